@@ -1,0 +1,242 @@
+//! Chips: their sizes, and the behaviour that differs between architectures.
+
+mod table;
+
+use crate::{DType, Memory};
+
+const KIB: u64 = 1024;
+
+/// An NPU architecture, as `--npu-arch` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arch {
+    /// The first-generation 910. Undocumented; assumed to behave as `Dav2002` with no reserved UB.
+    Dav1001,
+    /// 310P.
+    Dav2002,
+    /// Atlas A2 and A3.
+    Dav2201,
+    /// 310B.
+    Dav3002,
+    /// 950PR and 950DT.
+    Dav3510,
+}
+
+impl Arch {
+    /// The name that `--npu-arch` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dav1001 => "dav-1001",
+            Self::Dav2002 => "dav-2002",
+            Self::Dav2201 => "dav-2201",
+            Self::Dav3002 => "dav-3002",
+            Self::Dav3510 => "dav-3510",
+        }
+    }
+
+    /// Whether cube and vector units are separate cores (AIC and AIV) and not one coupled AI Core.
+    pub fn is_split(self) -> bool {
+        matches!(self, Self::Dav2201 | Self::Dav3510)
+    }
+
+    /// Whether the architecture has `feature`.
+    pub fn supports(self, feature: Feature) -> bool {
+        let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
+        match feature {
+            Feature::Add(DType::BFloat16 | DType::Int8) | Feature::SplitM => self == Self::Dav3510,
+            Feature::Add(_) => true,
+            Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
+            Feature::DataCopyPad => !oldest,
+            Feature::UbToUbCopy => self != Self::Dav3002,
+            Feature::Matmul(_) => self.is_split(),
+        }
+    }
+
+    /// The size that `aclrtMalloc` really reserves when asked for `bytes`.
+    pub fn allocation_size(self, bytes: u64) -> u64 {
+        bytes.next_multiple_of(32) + if self == Self::Dav3510 { 0 } else { 32 }
+    }
+}
+
+/// Something that only some architectures have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// The vector `Add` on this type.
+    Add(DType),
+    /// `DataCopy` between GM and UB on this type.
+    DataCopy(DType),
+    /// `DataCopyPad`.
+    DataCopyPad,
+    /// `DataCopy` from UB to UB.
+    UbToUbCopy,
+    /// The Matmul object on inputs of this type, as it is modelled for split cores.
+    Matmul(DType),
+    /// `SplitMMatmulPolicy`.
+    SplitM,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Family {
+    Atlas200I,
+    Inference,
+    Training,
+    A2,
+    A3,
+    Pr950,
+    Dt950,
+}
+
+impl Family {
+    fn product_and_arch(self) -> (&'static str, Arch) {
+        match self {
+            Self::Atlas200I => ("Atlas 200I/500 A2", Arch::Dav3002),
+            Self::Inference => ("Atlas inference series (310P)", Arch::Dav2002),
+            Self::Training => ("Atlas training series (910)", Arch::Dav1001),
+            Self::A2 => ("Atlas A2", Arch::Dav2201),
+            Self::A3 => ("Atlas A3", Arch::Dav2201),
+            Self::Pr950 => ("Ascend 950PR", Arch::Dav3510),
+            Self::Dt950 => ("Ascend 950DT", Arch::Dav3510),
+        }
+    }
+}
+
+/// A chip. Start from [`Chip::named`]; a custom chip changes its core counts and memory sizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chip {
+    /// The SoC name, such as `Ascend910B1`.
+    pub name: &'static str,
+    /// The product family.
+    pub product: &'static str,
+    /// The architecture.
+    pub arch: Arch,
+    /// What `GetCoreNumAic` answers.
+    pub cube_cores: u32,
+    /// What `GetCoreNumAiv` answers. On a coupled chip both counts are the number of AI Cores.
+    pub vector_cores: u32,
+    /// The core clock in MHz.
+    pub megahertz: u32,
+    /// The size of the shared L2 cache in bytes.
+    pub l2_bytes: u64,
+    /// The peak GM bandwidth in GB/s.
+    pub gm_gigabytes_per_second: u32,
+    /// Bytes per core, in the order of [`Memory::ALL`].
+    capacities: [u64; Memory::ALL.len()],
+    /// The top of UB that the compiler and some APIs use as scratch.
+    reserved_ub: u64,
+    /// The part of `reserved_ub` that `GetCoreMemSize` leaves out.
+    hidden_ub: u64,
+}
+
+const ALIASES: &[(&str, &[&str])] = &[
+    ("Ascend910B1", &["910B", "A2", "dav-2201"]),
+    ("Ascend910_9391", &["A3"]),
+    ("Ascend950PR_9589", &["950", "950PR", "dav-3510", "Ascend950", "Ascend950PR"]),
+    ("Ascend950DT_9581", &["950DT", "Ascend950DT"]),
+];
+
+impl Chip {
+    /// Every known chip.
+    pub fn all() -> impl Iterator<Item = Self> {
+        table::ROWS.iter().map(Self::from_row)
+    }
+
+    /// The chip of this name, in any letter case, with or without `Ascend`, or of this family alias.
+    ///
+    /// `910B` is the A2 family, as everyone uses it; only the full `Ascend910B` is the first-generation chip.
+    pub fn named(name: &str) -> Option<Self> {
+        let is = |known: &str| known.eq_ignore_ascii_case(name);
+        let row = match ALIASES.iter().find(|(_, aliases)| aliases.iter().copied().any(is)) {
+            Some((soc, _)) => table::ROWS.iter().find(|row| row.0 == *soc),
+            None => table::ROWS.iter().find(|row| is(row.0) || is(row.0.trim_start_matches("Ascend"))),
+        };
+        row.map(Self::from_row)
+    }
+
+    fn from_row(&(name, family, cores, megahertz, l2_mebibytes, bandwidth): &table::Row) -> Self {
+        let (product, arch) = family.product_and_arch();
+        // UB, L1, L0A, L0B, L0C and bias table in KiB; then reserved and hidden UB in bytes.
+        let (kibibytes, reserved_ub, hidden_ub) = match arch {
+            Arch::Dav1001 => ([256, 1024, 64, 64, 256, 0], 0, 0),
+            Arch::Dav2002 => ([256, 1024, 64, 64, 256, 0], 8 * KIB, 0),
+            Arch::Dav2201 => ([192, 512, 64, 64, 128, 1], 8 * KIB + 256, 256),
+            Arch::Dav3002 => ([248, 1024, 64, 64, 128, 1], 0, 0),
+            Arch::Dav3510 => ([256, 512, 64, 64, 256, 4], 8 * KIB, 8 * KIB),
+        };
+        Self {
+            name,
+            product,
+            arch,
+            cube_cores: cores,
+            vector_cores: if arch.is_split() { 2 * cores } else { cores },
+            megahertz,
+            l2_bytes: u64::from(l2_mebibytes) * KIB * KIB,
+            gm_gigabytes_per_second: bandwidth,
+            capacities: kibibytes.map(|size| size * KIB),
+            reserved_ub,
+            hidden_ub,
+        }
+    }
+
+    /// The physical size of `memory` in one core, in bytes.
+    pub fn capacity(&self, memory: Memory) -> u64 {
+        self.capacities[memory as usize]
+    }
+
+    /// Gives `memory` another size. A custom UB has no reserved part.
+    pub fn set_capacity(&mut self, memory: Memory, bytes: u32) {
+        self.capacities[memory as usize] = bytes.into();
+        if memory == Memory::Ub {
+            (self.reserved_ub, self.hidden_ub) = (0, 0);
+        }
+    }
+
+    /// The bytes of UB below its reserved part.
+    pub fn usable_ub(&self) -> u64 {
+        self.capacity(Memory::Ub) - self.reserved_ub
+    }
+
+    /// What `GetCoreMemSize(CoreMemType::UB)` answers. On A2 and A3 that is 8 KiB more than is usable.
+    pub fn reported_ub(&self) -> u64 {
+        self.capacity(Memory::Ub) - self.hidden_ub
+    }
+
+    /// How many groups of one cube core and two vector cores the chip can form.
+    pub fn mix_groups(&self) -> u32 {
+        if self.arch.is_split() { self.cube_cores.min(self.vector_cores / 2) } else { self.cube_cores }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_chip_answers_to_its_own_name() {
+        assert_eq!(Chip::all().count(), 61);
+        for chip in Chip::all() {
+            assert_eq!(Chip::named(&chip.name.to_lowercase()), Some(chip));
+        }
+    }
+
+    #[test]
+    fn only_the_full_name_means_the_first_910b() {
+        assert_eq!(Chip::named("910B").unwrap().name, "Ascend910B1");
+        assert_eq!(Chip::named("Ascend910B").unwrap().arch, Arch::Dav1001);
+        assert_eq!(Chip::named("910Z"), None);
+    }
+
+    #[test]
+    fn ub_budgets_are_the_documented_ones() {
+        let budget = |name| {
+            let chip = Chip::named(name).unwrap();
+            (chip.capacity(Memory::Ub), chip.reported_ub(), chip.usable_ub())
+        };
+        assert_eq!(budget("A2"), (196_608, 196_352, 188_160));
+        assert_eq!(budget("950"), (262_144, 253_952, 253_952));
+        assert_eq!(budget("310P3"), (262_144, 262_144, 253_952));
+        assert_eq!(budget("310B1"), (253_952, 253_952, 253_952));
+        assert_eq!(budget("910A"), (262_144, 262_144, 262_144));
+    }
+}

@@ -1,0 +1,137 @@
+//! Findings: what is wrong with a run or its scenario, in words.
+
+use alloc::{boxed::Box, string::String};
+use core::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Status, Text};
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The run fails.
+    Error,
+    /// The run passes, but relies on something that it should not.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+macro_rules! codes {
+    ($($code:ident $name:literal $severity:ident,)*) => {
+        /// The kind of a finding. Causes come before their effects, so the least code of a run is its root cause.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] #[serde(rename = $name)] $code),*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            /// The code as reports spell it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$code => $name),* }
+            }
+
+            /// The severity that findings of this code usually have.
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$code => Severity::$severity),* }
+            }
+        }
+    };
+}
+
+codes! {
+    InvalidScenario "invalid-scenario" Error,
+    NotModelled "not-modelled" Error,
+    OverBudget "over-budget" Error,
+    UnsupportedOnChip "unsupported-on-chip" Error,
+    IllegalLaunch "illegal-launch" Error,
+    IllegalTiling "illegal-tiling" Error,
+    CapacityExceeded "capacity-exceeded" Error,
+    QueueMisuse "queue-misuse" Error,
+    MisalignedAddress "misaligned-address" Error,
+    Deadlock "deadlock" Error,
+    BlockOrder "block-order" Error,
+    CopyTruncated "copy-truncated" Error,
+    OutOfBounds "out-of-bounds" Error,
+    UnwrittenOutput "unwritten-output" Error,
+    WrongValues "wrong-values" Error,
+    ReservedUb "reserved-ub" Warning,
+    AllocationPadding "allocation-padding" Warning,
+    RewrittenOutput "rewritten-output" Note,
+    FirstGenerationChip "first-generation-chip" Note,
+    ValuesSkipped "values-skipped" Note,
+}
+
+impl Code {
+    /// The status of a run whose root cause is an error of this code.
+    pub(crate) fn status(self) -> Status {
+        match self {
+            Self::InvalidScenario => Status::Invalid,
+            Self::NotModelled => Status::Unsupported,
+            Self::OverBudget => Status::OverBudget,
+            _ => Status::Fail,
+        }
+    }
+}
+
+/// One kind of fault, with its repeats folded in. It reads as its [`FindingData`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding(Box<FindingData>);
+
+/// The contents of a [`Finding`], which keeps them boxed so that it is cheap to return as an error.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FindingData {
+    /// The kind of fault.
+    pub code: Code,
+    /// How much it matters.
+    pub severity: Severity,
+    /// How often it happened; for a finding about output elements, how many there are.
+    pub count: u64,
+    /// The fact, in the user's own numbers.
+    pub message: Text,
+    /// The next step.
+    pub hint: Text,
+    /// The `block_idx` on which it first happened.
+    pub block: Option<u32>,
+    /// The flat index of the first output element that it concerns.
+    pub element: Option<u64>,
+    /// A whole scenario that has been run and does not have this finding.
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn new(code: Code, message: Text, hint: Text) -> Self {
+        let severity = code.severity();
+        Self(Box::new(FindingData {
+            code,
+            severity,
+            count: 1,
+            message,
+            hint,
+            block: None,
+            element: None,
+            fix: None,
+        }))
+    }
+}
+
+impl Deref for Finding {
+    type Target = FindingData;
+
+    fn deref(&self) -> &FindingData {
+        &self.0
+    }
+}
+
+impl DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut FindingData {
+        &mut self.0
+    }
+}

@@ -1,0 +1,174 @@
+//! The report of a run. Its JSON form is a public format: fields are added, never changed.
+
+use alloc::{string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{Code, Finding, Severity, Value};
+
+/// The outcome of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// No error finding, and the values pass or were skipped.
+    Pass,
+    /// The kernel or its tiling is at fault.
+    Fail,
+    /// The input cannot be read.
+    Invalid,
+    /// The run needs something that is not modelled.
+    Unsupported,
+    /// The run is past a stated limit.
+    OverBudget,
+}
+
+impl Status {
+    /// The status as reports spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Invalid => "invalid",
+            Self::Unsupported => "unsupported",
+            Self::OverBudget => "over-budget",
+        }
+    }
+}
+
+/// Everything that a run found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The outcome.
+    pub status: Status,
+    /// The scenario with its chip and whole tiling spelled out. Running it gives this report again.
+    pub scenario: String,
+    /// The tiling that ran, under the scenario's key names.
+    #[serde(serialize_with = "as_object")]
+    pub tiling: Vec<(&'static str, Value)>,
+    /// Variables that follow from the tiling.
+    #[serde(serialize_with = "as_object")]
+    pub derived: Vec<(String, u64)>,
+    /// The comparison with the reference result.
+    pub values: Values,
+    /// Which output elements were written.
+    pub coverage: Coverage,
+    /// The root cause first.
+    #[serde(serialize_with = "with_plain_strings")]
+    pub findings: Vec<Finding>,
+}
+
+/// The verdict of the samples' `verify_result.py`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The share of wrong elements is at most `errorTol`.
+    Pass,
+    /// It is larger.
+    Fail,
+    /// No values were computed, or the run stopped early.
+    #[default]
+    Skipped,
+}
+
+/// The comparison of the output with the reference result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Values {
+    /// The verdict by the samples' rule.
+    pub verdict: Verdict,
+    /// The number of output elements.
+    pub total: u64,
+    /// Those outside the tolerance or never written.
+    pub mismatches: u64,
+    /// `mismatches / total`.
+    pub error_ratio: f64,
+    /// The largest finite difference among written elements.
+    pub max_abs_error: f64,
+    /// The relative tolerance.
+    pub rtol: f64,
+    /// The absolute tolerance.
+    pub atol: f64,
+    /// The largest `error_ratio` that passes.
+    pub error_tol: f64,
+    /// XXH3-64 of the output bytes, as 16 hex digits.
+    pub hash: Option<String>,
+    /// Up to 100 mismatches, by index.
+    pub first_mismatches: Vec<Mismatch>,
+}
+
+/// One wrong element. JSON has no NaN or infinity, so those are `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The flat index.
+    pub index: u64,
+    /// The reference value.
+    pub expected: Option<f64>,
+    /// What GM holds.
+    pub actual: Option<f64>,
+    /// `|actual - expected| / |expected|`.
+    pub relative_difference: Option<f64>,
+    /// Whether any core wrote the element.
+    pub written: bool,
+}
+
+/// Counts of output elements. All are 0 when the run stopped before it began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Never written.
+    pub unwritten: u64,
+    /// Written more than once.
+    pub multiply_written: u64,
+    /// Written past the tensor's end.
+    pub out_of_range: u64,
+}
+
+fn as_object<S: Serializer>(
+    pairs: &[(impl Serialize, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+/// In JSON a finding's words are English strings, with the Chinese beside them under `zh`.
+fn with_plain_strings<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Chinese<'a> {
+        message: &'a str,
+        hint: &'a str,
+    }
+
+    #[derive(Serialize)]
+    struct Plain<'a> {
+        code: Code,
+        severity: Severity,
+        count: u64,
+        message: &'a str,
+        hint: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        block: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        element: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fix: Option<&'a str>,
+        zh: Chinese<'a>,
+    }
+
+    serializer.collect_seq(findings.iter().map(|finding| Plain {
+        code: finding.code,
+        severity: finding.severity,
+        count: finding.count,
+        message: finding.message.en(),
+        hint: finding.hint.en(),
+        block: finding.block,
+        element: finding.element,
+        fix: finding.fix.as_deref(),
+        zh: Chinese { message: finding.message.zh(), hint: finding.hint.zh() },
+    }))
+}
