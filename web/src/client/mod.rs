@@ -1,0 +1,307 @@
+//! The page's end of the worker. It remembers all unfinished work, so that a new worker can take over from a dead one.
+
+mod script;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::time::Duration;
+
+use ascend_scenario::view::{Answer, Overview, Query};
+use ascend_web::{BUILD_ID, Reply, Request, encode};
+use futures_channel::oneshot;
+use js_sys::Function;
+use leptos::prelude::{set_interval, window};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, RequestCache, RequestInit, Worker};
+
+/// The loader comes first. The addresses are relative, so they hold under any sub-path.
+const WORKER_FILES: [&str; 3] = ["worker_loader.js", "worker.js", "worker_bg.wasm"];
+/// How many workers may fail at one job, or fail to start, before the job is given up.
+const MAX_FAILURES: u32 = 3;
+/// Seconds of silence after which a busy worker counts as stuck. It doubles with each failure, for slow machines.
+const PATIENCE: u32 = 4;
+/// The same for a worker that is still being downloaded.
+const PATIENCE_AT_START: u32 = 20;
+
+/// What becomes of the form's latest run.
+pub enum Event {
+    Progress(f32),
+    Finished(Box<Overview>),
+    /// The run killed one worker after another.
+    Crashed,
+    /// No worker would start.
+    Unavailable,
+}
+
+#[derive(Clone)]
+pub struct Client(Rc<Shared>);
+
+struct Shared {
+    state: RefCell<State>,
+    notify: Box<dyn Fn(Event)>,
+}
+
+#[derive(Default)]
+struct State {
+    connection: Option<Connection>,
+    failed_starts: u32,
+    silent_seconds: u32,
+    last_id: u32,
+    form: Option<FormRun>,
+    questions: BTreeMap<u32, (Query, oneshot::Sender<Answer>)>,
+    scripts: VecDeque<ScriptRun>,
+}
+
+struct FormRun {
+    id: u32,
+    text: String,
+    /// The page has its overview. It stays so while a new worker repeats the run in order to answer questions.
+    shown: bool,
+    /// The present worker has finished it.
+    finished: bool,
+    failures: u32,
+}
+
+struct ScriptRun {
+    id: u32,
+    text: String,
+    resolve: Function,
+    failures: u32,
+}
+
+struct Connection {
+    worker: Worker,
+    ready: bool,
+    _handlers: [Closure<dyn Fn(JsValue)>; 2],
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+impl State {
+    fn new_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    fn ready_worker(&self) -> Option<&Worker> {
+        self.connection.as_ref().filter(|connection| connection.ready).map(|connection| &connection.worker)
+    }
+
+    /// A request that cannot be sent now is sent by `resend`.
+    fn send(&self, request: &Request) {
+        if let Some(worker) = self.ready_worker() {
+            worker.post_message(&encode(request)).unwrap_throw();
+        }
+    }
+
+    fn resend(&self) {
+        if let Some(form) = &self.form {
+            self.send(&Request::Show { run: form.id, text: form.text.clone() });
+        }
+        for (&id, (query, _)) in &self.questions {
+            self.send(&Request::Ask { id, query: query.clone() });
+        }
+        for script in &self.scripts {
+            self.send(&Request::Report { id: script.id, text: script.text.clone() });
+        }
+    }
+
+    fn form_is_busy(&self) -> bool {
+        self.form.as_ref().is_some_and(|form| !form.finished || !self.questions.is_empty())
+    }
+
+    fn drop_form_run(&mut self) {
+        self.form = None;
+        self.questions.clear();
+    }
+
+    /// Counts a worker's death against what it was doing, and gives that up if it keeps happening.
+    fn blame(&mut self) -> Option<Event> {
+        if self.ready_worker().is_none() {
+            self.failed_starts += 1;
+            if self.failed_starts < MAX_FAILURES {
+                return None;
+            }
+            self.failed_starts = 0;
+            self.drop_form_run();
+            self.scripts.drain(..).for_each(ScriptRun::give_up);
+            return Some(Event::Unavailable);
+        }
+        if self.form_is_busy() {
+            let form = self.form.as_mut()?;
+            form.failures += 1;
+            if form.failures >= MAX_FAILURES {
+                self.drop_form_run();
+                return Some(Event::Crashed);
+            }
+        } else if let Some(mut script) = self.scripts.pop_front() {
+            script.failures += 1;
+            if script.failures < MAX_FAILURES { self.scripts.push_front(script) } else { script.give_up() }
+        }
+        None
+    }
+
+    fn has_work(&self) -> bool {
+        self.form_is_busy() || !self.scripts.is_empty()
+    }
+
+    fn patience(&self) -> u32 {
+        match &self.form {
+            _ if self.ready_worker().is_none() => PATIENCE_AT_START << self.failed_starts,
+            Some(form) if self.form_is_busy() => PATIENCE << form.failures,
+            _ => PATIENCE << self.scripts.front().map_or(0, |script| script.failures),
+        }
+    }
+}
+
+impl Client {
+    pub fn new(notify: impl Fn(Event) + 'static) -> Self {
+        let client = Self(Rc::new(Shared { state: RefCell::default(), notify: Box::new(notify) }));
+        client.connect();
+        client.offer_to_scripts();
+        // Counting ticks, not reading the clock, keeps a laptop's sleep from looking like a stuck worker.
+        let watchdog = client.clone();
+        set_interval(move || watchdog.tick(), Duration::from_secs(1));
+        client
+    }
+
+    /// Runs the form's scenario. The run before it is dropped, and its questions go unanswered.
+    pub fn show(&self, text: String) {
+        let mut state = self.0.state.borrow_mut();
+        state.drop_form_run();
+        let id = state.new_id();
+        state.send(&Request::Show { run: id, text: text.clone() });
+        state.form = Some(FormRun { id, text, shown: false, finished: false, failures: 0 });
+        drop(state);
+        self.connect();
+    }
+
+    pub fn cancel(&self) {
+        let mut state = self.0.state.borrow_mut();
+        state.drop_form_run();
+        state.send(&Request::Cancel);
+    }
+
+    /// Asks about the run on show. The sender is dropped if that run is, or already has been, superseded.
+    pub fn ask(&self, query: Query) -> oneshot::Receiver<Answer> {
+        let (sender, receiver) = oneshot::channel();
+        let mut state = self.0.state.borrow_mut();
+        if state.form.as_ref().is_some_and(|form| form.shown) {
+            let id = state.new_id();
+            state.send(&Request::Ask { id, query: query.clone() });
+            state.questions.insert(id, (query, sender));
+            drop(state);
+            self.connect();
+        }
+        receiver
+    }
+
+    /// Starts a worker, unless there is one.
+    fn connect(&self) {
+        let mut state = self.0.state.borrow_mut();
+        if state.connection.is_some() {
+            return;
+        }
+        state.silent_seconds = 0;
+        // If the browser refuses, the watchdog finds no worker ready and tries again.
+        let Ok(worker) = Worker::new(WORKER_FILES[0]) else { return };
+        let (listener, mourner) = (self.clone(), self.clone());
+        let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
+            match serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data()) {
+                Ok(Reply::Ready { build }) if build != BUILD_ID => listener.replace_worker(),
+                Ok(reply) => listener.receive(reply),
+                Err(_) => listener.replace_worker(),
+            }
+        });
+        let on_error = Closure::<dyn Fn(JsValue)>::new(move |_| mourner.replace_worker());
+        worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
+        worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
+        state.connection = Some(Connection { worker, ready: false, _handlers: [on_message, on_error] });
+    }
+
+    fn receive(&self, reply: Reply) {
+        if let Some(event) = self.record(reply) {
+            (self.0.notify)(event);
+        }
+    }
+
+    fn record(&self, reply: Reply) -> Option<Event> {
+        let mut state = self.0.state.borrow_mut();
+        state.silent_seconds = 0;
+        match reply {
+            Reply::Ready { .. } => {
+                state.connection.as_mut()?.ready = true;
+                state.failed_starts = 0;
+                state.resend();
+            }
+            Reply::Busy => {}
+            Reply::Progress { run, share } => {
+                state.form.as_ref().filter(|form| form.id == run && !form.shown)?;
+                return Some(Event::Progress(share));
+            }
+            Reply::Shown { run, overview } => {
+                let form = state.form.as_mut().filter(|form| form.id == run)?;
+                form.finished = true;
+                return (!std::mem::replace(&mut form.shown, true)).then_some(Event::Finished(overview));
+            }
+            Reply::Answer { id, answer } => {
+                // The asker may have left the page meanwhile.
+                state.questions.remove(&id)?.1.send(answer).ok();
+            }
+            Reply::Report { id, report } => {
+                let position = state.scripts.iter().position(|script| script.id == id)?;
+                state.scripts.remove(position)?.finish(&report);
+            }
+        }
+        None
+    }
+
+    fn tick(&self) {
+        let mut state = self.0.state.borrow_mut();
+        state.silent_seconds = if state.has_work() { state.silent_seconds + 1 } else { 0 };
+        if state.silent_seconds > state.patience() {
+            drop(state);
+            self.replace_worker();
+        }
+    }
+
+    /// A new worker is started only when there is work for it, so workers that die while idle cannot loop.
+    fn replace_worker(&self) {
+        let mut state = self.0.state.borrow_mut();
+        let had_started = state.ready_worker().is_some();
+        let event = state.blame();
+        (state.connection, state.silent_seconds) = (None, 0);
+        let has_work = state.has_work();
+        if let Some(form) = &mut state.form {
+            form.finished = false;
+        }
+        drop(state);
+        match event {
+            Some(event) => (self.0.notify)(event),
+            None if has_work && !had_started => return self.connect_past_cache(),
+            None => {}
+        }
+        if has_work {
+            self.connect();
+        }
+    }
+
+    /// The usual reason for a worker not to start is that the cache holds some of an older release's files.
+    fn connect_past_cache(&self) {
+        let options = RequestInit::new();
+        options.set_cache(RequestCache::Reload);
+        let fetches: js_sys::Array =
+            WORKER_FILES.iter().map(|file| window().fetch_with_str_and_init(file, &options)).collect();
+        let client = self.clone();
+        let connect = Closure::<dyn FnMut(JsValue)>::new(move |_| client.connect());
+        drop(js_sys::Promise::all_settled(&fetches).then(&connect));
+        connect.forget();
+    }
+}

@@ -1,0 +1,95 @@
+//! `window.playground.run(text)`: runs for scripts and outside checks, through the same worker as the form.
+
+use ascend_scenario::{Code, Coverage, Severity, Status, Values};
+use ascend_web::Request;
+use js_sys::{Function, Object, Promise, Reflect};
+use leptos::prelude::window;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::{Client, ScriptRun};
+
+impl Client {
+    pub(super) fn offer_to_scripts(&self) {
+        let client = self.clone();
+        let run = Closure::<dyn Fn(JsValue) -> Promise>::new(move |text: JsValue| {
+            // Anything but a string is read as its JSON, so that it gets an `invalid` report that quotes it.
+            let text = text.as_string().or_else(|| js_sys::JSON::stringify(&text).ok()?.as_string());
+            let text = text.unwrap_or_else(|| "undefined".into());
+            Promise::new(&mut |resolve, _| client.report(text.clone(), resolve))
+        });
+        let playground = Object::new();
+        Reflect::set(&playground, &"run".into(), &run.into_js_value()).unwrap_throw();
+        Reflect::set(&window(), &"playground".into(), &playground).unwrap_throw();
+    }
+
+    fn report(&self, text: String, resolve: Function) {
+        let mut state = self.0.state.borrow_mut();
+        let id = state.new_id();
+        state.send(&Request::Report { id, text: text.clone() });
+        state.scripts.push_back(ScriptRun { id, text, resolve, failures: 0 });
+        drop(state);
+        self.connect();
+    }
+}
+
+/// A report in the contract's shape for a run that no worker could finish.
+#[derive(Serialize)]
+struct Abandoned<'a> {
+    status: Status,
+    scenario: &'a str,
+    tiling: Empty,
+    derived: Empty,
+    values: Values,
+    coverage: Coverage,
+    findings: [Reason; 1],
+}
+
+#[derive(Serialize)]
+struct Empty {}
+
+#[derive(Serialize)]
+struct Reason {
+    code: Code,
+    severity: Severity,
+    count: u32,
+    message: &'static str,
+    hint: &'static str,
+    zh: Chinese,
+}
+
+#[derive(Serialize)]
+struct Chinese {
+    message: &'static str,
+    hint: &'static str,
+}
+
+impl ScriptRun {
+    pub(super) fn finish(self, report: &JsValue) {
+        self.resolve.call1(&JsValue::NULL, report).unwrap_throw();
+    }
+
+    pub(super) fn give_up(self) {
+        let report = Abandoned {
+            status: Status::OverBudget,
+            scenario: &self.text,
+            tiling: Empty {},
+            derived: Empty {},
+            values: Values::default(),
+            coverage: Coverage::default(),
+            findings: [Reason {
+                code: Code::OverBudget,
+                severity: Severity::Error,
+                count: 1,
+                message: "The simulator's worker could not finish this run in this browser.",
+                hint: "Reload the page, or try values=off or a smaller shape.",
+                zh: Chinese {
+                    message: "仿真线程无法在此浏览器中完成这次运行。",
+                    hint: "请刷新页面，或改用 values=off、更小的形状。",
+                },
+            }],
+        };
+        let report = report.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw();
+        self.finish(&report);
+    }
+}

@@ -1,0 +1,185 @@
+//! What every part of the page shares: the run on show, and what is selected in it.
+
+use std::sync::Arc;
+
+use ascend_scenario::view::{Answer, Element, Overview, Plan, Query};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::client::{Client, Event};
+use crate::preferences;
+
+/// What the user has picked, in any view. An element implies its tile, and a tile its core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// An output element, by flat index.
+    Element(u64),
+    Tile {
+        block: u32,
+        tile: u32,
+    },
+    /// A block, by `block_idx`.
+    Core(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Map,
+    Values,
+    Cores,
+}
+
+/// Where the form's latest run stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    Finished,
+    /// With the share that is done, once the run has lasted long enough to report one.
+    Running(Option<f32>),
+    Cancelled,
+    Crashed,
+    Unavailable,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// The last finished run. It stays while a newer one is under way.
+    pub overview: RwSignal<Option<Arc<Overview>>>,
+    pub activity: RwSignal<Activity>,
+    /// A field holds something that cannot be read yet.
+    pub half_typed: RwSignal<bool>,
+    /// The overview is not of what the form shows. The page dims the tab panels; they need not dim themselves.
+    pub stale: Memo<bool>,
+    /// When it changes, the CSS variables already have.
+    pub dark: RwSignal<bool>,
+    pub tab: RwSignal<Tab>,
+    /// It outlives an edit as long as the new run has such an element or core.
+    pub selection: RwSignal<Option<Selection>>,
+    /// The element to bring into view on the map, which sets it back to `None`.
+    pub reveal: RwSignal<Option<u64>>,
+    /// The selected element, once the worker has described it.
+    pub element: RwSignal<Option<Element>>,
+    client: StoredValue<Client, LocalStorage>,
+}
+
+/// The shared state. Call it while a component is being built.
+pub fn use_app() -> App {
+    expect_context()
+}
+
+impl App {
+    pub fn provide() -> Self {
+        let overview = RwSignal::new(None);
+        let activity = RwSignal::new(Activity::Running(None));
+        let selection = RwSignal::new(None::<Selection>);
+        let half_typed = RwSignal::new(false);
+        let client = Client::new(move |event| {
+            activity.set(match event {
+                Event::Progress(share) => Activity::Running(Some(share)),
+                Event::Crashed => Activity::Crashed,
+                Event::Unavailable => Activity::Unavailable,
+                Event::Finished(finished) => {
+                    if selection.get_untracked().is_some_and(|selection| !selection.is_in(&finished)) {
+                        selection.set(None);
+                    }
+                    overview.set(Some(Arc::from(finished)));
+                    Activity::Finished
+                }
+            });
+        });
+        let app = Self {
+            overview,
+            activity,
+            half_typed,
+            stale: Memo::new(move |_| half_typed.get() || activity.get() != Activity::Finished),
+            dark: preferences::restore_theme(),
+            tab: RwSignal::new(Tab::Map),
+            selection,
+            reveal: RwSignal::new(None),
+            element: RwSignal::new(None),
+            client: StoredValue::new_local(client),
+        };
+        app.keep_answered(
+            app.element,
+            move || match selection.get()? {
+                Selection::Element(index) => Some(Query::Elements(index..index.saturating_add(1))),
+                _ => None,
+            },
+            |answer| if let Answer::Elements(mut elements) = answer { elements.pop() } else { None },
+        );
+        provide_context(app);
+        app
+    }
+
+    pub fn run(self, text: String) {
+        self.activity.set(Activity::Running(None));
+        self.client.with_value(|client| client.show(text));
+    }
+
+    pub fn cancel(self) {
+        self.client.with_value(Client::cancel);
+        self.activity.set(Activity::Cancelled);
+    }
+
+    /// Asks about the run in `overview`. `None` means that a newer run has superseded it: keep what is drawn, and
+    /// ask again when `overview` changes. Answers come in the order of their questions.
+    pub fn ask(self, query: Query) -> impl Future<Output = Option<Answer>> + 'static {
+        let answer = self.client.with_value(|client| client.ask(query));
+        async move { answer.await.ok() }
+    }
+
+    /// Keeps `target` at the answer to `query`, asking again whenever the query or the run changes.
+    pub fn keep_answered<T: Send + Sync + 'static>(
+        self,
+        target: RwSignal<Option<T>>,
+        query: impl Fn() -> Option<Query> + Send + Sync + 'static,
+        read: fn(Answer) -> Option<T>,
+    ) {
+        let query = Memo::new(move |_| query());
+        Effect::new(move || {
+            self.overview.track();
+            let Some(asked) = query.get() else { return target.set(None) };
+            let answer = self.ask(asked.clone());
+            spawn_local(async move {
+                if let Some(answer) = answer.await
+                    && query.try_get_untracked() == Some(Some(asked))
+                {
+                    target.try_set(read(answer));
+                }
+            });
+        });
+    }
+
+    /// Reads the plan of the run on show, if it has one.
+    pub fn with_plan<T>(self, read: impl FnOnce(&Plan) -> T) -> Option<T> {
+        self.overview.get()?.plan.as_ref().map(read)
+    }
+
+    /// The selected block, with its tile if the selection names or implies one.
+    pub fn selected_place(self) -> Option<(u32, Option<u32>)> {
+        match self.selection.get()? {
+            Selection::Core(block) => Some((block, None)),
+            Selection::Tile { block, tile } => Some((block, Some(tile))),
+            Selection::Element(_) => self.element.with(|element| {
+                let element = element.as_ref()?;
+                let patch = element.writes.last().or(element.planned.as_ref())?;
+                Some((patch.writer.block, Some(patch.tile)))
+            }),
+        }
+    }
+
+    /// Selects an output element and shows it on the map.
+    pub fn show_on_map(self, index: u64) {
+        self.selection.set(Some(Selection::Element(index)));
+        self.tab.set(Tab::Map);
+        self.reveal.set(Some(index));
+    }
+}
+
+impl Selection {
+    fn is_in(self, overview: &Overview) -> bool {
+        overview.plan.as_ref().is_some_and(|plan| match self {
+            Self::Element(index) => plan.layout.locate(index).is_some(),
+            Self::Tile { block, .. } | Self::Core(block) => block < plan.launch.num_blocks,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! The worker: runs scenarios in slices, and reads its messages between them.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use ascend_scenario::view::Query;
+use ascend_scenario::{Progress, Report, Session};
+use ascend_web::{BUILD_ID, Reply, Request, encode};
+use js_sys::{Date, JSON};
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
+
+/// About a millisecond of work.
+const STEP_BUDGET: u64 = 1_000_000;
+/// The longest that a newer edit waits for an older run.
+const SLICE_MS: f64 = 8.0;
+const HEARTBEAT_MS: f64 = 100.0;
+
+struct Simulator {
+    form: Session,
+    /// The form's run, while it is unfinished.
+    running: Option<u32>,
+    questions: Vec<(u32, Query)>,
+    /// Scripts have a session of their own, so that they cannot change what the form's questions are about.
+    script: Session,
+    script_queue: VecDeque<(u32, String)>,
+    script_running: Option<u32>,
+    /// A message to ourselves yields to the event loop without the 4 ms that a nested timer would wait.
+    wake: MessagePort,
+    wake_is_posted: bool,
+    last_heartbeat: f64,
+}
+
+impl Simulator {
+    fn receive(&mut self, request: Request) {
+        match request {
+            Request::Show { run, text } => {
+                self.questions.clear();
+                self.form.start(&text);
+                self.running = Some(run);
+                self.last_heartbeat = Date::now();
+            }
+            Request::Cancel => {
+                self.questions.clear();
+                self.form = Session::default();
+                self.running = None;
+            }
+            Request::Ask { id, query } => self.questions.push((id, query)),
+            Request::Report { id, text } => self.script_queue.push_back((id, text)),
+        }
+        self.schedule();
+    }
+
+    fn schedule(&mut self) {
+        let has_work = self.running.or(self.script_running).is_some()
+            || !self.questions.is_empty()
+            || !self.script_queue.is_empty();
+        if has_work && !self.wake_is_posted {
+            self.wake_is_posted = true;
+            self.wake.post_message(&JsValue::NULL).unwrap_throw();
+        }
+    }
+
+    /// One slice of work. The person at the form comes before any script.
+    fn work(&mut self) {
+        self.wake_is_posted = false;
+        if let Some(run) = self.running {
+            self.advance_form(run);
+        } else {
+            for (id, query) in self.questions.drain(..) {
+                post(&Reply::Answer { id, answer: self.form.ask(&query) });
+            }
+            self.advance_script();
+        }
+        self.schedule();
+    }
+
+    fn advance_form(&mut self, run: u32) {
+        if let Some(share) = run_slice(&mut self.form) {
+            return self.heartbeat(&Reply::Progress { run, share });
+        }
+        self.running = None;
+        let overview = self.form.overview().expect_throw("a finished run has an overview");
+        post(&Reply::Shown { run, overview: Box::new(overview) });
+    }
+
+    fn advance_script(&mut self) {
+        if self.script_running.is_none()
+            && let Some((id, text)) = self.script_queue.pop_front()
+        {
+            self.script.start(&text);
+            self.script_running = Some(id);
+        }
+        let Some(id) = self.script_running else { return };
+        if run_slice(&mut self.script).is_some() {
+            return self.heartbeat(&Reply::Busy);
+        }
+        self.script_running = None;
+        let report = self.script.report().expect_throw("a finished run has a report");
+        post(&Reply::Report { id, report: plain_object(report) });
+    }
+
+    fn heartbeat(&mut self, reply: &Reply) {
+        let now = Date::now();
+        if (now - self.last_heartbeat).abs() >= HEARTBEAT_MS {
+            self.last_heartbeat = now;
+            post(reply);
+        }
+    }
+}
+
+/// The share that is done, or `None` once the run has finished.
+fn run_slice(session: &mut Session) -> Option<f32> {
+    let start = Date::now();
+    loop {
+        let Progress::Running(share) = session.step(STEP_BUDGET) else { return None };
+        if (Date::now() - start).abs() >= SLICE_MS {
+            return Some(share);
+        }
+    }
+}
+
+/// The report as `JSON.parse` would read the command's output.
+fn plain_object(report: &Report) -> JsValue {
+    report.serialize(&Serializer::json_compatible()).unwrap_or_else(|_| {
+        // A count past 2^53 is refused above. JSON.parse would round it, so the same is done here.
+        let serializer = Serializer::json_compatible().serialize_large_number_types_as_bigints(true);
+        let exact = report.serialize(&serializer).unwrap_throw();
+        let round = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_, value: JsValue| {
+            u64::try_from(value.clone())
+                .ok()
+                .filter(|_| value.is_bigint())
+                .map_or(value, |count| (count as f64).into())
+        });
+        let json = JSON::stringify_with_replacer(&exact, round.as_ref()).unwrap_throw();
+        JSON::parse(&String::from(json)).unwrap_throw()
+    })
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    scope().post_message(&encode(reply)).unwrap_throw();
+}
+
+fn main() {
+    // A panic is logged and then traps, which the page sees as this worker's `error` event.
+    console_error_panic_hook::set_once();
+
+    let channel = MessageChannel::new().unwrap_throw();
+    let simulator = Rc::new(RefCell::new(Simulator {
+        form: Session::default(),
+        running: None,
+        questions: Vec::new(),
+        script: Session::default(),
+        script_queue: VecDeque::new(),
+        script_running: None,
+        wake: channel.port2(),
+        wake_is_posted: false,
+        last_heartbeat: 0.0,
+    }));
+
+    let on_wake = Closure::<dyn Fn()>::new({
+        let simulator = Rc::clone(&simulator);
+        move || simulator.borrow_mut().work()
+    });
+    channel.port1().set_onmessage(Some(on_wake.into_js_value().unchecked_ref()));
+
+    let on_request = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        let request = serde_wasm_bindgen::from_value(event.data()).unwrap_throw();
+        simulator.borrow_mut().receive(request);
+    });
+    scope().set_onmessage(Some(on_request.into_js_value().unchecked_ref()));
+
+    post(&Reply::Ready { build: BUILD_ID.into() });
+}
