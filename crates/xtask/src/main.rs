@@ -1,1 +1,75 @@
-fn main() {}
+//! The project's chores. Each command installs the tools that it lacks, so a machine needs only Rust.
+
+mod shell;
+mod site;
+mod stages;
+mod tools;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{shell::Shell, stages::Stage};
+
+const SETTINGS: &str = "\
+Settings (environment variables):
+  ASCEND_TOOLS   Where missing tools are installed [default: ascend-playground in your cache folder]
+  CHROME         Chrome or Chromium for the browser tests [default: found on PATH]
+  CHROMEDRIVER   Its chromedriver, of the same major version [default: found on PATH]
+  NODE           Node.js 20 or later, for the end-to-end tests [default: found on PATH]
+
+docs/development.md has the details.";
+
+/// Serves, tests and packages the Ascend Playground. Each command installs the tools that it lacks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", after_help = SETTINGS)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Install every tool now, instead of when it is first needed
+    Setup,
+    /// Build the page, serve it locally and rebuild it on every change
+    Serve {
+        /// The port to listen on [default: Trunk's]
+        #[arg(long)]
+        port: Option<u16>,
+        /// Open the page in your browser
+        #[arg(long)]
+        open: bool,
+        /// Build without optimisation: rebuilds are quicker, the page is larger and slower
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Run every check and test, or only the stages named
+    Test {
+        /// The stages to run [default: all, in this order]
+        stages: Vec<Stage>,
+    },
+    /// Write the release site to dist/, ready for any sub-path of a static host
+    Dist,
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse().task) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let shell = &mut Shell::new()?;
+    match task {
+        Task::Setup => tools::everything(shell),
+        Task::Serve { port, open, debug } => site::serve(shell, port, open, debug),
+        Task::Test { stages } => stages::run(shell, &stages),
+        Task::Dist => site::dist(shell),
+    }
+}

@@ -1,0 +1,118 @@
+//! The stages of `cargo xtask test`, cheapest first.
+
+use std::fs;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use crate::shell::{Run, Shell, say};
+use crate::tools::{self, browser, rust};
+use crate::{site, tools::node};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Stage {
+    /// rustfmt, and clippy with warnings denied, natively and for wasm32
+    Lint,
+    /// Build the simulator for a target that has no standard library
+    NoStd,
+    /// Unit, property and acceptance tests on this machine
+    Native,
+    /// The acceptance tests again, in headless Chrome
+    Wasm,
+    /// Build the release site, lint its scripts and use it with Playwright
+    E2e,
+}
+
+enum Outcome {
+    Passed,
+    Skipped(String),
+}
+
+/// Runs the `chosen` stages, or all if there are none, and stops at the first failure.
+pub fn run(shell: &mut Shell, chosen: &[Stage]) -> Result<()> {
+    let mut summary = Vec::new();
+    for stage in Stage::value_variants().iter().filter(|stage| chosen.is_empty() || chosen.contains(stage)) {
+        let value = stage.to_possible_value().context("a stage has no name")?;
+        let name = value.get_name();
+        say(format!("{name}: {}", value.get_help().cloned().unwrap_or_default()));
+        let start = Instant::now();
+        let outcome = stage
+            .run(shell)
+            .with_context(|| format!("stage {name} failed (`cargo xtask test {name}` repeats it)"))?;
+        summary.push(match outcome {
+            Outcome::Passed => format!("{name:<8}passed in {} s", start.elapsed().as_secs()),
+            Outcome::Skipped(reason) => format!("{name:<8}SKIPPED: {reason}"),
+        });
+    }
+    say(format!("Summary\n    {}", summary.join("\n    ")));
+    Ok(())
+}
+
+impl Stage {
+    fn run(self, shell: &mut Shell) -> Result<Outcome> {
+        match self {
+            Self::Lint => lint(shell)?,
+            Self::NoStd => return no_std(shell),
+            Self::Native => shell.line("cargo test --workspace").run()?,
+            Self::Wasm => wasm(shell)?,
+            Self::E2e => end_to_end(shell)?,
+        }
+        Ok(Outcome::Passed)
+    }
+}
+
+fn lint(shell: &mut Shell) -> Result<()> {
+    rust::wasm_target(shell)?;
+    rust::linters(shell)?;
+    shell.line("cargo fmt --all --check").run()?;
+    shell.line("cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    shell
+        .line("cargo clippy -p ascend-web -p ascend-playground --all-targets")
+        .args(["--target", rust::WASM, "--", "-D", "warnings"])
+        .run()
+}
+
+fn no_std(shell: &Shell) -> Result<Outcome> {
+    if let Err(error) = rust::target(shell, rust::BARE) {
+        return Ok(Outcome::Skipped(format!("{error:#}")));
+    }
+    shell
+        .line("cargo build -p ascend-device -p ascend-kernels -p ascend-scenario")
+        .args(["--target", rust::BARE])
+        .run()?;
+    Ok(Outcome::Passed)
+}
+
+fn wasm(shell: &mut Shell) -> Result<()> {
+    tools::for_wasm_tests(shell)?;
+    let chrome = browser::chrome(shell)?;
+    let driver = browser::driver(shell, &chrome)?;
+
+    // The driver learns which browser to start only from its capabilities.
+    let mut capabilities: Value = serde_json::from_slice(&fs::read(shell.root().join("webdriver.json"))?)
+        .context("webdriver.json is not JSON")?;
+    capabilities["goog:chromeOptions"]["binary"] = json!(chrome.to_string_lossy());
+    let folder = shell.root().join("target");
+    fs::create_dir_all(&folder)?;
+    fs::write(folder.join("webdriver.json"), capabilities.to_string())?;
+
+    shell
+        .line("wasm-pack test --headless --chrome --mode no-install --chromedriver")
+        .arg(driver)
+        .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", folder.join("webdriver.json"))
+        // The default of 20 seconds covers a whole test file, which is too little on a busy machine.
+        .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
+        .run()
+}
+
+fn end_to_end(shell: &mut Shell) -> Result<()> {
+    node::find(shell)?;
+    let chrome = browser::chrome(shell)?;
+    site::dist(shell)?;
+    shell.line("npm ci --no-audit --no-fund").run()?;
+    shell.line("npm run lint --if-present").run()?;
+    shell.line("npm run typecheck --if-present").run()?;
+    shell.line("npm test").env("CHROME", chrome).run()
+}
