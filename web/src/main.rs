@@ -1,12 +1,31 @@
-//! The page of the Ascend Playground.
+//! The page of the Ascend Playground. It works out no tiling: the form comes from the scenario's declarations, and
+//! everything else from what the worker reports.
 
+mod address;
 mod client;
+mod editor;
+mod form;
+mod header;
 mod i18n;
 mod map;
 mod preferences;
+mod results;
 mod state;
+mod widgets;
 
 use leptos::prelude::*;
+
+#[component]
+fn Page() -> impl IntoView {
+    editor::Editor::provide(state::App::provide());
+    view! {
+        <div class="app">
+            <header::Header />
+            <form::Sidebar />
+            <results::Results />
+        </div>
+    }
+}
 
 fn main() {
     console_error_panic_hook::set_once();
@@ -14,21 +33,5 @@ fn main() {
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();
     }
-    mount_to_body(|| {
-        let app = state::App::provide();
-        let run = move || app.run(window().location().hash().unwrap_or_default());
-        run();
-        window_event_listener(leptos::ev::hashchange, move |_| run());
-        view! {
-            <div class="app">
-                <header class="top"></header>
-                <aside class="side"></aside>
-                <main class="main">
-                    <div class="panel" id="panel-map">
-                        <map::BlockMap />
-                    </div>
-                </main>
-            </div>
-        }
-    });
+    mount_to_body(Page);
 }

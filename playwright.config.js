@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+
+const port = Number(process.env.PORT ?? 8100);
+const baseURL = `http://127.0.0.1:${port}/some/sub-path/`;
+
+/** $CHROME, else a browser on PATH, else the one that Playwright installed. */
+function browserPath() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return process.env.CHROME || names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export default defineConfig({
+  testDir: 'tests/e2e',
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  timeout: 60_000,
+  expect: { timeout: 10_000 },
+  use: {
+    baseURL,
+    locale: 'en-US',
+    viewport: { width: 1366, height: 768 },
+    launchOptions: { executablePath: browserPath() },
+  },
+  webServer: { command: `node tests/e2e/server.js ${baseURL}`, url: baseURL },
+});

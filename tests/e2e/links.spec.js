@@ -1,0 +1,75 @@
+import { TRUNCATED, edit, expect, field, hash, open, run, settled, test, verdict } from './support.js';
+
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+
+async function paste(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press('ControlOrMeta+V');
+}
+
+test('Back and Forward go by finished edits, not by keystrokes', async ({ page }) => {
+  await open(page);
+  await edit(page, 'shape', '4096');
+  await edit(page, 'tileLength', '128');
+  expect(hash(page)).toBe('v=1&kernel=add&shape=4096&scheme=even&tileLength=128');
+  await page.goBack();
+  await expect(field(page, 'tileLength')).toHaveValue('512');
+  await page.goBack();
+  await expect(field(page, 'shape')).toHaveValue('8x2048');
+  await page.goForward();
+  await expect(verdict(page)).toContainText('all 4,096 match');
+});
+
+test('a copied link spells out the run, and its auto fields stay auto', async ({ page }) => {
+  await open(page, TRUNCATED);
+  await page.getByRole('button', { name: 'Copy link' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(link).toContain('/some/sub-path/#v=1&kernel=add&chip=Ascend910B1');
+  expect(link).toContain('tileLength=125');
+  expect(await run(page, link)).toEqual(await run(page, TRUNCATED));
+
+  await open(page, new URL(link).hash.slice(1));
+  await expect(verdict(page)).toContainText('104 of 1,000 wrong');
+  await expect(page.locator('#more')).not.toHaveAttribute('open');
+  await edit(page, 'shape', '1024');
+  await expect(field(page, 'tileLength')).toHaveValue('128');
+  await settled(page, 'pass');
+});
+
+test('without a clipboard the link is offered for copying by hand', async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.clipboard);
+  await open(page);
+  await page.getByRole('button', { name: 'Copy link' }).click();
+  await expect(page.getByLabel('Copy the link from here')).toBeFocused();
+  await expect(page.getByLabel('Copy the link from here')).toHaveValue(/#v=1&kernel=add.*numBlocks=8/);
+});
+
+test('a pasted link opens, whatever host it names and wherever the caret is', async ({ page }) => {
+  await open(page);
+  await paste(page, `看这个 https://example.org/playground/#${TRUNCATED}，结果不对`);
+  await expect(verdict(page)).toContainText('104 of 1,000 wrong');
+  await field(page, 'shape').selectText();
+  await paste(page, '2048');
+  await expect(verdict(page)).toContainText('all 2,048 match');
+  await paste(page, 'https://example.org/#v=1&kernel=splitm&M=64');
+  await expect(field(page, 'M')).toHaveValue('64');
+  expect(page.url()).toContain('/some/sub-path/#v=1&kernel=splitm');
+});
+
+test('a damaged link shows what is wrong and keeps what could be read', async ({ page }) => {
+  await open(page, 'v=1&kernel=add&shape=4096&tileLenght=64&dtype=hal');
+  await settled(page, 'invalid');
+  await expect(page.locator('.finding:visible')).toHaveCount(2);
+  await expect(verdict(page)).toContainText('tileLength');
+  await expect(field(page, 'shape')).toHaveValue('4096');
+  await page.getByRole('button', { name: 'Run what could be read' }).click();
+  await settled(page, 'pass');
+  expect(hash(page)).toBe('v=1&kernel=add&shape=4096');
+});
+
+test('markup in a link stays text', async ({ page }) => {
+  await open(page, `dtype=${encodeURIComponent('<b id=bold>half</b>')}`);
+  await expect(verdict(page)).toContainText('<b id=bold>half</b>');
+  await expect(page.locator('#bold')).toHaveCount(0);
+});

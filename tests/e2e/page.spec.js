@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import AxeBuilder from '@axe-core/playwright';
+import { TRUNCATED, expect, field, open, test, verdict } from './support.js';
+
+const MISPLACED = 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=17';
+
+test('the first load is at most 700 kB gzipped, all from the page’s own folder', async ({ page, context, baseURL }) => {
+  const requests = [];
+  context.on('request', (request) => requests.push(request.url()));
+  await open(page);
+  expect(requests.filter((url) => !url.startsWith(baseURL))).toEqual([]);
+
+  const dist = new URL('../../dist/', import.meta.url);
+  const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(new URL(name, dist))).length);
+  const kilobytes = Math.ceil(sizes.reduce((sum, size) => sum + size) / 1000);
+  console.log(`First load: ${kilobytes} kB gzipped`);
+  expect(kilobytes).toBeLessThanOrEqual(700);
+});
+
+for (const locale of ['en-US', 'zh-CN']) {
+  test.describe(locale, () => {
+    test.use({ locale });
+
+    test('at 1366 x 768 the form, the verdict and the whole map fit without scrolling', async ({ page }) => {
+      for (const scenario of ['', TRUNCATED, 'kernel=splitm', MISPLACED]) {
+        await open(page, scenario);
+        for (const part of ['#form', '#gauges', '#verdict', '#panel-map canvas', '#selection']) {
+          await expect(page.locator(part).first(), `${part} of "${scenario}"`).toBeInViewport({ ratio: 0.999 });
+        }
+        for (const pane of ['html', '.side', '.main', '#verdict', '#panel-map']) {
+          const hidden = await page.locator(pane).evaluate((it) => it.scrollHeight - it.clientHeight);
+          expect(hidden, `${pane} of "${scenario}"`).toBeLessThanOrEqual(0);
+        }
+      }
+    });
+
+    test('at 390 px the verdict and the map come first, and nothing is too wide', async ({ page }) => {
+      await page.setViewportSize({ width: 390, height: 844 });
+      for (const scenario of [TRUNCATED, 'kernel=splitm']) {
+        await open(page, scenario);
+        const top = async (selector) => (await page.locator(selector).boundingBox()).y;
+        expect(await top('#verdict')).toBeLessThan(await top('#panel-map'));
+        expect(await top('#panel-map')).toBeLessThan(await top('#form'));
+        await expect(page.locator('#panel-map')).toBeInViewport();
+        for (const tab of await page.getByRole('tab').all()) {
+          await tab.click();
+          await expect(page.getByRole('tabpanel').locator('canvas, td').first()).toBeVisible();
+          expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+        }
+      }
+    });
+  });
+}
+
+test.describe('in a Chinese browser on a dark system', () => {
+  test.use({ locale: 'zh-CN', colorScheme: 'dark' });
+
+  test('language and theme follow, can be switched, and are remembered', async ({ page }) => {
+    const html = page.locator('html');
+    await open(page, TRUNCATED);
+    await expect(html).toHaveAttribute('lang', 'zh-CN');
+    await expect(verdict(page)).toContainText('未通过');
+    await expect(html).toHaveAttribute('data-theme', 'dark');
+    await page.emulateMedia({ colorScheme: 'light' });
+    await expect(html).toHaveAttribute('data-theme', 'light');
+
+    await page.getByRole('button', { name: 'English' }).click();
+    await expect(verdict(page)).not.toContainText(/[一-鿿]/);
+    await page.getByRole('button', { name: 'Dark theme' }).click();
+    await page.reload();
+    await expect(verdict(page)).toContainText('104 of 1,000 wrong');
+    await expect(html).toHaveAttribute('lang', 'en');
+    await expect(html).toHaveAttribute('data-theme', 'dark');
+  });
+});
+
+for (const [colorScheme, scenario] of [['light', `${TRUNCATED}&seed=2`], ['dark', 'kernel=splitm&baseM=48']]) {
+  test(`axe finds no fault in the ${colorScheme} theme`, async ({ page }) => {
+    const check = async () => {
+      const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze();
+      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
+    };
+    await page.emulateMedia({ colorScheme });
+    await open(page, scenario);
+    await check();
+    await page.getByRole('tab', { name: 'Values' }).click();
+    await page.locator('#elements tbody tr').first().click();
+    await check();
+    await page.getByRole('tab', { name: 'Cores' }).click();
+    await field(page, 'chip').click();
+    await check();
+  });
+}

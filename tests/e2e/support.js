@@ -1,0 +1,48 @@
+import { test as base, expect } from '@playwright/test';
+
+export { expect };
+
+/** Fails any test during which the page or its worker panics, even if what it asserts still holds. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.text().includes('panicked') && errors.push(message.text()));
+    await use(page);
+    expect(errors.filter((error) => !error.includes(STAGED_CRASH))).toEqual([]);
+  },
+});
+
+/** The message of an error that a test throws on purpose. */
+export const STAGED_CRASH = 'staged crash';
+
+/** DataCopy drops 13 of each core's 125 halves. */
+export const TRUNCATED = 'v=1&kernel=add&dtype=half&shape=1000&scheme=even';
+
+/** Takes many seconds, so that there is time to interrupt it. */
+export const LONG = 'v=1&kernel=add&shape=100000000&scheme=even&tileLength=16&values=off';
+
+export const verdict = (page) => page.locator('#verdict');
+export const field = (page, key) => page.locator(`[id="field-${key}"]`);
+export const hash = (page) => new URL(page.url()).hash.slice(1);
+
+/** Waits for the run to finish, with `status` if one is given. */
+export async function settled(page, status = /^(?!running)/) {
+  await expect(verdict(page)).toHaveAttribute('data-status', status);
+}
+
+/** Loads the page afresh on `scenario`, and waits for its run. */
+export async function open(page, scenario = '') {
+  await page.goto('about:blank');
+  await page.goto(scenario ? `./#${scenario}` : './');
+  await settled(page);
+}
+
+/** Replaces a field's text key by key, and finishes the edit. */
+export async function edit(page, key, text) {
+  await field(page, key).selectText();
+  await page.keyboard.type(text);
+  await page.keyboard.press('Enter');
+}
+
+export const run = (page, scenario) => page.evaluate((text) => window.playground.run(text), scenario);

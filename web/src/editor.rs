@@ -1,0 +1,217 @@
+//! The scenario in the form, and every way of changing it: typing, links, examples and the history.
+
+use std::collections::BTreeMap;
+
+use ascend_scenario::{Finding, Kernel, Key, Scenario, Status, Value, examples, looks_like_scenario};
+use leptos::{ev, prelude::*};
+
+use crate::address;
+use crate::state::{Activity, App};
+
+/// What a field holds while that is not simply its value.
+#[derive(Clone, PartialEq)]
+pub struct Draft {
+    pub text: String,
+    /// Why the text cannot be read.
+    pub problem: Option<Finding>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Editor {
+    pub scenario: RwSignal<Scenario>,
+    pub kernel: Memo<Kernel>,
+    pub drafts: RwSignal<BTreeMap<Key, Draft>>,
+    /// The form holds what could be read of a damaged link, and has not been run.
+    pub salvaged: RwSignal<bool>,
+    /// The run on show with its tiling spelled out, which gives the tiler's choices.
+    resolved: Memo<Option<Scenario>>,
+    /// The forms of the kernels that are not on show.
+    parked: StoredValue<BTreeMap<Kernel, Scenario>>,
+    /// The present step of the history belongs to an edit that is still being typed.
+    mid_edit: StoredValue<bool>,
+    app: App,
+}
+
+pub fn use_editor() -> Editor {
+    expect_context()
+}
+
+impl Editor {
+    pub fn provide(app: App) {
+        let scenario = RwSignal::new(Scenario::default());
+        let editor = Self {
+            scenario,
+            kernel: Memo::new(move |_| scenario.read().kernel()),
+            drafts: RwSignal::default(),
+            salvaged: RwSignal::new(false),
+            resolved: Memo::new(move |_| Scenario::parse(&app.overview.get()?.scenario).ok()),
+            parked: StoredValue::default(),
+            mid_edit: StoredValue::new(false),
+            app,
+        };
+        editor.load_address();
+        editor.parked.write_value().clear();
+        window_event_listener(ev::hashchange, move |_| editor.load_address());
+        window_event_listener(ev::paste, move |event| {
+            let text = event.clipboard_data().and_then(|data| data.get_data("text").ok());
+            if let Some(text) = text.filter(|text| looks_like_scenario(text)) {
+                event.prevent_default();
+                editor.open(&text);
+            }
+        });
+        Effect::new(move || app.half_typed.set(editor.problem().is_some()));
+        provide_context(editor);
+    }
+
+    /// The value of `key`: the user's, the default, or the tiler's latest choice.
+    pub fn value(self, key: Key) -> Option<Value> {
+        let scenario = self.scenario.read();
+        scenario.get(key).or_else(|| {
+            self.resolved.read().as_ref().filter(|resolved| resolved.kernel() == scenario.kernel())?.get(key)
+        })
+    }
+
+    pub fn is_set(self, key: Key) -> bool {
+        self.scenario.read().is_set(key)
+    }
+
+    /// What is wrong with the first half-typed field.
+    pub fn problem(self) -> Option<Finding> {
+        self.drafts.read().values().find_map(|draft| draft.problem.clone())
+    }
+
+    /// A link that reproduces the run. Until that has finished, the tiler's choices are not known.
+    pub fn link(self) -> String {
+        let finished = self.app.activity.get_untracked() == Activity::Finished;
+        match self.app.overview.get_untracked().filter(|run| finished && run.status != Status::Invalid) {
+            Some(overview) => address::link(&overview.scenario),
+            None => address::link(&self.scenario.read_untracked().to_string()),
+        }
+    }
+
+    /// A keystroke. It runs at once if the field can be read; an emptied tiling field is auto.
+    pub fn type_in(self, key: Key, text: String) {
+        let mut next = self.scenario.get_untracked();
+        let problem = if text.trim().is_empty() && key.field().is_tiling() {
+            next.unset(key);
+            None
+        } else {
+            next.set(key, &text).err()
+        };
+        let readable = problem.is_none();
+        self.drafts.write().insert(key, Draft { text, problem });
+        if readable {
+            self.apply(next);
+        }
+    }
+
+    /// Enter, or leaving the field. An emptied field takes its default; an unreadable one stays to be mended.
+    pub fn finish_typing(self, key: Key) {
+        let draft = self.drafts.read_untracked().get(&key).cloned();
+        match draft {
+            Some(draft) if draft.text.trim().is_empty() => self.unset(key),
+            Some(Draft { problem: None, .. }) => self.discard_draft(key),
+            _ => {}
+        }
+        self.finish_edit();
+    }
+
+    pub fn discard_draft(self, key: Key) {
+        self.drafts.write().remove(&key);
+    }
+
+    /// A whole edit at once, such as a choice from a list.
+    pub fn choose(self, key: Key, text: &str) {
+        self.finish_edit();
+        self.type_in(key, text.into());
+        self.finish_typing(key);
+    }
+
+    pub fn unset(self, key: Key) {
+        self.discard_draft(key);
+        self.change(|scenario| scenario.unset(key));
+    }
+
+    pub fn unpin_all(self) {
+        self.drafts.write().retain(|key, _| !key.field().is_tiling());
+        self.change(Scenario::unpin_all);
+    }
+
+    /// One finished edit.
+    pub fn change(self, edit: impl FnOnce(&mut Scenario)) {
+        let mut next = self.scenario.get_untracked();
+        edit(&mut next);
+        self.apply(next);
+        self.finish_edit();
+    }
+
+    pub fn switch_to(self, kernel: Kernel) {
+        if kernel == self.kernel.get_untracked() {
+            return;
+        }
+        let parked = self.parked.read_value().get(&kernel).map(Scenario::to_string);
+        self.open(&parked.unwrap_or_else(|| match kernel {
+            Kernel::Add => examples::FIRST.into(),
+            _ => Scenario::new(kernel).to_string(),
+        }));
+    }
+
+    /// Opens a scenario or a link to one, as a new step in the history.
+    pub fn open(self, text: &str) {
+        self.load(text);
+        let scenario = self.scenario.read_untracked().to_string();
+        if address::read().is_none_or(|hash| hash[1..] != scenario) {
+            address::push(&scenario);
+        }
+    }
+
+    /// Runs the form as it stands: after a cancelled run, or to go on from a damaged link.
+    pub fn run_again(self) {
+        let text = self.scenario.read_untracked().to_string();
+        if self.salvaged.get_untracked() { self.open(&text) } else { self.app.run(text) }
+    }
+
+    fn load_address(self) {
+        self.load(address::read().as_deref().unwrap_or(examples::FIRST));
+    }
+
+    /// A damaged link is run as it came, so that its verdict is `invalid` and not that of some other scenario.
+    fn load(self, text: &str) {
+        let (next, problems) = Scenario::salvage(text);
+        let previous = self.scenario.get_untracked();
+        if previous.kernel() != next.kernel() {
+            self.app.selection.set(None);
+            self.parked.write_value().insert(previous.kernel(), previous);
+        }
+        self.mid_edit.set_value(false);
+        self.drafts.write().clear();
+        self.salvaged.set(!problems.is_empty());
+        self.scenario.set(next);
+        self.app.run(text.into());
+    }
+
+    fn apply(self, next: Scenario) {
+        if next == *self.scenario.read_untracked() && !self.salvaged.get_untracked() {
+            return;
+        }
+        let text = next.to_string();
+        // A field that has left the form must not keep the result dimmed.
+        self.drafts.write().retain(|key, _| next.keys().any(|kept| kept == *key));
+        self.salvaged.set(false);
+        self.scenario.set(next);
+        self.app.run(text.clone());
+        if self.mid_edit.get_value() {
+            address::replace(&text)
+        } else {
+            address::push(&text)
+        }
+        self.mid_edit.set_value(true);
+    }
+
+    fn finish_edit(self) {
+        if self.mid_edit.get_value() {
+            address::replace(&self.scenario.read_untracked().to_string());
+            self.mid_edit.set_value(false);
+        }
+    }
+}

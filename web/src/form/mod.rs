@@ -1,0 +1,166 @@
+//! The sidebar: the form, generated from the scenario's declarations, and what follows from the tiling.
+
+mod chips;
+mod field;
+mod gauges;
+
+use ascend_scenario::{Group, Kernel, Key, Kind};
+use leptos::prelude::*;
+
+use self::field::Field;
+use crate::editor::{Editor, use_editor};
+use crate::i18n::{pick, say, t, tr};
+use crate::state::use_app;
+use crate::widgets::formulas;
+
+/// The fields that the help line is about.
+#[derive(Clone, Copy, Default)]
+struct Attention {
+    hovered: RwSignal<Option<Key>>,
+    focused: RwSignal<Option<Key>>,
+}
+
+#[component]
+pub fn Sidebar() -> impl IntoView {
+    let (app, editor) = (use_app(), use_editor());
+    provide_context(Attention::default());
+    let nothing_pinned = move || {
+        let scenario = editor.scenario.read();
+        !scenario.keys().any(|key| key.field().is_tiling() && scenario.is_set(key))
+    };
+    view! {
+        <aside class="side" aria-label=t("Scenario", "场景")>
+            <div id="form">
+                <section>
+                    <chips::ChipPicker />
+                </section>
+                <section>
+                    <h2>{group_title(Group::Problem)}</h2>
+                    <div class="fields">{fields(Group::Problem, true)}</div>
+                </section>
+                <section>
+                    <div class="heading">
+                        <h2>{group_title(Group::Tiling)}</h2>
+                        <button class="link" disabled=nothing_pinned on:click=move |_| editor.unpin_all()>
+                            {t("All auto", "全部自动")}
+                        </button>
+                    </div>
+                    <div class="fields">{fields(Group::Tiling, true)}</div>
+                </section>
+                <More />
+            </div>
+            <div class="follows" class:stale=app.stale hidden=move || app.with_plan(|_| ()).is_none()>
+                <gauges::Gauges />
+                // A matmul's five gauges leave no room for its variables on a laptop's screen.
+                <details id="derived" prop:open=move || editor.kernel.get() == Kernel::Add>
+                    <summary>{t("Derived variables", "推导变量")}</summary>
+                    {move || app.with_plan(|plan| formulas(&plan.derived))}
+                </details>
+            </div>
+            <HelpLine />
+        </aside>
+    }
+}
+
+fn group_title(group: Group) -> impl IntoView {
+    match group {
+        Group::CustomChip => t("Custom chip", "自定义芯片"),
+        Group::Problem => t("Problem", "问题规模"),
+        Group::Verification => t("Inputs and verification", "输入与精度比对"),
+        _ => t("Tiling", "Tiling"),
+    }
+}
+
+fn is_unfolded(editor: Editor, key: Key) -> bool {
+    key.field().unfolded_for.contains(&editor.kernel.get())
+}
+
+fn keys_of(editor: Editor, group: Group, unfolded: bool) -> Vec<Key> {
+    let belongs = |key: &Key| key.field().group == group && is_unfolded(editor, *key) == unfolded;
+    editor.scenario.read().keys().filter(belongs).collect()
+}
+
+fn fields(group: Group, unfolded: bool) -> impl IntoView {
+    let editor = use_editor();
+    let keys = Memo::new(move |_| keys_of(editor, group, unfolded));
+    view! { <For each=move || keys.get() key=|key| *key children=|key| view! { <Field key /> } /> }
+}
+
+#[component]
+fn More() -> impl IntoView {
+    let editor = use_editor();
+    // A copied link spells out defaults too, and those are nothing to draw attention to.
+    let changed = Memo::new(move |_| {
+        let scenario = editor.scenario.read();
+        let differs = |key: Key| {
+            let mut without = scenario.clone();
+            without.unset(key);
+            without.get(key) != scenario.get(key)
+        };
+        let folded = |key: Key| key != Key::Kernel && !is_unfolded(editor, key);
+        scenario.keys().filter(|&key| folded(key) && scenario.is_set(key) && differs(key)).collect::<Vec<_>>()
+    });
+    let details = NodeRef::<leptos::html::Details>::new();
+    Effect::new(move |shown: Option<Kernel>| {
+        let (kernel, any_changed) = (editor.kernel.get(), !changed.read().is_empty());
+        // It never closes under the user's hands, only when another kernel's form takes its place.
+        if let Some(details) = details.get().filter(|_| any_changed || shown != Some(kernel)) {
+            details.set_open(any_changed);
+        }
+        kernel
+    });
+    let group = move |group: Group| {
+        view! {
+            <section hidden=move || keys_of(editor, group, false).is_empty()>
+                <h3>{group_title(group)}</h3>
+                <div class="rows">{fields(group, false)}</div>
+            </section>
+        }
+    };
+    let count = move || match changed.read().len() {
+        0 => pick("custom chip, tolerances…", "自定义芯片、误差容限……").into(),
+        count => tr!("{count} set", "已设置 {count} 项"),
+    };
+    view! {
+        <details id="more" node_ref=details>
+            <summary>{t("More", "更多")} <span class="faint">{count}</span></summary>
+            {[Group::Problem, Group::Tiling, Group::CustomChip, Group::Verification].map(group)}
+        </details>
+    }
+}
+
+/// Explains the field under the pointer or the caret. Screen readers get the same words from the field itself.
+#[component]
+fn HelpLine() -> impl IntoView {
+    let editor = use_editor();
+    let Attention { hovered, focused } = expect_context();
+    let key = move || hovered.get().or(focused.get());
+    let problem = move || editor.drafts.read().get(&key()?)?.problem.clone();
+    let words = move || {
+        let Some(key) = key() else {
+            let general = pick(
+                "Every edit runs at once. The tiler chooses the auto fields; type in one to pin it.",
+                "每次修改都会立即运行。标有“自动”的参数由 Tiling 算法选择，输入数值即可固定。",
+            );
+            return (String::new(), general.into());
+        };
+        if let Some(problem) = problem() {
+            return (say(&problem.message), say(&problem.hint));
+        }
+        let (field, step) = (key.field(), editor.scenario.read().step(key));
+        let unit = field.unit.filter(|_| field.kind != Kind::Shape).map(|unit| say(&unit.label()));
+        let unit = unit.map(|unit| tr!(" ({unit})", "（{unit}）")).unwrap_or_default();
+        let arrows = if step > 1 {
+            tr!(" ↑↓ step by {step}.", "↑↓ 步长为 {step}。")
+        } else {
+            String::new()
+        };
+        (say(&field.label) + &unit, say(&field.help) + &arrows)
+    };
+    view! {
+        <p class="help" class:problem=move || problem().is_some() class:active=move || key().is_some() aria-hidden="true">
+            <strong>{move || words().0}</strong>
+            {move || words().1}
+        </p>
+    }
+}

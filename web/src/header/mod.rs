@@ -1,0 +1,78 @@
+//! The bar at the top: kernels, examples, sharing and preferences.
+
+mod examples;
+mod share;
+
+use ascend_scenario::Kernel;
+use leptos::prelude::*;
+
+use crate::editor::use_editor;
+use crate::i18n::{pick, t};
+use crate::preferences;
+use crate::state::use_app;
+use crate::widgets::{Icon, aria};
+
+fn title(kernel: Kernel) -> &'static str {
+    match kernel {
+        Kernel::Add => "Add",
+        Kernel::SplitM => "SplitM",
+        other => other.name(),
+    }
+}
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let (app, editor) = (use_app(), use_editor());
+    let kernel_button = move |&kernel: &Kernel| {
+        view! {
+            <button
+                aria-pressed=move || aria(editor.kernel.get() == kernel)
+                on:click=move |_| editor.switch_to(kernel)
+            >
+                {title(kernel)}
+            </button>
+        }
+    };
+    let theme_label = move || {
+        if app.dark.get() { pick("Light theme", "浅色主题") } else { pick("Dark theme", "深色主题") }
+    };
+    view! {
+        <header class="top">
+            <h1>
+                <svg viewBox="0 0 32 32" aria-hidden="true">
+                    <rect x="2" y="18" width="13" height="12" rx="3" fill="#4f8fd0" />
+                    <rect x="17" y="18" width="13" height="12" rx="3" fill="#4fb3a0" />
+                    <rect x="17" y="4" width="13" height="12" rx="3" fill="#e3b04b" />
+                </svg>
+                "Ascend Playground"
+            </h1>
+            <div class="segmented" role="group" aria-label=t("Kernel", "核函数")>
+                {Kernel::ALL.iter().map(kernel_button).collect_view()}
+            </div>
+            <span class="spacer"></span>
+            <div class="actions">
+                <examples::Examples />
+                <share::CopyLink />
+            </div>
+            <div class="preferences">
+                <button
+                    class="button quiet"
+                    id="language"
+                    lang=t("zh-CN", "en")
+                    on:click=|_| preferences::switch_language()
+                >
+                    {t("中文", "English")}
+                </button>
+                <button
+                    class="button quiet"
+                    id="theme"
+                    aria-label=theme_label
+                    title=theme_label
+                    on:click=move |_| preferences::switch_theme(app.dark)
+                >
+                    {move || if app.dark.get() { Icon::Sun } else { Icon::Moon }.view()}
+                </button>
+            </div>
+        </header>
+    }
+}

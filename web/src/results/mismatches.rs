@@ -1,0 +1,85 @@
+//! The first wrong elements, each leading to its place on the map.
+
+use ascend_scenario::view::Overview;
+use ascend_scenario::{Grouped, Mismatch, Verdict};
+use leptos::prelude::*;
+
+use crate::i18n::{pick, t, tr};
+use crate::state::{App, use_app};
+use crate::widgets::focus;
+
+/// JSON has no NaN or infinity, so the report gives those as missing.
+fn number(value: Option<f64>) -> String {
+    match value {
+        None => "NaN/∞".into(),
+        Some(value) if value.fract() == 0.0 && value.abs() < 1e10 => format!("{value:.0}"),
+        Some(value) if (1e-3..1e5).contains(&value.abs()) => format!("{value:.4}"),
+        Some(value) => format!("{value:.2e}"),
+    }
+}
+
+#[component]
+pub fn Mismatches() -> impl IntoView {
+    let app = use_app();
+    view! {
+        <section id="mismatches">
+            <h2>{t("Mismatches", "错误元素")}</h2>
+            {move || app.overview.get().map(|overview| list(app, &overview))}
+        </section>
+    }
+}
+
+fn list(app: App, overview: &Overview) -> impl IntoView + use<> {
+    let values = &overview.values;
+    let (listed, all) = (values.first_mismatches.len(), Grouped(values.mismatches));
+    let largest = number(Some(values.max_abs_error));
+    let words = match listed {
+        _ if !overview.completed => {
+            pick("Not verified: the run stopped early.", "未验证：运行提前中止。").into()
+        }
+        _ if values.verdict == Verdict::Skipped => {
+            pick("Not verified: this run computed no values.", "未验证：本次运行没有计算数值。").into()
+        }
+        0 => tr!("None. The largest difference is {largest}.", "没有错误元素，最大误差为 {largest}。"),
+        _ if listed as u64 == values.mismatches => {
+            tr!("{all} in all. Pick one to see it on the map.", "共 {all} 个，点击可在图中查看。")
+        }
+        _ => tr!(
+            "The first {listed} of {all}. Pick one to see it on the map.",
+            "共 {all} 个，以下是前 {listed} 个，点击可在图中查看。"
+        ),
+    };
+    let row = |mismatch: &Mismatch| {
+        let index = mismatch.index;
+        let show = move |_| {
+            app.show_on_map(index);
+            focus("#tab-map");
+        };
+        let (actual, relative) = match mismatch.written {
+            true => (number(mismatch.actual), number(mismatch.relative_difference)),
+            false => (pick("unwritten", "未写入").into(), "–".into()),
+        };
+        view! {
+            <tr on:click=show>
+                <td><button class="link">{index}</button></td>
+                <td>{number(mismatch.expected)}</td>
+                <td>{actual}</td>
+                <td>{relative}</td>
+            </tr>
+        }
+    };
+    view! {
+        <p class="faint">{words}</p>
+        <table class="table selectable" hidden=listed == 0>
+            <thead>
+                <tr>
+                    <th>{pick("Index", "下标")}</th>
+                    <th>{pick("Reference", "真值")}</th>
+                    <th>{pick("Output", "输出")}</th>
+                    <th>{pick("Relative", "相对误差")}</th>
+                </tr>
+            </thead>
+            <tbody>{values.first_mismatches.iter().map(row).collect_view()}</tbody>
+        </table>
+    }
+}

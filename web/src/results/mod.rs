@@ -1,0 +1,116 @@
+//! The verdict, the tabs and the selection line.
+
+mod cores;
+mod findings;
+mod mismatches;
+mod selection;
+mod tile;
+mod values;
+mod verdict;
+
+use leptos::{ev, prelude::*};
+
+use crate::i18n::{pick, t};
+use crate::map::BlockMap;
+use crate::state::{Tab, use_app};
+use crate::widgets::{aria, focus};
+
+const TABS: [Tab; 3] = [Tab::Map, Tab::Values, Tab::Cores];
+
+impl Tab {
+    fn id(self) -> &'static str {
+        match self {
+            Self::Map => "map",
+            Self::Values => "values",
+            Self::Cores => "cores",
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Map => pick("Block map", "分块图"),
+            Self::Values => pick("Values", "数值"),
+            Self::Cores => pick("Cores", "核"),
+        }
+    }
+}
+
+#[component]
+pub fn Results() -> impl IntoView {
+    let app = use_app();
+    window_event_listener(ev::keydown, move |event| {
+        if event.key() == "Escape" && !event.default_prevented() && !event.is_composing() {
+            app.selection.set(None);
+        }
+    });
+    let has_plan = Memo::new(move |_| app.with_plan(|_| ()).is_some());
+    let panel = move |tab: Tab, content: AnyView| {
+        view! {
+            <div
+                class="panel"
+                role="tabpanel"
+                id=format!("panel-{}", tab.id())
+                aria-labelledby=format!("tab-{}", tab.id())
+                class:stale=app.stale
+                hidden=move || app.tab.get() != tab || !has_plan.get()
+            >
+                {content}
+            </div>
+        }
+    };
+    // The map stays mounted to keep its zoom. The tables ask the worker nothing while they are closed.
+    let is_open = move |tab: Tab| Memo::new(move |_| app.tab.get() == tab);
+    let (values_open, cores_open) = (is_open(Tab::Values), is_open(Tab::Cores));
+    view! {
+        <main class="main">
+            <verdict::Verdict />
+            <TabList />
+            {panel(Tab::Map, view! { <BlockMap /> }.into_any())}
+            {panel(Tab::Values, (move || values_open.get().then(values::Values)).into_any())}
+            {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
+            <div class="panel nothing" hidden=has_plan>
+                <p hidden=move || app.overview.read().is_none()>
+                    {t("Nothing ran, so there is nothing to show. The reason is above.", "没有运行任何内容，原因见上方。")}
+                </p>
+            </div>
+            <selection::SelectionLine />
+        </main>
+    }
+}
+
+#[component]
+fn TabList() -> impl IntoView {
+    let app = use_app();
+    let button = move |(position, tab): (usize, Tab)| {
+        let on_key = move |event: ev::KeyboardEvent| {
+            let next = TABS[match event.key().as_str() {
+                "ArrowRight" => (position + 1) % TABS.len(),
+                "ArrowLeft" => (position + TABS.len() - 1) % TABS.len(),
+                "Home" => 0,
+                "End" => TABS.len() - 1,
+                _ => return,
+            }];
+            event.prevent_default();
+            app.tab.set(next);
+            focus(&format!("#tab-{}", next.id()));
+        };
+        view! {
+            <button
+                role="tab"
+                id=format!("tab-{}", tab.id())
+                aria-controls=format!("panel-{}", tab.id())
+                aria-selected=move || aria(app.tab.get() == tab)
+                tabindex=move || if app.tab.get() == tab { "0" } else { "-1" }
+                on:click=move |_| app.tab.set(tab)
+                on:keydown=on_key
+            >
+                {move || tab.title()}
+            </button>
+        }
+    };
+    view! {
+        <div class="tabs" role="tablist" aria-label=t("Results", "结果")>
+            {TABS.into_iter().enumerate().map(button).collect_view()}
+        </div>
+    }
+}

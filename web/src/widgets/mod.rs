@@ -1,0 +1,50 @@
+//! Small parts that several views share.
+
+mod formulas;
+mod icon;
+mod pager;
+pub mod popover;
+
+pub use formulas::formulas;
+pub use icon::Icon;
+use leptos::prelude::{Effect, document, request_animation_frame};
+pub use pager::Pager;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+/// The first element that `selector` matches.
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        element.focus().ok();
+    }
+}
+
+/// ARIA states are spelled out, where other boolean attributes are present or absent.
+pub fn aria(state: bool) -> &'static str {
+    if state { "true" } else { "false" }
+}
+
+/// The English plural ending.
+pub fn plural(count: u64) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+/// Scrolls the open table to its selected row, whenever the signals that `watch` reads have changed.
+pub fn reveal_current_row(watch: impl Fn() + 'static) {
+    Effect::new(move || {
+        watch();
+        request_animation_frame(|| {
+            let (Some(pane), Some(row)) = (find(".scroller"), find(".scroller [aria-current=true]")) else {
+                return;
+            };
+            // Only the table moves; `scrollIntoView` would move a phone's whole page too.
+            let (top, height) = (row.offset_top(), row.offset_height());
+            let least = top + height - pane.client_height();
+            pane.set_scroll_top(pane.scroll_top().max(least).min(top - height));
+        });
+    });
+}
