@@ -1,0 +1,80 @@
+//! Marks on faulty elements. Each fault has a texture as well as a colour, and no mark is too small to see.
+
+use super::Scene;
+use super::pen::Texture;
+use crate::map::geometry::{Area, Rect};
+use crate::map::palette::{Colour, ColourBy};
+use crate::map::picture::Fault;
+
+/// A mark thinner than this has no room for a texture, and is drawn solid.
+pub const THIN_MARK: f64 = 6.0;
+const SMALLEST_MARK: f64 = 3.0;
+/// With more thin marks than this, they catch the eye without rings.
+const MOST_RINGS: usize = 24;
+
+fn colour<'a>(scene: &'a Scene, fault: Fault) -> &'a Colour {
+    match fault {
+        Fault::Wrong => &scene.palette.wrong,
+        Fault::Rewritten => &scene.palette.rewritten,
+        Fault::Unwritten => &scene.palette.unwritten,
+    }
+}
+
+fn is_thin(rect: &Rect) -> bool {
+    rect.width().min(rect.height()) < THIN_MARK
+}
+
+/// The marks of one fault that are in view.
+fn rects(scene: &Scene, fault: Fault) -> Vec<Rect> {
+    let visible = scene.output.visible();
+    let marks = scene.picture.iter().flat_map(|picture| &picture.marks);
+    let in_view = marks.filter(|(kind, area)| *kind == fault && !area.intersection(&visible).is_empty());
+    in_view.map(|(_, area)| scene.output.rect(area)).collect()
+}
+
+/// Whether a label in `rect` would lie on a texture.
+pub fn is_marked(scene: &Scene, rect: Rect) -> bool {
+    let marks = scene.picture.iter().flat_map(|picture| &picture.marks);
+    let touches = |(_, area): &(Fault, Area)| scene.output.rect(area).within(rect).is_some();
+    // Past a few hundred marks, searching them for each label would slow the frame.
+    marks.clone().count() > 300 || marks.into_iter().any(touches)
+}
+
+pub fn textures(scene: &Scene) {
+    let (pen, palette) = (scene.pen, scene.palette);
+    for fault in Fault::ALL {
+        let mut rects = rects(scene, fault);
+        rects.retain(|rect| !is_thin(rect));
+        let colour = colour(scene, fault);
+        let wash =
+            |colour, opacity| pen.faded(opacity, &|| rects.iter().for_each(|rect| pen.fill(*rect, colour)));
+        match fault {
+            Fault::Wrong => {
+                wash(colour, if scene.colour_by == ColourBy::Error { 1.0 } else { 0.72 });
+                pen.texture(&rects, Texture::Dots, &palette.surface);
+            }
+            Fault::Rewritten => _ = pen.texture(&rects, Texture::CrossHatch, colour),
+            Fault::Unwritten => {
+                wash(&palette.unwritten_soft, 1.0);
+                pen.faded(0.8, &|| _ = pen.texture(&rects, Texture::Hatch, colour));
+            }
+        }
+    }
+}
+
+/// Thin marks. They go on top of the boundaries, which would otherwise cover them.
+pub fn rings(scene: &Scene) {
+    let (pen, frame) = (scene.pen, scene.output.frame());
+    for fault in Fault::ALL {
+        let thin = rects(scene, fault).into_iter().filter(is_thin);
+        let thin: Vec<_> = thin.filter_map(|rect| rect.at_least(0.01).within(frame)).collect();
+        let colour = colour(scene, fault);
+        for rect in &thin {
+            let rect = rect.grown(0.0, -scene.row_gap() / 2.0).at_least(SMALLEST_MARK);
+            if thin.len() <= MOST_RINGS && rect.width().max(rect.height()) < 80.0 {
+                pen.ring(rect.centre(), 9.0, colour);
+            }
+            pen.fill(rect, colour);
+        }
+    }
+}

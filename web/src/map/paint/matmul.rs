@@ -1,0 +1,126 @@
+//! The map of a matmul: B above C and A to its left, so that each block of C lines up with its inputs.
+
+use std::ops::Range;
+
+use ascend_scenario::Grouped;
+use ascend_scenario::view::MatmulGrid;
+
+use super::highlights::Focus;
+use super::pen::{Align, Font};
+use super::ruler::{self, Side};
+use super::{Scene, blocks, cells, faults};
+use crate::map::camera::Operand;
+use crate::map::geometry::{Area, Axis, Panel};
+use crate::map::palette::Colour;
+use crate::map::plan::Cut;
+
+/// Boundaries closer than this would hide what lies between them.
+const CLOSEST_BOUNDARIES: f64 = 5.0;
+
+pub fn paint(scene: &Scene, grid: &MatmulGrid) {
+    let (Some(a), Some(b)) = (scene.camera.panel(Operand::A), scene.camera.panel(Operand::B)) else { return };
+    let (pen, palette, c) = (scene.pen, scene.palette, &scene.output);
+    let [m, n, k] = Cut::of(grid);
+    let focus = scene.focus();
+
+    input(scene, Operand::A, &a, (m, k), focus.as_ref());
+    input(scene, Operand::B, &b, (k, n), focus.as_ref());
+    pen.clipped(c.frame(), &|| {
+        if scene.completed {
+            cells::writes(scene);
+            cells::grid(scene, c);
+            faults::textures(scene);
+            base_boundaries(scene, c, (m, n), &palette.surface);
+            blocks::halves_and_tails(scene, grid);
+            core_boundaries(scene, c, (m, n), &palette.soft_ink);
+            cells::numbers(scene, Operand::Output, c);
+        } else {
+            base_boundaries(scene, c, (m, n), &palette.line);
+            pen.dashed(&|| core_boundaries(scene, c, (m, n), &palette.faint_ink));
+        }
+        if !cells::has_numbers(scene) {
+            blocks::labels(scene, grid, focus.as_ref().and_then(|focus| focus.core));
+        }
+    });
+
+    for (name, panel) in [("A", &a), ("B", &b), ("C", c)] {
+        title(scene, name, panel);
+    }
+    let frame = c.frame();
+    let unit = |cut: Cut| if cut.core < cut.count { cut.core } else { cut.base };
+    ruler::paint(scene, &c.columns, Side::Below, frame.bottom, unit(n));
+    ruler::paint(scene, &c.rows, Side::Right, frame.right, unit(m));
+    ruler::paint(scene, &b.rows, Side::Right, frame.right, k.base);
+    ruler::paint(scene, &a.columns, Side::BelowLeftPanel, frame.bottom, k.base);
+    ruler::scroll_bar(scene, &c.columns, false, frame.top - 4.0);
+    ruler::scroll_bar(scene, &a.columns, false, frame.top - 4.0);
+    ruler::scroll_bar(scene, &c.rows, true, frame.left - 7.0);
+    ruler::scroll_bar(scene, &b.rows, true, frame.left - 7.0);
+}
+
+fn title(scene: &Scene, name: &str, panel: &Panel) {
+    let (pen, frame) = (scene.pen, panel.frame());
+    let y = frame.top - 13.0;
+    pen.text(name, (frame.left, y), Align::Left, Font::Strong, &scene.palette.ink);
+    let shape = [format!("{} × {}", Grouped(panel.rows.count), Grouped(panel.columns.count))];
+    if let Some((shape, _)) = pen.fitting(&shape, Font::Label, frame.width() - 10.0) {
+        pen.text(shape, (frame.left + 15.0, y), Align::Left, Font::Label, &scene.palette.faint_ink);
+    }
+}
+
+/// A or B, with the strip lit that feeds the block in focus.
+fn input(scene: &Scene, operand: Operand, panel: &Panel, cuts: (Cut, Cut), focus: Option<&Focus>) {
+    let (pen, palette) = (scene.pen, scene.palette);
+    let feeding = |area: &Area| match operand {
+        Operand::A => panel.rect(&Area::new(&area.rows, &panel.whole().columns)).at_least(2.0),
+        _ => panel.rect(&Area::new(&panel.whole().rows, &area.columns)).at_least(2.0),
+    };
+    let focus = focus.filter(|focus| !focus.area.is_empty());
+    pen.clipped(panel.frame(), &|| {
+        pen.fill(panel.frame(), &palette.sunken);
+        if let Some(focus) = focus {
+            pen.fill(feeding(&focus.area), &palette.accent_soft);
+            if let Some((row, column)) = focus.element {
+                pen.faded(0.25, &|| pen.fill(feeding(&Area::element(row, column)), &palette.accent));
+            }
+        }
+        cells::grid(scene, panel);
+        base_boundaries(scene, panel, cuts, &palette.surface);
+        core_boundaries(scene, panel, cuts, &palette.line);
+        if let Some(focus) = focus {
+            pen.outline(feeding(&focus.area), &palette.accent, 1.0);
+        }
+        cells::numbers(scene, operand, panel);
+    });
+}
+
+/// The pixels at which the pieces of `axis` start, if pieces of this size are large enough to show.
+fn starts(axis: &Axis, size: u64, pieces: impl FnOnce(&Range<u64>) -> Vec<Range<u64>>) -> Vec<f64> {
+    if (size as f64 * axis.scale) < CLOSEST_BOUNDARIES {
+        return Vec::new();
+    }
+    let inner = pieces(&axis.visible()).into_iter().filter(|piece| piece.start > 0);
+    inner.map(|piece| axis.pixel(piece.start)).filter(|pixel| *pixel >= axis.start).collect()
+}
+
+fn base_boundaries(scene: &Scene, panel: &Panel, (down, across): (Cut, Cut), colour: &Colour) {
+    // Among the lines between elements, these must stand out.
+    let thickness = if panel.rows.scale.min(panel.columns.scale) >= 10.0 { 2.0 } else { 1.0 };
+    for y in starts(&panel.rows, down.base.min(down.core), |visible| down.bases(visible)) {
+        scene.pen.horizontal(y, panel.frame(), colour, thickness);
+    }
+    for x in starts(&panel.columns, across.base.min(across.core), |visible| across.bases(visible)) {
+        scene.pen.vertical(x, panel.frame(), colour, thickness);
+    }
+}
+
+fn core_boundaries(scene: &Scene, panel: &Panel, (down, across): (Cut, Cut), colour: &Colour) {
+    let (pen, frame) = (scene.pen, panel.frame());
+    for y in starts(&panel.rows, down.core, |visible| down.cores(visible)) {
+        pen.line(&[(frame.left, y), (frame.right, y)], colour, 1.0);
+    }
+    for x in starts(&panel.columns, across.core, |visible| across.cores(visible)) {
+        pen.line(&[(x, frame.top), (x, frame.bottom)], colour, 1.0);
+    }
+    pen.outline(panel.rect(&panel.whole()), colour, 1.0);
+}
