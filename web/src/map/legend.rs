@@ -50,7 +50,9 @@ fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy) -> Option<Vec<E
         }
         let has_tail = |cut: &Cut| {
             let last_core = cut.core_at(cut.count - 1);
-            cut.core.min(cut.count) % cut.base != 0 || (last_core.end - last_core.start) % cut.base != 0
+            [cut.core.min(cut.count), last_core.end - last_core.start]
+                .iter()
+                .any(|share| share % cut.base > 0)
         };
         if overview.completed && Cut::of(grid)[..2].iter().any(has_tail) {
             add("tail", "tail block", "尾块");
