@@ -58,8 +58,8 @@ struct FormRun {
     text: String,
     /// The page has its overview. It stays so while a new worker repeats the run in order to answer questions.
     shown: bool,
-    /// The present worker has finished it.
-    finished: bool,
+    /// A worker has been given it and has not finished it.
+    under_way: bool,
     failures: u32,
 }
 
@@ -101,9 +101,11 @@ impl State {
         }
     }
 
-    fn resend(&self) {
-        if let Some(form) = &self.form {
-            self.send(&Request::Show { run: form.id, text: form.text.clone() });
+    fn resend(&mut self) {
+        if let Some(form) = &mut self.form {
+            form.under_way = true;
+            let request = Request::Show { run: form.id, text: form.text.clone() };
+            self.send(&request);
         }
         for (&id, (query, _)) in &self.questions {
             self.send(&Request::Ask { id, query: query.clone() });
@@ -114,7 +116,7 @@ impl State {
     }
 
     fn form_is_busy(&self) -> bool {
-        self.form.as_ref().is_some_and(|form| !form.finished || !self.questions.is_empty())
+        self.form.as_ref().is_some_and(|form| form.under_way || !self.questions.is_empty())
     }
 
     fn drop_form_run(&mut self) {
@@ -178,7 +180,7 @@ impl Client {
         state.drop_form_run();
         let id = state.new_id();
         state.send(&Request::Show { run: id, text: text.clone() });
-        state.form = Some(FormRun { id, text, shown: false, finished: false, failures: 0 });
+        state.form = Some(FormRun { id, text, shown: false, under_way: true, failures: 0 });
         drop(state);
         self.connect();
     }
@@ -248,7 +250,7 @@ impl Client {
             }
             Reply::Shown { run, overview } => {
                 let form = state.form.as_mut().filter(|form| form.id == run)?;
-                form.finished = true;
+                form.under_way = false;
                 return (!std::mem::replace(&mut form.shown, true)).then_some(Event::Finished(overview));
             }
             Reply::Answer { id, answer } => {
@@ -279,9 +281,6 @@ impl Client {
         let event = state.blame();
         (state.connection, state.silent_seconds) = (None, 0);
         let has_work = state.has_work();
-        if let Some(form) = &mut state.form {
-            form.finished = false;
-        }
         drop(state);
         match event {
             Some(event) => (self.0.notify)(event),

@@ -112,6 +112,12 @@ fn text_box(editor: Editor, key: Key) -> impl IntoView {
                     editor.type_in(key, event_target_value(&event));
                 }
             }
+            // The tiler's choice is there to be typed over.
+            on:focus=move |event| {
+                if key.field().is_tiling() && !untrack(|| editor.is_set(key)) {
+                    event_target::<web_sys::HtmlInputElement>(&event).select();
+                }
+            }
             on:keydown=on_key
             on:blur=move |_| editor.finish_typing(key)
         />
