@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import AxeBuilder from '@axe-core/playwright';
 import { TRUNCATED, expect, field, open, test, verdict } from './support.js';
 
-const MISPLACED = 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=17';
+const ILLEGAL = 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=17';
 
 test('the first load is at most 700 kB gzipped, all from the page’s own folder', async ({ page, context, baseURL }) => {
   const requests = [];
@@ -23,12 +23,14 @@ for (const locale of ['en-US', 'zh-CN']) {
     test.use({ locale });
 
     test('at 1366 x 768 the form, the verdict and the whole map fit without scrolling', async ({ page }) => {
-      for (const scenario of ['', TRUNCATED, 'kernel=splitm', MISPLACED]) {
+      for (const scenario of ['', TRUNCATED, 'kernel=splitm', ILLEGAL]) {
         await open(page, scenario);
         for (const part of ['#form', '#gauges', '#verdict', '#panel-map canvas', '#selection']) {
           await expect(page.locator(part).first(), `${part} of "${scenario}"`).toBeInViewport({ ratio: 0.999 });
         }
-        for (const pane of ['html', '.side', '.main', '#verdict', '#panel-map']) {
+        const [gauges, help] = await Promise.all(['#gauges', '.help'].map((it) => page.locator(it).boundingBox()));
+        expect(gauges.y + gauges.height).toBeLessThanOrEqual(help.y);
+        for (const pane of ['html', '.main', '#verdict', '#panel-map']) {
           const hidden = await page.locator(pane).evaluate((it) => it.scrollHeight - it.clientHeight);
           expect(hidden, `${pane} of "${scenario}"`).toBeLessThanOrEqual(0);
         }

@@ -99,7 +99,7 @@ fn text_box(editor: Editor, key: Key) -> impl IntoView {
             autocomplete="off"
             autocapitalize="off"
             spellcheck="false"
-            placeholder=move || spelled(editor, key)
+            placeholder=move || editor.value(key).map_or("–".into(), |value| value.to_string())
             aria-describedby=help_id(key)
             aria-invalid=move || aria(draft.get().is_some_and(|draft| draft.problem.is_some()))
             on:compositionstart=move |_| composing.set_value(true)

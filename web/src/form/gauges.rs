@@ -56,12 +56,12 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
     let mut legend: Vec<_> = in_use()
         .map(|(position, Buffers { name, count, bytes })| {
             let times = if *count == 1 { String::new() } else { format!("{count} × ") };
-            key("", colour(position), format!("{name} {times}{}", Grouped(*bytes)))
+            key("", colour(position), format!("{name}: {times}{}", Grouped(*bytes)))
         })
         .collect();
     if gauge.reserved > 0 {
         let bytes = Grouped(gauge.reserved);
-        legend.push(key("reserved", String::new(), tr!("reserved {bytes}", "预留 {bytes}")));
+        legend.push(key("reserved", String::new(), tr!("reserved: {bytes}", "预留：{bytes}")));
     }
     if used > capacity {
         let bytes = Grouped(used - capacity);

@@ -117,13 +117,16 @@ fn More() -> impl IntoView {
             </section>
         }
     };
-    let count = move || match changed.read().len() {
-        0 => pick("custom chip, tolerances…", "自定义芯片、误差容限……").into(),
-        count => tr!("{count} set", "已设置 {count} 项"),
+    let contents = move || match changed.read().as_slice() {
+        [] => pick("custom chip, tolerances…", "自定义芯片、误差容限……").into(),
+        keys => {
+            let names = keys.iter().map(|key| key.name()).collect::<Vec<_>>().join(", ");
+            tr!("set: {names}", "已设置：{names}")
+        }
     };
     view! {
         <details id="more" node_ref=details>
-            <summary>{t("More", "更多")} <span class="faint">{count}</span></summary>
+            <summary>{t("More", "更多")} <span class="faint">{contents}</span></summary>
             {[Group::Problem, Group::Tiling, Group::CustomChip, Group::Verification].map(group)}
         </details>
     }

@@ -30,7 +30,7 @@ impl Tab {
         match self {
             Self::Map => pick("Block map", "分块图"),
             Self::Values => pick("Values", "数值"),
-            Self::Cores => pick("Cores", "核"),
+            Self::Cores => pick("Cores", "各核"),
         }
     }
 }
