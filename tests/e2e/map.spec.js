@@ -140,7 +140,7 @@ test('a drag pans without selecting, and the view outlives a tiling edit but not
   await expect(page.locator('.main')).not.toContainText(/z\[\d+\]/, { useInnerText: true });
 
   await edit(page, 'tileLength', '256');
-  await expect.poll(() => texts(page)).toContain('tile 4');
+  await expect.poll(() => texts(page)).toContainEqual(expect.stringMatching(/^tile 4/));
   expect((await view(page)).columns).toEqual(columns);
 
   await edit(page, 'shape', '4096');
@@ -204,7 +204,7 @@ test('A and B show their numbers too', async ({ page }) => {
 test('a run that stopped early shows its plan in outline', async ({ page }) => {
   const { at } = await show(page, 'v=1&kernel=add&scheme=half-ub&dtype=half&shape=1048576');
   await expect(page.locator('.map-planned')).toBeVisible();
-  expect(await texts(page)).toEqual(expect.arrayContaining(['core 7', 'tile 2']));
+  expect(await texts(page)).toEqual(expect.arrayContaining(['core 7', expect.stringMatching(/^tile 2/)]));
   expect(await colours(page, at(0, 5000), 5)).not.toContain(await token(page, '--data-0'));
 });
 

@@ -66,7 +66,7 @@ impl Camera {
             Layout::Strips(_) => {
                 let total = layout.row(rows.saturating_sub(1)).end;
                 let (left, right) =
-                    if width < 620.0 { (46.0, 16.0) } else { (64.0, 44.0 + 2.0 * label_width(total)) };
+                    if width < 620.0 { (52.0, 20.0) } else { (66.0, 52.0 + 2.0 * label_width(total)) };
                 camera.set_room(left + label_width(rows), 30.0, width - right, height - 12.0);
                 camera.fit[ROWS] = (camera.room.height() / rows.max(1) as f64).min(LARGEST_CELL.1);
                 camera.fit[COLUMNS] = (camera.room.width() / columns.max(1) as f64).min(LARGEST_CELL.0);

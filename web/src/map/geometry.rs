@@ -192,6 +192,6 @@ impl Panel {
     }
 
     pub fn has_room_for_numbers(&self) -> bool {
-        self.columns.scale >= 42.0 && self.rows.scale >= 15.0
+        self.columns.scale >= 48.0 && self.rows.scale >= 15.0
     }
 }

@@ -48,6 +48,11 @@ fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy) -> Option<Vec<E
         if kind == Kind::SplitM && overview.completed && colour_by != ColourBy::Half {
             add("half-edge", "V0 above, V1 below", "上 V0，下 V1");
         }
+        let several_blocks = |cut: &Cut| cut.base < cut.core.min(cut.count);
+        if overview.completed && colour_by != ColourBy::Half && Cut::of(grid)[..2].iter().any(several_blocks)
+        {
+            add("order", "iteration order", "迭代顺序");
+        }
         let has_tail = |cut: &Cut| {
             let last_core = cut.core_at(cut.count - 1);
             [cut.core.min(cut.count), last_core.end - last_core.start]

@@ -110,6 +110,8 @@ pub struct Colouring<'a> {
     by: ColourBy,
     /// The number of cores down C, if that would give cores that lie side by side the same hue.
     clashing_column: Option<u32>,
+    /// Whether each row of the map is a core.
+    pub core_to_a_row: bool,
 }
 
 impl<'a> Colouring<'a> {
@@ -118,12 +120,17 @@ impl<'a> Colouring<'a> {
             Layout::Strips(_) => None,
             Layout::Matmul(grid) => u32::try_from(grid.m.div_ceil(Cut::of(grid)[0].core)).ok(),
         };
-        Self { palette, by, clashing_column: down.filter(|down| *down > 0 && down % HUES as u32 == 0) }
+        Self {
+            palette,
+            by,
+            core_to_a_row: matches!(layout, Layout::Strips(_)),
+            clashing_column: down.filter(|down| *down > 0 && down % HUES as u32 == 0),
+        }
     }
 
-    pub fn of(self, writer: Writer, tile: u32) -> &'a Colour {
+    pub fn of(self, writer: Writer, tile: u32, shade_halves: bool) -> &'a Colour {
         let Palette { hues, pale, quiet, .. } = self.palette;
-        let shades = if writer.sub_block == 0 { hues } else { pale };
+        let shades = if shade_halves && writer.sub_block == 1 { pale } else { hues };
         match self.by {
             ColourBy::Core => {
                 let shift = self.clashing_column.map_or(0, |down| writer.block / down * 3);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::{Cell, Overview, Patch, Raster};
+use ascend_scenario::view::{Cell, Overview, Patch, Raster, Writer};
 use wasm_bindgen::Clamped;
 use web_sys::{HtmlCanvasElement, ImageData};
 
@@ -89,11 +89,14 @@ pub fn cells_area(raster: &Raster, ys: Range<u32>, xs: Range<u32>) -> Area {
 
 fn render(raster: &Raster, colouring: Colouring) -> Option<HtmlCanvasElement> {
     let mut pixels = vec![[0_u8; 4]; raster.width as usize * raster.height as usize];
+    // Sampling every eighth core would give them all one hue, as if one core had written everything.
+    let cores_to_a_cell = if colouring.core_to_a_row { (raster.row_step as u32).max(1) } else { 1 };
     let mut next = 0;
     for y in 0..raster.height {
         for x in 0..raster.width {
             if let Some((writer, tile)) = raster.cell(y, x).write {
-                let [red, green, blue] = colouring.of(writer, tile).rgb;
+                let [red, green, blue] =
+                    colouring.of(Writer { block: writer.block / cores_to_a_cell, ..writer }, tile, false).rgb;
                 pixels[next] = [red, green, blue, 255];
             }
             next += 1;

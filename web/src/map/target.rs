@@ -1,10 +1,12 @@
 //! What lies under the pointer.
 
+use std::ops::Range;
+
 use ascend_scenario::view::{Answer, Layout, Query, Window};
 
 use super::camera::Operand;
 use super::geometry::{Area, Point};
-use super::paint::THIN_MARK;
+use super::paint::is_thin;
 use super::picture::{Fault, cells_area};
 use super::plan;
 use super::view::View;
@@ -26,19 +28,20 @@ const REACH: f64 = 7.0;
 impl Target {
     pub fn at(view: &View, point: Point) -> Option<Self> {
         let (layout, output) = (view.layout()?, view.camera.output());
-        let marks = view.picture.iter().flat_map(|picture| &picture.marks);
+        // Among many marks the pointer would never rest on a sound element.
+        let marks =
+            view.picture.iter().map(|picture| &picture.marks).filter(|marks| marks.len() <= 64).flatten();
         for (fault, area) in marks {
             let rect = output.rect(area);
-            if rect.width().min(rect.height()) < THIN_MARK && rect.grown(REACH, REACH).contains(point) {
+            if is_thin(&rect) && rect.grown(REACH, REACH).contains(point) {
                 // Along a long mark, the pointer still chooses the place.
-                let nearest = |index: u64, range: &std::ops::Range<u64>| {
-                    index.min(range.end.saturating_sub(1)).max(range.start)
-                };
+                let nearest =
+                    |index: u64, range: &Range<u64>| index.min(range.end.saturating_sub(1)).max(range.start);
                 let mut area = area.clone();
-                if rect.height() >= THIN_MARK {
+                if rect.height() >= REACH {
                     area.rows.start = nearest(output.rows.index(point.1), &area.rows);
                 }
-                if rect.width() >= THIN_MARK {
+                if rect.width() >= REACH {
                     area.columns.start = nearest(output.columns.index(point.0), &area.columns);
                 }
                 return Some(Self::Mark(*fault, area));

@@ -3,6 +3,7 @@
 //! A frame never waits for the worker. It draws the pictures at hand through the present camera, and then asks
 //! for better ones. One request is in flight at a time, so the next is always for the newest view.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use ascend_scenario::view::{Layout, Overview, Plan, Raster};
@@ -187,7 +188,7 @@ impl Map {
         Self { app, zoom: RwSignal::default(), view: StoredValue::new_local(view) }
     }
 
-    pub fn read(self) -> impl std::ops::Deref<Target = View> {
+    pub fn read(self) -> impl Deref<Target = View> {
         self.view.read_value()
     }
 

@@ -1,5 +1,6 @@
 //! The body of a panel: the colours of the writes, and the numbers once there is room.
 
+use ascend_scenario::view::Layout;
 use js_sys::Number;
 
 use super::Scene;
@@ -17,10 +18,13 @@ pub fn writes(scene: &Scene) {
 
 fn draw_picture(scene: &Scene, picture: &Picture) {
     let (output, raster) = (&scene.output, &picture.raster);
+    // Thin halves in two shades would only shimmer.
+    let shade_halves =
+        matches!(scene.layout, Layout::Matmul(grid) if grid.base_m as f64 * output.rows.scale >= 18.0);
     for patch in &raster.patches {
         let rect = output.rect(&Area::new(&patch.rows, &patch.columns));
         if let Some(rect) = rect.within(output.frame()) {
-            scene.pen.fill(rect, scene.colouring.of(patch.writer, patch.tile));
+            scene.pen.fill(rect, scene.colouring.of(patch.writer, patch.tile, shade_halves));
         }
     }
     let shown = picture.area.intersection(&output.visible());
@@ -62,7 +66,7 @@ pub fn numbers(scene: &Scene, operand: Operand, panel: &Panel) {
     }
     let (pen, palette) = (scene.pen, scene.palette);
     let character = pen.measure("0", Font::Number);
-    let room = ((panel.columns.scale - 7.0) / character) as usize;
+    let room = ((panel.columns.scale - 12.0) / character) as usize;
     let shown = numbers.area.intersection(&panel.visible());
     for row in shown.rows {
         for column in shown.columns.clone() {

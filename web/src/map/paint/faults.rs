@@ -6,9 +6,8 @@ use crate::map::geometry::{Area, Rect};
 use crate::map::palette::{Colour, ColourBy};
 use crate::map::picture::Fault;
 
-/// A mark thinner than this has no room for a texture, and is drawn solid.
-pub const THIN_MARK: f64 = 6.0;
-const SMALLEST_MARK: f64 = 3.0;
+/// Cutting marks into more pieces than this would slow a frame.
+const MOST_PIECES: usize = 2000;
 /// With more thin marks than this, they catch the eye without rings.
 const MOST_RINGS: usize = 24;
 
@@ -20,8 +19,9 @@ fn colour<'a>(scene: &'a Scene, fault: Fault) -> &'a Colour {
     }
 }
 
-fn is_thin(rect: &Rect) -> bool {
-    rect.width().min(rect.height()) < THIN_MARK
+/// Whether a mark has no room for a texture, and is drawn solid.
+pub fn is_thin(rect: &Rect) -> bool {
+    rect.width().min(rect.height()) < 4.0 || rect.width().max(rect.height()) < 12.0
 }
 
 /// The marks of one fault that are in view.
@@ -62,19 +62,31 @@ pub fn textures(scene: &Scene) {
     }
 }
 
-/// Thin marks. They go on top of the boundaries, which would otherwise cover them.
+/// Small marks. They go on top of the boundaries, which would otherwise cover them.
 pub fn rings(scene: &Scene) {
     let (pen, frame) = (scene.pen, scene.output.frame());
     for fault in Fault::ALL {
         let thin = rects(scene, fault).into_iter().filter(is_thin);
         let thin: Vec<_> = thin.filter_map(|rect| rect.at_least(0.01).within(frame)).collect();
-        let colour = colour(scene, fault);
-        for rect in &thin {
-            let rect = rect.grown(0.0, -scene.row_gap() / 2.0).at_least(SMALLEST_MARK);
-            if thin.len() <= MOST_RINGS && rect.width().max(rect.height()) < 80.0 {
+        let pieces: Vec<_> = thin.iter().flat_map(|rect| by_strip(scene, *rect)).take(MOST_PIECES).collect();
+        let (colour, few) = (colour(scene, fault), pieces.len() <= MOST_RINGS);
+        for rect in if pieces.len() < MOST_PIECES { &pieces } else { &thin } {
+            if few && rect.width().max(rect.height()) < 80.0 {
                 pen.ring(rect.centre(), 9.0, colour);
             }
-            pen.fill(rect, colour);
+            pen.fill(rect.at_least(if few { 3.0 } else { 2.0 }), colour);
         }
     }
+}
+
+/// Cuts a mark where it crosses the gaps between strips.
+fn by_strip(scene: &Scene, mark: Rect) -> impl Iterator<Item = Rect> {
+    let (rows, gap) = (scene.output.rows, scene.row_gap());
+    let first = rows.index(mark.top + 0.5);
+    let last = if gap > 0.0 { rows.index(mark.bottom - 0.5) } else { first };
+    (first..=last).filter_map(move |row| {
+        let strip =
+            Rect { top: rows.pixel(row) + gap / 2.0, bottom: rows.pixel(row + 1) - gap / 2.0, ..mark };
+        if gap > 0.0 { strip.within(mark) } else { Some(mark) }
+    })
 }

@@ -70,12 +70,10 @@ pub fn paint(scene: &Scene) {
     }
     if let Some((row, column)) = *element {
         let area = Area::element(row, column);
-        if cell_size(output) >= 8.0 {
+        if output.rows.scale.max(output.columns.scale) >= 14.0 {
             frame(scene, output, &area, &palette.ink, 2.0);
         } else if output.visible().covers(&area) {
-            let rect = output.rect(&area).grown(0.0, -scene.row_gap() / 2.0);
-            scene.pen.ring(rect.centre(), 6.0, &palette.ink);
-            scene.pen.fill(rect.at_least(2.0), &palette.ink);
+            scene.pen.ring(output.rect(&area).centre(), 5.0, &palette.ink);
         }
     }
 }
@@ -89,7 +87,7 @@ fn frame(scene: &Scene, panel: &Panel, area: &Area, colour: &Colour, thickness: 
     if area.intersection(&panel.visible()).is_empty() {
         return;
     }
-    let rect = panel.rect(area).grown(1.0, 1.0 - scene.row_gap() / 2.0).at_least(5.0);
+    let rect = panel.rect(area).grown(1.0, 1.0 - scene.row_gap() / 2.0).at_least(7.0);
     scene.pen.clipped(panel.frame().grown(3.0, 3.0), &|| {
         if thickness > 1.0 && rect.width().min(rect.height()) > 12.0 {
             scene.pen.outline(rect, &scene.palette.surface, thickness + 1.0);

@@ -9,6 +9,7 @@ use super::highlights::Focus;
 use super::pen::{Align, Font};
 use super::ruler::{self, Side};
 use super::{Scene, blocks, cells, faults};
+use crate::i18n::pick;
 use crate::map::camera::Operand;
 use crate::map::geometry::{Area, Axis, Panel};
 use crate::map::palette::Colour;
@@ -32,11 +33,12 @@ pub fn paint(scene: &Scene, grid: &MatmulGrid) {
             faults::textures(scene);
             base_boundaries(scene, c, (m, n), &palette.surface);
             blocks::halves_and_tails(scene, grid);
-            core_boundaries(scene, c, (m, n), &palette.soft_ink);
+            let spacious = m.base < m.core && m.core as f64 * c.rows.scale >= 56.0;
+            core_boundaries(scene, c, (m, n), &palette.soft_ink, if spacious { 2.0 } else { 1.0 });
             cells::numbers(scene, Operand::Output, c);
         } else {
             base_boundaries(scene, c, (m, n), &palette.line);
-            pen.dashed(&|| core_boundaries(scene, c, (m, n), &palette.faint_ink));
+            pen.dashed(&|| core_boundaries(scene, c, (m, n), &palette.faint_ink, 1.0));
         }
         if !cells::has_numbers(scene) {
             blocks::labels(scene, grid, focus.as_ref().and_then(|focus| focus.core));
@@ -47,15 +49,40 @@ pub fn paint(scene: &Scene, grid: &MatmulGrid) {
         title(scene, name, panel);
     }
     let frame = c.frame();
-    let unit = |cut: Cut| if cut.core < cut.count { cut.core } else { cut.base };
-    ruler::paint(scene, &c.columns, Side::Below, frame.bottom, unit(n));
-    ruler::paint(scene, &c.rows, Side::Right, frame.right, unit(m));
-    ruler::paint(scene, &b.rows, Side::Right, frame.right, k.base);
-    ruler::paint(scene, &a.columns, Side::BelowLeftPanel, frame.bottom, k.base);
+    cut_ruler(scene, &c.columns, Side::Below, frame.bottom, n);
+    cut_ruler(scene, &c.rows, Side::Right, frame.right, m);
+    cut_ruler(scene, &b.rows, Side::Right, frame.right, k);
+    cut_ruler(scene, &a.columns, Side::BelowLeftPanel, frame.bottom, k);
+    if focus.is_none() {
+        invitation(scene, &a, &b);
+    }
     ruler::scroll_bar(scene, &c.columns, false, frame.top - 4.0);
     ruler::scroll_bar(scene, &a.columns, false, frame.top - 4.0);
     ruler::scroll_bar(scene, &c.rows, true, frame.left - 7.0);
     ruler::scroll_bar(scene, &b.rows, true, frame.left - 7.0);
+}
+
+/// A ruler with its ticks on the cores' edges, and on the base blocks' where those are far enough apart.
+fn cut_ruler(scene: &Scene, axis: &Axis, side: Side, edge: f64, cut: Cut) {
+    let roomy = cut.base as f64 * axis.scale >= if side == Side::Right { 24.0 } else { 56.0 };
+    let bases = if roomy { cut.bases(&axis.visible()) } else { Vec::new() };
+    let finer: Vec<_> = bases.iter().map(|base| base.start).collect();
+    ruler::paint(scene, axis, side, edge, if cut.core < cut.count { cut.core } else { cut.base }, &finer);
+}
+
+/// Says in the empty corner what A and B are there for.
+fn invitation(scene: &Scene, a: &Panel, b: &Panel) {
+    let lines = [
+        pick("Point at a block of C", "指向 C 的一块，"),
+        pick("to see what feeds it", "查看它用到的 A 和 B"),
+    ];
+    let fits = |line: &&str| scene.pen.measure(line, Font::Label) <= a.columns.length - 8.0;
+    if b.rows.length >= 40.0 && lines.iter().all(fits) {
+        for (line, drop) in lines.into_iter().zip([-8.0, 8.0]) {
+            let place = (a.columns.middle(), b.rows.middle() + drop);
+            scene.pen.text(line, place, Align::Centre, Font::Label, &scene.palette.faint_ink);
+        }
+    }
 }
 
 fn title(scene: &Scene, name: &str, panel: &Panel) {
@@ -85,8 +112,8 @@ fn input(scene: &Scene, operand: Operand, panel: &Panel, cuts: (Cut, Cut), focus
             }
         }
         cells::grid(scene, panel);
-        base_boundaries(scene, panel, cuts, &palette.surface);
-        core_boundaries(scene, panel, cuts, &palette.line);
+        pen.faded(0.45, &|| base_boundaries(scene, panel, cuts, &palette.line));
+        core_boundaries(scene, panel, cuts, &palette.line, 1.0);
         if let Some(focus) = focus {
             pen.outline(feeding(&focus.area), &palette.accent, 1.0);
         }
@@ -114,13 +141,19 @@ fn base_boundaries(scene: &Scene, panel: &Panel, (down, across): (Cut, Cut), col
     }
 }
 
-fn core_boundaries(scene: &Scene, panel: &Panel, (down, across): (Cut, Cut), colour: &Colour) {
+fn core_boundaries(
+    scene: &Scene,
+    panel: &Panel,
+    (down, across): (Cut, Cut),
+    colour: &Colour,
+    thickness: f64,
+) {
     let (pen, frame) = (scene.pen, panel.frame());
     for y in starts(&panel.rows, down.core, |visible| down.cores(visible)) {
-        pen.line(&[(frame.left, y), (frame.right, y)], colour, 1.0);
+        pen.line(&[(frame.left, y), (frame.right, y)], colour, thickness);
     }
     for x in starts(&panel.columns, across.core, |visible| across.cores(visible)) {
-        pen.line(&[(x, frame.top), (x, frame.bottom)], colour, 1.0);
+        pen.line(&[(x, frame.top), (x, frame.bottom)], colour, thickness);
     }
     pen.outline(panel.rect(&panel.whole()), colour, 1.0);
 }

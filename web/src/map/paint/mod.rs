@@ -11,7 +11,7 @@ mod strips;
 
 use ascend_scenario::view::Layout;
 
-pub use self::faults::THIN_MARK;
+pub use self::faults::is_thin;
 pub use self::highlights::Highlights;
 pub use self::pen::{Pen, offscreen};
 use super::camera::Camera;

@@ -69,7 +69,7 @@ impl<'a> Pen<'a> {
         }
         let context = context_of(canvas)?;
         context.set_image_smoothing_enabled(false);
-        context.set_text_baseline("middle");
+
         let pen = Self { context, palette, density, font: Cell::new(None), fill: Cell::new(None), size };
         pen.fill(Rect { left: 0.0, top: 0.0, right: size.0, bottom: size.1 }, &palette.surface);
         Some(pen)
@@ -261,7 +261,8 @@ impl<'a> Pen<'a> {
             Align::Centre => "center",
             Align::Right => "right",
         });
-        self.context.fill_text(text, self.snap(x), self.snap(y + 0.5)).ok();
+        // The canvas's own "middle" depends on the font, and sets Chinese too high.
+        self.context.fill_text(text, self.snap(x), self.snap(y + 4.2)).ok();
     }
 
     /// The first of `wordings` that is no wider than `room`, and its width.

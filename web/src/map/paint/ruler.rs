@@ -25,8 +25,9 @@ pub fn step(axis: &Axis, unit: u64, apart: f64) -> u64 {
     unit.saturating_mul(units.max(1).checked_next_power_of_two().unwrap_or(u64::MAX))
 }
 
-/// Draws a ruler for `axis` on one side of a panel whose edge is at `edge`.
-pub fn paint(scene: &Scene, axis: &Axis, side: Side, edge: f64, unit: u64) {
+/// Draws a ruler for `axis` on one side of a panel whose edge is at `edge`. The `finer` ticks are added
+/// where there is room.
+pub fn paint(scene: &Scene, axis: &Axis, side: Side, edge: f64, unit: u64, finer: &[u64]) {
     let (pen, palette) = (scene.pen, scene.palette);
     let label = if side == Side::Right { 12.0 } else { label_width(axis.visible().end) };
     let apart = if side == Side::Right { 24.0 } else { label + 26.0 };
@@ -57,10 +58,14 @@ pub fn paint(scene: &Scene, axis: &Axis, side: Side, edge: f64, unit: u64) {
         let middles = axis.visible().map(|index| (index, axis.pixel(index) + axis.scale / 2.0));
         middles.filter(|(_, middle)| on_ruler(*middle)).for_each(|(index, middle)| write(index, middle));
     } else {
-        let end = axis.pixel(axis.count);
-        let clear_of_end = |pixel: f64| !on_ruler(end) || end - pixel >= label * 1.5;
-        let ticks = axis.multiples(step, 0.0).filter(|index| clear_of_end(axis.pixel(*index)));
-        ticks.chain([axis.count]).filter(|index| on_ruler(axis.pixel(*index))).for_each(tick);
+        let mut taken: Vec<f64> = Vec::new();
+        for index in [axis.count].into_iter().chain(axis.multiples(step, 0.0)).chain(finer.iter().copied()) {
+            let pixel = axis.pixel(index);
+            if on_ruler(pixel) && taken.iter().all(|other| (other - pixel).abs() >= label * 1.5) {
+                taken.push(pixel);
+                tick(index);
+            }
+        }
     }
 }
 

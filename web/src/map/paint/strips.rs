@@ -1,5 +1,6 @@
 //! The map of a flat tensor: one strip for each block.
 
+use ascend_scenario::Grouped;
 use ascend_scenario::view::{Strip, Strips};
 
 use super::pen::{Align, Font};
@@ -31,9 +32,9 @@ pub fn paint(scene: &Scene, strips: &Strips) {
         }
     });
     label_rows(scene, strips);
-    ruler::paint(scene, &output.columns, Side::Above, frame.top, strips.tile_length);
+    ruler::paint(scene, &output.columns, Side::Above, frame.top, strips.tile_length, &[]);
     let corner = (frame.left - 14.0, frame.top - 14.0);
-    pen.text(pick("offset", "核内偏移"), corner, Align::Right, Font::Label, &scene.palette.faint_ink);
+    pen.text(pick("offset", "偏移"), corner, Align::Right, Font::Label, &scene.palette.faint_ink);
     ruler::scroll_bar(scene, &output.columns, false, frame.bottom + 5.0);
     ruler::scroll_bar(scene, &output.rows, true, frame.right + 5.0);
 }
@@ -85,15 +86,21 @@ fn label_writes(scene: &Scene) {
     }
 }
 
-/// Names a tile in the middle of its visible part.
+/// Names a tile in the middle of its visible part, with its length if there is room.
 fn label_tile(scene: &Scene, area: &Area, tile: u64) -> Option<()> {
     let (pen, output) = (scene.pen, &scene.output);
     let rect = output.rect(area).within(output.frame())?;
     if rect.height() < LINE_HEIGHT + 2.0 || rect.width() < 18.0 {
         return None;
     }
-    let wordings = [tr!("tile {tile}", "块 {tile}"), tile.to_string()];
-    let (name, width) = pen.fitting(&wordings, Font::Label, rect.width() - 10.0)?;
+    let length = Grouped(area.width());
+    let wordings = [
+        tr!("tile {tile}  ·  {length} elements", "块 {tile}  ·  {length} 个元素"),
+        tr!("tile {tile}", "块 {tile}"),
+        tile.to_string(),
+    ];
+    let wordings = if area.width() > 1 && rect.width() >= 190.0 { &wordings[..] } else { &wordings[1..] };
+    let (name, width) = pen.fitting(wordings, Font::Label, rect.width() - 4.0)?;
     let (x, y) = rect.centre();
     if faults::is_marked(scene, Rect::around((x, y), width, LINE_HEIGHT)) {
         pen.fill(Rect::around((x, y), width + 8.0, LINE_HEIGHT + 2.0), &scene.palette.surface);
@@ -174,7 +181,7 @@ fn label_row(scene: &Scene, strip: &Strip, y: f64) {
             (tr!("core {block}", "核 {block}"), font, colour)
         }
     };
-    pen.text(&name, (frame.left - 10.0, y), Align::Right, font, colour);
+    pen.text(&name, (frame.left - 14.0, y), Align::Right, font, colour);
 
     let (start, end) = (strip.elements.start, strip.elements.end);
     if start == end {
