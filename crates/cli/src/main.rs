@@ -1,1 +1,84 @@
-fn main() {}
+//! `ascend-sim`: the playground's simulator in a terminal.
+
+mod help;
+mod readable;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use ascend_scenario::{Language, Session, Status};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Simulates Ascend C kernels without an NPU, and says which elements are wrong and why.
+#[derive(Parser)]
+#[command(version, after_help = help::EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of the readable output [default: from LC_ALL, LC_MESSAGES or LANG]
+    #[arg(long, global = true, value_enum)]
+    lang: Option<Lang>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Lang {
+    En,
+    Zh,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a scenario or a playground link, and verifies the result
+    #[command(after_help = help::scenario_keys())]
+    Run(RunArguments),
+}
+
+#[derive(Args)]
+struct RunArguments {
+    /// Such as 'kernel=add&dtype=half&shape=1000'. Quote it, or the shell will take the '&'
+    #[arg(value_name = "SCENARIO|LINK")]
+    scenario: String,
+    /// Prints the report as JSON, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+fn language(choice: Option<Lang>) -> Language {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    match choice {
+        Some(Lang::Zh) => Language::Chinese,
+        None if locale.is_some_and(|locale| locale.starts_with("zh")) => Language::Chinese,
+        _ => Language::English,
+    }
+}
+
+fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
+    let mut session = Session::default();
+    let status = session.run(&arguments.scenario).status;
+    let out = &mut io::stdout().lock();
+    let printed = if arguments.json {
+        serde_json::to_writer_pretty(&mut *out, &session.report())
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out))
+    } else {
+        readable::print(out, &mut session, language)
+    };
+    (status, printed)
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let Command::Run(arguments) = &cli.command;
+    match run(arguments, language(cli.lang)) {
+        // A reader such as `head` may close the pipe early; the verdict stands.
+        (_, Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
+            eprintln!("ascend-sim: cannot write the report: {error}");
+            ExitCode::from(2)
+        }
+        (Status::Pass, _) => ExitCode::SUCCESS,
+        (Status::Fail, _) => ExitCode::from(1),
+        _ => ExitCode::from(2),
+    }
+}

@@ -55,6 +55,7 @@ codes! {
     CapacityExceeded "capacity-exceeded" Error,
     QueueMisuse "queue-misuse" Error,
     MisalignedAddress "misaligned-address" Error,
+    IllegalParameter "illegal-parameter" Error,
     Deadlock "deadlock" Error,
     BlockOrder "block-order" Error,
     CopyTruncated "copy-truncated" Error,

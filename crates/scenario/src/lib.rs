@@ -2,24 +2,36 @@
 //!
 //! A run is a function of its scenario. This crate knows no clock, file or DOM, so the page, the command and the
 //! tests agree to the bit.
+//!
+//! ```
+//! let report = ascend_scenario::run("kernel=add&scheme=even&dtype=half&shape=1000");
+//! assert_eq!(report.status, ascend_scenario::Status::Fail);
+//! assert_eq!(report.coverage.unwritten, 104);
+//! ```
 
 #![no_std]
 #![warn(missing_docs)]
 
 extern crate alloc;
 
+mod data;
 #[doc(hidden)]
 pub mod examples;
 mod finding;
+mod inspect;
+mod limits;
+mod messages;
 mod report;
+mod run;
 mod scenario;
 mod session;
 mod text;
 #[doc(hidden)]
 pub mod view;
+mod workload;
 
 pub use finding::{Code, Finding, FindingData, Severity};
 pub use report::{Coverage, Mismatch, Report, Status, Values, Verdict};
 pub use scenario::{Field, Group, Kernel, Key, Kind, Scenario, Unit, Value, looks_like_scenario};
-pub use session::{Progress, Session};
+pub use session::{Progress, Session, run};
 pub use text::{Grouped, Language, Text};

@@ -1,7 +1,11 @@
 //! Runs scenarios one after another, a slice at a time.
 
+use alloc::vec;
+
+use crate::data::Data;
+use crate::run::{Run, refusal};
 use crate::view::{Answer, Overview, Query};
-use crate::{Report, Scenario, Status};
+use crate::{Report, Scenario, inspect, messages};
 
 /// Where a run stands after a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,27 +20,50 @@ pub enum Progress {
 /// Runs one scenario after another, keeping inputs and references that an edit leaves unchanged.
 #[derive(Default)]
 pub struct Session {
+    data: Option<Data>,
+    run: Option<Run>,
     report: Option<Report>,
+}
+
+/// Runs a scenario or link to its end. Whatever the text, there is a report.
+pub fn run(text: &str) -> Report {
+    Session::default().run(text).clone()
 }
 
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
-        let (scenario, findings) = Scenario::salvage(text);
-        self.report = Some(Report {
-            status: Status::Unsupported,
-            scenario: alloc::string::ToString::to_string(&scenario),
-            tiling: Default::default(),
-            derived: Default::default(),
-            values: Default::default(),
-            coverage: Default::default(),
-            findings,
-        });
+        (self.run, self.report) = (None, None);
+        let (scenario, problems) = Scenario::salvage(text);
+        if !problems.is_empty() {
+            self.report = Some(refusal(&scenario, problems));
+            return;
+        }
+        match Run::new(scenario.clone()) {
+            Ok(run) => self.run = Some(run),
+            Err(finding) => self.report = Some(refusal(&scenario, vec![finding])),
+        }
     }
 
     /// Does about `budget` units of work. A million units take in the order of a millisecond.
-    pub fn step(&mut self, _budget: u64) -> Progress {
+    pub fn step(&mut self, budget: u64) -> Progress {
+        let (Some(run), None) = (&mut self.run, &self.report) else { return Progress::Finished };
+        if !run.is_finished() {
+            self.data.take_if(|data| data.problem != run.problem);
+            let done = run.advance(self.data.get_or_insert_with(|| Data::new(run.problem.clone())), budget);
+            if !run.is_finished() {
+                return Progress::Running(done);
+            }
+        }
+        self.report = Some(run.report());
         Progress::Finished
+    }
+
+    /// Runs a scenario or link to its end.
+    pub fn run(&mut self, text: &str) -> &Report {
+        self.start(text);
+        while self.step(u64::MAX) != Progress::Finished {}
+        self.report.as_ref().expect("a run that was started ends with a report")
     }
 
     /// The report, once the run has finished.
@@ -47,23 +74,21 @@ impl Session {
     /// What the page shows, once the run has finished.
     #[doc(hidden)]
     pub fn overview(&self) -> Option<Overview> {
-        let report = self.report.clone()?;
-        let Report { status, scenario, findings, values, coverage, .. } = report;
-        Some(Overview {
-            status,
-            scenario,
-            findings,
-            values,
-            coverage,
-            script: None,
-            completed: false,
-            plan: None,
-        })
+        let report = self.report.as_ref()?;
+        let Report { status, scenario, findings, values, coverage, .. } = report.clone();
+        let completed = self.run.as_ref().is_some_and(|run| run.outcome.is_some());
+        let (script, plan) = (messages::script(report), self.run.as_ref().map(inspect::plan));
+        Some(Overview { status, scenario, findings, values, coverage, script, completed, plan })
     }
 
     /// Detail of the finished run.
     #[doc(hidden)]
-    pub fn ask(&mut self, _query: &Query) -> Answer {
-        Answer::Nothing
+    pub fn ask(&mut self, query: &Query) -> Answer {
+        let (Some(run), Some(_)) = (&self.run, &self.report) else { return Answer::Nothing };
+        let data = self
+            .data
+            .as_ref()
+            .filter(|data| run.has_values && run.outcome.is_some() && data.problem == run.problem);
+        inspect::answer(run, data, query)
     }
 }

@@ -115,3 +115,17 @@ impl Field {
         }
     }
 }
+
+/// The values in English words, for help texts.
+impl core::fmt::Display for Kind {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        match self {
+            Self::Word(words) => f.write_str(&words.join(", ")),
+            Self::Chip => f.write_str("a chip's name"),
+            Self::Shape => f.write_str("up to 8 extents"),
+            Self::Flag => f.write_str("0, 1"),
+            Self::Integer(least, most) => write!(f, "{least} to {most}"),
+            Self::Real(most) => write!(f, "0 to {}", Value::Real(*most)),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Help texts that come from the scenario's own declarations.
+
+use ascend_scenario::{Kernel, Key, Language};
+
+pub const EXIT_STATUS: &str =
+    "Exit status: 0 if the run passes, 1 if it fails, 2 if it is invalid, unsupported or over budget.";
+
+pub fn scenario_keys() -> String {
+    let mut help = String::from(
+        "A tiling key that is given is used as given; the tiler chooses the others around it.\n",
+    );
+    let mut sections: Vec<&[Kernel]> = Key::ALL.iter().map(|key| key.field().kernels).collect();
+    sections.sort_by_key(|kernels| (kernels.len() != Kernel::ALL.len(), *kernels));
+    sections.dedup();
+    for kernels in sections {
+        let names: Vec<_> = kernels.iter().map(|kernel| kernel.name()).collect();
+        help += &format!("\nKeys of {}:\n", names.join(", "));
+        for field in Key::ALL.iter().map(|key| key.field()).filter(|field| field.kernels == kernels) {
+            help += &format!("  {:<13} {}\n", field.name, field.help.get(Language::English));
+            help += &format!("  {:<13} [{}; default: {}]\n", "", field.kind, field.default_rule());
+        }
+    }
+    format!("{help}\n{EXIT_STATUS}")
+}

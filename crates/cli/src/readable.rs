@@ -1,0 +1,109 @@
+//! The report for people.
+
+use std::io::{self, Write};
+
+use ascend_scenario::view::{Answer, Overview, Plan, Query};
+use ascend_scenario::{Finding, Grouped, Language, Session, Severity, Status, Text, Value};
+
+const LISTED_MISMATCHES: usize = 5;
+
+pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
+    let (Some(overview), Some(report)) = (session.overview(), session.report()) else { return Ok(()) };
+    let say = |en: &'static str, zh: &'static str| Text::new(en, zh).get(language).to_owned();
+    if let Some(plan) = &overview.plan {
+        print_plan(out, plan, &report.tiling, language)?;
+    }
+    for finding in &overview.findings {
+        print_finding(out, finding, language)?;
+    }
+    print_values(out, session, &overview, language)?;
+
+    let status = match overview.status {
+        Status::Pass => say("PASS", "通过"),
+        Status::Fail => say("FAIL", "失败"),
+        Status::Invalid => say("INVALID", "输入无效"),
+        Status::OverBudget => say("OVER BUDGET", "超出上限"),
+        _ => say("UNSUPPORTED", "尚未建模"),
+    };
+    if overview.status == Status::Invalid {
+        writeln!(out, "{status}")
+    } else {
+        writeln!(out, "{status}  {}", overview.scenario)
+    }
+}
+
+fn print_plan(
+    out: &mut impl Write,
+    plan: &Plan,
+    tiling: &[(&str, Value)],
+    language: Language,
+) -> io::Result<()> {
+    writeln!(out, "{}\n  {}", plan.launch.line, plan.launch.summary.get(language))?;
+    for line in tiling.chunks(7) {
+        writeln!(
+            out,
+            "  {}",
+            line.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+        )?;
+    }
+    for gauge in &plan.gauges {
+        let share = 100.0 * gauge.used() as f64 / gauge.capacity as f64;
+        writeln!(
+            out,
+            "  {:<3} {} / {} B ({share:.0}%)",
+            gauge.memory,
+            Grouped(gauge.used()),
+            Grouped(gauge.capacity)
+        )?;
+    }
+    writeln!(out)
+}
+
+fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) -> io::Result<()> {
+    let severity = match finding.severity {
+        Severity::Error => Text::new("error", "错误"),
+        Severity::Warning => Text::new("warning", "警告"),
+        Severity::Note => Text::new("note", "提示"),
+    };
+    let count = if finding.count > 1 { format!(" ×{}", Grouped(finding.count)) } else { String::new() };
+    writeln!(
+        out,
+        "{}[{}]{count}: {}",
+        severity.get(language),
+        finding.code.name(),
+        finding.message.get(language)
+    )?;
+    writeln!(out, "  {}: {}\n", Text::new("hint", "建议").get(language), finding.hint.get(language))
+}
+
+fn print_values(
+    out: &mut impl Write,
+    session: &mut Session,
+    overview: &Overview,
+    language: Language,
+) -> io::Result<()> {
+    let Some(script) = &overview.script else {
+        let skipped = Text::new("The values were not verified.", "数值未经验证。");
+        return if overview.plan.is_some() { writeln!(out, "{}\n", skipped.get(language)) } else { Ok(()) };
+    };
+    let values = &overview.values;
+    let (wrong, total) = (Grouped(values.mismatches), Grouped(values.total));
+    let [rtol, atol, error_tol] = [values.rtol, values.atol, values.error_tol].map(Value::Real);
+    match language {
+        Language::Chinese => write!(out, "{total} 个元素中有 {wrong} 个错误")?,
+        _ => write!(out, "{wrong} of {total} elements are wrong")?,
+    }
+    writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
+    for mismatch in values.first_mismatches.iter().take(LISTED_MISMATCHES) {
+        if let Answer::Elements(elements) = session.ask(&Query::Elements(mismatch.index..mismatch.index + 1))
+        {
+            elements.iter().try_for_each(|element| writeln!(out, "  {}", element.summary.get(language)))?;
+        }
+    }
+    if values.mismatches > LISTED_MISMATCHES as u64 {
+        writeln!(out, "  …")?;
+    }
+    writeln!(out, "{}\n{}", script.ratio_line, script.verdict_line)?;
+    script.caveat.iter().try_for_each(|caveat| writeln!(out, "{}", caveat.get(language)))?;
+    writeln!(out)
+}

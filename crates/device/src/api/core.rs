@@ -1,0 +1,97 @@
+//! A kernel's handle on the core that runs it.
+
+use alloc::rc::Rc;
+use core::cell::{RefCell, RefMut};
+use core::future::poll_fn;
+use core::task::Poll;
+
+use crate::fault::Wait;
+use crate::launch::Role;
+use crate::machine::Machine;
+
+/// The core that one instance of a kernel runs on. Ascend C's free functions are its methods.
+#[derive(Clone, Debug)]
+pub struct Core {
+    machine: Rc<RefCell<Machine>>,
+    pub(crate) slot: usize,
+}
+
+impl Core {
+    pub(crate) fn new(machine: Rc<RefCell<Machine>>, slot: usize) -> Self {
+        Self { machine, slot }
+    }
+
+    pub(crate) fn machine(&self) -> RefMut<'_, Machine> {
+        self.machine.borrow_mut()
+    }
+
+    /// The built-in variable `block_idx`. All cores of a mix group have the same.
+    pub fn block_idx(&self) -> u32 {
+        self.machine().cores[self.slot].instance.block
+    }
+
+    /// `GetBlockIdx()`. On a vector core it already includes the sub-block index.
+    pub fn get_block_idx(&self) -> u32 {
+        let machine = self.machine();
+        machine.launch.get_block_idx(machine.cores[self.slot].instance)
+    }
+
+    /// `GetBlockNum()`: the launch's `numBlocks`, on every core of every kind of kernel.
+    pub fn get_block_num(&self) -> u32 {
+        self.machine().launch.num_blocks
+    }
+
+    /// `GetSubBlockIdx()`.
+    pub fn get_sub_block_idx(&self) -> u32 {
+        self.machine().cores[self.slot].instance.sub_block().into()
+    }
+
+    /// `GetTaskRatio()`, which is also `GetSubBlockNum()`.
+    pub fn get_task_ratio(&self) -> u32 {
+        let machine = self.machine();
+        machine.launch.task_ratio(machine.cores[self.slot].instance.role)
+    }
+
+    /// `ASCEND_IS_AIC`.
+    pub fn is_aic(&self) -> bool {
+        self.machine().cores[self.slot].instance.role == Role::Cube
+    }
+
+    /// `ASCEND_IS_AIV`.
+    pub fn is_aiv(&self) -> bool {
+        matches!(self.machine().cores[self.slot].instance.role, Role::Vector(_))
+    }
+
+    /// Labels the calls that follow, for maps and findings. It has no counterpart on the chip.
+    pub fn begin_tile(&self, tile: u32) {
+        self.machine().cores[self.slot].tile = Some(tile);
+    }
+
+    /// Gives the executor a chance to run another core or to return to the host. After a stop it never returns.
+    pub(crate) fn pause(&self) -> impl Future<Output = ()> {
+        let mut has_paused = false;
+        poll_fn(move |_| {
+            let machine = self.machine();
+            let turn_is_over =
+                machine.work >= machine.pause_at_work || machine.cores[self.slot].clock > machine.horizon;
+            if machine.faults.stopped || (turn_is_over && !core::mem::replace(&mut has_paused, true)) {
+                return Poll::Pending;
+            }
+            Poll::Ready(())
+        })
+    }
+
+    /// Suspends the core until `look` finds something. It looks again whenever its group is woken.
+    pub(crate) fn wait_for<T>(
+        &self,
+        wait: Wait,
+        mut look: impl FnMut(&mut Machine) -> Option<T>,
+    ) -> impl Future<Output = T> {
+        poll_fn(move |_| {
+            let machine = &mut *self.machine();
+            let found = if machine.faults.stopped { None } else { look(machine) };
+            machine.cores[self.slot].waiting = found.is_none().then_some(wait);
+            found.map_or(Poll::Pending, Poll::Ready)
+        })
+    }
+}

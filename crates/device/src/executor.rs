@@ -1,0 +1,113 @@
+//! Runs the instances of one launch as futures, always resuming the core that is furthest behind.
+
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use core::cell::RefCell;
+use core::cmp::Reverse;
+use core::pin::Pin;
+use core::task::{Context, Waker};
+
+use crate::fault::Fault;
+use crate::launch::Instance;
+use crate::machine::{CoreState, CoreSummary, Machine};
+use crate::matmul::Channel;
+use crate::{Core, Launch};
+
+pub(crate) type Task = Pin<Box<dyn Future<Output = ()>>>;
+pub(crate) type Kernel = Box<dyn Fn(Core) -> Task>;
+
+/// How far a core may run ahead of the others before it is paused. Longer turns keep its memories in the host's
+/// cache.
+const TURN: u64 = 1024;
+
+pub(crate) struct Executor {
+    pub launch: Launch,
+    kernel: Kernel,
+    /// By slot; empty until the launch starts.
+    tasks: Vec<Option<Task>>,
+    /// By block, then by role.
+    pub summaries: Vec<CoreSummary>,
+}
+
+impl Executor {
+    pub fn new(launch: Launch, kernel: Kernel) -> Self {
+        Self { launch, kernel, tasks: Vec::new(), summaries: Vec::new() }
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.tasks.is_empty()
+    }
+
+    fn start(&mut self, machine: &mut Machine) {
+        if let Some(fault) = self.launch.check(&machine.chip) {
+            return machine.faults.report(fault, None);
+        }
+        let roles = self.launch.kind.roles(&machine.chip);
+        let first_round = 0..self.launch.num_blocks.min(self.launch.kind.blocks_per_round(&machine.chip));
+        let instances =
+            first_round.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
+        machine.launch = self.launch;
+        machine.cores = instances.map(CoreState::new).collect();
+        machine.channels = first_round.map(|_| Channel::default()).collect();
+        machine.ready = (0..machine.cores.len()).map(|slot| Reverse((0, slot))).collect();
+        self.tasks.resize_with(machine.cores.len(), || None);
+        self.summaries.resize(self.launch.num_blocks as usize * roles.len(), CoreSummary::default());
+    }
+
+    /// Runs until the machine's `pause_at_work`. Returns whether the launch is over.
+    pub fn advance(&mut self, shared: &Rc<RefCell<Machine>>) -> bool {
+        if !self.has_started() {
+            self.start(&mut shared.borrow_mut());
+        }
+        loop {
+            let Some(slot) = next_core(&mut shared.borrow_mut()) else { return true };
+            let task = self.tasks[slot].get_or_insert_with(|| (self.kernel)(Core::new(shared.clone(), slot)));
+            let has_returned = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
+            if has_returned {
+                self.tasks[slot] = None;
+            }
+
+            let machine = &mut *shared.borrow_mut();
+            if has_returned {
+                self.retire(machine, slot);
+            }
+            let core = &machine.cores[slot];
+            if !core.finished && core.waiting.is_none() {
+                machine.ready.push(Reverse((core.clock, slot)));
+            }
+            if machine.work >= machine.pause_at_work {
+                return false;
+            }
+        }
+    }
+
+    /// Ends an instance, and gives its core the block of the next round if there is one.
+    fn retire(&mut self, machine: &mut Machine, slot: usize) {
+        machine.check_layout(slot);
+        machine.count_call(slot);
+        machine.wake_group(slot);
+        let group = machine.group(slot);
+        let core = &mut machine.cores[slot];
+        self.summaries[core.instance.block as usize * group.len() + slot - group.start] = core.summary;
+        match core.instance.block + self.launch.kind.blocks_per_round(&machine.chip) {
+            next if next < self.launch.num_blocks => core.begin(next),
+            _ => core.finished = true,
+        }
+    }
+}
+
+/// The core to resume, or `None` when the launch has ended, stopped or deadlocked.
+fn next_core(machine: &mut Machine) -> Option<usize> {
+    if machine.faults.stopped {
+        return None;
+    }
+    let Some(Reverse((_, slot))) = machine.ready.pop() else {
+        let waiting: Vec<_> =
+            machine.cores.iter().filter_map(|core| Some((core.instance, core.waiting?))).collect();
+        if !waiting.is_empty() {
+            machine.faults.report(Fault::Deadlock { waiting }, None);
+        }
+        return None;
+    };
+    machine.horizon = machine.ready.peek().map_or(u64::MAX, |Reverse((clock, _))| clock + TURN);
+    Some(slot)
+}

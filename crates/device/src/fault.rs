@@ -1,0 +1,222 @@
+//! What can go wrong on the device, as data. Words for it live with the scenario.
+
+use alloc::{rc::Rc, vec::Vec};
+use core::mem::discriminant;
+use core::ops::Range;
+
+use crate::launch::Instance;
+use crate::machine::Call;
+use crate::matmul::BrokenRule;
+use crate::memory::BufferGroup;
+use crate::{DType, Feature, Memory, TPosition};
+
+/// The name of a tensor, queue or buffer in the kernel's source.
+pub type Name = Rc<str>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    BlockCount {
+        asked: u32,
+    },
+    MixGroups {
+        asked: u32,
+        groups: u32,
+    },
+    DynamicUb {
+        asked: u64,
+        capacity: u64,
+    },
+    Tiling(BrokenRule),
+    Unsupported(Feature),
+    /// The chip can do it, but the model cannot.
+    NotModelled(&'static str),
+    Capacity {
+        memory: Memory,
+        capacity: u64,
+        buffers: Vec<BufferGroup>,
+    },
+    ReservedUb {
+        used: u64,
+        usable: u64,
+    },
+    /// A parameter outside its documented range.
+    Parameter {
+        name: &'static str,
+        value: u64,
+        allowed: Range<u64>,
+        multiple_of: u64,
+    },
+    CopyTruncated {
+        dtype: DType,
+        count: u32,
+    },
+    OutOfBounds(Overrun),
+    /// Past a GM tensor's end, but inside what `aclrtMalloc` reserved.
+    Padding(Overrun),
+    Misaligned {
+        tensor: Name,
+        address: u64,
+        offset: u64,
+    },
+    Queue {
+        queue: Name,
+        fault: QueueFault,
+    },
+    /// A Matmul call came before the call that it depends on.
+    MatmulOrder {
+        missing: &'static str,
+    },
+    Deadlock {
+        waiting: Vec<(Instance, Wait)>,
+    },
+    OverBudget(Limit),
+}
+
+/// An access that runs past the end of a tensor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overrun {
+    pub tensor: Name,
+    /// `None` for GM.
+    pub memory: Option<Memory>,
+    pub is_write: bool,
+    /// From the tensor's start.
+    pub bytes: Range<u64>,
+    pub size: u64,
+    /// How far past the end the worst of the folded accesses went.
+    pub furthest: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum QueueFault {
+    SecondPipe,
+    BufferCount {
+        count: u32,
+    },
+    ZeroLength,
+    InitialisedTwice,
+    NotInitialised,
+    TooManyInKernel {
+        count: u32,
+    },
+    TooManyAtPosition {
+        position: TPosition,
+        count: u32,
+    },
+    /// With the `AllocTensor` call that took each buffer.
+    NoFreeBuffer {
+        holders: Vec<Site>,
+    },
+    Full {
+        depth: u32,
+    },
+    Empty,
+    ForeignTensor,
+    AlreadyQueued,
+    AlreadyFree,
+}
+
+/// What a suspended core is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// A cube core, for its vector cores' next Matmul call.
+    MatmulRequest,
+    /// A cube core, for both vector cores to call `GetTensorC`.
+    BothVectorCores,
+    /// A vector core, for its cube core.
+    CubeCore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Instructions,
+    /// Bytes moved and products summed, with values on.
+    Work,
+    /// The size of one GM allocation.
+    Allocation {
+        bytes: u64,
+        limit: u64,
+    },
+}
+
+/// A call in one instance of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub instance: Instance,
+    /// The tile that the kernel said it was working on.
+    pub tile: Option<u32>,
+    /// How many calls the instance had made before.
+    pub step: u64,
+    pub call: Call,
+}
+
+/// A fault, with its repeats folded in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub fault: Fault,
+    /// The earliest call in the lowest block, so that it does not depend on how cores were interleaved. `None` for
+    /// a fault of the whole launch.
+    pub site: Option<Site>,
+    pub count: u64,
+}
+
+impl Fault {
+    /// Whether the run ends here.
+    pub fn stops(&self) -> bool {
+        !matches!(
+            self,
+            Self::ReservedUb { .. } | Self::CopyTruncated { .. } | Self::OutOfBounds(_) | Self::Padding(_)
+        )
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::OutOfBounds(a), Self::OutOfBounds(b)) | (Self::Padding(a), Self::Padding(b)) => {
+                a.is_write == b.is_write && a.tensor == b.tensor
+            }
+            _ => !self.stops() && discriminant(self) == discriminant(other),
+        }
+    }
+
+    fn furthest(&mut self) -> Option<&mut u64> {
+        match self {
+            Self::OutOfBounds(overrun) | Self::Padding(overrun) => Some(&mut overrun.furthest),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct FaultLog {
+    pub diagnostics: Vec<Diagnostic>,
+    pub stopped: bool,
+}
+
+impl FaultLog {
+    /// Records a fault, unless the run has stopped: what follows from a stop is no news.
+    pub fn report(&mut self, mut fault: Fault, site: Option<Site>) {
+        if self.stopped {
+            return;
+        }
+        self.stopped = fault.stops();
+        let Some(known) = self.diagnostics.iter_mut().find(|known| known.fault.repeats(&fault)) else {
+            return self.diagnostics.push(Diagnostic { fault, site, count: 1 });
+        };
+        known.count += 1;
+        if let (Some(known), Some(new)) = (known.fault.furthest(), fault.furthest()) {
+            *known = (*known).max(*new);
+            *new = *known;
+        }
+        let order = |site: Option<Site>| site.map(|site| (site.instance, site.step));
+        if order(site) < order(known.site) {
+            (known.fault, known.site) = (fault, site);
+        }
+    }
+
+    /// Records faults that were found together, each of which stops the run.
+    pub fn report_all(&mut self, faults: Vec<Fault>, site: Option<Site>) {
+        if !self.stopped && !faults.is_empty() {
+            self.diagnostics.extend(faults.into_iter().map(|fault| Diagnostic { fault, site, count: 1 }));
+            self.stopped = true;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The host's side: the `aclrt` calls and the launch.
+
+use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
+use core::cell::RefCell;
+
+use crate::executor::Executor;
+use crate::fault::{Diagnostic, Fault, Limit};
+use crate::machine::{CoreSummary, Machine};
+use crate::memory::{Allocation, POISON, Writes};
+use crate::{Chip, Core, DType, Launch, Stream};
+
+/// The largest allocation that holds bytes, and the largest that does not.
+const MAX_BYTES_WITH_VALUES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 36;
+
+/// A pointer to GM: `GM_ADDR`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GmAddr {
+    pub(crate) allocation: u32,
+    pub(crate) offset: u64,
+}
+
+/// A simulated NPU, as its host sees it. Addresses and streams belong to the device that made them.
+pub struct Device {
+    machine: Rc<RefCell<Machine>>,
+    /// Launches that have not ended, in the order of submission.
+    pending: VecDeque<Executor>,
+    streams: u32,
+    gm_fill: u8,
+    summaries: Vec<CoreSummary>,
+}
+
+impl Device {
+    /// A device whose memories hold real bytes.
+    pub fn new(chip: Chip) -> Self {
+        Self::build(chip, true)
+    }
+
+    /// A device that issues and checks the same instructions, but keeps no tensor data.
+    pub fn without_values(chip: Chip) -> Self {
+        Self::build(chip, false)
+    }
+
+    fn build(chip: Chip, has_values: bool) -> Self {
+        let machine = Rc::new(RefCell::new(Machine::new(chip, has_values)));
+        Self { machine, pending: VecDeque::new(), streams: 0, gm_fill: POISON, summaries: Vec::new() }
+    }
+
+    /// Makes later allocations hold zeros and not poison. They still count as never written.
+    pub fn zero_fresh_gm(&mut self) {
+        self.gm_fill = 0;
+    }
+
+    /// `aclrtMalloc`, for a tensor of `elements`. The name appears in diagnostics.
+    pub fn malloc(&mut self, name: &str, dtype: DType, elements: u64) -> GmAddr {
+        let machine = &mut *self.machine.borrow_mut();
+        let limit = if machine.has_values { MAX_BYTES_WITH_VALUES } else { MAX_BYTES };
+        let mut size = elements.saturating_mul(dtype.size());
+        if size > limit {
+            machine.faults.report(Fault::OverBudget(Limit::Allocation { bytes: size, limit }), None);
+            size = 0;
+        }
+        let (reserved, bytes) = (machine.chip.arch.allocation_size(size), machine.has_values.then(Vec::new));
+        machine.gm.push(Allocation::new(name.into(), dtype, size, reserved, bytes, self.gm_fill));
+        GmAddr { allocation: machine.gm.len() as u32 - 1, offset: 0 }
+    }
+
+    /// `aclrtMemcpy` to the start of an allocation. It does not wait for launches. The bytes are shared until one
+    /// side changes them, and a device without values keeps them too, which is how a tiling reaches its kernel.
+    pub fn memcpy_to_device(&mut self, to: GmAddr, bytes: Rc<Vec<u8>>) {
+        self.machine.borrow_mut().gm[to.allocation as usize].upload(bytes);
+    }
+
+    /// `aclrtMemcpy` of a whole allocation to the host, or `None` if it holds no values. It does not wait for
+    /// launches.
+    pub fn memcpy_to_host(&mut self, from: GmAddr) -> Option<Rc<Vec<u8>>> {
+        self.machine.borrow_mut().gm[from.allocation as usize].bytes().cloned()
+    }
+
+    /// `aclrtCreateStream`.
+    pub fn create_stream(&mut self) -> Stream {
+        self.streams += 1;
+        Stream(self.streams)
+    }
+
+    /// `kernel<<<…>>>(…)`. It returns at once; the kernel runs when its stream is synchronised.
+    pub fn launch<F: Future<Output = ()> + 'static>(
+        &mut self,
+        launch: Launch,
+        kernel: impl Fn(Core) -> F + 'static,
+    ) {
+        self.pending.push_back(Executor::new(launch, Box::new(move |core| Box::pin(kernel(core)))));
+    }
+
+    /// `aclrtSynchronizeStream`.
+    pub fn synchronize_stream(&mut self, stream: Stream) {
+        while !self.advance(stream, u64::MAX) {}
+    }
+
+    /// `aclrtSynchronizeDevice`.
+    pub fn synchronize_device(&mut self) {
+        while let Some(stream) = self.pending.front().map(|executor| executor.launch.stream) {
+            self.synchronize_stream(stream);
+        }
+    }
+
+    /// Works on `stream` for about `budget` units, each of roughly a nanosecond. Returns whether the stream is idle.
+    pub fn advance(&mut self, stream: Stream, budget: u64) -> bool {
+        let work = self.machine.borrow().work;
+        self.machine.borrow_mut().pause_at_work = work.saturating_add(budget);
+        while let Some(next) = self.pending.iter().position(|executor| executor.launch.stream == stream) {
+            // A launch that has the cores keeps them until it ends, whatever its stream.
+            let next = self.pending.iter().position(Executor::has_started).unwrap_or(next);
+            if !self.pending[next].advance(&self.machine) {
+                return false;
+            }
+            self.summaries = self.pending.remove(next).map(|executor| executor.summaries).unwrap_or_default();
+        }
+        true
+    }
+
+    /// Whether a fault has stopped the device. Later launches then do nothing.
+    pub fn has_stopped(&self) -> bool {
+        self.machine.borrow().faults.stopped
+    }
+
+    /// How many instructions have been issued.
+    pub fn instructions(&self) -> u64 {
+        self.machine.borrow().instructions
+    }
+
+    /// Everything that the checks have found.
+    #[doc(hidden)]
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.machine.borrow().faults.diagnostics.clone()
+    }
+
+    /// What each instance of the last launch did: by block, then by role.
+    #[doc(hidden)]
+    pub fn summaries(&self) -> &[CoreSummary] {
+        &self.summaries
+    }
+
+    /// Takes away the record of the kernels' writes to an allocation.
+    #[doc(hidden)]
+    pub fn take_writes(&mut self, of: GmAddr) -> Writes {
+        let allocation = &mut self.machine.borrow_mut().gm[of.allocation as usize];
+        allocation.bytes();
+        core::mem::take(&mut allocation.writes)
+    }
+}

@@ -1,0 +1,76 @@
+//! Moves the bytes of an instruction that has been issued.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{Machine, Operand, Space};
+use crate::memory::{POISON, Span};
+
+/// The part of `range` below `limit`, as indices.
+pub(crate) fn clip(range: Range<u64>, limit: usize) -> Range<usize> {
+    let limit = limit as u64;
+    range.start.min(limit) as usize..range.end.min(limit) as usize
+}
+
+impl Machine {
+    /// How many bytes of its memory an operand can reach.
+    fn reach(&self, operand: &Operand) -> u64 {
+        self.bounds(operand).end.min(operand.span.end())
+    }
+
+    /// The operand's memory from address 0, cut off where the operand would leave its tensor.
+    pub fn source(&mut self, operand: &Operand) -> &[u8] {
+        let reach = self.reach(operand);
+        let bytes = match operand.space {
+            Space::Gm(allocation) => self.gm[allocation as usize].bytes().map_or(&[][..], |bytes| bytes),
+            Space::Local { slot, memory } => self.local_bytes(slot.into(), memory, reach),
+        };
+        &bytes[clip(0..reach, bytes.len())]
+    }
+
+    /// Lends out the operand's memory for writing, cut off in the same way.
+    pub fn write_to(&mut self, operand: &Operand, write: impl FnOnce(&mut Self, &mut [u8])) {
+        let reach = self.reach(operand);
+        let mut bytes = match operand.space {
+            Space::Gm(allocation) => self.gm[allocation as usize].take_bytes().unwrap_or_default(),
+            Space::Local { slot, memory } => core::mem::take(self.local_bytes(slot.into(), memory, reach)),
+        };
+        let reachable = clip(0..reach, bytes.len());
+        write(self, &mut bytes[reachable]);
+        match operand.space {
+            Space::Gm(allocation) => self.gm[allocation as usize].put_bytes(bytes),
+            Space::Local { slot, memory } => *self.local_bytes(slot.into(), memory, 0) = bytes,
+        }
+    }
+
+    /// Copies row by row. `to` and `from` have rows of one length; bytes from outside a tensor arrive as poison.
+    pub fn copy_bytes(&mut self, to: &Operand, from: &Operand) {
+        if to.space != from.space {
+            return self
+                .write_to(to, |machine, bytes| copy_rows(bytes, to.span, machine.source(from), from.span));
+        }
+        let packed = Span { start: 0, pitch: from.span.len, ..from.span };
+        let mut staged: Vec<u8> = core::mem::take(&mut self.scratch.bytes);
+        let reachable = packed.size().min(self.bounds(from).end);
+        staged.resize(reachable as usize, POISON);
+        copy_rows(&mut staged, packed, self.source(from), from.span);
+        self.write_to(to, |_, bytes| copy_rows(bytes, to.span, &staged, packed));
+        self.scratch.bytes = staged;
+    }
+}
+
+fn copy_rows(to: &mut [u8], mut to_span: Span, from: &[u8], mut from_span: Span) {
+    if to_span.is_contiguous() && from_span.is_contiguous() {
+        (to_span, from_span) =
+            (Span::run(to_span.start, to_span.size()), Span::run(from_span.start, from_span.size()));
+    }
+    for row in 0..to_span.rows {
+        let (target, source) =
+            (clip(to_span.row(row), to.len()), &from[clip(from_span.row(row), from.len())]);
+        let (moved, missing) = to[target.clone()].split_at_mut(source.len().min(target.len()));
+        moved.copy_from_slice(&source[..moved.len()]);
+        if !missing.is_empty() {
+            missing.fill(POISON);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The device's arithmetic. Every result is the same on every host: no fused multiply-add, a fixed order of
+//! summation, and one bit pattern for NaN.
+
+mod convert;
+mod elementwise;
+mod mmad;
+
+use alloc::vec::Vec;
+
+pub(crate) use self::convert::narrow;
+pub(crate) use self::elementwise::add;
+pub(crate) use self::mmad::{Block, Panels};
+
+/// Working space that is kept between instructions.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub bytes: Vec<u8>,
+    pub panels: Panels,
+}

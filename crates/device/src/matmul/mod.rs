@@ -1,0 +1,72 @@
+//! The Matmul high-level API.
+
+mod engine;
+mod l1_cache;
+mod object;
+mod rules;
+mod server;
+mod tiling;
+mod traversal;
+mod units;
+
+pub use self::object::Matmul;
+pub use self::rules::BrokenRule;
+pub(crate) use self::server::Channel;
+pub use self::tiling::TCubeTiling;
+use crate::DType;
+
+/// The side of a fractal, to which the cube pads rows and columns.
+const FRACTAL: u64 = 16;
+/// The size of an accumulator in L0C and of an entry in the bias table, whatever the types.
+const ACCUMULATOR_BYTES: u64 = 4;
+
+/// The layout of C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CubeFormat {
+    /// Row by row.
+    Nd,
+    /// Row by row, each row padded to 32 bytes.
+    NdAlign,
+}
+
+/// How a block of C leaves the cube core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MatmulPolicy {
+    /// Whole.
+    Default,
+    /// `SplitMMatmulPolicy`: its upper rows go to one vector core's UB and its lower rows to the other's.
+    SplitM,
+}
+
+/// The template arguments of a Matmul object. A and B are in GM, in ND format; the bias has the accumulator's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MatmulConfig {
+    /// The type of A and B.
+    pub input: DType,
+    /// The type of C.
+    pub output: DType,
+    /// `ISTRANS` of A.
+    pub trans_a: bool,
+    /// `ISTRANS` of B.
+    pub trans_b: bool,
+    /// The layout of C.
+    pub format: CubeFormat,
+    /// How C leaves the cube core.
+    pub policy: MatmulPolicy,
+}
+
+impl MatmulConfig {
+    /// Plain operands of `input`, a float C in ND format, and the default policy.
+    pub fn new(input: DType) -> Self {
+        let (format, policy) = (CubeFormat::Nd, MatmulPolicy::Default);
+        Self { input, output: DType::Float, trans_a: false, trans_b: false, format, policy }
+    }
+
+    /// What `baseK` must be a multiple of.
+    pub fn base_k_alignment(&self) -> u32 {
+        (if !self.trans_a && self.trans_b { self.input.per_block() } else { FRACTAL }) as u32
+    }
+}

@@ -1,0 +1,156 @@
+//! The Matmul object as a kernel calls it.
+
+use alloc::{boxed::Box, vec};
+
+use super::engine::{Engine, Progress, Setting};
+use super::server::{Request, serve};
+use super::{MatmulConfig, MatmulPolicy, TCubeTiling};
+use crate::fault::{Fault, Wait};
+use crate::machine::{Call, Machine};
+use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor};
+
+/// `Matmul<A, B, C, Bias, CFG_NORM, …, Policy>`.
+#[derive(Debug)]
+pub struct Matmul {
+    core: Core,
+    side: Side,
+}
+
+#[derive(Debug)]
+enum Side {
+    /// In a cube-only kernel the calls drive the cube directly.
+    Cube(Box<Engine>),
+    /// On a vector core they become requests to its cube core.
+    Vector { tiling: TCubeTiling, progress: Progress },
+}
+
+impl Matmul {
+    /// `REGIST_MATMUL_OBJ`. It checks the tiling. On the cube core of a mix kernel it then serves the vector cores
+    /// until they return, and gives `None`: the kernel has nothing more to do there.
+    pub async fn regist(core: &Core, config: MatmulConfig, tiling: TCubeTiling) -> Option<Self> {
+        let is_mix = core.machine().accept_matmul(core.slot, &config, &tiling);
+        core.pause().await;
+        let side = if core.is_aiv() {
+            Side::Vector { tiling, progress: Progress::new(&tiling) }
+        } else if is_mix {
+            serve(core, Engine::new(core.clone(), config, tiling)).await;
+            return None;
+        } else {
+            Side::Cube(Box::new(Engine::new(core.clone(), config, tiling)))
+        };
+        Some(Self { core: core.clone(), side })
+    }
+
+    /// `SetTensorA`: the corner of this core's part of A. Transposed, A is stored as K x M.
+    pub fn set_tensor_a<T: Element>(&mut self, a: GlobalTensor<T>, transposed: bool) {
+        self.set(Setting::Tensor { operand: 0, address: a.address, transposed });
+    }
+
+    /// `SetTensorB`: the corner of this core's part of B. Transposed, B is stored as N x K.
+    pub fn set_tensor_b<T: Element>(&mut self, b: GlobalTensor<T>, transposed: bool) {
+        self.set(Setting::Tensor { operand: 1, address: b.address, transposed });
+    }
+
+    /// `SetBias`. It counts only if the tiling's `isBias` is 1.
+    pub fn set_bias<T: Element>(&mut self, bias: GlobalTensor<T>) {
+        self.set(Setting::Bias(bias.address));
+    }
+
+    /// `SetTail`: replaces this core's M, N and K. `None` is Ascend C's -1, and keeps a value.
+    pub fn set_tail(&mut self, m: Option<u32>, n: Option<u32>, k: Option<u32>) {
+        self.set(Setting::Tail([m, n, k]));
+    }
+
+    /// `End`.
+    pub fn end(&mut self) {
+        self.set(Setting::End);
+    }
+
+    /// `Iterate`: computes the next base block of C into L0C. Returns false once all are done.
+    pub async fn iterate(&mut self) -> bool {
+        let has_block = match &mut self.side {
+            Side::Cube(engine) => return engine.iterate().await,
+            Side::Vector { tiling, progress } => progress.next(tiling).is_some(),
+        };
+        self.request(Request::Iterate);
+        let slot = self.core.slot;
+        let taken = |machine: &mut Machine| machine.channel(slot).requests.is_empty().then_some(());
+        if self.core.get_sub_block_idx() == 0 {
+            self.core.wait_for(Wait::CubeCore, taken).await;
+        }
+        self.core.pause().await;
+        has_block
+    }
+
+    /// `GetTensorC(ub, 0, sequential)` under SplitM: waits for this vector core's half of the block. With
+    /// `sequential` the half starts at the tensor's start, and its rows are as long as the block's own.
+    pub async fn get_tensor_c<T: Element>(&mut self, to: LocalTensor<T>, sequential: bool) {
+        if matches!(self.side, Side::Cube(_)) {
+            return self.refuse("GetTensorC to UB in a cube-only kernel").await;
+        }
+        let (slot, half) = (self.core.slot, self.core.get_sub_block_idx() as usize);
+        self.core.machine().channel(slot).offered[half] = Some(to.address);
+        self.request(Request::GetTensorC { sequential });
+        let delivered = |machine: &mut Machine| machine.channel(slot).offered[half].is_none().then_some(());
+        self.core.wait_for(Wait::CubeCore, delivered).await;
+    }
+
+    /// `IterateAll(gm)`: computes this core's whole part of C, and writes it with `to` as its corner.
+    pub async fn iterate_all<T: Element>(&mut self, to: GlobalTensor<T>) {
+        let Side::Cube(engine) = &mut self.side else {
+            return self.refuse("IterateAll in a mix kernel").await;
+        };
+        while engine.iterate().await {
+            engine.store(to.address, false);
+        }
+        self.core.pause().await;
+    }
+
+    async fn refuse(&self, what: &'static str) {
+        self.core.machine().report(self.core.slot, Call::GetTensorC, Fault::NotModelled(what));
+        self.core.pause().await;
+    }
+
+    fn set(&mut self, setting: Setting) {
+        match &mut self.side {
+            Side::Cube(engine) => return engine.apply(setting),
+            Side::Vector { progress, .. } => progress.apply(&setting),
+        }
+        self.request(Request::Set(setting));
+    }
+
+    fn request(&self, request: Request) {
+        let (machine, slot) = (&mut *self.core.machine(), self.core.slot);
+        if machine.cores[slot].instance.sub_block() == 0 {
+            machine.channel(slot).requests.push_back(request);
+        }
+        machine.count_call(slot);
+        machine.wake_group(slot);
+    }
+}
+
+impl Machine {
+    /// Stops the run if this Matmul object cannot work. Returns whether the kernel is a mix kernel.
+    fn accept_matmul(&mut self, slot: usize, config: &MatmulConfig, tiling: &TCubeTiling) -> bool {
+        let is_mix = self.launch.kind == KernelKind::Mix1To2;
+        let is_cube_only = matches!(self.launch.kind, KernelKind::Cube | KernelKind::Mix1To0);
+        let not_modelled = match config.policy {
+            _ if config.input.is_integer() || config.output.is_integer() => Some("Matmul on integers"),
+            MatmulPolicy::SplitM if !is_mix => Some("SplitMMatmulPolicy outside a __mix__(1, 2) kernel"),
+            MatmulPolicy::SplitM if config.output != DType::Float => {
+                Some("SplitMMatmulPolicy with a C that is not float")
+            }
+            MatmulPolicy::Default if !is_cube_only => {
+                Some("the default Matmul policy outside a cube-only kernel")
+            }
+            _ => None,
+        };
+        let mut faults = tiling.check(&self.chip, config);
+        if let (true, Some(what)) = (faults.is_empty(), not_modelled) {
+            faults = vec![Fault::NotModelled(what)];
+        }
+        self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));
+        self.count_call(slot);
+        is_mix
+    }
+}

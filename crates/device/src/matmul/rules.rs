@@ -1,0 +1,102 @@
+//! The documented rules of `TCubeTiling`.
+//!
+//! Capacities are checked with `<=`: the documents print `<`, but the library and Huawei's own tilings fill L0 to
+//! the byte. That `usedCoreNum` matches the number of tiles is no rule, since a kernel may loop over tiles.
+
+use alloc::vec::Vec;
+
+use super::{FRACTAL, MatmulConfig, MatmulPolicy, TCubeTiling};
+use crate::fault::Fault;
+use crate::memory::BufferGroup;
+use crate::{Chip, Feature, Memory};
+
+/// A field's name in Ascend C, and its value.
+type Named = (&'static str, u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BrokenRule {
+    NotPositive(Named),
+    /// The field takes only `low` and `low + 1`.
+    NotASwitch {
+        field: Named,
+        low: u32,
+    },
+    /// A core's extent is larger than the matrix's.
+    Exceeds {
+        field: Named,
+        whole: Named,
+    },
+    NotAMultiple {
+        field: Named,
+        of: u32,
+    },
+    /// A depth is neither the product of its steps nor twice that.
+    Depth {
+        depth: Named,
+        steps: [Named; 2],
+    },
+}
+
+impl TCubeTiling {
+    /// Everything that keeps this tiling from running on `chip`.
+    #[doc(hidden)]
+    pub fn check(&self, chip: &Chip, config: &MatmulConfig) -> Vec<Fault> {
+        let split_m = (config.policy == MatmulPolicy::SplitM).then_some(Feature::SplitM);
+        let needs = split_m.into_iter().chain([Feature::Matmul(config.input)]);
+        if let Some(missing) = needs.into_iter().find(|feature| !chip.arch.supports(*feature)) {
+            return alloc::vec![Fault::Unsupported(missing)];
+        }
+        let overflows = Memory::ALL.into_iter().filter_map(|memory| {
+            let (buffers, capacity) = (self.buffers(config, memory), chip.capacity(memory));
+            (BufferGroup::total(&buffers) > capacity).then_some(Fault::Capacity { memory, capacity, buffers })
+        });
+        self.broken_rules(config).map(Fault::Tiling).chain(overflows).collect()
+    }
+
+    fn broken_rules(&self, config: &MatmulConfig) -> impl Iterator<Item = BrokenRule> {
+        let cores = [
+            ("singleCoreM", self.single_core_m),
+            ("singleCoreN", self.single_core_n),
+            ("singleCoreK", self.single_core_k),
+        ];
+        let bases = [("baseM", self.base_m), ("baseN", self.base_n), ("baseK", self.base_k)];
+        let a = [("depthA1", self.depth_a1), ("stepM", self.step_m), ("stepKa", self.step_ka)];
+        let b = [("depthB1", self.depth_b1), ("stepN", self.step_n), ("stepKb", self.step_kb)];
+
+        let zero = [cores, bases, a, b]
+            .into_iter()
+            .flatten()
+            .filter(|field| field.1 == 0)
+            .map(BrokenRule::NotPositive);
+        let switches = [
+            (("isBias", self.is_bias), 0),
+            (("iterateOrder", self.iterate_order), 0),
+            (("dbL0A", self.db_l0a), 1),
+            (("dbL0B", self.db_l0b), 1),
+            (("dbL0C", self.db_l0c), 1),
+        ];
+        let switches = switches
+            .into_iter()
+            .filter(|(field, low)| !(*low..=low + 1).contains(&field.1))
+            .map(|(field, low)| BrokenRule::NotASwitch { field, low });
+        let too_large = [
+            (cores[0], ("M", self.m)),
+            (cores[1], ("N", self.n)),
+            (cores[2], ("Ka", self.ka)),
+            (cores[2], ("Kb", self.kb)),
+        ]
+        .into_iter()
+        .filter(|(field, whole)| field.1 > whole.1)
+        .map(|(field, whole)| BrokenRule::Exceeds { field, whole });
+        let unaligned = (bases.into_iter().zip([FRACTAL as u32, FRACTAL as u32, config.base_k_alignment()]))
+            .filter(|(field, of)| !field.1.is_multiple_of(*of))
+            .map(|(field, of)| BrokenRule::NotAMultiple { field, of });
+        let depths = [a, b].into_iter().filter_map(|[depth, along, step_k]| {
+            let (blocks, product) = (u64::from(depth.1), u64::from(along.1) * u64::from(step_k.1));
+            let fits =
+                blocks == 0 || product == 0 || blocks == product || Some(blocks) == product.checked_mul(2);
+            (!fits).then_some(BrokenRule::Depth { depth, steps: [along, step_k] })
+        });
+        zero.chain(switches).chain(too_large).chain(unaligned).chain(depths)
+    }
+}

@@ -1,0 +1,66 @@
+//! In a mix kernel the user's code runs on the vector cores, and their cube core serves its Matmul calls.
+
+use alloc::collections::VecDeque;
+
+use super::engine::{Engine, Setting};
+use crate::Core;
+use crate::api::UbAddr;
+use crate::fault::Wait;
+use crate::machine::Machine;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Request {
+    Set(Setting),
+    Iterate,
+    GetTensorC { sequential: bool },
+}
+
+/// The messages between the cores of one group.
+#[derive(Debug, Default)]
+pub(crate) struct Channel {
+    /// From the first vector core. Both share A and B, so the second one's arguments are not sent.
+    pub(super) requests: VecDeque<Request>,
+    /// The tensor in which each vector core is waiting for its half of a block.
+    pub(super) offered: [Option<UbAddr>; 2],
+}
+
+impl Machine {
+    pub(super) fn channel(&mut self, slot: usize) -> &mut Channel {
+        let block = self.cores[slot].instance.block;
+        &mut self.channels[block as usize]
+    }
+}
+
+/// Serves requests until both vector cores have returned.
+pub(super) async fn serve(core: &Core, mut engine: Engine) {
+    let slot = core.slot;
+    let next_request = |machine: &mut Machine| match machine.channel(slot).requests.pop_front() {
+        None if !machine.group(slot).skip(1).all(|vector| machine.cores[vector].finished) => None,
+        request => Some(request),
+    };
+    while let Some(request) = core.wait_for(Wait::MatmulRequest, next_request).await {
+        match request {
+            Request::Set(setting) => engine.apply(setting),
+            Request::Iterate => {
+                engine.iterate().await;
+            }
+            Request::GetTensorC { sequential } => {
+                let both = |machine: &mut Machine| match machine.channel(slot).offered {
+                    [Some(upper), Some(lower)] => Some([upper, lower]),
+                    _ => None,
+                };
+                let tensors = core.wait_for(Wait::BothVectorCores, both).await;
+                // Only the first vector core sends an address, and the hardware writes to it in both UBs.
+                let half = |half: usize| {
+                    move |span| {
+                        UbAddr { offset: tensors[0].offset, ..tensors[half] }.operand(slot + 1 + half, span)
+                    }
+                };
+                engine.deliver_halves([half(0), half(1)], sequential);
+                core.machine().channel(slot).offered = [None; 2];
+            }
+        }
+        core.machine().wake_group(slot);
+        core.pause().await;
+    }
+}

@@ -1,0 +1,138 @@
+//! The cube's own instructions: Mmad and Fixpipe.
+
+use super::{ACCUMULATOR_BYTES, FRACTAL};
+use crate::machine::{Call, Instruction, Machine, Operand, clip};
+use crate::math::{self, Block};
+use crate::memory::{POISON, Span};
+use crate::{DType, Memory};
+
+const MAX_MMAD_EXTENT: u64 = 4095;
+const PRODUCTS_PER_WORK: u64 = 12;
+
+/// A block of C in L0C. It lies row by row, padded to whole fractals; the chip's NZ order counts only in its size.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Accumulator {
+    pub address: u64,
+    pub rows: u64,
+    pub columns: u64,
+}
+
+impl Accumulator {
+    fn pitch(&self) -> u64 {
+        self.columns.next_multiple_of(FRACTAL) * ACCUMULATOR_BYTES
+    }
+
+    fn operand(&self, slot: usize) -> Operand {
+        Operand::local(
+            slot,
+            Memory::L0C,
+            Span::run(self.address, self.rows.next_multiple_of(FRACTAL) * self.pitch()),
+        )
+    }
+}
+
+/// What an Mmad adds its products to.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Start {
+    Zero,
+    Bias(Operand),
+    Accumulator,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mmad {
+    pub c: Accumulator,
+    pub depth: u64,
+    pub dtype: DType,
+    /// Each operand, and whether its depth is contiguous.
+    pub a: (Operand, bool),
+    pub b: (Operand, bool),
+    pub start: Start,
+}
+
+/// Where some rows of an accumulator go. The span may have more rows, or longer ones, than there is data for; the
+/// rest is junk.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Delivery {
+    pub to: Operand,
+    pub first_row: u64,
+}
+
+impl Machine {
+    pub(super) fn mmad(&mut self, slot: usize, mmad: &Mmad) {
+        let Mmad { c, depth, a, b, start, .. } = *mmad;
+        let extent = c.rows.max(c.columns).max(depth);
+        let accumulator = c.operand(slot);
+        let reads = match start {
+            Start::Zero => &[a.0, b.0][..],
+            Start::Bias(bias) => &[a.0, b.0, bias],
+            Start::Accumulator => &[a.0, b.0, accumulator],
+        };
+        if !self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT)
+            || !self.issue(slot, &Instruction { call: Call::Mmad, reads, writes: &[accumulator] })
+        {
+            return;
+        }
+        self.work += c.rows * c.columns * depth / PRODUCTS_PER_WORK;
+
+        fn block<'a>(
+            machine: &'a mut Machine,
+            operand: (Operand, bool),
+            lanes: u64,
+            mmad: &Mmad,
+        ) -> Block<'a> {
+            let bytes = &machine.source(&operand.0)[operand.0.span.start as usize..];
+            let (lanes, depth) = (lanes as usize, mmad.depth as usize);
+            Block { bytes, dtype: mmad.dtype, lanes, depth, depth_is_contiguous: operand.1 }
+        }
+        let mut panels = core::mem::take(&mut self.scratch.panels);
+        panels.load_a(block(self, a, c.rows, mmad));
+        panels.load_b(block(self, b, c.columns, mmad));
+        self.write_to(&accumulator, |machine, l0c| {
+            let (sums, pitch) = (&mut l0c[c.address as usize..], c.pitch() as usize);
+            match start {
+                Start::Zero => sums.fill(0),
+                Start::Bias(bias) => {
+                    let bias = &machine.source(&bias)[bias.span.start as usize..];
+                    sums.chunks_exact_mut(pitch).for_each(|row| row[..bias.len()].copy_from_slice(bias));
+                }
+                Start::Accumulator => {}
+            }
+            panels.accumulate(sums, pitch);
+        });
+        self.scratch.panels = panels;
+    }
+
+    /// Moves a finished block out of L0C as `dtype`, to one place or to two.
+    pub(super) fn fixpipe<const N: usize>(
+        &mut self,
+        slot: usize,
+        c: Accumulator,
+        dtype: DType,
+        deliveries: [Delivery; N],
+    ) {
+        let (accumulator, writes) = (c.operand(slot), deliveries.map(|delivery| delivery.to));
+        if !self.issue(slot, &Instruction { call: Call::Fixpipe, reads: &[accumulator], writes: &writes }) {
+            return;
+        }
+        for Delivery { to, first_row } in deliveries {
+            self.write_to(&to, |machine, bytes| {
+                let sums =
+                    machine.source(&accumulator)[c.address as usize..].chunks_exact(c.pitch() as usize);
+                let mut sums = sums.take(c.rows as usize).skip(first_row as usize);
+                for row in 0..to.span.rows {
+                    let (target, sums) =
+                        (clip(to.span.row(row), bytes.len()), sums.next().unwrap_or_default());
+                    let real = if sums.is_empty() {
+                        0
+                    } else {
+                        target.len().min((c.columns * dtype.size()) as usize)
+                    };
+                    let (data, junk) = bytes[target].split_at_mut(real);
+                    math::narrow(dtype, data, sums);
+                    junk.fill(POISON);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Who wrote which elements of a GM tensor. Block maps and coverage are read from this.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{ElementSet, Span};
+use crate::launch::Instance;
+
+/// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
+const FURTHEST_TRACKED: u64 = 1 << 32;
+
+/// `count` writes of one shape by one core, a fixed distance apart and in consecutive tiles. All in elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WriteRun {
+    pub instance: Instance,
+    pub first_tile: u32,
+    pub first: Span,
+    pub stride: u64,
+    pub count: u32,
+}
+
+impl WriteRun {
+    /// Write number `n` of the run.
+    pub fn nth(&self, n: u64) -> Span {
+        Span { start: self.first.start + n * self.stride, ..self.first }
+    }
+
+    /// The writes whose first and last elements enclose part of `range`.
+    pub fn near(&self, range: &Range<u64>) -> Range<u64> {
+        let Span { start, .. } = self.first;
+        Span { start, len: self.first.end() - start, pitch: self.stride, rows: self.count.into() }
+            .rows_in(range)
+    }
+
+    fn extend(&mut self, tile: u32, span: Span) -> bool {
+        let stride = if self.count == 1 { span.start.saturating_sub(self.first.start) } else { self.stride };
+        let continues = self.first_tile.checked_add(self.count) == Some(tile)
+            && span == Span { start: self.first.start + u64::from(self.count) * stride, ..self.first };
+        if continues {
+            (self.stride, self.count) = (stride, self.count + 1);
+        }
+        continues
+    }
+}
+
+/// The kernel's writes to one tensor.
+#[derive(Clone, Debug, Default)]
+pub struct Writes {
+    /// In the order in which they began.
+    pub runs: Vec<WriteRun>,
+    pub written: ElementSet,
+    /// Written more than once.
+    pub rewritten: ElementSet,
+    beyond: ElementSet,
+    far_beyond: u64,
+    /// For each physical core, its latest run.
+    open: Vec<usize>,
+}
+
+impl Writes {
+    /// How many elements past the tensor's end were written.
+    pub fn out_of_range(&self) -> u64 {
+        self.beyond.len() + self.far_beyond
+    }
+
+    /// Records that the physical core `slot` wrote the elements `span` of a tensor that has `total`.
+    pub(crate) fn record(&mut self, slot: usize, instance: Instance, tile: u32, span: Span, total: u64) {
+        if self.open.len() <= slot {
+            self.open.resize(slot + 1, usize::MAX);
+        }
+        if !self
+            .runs
+            .get_mut(self.open[slot])
+            .is_some_and(|run| run.instance == instance && run.extend(tile, span))
+        {
+            self.open[slot] = self.runs.len();
+            self.runs.push(WriteRun { instance, first_tile: tile, first: span, stride: 0, count: 1 });
+        }
+        for run in span.runs() {
+            self.written.insert_noting(run.start..run.end.min(total), |again| self.rewritten.insert(again));
+            if run.end > total {
+                let past = run.start.saturating_sub(total)..run.end - total;
+                self.beyond.insert(past.start..past.end.min(FURTHEST_TRACKED));
+                self.far_beyond += past.end.saturating_sub(past.start.max(FURTHEST_TRACKED));
+            }
+        }
+    }
+}

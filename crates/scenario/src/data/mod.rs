@@ -1,0 +1,174 @@
+//! The mathematical side of a run: its tensors, seeded inputs, reference result and verification. Nothing here
+//! depends on the chip or the tiling, and nothing shares arithmetic with the device.
+
+mod inputs;
+mod reference;
+mod verify;
+
+use alloc::{rc::Rc, vec, vec::Vec};
+
+use ascend_device::DType;
+
+use self::inputs::Generator;
+use self::reference::Reference;
+pub(crate) use self::verify::{Comparison, Tolerances};
+use crate::{Kernel, Key, Scenario};
+
+/// What is computed. Two scenarios with equal problems share their inputs and their reference.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Problem {
+    pub operation: Operation,
+    pub input: DType,
+    pub output: DType,
+    pub seed: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Operation {
+    Add { shape: Vec<u64> },
+    Matmul(MatmulShape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MatmulShape {
+    pub m: u64,
+    pub n: u64,
+    pub k: u64,
+    pub trans_a: bool,
+    pub trans_b: bool,
+    pub is_bias: bool,
+}
+
+impl MatmulShape {
+    /// The flat index of `a[row, k]`, however A is stored.
+    pub fn a_index(&self, row: u64, k: u64) -> u64 {
+        if self.trans_a { k * self.m + row } else { row * self.k + k }
+    }
+
+    /// The flat index of `b[k, column]`, however B is stored.
+    pub fn b_index(&self, k: u64, column: u64) -> u64 {
+        if self.trans_b { column * self.k + k } else { k * self.n + column }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TensorSpec {
+    pub name: &'static str,
+    pub dtype: DType,
+    pub shape: Vec<u64>,
+}
+
+impl TensorSpec {
+    /// Saturates, since the shape is the user's.
+    pub fn elements(&self) -> u64 {
+        self.shape.iter().fold(1, |product, extent| product.saturating_mul(*extent))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.elements() * self.dtype.size()
+    }
+
+    /// The index in the tensor's own shape.
+    pub fn coordinates(&self, mut index: u64) -> Vec<u64> {
+        let mut coordinates = vec![0; self.shape.len()];
+        for (coordinate, extent) in coordinates.iter_mut().zip(&self.shape).rev() {
+            (*coordinate, index) = (index % extent, index / extent);
+        }
+        coordinates
+    }
+}
+
+impl Problem {
+    pub fn new(scenario: &Scenario) -> Self {
+        let operation = match scenario.kernel() {
+            Kernel::Add => Operation::Add { shape: scenario.shape() },
+            Kernel::SplitM => {
+                let [m, n, k] = [Key::M, Key::N, Key::K].map(|key| scenario.integer(key).into());
+                let [trans_a, trans_b, is_bias] =
+                    [Key::TransA, Key::TransB, Key::IsBias].map(|key| scenario.flag(key));
+                Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias })
+            }
+        };
+        Self {
+            operation,
+            input: scenario.dtype(),
+            output: scenario.output_dtype(),
+            seed: scenario.integer(Key::Seed),
+        }
+    }
+
+    pub fn inputs(&self) -> Vec<TensorSpec> {
+        let tensor = |name, shape: &[u64]| TensorSpec { name, dtype: self.input, shape: shape.into() };
+        match &self.operation {
+            Operation::Add { shape } => vec![tensor("x", shape), tensor("y", shape)],
+            &Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias }) => {
+                let a = tensor("a", &if trans_a { [k, m] } else { [m, k] });
+                let b = tensor("b", &if trans_b { [n, k] } else { [k, n] });
+                let bias = TensorSpec { dtype: DType::Float, ..tensor("bias", &[n]) };
+                [a, b].into_iter().chain(is_bias.then_some(bias)).collect()
+            }
+        }
+    }
+
+    pub fn output(&self) -> TensorSpec {
+        match &self.operation {
+            Operation::Add { shape } => TensorSpec { name: "z", dtype: self.output, shape: shape.clone() },
+            Operation::Matmul(shape) => {
+                TensorSpec { name: "c", dtype: self.output, shape: vec![shape.m, shape.n] }
+            }
+        }
+    }
+
+    /// The inputs, then the output.
+    pub fn tensors(&self) -> Vec<TensorSpec> {
+        self.inputs().into_iter().chain([self.output()]).collect()
+    }
+
+    /// M x N x K, or 0 for an element-wise operation.
+    pub fn products(&self) -> u64 {
+        match &self.operation {
+            Operation::Add { .. } => 0,
+            Operation::Matmul(shape) => (shape.m * shape.n).saturating_mul(shape.k),
+        }
+    }
+}
+
+/// A problem's inputs and reference result, made a piece at a time. It outlives the run that began it.
+pub(crate) struct Data {
+    pub problem: Problem,
+    pub inputs: Vec<Rc<Vec<u8>>>,
+    generator: Option<Generator>,
+    reference: Reference,
+}
+
+impl Data {
+    pub fn new(problem: Problem) -> Self {
+        Self { inputs: Vec::new(), generator: None, reference: Reference::default(), problem }
+    }
+
+    /// Generates inputs for about `budget` units of work. Returns the share that is done: exactly 1 at the end.
+    pub fn generate(&mut self, budget: u64) -> f32 {
+        let (specs, number) = (self.problem.inputs(), self.inputs.len());
+        let Some(spec) = specs.get(number) else { return 1.0 };
+        let generator = self.generator.get_or_insert_with(|| Generator::new(&self.problem, spec, number));
+        let done = generator.advance(budget);
+        if done == 1.0 {
+            self.inputs.extend(self.generator.take().map(|generator| Rc::new(generator.into_bytes())));
+        }
+        share(number as f64 + f64::from(done), specs.len() as f64, self.inputs.len() == specs.len())
+    }
+
+    /// The same for the reference result, once the inputs are there.
+    pub fn compute_reference(&mut self, budget: u64) -> f32 {
+        self.reference.advance(&self.problem, &self.inputs, budget)
+    }
+
+    pub fn reference(&self) -> &[u8] {
+        self.reference.bytes()
+    }
+}
+
+/// `done / total`, but 1 only when the work is finished, however the division rounds.
+pub(crate) fn share(done: f64, total: f64, is_finished: bool) -> f32 {
+    if is_finished { 1.0 } else { ((done / total.max(1.0)) as f32).min(0.999) }
+}

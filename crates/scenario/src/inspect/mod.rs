@@ -1,0 +1,73 @@
+//! Reads views off a finished run.
+
+mod cores;
+mod elements;
+mod raster;
+
+use alloc::{format, string::String, vec::Vec};
+
+use crate::data::Data;
+use crate::run::Run;
+use crate::view::{self, Answer, Plan, Query, Tensor};
+
+pub(crate) fn plan(run: &Run) -> Plan {
+    let (workload, launch) = (&run.workload, run.workload.launch());
+    let (kernel, arguments) = workload.signature();
+    let line = format!("{kernel}<<<{}, {}, stream>>>({arguments})", launch.num_blocks, launch.dyn_ub_size.0);
+    let tensors = run.problem.tensors().into_iter();
+    Plan {
+        tensors: tensors
+            .map(|spec| Tensor { name: spec.name.into(), dtype: spec.dtype.name().into(), shape: spec.shape })
+            .collect(),
+        layout: workload.layout(),
+        derived: workload.derived(),
+        gauges: workload.gauges(),
+        host_calls: host_calls(run, &line),
+        launch: view::Launch {
+            line,
+            qualifier: launch.kind.qualifier().into(),
+            summary: cores::summary(&launch, &run.chip),
+            num_blocks: launch.num_blocks,
+            rows_per_block: launch.kind.roles(&run.chip).len() as u32,
+        },
+        vocabularies: workload.vocabularies(),
+    }
+}
+
+/// `data` is there when the run has values.
+pub(crate) fn answer(run: &Run, data: Option<&Data>, query: &Query) -> Answer {
+    match query {
+        Query::Raster(window) => Answer::Raster(raster::draw(run, window)),
+        Query::Numbers { tensor, rows, columns } => {
+            Answer::Numbers(elements::numbers(run, data, tensor, rows, columns))
+        }
+        Query::Elements(indices) => Answer::Elements(elements::describe(run, data, indices)),
+        Query::Cores(blocks) => Answer::Cores(cores::table(run, blocks)),
+        Query::Tile { block, tile } => run.workload.tile(*block, *tile).map_or(Answer::Nothing, Answer::Tile),
+        Query::Faults => Answer::Faults(elements::faults(run)),
+    }
+}
+
+fn host_calls(run: &Run, launch_line: &str) -> Vec<String> {
+    let mut uploads: Vec<(&str, u64)> =
+        run.problem.inputs().iter().map(|spec| (spec.name, spec.bytes())).collect();
+    uploads.extend(Some(("tiling", run.workload.tiling_bytes())).filter(|(_, bytes)| *bytes > 0));
+    let output = run.problem.output();
+    let (out, out_bytes) = (output.name, output.bytes());
+    let allocations = || uploads.iter().copied().chain([(out, out_bytes)]);
+
+    let mut calls: Vec<String> =
+        ["aclInit(nullptr)", "aclrtSetDevice(0)", "aclrtCreateStream(&stream)"].map(String::from).into();
+    calls.extend(
+        allocations()
+            .map(|(name, bytes)| format!("aclrtMalloc(&{name}, {bytes}, ACL_MEM_MALLOC_HUGE_FIRST)")),
+    );
+    calls.extend(uploads.iter().map(|(name, bytes)| {
+        format!("aclrtMemcpy({name}, {bytes}, {name}Host, {bytes}, ACL_MEMCPY_HOST_TO_DEVICE)")
+    }));
+    calls.extend([launch_line, "aclrtSynchronizeStream(stream)"].map(String::from));
+    calls.push(format!("aclrtMemcpy({out}Host, {out_bytes}, {out}, {out_bytes}, ACL_MEMCPY_DEVICE_TO_HOST)"));
+    calls.extend(allocations().map(|(name, _)| format!("aclrtFree({name})")));
+    calls.extend(["aclrtDestroyStream(stream)", "aclrtResetDevice(0)", "aclFinalize()"].map(String::from));
+    calls
+}

@@ -1,0 +1,68 @@
+//! The stated limits of a run. They are checked before anything large is allocated.
+
+use ascend_device::record::MAX_INSTRUCTIONS;
+
+use crate::data::Problem;
+use crate::text::{Grouped, Text, text};
+use crate::{Code, Finding};
+
+/// Tiling data counts elements in a `uint32_t`.
+pub(crate) const MAX_ELEMENTS: u64 = u32::MAX as u64;
+/// With values on: the most elements in a tensor, and the largest M x N x K.
+const MAX_ELEMENTS_WITH_VALUES: u64 = 1 << 26;
+const MAX_PRODUCTS_WITH_VALUES: u64 = 1 << 36;
+
+/// Refuses a problem that cannot run even without values.
+pub(crate) fn check_size(problem: &Problem) -> Result<(), Finding> {
+    let Some(tensor) = problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS) else {
+        return Ok(());
+    };
+    let (name, shape, most) = (tensor.name, crate::Value::Shape(tensor.shape), Grouped(MAX_ELEMENTS));
+    Err(Finding::new(
+        Code::OverBudget,
+        text!(
+            "{name} has shape {shape}, past the limit of {most} elements in a tensor.",
+            "{name} 的形状为 {shape}，超过了单个张量 {most} 个元素的上限。"
+        ),
+        Text::new("Use a smaller shape.", "请减小形状。"),
+    ))
+}
+
+/// Why the problem is too large to run with values, if it is.
+pub(crate) fn too_large_for_values(problem: &Problem) -> Option<Text> {
+    if let Some(tensor) =
+        problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS_WITH_VALUES)
+    {
+        let (name, elements, most) =
+            (tensor.name, Grouped(tensor.elements()), Grouped(MAX_ELEMENTS_WITH_VALUES));
+        return Some(text!(
+            "{name} has {elements} elements; values are computed for up to {most}.",
+            "{name} 有 {elements} 个元素；数值计算最多支持 {most} 个。"
+        ));
+    }
+    let (products, most) = (Grouped(problem.products()), Grouped(MAX_PRODUCTS_WITH_VALUES));
+    (products.0 > most.0).then(|| {
+        text!(
+            "M × N × K is {products}; values are computed for up to {most}.",
+            "M × N × K = {products}；数值计算最多支持 {most}。"
+        )
+    })
+}
+
+/// Refuses a run that is certain to issue too many instructions.
+pub(crate) fn check_instructions(at_least: u64) -> Option<Finding> {
+    let (needed, most) = (Grouped(at_least), Grouped(MAX_INSTRUCTIONS));
+    (at_least > MAX_INSTRUCTIONS).then(|| {
+        Finding::new(
+            Code::OverBudget,
+            text!(
+                "This tiling needs at least {needed} instructions; the limit is {most}.",
+                "该 Tiling 至少需要 {needed} 条指令，上限为 {most}。"
+            ),
+            Text::new(
+                "Use fewer, larger tiles or base blocks, or a smaller shape.",
+                "请改用更少、更大的数据块或基本块，或减小形状。",
+            ),
+        )
+    })
+}

@@ -1,0 +1,137 @@
+//! Runs that cannot start, or cannot be simulated.
+
+use ascend_device::record::{Limit, MAX_INSTRUCTIONS};
+use ascend_device::{Chip, Feature};
+
+use crate::text::{Grouped, Text, text};
+use crate::{Code, Finding};
+
+pub(super) fn block_count(asked: u32) -> Finding {
+    let asked = Grouped(asked.into());
+    Finding::new(
+        Code::IllegalLaunch,
+        text!(
+            "The launch asks for {asked} blocks; numBlocks must be from 1 to 65,535.",
+            "启动了 {asked} 个 Block，而 numBlocks 必须在 1 到 65,535 之间。"
+        ),
+        Text::new(
+            "Launch as many blocks as the chip has cores, and let each loop over tiles.",
+            "按芯片的核数启动，让每个核循环处理多个数据块。",
+        ),
+    )
+}
+
+pub(super) fn mix_groups(asked: u32, groups: u32, chip: &Chip) -> Finding {
+    let (name, cubes, vectors) = (chip.name, chip.cube_cores, chip.vector_cores);
+    Finding::new(
+        Code::IllegalLaunch,
+        text!(
+            "The launch asks for {asked} groups, but the {cubes} cube and {vectors} vector cores of {name} form {groups}. A mix kernel cannot run its surplus in later rounds.",
+            "启动了 {asked} 组核，而 {name} 的 {cubes} 个 Cube 核和 {vectors} 个 Vector 核只能组成 {groups} 组。Mix 核函数不能把多出的 Block 留到下一轮。"
+        ),
+        text!(
+            "Give each core a larger tile, so that at most {groups} are needed.",
+            "请增大单核分片，使所需的核组不超过 {groups}。"
+        ),
+    )
+}
+
+pub(super) fn dynamic_ub(asked: u64, capacity: u64) -> Finding {
+    let (asked, capacity) = (Grouped(asked), Grouped(capacity));
+    Finding::new(
+        Code::IllegalLaunch,
+        text!(
+            "dynUBufSize is {asked} B, but UB has {capacity} B.",
+            "dynUBufSize 为 {asked} B，而 UB 只有 {capacity} B。"
+        ),
+        Text::new(
+            "Pass 0 unless the kernel declares a dynamic UB array.",
+            "核函数没有声明动态 UB 数组时，请传 0。",
+        ),
+    )
+}
+
+pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
+    let (name, arch) = (chip.name, chip.arch.name());
+    let on_type = |call: &str, dtype: ascend_device::DType| {
+        let dtype = dtype.name();
+        text!("{call} on {dtype}", "{dtype} 类型的 {call}")
+    };
+    let other_type =
+        Text::new("Use half or float, or choose a 950.", "请改用 half 或 float，或选择 950 系列芯片。");
+    let (what, hint) = match feature {
+        Feature::Add(dtype) => (on_type("Add", dtype), other_type),
+        Feature::DataCopy(dtype) => (on_type("DataCopy", dtype), other_type),
+        Feature::DataCopyPad => (
+            Text::code("DataCopyPad"),
+            Text::new(
+                "Use DataCopy on whole 32-byte blocks, as scheme=balanced does.",
+                "请用 DataCopy 按 32 字节整块搬运，scheme=balanced 就是这样做的。",
+            ),
+        ),
+        Feature::SplitM => (
+            Text::code("SplitMMatmulPolicy"),
+            Text::new(
+                "Choose a 950PR or 950DT: SplitM needs their direct path from L0C to both UBs.",
+                "请选择 950PR 或 950DT：SplitM 依赖它们从 L0C 直达两个 UB 的通路。",
+            ),
+        ),
+        Feature::Matmul(dtype) => (
+            on_type("Matmul", dtype),
+            Text::new("Choose an A2, A3 or 950 chip.", "请选择 A2、A3 或 950 系列芯片。"),
+        ),
+        _ => (
+            Text::new("DataCopy within UB", "UB 内的 DataCopy"),
+            Text::new("Use Adds with 0 instead.", "可改用加 0 的 Adds。"),
+        ),
+    };
+    Finding::new(
+        Code::UnsupportedOnChip,
+        text!("{name} ({arch}) has no {what}.", "{name}（{arch}）不支持 {what}。"; what),
+        hint,
+    )
+}
+
+pub(super) fn not_modelled(what: &str) -> Finding {
+    Finding::new(
+        Code::NotModelled,
+        text!("The simulator does not model {what}.", "仿真器尚未建模：{what}。"),
+        Text::new("This says nothing about whether it works on a chip.", "这并不说明它在芯片上能否运行。"),
+    )
+}
+
+pub(super) fn over_budget(limit: Limit) -> Finding {
+    let fewer =
+        Text::new("Use fewer, larger tiles, or a smaller shape.", "请改用更少、更大的数据块，或减小形状。");
+    let without_values = Text::new("Use values=off, or a smaller shape.", "请使用 values=off，或减小形状。");
+    let (message, hint) = match limit {
+        Limit::Instructions => {
+            let most = Grouped(MAX_INSTRUCTIONS);
+            (
+                text!(
+                    "The run reached the limit of {most} instructions.",
+                    "运行达到了 {most} 条指令的上限。"
+                ),
+                fewer,
+            )
+        }
+        Limit::Work => (
+            Text::new(
+                "The run reached the limit on data moved and computed.",
+                "运行达到了数据搬运与计算量的上限。",
+            ),
+            without_values,
+        ),
+        Limit::Allocation { bytes, limit } => {
+            let (bytes, limit) = (Grouped(bytes), Grouped(limit));
+            (
+                text!(
+                    "An allocation of {bytes} B is past the limit of {limit} B.",
+                    "申请了 {bytes} B 内存，超过 {limit} B 的上限。"
+                ),
+                without_values,
+            )
+        }
+    };
+    Finding::new(Code::OverBudget, message, hint)
+}

@@ -1,0 +1,164 @@
+//! Faults of sizes, lengths and addresses.
+
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
+use ascend_device::record::{BufferGroup, Overrun};
+use ascend_device::{BLOCK_BYTES, Chip, DType, Feature, Memory};
+
+use crate::text::{Grouped, Text, text};
+use crate::{Code, Finding};
+
+pub(super) fn capacity(memory: Memory, capacity: u64, buffers: &[BufferGroup], chip: &Chip) -> Finding {
+    let item = |group: &BufferGroup| format!("{} {} × {}", group.name, group.count, Grouped(group.bytes));
+    let items = buffers.iter().map(item).collect::<Vec<String>>().join(" + ");
+    let (name, needed) = (memory.name(), BufferGroup::total(buffers));
+    let (total, capacity, excess) = (Grouped(needed), Grouped(capacity), Grouped(needed - capacity));
+    let hint = match memory {
+        Memory::Ub => {
+            let count: u64 = buffers.iter().map(|group| group.count).sum();
+            let (usable, each) =
+                (Grouped(chip.usable_ub()), Grouped(chip.usable_ub() / count / BLOCK_BYTES * BLOCK_BYTES));
+            text!(
+                "All {count} buffers share the usable {usable} B, so each can have {each} B. Use smaller tiles or fewer buffers.",
+                "{count} 块缓冲共用 {usable} B 的可用空间，每块最多 {each} B。请减小数据块或减少缓冲个数。"
+            )
+        }
+        Memory::L1 => Text::new(
+            "Lower depthA1 and depthB1 with their steps, or use smaller base blocks.",
+            "请减小 depthA1、depthB1 及相应的 step，或减小基本块。",
+        ),
+        Memory::L0A => Text::new(
+            "Lower baseM or baseK, or set dbL0A to 1.",
+            "请减小 baseM 或 baseK，或把 dbL0A 设为 1。",
+        ),
+        Memory::L0B => Text::new(
+            "Lower baseN or baseK, or set dbL0B to 1.",
+            "请减小 baseN 或 baseK，或把 dbL0B 设为 1。",
+        ),
+        Memory::L0C => Text::new(
+            "Lower baseM or baseN, or set dbL0C to 1.",
+            "请减小 baseM 或 baseN，或把 dbL0C 设为 1。",
+        ),
+        _ => Text::new(
+            "Lower baseN: the bias table holds 4 bytes for each column.",
+            "请减小 baseN：偏置表中每列占 4 字节。",
+        ),
+    };
+    let message = text!(
+        "{name} has {capacity} B, but its buffers need {total} B, {excess} B too many: {items}.",
+        "{name} 只有 {capacity} B，而缓冲共需 {total} B，超出 {excess} B：{items}。"
+    );
+    Finding::new(Code::CapacityExceeded, message, hint)
+}
+
+pub(super) fn reserved_ub(used: u64, usable: u64) -> Finding {
+    let (excess, used, usable) = (Grouped(used - usable), Grouped(used), Grouped(usable));
+    Finding::new(
+        Code::ReservedUb,
+        text!(
+            "The buffers take {used} B of UB, and reach {excess} B into its reserved part.",
+            "缓冲共占用 {used} B 的 UB，其中 {excess} B 落在预留区。"
+        ),
+        text!(
+            "Stay within {usable} B. The compiler and some APIs use the rest as scratch, and would overwrite those bytes.",
+            "请控制在 {usable} B 以内。编译器和部分 API 把预留区当作临时空间，可能覆盖这些数据。"
+        ),
+    )
+}
+
+pub(super) fn parameter(
+    call: &str,
+    name: &str,
+    value: u64,
+    allowed: &Range<u64>,
+    multiple_of: u64,
+) -> Finding {
+    let (value, least, most) = (Grouped(value), allowed.start, Grouped(allowed.end - 1));
+    let rule = match multiple_of {
+        1 => text!("from {least} to {most}", "在 {least} 到 {most} 之间"),
+        _ => text!("a multiple of {multiple_of}, up to {most}", "是 {multiple_of} 的倍数且不超过 {most}"),
+    };
+    Finding::new(
+        Code::IllegalParameter,
+        text!("{call} is given {name} = {value}, which must be {rule}.", "{call} 的 {name} = {value}，但它必须{rule}。"; rule),
+        Text::new(
+            "Check the parameter's unit, or split the work over several calls.",
+            "请核对该参数的单位，或拆成多次调用。",
+        ),
+    )
+}
+
+pub(super) fn copy_truncated(dtype: DType, count: u32, chip: &Chip) -> Finding {
+    let (count, unit, name) = (u64::from(count), dtype.per_block(), dtype.name());
+    let (moved, asked, bytes) = (Grouped(count / unit * unit), Grouped(count), Grouped(count * dtype.size()));
+    let hint = if chip.arch.supports(Feature::DataCopyPad) {
+        text!(
+            "Copy with DataCopyPad, or make every tile a multiple of {unit} elements.",
+            "请改用 DataCopyPad，或让每个数据块的长度都是 {unit} 的倍数。"
+        )
+    } else {
+        text!(
+            "Make every tile a multiple of {unit} elements; this chip has no DataCopyPad.",
+            "请让每个数据块的长度都是 {unit} 的倍数；该芯片没有 DataCopyPad。"
+        )
+    };
+    let message = text!(
+        "DataCopy moves {moved} of {asked} {name} elements: {bytes} B is rounded down to a multiple of 32.",
+        "DataCopy 只搬运了 {asked} 个 {name} 元素中的 {moved} 个：{bytes} B 被向下取整到 32 的倍数。"
+    );
+    Finding::new(Code::CopyTruncated, message, hint)
+}
+
+fn overrun(call: &str, overrun: &Overrun) -> Text {
+    let Overrun { tensor, .. } = overrun;
+    let (size, furthest) = (Grouped(overrun.size), Grouped(overrun.furthest));
+    let (start, length) = (Grouped(overrun.bytes.start), Grouped(overrun.bytes.end - overrun.bytes.start));
+    let verb = if overrun.is_write { Text::new("writes", "写入") } else { Text::new("reads", "读取") };
+    match overrun.memory {
+        None => text!(
+            "{call} {verb} up to {furthest} B past the end of {tensor} ({size} B).",
+            "{call} {verb} {tensor}（{size} B）时，最多超出末尾 {furthest} B。"; verb
+        ),
+        Some(_) => text!(
+            "{call} {verb} {length} B from byte {start} of a buffer of {tensor} that has {size} B.",
+            "{call} 从 {tensor} 缓冲的第 {start} 字节起{verb} {length} B，而该缓冲只有 {size} B。"; verb
+        ),
+    }
+}
+
+pub(super) fn out_of_bounds(call: &str, fault: &Overrun) -> Finding {
+    let hint = match fault.memory {
+        None => Text::new(
+            "Clamp the last core and the last tile to the tensor's end.",
+            "请把最后一个核、最后一个数据块限制在张量末尾以内。",
+        ),
+        Some(_) => Text::new(
+            "InitBuffer takes bytes, not elements: size the buffer for the longest tile, rounded up to 32.",
+            "InitBuffer 的单位是字节而不是元素：请按最长的数据块申请，并向上对齐到 32。",
+        ),
+    };
+    Finding::new(Code::OutOfBounds, overrun(call, fault), hint)
+}
+
+pub(super) fn padding(call: &str, fault: &Overrun) -> Finding {
+    let hint = Text::new(
+        "That stays inside the padding that aclrtMalloc adds. It would not if the tensor were a view into a larger one.",
+        "越界部分仍在 aclrtMalloc 补齐的空间内；但如果该张量是更大张量的一部分，就会踩到相邻数据。",
+    );
+    Finding::new(Code::AllocationPadding, overrun(call, fault), hint)
+}
+
+pub(super) fn misaligned(call: &str, tensor: &str, address: u64, offset: u64) -> Finding {
+    Finding::new(
+        Code::MisalignedAddress,
+        text!(
+            "{call} starts at byte {offset} of {tensor}: UB address {address} is no multiple of 32.",
+            "{call} 从 {tensor} 的第 {offset} 字节开始：UB 地址 {address} 不是 32 的倍数。"
+        ),
+        Text::new(
+            "Slice a LocalTensor only at multiples of 32 bytes. A GM offset may be anything.",
+            "LocalTensor 只能在 32 字节的整数倍处切片；GM 的偏移没有这个限制。",
+        ),
+    )
+}

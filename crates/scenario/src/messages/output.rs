@@ -1,0 +1,86 @@
+//! What the finished output shows.
+
+use alloc::{format, vec::Vec};
+
+use ascend_device::record::Writes;
+
+use crate::data::TensorSpec;
+use crate::text::{Grouped, Text, text};
+use crate::view::Script;
+use crate::{Code, Finding, Report, Status, Values, Verdict};
+
+/// Elements that were never written, or written twice. `gap_in_plan` is the tiling's part in the first.
+pub(crate) fn coverage(output: &TensorSpec, writes: &Writes, gap_in_plan: Option<Text>) -> Vec<Finding> {
+    let (name, total) = (output.name, Grouped(output.elements()));
+    let about = |code, count: u64, first: u64, message: Text, hint: Text| {
+        let mut finding = Finding::new(code, message, hint);
+        (finding.count, finding.element) = (count, Some(first));
+        finding
+    };
+    let unwritten = writes.written.gaps_in(0..total.0).next().map(|gap| {
+        let (count, first) = (Grouped(total.0 - writes.written.len()), gap.start);
+        let fact = text!(
+            "No core wrote {count} of the {total} elements of {name}, starting at {name}[{first}].",
+            "{name} 的 {total} 个元素中有 {count} 个没有被任何核写入，第一个是 {name}[{first}]。"
+        );
+        let hint = Text::new(
+            "Give every element to one tile, and copy each tile out whole.",
+            "请确保每个元素都属于某个数据块，且每个数据块都被完整搬出。",
+        );
+        about(Code::UnwrittenOutput, count.0, first, fact.then(&gap_in_plan.unwrap_or_default()), hint)
+    });
+    let rewritten = writes.rewritten.first().map(|first| {
+        let count = Grouped(writes.rewritten.len());
+        let fact = text!(
+            "{count} of the elements of {name} were written more than once, starting at {name}[{first}].",
+            "{name} 中有 {count} 个元素被写入了不止一次，第一个是 {name}[{first}]。"
+        );
+        let hint = Text::new(
+            "Tile i starts at i × tileLength, even when it is a shorter last tile.",
+            "第 i 个数据块的起点是 i × tileLength，较短的尾块也不例外。",
+        );
+        about(Code::RewrittenOutput, count.0, first, fact, hint)
+    });
+    unwritten.into_iter().chain(rewritten).collect()
+}
+
+/// For a run whose values fail although no check found a cause.
+pub(crate) fn wrong_values(output: &TensorSpec, values: &Values) -> Finding {
+    let (name, count, total, largest) =
+        (output.name, Grouped(values.mismatches), Grouped(values.total), values.max_abs_error);
+    let mut finding = Finding::new(
+        Code::WrongValues,
+        text!(
+            "{count} of the {total} elements of {name} are outside the tolerance, by up to {largest:.2e}, and no check found a cause.",
+            "{name} 的 {total} 个元素中有 {count} 个超出容限，最大误差 {largest:.2e}，各项检查均未发现原因。"
+        ),
+        Text::new(
+            "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
+            "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
+        ),
+    );
+    (finding.count, finding.element) =
+        (count.0, values.first_mismatches.first().map(|mismatch| mismatch.index));
+    finding
+}
+
+/// What the samples' `verify_result.py` would print.
+pub(crate) fn script(report: &Report) -> Option<Script> {
+    let Values { verdict, error_ratio, error_tol, mismatches, total, .. } = report.values;
+    let (wrong, total) = (Grouped(mismatches), Grouped(total));
+    let caveat = match mismatches {
+        0 => Text::new(
+            "The samples' script would pass this faulty run: it compares only values, and these happen to match.",
+            "样例脚本会放过这次有问题的运行：它只比对数值，而数值恰好一致。",
+        ),
+        _ => text!(
+            "The samples' script would pass this faulty run: {wrong} wrong in {total} is within its error ratio.",
+            "样例脚本会放过这次有问题的运行：{total} 个元素中错 {wrong} 个，仍在它的错误率容限之内。"
+        ),
+    };
+    (verdict != Verdict::Skipped).then(|| Script {
+        ratio_line: format!("error ratio: {error_ratio:.4}, tolerance: {error_tol:.4}"),
+        verdict_line: if verdict == Verdict::Pass { "test pass!" } else { "[ERROR] result error" }.into(),
+        caveat: (verdict == Verdict::Pass && report.status == Status::Fail).then_some(caveat),
+    })
+}

@@ -1,0 +1,255 @@
+//! One run, from its scenario to its report, in stages that can each be paused.
+
+use alloc::{boxed::Box, rc::Rc, string::ToString, vec, vec::Vec};
+
+use ascend_device::record::{CoreSummary, ElementSet, Writes};
+use ascend_device::{Chip, Device, GmAddr, Stream};
+
+use crate::data::{Comparison, Data, Problem, Tolerances, share};
+use crate::workload::{self, Workload};
+use crate::{
+    Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits, messages,
+};
+
+enum Stage {
+    Generating,
+    Simulating { device: Box<Device>, stream: Stream, output: GmAddr, instructions: u64 },
+    ComputingReference,
+    Comparing(Comparison),
+    Finished,
+}
+
+/// What a kernel that ran to its end left behind.
+pub(crate) struct Outcome {
+    pub writes: Writes,
+    pub summaries: Vec<CoreSummary>,
+    /// `None` when the run had no values.
+    pub output: Option<Rc<Vec<u8>>>,
+    /// Written, and outside the tolerance.
+    pub wrong: ElementSet,
+}
+
+pub(crate) struct Run {
+    pub scenario: Scenario,
+    pub chip: Chip,
+    pub problem: Problem,
+    pub workload: Box<dyn Workload>,
+    pub has_values: bool,
+    pub outcome: Option<Outcome>,
+    findings: Vec<Finding>,
+    values: Values,
+    stage: Stage,
+}
+
+impl Run {
+    /// Tiles the scenario and makes the checks that need no simulation.
+    pub fn new(scenario: Scenario) -> Result<Self, Finding> {
+        let (chip, problem) = (scenario.chip(), Problem::new(&scenario));
+        limits::check_size(&problem)?;
+        let workload = workload::new(&scenario, &problem);
+        let mut findings = workload.check();
+        let stops = |findings: &[Finding]| {
+            findings.iter().any(|f| f.severity == Severity::Error && f.code != Code::BlockOrder)
+        };
+        if !stops(&findings) {
+            findings.extend(limits::check_instructions(workload.instructions()));
+        }
+
+        let too_large = limits::too_large_for_values(&problem);
+        let has_values = too_large.is_none() && scenario.word(Key::Values) != "off";
+        findings.extend(too_large.and_then(|why| match scenario.word(Key::Values) {
+            "on" => {
+                let hint = Text::new(
+                    "Use values=off: maps and checks then work without data.",
+                    "请使用 values=off：不计算数值，分块图和检查照常工作。",
+                );
+                Some(Finding::new(Code::OverBudget, why, hint))
+            }
+            "auto" => {
+                let hint = Text::new(
+                    "Maps and checks are complete, but the values are not verified.",
+                    "分块图和检查不受影响，但数值未经验证。",
+                );
+                Some(Finding::new(Code::ValuesSkipped, why, hint))
+            }
+            _ => None,
+        }));
+        if chip.name == "Ascend910B" {
+            findings.push(Finding::new(
+                Code::FirstGenerationChip,
+                Text::new(
+                    "Ascend910B, written in full, is the first-generation chip (dav-1001).",
+                    "完整写作 Ascend910B 时，指的是第一代芯片（dav-1001）。",
+                ),
+                Text::new(
+                    "For Atlas A2, which most people call 910B, choose Ascend910B1 to Ascend910B4.",
+                    "通常所说的 910B 是 Atlas A2，请选择 Ascend910B1 至 Ascend910B4。",
+                ),
+            ));
+        }
+
+        let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
+        let values = Tolerances::new(&scenario).skipped(problem.output().elements());
+        Ok(Self { scenario, chip, problem, workload, has_values, outcome: None, findings, values, stage })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.stage, Stage::Finished)
+    }
+
+    /// Works for about `budget` units on the current stage, and returns the share of the whole run that is done.
+    /// `data` belongs to this run's problem.
+    pub fn advance(&mut self, data: &mut Data, budget: u64) -> f32 {
+        let (done, from, to) = match &mut self.stage {
+            Stage::Generating => (if self.has_values { data.generate(budget) } else { 1.0 }, 0.0, 0.1),
+            Stage::Simulating { device, stream, instructions, .. } => {
+                let is_idle = device.advance(*stream, budget);
+                let done = share(device.instructions() as f64, *instructions as f64, is_idle);
+                if self.has_values { (done, 0.1, 0.55) } else { (done, 0.0, 1.0) }
+            }
+            Stage::ComputingReference => (data.compute_reference(budget), 0.55, 0.95),
+            Stage::Comparing(comparison) => {
+                let Some(Outcome { output: Some(output), writes, .. }) = &self.outcome else { return 1.0 };
+                (comparison.advance(output, data.reference(), &writes.written, budget), 0.95, 1.0)
+            }
+            Stage::Finished => return 1.0,
+        };
+        if done == 1.0 {
+            self.stage = self.next_stage(data);
+        }
+        from + (to - from) * done
+    }
+
+    fn next_stage(&mut self, data: &Data) -> Stage {
+        match core::mem::replace(&mut self.stage, Stage::Finished) {
+            Stage::Generating => self.launch(data),
+            Stage::Simulating { mut device, output, .. } => {
+                self.collect(&mut device, output);
+                if self.has_values && self.outcome.is_some() {
+                    Stage::ComputingReference
+                } else {
+                    Stage::Finished
+                }
+            }
+            Stage::ComputingReference => Stage::Comparing(Comparison::new(
+                self.problem.output,
+                self.values.total,
+                Tolerances::new(&self.scenario),
+            )),
+            Stage::Comparing(comparison) => {
+                if let Some(Outcome { output: Some(output), writes, wrong, .. }) = &mut self.outcome {
+                    self.values = comparison.values(output, data.reference(), &writes.written);
+                    *wrong = comparison.wrong;
+                }
+                if self.values.verdict == Verdict::Fail
+                    && self.findings.iter().all(|f| f.severity != Severity::Error)
+                {
+                    self.findings.push(messages::wrong_values(&self.problem.output(), &self.values));
+                }
+                Stage::Finished
+            }
+            Stage::Finished => Stage::Finished,
+        }
+    }
+
+    /// The host program, up to `aclrtSynchronizeStream`.
+    fn launch(&self, data: &Data) -> Stage {
+        let mut device = Box::new(if self.has_values {
+            Device::new(self.chip)
+        } else {
+            Device::without_values(self.chip)
+        });
+        if self.scenario.word(Key::GmFill) == "zero" {
+            device.zero_fresh_gm();
+        }
+        let mut launch = self.workload.launch();
+        launch.stream = device.create_stream();
+        let tensors: Vec<GmAddr> = self
+            .problem
+            .tensors()
+            .iter()
+            .map(|spec| device.malloc(spec.name, spec.dtype, spec.elements()))
+            .collect();
+        if self.has_values {
+            tensors
+                .iter()
+                .zip(&data.inputs)
+                .for_each(|(address, bytes)| device.memcpy_to_device(*address, bytes.clone()));
+        }
+        self.workload.submit(&mut device, launch, &tensors);
+        Stage::Simulating {
+            device,
+            stream: launch.stream,
+            output: tensors[tensors.len() - 1],
+            instructions: self.workload.instructions(),
+        }
+    }
+
+    fn collect(&mut self, device: &mut Device, output: GmAddr) {
+        for diagnostic in device.diagnostics() {
+            let mut finding = messages::describe(&diagnostic, &self.chip);
+            // The balanced scheme counts on the padding, as the official guide does.
+            if finding.code == Code::AllocationPadding && self.scenario.word(Key::Scheme) == "balanced" {
+                finding.severity = Severity::Note;
+            }
+            self.findings.push(finding);
+        }
+        if !device.has_stopped() {
+            let (writes, summaries) = (device.take_writes(output), device.summaries().to_vec());
+            self.findings.extend(messages::coverage(
+                &self.problem.output(),
+                &writes,
+                self.workload.gap_in_plan(),
+            ));
+            self.outcome = Some(Outcome {
+                writes,
+                summaries,
+                output: device.memcpy_to_host(output),
+                wrong: ElementSet::default(),
+            });
+        }
+    }
+
+    pub fn report(&self) -> Report {
+        let (findings, tiling) = (messages::fold(self.findings.clone()), self.workload.tiling());
+        let coverage = self.outcome.as_ref().map(|Outcome { writes, .. }| Coverage {
+            unwritten: self.values.total - writes.written.len(),
+            multiply_written: writes.rewritten.len(),
+            out_of_range: writes.out_of_range(),
+        });
+        Report {
+            status: status(&findings),
+            scenario: self.scenario.spelled_out(&tiling).to_string(),
+            tiling: tiling.into_iter().map(|(key, value)| (key.name(), value)).collect(),
+            derived: self
+                .workload
+                .derived()
+                .into_iter()
+                .map(|formula| (formula.name, formula.value))
+                .collect(),
+            values: self.values.clone(),
+            coverage: coverage.unwrap_or_default(),
+            findings,
+        }
+    }
+}
+
+/// The report of a scenario that cannot even be tiled.
+pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
+    Report {
+        status: status(&findings),
+        scenario: scenario.to_string(),
+        tiling: vec![],
+        derived: vec![],
+        values: Values::default(),
+        coverage: Coverage::default(),
+        findings,
+    }
+}
+
+fn status(findings: &[Finding]) -> Status {
+    findings
+        .first()
+        .filter(|root| root.severity == Severity::Error)
+        .map_or(Status::Pass, |root| root.code.status())
+}

@@ -1,0 +1,320 @@
+//! `kernel=add`.
+
+use alloc::{format, string::String, string::ToString, vec, vec::Vec};
+
+use ascend_device::record::{BufferGroup, Fault, Instance};
+use ascend_device::{Chip, DType, Device, Element, Feature, GmAddr, KernelKind, Launch, Memory, bf16, f16};
+use ascend_kernels::add::{AddTiling, CopyApi, OffsetStep, Pinned, Scheme, add_custom};
+
+use super::{Formulas, Workload, add_vocabulary, gauge, queue_buffers};
+use crate::text::{Grouped, Text, plural, text};
+use crate::view::{Band, Formula, Gauge, Layout, Patch, Strips, Tile, Vocabulary, Writer};
+use crate::{Code, Finding, Key, Scenario, Value, messages};
+
+pub(super) struct Add {
+    chip: Chip,
+    dtype: DType,
+    scheme: Scheme,
+    shape: Vec<u64>,
+    tiling: AddTiling,
+}
+
+impl Add {
+    pub fn new(scenario: &Scenario, total_length: u32) -> Self {
+        let scheme = match scenario.word(Key::Scheme) {
+            "even" => Scheme::Even,
+            "half-ub" => Scheme::HalfUb,
+            _ => Scheme::Balanced,
+        };
+        let pinned = Pinned {
+            num_blocks: scenario.given_integer(Key::NumBlocks),
+            tile_length: scenario.given_integer(Key::TileLength),
+            tile_num: scenario.given_integer(Key::TileNum),
+            buffer_num: scenario.given_integer(Key::BufferNum),
+            depth: scenario.given_integer(Key::Depth),
+            copy: match scenario.word(Key::Copy) {
+                "plain" => Some(CopyApi::DataCopy),
+                "pad" => Some(CopyApi::DataCopyPad),
+                _ => None,
+            },
+            offset_step: if scenario.word(Key::OffsetStep) == "current" {
+                OffsetStep::CurrentLength
+            } else {
+                OffsetStep::TileLength
+            },
+        };
+        let (chip, dtype) = (scenario.chip(), scenario.dtype());
+        let tiling = AddTiling::new(scheme, &chip, dtype, total_length, &pinned);
+        Self { chip, dtype, scheme, shape: scenario.shape(), tiling }
+    }
+
+    fn buffers(&self) -> Vec<BufferGroup> {
+        let bytes = u64::from(self.tiling.tile_length) * self.dtype.size();
+        queue_buffers(&["inQueueX", "inQueueY", "outQueueZ"], self.tiling.buffer_num.into(), bytes)
+    }
+
+    fn zero_tile(&self) -> Finding {
+        let AddTiling { total_length, num_blocks, former_length, .. } = self.tiling;
+        let total = Grouped(total_length.into());
+        let (cause, hint) = if former_length == 0 {
+            (
+                text!(
+                    "{total} / {num_blocks} blocks leaves each block nothing.",
+                    "{total} / {num_blocks} 个核，每个核分不到元素。"
+                ),
+                Text::new("Launch no more blocks than there are elements.", "核数不要多于元素个数。"),
+            )
+        } else if self.tiling.tile_num.is_some() {
+            (
+                Text::default(),
+                text!(
+                    "Choose tileNum × bufferNum from 1 to {former_length}, a block's share.",
+                    "tileNum × bufferNum 应在 1 到单核长度 {former_length} 之间。"
+                ),
+            )
+        } else {
+            (
+                Text::default(),
+                Text::new(
+                    "Give tileLength a positive value that fits UB.",
+                    "请把 tileLength 设为 UB 放得下的正数。",
+                ),
+            )
+        };
+        let fact = Text::new(
+            "tileLength is 0, and InitBuffer needs a positive length.",
+            "tileLength 为 0，而 InitBuffer 的长度必须为正。",
+        );
+        Finding::new(Code::IllegalTiling, fact.then(&cause), hint)
+    }
+}
+
+impl Workload for Add {
+    fn tiling(&self) -> Vec<(Key, Value)> {
+        let tiling = &self.tiling;
+        let mut fields = vec![
+            (Key::NumBlocks, tiling.num_blocks.into()),
+            (Key::TileLength, tiling.tile_length.into()),
+            (Key::BufferNum, tiling.buffer_num.into()),
+            (Key::Depth, tiling.depth.into()),
+            (Key::Copy, Value::Word(if tiling.copy == CopyApi::DataCopy { "plain" } else { "pad" })),
+        ];
+        fields.extend(tiling.tile_num.map(|tiles| (Key::TileNum, tiles.into())));
+        fields
+    }
+
+    fn launch(&self) -> Launch {
+        Launch::new(KernelKind::Vector, self.tiling.num_blocks)
+    }
+
+    fn check(&self) -> Vec<Finding> {
+        // These would not compile for the chip, so they are faults even if no tile runs.
+        let copy = if self.tiling.copy == CopyApi::DataCopy {
+            Feature::DataCopy(self.dtype)
+        } else {
+            Feature::DataCopyPad
+        };
+        let missing =
+            [Feature::Add(self.dtype), copy].into_iter().filter(|feature| !self.chip.arch.supports(*feature));
+        let launch = self.launch().check(&self.chip);
+        let has_zero_tile = launch.is_none() && self.tiling.tile_length == 0 && self.tiling.total_length > 0;
+        let faults = missing
+            .map(Fault::Unsupported)
+            .chain(launch)
+            .map(|fault| messages::before_launch(fault, &self.chip));
+        faults.chain(has_zero_tile.then(|| self.zero_tile())).collect()
+    }
+
+    fn instructions(&self) -> u64 {
+        let blocks = 0..self.tiling.num_blocks;
+        blocks.fold(0_u64, |sum, block| sum.saturating_add(4 * self.tiling.share(block).tile_count))
+    }
+
+    fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]) {
+        fn launch_as<T: Element>(
+            device: &mut Device,
+            launch: Launch,
+            [x, y, z]: [GmAddr; 3],
+            tiling: AddTiling,
+        ) {
+            device.launch(launch, move |core| add_custom::<T>(core, x, y, z, tiling));
+        }
+        let launch_typed = match self.dtype {
+            DType::Half => launch_as::<f16>,
+            DType::BFloat16 => launch_as::<bf16>,
+            DType::Int32 => launch_as::<i32>,
+            DType::Int16 => launch_as::<i16>,
+            DType::Int8 => launch_as::<i8>,
+            _ => launch_as::<f32>,
+        };
+        launch_typed(device, launch, [tensors[0], tensors[1], tensors[2]], self.tiling);
+    }
+
+    fn gap_in_plan(&self) -> Option<Text> {
+        let AddTiling { total_length, num_blocks, tail_length, tile_length, .. } = self.tiling;
+        let mut causes = Text::default();
+        let left = u64::from(total_length)
+            - u64::from(num_blocks) * tail_length.min((total_length / num_blocks).into());
+        if self.scheme != Scheme::Balanced && left > 0 {
+            let (total, share, s) = (Grouped(total_length.into()), Grouped(tail_length), plural(left));
+            causes = text!(
+                "{total} / {num_blocks} rounds down to {share}, which leaves {left} element{s} to no core.",
+                "{total} / {num_blocks} 向下取整为 {share}，剩下的 {left} 个元素没有分给任何核。{s}"; s
+            );
+        }
+        let tiles = self.tiling.share(0).tile_count;
+        if self.tiling.tile_num.is_some() && tiles.saturating_mul(tile_length.into()) < tail_length {
+            let (covered, share) = (Grouped(tiles * u64::from(tile_length)), Grouped(tail_length));
+            causes = causes.then(&text!(
+                "{tiles} tiles of {tile_length} cover only {covered} of each core's {share} elements.",
+                "{tiles} 个长度为 {tile_length} 的数据块只覆盖了单核 {share} 个元素中的 {covered} 个。"
+            ));
+        }
+        (causes != Text::default()).then_some(causes)
+    }
+
+    fn signature(&self) -> (String, &'static str) {
+        (format!("add_custom<{}>", self.dtype.cpp_name()), "x, y, z, tiling")
+    }
+
+    fn tiling_bytes(&self) -> u64 {
+        0
+    }
+
+    fn layout(&self) -> Layout {
+        let tiling = &self.tiling;
+        // An illegal launch still gets a map of its plan, but one that can be drawn.
+        let blocks = u64::from(tiling.num_blocks.min(1 << 16));
+        let formers = blocks.min(tiling.former_num.into());
+        let (mut bands, mut left) = (Vec::new(), u64::from(tiling.total_length));
+        for (rows, length) in [(formers, tiling.former_length), (blocks - formers, tiling.tail_length)] {
+            let whole = left.checked_div(length).map_or(rows, |whole| whole.min(rows));
+            left -= whole * length;
+            bands.push(Band { rows: whole, length, assigned: true });
+            if whole < rows {
+                bands.push(Band { rows: 1, length: core::mem::take(&mut left), assigned: true });
+                bands.push(Band { rows: rows - whole - 1, length: 0, assigned: true });
+            }
+        }
+        bands.push(Band { rows: left.min(1), length: left, assigned: false });
+        bands.retain(|band| band.rows > 0);
+        Layout::Strips(Strips { bands, tile_length: tiling.tile_length.into() })
+    }
+
+    fn derived(&self) -> Vec<Formula> {
+        let (tiling, chip) = (&self.tiling, &self.chip);
+        let (block_length, tile_length) = (tiling.former_length, u64::from(tiling.tile_length));
+        let mut formulas = Formulas::given(&[
+            ("numBlocks", tiling.num_blocks.into()),
+            ("tileLength", tile_length),
+            ("bufferNum", tiling.buffer_num.into()),
+            ("alignNum", self.dtype.per_block()),
+            ("ubSize", chip.reported_ub()),
+            ("usableUb", chip.usable_ub()),
+        ]);
+        let extents: Vec<String> = self.shape.iter().map(u64::to_string).collect();
+        formulas.push("totalLength", "", tiling.total_length.into());
+        if extents.len() > 1 {
+            (formulas.list[0].symbols, formulas.list[0].numbers) = ("∏ shape".into(), extents.join(" × "));
+        }
+        if self.scheme == Scheme::Balanced {
+            formulas.push(
+                "dataBlocks",
+                "ceil(totalLength / alignNum)",
+                u64::from(tiling.total_length).div_ceil(self.dtype.per_block()),
+            );
+            formulas.push("formerNum", "dataBlocks % numBlocks", tiling.former_num.into());
+            formulas.push("blockLength", "ceil(dataBlocks / numBlocks) × alignNum", block_length);
+            formulas.push("tailLength", "dataBlocks / numBlocks × alignNum", tiling.tail_length);
+        } else {
+            formulas.push("blockLength", "totalLength / numBlocks", block_length);
+        }
+        let fitting = if self.scheme == Scheme::HalfUb {
+            "(ubSize − 1024) / 2 / 32 × alignNum"
+        } else {
+            "usableUb / (3 × bufferNum) / 32 × alignNum"
+        };
+        formulas.push(
+            "maxTileLength",
+            fitting,
+            self.scheme.max_tile_length(chip, self.dtype, tiling.buffer_num),
+        );
+        let tiles = if tile_length == 0 { 0 } else { block_length.div_ceil(tile_length) };
+        formulas.push("tileNum", if tiles == 0 { "" } else { "ceil(blockLength / tileLength)" }, tiles);
+        let last = if tiles == 0 { 0 } else { block_length - (tiles - 1) * tile_length };
+        formulas.push(
+            "lastTileLength",
+            if tiles == 0 { "" } else { "blockLength − (tileNum − 1) × tileLength" },
+            last,
+        );
+        formulas.list
+    }
+
+    fn gauges(&self) -> Vec<Gauge> {
+        vec![gauge(&self.chip, Memory::Ub, self.buffers())]
+    }
+
+    fn vocabularies(&self) -> Vec<Vocabulary> {
+        add_vocabulary::all(&self.tiling)
+    }
+
+    fn core_variables(&self, instance: Instance) -> Vec<(Text, String)> {
+        let share = self.tiling.share(instance.block);
+        vec![
+            (Text::new("range", "范围"), format!("[{}, {})", share.offset, share.offset + share.length)),
+            (Text::code("blockLength"), share.length.to_string()),
+            (Text::new("tiles", "数据块数"), share.tile_count.to_string()),
+        ]
+    }
+
+    fn tile(&self, block: u32, tile: u32) -> Option<Tile> {
+        let share = self.tiling.share(block);
+        if block >= self.tiling.num_blocks || u64::from(tile) >= share.tile_count {
+            return None;
+        }
+        let elements = self.tiling.tile(&share, tile.into());
+        let (length, size) = (elements.end - elements.start, self.dtype.size());
+        let mut formulas = Formulas::given(&[
+            ("tileLength", self.tiling.tile_length.into()),
+            ("size", size),
+            ("blockOffset", share.offset),
+        ]);
+        formulas.push("progress", "", tile.into());
+        formulas.push("currentTileLength", "", length);
+        let step = if self.tiling.offset_step == OffsetStep::TileLength {
+            "progress × tileLength"
+        } else {
+            "progress × currentTileLength"
+        };
+        formulas.push("offset", step, elements.start);
+        formulas.push("gmOffset", "blockOffset + offset", share.offset.saturating_add(elements.start));
+        match self.tiling.copy {
+            CopyApi::DataCopy => {
+                formulas.push("bytesMoved", "currentTileLength × size / 32 × 32", length * size / 32 * 32)
+            }
+            CopyApi::DataCopyPad => formulas.push("blockLen", "currentTileLength × size", length * size),
+        }
+        let count = Grouped(share.tile_count);
+        Some(Tile {
+            title: text!(
+                "Core {block}, tile {tile} ({count} in all)",
+                "核 {block}，数据块 {tile}（共 {count} 个）"
+            ),
+            tile_count: share.tile_count.min(u32::MAX.into()) as u32,
+            rows: block.into()..u64::from(block) + 1,
+            columns: elements,
+            variables: formulas.list,
+        })
+    }
+
+    fn planned(&self, row: u64, column: u64) -> Option<Patch> {
+        let (block, tile_length) = (u32::try_from(row).ok()?, u64::from(self.tiling.tile_length));
+        let (share, tile) = (self.tiling.share(block), column.checked_div(tile_length)?);
+        (block < self.tiling.num_blocks.min(1 << 16) && tile < share.tile_count).then(|| Patch {
+            writer: Writer { block, sub_block: 0 },
+            tile: tile as u32,
+            rows: row..row + 1,
+            columns: tile * tile_length..share.length.min((tile + 1) * tile_length),
+        })
+    }
+}
