@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use crate::i18n::{t, tr};
 use crate::state::use_app;
 
-/// More equal buffers than this would be slivers, and are drawn as one.
-const MAX_SEGMENTS: u64 = 8;
+/// Equal buffers that are each a smaller percentage of the bar are drawn as one, or they would overstate their share.
+const THINNEST: f64 = 1.5;
 
 #[component]
 pub fn Gauges() -> impl IntoView {
@@ -46,7 +46,7 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
         || gauge.buffers.iter().enumerate().filter(|(_, buffers)| buffers.count > 0 && buffers.bytes > 0);
     let segments = in_use().flat_map(|(position, &Buffers { count, bytes, .. })| {
         let (count, bytes) =
-            if count > MAX_SEGMENTS { (1, count.saturating_mul(bytes)) } else { (count, bytes) };
+            if percent(bytes) < THINNEST { (1, count.saturating_mul(bytes)) } else { (count, bytes) };
         let style = format!("width:{:.3}%;{}", percent(bytes), colour(position));
         (0..count).map(move |_| view! { <span class="segment" style=style.clone()></span> })
     });
