@@ -114,7 +114,7 @@ fn absolute(page: usize, run: &Range<u16>) -> Range<u64> {
     base + u64::from(run.start)..base + u64::from(run.end)
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use alloc::vec;
 

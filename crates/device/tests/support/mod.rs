@@ -1,0 +1,31 @@
+//! A host program for small test kernels.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use ascend_device::record::Fault;
+use ascend_device::{Chip, DType, Device, GmAddr};
+
+pub fn device(chip: &str) -> Device {
+    Device::new(Chip::named(chip).expect("a known chip"))
+}
+
+pub fn upload(device: &mut Device, name: &str, values: impl IntoIterator<Item = f32>) -> GmAddr {
+    let bytes: Vec<u8> = values.into_iter().flat_map(f32::to_le_bytes).collect();
+    let address = device.malloc(name, DType::Float, bytes.len() as u64 / 4);
+    device.memcpy_to_device(address, bytes.into());
+    address
+}
+
+/// A tensor that holds 0, 1, 2 and so on.
+pub fn counting(device: &mut Device, name: &str, elements: u32) -> GmAddr {
+    upload(device, name, (0..elements).map(|value| value as f32))
+}
+
+pub fn download(device: &mut Device, address: GmAddr) -> Vec<f32> {
+    let bytes = device.memcpy_to_host(address).expect("the device has values");
+    bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect()
+}
+
+pub fn faults(device: &mut Device) -> Vec<Fault> {
+    device.synchronize_device();
+    device.diagnostics().into_iter().map(|diagnostic| diagnostic.fault).collect()
+}

@@ -1,0 +1,151 @@
+//! Laws that hold for any shape, chip and tiling.
+#![cfg(not(target_arch = "wasm32"))]
+
+use ascend_device::{Arch, Chip};
+use ascend_scenario::view::{Answer, Query, Window};
+use ascend_scenario::{Code, Key, Kind, Report, Scenario, Session, Severity, Status, Verdict, run};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+fn chips(wanted: fn(&Chip) -> bool) -> impl Strategy<Value = Chip> {
+    select(Chip::all().filter(wanted).collect::<Vec<_>>())
+}
+
+/// Add with its tiling left to the tiler, in a type that the chip has.
+fn automatic_add() -> impl Strategy<Value = String> {
+    let dtypes = select(vec!["float", "half", "int32", "int16", "bfloat16", "int8"]);
+    (chips(|_| true), dtypes, prop_oneof![0..300_u32, 0..300_000_u32], any::<u32>()).prop_map(
+        |(chip, dtype, length, seed)| {
+            let dtype = if chip.arch != Arch::Dav3510 && ["bfloat16", "int8"].contains(&dtype) {
+                "half"
+            } else {
+                dtype
+            };
+            format!("kernel=add&chip={}&dtype={dtype}&shape={length}&seed={seed}", chip.name)
+        },
+    )
+}
+
+fn automatic_splitm() -> impl Strategy<Value = String> {
+    let extent = || prop_oneof![1..40_u32, 1..400_u32];
+    let problem = (extent(), extent(), extent(), select(vec!["half", "bfloat16", "float"]), 0..8, 1..40);
+    (chips(|chip| chip.arch == Arch::Dav3510), problem).prop_map(|(chip, (m, n, k, dtype, flags, dim))| {
+        let [a, b, bias] = [0, 1, 2].map(|bit| flags >> bit & 1);
+        format!("kernel=splitm&chip={}&M={m}&N={n}&K={k}&dtype={dtype}&transA={a}&transB={b}&isBias={bias}&dim={dim}", chip.name)
+    })
+}
+
+/// A small problem with a few tiling and chip fields pinned to plausible, odd or absurd values.
+fn pinned_at_random() -> impl Strategy<Value = String> {
+    let add = (select(vec!["balanced", "even", "half-ub"]), select(vec!["float", "half"]), 0..3000).prop_map(
+        |(scheme, dtype, length)| format!("kernel=add&scheme={scheme}&dtype={dtype}&shape={length}"),
+    );
+    let splitm = (1..100, 1..100, 1..100).prop_map(|(m, n, k)| format!("kernel=splitm&M={m}&N={n}&K={k}"));
+    let number = prop_oneof![4 => 0..5_u32, 4 => (1..9_u32).prop_map(|n| 16 * n), 2 => 0..300_u32, 1 => select(vec![i32::MAX as u32, u32::MAX])];
+    let pins = prop::collection::vec((any::<prop::sample::Index>(), number), 0..7);
+    (prop_oneof![add, splitm], pins).prop_map(|(problem, pins)| {
+        let mut scenario = Scenario::parse(&problem).expect("the problem is well formed");
+        let keys: Vec<Key> = scenario
+            .keys()
+            .filter(|key| {
+                key.field().is_tiling() || key.name().starts_with("chip.") || *key == Key::OffsetStep
+            })
+            .collect();
+        for (key, number) in pins.into_iter().map(|(index, number)| (*index.get(&keys), number)) {
+            let value = if let Kind::Word(words) = key.field().kind {
+                words[number as usize % words.len()].into()
+            } else {
+                number.to_string()
+            };
+            _ = scenario.set(key, &value);
+        }
+        scenario.to_string()
+    })
+}
+
+fn is_clean(report: &Report) -> bool {
+    report.status == Status::Pass && report.findings.iter().all(|finding| finding.severity == Severity::Note)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn an_automatic_tiling_is_legal_writes_each_element_once_and_verifies(scenario in prop_oneof![automatic_add(), automatic_splitm()]) {
+        let report = run(&scenario);
+        prop_assert!(is_clean(&report), "{:?}", report.findings);
+        prop_assert_eq!((report.coverage.unwritten, report.coverage.multiply_written), (0, 0));
+        prop_assert_eq!((report.values.verdict, report.values.mismatches), (Verdict::Pass, 0));
+    }
+
+    #[test]
+    fn the_tiler_completes_any_part_of_a_legal_tiling(problem in automatic_splitm(), base in [1..5_u32, 1..5, 1..5], order in 0..2, kept: u32) {
+        let [m, n, k] = base.map(|fractals| 16 * fractals);
+        let legal = run(&format!("{problem}&baseM={m}&baseN={n}&baseK={k}&iterateOrder={order}"));
+        prop_assert!(is_clean(&legal), "{:?}", legal.findings);
+        let pins = legal.tiling.iter().enumerate().filter(|(bit, _)| kept >> bit & 1 == 1);
+        let partial = pins.fold(problem, |text, (_, (key, value))| format!("{text}&{key}={value}"));
+        let report = run(&partial);
+        prop_assert!(is_clean(&report), "{}: {:?}", partial, report.findings);
+        prop_assert_eq!(report.values.hash, legal.values.hash, "the tiling must not change a bit of the result");
+    }
+
+    #[test]
+    fn a_reports_scenario_gives_the_same_report(scenario in prop_oneof![automatic_add(), automatic_splitm(), pinned_at_random()]) {
+        let report = run(&scenario);
+        prop_assert_eq!(run(&report.scenario), report);
+    }
+
+    #[test]
+    fn block_order_is_found_exactly_when_blocks_are_misplaced(m in 17..80, n in 17..80, order in 0..2, steps in [1..5, 1..5]) {
+        let [step_m, step_n] = steps;
+        let report = run(&format!("kernel=splitm&M={m}&N={n}&K=8&dim=1&baseM=16&baseN=16&iterateOrder={order}&stepM={step_m}&stepN={step_n}"));
+        let is_found = report.findings.iter().any(|finding| finding.code == Code::BlockOrder);
+        prop_assert_eq!(is_found, report.values.mismatches > 0);
+        prop_assert_eq!((report.coverage.unwritten, report.coverage.multiply_written), (0, 0));
+    }
+
+    #[test]
+    fn any_text_gets_a_report(text in "(kernel|shape|v|auto|M|chip|[=&#%,x\\[\\]()0-9 ]|https://|\\PC){0,20}") {
+        let report = run(&format!("values=off&{text}"));
+        prop_assert!(report.status == Status::Pass || !report.findings.is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// Whatever is pinned there is a verdict, and the map, at any zoom, says what the elements themselves say.
+    #[test]
+    fn the_map_agrees_with_the_elements(scenario in pinned_at_random(), height in 1..50_u32, width in 1..120_u32) {
+        let mut session = Session::default();
+        let report = session.run(&scenario).clone();
+        let overview = session.overview().expect("the run has finished");
+        let layout = overview.plan.expect("the problem is small").layout;
+        let (rows, columns) = layout.size();
+        let Answer::Raster(raster) = session.ask(&Query::Raster(Window { rows: 0..rows, columns: 0..columns, height, width })) else { panic!("no raster") };
+        prop_assert!(matches!(session.ask(&Query::Cores(0..3)), Answer::Cores(_)));
+
+        let (mut wrong, mut faulty_cells) = (0, std::collections::BTreeSet::new());
+        for first in (0..report.values.total).step_by(1000) {
+            let Answer::Elements(elements) = session.ask(&Query::Elements(first..first + 1000)) else { panic!("no elements") };
+            for element in elements {
+                let (row, column) = layout.locate(element.index).expect("every element is on the map");
+                let (y, x) = ((row / raster.row_step) as u32, (column / raster.column_step) as u32);
+                wrong += u64::from(element.wrong);
+                faulty_cells.extend(element.wrong.then_some((y, x)));
+                if row % raster.row_step == 0 && column % raster.column_step == 0 && element.writes.len() <= 1 {
+                    prop_assert_eq!(raster.cell(y, x).write, element.writes.first().map(|patch| (patch.writer, patch.tile)));
+                }
+                if report.status == Status::Pass && scenario.contains("splitm") {
+                    prop_assert_eq!(element.writes.first(), element.planned.as_ref());
+                }
+            }
+        }
+        prop_assert_eq!(wrong, report.values.mismatches);
+        for (y, x) in (0..raster.height).flat_map(|y| (0..raster.width).map(move |x| (y, x))) {
+            prop_assert_eq!(raster.cell(y, x).wrong || raster.cell(y, x).unwritten, faulty_cells.contains(&(y, x)));
+        }
+    }
+}
