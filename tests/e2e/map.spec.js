@@ -99,7 +99,7 @@ test('one lost element shows when zoomed out, and a click near it selects it', a
   expect(await texts(page)).toContain('no core');
   await canvas(page).click({ position: { x: lost.x + 4, y: lost.y } });
   await page.mouse.move(0, 0);
-  await expect(page.locator('.main')).toContainText('z[16384]');
+  await expect(page.locator('#selection')).toContainText('z[16384]');
 });
 
 test('a fault in the table leads to its place on the map', async ({ page }) => {
@@ -137,7 +137,7 @@ test('a drag pans without selecting, and the view outlives a tiling edit but not
   await page.mouse.up();
   const { columns } = await view(page);
   expect(columns[0]).toBeGreaterThan(before.columns[0] + 100);
-  await expect(page.locator('.main')).not.toContainText(/z\[\d+\]/, { useInnerText: true });
+  await expect(page.locator('#selection')).not.toContainText(/z\[\d+\]/);
 
   await edit(page, 'tileLength', '256');
   await expect.poll(() => texts(page)).toContainEqual(expect.stringMatching(/^tile 4/));
@@ -154,7 +154,7 @@ test('the keyboard selects, zooms to numbers and returns', async ({ page }) => {
   await view(page);
   expect((await decimals(page)).length).toBeGreaterThan(50);
   for (const key of ['ArrowDown', 'ArrowRight']) await page.keyboard.press(key);
-  await expect(page.locator('.main')).toContainText('z[2049]');
+  await expect(page.locator('#selection')).toContainText('z[2049]');
   await page.keyboard.press('0');
   expect((await view(page)).columns).toEqual([0, 2048]);
 });
@@ -249,7 +249,7 @@ test.describe('on a phone, in Chinese and in the dark', () => {
     expect(await texts(page)).toContain('核 7');
 
     await canvas(page).tap({ position: at(1, 10) });
-    await expect(page.locator('.main')).toContainText(/z\[13[456]\]/);
+    await expect(page.locator('#selection')).toContainText(/z\[13[456]\]/);
 
     const box = await canvas(page).boundingBox();
     const session = await page.context().newCDPSession(page);

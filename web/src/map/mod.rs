@@ -112,17 +112,9 @@ pub fn BlockMap() -> impl IntoView {
 }
 
 fn why_empty(app: App) -> Option<&'static str> {
-    let size = app.overview.get()?.plan.as_ref().map(|plan| plan.layout.size());
-    match size {
-        None => Some(pick(
-            "This scenario has no map. The message above says why.",
-            "该场景没有分块图，原因见上方提示。",
-        )),
-        Some((0, _) | (_, 0)) => {
-            Some(pick("The tensor is empty, so there is nothing to write.", "张量为空，没有需要写入的元素。"))
-        }
-        Some(_) => None,
-    }
+    let (rows, columns) = app.with_plan(|plan| plan.layout.size())?;
+    (rows == 0 || columns == 0)
+        .then(|| pick("The tensor is empty, so there is nothing to write.", "张量为空，没有需要写入的元素。"))
 }
 
 fn observe_size(map: Map, canvas: HtmlCanvasElement) {

@@ -43,7 +43,7 @@ pub fn driver(shell: &Shell, chrome: &Path) -> Result<PathBuf> {
 
 fn find(shell: &Shell, variable: &str, names: &[&str]) -> Result<PathBuf> {
     if let Some(named) = setting(variable) {
-        return shell.find(&named).with_context(|| format!("{variable}: {} is no program", named.display()));
+        return shell.find(&named).with_context(|| format!("{} is not a program", named.display()));
     }
     let on_path = || names.iter().find_map(|name| shell.find(name));
     if on_path().is_none() {

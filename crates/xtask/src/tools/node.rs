@@ -11,8 +11,10 @@ const ADVICE: &str = "the end-to-end tests need Node.js 20 or later with npm: pu
 
 pub fn find(shell: &mut Shell) -> Result<()> {
     if let Some(named) = setting("NODE") {
-        let node = shell.find(&named).with_context(|| format!("NODE: {} is no program", named.display()))?;
-        // npm sets NODE for its scripts too; its folder need not come first if it is the one on PATH anyway.
+        let node = shell
+            .find(&named)
+            .with_context(|| format!("NODE is set to {}, which is not a program", named.display()))?;
+        // Putting a folder such as /usr/bin first would hide other tools, so only do it when needed.
         if shell.find("node").as_ref() != Some(&node) {
             shell.prefer(node.parent().context("NODE has no folder")?)?;
         }
