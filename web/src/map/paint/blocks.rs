@@ -92,7 +92,7 @@ fn name_cores(scene: &Scene, grid: &MatmulGrid, in_middle: bool) -> Vec<Rect> {
             let wordings = [tr!("core {block}", "核 {block}"), block.to_string()];
             if in_middle {
                 label(scene, rect, &wordings, &[]);
-            } else if let Some((name, width)) = pen.fitting(&wordings[..1], Font::Label, rect.width() - 12.0)
+            } else if let Some((name, width)) = pen.fitting(&wordings, Font::Label, rect.width() - 10.0)
                 && rect.height() >= LINE_HEIGHT + 4.0
             {
                 let tag =

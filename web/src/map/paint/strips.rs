@@ -81,25 +81,38 @@ fn written_boundaries(scene: &Scene, strips: &Strips) {
 }
 
 fn label_writes(scene: &Scene) {
-    for tile in scene.picture.iter().flat_map(|picture| &picture.tiles) {
-        label_tile(scene, &Area::new(&tile.rows, &tile.columns), tile.tile.into());
+    let tiles = scene.picture.map_or(&[][..], |picture| &picture.tiles);
+    for (position, tile) in tiles.iter().enumerate() {
+        let mut area = Area::new(&tile.rows, &tile.columns);
+        let length = area.width();
+        // Where the next tile lands on this one, the label keeps to the longer part that is left.
+        if let Some(next) = tiles.get(position + 1) {
+            let lost = area.intersection(&Area::new(&next.rows, &next.columns));
+            if !lost.is_empty() {
+                let (before, after) =
+                    (area.columns.start..lost.columns.start, lost.columns.end..area.columns.end);
+                area.columns =
+                    if before.end - before.start > after.end - after.start { before } else { after };
+            }
+        }
+        label_tile(scene, &area, tile.tile.into(), length);
     }
 }
 
 /// Names a tile in the middle of its visible part, with its length if there is room.
-fn label_tile(scene: &Scene, area: &Area, tile: u64) -> Option<()> {
+fn label_tile(scene: &Scene, area: &Area, tile: u64, length: u64) -> Option<()> {
     let (pen, output) = (scene.pen, &scene.output);
     let rect = output.rect(area).within(output.frame())?;
     if rect.height() < LINE_HEIGHT + 2.0 || rect.width() < 18.0 {
         return None;
     }
-    let length = Grouped(area.width());
+    let length = Grouped(length);
     let wordings = [
         tr!("tile {tile}  ·  {length} elements", "块 {tile}  ·  {length} 个元素"),
         tr!("tile {tile}", "块 {tile}"),
         tile.to_string(),
     ];
-    let wordings = if area.width() > 1 && rect.width() >= 190.0 { &wordings[..] } else { &wordings[1..] };
+    let wordings = if length.0 > 1 && rect.width() >= 190.0 { &wordings[..] } else { &wordings[1..] };
     let (name, width) = pen.fitting(wordings, Font::Label, rect.width() - 4.0)?;
     let (x, y) = rect.centre();
     if faults::is_marked(scene, Rect::around((x, y), width, LINE_HEIGHT)) {
@@ -149,7 +162,7 @@ fn label_planned_tiles(scene: &Scene, strip: &Area, tile_length: u64) {
     for tile in visible.start / tile_length..visible.end.min(strip.columns.end).div_ceil(tile_length) {
         let start = tile * tile_length;
         let columns = start..start.saturating_add(tile_length).min(strip.columns.end);
-        label_tile(scene, &Area::new(&strip.rows, &columns), tile);
+        label_tile(scene, &Area::new(&strip.rows, &columns), tile, columns.end - columns.start);
     }
 }
 
