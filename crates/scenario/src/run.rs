@@ -5,7 +5,7 @@ use alloc::{boxed::Box, rc::Rc, string::ToString, vec, vec::Vec};
 use ascend_device::record::{CoreSummary, ElementSet, Writes};
 use ascend_device::{Chip, Device, GmAddr, Stream};
 
-use crate::data::{Comparison, Data, Problem, Tolerances, share};
+use crate::data::{self, Comparison, Data, Problem, share};
 use crate::workload::{self, Workload};
 use crate::{
     Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits, messages,
@@ -44,7 +44,7 @@ pub(crate) struct Run {
 impl Run {
     /// Tiles the scenario and makes the checks that need no simulation.
     pub fn new(scenario: Scenario) -> Result<Self, Finding> {
-        let (chip, problem) = (scenario.chip(), Problem::new(&scenario));
+        let (chip, problem) = (scenario.chip(), data::problem(&scenario));
         limits::check_size(&problem)?;
         let workload = workload::new(&scenario, &problem);
         let mut findings = workload.check();
@@ -89,7 +89,7 @@ impl Run {
         }
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
-        let values = Tolerances::new(&scenario).skipped(problem.output().elements());
+        let values = data::skipped_values(data::tolerances(&scenario), problem.output().elements());
         Ok(Self { scenario, chip, problem, workload, has_values, outcome: None, findings, values, stage })
     }
 
@@ -134,11 +134,11 @@ impl Run {
             Stage::ComputingReference => Stage::Comparing(Comparison::new(
                 self.problem.output,
                 self.values.total,
-                Tolerances::new(&self.scenario),
+                data::tolerances(&self.scenario),
             )),
             Stage::Comparing(comparison) => {
                 if let Some(Outcome { output: Some(output), writes, wrong, .. }) = &mut self.outcome {
-                    self.values = comparison.values(output, data.reference(), &writes.written);
+                    self.values = data::values(&comparison, output, data.reference(), &writes.written);
                     *wrong = comparison.wrong;
                 }
                 if self.values.verdict == Verdict::Fail

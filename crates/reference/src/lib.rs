@@ -1,5 +1,12 @@
 //! The mathematical side of a run: its tensors, seeded inputs, reference result and verification. Nothing here
 //! depends on the chip or the tiling, and nothing shares arithmetic with the device.
+//!
+//! It is a crate of its own so that the page can compile these loops for speed and `ascend-scenario` for size. Its
+//! items only join the workspace's crates, and may change.
+
+#![no_std]
+
+extern crate alloc;
 
 mod inputs;
 mod reference;
@@ -11,12 +18,11 @@ use ascend_device::DType;
 
 use self::inputs::Generator;
 use self::reference::Reference;
-pub(crate) use self::verify::{Comparison, Tolerances};
-use crate::{Kernel, Key, Scenario};
+pub use self::verify::{Comparison, Tolerances};
 
 /// What is computed. Two scenarios with equal problems share their inputs and their reference.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Problem {
+pub struct Problem {
     pub operation: Operation,
     pub input: DType,
     pub output: DType,
@@ -24,13 +30,13 @@ pub(crate) struct Problem {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Operation {
+pub enum Operation {
     Add { shape: Vec<u64> },
     Matmul(MatmulShape),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct MatmulShape {
+pub struct MatmulShape {
     pub m: u64,
     pub n: u64,
     pub k: u64,
@@ -52,7 +58,7 @@ impl MatmulShape {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct TensorSpec {
+pub struct TensorSpec {
     pub name: &'static str,
     pub dtype: DType,
     pub shape: Vec<u64>,
@@ -79,24 +85,6 @@ impl TensorSpec {
 }
 
 impl Problem {
-    pub fn new(scenario: &Scenario) -> Self {
-        let operation = match scenario.kernel() {
-            Kernel::Add => Operation::Add { shape: scenario.shape() },
-            Kernel::SplitM => {
-                let [m, n, k] = [Key::M, Key::N, Key::K].map(|key| scenario.integer(key).into());
-                let [trans_a, trans_b, is_bias] =
-                    [Key::TransA, Key::TransB, Key::IsBias].map(|key| scenario.flag(key));
-                Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias })
-            }
-        };
-        Self {
-            operation,
-            input: scenario.dtype(),
-            output: scenario.output_dtype(),
-            seed: scenario.integer(Key::Seed),
-        }
-    }
-
     pub fn inputs(&self) -> Vec<TensorSpec> {
         let tensor = |name, shape: &[u64]| TensorSpec { name, dtype: self.input, shape: shape.into() };
         match &self.operation {
@@ -134,7 +122,7 @@ impl Problem {
 }
 
 /// A problem's inputs and reference result, made a piece at a time. It outlives the run that began it.
-pub(crate) struct Data {
+pub struct Data {
     pub problem: Problem,
     pub inputs: Vec<Rc<Vec<u8>>>,
     generator: Option<Generator>,
@@ -169,6 +157,6 @@ impl Data {
 }
 
 /// `done / total`, but 1 only when the work is finished, however the division rounds.
-pub(crate) fn share(done: f64, total: f64, is_finished: bool) -> f32 {
+pub fn share(done: f64, total: f64, is_finished: bool) -> f32 {
     if is_finished { 1.0 } else { ((done / total.max(1.0)) as f32).min(0.999) }
 }

@@ -1,6 +1,6 @@
 //! Compares an output with its reference by the rule of the samples' `verify_result.py`.
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::boxed::Box;
 use core::ops::Range;
 
 use ascend_device::DType;
@@ -8,41 +8,24 @@ use ascend_device::record::ElementSet;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::share;
-use crate::{Key, Mismatch, Scenario, Values, Verdict};
 
 /// Elements that are hashed and compared together, while they are in the host's cache.
 const STRETCH: u64 = 1 << 13;
-const LISTED_MISMATCHES: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tolerances {
-    rtol: f64,
-    atol: f64,
-    error_tol: f64,
+pub struct Tolerances {
+    pub rtol: f64,
+    pub atol: f64,
+    pub error_tol: f64,
 }
 
-impl Tolerances {
-    pub fn new(scenario: &Scenario) -> Self {
-        Self {
-            rtol: scenario.real(Key::Rtol),
-            atol: scenario.real(Key::Atol),
-            error_tol: scenario.real(Key::ErrorTol),
-        }
-    }
-
-    /// The values of a run that was not compared.
-    pub fn skipped(self, total: u64) -> Values {
-        Values { total, rtol: self.rtol, atol: self.atol, error_tol: self.error_tol, ..Values::default() }
-    }
-}
-
-pub(crate) struct Comparison {
-    dtype: DType,
-    total: u64,
-    tolerances: Tolerances,
+pub struct Comparison {
+    pub dtype: DType,
+    pub total: u64,
+    pub tolerances: Tolerances,
     done: u64,
     hasher: Box<Xxh3Default>,
-    max_abs_error: f64,
+    pub max_abs_error: f64,
     /// Written, and outside the tolerance.
     pub wrong: ElementSet,
 }
@@ -70,6 +53,11 @@ impl Comparison {
             self.done = stretch.end;
         }
         share(self.done as f64, self.total as f64, self.done == self.total)
+    }
+
+    /// XXH3-64 of the output that has been compared.
+    pub fn hash(&self) -> u64 {
+        self.hasher.digest()
     }
 
     fn compare(&mut self, elements: Range<u64>, actual: &[u8], expected: &[u8]) {
@@ -103,34 +91,6 @@ impl Comparison {
             }
         }
         self.max_abs_error = largest;
-    }
-
-    /// The result. An element that was never written is a mismatch, whatever it holds.
-    pub fn values(&self, actual: &[u8], expected: &[u8], written: &ElementSet) -> Values {
-        let mismatches = self.wrong.len() + self.total - written.len();
-        let error_ratio = if self.total == 0 { 0.0 } else { mismatches as f64 / self.total as f64 };
-        let wrong = self.wrong.runs_in(0..self.total).flatten().take(LISTED_MISMATCHES);
-        let mut first: Vec<u64> =
-            written.gaps_in(0..self.total).flatten().take(LISTED_MISMATCHES).chain(wrong).collect();
-        first.sort_unstable();
-        let finite = |number: f64| number.is_finite().then_some(number);
-        let describe = |index: u64| {
-            let [actual, expected] =
-                [actual, expected].map(|bytes| self.dtype.get(bytes, index).and_then(finite));
-            let relative_difference = actual
-                .zip(expected)
-                .and_then(|(actual, expected)| finite(((actual - expected) / expected).abs()));
-            Mismatch { index, expected, actual, relative_difference, written: written.contains(index) }
-        };
-        Values {
-            verdict: if error_ratio <= self.tolerances.error_tol { Verdict::Pass } else { Verdict::Fail },
-            mismatches,
-            error_ratio,
-            max_abs_error: self.max_abs_error,
-            hash: Some(format!("{:016x}", self.hasher.digest())),
-            first_mismatches: first.into_iter().take(LISTED_MISMATCHES).map(describe).collect(),
-            ..self.tolerances.skipped(self.total)
-        }
     }
 }
 
