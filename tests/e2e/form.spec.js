@@ -56,6 +56,23 @@ test('a half-typed field keeps the last result, dimmed, and says what it takes',
   await expect(field(page, 'numBlocks')).toHaveValue('8');
 });
 
+test('Escape undoes the keystrokes that have already run', async ({ page }) => {
+  await open(page, 'kernel=add&scheme=even&tileLength=64');
+  for (const key of ['numBlocks', 'tileLength']) {
+    await field(page, key).selectText();
+    await page.keyboard.type('12x');
+    await page.keyboard.press('Escape');
+  }
+  await expect(field(page, 'numBlocks')).toHaveValue('8');
+  await expect(field(page, 'tileLength')).toHaveValue('64');
+  expect(hash(page)).toBe('v=1&kernel=add&scheme=even&tileLength=64');
+});
+
+test('a buffer that is one block too large does not read as 100.0%', async ({ page }) => {
+  await open(page, 'kernel=add&scheme=even&tileLength=16392');
+  await expect(page.locator('.gauge .share')).toHaveText('100.1%');
+});
+
 test('an input method is left alone until it commits', async ({ page }) => {
   await open(page);
   await field(page, 'shape').selectText();
@@ -115,7 +132,7 @@ test('a custom chip changes the gauge', async ({ page }) => {
   await settled(page, 'fail');
   await expect(field(page, 'chip')).toContainText('custom');
   await expect(page.locator('.gauge')).toHaveAttribute('data-state', 'overflows');
-  await expect(page.locator('.gauge')).toContainText('8,192 too many');
+  await expect(page.locator('.gauge')).toContainText('over by 8,192');
 });
 
 test('the examples show the tiling article’s overflow and its repair', async ({ page }) => {

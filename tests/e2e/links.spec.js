@@ -57,10 +57,19 @@ test('a pasted link opens, whatever host it names and wherever the caret is', as
   expect(page.url()).toContain('/some/sub-path/#v=1&kernel=splitm');
 });
 
+test('a pasted assignment changes its field and keeps the rest of the form', async ({ page }) => {
+  await open(page, 'kernel=splitm&M=200');
+  await field(page, 'baseM').selectText();
+  await paste(page, 'baseM = 32;');
+  await expect(field(page, 'baseM')).toHaveValue('32');
+  expect(hash(page)).toBe('v=1&kernel=splitm&M=200&baseM=32');
+});
+
 test('a damaged link shows what is wrong and keeps what could be read', async ({ page }) => {
   await open(page, 'v=1&kernel=add&shape=4096&tileLenght=64&dtype=hal');
   await settled(page, 'invalid');
   await expect(page.locator('.finding:visible')).toHaveCount(2);
+  await expect(page.locator('#selection')).toBeHidden();
   await expect(verdict(page)).toContainText('tileLength');
   await expect(field(page, 'shape')).toHaveValue('4096');
   await page.getByRole('button', { name: 'Run what could be read' }).click();

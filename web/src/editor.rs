@@ -14,6 +14,8 @@ pub struct Draft {
     pub text: String,
     /// Why the text cannot be read.
     pub problem: Option<Finding>,
+    /// What the user had set before typing began, if anything.
+    before: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,9 +56,8 @@ impl Editor {
         window_event_listener(ev::hashchange, move |_| editor.load_address());
         window_event_listener(ev::paste, move |event| {
             let text = event.clipboard_data().and_then(|data| data.get_data("text").ok());
-            if let Some(text) = text.filter(|text| looks_like_scenario(text)) {
+            if text.is_some_and(|text| editor.paste(&text)) {
                 event.prevent_default();
-                editor.open(&text);
             }
         });
         Effect::new(move || app.half_typed.set(editor.problem().is_some()));
@@ -92,6 +93,10 @@ impl Editor {
     /// A keystroke. It runs at once if the field can be read; an emptied tiling field is auto.
     pub fn type_in(self, key: Key, text: String) {
         let mut next = self.scenario.get_untracked();
+        let before = match self.drafts.read_untracked().get(&key) {
+            Some(draft) => draft.before.clone(),
+            None => next.get(key).filter(|_| next.is_set(key)),
+        };
         let problem = if text.trim().is_empty() && key.field().is_tiling() {
             next.unset(key);
             None
@@ -99,7 +104,7 @@ impl Editor {
             next.set(key, &text).err()
         };
         let readable = problem.is_none();
-        self.drafts.write().insert(key, Draft { text, problem });
+        self.drafts.write().insert(key, Draft { text, problem, before });
         if readable {
             self.apply(next);
         }
@@ -116,7 +121,16 @@ impl Editor {
         self.finish_edit();
     }
 
-    pub fn discard_draft(self, key: Key) {
+    /// Escape. Keystrokes have already run, so the field goes back to what it was before the first of them.
+    pub fn undo_typing(self, key: Key) {
+        let Some(draft) = self.drafts.write().remove(&key) else { return };
+        self.change(|scenario| match draft.before {
+            Some(value) => drop(scenario.set(key, &value.to_string())),
+            None => scenario.unset(key),
+        });
+    }
+
+    fn discard_draft(self, key: Key) {
         self.drafts.write().remove(&key);
     }
 
@@ -162,6 +176,26 @@ impl Editor {
         let scenario = self.scenario.read_untracked().to_string();
         if address::read().is_none_or(|hash| hash[1..] != scenario) {
             address::push(&scenario);
+        }
+    }
+
+    /// Whether it took `text`. A link replaces the form, but a lone `baseM = 128;` from code changes that field alone.
+    fn paste(self, text: &str) -> bool {
+        let lone_pair = text.split_once('=').filter(|(_, value)| !value.contains('='));
+        match lone_pair.and_then(|(name, value)| Some((Key::named(name.trim())?, value))) {
+            Some((key, value)) if key != Key::Kernel => {
+                let value = value.trim().trim_end_matches([';', ',']);
+                let readable = self.scenario.get_untracked().set(key, value).is_ok();
+                if readable {
+                    self.choose(key, value);
+                }
+                readable
+            }
+            _ if looks_like_scenario(text) => {
+                self.open(text);
+                true
+            }
+            _ => false,
         }
     }
 

@@ -78,7 +78,7 @@ fn text_box(editor: Editor, key: Key) -> impl IntoView {
             "Enter" => return editor.finish_typing(key),
             "Escape" if draft.read_untracked().is_some() => {
                 event.prevent_default();
-                return editor.discard_draft(key);
+                return editor.undo_typing(key);
             }
             "ArrowUp" => true,
             "ArrowDown" => false,

@@ -29,7 +29,10 @@ fn share(used: u64, capacity: u64) -> String {
     match used as f64 * 100.0 / capacity.max(1) as f64 {
         percent if percent > 0.0 && percent < 0.1 => "<0.1%".into(),
         percent if percent >= 1000.0 => format!("{}%", Grouped(percent as u64)),
-        percent => format!("{percent:.1}%"),
+        // Only a memory that is full to the byte reads 100.0%.
+        percent if used < capacity => format!("{:.1}%", ((percent * 10.0).round() / 10.0).min(99.9)),
+        percent if used > capacity => format!("{:.1}%", percent.max(100.1)),
+        _ => "100.0%".into(),
     }
 }
 
@@ -65,7 +68,7 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
     }
     if used > capacity {
         let bytes = Grouped(used - capacity);
-        legend.push(key("overflow", String::new(), tr!("{bytes} too many", "超出 {bytes}")));
+        legend.push(key("overflow", String::new(), tr!("over by {bytes}", "超出 {bytes}")));
     }
     let state = match used {
         _ if used > capacity => "overflows",

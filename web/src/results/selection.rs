@@ -54,7 +54,7 @@ pub fn SelectionLine() -> impl IntoView {
         }
     };
     view! {
-        <div id="selection" class:stale=app.stale>
+        <div id="selection" class:stale=app.stale hidden=move || app.with_plan(|_| ()).is_none()>
             <p role="status" class:faint=nothing>{words}</p>
             {link(Tab::Map, "Show on map", "在图中查看")}
             {link(Tab::Values, "Inputs", "查看输入")}
