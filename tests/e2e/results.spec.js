@@ -28,6 +28,15 @@ test('a run without values reads "not verified"', async ({ page }) => {
   await expect(verdict(page)).not.toContainText('test pass!');
 });
 
+test('a mismatch shows the digits in which it differs', async ({ page }) => {
+  await open(page, 'kernel=splitm&dtype=float&rtol=0&atol=0');
+  await tab(page, 'Values').click();
+  const cells = page.locator('#mismatches tbody tr').first().locator('td');
+  await expect(cells).toHaveCount(4);
+  const [, reference, output] = await cells.allTextContents();
+  expect(output).not.toBe(reference);
+});
+
 test('any element can be looked up by index or by row and column', async ({ page }) => {
   await open(page);
   await tab(page, 'Values').click();

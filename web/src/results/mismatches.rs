@@ -18,6 +18,14 @@ fn number(value: Option<f64>) -> String {
     }
 }
 
+/// An element with every digit that it has, so that two that differ never read the same.
+fn exact(value: Option<f64>) -> String {
+    match value {
+        Some(value) if value.fract() != 0.0 => format!("{:?}", value as f32),
+        _ => number(value),
+    }
+}
+
 #[component]
 pub fn Mismatches() -> impl IntoView {
     let app = use_app();
@@ -56,13 +64,13 @@ fn list(app: App, overview: &Overview) -> impl IntoView + use<> {
             focus("#tab-map");
         };
         let (actual, relative) = match mismatch.written {
-            true => (number(mismatch.actual), number(mismatch.relative_difference)),
+            true => (exact(mismatch.actual), number(mismatch.relative_difference)),
             false => (pick("unwritten", "未写入").into(), "–".into()),
         };
         view! {
             <tr on:click=show>
                 <td><button class="link">{index}</button></td>
-                <td>{number(mismatch.expected)}</td>
+                <td>{exact(mismatch.expected)}</td>
                 <td>{actual}</td>
                 <td>{relative}</td>
             </tr>

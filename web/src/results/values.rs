@@ -24,9 +24,18 @@ fn flat_index(typed: &str, tensor: &Tensor) -> Option<u64> {
         typed.split(|c| "[](), ，、【】（）［］".contains(c)).filter(|part| !part.is_empty()).collect();
     let numbers = parts.iter().map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?;
     let is_grouped = parts.len() > 1 && parts[1..].iter().all(|part| part.len() == 3);
+    // The page itself writes an index as 2,051. That is a row and a column only where it can well be one.
+    let is_bare = typed.chars().all(|c| c.is_ascii_digit() || c == ',');
+    let is_position = || {
+        parts[1..].iter().all(|part| !part.starts_with('0'))
+            && numbers.len() == tensor.shape.len()
+            && numbers.iter().zip(&tensor.shape).all(|(at, extent)| at < extent)
+    };
     let index = match (numbers.as_slice(), tensor.shape.as_slice()) {
         ([index], _) => *index,
-        (_, [_]) if is_grouped => parts.concat().parse().ok()?,
+        (_, shape) if is_grouped && (shape.len() == 1 || is_bare && !is_position()) => {
+            parts.concat().parse().ok()?
+        }
         (_, shape) if numbers.len() == shape.len() => {
             numbers.iter().zip(shape).try_fold(0u64, |index, (at, extent)| {
                 index.checked_mul(*extent)?.checked_add(*at).filter(|_| at < extent)
@@ -213,6 +222,9 @@ mod tests {
             assert_eq!(index(typed, &[8, 2048]), Some(2051), "{typed}");
         }
         assert_eq!(index("1,024", &[2048]), Some(1024));
+        assert_eq!(index("2,051", &[8, 2048]), Some(2051));
+        assert_eq!(index("16,383", &[8, 2048]), Some(16383));
+        assert_eq!(index("1,300", &[8, 2048]), Some(2348));
         assert_eq!(index("[1, 2, 3]", &[2, 3, 4]), Some(23));
         assert_eq!(index("[5, 3]", &[2, 3, 4]), Some(23));
     }

@@ -123,6 +123,10 @@ fn label(scene: &Scene, rect: Rect, wordings: &[String], tags: &[Rect]) -> Optio
         pen.fill(place.grown(2.0, 1.0), &palette.surface);
         pen.text(text, place.centre(), Align::Centre, Font::Label, &palette.ink);
     } else {
+        // A planned block's edge would otherwise strike the words through.
+        if !scene.completed {
+            pen.fill(place, &palette.surface);
+        }
         pen.text(text, place.centre(), Align::Centre, Font::Label, scene.label_ink());
     }
     Some(())
