@@ -61,11 +61,21 @@ for (const [death, die] of Object.entries(DEATHS)) {
 }
 
 test('a worker that cannot start is given up, and tried again on request', async ({ page, context }) => {
-  await context.route('**/worker.js', (route) => route.fulfill({ contentType: 'text/javascript', body: `throw new Error('${STAGED_CRASH}')` }));
+  // The page asks for the script first, and its workers after it.
+  let requests = 0;
+  const body = `throw new Error('${STAGED_CRASH}')`;
+  await context.route('**/page-*.js', (route) => (requests++ ? route.fulfill({ contentType: 'text/javascript', body }) : route.continue()));
   await open(page, TRUNCATED);
   await expect(verdict(page)).toContainText('could not be loaded');
   expect((await run(page, 'shape=64')).status).toBe('over-budget');
   await context.unrouteAll();
   await page.getByRole('button', { name: 'Run again' }).click();
   await expect(verdict(page)).toContainText('104 of 1,000 wrong');
+});
+
+test('the page and its worker share one download of the module', async ({ page, context }) => {
+  const modules = [];
+  context.on('request', (request) => request.url().endsWith('.wasm') && modules.push(request.url()));
+  await open(page);
+  expect(modules).toHaveLength(1);
 });

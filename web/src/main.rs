@@ -9,9 +9,11 @@ mod header;
 mod i18n;
 mod map;
 mod preferences;
+mod protocol;
 mod results;
 mod state;
 mod widgets;
+mod worker;
 
 use leptos::prelude::*;
 
@@ -29,6 +31,10 @@ fn Page() -> impl IntoView {
 
 fn main() {
     console_error_panic_hook::set_once();
+    // The page and its worker are one module, so that the code they share is downloaded once.
+    if web_sys::window().is_none() {
+        return worker::serve();
+    }
     preferences::restore_language();
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();

@@ -1,14 +1,15 @@
 //! What the page and its worker say to each other.
+//!
+//! Messages go as postcard, whose code is much smaller than that of a format with field names. The types in them
+//! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
 use ascend_scenario::view::{Answer, Overview, Query};
+use js_sys::{Array, Uint8Array};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::Serializer;
-use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 
-/// The same in a page and a worker that were built together.
-pub const BUILD_ID: &str = env!("BUILD_ID");
-
-/// From the page. It sends nothing before [`Reply::Ready`].
+/// From the page. After the module, it sends nothing before [`Reply::Ready`].
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Runs the form's scenario in place of the one before it.
@@ -24,9 +25,7 @@ pub enum Request {
 /// From the worker.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    Ready {
-        build: String,
-    },
+    Ready,
     /// The share of the form's run that is done.
     Progress {
         run: u32,
@@ -44,14 +43,43 @@ pub enum Reply {
     },
     Report {
         id: u32,
-        /// Already a plain object, as the command's JSON would parse.
-        #[serde(with = "serde_wasm_bindgen::preserve")]
+        /// Already a plain object, as the command's JSON would parse. It travels beside the bytes.
+        #[serde(skip)]
         report: JsValue,
     },
 }
 
-/// A message ready to post. Sizes that come from a bad tiling can pass 2^53, so 64-bit numbers go as BigInts.
-pub fn encode(message: &impl Serialize) -> JsValue {
-    let serializer = Serializer::new().serialize_large_number_types_as_bigints(true);
-    message.serialize(&serializer).expect_throw("messages hold only plain data")
+impl Request {
+    pub fn encode(&self) -> JsValue {
+        to_bytes(self)
+    }
+
+    pub fn decode(message: JsValue) -> Option<Self> {
+        from_bytes(message)
+    }
+}
+
+impl Reply {
+    pub fn encode(&self) -> JsValue {
+        let beside = if let Self::Report { report, .. } = self { report } else { &JsValue::NULL };
+        Array::of2(&to_bytes(self), beside).into()
+    }
+
+    pub fn decode(message: JsValue) -> Option<Self> {
+        let parts: Array = message.dyn_into().ok()?;
+        let mut reply = from_bytes(parts.get(0))?;
+        if let Self::Report { report, .. } = &mut reply {
+            *report = parts.get(1);
+        }
+        Some(reply)
+    }
+}
+
+fn to_bytes(message: &impl Serialize) -> JsValue {
+    let bytes = postcard::to_allocvec(message).ok().expect_throw("messages hold only plain data");
+    Uint8Array::from(bytes.as_slice()).into()
+}
+
+fn from_bytes<T: DeserializeOwned>(bytes: JsValue) -> Option<T> {
+    postcard::from_bytes(&bytes.dyn_into::<Uint8Array>().ok()?.to_vec()).ok()
 }

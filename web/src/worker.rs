@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use ascend_scenario::view::Query;
 use ascend_scenario::{Progress, Report, Session};
-use ascend_web::{BUILD_ID, Reply, Request, encode};
 use js_sys::{Date, JSON};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
+
+use crate::protocol::{Reply, Request};
 
 /// About a millisecond of work.
 const STEP_BUDGET: u64 = 1_000_000;
@@ -145,13 +146,11 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(reply: &Reply) {
-    scope().post_message(&encode(reply)).unwrap_throw();
+    scope().post_message(&reply.encode()).unwrap_throw();
 }
 
-fn main() {
-    // A panic is logged and then traps, which the page sees as this worker's `error` event.
-    console_error_panic_hook::set_once();
-
+/// Serves the page's requests. A panic is logged and then traps, which the page sees as this worker's `error` event.
+pub fn serve() {
     let channel = MessageChannel::new().unwrap_throw();
     let simulator = Rc::new(RefCell::new(Simulator {
         form: Session::default(),
@@ -172,10 +171,10 @@ fn main() {
     channel.port1().set_onmessage(Some(on_wake.into_js_value().unchecked_ref()));
 
     let on_request = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-        let request = serde_wasm_bindgen::from_value(event.data()).unwrap_throw();
+        let request = Request::decode(event.data()).unwrap_throw();
         simulator.borrow_mut().receive(request);
     });
     scope().set_onmessage(Some(on_request.into_js_value().unchecked_ref()));
 
-    post(&Reply::Ready { build: BUILD_ID.into() });
+    post(&Reply::Ready);
 }

@@ -1,6 +1,7 @@
 //! The page's end of the worker. It remembers all unfinished work, so that a new worker can take over from a dead one.
 
 mod script;
+mod spawn;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -8,20 +9,19 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use ascend_scenario::view::{Answer, Overview, Query};
-use ascend_web::{BUILD_ID, Reply, Request, encode};
 use futures_channel::oneshot;
 use js_sys::Function;
-use leptos::prelude::{set_interval, window};
+use leptos::prelude::set_interval;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, RequestCache, RequestInit, Worker};
+use web_sys::{MessageEvent, Worker};
 
-/// The loader comes first. The addresses are relative, so they hold under any sub-path.
-const WORKER_FILES: [&str; 3] = ["worker_loader.js", "worker.js", "worker_bg.wasm"];
+use crate::protocol::{Reply, Request};
+
 /// How many workers may fail at one job, or fail to start, before the job is given up.
 const MAX_FAILURES: u32 = 3;
 /// Seconds of silence after which a busy worker counts as stuck. It doubles with each failure, for slow machines.
 const PATIENCE: u32 = 4;
-/// The same for a worker that is still being downloaded.
+/// The same for a worker that is still starting.
 const PATIENCE_AT_START: u32 = 20;
 
 /// What becomes of the form's latest run.
@@ -97,7 +97,7 @@ impl State {
     /// A request that cannot be sent now is sent by `resend`.
     fn send(&self, request: &Request) {
         if let Some(worker) = self.ready_worker() {
-            worker.post_message(&encode(request)).unwrap_throw();
+            worker.post_message(&request.encode()).unwrap_throw();
         }
     }
 
@@ -213,13 +213,12 @@ impl Client {
         }
         state.silent_seconds = 0;
         // If the browser refuses, the watchdog finds no worker ready and tries again.
-        let Ok(worker) = Worker::new(WORKER_FILES[0]) else { return };
+        let Ok(worker) = spawn::spawn() else { return };
         let (listener, mourner) = (self.clone(), self.clone());
         let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
-            match serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data()) {
-                Ok(Reply::Ready { build }) if build != BUILD_ID => listener.replace_worker(),
-                Ok(reply) => listener.receive(reply),
-                Err(_) => listener.replace_worker(),
+            match Reply::decode(event.unchecked_into::<MessageEvent>().data()) {
+                Some(reply) => listener.receive(reply),
+                None => listener.replace_worker(),
             }
         });
         let on_error = Closure::<dyn Fn(JsValue)>::new(move |_| mourner.replace_worker());
@@ -238,7 +237,7 @@ impl Client {
         let mut state = self.0.state.borrow_mut();
         state.silent_seconds = 0;
         match reply {
-            Reply::Ready { .. } => {
+            Reply::Ready => {
                 state.connection.as_mut()?.ready = true;
                 state.failed_starts = 0;
                 state.resend();
@@ -277,30 +276,15 @@ impl Client {
     /// A new worker is started only when there is work for it, so workers that die while idle cannot loop.
     fn replace_worker(&self) {
         let mut state = self.0.state.borrow_mut();
-        let had_started = state.ready_worker().is_some();
         let event = state.blame();
         (state.connection, state.silent_seconds) = (None, 0);
         let has_work = state.has_work();
         drop(state);
-        match event {
-            Some(event) => (self.0.notify)(event),
-            None if has_work && !had_started => return self.connect_past_cache(),
-            None => {}
+        if let Some(event) = event {
+            (self.0.notify)(event);
         }
         if has_work {
             self.connect();
         }
-    }
-
-    /// The usual reason for a worker not to start is that the cache holds some of an older release's files.
-    fn connect_past_cache(&self) {
-        let options = RequestInit::new();
-        options.set_cache(RequestCache::Reload);
-        let fetches: js_sys::Array =
-            WORKER_FILES.iter().map(|file| window().fetch_with_str_and_init(file, &options)).collect();
-        let client = self.clone();
-        let connect = Closure::<dyn FnMut(JsValue)>::new(move |_| client.connect());
-        drop(js_sys::Promise::all_settled(&fetches).then(&connect));
-        connect.forget();
     }
 }
