@@ -74,6 +74,8 @@ fn bad_text_gets_its_cause_named() {
         ("rtol=nan", "rtol cannot be"),
         ("numBlocks=2&auto=numBl", "cut short"),
         ("kernel", "key=value"),
+        ("https://example.org/play/", "holds no scenario"),
+        ("chip=910b9", "Did you mean Ascend910B1?"),
     ] {
         assert!(complaint(text).contains(cause), "{text}: {}", complaint(text));
     }

@@ -76,6 +76,7 @@ fn small_steps_and_abandoned_runs_leave_the_report_as_it_is() {
     for scenario in [
         "kernel=splitm&M=300&N=270&K=290",
         "shape=200000&dtype=half",
+        "scheme=even&tileLength=8&tileNum=1000&offsetStep=current",
         "shape=200000&dtype=half&copy=plain&tileLength=100",
     ] {
         for steps_before_giving_up in [1, 30, 300] {

@@ -1,6 +1,7 @@
 //! `ascend-sim`: the playground's simulator in a terminal.
 
 mod help;
+mod progress;
 mod readable;
 
 use std::io::{self, Write};
@@ -56,7 +57,9 @@ fn language(choice: Option<Lang>) -> Language {
 
 fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
     let mut session = Session::default();
-    let status = session.run(&arguments.scenario).status;
+    session.start(&arguments.scenario);
+    progress::drive(language, |budget| session.step(budget));
+    let status = session.report().map_or(Status::Invalid, |report| report.status);
     let out = &mut io::stdout().lock();
     let printed = if arguments.json {
         serde_json::to_writer_pretty(&mut *out, &session.report())

@@ -20,7 +20,7 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
 
     let status = match overview.status {
         Status::Pass => say("PASS", "通过"),
-        Status::Fail => say("FAIL", "失败"),
+        Status::Fail => say("FAIL", "未通过"),
         Status::Invalid => say("INVALID", "输入无效"),
         Status::OverBudget => say("OVER BUDGET", "超出上限"),
         _ => say("UNSUPPORTED", "尚未建模"),
@@ -73,7 +73,7 @@ fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) ->
         finding.code.name(),
         finding.message.get(language)
     )?;
-    writeln!(out, "  {}: {}\n", Text::new("hint", "建议").get(language), finding.hint.get(language))
+    writeln!(out, "  {}{}\n", Text::new("hint: ", "建议：").get(language), finding.hint.get(language))
 }
 
 fn print_values(
@@ -90,6 +90,8 @@ fn print_values(
     let (wrong, total) = (Grouped(values.mismatches), Grouped(values.total));
     let [rtol, atol, error_tol] = [values.rtol, values.atol, values.error_tol].map(Value::Real);
     match language {
+        Language::Chinese if wrong.0 == 0 => write!(out, "{total} 个元素全部正确")?,
+        _ if wrong.0 == 0 => write!(out, "All {total} elements match")?,
         Language::Chinese => write!(out, "{total} 个元素中有 {wrong} 个错误")?,
         _ => write!(out, "{wrong} of {total} elements are wrong")?,
     }

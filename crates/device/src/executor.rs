@@ -24,13 +24,16 @@ pub(crate) struct Executor {
     kernel: Kernel,
     /// By slot; empty until the launch starts.
     tasks: Vec<Option<Task>>,
+    /// A core that was paused for the host in the middle of its turn. It goes on first, so that the order of the
+    /// cores does not depend on how the host slices the run.
+    interrupted: Option<usize>,
     /// By block, then by role.
     pub summaries: Vec<CoreSummary>,
 }
 
 impl Executor {
     pub fn new(launch: Launch, kernel: Kernel) -> Self {
-        Self { launch, kernel, tasks: Vec::new(), summaries: Vec::new() }
+        Self { launch, kernel, tasks: Vec::new(), interrupted: None, summaries: Vec::new() }
     }
 
     pub fn has_started(&self) -> bool {
@@ -59,7 +62,9 @@ impl Executor {
             self.start(&mut shared.borrow_mut());
         }
         loop {
-            let Some(slot) = next_core(&mut shared.borrow_mut()) else { return true };
+            let Some(slot) = self.interrupted.take().or_else(|| next_core(&mut shared.borrow_mut())) else {
+                return true;
+            };
             let task = self.tasks[slot].get_or_insert_with(|| (self.kernel)(Core::new(shared.clone(), slot)));
             let has_returned = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
             if has_returned {
@@ -72,7 +77,11 @@ impl Executor {
             }
             let core = &machine.cores[slot];
             if !core.finished && core.waiting.is_none() {
-                machine.ready.push(Reverse((core.clock, slot)));
+                if has_returned || machine.faults.stopped || core.clock > machine.horizon {
+                    machine.ready.push(Reverse((core.clock, slot)));
+                } else {
+                    self.interrupted = Some(slot);
+                }
             }
             if machine.work >= machine.pause_at_work {
                 return false;

@@ -7,33 +7,38 @@ use crate::text::{Grouped, Text, text};
 use crate::{Code, Finding};
 
 pub(super) fn block_count(asked: u32) -> Finding {
-    let asked = Grouped(asked.into());
-    Finding::new(
-        Code::IllegalLaunch,
-        text!(
-            "The launch asks for {asked} blocks; numBlocks must be from 1 to 65,535.",
-            "启动了 {asked} 个 Block，而 numBlocks 必须在 1 到 65,535 之间。"
-        ),
-        Text::new(
+    let hint = match asked {
+        0 => Text::new("Launch at least one block.", "请至少启动一个 Block。"),
+        _ => Text::new(
             "Launch as many blocks as the chip has cores, and let each loop over tiles.",
             "按芯片的核数启动，让每个核循环处理多个数据块。",
         ),
-    )
+    };
+    let asked = Grouped(asked.into());
+    let message = text!(
+        "The launch asks for {asked} blocks; numBlocks must be from 1 to 65,535.",
+        "启动了 {asked} 个 Block，而 numBlocks 必须在 1 到 65,535 之间。"
+    );
+    Finding::new(Code::IllegalLaunch, message, hint)
 }
 
 pub(super) fn mix_groups(asked: u32, groups: u32, chip: &Chip) -> Finding {
     let (name, cubes, vectors) = (chip.name, chip.cube_cores, chip.vector_cores);
-    Finding::new(
-        Code::IllegalLaunch,
-        text!(
-            "The launch asks for {asked} groups, but the {cubes} cube and {vectors} vector cores of {name} form {groups}. A mix kernel cannot run its surplus in later rounds.",
-            "启动了 {asked} 组核，而 {name} 的 {cubes} 个 Cube 核和 {vectors} 个 Vector 核只能组成 {groups} 组。Mix 核函数不能把多出的 Block 留到下一轮。"
+    let message = text!(
+        "The launch asks for {asked} groups, but the {cubes} cube and {vectors} vector cores of {name} form {groups}. A mix kernel cannot run its surplus in later rounds.",
+        "启动了 {asked} 组核，而 {name} 的 {cubes} 个 Cube 核和 {vectors} 个 Vector 核只能组成 {groups} 组。Mix 核函数不能把多出的 Block 留到下一轮。"
+    );
+    let hint = match groups {
+        0 => Text::new(
+            "A group needs two vector cores: raise chip.aiv.",
+            "每组需要两个 Vector 核：请增大 chip.aiv。",
         ),
-        text!(
+        _ => text!(
             "Give each core a larger tile, so that at most {groups} are needed.",
             "请增大单核分片，使所需的核组不超过 {groups}。"
         ),
-    )
+    };
+    Finding::new(Code::IllegalLaunch, message, hint)
 }
 
 pub(super) fn dynamic_ub(asked: u64, capacity: u64) -> Finding {

@@ -14,40 +14,48 @@ pub(super) fn capacity(memory: Memory, capacity: u64, buffers: &[BufferGroup], c
     let items = buffers.iter().map(item).collect::<Vec<String>>().join(" + ");
     let (name, needed) = (memory.name(), BufferGroup::total(buffers));
     let (total, capacity, excess) = (Grouped(needed), Grouped(capacity), Grouped(needed - capacity));
+    let count: u64 = buffers.iter().map(|group| group.count).sum();
+    let each = Grouped(chip.usable_ub() / count / BLOCK_BYTES * BLOCK_BYTES);
+    let lower = |fields: &str, zh_fields: &str| match count {
+        1 => text!("Lower {fields}.", "请减小 {zh_fields}。"),
+        _ => text!("Lower {fields}, or set db{name} to 1.", "请减小 {zh_fields}，或把 db{name} 设为 1。"),
+    };
+    // One fractal of inputs takes 512 bytes, and one of accumulators 1,024.
+    let least = match memory {
+        Memory::Ub => count * BLOCK_BYTES,
+        Memory::L0A | Memory::L0B => 512,
+        Memory::L1 | Memory::L0C => 1024,
+        _ => 0,
+    };
     let hint = match memory {
+        _ if capacity.0 < least => {
+            text!(
+                "No tiling fits so small a memory: raise {name}.",
+                "这么小的 {name} 放不下任何 Tiling，请增大它。"
+            )
+        }
         Memory::Ub => {
-            let count: u64 = buffers.iter().map(|group| group.count).sum();
-            let (usable, each) =
-                (Grouped(chip.usable_ub()), Grouped(chip.usable_ub() / count / BLOCK_BYTES * BLOCK_BYTES));
+            let usable = Grouped(chip.usable_ub());
             text!(
                 "All {count} buffers share the usable {usable} B, so each can have {each} B. Use smaller tiles or fewer buffers.",
-                "{count} 块缓冲共用 {usable} B 的可用空间，每块最多 {each} B。请减小数据块或减少缓冲个数。"
+                "{count} 块缓冲共用 {usable} B 的可用空间，每块最多 {each} B。请减小分块或减少缓冲个数。"
             )
         }
         Memory::L1 => Text::new(
             "Lower depthA1 and depthB1 with their steps, or use smaller base blocks.",
             "请减小 depthA1、depthB1 及相应的 step，或减小基本块。",
         ),
-        Memory::L0A => Text::new(
-            "Lower baseM or baseK, or set dbL0A to 1.",
-            "请减小 baseM 或 baseK，或把 dbL0A 设为 1。",
-        ),
-        Memory::L0B => Text::new(
-            "Lower baseN or baseK, or set dbL0B to 1.",
-            "请减小 baseN 或 baseK，或把 dbL0B 设为 1。",
-        ),
-        Memory::L0C => Text::new(
-            "Lower baseM or baseN, or set dbL0C to 1.",
-            "请减小 baseM 或 baseN，或把 dbL0C 设为 1。",
-        ),
+        Memory::L0A => lower("baseM or baseK", "baseM 或 baseK"),
+        Memory::L0B => lower("baseN or baseK", "baseN 或 baseK"),
+        Memory::L0C => lower("baseM or baseN", "baseM 或 baseN"),
         _ => Text::new(
             "Lower baseN: the bias table holds 4 bytes for each column.",
             "请减小 baseN：偏置表中每列占 4 字节。",
         ),
     };
     let message = text!(
-        "{name} has {capacity} B, but its buffers need {total} B, {excess} B too many: {items}.",
-        "{name} 只有 {capacity} B，而缓冲共需 {total} B，超出 {excess} B：{items}。"
+        "{name} has {capacity} B, but its buffers need {total} B ({excess} B over): {items}.",
+        "{name} 只有 {capacity} B，而缓冲共需 {total} B（超出 {excess} B）：{items}。"
     );
     Finding::new(Code::CapacityExceeded, message, hint)
 }
@@ -95,12 +103,12 @@ pub(super) fn copy_truncated(dtype: DType, count: u32, chip: &Chip) -> Finding {
     let hint = if chip.arch.supports(Feature::DataCopyPad) {
         text!(
             "Copy with DataCopyPad, or make every tile a multiple of {unit} elements.",
-            "请改用 DataCopyPad，或让每个数据块的长度都是 {unit} 的倍数。"
+            "请改用 DataCopyPad，或让 tileLength 和尾块长度都是 {unit} 的倍数。"
         )
     } else {
         text!(
             "Make every tile a multiple of {unit} elements; this chip has no DataCopyPad.",
-            "请让每个数据块的长度都是 {unit} 的倍数；该芯片没有 DataCopyPad。"
+            "请让 tileLength 和尾块长度都是 {unit} 的倍数；该芯片没有 DataCopyPad。"
         )
     };
     let message = text!(

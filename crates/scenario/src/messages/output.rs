@@ -71,11 +71,11 @@ pub(crate) fn script(report: &Report) -> Option<Script> {
     let caveat = match mismatches {
         0 => Text::new(
             "The samples' script would pass this faulty run: it compares only values, and these happen to match.",
-            "样例脚本会放过这次有问题的运行：它只比对数值，而数值恰好一致。",
+            "样例脚本会把这次有问题的运行判为通过：它只比对数值，而数值恰好一致。",
         ),
         _ => text!(
             "The samples' script would pass this faulty run: {wrong} wrong in {total} is within its error ratio.",
-            "样例脚本会放过这次有问题的运行：{total} 个元素中错 {wrong} 个，仍在它的错误率容限之内。"
+            "样例脚本会把这次有问题的运行判为通过：{total} 个元素中错 {wrong} 个，仍在它的错误率容限之内。"
         ),
     };
     (verdict != Verdict::Skipped).then(|| Script {

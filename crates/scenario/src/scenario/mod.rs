@@ -25,6 +25,8 @@ use crate::{Code, Finding};
 /// The `v` of the links that this release writes.
 const FORMAT_VERSION: u32 = 1;
 const MAX_TEXT_BYTES: usize = 1 << 16;
+/// Names that the format reserves for kernels that are not modelled.
+const LATER_KERNELS: &[&str] = &["matmul", "source"];
 
 /// A built-in kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -191,6 +193,15 @@ impl Scenario {
 
     fn read(&self, key: Key, typed: &str) -> Result<Value, Finding> {
         self.check_applies(key)?;
+        let word = value::to_ascii(typed).to_ascii_lowercase();
+        if key == Key::Kernel && LATER_KERNELS.contains(&word.as_str()) {
+            let message = text!("This release has no kernel={word}.", "当前版本还不支持 kernel={word}。");
+            return Err(Finding::new(
+                Code::NotModelled,
+                message,
+                Text::new("Choose a built-in kernel.", "请选择内置的核函数。"),
+            ));
+        }
         Value::parse(key, typed, self.choices(key))
     }
 

@@ -106,6 +106,15 @@ impl Scenario {
 }
 
 fn not_a_pair(pair: &str) -> Finding {
+    if pair.contains("://") {
+        return invalid(
+            Text::new("This link holds no scenario.", "该链接不包含场景。"),
+            Text::new(
+                "A playground link has one after its #, such as #kernel=add.",
+                "Playground 的链接在 # 之后带有场景，如 #kernel=add。",
+            ),
+        );
+    }
     let shown = quoted(pair.trim());
     invalid(
         text!("{shown} is not of the form key=value.", "{shown} 不是 key=value 的形式。"),
@@ -120,10 +129,8 @@ fn unknown_key(name: &str) -> Finding {
     let shown = quoted(name);
     invalid(
         text!("There is no key {shown}.", "没有名为 {shown} 的参数。"),
-        suggest::nearest(name, Key::ALL.iter().map(|key| key.name())).then(&Text::new(
-            "`ascend-sim run --help` lists the keys.",
-            "`ascend-sim run --help` 会列出全部参数。",
-        )),
+        suggest::nearest(name, Key::ALL.iter().map(|key| key.name()))
+            .then(&Text::new("The keys are the names of the form's fields.", "参数名即表单中各字段的名称。")),
     )
 }
 

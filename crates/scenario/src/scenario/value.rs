@@ -130,10 +130,12 @@ fn chip(plain: &str) -> Result<&'static str, Text> {
     let name = plain.replace(' ', "");
     Chip::named(&name).map(|chip| chip.name).ok_or_else(|| {
         let full = alloc::format!("ascend{}", name.trim_start_matches("ascend"));
-        suggest::nearest(&full, Chip::all().map(|chip| chip.name)).then(&Text::new(
-            "Name a chip such as 910B3, 310P3 or 950PR_9589, or a family: A2, A3, 950PR, 950DT.",
-            "请填写芯片名（如 910B3、310P3、950PR_9589）或系列名（A2、A3、950PR、950DT）。",
-        ))
+        suggest::nearest(&full, Chip::all().map(|chip| chip.name).filter(|name| *name != "Ascend910B")).then(
+            &Text::new(
+                "Name a chip such as 910B3, 310P3 or 950PR_9589, or a family: A2, A3, 950PR, 950DT.",
+                "请填写芯片名（如 910B3、310P3、950PR_9589）或系列名（A2、A3、950PR、950DT）。",
+            ),
+        )
     })
 }
 

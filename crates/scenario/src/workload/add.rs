@@ -60,9 +60,18 @@ impl Add {
             (
                 text!(
                     "{total} / {num_blocks} blocks leaves each block nothing.",
-                    "{total} / {num_blocks} 个核，每个核分不到元素。"
+                    "{total} 个元素分给 {num_blocks} 个核，向下取整后每核为 0。"
                 ),
                 Text::new("Launch no more blocks than there are elements.", "核数不要多于元素个数。"),
+            )
+        } else if self.scheme.max_tile_length(&self.chip, self.dtype, self.tiling.buffer_num) == 0 {
+            let size = Grouped(self.chip.reported_ub());
+            (
+                text!(
+                    "The scheme finds no room for a tile in a UB of {size} B.",
+                    "按该方案，{size} B 的 UB 放不下任何数据块。"
+                ),
+                Text::new("Raise chip.ub, or pin tileLength.", "请增大 chip.ub，或手动指定 tileLength。"),
             )
         } else if self.tiling.tile_num.is_some() {
             (
@@ -109,13 +118,11 @@ impl Workload for Add {
 
     fn check(&self) -> Vec<Finding> {
         // These would not compile for the chip, so they are faults even if no tile runs.
-        let copy = if self.tiling.copy == CopyApi::DataCopy {
-            Feature::DataCopy(self.dtype)
-        } else {
-            Feature::DataCopyPad
-        };
-        let missing =
-            [Feature::Add(self.dtype), copy].into_iter().filter(|feature| !self.chip.arch.supports(*feature));
+        let pad = (self.tiling.copy == CopyApi::DataCopyPad).then_some(Feature::DataCopyPad);
+        let missing = [Feature::Add(self.dtype)]
+            .into_iter()
+            .chain(pad)
+            .filter(|feature| !self.chip.arch.supports(*feature));
         let launch = self.launch().check(&self.chip);
         let has_zero_tile = launch.is_none() && self.tiling.tile_length == 0 && self.tiling.total_length > 0;
         let faults = missing

@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
-use ascend_device::record::{Fault, Instance, Role};
+use ascend_device::record::{BufferGroup, Fault, Instance, Role};
 use ascend_device::{
     Chip, DType, Device, Element, GmAddr, KernelKind, Launch, MatmulConfig, Memory, TCubeTiling, bf16, f16,
 };
@@ -61,6 +61,10 @@ impl Matmul {
     /// The tiling's fields by their names in Ascend C, for formulas.
     fn variables(&self) -> Vec<(&'static str, u64)> {
         { self.tiling }.fields_mut().map(|(_, name, value)| (name, u64::from(*value))).collect()
+    }
+
+    fn ub_buffers(&self) -> Vec<BufferGroup> {
+        queue_buffers(&["vecin", "vecout"], 1, splitm::buffer_size(&self.tiling).0)
     }
 
     fn check_k(&self) -> Option<Finding> {
@@ -139,6 +143,10 @@ impl Workload for Matmul {
         [tiling.single_core_k, tiling.ka, tiling.kb] = [self.k; 3];
         let mut faults = tiling.check(&self.chip, &self.config);
         let is_supported = !matches!(faults[..], [Fault::Unsupported(_)]);
+        let (buffers, capacity) = (self.ub_buffers(), self.chip.capacity(Memory::Ub));
+        if is_supported && BufferGroup::total(&buffers) > capacity {
+            faults.push(Fault::Capacity { memory: Memory::Ub, capacity, buffers });
+        }
         faults.extend(self.launch().check(&self.chip).filter(|_| is_supported));
         let mut findings: Vec<_> =
             faults.into_iter().map(|fault| messages::before_launch(fault, &self.chip)).collect();
@@ -242,10 +250,9 @@ impl Workload for Matmul {
     }
 
     fn gauges(&self) -> Vec<Gauge> {
-        let ub = queue_buffers(&["vecin", "vecout"], 1, splitm::buffer_size(&self.tiling).0);
         let cube = [Memory::L1, Memory::L0A, Memory::L0B, Memory::L0C];
         let cube = cube.map(|memory| gauge(&self.chip, memory, self.tiling.buffers(&self.config, memory)));
-        cube.into_iter().chain([gauge(&self.chip, Memory::Ub, ub)]).collect()
+        cube.into_iter().chain([gauge(&self.chip, Memory::Ub, self.ub_buffers())]).collect()
     }
 
     fn vocabularies(&self) -> Vec<Vocabulary> {
