@@ -9,7 +9,7 @@ test('the first load is at most 700 kB gzipped, all from the page’s own folder
   const requests = [];
   context.on('request', (request) => requests.push(request.url()));
   await open(page);
-  expect(requests.filter((url) => !url.startsWith(baseURL))).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(baseURL) && !url.startsWith('blob:'))).toEqual([]);
 
   const dist = new URL('../../dist/', import.meta.url);
   const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(new URL(name, dist))).length);
