@@ -73,7 +73,19 @@ fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) ->
         finding.code.name(),
         finding.message.get(language)
     )?;
-    writeln!(out, "  {}{}\n", Text::new("hint: ", "建议：").get(language), finding.hint.get(language))
+    let fix = finding.fix_label.as_ref().zip(finding.fix.as_ref());
+    let fix = fix.map(|(label, scenario)| format!("{}\n    {scenario}", label.get(language)));
+    let in_words = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
+    for (label, words) in [
+        (Text::new("first at: ", "首次出现："), in_words(&finding.place)),
+        (Text::new("rule: ", "规则："), in_words(&finding.rule)),
+        (Text::new("on a chip: ", "上板表现："), in_words(&finding.on_chip)),
+        (Text::new("hint: ", "建议："), Some(finding.hint.get(language).to_owned())),
+        (Text::new("fix: ", "修复："), fix),
+    ] {
+        words.iter().try_for_each(|words| writeln!(out, "  {}{words}", label.get(language)))?;
+    }
+    writeln!(out)
 }
 
 fn print_values(
@@ -96,6 +108,9 @@ fn print_values(
         _ => write!(out, "{wrong} of {total} elements are wrong")?,
     }
     writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
+    for blame in &overview.blame {
+        writeln!(out, "  {} {} [{}]", Grouped(blame.count), blame.cause.get(language), blame.code.name())?;
+    }
     for mismatch in values.first_mismatches.iter().take(LISTED_MISMATCHES) {
         if let Answer::Elements(elements) = session.ask(&Query::Elements(mismatch.index..mismatch.index + 1))
         {

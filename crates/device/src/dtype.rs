@@ -75,12 +75,26 @@ impl DType {
 pub trait Element: Copy + 'static {
     /// The type that it stands for.
     const DTYPE: DType;
+
+    #[doc(hidden)]
+    fn from_le_bytes(bytes: [u8; 4]) -> Self;
+
+    #[doc(hidden)]
+    fn to_le_bytes(self) -> [u8; 4];
 }
 
 macro_rules! elements {
     ($($rust:ty => $dtype:ident),*) => {
         $(impl Element for $rust {
             const DTYPE: DType = DType::$dtype;
+
+            fn from_le_bytes(bytes: [u8; 4]) -> Self {
+                <$rust>::from_le_bytes(core::array::from_fn(|byte| bytes[byte]))
+            }
+
+            fn to_le_bytes(self) -> [u8; 4] {
+                core::array::from_fn(|byte| <$rust>::to_le_bytes(self).get(byte).copied().unwrap_or(0))
+            }
         })*
     };
 }

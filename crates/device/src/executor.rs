@@ -6,9 +6,10 @@ use core::cmp::Reverse;
 use core::pin::Pin;
 use core::task::{Context, Waker};
 
+use crate::api::Barrier;
 use crate::fault::Fault;
 use crate::launch::Instance;
-use crate::machine::{CoreState, CoreSummary, Machine};
+use crate::machine::{Call, CoreState, CoreSummary, Machine};
 use crate::matmul::Channel;
 use crate::{Core, Launch};
 
@@ -45,10 +46,16 @@ impl Executor {
             return machine.faults.report(fault, None);
         }
         let roles = self.launch.kind.roles(&machine.chip);
-        let first_round = 0..self.launch.num_blocks.min(self.launch.kind.blocks_per_round(&machine.chip));
+        let first_round = match &machine.trace {
+            Some(trace) => {
+                trace.request.block..self.launch.num_blocks.min(trace.request.block.saturating_add(1))
+            }
+            None => 0..self.launch.num_blocks.min(self.launch.kind.blocks_per_round(&machine.chip)),
+        };
         let instances =
             first_round.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
-        machine.launch = self.launch;
+        (machine.launch, machine.barrier) = (self.launch, Barrier::default());
+        machine.forget_gm_accesses();
         machine.cores = instances.map(CoreState::new).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
         machine.ready = (0..machine.cores.len()).map(|slot| Reverse((0, slot))).collect();
@@ -92,13 +99,23 @@ impl Executor {
     /// Ends an instance, and gives its core the block of the next round if there is one.
     fn retire(&mut self, machine: &mut Machine, slot: usize) {
         machine.check_layout(slot);
-        machine.count_call(slot);
+        machine.drain(slot, Call::Return);
+        machine.check_flags_at_end(slot);
+        let held = machine.cores[slot].buffers.held();
+        if !held.is_empty() {
+            machine.report(slot, Call::Return, Fault::Leak { held });
+        }
+        if machine.cores[slot].atomic_add.is_some() {
+            machine.report(slot, Call::Return, Fault::AtomicLeftOn);
+        }
+        machine.end_call(slot, Call::Return, None);
         machine.wake_group(slot);
         let group = machine.group(slot);
         let core = &mut machine.cores[slot];
-        self.summaries[core.instance.block as usize * group.len() + slot - group.start] = core.summary;
+        self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
+            CoreSummary { calls: core.steps, ..core.summary };
         match core.instance.block + self.launch.kind.blocks_per_round(&machine.chip) {
-            next if next < self.launch.num_blocks => core.begin(next),
+            next if next < self.launch.num_blocks && machine.trace.is_none() => core.begin(next),
             _ => core.finished = true,
         }
     }
@@ -106,7 +123,7 @@ impl Executor {
 
 /// The core to resume, or `None` when the launch has ended, stopped or deadlocked.
 fn next_core(machine: &mut Machine) -> Option<usize> {
-    if machine.faults.stopped {
+    if machine.faults.stopped || machine.trace.as_ref().is_some_and(|trace| trace.is_full) {
         return None;
     }
     let Some(Reverse((_, slot))) = machine.ready.pop() else {
@@ -117,6 +134,7 @@ fn next_core(machine: &mut Machine) -> Option<usize> {
         }
         return None;
     };
-    machine.horizon = machine.ready.peek().map_or(u64::MAX, |Reverse((clock, _))| clock + TURN);
+    machine.horizon =
+        machine.ready.peek().map_or(machine.cores[slot].clock, |Reverse((clock, _))| *clock) + TURN;
     Some(slot)
 }

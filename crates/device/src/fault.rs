@@ -1,14 +1,15 @@
 //! What can go wrong on the device, as data. Words for it live with the scenario.
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::mem::discriminant;
 use core::ops::Range;
 
+use crate::check::{Origin, Race};
 use crate::launch::Instance;
-use crate::machine::Call;
+use crate::machine::{BufferState, Call};
 use crate::matmul::BrokenRule;
 use crate::memory::BufferGroup;
-use crate::{DType, Feature, Memory, TPosition};
+use crate::{DType, Feature, HardEvent, Memory, TPosition};
 
 /// The name of a tensor, queue or buffer in the kernel's source.
 pub type Name = Rc<str>;
@@ -49,6 +50,9 @@ pub enum Fault {
     CopyTruncated {
         dtype: DType,
         count: u32,
+        /// The destination, and the bytes of it that were dropped.
+        tensor: Name,
+        dropped: Range<u64>,
     },
     OutOfBounds(Overrun),
     /// Past a GM tensor's end, but inside what `aclrtMalloc` reserved.
@@ -70,6 +74,54 @@ pub enum Fault {
         waiting: Vec<(Instance, Wait)>,
     },
     OverBudget(Limit),
+    PipeRace(Box<Race>),
+    CoreOverlap(Box<Race>),
+    Uninitialized {
+        origin: Origin,
+        reaches: Use,
+    },
+    /// In a run without values, tensor data reached a branch or an address.
+    NeedsValues,
+    Flag {
+        event: HardEvent,
+        id: u8,
+        fault: FlagFault,
+    },
+    /// `PipeBarrier<PIPE_S>`.
+    ScalarBarrier,
+    /// The buffers that are still held at the end, each with the call that took it.
+    Leak {
+        held: Vec<(Name, Site)>,
+    },
+    /// An instruction uses a buffer that is free or queued.
+    WrongState {
+        queue: Name,
+        state: BufferState,
+    },
+    AtomicLeftOn,
+}
+
+/// What never-written bytes have reached.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Use {
+    /// `count` elements that the host reads, from index `first` on.
+    Output {
+        tensor: Name,
+        first: u64,
+        count: u64,
+    },
+    Branch,
+    Address,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlagFault {
+    NoSuchId,
+    SetTwice,
+    NeverSet,
+    /// Legal on the chip, but effects here apply in program order.
+    SetAfterItsWait,
+    LeftRaised,
 }
 
 /// An access that runs past the end of a tensor.
@@ -88,7 +140,9 @@ pub struct Overrun {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum QueueFault {
-    SecondPipe,
+    /// A second `TPipe` or `LocalMemAllocator`.
+    SecondOwner,
+    StaticBesidePipe,
     BufferCount {
         count: u32,
     },
@@ -124,6 +178,10 @@ pub enum Wait {
     BothVectorCores,
     /// A vector core, for its cube core.
     CubeCore,
+    /// In `SyncAll`.
+    AllCores,
+    /// In a form of `SyncAll` that this kind of kernel cannot pass.
+    NoBarrierHardware,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +189,8 @@ pub enum Limit {
     Instructions,
     /// Bytes moved and products summed, with values on.
     Work,
+    /// GM accesses that follow no pattern, which the race check has to remember one by one.
+    IrregularAccesses,
     /// The size of one GM allocation.
     Allocation {
         bytes: u64,
@@ -164,7 +224,17 @@ impl Fault {
     pub fn stops(&self) -> bool {
         !matches!(
             self,
-            Self::ReservedUb { .. } | Self::CopyTruncated { .. } | Self::OutOfBounds(_) | Self::Padding(_)
+            Self::ReservedUb { .. }
+                | Self::CopyTruncated { .. }
+                | Self::OutOfBounds(_)
+                | Self::Padding(_)
+                | Self::PipeRace(_)
+                | Self::CoreOverlap(_)
+                | Self::Uninitialized { .. }
+                | Self::Flag { fault: FlagFault::LeftRaised, .. }
+                | Self::Leak { .. }
+                | Self::WrongState { .. }
+                | Self::AtomicLeftOn
         )
     }
 
@@ -173,7 +243,8 @@ impl Fault {
             (Self::OutOfBounds(a), Self::OutOfBounds(b)) | (Self::Padding(a), Self::Padding(b)) => {
                 a.is_write == b.is_write && a.tensor == b.tensor
             }
-            _ => !self.stops() && discriminant(self) == discriminant(other),
+            (Self::Uninitialized { reaches: a, .. }, Self::Uninitialized { reaches: b, .. }) => a == b,
+            _ => !other.stops() && discriminant(self) == discriminant(other),
         }
     }
 

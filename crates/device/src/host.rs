@@ -5,7 +5,7 @@ use core::cell::RefCell;
 
 use crate::executor::Executor;
 use crate::fault::{Diagnostic, Fault, Limit};
-use crate::machine::{CoreSummary, Machine};
+use crate::machine::{CoreSummary, Machine, Trace, TraceRequest};
 use crate::memory::{Allocation, POISON, Writes};
 use crate::{Chip, Core, DType, Launch, Stream};
 
@@ -71,10 +71,17 @@ impl Device {
         self.machine.borrow_mut().gm[to.allocation as usize].upload(bytes);
     }
 
+    /// Stands for `aclrtMemcpy` to a whole allocation on a device without values: it then counts as written.
+    pub fn mark_uploaded(&mut self, to: GmAddr) {
+        self.machine.borrow_mut().gm[to.allocation as usize].mark_uploaded(u64::MAX);
+    }
+
     /// `aclrtMemcpy` of a whole allocation to the host, or `None` if it holds no values. It does not wait for
     /// launches.
     pub fn memcpy_to_host(&mut self, from: GmAddr) -> Option<Rc<Vec<u8>>> {
-        self.machine.borrow_mut().gm[from.allocation as usize].bytes().cloned()
+        let machine = &mut *self.machine.borrow_mut();
+        machine.check_download(from.allocation);
+        machine.gm[from.allocation as usize].bytes().cloned()
     }
 
     /// `aclrtCreateStream`.
@@ -145,7 +152,19 @@ impl Device {
     #[doc(hidden)]
     pub fn take_writes(&mut self, of: GmAddr) -> Writes {
         let allocation = &mut self.machine.borrow_mut().gm[of.allocation as usize];
-        allocation.bytes();
+        allocation.settle();
+        allocation.writes.tainted = allocation.shadow.elements.clone();
         core::mem::take(&mut allocation.writes)
+    }
+
+    /// Makes later launches run one block alone, and keep some of its calls.
+    #[doc(hidden)]
+    pub fn start_trace(&mut self, request: TraceRequest) {
+        self.machine.borrow_mut().trace = Some(Trace::new(request));
+    }
+
+    #[doc(hidden)]
+    pub fn take_trace(&mut self) -> Option<Trace> {
+        self.machine.borrow_mut().trace.take()
     }
 }

@@ -44,6 +44,7 @@ compile_error!("device memory is little-endian and is read in place");
 extern crate alloc;
 
 mod api;
+mod check;
 mod chip;
 mod dtype;
 mod executor;
@@ -57,14 +58,15 @@ mod memory;
 mod units;
 
 pub use api::{
-    Core, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, GlobalTensor, LocalTensor, Route, TPipe,
-    TPosition, TQue,
+    Core, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, GlobalTensor, HardEvent,
+    LocalMemAllocator, LocalTensor, Scalar, TBuf, TPipe, TPosition, TQue, Tensor,
 };
 pub use chip::{Arch, Chip, Feature};
 pub use dtype::{DType, Element};
 pub use half::{bf16, f16};
 pub use host::{Device, GmAddr};
 pub use launch::{KernelKind, Launch, Stream};
+pub use machine::Pipe;
 pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
 pub use memory::Memory;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
@@ -73,9 +75,12 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 /// insides, and may change in any release.
 #[doc(hidden)]
 pub mod record {
-    pub use crate::fault::{Diagnostic, Fault, Limit, Name, Overrun, QueueFault, Site, Wait};
+    pub use crate::check::{AccessKind, Origin, Party, Race};
+    pub use crate::fault::{Diagnostic, Fault, FlagFault, Limit, Name, Overrun, QueueFault, Site, Use, Wait};
     pub use crate::launch::{Instance, Role};
-    pub use crate::machine::{Call, CoreSummary, MAX_INSTRUCTIONS};
+    pub use crate::machine::{
+        BufferState, BufferView, Call, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest,
+    };
     pub use crate::matmul::BrokenRule;
     pub use crate::memory::{BufferGroup, ElementSet, Span, WriteRun, Writes};
 }

@@ -85,6 +85,11 @@ impl TensorSpec {
 }
 
 impl Problem {
+    /// The type that products are summed in, which is also the bias's.
+    pub fn accumulator(&self) -> DType {
+        if self.input.is_integer() { DType::Int32 } else { DType::Float }
+    }
+
     pub fn inputs(&self) -> Vec<TensorSpec> {
         let tensor = |name, shape: &[u64]| TensorSpec { name, dtype: self.input, shape: shape.into() };
         match &self.operation {
@@ -92,7 +97,7 @@ impl Problem {
             &Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias }) => {
                 let a = tensor("a", &if trans_a { [k, m] } else { [m, k] });
                 let b = tensor("b", &if trans_b { [n, k] } else { [k, n] });
-                let bias = TensorSpec { dtype: DType::Float, ..tensor("bias", &[n]) };
+                let bias = TensorSpec { dtype: self.accumulator(), ..tensor("bias", &[n]) };
                 [a, b].into_iter().chain(is_bias.then_some(bias)).collect()
             }
         }

@@ -60,16 +60,28 @@ codes! {
     BlockOrder "block-order" Error,
     CopyTruncated "copy-truncated" Error,
     OutOfBounds "out-of-bounds" Error,
+    CoreOverlap "core-overlap" Error,
+    PipeRace "pipe-race" Error,
+    UninitializedRead "uninitialized-read" Error,
     UnwrittenOutput "unwritten-output" Error,
     WrongValues "wrong-values" Error,
     ReservedUb "reserved-ub" Warning,
     AllocationPadding "allocation-padding" Warning,
+    BufferLeak "buffer-leak" Warning,
+    TensorState "tensor-state" Warning,
+    LeftoverState "leftover-state" Warning,
     RewrittenOutput "rewritten-output" Note,
+    IdleCores "idle-cores" Note,
     FirstGenerationChip "first-generation-chip" Note,
     ValuesSkipped "values-skipped" Note,
 }
 
 impl Code {
+    /// Whether a finding of this code ends the run.
+    pub fn stops_the_run(self) -> bool {
+        self <= Self::Deadlock
+    }
+
     /// The status of a run whose root cause is an error of this code.
     pub(crate) fn status(self) -> Status {
         match self {
@@ -99,12 +111,22 @@ pub struct FindingData {
     pub message: Text,
     /// The next step.
     pub hint: Text,
+    /// Where it first happened: the core, the tile, the instruction and the bytes.
+    pub place: Option<Text>,
+    /// The rule that was broken.
+    pub rule: Option<Text>,
+    /// What a real chip does there, where that is documented.
+    pub on_chip: Option<Text>,
     /// The `block_idx` on which it first happened.
     pub block: Option<u32>,
     /// The flat index of the first output element that it concerns.
     pub element: Option<u64>,
     /// A whole scenario that has been run and does not have this finding.
     pub fix: Option<String>,
+    /// What `fix` changes, in a few words for a button.
+    pub fix_label: Option<Text>,
+    /// The tile in which it first happened.
+    pub tile: Option<u32>,
 }
 
 impl Finding {
@@ -119,6 +141,11 @@ impl Finding {
             block: None,
             element: None,
             fix: None,
+            fix_label: None,
+            tile: None,
+            place: None,
+            rule: code.rule(),
+            on_chip: code.on_chip(),
         }))
     }
 }

@@ -14,10 +14,12 @@
 
 extern crate alloc;
 
+mod blame;
 mod data;
 #[doc(hidden)]
 pub mod examples;
 mod finding;
+mod fix;
 mod inspect;
 mod limits;
 mod messages;
@@ -31,7 +33,9 @@ pub mod view;
 mod workload;
 
 pub use finding::{Code, Finding, FindingData, Severity};
-pub use report::{Coverage, Mismatch, Report, Status, Values, Verdict};
+#[doc(hidden)]
+pub use messages::explain_diagnostics;
+pub use report::{Blame, Coverage, Mismatch, Report, Status, Values, Verdict};
 pub use scenario::{Field, Group, Kernel, Key, Kind, Scenario, Unit, Value, looks_like_scenario};
 pub use session::{Progress, Session, run};
 pub use text::{Grouped, Language, Text};

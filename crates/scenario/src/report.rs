@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Code, Finding, Severity, Value};
+use crate::{Code, Finding, Severity, Text, Value};
 
 /// The outcome of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,9 @@ pub struct Report {
     pub values: Values,
     /// Which output elements were written.
     pub coverage: Coverage,
+    /// The bad elements by cause, the largest share first.
+    #[serde(serialize_with = "blame_with_plain_strings")]
+    pub blame: Vec<Blame>,
     /// The root cause first.
     #[serde(serialize_with = "with_plain_strings")]
     pub findings: Vec<Finding>,
@@ -129,6 +132,37 @@ pub struct Coverage {
     pub out_of_range: u64,
 }
 
+/// Output elements that are wrong or unwritten for one reason. Each bad element is in exactly one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blame {
+    /// The finding to blame.
+    pub code: Code,
+    /// How many elements.
+    pub count: u64,
+    /// The flat index of the first.
+    pub first: u64,
+    /// The reason, to follow the count: "lost to rounded copies".
+    pub cause: Text,
+}
+
+fn blame_with_plain_strings<S: Serializer>(blame: &[Blame], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Plain<'a> {
+        code: Code,
+        count: u64,
+        first: u64,
+        cause: &'a str,
+    }
+
+    serializer.collect_seq(blame.iter().map(|it| Plain {
+        code: it.code,
+        count: it.count,
+        first: it.first,
+        cause: it.cause.en(),
+    }))
+}
+
 fn as_object<S: Serializer>(
     pairs: &[(impl Serialize, impl Serialize)],
     serializer: S,
@@ -139,20 +173,30 @@ fn as_object<S: Serializer>(
 /// In JSON a finding's words are English strings, with the Chinese beside them under `zh`.
 fn with_plain_strings<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
     struct Chinese<'a> {
         message: &'a str,
         hint: &'a str,
+        place: Option<&'a str>,
+        rule: Option<&'a str>,
+        on_chip: Option<&'a str>,
     }
 
     #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
     struct Plain<'a> {
         code: Code,
         severity: Severity,
         count: u64,
         message: &'a str,
         hint: &'a str,
+        place: Option<&'a str>,
+        rule: Option<&'a str>,
+        on_chip: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         block: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tile: Option<u32>,
         #[serde(skip_serializing_if = "Option::is_none")]
         element: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -166,9 +210,19 @@ fn with_plain_strings<S: Serializer>(findings: &[Finding], serializer: S) -> Res
         count: finding.count,
         message: finding.message.en(),
         hint: finding.hint.en(),
+        place: finding.place.as_ref().map(Text::en),
+        rule: finding.rule.as_ref().map(Text::en),
+        on_chip: finding.on_chip.as_ref().map(Text::en),
         block: finding.block,
+        tile: finding.tile,
         element: finding.element,
         fix: finding.fix.as_deref(),
-        zh: Chinese { message: finding.message.zh(), hint: finding.hint.zh() },
+        zh: Chinese {
+            message: finding.message.zh(),
+            hint: finding.hint.zh(),
+            place: finding.place.as_ref().map(Text::zh),
+            rule: finding.rule.as_ref().map(Text::zh),
+            on_chip: finding.on_chip.as_ref().map(Text::zh),
+        },
     }))
 }

@@ -5,10 +5,12 @@ use alloc::{boxed::Box, rc::Rc, string::ToString, vec, vec::Vec};
 use ascend_device::record::{CoreSummary, ElementSet, Writes};
 use ascend_device::{Chip, Device, GmAddr, Stream};
 
+use crate::blame::{self, Culprit};
 use crate::data::{self, Comparison, Data, Problem, share};
 use crate::workload::{self, Workload};
 use crate::{
-    Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits, messages,
+    Blame, Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits,
+    messages,
 };
 
 enum Stage {
@@ -35,7 +37,10 @@ pub(crate) struct Run {
     pub problem: Problem,
     pub workload: Box<dyn Workload>,
     pub has_values: bool,
+    /// False if the checks of the tiling stopped the run before its launch.
+    pub has_launched: bool,
     pub outcome: Option<Outcome>,
+    pub culprits: Vec<Culprit>,
     findings: Vec<Finding>,
     values: Values,
     stage: Stage,
@@ -48,9 +53,7 @@ impl Run {
         limits::check_size(&problem)?;
         let workload = workload::new(&scenario, &problem);
         let mut findings = workload.check();
-        let stops = |findings: &[Finding]| {
-            findings.iter().any(|f| f.severity == Severity::Error && f.code != Code::BlockOrder)
-        };
+        let stops = |findings: &[Finding]| findings.iter().any(|finding| finding.code.stops_the_run());
         if !stops(&findings) {
             findings.extend(limits::check_instructions(workload.instructions()));
         }
@@ -90,7 +93,19 @@ impl Run {
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
         let values = data::skipped_values(data::tolerances(&scenario), problem.output().elements());
-        Ok(Self { scenario, chip, problem, workload, has_values, outcome: None, findings, values, stage })
+        Ok(Self {
+            scenario,
+            chip,
+            problem,
+            workload,
+            has_values,
+            has_launched: false,
+            outcome: None,
+            culprits: Vec::new(),
+            findings,
+            values,
+            stage,
+        })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -116,13 +131,23 @@ impl Run {
         };
         if done == 1.0 {
             self.stage = self.next_stage(data);
+            if let (Stage::Finished, Some(outcome)) = (&self.stage, &self.outcome) {
+                let findings = messages::fold(self.findings.clone());
+                let errors: Vec<Code> =
+                    findings.iter().filter(|f| f.severity == Severity::Error).map(|f| f.code).collect();
+                self.culprits = blame::apportion(outcome, self.values.total, &*self.workload, &errors);
+            }
         }
         from + (to - from) * done
     }
 
     fn next_stage(&mut self, data: &Data) -> Stage {
         match core::mem::replace(&mut self.stage, Stage::Finished) {
-            Stage::Generating => self.launch(data),
+            Stage::Generating => {
+                let (device, stream, output) = self.submit(Some(data).filter(|_| self.has_values));
+                self.has_launched = true;
+                Stage::Simulating { device, stream, output, instructions: self.workload.instructions() }
+            }
             Stage::Simulating { mut device, output, .. } => {
                 self.collect(&mut device, output);
                 if self.has_values && self.outcome.is_some() {
@@ -152,13 +177,11 @@ impl Run {
         }
     }
 
-    /// The host program, up to `aclrtSynchronizeStream`.
-    fn launch(&self, data: &Data) -> Stage {
-        let mut device = Box::new(if self.has_values {
-            Device::new(self.chip)
-        } else {
-            Device::without_values(self.chip)
-        });
+    /// The host program, up to `aclrtSynchronizeStream`. Without `data` the device keeps no values. It gives the
+    /// stream and the output's address too.
+    pub fn submit(&self, data: Option<&Data>) -> (Box<Device>, Stream, GmAddr) {
+        let mut device =
+            Box::new(if data.is_some() { Device::new(self.chip) } else { Device::without_values(self.chip) });
         if self.scenario.word(Key::GmFill) == "zero" {
             device.zero_fresh_gm();
         }
@@ -170,22 +193,26 @@ impl Run {
             .iter()
             .map(|spec| device.malloc(spec.name, spec.dtype, spec.elements()))
             .collect();
-        if self.has_values {
-            tensors
-                .iter()
-                .zip(&data.inputs)
-                .for_each(|(address, bytes)| device.memcpy_to_device(*address, bytes.clone()));
+        let output = tensors.len() - 1;
+        for (number, address) in tensors[..output].iter().enumerate() {
+            match data {
+                Some(data) => device.memcpy_to_device(*address, data.inputs[number].clone()),
+                None => device.mark_uploaded(*address),
+            }
         }
         self.workload.submit(&mut device, launch, &tensors);
-        Stage::Simulating {
-            device,
-            stream: launch.stream,
-            output: tensors[tensors.len() - 1],
-            instructions: self.workload.instructions(),
-        }
+        (device, launch.stream, tensors[output])
     }
 
-    fn collect(&mut self, device: &mut Device, output: GmAddr) {
+    fn collect(&mut self, device: &mut Device, address: GmAddr) {
+        if !device.has_stopped() {
+            let (output, summaries) = (device.memcpy_to_host(address), device.summaries().to_vec());
+            let writes = device.take_writes(address);
+            self.findings.extend(messages::coverage(&self.problem.output(), &writes));
+            let idle = self.workload.occupancy().filter(|(busy, cores)| 2 * busy <= *cores);
+            self.findings.extend(idle.map(|(busy, cores)| messages::idle_cores(busy, cores)));
+            self.outcome = Some(Outcome { writes, summaries, output, wrong: ElementSet::default() });
+        }
         for diagnostic in device.diagnostics() {
             let mut finding = messages::describe(&diagnostic, &self.chip);
             // The balanced scheme counts on the padding, as the official guide does.
@@ -194,24 +221,16 @@ impl Run {
             }
             self.findings.push(finding);
         }
-        if !device.has_stopped() {
-            let (writes, summaries) = (device.take_writes(output), device.summaries().to_vec());
-            self.findings.extend(messages::coverage(
-                &self.problem.output(),
-                &writes,
-                self.workload.gap_in_plan(),
-            ));
-            self.outcome = Some(Outcome {
-                writes,
-                summaries,
-                output: device.memcpy_to_host(output),
-                wrong: ElementSet::default(),
-            });
-        }
     }
 
+    /// The report, without fixes.
     pub fn report(&self) -> Report {
-        let (findings, tiling) = (messages::fold(self.findings.clone()), self.workload.tiling());
+        let (mut findings, tiling) = (messages::fold(self.findings.clone()), self.workload.tiling());
+        let blame: Vec<Blame> = self.culprits.iter().map(Culprit::blame).collect();
+        for finding in &mut findings {
+            messages::count_causes(finding, &blame);
+            self.workload.explain(finding);
+        }
         let coverage = self.outcome.as_ref().map(|Outcome { writes, .. }| Coverage {
             unwritten: self.values.total - writes.written.len(),
             multiply_written: writes.rewritten.len(),
@@ -229,6 +248,7 @@ impl Run {
                 .collect(),
             values: self.values.clone(),
             coverage: coverage.unwrap_or_default(),
+            blame,
             findings,
         }
     }
@@ -243,6 +263,7 @@ pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
         derived: vec![],
         values: Values::default(),
         coverage: Coverage::default(),
+        blame: vec![],
         findings,
     }
 }

@@ -3,6 +3,8 @@
 use alloc::vec;
 
 use crate::data::Data;
+use crate::fix::FixSearch;
+use crate::inspect::Replays;
 use crate::run::{Run, refusal};
 use crate::view::{Answer, Overview, Query};
 use crate::{Report, Scenario, inspect, messages};
@@ -22,7 +24,10 @@ pub enum Progress {
 pub struct Session {
     data: Option<Data>,
     run: Option<Run>,
+    /// The report, while its findings wait for their fixes.
+    fixing: Option<(Report, FixSearch)>,
     report: Option<Report>,
+    replays: Replays,
 }
 
 /// Runs a scenario or link to its end. Whatever the text, there is a report.
@@ -33,7 +38,7 @@ pub fn run(text: &str) -> Report {
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
-        (self.run, self.report) = (None, None);
+        *self = Self { data: self.data.take(), ..Self::default() };
         let (scenario, problems) = Scenario::salvage(text);
         if !problems.is_empty() {
             self.report = Some(refusal(&scenario, problems));
@@ -55,7 +60,15 @@ impl Session {
                 return Progress::Running(done);
             }
         }
-        self.report = Some(run.report());
+        let (report, search) = self.fixing.get_or_insert_with(|| {
+            let report = run.report();
+            let search = FixSearch::new(run, &report.findings);
+            (report, search)
+        });
+        if !search.advance(report, budget) {
+            return Progress::Running(1.0);
+        }
+        self.report = self.fixing.take().map(|(report, _)| report);
         Progress::Finished
     }
 
@@ -75,10 +88,10 @@ impl Session {
     #[doc(hidden)]
     pub fn overview(&self) -> Option<Overview> {
         let report = self.report.as_ref()?;
-        let Report { status, scenario, findings, values, coverage, .. } = report.clone();
+        let Report { status, scenario, findings, values, coverage, blame, .. } = report.clone();
         let completed = self.run.as_ref().is_some_and(|run| run.outcome.is_some());
         let (script, plan) = (messages::script(report), self.run.as_ref().map(inspect::plan));
-        Some(Overview { status, scenario, findings, values, coverage, script, completed, plan })
+        Some(Overview { status, scenario, findings, values, coverage, blame, script, completed, plan })
     }
 
     /// Detail of the finished run.
@@ -88,7 +101,7 @@ impl Session {
         let data = self
             .data
             .as_ref()
-            .filter(|data| run.has_values && run.outcome.is_some() && data.problem == run.problem);
-        inspect::answer(run, data, query)
+            .filter(|data| run.has_values && run.has_launched && data.problem == run.problem);
+        inspect::answer(run, data, &mut self.replays, query)
     }
 }

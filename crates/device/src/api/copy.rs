@@ -1,11 +1,15 @@
 //! `DataCopy` and `DataCopyPad`.
 
-use super::tensor::UbAddr;
+use alloc::vec::Vec;
+
+use super::tensor::{Address, UbAddr};
+use crate::check::{Hole, Origin};
 use crate::fault::Fault;
-use crate::machine::{Call, Instruction, Machine, Operand, clip};
+use crate::machine::{Call, Instruction, Machine, Operand, Space, clip};
 use crate::memory::{POISON, Span};
 use crate::{
-    BLOCK_BYTES, Bytes, Core, DType, DataBlocks, Element, Feature, GlobalTensor, GmAddr, LocalTensor,
+    BLOCK_BYTES, Bytes, Core, DType, DataBlocks, Element, Feature, GlobalTensor, GmAddr, LocalTensor, Memory,
+    Pipe, Tensor,
 };
 
 const MAX_BURSTS: u64 = 4095;
@@ -57,63 +61,61 @@ pub struct DataCopyPadExtParams {
     pub padding_bits: u32,
 }
 
+/// The two ends of a `DataCopy`.
 #[derive(Clone, Copy, Debug)]
-enum End {
-    Gm(GmAddr),
-    Ub(UbAddr),
-}
-
-impl End {
-    fn operand(self, slot: usize, span: Span) -> Operand {
-        match self {
-            Self::Gm(address) => address.operand(span),
-            Self::Ub(address) => address.operand(slot, span),
-        }
-    }
-}
-
-/// A destination and a source that a copy can join: GM to UB, UB to GM, or UB to UB.
-#[derive(Clone, Copy, Debug)]
-pub struct Route {
-    to: End,
-    from: End,
+struct Ends {
+    to: Address,
+    from: Address,
     dtype: DType,
 }
 
-macro_rules! routes {
-    ($($to:ident $to_end:ident <- $from:ident $from_end:ident),*) => {
-        $(impl<T: Element> From<($to<T>, $from<T>)> for Route {
-            fn from((to, from): ($to<T>, $from<T>)) -> Self {
-                Self { to: End::$to_end(to.address), from: End::$from_end(from.address), dtype: T::DTYPE }
-            }
-        })*
-    };
+impl Ends {
+    fn new<T: Element>(to: impl Tensor<T>, from: impl Tensor<T>) -> Self {
+        Self { to: to.address(0).0, from: from.address(0).0, dtype: T::DTYPE }
+    }
 }
-
-routes!(LocalTensor Ub <- GlobalTensor Gm, GlobalTensor Gm <- LocalTensor Ub, LocalTensor Ub <- LocalTensor Ub);
 
 impl Core {
     /// `DataCopy(dst, src, count)`. The chip rounds the length down to whole data blocks.
-    pub fn data_copy<D, S>(&self, dst: D, src: S, count: u32) -> impl Future<Output = ()>
-    where
-        Route: From<(D, S)>,
-    {
-        self.machine().data_copy(self.slot, (dst, src).into(), count);
+    pub fn data_copy<T: Element>(
+        &self,
+        dst: impl Tensor<T>,
+        src: impl Tensor<T>,
+        count: u32,
+    ) -> impl Future<Output = ()> {
+        self.machine().data_copy(self.slot, Ends::new(dst, src), count);
         self.pause()
     }
 
     /// `DataCopy(dst, src, DataCopyParams)`.
-    pub fn data_copy_bursts<D, S>(&self, dst: D, src: S, params: DataCopyParams) -> impl Future<Output = ()>
-    where
-        Route: From<(D, S)>,
-    {
+    pub fn data_copy_bursts<T: Element>(
+        &self,
+        dst: impl Tensor<T>,
+        src: impl Tensor<T>,
+        params: DataCopyParams,
+    ) -> impl Future<Output = ()> {
         let (machine, len, rows) =
             (&mut *self.machine(), params.block_len.bytes(), params.block_count.into());
         let side = |gap: DataBlocks| Span { start: 0, len, pitch: len + gap.bytes(), rows };
         if machine.require_at_most(self.slot, Call::DataCopy, "blockCount", rows, MAX_BURSTS) {
-            machine.copy_blocks(self.slot, (dst, src).into(), side(params.dst_gap), side(params.src_gap));
+            machine.copy_blocks(self.slot, Ends::new(dst, src), side(params.dst_gap), side(params.src_gap));
         }
         self.pause()
+    }
+
+    /// `SetAtomicAdd<T>()`: from now on, copies into GM add to what is there.
+    pub fn set_atomic_add<T: Element>(&self) {
+        let machine = &mut *self.machine();
+        machine.require(self.slot, Call::SetAtomicAdd, Feature::AtomicAdd(T::DTYPE));
+        machine.cores[self.slot].atomic_add = Some(T::DTYPE);
+        machine.end_call(self.slot, Call::SetAtomicAdd, None);
+    }
+
+    /// `DisableDmaAtomic()`, which older code calls `SetAtomicNone()`.
+    pub fn disable_dma_atomic(&self) {
+        let machine = &mut *self.machine();
+        machine.cores[self.slot].atomic_add = None;
+        machine.end_call(self.slot, Call::DisableDmaAtomic, None);
     }
 
     /// `DataCopyPad` from GM into UB.
@@ -141,33 +143,80 @@ impl Core {
 }
 
 impl Machine {
-    fn data_copy(&mut self, slot: usize, route: Route, count: u32) {
-        let asked = u64::from(count) * route.dtype.size();
+    fn data_copy(&mut self, slot: usize, ends: Ends, count: u32) {
+        let asked = u64::from(count) * ends.dtype.size();
         let moved = Span::run(0, asked - asked % BLOCK_BYTES);
         if moved.len < asked && self.has_vector_unit(slot) {
             self.check_layout(slot);
-            if self.require(slot, Call::DataCopy, Feature::DataCopy(route.dtype)) {
-                self.report(slot, Call::DataCopy, Fault::CopyTruncated { dtype: route.dtype, count });
+            if self.require(slot, Call::DataCopy, Feature::DataCopy(ends.dtype)) {
+                let to = ends.to.operand(slot, moved);
+                let (tensor, start) =
+                    (self.tensor_name(&to), to.span.start.saturating_sub(self.bounds(&to).start));
+                let dropped = start + moved.len..start + asked;
+                self.report(
+                    slot,
+                    Call::DataCopy,
+                    Fault::CopyTruncated { dtype: ends.dtype, count, tensor, dropped },
+                );
+            }
+            if let Address::Gm(to) = ends.to {
+                let allocation = &mut self.gm[to.allocation as usize];
+                let dropped = Span::run(to.offset + moved.len, asked - moved.len);
+                let dropped = dropped.element_runs(allocation.dtype.size().trailing_zeros(), allocation.size);
+                dropped.for_each(|run| allocation.writes.dropped.insert(run));
             }
         }
-        self.copy_blocks(slot, route, moved, moved);
+        self.copy_blocks(slot, ends, moved, moved);
     }
 
-    fn copy_blocks(&mut self, slot: usize, route: Route, to: Span, from: Span) {
-        let within_ub = matches!((route.to, route.from), (End::Ub(_), End::Ub(_)));
-        if self.has_vector_unit(slot)
-            && self.require(slot, Call::DataCopy, Feature::DataCopy(route.dtype))
-            && (!within_ub || self.require(slot, Call::DataCopy, Feature::UbToUbCopy))
+    fn copy_blocks(&mut self, slot: usize, ends: Ends, to: Span, from: Span) {
+        let feature = match (ends.to, ends.from) {
+            _ if !self.has_vector_unit(slot) => return,
+            (Address::Gm(_), Address::Gm(_)) => Feature::GmToGmCopy,
+            (Address::Ub(_), Address::Ub(_)) => Feature::UbToUbCopy,
+            _ => Feature::DataCopy(ends.dtype),
+        };
+        if self.require(slot, Call::DataCopy, feature)
+            && self.require(slot, Call::DataCopy, Feature::DataCopy(ends.dtype))
         {
-            self.copy(slot, Call::DataCopy, route.to.operand(slot, to), route.from.operand(slot, from));
+            self.copy(slot, Call::DataCopy, ends.to.operand(slot, to), ends.from.operand(slot, from));
         }
     }
 
     /// Issues a copy between rectangles of one shape.
     pub(crate) fn copy(&mut self, slot: usize, call: Call, to: Operand, from: Operand) {
-        if self.issue(slot, &Instruction { call, reads: &[from], writes: &[to] }) {
-            self.copy_bytes(&to, &from);
+        let (pipe, is_tracked) = match (to.space, from.space) {
+            (Space::Gm(_), _) => (Pipe::Mte3, true),
+            (Space::Local { memory, .. }, Space::Gm(_)) => (Pipe::Mte2, memory == Memory::Ub),
+            (Space::Local { memory: Memory::Ub, .. }, _) => (Pipe::V, true),
+            _ => (Pipe::Mte1, false),
+        };
+        let (site, atomic_add) =
+            (self.cores[slot].site(call), self.cores[slot].atomic_add.filter(|_| pipe == Pipe::Mte3));
+        // A sum is never-written if what GM held is, and that has to be seen before the write is recorded.
+        let mut holes = if atomic_add.is_some() { self.settled_holes(&to) } else { Vec::new() };
+        let (reads, writes) = ([from], [to]);
+        let instruction =
+            Instruction { is_atomic: atomic_add.is_some(), ..Instruction::new(call, pipe, &reads, &writes) };
+        self.execute(slot, &instruction, |machine| {
+            // The Matmul object follows never-written bytes by row and column itself.
+            if is_tracked {
+                holes.append(&mut machine.holes(&from));
+                machine.fill(site, &to, &holes);
+            }
+            match atomic_add {
+                _ if !machine.has_values => {}
+                Some(dtype) => machine.add_bytes(&to, &from, dtype),
+                None => machine.copy_bytes(&to, &from),
+            }
+        });
+    }
+
+    fn settled_holes(&mut self, operand: &Operand) -> Vec<Hole> {
+        if let Space::Gm(number) = operand.space {
+            self.gm[number as usize].settle();
         }
+        self.holes(operand)
     }
 
     fn accepts_bursts(&mut self, slot: usize, dtype: DType, params: DataCopyExtParams) -> bool {
@@ -234,15 +283,41 @@ impl Machine {
             Span { start: 0, len: padded, pitch: padded + params.dst_stride * BLOCK_BYTES, rows },
         );
         let from = from.operand(Span { start: 0, len, pitch: len + params.src_stride, rows });
-        if !self.issue(slot, &Instruction { call, reads: &[from], writes: &[whole] }) {
-            return;
-        }
         let data = Span { start: whole.span.start + left * size, len, ..whole.span };
-        self.copy_bytes(&Operand { span: data, ..whole }, &from);
-        if padded > len {
-            self.write_to(&whole, |_, ub| fill_padding(ub, whole.span, data, size as usize, padding));
+        let site = self.cores[slot].site(call);
+        self.execute(slot, &Instruction::new(call, Pipe::Mte2, &[from], &[whole]), |machine| {
+            let holes = padded_holes(machine.holes(&from), whole.span, data, padding);
+            machine.fill(site, &whole, &holes);
+            if machine.has_values {
+                machine.copy_bytes(&Operand { span: data, ..whole }, &from);
+                if padded > len {
+                    machine
+                        .write_to(&whole, |_, ub| fill_padding(ub, whole.span, data, size as usize, padding));
+                }
+            }
+        });
+    }
+}
+
+/// Moves the source's holes to where `data` lies in each row of `whole`, and adds padding that holds no set value.
+fn padded_holes(mut holes: Vec<Hole>, whole: Span, data: Span, padding: DataCopyPadExtParams) -> Vec<Hole> {
+    let left = data.start - whole.start;
+    let (filler, repeats_first) =
+        (left + data.len..whole.len, padding.left_padding == 0 && padding.right_padding == 0);
+    for number in 0..holes.len() {
+        let (row, bytes, origin) = holes[number].clone();
+        holes[number].1 = bytes.start + left..bytes.end + left;
+        if repeats_first && bytes.start == 0 {
+            holes.push((row, filler.clone(), origin));
         }
     }
+    if !repeats_first && !padding.is_pad {
+        holes.extend(
+            (0..whole.rows)
+                .flat_map(|row| [0..left, filler.clone()].map(|bytes| (row, bytes, Origin::Padding))),
+        );
+    }
+    holes
 }
 
 /// Fills what lies in each row of `whole` around that row of `data`.

@@ -1,13 +1,20 @@
 //! The Ascend C API that kernels call. Names are Huawei's, in Rust's spelling.
 
+mod buffer;
 mod copy;
 mod core;
 mod queue;
+mod scalar;
+mod sync;
 mod tensor;
 mod vector;
 
-pub use self::copy::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, Route};
+pub use self::buffer::{LocalMemAllocator, TBuf};
+pub use self::copy::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 pub use self::core::Core;
 pub use self::queue::{TPipe, TPosition, TQue};
+pub use self::scalar::Scalar;
+pub use self::sync::HardEvent;
+pub(crate) use self::sync::{Barrier, Flags};
 pub(crate) use self::tensor::UbAddr;
-pub use self::tensor::{GlobalTensor, LocalTensor};
+pub use self::tensor::{GlobalTensor, LocalTensor, Tensor};

@@ -1,9 +1,9 @@
 //! `TPipe` and `TQue`. Their calls are scalar bookkeeping: they never suspend the kernel.
 
 use super::tensor::UbAddr;
-use crate::fault::{Fault, QueueFault, Site};
-use crate::machine::{Buffers, Call, Queue};
-use crate::{Bytes, Core, Element, LocalTensor};
+use crate::fault::{QueueFault, Site};
+use crate::machine::{Call, CoreState, Route};
+use crate::{Bytes, Core, Element, LocalTensor, Pipe};
 
 /// The logical position of a buffer. All of these lie in UB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,19 +35,16 @@ impl TPipe {
     /// `TPipe pipe;`
     pub fn new(core: &Core) -> Self {
         let mut machine = core.machine();
+        machine.cores[core.slot].atomic_add = None;
         if core::mem::replace(&mut machine.cores[core.slot].buffers.has_pipe, true) {
-            machine.report(
-                core.slot,
-                Call::TPipe,
-                Fault::Queue { queue: "TPipe".into(), fault: QueueFault::SecondPipe },
-            );
+            machine.report_queue(core.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
         }
         Self { core: core.clone() }
     }
 
     /// `InitBuffer(queue, num, len)`: `num` buffers of `len` bytes each, rounded up to whole data blocks.
     pub fn init_buffer(&self, queue: &TQue, num: u32, len: Bytes) {
-        queue.call(Call::InitBuffer, |buffers, _| buffers.place(queue.number, num, len.0));
+        queue.0.call(Call::InitBuffer, |core, _| core.buffers.place(queue.0.number, num, len.0));
     }
 }
 
@@ -55,63 +52,92 @@ impl Drop for TPipe {
     fn drop(&mut self) {
         if let Some(core) = self.core.machine().cores.get_mut(self.core.slot) {
             core.buffers.has_pipe = false;
+            core.order.drain();
         }
     }
 }
 
-/// A queue of buffers between two stages of a kernel.
+/// A queue of buffers between two stages of a kernel. It orders the pipes that its position implies, whichever
+/// instructions really touch the buffer.
 #[derive(Debug)]
-pub struct TQue {
-    core: Core,
-    number: usize,
-}
+pub struct TQue(Handle);
 
 impl TQue {
     /// `TQue<position, depth> name;`
     pub fn new(core: &Core, position: TPosition, depth: u32, name: &str) -> Self {
-        let number =
-            core.machine().cores[core.slot].buffers.declare(Queue::new(name.into(), position, depth));
-        Self { core: core.clone(), number }
+        let (producer, consumer) = match position {
+            TPosition::VecIn => (Pipe::Mte2, Pipe::V),
+            TPosition::VecOut => (Pipe::V, Pipe::Mte3),
+        };
+        Self(Handle::new(core, name, Route::Queue { position, producer, consumer }, depth))
+    }
+
+    /// `TQueBind<VECIN, VECOUT, depth> name;`: a buffer is copied in and straight out again.
+    pub fn bind_in_to_out(core: &Core, depth: u32, name: &str) -> Self {
+        let route = Route::Queue { position: TPosition::VecIn, producer: Pipe::Mte2, consumer: Pipe::Mte3 };
+        Self(Handle::new(core, name, route, depth))
     }
 
     /// `AllocTensor<T>()`. Its contents are whatever was there.
     pub fn alloc_tensor<T: Element>(&self) -> LocalTensor<T> {
-        self.tensor(self.call(Call::AllocTensor, |buffers, site| buffers.allocate(self.number, site)))
+        self.0.tensor(self.0.call(Call::AllocTensor, |core, site| {
+            core.buffers.allocate(self.0.number, site, &mut core.order)
+        }))
     }
 
     /// `EnQue(tensor)`.
     pub fn en_que<T: Element>(&self, tensor: LocalTensor<T>) {
-        self.call(Call::EnQue, |buffers, _| buffers.enqueue(self.number, tensor.address.buffer));
+        self.0.call(Call::EnQue, |core, _| {
+            core.buffers.enqueue(self.0.number, tensor.address.buffer, &mut core.order)
+        });
     }
 
     /// `DeQue<T>()`.
     pub fn de_que<T: Element>(&self) -> LocalTensor<T> {
-        self.tensor(self.call(Call::DeQue, |buffers, _| buffers.dequeue(self.number)))
+        self.0
+            .tensor(self.0.call(Call::DeQue, |core, _| core.buffers.dequeue(self.0.number, &mut core.order)))
     }
 
     /// `FreeTensor(tensor)`.
     pub fn free_tensor<T: Element>(&self, tensor: LocalTensor<T>) {
-        self.call(Call::FreeTensor, |buffers, _| buffers.free(self.number, tensor.address.buffer));
+        self.0.call(Call::FreeTensor, |core, _| {
+            core.buffers.free(self.0.number, tensor.address.buffer, &mut core.order)
+        });
+    }
+}
+
+/// A queue or a `TBuf`, as its core knows it.
+#[derive(Debug)]
+pub(super) struct Handle {
+    core: Core,
+    pub number: usize,
+}
+
+impl Handle {
+    pub fn new(core: &Core, name: &str, route: Route, depth: u32) -> Self {
+        Self {
+            core: core.clone(),
+            number: core.machine().cores[core.slot].buffers.declare(name, route, depth),
+        }
     }
 
     /// Makes one call. A misuse stops the run and gives `None`.
-    fn call<R>(
+    pub fn call<R>(
         &self,
         call: Call,
-        change: impl FnOnce(&mut Buffers, Site) -> Result<R, QueueFault>,
+        change: impl FnOnce(&mut CoreState, Site) -> Result<R, QueueFault>,
     ) -> Option<R> {
         let (machine, slot) = (&mut *self.core.machine(), self.core.slot);
-        let core = &mut machine.cores[slot];
-        let site = core.site(call);
-        let result = change(&mut core.buffers, site).map_err(|fault| {
-            let queue = machine.cores[slot].buffers.name(self.number);
-            machine.report(slot, call, Fault::Queue { queue, fault });
+        let site = machine.cores[slot].site(call);
+        let result = change(&mut machine.cores[slot], site);
+        let result = result.map_err(|fault| {
+            machine.report_queue(slot, call, machine.cores[slot].buffers.name(self.number), fault)
         });
-        machine.count_call(slot);
+        machine.end_call(slot, call, Some(self.number));
         result.ok()
     }
 
-    fn tensor<T: Element>(&self, buffer: Option<u16>) -> LocalTensor<T> {
+    pub fn tensor<T: Element>(&self, buffer: Option<u16>) -> LocalTensor<T> {
         let offset =
             buffer.map_or(0, |buffer| self.core.machine().cores[self.core.slot].buffers.extent(buffer).start);
         LocalTensor::from_address(UbAddr { offset, buffer })

@@ -79,3 +79,41 @@ impl<T: Element> LocalTensor<T> {
         LocalTensor::from_address(self.address)
     }
 }
+
+/// An address in either memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Address {
+    Gm(GmAddr),
+    Ub(UbAddr),
+}
+
+impl Address {
+    pub fn operand(self, slot: usize, span: Span) -> Operand {
+        match self {
+            Self::Gm(address) => address.operand(span),
+            Self::Ub(address) => address.operand(slot, span),
+        }
+    }
+}
+
+/// Nothing outside the crate can make one, so nothing there can implement [`Tensor`].
+#[derive(Debug)]
+pub struct Sealed(pub(crate) Address);
+
+/// A [`GlobalTensor`] or a [`LocalTensor`] of `T`.
+pub trait Tensor<T>: Copy {
+    #[doc(hidden)]
+    fn address(self, index: u64) -> Sealed;
+}
+
+impl<T: Element> Tensor<T> for GlobalTensor<T> {
+    fn address(self, index: u64) -> Sealed {
+        Sealed(Address::Gm(self.at(index).address))
+    }
+}
+
+impl<T: Element> Tensor<T> for LocalTensor<T> {
+    fn address(self, index: u64) -> Sealed {
+        Sealed(Address::Ub(self.at(index).address))
+    }
+}

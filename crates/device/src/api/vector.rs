@@ -1,9 +1,9 @@
 //! Vector instructions, in their count form.
 
 use super::tensor::UbAddr;
-use crate::machine::{Call, Instruction, Machine};
+use crate::machine::{Call, Instruction, Machine, Operand};
 use crate::memory::Span;
-use crate::{Core, DType, Element, Feature, LocalTensor, Memory, math};
+use crate::{Core, DType, Element, Feature, LocalTensor, Memory, Pipe, math};
 
 impl Core {
     /// `Add(dst, src0, src1, count)`. Floats round to nearest even and integers wrap.
@@ -26,10 +26,22 @@ impl Machine {
         }
         let operands =
             tensors.map(|tensor| tensor.operand(slot, Span::run(0, u64::from(count) * dtype.size())));
-        if !self.issue(slot, &Instruction { call: Call::Add, reads: &operands[1..], writes: &operands[..1] })
-        {
-            return;
-        }
+        let site = self.cores[slot].site(Call::Add);
+        self.execute(
+            slot,
+            &Instruction::new(Call::Add, Pipe::V, &operands[1..], &operands[..1]),
+            |machine| {
+                let mut holes = machine.holes(&operands[1]);
+                holes.append(&mut machine.holes(&operands[2]));
+                machine.fill(site, &operands[0], &holes);
+                if machine.has_values {
+                    machine.add_lanes(slot, operands, dtype);
+                }
+            },
+        );
+    }
+
+    fn add_lanes(&mut self, slot: usize, operands: [Operand; 3], dtype: DType) {
         let room = operands.iter().map(|operand| self.bounds(operand).end.saturating_sub(operand.span.start));
         let len = room.fold(operands[0].span.len, u64::min) as usize;
         if len == 0 {

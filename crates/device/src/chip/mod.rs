@@ -47,8 +47,14 @@ impl Arch {
             Feature::Add(_) => true,
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
-            Feature::UbToUbCopy => self != Self::Dav3002,
-            Feature::Matmul(_) => self.is_split(),
+            Feature::GmToGmCopy => false,
+            Feature::UbToUbCopy
+            | Feature::SetFlag
+            | Feature::SoftwareSyncAll
+            | Feature::LocalMemAllocator => self != Self::Dav3002,
+            Feature::AtomicAdd(DType::BFloat16 | DType::Int8) => self.is_split(),
+            Feature::AtomicAdd(dtype) => !(oldest && dtype == DType::Int32),
+            Feature::Matmul(_) | Feature::HardwareSyncAll => self.is_split(),
         }
     }
 
@@ -70,10 +76,22 @@ pub enum Feature {
     DataCopyPad,
     /// `DataCopy` from UB to UB.
     UbToUbCopy,
+    /// `DataCopy` from GM to GM, which no chip has.
+    GmToGmCopy,
     /// The Matmul object on inputs of this type, as it is modelled for split cores.
     Matmul(DType),
     /// `SplitMMatmulPolicy`.
     SplitM,
+    /// `SetAtomicAdd` on this type.
+    AtomicAdd(DType),
+    /// `SetFlag` and `WaitFlag`.
+    SetFlag,
+    /// `SyncAll` with no workspace.
+    HardwareSyncAll,
+    /// `SyncAll` with workspaces.
+    SoftwareSyncAll,
+    /// `LocalMemAllocator`.
+    LocalMemAllocator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

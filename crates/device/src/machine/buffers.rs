@@ -3,36 +3,55 @@
 use alloc::{collections::VecDeque, vec::Vec};
 use core::ops::Range;
 
-use super::{Call, Machine};
+use super::{Call, Machine, Order, Signal};
 use crate::fault::{Fault, Name, QueueFault, Site};
 use crate::memory::BufferGroup;
-use crate::{BLOCK_BYTES, Memory, TPosition};
+use crate::{BLOCK_BYTES, Memory, Pipe, TPosition};
 
 const MAX_BUFFERS: u32 = 64;
+/// Later static tensors are bounded only by UB itself.
+const MAX_STATIC_TENSORS: usize = 256;
 /// A freed buffer holds one of its position's eight event ids until it is allocated again.
 const MAX_BUFFERS_PER_POSITION: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
+pub enum BufferState {
     Free,
     Allocated,
     Queued,
     Dequeued,
+    /// A `TBuf` or a static tensor, which no queue governs.
+    Unmanaged,
+}
+
+/// What a set of buffers is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// `EnQue` and `DeQue` order the consumer after the producer; `FreeTensor` and `AllocTensor` do the reverse.
+    Queue {
+        position: TPosition,
+        producer: Pipe,
+        consumer: Pipe,
+    },
+    Scratch,
+    Static,
 }
 
 #[derive(Debug)]
 struct Buffer {
     queue: usize,
     extent: Range<u64>,
-    state: State,
+    state: BufferState,
     /// The `AllocTensor` that last took it.
     holder: Option<Site>,
+    /// What the next `DeQue` or `AllocTensor` of this buffer waits for.
+    signal: Signal,
 }
 
 #[derive(Debug)]
-pub(crate) struct Queue {
+struct Queue {
     name: Name,
-    position: TPosition,
+    route: Route,
     depth: u32,
     buffers: Range<usize>,
     /// Where the search for a free buffer starts.
@@ -40,16 +59,11 @@ pub(crate) struct Queue {
     queued: VecDeque<u16>,
 }
 
-impl Queue {
-    pub fn new(name: Name, position: TPosition, depth: u32) -> Self {
-        Self { name, position, depth, buffers: 0..0, cursor: 0, queued: VecDeque::new() }
-    }
-}
-
 /// The queues and buffers of one instance of a kernel.
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     pub has_pipe: bool,
+    pub has_allocator: bool,
     queues: Vec<Queue>,
     buffers: Vec<Buffer>,
     /// Buffers have been placed since the layout was last checked against UB.
@@ -57,9 +71,38 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
-    pub fn declare(&mut self, queue: Queue) -> usize {
-        self.queues.push(queue);
+    pub fn declare(&mut self, name: &str, route: Route, depth: u32) -> usize {
+        self.queues.push(Queue {
+            name: name.into(),
+            route,
+            depth,
+            buffers: 0..0,
+            cursor: 0,
+            queued: VecDeque::new(),
+        });
         self.queues.len() - 1
+    }
+
+    pub fn count(&self) -> u16 {
+        self.buffers.len() as u16
+    }
+
+    pub fn state(&self, buffer: u16) -> BufferState {
+        self.buffers.get(usize::from(buffer)).map_or(BufferState::Unmanaged, |buffer| buffer.state)
+    }
+
+    pub fn index_in_queue(&self, buffer: u16) -> u32 {
+        let first =
+            self.buffers.get(usize::from(buffer)).map_or(0, |buffer| self.queues[buffer.queue].buffers.start);
+        (usize::from(buffer) - first) as u32
+    }
+
+    /// The producer and the consumer.
+    fn pipes(&self, queue: usize) -> (Pipe, Pipe) {
+        match self.queues[queue].route {
+            Route::Queue { producer, consumer, .. } => (producer, consumer),
+            Route::Scratch | Route::Static => (Pipe::S, Pipe::S),
+        }
     }
 
     pub fn extent(&self, buffer: u16) -> Range<u64> {
@@ -75,13 +118,16 @@ impl Buffers {
     }
 
     fn top(&self) -> u64 {
-        self.buffers.last().map_or(0, |buffer| buffer.extent.end)
+        self.buffers.iter().map(|buffer| buffer.extent.end).max().unwrap_or(0)
     }
 
     /// `InitBuffer`: places the buffers one after another, above all earlier ones.
     pub fn place(&mut self, queue: usize, count: u32, bytes: u64) -> Result<(), QueueFault> {
-        let position = self.queues[queue].position;
-        let at_position = self.queues.iter().filter(|other| other.position == position);
+        let position_of = |queue: &Queue| {
+            if let Route::Queue { position, .. } = queue.route { Some(position) } else { None }
+        };
+        let position = position_of(&self.queues[queue]);
+        let at_position = self.queues.iter().filter(|other| position_of(other) == position);
         let at_position =
             at_position.map(|other| other.buffers.len() as u32).sum::<u32>().saturating_add(count);
         let in_kernel = (self.buffers.len() as u32).saturating_add(count);
@@ -93,68 +139,122 @@ impl Buffers {
             return Err(QueueFault::InitialisedTwice);
         } else if in_kernel > MAX_BUFFERS {
             return Err(QueueFault::TooManyInKernel { count: in_kernel });
-        } else if at_position > MAX_BUFFERS_PER_POSITION {
+        } else if self.queues.iter().any(|queue| queue.route == Route::Static) {
+            return Err(QueueFault::StaticBesidePipe);
+        } else if let Some(position) = position.filter(|_| at_position > MAX_BUFFERS_PER_POSITION) {
             return Err(QueueFault::TooManyAtPosition { position, count: at_position });
         }
         // No memory comes near this size, and sums of such sizes cannot overflow.
         let bytes = bytes.min(1 << 48).next_multiple_of(BLOCK_BYTES);
         self.queues[queue].buffers = self.buffers.len()..in_kernel as usize;
+        let state = if position.is_some() { BufferState::Free } else { BufferState::Unmanaged };
         for _ in 0..count {
             let extent = self.top()..self.top() + bytes;
-            self.buffers.push(Buffer { queue, extent, state: State::Free, holder: None });
+            self.buffers.push(Buffer { queue, extent, state, holder: None, signal: Signal::default() });
         }
         self.unchecked = true;
         Ok(())
     }
 
+    /// Declares a static tensor. Declaring the same one again, as a loop does, adds nothing.
+    pub fn place_static(&mut self, name: &str, extent: Range<u64>) -> Result<Option<u16>, QueueFault> {
+        if self.buffers.first().is_some_and(|buffer| self.queues[buffer.queue].route != Route::Static) {
+            return Err(QueueFault::StaticBesidePipe);
+        }
+        let known = self
+            .buffers
+            .iter()
+            .position(|buffer| buffer.extent == extent && *self.queues[buffer.queue].name == *name);
+        if known.is_some() || self.buffers.len() >= MAX_STATIC_TENSORS {
+            return Ok(known.map(|number| number as u16));
+        }
+        let (queue, number) = (self.declare(name, Route::Static, 0), self.buffers.len());
+        self.queues[queue].buffers = number..number + 1;
+        self.buffers.push(Buffer {
+            queue,
+            extent,
+            state: BufferState::Unmanaged,
+            holder: None,
+            signal: Signal::default(),
+        });
+        self.unchecked = true;
+        Ok(Some(number as u16))
+    }
+
+    /// A `TBuf`'s buffer.
+    pub fn scratch(&self, queue: usize) -> Result<u16, QueueFault> {
+        self.queues[queue]
+            .buffers
+            .clone()
+            .next()
+            .map(|number| number as u16)
+            .ok_or(QueueFault::NotInitialised)
+    }
+
+    /// The queues' buffers that are not free.
+    pub fn held(&self) -> Vec<(Name, Site)> {
+        let held = self.buffers.iter().filter(|buffer| buffer.state != BufferState::Free);
+        held.filter_map(|buffer| Some((self.name(buffer.queue), buffer.holder?))).collect()
+    }
+
     /// `AllocTensor`: the next free buffer, round robin.
-    pub fn allocate(&mut self, queue: usize, site: Site) -> Result<u16, QueueFault> {
+    pub fn allocate(&mut self, queue: usize, site: Site, order: &mut Order) -> Result<u16, QueueFault> {
+        let (producer, _) = self.pipes(queue);
         let Queue { buffers: own, cursor, .. } = &mut self.queues[queue];
         let buffers = &mut self.buffers[own.clone()];
         if buffers.is_empty() {
             return Err(QueueFault::NotInitialised);
         }
         let Some(found) =
-            (*cursor..buffers.len()).chain(0..*cursor).find(|n| buffers[*n].state == State::Free)
+            (*cursor..buffers.len()).chain(0..*cursor).find(|n| buffers[*n].state == BufferState::Free)
         else {
             return Err(QueueFault::NoFreeBuffer {
                 holders: buffers.iter().filter_map(|buffer| buffer.holder).collect(),
             });
         };
         *cursor = found + 1;
-        (buffers[found].state, buffers[found].holder) = (State::Allocated, Some(site));
+        order.wait(producer, &buffers[found].signal);
+        (buffers[found].state, buffers[found].holder) = (BufferState::Allocated, Some(site));
         Ok((own.start + found) as u16)
     }
 
-    pub fn enqueue(&mut self, queue: usize, buffer: Option<u16>) -> Result<u16, QueueFault> {
+    pub fn enqueue(
+        &mut self,
+        queue: usize,
+        buffer: Option<u16>,
+        order: &mut Order,
+    ) -> Result<u16, QueueFault> {
         let (number, state) = self.own_buffer(queue, buffer)?;
         let Queue { depth, queued, .. } = &mut self.queues[queue];
         match state {
-            State::Free => return Err(QueueFault::AlreadyFree),
-            State::Queued => return Err(QueueFault::AlreadyQueued),
+            BufferState::Free => return Err(QueueFault::AlreadyFree),
+            BufferState::Queued => return Err(QueueFault::AlreadyQueued),
             _ if queued.len() >= *depth as usize => return Err(QueueFault::Full { depth: *depth }),
             _ => queued.push_back(number),
         }
-        self.buffers[usize::from(number)].state = State::Queued;
+        self.buffers[usize::from(number)].state = BufferState::Queued;
+        self.buffers[usize::from(number)].signal = order.signal(self.pipes(queue).0);
         Ok(number)
     }
 
-    pub fn dequeue(&mut self, queue: usize) -> Result<u16, QueueFault> {
+    pub fn dequeue(&mut self, queue: usize, order: &mut Order) -> Result<u16, QueueFault> {
         let number = self.queues[queue].queued.pop_front().ok_or(QueueFault::Empty)?;
-        self.buffers[usize::from(number)].state = State::Dequeued;
+        self.buffers[usize::from(number)].state = BufferState::Dequeued;
+        order.wait(self.pipes(queue).1, &self.buffers[usize::from(number)].signal);
         Ok(number)
     }
 
-    pub fn free(&mut self, queue: usize, buffer: Option<u16>) -> Result<u16, QueueFault> {
+    pub fn free(&mut self, queue: usize, buffer: Option<u16>, order: &mut Order) -> Result<u16, QueueFault> {
         let (number, state) = self.own_buffer(queue, buffer)?;
-        if state == State::Free {
+        if state == BufferState::Free {
             return Err(QueueFault::AlreadyFree);
         }
-        self.buffers[usize::from(number)].state = State::Free;
+        self.buffers[usize::from(number)].state = BufferState::Free;
+        self.buffers[usize::from(number)].signal = order.signal(self.pipes(queue).1);
         Ok(number)
     }
 
-    fn own_buffer(&self, queue: usize, buffer: Option<u16>) -> Result<(u16, State), QueueFault> {
+    fn own_buffer(&self, queue: usize, buffer: Option<u16>) -> Result<(u16, BufferState), QueueFault> {
         let number = buffer.filter(|number| self.queues[queue].buffers.contains(&usize::from(*number)));
         number
             .map(|number| (number, self.buffers[usize::from(number)].state))
@@ -172,6 +272,10 @@ impl Buffers {
 }
 
 impl Machine {
+    pub fn report_queue(&mut self, slot: usize, call: Call, queue: Name, fault: QueueFault) {
+        self.report(slot, call, Fault::Queue { queue, fault });
+    }
+
     /// Checks the buffers against UB. It waits for the first use after a run of `InitBuffer` calls, so that an
     /// overflow is itemised in full.
     pub fn check_layout(&mut self, slot: usize) {
@@ -181,7 +285,11 @@ impl Machine {
         }
         let (used, usable, capacity) = (buffers.top(), self.chip.usable_ub(), self.chip.capacity(Memory::Ub));
         if used > capacity {
-            let fault = Fault::Capacity { memory: Memory::Ub, capacity, buffers: buffers.groups() };
+            let mut buffers = buffers.groups();
+            // Static tensors can leave gaps, which take room as well.
+            let gaps = used.saturating_sub(BufferGroup::total(&buffers));
+            buffers.extend((gaps > 0).then(|| BufferGroup { name: "…".into(), count: 1, bytes: gaps }));
+            let fault = Fault::Capacity { memory: Memory::Ub, capacity, buffers };
             self.report(slot, Call::InitBuffer, fault);
         } else if used > usable {
             self.report(slot, Call::InitBuffer, Fault::ReservedUb { used, usable });

@@ -1,7 +1,7 @@
 //! One instruction: what every API call comes down to.
 
-use crate::Memory;
 use crate::memory::Span;
+use crate::{Memory, Pipe};
 
 /// An API call, or a step of the Matmul object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,21 @@ pub enum Call {
     DataCopy,
     DataCopyPad,
     Add,
+    Get,
+    StaticTensor,
+    GetValue,
+    SetValue,
+    SetFlag,
+    WaitFlag,
+    PipeBarrier,
+    SyncAll,
+    SetAtomicAdd,
+    DisableDmaAtomic,
+    SetTensorA,
+    SetTensorB,
+    SetBias,
+    SetTail,
+    End,
     CopyTiling,
     RegistMatmul,
     Iterate,
@@ -41,6 +56,21 @@ impl Call {
             Self::DataCopy => "DataCopy",
             Self::DataCopyPad => "DataCopyPad",
             Self::Add => "Add",
+            Self::Get => "Get",
+            Self::StaticTensor => "LocalTensor",
+            Self::GetValue => "GetValue",
+            Self::SetValue => "SetValue",
+            Self::SetFlag => "SetFlag",
+            Self::WaitFlag => "WaitFlag",
+            Self::PipeBarrier => "PipeBarrier",
+            Self::SyncAll => "SyncAll",
+            Self::SetAtomicAdd => "SetAtomicAdd",
+            Self::DisableDmaAtomic => "DisableDmaAtomic",
+            Self::SetTensorA => "SetTensorA",
+            Self::SetTensorB => "SetTensorB",
+            Self::SetBias => "SetBias",
+            Self::SetTail => "SetTail",
+            Self::End => "End",
             Self::CopyTiling => "CopyTiling",
             Self::RegistMatmul => "REGIST_MATMUL_OBJ",
             Self::Iterate => "Iterate",
@@ -81,6 +111,15 @@ impl Operand {
 #[derive(Debug)]
 pub(crate) struct Instruction<'a> {
     pub call: Call,
+    pub pipe: Pipe,
     pub reads: &'a [Operand],
     pub writes: &'a [Operand],
+    /// Its writes add to what GM holds.
+    pub is_atomic: bool,
+}
+
+impl<'a> Instruction<'a> {
+    pub fn new(call: Call, pipe: Pipe, reads: &'a [Operand], writes: &'a [Operand]) -> Self {
+        Self { call, pipe, reads, writes, is_atomic: false }
+    }
 }

@@ -1,30 +1,31 @@
-//! The state of the device while kernels run, and the path that every instruction takes through it.
+//! The state of the device while kernels run.
 
-mod bounds;
 mod buffers;
+mod execute;
 mod instruction;
+mod order;
+mod trace;
 mod transfer;
 
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
-pub(crate) use self::buffers::{Buffers, Queue};
-pub use self::instruction::Call;
+pub use self::buffers::BufferState;
+pub(crate) use self::buffers::{Buffers, Route};
+pub use self::execute::MAX_INSTRUCTIONS;
 pub(crate) use self::instruction::Instruction;
-pub use self::instruction::{Operand, Space};
+pub use self::instruction::{Call, Operand, Space};
+pub use self::order::Pipe;
+pub(crate) use self::order::{Order, Signal, Stamp};
+pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::transfer::clip;
-use crate::fault::{Fault, FaultLog, Limit, Site, Wait};
+use crate::api::{Barrier, Flags};
+use crate::check::{GmHistory, Shadow, UbHistory};
+use crate::fault::{Fault, FaultLog, Site, Wait};
 use crate::launch::{Instance, Role};
 use crate::matmul::Channel;
 use crate::memory::{Allocation, POISON};
-use crate::{Chip, Feature, KernelKind, Launch, Memory};
-
-/// The most instructions in one run. Queue calls are scalar bookkeeping and do not count.
-pub const MAX_INSTRUCTIONS: u64 = 100_000_000;
-/// The most work in one run. A unit of work takes roughly a nanosecond.
-const MAX_WORK: u64 = 1 << 36;
-const WORK_PER_CALL: u64 = 16;
-const BYTES_PER_WORK: u64 = 8;
+use crate::{Chip, DType, Feature, KernelKind, Launch, Memory};
 
 /// A physical core, and the instance of the kernel that it is running.
 #[derive(Debug)]
@@ -39,6 +40,12 @@ pub(crate) struct CoreState {
     pub waiting: Option<Wait>,
     pub finished: bool,
     pub buffers: Buffers,
+    pub order: Order,
+    pub flags: Flags,
+    pub ub_history: UbHistory,
+    pub shadow: Shadow,
+    /// The type that copies to GM add in, after `SetAtomicAdd`.
+    pub atomic_add: Option<DType>,
     /// Each grows to its highest address in use, and keeps its bytes from one block to the next.
     memories: [Vec<u8>; Memory::ALL.len()],
 }
@@ -46,6 +53,7 @@ pub(crate) struct CoreState {
 /// What one instance did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CoreSummary {
+    pub calls: u64,
     pub instructions: u64,
     pub gm_bytes_read: u64,
     pub gm_bytes_written: u64,
@@ -62,6 +70,11 @@ impl CoreState {
             waiting: None,
             finished: false,
             buffers: Buffers::default(),
+            order: Order::new(instance.role),
+            flags: Flags::default(),
+            ub_history: UbHistory::default(),
+            shadow: Shadow::default(),
+            atomic_add: None,
             memories: Default::default(),
         }
     }
@@ -90,7 +103,10 @@ pub(crate) struct Machine {
     pub channels: Vec<Channel>,
     /// Cores that can go on, by their clocks.
     pub ready: BinaryHeap<Reverse<(u64, usize)>>,
+    pub barrier: Barrier,
     pub faults: FaultLog,
+    /// With a trace, only its block runs.
+    pub trace: Option<Trace>,
     pub instructions: u64,
     pub work: u64,
     /// The running core pauses when `work` reaches this, or when its clock passes `horizon`.
@@ -110,7 +126,9 @@ impl Machine {
             cores: Vec::new(),
             channels: Vec::new(),
             ready: BinaryHeap::new(),
+            barrier: Barrier::default(),
             faults: FaultLog::default(),
+            trace: None,
             instructions: 0,
             work: 0,
             pause_at_work: 0,
@@ -120,6 +138,9 @@ impl Machine {
     }
 
     pub fn report(&mut self, slot: usize, call: Call, fault: Fault) {
+        if let Some(trace) = self.trace.as_mut().filter(|_| !self.faults.stopped) {
+            trace.faults.push(fault.clone());
+        }
         self.faults.report(fault, Some(self.cores[slot].site(call)));
     }
 
@@ -152,56 +173,18 @@ impl Machine {
         self.cores[slot].instance.role != Role::Cube
     }
 
-    /// Counts a call that issues no instruction.
-    pub fn count_call(&mut self, slot: usize) {
-        self.cores[slot].steps += 1;
-        self.work += WORK_PER_CALL;
-    }
-
-    /// Checks and records an instruction. Returns whether its effect on the data should follow.
-    pub fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
-        let Instruction { call, reads, writes } = *instruction;
-        self.check_layout(slot);
-        if self.instructions >= MAX_INSTRUCTIONS {
-            self.report(slot, call, Fault::OverBudget(Limit::Instructions));
-        } else if self.work >= MAX_WORK {
-            self.report(slot, call, Fault::OverBudget(Limit::Work));
-        }
-        reads.iter().for_each(|operand| self.check_bounds(slot, call, operand, false));
-        writes.iter().for_each(|operand| self.check_bounds(slot, call, operand, true));
-        if self.faults.stopped {
-            return false;
-        }
-
-        let core = &mut self.cores[slot];
-        for operand in reads.iter().filter(|operand| matches!(operand.space, Space::Gm(_))) {
-            core.summary.gm_bytes_read += operand.span.size();
-        }
-        for operand in writes.iter().filter(|operand| !operand.span.is_empty()) {
-            if let Space::Gm(allocation) = operand.space {
-                core.summary.gm_bytes_written += operand.span.size();
-                self.gm[allocation as usize].record_write(
-                    slot,
-                    core.instance,
-                    core.tile.unwrap_or(0),
-                    operand.span,
-                );
-                self.work += operand.span.rows * WORK_PER_CALL;
-            }
-            if self.has_values {
-                self.work += operand.span.size() / BYTES_PER_WORK;
-            }
-        }
-        core.summary.instructions += 1;
-        core.clock += 1;
-        self.instructions += 1;
-        self.count_call(slot);
-        self.has_values
+    /// Everything so far is ordered before everything to come.
+    pub fn forget_gm_accesses(&mut self) {
+        self.gm.iter_mut().for_each(|allocation| allocation.history = GmHistory::default());
     }
 
     /// Lets the other cores of this core's block look again at what they are waiting for.
     pub fn wake_group(&mut self, slot: usize) {
-        for slot in self.group(slot) {
+        self.wake(self.group(slot));
+    }
+
+    pub fn wake(&mut self, slots: core::ops::Range<usize>) {
+        for slot in slots {
             if self.cores[slot].waiting.take().is_some() {
                 self.ready.push(Reverse((self.cores[slot].clock, slot)));
             }

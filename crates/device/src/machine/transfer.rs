@@ -1,10 +1,11 @@
 //! Moves the bytes of an instruction that has been issued.
 
-use alloc::vec::Vec;
+use alloc::{borrow::ToOwned, vec::Vec};
 use core::ops::Range;
 
 use super::{Machine, Operand, Space};
 use crate::memory::{POISON, Span};
+use crate::{DType, math};
 
 /// The part of `range` below `limit`, as indices.
 pub(crate) fn clip(range: Range<u64>, limit: usize) -> Range<usize> {
@@ -16,6 +17,14 @@ impl Machine {
     /// How many bytes of its memory an operand can reach.
     fn reach(&self, operand: &Operand) -> u64 {
         self.bounds(operand).end.min(operand.span.end())
+    }
+
+    /// Whether the operand's memory has contents in this run.
+    pub fn holds_bytes(&self, operand: &Operand) -> bool {
+        match operand.space {
+            Space::Gm(allocation) => self.gm[allocation as usize].holds_bytes(),
+            Space::Local { .. } => self.has_values,
+        }
     }
 
     /// The operand's memory from address 0, cut off where the operand would leave its tensor.
@@ -56,6 +65,20 @@ impl Machine {
         copy_rows(&mut staged, packed, self.source(from), from.span);
         self.write_to(to, |_, bytes| copy_rows(bytes, to.span, &staged, packed));
         self.scratch.bytes = staged;
+    }
+
+    /// Adds the rows of `from` to those of `to`, which is in GM.
+    pub fn add_bytes(&mut self, to: &Operand, from: &Operand, dtype: DType) {
+        let mut held = core::mem::take(&mut self.scratch.bytes);
+        self.write_to(to, |machine, bytes| {
+            let source = machine.source(from);
+            for row in 0..to.span.rows {
+                let target = clip(to.span.row(row), bytes.len());
+                bytes[target.clone()].clone_into(&mut held);
+                math::add(dtype, &mut bytes[target], &held, &source[clip(from.span.row(row), source.len())]);
+            }
+        });
+        self.scratch.bytes = held;
     }
 }
 

@@ -2,14 +2,16 @@
 //!
 //! Operand blocks keep their stored orientation, packed row by row. Fractal layouts count only in sizes.
 
+use core::ops::Range;
+
 use super::l1_cache::L1Cache;
 use super::traversal::{self, Position};
-use super::units::{Accumulator, Delivery, Mmad, Start};
+use super::units::{Accumulator, Delivery, Mmad, Spoiled, Start};
 use super::{ACCUMULATOR_BYTES, CubeFormat, MatmulConfig, TCubeTiling};
 use crate::fault::Fault;
-use crate::machine::{Call, Machine, Operand};
+use crate::machine::{Call, Instruction, Machine, Operand};
 use crate::memory::Span;
-use crate::{BLOCK_BYTES, Core, GmAddr, Memory};
+use crate::{BLOCK_BYTES, Core, GmAddr, Memory, Pipe};
 
 /// A call that sets up the next computation.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +86,7 @@ pub(super) struct Engine {
     blocks: u64,
     /// The block that is waiting in L0C.
     result: Option<(Position, Accumulator)>,
+    spoiled: Spoiled,
 }
 
 impl Engine {
@@ -109,6 +112,7 @@ impl Engine {
             mmads: 0,
             blocks: 0,
             result: None,
+            spoiled: Spoiled::default(),
         }
     }
 
@@ -143,12 +147,72 @@ impl Engine {
         };
         self.core.begin_tile(self.blocks as u32);
         self.blocks += 1;
+        self.announce(at, c);
         for k_block in 0..k_blocks {
-            self.multiply(at, c, k_block);
             self.core.pause().await;
+            self.multiply(at, c, k_block);
         }
+        self.core.pause().await;
         self.result = Some((at, c));
         true
+    }
+
+    /// Where `lanes` x `depths` of A (0) or B (1) lie in GM.
+    fn stored(&self, operand: usize, lanes: Range<u64>, depths: Range<u64>) -> Option<Operand> {
+        let (input, size) = (&self.inputs[operand], self.config.input.size());
+        let (stored_lanes, stored_depth) =
+            [(self.tiling.m, self.tiling.ka), (self.tiling.n, self.tiling.kb)][operand];
+        let (rows, columns, pitch) = if input.depth_is_contiguous {
+            (lanes, depths, stored_depth)
+        } else {
+            (depths, lanes, stored_lanes)
+        };
+        let pitch = u64::from(pitch) * size;
+        let (start, len) = (rows.start * pitch + columns.start * size, (columns.end - columns.start) * size);
+        Some(input.address?.operand(Span { start, len, pitch, rows: rows.end - rows.start }))
+    }
+
+    /// The rows of A (0) or the columns of B (1) that feed a block of C.
+    fn lanes(&self, operand: usize, at: Position, c: Accumulator) -> Range<u64> {
+        let (block, base, count) =
+            [(at.row, self.tiling.base_m, c.rows), (at.column, self.tiling.base_n, c.columns)][operand];
+        block * u64::from(base)..block * u64::from(base) + count
+    }
+
+    fn stored_bias(&self, at: Position, c: Accumulator) -> Option<Operand> {
+        let first = self.lanes(1, at, c).start;
+        Some(self.bias?.operand(Span::run(first * ACCUMULATOR_BYTES, c.columns * ACCUMULATOR_BYTES)))
+    }
+
+    /// Declares the strips of A and B that a block reads, and notes the rows and columns that they spoil.
+    fn announce(&mut self, at: Position, c: Accumulator) {
+        let core = self.core.clone();
+        let machine = &mut *core.machine();
+        let [Some(a), Some(b)] = [0, 1]
+            .map(|operand| self.stored(operand, self.lanes(operand, at, c), 0..self.progress.extents[2]))
+        else {
+            return machine.report(
+                core.slot,
+                Call::Iterate,
+                Fault::MatmulOrder { missing: "SetTensorA, SetTensorB" },
+            );
+        };
+        machine.execute(core.slot, &Instruction::new(Call::Iterate, Pipe::Mte2, &[a, b], &[]), |_| ());
+        self.spoiled = Spoiled::default();
+        let bias = self.stored_bias(at, c).map(|bias| (1, bias, false, ACCUMULATOR_BYTES));
+        let strips = [(0, a), (1, b)].map(|(axis, strip)| {
+            (axis, strip, self.inputs[axis].depth_is_contiguous, self.config.input.size())
+        });
+        for (axis, strip, rows_are_lanes, size) in strips.into_iter().chain(bias) {
+            let spoiled = machine.holes(&strip).into_iter();
+            self.spoiled.0[axis].extend(spoiled.map(|(row, bytes, origin)| {
+                (
+                    if rows_are_lanes { row..row + 1 } else { bytes.start / size..bytes.end.div_ceil(size) },
+                    origin,
+                )
+            }));
+            self.spoiled.0[axis].dedup();
+        }
     }
 
     fn multiply(&mut self, at: Position, c: Accumulator, k_block: u64) {
@@ -156,19 +220,13 @@ impl Engine {
         let machine = &mut *core.machine();
         let base_k = u64::from(self.tiling.base_k);
         let depth = base_k.min(self.progress.extents[2] - k_block * base_k);
-        let (Some(a), Some(b)) = (
-            self.load(machine, 0, at, c.rows, k_block, depth),
-            self.load(machine, 1, at, c.columns, k_block, depth),
-        ) else {
-            return machine.report(
-                core.slot,
-                Call::Iterate,
-                Fault::MatmulOrder { missing: "SetTensorA, SetTensorB" },
-            );
+        let [Some(a), Some(b)] = [0, 1].map(|operand| self.load(machine, operand, at, c, k_block, depth))
+        else {
+            return;
         };
-        let start = match self.bias {
+        let start = match self.stored_bias(at, c) {
             _ if k_block > 0 => Start::Accumulator,
-            Some(bias) => Start::Bias(self.load_bias(machine, bias, at.column, c.columns)),
+            Some(bias) => Start::Bias(self.load_bias(machine, bias)),
             None => Start::Zero,
         };
         machine.mmad(core.slot, &Mmad { c, depth, dtype: self.config.input, a, b, start });
@@ -181,16 +239,16 @@ impl Engine {
         machine: &mut Machine,
         operand: usize,
         at: Position,
-        lanes: u64,
+        c: Accumulator,
         k_block: u64,
         depth: u64,
     ) -> Option<(Operand, bool)> {
         let (tiling, slot, size) = (&self.tiling, self.core.slot, self.config.input.size());
-        let (memory, block, base_lanes, stored_lanes, stored_depth) = match operand {
-            0 => (Memory::L0A, at.row, u64::from(tiling.base_m), tiling.m, tiling.ka),
-            _ => (Memory::L0B, at.column, u64::from(tiling.base_n), tiling.n, tiling.kb),
-        };
-        let (input, base_k) = (&mut self.inputs[operand], u64::from(tiling.base_k));
+        let (memory, base_lanes) = [(Memory::L0A, tiling.base_m), (Memory::L0B, tiling.base_n)][operand];
+        let (base_lanes, base_k) = (u64::from(base_lanes), u64::from(tiling.base_k));
+        let stored =
+            self.stored(operand, self.lanes(operand, at, c), k_block * base_k..k_block * base_k + depth)?;
+        let (input, bytes) = (&mut self.inputs[operand], stored.span.size());
 
         // The operand that the inner loop steps through is kept for a whole strip; the other for one pass across it.
         let (pass, index) = if (operand == 1) == (tiling.iterate_order == 0) {
@@ -199,20 +257,11 @@ impl Engine {
             ((at.outer, at.middle), k_block)
         };
         let (l1_slot, is_missing) = input.cache.slot(pass, index);
-        let bytes = lanes * depth * size;
+
         let l1_address = input.l1_address + l1_slot * input.l1_block_bytes;
         if is_missing {
-            let (first_lane, first_k) = (block * base_lanes, k_block * base_k);
-            let (row, column, rows, width, pitch) = if input.depth_is_contiguous {
-                (first_lane, first_k, lanes, depth, u64::from(stored_depth))
-            } else {
-                (first_k, first_lane, depth, lanes, u64::from(stored_lanes))
-            };
-            let stored =
-                Span { start: (row * pitch + column) * size, len: width * size, pitch: pitch * size, rows };
-            let packed =
-                Operand::local(slot, Memory::L1, Span { start: l1_address, pitch: stored.len, ..stored });
-            machine.copy(slot, Call::Nd2Nz, packed, input.address?.operand(stored));
+            let packed = Span { start: l1_address, pitch: stored.span.len, ..stored.span };
+            machine.copy(slot, Call::Nd2Nz, Operand::local(slot, Memory::L1, packed), stored);
         }
         let l0_address = self.mmads % tiling.l0_buffers() * base_lanes * base_k * size;
         let in_l0 = Operand::local(slot, memory, Span::run(l0_address, bytes));
@@ -225,12 +274,11 @@ impl Engine {
         Some((in_l0, input.depth_is_contiguous))
     }
 
-    fn load_bias(&self, machine: &mut Machine, bias: GmAddr, block_column: u64, columns: u64) -> Operand {
-        let (slot, bytes) = (self.core.slot, columns * ACCUMULATOR_BYTES);
-        let stored = Span::run(block_column * u64::from(self.tiling.base_n) * ACCUMULATOR_BYTES, bytes);
+    fn load_bias(&self, machine: &mut Machine, stored: Operand) -> Operand {
+        let (slot, bytes) = (self.core.slot, stored.span.len);
         let in_l1 = Operand::local(slot, Memory::L1, Span::run(self.bias_l1_address, bytes));
         let in_table = Operand::local(slot, Memory::BiasTable, Span::run(0, bytes));
-        machine.copy(slot, Call::DataCopy, in_l1, bias.operand(stored));
+        machine.copy(slot, Call::DataCopy, in_l1, stored);
         machine.copy(slot, Call::LoadData, in_table, in_l1);
         in_table
     }
@@ -263,6 +311,7 @@ impl Engine {
             machine.fixpipe(
                 self.core.slot,
                 c,
+                &self.spoiled,
                 self.config.output,
                 [Delivery { to: to.operand(span), first_row: 0 }],
             );
@@ -276,7 +325,7 @@ impl Engine {
         if let Some((c, span)) = self.place(machine, sequential, true) {
             let deliveries =
                 [0, 1].map(|half| Delivery { to: halves[half](span), first_row: half as u64 * span.rows });
-            machine.fixpipe(self.core.slot, c, self.config.output, deliveries);
+            machine.fixpipe(self.core.slot, c, &self.spoiled, self.config.output, deliveries);
         }
     }
 }

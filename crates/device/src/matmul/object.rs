@@ -7,7 +7,7 @@ use super::server::{Request, serve};
 use super::{MatmulConfig, MatmulPolicy, TCubeTiling};
 use crate::fault::{Fault, Wait};
 use crate::machine::{Call, Machine};
-use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor};
+use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor, Pipe};
 
 /// `Matmul<A, B, C, Bias, CFG_NORM, …, Policy>`.
 #[derive(Debug)]
@@ -73,6 +73,7 @@ impl Matmul {
             Side::Vector { tiling, progress } => progress.next(tiling).is_some(),
         };
         self.request(Request::Iterate);
+        self.core.machine().end_call(self.core.slot, Call::Iterate, None);
         let slot = self.core.slot;
         let taken = |machine: &mut Machine| machine.channel(slot).requests.is_empty().then_some(());
         if self.core.get_sub_block_idx() == 0 {
@@ -89,10 +90,16 @@ impl Matmul {
             return self.refuse("GetTensorC to UB in a cube-only kernel").await;
         }
         let (slot, half) = (self.core.slot, self.core.get_sub_block_idx() as usize);
-        self.core.machine().channel(slot).offered[half] = Some(to.address);
+        let is_free = self.core.machine().cores[slot].order.signal(Pipe::V);
+        self.core.machine().channel(slot).offered[half] = Some((to.address, is_free));
         self.request(Request::GetTensorC { sequential });
-        let delivered = |machine: &mut Machine| machine.channel(slot).offered[half].is_none().then_some(());
-        self.core.wait_for(Wait::CubeCore, delivered).await;
+        self.core.machine().end_call(slot, Call::GetTensorC, None);
+        let delivered = |machine: &mut Machine| {
+            let channel = machine.channel(slot);
+            channel.offered[half].is_none().then_some(channel.delivered)
+        };
+        let delivered = self.core.wait_for(Wait::CubeCore, delivered).await;
+        self.core.machine().cores[slot].order.wait(Pipe::S, &delivered);
     }
 
     /// `IterateAll(gm)`: computes this core's whole part of C, and writes it with `to` as its corner.
@@ -113,10 +120,20 @@ impl Matmul {
 
     fn set(&mut self, setting: Setting) {
         match &mut self.side {
-            Side::Cube(engine) => return engine.apply(setting),
-            Side::Vector { progress, .. } => progress.apply(&setting),
+            Side::Cube(engine) => engine.apply(setting),
+            Side::Vector { progress, .. } => {
+                progress.apply(&setting);
+                self.request(Request::Set(setting));
+            }
         }
-        self.request(Request::Set(setting));
+        let call = match setting {
+            Setting::Tensor { operand: 0, .. } => Call::SetTensorA,
+            Setting::Tensor { .. } => Call::SetTensorB,
+            Setting::Bias(_) => Call::SetBias,
+            Setting::Tail(_) => Call::SetTail,
+            Setting::End => Call::End,
+        };
+        self.core.machine().end_call(self.core.slot, call, None);
     }
 
     fn request(&self, request: Request) {
@@ -124,7 +141,7 @@ impl Matmul {
         if machine.cores[slot].instance.sub_block() == 0 {
             machine.channel(slot).requests.push_back(request);
         }
-        machine.count_call(slot);
+
         machine.wake_group(slot);
     }
 }
@@ -150,7 +167,7 @@ impl Machine {
             faults = vec![Fault::NotModelled(what)];
         }
         self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));
-        self.count_call(slot);
+        self.end_call(slot, Call::RegistMatmul, None);
         is_mix
     }
 }

@@ -3,10 +3,10 @@
 use alloc::collections::VecDeque;
 
 use super::engine::{Engine, Setting};
-use crate::Core;
 use crate::api::UbAddr;
 use crate::fault::Wait;
-use crate::machine::Machine;
+use crate::machine::{Machine, Signal};
+use crate::{Core, Pipe};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Request {
@@ -21,13 +21,15 @@ pub(crate) struct Channel {
     /// From the first vector core. Both share A and B, so the second one's arguments are not sent.
     pub(super) requests: VecDeque<Request>,
     /// The tensor in which each vector core is waiting for its half of a block.
-    pub(super) offered: [Option<UbAddr>; 2],
+    pub(super) offered: [Option<(UbAddr, Signal)>; 2],
+    /// Raised when the last block has reached both.
+    pub(super) delivered: Signal,
 }
 
 impl Machine {
     pub(super) fn channel(&mut self, slot: usize) -> &mut Channel {
-        let block = self.cores[slot].instance.block;
-        &mut self.channels[block as usize]
+        let group = self.group(slot);
+        &mut self.channels[group.start / group.len()]
     }
 }
 
@@ -49,7 +51,10 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
                     [Some(upper), Some(lower)] => Some([upper, lower]),
                     _ => None,
                 };
-                let tensors = core.wait_for(Wait::BothVectorCores, both).await;
+                let tensors = core.wait_for(Wait::BothVectorCores, both).await.map(|(tensor, is_free)| {
+                    core.machine().cores[slot].order.wait(Pipe::Fix, &is_free);
+                    tensor
+                });
                 // Only the first vector core sends an address, and the hardware writes to it in both UBs.
                 let half = |half: usize| {
                     move |span| {
@@ -57,7 +62,10 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
                     }
                 };
                 engine.deliver_halves([half(0), half(1)], sequential);
-                core.machine().channel(slot).offered = [None; 2];
+                let machine = &mut *core.machine();
+                let delivered = machine.cores[slot].order.signal(Pipe::Fix);
+                let channel = machine.channel(slot);
+                (channel.offered, channel.delivered) = ([None; 2], delivered);
             }
         }
         core.machine().wake_group(slot);

@@ -3,9 +3,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::{ACCUMULATOR_BYTES, FRACTAL, MatmulConfig};
+use crate::fault::{Fault, Use};
 use crate::machine::{Call, Instruction};
 use crate::memory::{BufferGroup, Span};
-use crate::{Core, GmAddr, Memory};
+use crate::{Core, GmAddr, Memory, Pipe};
 
 macro_rules! tiling_fields {
     ($($(#[$doc:meta])* $index:literal $field:ident $name:literal,)*) => {
@@ -140,7 +141,19 @@ impl Core {
     pub fn copy_tiling(&self, from: GmAddr) -> TCubeTiling {
         let (machine, operand) =
             (&mut *self.machine(), from.operand(Span::run(0, TCubeTiling::BYTES as u64)));
-        machine.issue(self.slot, &Instruction { call: Call::CopyTiling, reads: &[operand], writes: &[] });
+        machine.execute(
+            self.slot,
+            &Instruction::new(Call::CopyTiling, Pipe::S, &[operand], &[]),
+            |machine| {
+                if let Some((_, _, origin)) = machine.holes(&operand).pop() {
+                    machine.report(
+                        self.slot,
+                        Call::CopyTiling,
+                        Fault::Uninitialized { origin, reaches: Use::Address },
+                    );
+                }
+            },
+        );
         let bytes = machine.source(&operand).get(from.offset as usize..).and_then(<[u8]>::first_chunk);
         bytes.map(TCubeTiling::from_bytes).unwrap_or_default()
     }

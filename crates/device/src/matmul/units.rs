@@ -1,10 +1,14 @@
 //! The cube's own instructions: Mmad and Fixpipe.
 
+use alloc::vec::Vec;
+use core::ops::Range;
+
 use super::{ACCUMULATOR_BYTES, FRACTAL};
+use crate::check::{Hole, Origin};
 use crate::machine::{Call, Instruction, Machine, Operand, clip};
 use crate::math::{self, Block};
 use crate::memory::{POISON, Span};
-use crate::{DType, Memory};
+use crate::{DType, Memory, Pipe};
 
 const MAX_MMAD_EXTENT: u64 = 4095;
 const PRODUCTS_PER_WORK: u64 = 12;
@@ -58,6 +62,31 @@ pub(super) struct Delivery {
     pub first_row: u64,
 }
 
+/// The rows (0) and the columns (1) of a block of C that never-written bytes of A, B or the bias have gone into.
+#[derive(Debug, Default)]
+pub(super) struct Spoiled(pub [Vec<(Range<u64>, Origin)>; 2]);
+
+impl Spoiled {
+    fn holes(&self, c: Accumulator, dtype: DType, delivery: &Delivery) -> Vec<Hole> {
+        let ([rows, columns], span, size) = (&self.0, delivery.to.span, dtype.size());
+        let (real_rows, real_bytes) = (c.rows.saturating_sub(delivery.first_row), c.columns * size);
+        let is_whole =
+            rows.is_empty() && columns.is_empty() && real_rows >= span.rows && real_bytes >= span.len;
+        let mut holes = Vec::new();
+        for row in 0..if is_whole { 0 } else { span.rows } {
+            holes.extend(
+                columns
+                    .iter()
+                    .map(|(columns, origin)| (row, columns.start * size..columns.end * size, origin.clone())),
+            );
+            let spoiled = rows.iter().find(|(rows, _)| rows.contains(&(delivery.first_row + row)));
+            holes.extend(spoiled.map(|(_, origin)| (row, 0..real_bytes, origin.clone())));
+            holes.push((row, if row < real_rows { real_bytes } else { 0 }..span.len, Origin::Padding));
+        }
+        holes
+    }
+}
+
 impl Machine {
     pub(super) fn mmad(&mut self, slot: usize, mmad: &Mmad) {
         let Mmad { c, depth, a, b, start, .. } = *mmad;
@@ -68,11 +97,17 @@ impl Machine {
             Start::Bias(bias) => &[a.0, b.0, bias],
             Start::Accumulator => &[a.0, b.0, accumulator],
         };
-        if !self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT)
-            || !self.issue(slot, &Instruction { call: Call::Mmad, reads, writes: &[accumulator] })
-        {
-            return;
+        if self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT) {
+            self.execute(slot, &Instruction::new(Call::Mmad, Pipe::M, reads, &[accumulator]), |machine| {
+                if machine.has_values {
+                    machine.multiply(mmad, accumulator);
+                }
+            });
         }
+    }
+
+    fn multiply(&mut self, mmad: &Mmad, accumulator: Operand) {
+        let Mmad { c, depth, a, b, start, .. } = *mmad;
         self.work += c.rows * c.columns * depth / PRODUCTS_PER_WORK;
 
         fn block<'a>(
@@ -108,31 +143,40 @@ impl Machine {
         &mut self,
         slot: usize,
         c: Accumulator,
+        spoiled: &Spoiled,
         dtype: DType,
         deliveries: [Delivery; N],
     ) {
         let (accumulator, writes) = (c.operand(slot), deliveries.map(|delivery| delivery.to));
-        if !self.issue(slot, &Instruction { call: Call::Fixpipe, reads: &[accumulator], writes: &writes }) {
-            return;
-        }
-        for Delivery { to, first_row } in deliveries {
-            self.write_to(&to, |machine, bytes| {
-                let sums =
-                    machine.source(&accumulator)[c.address as usize..].chunks_exact(c.pitch() as usize);
-                let mut sums = sums.take(c.rows as usize).skip(first_row as usize);
-                for row in 0..to.span.rows {
-                    let (target, sums) =
-                        (clip(to.span.row(row), bytes.len()), sums.next().unwrap_or_default());
-                    let real = if sums.is_empty() {
-                        0
-                    } else {
-                        target.len().min((c.columns * dtype.size()) as usize)
-                    };
-                    let (data, junk) = bytes[target].split_at_mut(real);
-                    math::narrow(dtype, data, sums);
-                    junk.fill(POISON);
+        let site = self.cores[slot].site(Call::Fixpipe);
+        self.execute(slot, &Instruction::new(Call::Fixpipe, Pipe::Fix, &[accumulator], &writes), |machine| {
+            for delivery in deliveries {
+                machine.fill(site, &delivery.to, &spoiled.holes(c, dtype, &delivery));
+                if machine.has_values {
+                    machine.deliver(c, accumulator, dtype, delivery);
                 }
-            });
-        }
+            }
+        });
+    }
+
+    fn deliver(
+        &mut self,
+        c: Accumulator,
+        accumulator: Operand,
+        dtype: DType,
+        Delivery { to, first_row }: Delivery,
+    ) {
+        self.write_to(&to, |machine, bytes| {
+            let sums = machine.source(&accumulator)[c.address as usize..].chunks_exact(c.pitch() as usize);
+            let mut sums = sums.take(c.rows as usize).skip(first_row as usize);
+            for row in 0..to.span.rows {
+                let (target, sums) = (clip(to.span.row(row), bytes.len()), sums.next().unwrap_or_default());
+                let real =
+                    if sums.is_empty() { 0 } else { target.len().min((c.columns * dtype.size()) as usize) };
+                let (data, junk) = bytes[target].split_at_mut(real);
+                math::narrow(dtype, data, sums);
+                junk.fill(POISON);
+            }
+        });
     }
 }

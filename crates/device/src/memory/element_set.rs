@@ -57,8 +57,40 @@ impl ElementSet {
         }
     }
 
+    pub fn remove(&mut self, range: Range<u64>) {
+        for (page, gone) in by_page(range.start..range.end.min(self.pages.len() as u64 * PAGE)) {
+            let runs = &mut self.pages[page];
+            let found = runs.partition_point(|run| run.end <= gone.start)
+                ..runs.partition_point(|run| run.start < gone.end);
+            if found.is_empty() {
+                continue;
+            }
+            let kept = [runs[found.start].start..gone.start, gone.end..runs[found.end - 1].end];
+            let removed = runs.splice(found, kept.into_iter().filter(|run| !run.is_empty()));
+            self.len -=
+                removed.map(|run| u64::from(run.end.min(gone.end) - run.start.max(gone.start))).sum::<u64>();
+        }
+    }
+
+    /// Removes the members that are in `other` too, and returns them.
+    pub fn take_common(&mut self, other: &Self) -> Self {
+        let mine = || self.runs_in(0..u64::MAX);
+        let common = mine().flat_map(|run| other.runs_in(run)).collect();
+        *self = mine().flat_map(|run| other.gaps_in(run)).collect();
+        common
+    }
+
     pub fn contains(&self, index: u64) -> bool {
-        self.runs_in(index..index + 1).next().is_some()
+        self.meets(index..index + 1)
+    }
+
+    /// Whether any member lies within `range`.
+    pub fn meets(&self, range: Range<u64>) -> bool {
+        by_page(range.start..range.end.min(self.pages.len() as u64 * PAGE)).any(|(page, wanted)| {
+            let runs = &self.pages[page];
+            runs.get(runs.partition_point(|run| run.end <= wanted.start))
+                .is_some_and(|run| run.start < wanted.end)
+        })
     }
 
     /// The members within `range`, as maximal runs in order.
@@ -101,6 +133,14 @@ impl ElementSet {
     }
 }
 
+impl FromIterator<Range<u64>> for ElementSet {
+    fn from_iter<I: IntoIterator<Item = Range<u64>>>(runs: I) -> Self {
+        let mut set = Self::default();
+        runs.into_iter().for_each(|run| set.insert(run));
+        set
+    }
+}
+
 fn by_page(range: Range<u64>) -> impl Iterator<Item = (usize, Range<u16>)> {
     let pages = if range.is_empty() { 0..0 } else { range.start / PAGE..range.end.div_ceil(PAGE) };
     pages.map(move |page| {
@@ -140,6 +180,10 @@ mod tests {
             prop_assert_eq!(set.gaps_in(all.clone()).flatten().collect::<Vec<_>>(), having(|count| count == 0));
             prop_assert_eq!(twice.runs_in(all).flatten().collect::<Vec<_>>(), having(|count| count > 1));
             prop_assert_eq!(set.len(), having(|count| count > 0).len() as u64);
+
+            twice.runs_in(0..u64::MAX).for_each(|run| set.remove(run));
+            prop_assert_eq!(set.runs_in(0..u64::MAX).flatten().collect::<Vec<_>>(), having(|count| count == 1));
+            prop_assert_eq!(set.len(), having(|count| count == 1).len() as u64);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! One `aclrtMalloc`.
 
 use alloc::{rc::Rc, vec::Vec};
+use core::ops::Range;
 
 use super::{Span, Writes};
 use crate::DType;
-use crate::fault::Name;
-use crate::launch::Instance;
+use crate::check::{GmHistory, GmShadow};
+use crate::fault::{Name, Site};
 
 #[derive(Debug)]
 pub(crate) struct Allocation {
@@ -16,6 +17,10 @@ pub(crate) struct Allocation {
     /// With the padding that the runtime adds.
     pub reserved_size: u64,
     pub writes: Writes,
+    pub history: GmHistory,
+    pub shadow: GmShadow,
+    /// The host has written the elements below this.
+    uploaded: u64,
     /// Shared with the host until either side writes. `None` when the run leaves values out, and empty until it is
     /// first used.
     bytes: Option<Rc<Vec<u8>>>,
@@ -34,15 +39,54 @@ impl Allocation {
         fill: u8,
     ) -> Self {
         let (bytes, writes) = (bytes.map(Rc::new), Writes::default());
-        Self { name, dtype, size, reserved_size, writes, bytes, pending_fill: Some(fill) }
+        let (history, shadow) = Default::default();
+        Self {
+            name,
+            dtype,
+            size,
+            reserved_size,
+            writes,
+            history,
+            shadow,
+            uploaded: 0,
+            bytes,
+            pending_fill: Some(fill),
+        }
     }
 
     pub fn elements(&self) -> u64 {
         self.size / self.dtype.size()
     }
 
+    pub fn holds_bytes(&self) -> bool {
+        self.bytes.is_some()
+    }
+
+    /// Notes that the host has written the first `bytes`.
+    pub fn mark_uploaded(&mut self, bytes: u64) {
+        let elements = bytes.min(self.size) / self.dtype.size();
+        self.uploaded = self.uploaded.max(elements);
+        self.shadow.elements.remove(0..elements);
+    }
+
+    /// The never-written bytes within `bytes`, in whole elements.
+    pub fn holes(&self, bytes: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+        let shift = self.dtype.size().trailing_zeros();
+        let elements = bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift;
+        let is_plain_input = elements.end <= self.uploaded && self.shadow.elements.is_empty();
+        let holes = (!is_plain_input).then(|| {
+            let fresh = self
+                .writes
+                .written
+                .gaps_in(elements.start.max(self.uploaded).min(elements.end)..elements.end);
+            fresh.chain(self.shadow.elements.runs_in(elements))
+        });
+        holes.into_iter().flatten().map(move |run| run.start << shift..run.end << shift)
+    }
+
     /// A copy from the host. A short one leaves the rest as it was.
     pub fn upload(&mut self, bytes: Rc<Vec<u8>>) {
+        self.mark_uploaded(bytes.len() as u64);
         if bytes.len() as u64 == self.size {
             (self.bytes, self.pending_fill) = (Some(bytes), None);
         } else {
@@ -74,27 +118,29 @@ impl Allocation {
         }
     }
 
-    /// Records a write of the bytes `span`. An element that is written in part counts as written.
-    pub fn record_write(&mut self, slot: usize, instance: Instance, tile: u32, span: Span) {
-        let (shift, total) = (self.dtype.size().trailing_zeros(), self.elements());
-        let ragged = self.dtype.size() - 1;
-        if (span.start | span.len | span.pitch) & ragged == 0 {
+    /// Records a write of the bytes `span`, and returns the elements that had been written before. An element that
+    /// is written in part counts as written.
+    pub fn record_write(&mut self, slot: usize, site: Site, span: Span) -> Vec<Range<u64>> {
+        let (shift, total, mut again) = (self.dtype.size().trailing_zeros(), self.elements(), Vec::new());
+        if (span.start | span.len | span.pitch).is_multiple_of(self.dtype.size()) {
             let elements = Span {
                 start: span.start >> shift,
                 len: span.len >> shift,
                 pitch: span.pitch >> shift,
                 ..span
             };
-            return self.writes.record(slot, instance, tile, elements, total);
+            self.writes.record(slot, site, elements, total, &mut again);
+        } else {
+            self.settle();
+            for run in span.element_runs(shift, u64::MAX >> 1) {
+                self.writes.record(slot, site, Span::run(run.start, run.end - run.start), total, &mut again);
+            }
         }
-        self.settle();
-        for run in span.runs() {
-            let (first, past) = (run.start >> shift, (run.end + ragged) >> shift);
-            self.writes.record(slot, instance, tile, Span::run(first, past - first), total);
-        }
+        again
     }
 
-    fn settle(&mut self) {
+    /// Gives never-written elements their fill.
+    pub fn settle(&mut self) {
         let (size, total) = (self.dtype.size(), self.elements());
         if let (Some(fill), Some(bytes)) = (self.pending_fill.take(), &mut self.bytes) {
             let bytes = Rc::make_mut(bytes);

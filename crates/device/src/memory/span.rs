@@ -47,6 +47,39 @@ impl Span {
         (0..if self.is_empty() { 0 } else { joined.rows }).map(move |row| joined.row(row))
     }
 
+    /// The elements of `1 << shift` bytes that the bytes below `limit` touch, even in part.
+    pub(crate) fn element_runs(self, shift: u32, limit: u64) -> impl Iterator<Item = Range<u64>> {
+        let runs = self.runs().take_while(move |run| run.start < limit);
+        runs.map(move |run| run.start >> shift..(run.end.min(limit) + (1 << shift) - 1) >> shift)
+    }
+
+    /// One run cut off at `limit`, or the rows that end by then.
+    pub(crate) fn clipped(self, limit: u64) -> Self {
+        if self.is_contiguous() {
+            return Self::run(self.start, limit.min(self.end()).saturating_sub(self.start));
+        }
+        let past = self.rows_in(&(limit..u64::MAX));
+        Self { rows: if past.is_empty() { self.rows } else { past.start }, ..self }
+    }
+
+    /// The first stretch that both cover.
+    pub fn first_overlap(&self, other: &Self) -> Option<Range<u64>> {
+        let joined =
+            |span: &Self| if span.is_contiguous() { Self::run(span.start, span.size()) } else { *span };
+        let (own, other) = (joined(self), joined(other));
+        if own.rows > 1 && other.rows > 1 && own.pitch == other.pitch && own.pitch > 0 {
+            // Side by side in one matrix, which is the usual case, they can be told apart by their columns.
+            let ahead = (other.start % own.pitch + own.pitch - own.start % own.pitch) % own.pitch;
+            if ahead >= own.len && ahead + other.len <= own.pitch {
+                return None;
+            }
+        }
+        own.rows_in(&(other.start..other.end())).map(|row| own.row(row)).find_map(|row| {
+            let met = other.row(other.rows_in(&row).next()?);
+            Some(row.start.max(met.start)..row.end.min(met.end))
+        })
+    }
+
     /// The rows that overlap `range`.
     pub fn rows_in(&self, range: &Range<u64>) -> Range<u64> {
         if self.is_empty() || range.is_empty() || range.end <= self.start || range.start >= self.end() {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{ElementSet, Span};
+use crate::fault::Site;
 use crate::launch::Instance;
 
 /// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
@@ -51,6 +52,14 @@ pub struct Writes {
     pub written: ElementSet,
     /// Written more than once.
     pub rewritten: ElementSet,
+    /// The part of that which is no race between cores.
+    pub rewritten_in_order: ElementSet,
+    /// What a `DataCopy` was asked to write and dropped by rounding down.
+    pub dropped: ElementSet,
+    /// Written with bytes that were themselves never written.
+    pub tainted: ElementSet,
+    /// Written by a copy that races with another core.
+    pub raced: ElementSet,
     beyond: ElementSet,
     far_beyond: u64,
     /// For each physical core, its latest run.
@@ -63,8 +72,17 @@ impl Writes {
         self.beyond.len() + self.far_beyond
     }
 
-    /// Records that the physical core `slot` wrote the elements `span` of a tensor that has `total`.
-    pub(crate) fn record(&mut self, slot: usize, instance: Instance, tile: u32, span: Span, total: u64) {
+    /// Records that the physical core `slot` wrote the elements `span` of a tensor that has `total`, and adds to
+    /// `again` those that had been written before.
+    pub(crate) fn record(
+        &mut self,
+        slot: usize,
+        site: Site,
+        span: Span,
+        total: u64,
+        again: &mut Vec<Range<u64>>,
+    ) {
+        let (instance, tile) = (site.instance, site.tile.unwrap_or(0));
         if self.open.len() <= slot {
             self.open.resize(slot + 1, usize::MAX);
         }
@@ -77,7 +95,7 @@ impl Writes {
             self.runs.push(WriteRun { instance, first_tile: tile, first: span, stride: 0, count: 1 });
         }
         for run in span.runs() {
-            self.written.insert_noting(run.start..run.end.min(total), |again| self.rewritten.insert(again));
+            self.written.insert_noting(run.start..run.end.min(total), |run| again.push(run));
             if run.end > total {
                 let past = run.start.saturating_sub(total)..run.end - total;
                 self.beyond.insert(past.start..past.end.min(FURTHEST_TRACKED));

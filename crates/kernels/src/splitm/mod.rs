@@ -4,10 +4,31 @@
 mod copy_out;
 mod kernel;
 
-use ascend_device::{Bytes, CubeFormat, DType, MatmulConfig, MatmulPolicy, TCubeTiling};
+use ascend_device::{
+    Bytes, CubeFormat, DType, Device, Element, Launch, MatmulConfig, MatmulPolicy, TCubeTiling, bf16, f16,
+};
 
 pub use self::copy_out::CopyOut;
-pub use self::kernel::matmul_splitm_custom;
+use self::kernel::matmul_splitm_custom;
+use crate::matmul::Arguments;
+
+/// `matmul_splitm_custom<<<…>>>(a, b, bias, c, tiling)`
+pub fn launch(device: &mut Device, launch: Launch, arguments: Arguments, config: MatmulConfig) {
+    fn launch_as<T: Element>(
+        device: &mut Device,
+        launch: Launch,
+        arguments: Arguments,
+        config: MatmulConfig,
+    ) {
+        device.launch(launch, move |core| matmul_splitm_custom::<T>(core, arguments, config));
+    }
+    let launch_typed = match config.input {
+        DType::Half => launch_as::<f16>,
+        DType::BFloat16 => launch_as::<bf16>,
+        _ => launch_as::<f32>,
+    };
+    launch_typed(device, launch, arguments, config);
+}
 
 /// The Matmul object's template arguments: C goes to UB as float, in rows padded to 32 bytes.
 pub fn config(input: DType, trans_a: bool, trans_b: bool) -> MatmulConfig {

@@ -147,7 +147,7 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
 }
 
 /// `core 0, tile 2, [256, 384)` or `core 3 V1, base block 2`.
-fn name_patch(patch: &Patch, layout: &Layout) -> Text {
+pub(super) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
     let (block, sub_block, tile) = (patch.writer.block, patch.writer.sub_block, patch.tile);
     match layout {
         Layout::Strips(_) => {

@@ -3,10 +3,15 @@
 mod cores;
 mod elements;
 mod raster;
+mod replay;
+mod steps;
+mod story;
 
 use alloc::{format, string::String, vec::Vec};
 
-use crate::data::Data;
+pub(crate) use self::replay::Replays;
+use crate::Text;
+use crate::data::{Data, Operation};
 use crate::run::Run;
 use crate::view::{self, Answer, Plan, Query, Tensor};
 
@@ -26,7 +31,7 @@ pub(crate) fn plan(run: &Run) -> Plan {
         launch: view::Launch {
             line,
             qualifier: launch.kind.qualifier().into(),
-            summary: cores::summary(&launch, &run.chip),
+            summary: cores::summary(&launch, &run.chip).then(&tiler_notice(run)),
             num_blocks: launch.num_blocks,
             rows_per_block: launch.kind.roles(&run.chip).len() as u32,
         },
@@ -35,8 +40,12 @@ pub(crate) fn plan(run: &Run) -> Plan {
 }
 
 /// `data` is there when the run has values.
-pub(crate) fn answer(run: &Run, data: Option<&Data>, query: &Query) -> Answer {
+pub(crate) fn answer(run: &Run, data: Option<&Data>, replays: &mut Replays, query: &Query) -> Answer {
+    // A run that stopped has inputs to step through, but no reference.
+    let (inputs, data) = (data, data.filter(|_| run.outcome.is_some()));
     match query {
+        Query::Story(index) => story::story(run, data, replays, *index),
+        Query::Steps { block, from } => steps::steps(run, inputs, replays, *block, *from),
         Query::Raster(window) => Answer::Raster(raster::draw(run, window)),
         Query::Numbers { tensor, rows, columns } => {
             Answer::Numbers(elements::numbers(run, data, tensor, rows, columns))
@@ -45,6 +54,16 @@ pub(crate) fn answer(run: &Run, data: Option<&Data>, query: &Query) -> Answer {
         Query::Cores(blocks) => Answer::Cores(cores::table(run, blocks)),
         Query::Tile { block, tile } => run.workload.tile(*block, *tile).map_or(Answer::Nothing, Answer::Tile),
         Query::Faults => Answer::Faults(elements::faults(run)),
+    }
+}
+
+fn tiler_notice(run: &Run) -> Text {
+    match run.problem.operation {
+        Operation::Matmul(_) => Text::new(
+            "Auto fields come from this playground's own tiler, not Huawei's.",
+            "自动字段由本工具自己的 Tiling 算法给出，并非华为的算法。",
+        ),
+        Operation::Add { .. } => Text::default(),
     }
 }
 

@@ -85,9 +85,24 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
             on_type("Matmul", dtype),
             Text::new("Choose an A2, A3 or 950 chip.", "请选择 A2、A3 或 950 系列芯片。"),
         ),
-        _ => (
+        Feature::UbToUbCopy => (
             Text::new("DataCopy within UB", "UB 内的 DataCopy"),
             Text::new("Use Adds with 0 instead.", "可改用加 0 的 Adds。"),
+        ),
+        Feature::GmToGmCopy => (
+            Text::new("DataCopy from GM to GM", "GM 到 GM 的 DataCopy"),
+            Text::new("Copy through UB, with a TQueBind.", "请用 TQueBind 经 UB 中转。"),
+        ),
+        Feature::AtomicAdd(dtype) => (on_type("SetAtomicAdd", dtype), other_type),
+        Feature::SetFlag => {
+            (Text::code("SetFlag"), Text::new("Order the pipes with queues.", "请用队列实现流水同步。"))
+        }
+        Feature::LocalMemAllocator => {
+            (Text::code("LocalMemAllocator"), Text::new("Use a TPipe.", "请改用 TPipe。"))
+        }
+        _ => (
+            Text::new("SyncAll of this form", "这种形式的 SyncAll"),
+            Text::new("Split the kernel into two launches.", "请把核函数拆成两次启动。"),
         ),
     };
     Finding::new(
@@ -126,6 +141,13 @@ pub(super) fn over_budget(limit: Limit) -> Finding {
                 "运行达到了数据搬运与计算量的上限。",
             ),
             without_values,
+        ),
+        Limit::IrregularAccesses => (
+            Text::new(
+                "The race check reached its limit of 1,048,576 irregular accesses to one tensor.",
+                "竞争检查达到了上限：对单个张量的无规律访问最多 1,048,576 次。",
+            ),
+            fewer,
         ),
         Limit::Allocation { bytes, limit } => {
             let (bytes, limit) = (Grouped(bytes), Grouped(limit));

@@ -1,17 +1,20 @@
 //! Puts the device's faults into words, with the user's own numbers.
 
+mod hazards;
 mod launch;
 mod memory;
 mod output;
 mod queue;
+mod rules;
 mod tiling;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use ascend_device::Chip;
 use ascend_device::record::{Diagnostic, Fault, Instance, Role, Site};
 
-pub(crate) use self::output::{coverage, script, wrong_values};
+pub(crate) use self::output::{count_causes, coverage, idle_cores, script, wrong_values};
 use crate::Finding;
 use crate::text::{Text, text};
 
@@ -35,17 +38,47 @@ pub(crate) fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Parameter { name, value, allowed, multiple_of } => {
             memory::parameter(call, name, *value, allowed, *multiple_of)
         }
-        Fault::CopyTruncated { dtype, count } => memory::copy_truncated(*dtype, *count, chip),
+        Fault::CopyTruncated { dtype, count, .. } => memory::copy_truncated(*dtype, *count, chip),
         Fault::OutOfBounds(overrun) => memory::out_of_bounds(call, overrun),
         Fault::Padding(overrun) => memory::padding(call, overrun),
         Fault::Misaligned { tensor, address, offset } => memory::misaligned(call, tensor, *address, *offset),
         Fault::Queue { queue, fault } => queue::misuse(call, queue, fault),
         Fault::MatmulOrder { missing } => queue::matmul_order(call, missing),
         Fault::Deadlock { waiting } => queue::deadlock(waiting),
+        Fault::Leak { held } => queue::leak(held),
+        Fault::WrongState { queue, state } => queue::wrong_state(call, queue, *state),
+        Fault::PipeRace(race) => hazards::pipe_race(race),
+        Fault::CoreOverlap(race) => hazards::core_overlap(race),
+        Fault::Uninitialized { origin, reaches } => hazards::uninitialized(origin, reaches),
+        Fault::NeedsValues => hazards::needs_values(),
+        Fault::Flag { event, id, fault } => hazards::flag(*event, *id, *fault),
+        Fault::ScalarBarrier => hazards::scalar_barrier(),
+        Fault::AtomicLeftOn => hazards::atomic_left_on(),
     };
-    finding.count = diagnostic.count;
-    finding.block = diagnostic.site.map(|site| site.instance.block);
+    finding.count *= diagnostic.count;
+    if let Some(site) = &diagnostic.site {
+        (finding.block, finding.tile) = (Some(site.instance.block), site.tile);
+        finding.place = Some(exact_place(site, &diagnostic.fault));
+    }
     finding
+}
+
+/// The device's diagnostics as findings, for kernels that no scenario names.
+pub fn explain_diagnostics(diagnostics: &[Diagnostic], chip: &Chip) -> Vec<Finding> {
+    fold(diagnostics.iter().map(|diagnostic| describe(diagnostic, chip)).collect())
+}
+
+/// `core 3, tile 2, call 17 (DataCopy), bytes [224, 250) of z`.
+fn exact_place(site: &Site, fault: &Fault) -> Text {
+    let (place, step, call) = (place(site), site.step, site.call.name());
+    let place = text!("{place}, call {step} ({call})", "{place}，第 {step} 次调用（{call}）"; place);
+    let (tensor, Range { start, end }) = match fault {
+        Fault::CopyTruncated { tensor, dropped, .. } => (tensor, dropped),
+        Fault::OutOfBounds(overrun) | Fault::Padding(overrun) => (&overrun.tensor, &overrun.bytes),
+        Fault::PipeRace(race) | Fault::CoreOverlap(race) => (&race.tensor, &race.bytes),
+        _ => return place,
+    };
+    text!("{place}, bytes [{start}, {end}) of {tensor}", "{place}，{tensor} 的字节 [{start}, {end})"; place)
 }
 
 /// Folds findings of one code into one, and puts the root cause first.

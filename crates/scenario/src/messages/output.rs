@@ -7,10 +7,10 @@ use ascend_device::record::Writes;
 use crate::data::TensorSpec;
 use crate::text::{Grouped, Text, text};
 use crate::view::Script;
-use crate::{Code, Finding, Report, Status, Values, Verdict};
+use crate::{Blame, Code, Finding, Report, Status, Values, Verdict};
 
-/// Elements that were never written, or written twice. `gap_in_plan` is the tiling's part in the first.
-pub(crate) fn coverage(output: &TensorSpec, writes: &Writes, gap_in_plan: Option<Text>) -> Vec<Finding> {
+/// Elements that were never written, or written twice.
+pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
     let (name, total) = (output.name, Grouped(output.elements()));
     let about = |code, count: u64, first: u64, message: Text, hint: Text| {
         let mut finding = Finding::new(code, message, hint);
@@ -27,10 +27,10 @@ pub(crate) fn coverage(output: &TensorSpec, writes: &Writes, gap_in_plan: Option
             "Give every element to one tile, and copy each tile out whole.",
             "请确保每个元素都属于某个数据块，且每个数据块都被完整搬出。",
         );
-        about(Code::UnwrittenOutput, count.0, first, fact.then(&gap_in_plan.unwrap_or_default()), hint)
+        about(Code::UnwrittenOutput, count.0, first, fact, hint)
     });
-    let rewritten = writes.rewritten.first().map(|first| {
-        let count = Grouped(writes.rewritten.len());
+    let rewritten = writes.rewritten_in_order.first().map(|first| {
+        let count = Grouped(writes.rewritten_in_order.len());
         let fact = text!(
             "{count} of the elements of {name} were written more than once, starting at {name}[{first}].",
             "{name} 中有 {count} 个元素被写入了不止一次，第一个是 {name}[{first}]。"
@@ -42,6 +42,31 @@ pub(crate) fn coverage(output: &TensorSpec, writes: &Writes, gap_in_plan: Option
         about(Code::RewrittenOutput, count.0, first, fact, hint)
     });
     unwritten.into_iter().chain(rewritten).collect()
+}
+
+/// Where unwritten elements have several causes, says how many each has.
+pub(crate) fn count_causes(finding: &mut Finding, blame: &[Blame]) {
+    let causes =
+        blame.iter().filter(|blame| matches!(blame.code, Code::CopyTruncated | Code::UnwrittenOutput));
+    if finding.code == Code::UnwrittenOutput && causes.clone().count() > 1 {
+        let counts = super::list(causes.map(|Blame { count, cause, .. }| {
+            let count = Grouped(*count);
+            text!("{count} {cause}", "{count} 个{cause}"; cause)
+        }));
+        finding.message = finding.message.then(&text!("Of those: {counts}.", "其中 {counts}。"; counts));
+    }
+}
+
+pub(crate) fn idle_cores(busy: u32, cores: u32) -> Finding {
+    let idle = cores - busy;
+    Finding::new(
+        Code::IdleCores,
+        text!(
+            "{idle} of the chip's {cores} cores have no work, although the problem is large enough for more.",
+            "芯片的 {cores} 个核中有 {idle} 个空闲，而问题规模足以用上更多的核。"
+        ),
+        Text::new("Spread the work over more cores.", "请把任务分给更多的核。"),
+    )
 }
 
 /// For a run whose values fail although no check found a cause.

@@ -1,6 +1,6 @@
 //! Calls in the wrong order, and cores that wait for ever.
 
-use ascend_device::record::{Instance, QueueFault, Wait};
+use ascend_device::record::{BufferState, Instance, Name, QueueFault, Site, Wait};
 
 use super::{core, list, place};
 use crate::text::{Text, text};
@@ -16,12 +16,22 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
         "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。",
     );
     let (message, hint) = match fault {
-        QueueFault::SecondPipe => (
-            Text::new(
-                "A second TPipe is created while the first is alive.",
-                "第一个 TPipe 还未销毁，又创建了第二个。",
+        QueueFault::SecondOwner => (
+            text!(
+                "A second {queue} is created while the first is alive.",
+                "第一个 {queue} 还未销毁，又创建了第二个。"
             ),
-            Text::new("Create one TPipe and pass it by pointer.", "只创建一个 TPipe，并通过指针传递。"),
+            text!("Create one {queue} and pass it by pointer.", "只创建一个 {queue}，并通过指针传递。"),
+        ),
+        QueueFault::StaticBesidePipe => (
+            text!(
+                "With {queue}, the kernel has both static tensors and TPipe buffers, which know nothing of each other.",
+                "加上 {queue} 后，核函数同时使用了静态 Tensor 和 TPipe 缓冲，而两者互不感知。"
+            ),
+            Text::new(
+                "Use one way of placing buffers for the whole kernel.",
+                "整个核函数请只用一种方式分配缓冲。",
+            ),
         ),
         QueueFault::BufferCount { count } => (
             text!(
@@ -112,7 +122,64 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
             in_order,
         ),
     };
-    Finding::new(Code::QueueMisuse, message, hint)
+    let mut finding = Finding::new(Code::QueueMisuse, message, hint);
+    finding.on_chip = Some(match fault {
+        QueueFault::NoFreeBuffer { .. } => Text::new(
+            "AllocTensor loops for ever. CPU debug aborts.",
+            "AllocTensor 会陷入死循环；CPU 域调试会直接中止。",
+        ),
+        QueueFault::TooManyAtPosition { .. } => Text::new(
+            "The kernel hangs when the ids run out. CPU debug aborts.",
+            "事件 ID 耗尽时核函数卡死；CPU 域调试会直接中止。",
+        ),
+        QueueFault::SecondOwner | QueueFault::StaticBesidePipe => return finding,
+        _ => Text::new(
+            "A release build does not check it, and goes on with a wrong buffer. CPU debug aborts.",
+            "上板运行时不检查，会带着错误的缓冲继续执行；CPU 域调试会直接中止。",
+        ),
+    });
+    finding
+}
+
+pub(super) fn leak(held: &[(Name, Site)]) -> Finding {
+    let holders = list(held.iter().take(4).map(|(queue, site)| {
+        let place = place(site);
+        text!("one of {queue}, taken in {place}", "{queue} 的一块，申请于{place}"; place)
+    }));
+    Finding::new(
+        Code::BufferLeak,
+        text!("The kernel ends with buffers still held: {holders}.", "核函数结束时仍有缓冲未释放：{holders}。"; holders),
+        Text::new(
+            "Call FreeTensor after the last use. With more tiles than buffers, this kernel would hang.",
+            "请在最后一次使用之后调用 FreeTensor。一旦数据块多于缓冲，该核函数就会卡死。",
+        ),
+    )
+}
+
+pub(super) fn wrong_state(call: &str, queue: &str, state: BufferState) -> Finding {
+    let (message, hint) = match state {
+        BufferState::Queued => (
+            text!(
+                "{call} uses a tensor that is still queued in {queue}.",
+                "{call} 使用了仍在 {queue} 队列中的张量。"
+            ),
+            Text::new(
+                "Call DeQue first: that is where the wait happens.",
+                "请先调用 DeQue：同步等待发生在 DeQue 处。",
+            ),
+        ),
+        _ => (
+            text!(
+                "{call} uses a tensor of {queue} after its FreeTensor.",
+                "{call} 使用了 {queue} 中已经 FreeTensor 的张量。"
+            ),
+            Text::new(
+                "Free it after its last use: FreeTensor also lets the next copy overwrite it.",
+                "请在最后一次使用之后再释放：FreeTensor 之后，下一次搬运就可以覆盖它。",
+            ),
+        ),
+    };
+    Finding::new(Code::TensorState, message, hint)
 }
 
 pub(super) fn matmul_order(call: &str, missing: &str) -> Finding {
@@ -127,11 +194,13 @@ pub(super) fn matmul_order(call: &str, missing: &str) -> Finding {
 }
 
 pub(super) fn deadlock(waiting: &[(Instance, Wait)]) -> Finding {
-    let waits = list(waiting.iter().take(3).map(|(instance, wait)| {
+    let waits = list(waiting.iter().take(2).map(|(instance, wait)| {
         let core = core(*instance);
         match wait {
             Wait::MatmulRequest => text!("{core} waits for a Matmul call", "{core}在等待 Matmul 调用"; core),
             Wait::BothVectorCores => text!("{core} waits for both vector cores to call GetTensorC", "{core}在等待两个 Vector 核都调用 GetTensorC"; core),
+            Wait::AllCores => text!("{core} waits in SyncAll for a core that skips it, or that cannot start until this one ends", "{core} 在 SyncAll 中等待，而有的核跳过了它，或要等本核结束后才能启动"; core),
+            Wait::NoBarrierHardware => text!("{core} waits in a SyncAll that needs __mix__(0, 1) and isAIVOnly in a vector kernel", "{core} 在 SyncAll 中等待；纯 Vector 核函数须声明为 __mix__(0, 1) 且 isAIVOnly 为 true"; core),
             Wait::CubeCore => text!("{core} waits for its cube core", "{core} 在等待它的 Cube 核"; core),
         }
     }));

@@ -3,6 +3,7 @@
 //! These types pass between the page and its worker, which are always built together. They are no public format
 //! and may change in any release.
 
+mod explain;
 mod map;
 
 use alloc::{string::String, vec::Vec};
@@ -10,8 +11,9 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, StoryLine, Touched, Unit};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
-use crate::{Coverage, Finding, Status, Text, Values};
+use crate::{Blame, Coverage, Finding, Status, Text, Values};
 
 /// A finished run at a glance. Its size does not grow with the run's; detail comes from a [`Query`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +25,8 @@ pub struct Overview {
     pub findings: Vec<Finding>,
     pub values: Values,
     pub coverage: Coverage,
+    /// The bad elements by cause, the largest share first.
+    pub blame: Vec<Blame>,
     /// What the samples' `verify_result.py` would print. `None` when the values were not verified.
     pub script: Option<Script>,
     /// False when the run stopped early, so that the map shows the plan: "planned, not run".
@@ -143,6 +147,10 @@ pub enum Query {
     Tile { block: u32, tile: u32 },
     /// The first 200 stretches of faulty output elements: the map's faults in words. Gives [`Answer::Faults`].
     Faults,
+    /// The story of the output element with this flat index. Gives [`Answer::Story`], or [`Answer::Pending`].
+    Story(u64),
+    /// Some of a block's calls. Gives [`Answer::Steps`], or [`Answer::Pending`].
+    Steps { block: u32, from: StepsFrom },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,6 +162,11 @@ pub enum Answer {
     Cores(CoreTable),
     Tile(Tile),
     Faults(Vec<FaultRun>),
+    Story(Story),
+    Steps(Steps),
+    /// The answer needs part of the run to be run again, and a slice of that has been done. Ask the same again.
+    /// Other stories or steps that are asked for in between start the work anew.
+    Pending,
     /// There is no finished run with a plan, or no such tile.
     Nothing,
 }

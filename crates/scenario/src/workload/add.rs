@@ -2,21 +2,25 @@
 
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
-use ascend_device::record::{BufferGroup, Fault, Instance};
-use ascend_device::{Chip, DType, Device, Element, Feature, GmAddr, KernelKind, Launch, Memory, bf16, f16};
-use ascend_kernels::add::{AddTiling, CopyApi, OffsetStep, Pinned, Scheme, add_custom};
+use ascend_device::record::{BufferGroup, ElementSet, Fault, Instance};
+use ascend_device::{Chip, DType, Device, Feature, GmAddr, KernelKind, Launch, Memory};
+use ascend_kernels::add::{self, AddTiling, CopyApi, OffsetStep, Pinned, Scheme};
 
 use super::{Formulas, Workload, add_vocabulary, gauge, queue_buffers};
-use crate::text::{Grouped, Text, plural, text};
+use crate::fix::{Edits, set};
+use crate::text::{Grouped, Text, text};
 use crate::view::{Band, Formula, Gauge, Layout, Patch, Strips, Tile, Vocabulary, Writer};
 use crate::{Code, Finding, Key, Scenario, Value, messages};
 
+/// The guide advises copies of at least this size, so a core with less to do is hardly worth starting.
+const EFFICIENT_COPY_BYTES: u64 = 16 << 10;
+
 pub(super) struct Add {
-    chip: Chip,
-    dtype: DType,
-    scheme: Scheme,
+    pub chip: Chip,
+    pub dtype: DType,
+    pub scheme: Scheme,
     shape: Vec<u64>,
-    tiling: AddTiling,
+    pub tiling: AddTiling,
 }
 
 impl Add {
@@ -138,46 +142,32 @@ impl Workload for Add {
     }
 
     fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]) {
-        fn launch_as<T: Element>(
-            device: &mut Device,
-            launch: Launch,
-            [x, y, z]: [GmAddr; 3],
-            tiling: AddTiling,
-        ) {
-            device.launch(launch, move |core| add_custom::<T>(core, x, y, z, tiling));
-        }
-        let launch_typed = match self.dtype {
-            DType::Half => launch_as::<f16>,
-            DType::BFloat16 => launch_as::<bf16>,
-            DType::Int32 => launch_as::<i32>,
-            DType::Int16 => launch_as::<i16>,
-            DType::Int8 => launch_as::<i8>,
-            _ => launch_as::<f32>,
-        };
-        launch_typed(device, launch, [tensors[0], tensors[1], tensors[2]], self.tiling);
+        add::launch(device, launch, self.dtype, [tensors[0], tensors[1], tensors[2]], self.tiling);
     }
 
-    fn gap_in_plan(&self) -> Option<Text> {
-        let AddTiling { total_length, num_blocks, tail_length, tile_length, .. } = self.tiling;
-        let mut causes = Text::default();
-        let left = u64::from(total_length)
-            - u64::from(num_blocks) * tail_length.min((total_length / num_blocks).into());
-        if self.scheme != Scheme::Balanced && left > 0 {
-            let (total, share, s) = (Grouped(total_length.into()), Grouped(tail_length), plural(left));
-            causes = text!(
-                "{total} / {num_blocks} rounds down to {share}, which leaves {left} element{s} to no core.",
-                "{total} / {num_blocks} 向下取整为 {share}，剩下的 {left} 个元素没有分给任何核。{s}"; s
-            );
-        }
-        let tiles = self.tiling.share(0).tile_count;
-        if self.tiling.tile_num.is_some() && tiles.saturating_mul(tile_length.into()) < tail_length {
-            let (covered, share) = (Grouped(tiles * u64::from(tile_length)), Grouped(tail_length));
-            causes = causes.then(&text!(
-                "{tiles} tiles of {tile_length} cover only {covered} of each core's {share} elements.",
-                "{tiles} 个长度为 {tile_length} 的数据块只覆盖了单核 {share} 个元素中的 {covered} 个。"
-            ));
-        }
-        (causes != Text::default()).then_some(causes)
+    fn explain(&self, finding: &mut Finding) {
+        self.explain_finding(finding);
+    }
+
+    fn unplanned(&self) -> Vec<(ElementSet, Text)> {
+        self.unplanned_elements()
+    }
+
+    fn occupancy(&self) -> Option<(u32, u32)> {
+        let cores = self.chip.vector_cores;
+        let busy =
+            (0..self.tiling.num_blocks.min(cores)).filter(|block| self.tiling.share(*block).tile_count > 0);
+        let could_fill = u64::from(self.tiling.total_length) * self.dtype.size()
+            >= u64::from(cores) * EFFICIENT_COPY_BYTES;
+        could_fill.then(|| (busy.count() as u32, cores))
+    }
+
+    fn remedies(&self, code: Code) -> Vec<Edits> {
+        self.remedies_for(code)
+    }
+
+    fn safe_scheme(&self) -> Edits {
+        set(Key::Scheme, Value::Word("balanced"))
     }
 
     fn signature(&self) -> (String, &'static str) {

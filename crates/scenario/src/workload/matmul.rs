@@ -2,15 +2,14 @@
 
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
-use ascend_device::record::{BufferGroup, Fault, Instance, Role};
-use ascend_device::{
-    Chip, DType, Device, Element, GmAddr, KernelKind, Launch, MatmulConfig, Memory, TCubeTiling, bf16, f16,
-};
+use ascend_device::record::{BufferGroup, ElementSet, Fault, Instance, Role};
+use ascend_device::{Chip, DType, Device, GmAddr, KernelKind, Launch, MatmulConfig, Memory, TCubeTiling};
 use ascend_kernels::matmul::{Arguments, CoreTile, Pinned, Tiler, tile_count, tile_grid};
-use ascend_kernels::splitm::{self, CopyOut, matmul_splitm_custom};
+use ascend_kernels::splitm::{self, CopyOut};
 
 use super::{Formulas, Workload, gauge, queue_buffers};
 use crate::data::MatmulShape;
+use crate::fix::{Edits, set};
 use crate::text::{Grouped, Text, text};
 use crate::view::{Formula, Gauge, Layout, MatmulGrid, Patch, Tile, Vocabulary, Writer};
 use crate::{Code, Finding, Key, Scenario, Value, messages};
@@ -169,14 +168,6 @@ impl Workload for Matmul {
     }
 
     fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]) {
-        fn launch_as<T: Element>(
-            device: &mut Device,
-            launch: Launch,
-            arguments: Arguments,
-            config: MatmulConfig,
-        ) {
-            device.launch(launch, move |core| matmul_splitm_custom::<T>(core, arguments, config));
-        }
         let tiling = device.malloc("tiling", DType::Int32, self.tiling_bytes() / 4);
         device.memcpy_to_device(tiling, self.tiling.to_bytes().to_vec().into());
         // Without a bias there is no third input, and the kernel never follows that pointer.
@@ -187,23 +178,76 @@ impl Workload for Matmul {
             c: tensors[tensors.len() - 1],
             tiling,
         };
-        let launch_typed = match self.config.input {
-            DType::Half => launch_as::<f16>,
-            DType::BFloat16 => launch_as::<bf16>,
-            _ => launch_as::<f32>,
-        };
-        launch_typed(device, launch, arguments, self.config);
+        splitm::launch(device, launch, arguments, self.config);
     }
 
-    fn gap_in_plan(&self) -> Option<Text> {
-        let ([rows, columns], used) = (tile_grid(&self.tiling), self.tiling.used_core_num);
-        let tiles = Grouped(tile_count(&self.tiling));
-        (u64::from(used) < tiles.0).then(|| {
-            text!(
+    fn explain(&self, finding: &mut Finding) {
+        let ([rows, columns], used, tiles) =
+            (tile_grid(&self.tiling), self.tiling.used_core_num, Grouped(tile_count(&self.tiling)));
+        if finding.code == Code::UnwrittenOutput && u64::from(used) < tiles.0 {
+            finding.message = finding.message.then(&text!(
                 "C has {rows} × {columns} = {tiles} tiles and a group computes one, but usedCoreNum is {used}.",
                 "C 有 {rows} × {columns} = {tiles} 个分片，每组核只算一个，而 usedCoreNum 只有 {used}。"
-            )
-        })
+            ));
+            finding.hint = text!(
+                "Raise usedCoreNum to {tiles}, or make it auto.",
+                "请把 usedCoreNum 增大到 {tiles}，或改回自动。"
+            );
+        }
+    }
+
+    fn unplanned(&self) -> Vec<(ElementSet, Text)> {
+        // Every tile that is launched is stored whole, so whatever is unwritten lies in another.
+        let all = core::iter::once(0..u64::from(self.tiling.m) * u64::from(self.tiling.n)).collect();
+        vec![(all, Text::new("in tiles that no group computes", "位于没有核组计算的分片中"))]
+    }
+
+    fn occupancy(&self) -> Option<(u32, u32)> {
+        let (cores, busy) = (
+            self.launch().kind.blocks_per_round(&self.chip),
+            tile_count(&self.tiling).min(self.tiling.used_core_num.into()) as u32,
+        );
+        let shape = [self.tiling.m, self.tiling.n, self.k];
+        let free = Tiler {
+            chip: &self.chip,
+            config: self.config,
+            shape,
+            is_bias: false,
+            dim: cores,
+            pinned: Pinned::default(),
+        };
+        (2 * busy <= cores && 2 * free.tiling().used_core_num > cores).then_some((busy, cores))
+    }
+
+    fn remedies(&self, code: Code) -> Vec<Edits> {
+        let tiling = &self.tiling;
+        let aligned = |key, base: u32, unit: u32| {
+            (!base.is_multiple_of(unit)).then(|| set(key, (base / unit * unit).max(unit)))
+        };
+        match code {
+            Code::UnsupportedOnChip => vec![set(Key::Chip, Value::Word("Ascend950PR_9589"))],
+            Code::UnwrittenOutput => vec![vec![(Key::UsedCoreNum, None)]],
+            Code::IdleCores => vec![vec![(Key::Dim, None)]],
+            Code::BlockOrder => {
+                let order = set(Key::IterateOrder, 0);
+                vec![order.clone(), set(Key::StepN, 1), [order, set(Key::StepN, 1)].concat()]
+            }
+            Code::IllegalTiling => {
+                let depths = [Key::DepthA1, Key::DepthB1].map(|key| Some(vec![(key, None)]));
+                let bases = [
+                    aligned(Key::BaseM, tiling.base_m, 16),
+                    aligned(Key::BaseN, tiling.base_n, 16),
+                    aligned(Key::BaseK, tiling.base_k, self.config.base_k_alignment()),
+                ];
+                bases.into_iter().chain(depths).flatten().collect()
+            }
+            Code::CapacityExceeded => vec![vec![(Key::BaseK, None)]],
+            _ => Vec::new(),
+        }
+    }
+
+    fn safe_scheme(&self) -> Edits {
+        Vec::new()
     }
 
     fn signature(&self) -> (String, &'static str) {

@@ -1,17 +1,19 @@
 //! Joins each built-in kernel to its scenario keys, its host program and the views of its tiling.
 
 mod add;
+mod add_causes;
 mod add_vocabulary;
 mod matmul;
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
-use ascend_device::record::{BufferGroup, Instance};
+use ascend_device::record::{BufferGroup, ElementSet, Instance};
 use ascend_device::{Chip, Device, GmAddr, Launch, Memory};
 
 use crate::data::{Operation, Problem};
+use crate::fix::Edits;
 use crate::view::{Buffers, Formula, Gauge, Layout, Patch, Tile, Vocabulary};
-use crate::{Finding, Key, Scenario, Text, Value};
+use crate::{Code, Finding, Key, Scenario, Text, Value};
 
 /// A kernel with its tiling chosen. The tiling can be any that the user pinned, so nothing here may assume it legal.
 pub(crate) trait Workload {
@@ -29,8 +31,20 @@ pub(crate) trait Workload {
     /// Launches the kernel on the problem's tensors: the inputs, then the output.
     fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]);
 
-    /// Why the plan leaves output elements to no core, if it does.
-    fn gap_in_plan(&self) -> Option<Text>;
+    /// Adds the tiling's part in a finding of the run to its words.
+    fn explain(&self, finding: &mut Finding);
+
+    /// The output elements that the plan gives to no tile, by the reason.
+    fn unplanned(&self) -> Vec<(ElementSet, Text)>;
+
+    /// How many cores have work and how many the chip has, if the problem could keep more than half of them busy.
+    fn occupancy(&self) -> Option<(u32, u32)>;
+
+    /// Changes that may cure a finding of this code, the smallest first.
+    fn remedies(&self, code: Code) -> Vec<Edits>;
+
+    /// The changes that, with every field auto, give a tiling that is right for any shape.
+    fn safe_scheme(&self) -> Edits;
 
     /// The kernel's name and template arguments, and its argument list.
     fn signature(&self) -> (String, &'static str);

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use super::{Call, Machine, Operand, Space};
 use crate::fault::{Fault, Name, Overrun};
+use crate::machine::{Call, Machine, Operand, Space};
 use crate::{BLOCK_BYTES, Memory};
 
 impl Machine {
@@ -24,14 +24,16 @@ impl Machine {
         }
     }
 
-    pub(super) fn check_bounds(&mut self, slot: usize, call: Call, operand: &Operand, is_write: bool) {
+    pub fn check_bounds(&mut self, slot: usize, call: Call, operand: &Operand, is_write: bool) {
         let (span, bounds) = (operand.span, self.bounds(operand));
-        if span.is_empty() {
+        // `Iterate` only sums up loads that are checked one by one.
+        if span.is_empty() || call == Call::Iterate {
             return;
         }
         let memory = if let Space::Local { memory, .. } = operand.space { Some(memory) } else { None };
         let offset = span.start.saturating_sub(bounds.start);
-        if memory == Some(Memory::Ub) && !span.start.is_multiple_of(BLOCK_BYTES) {
+        let is_scalar = matches!(call, Call::GetValue | Call::SetValue);
+        if memory == Some(Memory::Ub) && !is_scalar && !span.start.is_multiple_of(BLOCK_BYTES) {
             let fault = Fault::Misaligned { tensor: self.tensor_name(operand), address: span.start, offset };
             return self.report(slot, call, fault);
         }

@@ -1,0 +1,78 @@
+//! UB without queues: `TBuf` and static tensors. Nothing synchronises access to them but the kernel itself.
+
+use core::cell::Cell;
+
+use super::queue::Handle;
+use super::tensor::UbAddr;
+use crate::fault::QueueFault;
+use crate::machine::{Call, Route};
+use crate::{Bytes, Core, Element, LocalTensor, TPipe};
+
+/// One buffer for temporaries.
+#[derive(Debug)]
+pub struct TBuf(Handle);
+
+impl TBuf {
+    /// `TBuf<TPosition::VECCALC> name;`
+    pub fn new(core: &Core, name: &str) -> Self {
+        Self(Handle::new(core, name, Route::Scratch, 0))
+    }
+
+    /// `Get<T>()`. For `GetWithOffset`, slice the result.
+    pub fn get<T: Element>(&self) -> LocalTensor<T> {
+        self.0.tensor(self.0.call(Call::Get, |core, _| core.buffers.scratch(self.0.number)))
+    }
+}
+
+impl TPipe {
+    /// `InitBuffer(tbuf, len)`.
+    pub fn init_tbuf(&self, buffer: &TBuf, len: Bytes) {
+        buffer.0.call(Call::InitBuffer, |core, _| core.buffers.place(buffer.0.number, 1, len.0));
+    }
+}
+
+impl<T: Element> LocalTensor<T> {
+    /// `LocalTensor<T> name(position, address, count)`: a static tensor, at an address of the kernel's choosing.
+    pub fn at_address(core: &Core, name: &str, address: Bytes, count: u32) -> Self {
+        let extent = address.0.min(1 << 48)..address.0.min(1 << 48) + Bytes::of::<T>(count).0;
+        let offset = extent.start;
+        let machine = &mut *core.machine();
+        let placed = machine.cores[core.slot].buffers.place_static(name, extent);
+        let buffer = placed
+            .map_err(|fault| machine.report_queue(core.slot, Call::StaticTensor, name.into(), fault))
+            .ok();
+        machine.end_call(core.slot, Call::StaticTensor, None);
+        Self::from_address(UbAddr { offset, buffer: buffer.flatten() })
+    }
+}
+
+/// `LocalMemAllocator<Hardware::UB>`: static tensors one after another from address 0. It does not round, so a
+/// tensor after one of an odd size is misaligned.
+#[derive(Debug)]
+pub struct LocalMemAllocator {
+    core: Core,
+    next: Cell<Bytes>,
+}
+
+impl LocalMemAllocator {
+    /// A kernel may have one.
+    pub fn new(core: &Core) -> Self {
+        let machine = &mut *core.machine();
+        machine.require(core.slot, Call::StaticTensor, crate::Feature::LocalMemAllocator);
+        if core::mem::replace(&mut machine.cores[core.slot].buffers.has_allocator, true) {
+            machine.report_queue(
+                core.slot,
+                Call::StaticTensor,
+                "LocalMemAllocator".into(),
+                QueueFault::SecondOwner,
+            );
+        }
+        Self { core: core.clone(), next: Cell::default() }
+    }
+
+    /// `Alloc<T>(count)`.
+    pub fn alloc<T: Element>(&self, name: &str, count: u32) -> LocalTensor<T> {
+        let address = self.next.replace(Bytes(self.next.get().0.saturating_add(Bytes::of::<T>(count).0)));
+        LocalTensor::at_address(&self.core, name, address, count)
+    }
+}

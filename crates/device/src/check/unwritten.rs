@@ -1,0 +1,169 @@
+//! Follows never-written bytes through copies and arithmetic.
+//!
+//! Moving them about is no fault: correct kernels do it with every padded tail. They count only when they reach the
+//! host, a branch or an address. The ranges are kept apart from the bytes, so this works without values too.
+
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+use core::ops::Range;
+
+use crate::Memory;
+use crate::fault::{Fault, Name, Site, Use};
+use crate::machine::{Machine, Operand, Space};
+use crate::memory::{ElementSet, Span};
+
+/// Enough places to name the write behind the first bad element of an output.
+const MAX_SITES: usize = 256;
+
+/// Where never-written bytes were first read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A part of this tensor or buffer that nothing had written.
+    Tensor(Name),
+    /// Past the end of this one.
+    PastEnd(Name),
+    /// Padding whose contents the instruction leaves open.
+    Padding,
+}
+
+/// Never-written bytes of an operand: the row, the bytes from the row's start, and where they came from.
+pub(crate) type Hole = (u64, Range<u64>, Origin);
+
+/// The never-written ranges of one UB, in order. Those that nothing has touched have no origin yet.
+#[derive(Debug)]
+pub(crate) struct Shadow(Vec<(Range<u64>, Option<Origin>)>);
+
+impl Default for Shadow {
+    fn default() -> Self {
+        Self(vec![(0..u64::MAX, None)])
+    }
+}
+
+impl Shadow {
+    fn overlapping(&self, range: &Range<u64>) -> Range<usize> {
+        let first = self.0.partition_point(|(held, _)| held.end <= range.start);
+        first..first + self.0[first..].iter().take_while(|(held, _)| held.start < range.end).count()
+    }
+
+    pub fn within(&self, range: Range<u64>) -> impl Iterator<Item = (Range<u64>, &Option<Origin>)> {
+        let held = self.0[self.overlapping(&range)].iter();
+        held.map(move |(held, origin)| (held.start.max(range.start)..held.end.min(range.end), origin))
+    }
+
+    fn clear(&mut self, range: Range<u64>) {
+        let found = self.overlapping(&range);
+        if found.is_empty() || range.is_empty() {
+            return;
+        }
+        let (first, last) = (&self.0[found.start], &self.0[found.end - 1]);
+        let kept = [(first.0.start..range.start, first.1.clone()), (range.end..last.0.end, last.1.clone())];
+        self.0.splice(found, kept.into_iter().filter(|(kept, _)| !kept.is_empty()));
+    }
+
+    fn mark(&mut self, range: Range<u64>, origin: &Origin) {
+        if !range.is_empty() {
+            self.clear(range.clone());
+            let place = self.overlapping(&range).start;
+            self.0.insert(place, (range, Some(origin.clone())));
+        }
+    }
+}
+
+/// The elements of a GM tensor that a kernel wrote with never-written bytes.
+#[derive(Debug, Default)]
+pub(crate) struct GmShadow {
+    pub elements: ElementSet,
+    /// The earliest such writes, by their first element.
+    sites: BTreeMap<u64, (Site, Origin)>,
+}
+
+impl Machine {
+    /// The never-written bytes that reading `operand` would bring.
+    pub(crate) fn holes(&self, operand: &Operand) -> Vec<Hole> {
+        let (span, end) = (operand.span, self.bounds(operand).end);
+        let mut holes = Vec::new();
+        let mut find = |row: u64, bytes: Range<u64>, is_probe: bool| {
+            let mut push = |hole: Range<u64>, origin| {
+                holes.push((
+                    row,
+                    hole.start.max(bytes.start) - bytes.start..hole.end.min(bytes.end) - bytes.start,
+                    origin,
+                ));
+            };
+            let (inside, most) =
+                (bytes.start.min(end)..bytes.end.min(end), if is_probe { 1 } else { usize::MAX });
+            let own = || Origin::Tensor(self.tensor_name(operand));
+            match operand.space {
+                _ if inside.is_empty() => {}
+                Space::Gm(number) => {
+                    self.gm[number as usize].holes(inside).take(most).for_each(|hole| push(hole, own()))
+                }
+                Space::Local { slot, memory: Memory::Ub } => {
+                    let held = self.cores[usize::from(slot)].shadow.within(inside).take(most);
+                    held.for_each(|(hole, origin)| push(hole, origin.clone().unwrap_or_else(own)));
+                }
+                Space::Local { .. } => {}
+            }
+            if bytes.end > end {
+                push(end..bytes.end, Origin::PastEnd(self.tensor_name(operand)));
+            }
+            is_probe && holes.drain(..).count() > 0
+        };
+        if !span.is_empty() && (span.rows == 1 || find(0, span.start..span.end(), true)) {
+            (0..span.rows).for_each(|row| _ = find(row, span.row(row), false));
+        }
+        holes
+    }
+
+    /// Marks what `site` wrote to `to` as written, except for `holes`.
+    pub(crate) fn fill(&mut self, site: Site, to: &Operand, holes: &[Hole]) {
+        let (span, end) = (to.span, self.bounds(to).end);
+        let place = |(row, bytes, _): &Hole| {
+            let start = span.row(*row).start;
+            Span::run(start + bytes.start, bytes.end - bytes.start)
+        };
+        self.work += 32 * holes.len() as u64;
+        match to.space {
+            Space::Local { slot, memory: Memory::Ub } => {
+                let shadow = &mut self.cores[usize::from(slot)].shadow;
+                span.runs().for_each(|run| shadow.clear(run.start..run.end.min(end)));
+                holes
+                    .iter()
+                    .for_each(|hole| shadow.mark(place(hole).start..place(hole).end().min(end), &hole.2));
+            }
+            Space::Local { .. } => {}
+            Space::Gm(number) => {
+                let allocation = &mut self.gm[number as usize];
+                let (shadow, shift) = (&mut allocation.shadow, allocation.dtype.size().trailing_zeros());
+                if !shadow.elements.is_empty() {
+                    span.element_runs(shift, end).for_each(|run| shadow.elements.remove(run));
+                }
+                for hole in holes {
+                    for run in place(hole).element_runs(shift, end) {
+                        shadow.sites.insert(run.start, (site, hole.2.clone()));
+                        shadow.elements.insert(run);
+                    }
+                    if shadow.sites.len() > MAX_SITES {
+                        shadow.sites.pop_last();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Reports never-written bytes in an allocation that the host is about to read.
+    pub(crate) fn check_download(&mut self, number: u32) {
+        let allocation = &mut self.gm[number as usize];
+        let Some(first) = allocation.shadow.elements.first() else { return };
+        // Taking the sites means that a second download reports nothing new.
+        if let Some((_, (site, origin))) =
+            core::mem::take(&mut allocation.shadow.sites).range(..=first).next_back()
+        {
+            let reaches = Use::Output {
+                tensor: allocation.name.clone(),
+                first,
+                count: allocation.shadow.elements.len(),
+            };
+            self.faults.report(Fault::Uninitialized { origin: origin.clone(), reaches }, Some(*site));
+        }
+    }
+}

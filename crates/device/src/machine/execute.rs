@@ -1,0 +1,108 @@
+//! The path that every call takes: checks, records, its effect, and the trace.
+
+use super::{BufferState, Call, Instruction, Machine, Operand, Space};
+use crate::check::{AccessKind, Party};
+use crate::fault::{Fault, Limit};
+
+/// The most instructions in one run. Queue calls are scalar bookkeeping and do not count.
+pub const MAX_INSTRUCTIONS: u64 = 100_000_000;
+/// The most work in one run. A unit of work takes roughly a nanosecond.
+const MAX_WORK: u64 = 1 << 36;
+const WORK_PER_CALL: u64 = 32;
+const BYTES_PER_WORK: u64 = 8;
+
+impl Machine {
+    /// Ends a call that issues no instruction. `queue` is the one that it was made on.
+    pub fn end_call(&mut self, slot: usize, call: Call, queue: Option<usize>) {
+        self.end(slot, call, queue, None);
+    }
+
+    #[inline]
+    fn end(&mut self, slot: usize, call: Call, queue: Option<usize>, instruction: Option<&Instruction>) {
+        if let Some(trace) = &self.trace {
+            // After a stop the kernel runs on to its next `.await`. Only the call that stopped it is real.
+            if !self.faults.stopped || !trace.faults.is_empty() {
+                self.trace_call(slot, self.cores[slot].site(call), queue, instruction);
+            }
+        }
+        self.cores[slot].steps += 1;
+        self.work += WORK_PER_CALL;
+    }
+
+    /// Checks and records an instruction and then, unless that has stopped the run, applies `effect`: the flow of
+    /// never-written bytes, and of the data if there is any.
+    #[inline]
+    pub fn execute(&mut self, slot: usize, instruction: &Instruction, effect: impl FnOnce(&mut Self)) {
+        if self.issue(slot, instruction) {
+            effect(self);
+        }
+        self.end(slot, instruction.call, None, Some(instruction));
+    }
+
+    fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
+        let Instruction { call, pipe, reads, writes, is_atomic } = *instruction;
+        self.check_layout(slot);
+        if self.instructions >= MAX_INSTRUCTIONS {
+            self.report(slot, call, Fault::OverBudget(Limit::Instructions));
+        } else if self.work >= MAX_WORK {
+            self.report(slot, call, Fault::OverBudget(Limit::Work));
+        }
+        reads.iter().for_each(|operand| self.check_bounds(slot, call, operand, false));
+        writes.iter().for_each(|operand| self.check_bounds(slot, call, operand, true));
+        if self.faults.stopped {
+            return false;
+        }
+
+        let site = self.cores[slot].site(call);
+        let written = if is_atomic { AccessKind::AtomicAdd } else { AccessKind::Write };
+        for (operands, kind) in [(reads, AccessKind::Read), (writes, written)] {
+            for operand in operands.iter().filter(|operand| !operand.span.is_empty()) {
+                self.access(slot, operand, Party { site, pipe, kind });
+            }
+        }
+        let core = &mut self.cores[slot];
+        core.summary.instructions += 1;
+        core.clock += 1;
+        self.instructions += 1;
+        true
+    }
+
+    fn access(&mut self, slot: usize, operand: &Operand, party: Party) {
+        let (span, summary) = (operand.span, &mut self.cores[slot].summary);
+        if self.has_values && party.kind != AccessKind::Read {
+            self.work += span.size() / BYTES_PER_WORK;
+        }
+        match operand.space {
+            Space::Local { slot: owner, .. } => {
+                let buffers = &self.cores[usize::from(owner)].buffers;
+                if let Some((buffer, state @ (BufferState::Free | BufferState::Queued))) =
+                    operand.buffer.map(|buffer| (buffer, buffers.state(buffer)))
+                {
+                    self.report(
+                        slot,
+                        party.site.call,
+                        Fault::WrongState { queue: buffers.owner(buffer), state },
+                    );
+                }
+                self.check_races(slot, operand, party);
+            }
+            // `Iterate` stands for all its loads in the race check, which keeps the history small.
+            Space::Gm(_) if party.site.call == Call::Nd2Nz => summary.gm_bytes_read += span.size(),
+            Space::Gm(number) if party.kind == AccessKind::Read => {
+                summary.gm_bytes_read += if party.site.call == Call::Iterate { 0 } else { span.size() };
+                self.check_gm_races(slot, number, span, party, false);
+            }
+            Space::Gm(number) => {
+                summary.gm_bytes_written += span.size();
+                self.work += span.rows * WORK_PER_CALL;
+                let again = self.gm[number as usize].record_write(slot, party.site, span);
+                let is_raced = self.check_gm_races(slot, number, span, party, !again.is_empty());
+                let writes = &mut self.gm[number as usize].writes;
+                for run in again.into_iter().filter(|_| party.kind == AccessKind::Write) {
+                    writes.rewritten.insert(run.clone());
+                    if is_raced { &mut writes.raced } else { &mut writes.rewritten_in_order }.insert(run);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Happens-before between the pipes of one block, as vector clocks.
+//!
+//! A pipe's work is cut into *epochs* by the signals taken from it. An access is ordered before a later one exactly
+//! when the later one's pipe has waited, directly or through other pipes, for a signal that closed its epoch.
+
+use crate::launch::Role;
+
+/// A queue of instructions inside a core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pipe {
+    /// Scalar code, which also dispatches to the other pipes.
+    S,
+    /// Vector instructions, and copies within UB.
+    V,
+    /// Copies from GM.
+    Mte2,
+    /// Copies to GM.
+    Mte3,
+    /// Copies from L1 to L0.
+    Mte1,
+    /// Matrix multiplication.
+    M,
+    /// Copies out of L0C.
+    Fix,
+}
+
+impl Pipe {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::S, Self::V, Self::Mte2, Self::Mte3, Self::Mte1, Self::M, Self::Fix];
+
+    /// The usual abbreviation.
+    pub fn name(self) -> &'static str {
+        ["S", "V", "MTE2", "MTE3", "MTE1", "M", "FIX"][self as usize]
+    }
+
+    /// Whether each instruction sees all of the one before. Copies to and from GM start in order but may overlap.
+    /// For V it is the compiler that sees to this on chips before the 950.
+    fn is_serial(self) -> bool {
+        !matches!(self, Self::Mte2 | Self::Mte3)
+    }
+}
+
+/// A block has a cube or coupled core with seven pipes, and up to two vector cores with four each.
+const LANES: usize = 16;
+/// The spare lane. It is set in everything that comes after a `WaitFlag` whose flag was never raised.
+const STALLED: usize = 7;
+
+fn lane(role: Role, pipe: Pipe) -> usize {
+    match role {
+        Role::Vector(sub_block) => 8 + 4 * usize::from(sub_block) + pipe as usize % 4,
+        Role::Cube | Role::Coupled => pipe as usize,
+    }
+}
+
+/// "All this has finished": for each lane, its last complete epoch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Signal([u32; LANES]);
+
+impl Signal {
+    pub fn stalled() -> Self {
+        Self(core::array::from_fn(|lane| u32::from(lane == STALLED)))
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.0[STALLED] != 0
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.0 = core::array::from_fn(|lane| self.0[lane].max(other.0[lane]));
+    }
+}
+
+/// When an access was made, within its block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub role: Role,
+    pub pipe: Pipe,
+    pub epoch: u32,
+}
+
+/// What each pipe of one core knows to have finished.
+#[derive(Debug)]
+pub(crate) struct Order {
+    role: Role,
+    known: [Signal; Pipe::ALL.len()],
+    epochs: [u32; Pipe::ALL.len()],
+}
+
+impl Order {
+    pub fn new(role: Role) -> Self {
+        Self { role, known: Default::default(), epochs: [1; Pipe::ALL.len()] }
+    }
+
+    pub fn stamp(&self, pipe: Pipe) -> Stamp {
+        Stamp { role: self.role, pipe, epoch: self.epochs[pipe as usize] }
+    }
+
+    /// A signal that is raised when everything issued to `pipe` so far has finished.
+    pub fn signal(&mut self, pipe: Pipe) -> Signal {
+        let (mut signal, epoch) = (self.known[pipe as usize], &mut self.epochs[pipe as usize]);
+        signal.0[lane(self.role, pipe)] = *epoch;
+        *epoch = epoch.saturating_add(1);
+        signal
+    }
+
+    /// Holds `pipe` until `signal`. S dispatches all later instructions, so holding it holds every pipe.
+    pub fn wait(&mut self, pipe: Pipe, signal: &Signal) {
+        match pipe {
+            Pipe::S => self.known.iter_mut().for_each(|known| known.join(signal)),
+            _ => self.known[pipe as usize].join(signal),
+        }
+    }
+
+    /// `PipeBarrier<PIPE_ALL>`. The result stands for all of the core's work so far.
+    pub fn drain(&mut self) -> Signal {
+        let pipes = if matches!(self.role, Role::Vector(_)) { &Pipe::ALL[..4] } else { &Pipe::ALL };
+        let mut all = Signal::default();
+        pipes.iter().for_each(|pipe| all.join(&self.signal(*pipe)));
+        self.wait(Pipe::S, &all);
+        all
+    }
+
+    /// Whether the next instruction on `pipe` comes after `earlier`, an access in the same block.
+    pub fn follows(&self, pipe: Pipe, earlier: Stamp) -> bool {
+        // The compiler puts a flag after each scalar accessor that a later instruction depends on.
+        let by_program_order = earlier.pipe == Pipe::S || (earlier.pipe == pipe && pipe.is_serial());
+        (earlier.role == self.role && by_program_order)
+            || self.known[pipe as usize].0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
+    }
+}

@@ -1,0 +1,184 @@
+//! A window on one block's calls, for stepping and for tracing an element back. Nothing is kept unless it is asked
+//! for: detail comes from running again.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{BufferState, Instruction, Machine, Operand, Space};
+use crate::fault::{Fault, Name, Site};
+use crate::launch::Role;
+use crate::memory::Span;
+use crate::{DType, Memory, Pipe};
+
+/// How much of a buffer's contents an event keeps.
+const PREVIEW_BYTES: u64 = 32;
+
+/// Which of a block's calls to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TraceRequest {
+    pub block: u32,
+    /// The calls are numbered over all the block's cores, as they run when the block runs alone.
+    pub from_step: u64,
+    /// Start no earlier than this tile's first call.
+    pub from_tile: Option<u32>,
+    pub most_events: usize,
+    /// Leaves out the loads and Mmads inside `Iterate`, and ends with the tile.
+    pub is_brief: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub number: u64,
+    pub site: Site,
+    /// `None` for bookkeeping.
+    pub pipe: Option<Pipe>,
+    /// The queue that the call is made on.
+    pub queue: Option<Name>,
+    pub reads: Vec<Touch>,
+    pub writes: Vec<Touch>,
+    /// The UB buffers of the block's cores, after the call.
+    pub buffers: Vec<BufferView>,
+    pub faults: Vec<Fault>,
+}
+
+/// An operand of a traced call.
+#[derive(Clone, Debug)]
+pub struct Touch {
+    /// The core and its memory; `None` for GM.
+    pub home: Option<(Role, Memory)>,
+    pub tensor: Name,
+    /// Which of its queue's buffers it is.
+    pub buffer: Option<u32>,
+    /// In bytes from the tensor's start.
+    pub span: Span,
+    /// Its first bytes after the call, if the run has values.
+    pub preview: Vec<u8>,
+    /// The type of a GM tensor.
+    pub dtype: Option<DType>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BufferView {
+    pub role: Role,
+    pub queue: Name,
+    pub index: u32,
+    pub state: BufferState,
+    pub addresses: Range<u64>,
+    pub written_bytes: u64,
+    pub preview: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub struct Trace {
+    pub request: TraceRequest,
+    pub events: Vec<Event>,
+    /// The block's calls so far.
+    pub steps: u64,
+    /// Nothing more will be kept, so the run need not go on.
+    pub is_full: bool,
+    /// Faults of the call in progress.
+    pub(super) faults: Vec<Fault>,
+}
+
+impl Trace {
+    pub(crate) fn new(request: TraceRequest) -> Self {
+        Self { request, events: Vec::new(), steps: 0, is_full: false, faults: Vec::new() }
+    }
+}
+
+impl Machine {
+    /// Keeps a call that has just taken effect, if it is in the window.
+    #[cold]
+    pub(super) fn trace_call(
+        &mut self,
+        slot: usize,
+        site: Site,
+        queue: Option<usize>,
+        instruction: Option<&Instruction>,
+    ) {
+        let (group, is_on_cube) = (self.group(slot), site.instance.role == Role::Cube);
+        let Some(trace) = self.trace.as_mut().filter(|trace| !trace.is_full) else { return };
+        let (request, number, faults) = (trace.request, trace.steps, core::mem::take(&mut trace.faults));
+        trace.steps += 1;
+        let has_begun =
+            !trace.events.is_empty() || (number >= request.from_step && site.tile >= request.from_tile);
+        if request.is_brief {
+            let has_left =
+                |member: usize| self.cores[member].finished || self.cores[member].tile > request.from_tile;
+            trace.is_full = group.clone().all(has_left);
+            let is_inner = is_on_cube && !matches!(site.call, super::Call::Iterate | super::Call::Fixpipe);
+            if is_inner || site.tile != request.from_tile {
+                return;
+            }
+        }
+        if !has_begun {
+            return;
+        }
+
+        let mut touches = |operands: Option<&[Operand]>| {
+            operands.unwrap_or_default().iter().map(|operand| self.touch(operand)).collect()
+        };
+        let (reads, writes) =
+            (touches(instruction.map(|it| it.reads)), touches(instruction.map(|it| it.writes)));
+        let queue = queue.map(|queue| self.cores[slot].buffers.name(queue));
+        let buffers = group.flat_map(|member| self.buffer_views(member)).collect();
+        let pipe = instruction.map(|instruction| instruction.pipe);
+        if let Some(trace) = &mut self.trace {
+            trace.events.push(Event { number, site, pipe, queue, reads, writes, buffers, faults });
+            trace.is_full |= trace.events.len() >= request.most_events;
+        }
+    }
+
+    fn preview(&mut self, operand: &Operand) -> Vec<u8> {
+        if !self.has_values || operand.span.is_empty() {
+            return Vec::new();
+        }
+        let first =
+            Operand { span: Span::run(operand.span.start, operand.span.len.min(PREVIEW_BYTES)), ..*operand };
+        let bytes = self.source(&first);
+        bytes[super::clip(first.span.row(0), bytes.len())].to_vec()
+    }
+
+    fn touch(&mut self, operand: &Operand) -> Touch {
+        let (home, buffer, dtype) = match operand.space {
+            Space::Gm(number) => (None, None, Some(self.gm[number as usize].dtype)),
+            Space::Local { slot, memory } => {
+                let core = &self.cores[usize::from(slot)];
+                (
+                    Some((core.instance.role, memory)),
+                    operand.buffer.map(|buffer| core.buffers.index_in_queue(buffer)),
+                    None,
+                )
+            }
+        };
+        let span =
+            Span { start: operand.span.start.saturating_sub(self.bounds(operand).start), ..operand.span };
+        Touch { home, tensor: self.tensor_name(operand), buffer, span, preview: self.preview(operand), dtype }
+    }
+
+    fn buffer_views(&mut self, slot: usize) -> Vec<BufferView> {
+        let count = self.cores[slot].buffers.count().min(64);
+        let view = |buffer: u16| {
+            let core = &self.cores[slot];
+            let addresses = core.buffers.extent(buffer);
+            let size = addresses.end - addresses.start;
+            let unwritten: u64 =
+                core.shadow.within(addresses.clone()).map(|(hole, _)| hole.end - hole.start).sum();
+            let fits = addresses.end <= self.chip.capacity(Memory::Ub);
+            BufferView {
+                role: core.instance.role,
+                queue: core.buffers.owner(buffer),
+                index: core.buffers.index_in_queue(buffer),
+                state: core.buffers.state(buffer),
+                written_bytes: size - unwritten,
+                preview: if fits {
+                    self.preview(&Operand::local(slot, Memory::Ub, Span::run(addresses.start, size)))
+                } else {
+                    Vec::new()
+                },
+                addresses,
+            }
+        };
+        (0..count).map(view).collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! Runs one block again, a slice at a time, to see some of its calls.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use ascend_device::record::{Trace, TraceRequest};
+use ascend_device::{Device, Stream};
+
+use crate::data::Data;
+use crate::run::Run;
+
+/// About 8 ms of work.
+const SLICE: u64 = 8_000_000;
+/// A story needs a trace for each of its writers.
+const KEPT_TRACES: usize = 4;
+
+/// The replays of one run.
+#[derive(Default)]
+pub(crate) struct Replays {
+    running: Option<(TraceRequest, Box<Device>, Stream)>,
+    finished: Vec<Trace>,
+}
+
+impl Replays {
+    /// The trace, or `None` if it needs more slices. With `data` the replay has values.
+    pub(super) fn trace(&mut self, run: &Run, data: Option<&Data>, request: TraceRequest) -> Option<&Trace> {
+        if self.finished.iter().all(|trace| trace.request != request) {
+            self.running.take_if(|(running, ..)| *running != request);
+            let (_, device, stream) = self.running.get_or_insert_with(|| {
+                let (mut device, stream, _) = run.submit(data);
+                device.start_trace(request);
+                (request, device, stream)
+            });
+            if !device.advance(*stream, SLICE) {
+                return None;
+            }
+            self.finished.truncate(KEPT_TRACES - 1);
+            self.finished.insert(0, device.take_trace()?);
+            self.running = None;
+        }
+        self.finished.iter().find(|trace| trace.request == request)
+    }
+}
