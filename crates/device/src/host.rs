@@ -139,7 +139,15 @@ impl Device {
     /// Everything that the checks have found.
     #[doc(hidden)]
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.machine.borrow().faults.diagnostics.clone()
+        let machine = self.machine.borrow();
+        let mut diagnostics = machine.faults.diagnostics.clone();
+        for diagnostic in &mut diagnostics {
+            if let Fault::CoreOverlap(race) = &mut diagnostic.fault {
+                let tensor = machine.gm.iter().find(|tensor| Rc::ptr_eq(&tensor.name, &race.tensor));
+                race.written_twice = tensor.map_or(0, |tensor| tensor.raced_elements());
+            }
+        }
+        diagnostics
     }
 
     /// What each instance of the last launch did: by block, then by role.
@@ -152,9 +160,7 @@ impl Device {
     #[doc(hidden)]
     pub fn take_writes(&mut self, of: GmAddr) -> Writes {
         let allocation = &mut self.machine.borrow_mut().gm[of.allocation as usize];
-        allocation.settle();
-        allocation.writes.tainted = allocation.shadow.elements.clone();
-        core::mem::take(&mut allocation.writes)
+        allocation.take_writes()
     }
 
     /// Makes later launches run one block alone, and keep some of its calls.

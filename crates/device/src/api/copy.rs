@@ -202,6 +202,7 @@ impl Machine {
             // The Matmul object follows never-written bytes by row and column itself.
             if is_tracked {
                 holes.append(&mut machine.holes(&from));
+                machine.locate_rows(&to, &from, &mut holes);
                 machine.fill(site, &to, &holes);
             }
             match atomic_add {

@@ -32,12 +32,15 @@ pub struct TPipe {
 }
 
 impl TPipe {
-    /// `TPipe pipe;`
+    /// `TPipe pipe;`. It starts at address 0, over the buffers of any earlier one.
     pub fn new(core: &Core) -> Self {
         let mut machine = core.machine();
         machine.cores[core.slot].atomic_add = None;
         if core::mem::replace(&mut machine.cores[core.slot].buffers.has_pipe, true) {
             machine.report_queue(core.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
+        } else {
+            machine.check_layout(core.slot);
+            machine.cores[core.slot].buffers.release();
         }
         Self { core: core.clone() }
     }

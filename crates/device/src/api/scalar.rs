@@ -90,7 +90,7 @@ impl Machine {
         let (operand, mut found) = (address.operand(slot, Span::run(0, size)), (None, None));
         self.execute(slot, &Instruction::new(Call::GetValue, Pipe::S, &[operand], &[]), |machine| {
             found.1 = machine.holes(&operand).pop().map(|(_, _, origin)| origin);
-            if machine.holds_bytes(&operand) {
+            if machine.knows_bytes(&operand) {
                 let (source, mut bytes) = (machine.source(&operand), [POISON; 4]);
                 bytes
                     .iter_mut()

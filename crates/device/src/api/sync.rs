@@ -54,8 +54,9 @@ impl Core {
     pub async fn sync_all(&self, is_aiv_only: bool) {
         let kind = self.machine().launch.kind;
         self.machine().require(self.slot, Call::SyncAll, Feature::HardwareSyncAll);
-        let can_pass = kind != KernelKind::Vector && (is_aiv_only || kind != KernelKind::Mix0To1);
-        self.meet(is_aiv_only, if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware }).await;
+        let is_mix = !matches!(kind, KernelKind::Vector | KernelKind::Cube);
+        let can_pass = is_mix && (is_aiv_only || kind != KernelKind::Mix0To1);
+        self.meet(if is_aiv_only { Form::VectorCores } else { Form::AllCores }, can_pass).await;
     }
 
     /// `SyncAll(gm, ub)`, the barrier in software. Each workspace has 32 bytes for each block, and the one in GM
@@ -75,24 +76,37 @@ impl Core {
                 );
             }
         }
-        self.meet(true, Wait::AllCores).await;
+        self.meet(Form::Software, true).await;
     }
 
-    async fn meet(&self, is_aiv_only: bool, wait: Wait) {
-        if is_aiv_only && self.is_aic() {
+    async fn meet(&self, form: Form, can_pass: bool) {
+        if form != Form::AllCores && self.is_aic() {
             return;
         }
-        let round = self.machine().arrive(self.slot, is_aiv_only, wait == Wait::AllCores);
-        self.wait_for(wait, |machine| (machine.barrier.round > round).then_some(())).await;
+        let round = self.machine().barrier.rounds[form as usize];
+        self.machine().drain(self.slot, Call::SyncAll);
+        if can_pass {
+            self.machine().arrive(form);
+        }
+        let wait = if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware };
+        self.wait_for(wait, |machine| (machine.barrier.rounds[form as usize] > round).then_some(())).await;
         self.machine().end_call(self.slot, Call::SyncAll, None);
     }
 }
 
-/// The state of `SyncAll`.
+/// The forms of `SyncAll`. Cores that call different ones do not meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    VectorCores,
+    AllCores,
+    Software,
+}
+
+/// For each [`Form`], how often the barrier has opened and how many cores are at it.
 #[derive(Debug, Default)]
 pub(crate) struct Barrier {
-    round: u64,
-    arrived: u64,
+    rounds: [u64; 3],
+    arrived: [u64; 3],
 }
 
 impl Machine {
@@ -165,18 +179,17 @@ impl Machine {
         }
     }
 
-    /// Brings a core to the barrier, and opens it for the last one. Returns the round that the core arrived in.
-    fn arrive(&mut self, slot: usize, is_aiv_only: bool, counts: bool) -> u64 {
-        self.drain(slot, Call::SyncAll);
-        let members =
-            self.launch.kind.roles(&self.chip).iter().filter(|role| !is_aiv_only || **role != Role::Cube);
-        let round = self.barrier.round;
-        self.barrier.arrived += u64::from(counts);
-        if self.barrier.arrived == u64::from(self.launch.num_blocks) * members.count() as u64 {
-            self.barrier = Barrier { round: round + 1, arrived: 0 };
+    /// Counts a core at the barrier, and opens it for the last one.
+    fn arrive(&mut self, form: Form) {
+        let roles = self.launch.kind.roles(&self.chip).iter();
+        let members = roles.filter(|role| form == Form::AllCores || **role != Role::Cube).count() as u64;
+        let arrived = &mut self.barrier.arrived[form as usize];
+        *arrived += 1;
+        if *arrived == u64::from(self.launch.num_blocks) * members {
+            *arrived = 0;
+            self.barrier.rounds[form as usize] += 1;
             self.forget_gm_accesses();
             self.wake(0..self.cores.len());
         }
-        round
     }
 }

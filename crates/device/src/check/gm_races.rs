@@ -270,7 +270,8 @@ impl Machine {
 
         let (tensor, element_size) = (allocation.name.clone(), Some(allocation.dtype.size()));
         let race = |parties, bytes| {
-            Race { tensor: tensor.clone(), memory: None, bytes, element_size, parties }.into()
+            Race { tensor: tensor.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
+                .into()
         };
         for pipe in Pipe::ALL.into_iter().filter(|pipe| awaited[*pipe as usize]) {
             self.pass_signal(slot, pipe, Pipe::S);
@@ -280,7 +281,7 @@ impl Machine {
         }
         let Some((earlier, bytes)) = between_cores else { return false };
         let parties = if earlier.site.instance < own { [earlier, party] } else { [party, earlier] };
-        self.faults.report(Fault::CoreOverlap(race(parties, bytes)), Some(parties[0].site));
+        self.report_at(parties[0].site, Fault::CoreOverlap(race(parties, bytes)));
         true
     }
 }

@@ -45,6 +45,8 @@ pub struct Race {
     pub element_size: Option<u64>,
     /// In the order in which they were simulated; in GM between cores, the lower core first.
     pub parties: [Party; 2],
+    /// How many of the tensor's elements were written again by a write that races with another core.
+    pub written_twice: u64,
 }
 
 #[derive(Debug)]
@@ -79,7 +81,7 @@ impl UbHistory {
 
     /// Whatever would race with an access that the new one covers would race with the new one too, so the old one
     /// is dropped. That keeps the history as small as the kernel's set of buffers.
-    fn record(&mut self, span: Span, stamp: Stamp, party: Party) {
+    fn record(&mut self, span: Span, buffer_start: u64, stamp: Stamp, party: Party) {
         let (hull, is_solid) = (span.start..span.end(), span.is_contiguous());
         self.0.retain(|earlier| {
             let is_covered = if is_solid {
@@ -92,11 +94,12 @@ impl UbHistory {
             !(is_covered && (party.kind == AccessKind::Write || is_same_reader))
         });
         match self.0.last_mut() {
-            // A loop over the slices of a tensor makes one record.
+            // A loop over the slices of one tile makes one record, under the loop's first call.
             Some(last)
                 if last.hull.end == hull.start
-                    && (last.stamp, last.party.kind, last.party.site.call)
-                        == (stamp, party.kind, party.site.call)
+                    && last.hull.start >= buffer_start
+                    && (last.stamp, last.party.kind) == (stamp, party.kind)
+                    && Site { step: party.site.step, ..last.party.site } == party.site
                     && is_solid
                     && last.span.is_contiguous() =>
             {
@@ -132,11 +135,12 @@ impl Machine {
                 bytes: bytes.start.saturating_sub(bounds.start)..bytes.end.saturating_sub(bounds.start),
                 element_size: None,
                 parties: [earlier.party, party],
+                written_twice: 0,
             });
         if let Some(race) = race {
             self.report(slot, party.site.call, Fault::PipeRace(race.into()));
         }
-        self.cores[owner].ub_history.record(span, stamp, party);
+        self.cores[owner].ub_history.record(span, bounds.start, stamp, party);
     }
 
     /// The compiler makes `GetValue` and `SetValue` wait for the instructions that they depend on.

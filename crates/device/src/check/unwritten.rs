@@ -6,10 +6,10 @@
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use core::ops::Range;
 
-use crate::Memory;
 use crate::fault::{Fault, Name, Site, Use};
 use crate::machine::{Machine, Operand, Space};
 use crate::memory::{ElementSet, Span};
+use crate::{BLOCK_BYTES, Memory};
 
 /// Enough places to name the write behind the first bad element of an output.
 const MAX_SITES: usize = 256;
@@ -19,6 +19,8 @@ const MAX_SITES: usize = 256;
 pub enum Origin {
     /// A part of this tensor or buffer that nothing had written.
     Tensor(Name),
+    /// The same, for a row of a copy whose rows UB pads to whole data blocks. The row starts at `element`.
+    PaddedRow { tensor: Name, row: u64, element: u64 },
     /// Past the end of this one.
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.
@@ -72,8 +74,35 @@ impl Shadow {
 #[derive(Debug, Default)]
 pub(crate) struct GmShadow {
     pub elements: ElementSet,
-    /// The earliest such writes, by their first element.
-    sites: BTreeMap<u64, (Site, Origin)>,
+    /// The lowest such writes that still stand in part, by their first element, each with its end.
+    sites: BTreeMap<u64, (u64, Site, Origin)>,
+    /// For an element whose own write is no longer among `sites`.
+    latest: Option<(Site, Origin)>,
+}
+
+impl GmShadow {
+    fn mark(&mut self, run: Range<u64>, site: Site, origin: &Origin) {
+        self.sites.insert(run.start, (run.end, site, origin.clone()));
+        self.elements.insert(run);
+        self.latest = Some((site, origin.clone()));
+        if self.sites.len() > MAX_SITES {
+            self.sites.pop_last();
+        }
+    }
+
+    fn clear(&mut self, run: Range<u64>) {
+        while let Some((&start, _)) = self.sites.range(run.clone()).find(|(_, (end, ..))| *end <= run.end) {
+            self.sites.remove(&start);
+        }
+        self.elements.remove(run);
+    }
+
+    /// The write behind `element`, or `None` if nothing was marked since the last call.
+    fn take_site(&mut self, element: u64) -> Option<(Site, Origin)> {
+        let latest = self.latest.take()?;
+        let own = self.sites.range(..=element).rev().find(|(_, (end, ..))| *end > element);
+        Some(own.map_or(latest, |(_, (_, site, origin))| (*site, origin.clone())))
+    }
 }
 
 impl Machine {
@@ -114,6 +143,22 @@ impl Machine {
         holes
     }
 
+    /// Says where their row starts, for never-written bytes in the later rows of a copy from UB to GM. A kernel that
+    /// takes narrow rows to be packed has stopped short of them.
+    pub(crate) fn locate_rows(&self, to: &Operand, from: &Operand, holes: &mut [Hole]) {
+        let Space::Gm(number) = to.space else { return };
+        if from.span.len.is_multiple_of(BLOCK_BYTES) {
+            return;
+        }
+        let (size, start) = (self.gm[number as usize].dtype.size(), self.bounds(from).start);
+        for (row, _, origin) in holes {
+            if *row > 0 && *origin == Origin::Tensor(self.tensor_name(from)) {
+                let element = from.span.row(*row).start.saturating_sub(start) / size;
+                *origin = Origin::PaddedRow { tensor: self.tensor_name(from), row: *row, element };
+            }
+        }
+    }
+
     /// Marks what `site` wrote to `to` as written, except for `holes`.
     pub(crate) fn fill(&mut self, site: Site, to: &Operand, holes: &[Hole]) {
         let (span, end) = (to.span, self.bounds(to).end);
@@ -135,16 +180,10 @@ impl Machine {
                 let allocation = &mut self.gm[number as usize];
                 let (shadow, shift) = (&mut allocation.shadow, allocation.dtype.size().trailing_zeros());
                 if !shadow.elements.is_empty() {
-                    span.element_runs(shift, end).for_each(|run| shadow.elements.remove(run));
+                    span.element_runs(shift, end).for_each(|run| shadow.clear(run));
                 }
                 for hole in holes {
-                    for run in place(hole).element_runs(shift, end) {
-                        shadow.sites.insert(run.start, (site, hole.2.clone()));
-                        shadow.elements.insert(run);
-                    }
-                    if shadow.sites.len() > MAX_SITES {
-                        shadow.sites.pop_last();
-                    }
+                    place(hole).element_runs(shift, end).for_each(|run| shadow.mark(run, site, &hole.2));
                 }
             }
         }
@@ -154,16 +193,13 @@ impl Machine {
     pub(crate) fn check_download(&mut self, number: u32) {
         let allocation = &mut self.gm[number as usize];
         let Some(first) = allocation.shadow.elements.first() else { return };
-        // Taking the sites means that a second download reports nothing new.
-        if let Some((_, (site, origin))) =
-            core::mem::take(&mut allocation.shadow.sites).range(..=first).next_back()
-        {
+        if let Some((site, origin)) = allocation.shadow.take_site(first) {
             let reaches = Use::Output {
                 tensor: allocation.name.clone(),
                 first,
                 count: allocation.shadow.elements.len(),
             };
-            self.faults.report(Fault::Uninitialized { origin: origin.clone(), reaches }, Some(*site));
+            self.faults.report(Fault::Uninitialized { origin, reaches }, Some(site));
         }
     }
 }

@@ -68,6 +68,8 @@ pub(crate) struct Buffers {
     buffers: Vec<Buffer>,
     /// Buffers have been placed since the layout was last checked against UB.
     unchecked: bool,
+    /// What was still held when an earlier `TPipe` ended.
+    leaked: Vec<(Name, Site)>,
 }
 
 impl Buffers {
@@ -194,7 +196,20 @@ impl Buffers {
     /// The queues' buffers that are not free.
     pub fn held(&self) -> Vec<(Name, Site)> {
         let held = self.buffers.iter().filter(|buffer| buffer.state != BufferState::Free);
-        held.filter_map(|buffer| Some((self.name(buffer.queue), buffer.holder?))).collect()
+        let held = held.filter_map(|buffer| Some((self.name(buffer.queue), buffer.holder?)));
+        self.leaked.iter().cloned().chain(held).take(MAX_BUFFERS as usize).collect()
+    }
+
+    /// Forgets the buffers of a `TPipe` that has ended. Its queues can be initialised again.
+    pub fn release(&mut self) {
+        if self.queues.iter().all(|queue| queue.route != Route::Static) {
+            self.leaked = self.held();
+            for buffer in self.buffers.drain(..) {
+                let queue = &mut self.queues[buffer.queue];
+                (queue.buffers, queue.cursor) = (0..0, 0);
+                queue.queued.clear();
+            }
+        }
     }
 
     /// `AllocTensor`: the next free buffer, round robin.

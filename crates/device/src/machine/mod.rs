@@ -138,10 +138,14 @@ impl Machine {
     }
 
     pub fn report(&mut self, slot: usize, call: Call, fault: Fault) {
+        self.report_at(self.cores[slot].site(call), fault);
+    }
+
+    pub fn report_at(&mut self, site: Site, fault: Fault) {
         if let Some(trace) = self.trace.as_mut().filter(|_| !self.faults.stopped) {
             trace.faults.push(fault.clone());
         }
-        self.faults.report(fault, Some(self.cores[slot].site(call)));
+        self.faults.report(fault, Some(site));
     }
 
     /// Whether the chip has `feature`. If not, the run stops.

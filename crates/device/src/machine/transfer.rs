@@ -27,6 +27,16 @@ impl Machine {
         }
     }
 
+    /// Whether it holds the right contents. Without values, that is only what the host uploaded and no kernel changed.
+    pub fn knows_bytes(&self, operand: &Operand) -> bool {
+        let Space::Gm(number) = operand.space else { return self.has_values };
+        let allocation = &self.gm[number as usize];
+        let mut elements =
+            operand.span.element_runs(allocation.dtype.size().trailing_zeros(), allocation.size);
+        self.has_values
+            || (allocation.holds_bytes() && !elements.any(|run| allocation.writes.written.meets(run)))
+    }
+
     /// The operand's memory from address 0, cut off where the operand would leave its tensor.
     pub fn source(&mut self, operand: &Operand) -> &[u8] {
         let reach = self.reach(operand);

@@ -21,6 +21,8 @@ pub(crate) struct Allocation {
     pub shadow: GmShadow,
     /// The host has written the elements below this.
     uploaded: u64,
+    /// The raced elements of the records that the host has taken away.
+    raced_before: u64,
     /// Shared with the host until either side writes. `None` when the run leaves values out, and empty until it is
     /// first used.
     bytes: Option<Rc<Vec<u8>>>,
@@ -49,6 +51,7 @@ impl Allocation {
             history,
             shadow,
             uploaded: 0,
+            raced_before: 0,
             bytes,
             pending_fill: Some(fill),
         }
@@ -60,6 +63,17 @@ impl Allocation {
 
     pub fn holds_bytes(&self) -> bool {
         self.bytes.is_some()
+    }
+
+    pub fn raced_elements(&self) -> u64 {
+        self.raced_before + self.writes.raced.len()
+    }
+
+    pub fn take_writes(&mut self) -> Writes {
+        self.settle();
+        self.raced_before = self.raced_elements();
+        self.writes.tainted = self.shadow.elements.clone();
+        core::mem::take(&mut self.writes)
     }
 
     /// Notes that the host has written the first `bytes`.

@@ -60,6 +60,14 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
         "Two cores touch {what}, in no fixed order: {first} them in {a}, and {second} them in {b}.",
         "两个核无序地访问 {what}：{a} 由 {first}，{b} 由 {second}。"; what, a, first, b, second
     );
+    let (tensor, twice) = (&race.tensor, Grouped(race.written_twice));
+    let total = match race.written_twice {
+        0 | 1 => Text::default(),
+        _ => text!(
+            "In all, {twice} elements of {tensor} are written twice.",
+            "{tensor} 中共有 {twice} 个元素被重复写入。"
+        ),
+    };
     let hint = if race.parties.iter().any(|party| party.site.call == Call::SetValue) {
         Text::new(
             "SetValue writes back its whole 64-byte cache line. Give each core a line of its own, or write with DataCopyPad.",
@@ -71,7 +79,7 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
             "请让每个核只访问属于自己的元素，或在两次访问之间插入 SyncAll。",
         )
     };
-    let mut finding = Finding::new(Code::CoreOverlap, message, hint);
+    let mut finding = Finding::new(Code::CoreOverlap, message.then(&total), hint);
     let is_output = race.parties.iter().all(|party| party.kind != AccessKind::Read);
     finding.element = race.element_size.filter(|_| is_output).map(|size| race.bytes.start / size);
     finding
@@ -80,6 +88,10 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
 pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
     let source = match origin {
         Origin::Tensor(name) => text!("a part of {name} that nothing had written", "{name} 中从未写入的部分"),
+        Origin::PaddedRow { tensor, row, element } => text!(
+            "a part of {tensor} that nothing had written: UB pads each row to 32 bytes, so row {row} sits at element {element}",
+            "{tensor} 中从未写入的部分：UB 中每行都补齐到 32 字节，因此第 {row} 行从第 {element} 个元素开始"
+        ),
         Origin::PastEnd(name) => text!("past the end of {name}", "{name} 末尾之外"),
         Origin::Padding => Text::new("padding that holds no set value", "内容不确定的填充区"),
     };
