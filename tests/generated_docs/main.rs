@@ -1,10 +1,16 @@
-//! The tables in docs/ that come from the code. `UPDATE_DOCS=1 cargo test` rewrites them.
+//! The parts of docs/ that come from the code. `UPDATE_DOCS=1 cargo test` rewrites them.
 #![cfg(not(target_arch = "wasm32"))]
+
+#[path = "../mistakes/examples.rs"]
+mod examples;
+mod findings;
+#[path = "../mistakes/host.rs"]
+mod host;
 
 use std::fs;
 
 use ascend_device::{Chip, Memory};
-use ascend_scenario::{Grouped, Kernel, Key, Language};
+use ascend_scenario::{Code, Grouped, Kernel, Key, Language};
 
 /// Checks the text between `<!-- name -->` and `<!-- /name -->`.
 fn check_section(file: &str, name: &str, wanted: &str) {
@@ -53,4 +59,10 @@ fn the_chips_are_current() {
         table += &format!("| {} | {} | {usable} / {physical} | {names} |\n", chip.product, chip.arch.name());
     }
     check_section("model.md", "chips", &table);
+}
+
+#[test]
+fn every_finding_has_a_current_entry() {
+    let entries: String = Code::ALL.iter().copied().map(findings::entry).collect();
+    check_section("findings.md", "codes", &(findings::table() + &entries));
 }

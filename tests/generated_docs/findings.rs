@@ -1,0 +1,136 @@
+//! The reference entry of each finding code. Every example in it is run.
+
+use ascend_scenario::{Code, Finding, Language, Severity, Status, Text, run};
+
+use crate::examples::KERNEL_EXAMPLES;
+
+const KERNEL_SOURCES: &str = include_str!("../mistakes/examples.rs");
+
+/// A scenario with the finding, and one that passes without it.
+fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
+    Some(match code {
+        Code::InvalidScenario => ("kernel=add&tileLenght=64", "kernel=add&tileLength=64"),
+        Code::NotModelled => ("kernel=source", "kernel=add"),
+        Code::OverBudget => ("shape=100000000&values=on", "shape=100000000&values=off"),
+        Code::UnsupportedOnChip => ("dtype=bfloat16&chip=910B1", "dtype=bfloat16&chip=950"),
+        Code::IllegalLaunch => ("shape=1048576&numBlocks=65536", "shape=1048576&numBlocks=48"),
+        Code::IllegalTiling => ("kernel=splitm&baseM=40", "kernel=splitm&baseM=48"),
+        Code::CapacityExceeded => (
+            "scheme=half-ub&dtype=half&shape=1048576",
+            "scheme=half-ub&dtype=half&shape=1048576&tileLength=15680",
+        ),
+        Code::QueueMisuse => ("kernel=add&bufferNum=5", "kernel=add&bufferNum=4"),
+        Code::BlockOrder => (
+            "kernel=splitm&M=32&N=32&K=16&singleCoreM=32&singleCoreN=32&baseM=16&baseN=16&iterateOrder=1&stepM=1",
+            "kernel=splitm&M=32&N=32&K=16&singleCoreM=32&singleCoreN=32&baseM=16&baseN=16&iterateOrder=1&stepM=2",
+        ),
+        Code::CopyTruncated => {
+            ("scheme=even&dtype=half&shape=1000", "scheme=even&dtype=half&shape=1000&copy=pad")
+        }
+        Code::OutOfBounds => {
+            ("scheme=even&tileNum=2&tileLength=2048", "scheme=even&tileNum=2&tileLength=1024")
+        }
+        Code::CoreOverlap => {
+            ("scheme=even&tileNum=2&tileLength=1032", "scheme=even&tileNum=2&tileLength=1024")
+        }
+        Code::UnwrittenOutput => ("scheme=even&shape=16385", "scheme=balanced&shape=16385"),
+        Code::WrongValues => ("kernel=splitm&dtype=float&rtol=0&atol=0", "kernel=splitm&dtype=float"),
+        Code::ReservedUb => (
+            "scheme=even&shape=1048576&bufferNum=2&tileLength=8192",
+            "scheme=even&shape=1048576&bufferNum=2&tileLength=7840",
+        ),
+        Code::AllocationPadding => ("dtype=half&shape=1999&copy=plain", "dtype=half&shape=1999&copy=pad"),
+        Code::RewrittenOutput => (
+            "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=current",
+            "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=tile",
+        ),
+        Code::IdleCores => ("shape=4194304&numBlocks=4", "shape=4194304&numBlocks=48"),
+        Code::FirstGenerationChip => ("chip=Ascend910B", "chip=Ascend910B1"),
+        Code::ValuesSkipped => ("shape=100000000", "shape=100000000&values=off"),
+        _ => return None,
+    })
+}
+
+fn severity(code: Code) -> &'static str {
+    match code.severity() {
+        _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+fn the_run(code: Code) -> &'static str {
+    match code {
+        Code::InvalidScenario => "does not start",
+        Code::NotModelled
+        | Code::OverBudget
+        | Code::UnsupportedOnChip
+        | Code::IllegalLaunch
+        | Code::IllegalTiling
+        | Code::CapacityExceeded
+        | Code::QueueMisuse
+        | Code::MisalignedAddress
+        | Code::IllegalParameter
+        | Code::Deadlock => "stops",
+        Code::OutOfBounds => "goes on, clipped",
+        Code::UnwrittenOutput
+        | Code::WrongValues
+        | Code::BufferLeak
+        | Code::LeftoverState
+        | Code::RewrittenOutput => "has ended",
+        _ => "goes on",
+    }
+}
+
+fn english(text: &Text) -> String {
+    text.get(Language::English).replace('<', "&lt;")
+}
+
+/// The example as Markdown, and its findings before and after the repair.
+fn example(code: Code) -> (String, [Vec<Finding>; 2]) {
+    if let Some((failing, repaired)) = scenario_example(code) {
+        let reports = [failing, repaired].map(run);
+        assert_eq!(reports[1].status, Status::Pass, "{repaired}");
+        let shown =
+            format!("```sh\nascend-sim run '{failing}'\nascend-sim run '{repaired}'  # repaired\n```");
+        return (shown, reports.map(|report| report.findings));
+    }
+    let kernel = KERNEL_EXAMPLES.iter().find(|example| example.code == code);
+    let kernel = kernel.unwrap_or_else(|| panic!("{} has no example", code.name()));
+    let sources = KERNEL_SOURCES.replace("\r\n", "\n");
+    let source =
+        &sources[sources.find(&format!("async fn {}(", kernel.name)).expect("the kernel is there")..];
+    let (source, _) = source.split_once("\n}\n").expect("the kernel ends");
+    let outcomes = [false, true].map(kernel.run);
+    assert_eq!(outcomes[0].has_stopped, the_run(code) == "stops", "{}", code.name());
+    (format!("```rust\n{source}\n}}\n```"), outcomes.map(|outcome| outcome.findings))
+}
+
+pub fn table() -> String {
+    let row = |code: &Code| {
+        let (name, when) = (code.name(), english(&code.summary()));
+        format!("| [`{name}`](#{name}) | {} | {when} | {} |\n", severity(*code), the_run(*code))
+    };
+    String::from("| Code | Severity | When | The run |\n|---|---|---|---|\n")
+        + &Code::ALL.iter().map(row).collect::<String>()
+}
+
+pub fn entry(code: Code) -> String {
+    let (name, (shown, [failing, repaired])) = (code.name(), example(code));
+    let finding = failing.iter().find(|finding| finding.code == code);
+    let finding = finding.unwrap_or_else(|| panic!("the example lacks {name}: {failing:?}"));
+    assert!(repaired.iter().all(|finding| finding.code != code), "the repair keeps {name}");
+
+    let line = |label: &str, text: Option<&Text>| {
+        text.map(|text| format!("- **{label}:** {}\n", english(text))).unwrap_or_default()
+    };
+    let facts = line("Rule", code.rule().as_ref()) + &line("On the chip", code.on_chip().as_ref());
+    let said = line("Message", Some(&finding.message))
+        + &line("Place", finding.place.as_ref())
+        + &line("Next step", Some(&finding.hint));
+    let (when, severity, the_run) = (english(&code.summary()), severity(code), the_run(code));
+    format!(
+        "\n### {name}\n\n{when}\n\n- **Severity:** {severity}. The run {the_run}.\n{facts}\n{shown}\n\n{said}"
+    )
+}
