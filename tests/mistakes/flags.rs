@@ -1,6 +1,6 @@
 //! `SetFlag` and `WaitFlag`.
 
-use ascend_device::record::{Fault, FlagFault};
+use ascend_device::record::{Call, Fault, FlagFault};
 use ascend_device::{Bytes, Core, HardEvent, LocalTensor, Pipe};
 use ascend_scenario::Code;
 
@@ -126,4 +126,12 @@ fn v_v_needs_no_pairing_and_the_310b_has_no_flags() {
     host(8).run(async |core, _| core.set_flag(HardEvent(Pipe::V, Pipe::V), 0)).is_clean();
     host(8).run(async |core, _| core.wait_flag(HardEvent(Pipe::V, Pipe::V), 0)).is_clean();
     host(8).chip("310B1").run(async |core, _| pass(&core, MTE2_V)).finds(&[Code::UnsupportedOnChip]);
+}
+
+#[test]
+fn an_unpaired_flag_is_placed_at_its_own_call() {
+    let place =
+        |calls| copy_through(calls).diagnostics.pop().and_then(|found| found.site).map(|site| site.call);
+    assert_eq!(place(|core| core.wait_flag(MTE2_V, 0)), Some(Call::WaitFlag));
+    assert_eq!(place(|core| core.set_flag(MTE2_V, 0)), Some(Call::SetFlag));
 }

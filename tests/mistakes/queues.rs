@@ -1,6 +1,6 @@
 //! The limits of `TPipe`, `TQue` and `TBuf`, and the order of their calls.
 
-use ascend_device::record::{Fault, QueueFault};
+use ascend_device::record::{Call, Fault, QueueFault};
 use ascend_device::{Bytes, Core, KernelKind, LocalMemAllocator, LocalTensor, TBuf, TPipe, TPosition, TQue};
 use ascend_scenario::Code;
 
@@ -141,4 +141,16 @@ fn leaks_fold_over_cores_and_outlast_their_tpipe() {
     let leak =
         outcome.finds(&[Code::BufferLeak]).says(Code::BufferLeak, &["early"]).finding(Code::BufferLeak);
     assert_eq!((leak.count, leak.block), (5, Some(0)));
+}
+
+#[test]
+fn an_overflow_is_placed_at_the_last_init_buffer() {
+    let outcome = host(64).run(async |core, gm| {
+        let pipe = TPipe::new(&core);
+        let adder = Adder::new(&core, &pipe, [40_000; 3]);
+        core.begin_tile(0);
+        adder.add([gm.z, gm.x, gm.y], 0, 64).await;
+    });
+    let site = outcome.finds(&[Code::CapacityExceeded]).diagnostics[0].site.unwrap();
+    assert_eq!((site.call, site.step, site.tile), (Call::InitBuffer, 2, None));
 }

@@ -99,7 +99,7 @@ impl Executor {
     /// Ends an instance, and gives its core the block of the next round if there is one.
     fn retire(&mut self, machine: &mut Machine, slot: usize) {
         machine.check_layout(slot);
-        machine.drain(slot, Call::Return);
+        machine.drain(slot);
         machine.check_flags_at_end(slot);
         let held = machine.cores[slot].buffers.held();
         if !held.is_empty() {

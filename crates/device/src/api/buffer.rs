@@ -27,7 +27,7 @@ impl TBuf {
 impl TPipe {
     /// `InitBuffer(tbuf, len)`.
     pub fn init_tbuf(&self, buffer: &TBuf, len: Bytes) {
-        buffer.0.call(Call::InitBuffer, |core, _| core.buffers.place(buffer.0.number, 1, len.0));
+        buffer.0.call(Call::InitBuffer, |core, site| core.buffers.place(buffer.0.number, 1, len.0, site));
     }
 }
 
@@ -37,7 +37,8 @@ impl<T: Element> LocalTensor<T> {
         let extent = address.0.min(1 << 48)..address.0.min(1 << 48) + Bytes::of::<T>(count).0;
         let offset = extent.start;
         let machine = &mut *core.machine();
-        let placed = machine.cores[core.slot].buffers.place_static(name, extent);
+        let site = machine.cores[core.slot].site(Call::StaticTensor);
+        let placed = machine.cores[core.slot].buffers.place_static(name, extent, site);
         let buffer = placed
             .map_err(|fault| machine.report_queue(core.slot, Call::StaticTensor, name.into(), fault))
             .ok();

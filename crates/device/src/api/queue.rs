@@ -47,7 +47,7 @@ impl TPipe {
 
     /// `InitBuffer(queue, num, len)`: `num` buffers of `len` bytes each, rounded up to whole data blocks.
     pub fn init_buffer(&self, queue: &TQue, num: u32, len: Bytes) {
-        queue.0.call(Call::InitBuffer, |core, _| core.buffers.place(queue.0.number, num, len.0));
+        queue.0.call(Call::InitBuffer, |core, site| core.buffers.place(queue.0.number, num, len.0, site));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::fault::{Fault, FlagFault, Wait};
+use crate::fault::{Fault, FlagFault, Site, Wait};
 use crate::launch::Role;
 use crate::machine::{Call, Machine, Signal};
 use crate::memory::Span;
@@ -17,9 +17,9 @@ pub struct HardEvent(pub Pipe, pub Pipe);
 /// The flags of one core that are raised or waited for.
 #[derive(Debug, Default)]
 pub(crate) struct Flags {
-    raised: Vec<(HardEvent, u8, Signal)>,
+    raised: Vec<(HardEvent, u8, Signal, Site)>,
     /// A wait that came before any set. Only its own pipe stalls, so the program goes on and may yet set the flag.
-    early_wait: Option<(HardEvent, u8)>,
+    early_wait: Option<(HardEvent, u8, Site)>,
 }
 
 impl Core {
@@ -46,7 +46,7 @@ impl Core {
     /// `PipeBarrier<PIPE_ALL>()`.
     pub fn pipe_barrier_all(&self) {
         let machine = &mut *self.machine();
-        machine.drain(self.slot, Call::PipeBarrier);
+        machine.drain(self.slot);
         machine.end_call(self.slot, Call::PipeBarrier, None);
     }
 
@@ -84,7 +84,7 @@ impl Core {
             return;
         }
         let round = self.machine().barrier.rounds[form as usize];
-        self.machine().drain(self.slot, Call::SyncAll);
+        self.machine().drain(self.slot);
         if can_pass {
             self.machine().arrive(form);
         }
@@ -135,11 +135,11 @@ impl Machine {
         }
         let core = &mut self.cores[slot];
         let signal = core.order.signal(event.0);
-        if core.flags.early_wait == Some((event, id)) {
+        if core.flags.early_wait.is_some_and(|wait| (wait.0, wait.1) == (event, id)) {
             return Some(if signal.is_stalled() { FlagFault::NeverSet } else { FlagFault::SetAfterItsWait });
         }
         let is_raised = core.flags.raised.iter().any(|flag| (flag.0, flag.1) == (event, id));
-        core.flags.raised.push((event, id, signal));
+        core.flags.raised.push((event, id, signal, core.site(Call::SetFlag)));
         is_raised.then_some(FlagFault::SetTwice)
     }
 
@@ -150,7 +150,7 @@ impl Machine {
             None if event == HardEvent(Pipe::V, Pipe::V) => {}
             None if event.1 == Pipe::S => return Some(FlagFault::NeverSet),
             None => {
-                core.flags.early_wait.get_or_insert((event, id));
+                core.flags.early_wait.get_or_insert((event, id, core.site(Call::WaitFlag)));
                 core.order.wait(event.1, &Signal::stalled());
             }
         }
@@ -165,17 +165,17 @@ impl Machine {
     }
 
     /// Waits for every pipe of the core, which hangs if one is stalled.
-    pub(crate) fn drain(&mut self, slot: usize, call: Call) {
+    pub(crate) fn drain(&mut self, slot: usize) {
         self.cores[slot].order.drain();
-        if let Some((event, id)) = self.cores[slot].flags.early_wait {
-            self.report(slot, call, Fault::Flag { event, id, fault: FlagFault::NeverSet });
+        if let Some((event, id, site)) = self.cores[slot].flags.early_wait {
+            self.report_at(site, Fault::Flag { event, id, fault: FlagFault::NeverSet });
         }
     }
 
     /// Reports a flag that the kernel leaves raised.
     pub(crate) fn check_flags_at_end(&mut self, slot: usize) {
-        if let Some(&(event, id, _)) = self.cores[slot].flags.raised.first() {
-            self.report(slot, Call::Return, Fault::Flag { event, id, fault: FlagFault::LeftRaised });
+        if let Some(&(event, id, _, site)) = self.cores[slot].flags.raised.first() {
+            self.report_at(site, Fault::Flag { event, id, fault: FlagFault::LeftRaised });
         }
     }
 

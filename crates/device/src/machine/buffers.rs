@@ -66,8 +66,8 @@ pub(crate) struct Buffers {
     pub has_allocator: bool,
     queues: Vec<Queue>,
     buffers: Vec<Buffer>,
-    /// Buffers have been placed since the layout was last checked against UB.
-    unchecked: bool,
+    /// The latest call that placed buffers, until the layout is checked against UB.
+    unchecked: Option<Site>,
     /// What was still held when an earlier `TPipe` ended.
     leaked: Vec<(Name, Site)>,
 }
@@ -124,7 +124,7 @@ impl Buffers {
     }
 
     /// `InitBuffer`: places the buffers one after another, above all earlier ones.
-    pub fn place(&mut self, queue: usize, count: u32, bytes: u64) -> Result<(), QueueFault> {
+    pub fn place(&mut self, queue: usize, count: u32, bytes: u64, site: Site) -> Result<(), QueueFault> {
         let position_of = |queue: &Queue| {
             if let Route::Queue { position, .. } = queue.route { Some(position) } else { None }
         };
@@ -154,12 +154,17 @@ impl Buffers {
             let extent = self.top()..self.top() + bytes;
             self.buffers.push(Buffer { queue, extent, state, holder: None, signal: Signal::default() });
         }
-        self.unchecked = true;
+        self.unchecked = Some(site);
         Ok(())
     }
 
     /// Declares a static tensor. Declaring the same one again, as a loop does, adds nothing.
-    pub fn place_static(&mut self, name: &str, extent: Range<u64>) -> Result<Option<u16>, QueueFault> {
+    pub fn place_static(
+        &mut self,
+        name: &str,
+        extent: Range<u64>,
+        site: Site,
+    ) -> Result<Option<u16>, QueueFault> {
         if self.buffers.first().is_some_and(|buffer| self.queues[buffer.queue].route != Route::Static) {
             return Err(QueueFault::StaticBesidePipe);
         }
@@ -179,7 +184,7 @@ impl Buffers {
             holder: None,
             signal: Signal::default(),
         });
-        self.unchecked = true;
+        self.unchecked = Some(site);
         Ok(Some(number as u16))
     }
 
@@ -295,9 +300,7 @@ impl Machine {
     /// overflow is itemised in full.
     pub fn check_layout(&mut self, slot: usize) {
         let buffers = &mut self.cores[slot].buffers;
-        if !core::mem::take(&mut buffers.unchecked) {
-            return;
-        }
+        let Some(site) = buffers.unchecked.take() else { return };
         let (used, usable, capacity) = (buffers.top(), self.chip.usable_ub(), self.chip.capacity(Memory::Ub));
         if used > capacity {
             let mut buffers = buffers.groups();
@@ -305,9 +308,9 @@ impl Machine {
             let gaps = used.saturating_sub(BufferGroup::total(&buffers));
             buffers.extend((gaps > 0).then(|| BufferGroup { name: "…".into(), count: 1, bytes: gaps }));
             let fault = Fault::Capacity { memory: Memory::Ub, capacity, buffers };
-            self.report(slot, Call::InitBuffer, fault);
+            self.report_at(site, fault);
         } else if used > usable {
-            self.report(slot, Call::InitBuffer, Fault::ReservedUb { used, usable });
+            self.report_at(site, Fault::ReservedUb { used, usable });
         }
     }
 }
