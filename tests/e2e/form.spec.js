@@ -5,7 +5,7 @@ const pin = (page, key) => page.getByRole('button', { name: `Pin ${key}` });
 test('opens on a finished run of the add sample', async ({ page }) => {
   await open(page);
   await settled(page, 'pass');
-  await expect(verdict(page)).toContainText('all 16,384 match');
+  await expect(verdict(page)).toContainText('The values match all 16,384');
   await expect(verdict(page)).toContainText('test pass!');
   await expect(field(page, 'scheme')).toHaveValue('even');
   await expect(field(page, 'tileLength')).toHaveValue('2048');
@@ -48,7 +48,7 @@ test('a half-typed field keeps the last result, dimmed, and says what it takes',
   await expect(verdict(page).getByRole('alert')).toContainText('shape cannot be “8x”');
   await expect(page.locator('#panel-map')).toHaveClass(/stale/);
   await page.keyboard.type('64');
-  await expect(verdict(page)).toContainText('all 512 match');
+  await expect(verdict(page)).toContainText('The values match all 512');
   await expect(page.locator('#panel-map')).not.toHaveClass(/stale/);
 
   await field(page, 'numBlocks').fill('many');
@@ -81,7 +81,7 @@ test('an input method is left alone until it commits', async ({ page }) => {
   await expect(field(page, 'shape')).toHaveValue('ba');
   await expect(field(page, 'shape')).toHaveAttribute('aria-invalid', 'false');
   await keyboard.send('Input.insertText', { text: '８×６４' });
-  await expect(verdict(page)).toContainText('all 512 match');
+  await expect(verdict(page)).toContainText('The values match all 512');
   expect(hash(page)).toContain('shape=8x64');
 });
 

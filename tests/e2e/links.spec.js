@@ -17,7 +17,7 @@ test('Back and Forward go by finished edits, not by keystrokes', async ({ page }
   await page.goBack();
   await expect(field(page, 'shape')).toHaveValue('8x2048');
   await page.goForward();
-  await expect(verdict(page)).toContainText('all 4,096 match');
+  await expect(verdict(page)).toContainText('The values match all 4,096');
 });
 
 test('a copied link spells out the run, and its auto fields stay auto', async ({ page }) => {
@@ -51,7 +51,7 @@ test('a pasted link opens, whatever host it names and wherever the caret is', as
   await expect(verdict(page)).toContainText('104 of 1,000 wrong');
   await field(page, 'shape').selectText();
   await paste(page, '2048');
-  await expect(verdict(page)).toContainText('all 2,048 match');
+  await expect(verdict(page)).toContainText('The values match all 2,048');
   await paste(page, 'https://example.org/#v=1&kernel=splitm&M=64');
   await expect(field(page, 'M')).toHaveValue('64');
   expect(page.url()).toContain('/some/sub-path/#v=1&kernel=splitm');

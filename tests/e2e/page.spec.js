@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import AxeBuilder from '@axe-core/playwright';
-import { TRUNCATED, expect, field, open, test, verdict } from './support.js';
+import { TRUNCATED, expect, expectAccessible, field, open, test, verdict } from './support.js';
 
 const ILLEGAL = 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=17';
 
@@ -47,7 +46,7 @@ for (const locale of ['en-US', 'zh-CN']) {
         await expect(page.locator('#panel-map')).toBeInViewport();
         for (const tab of await page.getByRole('tab').all()) {
           await tab.click();
-          await expect(page.getByRole('tabpanel').locator('canvas, td').first()).toBeVisible();
+          await expect(page.getByRole('tabpanel').locator('canvas, td, #diagram').first()).toBeVisible();
           expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
         }
       }
@@ -79,10 +78,7 @@ test.describe('in a Chinese browser on a dark system', () => {
 
 for (const [colorScheme, scenario] of [['light', `${TRUNCATED}&seed=2`], ['dark', 'kernel=splitm&baseM=48']]) {
   test(`axe finds no fault in the ${colorScheme} theme`, async ({ page }) => {
-    const check = async () => {
-      const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
-    };
+    const check = () => expectAccessible(page);
     await page.emulateMedia({ colorScheme });
     await open(page, scenario);
     await check();

@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 
 export { expect };
@@ -18,6 +19,9 @@ export const STAGED_CRASH = 'staged crash';
 
 /** DataCopy drops 13 of each core's 125 halves. */
 export const TRUNCATED = 'v=1&kernel=add&dtype=half&shape=1000&scheme=even';
+
+/** Loses elements both to rounded copies and to integer division. */
+export const TWO_CAUSES = 'v=1&kernel=add&dtype=half&shape=8000&scheme=even&tileNum=8&bufferNum=2';
 
 /** Takes many seconds, so that there is time to interrupt it. */
 export const LONG = 'v=1&kernel=add&shape=100000000&scheme=even&tileLength=16&values=off';
@@ -46,3 +50,9 @@ export async function edit(page, key, text) {
 }
 
 export const run = (page, scenario) => page.evaluate((text) => window.playground.run(text), scenario);
+
+/** Fails if axe finds a fault in the page as it stands. */
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
+}

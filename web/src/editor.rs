@@ -6,7 +6,7 @@ use ascend_scenario::{Finding, Kernel, Key, Scenario, Status, Value, examples, l
 use leptos::{ev, prelude::*};
 
 use crate::address;
-use crate::state::{Activity, App};
+use crate::state::{Activity, App, Cursor};
 
 /// What a field holds while that is not simply its value.
 #[derive(Clone, PartialEq)]
@@ -215,6 +215,7 @@ impl Editor {
         let previous = self.scenario.get_untracked();
         if previous.kernel() != next.kernel() {
             self.app.selection.set(None);
+            self.app.cursor.set(Cursor::at(0, None));
             self.parked.write_value().insert(previous.kernel(), previous);
         }
         self.mid_edit.set_value(false);

@@ -12,6 +12,7 @@ mod preferences;
 mod protocol;
 mod results;
 mod state;
+mod stepper;
 mod widgets;
 mod worker;
 

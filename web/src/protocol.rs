@@ -31,12 +31,13 @@ pub enum Reply {
         run: u32,
         share: f32,
     },
-    /// A script's run is going on.
+    /// A script's run, or the work on a slow question, is going on.
     Busy,
     Shown {
         run: u32,
         overview: Box<Overview>,
     },
+    /// [`Answer::Pending`] means that a newer question has taken this one's place.
     Answer {
         id: u32,
         answer: Answer,

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use ascend_scenario::view::{Answer, Element, Overview, Plan, Query};
+use ascend_scenario::Code;
+use ascend_scenario::view::{Answer, Element, Overview, Plan, Query, StepsFrom};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::client::{Client, Event};
 use crate::preferences;
+use crate::widgets::focus;
 
 /// What the user has picked, in any view. An element implies its tile, and a tile its core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,27 @@ pub enum Tab {
     Map,
     Values,
     Cores,
+    Steps,
+}
+
+/// The call that the stepper is to show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cursor {
+    pub block: u32,
+    pub from: StepsFrom,
+    /// Go on from there to the first call with this fault, if one is near.
+    pub fault: Option<Code>,
+}
+
+impl Cursor {
+    /// The first call of a tile, or of the whole block.
+    pub fn at(block: u32, tile: Option<u32>) -> Self {
+        Self { block, from: tile.map_or(StepsFrom::Step(0), StepsFrom::Tile), fault: None }
+    }
+
+    pub fn at_step(block: u32, number: u64) -> Self {
+        Self { block, from: StepsFrom::Step(number), fault: None }
+    }
 }
 
 /// Where the form's latest run stands.
@@ -58,6 +81,11 @@ pub struct App {
     pub reveal: RwSignal<Option<u64>>,
     /// The selected element, once the worker has described it.
     pub element: RwSignal<Option<Element>>,
+    /// It follows the selection, and keeps its place through an edit.
+    pub cursor: RwSignal<Cursor>,
+    /// Whether the user has opened or closed the story. Until then, it opens for faulty elements.
+    pub wants_story: RwSignal<Option<bool>>,
+    pub story_is_open: Memo<bool>,
     client: StoredValue<Client, LocalStorage>,
 }
 
@@ -72,6 +100,9 @@ impl App {
         let activity = RwSignal::new(Activity::Running(None));
         let selection = RwSignal::new(None::<Selection>);
         let half_typed = RwSignal::new(false);
+        let cursor = RwSignal::new(Cursor::at(0, None));
+        let (tab, wants_story) = (RwSignal::new(Tab::Map), RwSignal::new(None));
+        let element = RwSignal::new(None::<Element>);
         let client = Client::new(move |event| {
             activity.set(match event {
                 Event::Progress(share) => Activity::Running(Some(share)),
@@ -80,6 +111,9 @@ impl App {
                 Event::Finished(finished) => {
                     if selection.get_untracked().is_some_and(|selection| !selection.is_in(&finished)) {
                         selection.set(None);
+                    }
+                    if !Selection::Core(cursor.get_untracked().block).is_in(&finished) {
+                        cursor.set(Cursor::at(0, None));
                     }
                     overview.set(Some(Arc::from(finished)));
                     Activity::Finished
@@ -92,10 +126,17 @@ impl App {
             half_typed,
             stale: Memo::new(move |_| half_typed.get() || activity.get() != Activity::Finished),
             dark: preferences::restore_theme(),
-            tab: RwSignal::new(Tab::Map),
+            tab,
             selection,
             reveal: RwSignal::new(None),
-            element: RwSignal::new(None),
+            element,
+            cursor,
+            wants_story,
+            story_is_open: Memo::new(move |_| {
+                let is_faulty = |element: &Element| element.wrong || element.writes.len() != 1;
+                let is_wanted = |element| wants_story.get().unwrap_or_else(|| is_faulty(element));
+                matches!(tab.get(), Tab::Map | Tab::Steps) && element.read().as_ref().is_some_and(is_wanted)
+            }),
             client: StoredValue::new_local(client),
         };
         app.keep_answered(
@@ -106,6 +147,11 @@ impl App {
             },
             |answer| if let Answer::Elements(mut elements) = answer { elements.pop() } else { None },
         );
+        let place = Memo::new(move |_| app.selected_place());
+        Effect::new(move || match place.get() {
+            Some((block, tile)) => cursor.set(Cursor::at(block, tile)),
+            None => wants_story.set(None),
+        });
         provide_context(app);
         app
     }
@@ -121,10 +167,11 @@ impl App {
     }
 
     /// Asks about the run in `overview`. `None` means that a newer run has superseded it: keep what is drawn, and
-    /// ask again when `overview` changes. Answers come in the order of their questions.
+    /// ask again when `overview` changes. Answers come in the order of their questions, except for stories and steps.
+    /// Those take longer, and a newer question of the same kind supersedes them too.
     pub fn ask(self, query: Query) -> impl Future<Output = Option<Answer>> + 'static {
         let answer = self.client.with_value(|client| client.ask(query));
-        async move { answer.await.ok() }
+        async move { answer.await.ok().filter(|answer| !matches!(answer, Answer::Pending)) }
     }
 
     /// Keeps `target` at the answer to `query`, asking again whenever the query or the run changes.
@@ -165,6 +212,13 @@ impl App {
                 Some((patch.writer.block, Some(patch.tile)))
             }),
         }
+    }
+
+    /// Opens the stepper at `cursor`, ready for the arrow keys.
+    pub fn step_through(self, cursor: Cursor) {
+        self.cursor.set(cursor);
+        self.tab.set(Tab::Steps);
+        request_animation_frame(|| focus("#step-slider"));
     }
 
     /// Selects an output element and shows it on the map.

@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use std::rc::Rc;
 
-use ascend_scenario::view::Query;
+use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Report, Session};
 use js_sys::{Date, JSON};
 use serde::Serialize;
@@ -25,6 +26,8 @@ struct Simulator {
     /// The form's run, while it is unfinished.
     running: Option<u32>,
     questions: Vec<(u32, Query)>,
+    /// Questions that take many slices. The session works on one at a time, so they wait their turn.
+    slow_questions: VecDeque<(u32, Query)>,
     /// Scripts have a session of their own, so that they cannot change what the form's questions are about.
     script: Session,
     script_queue: VecDeque<(u32, String)>,
@@ -39,15 +42,18 @@ impl Simulator {
     fn receive(&mut self, request: Request) {
         match request {
             Request::Show { run, text } => {
-                self.questions.clear();
+                self.drop_questions();
                 self.form.start(&text);
                 self.running = Some(run);
                 self.last_heartbeat = Date::now();
             }
             Request::Cancel => {
-                self.questions.clear();
+                self.drop_questions();
                 self.form = Session::default();
                 self.running = None;
+            }
+            Request::Ask { id, query: query @ (Query::Story(_) | Query::Steps { .. }) } => {
+                self.queue_slow(id, query)
             }
             Request::Ask { id, query } => self.questions.push((id, query)),
             Request::Report { id, text } => self.script_queue.push_back((id, text)),
@@ -55,9 +61,24 @@ impl Simulator {
         self.schedule();
     }
 
+    fn drop_questions(&mut self) {
+        self.questions.clear();
+        self.slow_questions.clear();
+    }
+
+    /// The page shows one story and one window of steps, so it no longer wants an older one of the same kind.
+    fn queue_slow(&mut self, id: u32, query: Query) {
+        let older = self.slow_questions.iter().position(|(_, it)| discriminant(it) == discriminant(&query));
+        if let Some((id, _)) = older.and_then(|position| self.slow_questions.remove(position)) {
+            post(&Reply::Answer { id, answer: Answer::Pending });
+        }
+        self.slow_questions.push_back((id, query));
+    }
+
     fn schedule(&mut self) {
         let has_work = self.running.or(self.script_running).is_some()
             || !self.questions.is_empty()
+            || !self.slow_questions.is_empty()
             || !self.script_queue.is_empty();
         if has_work && !self.wake_is_posted {
             self.wake_is_posted = true;
@@ -74,6 +95,7 @@ impl Simulator {
             for (id, query) in self.questions.drain(..) {
                 post(&Reply::Answer { id, answer: self.form.ask(&query) });
             }
+            self.advance_slow_question();
             self.advance_script();
         }
         self.schedule();
@@ -86,6 +108,17 @@ impl Simulator {
         self.running = None;
         let overview = self.form.overview().expect_throw("a finished run has an overview");
         post(&Reply::Shown { run, overview: Box::new(overview) });
+    }
+
+    fn advance_slow_question(&mut self) {
+        let Some((id, query)) = self.slow_questions.front() else { return };
+        match self.form.ask(query) {
+            Answer::Pending => self.heartbeat(&Reply::Busy),
+            answer => {
+                post(&Reply::Answer { id: *id, answer });
+                self.slow_questions.pop_front();
+            }
+        }
     }
 
     fn advance_script(&mut self) {
@@ -156,6 +189,7 @@ pub fn serve() {
         form: Session::default(),
         running: None,
         questions: Vec::new(),
+        slow_questions: VecDeque::new(),
         script: Session::default(),
         script_queue: VecDeque::new(),
         script_running: None,

@@ -19,6 +19,8 @@ mod data;
 #[doc(hidden)]
 pub mod examples;
 mod finding;
+#[doc(hidden)]
+pub mod gallery;
 mod fix;
 mod inspect;
 mod limits;

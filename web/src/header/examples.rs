@@ -1,11 +1,13 @@
-//! The Examples menu.
+//! The Examples menu: the articles' cases, and the gallery of mistakes with their repaired twins.
 
+use ascend_scenario::Text;
 use ascend_scenario::examples::{ARTICLES, Example};
+use ascend_scenario::gallery::{MISTAKES, Mistake};
 use leptos::{ev, prelude::*};
 
 use crate::editor::use_editor;
-use crate::i18n::{say, t};
-use crate::widgets::{Icon, aria, focus, popover};
+use crate::i18n::{pick, say, t, tr};
+use crate::widgets::{Icon, aria, focus, popover, span};
 
 const BUTTON: &str = "examples";
 
@@ -13,35 +15,69 @@ const BUTTON: &str = "examples";
 pub fn Examples() -> impl IntoView {
     let editor = use_editor();
     let open = RwSignal::new(false);
+    let count = ARTICLES.len() + 2 * MISTAKES.len();
     let focus_item = |position: usize| focus(&format!("#example-{position}"));
-    let item = move |(position, example): (usize, &'static Example)| {
+    let item = move |position: usize, scenario: &'static str, label: Option<String>, words: Vec<AnyView>| {
         let on_key = move |event: ev::KeyboardEvent| {
             let next = match event.key().as_str() {
                 "Home" => Some(0),
-                "End" => Some(ARTICLES.len() - 1),
-                key => popover::step(key, position, ARTICLES.len()),
+                "End" => Some(count - 1),
+                "ArrowLeft" => Some(position.min(ARTICLES.len()) % ARTICLES.len()),
+                "ArrowRight" => Some(position.max(ARTICLES.len())),
+                key => popover::step(key, position, count),
             };
             if let Some(next) = next {
                 event.prevent_default();
                 focus_item(next);
             }
         };
-        let choose = move |_| {
-            editor.open(example.scenario);
-            popover::close(open, BUTTON);
+        // With a modifier key it stays an ordinary link, for a new tab.
+        let choose = move |event: ev::MouseEvent| {
+            if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+                event.prevent_default();
+                editor.open(scenario);
+                popover::close(open, BUTTON);
+            }
         };
         view! {
-            <button role="menuitem" id=format!("example-{position}") on:keydown=on_key on:click=choose>
-                <strong>{move || say(&example.title)}</strong>
-                <span>{move || say(&example.description)}</span>
-            </button>
+            <a
+                role="menuitem"
+                id=format!("example-{position}")
+                href=format!("#{scenario}")
+                aria-label=label
+                on:keydown=on_key
+                on:click=choose
+            >
+                {words}
+            </a>
         }
+    };
+    let described = |title: &Text, about: &Text| vec![span("title", say(title)), span("about", say(about))];
+    let article = move |(position, example): (usize, &'static Example)| {
+        item(position, example.scenario, None, described(&example.title, &example.description)).into_any()
+    };
+    let mistake = move |(index, mistake): (usize, &'static Mistake)| {
+        let (position, title) = (ARTICLES.len() + 2 * index, say(&mistake.title));
+        let mut words = described(&mistake.title, &mistake.description);
+        words.insert(1, span("mono", mistake.code.name().into()));
+        let label = tr!("Repaired: {title}", "修正版：{title}");
+        view! {
+            <div class="mistake">
+                {item(position, mistake.scenario, None, words)}
+                {item(position + 1, mistake.repaired, Some(label), vec![span("", pick("Repaired", "修正版").into())])}
+            </div>
+        }
+        .into_any()
+    };
+    let column = |title: &'static str, items: Vec<AnyView>| {
+        view! { <div role="group" aria-label=title><p aria-hidden="true">{title}</p>{items}</div> }
     };
     let menu = move || {
         Effect::new(move || focus_item(0));
         view! {
             <div class="popover examples" role="menu" aria-labelledby=BUTTON>
-                {ARTICLES.iter().enumerate().map(item).collect_view()}
+                {column(pick("Start here", "入门"), ARTICLES.iter().enumerate().map(article).collect())}
+                {column(pick("Gallery of mistakes", "常见错误集"), MISTAKES.iter().enumerate().map(mistake).collect())}
             </div>
         }
     };

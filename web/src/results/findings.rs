@@ -1,12 +1,12 @@
 //! The findings: the root cause open, and the rest behind their count.
 
-use ascend_scenario::{Finding, Grouped, Severity, Status};
+use ascend_scenario::{Finding, Grouped, Severity, Status, Text};
 use leptos::prelude::*;
 
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
-use crate::state::{App, Selection, Tab, use_app};
-use crate::widgets::plural;
+use crate::state::{App, Cursor, Selection, Tab, use_app};
+use crate::widgets::{action, focus, plural, span};
 
 #[component]
 pub fn Findings() -> impl IntoView {
@@ -50,29 +50,59 @@ fn finding(app: App, editor: Editor, finding: &Finding) -> impl IntoView + use<>
         0 | 1 => finding.code.name().into(),
         count => format!("{} × {}", finding.code.name(), Grouped(count)),
     };
-    let has_plan = app.with_plan(|_| ()).is_some();
-    let on_map = |index: &u64| app.with_plan(|plan| plan.layout.locate(*index)).flatten().is_some();
-    let element = finding.element.filter(on_map).map(|index| {
-        view! { <button class="link" on:click=move |_| app.show_on_map(index)>{pick("Show on map", "在图中查看")}</button> }
-    });
-    let core = finding.block.filter(|_| has_plan).map(|block| {
-        let select = move |_| {
-            app.selection.set(Some(Selection::Core(block)));
-            app.tab.set(Tab::Cores);
-        };
-        view! { <button class="link" on:click=select>{tr!("Core {block}", "核 {block}")}</button> }
-    });
+    let row = |class: &'static str, name: &'static str, words: Option<&Text>| {
+        let words = words.map(say).filter(|words| !words.is_empty())?;
+        Some(view! { <dt>{name}</dt><dd class=class>{words}</dd> })
+    };
+    let rows = [
+        row("place", pick("Where", "位置"), finding.place.as_ref()),
+        row("rule", pick("Rule", "规则"), finding.rule.as_ref()),
+        row("on-chip", pick("On a chip", "上板表现"), finding.on_chip.as_ref()),
+        row("hint", pick("Next step", "下一步"), Some(&finding.hint)),
+    ];
     let fix = finding.fix.clone().map(|fix| {
-        view! { <button class="button" on:click=move |_| editor.open(&fix)>{pick("Apply the fix", "应用修复")}</button> }
+        let label = finding.fix_label.as_ref().map_or_else(|| pick("Apply the fix", "应用修复").into(), say);
+        action("button primary fix", label, move || {
+            editor.open(&fix);
+            // The button goes with its finding.
+            focus("#verdict");
+        })
     });
     view! {
         <div class="finding" data-code=finding.code.name()>
             <span class=class>{severity}</span>
-            <div>
-                <p class="message">{say(&finding.message)}</p>
-                <p class="hint"><span>{say(&finding.hint)}</span> <code>{code}</code> {element} {core}</p>
+            <div class="words">
+                <p class="message">{span("fact", say(&finding.message))}" "{span("mono", code)}</p>
+                <dl>{rows.into_iter().flatten().collect_view()}</dl>
             </div>
-            {fix}
+            <div class="remedies">{fix}<p>{links(app, finding)}</p></div>
         </div>
     }
+}
+
+/// The ways from a finding to where it happened.
+fn links(app: App, finding: &Finding) -> Vec<AnyView> {
+    let on_map = |index: &u64| app.with_plan(|plan| plan.layout.locate(*index)).flatten().is_some();
+    let is_launched = |block: &u32| app.with_plan(|plan| *block < plan.launch.num_blocks) == Some(true);
+    let (element, block, tile) =
+        (finding.element.filter(on_map), finding.block.filter(is_launched), finding.tile);
+    let mut links = Vec::new();
+    if element.is_some() || block.is_some() {
+        links.push(action("link", pick("Show on map", "在图中查看").into(), move || match element {
+            Some(index) => app.show_on_map(index),
+            None => {
+                let place =
+                    |block| tile.map_or(Selection::Core(block), |tile| Selection::Tile { block, tile });
+                app.selection.set(block.map(place));
+                app.tab.set(Tab::Map);
+            }
+        }));
+    }
+    if let Some(block) = block {
+        let cursor = Cursor { fault: Some(finding.code), ..Cursor::at(block, tile) };
+        links.push(action("link", pick("Go to the call", "转到该调用").into(), move || {
+            app.step_through(cursor)
+        }));
+    }
+    links
 }

@@ -4,6 +4,7 @@ mod cores;
 mod findings;
 mod mismatches;
 mod selection;
+mod story;
 mod tile;
 mod values;
 mod verdict;
@@ -13,9 +14,10 @@ use leptos::{ev, prelude::*};
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
 use crate::state::{Tab, use_app};
+use crate::stepper::Stepper;
 use crate::widgets::{aria, focus};
 
-const TABS: [Tab; 3] = [Tab::Map, Tab::Values, Tab::Cores];
+const TABS: [Tab; 4] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps];
 
 impl Tab {
     fn id(self) -> &'static str {
@@ -23,6 +25,7 @@ impl Tab {
             Self::Map => "map",
             Self::Values => "values",
             Self::Cores => "cores",
+            Self::Steps => "steps",
         }
     }
 
@@ -31,6 +34,7 @@ impl Tab {
             Self::Map => pick("Block map", "分块图"),
             Self::Values => pick("Values", "数值"),
             Self::Cores => pick("Cores", "各核"),
+            Self::Steps => pick("Steps", "单步"),
         }
     }
 }
@@ -60,18 +64,22 @@ pub fn Results() -> impl IntoView {
     };
     // The map stays mounted to keep its zoom. The tables ask the worker nothing while they are closed.
     let is_open = move |tab: Tab| Memo::new(move |_| app.tab.get() == tab);
-    let (values_open, cores_open) = (is_open(Tab::Values), is_open(Tab::Cores));
+    let [values_open, cores_open, steps_open] = [Tab::Values, Tab::Cores, Tab::Steps].map(is_open);
     view! {
         <main class="main">
             <verdict::Verdict />
             <TabList />
-            {panel(Tab::Map, view! { <BlockMap /> }.into_any())}
-            {panel(Tab::Values, (move || values_open.get().then(values::Values)).into_any())}
-            {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
-            <div class="panel nothing" hidden=has_plan>
-                <p hidden=move || app.overview.read().is_none()>
-                    {t("Nothing ran, so there is nothing to show. The reason is above.", "没有运行任何内容，原因见上方。")}
-                </p>
+            <div class="stage">
+                {panel(Tab::Map, view! { <BlockMap /> }.into_any())}
+                {panel(Tab::Values, (move || values_open.get().then(values::Values)).into_any())}
+                {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
+                {panel(Tab::Steps, (move || steps_open.get().then(Stepper)).into_any())}
+                <div class="panel nothing" hidden=has_plan>
+                    <p hidden=move || app.overview.read().is_none()>
+                        {t("Nothing ran, so there is nothing to show. The reason is above.", "没有运行任何内容，原因见上方。")}
+                    </p>
+                </div>
+                <story::StoryPane />
             </div>
             <selection::SelectionLine />
         </main>

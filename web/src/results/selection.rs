@@ -4,7 +4,7 @@ use ascend_scenario::view::{Answer, Query};
 use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t, tr};
-use crate::state::{Selection, Tab, use_app};
+use crate::state::{Cursor, Selection, Tab, use_app};
 use crate::widgets::{Icon, focus};
 
 #[component]
@@ -40,25 +40,47 @@ pub fn SelectionLine() -> impl IntoView {
     let go = move |tab: Tab| {
         match untrack(element).filter(|_| tab == Tab::Map) {
             Some(index) => app.show_on_map(index),
+            None if tab == Tab::Steps => {
+                let (block, tile) = untrack(|| app.selected_place()).unwrap_or_default();
+                return app.step_through(Cursor::at(block, tile));
+            }
             None => app.tab.set(tab),
         }
         focus(&format!("#tab-{}", tab.id()));
     };
     let link = move |tab: Tab, en: &'static str, zh: &'static str| {
-        let applies =
-            move || if tab == Tab::Cores { app.selected_place().is_some() } else { element().is_some() };
+        let applies = move || match tab {
+            Tab::Cores | Tab::Steps => app.selected_place().is_some(),
+            Tab::Map | Tab::Values => element().is_some(),
+        };
         view! {
             <button class="link" hidden=move || app.tab.get() == tab || !applies() on:click=move |_| go(tab)>
                 {t(en, zh)}
             </button>
         }
     };
+    let tell_story = move |_| {
+        app.wants_story.set(Some(true));
+        if app.tab.get_untracked() != Tab::Steps {
+            go(Tab::Map);
+        }
+        request_animation_frame(|| focus("#story button"));
+    };
     view! {
         <div id="selection" class:stale=app.stale hidden=move || app.with_plan(|_| ()).is_none()>
             <p role="status" class:faint=nothing>{words}</p>
+            <button
+                class="link"
+                id="tell-story"
+                hidden=move || element().is_none() || app.story_is_open.get()
+                on:click=tell_story
+            >
+                {t("Story", "查看经过")}
+            </button>
             {link(Tab::Map, "Show on map", "在图中查看")}
             {link(Tab::Values, "Inputs", "查看输入")}
             {link(Tab::Cores, "Variables", "查看变量")}
+            {link(Tab::Steps, "Step through", "单步执行")}
             <button
                 class="button quiet"
                 hidden=nothing

@@ -4,7 +4,7 @@ use ascend_scenario::view::{Answer, Query, Tile};
 use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t};
-use crate::state::{Selection, use_app};
+use crate::state::{Cursor, Selection, use_app};
 use crate::widgets::{Icon, formulas};
 
 /// With nothing selected it shows the first tile of the first core.
@@ -29,10 +29,15 @@ pub fn TileCard() -> impl IntoView {
         let tile = tile.saturating_add_signed(by).min(untrack(count).saturating_sub(1));
         app.selection.set(Some(Selection::Tile { block, tile }));
     };
+    let step_through = move |_| {
+        let (block, tile) = place.get_untracked();
+        app.step_through(Cursor::at(block, Some(tile)));
+    };
     view! {
         <section id="tile">
             <div class="heading">
                 <h2>{title}</h2>
+                <button class="link" on:click=step_through>{t("Step through", "单步执行")}</button>
                 <button
                     class="button quiet"
                     aria-label=t("Previous tile", "上一块")

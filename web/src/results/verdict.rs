@@ -1,18 +1,19 @@
-//! The verdict: the run's status, the samples' own judgement, and anything that keeps the result from being current.
+//! The verdict: whether the values match and the run is safe, who is to blame, and whether all that is current.
 
+use ascend_scenario::gallery::MISTAKES;
 use ascend_scenario::view::Overview;
-use ascend_scenario::{Grouped, Severity, Status, Value, Verdict as ValuesVerdict};
+use ascend_scenario::{Blame, Code, Grouped, Scenario, Severity, Status, Value, Verdict as ValuesVerdict};
 use leptos::prelude::*;
 
 use super::findings::Findings;
-use crate::editor::use_editor;
+use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
-use crate::state::{Activity, use_app};
-use crate::widgets::{Icon, plural};
+use crate::state::{Activity, App, use_app};
+use crate::widgets::{Icon, action, plural, span};
 
 #[component]
 pub fn Verdict() -> impl IntoView {
-    let app = use_app();
+    let (app, editor) = (use_app(), use_editor());
     let status = move || match app.activity.get() {
         Activity::Running(_) => "running",
         Activity::Finished => app.overview.get().map_or("running", |overview| overview.status.name()),
@@ -20,11 +21,14 @@ pub fn Verdict() -> impl IntoView {
         Activity::Cancelled | Activity::Crashed | Activity::Unavailable => Status::OverBudget.name(),
     };
     view! {
-        <section id="verdict" data-status=status aria-label=t("Verdict", "结论")>
+        <section id="verdict" tabindex="-1" data-status=status aria-label=t("Verdict", "结论")>
             <Notice />
             <div class="outcome" class:stale=app.stale>
-                <div class="headline" role="status">{move || app.overview.get().map(|run| headline(&run))}</div>
-                {move || app.overview.get().map(|run| script(&run))}
+                <div class="top-line">
+                    <div class="headline" role="status">{move || app.overview.get().map(|run| headline(&run))}</div>
+                    {move || twin(editor)}
+                </div>
+                {move || app.overview.get().map(|run| (blame(app, &run), script(&run)))}
                 <Findings />
             </div>
         </section>
@@ -41,27 +45,47 @@ fn headline(overview: &Overview) -> impl IntoView + use<> {
         Status::OverBudget => ("warn", Icon::Dash, pick("Too large", "超出上限")),
         _ => ("warn", Icon::Dash, pick("Not modelled", "未建模")),
     };
-    let (wrong, total) = (Grouped(overview.values.mismatches), Grouped(overview.values.total));
-    let values = match overview.values.mismatches {
-        _ if !verified => pick("not verified", "未验证").into(),
-        0 if overview.values.total == 0 => pick("the tensor is empty", "张量为空").into(),
-        0 => tr!("all {total} match", "{total} 个全部正确"),
-        _ => tr!("{wrong} of {total} wrong", "{total} 个中有 {wrong} 个错误"),
-    };
-    let fact = |name: &'static str, words: String| {
-        view! { <p class="fact"><span class="faint">{name}</span>" "{words}</p> }
-    };
     let ran = matches!(overview.status, Status::Pass | Status::Fail);
     view! {
         <strong class="badge" data-tone=tone>{icon.view()}{word}</strong>
-        {fact(pick("Values", "数值"), values)}
-        {ran.then(|| fact(pick("Checks", "检查"), checks(overview)))}
+        {values(overview)}
+        {ran.then(|| safety(overview))}
     }
 }
 
-fn checks(overview: &Overview) -> String {
-    let count =
-        |severity| overview.findings.iter().filter(|finding| finding.severity == severity).count() as u64;
+/// One of the two verdicts, with the figures behind it.
+fn claim(id: &'static str, tone: &'static str, words: &'static str, figures: String) -> AnyView {
+    let icon = match tone {
+        "pass" | "warn" => Icon::Check,
+        "fail" => Icon::Cross,
+        _ => Icon::Dash,
+    };
+    view! { <p class="claim" id=id data-tone=tone>{icon.view()}{words}" "{span("faint", figures)}</p> }
+        .into_any()
+}
+
+fn values(overview: &Overview) -> AnyView {
+    let (wrong, total) = (Grouped(overview.values.mismatches), Grouped(overview.values.total));
+    let matching = pick("The values match", "数值正确");
+    let (tone, words, figures) = match overview.values.mismatches {
+        _ if overview.values.verdict == ValuesVerdict::Skipped => {
+            ("neutral", pick("The values are not verified", "数值未验证"), String::new())
+        }
+        0 if overview.values.total == 0 => ("pass", matching, pick("the tensor is empty", "张量为空").into()),
+        0 => ("pass", matching, tr!("all {total}", "全部 {total} 个")),
+        _ => (
+            "fail",
+            pick("The values differ", "数值有误"),
+            tr!("{wrong} of {total} wrong", "{total} 个中有 {wrong} 个错误"),
+        ),
+    };
+    claim("values-verdict", tone, words, figures)
+}
+
+/// Wrong values are the other verdict's business.
+fn safety(overview: &Overview) -> AnyView {
+    let checks = overview.findings.iter().filter(|finding| finding.code != Code::WrongValues);
+    let count = |severity| checks.clone().filter(|finding| finding.severity == severity).count() as u64;
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let (es, ws) = (plural(errors), plural(warnings));
     let found = match (errors, warnings) {
@@ -70,7 +94,43 @@ fn checks(overview: &Overview) -> String {
         (0, _) => tr!("{warnings} warning{ws}", "{warnings} 个警告"),
         _ => tr!("{errors} error{es}, {warnings} warning{ws}", "{errors} 个错误，{warnings} 个警告"),
     };
-    if overview.completed { found } else { tr!("{found}; the run stopped", "{found}，运行已中止") }
+    let (tone, words) = match errors {
+        _ if !overview.completed => ("fail", pick("The run stopped", "运行已中止")),
+        0 => (if warnings == 0 { "pass" } else { "warn" }, pick("The run is safe", "运行安全")),
+        _ => ("fail", pick("The run is not safe", "运行不安全")),
+    };
+    claim("safety-verdict", tone, words, found)
+}
+
+/// The bad elements by cause. Each part leads to its first element.
+fn blame(app: App, overview: &Overview) -> Option<impl IntoView + use<>> {
+    let share = |part: &Blame| view! { <span style=format!("flex-grow:{}", part.count)></span> };
+    let link = |part: &Blame| {
+        let (count, cause, first) = (Grouped(part.count), say(&part.cause), part.first);
+        action("link", format!("{count} {cause}"), move || app.show_on_map(first))
+    };
+    (!overview.blame.is_empty()).then(|| {
+        view! {
+            <div id="blame" role="group" aria-label=pick("Bad elements by cause", "错误元素的成因")>
+                <span class="shares">{overview.blame.iter().map(share).collect_view()}</span>
+                {overview.blame.iter().map(link).collect_view()}
+            </div>
+        }
+    })
+}
+
+/// While the form holds one of the gallery's pairs, the way to the other of the two.
+fn twin(editor: Editor) -> Option<AnyView> {
+    let scenario = editor.scenario.read();
+    let is_open = |text: &str| Scenario::parse(text).is_ok_and(|it| it == *scenario);
+    let (words, other) = match MISTAKES.iter().find(|it| is_open(it.scenario)) {
+        Some(mistake) => (pick("See it repaired", "查看修正版"), mistake.repaired),
+        None => (
+            pick("See the mistake", "查看出错的版本"),
+            MISTAKES.iter().find(|it| is_open(it.repaired))?.scenario,
+        ),
+    };
+    Some(action("link twin", words.into(), move || editor.open(other)))
 }
 
 /// What the samples' `verify_result.py` would print.

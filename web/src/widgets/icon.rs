@@ -8,6 +8,8 @@ pub enum Icon {
     Cross,
     Dash,
     Down,
+    First,
+    Last,
     Left,
     Link,
     Moon,
@@ -23,6 +25,8 @@ impl Icon {
             Self::Cross => "M4 4l8 8M12 4l-8 8",
             Self::Dash => "M4 8h8",
             Self::Down => "M4.5 6.5L8 10l3.5-3.5",
+            Self::First => "M11.5 4.5L8 8l3.5 3.5M4.5 4.5v7",
+            Self::Last => "M4.5 4.5L8 8l-3.5 3.5M11.5 4.5v7",
             Self::Left => "M9.5 4.5L6 8l3.5 3.5",
             Self::Link => {
                 "M6.8 9.2a2.8 2.8 0 0 0 4 0l2.3-2.3a2.8 2.8 0 0 0-4-4l-.7.7M9.2 6.8a2.8 2.8 0 0 0-4 0L2.9 9.1a2.8 2.8 0 0 0 4 4l.7-.7"

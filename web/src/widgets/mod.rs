@@ -7,7 +7,7 @@ pub mod popover;
 
 pub use formulas::formulas;
 pub use icon::Icon;
-use leptos::prelude::{Effect, document, request_animation_frame};
+use leptos::prelude::*;
 pub use pager::Pager;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -21,6 +21,19 @@ pub fn focus(selector: &str) {
     if let Some(element) = find(selector) {
         element.focus().ok();
     }
+}
+
+/// Fixed words with a class. Every use shares one view type, which keeps the module small.
+pub fn span(class: &'static str, words: String) -> AnyView {
+    view! { <span class=class>{words}</span> }.into_any()
+}
+
+/// A button that looks like a link, or like whatever else `class` makes it. It too is one view type.
+pub fn action(class: &'static str, words: String, act: impl Fn() + 'static) -> AnyView {
+    fn erased(class: &'static str, words: String, act: Box<dyn Fn()>) -> AnyView {
+        view! { <button class=class on:click=move |_| act()>{words}</button> }.into_any()
+    }
+    erased(class, words, Box::new(act))
 }
 
 /// ARIA states are spelled out, where other boolean attributes are present or absent.

@@ -1,0 +1,72 @@
+//! Arrows from what the current call reads to what it writes. They are measured off the diagram, so they follow
+//! whichever layout the page's width gives it.
+
+use std::fmt::Write;
+
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::{DomRect, Element};
+
+use super::position::Position;
+use crate::i18n::language;
+use crate::widgets::find;
+
+/// The length of an arrowhead, in pixels.
+const HEAD: i32 = 7;
+
+/// Redraws the arrows whenever the diagram may have changed, for as long as the calling component lives.
+pub fn keep_drawn(position: Position) {
+    Effect::new(move || {
+        position.step.track();
+        position.window.track();
+        position.app.story_is_open.track();
+        language().track();
+        request_animation_frame(draw);
+    });
+    let listener = window_event_listener(ev::resize, |_| draw());
+    on_cleanup(move || listener.remove());
+}
+
+fn draw() {
+    let (Some(diagram), Some(svg)) = (find("#diagram"), document().get_element_by_id("arrows")) else {
+        return;
+    };
+    let origin = diagram.get_bounding_client_rect();
+    let sources = elements("#diagram [data-flow=read]");
+    let halves = elements("#diagram .half.leaving");
+    let mut paths = String::new();
+    for (index, target) in elements("#diagram [data-flow~=write]").iter().enumerate() {
+        // Each half of a base block has an arrow of its own.
+        for source in halves.get(index).map_or(sources.as_slice(), std::slice::from_ref) {
+            arrow(&mut paths, edges(source, &origin), edges(target, &origin));
+        }
+    }
+    svg.set_inner_html(&paths);
+}
+
+fn elements(selector: &str) -> Vec<Element> {
+    let Ok(nodes) = document().query_selector_all(selector) else { return Vec::new() };
+    (0..nodes.length()).filter_map(|index| nodes.get(index)?.dyn_into().ok()).collect()
+}
+
+/// An element's extent along x and along y.
+fn edges(element: &Element, origin: &DomRect) -> [[i32; 2]; 2] {
+    let it = element.get_bounding_client_rect();
+    let (x, y) = (it.x() - origin.x(), it.y() - origin.y());
+    [[x as i32, (x + it.width()) as i32], [y as i32, (y + it.height()) as i32]]
+}
+
+fn arrow(paths: &mut String, from: [[i32; 2]; 2], to: [[i32; 2]; 2]) {
+    let is_stacked = window().match_media("(max-width: 860px)").ok().flatten().is_some_and(|it| it.matches());
+    let is_downward = to[0][0] < from[0][1] || (is_stacked && to[1][0] > from[1][1] + 30);
+    let (along, across) = if is_downward { (1, 0) } else { (0, 1) };
+    let point = |a: i32, b: i32| if is_downward { format!("{b} {a}") } else { format!("{a} {b}") };
+    let middle = |[low, high]: [i32; 2]| (low + high) / 2;
+    let (start, tip, leaves, arrives) =
+        (from[along][1], to[along][0] - 1, middle(from[across]), middle(to[across]));
+    let (neck, bend) = (tip - HEAD, (start + tip - HEAD) / 2);
+    let line = [point(start, leaves), point(bend, leaves), point(bend, arrives), point(neck, arrives)];
+    let head = [point(tip, arrives), point(neck, arrives - 4), point(neck, arrives + 4)];
+    let (from, curve, head) = (&line[0], line[1..].join(" "), head.join(" "));
+    write!(paths, r#"<path class="flow" d="M{from}C{curve}"/><path d="M{head}z"/>"#).ok();
+}
