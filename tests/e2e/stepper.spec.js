@@ -96,16 +96,17 @@ test('a launch that never began has no calls', async ({ page }) => {
 });
 
 test('a slow question holds up neither other questions nor an edit', async ({ page }) => {
-  await openStepper(page, 'shape=1600000&scheme=even&numBlocks=1&tileLength=16&values=off');
+  await openStepper(page, 'kernel=splitm&M=16&N=16&K=4000000&baseK=16&values=off');
   await page.keyboard.press('End');
   await page.getByRole('tab', { name: 'Cores' }).click();
-  await expect(page.locator('#cores tbody tr')).toHaveCount(1);
+  await expect(page.locator('#cores tbody tr')).toHaveCount(3);
   await page.locator('#tab-steps').click();
-  await expect(call(page)).toContainText(/tile 99,?999/, { timeout: 30_000 });
-  await page.locator('#step-slider').press('PageUp');
-  await field(page, 'shape').fill('1024');
+  await arrived(page);
+  await expect(count(page)).toHaveText(/Call ([\d,]{7,}) of \1/);
+  await page.locator('#step-slider').fill('500000');
+  await field(page, 'K').fill('64');
   await expect(verdict(page)).toHaveAttribute('data-status', 'pass', { timeout: 2000 });
-  await expect(call(page)).toContainText('tile 63');
+  await expect(count(page)).toHaveText(/Call (\d\d) of \1/);
   expect(page.workers()).toHaveLength(1);
 });
 
