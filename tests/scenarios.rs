@@ -92,3 +92,14 @@ fn small_steps_and_abandoned_runs_leave_the_report_as_it_is() {
         assert_eq!(session.report(), Some(&run(scenario)));
     }
 }
+
+/// Buffers that touch once made the race check remember every tile. The work of a run is counted, not timed.
+#[test]
+fn ten_times_the_tiles_is_ten_times_the_work() {
+    let steps = |tiles: u64| {
+        let mut session = Session::default();
+        session.start(&format!("chip.aiv=1&tileLength=16&values=off&shape={}", 16 * tiles));
+        std::iter::from_fn(|| (session.step(10_000) != Progress::Finished).then_some(())).count()
+    };
+    assert!(steps(20_000) <= 11 * steps(2000));
+}

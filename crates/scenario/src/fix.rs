@@ -9,7 +9,7 @@ use crate::run::Run;
 use crate::text::{Text, text};
 use crate::{Code, Finding, Key, Report, Scenario, Severity, Value};
 
-/// A trial may take this many times the instructions of the run itself, plus a few million.
+/// A trial may take this many times the instructions of the run itself, plus a million.
 const TRIAL_ALLOWANCE: u64 = 4;
 
 /// Keys to give a value, or to make auto.
@@ -55,10 +55,12 @@ impl FixSearch {
                 candidates
             }
         });
-        let own = if run.has_launched { run.workload.instructions() } else { 0 };
+        // A long run that passes should not be kept waiting for the cure of a note.
+        let has_failed = findings.iter().any(|finding| finding.severity == Severity::Error);
+        let own = if run.has_launched && has_failed { run.workload.instructions() } else { 0 };
         Self {
             candidates: candidates.collect(),
-            most_instructions: TRIAL_ALLOWANCE * own + 4_000_000,
+            most_instructions: TRIAL_ALLOWANCE * own + 1_000_000,
             base,
             trials: Vec::new(),
             running: None,

@@ -19,9 +19,9 @@ mod data;
 #[doc(hidden)]
 pub mod examples;
 mod finding;
+mod fix;
 #[doc(hidden)]
 pub mod gallery;
-mod fix;
 mod inspect;
 mod limits;
 mod messages;

@@ -331,7 +331,10 @@ fn fill_padding(ub: &mut [u8], whole: Span, data: Span, size: usize, padding: Da
             filler[..size].copy_from_slice(&ub[data.start..][..size]);
         }
         for side in [whole.start..data.start, data.end..whole.end] {
-            ub[side].iter_mut().zip(filler[..size].iter().cycle()).for_each(|(byte, filler)| *byte = *filler);
+            ub[side]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(offset, byte)| *byte = filler[offset & (size - 1) & 3]);
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::{BLOCK_BYTES, Memory};
 
 impl Machine {
     /// The addresses that `operand` may touch. Whatever lies outside is clipped.
+    #[inline]
     pub fn bounds(&self, operand: &Operand) -> Range<u64> {
         match (operand.space, operand.buffer) {
             (Space::Gm(allocation), _) => 0..self.gm[allocation as usize].size,
@@ -24,7 +25,17 @@ impl Machine {
         }
     }
 
+    #[inline]
     pub fn check_bounds(&mut self, slot: usize, call: Call, operand: &Operand, is_write: bool) {
+        let is_aligned =
+            matches!(operand.space, Space::Gm(_)) || operand.span.start.is_multiple_of(BLOCK_BYTES);
+        if !is_aligned || operand.span.end() > self.bounds(operand).end {
+            self.look_closer(slot, call, operand, is_write);
+        }
+    }
+
+    #[cold]
+    fn look_closer(&mut self, slot: usize, call: Call, operand: &Operand, is_write: bool) {
         let (span, bounds) = (operand.span, self.bounds(operand));
         // `Iterate` only sums up loads that are checked one by one.
         if span.is_empty() || call == Call::Iterate {

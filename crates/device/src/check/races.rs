@@ -52,61 +52,89 @@ pub struct Race {
 #[derive(Debug)]
 struct Access {
     span: Span,
-    hull: Range<u64>,
     stamp: Stamp,
     party: Party,
 }
 
-/// The accesses to one UB that a later one could still race with.
-#[derive(Debug, Default)]
-pub(crate) struct UbHistory(Vec<Access>);
-
-impl UbHistory {
-    /// The earlier accesses that conflict with this one and are not ordered before it.
-    fn unordered(
-        &self,
-        order: &Order,
-        span: Span,
-        party: Party,
-    ) -> impl Iterator<Item = (&Access, Range<u64>)> {
-        let hull = span.start..span.end();
-        self.0.iter().filter_map(move |earlier| {
-            let may_race = earlier.hull.start < hull.end
-                && hull.start < earlier.hull.end
-                && party.kind.conflicts_with(earlier.party.kind)
-                && !order.follows(party.pipe, earlier.stamp);
-            Some((earlier, may_race.then(|| earlier.span.first_overlap(&span))??))
-        })
+impl Access {
+    /// The bytes on which it races with `later`, an access by the core whose `order` this is.
+    fn race_with(&self, later: &Self, order: &Order) -> Option<Range<u64>> {
+        let may_race =
+            later.party.kind.conflicts_with(self.party.kind) && !order.follows(later.party.pipe, self.stamp);
+        may_race.then(|| self.span.first_overlap(&later.span))?
     }
 
-    /// Whatever would race with an access that the new one covers would race with the new one too, so the old one
-    /// is dropped. That keeps the history as small as the kernel's set of buffers.
-    fn record(&mut self, span: Span, buffer_start: u64, stamp: Stamp, party: Party) {
-        let (hull, is_solid) = (span.start..span.end(), span.is_contiguous());
-        self.0.retain(|earlier| {
-            let is_covered = if is_solid {
-                hull.start <= earlier.hull.start && earlier.hull.end <= hull.end
-            } else {
-                earlier.span == span
-            };
-            let is_same_reader = earlier.party.kind == AccessKind::Read
-                && (earlier.stamp.role, earlier.stamp.pipe) == (stamp.role, stamp.pipe);
-            !(is_covered && (party.kind == AccessKind::Write || is_same_reader))
+    /// Whether everything that would race with it would race with `later` too, so that it can be forgotten. That
+    /// keeps the history as small as the kernel's set of buffers.
+    fn gives_way_to(&self, later: &Self) -> bool {
+        let is_same_reader = self.party.kind == AccessKind::Read
+            && (self.stamp.role, self.stamp.pipe) == (later.stamp.role, later.stamp.pipe);
+        let is_within = later.span.start <= self.span.start && self.span.end() <= later.span.end();
+        (later.party.kind == AccessKind::Write || is_same_reader)
+            && is_within
+            && (later.span.is_contiguous() || later.span == self.span)
+    }
+
+    /// Whether `next` is the following slice of a loop over one tile.
+    fn is_continued_by(&self, next: &Self) -> bool {
+        self.span.end() == next.span.start
+            && (self.stamp, self.party.kind) == (next.stamp, next.party.kind)
+            && Site { step: next.party.site.step, ..self.party.site } == next.party.site
+            && self.span.is_contiguous()
+            && next.span.is_contiguous()
+    }
+}
+
+/// The accesses to one UB that a later one could still race with.
+#[derive(Debug, Default)]
+pub(crate) struct UbHistory {
+    accesses: Vec<Access>,
+    /// The first and last address of each, kept apart because every instruction scans them.
+    hulls: Vec<Range<u32>>,
+}
+
+fn hull(span: Span) -> Range<u32> {
+    span.start as u32..span.end() as u32
+}
+
+impl UbHistory {
+    /// Records an access, and returns an earlier one that it races with.
+    fn record(
+        &mut self,
+        mut access: Access,
+        buffer_start: u64,
+        order: &Order,
+    ) -> Option<(Party, Range<u64>)> {
+        let mut race = None;
+        self.sweep(&access, |earlier| {
+            race = race.take().or_else(|| Some((earlier.party, earlier.race_with(&access, order)?)));
         });
-        match self.0.last_mut() {
-            // A loop over the slices of one tile makes one record, under the loop's first call.
-            Some(last)
-                if last.hull.end == hull.start
-                    && last.hull.start >= buffer_start
-                    && (last.stamp, last.party.kind) == (stamp, party.kind)
-                    && Site { step: party.site.step, ..last.party.site } == party.site
-                    && is_solid
-                    && last.span.is_contiguous() =>
-            {
-                last.hull.end = hull.end;
-                last.span = Span::run(last.hull.start, hull.end - last.hull.start);
+        // A loop over slices makes one record, under the loop's first call.
+        if let Some(last) =
+            self.accesses.pop_if(|last| last.is_continued_by(&access) && last.span.start >= buffer_start)
+        {
+            self.hulls.pop();
+            access = Access { span: Span::run(last.span.start, access.span.end() - last.span.start), ..last };
+            self.sweep(&access, |_| ());
+        }
+        self.hulls.push(hull(access.span));
+        self.accesses.push(access);
+        race
+    }
+
+    /// Shows `visit` the accesses near `later`, and forgets those that give way to it.
+    #[inline]
+    fn sweep(&mut self, later: &Access, mut visit: impl FnMut(&Access)) {
+        let (wanted, mut end) = (hull(later.span), self.hulls.len());
+        while let Some(found) =
+            self.hulls[..end].iter().rposition(|hull| (hull.start < wanted.end) & (wanted.start < hull.end))
+        {
+            visit(&self.accesses[found]);
+            if self.accesses[found].gives_way_to(later) {
+                self.accesses.swap_remove(found);
+                self.hulls.swap_remove(found);
             }
-            _ => self.0.push(Access { span, hull, stamp, party }),
+            end = found;
         }
     }
 }
@@ -122,34 +150,35 @@ impl Machine {
         if span.is_empty() {
             return;
         }
+        let access = Access { span, stamp: self.cores[slot].order.stamp(party.pipe), party };
         if party.pipe == Pipe::S {
-            return self.order_scalar_access(slot, span, party);
+            return self.order_scalar_access(slot, &access);
         }
-        self.work += self.cores[owner].ub_history.0.len() as u64;
-        let order = &self.cores[slot].order;
-        let stamp = order.stamp(party.pipe);
-        let race =
-            self.cores[owner].ub_history.unordered(order, span, party).next().map(|(earlier, bytes)| Race {
+        let mut history = core::mem::take(&mut self.cores[owner].ub_history);
+        self.work += history.hulls.len() as u64;
+        let race = history.record(access, bounds.start, &self.cores[slot].order);
+        self.cores[owner].ub_history = history;
+        if let Some((earlier, bytes)) = race {
+            let race = Race {
                 tensor: self.tensor_name(operand),
                 memory: Some(Memory::Ub),
                 bytes: bytes.start.saturating_sub(bounds.start)..bytes.end.saturating_sub(bounds.start),
                 element_size: None,
-                parties: [earlier.party, party],
+                parties: [earlier, party],
                 written_twice: 0,
-            });
-        if let Some(race) = race {
+            };
             self.report(slot, party.site.call, Fault::PipeRace(race.into()));
         }
-        self.cores[owner].ub_history.record(span, bounds.start, stamp, party);
     }
 
     /// The compiler makes `GetValue` and `SetValue` wait for the instructions that they depend on.
-    fn order_scalar_access(&mut self, slot: usize, span: Span, party: Party) {
-        let core = &mut self.cores[slot];
-        let mut awaited = [false; Pipe::ALL.len()];
-        core.ub_history
-            .unordered(&core.order, span, party)
-            .for_each(|(earlier, _)| awaited[earlier.stamp.pipe as usize] = true);
+    fn order_scalar_access(&mut self, slot: usize, access: &Access) {
+        let (core, mut awaited) = (&self.cores[slot], [false; Pipe::ALL.len()]);
+        for earlier in
+            core.ub_history.accesses.iter().filter(|earlier| earlier.race_with(access, &core.order).is_some())
+        {
+            awaited[earlier.stamp.pipe as usize] = true;
+        }
         for pipe in Pipe::ALL.into_iter().filter(|pipe| awaited[*pipe as usize]) {
             self.pass_signal(slot, pipe, Pipe::S);
         }

@@ -107,10 +107,25 @@ impl GmShadow {
 
 impl Machine {
     /// The never-written bytes that reading `operand` would bring.
+    #[inline]
     pub(crate) fn holes(&self, operand: &Operand) -> Vec<Hole> {
-        let (span, end) = (operand.span, self.bounds(operand).end);
+        let (hull, end) = (operand.span.start..operand.span.end(), self.bounds(operand).end);
+        let is_written = hull.end <= end
+            && match operand.space {
+                Space::Gm(number) => self.gm[number as usize].holes(hull).next().is_none(),
+                Space::Local { slot, memory: Memory::Ub } => {
+                    self.cores[usize::from(slot)].shadow.overlapping(&hull).is_empty()
+                }
+                Space::Local { .. } => true,
+            };
+        if is_written { Vec::new() } else { self.find_holes(operand, end) }
+    }
+
+    fn find_holes(&self, operand: &Operand, end: u64) -> Vec<Hole> {
+        let span = operand.span;
         let mut holes = Vec::new();
-        let mut find = |row: u64, bytes: Range<u64>, is_probe: bool| {
+        for row in 0..if span.is_empty() { 0 } else { span.rows } {
+            let bytes = span.row(row);
             let mut push = |hole: Range<u64>, origin| {
                 holes.push((
                     row,
@@ -118,16 +133,15 @@ impl Machine {
                     origin,
                 ));
             };
-            let (inside, most) =
-                (bytes.start.min(end)..bytes.end.min(end), if is_probe { 1 } else { usize::MAX });
+            let inside = bytes.start.min(end)..bytes.end.min(end);
             let own = || Origin::Tensor(self.tensor_name(operand));
             match operand.space {
                 _ if inside.is_empty() => {}
                 Space::Gm(number) => {
-                    self.gm[number as usize].holes(inside).take(most).for_each(|hole| push(hole, own()))
+                    self.gm[number as usize].holes(inside).for_each(|hole| push(hole, own()))
                 }
                 Space::Local { slot, memory: Memory::Ub } => {
-                    let held = self.cores[usize::from(slot)].shadow.within(inside).take(most);
+                    let held = self.cores[usize::from(slot)].shadow.within(inside);
                     held.for_each(|(hole, origin)| push(hole, origin.clone().unwrap_or_else(own)));
                 }
                 Space::Local { .. } => {}
@@ -135,10 +149,6 @@ impl Machine {
             if bytes.end > end {
                 push(end..bytes.end, Origin::PastEnd(self.tensor_name(operand)));
             }
-            is_probe && holes.drain(..).count() > 0
-        };
-        if !span.is_empty() && (span.rows == 1 || find(0, span.start..span.end(), true)) {
-            (0..span.rows).for_each(|row| _ = find(row, span.row(row), false));
         }
         holes
     }

@@ -8,7 +8,7 @@ use crate::fault::{Fault, Limit};
 pub const MAX_INSTRUCTIONS: u64 = 100_000_000;
 /// The most work in one run. A unit of work takes roughly a nanosecond.
 const MAX_WORK: u64 = 1 << 36;
-const WORK_PER_CALL: u64 = 32;
+const WORK_PER_CALL: u64 = 48;
 const BYTES_PER_WORK: u64 = 8;
 
 impl Machine {

@@ -141,7 +141,9 @@ fn call(run: &Run, event: &Event) -> String {
     let call = event.site.call.name();
     let argument = |touch: &Touch| match touch.home {
         None => format!("{}[{}]", touch.tensor, touch.span.start / dtype(run, event, touch).size()),
-        Some((Role::Vector(half), _)) if event.site.call == Call::Fixpipe => format!("V{half}.{}", name(touch)),
+        Some((Role::Vector(half), _)) if event.site.call == Call::Fixpipe => {
+            format!("V{half}.{}", name(touch))
+        }
         Some(_) => name(touch),
     };
     let mut arguments: Vec<String> = event.writes.iter().chain(&event.reads).map(argument).collect();

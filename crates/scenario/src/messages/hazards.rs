@@ -34,7 +34,7 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
     let [earlier, later] = &race.parties;
     let (first, second, what, before) =
         (action(earlier), action(later), contested(race), place(&earlier.site));
-    let (from, to, call) = (earlier.pipe.name(), later.pipe.name(), earlier.site.step);
+    let (from, to, call) = (earlier.pipe.name(), later.pipe.name(), earlier.site.step + 1);
     let message = text!(
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",
         "{second} {what} 时，没有任何同步保证{first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before

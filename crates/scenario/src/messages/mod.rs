@@ -70,7 +70,7 @@ pub fn explain_diagnostics(diagnostics: &[Diagnostic], chip: &Chip) -> Vec<Findi
 
 /// `core 3, tile 2, call 17 (DataCopy), bytes [224, 250) of z`.
 fn exact_place(site: &Site, fault: &Fault) -> Text {
-    let (place, step, call) = (place(site), site.step, site.call.name());
+    let (place, step, call) = (place(site), site.step + 1, site.call.name());
     let place = text!("{place}, call {step} ({call})", "{place}，第 {step} 次调用（{call}）"; place);
     let (tensor, Range { start, end }) = match fault {
         Fault::CopyTruncated { tensor, dropped, .. } => (tensor, dropped),

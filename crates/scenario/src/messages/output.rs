@@ -44,11 +44,11 @@ pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
     unwritten.into_iter().chain(rewritten).collect()
 }
 
-/// Where unwritten elements have several causes, says how many each has.
+/// Says how many unwritten elements each cause has.
 pub(crate) fn count_causes(finding: &mut Finding, blame: &[Blame]) {
     let causes =
         blame.iter().filter(|blame| matches!(blame.code, Code::CopyTruncated | Code::UnwrittenOutput));
-    if finding.code == Code::UnwrittenOutput && causes.clone().count() > 1 {
+    if finding.code == Code::UnwrittenOutput && !blame.is_empty() {
         let counts = super::list(causes.map(|Blame { count, cause, .. }| {
             let count = Grouped(*count);
             text!("{count} {cause}", "{count} 个{cause}"; cause)

@@ -28,6 +28,7 @@ impl Add {
         let AddTiling { total_length, num_blocks, tail_length, tile_length, .. } = self.tiling;
         let (total, share, tiles) =
             (Grouped(total_length.into()), Grouped(tail_length), self.tiling.share(0).tile_count);
+        let length = Grouped(tile_length.into());
         let (span, left) = (self.fixed_span().map(Grouped), u64::from(total_length) - self.shared_out());
         match finding.code {
             Code::UnwrittenOutput => {
@@ -39,21 +40,21 @@ impl Add {
                 }
                 if let Some(span) = span.filter(|span| span.0 < tail_length) {
                     finding.message = finding.message.then(&text!(
-                        "{tiles} tiles of {tile_length} cover only {span} of each core's {share} elements.",
-                        "{tiles} 个长度为 {tile_length} 的数据块只覆盖了单核 {share} 个元素中的 {span} 个。"
+                        "{tiles} tiles of {length} cover only {span} of each core's {share} elements.",
+                        "{tiles} 个长度为 {length} 的数据块只覆盖了单核 {share} 个元素中的 {span} 个。"
                     ));
                 }
             }
             Code::OutOfBounds | Code::CoreOverlap | Code::AllocationPadding => {
                 if let Some(span) = span.filter(|span| span.0 > tail_length) {
                     let cause = text!(
-                        "{tiles} tiles of {tile_length} make {span} elements, but a core's share is {share}.",
-                        "{tiles} 个长度为 {tile_length} 的数据块共 {span} 个元素，而每个核只分到 {share} 个。"
+                        "{tiles} tiles of {length} make {span} elements, but a core's share is {share}.",
+                        "{tiles} 个长度为 {length} 的数据块共 {span} 个元素，而每个核只分到 {share} 个。"
                     );
                     finding.message = cause.then(&finding.message);
                     finding.hint = text!(
-                        "Make tileNum × bufferNum × tileLength equal {share}.",
-                        "请让 tileNum × bufferNum × tileLength 等于 {share}。"
+                        "Drop tileNum, so that the last tile ends with the share, or keep tileNum × bufferNum × tileLength within {share}.",
+                        "请去掉 tileNum，让尾块止于单核范围；或让 tileNum × bufferNum × tileLength 不超过 {share}。"
                     );
                 }
             }
