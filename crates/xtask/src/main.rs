@@ -1,5 +1,6 @@
 //! The project's chores. Each command installs the tools that it lacks, so a machine needs only Rust.
 
+mod bench;
 mod shell;
 mod site;
 mod stages;
@@ -10,14 +11,14 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{shell::Shell, stages::Stage};
+use crate::{bench::Section, shell::Shell, stages::Stage};
 
 const SETTINGS: &str = "\
 Settings (environment variables):
   ASCEND_TOOLS   Where missing tools are installed [default: ascend-playground in your cache folder]
   CHROME         Chrome or Chromium for the browser tests [default: found on PATH]
   CHROMEDRIVER   Its chromedriver, of the same major version [default: found on PATH]
-  NODE           Node.js 20 or later, for the end-to-end tests [default: found on PATH]
+  NODE           Node.js 20 or later, for the end-to-end tests and benchmarks [default: found on PATH]
 
 docs/development.md has the details.";
 
@@ -52,6 +53,14 @@ enum Task {
     },
     /// Write the release site to dist/, ready for any sub-path of a static host
     Dist,
+    /// Measure the release build against its targets, and print Markdown tables
+    Bench {
+        /// The sections to run [default: all]
+        sections: Vec<Section>,
+        /// Put the tables into docs/performance.md too
+        #[arg(long)]
+        write: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -71,5 +80,6 @@ fn run(task: Task) -> Result<()> {
         Task::Serve { port, open, debug } => site::serve(shell, port, open, debug),
         Task::Test { stages } => stages::run(shell, &stages),
         Task::Dist => site::dist(shell),
+        Task::Bench { sections, write } => bench::run(shell, &sections, write),
     }
 }

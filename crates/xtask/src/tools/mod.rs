@@ -4,6 +4,7 @@ pub mod browser;
 mod installers;
 pub mod node;
 mod programs;
+pub mod python;
 pub mod rust;
 
 use std::path::Path;
