@@ -26,6 +26,7 @@ impl Generator {
     pub fn new(problem: &Problem, spec: &TensorSpec, number: usize) -> Self {
         let (low, high) = match problem.operation {
             Operation::Add { .. } => (1, 10),
+            Operation::Matmul(_) if spec.dtype.is_integer() => (-128, 128),
             Operation::Matmul(_) => (-1, 1),
         };
         let (rng, size) = (Pcg32::new(problem.seed.into(), number as u64), spec.bytes() as usize);

@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod golden;
 mod inputs;
 mod reference;
 mod verify;
@@ -16,8 +17,8 @@ use alloc::{rc::Rc, vec, vec::Vec};
 
 use ascend_device::DType;
 
+use self::golden::Golden;
 use self::inputs::Generator;
-use self::reference::Reference;
 pub use self::verify::{Comparison, Tolerances};
 
 /// What is computed. Two scenarios with equal problems share their inputs and their reference.
@@ -131,12 +132,12 @@ pub struct Data {
     pub problem: Problem,
     pub inputs: Vec<Rc<Vec<u8>>>,
     generator: Option<Generator>,
-    reference: Reference,
+    reference: Golden,
 }
 
 impl Data {
     pub fn new(problem: Problem) -> Self {
-        Self { inputs: Vec::new(), generator: None, reference: Reference::default(), problem }
+        Self { inputs: Vec::new(), generator: None, reference: Golden::default(), problem }
     }
 
     /// Generates inputs for about `budget` units of work. Returns the share that is done: exactly 1 at the end.
