@@ -1,11 +1,11 @@
 //! The Block map tab: which core wrote which element, from the whole tensor down to single numbers.
 
 mod camera;
-mod geometry;
+pub mod geometry;
 mod input;
 mod legend;
-mod paint;
-mod palette;
+pub mod paint;
+pub mod palette;
 mod picture;
 mod plan;
 mod request;

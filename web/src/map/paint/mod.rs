@@ -5,7 +5,7 @@ mod cells;
 mod faults;
 mod highlights;
 mod matmul;
-mod pen;
+pub mod pen;
 mod ruler;
 mod strips;
 
