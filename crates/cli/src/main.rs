@@ -5,8 +5,10 @@ mod progress;
 mod readable;
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Language, Session, Status};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -42,6 +44,9 @@ struct RunArguments {
     /// Prints the report as JSON, and nothing else
     #[arg(long)]
     json: bool,
+    /// Writes the estimated timeline as Chrome trace JSON, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
 }
 
 fn language(choice: Option<Lang>) -> Language {
@@ -68,7 +73,18 @@ fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>)
     } else {
         readable::print(out, &mut session, language)
     };
-    (status, printed)
+    let traced = arguments.trace.iter().try_for_each(|path| write_trace(&mut session, path));
+    (status, traced.and(printed))
+}
+
+fn write_trace(session: &mut Session, path: &Path) -> io::Result<()> {
+    let answer =
+        std::iter::repeat_with(|| session.ask(&Query::ChromeTrace)).find(|answer| *answer != Answer::Pending);
+    let Some(Answer::Text(trace)) = answer else {
+        eprintln!("ascend-sim: the run stopped early, so there is no trace to write");
+        return Ok(());
+    };
+    std::fs::write(path, trace).map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
 }
 
 fn main() -> ExitCode {
@@ -77,7 +93,7 @@ fn main() -> ExitCode {
     match run(arguments, language(cli.lang)) {
         // A reader such as `head` may close the pipe early; the verdict stands.
         (_, Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
-            eprintln!("ascend-sim: cannot write the report: {error}");
+            eprintln!("ascend-sim: cannot write: {error}");
             ExitCode::from(2)
         }
         (Status::Pass, _) => ExitCode::SUCCESS,

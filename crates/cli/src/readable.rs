@@ -18,6 +18,13 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     }
     print_values(out, session, &overview, language)?;
 
+    if let Some(performance) = &overview.performance {
+        let caveat =
+            if performance.is_calibrated { String::new() } else { say(" (uncalibrated)", "（未校准）") };
+        let (label, time) = (say("Estimated time: ", "估算耗时："), performance.total_us);
+        writeln!(out, "{label}{time:.1} µs{caveat}\n  {}\n", performance.bottleneck.get(language))?;
+    }
+
     let status = match overview.status {
         Status::Pass => say("PASS", "通过"),
         Status::Fail => say("FAIL", "未通过"),

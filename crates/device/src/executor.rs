@@ -16,9 +16,9 @@ use crate::{Core, Launch};
 pub(crate) type Task = Pin<Box<dyn Future<Output = ()>>>;
 pub(crate) type Kernel = Box<dyn Fn(Core) -> Task>;
 
-/// How far a core may run ahead of the others before it is paused. Longer turns keep its memories in the host's
-/// cache.
-const TURN: u64 = 1024;
+/// How many cycles a core may run ahead of the others before it is paused. It is less than a load's latency, so the
+/// cores reach the bandwidth that they share in about their real order.
+const TURN: u64 = 256;
 
 pub(crate) struct Executor {
     pub launch: Launch,
@@ -58,7 +58,10 @@ impl Executor {
         machine.forget_gm_accesses();
         machine.cores = instances.map(CoreState::new).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
-        machine.ready = (0..machine.cores.len()).map(|slot| Reverse((0, slot))).collect();
+        machine.clock.origin = machine.clock.estimate.cycles;
+        (0..machine.cores.len()).for_each(|slot| machine.dispatch(slot));
+        machine.ready =
+            machine.cores.iter().enumerate().map(|(slot, core)| Reverse((core.clock, slot))).collect();
         self.tasks.resize_with(machine.cores.len(), || None);
         self.summaries.resize(self.launch.num_blocks as usize * roles.len(), CoreSummary::default());
     }
@@ -109,13 +112,17 @@ impl Executor {
             machine.report(slot, Call::Return, Fault::AtomicLeftOn);
         }
         machine.end_call(slot, Call::Return, None);
+        machine.clock_out(slot);
         machine.wake_group(slot);
         let group = machine.group(slot);
         let core = &mut machine.cores[slot];
         self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
             CoreSummary { calls: core.steps, ..core.summary };
         match core.instance.block + self.launch.kind.blocks_per_round(&machine.chip) {
-            next if next < self.launch.num_blocks && machine.trace.is_none() => core.begin(next),
+            next if next < self.launch.num_blocks && machine.trace.is_none() => {
+                core.begin(next);
+                machine.dispatch(slot);
+            }
             _ => core.finished = true,
         }
     }
@@ -134,6 +141,7 @@ fn next_core(machine: &mut Machine) -> Option<usize> {
         }
         return None;
     };
+    machine.clock.now = machine.cores[slot].clock as f64;
     machine.horizon =
         machine.ready.peek().map_or(machine.cores[slot].clock, |Reverse((clock, _))| *clock) + TURN;
     Some(slot)

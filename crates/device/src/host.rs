@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
 use core::cell::RefCell;
 
+use crate::clock::{Estimate, Recorder};
 use crate::executor::Executor;
 use crate::fault::{Diagnostic, Fault, Limit};
 use crate::machine::{CoreSummary, Machine, Trace, TraceRequest};
@@ -134,6 +135,28 @@ impl Device {
     /// How many instructions have been issued.
     pub fn instructions(&self) -> u64 {
         self.machine.borrow().instructions
+    }
+
+    /// An estimate of how long the launches so far would take on the chip, in microseconds.
+    pub fn estimated_microseconds(&self) -> f64 {
+        let machine = self.machine.borrow();
+        machine.clock.estimate.cycles / f64::from(machine.chip.megahertz)
+    }
+
+    #[doc(hidden)]
+    pub fn estimate(&self) -> Estimate {
+        self.machine.borrow().clock.estimate.clone()
+    }
+
+    /// Makes later launches keep part of their timeline.
+    #[doc(hidden)]
+    pub fn start_recording(&mut self, recorder: Recorder) {
+        self.machine.borrow_mut().clock.recorder = Some(recorder);
+    }
+
+    #[doc(hidden)]
+    pub fn take_recording(&mut self) -> Option<Recorder> {
+        self.machine.borrow_mut().clock.recorder.take()
     }
 
     /// Everything that the checks have found.

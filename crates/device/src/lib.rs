@@ -46,6 +46,7 @@ extern crate alloc;
 mod api;
 mod check;
 mod chip;
+mod clock;
 mod dtype;
 mod executor;
 mod fault;
@@ -67,7 +68,7 @@ pub use half::{bf16, f16};
 pub use host::{Device, GmAddr};
 pub use launch::{KernelKind, Launch, Stream};
 pub use machine::Pipe;
-pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
+pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 pub use memory::Memory;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 
@@ -76,6 +77,7 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 #[doc(hidden)]
 pub mod record {
     pub use crate::check::{AccessKind, Origin, Party, Race};
+    pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
     pub use crate::fault::{Diagnostic, Fault, FlagFault, Limit, Name, Overrun, QueueFault, Site, Use, Wait};
     pub use crate::launch::{Instance, Role};
     pub use crate::machine::{

@@ -25,6 +25,7 @@ pub mod gallery;
 mod inspect;
 mod limits;
 mod messages;
+mod performance;
 mod report;
 mod run;
 mod scenario;
@@ -37,7 +38,7 @@ mod workload;
 pub use finding::{Code, Finding, FindingData, Severity};
 #[doc(hidden)]
 pub use messages::explain_diagnostics;
-pub use report::{Blame, Coverage, Mismatch, Report, Status, Values, Verdict};
+pub use report::{Blame, Coverage, Mismatch, Report, Status, Timing, Values, Verdict};
 pub use scenario::{Field, Group, Kernel, Key, Kind, Scenario, Unit, Value, looks_like_scenario};
 pub use session::{Progress, Session, run};
 pub use text::{Grouped, Language, Text};

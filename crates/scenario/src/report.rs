@@ -60,6 +60,27 @@ pub struct Report {
     /// The root cause first.
     #[serde(serialize_with = "with_plain_strings")]
     pub findings: Vec<Finding>,
+    /// What the run would cost on the chip. `None` if it stopped early.
+    pub timing: Option<Timing>,
+}
+
+/// An estimate from a cost model. Nothing in it was measured.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Timing {
+    /// From the launch to the end of the last core, in microseconds: msprof's `Task Duration`.
+    pub total_us: f64,
+    /// Whether the model was fitted on measurements of this very chip.
+    pub calibrated: bool,
+    /// The bottleneck and the distance from the chip's limit, in an English sentence.
+    pub bottleneck: String,
+    /// The mean busy time of each pipe in microseconds, under msprof's column names.
+    #[serde(serialize_with = "as_object")]
+    pub pipes: Vec<(String, f64)>,
+    /// The bytes moved on each path.
+    #[serde(serialize_with = "as_object")]
+    pub bytes: Vec<(String, u64)>,
 }
 
 /// The verdict of the samples' `verify_result.py`.

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, rc::Rc, string::ToString, vec, vec::Vec};
 
-use ascend_device::record::{CoreSummary, ElementSet, Writes};
+use ascend_device::record::{CoreSummary, ElementSet, Estimate, Writes};
 use ascend_device::{Chip, Device, GmAddr, Stream};
 
 use crate::blame::{self, Culprit};
@@ -10,7 +10,7 @@ use crate::data::{self, Comparison, Data, Problem, share};
 use crate::workload::{self, Workload};
 use crate::{
     Blame, Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits,
-    messages,
+    messages, performance,
 };
 
 enum Stage {
@@ -25,6 +25,7 @@ enum Stage {
 pub(crate) struct Outcome {
     pub writes: Writes,
     pub summaries: Vec<CoreSummary>,
+    pub estimate: Estimate,
     /// `None` when the run had no values.
     pub output: Option<Rc<Vec<u8>>>,
     /// Written, and outside the tolerance.
@@ -211,7 +212,13 @@ impl Run {
             self.findings.extend(messages::coverage(&self.problem.output(), &writes));
             let idle = self.workload.occupancy().filter(|(busy, cores)| 2 * busy <= *cores);
             self.findings.extend(idle.map(|(busy, cores)| messages::idle_cores(busy, cores)));
-            self.outcome = Some(Outcome { writes, summaries, output, wrong: ElementSet::default() });
+            self.outcome = Some(Outcome {
+                writes,
+                summaries,
+                estimate: device.estimate(),
+                output,
+                wrong: ElementSet::default(),
+            });
         }
         for diagnostic in device.diagnostics() {
             let mut finding = messages::describe(&diagnostic, &self.chip);
@@ -248,6 +255,7 @@ impl Run {
                 .collect(),
             values: self.values.clone(),
             coverage: coverage.unwrap_or_default(),
+            timing: performance::summary(self).map(performance::timing),
             blame,
             findings,
         }
@@ -264,6 +272,7 @@ pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
         values: Values::default(),
         coverage: Coverage::default(),
         blame: vec![],
+        timing: None,
         findings,
     }
 }

@@ -7,7 +7,7 @@ use crate::fix::FixSearch;
 use crate::inspect::Replays;
 use crate::run::{Run, refusal};
 use crate::view::{Answer, Overview, Query};
-use crate::{Report, Scenario, inspect, messages};
+use crate::{Report, Scenario, inspect, messages, performance};
 
 /// Where a run stands after a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +91,19 @@ impl Session {
         let Report { status, scenario, findings, values, coverage, blame, .. } = report.clone();
         let completed = self.run.as_ref().is_some_and(|run| run.outcome.is_some());
         let (script, plan) = (messages::script(report), self.run.as_ref().map(inspect::plan));
-        Some(Overview { status, scenario, findings, values, coverage, blame, script, completed, plan })
+        let performance = self.run.as_ref().and_then(performance::summary);
+        Some(Overview {
+            status,
+            scenario,
+            findings,
+            values,
+            coverage,
+            blame,
+            script,
+            completed,
+            plan,
+            performance,
+        })
     }
 
     /// Detail of the finished run.

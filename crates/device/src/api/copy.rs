@@ -103,6 +103,25 @@ impl Core {
         self.pause()
     }
 
+    /// `DataCopy` with `Nd2NzParams`, from GM to the start of L1: `rows` of `columns`, `pitch` elements apart. Only
+    /// calibration kernels use it, since nothing but the Matmul object reads L1.
+    #[doc(hidden)]
+    pub fn data_copy_to_l1<T: Element>(
+        &self,
+        src: GlobalTensor<T>,
+        [rows, columns, pitch]: [u32; 3],
+    ) -> impl Future<Output = ()> {
+        let stored = Span {
+            start: 0,
+            len: Bytes::of::<T>(columns).0,
+            pitch: Bytes::of::<T>(pitch).0,
+            rows: rows.into(),
+        };
+        let packed = Operand::local(self.slot, Memory::L1, Span { pitch: stored.len, ..stored });
+        self.machine().copy(self.slot, Call::Nd2Nz, packed, src.address.operand(stored));
+        self.pause()
+    }
+
     /// `SetAtomicAdd<T>()`: from now on, copies into GM add to what is there.
     pub fn set_atomic_add<T: Element>(&self) {
         let machine = &mut *self.machine();

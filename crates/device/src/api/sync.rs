@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::clock::{Cause, Moment};
 use crate::fault::{Fault, FlagFault, Site, Wait};
 use crate::launch::Role;
 use crate::machine::{Call, Machine, Signal};
@@ -86,11 +87,16 @@ impl Core {
         let round = self.machine().barrier.rounds[form as usize];
         self.machine().drain(self.slot);
         if can_pass {
-            self.machine().arrive(form);
+            self.machine().arrive(self.slot, form);
         }
         let wait = if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware };
         self.wait_for(wait, |machine| (machine.barrier.rounds[form as usize] > round).then_some(())).await;
-        self.machine().end_call(self.slot, Call::SyncAll, None);
+        let machine = &mut *self.machine();
+        machine.cores[self.slot]
+            .order
+            .times
+            .hold(Pipe::S, Moment { cycles: machine.barrier.opened, cause: Cause::Barrier });
+        machine.end_call(self.slot, Call::SyncAll, None);
     }
 }
 
@@ -107,6 +113,9 @@ enum Form {
 pub(crate) struct Barrier {
     rounds: [u64; 3],
     arrived: [u64; 3],
+    /// When the last core arrived, and when the barrier last opened, in cycles.
+    last_arrival: f64,
+    opened: f64,
 }
 
 impl Machine {
@@ -180,7 +189,9 @@ impl Machine {
     }
 
     /// Counts a core at the barrier, and opens it for the last one.
-    fn arrive(&mut self, form: Form) {
+    fn arrive(&mut self, slot: usize, form: Form) {
+        self.barrier.last_arrival =
+            self.barrier.last_arrival.max(self.cores[slot].order.times.moment(Pipe::S).cycles);
         let roles = self.launch.kind.roles(&self.chip).iter();
         let members = roles.filter(|role| form == Form::AllCores || **role != Role::Cube).count() as u64;
         let arrived = &mut self.barrier.arrived[form as usize];
@@ -188,6 +199,8 @@ impl Machine {
         if *arrived == u64::from(self.launch.num_blocks) * members {
             *arrived = 0;
             self.barrier.rounds[form as usize] += 1;
+            // The news travels about as far as a load does.
+            self.barrier.opened = self.barrier.last_arrival + self.clock.rates.load_latency[1];
             self.forget_gm_accesses();
             self.wake(0..self.cores.len());
         }

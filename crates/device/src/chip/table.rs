@@ -8,7 +8,8 @@ use super::Family::{self, A2, A3, Atlas200I, Dt950, Inference, Pr950, Training};
 pub(super) type Row = (&'static str, Family, u32, u32, u32, u32);
 
 /// The bandwidth is the published one where there is one. Elsewhere it is inferred from the platform file's
-/// `ddr_rate`, which is weak evidence outside the 950 and 310P families.
+/// `ddr_rate`, which is weak evidence outside the 950 and 310P families. For A2 and A3 the inferred figures are scaled
+/// so that the 910B1's matches its published one.
 pub(super) const ROWS: &[Row] = &[
     ("Ascend310B1", Atlas200I, 1, 1224, 4, 21),
     ("Ascend310B2", Atlas200I, 1, 1224, 4, 21),
@@ -24,16 +25,16 @@ pub(super) const ROWS: &[Row] = &[
     ("Ascend910ProA", Training, 32, 1100, 32, 1126),
     ("Ascend910ProB", Training, 30, 1150, 32, 1104),
     ("Ascend910B1", A2, 24, 1850, 192, 1800),
-    ("Ascend910B2", A2, 24, 1800, 192, 1382),
-    ("Ascend910B2C", A2, 24, 1800, 192, 1382),
-    ("Ascend910B3", A2, 20, 1800, 192, 1152),
-    ("Ascend910B4", A2, 20, 1500, 96, 960),
-    ("Ascend910B4-1", A2, 20, 1500, 168, 960),
-    ("Ascend910_9362", A3, 20, 1500, 168, 960),
-    ("Ascend910_9363", A3, 20, 1500, 168, 960),
-    ("Ascend910_9372", A3, 20, 1800, 192, 1152),
-    ("Ascend910_9381", A3, 24, 1800, 192, 1382),
-    ("Ascend910_9382", A3, 24, 1800, 192, 1382),
+    ("Ascend910B2", A2, 24, 1800, 192, 1750),
+    ("Ascend910B2C", A2, 24, 1800, 192, 1750),
+    ("Ascend910B3", A2, 20, 1800, 192, 1460),
+    ("Ascend910B4", A2, 20, 1500, 96, 1220),
+    ("Ascend910B4-1", A2, 20, 1500, 168, 1220),
+    ("Ascend910_9362", A3, 20, 1500, 168, 1220),
+    ("Ascend910_9363", A3, 20, 1500, 168, 1220),
+    ("Ascend910_9372", A3, 20, 1800, 192, 1460),
+    ("Ascend910_9381", A3, 24, 1800, 192, 1750),
+    ("Ascend910_9382", A3, 24, 1800, 192, 1750),
     ("Ascend910_9391", A3, 24, 1850, 192, 1800),
     ("Ascend910_9392", A3, 24, 1850, 192, 1800),
     ("Ascend950PR_950z", Pr950, 4, 1650, 16, 211),

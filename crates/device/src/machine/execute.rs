@@ -25,6 +25,7 @@ impl Machine {
                 self.trace_call(slot, self.cores[slot].site(call), queue, instruction);
             }
         }
+        self.spend(slot, call, self.clock.rates.call);
         self.cores[slot].steps += 1;
         self.work += WORK_PER_CALL;
     }
@@ -40,7 +41,7 @@ impl Machine {
     }
 
     fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
-        let Instruction { call, pipe, reads, writes, is_atomic } = *instruction;
+        let Instruction { call, pipe, reads, writes, is_atomic, .. } = *instruction;
         self.check_layout(slot);
         if self.instructions >= MAX_INSTRUCTIONS {
             self.report(slot, call, Fault::OverBudget(Limit::Instructions));
@@ -60,9 +61,8 @@ impl Machine {
                 self.access(slot, operand, Party { site, pipe, kind });
             }
         }
-        let core = &mut self.cores[slot];
-        core.summary.instructions += 1;
-        core.clock += 1;
+        self.schedule(slot, instruction);
+        self.cores[slot].summary.instructions += 1;
         self.instructions += 1;
         true
     }

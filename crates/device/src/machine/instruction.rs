@@ -116,10 +116,12 @@ pub(crate) struct Instruction<'a> {
     pub writes: &'a [Operand],
     /// Its writes add to what GM holds.
     pub is_atomic: bool,
+    /// For an Mmad, its time at the cube's peak rate.
+    pub cube_cycles: f64,
 }
 
 impl<'a> Instruction<'a> {
     pub fn new(call: Call, pipe: Pipe, reads: &'a [Operand], writes: &'a [Operand]) -> Self {
-        Self { call, pipe, reads, writes, is_atomic: false }
+        Self { call, pipe, reads, writes, is_atomic: false, cube_cycles: 0.0 }
     }
 }

@@ -21,6 +21,7 @@ pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::transfer::clip;
 use crate::api::{Barrier, Flags};
 use crate::check::{GmHistory, Shadow, UbHistory};
+use crate::clock::Clock;
 use crate::fault::{Fault, FaultLog, Site, Wait};
 use crate::launch::{Instance, Role};
 use crate::matmul::Channel;
@@ -35,7 +36,7 @@ pub(crate) struct CoreState {
     /// Calls made by this instance.
     pub steps: u64,
     pub summary: CoreSummary,
-    /// Orders the cores: the executor resumes the one that is furthest behind.
+    /// How far it has come, in cycles. The executor resumes the core that is furthest behind.
     pub clock: u64,
     pub waiting: Option<Wait>,
     pub finished: bool,
@@ -82,7 +83,10 @@ impl CoreState {
     /// Moves on to a block of a later round.
     pub fn begin(&mut self, block: u32) {
         let memories = core::mem::take(&mut self.memories);
-        *self = Self { clock: self.clock, memories, ..Self::new(Instance { block, ..self.instance }) };
+        let mut next = Self { clock: self.clock, memories, ..Self::new(Instance { block, ..self.instance }) };
+        core::mem::swap(&mut next.order, &mut self.order);
+        next.order.restart();
+        *self = next;
     }
 
     pub fn site(&self, call: Call) -> Site {
@@ -104,6 +108,7 @@ pub(crate) struct Machine {
     /// Cores that can go on, by their clocks.
     pub ready: BinaryHeap<Reverse<(u64, usize)>>,
     pub barrier: Barrier,
+    pub clock: Clock,
     pub faults: FaultLog,
     /// With a trace, only its block runs.
     pub trace: Option<Trace>,
@@ -127,6 +132,7 @@ impl Machine {
             channels: Vec::new(),
             ready: BinaryHeap::new(),
             barrier: Barrier::default(),
+            clock: Clock::new(&chip),
             faults: FaultLog::default(),
             trace: None,
             instructions: 0,

@@ -3,6 +3,7 @@
 //! A pipe's work is cut into *epochs* by the signals taken from it. An access is ordered before a later one exactly
 //! when the later one's pipe has waited, directly or through other pipes, for a signal that closed its epoch.
 
+use crate::clock::{Moment, PipeTimes};
 use crate::launch::Role;
 
 /// A queue of instructions inside a core.
@@ -53,13 +54,13 @@ fn lane(role: Role, pipe: Pipe) -> usize {
     }
 }
 
-/// "All this has finished": for each lane, its last complete epoch.
+/// "All this has finished": for each lane its last complete epoch, and the time by then.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Signal([u32; LANES]);
+pub(crate) struct Signal([u32; LANES], Moment);
 
 impl Signal {
     pub fn stalled() -> Self {
-        Self(core::array::from_fn(|lane| u32::from(lane == STALLED)))
+        Self(core::array::from_fn(|lane| u32::from(lane == STALLED)), Moment::default())
     }
 
     pub fn is_stalled(&self) -> bool {
@@ -68,6 +69,7 @@ impl Signal {
 
     pub fn join(&mut self, other: &Self) {
         self.0 = core::array::from_fn(|lane| self.0[lane].max(other.0[lane]));
+        self.1 = self.1.later(other.1);
     }
 }
 
@@ -85,11 +87,18 @@ pub(crate) struct Order {
     role: Role,
     known: [Signal; Pipe::ALL.len()],
     epochs: [u32; Pipe::ALL.len()],
+    /// The clock follows the very signals that the race check does, so it can break no order that holds.
+    pub times: PipeTimes,
 }
 
 impl Order {
     pub fn new(role: Role) -> Self {
-        Self { role, known: Default::default(), epochs: [1; Pipe::ALL.len()] }
+        Self { role, known: Default::default(), epochs: [1; Pipe::ALL.len()], times: PipeTimes::new(role) }
+    }
+
+    /// Moves on to another block, which shares only the time with the one before.
+    pub fn restart(&mut self) {
+        (self.known, self.epochs) = (Default::default(), [1; Pipe::ALL.len()]);
     }
 
     pub fn stamp(&self, pipe: Pipe) -> Stamp {
@@ -97,15 +106,20 @@ impl Order {
     }
 
     /// A signal that is raised when everything issued to `pipe` so far has finished.
+    #[inline]
     pub fn signal(&mut self, pipe: Pipe) -> Signal {
         let (mut signal, epoch) = (self.known[pipe as usize], &mut self.epochs[pipe as usize]);
         signal.0[lane(self.role, pipe)] = *epoch;
         *epoch = epoch.saturating_add(1);
+        // The scalar unit has to issue the signal before it can rise.
+        signal.1 = self.times.moment(pipe).later(self.times.moment(Pipe::S));
         signal
     }
 
     /// Holds `pipe` until `signal`. S dispatches all later instructions, so holding it holds every pipe.
+    #[inline]
     pub fn wait(&mut self, pipe: Pipe, signal: &Signal) {
+        self.times.hold(pipe, signal.1);
         match pipe {
             Pipe::S => self.known.iter_mut().for_each(|known| known.join(signal)),
             _ => self.known[pipe as usize].join(signal),

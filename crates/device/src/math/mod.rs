@@ -4,6 +4,7 @@
 mod convert;
 mod elementwise;
 mod mmad;
+mod mmad_int8;
 
 use alloc::vec::Vec;
 
@@ -11,9 +12,12 @@ pub(crate) use self::convert::narrow;
 pub(crate) use self::elementwise::add;
 pub(crate) use self::mmad::{Block, Panels};
 
+pub(crate) use self::mmad_int8::IntegerPanels;
+
 /// Working space that is kept between instructions.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub bytes: Vec<u8>,
     pub panels: Panels,
+    pub integer_panels: IntegerPanels,
 }

@@ -1,13 +1,12 @@
 //! The cube core's side of a Matmul object: GM to L1 to L0A and L0B, Mmad into L0C, and Fixpipe out.
-//!
-//! Operand blocks keep their stored orientation, packed row by row. Fractal layouts count only in sizes.
 
 use core::ops::Range;
 
-use super::l1_cache::L1Cache;
+use super::input::Input;
 use super::traversal::{self, Position};
 use super::units::{Accumulator, Delivery, Mmad, Spoiled, Start};
-use super::{ACCUMULATOR_BYTES, CubeFormat, MatmulConfig, TCubeTiling};
+use super::{ACCUMULATOR_BYTES, CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
+use crate::clock::Moment;
 use crate::fault::Fault;
 use crate::machine::{Call, Instruction, Machine, Operand};
 use crate::memory::Span;
@@ -61,17 +60,6 @@ impl Progress {
     }
 }
 
-/// A or B. Its *lanes* are A's rows or B's columns.
-#[derive(Debug)]
-struct Input {
-    address: Option<GmAddr>,
-    /// Whether K is the stored rows' direction, as in a plain A or a transposed B.
-    depth_is_contiguous: bool,
-    l1_address: u64,
-    l1_block_bytes: u64,
-    cache: L1Cache,
-}
-
 #[derive(Debug)]
 pub(super) struct Engine {
     core: Core,
@@ -80,39 +68,36 @@ pub(super) struct Engine {
     progress: Progress,
     inputs: [Input; 2],
     bias: Option<GmAddr>,
-    bias_l1_address: u64,
     /// How many Mmads and how many blocks of C there have been, which picks the L0 buffers.
     mmads: u64,
     blocks: u64,
     /// The block that is waiting in L0C.
     result: Option<(Position, Accumulator)>,
     spoiled: Spoiled,
+    /// When each L0 buffer, and the bias's two, can be filled again.
+    operands_released: [Moment; 2],
+    accumulators_released: [Moment; 2],
+    bias_released: [Moment; 2],
 }
 
 impl Engine {
     /// `tiling` must have passed its check.
     pub fn new(core: Core, config: MatmulConfig, tiling: TCubeTiling) -> Self {
-        let [a_bytes, b_bytes] = tiling.l1_block_bytes(&config);
-        let b_address = a_bytes * u64::from(tiling.depth_a1);
-        let input = |l1_address, l1_block_bytes| Input {
-            address: None,
-            depth_is_contiguous: false,
-            l1_address,
-            l1_block_bytes,
-            cache: L1Cache::default(),
-        };
         Self {
             core,
             config,
             tiling,
             progress: Progress::new(&tiling),
-            inputs: [input(0, a_bytes), input(b_address, b_bytes)],
+            inputs: Input::pair(&config, &tiling),
             bias: None,
-            bias_l1_address: b_address + b_bytes * u64::from(tiling.depth_b1),
+
             mmads: 0,
             blocks: 0,
             result: None,
             spoiled: Spoiled::default(),
+            operands_released: Default::default(),
+            accumulators_released: Default::default(),
+            bias_released: Default::default(),
         }
     }
 
@@ -137,8 +122,7 @@ impl Engine {
         let [base_m, base_n, base_k] = [tiling.base_m, tiling.base_n, tiling.base_k].map(u64::from);
         let k_blocks = k.div_ceil(base_k);
         if self.progress.iterations == 1 {
-            self.inputs[0].cache = L1Cache::new(tiling.depth_a1.into(), tiling.step_m.into(), k_blocks);
-            self.inputs[1].cache = L1Cache::new(tiling.depth_b1.into(), tiling.step_n.into(), k_blocks);
+            self.inputs.iter_mut().for_each(|input| input.restart(k));
         }
         let c = Accumulator {
             address: self.blocks % u64::from(tiling.db_l0c) * base_m * base_n * ACCUMULATOR_BYTES,
@@ -147,6 +131,10 @@ impl Engine {
         };
         self.core.begin_tile(self.blocks as u32);
         self.blocks += 1;
+        self.core.machine().cores[self.core.slot]
+            .order
+            .times
+            .hold(Pipe::M, self.accumulators_released[self.accumulator()]);
         self.announce(at, c);
         for k_block in 0..k_blocks {
             self.core.pause().await;
@@ -157,19 +145,9 @@ impl Engine {
         true
     }
 
-    /// Where `lanes` x `depths` of A (0) or B (1) lie in GM.
-    fn stored(&self, operand: usize, lanes: Range<u64>, depths: Range<u64>) -> Option<Operand> {
-        let (input, size) = (&self.inputs[operand], self.config.input.size());
-        let (stored_lanes, stored_depth) =
-            [(self.tiling.m, self.tiling.ka), (self.tiling.n, self.tiling.kb)][operand];
-        let (rows, columns, pitch) = if input.depth_is_contiguous {
-            (lanes, depths, stored_depth)
-        } else {
-            (depths, lanes, stored_lanes)
-        };
-        let pitch = u64::from(pitch) * size;
-        let (start, len) = (rows.start * pitch + columns.start * size, (columns.end - columns.start) * size);
-        Some(input.address?.operand(Span { start, len, pitch, rows: rows.end - rows.start }))
+    /// The L0C buffer of the latest block.
+    fn accumulator(&self) -> usize {
+        (self.blocks.wrapping_sub(1) % u64::from(self.tiling.db_l0c)) as usize
     }
 
     /// The rows of A (0) or the columns of B (1) that feed a block of C.
@@ -188,9 +166,9 @@ impl Engine {
     fn announce(&mut self, at: Position, c: Accumulator) {
         let core = self.core.clone();
         let machine = &mut *core.machine();
-        let [Some(a), Some(b)] = [0, 1]
-            .map(|operand| self.stored(operand, self.lanes(operand, at, c), 0..self.progress.extents[2]))
-        else {
+        let [Some(a), Some(b)] = [0, 1].map(|operand| {
+            self.inputs[operand].in_gm(&[self.lanes(operand, at, c), 0..self.progress.extents[2]])
+        }) else {
             return machine.report(
                 core.slot,
                 Call::Iterate,
@@ -215,72 +193,69 @@ impl Engine {
         }
     }
 
+    /// One step along K. As in the library, both operands are waited for together and released together, so with one
+    /// slot each in L1 the loads from GM and into L0 take turns.
     fn multiply(&mut self, at: Position, c: Accumulator, k_block: u64) {
         let core = self.core.clone();
-        let machine = &mut *core.machine();
-        let base_k = u64::from(self.tiling.base_k);
-        let depth = base_k.min(self.progress.extents[2] - k_block * base_k);
-        let [Some(a), Some(b)] = [0, 1].map(|operand| self.load(machine, operand, at, c, k_block, depth))
-        else {
-            return;
-        };
+        let (machine, slot, [m, n, k]) = (&mut *core.machine(), core.slot, self.progress.extents);
+        let scalar_work =
+            machine.clock.rates.matmul_step[usize::from(self.config.template == MatmulTemplate::Mdl)];
+        machine.spend(slot, Call::Iterate, scalar_work);
+        let fetched = [(0, at.row, m), (1, at.column, n)].map(|(operand, block, lanes)| {
+            self.inputs[operand].fetch(machine, slot, at, [block, k_block], [lanes, k])
+        });
+        let [Some((a, a_filled)), Some((b, b_filled))] = fetched else { return };
+
+        let (buffer, base_k) = (self.mmads % self.tiling.l0_buffers(), u64::from(self.tiling.base_k));
+        machine.cores[slot]
+            .order
+            .times
+            .hold(Pipe::Mte1, a_filled.later(b_filled).later(self.operands_released[buffer as usize]));
+        let operands = [(0, a, Memory::L0A, self.tiling.base_m), (1, b, Memory::L0B, self.tiling.base_n)];
+        let [a, b] = operands.map(|(operand, in_l1, memory, base)| {
+            let start = buffer * u64::from(base) * base_k * self.config.input.size();
+            let in_l0 = Operand::local(slot, memory, Span { start, pitch: in_l1.span.len, ..in_l1.span });
+            machine.copy(slot, Call::LoadData, in_l0, in_l1);
+            (in_l0, self.inputs[operand].depth_is_contiguous)
+        });
+        let loaded = machine.cores[slot].order.times.moment(Pipe::Mte1);
+        self.inputs.iter_mut().for_each(|input| input.release(loaded));
         let start = match self.stored_bias(at, c) {
             _ if k_block > 0 => Start::Accumulator,
             Some(bias) => Start::Bias(self.load_bias(machine, bias)),
             None => Start::Zero,
         };
-        machine.mmad(core.slot, &Mmad { c, depth, dtype: self.config.input, a, b, start });
+
+        let times = &mut machine.cores[slot].order.times;
+        times.hold(Pipe::M, times.moment(Pipe::Mte1));
+        let depth = base_k.min(k - k_block * base_k);
+        machine.mmad(slot, &Mmad { c, depth, dtype: self.config.input, a, b, start });
+        let multiplied = machine.cores[slot].order.times.moment(Pipe::M);
+        self.operands_released[buffer as usize] = multiplied;
+        if k_block == 0 {
+            self.bias_released[1] = multiplied;
+        }
         self.mmads += 1;
     }
 
-    /// Brings one base block of A (0) or B (1) into L0, through L1.
-    fn load(
-        &mut self,
-        machine: &mut Machine,
-        operand: usize,
-        at: Position,
-        c: Accumulator,
-        k_block: u64,
-        depth: u64,
-    ) -> Option<(Operand, bool)> {
-        let (tiling, slot, size) = (&self.tiling, self.core.slot, self.config.input.size());
-        let (memory, base_lanes) = [(Memory::L0A, tiling.base_m), (Memory::L0B, tiling.base_n)][operand];
-        let (base_lanes, base_k) = (u64::from(base_lanes), u64::from(tiling.base_k));
-        let stored =
-            self.stored(operand, self.lanes(operand, at, c), k_block * base_k..k_block * base_k + depth)?;
-        let (input, bytes) = (&mut self.inputs[operand], stored.span.size());
-
-        // The operand that the inner loop steps through is kept for a whole strip; the other for one pass across it.
-        let (pass, index) = if (operand == 1) == (tiling.iterate_order == 0) {
-            ((at.outer, 0), at.inner * self.progress.extents[2].div_ceil(base_k) + k_block)
-        } else {
-            ((at.outer, at.middle), k_block)
-        };
-        let (l1_slot, is_missing) = input.cache.slot(pass, index);
-
-        let l1_address = input.l1_address + l1_slot * input.l1_block_bytes;
-        if is_missing {
-            let packed = Span { start: l1_address, pitch: stored.span.len, ..stored.span };
-            machine.copy(slot, Call::Nd2Nz, Operand::local(slot, Memory::L1, packed), stored);
-        }
-        let l0_address = self.mmads % tiling.l0_buffers() * base_lanes * base_k * size;
-        let in_l0 = Operand::local(slot, memory, Span::run(l0_address, bytes));
-        machine.copy(
-            slot,
-            Call::LoadData,
-            in_l0,
-            Operand::local(slot, Memory::L1, Span::run(l1_address, bytes)),
-        );
-        Some((in_l0, input.depth_is_contiguous))
+    fn load_bias(&mut self, machine: &mut Machine, stored: Operand) -> Operand {
+        let (slot, bytes) = (self.core.slot, stored.span.len);
+        let in_l1 = Operand::local(slot, Memory::L1, Span::run(self.inputs[1].l1_end(), bytes));
+        let in_table = Operand::local(slot, Memory::BiasTable, Span::run(0, bytes));
+        machine.cores[slot].order.times.hold(Pipe::Mte2, self.bias_released[0]);
+        machine.copy(slot, Call::DataCopy, in_l1, stored);
+        let times = &mut machine.cores[slot].order.times;
+        times.hold(Pipe::Mte1, times.moment(Pipe::Mte2).later(self.bias_released[1]));
+        machine.copy(slot, Call::LoadData, in_table, in_l1);
+        self.bias_released[0] = machine.cores[slot].order.times.moment(Pipe::Mte1);
+        in_table
     }
 
-    fn load_bias(&self, machine: &mut Machine, stored: Operand) -> Operand {
-        let (slot, bytes) = (self.core.slot, stored.span.len);
-        let in_l1 = Operand::local(slot, Memory::L1, Span::run(self.bias_l1_address, bytes));
-        let in_table = Operand::local(slot, Memory::BiasTable, Span::run(0, bytes));
-        machine.copy(slot, Call::DataCopy, in_l1, stored);
-        machine.copy(slot, Call::LoadData, in_table, in_l1);
-        in_table
+    fn fixpipe<const N: usize>(&mut self, machine: &mut Machine, c: Accumulator, deliveries: [Delivery; N]) {
+        let (slot, times) = (self.core.slot, &mut machine.cores[self.core.slot].order.times);
+        times.hold(Pipe::Fix, times.moment(Pipe::M));
+        machine.fixpipe(slot, c, &self.spoiled, self.config.output, deliveries);
+        self.accumulators_released[self.accumulator()] = machine.cores[slot].order.times.moment(Pipe::Fix);
     }
 
     /// The finished block, and the bytes that it takes at its destination, or that each half does.
@@ -305,27 +280,23 @@ impl Engine {
     }
 
     /// `GetTensorC` to GM.
-    pub fn store(&self, to: GmAddr, sequential: bool) {
-        let machine = &mut *self.core.machine();
+    pub fn store(&mut self, to: GmAddr, sequential: bool) {
+        let core = self.core.clone();
+        let machine = &mut *core.machine();
         if let Some((c, span)) = self.place(machine, sequential, false) {
-            machine.fixpipe(
-                self.core.slot,
-                c,
-                &self.spoiled,
-                self.config.output,
-                [Delivery { to: to.operand(span), first_row: 0 }],
-            );
+            self.fixpipe(machine, c, [Delivery { to: to.operand(span), first_row: 0 }]);
         }
     }
 
     /// `GetTensorC` under SplitM. The cut follows the block's real height; if that is odd, the lower half ends in a
     /// row of junk.
-    pub fn deliver_halves(&self, halves: [impl Fn(Span) -> Operand; 2], sequential: bool) {
-        let machine = &mut *self.core.machine();
+    pub fn deliver_halves(&mut self, halves: [impl Fn(Span) -> Operand; 2], sequential: bool) {
+        let core = self.core.clone();
+        let machine = &mut *core.machine();
         if let Some((c, span)) = self.place(machine, sequential, true) {
             let deliveries =
                 [0, 1].map(|half| Delivery { to: halves[half](span), first_row: half as u64 * span.rows });
-            machine.fixpipe(self.core.slot, c, &self.spoiled, self.config.output, deliveries);
+            self.fixpipe(machine, c, deliveries);
         }
     }
 }

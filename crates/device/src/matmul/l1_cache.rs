@@ -1,35 +1,70 @@
-//! Which base blocks of an operand the Norm template keeps in L1.
+//! Which parts of an operand the Matmul templates keep in L1.
 //!
-//! It loads one base block at a time. The first blocks that a loop needs stay for reuse, and the rest stream
-//! through at most two slots. `stepKa` and `stepKb` play no part.
+//! Norm loads one base block at a time. The first blocks that a loop needs stay for reuse, and the rest stream
+//! through at most two slots; `stepKa` and `stepKb` play no part. MDL loads a chunk of blocks at a time and keeps only
+//! the latest, so a second slot lets the next chunk load early but adds no reuse.
 
 use alloc::vec::Vec;
 
-#[derive(Debug, Default)]
+use crate::clock::Moment;
+
+/// Says which load a slot holds: for Norm a pass of the loops, for MDL a chunk's place in the operand.
+pub(super) type Tag = (u64, u64);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    tag: Option<Tag>,
+    /// When its load arrives, and when its last reader has finished.
+    pub filled: Moment,
+    pub released: Moment,
+}
+
+#[derive(Debug)]
 pub(super) struct L1Cache {
-    /// For each slot that keeps its block, the pass of the loops in which it was filled.
-    kept: Vec<Option<(u64, u64)>>,
-    streaming_slots: u64,
-    streamed: u64,
+    pub slots: Vec<Slot>,
+    /// The slots below this keep their blocks, and the others stream.
+    kept: usize,
+    /// The streaming slot that was loaded last.
+    latest: usize,
 }
 
 impl L1Cache {
-    /// An empty cache of `depth` slots, for an operand with this `step` along M or N.
-    pub fn new(depth: u64, step: u64, k_blocks: u64) -> Self {
-        let kept = match depth {
-            _ if depth < step * k_blocks => depth.saturating_sub(2),
-            2 if k_blocks == 1 => 0,
-            _ => depth,
-        };
-        Self { kept: alloc::vec![None; kept as usize], streaming_slots: depth - kept, streamed: 0 }
+    pub fn new(slots: u64) -> Self {
+        Self { slots: alloc::vec![Slot::default(); slots as usize], kept: 0, latest: usize::MAX }
     }
 
-    /// The slot for block number `index` of this `pass`, and whether it has to be loaded from GM.
-    pub fn slot(&mut self, pass: (u64, u64), index: u64) -> (u64, bool) {
-        if index < self.kept.len() as u64 {
-            return (index, self.kept[index as usize].replace(pass) != Some(pass));
+    /// Forgets the contents. Under Norm, `blocks` gives the operand's step along M or N and its blocks along K.
+    pub fn restart(&mut self, blocks: Option<(u64, u64)>) {
+        let depth = self.slots.len();
+        self.slots.iter_mut().for_each(|slot| slot.tag = None);
+        self.kept = match blocks {
+            Some((step, k_blocks)) if (depth as u64) < step * k_blocks => depth.saturating_sub(2),
+            Some((_, k_blocks)) if (depth, k_blocks) != (2, 1) => depth,
+            _ => 0,
+        };
+    }
+
+    /// Norm: the slot for block number `index` of this pass, and whether it has to be loaded from GM.
+    pub fn block(&mut self, pass: Tag, index: u64) -> (usize, bool) {
+        if index < self.kept as u64 {
+            return (index as usize, self.slots[index as usize].tag.replace(pass) != Some(pass));
         }
-        self.streamed += 1;
-        (self.kept.len() as u64 + (self.streamed - 1) % self.streaming_slots, true)
+        (self.stream(), true)
+    }
+
+    /// MDL: the same for a chunk.
+    pub fn chunk(&mut self, chunk: Tag) -> (usize, bool) {
+        if self.slots.get(self.latest).is_some_and(|slot| slot.tag == Some(chunk)) {
+            return (self.latest, false);
+        }
+        let slot = self.stream();
+        self.slots[slot].tag = Some(chunk);
+        (slot, true)
+    }
+
+    fn stream(&mut self) -> usize {
+        let next = self.latest.wrapping_add(1);
+        self.latest = if (self.kept..self.slots.len()).contains(&next) { next } else { self.kept };
+        self.latest
     }
 }

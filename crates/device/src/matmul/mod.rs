@@ -1,6 +1,7 @@
 //! The Matmul high-level API.
 
 mod engine;
+mod input;
 mod l1_cache;
 mod object;
 mod rules;
@@ -40,6 +41,16 @@ pub enum MatmulPolicy {
     SplitM,
 }
 
+/// How operands are brought into L1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MatmulTemplate {
+    /// `CFG_NORM`: one base block at a time.
+    Norm,
+    /// `CFG_MDL`: `stepM` x `stepKa` blocks of A, or `stepKb` x `stepN` of B, at a time.
+    Mdl,
+}
+
 /// The template arguments of a Matmul object. A and B are in GM, in ND format; the bias has the accumulator's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,13 +67,16 @@ pub struct MatmulConfig {
     pub format: CubeFormat,
     /// How C leaves the cube core.
     pub policy: MatmulPolicy,
+    /// How A and B reach L1.
+    pub template: MatmulTemplate,
 }
 
 impl MatmulConfig {
-    /// Plain operands of `input`, a float C in ND format, and the default policy.
+    /// Plain operands of `input`, C in ND format and the accumulator's type, Norm, and the default policy.
     pub fn new(input: DType) -> Self {
-        let (format, policy) = (CubeFormat::Nd, MatmulPolicy::Default);
-        Self { input, output: DType::Float, trans_a: false, trans_b: false, format, policy }
+        let (format, policy, template) = (CubeFormat::Nd, MatmulPolicy::Default, MatmulTemplate::Norm);
+        let output = if input.is_integer() { DType::Int32 } else { DType::Float };
+        Self { input, output, trans_a: false, trans_b: false, format, policy, template }
     }
 
     /// What `baseK` must be a multiple of.

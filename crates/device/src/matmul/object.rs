@@ -4,12 +4,12 @@ use alloc::{boxed::Box, vec};
 
 use super::engine::{Engine, Progress, Setting};
 use super::server::{Request, serve};
-use super::{MatmulConfig, MatmulPolicy, TCubeTiling};
+use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::fault::{Fault, Wait};
 use crate::machine::{Call, Machine};
 use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor, Pipe};
 
-/// `Matmul<A, B, C, Bias, CFG_NORM, …, Policy>`.
+/// `Matmul<A, B, C, Bias, CFG, …, Policy>`.
 #[derive(Debug)]
 pub struct Matmul {
     core: Core,
@@ -139,7 +139,8 @@ impl Matmul {
     fn request(&self, request: Request) {
         let (machine, slot) = (&mut *self.core.machine(), self.core.slot);
         if machine.cores[slot].instance.sub_block() == 0 {
-            machine.channel(slot).requests.push_back(request);
+            let sent = machine.cores[slot].order.times.moment(Pipe::S);
+            machine.channel(slot).requests.push_back((request, sent));
         }
 
         machine.wake_group(slot);
@@ -152,7 +153,17 @@ impl Machine {
         let is_mix = self.launch.kind == KernelKind::Mix1To2;
         let is_cube_only = matches!(self.launch.kind, KernelKind::Cube | KernelKind::Mix1To0);
         let not_modelled = match config.policy {
-            _ if config.input.is_integer() || config.output.is_integer() => Some("Matmul on integers"),
+            _ if config.input.is_integer()
+                && (config.input, config.output) != (DType::Int8, DType::Int32) =>
+            {
+                Some("an integer Matmul other than int8 to int32")
+            }
+            _ if config.output.is_integer() && !config.input.is_integer() => {
+                Some("Matmul with a quantised result")
+            }
+            MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => {
+                Some("SplitMMatmulPolicy with a template other than Norm")
+            }
             MatmulPolicy::SplitM if !is_mix => Some("SplitMMatmulPolicy outside a __mix__(1, 2) kernel"),
             MatmulPolicy::SplitM if config.output != DType::Float => {
                 Some("SplitMMatmulPolicy with a C that is not float")
@@ -167,6 +178,7 @@ impl Machine {
             faults = vec![Fault::NotModelled(what)];
         }
         self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));
+        self.spend(slot, Call::RegistMatmul, self.clock.rates.matmul_setup);
         self.end_call(slot, Call::RegistMatmul, None);
         is_mix
     }

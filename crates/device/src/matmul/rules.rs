@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{FRACTAL, MatmulConfig, MatmulPolicy, TCubeTiling};
+use super::{FRACTAL, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::fault::Fault;
 use crate::memory::BufferGroup;
 use crate::{Chip, Feature, Memory};
@@ -34,6 +34,16 @@ pub enum BrokenRule {
     Depth {
         depth: Named,
         steps: [Named; 2],
+    },
+    /// Under MDL, a step along M or N is above 1 although the step along K does not cover the `k_blocks`.
+    MdlStep {
+        step: Named,
+        step_k: Named,
+        k_blocks: u32,
+    },
+    /// Under MDL, neither operand's number of chunks along K divides the other's.
+    MdlChunks {
+        chunks: [u32; 2],
     },
 }
 
@@ -97,6 +107,15 @@ impl TCubeTiling {
                 blocks == 0 || product == 0 || blocks == product || Some(blocks) == product.checked_mul(2);
             (!fits).then_some(BrokenRule::Depth { depth, steps: [along, step_k] })
         });
-        zero.chain(switches).chain(too_large).chain(unaligned).chain(depths)
+        let k_blocks = self.single_core_k.div_ceil(self.base_k.max(1));
+        let is_mdl =
+            config.template == MatmulTemplate::Mdl && self.base_k > 0 && self.step_ka > 0 && self.step_kb > 0;
+        let steps =
+            [a, b].into_iter().filter(move |[_, step, step_k]| is_mdl && k_blocks > step_k.1 && step.1 > 1);
+        let steps = steps.map(move |[_, step, step_k]| BrokenRule::MdlStep { step, step_k, k_blocks });
+        let chunks = [self.step_ka, self.step_kb].map(|step| k_blocks.div_ceil(step.max(1)));
+        let are_in_step = chunks[0].is_multiple_of(chunks[1]) || chunks[1].is_multiple_of(chunks[0]);
+        let chunks = (is_mdl && !are_in_step).then_some(BrokenRule::MdlChunks { chunks });
+        zero.chain(switches).chain(too_large).chain(unaligned).chain(depths).chain(steps).chain(chunks)
     }
 }

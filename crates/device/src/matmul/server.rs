@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 
 use super::engine::{Engine, Setting};
 use crate::api::UbAddr;
+use crate::clock::Moment;
 use crate::fault::Wait;
 use crate::machine::{Machine, Signal};
 use crate::{Core, Pipe};
@@ -19,7 +20,7 @@ pub(super) enum Request {
 #[derive(Debug, Default)]
 pub(crate) struct Channel {
     /// From the first vector core. Both share A and B, so the second one's arguments are not sent.
-    pub(super) requests: VecDeque<Request>,
+    pub(super) requests: VecDeque<(Request, Moment)>,
     /// The tensor in which each vector core is waiting for its half of a block.
     pub(super) offered: [Option<(UbAddr, Signal)>; 2],
     /// Raised when the last block has reached both.
@@ -40,7 +41,8 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
         None if !machine.group(slot).skip(1).all(|vector| machine.cores[vector].finished) => None,
         request => Some(request),
     };
-    while let Some(request) = core.wait_for(Wait::MatmulRequest, next_request).await {
+    while let Some((request, sent)) = core.wait_for(Wait::MatmulRequest, next_request).await {
+        core.machine().cores[slot].order.times.hold(Pipe::S, sent);
         match request {
             Request::Set(setting) => engine.apply(setting),
             Request::Iterate => {

@@ -98,7 +98,11 @@ impl Machine {
             Start::Accumulator => &[a.0, b.0, accumulator],
         };
         if self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT) {
-            self.execute(slot, &Instruction::new(Call::Mmad, Pipe::M, reads, &[accumulator]), |machine| {
+            let (writes, cube_cycles) =
+                ([accumulator], self.clock.rates.cube_cycles(mmad.dtype, [c.rows, c.columns, depth]));
+            let instruction =
+                Instruction { cube_cycles, ..Instruction::new(Call::Mmad, Pipe::M, reads, &writes) };
+            self.execute(slot, &instruction, |machine| {
                 if machine.has_values {
                     machine.multiply(mmad, accumulator);
                 }
@@ -120,9 +124,14 @@ impl Machine {
             let (lanes, depth) = (lanes as usize, mmad.depth as usize);
             Block { bytes, dtype: mmad.dtype, lanes, depth, depth_is_contiguous: operand.1 }
         }
-        let mut panels = core::mem::take(&mut self.scratch.panels);
-        panels.load_a(block(self, a, c.rows, mmad));
-        panels.load_b(block(self, b, c.columns, mmad));
+        let mut scratch = core::mem::take(&mut self.scratch);
+        if mmad.dtype.is_integer() {
+            scratch.integer_panels.load(0, block(self, a, c.rows, mmad));
+            scratch.integer_panels.load(1, block(self, b, c.columns, mmad));
+        } else {
+            scratch.panels.load_a(block(self, a, c.rows, mmad));
+            scratch.panels.load_b(block(self, b, c.columns, mmad));
+        }
         self.write_to(&accumulator, |machine, l0c| {
             let (sums, pitch) = (&mut l0c[c.address as usize..], c.pitch() as usize);
             match start {
@@ -133,9 +142,13 @@ impl Machine {
                 }
                 Start::Accumulator => {}
             }
-            panels.accumulate(sums, pitch);
+            if mmad.dtype.is_integer() {
+                scratch.integer_panels.accumulate(sums, pitch);
+            } else {
+                scratch.panels.accumulate(sums, pitch);
+            }
         });
-        self.scratch.panels = panels;
+        self.scratch = scratch;
     }
 
     /// Moves a finished block out of L0C as `dtype`, to one place or to two.

@@ -44,6 +44,8 @@ pub(crate) fn answer(run: &Run, data: Option<&Data>, replays: &mut Replays, quer
     // A run that stopped has inputs to step through, but no reference.
     let (inputs, data) = (data, data.filter(|_| run.outcome.is_some()));
     match query {
+        Query::Timeline(window) => replays.recordings.timeline(run, window),
+        Query::ChromeTrace => replays.recordings.chrome_trace(run),
         Query::Story(index) => story::story(run, data, replays, *index),
         Query::Steps { block, from } => steps::steps(run, inputs, replays, *block, *from),
         Query::Raster(window) => Answer::Raster(raster::draw(run, window)),

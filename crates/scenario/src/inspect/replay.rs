@@ -6,6 +6,7 @@ use ascend_device::record::{Trace, TraceRequest};
 use ascend_device::{Device, Stream};
 
 use crate::data::Data;
+use crate::performance::Recordings;
 use crate::run::Run;
 
 /// About 8 ms of work.
@@ -18,6 +19,7 @@ const KEPT_TRACES: usize = 4;
 pub(crate) struct Replays {
     running: Option<(TraceRequest, Box<Device>, Stream)>,
     finished: Vec<Trace>,
+    pub(super) recordings: Recordings,
 }
 
 impl Replays {

@@ -2,7 +2,7 @@
 
 use ascend_device::record::BrokenRule;
 
-use crate::text::text;
+use crate::text::{Text, text};
 use crate::{Code, Finding};
 
 pub(super) fn broken_rule(rule: BrokenRule) -> Finding {
@@ -43,6 +43,23 @@ pub(super) fn broken_rule(rule: BrokenRule) -> Finding {
                 text!("Set {name} to {choices}.", "请把 {name} 设为 {choices}。"; choices),
             )
         }
+        BrokenRule::MdlStep { step: (name, value), step_k: (step_k, held), k_blocks } => (
+            text!(
+                "{name} is {value}, but under MDL it must be 1 while {step_k} = {held} is less than the {k_blocks} blocks along K.",
+                "{name} = {value}，但在 MDL 模板下，{step_k} = {held} 小于 K 方向的 {k_blocks} 个基本块时，它必须为 1。"
+            ),
+            text!(
+                "Set {name} to 1, or {step_k} to {k_blocks}.",
+                "请把 {name} 设为 1，或把 {step_k} 设为 {k_blocks}。"
+            ),
+        ),
+        BrokenRule::MdlChunks { chunks: [a, b] } => (
+            text!(
+                "stepKa and stepKb cut K into {a} and {b} chunks; under MDL one count must divide the other.",
+                "stepKa 和 stepKb 把 K 分别切成 {a} 段和 {b} 段；MDL 模板要求其中一个能整除另一个。"
+            ),
+            Text::new("Make stepKa and stepKb equal.", "请让 stepKa 与 stepKb 相等。"),
+        ),
         BrokenRule::Depth { depth: (name, value), steps: [(along, a), (step_k, k)] } => {
             let once = u64::from(a) * u64::from(k);
             let twice = once.saturating_mul(2);

@@ -5,6 +5,7 @@
 
 mod explain;
 mod map;
+mod performance;
 
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, StoryLine, Touched, Unit};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
+pub use self::performance::{Bar, Lane, Performance, PipeTime, TimeWindow, Timeline, Traffic, WaitedFor};
 use crate::{Blame, Coverage, Finding, Status, Text, Values};
 
 /// A finished run at a glance. Its size does not grow with the run's; detail comes from a [`Query`].
@@ -33,6 +35,8 @@ pub struct Overview {
     pub completed: bool,
     /// `None` when the scenario could not be read or is too large to plan.
     pub plan: Option<Plan>,
+    /// `None` when the run stopped early.
+    pub performance: Option<Performance>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,6 +155,10 @@ pub enum Query {
     Story(u64),
     /// Some of a block's calls. Gives [`Answer::Steps`], or [`Answer::Pending`].
     Steps { block: u32, from: StepsFrom },
+    /// Part of the timeline. Gives [`Answer::Timeline`], or [`Answer::Pending`].
+    Timeline(TimeWindow),
+    /// The whole timeline as Chrome trace JSON. Gives [`Answer::Text`], or [`Answer::Pending`].
+    ChromeTrace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -164,6 +172,8 @@ pub enum Answer {
     Faults(Vec<FaultRun>),
     Story(Story),
     Steps(Steps),
+    Timeline(Timeline),
+    Text(String),
     /// The answer needs part of the run to be run again, and a slice of that has been done. Ask the same again.
     /// Other stories or steps that are asked for in between start the work anew.
     Pending,

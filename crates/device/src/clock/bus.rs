@@ -1,0 +1,131 @@
+//! What the cores share: the bandwidth of GM and of L2, and the contents of L2.
+//!
+//! Each bandwidth is a server with a backlog, and a transfer cannot end before the backlog that it joins has been
+//! served. L2 starts empty and evicts the oldest data first; stores pass through it to GM.
+
+use alloc::vec::Vec;
+
+use super::{Rates, Transfer};
+use crate::memory::Span;
+
+/// L2's contents are remembered by where each transfer began, in a table that grows up to this size.
+const MOST_ENTRIES: usize = 1 << 18;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    /// The allocation and the address; 0 for none.
+    key: u64,
+    /// `filled` just after it came in.
+    arrival: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Bus {
+    capacity: u64,
+    gm_free: f64,
+    l2_free: f64,
+    /// The bytes that have ever entered L2.
+    filled: u64,
+    entries: Vec<Entry>,
+    insertions: usize,
+}
+
+/// How a transfer fared.
+pub(super) struct Passage {
+    /// It cannot be through before this.
+    pub earliest_end: f64,
+    /// A load that L2 served.
+    pub is_hit: bool,
+}
+
+impl Bus {
+    pub fn new(l2_bytes: u64) -> Self {
+        Self {
+            capacity: l2_bytes,
+            gm_free: 0.0,
+            l2_free: 0.0,
+            filled: 0,
+            entries: alloc::vec![Entry::default(); 64],
+            insertions: 0,
+        }
+    }
+
+    /// Puts the transfer of `span` in line. `now` is the time that every core has reached.
+    pub(super) fn pass(
+        &mut self,
+        now: f64,
+        rates: &Rates,
+        path: &Transfer,
+        allocation: u32,
+        span: Span,
+        is_store: bool,
+    ) -> Passage {
+        let bytes = span.size() as f64;
+        let is_hit = self.touch((u64::from(allocation) + 1) << 48 ^ span.start, span.size()) && !is_store;
+        self.l2_free = self.l2_free.max(now) + bytes / rates.l2_bytes_per_cycle;
+        if is_hit {
+            return Passage { earliest_end: self.l2_free, is_hit };
+        }
+        let rows = if span.is_contiguous() { Span::run(span.start, span.size()) } else { span };
+        let per_row = path.wasted_per_row + straddling(rows, rates.line) * rates.wasted_per_straddle;
+        let turning = if is_store { rates.wasted_per_store.min(bytes / 2.0) } else { 0.0 };
+        self.gm_free =
+            self.gm_free.max(now) + (bytes + rows.rows as f64 * per_row + turning) / rates.gm_bytes_per_cycle;
+        Passage { earliest_end: self.l2_free.max(self.gm_free), is_hit }
+    }
+
+    /// Whether a transfer that began at this place is still in L2. If not, it now is.
+    fn touch(&mut self, key: u64, bytes: u64) -> bool {
+        let pair = self.pair(key);
+        let known = (pair..pair + 2).find(|place| self.entries[*place].key == key);
+        if known.is_some_and(|place| self.filled - self.entries[place].arrival + bytes <= self.capacity) {
+            return true;
+        }
+        self.filled += bytes;
+        self.put(known, Entry { key, arrival: self.filled });
+        self.insertions += 1;
+        if 8 * self.insertions > self.entries.len() && self.entries.len() < MOST_ENTRIES {
+            let larger = alloc::vec![Entry::default(); 4 * self.entries.len()];
+            let old = core::mem::replace(&mut self.entries, larger);
+            old.into_iter().filter(|entry| entry.key != 0).for_each(|entry| self.put(None, entry));
+        }
+        false
+    }
+
+    /// The first of the two places that a key may have.
+    fn pair(&self, key: u64) -> usize {
+        let mixed = (key ^ key >> 23).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mixed >> 40) as usize & (self.entries.len() - 2)
+    }
+
+    fn put(&mut self, place: Option<usize>, entry: Entry) {
+        let pair = self.pair(entry.key);
+        let older = pair + usize::from(self.entries[pair + 1].arrival < self.entries[pair].arrival);
+        self.entries[place.unwrap_or(older)] = entry;
+    }
+}
+
+/// The share of the rows that touch one line more than their length needs.
+fn straddling(span: Span, line: u64) -> f64 {
+    // Rows start at offsets that are `grain` apart within a line.
+    let grain = if span.rows == 1 { line } else { 1 << (span.pitch | line).trailing_zeros() };
+    let last_byte = span.start % grain + (span.len - 1) % line;
+    (last_byte / grain).min(line / grain) as f64 * grain as f64 / line as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn straddling_is_the_count_over_a_full_period_of_rows() {
+        for (start, len, pitch) in
+            [(0, 128, 1024), (448, 128, 1024), (0, 2048, 24_574), (6, 128, 384), (0, 512, 1366), (500, 1, 3)]
+        {
+            let span = Span { start, len, pitch, rows: 512 };
+            let extra =
+                |row: &u64| span.row(*row).end.div_ceil(512) - span.row(*row).start / 512 > len.div_ceil(512);
+            assert_eq!(straddling(span, 512), (0..512).filter(extra).count() as f64 / 512.0, "{span:?}");
+        }
+    }
+}

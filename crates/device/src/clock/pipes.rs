@@ -1,0 +1,106 @@
+//! The time on each pipe of one core.
+
+use crate::Pipe;
+use crate::launch::Role;
+
+/// A pipe holds this many instructions. When it is full, the scalar unit waits.
+const QUEUE_DEPTH: usize = 32;
+const PIPES: usize = Pipe::ALL.len();
+
+/// What an instruction had to wait for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cause {
+    #[default]
+    Launch,
+    /// A pipe of its own block.
+    Pipe(Role, Pipe),
+    Barrier,
+}
+
+/// A time, and whose doing it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moment {
+    pub cycles: f64,
+    pub cause: Cause,
+}
+
+impl Moment {
+    #[inline]
+    pub fn later(self, other: Self) -> Self {
+        if other.cycles > self.cycles { other } else { self }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct PipeTimes {
+    role: Role,
+    /// When each pipe can take its next instruction, and when all that it has taken is complete.
+    free: [f64; PIPES],
+    done: [f64; PIPES],
+    /// What each pipe has been told to wait for.
+    gates: [Moment; PIPES],
+    /// The starts of each pipe's latest instructions, as a ring.
+    starts: [[f64; QUEUE_DEPTH]; PIPES],
+    issued: [usize; PIPES],
+}
+
+/// An instruction's place in time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    /// When the pipe began to work on it and on nothing before it.
+    pub start: f64,
+    pub end: f64,
+    pub waited: f64,
+}
+
+impl PipeTimes {
+    pub fn new(role: Role) -> Self {
+        Self {
+            role,
+            free: [0.0; PIPES],
+            done: [0.0; PIPES],
+            gates: Default::default(),
+            starts: [[0.0; QUEUE_DEPTH]; PIPES],
+            issued: [0; PIPES],
+        }
+    }
+
+    /// When everything that has been issued to `pipe` is complete, its waits included.
+    #[inline]
+    pub fn moment(&self, pipe: Pipe) -> Moment {
+        let own = Moment { cycles: self.done[pipe as usize], cause: Cause::Pipe(self.role, pipe) };
+        self.gates[pipe as usize].later(own)
+    }
+
+    /// Keeps `pipe` from starting anything more before `until`.
+    #[inline]
+    pub fn hold(&mut self, pipe: Pipe, until: Moment) {
+        self.gates[pipe as usize] = self.gates[pipe as usize].later(until);
+    }
+
+    /// The earliest start of the next instruction on `pipe`. The scalar unit has to issue it first.
+    #[inline]
+    pub(super) fn next_start(&self, pipe: Pipe) -> Moment {
+        let (free, scalar) = (self.free[pipe as usize], self.moment(Pipe::S));
+        // If the scalar unit was itself held while the pipe stood idle, that is the better explanation.
+        let held = self.gates[Pipe::S as usize];
+        let issued = if held.cycles > free { Moment { cause: held.cause, ..scalar } } else { scalar };
+        Moment { cycles: free, cause: Cause::Pipe(self.role, pipe) }
+            .later(issued)
+            .later(self.gates[pipe as usize])
+    }
+
+    /// Takes `pipe` from `start` until `free`, for a result that is complete `latency` later.
+    #[inline]
+    pub(super) fn occupy(&mut self, pipe: Pipe, start: f64, free: f64, latency: f64) -> Slot {
+        let number = pipe as usize;
+        let before = self.done[number];
+        (self.free[number], self.done[number]) = (free, before.max(free + latency));
+        if pipe != Pipe::S {
+            self.issued[number] = (self.issued[number] + 1) % QUEUE_DEPTH;
+            let oldest = core::mem::replace(&mut self.starts[number][self.issued[number]], start);
+            self.hold(Pipe::S, Moment { cycles: oldest, cause: Cause::Pipe(self.role, pipe) });
+        }
+        Slot { start: start.max(before), end: self.done[number], waited: (start - before).max(0.0) }
+    }
+}

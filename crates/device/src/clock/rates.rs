@@ -1,0 +1,158 @@
+//! The constants of the cost model. Each belongs to an architecture and has a physical meaning; none belongs to a
+//! shape. Their sources are tagged:
+//!
+//! - *doc*: Huawei's tables of theoretical instruction performance.
+//! - *kpp*: the single-core throughput tables of msKPP.
+//! - *measured*: derived from the pipe times or durations of the asc-devkit best-practice samples.
+
+use crate::{Arch, Chip, DType};
+
+/// One core's path to or from GM.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transfer {
+    /// The best case (*kpp*).
+    pub bytes_per_cycle: f64,
+    /// What each row of a strided copy adds (*measured*: block loads of one unbuffered core).
+    pub cycles_per_row: f64,
+    /// The least time from one copy to the next (*measured*: 128-byte loads; for Fixpipe, *kpp*).
+    pub spacing: f64,
+    /// The GM bandwidth that starting a row wastes, in bytes (*measured*: 128-byte rows against long ones).
+    pub wasted_per_row: f64,
+}
+
+/// The rates of one chip, in cycles of its core clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rates {
+    /// Before the first core starts (*measured*: empty kernels).
+    pub launch: f64,
+    /// Blocks are handed to cores one after another, this far apart (*measured*: empty kernels).
+    pub per_block: f64,
+    /// The scalar time of an API call (*measured*: the Add sample's scalar pipe).
+    pub call: f64,
+    /// A `GetValue` or `SetValue` (*measured*: Add as a scalar loop).
+    pub scalar_access: f64,
+    /// The Matmul object's scalar work before its first load (*measured* on A2: 3.5 µs).
+    pub matmul_setup: f64,
+    /// Its scalar work for each step along K, under Norm and under MDL (*measured*: the scalar pipe).
+    pub matmul_step: [f64; 2],
+
+    pub gm_to_ub: Transfer,
+    pub ub_to_gm: Transfer,
+    pub gm_to_l1: Transfer,
+    pub l0c_to_gm: Transfer,
+    /// From the end of a load's issue to its arrival, from GM and from L2 (*measured*: one unbuffered core).
+    pub load_latency: [f64; 2],
+    /// The same for a store (*measured* on A2; *kpp* on the 950).
+    pub store_latency: f64,
+    /// What all cores together achieve on GM (*measured*: streaming copies and Add).
+    pub gm_bytes_per_cycle: f64,
+    /// And on L2 (*doc*: 5.2 TB/s on the full chip, scaled by the number of cube cores).
+    pub l2_bytes_per_cycle: f64,
+    /// The unit in which GM is read (*doc*: the recommended alignment).
+    pub line: u64,
+    /// The bandwidth wasted by a row that straddles one line more than it needs (*measured*: odd row lengths).
+    pub wasted_per_straddle: f64,
+    /// The most that turning GM round from reading to writing wastes (*measured*: Add with small and large tiles).
+    pub wasted_per_store: f64,
+
+    /// What a vector instruction takes beside its 256-byte repeats (*measured*).
+    pub vector_startup: f64,
+    /// A repeat with two sources takes two cycles, since ordinary buffers share a bank group (*measured*).
+    pub cycles_per_binary_repeat: f64,
+    /// L1 to L0A, to L0B and to the bias table, in bytes per cycle (*doc*).
+    pub l1_to_l0: [f64; 3],
+    /// What such a load takes beside its bytes (*measured*).
+    pub l1_startup: f64,
+    /// L0C to UB, in bytes per cycle (*doc*).
+    pub l0c_to_ub: f64,
+    /// What an Mmad adds in a full pipeline, and how much longer its result takes to arrive (*measured*).
+    pub mmad_startup: f64,
+    pub mmad_latency: f64,
+    /// The depth of a 16 x 16 float product in one cycle (*doc*).
+    float_depth_per_cycle: f64,
+}
+
+const fn transfer(bytes_per_cycle: f64, cycles_per_row: f64, spacing: f64, wasted_per_row: f64) -> Transfer {
+    Transfer { bytes_per_cycle, cycles_per_row, spacing, wasted_per_row }
+}
+
+impl Rates {
+    /// The cycles that the cube needs for `m` x `n` x `k`, in whole fractals (*doc*).
+    pub fn cube_cycles(&self, dtype: DType, [m, n, k]: [u64; 3]) -> f64 {
+        let depth_per_cycle =
+            if dtype == DType::Float { self.float_depth_per_cycle } else { dtype.per_block() as f64 };
+        (m.div_ceil(16) * n.div_ceil(16)) as f64 * k.next_multiple_of(dtype.per_block()) as f64
+            / depth_per_cycle
+    }
+}
+
+impl Chip {
+    /// No measurement was found for the coupled chips, so they borrow A2's rates with their own clock and bandwidth.
+    #[doc(hidden)]
+    pub fn rates(&self) -> Rates {
+        let microsecond = f64::from(self.megahertz);
+        let peak_gm = f64::from(self.gm_gigabytes_per_second) * 1000.0 / microsecond;
+        let a2 = Rates {
+            launch: 0.6 * microsecond,
+            per_block: 0.042 * microsecond,
+            call: 2.0,
+            scalar_access: 11.0,
+            matmul_setup: 6500.0,
+            matmul_step: [450.0, 220.0],
+            gm_to_ub: transfer(46.0, 0.0, 21.0, 12.0),
+            ub_to_gm: transfer(64.0, 0.0, 21.0, 12.0),
+            gm_to_l1: transfer(119.0, 2.1, 21.0, 56.0),
+            l0c_to_gm: transfer(123.0, 0.0, 85.0, 12.0),
+            load_latency: [345.0, 130.0],
+            store_latency: 167.0,
+            gm_bytes_per_cycle: 0.84 * peak_gm,
+            l2_bytes_per_cycle: 117.0 * f64::from(self.cube_cores.max(self.vector_cores / 2)),
+            line: 512,
+            wasted_per_straddle: 512.0,
+            wasted_per_store: 2048.0,
+            vector_startup: 22.0,
+            cycles_per_binary_repeat: 2.0,
+            l1_to_l0: [256.0, 128.0, 32.0],
+            l1_startup: 23.5,
+            l0c_to_ub: 128.0,
+            mmad_startup: 9.0,
+            mmad_latency: 53.0,
+            float_depth_per_cycle: 4.0,
+        };
+        if self.arch != Arch::Dav3510 {
+            return a2;
+        }
+        Rates {
+            launch: 1.2 * microsecond,
+            per_block: 0.015 * microsecond,
+            scalar_access: 10.0,
+            matmul_step: [460.0, 245.0],
+            gm_to_ub: transfer(61.0, 0.0, 39.0, 14.0),
+            ub_to_gm: transfer(47.0, 0.0, 39.0, 14.0),
+            gm_to_l1: transfer(121.0, 0.5, 39.0, 36.0),
+            l0c_to_gm: transfer(94.0, 0.0, 136.0, 14.0),
+            load_latency: [540.0, 540.0],
+            store_latency: 190.0,
+            // The samples reach 1.63 TB/s, a little more than the published figure.
+            gm_bytes_per_cycle: 1.02 * peak_gm,
+            l2_bytes_per_cycle: a2.l2_bytes_per_cycle * 98.5 / 117.0,
+            line: 128,
+            wasted_per_straddle: 45.0,
+            wasted_per_store: 256.0,
+            vector_startup: 30.0,
+            l1_to_l0: [256.0, 256.0, 32.0],
+            l1_startup: 13.5,
+            mmad_startup: 3.0,
+            mmad_latency: 89.0,
+            float_depth_per_cycle: 1.0,
+            ..a2
+        }
+    }
+
+    /// Whether published timings of Add, copies and matmul exist for this very chip.
+    pub fn is_calibrated(&self) -> bool {
+        ["Ascend910B1", "Ascend910_9391", "Ascend950PR_9589"]
+            .into_iter()
+            .any(|name| Self::named(name) == Some(*self))
+    }
+}
