@@ -8,6 +8,7 @@ mod form;
 mod header;
 mod i18n;
 mod map;
+mod performance;
 mod preferences;
 mod protocol;
 mod results;

@@ -30,6 +30,7 @@ pub enum Tab {
     Values,
     Cores,
     Steps,
+    Performance,
 }
 
 /// The call that the stepper is to show.

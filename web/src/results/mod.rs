@@ -13,11 +13,12 @@ use leptos::{ev, prelude::*};
 
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
+use crate::performance::Performance;
 use crate::state::{Tab, use_app};
 use crate::stepper::Stepper;
 use crate::widgets::{aria, focus};
 
-const TABS: [Tab; 4] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps];
+const TABS: [Tab; 5] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps, Tab::Performance];
 
 impl Tab {
     fn id(self) -> &'static str {
@@ -26,6 +27,7 @@ impl Tab {
             Self::Values => "values",
             Self::Cores => "cores",
             Self::Steps => "steps",
+            Self::Performance => "performance",
         }
     }
 
@@ -35,6 +37,7 @@ impl Tab {
             Self::Values => pick("Values", "数值"),
             Self::Cores => pick("Cores", "各核"),
             Self::Steps => pick("Steps", "单步"),
+            Self::Performance => pick("Performance", "性能"),
         }
     }
 }
@@ -74,6 +77,7 @@ pub fn Results() -> impl IntoView {
                 {panel(Tab::Values, (move || values_open.get().then(values::Values)).into_any())}
                 {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
                 {panel(Tab::Steps, (move || steps_open.get().then(Stepper)).into_any())}
+                {panel(Tab::Performance, view! { <Performance /> }.into_any())}
                 <div class="panel nothing" hidden=has_plan>
                     <p hidden=move || app.overview.read().is_none()>
                         {t("Nothing ran, so there is nothing to show. The reason is above.", "没有运行任何内容，原因见上方。")}

@@ -25,6 +25,13 @@ pub fn SelectionLine() -> impl IntoView {
             tile.read().as_ref().map_or_else(|| tr!("Core {block}", "核 {block}"), |tile| say(&tile.title)),
         ),
         Some(Selection::Core(block)) => Some(tr!("Core {block}", "核 {block}")),
+        None if app.tab.get() == Tab::Performance => Some(
+            pick(
+                "Select a bar to see what it waited for, and its tile.",
+                "选择一条指令，查看它在等待什么以及所属的数据块。",
+            )
+            .into(),
+        ),
         None => Some(
             pick(
                 "Select an element to see its value and who wrote it.",
@@ -50,8 +57,9 @@ pub fn SelectionLine() -> impl IntoView {
     };
     let link = move |tab: Tab, en: &'static str, zh: &'static str| {
         let applies = move || match tab {
-            Tab::Cores | Tab::Steps => app.selected_place().is_some(),
-            Tab::Map | Tab::Values => element().is_some(),
+            Tab::Cores | Tab::Steps | Tab::Performance => app.selected_place().is_some(),
+            Tab::Map => app.selection.read().is_some(),
+            Tab::Values => element().is_some(),
         };
         view! {
             <button class="link" hidden=move || app.tab.get() == tab || !applies() on:click=move |_| go(tab)>

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::findings::Findings;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
+use crate::performance::estimate;
 use crate::state::{Activity, App, use_app};
 use crate::widgets::{Icon, action, plural, span};
 
@@ -25,7 +26,7 @@ pub fn Verdict() -> impl IntoView {
             <Notice />
             <div class="outcome" class:stale=app.stale>
                 <div class="top-line">
-                    <div class="headline" role="status">{move || app.overview.get().map(|run| headline(&run))}</div>
+                    <div class="headline" role="status">{move || app.overview.get().map(|run| headline(app, &run))}</div>
                     {move || twin(editor)}
                 </div>
                 {move || app.overview.get().map(|run| (blame(app, &run), script(&run)))}
@@ -35,7 +36,7 @@ pub fn Verdict() -> impl IntoView {
     }
 }
 
-fn headline(overview: &Overview) -> impl IntoView + use<> {
+fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
     let verified = overview.values.verdict != ValuesVerdict::Skipped;
     let (tone, icon, word) = match overview.status {
         Status::Pass if verified => ("pass", Icon::Check, pick("Pass", "通过")),
@@ -50,6 +51,7 @@ fn headline(overview: &Overview) -> impl IntoView + use<> {
         <strong class="badge" data-tone=tone>{icon.view()}{word}</strong>
         {values(overview)}
         {ran.then(|| safety(overview))}
+        {estimate(app, overview)}
     }
 }
 

@@ -1,0 +1,184 @@
+//! The Performance tab: what a run would cost on the chip, where the time goes, and how it compares with another run.
+
+mod chart;
+mod input;
+mod paint;
+mod scene;
+mod summary;
+mod timeline;
+mod trace;
+mod track;
+mod words;
+
+use std::sync::Arc;
+
+use ascend_scenario::view::Overview;
+use ascend_scenario::{Kernel, Key, Value};
+use leptos::prelude::*;
+
+use self::chart::Chart;
+use self::input::Input;
+use self::summary::{paragraph, sentence};
+use crate::editor::{Editor, use_editor};
+use crate::i18n::{pick, t, tr};
+use crate::state::{App, Tab, use_app};
+use crate::widgets::{action, aria};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Timeline,
+    Compare,
+}
+
+const PARTS: [(Part, &str, &str); 2] =
+    [(Part::Timeline, "Timeline", "流水图"), (Part::Compare, "Compare", "对比")];
+
+#[derive(Clone, Copy)]
+struct Panel {
+    editor: Editor,
+    chart: Chart,
+    part: RwSignal<Part>,
+    pinned: RwSignal<Option<Arc<Overview>>>,
+    is_saving: RwSignal<bool>,
+}
+
+/// The estimate for the verdict line. It leads to this tab.
+pub fn estimate(app: App, overview: &Overview) -> Option<AnyView> {
+    let performance = overview.performance.as_ref()?;
+    let time = words::duration(performance.total_us);
+    let note = if performance.is_calibrated { "" } else { pick(" (uncalibrated)", "（未校准）") };
+    let button = action("link", tr!("Est. {time}{note}", "估算 {time}{note}"), move || {
+        app.tab.set(Tab::Performance)
+    });
+    Some(view! { <p class="claim" id="estimate" title=summary::caveat(performance)>{button}</p> }.into_any())
+}
+
+/// It stays mounted while another tab is open, to keep its zoom and its pinned run.
+#[component]
+pub fn Performance() -> impl IntoView {
+    let (app, editor) = (use_app(), use_editor());
+    let (chart, part) = (Chart::new(app), RwSignal::new(Part::Timeline));
+    let panel = Panel { editor, chart, part, pinned: RwSignal::new(None), is_saving: RwSignal::new(false) };
+    let (input, all_cores) = (Input::new(chart), RwSignal::new(false));
+    Effect::new(move || {
+        let mut scene = chart.write();
+        scene.comparing = part.get() == Part::Compare && panel.pinned.read().is_some();
+        scene.all_cores = all_cores.get();
+        scene.settle();
+    });
+    let choice = move |(choice, en, zh): (Part, &'static str, &'static str)| {
+        view! {
+            <button aria-pressed=move || aria(part.get() == choice) on:click=move |_| part.set(choice)>
+                {t(en, zh)}
+            </button>
+        }
+    };
+    let has_estimate = move || app.overview.get().is_some_and(|run| run.performance.is_some());
+    let lacks_chart = move || !has_estimate();
+    view! {
+        <div class="perf-toolbar">
+            <div class="segmented" role="group" aria-label=t("View", "视图")>{PARTS.map(choice)}</div>
+            <span class="map-hint faint" hidden=lacks_chart>
+                {t("Scroll to zoom, drag to pan, click a bar", "滚轮缩放，拖动平移，点击查看指令")}
+            </span>
+            <div class="map-zoom" hidden=lacks_chart>
+                <button
+                    class="button quiet"
+                    hidden=move || part.get() != Part::Timeline
+                    aria-pressed=move || aria(all_cores.get())
+                    on:click=move |_| all_cores.set(!all_cores.get())
+                >
+                    {t("All cores", "全部核")}
+                </button>
+                {timeline::buttons(chart, input)}
+            </div>
+        </div>
+        <div class="perf-body" hidden=lacks_chart>
+            {timeline::timeline(chart, input)}
+            <section class="perf-figures" tabindex="0" aria-label=t("Estimates", "估算结果")>
+                <div>{move || panel.figures()}</div>
+                <div class="perf-actions">{move || panel.actions()}</div>
+            </section>
+        </div>
+        <p class="perf-none" hidden=has_estimate>
+            {t("The run stopped early, so it has no time to estimate.", "运行提前终止，无法估算耗时。")}
+        </p>
+    }
+}
+
+impl Panel {
+    fn figures(self) -> Option<Vec<AnyView>> {
+        let current = self.chart.app.overview.get()?;
+        match (self.part.get(), self.pinned.get()) {
+            (Part::Compare, Some(pinned)) => summary::comparison(&pinned, &current),
+            (Part::Compare, None) => Some(vec![sentence(
+                "bottleneck",
+                pick(
+                    "Pin this run, then change a field. Both timelines appear on one time scale, with the difference.",
+                    "先把本次运行设为基准，再修改参数。两张流水图将以同一时间刻度显示，并给出差值。",
+                ),
+            )]),
+            _ => current.performance.as_ref().map(summary::summary),
+        }
+    }
+
+    /// Keeps the timeline that is on the canvas, since the worker forgets a run when the next one starts.
+    fn pin(self) {
+        let mut scene = self.chart.write();
+        (scene.pinned, scene.picked) = (scene.current.clone(), None);
+        self.pinned.set(scene.pinned.as_ref().map(|track| track.overview.clone()));
+        self.part.set(Part::Compare);
+    }
+
+    fn actions(self) -> AnyView {
+        let Self { editor, chart, .. } = self;
+        let pin = pick("Pin this run", "设为基准");
+        let mut buttons = vec![action("button", pin.into(), move || self.when_drawn(Self::pin))];
+        match self.pinned.get().filter(|_| self.part.get() == Part::Compare) {
+            Some(pinned) => {
+                let restore = pick("Go back to the pinned run", "恢复为基准").into();
+                buttons.push(action("button", restore, move || editor.open(&pinned.scenario)));
+            }
+            None => {
+                let words = match self.is_saving.get() {
+                    true => pick("Writing the trace…", "正在生成……"),
+                    false => pick("Download trace", "下载 Trace"),
+                };
+                buttons
+                    .push(action("button", words.into(), move || trace::download(chart.app, self.is_saving)));
+                if editor.kernel.get() == Kernel::Add {
+                    let words = match self.is_single_buffered() {
+                        true => pick("Compare with double buffering", "与开启 DoubleBuffer 对比"),
+                        false => pick("Compare with a single buffer", "与关闭 DoubleBuffer 对比"),
+                    };
+                    buttons.push(action("link", words.into(), move || self.when_drawn(Self::flip_buffers)));
+                }
+            }
+        }
+        paragraph("", buttons)
+    }
+
+    fn is_single_buffered(self) -> bool {
+        self.editor.value(Key::BufferNum) == Some(Value::Integer(1))
+    }
+
+    fn flip_buffers(self) {
+        self.pin();
+        self.editor.choose(Key::BufferNum, if untrack(|| self.is_single_buffered()) { "2" } else { "1" });
+    }
+
+    /// Acts once the run on show has its timeline, and not at all if the run changes first.
+    fn when_drawn(self, act: fn(Self)) {
+        let app = self.chart.app;
+        if app.stale.get_untracked() || app.tab.get_untracked() != Tab::Performance {
+            return;
+        }
+        if self.chart.is_current.get_untracked() {
+            act(self);
+            // The button that was pressed has just been rebuilt.
+            crate::widgets::focus(".perf-figures");
+        } else {
+            request_animation_frame(move || self.when_drawn(act));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Saves the timeline as Chrome trace JSON, which Perfetto opens.
+
+use std::time::Duration;
+
+use ascend_scenario::view::{Answer, Query};
+use js_sys::Array;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, HtmlElement, Url};
+
+use crate::state::App;
+
+/// `is_saving` holds while the worker writes the trace.
+pub fn download(app: App, is_saving: RwSignal<bool>) {
+    if is_saving.get_untracked() {
+        return;
+    }
+    is_saving.set(true);
+    spawn_local(async move {
+        if let Some(Answer::Text(json)) = app.ask(Query::ChromeTrace).await
+            && let Err(error) = save("ascend-trace.json", &json)
+        {
+            web_sys::console::error_1(&error);
+        }
+        is_saving.set(false);
+    });
+}
+
+fn save(name: &str, text: &str) -> Result<(), JsValue> {
+    let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&Array::of1(&text.into()))?)?;
+    let link: HtmlElement = document().create_element("a")?.unchecked_into();
+    link.set_attribute("href", &url)?;
+    link.set_attribute("download", name)?;
+    link.click();
+    // Safari reads the blob some time after the click.
+    set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_secs(60));
+    Ok(())
+}
