@@ -141,10 +141,16 @@ fn HelpLine() -> impl IntoView {
     let problem = move || editor.drafts.read().get(&key()?)?.problem.clone();
     let words = move || {
         let Some(key) = key() else {
-            let general = pick(
-                "Every edit runs at once. The tiler chooses the auto fields; type in one to pin it.",
-                "每次修改都会立即运行。标有“自动”的参数由 Tiling 算法选择，输入数值即可固定。",
-            );
+            let general = match editor.kernel.get() {
+                Kernel::Add => pick(
+                    "Every edit runs at once. The tiler chooses the auto fields; type in one to pin it.",
+                    "每次修改都会立即运行。标有“自动”的参数由 Tiling 算法选择，输入数值即可固定。",
+                ),
+                _ => pick(
+                    "singleCoreM divides M among cores. SplitM is another thing: two vector cores share each base block.",
+                    "把 M 分给多个核靠 singleCoreM。SplitM 是另一回事：每个基本块沿 M 对半分给两个 Vector 核。",
+                ),
+            };
             return (String::new(), general.into());
         };
         if let Some(problem) = problem() {
