@@ -52,9 +52,11 @@ impl Simulator {
                 self.form = Session::default();
                 self.running = None;
             }
-            Request::Ask { id, query: query @ (Query::Story(_) | Query::Steps { .. }) } => {
-                self.queue_slow(id, query)
-            }
+            Request::Ask {
+                id,
+                query:
+                    query @ (Query::Story(_) | Query::Steps { .. } | Query::Timeline(_) | Query::ChromeTrace),
+            } => self.queue_slow(id, query),
             Request::Ask { id, query } => self.questions.push((id, query)),
             Request::Report { id, text } => self.script_queue.push_back((id, text)),
         }

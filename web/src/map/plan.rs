@@ -74,6 +74,17 @@ pub fn core_area(layout: &Layout, block: u32) -> Area {
     }
 }
 
+/// All of a block's shares, or the first thousand. A plain matmul deals them out in turn when they outnumber the blocks.
+pub fn core_areas(layout: &Layout, block: u32) -> Vec<Area> {
+    match layout {
+        Layout::Matmul(grid) if !grid.split_m => {
+            let turns = (block..u32::MAX).step_by(grid.num_blocks.max(1) as usize).take(1000);
+            turns.map(|share| core_area(layout, share)).take_while(|area| !area.is_empty()).collect()
+        }
+        _ => vec![core_area(layout, block)],
+    }
+}
+
 /// The tile or base block that holds an element.
 pub fn tile_area(layout: &Layout, row: u64, column: u64) -> Area {
     match layout {

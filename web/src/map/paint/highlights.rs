@@ -64,7 +64,9 @@ pub fn paint(scene: &Scene) {
     match (tile, core) {
         (Some(tile), _) => frame(scene, output, tile, &palette.accent, 2.0),
         (None, Some(block)) => {
-            frame(scene, output, &plan::core_area(scene.layout, *block), &palette.accent, 2.0)
+            for area in plan::core_areas(scene.layout, *block) {
+                frame(scene, output, &area, &palette.accent, 2.0);
+            }
         }
         (None, None) => {}
     }
