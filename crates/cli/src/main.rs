@@ -1,5 +1,6 @@
 //! `ascend-sim`: the playground's simulator in a terminal.
 
+mod accuracy;
 mod help;
 mod progress;
 mod readable;
@@ -34,6 +35,8 @@ enum Command {
     /// Runs a scenario or a playground link, and verifies the result
     #[command(after_help = help::scenario_keys())]
     Run(RunArguments),
+    /// Prints the cost model's estimates beside published measurements of real chips
+    Accuracy,
 }
 
 #[derive(Args)]
@@ -89,8 +92,11 @@ fn write_trace(session: &mut Session, path: &Path) -> io::Result<()> {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Command::Run(arguments) = &cli.command;
-    match run(arguments, language(cli.lang)) {
+    let outcome = match &cli.command {
+        Command::Run(arguments) => run(arguments, language(cli.lang)),
+        Command::Accuracy => (Status::Pass, accuracy::print(&mut io::stdout().lock())),
+    };
+    match outcome {
         // A reader such as `head` may close the pipe early; the verdict stands.
         (_, Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
             eprintln!("ascend-sim: cannot write: {error}");

@@ -46,3 +46,34 @@ fn the_readable_report_gives_the_cause_and_the_samples_verdict() {
 fn help_lists_the_keys() {
     assert!(ascend_sim(&["run", "--help"]).1.contains("singleCoreM"));
 }
+
+/// The table in the manual is the command's output. `UPDATE_DOCS=1 cargo test` rewrites it.
+#[test]
+fn the_estimates_are_as_accurate_as_the_manual_says() {
+    let (code, table) = ascend_sim(&["accuracy"]);
+    let figures: Vec<f64> = table[table.find("Median").expect("a summary")..]
+        .split([' ', '%', '\n'])
+        .filter_map(|word| word.trim_end_matches('.').parse().ok())
+        .collect();
+    let [median, worst, _cases, _noise, in_order, pairs] = figures[..] else { panic!("{table}") };
+    assert!(code == Some(0) && median <= 10.0 && worst <= 25.0 && in_order == pairs, "{table}");
+
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/cost-model.md");
+    let page = std::fs::read_to_string(path).expect("the page exists").replace("\r\n", "\n");
+    let (start, end) = ("<!-- accuracy -->\n", "<!-- /accuracy -->");
+    let section = page.find(start).expect("a start") + start.len()..page.find(end).expect("an end");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, [&page[..section.start], &table, &page[section.end..]].concat())
+            .expect("it can be written");
+    } else {
+        assert_eq!(page[section], table, "the table is stale; run `UPDATE_DOCS=1 cargo test`");
+    }
+}
+
+#[test]
+fn a_trace_is_written_beside_the_report() {
+    let path = format!("{}/trace.json", env!("CARGO_TARGET_TMPDIR"));
+    assert_eq!(ascend_sim(&["run", "kernel=add", "--json", "--trace", &path]).0, Some(0));
+    assert!(std::fs::read_to_string(&path).is_ok_and(|trace| trace.contains(r#""name":"Add""#)));
+    assert_eq!(ascend_sim(&["run", "kernel=add", "--trace", &format!("{path}/no/such/folder")]).0, Some(2));
+}

@@ -11,6 +11,8 @@ extern crate alloc;
 #[doc(hidden)]
 pub mod add;
 #[doc(hidden)]
+pub mod calibration;
+#[doc(hidden)]
 pub mod matmul;
 #[doc(hidden)]
 pub mod splitm;
