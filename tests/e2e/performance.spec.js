@@ -141,6 +141,13 @@ test('a pinned run is compared with the current one on one time scale', async ({
   expect(hash(page)).toContain('bufferNum=2');
 });
 
+test('from the first page, one click shows why double buffering helps', async ({ page }) => {
+  await show(page, '');
+  await button(page, 'Example: why double buffering helps').click();
+  await expect(page.locator('#changed tbody')).toContainText(/bufferNum\s*1\s*2/);
+  await expect(page.locator('.figure')).toContainText('as fast');
+});
+
 test('the trace downloads as Chrome trace JSON', async ({ page }) => {
   await show(page, SINGLE);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download trace').click()]);

@@ -12,8 +12,8 @@ mod words;
 
 use std::sync::Arc;
 
-use ascend_scenario::view::Overview;
-use ascend_scenario::{Kernel, Key, Value};
+use ascend_scenario::view::{Layout, Overview};
+use ascend_scenario::{Key, Value};
 use leptos::prelude::*;
 
 use self::chart::Chart;
@@ -21,8 +21,8 @@ use self::input::Input;
 use self::summary::{paragraph, sentence};
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, t, tr};
-use crate::state::{App, Tab, use_app};
-use crate::widgets::{action, aria};
+use crate::state::{Activity, App, Tab, use_app};
+use crate::widgets::{action, aria, focus, live, watch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
@@ -32,6 +32,9 @@ enum Part {
 
 const PARTS: [(Part, &str, &str); 2] =
     [(Part::Timeline, "Timeline", "流水图"), (Part::Compare, "Compare", "对比")];
+
+/// Eight tiles a core through a single buffer: few enough to tell apart, and enough for a second buffer to pay.
+const LESSON: &str = "v=1&kernel=add&shape=262144&scheme=even&numBlocks=8&tileLength=4096&bufferNum=1";
 
 #[derive(Clone, Copy)]
 struct Panel {
@@ -60,7 +63,7 @@ pub fn Performance() -> impl IntoView {
     let (chart, part) = (Chart::new(app), RwSignal::new(Part::Timeline));
     let panel = Panel { editor, chart, part, pinned: RwSignal::new(None), is_saving: RwSignal::new(false) };
     let (input, all_cores) = (Input::new(chart), RwSignal::new(false));
-    Effect::new(move || {
+    watch(move || {
         let mut scene = chart.write();
         scene.comparing = part.get() == Part::Compare && panel.pinned.read().is_some();
         scene.all_cores = all_cores.get();
@@ -96,8 +99,8 @@ pub fn Performance() -> impl IntoView {
         <div class="perf-body" hidden=lacks_chart>
             {timeline::timeline(chart, input)}
             <section class="perf-figures" tabindex="0" aria-label=t("Estimates", "估算结果")>
-                <div>{move || panel.figures()}</div>
-                <div class="perf-actions">{move || panel.actions()}</div>
+                <div>{live(move || panel.figures().unwrap_or_default())}</div>
+                <div class="perf-actions">{live(move || vec![panel.actions()])}</div>
             </section>
         </div>
         <p class="perf-none" hidden=has_estimate>
@@ -146,16 +149,29 @@ impl Panel {
                 };
                 buttons
                     .push(action("button", words.into(), move || trace::download(chart.app, self.is_saving)));
-                if editor.kernel.get() == Kernel::Add {
-                    let words = match self.is_single_buffered() {
-                        true => pick("Compare with double buffering", "与开启 DoubleBuffer 对比"),
-                        false => pick("Compare with a single buffer", "与关闭 DoubleBuffer 对比"),
-                    };
-                    buttons.push(action("link", words.into(), move || self.when_drawn(Self::flip_buffers)));
-                }
+                buttons.extend(self.buffering_link());
             }
         }
         paragraph("", buttons)
+    }
+
+    /// For Add, one click to both timelines. With a single tile a core there is nothing to overlap, so it opens a lesson.
+    fn buffering_link(self) -> Option<AnyView> {
+        let has_tiles = self.chart.app.with_plan(|plan| match &plan.layout {
+            Layout::Strips(strips) => Some(plan.layout.size().1 > strips.tile_length),
+            Layout::Matmul(_) => None,
+        })??;
+        let words = match (has_tiles, self.is_single_buffered()) {
+            (false, _) => pick("Example: why double buffering helps", "示例：DoubleBuffer 为什么更快"),
+            (true, true) => pick("Compare with double buffering", "与开启 DoubleBuffer 对比"),
+            (true, false) => pick("Compare with a single buffer", "与关闭 DoubleBuffer 对比"),
+        };
+        Some(action("link", words.into(), move || {
+            if !has_tiles {
+                self.editor.open(LESSON);
+            }
+            self.when_drawn(Self::flip_buffers);
+        }))
     }
 
     fn is_single_buffered(self) -> bool {
@@ -167,18 +183,22 @@ impl Panel {
         self.editor.choose(Key::BufferNum, if untrack(|| self.is_single_buffered()) { "2" } else { "1" });
     }
 
-    /// Acts once the run on show has its timeline, and not at all if the run changes first.
+    /// Acts once the form's run has its timeline, and not at all if that never comes.
     fn when_drawn(self, act: fn(Self)) {
         let app = self.chart.app;
-        if app.stale.get_untracked() || app.tab.get_untracked() != Tab::Performance {
-            return;
-        }
-        if self.chart.is_current.get_untracked() {
-            act(self);
-            // The button that was pressed has just been rebuilt.
-            crate::widgets::focus(".perf-figures");
-        } else {
-            request_animation_frame(move || self.when_drawn(act));
+        let is_open = app.tab.get_untracked() == Tab::Performance;
+        match app.activity.get_untracked() {
+            Activity::Finished
+                if app.overview.get_untracked().is_none_or(|run| run.performance.is_none()) => {}
+            Activity::Finished if self.chart.is_current.get_untracked() => {
+                act(self);
+                // The button that was pressed is about to be rebuilt.
+                focus(".perf-figures");
+            }
+            Activity::Finished | Activity::Running(_) if is_open => {
+                request_animation_frame(move || self.when_drawn(act))
+            }
+            _ => {}
         }
     }
 }

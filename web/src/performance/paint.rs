@@ -65,6 +65,17 @@ impl Painter<'_> {
     fn bed(&self, row: Row, track: &Track) {
         let bed = Rect { right: self.x(track.performance.total_us), ..self.band(row) };
         self.pen.faded(0.6, &|| self.pen.fill(bed, &self.palette.sunken));
+        if row.lane.is_multiple_of(track.lanes_per_group()) && row.height >= LEGIBLE {
+            let mut launched = None;
+            track.visit(row.lane, &(0.0..self.scene.us.end), &mut |bar, _, _| {
+                launched.get_or_insert(bar.start);
+            });
+            let launch = Rect { right: self.x(launched.unwrap_or(0.0)), ..bed };
+            if launch.width() >= 44.0 {
+                let words = pick("launch", "启动");
+                self.pen.text(words, launch.centre(), Align::Centre, Font::Label, &self.palette.faint_ink);
+            }
+        }
     }
 
     fn ruler(&self) {
@@ -157,6 +168,8 @@ impl Painter<'_> {
             scene.lit.is_some_and(has)
         };
         let band = self.band(row);
+        // The scalar pipe is idle most of the time, so its waits would only be noise.
+        let shows_waits = band.height() >= LEGIBLE && lane_name(&track.performance, row.lane).1 != "S";
         // Neighbouring merged bars of one height are drawn as one, which keeps dense frames quick.
         let mut stretch = Rect::default();
         track.visit(row.lane, &scene.us, &mut |bar, call, us| {
@@ -173,6 +186,10 @@ impl Painter<'_> {
                     pen.fill(std::mem::replace(&mut stretch, rect), hue(TILE_HUES));
                 }
                 return;
+            }
+            if shows_waits && matches!(bar.waited_for, WaitedFor::Lane(_)) {
+                let wait = Rect { left: self.x(bar.start - f64::from(bar.waited_us)), right: left, ..band };
+                pen.horizontal(band.centre().1, wait, &palette.line, 1.0);
             }
             if rect.width() >= 4.0 {
                 rect.right -= 1.0;

@@ -1,5 +1,6 @@
 //! The timeline's canvas, with its buttons, tooltip, caption and table.
 
+use ascend_scenario::view::Layout;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, PointerEvent, ResizeObserver};
@@ -10,7 +11,8 @@ use super::scene::{Scene, Spot};
 use super::summary::table;
 use super::words::{delays, describe, duration, lane_name};
 use crate::i18n::{language, pick, t};
-use crate::widgets::{aria, span};
+use crate::state::App;
+use crate::widgets::{aria, live, span, watch};
 
 /// The most bars of one lane that the table lists.
 const LISTED: usize = 20;
@@ -43,17 +45,17 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
     let app = chart.app;
     let canvas = NodeRef::<leptos::html::Canvas>::new();
     canvas.on_load(move |canvas| observe_size(chart, canvas));
-    Effect::new(move || {
+    watch(move || {
         app.dark.track();
         language().track();
         chart.restyle();
     });
-    Effect::new(move || {
+    watch(move || {
         app.overview.track();
         chart.is_current.set(false);
         chart.redraw();
     });
-    Effect::new(move || chart.light(app.selected_place()));
+    watch(move || chart.light(app.selected_place()));
 
     let is_listed = RwSignal::new(false);
     // Memos, so that a frame which changes no words changes nothing that a screen reader would announce.
@@ -73,8 +75,16 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
         let lift = if y > height / 2.0 { "calc(-100% - 20px)" } else { "24px" };
         let (across, x, y) = ((100.0 * x / width) as i32, x as i32, y as i32);
         let style = format!("left:{x}px;top:{y}px;transform:translate(-{across}%,{lift})");
-        let lines = pointed.get().pop().map(lines)?;
-        Some(view! { <div class="map-tooltip perf-words" role="tooltip" style=style>{lines}</div> })
+        let tooltip = |words| {
+            view! { <div class="map-tooltip perf-words" role="tooltip" style=style>{lines(words)}</div> }
+                .into_any()
+        };
+        match pointed.get().pop() {
+            _ if !chart.is_current.get() => {
+                vec![span("perf-waiting", pick("Working out the timeline…", "正在生成流水图……").into())]
+            }
+            words => words.map(tooltip).into_iter().collect(),
+        }
     };
     let bar_table = move || {
         let head = pick("Pipe|Call|Tile|Start (µs)|Length|Delays", "流水|调用|数据块|开始（µs）|用时|等待");
@@ -82,7 +92,7 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
             "The topmost core's bars in view, at most 20 a pipe.",
             "视图中最上方那个核的指令，每条流水最多列出 20 条。",
         );
-        (span("faint", note.into()), table("bars", head, listed.get()))
+        vec![span("faint", note.into()), table("bars", head, listed.get())]
     };
     let pointer = move |event: PointerEvent| input.pointer(&event);
     view! {
@@ -106,14 +116,14 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
                     on:wheel=move |event| input.wheel(&event)
                     on:keydown=move |event| input.key(&event)
                 ></canvas>
-                {tooltip}
+                {live(tooltip)}
                 <section id="bar-table" tabindex="0" aria-labelledby="list-bars" hidden=move || !is_listed.get()>
-                    {bar_table}
+                    {live(bar_table)}
                 </section>
             </div>
             <div class="map-foot">
                 <p id="bar-detail" class="perf-words" role="status">
-                    {move || picked.get().pop().map_or_else(legend, lines)}
+                    {live(move || picked.get().pop().map_or_else(|| legend(chart.app), lines))}
                 </p>
                 <button
                     class="map-fold"
@@ -153,13 +163,20 @@ fn lines(words: Vec<String>) -> Vec<AnyView> {
         .collect()
 }
 
-fn legend() -> Vec<AnyView> {
-    let lesson = pick(
-        "Where colours differ down a core, its pipes work on different tiles at once. That is what double buffering buys.",
-        "同一个核上下颜色不同，说明各流水正同时处理不同的数据块，这正是 DoubleBuffer 的收益。",
-    );
+fn legend(app: App) -> Vec<AnyView> {
+    let lesson = match app.with_plan(|plan| matches!(plan.layout, Layout::Strips(_))) {
+        Some(true) => pick(
+            "With one buffer, copy in must wait until compute is done. With two, it fetches the next tile meanwhile.",
+            "单缓冲时，搬入要等计算结束才能继续；开启 DoubleBuffer 后，计算的同时就能搬入下一块。",
+        ),
+        _ => pick(
+            "Data flows down a core's lanes. The lane with no gaps sets the pace, and the others wait for it.",
+            "数据沿各条流水自上而下流动。没有空隙的那条流水决定速度，其余流水都在等它。",
+        ),
+    };
     let parts = [
         ("key tiles", pick("one colour a tile", "每个数据块一种颜色")),
+        ("key waiting", pick("waiting", "等待")),
         ("key contended", pick("slowed by other cores", "被其他核拖慢")),
         ("key merged", pick("many instructions: zoom in", "多条指令，放大可见")),
         ("whole", lesson),

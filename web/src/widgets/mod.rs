@@ -61,3 +61,19 @@ pub fn reveal_current_row(watch: impl Fn() + 'static) {
         });
     });
 }
+
+/// Views that are rebuilt when the signals they read change. Every use shares one render effect's code.
+pub fn live(build: impl Fn() -> Vec<AnyView> + Send + 'static) -> AnyView {
+    fn erased(build: Box<dyn Fn() -> Vec<AnyView> + Send>) -> AnyView {
+        (move || build()).into_any()
+    }
+    erased(Box::new(build))
+}
+
+/// An effect. Every use shares one copy of its machinery.
+pub fn watch(effect: impl Fn() + 'static) {
+    fn erased(effect: Box<dyn Fn()>) {
+        Effect::new(effect);
+    }
+    erased(Box::new(effect));
+}
