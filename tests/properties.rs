@@ -36,15 +36,33 @@ fn automatic_splitm() -> impl Strategy<Value = String> {
     })
 }
 
+fn automatic_matmul() -> impl Strategy<Value = String> {
+    let extent = || prop_oneof![1..40_u32, 1..400_u32];
+    let types = select(vec![
+        "half",
+        "half&outType=half",
+        "bfloat16&outType=bfloat16",
+        "float&outType=half",
+        "float",
+        "int8",
+    ]);
+    let problem = (extent(), extent(), extent(), types, 0..8, 1..40, select(vec!["norm", "mdl"]));
+    (chips(|chip| chip.arch.is_split()), problem).prop_map(|(chip, (m, n, k, types, flags, dim, template))| {
+        let [a, b, bias] = [0, 1, 2].map(|bit| flags >> bit & 1);
+        format!("kernel=matmul&chip={}&M={m}&N={n}&K={k}&dtype={types}&transA={a}&transB={b}&isBias={bias}&dim={dim}&template={template}", chip.name)
+    })
+}
+
 /// A small problem with a few tiling and chip fields pinned to plausible, odd or absurd values.
 fn pinned_at_random() -> impl Strategy<Value = String> {
     let add = (select(vec!["balanced", "even", "half-ub"]), select(vec!["float", "half"]), 0..3000).prop_map(
         |(scheme, dtype, length)| format!("kernel=add&scheme={scheme}&dtype={dtype}&shape={length}"),
     );
-    let splitm = (1..100, 1..100, 1..100).prop_map(|(m, n, k)| format!("kernel=splitm&M={m}&N={n}&K={k}"));
+    let matmul = (select(vec!["splitm", "matmul"]), 1..100, 1..100, 1..100)
+        .prop_map(|(kernel, m, n, k)| format!("kernel={kernel}&M={m}&N={n}&K={k}"));
     let number = prop_oneof![4 => 0..5_u32, 4 => (1..9_u32).prop_map(|n| 16 * n), 2 => 0..300_u32, 1 => select(vec![i32::MAX as u32, u32::MAX])];
     let pins = prop::collection::vec((any::<prop::sample::Index>(), number), 0..7);
-    (prop_oneof![add, splitm], pins).prop_map(|(problem, pins)| {
+    (prop_oneof![1 => add, 2 => matmul], pins).prop_map(|(problem, pins)| {
         let mut scenario = Scenario::parse(&problem).expect("the problem is well formed");
         let keys: Vec<Key> = scenario
             .keys()
@@ -72,7 +90,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn an_automatic_tiling_is_legal_writes_each_element_once_and_verifies(scenario in prop_oneof![automatic_add(), automatic_splitm()]) {
+    fn an_automatic_tiling_is_legal_writes_each_element_once_and_verifies(scenario in prop_oneof![automatic_add(), automatic_splitm(), automatic_matmul()]) {
         let report = run(&scenario);
         prop_assert!(is_clean(&report), "{:?}", report.findings);
         prop_assert_eq!((report.coverage.unwritten, report.coverage.multiply_written), (0, 0));
@@ -80,8 +98,9 @@ proptest! {
     }
 
     #[test]
-    fn the_tiler_completes_any_part_of_a_legal_tiling(problem in automatic_splitm(), base in [1..5_u32, 1..5, 1..5], order in 0..2, kept: u32) {
+    fn the_tiler_completes_any_part_of_a_legal_tiling(problem in prop_oneof![automatic_splitm(), automatic_matmul()], base in [1..5_u32, 1..5, 1..5], order in 0..2, kept: u32) {
         let [m, n, k] = base.map(|fractals| 16 * fractals);
+        let k = if problem.contains("int8") { 2 * k } else { k };
         let legal = run(&format!("{problem}&baseM={m}&baseN={n}&baseK={k}&iterateOrder={order}"));
         prop_assert!(is_clean(&legal), "{:?}", legal.findings);
         let pins = legal.tiling.iter().enumerate().filter(|(bit, _)| kept >> bit & 1 == 1);
@@ -92,7 +111,7 @@ proptest! {
     }
 
     #[test]
-    fn a_reports_scenario_gives_the_same_report(scenario in prop_oneof![automatic_add(), automatic_splitm(), pinned_at_random()]) {
+    fn a_reports_scenario_gives_the_same_report(scenario in prop_oneof![automatic_add(), automatic_splitm(), automatic_matmul(), pinned_at_random()]) {
         let report = run(&scenario);
         prop_assert_eq!(run(&report.scenario), report);
     }
@@ -104,6 +123,18 @@ proptest! {
         let is_found = report.findings.iter().any(|finding| finding.code == Code::BlockOrder);
         prop_assert_eq!(is_found, report.values.mismatches > 0);
         prop_assert_eq!((report.coverage.unwritten, report.coverage.multiply_written), (0, 0));
+    }
+
+    #[test]
+    fn matmul_is_right_for_any_cores_order_and_steps(single in [1..70, 1..70], cores in 1..30, order in 0..2, steps in [1..4, 1..4], template in select(vec!["norm", "mdl"])) {
+        let ([rows, columns], [step_m, step_n]) = (single, steps);
+        let mut session = Session::default();
+        let report = session.run(&format!("kernel=matmul&M=70&N=70&K=40&singleCoreM={rows}&singleCoreN={columns}&usedCoreNum={cores}&baseM=16&baseN=16&baseK=16&iterateOrder={order}&stepM={step_m}&stepN={step_n}&template={template}"));
+        prop_assert!(is_clean(report) && report.values.mismatches == 0, "{:?}", report.findings);
+        let Answer::Elements(elements) = session.ask(&Query::Elements(3000..3300)) else { panic!("no elements") };
+        for element in elements {
+            prop_assert_eq!(element.writes, Vec::from_iter(element.planned));
+        }
     }
 
     #[test]
@@ -138,7 +169,7 @@ proptest! {
                 if row % raster.row_step == 0 && column % raster.column_step == 0 && element.writes.len() <= 1 {
                     prop_assert_eq!(raster.cell(y, x).write, element.writes.first().map(|patch| (patch.writer, patch.tile)));
                 }
-                if report.status == Status::Pass && scenario.contains("splitm") {
+                if report.status == Status::Pass && !scenario.contains("kernel=add") {
                     prop_assert_eq!(element.writes.first(), element.planned.as_ref());
                 }
             }

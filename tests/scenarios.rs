@@ -67,7 +67,7 @@ fn every_released_link_gives_the_same_bytes_on_every_host() {
 fn the_articles_pass_except_for_the_overflow() {
     let statuses: Vec<_> =
         examples::ARTICLES.iter().map(|example| run(example.scenario).status.name()).collect();
-    assert_eq!(statuses, ["pass", "pass", "pass", "fail", "pass", "pass", "pass"]);
+    assert_eq!(statuses, ["pass", "pass", "pass", "fail", "pass", "pass", "pass", "pass", "pass"]);
 }
 
 #[test]
@@ -75,6 +75,8 @@ fn small_steps_and_abandoned_runs_leave_the_report_as_it_is() {
     let mut session = Session::default();
     for scenario in [
         "kernel=splitm&M=300&N=270&K=290",
+        "kernel=matmul&M=90&N=270&K=290&outType=half&template=mdl",
+        "kernel=matmul&M=90&N=270&K=290&dtype=int8",
         "shape=200000&dtype=half",
         "scheme=even&tileLength=8&tileNum=1000&offsetStep=current",
         "shape=200000&dtype=half&copy=plain&tileLength=100",

@@ -15,4 +15,6 @@ pub mod calibration;
 #[doc(hidden)]
 pub mod matmul;
 #[doc(hidden)]
+pub mod plain;
+#[doc(hidden)]
 pub mod splitm;

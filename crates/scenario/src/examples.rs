@@ -13,7 +13,7 @@ pub struct Example {
 /// The run that the page opens on.
 pub const FIRST: &str = "v=1&kernel=add&scheme=even";
 
-/// The cases of the four introductory articles: Add, kernel launch, general tiling and SplitM.
+/// The cases of the four introductory articles: Add, kernel launch, general tiling and SplitM; then plain matmul.
 pub static ARTICLES: &[Example] = &[
     Example {
         title: Text::new("The Add sample", "Add 样例"),
@@ -70,5 +70,21 @@ pub static ARTICLES: &[Example] = &[
             "4 组核、48 × 48 的基本块：整块、M 方向尾块、N 方向尾块和双向尾块都会出现。",
         ),
         scenario: "v=1&kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=16",
+    },
+    Example {
+        title: Text::new("Matmul on Atlas A2", "Atlas A2 上的 Matmul"),
+        description: Text::new(
+            "1000 × 700 × 500 on the cube cores alone: each stores its own tile of C, and the last ones are short.",
+            "只用 Cube 核计算 1000 × 700 × 500：每个核写出自己的 C 分片，末尾的分片较小。",
+        ),
+        scenario: "v=1&kernel=matmul&M=1000&N=700&K=500",
+    },
+    Example {
+        title: Text::new("Huawei's tuned 8192³ matmul", "华为调优的 8192³ Matmul"),
+        description: Text::new(
+            "The published MDL tiling, without values. It measured 4,157 µs on an Atlas A2.",
+            "官方公布的 MDL Tiling，不计算数值。它在 Atlas A2 上实测为 4,157 µs。",
+        ),
+        scenario: "v=1&kernel=matmul&outType=half&M=8192&N=8192&K=8192&transB=1&isBias=0&template=mdl&singleCoreM=2048&singleCoreN=1536&baseM=128&baseN=256&baseK=64&stepKa=8&stepKb=4&depthA1=16&depthB1=8&values=off",
     },
 ];

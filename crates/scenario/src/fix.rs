@@ -139,7 +139,7 @@ fn label(edits: &Edits) -> Text {
         match (key, value) {
             (Key::Copy, Some(Value::Word("pad"))) => Text::new("Use DataCopyPad", "改用 DataCopyPad"),
             (Key::Chip | Key::Dtype, Some(value)) => text!("Use {value}", "改用 {value}"),
-            (Key::Scheme | Key::Kernel | Key::Values | Key::OffsetStep, Some(value)) => {
+            (Key::Scheme | Key::Kernel | Key::Template | Key::Values | Key::OffsetStep, Some(value)) => {
                 text!("Use {name}={value}", "改用 {name}={value}")
             }
             (_, Some(value)) => text!("Set {name} to {value}", "把 {name} 设为 {value}"),

@@ -16,6 +16,7 @@ fn title(kernel: Kernel) -> &'static str {
     match kernel {
         Kernel::Add => "Add",
         Kernel::SplitM => "SplitM",
+        Kernel::Matmul => "Matmul",
         other => other.name(),
     }
 }

@@ -25,14 +25,16 @@ impl Tiler<'_> {
         });
         let rank = |&[rows, columns]: &[u32; 2]| {
             let tiles = u64::from(m.div_ceil(rows.max(1))) * u64::from(n.div_ceil(columns.max(1)));
-            // A pinned core count is to be met exactly; `dim` is only a limit.
-            let misfit = if pinned.used_core_num.is_some() {
-                tiles.abs_diff(cores.into())
+            // A pinned core count is to be met; `dim` is only a limit. A kernel that loops takes more tiles in rounds.
+            let too_few = pinned.used_core_num.map_or(0, |_| u64::from(cores).saturating_sub(tiles));
+            let (too_many, rounds) = if self.loops_over_tiles() {
+                (0, tiles.div_ceil(cores.into()))
             } else {
-                tiles.saturating_sub(cores.into())
+                (tiles.saturating_sub(cores.into()), 1)
             };
             let ragged = |single: u32, whole: u32| u32::from(single != whole && !single.is_multiple_of(16));
-            (misfit, ragged(rows, m) + ragged(columns, n), self.cycles(rows, columns, tiles) as u64)
+            let cycles = rounds as f64 * self.cycles(rows, columns, tiles / rounds);
+            (too_few + too_many, ragged(rows, m) + ragged(columns, n), cycles as u64)
         };
         candidates.min_by_key(rank).unwrap_or([m, n])
     }

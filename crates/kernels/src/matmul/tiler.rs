@@ -7,7 +7,7 @@
 
 use alloc::vec::Vec;
 
-use ascend_device::{Chip, MatmulConfig, MatmulPolicy, Memory, TCubeTiling};
+use ascend_device::{Chip, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
 
 use super::tile_count;
 use crate::splitm;
@@ -66,8 +66,9 @@ impl Tiler<'_> {
         (tiling.m, tiling.n, tiling.ka, tiling.kb, tiling.single_core_k) = (m, n, k, k, k);
         tiling.is_bias = self.is_bias.into();
         [tiling.single_core_m, tiling.single_core_n] = self.split_among_cores();
+        let most_cores = if self.loops_over_tiles() { self.dim } else { i32::MAX as u32 };
         tiling.used_core_num =
-            self.pinned.used_core_num.unwrap_or(tile_count(&tiling).min(i32::MAX as u64) as u32);
+            self.pinned.used_core_num.unwrap_or(tile_count(&tiling).min(most_cores.into()) as u32);
 
         let mut best = (usize::MAX, tiling);
         for base in self.base_blocks(&tiling) {
@@ -84,13 +85,18 @@ impl Tiler<'_> {
         best.1
     }
 
+    /// Whether a core of the kernel takes several tiles. A group of SplitM takes one.
+    pub(super) fn loops_over_tiles(&self) -> bool {
+        self.config.policy != MatmulPolicy::SplitM
+    }
+
     /// Base blocks worth trying, the one that loads least first.
     fn base_blocks(&self, tiling: &TCubeTiling) -> Vec<[u32; 3]> {
         let pinned = &self.pinned;
         let rows = base_extents(tiling.single_core_m, &BASE_SIDES, 16, pinned.base_m);
         let columns = base_extents(tiling.single_core_n, &BASE_SIDES, 16, pinned.base_n);
-        let depths =
-            base_extents(tiling.single_core_k, &BASE_DEPTHS, self.config.base_k_alignment(), pinned.base_k);
+        let unit = self.config.base_k_alignment().max(self.config.input.per_block() as u32);
+        let depths = base_extents(tiling.single_core_k, &BASE_DEPTHS, unit, pinned.base_k);
         let mut bases = Vec::new();
         for &m in &rows {
             for &n in &columns {
@@ -133,8 +139,20 @@ impl Tiler<'_> {
         let blocks = |extent: u32, base: u32| extent.div_ceil(base.max(1)).max(1);
         let (m_iter, k_iter) =
             (blocks(tiling.single_core_m, tiling.base_m), blocks(tiling.single_core_k, tiling.base_k));
-        let a_plans = l1_plans([pinned.step_m, pinned.step_ka, pinned.depth_a1], m_iter, k_iter);
-        let b_plans = l1_plans([pinned.step_n, pinned.step_kb, pinned.depth_b1], 1, k_iter);
+        let (a_pins, b_pins) = (
+            [pinned.step_m, pinned.step_ka, pinned.depth_a1],
+            [pinned.step_n, pinned.step_kb, pinned.depth_b1],
+        );
+        // MDL's rules are met by holding all of K, or by keeping step with the other operand.
+        let in_step_with = |other: [Option<u32>; 3]| match self.config.template {
+            MatmulTemplate::Mdl => {
+                l1_plans(other, 1, k_iter, &[]).iter().map(|plan| plan.step_k).chain([k_iter]).collect()
+            }
+            _ => Vec::new(),
+        };
+        let whole_step = if self.loops_over_tiles() { 1 } else { m_iter };
+        let a_plans = l1_plans(a_pins, whole_step, k_iter, &in_step_with(b_pins));
+        let b_plans = l1_plans(b_pins, 1, k_iter, &in_step_with(a_pins));
         let [a_bytes, b_bytes] = tiling.l1_block_bytes(&self.config);
         let room =
             self.chip.capacity(Memory::L1).saturating_sub(u64::from(tiling.is_bias * tiling.base_n) * 4);
@@ -152,7 +170,7 @@ impl Tiler<'_> {
                         .saturating_add(b_bytes.saturating_mul(b.depth.into()));
                     let rank = (
                         bytes.saturating_sub(room),
-                        self.misplaces_blocks(&candidate),
+                        self.misplaces_blocks(&candidate) || self.breaks_mdl(&candidate, k_iter),
                         order,
                         a_rank.max(b_rank),
                         a_rank + b_rank,
@@ -168,6 +186,15 @@ impl Tiler<'_> {
 
     fn misplaces_blocks(&self, tiling: &TCubeTiling) -> bool {
         self.config.policy == MatmulPolicy::SplitM && !splitm::loop_follows_traversal(tiling)
+    }
+
+    /// MDL holds several blocks across K only with all of K, and its two operands must change chunks together.
+    fn breaks_mdl(&self, tiling: &TCubeTiling, k_iter: u32) -> bool {
+        let [a, b] = [tiling.step_ka, tiling.step_kb].map(|step_k| k_iter.div_ceil(step_k.max(1)));
+        let is_legal = (a == 1 || tiling.step_m == 1)
+            && (b == 1 || tiling.step_n == 1)
+            && a.max(b).is_multiple_of(a.min(b));
+        self.config.template == MatmulTemplate::Mdl && !is_legal
     }
 
     fn faults(&self, tiling: &TCubeTiling) -> usize {
@@ -188,8 +215,14 @@ fn base_extents(single: u32, limits: &[u32], alignment: u32, pinned: Option<u32>
     extents
 }
 
-/// An operand's legal shares of L1, the best first. `whole_step` is a step that may be needed for the traversal.
-fn l1_plans([step, step_k, depth]: [Option<u32>; 3], whole_step: u32, k_iter: u32) -> Vec<L1Plan> {
+/// An operand's legal shares of L1, the best first. `whole_step` is a step that may be needed for the traversal,
+/// and `other_step_ks` are steps along K that may be needed for the template.
+fn l1_plans(
+    [step, step_k, depth]: [Option<u32>; 3],
+    whole_step: u32,
+    k_iter: u32,
+    other_step_ks: &[u32],
+) -> Vec<L1Plan> {
     // Where the depth is pinned, it is one or two times the product of the steps.
     let factors = |other: u32| [2, 1].map(|buffers| depth.unwrap_or(0) / other.max(1) / buffers);
     let [halved, whole] = factors(step_k.unwrap_or(1));
@@ -200,8 +233,9 @@ fn l1_plans([step, step_k, depth]: [Option<u32>; 3], whole_step: u32, k_iter: u3
             (None, Some(_)) => [factors(step)[0], factors(step)[1], 1, 1],
             (None, None) => [8, 4, 2, 1].map(|most| k_iter.min(most)),
         };
+        let step_ks = step_ks.iter().chain(if step_k.is_none() { other_step_ks } else { &[] });
         for (buffers, step_k) in
-            [2_u32, 1].into_iter().flat_map(|buffers| step_ks.map(|step_k| (buffers, step_k)))
+            [2_u32, 1].into_iter().flat_map(|buffers| step_ks.clone().map(move |step_k| (buffers, *step_k)))
         {
             let product = step.saturating_mul(step_k).saturating_mul(buffers);
             let is_new = !plans

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::record::{self, BufferView, Call, Diagnostic, Event, Fault, Role, Touch, TraceRequest};
-use ascend_device::{DType, Memory};
+use ascend_device::{DType, KernelKind, Memory};
 
 use super::elements::show;
 use super::replay::Replays;
@@ -122,7 +122,7 @@ fn step(run: &Run, event: &Event) -> Step {
         tile: event.site.tile,
         call: call(run, event),
         pipe: event.pipe.map(|pipe| pipe.name().into()),
-        note: note(event),
+        note: note(event, run.workload.launch().kind == KernelKind::Mix1To2),
         reads: event.reads.iter().map(touched).collect(),
         writes: event.writes.iter().map(touched).collect(),
         buffers: event.buffers.iter().map(buffer).collect(),
@@ -161,7 +161,7 @@ fn call(run: &Run, event: &Event) -> String {
     }
 }
 
-fn note(event: &Event) -> Text {
+fn note(event: &Event, is_mix: bool) -> Text {
     let queue = event.queue.as_deref().unwrap_or_default();
     let memory = |touches: &[Touch]| {
         touches.first().and_then(|touch| touch.home).map_or("GM", |(_, memory)| memory.name())
@@ -200,6 +200,10 @@ fn note(event: &Event) -> Text {
         }
         Call::Add => ("Adds the two inputs, element by element.", "把两个输入逐元素相加。"),
         Call::CopyTiling => ("Reads the tiling from GM.", "从 GM 读取 Tiling 参数。"),
+        Call::RegistMatmul if !is_mix => (
+            "Sets up the Matmul object, and divides L1 and L0 for it.",
+            "初始化 Matmul 对象，并为它划分 L1 和 L0。",
+        ),
         Call::RegistMatmul if is_cube => (
             "The cube core begins to serve its vector cores' Matmul calls.",
             "Cube 核开始响应 Vector 核的 Matmul 请求。",
@@ -211,9 +215,10 @@ fn note(event: &Event) -> Text {
             "Points the Matmul object at this core's part of an operand.",
             "告诉 Matmul 对象本核操作数的起始地址。",
         ),
-        Call::SetTail => {
-            ("This core's tile is a short one: gives its real extents.", "本核是尾核：设置实际的行列数。")
-        }
+        Call::SetTail => (
+            "Gives this tile's real extents, since the last tiles are short.",
+            "末尾的分片较小，因此要设置本分片实际的行列数。",
+        ),
         Call::Iterate if is_cube => (
             "Begins the next base block of C, from these strips of A and B.",
             "开始用 A、B 的这两条分片计算 C 的下一个基本块。",

@@ -77,8 +77,8 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
         Feature::SplitM => (
             Text::code("SplitMMatmulPolicy"),
             Text::new(
-                "Choose a 950PR or 950DT: SplitM needs their direct path from L0C to both UBs.",
-                "请选择 950PR 或 950DT：SplitM 依赖它们从 L0C 直达两个 UB 的通路。",
+                "Choose a 950PR or 950DT: SplitM needs their direct path from L0C to both UBs. On A2 and A3, kernel=matmul computes the same product.",
+                "请选择 950PR 或 950DT：SplitM 依赖它们从 L0C 直达两个 UB 的通路。在 A2、A3 上可用 kernel=matmul 计算同样的乘积。",
             ),
         ),
         Feature::Matmul(dtype) => (

@@ -12,6 +12,10 @@ pub(super) fn dtype(scenario: &Scenario) -> Value {
     Value::Word(if scenario.kernel() == Kernel::Add { "float" } else { "half" })
 }
 
+pub(super) fn out_type(scenario: &Scenario) -> Value {
+    Value::Word(scenario.choices(Key::OutType)[0])
+}
+
 /// A coupled chip has one kind of core, so its two counts move together.
 pub(super) fn vector_cores(scenario: &Scenario) -> Value {
     let chip = scenario.named_chip();

@@ -9,7 +9,8 @@ use crate::Text;
 
 const ALL: &[Kernel] = Kernel::ALL;
 const ADD: &[Kernel] = &[Kernel::Add];
-const MATMUL: &[Kernel] = &[Kernel::SplitM];
+const MATMUL: &[Kernel] = &[Kernel::SplitM, Kernel::Matmul];
+const PLAIN: &[Kernel] = &[Kernel::Matmul];
 const NONE: &[Kernel] = &[];
 
 /// The fields of `TCubeTiling` are `int32`.
@@ -72,7 +73,7 @@ impl Key {
 
 keys! {
     Kernel "kernel" for ALL in Target, unfolded for NONE {
-        Kind::Word(&["add", "splitm"]), default Fixed("add");
+        Kind::Word(&["add", "splitm", "matmul"]), default Fixed("add");
         "Kernel", "核函数";
         "The kernel to run.",
         "要运行的核函数。"
@@ -130,6 +131,12 @@ keys! {
         "Data type", "数据类型";
         "The type of the input elements.",
         "输入元素的类型。"
+    }
+    OutType "outType" for PLAIN in Problem, unfolded for NONE {
+        Kind::Word(&["float", "half", "bfloat16", "int32"]), default Depends(defaults::out_type, "float; for int8, int32");
+        "Result type", "输出类型";
+        "The type of C. Sums are kept in float and rounded once; int8 inputs give int32.",
+        "C 的类型。累加以 float 进行，最后舍入一次；int8 输入的结果为 int32。"
     }
     Shape "shape" for ADD in Problem, unfolded for ADD {
         Kind::Shape, in Elements, default Fixed("8x2048");
@@ -221,6 +228,12 @@ keys! {
         "Tile i starts at i × tileLength. current uses the current tile's length instead, a common mistake.",
         "第 i 块的起点是 i × tileLength；current 改用当前块的长度，是常见错误。"
     }
+    Template "template" for PLAIN in Tiling, unfolded for PLAIN {
+        Kind::Word(&["norm", "mdl"]), default Tiler;
+        "Template", "模板";
+        "norm brings one base block at a time into L1; mdl brings stepKa or stepKb at once, which suits large shapes.",
+        "norm 每次向 L1 搬入一个基本块；mdl 一次搬入 stepKa 或 stepKb 个，适合大形状。"
+    }
     Dim "dim" for MATMUL in Tiling, unfolded for NONE {
         Kind::Integer(1, 65_535), in Cores, default Depends(|s| s.chip().cube_cores.into(), "the chip's cube cores");
         "SetDim", "SetDim";
@@ -230,8 +243,8 @@ keys! {
     UsedCoreNum "usedCoreNum" for MATMUL in Tiling, unfolded for NONE {
         Kind::Integer(0, MAX_INT32), in Cores, default Tiler;
         "Cores used", "使用的核数";
-        "The launch's numBlocks. SplitM counts groups of one cube core and two vector cores.",
-        "即启动时的 numBlocks。SplitM 以 1 个 Cube 核加 2 个 Vector 核为一组计数。"
+        "The launch's numBlocks. Matmul counts cube cores, which take the tiles in turn; SplitM counts groups of one cube and two vector cores.",
+        "即启动时的 numBlocks。Matmul 按 Cube 核计数，各核轮流领取分片；SplitM 以 1 个 Cube 核加 2 个 Vector 核为一组计数。"
     }
     SingleCoreM "singleCoreM" for MATMUL in Tiling, unfolded for MATMUL {
         Kind::Integer(0, MAX_INT32), in Elements, default Tiler;

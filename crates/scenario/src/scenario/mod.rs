@@ -12,7 +12,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::fmt;
 
-use ascend_device::{Chip, DType, Memory};
+use ascend_device::{Chip, DType, Feature, Memory};
 
 use self::field::Fallback;
 pub use self::field::{Field, Group, Kind, Unit};
@@ -26,7 +26,7 @@ use crate::{Code, Finding};
 const FORMAT_VERSION: u32 = 1;
 const MAX_TEXT_BYTES: usize = 1 << 16;
 /// Names that the format reserves for kernels that are not modelled.
-const LATER_KERNELS: &[&str] = &["matmul", "source"];
+const LATER_KERNELS: &[&str] = &["source"];
 
 /// A built-in kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,23 +36,30 @@ pub enum Kernel {
     Add,
     /// `c = a @ b + bias`, each block of C halved between two vector cores.
     SplitM,
+    /// `c = a @ b + bias` on the cube cores alone.
+    Matmul,
 }
 
 impl Kernel {
     /// Every kernel.
-    pub const ALL: &[Self] = &[Self::Add, Self::SplitM];
+    pub const ALL: &[Self] = &[Self::Add, Self::SplitM, Self::Matmul];
 
     /// The value of the key `kernel`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Add => "add",
             Self::SplitM => "splitm",
+            Self::Matmul => "matmul",
         }
     }
 
     /// Whether `chip` can run the kernel at all.
     pub fn runs_on(self, chip: &Chip) -> bool {
-        self == Self::Add || chip.arch.supports(ascend_device::Feature::SplitM)
+        match self {
+            Self::Add => true,
+            Self::SplitM => chip.arch.supports(Feature::SplitM),
+            Self::Matmul => chip.arch.supports(Feature::Matmul(DType::Half)),
+        }
     }
 }
 
@@ -106,6 +113,11 @@ impl Scenario {
             Kind::Word(_) if key == Key::Dtype && self.kernel() == Kernel::SplitM => {
                 &["half", "bfloat16", "float"]
             }
+            Kind::Word(_) if key == Key::Dtype && self.kernel() == Kernel::Matmul => {
+                &["half", "bfloat16", "float", "int8"]
+            }
+            Kind::Word(_) if key == Key::OutType && self.dtype() == DType::Int8 => &["int32"],
+            Kind::Word(_) if key == Key::OutType => &["float", "half", "bfloat16"],
             Kind::Word(words) => words,
             _ => &[],
         }
@@ -255,7 +267,11 @@ impl Scenario {
     }
 
     pub(crate) fn dtype(&self) -> DType {
-        let name = self.word(Key::Dtype);
+        self.type_of(Key::Dtype)
+    }
+
+    fn type_of(&self, key: Key) -> DType {
+        let name = self.word(key);
         [DType::Half, DType::BFloat16, DType::Int32, DType::Int16, DType::Int8]
             .into_iter()
             .find(|dtype| dtype.name() == name)
@@ -266,6 +282,7 @@ impl Scenario {
         match self.kernel() {
             Kernel::Add => self.dtype(),
             Kernel::SplitM => DType::Float,
+            Kernel::Matmul => self.type_of(Key::OutType),
         }
     }
 

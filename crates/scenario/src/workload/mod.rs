@@ -3,7 +3,7 @@
 mod add;
 mod add_causes;
 mod add_vocabulary;
-mod matmul;
+pub(crate) mod matmul;
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
