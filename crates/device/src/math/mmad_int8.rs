@@ -38,7 +38,7 @@ impl IntegerPanels {
             for (sum, b) in row.as_chunks_mut().0.iter_mut().zip(b.clone()) {
                 let mut products = i32x4::ZERO;
                 for (a, b) in a.iter().zip(b) {
-                    products += i16x8::new(*a).dot(i16x8::new(*b));
+                    products += i16x8::from_array(*a).dot(i16x8::from_array(*b));
                 }
                 *sum = products
                     .to_array()
