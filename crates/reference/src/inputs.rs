@@ -33,6 +33,7 @@ impl Generator {
         Self { rng, dtype: spec.dtype, low, high, size, bytes: Vec::with_capacity(size) }
     }
 
+    #[inline(never)]
     pub fn advance(&mut self, budget: u64) -> f32 {
         let start = self.bytes.len();
         let wanted = (budget / WORK_PER_ELEMENT).max(1).saturating_mul(self.dtype.size());

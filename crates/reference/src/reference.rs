@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use ascend_device::DType;
 use half::{bf16, f16};
+use wide::f32x4;
 
 use super::{MatmulShape, Operation, Problem, share};
 
@@ -30,6 +31,7 @@ impl Reference {
         &self.bytes
     }
 
+    #[inline(never)]
     pub fn advance(&mut self, problem: &Problem, inputs: &[Rc<Vec<u8>>], budget: u64) -> f32 {
         let output = problem.output();
         let pieces = match &problem.operation {
@@ -175,17 +177,18 @@ impl Matrix<'_> {
     }
 }
 
+/// The vectors are spelled out because the page's build, which links for size, would leave plain loops scalar.
 #[inline(never)]
 fn dot_products(a: &[[f32; ROWS]], b: &[[f32; COLUMNS]]) -> [[f32; COLUMNS]; ROWS] {
-    let mut sums = [[0.0; COLUMNS]; ROWS];
+    let mut sums = [[f32x4::ZERO; 2]; ROWS];
     for (a, b) in a.iter().zip(b) {
-        for row in 0..ROWS {
-            for column in 0..COLUMNS {
-                sums[row][column] += a[row] * b[column];
-            }
+        let [left, right]: [f32x4; 2] = bytemuck::cast(*b);
+        for (sums, a) in sums.iter_mut().zip(a) {
+            let a = f32x4::splat(*a);
+            *sums = [sums[0] + a * left, sums[1] + a * right];
         }
     }
-    sums
+    bytemuck::cast(sums)
 }
 
 #[cfg(test)]

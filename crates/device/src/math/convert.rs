@@ -3,6 +3,9 @@
 //! `half` defines these types, and the tests hold every function here to it. Its portable conversions branch on
 //! each element, though, whereas these compile to vector code.
 
+use bytemuck::cast;
+use wide::{f32x4, i32x4, u16x8};
+
 use crate::DType;
 
 const NAN: u32 = 0x7fc0_0000;
@@ -44,13 +47,31 @@ pub(super) fn bfloat_to_bytes(value: f32) -> [u8; 2] {
     ((if value.is_nan() { NAN } else { rounded } >> 16) as u16).to_le_bytes()
 }
 
+/// [`half_from_bytes`] for eight at once, in half the instructions that the compiler finds.
+#[inline(always)]
+fn halves_from_bytes(bytes: [u8; 16]) -> [f32; 8] {
+    let halves: u16x8 = cast(bytes);
+    cast([u16x8::ZERO.interleave_low(halves), u16x8::ZERO.interleave_high(halves)].map(|upper| {
+        let exponent = i32x4::splat(0x1f << 23);
+        let placed = (cast::<_, i32x4>(upper) >> 3_u32) & i32x4::splat(!(7 << 28));
+        let not_finite = (placed & exponent).simd_eq(exponent) & i32x4::splat(0xff << 23);
+        (cast::<_, f32x4>(placed) * f32x4::splat(f32::from_bits(239 << 23))) | cast::<_, f32x4>(not_finite)
+    }))
+}
+
 /// Reads floats of `dtype` from `bytes`.
+#[inline(never)]
 pub(super) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
     fn each<const N: usize>(floats: &mut [f32], bytes: &[u8], convert: impl Fn([u8; N]) -> f32) {
         floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(float, bytes)| *float = convert(*bytes));
     }
     match dtype {
-        DType::Half => each(floats, bytes, half_from_bytes),
+        DType::Half => {
+            let whole = floats.len().min(bytes.len() / 2) / 8 * 8;
+            let eights = floats.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0);
+            eights.for_each(|(floats, bytes)| *floats = halves_from_bytes(*bytes));
+            each(&mut floats[whole..], &bytes[2 * whole..], half_from_bytes);
+        }
         DType::BFloat16 => each(floats, bytes, bfloat_from_bytes),
         _ => each(floats, bytes, f32::from_le_bytes),
     }
@@ -83,6 +104,16 @@ mod tests {
             };
             assert!(same(half_from_bytes(bits.to_le_bytes()), f16::from_bits(bits).to_f32()), "{bits:#x}");
             assert!(same(bfloat_from_bytes(bits.to_le_bytes()), bf16::from_bits(bits).to_f32()), "{bits:#x}");
+        }
+    }
+
+    #[test]
+    fn a_slice_widens_as_its_elements_do() {
+        let bytes: alloc::vec::Vec<u8> = (0..=u16::MAX).chain(1..4).flat_map(u16::to_le_bytes).collect();
+        let mut floats = alloc::vec![0.0; bytes.len()];
+        widen(DType::Half, &mut floats, &bytes);
+        for (float, bytes) in floats.iter().zip(bytes.as_chunks().0) {
+            assert_eq!(float.to_bits(), half_from_bytes(*bytes).to_bits(), "{bytes:?}");
         }
     }
 

@@ -46,6 +46,7 @@ impl Panels {
     }
 
     /// `c += a @ b`. The rows of `c` are `pitch` bytes apart and padded, like the rows themselves, to whole fractals.
+    #[inline(never)]
     pub fn accumulate(&self, c: &mut [u8], pitch: usize) {
         for (column, b) in self.b.chunks_exact(self.depth).enumerate() {
             for (band, a) in c.chunks_mut(PATCH_ROWS * pitch).zip(self.a.chunks_exact(self.depth)) {
@@ -56,6 +57,7 @@ impl Panels {
 }
 
 /// Regroups a block into panels of `W` lanes, each panel step by step along the depth.
+#[inline(never)]
 fn pack<const W: usize>(panels: &mut Vec<[f32; W]>, floats: &mut Vec<f32>, block: Block) {
     let Block { lanes, depth, .. } = block;
     // The last panel's spare lanes read on into whatever follows, and reach only the padding of C.
@@ -64,18 +66,32 @@ fn pack<const W: usize>(panels: &mut Vec<[f32; W]>, floats: &mut Vec<f32>, block
     panels.resize(lanes.div_ceil(W) * depth, [0.0; W]);
     for (number, panel) in panels.chunks_exact_mut(depth).enumerate() {
         if block.depth_is_contiguous {
-            let lanes: [&[f32]; W] =
-                core::array::from_fn(|lane| &floats[(number * W + lane) * depth..][..depth]);
-            panel
-                .iter_mut()
-                .enumerate()
-                .for_each(|(k, step)| *step = core::array::from_fn(|lane| lanes[lane][k]));
+            interleave(panel, &floats[number * W * depth..][..W * depth]);
         } else {
             panel
                 .iter_mut()
                 .enumerate()
                 .for_each(|(k, step)| step.copy_from_slice(&floats[k * lanes + number * W..][..W]));
         }
+    }
+}
+
+/// Transposes `W` lanes that lie one after another, in squares of four as far as they go.
+#[inline(always)]
+fn interleave<const W: usize>(panel: &mut [[f32; W]], lanes: &[f32]) {
+    let depth = panel.len();
+    let (squares, rest) = panel.as_chunks_mut::<4>();
+    for first in (0..W).step_by(4) {
+        let [a, b, c, d] = core::array::from_fn(|lane| lanes[(first + lane) * depth..].as_chunks().0);
+        for ((((steps, a), b), c), d) in squares.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+            let square = f32x4::transpose([*a, *b, *c, *d].map(f32x4::from_array));
+            for (step, four) in steps.iter_mut().zip(square) {
+                step[first..first + 4].copy_from_slice(four.as_array());
+            }
+        }
+    }
+    for (k, step) in (depth / 4 * 4..).zip(rest) {
+        *step = core::array::from_fn(|lane| lanes[lane * depth + k]);
     }
 }
 
