@@ -1,30 +1,29 @@
 //! Lane-by-lane arithmetic on little-endian bytes.
 
-use super::convert::{bfloat_from_bytes, bfloat_to_bytes, float_to_bytes, half_from_bytes, half_to_bytes};
+use wide::{f32x4, i8x16, i16x8, i32x4, u32x4};
+
+use super::convert::{from_bfloat, from_half, to_bfloat, to_half, with_one_nan};
+use super::vectors::map;
 use crate::DType;
 
-#[inline(always)]
-fn lanes<const N: usize>(dst: &mut [u8], a: &[u8], b: &[u8], lane: impl Fn([u8; N], [u8; N]) -> [u8; N]) {
-    let sources = a.as_chunks().0.iter().zip(b.as_chunks().0);
-    dst.as_chunks_mut().0.iter_mut().zip(sources).for_each(|(dst, (a, b))| *dst = lane(*a, *b));
+/// A sum of 16-bit floats is taken in `f32`. That has over twice their precision, so rounding twice does no harm.
+#[inline(never)]
+pub(crate) fn add(dtype: DType, dst: &mut [u8], a: &[u8], b: &[u8]) {
+    // An element that a tensor's end cuts in two is left out.
+    let len = dst.len().min(a.len()).min(b.len()) & !(dtype.size() as usize - 1);
+    let dst = &mut dst[..len];
+    match dtype {
+        DType::Float => map(dst, a, b, |a: f32x4, b| with_one_nan(a + b)),
+        DType::Half => in_pairs(dst, a, b, |a, b| to_half(from_half(a) + from_half(b))),
+        DType::BFloat16 => in_pairs(dst, a, b, |a, b| to_bfloat(from_bfloat(a) + from_bfloat(b))),
+        DType::Int32 => map(dst, a, b, |a: i32x4, b| a + b),
+        DType::Int16 => map(dst, a, b, |a: i16x8, b| a + b),
+        DType::Int8 => map(dst, a, b, |a: i8x16, b| a + b),
+    }
 }
 
-/// A sum of 16-bit floats is taken in `f32`. That has over twice their precision, so rounding twice does no harm.
-pub(crate) fn add(dtype: DType, dst: &mut [u8], a: &[u8], b: &[u8]) {
-    match dtype {
-        DType::Float => {
-            lanes(dst, a, b, |a, b| float_to_bytes(f32::from_le_bytes(a) + f32::from_le_bytes(b)))
-        }
-        DType::Half => lanes(dst, a, b, |a, b| half_to_bytes(half_from_bytes(a) + half_from_bytes(b))),
-        DType::BFloat16 => {
-            lanes(dst, a, b, |a, b| bfloat_to_bytes(bfloat_from_bytes(a) + bfloat_from_bytes(b)))
-        }
-        DType::Int32 => {
-            lanes(dst, a, b, |a, b| i32::from_le_bytes(a).wrapping_add(i32::from_le_bytes(b)).to_le_bytes())
-        }
-        DType::Int16 => {
-            lanes(dst, a, b, |a, b| i16::from_le_bytes(a).wrapping_add(i16::from_le_bytes(b)).to_le_bytes())
-        }
-        DType::Int8 => lanes(dst, a, b, |[a], [b]| [a.wrapping_add(b)]),
-    }
+/// Works on the even and the odd 16-bit elements apart, which needs no shuffles.
+#[inline(always)]
+fn in_pairs(dst: &mut [u8], a: &[u8], b: &[u8], lanes: impl Fn(u32x4, u32x4) -> u32x4) {
+    map(dst, a, b, |a: u32x4, b| lanes(a << 16_u32, b << 16_u32) | (lanes(a, b) << 16_u32));
 }

@@ -5,6 +5,7 @@ mod convert;
 mod elementwise;
 mod mmad;
 mod mmad_int8;
+mod vectors;
 
 use alloc::vec::Vec;
 
