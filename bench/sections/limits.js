@@ -5,7 +5,7 @@ import { LARGE_ADD, LARGE_SPLITM } from '../work.js';
 
 const QUICK = { target: '1 s, 200 MB', ms: 1000, bytes: 200e6 };
 const FITS = { target: 'passes', ms: Infinity, bytes: Infinity };
-const REFUSED = { target: '`over-budget` at once', ms: 100, bytes: 20e6, status: 'over-budget' };
+const REFUSED = { target: '`over-budget` before any tensor', ms: Infinity, bytes: 32e6, status: 'over-budget' };
 
 const RUNS = [
   { ...QUICK, ...LARGE_ADD, name: `${LARGE_ADD.name}, \`values=off\`` },

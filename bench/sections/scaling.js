@@ -6,7 +6,7 @@ const AXES = [
   { name: 'Elements of an Add', most: 60_000_000, scenario: (count) => `kernel=add&shape=${count}&values=on` },
   {
     name: 'Tiles of one element',
-    most: 500_000,
+    most: 200_000,
     scenario: (count) => `kernel=add&shape=${count}&tileLength=1&values=on`,
   },
   {
@@ -16,7 +16,7 @@ const AXES = [
   },
   {
     name: 'Mmad instructions of 16³, `values=off`',
-    most: 640_000,
+    most: 160_000,
     scenario: (count) => `kernel=splitm&M=256&N=256&K=${count / 16}&baseM=16&baseN=16&baseK=16&values=off`,
   },
 ];

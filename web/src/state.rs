@@ -125,7 +125,12 @@ impl App {
             overview,
             activity,
             half_typed,
-            stale: Memo::new(move |_| half_typed.get() || activity.get() != Activity::Finished),
+            stale: Memo::new(move |was_stale| match activity.get() {
+                _ if half_typed.get() => true,
+                // Most runs end before their first report of progress, and starting to dim costs them a frame.
+                Activity::Running(None) => was_stale == Some(&true),
+                activity => activity != Activity::Finished,
+            }),
             dark: preferences::restore_theme(),
             tab,
             selection,
