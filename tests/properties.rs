@@ -6,6 +6,7 @@ mod strategies;
 use ascend_scenario::view::{Answer, Query, Window};
 use ascend_scenario::{Code, Report, Session, Severity, Status, Verdict, run};
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use self::strategies::*;

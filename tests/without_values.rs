@@ -19,7 +19,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn findings_and_coverage_are_the_same(scenario in prop_oneof![1 => automatic_add(), 1 => automatic_splitm(), 8 => pinned_at_random()]) {
+    fn findings_and_coverage_are_the_same(scenario in prop_oneof![1 => automatic_add(), 1 => automatic_splitm(), 1 => automatic_matmul(), 8 => pinned_at_random()]) {
         let [on, off] = ["on", "off"].map(|values| run(&format!("{scenario}&values={values}")));
         prop_assert_eq!(off.values.verdict, Verdict::Skipped);
         prop_assert_eq!(findings(&on), findings(&off));
