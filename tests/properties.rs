@@ -45,6 +45,16 @@ proptest! {
         prop_assert_eq!(run(&report.scenario), report);
     }
 
+    /// The run before has the same problem and a right tiling, so its buffer is reused and holds the right result.
+    #[test]
+    fn the_run_before_leaves_no_trace(scenario in pinned_at_random()) {
+        let problem = ["kernel=", "dtype=", "shape=", "M=", "N=", "K="];
+        let pairs = scenario.split('&').filter(|pair| problem.iter().any(|key| pair.starts_with(key)));
+        let mut session = Session::default();
+        session.run(&pairs.collect::<Vec<_>>().join("&"));
+        prop_assert_eq!(session.run(&scenario), &run(&scenario));
+    }
+
     #[test]
     fn block_order_is_found_exactly_when_blocks_are_misplaced(m in 17..80, n in 17..80, order in 0..2, steps in [1..5, 1..5]) {
         let [step_m, step_n] = steps;

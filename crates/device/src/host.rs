@@ -72,6 +72,12 @@ impl Device {
         self.machine.borrow_mut().gm[to.allocation as usize].upload(bytes);
     }
 
+    /// Lets a fresh allocation live in a buffer that the host has done with, which saves clearing a new one.
+    #[doc(hidden)]
+    pub fn recycle(&mut self, to: GmAddr, spare: Vec<u8>) {
+        self.machine.borrow_mut().gm[to.allocation as usize].recycle(spare);
+    }
+
     /// Stands for `aclrtMemcpy` to a whole allocation on a device without values: it then counts as written.
     pub fn mark_uploaded(&mut self, to: GmAddr) {
         self.machine.borrow_mut().gm[to.allocation as usize].mark_uploaded(u64::MAX);

@@ -45,6 +45,8 @@ pub(crate) struct Run {
     findings: Vec<Finding>,
     values: Values,
     stage: Stage,
+    /// The output buffer of the run before, until the launch takes it.
+    spare: Vec<u8>,
 }
 
 impl Run {
@@ -106,7 +108,15 @@ impl Run {
             findings,
             values,
             stage,
+            spare: Vec::new(),
         })
+    }
+
+    /// Keeps the output buffer of `earlier` if this run needs one of the same size.
+    pub fn follow(&mut self, earlier: Self) {
+        let output = earlier.outcome.and_then(|outcome| Rc::into_inner(outcome.output?));
+        let size = (self.has_values && !self.is_finished()).then(|| self.problem.output().bytes());
+        self.spare = output.filter(|output| Some(output.len() as u64) == size).unwrap_or_default();
     }
 
     pub fn is_finished(&self) -> bool {
@@ -145,7 +155,8 @@ impl Run {
     fn next_stage(&mut self, data: &Data) -> Stage {
         match core::mem::replace(&mut self.stage, Stage::Finished) {
             Stage::Generating => {
-                let (device, stream, output) = self.submit(Some(data).filter(|_| self.has_values));
+                let (mut device, stream, output) = self.submit(Some(data).filter(|_| self.has_values));
+                device.recycle(output, core::mem::take(&mut self.spare));
                 self.has_launched = true;
                 Stage::Simulating { device, stream, output, instructions: self.workload.instructions() }
             }

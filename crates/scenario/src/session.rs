@@ -38,6 +38,7 @@ pub fn run(text: &str) -> Report {
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
+        let earlier = self.run.take();
         *self = Self { data: self.data.take(), ..Self::default() };
         let (scenario, problems) = Scenario::salvage(text);
         if !problems.is_empty() {
@@ -45,7 +46,10 @@ impl Session {
             return;
         }
         match Run::new(scenario.clone()) {
-            Ok(run) => self.run = Some(run),
+            Ok(run) => {
+                let run = self.run.insert(run);
+                earlier.into_iter().for_each(|earlier| run.follow(earlier));
+            }
             Err(finding) => self.report = Some(refusal(&scenario, vec![finding])),
         }
     }

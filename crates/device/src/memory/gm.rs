@@ -111,6 +111,14 @@ impl Allocation {
         }
     }
 
+    /// Takes `spare` as its storage, if it has none yet and the size is right. The old contents never show: each
+    /// element is written or filled before it is read.
+    pub fn recycle(&mut self, spare: Vec<u8>) {
+        if self.bytes.as_ref().is_some_and(|bytes| bytes.is_empty()) && spare.len() as u64 == self.size {
+            self.put_bytes(spare);
+        }
+    }
+
     /// The contents, for reading.
     pub fn bytes(&mut self) -> Option<&Rc<Vec<u8>>> {
         self.settle();
