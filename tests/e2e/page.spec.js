@@ -22,7 +22,7 @@ for (const locale of ['en-US', 'zh-CN']) {
     test.use({ locale });
 
     test('at 1366 x 768 the form, the verdict and the whole map fit without scrolling', async ({ page }) => {
-      for (const scenario of ['', TRUNCATED, 'kernel=splitm', ILLEGAL]) {
+      for (const scenario of ['', TRUNCATED, 'kernel=splitm', 'kernel=matmul', ILLEGAL]) {
         await open(page, scenario);
         for (const part of ['#form', '#gauges', '#verdict', '#panel-map canvas', '#selection']) {
           await expect(page.locator(part).first(), `${part} of "${scenario}"`).toBeInViewport({ ratio: 0.999 });

@@ -7,6 +7,7 @@ use leptos::{ev, prelude::*};
 
 use crate::address;
 use crate::state::{Activity, App, Cursor};
+use crate::widgets::watch;
 
 /// What a field holds while that is not simply its value.
 #[derive(Clone, PartialEq)]
@@ -60,7 +61,7 @@ impl Editor {
                 event.prevent_default();
             }
         });
-        Effect::new(move || app.half_typed.set(editor.problem().is_some()));
+        watch(move || app.half_typed.set(editor.problem().is_some()));
         provide_context(editor);
     }
 

@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 
 use crate::client::{Client, Event};
 use crate::preferences;
-use crate::widgets::focus;
+use crate::widgets::{focus, watch};
 
 /// What the user has picked, in any view. An element implies its tile, and a tile its core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +154,7 @@ impl App {
             |answer| if let Answer::Elements(mut elements) = answer { elements.pop() } else { None },
         );
         let place = Memo::new(move |_| app.selected_place());
-        Effect::new(move || match place.get() {
+        watch(move || match place.get() {
             Some((block, tile)) => cursor.set(Cursor::at(block, tile)),
             None => wants_story.set(None),
         });
@@ -188,7 +188,7 @@ impl App {
         read: fn(Answer) -> Option<T>,
     ) {
         let query = Memo::new(move |_| query());
-        Effect::new(move || {
+        watch(move || {
             self.overview.track();
             let Some(asked) = query.get() else { return target.set(None) };
             let answer = self.ask(asked.clone());

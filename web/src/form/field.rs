@@ -6,7 +6,7 @@ use leptos::{ev, prelude::*};
 use super::Attention;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, tr};
-use crate::widgets::{Icon, aria};
+use crate::widgets::{Icon, aria, watch};
 
 fn input_id(key: Key) -> String {
     format!("field-{}", key.name())
@@ -66,7 +66,7 @@ fn text_box(editor: Editor, key: Key) -> impl IntoView {
     let text = Memo::new(move |_| draft.get().map_or_else(|| spelled(editor, key), |draft| draft.text));
     let composing = StoredValue::new(false);
     let input = NodeRef::<leptos::html::Input>::new();
-    Effect::new(move || {
+    watch(move || {
         let (Some(input), text) = (input.get(), text.get()) else { return };
         if !composing.get_value() && input.value() != text {
             input.set_value(&text);

@@ -7,7 +7,7 @@ use leptos::{ev, prelude::*};
 
 use crate::editor::use_editor;
 use crate::i18n::{pick, say, t, tr};
-use crate::widgets::{Icon, aria, focus, popover, span};
+use crate::widgets::{Icon, aria, focus, popover, span, watch};
 
 const BUTTON: &str = "examples";
 
@@ -73,7 +73,7 @@ pub fn Examples() -> impl IntoView {
         view! { <div role="group" aria-label=title><p aria-hidden="true">{title}</p>{items}</div> }
     };
     let menu = move || {
-        Effect::new(move || focus_item(0));
+        watch(move || focus_item(0));
         view! {
             <div class="popover examples" role="menu" aria-labelledby=BUTTON>
                 {column(pick("Start here", "入门"), ARTICLES.iter().enumerate().map(article).collect())}

@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use crate::editor::use_editor;
 use crate::i18n::{pick, t};
-use crate::widgets::{Icon, popover};
+use crate::widgets::{Icon, popover, watch};
 
 const BUTTON: &str = "copy-link";
 
@@ -32,7 +32,7 @@ pub fn CopyLink() -> impl IntoView {
     };
     let by_hand = move || {
         let input = NodeRef::<html::Input>::new();
-        Effect::new(move || {
+        watch(move || {
             if let Some(input) = input.get() {
                 input.focus().ok();
                 input.select();

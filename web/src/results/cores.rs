@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::tile::TileCard;
 use crate::i18n::{say, t};
 use crate::state::{App, Selection, use_app};
-use crate::widgets::{Pager, aria, reveal_current_row};
+use crate::widgets::{Pager, aria, reveal_current_row, watch};
 
 /// Blocks on a page: as many as the largest chip has vector cores, or a few more.
 const PAGE: u64 = 80;
@@ -17,7 +17,7 @@ pub fn Cores() -> impl IntoView {
     let total = Memo::new(move |_| app.with_plan(|plan| plan.launch.num_blocks.into()).unwrap_or(0u64));
     let selected = Memo::new(move |_| app.selected_place().map(|(block, _)| block));
     let first = RwSignal::new(0);
-    Effect::new(move || {
+    watch(move || {
         if let Some(block) = selected.get() {
             first.set(u64::from(block) / PAGE * PAGE);
         }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t, tr};
 use crate::state::{App, Cursor, Selection, Tab, use_app};
-use crate::widgets::{Icon, aria, focus, span};
+use crate::widgets::{Icon, aria, focus, span, watch};
 
 #[component]
 pub fn StoryPane() -> impl IntoView {
@@ -17,7 +17,7 @@ pub fn StoryPane() -> impl IntoView {
     };
     // One element's story must not pass for the next one's while that is being worked out.
     let is_old = RwSignal::new(false);
-    Effect::new(move || {
+    watch(move || {
         app.selection.track();
         is_old.set(true);
     });
@@ -25,7 +25,7 @@ pub fn StoryPane() -> impl IntoView {
         Answer::Story(story) => Some(story),
         _ => Some(Story { lines: Vec::new(), blame: None }),
     });
-    Effect::new(move || is_old.set(story.read().is_none()));
+    watch(move || is_old.set(story.read().is_none()));
     let close = move |_| {
         app.wants_story.set(Some(false));
         request_animation_frame(|| focus("#tell-story"));

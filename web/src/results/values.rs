@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::mismatches::Mismatches;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, Selection, use_app};
-use crate::widgets::{Pager, aria, reveal_current_row};
+use crate::widgets::{Pager, aria, reveal_current_row, watch};
 
 const PAGE: u64 = 16;
 
@@ -59,7 +59,7 @@ pub fn Values() -> impl IntoView {
     let output = Memo::new(move |_| app.with_plan(|plan| plan.tensors.last().cloned()).flatten());
     let total = Memo::new(move |_| output.read().as_ref().map_or(0, element_count));
     let first = RwSignal::new(0);
-    Effect::new(move || {
+    watch(move || {
         if let Some(Selection::Element(index)) = app.selection.get() {
             first.set(index / PAGE * PAGE);
         }

@@ -9,14 +9,14 @@ use web_sys::{DomRect, Element};
 
 use super::position::Position;
 use crate::i18n::language;
-use crate::widgets::find;
+use crate::widgets::{find, watch};
 
 /// The length of an arrowhead, in pixels.
 const HEAD: i32 = 7;
 
 /// Redraws the arrows whenever the diagram may have changed, for as long as the calling component lives.
 pub fn keep_drawn(position: Position) {
-    Effect::new(move || {
+    watch(move || {
         position.step.track();
         position.window.track();
         position.app.story_is_open.track();

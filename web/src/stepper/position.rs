@@ -6,6 +6,7 @@ use ascend_scenario::view::{Answer, Query, Step, Steps, StepsFrom};
 use leptos::prelude::*;
 
 use crate::state::{App, Cursor};
+use crate::widgets::watch;
 
 /// Windows begin at multiples of this, which is half their length, so the next is fetched before it is needed.
 const STRIDE: u64 = 64;
@@ -49,7 +50,7 @@ impl Position {
             _ => Some(Arc::new(Steps { block: 0, total: Some(0), steps: Vec::new() })),
         });
         // Only an answer to the cursor's own question arrives, so it says which call a tile or a fault means.
-        Effect::new(move || {
+        watch(move || {
             let (Some(window), cursor) = (window.get(), app.cursor.get_untracked()) else { return };
             let last = window.total.map_or(0, |total| total.saturating_sub(1));
             let number = match (find(&window, cursor), cursor.from, window.steps.first()) {

@@ -46,10 +46,10 @@ pub fn plural(count: u64) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-/// Scrolls the open table to its selected row, whenever the signals that `watch` reads have changed.
-pub fn reveal_current_row(watch: impl Fn() + 'static) {
-    Effect::new(move || {
-        watch();
+/// Scrolls the open table to its selected row, whenever the signals that `track` reads have changed.
+pub fn reveal_current_row(track: impl Fn() + 'static) {
+    watch(move || {
+        track();
         request_animation_frame(|| {
             let (Some(pane), Some(row)) = (find(".scroller"), find(".scroller [aria-current=true]")) else {
                 return;

@@ -3,13 +3,13 @@
 use ascend_scenario::Grouped;
 use leptos::prelude::*;
 
-use super::Icon;
+use super::{Icon, watch};
 use crate::i18n::{t, tr};
 
 /// `first` is the index of the page's first item, a multiple of `size`.
 #[component]
 pub fn Pager(first: RwSignal<u64>, size: u64, total: Memo<u64>) -> impl IntoView {
-    Effect::new(move || {
+    watch(move || {
         let last_page = total.get().saturating_sub(1) / size * size;
         if first.get() > last_page {
             first.set(last_page);
