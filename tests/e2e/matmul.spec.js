@@ -1,7 +1,7 @@
 import { expect, field, hash, open, settled, test, verdict } from './support.js';
 
 /** 16 shares of C, which outnumber the blocks. */
-const DEALT = 'kernel=matmul&M=256&N=256&K=64&singleCoreM=64&singleCoreN=64&numBlocks=4';
+const DEALT = 'kernel=matmul&M=256&N=256&K=64&singleCoreM=64&singleCoreN=64&usedCoreNum=4';
 
 const kernel = (page, name) => page.getByRole('group', { name: 'Kernel' }).getByRole('button', { name, exact: true });
 
@@ -14,6 +14,7 @@ test('plain matmul has a form, a map without halves, steps and a cube core’s t
   await expect(page.getByRole('button', { name: 'V0/V1' })).toBeHidden();
   await page.getByRole('tab', { name: 'Steps' }).click();
   await expect(page.locator('#diagram')).toContainText('L0C');
+  await expect(page.locator('#diagram')).not.toContainText(/Vector core|V0/);
   await page.getByRole('tab', { name: 'Performance' }).click();
   await expect(page.locator('#pipes')).toContainText('aic_mac_time(us)');
   await expect(page.locator('#pipes')).not.toContainText('aiv_');

@@ -180,7 +180,12 @@ impl Painter<'_> {
             let mut rect = Rect { left, right: self.x(us.end).max(left + 1.0), ..band };
             if bar.count > 1 || rect.width() < 2.0 && band.height() < LEGIBLE {
                 rect.top = band.bottom - (band.height() * f64::from(bar.density)).round().max(1.0);
-                if rect.top == stretch.top && rect.left <= stretch.right + 0.5 {
+                if rect.width() >= 110.0 && rect.height() >= LEGIBLE {
+                    let count = bar.count;
+                    pen.fill(rect, hue(TILE_HUES));
+                    let words = tr!("{count} instructions", "{count} 条指令");
+                    pen.text(&words, rect.centre(), Align::Centre, Font::Label, &palette.data_ink);
+                } else if rect.top == stretch.top && rect.left <= stretch.right + 0.5 {
                     stretch.right = rect.right;
                 } else {
                     pen.fill(std::mem::replace(&mut stretch, rect), hue(TILE_HUES));

@@ -153,9 +153,9 @@ impl Scene {
     /// Opens where single instructions can be told apart, unless the user has chosen a view that still exists.
     pub fn settle(&mut self) {
         self.is_steered &= self.us.start < self.limit();
-        match self.current.as_ref().map(Track::opening) {
+        match self.current.as_ref().and_then(Track::opening) {
             _ if self.is_steered => self.show(self.us.start, self.span()),
-            Some((start, Some(end))) if !self.comparing => {
+            Some(Range { start, end }) if !self.comparing => {
                 self.show(start - (end - start) * 0.02, end - start);
             }
             _ => self.show(0.0, f64::MAX),

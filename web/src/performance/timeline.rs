@@ -164,18 +164,24 @@ fn lines(words: Vec<String>) -> Vec<AnyView> {
 }
 
 fn legend(app: App) -> Vec<AnyView> {
-    let lesson = match app.with_plan(|plan| matches!(plan.layout, Layout::Strips(_))) {
-        Some(true) => pick(
-            "With one buffer, copy in must wait until compute is done. With two, it fetches the next tile meanwhile.",
-            "单缓冲时，搬入要等计算结束才能继续；开启 DoubleBuffer 后，计算的同时就能搬入下一块。",
+    let (colours, lesson) = match app.with_plan(|plan| matches!(plan.layout, Layout::Strips(_))) {
+        Some(true) => (
+            pick("one colour a tile", "每个数据块一种颜色"),
+            pick(
+                "With one buffer, copy in must wait until compute is done. With two, it fetches the next tile meanwhile.",
+                "单缓冲时，搬入要等计算结束才能继续；开启 DoubleBuffer 后，计算的同时就能搬入下一块。",
+            ),
         ),
-        _ => pick(
-            "Data flows down a core's lanes. The lane with no gaps sets the pace, and the others wait for it.",
-            "数据沿各条流水自上而下流动。没有空隙的那条流水决定速度，其余流水都在等它。",
+        _ => (
+            pick("one colour a base block", "每个基本块一种颜色"),
+            pick(
+                "Data flows down a core's lanes. The lane with no gaps sets the pace, and the others wait for it.",
+                "数据沿各条流水自上而下流动。没有空隙的那条流水决定速度，其余流水都在等它。",
+            ),
         ),
     };
     let parts = [
-        ("key tiles", pick("one colour a tile", "每个数据块一种颜色")),
+        ("key tiles", colours),
         ("key waiting", pick("waiting", "等待")),
         ("key contended", pick("slowed by other cores", "被其他核拖慢")),
         ("key merged", pick("many instructions: zoom in", "多条指令，放大可见")),

@@ -112,21 +112,13 @@ impl Track {
         })
     }
 
-    /// When the first core starts, and when it has run its first few tiles if the whole run is too dense to read.
-    pub fn opening(&self) -> (f64, Option<f64>) {
-        let everything = 0.0..self.performance.total_us;
-        let (mut start, mut end) = (everything.end, None::<f64>);
-        for (lane, about) in self.performance.lanes.iter().enumerate() {
-            let bars = self.whole.bars(lane as u32, &everything);
-            let (Some(first), Some(last)) = (bars.first(), bars.last()) else { continue };
-            start = start.min(first.start);
-            let count: f64 = bars.iter().map(|bar| f64::from(bar.count)).sum();
-            if about.pipe == "MTE2" && count > 3.0 * OPENING_BARS {
-                let enough = first.start + (last.end - first.start) * OPENING_BARS / count;
-                end = Some(end.map_or(enough, |end| end.min(enough)));
-            }
-        }
-        (start, end)
+    /// The first core's first few copies, if the whole run is too dense to read.
+    pub fn opening(&self) -> Option<Range<f64>> {
+        let lane = self.performance.lanes.iter().position(|lane| lane.pipe == "MTE2")?;
+        let bars = self.whole.bars(lane as u32, &(0.0..self.performance.total_us));
+        let (start, end) = (bars.first()?.start, bars.last()?.end);
+        let count: f64 = bars.iter().map(|bar| f64::from(bar.count)).sum();
+        (count > 3.0 * OPENING_BARS).then(|| start..start + (end - start) * OPENING_BARS / count)
     }
 
     /// When a tile starts, if a bar at hand says so.

@@ -89,6 +89,9 @@ pub fn describe(performance: &Performance, bar: &Bar, call: &str) -> [String; 3]
     let ((core, pipe), block) = (lane_name(performance, bar.lane), bar.block);
     let (start, length) = (bar.start, duration(bar.end - bar.start));
     let place = match bar.tile {
+        Some(tile) if performance.lanes.iter().any(|lane| lane.pipe == "M") => {
+            tr!("block {block}, base block {tile}", "block {block}，基本块 {tile}")
+        }
         Some(tile) => tr!("block {block}, tile {tile}", "block {block}，数据块 {tile}"),
         None => format!("block {block}"),
     };

@@ -1,7 +1,7 @@
 //! The memories of a block after one call, in the order in which data flows through them.
 
 use ascend_scenario::Grouped;
-use ascend_scenario::view::{BufferNow, BufferState, Plan, Step, Tensor, Touched, Unit};
+use ascend_scenario::view::{BufferNow, BufferState, Layout, Plan, Step, Tensor, Touched, Unit};
 use leptos::prelude::*;
 
 use super::calls::unit_name;
@@ -48,12 +48,15 @@ fn parts(plan: &Plan, step: &Step) -> Vec<AnyView> {
     };
     let mut parts = vec![gm(pick("GM · inputs", "GM · 输入"), inputs)];
     let vector_cores = plan.launch.rows_per_block.saturating_sub(1) as u8;
-    if vector_cores > 0 {
-        parts.push(cube_core(step, inputs.len() > 2));
+    let is_matmul = matches!(plan.layout, Layout::Matmul(_));
+    if is_matmul {
+        parts.push(cube_core(step, inputs.len() > 2, vector_cores > 0));
     }
-    let cores =
-        (0..vector_cores.max(1)).map(|index| vector_core(step, Unit::Vector(index), vector_cores > 0));
-    parts.push(group("vector-cores", cores.collect()));
+    if !is_matmul || vector_cores > 0 {
+        let cores =
+            (0..vector_cores.max(1)).map(|index| vector_core(step, Unit::Vector(index), vector_cores > 0));
+        parts.push(group("vector-cores", cores.collect()));
+    }
     parts.push(gm(pick("GM · output", "GM · 输出"), std::slice::from_ref(output)));
     parts
 }
@@ -64,10 +67,10 @@ fn tensor(step: &Step, tensor: &Tensor) -> AnyView {
     memory(&tensor.name, &used, format!("{} {}", tensor.dtype, shape.join(" × ")), None)
 }
 
-fn cube_core(step: &Step, has_bias: bool) -> AnyView {
+fn cube_core(step: &Step, has_bias: bool, has_halves: bool) -> AnyView {
     let node = |name: &str, job: &str| {
         let used = Use::of(step, &|it| it.memory == name);
-        let halves = (name == "L0C").then(|| halves(step, used.flow == "read"));
+        let halves = (has_halves && name == "L0C").then(|| halves(step, used.flow == "read"));
         memory(name, &used, job.into(), halves)
     };
     let mut operands =
