@@ -12,6 +12,7 @@ mod performance;
 mod preferences;
 mod protocol;
 mod results;
+mod search;
 mod state;
 mod stepper;
 mod widgets;

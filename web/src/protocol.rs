@@ -3,6 +3,7 @@
 //! Messages go as postcard, whose code is much smaller than that of a format with field names. The types in them
 //! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
+use ascend_scenario::search::{Found, Goal};
 use ascend_scenario::view::{Answer, Overview, Query};
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
@@ -20,6 +21,8 @@ pub enum Request {
     Ask { id: u32, query: Query },
     /// Runs a scenario for a script, apart from the form's.
     Report { id: u32, text: String },
+    /// Runs a search to its end, reading no message meanwhile. It goes to a worker that has no other job.
+    Search { text: String, goal: Goal },
 }
 
 /// From the worker.
@@ -48,6 +51,9 @@ pub enum Reply {
         #[serde(skip)]
         report: JsValue,
     },
+    /// The share of a search that is done.
+    Searched(f32),
+    Found(Box<Found>),
 }
 
 impl Request {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use ascend_scenario::search::{Goal, Search};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Report, Session};
 use js_sys::{Date, JSON};
@@ -59,6 +60,7 @@ impl Simulator {
             } => self.queue_slow(id, query),
             Request::Ask { id, query } => self.questions.push((id, query)),
             Request::Report { id, text } => self.script_queue.push_back((id, text)),
+            Request::Search { text, goal } => self.search(&text, &goal),
         }
         self.schedule();
     }
@@ -137,6 +139,14 @@ impl Simulator {
         self.script_running = None;
         let report = self.script.report().expect_throw("a finished run has a report");
         post(&Reply::Report { id, report: plain_object(report) });
+    }
+
+    fn search(&mut self, text: &str, goal: &Goal) {
+        let mut search = Search::new(text, goal);
+        while let Progress::Running(share) = search.step(STEP_BUDGET) {
+            self.heartbeat(&Reply::Searched(share));
+        }
+        post(&Reply::Found(Box::new(search.finish())));
     }
 
     fn heartbeat(&mut self, reply: &Reply) {

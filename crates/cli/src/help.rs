@@ -1,9 +1,20 @@
 //! Help texts that come from the scenario's own declarations.
 
+use ascend_scenario::search::MAX_RUNS;
 use ascend_scenario::{Kernel, Key, Language};
 
 pub const EXIT_STATUS: &str =
     "Exit status: 0 if the run passes, 1 if it fails, 2 if it is invalid, unsupported or over budget.";
+
+pub const TUNE: &str =
+    "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused.";
+
+pub fn sweep() -> String {
+    format!(
+        "A sweep has at most {MAX_RUNS} runs. They have no values, so the checks decide each status.\n\
+         Exit status: 0 if every run passes, 1 if any fails, 2 otherwise."
+    )
+}
 
 pub fn scenario_keys() -> String {
     let mut help = String::from(

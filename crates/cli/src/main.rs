@@ -4,13 +4,15 @@ mod accuracy;
 mod help;
 mod progress;
 mod readable;
+mod search;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use ascend_scenario::search::Goal;
 use ascend_scenario::view::{Answer, Query};
-use ascend_scenario::{Language, Session, Status};
+use ascend_scenario::{Language, Session, Status, Text};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Simulates Ascend C kernels without an NPU, and says which elements are wrong and why.
@@ -35,6 +37,18 @@ enum Command {
     /// Runs a scenario or a playground link, and verifies the result
     #[command(after_help = help::scenario_keys())]
     Run(RunArguments),
+    /// Searches the tiling keys that are not given, and lists the fastest tilings that pass every check
+    #[command(after_help = help::TUNE)]
+    Tune(SearchArguments),
+    /// Runs a scenario for each value of one key, and names the first that breaks
+    #[command(after_help = help::sweep())]
+    Sweep {
+        #[command(flatten)]
+        arguments: SearchArguments,
+        /// Such as shape=1..4096 or baseM=16..256:16. Both ends are included
+        #[arg(value_name = "KEY=FROM..TO[:STEP]")]
+        range: String,
+    },
     /// Prints the cost model's estimates beside published measurements of real chips
     Accuracy,
 }
@@ -52,6 +66,16 @@ struct RunArguments {
     trace: Option<PathBuf>,
 }
 
+#[derive(Args)]
+struct SearchArguments {
+    /// Such as 'kernel=matmul&M=1024&N=1024&K=1024'. `ascend-sim run --help` lists the keys
+    #[arg(value_name = "SCENARIO|LINK")]
+    scenario: String,
+    /// Prints the result as JSON, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
 fn language(choice: Option<Lang>) -> Language {
     let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
         .iter()
@@ -66,7 +90,8 @@ fn language(choice: Option<Lang>) -> Language {
 fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
     let mut session = Session::default();
     session.start(&arguments.scenario);
-    progress::drive(language, |budget| session.step(budget));
+    let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
+    progress::drive(language, &advice, |budget| session.step(budget));
     let status = session.report().map_or(Status::Invalid, |report| report.status);
     let out = &mut io::stdout().lock();
     let printed = if arguments.json {
@@ -94,6 +119,10 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
+        Command::Tune(it) => search::run(&it.scenario, &Goal::Tune, it.json, language(cli.lang)),
+        Command::Sweep { arguments: it, range } => {
+            search::run(&it.scenario, &Goal::Sweep(range.clone()), it.json, language(cli.lang))
+        }
         Command::Accuracy => (Status::Pass, accuracy::print(&mut io::stdout().lock())),
     };
     match outcome {

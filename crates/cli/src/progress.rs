@@ -10,9 +10,8 @@ const SLICE: u64 = 20_000_000;
 const QUIET_TIME: Duration = Duration::from_millis(400);
 
 /// Calls `step` with a budget until it has finished.
-pub fn drive(language: Language, mut step: impl FnMut(u64) -> Progress) {
+pub fn drive(language: Language, advice: &Text, mut step: impl FnMut(u64) -> Progress) {
     let (start, is_terminal) = (Instant::now(), io::stderr().is_terminal());
-    let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
     let mut shown = None;
     // A terminal that has gone away is no reason to stop the run, so failed writes are ignored.
     while let Progress::Running(done) = step(SLICE) {

@@ -77,3 +77,29 @@ fn a_trace_is_written_beside_the_report() {
     assert!(std::fs::read_to_string(&path).is_ok_and(|trace| trace.contains(r#""name":"Add""#)));
     assert_eq!(ascend_sim(&["run", "kernel=add", "--trace", &format!("{path}/no/such/folder")]).0, Some(2));
 }
+
+#[test]
+fn tune_lists_scenarios_that_run_in_the_time_it_gives() {
+    let json =
+        |output: String| serde_json::from_str::<serde_json::Value>(&output).expect("only JSON is printed");
+    let (code, output) = ascend_sim(&["tune", "kernel=matmul", "--json"]);
+    let best = &json(output)["candidates"][0];
+    let report = json(ascend_sim(&["run", best["scenario"].as_str().unwrap(), "--json"]).1);
+    assert_eq!((code, &report["timing"]["totalUs"]), (Some(0), &best["totalUs"]));
+    assert!(ascend_sim(&["tune", "kernel=add"]).1.contains("Fastest: v=1&kernel=add"));
+    assert_eq!(ascend_sim(&["tune", "kernel=matmul&baseM=40"]).0, Some(1));
+}
+
+#[test]
+fn sweep_gives_every_run_and_names_the_first_that_breaks() {
+    for (range, exit, runs) in [("shape=64..66", 1, 3), ("shape=64..256:64", 0, 4), ("shape=9..1", 2, 0)] {
+        let (code, output) = ascend_sim(&["sweep", "scheme=even", range, "--json"]);
+        let report: serde_json::Value = serde_json::from_str(&output).expect("only JSON is printed");
+        assert_eq!((code, report["runs"].as_array().map(Vec::len)), (Some(exit), Some(runs)), "{range}");
+    }
+    assert!(
+        ascend_sim(&["sweep", "scheme=even", "shape=64..200"])
+            .1
+            .contains("The first that does not is shape=65")
+    );
+}

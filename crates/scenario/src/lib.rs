@@ -29,6 +29,8 @@ mod performance;
 mod report;
 mod run;
 mod scenario;
+#[doc(hidden)]
+pub mod search;
 mod session;
 mod text;
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! The page's end of the worker. It remembers all unfinished work, so that a new worker can take over from a dead one.
 
 mod script;
+mod search;
 mod spawn;
 
 use std::cell::RefCell;
@@ -15,6 +16,7 @@ use leptos::prelude::set_interval;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
 
+pub use self::search::{SearchEvent, Searching};
 use crate::protocol::{Reply, Request};
 
 /// How many workers may fail at one job, or fail to start, before the job is given up.
@@ -242,7 +244,7 @@ impl Client {
                 state.failed_starts = 0;
                 state.resend();
             }
-            Reply::Busy => {}
+            Reply::Busy | Reply::Searched(_) | Reply::Found(_) => {}
             Reply::Progress { run, share } => {
                 state.form.as_ref().filter(|form| form.id == run && !form.shown)?;
                 return Some(Event::Progress(share));

@@ -19,8 +19,10 @@ use leptos::prelude::*;
 use self::chart::Chart;
 use self::input::Input;
 use self::summary::{paragraph, sentence};
+pub use self::words::duration;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, t, tr};
+use crate::search::{Mode, Search};
 use crate::state::{Activity, App, Tab, use_app};
 use crate::widgets::{action, aria, focus, live, watch};
 
@@ -28,10 +30,16 @@ use crate::widgets::{action, aria, focus, live, watch};
 enum Part {
     Timeline,
     Compare,
+    Search(Mode),
 }
 
-const PARTS: [(Part, &str, &str); 2] =
-    [(Part::Timeline, "Timeline", "流水图"), (Part::Compare, "Compare", "对比")];
+const PARTS: [(Part, &str, &str); 5] = [
+    (Part::Timeline, "Timeline", "流水图"),
+    (Part::Compare, "Compare", "对比"),
+    (Part::Search(Mode::Tune), "Tune", "调优"),
+    (Part::Search(Mode::Sweep), "Sweep", "扫描"),
+    (Part::Search(Mode::Chips), "All chips", "全部芯片"),
+];
 
 /// Eight tiles a core through a single buffer: few enough to tell apart, and enough for a second buffer to pay.
 const LESSON: &str = "v=1&kernel=add&shape=262144&scheme=even&numBlocks=8&tileLength=4096&bufferNum=1";
@@ -77,7 +85,12 @@ pub fn Performance() -> impl IntoView {
         }
     };
     let has_estimate = move || app.overview.get().is_some_and(|run| run.performance.is_some());
-    let lacks_chart = move || !has_estimate();
+    let is_searching = move || matches!(part.get(), Part::Search(_));
+    let lacks_chart = move || is_searching() || !has_estimate();
+    let search = move |mode: Mode| {
+        view! { <div class="search" hidden=move || part.get() != Part::Search(mode)><Search mode /></div> }
+            .into_any()
+    };
     view! {
         <div class="perf-toolbar">
             <div class="segmented" role="group" aria-label=t("View", "视图")>{PARTS.map(choice)}</div>
@@ -103,7 +116,8 @@ pub fn Performance() -> impl IntoView {
                 <div class="perf-actions">{live(move || vec![panel.actions()])}</div>
             </section>
         </div>
-        <p class="perf-none" hidden=has_estimate>
+        {Vec::from([Mode::Tune, Mode::Sweep, Mode::Chips].map(search))}
+        <p class="perf-none" hidden=move || is_searching() || has_estimate()>
             {t("The run stopped early, so it has no time to estimate.", "运行提前终止，无法估算耗时。")}
         </p>
     }

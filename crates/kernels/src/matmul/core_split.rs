@@ -15,6 +15,9 @@ impl Tiler<'_> {
     pub(super) fn split_among_cores(&self) -> [u32; 2] {
         let [m, n, _] = self.shape;
         let pinned = &self.pinned;
+        if let (Some(rows), Some(columns)) = (pinned.single_core_m, pinned.single_core_n) {
+            return [rows, columns];
+        }
         let cores = pinned.used_core_num.unwrap_or(self.dim).clamp(1, MOST_CORES);
         let cuts =
             (1..=cores).flat_map(|m_parts| (1..=cores / m_parts).map(move |n_parts| (m_parts, n_parts)));

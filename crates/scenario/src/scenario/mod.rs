@@ -18,6 +18,7 @@ use self::field::Fallback;
 pub use self::field::{Field, Group, Kind, Unit};
 pub use self::keys::Key;
 pub use self::link::looks_like_scenario;
+pub(crate) use self::parse::unknown_key;
 pub use self::value::Value;
 use crate::text::{Text, text};
 use crate::{Code, Finding};
@@ -185,7 +186,8 @@ impl Scenario {
     }
 
     /// Forgets the values that a link's tiler chose, which leaves what the user set.
-    pub(crate) fn release_auto(&mut self) {
+    #[doc(hidden)]
+    pub fn release_auto(&mut self) {
         let auto = core::mem::take(&mut self.auto);
         self.given.retain(|key, _| !auto.contains(key));
     }

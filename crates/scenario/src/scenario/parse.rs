@@ -125,7 +125,7 @@ fn not_a_pair(pair: &str) -> Finding {
     )
 }
 
-fn unknown_key(name: &str) -> Finding {
+pub(crate) fn unknown_key(name: &str) -> Finding {
     let shown = quoted(name);
     invalid(
         text!("There is no key {shown}.", "没有名为 {shown} 的参数。"),

@@ -69,6 +69,18 @@ pub(crate) fn tiler<'a>(scenario: &Scenario, chip: &'a Chip, shape: &MatmulShape
     }
 }
 
+/// Every tiling field, under its scenario key.
+pub(crate) fn tiling_keys(tiling: &TCubeTiling, config: &MatmulConfig) -> Vec<(Key, Value)> {
+    let mut tiling = *tiling;
+    let fields =
+        tiling.fields_mut().filter_map(|(_, name, value)| Some((Key::named(name)?, Value::Integer(*value))));
+    let mut fields: Vec<_> = fields.filter(|(key, _)| key.field().is_tiling()).collect();
+    let template = if config.template == MatmulTemplate::Mdl { "mdl" } else { "norm" };
+    fields.extend((config.policy != MatmulPolicy::SplitM).then_some((Key::Template, Value::Word(template))));
+    fields.sort_by_key(|(key, _)| *key);
+    fields
+}
+
 impl Matmul {
     pub fn new(scenario: &Scenario, shape: &MatmulShape) -> Self {
         let given = |key| scenario.given_integer(key);
@@ -106,15 +118,7 @@ impl Matmul {
 
 impl Workload for Matmul {
     fn tiling(&self) -> Vec<(Key, Value)> {
-        let fields = self
-            .variables()
-            .into_iter()
-            .filter_map(|(name, value)| Some((Key::named(name)?, Value::Integer(value as u32))));
-        let mut fields: Vec<_> = fields.filter(|(key, _)| key.field().is_tiling()).collect();
-        let template = if self.config.template == MatmulTemplate::Mdl { "mdl" } else { "norm" };
-        fields.extend((!self.is_split_m()).then_some((Key::Template, Value::Word(template))));
-        fields.sort_by_key(|(key, _)| *key);
-        fields
+        tiling_keys(&self.tiling, &self.config)
     }
 
     fn launch(&self) -> Launch {

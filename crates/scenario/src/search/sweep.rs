@@ -1,0 +1,143 @@
+//! One key over a range of values, or one tiling over all chips.
+
+use alloc::{string::String, string::ToString, vec::Vec};
+
+use ascend_device::Chip;
+
+use super::{Found, Strategy, Trial};
+use crate::run::Run;
+use crate::text::{Grouped, Text, quoted, text};
+use crate::{Code, Finding, Group, Key, Kind, Scenario, Status, Value};
+
+/// The most runs in one sweep.
+pub const MAX_RUNS: u64 = 10_000;
+
+/// Whether `key` counts something that runs without values can tell apart.
+pub fn can_sweep(key: Key) -> bool {
+    let field = key.field();
+    matches!(field.kind, Kind::Integer(..) | Kind::Flag | Kind::Shape) && field.group != Group::Verification
+}
+
+pub(super) struct Sweep {
+    base: Scenario,
+    key: Key,
+    values: Vec<Value>,
+}
+
+fn invalid(message: Text) -> Finding {
+    let hint = Text::new(
+        "A range reads like shape=1..4096, or baseM=16..256:16 with a step.",
+        "范围的写法如 shape=1..4096；带步长时如 baseM=16..256:16。",
+    );
+    Finding::new(Code::InvalidScenario, message, hint)
+}
+
+impl Sweep {
+    pub fn over_range(base: Scenario, range: &str) -> Result<Self, Finding> {
+        let shown = quoted(range);
+        let parts =
+            range.split_once('=').and_then(|(name, ends)| Some((name.trim(), ends.split_once("..")?)));
+        let (name, (from, rest)) = parts.ok_or_else(|| {
+            invalid(text!("{shown} is not of the form KEY=FROM..TO.", "{shown} 不是 KEY=FROM..TO 的形式。"))
+        })?;
+        let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
+        let key = Key::named(name).ok_or_else(|| crate::scenario::unknown_key(name))?;
+        let name = key.name();
+        if !can_sweep(key) {
+            return Err(invalid(text!(
+                "{name} cannot be swept: only the whole numbers of the chip, the problem and the tiling can.",
+                "{name} 不能扫描：只能扫描芯片、问题和 Tiling 中的整数参数。"
+            )));
+        }
+        let end = |typed: &str| {
+            let mut scenario = base.clone();
+            scenario.set(key, typed)?;
+            match scenario.get(key) {
+                Some(Value::Integer(number)) => Ok(number.into()),
+                Some(Value::Shape(extents)) if extents.len() == 1 => Ok(extents[0]),
+                _ => Err(invalid(Text::new(
+                    "A sweep over shape counts lengths, so each end is one number.",
+                    "扫描 shape 时按长度计，两端都应是单个整数。",
+                ))),
+            }
+        };
+        let (from, to): (u64, u64) = (end(from)?, end(to)?);
+        let step = step.trim().parse().ok().filter(|step: &u64| *step > 0).ok_or_else(|| {
+            invalid(Text::new("The step must be a whole number from 1 up.", "步长必须是正整数。"))
+        })?;
+        let span = to.checked_sub(from).ok_or_else(|| {
+            invalid(text!(
+                "The range starts at {from}, past its end, {to}.",
+                "范围的起点 {from} 大于终点 {to}。"
+            ))
+        })?;
+        if span.div_ceil(step) >= MAX_RUNS {
+            let (runs, most) = (Grouped(span.div_ceil(step).saturating_add(1)), Grouped(MAX_RUNS));
+            let least = span.div_ceil(MAX_RUNS - 1);
+            return Err(Finding::new(
+                Code::OverBudget,
+                text!(
+                    "This sweep has {runs} runs; the limit is {most}.",
+                    "这次扫描需要运行 {runs} 次，上限为 {most}。"
+                ),
+                text!(
+                    "Narrow the range, or use a step of at least {least}: {name}={from}..{to}:{least}.",
+                    "请缩小范围，或使用不小于 {least} 的步长：{name}={from}..{to}:{least}。"
+                ),
+            ));
+        }
+        let numbers = (0..span.div_ceil(step)).map(|count| from + count * step).chain([to]);
+        let value =
+            |number| if key == Key::Shape { Value::Shape([number].into()) } else { (number as u32).into() };
+        Ok(Self { base, key, values: numbers.map(value).collect() })
+    }
+
+    /// The tiler's choices for the scenario's own chip are pinned, so that every chip runs the same tiling.
+    pub fn over_chips(scenario: Scenario) -> Result<Self, Finding> {
+        let Run { scenario: mut base, workload, .. } = Run::new(scenario)?;
+        for (key, value) in workload.tiling() {
+            base.edit(key, Some(value));
+        }
+        Key::ALL.iter().filter(|key| key.field().group == Group::CustomChip).for_each(|key| base.unset(*key));
+        Ok(Self { base, key: Key::Chip, values: Chip::all().map(|chip| Value::Word(chip.name)).collect() })
+    }
+}
+
+impl Strategy for Sweep {
+    fn next(&mut self, done: &[Trial]) -> Option<(String, Scenario)> {
+        let (value, mut scenario) = (self.values.get(done.len())?, self.base.clone());
+        scenario.edit(self.key, Some(value.clone()));
+        Some((value.to_string(), scenario))
+    }
+
+    fn expected(&self, _: &[Trial]) -> usize {
+        self.values.len()
+    }
+
+    fn conclude(&self, done: Vec<Trial>) -> Found {
+        let first_break = done.iter().position(|trial| trial.status != Status::Pass);
+        let passed = Grouped(done.iter().filter(|trial| trial.status == Status::Pass).count() as u64);
+        let (name, runs) = (self.key.name(), Grouped(done.len() as u64));
+        let mut summary = match self.key {
+            Key::Chip => text!(
+                "This tiling passes the checks on {passed} of {runs} chips.",
+                "该 Tiling 在 {runs} 款芯片中的 {passed} 款上通过检查。"
+            ),
+            _ => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
+        };
+        if let (Some(position), false) = (first_break, self.key == Key::Chip) {
+            let Trial { label, cause, .. } = &done[position];
+            let why = cause.as_ref().map(|(_, message)| message.clone()).unwrap_or_default();
+            summary = summary
+                .then(&text!(
+                    "The first that does not is {name}={label}:",
+                    "第一个未通过的是 {name}={label}："
+                ))
+                .then(&why);
+        }
+        let has_failed = done.iter().any(|trial| trial.status == Status::Fail);
+        let status =
+            if has_failed { Status::Fail } else { first_break.map_or(Status::Pass, |at| done[at].status) };
+        Found { first_break, ..Found::new(status, done, summary) }
+    }
+}

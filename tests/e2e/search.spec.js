@@ -1,0 +1,82 @@
+import { edit, expect, expectAccessible, field, hash, LONG, open, settled, test } from './support.js';
+
+const panel = (page) => page.locator('.search:visible');
+const rows = (page) => panel(page).locator('.search-list li');
+const said = (page) => panel(page).getByRole('status');
+const press = (page, name) => page.locator('#panel-performance').getByRole('button', { name, exact: true }).click();
+
+async function openSearch(page, scenario, view) {
+  await open(page, scenario);
+  await page.locator('#tab-performance').click();
+  await press(page, view);
+}
+
+test('a tuned tiling is one click from being applied, and one from being undone', async ({ page }) => {
+  const scenario = 'v=1&kernel=matmul&M=512&N=512&K=1024&baseK=64';
+  await openSearch(page, scenario, 'Tune');
+  await press(page, 'Find the fastest tilings');
+  await expect(rows(page)).toHaveCount(10);
+  const time = await rows(page).first().locator('.time').textContent();
+  await rows(page).first().getByRole('button', { name: 'Apply' }).click();
+  await settled(page, 'pass');
+  await expect(page.locator('#estimate')).toContainText(time ?? 'no time');
+  await expect(field(page, 'baseK')).toHaveValue('64');
+  await expect(rows(page).first().getByRole('button', { name: 'In use' })).toBeFocused();
+  await expectAccessible(page);
+
+  await press(page, 'Back to the scenario that was searched');
+  expect(hash(page)).toBe(scenario);
+});
+
+test('a sweep finds the first length that breaks a tiling, and opens it', async ({ page }) => {
+  await openSearch(page, '', 'Sweep');
+  await press(page, 'Run the sweep');
+  await expect(said(page)).toContainText('The first that does not is shape=16385');
+  await expectAccessible(page);
+
+  await panel(page).getByRole('slider').press('ArrowRight');
+  await expect(page.locator('#sweep-run')).toContainText('shape=16386');
+  await press(page, 'Open this run');
+  await settled(page, 'fail');
+  await expect(field(page, 'shape')).toHaveValue('16386');
+});
+
+test('a range that cannot be swept says why', async ({ page }) => {
+  await openSearch(page, '', 'Sweep');
+  await panel(page).getByLabel('to', { exact: true }).fill('99999');
+  await page.keyboard.press('Enter');
+  await expect(said(page)).toContainText('the limit is 10,000');
+});
+
+test('one tiling runs on every chip', async ({ page }) => {
+  await openSearch(page, 'kernel=add&chip=950&shape=4000000', 'All chips');
+  await press(page, 'Run on every chip');
+  await expect(rows(page).filter({ hasText: 'Ascend950PR_9589' })).toContainText('Passes the checks');
+  await expect(rows(page).filter({ hasText: 'Ascend950DT_9581' })).toContainText('uncalibrated');
+  await expect(rows(page).filter({ hasText: 'Ascend910B3' })).toContainText('Fails');
+});
+
+test('an edit does not wait for a search, and a search can be cancelled', async ({ page }) => {
+  await openSearch(page, LONG.replace('100000000', '1024'), 'Sweep');
+  await panel(page).getByLabel('from', { exact: true }).fill('10000000');
+  await panel(page).getByLabel('to', { exact: true }).fill('10009000');
+  await press(page, 'Run the sweep');
+  await expect(panel(page).getByRole('progressbar')).toBeVisible();
+  await edit(page, 'shape', '1001');
+  await settled(page, 'fail');
+  await expect(said(page)).toContainText('Searching');
+
+  await press(page, 'Cancel');
+  await expect(panel(page).getByRole('progressbar')).toHaveCount(0);
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test('results follow the language, and fit a phone', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await openSearch(page, 'kernel=splitm', 'Tune');
+  await press(page, 'Find the fastest tilings');
+  await expect(rows(page)).toHaveCount(10);
+  await page.locator('#language').click();
+  await expect(said(page)).toContainText('通过全部检查');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+});

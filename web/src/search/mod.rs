@@ -1,0 +1,173 @@
+//! Searches from the form's scenario: the tuner, a sweep of one key, and one tiling over all chips.
+
+mod plot;
+mod range;
+mod table;
+
+use std::sync::Arc;
+
+use ascend_scenario::Scenario;
+use ascend_scenario::search::{Found, Goal};
+use leptos::prelude::*;
+
+use self::range::Range;
+use crate::client::{SearchEvent, Searching};
+use crate::editor::{Editor, use_editor};
+use crate::i18n::{pick, say};
+use crate::widgets::{action, live, span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Tune,
+    Sweep,
+    Chips,
+}
+
+impl Mode {
+    /// Its button, and what it does.
+    fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Tune => [
+                pick("Find the fastest tilings", "搜索最快的 Tiling"),
+                pick(
+                    "Searches the auto fields and keeps the pinned ones. The ten most promising tilings are simulated, and those that pass every check are listed.",
+                    "搜索各自动字段，手动指定的字段保持不变。仿真其中最有希望的十种 Tiling，列出通过全部检查的方案。",
+                ),
+            ],
+            Self::Sweep => [
+                pick("Run the sweep", "开始扫描"),
+                pick(
+                    "Runs each value of one field, without data, and plots time and verdict. Over lengths it finds the first shape that breaks your tiling.",
+                    "对一个字段的每个取值各运行一次（不计算数值），画出耗时与结论。扫描长度可以找出第一个让 Tiling 出错的形状。",
+                ),
+            ],
+            Self::Chips => [
+                pick("Run on every chip", "在每款芯片上运行"),
+                pick(
+                    "Runs this very tiling, auto fields included, on every chip. Times for chips without published measurements are uncalibrated.",
+                    "在每款芯片上运行当前这份 Tiling（含自动字段的取值）。没有公开实测数据的芯片，其耗时未经校准。",
+                ),
+            ],
+        }
+    }
+}
+
+/// What a search began from.
+#[derive(Clone)]
+struct Origin {
+    scenario: Scenario,
+    goal: Goal,
+}
+
+#[derive(Clone, Default)]
+enum Job {
+    #[default]
+    Idle,
+    Running(Origin),
+    Finished(Origin, Arc<Found>),
+    Failed,
+}
+
+#[derive(Clone, Copy)]
+struct Panel {
+    editor: Editor,
+    mode: Mode,
+    job: RwSignal<Job>,
+    share: RwSignal<f32>,
+    worker: StoredValue<Option<Searching>, LocalStorage>,
+}
+
+/// One kind of search. It must stay mounted while it is hidden, so that it goes on and its result stays.
+#[component]
+pub fn Search(mode: Mode) -> impl IntoView {
+    let (editor, job) = (use_editor(), RwSignal::default());
+    let panel = Panel { editor, mode, job, share: RwSignal::new(0.0), worker: StoredValue::new_local(None) };
+    let range = (mode == Mode::Sweep).then(|| Range::new(editor));
+    let is_running = move || matches!(*job.read(), Job::Running(_));
+    let submit = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        match range {
+            _ if untrack(is_running) => panel.end(Job::Idle),
+            Some(range) => panel.start(Goal::Sweep(range.text())),
+            None => panel.start(if mode == Mode::Tune { Goal::Tune } else { Goal::Chips }),
+        }
+    };
+    view! {
+        <form class="search-bar" on:submit=submit>
+            {range.map(Range::view)}
+            <button class="button primary">
+                {move || if is_running() { pick("Cancel", "取消") } else { mode.words()[0] }}
+            </button>
+            <p class="search-said" role="status">{live(move || panel.said())}</p>
+        </form>
+        <div class="search-found">{live(move || Vec::from_iter(panel.found()))}</div>
+    }
+}
+
+impl Panel {
+    fn start(self, goal: Goal) {
+        let scenario = self.editor.scenario.get_untracked();
+        let searching = Searching::start(scenario.to_string(), goal.clone(), move |event| {
+            match (event, self.job.get_untracked()) {
+                (SearchEvent::Progress(share), _) => self.share.set(share),
+                (SearchEvent::Finished(found), Job::Running(from)) => {
+                    self.end(Job::Finished(from, found.into()))
+                }
+                _ => self.end(Job::Failed),
+            }
+        });
+        self.share.set(0.0);
+        self.job.set(if searching.is_some() { Job::Running(Origin { scenario, goal }) } else { Job::Failed });
+        self.worker.set_value(searching);
+    }
+
+    fn end(self, job: Job) {
+        self.worker.set_value(None);
+        self.job.set(job);
+    }
+
+    fn said(self) -> Vec<AnyView> {
+        let words = match self.job.get() {
+            Job::Finished(from, found) => return self.conclusion(&from, &found),
+            Job::Idle => self.mode.words()[1],
+            Job::Running(_) => pick("Searching… You can go on editing.", "正在搜索……可以继续修改参数。"),
+            Job::Failed => pick(
+                "The search stopped unexpectedly. Try a smaller problem.",
+                "搜索意外中止，请尝试更小的问题规模。",
+            ),
+        };
+        vec![span("faint", words.into())]
+    }
+
+    fn conclusion(self, from: &Origin, found: &Found) -> Vec<AnyView> {
+        let mut parts =
+            vec![span(if found.findings.is_empty() { "" } else { "problem" }, say(&found.summary))];
+        if *self.editor.scenario.read() != from.scenario {
+            let text = from.scenario.to_string();
+            let words = pick("Back to the scenario that was searched", "回到搜索时的场景");
+            parts.push(action("link", words.into(), move || self.editor.open(&text)));
+        }
+        parts
+    }
+
+    fn found(self) -> Option<AnyView> {
+        match self.job.get() {
+            Job::Running(_) => {
+                let share = move || self.share.get().to_string();
+                Some(view! { <progress aria-label=pick("Progress", "进度") value=share /> }.into_any())
+            }
+            Job::Finished(from, found) if !found.trials.is_empty() => Some(match from.goal {
+                Goal::Sweep(range) => plot::plot(self.editor, range.split('=').next()?, found),
+                _ => table::table(self.editor, self.mode == Mode::Tune, &found),
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// A run's scenario as the form is to hold it: with what the tiler chose left auto.
+fn editable(text: &str) -> Scenario {
+    let mut scenario = Scenario::salvage(text).0;
+    scenario.release_auto();
+    scenario
+}

@@ -1,0 +1,70 @@
+//! A tuner's candidates, or one tiling on every chip. Each row is one click from being the form's scenario.
+
+use ascend_scenario::Status;
+use ascend_scenario::search::{Found, Trial};
+use leptos::prelude::*;
+
+use super::editable;
+use crate::editor::Editor;
+use crate::i18n::{pick, say};
+use crate::performance::duration;
+use crate::widgets::{action, aria, focus, span};
+
+pub fn verdict(trial: &Trial) -> AnyView {
+    let words = match trial.status {
+        Status::Pass => pick("Passes the checks", "通过检查"),
+        Status::Fail => pick("Fails", "未通过"),
+        Status::OverBudget => pick("Too large", "超出上限"),
+        _ => pick("Not modelled", "未建模"),
+    };
+    span(trial.status.name(), words.into())
+}
+
+pub fn table(editor: Editor, is_tuning: bool, found: &Found) -> AnyView {
+    let slowest = found.trials.iter().filter_map(|trial| trial.total_us).fold(0.0, f64::max);
+    let row = |(position, trial): (usize, &Trial)| {
+        let scenario = editable(&trial.scenario);
+        let is_current = *editor.scenario.read() == scenario;
+        let (name, detail) = if is_tuning {
+            let groups = trial.label.split("  ").map(|group| span("mono", group.into()));
+            ((position + 1).to_string(), groups.collect())
+        } else {
+            let mut detail = vec![verdict(trial)];
+            detail.extend(trial.cause.as_ref().map(|(_, message)| span("faint", say(message))));
+            (trial.label.clone(), detail)
+        };
+        let note = match (trial.total_us, found.baseline_us) {
+            (Some(time), Some(given)) if (time / given - 1.0).abs() >= 0.0005 => {
+                format!("{}{:.1}%", if time < given { "−" } else { "+" }, 100.0 * (time / given - 1.0).abs())
+            }
+            (Some(_), Some(_)) => pick("no change", "持平").into(),
+            (Some(_), _) if !scenario.chip().is_calibrated() => pick("uncalibrated", "未校准").into(),
+            _ => String::new(),
+        };
+        let words = match (is_current, is_tuning) {
+            (true, _) => pick("In use", "使用中"),
+            (_, true) => pick("Apply", "应用"),
+            _ => pick("Open", "打开"),
+        };
+        let open = move || {
+            editor.open(&scenario.to_string());
+            // The list is rebuilt, and the button with it.
+            request_animation_frame(|| focus(".search:not([hidden]) [aria-current=true] button"));
+        };
+        let bar = format!("--share:{:.1}%", 100.0 * trial.total_us.map_or(0.0, |time| time / slowest));
+        view! {
+            <li aria-current=aria(is_current)>
+                {span("name", name)}
+                <span class="time" style=bar>{trial.total_us.map_or("–".into(), duration)}</span>
+                {span("change", note)}
+                <span class="detail">{detail}</span>
+                {action("button", words.into(), open)}
+            </li>
+        }
+        .into_any()
+    };
+    let mut trials: Vec<&Trial> = found.trials.iter().filter(|trial| trial.status == Status::Pass).collect();
+    trials.extend(found.trials.iter().filter(|trial| trial.status != Status::Pass));
+    let rows: Vec<_> = trials.into_iter().enumerate().map(row).collect();
+    view! { <ul class={if is_tuning { "search-list" } else { "search-list by-chip" }}>{rows}</ul> }.into_any()
+}
