@@ -82,6 +82,7 @@ test('a SplitM base block shows the variables of its two halves', async ({ page 
   await open(page, 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=16');
   await tab(page, 'Block map').press('End');
   await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ArrowLeft');
   await expect(page.locator('#cores tbody tr')).toHaveCount(12);
   await expect(page.locator('#cores thead')).toContainText('mCoreIndex');
   await page.locator('#cores tbody tr').last().click();
