@@ -1,6 +1,10 @@
 //! The reference entry of each finding code. Every example in it is run.
 
-use ascend_scenario::{Code, Finding, Language, Severity, Status, Text, run};
+use ascend_scenario::files::{Export, Files, Import, Role};
+use ascend_scenario::view::{Answer, Query};
+use ascend_scenario::{
+    Code, Finding, Kernel, Language, Progress, Scenario, Session, Severity, Status, Text, run,
+};
 
 use crate::examples::KERNEL_EXAMPLES;
 
@@ -51,6 +55,42 @@ fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// The same for the findings that need a file.
+fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
+    let mut session = Session::default();
+    session.run("kernel=splitm");
+    let Answer::File(Ok(right)) = session.ask(&Query::Export(Export::Raw("c".into()))) else { return None };
+    let (mut last_row_lost, right) = (right.bytes.clone(), Some(right.bytes));
+    last_row_lost[126 * 127 * 4..].fill(0);
+    let (remarks, contents) = match code {
+        Code::InvalidFile => {
+            (["saved as half", "repaired: saved as float"], [Some(vec![0; 127 * 127 * 2]), right])
+        }
+        Code::DeviceMismatch => (["its last row is zeros", "repaired"], [Some(last_row_lost), right]),
+        Code::FromFiles => (["with a file", "without"], [right, None]),
+        _ => return None,
+    };
+    let shown = [0, 1].map(|n| {
+        format!(
+            "ascend-sim run 'kernel=splitm'{}  # {}\n",
+            if contents[n].is_some() { " --actual c=output.bin" } else { "" },
+            remarks[n]
+        )
+    });
+    let findings = contents.map(|bytes| {
+        let given = bytes.map(|bytes| (Role::Actual, "c".into(), "output.bin".into(), bytes));
+        let import = Import::new(&Scenario::new(Kernel::SplitM), &Files::default())
+            .tensors(given.into_iter().collect());
+        match import {
+            Ok(import) => session.start_with("kernel=splitm", &import.files),
+            Err(finding) => session.refuse("kernel=splitm", finding),
+        }
+        while session.step(u64::MAX) != Progress::Finished {}
+        session.report().expect("it has finished").findings.clone()
+    });
+    Some((format!("```sh\n{}```", shown.concat()), findings))
+}
+
 fn severity(code: Code) -> &'static str {
     match code.severity() {
         _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
@@ -62,7 +102,7 @@ fn severity(code: Code) -> &'static str {
 
 fn the_run(code: Code) -> &'static str {
     match code {
-        Code::InvalidScenario => "does not start",
+        Code::InvalidScenario | Code::InvalidFile => "does not start",
         Code::NotModelled
         | Code::OverBudget
         | Code::UnsupportedOnChip
@@ -76,6 +116,7 @@ fn the_run(code: Code) -> &'static str {
         Code::OutOfBounds => "goes on, clipped",
         Code::UnwrittenOutput
         | Code::WrongValues
+        | Code::DeviceMismatch
         | Code::BufferLeak
         | Code::LeftoverState
         | Code::RewrittenOutput => "has ended",
@@ -95,6 +136,9 @@ fn example(code: Code) -> (String, [Vec<Finding>; 2]) {
         let shown =
             format!("```sh\nascend-sim run '{failing}'\nascend-sim run '{repaired}'  # repaired\n```");
         return (shown, reports.map(|report| report.findings));
+    }
+    if let Some(example) = file_example(code) {
+        return example;
     }
     let kernel = KERNEL_EXAMPLES.iter().find(|example| example.code == code);
     let kernel = kernel.unwrap_or_else(|| panic!("{} has no example", code.name()));

@@ -1,17 +1,16 @@
 //! `ascend-sim`: the playground's simulator in a terminal.
 
 mod accuracy;
+mod files;
 mod help;
 mod progress;
 mod readable;
 mod search;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use ascend_scenario::search::Goal;
-use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Language, Session, Status, Text};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -61,9 +60,8 @@ struct RunArguments {
     /// Prints the report as JSON, and nothing else
     #[arg(long)]
     json: bool,
-    /// Writes the estimated timeline as Chrome trace JSON, which Perfetto opens
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
+    #[command(flatten)]
+    files: files::FileArguments,
 }
 
 #[derive(Args)]
@@ -89,7 +87,7 @@ fn language(choice: Option<Lang>) -> Language {
 
 fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
     let mut session = Session::default();
-    session.start(&arguments.scenario);
+    arguments.files.start(&mut session, &arguments.scenario);
     let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
     progress::drive(language, &advice, |budget| session.step(budget));
     let status = session.report().map_or(Status::Invalid, |report| report.status);
@@ -101,18 +99,8 @@ fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>)
     } else {
         readable::print(out, &mut session, language)
     };
-    let traced = arguments.trace.iter().try_for_each(|path| write_trace(&mut session, path));
-    (status, traced.and(printed))
-}
-
-fn write_trace(session: &mut Session, path: &Path) -> io::Result<()> {
-    let answer =
-        std::iter::repeat_with(|| session.ask(&Query::ChromeTrace)).find(|answer| *answer != Answer::Pending);
-    let Some(Answer::Text(trace)) = answer else {
-        eprintln!("ascend-sim: the run stopped early, so there is no trace to write");
-        return Ok(());
-    };
-    std::fs::write(path, trace).map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+    let written = arguments.files.write(&mut session, language);
+    (status, written.and(printed))
 }
 
 fn main() -> ExitCode {

@@ -118,6 +118,15 @@ fn print_values(
     for blame in &overview.blame {
         writeln!(out, "  {} {} [{}]", Grouped(blame.count), blame.cause.get(language), blame.code.name())?;
     }
+    let breakdown =
+        overview.breakdown.iter().flat_map(|it| [&it.by_core, &it.by_tile, &it.by_tail, &it.by_half]);
+    for parts in breakdown.filter(|parts| !parts.is_empty()) {
+        let parts = parts
+            .iter()
+            .take(LISTED_MISMATCHES)
+            .map(|part| format!("{}: {}", part.name.get(language), Grouped(part.count)));
+        writeln!(out, "    {}", parts.collect::<Vec<_>>().join("; "))?;
+    }
     for mismatch in values.first_mismatches.iter().take(LISTED_MISMATCHES) {
         if let Answer::Elements(elements) = session.ask(&Query::Elements(mismatch.index..mismatch.index + 1))
         {

@@ -131,19 +131,40 @@ impl Problem {
 pub struct Data {
     pub problem: Problem,
     pub inputs: Vec<Rc<Vec<u8>>>,
+    /// For each input and then for the reference, the user's own bytes if there are any.
+    supplied: Vec<Option<Rc<Vec<u8>>>>,
     generator: Option<Generator>,
     reference: Golden,
 }
 
 impl Data {
     pub fn new(problem: Problem) -> Self {
-        Self { inputs: Vec::new(), generator: None, reference: Golden::default(), problem }
+        Self::with_supplied(problem, Vec::new())
+    }
+
+    /// `supplied` has an entry for each input and then one for the reference, each of its tensor's size.
+    pub fn with_supplied(problem: Problem, supplied: Vec<Option<Rc<Vec<u8>>>>) -> Self {
+        Self { inputs: Vec::new(), supplied, generator: None, reference: Golden::default(), problem }
+    }
+
+    /// Whether it was made for this problem from these very buffers.
+    pub fn serves(&self, problem: &Problem, supplied: &[Option<Rc<Vec<u8>>>]) -> bool {
+        let address = |bytes: &Option<Rc<Vec<u8>>>| bytes.as_ref().map(Rc::as_ptr);
+        self.problem == *problem && self.supplied.iter().map(address).eq(supplied.iter().map(address))
+    }
+
+    fn supplied_reference(&self) -> Option<&[u8]> {
+        self.supplied.last()?.as_ref().map(|bytes| &bytes[..])
     }
 
     /// Generates inputs for about `budget` units of work. Returns the share that is done: exactly 1 at the end.
     pub fn generate(&mut self, budget: u64) -> f32 {
         let (specs, number) = (self.problem.inputs(), self.inputs.len());
         let Some(spec) = specs.get(number) else { return 1.0 };
+        if let Some(Some(bytes)) = self.supplied.get(number) {
+            self.inputs.push(bytes.clone());
+            return share(self.inputs.len() as f64, specs.len() as f64, self.inputs.len() == specs.len());
+        }
         let generator = self.generator.get_or_insert_with(|| Generator::new(&self.problem, spec, number));
         let done = generator.advance(budget);
         if done == 1.0 {
@@ -154,11 +175,15 @@ impl Data {
 
     /// The same for the reference result, once the inputs are there.
     pub fn compute_reference(&mut self, budget: u64) -> f32 {
-        self.reference.advance(&self.problem, &self.inputs, budget)
+        if self.supplied_reference().is_some() {
+            1.0
+        } else {
+            self.reference.advance(&self.problem, &self.inputs, budget)
+        }
     }
 
     pub fn reference(&self) -> &[u8] {
-        self.reference.bytes()
+        self.supplied_reference().unwrap_or(self.reference.bytes())
     }
 }
 

@@ -62,7 +62,7 @@ pub(crate) fn apportion(
         Text::new("skipped by a tile that was written elsewhere", "因数据块写错了位置而被跳过"),
     );
 
-    let mut wrong = outcome.wrong.clone();
+    let mut wrong = outcome.wrong.clone().take_common(&writes.written);
     writes.tainted.runs_in(0..total).for_each(|run| wrong.insert(run));
     take(
         &mut wrong,
@@ -77,6 +77,12 @@ pub(crate) fn apportion(
         Text::new("overwritten by another core", "被其他核覆盖"),
     );
     match found.iter().copied().find(|code| *code != Code::UnwrittenOutput) {
+        None | Some(Code::DeviceMismatch) if outcome.everything.is_some() => take(
+            &mut wrong,
+            None,
+            Code::DeviceMismatch,
+            Text::new("wrong in the device's output", "在上板输出中有误"),
+        ),
         Some(Code::BlockOrder) => take(
             &mut wrong,
             None,

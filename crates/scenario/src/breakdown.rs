@@ -67,11 +67,15 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
             patches.retain(|patch| patch.rows.contains(&row));
             let place = patches.partition_point(|patch| patch.columns.end <= column);
             if patches.get(place).is_none_or(|patch| !patch.columns.contains(&column)) {
-                patches.splice(place..place, run.workload.planned(row, column).filter(|patch| patch.columns.contains(&column)));
+                patches.splice(
+                    place..place,
+                    run.workload.planned(row, column).filter(|patch| patch.columns.contains(&column)),
+                );
             }
             let patch = patches.get(place).filter(|patch| patch.columns.contains(&column));
             let origin = left.start - column;
-            let piece = left.start..left.end.min(patch.map_or(layout.row(row).end, |patch| origin + patch.columns.end));
+            let piece = left.start
+                ..left.end.min(patch.map_or(layout.row(row).end, |patch| origin + patch.columns.end));
             left.start = piece.end;
             let Some(patch) = patch else {
                 tails.add(UNPLANNED, piece);
@@ -82,23 +86,46 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
             let from = |column: u64| piece.start.max(origin + column)..piece.end;
             let places = match &layout {
                 Layout::Matmul(grid) => {
-                    let MatmulGrid { m, n, single_core_m, single_core_n, base_m, base_n, split_m, .. } = *grid;
-                    let ((in_m, last_row), (in_n, last_column)) = (tail(row, m, single_core_m, base_m), tail(column, n, single_core_n, base_n));
+                    let MatmulGrid { m, n, single_core_m, single_core_n, base_m, base_n, split_m, .. } =
+                        *grid;
+                    let ((in_m, last_row), (in_n, last_column)) =
+                        (tail(row, m, single_core_m, base_m), tail(column, n, single_core_n, base_n));
                     halves.add(patch.writer.sub_block.into(), if split_m { piece.clone() } else { 0..0 });
-                    [(0, in_m && row == last_row, 0), (1, in_n, last_column), (2, in_m && in_n, 0), (3, in_m, 0), (4, in_n, 0), (NO_TAIL, !in_m && !in_n, 0)].to_vec()
+                    [
+                        (0, in_m && row == last_row, 0),
+                        (1, in_n, last_column),
+                        (2, in_m && in_n, 0),
+                        (3, in_m, 0),
+                        (4, in_n, 0),
+                        (NO_TAIL, !in_m && !in_n, 0),
+                    ]
+                    .to_vec()
                 }
                 Layout::Strips(strips) => {
                     let length = patch.columns.end - patch.columns.start;
-                    let (is_short, partial) = (length < strips.tile_length, patch.columns.end - length % unit);
-                    tails.add(NO_TAIL, if is_short { 0..0 } else { piece.start..piece.end.min(origin + partial) });
+                    let (is_short, partial) =
+                        (length < strips.tile_length, patch.columns.end - length % unit);
+                    tails.add(
+                        NO_TAIL,
+                        if is_short { 0..0 } else { piece.start..piece.end.min(origin + partial) },
+                    );
                     [(5, true, partial), (6, is_short, 0)].to_vec()
                 }
             };
-            places.into_iter().filter(|(_, applies, _)| *applies).for_each(|(place, _, column)| tails.add(place, from(column)));
+            places
+                .into_iter()
+                .filter(|(_, applies, _)| *applies)
+                .for_each(|(place, _, column)| tails.add(place, from(column)));
         }
     }
 
-    let tile_name = |tile| if matches!(layout, Layout::Matmul(_)) { text!("base block {tile}", "基本块 {tile}") } else { text!("tile {tile}", "数据块 {tile}") };
+    let tile_name = |tile| {
+        if matches!(layout, Layout::Matmul(_)) {
+            text!("base block {tile}", "基本块 {tile}")
+        } else {
+            text!("tile {tile}", "数据块 {tile}")
+        }
+    };
     let mut breakdown = Breakdown {
         summary: Text::default(),
         by_core: cores.parts(|core| text!("core {core}", "核 {core}")),
@@ -112,17 +139,27 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
 
 /// Names what all the wrong elements have in common.
 fn summary(breakdown: &Breakdown, total: u64, cores: usize) -> Text {
-    let whole = |parts: &[Part]| parts.first().filter(|part| part.count == total).map(|part| part.name.clone());
+    let whole =
+        |parts: &[Part]| parts.first().filter(|part| part.count == total).map(|part| part.name.clone());
     let tail = whole(&breakdown.by_tail).filter(|name| *name != TAILS[NO_TAIL as usize]);
     let count = Grouped(total);
-    let subject = if total == 1 { Text::new("The one wrong element is", "唯一的错误元素") } else { text!("All {count} wrong elements are", "全部 {count} 个错误元素都") };
+    let subject = if total == 1 {
+        Text::new("The one wrong element is", "唯一的错误元素")
+    } else {
+        text!("All {count} wrong elements are", "全部 {count} 个错误元素都")
+    };
     let mut common = [tail, whole(&breakdown.by_core), whole(&breakdown.by_half)].into_iter().flatten();
     // Within one core the tile narrows it down; across cores it does so only if there are several tiles to be in.
     let tile = whole(&breakdown.by_tile).filter(|name| cores == 1 || !name.en().ends_with(" 0"));
     let Some(first) = common.next().or(tile.clone()) else {
-        return text!("The {count} wrong elements are spread over {cores} cores, with no tile or tail in common.", "{count} 个错误元素分布在 {cores} 个核上，不集中于某个数据块或尾块。");
+        return text!(
+            "The {count} wrong elements are spread over {cores} cores, with no tile or tail in common.",
+            "{count} 个错误元素分布在 {cores} 个核上，不集中于某个数据块或尾块。"
+        );
     };
-    let others = common.chain(tile.filter(|tile| *tile != first)).reduce(|all, next| text!("{all}, {next}", "{all}、{next}"; all, next));
+    let others = common
+        .chain(tile.filter(|tile| *tile != first))
+        .reduce(|all, next| text!("{all}, {next}", "{all}、{next}"; all, next));
     let others = others.map(|others| text!(" ({others})", "（{others}）"; others)).unwrap_or_default();
     text!("{subject} in {first}{others}.", "{subject}位于{first}{others}。"; subject, first, others)
 }

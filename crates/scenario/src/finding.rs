@@ -47,6 +47,7 @@ macro_rules! codes {
 
 codes! {
     InvalidScenario "invalid-scenario" Error,
+    InvalidFile "invalid-file" Error,
     NotModelled "not-modelled" Error,
     OverBudget "over-budget" Error,
     UnsupportedOnChip "unsupported-on-chip" Error,
@@ -64,6 +65,7 @@ codes! {
     PipeRace "pipe-race" Error,
     UninitializedRead "uninitialized-read" Error,
     UnwrittenOutput "unwritten-output" Error,
+    DeviceMismatch "device-mismatch" Error,
     WrongValues "wrong-values" Error,
     ReservedUb "reserved-ub" Warning,
     AllocationPadding "allocation-padding" Warning,
@@ -74,6 +76,7 @@ codes! {
     IdleCores "idle-cores" Note,
     FirstGenerationChip "first-generation-chip" Note,
     ValuesSkipped "values-skipped" Note,
+    FromFiles "from-files" Note,
 }
 
 impl Code {
@@ -85,7 +88,7 @@ impl Code {
     /// The status of a run whose root cause is an error of this code.
     pub(crate) fn status(self) -> Status {
         match self {
-            Self::InvalidScenario => Status::Invalid,
+            Self::InvalidScenario | Self::InvalidFile => Status::Invalid,
             Self::NotModelled => Status::Unsupported,
             Self::OverBudget => Status::OverBudget,
             _ => Status::Fail,

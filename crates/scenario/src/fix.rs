@@ -43,7 +43,7 @@ impl FixSearch {
             base.keys().filter(|key| key.field().is_tiling() && base.is_set(*key)).collect();
         let all_auto: Edits = pinned.iter().map(|key| (*key, None)).collect();
         let candidates = findings.iter().map(|finding| match finding.code {
-            Code::WrongValues | Code::ValuesSkipped => Vec::new(),
+            Code::WrongValues | Code::ValuesSkipped | Code::DeviceMismatch | Code::FromFiles => Vec::new(),
             Code::AllocationPadding if finding.severity == Severity::Note => Vec::new(),
             Code::FirstGenerationChip => vec![set(Key::Chip, Value::Word("Ascend910B1"))],
             code => {

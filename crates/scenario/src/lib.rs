@@ -15,9 +15,12 @@
 extern crate alloc;
 
 mod blame;
+mod breakdown;
 mod data;
 #[doc(hidden)]
 pub mod examples;
+#[doc(hidden)]
+pub mod files;
 mod finding;
 mod fix;
 #[doc(hidden)]
@@ -40,7 +43,7 @@ mod workload;
 pub use finding::{Code, Finding, FindingData, Severity};
 #[doc(hidden)]
 pub use messages::explain_diagnostics;
-pub use report::{Blame, Coverage, Mismatch, Report, Status, Timing, Values, Verdict};
+pub use report::{Blame, Breakdown, Coverage, Mismatch, Part, Report, Status, Timing, Values, Verdict};
 pub use scenario::{Field, Group, Kernel, Key, Kind, Scenario, Unit, Value, looks_like_scenario};
 pub use session::{Progress, Session, run};
 pub use text::{Grouped, Language, Text};

@@ -57,6 +57,9 @@ pub struct Report {
     /// The bad elements by cause, the largest share first.
     #[serde(serialize_with = "blame_with_plain_strings")]
     pub blame: Vec<Blame>,
+    /// Where a real device's output is wrong, if one was given and is.
+    #[serde(serialize_with = "breakdown_with_plain_strings")]
+    pub breakdown: Option<Breakdown>,
     /// The root cause first.
     #[serde(serialize_with = "with_plain_strings")]
     pub findings: Vec<Finding>,
@@ -182,6 +185,69 @@ fn blame_with_plain_strings<S: Serializer>(blame: &[Blame], serializer: S) -> Re
         first: it.first,
         cause: it.cause.en(),
     }))
+}
+
+/// The wrong elements of a real device's output, by the places that the tiling gives them. Each list has its 16
+/// largest parts, the largest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// What they all have in common, in a sentence.
+    pub summary: Text,
+    /// By `block_idx`.
+    pub by_core: Vec<Part>,
+    /// By the number of the tile or base block within its core.
+    pub by_tile: Vec<Part>,
+    /// By the kind of tail. These overlap: a tail's last row is also in the tail.
+    pub by_tail: Vec<Part>,
+    /// By V0 and V1; empty except for SplitM.
+    pub by_half: Vec<Part>,
+}
+
+/// The wrong elements in one place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// The place.
+    pub name: Text,
+    /// How many.
+    pub count: u64,
+    /// The flat index of the first.
+    pub first: u64,
+}
+
+fn breakdown_with_plain_strings<S: Serializer>(
+    breakdown: &Option<Breakdown>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Plain<'a> {
+        summary: &'a str,
+        by_core: Vec<PlainPart<'a>>,
+        by_tile: Vec<PlainPart<'a>>,
+        by_tail: Vec<PlainPart<'a>>,
+        by_half: Vec<PlainPart<'a>>,
+    }
+
+    #[derive(Serialize)]
+    struct PlainPart<'a> {
+        name: &'a str,
+        count: u64,
+        first: u64,
+    }
+
+    let plain = breakdown.as_ref().map(|it| {
+        let [by_core, by_tile, by_tail, by_half] =
+            [&it.by_core, &it.by_tile, &it.by_tail, &it.by_half].map(|parts| {
+                parts
+                    .iter()
+                    .map(|part| PlainPart { name: part.name.en(), count: part.count, first: part.first })
+                    .collect()
+            });
+        Plain { summary: it.summary.en(), by_core, by_tile, by_tail, by_half }
+    });
+    plain.serialize(serializer)
 }
 
 fn as_object<S: Serializer>(

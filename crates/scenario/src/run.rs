@@ -6,11 +6,13 @@ use ascend_device::record::{CoreSummary, ElementSet, Estimate, Writes};
 use ascend_device::{Chip, Device, GmAddr, Stream};
 
 use crate::blame::{self, Culprit};
+use crate::breakdown::breakdown;
 use crate::data::{self, Comparison, Data, Problem, share};
+use crate::files::{self, Files, Role};
 use crate::workload::{self, Workload};
 use crate::{
-    Blame, Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values, Verdict, limits,
-    messages, performance,
+    Blame, Breakdown, Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values,
+    Verdict, limits, messages, performance,
 };
 
 enum Stage {
@@ -27,9 +29,20 @@ pub(crate) struct Outcome {
     pub summaries: Vec<CoreSummary>,
     pub estimate: Estimate,
     /// `None` when the run had no values.
+    pub simulated: Option<Rc<Vec<u8>>>,
+    /// What is verified: that, or a real device's output.
     pub output: Option<Rc<Vec<u8>>>,
-    /// Written, and outside the tolerance.
+    /// For a real device's output, all the elements: nothing says which of them it wrote.
+    pub everything: Option<ElementSet>,
+    /// Compared, and outside the tolerance.
     pub wrong: ElementSet,
+}
+
+impl Outcome {
+    /// The elements whose values are compared. The others are mismatches in any case.
+    fn compared(&self) -> &ElementSet {
+        self.everything.as_ref().unwrap_or(&self.writes.written)
+    }
 }
 
 pub(crate) struct Run {
@@ -42,6 +55,8 @@ pub(crate) struct Run {
     pub has_launched: bool,
     pub outcome: Option<Outcome>,
     pub culprits: Vec<Culprit>,
+    files: Files,
+    breakdown: Option<Breakdown>,
     findings: Vec<Finding>,
     values: Values,
     stage: Stage,
@@ -105,6 +120,8 @@ impl Run {
             has_launched: false,
             outcome: None,
             culprits: Vec::new(),
+            files: Files::default(),
+            breakdown: None,
             findings,
             values,
             stage,
@@ -114,9 +131,36 @@ impl Run {
 
     /// Keeps the output buffer of `earlier` if this run needs one of the same size.
     pub fn follow(&mut self, earlier: Self) {
-        let output = earlier.outcome.and_then(|outcome| Rc::into_inner(outcome.output?));
+        let output = earlier.outcome.and_then(|Outcome { simulated, output, .. }| {
+            drop(output);
+            Rc::into_inner(simulated?)
+        });
         let size = (self.has_values && !self.is_finished()).then(|| self.problem.output().bytes());
         self.spare = output.filter(|output| Some(output.len() as u64) == size).unwrap_or_default();
+    }
+
+    /// Takes the tensors that `files` has for this problem.
+    pub fn with_files(mut self, files: &Files) -> Result<Self, Finding> {
+        self.files = files.for_problem(&self.problem)?;
+        if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
+            let fact = Text::new(
+                "this run leaves values out, so it cannot use the file.",
+                "本次运行不计算数值，无法使用该文件。",
+            );
+            return Err(files::invalid_file(
+                &file.file_name,
+                &fact,
+                Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
+            ));
+        }
+        self.findings.extend(self.files.note(&self.problem));
+        Ok(self)
+    }
+
+    /// The user's own bytes for each input, and then for the reference.
+    pub fn supplied(&self) -> Vec<Option<Rc<Vec<u8>>>> {
+        let inputs = self.problem.inputs().into_iter().map(|input| self.files.get(Role::Input, input.name));
+        inputs.chain([self.files.get(Role::Golden, self.problem.output().name)]).collect()
     }
 
     pub fn is_finished(&self) -> bool {
@@ -135,8 +179,8 @@ impl Run {
             }
             Stage::ComputingReference => (data.compute_reference(budget), 0.55, 0.95),
             Stage::Comparing(comparison) => {
-                let Some(Outcome { output: Some(output), writes, .. }) = &self.outcome else { return 1.0 };
-                (comparison.advance(output, data.reference(), &writes.written, budget), 0.95, 1.0)
+                let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome else { return 1.0 };
+                (comparison.advance(output, data.reference(), outcome.compared(), budget), 0.95, 1.0)
             }
             Stage::Finished => return 1.0,
         };
@@ -174,9 +218,18 @@ impl Run {
                 data::tolerances(&self.scenario),
             )),
             Stage::Comparing(comparison) => {
-                if let Some(Outcome { output: Some(output), writes, wrong, .. }) = &mut self.outcome {
-                    self.values = data::values(&comparison, output, data.reference(), &writes.written);
-                    *wrong = comparison.wrong;
+                if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
+                    self.values = data::values(&comparison, output, data.reference(), outcome.compared());
+                    let is_actual_wrong = outcome.everything.is_some() && !comparison.wrong.is_empty();
+                    self.breakdown = is_actual_wrong.then(|| breakdown(self, &comparison.wrong));
+                    self.findings.extend(
+                        self.breakdown
+                            .iter()
+                            .map(|breakdown| messages::device_mismatch(breakdown, &self.values)),
+                    );
+                }
+                if let Some(outcome) = &mut self.outcome {
+                    outcome.wrong = comparison.wrong;
                 }
                 if self.values.verdict == Verdict::Fail
                     && self.findings.iter().all(|f| f.severity != Severity::Error)
@@ -223,11 +276,14 @@ impl Run {
             self.findings.extend(messages::coverage(&self.problem.output(), &writes));
             let idle = self.workload.occupancy().filter(|(busy, cores)| 2 * busy <= *cores);
             self.findings.extend(idle.map(|(busy, cores)| messages::idle_cores(busy, cores)));
+            let actual = self.files.get(Role::Actual, self.problem.output().name);
             self.outcome = Some(Outcome {
                 writes,
                 summaries,
                 estimate: device.estimate(),
-                output,
+                everything: actual.as_ref().map(|_| core::iter::once(0..self.values.total).collect()),
+                output: actual.or(output.clone()),
+                simulated: output,
                 wrong: ElementSet::default(),
             });
         }
@@ -266,6 +322,7 @@ impl Run {
                 .collect(),
             values: self.values.clone(),
             coverage: coverage.unwrap_or_default(),
+            breakdown: self.breakdown.clone(),
             timing: performance::summary(self).map(performance::timing),
             blame,
             findings,
@@ -283,6 +340,7 @@ pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
         values: Values::default(),
         coverage: Coverage::default(),
         blame: vec![],
+        breakdown: None,
         timing: None,
         findings,
     }

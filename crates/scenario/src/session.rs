@@ -3,11 +3,12 @@
 use alloc::vec;
 
 use crate::data::Data;
+use crate::files::Files;
 use crate::fix::FixSearch;
 use crate::inspect::Replays;
 use crate::run::{Run, refusal};
 use crate::view::{Answer, Overview, Query};
-use crate::{Report, Scenario, inspect, messages, performance};
+use crate::{Finding, Report, Scenario, inspect, messages, performance};
 
 /// Where a run stands after a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +39,18 @@ pub fn run(text: &str) -> Report {
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
+        self.start_with(text, &Files::default());
+    }
+
+    /// Ends at once with a report of why the run cannot be, such as a file that cannot be read.
+    #[doc(hidden)]
+    pub fn refuse(&mut self, text: &str, finding: Finding) {
+        *self = Self { report: Some(refusal(&Scenario::salvage(text).0, vec![finding])), ..Self::default() };
+    }
+
+    /// As [`Self::start`], with tensors from files.
+    #[doc(hidden)]
+    pub fn start_with(&mut self, text: &str, files: &Files) {
         let earlier = self.run.take();
         *self = Self { data: self.data.take(), ..Self::default() };
         let (scenario, problems) = Scenario::salvage(text);
@@ -45,7 +58,7 @@ impl Session {
             self.report = Some(refusal(&scenario, problems));
             return;
         }
-        match Run::new(scenario.clone()) {
+        match Run::new(scenario.clone()).and_then(|run| run.with_files(files)) {
             Ok(run) => {
                 let run = self.run.insert(run);
                 earlier.into_iter().for_each(|earlier| run.follow(earlier));
@@ -58,8 +71,12 @@ impl Session {
     pub fn step(&mut self, budget: u64) -> Progress {
         let (Some(run), None) = (&mut self.run, &self.report) else { return Progress::Finished };
         if !run.is_finished() {
-            self.data.take_if(|data| data.problem != run.problem);
-            let done = run.advance(self.data.get_or_insert_with(|| Data::new(run.problem.clone())), budget);
+            let supplied = run.supplied();
+            self.data.take_if(|data| !data.serves(&run.problem, &supplied));
+            let done = run.advance(
+                self.data.get_or_insert_with(|| Data::with_supplied(run.problem.clone(), supplied)),
+                budget,
+            );
             if !run.is_finished() {
                 return Progress::Running(done);
             }
@@ -92,7 +109,7 @@ impl Session {
     #[doc(hidden)]
     pub fn overview(&self) -> Option<Overview> {
         let report = self.report.as_ref()?;
-        let Report { status, scenario, findings, values, coverage, blame, .. } = report.clone();
+        let Report { status, scenario, findings, values, coverage, blame, breakdown, .. } = report.clone();
         let completed = self.run.as_ref().is_some_and(|run| run.outcome.is_some());
         let (script, plan) = (messages::script(report), self.run.as_ref().map(inspect::plan));
         let performance = self.run.as_ref().and_then(performance::summary);
@@ -103,6 +120,7 @@ impl Session {
             values,
             coverage,
             blame,
+            breakdown,
             script,
             completed,
             plan,

@@ -47,7 +47,8 @@ impl Text {
     }
 
     /// Code or a name, which reads the same in every language.
-    pub(crate) fn code(code: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn code(code: impl fmt::Display) -> Self {
         Self::with(|_| format!("{code}"))
     }
 

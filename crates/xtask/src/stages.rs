@@ -79,7 +79,7 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
         return Ok(Outcome::Skipped(format!("{error:#}")));
     }
     shell
-        .line("cargo build -p ascend-device -p ascend-kernels -p ascend-reference -p ascend-scenario")
+        .line("cargo build -p ascend-device -p ascend-formats -p ascend-kernels -p ascend-reference -p ascend-scenario")
         .args(["--target", rust::BARE])
         .run()?;
     Ok(Outcome::Passed)

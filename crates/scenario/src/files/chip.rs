@@ -24,10 +24,13 @@ pub(super) fn is_platform_file(text: &str) -> bool {
 
 /// The known chip that the file names, or else one of its architecture.
 fn nearest_chip(ini: Ini) -> Option<(Chip, bool)> {
-    let value = |key| ini.get("version", key).map(|(value, _)| value.to_ascii_lowercase()).unwrap_or_default();
+    let value =
+        |key| ini.get("version", key).map(|(value, _)| value.to_ascii_lowercase()).unwrap_or_default();
     let (name, arch, compiler) = (value("SoC_version"), value("NpuArch"), value("CCEC_AIC_version"));
     let known = Chip::all().find(|chip| chip.name.eq_ignore_ascii_case(&name));
-    let kin = ARCHITECTURES.into_iter().find(|(number, version, _)| if arch.is_empty() { compiler.starts_with(version) } else { arch.ends_with(number) });
+    let kin = ARCHITECTURES.into_iter().find(|(number, version, _)| {
+        if arch.is_empty() { compiler.starts_with(version) } else { arch.ends_with(number) }
+    });
     known.map(|chip| (chip, true)).or_else(|| Some((Chip::named(kin?.2)?, false)))
 }
 
@@ -42,20 +45,40 @@ impl Import {
         let soc = quoted(ini.get("version", "SoC_version").map_or("?", |(soc, _)| soc));
         let Some((chip, is_known)) = nearest_chip(ini) else {
             let fact = match is_platform_file(&decoded) {
-                true => text!("its chip {soc} has no NpuArch or CCEC_AIC_version that is modelled.", "芯片 {soc} 的 NpuArch 或 CCEC_AIC_version 尚未建模。"),
-                false => Text::new("it has no SoC_version under [version].", "[version] 下没有 SoC_version。"),
+                true => text!(
+                    "its chip {soc} has no NpuArch or CCEC_AIC_version that is modelled.",
+                    "芯片 {soc} 的 NpuArch 或 CCEC_AIC_version 尚未建模。"
+                ),
+                false => {
+                    Text::new("it has no SoC_version under [version].", "[version] 下没有 SoC_version。")
+                }
             };
-            let hint = Text::new("Use a file from CANN's data/platform_config folder, such as Ascend910B3.ini.", "请使用 CANN 的 data/platform_config 目录下的文件，如 Ascend910B3.ini。");
+            let hint = Text::new(
+                "Use a file from CANN's data/platform_config folder, such as Ascend910B3.ini.",
+                "请使用 CANN 的 data/platform_config 目录下的文件，如 Ascend910B3.ini。",
+            );
             return Err(invalid_file(name, &fact, hint));
         };
-        Key::ALL.iter().filter(|key| key.field().group == Group::CustomChip).for_each(|key| self.scenario.unset(*key));
+        Key::ALL
+            .iter()
+            .filter(|key| key.field().group == Group::CustomChip)
+            .for_each(|key| self.scenario.unset(*key));
         self.scenario.edit(Key::Chip, Some(Value::Word(chip.name)));
 
         let (counts, sizes) = (|key| ini.get("SoCInfo", key), |key| ini.get("AICoreSpec", key));
         // On a coupled chip `vector_core_cnt` counts extra cores, which are not modelled.
-        let vector_cores = chip.arch.is_split().then(|| (Key::ChipAiv, "vector_core_cnt", counts("vector_core_cnt")));
-        let memories = [(Key::ChipUb, "ub_size"), (Key::ChipL1, "l1_size"), (Key::ChipL0a, "l0_a_size"), (Key::ChipL0b, "l0_b_size"), (Key::ChipL0c, "l0_c_size")];
-        let entries = [(Key::ChipAic, "ai_core_cnt", counts("cube_core_cnt").or(counts("ai_core_cnt")))].into_iter().chain(vector_cores);
+        let vector_cores =
+            chip.arch.is_split().then(|| (Key::ChipAiv, "vector_core_cnt", counts("vector_core_cnt")));
+        let memories = [
+            (Key::ChipUb, "ub_size"),
+            (Key::ChipL1, "l1_size"),
+            (Key::ChipL0a, "l0_a_size"),
+            (Key::ChipL0b, "l0_b_size"),
+            (Key::ChipL0c, "l0_c_size"),
+        ];
+        let entries = [(Key::ChipAic, "ai_core_cnt", counts("cube_core_cnt").or(counts("ai_core_cnt")))]
+            .into_iter()
+            .chain(vector_cores);
         let (mut custom, mut missing) = (Vec::<String>::new(), Vec::new());
         for (key, entry, found) in entries.chain(memories.map(|(key, entry)| (key, entry, sizes(entry)))) {
             let Some((value, line)) = found else {
@@ -65,23 +88,40 @@ impl Import {
             let mut changed = self.scenario.clone();
             changed.set(key, value).map_err(|refusal| bad_value(name, line, &refusal))?;
             // The 950's files give UB without its reserved part.
-            let is_reported_ub = key == Key::ChipUb && changed.chip().capacity(Memory::Ub) == chip.reported_ub();
+            let is_reported_ub =
+                key == Key::ChipUb && changed.chip().capacity(Memory::Ub) == chip.reported_ub();
             if changed.get(key) != self.scenario.get(key) && !is_reported_ub {
                 custom.push(format!("{}={}", key.name(), changed.integer(key)));
                 self.scenario = changed;
             }
         }
 
-        let (model, arch, custom, missing) = (chip.name, chip.arch.name(), custom.join(", "), missing.join(", "));
+        let (model, arch, custom, missing) =
+            (chip.name, chip.arch.name(), custom.join(", "), missing.join(", "));
         self.notes.push(match is_known {
             true => text!("The chip is {model}.", "芯片为 {model}。"),
-            false => text!("{soc} is not in the chip table; it is taken as {model}, of the same architecture ({arch}).", "芯片表中没有 {soc}，按同架构（{arch}）的 {model} 处理。"),
+            false => text!(
+                "{soc} is not in the chip table; it is taken as {model}, of the same architecture ({arch}).",
+                "芯片表中没有 {soc}，按同架构（{arch}）的 {model} 处理。"
+            ),
         });
-        self.notes.extend((!custom.is_empty()).then(|| text!("The file's own sizes are used: {custom}.", "使用文件中的规格：{custom}。")));
-        self.notes.extend((!missing.is_empty()).then(|| text!("Missing, and taken from {model}: {missing}.", "以下字段缺失，沿用 {model} 的值：{missing}。")));
-        if let Some((clock, _)) = sizes("cube_freq").filter(|(clock, _)| *clock != chip.megahertz.to_string()) {
+        self.notes.extend(
+            (!custom.is_empty())
+                .then(|| text!("The file's own sizes are used: {custom}.", "使用文件中的规格：{custom}。")),
+        );
+        self.notes.extend((!missing.is_empty()).then(|| {
+            text!(
+                "Missing, and taken from {model}: {missing}.",
+                "以下字段缺失，沿用 {model} 的值：{missing}。"
+            )
+        }));
+        if let Some((clock, _)) = sizes("cube_freq").filter(|(clock, _)| *clock != chip.megahertz.to_string())
+        {
             let (clock, used) = (quoted(clock), chip.megahertz);
-            self.notes.push(text!("Its cube_freq is {clock}, but estimates use {used} MHz.", "文件中的 cube_freq 为 {clock}，但耗时仍按 {used} MHz 估算。"));
+            self.notes.push(text!(
+                "Its cube_freq is {clock}, but estimates use {used} MHz.",
+                "文件中的 cube_freq 为 {clock}，但耗时仍按 {used} MHz 估算。"
+            ));
         }
         Ok(())
     }

@@ -50,19 +50,36 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
     let (name, bytes) = match what {
         Export::Zip => {
             let tensors = tensors(run, data)?;
-            let folder = |name: &str| if matches!(stem(name), "golden" | "output") { "output" } else { "input" };
-            let paths: Vec<String> = tensors.iter().map(|(spec, _)| format!("{}/{}.bin", folder(spec.name), stem(spec.name))).collect();
-            let entries: Vec<_> = paths.iter().map(String::as_str).zip(tensors.iter().map(|(_, bytes)| *bytes)).collect();
-            (format!("{kernel}.zip"), zip::write(&entries).ok_or(Text::new("The tensors are too large for one zip.", "张量过大，无法放入一个 zip 文件。"))?)
+            let folder =
+                |name: &str| if matches!(stem(name), "golden" | "output") { "output" } else { "input" };
+            let paths: Vec<String> = tensors
+                .iter()
+                .map(|(spec, _)| format!("{}/{}.bin", folder(spec.name), stem(spec.name)))
+                .collect();
+            let entries: Vec<_> =
+                paths.iter().map(String::as_str).zip(tensors.iter().map(|(_, bytes)| *bytes)).collect();
+            (
+                format!("{kernel}.zip"),
+                zip::write(&entries).ok_or(Text::new(
+                    "The tensors are too large for one zip.",
+                    "张量过大，无法放入一个 zip 文件。",
+                ))?,
+            )
         }
         Export::Npy(name) | Export::Raw(name) => {
             let tensors = tensors(run, data)?;
-            let Some((spec, bytes)) = tensors.iter().find(|(spec, _)| spec.name.eq_ignore_ascii_case(name)) else {
+            let Some((spec, bytes)) = tensors.iter().find(|(spec, _)| spec.name.eq_ignore_ascii_case(name))
+            else {
                 let names = tensors.iter().map(|(spec, _)| spec.name).collect::<Vec<_>>().join(", ");
-                return Err(crate::text::text!("There is no such tensor; the names are {names}.", "没有这个张量；可选：{names}。"));
+                return Err(crate::text::text!(
+                    "There is no such tensor; the names are {names}.",
+                    "没有这个张量；可选：{names}。"
+                ));
             };
             match what {
-                Export::Npy(_) => (format!("{}.npy", stem(spec.name)), npy::write(spec.dtype, &spec.shape, bytes)),
+                Export::Npy(_) => {
+                    (format!("{}.npy", stem(spec.name)), npy::write(spec.dtype, &spec.shape, bytes))
+                }
                 _ => (format!("{}.bin", stem(spec.name)), bytes.to_vec()),
             }
         }
@@ -76,7 +93,10 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
             ("tiling.json".into(), format!("{{\n{}\n}}\n", entries.join(",\n")).into())
         }
         Export::TilingBinary => {
-            let tiling = run.workload.cube_tiling().ok_or(Text::new("Only a matmul has a TCubeTiling.", "只有矩阵乘才有 TCubeTiling。"))?;
+            let tiling = run
+                .workload
+                .cube_tiling()
+                .ok_or(Text::new("Only a matmul has a TCubeTiling.", "只有矩阵乘才有 TCubeTiling。"))?;
             ("tiling.bin".into(), tiling.to_bytes().into())
         }
         Export::CoresCsv => ("cores.csv".into(), cores(run).into()),
@@ -84,10 +104,16 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
     Ok(ExportedFile { name, bytes })
 }
 
-fn tensors<'a>(run: &'a Run, data: Option<&'a Data>) -> Result<Vec<(crate::data::TensorSpec, &'a [u8])>, Text> {
+fn tensors<'a>(
+    run: &'a Run,
+    data: Option<&'a Data>,
+) -> Result<Vec<(crate::data::TensorSpec, &'a [u8])>, Text> {
     let simulated = run.outcome.as_ref().and_then(|outcome| outcome.simulated.as_ref());
     let Some((data, output)) = data.zip(simulated) else {
-        return Err(Text::new("The run has no values: it stopped early, or left them out.", "本次运行没有数值：提前中止，或未计算数值。"));
+        return Err(Text::new(
+            "The run has no values: it stopped early, or left them out.",
+            "本次运行没有数值：提前中止，或未计算数值。",
+        ));
     };
     let inputs = run.problem.inputs().into_iter().zip(data.inputs.iter().map(|bytes| &bytes[..]));
     let golden = crate::data::TensorSpec { name: "golden", ..run.problem.output() };
@@ -99,7 +125,9 @@ fn context(run: &Run) -> impl Iterator<Item = (&'static str, Value)> {
     let words = run.workload.tiling().into_iter().filter(|(_, value)| matches!(value, Value::Word(_)));
     let keys = [Key::Kernel, Key::Chip, Key::Dtype, Key::OutType, Key::TransA, Key::TransB, Key::Scheme];
     let keys = run.scenario.keys().filter(move |key| keys.contains(key));
-    keys.filter_map(|key| Some((key, run.scenario.get(key)?))).chain(words).map(|(key, value)| (key.name(), value))
+    keys.filter_map(|key| Some((key, run.scenario.get(key)?)))
+        .chain(words)
+        .map(|(key, value)| (key.name(), value))
 }
 
 /// The numbers that a host program passes to its kernel.
@@ -114,12 +142,18 @@ fn fields(run: &Run) -> Vec<(&'static str, Value)> {
 
 fn cpp(run: &Run) -> String {
     let about: Vec<String> = context(run).map(|(name, value)| format!("{name}={value}")).collect();
-    let mut fields: Vec<(String, String)> = fields(run).into_iter().map(|(name, value)| (name.into(), value.to_string())).collect();
+    let mut fields: Vec<(String, String)> =
+        fields(run).into_iter().map(|(name, value)| (name.into(), value.to_string())).collect();
     let declaration = if run.workload.cube_tiling().is_some() {
-        fields.extend(["batchM", "batchN", "singleBatchM", "singleBatchN"].map(|name| (name.into(), "1".into())));
+        fields.extend(
+            ["batchM", "batchN", "singleBatchM", "singleBatchN"].map(|name| (name.into(), "1".into())),
+        );
         "// transLength and the share* sizes, which Huawei's tiler also fills in, stay 0.\nTCubeTiling tiling{};".into()
     } else {
-        let derived = run.workload.derived().into_iter().filter(|formula| ["formerNum", "blockLength", "tailLength"].contains(&formula.name.as_str()));
+        let derived =
+            run.workload.derived().into_iter().filter(|formula| {
+                ["formerNum", "blockLength", "tailLength"].contains(&formula.name.as_str())
+            });
         fields.extend(derived.map(|formula| (formula.name, formula.value.to_string())));
         let members: String = fields.iter().map(|(name, _)| format!("    uint32_t {name};\n")).collect();
         format!("struct AddTiling {{\n{members}}};\n\nAddTiling tiling{{}};")

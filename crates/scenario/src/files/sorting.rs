@@ -33,7 +33,14 @@ pub fn check_size(path: &str, size: u64) -> Result<(), Finding> {
     }
     let (size, most) = (Grouped(size), Grouped(MAX_FILE_BYTES));
     let fact = text!("it has {size} bytes; the limit is {most}.", "文件有 {size} 字节，上限为 {most}。");
-    Err(invalid_file(path, &fact, Text::new("Values are computed for up to 2^26 elements in a tensor.", "数值计算最多支持每个张量 2^26 个元素。")))
+    Err(invalid_file(
+        path,
+        &fact,
+        Text::new(
+            "Values are computed for up to 2^26 elements in a tensor.",
+            "数值计算最多支持每个张量 2^26 个元素。",
+        ),
+    ))
 }
 
 fn stem_and_extension(path: &str) -> (String, String) {
@@ -45,15 +52,23 @@ fn stem_and_extension(path: &str) -> (String, String) {
 /// The tensor that a file's name stands for, also with the ` (1)` or ` - 副本` that a copy gets.
 fn tensor_of(path: &str) -> Option<(Role, &'static str)> {
     let (stem, extension) = stem_and_extension(path);
-    let stem = stem.split(|c: char| !c.is_ascii() || " (".contains(c)).map(|part| part.trim_matches(['_', '-'])).find(|part| !part.is_empty())?;
-    let known = STEMS.iter().find(|(stems, ..)| stems.contains(&stem)).filter(|_| extension == "bin" || extension == "npy");
+    let stem = stem
+        .split(|c: char| !c.is_ascii() || " (".contains(c))
+        .map(|part| part.trim_matches(['_', '-']))
+        .find(|part| !part.is_empty())?;
+    let known = STEMS
+        .iter()
+        .find(|(stems, ..)| stems.contains(&stem))
+        .filter(|_| extension == "bin" || extension == "npy");
     known.map(|(_, role, tensor)| (*role, *tensor))
 }
 
 /// Whether a file that came inside a folder, or among others, may be of use. The rest need not be read.
 pub fn is_worth_reading(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
-    tensor_of(path).is_some() || ["ini", "log"].contains(&extension.as_str()) || (stem.contains("tiling") && ["bin", "json", "txt"].contains(&extension.as_str()))
+    tensor_of(path).is_some()
+        || ["ini", "log"].contains(&extension.as_str())
+        || (stem.contains("tiling") && ["bin", "json", "txt"].contains(&extension.as_str()))
 }
 
 impl Import {
@@ -71,28 +86,50 @@ impl Import {
                 has_read |= self.other_file(&path, &bytes, is_alone)?;
                 continue;
             };
-            if let Some((_, _, other, _)) = tensors.iter().find(|known| (known.0, known.1) == (role, tensor)) {
+            if let Some((_, _, other, _)) = tensors.iter().find(|known| (known.0, known.1) == (role, tensor))
+            {
                 let (other, this) = (quoted(other), quoted(&path));
-                let fact = text!("{other} and {this} stand for the same tensor.", "{other} 和 {this} 对应同一个张量。");
-                return Err(invalid_file(&path, &fact, Text::new("Drop one sample at a time.", "请一次只拖入一个样例。")));
+                let fact = text!(
+                    "{other} and {this} stand for the same tensor.",
+                    "{other} 和 {this} 对应同一个张量。"
+                );
+                return Err(invalid_file(
+                    &path,
+                    &fact,
+                    Text::new("Drop one sample at a time.", "请一次只拖入一个样例。"),
+                ));
             }
             tensors.push((role, tensor, path, bytes));
         }
         if tensors.is_empty() && !has_read {
-            let message = Text::new("None of these files is a tensor, a tiling or a chip.", "这些文件中没有张量、Tiling 或芯片配置。");
+            let message = Text::new(
+                "None of these files is a tensor, a tiling or a chip.",
+                "这些文件中没有张量、Tiling 或芯片配置。",
+            );
             return Err(Finding::new(crate::Code::InvalidFile, message, name_hint()));
         }
         if let Some((_, input, ..)) = tensors.iter().find(|(role, ..)| *role == Role::Input) {
             self.require_kernel(if ["x", "y"].contains(input) { Kernel::Add } else { Kernel::Matmul });
         }
         let output = crate::data::problem(&self.scenario).output().name;
-        self.tensors(tensors.into_iter().map(|(role, tensor, path, bytes)| (role, if tensor.is_empty() { output } else { tensor }.into(), path, bytes)).collect())
+        self.tensors(
+            tensors
+                .into_iter()
+                .map(|(role, tensor, path, bytes)| {
+                    (role, if tensor.is_empty() { output } else { tensor }.into(), path, bytes)
+                })
+                .collect(),
+        )
     }
 
     /// Returns whether the file held anything.
     fn other_file(&mut self, path: &str, bytes: &[u8], must_hold_something: bool) -> Result<bool, Finding> {
         let extension = stem_and_extension(path).1;
-        if npy::is_npy(bytes) || (extension == "bin" && bytes.len() != TCubeTiling::BYTES && !stem_and_extension(path).0.contains("tiling")) {
+        if npy::is_npy(bytes)
+            || (extension == "bin"
+                && bytes.len() != TCubeTiling::BYTES
+                && !stem_and_extension(path).0.contains("tiling"))
+        {
             let fact = Text::new("its name does not say which tensor it is.", "从文件名看不出它是哪个张量。");
             return Err(invalid_file(path, &fact, name_hint()));
         }
@@ -110,7 +147,11 @@ impl Import {
     pub(super) fn require_kernel(&mut self, kernel: Kernel) {
         if (self.scenario.kernel() == Kernel::Add) != (kernel == Kernel::Add) {
             let mut changed = Scenario::new(kernel);
-            for key in self.scenario.keys().filter(|key| key.name().starts_with("chip") && self.scenario.is_set(*key)) {
+            for key in self
+                .scenario
+                .keys()
+                .filter(|key| key.name().starts_with("chip") && self.scenario.is_set(*key))
+            {
                 changed.edit(key, self.scenario.get(key));
             }
             let name = kernel.name();

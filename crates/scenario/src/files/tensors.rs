@@ -24,15 +24,27 @@ impl Import {
             } else {
                 (None, bytes)
             };
-            read.push(TensorFile { role, tensor: tensor.trim().to_ascii_lowercase(), file_name: base_name(&path).into(), stated, bytes: Rc::new(bytes) });
+            read.push(TensorFile {
+                role,
+                tensor: tensor.trim().to_ascii_lowercase(),
+                file_name: base_name(&path).into(),
+                stated,
+                bytes: Rc::new(bytes),
+            });
         }
         // Inputs come last, and so have the last word; a file that disagrees with them is then named.
         let before = self.scenario.clone();
         for is_input in [false, true] {
-            read.iter().filter(|file| (file.role == Role::Input) == is_input).try_for_each(|file| self.adopt(file))?;
+            read.iter()
+                .filter(|file| (file.role == Role::Input) == is_input)
+                .try_for_each(|file| self.adopt(file))?;
         }
-        let changed = self.scenario.keys().filter(|key| self.scenario.get(*key) != before.get(*key) && key.field().group == crate::Group::Problem);
-        let changed: Vec<String> = changed.filter_map(|key| Some(alloc::format!("{}={}", key.name(), self.scenario.get(key)?))).collect();
+        let changed = self.scenario.keys().filter(|key| {
+            self.scenario.get(*key) != before.get(*key) && key.field().group == crate::Group::Problem
+        });
+        let changed: Vec<String> = changed
+            .filter_map(|key| Some(alloc::format!("{}={}", key.name(), self.scenario.get(key)?)))
+            .collect();
         if !changed.is_empty() {
             let changed = changed.join(", ");
             self.notes.push(text!("The files set {changed}.", "已按文件设置 {changed}。"));
@@ -40,13 +52,22 @@ impl Import {
 
         let problem = data::problem(&self.scenario);
         for file in read {
-            spec_for(&file, &problem).ok_or_else(|| no_such_tensor(&file, &problem)).and_then(|spec| check_fit(&file, &spec))?;
+            spec_for(&file, &problem)
+                .ok_or_else(|| no_such_tensor(&file, &problem))
+                .and_then(|spec| check_fit(&file, &spec))?;
             self.files.tensors.retain(|old| (old.role, &old.tensor) != (file.role, &file.tensor));
             self.files.tensors.push(file);
         }
-        for stale in self.files.tensors.extract_if(.., |old| spec_for(old, &problem).is_some_and(|spec| check_fit(old, &spec).is_err())) {
+        for stale in self
+            .files
+            .tensors
+            .extract_if(.., |old| spec_for(old, &problem).is_some_and(|spec| check_fit(old, &spec).is_err()))
+        {
             let name = quoted(&stale.file_name);
-            self.notes.push(text!("{name} no longer fits, and is not used.", "{name} 与新的形状或类型不符，已不再使用。"));
+            self.notes.push(text!(
+                "{name} no longer fits, and is not used.",
+                "{name} 与新的形状或类型不符，已不再使用。"
+            ));
         }
         Ok(self)
     }
@@ -69,18 +90,30 @@ impl Import {
                 _ => None,
             };
             if is_add {
-                let shape = if shape.is_empty() { "1".into() } else { Value::Shape(shape.clone()).to_string() };
+                let shape =
+                    if shape.is_empty() { "1".into() } else { Value::Shape(shape.clone()).to_string() };
                 settings.extend([(Key::Dtype, dtype.clone()), (Key::Shape, shape)]);
             } else if let Some(axes) = axes {
                 let has_out_type = scenario.kernel() == Kernel::Matmul && dtype != "int32";
-                let type_key = if file.role == Role::Input { Some(Key::Dtype) } else { has_out_type.then_some(Key::OutType) };
+                let type_key = if file.role == Role::Input {
+                    Some(Key::Dtype)
+                } else {
+                    has_out_type.then_some(Key::OutType)
+                };
                 settings.extend(type_key.map(|key| (key, dtype.clone())));
-                settings.extend(axes.into_iter().zip(shape).filter(|_| shape.len() == 2).map(|(key, extent)| (key, extent.to_string())));
+                settings.extend(
+                    axes.into_iter()
+                        .zip(shape)
+                        .filter(|_| shape.len() == 2)
+                        .map(|(key, extent)| (key, extent.to_string())),
+                );
             }
         }
         for (key, value) in settings {
             if scenario.get(key).is_none_or(|present| present.to_string() != value) {
-                scenario.set(key, &value).map_err(|refusal| super::bad_value(&file.file_name, 0, &refusal))?;
+                scenario
+                    .set(key, &value)
+                    .map_err(|refusal| super::bad_value(&file.file_name, 0, &refusal))?;
             }
         }
         Ok(())
@@ -90,7 +123,10 @@ impl Import {
 impl Files {
     /// The bytes that stand for `tensor` in this role.
     pub(crate) fn get(&self, role: Role, tensor: &str) -> Option<Rc<Vec<u8>>> {
-        self.tensors.iter().find(|file| file.role == role && file.tensor == tensor).map(|file| file.bytes.clone())
+        self.tensors
+            .iter()
+            .find(|file| file.role == role && file.tensor == tensor)
+            .map(|file| file.bytes.clone())
     }
 
     /// The files that `problem` has tensors for.
@@ -98,7 +134,10 @@ impl Files {
     /// # Errors
     /// One of them has another size or type.
     pub(crate) fn for_problem(&self, problem: &Problem) -> Result<Self, Finding> {
-        let used = self.tensors.iter().filter_map(|file| Some(check_fit(file, &spec_for(file, problem)?).map(|()| file.clone())));
+        let used = self
+            .tensors
+            .iter()
+            .filter_map(|file| Some(check_fit(file, &spec_for(file, problem)?).map(|()| file.clone())));
         Ok(Self { tensors: used.collect::<Result<_, _>>()?, notes: self.notes.clone() })
     }
 
@@ -107,9 +146,13 @@ impl Files {
         let mut message = self.notes.iter().fold(Text::default(), |all, note| all.then(note));
         let mut hint = Text::new("Check these against your host program.", "请对照 Host 程序核对以上内容。");
         if !self.tensors.is_empty() {
-            let names = self.tensors.iter().map(|file| quoted(&file.file_name)).collect::<Vec<_>>().join(", ");
+            let names =
+                self.tensors.iter().map(|file| quoted(&file.file_name)).collect::<Vec<_>>().join(", ");
             message = message.then(&text!("This run depends on {names}.", "本次运行依赖文件 {names}。"));
-            hint = Text::new("A link cannot carry files: send them along with it.", "链接无法携带文件，请把文件一并发送。");
+            hint = Text::new(
+                "A link cannot carry files: send them along with it.",
+                "链接无法携带文件，请把文件一并发送。",
+            );
             let has = |role| self.get(role, problem.output().name).is_some();
             let has_inputs = problem.inputs().iter().all(|input| self.get(Role::Input, input.name).is_some());
             if !has_inputs && has(Role::Golden) != has(Role::Actual) {
@@ -131,44 +174,85 @@ fn spec_for(file: &TensorFile, problem: &Problem) -> Option<TensorSpec> {
 fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
     let inputs = problem.inputs().iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ");
     let (tensor, output) = (quoted(&file.tensor), problem.output().name);
-    let kind = if file.role == Role::Input { Text::new("input", "输入") } else { Text::new("output", "输出") };
+    let kind =
+        if file.role == Role::Input { Text::new("input", "输入") } else { Text::new("output", "输出") };
     let fact = text!("this kernel has no {kind} {tensor}.", "该核函数没有名为 {tensor} 的{kind}。"; kind);
-    invalid_file(&file.file_name, &fact, text!("Its inputs are {inputs}, and its output is {output}.", "它的输入是 {inputs}，输出是 {output}。"))
+    invalid_file(
+        &file.file_name,
+        &fact,
+        text!(
+            "Its inputs are {inputs}, and its output is {output}.",
+            "它的输入是 {inputs}，输出是 {output}。"
+        ),
+    )
 }
 
 fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
-    let (size, tensor, dtype, shape) = (file.bytes.len() as u64, spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
+    let (size, tensor, dtype, shape) =
+        (file.bytes.len() as u64, spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
     let fits_size = spec.elements().checked_mul(spec.dtype.size()) == Some(size);
     let squeezed = |shape: &[u64]| shape.iter().copied().filter(|extent| *extent != 1).collect::<Vec<_>>();
     let fact = match &file.stated {
         // A flattened array says nothing of its axes.
-        Some((held, extents)) if fits_size && held == dtype && (extents.len() == 1 || spec.shape.len() == 1 || squeezed(extents) == squeezed(&spec.shape)) => return Ok(()),
+        Some((held, extents))
+            if fits_size
+                && held == dtype
+                && (extents.len() == 1
+                    || spec.shape.len() == 1
+                    || squeezed(extents) == squeezed(&spec.shape)) =>
+        {
+            return Ok(());
+        }
         None if fits_size => return Ok(()),
         Some((held, extents)) => {
             let extents = Value::Shape(extents.clone());
-            text!("it holds {extents} of {held}, but {tensor} is {shape} of {dtype}.", "文件是 {extents} 的 {held}，而 {tensor} 应为 {shape} 的 {dtype}。")
+            text!(
+                "it holds {extents} of {held}, but {tensor} is {shape} of {dtype}.",
+                "文件是 {extents} 的 {held}，而 {tensor} 应为 {shape} 的 {dtype}。"
+            )
         }
         None => {
-            let (bytes, halves, floats, needed) = (Grouped(size), Grouped(size / 2), Grouped(size / 4), Grouped(spec.elements()));
+            let (bytes, halves, floats, needed) =
+                (Grouped(size), Grouped(size / 2), Grouped(size / 4), Grouped(spec.elements()));
             let readings = match size % 4 {
                 _ if size == 0 => Text::new("the file is empty", "文件为空"),
-                0 => text!("{bytes} bytes is {halves} halves or {floats} floats", "{bytes} 字节相当于 {halves} 个 half 或 {floats} 个 float"),
+                0 => text!(
+                    "{bytes} bytes is {halves} halves or {floats} floats",
+                    "{bytes} 字节相当于 {halves} 个 half 或 {floats} 个 float"
+                ),
                 2 => text!("{bytes} bytes is {halves} halves", "{bytes} 字节相当于 {halves} 个 half"),
-                _ => text!("{bytes} bytes is no whole number of halves or floats", "{bytes} 字节不是整数个 half 或 float"),
+                _ => text!(
+                    "{bytes} bytes is no whole number of halves or floats",
+                    "{bytes} 字节不是整数个 half 或 float"
+                ),
             };
             text!("{readings}; the shape needs {needed} of {dtype} for {tensor}.", "{readings}；按形状，{tensor} 需要 {needed} 个 {dtype}。"; readings)
         }
     };
-    let hint = Text::new("Set the dtype and the shape to those of the files, or leave this file out.", "请把数据类型和形状设为与文件一致，或不使用该文件。");
+    let hint = Text::new(
+        "Set the dtype and the shape to those of the files, or leave this file out.",
+        "请把数据类型和形状设为与文件一致，或不使用该文件。",
+    );
     Err(invalid_file(&file.file_name, &fact, hint))
 }
 
 fn npy_error(path: &str, error: npy::Error) -> Finding {
     let save_again = Text::new("Write it again with numpy.save.", "请用 numpy.save 重新保存。");
     let (fact, hint) = match error {
-        npy::Error::NotNpy => (Text::new("it is no .npy file.", "它不是 .npy 文件。"), Text::new("If it holds raw values, name it .bin.", "如果是原始数据，请把扩展名改为 .bin。")),
-        npy::Error::Version(version) => (text!("it is .npy version {version}; versions 1 to 3 are read.", "它的 .npy 版本为 {version}，只支持 1 到 3。"), save_again),
-        npy::Error::Header => (Text::new("its .npy header is damaged.", "它的 .npy 文件头已损坏。"), save_again),
+        npy::Error::NotNpy => (
+            Text::new("it is no .npy file.", "它不是 .npy 文件。"),
+            Text::new("If it holds raw values, name it .bin.", "如果是原始数据，请把扩展名改为 .bin。"),
+        ),
+        npy::Error::Version(version) => (
+            text!(
+                "it is .npy version {version}; versions 1 to 3 are read.",
+                "它的 .npy 版本为 {version}，只支持 1 到 3。"
+            ),
+            save_again,
+        ),
+        npy::Error::Header => {
+            (Text::new("its .npy header is damaged.", "它的 .npy 文件头已损坏。"), save_again)
+        }
         npy::Error::DType(descr) => {
             let name = quoted(match descr.trim_start_matches(['<', '>']) {
                 "f8" => "float64",
@@ -176,13 +260,25 @@ fn npy_error(path: &str, error: npy::Error) -> Finding {
                 _ => &descr,
             });
             (
-                text!("its type is {name}, which no kernel here takes.", "它的数据类型是 {name}，这里的核函数都不支持。"),
-                Text::new("Convert it with astype to float32, float16, int32, int16 or int8.", "请用 astype 转换为 float32、float16、int32、int16 或 int8。"),
+                text!(
+                    "its type is {name}, which no kernel here takes.",
+                    "它的数据类型是 {name}，这里的核函数都不支持。"
+                ),
+                Text::new(
+                    "Convert it with astype to float32, float16, int32, int16 or int8.",
+                    "请用 astype 转换为 float32、float16、int32、int16 或 int8。",
+                ),
             )
         }
         npy::Error::Size { claimed, present } => {
             let (claimed, present) = (Grouped(claimed), Grouped(present));
-            (text!("its header claims {claimed} bytes of data, but {present} follow.", "文件头声明有 {claimed} 字节数据，实际只有 {present} 字节。"), save_again)
+            (
+                text!(
+                    "its header claims {claimed} bytes of data, but {present} follow.",
+                    "文件头声明有 {claimed} 字节数据，实际只有 {present} 字节。"
+                ),
+                save_again,
+            )
         }
     };
     invalid_file(path, &fact, hint)

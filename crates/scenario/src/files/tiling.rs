@@ -10,7 +10,8 @@ use crate::text::{Text, quoted, text};
 use crate::{Finding, Kernel, Key, Scenario};
 
 /// Fields of `TCubeTiling` that say nothing about how the work is cut.
-const BOOKKEEPING: &[&str] = &["translength", "share", "used", "depthal1", "depthbl1", "ratio", "layoutinfo", "mxtype", "batch"];
+const BOOKKEEPING: &[&str] =
+    &["translength", "share", "used", "depthal1", "depthbl1", "ratio", "layoutinfo", "mxtype", "batch"];
 
 /// The scenario key for a name in a tiling.
 fn key_for(name: &str) -> Option<Key> {
@@ -22,19 +23,32 @@ fn key_for(name: &str) -> Option<Key> {
 }
 
 fn is_binary(bytes: &[u8]) -> bool {
-    bytes.len() == TCubeTiling::BYTES && ascend_formats::text::decode(bytes).is_none_or(|text| assignments::read(&text).is_empty()) && bytes.contains(&0)
+    bytes.len() == TCubeTiling::BYTES
+        && ascend_formats::text::decode(bytes).is_none_or(|text| assignments::read(&text).is_empty())
+        && bytes.contains(&0)
 }
 
 pub(super) fn holds_a_tiling(bytes: &[u8]) -> bool {
-    let is_tiling_field = |found: &Assignment| key_for(&found.name).is_some_and(|key| key.field().is_tiling());
-    is_binary(bytes) || ascend_formats::text::decode(bytes).is_some_and(|text| assignments::read(&text).iter().any(is_tiling_field))
+    let is_tiling_field =
+        |found: &Assignment| key_for(&found.name).is_some_and(|key| key.field().is_tiling());
+    is_binary(bytes)
+        || ascend_formats::text::decode(bytes)
+            .is_some_and(|text| assignments::read(&text).iter().any(is_tiling_field))
 }
 
 fn from_struct(bytes: &[u8]) -> Option<Vec<Assignment>> {
     let bytes = bytes.first_chunk().filter(|_| is_binary(bytes))?;
-    let field = |name: &str, value: u32| Assignment { name: name.into(), value: (value as i32).to_string(), line: 0 };
-    let batches = [("batchM", 22), ("batchN", 23), ("BatchNum", 48)].map(|(name, index)| field(name, u32::from_le_bytes(bytes.as_chunks().0[index])));
-    Some(TCubeTiling::from_bytes(bytes).fields_mut().map(|(_, name, value)| field(name, *value)).chain(batches).collect())
+    let field =
+        |name: &str, value: u32| Assignment { name: name.into(), value: (value as i32).to_string(), line: 0 };
+    let batches = [("batchM", 22), ("batchN", 23), ("BatchNum", 48)]
+        .map(|(name, index)| field(name, u32::from_le_bytes(bytes.as_chunks().0[index])));
+    Some(
+        TCubeTiling::from_bytes(bytes)
+            .fields_mut()
+            .map(|(_, name, value)| field(name, *value))
+            .chain(batches)
+            .collect(),
+    )
 }
 
 impl Import {
@@ -48,13 +62,17 @@ impl Import {
             None => assignments::read(&decode(name, bytes)?),
         };
         // A whole report says what ran more exactly than its fields do.
-        if let Some(Ok(scenario)) = found.iter().find(|field| field.name == "scenario").map(|field| Scenario::parse(&field.value)) {
+        if let Some(Ok(scenario)) =
+            found.iter().find(|field| field.name == "scenario").map(|field| Scenario::parse(&field.value))
+        {
             self.scenario = scenario;
             return Ok(());
         }
         let mut fields = self.last_tiling(name, &found)?;
         let has = |fields: &[(Key, &Assignment)], key| fields.iter().any(|field| field.0 == key);
-        let Some(kernel) = fields.iter().find(|(key, _)| key.field().is_tiling()).map(|(key, _)| key.field().kernels) else {
+        let Some(kernel) =
+            fields.iter().find(|(key, _)| key.field().is_tiling()).map(|(key, _)| key.field().kernels)
+        else {
             let fact = Text::new("it holds no tiling field.", "其中没有任何 Tiling 字段。");
             let hint = Text::new(
                 "CANN logs a tiling with ASCEND_GLOBAL_LOG_LEVEL=1 and ASCEND_SLOG_PRINT_TO_STDOUT=1. Lines such as baseM = 128 or tileLength = 2048 work too.",
@@ -65,24 +83,35 @@ impl Import {
         self.require_kernel(if kernel.contains(&Kernel::Add) { Kernel::Add } else { Kernel::Matmul });
         self.scenario.unpin_all();
 
-        if let Some(&(_, ka)) = fields.iter().find(|(key, _)| *key == Key::Ka).filter(|_| !has(&fields, Key::K)) {
+        if let Some(&(_, ka)) =
+            fields.iter().find(|(key, _)| *key == Key::Ka).filter(|_| !has(&fields, Key::K))
+        {
             fields.push((Key::K, ka));
         }
         if has(&fields, Key::TileNum) && !has(&fields, Key::Scheme) {
             if found.iter().any(|field| field.name.eq_ignore_ascii_case("lastTileLength")) {
                 fields.retain(|(key, _)| *key != Key::TileNum);
-                self.notes.push(Text::new("Beside lastTileLength, tileNum follows from tileLength, so it is not pinned.", "有 lastTileLength 时，tileNum 可由 tileLength 推出，因此未固定。"));
+                self.notes.push(Text::new(
+                    "Beside lastTileLength, tileNum follows from tileLength, so it is not pinned.",
+                    "有 lastTileLength 时，tileNum 可由 tileLength 推出，因此未固定。",
+                ));
             } else {
                 self.scenario.set(Key::Scheme, "even")?;
-                self.notes.push(Text::new("tileNum is taken as the official course counts it, with scheme=even.", "tileNum 按官方课程的口径理解，并使用 scheme=even。"));
+                self.notes.push(Text::new(
+                    "tileNum is taken as the official course counts it, with scheme=even.",
+                    "tileNum 按官方课程的口径理解，并使用 scheme=even。",
+                ));
             }
         }
         // Whether a key applies depends on those declared before it.
         for (key, field) in Key::ALL.iter().filter_map(|key| fields.iter().find(|field| field.0 == *key)) {
             // Ka, Kb and singleCoreK follow K, unless they are wrong.
-            let follows_k = matches!(key, Key::Ka | Key::Kb | Key::SingleCoreK) && self.scenario.integer(Key::K).to_string() == field.value;
+            let follows_k = matches!(key, Key::Ka | Key::Kb | Key::SingleCoreK)
+                && self.scenario.integer(Key::K).to_string() == field.value;
             if !follows_k {
-                self.scenario.set(*key, &field.value).map_err(|refusal| bad_value(name, field.line, &refusal))?;
+                self.scenario
+                    .set(*key, &field.value)
+                    .map_err(|refusal| bad_value(name, field.line, &refusal))?;
             }
         }
         self.explain_gaps(name, &fields, &found);
@@ -90,20 +119,37 @@ impl Import {
     }
 
     /// The known fields. A log can hold many tilings; a field that comes again begins the next.
-    fn last_tiling<'a>(&mut self, name: &str, found: &'a [Assignment]) -> Result<Vec<(Key, &'a Assignment)>, Finding> {
+    fn last_tiling<'a>(
+        &mut self,
+        name: &str,
+        found: &'a [Assignment],
+    ) -> Result<Vec<(Key, &'a Assignment)>, Finding> {
         let (mut fields, mut tilings) = (Vec::<(Key, &Assignment)>::new(), 1);
         for field in found {
-            if field.name.to_ascii_lowercase().starts_with("batch") && !["0", "1"].contains(&field.value.as_str()) {
+            if field.name.to_ascii_lowercase().starts_with("batch")
+                && !["0", "1"].contains(&field.value.as_str())
+            {
                 let (field, value) = (quoted(&field.name), quoted(&field.value));
-                let fact = text!("{field} is {value}, and batch matmul is not modelled.", "{field} 为 {value}，而批量矩阵乘尚未建模。");
-                return Err(invalid_file(name, &fact, Text::new("Give the tiling of one matrix.", "请提供单个矩阵的 Tiling。")));
+                let fact = text!(
+                    "{field} is {value}, and batch matmul is not modelled.",
+                    "{field} 为 {value}，而批量矩阵乘尚未建模。"
+                );
+                return Err(invalid_file(
+                    name,
+                    &fact,
+                    Text::new("Give the tiling of one matrix.", "请提供单个矩阵的 Tiling。"),
+                ));
             }
             let Some(key) = key_for(&field.name) else { continue };
             match fields.iter().find(|known| known.0 == key) {
                 // Too few fields for a tiling came between the two, so this is a contradiction.
                 Some((_, earlier)) if fields.len() < 10 && earlier.value != field.value => {
-                    let (key, lines) = (key.name(), [earlier.line, field.line].map(|line| line.to_string()).join(", "));
-                    let fact = text!("{key} has two values, in lines {lines}.", "{key} 有两个不同的值，分别在第 {lines} 行。");
+                    let (key, lines) =
+                        (key.name(), [earlier.line, field.line].map(|line| line.to_string()).join(", "));
+                    let fact = text!(
+                        "{key} has two values, in lines {lines}.",
+                        "{key} 有两个不同的值，分别在第 {lines} 行。"
+                    );
                     return Err(invalid_file(name, &fact, Text::new("Keep one of them.", "请只保留一个。")));
                 }
                 Some(_) if fields.len() < 10 => continue,
@@ -113,7 +159,10 @@ impl Import {
             fields.push((key, field));
         }
         if tilings > 1 {
-            self.notes.push(text!("The file holds {tilings} tilings; the last is used.", "文件中有 {tilings} 份 Tiling，使用最后一份。"));
+            self.notes.push(text!(
+                "The file holds {tilings} tilings; the last is used.",
+                "文件中有 {tilings} 份 Tiling，使用最后一份。"
+            ));
         }
         Ok(fields)
     }
@@ -122,12 +171,21 @@ impl Import {
         let (name, count, scenario) = (quoted(super::base_name(name)), fields.len(), &self.scenario);
         self.notes.push(text!("Read {count} fields from {name}.", "已从 {name} 读取 {count} 个字段。"));
         let missing = || scenario.keys().filter(|key| fields.iter().all(|field| field.0 != *key));
-        let is_choice = |key: &Key| key.field().is_tiling() && !matches!(key, Key::TileNum | Key::Ka | Key::Kb | Key::SingleCoreK);
+        let is_choice = |key: &Key| {
+            key.field().is_tiling() && !matches!(key, Key::TileNum | Key::Ka | Key::Kb | Key::SingleCoreK)
+        };
         let auto: Vec<&str> = missing().filter(is_choice).map(Key::name).collect();
-        let kept = missing().filter(|key| key.field().group == crate::Group::Problem || matches!(key, Key::Chip | Key::Scheme));
-        let kept: Vec<String> = kept.filter_map(|key| Some(alloc::format!("{}={}", key.name(), scenario.get(key)?))).collect();
-        let is_unknown = |field: &&Assignment| key_for(&field.name).is_none() && !BOOKKEEPING.iter().any(|part| field.name.to_ascii_lowercase().contains(part));
-        let unknown: Vec<String> = found.iter().filter(is_unknown).take(8).map(|field| quoted(&field.name)).collect();
+        let kept = missing().filter(|key| {
+            key.field().group == crate::Group::Problem || matches!(key, Key::Chip | Key::Scheme)
+        });
+        let kept: Vec<String> =
+            kept.filter_map(|key| Some(alloc::format!("{}={}", key.name(), scenario.get(key)?))).collect();
+        let is_unknown = |field: &&Assignment| {
+            key_for(&field.name).is_none()
+                && !BOOKKEEPING.iter().any(|part| field.name.to_ascii_lowercase().contains(part))
+        };
+        let unknown: Vec<String> =
+            found.iter().filter(is_unknown).take(8).map(|field| quoted(&field.name)).collect();
 
         let (auto, kept, unknown) = (auto.join(", "), kept.join(", "), unknown.join(", "));
         let notes = [

@@ -54,7 +54,7 @@ pub(super) fn summary(launch: &Launch, chip: &Chip) -> Text {
     kind.then(&fit)
 }
 
-pub(super) fn table(run: &Run, blocks: &Range<u32>) -> CoreTable {
+pub(crate) fn table(run: &Run, blocks: &Range<u32>) -> CoreTable {
     let roles = run.workload.launch().kind.roles(&run.chip);
     let blocks =
         (blocks.start..blocks.end.min(run.workload.launch().num_blocks).min(1 << 16)).take(MAX_BLOCKS_LISTED);

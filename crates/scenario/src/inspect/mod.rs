@@ -9,6 +9,7 @@ mod story;
 
 use alloc::{format, string::String, vec::Vec};
 
+pub(crate) use self::cores::table as core_table;
 pub(crate) use self::replay::Replays;
 use crate::Text;
 use crate::data::{Data, Operation};
@@ -46,6 +47,7 @@ pub(crate) fn answer(run: &Run, data: Option<&Data>, replays: &mut Replays, quer
     match query {
         Query::Timeline(window) => replays.recordings.timeline(run, window),
         Query::ChromeTrace => replays.recordings.chrome_trace(run),
+        Query::Export(what) => Answer::File(crate::files::export(run, data, what)),
         Query::Story(index) => story::story(run, data, replays, *index),
         Query::Steps { block, from } => steps::steps(run, inputs, replays, *block, *from),
         Query::Raster(window) => Answer::Raster(raster::draw(run, window)),
@@ -72,7 +74,7 @@ fn tiler_notice(run: &Run) -> Text {
 fn host_calls(run: &Run, launch_line: &str) -> Vec<String> {
     let mut uploads: Vec<(&str, u64)> =
         run.problem.inputs().iter().map(|spec| (spec.name, spec.bytes())).collect();
-    uploads.extend(Some(("tiling", run.workload.tiling_bytes())).filter(|(_, bytes)| *bytes > 0));
+    uploads.extend(run.workload.cube_tiling().map(|_| ("tiling", ascend_device::TCubeTiling::BYTES as u64)));
     let output = run.problem.output();
     let (out, out_bytes) = (output.name, output.bytes());
     let allocations = || uploads.iter().copied().chain([(out, out_bytes)]);

@@ -7,7 +7,7 @@ use ascend_device::record::Writes;
 use crate::data::TensorSpec;
 use crate::text::{Grouped, Text, text};
 use crate::view::Script;
-use crate::{Blame, Code, Finding, Report, Status, Values, Verdict};
+use crate::{Blame, Breakdown, Code, Finding, Report, Status, Values, Verdict};
 
 /// Elements that were never written, or written twice.
 pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
@@ -67,6 +67,22 @@ pub(crate) fn idle_cores(busy: u32, cores: u32) -> Finding {
         ),
         Text::new("Spread the work over more cores.", "请把任务分给更多的核。"),
     )
+}
+
+/// For a real device's output with wrong elements. It is only a warning while the samples' script would pass it.
+pub(crate) fn device_mismatch(breakdown: &Breakdown, values: &Values) -> Finding {
+    let fact = Text::new("The device's output differs from the reference.", "上板输出与真值不一致。");
+    let hint = Text::new(
+        "The places are those of this tiling, so make sure that it is the one that ran. Then look at what the kernel does differently there.",
+        "以上位置按当前 Tiling 划分，请先确认它就是上板时使用的 Tiling，再检查核函数在这些位置的特殊处理。",
+    );
+    let mut finding = Finding::new(Code::DeviceMismatch, fact.then(&breakdown.summary), hint);
+    (finding.count, finding.element) =
+        (values.mismatches, values.first_mismatches.first().map(|mismatch| mismatch.index));
+    if values.verdict == Verdict::Pass {
+        finding.severity = crate::Severity::Warning;
+    }
+    finding
 }
 
 /// For a run whose values fail although no check found a cause.

@@ -7,6 +7,17 @@ impl Code {
     pub fn summary(self) -> Text {
         let (en, zh) = match self {
             Self::InvalidScenario => ("The scenario cannot be read.", "无法读取场景。"),
+            Self::InvalidFile => (
+                "A file cannot be read, is ambiguous, or does not fit the scenario.",
+                "文件无法读取、含义不明，或与场景不符。",
+            ),
+            Self::DeviceMismatch => {
+                ("A real device's output differs from the reference.", "上板输出与真值不一致。")
+            }
+            Self::FromFiles => (
+                "The run takes something from files: what was read, and what was assumed.",
+                "本次运行使用了文件：说明读取和假定的内容。",
+            ),
             Self::NotModelled => (
                 "The run needs something that the simulator does not model.",
                 "运行用到了仿真器尚未建模的功能。",

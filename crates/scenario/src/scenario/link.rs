@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 
+use ascend_formats::text::without_colour_codes;
 use percent_encoding::percent_decode_str;
 
 use super::{Key, value::to_ascii};
@@ -60,15 +61,6 @@ fn without_closing_punctuation(mut pairs: &str) -> &str {
         pairs = &pairs[..pairs.len() - last.len_utf8()];
     }
     pairs
-}
-
-/// `text` without the escape sequences that colour a terminal.
-pub(crate) fn without_colour_codes(text: &str) -> String {
-    let mut parts = text.split("\u{1b}[");
-    let first = parts.next().unwrap_or_default();
-    let rest =
-        parts.map(|part| part.split_once(|c: char| c.is_ascii_alphabetic()).map_or(part, |(_, rest)| rest));
-    core::iter::once(first).chain(rest).collect()
 }
 
 /// Whether pasted `text` is meant as a scenario or a link to one, even a damaged one.

@@ -61,16 +61,12 @@ impl Serialize for Value {
 /// Turns what a Chinese keyboard types into ASCII, and drops invisible characters and outer spaces.
 pub(super) fn to_ascii(typed: &str) -> String {
     let plain = typed.chars().filter_map(|c| match c {
-        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => None,
-        '！'..='～' => char::from_u32(c as u32 - 0xfee0),
         '×' | '✕' => Some('x'),
         '、' => Some(','),
         '。' => Some('.'),
         '【' => Some('['),
         '】' => Some(']'),
-        '−' | '–' | '‑' => Some('-'),
-        c if c.is_whitespace() => Some(' '),
-        c => Some(c),
+        c => ascend_formats::text::narrow(c),
     });
     plain.collect::<String>().trim().into()
 }

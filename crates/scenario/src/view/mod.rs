@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, StoryLine, Touched, Unit};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
 pub use self::performance::{Bar, Lane, Performance, PipeTime, TimeWindow, Timeline, Traffic, WaitedFor};
-use crate::{Blame, Coverage, Finding, Status, Text, Values};
+use crate::files::{Export, ExportedFile};
+use crate::{Blame, Breakdown, Coverage, Finding, Status, Text, Values};
 
 /// A finished run at a glance. Its size does not grow with the run's; detail comes from a [`Query`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub struct Overview {
     pub coverage: Coverage,
     /// The bad elements by cause, the largest share first.
     pub blame: Vec<Blame>,
+    /// Where a real device's output is wrong, if one was given and is.
+    pub breakdown: Option<Breakdown>,
     /// What the samples' `verify_result.py` would print. `None` when the values were not verified.
     pub script: Option<Script>,
     /// False when the run stopped early, so that the map shows the plan: "planned, not run".
@@ -159,6 +162,8 @@ pub enum Query {
     Timeline(TimeWindow),
     /// The whole timeline as Chrome trace JSON. Gives [`Answer::Text`], or [`Answer::Pending`].
     ChromeTrace,
+    /// Gives [`Answer::File`].
+    Export(Export),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,6 +179,8 @@ pub enum Answer {
     Steps(Steps),
     Timeline(Timeline),
     Text(String),
+    /// The file, or why there is none.
+    File(Result<ExportedFile, Text>),
     /// The answer needs part of the run to be run again, and a slice of that has been done. Ask the same again.
     /// Other stories or steps that are asked for in between start the work anew.
     Pending,

@@ -174,8 +174,8 @@ impl Workload for Add {
         (format!("add_custom<{}>", self.dtype.cpp_name()), "x, y, z, tiling")
     }
 
-    fn tiling_bytes(&self) -> u64 {
-        0
+    fn cube_tiling(&self) -> Option<ascend_device::TCubeTiling> {
+        None
     }
 
     fn layout(&self) -> Layout {

@@ -8,7 +8,7 @@ pub(crate) mod matmul;
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use ascend_device::record::{BufferGroup, ElementSet, Instance};
-use ascend_device::{Chip, Device, GmAddr, Launch, Memory};
+use ascend_device::{Chip, Device, GmAddr, Launch, Memory, TCubeTiling};
 
 use crate::data::{Operation, Problem};
 use crate::fix::Edits;
@@ -49,8 +49,8 @@ pub(crate) trait Workload {
     /// The kernel's name and template arguments, and its argument list.
     fn signature(&self) -> (String, &'static str);
 
-    /// The bytes of tiling data that travel through GM.
-    fn tiling_bytes(&self) -> u64;
+    /// A matmul's tiling, which travels through GM.
+    fn cube_tiling(&self) -> Option<TCubeTiling>;
 
     fn layout(&self) -> Layout;
 

@@ -139,7 +139,7 @@ impl Workload for Matmul {
     }
 
     fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]) {
-        let tiling = device.malloc("tiling", DType::Int32, self.tiling_bytes() / 4);
+        let tiling = device.malloc("tiling", DType::Int32, TCubeTiling::BYTES as u64 / 4);
         device.memcpy_to_device(tiling, self.tiling.to_bytes().to_vec().into());
         // Without a bias there is no third input, and the kernel never follows that pointer.
         let arguments = Arguments {
@@ -237,8 +237,8 @@ impl Workload for Matmul {
         )
     }
 
-    fn tiling_bytes(&self) -> u64 {
-        TCubeTiling::BYTES as u64
+    fn cube_tiling(&self) -> Option<TCubeTiling> {
+        Some(self.tiling)
     }
 
     fn layout(&self) -> Layout {

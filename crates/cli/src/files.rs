@@ -1,0 +1,174 @@
+//! The files that `run` reads and writes.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use ascend_scenario::files::{self, Export, Files, Import, Role};
+use ascend_scenario::view::{Answer, Query};
+use ascend_scenario::{Finding, Language, Scenario, Session, Text};
+use clap::Args;
+
+/// A sample's tensors lie one or two folders down; deeper than this a folder is something else.
+const DEEPEST_FOLDER: usize = 4;
+
+#[derive(Args)]
+pub struct FileArguments {
+    /// An input as raw .bin or as .npy, which also gives the dtype and the shape. NAME is x, y, a, b or bias
+    #[arg(long, value_name = "NAME=FILE")]
+    input: Vec<Named>,
+    /// The result to verify against, in place of the computed one. NAME is z or c
+    #[arg(long, value_name = "NAME=FILE")]
+    golden: Vec<Named>,
+    /// A real device's output, which is verified in place of the simulated one
+    #[arg(long, value_name = "NAME=FILE")]
+    actual: Vec<Named>,
+    /// A tiling: CANN's log, the 200-byte TCubeTiling, `name = value` lines or JSON
+    #[arg(long, value_name = "FILE")]
+    tiling: Option<PathBuf>,
+    /// A chip, from one of CANN's platform_config .ini files
+    #[arg(long, value_name = "FILE")]
+    chip_file: Option<PathBuf>,
+    /// A sample's folder, or files with the samples' names, as if dropped on the page
+    #[arg(long, value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Writes a tensor, or `golden`: as .npy if FILE ends so, and else raw
+    #[arg(long, value_name = "NAME=FILE")]
+    output: Vec<Named>,
+    /// Writes, by FILE's ending: .zip all tensors; .cpp, .json or .bin the tiling; .csv the core table
+    #[arg(long, value_name = "FILE", value_parser = export_target)]
+    export: Vec<(Export, PathBuf)>,
+    /// Writes the estimated timeline as Chrome trace JSON, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Named {
+    name: String,
+    path: PathBuf,
+}
+
+impl std::str::FromStr for Named {
+    type Err = &'static str;
+
+    fn from_str(argument: &str) -> Result<Self, Self::Err> {
+        let (name, path) =
+            argument.split_once('=').ok_or("write the tensor's name first, as in x=input_x.bin")?;
+        Ok(Self { name: name.trim().into(), path: path.into() })
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn export_target(argument: &str) -> Result<(Export, PathBuf), &'static str> {
+    let what = match extension(Path::new(argument)).as_str() {
+        "zip" => Export::Zip,
+        "cpp" | "h" | "asc" => Export::TilingCpp,
+        "json" => Export::TilingJson,
+        "bin" => Export::TilingBinary,
+        "csv" => Export::CoresCsv,
+        _ => return Err("the name must end in .zip, .cpp, .json, .bin or .csv"),
+    };
+    Ok((what, argument.into()))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Finding {
+    let hint = Text::new("Check the path.", "请检查路径。");
+    files::invalid_file(&path.to_string_lossy(), &Text::code(format_args!("{error}.")), hint)
+}
+
+/// The path as text, and the contents. A pipe or a device has no size to check first, so reading stops at the limit.
+fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
+    let (name, mut bytes) = (path.to_string_lossy().into_owned(), Vec::new());
+    let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+    files::check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
+    io::Read::read_to_end(&mut io::Read::take(file, files::MAX_FILE_BYTES + 1), &mut bytes)
+        .map_err(|error| unreadable(path, &error))?;
+    files::check_size(&name, bytes.len() as u64)?;
+    Ok((name, bytes))
+}
+
+fn gather(path: &Path, depth: usize, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
+    if !path.is_dir() {
+        if depth == 0 || (path.is_file() && files::is_worth_reading(&path.to_string_lossy())) {
+            found.push(read(path)?);
+        }
+    } else if depth < DEEPEST_FOLDER {
+        let entries = fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+        let mut entries = entries.map_err(|error| unreadable(path, &error))?;
+        entries.sort();
+        entries.iter().try_for_each(|entry| gather(entry, depth + 1, found))?;
+    }
+    Ok(())
+}
+
+impl FileArguments {
+    /// Starts the run of `text` with the files read into it. A file that cannot be read gives an `invalid` report.
+    pub fn start(&self, session: &mut Session, text: &str) {
+        match Scenario::parse(text).map(|scenario| self.import(&scenario)) {
+            Ok(Ok(Import { scenario, files, notes })) => {
+                session.start_with(&scenario.to_string(), &Files { notes, ..files })
+            }
+            Ok(Err(finding)) => session.refuse(text, finding),
+            Err(_) => session.start(text),
+        }
+    }
+
+    fn import(&self, scenario: &Scenario) -> Result<Import, Finding> {
+        let mut import = Import::new(scenario, &Files::default());
+        if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
+            import.chip(&name, &bytes)?;
+        }
+        if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
+            import.tiling(&name, &bytes)?;
+        }
+        if !self.files.is_empty() {
+            let mut dropped = Vec::new();
+            self.files.iter().try_for_each(|path| gather(path, 0, &mut dropped))?;
+            import = import.dropped(dropped)?;
+        }
+        let roles = [(Role::Input, &self.input), (Role::Golden, &self.golden), (Role::Actual, &self.actual)];
+        let named = roles.into_iter().flat_map(|(role, named)| named.iter().map(move |named| (role, named)));
+        let tensors = named.map(|(role, named)| {
+            read(&named.path).map(|(path, bytes)| (role, named.name.clone(), path, bytes))
+        });
+        import.tensors(tensors.collect::<Result<_, _>>()?)
+    }
+
+    /// Writes every file that was asked for. Where a run that stopped has none to give, it says so and goes on.
+    pub fn write(&self, session: &mut Session, language: Language) -> io::Result<()> {
+        let tensors = self.output.iter().map(|Named { name, path }| {
+            (
+                if extension(path) == "npy" { Export::Npy(name.clone()) } else { Export::Raw(name.clone()) },
+                path,
+            )
+        });
+        let exports = tensors.chain(self.export.iter().map(|(what, path)| (what.clone(), path)));
+        let queries = exports
+            .map(|(what, path)| (Query::Export(what), path))
+            .chain(self.trace.iter().map(|path| (Query::ChromeTrace, path)));
+        let has_completed = session.overview().is_some_and(|overview| overview.completed);
+        for (query, path) in queries {
+            let failure =
+                |why: &dyn std::fmt::Display| io::Error::other(format!("{}: {why}", path.display()));
+            let bytes = match std::iter::repeat_with(|| session.ask(&query))
+                .find(|answer| *answer != Answer::Pending)
+            {
+                Some(Answer::Text(text)) => text.into_bytes(),
+                Some(Answer::File(Ok(file))) => file.bytes,
+                Some(Answer::File(Err(why))) if has_completed => return Err(failure(&why.get(language))),
+                _ => {
+                    let why =
+                        Text::new("not written, because the run did not finish", "运行未完成，因此没有写出");
+                    eprintln!("ascend-sim: {}", failure(&why.get(language)));
+                    continue;
+                }
+            };
+            fs::write(path, bytes).map_err(|error| failure(&error))?;
+        }
+        Ok(())
+    }
+}
