@@ -52,7 +52,7 @@ test('one tiling runs on every chip', async ({ page }) => {
   await openSearch(page, 'kernel=add&chip=950&shape=4000000', 'All chips');
   await press(page, 'Run on every chip');
   await expect(rows(page).filter({ hasText: 'Ascend950PR_9589' })).toContainText('Passes the checks');
-  await expect(rows(page).filter({ hasText: 'Ascend950DT_9581' })).toContainText('uncalibrated');
+  await expect(rows(page).filter({ hasText: 'Ascend950DT_9581' }).first()).toContainText('uncalibrated');
   await expect(rows(page).filter({ hasText: 'Ascend910B3' })).toContainText('Fails');
 });
 

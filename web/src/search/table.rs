@@ -63,8 +63,6 @@ pub fn table(editor: Editor, is_tuning: bool, found: &Found) -> AnyView {
         }
         .into_any()
     };
-    let mut trials: Vec<&Trial> = found.trials.iter().filter(|trial| trial.status == Status::Pass).collect();
-    trials.extend(found.trials.iter().filter(|trial| trial.status != Status::Pass));
-    let rows: Vec<_> = trials.into_iter().enumerate().map(row).collect();
+    let rows: Vec<_> = found.trials.iter().enumerate().map(row).collect();
     view! { <ul class={if is_tuning { "search-list" } else { "search-list by-chip" }}>{rows}</ul> }.into_any()
 }

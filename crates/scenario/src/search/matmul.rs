@@ -53,7 +53,10 @@ pub(super) fn rank(scenario: &Scenario, shape: &MatmulShape) -> Ranking {
     }
     let mut complete = Vec::new();
     for outline in best(outlines, OUTLINES) {
-        complete.extend(best(space.completions(&outline), COMPLETIONS_PER_OUTLINE));
+        let mut completions = best(space.completions(&outline), usize::MAX);
+        // Equal costs are one tiling spelled twice, as both orders are for a single row of blocks.
+        completions.dedup_by_key(|scored| scored.cycles as u64);
+        complete.extend(completions.into_iter().take(COMPLETIONS_PER_OUTLINE));
     }
     let keys = |Scored { template, tiling, .. }: Scored| {
         let mut config = tiler.config;

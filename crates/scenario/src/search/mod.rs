@@ -35,7 +35,7 @@ pub enum Goal {
 pub struct Found {
     /// `Pass` if a tuner found a tiling, or if every run of a sweep passed.
     pub status: Status,
-    /// A tuner's candidates, fastest first; or a sweep's runs, in order.
+    /// A tuner's candidates or the chips, fastest first; or a sweep's runs, in order.
     pub trials: Vec<Trial>,
     /// The position of the first of them that does not pass.
     pub first_break: Option<usize>,

@@ -4,6 +4,7 @@ use alloc::{string::String, string::ToString, vec::Vec};
 
 use ascend_device::Chip;
 
+use super::tune::sort_by_cost;
 use super::{Found, Strategy, Trial};
 use crate::run::Run;
 use crate::text::{Grouped, Text, quoted, text};
@@ -114,7 +115,12 @@ impl Strategy for Sweep {
         self.values.len()
     }
 
-    fn conclude(&self, done: Vec<Trial>) -> Found {
+    fn conclude(&self, mut done: Vec<Trial>) -> Found {
+        if self.key == Key::Chip {
+            sort_by_cost(&mut done, |it| {
+                it.total_us.filter(|_| it.status == Status::Pass).unwrap_or(f64::MAX)
+            });
+        }
         let first_break = done.iter().position(|trial| trial.status != Status::Pass);
         let passed = Grouped(done.iter().filter(|trial| trial.status == Status::Pass).count() as u64);
         let (name, runs) = (self.key.name(), Grouped(done.len() as u64));
