@@ -11,7 +11,8 @@ test('the first load is at most 700 kB gzipped, all from the page’s own folder
   expect(requests.filter((url) => !url.startsWith(baseURL) && !url.startsWith('blob:'))).toEqual([]);
 
   const dist = new URL('../../dist/', import.meta.url);
-  const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(new URL(name, dist))).length);
+  const names = readdirSync(dist).filter((name) => name !== 'ascend-playground.html');
+  const sizes = names.map((name) => gzipSync(readFileSync(new URL(name, dist))).length);
   const kilobytes = Math.ceil(sizes.reduce((sum, size) => sum + size) / 1000);
   console.log(`First load: ${kilobytes} kB gzipped`);
   expect(kilobytes).toBeLessThanOrEqual(700);

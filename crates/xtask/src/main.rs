@@ -2,6 +2,7 @@
 
 mod bench;
 mod shell;
+mod single_file;
 mod site;
 mod stages;
 mod tools;
@@ -18,6 +19,7 @@ Settings (environment variables):
   ASCEND_TOOLS   Where missing tools are installed [default: ascend-playground in your cache folder]
   CHROME         Chrome or Chromium for the browser tests [default: found on PATH]
   CHROMEDRIVER   Its chromedriver, of the same major version [default: found on PATH]
+  FIREFOX        Firefox, for the firefox stage [default: found on PATH]
   NODE           Node.js 20 or later, for the end-to-end tests and benchmarks [default: found on PATH]
 
 docs/development.md has the details.";
@@ -46,12 +48,12 @@ enum Task {
         #[arg(long)]
         debug: bool,
     },
-    /// Run every check and test, or only the stages named
+    /// Run the checks and tests, or only the stages named
     Test {
-        /// The stages to run [default: all, in this order]
+        /// The stages to run [default: all but firefox, in this order]
         stages: Vec<Stage>,
     },
-    /// Write the release site to dist/, ready for any sub-path of a static host
+    /// Write the release site to dist/, ready for any static host, and the same as one HTML file
     Dist,
     /// Measure the release build against its targets, and print Markdown tables
     Bench {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{Run, Shell, say};
-use crate::tools;
+use crate::{single_file, tools};
 
 pub fn serve(shell: &mut Shell, port: Option<u16>, open: bool, debug: bool) -> Result<()> {
     tools::for_the_page(shell)?;
@@ -20,6 +20,8 @@ pub fn dist(shell: &mut Shell) -> Result<()> {
     say("Building the release site");
     // Relative addresses let the same files work from any sub-path.
     shell.line("trunk build --release --skip-version-check --public-url ./ --dist dist").run()?;
-    say(format!("The site is in {}", shell.root().join("dist").display()));
+    let site = shell.root().join("dist");
+    single_file::write(&site)?;
+    say(format!("The site is in {}. {} there works alone, from a disk.", site.display(), single_file::NAME));
     Ok(())
 }

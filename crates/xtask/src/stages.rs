@@ -1,6 +1,7 @@
 //! The stages of `cargo xtask test`, cheapest first.
 
 use std::fs;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -8,7 +9,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::shell::{Run, Shell, say};
-use crate::tools::{self, browser, rust};
+use crate::tools::{self, browser, firefox, rust};
 use crate::{site, tools::node};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -23,6 +24,8 @@ pub enum Stage {
     Wasm,
     /// Build the release site, lint its scripts and use it with Playwright
     E2e,
+    /// The acceptance tests in headless Firefox. Runs only when named
+    Firefox,
 }
 
 enum Outcome {
@@ -30,10 +33,11 @@ enum Outcome {
     Skipped(String),
 }
 
-/// Runs the `chosen` stages, or all if there are none, and stops at the first failure.
+/// Runs the `chosen` stages, or the usual ones if there are none, and stops at the first failure.
 pub fn run(shell: &mut Shell, chosen: &[Stage]) -> Result<()> {
     let mut summary = Vec::new();
-    for stage in Stage::value_variants().iter().filter(|stage| chosen.is_empty() || chosen.contains(stage)) {
+    let wanted = |stage: &&Stage| chosen.contains(stage) || (chosen.is_empty() && **stage != Stage::Firefox);
+    for stage in Stage::value_variants().iter().filter(wanted) {
         let value = stage.to_possible_value().context("a stage has no name")?;
         let name = value.get_name();
         say(format!("{name}: {}", value.get_help().cloned().unwrap_or_default()));
@@ -58,6 +62,7 @@ impl Stage {
             Self::Native => shell.line("cargo test --workspace").run()?,
             Self::Wasm => wasm(shell)?,
             Self::E2e => end_to_end(shell)?,
+            Self::Firefox => wasm_in_firefox(shell)?,
         }
         Ok(Outcome::Passed)
     }
@@ -94,17 +99,28 @@ fn wasm(shell: &mut Shell) -> Result<()> {
     let mut capabilities: Value = serde_json::from_slice(&fs::read(shell.root().join("webdriver.json"))?)
         .context("webdriver.json is not JSON")?;
     capabilities["goog:chromeOptions"]["binary"] = json!(chrome.to_string_lossy());
+    wasm_pack(shell, &capabilities)?.args(["--chrome", "--chromedriver"]).arg(driver).run()
+}
+
+fn wasm_in_firefox(shell: &mut Shell) -> Result<()> {
+    tools::for_wasm_tests(shell)?;
+    let capabilities =
+        json!({ "moz:firefoxOptions": { "binary": firefox::browser(shell)?.to_string_lossy() } });
+    wasm_pack(shell, &capabilities)?.args(["--firefox", "--geckodriver"]).arg(firefox::driver(shell)?).run()
+}
+
+/// `wasm-pack test`, short of the browser and its driver.
+fn wasm_pack(shell: &Shell, capabilities: &Value) -> Result<Command> {
     let folder = shell.root().join("target");
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("webdriver.json"), capabilities.to_string())?;
 
-    shell
-        .line("wasm-pack test --headless --chrome --mode no-install --chromedriver")
-        .arg(driver)
+    let mut command = shell.line("wasm-pack test --headless --mode no-install");
+    command
         .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", folder.join("webdriver.json"))
         // The default of 20 seconds covers a whole test file, which is too little on a busy machine.
-        .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
-        .run()
+        .env("WASM_BINDGEN_TEST_TIMEOUT", "300");
+    Ok(command)
 }
 
 fn end_to_end(shell: &mut Shell) -> Result<()> {

@@ -9,7 +9,7 @@ const LOADER: &str = "onmessage = ({ data: [url, module] }) => import(url).then(
 
 #[wasm_bindgen]
 extern "C" {
-    /// The address of the script that wasm-bindgen generates.
+    /// The address of the script that wasm-bindgen generates. In the single file it is a `data:` address.
     #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
     static BINDINGS_URL: JsString;
 }

@@ -1,6 +1,7 @@
 //! Finds the tools that a task needs, and installs those that are missing.
 
 pub mod browser;
+pub mod firefox;
 mod installers;
 pub mod node;
 mod programs;
