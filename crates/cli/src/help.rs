@@ -3,11 +3,30 @@
 use ascend_scenario::search::MAX_RUNS;
 use ascend_scenario::{Kernel, Key, Language};
 
-pub const EXIT_STATUS: &str =
+const EXIT_STATUS: &str =
     "Exit status: 0 if the run passes, 1 if it fails, 2 if it is invalid, unsupported or over budget.";
 
 pub const TUNE: &str =
     "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused.";
+
+const EXAMPLES: &str = "\
+Examples:
+  # Find out why a kernel loses elements, and what the finding means
+  ascend-sim run 'kernel=add&scheme=even&dtype=half&shape=1000'
+  ascend-sim explain copy-truncated
+  # Check a matmul on another chip, for a script
+  ascend-sim run 'kernel=matmul&chip=950PR&M=256&N=256&K=64' --json
+  # Find a fast tiling
+  ascend-sim tune 'kernel=add&shape=65536'
+  # Find the first shape that breaks a tiling
+  ascend-sim sweep 'kernel=add&scheme=even' shape=1024..1040
+
+A scenario is key=value pairs joined by '&', or a link copied from the playground.
+`ascend-sim run --help` lists the keys.";
+
+pub fn examples() -> String {
+    format!("{EXAMPLES}\n\n{EXIT_STATUS}")
+}
 
 pub fn sweep() -> String {
     format!(

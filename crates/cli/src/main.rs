@@ -1,6 +1,8 @@
 //! `ascend-sim`: the playground's simulator in a terminal.
 
 mod accuracy;
+mod chips;
+mod explain;
 mod files;
 mod help;
 mod progress;
@@ -16,7 +18,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Simulates Ascend C kernels without an NPU, and says which elements are wrong and why.
 #[derive(Parser)]
-#[command(version, after_help = help::EXIT_STATUS)]
+#[command(version, after_help = help::examples())]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -47,6 +49,17 @@ enum Command {
         /// Such as shape=1..4096 or baseM=16..256:16. Both ends are included
         #[arg(value_name = "KEY=FROM..TO[:STEP]")]
         range: String,
+    },
+    /// Lists the chips, with their cores, clocks and memories
+    Chips {
+        /// Prints them as a JSON array, with sizes in bytes
+        #[arg(long)]
+        json: bool,
+    },
+    /// Says what a finding's code means, or lists the codes
+    Explain {
+        /// Such as copy-truncated
+        code: Option<String>,
     },
     /// Prints the cost model's estimates beside published measurements of real chips
     Accuracy,
@@ -111,6 +124,10 @@ fn main() -> ExitCode {
         Command::Sweep { arguments: it, range } => {
             search::run(&it.scenario, &Goal::Sweep(range.clone()), it.json, language(cli.lang))
         }
+        Command::Chips { json } => {
+            (Status::Pass, chips::print(&mut io::stdout().lock(), *json, language(cli.lang)))
+        }
+        Command::Explain { code } => explain::run(code.as_deref(), language(cli.lang)),
         Command::Accuracy => (Status::Pass, accuracy::print(&mut io::stdout().lock())),
     };
     match outcome {
