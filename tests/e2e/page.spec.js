@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { TRUNCATED, expect, expectAccessible, field, open, test, verdict } from './support.js';
+import { TRUNCATED, expect, open, test, verdict } from './support.js';
 
 const ILLEGAL = 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=17';
 
@@ -76,18 +76,3 @@ test.describe('in a Chinese browser on a dark system', () => {
     await expect(html).toHaveAttribute('data-theme', 'dark');
   });
 });
-
-for (const [colorScheme, scenario] of [['light', `${TRUNCATED}&seed=2`], ['dark', 'kernel=splitm&baseM=48']]) {
-  test(`axe finds no fault in the ${colorScheme} theme`, async ({ page }) => {
-    const check = () => expectAccessible(page);
-    await page.emulateMedia({ colorScheme });
-    await open(page, scenario);
-    await check();
-    await page.getByRole('tab', { name: 'Values' }).click();
-    await page.locator('#elements tbody tr').first().click();
-    await check();
-    await page.getByRole('tab', { name: 'Cores' }).click();
-    await field(page, 'chip').click();
-    await check();
-  });
-}

@@ -30,10 +30,12 @@ test('concurrent calls all resolve, and leave the form’s run alone', async ({ 
 });
 
 test('a long run shows progress, can be cancelled, and gives way to an edit', async ({ page }) => {
+  await open(page);
   await page.goto(`./#${LONG}`);
   await expect(page.getByRole('progressbar')).toBeVisible();
   await settled(page, 'running');
   await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('test pass')).toBeHidden();
   await page.getByRole('button', { name: 'Run again' }).click();
   await expect(page.getByRole('progressbar')).toBeVisible();
   await field(page, 'shape').fill('1024');

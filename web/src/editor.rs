@@ -39,6 +39,12 @@ pub fn use_editor() -> Editor {
     expect_context()
 }
 
+/// A tiling's `name = value` lines begin as a link does, but nothing joins them. A report's JSON has a link inside.
+fn is_link(text: &str) -> bool {
+    let is_joined = text.contains('&') || text.contains("://") || text.matches('=').count() <= 1;
+    is_joined && !text.trim_start().starts_with('{') && looks_like_scenario(text)
+}
+
 impl Editor {
     pub fn provide(app: App) {
         let scenario = RwSignal::new(Scenario::default());
@@ -55,12 +61,6 @@ impl Editor {
         editor.load_address();
         editor.parked.write_value().clear();
         window_event_listener(ev::hashchange, move |_| editor.load_address());
-        window_event_listener(ev::paste, move |event| {
-            let text = event.clipboard_data().and_then(|data| data.get_data("text").ok());
-            if text.is_some_and(|text| editor.paste(&text)) {
-                event.prevent_default();
-            }
-        });
         watch(move || app.half_typed.set(editor.problem().is_some()));
         provide_context(editor);
     }
@@ -181,7 +181,7 @@ impl Editor {
     }
 
     /// Whether it took `text`. A link replaces the form, but a lone `baseM = 128;` from code changes that field alone.
-    fn paste(self, text: &str) -> bool {
+    pub fn paste(self, text: &str) -> bool {
         let lone_pair = text.split_once('=').filter(|(_, value)| !value.contains('='));
         match lone_pair.and_then(|(name, value)| Some((Key::named(name.trim())?, value))) {
             Some((key, value)) if key != Key::Kernel => {
@@ -192,7 +192,7 @@ impl Editor {
                 }
                 readable
             }
-            _ if looks_like_scenario(text) => {
+            _ if is_link(text) => {
                 self.open(text);
                 true
             }

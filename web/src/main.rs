@@ -4,6 +4,7 @@
 mod address;
 mod client;
 mod editor;
+mod files;
 mod form;
 mod header;
 mod i18n;
@@ -23,11 +24,13 @@ use leptos::prelude::*;
 #[component]
 fn Page() -> impl IntoView {
     editor::Editor::provide(state::App::provide());
+    files::Attachments::provide();
     view! {
         <div class="app">
             <header::Header />
             <form::Sidebar />
             <results::Results />
+            <files::Intake />
         </div>
     }
 }

@@ -3,6 +3,7 @@
 //! Messages go as postcard, whose code is much smaller than that of a format with field names. The types in them
 //! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
+use ascend_scenario::files::Files;
 use ascend_scenario::search::{Found, Goal};
 use ascend_scenario::view::{Answer, Overview, Query};
 use js_sys::{Array, Uint8Array};
@@ -15,6 +16,8 @@ use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 pub enum Request {
     /// Runs the form's scenario in place of the one before it.
     Show { run: u32, text: String },
+    /// The tensors that the form's later runs take from files.
+    Attach(Files),
     /// Drops the form's run.
     Cancel,
     /// A question about the form's run, answered once that has finished.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ascend_scenario::Code;
+use ascend_scenario::files::Files;
 use ascend_scenario::view::{Answer, Element, Overview, Plan, Query, StepsFrom};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -165,6 +166,11 @@ impl App {
     pub fn run(self, text: String) {
         self.activity.set(Activity::Running(None));
         self.client.with_value(|client| client.show(text));
+    }
+
+    /// The tensors that later runs take from files.
+    pub fn attach(self, files: Files) {
+        self.client.with_value(|client| client.attach(files));
     }
 
     pub fn cancel(self) {

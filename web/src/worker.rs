@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use ascend_scenario::files::Files;
 use ascend_scenario::search::{Goal, Search};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Report, Session};
@@ -24,6 +25,7 @@ const HEARTBEAT_MS: f64 = 100.0;
 
 struct Simulator {
     form: Session,
+    files: Files,
     /// The form's run, while it is unfinished.
     running: Option<u32>,
     questions: Vec<(u32, Query)>,
@@ -44,10 +46,11 @@ impl Simulator {
         match request {
             Request::Show { run, text } => {
                 self.drop_questions();
-                self.form.start(&text);
+                self.form.start_with(&text, &self.files);
                 self.running = Some(run);
                 self.last_heartbeat = Date::now();
             }
+            Request::Attach(files) => self.files = files,
             Request::Cancel => {
                 self.drop_questions();
                 self.form = Session::default();
@@ -199,6 +202,7 @@ pub fn serve() {
     let channel = MessageChannel::new().unwrap_throw();
     let simulator = Rc::new(RefCell::new(Simulator {
         form: Session::default(),
+        files: Files::default(),
         running: None,
         questions: Vec::new(),
         slow_questions: VecDeque::new(),

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::shell::{Run, Shell, say};
-use crate::tools::{self, browser, firefox, rust};
+use crate::tools::{self, browser, firefox, python, rust};
 use crate::{site, tools::node};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -126,9 +126,10 @@ fn wasm_pack(shell: &Shell, capabilities: &Value) -> Result<Command> {
 fn end_to_end(shell: &mut Shell) -> Result<()> {
     node::find(shell)?;
     let chrome = browser::chrome(shell)?;
+    let python = python::with_numpy(shell)?;
     site::dist(shell)?;
     shell.line("npm ci --no-audit --no-fund").run()?;
     shell.line("npm run lint --if-present").run()?;
     shell.line("npm run typecheck --if-present").run()?;
-    shell.line("npm test").env("CHROME", chrome).run()
+    shell.line("npm test").env("CHROME", chrome).env("PYTHON", python).run()
 }

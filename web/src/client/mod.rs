@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
 
+use ascend_scenario::files::Files;
 use ascend_scenario::view::{Answer, Overview, Query};
 use futures_channel::oneshot;
 use js_sys::Function;
@@ -51,6 +52,7 @@ struct State {
     silent_seconds: u32,
     last_id: u32,
     form: Option<FormRun>,
+    files: Files,
     questions: BTreeMap<u32, (Query, oneshot::Sender<Answer>)>,
     scripts: VecDeque<ScriptRun>,
 }
@@ -104,6 +106,7 @@ impl State {
     }
 
     fn resend(&mut self) {
+        self.send(&Request::Attach(self.files.clone()));
         if let Some(form) = &mut self.form {
             form.under_way = true;
             let request = Request::Show { run: form.id, text: form.text.clone() };
@@ -185,6 +188,13 @@ impl Client {
         state.form = Some(FormRun { id, text, shown: false, under_way: true, failures: 0 });
         drop(state);
         self.connect();
+    }
+
+    /// Gives the form's later runs these files.
+    pub fn attach(&self, files: Files) {
+        let mut state = self.0.state.borrow_mut();
+        state.send(&Request::Attach(files.clone()));
+        state.files = files;
     }
 
     pub fn cancel(&self) {

@@ -1,4 +1,4 @@
-//! The bar at the top: kernels, examples, sharing and preferences.
+//! The bar at the top: kernels, examples, files, sharing and preferences.
 
 mod examples;
 mod share;
@@ -7,6 +7,7 @@ use ascend_scenario::Kernel;
 use leptos::prelude::*;
 
 use crate::editor::use_editor;
+use crate::files::FilesMenu;
 use crate::i18n::{pick, t};
 use crate::preferences;
 use crate::state::use_app;
@@ -53,6 +54,7 @@ pub fn Header() -> impl IntoView {
             <span class="spacer"></span>
             <div class="actions">
                 <examples::Examples />
+                <FilesMenu />
                 <share::CopyLink />
             </div>
             <div class="preferences">

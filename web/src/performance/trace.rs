@@ -1,14 +1,13 @@
 //! Saves the timeline as Chrome trace JSON, which Perfetto opens.
 
-use std::time::Duration;
-
 use ascend_scenario::view::{Answer, Query};
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlElement, Url};
+use wasm_bindgen::JsValue;
+use web_sys::Blob;
 
+use crate::files::save_blob;
 use crate::state::App;
 
 /// `is_saving` holds while the worker writes the trace.
@@ -28,12 +27,5 @@ pub fn download(app: App, is_saving: RwSignal<bool>) {
 }
 
 fn save(name: &str, text: &str) -> Result<(), JsValue> {
-    let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&Array::of1(&text.into()))?)?;
-    let link: HtmlElement = document().create_element("a")?.unchecked_into();
-    link.set_attribute("href", &url)?;
-    link.set_attribute("download", name)?;
-    link.click();
-    // Safari reads the blob some time after the click.
-    set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_secs(60));
-    Ok(())
+    save_blob(name, &Blob::new_with_str_sequence(&Array::of1(&text.into()))?)
 }

@@ -1,5 +1,6 @@
 //! The verdict, the tabs and the selection line.
 
+mod breakdown;
 mod cores;
 mod findings;
 mod mismatches;
@@ -11,6 +12,7 @@ mod verdict;
 
 use leptos::{ev, prelude::*};
 
+use crate::files::Attached;
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
 use crate::performance::Performance;
@@ -70,6 +72,7 @@ pub fn Results() -> impl IntoView {
     let [values_open, cores_open, steps_open] = [Tab::Values, Tab::Cores, Tab::Steps].map(is_open);
     view! {
         <main class="main">
+            <Attached />
             <verdict::Verdict />
             <TabList />
             <div class="stage">

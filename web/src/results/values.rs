@@ -5,6 +5,7 @@ use ascend_scenario::view::{Answer, Element, Patch, Query, Tensor};
 use leptos::prelude::*;
 
 use super::mismatches::Mismatches;
+use crate::files::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, Selection, use_app};
 use crate::widgets::{Pager, aria, reveal_current_row, watch};
@@ -55,7 +56,11 @@ fn bracketed(numbers: impl Iterator<Item = u64>) -> String {
 
 #[component]
 pub fn Values() -> impl IntoView {
-    let app = use_app();
+    let (app, attachments) = (use_app(), use_attachments());
+    let output_title = move || match attachments.has_device_output() {
+        true => pick("Device output", "上板输出"),
+        false => pick("Output", "输出"),
+    };
     let output = Memo::new(move |_| app.with_plan(|plan| plan.tensors.last().cloned()).flatten());
     let total = Memo::new(move |_| output.read().as_ref().map_or(0, element_count));
     let first = RwSignal::new(0);
@@ -117,11 +122,11 @@ pub fn Values() -> impl IntoView {
                     <Pager first size=PAGE total />
                 </div>
                 <div class="scroller" tabindex="0" role="group" aria-label=t("Elements", "元素")>
-                    {move || elements.read().as_deref().map(|elements| table(app, elements))}
+                    {move || elements.read().as_deref().map(|elements| table(app, elements, output_title()))}
                 </div>
             </div>
             <div class="aside-pane">
-                {move || app.element.read().as_ref().map(card)}
+                {move || app.element.read().as_ref().map(|element| card(element, output_title()))}
                 <Mismatches />
             </div>
         </div>
@@ -147,7 +152,7 @@ fn writers(element: &Element, has_halves: bool) -> String {
     }
 }
 
-fn table(app: App, elements: &[Element]) -> impl IntoView + use<> {
+fn table(app: App, elements: &[Element], output_title: &'static str) -> impl IntoView + use<> {
     let (tensors, has_halves) =
         app.with_plan(|plan| (plan.tensors.clone(), plan.launch.rows_per_block > 1)).unwrap_or_default();
     // An element-wise kernel has one number per input, which fits a column. A matmul's rows go on the card.
@@ -180,7 +185,7 @@ fn table(app: App, elements: &[Element]) -> impl IntoView + use<> {
                     <th>{pick("Index", "下标")}</th>
                     {has_coordinates.then(|| view! { <th>{pick("Position", "坐标")}</th> })}
                     {tensors[..input_count].iter().map(|input| view! { <th>{input.name.clone()}</th> }).collect_view()}
-                    <th>{pick("Output", "输出")}</th>
+                    <th>{output_title}</th>
                     <th>{pick("Reference", "真值")}</th>
                     <th>{pick("Difference", "误差")}</th>
                     <th class="words">{pick("Written by", "写入者")}</th>
@@ -191,9 +196,9 @@ fn table(app: App, elements: &[Element]) -> impl IntoView + use<> {
     }
 }
 
-fn card(element: &Element) -> impl IntoView + use<> {
+fn card(element: &Element, output_title: &'static str) -> impl IntoView + use<> {
     let results = [
-        (pick("Output", "输出"), &element.actual),
+        (output_title, &element.actual),
         (pick("Reference", "真值"), &element.expected),
         (pick("Difference", "误差"), &element.difference),
     ];

@@ -5,6 +5,7 @@ use ascend_scenario::view::Overview;
 use ascend_scenario::{Blame, Code, Grouped, Scenario, Severity, Status, Value, Verdict as ValuesVerdict};
 use leptos::prelude::*;
 
+use super::breakdown::breakdown;
 use super::findings::Findings;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
@@ -21,15 +22,16 @@ pub fn Verdict() -> impl IntoView {
         // A run that was given up has no report, and must not be taken for the one before it.
         Activity::Cancelled | Activity::Crashed | Activity::Unavailable => Status::OverBudget.name(),
     };
+    let is_given_up = move || !matches!(app.activity.get(), Activity::Running(_) | Activity::Finished);
     view! {
         <section id="verdict" tabindex="-1" data-status=status aria-label=t("Verdict", "结论")>
             <Notice />
-            <div class="outcome" class:stale=app.stale>
+            <div class="outcome" class:stale=app.stale hidden=is_given_up>
                 <div class="top-line">
                     <div class="headline" role="status">{move || app.overview.get().map(|run| headline(app, &run))}</div>
                     {move || twin(editor)}
                 </div>
-                {move || app.overview.get().map(|run| (blame(app, &run), script(&run)))}
+                {move || app.overview.get().map(|run| (blame(app, &run), run.breakdown.as_ref().map(|it| breakdown(app, it, &run)), script(&run)))}
                 <Findings />
             </div>
         </section>
@@ -86,7 +88,10 @@ fn values(overview: &Overview) -> AnyView {
 
 /// Wrong values are the other verdict's business.
 fn safety(overview: &Overview) -> AnyView {
-    let checks = overview.findings.iter().filter(|finding| finding.code != Code::WrongValues);
+    let checks = overview
+        .findings
+        .iter()
+        .filter(|finding| !matches!(finding.code, Code::WrongValues | Code::DeviceMismatch));
     let count = |severity| checks.clone().filter(|finding| finding.severity == severity).count() as u64;
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let (es, ws) = (plural(errors), plural(warnings));
@@ -162,9 +167,10 @@ fn Notice() -> impl IntoView {
         other => other,
     });
     let stopped = move |words: &'static str| {
+        let earlier = pick("The dimmed views are of an earlier run.", "变暗的视图属于之前的一次运行。");
         view! {
-            <div class="notice" role="alert">
-                <p>{words}</p>
+            <div class="notice stopped" role="alert">
+                <p>{words}" "{app.overview.get().map(|_| span("faint", earlier.into()))}</p>
                 <button class="button" on:click=move |_| editor.run_again()>{t("Run again", "重新运行")}</button>
             </div>
         }

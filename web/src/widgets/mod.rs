@@ -28,6 +28,11 @@ pub fn span(class: &'static str, words: String) -> AnyView {
     view! { <span class=class>{words}</span> }.into_any()
 }
 
+/// Views in a box with a class. It too is one view type.
+pub fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{parts}</div> }.into_any()
+}
+
 /// A button that looks like a link, or like whatever else `class` makes it. It too is one view type.
 pub fn action(class: &'static str, words: String, act: impl Fn() + 'static) -> AnyView {
     fn erased(class: &'static str, words: String, act: Box<dyn Fn()>) -> AnyView {

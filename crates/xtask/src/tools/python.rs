@@ -1,4 +1,4 @@
-//! Python with NumPy, which only the native benchmark needs.
+//! Python with NumPy, which the native benchmark and the end-to-end tests of files need.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::installers;
 use crate::shell::{Run, Shell, say};
 
-const ADVICE: &str = "the native benchmark needs Python 3 with its venv module on PATH";
+const ADVICE: &str = "NumPy needs Python 3 with its venv module on PATH";
 
 /// The interpreter of a virtual environment that has NumPy.
 pub fn with_numpy(shell: &Shell) -> Result<PathBuf> {
