@@ -85,7 +85,7 @@ x, y = rng.standard_normal((2, 24, 40)).astype(np.float32)
 for name, array, version in [('input_x', x.astype('>f4'), 1), ('input_y', np.asfortranarray(y), 2), ('golden', x + y, 3)]:
     with open(name + '.npy', 'wb') as file: np.lib.format.write_array(file, array, (version, 0))
 np.savez('kept', x=x, y=y)`);
-  await open(page, 'v=1&kernel=add');
+  await open(page, 'v=1&kernel=add&dtype=half');
   await drop(page, 'input_x.npy', 'input_y.npy', 'golden.npy');
   await expect(verdict(page)).toContainText('The values match all 960');
   await expect(notice(page)).toContainText('dtype=float');
@@ -107,7 +107,7 @@ print(*archive.namelist())`);
 test('a wrong file leaves the work as it was, and any name can be given a role', async ({ page }) => {
   const odd = '数据 &lt; #1.bin';
   numpy(`np.ones(8192, np.float16).tofile('input_x.bin'); np.ones(16384, np.float16).tofile('${odd}')`);
-  await open(page);
+  await open(page, 'v=1&kernel=add&dtype=half&shape=16384');
   await (await pick(page, 'Open', 'y', 'filechooser')).setFiles(inFolder(odd));
   await expect(attached(page)).toHaveText([`Input y${odd}`]);
   const before = hash(page);
