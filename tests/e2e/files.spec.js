@@ -147,6 +147,16 @@ test('a pasted tiling is pinned, and its downloads give it again', async ({ page
   }
 });
 
+test('a pasted platform file sets the chip, and a pasted log the tiling', async ({ page }) => {
+  await open(page);
+  await paste(page, '[version]\nSoC_version=Ascend910B3\nShort_SoC_version=Ascend910B\n\n[AICoreSpec]\nub_size=131072\n');
+  await expect.poll(() => hash(page)).toMatch(/chip=Ascend910B3.*chip\.ub=131072/);
+  const prefix = '[INFO] ASCENDCKERNEL(7,main):2025-01-01-10:00:00.000.000 [matmul_tiling_base.cpp:697][PrintTilingDataInfo]';
+  await paste(page, ['M = 96', 'N = 64', 'Ka = 32', 'baseM = 48'].map((line) => `${prefix} tiling.${line}\n`).join(''));
+  await expect(field(page, 'baseM')).toHaveValue('48');
+  await expect(field(page, 'M')).toHaveValue('96');
+});
+
 test('the core table downloads as CSV, and the views as opaque pictures from any tab', async ({ page }) => {
   await open(page);
   expect(String(await download(page, 'Cores CSV')).trim().split('\n')).toHaveLength(9);
