@@ -80,12 +80,19 @@ fn in_line(mut rest: &str, line: usize) -> Vec<Assignment> {
             (value, rest) = split_value(rest);
             found.push(Assignment {
                 name: name.trim_start_matches("set_").into(),
-                value: value.into(),
+                value: plain(value).into(),
                 line,
             });
         }
     }
     found
+}
+
+/// Without a sentence's full stop, or the `.0` that some programs give whole numbers. `1.000` may mean a thousand,
+/// so it stays as it is.
+fn plain(value: &str) -> &str {
+    let value = value.trim().trim_end_matches(['.', '。']);
+    value.strip_suffix(".0").unwrap_or(value)
 }
 
 /// The value at the start of `text`, and what follows it.

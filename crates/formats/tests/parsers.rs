@@ -125,3 +125,12 @@ fn a_cell_never_becomes_a_formula() {
     csv::push_row(&mut row, ["=1+1", "-5", "[0, 8)", "a\"b", "@x"].into_iter());
     assert_eq!(row, "'=1+1,-5,\"[0, 8)\",\"a\"\"b\",'@x\r\n");
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let values: Vec<_> = assignments::read("{\"baseM\": 64.0, \"kernel\": \"matmul.\"}\nM = 1.000")
+        .into_iter()
+        .map(|found| found.value)
+        .collect();
+    assert_eq!(values, ["64", "matmul", "1.000"]);
+}

@@ -65,6 +65,12 @@ impl PipeTimes {
         }
     }
 
+    /// Starts a block at `cycles` at the earliest. Until then the other pipes are not waiting for anything.
+    pub(super) fn begin(&mut self, cycles: f64) {
+        self.hold(Pipe::S, Moment { cycles, cause: Cause::Launch });
+        self.done[1..].iter_mut().for_each(|done| *done = done.max(cycles));
+    }
+
     /// When everything that has been issued to `pipe` is complete, its waits included.
     #[inline]
     pub fn moment(&self, pipe: Pipe) -> Moment {

@@ -1,6 +1,6 @@
 //! Gives each instruction its cost and its place on its pipe.
 
-use super::{Bar, Bus, Cause, Moment, Rates, Recorder};
+use super::{Bar, Bus, Rates, Recorder};
 use crate::launch::Role;
 use crate::machine::{Call, Instruction, Machine, Operand, Space};
 use crate::{Chip, Memory, Pipe};
@@ -87,7 +87,7 @@ impl Machine {
     pub(crate) fn dispatch(&mut self, slot: usize) {
         let (Clock { rates, origin, .. }, core) = (&self.clock, &mut self.cores[slot]);
         let cycles = origin + rates.launch + rates.per_block * f64::from(core.instance.block + 1);
-        core.order.times.hold(Pipe::S, Moment { cycles, cause: Cause::Launch });
+        core.order.times.begin(cycles);
         core.clock = core.clock.max(cycles as u64);
     }
 
