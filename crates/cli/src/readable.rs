@@ -116,7 +116,14 @@ fn print_values(
     }
     writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
     for blame in &overview.blame {
-        writeln!(out, "  {} {} [{}]", Grouped(blame.count), blame.cause.get(language), blame.code.name())?;
+        writeln!(
+            out,
+            "  {} {}{} [{}]",
+            Grouped(blame.count),
+            Text::new("", "个").get(language),
+            blame.cause.get(language),
+            blame.code.name()
+        )?;
     }
     let breakdown =
         overview.breakdown.iter().flat_map(|it| [&it.by_core, &it.by_tile, &it.by_tail, &it.by_half]);

@@ -114,7 +114,7 @@ fn blame(app: App, overview: &Overview) -> Option<impl IntoView + use<>> {
     let share = |part: &Blame| view! { <span style=format!("flex-grow:{}", part.count)></span> };
     let link = |part: &Blame| {
         let (count, cause, first) = (Grouped(part.count), say(&part.cause), part.first);
-        action("link", format!("{count} {cause}"), move || app.show_on_map(first))
+        action("link", format!("{count} {}{cause}", pick("", "个")), move || app.show_on_map(first))
     };
     (!overview.blame.is_empty()).then(|| {
         view! {

@@ -7,9 +7,6 @@ use super::Cause;
 use crate::Pipe;
 use crate::fault::Site;
 
-/// Scalar work of more cycles than this keeps a bar of its own.
-const SHORT_CALL: f64 = 32.0;
-
 /// One instruction, or several neighbours on one pipe.
 #[derive(Clone, Copy, Debug)]
 pub struct Bar {
@@ -54,15 +51,7 @@ impl Recorder {
             return;
         }
         let lane = &mut lanes[pipe as usize];
-        // Scalar code that runs straight through a tile's calls is one stretch of work.
-        let is_same_stretch = |last: &Bar| {
-            pipe == Pipe::S
-                && bar.start <= last.end
-                && bar.busy.max(last.busy / f64::from(last.count)) <= SHORT_CALL
-                && (last.site.instance, last.site.tile) == (bar.site.instance, bar.site.tile)
-        };
-        match lane.last_mut().filter(|last| bar.end - last.start <= self.resolution || is_same_stretch(last))
-        {
+        match lane.last_mut().filter(|last| bar.end - last.start <= self.resolution) {
             Some(last) => {
                 (last.end, last.busy, last.count) =
                     (bar.end, last.busy + bar.busy, last.count.saturating_add(bar.count))

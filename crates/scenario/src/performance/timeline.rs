@@ -12,7 +12,7 @@ use crate::view::{Answer, Bar, TimeWindow, Timeline, WaitedFor};
 
 /// About 8 ms of work.
 const SLICE: u64 = 8_000_000;
-/// A run with no more instructions than this is kept whole. A longer one is kept in about as many bars.
+/// A run with no more calls than this is kept whole. A longer one is kept in about as many bars.
 const MOST_BARS: u64 = 1 << 18;
 const MOST_CELLS: u32 = 1 << 17;
 const MOST_COLUMNS: u32 = 4096;
@@ -49,14 +49,11 @@ impl Recordings {
     /// The whole run, or `None` if it needs more slices.
     fn whole(&mut self, run: &Run, total: f64) -> Option<&Recorder> {
         if self.whole.is_none() {
-            let instructions: u64 =
-                run.outcome.iter().flat_map(|outcome| &outcome.summaries).map(|core| core.instructions).sum();
+            let calls: u64 =
+                run.outcome.iter().flat_map(|outcome| &outcome.summaries).map(|core| core.calls).sum();
             let lanes = f64::from(groups(run)) * lanes(run).len() as f64;
-            let resolution = if instructions <= MOST_BARS {
-                0.0
-            } else {
-                total / (MOST_BARS as f64 / lanes).min(32_768.0)
-            };
+            let resolution =
+                if calls <= MOST_BARS { 0.0 } else { total / (MOST_BARS as f64 / lanes).min(32_768.0) };
             let slots = groups(run) as usize * run.workload.launch().kind.roles(&run.chip).len();
             let all = Recorder::new(0.0..total, resolution, 0..slots);
             self.whole = self.record(run, &all, all.clone());

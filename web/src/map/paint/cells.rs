@@ -76,6 +76,11 @@ pub fn numbers(scene: &Scene, operand: Operand, panel: &Panel) {
                 continue;
             };
             let (text, centre) = (shortened(text, room), panel.rect(&Area::element(row, column)).centre());
+            // A number that the frame cuts would read as another.
+            let (frame, reach) = (panel.frame(), text.len() as f64 * character / 2.0);
+            if centre.0 - reach < frame.left || centre.0 + reach > frame.right {
+                continue;
+            }
             let ink = match operand {
                 Operand::Output if is_faulty(scene, row, column) => {
                     // A plate keeps the digits clear of the hatching.

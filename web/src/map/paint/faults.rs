@@ -24,12 +24,22 @@ pub fn is_thin(rect: &Rect) -> bool {
     rect.width().min(rect.height()) < 4.0 || rect.width().max(rect.height()) < 12.0
 }
 
-/// The marks of one fault that are in view.
-fn rects(scene: &Scene, fault: Fault) -> Vec<Rect> {
+/// The marks of one fault that are in view: those that take a texture, and the thin ones that stand alone. A thin
+/// mark on the edge of a large one is only that one's ragged edge.
+fn rects(scene: &Scene, fault: Fault) -> (Vec<Rect>, Vec<Rect>) {
     let visible = scene.output.visible();
     let marks = scene.picture.iter().flat_map(|picture| &picture.marks);
     let in_view = marks.filter(|(kind, area)| *kind == fault && !area.intersection(&visible).is_empty());
-    in_view.map(|(_, area)| scene.output.rect(area)).collect()
+    let (mut thin, mut wide): (Vec<_>, Vec<_>) =
+        in_view.map(|(_, area)| scene.output.rect(area)).partition(is_thin);
+    if thin.len() * wide.len() <= MOST_PIECES * 8 {
+        let touch = |a: &Rect, b: &Rect| {
+            a.left < b.right && b.left < a.right && a.top <= b.bottom + 0.01 && b.top <= a.bottom + 0.01
+        };
+        let edges: Vec<_> = thin.extract_if(.., |thin| wide.iter().any(|wide| touch(thin, wide))).collect();
+        wide.extend(edges);
+    }
+    (wide, thin)
 }
 
 /// Whether a label in `rect` would lie on a texture.
@@ -43,8 +53,7 @@ pub fn is_marked(scene: &Scene, rect: Rect) -> bool {
 pub fn textures(scene: &Scene) {
     let (pen, palette) = (scene.pen, scene.palette);
     for fault in Fault::ALL {
-        let mut rects = rects(scene, fault);
-        rects.retain(|rect| !is_thin(rect));
+        let (rects, _) = rects(scene, fault);
         let colour = colour(scene, fault);
         let wash =
             |colour, opacity| pen.faded(opacity, &|| rects.iter().for_each(|rect| pen.fill(*rect, colour)));
@@ -66,7 +75,7 @@ pub fn textures(scene: &Scene) {
 pub fn rings(scene: &Scene) {
     let (pen, frame) = (scene.pen, scene.output.frame());
     for fault in Fault::ALL {
-        let thin = rects(scene, fault).into_iter().filter(is_thin);
+        let thin = rects(scene, fault).1.into_iter();
         let thin: Vec<_> = thin.filter_map(|rect| rect.at_least(0.01).within(frame)).collect();
         let pieces: Vec<_> = thin.iter().flat_map(|rect| by_strip(scene, *rect)).take(MOST_PIECES).collect();
         let (colour, few) = (colour(scene, fault), pieces.len() <= MOST_RINGS);
