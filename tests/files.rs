@@ -88,7 +88,11 @@ fn a_devices_mistakes_are_placed() {
         summary("scheme=even&shape=1000&copy=pad", |index| index % 125 >= 120),
         "All 40 wrong elements are in the last, partial 32 bytes of a tile."
     );
-    assert!(summary("scheme=even", |index| index % 100 == 0).contains("spread over 8 cores"));
+    assert!(summary("scheme=even", |index| index % 100 == 0).contains("spread over 8 of 8 cores"));
+    assert_eq!(
+        summary("scheme=even", |index| index >= 8192),
+        "All 8,192 wrong elements are in cores 4 to 7."
+    );
 }
 
 #[test]
@@ -128,13 +132,20 @@ fn a_wrong_file_gets_its_cause_named() {
         (drop_one("", "input_x.npy", [1; 64]), "no .npy file"),
         (
             drop_on("", vec![npy("shape=5", "x"), npy("shape=6", "y")]),
-            "it holds 5 of float, but x is 6 of float",
+            "it holds float[5], but x is float[6]. That follows from “input_y.npy”",
         ),
         (drop_on("", vec![npy("", "x"), export("", Export::Raw("x".into()))]), "the same tensor"),
         (drop_one("", "tiling.txt", "baseM = 16\nbaseN = -1\n"), "line 2: baseN cannot be “-1”"),
         (drop_one("", "tiling.txt", "baseM = 16\nbaseM = 32\n"), "two values, in lines 1, 2"),
         (drop_one("", "tiling.bin", [0, 0, 0, 7].repeat(48)), "192 bytes"),
         (drop_one("", "notes.txt", "hello"), "no tiling field"),
+        (drop_one("", "tiling.txt", "baseM = 16 + 16"), "baseM cannot be “16 + 16”"),
+        (drop_one("", "plog.log", "[WARN] MatmulApi Tiling : baseM is 0\n"), "It logged “baseM is 0”"),
+        (
+            drop_one("", "plog.log", log().replace("batchM        = 1", "batchM = 2")),
+            "batch matmul is not modelled",
+        ),
+        (drop_one("", "x.npy", b"PK\x03\x04"), "it is a zip"),
         (
             drop_one("", "a.ini", "[version]\nSoC_version=Ascend035\nNpuArch=3505\n"),
             "“Ascend035” has no NpuArch",
@@ -160,6 +171,66 @@ fn a_log_gives_its_last_tiling_and_says_what_it_lacks() {
         assert!(notes(&import).contains(part), "{part}: {}", notes(&import));
     }
     assert_eq!(report(&import).status, Status::Pass);
+}
+
+#[test]
+fn host_code_and_logs_are_read_as_they_are_written() {
+    let constants = "constexpr int32_t TOTAL_LENGTH = 8 * 2048;\nconstexpr int32_t USE_CORE_NUM = 4;\n\
+        constexpr int32_t TILE_LENGTH = TOTAL_LENGTH / USE_CORE_NUM / 16;";
+    let host = "const uint32_t N = 4;\ncontext->SetBlockDim(N);\ntiling.set_totalLength(1024 * N);";
+    let printed = "tiling.usedCoreNum = 2\ntiling.M = 1024\ntiling.N = 640\n";
+    for (text, parts) in [
+        (constants.to_owned(), &["shape=16384", "numBlocks=4", "tileLength=256"][..]),
+        (host.into(), &["shape=4096", "numBlocks=4"]),
+        (
+            "[add_tiling.cpp:45] totalLength = 1000, tileLength = 128".into(),
+            &["shape=1000", "tileLength=128"],
+        ),
+        (
+            "blockDim = 4\nM = 256\nbaseM = 64".into(),
+            &["kernel=matmul", "usedCoreNum=4", "dtype=bfloat16", "seed=4"],
+        ),
+        (log() + printed, &["usedCoreNum=2", "baseK=64"]),
+        (
+            log().replace("batchM        = 1", "batchM = 2") + &log() + &log().replace("= 64\n", "= 32\n"),
+            &["M=1024", "baseK=32"],
+        ),
+    ] {
+        let scenario =
+            drop_one("dtype=bf16&seed=4", "a.txt", text).expect("it is a tiling").scenario.to_string();
+        assert!(
+            parts.iter().all(|part| scenario.split('&').any(|pair| pair == *part)),
+            "{parts:?}: {scenario}"
+        );
+    }
+}
+
+#[test]
+fn a_sample_without_a_bias_and_with_b_transposed_passes_as_it_is() {
+    let source = "kernel=matmul&M=33&N=50&K=20&transB=1&isBias=0";
+    let mut files = ["a", "b", "golden"].map(|name| export(source, Export::Npy(name.into()))).to_vec();
+    files.extend([("pytest.ini".into(), b"[pytest]".into()), ("build/a.bin".into(), vec![0; 3])]);
+    let report = report(&drop_on("", files).expect("they fit"));
+    assert_eq!((report.status, report.values.hash), (Status::Pass, run(source).values.hash));
+}
+
+#[test]
+fn the_simulation_gives_a_second_opinion_on_files() {
+    let said = |scenario: &str, files: &[(&str, &str)]| {
+        let files = files.iter().map(|(source, name)| export(source, Export::Raw((*name).into()))).collect();
+        let findings = report(&drop_on(scenario, files).expect("they fit")).findings;
+        findings
+            .iter()
+            .map(|finding| finding.message.then(&finding.hint).get(Language::English).to_owned())
+            .collect::<String>()
+    };
+    let (doubt, lossy) = ("probably not the result of these inputs", "scheme=even&shape=1000");
+    assert!(said("", &[("", "x"), ("", "y"), ("seed=2", "golden")]).contains(doubt));
+    assert!(said("", &[("", "x"), ("", "y"), ("seed=2", "golden"), ("", "z")]).contains(doubt));
+    assert!(!said("", &[("", "x"), ("", "y"), ("", "golden"), ("seed=2", "z")]).contains(doubt));
+    assert!(said(lossy, &[(lossy, "z")]).contains("in exactly these elements"));
+    assert!(said(lossy, &[("shape=1000", "z")]).contains("may not be the tiling that ran"));
+    assert!(said("tileLength=1000000&scheme=even", &[("", "z")]).contains("was not compared"));
 }
 
 #[test]

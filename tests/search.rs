@@ -54,7 +54,7 @@ fn a_pin_that_nothing_can_mend_is_named() {
 #[test]
 fn any_pin_gets_an_answer() {
     for kernel in ["add", "splitm&M=40&N=40", "matmul&M=40&N=40"] {
-        let scenario = ascend_scenario::Scenario::parse(&format!("kernel={kernel}")).unwrap();
+        let scenario = ascend_scenario::Scenario::parse(&format!("kernel={kernel}")).expect("it is a kernel");
         for key in scenario.keys().filter(|key| key.field().is_tiling() || key.name().starts_with("chip.l")) {
             for value in [0, 32, i32::MAX] {
                 let found = tune(&format!("{scenario}&{}={value}", key.name()));
@@ -111,7 +111,14 @@ fn a_range_that_cannot_be_swept_says_why() {
 fn every_chip_gets_the_same_tiling() {
     let found = Search::new("kernel=add&chip=950&shape=4000000", &Goal::Chips).finish();
     let cause = |chip: &str| {
-        found.trials.iter().find(|trial| trial.label == chip).unwrap().cause.as_ref().map(|(code, _)| *code)
+        found
+            .trials
+            .iter()
+            .find(|trial| trial.label == chip)
+            .expect("it is swept")
+            .cause
+            .as_ref()
+            .map(|(code, _)| *code)
     };
     assert_eq!(found.trials.len(), ascend_device::Chip::all().count());
     assert_eq!([cause("Ascend950PR_9589"), cause("Ascend910B1")], [None, Some(Code::CapacityExceeded)]);

@@ -67,6 +67,11 @@ fn export_target(argument: &str) -> Result<(Export, PathBuf), &'static str> {
         "zip" => Export::Zip,
         "cpp" | "h" | "asc" => Export::TilingCpp,
         "json" => Export::TilingJson,
+        "bin" if files::is_tensor_name(argument) => {
+            return Err(
+                "a .bin export is the tiling, and this is a tensor's name; a tensor is written by --output NAME=FILE",
+            );
+        }
         "bin" => Export::TilingBinary,
         "csv" => Export::CoresCsv,
         _ => return Err("the name must end in .zip, .cpp, .json, .bin or .csv"),
@@ -138,7 +143,7 @@ impl FileArguments {
         import.tensors(tensors.collect::<Result<_, _>>()?)
     }
 
-    /// Writes every file that was asked for. Where a run that stopped has none to give, it says so and goes on.
+    /// Writes every file that was asked for, also after one has failed. Where a run that stopped has none to give, it says so and goes on.
     pub fn write(&self, session: &mut Session, language: Language) -> io::Result<()> {
         let tensors = self.output.iter().map(|Named { name, path }| {
             (
@@ -151,15 +156,18 @@ impl FileArguments {
             .map(|(what, path)| (Query::Export(what), path))
             .chain(self.trace.iter().map(|path| (Query::ChromeTrace, path)));
         let has_completed = session.overview().is_some_and(|overview| overview.completed);
+        let mut failures = Vec::new();
         for (query, path) in queries {
-            let failure =
-                |why: &dyn std::fmt::Display| io::Error::other(format!("{}: {why}", path.display()));
+            let failure = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());
             let bytes = match std::iter::repeat_with(|| session.ask(&query))
                 .find(|answer| *answer != Answer::Pending)
             {
                 Some(Answer::Text(text)) => text.into_bytes(),
                 Some(Answer::File(Ok(file))) => file.bytes,
-                Some(Answer::File(Err(why))) if has_completed => return Err(failure(&why.get(language))),
+                Some(Answer::File(Err(why))) if has_completed => {
+                    failures.push(failure(&why.get(language)));
+                    continue;
+                }
                 _ => {
                     let why =
                         Text::new("not written, because the run did not finish", "运行未完成，因此没有写出");
@@ -167,8 +175,8 @@ impl FileArguments {
                     continue;
                 }
             };
-            fs::write(path, bytes).map_err(|error| failure(&error))?;
+            failures.extend(fs::write(path, bytes).err().map(|error| failure(&error)));
         }
-        Ok(())
+        if failures.is_empty() { Ok(()) } else { Err(io::Error::other(failures.join("\n"))) }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds `name = value` in a tiling as CANN logs it, as `PrintTilingData` prints it, as C++, as JSON, or as someone
 //! has typed it.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, string::ToString, vec::Vec};
 
 /// What CANN puts before each field of a tiling in its log.
 const LOG_MARK: &str = "matmultiling:";
@@ -16,36 +16,68 @@ pub struct Assignment {
     pub line: usize,
 }
 
-/// The assignments of a decoded text, in order.
+/// The assignments of a decoded text, in order. Products and quotients of numbers and earlier names are worked out.
 ///
 /// If any line is marked as part of a tiling, by CANN's log or by `tiling.`, only such lines are read: the rest of a
-/// log has assignments of its own.
+/// log has assignments of its own. Host code sets its block count apart from the tiling, so that is kept too.
 pub fn read(text: &str) -> Vec<Assignment> {
-    let after = |mark: &'static str| {
-        let marked = text.lines().enumerate().filter_map(move |(number, line)| {
-            let line = without_comment(line);
-            let place = line
-                .as_bytes()
-                .windows(mark.len())
-                .position(|window| window.eq_ignore_ascii_case(mark.as_bytes()))?;
-            Some((number, &line[place + mark.len()..]))
-        });
-        marked.flat_map(|(number, rest)| {
-            in_line(rest, number + 1)
-                .into_iter()
-                .filter(move |found| starts_with_name(rest, &found.name) || rest.contains(';'))
-        })
-    };
-    let mut marked: Vec<Assignment> = after(LOG_MARK).collect();
-    let printed = after("tiling.");
-    // Both forms may print the same tiling, and then the second has fields that the first lacks.
-    for found in printed {
-        marked.insert(marked.partition_point(|other| other.line <= found.line), found);
+    let (mut all, mut logged, mut coded) = (Vec::new(), Vec::new(), Vec::new());
+    let mut constants = BTreeMap::new();
+    for (line, number) in text.lines().map(without_comment).zip(1..) {
+        let (log_rest, field_rest) = (after(line, LOG_MARK).next(), after(line, "tiling.").find(is_field));
+        let rest = log_rest.or(field_rest);
+        for mut found in in_line(rest.unwrap_or(line), number) {
+            if let Some(value) = evaluate(&found.value, &constants).filter(|_| found.name != "shape") {
+                found.value = value.to_string();
+                constants.insert(found.name.clone(), value);
+            } else {
+                constants.remove(&found.name);
+            }
+            match rest {
+                Some(rest) if !starts_with_name(rest, &found.name) && !rest.contains(';') => {}
+                Some(_) if log_rest.is_some() => logged.push(found),
+                Some(_) => coded.push(found),
+                None => all.push(found),
+            }
+        }
     }
-    if !marked.is_empty() {
-        return marked;
+    if logged.is_empty() && coded.is_empty() {
+        return all;
     }
-    text.lines().enumerate().flat_map(|(number, line)| in_line(without_comment(line), number + 1)).collect()
+    if logged.is_empty() {
+        coded.extend(
+            all.into_iter().filter(|found| found.name.replace('_', "").eq_ignore_ascii_case("blockDim")),
+        );
+    }
+    // Both forms may print the same tiling, and then each has fields that the other lacks.
+    let mut by_line: BTreeMap<usize, Vec<Assignment>> = BTreeMap::new();
+    logged.into_iter().chain(coded).for_each(|found| by_line.entry(found.line).or_default().push(found));
+    by_line.into_values().flatten().collect()
+}
+
+/// What follows each `mark` in the line.
+fn after<'a>(line: &'a str, mark: &'static str) -> impl Iterator<Item = &'a str> {
+    let windows = line.as_bytes().windows(mark.len()).enumerate();
+    windows
+        .filter(move |(_, window)| window.eq_ignore_ascii_case(mark.as_bytes()))
+        .map(move |(place, _)| &line[place + mark.len()..])
+}
+
+/// Tells `tiling.baseM = 16` from the `add_tiling.cpp:45` of a log line.
+fn is_field(rest: &&str) -> bool {
+    rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        .trim_start()
+        .starts_with(['=', '('])
+}
+
+/// Works from left to right, as C++ does.
+fn evaluate(expression: &str, constants: &BTreeMap<String, u64>) -> Option<u64> {
+    let signs = core::iter::once("*").chain(expression.matches(['*', '/']));
+    signs.zip(expression.split(['*', '/'])).try_fold(1_u64, |result, (sign, operand)| {
+        let operand = operand.trim();
+        let operand = operand.parse().ok().or_else(|| constants.get(operand).copied())?;
+        if sign == "*" { result.checked_mul(operand) } else { result.checked_div(operand) }
+    })
 }
 
 fn starts_with_name(text: &str, name: &str) -> bool {
@@ -70,6 +102,7 @@ fn in_line(mut rest: &str, line: usize) -> Vec<Assignment> {
     while let Some(sign) = rest.find(['=', ':', '(']) {
         let before = rest[..sign].trim_end_matches(|c: char| c == ' ' || is_quote(c));
         let name = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len()..];
+        let name = if name == "SetBlockDim" { "set_blockDim" } else { name };
         let is_call = rest[sign..].starts_with('(');
         rest = rest[sign + 1..].trim_start();
         if name.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -109,5 +142,9 @@ fn split_value(text: &str) -> (&str, &str) {
             && text[..at].ends_with(|c: char| c.is_ascii_digit())
     };
     let ends = |(at, c): &(usize, char)| ";&})".contains(*c) || (", ".contains(*c) && !is_inside_number(*at));
-    text.split_at(text.char_indices().find(ends).map_or(text.len(), |(at, _)| at))
+    let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
+    // An expression is taken whole, so that its first operand never passes for its value.
+    let is_operator = |c: char| "*/+-<>%×".contains(c);
+    let goes_on = text[..end].ends_with(is_operator) || text[end..].trim_start().starts_with(is_operator);
+    text.split_at(if goes_on { text.find([';', ',', '}', ')']).unwrap_or(text.len()) } else { end })
 }

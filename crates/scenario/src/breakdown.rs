@@ -133,12 +133,13 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
         by_tail: tails.parts(|place| TAILS[place as usize].clone()),
         by_half: halves.parts(|half| text!("V{half}'s half of a block", "V{half} 负责的半块")),
     };
-    breakdown.summary = summary(&breakdown, wrong.len(), cores.0.len());
+    breakdown.summary = summary(&breakdown, wrong.len(), &cores, run.workload.launch().num_blocks);
     breakdown
 }
 
 /// Names what all the wrong elements have in common.
-fn summary(breakdown: &Breakdown, total: u64, cores: usize) -> Text {
+fn summary(breakdown: &Breakdown, total: u64, by_core: &Tally, launched: u32) -> Text {
+    let cores = by_core.0.len();
     let whole =
         |parts: &[Part]| parts.first().filter(|part| part.count == total).map(|part| part.name.clone());
     let tail = whole(&breakdown.by_tail).filter(|name| *name != TAILS[NO_TAIL as usize]);
@@ -148,18 +149,28 @@ fn summary(breakdown: &Breakdown, total: u64, cores: usize) -> Text {
     } else {
         text!("All {count} wrong elements are", "全部 {count} 个错误元素都")
     };
-    let mut common = [tail, whole(&breakdown.by_core), whole(&breakdown.by_half)].into_iter().flatten();
+    // A run of neighbouring cores points at the block count. All the cores, be that only one, point at nothing.
+    let in_cores: u64 = by_core.0.values().map(|(count, _)| count).sum();
+    let span = by_core.0.keys().next().zip(by_core.0.keys().next_back());
+    let span = span.filter(|(low, high)| {
+        in_cores == total && cores < launched as usize && (**high - **low) as usize + 1 == cores
+    });
+    let core = span.map(|(low, high)| match cores {
+        1 => text!("core {low}", "核 {low}"),
+        _ => text!("cores {low} to {high}", "核 {low} 至 {high}"),
+    });
+    let mut common = [tail, core, whole(&breakdown.by_half)].into_iter().flatten();
     // Within one core the tile narrows it down; across cores it does so only if there are several tiles to be in.
     let tile = whole(&breakdown.by_tile).filter(|name| cores == 1 || !name.en().ends_with(" 0"));
     let Some(first) = common.next().or(tile.clone()) else {
         return text!(
-            "The {count} wrong elements are spread over {cores} cores, with no tile or tail in common.",
-            "{count} 个错误元素分布在 {cores} 个核上，不集中于某个数据块或尾块。"
+            "The {count} wrong elements are spread over {cores} of {launched} cores, with no tile or tail in common.",
+            "{count} 个错误元素分布在 {launched} 个核中的 {cores} 个上，不集中于某个数据块或尾块。"
         );
     };
     let others = common
         .chain(tile.filter(|tile| *tile != first))
         .reduce(|all, next| text!("{all}, {next}", "{all}、{next}"; all, next));
     let others = others.map(|others| text!(" ({others})", "（{others}）"; others)).unwrap_or_default();
-    text!("{subject} in {first}{others}.", "{subject}位于{first}{others}。"; subject, first, others)
+    text!("{subject} in {first}{others}.", "{subject}位于：{first}{others}。"; subject, first, others)
 }

@@ -9,6 +9,7 @@ use crate::blame::{self, Culprit};
 use crate::breakdown::breakdown;
 use crate::data::{self, Comparison, Data, Problem, share};
 use crate::files::{self, Files, Role};
+use crate::messages::SecondOpinion;
 use crate::workload::{self, Workload};
 use crate::{
     Blame, Breakdown, Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Text, Values,
@@ -218,6 +219,7 @@ impl Run {
                 data::tolerances(&self.scenario),
             )),
             Stage::Comparing(comparison) => {
+                let opinion = self.second_opinion(data, &comparison.wrong).unwrap_or(SecondOpinion::None);
                 if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
                     self.values = data::values(&comparison, output, data.reference(), outcome.compared());
                     let is_actual_wrong = outcome.everything.is_some() && !comparison.wrong.is_empty();
@@ -225,7 +227,7 @@ impl Run {
                     self.findings.extend(
                         self.breakdown
                             .iter()
-                            .map(|breakdown| messages::device_mismatch(breakdown, &self.values)),
+                            .map(|breakdown| messages::device_mismatch(breakdown, &self.values, opinion)),
                     );
                 }
                 if let Some(outcome) = &mut self.outcome {
@@ -234,12 +236,49 @@ impl Run {
                 if self.values.verdict == Verdict::Fail
                     && self.findings.iter().all(|f| f.severity != Severity::Error)
                 {
-                    self.findings.push(messages::wrong_values(&self.problem.output(), &self.values));
+                    self.findings.push(messages::wrong_values(&self.problem.output(), &self.values, opinion));
                 }
                 Stage::Finished
             }
             Stage::Finished => Stage::Finished,
         }
+    }
+
+    /// `wrong` has the elements of the verified output that differ from the reference.
+    fn second_opinion(&self, data: &Data, wrong: &ElementSet) -> Option<SecondOpinion> {
+        let (outcome, total) = (self.outcome.as_ref().filter(|_| !wrong.is_empty())?, self.values.total);
+        let has_golden = self.files.get(Role::Golden, self.problem.output().name).is_some();
+        if !has_golden && outcome.everything.is_none() {
+            return None;
+        }
+        // Against a golden file, the values that come from random inputs mean nothing.
+        let mut comparison = Comparison::new(self.problem.output, total, data::tolerances(&self.scenario));
+        if !has_golden || self.files.has_inputs(&self.problem) {
+            let simulated = outcome.simulated.as_ref()?;
+            while comparison.advance(simulated, data.reference(), &outcome.writes.written, 1 << 30) < 1.0 {}
+        }
+        let mut lost = comparison.wrong;
+        outcome.writes.written.gaps_in(0..total).for_each(|gap| lost.insert(gap));
+        if self.findings.iter().any(|finding| finding.severity == Severity::Error) {
+            lost.runs_in(0..total).eq(wrong.runs_in(0..total)).then_some(SecondOpinion::SameElements)
+        } else {
+            (has_golden && !lost.is_empty()).then_some(SecondOpinion::DoubtsGolden)
+        }
+    }
+
+    /// What the findings would otherwise leave a reader to assume about a real device's output.
+    fn remark_on_actual(&self, findings: &[Finding]) -> Option<Text> {
+        self.files.get(Role::Actual, self.problem.output().name)?;
+        if self.outcome.is_none() {
+            return Some(Text::new(
+                "The run stopped, so the device's output was not compared.",
+                "运行已中止，因此没有比对上板输出。",
+            ));
+        }
+        (self.values.mismatches == 0 && status(findings) != Status::Pass).then_some(Text::new(
+            "The device's output is right although the simulation fails, so this may not be the tiling that ran.",
+            "仿真未通过，而上板输出是正确的，当前 Tiling 可能不是上板时使用的那一份。",
+        ))
     }
 
     /// The host program, up to `aclrtSynchronizeStream`. Without `data` the device keeps no values. It gives the
@@ -301,7 +340,11 @@ impl Run {
     pub fn report(&self) -> Report {
         let (mut findings, tiling) = (messages::fold(self.findings.clone()), self.workload.tiling());
         let blame: Vec<Blame> = self.culprits.iter().map(Culprit::blame).collect();
+        let remark = self.remark_on_actual(&findings);
         for finding in &mut findings {
+            if let (Code::FromFiles, Some(remark)) = (finding.code, &remark) {
+                finding.message = finding.message.then(remark);
+            }
             messages::count_causes(finding, &blame);
             self.workload.explain(finding);
         }

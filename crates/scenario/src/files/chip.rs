@@ -123,6 +123,12 @@ impl Import {
                 "文件中的 cube_freq 为 {clock}，但耗时仍按 {used} MHz 估算。"
             ));
         }
+        if counts("l2_size").or(sizes("bt_size")).is_some() {
+            self.notes.push(Text::new(
+                "L2, the bias table and the bandwidths are not read from the file.",
+                "L2、Bias Table 的大小和各项带宽不从文件读取。",
+            ));
+        }
         Ok(())
     }
 }

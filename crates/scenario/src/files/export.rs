@@ -124,7 +124,10 @@ fn tensors<'a>(
 fn context(run: &Run) -> impl Iterator<Item = (&'static str, Value)> {
     let words = run.workload.tiling().into_iter().filter(|(_, value)| matches!(value, Value::Word(_)));
     let keys = [Key::Kernel, Key::Chip, Key::Dtype, Key::OutType, Key::TransA, Key::TransB, Key::Scheme];
-    let keys = run.scenario.keys().filter(move |key| keys.contains(key));
+    let is_chosen = |key: Key| {
+        (key == Key::OffsetStep || key.field().group == crate::Group::CustomChip) && run.scenario.is_set(key)
+    };
+    let keys = run.scenario.keys().filter(move |key| keys.contains(key) || is_chosen(*key));
     keys.filter_map(|key| Some((key, run.scenario.get(key)?)))
         .chain(words)
         .map(|(key, value)| (key.name(), value))

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::export::export;
 pub use self::export::{Export, ExportedFile};
-pub use self::sorting::{MAX_FILE_BYTES, check_size, is_worth_reading};
+pub use self::sorting::{MAX_FILE_BYTES, check_size, is_tensor_name, is_worth_reading};
 use crate::text::{Text, quoted, text};
 use crate::{Code, Finding, Scenario};
 
@@ -29,6 +29,9 @@ pub enum Role {
     Actual,
 }
 
+/// A type's name, and a shape.
+type Stated = (String, Vec<u64>);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TensorFile {
     pub role: Role,
@@ -37,7 +40,7 @@ pub struct TensorFile {
     /// The user's own text: show it only as text.
     pub file_name: String,
     /// The type and the shape, if the file states them.
-    pub(crate) stated: Option<(String, Vec<u64>)>,
+    pub(crate) stated: Option<Stated>,
     #[serde(with = "shared_bytes")]
     pub bytes: Rc<Vec<u8>>,
 }
@@ -86,7 +89,7 @@ fn decode(name: &str, bytes: &[u8]) -> Result<String, Finding> {
         invalid_file(
             name,
             &fact,
-            Text::new("Text may be UTF-8, UTF-16 or GBK.", "文本可以是 UTF-8、UTF-16 或 GBK 编码。"),
+            Text::new("For a struct of your own, write its fields as name = value lines. Text may be UTF-8, UTF-16 or GBK.", "自定义结构体请写成“名称 = 值”的文本。文本可以是 UTF-8、UTF-16 或 GBK 编码。"),
         )
     })
 }

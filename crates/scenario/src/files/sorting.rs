@@ -1,13 +1,13 @@
 //! Works out what dropped files are, from their names and their contents.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, string::ToString, vec::Vec};
 
 use ascend_device::TCubeTiling;
 use ascend_formats::npy;
 
 use super::{Import, Role, base_name, decode, invalid_file};
-use crate::text::{Grouped, Text, quoted, text};
-use crate::{Finding, Kernel, Scenario};
+use crate::text::{Grouped, Text, text};
+use crate::{Finding, Kernel, Key, Scenario};
 
 /// The largest tensor that runs with values, and room for a header.
 pub const MAX_FILE_BYTES: u64 = (4 << 26) + (1 << 16);
@@ -63,6 +63,11 @@ fn tensor_of(path: &str) -> Option<(Role, &'static str)> {
     known.map(|(_, role, tensor)| (*role, *tensor))
 }
 
+/// Whether a drop would take a file of this name for a tensor.
+pub fn is_tensor_name(path: &str) -> bool {
+    tensor_of(path).is_some()
+}
+
 /// Whether a file that came inside a folder, or among others, may be of use. The rest need not be read.
 pub fn is_worth_reading(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
@@ -80,25 +85,19 @@ impl Import {
     pub fn dropped(mut self, mut files: Vec<(String, Vec<u8>)>) -> Result<Self, Finding> {
         let is_alone = files.len() == 1;
         files.retain(|(path, _)| is_alone || is_worth_reading(path));
+        // Beside files with the samples' names, an `a.bin` is more likely a build's leftover.
+        let is_bare = |path: &str| stem_and_extension(path).0.len() == 1;
+        let named: Vec<_> =
+            files.iter().filter(|(path, _)| !is_bare(path)).map(|(path, _)| tensor_of(path)).collect();
+        files.retain(|(path, _)| {
+            !is_bare(path) || tensor_of(path).is_none() || !named.contains(&tensor_of(path))
+        });
         let (mut tensors, mut has_read) = (Vec::<(Role, &str, String, Vec<u8>)>::new(), false);
         for (path, bytes) in files {
             let Some((role, tensor)) = tensor_of(&path) else {
                 has_read |= self.other_file(&path, &bytes, is_alone)?;
                 continue;
             };
-            if let Some((_, _, other, _)) = tensors.iter().find(|known| (known.0, known.1) == (role, tensor))
-            {
-                let (other, this) = (quoted(other), quoted(&path));
-                let fact = text!(
-                    "{other} and {this} stand for the same tensor.",
-                    "{other} 和 {this} 对应同一个张量。"
-                );
-                return Err(invalid_file(
-                    &path,
-                    &fact,
-                    Text::new("Drop one sample at a time.", "请一次只拖入一个样例。"),
-                ));
-            }
             tensors.push((role, tensor, path, bytes));
         }
         if tensors.is_empty() && !has_read {
@@ -133,7 +132,9 @@ impl Import {
             let fact = Text::new("its name does not say which tensor it is.", "从文件名看不出它是哪个张量。");
             return Err(invalid_file(path, &fact, name_hint()));
         }
-        if extension == "ini" || decode(path, bytes).is_ok_and(|text| super::chip::is_platform_file(&text)) {
+        if (extension == "ini" && must_hold_something)
+            || decode(path, bytes).is_ok_and(|text| super::chip::is_platform_file(&text))
+        {
             self.chip(path, bytes)?;
         } else if must_hold_something || super::tiling::holds_a_tiling(bytes) {
             self.tiling(path, bytes)?;
@@ -143,16 +144,16 @@ impl Import {
         Ok(true)
     }
 
-    /// Changes to `kernel` unless the present one takes the same tensors. The chip stays if it was chosen.
+    /// Changes to `kernel` unless the present one takes the same tensors. What was chosen stays, if the new kernel takes it.
     pub(super) fn require_kernel(&mut self, kernel: Kernel) {
         if (self.scenario.kernel() == Kernel::Add) != (kernel == Kernel::Add) {
             let mut changed = Scenario::new(kernel);
-            for key in self
-                .scenario
-                .keys()
-                .filter(|key| key.name().starts_with("chip") && self.scenario.is_set(*key))
-            {
-                changed.edit(key, self.scenario.get(key));
+            for key in self.scenario.keys().filter(|key| *key != Key::Kernel && self.scenario.is_set(*key)) {
+                if let Some(value) = self.scenario.get(key).filter(|_| key.field().kernels.contains(&kernel))
+                {
+                    // A refusal leaves the new kernel's default, as for a dtype that it lacks.
+                    changed.set(key, &value.to_string()).ok();
+                }
             }
             let name = kernel.name();
             self.notes.push(text!("Changed to kernel={name}.", "已切换到 kernel={name}。"));

@@ -2,9 +2,10 @@
 
 use alloc::{rc::Rc, string::String, string::ToString, vec::Vec};
 
+use ascend_device::DType;
 use ascend_formats::npy;
 
-use super::{Files, Import, Role, TensorFile, base_name, invalid_file};
+use super::{Files, Import, Role, Stated, TensorFile, base_name, invalid_file};
 use crate::data::{self, Problem, TensorSpec};
 use crate::text::{Grouped, Text, quoted, text};
 use crate::{Code, Finding, Kernel, Key, Value};
@@ -16,24 +17,32 @@ impl Import {
     /// # Errors
     /// A file cannot be read, or does not fit the scenario or the other files.
     pub fn tensors(mut self, given: Vec<(Role, String, String, Vec<u8>)>) -> Result<Self, Finding> {
-        let mut read = Vec::new();
+        let (mut read, mut paths) = (Vec::<TensorFile>::new(), Vec::<String>::new());
         for (role, tensor, path, bytes) in given {
-            let (stated, bytes) = if npy::is_npy(&bytes) || path.to_ascii_lowercase().ends_with(".npy") {
-                let array = npy::read(&bytes).map_err(|error| npy_error(&path, error))?;
-                (Some((array.dtype.name().into(), array.shape)), array.bytes)
-            } else {
-                (None, bytes)
-            };
+            let tensor = tensor.trim().to_ascii_lowercase();
+            if let Some(other) = read.iter().position(|known| (known.role, &known.tensor) == (role, &tensor))
+            {
+                let (other, this) = (quoted(&paths[other]), quoted(&path));
+                let fact = text!(
+                    "{other} and {this} stand for the same tensor.",
+                    "{other} 和 {this} 对应同一个张量。"
+                );
+                let hint = Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。");
+                return Err(invalid_file(&path, &fact, hint));
+            }
+            let (stated, bytes) = self.unpack(&path, bytes)?;
             read.push(TensorFile {
                 role,
-                tensor: tensor.trim().to_ascii_lowercase(),
+                tensor,
                 file_name: base_name(&path).into(),
                 stated,
                 bytes: Rc::new(bytes),
             });
+            paths.push(path);
         }
         // Inputs come last, and so have the last word; a file that disagrees with them is then named.
         let before = self.scenario.clone();
+        self.infer_flags(&read);
         for is_input in [false, true] {
             read.iter()
                 .filter(|file| (file.role == Role::Input) == is_input)
@@ -51,10 +60,26 @@ impl Import {
         }
 
         let problem = data::problem(&self.scenario);
-        for file in read {
-            spec_for(&file, &problem)
-                .ok_or_else(|| no_such_tensor(&file, &problem))
-                .and_then(|spec| check_fit(&file, &spec))?;
+        let deciding = read
+            .iter()
+            .rfind(|file| file.role == Role::Input && file.stated.is_some() && file.tensor != "bias");
+        let deciding = deciding.map(|file| file.file_name.clone());
+        // The operands are judged first: a bias or a result that misfits may only follow from their quarrel.
+        let (operands, rest): (Vec<_>, Vec<_>) =
+            read.into_iter().partition(|file| file.role == Role::Input && file.tensor != "bias");
+        for file in operands.into_iter().chain(rest) {
+            let spec = spec_for(&file, &problem).ok_or_else(|| no_such_tensor(&file, &problem))?;
+            check_fit(&file, &spec).map_err(|mut misfit| {
+                if let Some(other) = deciding.as_deref().filter(|name| *name != file.file_name).map(quoted) {
+                    misfit.message =
+                        misfit.message.then(&text!("That follows from {other}.", "这是由 {other} 决定的。"));
+                    misfit.hint = Text::new(
+                        "Check that the files belong together. NumPy's astype changes a file's type.",
+                        "请确认这些文件属于同一次运行；数据类型可用 NumPy 的 astype 转换。",
+                    );
+                }
+                misfit
+            })?;
             self.files.tensors.retain(|old| (old.role, &old.tensor) != (file.role, &file.tensor));
             self.files.tensors.push(file);
         }
@@ -70,6 +95,51 @@ impl Import {
             ));
         }
         Ok(self)
+    }
+
+    /// The type and the shape, if the file states them, and the values.
+    fn unpack(&self, path: &str, bytes: Vec<u8>) -> Result<(Option<Stated>, Vec<u8>), Finding> {
+        if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
+            let fact =
+                Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
+            let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
+            return Err(invalid_file(path, &fact, hint));
+        }
+        if !npy::is_npy(&bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
+            return Ok((None, bytes));
+        }
+        let array = npy::read(&bytes).map_err(|error| npy_error(path, error))?;
+        // NumPy has no bfloat16, so PyTorch users save its bits as int16.
+        let dtype = match (array.dtype, self.scenario.dtype()) {
+            (DType::Int16, DType::BFloat16) => DType::BFloat16,
+            (dtype, _) => dtype,
+        };
+        Ok((Some((dtype.name().into(), array.shape)), array.bytes))
+    }
+
+    /// With both operands of a matmul at hand, sets the flags that the user has left open.
+    fn infer_flags(&mut self, read: &[TensorFile]) {
+        let input = |name: &str| {
+            read.iter()
+                .chain(&self.files.tensors)
+                .find(|file| file.role == Role::Input && file.tensor == name)
+        };
+        let (Some(a), Some(b), false) = (input("a"), input("b"), self.scenario.kernel() == Kernel::Add)
+        else {
+            return;
+        };
+        let axes = |file: &TensorFile| matrix_extents(&file.stated.as_ref()?.1);
+        let is_b_turned = axes(a).zip(axes(b)).is_some_and(|(a, b)| {
+            let k = a[usize::from(!self.scenario.flag(Key::TransA))];
+            b[0] != k && b[1] == k
+        });
+        let flags = [(Key::IsBias, input("bias").is_none(), "0"), (Key::TransB, is_b_turned, "1")];
+        for (key, applies, value) in flags {
+            if applies && !self.scenario.is_set(key) {
+                // Both matmul kernels take both values of both flags.
+                self.scenario.set(key, value).ok();
+            }
+        }
     }
 
     /// Takes from a file what it says of the problem.
@@ -103,8 +173,7 @@ impl Import {
                 settings.extend(type_key.map(|key| (key, dtype.clone())));
                 settings.extend(
                     axes.into_iter()
-                        .zip(shape)
-                        .filter(|_| shape.len() == 2)
+                        .zip(matrix_extents(shape).into_iter().flatten())
                         .map(|(key, extent)| (key, extent.to_string())),
                 );
             }
@@ -127,6 +196,10 @@ impl Files {
             .iter()
             .find(|file| file.role == role && file.tensor == tensor)
             .map(|file| file.bytes.clone())
+    }
+
+    pub(crate) fn has_inputs(&self, problem: &Problem) -> bool {
+        problem.inputs().iter().all(|input| self.get(Role::Input, input.name).is_some())
     }
 
     /// The files that `problem` has tensors for.
@@ -154,8 +227,10 @@ impl Files {
                 "链接无法携带文件，请把文件一并发送。",
             );
             let has = |role| self.get(role, problem.output().name).is_some();
-            let has_inputs = problem.inputs().iter().all(|input| self.get(Role::Input, input.name).is_some());
-            if !has_inputs && has(Role::Golden) != has(Role::Actual) {
+            let has_some = self.tensors.iter().any(|file| file.role == Role::Input);
+            if !self.has_inputs(problem)
+                && (has(Role::Golden) != has(Role::Actual) || (has_some && has(Role::Golden)))
+            {
                 message = message.then(&Text::new(
                     "Inputs without a file are random, so they match that result only if it was made from the same seed.",
                     "未提供文件的输入是随机生成的；除非该结果来自相同的随机种子，否则不会一致。",
@@ -164,6 +239,12 @@ impl Files {
         }
         (message != Text::default()).then(|| Finding::new(Code::FromFiles, message, hint))
     }
+}
+
+/// A matrix's two extents, also behind a batch axis of 1.
+fn matrix_extents(shape: &[u64]) -> Option<[u64; 2]> {
+    let (batch, extents) = shape.split_last_chunk()?;
+    batch.iter().all(|extent| *extent == 1).then_some(*extents)
 }
 
 fn spec_for(file: &TensorFile, problem: &Problem) -> Option<TensorSpec> {
@@ -207,8 +288,8 @@ fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
         Some((held, extents)) => {
             let extents = Value::Shape(extents.clone());
             text!(
-                "it holds {extents} of {held}, but {tensor} is {shape} of {dtype}.",
-                "文件是 {extents} 的 {held}，而 {tensor} 应为 {shape} 的 {dtype}。"
+                "it holds {held}[{extents}], but {tensor} is {dtype}[{shape}].",
+                "文件是 {held}[{extents}]，而 {tensor} 应为 {dtype}[{shape}]。"
             )
         }
         None => {
@@ -226,7 +307,7 @@ fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
                     "{bytes} 字节不是整数个 half 或 float"
                 ),
             };
-            text!("{readings}; the shape needs {needed} of {dtype} for {tensor}.", "{readings}；按形状，{tensor} 需要 {needed} 个 {dtype}。"; readings)
+            text!("{readings}; the shape needs {needed} {dtype} values for {tensor}.", "{readings}；按形状，{tensor} 需要 {needed} 个 {dtype}。"; readings)
         }
     };
     let hint = Text::new(
@@ -253,6 +334,23 @@ fn npy_error(path: &str, error: npy::Error) -> Finding {
         npy::Error::Header => {
             (Text::new("its .npy header is damaged.", "它的 .npy 文件头已损坏。"), save_again)
         }
+        npy::Error::DType(descr) if descr.ends_with("u2") => (
+            Text::new(
+                "its type is uint16, which no kernel here takes.",
+                "它的数据类型是 uint16，这里的核函数都不支持。",
+            ),
+            Text::new(
+                "If it holds bfloat16 bits, save its view as int16, and set dtype=bfloat16.",
+                "如果其中是 bfloat16 的位模式，请用 view 转为 int16 后保存，并设置 dtype=bfloat16。",
+            ),
+        ),
+        npy::Error::Size { claimed: u64::MAX, .. } => (
+            Text::new(
+                "its header claims more bytes than any file can have.",
+                "文件头声明的字节数超出了任何文件的可能大小。",
+            ),
+            save_again,
+        ),
         npy::Error::DType(descr) => {
             let name = quoted(match descr.trim_start_matches(['<', '>']) {
                 "f8" => "float64",

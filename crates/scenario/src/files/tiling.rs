@@ -1,6 +1,6 @@
 //! A tiling from CANN's log, from the binary struct, or from `name = value` lines or JSON.
 
-use alloc::{string::String, string::ToString, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, string::ToString, vec::Vec};
 
 use ascend_device::TCubeTiling;
 use ascend_formats::assignments::{self, Assignment};
@@ -13,10 +13,14 @@ use crate::{Finding, Kernel, Key, Scenario};
 const BOOKKEEPING: &[&str] =
     &["translength", "share", "used", "depthal1", "depthbl1", "ratio", "layoutinfo", "mxtype", "batch"];
 
+/// What CANN's tiler puts before the reason why it failed.
+const TILER_MARK: &str = "MatmulApi Tiling";
+
 /// The scenario key for a name in a tiling.
 fn key_for(name: &str) -> Option<Key> {
     match name.replace('_', "").to_ascii_lowercase().as_str() {
         "totallength" => Some(Key::Shape),
+        "usecorenum" => Some(Key::NumBlocks),
         // A report's list of keys that the tiler chose, and its tolerances, are no part of a tiling.
         name => Key::named(name).filter(|key| key.field().group != crate::Group::Verification),
     }
@@ -51,6 +55,24 @@ fn from_struct(bytes: &[u8]) -> Option<Vec<Assignment>> {
     )
 }
 
+/// Looks at each batch field's last value, which is that of the tiling that is used.
+fn refuse_batches(name: &str, found: &[Assignment]) -> Result<(), Finding> {
+    let batches = found.iter().filter(|field| field.name.to_ascii_lowercase().starts_with("batch"));
+    let last: BTreeMap<_, _> = batches.map(|field| (&field.name, field.value.as_str())).collect();
+    let Some((field, value)) = last.into_iter().find(|(_, value)| !["0", "1"].contains(value)) else {
+        return Ok(());
+    };
+    let (field, value) = (quoted(field), quoted(value));
+    let fact = text!(
+        "{field} is {value}, and batch matmul is not modelled.",
+        "{field} 为 {value}，而批量矩阵乘尚未建模。"
+    );
+    let hint = Text::new("Give the tiling of one matrix.", "请提供单个矩阵的 Tiling。");
+    let mut refusal = invalid_file(name, &fact, hint);
+    refusal.code = crate::Code::NotModelled;
+    Err(refusal)
+}
+
 impl Import {
     /// Pins the tiling that the file gives, in place of the present one, and takes its shape.
     ///
@@ -65,14 +87,40 @@ impl Import {
         if let Some(Ok(scenario)) =
             found.iter().find(|field| field.name == "scenario").map(|field| Scenario::parse(&field.value))
         {
+            let name = quoted(super::base_name(name));
             self.scenario = scenario;
+            self.notes = alloc::vec![text!(
+                "{name} is a report, so its whole scenario replaces the present one.",
+                "{name} 是一份报告，已用其中的完整场景替换当前场景。"
+            )];
             return Ok(());
         }
         let mut fields = self.last_tiling(name, &found)?;
         let has = |fields: &[(Key, &Assignment)], key| fields.iter().any(|field| field.0 == key);
+        // Beside a matmul's fields, the block count of the launch is usedCoreNum.
+        if [Key::BaseM, Key::BaseN, Key::SingleCoreM].into_iter().any(|key| has(&fields, key)) {
+            let has_count = has(&fields, Key::UsedCoreNum);
+            fields.retain(|(key, _)| *key != Key::NumBlocks || !has_count);
+            fields
+                .iter_mut()
+                .filter(|field| field.0 == Key::NumBlocks)
+                .for_each(|field| field.0 = Key::UsedCoreNum);
+        }
         let Some(kernel) =
             fields.iter().find(|(key, _)| key.field().is_tiling()).map(|(key, _)| key.field().kernels)
         else {
+            if let Some(reason) = decode(name, bytes)?.lines().find_map(|line| line.split_once(TILER_MARK)) {
+                let reason = quoted(reason.1.trim_start_matches([' ', ':']).trim_end());
+                let fact = text!(
+                    "CANN's tiler gave no tiling. It logged {reason}.",
+                    "CANN 的 Tiling 算法没有给出结果，日志为 {reason}。"
+                );
+                let hint = Text::new(
+                    "Mend what the host program passes to it, and run again.",
+                    "请修正 Host 程序传入的参数后重新运行。",
+                );
+                return Err(invalid_file(name, &fact, hint));
+            }
             let fact = Text::new("it holds no tiling field.", "其中没有任何 Tiling 字段。");
             let hint = Text::new(
                 "CANN logs a tiling with ASCEND_GLOBAL_LOG_LEVEL=1 and ASCEND_SLOG_PRINT_TO_STDOUT=1. Lines such as baseM = 128 or tileLength = 2048 work too.",
@@ -118,32 +166,28 @@ impl Import {
         Ok(())
     }
 
-    /// The known fields. A log can hold many tilings; a field that comes again begins the next.
+    /// The known fields. A log can hold many tilings; a field that comes again with another value is in the next.
     fn last_tiling<'a>(
         &mut self,
         name: &str,
         found: &'a [Assignment],
     ) -> Result<Vec<(Key, &'a Assignment)>, Finding> {
         let (mut fields, mut tilings) = (Vec::<(Key, &Assignment)>::new(), 1);
+        refuse_batches(name, found)?;
+        // Fields that came again with the same values: the same tiling once more, or the start of the next.
+        let mut again = Vec::<(Key, &Assignment)>::new();
         for field in found {
-            if field.name.to_ascii_lowercase().starts_with("batch")
-                && !["0", "1"].contains(&field.value.as_str())
-            {
-                let (field, value) = (quoted(&field.name), quoted(&field.value));
-                let fact = text!(
-                    "{field} is {value}, and batch matmul is not modelled.",
-                    "{field} 为 {value}，而批量矩阵乘尚未建模。"
-                );
-                return Err(invalid_file(
-                    name,
-                    &fact,
-                    Text::new("Give the tiling of one matrix.", "请提供单个矩阵的 Tiling。"),
-                ));
-            }
             let Some(key) = key_for(&field.name) else { continue };
+            if again.iter().any(|known| known.0 == key) {
+                again.clear();
+            }
             match fields.iter().find(|known| known.0 == key) {
+                Some((_, earlier)) if earlier.value == field.value => {
+                    again.push((key, field));
+                    continue;
+                }
                 // Too few fields for a tiling came between the two, so this is a contradiction.
-                Some((_, earlier)) if fields.len() < 10 && earlier.value != field.value => {
+                Some((_, earlier)) if fields.len() < 10 => {
                     let (key, lines) =
                         (key.name(), [earlier.line, field.line].map(|line| line.to_string()).join(", "));
                     let fact = text!(
@@ -152,8 +196,7 @@ impl Import {
                     );
                     return Err(invalid_file(name, &fact, Text::new("Keep one of them.", "请只保留一个。")));
                 }
-                Some(_) if fields.len() < 10 => continue,
-                Some(_) => (fields, tilings) = (Vec::new(), tilings + 1),
+                Some(_) => (fields, tilings) = (core::mem::take(&mut again), tilings + 1),
                 None => {}
             }
             fields.push((key, field));

@@ -81,10 +81,17 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
                 "请选择 950PR 或 950DT：SplitM 依赖它们从 L0C 直达两个 UB 的通路。在 A2、A3 上可用 kernel=matmul 计算同样的乘积。",
             ),
         ),
-        Feature::Matmul(dtype) => (
-            on_type("Matmul", dtype),
-            Text::new("Choose an A2, A3 or 950 chip.", "请选择 A2、A3 或 950 系列芯片。"),
-        ),
+        Feature::Matmul(_) => {
+            let message = text!(
+                "Matmul is not modelled on {name} ({arch}), whose cube and vector units share a core.",
+                "{name}（{arch}）的 Cube 与 Vector 单元同核，其上的 Matmul 尚未建模。"
+            );
+            let hint = Text::new(
+                "This says nothing of the real chip. Choose an A2, A3 or 950 to simulate it.",
+                "这并不说明真实芯片不支持。如需仿真，请选择 A2、A3 或 950 系列芯片。",
+            );
+            return Finding::new(Code::NotModelled, message, hint);
+        }
         Feature::UbToUbCopy => (
             Text::new("DataCopy within UB", "UB 内的 DataCopy"),
             Text::new("Use Adds with 0 instead.", "可改用加 0 的 Adds。"),

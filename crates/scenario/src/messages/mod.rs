@@ -14,7 +14,9 @@ use core::ops::Range;
 use ascend_device::Chip;
 use ascend_device::record::{Diagnostic, Fault, Instance, Role, Site};
 
-pub(crate) use self::output::{count_causes, coverage, device_mismatch, idle_cores, script, wrong_values};
+pub(crate) use self::output::{
+    SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, script, wrong_values,
+};
 use crate::Finding;
 use crate::text::{Text, text};
 

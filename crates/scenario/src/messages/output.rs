@@ -69,13 +69,35 @@ pub(crate) fn idle_cores(busy: u32, cores: u32) -> Finding {
     )
 }
 
+/// What the simulation of the same inputs has to say about a result from a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SecondOpinion {
+    None,
+    /// It goes wrong in exactly the elements where the device does.
+    SameElements,
+    /// It has no fault, and yet it differs from the golden file.
+    DoubtsGolden,
+}
+
+const DOUBT_GOLDEN: Text = Text::new(
+    "The simulation has no fault and differs from the golden file, so that file is probably not the result of these inputs. Check the dtype, and for a matmul isBias, transA and transB.",
+    "仿真本身没有问题，却与真值文件不一致，该文件很可能不是这些输入的结果。请检查数据类型；矩阵乘还请检查 isBias、transA 和 transB。",
+);
+
 /// For a real device's output with wrong elements. It is only a warning while the samples' script would pass it.
-pub(crate) fn device_mismatch(breakdown: &Breakdown, values: &Values) -> Finding {
+pub(crate) fn device_mismatch(breakdown: &Breakdown, values: &Values, opinion: SecondOpinion) -> Finding {
     let fact = Text::new("The device's output differs from the reference.", "上板输出与真值不一致。");
-    let hint = Text::new(
-        "The places are those of this tiling, so make sure that it is the one that ran. Then look at what the kernel does differently there.",
-        "以上位置按当前 Tiling 划分，请先确认它就是上板时使用的 Tiling，再检查核函数在这些位置的特殊处理。",
-    );
+    let hint = match opinion {
+        SecondOpinion::None => Text::new(
+            "The places are those of this tiling, so make sure that it is the one that ran. Then look at what the kernel does differently there.",
+            "以上位置按当前 Tiling 划分，请先确认它就是上板时使用的 Tiling，再检查核函数在这些位置的特殊处理。",
+        ),
+        SecondOpinion::SameElements => Text::new(
+            "The simulation goes wrong in exactly these elements, so its other findings name the cause.",
+            "仿真出错的元素与此完全一致，原因见其他诊断。",
+        ),
+        SecondOpinion::DoubtsGolden => DOUBT_GOLDEN,
+    };
     let mut finding = Finding::new(Code::DeviceMismatch, fact.then(&breakdown.summary), hint);
     (finding.count, finding.element) =
         (values.mismatches, values.first_mismatches.first().map(|mismatch| mismatch.index));
@@ -86,20 +108,25 @@ pub(crate) fn device_mismatch(breakdown: &Breakdown, values: &Values) -> Finding
 }
 
 /// For a run whose values fail although no check found a cause.
-pub(crate) fn wrong_values(output: &TensorSpec, values: &Values) -> Finding {
+pub(crate) fn wrong_values(output: &TensorSpec, values: &Values, opinion: SecondOpinion) -> Finding {
     let (name, count, total, largest) =
         (output.name, Grouped(values.mismatches), Grouped(values.total), values.max_abs_error);
-    let mut finding = Finding::new(
-        Code::WrongValues,
-        text!(
-            "{count} of the {total} elements of {name} are outside the tolerance, by up to {largest:.2e}, and no check found a cause.",
-            "{name} 的 {total} 个元素中有 {count} 个超出容限，最大误差 {largest:.2e}，各项检查均未发现原因。"
-        ),
-        Text::new(
-            "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
-            "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
-        ),
+    let is_finite = |mismatch: &crate::Mismatch| mismatch.expected.and(mismatch.actual).is_some();
+    let size = match values.first_mismatches.iter().all(is_finite) {
+        true if largest < 0.01 => text!("by up to {largest:.2e}", "最大误差 {largest:.2e}"),
+        true => text!("by up to {largest:.2}", "最大误差 {largest:.2}"),
+        false => Text::new("with NaN or infinity among them", "其中有 NaN 或无穷大"),
+    };
+    let message = text!(
+        "{count} of the {total} elements of {name} are outside the tolerance, {size}, and no check found a cause.",
+        "{name} 的 {total} 个元素中有 {count} 个超出容限，{size}，各项检查均未发现原因。"; size
     );
+    let rounding = Text::new(
+        "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
+        "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
+    );
+    let hint = if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding };
+    let mut finding = Finding::new(Code::WrongValues, message, hint);
     (finding.count, finding.element) =
         (count.0, values.first_mismatches.first().map(|mismatch| mismatch.index));
     finding

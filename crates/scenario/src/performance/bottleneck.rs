@@ -55,9 +55,15 @@ pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Te
             }
         }
     };
+    let start = match (0.25..0.5).contains(&starting).then(|| percent(starting)) {
+        Some(share) => {
+            text!(" Starting the kernel takes {share} of the time.", "核函数的启动开销占总耗时的 {share}。")
+        }
+        None => Text::default(),
+    };
     let (share, peak) = match cube > gm {
         true => (percent(cube), Text::new("the chip's peak rate of multiplication", "芯片矩阵乘峰值算力")),
-        false => (percent(gm), Text::new("the chip's GM bandwidth", "芯片 GM 带宽")),
+        false => (percent(gm), Text::new("the GM bandwidth that a kernel can attain", "实际可用 GM 带宽")),
     };
-    text!("{limit}; the run reaches {share} of {peak}.", "{limit}；整体达到{peak}的 {share}。"; limit, peak)
+    text!("{limit}; the run reaches {share} of {peak}.{start}", "{limit}；整体达到{peak}的 {share}。{start}"; limit, peak, start)
 }

@@ -103,13 +103,15 @@ impl Strategy for Tune {
             done.first().filter(|given| given.status == Status::Pass).and_then(|given| given.total_us);
         let why =
             done.iter().rev().find_map(|trial| trial.cause.clone()).map(|(_, why)| why).unwrap_or_default();
+        let fault =
+            done.first().filter(|given| given.status != Status::Pass).and_then(|given| given.cause.clone());
         let (ranked, simulated) = (Grouped(self.ranked as u64), done.len());
         done.retain(passes);
         sort_by_cost(&mut done, |trial| trial.total_us.unwrap_or(f64::MAX));
         done.truncate(WANTED);
         let unpin = Text::new(
-            "Only auto fields are searched, so unpin those that may change.",
-            "只搜索自动字段，请把允许改变的字段改回自动。",
+            "Only auto fields are searched: the kernel, the chip and pinned fields stay as they are.",
+            "只搜索自动字段：核函数、芯片和已固定的字段保持不变。",
         );
         let mut summary = match (done.len(), simulated) {
             (0, _) => Text::new("No tiling passes every check.", "没有能通过全部检查的 Tiling。")
@@ -123,6 +125,9 @@ impl Strategy for Tune {
                 "共评估 {ranked} 种 Tiling，仿真了其中 {simulated} 种。以下均通过全部检查，耗时为估算值。"
             ),
         };
+        if let Some((_, why)) = fault.filter(|_| !done.is_empty()) {
+            summary = summary.then(&Text::new("The given tiling fails.", "原方案未通过检查。")).then(&why);
+        }
         if self.is_cut_short {
             summary = summary.then(&Text::new(
                 "The problem is too large to simulate more.",

@@ -46,8 +46,8 @@ impl Matmul {
             Finding::new(Code::NotModelled, message, hint)
         } else {
             let message = text!(
-                "{name} is {value}, but each core sums all of K = {k}.",
-                "{name} = {value}，但每个核都要累加完整的 K = {k}。"
+                "{name} is {value}, but in this kernel each core sums all of K = {k}. A kernel that splits K among cores is not modelled.",
+                "{name} = {value}，但本核函数中每个核都要累加完整的 K = {k}。多核切 K 的核函数尚未建模。"
             );
             Finding::new(Code::IllegalTiling, message, hint)
         })

@@ -200,7 +200,9 @@ impl Workload for Matmul {
             Code::UnsupportedOnChip if self.is_split_m() => {
                 vec![set(Key::Kernel, Value::Word("matmul")), set(Key::Chip, Value::Word("Ascend950PR_9589"))]
             }
-            Code::UnsupportedOnChip => vec![set(Key::Chip, Value::Word("Ascend910B1"))],
+            Code::NotModelled if !self.chip.arch.is_split() => {
+                vec![set(Key::Chip, Value::Word("Ascend910B1"))]
+            }
             Code::UnwrittenOutput => vec![vec![(Key::UsedCoreNum, None)]],
             Code::IdleCores => vec![vec![(Key::Dim, None)]],
             Code::BlockOrder => {
