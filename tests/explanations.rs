@@ -89,6 +89,10 @@ fn the_smallest_cure_is_offered() {
         ("scheme=even&dtype=half&shape=1000", "Use DataCopyPad"),
         ("scheme=even&dtype=half&shape=1000&chip=310P3", "Use scheme=balanced"),
         ("scheme=half-ub&dtype=half&shape=1048576", "Set tileLength to 15680"),
+        (
+            "dtype=half&shape=269983&scheme=even&chip=310P3&offsetStep=current",
+            "Use scheme=balanced, all auto",
+        ),
         ("kernel=splitm&baseM=40", "Set baseM to 32"),
         ("kernel=splitm&chip=910B3", "Use kernel=matmul"),
         ("kernel=splitm&chip=310P3", "Use Ascend950PR_9589"),

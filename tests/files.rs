@@ -221,7 +221,8 @@ fn the_simulation_gives_a_second_opinion_on_files() {
         let findings = report(&drop_on(scenario, files).expect("they fit")).findings;
         findings
             .iter()
-            .map(|finding| finding.message.then(&finding.hint).get(Language::English).to_owned())
+            .flat_map(|finding| [&finding.message, &finding.hint])
+            .map(|text| text.get(Language::English))
             .collect::<String>()
     };
     let (doubt, lossy) = ("probably not the result of these inputs", "scheme=even&shape=1000");

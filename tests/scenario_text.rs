@@ -48,6 +48,7 @@ fn links_survive_chat_programs() {
         "<https://example.org/#v=1&kernel=add&dty\r\npe=half&shape=8x2048>",
         "https://example.org/#v=1&amp;kernel=add&amp;dtype=half&amp;shape=8x2048",
         "https://example.org/#v%3D1%26kernel%3Dadd%26dtype%3Dhalf%26shape%3D8x2048",
+        "https://example.org/#v=1%26kernel=add%26dtype=half%26shape=8x2048",
         "https://go.example/?to=https%3A%2F%2Fexample.org%2F%23v%3D1%26dtype%3Dhalf%26shape%3D8x2048",
         "\u{feff}\u{1b}[4m'kernel=add&dtype=half&shape=8x2048'\u{1b}[0m",
     ] {

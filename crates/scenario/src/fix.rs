@@ -50,8 +50,10 @@ impl FixSearch {
                 let mut candidates = run.workload.remedies(code);
                 candidates.extend((code == Code::OverBudget).then(|| set(Key::Values, Value::Word("off"))));
                 candidates.extend(pinned.iter().map(|key| vec![(*key, None)]));
-                candidates
-                    .extend([all_auto.clone(), [run.workload.safe_scheme(), all_auto.clone()].concat()]);
+                let safe = [run.workload.safe_scheme(), all_auto.clone()].concat();
+                let safest = [safe.clone(), vec![(Key::OffsetStep, None)]].concat();
+                candidates.extend([all_auto.clone(), safe]);
+                candidates.extend(base.is_set(Key::OffsetStep).then_some(safest));
                 candidates
             }
         });

@@ -18,7 +18,9 @@ pub(super) fn fragment(text: &str) -> String {
     for _ in 0..3 {
         let lower = text.to_ascii_lowercase();
         let hidden_fragment = !text.contains('#') && lower.contains("%23");
-        let hidden_pairs = !text.rsplit('#').next().unwrap_or_default().contains('=') && lower.contains('%');
+        let pairs = lower.rsplit('#').next().unwrap_or_default();
+        let hidden_pairs =
+            (!pairs.contains('=') && lower.contains('%')) || (!pairs.contains('&') && pairs.contains("%26"));
         if hidden_fragment || hidden_pairs {
             text = to_ascii(&decode(&text));
         }

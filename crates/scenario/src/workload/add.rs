@@ -167,7 +167,7 @@ impl Workload for Add {
     }
 
     fn safe_scheme(&self) -> Edits {
-        [set(Key::Scheme, Value::Word("balanced")), vec![(Key::OffsetStep, None)]].concat()
+        set(Key::Scheme, Value::Word("balanced"))
     }
 
     fn signature(&self) -> (String, &'static str) {
