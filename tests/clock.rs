@@ -181,7 +181,10 @@ fn the_chrome_trace_has_each_instruction_once_and_no_overlap() {
         .filter(|event| event["ph"] == "X")
         .collect();
     let number = |event: &serde_json::Value, key: &str| event[key].as_f64().expect("a number");
-    assert_eq!(bars.iter().filter(|event| event["name"] == "Fixpipe").count(), 16);
+    // A call has one bar where the scalar unit issues it, and one on its own pipe.
+    let (issued, moved): (Vec<&serde_json::Value>, Vec<_>) =
+        bars.iter().filter(|event| event["name"] == "Fixpipe").partition(|event| event["args"]["bytes"] == 0);
+    assert_eq!((issued.len(), moved.len()), (16, 16));
     for pair in bars.windows(2) {
         let end = number(pair[0], "ts") + number(pair[0], "dur");
         assert!(

@@ -74,7 +74,7 @@ fn a_devices_mistakes_are_placed() {
     );
     assert_eq!(
         summary("kernel=splitm", |index| index % 127 == 126),
-        "All 127 wrong elements are in the last column of the N tail."
+        "All 127 wrong elements are in the last column of the N tail (cores 2 to 3)."
     );
     assert_eq!(
         summary("kernel=splitm", |index| index / 127 % 64 >= 32),
