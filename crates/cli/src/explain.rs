@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use ascend_scenario::{Code, Language, Severity, Status, Text};
 
+use crate::readable::severity_word;
+
 /// The Jaro similarity that clap asks of its own suggestions.
 const NEAR: f64 = 0.7;
 
@@ -31,18 +33,10 @@ fn nearest(name: &str) -> Option<&'static str> {
     best.filter(|known| score(known) > NEAR)
 }
 
-fn severity(code: Code) -> Text {
-    match code.severity() {
-        Severity::Error => Text::new("error", "错误"),
-        Severity::Warning => Text::new("warning", "警告"),
-        Severity::Note => Text::new("note", "提示"),
-    }
-}
-
 fn list(out: &mut impl Write, language: Language) -> io::Result<()> {
     let width = Code::ALL.iter().map(|code| code.name().len()).max().unwrap_or_default();
     for group in Code::ALL.chunk_by(|a, b| a.severity() == b.severity()) {
-        writeln!(out, "{}", severity(group[0]).get(language))?;
+        writeln!(out, "{}", severity_word(group[0].severity()).get(language))?;
         for code in group {
             writeln!(out, "  {:<width$}  {}", code.name(), code.summary().get(language))?;
         }
@@ -51,7 +45,13 @@ fn list(out: &mut impl Write, language: Language) -> io::Result<()> {
 }
 
 fn describe(out: &mut impl Write, code: Code, language: Language) -> io::Result<()> {
-    writeln!(out, "{}[{}]: {}", severity(code).get(language), code.name(), code.summary().get(language))?;
+    writeln!(
+        out,
+        "{}[{}]: {}",
+        severity_word(code.severity()).get(language),
+        code.name(),
+        code.summary().get(language)
+    )?;
     let effect = match code.severity() {
         _ if code.stops_the_run() => Text::new("The run stops.", "运行中止。"),
         Severity::Error => Text::new("The run goes on, and fails.", "运行继续，但结果为未通过。"),

@@ -66,12 +66,16 @@ fn print_plan(
     writeln!(out)
 }
 
-fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) -> io::Result<()> {
-    let severity = match finding.severity {
+pub fn severity_word(severity: Severity) -> Text {
+    match severity {
         Severity::Error => Text::new("error", "错误"),
         Severity::Warning => Text::new("warning", "警告"),
         Severity::Note => Text::new("note", "提示"),
-    };
+    }
+}
+
+fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) -> io::Result<()> {
+    let severity = severity_word(finding.severity);
     let count = if finding.count > 1 { format!(" ×{}", Grouped(finding.count)) } else { String::new() };
     writeln!(
         out,

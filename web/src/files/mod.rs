@@ -70,9 +70,12 @@ impl Attachments {
         self.listed.get().into_iter().filter(|file| self.is_used(&file.1)).map(|file| file.2).collect()
     }
 
-    /// Whether the output on show is a real device's.
-    pub fn has_device_output(self) -> bool {
-        self.listed.read().iter().any(|file| file.0 == Role::Actual && self.is_used(&file.1))
+    /// Says whether the output on show is a real device's.
+    pub fn output_title(self) -> &'static str {
+        match self.listed.read().iter().any(|file| file.0 == Role::Actual && self.is_used(&file.1)) {
+            true => crate::i18n::pick("Device output", "上板输出"),
+            false => crate::i18n::pick("Output", "输出"),
+        }
     }
 
     /// Each kernel keeps its own files. A run that has no plan may have been refused over any of them.

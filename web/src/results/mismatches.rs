@@ -4,6 +4,7 @@ use ascend_scenario::view::Overview;
 use ascend_scenario::{Grouped, Mismatch, Verdict};
 use leptos::prelude::*;
 
+use crate::files::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, use_app};
 use crate::widgets::focus;
@@ -83,7 +84,7 @@ fn list(app: App, overview: &Overview) -> impl IntoView + use<> {
                 <tr>
                     <th>{pick("Index", "下标")}</th>
                     <th>{pick("Reference", "真值")}</th>
-                    <th>{pick("Output", "输出")}</th>
+                    <th>{use_attachments().output_title()}</th>
                     <th>{pick("Relative", "相对误差")}</th>
                 </tr>
             </thead>

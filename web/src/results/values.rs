@@ -57,10 +57,7 @@ fn bracketed(numbers: impl Iterator<Item = u64>) -> String {
 #[component]
 pub fn Values() -> impl IntoView {
     let (app, attachments) = (use_app(), use_attachments());
-    let output_title = move || match attachments.has_device_output() {
-        true => pick("Device output", "上板输出"),
-        false => pick("Output", "输出"),
-    };
+    let output_title = move || attachments.output_title();
     let output = Memo::new(move |_| app.with_plan(|plan| plan.tensors.last().cloned()).flatten());
     let total = Memo::new(move |_| output.read().as_ref().map_or(0, element_count));
     let first = RwSignal::new(0);
