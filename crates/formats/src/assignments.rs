@@ -1,10 +1,13 @@
 //! Finds `name = value` in a tiling as CANN logs it, as `PrintTilingData` prints it, as C++, as JSON, or as someone
 //! has typed it.
 
-use alloc::{collections::BTreeMap, string::String, string::ToString, vec::Vec};
+use alloc::{string::String, string::ToString, vec::Vec};
 
 /// What CANN puts before each field of a tiling in its log.
 const LOG_MARK: &str = "matmultiling:";
+
+/// A name in an expression is looked for among this many assignments before it, so a long log is read in linear time.
+const REACH: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assignment {
@@ -21,38 +24,29 @@ pub struct Assignment {
 /// If any line is marked as part of a tiling, by CANN's log or by `tiling.`, only such lines are read: the rest of a
 /// log has assignments of its own. Host code sets its block count apart from the tiling, so that is kept too.
 pub fn read(text: &str) -> Vec<Assignment> {
-    let (mut all, mut logged, mut coded) = (Vec::new(), Vec::new(), Vec::new());
-    let mut constants = BTreeMap::new();
+    let (mut all, mut is_marked) = (Vec::new(), Vec::new());
+    let mut is_log = false;
     for (line, number) in text.lines().map(without_comment).zip(1..) {
-        let (log_rest, field_rest) = (after(line, LOG_MARK).next(), after(line, "tiling.").find(is_field));
-        let rest = log_rest.or(field_rest);
+        let logged = after(line, LOG_MARK).next();
+        let rest = logged.or(after(line, "tiling.").find(is_field));
         for mut found in in_line(rest.unwrap_or(line), number) {
-            if let Some(value) = evaluate(&found.value, &constants).filter(|_| found.name != "shape") {
+            if let Some(value) = evaluate(&found.value, &all).filter(|_| found.name != "shape") {
                 found.value = value.to_string();
-                constants.insert(found.name.clone(), value);
-            } else {
-                constants.remove(&found.name);
             }
-            match rest {
-                Some(rest) if !starts_with_name(rest, &found.name) && !rest.contains(';') => {}
-                Some(_) if log_rest.is_some() => logged.push(found),
-                Some(_) => coded.push(found),
-                None => all.push(found),
-            }
+            is_marked
+                .push(rest.is_some_and(|rest| starts_with_name(rest, &found.name) || rest.contains(';')));
+            is_log |= logged.is_some();
+            all.push(found);
         }
     }
-    if logged.is_empty() && coded.is_empty() {
-        return all;
+    if is_marked.contains(&true) {
+        let mut is_marked = is_marked.into_iter();
+        all.retain(|found| {
+            is_marked.next() == Some(true)
+                || (!is_log && found.name.replace('_', "").eq_ignore_ascii_case("blockDim"))
+        });
     }
-    if logged.is_empty() {
-        coded.extend(
-            all.into_iter().filter(|found| found.name.replace('_', "").eq_ignore_ascii_case("blockDim")),
-        );
-    }
-    // Both forms may print the same tiling, and then each has fields that the other lacks.
-    let mut by_line: BTreeMap<usize, Vec<Assignment>> = BTreeMap::new();
-    logged.into_iter().chain(coded).for_each(|found| by_line.entry(found.line).or_default().push(found));
-    by_line.into_values().flatten().collect()
+    all
 }
 
 /// What follows each `mark` in the line.
@@ -71,11 +65,12 @@ fn is_field(rest: &&str) -> bool {
 }
 
 /// Works from left to right, as C++ does.
-fn evaluate(expression: &str, constants: &BTreeMap<String, u64>) -> Option<u64> {
+fn evaluate(expression: &str, earlier: &[Assignment]) -> Option<u64> {
     let signs = core::iter::once("*").chain(expression.matches(['*', '/']));
     signs.zip(expression.split(['*', '/'])).try_fold(1_u64, |result, (sign, operand)| {
         let operand = operand.trim();
-        let operand = operand.parse().ok().or_else(|| constants.get(operand).copied())?;
+        let named = || earlier.iter().rev().take(REACH).find(|constant| constant.name == operand);
+        let operand = operand.parse().ok().or_else(|| named()?.value.parse().ok())?;
         if sign == "*" { result.checked_mul(operand) } else { result.checked_div(operand) }
     })
 }

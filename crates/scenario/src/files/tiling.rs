@@ -1,6 +1,6 @@
 //! A tiling from CANN's log, from the binary struct, or from `name = value` lines or JSON.
 
-use alloc::{collections::BTreeMap, string::String, string::ToString, vec::Vec};
+use alloc::{string::String, string::ToString, vec::Vec};
 
 use ascend_device::TCubeTiling;
 use ascend_formats::assignments::{self, Assignment};
@@ -12,6 +12,9 @@ use crate::{Finding, Kernel, Key, Scenario};
 /// Fields of `TCubeTiling` that say nothing about how the work is cut.
 const BOOKKEEPING: &[&str] =
     &["translength", "share", "used", "depthal1", "depthbl1", "ratio", "layoutinfo", "mxtype", "batch"];
+
+/// More than one tiling has of fields whose names begin with `batch`.
+const BATCH_FIELDS: usize = 16;
 
 /// What CANN's tiler puts before the reason why it failed.
 const TILER_MARK: &str = "MatmulApi Tiling";
@@ -57,12 +60,15 @@ fn from_struct(bytes: &[u8]) -> Option<Vec<Assignment>> {
 
 /// Looks at each batch field's last value, which is that of the tiling that is used.
 fn refuse_batches(name: &str, found: &[Assignment]) -> Result<(), Finding> {
-    let batches = found.iter().filter(|field| field.name.to_ascii_lowercase().starts_with("batch"));
-    let last: BTreeMap<_, _> = batches.map(|field| (&field.name, field.value.as_str())).collect();
-    let Some((field, value)) = last.into_iter().find(|(_, value)| !["0", "1"].contains(value)) else {
-        return Ok(());
-    };
-    let (field, value) = (quoted(field), quoted(value));
+    let mut seen = Vec::new();
+    let batches = found.iter().rev().filter(|field| field.name.to_ascii_lowercase().starts_with("batch"));
+    let mut last = batches.take(BATCH_FIELDS).filter(|field| {
+        let is_new = !seen.contains(&&field.name);
+        seen.push(&field.name);
+        is_new
+    });
+    let Some(field) = last.find(|field| !["0", "1"].contains(&field.value.as_str())) else { return Ok(()) };
+    let (field, value) = (quoted(&field.name), quoted(&field.value));
     let fact = text!(
         "{field} is {value}, and batch matmul is not modelled.",
         "{field} 为 {value}，而批量矩阵乘尚未建模。"
