@@ -152,7 +152,9 @@ test('the trace downloads as Chrome trace JSON', async ({ page }) => {
   await show(page, SINGLE);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download trace').click()]);
   const { traceEvents } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-  expect(traceEvents.filter((event) => event.ph === 'X' && event.name === 'Add')).toHaveLength(64);
+  const vectorPipes = traceEvents.filter((event) => event.name === 'thread_name' && event.args.name === 'V');
+  const isOnVectorPipe = (event) => vectorPipes.some((pipe) => pipe.tid === event.tid);
+  expect(traceEvents.filter((event) => event.name === 'Add' && isOnVectorPipe(event))).toHaveLength(64);
 });
 
 test.describe('on a phone', () => {
