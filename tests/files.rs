@@ -235,6 +235,17 @@ fn the_simulation_gives_a_second_opinion_on_files() {
 }
 
 #[test]
+fn exported_json_brings_back_the_whole_run() {
+    for source in [
+        "chip=310P3&chip.ub=65536&chip.aic=4&scheme=even&shape=1000&tileLength=48&offsetStep=current",
+        "kernel=splitm&dtype=float&transB=1&chip.l0c=131072",
+    ] {
+        let read = report(&drop_on("", vec![export(source, Export::TilingJson)]).expect("it is a tiling"));
+        assert_eq!(read.scenario.split("&auto=").next(), run(source).scenario.split("&auto=").next());
+    }
+}
+
+#[test]
 fn a_platform_file_gives_its_chip() {
     let ini = |name: &str, cores: u32| {
         format!(

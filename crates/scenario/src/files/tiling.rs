@@ -24,6 +24,8 @@ fn key_for(name: &str) -> Option<Key> {
     match name.replace('_', "").to_ascii_lowercase().as_str() {
         "totallength" => Some(Key::Shape),
         "usecorenum" => Some(Key::NumBlocks),
+        // A name is read from its last dot on, so `chip.ub` arrives as `ub`.
+        part @ ("aic" | "aiv" | "ub" | "l1" | "l0a" | "l0b" | "l0c") => Key::named(&["chip.", part].concat()),
         // A report's list of keys that the tiler chose, and its tolerances, are no part of a tiling.
         name => Key::named(name).filter(|key| key.field().group != crate::Group::Verification),
     }
