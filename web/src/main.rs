@@ -10,6 +10,7 @@ mod header;
 mod i18n;
 mod map;
 mod performance;
+mod pointer;
 mod preferences;
 mod protocol;
 mod results;

@@ -8,12 +8,8 @@ use super::camera::Operand;
 use super::geometry::Point;
 use super::target::Target;
 use super::view::Map;
+use crate::pointer::{CLICK_SLOP, ZOOM_STEP, point_of};
 use crate::state::Selection;
-
-/// One press of a zoom button or key.
-pub const ZOOM_STEP: f64 = 2.5;
-/// A press that travels further than this is a drag, not a click.
-const CLICK_SLOP: f64 = 5.0;
 
 #[derive(Default)]
 struct Gesture {
@@ -30,11 +26,6 @@ pub struct Input {
     gesture: StoredValue<Gesture>,
     /// Where the mouse rests, and on what.
     pub pointing: RwSignal<Option<(Point, Target)>>,
-}
-
-fn point_of(event: &MouseEvent) -> Point {
-    let bounds = event_target::<Element>(event).get_bounding_client_rect();
-    (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top())
 }
 
 fn distance(a: Point, b: Point) -> f64 {

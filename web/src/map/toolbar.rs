@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 
 use super::Kind;
-use super::input::{Input, ZOOM_STEP};
+use super::input::Input;
 use super::palette::ColourBy;
 use super::view::Map;
 use crate::i18n::{pick, t};
+use crate::pointer::ZOOM_STEP;
 
 pub fn toolbar(
     map: Map,

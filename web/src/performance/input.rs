@@ -7,12 +7,8 @@ use super::chart::Chart;
 use super::scene::{RULER, Spot};
 use super::track::lane_count;
 use crate::map::geometry::Point;
+use crate::pointer::{CLICK_SLOP, ZOOM_STEP, point_of};
 use crate::state::Selection;
-
-/// One press of a zoom button or key.
-pub const ZOOM_STEP: f64 = 2.5;
-/// A press that travels further than this is a drag, not a click.
-const CLICK_SLOP: f64 = 5.0;
 
 #[derive(Default)]
 struct Gesture {
@@ -27,11 +23,6 @@ struct Gesture {
 pub struct Input {
     chart: Chart,
     gesture: StoredValue<Gesture>,
-}
-
-fn point_of(event: &MouseEvent) -> Point {
-    let bounds = event_target::<Element>(event).get_bounding_client_rect();
-    (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top())
 }
 
 impl Input {

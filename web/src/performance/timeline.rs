@@ -6,11 +6,12 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, PointerEvent, ResizeObserver};
 
 use super::chart::Chart;
-use super::input::{Input, ZOOM_STEP};
+use super::input::Input;
 use super::scene::{Scene, Spot};
 use super::summary::table;
 use super::words::{delays, describe, duration, lane_name};
 use crate::i18n::{language, pick, t};
+use crate::pointer::ZOOM_STEP;
 use crate::state::App;
 use crate::widgets::{aria, live, span, watch};
 
