@@ -123,6 +123,12 @@ fn plain(value: &str) -> &str {
     value.strip_suffix(".0").unwrap_or(value)
 }
 
+/// Whether `text` starts with a `/* … */` after which the value does not go on.
+fn is_last_comment(text: &str) -> bool {
+    let after = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/"));
+    after.is_some_and(|(_, rest)| rest.trim_start().chars().next().is_none_or(|c| ";,})".contains(c)))
+}
+
 /// The value at the start of `text`, and what follows it.
 fn split_value(text: &str) -> (&str, &str) {
     if let Some(quoted) = text.strip_prefix(is_quote) {
@@ -140,6 +146,8 @@ fn split_value(text: &str) -> (&str, &str) {
     let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
     // An expression is taken whole, so that its first operand never passes for its value.
     let is_operator = |c: char| "*/+-<>%×".contains(c);
-    let goes_on = text[..end].ends_with(is_operator) || text[end..].trim_start().starts_with(is_operator);
+    let next = text[end..].trim_start();
+    let goes_on =
+        text[..end].ends_with(is_operator) || (next.starts_with(is_operator) && !is_last_comment(next));
     text.split_at(if goes_on { text.find([';', ',', '}', ')']).unwrap_or(text.len()) } else { end })
 }

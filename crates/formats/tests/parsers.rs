@@ -134,3 +134,11 @@ fn whole_numbers_may_have_a_point() {
         .collect();
     assert_eq!(values, ["64", "matmul", "1.000"]);
 }
+
+#[test]
+fn a_comment_after_a_value_is_no_division() {
+    let found =
+        assignments::read("baseM = 16 /* rows */;\nbaseN = 32 /* columns */\nbaseK = 8 /* half */ * 2;");
+    let values: Vec<_> = found.iter().map(|found| found.value.as_str()).collect();
+    assert_eq!(values, ["16", "32", "8 /* half */ * 2"]);
+}
