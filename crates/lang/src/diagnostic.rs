@@ -1,0 +1,68 @@
+//! What is wrong with a program, and where.
+
+use alloc::{boxed::Box, string::String};
+
+/// One message in English and in Simplified Chinese.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Wording {
+    pub en: String,
+    pub zh: String,
+}
+
+/// A stretch of one line of the user's source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// An index into the files that were given.
+    pub file: usize,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// In characters.
+    pub length: u32,
+}
+
+/// Whose problem a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The source is not valid Ascend C: its syntax, its types, or the rules for kernels.
+    Compile,
+    /// The request does not fit the source: an unknown name, a malformed value, or something left open.
+    Request,
+    /// Valid, as far as is known, but not modelled.
+    Unsupported,
+    /// Past a stated limit: steps, recursion, memory, or the expansion of macros and templates.
+    OverBudget,
+    DivisionByZero,
+    /// A null or wild pointer, or an index outside its array.
+    BadAccess,
+    /// A variable that was never given a value steers the program. The run goes on.
+    Uninitialized,
+    /// A failed assertion, `abort` or `Trap`, or a function that ends without its value.
+    Aborted,
+    /// The tiling function returned a failure, or the tiler found no tiling.
+    TilingFailed,
+    /// Host code uses a device pointer as its own, or the reverse.
+    WrongSide,
+    /// Memory is used or freed after it was freed.
+    UseAfterFree,
+    /// The host touches memory that a launch, not yet synchronised, uses. The run goes on.
+    NotSynchronized,
+    /// A path that leads out of the program's folder.
+    PathRefused,
+    /// A file that the program reads is not in its folder.
+    MissingFile,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub kind: Kind,
+    pub place: Option<Place>,
+    /// The `GetBlockIdx()` of the core that found it, if a kernel did.
+    pub core: Option<u32>,
+    pub message: Wording,
+    /// The next step. It may be empty.
+    pub hint: Wording,
+}
+
+pub(crate) type Result<T> = core::result::Result<T, Box<Diagnostic>>;

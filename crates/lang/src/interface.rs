@@ -1,0 +1,98 @@
+//! What goes in beside the source, and what the source turns out to need.
+
+use alloc::{string::String, vec::Vec};
+
+use ascend_device::{Chip, DType};
+
+/// One file of a project. A name may have folders, separated by `/`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+}
+
+/// What the user has settled. Whatever is left out comes from the source, or has a default.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub chip: Chip,
+    /// A kernel, with any template arguments, or `main`.
+    pub entry: Option<String>,
+    pub num_blocks: Option<u32>,
+    /// Macros, as `-DNAME=VALUE` gives them.
+    pub defines: Vec<(String, String)>,
+    pub tensors: Vec<TensorRequest>,
+    /// Scalar arguments and attributes. A list is separated by commas.
+    pub arguments: Vec<(String, String)>,
+    /// Pinned tiling fields. An array is separated by commas, and a nested field is `outer.inner`.
+    pub tiling: Vec<(String, String)>,
+    /// Tensors that are known to be outputs, because they are verified or saved.
+    pub outputs: Vec<String>,
+}
+
+impl Request {
+    pub fn new(chip: Chip) -> Self {
+        Self {
+            chip,
+            entry: None,
+            num_blocks: None,
+            defines: Vec::new(),
+            tensors: Vec::new(),
+            arguments: Vec::new(),
+            tiling: Vec::new(),
+            outputs: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TensorRequest {
+    pub name: String,
+    pub dtype: DType,
+    pub shape: Vec<u64>,
+}
+
+/// The form of a project: each thing that a run takes, with the value that this run has for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Interface {
+    /// What `entry` can be: the kernels, and `main` if there is one.
+    pub entries: Vec<String>,
+    pub entry: String,
+    /// In the order of the kernel's parameters, without the workspace and the tiling. Empty for `main`.
+    pub tensors: Vec<Tensor>,
+    pub arguments: Vec<Parameter>,
+    pub tiling: Vec<Parameter>,
+    pub num_blocks: u32,
+    pub tiling_key: u64,
+    /// Whether a matmul's tiling came from this project's tiler, which stands in for Huawei's.
+    pub uses_our_tiler: bool,
+    /// What the tiling function printed.
+    pub printed: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tensor {
+    pub name: String,
+    pub dtype: DType,
+    pub shape: Vec<u64>,
+    pub direction: Direction,
+    /// The types that the operator definition allows. Empty without one.
+    pub dtypes: Vec<DType>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+    /// Read and then written: the host fills it, and it need not be written whole.
+    InPlace,
+}
+
+/// A scalar argument, an attribute or a tiling field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    /// As C++ spells it.
+    pub type_name: String,
+    /// In the form that a [`Request`] takes.
+    pub value: String,
+}
