@@ -13,7 +13,7 @@ const LISTED_MISMATCHES: usize = 100;
 
 pub(crate) fn problem(scenario: &Scenario) -> Problem {
     let operation = match scenario.kernel() {
-        Kernel::Add => Operation::Add { shape: scenario.shape() },
+        Kernel::Add | Kernel::Source => Operation::Add { shape: scenario.shape() },
         Kernel::SplitM | Kernel::Matmul => {
             let [m, n, k] = [Key::M, Key::N, Key::K].map(|key| scenario.integer(key).into());
             let [trans_a, trans_b, is_bias] =

@@ -1,6 +1,6 @@
 //! Findings: what is wrong with a run or its scenario, in words.
 
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
@@ -48,16 +48,27 @@ macro_rules! codes {
 codes! {
     InvalidScenario "invalid-scenario" Error,
     InvalidFile "invalid-file" Error,
+    CompileError "compile-error" Error,
+    PathRefused "path-refused" Error,
+    MissingFile "missing-file" Error,
     NotModelled "not-modelled" Error,
     OverBudget "over-budget" Error,
     UnsupportedOnChip "unsupported-on-chip" Error,
+    TilingFailed "tiling-failed" Error,
     IllegalLaunch "illegal-launch" Error,
     IllegalTiling "illegal-tiling" Error,
     CapacityExceeded "capacity-exceeded" Error,
     QueueMisuse "queue-misuse" Error,
     MisalignedAddress "misaligned-address" Error,
     IllegalParameter "illegal-parameter" Error,
+    DivisionByZero "division-by-zero" Error,
+    BadAccess "bad-access" Error,
+    WrongSide "wrong-side" Error,
+    UseAfterFree "use-after-free" Error,
+    Aborted "aborted" Error,
     Deadlock "deadlock" Error,
+    UninitializedVariable "uninitialized-variable" Error,
+    NotSynchronized "not-synchronized" Error,
     BlockOrder "block-order" Error,
     CopyTruncated "copy-truncated" Error,
     OutOfBounds "out-of-bounds" Error,
@@ -67,6 +78,7 @@ codes! {
     UnwrittenOutput "unwritten-output" Error,
     DeviceMismatch "device-mismatch" Error,
     WrongValues "wrong-values" Error,
+    ExitStatus "exit-status" Error,
     ReservedUb "reserved-ub" Warning,
     AllocationPadding "allocation-padding" Warning,
     BufferLeak "buffer-leak" Warning,
@@ -76,6 +88,8 @@ codes! {
     IdleCores "idle-cores" Note,
     FirstGenerationChip "first-generation-chip" Note,
     ValuesSkipped "values-skipped" Note,
+    NotVerified "not-verified" Note,
+    StandInTiler "stand-in-tiler" Note,
     FromFiles "from-files" Note,
 }
 
@@ -88,7 +102,11 @@ impl Code {
     /// The status of a run whose root cause is an error of this code.
     pub(crate) fn status(self) -> Status {
         match self {
-            Self::InvalidScenario | Self::InvalidFile => Status::Invalid,
+            Self::InvalidScenario
+            | Self::InvalidFile
+            | Self::CompileError
+            | Self::PathRefused
+            | Self::MissingFile => Status::Invalid,
             Self::NotModelled => Status::Unsupported,
             Self::OverBudget => Status::OverBudget,
             _ => Status::Fail,
@@ -130,6 +148,22 @@ pub struct FindingData {
     pub fix_label: Option<Text>,
     /// The tile in which it first happened.
     pub tile: Option<u32>,
+    /// Where it is in the source, and then the other lines that take part in it.
+    pub locations: Vec<Location>,
+}
+
+/// A stretch of one line of the source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's name.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// In characters.
+    pub length: u32,
 }
 
 impl Finding {
@@ -146,6 +180,7 @@ impl Finding {
             fix: None,
             fix_label: None,
             tile: None,
+            locations: Vec::new(),
             place: None,
             rule: code.rule(),
             on_chip: code.on_chip(),

@@ -35,12 +35,14 @@ mod scenario;
 #[doc(hidden)]
 pub mod search;
 mod session;
+#[cfg(feature = "source")]
+pub mod source;
 mod text;
 #[doc(hidden)]
 pub mod view;
 mod workload;
 
-pub use finding::{Code, Finding, FindingData, Severity};
+pub use finding::{Code, Finding, FindingData, Location, Severity};
 #[doc(hidden)]
 pub use messages::explain_diagnostics;
 pub use report::{Blame, Breakdown, Coverage, Mismatch, Part, Report, Status, Timing, Values, Verdict};

@@ -288,6 +288,12 @@ fn with_plain_strings<S: Serializer>(findings: &[Finding], serializer: S) -> Res
         element: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         fix: Option<&'a str>,
+        #[cfg(feature = "source")]
+        #[serde(flatten)]
+        location: Option<&'a crate::Location>,
+        #[cfg(feature = "source")]
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        related: &'a [crate::Location],
         zh: Chinese<'a>,
     }
 
@@ -304,6 +310,10 @@ fn with_plain_strings<S: Serializer>(findings: &[Finding], serializer: S) -> Res
         tile: finding.tile,
         element: finding.element,
         fix: finding.fix.as_deref(),
+        #[cfg(feature = "source")]
+        location: finding.locations.first(),
+        #[cfg(feature = "source")]
+        related: finding.locations.get(1..).unwrap_or_default(),
         zh: Chinese {
             message: finding.message.zh(),
             hint: finding.hint.zh(),

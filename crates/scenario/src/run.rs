@@ -68,6 +68,10 @@ pub(crate) struct Run {
 impl Run {
     /// Tiles the scenario and makes the checks that need no simulation.
     pub fn new(scenario: Scenario) -> Result<Self, Finding> {
+        if scenario.kernel() == crate::Kernel::Source {
+            let message = Text::new("This build has no compiler.", "当前构建不含编译器。");
+            return Err(Finding::new(Code::NotModelled, message, Text::default()));
+        }
         let (chip, problem) = (scenario.chip(), data::problem(&scenario));
         limits::check_size(&problem)?;
         let workload = workload::new(&scenario, &problem);

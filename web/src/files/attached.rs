@@ -32,6 +32,7 @@ fn items(attachments: Attachments) -> Vec<AnyView> {
         let mut what = match role {
             Role::Input => tr!("Input {tensor}", "输入 {tensor}"),
             Role::Golden => pick("Golden", "真值").into(),
+            Role::Folder => tensor.to_string(),
             Role::Actual => pick("Device output", "上板输出").into(),
         };
         let is_used = attachments.is_used(&tensor);

@@ -21,6 +21,8 @@ pub enum Export {
     /// The 200-byte `TCubeTiling`, which only a matmul has.
     TilingBinary,
     CoresCsv,
+    /// A file that a source's `main` wrote, by its path.
+    Written(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +102,7 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
             ("tiling.bin".into(), tiling.to_bytes().into())
         }
         Export::CoresCsv => ("cores.csv".into(), cores(run).into()),
+        Export::Written(_) => return Err(Text::new("No such file was written.", "没有写出过该文件。")),
     };
     Ok(ExportedFile { name, bytes })
 }

@@ -27,6 +27,9 @@ pub enum Role {
     Golden,
     /// A real device's output, which is verified in place of the simulated one.
     Actual,
+    /// A file beside a source, with its path in place of a tensor's name. A `main` reads it by that path; for a
+    /// kernel its name says what it is.
+    Folder,
 }
 
 /// A type's name, and a shape.
@@ -52,6 +55,16 @@ pub struct Files {
     pub tensors: Vec<TensorFile>,
     /// Words that the report should repeat in its `from-files` note.
     pub notes: Vec<Text>,
+}
+
+impl Files {
+    /// Attaches a file for `kernel=source`, in place of any with this role and name. The run checks and unpacks it,
+    /// since only that knows the source's tensors.
+    pub fn attach(&mut self, role: Role, tensor: &str, path: &str, bytes: Vec<u8>) {
+        self.tensors.retain(|old| (old.role, old.tensor.as_str()) != (role, tensor));
+        let (tensor, file_name) = (tensor.into(), base_name(path).into());
+        self.tensors.push(TensorFile { role, tensor, file_name, stated: None, bytes: Rc::new(bytes) });
+    }
 }
 
 /// A scenario and its files while more are being read into them. It is a copy, so a failure loses nothing.

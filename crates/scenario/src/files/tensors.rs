@@ -249,7 +249,7 @@ fn matrix_extents(shape: &[u64]) -> Option<[u64; 2]> {
 
 fn spec_for(file: &TensorFile, problem: &Problem) -> Option<TensorSpec> {
     let specs = if file.role == Role::Input { problem.inputs() } else { alloc::vec![problem.output()] };
-    specs.into_iter().find(|spec| spec.name == file.tensor)
+    specs.into_iter().find(|spec| spec.name == file.tensor && file.role != Role::Folder)
 }
 
 fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {

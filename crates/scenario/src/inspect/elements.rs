@@ -117,6 +117,7 @@ pub(super) fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> 
             writes,
             planned: layout.locate(index).and_then(|(row, column)| run.workload.planned(row, column)),
             summary: Text::default(),
+            line: None,
         };
         element.summary = summary(&element, output.name, &layout, outcome.is_some());
         element

@@ -127,6 +127,7 @@ fn step(run: &Run, event: &Event) -> Step {
         writes: event.writes.iter().map(touched).collect(),
         buffers: event.buffers.iter().map(buffer).collect(),
         faults: event.faults.iter().map(fault).collect(),
+        line: None,
     }
 }
 

@@ -16,7 +16,12 @@ const MOST_WRITERS: usize = 3;
 const MOST_EVENTS: usize = 512;
 
 fn line(text: Text, event: Option<&Event>, is_fault: bool) -> StoryLine {
-    StoryLine { text, step: event.map(|event| (event.site.instance.block, event.number)), is_fault }
+    StoryLine {
+        text,
+        step: event.map(|event| (event.site.instance.block, event.number)),
+        is_fault,
+        line: None,
+    }
 }
 
 pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index: u64) -> Answer {

@@ -6,6 +6,7 @@ mod memory;
 mod output;
 mod queue;
 mod rules;
+mod source;
 mod tiling;
 
 use alloc::vec::Vec;

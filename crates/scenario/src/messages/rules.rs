@@ -110,6 +110,7 @@ impl Code {
                 "values=auto left the values out because of the size.",
                 "规模过大，values=auto 跳过了数值计算。",
             ),
+            _ => super::source::summary(self),
         };
         Text::new(en, zh)
     }

@@ -142,5 +142,6 @@ fn view(bar: &record::Bar, lane: u32, waited_for: WaitedFor, megahertz: f64, cal
         waited_us: bar.waited / megahertz as f32,
         waited_for,
         contended_us: bar.contended / megahertz as f32,
+        line: None,
     }
 }

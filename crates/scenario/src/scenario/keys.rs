@@ -10,6 +10,8 @@ use crate::Text;
 const ALL: &[Kernel] = Kernel::ALL;
 const ADD: &[Kernel] = &[Kernel::Add];
 const MATMUL: &[Kernel] = &[Kernel::SplitM, Kernel::Matmul];
+const BUILT_IN: &[Kernel] = &[Kernel::Add, Kernel::SplitM, Kernel::Matmul];
+const ADD_OR_SOURCE: &[Kernel] = &[Kernel::Add, Kernel::Source];
 const PLAIN: &[Kernel] = &[Kernel::Matmul];
 const NONE: &[Kernel] = &[];
 
@@ -73,7 +75,7 @@ impl Key {
 
 keys! {
     Kernel "kernel" for ALL in Target, unfolded for NONE {
-        Kind::Word(&["add", "splitm", "matmul"]), default Fixed("add");
+        Kind::Word(&["add", "splitm", "matmul", "source"]), default Fixed("add");
         "Kernel", "核函数";
         "The kernel to run.",
         "要运行的核函数。"
@@ -126,7 +128,7 @@ keys! {
         "Replaces the size of L0C in each core.",
         "替换每个核的 L0C 大小。"
     }
-    Dtype "dtype" for ALL in Problem, unfolded for ADD {
+    Dtype "dtype" for BUILT_IN in Problem, unfolded for ADD {
         Kind::Word(&["float", "half", "bfloat16", "int32", "int16", "int8"]), default Depends(defaults::dtype, "float; for a matmul, half");
         "Data type", "数据类型";
         "The type of the input elements.",
@@ -186,7 +188,7 @@ keys! {
         "balanced fits any length; even divides by numBlocks; half-ub lets one tile fill half of UB.",
         "balanced 适用于任意长度；even 按 numBlocks 均分；half-ub 让一个数据块占半个 UB。"
     }
-    NumBlocks "numBlocks" for ADD in Tiling, unfolded for ADD {
+    NumBlocks "numBlocks" for ADD_OR_SOURCE in Tiling, unfolded for ADD {
         Kind::Integer(0, u32::MAX), in Cores, default Tiler;
         "Blocks", "核数";
         "How many copies of the kernel are launched. Older documents say blockDim.",

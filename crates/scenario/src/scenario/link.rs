@@ -17,7 +17,7 @@ pub(super) fn fragment(text: &str) -> String {
     // A redirector encodes the whole link, sometimes more than once.
     for _ in 0..3 {
         let lower = text.to_ascii_lowercase();
-        let hidden_fragment = !text.contains('#') && lower.contains("%23");
+        let hidden_fragment = !text.contains('#') && lower.contains("%23") && !lower.starts_with("v=1&");
         let pairs = lower.rsplit('#').next().unwrap_or_default();
         let hidden_pairs =
             (!pairs.contains('=') && lower.contains('%')) || (!pairs.contains('&') && pairs.contains("%26"));
@@ -55,7 +55,8 @@ fn without_closing_punctuation(mut pairs: &str) -> &str {
         let is_punctuation = match last {
             ')' => unmatched('('),
             ']' => unmatched('['),
-            _ => " .,;:!?>\"'`”’》」".contains(last),
+            '>' => unmatched('<'),
+            _ => " .,;:!?\"'`”’》」".contains(last),
         };
         if !is_punctuation {
             break;
@@ -68,7 +69,7 @@ fn without_closing_punctuation(mut pairs: &str) -> &str {
 /// Whether pasted `text` is meant as a scenario or a link to one, even a damaged one.
 #[doc(hidden)]
 pub fn looks_like_scenario(text: &str) -> bool {
-    text.len() <= super::MAX_TEXT_BYTES
+    text.len() <= super::parse::most_bytes(text)
         && fragment(text).split('&').filter_map(|pair| pair.split_once('=')).any(|(name, _)| {
             let name = name.trim();
             name.eq_ignore_ascii_case("v") || Key::named(name).is_some()

@@ -4,12 +4,13 @@ mod defaults;
 mod field;
 mod keys;
 mod link;
+mod named;
 mod parse;
-mod suggest;
-mod value;
+pub(crate) mod suggest;
+pub(crate) mod value;
 
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use ascend_device::{Chip, DType, Feature, Memory};
@@ -18,6 +19,7 @@ use self::field::Fallback;
 pub use self::field::{Field, Group, Kind, Unit};
 pub use self::keys::Key;
 pub use self::link::looks_like_scenario;
+use self::named::Named;
 pub(crate) use self::parse::unknown_key;
 pub use self::value::Value;
 use crate::text::{Text, text};
@@ -26,10 +28,10 @@ use crate::{Code, Finding};
 /// The `v` of the links that this release writes.
 const FORMAT_VERSION: u32 = 1;
 const MAX_TEXT_BYTES: usize = 1 << 16;
-/// Names that the format reserves for kernels that are not modelled.
-const LATER_KERNELS: &[&str] = &["source"];
+/// With source: what is left when the largest source cannot be compressed at all.
+const MAX_TEXT_BYTES_WITH_SOURCE: usize = 3 << 19;
 
-/// A built-in kernel.
+/// A built-in kernel, or the user's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
@@ -39,11 +41,13 @@ pub enum Kernel {
     SplitM,
     /// `c = a @ b + bias` on the cube cores alone.
     Matmul,
+    /// Ascend C source, which the scenario carries.
+    Source,
 }
 
 impl Kernel {
     /// Every kernel.
-    pub const ALL: &[Self] = &[Self::Add, Self::SplitM, Self::Matmul];
+    pub const ALL: &[Self] = &[Self::Add, Self::SplitM, Self::Matmul, Self::Source];
 
     /// The value of the key `kernel`.
     pub fn name(self) -> &'static str {
@@ -51,31 +55,37 @@ impl Kernel {
             Self::Add => "add",
             Self::SplitM => "splitm",
             Self::Matmul => "matmul",
+            Self::Source => "source",
         }
     }
 
     /// Whether `chip` can run the kernel at all.
     pub fn runs_on(self, chip: &Chip) -> bool {
         match self {
-            Self::Add => true,
+            Self::Add | Self::Source => true,
             Self::SplitM => chip.arch.supports(Feature::SplitM),
             Self::Matmul => chip.arch.supports(Feature::Matmul(DType::Half)),
         }
     }
 }
 
-/// The keys that were given. It prints as a link's fragment, and is always valid: every value has been checked.
+/// The keys that were given. It prints as a link's fragment. Every [`Key`]'s value has been checked; the keys that
+/// name things in a source are checked against it when it runs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
     given: BTreeMap<Key, Value>,
     /// Given keys whose values a tiler chose when the link was made.
     auto: BTreeSet<Key>,
+    /// In the order of their names.
+    pub(crate) named: Vec<Named>,
+    /// The value of the key `source`.
+    packed: String,
 }
 
 impl Scenario {
     /// The kernel with all its defaults.
     pub fn new(kernel: Kernel) -> Self {
-        Self { given: [(Key::Kernel, Value::Word(kernel.name()))].into(), auto: BTreeSet::new() }
+        Self { given: [(Key::Kernel, Value::Word(kernel.name()))].into(), ..Self::default() }
     }
 
     /// The kernel.
@@ -127,6 +137,8 @@ impl Scenario {
     /// The value of `key`, given or by default. `None` means that the tiler chooses, or that the key is unused.
     pub fn get(&self, key: Key) -> Option<Value> {
         self.given.get(&key).cloned().or_else(|| match key.field().fallback {
+            // Each of a source's outputs has the tolerances of its own type.
+            _ if key >= Key::Rtol && self.kernel() == Kernel::Source => None,
             Fallback::Fixed(typed) => Value::parse(key, typed, self.choices(key)).ok(),
             Fallback::Depends(default, _) => Some(default(self)),
             Fallback::Tiler | Fallback::Unused => None,
@@ -168,6 +180,7 @@ impl Scenario {
     pub fn unpin_all(&mut self) {
         self.given.retain(|key, _| !key.field().is_tiling());
         self.auto.clear();
+        self.named.retain(|named| !named.key.starts_with("tiling."));
     }
 
     pub(crate) fn edit(&mut self, key: Key, value: Option<Value>) {
@@ -183,6 +196,9 @@ impl Scenario {
                 self.given.remove(&key);
             }
         }
+        if self.kernel() != Kernel::Source {
+            (self.named, self.packed) = Default::default();
+        }
     }
 
     /// Forgets the values that a link's tiler chose, which leaves what the user set.
@@ -190,6 +206,7 @@ impl Scenario {
     pub fn release_auto(&mut self) {
         let auto = core::mem::take(&mut self.auto);
         self.given.retain(|key, _| !auto.contains(key));
+        self.named.retain(|named| !named.is_auto);
     }
 
     /// This scenario with its problem and `tiling` written out, so that no later tiler can change its run.
@@ -207,15 +224,6 @@ impl Scenario {
 
     fn read(&self, key: Key, typed: &str) -> Result<Value, Finding> {
         self.check_applies(key)?;
-        let word = value::to_ascii(typed).to_ascii_lowercase();
-        if key == Key::Kernel && LATER_KERNELS.contains(&word.as_str()) {
-            let message = text!("This release has no kernel={word}.", "当前版本还不支持 kernel={word}。");
-            return Err(Finding::new(
-                Code::NotModelled,
-                message,
-                Text::new("Choose a built-in kernel.", "请选择内置的核函数。"),
-            ));
-        }
         Value::parse(key, typed, self.choices(key))
     }
 
@@ -283,7 +291,7 @@ impl Scenario {
     pub(crate) fn output_dtype(&self) -> DType {
         match self.kernel() {
             Kernel::Add => self.dtype(),
-            Kernel::SplitM => DType::Float,
+            Kernel::SplitM | Kernel::Source => DType::Float,
             Kernel::Matmul => self.type_of(Key::OutType),
         }
     }
@@ -299,9 +307,11 @@ impl fmt::Display for Scenario {
         for (key, value) in self.given.iter().filter(|(key, _)| **key != Key::Kernel) {
             write!(f, "&{}={value}", key.name())?;
         }
-        for (position, key) in self.auto.iter().enumerate() {
-            write!(f, "{}{}", if position == 0 { "&auto=" } else { "," }, key.name())?;
+        self.named.iter().try_for_each(|named| write!(f, "&{named}"))?;
+        let named = self.named.iter().filter(|named| named.is_auto).map(|named| named.key.as_str());
+        for (position, key) in self.auto.iter().map(|key| key.name()).chain(named).enumerate() {
+            write!(f, "{}{}", if position == 0 { "&auto=" } else { "," }, named::Escaped(key))?;
         }
-        Ok(())
+        if self.packed.is_empty() { Ok(()) } else { write!(f, "&source={}", self.packed) }
     }
 }

@@ -1,16 +1,47 @@
 //! Reads a scenario's text form.
 
 use alloc::{string::String, vec, vec::Vec};
+use core::fmt;
 
-use super::{FORMAT_VERSION, Key, MAX_TEXT_BYTES, Scenario, link, suggest, value::to_ascii};
+use super::{FORMAT_VERSION, Key, Scenario, link, named, suggest, value::to_ascii};
 use crate::text::{Grouped, Text, quoted, text};
 use crate::{Code, Finding};
 
 /// More than this many problems say nothing new.
 const MAX_PROBLEMS: usize = 8;
+const MAX_NAMED_KEYS: usize = 4096;
 
 fn invalid(message: Text, hint: Text) -> Finding {
     Finding::new(Code::InvalidScenario, message, hint)
+}
+
+pub(super) fn most_bytes(text: &str) -> usize {
+    if text.contains("source") { super::MAX_TEXT_BYTES_WITH_SOURCE } else { super::MAX_TEXT_BYTES }
+}
+
+/// Splits at each `&`, except where a formula goes on after it.
+fn split_pairs(fragment: &str) -> Vec<String> {
+    let mut pairs: Vec<String> = Vec::new();
+    for piece in fragment.split('&') {
+        let is_pair = piece
+            .split_once('=')
+            .is_some_and(|(name, value)| !value.starts_with('=') && !name.contains(['<', '>', '!', '(']));
+        match pairs.last_mut() {
+            Some(last) if !is_pair && last.starts_with("expect.") => *last = [last, "&", piece].concat(),
+            _ => pairs.push(piece.into()),
+        }
+    }
+    pairs
+}
+
+fn given_twice(name: &str, earlier: &dyn fmt::Display, value: &dyn fmt::Display) -> Finding {
+    invalid(
+        text!(
+            "{name} is given twice, as {earlier} and as {value}.",
+            "{name} 出现了两次：{earlier} 和 {value}。"
+        ),
+        Text::new("Keep one of them.", "请只保留一个。"),
+    )
 }
 
 impl Scenario {
@@ -25,9 +56,15 @@ impl Scenario {
 
     /// Reads what can be read of a scenario or a link, and lists what cannot.
     pub fn salvage(text: &str) -> (Self, Vec<Finding>) {
-        let mut scenario = Self::default();
-        if text.len() > MAX_TEXT_BYTES {
-            let (size, most) = (Grouped(text.len() as u64), Grouped(MAX_TEXT_BYTES as u64));
+        Self::default().salvage_onto(text)
+    }
+
+    /// As [`Self::salvage`], where some keys are settled already.
+    #[doc(hidden)]
+    pub fn salvage_onto(self, text: &str) -> (Self, Vec<Finding>) {
+        let mut scenario = self;
+        if text.len() > most_bytes(text) {
+            let (size, most) = (Grouped(text.len() as u64), Grouped(most_bytes(text) as u64));
             let problem = invalid(
                 text!(
                     "The scenario is {size} bytes long; the limit is {most}.",
@@ -39,7 +76,8 @@ impl Scenario {
         }
 
         let (mut pairs, mut auto, mut problems) = (Vec::new(), Vec::new(), Vec::new());
-        for pair in link::fragment(text).split('&').filter(|pair| !pair.trim().is_empty()) {
+        let mut own = Vec::new();
+        for pair in split_pairs(&link::fragment(text)).iter().filter(|pair| !pair.trim().is_empty()) {
             let Some((name, value)) = pair.split_once('=') else {
                 problems.push(not_a_pair(pair));
                 continue;
@@ -51,6 +89,13 @@ impl Scenario {
                 auto.extend(to_ascii(&value).replace(' ', "").split(',').map(String::from));
             } else if let Some(key) = Key::named(&name) {
                 pairs.push((key, value));
+            } else if name.eq_ignore_ascii_case("source") {
+                own.push(("source".into(), value));
+                if !pairs.iter().any(|(key, _)| *key == Key::Kernel) {
+                    pairs.push((Key::Kernel, "source".into()));
+                }
+            } else if let Some(key) = named::canonical(&name) {
+                own.push((key, to_ascii(&value).trim_end_matches('&').into()));
             } else {
                 problems.push(unknown_key(&name));
             }
@@ -60,6 +105,9 @@ impl Scenario {
         pairs.sort_by_key(|(key, _)| *key);
         for (key, value) in pairs {
             problems.extend(scenario.read_pair(key, &value).err());
+        }
+        for (key, value) in own.into_iter().take(MAX_NAMED_KEYS + 1) {
+            problems.extend(scenario.read_named(key, value).err());
         }
         for name in auto.iter().filter(|name| !name.is_empty()) {
             problems.extend(scenario.read_auto(name).err());
@@ -72,20 +120,41 @@ impl Scenario {
         let value = self.read(key, typed)?;
         match self.given.entry(key).or_insert_with(|| value.clone()) {
             earlier if *earlier == value => Ok(()),
-            earlier => {
-                let name = key.name();
-                Err(invalid(
-                    text!(
-                        "{name} is given twice, as {earlier} and as {value}.",
-                        "{name} 出现了两次：{earlier} 和 {value}。"
-                    ),
-                    Text::new("Keep one of them.", "请只保留一个。"),
-                ))
-            }
+            earlier => Err(given_twice(key.name(), earlier, &value)),
         }
     }
 
+    fn read_named(&mut self, key: String, value: String) -> Result<(), Finding> {
+        self.check_is_source(&key)?;
+        let shown = quoted(&key);
+        let earlier =
+            if key == "source" { Some(&*self.packed).filter(|it| !it.is_empty()) } else { self.named(&key) };
+        match earlier {
+            Some(earlier) if earlier != value => {
+                return Err(given_twice(&shown, &quoted(earlier), &quoted(&value)));
+            }
+            _ if key == "source" => self.read_packed(&value),
+            _ if value.is_empty() => {
+                let hint = Text::new("Give it one, or remove it.", "请给出取值，或删去它。");
+                return Err(invalid(text!("{shown} has no value.", "{shown} 没有取值。"), hint));
+            }
+            _ if self.named.len() + 1 >= MAX_NAMED_KEYS => {
+                let message = text!(
+                    "A scenario has fewer than {MAX_NAMED_KEYS} keys.",
+                    "场景的参数必须少于 {MAX_NAMED_KEYS} 个。"
+                );
+                return Err(invalid(message, Text::default()));
+            }
+            _ => self.insert_named(key, value, false),
+        }
+        Ok(())
+    }
+
     fn read_auto(&mut self, name: &str) -> Result<(), Finding> {
+        if let Some(key) = named::canonical(name).filter(|_| self.kernel() == super::Kernel::Source) {
+            self.named.iter_mut().filter(|named| named.key == key).for_each(|named| named.is_auto = true);
+            return Ok(());
+        }
         let tiling_keys = || self.keys().filter(|key| key.field().is_tiling());
         let Some(key) = Key::named(name).filter(|key| tiling_keys().any(|known| known == *key)) else {
             let shown = quoted(name);
@@ -126,10 +195,15 @@ fn not_a_pair(pair: &str) -> Finding {
 }
 
 pub(crate) fn unknown_key(name: &str) -> Finding {
-    let shown = quoted(name);
+    let (shown, own) = (quoted(name), name.split_once('.').map(|(_, own)| own));
+    let named: Vec<String> = named::FAMILIES
+        .iter()
+        .filter(|family| family.ends_with('.') == own.is_some())
+        .map(|family| [family, own.unwrap_or_default()].concat())
+        .collect();
     invalid(
         text!("There is no key {shown}.", "没有名为 {shown} 的参数。"),
-        suggest::nearest(name, Key::ALL.iter().map(|key| key.name()))
+        suggest::nearest(name, Key::ALL.iter().map(|key| key.name()).chain(named.iter().map(String::as_str)))
             .then(&Text::new("The keys are the names of the form's fields.", "参数名即表单中各字段的名称。")),
     )
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::text::{Text, text};
 
 /// A question that offers the nearest of `known`, or no words if none is near.
-pub(super) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Text {
+pub(crate) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Text {
     let typed = &typed.as_bytes()[..typed.len().min(64)];
     known
         .map(|name| (edit_distance(typed, name.as_bytes()), name))

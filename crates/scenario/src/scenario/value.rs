@@ -59,7 +59,7 @@ impl Serialize for Value {
 }
 
 /// Turns what a Chinese keyboard types into ASCII, and drops invisible characters and outer spaces.
-pub(super) fn to_ascii(typed: &str) -> String {
+pub(crate) fn to_ascii(typed: &str) -> String {
     let plain = typed.chars().filter_map(|c| match c {
         '×' | '✕' => Some('x'),
         '、' => Some(','),
@@ -108,7 +108,7 @@ impl Value {
     }
 }
 
-fn word(plain: &str, choices: &[&'static str]) -> Result<&'static str, Text> {
+pub(crate) fn word(plain: &str, choices: &[&'static str]) -> Result<&'static str, Text> {
     let canonical = match plain.trim_end_matches("_t") {
         "float32" | "fp32" => "float",
         "float16" | "fp16" => "half",
@@ -151,7 +151,7 @@ fn integer(plain: &str, least: u32, most: u32) -> Result<u32, Text> {
     })
 }
 
-fn shape(plain: &str) -> Result<Vec<u64>, Text> {
+pub(crate) fn shape(plain: &str) -> Result<Vec<u64>, Text> {
     let bracketed = [('[', ']'), ('(', ')'), ('{', '}')]
         .into_iter()
         .find_map(|(open, close)| plain.strip_prefix(open)?.strip_suffix(close));

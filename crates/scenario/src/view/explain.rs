@@ -4,6 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
+use super::Line;
 use crate::{Code, Text};
 
 /// The life of one output element, in the order in which things happened.
@@ -21,6 +22,8 @@ pub struct StoryLine {
     pub step: Option<(u32, u64)>,
     /// This is where it went wrong.
     pub is_fault: bool,
+    /// Where that call is in the source.
+    pub line: Option<Line>,
 }
 
 /// Where a window of steps begins.
@@ -60,6 +63,8 @@ pub struct Step {
     pub buffers: Vec<BufferNow>,
     /// What the checks found at this call.
     pub faults: Vec<(Code, Text)>,
+    /// Where the call is in the source.
+    pub line: Option<Line>,
 }
 
 /// One of a block's cores.

@@ -6,6 +6,7 @@
 mod explain;
 mod map;
 mod performance;
+mod source;
 
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -15,6 +16,10 @@ use serde::{Deserialize, Serialize};
 pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, StoryLine, Touched, Unit};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
 pub use self::performance::{Bar, Lane, Performance, PipeTime, TimeWindow, Timeline, Traffic, WaitedFor};
+pub use self::source::{
+    Form, FormField, FormTensor, Line, MissingFile, OutputSummary, Printed, SourceView, Statement,
+    Statements, Variable, WrittenFile,
+};
 use crate::files::{Export, ExportedFile};
 use crate::{Blame, Breakdown, Coverage, Finding, Status, Text, Values};
 
@@ -206,6 +211,8 @@ pub struct Element {
     pub planned: Option<Patch>,
     /// All this in a sentence: `z[115]: expected 7.25, never written. Planned for core 0, tile 0, [0, 125).`
     pub summary: Text,
+    /// The line of source that wrote it last.
+    pub line: Option<Line>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

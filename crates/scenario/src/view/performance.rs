@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Line;
 use crate::Text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +85,8 @@ pub struct Bar {
     pub waited_for: WaitedFor,
     /// How much longer it took because other cores were using GM or L2.
     pub contended_us: f32,
+    /// Where the call is in the source.
+    pub line: Option<Line>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
