@@ -46,10 +46,8 @@ impl Executor {
             return machine.faults.report(fault, None);
         }
         let roles = self.launch.kind.roles(&machine.chip);
-        let first_round = match &machine.trace {
-            Some(trace) => {
-                trace.request.block..self.launch.num_blocks.min(trace.request.block.saturating_add(1))
-            }
+        let first_round = match lone_block(machine) {
+            Some(block) => block..self.launch.num_blocks.min(block.saturating_add(1)),
             None => 0..self.launch.num_blocks.min(self.launch.kind.blocks_per_round(&machine.chip)),
         };
         let instances =
@@ -108,24 +106,29 @@ impl Executor {
         if !held.is_empty() {
             machine.report(slot, Call::Return, Fault::Leak { held });
         }
-        if machine.cores[slot].atomic_add.is_some() {
+        if machine.cores[slot].atomic.is_some() {
             machine.report(slot, Call::Return, Fault::AtomicLeftOn);
         }
         machine.end_call(slot, Call::Return, None);
         machine.clock_out(slot);
         machine.wake_group(slot);
-        let group = machine.group(slot);
+        let (group, is_whole_launch) = (machine.group(slot), lone_block(machine).is_none());
         let core = &mut machine.cores[slot];
         self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
             CoreSummary { calls: core.steps, ..core.summary };
         match core.instance.block + self.launch.kind.blocks_per_round(&machine.chip) {
-            next if next < self.launch.num_blocks && machine.trace.is_none() => {
+            next if next < self.launch.num_blocks && is_whole_launch => {
                 core.begin(next);
                 machine.dispatch(slot);
             }
             _ => core.finished = true,
         }
     }
+}
+
+/// The block that a trace runs alone.
+fn lone_block(machine: &Machine) -> Option<u32> {
+    machine.trace.as_ref().filter(|trace| !trace.request.runs_all_blocks).map(|trace| trace.request.block)
 }
 
 /// The core to resume, or `None` when the launch has ended, stopped or deadlocked.

@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::mem::discriminant;
+use core::num::NonZeroU32;
 use core::ops::Range;
 
 use crate::check::{Origin, Race};
@@ -29,6 +30,12 @@ pub enum Fault {
     },
     Tiling(BrokenRule),
     Unsupported(Feature),
+    /// The chip has the call, but not with these types or in this mode. Both are spelt as in source.
+    NoSuchForm {
+        form: Name,
+        /// What it takes in their place; empty if nothing.
+        allowed: Name,
+    },
     /// The chip can do it, but the model cannot.
     NotModelled(&'static str),
     Capacity {
@@ -57,6 +64,8 @@ pub enum Fault {
     OutOfBounds(Overrun),
     /// Past a GM tensor's end, but inside what `aclrtMalloc` reserved.
     Padding(Overrun),
+    /// An address before the start of this tensor, or in no tensor at all.
+    WildAddress(Option<Name>),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -198,6 +207,28 @@ pub enum Limit {
     },
 }
 
+/// A line of the kernel's source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line(NonZeroU32);
+
+impl Line {
+    /// `None` unless `file` is below 256 and `number` is from 1 to 2^24 - 1.
+    pub fn new(file: usize, number: u32) -> Option<Self> {
+        let file = u8::try_from(file).ok().filter(|_| (1..1 << 24).contains(&number))?;
+        NonZeroU32::new(u32::from(file) << 24 | number).map(Self)
+    }
+
+    /// An index into the files of the source.
+    pub fn file(self) -> usize {
+        (self.0.get() >> 24) as usize
+    }
+
+    /// From 1.
+    pub fn number(self) -> u32 {
+        self.0.get() & 0xff_ffff
+    }
+}
+
 /// A call in one instance of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
@@ -207,6 +238,8 @@ pub struct Site {
     /// How many calls the instance had made before.
     pub step: u64,
     pub call: Call,
+    /// Only a kernel that runs from source has one.
+    pub line: Option<Line>,
 }
 
 /// A fault, with its repeats folded in.

@@ -23,9 +23,9 @@ pub struct GmAddr {
 
 /// A simulated NPU, as its host sees it. Addresses and streams belong to the device that made them.
 pub struct Device {
-    machine: Rc<RefCell<Machine>>,
+    pub(crate) machine: Rc<RefCell<Machine>>,
     /// Launches that have not ended, in the order of submission.
-    pending: VecDeque<Executor>,
+    pub(crate) pending: VecDeque<Executor>,
     streams: u32,
     gm_fill: u8,
     summaries: Vec<CoreSummary>,
@@ -69,7 +69,8 @@ impl Device {
     /// `aclrtMemcpy` to the start of an allocation. It does not wait for launches. The bytes are shared until one
     /// side changes them, and a device without values keeps them too, which is how a tiling reaches its kernel.
     pub fn memcpy_to_device(&mut self, to: GmAddr, bytes: Rc<Vec<u8>>) {
-        self.machine.borrow_mut().gm[to.allocation as usize].upload(bytes);
+        let machine = &mut *self.machine.borrow_mut();
+        machine.gm[to.allocation as usize].upload(bytes, machine.has_values);
     }
 
     /// Lets a fresh allocation live in a buffer that the host has done with, which saves clearing a new one.
@@ -87,7 +88,7 @@ impl Device {
     /// launches.
     pub fn memcpy_to_host(&mut self, from: GmAddr) -> Option<Rc<Vec<u8>>> {
         let machine = &mut *self.machine.borrow_mut();
-        machine.check_download(from.allocation);
+        machine.check_download(from.allocation, 0..u64::MAX);
         machine.gm[from.allocation as usize].bytes().cloned()
     }
 
@@ -192,7 +193,7 @@ impl Device {
         allocation.take_writes()
     }
 
-    /// Makes later launches run one block alone, and keep some of its calls.
+    /// Makes later launches keep some calls of one block.
     #[doc(hidden)]
     pub fn start_trace(&mut self, request: TraceRequest) {
         self.machine.borrow_mut().trace = Some(Trace::new(request));

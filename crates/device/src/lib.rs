@@ -57,6 +57,8 @@ mod math;
 mod matmul;
 mod memory;
 mod units;
+#[doc(hidden)]
+pub mod untyped;
 
 pub use api::{
     Core, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, GlobalTensor, HardEvent,
@@ -78,7 +80,9 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 pub mod record {
     pub use crate::check::{AccessKind, Origin, Party, Race};
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
-    pub use crate::fault::{Diagnostic, Fault, FlagFault, Limit, Name, Overrun, QueueFault, Site, Use, Wait};
+    pub use crate::fault::{
+        Diagnostic, Fault, FlagFault, Limit, Line, Name, Overrun, QueueFault, Site, Use, Wait,
+    };
     pub use crate::launch::{Instance, Role};
     pub use crate::machine::{
         BufferState, BufferView, Call, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest,

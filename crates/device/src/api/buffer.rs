@@ -31,19 +31,24 @@ impl TPipe {
     }
 }
 
+impl Core {
+    pub(crate) fn place_static(&self, name: &str, address: u64, bytes: u64) -> UbAddr {
+        let (machine, offset) = (&mut *self.machine(), address.min(1 << 48));
+        let site = machine.cores[self.slot].site(Call::StaticTensor);
+        let placed =
+            machine.cores[self.slot].buffers.place_static(name, offset..offset + bytes.min(1 << 48), site);
+        let buffer = placed
+            .map_err(|fault| machine.report_queue(self.slot, Call::StaticTensor, name.into(), fault))
+            .ok();
+        machine.end_call(self.slot, Call::StaticTensor, None);
+        UbAddr { offset, buffer: buffer.flatten() }
+    }
+}
+
 impl<T: Element> LocalTensor<T> {
     /// `LocalTensor<T> name(position, address, count)`: a static tensor, at an address of the kernel's choosing.
     pub fn at_address(core: &Core, name: &str, address: Bytes, count: u32) -> Self {
-        let extent = address.0.min(1 << 48)..address.0.min(1 << 48) + Bytes::of::<T>(count).0;
-        let offset = extent.start;
-        let machine = &mut *core.machine();
-        let site = machine.cores[core.slot].site(Call::StaticTensor);
-        let placed = machine.cores[core.slot].buffers.place_static(name, extent, site);
-        let buffer = placed
-            .map_err(|fault| machine.report_queue(core.slot, Call::StaticTensor, name.into(), fault))
-            .ok();
-        machine.end_call(core.slot, Call::StaticTensor, None);
-        Self::from_address(UbAddr { offset, buffer: buffer.flatten() })
+        Self::from_address(core.place_static(name, address.0, Bytes::of::<T>(count).0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::tensor::{Address, UbAddr};
+use super::tensor::{Place, UbAddr};
 use crate::check::{Hole, Origin};
 use crate::fault::Fault;
 use crate::machine::{Call, Instruction, Machine, Operand, Space, clip};
@@ -63,10 +63,10 @@ pub struct DataCopyPadExtParams {
 
 /// The two ends of a `DataCopy`.
 #[derive(Clone, Copy, Debug)]
-struct Ends {
-    to: Address,
-    from: Address,
-    dtype: DType,
+pub(crate) struct Ends {
+    pub to: Place,
+    pub from: Place,
+    pub dtype: DType,
 }
 
 impl Ends {
@@ -94,12 +94,7 @@ impl Core {
         src: impl Tensor<T>,
         params: DataCopyParams,
     ) -> impl Future<Output = ()> {
-        let (machine, len, rows) =
-            (&mut *self.machine(), params.block_len.bytes(), params.block_count.into());
-        let side = |gap: DataBlocks| Span { start: 0, len, pitch: len + gap.bytes(), rows };
-        if machine.require_at_most(self.slot, Call::DataCopy, "blockCount", rows, MAX_BURSTS) {
-            machine.copy_blocks(self.slot, Ends::new(dst, src), side(params.dst_gap), side(params.src_gap));
-        }
+        self.machine().copy_bursts(self.slot, Ends::new(dst, src), params);
         self.pause()
     }
 
@@ -124,16 +119,13 @@ impl Core {
 
     /// `SetAtomicAdd<T>()`: from now on, copies into GM add to what is there.
     pub fn set_atomic_add<T: Element>(&self) {
-        let machine = &mut *self.machine();
-        machine.require(self.slot, Call::SetAtomicAdd, Feature::AtomicAdd(T::DTYPE));
-        machine.cores[self.slot].atomic_add = Some(T::DTYPE);
-        machine.end_call(self.slot, Call::SetAtomicAdd, None);
+        self.set_atomic(crate::untyped::Atomic::Add, T::DTYPE);
     }
 
     /// `DisableDmaAtomic()`, which older code calls `SetAtomicNone()`.
     pub fn disable_dma_atomic(&self) {
         let machine = &mut *self.machine();
-        machine.cores[self.slot].atomic_add = None;
+        machine.cores[self.slot].atomic = None;
         machine.end_call(self.slot, Call::DisableDmaAtomic, None);
     }
 
@@ -162,7 +154,15 @@ impl Core {
 }
 
 impl Machine {
-    fn data_copy(&mut self, slot: usize, ends: Ends, count: u32) {
+    pub(crate) fn copy_bursts(&mut self, slot: usize, ends: Ends, params: DataCopyParams) {
+        let (len, rows) = (params.block_len.bytes(), params.block_count.into());
+        let side = |gap: DataBlocks| Span { start: 0, len, pitch: len + gap.bytes(), rows };
+        if self.require_at_most(slot, Call::DataCopy, "blockCount", rows, MAX_BURSTS) {
+            self.copy_blocks(slot, ends, side(params.dst_gap), side(params.src_gap));
+        }
+    }
+
+    pub(crate) fn data_copy(&mut self, slot: usize, ends: Ends, count: u32) {
         let asked = u64::from(count) * ends.dtype.size();
         let moved = Span::run(0, asked - asked % BLOCK_BYTES);
         if moved.len < asked && self.has_vector_unit(slot) {
@@ -178,7 +178,7 @@ impl Machine {
                     Fault::CopyTruncated { dtype: ends.dtype, count, tensor, dropped },
                 );
             }
-            if let Address::Gm(to) = ends.to {
+            if let Place::Gm(to) = ends.to {
                 let allocation = &mut self.gm[to.allocation as usize];
                 let dropped = Span::run(to.offset + moved.len, asked - moved.len);
                 let dropped = dropped.element_runs(allocation.dtype.size().trailing_zeros(), allocation.size);
@@ -191,8 +191,8 @@ impl Machine {
     fn copy_blocks(&mut self, slot: usize, ends: Ends, to: Span, from: Span) {
         let feature = match (ends.to, ends.from) {
             _ if !self.has_vector_unit(slot) => return,
-            (Address::Gm(_), Address::Gm(_)) => Feature::GmToGmCopy,
-            (Address::Ub(_), Address::Ub(_)) => Feature::UbToUbCopy,
+            (Place::Gm(_), Place::Gm(_)) => Feature::GmToGmCopy,
+            (Place::Ub(_), Place::Ub(_)) => Feature::UbToUbCopy,
             _ => Feature::DataCopy(ends.dtype),
         };
         if self.require(slot, Call::DataCopy, feature)
@@ -210,13 +210,13 @@ impl Machine {
             (Space::Local { memory: Memory::Ub, .. }, _) => (Pipe::V, true),
             _ => (Pipe::Mte1, false),
         };
-        let (site, atomic_add) =
-            (self.cores[slot].site(call), self.cores[slot].atomic_add.filter(|_| pipe == Pipe::Mte3));
+        let (site, atomic) =
+            (self.cores[slot].site(call), self.cores[slot].atomic.filter(|_| pipe == Pipe::Mte3));
         // A sum is never-written if what GM held is, and that has to be seen before the write is recorded.
-        let mut holes = if atomic_add.is_some() { self.settled_holes(&to) } else { Vec::new() };
+        let mut holes = if atomic.is_some() { self.settled_holes(&to) } else { Vec::new() };
         let (reads, writes) = ([from], [to]);
         let instruction =
-            Instruction { is_atomic: atomic_add.is_some(), ..Instruction::new(call, pipe, &reads, &writes) };
+            Instruction { is_atomic: atomic.is_some(), ..Instruction::new(call, pipe, &reads, &writes) };
         self.execute(slot, &instruction, |machine| {
             // The Matmul object follows never-written bytes by row and column itself.
             if is_tracked {
@@ -224,15 +224,15 @@ impl Machine {
                 machine.locate_rows(&to, &from, &mut holes);
                 machine.fill(site, &to, &holes);
             }
-            match atomic_add {
+            match atomic {
                 _ if !machine.has_values => {}
-                Some(dtype) => machine.add_bytes(&to, &from, dtype),
+                Some(atomic) => machine.combine_bytes(&to, &from, atomic),
                 None => machine.copy_bytes(&to, &from),
             }
         });
     }
 
-    fn settled_holes(&mut self, operand: &Operand) -> Vec<Hole> {
+    pub(crate) fn settled_holes(&mut self, operand: &Operand) -> Vec<Hole> {
         if let Space::Gm(number) = operand.space {
             self.gm[number as usize].settle();
         }
@@ -257,7 +257,7 @@ impl Machine {
             && self.require_at_most(slot, call, "dstStride", params.dst_stride, most_stride)
     }
 
-    fn copy_pad_out(
+    pub(crate) fn copy_pad_out(
         &mut self,
         slot: usize,
         to: GmAddr,
@@ -278,7 +278,7 @@ impl Machine {
         }
     }
 
-    fn copy_pad_in(
+    pub(crate) fn copy_pad_in(
         &mut self,
         slot: usize,
         to: UbAddr,
@@ -344,7 +344,8 @@ fn padded_holes(mut holes: Vec<Hole>, whole: Span, data: Span, padding: DataCopy
 fn fill_padding(ub: &mut [u8], whole: Span, data: Span, size: usize, padding: DataCopyPadExtParams) {
     for row in 0..whole.rows {
         let (whole, data) = (clip(whole.row(row), ub.len()), clip(data.row(row), ub.len()));
-        let mut filler = if padding.is_pad { padding.padding_bits.to_le_bytes() } else { [POISON; 4] };
+        let mut filler =
+            if padding.is_pad { u64::from(padding.padding_bits).to_le_bytes() } else { [POISON; 8] };
         // With no padding asked for, the chip repeats the burst's first element, whatever `isPad` says.
         if padding.left_padding == 0 && padding.right_padding == 0 && data.len() >= size {
             filler[..size].copy_from_slice(&ub[data.start..][..size]);
@@ -353,7 +354,7 @@ fn fill_padding(ub: &mut [u8], whole: Span, data: Span, size: usize, padding: Da
             ub[side]
                 .iter_mut()
                 .enumerate()
-                .for_each(|(offset, byte)| *byte = filler[offset & (size - 1) & 3]);
+                .for_each(|(offset, byte)| *byte = filler[offset & (size - 1) & 7]);
         }
     }
 }

@@ -68,13 +68,14 @@ impl Core {
     }
 
     /// Gives the executor a chance to run another core or to return to the host. After a stop it never returns.
-    pub(crate) fn pause(&self) -> impl Future<Output = ()> {
+    #[doc(hidden)]
+    pub fn pause(&self) -> impl Future<Output = ()> {
         let mut has_paused = false;
         poll_fn(move |_| {
             let machine = self.machine();
-            let turn_is_over =
-                machine.work >= machine.pause_at_work || machine.cores[self.slot].clock > machine.horizon;
-            if machine.faults.stopped || (turn_is_over && !core::mem::replace(&mut has_paused, true)) {
+            if machine.faults.stopped
+                || (machine.turn_is_over(self.slot) && !core::mem::replace(&mut has_paused, true))
+            {
                 return Poll::Pending;
             }
             Poll::Ready(())

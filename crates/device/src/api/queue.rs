@@ -13,6 +13,8 @@ pub enum TPosition {
     VecIn,
     /// Filled by vector instructions, read by a copy.
     VecOut,
+    /// For temporaries. A queue there orders copies only, as one that binds `VECIN` to `VECOUT` does.
+    VecCalc,
 }
 
 impl TPosition {
@@ -21,7 +23,17 @@ impl TPosition {
         match self {
             Self::VecIn => "VECIN",
             Self::VecOut => "VECOUT",
+            Self::VecCalc => "VECCALC",
         }
+    }
+
+    pub(crate) fn route(self) -> Route {
+        let (producer, consumer) = match self {
+            Self::VecIn => (Pipe::Mte2, Pipe::V),
+            Self::VecOut => (Pipe::V, Pipe::Mte3),
+            Self::VecCalc => (Pipe::Mte2, Pipe::Mte3),
+        };
+        Route::Queue { position: self, producer, consumer }
     }
 }
 
@@ -34,14 +46,7 @@ pub struct TPipe {
 impl TPipe {
     /// `TPipe pipe;`. It starts at address 0, over the buffers of any earlier one.
     pub fn new(core: &Core) -> Self {
-        let mut machine = core.machine();
-        machine.cores[core.slot].atomic_add = None;
-        if core::mem::replace(&mut machine.cores[core.slot].buffers.has_pipe, true) {
-            machine.report_queue(core.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
-        } else {
-            machine.check_layout(core.slot);
-            machine.cores[core.slot].buffers.release();
-        }
+        core.open_pipe();
         Self { core: core.clone() }
     }
 
@@ -53,10 +58,7 @@ impl TPipe {
 
 impl Drop for TPipe {
     fn drop(&mut self) {
-        if let Some(core) = self.core.machine().cores.get_mut(self.core.slot) {
-            core.buffers.has_pipe = false;
-            core.order.drain();
-        }
+        self.core.close_pipe();
     }
 }
 
@@ -68,17 +70,12 @@ pub struct TQue(Handle);
 impl TQue {
     /// `TQue<position, depth> name;`
     pub fn new(core: &Core, position: TPosition, depth: u32, name: &str) -> Self {
-        let (producer, consumer) = match position {
-            TPosition::VecIn => (Pipe::Mte2, Pipe::V),
-            TPosition::VecOut => (Pipe::V, Pipe::Mte3),
-        };
-        Self(Handle::new(core, name, Route::Queue { position, producer, consumer }, depth))
+        Self(Handle::new(core, name, position.route(), depth))
     }
 
     /// `TQueBind<VECIN, VECOUT, depth> name;`: a buffer is copied in and straight out again.
     pub fn bind_in_to_out(core: &Core, depth: u32, name: &str) -> Self {
-        let route = Route::Queue { position: TPosition::VecIn, producer: Pipe::Mte2, consumer: Pipe::Mte3 };
-        Self(Handle::new(core, name, route, depth))
+        Self(Handle::new(core, name, Route::IN_TO_OUT, depth))
     }
 
     /// `AllocTensor<T>()`. Its contents are whatever was there.
@@ -91,14 +88,15 @@ impl TQue {
     /// `EnQue(tensor)`.
     pub fn en_que<T: Element>(&self, tensor: LocalTensor<T>) {
         self.0.call(Call::EnQue, |core, _| {
-            core.buffers.enqueue(self.0.number, tensor.address.buffer, &mut core.order)
+            core.buffers.enqueue(self.0.number, tensor.address.buffer, None, &mut core.order)
         });
     }
 
     /// `DeQue<T>()`.
     pub fn de_que<T: Element>(&self) -> LocalTensor<T> {
-        self.0
-            .tensor(self.0.call(Call::DeQue, |core, _| core.buffers.dequeue(self.0.number, &mut core.order)))
+        self.0.tensor(
+            self.0.call(Call::DeQue, |core, _| core.buffers.dequeue(self.0.number, None, &mut core.order)),
+        )
     }
 
     /// `FreeTensor(tensor)`.
@@ -130,14 +128,7 @@ impl Handle {
         call: Call,
         change: impl FnOnce(&mut CoreState, Site) -> Result<R, QueueFault>,
     ) -> Option<R> {
-        let (machine, slot) = (&mut *self.core.machine(), self.core.slot);
-        let site = machine.cores[slot].site(call);
-        let result = change(&mut machine.cores[slot], site);
-        let result = result.map_err(|fault| {
-            machine.report_queue(slot, call, machine.cores[slot].buffers.name(self.number), fault)
-        });
-        machine.end_call(slot, call, Some(self.number));
-        result.ok()
+        self.core.machine().queue_call(self.core.slot, self.number, call, change)
     }
 
     pub fn tensor<T: Element>(&self, buffer: Option<u16>) -> LocalTensor<T> {

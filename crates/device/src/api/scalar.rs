@@ -1,9 +1,9 @@
 //! The scalar unit's access to tensors: `GetValue` and `SetValue`.
 
-use super::tensor::Address;
+use super::tensor::Place;
 use crate::check::Origin;
-use crate::fault::{Fault, Use};
-use crate::machine::{Call, Instruction, Machine, clip};
+use crate::fault::Use;
+use crate::machine::{Call, Instruction, Machine, Space, clip};
 use crate::memory::{POISON, Span};
 use crate::{Core, Element, Pipe, Tensor};
 
@@ -40,9 +40,11 @@ impl<T> Scalar<T> {
 impl Core {
     /// `tensor.GetValue(index)`.
     pub async fn get_value<T: Element>(&self, tensor: impl Tensor<T>, index: u64) -> Scalar<T> {
-        let (bytes, origin) = self.machine().get_value(self.slot, tensor.address(index).0, T::DTYPE.size());
+        let mut bytes = [0; 8];
+        let (place, wanted) = (tensor.address(index).0, &mut bytes[..T::DTYPE.size() as usize]);
+        let (is_known, origin) = self.machine().get_value(self.slot, Call::GetValue, place, wanted);
         self.pause().await;
-        Scalar { value: bytes.map(T::from_le_bytes), origin }
+        Scalar { value: is_known.then(|| T::from_le_bytes(bytes)), origin }
     }
 
     /// `tensor.SetValue(index, value)`. In GM it dirties a whole 64-byte cache line.
@@ -75,39 +77,45 @@ impl Core {
 
     async fn steer<T>(&self, scalar: Scalar<T>, reaches: Use) -> T {
         if let Some(origin) = scalar.origin {
-            self.machine().report(self.slot, Call::GetValue, Fault::Uninitialized { origin, reaches });
+            self.report_unwritten(origin, reaches);
         }
         if let Some(value) = scalar.value {
             return value;
         }
-        self.machine().report(self.slot, Call::GetValue, Fault::NeedsValues);
+        self.report_needs_values();
         core::future::pending().await
     }
 }
 
 impl Machine {
-    fn get_value(&mut self, slot: usize, address: Address, size: u64) -> (Option<[u8; 4]>, Option<Origin>) {
-        let (operand, mut found) = (address.operand(slot, Span::run(0, size)), (None, None));
-        self.execute(slot, &Instruction::new(Call::GetValue, Pipe::S, &[operand], &[]), |machine| {
-            found.1 = machine.holes(&operand).pop().map(|(_, _, origin)| origin);
-            if machine.knows_bytes(&operand) {
-                let (source, mut bytes) = (machine.source(&operand), [POISON; 4]);
-                bytes
-                    .iter_mut()
-                    .zip(&source[clip(operand.span.row(0), source.len())])
-                    .for_each(|(to, from)| *to = *from);
-                found.0 = Some(bytes);
+    /// Fills `bytes`. Says whether the run knows them, and where they come from if they were never written.
+    pub(crate) fn get_value(
+        &mut self,
+        slot: usize,
+        call: Call,
+        address: Place,
+        bytes: &mut [u8],
+    ) -> (bool, Option<Origin>) {
+        let (operand, mut found) = (address.operand(slot, Span::run(0, bytes.len() as u64)), (false, None));
+        self.execute(slot, &Instruction::new(call, Pipe::S, &[operand], &[]), |machine| {
+            found =
+                (machine.knows_bytes(&operand), machine.holes(&operand).pop().map(|(_, _, origin)| origin));
+            if found.0 {
+                let source = machine.source(&operand);
+                let held = &source[clip(operand.span.row(0), source.len())];
+                bytes[..held.len()].copy_from_slice(held);
+                bytes[held.len()..].fill(POISON);
             }
         });
         found
     }
 
-    fn set_value(
+    pub(crate) fn set_value(
         &mut self,
         slot: usize,
-        address: Address,
+        address: Place,
         size: u64,
-        bytes: Option<[u8; 4]>,
+        bytes: Option<[u8; 8]>,
         origin: Option<Origin>,
     ) {
         let (operand, site) =
@@ -119,9 +127,12 @@ impl Machine {
                     let place = clip(operand.span.row(0), memory.len());
                     memory[place]
                         .iter_mut()
-                        .zip(bytes.unwrap_or([POISON; 4]))
+                        .zip(bytes.unwrap_or([POISON; 8]))
                         .for_each(|(to, from)| *to = from);
                 });
+                if let (Space::Gm(number), false, Some(_)) = (operand.space, machine.has_values, bytes) {
+                    machine.gm[number as usize].mark_known(operand.span.row(0));
+                }
             }
         });
     }

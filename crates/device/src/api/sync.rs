@@ -2,14 +2,15 @@
 
 use alloc::vec::Vec;
 
+use super::UbAddr;
 use crate::clock::{Cause, Moment};
 use crate::fault::{Fault, FlagFault, Site, Wait};
 use crate::launch::Role;
 use crate::machine::{Call, Machine, Signal};
 use crate::memory::Span;
-use crate::{BLOCK_BYTES, Core, Feature, GlobalTensor, KernelKind, LocalTensor, Pipe};
+use crate::{BLOCK_BYTES, Core, Feature, GlobalTensor, GmAddr, KernelKind, LocalTensor, Pipe};
 
-const EVENT_IDS: u8 = 8;
+pub(crate) const EVENT_IDS: u8 = 8;
 
 /// `HardEvent::X_Y`: the pipe that raises a flag, and the pipe that waits for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub(crate) struct Flags {
     raised: Vec<(HardEvent, u8, Signal, Site)>,
     /// A wait that came before any set. Only its own pipe stalls, so the program goes on and may yet set the flag.
     early_wait: Option<(HardEvent, u8, Site)>,
+    /// The ids that `AllocEventID` has handed out.
+    pub taken: Vec<(HardEvent, u8)>,
 }
 
 impl Core {
@@ -57,18 +60,24 @@ impl Core {
         self.machine().require(self.slot, Call::SyncAll, Feature::HardwareSyncAll);
         let is_mix = !matches!(kind, KernelKind::Vector | KernelKind::Cube);
         let can_pass = is_mix && (is_aiv_only || kind != KernelKind::Mix0To1);
-        self.meet(if is_aiv_only { Form::VectorCores } else { Form::AllCores }, can_pass).await;
+        self.meet(if is_aiv_only { Form::VectorCores } else { Form::AllCores }, can_pass, 0).await;
     }
 
     /// `SyncAll(gm, ub)`, the barrier in software. Each workspace has 32 bytes for each block, and the one in GM
     /// starts as zeros. The counters that it keeps there are not simulated.
     pub async fn sync_all_in_software(&self, gm: GlobalTensor<i32>, ub: LocalTensor<i32>) {
-        let counters = Span::run(0, BLOCK_BYTES * u64::from(self.get_block_num() * self.get_task_ratio()));
+        self.meet_in_software(gm.address, ub.address, 0).await;
+    }
+
+    /// With `used_cores` of 0, all take part.
+    pub(crate) async fn meet_in_software(&self, gm: GmAddr, ub: UbAddr, used_cores: u32) {
+        let cores = if used_cores > 0 { used_cores } else { self.get_block_num() * self.get_task_ratio() };
+        let counters = Span::run(0, BLOCK_BYTES * u64::from(cores));
         if !self.is_aic() {
-            let (machine, gm) = (&mut *self.machine(), gm.address.operand(counters));
+            let (machine, gm) = (&mut *self.machine(), gm.operand(counters));
             machine.require(self.slot, Call::SyncAll, Feature::SoftwareSyncAll);
             machine.check_bounds(self.slot, Call::SyncAll, &gm, true);
-            machine.check_bounds(self.slot, Call::SyncAll, &ub.address.operand(self.slot, counters), true);
+            machine.check_bounds(self.slot, Call::SyncAll, &ub.operand(self.slot, counters), true);
             if let Some((_, _, origin)) = machine.holes(&gm).pop() {
                 machine.report(
                     self.slot,
@@ -77,17 +86,17 @@ impl Core {
                 );
             }
         }
-        self.meet(Form::Software, true).await;
+        self.meet(Form::Software, true, used_cores).await;
     }
 
-    async fn meet(&self, form: Form, can_pass: bool) {
+    async fn meet(&self, form: Form, can_pass: bool, used_cores: u32) {
         if form != Form::AllCores && self.is_aic() {
             return;
         }
         let round = self.machine().barrier.rounds[form as usize];
         self.machine().drain(self.slot);
         if can_pass {
-            self.machine().arrive(self.slot, form);
+            self.machine().arrive(self.slot, form, used_cores);
         }
         let wait = if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware };
         self.wait_for(wait, |machine| (machine.barrier.rounds[form as usize] > round).then_some(())).await;
@@ -189,14 +198,16 @@ impl Machine {
     }
 
     /// Counts a core at the barrier, and opens it for the last one.
-    fn arrive(&mut self, slot: usize, form: Form) {
+    fn arrive(&mut self, slot: usize, form: Form, used_cores: u32) {
         self.barrier.last_arrival =
             self.barrier.last_arrival.max(self.cores[slot].order.times.moment(Pipe::S).cycles);
         let roles = self.launch.kind.roles(&self.chip).iter();
         let members = roles.filter(|role| form == Form::AllCores || **role != Role::Cube).count() as u64;
         let arrived = &mut self.barrier.arrived[form as usize];
         *arrived += 1;
-        if *arrived == u64::from(self.launch.num_blocks) * members {
+        if *arrived
+            == if used_cores > 0 { used_cores.into() } else { u64::from(self.launch.num_blocks) * members }
+        {
             *arrived = 0;
             self.barrier.rounds[form as usize] += 1;
             // The news travels about as far as a load does.

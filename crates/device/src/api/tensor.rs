@@ -7,7 +7,7 @@ use crate::memory::Span;
 use crate::{Element, GmAddr, Memory};
 
 /// Views stop here, far outside any memory, so that address arithmetic cannot overflow.
-const FURTHEST_ADDRESS: u64 = 1 << 56;
+pub(crate) const FURTHEST_ADDRESS: u64 = 1 << 56;
 
 fn advance<T: Element>(address: u64, elements: u64) -> u64 {
     address.saturating_add(elements.saturating_mul(T::DTYPE.size())).min(FURTHEST_ADDRESS)
@@ -82,12 +82,12 @@ impl<T: Element> LocalTensor<T> {
 
 /// An address in either memory.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Address {
+pub(crate) enum Place {
     Gm(GmAddr),
     Ub(UbAddr),
 }
 
-impl Address {
+impl Place {
     pub fn operand(self, slot: usize, span: Span) -> Operand {
         match self {
             Self::Gm(address) => address.operand(span),
@@ -98,7 +98,7 @@ impl Address {
 
 /// Nothing outside the crate can make one, so nothing there can implement [`Tensor`].
 #[derive(Debug)]
-pub struct Sealed(pub(crate) Address);
+pub struct Sealed(pub(crate) Place);
 
 /// A [`GlobalTensor`] or a [`LocalTensor`] of `T`.
 pub trait Tensor<T>: Copy {
@@ -108,12 +108,12 @@ pub trait Tensor<T>: Copy {
 
 impl<T: Element> Tensor<T> for GlobalTensor<T> {
     fn address(self, index: u64) -> Sealed {
-        Sealed(Address::Gm(self.at(index).address))
+        Sealed(Place::Gm(self.at(index).address))
     }
 }
 
 impl<T: Element> Tensor<T> for LocalTensor<T> {
     fn address(self, index: u64) -> Sealed {
-        Sealed(Address::Ub(self.at(index).address))
+        Sealed(Place::Ub(self.at(index).address))
     }
 }

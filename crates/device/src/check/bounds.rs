@@ -43,7 +43,7 @@ impl Machine {
         }
         let memory = if let Space::Local { memory, .. } = operand.space { Some(memory) } else { None };
         let offset = span.start.saturating_sub(bounds.start);
-        let is_scalar = matches!(call, Call::GetValue | Call::SetValue);
+        let is_scalar = matches!(call, Call::GetValue | Call::SetValue | Call::CopyTiling);
         if memory == Some(Memory::Ub) && !is_scalar && !span.start.is_multiple_of(BLOCK_BYTES) {
             let fault = Fault::Misaligned { tensor: self.tensor_name(operand), address: span.start, offset };
             return self.report(slot, call, fault);

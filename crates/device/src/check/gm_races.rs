@@ -52,7 +52,8 @@ impl Record {
         let (site, own) = (party.site, self.party.site);
         let continues = (0..4).all(|n| first[n] + self.count * strides[n] == next[n])
             && span == Span { start: span.start, ..self.first }
-            && (site.instance, site.call, party.pipe) == (own.instance, own.call, self.party.pipe);
+            && (site.instance, site.call, site.line, party.pipe)
+                == (own.instance, own.call, own.line, self.party.pipe);
         if continues {
             (self.strides, self.count) = (strides, self.count + 1);
         }
@@ -228,7 +229,9 @@ impl Machine {
         }) {
             log.record(slot, span, epoch, party, allocation.size);
         }
-        if log.records.len() > MAX_RECORDS {
+        if log.records.len() > MAX_RECORDS
+            || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS)
+        {
             self.report(slot, party.site.call, Fault::OverBudget(Limit::IrregularAccesses));
         }
         false

@@ -199,16 +199,16 @@ impl Machine {
         }
     }
 
-    /// Reports never-written bytes in an allocation that the host is about to read.
-    pub(crate) fn check_download(&mut self, number: u32) {
+    /// Reports never-written bytes among the `elements` of an allocation that the host is about to read.
+    pub(crate) fn check_download(&mut self, number: u32, elements: Range<u64>) {
         let allocation = &mut self.gm[number as usize];
-        let Some(first) = allocation.shadow.elements.first() else { return };
+        let Some(Range { start: first, .. }) = allocation.shadow.elements.runs_in(elements.clone()).next()
+        else {
+            return;
+        };
         if let Some((site, origin)) = allocation.shadow.take_site(first) {
-            let reaches = Use::Output {
-                tensor: allocation.name.clone(),
-                first,
-                count: allocation.shadow.elements.len(),
-            };
+            let (tensor, count) = (allocation.name.clone(), allocation.shadow.elements.count_in(elements));
+            let reaches = Use::Output { tensor, first, count };
             self.faults.report(Fault::Uninitialized { origin, reaches }, Some(site));
         }
     }

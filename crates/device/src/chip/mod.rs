@@ -43,8 +43,9 @@ impl Arch {
     pub fn supports(self, feature: Feature) -> bool {
         let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
         match feature {
-            Feature::Add(DType::BFloat16 | DType::Int8) | Feature::SplitM => self == Self::Dav3510,
-            Feature::Add(_) => true,
+            Feature::Add(DType::Float | DType::Half | DType::Int32 | DType::Int16) => true,
+            Feature::Add(DType::Bool) => false,
+            Feature::Add(_) | Feature::SplitM => self == Self::Dav3510,
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
             Feature::GmToGmCopy => false,
@@ -53,7 +54,8 @@ impl Arch {
             | Feature::SoftwareSyncAll
             | Feature::LocalMemAllocator => self != Self::Dav3002,
             Feature::AtomicAdd(DType::BFloat16 | DType::Int8) => self.is_split(),
-            Feature::AtomicAdd(dtype) => !(oldest && dtype == DType::Int32),
+            Feature::AtomicAdd(DType::Int32) => !oldest,
+            Feature::AtomicAdd(dtype) => matches!(dtype, DType::Float | DType::Half | DType::Int16),
             Feature::Matmul(_) | Feature::HardwareSyncAll => self.is_split(),
         }
     }

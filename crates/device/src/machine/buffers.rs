@@ -3,7 +3,7 @@
 use alloc::{collections::VecDeque, vec::Vec};
 use core::ops::Range;
 
-use super::{Call, Machine, Order, Signal};
+use super::{Call, CoreState, Machine, Order, Signal};
 use crate::fault::{Fault, Name, QueueFault, Site};
 use crate::memory::BufferGroup;
 use crate::{BLOCK_BYTES, Memory, Pipe, TPosition};
@@ -37,6 +37,12 @@ pub(crate) enum Route {
     Static,
 }
 
+impl Route {
+    /// `TQueBind<VECIN, VECOUT>`.
+    pub const IN_TO_OUT: Self =
+        Self::Queue { position: TPosition::VecIn, producer: Pipe::Mte2, consumer: Pipe::Mte3 };
+}
+
 #[derive(Debug)]
 struct Buffer {
     queue: usize,
@@ -57,6 +63,8 @@ struct Queue {
     /// Where the search for a free buffer starts.
     cursor: usize,
     queued: VecDeque<u16>,
+    /// `FreeAllEvent` has handed its event ids back.
+    has_no_events: bool,
 }
 
 /// The queues and buffers of one instance of a kernel.
@@ -81,8 +89,33 @@ impl Buffers {
             buffers: 0..0,
             cursor: 0,
             queued: VecDeque::new(),
+            has_no_events: false,
         });
         self.queues.len() - 1
+    }
+
+    pub fn declared(&self) -> usize {
+        self.queues.len()
+    }
+
+    pub fn is_scratch(&self, queue: usize) -> bool {
+        self.queues.get(queue).is_some_and(|queue| !matches!(queue.route, Route::Queue { .. }))
+    }
+
+    /// How many tensors a queue holds, whether it has room for another, and whether a buffer is free.
+    pub fn status(&self, queue: usize) -> Option<(u32, bool, bool)> {
+        let Queue { queued, depth, buffers, .. } = self.queues.get(queue)?;
+        let is_idle = self.buffers[buffers.clone()].iter().any(|buffer| buffer.state == BufferState::Free);
+        Some((queued.len() as u32, queued.len() < *depth as usize, is_idle))
+    }
+
+    /// `FreeAllEvent`.
+    pub fn free_events(&mut self, queue: usize, order: &mut Order) {
+        self.queues[queue].has_no_events = true;
+        let buffers = self.buffers[self.queues[queue].buffers.clone()].iter();
+        for buffer in buffers.filter(|buffer| buffer.state == BufferState::Free) {
+            order.wait(self.pipes(queue).0, &buffer.signal);
+        }
     }
 
     pub fn count(&self) -> u16 {
@@ -129,7 +162,8 @@ impl Buffers {
             if let Route::Queue { position, .. } = queue.route { Some(position) } else { None }
         };
         let position = position_of(&self.queues[queue]);
-        let at_position = self.queues.iter().filter(|other| position_of(other) == position);
+        let at_position =
+            self.queues.iter().filter(|other| position_of(other) == position && !other.has_no_events);
         let at_position =
             at_position.map(|other| other.buffers.len() as u32).sum::<u32>().saturating_add(count);
         let in_kernel = (self.buffers.len() as u32).saturating_add(count);
@@ -211,7 +245,7 @@ impl Buffers {
             self.leaked = self.held();
             for buffer in self.buffers.drain(..) {
                 let queue = &mut self.queues[buffer.queue];
-                (queue.buffers, queue.cursor) = (0..0, 0);
+                (queue.buffers, queue.cursor, queue.has_no_events) = (0..0, 0, false);
                 queue.queued.clear();
             }
         }
@@ -238,10 +272,12 @@ impl Buffers {
         Ok((own.start + found) as u16)
     }
 
+    /// `EnQue`. Its template arguments can name another `producer` than the queue's.
     pub fn enqueue(
         &mut self,
         queue: usize,
         buffer: Option<u16>,
+        producer: Option<Pipe>,
         order: &mut Order,
     ) -> Result<u16, QueueFault> {
         let (number, state) = self.own_buffer(queue, buffer)?;
@@ -253,14 +289,19 @@ impl Buffers {
             _ => queued.push_back(number),
         }
         self.buffers[usize::from(number)].state = BufferState::Queued;
-        self.buffers[usize::from(number)].signal = order.signal(self.pipes(queue).0);
+        self.buffers[usize::from(number)].signal = order.signal(producer.unwrap_or(self.pipes(queue).0));
         Ok(number)
     }
 
-    pub fn dequeue(&mut self, queue: usize, order: &mut Order) -> Result<u16, QueueFault> {
+    pub fn dequeue(
+        &mut self,
+        queue: usize,
+        consumer: Option<Pipe>,
+        order: &mut Order,
+    ) -> Result<u16, QueueFault> {
         let number = self.queues[queue].queued.pop_front().ok_or(QueueFault::Empty)?;
         self.buffers[usize::from(number)].state = BufferState::Dequeued;
-        order.wait(self.pipes(queue).1, &self.buffers[usize::from(number)].signal);
+        order.wait(consumer.unwrap_or(self.pipes(queue).1), &self.buffers[usize::from(number)].signal);
         Ok(number)
     }
 
@@ -292,6 +333,22 @@ impl Buffers {
 }
 
 impl Machine {
+    /// Makes one call on a queue or a `TBuf`. A misuse stops the run and gives `None`.
+    #[inline]
+    pub fn queue_call<R>(
+        &mut self,
+        slot: usize,
+        queue: usize,
+        call: Call,
+        change: impl FnOnce(&mut CoreState, Site) -> Result<R, QueueFault>,
+    ) -> Option<R> {
+        let site = self.cores[slot].site(call);
+        let result = change(&mut self.cores[slot], site)
+            .map_err(|fault| self.report_queue(slot, call, self.cores[slot].buffers.name(queue), fault));
+        self.end_call(slot, call, Some(queue));
+        result.ok()
+    }
+
     pub fn report_queue(&mut self, slot: usize, call: Call, queue: Name, fault: QueueFault) {
         self.report(slot, call, Fault::Queue { queue, fault });
     }

@@ -19,9 +19,11 @@ impl Machine {
 
     #[inline]
     fn end(&mut self, slot: usize, call: Call, queue: Option<usize>, instruction: Option<&Instruction>) {
-        if let Some(trace) = &self.trace {
-            // After a stop the kernel runs on to its next `.await`. Only the call that stopped it is real.
-            if !self.faults.stopped || !trace.faults.is_empty() {
+        if let Some(trace) = &mut self.trace {
+            if self.cores[slot].instance.block != trace.request.block {
+                trace.faults.clear();
+            } else if !self.faults.stopped || !trace.faults.is_empty() {
+                // After a stop the kernel runs on to its next `.await`. Only the call that stopped it is real.
                 self.trace_call(slot, self.cores[slot].site(call), queue, instruction);
             }
         }
@@ -40,14 +42,19 @@ impl Machine {
         self.end(slot, instruction.call, None, Some(instruction));
     }
 
-    fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
-        let Instruction { call, pipe, reads, writes, is_atomic, .. } = *instruction;
-        self.check_layout(slot);
+    #[inline]
+    pub fn check_budget(&mut self, slot: usize, call: Call) {
         if self.instructions >= MAX_INSTRUCTIONS {
             self.report(slot, call, Fault::OverBudget(Limit::Instructions));
         } else if self.work >= MAX_WORK {
             self.report(slot, call, Fault::OverBudget(Limit::Work));
         }
+    }
+
+    fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
+        let Instruction { call, pipe, reads, writes, is_atomic, .. } = *instruction;
+        self.check_layout(slot);
+        self.check_budget(slot, call);
         reads.iter().for_each(|operand| self.check_bounds(slot, call, operand, false));
         writes.iter().for_each(|operand| self.check_bounds(slot, call, operand, true));
         if self.faults.stopped {

@@ -24,6 +24,8 @@ pub enum Call {
     PipeBarrier,
     SyncAll,
     SetAtomicAdd,
+    SetAtomicMax,
+    SetAtomicMin,
     DisableDmaAtomic,
     SetTensorA,
     SetTensorB,
@@ -40,6 +42,8 @@ pub enum Call {
     LoadData,
     Mmad,
     Fixpipe,
+    /// Arithmetic and branches between calls.
+    Scalar,
     /// The end of the kernel.
     Return,
 }
@@ -65,6 +69,9 @@ impl Call {
             Self::PipeBarrier => "PipeBarrier",
             Self::SyncAll => "SyncAll",
             Self::SetAtomicAdd => "SetAtomicAdd",
+            Self::SetAtomicMax => "SetAtomicMax",
+            Self::SetAtomicMin => "SetAtomicMin",
+            Self::Scalar => "Scalar",
             Self::DisableDmaAtomic => "DisableDmaAtomic",
             Self::SetTensorA => "SetTensorA",
             Self::SetTensorB => "SetTensorB",

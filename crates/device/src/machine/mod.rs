@@ -18,11 +18,11 @@ pub use self::instruction::{Call, Operand, Space};
 pub use self::order::Pipe;
 pub(crate) use self::order::{Order, Signal, Stamp};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
-pub(crate) use self::transfer::clip;
+pub(crate) use self::transfer::{Combine, clip};
 use crate::api::{Barrier, Flags};
 use crate::check::{GmHistory, Shadow, UbHistory};
 use crate::clock::Clock;
-use crate::fault::{Fault, FaultLog, Site, Wait};
+use crate::fault::{Fault, FaultLog, Line, Site, Wait};
 use crate::launch::{Instance, Role};
 use crate::matmul::Channel;
 use crate::memory::{Allocation, POISON};
@@ -33,6 +33,7 @@ use crate::{Chip, DType, Feature, KernelKind, Launch, Memory};
 pub(crate) struct CoreState {
     pub instance: Instance,
     pub tile: Option<u32>,
+    pub line: Option<Line>,
     /// Calls made by this instance.
     pub steps: u64,
     pub summary: CoreSummary,
@@ -45,8 +46,8 @@ pub(crate) struct CoreState {
     pub flags: Flags,
     pub ub_history: UbHistory,
     pub shadow: Shadow,
-    /// The type that copies to GM add in, after `SetAtomicAdd`.
-    pub atomic_add: Option<DType>,
+    /// How copies to GM combine with what is there, after `SetAtomicAdd` and its like.
+    pub atomic: Option<(DType, Combine)>,
     /// Each grows to its highest address in use, and keeps its bytes from one block to the next.
     memories: [Vec<u8>; Memory::ALL.len()],
 }
@@ -65,6 +66,7 @@ impl CoreState {
         Self {
             instance,
             tile: None,
+            line: None,
             steps: 0,
             summary: CoreSummary::default(),
             clock: 0,
@@ -75,7 +77,7 @@ impl CoreState {
             flags: Flags::default(),
             ub_history: UbHistory::default(),
             shadow: Shadow::default(),
-            atomic_add: None,
+            atomic: None,
             memories: Default::default(),
         }
     }
@@ -90,7 +92,7 @@ impl CoreState {
     }
 
     pub fn site(&self, call: Call) -> Site {
-        Site { instance: self.instance, tile: self.tile, step: self.steps, call }
+        Site { instance: self.instance, tile: self.tile, step: self.steps, call, line: self.line }
     }
 }
 
@@ -110,7 +112,6 @@ pub(crate) struct Machine {
     pub barrier: Barrier,
     pub clock: Clock,
     pub faults: FaultLog,
-    /// With a trace, only its block runs.
     pub trace: Option<Trace>,
     pub instructions: u64,
     pub work: u64,
@@ -161,6 +162,11 @@ impl Machine {
             self.report(slot, call, Fault::Unsupported(feature));
         }
         supported
+    }
+
+    /// Whether the running core should let another run, or let the host have its turn.
+    pub fn turn_is_over(&self, slot: usize) -> bool {
+        self.work >= self.pause_at_work || self.cores[slot].clock > self.horizon
     }
 
     /// Whether a parameter is in its documented range. If not, the run stops.

@@ -17,7 +17,9 @@ const PREVIEW_BYTES: u64 = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TraceRequest {
     pub block: u32,
-    /// The calls are numbered over all the block's cores, as they run when the block runs alone.
+    /// Runs the other blocks too, for a kernel that waits for them or reads what they write.
+    pub runs_all_blocks: bool,
+    /// The calls are numbered over all the block's cores, in the order in which they run.
     pub from_step: u64,
     /// Start no earlier than this tile's first call.
     pub from_tile: Option<u32>,

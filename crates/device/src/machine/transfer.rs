@@ -4,8 +4,11 @@ use alloc::{borrow::ToOwned, vec::Vec};
 use core::ops::Range;
 
 use super::{Machine, Operand, Space};
+use crate::DType;
 use crate::memory::{POISON, Span};
-use crate::{DType, math};
+
+/// An atomic operation: fills its first slice from the other two.
+pub(crate) type Combine = fn(DType, &mut [u8], &[u8], &[u8]);
 
 /// The part of `range` below `limit`, as indices.
 pub(crate) fn clip(range: Range<u64>, limit: usize) -> Range<usize> {
@@ -27,14 +30,10 @@ impl Machine {
         }
     }
 
-    /// Whether it holds the right contents. Without values, that is only what the host uploaded and no kernel changed.
+    /// Whether a run of it holds the right contents. Without values, only parts of GM do.
     pub fn knows_bytes(&self, operand: &Operand) -> bool {
-        let Space::Gm(number) = operand.space else { return self.has_values };
-        let allocation = &self.gm[number as usize];
-        let mut elements =
-            operand.span.element_runs(allocation.dtype.size().trailing_zeros(), allocation.size);
         self.has_values
-            || (allocation.holds_bytes() && !elements.any(|run| allocation.writes.written.meets(run)))
+            || matches!(operand.space, Space::Gm(number) if self.gm[number as usize].knows(operand.span.row(0)))
     }
 
     /// The operand's memory from address 0, cut off where the operand would leave its tensor.
@@ -77,15 +76,15 @@ impl Machine {
         self.scratch.bytes = staged;
     }
 
-    /// Adds the rows of `from` to those of `to`, which is in GM.
-    pub fn add_bytes(&mut self, to: &Operand, from: &Operand, dtype: DType) {
+    /// Combines the rows of `from` with those of `to`, which is in GM.
+    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, (dtype, combine): (DType, Combine)) {
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {
             let source = machine.source(from);
             for row in 0..to.span.rows {
                 let target = clip(to.span.row(row), bytes.len());
                 bytes[target.clone()].clone_into(&mut held);
-                math::add(dtype, &mut bytes[target], &held, &source[clip(from.span.row(row), source.len())]);
+                combine(dtype, &mut bytes[target], &held, &source[clip(from.span.row(row), source.len())]);
             }
         });
         self.scratch.bytes = held;

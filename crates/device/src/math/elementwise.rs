@@ -16,9 +16,10 @@ pub(crate) fn add(dtype: DType, dst: &mut [u8], a: &[u8], b: &[u8]) {
         DType::Float => map(dst, a, b, |a: f32x4, b| with_one_nan(a + b)),
         DType::Half => in_pairs(dst, a, b, |a, b| to_half(from_half(a) + from_half(b))),
         DType::BFloat16 => in_pairs(dst, a, b, |a, b| to_bfloat(from_bfloat(a) + from_bfloat(b))),
-        DType::Int32 => map(dst, a, b, |a: i32x4, b| a + b),
-        DType::Int16 => map(dst, a, b, |a: i16x8, b| a + b),
-        DType::Int8 => map(dst, a, b, |a: i8x16, b| a + b),
+        DType::Int32 | DType::UInt32 => map(dst, a, b, |a: i32x4, b| a + b),
+        DType::Int16 | DType::UInt16 => map(dst, a, b, |a: i16x8, b| a + b),
+        DType::Int64 | DType::UInt64 => map(dst, a, b, u64::wrapping_add),
+        DType::Int8 | DType::UInt8 | DType::Bool => map(dst, a, b, |a: i8x16, b| a + b),
     }
 }
 

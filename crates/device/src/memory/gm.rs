@@ -3,10 +3,13 @@
 use alloc::{rc::Rc, vec::Vec};
 use core::ops::Range;
 
-use super::{Span, Writes};
+use super::{ElementSet, Span, Writes};
 use crate::DType;
 use crate::check::{GmHistory, GmShadow};
 use crate::fault::{Name, Site};
+
+/// The largest allocation that a run without values gives bytes to, when the host writes a part of it.
+const MOST_KEPT_WITHOUT_VALUES: u64 = 1 << 26;
 
 #[derive(Debug)]
 pub(crate) struct Allocation {
@@ -19,8 +22,13 @@ pub(crate) struct Allocation {
     pub writes: Writes,
     pub history: GmHistory,
     pub shadow: GmShadow,
-    /// The host has written the elements below this.
+    /// Its name and type are stand-ins until [`Self::adopt`].
+    pub is_untyped: bool,
+    /// The host has written the bytes below this, and the elements in `patched`.
     uploaded: u64,
+    patched: ElementSet,
+    /// In a run without values, the bytes that hold their right contents all the same.
+    known: ElementSet,
     /// The raced elements of the records that the host has taken away.
     raced_before: u64,
     /// Shared with the host until either side writes. `None` when the run leaves values out, and empty until it is
@@ -50,7 +58,10 @@ impl Allocation {
             writes,
             history,
             shadow,
+            is_untyped: false,
             uploaded: 0,
+            patched: ElementSet::default(),
+            known: ElementSet::default(),
             raced_before: 0,
             bytes,
             pending_fill: Some(fill),
@@ -70,37 +81,55 @@ impl Allocation {
     }
 
     pub fn take_writes(&mut self) -> Writes {
-        self.settle();
+        if !self.writes.written.is_empty() {
+            self.settle();
+        }
         self.raced_before = self.raced_elements();
         self.writes.tainted = self.shadow.elements.clone();
         core::mem::take(&mut self.writes)
     }
 
+    /// Gives untyped bytes a name and a type, unless a kernel has written them or they are no whole elements.
+    pub fn adopt(&mut self, name: &str, dtype: DType) {
+        if self.is_untyped
+            && self.writes.runs.is_empty()
+            && self.writes.dropped.is_empty()
+            && self.size.is_multiple_of(dtype.size())
+        {
+            (self.name, self.dtype, self.is_untyped) = (name.into(), dtype, false);
+            let bytes = core::mem::take(&mut self.patched);
+            let elements = |run: Range<u64>| run.start / dtype.size()..run.end.div_ceil(dtype.size());
+            self.patched = bytes.runs_in(0..self.size).map(elements).collect();
+        }
+    }
+
     /// Notes that the host has written the first `bytes`.
     pub fn mark_uploaded(&mut self, bytes: u64) {
-        let elements = bytes.min(self.size) / self.dtype.size();
-        self.uploaded = self.uploaded.max(elements);
-        self.shadow.elements.remove(0..elements);
+        self.uploaded = self.uploaded.max(bytes.min(self.size));
+        self.shadow.elements.remove(0..bytes.min(self.size) / self.dtype.size());
     }
 
     /// The never-written bytes within `bytes`, in whole elements.
     pub fn holes(&self, bytes: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let shift = self.dtype.size().trailing_zeros();
-        let elements = bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift;
-        let is_plain_input = elements.end <= self.uploaded && self.shadow.elements.is_empty();
+        let (elements, uploaded) =
+            (bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift, self.uploaded >> shift);
+        let is_plain_input = elements.end <= uploaded && self.shadow.elements.is_empty();
         let holes = (!is_plain_input).then(|| {
-            let fresh = self
-                .writes
-                .written
-                .gaps_in(elements.start.max(self.uploaded).min(elements.end)..elements.end);
+            let fresh =
+                self.writes.written.gaps_in(elements.start.max(uploaded).min(elements.end)..elements.end);
+            let fresh = fresh.flat_map(|run| self.patched.gaps_in(run));
             fresh.chain(self.shadow.elements.runs_in(elements))
         });
         holes.into_iter().flatten().map(move |run| run.start << shift..run.end << shift)
     }
 
     /// A copy from the host. A short one leaves the rest as it was.
-    pub fn upload(&mut self, bytes: Rc<Vec<u8>>) {
+    pub fn upload(&mut self, bytes: Rc<Vec<u8>>, has_values: bool) {
         self.mark_uploaded(bytes.len() as u64);
+        if !has_values {
+            self.known.insert(0..self.size.min(bytes.len() as u64));
+        }
         if bytes.len() as u64 == self.size {
             (self.bytes, self.pending_fill) = (Some(bytes), None);
         } else {
@@ -109,6 +138,44 @@ impl Allocation {
                 Rc::make_mut(own).iter_mut().zip(bytes.iter()).for_each(|(to, from)| *to = *from);
             }
         }
+    }
+
+    /// Lets the host change `range`, which is inside the allocation. An element that is written in part counts as
+    /// written.
+    pub fn patch(&mut self, range: Range<u64>, has_values: bool, write: impl FnOnce(&mut [u8])) {
+        let size = self.dtype.size();
+        if range.start <= self.uploaded {
+            self.uploaded = self.uploaded.max(range.end);
+        }
+        let elements = range.start / size..range.end.div_ceil(size);
+        self.patched.insert(elements.clone());
+        self.shadow.elements.remove(elements);
+        self.keep_bytes();
+        self.settle();
+        if let Some(bytes) = &mut self.bytes {
+            write(&mut Rc::make_mut(bytes)[range.start as usize..range.end as usize]);
+            if !has_values {
+                self.known.insert(range);
+            }
+        }
+    }
+
+    /// Makes it hold bytes in a run without values too, unless it is large.
+    pub fn keep_bytes(&mut self) {
+        if self.bytes.is_none() && self.size <= MOST_KEPT_WITHOUT_VALUES {
+            self.bytes = Some(Rc::default());
+        }
+    }
+
+    /// Whether `bytes` are right, in a run without values.
+    pub fn knows(&self, bytes: Range<u64>) -> bool {
+        self.holds_bytes()
+            && self.known.gaps_in(bytes.start.min(self.size)..bytes.end.min(self.size)).next().is_none()
+    }
+
+    /// Notes that a kernel has stored right contents, in a run without values.
+    pub fn mark_known(&mut self, bytes: Range<u64>) {
+        self.known.insert(bytes.start..bytes.end.min(self.size));
     }
 
     /// Takes `spare` as its storage, if it has none yet and the size is right. The old contents never show: each
@@ -144,6 +211,9 @@ impl Allocation {
     /// is written in part counts as written.
     pub fn record_write(&mut self, slot: usize, site: Site, span: Span) -> Vec<Range<u64>> {
         let (shift, total, mut again) = (self.dtype.size().trailing_zeros(), self.elements(), Vec::new());
+        if !self.known.is_empty() {
+            span.runs().for_each(|run| self.known.remove(run));
+        }
         if (span.start | span.len | span.pitch).is_multiple_of(self.dtype.size()) {
             let elements = Span {
                 start: span.start >> shift,

@@ -4,17 +4,21 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{ElementSet, Span};
-use crate::fault::Site;
+use crate::fault::{Line, Site};
 use crate::launch::Instance;
 
 /// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
 const FURTHEST_TRACKED: u64 = 1 << 32;
 
-/// `count` writes of one shape by one core, a fixed distance apart and in consecutive tiles. All in elements.
+/// `count` writes of one shape by one core and line, a fixed distance apart, in one tile or in consecutive ones.
+/// All in elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WriteRun {
     pub instance: Instance,
+    pub line: Option<Line>,
     pub first_tile: u32,
+    /// 0 or 1.
+    pub tile_step: u32,
     pub first: Span,
     pub stride: u64,
     pub count: u32,
@@ -26,6 +30,11 @@ impl WriteRun {
         Span { start: self.first.start + n * self.stride, ..self.first }
     }
 
+    /// The tile of write number `n`.
+    pub fn tile(&self, n: u64) -> u32 {
+        self.first_tile + n as u32 * self.tile_step
+    }
+
     /// The writes whose first and last elements enclose part of `range`.
     pub fn near(&self, range: &Range<u64>) -> Range<u64> {
         let Span { start, .. } = self.first;
@@ -35,10 +44,11 @@ impl WriteRun {
 
     fn extend(&mut self, tile: u32, span: Span) -> bool {
         let stride = if self.count == 1 { span.start.saturating_sub(self.first.start) } else { self.stride };
-        let continues = self.first_tile.checked_add(self.count) == Some(tile)
+        let tile_step = if self.count == 1 { u32::from(tile != self.first_tile) } else { self.tile_step };
+        let continues = self.first_tile.checked_add(self.count * tile_step) == Some(tile)
             && span == Span { start: self.first.start + u64::from(self.count) * stride, ..self.first };
         if continues {
-            (self.stride, self.count) = (stride, self.count + 1);
+            (self.stride, self.tile_step, self.count) = (stride, tile_step, self.count + 1);
         }
         continues
     }
@@ -82,24 +92,33 @@ impl Writes {
         total: u64,
         again: &mut Vec<Range<u64>>,
     ) {
-        let (instance, tile) = (site.instance, site.tile.unwrap_or(0));
+        let (instance, line, tile) = (site.instance, site.line, site.tile.unwrap_or(0));
         if self.open.len() <= slot {
             self.open.resize(slot + 1, usize::MAX);
         }
         if !self
             .runs
             .get_mut(self.open[slot])
-            .is_some_and(|run| run.instance == instance && run.extend(tile, span))
+            .is_some_and(|run| (run.instance, run.line) == (instance, line) && run.extend(tile, span))
         {
             self.open[slot] = self.runs.len();
-            self.runs.push(WriteRun { instance, first_tile: tile, first: span, stride: 0, count: 1 });
+            self.runs.push(WriteRun {
+                instance,
+                line,
+                first_tile: tile,
+                tile_step: 0,
+                first: span,
+                stride: 0,
+                count: 1,
+            });
         }
         for run in span.runs() {
             self.written.insert_noting(run.start..run.end.min(total), |run| again.push(run));
             if run.end > total {
                 let past = run.start.saturating_sub(total)..run.end - total;
                 self.beyond.insert(past.start..past.end.min(FURTHEST_TRACKED));
-                self.far_beyond += past.end.saturating_sub(past.start.max(FURTHEST_TRACKED));
+                let far = past.end.saturating_sub(past.start.max(FURTHEST_TRACKED));
+                self.far_beyond = self.far_beyond.saturating_add(far).min(u64::MAX >> 1);
             }
         }
     }

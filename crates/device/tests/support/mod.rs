@@ -2,7 +2,8 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use ascend_device::record::Fault;
-use ascend_device::{Chip, DType, Device, GmAddr};
+use ascend_device::untyped::{Address, QueueKind};
+use ascend_device::{Chip, Core, DType, Device, GmAddr, KernelKind, Launch};
 
 pub fn device(chip: &str) -> Device {
     Device::new(Chip::named(chip).expect("a known chip"))
@@ -28,4 +29,20 @@ pub fn download(device: &mut Device, address: GmAddr) -> Vec<f32> {
 pub fn faults(device: &mut Device) -> Vec<Fault> {
     device.synchronize_device();
     device.diagnostics().into_iter().map(|diagnostic| diagnostic.fault).collect()
+}
+
+/// Runs untyped calls on one vector core.
+pub fn on_one_core(device: &mut Device, calls: impl Fn(&Core) + 'static) -> Vec<Fault> {
+    device.launch(Launch::new(KernelKind::Vector, 1), move |core| {
+        calls(&core);
+        async {}
+    });
+    faults(device)
+}
+
+/// A new `TBuf`.
+pub fn scratch(core: &Core, bytes: u64) -> Address {
+    let buffer = core.declare_queue("scratch", QueueKind::Scratch, 0);
+    core.init_buffer(buffer, 1, bytes);
+    core.get_buffer(buffer).address
 }

@@ -123,7 +123,7 @@ pub(super) fn patches<'a>(
 ) -> impl Iterator<Item = Patch> + use<'a> {
     let (span, (rows, width)) = (run.nth(n), layout.size());
     let writer = Writer { block: run.instance.block, sub_block: run.instance.sub_block() };
-    let tile = run.first_tile + n as u32;
+    let tile = run.tile(n);
     let is_rectangle =
         matches!(layout, Layout::Matmul(_)) && span.pitch == width && span.start % width + span.len <= width;
     let rectangle = is_rectangle.then(|| {

@@ -31,7 +31,14 @@ pub(super) fn steps(
         StepsFrom::Step(step) => (step, None),
         StepsFrom::Tile(tile) => (0, Some(tile)),
     };
-    let request = TraceRequest { block, from_step, from_tile, most_events: WINDOW, is_brief: false };
+    let request = TraceRequest {
+        block,
+        runs_all_blocks: false,
+        from_step,
+        from_tile,
+        most_events: WINDOW,
+        is_brief: false,
+    };
     let Some(trace) = replays.trace(run, data, request) else { return Answer::Pending };
     let members = launch.kind.roles(&run.chip).len();
     let counted = run.outcome.as_ref().map(|outcome| {

@@ -51,6 +51,7 @@ pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index
         let Patch { writer, tile, .. } = *patch;
         let request = TraceRequest {
             block: writer.block,
+            runs_all_blocks: false,
             from_step: 0,
             from_tile: Some(tile),
             most_events: MOST_EVENTS,

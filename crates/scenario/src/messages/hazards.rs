@@ -1,6 +1,6 @@
 //! Faults that a serial run hides: races, never-written bytes and flags.
 
-use ascend_device::record::{AccessKind, Call, FlagFault, Origin, Party, Race, Use};
+use ascend_device::record::{AccessKind, Call, FlagFault, Line, Origin, Party, Race, Use};
 use ascend_device::{HardEvent, Pipe};
 
 use super::place;
@@ -34,6 +34,10 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
     let [earlier, later] = &race.parties;
     let (first, second, what, before) =
         (action(earlier), action(later), contested(race), place(&earlier.site));
+    let second = match later.site.line.map(Line::number) {
+        Some(line) => text!("In line {line}, {second}", "第 {line} 行，{second}"; second),
+        None => second,
+    };
     let (from, to, call) = (earlier.pipe.name(), later.pipe.name(), earlier.site.step + 1);
     let message = text!(
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",

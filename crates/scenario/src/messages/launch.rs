@@ -119,6 +119,19 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
     )
 }
 
+pub(super) fn no_such_form(form: &str, allowed: &str, chip: &Chip) -> Finding {
+    let (name, arch) = (chip.name, chip.arch.name());
+    let hint = match allowed {
+        "" => Text::new("Use another call, or choose another chip.", "请改用其他接口，或选择其他芯片。"),
+        _ => text!("On this chip it takes: {allowed}.", "该芯片上可用的是：{allowed}。"),
+    };
+    Finding::new(
+        Code::UnsupportedOnChip,
+        text!("{name} ({arch}) has no {form}.", "{name}（{arch}）不支持 {form}。"),
+        hint,
+    )
+}
+
 pub(super) fn not_modelled(what: &str) -> Finding {
     Finding::new(
         Code::NotModelled,

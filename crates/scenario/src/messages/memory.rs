@@ -149,6 +149,26 @@ pub(super) fn out_of_bounds(call: &str, fault: &Overrun) -> Finding {
     Finding::new(Code::OutOfBounds, overrun(call, fault), hint)
 }
 
+pub(super) fn wild_address(call: &str, tensor: Option<&str>) -> Finding {
+    let (message, hint) = match tensor {
+        Some(tensor) => (
+            text!(
+                "{call} is given an address before the start of {tensor}.",
+                "{call} 的地址位于 {tensor} 的起点之前。"
+            ),
+            Text::new("Look for a negative index or offset.", "请检查下标或偏移是否为负数。"),
+        ),
+        None => (
+            text!("{call} is given an address that belongs to no tensor.", "{call} 的地址不属于任何张量。"),
+            Text::new(
+                "Call SetGlobalBuffer before a GlobalTensor is used, and take a LocalTensor from a queue or a TBuf of the present TPipe.",
+                "GlobalTensor 使用前须调用 SetGlobalBuffer；LocalTensor 须取自当前 TPipe 的队列或 TBuf。",
+            ),
+        ),
+    };
+    Finding::new(Code::OutOfBounds, message, hint)
+}
+
 pub(super) fn padding(call: &str, fault: &Overrun) -> Finding {
     let hint = Text::new(
         "That stays inside the padding that aclrtMalloc adds. It would not if the tensor were a view into a larger one.",

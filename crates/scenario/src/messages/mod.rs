@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use ascend_device::Chip;
-use ascend_device::record::{Diagnostic, Fault, Instance, Role, Site};
+use ascend_device::record::{Diagnostic, Fault, Instance, Line, Role, Site};
 
 pub(crate) use self::output::{
     SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, script, wrong_values,
@@ -33,6 +33,8 @@ pub(crate) fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::MixGroups { asked, groups } => launch::mix_groups(*asked, *groups, chip),
         Fault::DynamicUb { asked, capacity } => launch::dynamic_ub(*asked, *capacity),
         Fault::Unsupported(feature) => launch::unsupported(*feature, chip),
+        Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
+        Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
         Fault::NotModelled(what) => launch::not_modelled(what),
         Fault::OverBudget(limit) => launch::over_budget(*limit),
         Fault::Tiling(rule) => tiling::broken_rule(*rule),
@@ -111,12 +113,16 @@ fn core(instance: Instance) -> Text {
     }
 }
 
-/// `core 3, tile 2`.
+/// `core 3, tile 2`, or `core 3, line 41` for a kernel that runs from source.
 fn place(site: &Site) -> Text {
     let core = core(site.instance);
-    match site.tile {
+    let place = match site.tile {
         Some(tile) => text!("{core}, tile {tile}", "{core}，数据块 {tile}"; core),
         None => core,
+    };
+    match site.line.map(Line::number) {
+        Some(line) => text!("{place}, line {line}", "{place}，第 {line} 行"; place),
+        None => place,
     }
 }
 
