@@ -66,6 +66,8 @@ pub enum Fault {
     Padding(Overrun),
     /// An address before the start of this tensor, or in no tensor at all.
     WildAddress(Option<Name>),
+    /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
+    OperandOverlap(Name),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -261,6 +263,7 @@ impl Fault {
                 | Self::CopyTruncated { .. }
                 | Self::OutOfBounds(_)
                 | Self::Padding(_)
+                | Self::OperandOverlap(_)
                 | Self::PipeRace(_)
                 | Self::CoreOverlap(_)
                 | Self::Uninitialized { .. }

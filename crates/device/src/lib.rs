@@ -59,6 +59,7 @@ mod memory;
 mod units;
 #[doc(hidden)]
 pub mod untyped;
+mod vector;
 
 pub use api::{
     Core, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, GlobalTensor, HardEvent,

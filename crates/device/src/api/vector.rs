@@ -20,7 +20,7 @@ impl Core {
 }
 
 impl Machine {
-    fn add(&mut self, slot: usize, tensors: [UbAddr; 3], dtype: DType, count: u32) {
+    pub(crate) fn add(&mut self, slot: usize, tensors: [UbAddr; 3], dtype: DType, count: u32) {
         if !self.has_vector_unit(slot) || !self.require(slot, Call::Add, Feature::Add(dtype)) {
             return;
         }

@@ -43,8 +43,9 @@ impl Machine {
         }
         let memory = if let Space::Local { memory, .. } = operand.space { Some(memory) } else { None };
         let offset = span.start.saturating_sub(bounds.start);
-        let is_scalar = matches!(call, Call::GetValue | Call::SetValue | Call::CopyTiling);
-        if memory == Some(Memory::Ub) && !is_scalar && !span.start.is_multiple_of(BLOCK_BYTES) {
+        // A mask can start anywhere, so a vector instruction checks its tensors' alignment itself.
+        let is_exempt = matches!(call, Call::GetValue | Call::SetValue | Call::CopyTiling | Call::Vector(_));
+        if memory == Some(Memory::Ub) && !is_exempt && !span.start.is_multiple_of(BLOCK_BYTES) {
             let fault = Fault::Misaligned { tensor: self.tensor_name(operand), address: span.start, offset };
             return self.report(slot, call, fault);
         }

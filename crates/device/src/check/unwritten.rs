@@ -3,7 +3,7 @@
 //! Moving them about is no fault: correct kernels do it with every padded tail. They count only when they reach the
 //! host, a branch or an address. The ranges are kept apart from the bytes, so this works without values too.
 
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{collections::BTreeMap, rc::Rc, vec, vec::Vec};
 use core::ops::Range;
 
 use crate::fault::{Fault, Name, Site, Use};
@@ -25,6 +25,8 @@ pub enum Origin {
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.
     Padding,
+    /// A byte of a comparison's result, in which only these bits come from never-written lanes.
+    SomeBits(u8, Rc<Self>),
 }
 
 /// Never-written bytes of an operand: the row, the bytes from the row's start, and where they came from.

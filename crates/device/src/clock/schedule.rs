@@ -104,11 +104,17 @@ impl Machine {
     }
 
     pub(crate) fn schedule(&mut self, slot: usize, instruction: &Instruction) {
-        let Instruction { call, pipe, reads, writes, cube_cycles, .. } = *instruction;
+        let Instruction { call, pipe, reads, writes, peak_cycles, stall_cycles, .. } = *instruction;
         let (Clock { rates, now, estimate, bus, .. }, core) = (&mut self.clock, &self.cores[slot]);
         let (from, to) = match (reads.first(), writes.first()) {
             // The strips that `Iterate` declares are loaded by instructions of their own.
             _ if call == Call::Iterate => return,
+            _ if matches!(call, Call::Vector(_)) => {
+                estimate.vector_cycles += peak_cycles;
+                let occupancy = rates.vector_startup + peak_cycles + stall_cycles;
+                let bytes = writes.first().map_or(0, |to| to.span.size());
+                return self.occupy(slot, call, pipe, Cost { occupancy, bytes, ..Cost::default() });
+            }
             (Some(from), Some(to)) => (from, to),
             _ => {
                 let cycles =
@@ -158,8 +164,8 @@ impl Machine {
                 }
             }
             (Pipe::M, _) => {
-                estimate.cube_cycles += cube_cycles;
-                (cost.occupancy, cost.latency) = (cube_cycles + rates.mmad_startup, rates.mmad_latency);
+                estimate.cube_cycles += peak_cycles;
+                (cost.occupancy, cost.latency) = (peak_cycles + rates.mmad_startup, rates.mmad_latency);
             }
             (Pipe::Mte1, _) => {
                 let path =

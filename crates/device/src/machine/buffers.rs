@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::{Call, CoreState, Machine, Order, Signal};
 use crate::fault::{Fault, Name, QueueFault, Site};
 use crate::memory::BufferGroup;
-use crate::{BLOCK_BYTES, Memory, Pipe, TPosition};
+use crate::{BLOCK_BYTES, DType, Memory, Pipe, TPosition};
 
 const MAX_BUFFERS: u32 = 64;
 /// Later static tensors are bounded only by UB itself.
@@ -52,6 +52,8 @@ struct Buffer {
     holder: Option<Site>,
     /// What the next `DeQue` or `AllocTensor` of this buffer waits for.
     signal: Signal,
+    /// What an untyped call last took its elements for.
+    dtype: Option<DType>,
 }
 
 #[derive(Debug)]
@@ -126,6 +128,16 @@ impl Buffers {
         self.buffers.get(usize::from(buffer)).map_or(BufferState::Unmanaged, |buffer| buffer.state)
     }
 
+    pub fn dtype(&self, buffer: u16) -> Option<DType> {
+        self.buffers.get(usize::from(buffer))?.dtype
+    }
+
+    pub fn set_dtype(&mut self, buffer: Option<u16>, dtype: DType) {
+        if let Some(buffer) = buffer.and_then(|buffer| self.buffers.get_mut(usize::from(buffer))) {
+            buffer.dtype = Some(dtype);
+        }
+    }
+
     pub fn index_in_queue(&self, buffer: u16) -> u32 {
         let first =
             self.buffers.get(usize::from(buffer)).map_or(0, |buffer| self.queues[buffer.queue].buffers.start);
@@ -186,7 +198,14 @@ impl Buffers {
         let state = if position.is_some() { BufferState::Free } else { BufferState::Unmanaged };
         for _ in 0..count {
             let extent = self.top()..self.top() + bytes;
-            self.buffers.push(Buffer { queue, extent, state, holder: None, signal: Signal::default() });
+            self.buffers.push(Buffer {
+                queue,
+                extent,
+                state,
+                holder: None,
+                signal: Signal::default(),
+                dtype: None,
+            });
         }
         self.unchecked = Some(site);
         Ok(())
@@ -217,6 +236,7 @@ impl Buffers {
             state: BufferState::Unmanaged,
             holder: None,
             signal: Signal::default(),
+            dtype: None,
         });
         self.unchecked = Some(site);
         Ok(Some(number as u16))
@@ -359,6 +379,9 @@ impl Machine {
         let buffers = &mut self.cores[slot].buffers;
         let Some(site) = buffers.unchecked.take() else { return };
         let (used, usable, capacity) = (buffers.top(), self.chip.usable_ub(), self.chip.capacity(Memory::Ub));
+        if used > BufferGroup::total(&self.fullest[Memory::Ub as usize]) {
+            self.fullest[Memory::Ub as usize] = buffers.groups();
+        }
         if used > capacity {
             let mut buffers = buffers.groups();
             // Static tensors can leave gaps, which take room as well.

@@ -1,6 +1,7 @@
 //! One instruction: what every API call comes down to.
 
 use crate::memory::Span;
+use crate::vector::Op;
 use crate::{Memory, Pipe};
 
 /// An API call, or a step of the Matmul object.
@@ -15,6 +16,8 @@ pub enum Call {
     DataCopy,
     DataCopyPad,
     Add,
+    /// Any other vector instruction, and `Add` with a mask.
+    Vector(Op),
     Get,
     StaticTensor,
     GetValue,
@@ -60,6 +63,7 @@ impl Call {
             Self::DataCopy => "DataCopy",
             Self::DataCopyPad => "DataCopyPad",
             Self::Add => "Add",
+            Self::Vector(op) => op.name(),
             Self::Get => "Get",
             Self::StaticTensor => "LocalTensor",
             Self::GetValue => "GetValue",
@@ -123,12 +127,14 @@ pub(crate) struct Instruction<'a> {
     pub writes: &'a [Operand],
     /// Its writes add to what GM holds.
     pub is_atomic: bool,
-    /// For an Mmad, its time at the cube's peak rate.
-    pub cube_cycles: f64,
+    /// For an Mmad or a [`Call::Vector`], its time at the unit's peak rate.
+    pub peak_cycles: f64,
+    /// For a [`Call::Vector`], what its sources lose by sharing banks.
+    pub stall_cycles: f64,
 }
 
 impl<'a> Instruction<'a> {
     pub fn new(call: Call, pipe: Pipe, reads: &'a [Operand], writes: &'a [Operand]) -> Self {
-        Self { call, pipe, reads, writes, is_atomic: false, cube_cycles: 0.0 }
+        Self { call, pipe, reads, writes, is_atomic: false, peak_cycles: 0.0, stall_cycles: 0.0 }
     }
 }

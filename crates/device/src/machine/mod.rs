@@ -25,7 +25,8 @@ use crate::clock::Clock;
 use crate::fault::{Fault, FaultLog, Line, Site, Wait};
 use crate::launch::{Instance, Role};
 use crate::matmul::Channel;
-use crate::memory::{Allocation, POISON};
+use crate::memory::{Allocation, BufferGroup, POISON};
+use crate::vector::Registers;
 use crate::{Chip, DType, Feature, KernelKind, Launch, Memory};
 
 /// A physical core, and the instance of the kernel that it is running.
@@ -48,6 +49,9 @@ pub(crate) struct CoreState {
     pub shadow: Shadow,
     /// How copies to GM combine with what is there, after `SetAtomicAdd` and its like.
     pub atomic: Option<(DType, Combine)>,
+    pub registers: Registers,
+    /// The type of A and B in a Matmul object that the core drives.
+    pub cube_input: Option<DType>,
     /// Each grows to its highest address in use, and keeps its bytes from one block to the next.
     memories: [Vec<u8>; Memory::ALL.len()],
 }
@@ -78,6 +82,8 @@ impl CoreState {
             ub_history: UbHistory::default(),
             shadow: Shadow::default(),
             atomic: None,
+            cube_input: None,
+            registers: Registers::default(),
             memories: Default::default(),
         }
     }
@@ -113,6 +119,8 @@ pub(crate) struct Machine {
     pub clock: Clock,
     pub faults: FaultLog,
     pub trace: Option<Trace>,
+    /// For each memory, the buffers of the core that has filled it most.
+    pub fullest: [Vec<BufferGroup>; Memory::ALL.len()],
     pub instructions: u64,
     pub work: u64,
     /// The running core pauses when `work` reaches this, or when its clock passes `horizon`.
@@ -136,6 +144,7 @@ impl Machine {
             clock: Clock::new(&chip),
             faults: FaultLog::default(),
             trace: None,
+            fullest: Default::default(),
             instructions: 0,
             work: 0,
             pause_at_work: 0,

@@ -8,7 +8,7 @@ use super::{BufferState, Instruction, Machine, Operand, Space};
 use crate::fault::{Fault, Name, Site};
 use crate::launch::Role;
 use crate::memory::Span;
-use crate::{DType, Memory, Pipe};
+use crate::{DType, MatmulConfig, Memory, Pipe};
 
 /// How much of a buffer's contents an event keeps.
 const PREVIEW_BYTES: u64 = 32;
@@ -55,7 +55,7 @@ pub struct Touch {
     pub span: Span,
     /// Its first bytes after the call, if the run has values.
     pub preview: Vec<u8>,
-    /// The type of a GM tensor.
+    /// The type of a GM tensor. On the chip, what the latest untyped call took the elements for.
     pub dtype: Option<DType>,
 }
 
@@ -67,6 +67,8 @@ pub struct BufferView {
     pub state: BufferState,
     pub addresses: Range<u64>,
     pub written_bytes: u64,
+    /// As in [`Touch`].
+    pub dtype: Option<DType>,
     pub preview: Vec<u8>,
 }
 
@@ -149,7 +151,13 @@ impl Machine {
                 (
                     Some((core.instance.role, memory)),
                     operand.buffer.map(|buffer| core.buffers.index_in_queue(buffer)),
-                    None,
+                    match memory {
+                        Memory::Ub => operand.buffer.and_then(|buffer| core.buffers.dtype(buffer)),
+                        Memory::L0C | Memory::BiasTable => {
+                            core.cube_input.map(|input| MatmulConfig::new(input).output)
+                        }
+                        _ => core.cube_input,
+                    },
                 )
             }
         };
@@ -173,6 +181,7 @@ impl Machine {
                 index: core.buffers.index_in_queue(buffer),
                 state: core.buffers.state(buffer),
                 written_bytes: size - unwritten,
+                dtype: core.buffers.dtype(buffer),
                 preview: if fits {
                     self.preview(&Operand::local(slot, Memory::Ub, Span::run(addresses.start, size)))
                 } else {

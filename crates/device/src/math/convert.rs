@@ -50,7 +50,7 @@ pub(super) fn to_bfloat(values: f32x4) -> u32x4 {
 
 /// Reads floats of `dtype` from `bytes`.
 #[inline(never)]
-pub(super) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
+pub(crate) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
     #[inline(always)]
     fn each(to: &mut [u8], from: &[u8], convert: impl Fn(u32x4) -> f32x4) {
         map(to, from, from, |from: u16x8, _| {

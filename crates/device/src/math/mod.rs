@@ -9,7 +9,7 @@ mod vectors;
 
 use alloc::vec::Vec;
 
-pub(crate) use self::convert::narrow;
+pub(crate) use self::convert::{narrow, widen};
 pub(crate) use self::elementwise::add;
 pub(crate) use self::mmad::{Block, Panels};
 

@@ -98,10 +98,10 @@ impl Machine {
             Start::Accumulator => &[a.0, b.0, accumulator],
         };
         if self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT) {
-            let (writes, cube_cycles) =
+            let (writes, peak_cycles) =
                 ([accumulator], self.clock.rates.cube_cycles(mmad.dtype, [c.rows, c.columns, depth]));
             let instruction =
-                Instruction { cube_cycles, ..Instruction::new(Call::Mmad, Pipe::M, reads, &writes) };
+                Instruction { peak_cycles, ..Instruction::new(Call::Mmad, Pipe::M, reads, &writes) };
             self.execute(slot, &instruction, |machine| {
                 if machine.has_values {
                     machine.multiply(mmad, accumulator);

@@ -46,6 +46,7 @@ impl Core {
     pub fn open_pipe(&self) {
         let machine = &mut *self.machine();
         machine.cores[self.slot].atomic = None;
+        machine.cores[self.slot].registers = Default::default();
         if core::mem::replace(&mut machine.cores[self.slot].buffers.has_pipe, true) {
             machine.report_queue(self.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
         } else {

@@ -100,6 +100,11 @@ impl Machine {
         if !self.has_vector_unit(slot) {
             return None;
         }
+        for end in [to, from] {
+            if let Address::Ub { buffer, .. } = end {
+                self.cores[slot].buffers.set_dtype(buffer, dtype);
+            }
+        }
         Some(Ends { to: self.admit(slot, call, to)?, from: self.admit(slot, call, from)?, dtype })
     }
 }

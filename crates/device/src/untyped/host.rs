@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use crate::fault::Name;
 use crate::machine::Machine;
-use crate::{Core, DType, Device, GmAddr, Stream};
+use crate::memory::BufferGroup;
+use crate::{Core, DType, Device, GmAddr, Memory, Stream};
 
 /// A copy that does not lie within one allocation. Nothing was copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +90,12 @@ impl Device {
         let is_known = machine.has_values || allocation.knows(range.clone());
         let held = is_known.then(|| allocation.bytes()).flatten();
         Ok(held.map(|held| held[range.start as usize..range.end as usize].to_vec()))
+    }
+
+    /// For each on-chip memory in use, the buffers of the core that has filled it most.
+    pub fn buffers(&self) -> Vec<(Memory, Vec<BufferGroup>)> {
+        let fullest = Memory::ALL.into_iter().zip(self.machine.borrow().fullest.clone());
+        fullest.filter(|(_, buffers)| !buffers.is_empty()).collect()
     }
 
     /// Whether a launch has not ended, in `stream` or else in any.

@@ -97,6 +97,7 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
             "{tensor} 中从未写入的部分：UB 中每行都补齐到 32 字节，因此第 {row} 行从第 {element} 个元素开始"
         ),
         Origin::PastEnd(name) => text!("past the end of {name}", "{name} 末尾之外"),
+        Origin::SomeBits(_, origin) => return uninitialized(origin, reaches),
         Origin::Padding => Text::new("padding that holds no set value", "内容不确定的填充区"),
     };
     let message = match reaches {

@@ -169,6 +169,25 @@ pub(super) fn wild_address(call: &str, tensor: Option<&str>) -> Finding {
     Finding::new(Code::OutOfBounds, message, hint)
 }
 
+pub(super) fn operand_overlap(call: &str, tensor: &str) -> Finding {
+    let mut finding = Finding::new(
+        Code::IllegalParameter,
+        text!(
+            "{call} overwrites a part of its source in {tensor} before it has read it: it works 256 B at a time.",
+            "{call} 每次迭代处理 256 B，它在读取 {tensor} 中的部分源数据之前就已将其覆盖。"
+        ),
+        Text::new(
+            "Give the result a buffer of its own. In place, it must start where the source does and its type must be no wider.",
+            "请为结果单独分配缓冲。原地计算时，目的与源的起始地址须相同，且目的类型不能更宽。",
+        ),
+    );
+    finding.on_chip = Some(Text::new(
+        "The result is undefined. Here it is that of reading every source first.",
+        "结果未定义。这里按先读完所有源数据再写入来计算。",
+    ));
+    finding
+}
+
 pub(super) fn padding(call: &str, fault: &Overrun) -> Finding {
     let hint = Text::new(
         "That stays inside the padding that aclrtMalloc adds. It would not if the tensor were a view into a larger one.",

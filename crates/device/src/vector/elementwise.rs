@@ -1,0 +1,160 @@
+//! Instructions whose lanes are independent of each other.
+
+use alloc::{vec, vec::Vec};
+
+use super::lanes::{Lanes, REPEAT_BYTES, Region};
+use super::number::{floats, from_floats, from_integers, integers};
+use super::table::{Kind, Op};
+use super::unit::{Input, Pack, Unit, marks};
+use super::{Extent, VectorCall};
+use crate::fault::Fault;
+use crate::memory::Span;
+use crate::{Arch, DType};
+
+impl Unit<'_> {
+    pub fn elementwise(&mut self) -> Option<()> {
+        let VectorCall { op, dtype, dst_dtype, extent, .. } = *self.call;
+        let (sources, reads_dst) = match self.row.kind {
+            Kind::Map { sources, reads_dst, .. } => (sources, reads_dst),
+            Kind::Bitwise { sources, .. } => (sources, false),
+            Kind::Cast => self.check_cast().map(|()| (1, false))?,
+            _ => (1, false),
+        };
+        let lanes = self.lanes(if dst_dtype.size() > dtype.size() { dst_dtype } else { dtype })?;
+        let dst = self.dst()?;
+        let inputs = (0..sources).map(|number| self.input(number)).collect::<Option<Vec<_>>>()?;
+        let (mut reads, written) = (self.regions(&inputs, &lanes), lanes.region(dst, dst_dtype, 0));
+        if let Extent::Count(count) = extent {
+            self.check_overlap(&reads, &written, lanes.per_repeat);
+            if let (Op::Add, &[Input::Tensor(a), Input::Tensor(b)]) = (op, &inputs[..]) {
+                let buffers = &mut self.machine.cores[self.slot].buffers;
+                [dst, a, b].iter().for_each(|tensor| buffers.set_dtype(tensor.buffer, dtype));
+                self.machine.add(self.slot, [dst, a, b], dtype, count);
+                return Some(());
+            }
+        }
+        // Where a repeat can see what an earlier one wrote, they are applied one by one.
+        let (hull, is_in_order) = (written.hull(), written.runs.is_sorted_by(|a, b| a.end <= b.start));
+        let meets = |read: &Region| read.hull().start < hull.end && hull.start < read.hull().end;
+        let is_chained = !is_in_order || reads.iter().any(|read| read.runs != written.runs && meets(read));
+        let parallel = reads.len();
+        reads.extend(reads_dst.then(|| written.clone()));
+        self.issue([&reads, &[written]], (lanes.repeats, lanes.per_repeat), parallel, &mut |unit| {
+            for segments in lanes.segments.chunk_by(|a, b| !is_chained || a.0 == b.0) {
+                let part = Lanes { segments: segments.to_vec(), ..lanes };
+                let written = part.region(dst, dst_dtype, 0);
+                let mut packs: [Pack; 3] = Default::default();
+                for (number, input) in inputs.iter().enumerate() {
+                    packs[number] = unit.fetch_input(*input, &part, number);
+                }
+                if reads_dst {
+                    packs[2] = unit.fetch(&written);
+                }
+                let result = unit.combine(packs, part.count());
+                unit.store(&written, &result);
+            }
+        })
+    }
+
+    /// Reports a count form in which a repeat reads what an earlier one has written.
+    fn check_overlap(&mut self, reads: &[Region], written: &Region, per_repeat: u64) {
+        let (to, step) = (written.hull(), per_repeat * written.dtype.size());
+        let is_overtaken = |read: &&Region| {
+            let (from, own_step) = (read.hull(), per_repeat * read.dtype.size());
+            let meets = |repeat: u64| {
+                let start = from.start + repeat * own_step;
+                start < to.start + repeat * step && to.start < from.end.min(start + own_step)
+            };
+            from.start < to.end
+                && to.start < from.end
+                && (1..(from.end - from.start).div_ceil(own_step)).any(meets)
+        };
+        if let Some(read) = reads.iter().find(is_overtaken) {
+            let tensor = self.machine.tensor_name(&read.operand(self.slot, Span::default()));
+            self.report(Fault::OperandOverlap(tensor));
+        }
+    }
+
+    /// The result of `count` lanes of the two sources and the destination.
+    fn combine(&mut self, packs: [Pack; 3], count: usize) -> Pack {
+        let (&VectorCall { dtype, dst_dtype, .. }, [a, b, old]) = (self.call, &packs);
+        let [size, dst_size] = [dtype, dst_dtype].map(|dtype| dtype.size() as usize);
+        let is_marked = packs.iter().any(|pack| !pack.marks.is_empty());
+        let bytes = match self.row.kind {
+            Kind::Move => return packs.into_iter().next().unwrap_or_default(),
+            Kind::Bitwise { byte, .. } => {
+                let others = b.bytes.iter().chain(core::iter::repeat(&0));
+                let bytes = a.bytes.iter().zip(others).map(|(a, b)| byte(*a, *b)).collect();
+                let marks = marks(is_marked, count * size, 1, &mut |index| {
+                    let [a, b] = [a, b].map(|pack| pack.mark(index, 1));
+                    self.mark_bits(self.unwritten_bits(a) | self.unwritten_bits(b), a.max(b))
+                });
+                return Pack { bytes, marks };
+            }
+            _ if !self.machine.has_values => Vec::new(),
+            Kind::Map { integer, .. } if dtype.is_integer() => {
+                let [a, b, old] = packs.each_ref().map(|pack| integers(dtype, &pack.bytes));
+                let at = |lanes: &[i128], index: usize| lanes.get(index).copied().unwrap_or(0);
+                from_integers(
+                    dtype,
+                    (0..count).map(|index| integer(a[index], at(&b, index), at(&old, index))),
+                )
+            }
+            Kind::Map { float, .. } => {
+                let mut lanes = [(a, dtype), (b, dtype), (old, dst_dtype)].map(|(pack, dtype)| {
+                    if pack.bytes.is_empty() { vec![0.0; count] } else { floats(dtype, &pack.bytes) }
+                });
+                lanes[..2].iter_mut().for_each(|lanes| self.flush_subnormals(lanes));
+                let [a, b, result] = &mut lanes;
+                result.iter_mut().zip(a.iter().zip(b)).for_each(|(old, (a, b))| *old = float(*a, *b, *old));
+                self.flush_subnormals(result);
+                from_floats(dst_dtype, result)
+            }
+            _ => self.cast(&a.bytes),
+        };
+        let marks = marks(is_marked, count, dst_size, &mut |index| {
+            let mark = [a.mark(index, size), b.mark(index, size), old.mark(index, dst_size)]
+                .into_iter()
+                .find(|mark| *mark != 0);
+            mark.map_or(0, |mark| self.mark_bits(0xff, mark))
+        });
+        Pack { bytes, marks }
+    }
+
+    /// What the 950 does by default around a few instructions.
+    fn flush_subnormals(&self, lanes: &mut [f32]) {
+        let flushes = matches!(self.call.op, Op::Div | Op::Exp | Op::Ln | Op::Sqrt | Op::Reciprocal);
+        if flushes && self.machine.chip.arch == Arch::Dav3510 {
+            let least = if self.call.dtype == DType::Half {
+                half::f16::MIN_POSITIVE.to_f32()
+            } else {
+                f32::MIN_POSITIVE
+            };
+            lanes.iter_mut().filter(|lane| lane.abs() < least).for_each(|lane| *lane = 0_f32.copysign(*lane));
+        }
+    }
+
+    /// `CreateVecIndex`.
+    pub fn count_up(&mut self) -> Option<()> {
+        let dtype = self.call.dtype;
+        let (lanes, dst, first) = (self.lanes(dtype)?, self.dst()?, self.input(0)?);
+        let (reads, written) = (self.regions(&[first], &lanes), [lanes.region(dst, dtype, 0)]);
+        self.issue([&reads, &written], (lanes.repeats, REPEAT_BYTES / dtype.size()), 0, &mut |unit| {
+            let Pack { bytes, marks } = unit.fetch_input(first, &lanes, 0);
+            let bytes = if dtype.is_integer() {
+                let firsts = integers(dtype, &bytes).into_iter();
+                from_integers(
+                    dtype,
+                    firsts.zip(lanes.numbers()).map(|(first, lane)| first + i128::from(lane)),
+                )
+            } else {
+                let firsts = floats(dtype, &bytes).into_iter();
+                from_floats(
+                    dtype,
+                    &firsts.zip(lanes.numbers()).map(|(first, lane)| first + lane as f32).collect::<Vec<_>>(),
+                )
+            };
+            unit.store(&written[0], &Pack { bytes, marks });
+        })
+    }
+}

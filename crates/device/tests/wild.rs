@@ -1,0 +1,183 @@
+//! No arguments and no order of untyped calls make the device panic or hang.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod support;
+
+use ascend_device::record::{Origin, TraceRequest};
+use ascend_device::untyped::{
+    Address, Atomic, Extent, Loaded, Mask, Op, QueueKind, Source, Stride, VectorCall,
+};
+use ascend_device::{
+    Bytes, Chip, Core, DType, DataBlocks, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, Device,
+    GmAddr, HardEvent, KernelKind, Launch, Pipe, TPosition,
+};
+use proptest::prelude::*;
+use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
+use support::scratch;
+
+/// Arguments that are mostly plausible, since the first wild one tends to stop the run.
+struct Dice(TestRng);
+
+impl Dice {
+    fn below(&mut self, limit: u64) -> u64 {
+        self.0.next_u64() % limit
+    }
+
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len() as u64) as usize]
+    }
+
+    fn number(&mut self, usual: u64) -> u64 {
+        match self.below(40) {
+            0 => {
+                self.pick(&[255, 4095, 65_535, 1 << 31, u32::MAX.into(), 1 << 40, i64::MAX as u64, u64::MAX])
+            }
+            _ => self.below(usual),
+        }
+    }
+
+    fn dtype(&mut self) -> DType {
+        if self.below(4) == 0 { self.pick(DType::ALL) } else { self.pick(&[DType::Float, DType::Half]) }
+    }
+
+    fn ub(&mut self) -> Address {
+        let buffer = self.number(3) as u16;
+        let offset = (2048 * u64::from(buffer)).wrapping_add(self.number(70).wrapping_mul(32));
+        Address::Ub { offset, buffer: (self.below(8) > 0).then_some(buffer) }
+    }
+
+    fn gm(&mut self) -> Address {
+        Address::Gm { allocation: self.number(3) as u32, offset: self.number(3000) }
+    }
+
+    fn any(&mut self) -> Address {
+        if self.below(2) == 0 { self.ub() } else { self.gm() }
+    }
+
+    fn ends(&mut self) -> (Address, Address) {
+        let ends = [(self.ub(), self.gm()), (self.gm(), self.ub()), (self.any(), self.any())];
+        self.pick(&ends)
+    }
+
+    fn value(&mut self) -> Loaded {
+        Loaded { bits: Some(self.number(9)), origin: (self.below(5) == 0).then_some(Origin::Padding) }
+    }
+
+    fn vector(&mut self) -> VectorCall {
+        let mask =
+            [Mask::Lanes(self.number(140)), Mask::Bits([self.0.next_u64(), self.number(9)]), Mask::Register];
+        let strides =
+            [(); 3].map(|()| Stride { block: self.number(3) as u16, repeat: self.number(10) as u16 });
+        let extents = [
+            Extent::Count(self.number(6).wrapping_mul(64) as u32),
+            Extent::Count(self.number(700) as u32),
+            Extent::Repeats { mask: self.pick(&mask), repeats: self.number(5) as u32, strides },
+            Extent::Rows {
+                rows: self.number(5) as u32,
+                columns: self.number(20) as u32,
+                pitch: self.number(60) as u32,
+            },
+        ];
+        let (dtype, other) = (self.dtype(), self.dtype());
+        let op = if self.below(3) == 0 {
+            self.pick(&[Op::Cast, Op::Compare, Op::Select, Op::Gather, Op::GatherMask])
+        } else {
+            self.pick(Op::ALL)
+        };
+        VectorCall {
+            op,
+            dtype,
+            dst_dtype: if op == Op::Cast || self.below(20) == 0 { other } else { dtype },
+            dst: self.ub(),
+            sources: [(); 3].map(|()| {
+                if self.below(6) == 0 { Source::Scalar(self.value()) } else { Source::Tensor(self.ub()) }
+            }),
+            outputs: [(); 2].map(|()| (self.below(2) == 0).then(|| self.ub())),
+            mode: self.number(4) as u32,
+            extent: self.pick(&extents),
+        }
+    }
+
+    fn call(&mut self, core: &Core) {
+        let ((to, from), dtype, queue) = (self.ends(), self.dtype(), self.number(5) as u32);
+        let pipes = [Pipe::S, Pipe::V, Pipe::Mte2, Pipe::Mte3, Pipe::Fix];
+        let event = HardEvent(self.pick(&pipes), self.pick(&pipes));
+        match self.below(32) {
+            0..3 => core.copy(dtype, to, from, self.number(600) as u32),
+            3 => {
+                let [block_len, src_gap, dst_gap] = [(); 3].map(|()| DataBlocks(self.number(5) as u16));
+                core.copy_bursts(
+                    dtype,
+                    to,
+                    from,
+                    DataCopyParams { block_count: self.number(5) as u16, block_len, src_gap, dst_gap },
+                );
+            }
+            4..7 => {
+                let (block_count, block_len) =
+                    (self.number(5) as u16, Bytes(self.number(30).wrapping_mul(dtype.size())));
+                let params = DataCopyExtParams {
+                    block_count,
+                    block_len,
+                    src_stride: self.number(5),
+                    dst_stride: self.number(5),
+                };
+                let [left_padding, right_padding] = [(); 2].map(|()| self.number(3) as u8);
+                let padding = DataCopyPadExtParams {
+                    is_pad: self.below(2) == 0,
+                    left_padding,
+                    right_padding,
+                    padding_bits: 7,
+                };
+                core.copy_pad(dtype, to, from, params, padding);
+            }
+            7 => _ = core.load(from, self.number(9)),
+            8 => _ = core.load_bytes(from, &mut [0; 200]),
+            9 => core.store(to, self.number(9), self.value()),
+            10 => core.set_atomic(self.pick(&[Atomic::Add, Atomic::Max]), dtype),
+            11 => match self.below(12) {
+                0 => core.reset_pipe(),
+                1 => core.init_buffer(queue, self.number(3) as u32, self.number(9000)),
+                2 => _ = core.static_tensor("static", self.number(9000), self.number(9000)),
+                3..6 => core.en_que(queue, core.alloc_tensor(queue).address, Some(event.0)),
+                6 => core.free_tensor(queue, core.de_que(queue, Some(event.1)).address),
+                7 => core.free_tensor(queue, to),
+                8 => core.free_all_events(queue),
+                9 => _ = core.queue_status(queue),
+                10 => core.set_flag(event, core.alloc_event_id(event)),
+                _ => core.wait_flag(event, self.number(2) as u8),
+            },
+            12 => core.set_mask_counter(self.below(2) == 0),
+            13 => core.adopt(queue, "adopted", dtype),
+            _ => _ = core.vector(&self.vector()),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn wild_calls_end_in_diagnostics(seed: [u8; 32], has_values: bool, is_traced: bool, chip in prop::sample::select(&["A2", "950", "310B1", "310P3"][..])) {
+        let chip = Chip::named(chip).unwrap();
+        let mut device = if has_values { Device::new(chip) } else { Device::without_values(chip) };
+        let tensors = [device.malloc("x", DType::Int64, 300), device.malloc("z", DType::Half, 1001), device.malloc_bytes("?", 2500)];
+        device.fill_bytes(tensors[0], 0, 2400).unwrap();
+        device.fill_bytes(GmAddr::from_parts(2, 7), 4, 100).unwrap();
+        if is_traced {
+            device.start_trace(TraceRequest { block: 0, runs_all_blocks: true, from_step: 0, from_tile: None, most_events: 99, is_brief: false });
+        }
+        device.launch(Launch::new(KernelKind::Vector, 2), move |core| async move {
+            let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed));
+            let buffers = [(); 3].map(|()| scratch(&core, 2048));
+            core.init_buffer(core.declare_queue("q", QueueKind::Queue(TPosition::VecIn), 1), 2, 64);
+            core.copy(DType::Float, buffers[1], tensors[0].into(), 512);
+            (0..24).for_each(|_| dice.call(&core));
+        });
+        device.synchronize_device();
+        prop_assert!(!device.has_pending(None));
+        for tensor in tensors {
+            prop_assert!(device.read_bytes(tensor, 2000).is_ok());
+        }
+    }
+}
