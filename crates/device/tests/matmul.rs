@@ -7,23 +7,7 @@ use ascend_device::{
     Bytes, CubeFormat, DType, GlobalTensor, KernelKind, Launch, Matmul, MatmulConfig, MatmulPolicy,
     TCubeTiling, TPipe, TPosition, TQue,
 };
-use support::{counting, device, download, faults, upload};
-
-/// One core, base blocks of 16, and everything single.
-fn tiling(m: u32, n: u32, k: u32) -> TCubeTiling {
-    let mut tiling = TCubeTiling::default();
-    for (_, name, value) in tiling.fields_mut() {
-        *value = match name {
-            "M" | "singleCoreM" => m,
-            "N" | "singleCoreN" => n,
-            "Ka" | "Kb" | "singleCoreK" => k,
-            "baseM" | "baseN" | "baseK" => 16,
-            "isBias" | "iterateOrder" => 0,
-            _ => 1,
-        };
-    }
-    tiling
-}
+use support::{counting, device, download, faults, tiling, upload};
 
 #[test]
 fn the_binary_struct_has_the_documented_layout() {

@@ -21,6 +21,11 @@ impl Core {
         Self { machine, slot }
     }
 
+    /// Another core of the same device.
+    pub(crate) fn beside(&self, slot: usize) -> Self {
+        Self { machine: self.machine.clone(), slot }
+    }
+
     pub(crate) fn machine(&self) -> RefMut<'_, Machine> {
         self.machine.borrow_mut()
     }

@@ -53,7 +53,7 @@ pub(crate) struct CoreState {
     /// The type of A and B in a Matmul object that the core drives.
     pub cube_input: Option<DType>,
     /// Each grows to its highest address in use, and keeps its bytes from one block to the next.
-    memories: [Vec<u8>; Memory::ALL.len()],
+    pub memories: [Vec<u8>; Memory::ALL.len()],
 }
 
 /// What one instance did.

@@ -6,6 +6,7 @@ use super::input::Input;
 use super::traversal::{self, Position};
 use super::units::{Accumulator, Delivery, Mmad, Spoiled, Start};
 use super::{ACCUMULATOR_BYTES, CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
+use crate::api::Place;
 use crate::clock::Moment;
 use crate::fault::Fault;
 use crate::machine::{Call, Instruction, Machine, Operand};
@@ -21,9 +22,24 @@ pub(super) enum Setting {
         address: GmAddr,
         transposed: bool,
     },
-    Bias(GmAddr),
+    Bias(Option<GmAddr>),
     Tail([Option<u32>; 3]),
+    /// M, N, Ka and Kb as they are stored, and the row length of C.
+    OrgShape([u32; 5]),
     End,
+}
+
+impl Setting {
+    pub fn call(&self) -> Call {
+        match self {
+            Self::Tensor { operand: 0, .. } => Call::SetTensorA,
+            Self::Tensor { .. } => Call::SetTensorB,
+            Self::Bias(_) => Call::SetBias,
+            Self::Tail(_) => Call::SetTail,
+            Self::OrgShape(_) => Call::SetOrgShape,
+            Self::End => Call::End,
+        }
+    }
 }
 
 /// The part of C that the object is working through, which a vector core tracks as well as its cube core.
@@ -63,8 +79,12 @@ impl Progress {
 #[derive(Debug)]
 pub(super) struct Engine {
     core: Core,
+    /// The core whose task runs it: the cube core itself, or the vector core that it works for.
+    pub driver: Core,
     config: MatmulConfig,
     tiling: TCubeTiling,
+    /// The row length of C.
+    pitch: u64,
     progress: Progress,
     inputs: [Input; 2],
     bias: Option<GmAddr>,
@@ -84,13 +104,14 @@ impl Engine {
     /// `tiling` must have passed its check.
     pub fn new(core: Core, config: MatmulConfig, tiling: TCubeTiling) -> Self {
         Self {
+            driver: core.clone(),
             core,
             config,
             tiling,
+            pitch: tiling.n.into(),
             progress: Progress::new(&tiling),
             inputs: Input::pair(&config, &tiling),
             bias: None,
-
             mmads: 0,
             blocks: 0,
             result: None,
@@ -108,7 +129,11 @@ impl Engine {
                 let input = &mut self.inputs[operand];
                 (input.address, input.depth_is_contiguous) = (Some(address), transposed == (operand == 1));
             }
-            Setting::Bias(address) => self.bias = Some(address).filter(|_| self.tiling.is_bias == 1),
+            Setting::Bias(address) => self.bias = address.filter(|_| self.tiling.is_bias == 1),
+            Setting::OrgShape(shape) => {
+                let [m, n, ka, kb, pitch] = shape.map(u64::from);
+                (self.inputs[0].stored, self.inputs[1].stored, self.pitch) = ([m, ka], [n, kb], pitch);
+            }
             Setting::Tail(_) => {}
             Setting::End => self.result = None,
         }
@@ -137,12 +162,18 @@ impl Engine {
             .hold(Pipe::M, self.accumulators_released[self.accumulator()]);
         self.announce(at, c);
         for k_block in 0..k_blocks {
-            self.core.pause().await;
+            self.pause().await;
             self.multiply(at, c, k_block);
         }
-        self.core.pause().await;
+        self.pause().await;
         self.result = Some((at, c));
         true
+    }
+
+    fn pause(&self) -> impl Future<Output = ()> {
+        let cores = &mut self.core.machine().cores;
+        cores[self.driver.slot].clock = cores[self.driver.slot].clock.max(cores[self.core.slot].clock);
+        self.driver.pause()
     }
 
     /// The L0C buffer of the latest block.
@@ -158,8 +189,8 @@ impl Engine {
     }
 
     fn stored_bias(&self, at: Position, c: Accumulator) -> Option<Operand> {
-        let first = self.lanes(1, at, c).start;
-        Some(self.bias?.operand(Span::run(first * ACCUMULATOR_BYTES, c.columns * ACCUMULATOR_BYTES)))
+        let (first, size) = (self.lanes(1, at, c).start, self.config.bias.size());
+        Some(self.bias?.operand(Span::run(first * size, c.columns * size)))
     }
 
     /// Declares the strips of A and B that a block reads, and notes the rows and columns that they spoil.
@@ -177,7 +208,7 @@ impl Engine {
         };
         machine.execute(core.slot, &Instruction::new(Call::Iterate, Pipe::Mte2, &[a, b], &[]), |_| ());
         self.spoiled = Spoiled::default();
-        let bias = self.stored_bias(at, c).map(|bias| (1, bias, false, ACCUMULATOR_BYTES));
+        let bias = self.stored_bias(at, c).map(|bias| (1, bias, false, self.config.bias.size()));
         let strips = [(0, a), (1, b)].map(|(axis, strip)| {
             (axis, strip, self.inputs[axis].depth_is_contiguous, self.config.input.size())
         });
@@ -222,7 +253,7 @@ impl Engine {
         self.inputs.iter_mut().for_each(|input| input.release(loaded));
         let start = match self.stored_bias(at, c) {
             _ if k_block > 0 => Start::Accumulator,
-            Some(bias) => Start::Bias(self.load_bias(machine, bias)),
+            Some(bias) => Start::Bias(self.load_bias(machine, bias), self.config.bias),
             None => Start::Zero,
         };
 
@@ -273,18 +304,18 @@ impl Engine {
         if sequential {
             return Some((c, Span { start: 0, len, pitch: len, rows }));
         }
-        let pitch = padded(self.tiling.n.into());
+        let pitch = padded(self.pitch);
         let start = at.row * u64::from(self.tiling.base_m) / parts * pitch
             + at.column * u64::from(self.tiling.base_n) * size;
         Some((c, Span { start, len, pitch, rows }))
     }
 
-    /// `GetTensorC` to GM.
-    pub fn store(&mut self, to: GmAddr, sequential: bool) {
+    /// `GetTensorC` of the whole block, to the memory of the core `slot` or to GM.
+    pub fn store(&mut self, to: Place, slot: usize, sequential: bool) {
         let core = self.core.clone();
         let machine = &mut *core.machine();
         if let Some((c, span)) = self.place(machine, sequential, false) {
-            self.fixpipe(machine, c, [Delivery { to: to.operand(span), first_row: 0 }]);
+            self.fixpipe(machine, c, [Delivery { to: to.operand(slot, span), first_row: 0 }]);
         }
     }
 

@@ -22,7 +22,7 @@ pub(super) struct Input {
     pub depth_is_contiguous: bool,
     element_size: u64,
     /// Along the lanes and along K: the stored extents, the base block, and the steps.
-    stored: [u64; 2],
+    pub stored: [u64; 2],
     base: [u64; 2],
     steps: [u64; 2],
     template: MatmulTemplate,

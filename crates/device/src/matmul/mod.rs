@@ -1,5 +1,6 @@
 //! The Matmul high-level API.
 
+mod client;
 mod engine;
 mod input;
 mod l1_cache;
@@ -10,6 +11,7 @@ mod tiling;
 mod traversal;
 mod units;
 
+pub use self::client::{MatmulClient, Output};
 pub use self::object::Matmul;
 pub use self::rules::BrokenRule;
 pub(crate) use self::server::Channel;
@@ -51,7 +53,7 @@ pub enum MatmulTemplate {
     Mdl,
 }
 
-/// The template arguments of a Matmul object. A and B are in GM, in ND format; the bias has the accumulator's type.
+/// The template arguments of a Matmul object. A and B are in GM, in ND format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MatmulConfig {
@@ -59,6 +61,8 @@ pub struct MatmulConfig {
     pub input: DType,
     /// The type of C.
     pub output: DType,
+    /// The type of the bias.
+    pub bias: DType,
     /// `ISTRANS` of A.
     pub trans_a: bool,
     /// `ISTRANS` of B.
@@ -72,11 +76,11 @@ pub struct MatmulConfig {
 }
 
 impl MatmulConfig {
-    /// Plain operands of `input`, C in ND format and the accumulator's type, Norm, and the default policy.
+    /// Plain operands of `input`, C in ND format, C and the bias of the accumulator's type, Norm, and the default policy.
     pub fn new(input: DType) -> Self {
         let (format, policy, template) = (CubeFormat::Nd, MatmulPolicy::Default, MatmulTemplate::Norm);
         let output = if input.is_integer() { DType::Int32 } else { DType::Float };
-        Self { input, output, trans_a: false, trans_b: false, format, policy, template }
+        Self { input, output, bias: output, trans_a: false, trans_b: false, format, policy, template }
     }
 
     /// What `baseK` must be a multiple of.

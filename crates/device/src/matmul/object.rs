@@ -1,10 +1,11 @@
 //! The Matmul object as a kernel calls it.
 
-use alloc::{boxed::Box, vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::engine::{Engine, Progress, Setting};
 use super::server::{Request, serve};
 use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
+use crate::api::{Place, UbAddr};
 use crate::fault::{Fault, Wait};
 use crate::machine::{Call, Machine};
 use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor, Pipe};
@@ -28,7 +29,11 @@ impl Matmul {
     /// `REGIST_MATMUL_OBJ`. It checks the tiling. On the cube core of a mix kernel it then serves the vector cores
     /// until they return, and gives `None`: the kernel has nothing more to do there.
     pub async fn regist(core: &Core, config: MatmulConfig, tiling: TCubeTiling) -> Option<Self> {
-        let is_mix = core.machine().accept_matmul(core.slot, &config, &tiling);
+        let kind = core.machine().launch.kind;
+        let (is_mix, is_cube_only) =
+            (kind == KernelKind::Mix1To2, matches!(kind, KernelKind::Cube | KernelKind::Mix1To0));
+        let chip = core.machine().chip;
+        core.machine().accept_matmul(core.slot, &config, tiling.check(&chip, &config), is_cube_only);
         core.pause().await;
         let side = if core.is_aiv() {
             Side::Vector { tiling, progress: Progress::new(&tiling) }
@@ -53,7 +58,7 @@ impl Matmul {
 
     /// `SetBias`. It counts only if the tiling's `isBias` is 1.
     pub fn set_bias<T: Element>(&mut self, bias: GlobalTensor<T>) {
-        self.set(Setting::Bias(bias.address));
+        self.set(Setting::Bias(Some(bias.address)));
     }
 
     /// `SetTail`: replaces this core's M, N and K. `None` is Ascend C's -1, and keeps a value.
@@ -86,12 +91,16 @@ impl Matmul {
     /// `GetTensorC(ub, 0, sequential)` under SplitM: waits for this vector core's half of the block. With
     /// `sequential` the half starts at the tensor's start, and its rows are as long as the block's own.
     pub async fn get_tensor_c<T: Element>(&mut self, to: LocalTensor<T>, sequential: bool) {
+        self.collect_half(to.address, sequential).await;
+    }
+
+    pub(super) async fn collect_half(&mut self, to: UbAddr, sequential: bool) {
         if matches!(self.side, Side::Cube(_)) {
-            return self.refuse("GetTensorC to UB in a cube-only kernel").await;
+            return self.refuse("__cube__ + GetTensorC(LocalTensor)").await;
         }
         let (slot, half) = (self.core.slot, self.core.get_sub_block_idx() as usize);
         let is_free = self.core.machine().cores[slot].order.signal(Pipe::V);
-        self.core.machine().channel(slot).offered[half] = Some((to.address, is_free));
+        self.core.machine().channel(slot).offered[half] = Some((to, is_free));
         self.request(Request::GetTensorC { sequential });
         self.core.machine().end_call(slot, Call::GetTensorC, None);
         let delivered = |machine: &mut Machine| {
@@ -105,10 +114,10 @@ impl Matmul {
     /// `IterateAll(gm)`: computes this core's whole part of C, and writes it with `to` as its corner.
     pub async fn iterate_all<T: Element>(&mut self, to: GlobalTensor<T>) {
         let Side::Cube(engine) = &mut self.side else {
-            return self.refuse("IterateAll in a mix kernel").await;
+            return self.refuse("SplitMMatmulPolicy + IterateAll(GlobalTensor)").await;
         };
         while engine.iterate().await {
-            engine.store(to.address, false);
+            engine.store(Place::Gm(to.address), self.core.slot, false);
         }
         self.core.pause().await;
     }
@@ -118,7 +127,7 @@ impl Matmul {
         self.core.pause().await;
     }
 
-    fn set(&mut self, setting: Setting) {
+    pub(super) fn set(&mut self, setting: Setting) {
         match &mut self.side {
             Side::Cube(engine) => engine.apply(setting),
             Side::Vector { progress, .. } => {
@@ -126,14 +135,7 @@ impl Matmul {
                 self.request(Request::Set(setting));
             }
         }
-        let call = match setting {
-            Setting::Tensor { operand: 0, .. } => Call::SetTensorA,
-            Setting::Tensor { .. } => Call::SetTensorB,
-            Setting::Bias(_) => Call::SetBias,
-            Setting::Tail(_) => Call::SetTail,
-            Setting::End => Call::End,
-        };
-        self.core.machine().end_call(self.core.slot, call, None);
+        self.core.machine().end_call(self.core.slot, setting.call(), None);
     }
 
     fn request(&self, request: Request) {
@@ -148,38 +150,37 @@ impl Matmul {
 }
 
 impl Machine {
-    /// Stops the run if this Matmul object cannot work. Returns whether the kernel is a mix kernel.
-    fn accept_matmul(&mut self, slot: usize, config: &MatmulConfig, tiling: &TCubeTiling) -> bool {
-        let is_mix = self.launch.kind == KernelKind::Mix1To2;
-        let is_cube_only = matches!(self.launch.kind, KernelKind::Cube | KernelKind::Mix1To0);
+    /// Stops the run if this Matmul object cannot work. `faults` are its tiling's, and `takes_default_policy` says
+    /// whether the caller models that policy in this kind of kernel.
+    pub(super) fn accept_matmul(
+        &mut self,
+        slot: usize,
+        config: &MatmulConfig,
+        mut faults: Vec<Fault>,
+        takes_default_policy: bool,
+    ) {
         let not_modelled = match config.policy {
             _ if config.input.is_integer()
                 && (config.input, config.output) != (DType::Int8, DType::Int32) =>
             {
-                Some("an integer Matmul other than int8 to int32")
+                Some("Matmul<int, …> ≠ int8_t → int32_t")
             }
-            _ if config.output.is_integer() && !config.input.is_integer() => {
-                Some("Matmul with a quantised result")
-            }
+            _ if config.output.is_integer() && !config.input.is_integer() => Some("Matmul<float, …> → int"),
             MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => {
-                Some("SplitMMatmulPolicy with a template other than Norm")
+                Some("SplitMMatmulPolicy + CFG_MDL")
             }
-            MatmulPolicy::SplitM if !is_mix => Some("SplitMMatmulPolicy outside a __mix__(1, 2) kernel"),
-            MatmulPolicy::SplitM if config.output != DType::Float => {
-                Some("SplitMMatmulPolicy with a C that is not float")
+            MatmulPolicy::SplitM if self.launch.kind != KernelKind::Mix1To2 => {
+                Some("SplitMMatmulPolicy, ≠ __mix__(1, 2)")
             }
-            MatmulPolicy::Default if !is_cube_only => {
-                Some("the default Matmul policy outside a cube-only kernel")
-            }
+            MatmulPolicy::SplitM if config.output != DType::Float => Some("SplitMMatmulPolicy, C ≠ float"),
+            MatmulPolicy::Default if !takes_default_policy => Some("MatmulPolicy, ≠ __cube__"),
             _ => None,
         };
-        let mut faults = tiling.check(&self.chip, config);
         if let (true, Some(what)) = (faults.is_empty(), not_modelled) {
             faults = vec![Fault::NotModelled(what)];
         }
         self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));
         self.spend(slot, Call::RegistMatmul, self.clock.rates.matmul_setup);
         self.end_call(slot, Call::RegistMatmul, None);
-        is_mix
     }
 }

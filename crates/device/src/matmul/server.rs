@@ -25,6 +25,8 @@ pub(crate) struct Channel {
     pub(super) offered: [Option<(UbAddr, Signal)>; 2],
     /// Raised when the last block has reached both.
     pub(super) delivered: Signal,
+    /// Under the default policy: the cube core has reached `REGIST_MATMUL_OBJ`, and no vector core is using it.
+    pub(super) is_idle: bool,
 }
 
 impl Machine {

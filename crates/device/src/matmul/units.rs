@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::{ACCUMULATOR_BYTES, FRACTAL};
 use crate::check::{Hole, Origin};
-use crate::machine::{Call, Instruction, Machine, Operand, clip};
+use crate::machine::{Call, Combine, Instruction, Machine, Operand, Space, clip};
 use crate::math::{self, Block};
 use crate::memory::{POISON, Span};
 use crate::{DType, Memory, Pipe};
@@ -39,7 +39,7 @@ impl Accumulator {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Start {
     Zero,
-    Bias(Operand),
+    Bias(Operand, DType),
     Accumulator,
 }
 
@@ -94,7 +94,7 @@ impl Machine {
         let accumulator = c.operand(slot);
         let reads = match start {
             Start::Zero => &[a.0, b.0][..],
-            Start::Bias(bias) => &[a.0, b.0, bias],
+            Start::Bias(bias, _) => &[a.0, b.0, bias],
             Start::Accumulator => &[a.0, b.0, accumulator],
         };
         if self.require_at_most(slot, Call::Mmad, "m, n, k", extent, MAX_MMAD_EXTENT) {
@@ -136,8 +136,11 @@ impl Machine {
             let (sums, pitch) = (&mut l0c[c.address as usize..], c.pitch() as usize);
             match start {
                 Start::Zero => sums.fill(0),
-                Start::Bias(bias) => {
-                    let bias = &machine.source(&bias)[bias.span.start as usize..];
+                Start::Bias(bias, dtype) => {
+                    // That leaves the bits of a 4-byte type as they are.
+                    let mut widened = alloc::vec![0.0; c.columns as usize];
+                    math::widen(dtype, &mut widened, &machine.source(&bias)[bias.span.start as usize..]);
+                    let bias: &[u8] = bytemuck::cast_slice(&widened);
                     sums.chunks_exact_mut(pitch).for_each(|row| row[..bias.len()].copy_from_slice(bias));
                 }
                 Start::Accumulator => {}
@@ -162,11 +165,20 @@ impl Machine {
     ) {
         let (accumulator, writes) = (c.operand(slot), deliveries.map(|delivery| delivery.to));
         let site = self.cores[slot].site(Call::Fixpipe);
-        self.execute(slot, &Instruction::new(Call::Fixpipe, Pipe::Fix, &[accumulator], &writes), |machine| {
+        let atomic = self.cores[slot].atomic.filter(|_| matches!(writes[0].space, Space::Gm(_)));
+        let mut held = if atomic.is_some() { self.settled_holes(&writes[0]) } else { Vec::new() };
+        let reads = [accumulator];
+        let instruction = Instruction {
+            is_atomic: atomic.is_some(),
+            ..Instruction::new(Call::Fixpipe, Pipe::Fix, &reads, &writes)
+        };
+        self.execute(slot, &instruction, |machine| {
             for delivery in deliveries {
-                machine.fill(site, &delivery.to, &spoiled.holes(c, dtype, &delivery));
+                let mut holes = spoiled.holes(c, dtype, &delivery);
+                holes.append(&mut held);
+                machine.fill(site, &delivery.to, &holes);
                 if machine.has_values {
-                    machine.deliver(c, accumulator, dtype, delivery);
+                    machine.deliver(c, accumulator, dtype, delivery, atomic);
                 }
             }
         });
@@ -178,6 +190,7 @@ impl Machine {
         accumulator: Operand,
         dtype: DType,
         Delivery { to, first_row }: Delivery,
+        atomic: Option<(DType, Combine)>,
     ) {
         self.write_to(&to, |machine, bytes| {
             let sums = machine.source(&accumulator)[c.address as usize..].chunks_exact(c.pitch() as usize);
@@ -187,7 +200,12 @@ impl Machine {
                 let real =
                     if sums.is_empty() { 0 } else { target.len().min((c.columns * dtype.size()) as usize) };
                 let (data, junk) = bytes[target].split_at_mut(real);
+                let held = atomic.map(|atomic| (atomic, data.to_vec()));
                 math::narrow(dtype, data, sums);
+                if let Some(((dtype, combine), held)) = held {
+                    let new = data.to_vec();
+                    combine(dtype, data, &held, &new);
+                }
                 junk.fill(POISON);
             }
         });

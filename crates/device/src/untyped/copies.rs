@@ -15,6 +15,16 @@ pub enum Atomic {
     Min,
 }
 
+impl Atomic {
+    pub(crate) fn combine(self) -> Combine {
+        match self {
+            Self::Add => math::add,
+            Self::Max => |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Greater),
+            Self::Min => |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Less),
+        }
+    }
+}
+
 #[doc(hidden)]
 impl Core {
     /// `DataCopy(dst, src, count)`.
@@ -57,11 +67,7 @@ impl Core {
 
     /// `SetAtomicAdd<T>()`, `SetAtomicMax<T>()` or `SetAtomicMin<T>()`. [`Self::disable_dma_atomic`] undoes it.
     pub fn set_atomic(&self, atomic: Atomic, dtype: DType) {
-        let (call, combine): (_, Combine) = match atomic {
-            Atomic::Add => (Call::SetAtomicAdd, math::add),
-            Atomic::Max => (Call::SetAtomicMax, |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Greater)),
-            Atomic::Min => (Call::SetAtomicMin, |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Less)),
-        };
+        let call = [Call::SetAtomicAdd, Call::SetAtomicMax, Call::SetAtomicMin][atomic as usize];
         let machine = &mut *self.machine();
         let arch = machine.chip.arch;
         if atomic != Atomic::Add && !(arch.is_split() && arch.supports(Feature::AtomicAdd(dtype))) {
@@ -70,7 +76,7 @@ impl Core {
             return machine.refuse_form(self.slot, call, dtype.cpp_name(), allowed);
         }
         machine.require(self.slot, call, Feature::AtomicAdd(dtype));
-        machine.cores[self.slot].atomic = Some((dtype, combine));
+        machine.cores[self.slot].atomic = Some((dtype, atomic.combine()));
         machine.end_call(self.slot, call, None);
     }
 }

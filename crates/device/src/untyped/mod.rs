@@ -17,6 +17,7 @@ use crate::api::{FURTHEST_ADDRESS, Place, UbAddr};
 use crate::fault::{Fault, Line};
 use crate::launch::Instance;
 use crate::machine::{Call, Machine};
+pub use crate::matmul::{MatmulClient, Output};
 pub use crate::vector::{Extent, Mask, Op, Source, Stride, VectorCall};
 use crate::{Chip, Core, GmAddr};
 

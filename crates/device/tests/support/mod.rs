@@ -3,7 +3,7 @@
 
 use ascend_device::record::Fault;
 use ascend_device::untyped::{Address, QueueKind};
-use ascend_device::{Chip, Core, DType, Device, GmAddr, KernelKind, Launch};
+use ascend_device::{Chip, Core, DType, Device, GmAddr, KernelKind, Launch, TCubeTiling};
 
 pub fn device(chip: &str) -> Device {
     Device::new(Chip::named(chip).expect("a known chip"))
@@ -45,4 +45,20 @@ pub fn scratch(core: &Core, bytes: u64) -> Address {
     let buffer = core.declare_queue("scratch", QueueKind::Scratch, 0);
     core.init_buffer(buffer, 1, bytes);
     core.get_buffer(buffer).address
+}
+
+/// One core, base blocks of 16, and everything single.
+pub fn tiling(m: u32, n: u32, k: u32) -> TCubeTiling {
+    let mut tiling = TCubeTiling::default();
+    for (_, name, value) in tiling.fields_mut() {
+        *value = match name {
+            "M" | "singleCoreM" => m,
+            "N" | "singleCoreN" => n,
+            "Ka" | "Kb" | "singleCoreK" => k,
+            "baseM" | "baseN" | "baseK" => 16,
+            "isBias" | "iterateOrder" => 0,
+            _ => 1,
+        };
+    }
+    tiling
 }

@@ -1,10 +1,12 @@
 //! What the matrix kernels share: their arguments, the map from cores to tiles of C, and the tiler.
 
 mod core_split;
+mod host_api;
 mod tiler;
 
 use ascend_device::{GmAddr, MatmulConfig, TCubeTiling};
 
+pub use self::host_api::TilingRequest;
 pub use self::tiler::{Pinned, Tiler};
 
 /// A matrix kernel's pointers into GM.

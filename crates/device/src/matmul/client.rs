@@ -1,0 +1,396 @@
+//! The Matmul object of a kernel that runs from source.
+//!
+//! Under the default policy each vector core of a mix kernel is a client with an object of its own. It borrows its
+//! cube core for one base block at a time, and drives the engine there itself. What an object keeps in L1 and L0
+//! stays its own, so objects take no room from each other.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::engine::{Engine, Setting};
+use super::{Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
+use crate::api::Place;
+use crate::fault::{Fault, Wait};
+use crate::launch::Role;
+use crate::machine::{Call, Machine};
+use crate::memory::BufferGroup;
+use crate::untyped::{Address, Atomic};
+use crate::{Arch, Chip, Core, DType, Feature, GmAddr, Memory, Pipe};
+
+const MAX_OBJECTS: u64 = 4;
+/// The largest M and N, and the largest K.
+const MAX_SIDE: u32 = 1 << 26;
+const MAX_DEPTH: u32 = 1 << 20;
+
+/// Where `GetTensorC` or `IterateAll` puts C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub to: Address,
+    /// `enAtomic`.
+    pub atomic: Option<Atomic>,
+    /// `enSequentialWrite`.
+    pub is_sequential: bool,
+}
+
+/// `Matmul<…>`. After a fault that stops the run, none of its futures ends.
+#[derive(Debug)]
+pub struct MatmulClient {
+    core: Core,
+    config: MatmulConfig,
+    state: State,
+    /// Its contents of the cube's memories, while it is not using the cube.
+    memories: [Vec<u8>; Memory::ALL.len()],
+    /// Since `Iterate<false>`, each `GetTensorC` after the first computes its block itself.
+    is_asynchronous: bool,
+    is_collected: bool,
+}
+
+#[derive(Debug)]
+enum State {
+    AwaitsTiling,
+    Whole(Box<Engine>),
+    SplitM(Matmul),
+}
+
+impl MatmulClient {
+    /// `REGIST_MATMUL_OBJ`. An object without a tiling gets it from [`Self::init`]. On the cube core of a mix kernel
+    /// it waits until the vector cores have returned, and gives `None`: the kernel has to return there.
+    pub async fn regist(core: &Core, objects: &[(MatmulConfig, Option<TCubeTiling>)]) -> Option<Vec<Self>> {
+        let (slot, call) = (core.slot, Call::RegistMatmul);
+        let kind = core.machine().launch.kind;
+        let roles = kind.roles(&core.chip());
+        core.machine().require_at_most(slot, call, "Matmul", objects.len() as u64, MAX_OBJECTS);
+        if matches!(roles[0], Role::Vector(_)) {
+            core.machine().refuse_form(
+                slot,
+                call,
+                kind.qualifier(),
+                "__cube__, __mix__(1, 1), __mix__(1, 2)",
+            );
+        }
+        core.pause().await;
+        let mut clients = Vec::new();
+        for &(config, tiling) in objects {
+            let mut client = Self {
+                core: core.clone(),
+                config,
+                state: State::AwaitsTiling,
+                memories: Default::default(),
+                is_asynchronous: false,
+                is_collected: false,
+            };
+            match (config.policy, tiling) {
+                (MatmulPolicy::SplitM, Some(tiling)) if objects.len() == 1 => {
+                    client.check(&tiling);
+                    client.state = State::SplitM(Matmul::regist(core, config, tiling).await?);
+                }
+                (MatmulPolicy::SplitM, Some(_)) => client.refuse(call, "SplitMMatmulPolicy + Matmul × 2"),
+                (_, Some(tiling)) => client.init(tiling),
+                (_, None) => {}
+            }
+            clients.push(client);
+        }
+        core.pause().await;
+        if !(core.is_aic() && roles.len() > 1) {
+            return Some(clients);
+        }
+        core.machine().channel(slot).is_idle = true;
+        core.machine().wake_group(slot);
+        let have_returned =
+            |machine: &mut Machine| machine.group(slot).skip(1).all(|vector| machine.cores[vector].finished);
+        core.wait_for(Wait::MatmulRequest, |machine| have_returned(machine).then_some(())).await;
+        None
+    }
+
+    /// The chip whose rules a tiling has to meet. The 310B's cube is taken to work as A2's does.
+    pub fn ruling_chip(chip: &Chip) -> Chip {
+        let mut ruling = *chip;
+        if chip.arch == Arch::Dav3002 {
+            ruling.arch = Arch::Dav2201;
+        }
+        ruling
+    }
+
+    /// `Init(&tiling)`. It checks the tiling.
+    pub fn init(&mut self, tiling: TCubeTiling) {
+        if self.config.policy == MatmulPolicy::SplitM {
+            return self.refuse(Call::RegistMatmul, "SplitMMatmulPolicy + Init");
+        }
+        self.check(&tiling);
+        let faults = tiling.check(&Self::ruling_chip(&self.core.chip()), &self.config);
+        self.core.machine().accept_matmul(self.core.slot, &self.config, faults, true);
+        if !self.core.has_stopped() {
+            let mut engine = Engine::new(self.core.beside(self.cube()), self.config, tiling);
+            engine.driver = self.core.clone();
+            self.state = State::Whole(Box::new(engine));
+        }
+    }
+
+    /// Checks what the rules of a tiling leave open, and notes the object's buffers.
+    fn check(&self, tiling: &TCubeTiling) {
+        let MatmulConfig { input, bias, .. } = self.config;
+        let accumulator = MatmulConfig::new(input).output;
+        let (machine, call) = (&mut *self.core.machine(), Call::RegistMatmul);
+        let is_narrow =
+            bias == DType::Half || (bias == DType::BFloat16 && machine.chip.arch == Arch::Dav3510);
+        if tiling.is_bias == 1 && bias != accumulator && (input.is_integer() || !is_narrow) {
+            let form = alloc::format!("{}, bias {}", input.cpp_name(), bias.cpp_name());
+            machine.refuse_form(self.core.slot, call, &form, accumulator.cpp_name());
+        }
+        machine.check_extents(self.core.slot, call, [tiling.m, tiling.n, tiling.ka.max(tiling.kb)]);
+        for memory in Memory::ALL {
+            let buffers = tiling.buffers(&self.config, memory);
+            if BufferGroup::total(&buffers) > BufferGroup::total(&machine.fullest[memory as usize]) {
+                machine.fullest[memory as usize] = buffers;
+            }
+        }
+        let cube = machine.group(self.core.slot).start;
+        machine.cores[cube].cube_input = Some(input);
+    }
+
+    /// `SetTensorA` or `SetTensorB`.
+    pub fn set_tensor(&mut self, is_b: bool, tensor: Address, transposed: bool) {
+        if let Some(address) = self.in_gm(if is_b { Call::SetTensorB } else { Call::SetTensorA }, tensor) {
+            self.set(Setting::Tensor { operand: is_b.into(), address, transposed });
+        }
+    }
+
+    /// `SetBias`, or without a tensor `DisableBias`.
+    pub fn set_bias(&mut self, tensor: Option<Address>) {
+        let address = tensor.and_then(|tensor| self.in_gm(Call::SetBias, tensor));
+        self.set(Setting::Bias(address));
+    }
+
+    /// `SetTail` or `SetSingleShape`: M, N and K. A -1 keeps a value.
+    pub fn set_tail(&mut self, extents: [i32; 3]) {
+        let extents = extents.map(|extent| (extent != -1).then_some(extent.cast_unsigned()));
+        if self.core.machine().check_extents(
+            self.core.slot,
+            Call::SetTail,
+            extents.map(Option::unwrap_or_default),
+        ) {
+            self.set(Setting::Tail(extents));
+        }
+    }
+
+    /// `SetOrgShape`: M, N, Ka, Kb, and the row length of C or 0.
+    pub fn set_org_shape(&mut self, shape: [i32; 5]) {
+        let [m, n, ka, kb, kc] = shape.map(i32::cast_unsigned);
+        if self.core.machine().check_extents(self.core.slot, Call::SetOrgShape, [m, n.max(kc), ka.max(kb)]) {
+            self.set(Setting::OrgShape([m, n, ka, kb, if kc == 0 { n } else { kc }]));
+        }
+    }
+
+    /// `End`.
+    pub fn end(&mut self) {
+        self.set(Setting::End);
+    }
+
+    /// `Iterate<is_synchronous>()`. The asynchronous form gives the same blocks at the same times.
+    pub async fn iterate(&mut self, is_synchronous: bool) -> bool {
+        (self.is_asynchronous, self.is_collected) = (!is_synchronous, false);
+        if let State::SplitM(matmul) = &mut self.state {
+            lend_line(&self.core);
+            return matmul.iterate().await;
+        }
+        self.borrow_cube(Call::Iterate).await;
+        let has_block =
+            if let State::Whole(engine) = &mut self.state { engine.iterate().await } else { false };
+        self.return_cube();
+        self.core.pause().await;
+        has_block
+    }
+
+    /// `GetTensorC`.
+    pub async fn get_tensor_c(&mut self, output: Output) {
+        if self.is_asynchronous && self.is_collected && !self.iterate(false).await {
+            self.core.machine().refuse(
+                self.core.slot,
+                Call::GetTensorC,
+                Fault::MatmulOrder { missing: "Iterate" },
+            );
+        }
+        self.is_collected = true;
+        self.collect(output).await;
+        self.await_cube();
+    }
+
+    /// `IterateAll`.
+    pub async fn iterate_all(&mut self, output: Output) {
+        if output.is_sequential {
+            self.refuse(Call::Iterate, "IterateAll(enSequentialWrite = true)");
+        }
+        if !matches!(self.state, State::Whole(_)) {
+            while self.iterate(true).await {
+                self.collect(output).await;
+            }
+            return;
+        }
+        let Some(to) = self.destination(output).await else { return };
+        self.borrow_cube(Call::Iterate).await;
+        while let State::Whole(engine) = &mut self.state
+            && engine.iterate().await
+        {
+            self.store(to, output);
+        }
+        self.return_cube();
+        self.await_cube();
+        self.core.pause().await;
+    }
+
+    /// Stops the run, for a use of the object that the model lacks. `what` is spelt as in source.
+    pub fn refuse(&self, call: Call, what: &'static str) {
+        self.core.machine().refuse(self.core.slot, call, Fault::NotModelled(what));
+    }
+
+    async fn destination(&self, output: Output) -> Option<Place> {
+        let (slot, call) = (self.core.slot, Call::GetTensorC);
+        let to = self.core.machine().admit(slot, call, output.to);
+        match (to, output.atomic) {
+            (Some(Place::Ub(_)), _) if self.core.is_aic() => {
+                self.refuse(call, "__cube__ + GetTensorC(LocalTensor)")
+            }
+            (Some(Place::Ub(_)), Some(_)) => self.refuse(call, "GetTensorC(LocalTensor, enAtomic ≠ 0)"),
+            (Some(Place::Ub(to)), None) => {
+                self.core.machine().cores[slot].buffers.set_dtype(to.buffer, self.config.output)
+            }
+            (Some(Place::Gm(_)), _) if matches!(self.state, State::SplitM(_)) => {
+                self.refuse(call, "SplitMMatmulPolicy + GlobalTensor");
+            }
+            (_, Some(_)) => {
+                _ = self.core.machine().require(slot, call, Feature::AtomicAdd(self.config.output))
+            }
+            _ => {}
+        }
+        self.core.machine().check_layout(slot);
+        self.core.pause().await;
+        to
+    }
+
+    async fn collect(&mut self, output: Output) {
+        let Some(to) = self.destination(output).await else { return };
+        if let (State::SplitM(matmul), Place::Ub(to)) = (&mut self.state, to) {
+            lend_line(&self.core);
+            return matmul.collect_half(to, output.is_sequential).await;
+        }
+        self.borrow_cube(Call::GetTensorC).await;
+        self.store(to, output);
+        self.return_cube();
+        self.core.pause().await;
+    }
+
+    /// Moves the finished block out of L0C. The cube has to be borrowed.
+    fn store(&mut self, to: Place, output: Output) {
+        let (slot, cube) = (self.core.slot, self.cube());
+        let State::Whole(engine) = &mut self.state else { return };
+        let mode = {
+            let machine = &mut *self.core.machine();
+            // The library writes to UB once the instructions that fill or read such a tensor have finished.
+            for pipe in [Pipe::V, Pipe::Mte2].into_iter().filter(|_| matches!(to, Place::Ub(_))) {
+                let is_free = machine.cores[slot].order.signal(pipe);
+                machine.cores[cube].order.wait(Pipe::Fix, &is_free);
+            }
+            let mode = machine.cores[cube].atomic;
+            machine.cores[cube].atomic =
+                output.atomic.map(|atomic| (self.config.output, atomic.combine())).or(mode);
+            mode
+        };
+        engine.store(to, slot, output.is_sequential);
+        self.core.machine().cores[cube].atomic = mode;
+    }
+
+    /// Makes a core other than a cube core wait until C has arrived.
+    fn await_cube(&self) {
+        let (slot, cube) = (self.core.slot, self.cube());
+        if !self.core.is_aic() && matches!(self.state, State::Whole(_)) {
+            let machine = &mut *self.core.machine();
+            let delivered = machine.cores[cube].order.signal(Pipe::Fix);
+            let core = &mut machine.cores[slot];
+            core.order.wait(Pipe::S, &delivered);
+            core.clock = core.clock.max(core.order.times.moment(Pipe::S).cycles as u64);
+        }
+    }
+
+    fn cube(&self) -> usize {
+        self.core.machine().group(self.core.slot).start
+    }
+
+    async fn borrow_cube(&mut self, call: Call) {
+        let (slot, cube) = (self.core.slot, self.cube());
+        if matches!(self.state, State::AwaitsTiling) {
+            self.core.machine().refuse(slot, call, Fault::MatmulOrder { missing: "Init" });
+        }
+        self.core.pause().await;
+        if slot != cube {
+            self.core.machine().end_call(slot, call, None);
+            let take =
+                |machine: &mut Machine| core::mem::take(&mut machine.channel(slot).is_idle).then_some(());
+            self.core.wait_for(Wait::CubeCore, take).await;
+            lend_line(&self.core);
+            // On A2 the request travels through GM, behind the copies that are on their way there.
+            let machine = &mut *self.core.machine();
+            let pipe = if machine.chip.arch == Arch::Dav3510 { Pipe::S } else { Pipe::Mte3 };
+            let sent = machine.cores[slot].order.signal(pipe);
+            machine.cores[cube].order.wait(Pipe::S, &sent);
+        }
+        self.swap_memories();
+    }
+
+    fn return_cube(&mut self) {
+        self.swap_memories();
+        if self.core.slot != self.cube() {
+            self.core.machine().channel(self.core.slot).is_idle = true;
+            self.core.machine().wake_group(self.core.slot);
+        }
+    }
+
+    fn swap_memories(&mut self) {
+        let (cube, first) = (self.cube(), Memory::L1 as usize);
+        self.core.machine().cores[cube].memories[first..].swap_with_slice(&mut self.memories[first..]);
+    }
+
+    fn in_gm(&self, call: Call, tensor: Address) -> Option<GmAddr> {
+        if matches!(tensor, Address::Ub { .. }) {
+            self.refuse(call, "Matmul: A, B, Bias = LocalTensor");
+        }
+        self.core.machine().admit_gm(self.core.slot, call, tensor)
+    }
+
+    fn set(&mut self, setting: Setting) {
+        self.is_asynchronous = false;
+        match &mut self.state {
+            State::AwaitsTiling => self.core.machine().refuse(
+                self.core.slot,
+                setting.call(),
+                Fault::MatmulOrder { missing: "Init" },
+            ),
+            State::SplitM(matmul) => matmul.set(setting),
+            State::Whole(engine) => {
+                engine.apply(setting);
+                self.core.machine().end_call(self.core.slot, setting.call(), None);
+            }
+        }
+    }
+}
+
+/// Lets the cube core's work count as that of the line that asks for it.
+fn lend_line(core: &Core) {
+    let machine = &mut *core.machine();
+    let cube = machine.group(core.slot).start;
+    machine.cores[cube].line = machine.cores[core.slot].line;
+}
+
+impl Machine {
+    /// Whether M, N and K can be simulated. If not, the run stops.
+    fn check_extents(&mut self, slot: usize, call: Call, [m, n, k]: [u32; 3]) -> bool {
+        let named = [("M", m), ("N", n), ("K", k)];
+        // A negative `int32_t` is what a core beyond the last tile computes.
+        if named
+            .into_iter()
+            .all(|(name, value)| self.require_at_most(slot, call, name, value.into(), i32::MAX as u64))
+            && (m.max(n) > MAX_SIDE || k > MAX_DEPTH)
+        {
+            self.refuse(slot, call, Fault::NotModelled("Matmul: M, N > 67,108,864; K > 1,048,576"));
+        }
+        !self.faults.stopped
+    }
+}
