@@ -37,7 +37,7 @@ pub enum Fault {
         allowed: Name,
     },
     /// The chip can do it, but the model cannot.
-    NotModelled(&'static str),
+    NotModelled(Gap),
     Capacity {
         memory: Memory,
         capacity: u64,
@@ -110,6 +110,23 @@ pub enum Fault {
         state: BufferState,
     },
     AtomicLeftOn,
+}
+
+/// A use of the Matmul object that the model lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    IntegerMatmul,
+    QuantisedMatmul,
+    SplitMTemplate,
+    SplitMKernel,
+    SplitMOutput,
+    SplitMObjects,
+    DefaultPolicy,
+    CubeToUb,
+    AtomicToUb,
+    SequentialIterateAll,
+    LocalOperand,
+    MatmulSize,
 }
 
 /// What never-written bytes have reached.

@@ -82,7 +82,7 @@ pub mod record {
     pub use crate::check::{AccessKind, Origin, Party, Race};
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
     pub use crate::fault::{
-        Diagnostic, Fault, FlagFault, Limit, Line, Name, Overrun, QueueFault, Site, Use, Wait,
+        Diagnostic, Fault, FlagFault, Gap, Limit, Line, Name, Overrun, QueueFault, Site, Use, Wait,
     };
     pub use crate::launch::{Instance, Role};
     pub use crate::machine::{

@@ -9,7 +9,7 @@ use alloc::{boxed::Box, vec::Vec};
 use super::engine::{Engine, Setting};
 use super::{Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
 use crate::api::Place;
-use crate::fault::{Fault, Wait};
+use crate::fault::{Fault, Gap, Wait};
 use crate::launch::Role;
 use crate::machine::{Call, Machine};
 use crate::memory::BufferGroup;
@@ -83,7 +83,7 @@ impl MatmulClient {
                     client.check(&tiling);
                     client.state = State::SplitM(Matmul::regist(core, config, tiling).await?);
                 }
-                (MatmulPolicy::SplitM, Some(_)) => client.refuse(call, "SplitMMatmulPolicy + Matmul × 2"),
+                (MatmulPolicy::SplitM, Some(_)) => client.refuse(call, Gap::SplitMObjects),
                 (_, Some(tiling)) => client.init(tiling),
                 (_, None) => {}
             }
@@ -113,7 +113,7 @@ impl MatmulClient {
     /// `Init(&tiling)`. It checks the tiling.
     pub fn init(&mut self, tiling: TCubeTiling) {
         if self.config.policy == MatmulPolicy::SplitM {
-            return self.refuse(Call::RegistMatmul, "SplitMMatmulPolicy + Init");
+            return self.refuse(Call::RegistMatmul, Gap::SplitMObjects);
         }
         self.check(&tiling);
         let faults = tiling.check(&Self::ruling_chip(&self.core.chip()), &self.config);
@@ -217,7 +217,7 @@ impl MatmulClient {
     /// `IterateAll`.
     pub async fn iterate_all(&mut self, output: Output) {
         if output.is_sequential {
-            self.refuse(Call::Iterate, "IterateAll(enSequentialWrite = true)");
+            self.refuse(Call::Iterate, Gap::SequentialIterateAll);
         }
         if !matches!(self.state, State::Whole(_)) {
             while self.iterate(true).await {
@@ -237,8 +237,8 @@ impl MatmulClient {
         self.core.pause().await;
     }
 
-    /// Stops the run, for a use of the object that the model lacks. `what` is spelt as in source.
-    pub fn refuse(&self, call: Call, what: &'static str) {
+    /// Stops the run, for a use of the object that the model lacks.
+    fn refuse(&self, call: Call, what: Gap) {
         self.core.machine().refuse(self.core.slot, call, Fault::NotModelled(what));
     }
 
@@ -246,15 +246,13 @@ impl MatmulClient {
         let (slot, call) = (self.core.slot, Call::GetTensorC);
         let to = self.core.machine().admit(slot, call, output.to);
         match (to, output.atomic) {
-            (Some(Place::Ub(_)), _) if self.core.is_aic() => {
-                self.refuse(call, "__cube__ + GetTensorC(LocalTensor)")
-            }
-            (Some(Place::Ub(_)), Some(_)) => self.refuse(call, "GetTensorC(LocalTensor, enAtomic ≠ 0)"),
+            (Some(Place::Ub(_)), _) if self.core.is_aic() => self.refuse(call, Gap::CubeToUb),
+            (Some(Place::Ub(_)), Some(_)) => self.refuse(call, Gap::AtomicToUb),
             (Some(Place::Ub(to)), None) => {
                 self.core.machine().cores[slot].buffers.set_dtype(to.buffer, self.config.output)
             }
             (Some(Place::Gm(_)), _) if matches!(self.state, State::SplitM(_)) => {
-                self.refuse(call, "SplitMMatmulPolicy + GlobalTensor");
+                self.refuse(call, Gap::SplitMOutput);
             }
             (_, Some(_)) => {
                 _ = self.core.machine().require(slot, call, Feature::AtomicAdd(self.config.output))
@@ -350,7 +348,7 @@ impl MatmulClient {
 
     fn in_gm(&self, call: Call, tensor: Address) -> Option<GmAddr> {
         if matches!(tensor, Address::Ub { .. }) {
-            self.refuse(call, "Matmul: A, B, Bias = LocalTensor");
+            self.refuse(call, Gap::LocalOperand);
         }
         self.core.machine().admit_gm(self.core.slot, call, tensor)
     }
@@ -389,7 +387,7 @@ impl Machine {
             .all(|(name, value)| self.require_at_most(slot, call, name, value.into(), i32::MAX as u64))
             && (m.max(n) > MAX_SIDE || k > MAX_DEPTH)
         {
-            self.refuse(slot, call, Fault::NotModelled("Matmul: M, N > 67,108,864; K > 1,048,576"));
+            self.refuse(slot, call, Fault::NotModelled(Gap::MatmulSize));
         }
         !self.faults.stopped
     }

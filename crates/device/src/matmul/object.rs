@@ -6,7 +6,7 @@ use super::engine::{Engine, Progress, Setting};
 use super::server::{Request, serve};
 use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::api::{Place, UbAddr};
-use crate::fault::{Fault, Wait};
+use crate::fault::{Fault, Gap, Wait};
 use crate::machine::{Call, Machine};
 use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor, Pipe};
 
@@ -96,7 +96,7 @@ impl Matmul {
 
     pub(super) async fn collect_half(&mut self, to: UbAddr, sequential: bool) {
         if matches!(self.side, Side::Cube(_)) {
-            return self.refuse("__cube__ + GetTensorC(LocalTensor)").await;
+            return self.refuse(Gap::CubeToUb).await;
         }
         let (slot, half) = (self.core.slot, self.core.get_sub_block_idx() as usize);
         let is_free = self.core.machine().cores[slot].order.signal(Pipe::V);
@@ -114,7 +114,7 @@ impl Matmul {
     /// `IterateAll(gm)`: computes this core's whole part of C, and writes it with `to` as its corner.
     pub async fn iterate_all<T: Element>(&mut self, to: GlobalTensor<T>) {
         let Side::Cube(engine) = &mut self.side else {
-            return self.refuse("SplitMMatmulPolicy + IterateAll(GlobalTensor)").await;
+            return self.refuse(Gap::SplitMOutput).await;
         };
         while engine.iterate().await {
             engine.store(Place::Gm(to.address), self.core.slot, false);
@@ -122,7 +122,7 @@ impl Matmul {
         self.core.pause().await;
     }
 
-    async fn refuse(&self, what: &'static str) {
+    async fn refuse(&self, what: Gap) {
         self.core.machine().report(self.core.slot, Call::GetTensorC, Fault::NotModelled(what));
         self.core.pause().await;
     }
@@ -163,17 +163,13 @@ impl Machine {
             _ if config.input.is_integer()
                 && (config.input, config.output) != (DType::Int8, DType::Int32) =>
             {
-                Some("Matmul<int, …> ≠ int8_t → int32_t")
+                Some(Gap::IntegerMatmul)
             }
-            _ if config.output.is_integer() && !config.input.is_integer() => Some("Matmul<float, …> → int"),
-            MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => {
-                Some("SplitMMatmulPolicy + CFG_MDL")
-            }
-            MatmulPolicy::SplitM if self.launch.kind != KernelKind::Mix1To2 => {
-                Some("SplitMMatmulPolicy, ≠ __mix__(1, 2)")
-            }
-            MatmulPolicy::SplitM if config.output != DType::Float => Some("SplitMMatmulPolicy, C ≠ float"),
-            MatmulPolicy::Default if !takes_default_policy => Some("MatmulPolicy, ≠ __cube__"),
+            _ if config.output.is_integer() && !config.input.is_integer() => Some(Gap::QuantisedMatmul),
+            MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => Some(Gap::SplitMTemplate),
+            MatmulPolicy::SplitM if self.launch.kind != KernelKind::Mix1To2 => Some(Gap::SplitMKernel),
+            MatmulPolicy::SplitM if config.output != DType::Float => Some(Gap::SplitMOutput),
+            MatmulPolicy::Default if !takes_default_policy => Some(Gap::DefaultPolicy),
             _ => None,
         };
         if let (true, Some(what)) = (faults.is_empty(), not_modelled) {

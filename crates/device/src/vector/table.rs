@@ -60,6 +60,8 @@ pub(super) enum Cost {
     Repeat(u8),
     /// Elements in each cycle, whatever their size.
     Rate(u8),
+    /// Cycles for each repeat of halves; a repeat of floats takes one.
+    Halves(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -244,9 +246,9 @@ instructions! {
     /// The same, and `mode` is the `ReduceOrder`.
     WholeReduceMax: Reduce(Max, Scope::Repeat), all(F, B16 | B32), TREE;
     WholeReduceMin: Reduce(Min, Scope::Repeat), all(F, B16 | B32), TREE;
-    BlockReduceSum: Reduce(Sum, Scope::Block), FLOATS, FAST;
-    BlockReduceMax: Reduce(Max, Scope::Block), FLOATS, FAST;
-    BlockReduceMin: Reduce(Min, Scope::Block), FLOATS, FAST;
+    BlockReduceSum: Reduce(Sum, Scope::Block), FLOATS, Halves(7);
+    BlockReduceMax: Reduce(Max, Scope::Block), FLOATS, Halves(7);
+    BlockReduceMin: Reduce(Min, Scope::Block), FLOATS, Halves(7);
     PairReduceSum: Reduce(Sum, Scope::Pair), FLOATS, FAST;
     /// This and the next three take [`Extent::Rows`](super::Extent::Rows), and give one element for each row. With
     /// `mode` 1 they give one for each column.

@@ -178,6 +178,9 @@ impl<'a> Unit<'a> {
         });
         let peak_cycles = match self.row.cost {
             Cost::Repeat(cycles) => (repeats * u64::from(cycles)) as f64,
+            Cost::Halves(cycles) => {
+                (repeats * if call.dtype == DType::Half { cycles.into() } else { 1 }) as f64
+            }
             Cost::Rate(elements) => (repeats * per_repeat) as f64 / f64::from(elements),
         };
         let shared = if parallel > 1 {

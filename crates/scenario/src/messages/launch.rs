@@ -1,6 +1,6 @@
 //! Runs that cannot start, or cannot be simulated.
 
-use ascend_device::record::{Limit, MAX_INSTRUCTIONS};
+use ascend_device::record::{Gap, Limit, MAX_INSTRUCTIONS};
 use ascend_device::{Chip, Feature};
 
 use crate::text::{Grouped, Text, text};
@@ -132,10 +132,39 @@ pub(super) fn no_such_form(form: &str, allowed: &str, chip: &Chip) -> Finding {
     )
 }
 
-pub(super) fn not_modelled(what: &str) -> Finding {
+pub(super) fn not_modelled(gap: Gap) -> Finding {
+    let (en, zh) = match gap {
+        Gap::IntegerMatmul => {
+            ("an integer Matmul other than int8 to int32", "int8 到 int32 以外的整数 Matmul")
+        }
+        Gap::QuantisedMatmul => ("Matmul with a quantised result", "带量化输出的 Matmul"),
+        Gap::SplitMTemplate => ("SplitM with a template other than Norm", "Norm 以外模板下的 SplitM"),
+        Gap::SplitMKernel => ("SplitM outside a __mix__(1, 2) kernel", "__mix__(1, 2) 核函数之外的 SplitM"),
+        Gap::SplitMOutput => ("SplitM with a C other than float in UB", "C 不是 UB 上的 float 时的 SplitM"),
+        Gap::SplitMObjects => (
+            "SplitM beside another Matmul object, or with a later Init",
+            "与其他 Matmul 对象并用、或之后才 Init 的 SplitM",
+        ),
+        Gap::DefaultPolicy => (
+            "the default Matmul policy in a mix kernel written in Rust",
+            "Rust 编写的 Mix 核函数中的默认 Matmul 策略",
+        ),
+        Gap::CubeToUb => {
+            ("a Matmul result in UB in a cube-only kernel", "纯 Cube 核函数中输出到 UB 的 Matmul")
+        }
+        Gap::AtomicToUb => ("enAtomic with a result in UB", "输出到 UB 时的 enAtomic"),
+        Gap::SequentialIterateAll => {
+            ("IterateAll with enSequentialWrite", "开启 enSequentialWrite 的 IterateAll")
+        }
+        Gap::LocalOperand => ("Matmul with A, B or the bias outside GM", "A、B 或 Bias 不在 GM 上的 Matmul"),
+        Gap::MatmulSize => {
+            ("Matmul with M or N above 2^26, or K above 2^20", "M 或 N 超过 2^26、或 K 超过 2^20 的 Matmul")
+        }
+    };
+    let what = Text::new(en, zh);
     Finding::new(
         Code::NotModelled,
-        text!("The simulator does not model {what}.", "仿真器尚未建模：{what}。"),
+        text!("The simulator does not model {what}.", "仿真器尚未建模：{what}。"; what),
         Text::new("This says nothing about whether it works on a chip.", "这并不说明它在芯片上能否运行。"),
     )
 }

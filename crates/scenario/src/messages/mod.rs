@@ -36,7 +36,7 @@ pub(crate) fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
         Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
         Fault::OperandOverlap(tensor) => memory::operand_overlap(call, tensor),
-        Fault::NotModelled(what) => launch::not_modelled(what),
+        Fault::NotModelled(what) => launch::not_modelled(*what),
         Fault::OverBudget(limit) => launch::over_budget(*limit),
         Fault::Tiling(rule) => tiling::broken_rule(*rule),
         Fault::Capacity { memory, capacity, buffers } => memory::capacity(*memory, *capacity, buffers, chip),
