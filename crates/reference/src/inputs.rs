@@ -7,55 +7,95 @@ use half::{bf16, f16};
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
-use super::{Operation, Problem, TensorSpec, share};
+use super::{Operation, Problem, TensorSpec, numbers, share};
 
 const WORK_PER_ELEMENT: u64 = 3;
 
-/// Fills one tensor with values that are uniform in `[low, high)`.
-pub(super) struct Generator {
+/// `[low, high)`, as one type has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    low: f64,
+    high: f64,
+    /// The least and the greatest float of the type in it. Rounding to the type must not leave it.
+    bounds: [f32; 2],
+}
+
+impl Interval {
+    /// `None` if it reaches past the type's values, or holds none of them.
+    pub fn new(dtype: DType, low: f64, high: f64) -> Option<Self> {
+        let (least, most) = numbers::extremes(dtype);
+        if dtype.is_integer() {
+            let (low, high) = (libm::ceil(low), libm::ceil(high));
+            return (least <= low && low < high && high <= most + 1.0).then_some(Self { low, high, bounds: [0.0; 2] });
+        }
+        // Half the range, so that the width is finite too.
+        let most = most.min(f64::from(f32::MAX) / 2.0);
+        if !(-most <= low && low < high && high <= most) {
+            return None;
+        }
+        let [first, past] = [low, high].map(|end| {
+            let near = numbers::round(dtype, end) as f32;
+            if f64::from(near) < end { numbers::next_up(dtype, near) } else { near }
+        });
+        (first < past).then(|| Self { low, high, bounds: [first, -numbers::next_up(dtype, -past)] })
+    }
+}
+
+/// Fills one tensor with values that are uniform in an interval.
+pub struct Generator {
     rng: Pcg32,
     dtype: DType,
-    low: i32,
-    high: i32,
+    interval: Interval,
     size: usize,
     bytes: Vec<u8>,
 }
 
 impl Generator {
     /// Each input has its own stream, so its values do not depend on the size of another.
-    pub fn new(problem: &Problem, spec: &TensorSpec, number: usize) -> Self {
-        let (low, high) = match problem.operation {
-            Operation::Add { .. } => (1, 10),
-            Operation::Matmul(_) if spec.dtype.is_integer() => (-128, 128),
-            Operation::Matmul(_) => (-1, 1),
-        };
-        let (rng, size) = (Pcg32::new(problem.seed.into(), number as u64), spec.bytes() as usize);
-        Self { rng, dtype: spec.dtype, low, high, size, bytes: Vec::with_capacity(size) }
+    pub fn new(spec: &TensorSpec, interval: Interval, seed: u32, stream: usize) -> Self {
+        let (rng, size) = (Pcg32::new(seed.into(), stream as u64), spec.bytes() as usize);
+        Self { rng, dtype: spec.dtype, interval, size, bytes: Vec::with_capacity(size) }
     }
 
+    pub(super) fn for_problem(problem: &Problem, spec: &TensorSpec, number: usize) -> Self {
+        let (low, high): (f32, f32) = match problem.operation {
+            Operation::Matmul(_) if spec.dtype.is_integer() => (-128.0, 128.0),
+            Operation::Matmul(_) => (-1.0, 1.0),
+            _ => (1.0, 10.0),
+        };
+        // Both ends are exact in every type.
+        let bounds = [low, -numbers::next_up(spec.dtype, -high)];
+        Self::new(spec, Interval { low: low.into(), high: high.into(), bounds }, problem.seed, number)
+    }
+
+    /// Works for about `budget` units. Returns the share that is done: exactly 1 at the end.
     #[inline(never)]
     pub fn advance(&mut self, budget: u64) -> f32 {
         let start = self.bytes.len();
         let wanted = (budget / WORK_PER_ELEMENT).max(1).saturating_mul(self.dtype.size());
         self.bytes.resize(start + wanted.min((self.size - start) as u64) as usize, 0);
-        let (bytes, rng, low, high) = (&mut self.bytes[start..], &mut self.rng, self.low, self.high);
+        let (bytes, rng) = (&mut self.bytes[start..], &mut self.rng);
 
-        let (width, top) = ((high - low) as f32, high as f32);
-        let real = |bits: u32| low as f32 + width * ((bits >> 8) as f32 / (1 << 24) as f32);
-        let whole = |bits: u32| low + ((u64::from(bits) * (high - low) as u64) >> 32) as i32;
-        // Rounding to the tensor's type must not reach `high`, which is positive and exact in every type.
-        let top_float = top.next_down();
-        let top_half = f16::from_bits(f16::from_f32(top).to_bits() - 1).to_f32();
-        let top_bfloat = bf16::from_bits(bf16::from_f32(top).to_bits() - 1).to_f32();
-        match self.dtype {
-            DType::Half => fill(bytes, rng, |bits| f16::from_f32(real(bits).min(top_half)).to_le_bytes()),
-            DType::BFloat16 => {
-                fill(bytes, rng, |bits| bf16::from_f32(real(bits).min(top_bfloat)).to_le_bytes())
-            }
-            DType::Int32 => fill(bytes, rng, |bits| whole(bits).to_le_bytes()),
-            DType::Int16 => fill(bytes, rng, |bits| (whole(bits) as i16).to_le_bytes()),
-            DType::Int8 => fill(bytes, rng, |bits| (whole(bits) as i8).to_le_bytes()),
-            _ => fill(bytes, rng, |bits| real(bits).min(top_float).to_le_bytes()),
+        let Interval { low, high, bounds: [least, most] } = self.interval;
+        let (origin, width) = (low as f32, (high - low) as f32);
+        let real = |bits: u32| {
+            let value = origin + width * ((bits >> 8) as f32 / (1 << 24) as f32);
+            let value = if value > most { most } else { value };
+            if value < least { least } else { value }
+        };
+        let (first, count) = (if low < 0.0 { low as i64 as u64 } else { low as u64 }, (high - low) as u64);
+        let whole = |bits: u32| {
+            let bits = u64::from(bits);
+            first.wrapping_add(bits * (count >> 32) + ((bits * (count & 0xffff_ffff)) >> 32))
+        };
+        match (self.dtype, self.dtype.size()) {
+            (DType::Float, _) => fill(bytes, rng, |bits| real(bits).to_le_bytes()),
+            (DType::Half, _) => fill(bytes, rng, |bits| f16::from_f32(real(bits)).to_le_bytes()),
+            (DType::BFloat16, _) => fill(bytes, rng, |bits| bf16::from_f32(real(bits)).to_le_bytes()),
+            (_, 8) => fill(bytes, rng, |bits| whole(bits).to_le_bytes()),
+            (_, 4) => fill(bytes, rng, |bits| (whole(bits) as u32).to_le_bytes()),
+            (_, 2) => fill(bytes, rng, |bits| (whole(bits) as u16).to_le_bytes()),
+            _ => fill(bytes, rng, |bits| [whole(bits) as u8]),
         }
         share(self.bytes.len() as f64, self.size as f64, self.bytes.len() == self.size)
     }
@@ -82,7 +122,7 @@ mod tests {
                 output: dtype,
                 seed: 1,
             };
-            let mut generator = Generator::new(&problem, &problem.inputs()[0], 0);
+            let mut generator = Generator::for_problem(&problem, &problem.inputs()[0], 0);
             while generator.advance(1000) < 1.0 {}
             let bytes = generator.into_bytes();
             let values = (0..50_000).map(|index| dtype.get(&bytes, index).unwrap());
@@ -92,6 +132,25 @@ mod tests {
                 (1.0..1.01).contains(&least) && (9.0..10.0).contains(&most),
                 "{dtype:?}: {least}..{most}"
             );
+        }
+    }
+
+    #[test]
+    fn any_interval_is_kept_to_by_every_type() {
+        for (&dtype, (low, high)) in DType::ALL.iter().flat_map(|dtype| {
+            [(-7.3, -2.1), (-0.001, 0.0), (0.3, 0.7), (0.0, 2.0), (2.5, 100.0), (-4e9, 4e9)].map(|it| (dtype, it))
+        }) {
+            let Some(interval) = Interval::new(dtype, low, high) else {
+                assert!(dtype.size() < 8 || !dtype.is_signed() || high - low < 1.0, "{dtype:?} {low}");
+                continue;
+            };
+            let spec = TensorSpec { name: "x".into(), dtype, shape: [2000].into() };
+            let mut generator = Generator::new(&spec, interval, 1, 0);
+            while generator.advance(1000) < 1.0 {}
+            let bytes = generator.into_bytes();
+            let values: Vec<f64> = (0..2000).map(|index| dtype.get(&bytes, index).unwrap()).collect();
+            assert!(values.iter().all(|value| (low..high).contains(value)), "{dtype:?} {low}:{high}");
+            assert!(values.iter().any(|value| *value != values[0]), "{dtype:?} {low}:{high}");
         }
     }
 }

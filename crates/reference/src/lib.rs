@@ -8,17 +8,19 @@
 
 extern crate alloc;
 
+pub mod formula;
 mod golden;
 mod inputs;
+mod numbers;
 mod reference;
 mod verify;
 
-use alloc::{rc::Rc, vec, vec::Vec};
+use alloc::{borrow::Cow, rc::Rc, vec, vec::Vec};
 
 use ascend_device::DType;
 
 use self::golden::Golden;
-use self::inputs::Generator;
+pub use self::inputs::{Generator, Interval};
 pub use self::verify::{Comparison, Tolerances};
 
 /// What is computed. Two scenarios with equal problems share their inputs and their reference.
@@ -34,6 +36,8 @@ pub struct Problem {
 pub enum Operation {
     Add { shape: Vec<u64> },
     Matmul(MatmulShape),
+    /// One output of the user's own kernel, and its inputs. All bytes are supplied.
+    Own { inputs: Vec<TensorSpec>, output: TensorSpec },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +64,7 @@ impl MatmulShape {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TensorSpec {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub dtype: DType,
     pub shape: Vec<u64>,
 }
@@ -92,7 +96,7 @@ impl Problem {
     }
 
     pub fn inputs(&self) -> Vec<TensorSpec> {
-        let tensor = |name, shape: &[u64]| TensorSpec { name, dtype: self.input, shape: shape.into() };
+        let tensor = |name: &'static str, shape: &[u64]| TensorSpec { name: name.into(), dtype: self.input, shape: shape.into() };
         match &self.operation {
             Operation::Add { shape } => vec![tensor("x", shape), tensor("y", shape)],
             &Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias }) => {
@@ -101,15 +105,17 @@ impl Problem {
                 let bias = TensorSpec { dtype: self.accumulator(), ..tensor("bias", &[n]) };
                 [a, b].into_iter().chain(is_bias.then_some(bias)).collect()
             }
+            Operation::Own { inputs, .. } => inputs.clone(),
         }
     }
 
     pub fn output(&self) -> TensorSpec {
         match &self.operation {
-            Operation::Add { shape } => TensorSpec { name: "z", dtype: self.output, shape: shape.clone() },
+            Operation::Add { shape } => TensorSpec { name: "z".into(), dtype: self.output, shape: shape.clone() },
             Operation::Matmul(shape) => {
-                TensorSpec { name: "c", dtype: self.output, shape: vec![shape.m, shape.n] }
+                TensorSpec { name: "c".into(), dtype: self.output, shape: vec![shape.m, shape.n] }
             }
+            Operation::Own { output, .. } => output.clone(),
         }
     }
 
@@ -121,7 +127,7 @@ impl Problem {
     /// M x N x K, or 0 for an element-wise operation.
     pub fn products(&self) -> u64 {
         match &self.operation {
-            Operation::Add { .. } => 0,
+            Operation::Add { .. } | Operation::Own { .. } => 0,
             Operation::Matmul(shape) => (shape.m * shape.n).saturating_mul(shape.k),
         }
     }
@@ -165,7 +171,7 @@ impl Data {
             self.inputs.push(bytes.clone());
             return share(self.inputs.len() as f64, specs.len() as f64, self.inputs.len() == specs.len());
         }
-        let generator = self.generator.get_or_insert_with(|| Generator::new(&self.problem, spec, number));
+        let generator = self.generator.get_or_insert_with(|| Generator::for_problem(&self.problem, spec, number));
         let done = generator.advance(budget);
         if done == 1.0 {
             self.inputs.extend(self.generator.take().map(|generator| Rc::new(generator.into_bytes())));

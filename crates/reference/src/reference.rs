@@ -35,8 +35,8 @@ impl Reference {
     pub fn advance(&mut self, problem: &Problem, inputs: &[Rc<Vec<u8>>], budget: u64) -> f32 {
         let output = problem.output();
         let pieces = match &problem.operation {
-            Operation::Add { .. } => output.elements().div_ceil(STRETCH as u64),
             Operation::Matmul(shape) => slab_counts(shape).iter().product(),
+            _ => output.elements().div_ceil(STRETCH as u64),
         };
         if self.pieces_done == 0 {
             self.bytes = vec![0; output.bytes() as usize];
@@ -44,8 +44,8 @@ impl Reference {
         let mut work = 0;
         while self.pieces_done < pieces && work <= budget {
             work += match &problem.operation {
-                Operation::Add { .. } => self.add_stretch(problem.input, &inputs[0], &inputs[1]),
                 Operation::Matmul(shape) => self.multiply_slab(shape, problem.input, inputs),
+                _ => self.add_stretch(problem.input, &inputs[0], &inputs[1]),
             };
             self.pieces_done += 1;
         }

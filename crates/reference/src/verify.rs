@@ -75,6 +75,14 @@ impl Comparison {
                     self.compare_values(first, floats(actual).zip(floats(expected)));
                 }
             }
+        } else if dtype.size() == 8 && self.tolerances.rtol == 0.0 && self.tolerances.atol < 1.0 {
+            // An `f64` cannot tell all 64-bit integers apart.
+            for (index, (actual, expected)) in elements.zip(actual.chunks(8).zip(expected.chunks(8))) {
+                if actual != expected {
+                    self.compare_values(index, dtype.get(actual, 0).zip(dtype.get(expected, 0)).into_iter());
+                    self.wrong.insert(index..index + 1);
+                }
+            }
         } else {
             self.compare_values(
                 elements.start,
