@@ -9,13 +9,19 @@ use ascend_device::DType;
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses longer headers by default.
 const MAX_HEADER: usize = 10_000;
-const CODES: [(&str, DType); 6] = [
+const CODES: [(&str, DType); 12] = [
     ("f4", DType::Float),
     ("f2", DType::Half),
     ("V2", DType::BFloat16),
     ("i4", DType::Int32),
     ("i2", DType::Int16),
     ("i1", DType::Int8),
+    ("i8", DType::Int64),
+    ("u1", DType::UInt8),
+    ("u2", DType::UInt16),
+    ("u4", DType::UInt32),
+    ("u8", DType::UInt64),
+    ("b1", DType::Bool),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

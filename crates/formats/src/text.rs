@@ -7,6 +7,12 @@ use alloc::{string::String, vec::Vec};
 
 /// The text with `\n` line ends and no colour codes, or `None` if the bytes are no text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
+    let text = without_colour_codes(&decode_as_written(bytes)?);
+    Some(text.chars().filter_map(|c| if c == '\n' { Some(c) } else { narrow(c) }).collect())
+}
+
+/// The same with every character as it was written, for source code.
+pub fn decode_as_written(bytes: &[u8]) -> Option<String> {
     let decoded = match utf16_order(bytes) {
         Some(read) => {
             let units = bytes.as_chunks().0.iter().map(|pair| read(*pair));
@@ -23,11 +29,10 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
                 .collect::<String>()
         }
     };
-    let text = without_colour_codes(&decoded).replace("\r\n", "\n").replace('\r', "\n");
+    let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
     // Editors and crashes leave NUL or Ctrl-Z at the end of a file that is otherwise sound.
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    (!text.contains('\0'))
-        .then(|| text.chars().filter_map(|c| if c == '\n' { Some(c) } else { narrow(c) }).collect())
+    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').into())
 }
 
 fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {

@@ -21,7 +21,7 @@ use ascend_device::DType;
 
 use self::golden::Golden;
 pub use self::inputs::{Generator, Interval};
-pub use self::verify::{Comparison, Tolerances};
+pub use self::verify::{Comparison, Tolerances, hash_all};
 
 /// What is computed. Two scenarios with equal problems share their inputs and their reference.
 #[derive(Clone, Debug, PartialEq)]

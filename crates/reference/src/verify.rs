@@ -109,6 +109,13 @@ impl Comparison {
     }
 }
 
+/// XXH3-64 of several outputs, one after another.
+pub fn hash_all<'a>(outputs: impl Iterator<Item = &'a [u8]>) -> u64 {
+    let mut hasher = Box::new(Xxh3Default::new());
+    outputs.for_each(|bytes| hasher.update(bytes));
+    hasher.digest()
+}
+
 fn floats(bytes: &[u8]) -> impl Iterator<Item = f64> {
     bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes).into())
 }

@@ -4,7 +4,7 @@ use ascend_device::record::MAX_INSTRUCTIONS;
 
 use crate::data::Problem;
 use crate::text::{Grouped, Text, text};
-use crate::{Code, Finding};
+use crate::{Code, Finding, Key, Scenario};
 
 /// Tiling data counts elements in a `uint32_t`.
 pub(crate) const MAX_ELEMENTS: u64 = u32::MAX as u64;
@@ -40,13 +40,38 @@ pub(crate) fn too_large_for_values(problem: &Problem) -> Option<Text> {
             "{name} 有 {elements} 个元素；数值计算最多支持 {most} 个。"
         ));
     }
-    let (products, most) = (Grouped(problem.products()), Grouped(MAX_PRODUCTS_WITH_VALUES));
+    too_many_products(problem.products())
+}
+
+pub(crate) fn too_many_products(products: u64) -> Option<Text> {
+    let (products, most) = (Grouped(products), Grouped(MAX_PRODUCTS_WITH_VALUES));
     (products.0 > most.0).then(|| {
         text!(
             "M × N × K is {products}; values are computed for up to {most}.",
             "M × N × K = {products}；数值计算最多支持 {most}。"
         )
     })
+}
+
+/// What the key `values` makes of a problem that is too large for them.
+pub(crate) fn without_values(scenario: &Scenario, why: Text) -> Option<Finding> {
+    match scenario.word(Key::Values) {
+        "on" => {
+            let hint = Text::new(
+                "Use values=off: maps and checks then work without data.",
+                "请使用 values=off：不计算数值，分块图和检查照常工作。",
+            );
+            Some(Finding::new(Code::OverBudget, why, hint))
+        }
+        "auto" => {
+            let hint = Text::new(
+                "Maps and checks are complete, but the values are not verified.",
+                "分块图和检查不受影响，但数值未经验证。",
+            );
+            Some(Finding::new(Code::ValuesSkipped, why, hint))
+        }
+        _ => None,
+    }
 }
 
 /// Refuses a run that is certain to issue too many instructions.

@@ -1,9 +1,10 @@
 //! The report of a run. Its JSON form is a public format: fields are added, never changed.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::view::SourceView;
 use crate::{Code, Finding, Severity, Text, Value};
 
 /// The outcome of a run.
@@ -37,34 +38,83 @@ impl Status {
 }
 
 /// Everything that a run found.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// The outcome.
     pub status: Status,
     /// The scenario with its chip and whole tiling spelled out. Running it gives this report again.
     pub scenario: String,
-    /// The tiling that ran, under the scenario's key names.
-    #[serde(serialize_with = "as_object")]
+    /// The tiling that ran, under the scenario's key names. In JSON a source's fields are here too.
     pub tiling: Vec<(&'static str, Value)>,
     /// Variables that follow from the tiling.
-    #[serde(serialize_with = "as_object")]
     pub derived: Vec<(String, u64)>,
     /// The comparison with the reference result.
     pub values: Values,
     /// Which output elements were written.
     pub coverage: Coverage,
     /// The bad elements by cause, the largest share first.
-    #[serde(serialize_with = "blame_with_plain_strings")]
     pub blame: Vec<Blame>,
     /// Where a real device's output is wrong, if one was given and is.
-    #[serde(serialize_with = "breakdown_with_plain_strings")]
     pub breakdown: Option<Breakdown>,
     /// The root cause first.
-    #[serde(serialize_with = "with_plain_strings")]
     pub findings: Vec<Finding>,
     /// What the run would cost on the chip. `None` if it stopped early.
     pub timing: Option<Timing>,
+    /// What only a run of `kernel=source` has.
+    #[doc(hidden)]
+    pub source: Option<Box<SourceView>>,
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Plain<'a> {
+            status: Status,
+            scenario: &'a str,
+            #[serde(serialize_with = "whole_tiling")]
+            tiling: &'a Report,
+            #[serde(serialize_with = "as_object")]
+            derived: &'a [(String, u64)],
+            values: &'a Values,
+            coverage: Coverage,
+            #[serde(serialize_with = "blame_with_plain_strings")]
+            blame: &'a [Blame],
+            #[serde(serialize_with = "breakdown_with_plain_strings")]
+            breakdown: &'a Option<Breakdown>,
+            #[serde(serialize_with = "with_plain_strings")]
+            findings: &'a [Finding],
+            timing: &'a Option<Timing>,
+            #[cfg(feature = "source")]
+            #[serde(skip_serializing_if = "Option::is_none")]
+            source: Option<crate::source::json::Summary<'a>>,
+        }
+
+        let Self { status, scenario, derived, values, coverage, blame, breakdown, findings, timing, .. } = self;
+        let plain = Plain {
+            status: *status,
+            scenario,
+            tiling: self,
+            derived,
+            values,
+            coverage: *coverage,
+            blame,
+            breakdown,
+            findings,
+            timing,
+            #[cfg(feature = "source")]
+            source: self.source.as_deref().map(Into::into),
+        };
+        plain.serialize(serializer)
+    }
+}
+
+fn whole_tiling<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
+    #[cfg(feature = "source")]
+    if let Some(source) = &report.source {
+        return serializer.collect_map(crate::source::json::tiling(source));
+    }
+    as_object(&report.tiling, serializer)
 }
 
 /// An estimate from a cost model. Nothing in it was measured.

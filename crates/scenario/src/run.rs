@@ -24,6 +24,24 @@ enum Stage {
     Finished,
 }
 
+/// A kernel, or a whole host program, on its way.
+pub(crate) trait Execution {
+    /// Works for about `budget` units. Returns whether it has ended.
+    fn advance(&mut self, budget: u64) -> bool;
+
+    fn device(&mut self) -> &mut Device;
+}
+
+impl Execution for (Box<Device>, Stream) {
+    fn advance(&mut self, budget: u64) -> bool {
+        self.0.advance(self.1, budget)
+    }
+
+    fn device(&mut self) -> &mut Device {
+        &mut self.0
+    }
+}
+
 /// What a kernel that ran to its end left behind.
 pub(crate) struct Outcome {
     pub writes: Writes,
@@ -83,42 +101,25 @@ impl Run {
 
         let too_large = limits::too_large_for_values(&problem);
         let has_values = too_large.is_none() && scenario.word(Key::Values) != "off";
-        findings.extend(too_large.and_then(|why| match scenario.word(Key::Values) {
-            "on" => {
-                let hint = Text::new(
-                    "Use values=off: maps and checks then work without data.",
-                    "请使用 values=off：不计算数值，分块图和检查照常工作。",
-                );
-                Some(Finding::new(Code::OverBudget, why, hint))
-            }
-            "auto" => {
-                let hint = Text::new(
-                    "Maps and checks are complete, but the values are not verified.",
-                    "分块图和检查不受影响，但数值未经验证。",
-                );
-                Some(Finding::new(Code::ValuesSkipped, why, hint))
-            }
-            _ => None,
-        }));
-        if chip.name == "Ascend910B" {
-            findings.push(Finding::new(
-                Code::FirstGenerationChip,
-                Text::new(
-                    "Ascend910B, written in full, is the first-generation chip (dav-1001).",
-                    "完整写作 Ascend910B 时，指的是第一代芯片（dav-1001）。",
-                ),
-                Text::new(
-                    "For Atlas A2, which most people call 910B, choose Ascend910B1 to Ascend910B4.",
-                    "通常所说的 910B 是 Atlas A2，请选择 Ascend910B1 至 Ascend910B4。",
-                ),
-            ));
-        }
+        findings.extend(too_large.and_then(|why| limits::without_values(&scenario, why)));
+        findings.extend(first_generation(&chip));
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
+        Ok(Self { stage, ..Self::finished(scenario, problem, workload, has_values, findings) })
+    }
+
+    /// A run that has nothing to do.
+    pub fn finished(
+        scenario: Scenario,
+        problem: Problem,
+        workload: Box<dyn Workload>,
+        has_values: bool,
+        findings: Vec<Finding>,
+    ) -> Self {
         let values = data::skipped_values(data::tolerances(&scenario), problem.output().elements());
-        Ok(Self {
+        Self {
+            chip: scenario.chip(),
             scenario,
-            chip,
             problem,
             workload,
             has_values,
@@ -129,9 +130,16 @@ impl Run {
             breakdown: None,
             findings,
             values,
-            stage,
+            stage: Stage::Finished,
             spare: Vec::new(),
-        })
+        }
+    }
+
+    /// Goes on from the end of a kernel that ran elsewhere, to verify one of its outputs.
+    #[cfg(feature = "source")]
+    pub fn take_over(&mut self, outcome: Outcome, files: Files) {
+        self.findings.extend(messages::coverage(&self.problem.output(), &outcome.writes));
+        (self.outcome, self.files, self.stage) = (Some(outcome), files, Stage::ComputingReference);
     }
 
     /// Keeps the output buffer of `earlier` if this run needs one of the same size.
@@ -148,15 +156,7 @@ impl Run {
     pub fn with_files(mut self, files: &Files) -> Result<Self, Finding> {
         self.files = files.for_problem(&self.problem)?;
         if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
-            let fact = Text::new(
-                "this run leaves values out, so it cannot use the file.",
-                "本次运行不计算数值，无法使用该文件。",
-            );
-            return Err(files::invalid_file(
-                &file.file_name,
-                &fact,
-                Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
-            ));
+            return Err(needs_values(file));
         }
         self.findings.extend(self.files.note(&self.problem));
         Ok(self)
@@ -164,8 +164,8 @@ impl Run {
 
     /// The user's own bytes for each input, and then for the reference.
     pub fn supplied(&self) -> Vec<Option<Rc<Vec<u8>>>> {
-        let inputs = self.problem.inputs().into_iter().map(|input| self.files.get(Role::Input, input.name));
-        inputs.chain([self.files.get(Role::Golden, self.problem.output().name)]).collect()
+        let inputs = self.problem.inputs().into_iter().map(|input| self.files.get(Role::Input, &input.name));
+        inputs.chain([self.files.get(Role::Golden, &self.problem.output().name)]).collect()
     }
 
     pub fn is_finished(&self) -> bool {
@@ -182,6 +182,7 @@ impl Run {
                 let done = share(device.instructions() as f64, *instructions as f64, is_idle);
                 if self.has_values { (done, 0.1, 0.55) } else { (done, 0.0, 1.0) }
             }
+            Stage::ComputingReference if !self.has_values => (1.0, 0.0, 1.0),
             Stage::ComputingReference => (data.compute_reference(budget), 0.55, 0.95),
             Stage::Comparing(comparison) => {
                 let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome else { return 1.0 };
@@ -217,6 +218,7 @@ impl Run {
                     Stage::Finished
                 }
             }
+            Stage::ComputingReference if !self.has_values => Stage::Finished,
             Stage::ComputingReference => Stage::Comparing(Comparison::new(
                 self.problem.output,
                 self.values.total,
@@ -251,7 +253,7 @@ impl Run {
     /// `wrong` has the elements of the verified output that differ from the reference.
     fn second_opinion(&self, data: &Data, wrong: &ElementSet) -> Option<SecondOpinion> {
         let (outcome, total) = (self.outcome.as_ref().filter(|_| !wrong.is_empty())?, self.values.total);
-        let has_golden = self.files.get(Role::Golden, self.problem.output().name).is_some();
+        let has_golden = self.files.get(Role::Golden, &self.problem.output().name).is_some();
         if !has_golden && outcome.everything.is_none() {
             return None;
         }
@@ -272,7 +274,7 @@ impl Run {
 
     /// What the findings would otherwise leave a reader to assume about a real device's output.
     fn remark_on_actual(&self, findings: &[Finding]) -> Option<Text> {
-        self.files.get(Role::Actual, self.problem.output().name)?;
+        self.files.get(Role::Actual, &self.problem.output().name)?;
         if self.outcome.is_none() {
             return Some(Text::new(
                 "The run stopped, so the device's output was not compared.",
@@ -285,9 +287,17 @@ impl Run {
         ))
     }
 
+    /// The run from its start again.
+    pub fn replay(&self, data: Option<&Data>) -> Box<dyn Execution> {
+        self.workload.replay().unwrap_or_else(|| {
+            let (device, stream, _) = self.submit(data);
+            Box::new((device, stream))
+        })
+    }
+
     /// The host program, up to `aclrtSynchronizeStream`. Without `data` the device keeps no values. It gives the
     /// stream and the output's address too.
-    pub fn submit(&self, data: Option<&Data>) -> (Box<Device>, Stream, GmAddr) {
+    fn submit(&self, data: Option<&Data>) -> (Box<Device>, Stream, GmAddr) {
         let mut device =
             Box::new(if data.is_some() { Device::new(self.chip) } else { Device::without_values(self.chip) });
         if self.scenario.word(Key::GmFill) == "zero" {
@@ -299,7 +309,7 @@ impl Run {
             .problem
             .tensors()
             .iter()
-            .map(|spec| device.malloc(spec.name, spec.dtype, spec.elements()))
+            .map(|spec| device.malloc(&spec.name, spec.dtype, spec.elements()))
             .collect();
         let output = tensors.len() - 1;
         for (number, address) in tensors[..output].iter().enumerate() {
@@ -319,7 +329,7 @@ impl Run {
             self.findings.extend(messages::coverage(&self.problem.output(), &writes));
             let idle = self.workload.occupancy().filter(|(busy, cores)| 2 * busy <= *cores);
             self.findings.extend(idle.map(|(busy, cores)| messages::idle_cores(busy, cores)));
-            let actual = self.files.get(Role::Actual, self.problem.output().name);
+            let actual = self.files.get(Role::Actual, &self.problem.output().name);
             self.outcome = Some(Outcome {
                 writes,
                 summaries,
@@ -373,8 +383,33 @@ impl Run {
             timing: performance::summary(self).map(performance::timing),
             blame,
             findings,
+            source: None,
         }
     }
+}
+
+pub(crate) fn needs_values(file: &files::TensorFile) -> Finding {
+    files::invalid_file(
+        &file.file_name,
+        &Text::new("this run leaves values out, so it cannot use the file.", "本次运行不计算数值，无法使用该文件。"),
+        Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
+    )
+}
+
+pub(crate) fn first_generation(chip: &Chip) -> Option<Finding> {
+    (chip.name == "Ascend910B").then(|| {
+        Finding::new(
+            Code::FirstGenerationChip,
+            Text::new(
+                "Ascend910B, written in full, is the first-generation chip (dav-1001).",
+                "完整写作 Ascend910B 时，指的是第一代芯片（dav-1001）。",
+            ),
+            Text::new(
+                "For Atlas A2, which most people call 910B, choose Ascend910B1 to Ascend910B4.",
+                "通常所说的 910B 是 Atlas A2，请选择 Ascend910B1 至 Ascend910B4。",
+            ),
+        )
+    })
 }
 
 /// The report of a scenario that cannot even be tiled.
@@ -389,11 +424,12 @@ pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
         blame: vec![],
         breakdown: None,
         timing: None,
+        source: None,
         findings,
     }
 }
 
-fn status(findings: &[Finding]) -> Status {
+pub(crate) fn status(findings: &[Finding]) -> Status {
     findings
         .first()
         .filter(|root| root.severity == Severity::Error)

@@ -7,6 +7,8 @@ use crate::files::Files;
 use crate::fix::FixSearch;
 use crate::inspect::Replays;
 use crate::run::{Run, refusal};
+#[cfg(feature = "source")]
+use crate::source::{Cache, Host, SourceRun};
 use crate::view::{Answer, Overview, Query};
 use crate::{Finding, Report, Scenario, inspect, messages, performance};
 
@@ -29,6 +31,10 @@ pub struct Session {
     fixing: Option<(Report, FixSearch)>,
     report: Option<Report>,
     replays: Replays,
+    #[cfg(feature = "source")]
+    source: Option<SourceRun>,
+    #[cfg(feature = "source")]
+    cache: Cache,
 }
 
 /// Runs a scenario or link to its end. Whatever the text, there is a report.
@@ -51,9 +57,14 @@ impl Session {
     /// As [`Self::start`], with tensors from files.
     #[doc(hidden)]
     pub fn start_with(&mut self, text: &str, files: &Files) {
-        let earlier = self.run.take();
-        *self = Self { data: self.data.take(), ..Self::default() };
         let (scenario, problems) = Scenario::salvage(text);
+        #[cfg(feature = "source")]
+        if scenario.kernel() == crate::Kernel::Source && problems.is_empty() {
+            return self.start_source(scenario, files, &Host::default());
+        }
+        let (earlier, data) = (self.run.take(), self.data.take());
+        *self = Self::default();
+        self.data = data;
         if !problems.is_empty() {
             self.report = Some(refusal(&scenario, problems));
             return;
@@ -69,6 +80,14 @@ impl Session {
 
     /// Does about `budget` units of work. A million units take in the order of a millisecond.
     pub fn step(&mut self, budget: u64) -> Progress {
+        #[cfg(feature = "source")]
+        if let (Some(source), None) = (&mut self.source, &self.report) {
+            let done = source.advance(&mut self.cache, budget);
+            if !source.is_finished() {
+                return Progress::Running(done);
+            }
+            self.report = Some(source.report());
+        }
         let (Some(run), None) = (&mut self.run, &self.report) else { return Progress::Finished };
         if !run.is_finished() {
             let supplied = run.supplied();
@@ -110,9 +129,12 @@ impl Session {
     pub fn overview(&self) -> Option<Overview> {
         let report = self.report.as_ref()?;
         let Report { status, scenario, findings, values, coverage, blame, breakdown, .. } = report.clone();
-        let completed = self.run.as_ref().is_some_and(|run| run.outcome.is_some());
-        let (script, plan) = (messages::script(report), self.run.as_ref().map(inspect::plan));
-        let performance = self.run.as_ref().and_then(performance::summary);
+        let run = self.run.as_ref();
+        #[cfg(feature = "source")]
+        let run = run.or(self.source.as_ref().and_then(SourceRun::shown_run));
+        let completed = run.is_some_and(|run| run.outcome.is_some());
+        let (script, plan) = (messages::script(report), run.map(inspect::plan));
+        let performance = run.and_then(performance::summary);
         Some(Overview {
             status,
             scenario,
@@ -131,11 +153,41 @@ impl Session {
     /// Detail of the finished run.
     #[doc(hidden)]
     pub fn ask(&mut self, query: &Query) -> Answer {
+        #[cfg(feature = "source")]
+        if let (Some(source), Some(_)) = (&self.source, &self.report) {
+            return source.answer(&mut self.replays, query);
+        }
         let (Some(run), Some(_)) = (&self.run, &self.report) else { return Answer::Nothing };
         let data = self
             .data
             .as_ref()
             .filter(|data| run.has_values && run.has_launched && data.problem == run.problem);
         inspect::answer(run, data, &mut self.replays, query)
+    }
+}
+
+#[cfg(feature = "source")]
+#[doc(hidden)]
+impl Session {
+    /// As [`Self::start_with`], for `kernel=source` with what only the command has.
+    pub fn start_source(&mut self, scenario: Scenario, files: &Files, host: &Host) {
+        let mut cache = core::mem::take(&mut self.cache);
+        *self = Self::default();
+        self.source = Some(SourceRun::new(scenario, files, host, &mut cache));
+        self.cache = cache;
+    }
+
+    /// The form and the program's output, once a source run has finished.
+    pub fn source(&self) -> Option<crate::view::SourceView> {
+        self.report.as_ref()?.source.as_deref().cloned()
+    }
+
+    /// Some of the statements that `block` executes, from number `from` on. `None` means that a slice of the work
+    /// has been done: ask the same again.
+    pub fn statements(&mut self, block: u32, from: u64) -> Option<crate::view::Statements> {
+        match self.source.as_mut().filter(|source| source.is_finished()) {
+            Some(source) => source.statements(block, from),
+            None => Some(crate::view::Statements { block, total: Some(0), statements: vec![] }),
+        }
     }
 }

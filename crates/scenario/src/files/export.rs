@@ -56,7 +56,7 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
                 |name: &str| if matches!(stem(name), "golden" | "output") { "output" } else { "input" };
             let paths: Vec<String> = tensors
                 .iter()
-                .map(|(spec, _)| format!("{}/{}.bin", folder(spec.name), stem(spec.name)))
+                .map(|(spec, _)| format!("{}/{}.bin", folder(&spec.name), stem(&spec.name)))
                 .collect();
             let entries: Vec<_> =
                 paths.iter().map(String::as_str).zip(tensors.iter().map(|(_, bytes)| *bytes)).collect();
@@ -72,7 +72,7 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
             let tensors = tensors(run, data)?;
             let Some((spec, bytes)) = tensors.iter().find(|(spec, _)| spec.name.eq_ignore_ascii_case(name))
             else {
-                let names = tensors.iter().map(|(spec, _)| spec.name).collect::<Vec<_>>().join(", ");
+                let names = tensors.iter().map(|(spec, _)| &*spec.name).collect::<Vec<_>>().join(", ");
                 return Err(crate::text::text!(
                     "There is no such tensor; the names are {names}.",
                     "没有这个张量；可选：{names}。"
@@ -80,9 +80,9 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
             };
             match what {
                 Export::Npy(_) => {
-                    (format!("{}.npy", stem(spec.name)), npy::write(spec.dtype, &spec.shape, bytes))
+                    (format!("{}.npy", stem(&spec.name)), npy::write(spec.dtype, &spec.shape, bytes))
                 }
-                _ => (format!("{}.bin", stem(spec.name)), bytes.to_vec()),
+                _ => (format!("{}.bin", stem(&spec.name)), bytes.to_vec()),
             }
         }
         Export::TilingCpp => ("tiling.cpp".into(), cpp(run).into()),
@@ -119,7 +119,7 @@ fn tensors<'a>(
         ));
     };
     let inputs = run.problem.inputs().into_iter().zip(data.inputs.iter().map(|bytes| &bytes[..]));
-    let golden = crate::data::TensorSpec { name: "golden", ..run.problem.output() };
+    let golden = crate::data::TensorSpec { name: "golden".into(), ..run.problem.output() };
     Ok(inputs.chain([(golden, data.reference()), (run.problem.output(), output)]).collect())
 }
 

@@ -4,9 +4,9 @@
 
 mod chip;
 mod export;
-mod sorting;
-mod tensors;
-mod tiling;
+pub(crate) mod sorting;
+pub(crate) mod tensors;
+pub(crate) mod tiling;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
@@ -88,7 +88,7 @@ pub fn invalid_file(name: &str, fact: &Text, hint: Text) -> Finding {
     Finding::new(Code::InvalidFile, text!("{name}: {fact}", "{name}：{fact}"; fact), hint)
 }
 
-fn base_name(path: &str) -> &str {
+pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 

@@ -43,7 +43,7 @@ pub fn check_size(path: &str, size: u64) -> Result<(), Finding> {
     ))
 }
 
-fn stem_and_extension(path: &str) -> (String, String) {
+pub(crate) fn stem_and_extension(path: &str) -> (String, String) {
     let name = base_name(path).trim().to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     (stem.trim().into(), extension.into())
@@ -115,7 +115,7 @@ impl Import {
             tensors
                 .into_iter()
                 .map(|(role, tensor, path, bytes)| {
-                    (role, if tensor.is_empty() { output } else { tensor }.into(), path, bytes)
+                    (role, if tensor.is_empty() { &output } else { tensor }.into(), path, bytes)
                 })
                 .collect(),
         )

@@ -99,19 +99,10 @@ impl Import {
 
     /// The type and the shape, if the file states them, and the values.
     fn unpack(&self, path: &str, bytes: Vec<u8>) -> Result<(Option<Stated>, Vec<u8>), Finding> {
-        if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
-            let fact =
-                Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
-            let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
-            return Err(invalid_file(path, &fact, hint));
-        }
-        if !npy::is_npy(&bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
-            return Ok((None, bytes));
-        }
-        let array = npy::read(&bytes).map_err(|error| npy_error(path, error))?;
-        // NumPy has no bfloat16, so PyTorch users save its bits as int16.
+        let Some(array) = read_array(path, &bytes)? else { return Ok((None, bytes)) };
+        // NumPy has no bfloat16, so PyTorch users save its bits as 16-bit integers.
         let dtype = match (array.dtype, self.scenario.dtype()) {
-            (DType::Int16, DType::BFloat16) => DType::BFloat16,
+            (DType::Int16 | DType::UInt16, DType::BFloat16) => DType::BFloat16,
             (dtype, _) => dtype,
         };
         Ok((Some((dtype.name().into(), array.shape)), array.bytes))
@@ -199,7 +190,7 @@ impl Files {
     }
 
     pub(crate) fn has_inputs(&self, problem: &Problem) -> bool {
-        problem.inputs().iter().all(|input| self.get(Role::Input, input.name).is_some())
+        problem.inputs().iter().all(|input| self.get(Role::Input, &input.name).is_some())
     }
 
     /// The files that `problem` has tensors for.
@@ -226,7 +217,7 @@ impl Files {
                 "A link cannot carry files: send them along with it.",
                 "链接无法携带文件，请把文件一并发送。",
             );
-            let has = |role| self.get(role, problem.output().name).is_some();
+            let has = |role| self.get(role, &problem.output().name).is_some();
             let has_some = self.tensors.iter().any(|file| file.role == Role::Input);
             if !self.has_inputs(problem)
                 && (has(Role::Golden) != has(Role::Actual) || (has_some && has(Role::Golden)))
@@ -241,6 +232,20 @@ impl Files {
     }
 }
 
+/// `None` for a file of raw values.
+pub(crate) fn read_array(path: &str, bytes: &[u8]) -> Result<Option<npy::Array>, Finding> {
+        if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
+            let fact =
+                Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
+            let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
+            return Err(invalid_file(path, &fact, hint));
+        }
+        if !npy::is_npy(bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
+            return Ok(None);
+        }
+        npy::read(bytes).map(Some).map_err(|error| npy_error(path, error))
+}
+
 /// A matrix's two extents, also behind a batch axis of 1.
 fn matrix_extents(shape: &[u64]) -> Option<[u64; 2]> {
     let (batch, extents) = shape.split_last_chunk()?;
@@ -253,7 +258,7 @@ fn spec_for(file: &TensorFile, problem: &Problem) -> Option<TensorSpec> {
 }
 
 fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
-    let inputs = problem.inputs().iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ");
+    let inputs = problem.inputs().iter().map(|spec| &*spec.name).collect::<Vec<_>>().join(", ");
     let (tensor, output) = (quoted(&file.tensor), problem.output().name);
     let kind =
         if file.role == Role::Input { Text::new("input", "输入") } else { Text::new("output", "输出") };
@@ -268,9 +273,9 @@ fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
     )
 }
 
-fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
+pub(crate) fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
     let (size, tensor, dtype, shape) =
-        (file.bytes.len() as u64, spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
+        (file.bytes.len() as u64, &spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
     let fits_size = spec.elements().checked_mul(spec.dtype.size()) == Some(size);
     let squeezed = |shape: &[u64]| shape.iter().copied().filter(|extent| *extent != 1).collect::<Vec<_>>();
     let fact = match &file.stated {
@@ -334,16 +339,6 @@ fn npy_error(path: &str, error: npy::Error) -> Finding {
         npy::Error::Header => {
             (Text::new("its .npy header is damaged.", "它的 .npy 文件头已损坏。"), save_again)
         }
-        npy::Error::DType(descr) if descr.ends_with("u2") => (
-            Text::new(
-                "its type is uint16, which no kernel here takes.",
-                "它的数据类型是 uint16，这里的核函数都不支持。",
-            ),
-            Text::new(
-                "If it holds bfloat16 bits, save its view as int16, and set dtype=bfloat16.",
-                "如果其中是 bfloat16 的位模式，请用 view 转为 int16 后保存，并设置 dtype=bfloat16。",
-            ),
-        ),
         npy::Error::Size { claimed: u64::MAX, .. } => (
             Text::new(
                 "its header claims more bytes than any file can have.",
@@ -354,7 +349,6 @@ fn npy_error(path: &str, error: npy::Error) -> Finding {
         npy::Error::DType(descr) => {
             let name = quoted(match descr.trim_start_matches(['<', '>']) {
                 "f8" => "float64",
-                "i8" => "int64",
                 _ => &descr,
             });
             (

@@ -60,6 +60,10 @@ fn from_struct(bytes: &[u8]) -> Option<Vec<Assignment>> {
     )
 }
 
+pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Vec<Assignment>, Finding> {
+    from_struct(bytes).map_or_else(|| Ok(assignments::read(&decode(name, bytes)?)), Ok)
+}
+
 /// Looks at each batch field's last value, which is that of the tiling that is used.
 fn refuse_batches(name: &str, found: &[Assignment]) -> Result<(), Finding> {
     let mut seen = Vec::new();
@@ -87,10 +91,7 @@ impl Import {
     /// # Errors
     /// The file holds no tiling, or a value that cannot be.
     pub fn tiling(&mut self, name: &str, bytes: &[u8]) -> Result<(), Finding> {
-        let found = match from_struct(bytes) {
-            Some(fields) => fields,
-            None => assignments::read(&decode(name, bytes)?),
-        };
+        let found = read(name, bytes)?;
         // A whole report says what ran more exactly than its fields do.
         if let Some(Ok(scenario)) =
             found.iter().find(|field| field.name == "scenario").map(|field| Scenario::parse(&field.value))

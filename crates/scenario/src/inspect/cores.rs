@@ -91,8 +91,11 @@ fn variables(run: &Run, block: u32, member: usize) -> Vec<(Text, String)> {
         (Text::new("round", "轮次"), round.to_string()),
     ];
     variables.extend(run.workload.core_variables(instance));
-    let written = summary
-        .map_or("–".into(), |summary| (summary.gm_bytes_written / run.problem.output.size()).to_string());
-    variables.push((Text::new("elements written", "写入元素数"), written));
+    // A source kernel can write tensors of several types.
+    let (name, size) = match run.scenario.kernel() {
+        crate::Kernel::Source => (Text::new("bytes written", "写入字节数"), 1),
+        _ => (Text::new("elements written", "写入元素数"), run.problem.output.size()),
+    };
+    variables.push((name, summary.map_or("–".into(), |summary| (summary.gm_bytes_written / size).to_string())));
     variables
 }

@@ -38,7 +38,7 @@ pub(crate) fn show(dtype: DType, value: f64) -> String {
     }
 }
 
-fn read(dtype: DType, bytes: &[u8], index: u64) -> Option<String> {
+pub(crate) fn read(dtype: DType, bytes: &[u8], index: u64) -> Option<String> {
     dtype.get(bytes, index).map(|value| show(dtype, value))
 }
 
@@ -75,7 +75,7 @@ pub(super) fn numbers(
         .collect()
 }
 
-pub(super) fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> Vec<Element> {
+pub(crate) fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> Vec<Element> {
     let (output, layout) = (run.problem.output(), run.workload.layout());
     let indices =
         indices.start..indices.end.min(output.elements()).min(indices.start.saturating_add(MAX_ELEMENTS));
@@ -119,7 +119,7 @@ pub(super) fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> 
             summary: Text::default(),
             line: None,
         };
-        element.summary = summary(&element, output.name, &layout, outcome.is_some());
+        element.summary = summary(&element, &output.name, &layout, outcome.is_some(), true);
         element
     };
     indices.zip(writes).map(describe_one).collect()
@@ -131,8 +131,9 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
         Some((label, read(specs.get(number)?.dtype, &data.inputs[number], at)?))
     };
     match &data.problem.operation {
-        Operation::Add { .. } => {
-            (0..specs.len()).filter_map(|n| input(n, index, format!("{}[{index}]", specs[n].name))).collect()
+        Operation::Add { .. } | Operation::Own { .. } => {
+            let total = data.problem.output().elements();
+            (0..specs.len()).filter(|n| specs[*n].elements() == total).filter_map(|n| input(n, index, format!("{}[{index}]", specs[n].name))).collect()
         }
         Operation::Matmul(shape) => {
             let (row, column) = (index / shape.n, index % shape.n);
@@ -148,7 +149,7 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
 }
 
 /// `core 0, tile 2, [256, 384)` or `core 3 V1, base block 2`.
-pub(super) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
+pub(crate) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
     let (block, sub_block, tile) = (patch.writer.block, patch.writer.sub_block, patch.tile);
     match layout {
         Layout::Strips(_) => {
@@ -166,7 +167,7 @@ pub(super) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
     }
 }
 
-fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool) -> Text {
+pub(crate) fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool, has_plan: bool) -> Text {
     let name = match (layout, &element.coordinates[..]) {
         (Layout::Matmul(_), [row, column]) => format!("{tensor}[{row}, {column}]"),
         _ => format!("{tensor}[{}]", element.index),
@@ -183,6 +184,7 @@ fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool) -> T
         (Some(actual), Some(_)) => {
             text!("{name} = {actual}, as expected.", "{name} = {actual}，与真值一致。")
         }
+        (Some(actual), None) => text!("{name} = {actual}, not verified.", "{name} = {actual}，未经验证。"),
         _ => text!("{name}: not verified.", "{name}：数值未验证。"),
     };
     let writers = element.writes.iter().take(3).map(|patch| name_patch(patch, layout));
@@ -195,6 +197,7 @@ fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool) -> T
             let planned = name_patch(planned, layout);
             text!("Planned for {planned}.", "按计划属于{planned}。"; planned)
         }
+        (None, None) if !has_plan => Text::default(),
         (None, None) => Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何数据块。"),
     };
     value.then(&origin)

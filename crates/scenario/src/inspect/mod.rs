@@ -1,11 +1,11 @@
 //! Reads views off a finished run.
 
 mod cores;
-mod elements;
-mod raster;
-mod replay;
-mod steps;
-mod story;
+pub(crate) mod elements;
+pub(crate) mod raster;
+pub(crate) mod replay;
+pub(crate) mod steps;
+pub(crate) mod story;
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -28,7 +28,7 @@ pub(crate) fn plan(run: &Run) -> Plan {
         layout: workload.layout(),
         derived: workload.derived(),
         gauges: workload.gauges(),
-        host_calls: host_calls(run, &line),
+        host_calls: if run.scenario.kernel() == crate::Kernel::Source { Vec::new() } else { host_calls(run, &line) },
         launch: view::Launch {
             line,
             qualifier: launch.kind.qualifier().into(),
@@ -67,16 +67,16 @@ fn tiler_notice(run: &Run) -> Text {
             "Auto fields come from this playground's own tiler, not Huawei's.",
             "自动字段由本工具自己的 Tiling 算法给出，并非华为的算法。",
         ),
-        Operation::Add { .. } => Text::default(),
+        _ => Text::default(),
     }
 }
 
 fn host_calls(run: &Run, launch_line: &str) -> Vec<String> {
-    let mut uploads: Vec<(&str, u64)> =
-        run.problem.inputs().iter().map(|spec| (spec.name, spec.bytes())).collect();
+    let inputs = run.problem.inputs();
+    let mut uploads: Vec<(&str, u64)> = inputs.iter().map(|spec| (&*spec.name, spec.bytes())).collect();
     uploads.extend(run.workload.cube_tiling().map(|_| ("tiling", ascend_device::TCubeTiling::BYTES as u64)));
     let output = run.problem.output();
-    let (out, out_bytes) = (output.name, output.bytes());
+    let (out, out_bytes) = (&*output.name, output.bytes());
     let allocations = || uploads.iter().copied().chain([(out, out_bytes)]);
 
     let mut calls: Vec<String> =

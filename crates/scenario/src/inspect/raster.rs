@@ -116,7 +116,7 @@ fn areas(layout: &Layout, flat: Range<u64>) -> impl Iterator<Item = Area> + use<
 }
 
 /// Where write number `n` of `run` lies on the map.
-pub(super) fn patches<'a>(
+pub(crate) fn patches<'a>(
     layout: &'a Layout,
     run: &WriteRun,
     n: u64,

@@ -3,40 +3,39 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use ascend_device::record::{Trace, TraceRequest};
-use ascend_device::{Device, Stream};
 
 use crate::data::Data;
 use crate::performance::Recordings;
-use crate::run::Run;
+use crate::run::{Execution, Run};
 
 /// About 8 ms of work.
-const SLICE: u64 = 8_000_000;
+pub(crate) const SLICE: u64 = 8_000_000;
 /// A story needs a trace for each of its writers.
 const KEPT_TRACES: usize = 4;
 
 /// The replays of one run.
 #[derive(Default)]
 pub(crate) struct Replays {
-    running: Option<(TraceRequest, Box<Device>, Stream)>,
+    running: Option<(TraceRequest, Box<dyn Execution>)>,
     finished: Vec<Trace>,
     pub(super) recordings: Recordings,
 }
 
 impl Replays {
     /// The trace, or `None` if it needs more slices. With `data` the replay has values.
-    pub(super) fn trace(&mut self, run: &Run, data: Option<&Data>, request: TraceRequest) -> Option<&Trace> {
+    pub(crate) fn trace(&mut self, run: &Run, data: Option<&Data>, request: TraceRequest) -> Option<&Trace> {
         if self.finished.iter().all(|trace| trace.request != request) {
             self.running.take_if(|(running, ..)| *running != request);
-            let (_, device, stream) = self.running.get_or_insert_with(|| {
-                let (mut device, stream, _) = run.submit(data);
-                device.start_trace(request);
-                (request, device, stream)
+            let (_, replay) = self.running.get_or_insert_with(|| {
+                let mut replay = run.replay(data);
+                replay.device().start_trace(request);
+                (request, replay)
             });
-            if !device.advance(*stream, SLICE) {
+            if !replay.advance(SLICE) {
                 return None;
             }
             self.finished.truncate(KEPT_TRACES - 1);
-            self.finished.insert(0, device.take_trace()?);
+            self.finished.insert(0, replay.device().take_trace()?);
             self.running = None;
         }
         self.finished.iter().find(|trace| trace.request == request)

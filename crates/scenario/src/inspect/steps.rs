@@ -33,7 +33,7 @@ pub(super) fn steps(
     };
     let request = TraceRequest {
         block,
-        runs_all_blocks: false,
+        runs_all_blocks: run.scenario.kernel() == crate::Kernel::Source,
         from_step,
         from_tile,
         most_events: WINDOW,
@@ -48,7 +48,7 @@ pub(super) fn steps(
     Answer::Steps(Steps { block, total, steps: trace.events.iter().map(|event| step(run, event)).collect() })
 }
 
-fn unit(role: Role) -> Unit {
+pub(crate) fn unit(role: Role) -> Unit {
     match role {
         Role::Cube => Unit::Cube,
         Role::Vector(sub_block) => Unit::Vector(sub_block),
@@ -61,12 +61,12 @@ fn values(dtype: DType, bytes: &[u8]) -> Vec<String> {
 }
 
 /// On-chip memory has no types, so they follow from the problem and the call.
-pub(super) fn dtype(run: &Run, event: &Event, touch: &Touch) -> DType {
+pub(crate) fn dtype(run: &Run, event: &Event, touch: &Touch) -> DType {
     let is_bias =
         |touch: &Touch| &*touch.tensor == "bias" || matches!(touch.home, Some((_, Memory::BiasTable)));
     match touch.home {
-        None => touch.dtype.unwrap_or(run.problem.output),
-        Some((_, Memory::Ub)) => run.problem.output,
+        _ if touch.dtype.is_some() => touch.dtype.unwrap_or(run.problem.output),
+        None | Some((_, Memory::Ub)) => run.problem.output,
         Some((_, Memory::L0A | Memory::L0B)) => run.problem.input,
         Some((_, Memory::L1)) if !event.reads.iter().chain(&event.writes).any(is_bias) => run.problem.input,
         Some(_) => run.problem.accumulator(),
@@ -74,12 +74,12 @@ pub(super) fn dtype(run: &Run, event: &Event, touch: &Touch) -> DType {
 }
 
 /// `x`, `inQueueX#1` or `L0A`.
-pub(super) fn name(touch: &Touch) -> String {
+pub(crate) fn name(touch: &Touch) -> String {
     touch.buffer.map_or_else(|| (*touch.tensor).into(), |buffer| format!("{}#{buffer}", touch.tensor))
 }
 
 /// `[125, 237)`, or `32 × 64 from [128]`.
-pub(super) fn part(touch: &Touch, dtype: DType) -> String {
+pub(crate) fn part(touch: &Touch, dtype: DType) -> String {
     let (first, len) = (touch.span.start / dtype.size(), touch.span.len / dtype.size());
     match touch.span.rows {
         0 | 1 => format!("[{first}, {})", first + len),
@@ -134,12 +134,12 @@ fn step(run: &Run, event: &Event) -> Step {
         writes: event.writes.iter().map(touched).collect(),
         buffers: event.buffers.iter().map(buffer).collect(),
         faults: event.faults.iter().map(fault).collect(),
-        line: None,
+        line: event.site.line.map(Into::into),
     }
 }
 
 /// The length that a `DataCopy` was given, if it moved less.
-pub(super) fn truncated_count(event: &Event) -> Option<u64> {
+pub(crate) fn truncated_count(event: &Event) -> Option<u64> {
     event.faults.iter().find_map(|fault| {
         if let Fault::CopyTruncated { count, .. } = fault { Some((*count).into()) } else { None }
     })

@@ -15,12 +15,13 @@ use crate::view::{Answer, Patch, Story, StoryLine};
 const MOST_WRITERS: usize = 3;
 const MOST_EVENTS: usize = 512;
 
-fn line(text: Text, event: Option<&Event>, is_fault: bool) -> StoryLine {
+pub(crate) fn line(text: Text, event: Option<&Event>, is_fault: bool) -> StoryLine {
+    let line = event.and_then(|event| event.site.line).map(Into::into);
     StoryLine {
         text,
         step: event.map(|event| (event.site.instance.block, event.number)),
         is_fault,
-        line: None,
+        line,
     }
 }
 
@@ -29,7 +30,6 @@ pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index
         return Answer::Nothing;
     };
     let layout = run.workload.layout();
-    let culprit = run.culprits.iter().find(|culprit| culprit.elements.contains(index));
     let mut lines = vec![match &element.planned {
         Some(planned) => {
             let planned = name_patch(planned, &layout);
@@ -72,19 +72,22 @@ pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index
         Teller { run, events: &trace.events, lines: &mut lines, index }.tell(writer.sub_block);
     }
 
-    let blame = culprit.map(|culprit| {
+    Answer::Story(Story { lines, blame: blame(run, index) })
+}
+
+pub(crate) fn blame(run: &Run, index: u64) -> Option<(crate::Code, Text)> {
+    run.culprits.iter().find(|culprit| culprit.elements.contains(index)).map(|culprit| {
         let (cause, count) = (&culprit.cause, crate::Grouped(culprit.elements.len()));
         let why = match count.0 {
             1 => text!("It is the only element {cause}.", "只有这一个元素{cause}。"; cause),
             _ => text!("It is one of {count} elements {cause}.", "共有 {count} 个元素{cause}，它是其中之一。"; cause),
         };
         (culprit.code, why)
-    });
-    Answer::Story(Story { lines, blame })
+    })
 }
 
 /// The row of `span` that holds `byte`, and how far into the row it is.
-fn locate(span: Span, byte: u64) -> Option<(u64, u64)> {
+pub(crate) fn locate(span: Span, byte: u64) -> Option<(u64, u64)> {
     span.rows_in(&(byte..byte + 1)).next().map(|row| (row, byte - span.row(row).start))
 }
 

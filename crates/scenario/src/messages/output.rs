@@ -11,7 +11,7 @@ use crate::{Blame, Breakdown, Code, Finding, Report, Status, Values, Verdict};
 
 /// Elements that were never written, or written twice.
 pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
-    let (name, total) = (output.name, Grouped(output.elements()));
+    let (name, total) = (&output.name, Grouped(output.elements()));
     let about = |code, count: u64, first: u64, message: Text, hint: Text| {
         let mut finding = Finding::new(code, message, hint);
         (finding.count, finding.element) = (count, Some(first));
@@ -110,7 +110,7 @@ pub(crate) fn device_mismatch(breakdown: &Breakdown, values: &Values, opinion: S
 /// For a run whose values fail although no check found a cause.
 pub(crate) fn wrong_values(output: &TensorSpec, values: &Values, opinion: SecondOpinion) -> Finding {
     let (name, count, total, largest) =
-        (output.name, Grouped(values.mismatches), Grouped(values.total), values.max_abs_error);
+        (&output.name, Grouped(values.mismatches), Grouped(values.total), values.max_abs_error);
     let is_finite = |mismatch: &crate::Mismatch| mismatch.expected.and(mismatch.actual).is_some();
     let size = match values.first_mismatches.iter().all(is_finite) {
         true if largest < 0.01 => text!("by up to {largest:.2e}", "最大误差 {largest:.2e}"),

@@ -19,7 +19,7 @@ fn percent(share: f64) -> String {
 
 pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Text {
     let (rates, launch, total) = (run.chip.rates(), run.workload.launch(), estimate.cycles);
-    let is_matmul = matches!(run.problem.operation, Operation::Matmul(_));
+    let is_matmul = matches!(run.problem.operation, Operation::Matmul(_)) || estimate.cube_cycles > 0.0;
     let gm = estimate.gm_bytes as f64 / rates.gm_bytes_per_cycle / total;
     let l2 = (estimate.gm_bytes + estimate.l2_hit_bytes) as f64 / rates.l2_bytes_per_cycle / total;
     let cube = estimate.cube_cycles / f64::from(run.chip.cube_cores) / total;

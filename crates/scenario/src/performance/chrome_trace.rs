@@ -46,8 +46,10 @@ fn event(bar: &Bar, ids: &str, megahertz: f64) -> String {
         Cause::Pipe(_, pipe) => pipe.name(),
     };
     let tile = bar.site.tile.map(|tile| format!(r#","tile":{tile}"#)).unwrap_or_default();
+    let line = bar.site.line.map(|line| format!(r#","file":{},"line":{}"#, line.file(), line.number()));
+    let line = line.unwrap_or_default();
     let (name, block, count, bytes) = (bar.site.call.name(), bar.site.instance.block, bar.count, bar.bytes);
     format!(
-        r#"{{"ph":"X",{ids},"name":"{name}","ts":{start},"dur":{duration},"args":{{"block":{block}{tile},"calls":{count},"bytes":{bytes},"waitedFor":"{waited_for}"}}}}"#
+        r#"{{"ph":"X",{ids},"name":"{name}","ts":{start},"dur":{duration},"args":{{"block":{block}{tile}{line},"calls":{count},"bytes":{bytes},"waitedFor":"{waited_for}"}}}}"#
     )
 }

@@ -4,10 +4,9 @@
 use alloc::{boxed::Box, string::String, vec::Vec};
 
 use ascend_device::record::{self, Cause, Recorder};
-use ascend_device::{Device, Stream};
 
 use super::{chrome_trace, groups, lanes};
-use crate::run::Run;
+use crate::run::{Execution, Run};
 use crate::view::{Answer, Bar, TimeWindow, Timeline, WaitedFor};
 
 /// About 8 ms of work.
@@ -21,7 +20,7 @@ const MOST_COLUMNS: u32 = 4096;
 #[derive(Default)]
 pub(crate) struct Recordings {
     /// The window that is being recorded, as an empty recorder.
-    running: Option<(Recorder, Box<Device>, Stream)>,
+    running: Option<(Recorder, Box<dyn Execution>)>,
     whole: Option<Recorder>,
     closer: Option<Recorder>,
 }
@@ -36,12 +35,12 @@ impl Recordings {
     /// Records for a slice. It goes on with a recording that will serve `wanted`, and else begins `generous`.
     fn record(&mut self, run: &Run, wanted: &Recorder, generous: Recorder) -> Option<Recorder> {
         self.running.take_if(|(running, ..)| !serves(running, wanted));
-        let (_, device, stream) = self.running.get_or_insert_with(|| {
-            let (mut device, stream, _) = run.submit(None);
-            device.start_recording(generous.clone());
-            (generous, device, stream)
+        let (_, replay) = self.running.get_or_insert_with(|| {
+            let mut replay = run.replay(None);
+            replay.device().start_recording(generous.clone());
+            (generous, replay)
         });
-        let recording = device.advance(*stream, SLICE).then(|| device.take_recording())?;
+        let recording = replay.advance(SLICE).then(|| replay.device().take_recording())?;
         self.running = None;
         recording
     }
@@ -142,6 +141,6 @@ fn view(bar: &record::Bar, lane: u32, waited_for: WaitedFor, megahertz: f64, cal
         waited_us: bar.waited / megahertz as f32,
         waited_for,
         contended_us: bar.contended / megahertz as f32,
-        line: None,
+        line: bar.site.line.map(Into::into),
     }
 }

@@ -28,7 +28,11 @@ pub(super) fn capacity(scenario: &Scenario, memory: Memory) -> Value {
 
 /// `rtol`, `atol` and `errorTol`, as the samples' scripts have them.
 pub(super) fn tolerances(scenario: &Scenario) -> [f64; 3] {
-    match (scenario.kernel(), scenario.output_dtype()) {
+    tolerances_of(scenario.kernel(), scenario.output_dtype())
+}
+
+pub(crate) fn tolerances_of(kernel: Kernel, output: DType) -> [f64; 3] {
+    match (kernel, output) {
         (_, dtype) if dtype.is_integer() => [0.0; 3],
         (Kernel::Add, DType::Float) => [1e-4, 1e-5, 1e-4],
         (Kernel::Add, DType::BFloat16) => [1e-2, 1e-2, 1e-3],

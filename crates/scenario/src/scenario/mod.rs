@@ -1,6 +1,6 @@
 //! A scenario: everything that a run depends on, and its text form.
 
-mod defaults;
+pub(crate) mod defaults;
 mod field;
 mod keys;
 mod link;

@@ -41,8 +41,8 @@ impl Tune {
         let mut pins = given.clone();
         pins.release_auto();
         let Ranking { choices, ranked } = match &run.problem.operation {
-            Operation::Add { .. } => add::rank(&pins, run.problem.output().elements()),
             Operation::Matmul(shape) => matmul::rank(&pins, shape),
+            _ => add::rank(&pins, run.problem.output().elements()),
         };
         Ok(Self {
             given,

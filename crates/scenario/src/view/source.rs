@@ -17,6 +17,12 @@ pub struct Line {
     pub line: u32,
 }
 
+impl From<ascend_device::record::Line> for Line {
+    fn from(line: ascend_device::record::Line) -> Self {
+        Self { file: line.file() as u32, line: line.number() }
+    }
+}
+
 /// It is filled in as far as the source could be read and run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -78,7 +84,7 @@ pub struct FormField {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FormTensor {
-    /// `tensor.NAME`, as `half:8x2048`. A `main` sets its own, so there the key is empty.
+    /// `tensor.NAME`, as `half:8x2048`. A `main` allocates its own, so there it only gives a shape.
     pub tensor: FormField,
     /// `range.NAME`, as `1:10`, for a tensor that is filled with random values.
     pub range: Option<FormField>,

@@ -13,7 +13,7 @@ use crate::view::{Band, Formula, Gauge, Layout, Patch, Strips, Tile, Vocabulary,
 use crate::{Code, Finding, Key, Scenario, Value, messages};
 
 /// The guide advises copies of at least this size, so a core with less to do is hardly worth starting.
-const EFFICIENT_COPY_BYTES: u64 = 16 << 10;
+pub(crate) const EFFICIENT_COPY_BYTES: u64 = 16 << 10;
 
 pub(super) struct Add {
     pub chip: Chip,
@@ -170,8 +170,8 @@ impl Workload for Add {
         set(Key::Scheme, Value::Word("balanced"))
     }
 
-    fn signature(&self) -> (String, &'static str) {
-        (format!("add_custom<{}>", self.dtype.cpp_name()), "x, y, z, tiling")
+    fn signature(&self) -> (String, String) {
+        (format!("add_custom<{}>", self.dtype.cpp_name()), "x, y, z, tiling".into())
     }
 
     fn cube_tiling(&self) -> Option<ascend_device::TCubeTiling> {

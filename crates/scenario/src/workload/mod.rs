@@ -1,6 +1,6 @@
 //! Joins each built-in kernel to its scenario keys, its host program and the views of its tiling.
 
-mod add;
+pub(crate) mod add;
 mod add_causes;
 mod add_vocabulary;
 pub(crate) mod matmul;
@@ -12,6 +12,7 @@ use ascend_device::{Chip, Device, GmAddr, Launch, Memory, TCubeTiling};
 
 use crate::data::{Operation, Problem};
 use crate::fix::Edits;
+use crate::run::Execution;
 use crate::view::{Buffers, Formula, Gauge, Layout, Patch, Tile, Vocabulary};
 use crate::{Code, Finding, Key, Scenario, Text, Value};
 
@@ -31,6 +32,11 @@ pub(crate) trait Workload {
     /// Launches the kernel on the problem's tensors: the inputs, then the output.
     fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]);
 
+    /// Starts again, if that takes more than [`Self::submit`].
+    fn replay(&self) -> Option<Box<dyn Execution>> {
+        None
+    }
+
     /// Adds the tiling's part in a finding of the run to its words.
     fn explain(&self, finding: &mut Finding);
 
@@ -47,7 +53,7 @@ pub(crate) trait Workload {
     fn safe_scheme(&self) -> Edits;
 
     /// The kernel's name and template arguments, and its argument list.
-    fn signature(&self) -> (String, &'static str);
+    fn signature(&self) -> (String, String);
 
     /// A matmul's tiling, which travels through GM.
     fn cube_tiling(&self) -> Option<TCubeTiling>;
@@ -72,8 +78,8 @@ pub(crate) trait Workload {
 /// Tiles a problem that has passed [`crate::limits::check_size`].
 pub(crate) fn new(scenario: &Scenario, problem: &Problem) -> Box<dyn Workload> {
     match &problem.operation {
-        Operation::Add { .. } => Box::new(add::Add::new(scenario, problem.output().elements() as u32)),
         Operation::Matmul(shape) => Box::new(matmul::Matmul::new(scenario, shape)),
+        _ => Box::new(add::Add::new(scenario, problem.output().elements() as u32)),
     }
 }
 
@@ -107,7 +113,7 @@ impl<'a> Formulas<'a> {
     }
 }
 
-fn gauge(chip: &Chip, memory: Memory, buffers: Vec<BufferGroup>) -> Gauge {
+pub(crate) fn gauge(chip: &Chip, memory: Memory, buffers: Vec<BufferGroup>) -> Gauge {
     let capacity = chip.capacity(memory);
     let buffers = buffers.into_iter().map(|group| Buffers {
         name: (*group.name).into(),

@@ -227,7 +227,7 @@ impl Workload for Matmul {
         Vec::new()
     }
 
-    fn signature(&self) -> (String, &'static str) {
+    fn signature(&self) -> (String, String) {
         let (input, output) = (self.config.input.name(), self.config.output.name());
         (
             if self.is_split_m() {
@@ -235,7 +235,7 @@ impl Workload for Matmul {
             } else {
                 format!("matmul_custom<{input}, {output}>")
             },
-            if self.tiling.is_bias == 1 { "a, b, bias, c, tiling" } else { "a, b, nullptr, c, tiling" },
+            if self.tiling.is_bias == 1 { "a, b, bias, c, tiling".into() } else { "a, b, nullptr, c, tiling".into() },
         )
     }
 

@@ -1,0 +1,52 @@
+//! What a session keeps from one source run to the next.
+
+use alloc::{format, rc::Rc, string::String, vec::Vec};
+
+use ascend_lang::{Prepared, Request, SourceFile};
+
+use crate::Finding;
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    source: Option<(String, Rc<[SourceFile]>)>,
+    /// The last few, each with its request in words.
+    programs: Vec<(String, Rc<Prepared>)>,
+    /// Seeded inputs and the results of formulas, each with all that it depends on in words.
+    tensors: Vec<(String, Rc<Vec<u8>>)>,
+}
+
+impl Cache {
+    pub(super) fn files(&mut self, packed: &str) -> Result<Rc<[SourceFile]>, Finding> {
+        if let Some((_, files)) = self.source.as_ref().filter(|(known, _)| known == packed) {
+            return Ok(files.clone());
+        }
+        let files: Rc<[SourceFile]> = super::unpack(packed)?.into();
+        (self.source, self.programs) = (Some((packed.into(), files.clone())), Vec::new());
+        Ok(files)
+    }
+
+    /// `files` are those that [`Self::files`] gave last.
+    pub(super) fn prepare(&mut self, files: &[SourceFile], request: &Request) -> Rc<Prepared> {
+        let words = format!("{request:?}");
+        if let Some((_, prepared)) = self.programs.iter().find(|(known, _)| *known == words) {
+            return prepared.clone();
+        }
+        let prepared = Rc::new(ascend_lang::prepare(files, request));
+        self.programs.truncate(2);
+        self.programs.insert(0, (words, prepared.clone()));
+        prepared
+    }
+
+    pub(super) fn tensor(&self, recipe: &str) -> Option<Rc<Vec<u8>>> {
+        self.tensors.iter().find(|(known, _)| known == recipe).map(|(_, bytes)| bytes.clone())
+    }
+
+    pub(super) fn keep(&mut self, recipe: String, bytes: Rc<Vec<u8>>) {
+        self.tensors.push((recipe, bytes));
+    }
+
+    /// Frees the other tensors, before a run makes its own.
+    pub(super) fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.tensors.retain(|(recipe, _)| is_wanted(recipe));
+    }
+}

@@ -1,0 +1,150 @@
+//! One report for all the outputs of a source run.
+
+use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
+
+use ascend_lang::Direction;
+
+use super::outputs::Output;
+use super::ran::{write_before, write_of};
+use super::{SourceRun, findings, form, settings, setup};
+use crate::run::{Run, refusal, status};
+use crate::view::{MissingFile, OutputSummary, SourceView, WrittenFile};
+use crate::{Code, Coverage, Finding, Key, Report, Scenario, Values, Verdict};
+
+/// The findings that are about one output, and not the whole run.
+const OF_AN_OUTPUT: [Code; 4] = [Code::UnwrittenOutput, Code::RewrittenOutput, Code::WrongValues, Code::DeviceMismatch];
+
+fn report_of(output: &Output) -> Report {
+    let mut report = output.run.report();
+    if output.against.is_none() {
+        let Values { total, rtol, atol, error_tol, hash, .. } = report.values;
+        report.values = Values { total, rtol, atol, error_tol, hash, ..Values::default() };
+    }
+    report.findings.retain(|finding| OF_AN_OUTPUT.contains(&finding.code));
+    report
+}
+
+impl SourceRun {
+    /// The output that the key `map` names; else the first with a bad element; else the first.
+    pub(super) fn shown(&self) -> Option<usize> {
+        let named = |output: &Output| Some(&*output.run.problem.output().name) == self.setup.scenario.named("map");
+        let faulty = || self.outputs.iter().position(|output| !output.run.culprits.is_empty());
+        self.outputs.iter().position(named).or_else(faulty).or((!self.outputs.is_empty()).then_some(0))
+    }
+
+    pub fn shown_run(&self) -> Option<&Run> {
+        Some(&self.outputs[self.shown()?].run)
+    }
+
+    pub fn report(&self) -> Report {
+        let reports: Vec<Report> = self.outputs.iter().map(report_of).collect();
+        let mut report = match self.shown() {
+            Some(shown) => reports[shown].clone(),
+            None => refusal(&self.setup.scenario, Vec::new()),
+        };
+        let verified = || reports.iter().map(|report| &report.values).filter(|values| values.verdict != Verdict::Skipped);
+        let values = &mut report.values;
+        values.total = reports.iter().map(|report| report.values.total).sum();
+        if verified().next().is_some() {
+            values.verdict = if verified().all(|it| it.verdict == Verdict::Pass) { Verdict::Pass } else { Verdict::Fail };
+            (values.total, values.mismatches) = (verified().map(|it| it.total).sum(), verified().map(|it| it.mismatches).sum());
+            values.error_ratio = values.mismatches as f64 / values.total.max(1) as f64;
+            values.max_abs_error = verified().map(|it| it.max_abs_error).fold(0.0, f64::max);
+        }
+        if values.hash.is_some() && self.outputs.len() > 1 {
+            let bytes = self.outputs.iter().filter_map(|output| Some(&output.run.outcome.as_ref()?.output.as_ref()?[..]));
+            values.hash = Some(format!("{:016x}", ascend_reference::hash_all(bytes)));
+        }
+        report.coverage = reports.iter().fold(Coverage::default(), |all, Report { coverage, .. }| Coverage {
+            unwritten: all.unwritten + coverage.unwritten,
+            multiply_written: all.multiply_written + coverage.multiply_written,
+            out_of_range: all.out_of_range.saturating_add(coverage.out_of_range),
+        });
+        report.findings = self.findings(&reports);
+        (report.status, report.scenario) = (status(&report.findings), self.spelled_out().to_string());
+        report.source = Some(Box::new(self.view(&reports)));
+        report
+    }
+
+    fn findings(&self, reports: &[Report]) -> Vec<Finding> {
+        let (setup, mut all) = (&self.setup, self.setup.findings.clone());
+        for (number, (output, report)) in self.outputs.iter().zip(reports).enumerate() {
+            let runs = output.run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
+            for mut finding in report.findings.iter().cloned() {
+                let write = finding.element.and_then(|index| {
+                    let writer = runs.iter().rfind(|run| write_of(run, index).is_some());
+                    writer.or(write_before(runs, index).map(|(run, _)| run)).or(runs.first())
+                });
+                finding.locations.extend(write.and_then(|run| findings::locate(run.line?, "", &setup.sources)));
+                finding.element.take_if(|_| Some(number) != self.shown());
+                all.push(finding);
+            }
+        }
+        let unverified = self.outputs.iter().filter(|it| setup.has_values && it.run.outcome.is_some() && it.against.is_none());
+        let names: Vec<String> = unverified.map(|output| output.run.problem.output().name.into()).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+        all.extend((!names.is_empty()).then(|| findings::not_verified(&names)));
+        all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
+        all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
+        // The note warns of random inputs beside a golden file, and a `main` has none.
+        let inputs = self.inputs.iter().filter(|_| !setup.is_main()).map(|input| input.spec.clone()).collect();
+        let output = self.shown_run().map_or_else(setup::no_tensor, |run| run.problem.output());
+        all.extend(setup.files.note(&setup::problem(inputs, output)).filter(|_| self.launcher.is_some()));
+        findings::fold(all)
+    }
+
+    /// With all that the source and its tiling function chose written out, so that no later default can change it.
+    fn spelled_out(&self) -> Scenario {
+        let (setup, interface) = (&self.setup, &self.setup.interface);
+        if !setup.is_compiled() {
+            return setup.scenario.clone();
+        }
+        let blocks = (!setup.is_main()).then_some((Key::NumBlocks, interface.num_blocks.into()));
+        let mut full = setup.scenario.spelled_out(blocks.as_slice());
+        let mut spell = |key: String, value: &str| {
+            // The source's value replaces one that an earlier run chose, as it does where a file has given a shape.
+            full.named.retain(|named| !named.is_auto || named.key != key);
+            if !value.is_empty() && crate::scenario::value::to_ascii(value) == value {
+                full.insert_named(key, value.into(), true);
+            }
+        };
+        spell("entry".into(), &interface.entry);
+        for tensor in interface.tensors.iter().filter(|_| !setup.is_main()) {
+            spell(format!("tensor.{}", tensor.name), &settings::spell(tensor.dtype, &tensor.shape));
+        }
+        for (prefix, fields) in [("arg.", &interface.arguments), ("tiling.", &interface.tiling)] {
+            fields.iter().for_each(|field| spell(format!("{prefix}{}", field.name), &field.value));
+        }
+        full
+    }
+
+    fn view(&self, reports: &[Report]) -> SourceView {
+        let setup = &self.setup;
+        let outputs = self.outputs.iter().zip(reports).map(|(output, report)| OutputSummary {
+            name: output.run.problem.output().name.into(),
+            against: output.against.clone(),
+            values: report.values.clone(),
+            coverage: report.coverage,
+        });
+        let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone()).map(|(path, bytes)| {
+            MissingFile { generate: form::stand_in(&setup.scenario, &path), path, bytes }
+        });
+        let is_output = |name: &&String| setup.interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input);
+        let written = self.written_files.iter().map(|(path, bytes, tensor)| WrittenFile {
+            path: path.clone(),
+            bytes: bytes.len() as u64,
+            tensor: tensor.as_ref().filter(is_output).cloned(),
+        });
+        SourceView {
+            files: setup.sources.iter().map(|file| file.name.clone()).collect(),
+            form: form::describe(setup),
+            shown: self.shown_run().map(|run| run.problem.output().name.into()).unwrap_or_default(),
+            outputs: outputs.filter(|output| !output.name.is_empty()).collect(),
+            host_printed: setup.interface.printed.clone(),
+            printed: self.printed.clone(),
+            exit_status: self.exit_status,
+            written_files: written.collect(),
+            missing_files: missing.collect(),
+        }
+    }
+}

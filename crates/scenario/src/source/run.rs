@@ -1,0 +1,281 @@
+//! One source run, in stages that can each be paused.
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+
+use ascend_device::{Device, GmAddr, KernelKind, Launch};
+use ascend_lang::{Direction, HostRun, Tensor};
+use ascend_reference::Generator;
+
+use super::folder::Host;
+use super::launcher::{Launcher, Started};
+use super::outputs::{self, Input, Output, Written};
+use super::ran::Common;
+use super::setup::{self, Setup, spec};
+use super::{Cache, findings, settings};
+use crate::files::{Files, Role, TensorFile};
+use crate::run::Execution;
+use crate::text::text;
+use crate::view::Printed;
+use crate::workload::{self, add::EFFICIENT_COPY_BYTES};
+use crate::{Code, Finding, Key, Scenario, messages};
+
+/// Nothing says how long a source will run, so progress is half way after this much work.
+const TYPICAL_WORK: f32 = 5e8;
+
+enum Stage {
+    /// With the number of seeded inputs that are there.
+    Generating(usize, Option<Generator>),
+    Running(Started, f32),
+    Verifying,
+    Finished,
+}
+
+/// A file that `main` wrote, and the tensor that it is a copy of.
+pub(super) type WrittenFile = (String, Rc<Vec<u8>>, Option<String>);
+
+pub(crate) struct SourceRun {
+    pub(super) setup: Setup,
+    pub(super) launcher: Option<Rc<Launcher>>,
+    pub(super) inputs: Vec<Input>,
+    /// After a launch there is at least one: a kernel with no output has an empty one with no name.
+    pub(super) outputs: Vec<Output>,
+    pub(super) printed: Vec<Printed>,
+    pub(super) exit_status: Option<i32>,
+    pub(super) written_files: Vec<WrittenFile>,
+    /// The replay that statements are being read from, with its block and its first statement.
+    pub(super) stepping: Option<(u32, u64, Started)>,
+    stage: Stage,
+}
+
+impl SourceRun {
+    /// Compiles the source, runs its tiling function, and makes the checks that need no simulation.
+    pub fn new(scenario: Scenario, files: &Files, host: &Host, cache: &mut Cache) -> Self {
+        let setup = Setup::new(scenario, files, host, cache);
+        let stops = setup.findings.iter().any(|finding| finding.code.stops_the_run());
+        // While the source is half typed, the tensors of its last run are still worth having.
+        if !stops {
+            let results = setup.interface.tensors.iter().filter_map(|tensor| outputs::recipe(&setup, &spec(tensor)));
+            let wanted: Vec<String> = setup.seeded.iter().map(|input| input.recipe.clone()).chain(results).collect();
+            cache.keep_only(|recipe| wanted.iter().any(|it| it == recipe));
+        }
+        let (launcher, inputs, outputs, printed, exit_status, written_files, stepping) = Default::default();
+        let stage = if stops { Stage::Finished } else { Stage::Generating(0, None) };
+        Self { setup, launcher, inputs, outputs, printed, exit_status, written_files, stepping, stage }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.stage, Stage::Finished)
+    }
+
+    /// Works for about `budget` units on the current stage, and returns the share of the whole run that is done.
+    pub fn advance(&mut self, cache: &mut Cache, budget: u64) -> f32 {
+        match &mut self.stage {
+            Stage::Generating(number, generator) => {
+                let Some(input) = self.setup.seeded.get(*number) else {
+                    self.stage = self.start(cache).map_or(Stage::Finished, |started| Stage::Running(started, 0.0));
+                    return 0.1;
+                };
+                if cache.tensor(&input.recipe).is_none() {
+                    let (tensor, seed) = (&self.setup.interface.tensors[input.tensor], self.setup.scenario.integer(Key::Seed));
+                    let running = generator.get_or_insert_with(|| Generator::new(&spec(tensor), input.interval, seed, input.stream));
+                    let done = running.advance(budget);
+                    if done < 1.0 {
+                        return 0.1 * (*number as f32 + done) / self.setup.seeded.len() as f32;
+                    }
+                    generator.take().into_iter().for_each(|it| cache.keep(input.recipe.clone(), Rc::new(it.into_bytes())));
+                }
+                *number += 1;
+                0.1 * *number as f32 / self.setup.seeded.len() as f32
+            }
+            Stage::Running(started, work) => {
+                *work += (budget as f32).min(TYPICAL_WORK);
+                let done = *work / (*work + TYPICAL_WORK);
+                if started.advance(budget)
+                    && let Stage::Running(started, _) = core::mem::replace(&mut self.stage, Stage::Verifying)
+                {
+                    self.collect(started, cache);
+                }
+                0.1 + 0.6 * done
+            }
+            Stage::Verifying => {
+                let count = self.outputs.len() as f32;
+                let Some((number, output)) = self.outputs.iter_mut().enumerate().find(|(_, it)| !it.is_finished()) else {
+                    self.stage = Stage::Finished;
+                    return 1.0;
+                };
+                0.7 + 0.29 * (number as f32 + output.advance(cache, budget)) / count
+            }
+            Stage::Finished => 1.0,
+        }
+    }
+
+    fn start(&mut self, cache: &Cache) -> Option<Started> {
+        let setup = &self.setup;
+        let bytes = |(number, tensor): (usize, &Tensor)| match setup.seeded.iter().find(|it| it.tensor == number) {
+            Some(seeded) => cache.tensor(&seeded.recipe),
+            None => setup.files.get(Role::Input, &tensor.name),
+        };
+        let launcher = Launcher {
+            prepared: setup.prepared.clone()?,
+            chip: setup.scenario.chip(),
+            zeroes_gm: setup.scenario.word(Key::GmFill) == "zero",
+            has_values: setup.has_values,
+            inputs: setup.interface.tensors.iter().enumerate().map(bytes).collect(),
+            folder: setup.folder.clone()?,
+        };
+        let inputs = setup.interface.tensors.iter().zip(&launcher.inputs).filter(|(it, _)| it.direction != Direction::Output);
+        self.inputs = inputs.map(|(tensor, bytes)| Input { spec: spec(tensor), bytes: bytes.clone() }).collect();
+        self.launcher.insert(Rc::new(launcher)).start()
+    }
+
+    /// Takes from the device all that the program has left there.
+    fn collect(&mut self, mut started: Started, cache: &Cache) {
+        let (journal, launch, chip) = (started.journal(), started.launch(), self.setup.scenario.chip());
+        let mut has_stopped = started.device().has_stopped();
+        // A `main` has made its own downloads, so ours must not be checked again.
+        let mut diagnostics = started.device().diagnostics();
+        let addresses = match &mut started {
+            Started::Kernel { tensors, .. } => tensors.clone(),
+            Started::Main(host) => {
+                has_stopped |= host.exit_status().is_none();
+                self.collect_host(host, has_stopped)
+            }
+        };
+        let device = started.device();
+        let mut written = self.take_outputs(device, &addresses, has_stopped);
+        if !self.setup.is_main() {
+            diagnostics = device.diagnostics();
+        }
+
+        let Setup { findings: found, sources, folder, .. } = &mut self.setup;
+        let refusal = folder.as_ref().and_then(|folder| folder.reads.borrow().refusal.clone());
+        for mut finding in journal.diagnostics().iter().map(|it| findings::of_source(it, sources)) {
+            if let (Code::MissingFile, Some(refusal)) = (finding.code, &refusal) {
+                let locations = core::mem::replace(&mut finding, refusal.clone()).locations.clone();
+                finding.locations = locations;
+            }
+            found.push(finding);
+        }
+        found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
+        let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
+        let printed = journal.printed().into_iter().map(|printed| {
+            let (block, number) = (printed.instance.block, launch.get_block_idx(printed.instance));
+            let kind = match printed.instance.role {
+                ascend_device::record::Role::Cube => "AIC",
+                ascend_device::record::Role::Vector(_) => "AIV",
+                ascend_device::record::Role::Coupled => "AI Core",
+            };
+            Printed { block, core: alloc::format!("{kind} {number}"), text: printed.text }
+        });
+        self.printed = printed.collect();
+        found.extend(idle_cores(&launch, &launcher, &written).filter(|_| !has_stopped));
+
+        let names: Vec<&str> = self.setup.interface.tensors.iter().map(|tensor| &*tensor.name).collect();
+        let signature = (self.setup.interface.entry.clone(), names.join(", "));
+        let gauges = device.buffers().into_iter().map(|(memory, buffers)| workload::gauge(&chip, memory, buffers));
+        let common = Rc::new(Common { launcher, launch, signature, gauges: gauges.collect() });
+        if written.is_empty() {
+            let bytes = self.setup.has_values.then(Rc::default);
+            written.push(Written { spec: setup::no_tensor(), is_in_place: false, writes: Default::default(), bytes });
+        }
+        let faults = self.setup.findings.clone();
+        for written in written {
+            let mut output = Output::unfinished(&self.setup, &common, &self.inputs, &written, &faults);
+            if !has_stopped {
+                let refusal = output.verify(&self.setup, &self.inputs, written, device, cache).err();
+                self.setup.findings.extend(refusal);
+            }
+            self.outputs.push(output);
+        }
+    }
+
+    /// Unless something says which tensors are outputs, they are those that the kernel wrote.
+    fn take_outputs(&mut self, device: &mut Device, addresses: &[GmAddr], has_stopped: bool) -> Vec<Written> {
+        let mut outputs = Vec::new();
+        for (tensor, address) in self.setup.interface.tensors.iter_mut().zip(addresses) {
+            let download = |device: &mut Device| if has_stopped { None } else { device.memcpy_to_host(*address) };
+            let mut bytes = if tensor.direction == Direction::Input { None } else { download(device) };
+            let writes = device.take_writes(*address);
+            if tensor.direction == Direction::Input && !writes.runs.is_empty() && !self.setup.names_its_outputs {
+                (tensor.direction, bytes) = (Direction::InPlace, download(device));
+            }
+            if tensor.direction != Direction::Input {
+                let is_in_place = tensor.direction == Direction::InPlace;
+                outputs.push(Written { spec: spec(tensor), is_in_place, writes, bytes: bytes.filter(|_| self.setup.has_values) });
+            }
+        }
+        outputs
+    }
+
+    /// Learns a `main`'s tensors, and gives their addresses.
+    fn collect_host(&mut self, host: &mut HostRun, has_stopped: bool) -> Vec<GmAddr> {
+        let setup = &mut self.setup;
+        host.complete(&mut setup.interface);
+        setup.interface.printed += &host.printed();
+        self.exit_status = host.exit_status();
+        let (mut tensors, mut addresses) = (Vec::new(), Vec::new());
+        for (mut tensor, address, path) in host.tensors() {
+            if let Some(typed) = setup.scenario.named(&alloc::format!("tensor.{}", tensor.name)) {
+                setup.findings.extend(reshape(&mut tensor, typed).err());
+            }
+            let bytes = match tensor.direction {
+                Direction::Input => host.device().memcpy_to_host(address),
+                Direction::InPlace => path.and_then(|path| setup.folder.as_ref()?.given(&path)),
+                Direction::Output => None,
+            };
+            if bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 >= spec(&tensor).bytes()) {
+                self.inputs.push(Input { spec: spec(&tensor), bytes });
+            }
+            tensors.push(tensor);
+            addresses.push(address);
+        }
+        let named = |(path, bytes, from): (String, Rc<Vec<u8>>, Option<GmAddr>)| {
+            let tensor = addresses.iter().position(|address| Some(*address) == from);
+            (path, bytes, tensor.map(|tensor| tensors[tensor].name.clone()))
+        };
+        self.written_files = host.written_files().into_iter().map(named).collect();
+        setup.interface.tensors = tensors;
+
+        // The golden file that came along is named as the output's file is: output_y.bin has golden_y.bin.
+        for (path, _, tensor) in &self.written_files {
+            let Some(tensor) = tensor.clone().filter(|name| setup.files.get(Role::Golden, name).is_none()) else { continue };
+            let (folder, name) = path.split_at(path.len() - crate::files::base_name(path).len());
+            let names = [name.contains("output").then(|| name.replace("output", "golden")), (self.written_files.len() == 1).then(|| "golden.bin".into())];
+            let golden = names.into_iter().flatten().find_map(|name| setup.folder.as_ref()?.attached(&[folder, &name].concat()));
+            if let (Some(golden), None) = (golden, setup.scenario.named(&alloc::format!("expect.{tensor}"))) {
+                setup.files.tensors.push(TensorFile { role: Role::Golden, tensor, ..golden.clone() });
+            }
+        }
+        if let Some(refusal) = setup.check_names().err().filter(|_| !has_stopped) {
+            setup.files.tensors.clear();
+            setup.findings.push(refusal);
+        }
+        addresses
+    }
+}
+
+/// A `main`'s tensors are flat until their keys give them shapes.
+fn reshape(tensor: &mut Tensor, typed: &str) -> Result<(), Finding> {
+    let (given, own) = (settings::tensor(&tensor.name, typed)?, settings::spell(tensor.dtype, &tensor.shape));
+    let shaped = Tensor { shape: given.shape, ..tensor.clone() };
+    if given.dtype != tensor.dtype || spec(&shaped).elements() != spec(tensor).elements() {
+        let hint = text!(
+            "main allocates it as {own}. The key can only give those elements a shape.",
+            "main 把它分配为 {own}；该参数只能为这些元素指定形状。"
+        );
+        return Err(settings::cannot_be(&alloc::format!("tensor.{}", tensor.name), typed, hint));
+    }
+    *tensor = shaped;
+    Ok(())
+}
+
+/// For a vector kernel whose output could keep every core busy.
+fn idle_cores(launch: &Launch, launcher: &Launcher, written: &[Written]) -> Option<Finding> {
+    let (cores, output) = (launcher.chip.vector_cores, written.iter().max_by_key(|output| output.spec.bytes())?);
+    let mut blocks: Vec<u32> = output.writes.runs.iter().map(|run| run.instance.block).collect();
+    blocks.sort_unstable();
+    blocks.dedup();
+    let could_fill = launch.kind == KernelKind::Vector && output.spec.bytes() >= u64::from(cores) * EFFICIENT_COPY_BYTES;
+    let busy = blocks.len() as u32;
+    (could_fill && (1..=cores / 2).contains(&busy)).then(|| messages::idle_cores(busy, cores))
+}

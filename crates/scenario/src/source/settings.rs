@@ -1,0 +1,92 @@
+//! Reads the values of the keys that name things in a source.
+
+use alloc::{format, string::String, string::ToString, vec::Vec};
+
+use ascend_device::DType;
+use ascend_lang::{Request, TensorRequest};
+use ascend_reference::Interval;
+
+use crate::scenario::{suggest, value};
+use crate::text::{Text, quoted, text};
+use crate::{Code, Finding, Key, Scenario, Value};
+
+/// The names and values of the keys that begin with `prefix`.
+pub(super) fn family<'a>(scenario: &'a Scenario, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    scenario.named.iter().filter_map(move |named| Some((named.key.strip_prefix(prefix)?, named.value.as_str())))
+}
+
+pub(super) fn cannot_be(key: &str, typed: &str, hint: Text) -> Finding {
+    let (key, typed) = (quoted(key), quoted(typed));
+    Finding::new(Code::InvalidScenario, text!("{key} cannot be {typed}.", "{key} 不能取 {typed}。"), hint)
+}
+
+/// The nearest of `known`, and all of them.
+pub(super) fn choices<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Text {
+    let names = known.clone().take(24).collect::<Vec<_>>().join(", ");
+    if names.is_empty() {
+        return Text::new("There are none.", "没有可选项。");
+    }
+    suggest::nearest(typed, known).then(&text!("There are: {names}.", "可选：{names}。"))
+}
+
+pub(super) fn dtype(typed: &str) -> Result<DType, Text> {
+    let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
+    value::word(&typed.trim().to_ascii_lowercase(), &names).map(|name| DType::named(name).unwrap_or(DType::Float))
+}
+
+pub(super) fn tensor(name: &str, typed: &str) -> Result<TensorRequest, Finding> {
+    let read = || {
+        let (type_name, shape) = typed.split_once(':').ok_or(Text::new(
+            "Write the type and the shape, such as half:8x2048.",
+            "请写出数据类型和形状，如 half:8x2048。",
+        ))?;
+        let shape = value::shape(&shape.trim().to_ascii_lowercase())?;
+        Ok(TensorRequest { name: name.into(), dtype: dtype(type_name)?, shape })
+    };
+    read().map_err(|hint| cannot_be(&format!("tensor.{name}"), typed, hint))
+}
+
+/// As `tensor.NAME` takes it.
+pub(super) fn spell(dtype: DType, shape: &[u64]) -> String {
+    format!("{}:{}", dtype.name(), Value::Shape(if shape.is_empty() { [1].into() } else { shape.into() }))
+}
+
+/// The value of `range.NAME`, given or by default. Positive values suit most kernels, but a matmul's sums of them
+/// would soon overflow.
+pub(super) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_matmul: bool) -> &'a str {
+    scenario.named(&format!("range.{name}")).unwrap_or(match dtype {
+        DType::Bool => "0:2",
+        DType::Int8 if is_matmul => "-128:128",
+        _ if is_matmul && !dtype.is_integer() => "-1:1",
+        _ => "1:10",
+    })
+}
+
+pub(super) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval, Finding> {
+    let refuse = |hint| cannot_be(&format!("range.{name}"), typed, hint);
+    let end = |end: &str| end.trim().parse::<f64>().ok();
+    let (low, high) = typed.split_once(':').and_then(|(low, high)| end(low).zip(end(high))).ok_or_else(|| {
+        refuse(Text::new("Write the two ends, such as -1:1.", "请写出范围的两端，如 -1:1。"))
+    })?;
+    // Equal ends stand for that one value.
+    let high = if low == high { high.next_up() } else { high };
+    let dtype_name = dtype.name();
+    Interval::new(dtype, low, high).ok_or_else(|| {
+        refuse(text!(
+            "The values run from the first end up to, but not including, the second. {dtype_name} must reach that far, and have a value there.",
+            "取值包含起点、不含终点；范围不能超出 {dtype_name} 的表示范围，且其中至少有一个 {dtype_name} 值。"
+        ))
+    })
+}
+
+/// What the scenario asks of the compiler.
+pub(super) fn request(scenario: &Scenario) -> Result<Request, Finding> {
+    let pairs = |prefix| family(scenario, prefix).map(|(name, value)| (name.into(), value.into())).collect();
+    let mut request = Request::new(scenario.chip());
+    request.entry = scenario.named("entry").map(String::from);
+    request.num_blocks = scenario.given_integer(Key::NumBlocks);
+    (request.defines, request.arguments, request.tiling) = (pairs("define."), pairs("arg."), pairs("tiling."));
+    request.tensors = family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;
+    request.outputs = family(scenario, "expect.").map(|(name, _)| name.to_string()).collect();
+    Ok(request)
+}

@@ -1,0 +1,255 @@
+//! Everything that is settled before a source runs: the program, its tensors, and what they are verified against.
+
+use alloc::{format, rc::Rc, string::String, vec::Vec};
+
+use ascend_device::DType;
+use ascend_lang::{Direction, Interface, Kind, Prepared, Program, Request, SourceFile, Tensor};
+use ascend_reference::Interval;
+use ascend_reference::formula::{Formula, Names};
+
+use super::folder::{Folder, Host};
+use super::{Cache, attached, findings, settings};
+use crate::data::{Operation, Problem, TensorSpec};
+use crate::files::{Files, Role};
+use crate::scenario::suggest;
+use crate::text::{Grouped, Text, quoted, text};
+use crate::{Code, Finding, Key, Scenario, limits};
+
+/// With values on: the most bytes in all of a kernel's tensors.
+const MAX_BYTES_WITH_VALUES: u64 = 1 << 30;
+
+pub(super) fn spec(tensor: &Tensor) -> TensorSpec {
+    TensorSpec { name: tensor.name.clone().into(), dtype: tensor.dtype, shape: tensor.shape.clone() }
+}
+
+pub(super) fn problem(inputs: Vec<TensorSpec>, output: TensorSpec) -> Problem {
+    let input = inputs.first().unwrap_or(&output).dtype;
+    Problem { input, output: output.dtype, operation: Operation::Own { inputs, output }, seed: 0 }
+}
+
+/// What the views are about when a kernel has no output.
+pub(super) fn no_tensor() -> TensorSpec {
+    TensorSpec { name: "".into(), dtype: DType::Float, shape: [0].into() }
+}
+
+/// A field of a `TCubeTiling`, wherever that lies in the tiling.
+pub(super) fn cube_field(interface: &Interface, name: &str) -> Option<u64> {
+    interface.tiling.iter().find(|field| field.name.rsplit('.').next() == Some(name))?.value.parse().ok()
+}
+
+/// An input that is filled with random values.
+pub(super) struct Seeded {
+    /// Its place among the tensors, and among the inputs.
+    pub tensor: usize,
+    pub stream: usize,
+    pub interval: Interval,
+    /// All that its bytes depend on.
+    pub recipe: String,
+}
+
+/// It is filled in as far as the scenario and the source could be read.
+#[derive(Default)]
+pub(super) struct Setup {
+    pub scenario: Scenario,
+    pub sources: Rc<[SourceFile]>,
+    pub prepared: Option<Rc<Prepared>>,
+    /// For a `main`, the run completes it.
+    pub interface: Interface,
+    /// The tensors that come from files.
+    pub files: Files,
+    pub folder: Option<Folder>,
+    pub has_values: bool,
+    /// The user or an operator definition has said which tensors are outputs.
+    pub names_its_outputs: bool,
+    pub seeded: Vec<Seeded>,
+    pub findings: Vec<Finding>,
+}
+
+impl Setup {
+    pub fn new(scenario: Scenario, files: &Files, host: &Host, cache: &mut Cache) -> Self {
+        let mut setup = Self { scenario, ..Self::default() };
+        let refusal = setup.compile(files, host, cache).and_then(|()| setup.plan_inputs()).err();
+        setup.findings.extend(refusal);
+        setup
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.interface.entry == "main"
+    }
+
+    pub fn is_matmul(&self) -> bool {
+        cube_field(&self.interface, "baseK").is_some() || self.interface.uses_our_tiler
+    }
+
+    /// Whether the source gave a program.
+    pub fn is_compiled(&self) -> bool {
+        self.prepared.as_ref().is_some_and(|prepared| prepared.program.is_ok())
+    }
+
+    fn request(&self, host: &Host, is_main: bool) -> Result<Request, Finding> {
+        let mut request = settings::request(&self.scenario)?;
+        let saved = host.outputs.iter().filter(|name| {
+            !name.starts_with("golden") && self.files.get(Role::Input, name).is_none() && !request.outputs.contains(name)
+        });
+        request.outputs.extend(saved.cloned().collect::<Vec<_>>());
+        attached::inform(&mut request, &self.scenario, &self.files);
+        if is_main {
+            // The program allocates its own. Their keys only give them shapes afterwards.
+            (request.entry, request.tensors, request.outputs) = (Some("main".into()), Vec::new(), Vec::new());
+        }
+        Ok(request)
+    }
+
+    fn compile(&mut self, files: &Files, host: &Host, cache: &mut Cache) -> Result<(), Finding> {
+        self.sources = cache.files(self.scenario.packed_source())?;
+        if self.sources.is_empty() {
+            return Err(Finding::new(
+                Code::InvalidScenario,
+                Text::new("kernel=source has no source.", "kernel=source 没有源码。"),
+                Text::new(
+                    "Paste or drop it on the page, or give files with --source.",
+                    "请在页面中粘贴或拖入源码，或用 --source 指定文件。",
+                ),
+            ));
+        }
+        let folder = Folder::new(&self.scenario, files, host)?;
+        self.files = attached::named(files)?;
+        let mut request = self.request(host, self.scenario.named("entry") == Some("main"))?;
+        let mut prepared = cache.prepare(&self.sources, &request);
+        let is_open = request.entry.is_none()
+            && settings::family(&self.scenario, "tensor.").next().is_none()
+            && request.arguments.is_empty()
+            && request.num_blocks.is_none();
+        if is_open && !folder.is_empty() && prepared.interface.entries.iter().any(|entry| entry == "main") {
+            prepared = cache.prepare(&self.sources, &self.request(host, true)?);
+        }
+        (self.folder, self.interface) = (Some(folder), prepared.interface.clone());
+
+        // Only now are the names known that loose files and logs go by.
+        if !self.is_main() && !self.interface.tensors.is_empty() {
+            attached::sort(files, &self.interface, &mut self.files)?;
+        }
+        if prepared.program.is_ok() || !self.interface.tiling.is_empty() {
+            self.files.notes.extend(attached::pin_tiling(files, &self.interface, &mut self.scenario)?);
+        }
+        if files.tensors.iter().any(|file| file.role == Role::Folder) {
+            request = self.request(host, self.is_main())?;
+            prepared = cache.prepare(&self.sources, &request);
+        }
+        (self.prepared, self.interface) = (Some(prepared.clone()), prepared.interface.clone());
+        self.names_its_outputs =
+            !request.outputs.is_empty() || self.interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
+        self.findings.extend(prepared.diagnostics.iter().map(|it| findings::of_source(it, &self.sources)));
+        prepared.program.as_ref().map(drop).map_err(|why| {
+            let mut finding = findings::of_source(why, &self.sources);
+            if why.kind == Kind::Request && !finding.hint.en().contains("Did you mean") {
+                finding.hint = self.nearest_name(&why.message.en).then(&finding.hint);
+            }
+            finding
+        })
+    }
+
+    /// For the first key that `message` is about and that names nothing in the source.
+    fn nearest_name(&self, message: &str) -> Text {
+        let Interface { tensors, arguments, tiling, entries, .. } = &self.interface;
+        let tensors: Vec<&str> = tensors.iter().map(|it| &*it.name).collect();
+        let [arguments, tiling] = [arguments, tiling].map(|all| all.iter().map(|it| &*it.name).collect::<Vec<_>>());
+        let families = [("tensor.", &tensors), ("expect.", &tensors), ("arg.", &arguments), ("tiling.", &tiling)];
+        let named = families.into_iter().flat_map(|(prefix, known)| {
+            settings::family(&self.scenario, prefix).map(move |(name, _)| (name, known))
+        });
+        let entries = entries.iter().map(String::as_str).collect();
+        let entry = self.scenario.named("entry").and_then(|entry| Some((entry.split('<').next()?, &entries)));
+        let stray = named.chain(entry).find(|(name, known)| !known.contains(name) && message.contains(name));
+        stray.map(|(name, known)| suggest::nearest(name, known.iter().copied())).unwrap_or_default()
+    }
+
+    fn plan_inputs(&mut self) -> Result<(), Finding> {
+        self.findings.extend(crate::run::first_generation(&self.scenario.chip()));
+        if let Some(Ok(Program::Main(_))) = self.prepared.as_ref().map(|prepared| &prepared.program) {
+            self.has_values = true;
+            let Some(file) = self.files.tensors.iter().find(|file| file.role == Role::Input) else { return Ok(()) };
+            let fact = Text::new("main reads its own inputs.", "main 会自行读取输入。");
+            let hint = Text::new("Put the file where it looks, in the folder.", "请把文件放到文件夹中它要读取的位置。");
+            return Err(crate::files::invalid_file(&file.file_name, &fact, hint));
+        }
+        let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
+        limits::check_size(&all)?;
+        self.check_names()?;
+        let (bytes, most) = (Grouped(all.inputs().iter().map(TensorSpec::bytes).sum()), Grouped(MAX_BYTES_WITH_VALUES));
+        let products = ["M", "N", "Ka"].map(|name| cube_field(&self.interface, name).unwrap_or(0));
+        let too_large = limits::too_large_for_values(&all)
+            .or_else(|| limits::too_many_products(products.into_iter().fold(1, u64::saturating_mul)))
+            .or_else(|| {
+                (bytes.0 > most.0).then(|| {
+                    text!(
+                        "The tensors have {bytes} bytes; values are computed for up to {most}.",
+                        "各张量共 {bytes} 字节；数值计算最多支持 {most} 字节。"
+                    )
+                })
+            });
+        self.has_values = too_large.is_none() && self.scenario.word(Key::Values) != "off";
+        self.findings.extend(too_large.and_then(|why| limits::without_values(&self.scenario, why)));
+        if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
+            return Err(crate::run::needs_values(file));
+        }
+
+        let inputs = self.interface.tensors.iter().enumerate().filter(|(_, it)| it.direction != Direction::Output);
+        for (stream, (tensor, input)) in inputs.clone().enumerate() {
+            let range = settings::range(&self.scenario, &input.name, input.dtype, self.is_matmul());
+            let interval = settings::interval(&input.name, range, input.dtype)?;
+            let recipe = format!("<{:?} {interval:?} {} {stream}>", spec(input), self.scenario.integer(Key::Seed));
+            if self.has_values && self.files.get(Role::Input, &input.name).is_none() {
+                self.seeded.push(Seeded { tensor, stream, interval, recipe });
+            }
+        }
+        let inputs: Vec<TensorSpec> = inputs.map(|(_, input)| spec(input)).collect();
+        self.interface.tensors.iter().try_for_each(|output| match self.formula(&inputs, &spec(output)) {
+            Err(refusal) if self.has_values || refusal.code != Code::OverBudget => Err(refusal),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether the keys and the files that the compiler does not see name the right tensors.
+    pub fn check_names(&self) -> Result<(), Finding> {
+        let tensors = &self.interface.tensors;
+        let (input, output) = (Text::new("input", "输入"), Text::new("output", "输出"));
+        for (prefix, other, kind) in [
+            ("range.", Some(Direction::Output), input),
+            ("expect.", Some(Direction::Input), output),
+            ("tensor.", None, Text::new("tensor", "张量")),
+        ] {
+            let known = tensors.iter().filter(|tensor| Some(tensor.direction) != other).map(|tensor| &*tensor.name);
+            let files = settings::family(&self.scenario, "file.").map(|(path, _)| path);
+            let known: Vec<&str> = if self.is_main() && prefix == "range." { files.collect() } else { known.collect() };
+            if let Some((name, _)) = settings::family(&self.scenario, prefix).find(|(name, _)| !known.contains(name)) {
+                let key = quoted(&format!("{prefix}{name}"));
+                let message = text!("{key} names no {kind} of this run.", "{key} 所指的{kind}在本次运行中不存在。"; kind);
+                return Err(Finding::new(Code::InvalidScenario, message, settings::choices(name, known.into_iter())));
+            }
+        }
+        if let Some(name) = self.scenario.named("map").filter(|name| tensors.iter().all(|it| it.name != *name)) {
+            return Err(settings::cannot_be("map", name, settings::choices(name, tensors.iter().map(|it| &*it.name))));
+        }
+        attached::check(&self.files, tensors)
+    }
+
+    /// The arguments, and then the tiling's fields, that are numbers.
+    pub fn scalars(&self) -> Vec<(String, f64)> {
+        let all = self.interface.arguments.iter().chain(&self.interface.tiling);
+        let number = |value: &str| match value {
+            "true" => Some(1.0),
+            "false" => Some(0.0),
+            _ => value.parse().ok(),
+        };
+        all.filter_map(|it| Some((it.name.rsplit('.').next()?.into(), number(&it.value)?))).collect()
+    }
+
+    /// `expect.NAME`, if it is given.
+    pub fn formula(&self, inputs: &[TensorSpec], output: &TensorSpec) -> Result<Option<Formula>, Finding> {
+        let (key, scalars) = (format!("expect.{}", output.name), self.scalars());
+        let names = Names { tensors: inputs, scalars: &scalars };
+        let formula = self.scenario.named(&key).map(|typed| Formula::new(typed, names, output));
+        formula.transpose().map_err(|error| findings::of_formula(&key, error, names, output))
+    }
+}
