@@ -4,19 +4,29 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use ascend_scenario::files::{self, Export, Files, Import, Role};
+use ascend_scenario::source::Host;
 use ascend_scenario::view::{Answer, Query};
-use ascend_scenario::{Finding, Language, Scenario, Session, Text};
+use ascend_scenario::{Finding, Kernel, Language, Scenario, Session, Text};
 use clap::Args;
+
+use crate::folder::Folder;
+use crate::sources;
 
 /// A sample's tensors lie one or two folders down; deeper than this a folder is something else.
 const DEEPEST_FOLDER: usize = 4;
 
 #[derive(Args)]
 pub struct FileArguments {
-    /// An input as raw .bin or as .npy, which also gives the dtype and the shape. NAME is x, y, a, b or bias
+    /// An Ascend C file, or a project's folder. It implies kernel=source, and headers beside it are found
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+    /// The only folder that a source's main() reads and writes. Without --source, the source is in it too
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// An input as raw .bin or as .npy, which also gives the dtype and the shape. NAME is x, y, a, b, bias or a source's own
     #[arg(long, value_name = "NAME=FILE")]
     input: Vec<Named>,
-    /// The result to verify against, in place of the computed one. NAME is z or c
+    /// The result to verify against, in place of the computed one. NAME is z, c or a source's own
     #[arg(long, value_name = "NAME=FILE")]
     golden: Vec<Named>,
     /// A real device's output, which is verified in place of the simulated one
@@ -79,13 +89,13 @@ fn export_target(argument: &str) -> Result<(Export, PathBuf), &'static str> {
     Ok((what, argument.into()))
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Finding {
+pub fn unreadable(path: &Path, error: &io::Error) -> Finding {
     let hint = Text::new("Check the path.", "请检查路径。");
     files::invalid_file(&path.to_string_lossy(), &Text::code(format_args!("{error}.")), hint)
 }
 
 /// The path as text, and the contents. A pipe or a device has no size to check first, so reading stops at the limit.
-fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
+pub fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
     let (name, mut bytes) = (path.to_string_lossy().into_owned(), Vec::new());
     let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
     files::check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
@@ -95,9 +105,9 @@ fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
     Ok((name, bytes))
 }
 
-fn gather(path: &Path, depth: usize, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
+fn gather(path: &Path, depth: usize, is_wanted: fn(&str) -> bool, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
     if !path.is_dir() {
-        if depth == 0 || (path.is_file() && files::is_worth_reading(&path.to_string_lossy())) {
+        if depth == 0 || (path.is_file() && is_wanted(&path.to_string_lossy())) {
             found.push(read(path)?);
         }
     } else if depth < DEEPEST_FOLDER {
@@ -105,7 +115,7 @@ fn gather(path: &Path, depth: usize, found: &mut Vec<(String, Vec<u8>)>) -> Resu
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
         let mut entries = entries.map_err(|error| unreadable(path, &error))?;
         entries.sort();
-        entries.iter().try_for_each(|entry| gather(entry, depth + 1, found))?;
+        entries.iter().try_for_each(|entry| gather(entry, depth + 1, is_wanted, found))?;
     }
     Ok(())
 }
@@ -113,13 +123,64 @@ fn gather(path: &Path, depth: usize, found: &mut Vec<(String, Vec<u8>)>) -> Resu
 impl FileArguments {
     /// Starts the run of `text` with the files read into it. A file that cannot be read gives an `invalid` report.
     pub fn start(&self, session: &mut Session, text: &str) {
-        match Scenario::parse(text).map(|scenario| self.import(&scenario)) {
-            Ok(Ok(Import { scenario, files, notes })) => {
-                session.start_with(&scenario.to_string(), &Files { notes, ..files })
-            }
-            Ok(Err(finding)) => session.refuse(text, finding),
-            Err(_) => session.start(text),
+        let scenario = match sources::scenario(text, &self.source, self.dir.as_deref()) {
+            Ok(scenario) => scenario,
+            Err(findings) => return session.refuse_all(&Scenario::salvage(text).0, findings),
+        };
+        let started = if scenario.kernel() == Kernel::Source {
+            self.start_source(session, &scenario)
+        } else {
+            let start = |Import { scenario, files, notes }| session.start_with(&scenario.to_string(), &Files { notes, ..files });
+            self.import(&scenario).map(start)
+        };
+        started.unwrap_or_else(|finding| session.refuse_all(&scenario, vec![finding]));
+    }
+
+    /// Only the run knows a source's tensors and tiling, so it sorts the files out itself.
+    fn start_source(&self, session: &mut Session, scenario: &Scenario) -> Result<(), Finding> {
+        let mut import = Import::new(scenario, &Files::default());
+        if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
+            import.chip(&name, &bytes)?;
         }
+        let (mut files, mut loose) = (Files { notes: import.notes, ..import.files }, Vec::new());
+        let is_data = |path: &str| ["bin", "npy", "log"].contains(&&*extension(Path::new(path)));
+        self.files.iter().try_for_each(|path| gather(path, 0, is_data, &mut loose))?;
+        loose.into_iter().for_each(|(path, bytes)| files.attach(Role::Folder, &path.replace('\\', "/"), &path, bytes));
+        if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
+            files.attach(Role::Folder, "tiling.log", &name, bytes);
+        }
+        for (role, Named { name, path }) in self.tensors() {
+            let (path, bytes) = read(path)?;
+            if files.tensors.iter().any(|file| (file.role, &file.tensor) == (role, name)) {
+                let fact = Text::new("another file stands for the same tensor.", "另一个文件也对应同一个张量。");
+                return Err(files::invalid_file(&path, &fact, Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。")));
+            }
+            files.attach(role, name, &path, bytes);
+        }
+        let folder = self.dir.as_deref().map(Folder::open).transpose()?.map(Folder::opener);
+        let outputs = self.output.iter().map(|named| named.name.clone()).collect();
+        session.start_source(import.scenario, &files, &Host { folder, outputs });
+        Ok(())
+    }
+
+    /// Puts the files that a `main` wrote into its folder. One that cannot be written makes the run `invalid`.
+    pub fn write_program_files(&self, session: &mut Session) {
+        let (Some(dir), Some(report)) = (&self.dir, session.report()) else {
+            let count = session.source().map_or(0, |source| source.written_files.len());
+            if count > 0 {
+                eprintln!("ascend-sim: the files that the program wrote are not kept; --dir gives it a folder");
+            }
+            return;
+        };
+        let scenario = report.scenario.clone();
+        if let Some(Err(finding)) = Folder::open(dir).ok().map(|folder| folder.save(session)) {
+            session.refuse(&scenario, finding);
+        }
+    }
+
+    fn tensors(&self) -> impl Iterator<Item = (Role, &Named)> {
+        let roles = [(Role::Input, &self.input), (Role::Golden, &self.golden), (Role::Actual, &self.actual)];
+        roles.into_iter().flat_map(|(role, named)| named.iter().map(move |named| (role, named)))
     }
 
     fn import(&self, scenario: &Scenario) -> Result<Import, Finding> {
@@ -132,12 +193,10 @@ impl FileArguments {
         }
         if !self.files.is_empty() {
             let mut dropped = Vec::new();
-            self.files.iter().try_for_each(|path| gather(path, 0, &mut dropped))?;
+            self.files.iter().try_for_each(|path| gather(path, 0, files::is_worth_reading, &mut dropped))?;
             import = import.dropped(dropped)?;
         }
-        let roles = [(Role::Input, &self.input), (Role::Golden, &self.golden), (Role::Actual, &self.actual)];
-        let named = roles.into_iter().flat_map(|(role, named)| named.iter().map(move |named| (role, named)));
-        let tensors = named.map(|(role, named)| {
+        let tensors = self.tensors().map(|(role, named)| {
             read(&named.path).map(|(path, bytes)| (role, named.name.clone(), path, bytes))
         });
         import.tensors(tensors.collect::<Result<_, _>>()?)

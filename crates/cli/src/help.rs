@@ -9,6 +9,24 @@ const EXIT_STATUS: &str =
 pub const TUNE: &str =
     "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused.";
 
+pub const SAMPLES: &str = "\
+A sample is a folder with a CMakeLists.txt, which gives its chip and its macros. It runs in a temporary copy.
+It passes only if something verified it: its verify_result.py, a golden file, or its own main().
+Exit status: 1 if any sample fails, 2 if there is none, and else 0.";
+
+const SOURCE_KEYS: &str = "
+Keys of source, whose names are the source's own:
+  tensor.NAME   A tensor's type and shape, such as half:8x2048.
+  range.NAME    The range of an input's random values, such as -1:1.
+  expect.NAME   The formula that an output is verified against, such as x+y or matmul(a,b).
+  arg.NAME      A scalar argument or an attribute.
+  tiling.FIELD  A tiling field, in place of the tiling function's.
+  define.NAME   A macro.
+  entry         The kernel, with any template arguments, or main.
+  file.PATH     The type of seeded values that stand in for a file that main misses.
+  map           The output that mismatches are listed for.
+";
+
 const EXAMPLES: &str = "\
 Examples:
   # Find out why a kernel loses elements, and what the finding means
@@ -20,6 +38,10 @@ Examples:
   ascend-sim tune 'kernel=add&shape=65536'
   # Find the first shape that breaks a tiling
   ascend-sim sweep 'kernel=add&scheme=even' shape=1024..1040
+
+Your own source:
+  ascend-sim run 'tensor.x=half:8x2048&expect.z=x+y' --source op_kernel --source op_host
+  ascend-sim run --source add.asc --dir build      # in place of ./demo
 
 A scenario is key=value pairs joined by '&', or a link copied from the playground.
 `ascend-sim run --help` lists the keys.";
@@ -50,5 +72,5 @@ pub fn scenario_keys() -> String {
             help += &format!("  {:<13} [{}; default: {}]\n", "", field.kind, field.default_rule());
         }
     }
-    format!("{help}\n{EXIT_STATUS}")
+    format!("{help}{SOURCE_KEYS}\n{EXIT_STATUS}")
 }

@@ -4,12 +4,17 @@ mod accuracy;
 mod chips;
 mod explain;
 mod files;
+mod folder;
 mod help;
 mod progress;
 mod readable;
+mod samples;
 mod search;
+mod snippet;
+mod sources;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ascend_scenario::search::Goal;
@@ -46,10 +51,13 @@ enum Command {
     Sweep {
         #[command(flatten)]
         arguments: SearchArguments,
-        /// Such as shape=1..4096 or baseM=16..256:16. Both ends are included
+        /// Such as shape=1..4096 or baseM=16..256:16; for source also tensor.x, arg.n, tiling.FIELD or define.NAME. Both ends are included
         #[arg(value_name = "KEY=FROM..TO[:STEP]")]
         range: String,
     },
+    /// Runs each sample in a folder as its ./demo would run, and counts how many pass, fail and are unsupported
+    #[command(after_help = help::SAMPLES)]
+    Samples(samples::Arguments),
     /// Lists the chips, with their cores, clocks and memories
     Chips {
         /// Prints them as a JSON array, with sizes in bytes
@@ -68,8 +76,8 @@ enum Command {
 #[derive(Args)]
 struct RunArguments {
     /// Such as 'kernel=add&dtype=half&shape=1000'. Quote it, or the shell will take the '&'
-    #[arg(value_name = "SCENARIO|LINK")]
-    scenario: String,
+    #[arg(value_name = "SCENARIO|LINK", required_unless_present_any = ["source", "dir"])]
+    scenario: Option<String>,
     /// Prints the report as JSON, and nothing else
     #[arg(long)]
     json: bool,
@@ -85,6 +93,9 @@ struct SearchArguments {
     /// Prints the result as JSON, and nothing else
     #[arg(long)]
     json: bool,
+    /// An Ascend C file, or a project's folder. It implies kernel=source
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
 }
 
 fn language(choice: Option<Lang>) -> Language {
@@ -100,9 +111,11 @@ fn language(choice: Option<Lang>) -> Language {
 
 fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
     let mut session = Session::default();
-    arguments.files.start(&mut session, &arguments.scenario);
+    let scenario = arguments.scenario.as_deref().unwrap_or_default();
+    arguments.files.start(&mut session, scenario);
     let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
     progress::drive(language, &advice, |budget| session.step(budget));
+    arguments.files.write_program_files(&mut session);
     let status = session.report().map_or(Status::Invalid, |report| report.status);
     let out = &mut io::stdout().lock();
     let printed = if arguments.json {
@@ -120,10 +133,11 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
-        Command::Tune(it) => search::run(&it.scenario, &Goal::Tune, it.json, language(cli.lang)),
+        Command::Tune(it) => search::run(&it.scenario, &it.source, &Goal::Tune, it.json, language(cli.lang)),
         Command::Sweep { arguments: it, range } => {
-            search::run(&it.scenario, &Goal::Sweep(range.clone()), it.json, language(cli.lang))
+            search::run(&it.scenario, &it.source, &Goal::Sweep(range.clone()), it.json, language(cli.lang))
         }
+        Command::Samples(arguments) => samples::run(arguments, language(cli.lang)),
         Command::Chips { json } => {
             (Status::Pass, chips::print(&mut io::stdout().lock(), *json, language(cli.lang)))
         }

@@ -2,19 +2,49 @@
 
 use std::io::{self, Write};
 
-use ascend_scenario::view::{Answer, Overview, Plan, Query};
-use ascend_scenario::{Finding, Grouped, Language, Session, Severity, Status, Text, Value};
+use ascend_scenario::source::{self, SourceFile};
+use ascend_scenario::view::{Answer, Overview, Plan, Query, SourceView};
+use ascend_scenario::{Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value};
 
 const LISTED_MISMATCHES: usize = 5;
+
+/// The user's text, without what would steer a terminal.
+pub fn plain(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// A scenario without its packed source, which would fill the screen.
+pub fn brief(scenario: &str) -> &str {
+    scenario.split("&source=").next().unwrap_or(scenario)
+}
+
+/// What the host and each core printed, and the files that were written.
+fn print_output(out: &mut impl Write, source: &SourceView, language: Language) -> io::Result<()> {
+    let mut lines: Vec<String> = source.host_printed.lines().map(String::from).collect();
+    for printed in &source.printed {
+        lines.extend(printed.text.lines().map(|line| format!("[{}] {line}", printed.core)));
+    }
+    let wrote = Text::new("Wrote ", "已写出 ");
+    lines.extend(source.written_files.iter().map(|file| format!("{}{} ({} B)", wrote.get(language), file.path, Grouped(file.bytes))));
+    if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", plain(&lines.join("\n"))) }
+}
 
 pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
     let (Some(overview), Some(report)) = (session.overview(), session.report()) else { return Ok(()) };
     let say = |en: &'static str, zh: &'static str| Text::new(en, zh).get(language).to_owned();
-    if let Some(plan) = &overview.plan {
-        print_plan(out, plan, &report.tiling, language)?;
+    let mut tiling: Vec<String> = report.tiling.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if let Some(source) = &report.source {
+        print_output(out, source, language)?;
+        let tensors = source.form.tensors.iter().map(|tensor| &tensor.tensor);
+        let fields = tensors.chain(&source.form.arguments).chain(&source.form.tiling);
+        tiling = fields.map(|field| plain(&format!("{}={}", field.name, field.value))).collect();
     }
+    if let Some(plan) = &overview.plan {
+        print_plan(out, plan, &tiling, language)?;
+    }
+    let sources = source::unpack(Scenario::salvage(&overview.scenario).0.packed_source()).unwrap_or_default();
     for finding in &overview.findings {
-        print_finding(out, finding, language)?;
+        print_finding(out, finding, &sources, language)?;
     }
     print_values(out, session, &overview, language)?;
 
@@ -35,23 +65,19 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     if overview.status == Status::Invalid {
         writeln!(out, "{status}")
     } else {
-        writeln!(out, "{status}  {}", overview.scenario)
+        writeln!(out, "{status}  {}", brief(&overview.scenario))
     }
 }
 
 fn print_plan(
     out: &mut impl Write,
     plan: &Plan,
-    tiling: &[(&str, Value)],
+    tiling: &[String],
     language: Language,
 ) -> io::Result<()> {
-    writeln!(out, "{}\n  {}", plan.launch.line, plan.launch.summary.get(language))?;
+    writeln!(out, "{}\n  {}", plain(&plan.launch.line), plan.launch.summary.get(language))?;
     for line in tiling.chunks(7) {
-        writeln!(
-            out,
-            "  {}",
-            line.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
-        )?;
+        writeln!(out, "  {}", line.join(" "))?;
     }
     for gauge in &plan.gauges {
         let share = 100.0 * gauge.used() as f64 / gauge.capacity as f64;
@@ -74,7 +100,7 @@ pub fn severity_word(severity: Severity) -> Text {
     }
 }
 
-fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) -> io::Result<()> {
+fn print_finding(out: &mut impl Write, finding: &Finding, sources: &[SourceFile], language: Language) -> io::Result<()> {
     let severity = severity_word(finding.severity);
     let count = if finding.count > 1 { format!(" ×{}", Grouped(finding.count)) } else { String::new() };
     writeln!(
@@ -82,8 +108,9 @@ fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) ->
         "{}[{}]{count}: {}",
         severity.get(language),
         finding.code.name(),
-        finding.message.get(language)
+        plain(finding.message.get(language))
     )?;
+    crate::snippet::render(&finding.locations, sources).iter().try_for_each(|lines| writeln!(out, "{lines}"))?;
     let fix = finding.fix_label.as_ref().zip(finding.fix.as_ref());
     let fix = fix.map(|(label, scenario)| format!("{}\n    {scenario}", label.get(language)));
     let in_words = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
@@ -91,10 +118,10 @@ fn print_finding(out: &mut impl Write, finding: &Finding, language: Language) ->
         (Text::new("first at: ", "首次出现："), in_words(&finding.place)),
         (Text::new("rule: ", "规则："), in_words(&finding.rule)),
         (Text::new("on a chip: ", "上板表现："), in_words(&finding.on_chip)),
-        (Text::new("hint: ", "建议："), Some(finding.hint.get(language).to_owned())),
+        (Text::new("hint: ", "建议："), Some(finding.hint.get(language).to_owned()).filter(|hint| !hint.is_empty())),
         (Text::new("fix: ", "修复："), fix),
     ] {
-        words.iter().try_for_each(|words| writeln!(out, "  {}{words}", label.get(language)))?;
+        words.iter().try_for_each(|words| writeln!(out, "  {}{}", label.get(language), plain(words)))?;
     }
     writeln!(out)
 }
@@ -119,6 +146,15 @@ fn print_values(
         _ => write!(out, "{wrong} of {total} elements are wrong")?,
     }
     writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
+    let outputs = session.source().map(|source| source.outputs).filter(|outputs| outputs.len() > 1);
+    for output in outputs.iter().flatten() {
+        let (name, wrong, total) = (&output.name, Grouped(output.values.mismatches), Grouped(output.values.total));
+        match (output.against.as_deref().map(plain), language) {
+            (Some(against), Language::Chinese) => writeln!(out, "  {name}：{total} 个中错 {wrong} 个，对照 {against}")?,
+            (Some(against), _) => writeln!(out, "  {name}: {wrong} of {total} wrong, against {against}")?,
+            (None, _) => writeln!(out, "  {name}{}", Text::new(": not verified", "：未经验证").get(language))?,
+        }
+    }
     for blame in &overview.blame {
         writeln!(
             out,

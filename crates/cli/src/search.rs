@@ -1,18 +1,23 @@
 //! `tune` and `sweep`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use ascend_scenario::search::{Found, Goal, Search, Trial};
 use ascend_scenario::{Language, Status, Text};
 use serde_json::{Value, json};
 
-use crate::progress;
+use crate::readable::{brief, plain};
+use crate::{progress, sources};
 
 /// A longer sweep is printed as stretches of runs that end alike.
 const LISTED_RUNS: usize = 64;
 
-pub fn run(scenario: &str, goal: &Goal, as_json: bool, language: Language) -> (Status, io::Result<()>) {
-    let mut search = Search::new(scenario, goal);
+pub fn run(scenario: &str, sources: &[PathBuf], goal: &Goal, as_json: bool, language: Language) -> (Status, io::Result<()>) {
+    let mut search = match sources::scenario(scenario, sources, None) {
+        Ok(scenario) => Search::new(&scenario.to_string(), goal),
+        Err(findings) => Search::refuse(findings),
+    };
     progress::drive(language, &Text::new("Ctrl-C cancels", "按 Ctrl-C 取消"), |budget| {
         search.step(budget)
     });
@@ -91,6 +96,6 @@ fn print_runs(out: &mut impl Write, found: &Found, language: Language) -> io::Re
             Text::new("--json lists every run", "--json 会列出每一次运行").get(language)
         )?;
     }
-    writeln!(out, "{}{}", if stretches.is_empty() { "" } else { "\n" }, found.summary.get(language))?;
-    found.first_break.iter().try_for_each(|position| writeln!(out, "  {}", found.trials[*position].scenario))
+    writeln!(out, "{}{}", if stretches.is_empty() { "" } else { "\n" }, plain(found.summary.get(language)))?;
+    found.first_break.iter().try_for_each(|position| writeln!(out, "  {}", brief(&found.trials[*position].scenario)))
 }

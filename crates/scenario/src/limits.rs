@@ -34,7 +34,7 @@ pub(crate) fn too_large_for_values(problem: &Problem) -> Option<Text> {
         problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS_WITH_VALUES)
     {
         let (name, elements, most) =
-            (tensor.name, Grouped(tensor.elements()), Grouped(MAX_ELEMENTS_WITH_VALUES));
+            (&tensor.name, Grouped(tensor.elements()), Grouped(MAX_ELEMENTS_WITH_VALUES));
         return Some(text!(
             "{name} has {elements} elements; values are computed for up to {most}.",
             "{name} 有 {elements} 个元素；数值计算最多支持 {most} 个。"

@@ -1,6 +1,6 @@
 //! Runs scenarios one after another, a slice at a time.
 
-use alloc::vec;
+use alloc::{vec, vec::Vec};
 
 use crate::data::Data;
 use crate::files::Files;
@@ -51,7 +51,13 @@ impl Session {
     /// Ends at once with a report of why the run cannot be, such as a file that cannot be read.
     #[doc(hidden)]
     pub fn refuse(&mut self, text: &str, finding: Finding) {
-        *self = Self { report: Some(refusal(&Scenario::salvage(text).0, vec![finding])), ..Self::default() };
+        self.refuse_all(&Scenario::salvage(text).0, vec![finding]);
+    }
+
+    /// The same for several reasons.
+    #[doc(hidden)]
+    pub fn refuse_all(&mut self, scenario: &Scenario, findings: Vec<Finding>) {
+        *self = Self { report: Some(refusal(scenario, findings)), ..Self::default() };
     }
 
     /// As [`Self::start`], with tensors from files.

@@ -1,11 +1,13 @@
 //! Searches over many runs: the fastest tiling, one key over a range, and one tiling over all chips.
 //!
 //! A search advances in steps, like a session. Its runs have no values and look for no fixes: the checks and the
-//! clock depend on neither.
+//! clock depend on neither. Only a source kernel, whose path can depend on them, keeps its values.
 
 mod add;
 mod matmul;
 mod matmul_cost;
+#[cfg(feature = "source")]
+mod source;
 mod sweep;
 mod trial;
 mod tune;
@@ -84,6 +86,8 @@ impl Search {
     pub fn new(text: &str, goal: &Goal) -> Self {
         let strategy = Scenario::parse(text).and_then(|scenario| {
             match goal {
+                #[cfg(feature = "source")]
+                _ if scenario.kernel() == crate::Kernel::Source => source::sweep(scenario, goal).map(|it| Box::new(it) as Box<dyn Strategy>),
                 Goal::Tune => tune::Tune::new(scenario).map(|it| Box::new(it) as Box<dyn Strategy>),
                 Goal::Sweep(range) => sweep::Sweep::over_range(scenario, range).map(|it| Box::new(it) as _),
                 Goal::Chips => sweep::Sweep::over_chips(scenario).map(|it| Box::new(it) as _),
@@ -95,6 +99,11 @@ impl Search {
             Err(findings) => (None, Some(Found::refusal(findings))),
         };
         Self { strategy, running: None, done: Vec::new(), share: 0.0, found }
+    }
+
+    /// A search that cannot begin, for these reasons.
+    pub fn refuse(findings: Vec<Finding>) -> Self {
+        Self { strategy: None, running: None, done: Vec::new(), share: 0.0, found: Some(Found::refusal(findings)) }
     }
 
     /// Does about `budget` units of work, as [`crate::Session::step`] does.

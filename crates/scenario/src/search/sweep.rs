@@ -25,7 +25,7 @@ pub(super) struct Sweep {
     values: Vec<Value>,
 }
 
-fn invalid(message: Text) -> Finding {
+pub(super) fn invalid(message: Text) -> Finding {
     let hint = Text::new(
         "A range reads like shape=1..4096, or baseM=16..256:16 with a step.",
         "范围的写法如 shape=1..4096；带步长时如 baseM=16..256:16。",
@@ -33,8 +33,8 @@ fn invalid(message: Text) -> Finding {
     Finding::new(Code::InvalidScenario, message, hint)
 }
 
-impl Sweep {
-    pub fn over_range(base: Scenario, range: &str) -> Result<Self, Finding> {
+/// The key, the two ends and the step.
+pub(super) fn split(range: &str) -> Result<[&str; 4], Finding> {
         let shown = quoted(range);
         let parts =
             range.split_once('=').and_then(|(name, ends)| Some((name.trim(), ends.split_once("..")?)));
@@ -42,27 +42,10 @@ impl Sweep {
             invalid(text!("{shown} is not of the form KEY=FROM..TO.", "{shown} 不是 KEY=FROM..TO 的形式。"))
         })?;
         let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        let key = Key::named(name).ok_or_else(|| crate::scenario::unknown_key(name))?;
-        let name = key.name();
-        if !can_sweep(key) {
-            return Err(invalid(text!(
-                "{name} cannot be swept: only the whole numbers of the chip, the problem and the tiling can.",
-                "{name} 不能扫描：只能扫描芯片、问题和 Tiling 中的整数参数。"
-            )));
-        }
-        let end = |typed: &str| {
-            let mut scenario = base.clone();
-            scenario.set(key, typed)?;
-            match scenario.get(key) {
-                Some(Value::Integer(number)) => Ok(number.into()),
-                Some(Value::Shape(extents)) if extents.len() == 1 => Ok(extents[0]),
-                _ => Err(invalid(Text::new(
-                    "A sweep over shape counts lengths, so each end is one number.",
-                    "扫描 shape 时按长度计，两端都应是单个整数。",
-                ))),
-            }
-        };
-        let (from, to): (u64, u64) = (end(from)?, end(to)?);
+Ok([name, from, to, step])
+}
+
+pub(super) fn numbers(name: &str, from: u64, to: u64, step: &str) -> Result<Vec<u64>, Finding> {
         let step = step.trim().parse().ok().filter(|step: &u64| *step > 0).ok_or_else(|| {
             invalid(Text::new("The step must be a whole number from 1 up.", "步长必须是正整数。"))
         })?;
@@ -87,7 +70,34 @@ impl Sweep {
                 ),
             ));
         }
-        let numbers = (0..span.div_ceil(step)).map(|count| from + count * step).chain([to]);
+        Ok((0..span.div_ceil(step)).map(|count| from + count * step).chain([to]).collect())
+}
+
+impl Sweep {
+    pub fn over_range(base: Scenario, range: &str) -> Result<Self, Finding> {
+        let [name, from, to, step] = split(range)?;
+        let key = Key::named(name).ok_or_else(|| crate::scenario::unknown_key(name))?;
+        let name = key.name();
+        if !can_sweep(key) {
+            return Err(invalid(text!(
+                "{name} cannot be swept: only the whole numbers of the chip, the problem and the tiling can.",
+                "{name} 不能扫描：只能扫描芯片、问题和 Tiling 中的整数参数。"
+            )));
+        }
+        let end = |typed: &str| {
+            let mut scenario = base.clone();
+            scenario.set(key, typed)?;
+            match scenario.get(key) {
+                Some(Value::Integer(number)) => Ok(number.into()),
+                Some(Value::Shape(extents)) if extents.len() == 1 => Ok(extents[0]),
+                _ => Err(invalid(Text::new(
+                    "A sweep over shape counts lengths, so each end is one number.",
+                    "扫描 shape 时按长度计，两端都应是单个整数。",
+                ))),
+            }
+        };
+        let (from, to): (u64, u64) = (end(from)?, end(to)?);
+        let numbers = numbers(name, from, to, step)?.into_iter();
         let value =
             |number| if key == Key::Shape { Value::Shape([number].into()) } else { (number as u32).into() };
         Ok(Self { base, key, values: numbers.map(value).collect() })
@@ -115,23 +125,30 @@ impl Strategy for Sweep {
         self.values.len()
     }
 
-    fn conclude(&self, mut done: Vec<Trial>) -> Found {
-        if self.key == Key::Chip {
+    fn conclude(&self, done: Vec<Trial>) -> Found {
+        conclude(self.key.name(), done)
+    }
+}
+
+/// Sums up the runs over the key `name`.
+pub(super) fn conclude(name: &str, mut done: Vec<Trial>) -> Found {
+        let is_chips = name == Key::Chip.name();
+        if is_chips {
             sort_by_cost(&mut done, |it| {
                 it.total_us.filter(|_| it.status == Status::Pass).unwrap_or(f64::MAX)
             });
         }
         let first_break = done.iter().position(|trial| trial.status != Status::Pass);
         let passed = Grouped(done.iter().filter(|trial| trial.status == Status::Pass).count() as u64);
-        let (name, runs) = (self.key.name(), Grouped(done.len() as u64));
-        let mut summary = match self.key {
-            Key::Chip => text!(
+        let runs = Grouped(done.len() as u64);
+        let mut summary = match is_chips {
+            true => text!(
                 "This tiling passes the checks on {passed} of {runs} chips.",
                 "该 Tiling 在 {runs} 款芯片中的 {passed} 款上通过检查。"
             ),
-            _ => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
+            false => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
         };
-        if let (Some(position), false) = (first_break, self.key == Key::Chip) {
+        if let (Some(position), false) = (first_break, is_chips) {
             let Trial { label, cause, .. } = &done[position];
             let why = cause.as_ref().map(|(_, message)| message.clone()).unwrap_or_default();
             summary = summary
@@ -146,4 +163,3 @@ impl Strategy for Sweep {
             if has_failed { Status::Fail } else { first_break.map_or(Status::Pass, |at| done[at].status) };
         Found { first_break, ..Found::new(status, done, summary) }
     }
-}

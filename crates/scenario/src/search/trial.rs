@@ -1,12 +1,14 @@
 //! One run of a search.
 
-use alloc::{string::String, vec};
+use alloc::{boxed::Box, string::String, vec};
 
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
 use crate::run::{Run, refusal};
-use crate::{Code, Finding, Scenario, Severity, Status, Text};
+#[cfg(feature = "source")]
+use crate::source::{Cache, Host, SourceRun};
+use crate::{Code, Report, Scenario, Severity, Status, Text};
 
 /// A finished run of a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,34 +25,62 @@ pub struct Trial {
     pub cause: Option<(Code, Text)>,
 }
 
+enum Job {
+    BuiltIn(Box<(Run, Data)>),
+    #[cfg(feature = "source")]
+    Source(Box<(SourceRun, Cache)>),
+    Refused(Box<Report>),
+}
+
 pub(super) struct Running {
     label: String,
-    run: Result<(Run, Data), (Scenario, Finding)>,
+    job: Job,
 }
 
 impl Running {
     pub fn new(label: String, scenario: Scenario) -> Self {
-        let run = Run::new(scenario.clone()).map_err(|finding| (scenario, finding)).map(|mut run| {
-            run.has_values = false;
-            let data = Data::new(run.problem.clone());
-            (run, data)
-        });
-        Self { label, run }
+        #[cfg(feature = "source")]
+        if scenario.kernel() == crate::Kernel::Source {
+            let mut cache = Cache::default();
+            let run = SourceRun::new(scenario, &Default::default(), &Host::default(), &mut cache);
+            return Self { label, job: Job::Source(Box::new((run, cache))) };
+        }
+        let job = match Run::new(scenario.clone()) {
+            Ok(mut run) => {
+                run.has_values = false;
+                let data = Data::new(run.problem.clone());
+                Job::BuiltIn(Box::new((run, data)))
+            }
+            Err(finding) => Job::Refused(Box::new(refusal(&scenario, vec![finding]))),
+        };
+        Self { label, job }
     }
 
     /// Returns the share that is done.
     pub fn advance(&mut self, budget: u64) -> f32 {
-        self.run.as_mut().map_or(1.0, |(run, data)| run.advance(data, budget))
+        match &mut self.job {
+            Job::BuiltIn(job) => job.0.advance(&mut job.1, budget),
+            #[cfg(feature = "source")]
+            Job::Source(job) => job.0.advance(&mut job.1, budget),
+            Job::Refused(_) => 1.0,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
-        self.run.as_ref().ok().is_none_or(|(run, _)| run.is_finished())
+        match &self.job {
+            Job::BuiltIn(job) => job.0.is_finished(),
+            #[cfg(feature = "source")]
+            Job::Source(job) => job.0.is_finished(),
+            Job::Refused(_) => true,
+        }
     }
 
     pub fn finish(self) -> Trial {
-        let report = match self.run {
-            Ok((run, _)) => run.report(),
-            Err((scenario, finding)) => refusal(&scenario, vec![finding]),
+        let report = match self.job {
+            Job::BuiltIn(job) => job.0.report(),
+            #[cfg(feature = "source")]
+            Job::Source(job) => job.0.report(),
+            Job::Refused(report) => *report,
         };
         let cause = report.findings.iter().find(|finding| finding.severity != Severity::Note);
         Trial {

@@ -41,3 +41,4 @@ pub use self::paths::decode;
 #[doc(hidden)]
 pub use self::paths::{is_build_folder, is_source_path, quoted_includes};
 pub(crate) use self::run::SourceRun;
+pub(crate) use self::settings::choices;

@@ -21,7 +21,7 @@ pub(super) fn cannot_be(key: &str, typed: &str, hint: Text) -> Finding {
 }
 
 /// The nearest of `known`, and all of them.
-pub(super) fn choices<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Text {
+pub(crate) fn choices<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Text {
     let names = known.clone().take(24).collect::<Vec<_>>().join(", ");
     if names.is_empty() {
         return Text::new("There are none.", "没有可选项。");

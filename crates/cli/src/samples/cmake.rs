@@ -1,0 +1,142 @@
+//! As much of CMake as says what a sample is built from, for which chip, and with which macros.
+
+use std::collections::BTreeMap;
+
+pub type Variables = BTreeMap<String, String>;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Build {
+    /// Those of the first executable.
+    pub sources: Vec<String>,
+    /// Such as `dav-2201`.
+    pub architecture: Option<String>,
+    pub defines: Vec<(String, String)>,
+}
+
+/// Replaces `${NAME}` and `$NAME`. `$<` is left alone.
+pub fn expand(word: &str, variables: &Variables) -> String {
+    let mut pieces = word.split('$');
+    let mut expanded = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let bare = piece.split_at(piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len()));
+        match piece.strip_prefix('{').and_then(|piece| piece.split_once('}')).unwrap_or(bare) {
+            ("", rest) => expanded.extend(["$", rest]),
+            // A value that feeds on itself cannot grow without end.
+            (name, rest) => expanded.extend([variables.get(name).filter(|value| value.len() < 4096).map_or("", String::as_str), rest]),
+        }
+    }
+    expanded
+}
+
+/// Each command in lower case, with its words. Inner brackets are words too.
+fn commands(text: &str) -> Vec<(String, Vec<String>)> {
+    let (mut commands, mut words, mut word, mut depth) = (Vec::new(), Vec::<String>::new(), String::new(), 0_u32);
+    let mut characters = text.chars();
+    while let Some(c) = characters.next() {
+        match c {
+            '"' => {
+                word.extend(characters.by_ref().take_while(|c| *c != '"'));
+                words.push(std::mem::take(&mut word));
+            }
+            '#' => drop(characters.by_ref().find(|c| *c == '\n')),
+            c if c.is_whitespace() || c == '(' || c == ')' => {
+                words.extend(Some(std::mem::take(&mut word)).filter(|word| !word.is_empty()));
+                depth = if c == ')' { depth.saturating_sub(1) } else { depth + u32::from(c == '(') };
+                if c == ')' && depth == 0 && !words.is_empty() {
+                    commands.push((words.remove(0).to_ascii_lowercase(), std::mem::take(&mut words)));
+                } else if c == ')' || (c == '(' && depth > 1) {
+                    words.push(c.into());
+                }
+            }
+            c => word.push(c),
+        }
+    }
+    commands
+}
+
+/// A test that is not known counts as false.
+fn holds(words: &[String], variables: &Variables) -> bool {
+    let value = |word: &String| variables.get(word).unwrap_or(word).clone();
+    let test = |words: &[String]| {
+        let negations = words.iter().take_while(|word| *word == "NOT").count();
+        let is_true = match &words[negations..] {
+            [word] => !["", "0", "OFF", "NO", "FALSE"].contains(&&*variables.get(word).cloned().unwrap_or_default().to_ascii_uppercase()),
+            [test, name] if test == "DEFINED" => variables.contains_key(name),
+            [left, test, right] if ["EQUAL", "STREQUAL"].contains(&&**test) => value(left) == value(right),
+            _ => false,
+        };
+        is_true != (negations % 2 == 1)
+    };
+    words.split(|word| word == "OR").any(|words| words.split(|word| word == "AND").all(test))
+}
+
+/// `variables` has those that the command line gives, and gains the others.
+pub fn read(text: &str, variables: &mut Variables) -> Build {
+    let mut build = Build::default();
+    // For each open `if`: whether the present branch is taken, and whether any has been.
+    let mut branches: Vec<(bool, bool)> = Vec::new();
+    for (command, words) in commands(text) {
+        let words: Vec<String> = words.iter().map(|word| expand(word, variables)).collect();
+        match (command.as_str(), &words[..]) {
+            ("if" | "elseif" | "else", _) => {
+                let was_taken = command != "if" && branches.pop().is_some_and(|(_, was_taken)| was_taken);
+                let is_taken = !was_taken && (command == "else" || holds(&words, variables));
+                branches.push((is_taken, was_taken || is_taken));
+            }
+            ("endif", _) => drop(branches.pop()),
+            _ if branches.iter().any(|(is_taken, _)| !is_taken) => {}
+            ("set", [name, value, cache, ..]) if cache == "CACHE" => drop(variables.entry(name.clone()).or_insert(value.clone())),
+            ("set", [name, values @ ..]) => drop(variables.insert(name.clone(), values.join(";"))),
+            ("option", [name, _, value]) => drop(variables.entry(name.clone()).or_insert(value.clone())),
+            ("add_executable", [_, sources @ ..]) if build.sources.is_empty() => {
+                build.sources = sources.iter().flat_map(|list| list.split(';')).map(String::from).collect();
+            }
+            ("target_compile_definitions", [_, options @ ..]) => build.add(options, true),
+            ("add_compile_definitions", options) => build.add(options, true),
+            ("add_definitions" | "add_compile_options" | "target_compile_options", options) => build.add(options, false),
+            _ => {}
+        }
+    }
+    build.architecture = build.architecture.or(variables.get("CMAKE_ASC_ARCHITECTURES").cloned());
+    build
+}
+
+impl Build {
+    fn add(&mut self, options: &[String], are_macros: bool) {
+        for option in options.iter().flat_map(|list| list.split(';')) {
+            let option = option.strip_prefix("$<$<COMPILE_LANGUAGE:ASC>:").map_or(option, |inner| inner.trim_end_matches('>'));
+            let is_bare = are_macros && !["PRIVATE", "PUBLIC", "INTERFACE", ""].contains(&option) && !option.starts_with('$');
+            if let Some(architecture) = option.strip_prefix("--npu-arch=").filter(|it| !it.is_empty()) {
+                self.architecture = Some(architecture.into());
+            } else if let Some(define) = option.strip_prefix("-D").or(is_bare.then_some(option)) {
+                let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+                self.defines.push((name.into(), value.into()));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_line_beats_the_cache_and_picks_the_branch() {
+        let text = r#"
+            set(ARCH "dav-2201" CACHE STRING "one of (2201, 3510)")  # set(ARCH x)
+            if(NOT DEFINED CASE OR CASE EQUAL 9)
+              set(ID 0)
+            elseif(ARCH STREQUAL "dav-3510")
+              set(ID 3510)
+            else()
+              set(ID 2201)
+            endif()
+            ADD_EXECUTABLE(demo a.asc b.asc)
+            target_compile_definitions(demo PRIVATE CASE=${CASE} FAST)
+            target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${ARCH}> -O2 -DID=${ID})"#;
+        let build = read(text, &mut [("ARCH", "dav-3510"), ("CASE", "2")].map(|(a, b)| (a.into(), b.into())).into());
+        assert_eq!(build.sources, ["a.asc", "b.asc"]);
+        assert_eq!(build.architecture.as_deref(), Some("dav-3510"));
+        assert_eq!(build.defines, [("CASE", "2"), ("FAST", "1"), ("ID", "3510")].map(|(a, b)| (a.into(), b.into())));
+    }
+}

@@ -1,0 +1,96 @@
+//! Source files from the disk, into a scenario.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use ascend_scenario::files::invalid_file;
+use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile};
+use ascend_scenario::{Finding, Kernel, Scenario, Text};
+
+use crate::files::{read, unreadable};
+
+const DEEPEST_FOLDER: usize = 6;
+
+/// The scenario of `text`, with the source at `paths`. If it then has none, that in `dir` is taken.
+pub fn scenario(text: &str, paths: &[PathBuf], dir: Option<&Path>) -> Result<Scenario, Vec<Finding>> {
+    if paths.is_empty() && dir.is_none() {
+        return Scenario::parse(text);
+    }
+    let (mut scenario, problems) = Scenario::new(Kernel::Source).salvage_onto(text);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let files = match dir {
+        _ if !paths.is_empty() => gather(paths, None),
+        Some(dir) if scenario.packed_source().is_empty() => gather(&[dir.into()], Some(dir)),
+        _ => return Ok(scenario),
+    };
+    scenario.set_packed_source(&files.and_then(|files| source::pack(&files)).map_err(|finding| vec![finding])?);
+    Ok(scenario)
+}
+
+/// A folder's entries, in order.
+pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries.sort();
+    Ok(entries)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Finding> {
+    for path in entries(folder).map_err(|error| unreadable(folder, &error))? {
+        if path.is_file() && source::is_source_path(&file_name(&path)) {
+            found.push(path);
+        } else if path.is_dir() && !path.is_symlink() && !source::is_build_folder(&file_name(&path)) && depth < DEEPEST_FOLDER {
+            walk(&path, depth + 1, found)?;
+        }
+    }
+    Ok(())
+}
+
+/// The files, those in the folders, and the headers that lie where they include them, none of them outside `within`.
+/// They are named from the folder that holds them all, so a link tells nothing more of this machine.
+pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile>, Finding> {
+    let mut waiting = Vec::new();
+    for path in paths {
+        let before = waiting.len();
+        if path.is_dir() { walk(path, 0, &mut waiting)? } else { waiting.push(path.clone()) }
+        if waiting.len() == before {
+            let fact = Text::new("this folder holds no .asc, .cpp or .h file.", "该文件夹中没有 .asc、.cpp 或 .h 文件。");
+            let hint = Text::new("Name the source with --source.", "请用 --source 指定源码。");
+            return Err(invalid_file(&path.to_string_lossy(), &fact, hint));
+        }
+    }
+    // A file keeps the name that it is included by, even if it is a link.
+    let placed = |path: &Path| {
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path)))
+    };
+    let within = within.and_then(|folder| folder.canonicalize().ok());
+    let is_allowed = |path: &Path| within.as_ref().is_none_or(|folder| path.canonicalize().is_ok_and(|real| real.starts_with(folder)));
+    let (mut waiting, mut files) = (std::collections::VecDeque::from(waiting), Vec::<(PathBuf, SourceFile)>::new());
+    let mut size = 0;
+    // Past the limits, packing refuses what has been read.
+    while let Some(path) = waiting.pop_front().filter(|_| files.len() <= MAX_SOURCE_FILES && size <= MAX_SOURCE_BYTES) {
+        let place = placed(&path);
+        if !is_allowed(&path) || files.iter().any(|(known, _)| *known == place) {
+            continue;
+        }
+        let file = read(&path).and_then(|(name, bytes)| source::decode(&name, &bytes))?;
+        let includes = source::quoted_includes(&file.text).filter(|name| Path::new(name).is_relative());
+        let beside = includes.map(|name| place.with_file_name(name.replace('\\', "/")));
+        waiting.extend(beside.filter(|path| path.is_file() && source::is_source_path(&file_name(path))));
+        size += file.text.len();
+        files.push((place, file));
+    }
+    let folders = files.first().into_iter().flat_map(|(path, _)| path.ancestors().skip(1));
+    let root = folders.into_iter().find(|root| files.iter().all(|(path, _)| path.starts_with(root))).map(PathBuf::from);
+    let named = files.into_iter().map(|(path, file)| {
+        let name = root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(&path);
+        SourceFile { name: name.to_string_lossy().replace('\\', "/"), ..file }
+    });
+    Ok(named.collect())
+}
