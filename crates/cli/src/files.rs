@@ -105,7 +105,12 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
     Ok((name, bytes))
 }
 
-fn gather(path: &Path, depth: usize, is_wanted: fn(&str) -> bool, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
+fn gather(
+    path: &Path,
+    depth: usize,
+    is_wanted: fn(&str) -> bool,
+    found: &mut Vec<(String, Vec<u8>)>,
+) -> Result<(), Finding> {
     if !path.is_dir() {
         if depth == 0 || (path.is_file() && is_wanted(&path.to_string_lossy())) {
             found.push(read(path)?);
@@ -130,7 +135,9 @@ impl FileArguments {
         let started = if scenario.kernel() == Kernel::Source {
             self.start_source(session, &scenario)
         } else {
-            let start = |Import { scenario, files, notes }| session.start_with(&scenario.to_string(), &Files { notes, ..files });
+            let start = |Import { scenario, files, notes }| {
+                session.start_with(&scenario.to_string(), &Files { notes, ..files })
+            };
             self.import(&scenario).map(start)
         };
         started.unwrap_or_else(|finding| session.refuse_all(&scenario, vec![finding]));
@@ -145,15 +152,22 @@ impl FileArguments {
         let (mut files, mut loose) = (Files { notes: import.notes, ..import.files }, Vec::new());
         let is_data = |path: &str| ["bin", "npy", "log"].contains(&&*extension(Path::new(path)));
         self.files.iter().try_for_each(|path| gather(path, 0, is_data, &mut loose))?;
-        loose.into_iter().for_each(|(path, bytes)| files.attach(Role::Folder, &path.replace('\\', "/"), &path, bytes));
+        loose
+            .into_iter()
+            .for_each(|(path, bytes)| files.attach(Role::Folder, &path.replace('\\', "/"), &path, bytes));
         if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
             files.attach(Role::Folder, "tiling.log", &name, bytes);
         }
         for (role, Named { name, path }) in self.tensors() {
             let (path, bytes) = read(path)?;
             if files.tensors.iter().any(|file| (file.role, &file.tensor) == (role, name)) {
-                let fact = Text::new("another file stands for the same tensor.", "另一个文件也对应同一个张量。");
-                return Err(files::invalid_file(&path, &fact, Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。")));
+                let fact =
+                    Text::new("another file stands for the same tensor.", "另一个文件也对应同一个张量。");
+                return Err(files::invalid_file(
+                    &path,
+                    &fact,
+                    Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。"),
+                ));
             }
             files.attach(role, name, &path, bytes);
         }
@@ -168,7 +182,9 @@ impl FileArguments {
         let (Some(dir), Some(report)) = (&self.dir, session.report()) else {
             let count = session.source().map_or(0, |source| source.written_files.len());
             if count > 0 {
-                eprintln!("ascend-sim: the files that the program wrote are not kept; --dir gives it a folder");
+                eprintln!(
+                    "ascend-sim: the files that the program wrote are not kept; --dir gives it a folder"
+                );
             }
             return;
         };

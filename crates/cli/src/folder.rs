@@ -27,7 +27,11 @@ impl Folder {
             let Component::Normal(part) = part else { return Err(refused_path(path)) };
             real.push(part);
             if real.is_symlink() {
-                real = real.canonicalize().ok().filter(|real| real.starts_with(&self.0)).ok_or_else(|| refused_path(path))?;
+                real = real
+                    .canonicalize()
+                    .ok()
+                    .filter(|real| real.starts_with(&self.0))
+                    .ok_or_else(|| refused_path(path))?;
             }
         }
         Ok(real)
@@ -44,11 +48,16 @@ impl Folder {
     pub fn save(&self, session: &mut Session) -> Result<(), Finding> {
         for file in session.source().into_iter().flat_map(|source| source.written_files) {
             let real = self.resolve(&file.path)?;
-            let Answer::File(Ok(file)) = session.ask(&Query::Export(Export::Written(file.path))) else { continue };
+            let Answer::File(Ok(file)) = session.ask(&Query::Export(Export::Written(file.path))) else {
+                continue;
+            };
             // Opening a pipe would wait for its reader.
             let written = match real.exists() && !real.is_file() {
                 true => Err(io::Error::other("it is no regular file")),
-                false => real.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&real, file.bytes)),
+                false => real
+                    .parent()
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .and_then(|()| fs::write(&real, file.bytes)),
             };
             written.map_err(|error| unreadable(&real, &error))?;
         }

@@ -25,14 +25,20 @@ fn print_output(out: &mut impl Write, source: &SourceView, language: Language) -
         lines.extend(printed.text.lines().map(|line| format!("[{}] {line}", printed.core)));
     }
     let wrote = Text::new("Wrote ", "已写出 ");
-    lines.extend(source.written_files.iter().map(|file| format!("{}{} ({} B)", wrote.get(language), file.path, Grouped(file.bytes))));
+    lines.extend(
+        source
+            .written_files
+            .iter()
+            .map(|file| format!("{}{} ({} B)", wrote.get(language), file.path, Grouped(file.bytes))),
+    );
     if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", plain(&lines.join("\n"))) }
 }
 
 pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
     let (Some(overview), Some(report)) = (session.overview(), session.report()) else { return Ok(()) };
     let say = |en: &'static str, zh: &'static str| Text::new(en, zh).get(language).to_owned();
-    let mut tiling: Vec<String> = report.tiling.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let mut tiling: Vec<String> =
+        report.tiling.iter().map(|(name, value)| format!("{name}={value}")).collect();
     if let Some(source) = &report.source {
         print_output(out, source, language)?;
         let tensors = source.form.tensors.iter().map(|tensor| &tensor.tensor);
@@ -69,12 +75,7 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     }
 }
 
-fn print_plan(
-    out: &mut impl Write,
-    plan: &Plan,
-    tiling: &[String],
-    language: Language,
-) -> io::Result<()> {
+fn print_plan(out: &mut impl Write, plan: &Plan, tiling: &[String], language: Language) -> io::Result<()> {
     writeln!(out, "{}\n  {}", plain(&plan.launch.line), plan.launch.summary.get(language))?;
     for line in tiling.chunks(7) {
         writeln!(out, "  {}", line.join(" "))?;
@@ -100,7 +101,12 @@ pub fn severity_word(severity: Severity) -> Text {
     }
 }
 
-fn print_finding(out: &mut impl Write, finding: &Finding, sources: &[SourceFile], language: Language) -> io::Result<()> {
+fn print_finding(
+    out: &mut impl Write,
+    finding: &Finding,
+    sources: &[SourceFile],
+    language: Language,
+) -> io::Result<()> {
     let severity = severity_word(finding.severity);
     let count = if finding.count > 1 { format!(" ×{}", Grouped(finding.count)) } else { String::new() };
     writeln!(
@@ -110,7 +116,9 @@ fn print_finding(out: &mut impl Write, finding: &Finding, sources: &[SourceFile]
         finding.code.name(),
         plain(finding.message.get(language))
     )?;
-    crate::snippet::render(&finding.locations, sources).iter().try_for_each(|lines| writeln!(out, "{lines}"))?;
+    crate::snippet::render(&finding.locations, sources)
+        .iter()
+        .try_for_each(|lines| writeln!(out, "{lines}"))?;
     let fix = finding.fix_label.as_ref().zip(finding.fix.as_ref());
     let fix = fix.map(|(label, scenario)| format!("{}\n    {scenario}", label.get(language)));
     let in_words = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
@@ -118,7 +126,10 @@ fn print_finding(out: &mut impl Write, finding: &Finding, sources: &[SourceFile]
         (Text::new("first at: ", "首次出现："), in_words(&finding.place)),
         (Text::new("rule: ", "规则："), in_words(&finding.rule)),
         (Text::new("on a chip: ", "上板表现："), in_words(&finding.on_chip)),
-        (Text::new("hint: ", "建议："), Some(finding.hint.get(language).to_owned()).filter(|hint| !hint.is_empty())),
+        (
+            Text::new("hint: ", "建议："),
+            Some(finding.hint.get(language).to_owned()).filter(|hint| !hint.is_empty()),
+        ),
         (Text::new("fix: ", "修复："), fix),
     ] {
         words.iter().try_for_each(|words| writeln!(out, "  {}{}", label.get(language), plain(words)))?;
@@ -148,11 +159,16 @@ fn print_values(
     writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
     let outputs = session.source().map(|source| source.outputs).filter(|outputs| outputs.len() > 1);
     for output in outputs.iter().flatten() {
-        let (name, wrong, total) = (&output.name, Grouped(output.values.mismatches), Grouped(output.values.total));
+        let (name, wrong, total) =
+            (&output.name, Grouped(output.values.mismatches), Grouped(output.values.total));
         match (output.against.as_deref().map(plain), language) {
-            (Some(against), Language::Chinese) => writeln!(out, "  {name}：{total} 个中错 {wrong} 个，对照 {against}")?,
+            (Some(against), Language::Chinese) => {
+                writeln!(out, "  {name}：{total} 个中错 {wrong} 个，对照 {against}")?
+            }
             (Some(against), _) => writeln!(out, "  {name}: {wrong} of {total} wrong, against {against}")?,
-            (None, _) => writeln!(out, "  {name}{}", Text::new(": not verified", "：未经验证").get(language))?,
+            (None, _) => {
+                writeln!(out, "  {name}{}", Text::new(": not verified", "：未经验证").get(language))?
+            }
         }
     }
     for blame in &overview.blame {

@@ -13,7 +13,13 @@ use crate::{progress, sources};
 /// A longer sweep is printed as stretches of runs that end alike.
 const LISTED_RUNS: usize = 64;
 
-pub fn run(scenario: &str, sources: &[PathBuf], goal: &Goal, as_json: bool, language: Language) -> (Status, io::Result<()>) {
+pub fn run(
+    scenario: &str,
+    sources: &[PathBuf],
+    goal: &Goal,
+    as_json: bool,
+    language: Language,
+) -> (Status, io::Result<()>) {
     let mut search = match sources::scenario(scenario, sources, None) {
         Ok(scenario) => Search::new(&scenario.to_string(), goal),
         Err(findings) => Search::refuse(findings),
@@ -97,5 +103,8 @@ fn print_runs(out: &mut impl Write, found: &Found, language: Language) -> io::Re
         )?;
     }
     writeln!(out, "{}{}", if stretches.is_empty() { "" } else { "\n" }, plain(found.summary.get(language)))?;
-    found.first_break.iter().try_for_each(|position| writeln!(out, "  {}", brief(&found.trials[*position].scenario)))
+    found
+        .first_break
+        .iter()
+        .try_for_each(|position| writeln!(out, "  {}", brief(&found.trials[*position].scenario)))
 }

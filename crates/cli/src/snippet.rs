@@ -11,7 +11,9 @@ fn span(text: &str, location: &Location) -> Option<std::ops::Range<usize>> {
     let mut lines = text.split_inclusive('\n');
     let start: usize = lines.by_ref().take(location.line.checked_sub(1)? as usize).map(str::len).sum();
     let line = lines.next().unwrap_or_default().trim_end_matches('\n');
-    let at = |characters: u32| start + line.char_indices().nth(characters as usize).map_or(line.len(), |(at, _)| at);
+    let at = |characters: u32| {
+        start + line.char_indices().nth(characters as usize).map_or(line.len(), |(at, _)| at)
+    };
     let first = location.column.saturating_sub(1);
     Some(at(first)..at(first.saturating_add(location.length)))
 }
@@ -20,7 +22,8 @@ fn span(text: &str, location: &Location) -> Option<std::ops::Range<usize>> {
 pub fn render(locations: &[Location], sources: &[SourceFile]) -> Option<String> {
     let first = locations.first()?;
     let mut group = Group::with_level(Level::ERROR);
-    let mut files: Vec<&SourceFile> = sources.iter().filter(|file| locations.iter().any(|it| it.file == file.name)).collect();
+    let mut files: Vec<&SourceFile> =
+        sources.iter().filter(|file| locations.iter().any(|it| it.file == file.name)).collect();
     files.sort_by_key(|file| file.name != first.file);
     for file in files {
         let marks = locations.iter().filter(|location| location.file == file.name).filter_map(|location| {

@@ -25,7 +25,8 @@ pub fn scenario(text: &str, paths: &[PathBuf], dir: Option<&Path>) -> Result<Sce
         Some(dir) if scenario.packed_source().is_empty() => gather(&[dir.into()], Some(dir)),
         _ => return Ok(scenario),
     };
-    scenario.set_packed_source(&files.and_then(|files| source::pack(&files)).map_err(|finding| vec![finding])?);
+    scenario
+        .set_packed_source(&files.and_then(|files| source::pack(&files)).map_err(|finding| vec![finding])?);
     Ok(scenario)
 }
 
@@ -44,7 +45,11 @@ fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Fin
     for path in entries(folder).map_err(|error| unreadable(folder, &error))? {
         if path.is_file() && source::is_source_path(&file_name(&path)) {
             found.push(path);
-        } else if path.is_dir() && !path.is_symlink() && !source::is_build_folder(&file_name(&path)) && depth < DEEPEST_FOLDER {
+        } else if path.is_dir()
+            && !path.is_symlink()
+            && !source::is_build_folder(&file_name(&path))
+            && depth < DEEPEST_FOLDER
+        {
             walk(&path, depth + 1, found)?;
         }
     }
@@ -57,9 +62,16 @@ pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile
     let mut waiting = Vec::new();
     for path in paths {
         let before = waiting.len();
-        if path.is_dir() { walk(path, 0, &mut waiting)? } else { waiting.push(path.clone()) }
+        if path.is_dir() {
+            walk(path, 0, &mut waiting)?
+        } else {
+            waiting.push(path.clone())
+        }
         if waiting.len() == before {
-            let fact = Text::new("this folder holds no .asc, .cpp or .h file.", "该文件夹中没有 .asc、.cpp 或 .h 文件。");
+            let fact = Text::new(
+                "this folder holds no .asc, .cpp or .h file.",
+                "该文件夹中没有 .asc、.cpp 或 .h 文件。",
+            );
             let hint = Text::new("Name the source with --source.", "请用 --source 指定源码。");
             return Err(invalid_file(&path.to_string_lossy(), &fact, hint));
         }
@@ -70,11 +82,16 @@ pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile
         folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path)))
     };
     let within = within.and_then(|folder| folder.canonicalize().ok());
-    let is_allowed = |path: &Path| within.as_ref().is_none_or(|folder| path.canonicalize().is_ok_and(|real| real.starts_with(folder)));
-    let (mut waiting, mut files) = (std::collections::VecDeque::from(waiting), Vec::<(PathBuf, SourceFile)>::new());
+    let is_allowed = |path: &Path| {
+        within.as_ref().is_none_or(|folder| path.canonicalize().is_ok_and(|real| real.starts_with(folder)))
+    };
+    let (mut waiting, mut files) =
+        (std::collections::VecDeque::from(waiting), Vec::<(PathBuf, SourceFile)>::new());
     let mut size = 0;
     // Past the limits, packing refuses what has been read.
-    while let Some(path) = waiting.pop_front().filter(|_| files.len() <= MAX_SOURCE_FILES && size <= MAX_SOURCE_BYTES) {
+    while let Some(path) =
+        waiting.pop_front().filter(|_| files.len() <= MAX_SOURCE_FILES && size <= MAX_SOURCE_BYTES)
+    {
         let place = placed(&path);
         if !is_allowed(&path) || files.iter().any(|(known, _)| *known == place) {
             continue;
@@ -87,7 +104,10 @@ pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile
         files.push((place, file));
     }
     let folders = files.first().into_iter().flat_map(|(path, _)| path.ancestors().skip(1));
-    let root = folders.into_iter().find(|root| files.iter().all(|(path, _)| path.starts_with(root))).map(PathBuf::from);
+    let root = folders
+        .into_iter()
+        .find(|root| files.iter().all(|(path, _)| path.starts_with(root)))
+        .map(PathBuf::from);
     let named = files.into_iter().map(|(path, file)| {
         let name = root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(&path);
         SourceFile { name: name.to_string_lossy().replace('\\', "/"), ..file }

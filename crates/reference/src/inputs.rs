@@ -26,7 +26,11 @@ impl Interval {
         let (least, most) = numbers::extremes(dtype);
         if dtype.is_integer() {
             let (low, high) = (libm::ceil(low), libm::ceil(high));
-            return (least <= low && low < high && high <= most + 1.0).then_some(Self { low, high, bounds: [0.0; 2] });
+            return (least <= low && low < high && high <= most + 1.0).then_some(Self {
+                low,
+                high,
+                bounds: [0.0; 2],
+            });
         }
         // Half the range, so that the width is finite too.
         let most = most.min(f64::from(f32::MAX) / 2.0);
@@ -138,7 +142,8 @@ mod tests {
     #[test]
     fn any_interval_is_kept_to_by_every_type() {
         for (&dtype, (low, high)) in DType::ALL.iter().flat_map(|dtype| {
-            [(-7.3, -2.1), (-0.001, 0.0), (0.3, 0.7), (0.0, 2.0), (2.5, 100.0), (-4e9, 4e9)].map(|it| (dtype, it))
+            [(-7.3, -2.1), (-0.001, 0.0), (0.3, 0.7), (0.0, 2.0), (2.5, 100.0), (-4e9, 4e9)]
+                .map(|it| (dtype, it))
         }) {
             let Some(interval) = Interval::new(dtype, low, high) else {
                 assert!(dtype.size() < 8 || !dtype.is_signed() || high - low < 1.0, "{dtype:?} {low}");

@@ -34,10 +34,15 @@ pub struct Problem {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operation {
-    Add { shape: Vec<u64> },
+    Add {
+        shape: Vec<u64>,
+    },
     Matmul(MatmulShape),
     /// One output of the user's own kernel, and its inputs. All bytes are supplied.
-    Own { inputs: Vec<TensorSpec>, output: TensorSpec },
+    Own {
+        inputs: Vec<TensorSpec>,
+        output: TensorSpec,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +101,11 @@ impl Problem {
     }
 
     pub fn inputs(&self) -> Vec<TensorSpec> {
-        let tensor = |name: &'static str, shape: &[u64]| TensorSpec { name: name.into(), dtype: self.input, shape: shape.into() };
+        let tensor = |name: &'static str, shape: &[u64]| TensorSpec {
+            name: name.into(),
+            dtype: self.input,
+            shape: shape.into(),
+        };
         match &self.operation {
             Operation::Add { shape } => vec![tensor("x", shape), tensor("y", shape)],
             &Operation::Matmul(MatmulShape { m, n, k, trans_a, trans_b, is_bias }) => {
@@ -111,7 +120,9 @@ impl Problem {
 
     pub fn output(&self) -> TensorSpec {
         match &self.operation {
-            Operation::Add { shape } => TensorSpec { name: "z".into(), dtype: self.output, shape: shape.clone() },
+            Operation::Add { shape } => {
+                TensorSpec { name: "z".into(), dtype: self.output, shape: shape.clone() }
+            }
             Operation::Matmul(shape) => {
                 TensorSpec { name: "c".into(), dtype: self.output, shape: vec![shape.m, shape.n] }
             }
@@ -171,7 +182,8 @@ impl Data {
             self.inputs.push(bytes.clone());
             return share(self.inputs.len() as f64, specs.len() as f64, self.inputs.len() == specs.len());
         }
-        let generator = self.generator.get_or_insert_with(|| Generator::for_problem(&self.problem, spec, number));
+        let generator =
+            self.generator.get_or_insert_with(|| Generator::for_problem(&self.problem, spec, number));
         let done = generator.advance(budget);
         if done == 1.0 {
             self.inputs.extend(self.generator.take().map(|generator| Rc::new(generator.into_bytes())));

@@ -65,7 +65,12 @@ pub fn store(dtype: DType, values: &[f64], tensor: &mut Vec<u8>) {
     fn each<const N: usize>(values: &[f64], tensor: &mut Vec<u8>, convert: impl Fn(f64) -> [u8; N]) {
         let start = tensor.len();
         tensor.resize(start + N * values.len(), 0);
-        tensor[start..].as_chunks_mut().0.iter_mut().zip(values).for_each(|(to, value)| *to = convert(*value));
+        tensor[start..]
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(values)
+            .for_each(|(to, value)| *to = convert(*value));
     }
     match (dtype, dtype.size()) {
         (DType::Float, _) => each(values, tensor, |value| (value as f32).to_le_bytes()),
@@ -86,7 +91,10 @@ pub fn load(dtype: DType, tensor: &[u8], first: usize, step: usize, values: &mut
         match step {
             0 => values.fill(read(elements[0])),
             1 => values.iter_mut().zip(elements).for_each(|(to, bytes)| *to = read(*bytes)),
-            _ => values.iter_mut().zip(elements.iter().step_by(step)).for_each(|(to, bytes)| *to = read(*bytes)),
+            _ => values
+                .iter_mut()
+                .zip(elements.iter().step_by(step))
+                .for_each(|(to, bytes)| *to = read(*bytes)),
         }
     }
     let tensor = &tensor[first * dtype.size() as usize..];

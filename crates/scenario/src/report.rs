@@ -90,7 +90,8 @@ impl Serialize for Report {
             source: Option<crate::source::json::Summary<'a>>,
         }
 
-        let Self { status, scenario, derived, values, coverage, blame, breakdown, findings, timing, .. } = self;
+        let Self { status, scenario, derived, values, coverage, blame, breakdown, findings, timing, .. } =
+            self;
         let plain = Plain {
             status: *status,
             scenario,

@@ -391,7 +391,10 @@ impl Run {
 pub(crate) fn needs_values(file: &files::TensorFile) -> Finding {
     files::invalid_file(
         &file.file_name,
-        &Text::new("this run leaves values out, so it cannot use the file.", "本次运行不计算数值，无法使用该文件。"),
+        &Text::new(
+            "this run leaves values out, so it cannot use the file.",
+            "本次运行不计算数值，无法使用该文件。",
+        ),
         Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
     )
 }

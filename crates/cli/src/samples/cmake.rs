@@ -18,11 +18,15 @@ pub fn expand(word: &str, variables: &Variables) -> String {
     let mut pieces = word.split('$');
     let mut expanded = String::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let bare = piece.split_at(piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len()));
+        let bare = piece
+            .split_at(piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len()));
         match piece.strip_prefix('{').and_then(|piece| piece.split_once('}')).unwrap_or(bare) {
             ("", rest) => expanded.extend(["$", rest]),
             // A value that feeds on itself cannot grow without end.
-            (name, rest) => expanded.extend([variables.get(name).filter(|value| value.len() < 4096).map_or("", String::as_str), rest]),
+            (name, rest) => expanded.extend([
+                variables.get(name).filter(|value| value.len() < 4096).map_or("", String::as_str),
+                rest,
+            ]),
         }
     }
     expanded
@@ -30,7 +34,8 @@ pub fn expand(word: &str, variables: &Variables) -> String {
 
 /// Each command in lower case, with its words. Inner brackets are words too.
 fn commands(text: &str) -> Vec<(String, Vec<String>)> {
-    let (mut commands, mut words, mut word, mut depth) = (Vec::new(), Vec::<String>::new(), String::new(), 0_u32);
+    let (mut commands, mut words, mut word, mut depth) =
+        (Vec::new(), Vec::<String>::new(), String::new(), 0_u32);
     let mut characters = text.chars();
     while let Some(c) = characters.next() {
         match c {
@@ -60,7 +65,8 @@ fn holds(words: &[String], variables: &Variables) -> bool {
     let test = |words: &[String]| {
         let negations = words.iter().take_while(|word| *word == "NOT").count();
         let is_true = match &words[negations..] {
-            [word] => !["", "0", "OFF", "NO", "FALSE"].contains(&&*variables.get(word).cloned().unwrap_or_default().to_ascii_uppercase()),
+            [word] => !["", "0", "OFF", "NO", "FALSE"]
+                .contains(&&*variables.get(word).cloned().unwrap_or_default().to_ascii_uppercase()),
             [test, name] if test == "DEFINED" => variables.contains_key(name),
             [left, test, right] if ["EQUAL", "STREQUAL"].contains(&&**test) => value(left) == value(right),
             _ => false,
@@ -85,7 +91,9 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             }
             ("endif", _) => drop(branches.pop()),
             _ if branches.iter().any(|(is_taken, _)| !is_taken) => {}
-            ("set", [name, value, cache, ..]) if cache == "CACHE" => drop(variables.entry(name.clone()).or_insert(value.clone())),
+            ("set", [name, value, cache, ..]) if cache == "CACHE" => {
+                drop(variables.entry(name.clone()).or_insert(value.clone()))
+            }
             ("set", [name, values @ ..]) => drop(variables.insert(name.clone(), values.join(";"))),
             ("option", [name, _, value]) => drop(variables.entry(name.clone()).or_insert(value.clone())),
             ("add_executable", [_, sources @ ..]) if build.sources.is_empty() => {
@@ -93,7 +101,9 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             }
             ("target_compile_definitions", [_, options @ ..]) => build.add(options, true),
             ("add_compile_definitions", options) => build.add(options, true),
-            ("add_definitions" | "add_compile_options" | "target_compile_options", options) => build.add(options, false),
+            ("add_definitions" | "add_compile_options" | "target_compile_options", options) => {
+                build.add(options, false)
+            }
             _ => {}
         }
     }
@@ -104,8 +114,12 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
 impl Build {
     fn add(&mut self, options: &[String], are_macros: bool) {
         for option in options.iter().flat_map(|list| list.split(';')) {
-            let option = option.strip_prefix("$<$<COMPILE_LANGUAGE:ASC>:").map_or(option, |inner| inner.trim_end_matches('>'));
-            let is_bare = are_macros && !["PRIVATE", "PUBLIC", "INTERFACE", ""].contains(&option) && !option.starts_with('$');
+            let option = option
+                .strip_prefix("$<$<COMPILE_LANGUAGE:ASC>:")
+                .map_or(option, |inner| inner.trim_end_matches('>'));
+            let is_bare = are_macros
+                && !["PRIVATE", "PUBLIC", "INTERFACE", ""].contains(&option)
+                && !option.starts_with('$');
             if let Some(architecture) = option.strip_prefix("--npu-arch=").filter(|it| !it.is_empty()) {
                 self.architecture = Some(architecture.into());
             } else if let Some(define) = option.strip_prefix("-D").or(is_bare.then_some(option)) {
@@ -134,9 +148,13 @@ mod tests {
             ADD_EXECUTABLE(demo a.asc b.asc)
             target_compile_definitions(demo PRIVATE CASE=${CASE} FAST)
             target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${ARCH}> -O2 -DID=${ID})"#;
-        let build = read(text, &mut [("ARCH", "dav-3510"), ("CASE", "2")].map(|(a, b)| (a.into(), b.into())).into());
+        let build =
+            read(text, &mut [("ARCH", "dav-3510"), ("CASE", "2")].map(|(a, b)| (a.into(), b.into())).into());
         assert_eq!(build.sources, ["a.asc", "b.asc"]);
         assert_eq!(build.architecture.as_deref(), Some("dav-3510"));
-        assert_eq!(build.defines, [("CASE", "2"), ("FAST", "1"), ("ID", "3510")].map(|(a, b)| (a.into(), b.into())));
+        assert_eq!(
+            build.defines,
+            [("CASE", "2"), ("FAST", "1"), ("ID", "3510")].map(|(a, b)| (a.into(), b.into()))
+        );
     }
 }

@@ -70,13 +70,19 @@ struct Outcome {
 }
 
 fn find(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    let lists = std::fs::read(folder.join("CMakeLists.txt")).ok().map(|bytes| String::from_utf8_lossy(&bytes).to_ascii_lowercase());
+    let lists = std::fs::read(folder.join("CMakeLists.txt"))
+        .ok()
+        .map(|bytes| String::from_utf8_lossy(&bytes).to_ascii_lowercase());
     // A list that only gathers other folders is no sample itself.
-    if lists.is_some_and(|text| !text.contains("add_subdirectory") || text.contains("add_executable") || text.contains("npu_op_")) {
+    if lists.is_some_and(|text| {
+        !text.contains("add_subdirectory") || text.contains("add_executable") || text.contains("npu_op_")
+    }) {
         found.push(folder.into());
     } else if depth < DEEPEST_FOLDER {
         let inner = entries(folder)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
-        inner.filter(|path| !source::is_build_folder(&file_name(path))).try_for_each(|path| find(&path, depth + 1, found))?;
+        inner
+            .filter(|path| !source::is_build_folder(&file_name(path)))
+            .try_for_each(|path| find(&path, depth + 1, found))?;
     }
     Ok(())
 }
@@ -90,11 +96,24 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
     }
     let (out, mut results) = (&mut io::stdout().lock(), Vec::new());
     for folder in &folders {
-        let name = folder.strip_prefix(root).ok().filter(|name| *name != Path::new("")).unwrap_or(folder).to_string_lossy();
+        let name = folder
+            .strip_prefix(root)
+            .ok()
+            .filter(|name| *name != Path::new(""))
+            .unwrap_or(folder)
+            .to_string_lossy();
         let outcome = sample::run(folder, arguments);
-        let (class, place) = (outcome.class.name(), outcome.place.as_deref().map(|place| format!("[{}] ", place.trim())));
-        let line = format!("{:<11} {name}: {}{}", class.get(language), place.unwrap_or_default(), outcome.why.get(language));
-        if !arguments.json && let Err(error) = writeln!(out, "{}", plain(&line)) {
+        let (class, place) =
+            (outcome.class.name(), outcome.place.as_deref().map(|place| format!("[{}] ", place.trim())));
+        let line = format!(
+            "{:<11} {name}: {}{}",
+            class.get(language),
+            place.unwrap_or_default(),
+            outcome.why.get(language)
+        );
+        if !arguments.json
+            && let Err(error) = writeln!(out, "{}", plain(&line))
+        {
             return (Status::Invalid, Err(error));
         }
         results.push((name, outcome));
@@ -109,16 +128,28 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
     } else {
         print_needs(out, results.iter().map(|(_, outcome)| outcome), language).and_then(|()| {
             let counts = Class::ALL.map(|class| format!("{} {}", count(class), class.name().get(language)));
-            writeln!(out, "\n{}{}{}", results.len(), Text::new(" samples: ", " 个样例：").get(language), counts.join(", "))
+            writeln!(
+                out,
+                "\n{}{}{}",
+                results.len(),
+                Text::new(" samples: ", " 个样例：").get(language),
+                counts.join(", ")
+            )
         })
     };
     (if count(Class::Fail) > 0 { Status::Fail } else { Status::Pass }, printed)
 }
 
 /// Each reason for a sample to be unsupported or unverified, the commonest first.
-fn print_needs<'a>(out: &mut impl Write, outcomes: impl Iterator<Item = &'a Outcome>, language: Language) -> io::Result<()> {
+fn print_needs<'a>(
+    out: &mut impl Write,
+    outcomes: impl Iterator<Item = &'a Outcome>,
+    language: Language,
+) -> io::Result<()> {
     let mut needs = BTreeMap::<&str, usize>::new();
-    outcomes.filter(|it| it.class >= Class::Unsupported).for_each(|it| *needs.entry(it.why.get(language)).or_default() += 1);
+    outcomes
+        .filter(|it| it.class >= Class::Unsupported)
+        .for_each(|it| *needs.entry(it.why.get(language)).or_default() += 1);
     let mut needs: Vec<_> = needs.into_iter().collect();
     needs.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     if !needs.is_empty() {

@@ -18,18 +18,27 @@ pub fn read(readme: &str) -> Recipe {
     let mut recipe = Recipe::default();
     let lines = block.lines().filter_map(|line| line.split('#').next());
     for command in lines.flat_map(|line| line.split([';', '&', '|'])) {
-        let words: Vec<String> = command.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect();
+        let words: Vec<String> =
+            command.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect();
         let mut assign = |word: &str| {
-            if let Some((name, value)) = expand(word, &recipe.variables).split_once('=').filter(|it| !it.1.is_empty()) {
+            if let Some((name, value)) =
+                expand(word, &recipe.variables).split_once('=').filter(|it| !it.1.is_empty())
+            {
                 recipe.variables.insert(name.into(), value.into());
             }
         };
         match &words[..] {
             [word] => assign(word),
             [export, word] if export == "export" => assign(word),
-            [cmake, options @ ..] if cmake == "cmake" => options.iter().filter_map(|it| it.strip_prefix("-D")).for_each(assign),
-            [_, script, rest @ ..] if script.ends_with("gen_data.py") => drop(recipe.generate.get_or_insert(rest.into())),
-            [_, script, rest @ ..] if script.ends_with("verify_result.py") => drop(recipe.verify.get_or_insert(rest.into())),
+            [cmake, options @ ..] if cmake == "cmake" => {
+                options.iter().filter_map(|it| it.strip_prefix("-D")).for_each(assign)
+            }
+            [_, script, rest @ ..] if script.ends_with("gen_data.py") => {
+                drop(recipe.generate.get_or_insert(rest.into()))
+            }
+            [_, script, rest @ ..] if script.ends_with("verify_result.py") => {
+                drop(recipe.verify.get_or_insert(rest.into()))
+            }
             _ => {}
         }
     }

@@ -7,7 +7,9 @@ use std::{fs, io, thread};
 
 use ascend_scenario::files::{Files, Role};
 use ascend_scenario::source::{self, Host};
-use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Status, Text, Verdict};
+use ascend_scenario::{
+    Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Status, Text, Verdict,
+};
 
 use super::{Arguments, Class, Outcome, cmake, recipe};
 use crate::folder::Folder;
@@ -29,7 +31,9 @@ impl From<&Finding> for Outcome {
             _ => Class::Fail,
         };
         let why = match class {
-            Class::Unverified => Text::new("it needs the inputs that its gen_data.py makes", "需要由 gen_data.py 生成的输入"),
+            Class::Unverified => {
+                Text::new("it needs the inputs that its gen_data.py makes", "需要由 gen_data.py 生成的输入")
+            }
             _ => finding.message.clone(),
         };
         let place = finding.locations.first().map(|it| format!("{}:{}", it.file, it.line));
@@ -68,16 +72,24 @@ fn text_of(path: &Path) -> Option<String> {
 }
 
 /// Whether a script of the sample's ends well, and the last line that it printed.
-fn run_script(script: &Path, words: &[String], folder: &Path, limit: Duration) -> io::Result<(Option<bool>, String)> {
+fn run_script(
+    script: &Path,
+    words: &[String],
+    folder: &Path,
+    limit: Duration,
+) -> io::Result<(Option<bool>, String)> {
     let log = tempfile::NamedTempFile::new()?;
     let mut command = Command::new("python3");
     command.arg(script).args(words).current_dir(folder).stdin(Stdio::null());
     let spawned = command.stdout(log.as_file().try_clone()?).stderr(log.as_file().try_clone()?).spawn();
-    let (mut child, start) = (spawned.map_err(|error| io::Error::other(format!("python3: {error}")))?, Instant::now());
+    let (mut child, start) =
+        (spawned.map_err(|error| io::Error::other(format!("python3: {error}")))?, Instant::now());
     let status = loop {
         match child.try_wait()? {
             Some(status) => break Some(status.success()),
-            None if start.elapsed() > limit => break child.kill().and_then(|()| child.wait()).map(|_| None)?,
+            None if start.elapsed() > limit => {
+                break child.kill().and_then(|()| child.wait()).map(|_| None)?;
+            }
             None => thread::sleep(Duration::from_millis(10)),
         }
     };
@@ -93,8 +105,15 @@ fn says_failure(text: &str) -> bool {
 
 /// Whether `main` has announced a pass, and could have announced a failure.
 fn checks_itself(report: &Report, sources: &[source::SourceFile]) -> bool {
-    let printed = report.source.as_ref().map(|source| source.host_printed.to_ascii_lowercase()).unwrap_or_default();
-    let is_verdict = |line: &str| line.contains('"') && says_failure(line) && ["verif", "accura", "result", "test", "golden"].iter().any(|word| line.to_ascii_lowercase().contains(word));
+    let printed =
+        report.source.as_ref().map(|source| source.host_printed.to_ascii_lowercase()).unwrap_or_default();
+    let is_verdict = |line: &str| {
+        line.contains('"')
+            && says_failure(line)
+            && ["verif", "accura", "result", "test", "golden"]
+                .iter()
+                .any(|word| line.to_ascii_lowercase().contains(word))
+    };
     printed.contains("pass") && sources.iter().flat_map(|file| file.text.lines()).any(is_verdict)
 }
 
@@ -108,10 +127,19 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
     copy(original, &folder, 0)?;
     let readme = ["README.md", "README_en.md"].iter().find_map(|name| text_of(&folder.join(name)));
     let mut recipe = recipe::read(&readme.unwrap_or_default());
-    let build = cmake::read(&text_of(&folder.join("CMakeLists.txt")).unwrap_or_default(), &mut recipe.variables);
-    let paths: Vec<PathBuf> = build.sources.iter().map(|name| folder.join(name.trim_start_matches('/'))).filter(|path| path.is_file()).collect();
+    let build =
+        cmake::read(&text_of(&folder.join("CMakeLists.txt")).unwrap_or_default(), &mut recipe.variables);
+    let paths: Vec<PathBuf> = build
+        .sources
+        .iter()
+        .map(|name| folder.join(name.trim_start_matches('/')))
+        .filter(|path| path.is_file())
+        .collect();
     if paths.is_empty() {
-        let why = Text::new("its CMakeLists.txt builds a library or an operator package, and no program", "它的 CMakeLists.txt 构建的是库或算子包，而不是可执行程序");
+        let why = Text::new(
+            "its CMakeLists.txt builds a library or an operator package, and no program",
+            "它的 CMakeLists.txt 构建的是库或算子包，而不是可执行程序",
+        );
         return Err(outcome(Class::Unsupported, why));
     }
     let sources = sources::gather(&paths, Some(&folder))?;
@@ -122,37 +150,60 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
         let chip = if architecture == "dav-2002" { "Ascend310P3" } else { architecture };
         scenario.set(Key::Chip, chip).map_err(|why| outcome(Class::Unsupported, why.message.clone()))?;
     }
-    build.defines.iter().try_for_each(|(name, value)| scenario.set_named(&format!("define.{name}"), value))?;
+    build
+        .defines
+        .iter()
+        .try_for_each(|(name, value)| scenario.set_named(&format!("define.{name}"), value))?;
     arguments.set.iter().try_for_each(|(key, value)| scenario.set_named(key, value))?;
 
-    let script = |name: &str| [folder.join("scripts").join(name), folder.join(name)].into_iter().find(|path| arguments.scripts && path.is_file());
-    let words = |words: &[String]| words.iter().map(|word| cmake::expand(word, &recipe.variables)).collect::<Vec<_>>();
+    let script = |name: &str| {
+        [folder.join("scripts").join(name), folder.join(name)]
+            .into_iter()
+            .find(|path| arguments.scripts && path.is_file())
+    };
+    let words = |words: &[String]| {
+        words.iter().map(|word| cmake::expand(word, &recipe.variables)).collect::<Vec<_>>()
+    };
     // The scripts run in build/, as the READMEs have it. Without them, the sample's own data lies beside its source.
     let work = if script("gen_data.py").is_some() { folder.join("build") } else { folder.clone() };
     fs::create_dir_all(&work)?;
     let simulate = |files: &Files, limit: Duration| {
         let (mut session, start) = (Session::default(), Instant::now());
-        session.start_source(scenario.clone(), files, &Host { folder: Some(Folder::open(&work)?.opener()), outputs: Vec::new() });
+        session.start_source(
+            scenario.clone(),
+            files,
+            &Host { folder: Some(Folder::open(&work)?.opener()), outputs: Vec::new() },
+        );
         while session.step(SLICE) != Progress::Finished {
             if start.elapsed() > limit {
-                return Err(outcome(Class::Unsupported, Text::new("it runs for longer than the time limit", "运行时间超过了上限")));
+                return Err(outcome(
+                    Class::Unsupported,
+                    Text::new("it runs for longer than the time limit", "运行时间超过了上限"),
+                ));
             }
         }
         Ok(session)
     };
-    let error = |session: &Session| session.report()?.findings.first().filter(|it| it.severity == Severity::Error).cloned();
+    let error = |session: &Session| {
+        session.report()?.findings.first().filter(|it| it.severity == Severity::Error).cloned()
+    };
     if let Some(script) = script("gen_data.py") {
         // What does not compile needs no data.
         let early = simulate(&Files::default(), limit).ok().and_then(|session| error(&session));
         if let Some(finding) = early.filter(|it| matches!(it.code, Code::CompileError | Code::NotModelled)) {
             return Err(finding.into());
         }
-        if let (None | Some(false), last) = run_script(&script, &words(&recipe.generate.clone().unwrap_or_default()), &work, limit)? {
+        if let (None | Some(false), last) =
+            run_script(&script, &words(&recipe.generate.clone().unwrap_or_default()), &work, limit)?
+        {
             return Err(outcome(Class::Unverified, Text::code(format_args!("gen_data.py: {last}"))));
         }
     }
     let (mut files, verifier) = (Files::default(), script("verify_result.py"));
-    let goldens = entries(&work.join("output")).unwrap_or_default().into_iter().filter(|path| verifier.is_none() && file_name(path).starts_with("golden"));
+    let goldens = entries(&work.join("output"))
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|path| verifier.is_none() && file_name(path).starts_with("golden"));
     for path in goldens {
         let (name, bytes) = crate::files::read(&path)?;
         files.attach(Role::Folder, &format!("output/{}", file_name(&path)), &name, bytes);
@@ -165,18 +216,30 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
     }
     if let Some(script) = verifier {
         let default = ["output/output.bin", "output/golden.bin"].map(String::from).into();
-        return Ok(match run_script(&script, &words(&recipe.verify.clone().unwrap_or(default)), &work, limit)? {
-            (Some(true), last) if !says_failure(&last) => outcome(Class::Pass, Text::code("verify_result.py")),
-            (Some(_), last) if !last.starts_with("ModuleNotFoundError") => outcome(Class::Fail, Text::code(format_args!("verify_result.py: {last}"))),
-            (_, last) => outcome(Class::Unverified, Text::code(format_args!("verify_result.py: {last}"))),
-        });
+        return Ok(
+            match run_script(&script, &words(&recipe.verify.clone().unwrap_or(default)), &work, limit)? {
+                (Some(true), last) if !says_failure(&last) => {
+                    outcome(Class::Pass, Text::code("verify_result.py"))
+                }
+                (Some(_), last) if !last.starts_with("ModuleNotFoundError") => {
+                    outcome(Class::Fail, Text::code(format_args!("verify_result.py: {last}")))
+                }
+                (_, last) => outcome(Class::Unverified, Text::code(format_args!("verify_result.py: {last}"))),
+            },
+        );
     }
     let printed = report.source.as_ref().map(|source| source.host_printed.as_str()).unwrap_or_default();
-    let is_golden = report.values.verdict == Verdict::Pass && report.findings.iter().all(|it| it.code != Code::NotVerified);
+    let is_golden = report.values.verdict == Verdict::Pass
+        && report.findings.iter().all(|it| it.code != Code::NotVerified);
     Ok(match printed.lines().find(|line| says_failure(line)) {
         Some(line) => outcome(Class::Fail, Text::code(line)),
         None if is_golden => outcome(Class::Pass, Text::new("its golden file", "真值文件")),
-        None if checks_itself(report, &sources) => outcome(Class::Pass, Text::new("its own check", "自带的校验")),
-        None => outcome(Class::Unverified, Text::new("it ran, and nothing verified its results", "运行完毕，但结果未经验证")),
+        None if checks_itself(report, &sources) => {
+            outcome(Class::Pass, Text::new("its own check", "自带的校验"))
+        }
+        None => outcome(
+            Class::Unverified,
+            Text::new("it ran, and nothing verified its results", "运行完毕，但结果未经验证"),
+        ),
     })
 }

@@ -40,8 +40,8 @@ impl Stream {
     pub fn join(operands: Vec<Self>, operation: Operation) -> Result<Self, Error> {
         let mut joined = Self { operations: Vec::new(), shape: Vec::new() };
         for operand in operands {
-            joined.shape =
-                broadcast(&joined.shape, &operand.shape).ok_or(Error::Broadcast(joined.shape, operand.shape))?;
+            joined.shape = broadcast(&joined.shape, &operand.shape)
+                .ok_or(Error::Broadcast(joined.shape, operand.shape))?;
             joined.operations.extend(operand.operations);
         }
         joined.operations.push(operation);
@@ -64,8 +64,11 @@ impl Stream {
     fn align(&mut self) {
         for operation in &mut self.operations {
             if let Operation::Load(view) = operation {
-                let own = core::iter::repeat_n((1, 0), self.shape.len() - view.axes.len()).chain(view.axes.clone());
-                let axes = own.zip(&self.shape).map(|((extent, stride), whole)| (*whole, if extent == 1 { 0 } else { stride }));
+                let own =
+                    core::iter::repeat_n((1, 0), self.shape.len() - view.axes.len()).chain(view.axes.clone());
+                let axes = own
+                    .zip(&self.shape)
+                    .map(|((extent, stride), whole)| (*whole, if extent == 1 { 0 } else { stride }));
                 view.axes = axes.collect();
             }
         }
@@ -92,13 +95,17 @@ impl Stream {
     /// A negative axis counts from the end.
     pub fn axis(&self, axis: i64) -> Result<usize, Error> {
         let rank = self.shape.len() as i64;
-        (-rank..rank).contains(&axis).then(|| axis.rem_euclid(rank) as usize).ok_or(Error::Axis(axis, self.shape.clone()))
+        (-rank..rank)
+            .contains(&axis)
+            .then(|| axis.rem_euclid(rank) as usize)
+            .ok_or(Error::Axis(axis, self.shape.clone()))
     }
 }
 
 fn broadcast(left: &[u64], right: &[u64]) -> Option<Vec<u64>> {
     let rank = left.len().max(right.len());
-    let extent = |shape: &[u64], axis: usize| (axis + shape.len()).checked_sub(rank).map_or(1, |axis| shape[axis]);
+    let extent =
+        |shape: &[u64], axis: usize| (axis + shape.len()).checked_sub(rank).map_or(1, |axis| shape[axis]);
     let joined = (0..rank).map(|axis| match (extent(left, axis), extent(right, axis)) {
         (1, extent) | (extent, 1) => Some(extent),
         (left, right) => (left == right).then_some(left),
@@ -132,13 +139,18 @@ impl Builder {
     /// The same values as a single operation, so that they can be used many times.
     pub fn shared(&mut self, stream: Stream) -> Result<Stream, Error> {
         let shape = stream.shape.clone();
-        if stream.operations.len() == 1 { Ok(stream) } else { Ok(Stream::load(Origin::Kept(self.fill(stream)?), shape)) }
+        if stream.operations.len() == 1 {
+            Ok(stream)
+        } else {
+            Ok(Stream::load(Origin::Kept(self.fill(stream)?), shape))
+        }
     }
 
     /// One extent can be -1, for what is left.
     pub fn reshape(&mut self, stream: Stream, extents: &[i64]) -> Result<Stream, Error> {
         let total = elements(&stream.shape);
-        let known: Vec<u64> = extents.iter().filter(|extent| **extent != -1).map(|extent| *extent as u64).collect();
+        let known: Vec<u64> =
+            extents.iter().filter(|extent| **extent != -1).map(|extent| *extent as u64).collect();
         let rest = total.checked_div(elements(&known)).unwrap_or(0);
         let shape: Vec<u64> = extents.iter().map(|extent| u64::try_from(*extent).unwrap_or(rest)).collect();
         if elements(&shape) != total || shape.len() > MAX_RANK {
@@ -156,7 +168,13 @@ impl Builder {
     }
 
     /// Over one axis, or over all. It gives the number of elements in each result too.
-    pub fn reduce(&mut self, of: Stream, with: Reduction, axis: Option<i64>, keeps_axes: bool) -> Result<(Stream, f64), Error> {
+    pub fn reduce(
+        &mut self,
+        of: Stream,
+        with: Reduction,
+        axis: Option<i64>,
+        keeps_axes: bool,
+    ) -> Result<(Stream, f64), Error> {
         let axes = match axis {
             Some(axis) => of.axis(axis).map(|axis| axis..axis + 1)?,
             None => 0..of.shape.len(),
@@ -169,7 +187,8 @@ impl Builder {
 
     pub fn matmul(&mut self, mut a: Stream, mut b: Stream) -> Result<Stream, Error> {
         let refusal = Error::Matmul(a.shape.clone(), b.shape.clone());
-        let (Some((a_batch, &[m, k])), Some((b_batch, &[depth, n]))) = (a.shape.split_last_chunk(), b.shape.split_last_chunk())
+        let (Some((a_batch, &[m, k])), Some((b_batch, &[depth, n]))) =
+            (a.shape.split_last_chunk(), b.shape.split_last_chunk())
         else {
             return Err(refusal);
         };

@@ -88,7 +88,8 @@ impl Evaluation {
                 self.pieces_done = 0;
             }
         }
-        let (total, is_finished) = (steps.iter().map(Step::work).sum::<u64>(), self.kept.len() == steps.len());
+        let (total, is_finished) =
+            (steps.iter().map(Step::work).sum::<u64>(), self.kept.len() == steps.len());
         self.formula.steps = steps;
         share(self.work_done as f64, total as f64, is_finished)
     }
@@ -130,7 +131,8 @@ impl Evaluation {
             }
             &Step::Reduce { ref of, with, extents: [_, length, inner] } => {
                 let count = self.stream(of, first);
-                let (mut outer, mut along, mut within) = (first / inner / length, first / inner % length, first % inner);
+                let (mut outer, mut along, mut within) =
+                    (first / inner / length, first / inner % length, first % inner);
                 for &value in &self.stack[0][..count] {
                     let result = &mut self.current[(outer * inner + within) as usize];
                     *result = match with {
@@ -148,7 +150,9 @@ impl Evaluation {
                     }
                 }
             }
-            Step::Matmul(product) => product.do_piece(self.pieces_done, &self.kept, &mut self.slab, &mut self.current),
+            Step::Matmul(product) => {
+                product.do_piece(self.pieces_done, &self.kept, &mut self.slab, &mut self.current)
+            }
         }
     }
 
@@ -167,7 +171,9 @@ impl Evaluation {
             match (operation, &mut stack[..height]) {
                 (Operation::Constant(value), [.., top]) => top[..count].fill(*value),
                 (Operation::Load(view), [.., top]) => self.load(view, first, &mut top[..count]),
-                (Operation::Unary(function), [.., top]) => top[..count].iter_mut().for_each(|it| *it = function(*it)),
+                (Operation::Unary(function), [.., top]) => {
+                    top[..count].iter_mut().for_each(|it| *it = function(*it))
+                }
                 (Operation::Round(dtype), [.., top]) => {
                     top[..count].iter_mut().for_each(|it| *it = numbers::round(*dtype, *it));
                 }
@@ -183,7 +189,9 @@ impl Evaluation {
                     height -= 1;
                 }
                 (Operation::Select, [.., condition, then, otherwise]) => {
-                    for ((condition, then), otherwise) in condition[..count].iter_mut().zip(then).zip(otherwise) {
+                    for ((condition, then), otherwise) in
+                        condition[..count].iter_mut().zip(then).zip(otherwise)
+                    {
                         *condition = if *condition == 0.0 { *otherwise } else { *then };
                     }
                     height -= 2;
@@ -201,10 +209,13 @@ impl Evaluation {
             let (first, _) = view.axes.iter().rev().fold((0, index), |(first, left), (extent, stride)| {
                 (first + left % extent * stride, left / extent)
             });
-            let (row, rest) = values.split_at_mut((length - index % length).min(values.len() as u64) as usize);
+            let (row, rest) =
+                values.split_at_mut((length - index % length).min(values.len() as u64) as usize);
             let (first, step) = (first as usize, step as usize);
             match view.of {
-                Origin::Input(input) => numbers::load(self.formula.inputs[input], &self.inputs[input], first, step, row),
+                Origin::Input(input) => {
+                    numbers::load(self.formula.inputs[input], &self.inputs[input], first, step, row)
+                }
                 Origin::Kept(kept) => {
                     row.iter_mut().enumerate().for_each(|(n, to)| *to = self.kept[kept][first + n * step]);
                 }

@@ -74,7 +74,8 @@ const BINARY: &[(&str, Dyadic, Option<f64>)] = &[
     ("elu", |x, alpha| if x < 0.0 { alpha * libm::expm1(x) } else { x }, Some(1.0)),
 ];
 
-const OTHERS: &str = "where clip clamp sum prod mean var max min softmax log_softmax matmul transpose reshape";
+const OTHERS: &str =
+    "where clip clamp sum prod mean var max min softmax log_softmax matmul transpose reshape";
 
 /// The name of every function. Those of the types, which round to that type, come last.
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -139,7 +140,9 @@ impl Call {
                 let [x, y] = self.exactly("(x, y) | (x, axis=-1, keepdims=1)")?;
                 x.combine(Binary::Other(if name == "max" { maximum } else { minimum }), y)
             }
-            "sum" | "prod" | "mean" | "var" | "max" | "min" | "softmax" | "log_softmax" => self.reduce(builder),
+            "sum" | "prod" | "mean" | "var" | "max" | "min" | "softmax" | "log_softmax" => {
+                self.reduce(builder)
+            }
             "matmul" => self.exactly("(a, b)").and_then(|[a, b]| builder.matmul(a, b)),
             "transpose" => self.transpose(),
             "reshape" => {
@@ -158,7 +161,11 @@ impl Call {
     }
 
     fn exactly<const N: usize>(self, usage: &'static str) -> Result<[Stream; N], Error> {
-        self.operands.try_into().ok().filter(|_| self.options.is_empty()).ok_or(Error::Arguments(self.name, usage))
+        self.operands
+            .try_into()
+            .ok()
+            .filter(|_| self.options.is_empty())
+            .ok_or(Error::Arguments(self.name, usage))
     }
 
     /// The first operand, and the whole numbers after it.
@@ -171,7 +178,8 @@ impl Call {
     fn transpose(self) -> Result<Stream, Error> {
         const USAGE: &str = "(x) | (x, 0, 2, 1)";
         let (x, axes) = self.with_numbers(USAGE)?;
-        let (rank, given) = (x.shape.len(), axes.iter().map(|axis| x.axis(*axis)).collect::<Result<Vec<_>, _>>()?);
+        let (rank, given) =
+            (x.shape.len(), axes.iter().map(|axis| x.axis(*axis)).collect::<Result<Vec<_>, _>>()?);
         let order = if given.is_empty() { (0..rank).rev().collect() } else { given };
         if order.len() != rank || (0..rank).any(|axis| !order.contains(&axis)) {
             return Err(Error::Arguments("transpose".into(), USAGE));
@@ -212,7 +220,8 @@ impl Call {
             }
             _ => {
                 let (x, axis) = (builder.shared(x)?, axis.or(Some(-1)));
-                let shifted = x.clone().combine(Binary::Subtract, builder.reduce(x, Reduction::Max, axis, true)?.0)?;
+                let shifted =
+                    x.clone().combine(Binary::Subtract, builder.reduce(x, Reduction::Max, axis, true)?.0)?;
                 let (sum, _) = builder.reduce(shifted.clone().map(libm::exp), Reduction::Sum, axis, true)?;
                 return if name == "softmax" {
                     shifted.map(libm::exp).combine(Binary::Divide, sum)

@@ -22,31 +22,38 @@ impl Product {
 
     /// How many pieces it has, and the work of each.
     pub fn pieces(&self) -> (u64, u64) {
-        let products: u64 = (0..3).map(|axis| self.extents[axis + 1].min(SLAB[axis]).next_multiple_of(4)).product();
+        let products: u64 =
+            (0..3).map(|axis| self.extents[axis + 1].min(SLAB[axis]).next_multiple_of(4)).product();
         (super::elements(&self.slab_counts()).saturating_mul(self.extents[0]), products / 3 + 50)
     }
 
     /// Adds one slab's products to C. Pieces go down M first, so a slab of B is packed once.
     pub fn do_piece(&self, piece: u64, kept: &[Vec<f64>], b_slab: &mut Vec<[f64; 4]>, c: &mut [f64]) {
-        let ([m_slabs, n_slabs, k_slabs], [_, m, n, k]) = (self.slab_counts(), self.extents.map(|it| it as usize));
+        let ([m_slabs, n_slabs, k_slabs], [_, m, n, k]) =
+            (self.slab_counts(), self.extents.map(|it| it as usize));
         let slab = |number: u64, axis: usize| {
             (number * SLAB[axis]) as usize..self.extents[axis + 1].min((number + 1) * SLAB[axis]) as usize
         };
         let (rows, depths) = (slab(piece % m_slabs, 0), slab(piece / m_slabs % k_slabs, 2));
         let columns = slab(piece / m_slabs / k_slabs % n_slabs, 1);
         let batch = (piece / m_slabs / k_slabs / n_slabs) as usize;
-        let (a, b, c) = (&kept[self.a][batch * m * k..], &kept[self.b][batch * k * n..], &mut c[batch * m * n..]);
+        let (a, b, c) =
+            (&kept[self.a][batch * m * k..], &kept[self.b][batch * k * n..], &mut c[batch * m * n..]);
         // Past an edge the last row or column is read again, and its sums are dropped.
         if rows.start == 0 {
             b_slab.clear();
             for first in columns.clone().step_by(4) {
-                b_slab.extend(depths.clone().map(|depth| [0, 1, 2, 3].map(|it| b[depth * n + (first + it).min(n - 1)])));
+                b_slab.extend(
+                    depths.clone().map(|depth| [0, 1, 2, 3].map(|it| b[depth * n + (first + it).min(n - 1)])),
+                );
             }
         }
         let mut a_strip = Vec::with_capacity(depths.len());
         for top in rows.step_by(4) {
             a_strip.clear();
-            a_strip.extend(depths.clone().map(|depth| [0, 1, 2, 3].map(|it| a[(top + it).min(m - 1) * k + depth])));
+            a_strip.extend(
+                depths.clone().map(|depth| [0, 1, 2, 3].map(|it| a[(top + it).min(m - 1) * k + depth])),
+            );
             for (b_strip, left) in b_slab.chunks(depths.len()).zip(columns.clone().step_by(4)) {
                 for (row, sums) in (top..m).zip(dot_products(&a_strip, b_strip)) {
                     c[row * n + left..(row + 1) * n].iter_mut().zip(sums).for_each(|(c, sum)| *c += sum);

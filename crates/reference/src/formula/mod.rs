@@ -69,7 +69,11 @@ pub struct Formula {
 enum Step {
     Fill(Stream),
     /// Over the middle of the three extents that the stream is read as.
-    Reduce { of: Stream, with: Reduction, extents: [u64; 3] },
+    Reduce {
+        of: Stream,
+        with: Reduction,
+        extents: [u64; 3],
+    },
     Matmul(matmul::Product),
 }
 

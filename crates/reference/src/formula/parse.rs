@@ -64,7 +64,8 @@ impl<'a> Parser<'a> {
         let rest = self.rest;
         let is_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
         let goes_on = |(at, c): &(usize, char)| {
-            is_word(*c) || (is_number && (*c == '.' || ("+-".contains(*c) && rest[..*at].ends_with(['e', 'E']))))
+            is_word(*c)
+                || (is_number && (*c == '.' || ("+-".contains(*c) && rest[..*at].ends_with(['e', 'E']))))
         };
         match rest.char_indices().take_while(goes_on).count() {
             0 if SIGNS.iter().any(|sign| rest.starts_with(sign)) => &rest[..2],
@@ -144,7 +145,11 @@ impl<'a> Parser<'a> {
                 name => self.call(name, vec![base])?,
             };
         }
-        if self.take("**") { base.combine(Binary::Other(libm::pow), self.nested(Self::unary)?) } else { Ok(base) }
+        if self.take("**") {
+            base.combine(Binary::Other(libm::pow), self.nested(Self::unary)?)
+        } else {
+            Ok(base)
+        }
     }
 
     fn operand(&mut self) -> Result<Stream, Error> {

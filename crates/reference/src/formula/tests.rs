@@ -14,8 +14,11 @@ fn spec(name: &'static str, shape: &[u64]) -> TensorSpec {
 fn evaluate_on(text: &str, tensors: &[TensorSpec], shape: &[u64]) -> Result<Vec<f32>, Error> {
     let scalars = [("alpha".into(), 0.5)];
     let formula = Formula::new(text, Names { tensors, scalars: &scalars }, &spec("z", shape))?;
-    let bytes = |tensor: &TensorSpec| (0..tensor.elements()).flat_map(|i| ((i % 7) as f32 - 2.0).to_le_bytes()).collect();
-    let mut evaluation = Evaluation::new(formula, tensors.iter().map(|tensor| Rc::new(bytes(tensor))).collect());
+    let bytes = |tensor: &TensorSpec| {
+        (0..tensor.elements()).flat_map(|i| ((i % 7) as f32 - 2.0).to_le_bytes()).collect()
+    };
+    let mut evaluation =
+        Evaluation::new(formula, tensors.iter().map(|tensor| Rc::new(bytes(tensor))).collect());
     while evaluation.advance(100) < 1.0 {}
     Ok(evaluation.into_bytes().as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect())
 }
@@ -29,9 +32,24 @@ fn evaluate(text: &str, shape: &[u64]) -> Result<Vec<f32>, Error> {
 #[test]
 fn operators_bind_as_in_python_and_c() {
     for (text, value) in [
-        ("1+2*3", 7.0), ("-2**2", -4.0), ("2**3**2", 512.0), ("2**-1", 0.5), ("7//2", 3.0), ("-7%3", 2.0), ("8/4/2", 1.0),
-        ("1-2-3", -4.0), ("1e-1+.5f", 0.6), ("1<2&&2<1||3>=3", 1.0), ("0?1:0?2:3", 3.0), ("not 1==2", 1.0), ("6&3|8", 10.0),
-        ("1<<3", 8.0), ("np.round(2.5)", 2.0), ("int8(200)", -56.0), ("half(2049)", 2048.0), ("4*alpha", 2.0),
+        ("1+2*3", 7.0),
+        ("-2**2", -4.0),
+        ("2**3**2", 512.0),
+        ("2**-1", 0.5),
+        ("7//2", 3.0),
+        ("-7%3", 2.0),
+        ("8/4/2", 1.0),
+        ("1-2-3", -4.0),
+        ("1e-1+.5f", 0.6),
+        ("1<2&&2<1||3>=3", 1.0),
+        ("0?1:0?2:3", 3.0),
+        ("not 1==2", 1.0),
+        ("6&3|8", 10.0),
+        ("1<<3", 8.0),
+        ("np.round(2.5)", 2.0),
+        ("int8(200)", -56.0),
+        ("half(2049)", 2048.0),
+        ("4*alpha", 2.0),
     ] {
         assert_eq!(evaluate(text, &[1]), Ok(vec![value]), "{text}");
     }
@@ -65,19 +83,31 @@ fn shapes_follow_numpy() {
 #[test]
 fn activations_have_their_known_values() {
     for (text, value) in [
-        ("gelu(1)", 0.841_344_7), ("gelu_tanh(1)", 0.841_192), ("silu(1)", 0.731_058_6), ("mish(1)", 0.865_098_4),
-        ("softplus(-1)", 0.313_261_7), ("elu(-1)", -0.632_120_6), ("leaky_relu(-2, 0.1)", -0.2), ("logsigmoid(1)", -0.313_261_7),
-        ("max(softmax(1000*x+row))", 1.0), ("min(softmax(x))", 0.090_030_57), ("max(log_softmax(row))", -0.407_606),
+        ("gelu(1)", 0.841_344_7),
+        ("gelu_tanh(1)", 0.841_192),
+        ("silu(1)", 0.731_058_6),
+        ("mish(1)", 0.865_098_4),
+        ("softplus(-1)", 0.313_261_7),
+        ("elu(-1)", -0.632_120_6),
+        ("leaky_relu(-2, 0.1)", -0.2),
+        ("logsigmoid(1)", -0.313_261_7),
+        ("max(softmax(1000*x+row))", 1.0),
+        ("min(softmax(x))", 0.090_030_57),
+        ("max(log_softmax(row))", -0.407_606),
     ] {
         assert!((evaluate(text, &[1]).unwrap()[0] - value).abs() < 1e-6, "{text}");
     }
-    assert!(function_names().all(|name| !matches!(evaluate(&format!("{name}(x)"), &[6]), Err(Error::UnknownFunction(_)))));
+    assert!(
+        function_names()
+            .all(|name| !matches!(evaluate(&format!("{name}(x)"), &[6]), Err(Error::UnknownFunction(_))))
+    );
 }
 
 #[test]
 fn a_batched_matmul_agrees_with_a_triple_loop() {
     let (m, n, k) = (35, 131, 259);
-    let c = evaluate_on("matmul(a, transpose(b))", &[spec("a", &[2, m, k]), spec("b", &[n, k])], &[2, m, n]).unwrap();
+    let c = evaluate_on("matmul(a, transpose(b))", &[spec("a", &[2, m, k]), spec("b", &[n, k])], &[2, m, n])
+        .unwrap();
     let at = |index: u64| (index % 7) as f32 - 2.0;
     for (row, column) in (0..2 * m * n).map(|index| (index / n, index % n)) {
         let sum: f32 = (0..k).map(|depth| at(row * k + depth) * at(column * k + depth)).sum();
@@ -112,13 +142,41 @@ fn each_mistake_is_named() {
 #[test]
 fn no_random_formula_panics() {
     let pieces = [
-        "x", "row", "column", "none", "1", "-1", "0", "1e300", "+", "*", "@", ".T", ",", ")", ")", "(", "sum(", "softmax(", "var(",
-        "reshape(", "transpose(", "max(", "axis=", "keepdims=", "?", ":", "é", "**",
+        "x",
+        "row",
+        "column",
+        "none",
+        "1",
+        "-1",
+        "0",
+        "1e300",
+        "+",
+        "*",
+        "@",
+        ".T",
+        ",",
+        ")",
+        ")",
+        "(",
+        "sum(",
+        "softmax(",
+        "var(",
+        "reshape(",
+        "transpose(",
+        "max(",
+        "axis=",
+        "keepdims=",
+        "?",
+        ":",
+        "é",
+        "**",
     ];
     let (mut rng, mut accepted) = (rand_pcg::Pcg32::new(7, 7), 0);
     for _ in 0..200_000 {
-        let text: String = (0..=rng.next_u32() % 8).map(|_| pieces[rng.next_u32() as usize % pieces.len()]).collect();
-        accepted += [&[2, 3][..], &[0]].map(|shape| u32::from(evaluate(&text, shape).is_ok())).iter().sum::<u32>();
+        let text: String =
+            (0..=rng.next_u32() % 8).map(|_| pieces[rng.next_u32() as usize % pieces.len()]).collect();
+        accepted +=
+            [&[2, 3][..], &[0]].map(|shape| u32::from(evaluate(&text, shape).is_ok())).iter().sum::<u32>();
     }
     assert!(accepted > 1000);
 }

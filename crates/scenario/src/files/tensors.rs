@@ -234,16 +234,16 @@ impl Files {
 
 /// `None` for a file of raw values.
 pub(crate) fn read_array(path: &str, bytes: &[u8]) -> Result<Option<npy::Array>, Finding> {
-        if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
-            let fact =
-                Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
-            let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
-            return Err(invalid_file(path, &fact, hint));
-        }
-        if !npy::is_npy(bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
-            return Ok(None);
-        }
-        npy::read(bytes).map(Some).map_err(|error| npy_error(path, error))
+    if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
+        let fact =
+            Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
+        let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
+        return Err(invalid_file(path, &fact, hint));
+    }
+    if !npy::is_npy(bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
+        return Ok(None);
+    }
+    npy::read(bytes).map(Some).map_err(|error| npy_error(path, error))
 }
 
 /// A matrix's two extents, also behind a batch axis of 1.

@@ -96,6 +96,7 @@ fn variables(run: &Run, block: u32, member: usize) -> Vec<(Text, String)> {
         crate::Kernel::Source => (Text::new("bytes written", "写入字节数"), 1),
         _ => (Text::new("elements written", "写入元素数"), run.problem.output.size()),
     };
-    variables.push((name, summary.map_or("–".into(), |summary| (summary.gm_bytes_written / size).to_string())));
+    variables
+        .push((name, summary.map_or("–".into(), |summary| (summary.gm_bytes_written / size).to_string())));
     variables
 }

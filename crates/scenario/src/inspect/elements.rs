@@ -133,7 +133,10 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
     match &data.problem.operation {
         Operation::Add { .. } | Operation::Own { .. } => {
             let total = data.problem.output().elements();
-            (0..specs.len()).filter(|n| specs[*n].elements() == total).filter_map(|n| input(n, index, format!("{}[{index}]", specs[n].name))).collect()
+            (0..specs.len())
+                .filter(|n| specs[*n].elements() == total)
+                .filter_map(|n| input(n, index, format!("{}[{index}]", specs[n].name)))
+                .collect()
         }
         Operation::Matmul(shape) => {
             let (row, column) = (index / shape.n, index % shape.n);
@@ -167,7 +170,13 @@ pub(crate) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
     }
 }
 
-pub(crate) fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool, has_plan: bool) -> Text {
+pub(crate) fn summary(
+    element: &Element,
+    tensor: &str,
+    layout: &Layout,
+    has_run: bool,
+    has_plan: bool,
+) -> Text {
     let name = match (layout, &element.coordinates[..]) {
         (Layout::Matmul(_), [row, column]) => format!("{tensor}[{row}, {column}]"),
         _ => format!("{tensor}[{}]", element.index),

@@ -28,7 +28,11 @@ pub(crate) fn plan(run: &Run) -> Plan {
         layout: workload.layout(),
         derived: workload.derived(),
         gauges: workload.gauges(),
-        host_calls: if run.scenario.kernel() == crate::Kernel::Source { Vec::new() } else { host_calls(run, &line) },
+        host_calls: if run.scenario.kernel() == crate::Kernel::Source {
+            Vec::new()
+        } else {
+            host_calls(run, &line)
+        },
         launch: view::Launch {
             line,
             qualifier: launch.kind.qualifier().into(),

@@ -114,7 +114,11 @@ fn step(run: &Run, event: &Event) -> Step {
         address: view.addresses.start,
         bytes: view.addresses.end - view.addresses.start,
         written_bytes: view.written_bytes,
-        values: if view.written_bytes == 0 { Vec::new() } else { values(run.problem.output, &view.preview) },
+        values: if view.written_bytes == 0 {
+            Vec::new()
+        } else {
+            values(view.dtype.unwrap_or(run.problem.output), &view.preview)
+        },
     };
     let fault = |fault: &Fault| {
         let finding = messages::describe(
@@ -247,6 +251,32 @@ fn note(event: &Event, is_mix: bool) -> Text {
         Call::Fixpipe => ("The finished block leaves L0C.", "算完的基本块从 L0C 搬出。"),
         Call::End => ("Releases the Matmul object.", "释放 Matmul 对象。"),
         Call::Return => ("The kernel ends on this core.", "本核的核函数结束。"),
+        _ if cfg!(not(feature = "source")) => ("", ""),
+        Call::Vector(_) => {
+            ("The vector unit computes on operands in UB.", "矢量单元对 UB 中的操作数进行计算。")
+        }
+        Call::TPipe => ("Begins to manage this core's UB.", "开始管理本核的 UB。"),
+        Call::Get | Call::StaticTensor => (
+            "Names a part of UB. Nothing is cleared, and nothing waits.",
+            "取得 UB 中的一段；既不清零，也不做同步。",
+        ),
+        Call::GetValue => ("The scalar unit reads one element.", "标量单元读取一个元素。"),
+        Call::SetValue => ("The scalar unit writes one element.", "标量单元写入一个元素。"),
+        Call::SetFlag => (
+            "Raises a flag once its pipe has done its earlier work.",
+            "所在流水完成之前的指令后置位同步标志。",
+        ),
+        Call::WaitFlag => ("Holds its pipe until the flag is raised.", "阻塞所在流水，直到同步标志被置位。"),
+        Call::PipeBarrier => {
+            ("Later work waits for the earlier work to end.", "后续指令等待之前的指令全部完成。")
+        }
+        Call::SyncAll => ("Waits until every core has come this far.", "等待所有核都执行到这里。"),
+        Call::SetAtomicAdd | Call::SetAtomicMax | Call::SetAtomicMin => {
+            ("Later copies to GM combine with what is there.", "之后写往 GM 的搬运会与原有数据合并。")
+        }
+        Call::DisableDmaAtomic => {
+            ("Later copies to GM overwrite again.", "之后写往 GM 的搬运恢复为直接覆盖。")
+        }
         _ => ("", ""),
     };
     Text::new(en, zh)

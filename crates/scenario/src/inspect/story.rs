@@ -17,12 +17,7 @@ const MOST_EVENTS: usize = 512;
 
 pub(crate) fn line(text: Text, event: Option<&Event>, is_fault: bool) -> StoryLine {
     let line = event.and_then(|event| event.site.line).map(Into::into);
-    StoryLine {
-        text,
-        step: event.map(|event| (event.site.instance.block, event.number)),
-        is_fault,
-        line,
-    }
+    StoryLine { text, step: event.map(|event| (event.site.instance.block, event.number)), is_fault, line }
 }
 
 pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index: u64) -> Answer {

@@ -75,7 +75,7 @@ impl Scenario {
     }
 
     /// Wrapping leaves spaces in a long link. Whatever else is no base64 becomes `~`, which no source unpacks from.
-    pub(super) fn read_packed(&mut self, packed: &str) {
+    pub(crate) fn read_packed(&mut self, packed: &str) {
         let kept = packed.chars().filter(|c| !c.is_whitespace() && *c != '=');
         self.packed =
             kept.map(|c| if c.is_ascii_alphanumeric() || "-_".contains(c) { c } else { '~' }).collect();

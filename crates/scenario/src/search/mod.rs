@@ -87,7 +87,9 @@ impl Search {
         let strategy = Scenario::parse(text).and_then(|scenario| {
             match goal {
                 #[cfg(feature = "source")]
-                _ if scenario.kernel() == crate::Kernel::Source => source::sweep(scenario, goal).map(|it| Box::new(it) as Box<dyn Strategy>),
+                _ if scenario.kernel() == crate::Kernel::Source => {
+                    source::sweep(scenario, goal).map(|it| Box::new(it) as Box<dyn Strategy>)
+                }
                 Goal::Tune => tune::Tune::new(scenario).map(|it| Box::new(it) as Box<dyn Strategy>),
                 Goal::Sweep(range) => sweep::Sweep::over_range(scenario, range).map(|it| Box::new(it) as _),
                 Goal::Chips => sweep::Sweep::over_chips(scenario).map(|it| Box::new(it) as _),
@@ -103,7 +105,13 @@ impl Search {
 
     /// A search that cannot begin, for these reasons.
     pub fn refuse(findings: Vec<Finding>) -> Self {
-        Self { strategy: None, running: None, done: Vec::new(), share: 0.0, found: Some(Found::refusal(findings)) }
+        Self {
+            strategy: None,
+            running: None,
+            done: Vec::new(),
+            share: 0.0,
+            found: Some(Found::refusal(findings)),
+        }
     }
 
     /// Does about `budget` units of work, as [`crate::Session::step`] does.

@@ -25,15 +25,26 @@ pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
         Goal::Sweep(range) => range,
         Goal::Tune => return Err(no_tuning()),
         Goal::Chips => {
-            Key::ALL.iter().filter(|key| key.field().group == Group::CustomChip).for_each(|key| base.unset(*key));
+            Key::ALL
+                .iter()
+                .filter(|key| key.field().group == Group::CustomChip)
+                .for_each(|key| base.unset(*key));
             let (name, values) = (Key::Chip.name(), Chip::all().map(|chip| chip.name.into()).collect());
-            return Ok(Sweep { base, name: name.into(), keys: [(name.into(), String::new())].into(), values });
+            return Ok(Sweep {
+                base,
+                name: name.into(),
+                keys: [(name.into(), String::new())].into(),
+                values,
+            });
         }
     };
     let [name, from, to, step] = split(range)?;
     let end = |typed: &str| {
         let shown = quoted(typed);
-        typed.trim().parse().map_err(|_| invalid(text!("{shown} is no whole number from 0 up.", "{shown} 不是非负整数。")))
+        typed
+            .trim()
+            .parse()
+            .map_err(|_| invalid(text!("{shown} is no whole number from 0 up.", "{shown} 不是非负整数。")))
     };
     let values: Vec<String> = numbers(name, end(from)?, end(to)?, step)?.iter().map(u64::to_string).collect();
     let family = name.split_once('.').map_or(name, |(family, _)| family).to_ascii_lowercase();
@@ -59,16 +70,30 @@ pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
 
 /// The tensor of this name, or else the first, and all that have its shape.
 fn tensors(base: &Scenario, name: Option<&str>) -> Result<Vec<(String, String)>, Finding> {
-    let report = SourceRun::new(base.clone(), &Files::default(), &Host::default(), &mut Cache::default()).report();
+    let report =
+        SourceRun::new(base.clone(), &Files::default(), &Host::default(), &mut Cache::default()).report();
     let all = report.source.map(|source| source.form.tensors).unwrap_or_default();
-    let parts = |it: &FormTensor| it.tensor.value.split_once(':').map(|(dtype, shape)| (dtype.to_string(), shape.to_string()));
-    let Some((_, shape)) = all.iter().find(|it| name.is_none_or(|name| name == it.tensor.name)).and_then(parts) else {
+    let parts = |it: &FormTensor| {
+        it.tensor.value.split_once(':').map(|(dtype, shape)| (dtype.to_string(), shape.to_string()))
+    };
+    let Some((_, shape)) =
+        all.iter().find(|it| name.is_none_or(|name| name == it.tensor.name)).and_then(parts)
+    else {
         let cause = report.findings.into_iter().find(|finding| finding.code.status() != Status::Fail);
         let (shown, known) = (quoted(name.unwrap_or("shape")), all.iter().map(|it| &*it.tensor.name));
-        let message = text!("There is no tensor {shown} to sweep. A main allocates its own.", "没有可供扫描的张量 {shown}。main 的张量由它自己分配。");
-        return Err(cause.unwrap_or(Finding::new(Code::InvalidScenario, message, crate::source::choices(name.unwrap_or_default(), known))));
+        let message = text!(
+            "There is no tensor {shown} to sweep. A main allocates its own.",
+            "没有可供扫描的张量 {shown}。main 的张量由它自己分配。"
+        );
+        return Err(cause.unwrap_or(Finding::new(
+            Code::InvalidScenario,
+            message,
+            crate::source::choices(name.unwrap_or_default(), known),
+        )));
     };
-    let alike = all.iter().filter_map(|it| Some((it.tensor.key.clone(), parts(it).filter(|(_, other)| *other == shape)?.0 + ":")));
+    let alike = all.iter().filter_map(|it| {
+        Some((it.tensor.key.clone(), parts(it).filter(|(_, other)| *other == shape)?.0 + ":"))
+    });
     Ok(alike.collect())
 }
 

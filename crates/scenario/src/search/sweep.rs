@@ -35,42 +35,38 @@ pub(super) fn invalid(message: Text) -> Finding {
 
 /// The key, the two ends and the step.
 pub(super) fn split(range: &str) -> Result<[&str; 4], Finding> {
-        let shown = quoted(range);
-        let parts =
-            range.split_once('=').and_then(|(name, ends)| Some((name.trim(), ends.split_once("..")?)));
-        let (name, (from, rest)) = parts.ok_or_else(|| {
-            invalid(text!("{shown} is not of the form KEY=FROM..TO.", "{shown} 不是 KEY=FROM..TO 的形式。"))
-        })?;
-        let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
-Ok([name, from, to, step])
+    let shown = quoted(range);
+    let parts = range.split_once('=').and_then(|(name, ends)| Some((name.trim(), ends.split_once("..")?)));
+    let (name, (from, rest)) = parts.ok_or_else(|| {
+        invalid(text!("{shown} is not of the form KEY=FROM..TO.", "{shown} 不是 KEY=FROM..TO 的形式。"))
+    })?;
+    let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    Ok([name, from, to, step])
 }
 
 pub(super) fn numbers(name: &str, from: u64, to: u64, step: &str) -> Result<Vec<u64>, Finding> {
-        let step = step.trim().parse().ok().filter(|step: &u64| *step > 0).ok_or_else(|| {
-            invalid(Text::new("The step must be a whole number from 1 up.", "步长必须是正整数。"))
-        })?;
-        let span = to.checked_sub(from).ok_or_else(|| {
-            invalid(text!(
-                "The range starts at {from}, past its end, {to}.",
-                "范围的起点 {from} 大于终点 {to}。"
-            ))
-        })?;
-        if span.div_ceil(step) >= MAX_RUNS {
-            let (runs, most) = (Grouped(span.div_ceil(step).saturating_add(1)), Grouped(MAX_RUNS));
-            let least = span.div_ceil(MAX_RUNS - 1);
-            return Err(Finding::new(
-                Code::OverBudget,
-                text!(
-                    "This sweep has {runs} runs; the limit is {most}.",
-                    "这次扫描需要运行 {runs} 次，上限为 {most}。"
-                ),
-                text!(
-                    "Narrow the range, or use a step of at least {least}: {name}={from}..{to}:{least}.",
-                    "请缩小范围，或使用不小于 {least} 的步长：{name}={from}..{to}:{least}。"
-                ),
-            ));
-        }
-        Ok((0..span.div_ceil(step)).map(|count| from + count * step).chain([to]).collect())
+    let step = step.trim().parse().ok().filter(|step: &u64| *step > 0).ok_or_else(|| {
+        invalid(Text::new("The step must be a whole number from 1 up.", "步长必须是正整数。"))
+    })?;
+    let span = to.checked_sub(from).ok_or_else(|| {
+        invalid(text!("The range starts at {from}, past its end, {to}.", "范围的起点 {from} 大于终点 {to}。"))
+    })?;
+    if span.div_ceil(step) >= MAX_RUNS {
+        let (runs, most) = (Grouped(span.div_ceil(step).saturating_add(1)), Grouped(MAX_RUNS));
+        let least = span.div_ceil(MAX_RUNS - 1);
+        return Err(Finding::new(
+            Code::OverBudget,
+            text!(
+                "This sweep has {runs} runs; the limit is {most}.",
+                "这次扫描需要运行 {runs} 次，上限为 {most}。"
+            ),
+            text!(
+                "Narrow the range, or use a step of at least {least}: {name}={from}..{to}:{least}.",
+                "请缩小范围，或使用不小于 {least} 的步长：{name}={from}..{to}:{least}。"
+            ),
+        ));
+    }
+    Ok((0..span.div_ceil(step)).map(|count| from + count * step).chain([to]).collect())
 }
 
 impl Sweep {
@@ -132,34 +128,29 @@ impl Strategy for Sweep {
 
 /// Sums up the runs over the key `name`.
 pub(super) fn conclude(name: &str, mut done: Vec<Trial>) -> Found {
-        let is_chips = name == Key::Chip.name();
-        if is_chips {
-            sort_by_cost(&mut done, |it| {
-                it.total_us.filter(|_| it.status == Status::Pass).unwrap_or(f64::MAX)
-            });
-        }
-        let first_break = done.iter().position(|trial| trial.status != Status::Pass);
-        let passed = Grouped(done.iter().filter(|trial| trial.status == Status::Pass).count() as u64);
-        let runs = Grouped(done.len() as u64);
-        let mut summary = match is_chips {
-            true => text!(
-                "This tiling passes the checks on {passed} of {runs} chips.",
-                "该 Tiling 在 {runs} 款芯片中的 {passed} 款上通过检查。"
-            ),
-            false => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
-        };
-        if let (Some(position), false) = (first_break, is_chips) {
-            let Trial { label, cause, .. } = &done[position];
-            let why = cause.as_ref().map(|(_, message)| message.clone()).unwrap_or_default();
-            summary = summary
-                .then(&text!(
-                    "The first that does not is {name}={label}:",
-                    "第一个未通过的是 {name}={label}："
-                ))
-                .then(&why);
-        }
-        let has_failed = done.iter().any(|trial| trial.status == Status::Fail);
-        let status =
-            if has_failed { Status::Fail } else { first_break.map_or(Status::Pass, |at| done[at].status) };
-        Found { first_break, ..Found::new(status, done, summary) }
+    let is_chips = name == Key::Chip.name();
+    if is_chips {
+        sort_by_cost(&mut done, |it| it.total_us.filter(|_| it.status == Status::Pass).unwrap_or(f64::MAX));
     }
+    let first_break = done.iter().position(|trial| trial.status != Status::Pass);
+    let passed = Grouped(done.iter().filter(|trial| trial.status == Status::Pass).count() as u64);
+    let runs = Grouped(done.len() as u64);
+    let mut summary = match is_chips {
+        true => text!(
+            "This tiling passes the checks on {passed} of {runs} chips.",
+            "该 Tiling 在 {runs} 款芯片中的 {passed} 款上通过检查。"
+        ),
+        false => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
+    };
+    if let (Some(position), false) = (first_break, is_chips) {
+        let Trial { label, cause, .. } = &done[position];
+        let why = cause.as_ref().map(|(_, message)| message.clone()).unwrap_or_default();
+        summary = summary
+            .then(&text!("The first that does not is {name}={label}:", "第一个未通过的是 {name}={label}："))
+            .then(&why);
+    }
+    let has_failed = done.iter().any(|trial| trial.status == Status::Fail);
+    let status =
+        if has_failed { Status::Fail } else { first_break.map_or(Status::Pass, |at| done[at].status) };
+    Found { first_break, ..Found::new(status, done, summary) }
+}

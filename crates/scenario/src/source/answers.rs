@@ -40,7 +40,8 @@ impl SourceRun {
         self.stepping.take_if(|stepping| (stepping.0, stepping.1) != (block, from));
         if self.stepping.is_none() {
             let started = self.launcher.as_ref().and_then(|launcher| launcher.start());
-            self.stepping = started.inspect(|it| it.journal().watch(block, from, WINDOW)).map(|it| (block, from, it));
+            self.stepping =
+                started.inspect(|it| it.journal().watch(block, from, WINDOW)).map(|it| (block, from, it));
         }
         let Some((.., replay)) = &mut self.stepping else {
             return Some(Statements { block, total: Some(0), statements: Vec::new() });
@@ -49,14 +50,19 @@ impl SourceRun {
         let (snapshots, count) = replay.journal().snapshots();
         (has_ended || snapshots.len() >= WINDOW).then(|| {
             self.stepping = None;
-            Statements { block, total: has_ended.then_some(count), statements: snapshots.into_iter().map(statement).collect() }
+            Statements {
+                block,
+                total: has_ended.then_some(count),
+                statements: snapshots.into_iter().map(statement).collect(),
+            }
         })
     }
 }
 
 fn statement(snapshot: Snapshot) -> Statement {
     let Snapshot { number, instance, calls, file, line, function, variables } = snapshot;
-    let variables = variables.into_iter().map(|it| Variable { name: it.name, type_name: it.type_name, value: it.value });
+    let variables =
+        variables.into_iter().map(|it| Variable { name: it.name, type_name: it.type_name, value: it.value });
     let (unit, line) = (steps::unit(instance.role), Line { file: file as u32, line });
     Statement { number, unit, calls, line, function, variables: variables.collect() }
 }
@@ -74,7 +80,11 @@ impl Output {
         let near: Vec<_> = runs.filter(|run| !run.near(indices).is_empty()).collect();
         for element in &mut described {
             element.planned = None;
-            element.line = near.iter().rfind(|run| write_of(run, element.index).is_some()).and_then(|run| run.line).map(Into::into);
+            element.line = near
+                .iter()
+                .rfind(|run| write_of(run, element.index).is_some())
+                .and_then(|run| run.line)
+                .map(Into::into);
             if self.against.is_none() {
                 (element.expected, element.difference) = (None, None);
             }
@@ -83,7 +93,10 @@ impl Output {
                 let (index, value) = (element.index, element.actual.as_deref().unwrap_or("?"));
                 element.wrong = outcome.wrong.contains(index);
                 if !element.wrong {
-                    element.summary = crate::text::text!("{name}[{index}] = {value}, as it was.", "{name}[{index}] = {value}，保持原值。");
+                    element.summary = crate::text::text!(
+                        "{name}[{index}] = {value}, as it was.",
+                        "{name}[{index}] = {value}，保持原值。"
+                    );
                 }
             }
         }
@@ -95,7 +108,8 @@ impl Output {
         let (inputs, layout) = (self.run.problem.inputs(), self.run.workload.layout());
         let number = inputs.iter().position(|input| input.name == name)?;
         let (input, bytes) = (&inputs[number], self.values()?.inputs.get(number)?);
-        let count = rows.end.saturating_sub(rows.start).saturating_mul(columns.end.saturating_sub(columns.start));
+        let count =
+            rows.end.saturating_sub(rows.start).saturating_mul(columns.end.saturating_sub(columns.start));
         let matrix = match (&layout, number) {
             (Layout::Matmul(grid), 0) => Some([grid.m, grid.k]),
             (Layout::Matmul(grid), 1) => Some([grid.k, grid.n]),

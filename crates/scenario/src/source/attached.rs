@@ -18,7 +18,8 @@ const GIVEN_TILING: &str = "tiling.log";
 fn unpacked(file: &TensorFile, role: Role, tensor: &str) -> Result<TensorFile, Finding> {
     let mut unpacked = TensorFile { role, tensor: tensor.into(), ..file.clone() };
     if let (Some(array), None) = (read_array(&file.file_name, &file.bytes)?, &file.stated) {
-        (unpacked.stated, unpacked.bytes) = (Some((array.dtype.name().into(), array.shape)), Rc::new(array.bytes));
+        (unpacked.stated, unpacked.bytes) =
+            (Some((array.dtype.name().into(), array.shape)), Rc::new(array.bytes));
     }
     Ok(unpacked)
 }
@@ -36,7 +37,9 @@ fn role_of(path: &str, tensor: &Tensor, is_only_output: bool) -> Option<Role> {
     let is = |word: &str| stem == format!("{word}_{name}") || (is_only_output && stem == word);
     match tensor.direction {
         _ if extension != "bin" && extension != "npy" => None,
-        Direction::Input | Direction::InPlace if [name.clone(), format!("input_{name}"), format!("{name}_gm")].contains(&stem) => {
+        Direction::Input | Direction::InPlace
+            if [name.clone(), format!("input_{name}"), format!("{name}_gm")].contains(&stem) =>
+        {
             Some(Role::Input)
         }
         Direction::Input => None,
@@ -50,7 +53,10 @@ pub(super) fn sort(files: &Files, interface: &Interface, tensors: &mut Files) ->
     let outputs = interface.tensors.iter().filter(|tensor| tensor.direction != Direction::Input).count();
     let given = tensors.tensors.len();
     for file in files.tensors.iter().filter(|file| file.role == Role::Folder) {
-        let found = interface.tensors.iter().find_map(|it| Some((role_of(&file.tensor, it, outputs == 1)?, &it.name)));
+        let found = interface
+            .tensors
+            .iter()
+            .find_map(|it| Some((role_of(&file.tensor, it, outputs == 1)?, &it.name)));
         let Some((role, name)) = found else {
             if ["bin", "npy"].contains(&&*stem_and_extension(&file.tensor).1) {
                 let path = quoted(&file.tensor);
@@ -82,9 +88,15 @@ pub(super) fn inform(request: &mut Request, scenario: &Scenario, tensors: &Files
             request.outputs.push(name.clone());
         }
         let stated = file.stated.as_ref().filter(|_| scenario.named_keys().all(|(given, _)| given != key));
-        if let Some((dtype, shape)) = stated.and_then(|(dtype, shape)| Some((DType::named(dtype)?, shape.clone()))) {
+        if let Some((dtype, shape)) =
+            stated.and_then(|(dtype, shape)| Some((DType::named(dtype)?, shape.clone())))
+        {
             request.tensors.retain(|tensor| tensor.name != name);
-            request.tensors.push(TensorRequest { name, dtype, shape: if shape.is_empty() { [1].into() } else { shape } });
+            request.tensors.push(TensorRequest {
+                name,
+                dtype,
+                shape: if shape.is_empty() { [1].into() } else { shape },
+            });
         }
     }
 }
@@ -100,7 +112,11 @@ pub(super) fn check(files: &Files, tensors: &[Tensor]) -> Result<(), Finding> {
         let Some(tensor) = fitting.clone().find(|tensor| tensor.name == file.tensor) else {
             let name = quoted(&file.tensor);
             let fact = text!("this kernel has no {kind} {name}.", "该核函数没有名为 {name} 的{kind}。"; kind);
-            return Err(invalid_file(&file.file_name, &fact, settings::choices(&file.tensor, fitting.map(|it| &*it.name))));
+            return Err(invalid_file(
+                &file.file_name,
+                &fact,
+                settings::choices(&file.tensor, fitting.map(|it| &*it.name)),
+            ));
         };
         let mut file = file.clone();
         // NumPy has no bfloat16, so PyTorch users save its bits as 16-bit integers.
@@ -112,19 +128,28 @@ pub(super) fn check(files: &Files, tensors: &[Tensor]) -> Result<(), Finding> {
 
 /// Pins the fields that a log gives, and says which. A `main` makes its tiling as it runs, so there they are those
 /// of `TCubeTiling`.
-pub(super) fn pin_tiling(files: &Files, interface: &Interface, scenario: &mut Scenario) -> Result<Option<Text>, Finding> {
+pub(super) fn pin_tiling(
+    files: &Files,
+    interface: &Interface,
+    scenario: &mut Scenario,
+) -> Result<Option<Text>, Finding> {
     let logs = files.tensors.iter().filter(|file| file.role == Role::Folder && file.tensor.ends_with(".log"));
     for log in logs.rev() {
         let mut pins: Vec<(String, String)> = Vec::new();
         let is_given = log.tensor == GIVEN_TILING;
-        let found = files::tiling::read(&log.file_name, &log.bytes).or_else(|why| if is_given { Err(why) } else { Ok(Vec::new()) })?;
+        let found = files::tiling::read(&log.file_name, &log.bytes)
+            .or_else(|why| if is_given { Err(why) } else { Ok(Vec::new()) })?;
         // A log can hold many tilings, and the last is the one that ran.
         for field in found.iter().rev() {
-            let is_named = |name: &&str| name.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(&field.name));
+            let is_named = |name: &&str| {
+                name.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(&field.name))
+            };
             let own = interface.tiling.iter().map(|it| &*it.name).find(is_named);
             let key = match (own, Key::named(&field.name)) {
                 (Some(name), _) => format!("tiling.{name}"),
-                (None, Some(key)) if interface.entry == "main" && (Key::UsedCoreNum..=Key::SingleCoreK).contains(&key) => {
+                (None, Some(key))
+                    if interface.entry == "main" && (Key::UsedCoreNum..=Key::SingleCoreK).contains(&key) =>
+                {
                     format!("tiling.{}", key.name())
                 }
                 (None, Some(Key::NumBlocks)) if interface.entry != "main" => "numBlocks".into(),
@@ -135,14 +160,20 @@ pub(super) fn pin_tiling(files: &Files, interface: &Interface, scenario: &mut Sc
             }
         }
         if pins.is_empty() && is_given {
-            let fact = Text::new("it holds no field of this kernel's tiling.", "其中没有该核函数的任何 Tiling 字段。");
+            let fact = Text::new(
+                "it holds no field of this kernel's tiling.",
+                "其中没有该核函数的任何 Tiling 字段。",
+            );
             let hint = settings::choices("", interface.tiling.iter().map(|it| &*it.name));
             return Err(invalid_file(&log.file_name, &fact, hint));
         }
         if !pins.is_empty() {
             pins.iter().try_for_each(|(key, value)| scenario.set_named(key, value))?;
             let (count, name) = (pins.len(), quoted(&log.file_name));
-            return Ok(Some(text!("Pinned {count} fields from {name}.", "已按 {name} 固定 {count} 个字段。")));
+            return Ok(Some(text!(
+                "Pinned {count} fields from {name}.",
+                "已按 {name} 固定 {count} 个字段。"
+            )));
         }
     }
     Ok(None)

@@ -39,7 +39,9 @@ pub(super) fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Find
     };
     let words = |Wording { en, zh }: &Wording| Text::owned(en.clone(), zh.clone());
     let mut finding = Finding::new(code, words(&diagnostic.message), words(&diagnostic.hint));
-    finding.place = diagnostic.core.map(|core| text!("the core whose GetBlockIdx() is {core}", "GetBlockIdx() 为 {core} 的核"));
+    finding.place = diagnostic
+        .core
+        .map(|core| text!("the core whose GetBlockIdx() is {core}", "GetBlockIdx() 为 {core} 的核"));
     finding.locations.extend(diagnostic.place.and_then(|place| {
         let file = sources.get(place.file)?.name.clone();
         Some(Location { file, line: place.line, column: place.column, length: place.length })
@@ -96,7 +98,10 @@ pub(super) fn not_verified(names: &[&str]) -> Finding {
     let (first, names) = (names[0], names.join(", "));
     Finding::new(
         Code::NotVerified,
-        text!("The values of {names} are not verified. The checks ran.", "{names} 的数值未经验证；各项检查照常进行。"),
+        text!(
+            "The values of {names} are not verified. The checks ran.",
+            "{names} 的数值未经验证；各项检查照常进行。"
+        ),
         text!(
             "Give a formula, such as expect.{first}=x+y, or a golden file.",
             "请给出公式（如 expect.{first}=x+y）或真值文件。"
@@ -131,8 +136,13 @@ pub(super) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
         Error::Unexpected(token) => {
             let hint = match token.as_str() {
                 "^" => Text::new("A power is x**2.", "乘方请写作 x**2。"),
-                "<" | "<=" | ">" | ">=" => Text::new("Join two comparisons with &&.", "两个比较之间请用 && 连接。"),
-                _ => Text::new("A formula reads like where(x > 0, x, 0.1 * x).", "公式的写法如 where(x > 0, x, 0.1 * x)。"),
+                "<" | "<=" | ">" | ">=" => {
+                    Text::new("Join two comparisons with &&.", "两个比较之间请用 && 连接。")
+                }
+                _ => Text::new(
+                    "A formula reads like where(x > 0, x, 0.1 * x).",
+                    "公式的写法如 where(x > 0, x, 0.1 * x)。",
+                ),
             };
             match quoted(&token) {
                 _ if token.is_empty() => (Text::new("it ends too early.", "公式不完整。"), hint),
@@ -142,25 +152,41 @@ pub(super) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
         Error::UnknownName(name) => {
             let known = names.tensors.iter().map(|it| &*it.name).chain(names.scalars.iter().map(|it| &*it.0));
             let shown = quoted(&name);
-            (text!("{shown} is no input and no scalar.", "{shown} 既不是输入，也不是标量。"), settings::choices(&name, known))
+            (
+                text!("{shown} is no input and no scalar.", "{shown} 既不是输入，也不是标量。"),
+                settings::choices(&name, known),
+            )
         }
         Error::UnknownFunction(name) => {
             let (shown, all) = (quoted(&name), formula::function_names().collect::<Vec<_>>().join(", "));
-            let hint = suggest::nearest(&name, formula::function_names()).then(&text!("There are: {all}.", "可选：{all}。"));
+            let hint = suggest::nearest(&name, formula::function_names())
+                .then(&text!("There are: {all}.", "可选：{all}。"));
             (text!("there is no function {shown}.", "没有名为 {shown} 的函数。"), hint)
         }
         Error::Arguments(name, usage) => {
             let forms: Vec<String> = usage.split(" | ").map(|form| [&name, form].concat()).collect();
             let (en, zh) = (forms.join(" or "), forms.join(" 或 "));
-            (text!("{name} does not take these arguments.", "{name} 的参数有误。"), text!("Write {en}.", "应写作 {zh}。"))
+            (
+                text!("{name} does not take these arguments.", "{name} 的参数有误。"),
+                text!("Write {en}.", "应写作 {zh}。"),
+            )
         }
         Error::Broadcast(left, right) => {
             let (left, right) = (show(&left), show(&right));
-            (text!("the shapes {left} and {right} do not broadcast.", "形状 {left} 与 {right} 无法广播。"), shapes)
+            (
+                text!("the shapes {left} and {right} do not broadcast.", "形状 {left} 与 {right} 无法广播。"),
+                shapes,
+            )
         }
         Error::Matmul(left, right) => {
             let (left, right) = (show(&left), show(&right));
-            (text!("the shapes {left} and {right} do not multiply.", "形状 {left} 与 {right} 无法做矩阵乘。"), shapes)
+            (
+                text!(
+                    "the shapes {left} and {right} do not multiply.",
+                    "形状 {left} 与 {right} 无法做矩阵乘。"
+                ),
+                shapes,
+            )
         }
         Error::Axis(axis, shape) => {
             let shape = show(&shape);
@@ -172,7 +198,13 @@ pub(super) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
         }
         Error::Result(shape) => {
             let (shape, name, wanted) = (show(&shape), &output.name, show(&output.shape));
-            (text!("its result has shape {shape}, but {name} has {wanted}.", "结果的形状为 {shape}，而 {name} 为 {wanted}。"), shapes)
+            (
+                text!(
+                    "its result has shape {shape}, but {name} has {wanted}.",
+                    "结果的形状为 {shape}，而 {name} 为 {wanted}。"
+                ),
+                shapes,
+            )
         }
         Error::TooLong => {
             let (most, deepest) = (Grouped(formula::MAX_CHARACTERS as u64), formula::MAX_DEPTH);

@@ -29,7 +29,10 @@ pub fn refused_path(path: &str) -> Finding {
     let path = quoted(path);
     Finding::new(
         Code::PathRefused,
-        text!("{path} leads out of the program's folder, through a link.", "{path} 经由链接指向了程序的文件夹之外。"),
+        text!(
+            "{path} leads out of the program's folder, through a link.",
+            "{path} 经由链接指向了程序的文件夹之外。"
+        ),
         Text::new("Put the file itself into the folder.", "请把文件本身放入该文件夹。"),
     )
 }
@@ -56,7 +59,8 @@ pub(super) struct Folder {
 impl Folder {
     pub fn new(scenario: &Scenario, files: &Files, host: &Host) -> Result<Self, Finding> {
         let stand_in = |(path, typed): (&str, &str)| {
-            let dtype = settings::dtype(typed).map_err(|hint| settings::cannot_be(&format!("file.{path}"), typed, hint))?;
+            let dtype = settings::dtype(typed)
+                .map_err(|hint| settings::cannot_be(&format!("file.{path}"), typed, hint))?;
             let interval = settings::interval(path, settings::range(scenario, path, dtype, false), dtype)?;
             Ok((path.trim_start_matches("./").into(), dtype, interval))
         };
@@ -96,7 +100,9 @@ impl Folder {
             return Ok(Some(Rc::new(bytes)));
         }
         self.reads.borrow_mut().missing.push((path.into(), wanted));
-        let Some(stream) = self.stand_ins.iter().position(|(known, ..)| known == path) else { return Ok(None) };
+        let Some(stream) = self.stand_ins.iter().position(|(known, ..)| known == path) else {
+            return Ok(None);
+        };
         files::check_size(path, wanted)?;
         let (_, dtype, interval) = self.stand_ins[stream];
         let spec = TensorSpec { name: "".into(), dtype, shape: [wanted / dtype.size()].into() };

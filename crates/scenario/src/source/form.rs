@@ -66,7 +66,11 @@ pub(super) fn describe(setup: &Setup) -> Form {
     let blocks = FormField {
         type_name: "uint32_t".into(),
         is_set: scenario.is_set(Key::NumBlocks),
-        ..field(scenario, "numBlocks".into(), &scenario.given_integer(Key::NumBlocks).unwrap_or(interface.num_blocks).to_string())
+        ..field(
+            scenario,
+            "numBlocks".into(),
+            &scenario.given_integer(Key::NumBlocks).unwrap_or(interface.num_blocks).to_string(),
+        )
     };
     let has_blocks = blocks.is_set || interface.num_blocks > 0 || !interface.tensors.is_empty();
     let given = |wanted: &dyn Fn(&str) -> bool| {
@@ -74,18 +78,36 @@ pub(super) fn describe(setup: &Setup) -> Form {
         keys.map(|(key, _)| field(scenario, key.into(), "")).collect()
     };
     let mut form = Form {
-        entry: FormField { choices: interface.entries.clone(), ..field(scenario, "entry".into(), &interface.entry) },
+        entry: FormField {
+            choices: interface.entries.clone(),
+            ..field(scenario, "entry".into(), &interface.entry)
+        },
         tensors: interface.tensors.iter().map(|it| tensor(setup, it)).collect(),
         arguments: parameters("arg.", &interface.arguments),
-        tiling: has_blocks.then_some(blocks).into_iter().chain(parameters("tiling.", &interface.tiling)).collect(),
+        tiling: has_blocks
+            .then_some(blocks)
+            .into_iter()
+            .chain(parameters("tiling.", &interface.tiling))
+            .collect(),
         defines: given(&|key| key.starts_with("define.")),
         strays: Vec::new(),
         tiler_notice: interface.uses_our_tiler.then_some(findings::STAND_IN_TILER),
     };
-    let of_tensors = form.tensors.iter().flat_map(|it| [Some(&it.tensor), it.range.as_ref(), it.expect.as_ref()]).flatten();
-    let shown: Vec<&FormField> = of_tensors.chain(&form.arguments).chain(&form.tiling).chain(&form.defines).chain([&form.entry]).collect();
+    let of_tensors = form
+        .tensors
+        .iter()
+        .flat_map(|it| [Some(&it.tensor), it.range.as_ref(), it.expect.as_ref()])
+        .flatten();
+    let shown: Vec<&FormField> = of_tensors
+        .chain(&form.arguments)
+        .chain(&form.tiling)
+        .chain(&form.defines)
+        .chain([&form.entry])
+        .collect();
     let is_in_use = |key: &str| match key.split_once('.') {
-        Some(("file", path)) => setup.folder.as_ref().is_some_and(|it| it.reads.borrow().missing.iter().any(|it| it.0 == path)),
+        Some(("file", path)) => {
+            setup.folder.as_ref().is_some_and(|it| it.reads.borrow().missing.iter().any(|it| it.0 == path))
+        }
         None if key == "map" => interface.tensors.iter().any(|it| Some(&*it.name) == scenario.named(key)),
         _ => shown.iter().any(|field| field.key == key),
     };

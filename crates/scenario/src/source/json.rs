@@ -19,7 +19,15 @@ pub(crate) struct Summary<'a> {
 impl<'a> From<&'a SourceView> for Summary<'a> {
     fn from(view: &'a SourceView) -> Self {
         let SourceView { form, shown, outputs, host_printed, printed, exit_status, written_files, .. } = view;
-        Self { entry: &form.entry.value, shown, outputs, host_printed, printed, exit_status: *exit_status, written_files }
+        Self {
+            entry: &form.entry.value,
+            shown,
+            outputs,
+            host_printed,
+            printed,
+            exit_status: *exit_status,
+            written_files,
+        }
     }
 }
 

@@ -28,12 +28,15 @@ pub(super) enum Started {
 impl Launcher {
     /// `None` if the source gave no program.
     pub fn start(&self) -> Option<Started> {
-        let mut device = if self.has_values { Device::new(self.chip) } else { Device::without_values(self.chip) };
+        let mut device =
+            if self.has_values { Device::new(self.chip) } else { Device::without_values(self.chip) };
         if self.zeroes_gm {
             device.zero_fresh_gm();
         }
         let kernel = match self.prepared.program.as_ref().ok()? {
-            Program::Main(main) => return Some(Started::Main(Box::new(main.start(device, Box::new(self.folder.clone()))))),
+            Program::Main(main) => {
+                return Some(Started::Main(Box::new(main.start(device, Box::new(self.folder.clone())))));
+            }
             Program::Kernel(kernel) => kernel,
         };
         let mut launch = kernel.launch();

@@ -20,7 +20,8 @@ pub(super) fn hull(run: &WriteRun) -> Range<u64> {
 }
 
 pub(super) fn choose(problem: &Problem, interface: &Interface, launch: &Launch, runs: &[WriteRun]) -> Layout {
-    let (output, tile_length) = (problem.output(), runs.first().map_or(0, |run| run.first.len.max(run.stride)));
+    let (output, tile_length) =
+        (problem.output(), runs.first().map_or(0, |run| run.first.len.max(run.stride)));
     let total = output.elements();
     if let Some(grid) = matmul_grid(problem, interface, launch, runs) {
         return Layout::Matmul(grid);
@@ -34,13 +35,19 @@ pub(super) fn choose(problem: &Problem, interface: &Interface, launch: &Launch, 
         [_, .., last] if last > 1 => last,
         _ => cube_field(interface, "N").unwrap_or(tile_length.max(total.isqrt().next_power_of_two())).max(1),
     };
-    let rows = [(total / width, width), (1, total % width)].into_iter().filter(|(rows, length)| rows * length > 0);
+    let rows =
+        [(total / width, width), (1, total % width)].into_iter().filter(|(rows, length)| rows * length > 0);
     let bands = rows.map(|(rows, length)| Band { rows, length, assigned: false }).collect();
     Layout::Strips(Strips { bands, tile_length: if tile_length < width { tile_length } else { 0 } })
 }
 
 /// The cut of the tiling, if every write begins in the share of the core that made it.
-fn matmul_grid(problem: &Problem, interface: &Interface, launch: &Launch, runs: &[WriteRun]) -> Option<MatmulGrid> {
+fn matmul_grid(
+    problem: &Problem,
+    interface: &Interface,
+    launch: &Launch,
+    runs: &[WriteRun],
+) -> Option<MatmulGrid> {
     let field = |name| cube_field(interface, name).filter(|value| (1..1 << 32).contains(value));
     let grid = MatmulGrid {
         m: field("M")?,
@@ -56,14 +63,18 @@ fn matmul_grid(problem: &Problem, interface: &Interface, launch: &Launch, runs: 
     };
     let inputs = problem.inputs();
     let sizes = [inputs.first()?, inputs.get(1)?, &problem.output()].map(|tensor| tensor.elements());
-    let is_own = |run: &WriteRun| grid.block_at(run.first.start / grid.n, run.first.start % grid.n) == Some(run.instance.block);
+    let is_own = |run: &WriteRun| {
+        grid.block_at(run.first.start / grid.n, run.first.start % grid.n) == Some(run.instance.block)
+    };
     (sizes == [grid.m * grid.k, grid.k * grid.n, grid.m * grid.n] && runs.iter().all(is_own)).then_some(grid)
 }
 
 /// A row for each block, if the blocks take their shares one after another. A row ends where the next begins.
 fn block_rows(total: u64, blocks: u32, runs: &[WriteRun]) -> Option<Vec<Band>> {
     let mut hulls: BTreeMap<u32, Range<u64>> = BTreeMap::new();
-    for (block, written) in runs.iter().map(|run| (run.instance.block, hull(run))).filter(|(_, it)| it.start < total) {
+    for (block, written) in
+        runs.iter().map(|run| (run.instance.block, hull(run))).filter(|(_, it)| it.start < total)
+    {
         let all = hulls.entry(block).or_insert(written.clone());
         *all = all.start.min(written.start)..all.end.max(written.end);
     }
@@ -88,7 +99,13 @@ fn block_rows(total: u64, blocks: u32, runs: &[WriteRun]) -> Option<Vec<Band>> {
         share = end - start;
         (*lengths.get_mut(*block as usize)?, start) = (share, end);
     }
-    let rows = lengths.chunk_by(|a, b| a == b).map(|same| Band { rows: same.len() as u64, length: same[0], assigned: true });
-    let bands: Vec<Band> = rows.chain((start < total).then(|| Band { rows: 1, length: total - start, assigned: false })).collect();
+    let rows = lengths.chunk_by(|a, b| a == b).map(|same| Band {
+        rows: same.len() as u64,
+        length: same[0],
+        assigned: true,
+    });
+    let bands: Vec<Band> = rows
+        .chain((start < total).then(|| Band { rows: 1, length: total - start, assigned: false }))
+        .collect();
     (bands.len() <= MOST_BANDS).then_some(bands)
 }

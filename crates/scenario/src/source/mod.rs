@@ -13,7 +13,9 @@
 
 mod answers;
 mod attached;
+mod built_in;
 mod cache;
+mod examples;
 mod export;
 mod findings;
 mod folder;
@@ -33,7 +35,11 @@ mod story;
 
 pub use ascend_lang::SourceFile;
 
+#[doc(hidden)]
+pub use self::built_in::edit_as_source;
 pub(crate) use self::cache::Cache;
+#[doc(hidden)]
+pub use self::examples::{Example, examples};
 #[doc(hidden)]
 pub use self::folder::{Host, Opener, refused_path};
 pub use self::pack::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, pack, unpack};

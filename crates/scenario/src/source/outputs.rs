@@ -61,12 +61,20 @@ pub(super) fn recipe(setup: &Setup, output: &TensorSpec) -> Option<String> {
 
 impl Output {
     /// The output as far as views need it, when the run has stopped. `faults` are those of the whole run.
-    pub fn unfinished(setup: &Setup, common: &Rc<Common>, inputs: &[Input], written: &Written, faults: &[Finding]) -> Self {
+    pub fn unfinished(
+        setup: &Setup,
+        common: &Rc<Common>,
+        inputs: &[Input],
+        written: &Written,
+        faults: &[Finding],
+    ) -> Self {
         let others = inputs.iter().filter(|input| input.spec.name != written.spec.name);
-        let problem = setup::problem(others.clone().map(|input| input.spec.clone()).collect(), written.spec.clone());
+        let problem =
+            setup::problem(others.clone().map(|input| input.spec.clone()).collect(), written.spec.clone());
         let layout = layout::choose(&problem, &setup.interface, &common.launch, &written.writes.runs);
         let mut scenario = setup.scenario.clone();
-        let defaults = tolerances_of(if setup.is_matmul() { Kernel::Matmul } else { Kernel::Add }, written.spec.dtype);
+        let defaults =
+            tolerances_of(if setup.is_matmul() { Kernel::Matmul } else { Kernel::Add }, written.spec.dtype);
         for (key, default) in [Key::Rtol, Key::Atol, Key::ErrorTol].into_iter().zip(defaults) {
             if !scenario.is_set(key) {
                 scenario.edit(key, Some(Value::Real(default)));
@@ -86,7 +94,14 @@ impl Output {
     }
 
     /// Begins to verify what a kernel that ran to its end has written.
-    pub fn verify(&mut self, setup: &Setup, inputs: &[Input], written: Written, device: &Device, cache: &Cache) -> Result<(), Finding> {
+    pub fn verify(
+        &mut self,
+        setup: &Setup,
+        inputs: &[Input],
+        written: Written,
+        device: &Device,
+        cache: &Cache,
+    ) -> Result<(), Finding> {
         let Written { spec, mut writes, bytes, .. } = written;
         let (name, all) = (&*spec.name, || core::iter::once(0..spec.elements()).collect::<ElementSet>());
         if self.is_in_place {

@@ -21,7 +21,18 @@ pub fn decode(path: &str, bytes: &[u8]) -> Result<SourceFile, Finding> {
 pub fn is_build_folder(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     (name.starts_with('.') && !name.ends_with('.'))
-        || ["build", "build_out", "out", "cmake", "cmakefiles", "autogen", "auto_gen", "framework", "__macosx"].contains(&&*name)
+        || [
+            "build",
+            "build_out",
+            "out",
+            "cmake",
+            "cmakefiles",
+            "autogen",
+            "auto_gen",
+            "framework",
+            "__macosx",
+        ]
+        .contains(&&*name)
         || name.starts_with("cmake-build")
 }
 

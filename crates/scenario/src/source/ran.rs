@@ -1,6 +1,8 @@
 //! What a source kernel did to one output, in the place of a built-in kernel's plan.
 
-use alloc::{boxed::Box, collections::BTreeMap, format, rc::Rc, string::String, string::ToString, vec, vec::Vec};
+use alloc::{
+    boxed::Box, collections::BTreeMap, format, rc::Rc, string::String, string::ToString, vec, vec::Vec,
+};
 use core::cell::Cell;
 use core::ops::Range;
 
@@ -39,7 +41,8 @@ impl Ran {
         let mut cores = BTreeMap::new();
         for (run, written) in runs.iter().map(|run| (run, hull(run))) {
             let (all, count) = cores.entry(run.instance).or_insert((written.clone(), 0));
-            (*all, *count) = (all.start.min(written.start)..all.end.max(written.end), *count + u64::from(run.count));
+            (*all, *count) =
+                (all.start.min(written.start)..all.end.max(written.end), *count + u64::from(run.count));
         }
         Self { common, layout, runs: runs.into(), cores, last_found: Cell::new(0) }
     }
@@ -143,7 +146,10 @@ impl Workload for Ran {
             Some((all, count)) => (format!("[{}, {})", all.start, all.end), *count),
             None => ("–".into(), 0),
         };
-        vec![(Text::new("range written", "写入范围"), range), (Text::new("writes", "写入次数"), count.to_string())]
+        vec![
+            (Text::new("range written", "写入范围"), range),
+            (Text::new("writes", "写入次数"), count.to_string()),
+        ]
     }
 
     fn tile(&self, _: u32, _: u32) -> Option<Tile> {
@@ -153,8 +159,11 @@ impl Workload for Ran {
     /// The copy that did write it, which is what a real device's output is broken down by.
     fn planned(&self, row: u64, column: u64) -> Option<Patch> {
         let (index, from) = (self.layout.index(row, column)?, self.last_found.get());
-        let (found, n) = (from..self.runs.len()).chain(0..from).find_map(|at| Some((at, write_of(&self.runs[at], index)?)))?;
+        let (found, n) = (from..self.runs.len())
+            .chain(0..from)
+            .find_map(|at| Some((at, write_of(&self.runs[at], index)?)))?;
         self.last_found.set(found);
-        patches(&self.layout, &self.runs[found], n).find(|patch| patch.rows.contains(&row) && patch.columns.contains(&column))
+        patches(&self.layout, &self.runs[found], n)
+            .find(|patch| patch.rows.contains(&row) && patch.columns.contains(&column))
     }
 }

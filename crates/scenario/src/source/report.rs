@@ -12,7 +12,8 @@ use crate::view::{MissingFile, OutputSummary, SourceView, WrittenFile};
 use crate::{Code, Coverage, Finding, Key, Report, Scenario, Values, Verdict};
 
 /// The findings that are about one output, and not the whole run.
-const OF_AN_OUTPUT: [Code; 4] = [Code::UnwrittenOutput, Code::RewrittenOutput, Code::WrongValues, Code::DeviceMismatch];
+const OF_AN_OUTPUT: [Code; 4] =
+    [Code::UnwrittenOutput, Code::RewrittenOutput, Code::WrongValues, Code::DeviceMismatch];
 
 fn report_of(output: &Output) -> Report {
     let mut report = output.run.report();
@@ -27,7 +28,8 @@ fn report_of(output: &Output) -> Report {
 impl SourceRun {
     /// The output that the key `map` names; else the first with a bad element; else the first.
     pub(super) fn shown(&self) -> Option<usize> {
-        let named = |output: &Output| Some(&*output.run.problem.output().name) == self.setup.scenario.named("map");
+        let named =
+            |output: &Output| Some(&*output.run.problem.output().name) == self.setup.scenario.named("map");
         let faulty = || self.outputs.iter().position(|output| !output.run.culprits.is_empty());
         self.outputs.iter().position(named).or_else(faulty).or((!self.outputs.is_empty()).then_some(0))
     }
@@ -42,17 +44,24 @@ impl SourceRun {
             Some(shown) => reports[shown].clone(),
             None => refusal(&self.setup.scenario, Vec::new()),
         };
-        let verified = || reports.iter().map(|report| &report.values).filter(|values| values.verdict != Verdict::Skipped);
+        let verified = || {
+            reports.iter().map(|report| &report.values).filter(|values| values.verdict != Verdict::Skipped)
+        };
         let values = &mut report.values;
         values.total = reports.iter().map(|report| report.values.total).sum();
         if verified().next().is_some() {
-            values.verdict = if verified().all(|it| it.verdict == Verdict::Pass) { Verdict::Pass } else { Verdict::Fail };
-            (values.total, values.mismatches) = (verified().map(|it| it.total).sum(), verified().map(|it| it.mismatches).sum());
+            values.verdict =
+                if verified().all(|it| it.verdict == Verdict::Pass) { Verdict::Pass } else { Verdict::Fail };
+            (values.total, values.mismatches) =
+                (verified().map(|it| it.total).sum(), verified().map(|it| it.mismatches).sum());
             values.error_ratio = values.mismatches as f64 / values.total.max(1) as f64;
             values.max_abs_error = verified().map(|it| it.max_abs_error).fold(0.0, f64::max);
         }
         if values.hash.is_some() && self.outputs.len() > 1 {
-            let bytes = self.outputs.iter().filter_map(|output| Some(&output.run.outcome.as_ref()?.output.as_ref()?[..]));
+            let bytes = self
+                .outputs
+                .iter()
+                .filter_map(|output| Some(&output.run.outcome.as_ref()?.output.as_ref()?[..]));
             values.hash = Some(format!("{:016x}", ascend_reference::hash_all(bytes)));
         }
         report.coverage = reports.iter().fold(Coverage::default(), |all, Report { coverage, .. }| Coverage {
@@ -75,19 +84,25 @@ impl SourceRun {
                     let writer = runs.iter().rfind(|run| write_of(run, index).is_some());
                     writer.or(write_before(runs, index).map(|(run, _)| run)).or(runs.first())
                 });
-                finding.locations.extend(write.and_then(|run| findings::locate(run.line?, "", &setup.sources)));
+                finding
+                    .locations
+                    .extend(write.and_then(|run| findings::locate(run.line?, "", &setup.sources)));
                 finding.element.take_if(|_| Some(number) != self.shown());
                 all.push(finding);
             }
         }
-        let unverified = self.outputs.iter().filter(|it| setup.has_values && it.run.outcome.is_some() && it.against.is_none());
+        let unverified = self
+            .outputs
+            .iter()
+            .filter(|it| setup.has_values && it.run.outcome.is_some() && it.against.is_none());
         let names: Vec<String> = unverified.map(|output| output.run.problem.output().name.into()).collect();
         let names: Vec<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
         all.extend((!names.is_empty()).then(|| findings::not_verified(&names)));
         all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         // The note warns of random inputs beside a golden file, and a `main` has none.
-        let inputs = self.inputs.iter().filter(|_| !setup.is_main()).map(|input| input.spec.clone()).collect();
+        let inputs =
+            self.inputs.iter().filter(|_| !setup.is_main()).map(|input| input.spec.clone()).collect();
         let output = self.shown_run().map_or_else(setup::no_tensor, |run| run.problem.output());
         all.extend(setup.files.note(&setup::problem(inputs, output)).filter(|_| self.launcher.is_some()));
         findings::fold(all)
@@ -126,10 +141,12 @@ impl SourceRun {
             values: report.values.clone(),
             coverage: report.coverage,
         });
-        let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone()).map(|(path, bytes)| {
-            MissingFile { generate: form::stand_in(&setup.scenario, &path), path, bytes }
-        });
-        let is_output = |name: &&String| setup.interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input);
+        let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone()).map(
+            |(path, bytes)| MissingFile { generate: form::stand_in(&setup.scenario, &path), path, bytes },
+        );
+        let is_output = |name: &&String| {
+            setup.interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input)
+        };
         let written = self.written_files.iter().map(|(path, bytes, tensor)| WrittenFile {
             path: path.clone(),
             bytes: bytes.len() as u64,

@@ -54,8 +54,10 @@ impl SourceRun {
         let stops = setup.findings.iter().any(|finding| finding.code.stops_the_run());
         // While the source is half typed, the tensors of its last run are still worth having.
         if !stops {
-            let results = setup.interface.tensors.iter().filter_map(|tensor| outputs::recipe(&setup, &spec(tensor)));
-            let wanted: Vec<String> = setup.seeded.iter().map(|input| input.recipe.clone()).chain(results).collect();
+            let results =
+                setup.interface.tensors.iter().filter_map(|tensor| outputs::recipe(&setup, &spec(tensor)));
+            let wanted: Vec<String> =
+                setup.seeded.iter().map(|input| input.recipe.clone()).chain(results).collect();
             cache.keep_only(|recipe| wanted.iter().any(|it| it == recipe));
         }
         let (launcher, inputs, outputs, printed, exit_status, written_files, stepping) = Default::default();
@@ -72,17 +74,24 @@ impl SourceRun {
         match &mut self.stage {
             Stage::Generating(number, generator) => {
                 let Some(input) = self.setup.seeded.get(*number) else {
-                    self.stage = self.start(cache).map_or(Stage::Finished, |started| Stage::Running(started, 0.0));
+                    self.stage =
+                        self.start(cache).map_or(Stage::Finished, |started| Stage::Running(started, 0.0));
                     return 0.1;
                 };
                 if cache.tensor(&input.recipe).is_none() {
-                    let (tensor, seed) = (&self.setup.interface.tensors[input.tensor], self.setup.scenario.integer(Key::Seed));
-                    let running = generator.get_or_insert_with(|| Generator::new(&spec(tensor), input.interval, seed, input.stream));
+                    let (tensor, seed) =
+                        (&self.setup.interface.tensors[input.tensor], self.setup.scenario.integer(Key::Seed));
+                    let running = generator.get_or_insert_with(|| {
+                        Generator::new(&spec(tensor), input.interval, seed, input.stream)
+                    });
                     let done = running.advance(budget);
                     if done < 1.0 {
                         return 0.1 * (*number as f32 + done) / self.setup.seeded.len() as f32;
                     }
-                    generator.take().into_iter().for_each(|it| cache.keep(input.recipe.clone(), Rc::new(it.into_bytes())));
+                    generator
+                        .take()
+                        .into_iter()
+                        .for_each(|it| cache.keep(input.recipe.clone(), Rc::new(it.into_bytes())));
                 }
                 *number += 1;
                 0.1 * *number as f32 / self.setup.seeded.len() as f32
@@ -99,7 +108,9 @@ impl SourceRun {
             }
             Stage::Verifying => {
                 let count = self.outputs.len() as f32;
-                let Some((number, output)) = self.outputs.iter_mut().enumerate().find(|(_, it)| !it.is_finished()) else {
+                let Some((number, output)) =
+                    self.outputs.iter_mut().enumerate().find(|(_, it)| !it.is_finished())
+                else {
                     self.stage = Stage::Finished;
                     return 1.0;
                 };
@@ -111,10 +122,11 @@ impl SourceRun {
 
     fn start(&mut self, cache: &Cache) -> Option<Started> {
         let setup = &self.setup;
-        let bytes = |(number, tensor): (usize, &Tensor)| match setup.seeded.iter().find(|it| it.tensor == number) {
-            Some(seeded) => cache.tensor(&seeded.recipe),
-            None => setup.files.get(Role::Input, &tensor.name),
-        };
+        let bytes =
+            |(number, tensor): (usize, &Tensor)| match setup.seeded.iter().find(|it| it.tensor == number) {
+                Some(seeded) => cache.tensor(&seeded.recipe),
+                None => setup.files.get(Role::Input, &tensor.name),
+            };
         let launcher = Launcher {
             prepared: setup.prepared.clone()?,
             chip: setup.scenario.chip(),
@@ -123,8 +135,14 @@ impl SourceRun {
             inputs: setup.interface.tensors.iter().enumerate().map(bytes).collect(),
             folder: setup.folder.clone()?,
         };
-        let inputs = setup.interface.tensors.iter().zip(&launcher.inputs).filter(|(it, _)| it.direction != Direction::Output);
-        self.inputs = inputs.map(|(tensor, bytes)| Input { spec: spec(tensor), bytes: bytes.clone() }).collect();
+        let inputs = setup
+            .interface
+            .tensors
+            .iter()
+            .zip(&launcher.inputs)
+            .filter(|(it, _)| it.direction != Direction::Output);
+        self.inputs =
+            inputs.map(|(tensor, bytes)| Input { spec: spec(tensor), bytes: bytes.clone() }).collect();
         self.launcher.insert(Rc::new(launcher)).start()
     }
 
@@ -172,11 +190,17 @@ impl SourceRun {
 
         let names: Vec<&str> = self.setup.interface.tensors.iter().map(|tensor| &*tensor.name).collect();
         let signature = (self.setup.interface.entry.clone(), names.join(", "));
-        let gauges = device.buffers().into_iter().map(|(memory, buffers)| workload::gauge(&chip, memory, buffers));
+        let gauges =
+            device.buffers().into_iter().map(|(memory, buffers)| workload::gauge(&chip, memory, buffers));
         let common = Rc::new(Common { launcher, launch, signature, gauges: gauges.collect() });
         if written.is_empty() {
             let bytes = self.setup.has_values.then(Rc::default);
-            written.push(Written { spec: setup::no_tensor(), is_in_place: false, writes: Default::default(), bytes });
+            written.push(Written {
+                spec: setup::no_tensor(),
+                is_in_place: false,
+                writes: Default::default(),
+                bytes,
+            });
         }
         let faults = self.setup.findings.clone();
         for written in written {
@@ -193,15 +217,24 @@ impl SourceRun {
     fn take_outputs(&mut self, device: &mut Device, addresses: &[GmAddr], has_stopped: bool) -> Vec<Written> {
         let mut outputs = Vec::new();
         for (tensor, address) in self.setup.interface.tensors.iter_mut().zip(addresses) {
-            let download = |device: &mut Device| if has_stopped { None } else { device.memcpy_to_host(*address) };
+            let download =
+                |device: &mut Device| if has_stopped { None } else { device.memcpy_to_host(*address) };
             let mut bytes = if tensor.direction == Direction::Input { None } else { download(device) };
             let writes = device.take_writes(*address);
-            if tensor.direction == Direction::Input && !writes.runs.is_empty() && !self.setup.names_its_outputs {
+            if tensor.direction == Direction::Input
+                && !writes.runs.is_empty()
+                && !self.setup.names_its_outputs
+            {
                 (tensor.direction, bytes) = (Direction::InPlace, download(device));
             }
             if tensor.direction != Direction::Input {
                 let is_in_place = tensor.direction == Direction::InPlace;
-                outputs.push(Written { spec: spec(tensor), is_in_place, writes, bytes: bytes.filter(|_| self.setup.has_values) });
+                outputs.push(Written {
+                    spec: spec(tensor),
+                    is_in_place,
+                    writes,
+                    bytes: bytes.filter(|_| self.setup.has_values),
+                });
             }
         }
         outputs
@@ -238,10 +271,19 @@ impl SourceRun {
 
         // The golden file that came along is named as the output's file is: output_y.bin has golden_y.bin.
         for (path, _, tensor) in &self.written_files {
-            let Some(tensor) = tensor.clone().filter(|name| setup.files.get(Role::Golden, name).is_none()) else { continue };
+            let Some(tensor) = tensor.clone().filter(|name| setup.files.get(Role::Golden, name).is_none())
+            else {
+                continue;
+            };
             let (folder, name) = path.split_at(path.len() - crate::files::base_name(path).len());
-            let names = [name.contains("output").then(|| name.replace("output", "golden")), (self.written_files.len() == 1).then(|| "golden.bin".into())];
-            let golden = names.into_iter().flatten().find_map(|name| setup.folder.as_ref()?.attached(&[folder, &name].concat()));
+            let names = [
+                name.contains("output").then(|| name.replace("output", "golden")),
+                (self.written_files.len() == 1).then(|| "golden.bin".into()),
+            ];
+            let golden = names
+                .into_iter()
+                .flatten()
+                .find_map(|name| setup.folder.as_ref()?.attached(&[folder, &name].concat()));
             if let (Some(golden), None) = (golden, setup.scenario.named(&alloc::format!("expect.{tensor}"))) {
                 setup.files.tensors.push(TensorFile { role: Role::Golden, tensor, ..golden.clone() });
             }
@@ -271,11 +313,13 @@ fn reshape(tensor: &mut Tensor, typed: &str) -> Result<(), Finding> {
 
 /// For a vector kernel whose output could keep every core busy.
 fn idle_cores(launch: &Launch, launcher: &Launcher, written: &[Written]) -> Option<Finding> {
-    let (cores, output) = (launcher.chip.vector_cores, written.iter().max_by_key(|output| output.spec.bytes())?);
+    let (cores, output) =
+        (launcher.chip.vector_cores, written.iter().max_by_key(|output| output.spec.bytes())?);
     let mut blocks: Vec<u32> = output.writes.runs.iter().map(|run| run.instance.block).collect();
     blocks.sort_unstable();
     blocks.dedup();
-    let could_fill = launch.kind == KernelKind::Vector && output.spec.bytes() >= u64::from(cores) * EFFICIENT_COPY_BYTES;
+    let could_fill =
+        launch.kind == KernelKind::Vector && output.spec.bytes() >= u64::from(cores) * EFFICIENT_COPY_BYTES;
     let busy = blocks.len() as u32;
     (could_fill && (1..=cores / 2).contains(&busy)).then(|| messages::idle_cores(busy, cores))
 }

@@ -11,8 +11,14 @@ use crate::text::{Text, quoted, text};
 use crate::{Code, Finding, Key, Scenario, Value};
 
 /// The names and values of the keys that begin with `prefix`.
-pub(super) fn family<'a>(scenario: &'a Scenario, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    scenario.named.iter().filter_map(move |named| Some((named.key.strip_prefix(prefix)?, named.value.as_str())))
+pub(super) fn family<'a>(
+    scenario: &'a Scenario,
+    prefix: &'a str,
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    scenario
+        .named
+        .iter()
+        .filter_map(move |named| Some((named.key.strip_prefix(prefix)?, named.value.as_str())))
 }
 
 pub(super) fn cannot_be(key: &str, typed: &str, hint: Text) -> Finding {
@@ -31,7 +37,8 @@ pub(crate) fn choices<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Cl
 
 pub(super) fn dtype(typed: &str) -> Result<DType, Text> {
     let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
-    value::word(&typed.trim().to_ascii_lowercase(), &names).map(|name| DType::named(name).unwrap_or(DType::Float))
+    value::word(&typed.trim().to_ascii_lowercase(), &names)
+        .map(|name| DType::named(name).unwrap_or(DType::Float))
 }
 
 pub(super) fn tensor(name: &str, typed: &str) -> Result<TensorRequest, Finding> {
@@ -65,9 +72,10 @@ pub(super) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_mat
 pub(super) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval, Finding> {
     let refuse = |hint| cannot_be(&format!("range.{name}"), typed, hint);
     let end = |end: &str| end.trim().parse::<f64>().ok();
-    let (low, high) = typed.split_once(':').and_then(|(low, high)| end(low).zip(end(high))).ok_or_else(|| {
-        refuse(Text::new("Write the two ends, such as -1:1.", "请写出范围的两端，如 -1:1。"))
-    })?;
+    let (low, high) =
+        typed.split_once(':').and_then(|(low, high)| end(low).zip(end(high))).ok_or_else(|| {
+            refuse(Text::new("Write the two ends, such as -1:1.", "请写出范围的两端，如 -1:1。"))
+        })?;
     // Equal ends stand for that one value.
     let high = if low == high { high.next_up() } else { high };
     let dtype_name = dtype.name();
@@ -85,8 +93,10 @@ pub(super) fn request(scenario: &Scenario) -> Result<Request, Finding> {
     let mut request = Request::new(scenario.chip());
     request.entry = scenario.named("entry").map(String::from);
     request.num_blocks = scenario.given_integer(Key::NumBlocks);
-    (request.defines, request.arguments, request.tiling) = (pairs("define."), pairs("arg."), pairs("tiling."));
-    request.tensors = family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;
+    (request.defines, request.arguments, request.tiling) =
+        (pairs("define."), pairs("arg."), pairs("tiling."));
+    request.tensors =
+        family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;
     request.outputs = family(scenario, "expect.").map(|(name, _)| name.to_string()).collect();
     Ok(request)
 }

@@ -89,7 +89,9 @@ impl Setup {
     fn request(&self, host: &Host, is_main: bool) -> Result<Request, Finding> {
         let mut request = settings::request(&self.scenario)?;
         let saved = host.outputs.iter().filter(|name| {
-            !name.starts_with("golden") && self.files.get(Role::Input, name).is_none() && !request.outputs.contains(name)
+            !name.starts_with("golden")
+                && self.files.get(Role::Input, name).is_none()
+                && !request.outputs.contains(name)
         });
         request.outputs.extend(saved.cloned().collect::<Vec<_>>());
         attached::inform(&mut request, &self.scenario, &self.files);
@@ -137,8 +139,8 @@ impl Setup {
             prepared = cache.prepare(&self.sources, &request);
         }
         (self.prepared, self.interface) = (Some(prepared.clone()), prepared.interface.clone());
-        self.names_its_outputs =
-            !request.outputs.is_empty() || self.interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
+        self.names_its_outputs = !request.outputs.is_empty()
+            || self.interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
         self.findings.extend(prepared.diagnostics.iter().map(|it| findings::of_source(it, &self.sources)));
         prepared.program.as_ref().map(drop).map_err(|why| {
             let mut finding = findings::of_source(why, &self.sources);
@@ -153,8 +155,10 @@ impl Setup {
     fn nearest_name(&self, message: &str) -> Text {
         let Interface { tensors, arguments, tiling, entries, .. } = &self.interface;
         let tensors: Vec<&str> = tensors.iter().map(|it| &*it.name).collect();
-        let [arguments, tiling] = [arguments, tiling].map(|all| all.iter().map(|it| &*it.name).collect::<Vec<_>>());
-        let families = [("tensor.", &tensors), ("expect.", &tensors), ("arg.", &arguments), ("tiling.", &tiling)];
+        let [arguments, tiling] =
+            [arguments, tiling].map(|all| all.iter().map(|it| &*it.name).collect::<Vec<_>>());
+        let families =
+            [("tensor.", &tensors), ("expect.", &tensors), ("arg.", &arguments), ("tiling.", &tiling)];
         let named = families.into_iter().flat_map(|(prefix, known)| {
             settings::family(&self.scenario, prefix).map(move |(name, _)| (name, known))
         });
@@ -168,15 +172,21 @@ impl Setup {
         self.findings.extend(crate::run::first_generation(&self.scenario.chip()));
         if let Some(Ok(Program::Main(_))) = self.prepared.as_ref().map(|prepared| &prepared.program) {
             self.has_values = true;
-            let Some(file) = self.files.tensors.iter().find(|file| file.role == Role::Input) else { return Ok(()) };
+            let Some(file) = self.files.tensors.iter().find(|file| file.role == Role::Input) else {
+                return Ok(());
+            };
             let fact = Text::new("main reads its own inputs.", "main 会自行读取输入。");
-            let hint = Text::new("Put the file where it looks, in the folder.", "请把文件放到文件夹中它要读取的位置。");
+            let hint = Text::new(
+                "Put the file where it looks, in the folder.",
+                "请把文件放到文件夹中它要读取的位置。",
+            );
             return Err(crate::files::invalid_file(&file.file_name, &fact, hint));
         }
         let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
         limits::check_size(&all)?;
         self.check_names()?;
-        let (bytes, most) = (Grouped(all.inputs().iter().map(TensorSpec::bytes).sum()), Grouped(MAX_BYTES_WITH_VALUES));
+        let (bytes, most) =
+            (Grouped(all.inputs().iter().map(TensorSpec::bytes).sum()), Grouped(MAX_BYTES_WITH_VALUES));
         let products = ["M", "N", "Ka"].map(|name| cube_field(&self.interface, name).unwrap_or(0));
         let too_large = limits::too_large_for_values(&all)
             .or_else(|| limits::too_many_products(products.into_iter().fold(1, u64::saturating_mul)))
@@ -194,11 +204,13 @@ impl Setup {
             return Err(crate::run::needs_values(file));
         }
 
-        let inputs = self.interface.tensors.iter().enumerate().filter(|(_, it)| it.direction != Direction::Output);
+        let inputs =
+            self.interface.tensors.iter().enumerate().filter(|(_, it)| it.direction != Direction::Output);
         for (stream, (tensor, input)) in inputs.clone().enumerate() {
             let range = settings::range(&self.scenario, &input.name, input.dtype, self.is_matmul());
             let interval = settings::interval(&input.name, range, input.dtype)?;
-            let recipe = format!("<{:?} {interval:?} {} {stream}>", spec(input), self.scenario.integer(Key::Seed));
+            let recipe =
+                format!("<{:?} {interval:?} {} {stream}>", spec(input), self.scenario.integer(Key::Seed));
             if self.has_values && self.files.get(Role::Input, &input.name).is_none() {
                 self.seeded.push(Seeded { tensor, stream, interval, recipe });
             }
@@ -219,17 +231,31 @@ impl Setup {
             ("expect.", Some(Direction::Input), output),
             ("tensor.", None, Text::new("tensor", "张量")),
         ] {
-            let known = tensors.iter().filter(|tensor| Some(tensor.direction) != other).map(|tensor| &*tensor.name);
+            let known =
+                tensors.iter().filter(|tensor| Some(tensor.direction) != other).map(|tensor| &*tensor.name);
             let files = settings::family(&self.scenario, "file.").map(|(path, _)| path);
-            let known: Vec<&str> = if self.is_main() && prefix == "range." { files.collect() } else { known.collect() };
-            if let Some((name, _)) = settings::family(&self.scenario, prefix).find(|(name, _)| !known.contains(name)) {
+            let known: Vec<&str> =
+                if self.is_main() && prefix == "range." { files.collect() } else { known.collect() };
+            if let Some((name, _)) =
+                settings::family(&self.scenario, prefix).find(|(name, _)| !known.contains(name))
+            {
                 let key = quoted(&format!("{prefix}{name}"));
                 let message = text!("{key} names no {kind} of this run.", "{key} 所指的{kind}在本次运行中不存在。"; kind);
-                return Err(Finding::new(Code::InvalidScenario, message, settings::choices(name, known.into_iter())));
+                return Err(Finding::new(
+                    Code::InvalidScenario,
+                    message,
+                    settings::choices(name, known.into_iter()),
+                ));
             }
         }
-        if let Some(name) = self.scenario.named("map").filter(|name| tensors.iter().all(|it| it.name != *name)) {
-            return Err(settings::cannot_be("map", name, settings::choices(name, tensors.iter().map(|it| &*it.name))));
+        if let Some(name) =
+            self.scenario.named("map").filter(|name| tensors.iter().all(|it| it.name != *name))
+        {
+            return Err(settings::cannot_be(
+                "map",
+                name,
+                settings::choices(name, tensors.iter().map(|it| &*it.name)),
+            ));
         }
         attached::check(&self.files, tensors)
     }

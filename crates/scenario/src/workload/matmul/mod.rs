@@ -235,7 +235,11 @@ impl Workload for Matmul {
             } else {
                 format!("matmul_custom<{input}, {output}>")
             },
-            if self.tiling.is_bias == 1 { "a, b, bias, c, tiling".into() } else { "a, b, nullptr, c, tiling".into() },
+            if self.tiling.is_bias == 1 {
+                "a, b, bias, c, tiling".into()
+            } else {
+                "a, b, nullptr, c, tiling".into()
+            },
         )
     }
 
