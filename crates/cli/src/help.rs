@@ -39,9 +39,7 @@ Examples:
   # Find the first shape that breaks a tiling
   ascend-sim sweep 'kernel=add&scheme=even' shape=1024..1040
 
-Your own source:
-  ascend-sim run 'tensor.x=half:8x2048&expect.z=x+y' --source op_kernel --source op_host
-  ascend-sim run --source add.asc --dir build      # in place of ./demo
+To run your own Ascend C, add --source FILE or FOLDER. With --dir, its main() runs in place of ./demo.
 
 A scenario is key=value pairs joined by '&', or a link copied from the playground.
 `ascend-sim run --help` lists the keys.";

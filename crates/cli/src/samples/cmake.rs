@@ -92,10 +92,10 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             ("endif", _) => drop(branches.pop()),
             _ if branches.iter().any(|(is_taken, _)| !is_taken) => {}
             ("set", [name, value, cache, ..]) if cache == "CACHE" => {
-                drop(variables.entry(name.clone()).or_insert(value.clone()))
+                _ = variables.entry(name.clone()).or_insert(value.clone())
             }
             ("set", [name, values @ ..]) => drop(variables.insert(name.clone(), values.join(";"))),
-            ("option", [name, _, value]) => drop(variables.entry(name.clone()).or_insert(value.clone())),
+            ("option", [name, _, value]) => _ = variables.entry(name.clone()).or_insert(value.clone()),
             ("add_executable", [_, sources @ ..]) if build.sources.is_empty() => {
                 build.sources = sources.iter().flat_map(|list| list.split(';')).map(String::from).collect();
             }

@@ -34,10 +34,10 @@ pub fn read(readme: &str) -> Recipe {
                 options.iter().filter_map(|it| it.strip_prefix("-D")).for_each(assign)
             }
             [_, script, rest @ ..] if script.ends_with("gen_data.py") => {
-                drop(recipe.generate.get_or_insert(rest.into()))
+                _ = recipe.generate.get_or_insert(rest.into())
             }
             [_, script, rest @ ..] if script.ends_with("verify_result.py") => {
-                drop(recipe.verify.get_or_insert(rest.into()))
+                _ = recipe.verify.get_or_insert(rest.into())
             }
             _ => {}
         }
