@@ -42,7 +42,7 @@ enum Lang {
 enum Command {
     /// Runs a scenario or a playground link, and verifies the result
     #[command(after_help = help::scenario_keys())]
-    Run(RunArguments),
+    Run(Box<RunArguments>),
     /// Searches the tiling keys that are not given, and lists the fastest tilings that pass every check
     #[command(after_help = help::TUNE)]
     Tune(SearchArguments),
