@@ -9,8 +9,9 @@ import { native } from './sections/native.js';
 import { page } from './sections/page.js';
 import { peers } from './sections/peers.js';
 import { scaling } from './sections/scaling.js';
+import { source } from './sections/source.js';
 
-const SECTIONS = { peers, native, page, limits, scaling, memory };
+const SECTIONS = { peers, native, source, page, limits, scaling, memory };
 const DOCUMENT = new URL('../docs/performance.md', import.meta.url);
 
 function hardware(site, load) {

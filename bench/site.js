@@ -67,6 +67,14 @@ class Playground {
     return this.call('simulator', 'time', scenario, status);
   }
 
+  /** Opens the form's kernel as source, and gives that scenario. */
+  async editAsSource() {
+    await this.page.click('#edit-as-source');
+    await this.page.waitForURL(/kernel=source/);
+    await this.page.waitForSelector('#verdict[data-status=pass]', { timeout: 120_000 });
+    return new URL(this.page.url()).hash.slice(1);
+  }
+
   /** The size of the worker's wasm memory. It never shrinks, so this is the peak so far. */
   async bytes() {
     const bindings = await this.page.locator('link[rel=modulepreload]').first().evaluate((link) => link.href);

@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { STAGED_CRASH, expect, expectAccessible, field, hash, open, run, settled, test, verdict } from './support.js';
+import { STAGED_CRASH, drop, expect, expectAccessible, field, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
-const inFolder = (name) => test.info().outputPath(name);
 const attached = (page) => page.locator('#attached .file');
 const notice = (page) => page.locator('#file-notice');
 
@@ -13,23 +12,6 @@ function numpy(script) {
   mkdirSync(inFolder(''), { recursive: true });
   const prelude = 'import os, zipfile, numpy as np\nrng = np.random.default_rng(6)\n';
   return execFileSync(process.env.PYTHON ?? 'python3', ['-c', prelude + script], { cwd: inFolder(''), encoding: 'utf8' }).trim();
-}
-
-/** Drags files or folders in from the disk, as the browser's own window would. */
-async function drop(page, ...names) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: names.map(inFolder), dragOperationsMask: 1 };
-  const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
-  await send('dragEnter');
-  await expect(page.locator('#drop-overlay')).toBeVisible();
-  await send('dragOver');
-  await send('drop');
-  await expect(page.locator('#drop-overlay')).toBeHidden();
-}
-
-async function paste(page, text) {
-  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await page.keyboard.press('ControlOrMeta+V');
 }
 
 /** Picks an item of the Files menu's `column`, and returns the `event` that follows. */

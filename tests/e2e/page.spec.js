@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { TRUNCATED, expect, open, test, verdict } from './support.js';
 
@@ -8,10 +8,14 @@ test('the first load is at most 700 kB gzipped, all from the page’s own folder
   const requests = [];
   context.on('request', (request) => requests.push(request.url()));
   await open(page);
+  await page.waitForLoadState('networkidle');
   expect(requests.filter((url) => !url.startsWith(baseURL) && !url.startsWith('blob:'))).toEqual([]);
 
   const dist = new URL('../../dist/', import.meta.url);
-  const names = readdirSync(dist).filter((name) => name !== 'ascend-playground.html');
+  // A headless browser does not ask for the icon.
+  const icon = await page.locator('link[rel=icon]').evaluate((link) => link.href);
+  const fetched = new Set([...requests.filter((url) => url.startsWith(baseURL)), icon]);
+  const names = [...fetched].map((url) => url.slice(baseURL.length) || 'index.html');
   const sizes = names.map((name) => gzipSync(readFileSync(new URL(name, dist))).length);
   const kilobytes = Math.ceil(sizes.reduce((sum, size) => sum + size) / 1000);
   console.log(`First load: ${kilobytes} kB gzipped`);

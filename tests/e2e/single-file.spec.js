@@ -30,6 +30,10 @@ test('the single file runs from a disk, with its styles and history, and asks fo
   await page.reload();
   await settled(page, 'fail');
 
+  await page.getByRole('button', { name: 'Edit as source' }).click();
+  await expect(page.locator('.cm-lintRange-error').or(page.locator('.location')).first()).toBeVisible();
+  await expect(verdict(page)).toContainText('104 of 1,000 wrong');
+
   expect(requests.filter((url) => !url.startsWith(file) && !/^(blob|data):/.test(url))).toEqual([]);
   expect(errors).toEqual([]);
 });

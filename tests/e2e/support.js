@@ -56,3 +56,23 @@ export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }
+
+/** A path in the test's own folder. */
+export const inFolder = (name) => test.info().outputPath(name);
+
+/** Drags files or folders in from the disk, as the browser's own window would. */
+export async function drop(page, ...names) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: names.map(inFolder), dragOperationsMask: 1 };
+  const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+  await send('dragEnter');
+  await expect(page.locator('#drop-overlay')).toBeVisible();
+  await send('dragOver');
+  await send('drop');
+  await expect(page.locator('#drop-overlay')).toBeHidden();
+}
+
+export async function paste(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press('ControlOrMeta+V');
+}

@@ -85,7 +85,7 @@ impl Editor {
     /// A link that reproduces the run. Until that has finished, the tiler's choices are not known.
     pub fn link(self) -> String {
         let finished = self.app.activity.get_untracked() == Activity::Finished;
-        match self.app.overview.get_untracked().filter(|run| finished && run.status != Status::Invalid) {
+        match untrack(|| self.app.latest()).filter(|run| finished && run.status != Status::Invalid) {
             Some(overview) => address::link(&overview.scenario),
             None => address::link(&self.scenario.read_untracked().to_string()),
         }
@@ -171,6 +171,11 @@ impl Editor {
         }));
     }
 
+    /// Whether `kernel` has a form to go back to.
+    pub fn has_parked(self, kernel: Kernel) -> bool {
+        self.parked.read_value().contains_key(&kernel)
+    }
+
     /// Opens a scenario or a link to one, as a new step in the history.
     pub fn open(self, text: &str) {
         self.load(text);
@@ -203,7 +208,7 @@ impl Editor {
     /// Runs the form as it stands: after a cancelled run, or to go on from a damaged link.
     pub fn run_again(self) {
         let text = self.scenario.read_untracked().to_string();
-        if self.salvaged.get_untracked() { self.open(&text) } else { self.app.run(text) }
+        if self.salvaged.get_untracked() { self.open(&text) } else { self.app.run(text, true) }
     }
 
     fn load_address(self) {
@@ -214,7 +219,7 @@ impl Editor {
     fn load(self, text: &str) {
         let (next, problems) = Scenario::salvage(text);
         let previous = self.scenario.get_untracked();
-        if previous.kernel() != next.kernel() {
+        if (previous.kernel(), previous.packed_source()) != (next.kernel(), next.packed_source()) {
             self.app.selection.set(None);
             self.app.cursor.set(Cursor::at(0, None));
             self.parked.write_value().insert(previous.kernel(), previous);
@@ -223,10 +228,11 @@ impl Editor {
         self.drafts.write().clear();
         self.salvaged.set(!problems.is_empty());
         self.scenario.set(next);
-        self.app.run(text.into());
+        self.app.run(text.into(), false);
     }
 
-    fn apply(self, next: Scenario) {
+    /// An edit that may still be going on. Until it is finished, it has one step of the history.
+    pub fn apply(self, next: Scenario) {
         if next == *self.scenario.read_untracked() && !self.salvaged.get_untracked() {
             return;
         }
@@ -235,7 +241,7 @@ impl Editor {
         self.drafts.write().retain(|key, _| next.keys().any(|kept| kept == *key));
         self.salvaged.set(false);
         self.scenario.set(next);
-        self.app.run(text.clone());
+        self.app.run(text.clone(), true);
         if self.mid_edit.get_value() {
             address::replace(&text)
         } else {
@@ -244,7 +250,7 @@ impl Editor {
         self.mid_edit.set_value(true);
     }
 
-    fn finish_edit(self) {
+    pub fn finish_edit(self) {
         if self.mid_edit.get_value() {
             address::replace(&self.scenario.read_untracked().to_string());
             self.mid_edit.set_value(false);

@@ -9,27 +9,31 @@ mod form;
 mod header;
 mod i18n;
 mod map;
+mod on_demand;
 mod performance;
 mod pointer;
 mod preferences;
-mod protocol;
 mod results;
 mod search;
+mod source;
 mod state;
 mod stepper;
 mod widgets;
-mod worker;
 
+use ascend_scenario::Kernel;
 use leptos::prelude::*;
 
 #[component]
 fn Page() -> impl IntoView {
     editor::Editor::provide(state::App::provide());
     files::Attachments::provide();
+    source::Source::provide();
+    let editor = editor::use_editor();
     view! {
-        <div class="app">
+        <div class=move || if editor.kernel.get() == Kernel::Source { "app with-source" } else { "app" }>
             <header::Header />
             <form::Sidebar />
+            <section id="source"></section>
             <results::Results />
             <files::Intake />
         </div>
@@ -40,7 +44,7 @@ fn main() {
     console_error_panic_hook::set_once();
     // The page and its worker are one module, so that the code they share is downloaded once.
     if web_sys::window().is_none() {
-        return worker::serve();
+        return ascend_worker::serve();
     }
     preferences::restore_language();
     if let Some(loading) = document().get_element_by_id("loading") {

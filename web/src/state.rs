@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use ascend_scenario::Code;
 use ascend_scenario::files::Files;
-use ascend_scenario::view::{Answer, Element, Overview, Plan, Query, StepsFrom};
+use ascend_scenario::view::{Answer, Element, Line, Overview, Plan, Query, StepsFrom};
+use ascend_worker::protocol::{Question, SourceRun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -69,6 +70,12 @@ pub enum Activity {
 pub struct App {
     /// The last finished run. It stays while a newer one is under way.
     pub overview: RwSignal<Option<Arc<Overview>>>,
+    /// A later run that could not begin, after an edit of a source. It has the verdict, and the views stay, dimmed.
+    pub refused: RwSignal<Option<Arc<Overview>>>,
+    /// It goes with [`Self::latest`].
+    pub source_run: RwSignal<Option<Arc<SourceRun>>>,
+    /// The line of source that the selected element, bar or call comes from.
+    pub line: RwSignal<Option<Line>>,
     pub activity: RwSignal<Activity>,
     /// A field holds something that cannot be read yet.
     pub half_typed: RwSignal<bool>,
@@ -88,6 +95,7 @@ pub struct App {
     /// Whether the user has opened or closed the story. Until then, it opens for faulty elements.
     pub wants_story: RwSignal<Option<bool>>,
     pub story_is_open: Memo<bool>,
+    is_edit: StoredValue<bool>,
     client: StoredValue<Client, LocalStorage>,
 }
 
@@ -98,7 +106,8 @@ pub fn use_app() -> App {
 
 impl App {
     pub fn provide() -> Self {
-        let overview = RwSignal::new(None);
+        let [overview, refused] = [None::<Arc<Overview>>, None].map(RwSignal::new);
+        let (source_run, is_edit) = (RwSignal::new(None), StoredValue::new(false));
         let activity = RwSignal::new(Activity::Running(None));
         let selection = RwSignal::new(None::<Selection>);
         let half_typed = RwSignal::new(false);
@@ -110,7 +119,18 @@ impl App {
                 Event::Progress(share) => Activity::Running(Some(share)),
                 Event::Crashed => Activity::Crashed,
                 Event::Unavailable => Activity::Unavailable,
-                Event::Finished(finished) => {
+                Event::Finished(finished, Some(source))
+                    if is_edit.get_value()
+                        && finished.plan.is_none()
+                        && overview.get_untracked().is_some_and(|run| run.plan.is_some()) =>
+                {
+                    source_run.set(Some(Arc::new(source)));
+                    refused.set(Some(Arc::from(finished)));
+                    Activity::Finished
+                }
+                Event::Finished(finished, source) => {
+                    source_run.set(source.map(Arc::new));
+                    refused.set(None);
                     if selection.get_untracked().is_some_and(|selection| !selection.is_in(&finished)) {
                         selection.set(None);
                     }
@@ -124,10 +144,14 @@ impl App {
         });
         let app = Self {
             overview,
+            refused,
+            source_run,
+            line: RwSignal::new(None),
+            is_edit,
             activity,
             half_typed,
             stale: Memo::new(move |was_stale| match activity.get() {
-                _ if half_typed.get() => true,
+                _ if half_typed.get() || refused.read().is_some() => true,
                 // Most runs end before their first report of progress, and starting to dim costs them a frame.
                 Activity::Running(None) => was_stale == Some(&true),
                 activity => activity != Activity::Finished,
@@ -159,11 +183,24 @@ impl App {
             Some((block, tile)) => cursor.set(Cursor::at(block, tile)),
             None => wants_story.set(None),
         });
+        // A bar of the timeline selects its tile or core, and sets its own line.
+        watch(move || match (selection.get(), &*element.read()) {
+            (Some(Selection::Element(_)), Some(element)) => app.line.set(element.line),
+            (None, _) => app.line.set(None),
+            _ => {}
+        });
         provide_context(app);
         app
     }
 
-    pub fn run(self, text: String) {
+    /// The run that the verdict is about.
+    pub fn latest(self) -> Option<Arc<Overview>> {
+        self.refused.get().or_else(|| self.overview.get())
+    }
+
+    /// `is_edit` tells a change to the scenario on show from another scenario.
+    pub fn run(self, text: String, is_edit: bool) {
+        self.is_edit.set_value(is_edit);
         self.activity.set(Activity::Running(None));
         self.client.with_value(|client| client.show(text));
     }
@@ -182,8 +219,14 @@ impl App {
     /// ask again when `overview` changes. Answers come in the order of their questions, except for stories and steps.
     /// Those take longer, and a newer question of the same kind supersedes them too.
     pub fn ask(self, query: Query) -> impl Future<Output = Option<Answer>> + 'static {
-        let answer = self.client.with_value(|client| client.ask(query));
-        async move { answer.await.ok().filter(|answer| !matches!(answer, Answer::Pending)) }
+        self.put(Question::View(query))
+    }
+
+    /// As [`Self::ask`], for any question.
+    pub fn put(self, question: Question) -> impl Future<Output = Option<Answer>> + 'static {
+        let is_current = self.refused.read_untracked().is_none();
+        let answer = is_current.then(|| self.client.with_value(|client| client.ask(question)));
+        async move { answer?.await.ok().filter(|answer| !matches!(answer, Answer::Pending)) }
     }
 
     /// Keeps `target` at the answer to `query`, asking again whenever the query or the run changes.

@@ -13,6 +13,8 @@ pub enum Section {
     Peers,
     /// The native simulator in turns with NumPy
     Native,
+    /// Source kernels: the interpreted Add, compiling, and a scalar loop
+    Source,
     /// From a keystroke to the painted map, and the frames of a zoom
     Page,
     /// Time and memory of the largest runs

@@ -49,6 +49,8 @@ fn inline(page: &str, name: &str, bytes: &[u8]) -> Result<String> {
         Some("svg") => data("image/svg+xml", bytes),
         // Without `sourceURL` and `arrayBuffer`, each line of a stack trace would quote a whole file as its address.
         Some("js") => data("text/javascript", &[bytes, b"\n//# sourceURL=", name.as_bytes()].concat()),
+        // The page fetches a module that it loads on demand for itself.
+        Some("wasm") if page.contains(&format!("=\"./{name}\"")) => data("application/wasm", bytes),
         Some("wasm") => format!("fetch({}).then((it) => it.arrayBuffer())", data("application/wasm", bytes)),
         _ => bail!("its type is unknown"),
     };

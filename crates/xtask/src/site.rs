@@ -1,9 +1,16 @@
 //! Builds and serves the page with Trunk.
 
-use anyhow::Result;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 use crate::shell::{Run, Shell, say};
 use crate::{single_file, tools};
+
+/// What the page loads on demand, as stems and endings. Trunk puts no hash into these names.
+const ON_DEMAND: [(&str, &str); 3] = [("full", ".js"), ("full", "_bg.wasm"), ("source", ".js")];
 
 pub fn serve(shell: &mut Shell, port: Option<u16>, open: bool, debug: bool) -> Result<()> {
     tools::for_the_page(shell)?;
@@ -21,7 +28,22 @@ pub fn dist(shell: &mut Shell) -> Result<()> {
     // Relative addresses let the same files work from any sub-path.
     shell.line("trunk build --release --skip-version-check --public-url ./ --dist dist").run()?;
     let site = shell.root().join("dist");
+    name_by_contents(&site)?;
     single_file::write(&site)?;
     say(format!("The site is in {}. {} there works alone, from a disk.", site.display(), single_file::NAME));
     Ok(())
+}
+
+/// Without a hash in its name, a cached part of an older release could meet a newer page.
+fn name_by_contents(site: &Path) -> Result<()> {
+    let index = site.join("index.html");
+    let mut page = fs::read_to_string(&index)?;
+    for (stem, ending) in ON_DEMAND {
+        let (plain, mut hasher) = (format!("{stem}{ending}"), DefaultHasher::new());
+        fs::read(site.join(&plain)).with_context(|| format!("Trunk wrote no {plain}"))?.hash(&mut hasher);
+        let hashed = format!("{stem}-{:016x}{ending}", hasher.finish());
+        fs::rename(site.join(&plain), site.join(&hashed))?;
+        page = page.replace(&format!("\"./{plain}\""), &format!("\"./{hashed}\""));
+    }
+    Ok(fs::write(index, page)?)
 }

@@ -22,7 +22,7 @@ pub enum Stage {
     Native,
     /// The acceptance tests again, in headless Chrome
     Wasm,
-    /// Build the release site, lint its scripts and use it with Playwright
+    /// Check the scripts, build the release site and use it with Playwright
     E2e,
     /// The acceptance tests in headless Firefox. Runs only when named
     Firefox,
@@ -74,7 +74,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
     shell.line("cargo fmt --all --check").run()?;
     shell.line("cargo clippy --workspace --all-targets -- -D warnings").run()?;
     shell
-        .line("cargo clippy -p ascend-web -p ascend-playground --all-targets")
+        .line("cargo clippy -p ascend-web -p ascend-worker -p ascend-playground --all-targets --features ascend-worker/full")
         .args(["--target", rust::WASM, "--", "-D", "warnings"])
         .run()
 }
@@ -84,7 +84,8 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
         return Ok(Outcome::Skipped(format!("{error:#}")));
     }
     shell
-        .line("cargo build -p ascend-device -p ascend-formats -p ascend-kernels -p ascend-reference -p ascend-scenario")
+        .line("cargo build -p ascend-device -p ascend-formats -p ascend-kernels -p ascend-lang")
+        .args(["-p", "ascend-reference", "-p", "ascend-scenario"])
         .args(["--target", rust::BARE])
         .run()?;
     Ok(Outcome::Passed)
@@ -127,9 +128,10 @@ fn end_to_end(shell: &mut Shell) -> Result<()> {
     node::find(shell)?;
     let chrome = browser::chrome(shell)?;
     let python = python::with_numpy(shell)?;
-    site::dist(shell)?;
     shell.line("npm ci --no-audit --no-fund").run()?;
-    shell.line("npm run lint --if-present").run()?;
-    shell.line("npm run typecheck --if-present").run()?;
+    shell.line("npm run lint").run()?;
+    shell.line("npm run typecheck").run()?;
+    shell.line("npm run bundle -- --check").run()?;
+    site::dist(shell)?;
     shell.line("npm test").env("CHROME", chrome).env("PYTHON", python).run()
 }

@@ -1,7 +1,8 @@
 //! The page's end of the worker. It remembers all unfinished work, so that a new worker can take over from a dead one.
+//! That is also how the full module takes over from the page's own, at the first request that needs it.
 
+mod errand;
 mod script;
-mod search;
 mod spawn;
 
 use std::cell::RefCell;
@@ -10,15 +11,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use ascend_scenario::files::Files;
-use ascend_scenario::view::{Answer, Overview, Query};
+use ascend_scenario::view::{Answer, Overview};
+use ascend_worker::protocol::{Question, Reply, Request, SourceRun, is_source};
 use futures_channel::oneshot;
 use js_sys::Function;
-use leptos::prelude::set_interval;
+use leptos::{prelude::set_interval, task::spawn_local};
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
 
-pub use self::search::{SearchEvent, Searching};
-use crate::protocol::{Reply, Request};
+pub use self::errand::Errand;
+use crate::on_demand;
 
 /// How many workers may fail at one job, or fail to start, before the job is given up.
 const MAX_FAILURES: u32 = 3;
@@ -30,7 +32,7 @@ const PATIENCE_AT_START: u32 = 20;
 /// What becomes of the form's latest run.
 pub enum Event {
     Progress(f32),
-    Finished(Box<Overview>),
+    Finished(Box<Overview>, Option<SourceRun>),
     /// The run killed one worker after another.
     Crashed,
     /// No worker would start.
@@ -48,13 +50,23 @@ struct Shared {
 #[derive(Default)]
 struct State {
     connection: Option<Connection>,
+    full: FullModule,
     failed_starts: u32,
     silent_seconds: u32,
     last_id: u32,
     form: Option<FormRun>,
     files: Files,
-    questions: BTreeMap<u32, (Query, oneshot::Sender<Answer>)>,
+    questions: BTreeMap<u32, (Question, oneshot::Sender<Answer>)>,
     scripts: VecDeque<ScriptRun>,
+}
+
+#[derive(Default)]
+enum FullModule {
+    #[default]
+    Unneeded,
+    Needed,
+    Loading,
+    Loaded(JsValue),
 }
 
 struct FormRun {
@@ -99,25 +111,29 @@ impl State {
     }
 
     /// A request that cannot be sent now is sent by `resend`.
-    fn send(&self, request: &Request) {
-        if let Some(worker) = self.ready_worker() {
+    fn send(&mut self, request: &Request) {
+        if !matches!(self.full, FullModule::Loaded(_)) && request.needs_full_module() {
+            if matches!(self.full, FullModule::Unneeded) {
+                self.full = FullModule::Needed;
+            }
+        } else if let Some(worker) = self.ready_worker() {
             worker.post_message(&request.encode()).unwrap_throw();
         }
     }
 
     fn resend(&mut self) {
-        self.send(&Request::Attach(self.files.clone()));
+        let mut requests = vec![Request::Attach(self.files.clone())];
         if let Some(form) = &mut self.form {
             form.under_way = true;
-            let request = Request::Show { run: form.id, text: form.text.clone() };
-            self.send(&request);
+            requests.push(Request::Show { run: form.id, text: form.text.clone() });
         }
-        for (&id, (query, _)) in &self.questions {
-            self.send(&Request::Ask { id, query: query.clone() });
+        for (&id, (question, _)) in &self.questions {
+            requests.push(Request::Ask { id, question: question.clone() });
         }
         for script in &self.scripts {
-            self.send(&Request::Report { id: script.id, text: script.text.clone() });
+            requests.push(Request::Report { id: script.id, text: script.text.clone() });
         }
+        requests.iter().for_each(|request| self.send(request));
     }
 
     fn form_is_busy(&self) -> bool {
@@ -153,6 +169,16 @@ impl State {
             if script.failures < MAX_FAILURES { self.scripts.push_front(script) } else { script.give_up() }
         }
         None
+    }
+
+    /// Gives up the work that has waited in vain for the full module. The rest goes on.
+    fn do_without_full_module(&mut self) -> Option<Event> {
+        self.full = FullModule::Unneeded;
+        for script in std::mem::take(&mut self.scripts) {
+            if is_source(&script.text) { script.give_up() } else { self.scripts.push_back(script) }
+        }
+        self.questions.retain(|_, (question, _)| !question.needs_full_module());
+        self.form.take_if(|form| is_source(&form.text)).map(|_| Event::Unavailable)
     }
 
     fn has_work(&self) -> bool {
@@ -204,28 +230,48 @@ impl Client {
     }
 
     /// Asks about the run on show. The sender is dropped if that run is, or already has been, superseded.
-    pub fn ask(&self, query: Query) -> oneshot::Receiver<Answer> {
+    pub fn ask(&self, question: Question) -> oneshot::Receiver<Answer> {
         let (sender, receiver) = oneshot::channel();
         let mut state = self.0.state.borrow_mut();
         if state.form.as_ref().is_some_and(|form| form.shown) {
             let id = state.new_id();
-            state.send(&Request::Ask { id, query: query.clone() });
-            state.questions.insert(id, (query, sender));
+            state.send(&Request::Ask { id, question: question.clone() });
+            state.questions.insert(id, (question, sender));
             drop(state);
             self.connect();
         }
         receiver
     }
 
-    /// Starts a worker, unless there is one.
+    async fn change_to_full_module(self) {
+        let loaded = on_demand::full_module().await;
+        let mut state = self.0.state.borrow_mut();
+        let event = match loaded {
+            Ok(module) => {
+                (state.full, state.connection) = (FullModule::Loaded(module), None);
+                None
+            }
+            Err(_) => state.do_without_full_module(),
+        };
+        drop(state);
+        event.into_iter().for_each(&self.0.notify);
+        self.connect();
+    }
+
+    /// Starts a worker, unless there is one, and fetches the full module if a request waits for it.
     fn connect(&self) {
         let mut state = self.0.state.borrow_mut();
+        if matches!(state.full, FullModule::Needed) {
+            state.full = FullModule::Loading;
+            spawn_local(self.clone().change_to_full_module());
+        }
         if state.connection.is_some() {
             return;
         }
         state.silent_seconds = 0;
         // If the browser refuses, the watchdog finds no worker ready and tries again.
-        let Ok(worker) = spawn::spawn() else { return };
+        let full = if let FullModule::Loaded(module) = &state.full { Some(module) } else { None };
+        let Ok(worker) = spawn::spawn(full) else { return };
         let (listener, mourner) = (self.clone(), self.clone());
         let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
             match Reply::decode(event.unchecked_into::<MessageEvent>().data()) {
@@ -254,15 +300,16 @@ impl Client {
                 state.failed_starts = 0;
                 state.resend();
             }
-            Reply::Busy | Reply::Searched(_) | Reply::Found(_) => {}
+            Reply::Busy | Reply::Searched(_) | Reply::Found(_) | Reply::Imported(_) => {}
             Reply::Progress { run, share } => {
                 state.form.as_ref().filter(|form| form.id == run && !form.shown)?;
                 return Some(Event::Progress(share));
             }
-            Reply::Shown { run, overview } => {
+            Reply::Shown { run, overview, source } => {
                 let form = state.form.as_mut().filter(|form| form.id == run)?;
                 form.under_way = false;
-                return (!std::mem::replace(&mut form.shown, true)).then_some(Event::Finished(overview));
+                return (!std::mem::replace(&mut form.shown, true))
+                    .then_some(Event::Finished(overview, source));
             }
             Reply::Answer { id, answer } => {
                 // The asker may have left the page meanwhile.
@@ -278,7 +325,8 @@ impl Client {
 
     fn tick(&self) {
         let mut state = self.0.state.borrow_mut();
-        state.silent_seconds = if state.has_work() { state.silent_seconds + 1 } else { 0 };
+        let is_awaited = state.has_work() && !matches!(state.full, FullModule::Loading);
+        state.silent_seconds = if is_awaited { state.silent_seconds + 1 } else { 0 };
         if state.silent_seconds > state.patience() {
             drop(state);
             self.replace_worker();

@@ -1,13 +1,13 @@
 //! `window.playground.run(text)`: runs for scripts and outside checks, through the same worker as the form.
 
 use ascend_scenario::{Code, Coverage, Severity, Status, Values};
+use ascend_worker::protocol::Request;
 use js_sys::{Function, Object, Promise, Reflect};
 use leptos::prelude::window;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::{Client, ScriptRun};
-use crate::protocol::Request;
 
 impl Client {
     pub(super) fn offer_to_scripts(&self) {

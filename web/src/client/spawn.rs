@@ -1,4 +1,4 @@
-//! Starts a worker on the module that the page has already compiled, so the two are always of one build.
+//! Starts a worker on a module that the page has already compiled.
 
 use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
@@ -23,8 +23,10 @@ thread_local! {
     };
 }
 
-pub(super) fn spawn() -> Result<Worker, JsValue> {
+/// On the full module if that is given, and else on the page's own.
+pub(super) fn spawn(full: Option<&JsValue>) -> Result<Worker, JsValue> {
     let worker = Worker::new(&LOADER_URL.with(Clone::clone)?)?;
-    worker.post_message(&BINDINGS_URL.with(|url| Array::of2(url, &wasm_bindgen::module())))?;
+    let own = || BINDINGS_URL.with(|url| Array::of2(url, &wasm_bindgen::module())).into();
+    worker.post_message(&full.cloned().unwrap_or_else(own))?;
     Ok(worker)
 }

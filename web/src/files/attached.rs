@@ -32,10 +32,10 @@ fn items(attachments: Attachments) -> Vec<AnyView> {
         let mut what = match role {
             Role::Input => tr!("Input {tensor}", "输入 {tensor}"),
             Role::Golden => pick("Golden", "真值").into(),
-            Role::Folder => tensor.to_string(),
+            Role::Folder => tensor.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/")),
             Role::Actual => pick("Device output", "上板输出").into(),
         };
-        let is_used = attachments.is_used(&tensor);
+        let is_used = attachments.is_used(role, &tensor);
         if !is_used {
             what += pick(" (not used)", "（未使用）");
         }
@@ -54,14 +54,16 @@ fn items(attachments: Attachments) -> Vec<AnyView> {
 }
 
 fn notice(attachments: Attachments) -> Vec<AnyView> {
+    let refused = |message, hint| {
+        let kept = pick("Your work is unchanged.", "当前内容未作改动。");
+        ("refused", vec![span("message", message), span("", hint), span("", kept.into())])
+    };
     let (class, lines) = match attachments.notice.get() {
         None => return Vec::new(),
-        Some(Notice::Reading) => ("reading", vec![span("", pick("Reading…", "正在读取……").into())]),
+        Some(Notice::Waiting(en, zh)) => ("reading", vec![span("", pick(en, zh).into())]),
         Some(Notice::Notes(notes)) => ("notes", notes.iter().map(|note| span("", say(note))).collect()),
-        Some(Notice::Refused(message, hint)) => {
-            let kept = pick("Your work is unchanged.", "当前内容未作改动。");
-            ("refused", vec![span("message", say(&message)), span("", say(&hint)), span("", kept.into())])
-        }
+        Some(Notice::Refused(message, hint)) => refused(say(&message), say(&hint)),
+        Some(Notice::RefusedInWords(message, hint)) => refused(message, hint),
     };
     let dismiss = cross(pick("Dismiss", "关闭提示").into(), Box::new(move || attachments.notice.set(None)));
     vec![group(class, vec![group("lines", lines), dismiss])]

@@ -2,12 +2,15 @@
 
 use ascend_scenario::files::{check_size, invalid_file, is_worth_reading};
 use ascend_scenario::{Finding, Text};
+use ascend_worker::protocol::Given;
 use js_sys::{Array, Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 /// A sample with its build folder has a few thousand entries; a home folder would take minutes.
 const MAX_ENTRIES: usize = 20_000;
+/// The endings of files that may be source.
+const CODE: &[&str] = &["asc", "cc", "cce", "cpp", "cxx", "h", "hh", "hpp", "inc", "inl"];
 
 #[wasm_bindgen]
 extern "C" {
@@ -80,8 +83,8 @@ impl Offer {
         self.files.is_empty() && self.entries.is_empty()
     }
 
-    /// Paths with their contents. Of several files, only those that may be of use are read.
-    pub async fn read(mut self) -> Result<Vec<(String, Vec<u8>)>, Finding> {
+    /// Finds the files in its folders, without reading any.
+    pub async fn list(mut self) -> Result<Listed, Finding> {
         let is_alone = self.files.len() == 1;
         let mut seen = 0;
         while let Some(entry) = self.entries.pop() {
@@ -100,22 +103,51 @@ impl Offer {
                     }
                     self.entries.extend(batch.iter().map(Entry::unchecked_from_js));
                 }
-            } else if is_worth_reading(&path) {
+            } else if is_worth_reading(&path)
+                || has_ending(&path, CODE)
+                || has_ending(&path, &["bin", "npy", "txt"])
+            {
                 let file = Promise::new(&mut |resolve, reject| entry.file(&resolve, &reject));
                 let file = settle(&path, file).await?.unchecked_into();
                 self.files.push((path.trim_start_matches('/').into(), file));
             }
         }
+        Ok(Listed { files: self.files, is_alone })
+    }
+}
+
+/// Files with their paths.
+pub struct Listed {
+    files: Vec<(String, Handle)>,
+    is_alone: bool,
+}
+
+impl Listed {
+    pub fn has_code(&self) -> bool {
+        self.files.iter().any(|(path, _)| has_ending(path, CODE))
+    }
+
+    /// Each path with its `File`, for a script.
+    pub fn pairs(&self) -> Array {
+        self.files.iter().map(|(path, file)| Array::of2(&path.into(), file)).collect()
+    }
+
+    /// Paths with their contents. Of several files, only those that may be of use are read.
+    pub async fn read(self) -> Result<Vec<Given>, Finding> {
         let mut read = Vec::new();
         for (path, file) in self.files {
-            if is_alone || is_worth_reading(&path) {
+            if self.is_alone || is_worth_reading(&path) {
                 check_size(&path, file.size() as u64)?;
                 let bytes = Uint8Array::new(&settle(&path, file.contents()).await?).to_vec();
-                read.push((path, bytes));
+                read.push(Given { path, bytes });
             }
         }
         Ok(read)
     }
+}
+
+fn has_ending(path: &str, endings: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| endings.iter().any(|it| it.eq_ignore_ascii_case(ending)))
 }
 
 async fn settle(path: &str, promise: Promise) -> Result<JsValue, Finding> {
@@ -126,6 +158,6 @@ async fn settle(path: &str, promise: Promise) -> Result<JsValue, Finding> {
 }
 
 fn too_many(path: &str) -> Finding {
-    let hint = Text::new("Drop only its input and output folders.", "请只拖入 input 和 output 文件夹。");
+    let hint = Text::new("Drop only the folders of one operator.", "请只拖入一个算子的文件夹。");
     invalid_file(path, &Text::new("the folder holds too many files.", "文件夹中的文件过多。"), hint)
 }

@@ -22,22 +22,39 @@ enum Command {
 /// A caption, whether the run has what the row needs, and the row's buttons.
 type Row = (&'static str, bool, Vec<(String, Command)>);
 
-fn ways_in(kernel: Kernel) -> Vec<Row> {
-    let (inputs, output): (&[&str], _) =
-        if kernel == Kernel::Add { (&["x", "y"], "z") } else { (&["a", "b", "bias"], "c") };
+fn ways_in(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
+    let source = attachments.app.source_run.get();
+    let (inputs, outputs): (Vec<&str>, Vec<&str>) = match (kernel, &source) {
+        (Kernel::Add, _) => (vec!["x", "y"], vec!["z"]),
+        (Kernel::Source, None) => Default::default(),
+        (Kernel::Source, Some(run)) => (
+            run.inputs.iter().map(String::as_str).collect(),
+            run.outputs.iter().map(String::as_str).collect(),
+        ),
+        _ => (vec!["a", "b", "bias"], vec!["c"]),
+    };
     let open = |words: &str, purpose| (words.into(), Command::Open(purpose));
     let any = vec![
         open(pick("Files…", "文件…"), Purpose::Any),
         (pick("Folder…", "文件夹…").into(), Command::OpenFolder),
     ];
-    let inputs = inputs.iter().map(|name| open(name, Purpose::Tensor(Role::Input, name))).collect();
-    let results = vec![
-        open(pick("Golden", "真值"), Purpose::Tensor(Role::Golden, output)),
-        open(pick("Device output", "上板输出"), Purpose::Tensor(Role::Actual, output)),
-    ];
+    let inputs = inputs.iter().map(|name| open(name, Purpose::Tensor(Role::Input, (*name).into()))).collect();
+    let mut results = Vec::new();
+    for name in &outputs {
+        for (role, words) in
+            [(Role::Golden, pick("Golden", "真值")), (Role::Actual, pick("Device output", "上板输出"))]
+        {
+            let words = if outputs.len() > 1 { format!("{words} {name}") } else { words.into() };
+            results.push(open(&words, Purpose::Tensor(role, (*name).into())));
+        }
+    }
     let settings = vec![open("Tiling", Purpose::Tiling), open(pick("Chip .ini", "芯片 .ini"), Purpose::Chip)];
     vec![
-        (pick("Named as in the samples", "按样例的文件名识别"), true, any),
+        (
+            pick("A source project, or files named as in the samples", "源码工程，或按样例命名的文件"),
+            true,
+            any,
+        ),
         (pick("Any .bin or .npy as an input", "任选 .bin / .npy 作为输入"), true, inputs),
         (pick("Any .bin or .npy as a result", "任选 .bin / .npy 作为结果"), true, results),
         (pick("A log, struct or platform file", "日志、结构体或平台配置"), true, settings),
@@ -46,7 +63,7 @@ fn ways_in(kernel: Kernel) -> Vec<Row> {
 
 fn ways_out(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
     let app = attachments.app;
-    let run = app.overview.get().filter(|_| app.activity.get() == Activity::Finished);
+    let run = app.latest().filter(|_| app.activity.get() == Activity::Finished);
     let plan = run.as_ref().and_then(|run| run.plan.as_ref());
     let has_values = run.as_ref().is_some_and(|run| run.values.hash.is_some());
     let save = |words: &str, what| (words.into(), Command::Download(what));
@@ -54,7 +71,7 @@ fn ways_out(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
     let names = plan.iter().flat_map(|plan| &plan.tensors).map(|tensor| tensor.name.as_str());
     let tensors = names.chain(["golden"]).map(|name| save(name, Export::Npy(name.into()))).collect();
     let mut tilings = vec![save("C++", Export::TilingCpp), save("JSON", Export::TilingJson)];
-    if kernel != Kernel::Add {
+    if matches!(kernel, Kernel::SplitM | Kernel::Matmul) {
         tilings.push(save(pick("Binary", "二进制"), Export::TilingBinary));
     }
     let mut views = vec![
@@ -79,8 +96,10 @@ fn focus_item(position: usize) {
 
 fn menu(attachments: Attachments, open: RwSignal<bool>) -> AnyView {
     let kernel = attachments.editor.kernel.get();
-    let columns =
-        [(pick("Open", "打开"), ways_in(kernel)), (pick("Download", "下载"), ways_out(attachments, kernel))];
+    let columns = [
+        (pick("Open", "打开"), ways_in(attachments, kernel)),
+        (pick("Download", "下载"), ways_out(attachments, kernel)),
+    ];
     let count: usize = columns.iter().flat_map(|column| &column.1).map(|row| row.2.len()).sum();
     let item = |position: usize, is_enabled: bool, words: String, command: Command| {
         let on_key = move |event: ev::KeyboardEvent| {
@@ -120,7 +139,7 @@ fn menu(attachments: Attachments, open: RwSignal<bool>) -> AnyView {
     let (mut position, mut parts) = (0, Vec::new());
     for (title, rows) in columns {
         let mut groups = Vec::new();
-        for (caption, is_enabled, commands) in rows {
+        for (caption, is_enabled, commands) in rows.into_iter().filter(|row| !row.2.is_empty()) {
             let mut items = Vec::new();
             for (words, command) in commands {
                 items.push(item(position, is_enabled, words, command));

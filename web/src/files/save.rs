@@ -29,7 +29,7 @@ pub fn save_blob(name: &str, blob: &Blob) -> Result<(), JsValue> {
 }
 
 impl Attachments {
-    pub(super) fn download(self, what: Export) {
+    pub fn download(self, what: Export) {
         spawn_local(async move {
             match self.app.ask(Query::Export(what)).await {
                 Some(Answer::File(Ok(file))) => {
@@ -38,7 +38,10 @@ impl Attachments {
                     self.check_saved(blob.and_then(|blob| save_blob(&file.name, &blob)));
                 }
                 Some(Answer::File(Err(reason))) => self.cannot_save(reason),
-                _ => self.cannot_save(Text::new("The run has not finished.", "运行尚未完成。")),
+                _ => self.cannot_save(Text::new(
+                    "The run has not finished, or the connection is down.",
+                    "运行尚未完成，或网络连接已断开。",
+                )),
             }
         });
     }

@@ -4,12 +4,13 @@ mod chips;
 mod field;
 mod gauges;
 
-use ascend_scenario::{Group, Kernel, Key, Kind};
+use ascend_scenario::{Group, Kernel, Key, Kind, Scenario};
 use leptos::prelude::*;
 
 use self::field::Field;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
+use crate::source::use_source;
 use crate::state::use_app;
 use crate::widgets::formulas;
 
@@ -28,17 +29,28 @@ pub fn Sidebar() -> impl IntoView {
         let scenario = editor.scenario.read();
         !scenario.keys().any(|key| key.field().is_tiling() && scenario.is_set(key))
     };
+    let source = use_source();
+    let edit_as_source = move |_| {
+        let scenario = editor.scenario.read_untracked().to_string();
+        source.with(move |source| source.edit_as_source(&scenario));
+    };
     view! {
         <aside class="side" aria-label=t("Scenario", "场景")>
             <div id="form">
                 <section>
                     <chips::ChipPicker />
                 </section>
-                <section>
-                    <h2>{group_title(Group::Problem)}</h2>
+                <div id="source-form"></div>
+                <section class="built-in">
+                    <div class="heading">
+                        <h2>{group_title(Group::Problem)}</h2>
+                        <button class="link" id="edit-as-source" on:click=edit_as_source>
+                            {t("Edit as source", "以源码编辑")}
+                        </button>
+                    </div>
                     <div class="fields">{fields(Group::Problem, true)}</div>
                 </section>
-                <section>
+                <section class="built-in">
                     <div class="heading">
                         <h2>{group_title(Group::Tiling)}</h2>
                         <button class="link" disabled=nothing_pinned on:click=move |_| editor.unpin_all()>
@@ -77,7 +89,12 @@ fn is_unfolded(editor: Editor, key: Key) -> bool {
 
 fn keys_of(editor: Editor, group: Group, unfolded: bool) -> Vec<Key> {
     let belongs = |key: &Key| key.field().group == group && is_unfolded(editor, *key) == unfolded;
-    editor.scenario.read().keys().filter(belongs).collect()
+    own_keys(&editor.scenario.read()).filter(belongs).collect()
+}
+
+/// A source's tiling, `numBlocks` included, is in the source editor's part of the form.
+fn own_keys(scenario: &Scenario) -> impl Iterator<Item = Key> {
+    scenario.keys().filter(|key| scenario.kernel() != Kernel::Source || !key.field().is_tiling())
 }
 
 fn fields(group: Group, unfolded: bool) -> impl IntoView {
@@ -98,7 +115,9 @@ fn More() -> impl IntoView {
             without.get(key) != scenario.get(key)
         };
         let folded = |key: Key| key != Key::Kernel && !is_unfolded(editor, key);
-        scenario.keys().filter(|&key| folded(key) && scenario.is_set(key) && differs(key)).collect::<Vec<_>>()
+        own_keys(&scenario)
+            .filter(|&key| folded(key) && scenario.is_set(key) && differs(key))
+            .collect::<Vec<_>>()
     });
     let details = NodeRef::<leptos::html::Details>::new();
     Effect::new(move |shown: Option<Kernel>| {
@@ -137,11 +156,19 @@ fn More() -> impl IntoView {
 fn HelpLine() -> impl IntoView {
     let editor = use_editor();
     let Attention { hovered, focused } = expect_context();
+    let of_source = use_source().help;
     let key = move || hovered.get().or(focused.get());
     let problem = move || editor.drafts.read().get(&key()?)?.problem.clone();
     let words = move || {
         let Some(key) = key() else {
+            if let Some(words) = of_source.get() {
+                return words;
+            }
             let general = match editor.kernel.get() {
+                Kernel::Source => pick(
+                    "These fields come from the source. Dashed ones follow it until you type in them.",
+                    "这些字段来自源码。虚线框内的值跟随源码，输入后即固定。",
+                ),
                 Kernel::Add => pick(
                     "Every edit runs at once. The tiler chooses the auto fields; type in one to pin it.",
                     "每次修改都会立即运行。标有“自动”的参数由 Tiling 算法选择，输入数值即可固定。",
@@ -167,7 +194,7 @@ fn HelpLine() -> impl IntoView {
         (say(&field.label) + &unit, say(&field.help) + &arrows)
     };
     view! {
-        <p class="help" class:problem=move || problem().is_some() class:active=move || key().is_some() aria-hidden="true">
+        <p class="help" class:problem=move || problem().is_some() class:active=move || key().is_some() || of_source.read().is_some() aria-hidden="true">
             <strong>{move || words().0}</strong>
             {move || words().1}
         </p>

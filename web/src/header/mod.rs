@@ -10,6 +10,7 @@ use crate::editor::use_editor;
 use crate::files::FilesMenu;
 use crate::i18n::{pick, t};
 use crate::preferences;
+use crate::source::{SourceEditor, use_source};
 use crate::state::use_app;
 use crate::widgets::{Icon, aria};
 
@@ -18,20 +19,26 @@ fn title(kernel: Kernel) -> &'static str {
         Kernel::Add => "Add",
         Kernel::SplitM => "SplitM",
         Kernel::Matmul => "Matmul",
-        other => other.name(),
+        _ => pick("Source", "源码"),
     }
 }
 
 #[component]
 pub fn Header() -> impl IntoView {
     let (app, editor) = (use_app(), use_editor());
+    let source = use_source();
+    let choose = move |kernel: Kernel| match kernel {
+        Kernel::Source if editor.kernel.get_untracked() == kernel => source.with(|_| ()),
+        Kernel::Source if !editor.has_parked(kernel) => source.with(SourceEditor::resume),
+        _ => editor.switch_to(kernel),
+    };
     let kernel_button = move |&kernel: &Kernel| {
         view! {
             <button
                 aria-pressed=move || aria(editor.kernel.get() == kernel)
-                on:click=move |_| editor.switch_to(kernel)
+                on:click=move |_| choose(kernel)
             >
-                {title(kernel)}
+                {move || title(kernel)}
             </button>
         }
     };

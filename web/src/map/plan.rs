@@ -62,6 +62,9 @@ impl Cut {
 pub fn core_area(layout: &Layout, block: u32) -> Area {
     let block = u64::from(block);
     match layout {
+        Layout::Strips(strips) if strips.strip(block).is_some_and(|strip| strip.block.is_none()) => {
+            Area { rows: 0..0, columns: 0..0 }
+        }
         Layout::Strips(_) => {
             let elements = layout.row(block);
             Area { rows: block..block + 1, columns: 0..elements.end - elements.start }

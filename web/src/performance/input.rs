@@ -112,6 +112,7 @@ impl Input {
         if !spot.as_ref().is_some_and(|spot| spot.is_pinned) {
             self.chart.app.selection.set(selection.or(core.map(Selection::Core)));
         }
+        self.chart.app.line.set(spot.as_ref().filter(|spot| !spot.is_pinned).and_then(|spot| spot.bar.line));
         self.chart.write().picked = spot;
     }
 

@@ -13,7 +13,7 @@ mod words;
 use std::sync::Arc;
 
 use ascend_scenario::view::{Layout, Overview};
-use ascend_scenario::{Key, Value};
+use ascend_scenario::{Kernel, Key, Value};
 use leptos::prelude::*;
 
 use self::chart::Chart;
@@ -77,9 +77,18 @@ pub fn Performance() -> impl IntoView {
         scene.all_cores = all_cores.get();
         scene.settle();
     });
+    // A source has its own tiling function, so there are no auto fields to tune.
+    let applies = move |part: Part| part != Part::Search(Mode::Tune) || editor.kernel.get() != Kernel::Source;
+    watch(move || {
+        if !applies(part.get()) {
+            part.set(Part::Timeline);
+        }
+    });
     let choice = move |(choice, en, zh): (Part, &'static str, &'static str)| {
         view! {
-            <button aria-pressed=move || aria(part.get() == choice) on:click=move |_| part.set(choice)>
+            <button
+                hidden=move || !applies(choice)
+                aria-pressed=move || aria(part.get() == choice) on:click=move |_| part.set(choice)>
                 {t(en, zh)}
             </button>
         }
@@ -171,6 +180,9 @@ impl Panel {
 
     /// For Add, one click to both timelines. With a single tile a core there is nothing to overlap, so it opens a lesson.
     fn buffering_link(self) -> Option<AnyView> {
+        if self.editor.kernel.get() != Kernel::Add {
+            return None;
+        }
         let has_tiles = self.chart.app.with_plan(|plan| match &plan.layout {
             Layout::Strips(strips) => Some(plan.layout.size().1 > strips.tile_length),
             Layout::Matmul(_) => None,

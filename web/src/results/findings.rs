@@ -5,19 +5,26 @@ use leptos::prelude::*;
 
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
+use crate::source::{Source, use_source};
 use crate::state::{App, Cursor, Selection, Tab, use_app};
 use crate::widgets::{action, focus, plural, span};
 
 #[component]
 pub fn Findings() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
-    let findings = Memo::new(move |_| app.overview.get().map(|run| run.findings.clone()).unwrap_or_default());
+    let (app, editor, source) = (use_app(), use_editor(), use_source());
+    let findings = Memo::new(move |_| app.latest().map(|run| run.findings.clone()).unwrap_or_default());
     // The problems of a damaged link are not effects of one another, so all of them are open.
-    let unreadable = move || app.overview.get().is_some_and(|run| run.status == Status::Invalid);
+    let unreadable = move || app.latest().is_some_and(|run| run.status == Status::Invalid);
     let open_count = move || if unreadable() { usize::MAX } else { 1 };
     let folded_count = move || findings.read().len().saturating_sub(open_count()) as u64;
     let list = move |skip: usize, take: usize| {
-        findings.read().iter().skip(skip).take(take).map(|found| finding(app, editor, found)).collect_view()
+        findings
+            .read()
+            .iter()
+            .skip(skip)
+            .take(take)
+            .map(|found| finding(app, editor, source, found))
+            .collect_view()
     };
     let more = move || {
         let (count, s) = (folded_count(), plural(folded_count()));
@@ -40,7 +47,7 @@ pub fn Findings() -> impl IntoView {
     }
 }
 
-fn finding(app: App, editor: Editor, finding: &Finding) -> impl IntoView + use<> {
+fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl IntoView + use<> {
     let (class, severity) = match finding.severity {
         Severity::Error => ("tag error", pick("error", "错误")),
         Severity::Warning => ("tag warning", pick("warning", "警告")),
@@ -75,18 +82,22 @@ fn finding(app: App, editor: Editor, finding: &Finding) -> impl IntoView + use<>
                 <p class="message">{span("fact", say(&finding.message))}" "{span("mono", code)}</p>
                 <dl>{rows.into_iter().flatten().collect_view()}</dl>
             </div>
-            <div class="remedies">{fix}<p>{links(app, finding)}</p></div>
+            <div class="remedies">{fix}<p>{links(app, source, finding)}</p></div>
         </div>
     }
 }
 
 /// The ways from a finding to where it happened.
-fn links(app: App, finding: &Finding) -> Vec<AnyView> {
+fn links(app: App, source: Source, finding: &Finding) -> Vec<AnyView> {
     let on_map = |index: &u64| app.with_plan(|plan| plan.layout.locate(*index)).flatten().is_some();
     let is_launched = |block: &u32| app.with_plan(|plan| *block < plan.launch.num_blocks) == Some(true);
     let (element, block, tile) =
         (finding.element.filter(on_map), finding.block.filter(is_launched), finding.tile);
     let mut links = Vec::new();
+    for location in finding.locations.iter().take(3).cloned() {
+        let words = format!("{}:{}", location.file.rsplit('/').next().unwrap_or_default(), location.line);
+        links.push(action("link location", words, move || source.go_to(location.clone())));
+    }
     if element.is_some() || block.is_some() {
         links.push(action("link", pick("Show on map", "在图中查看").into(), move || match element {
             Some(index) => app.show_on_map(index),

@@ -74,6 +74,7 @@ pub fn Results() -> impl IntoView {
         <main class="main">
             <Attached />
             <verdict::Verdict />
+            <div id="source-outputs"></div>
             <TabList />
             <div class="stage">
                 {panel(Tab::Map, view! { <BlockMap /> }.into_any())}

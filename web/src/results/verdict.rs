@@ -2,7 +2,9 @@
 
 use ascend_scenario::gallery::MISTAKES;
 use ascend_scenario::view::Overview;
-use ascend_scenario::{Blame, Code, Grouped, Scenario, Severity, Status, Value, Verdict as ValuesVerdict};
+use ascend_scenario::{
+    Blame, Code, Grouped, Kernel, Scenario, Severity, Status, Value, Verdict as ValuesVerdict,
+};
 use leptos::prelude::*;
 
 use super::breakdown::breakdown;
@@ -10,6 +12,7 @@ use super::findings::Findings;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say, t, tr};
 use crate::performance::estimate;
+use crate::source::{Source, use_source};
 use crate::state::{Activity, App, use_app};
 use crate::widgets::{Icon, action, plural, span};
 
@@ -18,20 +21,23 @@ pub fn Verdict() -> impl IntoView {
     let (app, editor) = (use_app(), use_editor());
     let status = move || match app.activity.get() {
         Activity::Running(_) => "running",
-        Activity::Finished => app.overview.get().map_or("running", |overview| overview.status.name()),
+        Activity::Finished => app.latest().map_or("running", |overview| overview.status.name()),
         // A run that was given up has no report, and must not be taken for the one before it.
         Activity::Cancelled | Activity::Crashed | Activity::Unavailable => Status::OverBudget.name(),
     };
     let is_given_up = move || !matches!(app.activity.get(), Activity::Running(_) | Activity::Finished);
+    let is_stale =
+        move || app.stale.get() && (app.refused.read().is_none() || app.activity.get() != Activity::Finished);
+    let source = use_source();
     view! {
         <section id="verdict" tabindex="-1" data-status=status aria-label=t("Verdict", "结论")>
             <Notice />
-            <div class="outcome" class:stale=app.stale hidden=is_given_up>
+            <div class="outcome" class:stale=is_stale hidden=is_given_up>
                 <div class="top-line">
-                    <div class="headline" role="status">{move || app.overview.get().map(|run| headline(app, &run))}</div>
-                    {move || twin(editor)}
+                    <div class="headline" role="status">{move || app.latest().map(|run| headline(app, &run))}</div>
+                    {move || twin(editor, source)}
                 </div>
-                {move || app.overview.get().map(|run| (blame(app, &run), run.breakdown.as_ref().map(|it| breakdown(app, it, &run)), script(&run)))}
+                {move || app.latest().map(|run| (blame(app, &run), run.breakdown.as_ref().map(|it| breakdown(app, it, &run)), script(&run)))}
                 <Findings />
             </div>
         </section>
@@ -44,6 +50,9 @@ fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
         Status::Pass if verified => ("pass", Icon::Check, pick("Pass", "通过")),
         Status::Pass => ("neutral", Icon::Dash, pick("Not verified", "未验证")),
         Status::Fail => ("fail", Icon::Cross, pick("Fail", "未通过")),
+        Status::Invalid if overview.findings.iter().any(|it| it.code == Code::CompileError) => {
+            ("fail", Icon::Cross, pick("Does not compile", "编译失败"))
+        }
         Status::Invalid => ("warn", Icon::Dash, pick("Cannot be read", "无法解析")),
         Status::OverBudget => ("warn", Icon::Dash, pick("Too large", "超出上限")),
         _ => ("warn", Icon::Dash, pick("Not modelled", "未建模")),
@@ -51,7 +60,10 @@ fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
     let ran = matches!(overview.status, Status::Pass | Status::Fail);
     view! {
         <strong class="badge" data-tone=tone>{icon.view()}{word}</strong>
-        {values(overview)}
+        {match app.refused.read().is_some() {
+            true => span("faint", pick("The last result stays below.", "下方仍是上一次的结果。").into()),
+            false => values(overview),
+        }}
         {ran.then(|| safety(overview))}
         {estimate(app, overview)}
     }
@@ -127,15 +139,17 @@ fn blame(app: App, overview: &Overview) -> Option<impl IntoView + use<>> {
 }
 
 /// While the form holds one of the gallery's pairs, the way to the other of the two.
-fn twin(editor: Editor) -> Option<AnyView> {
+fn twin(editor: Editor, source: Source) -> Option<AnyView> {
     let scenario = editor.scenario.read();
     let is_open = |text: &str| Scenario::parse(text).is_ok_and(|it| it == *scenario);
-    let (words, other) = match MISTAKES.iter().find(|it| is_open(it.scenario)) {
-        Some(mistake) => (pick("See it repaired", "查看修正版"), mistake.repaired),
-        None => (
-            pick("See the mistake", "查看出错的版本"),
-            MISTAKES.iter().find(|it| is_open(it.repaired))?.scenario,
-        ),
+    let mut pairs: Vec<(&str, &str)> = MISTAKES.iter().map(|it| (it.scenario, it.repaired)).collect();
+    if scenario.kernel() == Kernel::Source {
+        let examples = source.examples.get()?.iter();
+        pairs = examples.filter_map(|it| Some((&*it.scenario, &*it.mistake.as_ref()?.1))).collect();
+    }
+    let (words, other) = match pairs.iter().find(|it| is_open(it.0)) {
+        Some(pair) => (pick("See it repaired", "查看修正版"), pair.1),
+        None => (pick("See the mistake", "查看出错的版本"), pairs.iter().find(|it| is_open(it.1))?.0),
     };
     Some(action("link twin", words.into(), move || editor.open(other)))
 }

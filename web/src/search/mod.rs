@@ -4,14 +4,16 @@ mod plot;
 mod range;
 mod table;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ascend_scenario::Scenario;
 use ascend_scenario::search::{Found, Goal};
+use ascend_worker::protocol::{Reply, Request};
 use leptos::prelude::*;
 
 use self::range::Range;
-use crate::client::{SearchEvent, Searching};
+use crate::client::Errand;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say};
 use crate::widgets::{action, live, span};
@@ -74,7 +76,7 @@ struct Panel {
     mode: Mode,
     job: RwSignal<Job>,
     share: RwSignal<f32>,
-    worker: StoredValue<Option<Searching>, LocalStorage>,
+    worker: StoredValue<Option<Errand>, LocalStorage>,
 }
 
 /// One kind of search. It must stay mounted while it is hidden, so that it goes on and its result stays.
@@ -107,18 +109,16 @@ pub fn Search(mode: Mode) -> impl IntoView {
 impl Panel {
     fn start(self, goal: Goal) {
         let scenario = self.editor.scenario.get_untracked();
-        let searching = Searching::start(scenario.to_string(), goal.clone(), move |event| {
-            match (event, self.job.get_untracked()) {
-                (SearchEvent::Progress(share), _) => self.share.set(share),
-                (SearchEvent::Finished(found), Job::Running(from)) => {
-                    self.end(Job::Finished(from, found.into()))
-                }
-                _ => self.end(Job::Failed),
-            }
-        });
+        let notify = move |reply| match (reply, self.job.get_untracked()) {
+            (Some(Reply::Searched(share)), _) => self.share.set(share),
+            (Some(Reply::Found(found)), Job::Running(from)) => self.end(Job::Finished(from, found.into())),
+            _ => self.end(Job::Failed),
+        };
+        let request = Request::Search { text: scenario.to_string(), goal: goal.clone() };
+        let searching = Errand::start(&request, Rc::new(notify));
         self.share.set(0.0);
-        self.job.set(if searching.is_some() { Job::Running(Origin { scenario, goal }) } else { Job::Failed });
-        self.worker.set_value(searching);
+        self.job.set(Job::Running(Origin { scenario, goal }));
+        self.worker.set_value(Some(searching));
     }
 
     fn end(self, job: Job) {
@@ -132,8 +132,8 @@ impl Panel {
             Job::Idle => self.mode.words()[1],
             Job::Running(_) => pick("Searching… You can go on editing.", "正在搜索……可以继续修改参数。"),
             Job::Failed => pick(
-                "The search stopped unexpectedly. Try a smaller problem.",
-                "搜索意外中止，请尝试更小的问题规模。",
+                "The search stopped unexpectedly. Check the connection, or try a smaller problem.",
+                "搜索意外中止。请检查网络连接，或尝试更小的问题规模。",
             ),
         };
         vec![span("faint", words.into())]

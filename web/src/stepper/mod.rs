@@ -11,7 +11,7 @@ use leptos::{ev, prelude::*};
 use self::position::{Move, Position};
 use crate::i18n::{pick, t, tr};
 use crate::state::{Cursor, Selection, use_app};
-use crate::widgets::{Icon, aria};
+use crate::widgets::{Icon, aria, watch};
 
 #[component]
 pub fn Stepper() -> impl IntoView {
@@ -51,6 +51,7 @@ pub fn Stepper() -> impl IntoView {
     }
     };
     arrows::keep_drawn(position);
+    watch(move || position.app.line.set(position.step.read().as_ref().and_then(|step| step.line)));
     view! {
         <div id="stepper" tabindex="-1" aria-busy=move || aria(position.is_behind()) on:keydown=on_key>
             {controls(position)}

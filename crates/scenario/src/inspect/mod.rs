@@ -50,6 +50,7 @@ pub(crate) fn answer(run: &Run, data: Option<&Data>, replays: &mut Replays, quer
     let (inputs, data) = (data, data.filter(|_| run.outcome.is_some()));
     match query {
         Query::Timeline(window) => replays.recordings.timeline(run, window),
+        Query::ChromeTrace | Query::Export(_) if !cfg!(feature = "source") => Answer::Nothing,
         Query::ChromeTrace => replays.recordings.chrome_trace(run),
         Query::Export(what) => Answer::File(crate::files::export(run, data, what)),
         Query::Story(index) => story::story(run, data, replays, *index),

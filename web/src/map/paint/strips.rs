@@ -47,6 +47,11 @@ fn bands(strips: &Strips) -> impl Iterator<Item = (Area, bool)> {
     })
 }
 
+/// False where a source's cores interleave, so that the rows are only the tensor's own.
+fn has_owners(strips: &Strips) -> bool {
+    strips.bands.iter().any(|band| band.assigned)
+}
+
 /// Cuts the picture into strips: clears the gaps between rows, and whatever lies past the end of a short row.
 fn separate(scene: &Scene, strips: &Strips) {
     let (pen, output, gap) = (scene.pen, &scene.output, scene.row_gap());
@@ -138,7 +143,7 @@ fn planned(scene: &Scene, strips: &Strips) {
             let row = band.rows.start + first * rows_each;
             let area = Area { rows: row..row + rows_each, columns: band.columns.clone() };
             let rect = output.rect(&area).grown(0.0, -gap.max(2.0) / 2.0).at_least(3.0);
-            if assigned {
+            if assigned || !has_owners(strips) {
                 pen.faded(0.5, &|| pen.fill(rect, &palette.sunken));
                 let starts = columns.multiples(tile_length, CLOSEST_BOUNDARIES);
                 for column in starts.filter(|column| (1..band.columns.end).contains(column)) {
@@ -147,7 +152,11 @@ fn planned(scene: &Scene, strips: &Strips) {
                 label_planned_tiles(scene, &area, tile_length);
             }
             pen.dashed(&|| {
-                pen.outline(rect, if assigned { &palette.faint_ink } else { &palette.unwritten }, 1.0)
+                pen.outline(
+                    rect,
+                    if assigned || !has_owners(strips) { &palette.faint_ink } else { &palette.unwritten },
+                    1.0,
+                )
             });
         }
     }
@@ -170,7 +179,7 @@ fn label_planned_tiles(scene: &Scene, strip: &Area, tile_length: u64) {
 fn label_rows(scene: &Scene, strips: &Strips) {
     let rows = &scene.output.rows;
     let remainder = bands(strips).find(|(_, assigned)| !assigned).map(|(band, _)| band.rows.start);
-    let selected = scene.highlights.core.map(u64::from);
+    let selected = scene.highlights.core.map(u64::from).filter(|_| has_owners(strips));
     let ordinary = rows.multiples(ruler::step(rows, 0, LINE_HEIGHT + 1.0), 0.0);
     let mut taken: Vec<f64> = Vec::new();
     for row in selected.into_iter().chain(remainder).chain(ordinary) {
@@ -178,16 +187,18 @@ fn label_rows(scene: &Scene, strips: &Strips) {
         let free = taken.iter().all(|other| (other - y).abs() >= LINE_HEIGHT - 1.0);
         if let Some(strip) = strips.strip(row).filter(|_| free && (rows.start..=rows.end()).contains(&y)) {
             taken.push(y);
-            label_row(scene, &strip, y);
+            label_row(scene, &strip, y, (!has_owners(strips)).then_some(row));
         }
     }
 }
 
-fn label_row(scene: &Scene, strip: &Strip, y: f64) {
+/// `plain_row` is its number, if the rows belong to no cores.
+fn label_row(scene: &Scene, strip: &Strip, y: f64, plain_row: Option<u64>) {
     let (pen, palette, frame) = (scene.pen, scene.palette, scene.output.frame());
-    let (name, font, colour) = match strip.block {
-        None => (pick("no core", "未分配").into(), Font::Label, &palette.unwritten),
-        Some(block) => {
+    let (name, font, colour) = match (strip.block, plain_row) {
+        (_, Some(row)) => (tr!("row {row}", "行 {row}"), Font::Label, &palette.soft_ink),
+        (None, _) => (pick("no core", "未分配").into(), Font::Label, &palette.unwritten),
+        (Some(block), _) => {
             let selected = scene.highlights.core == Some(block);
             let (font, colour) =
                 if selected { (Font::Strong, &palette.accent) } else { (Font::Label, &palette.soft_ink) };

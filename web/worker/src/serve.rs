@@ -6,16 +6,15 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use ascend_scenario::files::Files;
-use ascend_scenario::search::{Goal, Search};
 use ascend_scenario::view::{Answer, Query};
-use ascend_scenario::{Progress, Report, Session};
+use ascend_scenario::{Progress, Session};
 use js_sys::{Date, JSON};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
-use crate::protocol::{Reply, Request};
+use crate::protocol::{Question, Reply, Request};
 
 /// About a millisecond of work.
 const STEP_BUDGET: u64 = 1_000_000;
@@ -30,7 +29,7 @@ struct Simulator {
     running: Option<u32>,
     questions: Vec<(u32, Query)>,
     /// Questions that take many slices. The session works on one at a time, so they wait their turn.
-    slow_questions: VecDeque<(u32, Query)>,
+    slow_questions: VecDeque<(u32, Question)>,
     /// Scripts have a session of their own, so that they cannot change what the form's questions are about.
     script: Session,
     script_queue: VecDeque<(u32, String)>,
@@ -56,14 +55,21 @@ impl Simulator {
                 self.form = Session::default();
                 self.running = None;
             }
-            Request::Ask {
-                id,
-                query:
-                    query @ (Query::Story(_) | Query::Steps { .. } | Query::Timeline(_) | Query::ChromeTrace),
-            } => self.queue_slow(id, query),
-            Request::Ask { id, query } => self.questions.push((id, query)),
+            Request::Ask { id, question: Question::View(query) } if !is_slow(&query) => {
+                self.questions.push((id, query))
+            }
+            Request::Ask { id, question } => self.queue_slow(id, question),
             Request::Report { id, text } => self.script_queue.push_back((id, text)),
+            #[cfg(feature = "full")]
             Request::Search { text, goal } => self.search(&text, &goal),
+            #[cfg(feature = "full")]
+            Request::Import { scenario, files, purpose, given } => {
+                post(&Reply::Imported(crate::import::import(&scenario, &files, purpose, given)));
+            }
+            #[cfg(not(feature = "full"))]
+            Request::Search { .. } | Request::Import { .. } => {
+                wasm_bindgen::throw_str("it needs the full module")
+            }
         }
         self.schedule();
     }
@@ -74,12 +80,14 @@ impl Simulator {
     }
 
     /// The page shows one story and one window of steps, so it no longer wants an older one of the same kind.
-    fn queue_slow(&mut self, id: u32, query: Query) {
-        let older = self.slow_questions.iter().position(|(_, it)| discriminant(it) == discriminant(&query));
+    fn queue_slow(&mut self, id: u32, question: Question) {
+        let kind =
+            |it: &Question| if let Question::View(query) = it { Some(discriminant(query)) } else { None };
+        let older = self.slow_questions.iter().position(|(_, it)| kind(it) == kind(&question));
         if let Some((id, _)) = older.and_then(|position| self.slow_questions.remove(position)) {
             post(&Reply::Answer { id, answer: Answer::Pending });
         }
-        self.slow_questions.push_back((id, query));
+        self.slow_questions.push_back((id, question));
     }
 
     fn schedule(&mut self) {
@@ -114,12 +122,23 @@ impl Simulator {
         }
         self.running = None;
         let overview = self.form.overview().expect_throw("a finished run has an overview");
-        post(&Reply::Shown { run, overview: Box::new(overview) });
+        #[cfg(feature = "full")]
+        let source = crate::source::describe(&mut self.form, &overview);
+        #[cfg(not(feature = "full"))]
+        let source = None;
+        post(&Reply::Shown { run, overview: Box::new(overview), source });
     }
 
     fn advance_slow_question(&mut self) {
-        let Some((id, query)) = self.slow_questions.front() else { return };
-        match self.form.ask(query) {
+        let Some((id, question)) = self.slow_questions.front() else { return };
+        let answer = match *question {
+            Question::View(ref query) => self.form.ask(query),
+            #[cfg(feature = "full")]
+            Question::Statements { block, from } => crate::source::statements(&mut self.form, block, from),
+            #[cfg(not(feature = "full"))]
+            Question::Statements { .. } => Answer::Nothing,
+        };
+        match answer {
             Answer::Pending => self.heartbeat(&Reply::Busy),
             answer => {
                 post(&Reply::Answer { id: *id, answer });
@@ -144,8 +163,9 @@ impl Simulator {
         post(&Reply::Report { id, report: plain_object(report) });
     }
 
-    fn search(&mut self, text: &str, goal: &Goal) {
-        let mut search = Search::new(text, goal);
+    #[cfg(feature = "full")]
+    fn search(&mut self, text: &str, goal: &ascend_scenario::search::Goal) {
+        let mut search = ascend_scenario::search::Search::new(text, goal);
         while let Progress::Running(share) = search.step(STEP_BUDGET) {
             self.heartbeat(&Reply::Searched(share));
         }
@@ -161,6 +181,10 @@ impl Simulator {
     }
 }
 
+fn is_slow(query: &Query) -> bool {
+    matches!(query, Query::Story(_) | Query::Steps { .. } | Query::Timeline(_) | Query::ChromeTrace)
+}
+
 /// The share that is done, or `None` once the run has finished.
 fn run_slice(session: &mut Session) -> Option<f32> {
     let start = Date::now();
@@ -172,12 +196,12 @@ fn run_slice(session: &mut Session) -> Option<f32> {
     }
 }
 
-/// The report as `JSON.parse` would read the command's output.
-fn plain_object(report: &Report) -> JsValue {
-    report.serialize(&Serializer::json_compatible()).unwrap_or_else(|_| {
+/// `data` as `JSON.parse` would read its JSON.
+pub fn plain_object(data: &impl Serialize) -> JsValue {
+    data.serialize(&Serializer::json_compatible()).unwrap_or_else(|_| {
         // A count past 2^53 is refused above. JSON.parse would round it, so the same is done here.
         let serializer = Serializer::json_compatible().serialize_large_number_types_as_bigints(true);
-        let exact = report.serialize(&serializer).unwrap_throw();
+        let exact = data.serialize(&serializer).unwrap_throw();
         let round = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_, value: JsValue| {
             u64::try_from(value.clone())
                 .ok()

@@ -1,0 +1,244 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
+import { drop, expect, expectAccessible, hash, inFolder, open, run, settled, test, verdict } from './support.js';
+
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+
+const KERNEL = `#include "kernel_operator.h"
+using namespace AscendC;
+extern "C" __global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y)
+{
+    uint32_t start = GetBlockIdx() * 64;
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> in;
+    TQue<TPosition::VECOUT, 1> out;
+    GlobalTensor<float> xGm, yGm;
+    xGm.SetGlobalBuffer((__gm__ float*)x + start);
+    yGm.SetGlobalBuffer((__gm__ float*)y + start);
+    pipe.InitBuffer(in, 1, 256);
+    pipe.InitBuffer(out, 1, 256);
+    LocalTensor<float> a = in.AllocTensor<float>();
+    DataCopy(a, xGm, 64);
+    in.EnQue(a);
+    a = in.DeQue<float>();
+    LocalTensor<float> b = out.AllocTensor<float>();
+    Add(b, a, a, 64);
+    out.EnQue(b);
+    in.FreeTensor(a);
+    b = out.DeQue<float>();
+    DataCopy(yGm, b, 64);
+    out.FreeTensor(b);
+    printf("<b>from %u\\n", start);
+}
+`;
+
+const MAIN = `#include "acl/acl.h"
+#include "data_utils.h"
+#include "twice.h"
+int main()
+{
+    size_t size = 512;
+    uint8_t *host, *x, *y;
+    aclrtStream stream;
+    aclInit(nullptr);
+    aclrtSetDevice(0);
+    aclrtCreateStream(&stream);
+    aclrtMallocHost((void**)&host, size);
+    aclrtMalloc((void**)&x, size, ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtMalloc((void**)&y, size, ACL_MEM_MALLOC_HUGE_FIRST);
+    ReadFile("./input/x.bin", size, host, size);
+    aclrtMemcpy(x, size, host, size, ACL_MEMCPY_HOST_TO_DEVICE);
+    twice<<<2, nullptr, stream>>>(x, y);
+    aclrtSynchronizeStream(stream);
+    aclrtMemcpy(host, size, y, size, ACL_MEMCPY_DEVICE_TO_HOST);
+    WriteFile("./output/output.bin", host, size);
+    printf("all done\\n");
+    return 0;
+}
+`;
+
+const pack = (files) => deflateRawSync(Object.entries(files).flat().join('\0') + '\0').toString('base64url');
+const KEYS = 'v=1&kernel=source&numBlocks=2&expect.y=2*x&tensor.x=float:128&tensor.y=float:128';
+const link = (text = KERNEL) => `${KEYS}&source=${pack({ 'twice.asc': text })}`;
+
+const code = (page) => page.locator('.cm-content');
+const box = (page, key) => page.locator(`[id="source-${key}"]`);
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+async function openSource(page, scenario = link()) {
+  await open(page, scenario);
+  await expect(code(page)).toBeVisible();
+}
+
+async function typeAtStart(page, text) {
+  await code(page).focus();
+  await page.keyboard.press('ControlOrMeta+Home');
+  await page.keyboard.insertText(text);
+}
+
+async function draftCount(page) {
+  await button(page, 'Drafts').click();
+  const count = await page.locator('.draft').count();
+  await page.keyboard.press('Escape');
+  return count;
+}
+
+test('a script runs source, and the built-in form goes on in the worker that it loads', async ({ page }) => {
+  await open(page);
+  expect(await run(page, link())).toMatchObject({ status: 'pass', values: { verdict: 'pass', total: 128 } });
+  await page.getByRole('tab', { name: 'Values' }).click();
+  await expect(page.locator('#elements tbody tr')).toHaveCount(16);
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test('an error is underlined after Chinese text, and the last result stays until it is mended', async ({ page }) => {
+  await openSource(page);
+  await typeAtStart(page, '/* 长度𠮷😀 */ constexpr int n = missing;\n');
+  await settled(page, 'invalid');
+  await expect(page.locator('.cm-lintRange-error')).toHaveText('missing');
+  await expect(page.locator('#panel-map')).toHaveClass(/stale/);
+  await expect(page.locator('#panel-map canvas')).toBeVisible();
+  await expect(box(page, 'tensor.x')).toHaveValue('128');
+
+  await button(page, 'twice.asc:1').click();
+  await page.keyboard.insertText('1; // ');
+  await settled(page, 'pass');
+  await expect(page.locator('.cm-lintRange-error')).toHaveCount(0);
+});
+
+test('an input method composes Chinese, and API names are completed', async ({ page }) => {
+  await openSource(page);
+  await typeAtStart(page, '// \n');
+  await page.keyboard.press('ArrowLeft');
+  const session = await page.context().newCDPSession(page);
+  await session.send('Input.imeSetComposition', { text: 'chang', selectionStart: 5, selectionEnd: 5 });
+  await session.send('Input.insertText', { text: '长度' });
+  await expect(page.locator('.cm-line').first()).toHaveText('// 长度');
+  await page.keyboard.type('\nDataCopyP');
+  await expect(page.getByRole('option').filter({ hasText: 'DataCopyPad(' })).toBeVisible();
+});
+
+test('the form, printf, the map and the steppers follow the source', async ({ page }) => {
+  await openSource(page);
+  await expect(page.locator('.printed')).toHaveText([/<b>from 0$/, /<b>from 64$/]);
+  await box(page, 'expect.y').fill('3*x');
+  await expect(verdict(page)).toContainText('128 of 128 wrong');
+  await button(page, 'Show on map').first().click();
+  await expect(page.locator('.code-pointed')).toContainText('DataCopy(yGm');
+
+  await button(page, 'Step by line').click();
+  await page.locator('#line-core').fill('1');
+  await page.locator('.cm-line', { hasText: 'pipe.InitBuffer(in' }).click();
+  await button(page, 'Run to caret').click();
+  await expect(page.locator('.code-pointed')).toContainText('pipe.InitBuffer(in');
+  await expect(page.getByRole('row', { name: /^start/ })).toContainText('64');
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.locator('.code-pointed')).toContainText('yGm.SetGlobalBuffer');
+
+  await page.getByRole('tab', { name: 'Performance' }).click();
+  await button(page, 'Sweep').click();
+  await page.getByLabel('Field to sweep').selectOption('numBlocks');
+  await button(page, 'Run the sweep').click();
+  await expect(page.locator('#sweep-run')).toContainText('numBlocks=');
+});
+
+test('drafts outlive a reload, a link and a second tab', async ({ page, context }) => {
+  await openSource(page);
+  await typeAtStart(page, '// first\n');
+  await page.reload();
+  await expect(code(page)).toContainText('// first');
+  await expect(page.locator('#draft-state')).toHaveText('Saved');
+
+  const other = await context.newPage();
+  await openSource(other, hash(page));
+  await typeAtStart(other, '// other tab\n');
+  await expect.poll(() => hash(other)).not.toBe(hash(page));
+  await typeAtStart(page, '// this tab\n');
+  await page.evaluate((scenario) => (location.hash = scenario), link());
+  await expect(code(page)).not.toContainText('// first');
+  expect(await draftCount(page)).toBe(2);
+
+  for (const [position, text] of ['// this tab', '// other tab'].entries()) {
+    await button(page, 'Drafts').click();
+    await page.locator('.draft').nth(position).click();
+    await expect(code(page)).toContainText(text);
+  }
+});
+
+test('storage that is full is said, and the link still carries the source', async ({ page }) => {
+  await openSource(page);
+  await page.evaluate(() => {
+    for (let [size, key] = [1 << 22, 0]; size > 8; key++) {
+      try {
+        localStorage.setItem(key, 'x'.repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  await typeAtStart(page, '// kept in the link\n');
+  await button(page, 'Copy link').click();
+  await expect(page.locator('#source-warning')).toContainText('storage is full');
+  await expect(button(page, 'Copied')).toBeVisible();
+  const other = await page.context().newPage();
+  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await expect(code(other)).toContainText('// kept in the link');
+});
+
+test('a dropped project opens in tabs, and its main gets an input and writes a file', async ({ page }) => {
+  const files = { 'main.asc': MAIN, 'src/twice.h': KERNEL, 'build/CMakeFiles/probe.cpp': 'int main() {}', 'run.sh': '' };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(inFolder(`工程/${name}`)), { recursive: true });
+    writeFileSync(inFolder(`工程/${name}`), `\uFEFF${text.replaceAll('\n', '\r\n')}`);
+  }
+  await open(page);
+  await drop(page, '工程');
+  await expect(page.locator('.file-strip button')).toHaveText(['main.asc', 'twice.h']);
+  await box(page, 'entry').selectOption('main');
+  await button(page, 'Generate').click();
+  await settled(page, 'pass');
+
+  mkdirSync(inFolder('input'));
+  writeFileSync(inFolder('input/x.bin'), new Float32Array(128).fill(1.5));
+  await drop(page, 'input');
+  await expect(button(page, 'Generate').or(page.getByText('random values'))).toHaveCount(0);
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  expect(readFileSync(await download.path())).toEqual(Buffer.from(new Float32Array(128).fill(3).buffer));
+  await page.locator('#drawer-output').click();
+  await expect(page.locator('#drawer-body')).toContainText('all done');
+
+  await button(page, 'Remove src/twice.h').click();
+  await settled(page, 'invalid');
+  await button(page, 'Undo').click();
+  await settled(page, 'pass');
+});
+
+test('an editor that cannot be loaded is said, and tried again', async ({ page, context }) => {
+  await open(page);
+  await context.route('**/{source,full}*', (route) => route.abort());
+  await button(page, 'Source').click();
+  await expect(page.locator('#file-notice')).toContainText('could not be loaded');
+  await context.unrouteAll();
+  await button(page, 'Source').click();
+  await expect(code(page)).toBeVisible();
+  await settled(page, 'pass');
+});
+
+for (const [locale, colorScheme] of [['en-US', 'light'], ['zh-CN', 'dark']]) {
+  test.describe(`${locale}, ${colorScheme}`, () => {
+    test.use({ locale, colorScheme });
+
+    test('the editor, the verdict and the map fit a laptop and a phone, and are accessible', async ({ page }) => {
+      await openSource(page, link(KERNEL.replace('yGm, b, 64', 'yGm, b, 60')));
+      await page.locator('#drawer-lines').click();
+      await expect(page.locator('#variables')).toContainText('x');
+      for (const part of ['.cm-editor', '#verdict', '#panel-map canvas', '#selection']) {
+        await expect(page.locator(part), part).toBeInViewport({ ratio: 0.999 });
+      }
+      await expectAccessible(page);
+      await page.setViewportSize({ width: 390, height: 844 });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    });
+  });
+}

@@ -1,0 +1,61 @@
+// Builds elements. A string child is always text, so nothing from a user's source can become markup.
+
+export type Child = Node | string | false | null | undefined;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
+
+/** An attribute whose value is a function is a listener, named after its event. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') made.addEventListener(name, value as EventListener);
+    else if (typeof value === 'boolean' && !name.startsWith('aria-')) made.toggleAttribute(name, value);
+    else if (value !== undefined) made.setAttribute(name, String(value));
+  }
+  made.append(...present(children));
+  return made;
+}
+
+const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
+
+export const span = (className: string, ...children: Child[]) => element('span', { class: className }, ...children);
+export const group = (className: string, ...children: Child[]) => element('div', { class: className }, ...children);
+export const action = (className: string, words: string, click: () => unknown, id?: string) =>
+  element('button', { class: className, id, click }, words);
+
+export const focus = (id: string) => document.getElementById(id)?.focus();
+
+/** Replaces the children of `parent`. If the focus was among them, it goes to the new element with the same ID. */
+export function fill(parent: Element, ...children: Child[]) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : undefined;
+  parent.replaceChildren(...present(children));
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+const ICONS = {
+  add: 'M8 3.5v9M3.5 8h9',
+  check: 'M3 8.5l3.2 3.2L13 4.8',
+  cross: 'M4 4l8 8M12 4l-8 8',
+  dash: 'M4 8h8',
+  down: 'M4.5 6.5L8 10l3.5-3.5',
+  first: 'M11.5 4.5L8 8l3.5 3.5M4.5 4.5v7',
+  last: 'M4.5 4.5L8 8l-3.5 3.5M11.5 4.5v7',
+  left: 'M9.5 4.5L6 8l3.5 3.5',
+  pen: 'M3 13l.6-2.8 7.2-7.2L13 5.2l-7.2 7.2zM9.3 4.5l2.2 2.2',
+  pin: 'M5.5 2.5h5M6.5 2.5v4L4.5 9.5h7l-2-3v-4M8 9.5v4',
+  right: 'M6.5 4.5L10 8l-3.5 3.5',
+  sidebar: 'M2 3h12v10H2zM6 3v10',
+};
+
+export function icon(name: keyof typeof ICONS) {
+  const make = (tag: string, attributes: Record<string, string>) => {
+    const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    return made;
+  };
+  const svg = make('svg', { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': 'true' });
+  svg.append(make('path', { d: ICONS[name] }));
+  return svg;
+}
+
+export const iconButton = (name: keyof typeof ICONS, label: string, attributes: Attributes) =>
+  element('button', { class: 'button quiet', 'aria-label': label, title: label, ...attributes }, icon(name));

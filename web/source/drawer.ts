@@ -1,0 +1,117 @@
+// Below the editor: what the run printed, a host program's files, and stepping by line.
+
+import type { Page, Run, SourceView } from './bridge';
+import type { Code } from './code';
+import { action, element, fill, group, icon, span } from './dom';
+import { choose, verdict } from './outputs';
+import type { Project } from './project';
+import { LineStepper } from './stepper';
+import { grouped, pick } from './words';
+
+type Part = 'output' | 'files' | 'lines';
+
+export class Drawer {
+  private bar = element('div', { class: 'drawer-bar', role: 'group' });
+  private body = element('div', { id: 'drawer-body', role: 'group', tabindex: 0 });
+  readonly element = group('drawer', this.bar, this.body);
+  private stepper: LineStepper;
+  private view?: SourceView;
+  private part?: Part;
+  /** Until the user opens or closes a part, the one that has something to say opens itself. */
+  private isChosen = false;
+
+  constructor(private page: Page, code: Code, private project: Project) {
+    this.stepper = new LineStepper(page, code);
+  }
+
+  get isStepping() {
+    return this.part === 'lines';
+  }
+
+  reset() {
+    [this.view, this.part, this.isChosen] = [undefined, undefined, false];
+    this.stepper.reset();
+    this.render();
+  }
+
+  finish(run: Run) {
+    const { view } = run;
+    const isSilent = run.blocks === null && !view.hostPrinted && view.missingFiles.length === 0;
+    this.body.classList.toggle('stale', isSilent && this.view !== undefined);
+    this.stepper.finish(run);
+    if (isSilent && this.view) return;
+    this.view = view;
+    if (view.missingFiles.some(({ generate }) => !generate.value)) this.part = 'files';
+    else if (!this.isChosen) this.part ??= view.hostPrinted || view.printed.length > 0 ? 'output' : view.writtenFiles.length > 0 ? 'files' : undefined;
+    this.render();
+  }
+
+  render() {
+    const { view } = this;
+    const texts = [view?.hostPrinted ?? '', ...(view?.printed ?? []).map(({ text }) => text)];
+    const lines = texts.reduce((sum, text) => sum + (text ? text.trimEnd().split('\n').length : 0), 0);
+    const files = (view?.missingFiles.length ?? 0) + (view?.writtenFiles.length ?? 0);
+    if (this.part === 'files' && files === 0) this.part = undefined;
+    const titles = { output: pick('Output', '输出'), files: pick('Files', '文件'), lines: pick('Step by line', '逐行执行') };
+    const button = (part: Part, count = 0) => {
+      const toggle = () => {
+        [this.part, this.isChosen] = [this.part === part ? undefined : part, true];
+        this.render();
+        if (this.isStepping) this.stepper.focus();
+      };
+      const attributes = { id: `drawer-${part}`, 'aria-expanded': this.part === part, 'aria-controls': 'drawer-body', click: toggle };
+      return element('button', attributes, titles[part], count > 0 && span('tag', grouped(count)), this.part === part && icon('down'));
+    };
+    fill(this.bar, button('output', lines), files > 0 && button('files', files), button('lines'));
+    this.body.hidden = !this.part;
+    this.body.ariaLabel = this.part ? titles[this.part] : null;
+    this.stepper.setOpen(this.isStepping);
+    if (this.isStepping && this.stepper.element.isConnected) return;
+    fill(this.body, ...(this.isStepping ? [this.stepper.element] : this.part === 'files' && view ? this.files(view) : this.printed()));
+  }
+
+  private printed() {
+    const { hostPrinted = '', printed = [], exitStatus = null } = this.view ?? {};
+    const row = (who: string, text: string) => group('printed', span('who', who), element('pre', {}, text.trimEnd()));
+    const rows = [...(hostPrinted ? [row('Host', hostPrinted)] : []), ...printed.map(({ core, text }) => row(core, text))];
+    if (exitStatus !== null) rows.push(group('printed', span('who'), span('faint', pick(`main returned ${exitStatus}`, `main 返回 ${exitStatus}`))));
+    return rows.length > 0 ? rows : [span('nothing', pick('Nothing was printed. AscendC::printf shows here, core by core.', '没有任何输出。AscendC::printf 的内容会按核显示在这里。'))];
+  }
+
+  private files({ missingFiles, writtenFiles, outputs }: SourceView) {
+    const row = (path: string, bytes: number, state: Node, ...actions: (Node | false | undefined)[]) =>
+      group('program-file', span('mono', path), span('faint', `${grouped(bytes)} B`), state, group('actions', ...actions));
+    const set = (...pairs: [string, string][]) => {
+      this.project.set(...pairs);
+      this.project.finishEdit();
+    };
+    const missing = missingFiles.map(({ path, bytes, generate: { key, value, choices, typeName } }, position) => {
+      const chosen = value || typeName || missingFiles.find((it) => it.generate.value)?.generate.value;
+      const types = choices.map((type) => element('option', { selected: type === chosen }, type));
+      const label = pick(`Type of ${path}`, `${path} 的数据类型`);
+      const select: HTMLSelectElement = element('select', { class: 'input', id: `file-type-${position}`, 'aria-label': label, change: () => value && set([key, select.value]) }, ...types);
+      const generate = action('button primary', pick('Generate', '生成'), () => set([key, select.value]), `generate-${position}`);
+      const state = value ? span('tag', pick('random values', '随机生成')) : span('tag error', pick('missing', '缺失'));
+      return row(path, bytes, state, group('control', select, icon('down')), !value && generate);
+    });
+    const written = writtenFiles.map(({ path, bytes, tensor }, position) => {
+      const output = outputs.find(({ name }) => name === tensor);
+      const view = (name: string) => {
+        if (name !== this.view?.shown) choose(this.project, name);
+        this.page(['showValues']);
+      };
+      return row(
+        path,
+        bytes,
+        output ? verdict(output) : span('tag', pick('written', '已写出')),
+        output && action('link', pick('View', '查看'), () => view(output.name), `view-${position}`),
+        action('link', pick('Download', '下载'), () => this.page(['download', path]), `download-${position}`),
+      );
+    });
+    const note = pick(
+      'Drop .bin files to give the program its inputs. A golden.bin, or a formula in the form, verifies its output.',
+      '拖入 .bin 文件即可作为程序的输入；golden.bin 或表单中的公式可用于验证输出。',
+    );
+    return [...missing, ...written, span('note', note)];
+  }
+}

@@ -1,0 +1,220 @@
+// The part of the form that comes from the source: its entry, tensors, arguments, tiling and macros.
+
+import type { Field, Form, Page, Run, Tensor } from './bridge';
+import { Controls, keepOneLine } from './controls';
+import { type Child, action, element, fill, group, iconButton, span } from './dom';
+import type { Project } from './project';
+import { pick, say } from './words';
+
+const DEFINE = 'define.';
+
+const section = (title: string, extra: Child, ...parts: Child[]) =>
+  element('section', {}, group('heading', element('h2', {}, title), extra), ...parts);
+
+const label = (id: string, name: string) => element('label', { for: `source-${id}`, title: name }, element('code', {}, name));
+
+/** `half:8x2048` */
+const dtypeOf = (tensor: string) => (tensor.includes(':') ? tensor.slice(0, tensor.indexOf(':')) : '');
+const shapeOf = (tensor: string) => tensor.slice(tensor.indexOf(':') + 1);
+
+function fieldsOf({ entry, tensors, arguments: scalars, tiling, strays }: Form) {
+  const ofTensors = tensors.flatMap(({ tensor, range, expect }) => [tensor, range ?? [], expect ?? []].flat());
+  return [entry, ...ofTensors, ...scalars, ...tiling, ...strays];
+}
+
+export class SourceForm {
+  private form?: Form;
+  private run?: Run;
+  private fields = new Map<string, Field>();
+  private controls: Controls;
+  /** What the controls were built for. */
+  private outline = '';
+  /** A macro whose box has been emptied keeps its row while the caret is in it. */
+  private defines: string[] = [];
+
+  constructor(private page: Page, private project: Project) {
+    this.controls = this.newControls();
+  }
+
+  reset() {
+    this.form = this.run = undefined;
+    this.outline = '';
+    this.render();
+  }
+
+  /** A source that is being edited keeps its form while it cannot be read, and so does a half-typed field. */
+  finish(run: Run) {
+    this.run = run;
+    const { form } = run.view;
+    const isUnread = form.tensors.length === 0 && ['', this.form?.entry.value].includes(form.entry.value);
+    const isTyping = document.activeElement?.matches('#source-form .control > input, .source-tensor input');
+    if (run.blocks !== null || !this.form || !(isUnread || isTyping)) this.form = form;
+    this.render();
+  }
+
+  render() {
+    const { form } = this;
+    const place = document.getElementById('source-form');
+    this.fields.clear();
+    for (const field of form ? fieldsOf(form) : []) this.fields.set(field.key, field);
+    const given = this.project.scenario.given.map(([key]) => key).filter((key) => key.startsWith(DEFINE));
+    const typedIn = this.defines.filter((key) => document.activeElement?.id === `source-${key}`);
+    this.defines = [...new Set([...given, ...typedIn])].sort();
+
+    const fixed = form?.tensors.map(({ tensor, isInput, isOutput }) => [form.entry.value === 'main' && tensor.value, isInput, isOutput]);
+    const lists = [form?.entry.choices.length, form?.strays.map(({ key }) => key), form?.tilerNotice, this.defines];
+    const outline = JSON.stringify([pick('en', 'zh'), [...this.fields.keys()], fixed, lists]);
+    if (place && outline !== this.outline) {
+      this.outline = outline;
+      this.rebuild(place);
+    }
+    this.controls.update();
+  }
+
+  /** The box that is being typed in keeps its text and its caret. */
+  private rebuild(place: HTMLElement) {
+    const old = document.activeElement;
+    const typing = old instanceof HTMLInputElement && place.contains(old) ? ([old.value, old.selectionStart, old.selectionEnd] as const) : undefined;
+    this.controls = this.newControls();
+    fill(place, ...(this.form ? this.sections(this.form) : []), this.macros());
+    this.controls.update();
+    if (typing && document.activeElement instanceof HTMLInputElement) {
+      document.activeElement.value = typing[0];
+      document.activeElement.setSelectionRange(typing[1], typing[2]);
+    }
+  }
+
+  private newControls() {
+    const faults = () => this.run?.findings.filter(({ code }) => code === 'invalid-scenario') ?? [];
+    return new Controls(this.page, this.project, this.fields, faults);
+  }
+
+  private sections(form: Form) {
+    const help = pick('The kernel to launch, or main for the whole program.', '要启动的核函数；选择 main 则运行整个程序。');
+    // Another entry has other parameters. A formula may still fit.
+    const drops = (key: string) => /^(tensor|range|arg|tiling|file)\.|^(map|numBlocks)$/.test(key);
+    const entry = () => this.controls.list('entry', { id: 'entry', label: pick('Entry', '入口'), help, drops });
+    const others = form.tensors.length > 0 ? pick('Not in the source', '源码中没有') : pick('Given in the link', '链接中给定');
+    const scalar = (field: Field) =>
+      this.row(field, pick('A scalar argument or an attribute. Separate a list with commas.', '标量参数或属性，列表用逗号分隔。'));
+    return [
+      form.entry.choices.length > 0 && section(pick('Entry', '入口'), false, entry()),
+      form.strays.length > 0 && section(others, false, group('source-rows', ...form.strays.map((it) => this.stray(it)))),
+      form.tensors.length > 0 && section(pick('Tensors', '张量'), false, ...form.tensors.map((it) => this.tensor(it))),
+      form.arguments.length > 0 && section(pick('Arguments', '参数'), false, group('source-rows', ...form.arguments.map(scalar))),
+      form.tiling.length > 0 && this.tiling(form),
+    ];
+  }
+
+  private tensor({ tensor: { key, name, value }, range, expect, isInput, isOutput }: Tensor) {
+    const { controls } = this;
+    // A main sets its own types and shapes.
+    const isOpen = this.form?.entry.value !== 'main';
+    const role = isInput && isOutput ? pick('in place', '输入兼输出') : isOutput ? pick('output', '输出') : pick('input', '输入');
+    const dtype = () =>
+      controls.list(key, {
+        id: `dtype.${name}`,
+        label: pick(`Type of ${name}`, `${name} 的数据类型`),
+        help: pick('The type of its elements.', '元素的数据类型。'),
+        read: dtypeOf,
+        write: (dtype, whole) => `${dtype}:${shapeOf(whole)}`,
+      });
+    const shape = () =>
+      controls.textBox(key, {
+        id: key,
+        label: pick(`Shape of ${name}`, `${name} 的形状`),
+        help: pick('Its extents, such as 8x2048.', '各维的长度，如 8x2048。'),
+        read: shapeOf,
+        write: (shape, whole) => `${dtypeOf(whole)}:${shape}`,
+      });
+    const values =
+      range &&
+      controls.textBox(range.key, {
+        id: range.key,
+        label: pick(`Range of ${name}`, `${name} 的取值范围`),
+        help: pick('Its random values lie in from:to, such as -1:1.', '随机值的范围，写作“下限:上限”，如 -1:1。'),
+      });
+    const formula =
+      expect &&
+      controls.textBox(expect.key, {
+        id: expect.key,
+        label: pick(`Formula for ${name}`, `${name} 的期望公式`),
+        help: pick('What it should equal, such as x + y or sinh(x). Without one, only the checks run.', '它应当等于什么，如 x + y 或 sinh(x)。留空则只做检查，不比对数值。'),
+        placeholder: pick('a formula to verify it', '填写公式以验证数值'),
+        follows: false,
+      });
+    return group(
+      'source-tensor',
+      span('about', element('code', {}, name), span('faint', isOpen ? role : `${role} · ${value.replace(':', ' ')}`)),
+      values && span('faint caption', pick('range', '取值范围')),
+      ...(isOpen ? [dtype(), shape()] : []),
+      values && group('range', values),
+      formula && group('formula', span('faint', '='), formula),
+    );
+  }
+
+  private row(field: Field, help: string, hasPin = false) {
+    const box = this.controls.textBox(field.key, { id: field.key, label: field.name, help: [field.typeName, help].filter(Boolean).join(' · ') });
+    return group('source-row', label(field.key, field.name), group('control', box, hasPin && this.controls.pin(field)));
+  }
+
+  private tiling({ tiling, tilerNotice }: Form) {
+    const { controls } = this;
+    const pinned = () => this.project.scenario.given.filter(([key]) => key === 'numBlocks' || key.startsWith('tiling.'));
+    const unpin = action('link', pick('All auto', '全部自动'), () => controls.set(...pinned().map(([key]): [string, string] => [key, ''])));
+    controls.onUpdate(() => (unpin.disabled = pinned().length === 0));
+    const help = (field: Field) =>
+      field.key === 'numBlocks'
+        ? pick('How many copies of the kernel are launched.', '启动多少份核函数。')
+        : pick('Type a value to use it in place of the computed one.', '输入数值即可替换计算出的值。');
+    const paste = pick('Pin a field, or paste a tiling log.', '可固定某个字段，或直接粘贴 Tiling 日志。');
+    return section(
+      'Tiling',
+      unpin,
+      tilerNotice && element('p', { id: 'tiler-notice' }, `${say(tilerNotice)} ${paste}`),
+      group('source-rows', ...tiling.map((field) => this.row(field, help(field), true))),
+    );
+  }
+
+  private stray({ key }: Field) {
+    return group('source-row stray', element('code', { title: key }, key), this.remover(key, key));
+  }
+
+  private remover(key: string, name: string) {
+    return iconButton('cross', pick(`Remove ${name}`, `移除 ${name}`), {
+      click: () => {
+        document.getElementById('source-new-macro')?.focus({ preventScroll: true });
+        this.controls.set([key, '']);
+      },
+    });
+  }
+
+  private macros() {
+    const help = pick('As -D gives it to the compiler.', '相当于编译选项 -D。');
+    const row = (key: string) => {
+      const name = key.slice(DEFINE.length);
+      const box = this.controls.textBox(key, { id: key, label: name, help, follows: false });
+      return group('source-row', label(key, name), group('control macro', box, this.remover(key, name)));
+    };
+    const add = () => {
+      const [, name, value] = /^\s*(?:-D\s*)?([A-Za-z_]\w*)\s*(?:[=＝ ]\s*(.*\S))?\s*$/.exec(box.value) ?? [];
+      box.ariaInvalid = String(!name && box.value.trim() !== '');
+      if (!name) return this.page(['help', title, pick('Write NAME=VALUE, or NAME alone for 1.', '写作“名称=值”；只写名称则取 1。')]);
+      box.value = '';
+      this.controls.set([DEFINE + name, value ?? '1']);
+    };
+    const title = pick('Add a macro', '添加宏');
+    const box = element('input', {
+      class: 'input',
+      id: 'source-new-macro',
+      placeholder: pick('Add NAME=VALUE', '添加：名称=值'),
+      'aria-label': title,
+      autocomplete: 'off',
+      autocapitalize: 'off',
+      spellcheck: 'false',
+      change: add,
+      paste: keepOneLine,
+    });
+    return section(pick('Macros', '宏定义'), false, group('source-rows', ...this.defines.map(row), box));
+  }
+}

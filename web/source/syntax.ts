@@ -1,0 +1,33 @@
+// Highlighting. It goes by tokens, since a C++ grammar loses its way at Ascend C's qualifiers and launches.
+
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
+import { cpp } from '@codemirror/legacy-modes/mode/clike';
+import { tags } from '@lezer/highlight';
+import { CALLS, QUALIFIERS, TYPES } from './api';
+
+const NAMES = new Map([
+  ...CALLS.map(({ name }) => [name, 'builtin'] as const),
+  ...TYPES.map(({ name }) => [name, 'type'] as const),
+  ...QUALIFIERS.map(({ name }) => [name, 'modifier'] as const),
+]);
+
+const ascendC = StreamLanguage.define({
+  ...cpp,
+  token(stream, state) {
+    const style = cpp.token(stream, state);
+    if (!style || /comment|string|meta/.test(style)) return style;
+    const word = stream.current();
+    return NAMES.get(word) ?? (/^__\w+__$/.test(word) ? 'modifier' : style);
+  },
+});
+
+const colours = HighlightStyle.define([
+  { tag: tags.comment, class: 'code-comment' },
+  { tag: [tags.keyword, tags.atom], class: 'code-keyword' },
+  { tag: [tags.modifier, tags.meta], class: 'code-qualifier' },
+  { tag: tags.typeName, class: 'code-type' },
+  { tag: tags.standard(tags.variableName), class: 'code-call' },
+  { tag: [tags.number, tags.string], class: 'code-literal' },
+]);
+
+export const syntax = [ascendC, syntaxHighlighting(colours)];

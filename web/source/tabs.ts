@@ -1,0 +1,136 @@
+// The project's files: choosing, adding, renaming and removing them.
+
+import type { SourceFile } from './bridge';
+import type { Code } from './code';
+import { action, element, fill, focus, group, iconButton, span } from './dom';
+import type { Project } from './project';
+import { pick } from './words';
+
+const NAME_BOX = 'file-name';
+const CURRENT = 'current-file';
+
+export class Tabs {
+  private strip = element('div', { class: 'file-strip', role: 'group' });
+  private tools = group('file-tools');
+  private remark = element('p', { class: 'source-remark', role: 'status' });
+  readonly element = element('div', {}, group('file-tabs', this.strip, this.tools), this.remark);
+  private naming?: 'new' | 'current';
+  private removed?: SourceFile;
+
+  constructor(private code: Code, private project: Project) {
+    this.strip.addEventListener('wheel', (event) => (this.strip.scrollLeft += event.deltaY), { passive: true });
+  }
+
+  reset() {
+    this.naming = this.removed = undefined;
+    this.render();
+  }
+
+  render() {
+    const { names, current } = this.code;
+    const tabs = names.map((name) => (name === current && this.naming === 'current' ? this.nameBox(name) : this.tab(name)));
+    this.strip.ariaLabel = pick('Source files', '源文件');
+    fill(this.strip, ...tabs, this.naming === 'new' && this.nameBox(''));
+    fill(
+      this.tools,
+      iconButton('add', pick('New file', '新建文件'), { id: 'new-file', click: () => this.ask('new') }),
+      iconButton('pen', pick(`Rename ${current}`, `重命名 ${current}`), { id: 'rename-file', click: () => this.ask('current') }),
+      iconButton('cross', pick(`Remove ${current}`, `移除 ${current}`), { id: 'remove-file', disabled: names.length < 2, click: () => this.remove() }),
+    );
+    const name = this.removed?.name;
+    fill(this.remark, name && span('', pick(`Removed ${name}.`, `已移除 ${name}。`)), name && action('link', pick('Undo', '撤销'), () => this.restore()));
+    const shown = document.getElementById(NAME_BOX) ?? document.getElementById(CURRENT);
+    if (shown) this.strip.scrollLeft = Math.min(Math.max(this.strip.scrollLeft, shown.offsetLeft + shown.offsetWidth - this.strip.clientWidth), shown.offsetLeft);
+  }
+
+  /** Its folder shows only where another file has the same name. */
+  private tab(name: string) {
+    const { names, current } = this.code;
+    const base = name.slice(name.lastIndexOf('/') + 1);
+    const isAmbiguous = names.some((other) => other !== name && `/${other}`.endsWith(`/${base}`));
+    const show = (name?: string) => {
+      if (name) this.code.show(name);
+      focus(CURRENT);
+    };
+    const neighbour = (offset: number) => names.at((names.indexOf(name) + offset) % names.length);
+    return element(
+      'button',
+      {
+        id: name === current ? CURRENT : undefined,
+        title: name,
+        tabindex: name === current ? 0 : -1,
+        'aria-current': name === current,
+        click: () => show(name),
+        dblclick: () => this.ask('current'),
+        keydown: ({ key }: KeyboardEvent) => {
+          if (key === 'F2') this.ask('current');
+          else if (key === 'ArrowLeft' || key === 'ArrowRight') show(neighbour(key === 'ArrowLeft' ? -1 : 1));
+        },
+      },
+      isAmbiguous && span('faint', name.slice(0, -base.length)),
+      base,
+    );
+  }
+
+  private ask(naming: 'new' | 'current') {
+    this.naming = naming;
+    this.render();
+    focus(NAME_BOX);
+  }
+
+  private nameBox(old: string) {
+    const end = (name?: string) => {
+      if (!this.naming) return;
+      this.naming = undefined;
+      if (!name || name === old) return queueMicrotask(() => this.render());
+      if (old) this.code.rename(name);
+      else this.code.put({ name, text: '' });
+      this.project.publish();
+    };
+    const typed = () => box.value.trim().replaceAll('\\', '/');
+    const box: HTMLInputElement = element('input', {
+      class: 'input mono',
+      id: NAME_BOX,
+      value: old,
+      size: Math.max(old.length + 2, 16),
+      placeholder: 'tiling.h',
+      spellcheck: 'false',
+      autocapitalize: 'off',
+      'aria-label': pick('File name', '文件名'),
+      focus: () => box.setSelectionRange(old.lastIndexOf('/') + 1, old.includes('.') ? old.lastIndexOf('.') : old.length),
+      blur: () => queueMicrotask(() => end(this.problem(typed(), old) ? undefined : typed())),
+      keydown: (event: KeyboardEvent) => {
+        if (event.isComposing || !['Enter', 'Escape'].includes(event.key)) return;
+        event.preventDefault();
+        const problem = event.key === 'Enter' && this.problem(typed(), old);
+        box.ariaInvalid = String(Boolean(problem));
+        if (problem) return fill(this.remark, span('problem', problem));
+        end(event.key === 'Enter' ? typed() : undefined);
+        this.code.view.focus();
+      },
+    });
+    return box;
+  }
+
+  private problem(name: string, old: string) {
+    if (name !== old && this.code.names.includes(name)) return pick(`There is already a file ${name}.`, `已有名为 ${name} 的文件。`);
+    if (name === old || this.project.isSourceName(name)) return undefined;
+    return pick('A name ends in .asc, .cpp or .h, and can begin with folders.', '文件名应以 .asc、.cpp 或 .h 结尾，可以带文件夹。');
+  }
+
+  private remove() {
+    this.removed = this.code.files.find(({ name }) => name === this.code.current);
+    this.code.remove();
+    this.project.publish();
+    this.remark.querySelector('button')?.focus();
+  }
+
+  private restore() {
+    const file = this.removed;
+    this.removed = undefined;
+    if (file) this.code.put(file);
+    this.project.publish();
+    this.render();
+    focus(CURRENT);
+  }
+}

@@ -1,0 +1,157 @@
+//! The page's end of the source editor, whose script is loaded on demand and fills the places that the page leaves it.
+
+mod requests;
+
+use ascend_scenario::view::Line;
+use ascend_scenario::{Kernel, Location};
+use ascend_worker::protocol::{SourceExample, from_bytes};
+use js_sys::{Array, Promise};
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+use crate::editor::{Editor, use_editor};
+use crate::files::{Attachments, use_attachments};
+use crate::i18n::pick;
+use crate::on_demand;
+use crate::state::{App, use_app};
+use crate::widgets::watch;
+
+#[wasm_bindgen]
+extern "C" {
+    type Script;
+    #[wasm_bindgen(method, catch)]
+    fn mount(this: &Script, page: &JsValue, full_module: &JsValue) -> Result<Promise, JsValue>;
+
+    /// `SourceEditor` in `web/source/editor.ts`.
+    #[derive(Clone)]
+    pub type SourceEditor;
+    #[wasm_bindgen(method)]
+    fn show(this: &SourceEditor, scenario: &str);
+    #[wasm_bindgen(method)]
+    fn finish(this: &SourceEditor, run: &str);
+    #[wasm_bindgen(method)]
+    fn point(this: &SourceEditor, file: Option<u32>, line: Option<u32>);
+    #[wasm_bindgen(method, js_name = goTo)]
+    fn go_to(this: &SourceEditor, file: &str, line: u32, column: u32);
+    #[wasm_bindgen(method)]
+    fn examples(this: &SourceEditor) -> JsValue;
+    #[wasm_bindgen(method)]
+    pub fn resume(this: &SourceEditor);
+    #[wasm_bindgen(method, js_name = editAsSource)]
+    pub fn edit_as_source(this: &SourceEditor, scenario: &str);
+    #[wasm_bindgen(method)]
+    pub fn paste(this: &SourceEditor, text: &str);
+    #[wasm_bindgen(method)]
+    pub fn take(this: &SourceEditor, files: &Array) -> Promise;
+}
+
+#[derive(Clone, Copy)]
+pub struct Source {
+    /// `None` until the editor has been loaded.
+    pub examples: RwSignal<Option<&'static [SourceExample]>>,
+    /// What the help line says of one of the editor's fields: its title, and the rest.
+    pub help: RwSignal<Option<(String, String)>>,
+    loading: StoredValue<Option<Promise>, LocalStorage>,
+    loaded: StoredValue<Option<SourceEditor>, LocalStorage>,
+    app: App,
+    editor: Editor,
+    attachments: Attachments,
+}
+
+pub fn use_source() -> Source {
+    expect_context()
+}
+
+impl Source {
+    pub fn provide() {
+        let (app, editor) = (use_app(), use_editor());
+        let source = Self {
+            examples: RwSignal::new(None),
+            help: RwSignal::new(None),
+            loading: StoredValue::new_local(None),
+            loaded: StoredValue::new_local(None),
+            app,
+            editor,
+            attachments: use_attachments(),
+        };
+        watch(move || {
+            let scenario = editor.scenario.get();
+            match source.loaded() {
+                Some(loaded) => loaded.show(&scenario.to_string()),
+                None if scenario.kernel() == Kernel::Source => source.with(|_| ()),
+                None => {}
+            }
+        });
+        watch(move || {
+            if let (Some(loaded), Some(run)) = (source.loaded(), app.source_run.get()) {
+                loaded.finish(&run.json);
+            }
+        });
+        watch(move || {
+            let line: Option<Line> = app.line.get();
+            source.loaded().inspect(|it| it.point(line.map(|it| it.file), line.map(|it| it.line)));
+        });
+        provide_context(source);
+    }
+
+    fn loaded(self) -> Option<SourceEditor> {
+        self.examples.track();
+        self.loaded.get_value()
+    }
+
+    /// The editor, which is loaded if it has not been. After a failure the next call tries again.
+    pub async fn load(self) -> Option<SourceEditor> {
+        let loading =
+            self.loading.write_value().get_or_insert_with(|| future_to_promise(self.mount())).clone();
+        let loaded = JsFuture::from(loading).await.inspect_err(|_| self.loading.set_value(None));
+        loaded.ok().map(JsCast::unchecked_into)
+    }
+
+    async fn mount(self) -> Result<JsValue, JsValue> {
+        let script = on_demand::source_editor()?;
+        let (full_module, script) = (on_demand::full_module().await, script.await);
+        let mounted = script?.unchecked_into::<Script>().mount(&self.listener(), &full_module?)?;
+        let loaded: SourceEditor = JsFuture::from(mounted).await?.unchecked_into();
+        let examples: Vec<SourceExample> = from_bytes(loaded.examples()).unwrap_or_default();
+        self.loaded.set_value(Some(loaded.clone()));
+        self.examples.set(Some(examples.leak()));
+        Ok(loaded.into())
+    }
+
+    /// Acts on the editor once it is there, and says meanwhile that it is on its way.
+    pub fn with(self, act: impl FnOnce(&SourceEditor) + 'static) {
+        self.erased(Box::new(act));
+    }
+
+    fn erased(self, act: Box<dyn FnOnce(&SourceEditor)>) {
+        spawn_local(async move { self.load_aloud().await.iter().zip([act]).for_each(|(it, act)| act(it)) });
+    }
+
+    /// As [`Self::load`], with the wait and any failure shown.
+    pub async fn load_aloud(self) -> Option<SourceEditor> {
+        if let Some(loaded) = self.loaded.get_value() {
+            return Some(loaded);
+        }
+        self.attachments.wait(Some(("Loading the source editor…", "正在加载源码编辑器……")));
+        let loaded = self.load().await;
+        self.attachments.wait(None);
+        if loaded.is_none() {
+            let (message, hint) = untrack(|| {
+                (
+                    pick("The source editor could not be loaded.", "无法加载源码编辑器。"),
+                    pick(
+                        "Check the connection, and choose Source again.",
+                        "请检查网络连接，然后再次选择“源码”。",
+                    ),
+                )
+            });
+            self.attachments.refuse_in_words(message.into(), hint.into());
+        }
+        loaded
+    }
+
+    pub fn go_to(self, location: Location) {
+        self.with(move |editor| editor.go_to(&location.file, location.line, location.column));
+    }
+}

@@ -1,0 +1,54 @@
+//! What the full module adds about a source run. The editor's script reads it as JSON, so the page needs no code for it.
+
+use ascend_scenario::view::{Answer, Form, FormField, FormTensor, Overview, SourceView};
+use ascend_scenario::{Finding, Session};
+use serde::Serialize;
+
+use crate::protocol::SourceRun;
+use crate::serve::plain_object;
+
+#[derive(Serialize)]
+struct ForEditor<'a> {
+    view: &'a SourceView,
+    findings: &'a [Finding],
+    /// `None` if nothing ran.
+    blocks: Option<u32>,
+}
+
+fn json(data: &impl Serialize) -> String {
+    js_sys::JSON::stringify(&plain_object(data)).map(String::from).unwrap_or_default()
+}
+
+pub fn describe(session: &mut Session, overview: &Overview) -> Option<SourceRun> {
+    if !crate::protocol::is_source(&overview.scenario) {
+        return None;
+    }
+    let view = session.source().unwrap_or_default();
+    let blocks = overview.plan.as_ref().map(|plan| plan.launch.num_blocks);
+    let names = |wanted: fn(&FormTensor) -> bool| {
+        view.form.tensors.iter().filter(|it| wanted(it)).map(|it| it.tensor.name.clone()).collect()
+    };
+    Some(SourceRun {
+        inputs: names(|tensor| tensor.is_input),
+        outputs: names(|tensor| tensor.is_output),
+        sweeps: sweeps(&view.form),
+        json: json(&ForEditor { view: &view, findings: &overview.findings, blocks }),
+    })
+}
+
+/// The keys that hold a whole number or a shape, each with that number or the shape's elements.
+/// `shape` stands for all tensors alike.
+fn sweeps(form: &Form) -> Vec<(String, u64)> {
+    let size = |field: &FormField| {
+        let mut extents = field.value.rsplit(':').next()?.split('x');
+        extents.try_fold(1, |all: u64, extent| all.checked_mul(extent.parse().ok()?))
+    };
+    let tensors = form.tensors.iter().map(|it| &it.tensor).filter(|_| form.entry.value != "main");
+    let all_alike = tensors.clone().next().and_then(size).map(|size| ("shape".into(), size));
+    let fields = tensors.chain(&form.arguments).chain(&form.tiling);
+    all_alike.into_iter().chain(fields.filter_map(|it| Some((it.key.clone(), size(it)?)))).collect()
+}
+
+pub fn statements(session: &mut Session, block: u32, from: u64) -> Answer {
+    session.statements(block, from).map_or(Answer::Pending, |statements| Answer::Text(json(&statements)))
+}
