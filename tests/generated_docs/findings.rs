@@ -7,6 +7,7 @@ use ascend_scenario::{
 };
 
 use crate::examples::KERNEL_EXAMPLES;
+use crate::source_findings;
 
 const KERNEL_SOURCES: &str = include_str!("../mistakes/examples.rs");
 
@@ -14,7 +15,7 @@ const KERNEL_SOURCES: &str = include_str!("../mistakes/examples.rs");
 fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
     Some(match code {
         Code::InvalidScenario => ("kernel=add&tileLenght=64", "kernel=add&tileLength=64"),
-        Code::NotModelled => ("kernel=source", "kernel=add"),
+        Code::NotModelled => ("kernel=splitm&Ka=64", "kernel=splitm&Ka=63"),
         Code::OverBudget => ("shape=100000000&values=on", "shape=100000000&values=off"),
         Code::UnsupportedOnChip => ("dtype=bfloat16&chip=910B1", "dtype=bfloat16&chip=950"),
         Code::IllegalLaunch => ("shape=1048576&numBlocks=65536", "shape=1048576&numBlocks=48"),
@@ -102,21 +103,14 @@ fn severity(code: Code) -> &'static str {
 
 fn the_run(code: Code) -> &'static str {
     match code {
-        Code::InvalidScenario | Code::InvalidFile => "does not start",
-        Code::NotModelled
-        | Code::OverBudget
-        | Code::UnsupportedOnChip
-        | Code::IllegalLaunch
-        | Code::IllegalTiling
-        | Code::CapacityExceeded
-        | Code::QueueMisuse
-        | Code::MisalignedAddress
-        | Code::IllegalParameter
-        | Code::Deadlock => "stops",
+        Code::InvalidScenario | Code::InvalidFile | Code::CompileError => "does not start",
+        _ if code.stops_the_run() => "stops",
         Code::OutOfBounds => "goes on, clipped",
         Code::UnwrittenOutput
         | Code::WrongValues
         | Code::DeviceMismatch
+        | Code::ExitStatus
+        | Code::NotVerified
         | Code::BufferLeak
         | Code::LeftoverState
         | Code::RewrittenOutput => "has ended",
@@ -137,7 +131,7 @@ fn example(code: Code) -> (String, [Vec<Finding>; 2]) {
             format!("```sh\nascend-sim run '{failing}'\nascend-sim run '{repaired}'  # repaired\n```");
         return (shown, reports.map(|report| report.findings));
     }
-    if let Some(example) = file_example(code) {
+    if let Some(example) = source_findings::example(code).or_else(|| file_example(code)) {
         return example;
     }
     let kernel = KERNEL_EXAMPLES.iter().find(|example| example.code == code);

@@ -6,6 +6,7 @@ mod examples;
 mod findings;
 #[path = "../mistakes/host.rs"]
 mod host;
+mod source_findings;
 
 use std::fs;
 

@@ -1,0 +1,133 @@
+//! The command with source, a program's folder and samples.
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const PROGRAM: &str = include_str!("../../../tests/source/double.asc");
+
+fn floats(factor: f32) -> Vec<u8> {
+    (0..64).flat_map(|index| (factor * index as f32).to_le_bytes()).collect()
+}
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().expect("a folder can be made");
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| fs::write(path, bytes))
+            .expect("it can be written");
+    }
+    folder
+}
+
+fn ascend_sim(folder: &Path, arguments: &[&str]) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ascend-sim"));
+    let output =
+        command.args(arguments).current_dir(folder).env("LC_ALL", "C").output().expect("the command starts");
+    (output.status.code(), String::from_utf8(output.stdout).expect("its output is UTF-8"))
+}
+
+fn json(folder: &Path, arguments: &[&str]) -> Value {
+    serde_json::from_str(&ascend_sim(folder, &[arguments, &["--json"]].concat()).1)
+        .expect("only JSON is printed")
+}
+
+#[test]
+fn it_stands_in_for_demo() {
+    let sample = folder(&[
+        ("double.asc", PROGRAM.as_bytes()),
+        ("input/input_x.bin", &floats(1.0)),
+        ("build/junk.cpp", b"}{"),
+    ]);
+    let (code, output) = ascend_sim(sample.path(), &["run", "--dir", "."]);
+    assert!(code == Some(0) && output.starts_with("done\n"), "{output}");
+    assert_eq!(fs::read(sample.path().join("output/output.bin")).unwrap(), floats(2.0));
+    assert_eq!(ascend_sim(sample.path(), &["run", "define.STATUS=4", "--dir", "."]).0, Some(1));
+    assert_eq!(
+        json(sample.path(), &["run", "--dir", ".", "--golden", "y=input/input_x.bin"])["values"]["mismatches"],
+        63
+    );
+}
+
+#[test]
+fn no_path_leads_out_of_the_folder() {
+    let all = folder(&[
+        ("in/double.asc", PROGRAM.as_bytes()),
+        ("in/input/input_x.bin", &floats(1.0)),
+        ("out/input_x.bin", &floats(1.0)),
+    ]);
+    let (inside, outside) = (all.path().join("in"), all.path().join("out"));
+    let is_refused =
+        |keys: &str| json(&inside, &["run", keys, "--dir", "."])["findings"][0]["code"] == "path-refused";
+    for path in ["../out/y.bin".into(), outside.join("y.bin").to_string_lossy().replace('\\', "/")] {
+        assert!(is_refused(&format!("define.OUTPUT=%22{path}%22")), "{path}");
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::symlink;
+        symlink(&outside, inside.join("output")).unwrap();
+        symlink(outside.join("new.bin"), inside.join("dangling.bin")).unwrap();
+        assert!(is_refused("") && is_refused("define.OUTPUT=%22dangling.bin%22"));
+        fs::remove_dir_all(inside.join("input"))
+            .and_then(|()| symlink(&outside, inside.join("input")))
+            .unwrap();
+        assert!(is_refused("define.OUTPUT=%22y.bin%22"));
+    }
+    assert_eq!(fs::read_dir(outside).unwrap().count(), 1);
+}
+
+#[test]
+fn a_header_beside_the_source_is_found_and_its_error_is_shown_in_place() {
+    let kernel = b"#include \"../common/sizes.h\"\r\n__global__ __vector__ void k() {}\r\n";
+    let project = folder(&[
+        ("op/k.asc", kernel),
+        ("common/sizes.h", b"// \x1b[31m\nconstexpr int n = missing; // \x1b[2J\n"),
+    ]);
+    let (code, output) = ascend_sim(project.path(), &["run", "numBlocks=1", "--source", "op/k.asc"]);
+    assert!(
+        code == Some(2) && output.contains("common/sizes.h:2:19") && output.contains(" ^^^^^^^"),
+        "{output}"
+    );
+    assert!(!output.contains('\x1b'));
+}
+
+#[test]
+fn a_kernel_takes_and_gives_files_under_its_own_names_and_can_be_swept() {
+    let work = folder(&[("double.asc", PROGRAM.as_bytes()), ("x.bin", &floats(3.0))]);
+    let keys = "numBlocks=1&tensor.x=float:64&tensor.y=float:64";
+    let report =
+        json(work.path(), &["run", keys, "--source", ".", "--input", "x=x.bin", "--output", "y=y.bin"]);
+    assert_eq!(
+        (&report["status"], fs::read(work.path().join("y.bin")).unwrap()),
+        (&"pass".into(), floats(6.0))
+    );
+    assert_eq!(json(work.path(), &["run", report["scenario"].as_str().unwrap()])["status"], "pass");
+    let sweep = json(work.path(), &["sweep", keys, "tensor.x=64..65", "--source", "double.asc"]);
+    assert_eq!(
+        (&sweep["runs"][0]["status"], &sweep["firstBreak"]["code"]),
+        (&"pass".into(), &"unwritten-output".into())
+    );
+}
+
+#[test]
+fn a_sample_passes_only_if_something_verified_it() {
+    let (x, right, wrong) = (floats(1.0), floats(2.0), floats(3.0));
+    let mut files: Vec<(String, &[u8])> = vec![("package/CMakeLists.txt".into(), b"npu_op_package(p)")];
+    for (name, golden) in [("right", Some(&right)), ("wrong", Some(&wrong)), ("deep/unchecked", None)] {
+        files.push((format!("{name}/CMakeLists.txt"), b"add_executable(demo double.asc)"));
+        files.push((format!("{name}/double.asc"), PROGRAM.as_bytes()));
+        files.push((format!("{name}/input/input_x.bin"), &x));
+        files.push((format!("{name}/scripts/gen_data.py"), b"raise SystemExit(1)"));
+        files.extend(golden.map(|golden| (format!("{name}/output/golden.bin"), &golden[..])));
+    }
+    let samples = folder(&files.iter().map(|(name, bytes)| (&**name, *bytes)).collect::<Vec<_>>());
+    let report = json(samples.path(), &["samples", "."]);
+    let statuses = [0, 1, 2, 3].map(|n| report["samples"][n]["status"].as_str().unwrap());
+    assert_eq!(statuses, ["unverified", "unsupported", "pass", "fail"], "{report:#}");
+    assert!(!samples.path().join("right/output/output.bin").exists());
+}

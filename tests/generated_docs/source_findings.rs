@@ -1,0 +1,124 @@
+//! Examples of the findings that only source has.
+
+use ascend_scenario::source::{self, SourceFile};
+use ascend_scenario::{Code, Finding, Scenario, Status, run};
+
+/// `before`, then one of two lines, then `after`.
+fn either(before: &str, failing: &str, repaired: &str, after: &str) -> String {
+    format!("{before}\n#ifndef REPAIRED\n    {failing}\n#else\n    {repaired}\n#endif\n{after}")
+}
+
+fn in_kernel(before: &str, failing: &str, repaired: &str) -> (String, &'static str) {
+    let head = "#include \"kernel_operator.h\"\n__global__ __vector__ void example(uint32_t n)\n{";
+    (either(&format!("{head}{before}"), failing, repaired, "}"), "numBlocks=1&arg.n=4")
+}
+
+fn in_main(before: &str, failing: &str, repaired: &str) -> (String, &'static str) {
+    (
+        either(
+            &format!("#include \"acl/acl.h\"\n#include \"data_utils.h\"\nint main()\n{{{before}"),
+            failing,
+            repaired,
+            "}",
+        ),
+        "entry=main",
+    )
+}
+
+const ALLOCATE: &str = "\n    float* x;\n    aclrtMalloc((void**)&x, 32, ACL_MEM_MALLOC_HUGE_FIRST);";
+const FILL: &str = r#"#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ __vector__ void fill(__gm__ float* z)
+{
+    AscendC::GlobalTensor<float> zGm;
+    zGm.SetGlobalBuffer(z);
+    zGm.SetValue(0, 7.0f);
+}"#;
+const LAUNCH: &str = "
+int main()
+{
+    float *z, result;
+    aclrtMalloc((void**)&z, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+    fill<<<1, nullptr, nullptr>>>(z);
+#ifdef REPAIRED
+    aclrtSynchronizeDevice();
+#endif
+    aclrtMemcpy(&result, 4, z, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+}";
+
+/// Two scenarios' commands, and their findings.
+fn pair(files: &[SourceFile], keys: [&str; 2]) -> (String, [Vec<Finding>; 2]) {
+    let reports = keys.map(|keys| {
+        let mut scenario = Scenario::parse(&format!("kernel=source&{keys}")).expect("the keys are valid");
+        scenario.set_packed_source(&source::pack(files).expect("the source is small"));
+        run(&scenario.to_string())
+    });
+    assert_eq!(reports[1].status, Status::Pass, "{}: {:?}", files[0].text, reports[1].findings);
+    let [failing, repaired] = keys.map(|keys| format!("ascend-sim run '{keys}' --source example.asc"));
+    (format!("```sh\n{failing}\n{repaired}  # repaired\n```"), reports.map(|report| report.findings))
+}
+
+/// A built-in kernel as source, in two scenarios.
+fn built_in(scenarios: [&str; 2], are_source: [bool; 2]) -> [Vec<Finding>; 2] {
+    [0, 1].map(|n| match are_source[n] {
+        true => run(&source::edit_as_source(scenarios[n]).expect("it is a built-in kernel")).findings,
+        false => run(scenarios[n]).findings,
+    })
+}
+
+pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
+    let (text, keys) = match code {
+        Code::CompileError => in_kernel("", "return n;", "return;"),
+        Code::DivisionByZero => in_kernel(
+            "",
+            "AscendC::printf(\"%u\", 64 / (n / 8));",
+            "AscendC::printf(\"%u\", 64 / ((n + 7) / 8));",
+        ),
+        Code::BadAccess => in_kernel("\n    int32_t dims[4] = {};", "dims[n] = 1;", "dims[n - 1] = 1;"),
+        Code::Aborted => in_kernel("", "if (n < 8) AscendC::Trap();", "if (n < 8) return;"),
+        Code::UninitializedVariable => in_kernel(
+            "\n    uint32_t tiles;",
+            "if (tiles > n) return;",
+            "tiles = n / 2; if (tiles > n) return;",
+        ),
+        Code::PathRefused => in_main(
+            "\n    float x = 1;",
+            "WriteFile(\"../x.bin\", &x, 4);",
+            "WriteFile(\"output/x.bin\", &x, 4);",
+        ),
+        Code::WrongSide => in_main(ALLOCATE, "x[0] = 0;", "aclrtMemset(x, 32, 0, 32);"),
+        Code::UseAfterFree => in_main(
+            ALLOCATE,
+            "aclrtFree(x); aclrtMemset(x, 32, 0, 32);",
+            "aclrtMemset(x, 32, 0, 32); aclrtFree(x);",
+        ),
+        Code::ExitStatus => in_main("", "return 1;", "return 0;"),
+        Code::NotSynchronized => (format!("{FILL}{LAUNCH}"), "entry=main"),
+        Code::NotVerified => (FILL.replace("#include \"acl/acl.h\"\n", ""), "numBlocks=1&tensor.z=float:1"),
+        Code::MissingFile => {
+            let body =
+                "    float x[8];\n    size_t size = 0;\n    ReadFile(\"input/x.bin\", size, x, sizeof(x));";
+            (format!("#include \"data_utils.h\"\nint main()\n{{\n{body}\n}}"), "entry=main")
+        }
+        Code::TilingFailed => {
+            let words = "Open `scheme=even&shape=7` and choose \"Edit as source\": the tiling function finds no tile for 8 blocks. With `shape=64` it does.";
+            return Some((
+                words.into(),
+                built_in(["scheme=even&shape=7", "scheme=even&shape=64"], [true; 2]),
+            ));
+        }
+        Code::StandInTiler => {
+            let words = "Open `kernel=matmul` and choose \"Edit as source\". The built-in kernel says the same beside its launch.";
+            return Some((words.into(), built_in(["kernel=matmul"; 2], [true, false])));
+        }
+        _ => return None,
+    };
+    let repair = match code {
+        Code::NotVerified => "expect.z=7",
+        Code::MissingFile => "file.input/x.bin=float",
+        _ => "define.REPAIRED=1",
+    };
+    let file = SourceFile { name: "example.asc".into(), text };
+    let (commands, findings) = pair(std::slice::from_ref(&file), [keys, &format!("{keys}&{repair}")]);
+    Some((format!("```cpp\n{}\n```\n\n{commands}", file.text), findings))
+}

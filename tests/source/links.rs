@@ -1,0 +1,115 @@
+//! Source and its keys in a scenario's text.
+
+use ascend_scenario::source::{self, MAX_SOURCE_BYTES, SourceFile};
+use ascend_scenario::{Scenario, Status, run};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use crate::{example, link, two_outputs, words};
+
+#[test]
+fn any_value_survives_a_link() {
+    let values =
+        ["where((x>0)&(Y<1),x%20,-x)", "f<half, 8>", "a#b://c?d=e", "\"长度\";", "1.", "(", "x+y!", "&amp;"];
+    for value in values {
+        for packed in ["", "AwA"] {
+            let mut scenario = Scenario::default();
+            scenario.set_packed_source(packed);
+            scenario.set_named("DEFINE.Mixed_Case", value).expect("it is a key");
+            for text in [scenario.to_string(), format!("See https://example.org/#{scenario}. Thanks")] {
+                let read = Scenario::parse(&text).expect("it reads back");
+                assert_eq!(
+                    (read.named("define.Mixed_Case"), read.packed_source()),
+                    (Some(value), packed),
+                    "{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_typed_formula_keeps_its_signs() {
+    let scenario =
+        Scenario::parse("kernel=source&expect.z=(x>0)&&(y>=1)?x+y:sum(x,axis=1)&seed=2&entry=k<half>")
+            .unwrap();
+    assert_eq!(scenario.named("expect.z"), Some("(x>0)&&(y>=1)?x+y:sum(x,axis=1)"));
+    assert_eq!(scenario.named("entry"), Some("k<half>"));
+}
+
+#[test]
+fn a_report_s_scenario_gives_the_same_report() {
+    for scenario in
+        [example("operator"), example("no-barriers"), example("no-halving"), two_outputs(60, "expect.sum=x")]
+    {
+        let report = run(&scenario);
+        assert_eq!(run(&report.scenario), report);
+    }
+}
+
+#[test]
+fn a_pinned_field_stays_and_an_auto_one_follows_an_edit() {
+    let mut scenario = Scenario::parse(&run(&example("operator")).scenario).unwrap();
+    assert_eq!(scenario.named("tiling.totalLength"), Some("99900"));
+    for (key, value) in [("tiling.tileLength", "512"), ("tensor.x", "half:77"), ("tensor.y", "FP16:[77]")] {
+        scenario.set_named(key, value).unwrap();
+    }
+    let report = serde_json::to_value(run(&scenario.to_string())).unwrap();
+    assert_eq!(report["status"], "pass");
+    assert_eq!(
+        (&report["tiling"]["tiling.totalLength"], &report["tiling"]["tiling.tileLength"]),
+        (&77.into(), &512.into())
+    );
+}
+
+#[test]
+fn a_wrong_key_is_named_with_the_nearest() {
+    for (scenario, part) in [
+        ("kernel=source&tensr.x=half:8".into(), "Did you mean tensor.x?"),
+        ("kernel=add&tensor.x=half:8".into(), "use kernel=source"),
+        (two_outputs(64, "range.X=0:1"), "Did you mean x?"),
+        (two_outputs(64, "expect.twize=x"), "twice"),
+        (two_outputs(64, "arg.stpe=1"), "step"),
+        (two_outputs(64, "map=sun"), "Did you mean sum?"),
+        (two_outputs(64, "expect.sum=x+stepp"), "Did you mean step?"),
+        (two_outputs(64, "expect.sum=sigmod(x)"), "Did you mean sigmoid?"),
+        (two_outputs(64, "expect.sum=x.T@x"), "[64, 64]"),
+        (two_outputs(64, "range.x=2:1"), "range.x"),
+        (link("", "tensor.x=hlaf:8"), "Did you mean half?"),
+        (link("", "tensor.x=8x8"), "half:8x2048"),
+    ] {
+        let report = run(&scenario);
+        assert!(
+            report.status == Status::Invalid && words(&report).contains(part),
+            "{part}: {}",
+            words(&report)
+        );
+    }
+}
+
+#[test]
+fn a_cut_link_is_invalid_and_a_bomb_is_over_budget() {
+    let whole = two_outputs(64, "");
+    for cut in 2..40 {
+        assert!(words(&run(&whole[..whole.len() - cut])).contains("cut short"), "{cut}");
+    }
+    let file = |bytes: usize| [SourceFile { name: "a".into(), text: " ".repeat(bytes) }];
+    assert!(source::pack(&file(MAX_SOURCE_BYTES)).is_err());
+    let largest = file(MAX_SOURCE_BYTES - 3);
+    assert_eq!(source::unpack(&source::pack(&largest).unwrap()).unwrap(), largest);
+    // One block whose every three bytes stand for some 3,000 zeros.
+    let bomb = format!("kernel=source&source=7cEBAQAAAICQ_q_uCAo{}", "A".repeat(4001));
+    assert_eq!(run(&bomb).status, Status::OverBudget);
+}
+
+#[test]
+fn source_reads_the_same_however_it_was_saved() {
+    let text = "int a; // 长\nint b；\n";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16] {
+        assert_eq!(source::decode("a.cpp", &bytes).unwrap().text, text);
+    }
+    // The second byte of this GBK character is a backslash, which must not join the lines.
+    assert_eq!(source::decode("a.cpp", b"// \xd5\x5c\r\nint b;").unwrap().text, "// \u{fffd}\nint b;");
+    assert!(source::decode("a.cpp", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\x03").is_err());
+}
