@@ -55,7 +55,10 @@ fn without_closing_punctuation(mut pairs: &str) -> &str {
         let is_punctuation = match last {
             ')' => unmatched('('),
             ']' => unmatched('['),
-            '>' => unmatched('<'),
+            '>' => pairs
+                .rsplit('&')
+                .next()
+                .is_some_and(|pair| pair.matches('<').count() < pair.matches('>').count()),
             _ => " .,;:!?\"'`”’》」".contains(last),
         };
         if !is_punctuation {

@@ -26,6 +26,7 @@ mod layout;
 mod outputs;
 mod pack;
 mod paths;
+mod program;
 mod ran;
 mod report;
 mod run;
