@@ -114,9 +114,7 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
 impl Build {
     fn add(&mut self, options: &[String], are_macros: bool) {
         for option in options.iter().flat_map(|list| list.split(';')) {
-            let option = option
-                .strip_prefix("$<$<COMPILE_LANGUAGE:ASC>:")
-                .map_or(option, |inner| inner.trim_end_matches('>'));
+            let option = option.trim_start_matches("$<$<COMPILE_LANGUAGE:ASC>:").trim_end_matches('>');
             let is_bare = are_macros
                 && !["PRIVATE", "PUBLIC", "INTERFACE", ""].contains(&option)
                 && !option.starts_with('$');

@@ -7,9 +7,7 @@ use std::{fs, io, thread};
 
 use ascend_scenario::files::{Files, Role};
 use ascend_scenario::source::{self, Host};
-use ascend_scenario::{
-    Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Status, Text, Verdict,
-};
+use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Text, Verdict};
 
 use super::{Arguments, Class, Outcome, cmake, recipe};
 use crate::folder::Folder;
@@ -104,9 +102,7 @@ fn says_failure(text: &str) -> bool {
 }
 
 /// Whether `main` has announced a pass, and could have announced a failure.
-fn checks_itself(report: &Report, sources: &[source::SourceFile]) -> bool {
-    let printed =
-        report.source.as_ref().map(|source| source.host_printed.to_ascii_lowercase()).unwrap_or_default();
+fn checks_itself(printed: &str, sources: &[source::SourceFile]) -> bool {
     let is_verdict = |line: &str| {
         line.contains('"')
             && says_failure(line)
@@ -114,7 +110,8 @@ fn checks_itself(report: &Report, sources: &[source::SourceFile]) -> bool {
                 .iter()
                 .any(|word| line.to_ascii_lowercase().contains(word))
     };
-    printed.contains("pass") && sources.iter().flat_map(|file| file.text.lines()).any(is_verdict)
+    printed.to_ascii_lowercase().contains("pass")
+        && sources.iter().flat_map(|file| file.text.lines()).any(is_verdict)
 }
 
 pub fn run(original: &Path, arguments: &Arguments) -> Outcome {
@@ -199,22 +196,13 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
             return Err(outcome(Class::Unverified, Text::code(format_args!("gen_data.py: {last}"))));
         }
     }
-    let (mut files, verifier) = (Files::default(), script("verify_result.py"));
-    let goldens = entries(&work.join("output"))
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|path| verifier.is_none() && file_name(path).starts_with("golden"));
-    for path in goldens {
-        let (name, bytes) = crate::files::read(&path)?;
-        files.attach(Role::Folder, &format!("output/{}", file_name(&path)), &name, bytes);
-    }
-    let mut session = simulate(&files, limit)?;
+    let mut session = simulate(&Files::default(), limit)?;
     Folder::open(&work)?.save(&mut session)?;
     let report = session.report().ok_or_else(|| io::Error::other("no report"))?;
-    if let Some(finding) = error(&session).filter(|_| report.status != Status::Pass) {
+    if let Some(finding) = error(&session) {
         return Err(finding.into());
     }
-    if let Some(script) = verifier {
+    if let Some(script) = script("verify_result.py") {
         let default = ["output/output.bin", "output/golden.bin"].map(String::from).into();
         return Ok(
             match run_script(&script, &words(&recipe.verify.clone().unwrap_or(default)), &work, limit)? {
@@ -229,13 +217,29 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
         );
     }
     let printed = report.source.as_ref().map(|source| source.host_printed.as_str()).unwrap_or_default();
-    let is_golden = report.values.verdict == Verdict::Pass
-        && report.findings.iter().all(|it| it.code != Code::NotVerified);
-    Ok(match printed.lines().find(|line| says_failure(line)) {
-        Some(line) => outcome(Class::Fail, Text::code(line)),
-        None if is_golden => outcome(Class::Pass, Text::new("its golden file", "真值文件")),
-        None if checks_itself(report, &sources) => {
-            outcome(Class::Pass, Text::new("its own check", "自带的校验"))
+    if let Some(line) = printed.lines().find(|line| says_failure(line)) {
+        return Ok(outcome(Class::Fail, Text::code(line)));
+    }
+    if checks_itself(printed, &sources) {
+        return Ok(outcome(Class::Pass, Text::new("its own check", "自带的校验")));
+    }
+    // Our tolerances count only where the sample brings none of its own.
+    let mut files = Files::default();
+    for path in entries(&work.join("output")).unwrap_or_default() {
+        if file_name(&path).starts_with("golden") {
+            let (name, bytes) = crate::files::read(&path)?;
+            files.attach(Role::Folder, &format!("output/{}", file_name(&path)), &name, bytes);
+        }
+    }
+    let session = if files.tensors.is_empty() { session } else { simulate(&files, limit)? };
+    let is_verified = |report: &Report| {
+        report.values.verdict == Verdict::Pass
+            && report.findings.iter().all(|it| it.code != Code::NotVerified)
+    };
+    Ok(match error(&session) {
+        Some(finding) => finding.into(),
+        None if session.report().is_some_and(is_verified) => {
+            outcome(Class::Pass, Text::new("its golden file", "真值文件"))
         }
         None => outcome(
             Class::Unverified,
