@@ -2,6 +2,9 @@
 
 use alloc::{boxed::Box, string::String};
 
+use crate::SourceFile;
+use crate::syntax::Position;
+
 /// One message in English and in Simplified Chinese.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Wording {
@@ -66,3 +69,44 @@ pub struct Diagnostic {
 }
 
 pub(crate) type Result<T> = core::result::Result<T, Box<Diagnostic>>;
+
+/// Formats a [`Wording`] from an English and a Chinese format string.
+macro_rules! say {
+    ($en:literal, $zh:literal) => {
+        $crate::Wording { en: alloc::format!($en), zh: alloc::format!($zh) }
+    };
+}
+pub(crate) use say;
+
+impl Diagnostic {
+    /// The place's length is filled in when the diagnostic leaves the crate, since that needs the source.
+    #[cold]
+    pub(crate) fn new(kind: Kind, at: Position, message: Wording) -> Box<Self> {
+        let place = at.is_users().then(|| Place {
+            file: at.file.into(),
+            line: at.line,
+            column: at.column.into(),
+            length: 0,
+        });
+        Box::new(Self { kind, place, core: None, message, hint: Wording::default() })
+    }
+
+    pub(crate) fn request(message: Wording) -> Box<Self> {
+        Self::new(Kind::Request, Position::NOWHERE, message)
+    }
+
+    pub(crate) fn hint(mut self: Box<Self>, hint: Wording) -> Box<Self> {
+        self.hint = hint;
+        self
+    }
+
+    /// Makes the place as long as the word that starts there.
+    pub(crate) fn measured(mut self, files: &[SourceFile]) -> Self {
+        if let Some(place) = &mut self.place {
+            let line = files.get(place.file).and_then(|file| file.text.lines().nth(place.line as usize - 1));
+            let rest = line.unwrap_or_default().chars().skip(place.column as usize - 1);
+            place.length = rest.take_while(|c| c.is_alphanumeric() || *c == '_').count().max(1) as u32;
+        }
+        self
+    }
+}

@@ -1,0 +1,203 @@
+//! The grammar of expressions, from the comma down to the postfix operators.
+
+use alloc::vec::Vec;
+
+use super::expr::{Category, Expr};
+use super::scopes::Entity;
+use super::types::ClassId;
+use super::{Compiler, Type};
+use crate::diagnostic::{Result, say};
+use crate::operators::{compounded, infix, precedence};
+use crate::syntax::{Position, Symbol, sym};
+
+impl Compiler {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
+        let mut last = self.assignment()?;
+        while self.eat(sym::COMMA) {
+            last = self.assignment()?.after(last.discarded());
+        }
+        Ok(last)
+    }
+
+    pub(super) fn assignment(&mut self) -> Result<Expr> {
+        let (left, token) = (self.conditional()?, self.peek());
+        let operator = compounded(token.symbol);
+        if token.symbol != sym::ASSIGN && operator.is_none() {
+            return Ok(left);
+        }
+        let target = self.token(self.context.next - 1);
+        if target.is_name() {
+            self.declaring = target.symbol;
+        }
+        self.bump();
+        let right = self.nested(Self::initializer_clause)?;
+        match operator {
+            Some(operator) => self.compound_assign(token.symbol, operator, left, right, token.at),
+            None => self.assign(left, right, token.at),
+        }
+    }
+
+    pub(super) fn conditional(&mut self) -> Result<Expr> {
+        let condition = self.binary_above(0)?;
+        if !self.eat(sym::QUESTION) {
+            return Ok(condition);
+        }
+        let then = self.nested(|this| this.in_angles(false, Self::expression))?;
+        self.expect(sym::COLON)?;
+        let otherwise = self.nested(Self::assignment)?;
+        self.choice(condition, then, otherwise)
+    }
+
+    /// Operators that bind more tightly than the level `lowest`.
+    fn binary_above(&mut self, lowest: u8) -> Result<Expr> {
+        let mut left = self.nested(Self::unary)?;
+        loop {
+            let (token, (operator, len)) = (self.peek(), infix(&self.tokens[self.context.next..]));
+            let is_closing = self.context.is_in_angles && token.symbol == sym::GREATER;
+            let Some(level) = precedence(operator).filter(|level| *level > lowest && !is_closing) else {
+                return Ok(left);
+            };
+            self.context.next += len;
+            let right = self.nested(|this| this.binary_above(level))?;
+            left = self.binary(operator, left, right, token.at)?;
+        }
+    }
+
+    pub(super) fn unary(&mut self) -> Result<Expr> {
+        let (token, start) = (self.peek(), self.context.next);
+        let operand = |this: &mut Self| {
+            this.bump();
+            this.nested(Self::unary)
+        };
+        match token.symbol {
+            sym::PLUS | sym::MINUS | sym::TILDE | sym::NOT => {
+                operand(self).and_then(|it| self.unary_operation(token.symbol, it, token.at))
+            }
+            sym::INCREMENT | sym::DECREMENT => {
+                operand(self).and_then(|it| self.increment(token.symbol, it, false, token.at))
+            }
+            sym::STAR => operand(self).and_then(|it| self.dereference(it, token.at)),
+            sym::AMP => operand(self).and_then(|it| self.address_of(it, token.at)),
+            sym::SIZEOF | sym::ALIGNOF => {
+                self.bump();
+                let ty = match self.parenthesised_type()? {
+                    Some(ty) => self.types.referent(ty).unwrap_or(ty),
+                    None => self.nested(Self::unary)?.ty,
+                };
+                let (size, align) = self.layout_of(ty, token.at)?;
+                Ok(Expr::constant(
+                    Type::SIZE,
+                    if token.symbol == sym::SIZEOF { size } else { align },
+                    token.at,
+                ))
+            }
+            sym::NEW => self.new_expression(),
+            sym::DELETE => self.delete_expression(),
+            _ => match self.parenthesised_type()? {
+                Some(ty) => {
+                    let operand = if self.is(sym::LBRACE) {
+                        self.initializer_clause()?
+                    } else {
+                        self.nested(Self::unary)?
+                    };
+                    self.cast(Expr { at: token.at, ..operand }, ty)
+                }
+                None => {
+                    let primary = self.primary()?;
+                    self.postfix(primary, start > 0 && self.token(start - 1).symbol == sym::AMP)
+                }
+            },
+        }
+    }
+
+    /// `(type)`. Nothing is read if that is not what stands here.
+    fn parenthesised_type(&mut self) -> Result<Option<Type>> {
+        let start = self.context.next;
+        if !self.eat(sym::LPAREN) {
+            return Ok(None);
+        }
+        let ty = self.type_id()?.filter(|_| self.eat(sym::RPAREN));
+        if ty.is_none() {
+            self.context.next = start;
+        }
+        Ok(ty)
+    }
+
+    fn postfix(&mut self, mut expr: Expr, is_address_taken: bool) -> Result<Expr> {
+        loop {
+            let token = self.peek();
+            expr = match token.symbol {
+                sym::LPAREN => self.indirect_call(expr)?,
+                sym::LBRACKET => {
+                    self.bump();
+                    let index = self.in_angles(false, Self::expression)?;
+                    self.expect(sym::RBRACKET)?;
+                    self.subscript(expr, index, is_address_taken, token.at)?
+                }
+                sym::DOT => self.member(expr)?,
+                sym::ARROW => {
+                    if self.types.class(expr.ty).is_some() {
+                        let ty = self.describe(&expr);
+                        let message = say!(
+                            "`{ty}` is not a pointer. Write `.` for `->`.",
+                            "`{ty}` 不是指针，请把 `->` 改为 `.`。"
+                        );
+                        expr = self
+                            .try_method(expr, sym::ARROW, Vec::new(), token.at)?
+                            .map_err(|_| self.error(token.at, message))?;
+                    }
+                    let object = self.dereference(expr, token.at)?;
+                    self.member(object)?
+                }
+                sym::INCREMENT | sym::DECREMENT => {
+                    self.bump();
+                    self.increment(token.symbol, expr, true, token.at)?
+                }
+                _ => return Ok(expr),
+            };
+        }
+    }
+
+    /// `.name` or `->name`, with the call if it is a method's.
+    fn member(&mut self, object: Expr) -> Result<Expr> {
+        let at = self.bump().at;
+        let Some(class) = self.types.class_id(object.ty) else {
+            let ty = self.describe(&object);
+            return Err(match self.types.pointee(object.ty) {
+                Some(_) => self.error(
+                    at,
+                    say!("`{ty}` is a pointer. Write `->` for `.`.", "`{ty}` 是指针，请把 `.` 改为 `->`。"),
+                ),
+                None => self.error(at, say!("`{ty}` has no members.", "`{ty}` 没有成员。")),
+            });
+        };
+        self.complete(class, at)?;
+        let name = if self.ahead(1) == sym::SCOPE {
+            self.name()?
+        } else {
+            self.name_part(Some(self.types[class].scope))?
+        };
+        match name.entity {
+            Some(Entity::Field(owner, field)) => self.field(object, owner, field, name.token.at),
+            Some(Entity::Functions(_)) if self.is(sym::LPAREN) => self.named_call(&name, Some(object)),
+            _ => self.named(&name),
+        }
+    }
+
+    pub(super) fn field(&mut self, object: Expr, class: ClassId, name: Symbol, at: Position) -> Result<Expr> {
+        let is_owner = core::iter::successors(Some(object.ty), |ty| self.types.class(*ty)?.base)
+            .any(|ty| self.types.class_id(ty) == Some(class));
+        let Some(&field) = self.types[class]
+            .fields
+            .iter()
+            .chain(&self.types[class].inner_fields)
+            .find(|field| is_owner && field.name == name)
+        else {
+            return Err(
+                self.error(at, say!("This member belongs to another class.", "这个成员属于另一个类。"))
+            );
+        };
+        let ty = field.ty.with_const(object.ty.is_const() && self.types.referent(field.ty).is_none());
+        Ok(self.through_reference(Expr { at, category: Category::Place, ..object.part(ty, field.offset) }))
+    }
+}

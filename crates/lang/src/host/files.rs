@@ -1,0 +1,108 @@
+//! The folder that a host program sees.
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+
+use ascend_device::GmAddr;
+
+use super::Acl;
+use crate::diagnostic::{Diagnostic, Kind, Result, say};
+use crate::limits::MAX_HEAP_BYTES;
+use crate::vm::{Scalar, Thread, Trap};
+
+const MAX_WRITTEN_FILES: usize = 256;
+
+/// The only files that a host program sees. A path is relative, and has no `.`, `..` or empty part.
+pub trait Folder {
+    /// `None` if there is no such file. `wanted` is the size of the program's buffer in bytes.
+    fn read(&mut self, path: &str, wanted: u64) -> Option<Rc<Vec<u8>>>;
+}
+
+/// A file that the program has written, with the tensor whose bytes it holds if it is a plain copy of one.
+pub type WrittenFile = (String, Rc<Vec<u8>>, Option<GmAddr>);
+
+/// The path at `pointer`, as a [`Folder`] takes it.
+fn path_at(thread: &Thread, pointer: u64) -> Result<String> {
+    let given = thread.memory.text(pointer).map_err(|trap| trap.diagnostic(thread.position()))?;
+    let mut parts = Vec::new();
+    let mut stays_inside =
+        !given.starts_with(['/', '\\', '~']) && !given.contains(|c: char| c == ':' || c.is_control());
+    for part in given.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => stays_inside &= parts.pop().is_some(),
+            _ => parts.push(part),
+        }
+    }
+    if stays_inside && !parts.is_empty() {
+        return Ok(parts.join("/"));
+    }
+    let shown: String = given.escape_debug().take(200).collect();
+    let message = say!(
+        "The path “{shown}” is not that of a file inside the program's folder.",
+        "路径“{shown}”不是程序所在目录之内的文件。"
+    );
+    Err(Diagnostic::new(Kind::PathRefused, thread.position(), message)
+        .hint(say!("Use a relative path, such as ./input/x.bin.", "请使用相对路径，例如 ./input/x.bin。")))
+}
+
+impl Acl {
+    /// `ReadFile`: fills `buffer`, and stores the file's size at `size_at`.
+    pub(super) fn read_file(
+        &mut self,
+        thread: &mut Thread,
+        [path, size_at, buffer, room]: [u64; 4],
+    ) -> Result<u64> {
+        let (at, Some(folder)) = (thread.position(), &mut self.folder) else { return Ok(1) };
+        let path = path_at(thread, path)?;
+        let own = self.written.iter().find(|file| file.0 == path).map(|file| file.1.clone());
+        let missing = || {
+            Diagnostic::new(
+                Kind::MissingFile,
+                at,
+                say!(
+                    "The program reads {path}, which is not in its folder.",
+                    "程序要读取 {path}，但它的目录中没有这个文件。"
+                ),
+            )
+        };
+        let bytes = own.or_else(|| folder.read(&path, room)).ok_or_else(missing)?;
+        let size = bytes.len() as u64;
+        if size > room || size == 0 {
+            let message = say!(
+                "{path} has {size} bytes, and the program reads it into a buffer of {room}.",
+                "{path} 有 {size} 字节，而程序用来读取它的缓冲区是 {room} 字节。"
+            );
+            return Err(Diagnostic::new(Kind::Aborted, at, message)
+                .hint(say!("Check the file's shape and element type.", "请检查该文件的形状和数据类型。")));
+        }
+        let memory = &mut thread.memory;
+        memory
+            .write(buffer, &bytes)
+            .and_then(|()| memory.store(size_at, Scalar::U64, size.into()))
+            .map_err(|trap| trap.diagnostic(at))?;
+        thread.charge(size / 16);
+        self.file_in_buffer.insert(buffer, path);
+        Ok(1)
+    }
+
+    pub(super) fn write_file(&mut self, thread: &mut Thread, [path, buffer, size]: [u64; 3]) -> Result<u64> {
+        let (at, path) = (thread.position(), path_at(thread, path)?);
+        self.written.retain(|file| file.0 != path);
+        let held: u64 = self.written.iter().map(|file| file.1.len() as u64).sum();
+        let bytes = match thread.memory.read(buffer, size) {
+            Ok(_) if held + size > MAX_HEAP_BYTES || self.written.len() >= MAX_WRITTEN_FILES => {
+                Err(Trap::OutOfMemory)
+            }
+            bytes => bytes,
+        };
+        let bytes = Rc::new(bytes.map_err(|trap| trap.diagnostic(at))?.to_vec());
+        let tensor = self
+            .tensor_in_buffer
+            .get(&buffer)
+            .filter(|(_, copied)| *copied == size)
+            .map(|(tensor, _)| *tensor);
+        self.written.push((path, bytes, tensor));
+        thread.charge(size / 16);
+        Ok(1)
+    }
+}

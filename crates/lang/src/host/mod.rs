@@ -1,0 +1,11 @@
+//! Runs host code: `main()` with the acl runtime and its files, and what a tiling function needs too.
+
+mod acl;
+mod files;
+mod run;
+mod services;
+
+pub use self::acl::{Acl, Launched, Passed};
+pub use self::files::Folder;
+pub use self::run::{HostRun, MainProgram};
+pub use self::services::{Services, argument_bits};

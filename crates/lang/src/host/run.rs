@@ -1,0 +1,219 @@
+//! `main()`, run in steps beside its device.
+
+use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+
+use ascend_device::{Bytes, Device, GmAddr, Launch};
+
+use super::files::WrittenFile;
+use super::{Acl, Folder, Launched, Passed, Services, argument_bits};
+use crate::compiler::Compiler;
+use crate::diagnostic::{Diagnostic, Kind, Result, say};
+use crate::limits::MAX_HOST_STEPS;
+use crate::runtime::{Intrinsic, Invocation, Journal, kernel_kind, workspaces};
+use crate::vm::{Exit, FunctionId, Pointer, Thread, Trap, Value};
+use crate::{Direction, Interface, Request, SourceFile, Tensor};
+
+/// A step of the interpreter, in the device's units of work.
+const WORK_PER_STEP: u64 = 6;
+const MAX_LAUNCHES: usize = 10_000;
+
+/// A whole host program.
+pub struct MainProgram {
+    pub(crate) image: Rc<Compiler>,
+    pub(crate) main: FunctionId,
+    /// `argc` and `argv`.
+    pub(crate) arguments: Vec<Value>,
+    pub(crate) request: Request,
+    pub(crate) files: Rc<[SourceFile]>,
+}
+
+impl MainProgram {
+    pub fn start(&self, device: Device, folder: Box<dyn Folder>) -> HostRun {
+        let acl =
+            Acl::new(device, Services::new(&self.request, Journal::new(self.files.clone())), Some(folder));
+        let mut thread = Thread::new(self.image.memory.fork());
+        let main = self.image.routines[self.main.0 as usize].clone().ok_or(Trap::Wild);
+        let pending = main.and_then(|main| thread.call(main, &self.arguments)).err().map(Exit::Trapped);
+        HostRun {
+            image: self.image.clone(),
+            acl,
+            thread,
+            pending,
+            steps: 0,
+            launches: Vec::new(),
+            workspaces: Vec::new(),
+            exit_status: None,
+            has_ended: false,
+        }
+    }
+}
+
+/// `main()` on its way.
+pub struct HostRun {
+    image: Rc<Compiler>,
+    acl: Acl,
+    thread: Thread,
+    /// What the program has asked for, which waits for the device.
+    pending: Option<Exit>,
+    steps: u64,
+    launches: Vec<Launch>,
+    /// Allocations that were passed as a workspace or a tiling.
+    workspaces: Vec<u32>,
+    exit_status: Option<i32>,
+    has_ended: bool,
+}
+
+impl HostRun {
+    /// Works for about `budget` of the device's units. Returns whether the program has ended or been stopped.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        if !self.has_ended {
+            self.has_ended = self.work(budget).unwrap_or_else(|diagnostic| {
+                self.acl.services.journal.report(*diagnostic);
+                self.acl.device.halt();
+                true
+            });
+        }
+        self.has_ended
+    }
+
+    fn work(&mut self, budget: u64) -> Result<bool> {
+        let mut fuel = (budget / WORK_PER_STEP).clamp(1, 1 << 24) as i64;
+        while fuel > 0 {
+            let before = fuel;
+            let exit =
+                self.pending.take().unwrap_or_else(|| self.thread.run(&self.image.routines, &mut fuel));
+            self.steps += (before - fuel) as u64;
+            for stream in self.acl.awaited(&self.thread, &exit) {
+                if self.acl.device.has_pending(Some(stream)) {
+                    self.acl.device.advance(stream, budget);
+                    self.pending = Some(exit);
+                    return Ok(self.acl.device.has_stopped());
+                }
+            }
+            match exit {
+                _ if self.acl.device.has_stopped() => return Ok(true),
+                Exit::Returned(status) => self.exit_status = Some(status.bits as i32),
+                Exit::Intrinsic(Intrinsic::Exit, count) => {
+                    self.exit_status = Some(argument_bits::<1>(&self.thread, count)[0] as i32)
+                }
+                _ if self.steps > MAX_HOST_STEPS || self.launches.len() > MAX_LAUNCHES => {
+                    let message = say!(
+                        "The host program takes more than {MAX_HOST_STEPS} steps or {MAX_LAUNCHES} launches. A loop may have no end.",
+                        "Host 程序执行超过 {MAX_HOST_STEPS} 步或启动核函数超过 {MAX_LAUNCHES} 次，循环可能没有终止条件。"
+                    );
+                    return Err(Diagnostic::new(Kind::OverBudget, self.thread.position(), message));
+                }
+                Exit::Launch(kernel, count) => {
+                    let launched = self.acl.launched(&self.image, &mut self.thread, kernel, count)?;
+                    self.submit(launched)?;
+                }
+                exit => self.acl.serve(&mut self.thread, exit)?,
+            }
+            if self.exit_status.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn submit(&mut self, launched: Launched) -> Result<()> {
+        let (image, at, kernel) = (self.image.clone(), self.thread.position(), launched.kernel);
+        let mut launch = Launch::new(kernel_kind(&image, kernel, 0)?, launched.num_blocks);
+        (launch.dyn_ub_size, launch.stream) = (Bytes(launched.dyn_ub_size), launched.stream);
+        let mut invocation = Invocation::new(image.clone(), kernel, self.acl.services.journal.clone());
+        for (parameter, passed) in image.function(kernel).signature.parameters.iter().zip(launched.arguments)
+        {
+            if let Passed::Bits(bits) = passed
+                && image.types.is_address(parameter.ty)
+                && let Pointer::Gm { allocation, .. } = Pointer::from_bits(bits)
+            {
+                let held = &self.acl.allocations[allocation as usize];
+                invocation.names.push((allocation, held.name.clone().unwrap_or_default()));
+                if image.is_workspace(parameter) {
+                    invocation.workspaces = workspaces(bits, held.bytes, &self.acl.services.chip);
+                }
+                if image.is_workspace(parameter) || image.is_tiling(parameter) {
+                    self.workspaces.push(allocation);
+                } else if let Some(dtype) = image.element_type(parameter) {
+                    self.acl.device.adopt(allocation, &held.name.clone().unwrap_or_default(), dtype);
+                }
+            }
+            invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
+        }
+        self.acl.unsynchronized.push((
+            launch.stream,
+            invocation.names.iter().map(|name| name.0).collect(),
+            image.function_name(kernel),
+        ));
+        invocation.launch(&mut self.acl.device, launch);
+        self.launches.push(launch);
+        Ok(())
+    }
+
+    pub fn journal(&self) -> Journal {
+        self.acl.services.journal.clone()
+    }
+
+    /// Allocations outlive `aclrtFree`, so that their bytes and writes can be read afterwards.
+    pub fn device(&mut self) -> &mut Device {
+        &mut self.acl.device
+    }
+
+    /// What `main` returned, or `None` if it was stopped.
+    pub fn exit_status(&self) -> Option<i32> {
+        self.exit_status
+    }
+
+    /// What the host printed.
+    pub fn printed(&self) -> String {
+        self.acl.services.printed.clone()
+    }
+
+    /// The files that it wrote, each with the tensor whose bytes it holds if it is a plain copy of one.
+    pub fn written_files(&self) -> Vec<WrittenFile> {
+        self.acl.written.clone()
+    }
+
+    /// The allocations that kernels were given, named after their parameters and typed as the kernels used them.
+    /// An input comes with the path of the file that filled it, if one did.
+    pub fn tensors(&self) -> Vec<(Tensor, GmAddr, Option<String>)> {
+        let mut tensors: Vec<(Tensor, _, _)> = Vec::new();
+        for (number, allocation) in
+            (0..).zip(&self.acl.allocations).filter(|(number, _)| !self.workspaces.contains(number))
+        {
+            let (Some(name), Some((_, dtype, bytes))) =
+                (&allocation.name, self.acl.device.allocation(number))
+            else {
+                continue;
+            };
+            let is_taken = tensors.iter().any(|other| *other.0.name == **name);
+            let is_read_back =
+                self.acl.tensor_in_buffer.values().any(|(tensor, _)| tensor.parts().0 == number);
+            let usage = *self.acl.services.journal.usage(number);
+            let direction = match (allocation.is_uploaded, usage.is_written) {
+                (true, true) => Direction::InPlace,
+                // One that only passes from kernel to kernel need not be written whole.
+                (false, true) if !is_read_back => Direction::InPlace,
+                (false, _) if is_read_back => Direction::Output,
+                _ => Direction::Input,
+            };
+            let name = if is_taken { format!("{name}_{number}") } else { String::from(&**name) };
+            let tensor =
+                Tensor { name, dtype, shape: [bytes / dtype.size()].into(), direction, dtypes: Vec::new() };
+            tensors.push((tensor, GmAddr::from_parts(number, 0), allocation.file.clone()));
+        }
+        tensors
+    }
+
+    /// The last launch.
+    pub fn launch(&self) -> Option<Launch> {
+        self.launches.last().copied()
+    }
+
+    /// Adds what only the run shows: the blocks, and the fields of a matmul's tiling.
+    pub fn complete(&self, interface: &mut Interface) {
+        interface.num_blocks = self.launch().map_or(0, |launch| launch.num_blocks);
+        interface.tiling.clone_from(&self.acl.services.cube_tiling);
+        interface.uses_our_tiler = !interface.tiling.is_empty();
+    }
+}

@@ -1,0 +1,251 @@
+// An operator's host side: its definition, the context of its tiling function, and the tiling macros.
+
+enum __Says { __NAME, __PORT, __PORT_TYPE, __PORT_IS_DYNAMIC, __ATTRIBUTE, __ATTRIBUTE_TYPE, __ATTRIBUTE_DEFAULT, __TILING_FUNCTION };
+int __definition(__Says what, int index, uint64_t a = 0, uint64_t b = 0);
+// The rank (-1), the type (-2) or an extent of a tensor, or -1 if there is none.
+int64_t __tensor_fact(bool isOutput, size_t index, int64_t fact);
+// For an index of -1, the number of attributes.
+const void* __attribute_value(size_t index);
+uint64_t __template_key(const uint64_t* values, size_t count);
+void __tiling_result(uint32_t status, uint32_t blocks, uint64_t key, size_t workspace, const void* data, size_t bytes, int type);
+
+namespace ge {
+typedef uint32_t graphStatus;
+constexpr graphStatus GRAPH_SUCCESS = 0, SUCCESS = 0, GRAPH_FAILED = 0xffffffff, FAILED = 0xffffffff, GRAPH_PARAM_INVALID = 50331649;
+enum Format { FORMAT_NCHW, FORMAT_NHWC, FORMAT_ND, FORMAT_NC1HWC0, FORMAT_FRACTAL_Z, FORMAT_FRACTAL_NZ = 29 };
+int GetSizeByDataType(DataType type) {
+    switch (type) {
+        case DT_INT8: case DT_UINT8: case DT_BOOL: return 1;
+        case DT_FLOAT16: case DT_BF16: case DT_INT16: case DT_UINT16: return 2;
+        case DT_FLOAT: case DT_INT32: case DT_UINT32: return 4;
+        case DT_INT64: case DT_UINT64: case DT_DOUBLE: case DT_COMPLEX64: return 8;
+        default: return -1;
+    }
+}
+struct TypeUtils {
+    static bool GetDataTypeLength(DataType type, uint32_t& bytes) { bytes = GetSizeByDataType(type); return GetSizeByDataType(type) > 0; }
+};
+}
+
+namespace gert {
+struct Shape {
+    static constexpr size_t kMaxDimNum = 25;
+    size_t __rank = 0;
+    int64_t __dims[kMaxDimNum] = {};
+    Shape() = default;
+    Shape(std::initializer_list<int64_t> dims) { for (int64_t dim : dims) AppendDim(dim); }
+    size_t GetDimNum() const { return __rank; }
+    int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? __dims[axis] : INT64_MIN; }
+    int64_t& operator[](size_t axis) const { return __dims[axis]; }
+    int64_t GetShapeSize() const { int64_t size = 1; for (size_t axis = 0; axis < __rank; axis++) size *= __dims[axis]; return size; }
+    bool IsScalar() const { return __rank == 0; }
+    void SetDimNum(size_t rank) { __rank = rank; }
+    void SetDim(size_t axis, int64_t dim) { __dims[axis] = dim; }
+    Shape& AppendDim(int64_t dim) { __dims[__rank++] = dim; return *this; }
+    bool operator==(const Shape& other) const { return __rank == other.__rank && std::equal(__dims, __dims + __rank, other.__dims); }
+    bool operator!=(const Shape& other) const { return !(*this == other); }
+};
+struct StorageShape {
+    Shape __shape;
+    const Shape& GetOriginShape() const { return __shape; }
+    const Shape& GetStorageShape() const { return __shape; }
+    const Shape& GetShape() const { return __shape; }
+};
+struct Tensor {
+    StorageShape __shapes;
+    ge::DataType __type;
+    const StorageShape& GetShape() const { return __shapes; }
+    const Shape& GetOriginShape() const { return __shapes.__shape; }
+    const Shape& GetStorageShape() const { return __shapes.__shape; }
+    int64_t GetShapeSize() const { return __shapes.__shape.GetShapeSize(); }
+    size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(__type); }
+    ge::DataType GetDataType() const { return __type; }
+    ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
+    ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
+    template <class T> const T* GetData() const { __unsupported("Tensor::GetData"); }
+};
+typedef Tensor CompileTimeTensorDesc;
+
+struct ContinuousVector {
+    const void* __data;
+    size_t __size;
+    size_t GetSize() const { return __size; }
+    size_t GetCapacity() const { return __size; }
+    const void* GetData() const { return __data; }
+};
+template <class T> struct TypedContinuousVector : ContinuousVector { const T* GetData() const { return (const T*)__data; } };
+struct RuntimeAttrs {
+    size_t GetAttrNum() const { return (size_t)__attribute_value(-1); }
+    template <class T> const T* GetAttrPointer(size_t index) const { return (const T*)__attribute_value(index); }
+    const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
+    const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
+    const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
+    const char* GetStr(size_t index) const { return GetAttrPointer<char>(index); }
+    const TypedContinuousVector<int64_t>* GetListInt(size_t index) const { return GetAttrPointer<TypedContinuousVector<int64_t>>(index); }
+    const TypedContinuousVector<float>* GetListFloat(size_t index) const { return GetAttrPointer<TypedContinuousVector<float>>(index); }
+};
+
+// The type of the struct that was last saved as the tiling.
+int __saved_type = 0;
+struct TilingData {
+    static constexpr size_t __CAPACITY = 65536;
+    uint8_t* __data = (uint8_t*)malloc(__CAPACITY);
+    size_t __size = 0;
+    void* GetData() const { return __data; }
+    size_t GetCapacity() const { return __CAPACITY; }
+    size_t GetDataSize() const { return __size; }
+    void SetDataSize(size_t bytes) { __size = bytes; }
+    template <class T> ge::graphStatus Append(const T* values, size_t count) {
+        if (__size + count * sizeof(T) > __CAPACITY) return ge::GRAPH_FAILED;
+        memcpy(__data + __size, values, count * sizeof(T));
+        __size += count * sizeof(T);
+        return ge::GRAPH_SUCCESS;
+    }
+    template <class T> ge::graphStatus Append(const T& value) { return Append(&value, 1); }
+};
+
+struct TilingContext {
+    uint32_t __blocks = 0;
+    uint64_t __key = 0;
+    size_t __workspaces[16] = {};
+    TilingData __tiling;
+    RuntimeAttrs __attributes;
+    fe::PlatFormInfos __infos;
+    Tensor* __tensor(bool isOutput, size_t index) const {
+        if (__tensor_fact(isOutput, index, -1) < 0) return nullptr;
+        Tensor* tensor = new Tensor;
+        tensor->__type = (ge::DataType)__tensor_fact(isOutput, index, -2);
+        for (int axis = 0; axis < __tensor_fact(isOutput, index, -1); axis++) tensor->__shapes.__shape.AppendDim(__tensor_fact(isOutput, index, axis));
+        return tensor;
+    }
+#define __PORT_QUERIES(Which, isOutput) \
+    const StorageShape* Get##Which##Shape(size_t index) const { return (const StorageShape*)__tensor(isOutput, index); } \
+    const Tensor* Get##Which##Tensor(size_t index) const { return __tensor(isOutput, index); } \
+    const Tensor* Get##Which##Desc(size_t index) const { return __tensor(isOutput, index); }
+    __PORT_QUERIES(Input, false) __PORT_QUERIES(RequiredInput, false) __PORT_QUERIES(OptionalInput, false) __PORT_QUERIES(Output, true)
+    size_t __count(bool isOutput) const { size_t count = 0; while (__tensor_fact(isOutput, count, -1) >= 0) count++; return count; }
+    size_t GetComputeNodeInputNum() const { return __count(false); }
+    size_t GetComputeNodeOutputNum() const { return __count(true); }
+    const RuntimeAttrs* GetAttrs() const { return &__attributes; }
+    fe::PlatFormInfos* GetPlatformInfo() const { return &__infos; }
+    const char* GetNodeName() const { return "node"; }
+    const char* GetNodeType() const { return "node"; }
+    ge::graphStatus SetBlockDim(uint32_t blocks) { __blocks = blocks; return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
+    uint32_t GetBlockDim() const { return __blocks; }
+    uint32_t GetSimdNumBlocks() const { return __blocks; }
+    ge::graphStatus SetTilingKey(uint64_t key) { __key = key; return ge::GRAPH_SUCCESS; }
+    uint64_t GetTilingKey() const { return __key; }
+    ge::graphStatus SetScheduleMode(uint32_t mode) { return ge::GRAPH_SUCCESS; }
+    size_t* GetWorkspaceSizes(size_t count) { return __workspaces; }
+    TilingData* GetRawTilingData() { return &__tiling; }
+    template <class T> T* GetTilingData() {
+        __saved_type = __type_number(T);
+        __tiling.SetDataSize(sizeof(T));
+        return sizeof(T) <= __tiling.GetCapacity() ? (T*)__tiling.GetData() : nullptr;
+    }
+};
+// Only a graph uses these, so functions that take them are never compiled.
+struct InferShapeContext; struct InferDataTypeContext; struct InferShapeRangeContext; struct TilingParseContext;
+}
+
+typedef ge::graphStatus (*__TilingFunction)(gert::TilingContext*);
+void __run_tiling(__TilingFunction function) {
+    gert::TilingContext context;
+    ge::graphStatus status = function(&context);
+    __tiling_result(status, context.__blocks, context.__key, context.__workspaces[0], context.__tiling.__data, context.__tiling.__size, gert::__saved_type);
+}
+
+namespace ops {
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
+enum class DependScope { ALL, TILING };
+#define __IGNORED(Self, name) template <class T> Self& name(const T& value) { return *this; }
+struct OpParamDef {
+    int __index;
+    OpParamDef& ParamType(Option option) { if (option == DYNAMIC) __definition(__PORT_IS_DYNAMIC, __index); return *this; }
+    OpParamDef& DataType(std::vector<ge::DataType> types) { for (auto type : types) __definition(__PORT_TYPE, __index, type); return *this; }
+    OpParamDef& DataTypeList(std::vector<ge::DataType> types) { return DataType(types); }
+    OpParamDef& Format(std::vector<ge::Format> formats) { return *this; }
+    OpParamDef& FormatList(std::vector<ge::Format> formats) { return *this; }
+    OpParamDef& UnknownShapeFormat(std::vector<ge::Format> formats) { return *this; }
+    OpParamDef& ValueDepend(Option option, DependScope scope = DependScope::ALL) { return *this; }
+    OpParamDef& AutoContiguous() { return *this; }
+    OpParamDef& IgnoreContiguous() { return *this; }
+    __IGNORED(OpParamDef, Comment) __IGNORED(OpParamDef, Version)
+};
+struct OpAttrDef {
+    int __index;
+    template <class T> OpAttrDef& __is(bool isList) { __definition(__ATTRIBUTE_TYPE, __index, __scalar_number(T), isList); return *this; }
+    template <class T> OpAttrDef& __is(bool isList, const T* values, size_t count) {
+        __is<T>(isList);
+        __definition(__ATTRIBUTE_DEFAULT, __index, (uint64_t)values, count);
+        return *this;
+    }
+    OpAttrDef& AttrType(Option option) { return *this; }
+#define __ATTRIBUTE_KIND(Name, T) \
+    OpAttrDef& Name() { return __is<T>(false); } OpAttrDef& Name(T value) { return __is(false, &value, 1); } \
+    OpAttrDef& List##Name() { return __is<T>(true); } OpAttrDef& List##Name(std::vector<T> all) { return __is(true, all.data(), all.size()); }
+    __ATTRIBUTE_KIND(Int, int64_t) __ATTRIBUTE_KIND(Float, float) __ATTRIBUTE_KIND(Bool, bool)
+    OpAttrDef& String() { return __is<char>(false); }
+    OpAttrDef& String(const char* text) { return __is(false, text, strlen(text)); }
+    __IGNORED(OpAttrDef, Comment) __IGNORED(OpAttrDef, Version)
+};
+struct OpAICoreConfig {
+    OpAICoreConfig(const char* soc = nullptr) {}
+    __IGNORED(OpAICoreConfig, DynamicCompileStaticFlag) __IGNORED(OpAICoreConfig, DynamicFormatFlag) __IGNORED(OpAICoreConfig, DynamicRankSupportFlag)
+    __IGNORED(OpAICoreConfig, DynamicShapeSupportFlag) __IGNORED(OpAICoreConfig, NeedCheckSupportFlag) __IGNORED(OpAICoreConfig, PrecisionReduceFlag)
+    OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) { return *this; }
+};
+struct OpAICoreDef {
+    OpAICoreDef& SetTiling(__TilingFunction function) { __definition(__TILING_FUNCTION, 0, (uint64_t)function); return *this; }
+    OpAICoreDef& AddConfig(const char* soc) { return *this; }
+    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config) { return *this; }
+    __IGNORED(OpAICoreDef, SetCheckSupport)
+};
+struct OpDef {
+    OpAICoreDef __core;
+    explicit OpDef(const char* name) { __definition(__NAME, 0, (uint64_t)name); }
+    OpParamDef& Input(const char* name) { return *new OpParamDef{__definition(__PORT, 0, (uint64_t)name, false)}; }
+    OpParamDef& Output(const char* name) { return *new OpParamDef{__definition(__PORT, 0, (uint64_t)name, true)}; }
+    OpAttrDef& Attr(const char* name) { return *new OpAttrDef{__definition(__ATTRIBUTE, 0, (uint64_t)name)}; }
+    OpAICoreDef& AICore() { return __core; }
+    __IGNORED(OpDef, SetInferShape) __IGNORED(OpDef, SetInferDataType) __IGNORED(OpDef, SetInferShapeRange)
+};
+}
+#define OP_ADD(Operator, ...) void __define_operator() { Operator definition(#Operator); }
+
+struct __TilingRegistration {
+    __TilingFunction __function = nullptr;
+    __TilingRegistration& Tiling(__TilingFunction function, size_t bytes = 0) { __function = function; return *this; }
+    template <class CompileInfo, class F> __TilingRegistration& TilingParse(F function) { return *this; }
+};
+#define IMPL_OP_OPTILING(Operator) __TilingRegistration __tiling_of_##Operator = __TilingRegistration()
+
+#define BEGIN_TILING_DATA_DEF(Name) struct Name; void __tiling_class(Name* marker) {} struct Name { \
+    void SaveToBuffer(void* buffer, size_t room) { gert::__saved_type = __type_number(Name); memcpy(buffer, this, sizeof(Name)); } \
+    size_t GetDataSize() const { return sizeof(Name); }
+#define END_TILING_DATA_DEF };
+#define TILING_DATA_FIELD_DEF(T, name) T name = 0; void set_##name(T value) { this->name = value; } T get_##name() const { return name; }
+#define TILING_DATA_FIELD_DEF_ARR(T, count, name) T name[count] = {}; \
+    void set_##name(const T* values) { memcpy(this->name, values, sizeof(T) * (count)); } T* get_##name() { return name; }
+#define TILING_DATA_FIELD_DEF_STRUCT(T, name) T name = {};
+#define REGISTER_TILING_DATA_CLASS(Operator, Name)
+namespace optiling {}
+
+uint64_t __template_key_of(std::initializer_list<uint64_t> values) { return __template_key(values.begin(), values.size()); }
+#define GET_TPL_TILING_KEY(...) __template_key_of({__VA_ARGS__})
+#define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
+
+// The logging of the open operator repositories. Only errors and warnings are shown.
+#define OP_LOGD(...)
+#define OP_LOGI(...)
+#define OP_LOGW(node, format, ...) printf("[WARNING] " format "\n", ##__VA_ARGS__)
+#define OP_LOGE(node, format, ...) printf("[ERROR] " format "\n", ##__VA_ARGS__)
+#define OP_CHECK_IF(condition, log, action) do { if (condition) { log; action; } } while (0)
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is nullptr", #pointer), return ge::GRAPH_FAILED)
+namespace Ops::Base {
+template <class T> T CeilDiv(T a, __same<T> b) { return b == 0 ? a : (a + b - 1) / b; }
+template <class T> T FloorDiv(T a, __same<T> b) { return b == 0 ? a : a / b; }
+template <class T> T CeilAlign(T a, __same<T> b) { return CeilDiv(a, b) * b; }
+template <class T> T FloorAlign(T a, __same<T> b) { return b == 0 ? 0 : a / b * b; }
+}

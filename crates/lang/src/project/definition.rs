@@ -1,0 +1,159 @@
+//! An operator's definition, which is read by running the constructor of its `OpDef`.
+
+use alloc::{format, string::String, vec::Vec};
+
+use ascend_device::DType;
+
+use super::values::{parse_list, spell_list};
+use crate::diagnostic::Result;
+use crate::vm::{Memory, Scalar, Trap, pointer::advance};
+
+/// The most ports, attributes, types of a port and values of a list.
+const MAX_ITEMS: usize = 256;
+
+/// `ge::DataType`'s numbers and names.
+const DTYPES: [(u64, &str, DType); 12] = [
+    (0, "FLOAT", DType::Float),
+    (1, "FLOAT16", DType::Half),
+    (2, "INT8", DType::Int8),
+    (3, "INT32", DType::Int32),
+    (4, "UINT8", DType::UInt8),
+    (6, "INT16", DType::Int16),
+    (7, "UINT16", DType::UInt16),
+    (8, "UINT32", DType::UInt32),
+    (9, "INT64", DType::Int64),
+    (10, "UINT64", DType::UInt64),
+    (12, "BOOL", DType::Bool),
+    (27, "BF16", DType::BFloat16),
+];
+
+pub fn dtype_numbered(number: u64) -> Option<DType> {
+    DTYPES.iter().find(|row| row.0 == number).map(|row| row.2)
+}
+
+pub fn number_of(dtype: DType) -> u64 {
+    DTYPES.iter().find(|row| row.2 == dtype).map_or(0, |row| row.0)
+}
+
+/// `DT_FLOAT` and its kin, which a kernel's preprocessor knows.
+pub fn dtype_macros() -> String {
+    DTYPES.iter().map(|(number, name, _)| format!("#define DT_{name} {number}\n")).collect()
+}
+
+#[derive(Debug, Default)]
+pub struct Definition {
+    pub name: String,
+    pub ports: Vec<Port>,
+    pub attributes: Vec<Attribute>,
+    /// A pointer to the tiling function.
+    pub tiling: u64,
+}
+
+#[derive(Debug)]
+pub struct Port {
+    pub name: String,
+    pub is_output: bool,
+    pub is_dynamic: bool,
+    /// The ports' lists go together: a build takes the same index of each.
+    pub dtypes: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: String,
+    /// `Char` for a string.
+    pub scalar: Scalar,
+    pub is_list: bool,
+    pub values: Option<Vec<u64>>,
+}
+
+impl Definition {
+    /// Takes a call of `__definition`, whose first argument is the library's `__Says`. Gives the index of what it adds.
+    pub fn take(
+        &mut self,
+        memory: &Memory,
+        [what, index, a, b]: [u64; 4],
+    ) -> core::result::Result<u64, Trap> {
+        let (ports, attributes) = (self.ports.len() as u64, self.attributes.len() as u64);
+        match (what, self.ports.get_mut(index as usize), self.attributes.get_mut(index as usize)) {
+            _ if (ports + attributes) as usize > MAX_ITEMS => return Err(Trap::OutOfMemory),
+            (0, ..) => self.name = memory.text(a)?,
+            (1, ..) => {
+                self.ports.push(Port {
+                    name: memory.text(a)?,
+                    is_output: b != 0,
+                    is_dynamic: false,
+                    dtypes: Vec::new(),
+                });
+                return Ok(ports);
+            }
+            (2, Some(port), _) if port.dtypes.len() < MAX_ITEMS => port.dtypes.push(a),
+            (3, Some(port), _) => port.is_dynamic = true,
+            (4, ..) => {
+                self.attributes.push(Attribute {
+                    name: memory.text(a)?,
+                    scalar: Scalar::I64,
+                    is_list: false,
+                    values: None,
+                });
+                return Ok(attributes);
+            }
+            (5, _, Some(attribute)) => {
+                (attribute.scalar, attribute.is_list) = (Scalar::ALL[a as usize % Scalar::ALL.len()], b != 0)
+            }
+            (6, _, Some(Attribute { scalar, values, .. })) => {
+                let value = |index: u64| {
+                    memory
+                        .load(advance(a, (index * scalar.size() as u64) as i64), *scalar)
+                        .map(|value| value.bits)
+                };
+                *values =
+                    Some((0..b.min(MAX_ITEMS as u64)).map(value).collect::<core::result::Result<_, _>>()?);
+            }
+            (7, ..) => self.tiling = a,
+            _ => {}
+        }
+        Ok(0)
+    }
+}
+
+impl Attribute {
+    pub fn set(&mut self, text: &str) -> Result<()> {
+        let key = format!("arg.{}", self.name);
+        self.values = Some(match self.scalar {
+            Scalar::Char => text.trim().trim_matches('"').bytes().map(u64::from).collect(),
+            scalar if self.is_list => parse_list(&key, text, scalar)?,
+            scalar => [super::values::parse_scalar(&key, text, scalar)?].into(),
+        });
+        Ok(())
+    }
+
+    pub fn parameter(&self) -> crate::Parameter {
+        let values = self.values.iter().flatten().copied();
+        let (type_name, value) = match self.scalar {
+            Scalar::Char => (
+                "string".into(),
+                String::from_utf8_lossy(&values.map(|byte| byte as u8).collect::<Vec<_>>()).into(),
+            ),
+            scalar => (
+                format!("{}{}", scalar.name(), if self.is_list { "[]" } else { "" }),
+                spell_list(values, scalar),
+            ),
+        };
+        crate::Parameter { name: self.name.clone(), type_name, value }
+    }
+
+    /// Puts the value where the tiling function can read it. A list is a `ContinuousVector`: a pointer and a length.
+    pub fn place(&self, memory: &mut Memory) -> core::result::Result<u64, Trap> {
+        let values = self.values.as_deref().unwrap_or_default();
+        let bytes: Vec<u8> =
+            values.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(self.scalar.size())).collect();
+        let data = memory.allocate_static(bytes.len() as u64 + u64::from(self.scalar == Scalar::Char))?;
+        memory.write(data, &bytes)?;
+        if !self.is_list {
+            return Ok(data);
+        }
+        let list = memory.allocate_static(16)?;
+        memory.write(list, &[data.to_le_bytes(), (values.len() as u64).to_le_bytes()].concat()).map(|()| list)
+    }
+}

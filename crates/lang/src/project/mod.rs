@@ -1,0 +1,138 @@
+//! A project, from its files to something that runs.
+
+mod definition;
+mod direct;
+mod kernel;
+mod operator;
+mod units;
+mod values;
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+
+pub use self::kernel::KernelProgram;
+use self::units::Layout;
+use crate::compiler::{Compiler, KernelName};
+use crate::diagnostic::{Diagnostic, Result, say};
+use crate::host::MainProgram;
+use crate::runtime::Journal;
+use crate::syntax::Position;
+use crate::vm::{FunctionId, Scalar, Value};
+use crate::{Interface, Request, SourceFile};
+
+/// The interface is filled in as far as the project could be read, also when there is no program.
+pub struct Prepared {
+    pub interface: Interface,
+    pub program: Result<Program>,
+    /// What the tiling function did wrong without being stopped.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub enum Program {
+    Kernel(KernelProgram),
+    Main(MainProgram),
+}
+
+/// Compiles `files` and runs their tiling function. Files that are not C++ are ignored.
+pub fn prepare(files: &[SourceFile], request: &Request) -> Prepared {
+    let files: Rc<[SourceFile]> = files.into();
+    let mut project =
+        Project { journal: Journal::new(files.clone()), files, request, interface: Interface::default() };
+    let program = project.program().map_err(|error| error.measured(&project.files).into());
+    Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+}
+
+struct Project<'a> {
+    files: Rc<[SourceFile]>,
+    request: &'a Request,
+    interface: Interface,
+    journal: Journal,
+}
+
+impl Project<'_> {
+    fn program(&mut self) -> Result<Program> {
+        let layout = Layout::of(&self.files, self.entry().0)?;
+        if !layout.host.is_empty() {
+            return self.operator(&layout).map(Program::Kernel);
+        }
+        let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
+        let is_about_kernel =
+            !tensors.is_empty() || !arguments.is_empty() || !outputs.is_empty() || num_blocks.is_some();
+        let wants_main = entry.as_ref().map_or(!is_about_kernel, |entry| entry.trim() == "main");
+        let generated = self.tiling_without_host(&layout)?;
+        let compile = |sources: &[usize]| self.compile(sources, &generated, units::Parts::WHOLE_PROGRAM);
+        // A kernel does not depend on the program that launches it.
+        let mut compiler = match compile(&[&layout.kernel[..], &layout.launchers[..]].concat()) {
+            Err(_) if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
+                compile(&layout.kernel)?
+            }
+            compiler => compiler?,
+        };
+        self.list_entries(&compiler);
+        if wants_main && (entry.is_some() || compiler.has_main()) {
+            self.interface.entry = "main".into();
+            let (main, arguments) = main_function(&mut compiler)?;
+            compiler.compile_reachable(main)?;
+            compiler.check_the_rest()?;
+            return Ok(Program::Main(MainProgram {
+                image: Rc::new(compiler),
+                main,
+                arguments,
+                request: self.request.clone(),
+                files: self.files.clone(),
+            }));
+        }
+        self.direct(compiler).map(Program::Kernel)
+    }
+
+    /// The name in `entry`, and its `<…>`.
+    fn entry(&self) -> (&str, &str) {
+        let entry = self.request.entry.as_deref().unwrap_or_default().trim();
+        let (name, arguments) = entry.split_at(entry.find('<').unwrap_or(entry.len()));
+        (name.rsplit("::").next().unwrap_or(name).trim(), arguments)
+    }
+
+    fn list_entries(&mut self, compiler: &Compiler) {
+        let kernels = compiler.kernels().into_iter().map(|kernel| String::from(&*kernel.name));
+        self.interface.entries = kernels.chain(compiler.has_main().then(|| "main".into())).collect();
+        self.interface.entries.dedup();
+    }
+
+    /// The kernel that `entry` names, or the only one. `None` if that leaves several.
+    fn named_kernel(&self, compiler: &Compiler) -> Result<Option<KernelName>> {
+        let (mut kernels, name) = (compiler.kernels(), self.entry().0);
+        if kernels.is_empty() {
+            let message = say!(
+                "The source has no kernel: no function is marked `__global__`.",
+                "源码中没有核函数：没有任何函数用 `__global__` 修饰。"
+            );
+            return Err(Diagnostic::new(crate::Kind::Compile, Position::NOWHERE, message));
+        }
+        if name.is_empty() {
+            return Ok(kernels.pop().filter(|_| kernels.is_empty()));
+        }
+        kernels.into_iter().find(|kernel| *kernel.name == *name).map(Some).ok_or_else(|| self.choose_entry())
+    }
+
+    fn choose_entry(&self) -> alloc::boxed::Box<Diagnostic> {
+        let entries = self.interface.entries.join(", ");
+        Diagnostic::request(say!("entry has to be one of: {entries}.", "entry 必须是以下之一：{entries}。"))
+    }
+}
+
+/// `main`, and the arguments that it is called with.
+fn main_function(compiler: &mut Compiler) -> Result<(FunctionId, Vec<Value>)> {
+    let missing = || {
+        Diagnostic::request(say!(
+            "entry is main, but the source has no main().",
+            "entry 是 main，但源码中没有 main()。"
+        ))
+    };
+    let main = compiler.functions_named("main")?.pop().ok_or_else(missing)?;
+    let name = compiler.string(b"./demo", Position::NOWHERE)?;
+    let argv = compiler
+        .memory
+        .allocate_static(16)
+        .and_then(|argv| compiler.memory.store(argv, Scalar::U64, name.into()).map(|()| argv));
+    let arguments = [1.into(), argv.map_err(|trap| trap.diagnostic(Position::NOWHERE))?.into()];
+    Ok((main, arguments.into_iter().take(compiler.function(main).signature.parameters.len()).collect()))
+}

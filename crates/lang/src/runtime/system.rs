@@ -1,0 +1,73 @@
+//! The intrinsics behind a core's indices, synchronisation and printing.
+
+use ascend_device::HardEvent;
+
+use super::Intrinsic;
+use super::buffers::pipe;
+use super::instance::{Instance, MAX_ARGUMENTS};
+use crate::diagnostic::Result;
+use crate::vm::{Value, format};
+
+impl Instance {
+    pub(super) fn system_call(
+        &mut self,
+        intrinsic: Intrinsic,
+        &[a, b, c, ..]: &[u64; MAX_ARGUMENTS],
+    ) -> Result<u64> {
+        let core = &self.core;
+        Ok(match intrinsic {
+            Intrinsic::BlockIdx => core.block_idx().into(),
+            Intrinsic::GetBlockIdx => core.get_block_idx().into(),
+            Intrinsic::BlockNum => core.get_block_num().into(),
+            Intrinsic::SubBlockIdx => core.get_sub_block_idx().into(),
+            Intrinsic::TaskRatio => core.get_task_ratio().into(),
+            Intrinsic::CoreType => u64::from(core.is_aic()) + 2 * u64::from(core.is_aiv()),
+            Intrinsic::TilingKey => self.invocation.tiling_key,
+            Intrinsic::Workspace => self.invocation.workspaces[usize::from(a != 0)],
+            // The compiler has read these.
+            Intrinsic::KernelType | Intrinsic::TilingStruct => 0,
+            Intrinsic::Flag => return Ok(self.flag_call(a, b, c as u8).into()),
+            Intrinsic::PipeBarrier => {
+                pipe(a).map_or_else(|| core.pipe_barrier_all(), |pipe| core.pipe_barrier(pipe));
+                0
+            }
+            _ => return Err(self.wrong_side()),
+        })
+    }
+
+    /// `what` is the library's `__FlagCall`, and `event` has the two pipes as octal digits.
+    fn flag_call(&self, what: u64, event: u64, id: u8) -> u8 {
+        let Some(event) = pipe(event / 8).zip(pipe(event % 8)).map(|(from, to)| HardEvent(from, to)) else {
+            return 0;
+        };
+        match what {
+            0 => self.core.set_flag(event, id),
+            1 => self.core.wait_flag(event, id),
+            2 => return self.core.fetch_event_id(event),
+            3 => return self.core.alloc_event_id(event),
+            _ => self.core.release_event_id(event, id),
+        }
+        0
+    }
+
+    pub(super) async fn sync_all(
+        &self,
+        intrinsic: Intrinsic,
+        &[a, b, c, ..]: &[u64; MAX_ARGUMENTS],
+    ) -> Result<()> {
+        match intrinsic {
+            Intrinsic::SyncAll => self.core.sync_all(a != 0).await,
+            _ => self.core.sync_all_at(self.address(a)?, self.address(b)?, c as u32).await,
+        }
+        Ok(())
+    }
+
+    /// `printf`, whose format is the first of the top `count` values.
+    pub(super) fn print(&mut self, count: u8) -> Result<Value> {
+        let text =
+            format(&self.thread.memory, self.thread.arguments(count)).map_err(|trap| self.trap(&trap))?;
+        self.invocation.journal.print(self.core.instance(), &text);
+        self.thread.charge(50 + 4 * text.len() as u64);
+        Ok((text.len() as u64).into())
+    }
+}
