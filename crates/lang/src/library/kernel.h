@@ -258,11 +258,11 @@ const __Pipe __the_pipe = {};
 __aicore__ TPipe* GetTPipePtr() { return (TPipe*)&__the_pipe; }
 
 struct DataCopyParams {
-    uint16_t blockCount = 8, blockLen = 0;
+    uint16_t blockCount = 1, blockLen = 0;
     union { uint16_t srcStride = 0, srcGap; };
     union { uint16_t dstStride = 0, dstGap; };
 };
-struct DataCopyExtParams { uint16_t blockCount = 8; uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0; };
+struct DataCopyExtParams { uint16_t blockCount = 1; uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0; };
 struct DataCopyPadParams { bool isPad = false; uint8_t leftPadding = 0, rightPadding = 0; uint64_t paddingValue = 0; };
 template <class T> struct DataCopyPadExtParams { bool isPad = false; uint8_t leftPadding = 0, rightPadding = 0; T paddingValue = 0; };
 
