@@ -4,6 +4,7 @@ mod acl;
 mod files;
 mod run;
 mod services;
+mod tiler;
 
 pub use self::acl::{Acl, Launched, Passed};
 pub use self::files::Folder;

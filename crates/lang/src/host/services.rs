@@ -49,6 +49,16 @@ impl Services {
             Exit::Intrinsic(Intrinsic::Platform, count) => {
                 (count, self.platform(argument_bits::<1>(thread, count)[0]))
             }
+            Exit::Intrinsic(Intrinsic::MatmulTiling, count) => {
+                let [settings, to] = argument_bits(thread, count);
+                thread.charge(100_000);
+                (
+                    count,
+                    self.matmul_tiling(&mut thread.memory, settings, to)
+                        .map_err(|trap| trap.diagnostic(at))?
+                        .into(),
+                )
+            }
             Exit::Tainted(Taint::UNSET, _) => {
                 self.journal.report_unset(at, None);
                 return Ok(());

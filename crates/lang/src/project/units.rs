@@ -113,11 +113,20 @@ impl Project<'_> {
             |words: &[&str]| self.files.iter().any(|file| words.iter().any(|word| file.text.contains(word)));
         let has_host = parts.has_host
             && (!parts.has_device || mentions(&["main", "acl", "std::", "namespace std", "TILING_DATA_DEF"]));
+        let has_tilers =
+            has_host && mentions(&["matmul_tiling", "TmpSize", "SoftMaxTilingFunc", "ge::Shape"]);
         let headers = [
             (true, include_str!("../library/core.h")),
             (parts.has_device, include_str!("../library/kernel.h")),
+            (
+                has_tilers || mentions(&["TCubeTiling", "SoftMax", "Matmul", "matmul", "CubeFormat"]),
+                include_str!("../library/tiling.h"),
+            ),
+            (parts.has_device, include_str!("../library/vector.h")),
+            (parts.has_device && mentions(&["Matmul", "matmul"]), include_str!("../library/matmul.h")),
             (has_host, include_str!("../library/std.h")),
             (has_host, include_str!("../library/platform.h")),
+            (has_tilers, include_str!("../library/tilers.h")),
             (has_host && parts.has_device, include_str!("../library/acl.h")),
             (
                 has_host && parts.has_device && mentions(&["data_utils.h"]),

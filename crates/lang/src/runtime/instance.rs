@@ -6,6 +6,7 @@ use ascend_device::record::{Line, Origin, Use};
 use ascend_device::untyped::{Address, Loaded};
 use ascend_device::{Core, DType};
 
+use super::matmul::Matmuls;
 use super::snapshot::{Snapshot, Viewer};
 use super::{Intrinsic, Invocation, dtype_of};
 use crate::diagnostic::{Diagnostic, Kind, Result, Wording, say};
@@ -25,6 +26,7 @@ pub(super) struct Instance {
     pub thread: Thread,
     /// The size of the buffer that was last handed out.
     pub buffer_bytes: u64,
+    pub matmuls: Matmuls,
     /// What each taint from [`Taint::FIRST_ORIGIN`] on stands for.
     origins: Vec<Origin>,
     tile: u32,
@@ -37,7 +39,16 @@ impl Instance {
         let mut thread = Thread::new(invocation.memory.fork());
         thread.is_watched =
             invocation.journal.notes().watch.as_ref().is_some_and(|watch| watch.block == core.block_idx());
-        Self { core, invocation, thread, buffer_bytes: 0, origins: Vec::new(), tile: 0, has_stored: false }
+        Self {
+            core,
+            invocation,
+            thread,
+            buffer_bytes: 0,
+            matmuls: Matmuls::default(),
+            origins: Vec::new(),
+            tile: 0,
+            has_stored: false,
+        }
     }
 
     pub async fn run(mut self) {
@@ -125,6 +136,9 @@ impl Instance {
             Pipe | DeclareQueue | InitBuffer | TakeBuffer | BufferBytes | EnQue | FreeTensor
             | QueueStatus | StaticTensor | Adopt => self.buffer_call(intrinsic, &arguments)?,
             Copy | CopyBursts | CopyPad | SetAtomic => self.copy_call(intrinsic, &arguments).map(|()| 0)?,
+            Vector => self.vector_call(&arguments)?,
+            SetVector | TopOfUb => self.vector_setting(intrinsic, &arguments),
+            Matmul => return Ok(self.matmul_call(&arguments).await?.map(Value::from)),
             SyncAll | SyncAllInSoftware => self.sync_all(intrinsic, &arguments).await.map(|()| 0)?,
             _ => self.system_call(intrinsic, &arguments)?,
         };
@@ -329,13 +343,13 @@ impl Instance {
 
 /// Whether the device is about to be given work that it counts against a limit of its own.
 fn is_instruction(exit: &Exit) -> bool {
-    use Intrinsic::{Copy, CopyBursts, CopyPad};
+    use Intrinsic::{Copy, CopyBursts, CopyPad, Vector};
     matches!(
         exit,
         Exit::Load(..)
             | Exit::Store(..)
             | Exit::Copy { .. }
-            | Exit::Intrinsic(Copy | CopyBursts | CopyPad, _)
+            | Exit::Intrinsic(Copy | CopyBursts | CopyPad | Vector, _)
     )
 }
 

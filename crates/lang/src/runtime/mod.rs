@@ -5,8 +5,10 @@ mod buffers;
 mod copies;
 mod instance;
 mod journal;
+mod matmul;
 mod snapshot;
 mod system;
+mod vector;
 
 use alloc::{rc::Rc, vec::Vec};
 
@@ -35,7 +37,10 @@ named_functions! {
         // Copies and synchronisation.
         Copy "__copy", CopyBursts "__copy_bursts", CopyPad "__copy_pad", SetAtomic "__set_atomic", Flag "__flag",
         PipeBarrier "__pipe_barrier", SyncAll "__sync_all", SyncAllInSoftware "__sync_all_in_software",
+        // The vector unit and the cube.
+        Vector "__vector", SetVector "__set_vector", TopOfUb "__top_of_ub", Matmul "__matmul",
         // The host.
+        MatmulTiling "__matmul_tiling",
         Platform "__platform", Definition "__definition", TensorFact "__tensor_fact", Attribute "__attribute_value",
         TemplateKey "__template_key", TilingResult "__tiling_result", DeviceMalloc "__device_malloc",
         DeviceFree "__device_free", Memcpy "__acl_memcpy", Memset "__acl_memset", CreateStream "__create_stream",
@@ -159,6 +164,8 @@ pub fn kernel_kind(image: &Compiler, kernel: FunctionId, tiling_key: u64) -> Res
         .or(stated.and_then(|call| KINDS.get(call[1] as usize).copied()))
     {
         Some(kind) => kind,
+        None if calls(Intrinsic::Matmul) && image.is_cube_only => KernelKind::Cube,
+        None if calls(Intrinsic::Matmul) => KernelKind::Mix1To2,
         None if calls(Intrinsic::SyncAll) => KernelKind::Mix0To1,
         None => KernelKind::Vector,
     };
