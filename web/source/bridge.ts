@@ -135,5 +135,11 @@ export interface Statement {
   unit: 'Cube' | { Vector: number };
   line: { file: number; line: number };
   function: string;
-  variables: { name: string; typeName: string; value: string | null }[];
+  variables: Variable[];
+}
+
+export interface Variable {
+  name: string;
+  typeName: string;
+  value: string | null;
 }

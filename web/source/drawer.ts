@@ -64,6 +64,7 @@ export class Drawer {
     };
     fill(this.bar, button('output', lines), files > 0 && button('files', files), button('lines'));
     this.body.hidden = !this.part;
+    this.body.tabIndex = this.isStepping ? -1 : 0;
     this.body.ariaLabel = this.part ? titles[this.part] : null;
     this.stepper.setOpen(this.isStepping);
     if (this.isStepping && this.stepper.element.isConnected) return;

@@ -46,9 +46,10 @@ export class SourceForm {
   finish(run: Run) {
     this.run = run;
     const { form } = run.view;
-    const isUnread = form.tensors.length === 0 && ['', this.form?.entry.value].includes(form.entry.value);
+    const isRefused = run.blocks === null && ['compile-error', 'not-modelled'].includes(run.findings[0]?.code ?? '');
+    const isUnread = (isRefused || form.tensors.length === 0) && ['', this.form?.entry.value].includes(form.entry.value);
     const isTyping = document.activeElement?.matches('#source-form .control > input, .source-tensor input');
-    if (run.blocks !== null || !this.form || !(isUnread || isTyping)) this.form = form;
+    if (run.blocks !== null || !this.form || !(isUnread || isTyping)) this.form = isRefused ? { ...form, strays: [] } : form;
     this.render();
   }
 
@@ -98,7 +99,7 @@ export class SourceForm {
     const scalar = (field: Field) =>
       this.row(field, pick('A scalar argument or an attribute. Separate a list with commas.', '标量参数或属性，列表用逗号分隔。'));
     return [
-      form.entry.choices.length > 0 && section(pick('Entry', '入口'), false, entry()),
+      form.entry.choices.length > 0 && group('source-entry', element('h2', {}, pick('Entry', '入口')), entry()),
       form.strays.length > 0 && section(others, false, group('source-rows', ...form.strays.map((it) => this.stray(it)))),
       form.tensors.length > 0 && section(pick('Tensors', '张量'), false, ...form.tensors.map((it) => this.tensor(it))),
       form.arguments.length > 0 && section(pick('Arguments', '参数'), false, group('source-rows', ...form.arguments.map(scalar))),

@@ -1,6 +1,6 @@
 // Stepping by line. A step back costs what a step forward does, since the worker replays the block for each window.
 
-import type { Page, Run, Statement, Statements } from './bridge';
+import type { Page, Run, Statement, Statements, Variable } from './bridge';
 import type { Code } from './code';
 import { action, element, fill, group, iconButton, span } from './dom';
 import { grouped, pick } from './words';
@@ -14,7 +14,8 @@ export class LineStepper {
   private toolbar = group('line-controls');
   private place = element('p', { id: 'line-place', role: 'status' });
   private variables = element('table', { id: 'variables' });
-  readonly element = element('div', { id: 'line-stepper', keydown: (event: KeyboardEvent) => this.onKey(event) }, this.toolbar, this.place, this.variables);
+  private scroller = element('div', { class: 'variables', role: 'group', tabindex: 0 }, this.variables);
+  readonly element = element('div', { id: 'line-stepper', keydown: (event: KeyboardEvent) => this.onKey(event) }, this.toolbar, this.place, this.scroller);
   private core = element('input', { class: 'input', id: 'line-core', type: 'number', min: 0, value: 0, input: () => this.chooseCore() });
   private slider: HTMLInputElement = element('input', { id: 'line-slider', type: 'range', min: 0, input: () => this.go(this.slider.valueAsNumber) });
   private run?: Run;
@@ -49,6 +50,7 @@ export class LineStepper {
     if (!isOpen) return;
     const button = (name: 'first' | 'left' | 'right', label: string, key: string, to: () => number) =>
       iconButton(name, label, { class: 'button', id: `line-${name}`, title: `${label} (${key})`, click: () => this.go(to()) });
+    this.scroller.ariaLabel = pick('Variables', '变量');
     this.slider.ariaLabel = pick('Statement', '语句');
     fill(
       this.toolbar,
@@ -155,7 +157,7 @@ export class LineStepper {
       span('faint position', position),
     );
     const earlier = this.at(statement.number - 1);
-    const row = ({ name, typeName, value }: Statement['variables'][number]) => {
+    const row = ({ name, typeName, value }: Variable) => {
       const old = earlier?.variables.find((it) => it.name === name);
       const isChanged = earlier?.function === statement.function && old?.value !== value;
       return element(
@@ -166,6 +168,11 @@ export class LineStepper {
         element('td', { class: 'faint', title: typeName }, typeName),
       );
     };
-    fill(this.variables, element('tbody', {}, ...statement.variables.map(row)));
+    // Numbers first, since a kernel's mistakes are mostly in those. A pipe or a queue has nothing to show.
+    const isNumber = ({ value }: Variable) => Number(/^(-?\d|true|false|$)/.test(value ?? ''));
+    const shown = statement.variables.filter(({ value }) => value !== '{}').sort((a, b) => isNumber(b) - isNumber(a));
+    fill(this.variables, element('tbody', {}, ...shown.map(row)));
+    const [changed, pane] = [this.variables.querySelector<HTMLElement>('.changed'), this.scroller];
+    if (changed) pane.scrollTop = Math.min(Math.max(pane.scrollTop, changed.offsetTop + changed.offsetHeight - pane.clientHeight), changed.offsetTop);
   }
 }
