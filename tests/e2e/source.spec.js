@@ -194,7 +194,7 @@ test('a dropped project opens in tabs, and its main gets an input and writes a f
   }
   await open(page);
   await drop(page, '工程');
-  await expect(page.locator('.file-strip button')).toHaveText(['main.asc', 'twice.h']);
+  await expect(page.locator('.file-strip button')).toHaveText(['twice.h', 'main.asc']);
   await box(page, 'entry').selectOption('main');
   await button(page, 'Generate').click();
   await settled(page, 'pass');
