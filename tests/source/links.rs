@@ -43,6 +43,7 @@ fn a_report_s_scenario_gives_the_same_report() {
         [example("operator"), example("no-barriers"), example("no-halving"), two_outputs(60, "expect.sum=x")]
     {
         let report = run(&scenario);
+        assert_eq!(report.findings.iter().find(|it| it.code.stops_the_run()), None);
         assert_eq!(run(&report.scenario), report);
     }
 }

@@ -57,6 +57,17 @@ fn without_a_reference_the_checks_still_decide() {
 }
 
 #[test]
+fn a_written_tensor_that_is_not_named_is_still_offered_a_formula() {
+    let (session, report) = finished(&two_outputs(64, "expect.sum=x+step"), &Files::default());
+    assert!(
+        report.values.total == 256 && words(&report).contains("twice are not verified"),
+        "{}",
+        words(&report)
+    );
+    assert!(session.source().unwrap().form.tensors[2].expect.is_some());
+}
+
+#[test]
 fn leaving_values_out_changes_no_check() {
     let [with, without] =
         ["on", "off"].map(|values| run(&two_outputs(60, &format!("{BOTH}&values={values}"))));
@@ -166,6 +177,7 @@ fn a_session_s_earlier_runs_and_small_steps_change_nothing() {
             furthest = done;
         }
         assert_eq!(session.report(), Some(&run(&scenario)));
+        assert_ne!(run(&scenario).values.verdict, Verdict::Skipped);
     }
 }
 

@@ -221,11 +221,11 @@ static ENTRIES: &[Entry] = &[
         name: "no-halving",
         title: Text::new("No / 2 on GetBlockIdx", "GetBlockIdx 没有除以 2"),
         description: Text::new(
-            "In a mix kernel GetBlockIdx counts vector cores, so V0 and V1 take different tiles and the later ones lie outside C. Both belong to their group's tile.",
-            "Mix 核函数中 GetBlockIdx 按 Vector 核编号，V0 和 V1 因此取了不同的分片，靠后的分片已在 C 之外。二者应同属本组的分片。",
+            "In a mix kernel GetBlockIdx counts vector cores, so V0 and V1 take different tiles and the later ones lie outside C, with a negative tail. Both belong to their group's tile.",
+            "Mix 核函数中 GetBlockIdx 按 Vector 核编号，V0 和 V1 因此取了不同的分片，靠后的分片已在 C 之外，尾块长度成了负数。二者应同属本组的分片。",
         ),
         project: &SPLIT_M,
-        mistake: Some((Code::UnwrittenOutput, "GetBlockIdx() / 2", "GetBlockIdx()")),
+        mistake: Some((Code::IllegalParameter, "GetBlockIdx() / 2", "GetBlockIdx()")),
     },
     Entry {
         name: "sub-block-twice",

@@ -48,7 +48,8 @@ fn tensor(setup: &Setup, tensor: &Tensor) -> FormTensor {
             ..field(scenario, format!("tensor.{name}"), &settings::spell(tensor.dtype, &tensor.shape))
         },
         range: is_seeded.then(|| field(scenario, format!("range.{name}"), range)),
-        expect: is_output.then(|| field(scenario, format!("expect.{name}"), "")),
+        expect: (is_output || setup.also_written.contains(name))
+            .then(|| field(scenario, format!("expect.{name}"), "")),
         is_input,
         is_output,
     }

@@ -96,7 +96,12 @@ impl SourceRun {
             .iter()
             .filter(|it| setup.has_values && it.run.outcome.is_some() && it.against.is_none());
         let names: Vec<String> = unverified.map(|output| output.run.problem.output().name.into()).collect();
-        let names: Vec<&str> = names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+        let names: Vec<&str> = names
+            .iter()
+            .chain(setup.also_written.iter().filter(|_| setup.has_values))
+            .map(String::as_str)
+            .filter(|name| !name.is_empty())
+            .collect();
         all.extend((!names.is_empty()).then(|| findings::not_verified(&names)));
         all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));

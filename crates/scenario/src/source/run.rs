@@ -220,11 +220,10 @@ impl SourceRun {
                 |device: &mut Device| if has_stopped { None } else { device.memcpy_to_host(*address) };
             let mut bytes = if tensor.direction == Direction::Input { None } else { download(device) };
             let writes = device.take_writes(*address);
-            if tensor.direction == Direction::Input
-                && !writes.runs.is_empty()
-                && !self.setup.names_its_outputs
-            {
-                (tensor.direction, bytes) = (Direction::InPlace, download(device));
+            match tensor.direction == Direction::Input && !writes.runs.is_empty() {
+                true if self.setup.names_its_outputs => self.setup.also_written.push(tensor.name.clone()),
+                true => (tensor.direction, bytes) = (Direction::InPlace, download(device)),
+                false => {}
             }
             if tensor.direction != Direction::Input {
                 let is_in_place = tensor.direction == Direction::InPlace;

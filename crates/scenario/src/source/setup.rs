@@ -61,6 +61,8 @@ pub(super) struct Setup {
     pub has_values: bool,
     /// The user or an operator definition has said which tensors are outputs.
     pub names_its_outputs: bool,
+    /// Tensors that the kernel wrote although they were not named as outputs.
+    pub also_written: Vec<String>,
     pub seeded: Vec<Seeded>,
     pub findings: Vec<Finding>,
 }
