@@ -166,7 +166,7 @@ pub fn entry(code: Code) -> String {
     let facts = line("Rule", code.rule().as_ref()) + &line("On the chip", code.on_chip().as_ref());
     let said = line("Message", Some(&finding.message))
         + &line("Place", finding.place.as_ref())
-        + &line("Next step", Some(&finding.hint));
+        + &line("Next step", Some(&finding.hint).filter(|hint| **hint != Text::default()));
     let (when, severity, the_run) = (english(&code.summary()), severity(code), the_run(code));
     format!(
         "\n### {name}\n\n{when}\n\n- **Severity:** {severity}. The run {the_run}.\n{facts}\n{shown}\n\n{said}"

@@ -39,9 +39,12 @@ fn a_typed_formula_keeps_its_signs() {
 
 #[test]
 fn a_report_s_scenario_gives_the_same_report() {
-    for scenario in
-        [example("operator"), example("no-barriers"), example("no-halving"), two_outputs(60, "expect.sum=x")]
-    {
+    for scenario in [
+        example("operator"),
+        example("no-barriers"),
+        example("sub-block-twice"),
+        two_outputs(60, "expect.sum=x"),
+    ] {
         let report = run(&scenario);
         assert_eq!(report.findings.iter().find(|it| it.code.stops_the_run()), None);
         assert_eq!(run(&report.scenario), report);

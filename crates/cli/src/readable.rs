@@ -7,15 +7,19 @@ use ascend_scenario::view::{Answer, Overview, Plan, Query, SourceView};
 use ascend_scenario::{Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value};
 
 const LISTED_MISMATCHES: usize = 5;
+const LISTED_FIELDS: usize = 40;
 
 /// The user's text, without what would steer a terminal.
 pub fn plain(text: &str) -> String {
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }
 
-/// A scenario without its packed source, which would fill the screen.
-pub fn brief(scenario: &str) -> &str {
-    scenario.split("&source=").next().unwrap_or(scenario)
+/// A source's scenario as the user set it. The packed source and the whole tiling would fill the screen.
+pub fn brief(scenario: &str) -> String {
+    let Some((keys, _)) = scenario.split_once("&source=") else { return scenario.into() };
+    let mut own = Scenario::salvage(keys).0;
+    own.release_auto();
+    own.to_string()
 }
 
 /// What the host and each core printed, and the files that were written.
@@ -43,6 +47,9 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
         print_output(out, source, language)?;
         let tensors = source.form.tensors.iter().map(|tensor| &tensor.tensor);
         let fields = tensors.chain(&source.form.arguments).chain(&source.form.tiling);
+        // Most fields of a TCubeTiling are 0 and take no part.
+        let fields =
+            fields.filter(|it| it.is_set || it.value != "0" || source.form.tiling.len() <= LISTED_FIELDS);
         tiling = fields.map(|field| plain(&format!("{}={}", field.name, field.value))).collect();
     }
     if let Some(plan) = &overview.plan {

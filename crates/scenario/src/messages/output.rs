@@ -146,9 +146,13 @@ pub(crate) fn script(report: &Report) -> Option<Script> {
             "样例脚本会把这次有问题的运行判为通过：{total} 个元素中错 {wrong} 个，仍在它的错误率容限之内。"
         ),
     };
+    // A script sees what the host has saved, which may not be what the device came to hold.
+    let is_host_sound =
+        report.findings.iter().all(|it| !matches!(it.code, Code::NotSynchronized | Code::ExitStatus));
     (verdict != Verdict::Skipped).then(|| Script {
         ratio_line: format!("error ratio: {error_ratio:.4}, tolerance: {error_tol:.4}"),
         verdict_line: if verdict == Verdict::Pass { "test pass!" } else { "[ERROR] result error" }.into(),
-        caveat: (verdict == Verdict::Pass && report.status == Status::Fail).then_some(caveat),
+        caveat: (verdict == Verdict::Pass && report.status == Status::Fail && is_host_sound)
+            .then_some(caveat),
     })
 }

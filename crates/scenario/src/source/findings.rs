@@ -46,13 +46,35 @@ pub(super) fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Find
         let file = sources.get(place.file)?.name.clone();
         Some(Location { file, line: place.line, column: place.column, length: place.length })
     }));
-    if code == Code::MissingFile {
-        finding.hint = finding.hint.then(&Text::new(
-            "A key such as file.input/x.bin=half makes seeded values stand in for it.",
-            "也可以用 file.input/x.bin=half 这样的参数，以随机数据代替该文件。",
-        ));
+    if diagnostic.hint.en.is_empty() {
+        finding.hint = next_step(code);
     }
     finding
+}
+
+/// For a diagnostic that brings none of its own.
+fn next_step(code: Code) -> Text {
+    let (en, zh) = match code {
+        Code::MissingFile => (
+            "Drop it on the page, or name its folder with --dir. A key such as file.input/x.bin=half makes seeded values stand in for it.",
+            "请把它拖入页面，或用 --dir 指定文件夹；也可以用 file.input/x.bin=half 这样的参数，以随机数据代替。",
+        ),
+        Code::DivisionByZero => (
+            "Look for a count that an earlier division has rounded down to 0, as a small shape can.",
+            "请检查除数是否在之前的除法中被向下取整成了 0，形状较小时常会如此。",
+        ),
+        Code::BadAccess => {
+            ("Step to this line to see the index or the pointer.", "请单步执行到该行，查看下标或指针的值。")
+        }
+        Code::UseAfterFree => {
+            ("Free each allocation once, after its last use.", "每块内存只释放一次，且在最后一次使用之后。")
+        }
+        Code::Aborted => {
+            ("Step to this line to see the values that lead there.", "请单步执行到该行，查看相关变量的值。")
+        }
+        _ => ("", ""),
+    };
+    Text::new(en, zh)
 }
 
 /// The device knows only lines. The place is the call's name if that is in the line, and else the whole line.

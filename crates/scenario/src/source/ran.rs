@@ -102,7 +102,7 @@ impl Workload for Ran {
 
     fn unplanned(&self) -> Vec<(ElementSet, Text)> {
         let all = 0..crate::limits::MAX_ELEMENTS;
-        vec![(core::iter::once(all).collect(), Text::new("that no write reaches", "没有被任何写入覆盖"))]
+        vec![(core::iter::once(all).collect(), Text::new("not reached by any write", "没有被任何写入覆盖"))]
     }
 
     fn occupancy(&self) -> Option<(u32, u32)> {

@@ -188,7 +188,12 @@ impl SourceRun {
         found.extend(idle_cores(&launch, &launcher, &written).filter(|_| !has_stopped));
 
         let names: Vec<&str> = self.setup.interface.tensors.iter().map(|tensor| &*tensor.name).collect();
-        let signature = (self.setup.interface.entry.clone(), names.join(", "));
+        let kernel = match &self.setup.interface.entries[..] {
+            _ if !self.setup.is_main() => &self.setup.interface.entry,
+            [only, _main] => only,
+            _ => "kernel",
+        };
+        let signature = (kernel.into(), names.join(", "));
         let gauges =
             device.buffers().into_iter().map(|(memory, buffers)| workload::gauge(&chip, memory, buffers));
         let common = Rc::new(Common { launcher, launch, signature, gauges: gauges.collect() });
