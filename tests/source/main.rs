@@ -1,6 +1,8 @@
 //! `kernel=source`. These tests run natively and, under `wasm-pack test`, in a browser.
 
 mod built_in;
+#[cfg(not(target_arch = "wasm32"))]
+mod kernels;
 mod links;
 mod programs;
 mod runs;

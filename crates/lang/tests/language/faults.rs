@@ -1,0 +1,165 @@
+//! Each kind of fault is found, at its place. A `§` marks where in the source that is.
+
+use ascend_lang::Kind::{self, *};
+
+use super::run;
+
+fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
+    let mut wrong = Vec::new();
+    for (marked, kind, words) in cases {
+        let text = frame(marked);
+        let before = text.split_once('§').map(|parts| parts.0);
+        let place = before.map(|before| (before.split('\n').count() as u32, before.rsplit('\n').next().unwrap().chars().count() as u32 + 1));
+        let faults = run(&text.replace('§', "")).1;
+        let is_right = faults.first().is_some_and(|fault| {
+            let is_placed = fault.place.is_some_and(|found| place.is_none_or(|place| place == (found.line, found.column)));
+            let is_translated = fault.message.zh.contains(|c: char| !c.is_ascii()) || words.starts_with('#');
+            fault.kind == *kind && is_placed && is_translated && format!("{} {}", fault.message.en, fault.hint.en).contains(words)
+        });
+        if !is_right {
+            let found = faults.first().map(|fault| (fault.kind, fault.place.map(|place| (place.line, place.column)), &fault.message.en));
+            wrong.push(format!("{:.120}\n    wanted {kind:?} at {place:?}, found {found:?}", marked));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn in_kernel(body: &str) -> String {
+    format!("#include \"kernel_operator.h\"\r\nusing namespace AscendC; // 长度\r\n__global__ __aicore__ void k(GM_ADDR x) {{\n/* 注释 */ {body}\n}}")
+}
+
+#[test]
+fn syntax_and_type_errors_point_at_their_token() {
+    let cases = [
+        ("int a = §1\nint b = 2;", Compile, "`;` is missing"),
+        ("int a = 1§；", Compile, "full-width"),
+        ("int a = §(1 + 2;", Compile, "no partner"),
+        ("int a = 1 + §;", Compile, "Expected an expression"),
+        ("int length = 1; int b = §lenght;", Compile, "Did you mean `length`"),
+        ("int a = §TILE_LENGTH;", Compile, "define.TILE_LENGTH"),
+        ("int a; float §a;", Compile, "already declared"),
+        ("const int a = 1; a §= 2;", Compile, "const"),
+        ("int* p = §x;", Compile, "`uint8_t*` cannot be converted to `int32_t*`"),
+        ("float f = 1; f §% 2;", Compile, "cannot be applied"),
+        ("TPipe pipe; pipe§->Reset();", Compile, "not a pointer"),
+        ("TPipe pipe; pipe.§Initbuffer();", Compile, "`InitBuffer`"),
+        ("TPipe §pipe();", Compile, "declared as a function"),
+        ("§LocalTensor t;", Compile, "needs its arguments"),
+        ("LocalTensor<half> a; GlobalTensor<float> b; §DataCopy(a, b, 8);", Compile, "`half` and `float`"),
+        ("TQue<TPosition::VECIN, 1> q; q.§DeQue();", Compile, "template argument `T`"),
+        ("int n = 2; TQue<TPosition::VECIN, §n> q;", Compile, "constant"),
+        ("§static_assert(sizeof(half) == 4, \"wide\");", Compile, "wide"),
+        ("§break;", Compile, "outside any loop"),
+        ("§return 1;", Compile, "void"),
+        ("int a = §09;", Compile, "not a valid number"),
+        ("§/* never closed", Compile, "never closed"),
+        ("\n§#error stop here\n", Compile, "#error stop here"),
+        ("\n#define TWO(a, b) a\nint c = §TWO(1);", Compile, "takes 2 arguments"),
+        ("\n#define BAD nothing\nint c = §BAD;", Compile, "`nothing` is not declared"),
+        ("\n§#if 1\n", Compile, "no #endif"),
+    ];
+    assert_faults(&cases, in_kernel);
+}
+
+#[test]
+fn the_rules_for_kernels_hold() {
+    let cases = [
+        ("__global__ __aicore__ int §k() { return 1; }", Compile, "must return void"),
+        ("struct S { __global__ __aicore__ void §k() {} };", Compile, "member of a class"),
+        ("__global__ __aicore__ void k(int& §n) {}", Compile, "reference"),
+        ("int host() { return 1; }\n__global__ __aicore__ void k() { §host(); }", Compile, "host function"),
+        ("__aicore__ void device() {}\nint main() { §device(); }", Compile, "device function"),
+        ("__global__ __aicore__ void k() {}\nint main() { §k(); }", Compile, "<<<"),
+        ("__global__ __aicore__ void k() { §k<<<1, 0, nullptr>>>(); }", Compile, "Only the host"),
+        ("void plain() {}\nint main() { §plain<<<1, 0, nullptr>>>(); }", Compile, "not marked `__global__`"),
+        ("__global__ §__mix__(2, 1) void k() {}", Compile, "ratio"),
+        ("__aicore__ void unused() { §oops; }\n__global__ __aicore__ void k() {}", Compile, "not declared"),
+        ("__aicore__ void §missing();\n__global__ __aicore__ void k() { missing(); }", Compile, "none of the files defines"),
+        ("__global__ __aicore__ void k() { §GetBlockIdx(); }", Compile, "AscendC::GetBlockIdx"),
+    ];
+    assert_faults(&cases, str::to_string);
+}
+
+#[test]
+fn what_is_not_modelled_is_named() {
+    let cases = [
+        ("LocalTensor<half> a; §Mmad(a, a, a);", Unsupported, "`Mmad`"),
+        ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
+        ("LocalTensor<§int4b_t> a;", Unsupported, "`int4b_t`"),
+        ("TQue<TPosition::A1, 1> §q;", Unsupported, "A1"),
+        ("struct S { virtual void §f() {} }; S s;", Unsupported, "virtual"),
+        ("§goto end;", Unsupported, "`goto`"),
+        ("if (x == nullptr) { §Conv3D(); }", Unsupported, "`Conv3D`"),
+    ];
+    assert_faults(&cases, in_kernel);
+}
+
+#[test]
+fn faults_at_run_time_end_in_a_finding() {
+    let cases = [
+        ("int zero = GetBlockNum() - 1; int a = 1 §/ zero;", DivisionByZero, "zero"),
+        ("int a[4] = {}; int i = 4; a§[i] = 1;", BadAccess, "index 4 is outside an array of 4"),
+        ("struct { int a[2]; int b; } s = {}; int i = -1; s.a§[i] = 1;", BadAccess, "index -1"),
+        ("int a[4] = {}; int* p = a; p[4] = 1;", BadAccess, "offset 16 of an object of 16 bytes"),
+        ("int* p = nullptr; *p = 1;", BadAccess, "null"),
+        ("*(int*)0x123456789abc = 1;", BadAccess, "far outside"),
+        ("GlobalTensor<float> g; g.§GetValue(0);", BadAccess, "never given a buffer"),
+        ("auto f = [] { int a = 1; return &a; }; int b = *f();", BadAccess, "has returned"),
+        ("int n; if (§n > 2) { n = 0; }", Uninitialized, "never given a value"),
+        ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
+        ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
+        ("for (uint8_t i = 0; i < 300; i++) {}", OverBudget, "no end"),
+    ];
+    assert_faults(&cases, in_kernel);
+}
+
+#[test]
+fn host_programs_have_their_own_faults() {
+    let cases = [
+        ("void* p = malloc(8); free(p); *(int*)p = 1;", UseAfterFree, "freed"),
+        ("aclrtFree(d); §k<<<1, 0, nullptr>>>(d);", UseAfterFree, "`x`"),
+        ("uint8_t h[64]; §k<<<1, 0, nullptr>>>(h);", WrongSide, "host memory"),
+        ("d[0] = 1;", WrongSide, "aclrtMemcpy"),
+        ("uint8_t h[64]; §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_HOST_TO_DEVICE);", WrongSide, "`dst`"),
+        ("uint8_t h[99] = {}; §aclrtMemcpy(d, 99, h, 99, ACL_MEMCPY_HOST_TO_DEVICE);", BadAccess, "64 bytes"),
+        ("uint8_t h[64]; k<<<1, 0, nullptr>>>(d); §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST);", NotSynchronized, "`k`"),
+        ("§WriteFile(\"output/../../x.bin\", &d, 1);", PathRefused, "../../x.bin"),
+        ("§WriteFile(\"/x.bin\", &d, 1);", PathRefused, "/x.bin"),
+        ("size_t n; §ReadFile(\"./input//x.bin\", n, &d, 8);", MissingFile, "input/x.bin"),
+        ("std::vector<int> v(3); v§[3] = 1;", BadAccess, "index 3"),
+        ("std::vector<float> v(1UL << 40);", OverBudget, "host memory"),
+    ];
+    assert_faults(&cases, |body| {
+        format!("__global__ __aicore__ void k(GM_ADDR x) {{}}\nint main() {{\nuint8_t* d; aclrtMalloc((void**)&d, 64, ACL_MEM_MALLOC_HUGE_FIRST);\n{body}\n}}")
+    });
+}
+
+#[test]
+fn explosions_end_within_their_budget() {
+    let lines = |count: usize, line: &dyn Fn(usize) -> String| (1..=count).map(line).collect::<String>();
+    let doubling_macros = lines(60, &|n| format!("#define M{n} M{0} M{0}\n", n - 1)) + "int main() { M60; }";
+    let doubling_structs = lines(28, &|n| format!("struct S{n} {{ S{0} a, b; }};\n", n - 1));
+    let doubling_structs = format!("struct S0 {{ char c = 1; }};\n{doubling_structs}int main() {{ new S26; }}");
+    let deep = |open: &str, close: &str| format!("int main() {{ {}1{}; }}", open.repeat(50_000), close.repeat(50_000));
+    let (parentheses, blocks, signs, lambdas) = (deep("(", ")"), deep("{", ";}"), deep("- ", ""), deep("[]{", ";}"));
+    let arguments = format!("#define F(x) x\n{}", deep("F(", ")"));
+    let stars = format!("int main() {{ int {}p; }}", "* ".repeat(50_000));
+    let cases = [
+        &*doubling_macros,
+        &doubling_structs,
+        &parentheses,
+        &blocks,
+        &signs,
+        &lambdas,
+        &arguments,
+        &stars,
+        "#include \"test.asc\"\n",
+        "int f(int n) { return f(n + 1) + 1; }\nint main() { return f(0); }",
+        "int main() { char huge[1 << 28]; }",
+        "constexpr int f() { while (true) {} return 0; }\nint main() { int a[f()]; }",
+        "template <int n> struct R { static constexpr int v = R<n + 1>::v; };\nint main() { return R<0>::v; }",
+        "template <long n> void f() { f<2 * n>(); f<2 * n + 1>(); }\nint main() { f<1>(); }",
+        "template <class T> struct W { W<W<T>> inner; };\nint main() { W<int> w; }",
+    ];
+    assert_faults(&cases.map(|case| (case, OverBudget, "")), str::to_string);
+}

@@ -1,0 +1,76 @@
+//! The compiler and the interpreter, on their own.
+
+mod against_gcc;
+mod faults;
+mod fuzz;
+
+use std::rc::Rc;
+
+use ascend_device::{Chip, Device};
+use ascend_lang::{Diagnostic, Folder, HostRun, Program, Request, SourceFile, prepare};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+struct NoFiles;
+
+impl Folder for NoFiles {
+    fn read(&mut self, _: &str, _: u64) -> Option<Rc<Vec<u8>>> {
+        None
+    }
+}
+
+fn chip() -> Chip {
+    Chip::named("910B1").expect("it is in the table")
+}
+
+/// Runs `main`, or else the kernel, for at most `slices` short slices. Gives what the host printed, and the faults.
+fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
+    const SLICE: u64 = 1 << 20;
+    let prepared = prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()));
+    let mut device = Device::new(chip());
+    match prepared.program {
+        Err(error) => (String::new(), vec![*error]),
+        Ok(Program::Main(main)) => {
+            let mut run: HostRun = main.start(device, Box::new(NoFiles));
+            let _ = (0..slices).any(|_| run.advance(SLICE));
+            (run.printed(), run.journal().diagnostics())
+        }
+        Ok(Program::Kernel(kernel)) => {
+            let tensors = prepared.interface.tensors.iter();
+            let tensors: Vec<_> = tensors.map(|it| device.malloc(&it.name, it.dtype, it.shape.iter().product())).collect();
+            let journal = kernel.submit(&mut device, kernel.launch(), &tensors);
+            let _ = (0..slices).any(|_| device.advance(kernel.launch().stream, SLICE));
+            (String::new(), journal.diagnostics())
+        }
+    }
+}
+
+fn run(text: &str) -> (String, Vec<Diagnostic>) {
+    run_for(text, usize::MAX)
+}
+
+struct Dice(Pcg32);
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        Self(Pcg32::new(seed, 1))
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+/// The files of a folder, with their texts.
+fn files_in(folder: &str) -> Vec<(String, String)> {
+    let entries = std::fs::read_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).expect("the folder exists");
+    let paths = entries.map(|entry| entry.expect("it can be listed").path()).filter(|path| path.is_file());
+    let read = |path: std::path::PathBuf| (path.display().to_string(), String::from_utf8_lossy(&std::fs::read(&path).expect("it can be read")).into());
+    let mut files: Vec<_> = paths.map(read).collect();
+    files.sort();
+    files
+}
