@@ -128,6 +128,8 @@ impl Project<'_> {
             (has_host, include_str!("../library/platform.h")),
             (has_tilers, include_str!("../library/tilers.h")),
             (has_host && parts.has_device, include_str!("../library/acl.h")),
+            (has_host && parts.has_device && mentions(&["fstream"]), include_str!("../library/fstream.h")),
+            (has_host && mentions(&["rand"]), include_str!("../library/random.h")),
             (
                 has_host && parts.has_device && mentions(&["data_utils.h"]),
                 include_str!("../library/data_utils.h"),

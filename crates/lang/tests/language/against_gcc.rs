@@ -17,7 +17,7 @@ fn native_output(name: &str, text: &str) -> String {
         .expect("these tests need g++, or another C++ compiler in CXX");
     compiler.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     assert!(compiler.wait().unwrap().success(), "{name} does not compile natively");
-    String::from_utf8(Command::new(program).output().unwrap().stdout).unwrap()
+    String::from_utf8(Command::new(program).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap().stdout).unwrap()
 }
 
 fn assert_same_output(name: &str, text: &str) {
