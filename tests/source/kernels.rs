@@ -10,23 +10,49 @@ use super::link;
 /// What is wrong with the kernels of `folder`.
 fn check(folder: &str) -> Vec<String> {
     let (mut wrong, mut runs) = (Vec::new(), 0);
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(folder).read_dir().unwrap() {
-        let (name, text) = entry.map(|entry| (entry.file_name(), std::fs::read_to_string(entry.path()).unwrap())).unwrap();
-        let marks = |mark: &'static str| (1..).zip(text.lines()).filter_map(move |(number, line)| Some((number, line.split_once(mark)?.1.trim())));
-        let expected: Vec<_> = marks("// expect:").map(|(line, code)| (code, Some(line))).chain(marks("// expect anywhere:").map(|mark| (mark.1, None))).collect();
-        assert!(marks("// run:").count() > 0 && expected.is_empty() == (folder == "pass"), "{name:?} lacks its marks");
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(folder).read_dir().unwrap()
+    {
+        let (name, text) =
+            entry.map(|entry| (entry.file_name(), std::fs::read_to_string(entry.path()).unwrap())).unwrap();
+        let marks = |mark: &'static str| {
+            (1..)
+                .zip(text.lines())
+                .filter_map(move |(number, line)| Some((number, line.split_once(mark)?.1.trim())))
+        };
+        let expected: Vec<_> = marks("// expect:")
+            .map(|(line, code)| (code, Some(line)))
+            .chain(marks("// expect anywhere:").map(|mark| (mark.1, None)))
+            .collect();
+        assert!(
+            marks("// run:").count() > 0 && expected.is_empty() == (folder == "pass"),
+            "{name:?} lacks its marks"
+        );
         for (_, keys) in marks("// run:") {
             let report = run(&link(&text, keys));
-            let errors: Vec<_> = report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+            let errors: Vec<_> =
+                report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
             let is_found = |&(code, line): &(&str, Option<u32>)| {
-                errors.iter().any(|error| error.code.name() == code && line.is_none_or(|line| error.locations.first().is_some_and(|at| at.line == line)))
+                errors.iter().any(|error| {
+                    error.code.name() == code
+                        && line.is_none_or(|line| error.locations.first().is_some_and(|at| at.line == line))
+                })
             };
             let is_right = match folder {
                 "pass" => (report.status, report.values.verdict) == (Status::Pass, Verdict::Pass),
-                _ => expected.iter().all(is_found) && errors.iter().all(|error| expected.iter().any(|it| it.0 == error.code.name())),
+                _ => {
+                    expected.iter().all(is_found)
+                        && errors.iter().all(|error| expected.iter().any(|it| it.0 == error.code.name()))
+                }
             };
             if !is_right {
-                let found = report.findings.iter().map(|it| format!("\n    {} {:?} {}", it.code.name(), it.locations.first().map(|at| at.line), it.message.get(Language::English)));
+                let found = report.findings.iter().map(|it| {
+                    format!(
+                        "\n    {} {:?} {}",
+                        it.code.name(),
+                        it.locations.first().map(|at| at.line),
+                        it.message.get(Language::English)
+                    )
+                });
                 wrong.push(format!("{name:?} with {keys}: {:?}{}", report.status, found.collect::<String>()));
             }
             runs += 1;

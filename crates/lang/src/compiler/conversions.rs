@@ -56,19 +56,23 @@ impl Compiler {
             });
         }
         let from = self.decayed(expr.ty);
+        // Compilers only warn when a string literal becomes a `char*`.
+        let is_literal = expr.bits().is_some()
+            && self.types.elements(expr.ty).is_some_and(|array| array.0.plain() == Type::of(Scalar::Char));
         let is_null = from == Type::NULL
             || (self.types.arithmetic(from).is_some_and(|it| !it.is_float()) && expr.bits() == Some(0));
         Ok(match (self.types.shape(from).clone(), self.types.shape(to).clone()) {
             _ if from == to.plain() => Some(Rank::Exact),
             (_, Shape::Pointer(_)) if is_null => Some(Rank::Conversion),
             (Shape::Pointer(_), Shape::Scalar(Scalar::Bool)) => Some(Rank::Doubtful),
-            (Shape::Pointer(from), Shape::Pointer(to)) if to.is_const() || !from.is_const() => match from
-                .plain()
-                == to.plain()
-            {
-                true => Some(Rank::AddsConst),
-                false => (to.plain() == Type::VOID || self.is_related(from, to)?).then_some(Rank::Conversion),
-            },
+            (Shape::Pointer(from), Shape::Pointer(to)) if to.is_const() || !from.is_const() || is_literal => {
+                match from.plain() == to.plain() {
+                    true => Some(Rank::AddsConst),
+                    false => {
+                        (to.plain() == Type::VOID || self.is_related(from, to)?).then_some(Rank::Conversion)
+                    }
+                }
+            }
             (_, Shape::Scalar(to)) => self.types.arithmetic(from).map(|from| {
                 if from.promoted() == to || (from, to) == (Scalar::F32, Scalar::F64) {
                     Rank::Promotion

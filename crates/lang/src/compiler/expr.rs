@@ -162,7 +162,7 @@ impl Expr {
                 self.code.push(Instruction { op: Op::StoreFrame(scalar, base + offset), at });
             }
             [.., Instruction { op: Op::Constant(_) | Op::Frame { .. } | Op::LoadFrame(..), .. }] => {
-                drop(self.code.pop())
+                self.code.truncate(self.code.len() - 1)
             }
             _ => return self.then(Op::Pop).code,
         }

@@ -85,6 +85,13 @@ impl Compiler {
                     None => self.nested(Self::unary)?.ty,
                 };
                 let (size, align) = self.layout_of(ty, token.at)?;
+                if size == 0 {
+                    return Err(self.unsupported(
+                        token.at,
+                        "`sizeof` of an array of variable length",
+                        "对变长数组使用 `sizeof`",
+                    ));
+                }
                 Ok(Expr::constant(
                     Type::SIZE,
                     if token.symbol == sym::SIZEOF { size } else { align },

@@ -5,6 +5,7 @@
 //! with its parameters bound. So every name has a known meaning when it is parsed, which settles C++'s ambiguities,
 //! a discarded branch is never checked, and host code that a run does not reach need not be understood.
 
+mod bodies;
 mod calls;
 mod classes;
 mod constants;
@@ -21,6 +22,7 @@ mod heads;
 mod initializers;
 mod lambdas;
 mod lifetimes;
+mod loops;
 mod names;
 mod operations;
 mod overloads;
@@ -38,9 +40,10 @@ use alloc::{boxed::Box, rc::Rc, string::String, vec, vec::Vec};
 
 use hashbrown::HashMap;
 
+use self::bodies::Body;
 pub use self::constants::World;
 pub use self::declarators::Parameter;
-use self::functions::{Body, Declaration, DeclarationId, Definition};
+use self::functions::{Declaration, DeclarationId, Definition};
 pub use self::functions::{Function, Side};
 pub use self::reach::KernelName;
 use self::scopes::{Entity, Scope, ScopeId, ScopeKind};
@@ -159,6 +162,7 @@ impl Compiler {
         compiler.declarations_until(unit.library_len)?;
         compiler.context.scope = ScopeId::GLOBAL;
         compiler.declarations_until(compiler.tokens.len() - 1)?;
+        compiler.check_kernels_in_classes()?;
         Ok(compiler)
     }
 

@@ -219,7 +219,13 @@ impl Compiler {
     }
 
     /// Calls a function template of the library's global scope.
-    fn library_call(&mut self, name: &str, ty: Type, arguments: Vec<Expr>, at: Position) -> Result<Expr> {
+    pub(super) fn library_call(
+        &mut self,
+        name: &str,
+        ty: Type,
+        arguments: Vec<Expr>,
+        at: Position,
+    ) -> Result<Expr> {
         let found = self.symbols.find(name).and_then(|name| self.own(ScopeId::LIBRARY, name));
         let declaration = self.members_of(found).first().copied().ok_or_else(|| {
             self.unsupported(at, "`new` or `delete` in device code", "在 Device 侧使用 `new` 或 `delete`")

@@ -7,10 +7,10 @@ use ascend_device::DType;
 use super::functions::DeclarationId;
 use super::scopes::{Entity, ScopeId};
 use super::templates::Argument;
-use super::types::{ClassId, Progress};
+use super::types::{Class, ClassId, Progress};
 use super::{Compiler, Parameter, Type};
 use crate::diagnostic::{Kind, Result};
-use crate::syntax::{Position, Token, sym};
+use crate::syntax::{Position, Symbol, Token, sym};
 use crate::vm::FunctionId;
 
 /// A `__global__` function, which may be a template.
@@ -162,7 +162,7 @@ impl Compiler {
                 done.0 += 1;
                 let is_waiting =
                     class.at.is_users() && class.body.is_some() && class.progress == Progress::Waiting;
-                let is_devices = class.body.is_some_and(|body| self.mentions_device(body));
+                let is_devices = class.body.is_some_and(|body| self.class_mentions(body, sym::AICORE));
                 if is_waiting && is_devices {
                     self.complete(ClassId(done.0 as u32 - 1), class.at)
                 } else {
@@ -200,14 +200,24 @@ impl Compiler {
         }
     }
 
-    /// Whether the class whose definition goes on at token `start` has a device function.
-    fn mentions_device(&self, start: usize) -> bool {
+    /// A kernel in a class is an error, which only reading the class finds.
+    pub(super) fn check_kernels_in_classes(&mut self) -> Result<()> {
+        let has_kernel = |class: &Class| {
+            class.at.is_users() && class.body.is_some_and(|body| self.class_mentions(body, sym::GLOBAL))
+        };
+        let found = (0..)
+            .zip(&self.types.classes)
+            .find(|(_, class)| has_kernel(class))
+            .map(|(number, class)| (ClassId(number), class.at));
+        found.map_or(Ok(()), |(class, at)| self.complete(class, at))
+    }
+
+    /// Whether the class whose definition goes on at token `start` has `keyword` in it.
+    fn class_mentions(&self, start: usize, keyword: Symbol) -> bool {
         let open = (start..self.tokens.len())
             .find(|index| self.tokens[*index].symbol == sym::LBRACE)
             .unwrap_or(start);
-        self.tokens[open..self.after(open)]
-            .iter()
-            .any(|token| matches!(token.symbol, sym::AICORE | sym::GLOBAL))
+        self.tokens[open..self.after(open)].iter().any(|token| token.symbol == keyword)
     }
 
     fn is_in_template(&self, scope: ScopeId) -> bool {

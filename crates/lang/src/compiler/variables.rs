@@ -1,7 +1,7 @@
 //! Local and global variables.
 
+use super::bodies::Body;
 use super::expr::{Category, Expr};
-use super::functions::Body;
 use super::initializers::Initializer;
 use super::scopes::{Entity, ScopeId};
 use super::specifiers::Specifiers;
@@ -259,6 +259,44 @@ impl Compiler {
         }
         let (ty, initializer) = self.variable_initializer(name, ty)?;
         self.define_local(name, ty, initializer)
+    }
+
+    /// Reads `name[n]` with an `n` that is no constant, which g++ allows on the host. The array lies on the heap.
+    pub(super) fn variable_length_array(&mut self, element: Type) -> Result<bool> {
+        let (start, name) = (self.context.next, self.peek());
+        let is_row = name.is_name()
+            && self.ahead(1) == sym::LBRACKET
+            && self.token(self.after(start + 1)).symbol != sym::LBRACKET;
+        if !is_row || self.ahead(2) == sym::RBRACKET || self.body().side != Side::Host {
+            return Ok(false);
+        }
+        self.context.next += 2;
+        let length = self.assignment()?;
+        let length = self.convert(length, Type::SIZE)?;
+        if self.constant_value(&length)?.is_some() {
+            self.context.next = start;
+            return Ok(false);
+        }
+        self.expect(sym::RBRACKET)?;
+        if let Initializer::Copy(list) = self.initializer()?
+            && list.items().is_none_or(|items| items.iter().any(|item| item.1.bits() != Some(0)))
+        {
+            return Err(self.unsupported(
+                list.at,
+                "A nonzero initialiser for an array of variable length",
+                "用非零值初始化变长数组",
+            ));
+        }
+        let (pointer, array) = (
+            self.library_call("__new_array", element, [length].into(), name.at)?,
+            self.types.array(element, 0),
+        );
+        let reference = self.types.reference(array, false);
+        self.define_local(name, reference, Initializer::Copy(pointer.retyped(array, Category::Place)))?;
+        let variable = self.local(self.locals.len() as u32 - 1, name.at)?;
+        let cleanup = self.library_call("__delete_array", element, [variable].into(), name.at)?.discarded();
+        self.body().cleanups.push(cleanup);
+        Ok(true)
     }
 
     pub(super) fn define_local(&mut self, name: Token, ty: Type, mut initializer: Initializer) -> Result<()> {

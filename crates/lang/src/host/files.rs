@@ -46,13 +46,13 @@ fn path_at(thread: &Thread, pointer: u64) -> Result<String> {
 }
 
 impl Acl {
-    /// `ReadFile`: fills `buffer`, and stores the file's size at `size_at`.
+    /// `ReadFile`: fills `buffer`, or a new one if that is null, and gives it. It stores the file's size at `size_at`.
     pub(super) fn read_file(
         &mut self,
         thread: &mut Thread,
         [path, size_at, buffer, room]: [u64; 4],
     ) -> Result<u64> {
-        let (at, Some(folder)) = (thread.position(), &mut self.folder) else { return Ok(1) };
+        let (at, Some(folder)) = (thread.position(), &mut self.folder) else { return Ok(buffer) };
         let path = path_at(thread, path)?;
         let own = self.written.iter().find(|file| file.0 == path).map(|file| file.1.clone());
         let missing = || {
@@ -66,8 +66,10 @@ impl Acl {
             )
         };
         let bytes = own.or_else(|| folder.read(&path, room)).ok_or_else(missing)?;
-        let size = bytes.len() as u64;
-        if size > room || size == 0 {
+        let (size, is_whole) = (bytes.len() as u64, buffer == 0);
+        let buffer =
+            if is_whole { thread.memory.allocate(size).map_err(|trap| trap.diagnostic(at))? } else { buffer };
+        if (size > room || size == 0) && !is_whole {
             let message = say!(
                 "{path} has {size} bytes, and the program reads it into a buffer of {room}.",
                 "{path} 有 {size} 字节，而程序用来读取它的缓冲区是 {room} 字节。"
@@ -82,7 +84,7 @@ impl Acl {
             .map_err(|trap| trap.diagnostic(at))?;
         thread.charge(size / 16);
         self.file_in_buffer.insert(buffer, path);
-        Ok(1)
+        Ok(buffer)
     }
 
     pub(super) fn write_file(&mut self, thread: &mut Thread, [path, buffer, size]: [u64; 3]) -> Result<u64> {

@@ -18,7 +18,7 @@ aclrtStream __create_stream();
 aclError __destroy_stream(aclrtStream stream);
 // Every stream, for a handle of all ones.
 aclError __synchronize(aclrtStream stream);
-bool __read_file(const char* path, size_t* fileSize, void* buffer, size_t room);
+void* __read_file(const char* path, size_t* fileSize, void* buffer, size_t room);
 bool __write_file(const char* path, const void* buffer, size_t bytes);
 
 aclError aclInit(const char* configuration) { return ACL_SUCCESS; }

@@ -4,10 +4,14 @@
 typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t; typedef unsigned short uint16_t;
 typedef int int32_t; typedef unsigned uint32_t; typedef long int64_t; typedef unsigned long uint64_t;
 typedef uint64_t size_t, uintptr_t, ulong; typedef int64_t ssize_t, intptr_t, ptrdiff_t; typedef uint32_t uint;
-typedef __half half, float16_t; typedef __bfloat16 bfloat16_t; typedef float float32_t;
+typedef __half half, float16_t, __fp16, _Float16; typedef __bfloat16 bfloat16_t; typedef float float32_t;
 
 #define __cplusplus 201703L
 #define NULL nullptr
+#define and &&
+#define or ||
+#define not !
+#define xor ^
 #define __inline__ inline
 #define __inline inline
 #define __forceinline__ inline

@@ -73,7 +73,7 @@ pub enum Op {
     Statement(Option<u32>),
     /// The end of a function that has to return a value.
     MissingReturn,
-    /// A variable of an enclosing function, which there is no way to reach.
+    /// A branch that is never taken, or a variable of an enclosing function, which there is no way to reach.
     Unreachable,
 }
 

@@ -17,7 +17,8 @@ fn native_output(name: &str, text: &str) -> String {
         .expect("these tests need g++, or another C++ compiler in CXX");
     compiler.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     assert!(compiler.wait().unwrap().success(), "{name} does not compile natively");
-    String::from_utf8(Command::new(program).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap().stdout).unwrap()
+    String::from_utf8(Command::new(program).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap().stdout)
+        .unwrap()
 }
 
 fn assert_same_output(name: &str, text: &str) {
@@ -39,14 +40,34 @@ fn programs_print_the_same() {
     }
 }
 
-const TYPES: [&str; 10] = ["bool", "char", "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t"];
-const LITERALS: [&str; 14] =
-    ["0", "1", "7", "127", "200", "255u", "32768", "65535", "2147483647", "0x80000000", "4294967295", "3000000000u", "-1", "0xfedcba9876543210"];
+const TYPES: [&str; 10] = [
+    "bool", "char", "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t",
+];
+const LITERALS: [&str; 14] = [
+    "0",
+    "1",
+    "7",
+    "127",
+    "200",
+    "255u",
+    "32768",
+    "65535",
+    "2147483647",
+    "0x80000000",
+    "4294967295",
+    "3000000000u",
+    "-1",
+    "0xfedcba9876543210",
+];
 
 /// An expression without undefined behaviour, given that signed overflow wraps.
 fn expression(dice: &mut Dice, depth: u32) -> String {
     if depth == 0 {
-        return if dice.below(3) == 0 { format!("({})", dice.pick(&LITERALS)) } else { format!("v{}", dice.below(20)) };
+        return if dice.below(3) == 0 {
+            format!("({})", dice.pick(&LITERALS))
+        } else {
+            format!("v{}", dice.below(20))
+        };
     }
     let [a, b] = [0, 1].map(|_| {
         let depth = dice.below(depth as usize) as u32;
@@ -59,7 +80,10 @@ fn expression(dice: &mut Dice, depth: u32) -> String {
         3 => format!("({a} {} ({b} & 31))", dice.pick(&["<<", ">>"])),
         4 => format!("({} ? {a} : {b})", expression(dice, 0)),
         5 => format!("(int32_t)((float)({a}) / 1e11f * 3.5 - (double)(int16_t)({b}) / 7)"),
-        _ => format!("({a} {} {b})", dice.pick(&["+", "-", "*", "&", "|", "^", "<", "<=", "==", "!=", ">", "&&", "||"])),
+        _ => format!(
+            "({a} {} {b})",
+            dice.pick(&["+", "-", "*", "&", "|", "^", "<", "<=", "==", "!=", ">", "&&", "||"])
+        ),
     }
 }
 

@@ -9,15 +9,27 @@ fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
     for (marked, kind, words) in cases {
         let text = frame(marked);
         let before = text.split_once('§').map(|parts| parts.0);
-        let place = before.map(|before| (before.split('\n').count() as u32, before.rsplit('\n').next().unwrap().chars().count() as u32 + 1));
+        let place = before.map(|before| {
+            (
+                before.split('\n').count() as u32,
+                before.rsplit('\n').next().unwrap().chars().count() as u32 + 1,
+            )
+        });
         let faults = run(&text.replace('§', "")).1;
         let is_right = faults.first().is_some_and(|fault| {
-            let is_placed = fault.place.is_some_and(|found| place.is_none_or(|place| place == (found.line, found.column)));
+            let is_placed = fault
+                .place
+                .is_some_and(|found| place.is_none_or(|place| place == (found.line, found.column)));
             let is_translated = fault.message.zh.contains(|c: char| !c.is_ascii()) || words.starts_with('#');
-            fault.kind == *kind && is_placed && is_translated && format!("{} {}", fault.message.en, fault.hint.en).contains(words)
+            fault.kind == *kind
+                && is_placed
+                && is_translated
+                && format!("{} {}", fault.message.en, fault.hint.en).contains(words)
         });
         if !is_right {
-            let found = faults.first().map(|fault| (fault.kind, fault.place.map(|place| (place.line, place.column)), &fault.message.en));
+            let found = faults.first().map(|fault| {
+                (fault.kind, fault.place.map(|place| (place.line, place.column)), &fault.message.en)
+            });
             wrong.push(format!("{:.120}\n    wanted {kind:?} at {place:?}, found {found:?}", marked));
         }
     }
@@ -25,7 +37,9 @@ fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
 }
 
 fn in_kernel(body: &str) -> String {
-    format!("#include \"kernel_operator.h\"\r\nusing namespace AscendC; // 长度\r\n__global__ __aicore__ void k(GM_ADDR x) {{\n/* 注释 */ {body}\n}}")
+    format!(
+        "#include \"kernel_operator.h\"\r\nusing namespace AscendC; // 长度\r\n__global__ __aicore__ void k(GM_ADDR x) {{\n/* 注释 */ {body}\n}}"
+    )
 }
 
 #[test]
@@ -74,7 +88,11 @@ fn the_rules_for_kernels_hold() {
         ("void plain() {}\nint main() { §plain<<<1, 0, nullptr>>>(); }", Compile, "not marked `__global__`"),
         ("__global__ §__mix__(2, 1) void k() {}", Compile, "ratio"),
         ("__aicore__ void unused() { §oops; }\n__global__ __aicore__ void k() {}", Compile, "not declared"),
-        ("__aicore__ void §missing();\n__global__ __aicore__ void k() { missing(); }", Compile, "none of the files defines"),
+        (
+            "__aicore__ void §missing();\n__global__ __aicore__ void k() { missing(); }",
+            Compile,
+            "none of the files defines",
+        ),
         ("__global__ __aicore__ void k() { §GetBlockIdx(); }", Compile, "AscendC::GetBlockIdx"),
     ];
     assert_faults(&cases, str::to_string);
@@ -95,6 +113,13 @@ fn what_is_not_modelled_is_named() {
 }
 
 #[test]
+fn what_no_run_can_reach_need_not_be_modelled() {
+    let text = "template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
+                __global__ __aicore__ void k() { if (sizeof(half) == 4) { cube<1>(); } }";
+    assert_eq!(run(text).1, []);
+}
+
+#[test]
 fn faults_at_run_time_end_in_a_finding() {
     let cases = [
         ("int zero = GetBlockNum() - 1; int a = 1 §/ zero;", DivisionByZero, "zero"),
@@ -105,7 +130,7 @@ fn faults_at_run_time_end_in_a_finding() {
         ("*(int*)0x123456789abc = 1;", BadAccess, "far outside"),
         ("GlobalTensor<float> g; g.§GetValue(0);", BadAccess, "never given a buffer"),
         ("auto f = [] { int a = 1; return &a; }; int b = *f();", BadAccess, "has returned"),
-        ("int n; if (§n > 2) { n = 0; }", Uninitialized, "never given a value"),
+        ("int n; if (n §> 2) { n = 0; }", Uninitialized, "never given a value"),
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
         ("for (uint8_t i = 0; i < 300; i++) {}", OverBudget, "no end"),
@@ -122,7 +147,11 @@ fn host_programs_have_their_own_faults() {
         ("d[0] = 1;", WrongSide, "aclrtMemcpy"),
         ("uint8_t h[64]; §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_HOST_TO_DEVICE);", WrongSide, "`dst`"),
         ("uint8_t h[99] = {}; §aclrtMemcpy(d, 99, h, 99, ACL_MEMCPY_HOST_TO_DEVICE);", BadAccess, "64 bytes"),
-        ("uint8_t h[64]; k<<<1, 0, nullptr>>>(d); §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST);", NotSynchronized, "`k`"),
+        (
+            "uint8_t h[64]; k<<<1, 0, nullptr>>>(d); §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST);",
+            NotSynchronized,
+            "`k`",
+        ),
         ("§WriteFile(\"output/../../x.bin\", &d, 1);", PathRefused, "../../x.bin"),
         ("§WriteFile(\"/x.bin\", &d, 1);", PathRefused, "/x.bin"),
         ("size_t n; §ReadFile(\"./input//x.bin\", n, &d, 8);", MissingFile, "input/x.bin"),
@@ -130,7 +159,9 @@ fn host_programs_have_their_own_faults() {
         ("std::vector<float> v(1UL << 40);", OverBudget, "host memory"),
     ];
     assert_faults(&cases, |body| {
-        format!("__global__ __aicore__ void k(GM_ADDR x) {{}}\nint main() {{\nuint8_t* d; aclrtMalloc((void**)&d, 64, ACL_MEM_MALLOC_HUGE_FIRST);\n{body}\n}}")
+        format!(
+            "__global__ __aicore__ void k(GM_ADDR x) {{}}\nint main() {{\nuint8_t* d; aclrtMalloc((void**)&d, 64, ACL_MEM_MALLOC_HUGE_FIRST);\n{body}\n}}"
+        )
     });
 }
 
@@ -139,9 +170,13 @@ fn explosions_end_within_their_budget() {
     let lines = |count: usize, line: &dyn Fn(usize) -> String| (1..=count).map(line).collect::<String>();
     let doubling_macros = lines(60, &|n| format!("#define M{n} M{0} M{0}\n", n - 1)) + "int main() { M60; }";
     let doubling_structs = lines(28, &|n| format!("struct S{n} {{ S{0} a, b; }};\n", n - 1));
-    let doubling_structs = format!("struct S0 {{ char c = 1; }};\n{doubling_structs}int main() {{ new S26; }}");
-    let deep = |open: &str, close: &str| format!("int main() {{ {}1{}; }}", open.repeat(50_000), close.repeat(50_000));
-    let (parentheses, blocks, signs, lambdas) = (deep("(", ")"), deep("{", ";}"), deep("- ", ""), deep("[]{", ";}"));
+    let doubling_structs =
+        format!("struct S0 {{ char c = 1; }};\n{doubling_structs}int main() {{ new S26; }}");
+    let deep = |open: &str, close: &str| {
+        format!("int main() {{ {}1{}; }}", open.repeat(50_000), close.repeat(50_000))
+    };
+    let (parentheses, blocks, signs, lambdas) =
+        (deep("(", ")"), deep("{", ";}"), deep("- ", ""), deep("[]{", ";}"));
     let arguments = format!("#define F(x) x\n{}", deep("F(", ")"));
     let stars = format!("int main() {{ int {}p; }}", "* ".repeat(50_000));
     let cases = [

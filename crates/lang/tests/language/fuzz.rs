@@ -14,7 +14,8 @@ fn words(text: &str) -> Vec<&str> {
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let (mut words, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
-        let len = if is_name(first) { rest.find(|c| !is_name(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let len =
+            if is_name(first) { rest.find(|c| !is_name(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
         words.push(&rest[..len]);
         rest = &rest[len..];
     }
@@ -26,8 +27,15 @@ fn damaged(text: &str, dice: &mut Dice) -> String {
     for _ in 0..=dice.below(3) {
         let [at, other] = [0, 1].map(|_| dice.below(words.len()));
         // Most damage keeps the brackets paired, or it would never get past their check.
-        let kind = |word: &str| word.chars().next().map(|c| (c.is_alphabetic() || c == '_', c.is_ascii_digit(), "(){}[] \n".contains(c)));
-        let alike = (other..words.len()).chain(0..other).find(|other| kind(words[*other]) == kind(words[at])).unwrap_or(at);
+        let kind = |word: &str| {
+            word.chars()
+                .next()
+                .map(|c| (c.is_alphabetic() || c == '_', c.is_ascii_digit(), "(){}[] \n".contains(c)))
+        };
+        let alike = (other..words.len())
+            .chain(0..other)
+            .find(|other| kind(words[*other]) == kind(words[at]))
+            .unwrap_or(at);
         match dice.below(8) {
             0 => words[at] = "",
             1 => words[at] = dice.pick(&pieces),
@@ -55,11 +63,18 @@ fn damaged_source_gets_an_answer() {
             Ok(faults) => {
                 clean += u64::from(faults.is_empty());
                 let lines = text.lines().count() as u32;
-                assert!(faults.iter().all(|fault| !fault.message.zh.is_empty() && fault.place.is_none_or(|place| place.line <= lines)), "{text}");
+                assert!(
+                    faults.iter().all(|fault| !fault.message.zh.is_empty()
+                        && fault.place.is_none_or(|place| place.line <= lines)),
+                    "{text}"
+                );
             }
             Err(_) => panicked.push(text),
         }
     }
     assert!(panicked.is_empty(), "{} cases panic. The first:\n{}", panicked.len(), panicked[0]);
-    assert!((cases / 20..cases * 19 / 20).contains(&clean), "{clean} of {cases} cases are clean: the damage tests little");
+    assert!(
+        (cases / 20..cases * 19 / 20).contains(&clean),
+        "{clean} of {cases} cases are clean: the damage tests little"
+    );
 }

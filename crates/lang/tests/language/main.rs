@@ -26,7 +26,8 @@ fn chip() -> Chip {
 /// Runs `main`, or else the kernel, for at most `slices` short slices. Gives what the host printed, and the faults.
 fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
     const SLICE: u64 = 1 << 20;
-    let prepared = prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()));
+    let prepared =
+        prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()));
     let mut device = Device::new(chip());
     match prepared.program {
         Err(error) => (String::new(), vec![*error]),
@@ -37,7 +38,8 @@ fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
         }
         Ok(Program::Kernel(kernel)) => {
             let tensors = prepared.interface.tensors.iter();
-            let tensors: Vec<_> = tensors.map(|it| device.malloc(&it.name, it.dtype, it.shape.iter().product())).collect();
+            let tensors: Vec<_> =
+                tensors.map(|it| device.malloc(&it.name, it.dtype, it.shape.iter().product())).collect();
             let journal = kernel.submit(&mut device, kernel.launch(), &tensors);
             let _ = (0..slices).any(|_| device.advance(kernel.launch().stream, SLICE));
             (String::new(), journal.diagnostics())
@@ -67,9 +69,15 @@ impl Dice {
 
 /// The files of a folder, with their texts.
 fn files_in(folder: &str) -> Vec<(String, String)> {
-    let entries = std::fs::read_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).expect("the folder exists");
+    let entries = std::fs::read_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+        .expect("the folder exists");
     let paths = entries.map(|entry| entry.expect("it can be listed").path()).filter(|path| path.is_file());
-    let read = |path: std::path::PathBuf| (path.display().to_string(), String::from_utf8_lossy(&std::fs::read(&path).expect("it can be read")).into());
+    let read = |path: std::path::PathBuf| {
+        (
+            path.display().to_string(),
+            String::from_utf8_lossy(&std::fs::read(&path).expect("it can be read")).into(),
+        )
+    };
     let mut files: Vec<_> = paths.map(read).collect();
     files.sort();
     files

@@ -66,6 +66,11 @@ int main() {
         }
         printf("| ");
     }
+    int lengths[b], zeros[b + 1] = {0};
+    for (int i = 0; i < b; i++) lengths[i] = i * i + zeros[i + 1];
+    char* word = "word";
+    if (false) printf("never");
+    else if (not(a > b) and b > 3) printf("%s %d ", word, lengths[b - 1]);
     int* last = &a;
     do { *last += 3; } while (*last < 9);
     printf("%d\n", a);
