@@ -107,6 +107,8 @@ fn a_kernel_takes_and_gives_files_under_its_own_names_and_can_be_swept() {
         (&"pass".into(), floats(6.0))
     );
     assert_eq!(json(work.path(), &["run", report["scenario"].as_str().unwrap()])["status"], "pass");
+    let saving = json(work.path(), &["run", keys, "--source", ".", "--output", "x=seeded.npy"]);
+    assert_eq!((&saving["source"]["shown"], &saving["values"]["total"]), (&"y".into(), &64.into()));
     let sweep = json(work.path(), &["sweep", keys, "tensor.x=64..65", "--source", "double.asc"]);
     assert_eq!(
         (&sweep["runs"][0]["status"], &sweep["firstBreak"]["code"]),

@@ -21,8 +21,13 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// `None` if it reaches past the type's values, or holds none of them.
+    /// `None` if it reaches past the type's values, or holds none of them. Equal ends stand for that one value.
     pub fn new(dtype: DType, low: f64, high: f64) -> Option<Self> {
+        if low == high && low.is_finite() {
+            let only = if dtype.is_integer() { low } else { numbers::round(dtype, low) };
+            let past = if dtype.is_integer() { libm::floor(only) + 1.0 } else { only.next_up() };
+            return (only < past).then(|| Self::new(dtype, only, past))?;
+        }
         let (least, most) = numbers::extremes(dtype);
         if dtype.is_integer() {
             let (low, high) = (libm::ceil(low), libm::ceil(high));
@@ -137,6 +142,19 @@ mod tests {
                 "{dtype:?}: {least}..{most}"
             );
         }
+    }
+
+    #[test]
+    fn equal_ends_give_the_nearest_value() {
+        for (dtype, end, value) in
+            [(DType::Half, 0.1, 0.099_975_585_937_5), (DType::Float, 0.0, 0.0), (DType::Int8, -3.0, -3.0)]
+        {
+            let spec = TensorSpec { name: "x".into(), dtype, shape: [9].into() };
+            let mut generator = Generator::new(&spec, Interval::new(dtype, end, end).unwrap(), 1, 0);
+            generator.advance(u64::MAX);
+            assert_eq!(dtype.get(&generator.into_bytes(), 8), Some(value));
+        }
+        assert_eq!([Interval::new(DType::Int8, 0.5, 0.5), Interval::new(DType::Half, 1e9, 1e9)], [None; 2]);
     }
 
     #[test]

@@ -144,8 +144,9 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
     scenario.set_packed_source(&source::pack(&sources)?);
     scenario.set_named("entry", "main")?;
     if let Some(architecture) = &build.architecture {
-        let chip = if architecture == "dav-2002" { "Ascend310P3" } else { architecture };
-        scenario.set(Key::Chip, chip).map_err(|why| outcome(Class::Unsupported, why.message.clone()))?;
+        scenario
+            .set(Key::Chip, architecture)
+            .map_err(|why| outcome(Class::Unsupported, why.message.clone()))?;
     }
     build
         .defines

@@ -225,6 +225,21 @@ impl SourceRun {
                 |device: &mut Device| if has_stopped { None } else { device.memcpy_to_host(*address) };
             let mut bytes = if tensor.direction == Direction::Input { None } else { download(device) };
             let writes = device.take_writes(*address);
+            let is_verified = self.setup.scenario.named(&alloc::format!("expect.{}", tensor.name)).is_some()
+                || self
+                    .setup
+                    .files
+                    .tensors
+                    .iter()
+                    .any(|file| file.role != Role::Input && file.tensor == tensor.name);
+            // An input that is only being saved.
+            if tensor.direction == Direction::InPlace
+                && writes.runs.is_empty()
+                && !is_verified
+                && !has_stopped
+            {
+                tensor.direction = Direction::Input;
+            }
             match tensor.direction == Direction::Input && !writes.runs.is_empty() {
                 true if self.setup.names_its_outputs => self.setup.also_written.push(tensor.name.clone()),
                 true => (tensor.direction, bytes) = (Direction::InPlace, download(device)),

@@ -59,10 +59,14 @@ pub(super) fn spell(dtype: DType, shape: &[u64]) -> String {
 }
 
 /// The value of `range.NAME`, given or by default. Positive values suit most kernels, but a matmul's sums of them
-/// would soon overflow.
+/// would soon overflow, and indices have to fit an axis of any length.
 pub(super) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_matmul: bool) -> &'a str {
+    let is_index = ["index", "indices", "idx", "target", "label"]
+        .iter()
+        .any(|word| name.to_ascii_lowercase().contains(word));
     scenario.named(&format!("range.{name}")).unwrap_or(match dtype {
         DType::Bool => "0:2",
+        _ if is_index && dtype.is_integer() => "0:2",
         DType::Int8 if is_matmul => "-128:128",
         _ if is_matmul && !dtype.is_integer() => "-1:1",
         _ => "1:10",
@@ -76,8 +80,6 @@ pub(super) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval
         typed.split_once(':').and_then(|(low, high)| end(low).zip(end(high))).ok_or_else(|| {
             refuse(Text::new("Write the two ends, such as -1:1.", "请写出范围的两端，如 -1:1。"))
         })?;
-    // Equal ends stand for that one value.
-    let high = if low == high { high.next_up() } else { high };
     let dtype_name = dtype.name();
     Interval::new(dtype, low, high).ok_or_else(|| {
         refuse(text!(

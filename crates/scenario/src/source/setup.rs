@@ -90,13 +90,19 @@ impl Setup {
 
     fn request(&self, host: &Host, is_main: bool) -> Result<Request, Finding> {
         let mut request = settings::request(&self.scenario)?;
-        let saved = host.outputs.iter().filter(|name| {
-            !name.starts_with("golden")
-                && self.files.get(Role::Input, name).is_none()
-                && !request.outputs.contains(name)
-        });
-        request.outputs.extend(saved.cloned().collect::<Vec<_>>());
         attached::inform(&mut request, &self.scenario, &self.files);
+        // Saving a tensor makes it an output, but takes that from none that the kernel was seen to write.
+        let saved =
+            host.outputs.iter().filter(|name| self.interface.tensors.iter().any(|it| it.name == **name));
+        if saved.clone().next().is_some() {
+            let written = self
+                .interface
+                .tensors
+                .iter()
+                .filter(|it| request.outputs.is_empty() && it.direction != Direction::Input);
+            let names: Vec<String> = written.map(|it| &it.name).chain(saved).cloned().collect();
+            request.outputs.extend(names);
+        }
         if is_main {
             // The program allocates its own. Their keys only give them shapes afterwards.
             (request.entry, request.tensors, request.outputs) = (Some("main".into()), Vec::new(), Vec::new());
@@ -136,7 +142,7 @@ impl Setup {
         if prepared.program.is_ok() || !self.interface.tiling.is_empty() {
             self.files.notes.extend(attached::pin_tiling(files, &self.interface, &mut self.scenario)?);
         }
-        if files.tensors.iter().any(|file| file.role == Role::Folder) {
+        if files.tensors.iter().any(|file| file.role == Role::Folder) || !host.outputs.is_empty() {
             request = self.request(host, self.is_main())?;
             prepared = cache.prepare(&self.sources, &request);
         }
@@ -166,7 +172,9 @@ impl Setup {
         });
         let entries = entries.iter().map(String::as_str).collect();
         let entry = self.scenario.named("entry").and_then(|entry| Some((entry.split('<').next()?, &entries)));
-        let stray = named.chain(entry).find(|(name, known)| !known.contains(name) && message.contains(name));
+        let stray = named.chain(entry).find(|(name, known)| {
+            !known.contains(name) && (message.contains(name) || message.starts_with("entry"))
+        });
         stray.map(|(name, known)| suggest::nearest(name, known.iter().copied())).unwrap_or_default()
     }
 
