@@ -1,6 +1,6 @@
 // Below the editor: what the run printed, a host program's files, and stepping by line.
 
-import type { Page, Run, SourceView } from './bridge';
+import type { Page, Run, SourceFile, SourceView } from './bridge';
 import type { Code } from './code';
 import { action, element, fill, group, icon, span } from './dom';
 import { choose, verdict } from './outputs';
@@ -9,6 +9,14 @@ import { LineStepper } from './stepper';
 import { grouped, pick } from './words';
 
 type Part = 'output' | 'files' | 'lines';
+
+/** Only a first offer: of the types that divide the file, the one that the source names most. A bias is mostly float. */
+function likelyType(files: SourceFile[], path: string, bytes: number) {
+  const uses = (word: string) => files.reduce((sum, { text }) => sum + text.split(new RegExp(`\\b${word}\\b`)).length, 0);
+  if (bytes % 2 !== 0) return 'int8';
+  if (bytes % 4 === 0 && (/bias/i.test(path) || uses('float') >= Math.max(uses('half'), uses('bfloat16_t')))) return 'float';
+  return uses('bfloat16_t') > uses('half') ? 'bfloat16' : 'half';
+}
 
 export class Drawer {
   private bar = element('div', { class: 'drawer-bar', role: 'group' });
@@ -20,7 +28,7 @@ export class Drawer {
   /** Until the user opens or closes a part, the one that has something to say opens itself. */
   private isChosen = false;
 
-  constructor(private page: Page, code: Code, private project: Project) {
+  constructor(private page: Page, private code: Code, private project: Project) {
     this.stepper = new LineStepper(page, code);
   }
 
@@ -86,8 +94,8 @@ export class Drawer {
       this.project.set(...pairs);
       this.project.finishEdit();
     };
-    const missing = missingFiles.map(({ path, bytes, generate: { key, value, choices, typeName } }, position) => {
-      const chosen = value || typeName || missingFiles.find((it) => it.generate.value)?.generate.value;
+    const missing = missingFiles.map(({ path, bytes, generate: { key, value, choices } }, position) => {
+      const chosen = value || likelyType(this.code.files, path, bytes);
       const types = choices.map((type) => element('option', { selected: type === chosen }, type));
       const label = pick(`Type of ${path}`, `${path} 的数据类型`);
       const select: HTMLSelectElement = element('select', { class: 'input', id: `file-type-${position}`, 'aria-label': label, change: () => value && set([key, select.value]) }, ...types);

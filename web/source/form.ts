@@ -7,6 +7,8 @@ import type { Project } from './project';
 import { pick, say } from './words';
 
 const DEFINE = 'define.';
+const MOST_UNFOLDED = 10;
+const CHIEF_OF_MATMUL = /\b(numBlocks|singleCore[MN]|base[MNK])$/;
 
 const section = (title: string, extra: Child, ...parts: Child[]) =>
   element('section', {}, group('heading', element('h2', {}, title), extra), ...parts);
@@ -31,6 +33,7 @@ export class SourceForm {
   private outline = '';
   /** A macro whose box has been emptied keeps its row while the caret is in it. */
   private defines: string[] = [];
+  private isUnfolded = false;
 
   constructor(private page: Page, private project: Project) {
     this.controls = this.newControls();
@@ -38,7 +41,7 @@ export class SourceForm {
 
   reset() {
     this.form = this.run = undefined;
-    this.outline = '';
+    [this.outline, this.isUnfolded] = ['', false];
     this.render();
   }
 
@@ -169,11 +172,22 @@ export class SourceForm {
         ? pick('How many copies of the kernel are launched.', '启动多少份核函数。')
         : pick('Type a value to use it in place of the computed one.', '输入数值即可替换计算出的值。');
     const paste = pick('Pin a field, or paste a tiling log.', '可固定某个字段，或直接粘贴 Tiling 日志。');
+    const rows = (fields: Field[]) => group('source-rows', ...fields.map((field) => this.row(field, help(field), true)));
+    const isChief = ({ name }: Field, position: number) =>
+      tiling.length <= MOST_UNFOLDED || (tilerNotice ? CHIEF_OF_MATMUL.test(name) : position < MOST_UNFOLDED - 2);
+    const folded = tiling.filter((field, position) => !isChief(field, position));
+    const more: HTMLDetailsElement = element(
+      'details',
+      { open: this.isUnfolded || folded.some(({ key }) => controls.given(key)), toggle: () => void (this.isUnfolded = more.open) },
+      element('summary', {}, pick(`${folded.length} more fields`, `另有 ${folded.length} 个字段`)),
+      rows(folded),
+    );
     return section(
       'Tiling',
       unpin,
       tilerNotice && element('p', { id: 'tiler-notice' }, `${say(tilerNotice)} ${paste}`),
-      group('source-rows', ...tiling.map((field) => this.row(field, help(field), true))),
+      rows(tiling.filter(isChief)),
+      folded.length > 0 && more,
     );
   }
 

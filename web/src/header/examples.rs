@@ -2,13 +2,13 @@
 
 use ascend_scenario::examples::ARTICLES;
 use ascend_scenario::gallery::MISTAKES;
-use ascend_scenario::{Code, Text};
+use ascend_scenario::{Code, Kernel, Text};
 use leptos::{ev, prelude::*, task::spawn_local};
 
 use crate::editor::use_editor;
 use crate::i18n::{pick, say, t, tr};
 use crate::source::use_source;
-use crate::widgets::{Icon, aria, focus, live, popover, span, watch};
+use crate::widgets::{Icon, aria, find, focus, live, popover, span, watch};
 
 const BUTTON: &str = "examples";
 /// The number of the gallery's first item. The first column can then grow while the menu is open.
@@ -122,7 +122,15 @@ pub fn Examples() -> impl IntoView {
         view! { <div role="group" aria-label=title><p aria-hidden="true">{title}</p>{items}</div> }
     };
     let menu = move || {
-        watch(move || focus_item(0));
+        watch(move || {
+            if editor.kernel.get() != Kernel::Source || source.examples.read_untracked().is_none() {
+                return focus_item(0);
+            }
+            for selector in [".examples > :first-child .with-code", ".examples > :last-child .with-code"] {
+                find(selector).inspect(|heading| heading.scroll_into_view());
+            }
+            focus_item(ARTICLES.len());
+        });
         spawn_local(async move { drop(source.load().await) });
         view! {
             <div class="popover examples" role="menu" aria-labelledby=BUTTON>

@@ -15,7 +15,8 @@ pub fn Findings() -> impl IntoView {
     let findings = Memo::new(move |_| app.latest().map(|run| run.findings.clone()).unwrap_or_default());
     // The problems of a damaged link are not effects of one another, so all of them are open.
     let unreadable = move || app.latest().is_some_and(|run| run.status == Status::Invalid);
-    let open_count = move || if unreadable() { usize::MAX } else { 1 };
+    let errors = move || findings.read().iter().filter(|it| it.severity == Severity::Error).count();
+    let open_count = move || if unreadable() { errors() } else { 1 };
     let folded_count = move || findings.read().len().saturating_sub(open_count()) as u64;
     let list = move |skip: usize, take: usize| {
         findings

@@ -53,6 +53,9 @@ fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
         Status::Invalid if overview.findings.iter().any(|it| it.code == Code::CompileError) => {
             ("fail", Icon::Cross, pick("Does not compile", "编译失败"))
         }
+        Status::Invalid if overview.findings.iter().any(|it| it.code == Code::MissingFile) => {
+            ("warn", Icon::Dash, pick("Needs a file", "缺少文件"))
+        }
         Status::Invalid => ("warn", Icon::Dash, pick("Cannot be read", "无法解析")),
         Status::OverBudget => ("warn", Icon::Dash, pick("Too large", "超出上限")),
         _ => ("warn", Icon::Dash, pick("Not modelled", "未建模")),
