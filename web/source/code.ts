@@ -55,6 +55,8 @@ function diagnostic(text: Text, finding: Finding, location: Location): Diagnosti
   };
 }
 
+type Line = Pick<Location, 'file' | 'line'>;
+
 interface Listener {
   edited(): void;
   /** Another file is on show, or the files' names have changed. */
@@ -122,15 +124,20 @@ export class Code {
     }
   }
 
-  /** Lights a line, or none. It comes into view unless that would take the caret from someone who is typing. */
-  point(place?: { file: string; line: number }) {
+  /** Brings a line into view, unless that would take the caret from someone who is typing. */
+  reveal({ file, line }: Line) {
+    if (this.view.hasFocus || !this.states.has(file)) return;
+    this.show(file);
+    this.scrollTo(lineAt(this.view.state.doc, line).from);
+  }
+
+  /** Lights and reveals a line, or lights none. */
+  point(place?: Line) {
     for (const name of this.names) {
       const start = name === place?.file ? lineAt(this.state(name).doc, place.line).from : null;
       this.update(name, { effects: pointAt.of(start) });
-      if (start === null || this.view.hasFocus) continue;
-      this.show(name);
-      this.scrollTo(start);
     }
+    if (place) this.reveal(place);
   }
 
   /** Puts the caret at a location. */

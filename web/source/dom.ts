@@ -31,6 +31,11 @@ export function fill(parent: Element, ...children: Child[]) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/** Only `pane` moves; `scrollIntoView` would move a phone's whole page too. */
+export function keepInView(pane: Element, { offsetTop, offsetHeight }: HTMLElement) {
+  pane.scrollTop = Math.min(Math.max(pane.scrollTop, offsetTop + offsetHeight - pane.clientHeight), offsetTop);
+}
+
 const ICONS = {
   add: 'M8 3.5v9M3.5 8h9',
   check: 'M3 8.5l3.2 3.2L13 4.8',

@@ -51,9 +51,12 @@ export class SourceEditor {
     this.form.render();
   }
 
-  /** A run has finished. */
+  /** A run has finished. A project that has just been opened shows the line of its root cause. */
   finish(json: string) {
+    const isFirst = this.run === undefined;
     this.run = JSON.parse(json) as Run;
+    const [place] = this.run.findings.find(({ severity }) => severity === 'error')?.locations ?? [];
+    if (isFirst && place) this.code.reveal(place);
     this.form.finish(this.run);
     this.drawer.finish(this.run);
     this.mark();

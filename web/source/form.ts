@@ -171,7 +171,7 @@ export class SourceForm {
       field.key === 'numBlocks'
         ? pick('How many copies of the kernel are launched.', '启动多少份核函数。')
         : pick('Type a value to use it in place of the computed one.', '输入数值即可替换计算出的值。');
-    const paste = pick('Pin a field, or paste a tiling log.', '可固定某个字段，或直接粘贴 Tiling 日志。');
+    const paste = pick(' Pin a field, or paste a tiling log.', '可固定某个字段，或直接粘贴 Tiling 日志。');
     const rows = (fields: Field[]) => group('source-rows', ...fields.map((field) => this.row(field, help(field), true)));
     const isChief = ({ name }: Field, position: number) =>
       tiling.length <= MOST_UNFOLDED || (tilerNotice ? CHIEF_OF_MATMUL.test(name) : position < MOST_UNFOLDED - 2);
@@ -185,7 +185,7 @@ export class SourceForm {
     return section(
       'Tiling',
       unpin,
-      tilerNotice && element('p', { id: 'tiler-notice' }, `${say(tilerNotice)} ${paste}`),
+      tilerNotice && element('p', { id: 'tiler-notice' }, `${say(tilerNotice)}${paste}`),
       rows(tiling.filter(isChief)),
       folded.length > 0 && more,
     );

@@ -2,7 +2,7 @@
 
 import type { Page, Run, Statement, Statements, Variable } from './bridge';
 import type { Code } from './code';
-import { action, element, fill, group, iconButton, span } from './dom';
+import { action, element, fill, group, iconButton, keepInView, span } from './dom';
 import { grouped, pick } from './words';
 
 /** Windows begin at multiples of this, which is half their length, so a statement comes with the one before it. */
@@ -172,7 +172,7 @@ export class LineStepper {
     const isNumber = ({ value }: Variable) => Number(/^(-?\d|true|false|$)/.test(value ?? ''));
     const shown = statement.variables.filter(({ value }) => value !== '{}').sort((a, b) => isNumber(b) - isNumber(a));
     fill(this.variables, element('tbody', {}, ...shown.map(row)));
-    const [changed, pane] = [this.variables.querySelector<HTMLElement>('.changed'), this.scroller];
-    if (changed) pane.scrollTop = Math.min(Math.max(pane.scrollTop, changed.offsetTop + changed.offsetHeight - pane.clientHeight), changed.offsetTop);
+    const changed = this.variables.querySelector<HTMLElement>('.changed');
+    if (changed) keepInView(this.scroller, changed);
   }
 }

@@ -2,7 +2,7 @@
 
 import type { SourceFile } from './bridge';
 import type { Code } from './code';
-import { action, element, fill, focus, group, iconButton, span } from './dom';
+import { action, element, fill, focus, group, iconButton, keepInView, span } from './dom';
 import type { Project } from './project';
 import { pick } from './words';
 
@@ -17,9 +17,7 @@ export class Tabs {
   private naming?: 'new' | 'current';
   private removed?: SourceFile;
 
-  constructor(private code: Code, private project: Project) {
-    this.strip.addEventListener('wheel', (event) => (this.strip.scrollLeft += event.deltaY), { passive: true });
-  }
+  constructor(private code: Code, private project: Project) {}
 
   reset() {
     this.naming = this.removed = undefined;
@@ -40,7 +38,7 @@ export class Tabs {
     const name = this.removed?.name;
     fill(this.remark, name && span('', pick(`Removed ${name}.`, `已移除 ${name}。`)), name && action('link', pick('Undo', '撤销'), () => this.restore()));
     const shown = document.getElementById(NAME_BOX) ?? document.getElementById(CURRENT);
-    if (shown) this.strip.scrollLeft = Math.min(Math.max(this.strip.scrollLeft, shown.offsetLeft + shown.offsetWidth - this.strip.clientWidth), shown.offsetLeft);
+    if (shown) keepInView(this.strip, shown);
   }
 
   /** Its folder shows only where another file has the same name. */
