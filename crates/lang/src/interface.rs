@@ -57,6 +57,8 @@ pub struct Interface {
     /// What `entry` can be: the kernels, and `main` if there is one.
     pub entries: Vec<String>,
     pub entry: String,
+    /// The chips that an operator registers for, as `AddConfig` names them, such as `ascend310b`.
+    pub chips: Vec<String>,
     /// In the order of the kernel's parameters, without the workspace and the tiling. Empty for `main`.
     pub tensors: Vec<Tensor>,
     pub arguments: Vec<Parameter>,

@@ -1,8 +1,11 @@
 // An operator's host side: its definition, the context of its tiling function, and the tiling macros.
 
-enum __Says { __NAME, __PORT, __PORT_TYPE, __PORT_IS_DYNAMIC, __ATTRIBUTE, __ATTRIBUTE_TYPE, __ATTRIBUTE_DEFAULT, __TILING_FUNCTION };
+enum __Says {
+    __NAME, __PORT, __PORT_TYPE, __PORT_PRESENCE, __ATTRIBUTE, __ATTRIBUTE_TYPE, __ATTRIBUTE_DEFAULT, __TILING_FUNCTION, __INFERENCE, __CHIP,
+    __PORT_IS_SCALAR, __PORT_IS_CLEARED, __PORT_IS_INDEPENDENT, __PORT_FOLLOWS, __OUTPUT_SHAPE
+};
 int __definition(__Says what, int index, uint64_t a = 0, uint64_t b = 0);
-// The rank (-1), the type (-2) or an extent of a tensor, or -1 if there is none.
+// The rank (-1), the type (-2), the values (-3) or an extent of a tensor. It is -1 for one that is left out, and -2 past the last.
 int64_t __tensor_fact(bool isOutput, size_t index, int64_t fact);
 // For an index of -1, the number of attributes.
 const void* __attribute_value(size_t index);
@@ -12,7 +15,10 @@ void __tiling_result(uint32_t status, uint32_t blocks, uint64_t key, size_t work
 namespace ge {
 typedef uint32_t graphStatus;
 constexpr graphStatus GRAPH_SUCCESS = 0, SUCCESS = 0, GRAPH_FAILED = 0xffffffff, FAILED = 0xffffffff, GRAPH_PARAM_INVALID = 50331649;
-enum Format { FORMAT_NCHW, FORMAT_NHWC, FORMAT_ND, FORMAT_NC1HWC0, FORMAT_FRACTAL_Z, FORMAT_FRACTAL_NZ = 29 };
+enum Format { FORMAT_NCHW, FORMAT_NHWC, FORMAT_ND, FORMAT_NC1HWC0, FORMAT_FRACTAL_Z, FORMAT_HWCN = 16, FORMAT_NDHWC = 27, FORMAT_FRACTAL_NZ = 29, FORMAT_NCDHW, FORMAT_NCL = 47 };
+constexpr int64_t UNKNOWN_DIM = -1, UNKNOWN_DIM_NUM = -2;
+struct Operator; struct AscendString;
+int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 int GetSizeByDataType(DataType type) {
     switch (type) {
         case DT_INT8: case DT_UINT8: case DT_BOOL: return 1;
@@ -22,6 +28,7 @@ int GetSizeByDataType(DataType type) {
         default: return -1;
     }
 }
+int64_t GetSizeInBytes(int64_t count, DataType type) { return count * GetSizeByDataType(type); }
 struct TypeUtils {
     static bool GetDataTypeLength(DataType type, uint32_t& bytes) { bytes = GetSizeByDataType(type); return GetSizeByDataType(type) > 0; }
 };
@@ -39,8 +46,9 @@ struct Shape {
     int64_t& operator[](size_t axis) const { return __dims[axis]; }
     int64_t GetShapeSize() const { int64_t size = 1; for (size_t axis = 0; axis < __rank; axis++) size *= __dims[axis]; return size; }
     bool IsScalar() const { return __rank == 0; }
+    void SetScalar() { __rank = 0; }
     void SetDimNum(size_t rank) { __rank = rank; }
-    void SetDim(size_t axis, int64_t dim) { __dims[axis] = dim; }
+    void SetDim(size_t axis, int64_t dim) { if (axis < kMaxDimNum) { __dims[axis] = dim; __rank = std::max(__rank, axis + 1); } }
     Shape& AppendDim(int64_t dim) { __dims[__rank++] = dim; return *this; }
     bool operator==(const Shape& other) const { return __rank == other.__rank && std::equal(__dims, __dims + __rank, other.__dims); }
     bool operator!=(const Shape& other) const { return !(*this == other); }
@@ -50,10 +58,19 @@ struct StorageShape {
     const Shape& GetOriginShape() const { return __shape; }
     const Shape& GetStorageShape() const { return __shape; }
     const Shape& GetShape() const { return __shape; }
+    Shape& MutableOriginShape() { return __shape; }
+    Shape& MutableStorageShape() { return __shape; }
+};
+struct StorageFormat {
+    ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
+    ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
 };
 struct Tensor {
     StorageShape __shapes;
     ge::DataType __type;
+    bool __is_output;
+    size_t __index;
+    StorageFormat GetFormat() const { return {}; }
     const StorageShape& GetShape() const { return __shapes; }
     const Shape& GetOriginShape() const { return __shapes.__shape; }
     const Shape& GetStorageShape() const { return __shapes.__shape; }
@@ -62,7 +79,8 @@ struct Tensor {
     ge::DataType GetDataType() const { return __type; }
     ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
     ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
-    template <class T> const T* GetData() const { __unsupported("Tensor::GetData"); }
+    template <class T> const T* GetData() const { return (const T*)GetAddr(); }
+    const void* GetAddr() const { return (const void*)__tensor_fact(__is_output, __index, -3); }
 };
 typedef Tensor CompileTimeTensorDesc;
 
@@ -104,32 +122,52 @@ struct TilingData {
     template <class T> ge::graphStatus Append(const T& value) { return Append(&value, 1); }
 };
 
-struct TilingContext {
-    uint32_t __blocks = 0;
-    uint64_t __key = 0;
-    size_t __workspaces[16] = {};
-    TilingData __tiling;
+struct __Context {
     RuntimeAttrs __attributes;
-    fe::PlatFormInfos __infos;
     Tensor* __tensor(bool isOutput, size_t index) const {
         if (__tensor_fact(isOutput, index, -1) < 0) return nullptr;
         Tensor* tensor = new Tensor;
+        tensor->__is_output = isOutput;
+        tensor->__index = index;
         tensor->__type = (ge::DataType)__tensor_fact(isOutput, index, -2);
         for (int axis = 0; axis < __tensor_fact(isOutput, index, -1); axis++) tensor->__shapes.__shape.AppendDim(__tensor_fact(isOutput, index, axis));
         return tensor;
     }
 #define __PORT_QUERIES(Which, isOutput) \
-    const StorageShape* Get##Which##Shape(size_t index) const { return (const StorageShape*)__tensor(isOutput, index); } \
     const Tensor* Get##Which##Tensor(size_t index) const { return __tensor(isOutput, index); } \
     const Tensor* Get##Which##Desc(size_t index) const { return __tensor(isOutput, index); }
     __PORT_QUERIES(Input, false) __PORT_QUERIES(RequiredInput, false) __PORT_QUERIES(OptionalInput, false) __PORT_QUERIES(Output, true)
-    size_t __count(bool isOutput) const { size_t count = 0; while (__tensor_fact(isOutput, count, -1) >= 0) count++; return count; }
+    size_t __count(bool isOutput) const { size_t count = 0; while (__tensor_fact(isOutput, count, -1) >= -1) count++; return count; }
     size_t GetComputeNodeInputNum() const { return __count(false); }
     size_t GetComputeNodeOutputNum() const { return __count(true); }
     const RuntimeAttrs* GetAttrs() const { return &__attributes; }
-    fe::PlatFormInfos* GetPlatformInfo() const { return &__infos; }
     const char* GetNodeName() const { return "node"; }
     const char* GetNodeType() const { return "node"; }
+};
+#define __SHAPE_QUERY(T, Which, isOutput) const T* Get##Which##Shape(size_t index) const { return (const T*)__tensor(isOutput, index); }
+#define __INPUT_SHAPES(T) __SHAPE_QUERY(T, Input, false) __SHAPE_QUERY(T, RequiredInput, false) __SHAPE_QUERY(T, OptionalInput, false)
+
+struct InferShapeContext : __Context {
+    Shape __outputs[16];
+    __INPUT_SHAPES(Shape)
+    Shape* GetOutputShape(size_t index) { return index < GetComputeNodeOutputNum() ? &__outputs[index] : nullptr; }
+};
+
+struct TilingContext : __Context {
+    uint32_t __blocks = 0;
+    uint64_t __key = 0;
+    size_t __workspaces[16] = {}, __workspace_count = 0;
+    TilingData __tiling;
+    fe::PlatFormInfos __infos;
+    __INPUT_SHAPES(StorageShape) __SHAPE_QUERY(StorageShape, Output, true)
+    fe::PlatFormInfos* GetPlatformInfo() const { return &__infos; }
+    // Only a graph runs TilingParse, so there is none, as in a call through aclnn.
+    template <class T = void> const T* GetCompileInfo() const { return nullptr; }
+    int32_t GetDeterministic() const { return 0; }
+    ge::graphStatus SetNeedAtomic(bool isNeeded) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetTilingCond(int32_t condition) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return ge::GRAPH_SUCCESS; }
+    size_t GetWorkspaceNum() const { return __workspace_count; }
     ge::graphStatus SetBlockDim(uint32_t blocks) { __blocks = blocks; return ge::GRAPH_SUCCESS; }
     ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
     uint32_t GetBlockDim() const { return __blocks; }
@@ -137,7 +175,7 @@ struct TilingContext {
     ge::graphStatus SetTilingKey(uint64_t key) { __key = key; return ge::GRAPH_SUCCESS; }
     uint64_t GetTilingKey() const { return __key; }
     ge::graphStatus SetScheduleMode(uint32_t mode) { return ge::GRAPH_SUCCESS; }
-    size_t* GetWorkspaceSizes(size_t count) { return __workspaces; }
+    size_t* GetWorkspaceSizes(size_t count) { __workspace_count = count; return __workspaces; }
     TilingData* GetRawTilingData() { return &__tiling; }
     template <class T> T* GetTilingData() {
         __saved_type = __type_number(T);
@@ -146,7 +184,7 @@ struct TilingContext {
     }
 };
 // Only a graph uses these, so functions that take them are never compiled.
-struct InferShapeContext; struct InferDataTypeContext; struct InferShapeRangeContext; struct TilingParseContext;
+struct InferDataTypeContext; struct InferShapeRangeContext; struct TilingParseContext;
 }
 
 typedef ge::graphStatus (*__TilingFunction)(gert::TilingContext*);
@@ -156,22 +194,39 @@ void __run_tiling(__TilingFunction function) {
     __tiling_result(status, context.__blocks, context.__key, context.__workspaces[0], context.__tiling.__data, context.__tiling.__size, gert::__saved_type);
 }
 
+typedef ge::graphStatus (*__Inference)(gert::InferShapeContext*);
+void __run_inference(__Inference function) {
+    gert::InferShapeContext context;
+    if (function == nullptr || function(&context) != ge::GRAPH_SUCCESS) return;
+    for (gert::Shape& shape : context.__outputs) __definition(__OUTPUT_SHAPE, 0, (uint64_t)shape.__dims, shape.__rank);
+}
+
 namespace ops {
-enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class FormatCheckOption { DEFAULT, STRICT };
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
 enum class DependScope { ALL, TILING };
 #define __IGNORED(Self, name) template <class T> Self& name(const T& value) { return *this; }
 struct OpParamDef {
     int __index;
-    OpParamDef& ParamType(Option option) { if (option == DYNAMIC) __definition(__PORT_IS_DYNAMIC, __index); return *this; }
+    OpParamDef& ParamType(Option option) { __definition(__PORT_PRESENCE, __index, option); return *this; }
     OpParamDef& DataType(std::vector<ge::DataType> types) { for (auto type : types) __definition(__PORT_TYPE, __index, type); return *this; }
-    OpParamDef& DataTypeList(std::vector<ge::DataType> types) { return DataType(types); }
+    OpParamDef& DataTypeList(std::vector<ge::DataType> types) { __definition(__PORT_IS_INDEPENDENT, __index); return DataType(types); }
+    OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType> types) { return *this; }
+    OpParamDef& FormatForBinQuery(std::vector<ge::Format> formats) { return *this; }
+    OpParamDef& Follow(const char* name, FollowType what = FollowType::ALL) { __definition(__PORT_FOLLOWS, __index, (uint64_t)name, (int)what); return *this; }
+    OpParamDef& Scalar() { __definition(__PORT_IS_SCALAR, __index); return *this; }
+    OpParamDef& ScalarList() { return *this; }
+    OpParamDef& InitValue(uint64_t zero) { __definition(__PORT_IS_CLEARED, __index); return *this; }
+    OpParamDef& OutputShapeDependOnCompute() { __unsupported("OutputShapeDependOnCompute"); }
     OpParamDef& Format(std::vector<ge::Format> formats) { return *this; }
     OpParamDef& FormatList(std::vector<ge::Format> formats) { return *this; }
     OpParamDef& UnknownShapeFormat(std::vector<ge::Format> formats) { return *this; }
     OpParamDef& ValueDepend(Option option, DependScope scope = DependScope::ALL) { return *this; }
     OpParamDef& AutoContiguous() { return *this; }
     OpParamDef& IgnoreContiguous() { return *this; }
-    __IGNORED(OpParamDef, Comment) __IGNORED(OpParamDef, Version)
+    __IGNORED(OpParamDef, To) __IGNORED(OpParamDef, Comment) __IGNORED(OpParamDef, Version)
 };
 struct OpAttrDef {
     int __index;
@@ -192,15 +247,20 @@ struct OpAttrDef {
 };
 struct OpAICoreConfig {
     OpAICoreConfig(const char* soc = nullptr) {}
+    // The types are the operator's own on every chip.
+    OpParamDef& Input(const char* name) { return *new OpParamDef{-1}; }
+    OpParamDef& Output(const char* name) { return Input(name); }
     __IGNORED(OpAICoreConfig, DynamicCompileStaticFlag) __IGNORED(OpAICoreConfig, DynamicFormatFlag) __IGNORED(OpAICoreConfig, DynamicRankSupportFlag)
     __IGNORED(OpAICoreConfig, DynamicShapeSupportFlag) __IGNORED(OpAICoreConfig, NeedCheckSupportFlag) __IGNORED(OpAICoreConfig, PrecisionReduceFlag)
     OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) { return *this; }
 };
 struct OpAICoreDef {
     OpAICoreDef& SetTiling(__TilingFunction function) { __definition(__TILING_FUNCTION, 0, (uint64_t)function); return *this; }
-    OpAICoreDef& AddConfig(const char* soc) { return *this; }
-    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config) { return *this; }
-    __IGNORED(OpAICoreDef, SetCheckSupport)
+    OpAICoreDef& AddConfig(const char* soc) { __definition(__CHIP, 0, (uint64_t)soc); return *this; }
+    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config) { return AddConfig(soc); }
+    __IGNORED(OpAICoreDef, SetCheckSupport) __IGNORED(OpAICoreDef, SetOpSelectFormat) __IGNORED(OpAICoreDef, SetOpSupportInfo)
+    __IGNORED(OpAICoreDef, SetOpSpecInfo) __IGNORED(OpAICoreDef, SetParamGeneralize) __IGNORED(OpAICoreDef, SetTilingParse)
+    __IGNORED(OpAICoreDef, LaunchWithZeroEleOutputTensors)
 };
 struct OpDef {
     OpAICoreDef __core;
@@ -209,17 +269,27 @@ struct OpDef {
     OpParamDef& Output(const char* name) { return *new OpParamDef{__definition(__PORT, 0, (uint64_t)name, true)}; }
     OpAttrDef& Attr(const char* name) { return *new OpAttrDef{__definition(__ATTRIBUTE, 0, (uint64_t)name)}; }
     OpAICoreDef& AICore() { return __core; }
-    __IGNORED(OpDef, SetInferShape) __IGNORED(OpDef, SetInferDataType) __IGNORED(OpDef, SetInferShapeRange)
+    OpDef& SetInferShape(__Inference function) { __definition(__INFERENCE, 0, (uint64_t)function); return *this; }
+    OpDef& EnableFallBack() { return *this; }
+    template <class Section> OpDef& Comment(Section section, const char* text) { return *this; }
+    __IGNORED(OpDef, FormatMatchMode) __IGNORED(OpDef, SetInferDataType) __IGNORED(OpDef, SetInferShapeRange)
 };
 }
 #define OP_ADD(Operator, ...) void __define_operator() { Operator definition(#Operator); }
 
-struct __TilingRegistration {
-    __TilingFunction __function = nullptr;
-    __TilingRegistration& Tiling(__TilingFunction function, size_t bytes = 0) { __function = function; return *this; }
-    template <class CompileInfo, class F> __TilingRegistration& TilingParse(F function) { return *this; }
+struct __Registration {
+    __TilingFunction __tiling = nullptr;
+    __Inference __inference = nullptr;
+    __Registration& Tiling(__TilingFunction function, size_t bytes = 0) { __tiling = function; return *this; }
+    __Registration& InferShape(__Inference function) { __inference = function; return *this; }
+    __Registration& InputsDataDependency(std::initializer_list<int32_t> inputs) { return *this; }
+    __Registration& TilingInputsDataDependency(std::initializer_list<int32_t> inputs) { return *this; }
+    template <class CompileInfo, class F> __Registration& TilingParse(F function) { return *this; }
+    __IGNORED(__Registration, InferDataType) __IGNORED(__Registration, InferShapeRange)
 };
-#define IMPL_OP_OPTILING(Operator) __TilingRegistration __tiling_of_##Operator = __TilingRegistration()
+#define IMPL_OP(Operator) __Registration __parts_of_##Operator = __Registration()
+#define IMPL_OP_OPTILING(Operator) __Registration __tiling_of_##Operator = __Registration()
+#define IMPL_OP_INFERSHAPE(Operator) __Registration __inference_of_##Operator = __Registration()
 
 #define BEGIN_TILING_DATA_DEF(Name) struct Name; void __tiling_class(Name* marker) {} struct Name { \
     void SaveToBuffer(void* buffer, size_t room) { gert::__saved_type = __type_number(Name); memcpy(buffer, this, sizeof(Name)); } \
@@ -242,10 +312,18 @@ uint64_t __template_key_of(std::initializer_list<uint64_t> values) { return __te
 #define OP_LOGW(node, format, ...) printf("[WARNING] " format "\n", ##__VA_ARGS__)
 #define OP_LOGE(node, format, ...) printf("[ERROR] " format "\n", ##__VA_ARGS__)
 #define OP_CHECK_IF(condition, log, action) do { if (condition) { log; action; } } while (0)
+#define OP_CHECK OP_CHECK_IF
+#define OP_TILING_CHECK OP_CHECK_IF
+#define OPS_CHECK_NULL_WITH_CONTEXT OP_CHECK_NULL_WITH_CONTEXT
 #define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is nullptr", #pointer), return ge::GRAPH_FAILED)
 namespace Ops::Base {
 template <class T> T CeilDiv(T a, __same<T> b) { return b == 0 ? a : (a + b - 1) / b; }
 template <class T> T FloorDiv(T a, __same<T> b) { return b == 0 ? a : a / b; }
 template <class T> T CeilAlign(T a, __same<T> b) { return CeilDiv(a, b) * b; }
+template <class Context> uint32_t GetUbBlockSize(Context* context) { return 32; }
 template <class T> T FloorAlign(T a, __same<T> b) { return b == 0 ? 0 : a / b * b; }
+const gert::Shape __one_element = {1};
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape) { return shape.IsScalar() ? __one_element : shape; }
 }
+namespace Ops::Math::OpTiling { using Ops::Base::EnsureNotScalar; }
+namespace Ops::NN::OpTiling { using Ops::Base::EnsureNotScalar; }

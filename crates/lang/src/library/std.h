@@ -13,6 +13,15 @@ int memcmp(const void* a, const void* b, size_t bytes);
 size_t strlen(const char* text);
 int strcmp(const char* a, const char* b);
 double atof(const char* text);
+int strncmp(const char* a, const char* b, size_t most) {
+    for (; most > 0 && *a != 0 && *a == *b; most--) { a++; b++; }
+    return most == 0 ? 0 : (uint8_t)*a - (uint8_t)*b;
+}
+int tolower(int character) { return character >= 'A' && character <= 'Z' ? character + 32 : character; }
+int strcasecmp(const char* a, const char* b) {
+    while (*a != 0 && tolower(*a) == tolower(*b)) { a++; b++; }
+    return tolower((uint8_t)*a) - tolower((uint8_t)*b);
+}
 int atoi(const char* text) { return atof(text); }
 void* calloc(size_t count, size_t bytes) { return malloc(count * bytes); }
 int fflush(__Stream stream) { return 0; }
@@ -33,7 +42,7 @@ template <class T> void __delete_array(const T* first) { free((T*)first); }
 
 namespace std {
 using ::fprintf; using ::snprintf; using ::malloc; using ::calloc; using ::free; using ::memcmp; using ::memmove; using ::strlen;
-using ::strcmp; using ::atoi; using ::atof; using ::exit; using ::abort; using ::puts; using ::fflush;
+using ::strcmp; using ::strncmp; using ::tolower; using ::atoi; using ::atof; using ::exit; using ::abort; using ::puts; using ::fflush;
 
 template <class A, class B> struct pair { A first; B second; };
 template <class A, class B> pair<A, B> make_pair(A first, B second) { return {first, second}; }
@@ -63,6 +72,12 @@ template <class It> void reverse(It first, It last) { while (first != last && fi
 template <class It> ptrdiff_t distance(It first, It last) { return last - first; }
 template <class T> struct less { bool operator()(const T& a, const T& b) const { return a < b; } };
 template <class T> struct greater { bool operator()(const T& a, const T& b) const { return b < a; } };
+template <class T> struct plus { T operator()(const T& a, const T& b) const { return a + b; } };
+template <class T> T* unique(T* first, T* last) {
+    T* end = first;
+    for (T* it = first; it != last; ++it) if (end == first || !(end[-1] == *it)) *end++ = *it;
+    return end;
+}
 template <class T> struct multiplies { T operator()(const T& a, const T& b) const { return a * b; } };
 // Shell's sort.
 template <class T, class F> void sort(T* first, T* last, F before) {

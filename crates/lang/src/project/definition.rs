@@ -35,9 +35,11 @@ pub fn number_of(dtype: DType) -> u64 {
     DTYPES.iter().find(|row| row.2 == dtype).map_or(0, |row| row.0)
 }
 
-/// `DT_FLOAT` and its kin, which a kernel's preprocessor knows.
+/// `DT_FLOAT`, `FORMAT_ND` and their kin, which a kernel's preprocessor knows.
 pub fn dtype_macros() -> String {
-    DTYPES.iter().map(|(number, name, _)| format!("#define DT_{name} {number}\n")).collect()
+    let formats = [(0, "NCHW"), (1, "NHWC"), (2, "ND"), (3, "NC1HWC0"), (29, "FRACTAL_NZ")];
+    let formats = formats.iter().map(|(number, name)| format!("#define FORMAT_{name} {number}\n"));
+    DTYPES.iter().map(|(number, name, _)| format!("#define DT_{name} {number}\n")).chain(formats).collect()
 }
 
 #[derive(Debug, Default)]
@@ -45,15 +47,33 @@ pub struct Definition {
     pub name: String,
     pub ports: Vec<Port>,
     pub attributes: Vec<Attribute>,
-    /// A pointer to the tiling function.
+    /// Pointers to the tiling function and to `InferShape`.
     pub tiling: u64,
+    pub inference: u64,
+    pub chips: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    #[default]
+    Required,
+    Optional,
+    Dynamic,
+}
+
+#[derive(Debug, Default)]
 pub struct Port {
     pub name: String,
     pub is_output: bool,
-    pub is_dynamic: bool,
+    pub presence: Presence,
+    pub is_scalar: bool,
+    /// `InitValue(0)`.
+    pub is_cleared: bool,
+    /// `DataTypeList`: any of its types goes with any combination of the others.
+    pub is_independent: bool,
+    /// The earlier ports whose type and whose shape it follows.
+    pub dtype_of: Option<usize>,
+    pub shape_of: Option<usize>,
     /// The ports' lists go together: a build takes the same index of each.
     pub dtypes: Vec<u64>,
 }
@@ -79,16 +99,17 @@ impl Definition {
             _ if (ports + attributes) as usize > MAX_ITEMS => return Err(Trap::OutOfMemory),
             (0, ..) => self.name = memory.text(a)?,
             (1, ..) => {
-                self.ports.push(Port {
-                    name: memory.text(a)?,
-                    is_output: b != 0,
-                    is_dynamic: false,
-                    dtypes: Vec::new(),
-                });
+                self.ports.push(Port { name: memory.text(a)?, is_output: b != 0, ..Port::default() });
                 return Ok(ports);
             }
             (2, Some(port), _) if port.dtypes.len() < MAX_ITEMS => port.dtypes.push(a),
-            (3, Some(port), _) => port.is_dynamic = true,
+            (3, Some(port), _) => {
+                port.presence = match a {
+                    1 => Presence::Optional,
+                    3 => Presence::Dynamic,
+                    _ => Presence::Required,
+                }
+            }
             (4, ..) => {
                 self.attributes.push(Attribute {
                     name: memory.text(a)?,
@@ -111,9 +132,51 @@ impl Definition {
                     Some((0..b.min(MAX_ITEMS as u64)).map(value).collect::<core::result::Result<_, _>>()?);
             }
             (7, ..) => self.tiling = a,
+            (8, ..) => self.inference = a,
+            (9, ..) if self.chips.len() < MAX_ITEMS => self.chips.push(memory.text(a)?),
+            (10, Some(port), _) => port.is_scalar = true,
+            (11, Some(port), _) => port.is_cleared = port.is_output,
+            (12, Some(port), _) => port.is_independent = true,
+            (13, Some(_), _) => self.follow(index as usize, &memory.text(a)?, b),
             _ => {}
         }
         Ok(0)
+    }
+
+    /// `what` is a `FollowType`: everything, the type, the format or the shape.
+    fn follow(&mut self, index: usize, name: &str, what: u64) {
+        let other = self.ports[..index].iter().position(|port| port.name == name);
+        if matches!(what, 0 | 1) {
+            self.ports[index].dtype_of = other.map(|other| self.ports[other].dtype_of.unwrap_or(other));
+        }
+        if matches!(what, 0 | 3) {
+            self.ports[index].shape_of = other;
+        }
+    }
+
+    /// Those of a port's types that are modelled.
+    pub fn known_dtypes(&self, port: &Port) -> Vec<DType> {
+        let port = port.dtype_of.map_or(port, |other| &self.ports[other]);
+        port.dtypes.iter().filter_map(|number| dtype_numbered(*number)).collect()
+    }
+
+    /// Each port's type in combination `index`, if all are modelled and are what is `wanted`.
+    pub fn dtypes(&self, index: usize, wanted: impl Fn(&Port) -> Option<DType>) -> Option<Vec<DType>> {
+        let mut dtypes: Vec<DType> = Vec::new();
+        for port in &self.ports {
+            let dtype = match port.dtype_of {
+                Some(other) => dtypes[other],
+                None if port.is_independent || port.dtypes.len() == 1 => {
+                    // Left open, it takes the first port's type if it can.
+                    let known = self.known_dtypes(port);
+                    let choices = [wanted(port), dtypes.first().copied(), known.first().copied()];
+                    choices.into_iter().flatten().find(|dtype| known.contains(dtype))?
+                }
+                None => dtype_numbered(*port.dtypes.get(index)?)?,
+            };
+            dtypes.push(Some(dtype).filter(|dtype| wanted(port).is_none_or(|wanted| wanted == *dtype))?);
+        }
+        Some(dtypes)
     }
 }
 

@@ -184,7 +184,7 @@ impl Project<'_> {
             return match self.interface.tiling.first().filter(|_| is_open) {
                 Some(first) => Err(left_open(&format!("tiling.{}", first.name))),
                 None => Ok(if is_pointer {
-                    Argument::Tiling(bytes)
+                    Argument::Bytes(bytes)
                 } else {
                     Argument::Value(Passed::Struct(bytes))
                 }),

@@ -18,11 +18,16 @@ const PROBE_SLICES: usize = 200;
 pub enum Argument {
     /// An index into the interface's tensors.
     Tensor(usize),
+    /// An output that is set to zero before the launch.
+    Cleared {
+        index: usize,
+        bytes: u64,
+    },
     Workspace {
         bytes: u64,
     },
     /// A pointer to these bytes in GM.
-    Tiling(Vec<u8>),
+    Bytes(Vec<u8>),
     Value(Passed),
 }
 
@@ -60,9 +65,13 @@ impl KernelProgram {
             let name = parameter.name.map(|name| self.image.text(name.symbol)).unwrap_or_default();
             let address = match argument {
                 Argument::Tensor(index) => tensors.get(*index).copied(),
+                Argument::Cleared { index, bytes } => tensors
+                    .get(*index)
+                    .copied()
+                    .filter(|tensor| device.fill_bytes(*tensor, 0, *bytes).is_ok()),
                 Argument::Workspace { bytes: 0 } | Argument::Value(_) => None,
                 Argument::Workspace { bytes } => Some(device.malloc_bytes(&name, *bytes)),
-                Argument::Tiling(bytes) => {
+                Argument::Bytes(bytes) => {
                     let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
                     device.memcpy_to_device(address, Rc::new(bytes.clone()));
                     Some(address)

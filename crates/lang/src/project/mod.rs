@@ -3,14 +3,16 @@
 mod definition;
 mod direct;
 mod kernel;
+mod layout;
 mod operator;
+mod ports;
 mod units;
 mod values;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 pub use self::kernel::KernelProgram;
-use self::units::Layout;
+use self::layout::Layout;
 use crate::compiler::{Compiler, KernelName};
 use crate::diagnostic::{Diagnostic, Result, say};
 use crate::host::MainProgram;
@@ -34,11 +36,26 @@ pub enum Program {
 
 /// Compiles `files` and runs their tiling function. Files that are not C++ are ignored.
 pub fn prepare(files: &[SourceFile], request: &Request) -> Prepared {
-    let files: Rc<[SourceFile]> = files.into();
-    let mut project =
-        Project { journal: Journal::new(files.clone()), files, request, interface: Interface::default() };
+    let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
+    let mut project = Project {
+        journal: Journal::new(files.clone()),
+        files,
+        request,
+        interface: Interface::default(),
+        operands: Vec::new(),
+    };
     let program = project.program().map_err(|error| error.measured(&project.files).into());
     Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+}
+
+/// A notebook's cell starts with a line such as `%%writefile add.asc`, which is no part of the file that it writes.
+fn without_cell_magic(file: &SourceFile) -> SourceFile {
+    let mut file = file.clone();
+    let start = file.text.len() - file.text.trim_start().len();
+    if file.text[start..].starts_with("%%writefile") {
+        file.text.replace_range(start..start + 2, "//");
+    }
+    file
 }
 
 struct Project<'a> {
@@ -46,11 +63,14 @@ struct Project<'a> {
     request: &'a Request,
     interface: Interface,
     journal: Journal,
+    /// What each port of an operator's definition stands for.
+    operands: Vec<ports::Operand>,
 }
 
 impl Project<'_> {
     fn program(&mut self) -> Result<Program> {
         let layout = Layout::of(&self.files, self.entry().0)?;
+        self.interface.entries.clone_from(&layout.other_kernels);
         if !layout.host.is_empty() {
             return self.operator(&layout).map(Program::Kernel);
         }
@@ -93,8 +113,12 @@ impl Project<'_> {
 
     fn list_entries(&mut self, compiler: &Compiler) {
         let kernels = compiler.kernels().into_iter().map(|kernel| String::from(&*kernel.name));
-        self.interface.entries = kernels.chain(compiler.has_main().then(|| "main".into())).collect();
-        self.interface.entries.dedup();
+        let others = core::mem::take(&mut self.interface.entries);
+        for name in kernels.chain(others).chain(compiler.has_main().then(|| "main".into())) {
+            if !self.interface.entries.contains(&name) {
+                self.interface.entries.push(name);
+            }
+        }
     }
 
     /// The kernel that `entry` names, or the only one. `None` if that leaves several.

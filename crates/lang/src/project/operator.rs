@@ -2,21 +2,22 @@
 
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
-use ascend_device::{DType, Launch};
+use ascend_device::Launch;
 
 use super::Project;
-use super::definition::{Definition, dtype_macros, dtype_numbered, number_of};
-use super::direct::DEFAULT_SHAPE;
+use super::definition::Definition;
 use super::kernel::{Argument, KernelProgram};
-use super::units::{Layout, Parts};
+use super::layout::{Layout, is_same_name};
+use super::ports::Operand;
+use super::units::Parts;
 use super::values::{find, left_open};
 use crate::compiler::{Compiler, Type};
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
 use crate::host::{Services, argument_bits};
-use crate::runtime::{Intrinsic, kernel_kind};
+use crate::runtime::{Intrinsic, Journal, kernel_kind};
 use crate::syntax::Position;
-use crate::vm::{Exit, FunctionId, Memory, Pointer, Scalar, Trap, Value, pointer::advance};
-use crate::{Direction, Tensor};
+use crate::vm::{Exit, FunctionId, Memory, Pointer, Scalar, Thread, Trap, Value, pointer::advance};
+use crate::{Direction, Parameter};
 
 /// What the tiling function leaves in its context.
 #[derive(Default)]
@@ -36,7 +37,8 @@ impl Project<'_> {
         let mut host = self.compile(&layout.host, "", Parts::OPERATOR_HOST)?;
         let mut services = Services::new(self.request, self.journal.clone());
         let mut definition = read_definition(&mut host, &mut services)?;
-        let mut settled = self.choose_tensors(&definition);
+        self.interface.chips.clone_from(&definition.chips);
+        let mut settled = self.choose_operands(&definition);
         for attribute in &mut definition.attributes {
             let given =
                 find(&self.request.arguments, &attribute.name).map_or(Ok(()), |text| attribute.set(text));
@@ -50,6 +52,8 @@ impl Project<'_> {
             self.interface.arguments.push(attribute.parameter());
         }
         self.check_names(false).and(settled)?;
+        let inferred = self.infer_shapes(&mut host, layout, &definition);
+        self.shape_outputs(&definition, &inferred.unwrap_or_default());
 
         let tiling = self.run_tiling_function(&mut host, &definition, &mut services);
         (self.interface.printed, self.interface.uses_our_tiler) =
@@ -60,12 +64,13 @@ impl Project<'_> {
         tiling.ty.map(|ty| self.pin_fields(&host, ty, &mut tiling.bytes)).transpose()?;
         self.check_names(true)?;
 
-        let generated = [self.dtype_macros(), tiling_structs(&mut host, tiling.ty)?].concat();
+        // Each key has a build of its own.
+        let key = format!("#define __tiling_key() {}UL\n", tiling.key);
+        let generated = [key, self.port_macros(&definition), tiling_structs(&mut host, tiling.ty)?].concat();
         let mut compiler = self.compile(&layout.kernel, &generated, Parts::KERNEL)?;
         self.list_entries(&compiler);
-        let plain = |name: &str| name.replace('_', "").to_lowercase();
         let own =
-            || compiler.kernels().into_iter().find(|kernel| plain(&kernel.name) == plain(&definition.name));
+            || compiler.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, &definition.name));
         let named = self.named_kernel(&compiler)?.or_else(own).ok_or_else(|| self.choose_entry())?;
         let values =
             tiling.template_keys.iter().find(|known| known.0 == tiling.key).map(|known| known.1.clone());
@@ -83,7 +88,7 @@ impl Project<'_> {
         compiler.check_the_rest()?;
 
         let launch = Launch::new(kernel_kind(&compiler, kernel, tiling.key)?, self.interface.num_blocks);
-        let arguments = self.port_arguments(&compiler, kernel, &definition, &tiling)?;
+        let arguments = self.kernel_arguments(&compiler, kernel, &definition, &tiling)?;
         let program = KernelProgram {
             image: Rc::new(compiler),
             kernel,
@@ -116,86 +121,85 @@ impl Project<'_> {
         }
     }
 
-    /// Takes the first of the definition's combinations of types that has those of the request.
-    fn choose_tensors(&mut self, definition: &Definition) -> Result<()> {
-        let requested = |name: &str| self.request.tensors.iter().find(|tensor| tensor.name == name);
-        let dtype_at = |dtypes: &[u64], index: usize| {
-            dtypes
-                .get(index)
-                .or(dtypes.first().filter(|_| dtypes.len() == 1))
-                .and_then(|number| dtype_numbered(*number))
+    /// What `InferShape` gives each output. It only stands in for the user, so nothing that goes wrong in it matters.
+    fn infer_shapes(
+        &mut self,
+        host: &mut Compiler,
+        layout: &Layout,
+        definition: &Definition,
+    ) -> Option<Vec<Vec<u64>>> {
+        if !self.leaves_an_output_open(definition) {
+            return None;
+        }
+        let mut apart;
+        let (host, function) = if layout.inference.is_empty() || definition.inference != 0 {
+            (host, definition.inference)
+        } else {
+            apart = self.compile(&layout.inference, "", Parts::OPERATOR_HOST).ok()?;
+            let function = registered(&mut apart, 1).ok()??;
+            (&mut apart, function)
         };
-        let fits = |index: &usize| {
-            definition.ports.iter().all(|port| {
-                dtype_at(&port.dtypes, *index)
-                    .is_some_and(|dtype| requested(&port.name).is_none_or(|it| it.dtype == dtype))
-            })
-        };
-        let combinations = definition.ports.iter().map(|port| port.dtypes.len()).max().unwrap_or(1);
-        let chosen = (0..combinations).find(fits);
-        for port in &definition.ports {
-            if let Some(input) = self.interface.tensors.iter_mut().find(|tensor| tensor.name == port.name) {
-                input.direction = Direction::InPlace;
-                continue;
+        let mut services = Services::new(self.request, Journal::new(self.files.clone()));
+        let (driver, mut shapes) = (host.functions_named("__run_inference").ok()?, Vec::new());
+        let ran = run_all(host, &driver, &[function.into()], &mut |_, thread, exit| match exit {
+            Exit::Intrinsic(Intrinsic::Definition, count) => {
+                let [_, _, first, rank] = argument_bits(thread, count);
+                let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (1..1 << 32).contains(extent));
+                shapes.push(words(&thread.memory, first, rank).ok().filter(is_usable).unwrap_or_default());
+                thread.answer(count, 0.into());
+                Ok(())
             }
-            let mut dtypes: Vec<DType> =
-                port.dtypes.iter().filter_map(|number| dtype_numbered(*number)).collect();
-            let dtype = requested(&port.name)
-                .map(|it| it.dtype)
-                .or(dtype_at(&port.dtypes, chosen.unwrap_or(0)))
-                .unwrap_or(DType::Float);
-            dtypes.sort();
-            dtypes.dedup();
-            let first_given = definition.ports.iter().find_map(|port| requested(&port.name));
-            let shape =
-                requested(&port.name).or(first_given).map_or(DEFAULT_SHAPE.into(), |it| it.shape.clone());
-            let direction = if port.is_output { Direction::Output } else { Direction::Input };
-            self.interface.tensors.push(Tensor { name: port.name.clone(), dtype, shape, direction, dtypes });
-        }
-        if let Some(port) = definition.ports.iter().find(|port| port.is_dynamic) {
-            let name = &port.name;
-            return Err(Diagnostic::new(
-                Kind::Unsupported,
-                Position::NOWHERE,
-                say!(
-                    "`{name}` is a DYNAMIC list of tensors, which is not supported.",
-                    "`{name}` 是 DYNAMIC 类型的 Tensor 列表，暂不支持。"
-                ),
-            ));
-        }
-        chosen.map(drop).ok_or_else(|| {
-            let spell = |index| {
-                definition
-                    .ports
-                    .iter()
-                    .map(|port| dtype_at(&port.dtypes, index).map_or("?", DType::name))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            let names = definition.ports.iter().map(|port| &*port.name).collect::<Vec<_>>().join(", ");
-            let known = (0..combinations).map(spell).collect::<Vec<_>>().join("), (");
-            Diagnostic::request(say!(
-                "The operator definition does not have these types together. For ({names}) it has ({known}).",
-                "算子原型不支持这种数据类型组合。({names}) 支持的组合是 ({known})。"
-            ))
-        })
+            exit => self.serve_context(definition, &mut services, thread, exit),
+        });
+        host.refuel();
+        ran.ok().map(|()| shapes)
     }
 
-    fn dtype_macros(&self) -> String {
-        let of_tensor = |tensor: &Tensor| {
-            let name: String =
-                tensor.name.to_uppercase().chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
-            format!(
-                "#define DTYPE_{name} {}\n#define ORIG_DTYPE_{name} {}\n",
-                tensor.dtype.cpp_name(),
-                number_of(tensor.dtype)
-            )
+    /// Answers what host code asks about the operator's tensors and attributes.
+    fn serve_context(
+        &mut self,
+        definition: &Definition,
+        services: &mut Services,
+        thread: &mut Thread,
+        exit: Exit,
+    ) -> Result<()> {
+        /// The fact that stands for a tensor's values.
+        const VALUES: i64 = -3;
+        let Exit::Intrinsic(intrinsic, count) = exit else { return services.serve(thread, exit) };
+        let [a, b, c] = argument_bits(thread, count);
+        let result = match (intrinsic, self.port(definition, a != 0, b)) {
+            (Intrinsic::TensorFact, Some((_, Operand::Constant(_, bytes)))) if c as i64 == VALUES => {
+                let memory = &mut thread.memory;
+                memory.allocate_static(bytes.len() as u64).and_then(|to| memory.write(to, bytes).map(|()| to))
+            }
+            (Intrinsic::TensorFact, Some((port, _))) if c as i64 == VALUES => {
+                let name = port.name.clone();
+                let message = say!(
+                    "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor.",
+                    "Tiling 函数会读取 {name} 的值。请用 arg.{name} 给出这些值，而不是作为 Tensor 给出。"
+                );
+                let parameter = Parameter { name, type_name: "[]".into(), value: String::new() };
+                if !self.interface.arguments.contains(&parameter) {
+                    self.interface.arguments.push(parameter);
+                }
+                return Err(Diagnostic::new(Kind::Request, thread.position(), message));
+            }
+            (Intrinsic::TensorFact, port) => Ok(port
+                .map_or(-2, |(_, operand)| self.tensor_fact(operand, c as i64).map_or(-1, |fact| fact as i64))
+                as u64),
+            (Intrinsic::Attribute, _) if a == u64::MAX => Ok(definition.attributes.len() as u64),
+            (Intrinsic::Attribute, _) => usize::try_from(a)
+                .ok()
+                .and_then(|a| definition.attributes.get(a))
+                .map_or(Ok(0), |it| it.place(&mut thread.memory)),
+            _ => return services.serve(thread, exit),
         };
-        dtype_macros() + &self.interface.tensors.iter().map(of_tensor).collect::<String>()
+        thread.answer(count, result.map_err(|trap| trap.diagnostic(thread.position()))?.into());
+        Ok(())
     }
 
     fn run_tiling_function(
-        &self,
+        &mut self,
         host: &mut Compiler,
         definition: &Definition,
         services: &mut Services,
@@ -213,12 +217,6 @@ impl Project<'_> {
             let Exit::Intrinsic(intrinsic, count) = exit else { return services.serve(thread, exit) };
             let [a, b, c, d, e, f, g] = argument_bits(thread, count);
             let result = match intrinsic {
-                Intrinsic::TensorFact => Ok(self.tensor_fact(definition, a != 0, b, c as i64)),
-                Intrinsic::Attribute if a == u64::MAX => Ok(definition.attributes.len() as u64),
-                Intrinsic::Attribute => usize::try_from(a)
-                    .ok()
-                    .and_then(|a| definition.attributes.get(a))
-                    .map_or(Ok(0), |it| it.place(&mut thread.memory)),
                 Intrinsic::TemplateKey => tiling.template_key(&thread.memory, a, b),
                 Intrinsic::TilingResult => thread.memory.read(e, f).map(|bytes| {
                     (tiling.status, tiling.num_blocks, tiling.key, tiling.workspace, tiling.bytes) =
@@ -226,7 +224,7 @@ impl Project<'_> {
                     tiling.ty = Some(Type(g as u32)).filter(|ty| host.types.class(*ty).is_some());
                     0
                 }),
-                _ => return services.serve(thread, exit),
+                _ => return self.serve_context(definition, services, thread, exit),
             };
             thread.answer(count, result.map_err(|trap| trap.diagnostic(thread.position()))?.into());
             Ok(())
@@ -244,46 +242,23 @@ impl Project<'_> {
         Ok(tiling)
     }
 
-    /// Of an input or an output: its rank (-1), its type (-2) or an extent. All ones if there is no such tensor.
-    fn tensor_fact(&self, definition: &Definition, is_output: bool, index: u64, fact: i64) -> u64 {
-        let port = definition
-            .ports
-            .iter()
-            .filter(|port| port.is_output == is_output)
-            .nth(index.min(1 << 16) as usize);
-        match (
-            port.and_then(|port| self.interface.tensors.iter().find(|tensor| tensor.name == port.name)),
-            fact,
-        ) {
-            (None, _) => u64::MAX,
-            (Some(tensor), -1) => tensor.shape.len() as u64,
-            (Some(tensor), -2) => number_of(tensor.dtype),
-            (Some(tensor), axis) => tensor.shape.get(axis as usize).copied().unwrap_or(0),
-        }
-    }
-
     /// The framework passes the inputs, the outputs, the workspace and the tiling, in that order.
-    fn port_arguments(
+    fn kernel_arguments(
         &self,
         compiler: &Compiler,
         kernel: FunctionId,
         definition: &Definition,
         tiling: &Tiling,
     ) -> Result<Vec<Argument>> {
-        let (function, mut ports) = (compiler.function(kernel), definition.ports.iter().collect::<Vec<_>>());
-        ports.sort_by_key(|port| port.is_output);
-        let tensors = ports
-            .iter()
-            .filter_map(|port| self.interface.tensors.iter().position(|tensor| tensor.name == port.name))
-            .map(Argument::Tensor);
-        let arguments: Vec<_> = tensors
-            .chain([Argument::Workspace { bytes: tiling.workspace }, Argument::Tiling(tiling.bytes.clone())])
-            .collect();
+        let function = compiler.function(kernel);
+        let (names, mut arguments): (Vec<_>, Vec<_>) = self.port_arguments(definition).into_iter().unzip();
+        arguments
+            .extend([Argument::Workspace { bytes: tiling.workspace }, Argument::Bytes(tiling.bytes.clone())]);
         let (wanted, given) = (arguments.len(), function.signature.parameters.len());
         if wanted != given
             || function.signature.parameters.iter().any(|parameter| !compiler.types.is_address(parameter.ty))
         {
-            let names = ports.iter().map(|port| &*port.name).collect::<Vec<_>>().join(", ");
+            let names = names.join(", ");
             let message = say!(
                 "The kernel has {given} parameters, but is called with {wanted} pointers: {names}, workspace, tiling.",
                 "核函数有 {given} 个形参，而框架会传入 {wanted} 个指针：{names}、workspace、tiling。"
@@ -312,15 +287,26 @@ impl Project<'_> {
 impl Tiling {
     /// Packs the values into a key. The real packing follows the declared widths, which nothing here depends on.
     fn template_key(&mut self, memory: &Memory, first: u64, count: u64) -> core::result::Result<u64, Trap> {
-        let value =
-            |index| memory.load(advance(first, 8 * index as i64), Scalar::U64).map(|value| value.bits);
-        let values: Vec<u64> = (0..count.min(64)).map(value).collect::<core::result::Result<_, _>>()?;
+        let values = words(memory, first, count)?;
         let key = values.iter().rfold(0_u64, |key, value| key.wrapping_mul(257).wrapping_add(*value));
         self.template_keys.retain(|known| known.0 != key);
         self.template_keys.truncate(64);
         self.template_keys.insert(0, (key, values));
         Ok(key)
     }
+}
+
+/// At most 64 numbers of 64 bits.
+fn words(memory: &Memory, first: u64, count: u64) -> core::result::Result<Vec<u64>, Trap> {
+    let word = |index| memory.load(advance(first, 8 * index as i64), Scalar::U64).map(|value| value.bits);
+    (0..count.min(64)).map(word).collect()
+}
+
+/// The tiling function (0) or `InferShape` (1), if `IMPL_OP` or its kin name one. They start a global's initialiser.
+fn registered(host: &mut Compiler, which: usize) -> Result<Option<u64>> {
+    let globals = host.globals_of_class("__Registration")?;
+    let functions = globals.into_iter().filter_map(|address| words(&host.memory, address, 2).ok());
+    Ok(functions.map(|functions| functions[which]).find(|function| *function != 0))
 }
 
 fn run_all(
@@ -346,7 +332,7 @@ fn read_definition(host: &mut Compiler, services: &mut Services) -> Result<Defin
             "请一并提供含有 OpDef 类的 op_host 文件。"
         )));
     }
-    let mut world = |_: &Compiler, thread: &mut crate::vm::Thread, exit| match exit {
+    let mut world = |_: &Compiler, thread: &mut Thread, exit| match exit {
         Exit::Intrinsic(Intrinsic::Definition, count) => {
             let index = definition
                 .take(&thread.memory, argument_bits(thread, count))
@@ -357,10 +343,8 @@ fn read_definition(host: &mut Compiler, services: &mut Services) -> Result<Defin
         exit => services.serve(thread, exit),
     };
     run_all(host, &constructors[..1], &[], &mut world)?;
-    // `IMPL_OP_OPTILING` starts a global's initialiser.
-    for address in host.globals_of_class("__TilingRegistration")? {
-        definition.tiling = host.memory.load(address, Scalar::U64).map_or(0, |value| value.bits);
-    }
+    definition.tiling = registered(host, 0)?.unwrap_or(definition.tiling);
+    definition.inference = registered(host, 1)?.unwrap_or(definition.inference);
     Ok(definition)
 }
 
