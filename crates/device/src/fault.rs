@@ -112,7 +112,7 @@ pub enum Fault {
     AtomicLeftOn,
 }
 
-/// A use of the Matmul object that the model lacks.
+/// A use of the chip that the model lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
     IntegerMatmul,
@@ -127,6 +127,8 @@ pub enum Gap {
     SequentialIterateAll,
     LocalOperand,
     MatmulSize,
+    /// Cores that clean their data caches, and wait for each other by polling GM.
+    FlagsInGm,
 }
 
 /// What never-written bytes have reached.

@@ -20,6 +20,7 @@ fn the_samples_get_the_cuts_that_their_documents_give() {
     let fused = |shape, fix_split| TilingRequest { is_c_in_ub: true, fix_split, ..request("A2", shape, 2) };
     assert_eq!(shares(&fused([512, 128, 128], [128, 64, 128].map(Some))), Some([2, 512, 64, 128]));
     assert_eq!(shares(&fused([1024, 640, 256], [Some(256), Some(128), None])), Some([2, 512, 640, 256]));
+    assert_eq!(shares(&request("A2", [512, 512, 128], 2)), Some([2, 256, 512, 128]));
     let split_k = TilingRequest { may_split_k: true, ..request("A2", [16, 16, 1024], 24) };
     assert_eq!(shares(&split_k), Some([2, 16, 16, 512]));
 }

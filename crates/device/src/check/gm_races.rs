@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::{AccessKind, Party, Race};
 use crate::Pipe;
-use crate::fault::{Fault, Limit, Site};
+use crate::fault::{Fault, Gap, Limit, Site};
 use crate::machine::{Machine, Stamp};
 use crate::memory::{ElementSet, Span};
 
@@ -283,6 +283,12 @@ impl Machine {
             self.report(slot, party.site.call, Fault::PipeRace(race([earlier, party], bytes)));
         }
         let Some((earlier, bytes)) = between_cores else { return false };
+        if self.has_cleaned_cache
+            && (earlier.pipe, party.pipe) == (Pipe::S, Pipe::S)
+            && earlier.kind != party.kind
+        {
+            self.report(slot, party.site.call, Fault::NotModelled(Gap::FlagsInGm));
+        }
         let parties = if earlier.site.instance < own { [earlier, party] } else { [party, earlier] };
         self.report_at(parties[0].site, Fault::CoreOverlap(race(parties, bytes)));
         true

@@ -121,6 +121,8 @@ pub(crate) struct Machine {
     pub trace: Option<Trace>,
     /// For each memory, the buffers of the core that has filled it most.
     pub fullest: [Vec<BufferGroup>; Memory::ALL.len()],
+    /// Whether a kernel has called `DataCacheCleanAndInvalid`.
+    pub has_cleaned_cache: bool,
     pub instructions: u64,
     pub work: u64,
     /// The running core pauses when `work` reaches this, or when its clock passes `horizon`.
@@ -144,6 +146,7 @@ impl Machine {
             clock: Clock::new(&chip),
             faults: FaultLog::default(),
             trace: None,
+            has_cleaned_cache: false,
             fullest: Default::default(),
             instructions: 0,
             work: 0,

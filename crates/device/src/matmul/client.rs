@@ -210,7 +210,9 @@ impl MatmulClient {
             );
         }
         self.is_collected = true;
-        self.collect(output).await;
+        // The asynchronous form stages each block in GM, and brings it to the start of the tensor.
+        let is_staged = self.is_asynchronous && matches!(output.to, Address::Ub { .. });
+        self.collect(Output { is_sequential: output.is_sequential || is_staged, ..output }).await;
         self.await_cube();
     }
 

@@ -19,7 +19,7 @@ use crate::launch::Instance;
 use crate::machine::{Call, Machine};
 pub use crate::matmul::{MatmulClient, Output};
 pub use crate::vector::{Extent, Mask, Op, Source, Stride, VectorCall};
-use crate::{Chip, Core, GmAddr};
+use crate::{Chip, Core, GmAddr, KernelKind, Pipe};
 
 /// What one scalar operation takes to interpret, in units of work.
 const WORK_PER_OPERATION: u64 = 8;
@@ -109,6 +109,20 @@ impl Core {
 
     pub fn chip(&self) -> Chip {
         self.machine().chip
+    }
+
+    pub fn kernel_kind(&self) -> KernelKind {
+        self.machine().launch.kind
+    }
+
+    /// When the scalar unit will have done all that it has been given, in cycles of the core's clock.
+    pub fn cycles(&self) -> u64 {
+        self.machine().cores[self.slot].order.times.moment(Pipe::S).cycles as u64
+    }
+
+    /// `DataCacheCleanAndInvalid`. It cures no race, but marks a kernel that may poll GM on purpose.
+    pub fn clean_data_cache(&self) {
+        self.machine().has_cleaned_cache = true;
     }
 
     pub fn has_values(&self) -> bool {

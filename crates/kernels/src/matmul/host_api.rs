@@ -4,7 +4,6 @@
 //! and blocks that come column by column. So this tiler gives them that wherever it can.
 
 use alloc::{string::String, vec::Vec};
-use core::cmp::Reverse;
 
 use ascend_device::untyped::MatmulClient;
 use ascend_device::{Chip, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
@@ -77,7 +76,7 @@ impl TilingRequest {
         let single = or_pin(["singleCoreM", "singleCoreN", "singleCoreK"], self.single_shape);
         let mut base = or_pin(["baseM", "baseN", "baseK"], self.fix_split);
         let cores = pin("usedCoreNum").unwrap_or(self.dim).clamp(1, MOST_CORES);
-        let [rows, columns] = cut([m, n], [single[0], single[1]], [base[0], base[1]], cores);
+        let [rows, columns] = cut([m, n], [single[0], single[1]], [base[0], base[1]], cores, self.is_c_in_ub);
         let tiles = m.div_ceil(rows.max(1)).saturating_mul(n.div_ceil(columns.max(1)));
         let depth = single[2].unwrap_or_else(|| self.slice_of_k(k, cores / tiles));
         if self.is_c_in_ub {
@@ -159,7 +158,13 @@ impl TilingRequest {
 }
 
 /// One core's rows and columns, in whole base blocks if those are fixed, and with no more tiles than `cores`.
-fn cut(whole: [u32; 2], single: [Option<u32>; 2], base: [Option<u32>; 2], cores: u32) -> [u32; 2] {
+fn cut(
+    whole: [u32; 2],
+    single: [Option<u32>; 2],
+    base: [Option<u32>; 2],
+    cores: u32,
+    is_fused: bool,
+) -> [u32; 2] {
     let extent = |axis: usize, parts: u32| {
         let unit = base[axis].unwrap_or(16).max(1);
         single[axis].unwrap_or(whole[axis].div_ceil(parts).next_multiple_of(unit).min(whole[axis]))
@@ -173,9 +178,15 @@ fn cut(whole: [u32; 2], single: [Option<u32>; 2], base: [Option<u32>; 2], cores:
     let rank = |cut: &[u32; 2]| {
         let is_even = (0..2).all(|axis| whole[axis].is_multiple_of(cut[axis])) && 2 * tiles(cut) > most;
         let [rows, columns] = cut.map(u64::from);
-        // Two cores cut N where they can, as in Huawei's fused samples. More of them keep their tiles square.
+        // Huawei's samples for two cores expect a cut of N if C goes to UB, and else of M. More cores get square tiles.
         let outline = if cores > 2 { rows + columns } else { 0 };
-        (tiles(cut).saturating_sub(cores.into()), !is_even, rows * columns, outline, Reverse(rows))
+        (
+            tiles(cut).saturating_sub(cores.into()),
+            !is_even,
+            rows * columns,
+            outline,
+            if is_fused { columns } else { rows },
+        )
     };
     cuts.iter().copied().min_by_key(rank).unwrap_or(whole)
 }

@@ -10,3 +10,4 @@ pub use self::acl::{Acl, Launched, Passed};
 pub use self::files::Folder;
 pub use self::run::{HostRun, MainProgram};
 pub use self::services::{Services, argument_bits};
+pub use self::tiler::check_pins;

@@ -1,17 +1,50 @@
 //! `GetTiling` of a matmul's tiling object.
 
-use alloc::{string::ToString, vec::Vec};
+use alloc::{
+    string::{String, ToString},
+    vec::Vec,
+};
 
-use ascend_device::{DType, MatmulConfig};
+use ascend_device::{DType, MatmulConfig, TCubeTiling};
 use ascend_kernels::matmul::TilingRequest;
 
 use super::Services;
 use crate::Parameter;
-use crate::runtime::dtype_of;
-use crate::vm::{Memory, Scalar, Trap};
+use crate::compiler::Compiler;
+use crate::diagnostic::{Diagnostic, say};
+use crate::runtime::{Intrinsic, constant_calls, dtype_of};
+use crate::vm::{FunctionId, Memory, Scalar, Trap};
 
 /// How many `int32_t` settings the library's `MatmulApiTiling` starts with.
 const SETTINGS: u64 = 27;
+
+/// Refuses the pins of a whole program that its matmul tiler, the only thing there that takes any, would not.
+pub fn check_pins(
+    compiler: &Compiler,
+    main: FunctionId,
+    pins: &[(String, String)],
+) -> crate::diagnostic::Result<()> {
+    let has_tiler = !constant_calls::<0>(compiler, main, Intrinsic::MatmulTiling).is_empty();
+    for (name, value) in pins {
+        let is_field =
+            TCubeTiling::default().fields_mut().any(|field| Some(field.1) == name.rsplit('.').next());
+        if !(has_tiler && is_field) {
+            let message = say!(
+                "tiling.{name} cannot be pinned: in a whole program, only the fields of a matmul's tiling can.",
+                "无法固定 tiling.{name}：运行整个程序时，只能固定 Matmul Tiling 的字段。"
+            );
+            return Err(Diagnostic::request(message)
+                .hint(say!("Set entry to the kernel.", "请把 entry 设为核函数。")));
+        }
+        if !value.trim().parse::<i32>().is_ok_and(|value| value >= 0) {
+            return Err(Diagnostic::request(say!(
+                "tiling.{name} must be a whole number from 0 to 2,147,483,647.",
+                "tiling.{name} 必须是 0 到 2,147,483,647 之间的整数。"
+            )));
+        }
+    }
+    Ok(())
+}
 
 impl Services {
     /// Reads the settings at `settings`, and writes a `TCubeTiling` to `to` if there is one.

@@ -53,6 +53,8 @@ __aicore__ int64_t __block_num();
 __aicore__ int64_t __sub_block_idx();
 __aicore__ int64_t __task_ratio();
 __aicore__ int __core_type();
+__aicore__ int64_t __system_cycle();
+__aicore__ void __clean_cache();
 __aicore__ uint64_t __tiling_key();
 __aicore__ uint8_t* __workspace(bool isUsers);
 __aicore__ void __kernel_type(int64_t key, int type);
@@ -124,6 +126,7 @@ __aicore__ int64_t GetSubBlockIdx() { return __sub_block_idx(); }
 __aicore__ int64_t GetSubBlockNum() { return __task_ratio(); }
 __aicore__ int64_t GetTaskRatio() { return __task_ratio(); }
 __aicore__ int64_t GetTaskRation() { return __task_ratio(); }
+__aicore__ int64_t GetSystemCycle() { return __system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
 __aicore__ uint8_t* GetUserWorkspace(uint8_t* workspace) { return __workspace(true); }
 __aicore__ void SetSysWorkspace(uint8_t* workspace) {}
@@ -273,10 +276,15 @@ template <class T> struct DataCopyPadExtParams { bool isPad = false; uint8_t lef
         __copy_bursts(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride); }
 __DATA_COPY(LocalTensor, GlobalTensor) __DATA_COPY(GlobalTensor, LocalTensor) __DATA_COPY(LocalTensor, LocalTensor)
 
+// What fills the padding of a copy that brings no value of its own.
+bool __has_pad_value = false;
+uint64_t __pad_value = 0;
+template <class T, TPosition position = TPosition::MAX> __aicore__ void SetPadValue(T value) { __has_pad_value = true; __pad_value = __bits(value); }
+
 #define __DATA_COPY_PAD(Params, Padding) \
     template <class T> __aicore__ void DataCopyPad(const LocalTensor<T>& to, const GlobalTensor<T>& from, const Params& p, const Padding& pad) { \
         __copy_pad(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride, \
-                   pad.isPad, pad.leftPadding, pad.rightPadding, __bits(pad.paddingValue)); } \
+                   pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, pad.isPad ? __bits(pad.paddingValue) : __pad_value); } \
     template <class T> __aicore__ void DataCopyPad(const GlobalTensor<T>& to, const LocalTensor<T>& from, const Params& p) { \
         __copy_pad(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride); }
 __DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>) __DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
@@ -299,7 +307,9 @@ template <bool isAivOnly = true> __aicore__ void SyncAll(const GlobalTensor<int3
     __sync_all_in_software(gm.__address, ub.__address, cores);
 }
 // The scalar cache is modelled only as far as two cores that write one line race, which flushing does not cure.
-template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT> __aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {}
+template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT> __aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
+    __clean_cache();
+}
 
 template <class T> __aicore__ void __dump(const T* first, uint32_t label, uint32_t count) {
     __pipe_barrier(PIPE_ALL);

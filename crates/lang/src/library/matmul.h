@@ -2,10 +2,15 @@
 
 enum class LayoutMode { NONE, NORMAL, BSNGD, SBNGD, BNGS1S2 };
 enum class IterateOrder { ORDER_M, ORDER_N, UNDEF };
-// Of all that a configuration can say, only its template is modelled.
-enum MatmulConfig { CFG_NORM, CFG_MDL };
-constexpr MatmulConfig GetNormalConfig(bool checksIntrinsics = false) { return CFG_NORM; }
-constexpr MatmulConfig GetMDLConfig(bool checksIntrinsics = false) { return CFG_MDL; }
+// Options that only tune the speed are accepted, and change nothing here.
+struct MatmulConfig {
+    bool doMultiDataLoad = false, intrinsicsCheck = false, enUnitFlag = false, enableSetBias = true, enableKdimReorderLoad = false;
+    uint32_t doMTE2Preload = 0;
+    bool isA2B2Shared = false, isEnableChannelSplit = false, isPartialOutput = false, enableMixDualMaster = false;
+};
+constexpr MatmulConfig GetNormalConfig(bool checksIntrinsics = false) { return {}; }
+constexpr MatmulConfig GetMDLConfig(bool checksIntrinsics = false, bool loopsOverBatches = false, uint32_t preload = 0) { return {true}; }
+constexpr MatmulConfig CFG_NORM = GetNormalConfig(), CFG_MDL = GetMDLConfig();
 
 enum __MatmulCall { __DECLARE, __REGIST, __INIT, __TENSOR_A, __TENSOR_B, __BIAS, __TAIL, __ORG_SHAPE, __END, __ITERATE, __TENSOR_C, __ITERATE_ALL };
 __aicore__ int __matmul(__MatmulCall what, int object, const void* pointer = nullptr, int a = 0, int b = 0, int c = 0, int d = 0, int e = 0,
@@ -16,7 +21,8 @@ __aicore__ int __matmul(__MatmulCall what, int object, const void* pointer = nul
 namespace AscendC {
 using ::CubeFormat; using ::LayoutMode;
 
-template <TPosition position, CubeFormat layout, class Element, bool isTransposed = false, LayoutMode batches = LayoutMode::NONE, bool isShared = false>
+template <TPosition position, CubeFormat layout, class Element, bool isTransposed = false, LayoutMode batches = LayoutMode::NONE, bool isShared = false,
+          TPosition source = TPosition::GM>
 struct MatmulType {
     typedef Element T;
     static constexpr TPosition pos = position;
@@ -29,7 +35,7 @@ struct MatmulPolicy {};
 struct SplitMMatmulPolicy {};
 } }
 
-template <class A, class B, class C, class Bias = C, MatmulConfig config = CFG_NORM, class Callbacks = MatmulCallBackFunc<>,
+template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM, class Callbacks = MatmulCallBackFunc<>,
           class Policy = Impl::Detail::MatmulPolicy>
 struct Matmul {
     int __number = -1;
@@ -42,6 +48,10 @@ struct Matmul {
         if constexpr (A::__is_batch || B::__is_batch || C::__is_batch) __unsupported("MatmulType<LayoutMode>");
         if constexpr (!std::is_same_v<typename A::T, typename B::T>) __unsupported("Matmul<A::T ≠ B::T>");
         if constexpr (!std::is_same_v<Callbacks, MatmulCallBackFunc<>>) __unsupported("MatmulCallBackFunc");
+        if constexpr (config.isA2B2Shared) __unsupported("MatmulConfig::isA2B2Shared");
+        if constexpr (config.isEnableChannelSplit) __unsupported("MatmulConfig::isEnableChannelSplit");
+        if constexpr (config.isPartialOutput) __unsupported("MatmulConfig::isPartialOutput");
+        if constexpr (config.enableMixDualMaster) __unsupported("MatmulConfig::enableMixDualMaster");
         // Sharing both operands is what splits a block in UB, whatever the policy says.
         constexpr bool splitsM = A::ibShare && B::ibShare && __is_in_ub(C::pos);
         if constexpr (std::is_same_v<Policy, Impl::Detail::SplitMMatmulPolicy> && !splitsM) __unsupported("SplitMMatmulPolicy<IBSHARE = false>");
@@ -49,7 +59,7 @@ struct Matmul {
         TCubeTiling own;
         if (tiling != nullptr) own = *tiling;
         __number = __matmul(__DECLARE, 0, tiling == nullptr ? nullptr : &own, __scalar_number(typename A::T), __scalar_number(typename C::T),
-                            __scalar_number(typename Bias::T), A::isTrans, B::isTrans, C::format == CubeFormat::ND_ALIGN, config == CFG_MDL, splitsM);
+                            __scalar_number(typename Bias::T), A::isTrans, B::isTrans, C::format == CubeFormat::ND_ALIGN, config.doMultiDataLoad, splitsM);
     }
     __aicore__ void Init(const TCubeTiling* tiling, TPipe* pipe = nullptr) {
         TCubeTiling own = *tiling;
@@ -58,7 +68,7 @@ struct Matmul {
     }
     __aicore__ void SetTensorA(const GlobalTensor<typename A::T>& a, bool isTransposed = false) { __matmul(__TENSOR_A, __number, a.__address, isTransposed); }
     __aicore__ void SetTensorB(const GlobalTensor<typename B::T>& b, bool isTransposed = false) { __matmul(__TENSOR_B, __number, b.__address, isTransposed); }
-    __aicore__ void SetBias(const GlobalTensor<typename Bias::T>& bias) { __matmul(__BIAS, __number, bias.__address, true); }
+    __aicore__ void SetBias(const GlobalTensor<typename Bias::T>& bias) { __matmul(__BIAS, __number, bias.__address, config.enableSetBias); }
     template <class T> __aicore__ void SetTensorA(const LocalTensor<T>& a, bool isTransposed = false) { __unsupported("SetTensorA(LocalTensor)"); }
     template <class T> __aicore__ void SetTensorB(const LocalTensor<T>& b, bool isTransposed = false) { __unsupported("SetTensorB(LocalTensor)"); }
     template <class T> __aicore__ void SetBias(const LocalTensor<T>& bias) { __unsupported("SetBias(LocalTensor)"); }

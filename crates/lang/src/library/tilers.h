@@ -71,7 +71,7 @@ namespace ge {
 struct Shape {
     std::vector<int64_t> __dims;
     Shape() {}
-    Shape(const std::vector<int64_t>& dims) : __dims(dims) {}
+    explicit Shape(const std::vector<int64_t>& dims) : __dims(dims) {}
     std::vector<int64_t> GetDims() const { return __dims; }
     size_t GetDimNum() const { return __dims.size(); }
     int64_t GetDim(size_t axis) const { return __dims[axis]; }
@@ -82,10 +82,20 @@ struct Shape {
 // No library function needs a temporary buffer here, so each asks for a small one.
 namespace AscendC {
 constexpr uint32_t __TEMPORARY_BYTES = 1024;
+typedef ge::Shape TensorShape;
+enum class TensorDataType { DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32 };
+enum class ReducePattern { AR, RA };
 #define __ASKS(name) void Get##name##MaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }
 __ASKS(Sigmoid) __ASKS(Tanh) __ASKS(Erf) __ASKS(Log) __ASKS(Log2) __ASKS(Log10) __ASKS(Sin) __ASKS(Cos) __ASKS(Tan) __ASKS(Asin) __ASKS(Acos)
 __ASKS(Atan) __ASKS(Sinh) __ASKS(Cosh) __ASKS(Asinh) __ASKS(Acosh) __ASKS(Atanh) __ASKS(Ceil) __ASKS(Floor) __ASKS(Trunc) __ASKS(Frac)
-__ASKS(Sign) __ASKS(Xor) __ASKS(Fmod) __ASKS(Clamp) __ASKS(Exp) __ASKS(Axpy)
+__ASKS(Sign) __ASKS(Xor) __ASKS(Fmod) __ASKS(Clamp) __ASKS(Exp) __ASKS(Axpy) __ASKS(GeGLU)
+#define __REDUCTION_ASKS(name) template <class Type> void Get##name##MaxMinTmpSize(const ge::Shape& shape, Type type, ReducePattern pattern, \
+    bool isPadded, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }
+__REDUCTION_ASKS(ReduceSum) __REDUCTION_ASKS(ReduceMax) __REDUCTION_ASKS(ReduceMin)
+void GetRintMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+    most = least = __TEMPORARY_BYTES;
+}
+void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t& most, uint32_t& least, bool reuses) { most = least = __TEMPORARY_BYTES; }
 void GetSiluTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = 0; }
 void GetSwishTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = 0; }
 void GetSumMaxMinTmpSize(uint32_t count, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }

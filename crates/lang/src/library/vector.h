@@ -49,6 +49,12 @@ struct GatherMaskParams {
 };
 struct SumParams { uint32_t outter = 1, inner = 0, n = 0; };
 typedef SumParams MeanParams;
+// Every algorithm gives the mathematical function here.
+enum class PowerAlgo { INTRINSIC, DOUBLE_FLOAT_TECH };
+struct PowerConfig { PowerAlgo algo = PowerAlgo::INTRINSIC; };
+enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
+constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
+struct FmodConfig { FmodAlgo algo = FmodAlgo::NORMAL; uint32_t iterationNum = FMOD_ITERATION_NUM_MAX; };
 struct SoftMaxShapeInfo { uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0; };
 namespace Pattern { namespace Reduce {
 struct AR { static constexpr int __mode = 0; };
@@ -99,7 +105,7 @@ template <class T> __aicore__ void __by_rows(const char* name, int mode, T* dst,
 #define __INSTRUCTION template <class T, bool isSetMask = true> __aicore__ void
 #define __MIXED template <class D, class T, bool isSetMask = true> __aicore__ void
 #define __COMPARISON template <class T, class D, bool isSetMask = true> __aicore__ void
-#define __FUNCTION template <class T, bool __first = false, bool __second = false> __aicore__ void
+#define __FUNCTION template <class T, bool __first = false, auto __second = false> __aicore__ void
 #define __UNARY_STRIDES mask, repeats, p.dstBlkStride, p.dstRepStride, p.srcBlkStride, p.srcRepStride
 
 #define __UNARY(name) \
@@ -233,6 +239,19 @@ template <class T, uint8_t terms, bool reuses = false> __aicore__ void Exp(__IN 
 template <class D, class T, bool reuses = false> __aicore__ void Axpy(const LocalTensor<D>& dst, __IN src, __same<T> scalar, __TEMPORARY work, uint32_t count) {
     Axpy(dst, src, scalar, count);
 }
+__FUNCTION GeGLU(__IN dst, __IN a, __IN b, uint32_t count) { Gelu(dst, b, count); Mul(dst, a, dst, count); }
+__FUNCTION GeGLU(__IN dst, __IN a, __IN b, __TEMPORARY work, uint32_t count) { GeGLU(dst, a, b, count); }
+__FUNCTION GeGLU(__IN dst, __IN a, __IN b, __TEMPORARY work = {}) { GeGLU(dst, a, b, a.GetSize()); }
+__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, uint32_t count) { Swish(dst, b, count, beta); Mul(dst, a, dst, count); }
+__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work, uint32_t count) { SwiGLU(dst, a, b, beta, count); }
+__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work = {}) { SwiGLU(dst, a, b, beta, a.GetSize()); }
+__FUNCTION Arange(__IN dst, __same<T> first, __same<T> step, int32_t count) { CreateVecIndex(dst, 0, count); Muls(dst, dst, step, count); Adds(dst, dst, first, count); }
+__FUNCTION BitwiseAnd(__IN dst, __IN a, __IN b, uint32_t count) { And(dst, a, b, count); }
+__FUNCTION BitwiseOr(__IN dst, __IN a, __IN b, uint32_t count) { Or(dst, a, b, count); }
+__FUNCTION BitwiseNot(__IN dst, __IN src, uint32_t count) { Not(dst, src, count); }
+#define __BETWEEN(Low, Above, High, Below) __FUNCTION Clamp(__IN dst, __IN src, Low low, High high, uint32_t count) { \
+    Above(dst, src, low, count); Below(dst, dst, high, count); }
+__BETWEEN(__IN, Max, __IN, Min) __BETWEEN(__IN, Max, __same<T>, Mins) __BETWEEN(__same<T>, Maxs, __IN, Min) __BETWEEN(__same<T>, Maxs, __same<T>, Mins)
 #define __CLAMP(name) \
     __FUNCTION name(__IN dst, __IN src, __same<T> limit, uint32_t count) { __by_count<T>(#name, 0, dst.__address, src.__address, &limit, count); } \
     __FUNCTION name(__IN dst, __IN src, __TEMPORARY work, __same<T> limit, uint32_t count) { name(dst, src, limit, count); }

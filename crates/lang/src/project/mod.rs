@@ -93,6 +93,7 @@ impl Project<'_> {
             let (main, arguments) = main_function(&mut compiler)?;
             compiler.compile_reachable(main)?;
             compiler.check_the_rest()?;
+            crate::host::check_pins(&compiler, main, &self.request.tiling)?;
             return Ok(Program::Main(MainProgram {
                 image: Rc::new(compiler),
                 main,

@@ -26,8 +26,8 @@ impl Project<'_> {
             |words: &[&str]| self.files.iter().any(|file| words.iter().any(|word| file.text.contains(word)));
         let has_host = parts.has_host
             && (!parts.has_device || mentions(&["main", "acl", "std::", "namespace std", "TILING_DATA_DEF"]));
-        let has_tilers =
-            has_host && mentions(&["matmul_tiling", "TmpSize", "SoftMaxTilingFunc", "ge::Shape"]);
+        let has_tilers = has_host
+            && mentions(&["matmul_tiling", "TmpSize", "SoftMaxTilingFunc", "ge::Shape", "TensorShape"]);
         let headers = [
             (true, include_str!("../library/core.h")),
             (parts.has_device, include_str!("../library/kernel.h")),

@@ -29,7 +29,8 @@ named_functions! {
         // A core and its launch.
         BlockIdx "__block_idx", GetBlockIdx "__get_block_idx", BlockNum "__block_num", SubBlockIdx "__sub_block_idx",
         TaskRatio "__task_ratio", CoreType "__core_type", TilingKey "__tiling_key", Workspace "__workspace",
-        KernelType "__kernel_type", TilingStruct "__tiling_struct", Exit "__exit",
+        KernelType "__kernel_type", TilingStruct "__tiling_struct", Exit "__exit", SystemCycle "__system_cycle",
+        CleanCache "__clean_cache",
         // Buffers.
         Pipe "__pipe", DeclareQueue "__declare_queue", InitBuffer "__init_buffer", TakeBuffer "__take_buffer",
         BufferBytes "__buffer_bytes", EnQue "__en_que", FreeTensor "__free_tensor", QueueStatus "__queue_status",

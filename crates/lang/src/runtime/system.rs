@@ -1,11 +1,11 @@
 //! The intrinsics behind a core's indices, synchronisation and printing.
 
-use ascend_device::HardEvent;
+use ascend_device::{Arch, HardEvent, KernelKind};
 
 use super::Intrinsic;
 use super::buffers::pipe;
 use super::instance::{Instance, MAX_ARGUMENTS};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Kind, Result, say};
 use crate::vm::{Value, format};
 
 impl Instance {
@@ -24,6 +24,16 @@ impl Instance {
             Intrinsic::CoreType => u64::from(core.is_aic()) + 2 * u64::from(core.is_aiv()),
             Intrinsic::TilingKey => self.invocation.tiling_key,
             Intrinsic::Workspace => self.invocation.workspaces[usize::from(a != 0)],
+            // The counter runs at 50 MHz, and on the 950 at 1 GHz.
+            Intrinsic::SystemCycle => {
+                let chip = core.chip();
+                core.cycles() * if chip.arch == Arch::Dav3510 { 1000 } else { 50 }
+                    / u64::from(chip.megahertz.max(1))
+            }
+            Intrinsic::CleanCache => {
+                core.clean_data_cache();
+                0
+            }
             // The compiler has read these.
             Intrinsic::KernelType | Intrinsic::TilingStruct => 0,
             Intrinsic::Flag => return Ok(self.flag_call(a, b, c as u8).into()),
@@ -56,6 +66,16 @@ impl Instance {
         &[a, b, c, ..]: &[u64; MAX_ARGUMENTS],
     ) -> Result<()> {
         match intrinsic {
+            Intrinsic::SyncAll if self.core.is_aiv() && self.core.kernel_kind() == KernelKind::Vector => {
+                let message = say!(
+                    "What SyncAll does in a `__vector__` kernel is not modelled: Huawei's documents say that it cannot work there, yet some of its samples do it.",
+                    "`__vector__` 核函数中的 SyncAll 尚未建模：官方文档称此时无法正常同步，但部分官方样例又这样使用。"
+                );
+                return Err(self.fault(Kind::Unsupported, message).hint(say!(
+                    "Declare the kernel `__mix__(0, 1)`.",
+                    "请把核函数声明为 `__mix__(0, 1)`。"
+                )));
+            }
             Intrinsic::SyncAll => self.core.sync_all(a != 0).await,
             _ => self.core.sync_all_at(self.address(a)?, self.address(b)?, c as u32).await,
         }
