@@ -122,10 +122,9 @@ fn a_wait_that_never_ends_is_not_blamed_for_a_race() {
 }
 
 #[test]
-fn v_v_needs_no_pairing_and_the_310b_has_no_flags() {
+fn v_v_needs_no_pairing() {
     host(8).run(async |core, _| core.set_flag(HardEvent(Pipe::V, Pipe::V), 0)).is_clean();
     host(8).run(async |core, _| core.wait_flag(HardEvent(Pipe::V, Pipe::V), 0)).is_clean();
-    host(8).chip("310B1").run(async |core, _| pass(&core, MTE2_V)).finds(&[Code::UnsupportedOnChip]);
 }
 
 #[test]

@@ -283,6 +283,19 @@ fn padding_lanes_of_a_comparison_spoil_only_their_own_bits() {
 }
 
 #[test]
+fn integers_can_be_cleared_whatever_they_held_and_floats_cannot() {
+    let cleared = |dtype, op: Op| {
+        run("A2", &[], (dtype, 2), move |core, [other, _, _, z]| {
+            core.vector(&call(Op::Not, UInt16, other, &[z], Count(2)));
+            core.vector(&call(op, dtype, z, &[z, if op == Op::And { other } else { z }], Count(2)));
+        })
+    };
+    cleared(Int16, Op::And).is([0, 0]);
+    cleared(Int16, Op::Sub).is([0, 0]);
+    assert_eq!([cleared(Half, Op::Sub).unwritten, cleared(Int16, Op::Or).unwritten], [Some((0, 2)); 2]);
+}
+
+#[test]
 fn select_passes_on_only_the_side_that_it_picks() {
     let pick = |bits: u8| {
         run("A2", &[floats(0..4), vec![bits]], (Float, 4), |core, [x, bits, never_written, z]| {

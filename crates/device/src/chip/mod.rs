@@ -49,10 +49,9 @@ impl Arch {
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
             Feature::GmToGmCopy => false,
-            Feature::UbToUbCopy
-            | Feature::SetFlag
-            | Feature::SoftwareSyncAll
-            | Feature::LocalMemAllocator => self != Self::Dav3002,
+            // The 310B's documents deny it these, but its library has them and kernels for it use them.
+            Feature::UbToUbCopy | Feature::SetFlag => true,
+            Feature::SoftwareSyncAll | Feature::LocalMemAllocator => self != Self::Dav3002,
             Feature::AtomicAdd(DType::BFloat16 | DType::Int8) => self.is_split(),
             Feature::AtomicAdd(DType::Int32) => !oldest,
             Feature::AtomicAdd(dtype) => matches!(dtype, DType::Float | DType::Half | DType::Int16),

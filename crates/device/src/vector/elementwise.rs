@@ -37,7 +37,7 @@ impl Unit<'_> {
         let (hull, is_in_order) = (written.hull(), written.runs.is_sorted_by(|a, b| a.end <= b.start));
         let meets = |read: &Region| read.hull().start < hull.end && hull.start < read.hull().end;
         let is_chained = !is_in_order || reads.iter().any(|read| read.runs != written.runs && meets(read));
-        let parallel = reads.len();
+        let (parallel, is_constant) = (reads.len(), self.ignores_its_source(&inputs, &reads, &written));
         reads.extend(reads_dst.then(|| written.clone()));
         self.issue([&reads, &[written]], (lanes.repeats, lanes.per_repeat), parallel, &mut |unit| {
             for segments in lanes.segments.chunk_by(|a, b| !is_chained || a.0 == b.0) {
@@ -50,10 +50,40 @@ impl Unit<'_> {
                 if reads_dst {
                     packs[2] = unit.fetch(&written);
                 }
-                let result = unit.combine(packs, part.count());
+                let mut result = unit.combine(packs, part.count());
+                if is_constant {
+                    result.marks.clear();
+                }
                 unit.store(&written, &result);
             }
         })
+    }
+
+    /// Whether this is one of the ways to clear integers whatever they held: `x - x`, `x ^ x`, `x * 0`, or `x & ~x`
+    /// straight after the `Not`. With floats none of them works, since `x` may be NaN.
+    fn ignores_its_source(&mut self, inputs: &[Input], reads: &[Region], written: &Region) -> bool {
+        let (core, size) = (&mut self.machine.cores[self.slot], self.call.dtype.size());
+        let issued = core.summary.instructions;
+        let is_constant = match (self.call.op, reads, inputs) {
+            (Op::Not, [read], _) if read.runs.len() == 1 && written.runs.len() == 1 => {
+                let (from, to) = (read.hull(), written.hull());
+                let are_apart = from.end <= to.start || to.end <= from.start;
+                core.registers.complements = are_apart.then_some(([from, to], issued + 1));
+                false
+            }
+            (Op::And | Op::Or, [a, b], _) => {
+                core.registers.complements.as_ref().is_some_and(|(pair, then)| {
+                    *then == issued
+                        && pair.iter().all(|bytes| [a, b].iter().any(|read| read.runs == [bytes.clone()]))
+                })
+            }
+            (Op::Sub | Op::Xor, [a, b], _) => a.runs == b.runs,
+            (Op::Muls | Op::Ands, _, [_, Input::Scalar(scalar)]) => {
+                scalar.origin.is_none() && scalar.bits.is_some_and(|bits| bits << (64 - 8 * size) == 0)
+            }
+            _ => false,
+        };
+        is_constant && self.call.dtype.is_integer()
     }
 
     /// Reports a count form in which a repeat reads what an earlier one has written.

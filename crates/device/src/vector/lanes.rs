@@ -53,11 +53,13 @@ pub(crate) struct Registers {
     pub mask: u128,
     pub is_counter: bool,
     pub deq_scale: Option<f32>,
+    /// No register: the bytes that the latest `Not` read and wrote, and how many instructions the core had issued then.
+    pub complements: Option<([Range<u64>; 2], u64)>,
 }
 
 impl Default for Registers {
     fn default() -> Self {
-        Self { mask: u128::MAX, is_counter: false, deq_scale: None }
+        Self { mask: u128::MAX, is_counter: false, deq_scale: None, complements: None }
     }
 }
 

@@ -109,8 +109,6 @@ const fn all(types: u16, more: u16) -> [u16; 4] {
 }
 
 const FLOATS: [u16; 4] = all(F, 0);
-/// Library functions, which the 310B mostly lacks.
-const LIBRARY: [u16; 4] = [F, F, 0, F];
 const EXTREMES: [u16; 4] = all(F, B16 | B32 | B64);
 const FAST: Cost = Cost::Repeat(1);
 const SLOW: Cost = Cost::Rate(32);
@@ -233,7 +231,7 @@ instructions! {
     /// [`Mask::Lanes`](super::Mask::Lanes) if `reduceMode` is set.
     GatherMask: Kind::GatherMask, all(F | BF | B16 | B32, B8), Repeat(2);
     /// The extent is repeats, of which only the destination's strides count.
-    Brcb: Kind::Brcb, [F | B16 | B32, F | BF | B16 | B32, 0, NUMBERS], FAST;
+    Brcb: Kind::Brcb, [F | B16 | B32, F | BF | B16 | B32, F | B16 | B32, NUMBERS], FAST;
     /// Of 16 x 16 elements, whatever the extent.
     Transpose: Kind::Transpose, all(one(DType::Half) | B16, 0), FAST;
     /// The first output is the working buffer.
@@ -252,46 +250,46 @@ instructions! {
     PairReduceSum: Reduce(Sum, Scope::Pair), FLOATS, FAST;
     /// This and the next three take [`Extent::Rows`](super::Extent::Rows), and give one element for each row. With
     /// `mode` 1 they give one for each column.
-    Sum: Reduce(Sum, Scope::Row), [F, F, 0, F | B32 | B64], TREE;
-    Mean: Reduce(Mean, Scope::Row), LIBRARY, TREE;
-    RowMax: Reduce(Max, Scope::Row), [F, F, 0, NUMBERS], TREE;
-    RowMin: Reduce(Min, Scope::Row), [F, F, 0, NUMBERS], TREE;
+    Sum: Reduce(Sum, Scope::Row), all(F, B32 | B64), TREE;
+    Mean: Reduce(Mean, Scope::Row), FLOATS, TREE;
+    RowMax: Reduce(Max, Scope::Row), all(F, NUMBERS), TREE;
+    RowMin: Reduce(Min, Scope::Row), all(F, NUMBERS), TREE;
     /// Of each of its rows. The outputs take a block of each row's sum and maximum; with `mode` 1 those are floats.
     SoftMax: Kind::SoftMax, FLOATS, Repeat(24);
     /// The rows are the destination's. With `mode` 0 the source is one row, and with 1 one column.
-    Broadcast: Kind::Broadcast, [F | B8, F | B8, 0, NUMBERS], Repeat(2);
-    Sigmoid: real(1, |x, _, _| sigmoid(x)), LIBRARY, Repeat(8);
-    Tanh: real(1, |x, _, _| libm::tanhf(x)), LIBRARY, Repeat(10);
-    Silu: real(1, |x, _, _| x * sigmoid(x)), LIBRARY, Repeat(8);
-    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), LIBRARY, Repeat(8);
-    Gelu: real(1, |x, _, _| x * sigmoid(1.595_769 * (x + 0.044_715 * x * x * x))), LIBRARY, Repeat(16);
-    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), LIBRARY, Repeat(12);
-    Erf: real(1, |x, _, _| erff(x)), LIBRARY, Repeat(24);
-    Power: map(2, |x, y, _| libm::powf(x, y), |x, y, _| x.wrapping_pow(y as u32)), [F | I32, F | I32, 0, F | BF | B8 | B16 | B32], Repeat(32);
-    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), LIBRARY, Repeat(12);
-    Log: real(1, |x, _, _| logf(x)), LIBRARY, SLOW;
-    Log2: real(1, |x, _, _| libm::log2f(x)), LIBRARY, Repeat(4);
-    Log10: real(1, |x, _, _| libm::log10f(x)), LIBRARY, Repeat(4);
-    Sin: real(1, |x, _, _| libm::sinf(x)), LIBRARY, Repeat(32);
-    Cos: real(1, |x, _, _| libm::cosf(x)), LIBRARY, Repeat(32);
-    Tan: real(1, |x, _, _| libm::tanf(x)), LIBRARY, Repeat(40);
-    Asin: real(1, |x, _, _| libm::asinf(x)), LIBRARY, Repeat(40);
-    Acos: real(1, |x, _, _| libm::acosf(x)), LIBRARY, Repeat(40);
-    Atan: real(1, |x, _, _| libm::atanf(x)), LIBRARY, Repeat(40);
-    Sinh: real(1, |x, _, _| libm::sinhf(x)), LIBRARY, Repeat(10);
-    Cosh: real(1, |x, _, _| libm::coshf(x)), LIBRARY, Repeat(10);
-    Asinh: real(1, |x, _, _| libm::asinhf(x)), LIBRARY, Repeat(16);
-    Acosh: real(1, |x, _, _| libm::acoshf(x)), LIBRARY, Repeat(10);
-    Atanh: real(1, |x, _, _| libm::atanhf(x)), LIBRARY, Repeat(10);
-    Ceil: real(1, |x, _, _| libm::ceilf(x)), LIBRARY, Repeat(2);
+    Broadcast: Kind::Broadcast, all(F | B8, NUMBERS), Repeat(2);
+    Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(8);
+    Tanh: real(1, |x, _, _| libm::tanhf(x)), FLOATS, Repeat(10);
+    Silu: real(1, |x, _, _| x * sigmoid(x)), FLOATS, Repeat(8);
+    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), FLOATS, Repeat(8);
+    Gelu: real(1, |x, _, _| x * sigmoid(1.595_769 * (x + 0.044_715 * x * x * x))), FLOATS, Repeat(16);
+    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), FLOATS, Repeat(12);
+    Erf: real(1, |x, _, _| erff(x)), FLOATS, Repeat(24);
+    Power: map(2, |x, y, _| libm::powf(x, y), |x, y, _| x.wrapping_pow(y as u32)), all(F | I32, BF | B8 | B16 | B32), Repeat(32);
+    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), FLOATS, Repeat(12);
+    Log: real(1, |x, _, _| logf(x)), FLOATS, SLOW;
+    Log2: real(1, |x, _, _| libm::log2f(x)), FLOATS, Repeat(4);
+    Log10: real(1, |x, _, _| libm::log10f(x)), FLOATS, Repeat(4);
+    Sin: real(1, |x, _, _| libm::sinf(x)), FLOATS, Repeat(32);
+    Cos: real(1, |x, _, _| libm::cosf(x)), FLOATS, Repeat(32);
+    Tan: real(1, |x, _, _| libm::tanf(x)), FLOATS, Repeat(40);
+    Asin: real(1, |x, _, _| libm::asinf(x)), FLOATS, Repeat(40);
+    Acos: real(1, |x, _, _| libm::acosf(x)), FLOATS, Repeat(40);
+    Atan: real(1, |x, _, _| libm::atanf(x)), FLOATS, Repeat(40);
+    Sinh: real(1, |x, _, _| libm::sinhf(x)), FLOATS, Repeat(10);
+    Cosh: real(1, |x, _, _| libm::coshf(x)), FLOATS, Repeat(10);
+    Asinh: real(1, |x, _, _| libm::asinhf(x)), FLOATS, Repeat(16);
+    Acosh: real(1, |x, _, _| libm::acoshf(x)), FLOATS, Repeat(10);
+    Atanh: real(1, |x, _, _| libm::atanhf(x)), FLOATS, Repeat(10);
+    Ceil: real(1, |x, _, _| libm::ceilf(x)), FLOATS, Repeat(2);
     Floor: real(1, |x, _, _| libm::floorf(x)), FLOATS, Repeat(2);
     /// Ties go to even.
-    Round: real(1, |x, _, _| libm::rintf(x)), LIBRARY, Repeat(2);
+    Round: real(1, |x, _, _| libm::rintf(x)), FLOATS, Repeat(2);
     Rint: real(1, |x, _, _| libm::rintf(x)), all(0, F), Repeat(2);
-    Trunc: real(1, |x, _, _| libm::truncf(x)), LIBRARY, Repeat(2);
-    Frac: real(1, |x, _, _| x - libm::truncf(x)), LIBRARY, Repeat(4);
-    Sign: map(1, |x, _, _| f32::from(i8::from(x > 0.0) - i8::from(x < 0.0)), |x, _, _| x.signum()), [F, F, 0, F | I64], Repeat(6);
-    ClampMax: MIN, LIBRARY, Repeat(3);
-    ClampMin: MAX, LIBRARY, Repeat(3);
+    Trunc: real(1, |x, _, _| libm::truncf(x)), FLOATS, Repeat(2);
+    Frac: real(1, |x, _, _| x - libm::truncf(x)), FLOATS, Repeat(4);
+    Sign: map(1, |x, _, _| f32::from(i8::from(x > 0.0) - i8::from(x < 0.0)), |x, _, _| x.signum()), all(F, I64), Repeat(6);
+    ClampMax: MIN, FLOATS, Repeat(3);
+    ClampMin: MAX, FLOATS, Repeat(3);
     Xor: Bitwise { sources: 2, byte: |a, b| a ^ b }, all(B16, 0), Repeat(6);
 }

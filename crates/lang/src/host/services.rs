@@ -99,6 +99,7 @@ impl Services {
             7 => chip.cube_cores.into(),
             8 => chip.vector_cores.into(),
             9 => system_workspace(chip),
+            10 => chip.arch.name().trim_start_matches("dav-").parse().unwrap_or(0),
             _ => match chip.arch {
                 Arch::Dav1001 => 0,
                 Arch::Dav2201 => 1,

@@ -282,6 +282,17 @@ __SOFT_MAX(__IN dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, __IN 
 }
 __SOFT_MAX(__IN dst, __IN src, __SOFT_MAX_TAIL) { SoftMax<T>(dst, LocalTensor<T>(), LocalTensor<T>(), src, tiling, shape); }
 __SOFT_MAX(__IN dst, __IN src, __TEMPORARY work, __SOFT_MAX_TAIL) { SoftMax<T>(dst, src, tiling, shape); }
+template <class T, class S, bool isNz = false, uint8_t step = 0> __aicore__ bool AdjustSoftMaxRes(
+    __IN results, const LocalTensor<S>& max, uint32_t bits, __same<T> value, const SoftMaxShapeInfo& shape) {
+    if constexpr (isNz || step != 0) __unsupported("AdjustSoftMaxRes<isDataFormatNZ, stepSizeMode>");
+    bool isAdjusted = false;
+    for (uint32_t row = 0; row < shape.srcM; row++) {
+        if (__bits(max.GetValue(row * 32 / sizeof(S))) != bits) continue;
+        Duplicate(results[row * shape.srcK], value, shape.srcK);
+        isAdjusted = true;
+    }
+    return isAdjusted;
+}
 
 // On a cube core the library's Fill does nothing.
 template <class T> __aicore__ void Fill(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) {

@@ -92,18 +92,11 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
             );
             return Finding::new(Code::NotModelled, message, hint);
         }
-        Feature::UbToUbCopy => (
-            Text::new("DataCopy within UB", "UB 内的 DataCopy"),
-            Text::new("Use Adds with 0 instead.", "可改用加 0 的 Adds。"),
-        ),
         Feature::GmToGmCopy => (
             Text::new("DataCopy from GM to GM", "GM 到 GM 的 DataCopy"),
             Text::new("Copy through UB, with a TQueBind.", "请用 TQueBind 经 UB 中转。"),
         ),
         Feature::AtomicAdd(dtype) => (on_type("SetAtomicAdd", dtype), other_type),
-        Feature::SetFlag => {
-            (Text::code("SetFlag"), Text::new("Order the pipes with queues.", "请用队列实现流水同步。"))
-        }
         Feature::LocalMemAllocator => {
             (Text::code("LocalMemAllocator"), Text::new("Use a TPipe.", "请改用 TPipe。"))
         }
