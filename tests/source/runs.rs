@@ -68,6 +68,13 @@ fn a_written_tensor_that_is_not_named_is_still_offered_a_formula() {
 }
 
 #[test]
+fn a_failure_on_guessed_shapes_says_so() {
+    let guessed = run(&link(crate::TWO_OUTPUTS, "numBlocks=4&arg.step=1&define.LENGTH=64"));
+    assert!(words(&guessed).contains("guessed tensor.x=float:8x2048"), "{}", words(&guessed));
+    assert!(!words(&run(&two_outputs(60, ""))).contains("guessed"));
+}
+
+#[test]
 fn leaving_values_out_changes_no_check() {
     let [with, without] =
         ["on", "off"].map(|values| run(&two_outputs(60, &format!("{BOTH}&values={values}"))));

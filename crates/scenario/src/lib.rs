@@ -19,6 +19,7 @@ mod breakdown;
 mod data;
 #[doc(hidden)]
 pub mod examples;
+mod execution;
 #[doc(hidden)]
 pub mod files;
 mod finding;

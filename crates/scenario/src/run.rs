@@ -8,6 +8,7 @@ use ascend_device::{Chip, Device, GmAddr, Stream};
 use crate::blame::{self, Culprit};
 use crate::breakdown::breakdown;
 use crate::data::{self, Comparison, Data, Problem, share};
+use crate::execution::Execution;
 use crate::files::{self, Files, Role};
 use crate::messages::SecondOpinion;
 use crate::workload::{self, Workload};
@@ -22,24 +23,6 @@ enum Stage {
     ComputingReference,
     Comparing(Comparison),
     Finished,
-}
-
-/// A kernel, or a whole host program, on its way.
-pub(crate) trait Execution {
-    /// Works for about `budget` units. Returns whether it has ended.
-    fn advance(&mut self, budget: u64) -> bool;
-
-    fn device(&mut self) -> &mut Device;
-}
-
-impl Execution for (Box<Device>, Stream) {
-    fn advance(&mut self, budget: u64) -> bool {
-        self.0.advance(self.1, budget)
-    }
-
-    fn device(&mut self) -> &mut Device {
-        &mut self.0
-    }
 }
 
 /// What a kernel that ran to its end left behind.
@@ -102,7 +85,7 @@ impl Run {
         let too_large = limits::too_large_for_values(&problem);
         let has_values = too_large.is_none() && scenario.word(Key::Values) != "off";
         findings.extend(too_large.and_then(|why| limits::without_values(&scenario, why)));
-        findings.extend(first_generation(&chip));
+        findings.extend(messages::first_generation(&chip));
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
         Ok(Self { stage, ..Self::finished(scenario, problem, workload, has_values, findings) })
@@ -156,7 +139,7 @@ impl Run {
     pub fn with_files(mut self, files: &Files) -> Result<Self, Finding> {
         self.files = files.for_problem(&self.problem)?;
         if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
-            return Err(needs_values(file));
+            return Err(files::needs_values(file));
         }
         self.findings.extend(self.files.note(&self.problem));
         Ok(self)
@@ -386,33 +369,6 @@ impl Run {
             source: None,
         }
     }
-}
-
-pub(crate) fn needs_values(file: &files::TensorFile) -> Finding {
-    files::invalid_file(
-        &file.file_name,
-        &Text::new(
-            "this run leaves values out, so it cannot use the file.",
-            "本次运行不计算数值，无法使用该文件。",
-        ),
-        Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
-    )
-}
-
-pub(crate) fn first_generation(chip: &Chip) -> Option<Finding> {
-    (chip.name == "Ascend910B").then(|| {
-        Finding::new(
-            Code::FirstGenerationChip,
-            Text::new(
-                "Ascend910B, written in full, is the first-generation chip (dav-1001).",
-                "完整写作 Ascend910B 时，指的是第一代芯片（dav-1001）。",
-            ),
-            Text::new(
-                "For Atlas A2, which most people call 910B, choose Ascend910B1 to Ascend910B4.",
-                "通常所说的 910B 是 Atlas A2，请选择 Ascend910B1 至 Ascend910B4。",
-            ),
-        )
-    })
 }
 
 /// The report of a scenario that cannot even be tiled.

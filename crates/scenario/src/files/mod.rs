@@ -88,6 +88,17 @@ pub fn invalid_file(name: &str, fact: &Text, hint: Text) -> Finding {
     Finding::new(Code::InvalidFile, text!("{name}: {fact}", "{name}：{fact}"; fact), hint)
 }
 
+pub(crate) fn needs_values(file: &TensorFile) -> Finding {
+    invalid_file(
+        &file.file_name,
+        &Text::new(
+            "this run leaves values out, so it cannot use the file.",
+            "本次运行不计算数值，无法使用该文件。",
+        ),
+        Text::new("Use values=on, or leave the file out.", "请使用 values=on，或不使用该文件。"),
+    )
+}
+
 pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

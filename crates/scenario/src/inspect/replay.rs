@@ -5,8 +5,9 @@ use alloc::{boxed::Box, vec::Vec};
 use ascend_device::record::{Trace, TraceRequest};
 
 use crate::data::Data;
+use crate::execution::Execution;
 use crate::performance::Recordings;
-use crate::run::{Execution, Run};
+use crate::run::Run;
 
 /// About 8 ms of work.
 pub(crate) const SLICE: u64 = 8_000_000;

@@ -1,5 +1,6 @@
 //! Puts the device's faults into words, with the user's own numbers.
 
+mod chip;
 mod hazards;
 mod launch;
 mod memory;
@@ -15,6 +16,7 @@ use core::ops::Range;
 use ascend_device::Chip;
 use ascend_device::record::{Diagnostic, Fault, Instance, Line, Role, Site};
 
+pub(crate) use self::chip::first_generation;
 pub(crate) use self::output::{
     SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, script, wrong_values,
 };

@@ -6,7 +6,8 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use ascend_device::record::{self, Cause, Recorder};
 
 use super::{chrome_trace, groups, lanes};
-use crate::run::{Execution, Run};
+use crate::execution::Execution;
+use crate::run::Run;
 use crate::view::{Answer, Bar, TimeWindow, Timeline, WaitedFor};
 
 /// About 8 ms of work.

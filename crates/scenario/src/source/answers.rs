@@ -8,10 +8,10 @@ use ascend_lang::Snapshot;
 use super::outputs::Output;
 use super::ran::write_of;
 use super::{SourceRun, story};
+use crate::execution::Execution;
 use crate::files::Export;
 use crate::inspect::replay::SLICE;
 use crate::inspect::{self, Replays, elements, steps};
-use crate::run::Execution;
 use crate::view::{Answer, Element, Layout, Line, Query, Statement, Statements, Variable};
 
 const WINDOW: usize = 128;

@@ -7,7 +7,7 @@ use ascend_lang::{Direction, HostRun, Journal, Prepared, Program};
 
 use super::folder::Folder;
 use super::setup::spec;
-use crate::run::Execution;
+use crate::execution::Execution;
 
 pub(super) struct Launcher {
     pub prepared: Rc<Prepared>,

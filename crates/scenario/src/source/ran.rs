@@ -11,9 +11,9 @@ use ascend_device::{Device, GmAddr, Launch, TCubeTiling};
 
 use super::launcher::Launcher;
 use super::layout::hull;
+use crate::execution::Execution;
 use crate::fix::Edits;
 use crate::inspect::raster::patches;
-use crate::run::Execution;
 use crate::view::{Formula, Gauge, Layout, Patch, Tile, Vocabulary};
 use crate::workload::Workload;
 use crate::{Code, Finding, Key, Text, Value};

@@ -9,7 +9,7 @@ use super::ran::{write_before, write_of};
 use super::{SourceRun, findings, form, settings, setup};
 use crate::run::{Run, refusal, status};
 use crate::view::{MissingFile, OutputSummary, SourceView, WrittenFile};
-use crate::{Code, Coverage, Finding, Key, Report, Scenario, Values, Verdict};
+use crate::{Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Values, Verdict};
 
 /// The findings that are about one output, and not the whole run.
 const OF_AN_OUTPUT: [Code; 4] =
@@ -110,7 +110,14 @@ impl SourceRun {
             self.inputs.iter().filter(|_| !setup.is_main()).map(|input| input.spec.clone()).collect();
         let output = self.shown_run().map_or_else(setup::no_tensor, |run| run.problem.output());
         all.extend(setup.files.note(&setup::problem(inputs, output)).filter(|_| self.launcher.is_some()));
-        findings::fold(all)
+        let mut all = findings::fold(all);
+        if let Some(root) = all
+            .first_mut()
+            .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
+        {
+            root.hint = root.hint.then(&setup.assumptions());
+        }
+        all
     }
 
     /// With all that the source and its tiling function chose written out, so that no later default can change it.

@@ -179,7 +179,7 @@ impl Setup {
     }
 
     fn plan_inputs(&mut self) -> Result<(), Finding> {
-        self.findings.extend(crate::run::first_generation(&self.scenario.chip()));
+        self.findings.extend(crate::messages::first_generation(&self.scenario.chip()));
         if let Some(Ok(Program::Main(_))) = self.prepared.as_ref().map(|prepared| &prepared.program) {
             self.has_values = true;
             let Some(file) = self.files.tensors.iter().find(|file| file.role == Role::Input) else {
@@ -211,7 +211,7 @@ impl Setup {
         self.has_values = too_large.is_none() && self.scenario.word(Key::Values) != "off";
         self.findings.extend(too_large.and_then(|why| limits::without_values(&self.scenario, why)));
         if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
-            return Err(crate::run::needs_values(file));
+            return Err(crate::files::needs_values(file));
         }
 
         let inputs =
@@ -268,6 +268,22 @@ impl Setup {
             ));
         }
         attached::check(&self.files, tensors)
+    }
+
+    /// What the run has assumed, where that may be all that is wrong.
+    pub fn assumptions(&self) -> Text {
+        let interface = &self.interface;
+        let has_shapes = self.scenario.named_keys().any(|(key, _)| key.starts_with("tensor."))
+            || self.files.tensors.iter().any(|file| file.stated.is_some())
+            || interface.entries.iter().any(|entry| entry == "main");
+        let guess = interface.tensors.first().filter(|_| !has_shapes).map(|tensor| {
+            let key = format!("tensor.{}={}", tensor.name, settings::spell(tensor.dtype, &tensor.shape));
+            text!(
+                "No shape was given, so the run has guessed {key}; give the shapes that the kernel was written for.",
+                "没有给出形状，本次运行假定 {key}；请给出该核函数预期的形状。"
+            )
+        });
+        guess.unwrap_or_default()
     }
 
     /// The arguments, and then the tiling's fields, that are numbers.

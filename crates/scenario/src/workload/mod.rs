@@ -11,8 +11,8 @@ use ascend_device::record::{BufferGroup, ElementSet, Instance};
 use ascend_device::{Chip, Device, GmAddr, Launch, Memory, TCubeTiling};
 
 use crate::data::{Operation, Problem};
+use crate::execution::Execution;
 use crate::fix::Edits;
-use crate::run::Execution;
 use crate::view::{Buffers, Formula, Gauge, Layout, Patch, Tile, Vocabulary};
 use crate::{Code, Finding, Key, Scenario, Text, Value};
 
