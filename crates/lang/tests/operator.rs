@@ -11,6 +11,7 @@ BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF(int32_t, n); END_TILING_DATA_D
 const PORTS: &str = r#"
     Input("x").ParamType(REQUIRED).DataType({ge::DT_INT32, ge::DT_FLOAT});
     Input("w").ParamType(OPTIONAL).Follow("x", FollowType::DTYPE);
+    Input("x").Format({ge::FORMAT_ND, ge::FORMAT_ND});
     Output("y").ParamType(REQUIRED).Follow("x", FollowType::DTYPE)"#;
 
 /// An `op_host` file whose tiling function sets the field `n` to the value of `n`.
@@ -208,7 +209,10 @@ fn a_tiling_function_may_use_helpers_and_containers() {
         std::set<int> axes = {3, 1, 3};
         std::unordered_map<std::string, int> modes{{\"sum\", 1}};
         modes[\"mean\"] += 5;
-        int total = 0;
+        std::vector<int> dims = {2, 3}, spare;
+        dims.insert(dims.begin(), 2, 1);
+        dims.swap(spare);
+        int total = std::accumulate(spare.rbegin(), spare.rend(), 1, std::multiplies<>()) - 2 * *spare.rbegin();
         for (const auto& mode : modes) total += mode.second;
         return 1000 * sizes.at(type) + 100 * axes.size() + 10 * total + std::gcd(12, 9) + sizes.count(ge::DT_BOOL);
     }";
@@ -235,6 +239,19 @@ fn the_tiling_key_chooses_template_arguments_and_branches() {
     let keyed = host("Pick", PORTS, "context->SetTilingKey(2)", "");
     let value = "0);\n#if TILING_KEY_VAR == 2\nif (TILING_KEY_IS(2)) out.SetValue(0, 9);\n#endif\n(0";
     assert_eq!(first_output(operator(&keyed, value, &request(&[], &[]))), 9);
+}
+
+#[test]
+fn what_a_project_lacks_is_named() {
+    let (host, kernel) = (host("Pick", PORTS, "0", ""), kernel("pick", "0"));
+    let request = request(&[], &[]);
+    let message = |prepared: Prepared| prepared.program.err().expect("an error").message.en;
+    let alone = [SourceFile { name: "pick.cpp".into(), text: kernel.clone() }];
+    assert!(message(prepare(&alone, &request)).contains("defines its tiling struct"));
+    assert!(message(project(&[("pick.cpp", &kernel)], &request)).contains("leaves tiling.n open"));
+    assert!(message(project(&[("pick.cpp", &host)], &request)).contains("has no kernel"));
+    let sizeless = host.replace("SetDataSize(plan.GetDataSize())", "GetData()");
+    assert!(message(operator(&sizeless, "0", &request)).contains("leaves their size at 0"));
 }
 
 #[test]

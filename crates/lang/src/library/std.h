@@ -78,7 +78,8 @@ template <class T> T* unique(T* first, T* last) {
     for (T* it = first; it != last; ++it) if (end == first || !(end[-1] == *it)) *end++ = *it;
     return end;
 }
-template <class T> struct multiplies { T operator()(const T& a, const T& b) const { return a * b; } };
+template <class T = void> struct multiplies { T operator()(const T& a, const T& b) const { return a * b; } };
+template <> struct multiplies<void> { template <class A, class B> auto operator()(A a, B b) const { return a * b; } };
 // Shell's sort.
 template <class T, class F> void sort(T* first, T* last, F before) {
     for (ptrdiff_t gap = last - first; gap > 1;) {
@@ -92,10 +93,21 @@ template <class T, size_t n> T* begin(T (&all)[n]) { return all; }
 template <class T, size_t n> T* end(T (&all)[n]) { return all + n; }
 template <class T, size_t n> constexpr size_t size(T (&all)[n]) { return n; }
 
+template <class T> struct __Backwards {
+    T* __after;
+    T& operator*() const { return __after[-1]; }
+    T* operator->() const { return __after - 1; }
+    __Backwards& operator++() { --__after; return *this; }
+    __Backwards operator++(int) { return {__after--}; }
+    bool operator==(const __Backwards& other) const { return __after == other.__after; }
+    bool operator!=(const __Backwards& other) const { return __after != other.__after; }
+};
+
 #define __SEQUENCE(first, count) \
     typedef T value_type; typedef T* iterator; typedef const T* const_iterator; typedef size_t size_type; \
     size_t size() const { return count; } bool empty() const { return count == 0; } \
     T* data() const { return first; } T* begin() const { return first; } T* end() const { return first + count; } \
+    __Backwards<T> rbegin() const { return {end()}; } __Backwards<T> rend() const { return {begin()}; } \
     const T* cbegin() const { return first; } const T* cend() const { return first + count; } \
     T& operator[](size_t index) const { return first[__check_index(index, count)]; } T& at(size_t index) const { return (*this)[index]; } \
     T& front() const { return (*this)[0]; } T& back() const { return (*this)[count - 1]; }
@@ -152,6 +164,9 @@ template <class T> struct vector {
         return __first + index;
     }
     T* insert(const T* where, T value) { return insert(where, &value, &value + 1); }
+    T* insert(const T* where, size_t count, const T& value) { vector all(count, value); return insert(where, all.begin(), all.end()); }
+    template <class A, class B> void emplace_back(A a, B b) { push_back(T{a, b}); }
+    void swap(vector& other) { std::swap(__first, other.__first); std::swap(__size, other.__size); std::swap(__capacity, other.__capacity); }
     T* erase(const T* first, const T* last) {
         for (const T* it = first; it != last; ++it) __destroy((T*)it);
         memmove((T*)first, last, (end() - last) * sizeof(T));

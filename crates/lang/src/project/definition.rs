@@ -98,9 +98,13 @@ impl Definition {
         match (what, self.ports.get_mut(index as usize), self.attributes.get_mut(index as usize)) {
             _ if (ports + attributes) as usize > MAX_ITEMS => return Err(Trap::OutOfMemory),
             (0, ..) => self.name = memory.text(a)?,
+            // A name that comes again is the same port, or the same attribute.
             (1, ..) => {
-                self.ports.push(Port { name: memory.text(a)?, is_output: b != 0, ..Port::default() });
-                return Ok(ports);
+                let (name, is_output) = (memory.text(a)?, b != 0);
+                let known =
+                    self.ports.iter().position(|port| port.name == name && port.is_output == is_output);
+                self.ports.extend(known.is_none().then(|| Port { name, is_output, ..Port::default() }));
+                return Ok(known.map_or(ports, |index| index as u64));
             }
             (2, Some(port), _) if port.dtypes.len() < MAX_ITEMS => port.dtypes.push(a),
             (3, Some(port), _) => {
@@ -111,12 +115,11 @@ impl Definition {
                 }
             }
             (4, ..) => {
-                self.attributes.push(Attribute {
-                    name: memory.text(a)?,
-                    scalar: Scalar::I64,
-                    is_list: false,
-                    values: None,
-                });
+                let name = memory.text(a)?;
+                if let Some(index) = self.attributes.iter().position(|attribute| attribute.name == name) {
+                    return Ok(index as u64);
+                }
+                self.attributes.push(Attribute { name, scalar: Scalar::I64, is_list: false, values: None });
                 return Ok(attributes);
             }
             (5, _, Some(attribute)) => {

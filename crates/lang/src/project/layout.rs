@@ -21,6 +21,8 @@ pub struct Layout {
     pub launchers: Vec<usize>,
     /// Headers with `BEGIN_TILING_DATA_DEF`.
     pub tiling_headers: Vec<usize>,
+    /// Whether the kernel has `GET_TILING_DATA`.
+    pub reads_tiling: bool,
     /// The kernels of the other files.
     pub other_kernels: Vec<String>,
 }
@@ -64,7 +66,8 @@ impl Layout {
         let others: Vec<&File> =
             all.iter().filter(is_other).filter(|file| file.is_source() && !file.is_test()).collect();
 
-        let mut layout = Self::default();
+        let reads_tiling = kernel.is_some_and(|kernel| kernel.has("GET_TILING_DATA"));
+        let mut layout = Self { reads_tiling, ..Self::default() };
         if entry != "main" && !kernel.is_some_and(File::launches_itself) {
             layout.find_host(kernel, &others);
         }
@@ -74,7 +77,7 @@ impl Layout {
             !file.has_main() && !file.has("__global__") && !file.is_host() && !file.path.contains("op_host/")
         });
         layout.launchers = helpers.chain(main).map(|file| file.index).collect();
-        let first = (!all.is_empty()).then_some(0);
+        let first = layout.host.first().copied().or((!all.is_empty()).then_some(0));
         layout.kernel.extend(kernel.map(|file| file.index).or_else(|| layout.launchers.pop()).or(first));
         let headers = all.iter().filter(|file| file.has("BEGIN_TILING_DATA_DEF"));
         layout.tiling_headers =

@@ -2,6 +2,7 @@
 
 mod definition;
 mod direct;
+mod generated;
 mod kernel;
 mod layout;
 mod operator;
@@ -71,6 +72,9 @@ impl Project<'_> {
     fn program(&mut self) -> Result<Program> {
         let layout = Layout::of(&self.files, self.entry().0)?;
         self.interface.entries.clone_from(&layout.other_kernels);
+        if layout.host.iter().any(|file| layout.kernel.contains(file)) {
+            return Err(no_kernel());
+        }
         if !layout.host.is_empty() {
             return self.operator(&layout).map(Program::Kernel);
         }
@@ -126,11 +130,7 @@ impl Project<'_> {
     fn named_kernel(&self, compiler: &Compiler) -> Result<Option<KernelName>> {
         let (mut kernels, name) = (compiler.kernels(), self.entry().0);
         if kernels.is_empty() {
-            let message = say!(
-                "The source has no kernel: no function is marked `__global__`.",
-                "源码中没有核函数：没有任何函数用 `__global__` 修饰。"
-            );
-            return Err(Diagnostic::new(crate::Kind::Compile, Position::NOWHERE, message));
+            return Err(no_kernel());
         }
         if name.is_empty() {
             return Ok(kernels.pop().filter(|_| kernels.is_empty()));
@@ -142,6 +142,14 @@ impl Project<'_> {
         let entries = self.interface.entries.join(", ");
         Diagnostic::request(say!("entry has to be one of: {entries}.", "entry 必须是以下之一：{entries}。"))
     }
+}
+
+fn no_kernel() -> alloc::boxed::Box<Diagnostic> {
+    let message = say!(
+        "The source has no kernel: no function is marked `__global__`.",
+        "源码中没有核函数：没有任何函数用 `__global__` 修饰。"
+    );
+    Diagnostic::new(crate::Kind::Compile, Position::NOWHERE, message)
 }
 
 /// `main`, and the arguments that it is called with.

@@ -6,6 +6,7 @@ use ascend_device::Launch;
 
 use super::Project;
 use super::definition::Definition;
+use super::generated::tiling_structs;
 use super::kernel::{Argument, KernelProgram};
 use super::layout::{Layout, is_same_name};
 use super::ports::Operand;
@@ -239,6 +240,16 @@ impl Project<'_> {
                 "请查看它的打印信息，以及它接受哪些形状和数据类型。"
             )));
         }
+        if tiling.ty.is_some() && tiling.bytes.is_empty() {
+            let message = say!(
+                "The tiling function saves its data but leaves their size at 0, so the kernel gets none.",
+                "Tiling 函数保存了数据，但数据长度仍为 0，核函数收不到任何数据。"
+            );
+            return Err(Diagnostic::new(Kind::TilingFailed, at, message).hint(say!(
+                "Call GetRawTilingData()->SetDataSize(…) after SaveToBuffer.",
+                "请在 SaveToBuffer 之后调用 GetRawTilingData()->SetDataSize(…)。"
+            )));
+        }
         Ok(tiling)
     }
 
@@ -266,21 +277,6 @@ impl Project<'_> {
             return Err(Diagnostic::new(Kind::Compile, function.name.at, message));
         }
         Ok(arguments)
-    }
-
-    /// The struct for `GET_TILING_DATA`, where there is a tiling header but no tiling function.
-    pub(super) fn tiling_without_host(&self, layout: &Layout) -> Result<String> {
-        let is_needed = layout.kernel.iter().any(|file| self.files[*file].text.contains("GET_TILING_DATA"));
-        let mut generated = String::new();
-        for tensor in self.request.tensors.iter().filter(|_| is_needed) {
-            generated +=
-                &format!("#define DTYPE_{} {}\n", tensor.name.to_uppercase(), tensor.dtype.cpp_name());
-        }
-        if is_needed && !layout.tiling_headers.is_empty() {
-            generated +=
-                &tiling_structs(&mut self.compile(&layout.tiling_headers, "", Parts::OPERATOR_HOST)?, None)?;
-        }
-        Ok(generated)
     }
 }
 
@@ -346,31 +342,4 @@ fn read_definition(host: &mut Compiler, services: &mut Services) -> Result<Defin
     definition.tiling = registered(host, 0)?.unwrap_or(definition.tiling);
     definition.inference = registered(host, 1)?.unwrap_or(definition.inference);
     Ok(definition)
-}
-
-/// What the build generates for the kernel: a plain struct for each `BEGIN_TILING_DATA_DEF`.
-fn tiling_structs(host: &mut Compiler, saved: Option<Type>) -> Result<String> {
-    let (mut text, mut default) = (String::new(), None);
-    for function in host.functions_named("__tiling_class")? {
-        let parameter = host
-            .function(function)
-            .signature
-            .parameters
-            .first()
-            .and_then(|first| host.types.pointee(first.ty));
-        let Some(ty) = parameter else { continue };
-        host.layout_of(ty, Position::NOWHERE)?;
-        let Some(class) = host.types.class(ty) else { continue };
-        let field = |field: &crate::compiler::Field| match host.types.elements(field.ty) {
-            Some((element, len)) => format!("{} {}[{len}];", host.spell(element), host.text(field.name)),
-            None => format!("{} {};", host.spell(field.ty), host.text(field.name)),
-        };
-        text += &format!(
-            "struct {} {{ {} }};\n",
-            host.text(class.name),
-            class.fields.iter().map(field).collect::<String>()
-        );
-        default = default.filter(|default| Some(*default) == saved).or(Some(ty));
-    }
-    Ok(default.map_or(String::new(), |ty| format!("{text}typedef {} __TilingData;\n", host.spell(ty))))
 }
