@@ -56,7 +56,8 @@ impl Compiler {
                 let operand = self.parenthesised()?;
                 self.cast(Expr { at, ..operand }, ty)
             }
-            (_, sym::THROW | sym::DYNAMIC_CAST | sym::ASM | sym::NOEXCEPT) => Err(self.unsupported_keyword()),
+            (_, sym::THROW) => self.throw_expression(),
+            (_, sym::DYNAMIC_CAST | sym::ASM | sym::NOEXCEPT) => Err(self.unsupported_keyword()),
             _ if self.starts_name() || self.is(sym::OPERATOR) => {
                 let name = self.name()?;
                 self.named(&name)
@@ -170,6 +171,11 @@ impl Compiler {
                     self.body().function.map(|function| self.function_name(function)).unwrap_or_default();
                 self.text_constant(function.as_bytes(), at)?
             }
+            // Built-in variables, which any declaration may hide.
+            "block_idx" | "block_num" | "g_coreType" => {
+                let getter = if &*text == "g_coreType" { "__core_type".into() } else { alloc::format!("__{text}") };
+                self.library_call(&getter, None, Vec::new(), at)?
+            }
             // As a default argument: the variable that the call gives its value to.
             "__declared_name" => self.text_constant(self.text(self.declaring).as_bytes(), at)?,
             "__unsupported" => {
@@ -218,20 +224,22 @@ impl Compiler {
         }))
     }
 
-    /// Calls a function template of the library's global scope.
-    pub(super) fn library_call(
-        &mut self,
-        name: &str,
-        ty: Type,
-        arguments: Vec<Expr>,
-        at: Position,
-    ) -> Result<Expr> {
+    /// Calls a function of the library's global scope. A template takes `ty`.
+    pub(super) fn library_call(&mut self, name: &str, ty: Option<Type>, arguments: Vec<Expr>, at: Position) -> Result<Expr> {
         let found = self.symbols.find(name).and_then(|name| self.own(ScopeId::LIBRARY, name));
-        let declaration = self.members_of(found).first().copied().ok_or_else(|| {
-            self.unsupported(at, "`new` or `delete` in device code", "在 Device 侧使用 `new` 或 `delete`")
-        })?;
-        let function = self.instance(declaration, &[Some(Argument::Type(ty.plain()))])?;
+        let misplaced = || self.error(at, say!("This belongs to the other side: host or device.", "这只能用于另一侧（Host 或 Device）的代码。"));
+        let declaration = self.members_of(found).first().copied().ok_or_else(misplaced)?;
+        let given: Vec<_> = ty.map(|ty| Some(Argument::Type(ty.plain()))).into_iter().collect();
+        let function = self.instance(declaration, &given)?;
         self.call(function, None, arguments, at)
+    }
+
+    /// Nothing is ever caught, so a run that reaches a `throw` ends there.
+    fn throw_expression(&mut self) -> Result<Expr> {
+        let at = self.bump().at;
+        self.skip_expression();
+        let what = self.text_constant(b"throw", at)?;
+        self.library_call("__refuse", None, [what].into(), at)
     }
 
     pub(super) fn new_expression(&mut self) -> Result<Expr> {
@@ -253,9 +261,9 @@ impl Compiler {
             ) {
                 self.skip();
             }
-            return self.library_call("__new_array", ty, [count].into(), at);
+            return self.library_call("__new_array", Some(ty), [count].into(), at);
         }
-        let pointer = self.library_call("__new", ty, Vec::new(), at)?;
+        let pointer = self.library_call("__new", Some(ty), Vec::new(), at)?;
         let (first, pointer) = self.remembered(pointer)?;
         let (object, initializer) = (
             self.dereference(pointer.clone(), at)?,
@@ -271,6 +279,6 @@ impl Compiler {
         }
         let pointer = self.nested(Self::unary)?;
         let ty = self.dereference(pointer.clone(), at)?.ty;
-        self.library_call(if is_array { "__delete_array" } else { "__delete" }, ty, [pointer].into(), at)
+        self.library_call(if is_array { "__delete_array" } else { "__delete" }, Some(ty), [pointer].into(), at)
     }
 }

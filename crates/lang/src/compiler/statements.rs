@@ -105,7 +105,16 @@ impl Compiler {
             sym::RETURN => self.return_statement(),
             sym::USING => self.using(),
             sym::STATIC_ASSERT => self.static_assertion(),
-            sym::GOTO | sym::TRY => Err(self.unsupported_keyword()),
+            sym::TRY => {
+                self.bump();
+                self.block()?;
+                while self.eat(sym::CATCH) {
+                    self.skip();
+                    self.skip();
+                }
+                Ok(())
+            }
+            sym::GOTO => Err(self.unsupported_keyword()),
             _ if token.is_name() && self.ahead(1) == sym::COLON => {
                 Err(self.unsupported(token.at, "A label", "标号"))
             }

@@ -288,13 +288,13 @@ impl Compiler {
             ));
         }
         let (pointer, array) = (
-            self.library_call("__new_array", element, [length].into(), name.at)?,
+            self.library_call("__new_array", Some(element), [length].into(), name.at)?,
             self.types.array(element, 0),
         );
         let reference = self.types.reference(array, false);
         self.define_local(name, reference, Initializer::Copy(pointer.retyped(array, Category::Place)))?;
         let variable = self.local(self.locals.len() as u32 - 1, name.at)?;
-        let cleanup = self.library_call("__delete_array", element, [variable].into(), name.at)?.discarded();
+        let cleanup = self.library_call("__delete_array", Some(element), [variable].into(), name.at)?.discarded();
         self.body().cleanups.push(cleanup);
         Ok(true)
     }

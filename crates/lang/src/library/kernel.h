@@ -20,9 +20,6 @@
 #define ASCENDC_DEBUG_ASSERT(...)
 #define KERNEL_LOG(...)
 #define ascendc_assert assert
-#define block_idx (__block_idx())
-#define block_num (__block_num())
-#define g_coreType (__core_type())
 #define ASCEND_IS_AIC (__core_type() == 1)
 #define ASCEND_IS_AIV (__core_type() == 2)
 #define ASCEND_IS_NOT_AIC (__core_type() != 1)

@@ -156,6 +156,7 @@ fn host_programs_have_their_own_faults() {
         ("§WriteFile(\"/x.bin\", &d, 1);", PathRefused, "/x.bin"),
         ("size_t n; §ReadFile(\"./input//x.bin\", n, &d, 8);", MissingFile, "input/x.bin"),
         ("std::vector<int> v(3); v§[3] = 1;", BadAccess, "index 3"),
+        ("try { if (d) §throw std::runtime_error(\"no\"); } catch (...) {}", Unsupported, "`throw`"),
         ("std::vector<float> v(1UL << 40);", OverBudget, "host memory"),
     ];
     assert_faults(&cases, |body| {
