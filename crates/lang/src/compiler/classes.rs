@@ -180,6 +180,15 @@ impl Compiler {
         Ok(())
     }
 
+    /// `using Base::Base;`
+    pub(super) fn inherit_constructors(&mut self, class: ClassId) -> Result<()> {
+        let (at, base) = (self.peek().at, self.types[class].base.unwrap_or(Type::VOID));
+        if !self.constructors(base, at)?.is_empty() {
+            return Err(self.unsupported(at, "Inheriting constructors", "继承构造函数"));
+        }
+        self.skip_past_semicolon()
+    }
+
     fn inherit_needs(&mut self, class: ClassId, part: Type) {
         if let Some(&Class {
             needs_construction,

@@ -148,10 +148,13 @@ impl Compiler {
         )
     }
 
-    /// The index after the `>` that closes the `<` at `index`, if one does.
+    /// The index after the `>` that closes a `<` at `index`, if there are both.
     pub(super) fn after_angles(&self, mut index: usize) -> Option<usize> {
         const LONGEST: usize = 2000;
         let (mut depth, start) = (0, index);
+        if self.token(start).symbol != sym::LESS {
+            return None;
+        }
         while !self.is_boundary(index) && index < start + LONGEST {
             match self.token(index).symbol {
                 sym::LESS if depth == 0 || self.may_be_template(index - 1) => depth += 1,

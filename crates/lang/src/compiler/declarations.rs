@@ -143,6 +143,9 @@ impl Compiler {
             self.declare(name, Entity::Type(ty))?;
         } else {
             self.eat(sym::TYPENAME);
+            if let Some(class) = self.current_class().filter(|_| self.ahead(1) == sym::SCOPE && self.ahead(0) == self.ahead(2)) {
+                return self.inherit_constructors(class);
+            }
             let name = self.name()?;
             match name.entity.ok_or_else(|| self.undeclared(&name))? {
                 Entity::Functions(_) => {

@@ -47,7 +47,7 @@ impl Compiler {
                 sym::AMP => self.types.reference(ty, false),
                 sym::AND => self.types.reference(ty, true),
                 sym::CONST => ty.with_const(true),
-                sym::VOLATILE | sym::UBUF | sym::AICORE => ty,
+                sym::VOLATILE | sym::UBUF | sym::AICORE | sym::WORKSPACE => ty,
                 _ => return self.bounded(ty),
             };
             self.bump();
@@ -155,7 +155,7 @@ impl Compiler {
     }
 
     fn parameter(&mut self) -> Result<Parameter> {
-        let (at, specifiers) = (self.peek().at, self.specifiers()?);
+        let (start, at, specifiers) = (self.context.next, self.peek().at, self.specifiers()?);
         let base = self.required_type(&specifiers)?;
         if base.plain() == Type::AUTO {
             return Err(self.unsupported(at, "A parameter of type `auto`", " `auto` 类型的形参"));
@@ -172,11 +172,12 @@ impl Compiler {
             _ => declared,
         };
         while self.attribute(&mut Specifiers::default())? {}
+        let is_workspace = self.tokens[start..self.context.next].iter().any(|token| token.symbol == sym::WORKSPACE);
         let default = self.eat(sym::ASSIGN).then_some(self.context.next);
         if default.is_some() {
             self.skip_expression();
         }
-        Ok(Parameter { name, ty, default, is_workspace: specifiers.is_workspace })
+        Ok(Parameter { name, ty, default, is_workspace })
     }
 
     /// The size and alignment of a type that has to have them.

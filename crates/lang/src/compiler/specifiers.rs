@@ -21,7 +21,6 @@ pub struct Specifiers {
     pub is_device: bool,
     pub is_host: bool,
     pub is_in_ub: bool,
-    pub is_workspace: bool,
     pub is_packed: bool,
     pub kind: Option<KernelKind>,
     pub align: u64,
@@ -85,10 +84,9 @@ impl Compiler {
                 sym::AICORE => found.is_device = true,
                 sym::HOST => found.is_host = true,
                 sym::UBUF => found.is_in_ub = true,
-                sym::WORKSPACE => found.is_workspace = true,
                 sym::VECTOR => found.kind = Some(KernelKind::Vector),
                 sym::CUBE => found.kind = Some(KernelKind::Cube),
-                sym::INLINE | sym::VOLATILE | sym::MUTABLE | sym::REGISTER | sym::TYPENAME | sym::FRIEND => {}
+                sym::INLINE | sym::WORKSPACE | sym::VOLATILE | sym::MUTABLE | sym::REGISTER | sym::TYPENAME | sym::FRIEND => {}
                 sym::SIGNED | sym::UNSIGNED => words.sign = Some(token.symbol),
                 sym::SHORT | sym::LONG => words.width = Some(token.symbol),
                 sym::VIRTUAL => return Err(self.unsupported(token.at, "A virtual function", "虚函数")),

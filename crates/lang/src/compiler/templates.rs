@@ -158,8 +158,7 @@ impl Compiler {
             let (token, next) = (self.peek(), self.context.next);
             let is_declared = token.is_name() && next > start && self.token(next - 1).symbol != sym::SCOPE;
             name = if is_declared { token.symbol } else { sym::EMPTY };
-            self.context.next =
-                self.after_angles(next).filter(|_| token.symbol == sym::LESS).unwrap_or(self.after(next));
+            self.context.next = self.after_angles(next).unwrap_or(self.after(next));
         }
         let length = self.context.next - start;
         let is_type = matches!(self.token(start).symbol, sym::TYPENAME | sym::CLASS)

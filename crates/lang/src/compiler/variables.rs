@@ -109,7 +109,7 @@ impl Compiler {
         let (name, ty) = self.declarator(base, true)?;
         let name = name.ok_or_else(|| self.expected("a name", "名字"))?;
         let initializer =
-            self.after_angles(self.context.next).filter(|_| self.is(sym::LESS)).unwrap_or(self.context.next);
+            self.after_angles(self.context.next).unwrap_or(self.context.next);
         let ty = ty.with_const(specifiers.is_constexpr);
         self.globals.push(Global {
             name,
