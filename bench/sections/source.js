@@ -8,6 +8,7 @@ const scenario = (keys, text) => `kernel=source&${keys}&source=${deflateRawSync(
 /** One tile of `length` floats goes through `body`, from x to z. */
 const kernel = (length, body, functions = '') => `#include "kernel_operator.h"
 using namespace AscendC;
+
 constexpr int LENGTH = ${length};
 ${functions}
 __global__ __aicore__ void bench(GM_ADDR x, GM_ADDR z)

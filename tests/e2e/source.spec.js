@@ -122,6 +122,8 @@ test('an input method composes Chinese, and API names are completed', async ({ p
 test('the form, printf, the map and the steppers follow the source', async ({ page }) => {
   await openSource(page);
   await expect(page.locator('.printed')).toHaveText([/<b>from 0$/, /<b>from 64$/]);
+  await box(page, 'tensor.x').fill('2x64');
+  await expect(box(page, 'tensor.y')).toHaveValue('2x64');
   await box(page, 'expect.y').fill('3*x');
   await expect(verdict(page)).toContainText('128 of 128 wrong');
   await button(page, 'Show on map').first().click();
@@ -137,6 +139,10 @@ test('the form, printf, the map and the steppers follow the source', async ({ pa
   await expect(page.locator('.code-pointed')).toContainText('yGm.SetGlobalBuffer');
 
   await page.getByRole('tab', { name: 'Performance' }).click();
+  await expect(async () => {
+    await page.locator('.perf-chart canvas').press('ArrowDown');
+    await expect(page.locator('.code-pointed')).toContainText(/DataCopy|Add/, { timeout: 200 });
+  }).toPass();
   await button(page, 'Sweep').click();
   await page.getByLabel('Field to sweep').selectOption('numBlocks');
   await button(page, 'Run the sweep').click();
@@ -208,6 +214,7 @@ test('a dropped project opens in tabs, and its main gets an input and writes a f
   await page.locator('#drawer-output').click();
   await expect(page.locator('#drawer-body')).toContainText('all done');
 
+  await button(page, 'twice.h').click();
   await button(page, 'Remove src/twice.h').click();
   await settled(page, 'invalid');
   await button(page, 'Undo').click();
@@ -239,6 +246,7 @@ for (const [locale, colorScheme] of [['en-US', 'light'], ['zh-CN', 'dark']]) {
       await expectAccessible(page);
       await page.setViewportSize({ width: 390, height: 844 });
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+      expect((await page.locator('.cm-editor').boundingBox()).height).toBeGreaterThan(300);
     });
   });
 }

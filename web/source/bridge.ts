@@ -19,6 +19,8 @@ type Command =
 /** Served by web/src/source/requests.rs. */
 export interface Page {
   (command: Command): void;
+  /** Whether the program's folder has any files. */
+  (question: ['hasFolder']): boolean;
   /** `Statements` as JSON, or null if the run or the question has been superseded. */
   (question: ['statements', block: number, from: number]): Promise<string | null>;
 }

@@ -15,9 +15,13 @@ export interface Options {
   /** For a control that holds only part of its key's value. */
   read?(whole: string): string;
   write?(part: string, whole: string): string;
+  /** Keys that take the same part along, for as long as it is the same in both. */
+  twins?: string[];
   /** The other keys that a change unsets. */
   drops?(key: string): boolean;
 }
+
+const same = (text: string) => text;
 
 export class Controls {
   private updates: (() => void)[] = [];
@@ -52,10 +56,16 @@ export class Controls {
     this.project.set(...pairs);
   }
 
+  /** The values that a control's key and its twins get when it holds `part`. */
+  private change(key: string, part: string, { read = same, write = same, twins = [] }: Options) {
+    const alike = twins.filter((twin) => this.given(twin) && read(this.value(twin)) === read(this.value(key)));
+    return [key, ...alike].map((it): [string, string] => [it, part.trim() && write(part, this.value(it))]);
+  }
+
   textBox(key: string, options: Options) {
-    const { read = (whole) => whole, write = (part) => part } = options;
+    const { read = same } = options;
     let [refusal, before, isTyped]: [Finding?, string?, boolean?] = [];
-    const problem = () => refusal ?? this.faults().find(({ message }) => this.given(key) && message.en.includes(key));
+    const problem = () => refusal ?? this.faults().find(({ message }) => message.en.includes(key));
     const help = () => {
       const found = problem();
       this.page(found ? ['help', say(found.message), say(found.hint)] : ['help', options.label, options.help]);
@@ -64,7 +74,8 @@ export class Controls {
       if (!isTyped) [before, isTyped] = [this.given(key), true];
       try {
         refusal = undefined;
-        this.send([key, box.value.trim() && write(box.value, this.value(key))]);
+        // Unsetting a key would lose the rest of its value, so that waits for the end of the edit.
+        if (box.value.trim() || !options.write) this.send(...this.change(key, box.value, options));
       } catch (thrown) {
         if (!isFinding(thrown)) throw thrown;
         refusal = thrown;
@@ -72,6 +83,7 @@ export class Controls {
       update();
     };
     const finish = () => {
+      if (isTyped && !box.value.trim()) this.send(...this.change(key, '', options));
       isTyped = refusal !== undefined;
       this.project.finishEdit();
       update();
@@ -83,7 +95,8 @@ export class Controls {
       if (event.key === 'Escape' && isTyped) {
         event.preventDefault();
         refusal = undefined;
-        this.project.set([key, before ?? '']);
+        isTyped = false;
+        this.send(...this.change(key, read(before ?? ''), options));
         finish();
       }
       if (step && /^-?\d{1,15}$/.test(box.value) && (box.value !== '0' || step > 0)) {
@@ -118,13 +131,13 @@ export class Controls {
   }
 
   list(key: string, options: Options) {
-    const { read = (whole) => whole, write = (part) => part } = options;
+    const { read = same } = options;
     const select: HTMLSelectElement = element('select', {
       class: 'input',
       ...this.described(options, () => this.page(['help', options.label, options.help])),
       change: () => {
         const dropped = this.project.scenario.given.filter(([other]) => options.drops?.(other));
-        this.set(...dropped.map(([other]): [string, string] => [other, '']), [key, write(select.value, this.value(key))]);
+        this.set(...dropped.map(([other]): [string, string] => [other, '']), ...this.change(key, select.value, options));
       },
     });
     this.onUpdate(() => {

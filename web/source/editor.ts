@@ -109,7 +109,7 @@ export class SourceEditor {
       }
       if (sources.length + data.length === 0) return this.passOver(dropped);
       for (const { name, text } of sources) this.code.put({ name: namesake(name) ?? name, text });
-      this.project.attach(data, false);
+      this.page(['attach', data, false]);
       if (sources.length > 0) this.project.publish();
       this.page(['runAgain']);
     } catch (thrown) {

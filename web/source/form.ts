@@ -115,11 +115,15 @@ export class SourceForm {
     // A main sets its own types and shapes.
     const isOpen = this.form?.entry.value !== 'main';
     const role = isInput && isOutput ? pick('in place', '输入兼输出') : isOutput ? pick('output', '输出') : pick('input', '输入');
+    // An element-wise kernel's tensors are all alike, so the first one changes them all.
+    const [first, ...others] = this.form?.tensors.map(({ tensor }) => tensor.key) ?? [];
+    const twins = key === first && !this.form?.tilerNotice ? others : [];
     const dtype = () =>
       controls.list(key, {
         id: `dtype.${name}`,
         label: pick(`Type of ${name}`, `${name} 的数据类型`),
         help: pick('The type of its elements.', '元素的数据类型。'),
+        twins,
         read: dtypeOf,
         write: (dtype, whole) => `${dtype}:${shapeOf(whole)}`,
       });
@@ -128,6 +132,7 @@ export class SourceForm {
         id: key,
         label: pick(`Shape of ${name}`, `${name} 的形状`),
         help: pick('Its extents, such as 8x2048.', '各维的长度，如 8x2048。'),
+        twins,
         read: shapeOf,
         write: (shape, whole) => `${dtypeOf(whole)}:${shape}`,
       });

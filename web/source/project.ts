@@ -22,7 +22,7 @@ export class Project {
   /** The packed source that the editor's text came from, or last went into. */
   private packed?: string;
   private pause?: number;
-  /** The names of the files that the program's folder goes with, if anything is in it. */
+  /** The names of the files that the program's folder goes with. */
   private folderOwner?: string;
   private isFirst = true;
 
@@ -87,11 +87,6 @@ export class Project {
     this.send(settings, this.scenario.packed);
   }
 
-  attach(data: DataFile[], emptiesFolder: boolean) {
-    if (data.length > 0) this.folderOwner = this.code.names.join('\n');
-    this.page(['attach', data, emptiesFolder]);
-  }
-
   finishEdit() {
     this.page(['finishEdit']);
   }
@@ -116,7 +111,7 @@ export class Project {
     this.flush();
     const scenario = this.library.join(['kernel=source', ...chip].join('&'), packed);
     this.load(files, this.library.split(scenario));
-    this.attach(data, true);
+    this.page(['attach', data, true]);
     this.page(['open', scenario]);
     if (files !== BLANK) this.save();
   }
@@ -144,11 +139,9 @@ export class Project {
     this.code.load(files);
     this.storage.follow({ files: this.code.files, settings: scenario.settings });
     const owner = this.code.names.join('\n');
-    const losesFolder = this.folderOwner !== undefined && owner !== this.folderOwner;
-    if (losesFolder) {
-      this.folderOwner = undefined;
-      this.page(['attach', [], true]);
-    }
+    const losesFolder = owner !== this.folderOwner && this.page(['hasFolder']);
+    if (losesFolder) this.page(['attach', [], true]);
+    this.folderOwner = owner;
     this.listener.opened();
     return losesFolder;
   }
@@ -164,7 +157,7 @@ export class Project {
   }
 
   private save() {
-    this.folderOwner &&= this.code.names.join('\n');
+    this.folderOwner = this.code.names.join('\n');
     this.storage.save({ files: this.code.files, settings: this.scenario.settings }, this.scenario.packed);
     this.listener.saved();
   }

@@ -96,7 +96,11 @@ export class LineStepper {
   private async fetch(from: number) {
     const question = ++this.asked;
     const json = await this.page(['statements', this.block, from]);
-    if (question !== this.asked || json === null) return false;
+    if (question !== this.asked) return false;
+    if (json === null) {
+      fill(this.place, span('faint', pick('Stepping goes on once the source runs.', '源码能够运行后即可继续逐行执行。')));
+      return false;
+    }
     const { total, statements } = (this.window = JSON.parse(json) as Statements);
     const seen = (statements.at(-1)?.number ?? 0) + 1;
     if (total !== null || statements.length === 0) this.known = { count: total ?? this.known.count, isAll: true };

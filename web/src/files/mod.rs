@@ -133,6 +133,10 @@ impl Attachments {
         }
     }
 
+    pub fn has_folder(self) -> bool {
+        self.listed.read().iter().any(|file| file.0 == Role::Folder)
+    }
+
     /// Puts files beside a source for its later runs, by their paths. `is_new` empties that folder first.
     pub fn fill_folder(self, given: Vec<(String, Vec<u8>)>, is_new: bool) {
         let mut files = self.files.get_value();

@@ -114,7 +114,8 @@ pub fn BlockMap() -> impl IntoView {
 fn why_empty(app: App) -> Option<&'static str> {
     let (rows, columns) = app.with_plan(|plan| plan.layout.size())?;
     // A source that has no output is given a nameless one.
-    let has_output = app.with_plan(|plan| plan.tensors.last().is_some_and(|output| !output.name.is_empty()))?;
+    let has_output =
+        app.with_plan(|plan| plan.tensors.last().is_some_and(|output| !output.name.is_empty()))?;
     (rows == 0 || columns == 0).then(|| match has_output {
         true => pick("The tensor is empty, so there is nothing to write.", "张量为空，没有需要写入的元素。"),
         false => pick("No kernel wrote an output.", "没有核函数写出任何输出。"),

@@ -36,8 +36,10 @@ impl Range {
             let (now, keys) = (editor.kernel.get(), range.keys());
             let is_kept = kernel.get_value() == Some(now)
                 && keys.iter().any(|it| it.0 == range.typed.read_untracked().key);
+            let is_known = now != Kernel::Source
+                || range.app.source_run.read().as_ref().is_some_and(|run| !run.sweeps.is_empty());
             let first = keys.iter().find(|it| is_length(&it.0)).or(keys.first());
-            if let Some((key, _)) = first.filter(|_| !is_kept) {
+            if let Some((key, _)) = first.filter(|_| is_known && !is_kept) {
                 kernel.set_value(Some(now));
                 range.choose(key);
             }

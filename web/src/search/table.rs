@@ -15,6 +15,7 @@ pub fn verdict(trial: &Trial) -> AnyView {
         Status::Pass => pick("Passes the checks", "通过检查"),
         Status::Fail => pick("Fails", "未通过"),
         Status::OverBudget => pick("Too large", "超出上限"),
+        Status::Invalid => pick("Cannot be read", "无法解析"),
         _ => pick("Not modelled", "未建模"),
     };
     span(trial.status.name(), words.into())

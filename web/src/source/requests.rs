@@ -40,6 +40,7 @@ impl Source {
                 let files = Array::from(&request.get(1)).iter().map(file).collect();
                 self.attachments.fill_folder(files, request.get(2).is_truthy());
             }
+            "hasFolder" => return self.attachments.has_folder().into(),
             "runAgain" => self.editor.run_again(),
             "statements" => {
                 let answer =
