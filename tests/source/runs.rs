@@ -68,7 +68,11 @@ fn a_written_tensor_that_is_not_named_is_still_offered_a_formula() {
 }
 
 #[test]
-fn a_failure_on_guessed_shapes_says_so() {
+fn a_failure_on_guessed_shapes_or_another_chip_says_so() {
+    let on_310b = edit_as_source("chip=310B&scheme=even&shape=100").unwrap();
+    assert!(!words(&run(&on_310b)).contains("registers"));
+    assert!(words(&run(&on_310b.replace("Ascend310B1", "910B"))).contains("registers only for “ascend310b”"));
+
     let guessed = run(&link(crate::TWO_OUTPUTS, "numBlocks=4&arg.step=1&define.LENGTH=64"));
     assert!(words(&guessed).contains("guessed tensor.x=float:8x2048"), "{}", words(&guessed));
     assert!(!words(&run(&two_outputs(60, ""))).contains("guessed"));

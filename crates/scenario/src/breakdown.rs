@@ -62,9 +62,12 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
     let [mut cores, mut tiles, mut tails, mut halves] = <[Tally; 4]>::default();
     // The planned copies that cross the present row, from left to right.
     let mut patches: Vec<Patch> = Vec::new();
+    let mut present_row = 0;
     for mut left in wrong.runs_in(0..u64::MAX) {
         while let Some((row, column)) = layout.locate(left.start).filter(|_| !left.is_empty()) {
-            patches.retain(|patch| patch.rows.contains(&row));
+            if core::mem::replace(&mut present_row, row) != row {
+                patches.retain(|patch| patch.rows.contains(&row));
+            }
             let place = patches.partition_point(|patch| patch.columns.end <= column);
             if patches.get(place).is_none_or(|patch| !patch.columns.contains(&column)) {
                 patches.splice(

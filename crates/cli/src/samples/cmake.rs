@@ -6,7 +6,7 @@ pub type Variables = BTreeMap<String, String>;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Build {
-    /// Those of the first executable.
+    /// Those of the first executable, and then of the libraries. Empty without an executable.
     pub sources: Vec<String>,
     /// Such as `dav-2201`.
     pub architecture: Option<String>,
@@ -78,7 +78,7 @@ fn holds(words: &[String], variables: &Variables) -> bool {
 
 /// `variables` has those that the command line gives, and gains the others.
 pub fn read(text: &str, variables: &mut Variables) -> Build {
-    let mut build = Build::default();
+    let (mut build, mut libraries) = (Build::default(), Vec::new());
     // For each open `if`: whether the present branch is taken, and whether any has been.
     let mut branches: Vec<(bool, bool)> = Vec::new();
     for (command, words) in commands(text) {
@@ -99,7 +99,12 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             ("add_executable", [_, sources @ ..]) if build.sources.is_empty() => {
                 build.sources = sources.iter().flat_map(|list| list.split(';')).map(String::from).collect();
             }
-            ("target_compile_definitions", [_, options @ ..]) => build.add(options, true),
+            ("target_compile_definitions" | "ascendc_compile_definitions", [_, options @ ..]) => {
+                build.add(options, true)
+            }
+            ("add_library", [_, sources @ ..]) => {
+                libraries.extend(sources.iter().filter(|word| word.contains('.')).cloned())
+            }
             ("add_compile_definitions", options) => build.add(options, true),
             ("add_definitions" | "add_compile_options" | "target_compile_options", options) => {
                 build.add(options, false)
@@ -107,6 +112,8 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             _ => {}
         }
     }
+    libraries.retain(|_| !build.sources.is_empty());
+    build.sources.append(&mut libraries);
     build.architecture = build.architecture.or(variables.get("CMAKE_ASC_ARCHITECTURES").cloned());
     build
 }
@@ -143,7 +150,8 @@ mod tests {
             else()
               set(ID 2201)
             endif()
-            ADD_EXECUTABLE(demo a.asc b.asc)
+            add_library(kernels STATIC b.asc)
+            ADD_EXECUTABLE(demo a.asc)
             target_compile_definitions(demo PRIVATE CASE=${CASE} FAST)
             target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${ARCH}> -O2 -DID=${ID})"#;
         let build =

@@ -15,7 +15,7 @@ pub struct Recipe {
 pub fn read(readme: &str) -> Recipe {
     let mut blocks = readme.split("```").skip(1).step_by(2);
     let block = blocks.find(|block| block.contains("cmake ")).unwrap_or_default().replace("\\\n", " ");
-    let mut recipe = Recipe::default();
+    let (mut recipe, mut program_takes_words) = (Recipe::default(), false);
     let lines = block.lines().filter_map(|line| line.split('#').next());
     for command in lines.flat_map(|line| line.split([';', '&', '|'])) {
         let words: Vec<String> =
@@ -28,8 +28,11 @@ pub fn read(readme: &str) -> Recipe {
             }
         };
         match &words[..] {
-            [word] => assign(word),
-            [export, word] if export == "export" => assign(word),
+            [program, word, ..] if program.starts_with("./") => program_takes_words |= !word.contains('>'),
+            [export, words @ ..] if export == "export" => words.iter().for_each(|word| assign(word)),
+            words if words.iter().all(|word| word.contains('=')) => {
+                words.iter().for_each(|word| assign(word))
+            }
             [cmake, options @ ..] if cmake == "cmake" => {
                 options.iter().filter_map(|it| it.strip_prefix("-D")).for_each(assign)
             }
@@ -42,5 +45,21 @@ pub fn read(readme: &str) -> Recipe {
             _ => {}
         }
     }
+    // `main` is given no arguments here, so its data has to be that of its default case.
+    recipe.generate.take_if(|_| program_takes_words);
     recipe
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_first_build_gives_the_variables_and_the_scripts_words() {
+        let block = "CASE=2 ARCH=dav-3510 # or 1\ncmake -DID=$CASE ..;make\npython3 ../scripts/gen_data.py -n $CASE\n./demo";
+        let recipe = super::read(&format!(
+            "```\nsource x.sh\n```\n```bash\n{block} 2>&1\n```\n```\ncmake -DID=9\n```"
+        ));
+        assert_eq!((&*recipe.variables["ID"], &*recipe.variables["ARCH"]), ("2", "dav-3510"));
+        assert_eq!((recipe.generate, recipe.verify), (Some(vec!["-n".into(), "$CASE".into()]), None));
+        assert_eq!(super::read(&format!("```\n{block} $CASE\n```")).generate, None);
+    }
 }

@@ -143,7 +143,9 @@ impl Compiler {
             self.declare(name, Entity::Type(ty))?;
         } else {
             self.eat(sym::TYPENAME);
-            if let Some(class) = self.current_class().filter(|_| self.ahead(1) == sym::SCOPE && self.ahead(0) == self.ahead(2)) {
+            if let Some(class) =
+                self.current_class().filter(|_| self.ahead(1) == sym::SCOPE && self.ahead(0) == self.ahead(2))
+            {
                 return self.inherit_constructors(class);
             }
             let name = self.name()?;

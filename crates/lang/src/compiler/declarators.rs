@@ -172,7 +172,8 @@ impl Compiler {
             _ => declared,
         };
         while self.attribute(&mut Specifiers::default())? {}
-        let is_workspace = self.tokens[start..self.context.next].iter().any(|token| token.symbol == sym::WORKSPACE);
+        let is_workspace =
+            self.tokens[start..self.context.next].iter().any(|token| token.symbol == sym::WORKSPACE);
         let default = self.eat(sym::ASSIGN).then_some(self.context.next);
         if default.is_some() {
             self.skip_expression();

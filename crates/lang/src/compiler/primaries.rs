@@ -173,7 +173,8 @@ impl Compiler {
             }
             // Built-in variables, which any declaration may hide.
             "block_idx" | "block_num" | "g_coreType" => {
-                let getter = if &*text == "g_coreType" { "__core_type".into() } else { alloc::format!("__{text}") };
+                let getter =
+                    if &*text == "g_coreType" { "__core_type".into() } else { alloc::format!("__{text}") };
                 self.library_call(&getter, None, Vec::new(), at)?
             }
             // As a default argument: the variable that the call gives its value to.
@@ -225,9 +226,23 @@ impl Compiler {
     }
 
     /// Calls a function of the library's global scope. A template takes `ty`.
-    pub(super) fn library_call(&mut self, name: &str, ty: Option<Type>, arguments: Vec<Expr>, at: Position) -> Result<Expr> {
+    pub(super) fn library_call(
+        &mut self,
+        name: &str,
+        ty: Option<Type>,
+        arguments: Vec<Expr>,
+        at: Position,
+    ) -> Result<Expr> {
         let found = self.symbols.find(name).and_then(|name| self.own(ScopeId::LIBRARY, name));
-        let misplaced = || self.error(at, say!("This belongs to the other side: host or device.", "这只能用于另一侧（Host 或 Device）的代码。"));
+        let misplaced = || {
+            self.error(
+                at,
+                say!(
+                    "This belongs to the other side: host or device.",
+                    "这只能用于另一侧（Host 或 Device）的代码。"
+                ),
+            )
+        };
         let declaration = self.members_of(found).first().copied().ok_or_else(misplaced)?;
         let given: Vec<_> = ty.map(|ty| Some(Argument::Type(ty.plain()))).into_iter().collect();
         let function = self.instance(declaration, &given)?;
@@ -279,6 +294,11 @@ impl Compiler {
         }
         let pointer = self.nested(Self::unary)?;
         let ty = self.dereference(pointer.clone(), at)?.ty;
-        self.library_call(if is_array { "__delete_array" } else { "__delete" }, Some(ty), [pointer].into(), at)
+        self.library_call(
+            if is_array { "__delete_array" } else { "__delete" },
+            Some(ty),
+            [pointer].into(),
+            at,
+        )
     }
 }

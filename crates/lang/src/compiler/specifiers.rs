@@ -86,7 +86,13 @@ impl Compiler {
                 sym::UBUF => found.is_in_ub = true,
                 sym::VECTOR => found.kind = Some(KernelKind::Vector),
                 sym::CUBE => found.kind = Some(KernelKind::Cube),
-                sym::INLINE | sym::WORKSPACE | sym::VOLATILE | sym::MUTABLE | sym::REGISTER | sym::TYPENAME | sym::FRIEND => {}
+                sym::INLINE
+                | sym::WORKSPACE
+                | sym::VOLATILE
+                | sym::MUTABLE
+                | sym::REGISTER
+                | sym::TYPENAME
+                | sym::FRIEND => {}
                 sym::SIGNED | sym::UNSIGNED => words.sign = Some(token.symbol),
                 sym::SHORT | sym::LONG => words.width = Some(token.symbol),
                 sym::VIRTUAL => return Err(self.unsupported(token.at, "A virtual function", "虚函数")),

@@ -108,8 +108,7 @@ impl Compiler {
         let base = self.required_type(&specifiers)?;
         let (name, ty) = self.declarator(base, true)?;
         let name = name.ok_or_else(|| self.expected("a name", "名字"))?;
-        let initializer =
-            self.after_angles(self.context.next).unwrap_or(self.context.next);
+        let initializer = self.after_angles(self.context.next).unwrap_or(self.context.next);
         let ty = ty.with_const(specifiers.is_constexpr);
         self.globals.push(Global {
             name,
@@ -294,7 +293,8 @@ impl Compiler {
         let reference = self.types.reference(array, false);
         self.define_local(name, reference, Initializer::Copy(pointer.retyped(array, Category::Place)))?;
         let variable = self.local(self.locals.len() as u32 - 1, name.at)?;
-        let cleanup = self.library_call("__delete_array", Some(element), [variable].into(), name.at)?.discarded();
+        let cleanup =
+            self.library_call("__delete_array", Some(element), [variable].into(), name.at)?.discarded();
         self.body().cleanups.push(cleanup);
         Ok(true)
     }

@@ -59,7 +59,7 @@ public:
         this->Input("x").ParamType(REQUIRED).DataType({@DTYPES@});
         this->Input("y").ParamType(REQUIRED).DataType({@DTYPES@});
         this->Output("z").ParamType(REQUIRED).DataType({@DTYPES@});
-        this->AICore().SetTiling(optiling::TilingFunc).AddConfig("ascend910b");
+        this->AICore().SetTiling(optiling::TilingFunc).AddConfig("@FAMILY@");
     }
 };
 

@@ -50,7 +50,7 @@ public:
         this->Input("b").ParamType(REQUIRED).DataType({ge::@DT_IN@});
         this->Input("bias").ParamType(REQUIRED).DataType({ge::@DT_SUM@}); //@bias
         this->Output("c").ParamType(REQUIRED).DataType({ge::@DT_OUT@});
-        this->AICore().SetTiling(optiling::TilingFunc).AddConfig("ascend910b");
+        this->AICore().SetTiling(optiling::TilingFunc).AddConfig("@FAMILY@");
     }
 };
 

@@ -5,7 +5,7 @@
 
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
-use ascend_device::DType;
+use ascend_device::{Chip, DType};
 use ascend_lang::SourceFile;
 
 use super::{pack, settings};
@@ -51,6 +51,17 @@ fn type_code(dtype: DType) -> String {
     }
 }
 
+/// As `AddConfig` names it.
+fn family(chip: &Chip) -> String {
+    let name = chip.name.to_ascii_lowercase();
+    let families = ["ascend910_93", "ascend950", "ascend310b", "ascend310p"];
+    match families.into_iter().find(|family| name.starts_with(family)) {
+        Some(family) => family.into(),
+        None if chip.arch.is_split() => "ascend910b".into(),
+        None => "ascend910".into(),
+    }
+}
+
 fn add(run: &Run, full: &Scenario) -> Vec<SourceFile> {
     let (scenario, scheme, chip) = (&run.scenario, full.word(Key::Scheme), &run.chip);
     let has_tile_num = scenario.is_set(Key::TileNum);
@@ -74,6 +85,7 @@ fn add(run: &Run, full: &Scenario) -> Vec<SourceFile> {
         ("current", full.word(Key::OffsetStep) == "current"),
     ];
     let values = [
+        ("FAMILY", family(&run.chip)),
         ("DEPTH", number(Key::Depth)),
         ("BUFFER_NUM", number(Key::BufferNum)),
         ("TILE_NUM", number(Key::TileNum)),
@@ -96,6 +108,7 @@ fn matmul(run: &Run, full: &Scenario) -> Vec<SourceFile> {
     let (problem, is_split_m) = (&run.problem, full.kernel() == Kernel::SplitM);
     let dim = full.given_integer(Key::Dim).map_or("platform.GetCoreNumAic()".into(), |dim| dim.to_string());
     let values = [
+        ("FAMILY", family(&run.chip)),
         ("TRANS_A", full.flag(Key::TransA).to_string()),
         ("TRANS_B", full.flag(Key::TransB).to_string()),
         ("SUM", problem.accumulator().cpp_name().into()),

@@ -283,7 +283,17 @@ impl Setup {
                 "没有给出形状，本次运行假定 {key}；请给出该核函数预期的形状。"
             )
         });
-        guess.unwrap_or_default()
+        let chip = self.scenario.chip().name;
+        let is_registered =
+            interface.chips.iter().any(|family| chip.to_ascii_lowercase().starts_with(family));
+        let elsewhere = (!is_registered && !interface.chips.is_empty()).then(|| {
+            let families = quoted(&interface.chips.join(", "));
+            text!(
+                "The operator registers only for {families}, and this run is on {chip}; choose its chip.",
+                "该算子只注册了 {families}，而本次运行在 {chip} 上；请选择对应的芯片。"
+            )
+        });
+        guess.unwrap_or_default().then(&elsewhere.unwrap_or_default())
     }
 
     /// The arguments, and then the tiling's fields, that are numbers.
