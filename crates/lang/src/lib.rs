@@ -23,5 +23,5 @@ mod vm;
 pub use diagnostic::{Diagnostic, Kind, Place, Wording};
 pub use host::{Folder, HostRun, MainProgram};
 pub use interface::{Direction, Interface, Parameter, Request, SourceFile, Tensor, TensorRequest};
-pub use project::{KernelProgram, Prepared, Program, prepare};
+pub use project::{KernelProgram, Library, Prepared, Program, prepare};
 pub use runtime::{Journal, Printed, Snapshot, Variable};

@@ -164,7 +164,7 @@ impl Acl {
         let total =
             self.allocations.iter().fold(bytes, |sum, allocation| sum.saturating_add(allocation.bytes));
         if total > 2 * MAX_HEAP_BYTES || self.allocations.len() >= MAX_HANDLES {
-            let most = 2 * MAX_HEAP_BYTES >> 20;
+            let most = (2 * MAX_HEAP_BYTES) >> 20;
             let message = say!(
                 "The program allocates more than {most} MiB of device memory, or more than {MAX_HANDLES} times.",
                 "程序申请的 Device 内存超过 {most} MiB，或申请次数超过 {MAX_HANDLES} 次。"

@@ -5,6 +5,7 @@ mod direct;
 mod generated;
 mod kernel;
 mod layout;
+mod library;
 mod operator;
 mod ports;
 mod units;
@@ -13,6 +14,7 @@ mod values;
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 pub use self::kernel::KernelProgram;
+pub use self::library::Library;
 use self::layout::Layout;
 use crate::compiler::{Compiler, KernelName};
 use crate::diagnostic::{Diagnostic, Result, say};
@@ -37,16 +39,24 @@ pub enum Program {
 
 /// Compiles `files` and runs their tiling function. Files that are not C++ are ignored.
 pub fn prepare(files: &[SourceFile], request: &Request) -> Prepared {
-    let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
-    let mut project = Project {
-        journal: Journal::new(files.clone()),
-        files,
-        request,
-        interface: Interface::default(),
-        operands: Vec::new(),
-    };
-    let program = project.program().map_err(|error| error.measured(&project.files).into());
-    Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+    Library::default().prepare(files, request)
+}
+
+impl Library {
+    /// As [`prepare`], and faster from the second time on.
+    pub fn prepare(&self, files: &[SourceFile], request: &Request) -> Prepared {
+        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
+        let mut project = Project {
+            journal: Journal::new(files.clone()),
+            files,
+            library: self,
+            request,
+            interface: Interface::default(),
+            operands: Vec::new(),
+        };
+        let program = project.program().map_err(|error| error.measured(&project.files).into());
+        Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+    }
 }
 
 /// A notebook's cell starts with a line such as `%%writefile add.asc`, which is no part of the file that it writes.
@@ -61,6 +71,7 @@ fn without_cell_magic(file: &SourceFile) -> SourceFile {
 
 struct Project<'a> {
     files: Rc<[SourceFile]>,
+    library: &'a Library,
     request: &'a Request,
     interface: Interface,
     journal: Journal,

@@ -5,7 +5,7 @@ use alloc::{format, string::String};
 use super::Project;
 use crate::compiler::Compiler;
 use crate::diagnostic::Result;
-use crate::syntax::{Preprocessor, base_name};
+use crate::syntax::base_name;
 
 #[derive(Clone, Copy)]
 pub struct Parts {
@@ -53,13 +53,8 @@ impl Project<'_> {
                 include_str!("../library/operator.h"),
             ),
         ];
-        let mut preprocessor = Preprocessor::new(&self.files);
-        if parts.has_device {
-            preprocessor.read_text(&self.architecture_macros())?;
-        }
-        for (_, header) in headers.into_iter().filter(|header| header.0) {
-            preprocessor.read_text(header)?;
-        }
+        let macros = if parts.has_device { self.architecture_macros() } else { String::new() };
+        let mut preprocessor = self.library.read(macros, &headers, &self.files)?;
         preprocessor.read_text(generated)?;
         for (name, value) in &self.request.defines {
             preprocessor.predefine(name, value)?;

@@ -9,6 +9,7 @@ use crate::SourceFile;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
 use crate::limits::MAX_MACRO_NESTING;
 
+#[derive(Clone)]
 pub struct Preprocessor<'a> {
     pub(super) files: &'a [SourceFile],
     pub(super) symbols: Symbols,
@@ -91,6 +92,11 @@ impl<'a> Preprocessor<'a> {
             missing_includes: Vec::new(),
             cube_macro: None,
         }
+    }
+
+    /// Goes on from here, with `files`.
+    pub fn continued(&self, files: &'a [SourceFile]) -> Self {
+        Self { files, ..self.clone() }
     }
 
     /// Reads a built-in header, or generated text.

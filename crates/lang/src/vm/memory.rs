@@ -16,7 +16,7 @@ pub struct Bytes {
 }
 
 impl Bytes {
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, at: usize, scalar: Scalar) -> Value {
         let bits = match scalar.size() {
             1 => self.data[at].into(),
@@ -28,7 +28,7 @@ impl Bytes {
         Value { bits: scalar.wrap(bits), taint: Taint(self.taints.get(at).copied().unwrap_or(0)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, at: usize, scalar: Scalar, value: Value) {
         match scalar.size() {
             1 => self.put::<1>(at, value),
@@ -38,7 +38,7 @@ impl Bytes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put<const N: usize>(&mut self, at: usize, value: Value) {
         self.data[at..at + N].copy_from_slice(&value.bits.to_le_bytes()[..N]);
         match self.taints.get_mut(at..at + N) {

@@ -48,7 +48,7 @@ impl Scalar {
         NAMES[self as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(self) -> usize {
         match self {
             Bool | Char | I8 | U8 => 1,
@@ -76,7 +76,7 @@ impl Scalar {
     }
 
     /// The value that the low bits of `bits` are in this type.
-    #[inline]
+    #[inline(always)]
     pub fn wrap(self, bits: u64) -> u64 {
         match self {
             Bool => u64::from(bits as u8 != 0),
@@ -176,7 +176,7 @@ impl Binary {
     }
 
     /// `None` for an integer division by zero. Signed overflow wraps, and a shift takes its count modulo the width.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, scalar: Scalar, a: u64, b: u64) -> Option<u64> {
         if scalar.is_float() {
             return Some(self.apply_to_floats(scalar, scalar.to_f64(a), scalar.to_f64(b)));

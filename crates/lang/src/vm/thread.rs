@@ -122,9 +122,10 @@ impl Thread {
             stack.data.resize(top, 0);
             stack.taints.resize(top, Taint::UNSET.0);
         }
-        for (slot, value) in self.values.drain(floor..).enumerate() {
-            stack.store(base + 8 * slot, Scalar::U64, value);
+        for (slot, value) in self.values[floor..].iter().enumerate() {
+            stack.store(base + 8 * slot, Scalar::U64, *value);
         }
+        self.values.truncate(floor);
         self.memory.top = top;
         self.frames.push(Frame { routine, next: 0, base, floor });
         Ok(())
@@ -199,6 +200,15 @@ impl Thread {
                 value.bits
             }};
         }
+        macro_rules! change_top {
+            (|$bits:ident| $changed:expr) => {{
+                if let Some(top) = self.values.last_mut() {
+                    let $bits = top.bits;
+                    top.bits = $changed;
+                }
+                continue;
+            }};
+        }
         let code = &routine.code[..];
         loop {
             let Some(instruction) = code.get(*next) else { return Ok(None) };
@@ -210,10 +220,7 @@ impl Thread {
                 Op::Frame { base: start, size, offset } => {
                     Pointer::Stack { base: base as u32 + start, size, offset: offset.into() }.bits().into()
                 }
-                Op::Offset(bytes) => {
-                    let address = self.pop();
-                    Value { bits: advance(address.bits, bytes.into()), ..address }
-                }
+                Op::Offset(bytes) => change_top!(|address| advance(address, bytes.into())),
                 Op::Index { stride, bound } => {
                     let (index, address) = (self.pop(), self.pop());
                     if bound != 0 && index.bits >= bound.into() && index.taint == Taint::CLEAN {
@@ -282,25 +289,15 @@ impl Thread {
                             *next -= 1;
                             return Err(Exit::Tainted(Taint::UNSET, Sink::Branch));
                         }
-                        None => return Err(Exit::Trapped(Trap::DivisionByZero)),
+                        None => return Err(division_by_zero()),
                     };
                     Value { bits, taint: left.taint.max(right.taint) }
                 }
                 Op::BinaryWith(op, scalar, right) => {
-                    let left = self.pop();
-                    let Some(bits) = op.apply(scalar, left.bits, right) else {
-                        return Err(Exit::Trapped(Trap::DivisionByZero));
-                    };
-                    Value { bits, ..left }
+                    change_top!(|left| op.apply(scalar, left, right).ok_or_else(division_by_zero)?)
                 }
-                Op::Negate(scalar) => {
-                    let value = self.pop();
-                    Value { bits: scalar.negate(value.bits), ..value }
-                }
-                Op::Convert(from, to) => {
-                    let value = self.pop();
-                    Value { bits: from.convert(to, value.bits), ..value }
-                }
+                Op::Negate(scalar) => change_top!(|bits| scalar.negate(bits)),
+                Op::Convert(from, to) => change_top!(|bits| from.convert(to, bits)),
                 Op::Pop => {
                     self.pop();
                     continue;
@@ -353,4 +350,9 @@ impl Thread {
             trap => Exit::Trapped(trap),
         })
     }
+}
+
+#[cold]
+fn division_by_zero() -> Exit {
+    Exit::Trapped(Trap::DivisionByZero)
 }

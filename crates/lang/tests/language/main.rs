@@ -7,9 +7,11 @@ mod fuzz;
 use std::rc::Rc;
 
 use ascend_device::{Chip, Device};
-use ascend_lang::{Diagnostic, Folder, HostRun, Program, Request, SourceFile, prepare};
+use ascend_lang::{Diagnostic, Folder, HostRun, Library, Program, Request, SourceFile};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
+
+thread_local!(static LIBRARY: Library = Library::default());
 
 struct NoFiles;
 
@@ -26,8 +28,9 @@ fn chip() -> Chip {
 /// Runs `main`, or else the kernel, for at most `slices` short slices. Gives what the host printed, and the faults.
 fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
     const SLICE: u64 = 1 << 20;
-    let prepared =
-        prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()));
+    let prepared = LIBRARY.with(|library| {
+        library.prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()))
+    });
     let mut device = Device::new(chip());
     match prepared.program {
         Err(error) => (String::new(), vec![*error]),

@@ -2,12 +2,13 @@
 
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
-use ascend_lang::{Prepared, Request, SourceFile};
+use ascend_lang::{Library, Prepared, Request, SourceFile};
 
 use crate::Finding;
 
 #[derive(Default)]
 pub(crate) struct Cache {
+    library: Library,
     source: Option<(String, Rc<[SourceFile]>)>,
     /// The last few, each with its request in words.
     programs: Vec<(String, Rc<Prepared>)>,
@@ -31,7 +32,7 @@ impl Cache {
         if let Some((_, prepared)) = self.programs.iter().find(|(known, _)| *known == words) {
             return prepared.clone();
         }
-        let prepared = Rc::new(ascend_lang::prepare(files, request));
+        let prepared = Rc::new(self.library.prepare(files, request));
         self.programs.truncate(2);
         self.programs.insert(0, (words, prepared.clone()));
         prepared
