@@ -106,11 +106,11 @@ impl Compiler {
             return Ok(());
         }
         self.blame(at);
-        if let Some((template, arguments)) = self.types[class].origin.clone() {
-            if let Some((body, bindings)) = self.specialization(template, &arguments)? {
-                self.types[class].body = Some(body);
-                self.scope_mut(self.types[class].scope).parent = Some(bindings);
-            }
+        if let Some((template, arguments)) = self.types[class].origin.clone()
+            && let Some((body, bindings)) = self.specialization(template, &arguments)?
+        {
+            self.types[class].body = Some(body);
+            self.scope_mut(self.types[class].scope).parent = Some(bindings);
         }
         let Class { name, scope, body: Some(body), .. } = self.types[class] else {
             let name = self.text(self.types[class].name);

@@ -132,7 +132,8 @@ impl Compiler {
 
     /// The value of `expr` as an operand of a built-in operator. A class gives it by its conversion operator.
     pub(super) fn operand(&mut self, expr: Expr) -> Result<Expr> {
-        let expr = match self.conversion_operators(&expr)?.first() {
+        let operators = self.conversion_operators(&expr)?;
+        let expr = match operators.iter().find(|it| !self.function(**it).signature.specifiers.is_explicit) {
             Some(function) => self.call(*function, Some(expr.clone()), Vec::new(), expr.at)?,
             None => expr,
         };

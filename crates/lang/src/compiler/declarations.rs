@@ -139,7 +139,7 @@ impl Compiler {
         } else if self.ahead(1) == sym::ASSIGN {
             let name = self.expect_name()?;
             self.bump();
-            let ty = self.required_type_id()?;
+            let ty = self.required_type_id().and_then(|ty| self.function_type(ty))?;
             self.declare(name, Entity::Type(ty))?;
         } else {
             self.eat(sym::TYPENAME);

@@ -78,20 +78,23 @@ impl Compiler {
         }
         // In `int (*name)[4]` what follows the group applies first.
         let inner = core::mem::replace(&mut self.context.next, after_group);
-        let ty = if self.is(sym::LPAREN) {
-            let (parameters, _) = self.parameters()?;
-            self.types.intern(Shape::Function(
-                ty,
-                parameters.iter().map(|parameter| parameter.ty.plain()).collect(),
-            ))
-        } else {
-            self.bounds(ty)?
-        };
+        let ty = self.function_type(ty).and_then(|ty| self.bounds(ty))?;
         let end = core::mem::replace(&mut self.context.next, inner + 1);
         let declared = self.nested(|this| this.declarator(ty, may_be_named))?;
         self.expect(sym::RPAREN)?;
         self.context.next = end;
         Ok(declared)
+    }
+
+    /// A function that returns `ty` if a parameter list follows, and else `ty` itself.
+    pub(super) fn function_type(&mut self, ty: Type) -> Result<Type> {
+        if !self.is(sym::LPAREN) {
+            return Ok(ty);
+        }
+        let parameters =
+            self.nested(Self::parameters)?.0.iter().map(|parameter| parameter.ty.plain()).collect();
+        let function = self.types.intern(Shape::Function(ty, parameters));
+        self.bounded(function)
     }
 
     fn bounds(&mut self, element: Type) -> Result<Type> {

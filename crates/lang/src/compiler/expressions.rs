@@ -141,6 +141,13 @@ impl Compiler {
                     self.expect(sym::RBRACKET)?;
                     self.subscript(expr, index, is_address_taken, token.at)?
                 }
+                sym::LAUNCH => {
+                    return Err(self.unsupported(
+                        token.at,
+                        "A launch through a pointer",
+                        "通过函数指针启动核函数",
+                    ));
+                }
                 sym::DOT => self.member(expr)?,
                 sym::ARROW => {
                     if self.types.class(expr.ty).is_some() {

@@ -101,8 +101,11 @@ impl Compiler {
     fn range_for(&mut self, at: Position) -> Result<()> {
         let specifiers = self.specifiers()?;
         let base = self.required_type(&specifiers)?;
-        let (name, declared) = self.declarator(base, true)?;
-        let name = name.ok_or_else(|| self.unsupported(at, "A structured binding", "结构化绑定"))?;
+        let bindings = self.binding_names(base)?;
+        let (name, declared) = match &bindings {
+            Some((_, declared)) => (None, *declared),
+            None => self.declarator(base, true)?,
+        };
         self.expect(sym::COLON)?;
         let mut range = self.initializer_clause()?;
         self.expect(sym::RPAREN)?;
@@ -127,7 +130,14 @@ impl Compiler {
         let (exit, element) = (self.jump_unless(goes_on), self.dereference(next.clone(), at)?);
         let ty = self.deduced(declared, &element);
         let jumps = self.breakable(None, |this| {
-            this.define_local(name, ty, Initializer::Copy(element)).and_then(|()| this.statement())
+            match (bindings, name) {
+                (Some((names, _)), _) => {
+                    this.define_bindings(&names, declared, Initializer::Copy(element))?
+                }
+                (None, Some(name)) => this.define_local(name, ty, Initializer::Copy(element))?,
+                (None, None) => return Err(this.expected("a name", "名字")),
+            }
+            this.statement()
         })?;
         let step = self.increment(sym::INCREMENT, next, false, at)?;
         self.append(step.discarded());

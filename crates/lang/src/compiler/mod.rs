@@ -5,6 +5,7 @@
 //! with its parameters bound. So every name has a known meaning when it is parsed, which settles C++'s ambiguities,
 //! a discarded branch is never checked, and host code that a run does not reach need not be understood.
 
+mod bindings;
 mod bodies;
 mod calls;
 mod classes;

@@ -159,20 +159,17 @@ impl Compiler {
     fn local_declaration(&mut self) -> Result<()> {
         let mut specifiers = self.specifiers()?;
         let base = self.required_type(&specifiers)?;
+        if let Some((names, declared)) = self.binding_names(base)? {
+            let initializer = self.initializer()?;
+            return self.define_bindings(&names, declared, initializer);
+        }
         while !self.is(sym::SEMICOLON) {
             if self.variable_length_array(base)? {
                 self.eat(sym::COMMA);
                 continue;
             }
             let (name, ty) = self.declarator(base, true)?;
-            let Some(name) = name else {
-                let is_binding = self.types.elements(ty).is_some() || self.is(sym::LBRACKET);
-                return Err(if is_binding {
-                    self.unsupported(self.peek().at, "A structured binding", "结构化绑定")
-                } else {
-                    self.expected("a name", "名字")
-                });
-            };
+            let name = name.ok_or_else(|| self.expected("a name", "名字"))?;
             while self.attribute(&mut specifiers)? {}
             if specifiers.is_typedef {
                 self.declare(name, Entity::Type(ty))?

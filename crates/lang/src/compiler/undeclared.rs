@@ -60,12 +60,7 @@ impl Compiler {
     fn is_librarys(&self, scope: ScopeId) -> bool {
         let is_inside = |scope| self.enclosing(scope).last() == Some(ScopeId::LIBRARY);
         scope != ScopeId::GLOBAL
-            && (is_inside(scope)
-                || self
-                    .scope(scope)
-                    .usings
-                    .iter()
-                    .any(|used| is_inside(*used) && self.scope(scope).kind != ScopeKind::Namespace))
+            && (is_inside(scope) || self.scope(scope).usings.iter().any(|used| is_inside(*used)))
     }
 
     /// A visible name that differs from `text` by its case, or by one slip of the hand.

@@ -4,6 +4,7 @@
 typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t; typedef unsigned short uint16_t;
 typedef int int32_t; typedef unsigned uint32_t; typedef long int64_t; typedef unsigned long uint64_t;
 typedef uint64_t size_t, uintptr_t, ulong; typedef int64_t ssize_t, intptr_t, ptrdiff_t; typedef uint32_t uint;
+typedef uint8_t u_int8_t; typedef uint16_t u_int16_t; typedef uint32_t u_int32_t; typedef uint64_t u_int64_t;
 typedef __half half, float16_t, __fp16, _Float16; typedef __bfloat16 bfloat16_t; typedef float float32_t;
 
 #define __cplusplus 201703L
@@ -52,6 +53,12 @@ typedef __half half, float16_t, __fp16, _Float16; typedef __bfloat16 bfloat16_t;
 #define DBL_EPSILON 2.2204460492503131e-16
 #define INFINITY (1.0f / 0.0f)
 #define NAN (0.0f / 0.0f)
+#define __FLT_MAX__ FLT_MAX
+#define __FLT_MIN__ FLT_MIN
+#define __INT_MAX__ INT_MAX
+#define __builtin_inff() INFINITY
+#define __builtin_huge_valf() INFINITY
+#define __builtin_nanf(payload) NAN
 #define M_PI 3.14159265358979323846
 #define M_E 2.7182818284590452354
 #define M_LN2 0.69314718055994530942
@@ -66,6 +73,9 @@ int printf(const char* format, ...);
 void* memmove(void* to, const void* from, size_t bytes);
 void* memset(void* to, int byte, size_t bytes);
 void* memcpy(void* to, const void* from, size_t bytes) { return memmove(to, from, bytes); }
+constexpr int __builtin_popcount(uint32_t bits) { int count = 0; for (; bits; bits &= bits - 1) count++; return count; }
+constexpr int __builtin_ctz(uint32_t bits) { return __builtin_popcount((bits & -bits) - 1); }
+constexpr int __builtin_clz(uint32_t bits) { int count = 32; for (; bits; bits >>= 1) count--; return count; }
 void __fail(const char* why);
 // Ends the run as unsupported.
 void __refuse(const char* what);
@@ -178,7 +188,7 @@ namespace ge {
 enum DataType {
     DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6, DT_UINT16 = 7, DT_UINT32 = 8,
     DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12, DT_STRING = 13, DT_COMPLEX64 = 16, DT_COMPLEX128 = 17,
-    DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29, DT_MAX = 64
+    DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29, DT_COMPLEX32 = 33, DT_MAX = 64
 };
 }
 enum {

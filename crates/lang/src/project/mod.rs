@@ -14,8 +14,8 @@ mod values;
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 pub use self::kernel::KernelProgram;
-pub use self::library::Library;
 use self::layout::Layout;
+pub use self::library::Library;
 use crate::compiler::{Compiler, KernelName};
 use crate::diagnostic::{Diagnostic, Result, say};
 use crate::host::MainProgram;

@@ -1,7 +1,5 @@
 //! The intrinsics behind the vector instructions.
 
-use alloc::boxed::Box;
-
 use ascend_device::untyped::{Address, Extent, Mask, Op, Source, Stride, VectorCall};
 use ascend_device::{BLOCK_BYTES, Memory};
 
@@ -30,7 +28,7 @@ impl Instance {
             ref strides @ ..,
         ] = *arguments;
         let name = self.thread.memory.text(name).map_err(|trap| self.trap(&trap))?;
-        let Some(op) = Op::named(&name) else { return Err(self.trap(&Trap::Refused(Box::new(name)))) };
+        let Some(op) = Op::named(&name) else { return Err(self.trap(&Trap::Refused(name))) };
         let by_mask = |mask| {
             let stride = |number: usize| Stride {
                 block: strides[2 * number] as u16,

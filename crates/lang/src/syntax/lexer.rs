@@ -109,8 +109,10 @@ fn word_or_literal(rest: &str) -> (TokenKind, usize) {
                 _ => (TokenKind::Stray, end.min(bytes.len())),
             }
         }
-        [b'R', b'"', b'(', ..] => {
-            rest.find(")\"").map_or((TokenKind::Stray, rest.len()), |end| (TokenKind::String, end + 2))
+        [b'R', b'"', ..] => {
+            let closing = rest[2..].split_once('(').map(|(mark, _)| alloc::format!("){mark}\""));
+            let end = closing.and_then(|closing| Some(rest.find(&closing)? + closing.len()));
+            end.map_or((TokenKind::Stray, rest.len()), |end| (TokenKind::String, end))
         }
         _ => match rest.find(|c: char| !(c.is_alphanumeric() || c == '_')).unwrap_or(rest.len()) {
             0 => (TokenKind::Stray, rest.chars().next().map_or(1, char::len_utf8)),

@@ -35,8 +35,8 @@ fn float(text: &str) -> Option<(Scalar, u64)> {
 
 /// The bytes between a literal's quotes.
 pub fn unescape(spelling: &str) -> Vec<u8> {
-    if let Some(raw) = spelling.strip_prefix("R\"(") {
-        return raw.strip_suffix(")\"").unwrap_or(raw).into();
+    if let Some((mark, raw)) = spelling.strip_prefix("R\"").and_then(|raw| raw.split_once('(')) {
+        return raw.get(..raw.len().saturating_sub(mark.len() + 2)).unwrap_or_default().into();
     }
     let (mut rest, mut bytes) = (spelling.get(1..spelling.len() - 1).unwrap_or_default(), Vec::new());
     while let Some((plain, escape)) = rest.split_once('\\') {

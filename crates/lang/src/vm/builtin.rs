@@ -1,7 +1,5 @@
 //! Library functions that need nothing but the thread's own memory.
 
-use alloc::boxed::Box;
-
 use super::{Memory, Scalar, Taint, Trap, Value, format, named_functions};
 
 named_functions! {
@@ -53,8 +51,8 @@ impl Builtin {
                     text.len() as u64,
                 )
             }
-            Self::Fail => return Err(Trap::Assertion(Box::new(memory.text(a)?))),
-            Self::Refuse => return Err(Trap::Refused(Box::new(memory.text(a)?))),
+            Self::Fail => return Err(Trap::Assertion(memory.text(a)?)),
+            Self::Refuse => return Err(Trap::Refused(memory.text(a)?)),
             Self::CheckIndex if a >= b => return Err(Trap::Index { index: a as i64, bound: b }),
             Self::CheckIndex => (a, 0),
             _ => (Scalar::F64.nearest(self.maths(f64::from_bits(a), f64::from_bits(b))), 0),

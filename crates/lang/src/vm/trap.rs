@@ -30,9 +30,9 @@ pub enum Trap {
     StackOverflow,
     MissingReturn,
     Unreachable,
-    Assertion(Box<String>),
+    Assertion(String),
     /// The library has met a use of it that is not modelled.
-    Refused(Box<String>),
+    Refused(String),
     Format,
 }
 

@@ -15,10 +15,10 @@ fn native_output(name: &str, text: &str) -> String {
         .stdin(Stdio::piped())
         .spawn()
         .expect("these tests need g++, or another C++ compiler in CXX");
-    compiler.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    assert!(compiler.wait().unwrap().success(), "{name} does not compile natively");
-    String::from_utf8(Command::new(program).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap().stdout)
-        .unwrap()
+    compiler.stdin.take().expect("it is piped").write_all(text.as_bytes()).expect("the compiler reads it");
+    assert!(compiler.wait().is_ok_and(|status| status.success()), "{name} does not compile natively");
+    let output = Command::new(program).current_dir(env!("CARGO_TARGET_TMPDIR")).output().expect("it runs");
+    String::from_utf8_lossy(&output.stdout).into()
 }
 
 fn assert_same_output(name: &str, text: &str) {

@@ -12,7 +12,7 @@ fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
         let place = before.map(|before| {
             (
                 before.split('\n').count() as u32,
-                before.rsplit('\n').next().unwrap().chars().count() as u32 + 1,
+                before.rsplit('\n').next().unwrap_or_default().chars().count() as u32 + 1,
             )
         });
         let faults = run(&text.replace('§', "")).1;

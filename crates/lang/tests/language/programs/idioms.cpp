@@ -51,6 +51,12 @@ int main(int argc, char** argv) {
     for (const Node* node = &head; node; node = node->next) c += node->value;
     if (auto* next = head.next; next != NULL) c <<= next->value;
     while (unsigned left = block_num -= 4) min += left >> 1 >= 2;
+    using Visit = int(int);
+    Visit* none = nullptr;
+    auto [value, link] = head;
+    Node nodes[] = {head, tail};
+    for (auto& [each, ignored] : nodes) each += value++;
+    printf("%d %d %d %s %d\n", head.value, nodes[1].value, !none, R"x(a)"\n)x", __builtin_clz(40) * __builtin_ctz(40) + __builtin_popcount(40));
     long long unsigned big = 1ull << 63;
     float nan = 0.0f / (argc - 1);
     decltype(big) copy = big, *const where = &copy;
