@@ -109,7 +109,8 @@ impl TilingRequest {
             depth_b1: pin("depthB1"),
             db_l0a: pin("dbL0A"),
             db_l0b: pin("dbL0B"),
-            db_l0c: pin("dbL0C"),
+            // Programs enlarge the base block afterwards, and count on all of L0C for it.
+            db_l0c: pin("dbL0C").or(Some(1)),
             iterate_order: pin("iterateOrder").or(self.iterate_order).or(Some(0)),
         };
         let shape = [m, n, depth.max(1)];

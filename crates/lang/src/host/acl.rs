@@ -333,6 +333,11 @@ impl Acl {
         {
             let name = parameter.name.map(|name| image.text(name.symbol)).unwrap_or_default();
             if value.taint != Default::default() {
+                // Samples pass an unset pointer for a tensor that they do not use. Using it is reported as null.
+                if image.types.is_address(parameter.ty) {
+                    arguments.push(Passed::Bits(0));
+                    continue;
+                }
                 self.services.journal.report_unset(at, None);
             }
             if image.types.is_address(parameter.ty) && value.bits != 0 {
