@@ -97,7 +97,8 @@ template <class T> using PrimT = T;
 
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 constexpr uint8_t ONE_BLK_SIZE = 32, DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, MAX_REPEAT_TIMES = 255;
-constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256, BYTE_PER_FRACTAL = 512;
+constexpr int32_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4;
 constexpr int32_t DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
 
 enum class TPosition : uint8_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM, C2PIPE2GM, MAX };
@@ -136,6 +137,7 @@ template <class A, class B> constexpr auto DivCeil(A a, B b) { return (a + b - 1
 template <class A, class B> constexpr auto CeilDivision(A a, B b) { return b == 0 ? 0 : (a + b - 1) / b; }
 template <class A, class B> constexpr auto AlignUp(A a, B b) { return (a + b - 1) / b * b; }
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+template <class From, class To> __aicore__ To GetScalarBitcodeValue(From value) { uint64_t bits = __bits(value); return *(To*)&bits; }
 __aicore__ float ToFloat(bfloat16_t value) { return value; }
 __aicore__ bfloat16_t ToBfloat16(float value) { return value; }
 
@@ -154,6 +156,8 @@ template <class T> struct GlobalTensor {
     template <CacheRwMode rw = CacheRwMode::RW> __aicore__ void SetL2CacheHint(CacheMode mode) {}
 };
 
+template <class T> struct __Operation { const char* name; const T *a, *b; };
+
 template <class T> struct LocalTensor {
     typedef T PrimType;
     T* __address = nullptr;
@@ -164,6 +168,8 @@ template <class T> struct LocalTensor {
         if (!__is_in_ub(position)) __refuse("LocalTensor outside UB");
         __address = (T*)__static_tensor(name, address, (uint64_t)count * sizeof(T));
     }
+    __aicore__ LocalTensor& operator=(const LocalTensor& other) { __address = other.__address; __bytes = other.__bytes; return *this; }
+    __aicore__ void operator=(const __Operation<T>& it) { __by_count<T>(it.name, 0, __address, it.a, it.b, GetSize()); }
     __aicore__ LocalTensor operator[](uint32_t offset) const { return {__address + offset, __bytes - offset * sizeof(T)}; }
     __aicore__ T& operator()(uint32_t offset) const { return __address[offset]; }
     __aicore__ T GetValue(uint32_t offset) const { return __address[offset]; }

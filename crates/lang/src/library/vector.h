@@ -129,6 +129,10 @@ __BINARY(FusedMulAdd) __BINARY(MulAddRelu) __BINARY(AddRelu) __BINARY(SubRelu) _
 __SCALAR(Adds) __SCALAR(Subs) __SCALAR(Muls) __SCALAR(Divs) __SCALAR(Maxs) __SCALAR(Mins) __SCALAR(Ands) __SCALAR(Ors)
 __SCALAR(LeakyRelu) __SCALAR(ShiftLeft) __SCALAR(ShiftRight) __SCALAR_INTO(__MIXED, D, Axpy)
 
+// `dst = a + b` works on all of dst.
+#define __OPERATOR(symbol, name) template <class T> __aicore__ __Operation<T> operator symbol(__IN a, __IN b) { return {#name, a.__address, b.__address}; }
+__OPERATOR(+, Add) __OPERATOR(-, Sub) __OPERATOR(*, Mul) __OPERATOR(/, Div) __OPERATOR(&, And) __OPERATOR(|, Or)
+
 __INSTRUCTION Subs(__IN dst, __same<T> scalar, __IN src, int32_t count) { __by_count<T>("Subs", 0, dst.__address, &scalar, src.__address, count); }
 __INSTRUCTION Divs(__IN dst, __same<T> scalar, __IN src, int32_t count) { __by_count<T>("Divs", 0, dst.__address, &scalar, src.__address, count); }
 __INSTRUCTION ShiftRight(__IN dst, __IN src, __same<T> scalar, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p, bool rounds) {
@@ -216,6 +220,9 @@ __REDUCE(ReduceSum, "Sum") __REDUCE(ReduceMax, "RowMax") __REDUCE(ReduceMin, "Ro
     __PARTS_CALL(type == ReduceType::SUM ? (const char*)sum : type == ReduceType::MAX ? (const char*)max : (const char*)min)
 __MASK_FIRST(WholeReduceSum) __MASK_FIRST(WholeReduceMax) __MASK_FIRST(WholeReduceMin)
 __REPEATS_FIRST(BlockReduceSum) __REPEATS_FIRST(BlockReduceMax) __REPEATS_FIRST(BlockReduceMin) __REPEATS_FIRST(PairReduceSum)
+__INSTRUCTION RepeatReduceSum(__IN dst, __IN src, int32_t repeats, int32_t lanes, int32_t dstBlock, int32_t block, int32_t dstRepeat, int32_t repeat) {
+    WholeReduceSum<T, isSetMask>(dst, src, lanes, repeats, dstRepeat, block, repeat);
+}
 __BY_TYPE(ReduceRepeat, "WholeReduceSum", "WholeReduceMax", "WholeReduceMin")
 __BY_TYPE(ReduceDataBlock, "BlockReduceSum", "BlockReduceMax", "BlockReduceMin")
 __BY_TYPE(ReducePairElem, "PairReduceSum", "ReducePairElem<MAX>", "ReducePairElem<MIN>")
@@ -246,6 +253,7 @@ __FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, uint32_t count) { Swish(
 __FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work, uint32_t count) { SwiGLU(dst, a, b, beta, count); }
 __FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work = {}) { SwiGLU(dst, a, b, beta, a.GetSize()); }
 __FUNCTION Arange(__IN dst, __same<T> first, __same<T> step, int32_t count) { CreateVecIndex(dst, 0, count); Muls(dst, dst, step, count); Adds(dst, dst, first, count); }
+__FUNCTION ArithProgression(__IN dst, __same<T> first, __same<T> step, int32_t count) { Arange(dst, first, step, count); }
 __FUNCTION BitwiseAnd(__IN dst, __IN a, __IN b, uint32_t count) { And(dst, a, b, count); }
 __FUNCTION BitwiseOr(__IN dst, __IN a, __IN b, uint32_t count) { Or(dst, a, b, count); }
 __FUNCTION BitwiseNot(__IN dst, __IN src, uint32_t count) { Not(dst, src, count); }
@@ -307,5 +315,6 @@ template <class T> __aicore__ void Fill(const GlobalTensor<T>& tensor, uint64_t 
     }
     __pipe_barrier(PIPE_ALL);
 }
+template <class T> __aicore__ void InitOutput(const GlobalTensor<T>& tensor, uint32_t count, __same<T> value = 0) { Fill(tensor, count, value); }
 template <class T> __aicore__ void InitGlobalMemory(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) { Fill(tensor, count, value); }
 }
