@@ -10,10 +10,15 @@ use super::link;
 /// What is wrong with the kernels of `folder`.
 fn check(folder: &str) -> Vec<String> {
     let (mut wrong, mut runs) = (Vec::new(), 0);
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(folder).read_dir().unwrap()
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/kernels")
+        .join(folder)
+        .read_dir()
+        .expect("the folder exists")
     {
+        let entry = entry.expect("it can be listed");
         let (name, text) =
-            entry.map(|entry| (entry.file_name(), std::fs::read_to_string(entry.path()).unwrap())).unwrap();
+            (entry.file_name(), std::fs::read_to_string(entry.path()).expect("it can be read"));
         let marks = |mark: &'static str| {
             (1..)
                 .zip(text.lines())

@@ -125,12 +125,16 @@ impl Run {
         (self.outcome, self.files, self.stage) = (Some(outcome), files, Stage::ComputingReference);
     }
 
+    /// The bytes of its output, unless something else still holds them.
+    pub fn into_buffer(self) -> Option<Vec<u8>> {
+        let Outcome { simulated, output, .. } = self.outcome?;
+        drop(output);
+        Rc::into_inner(simulated?)
+    }
+
     /// Keeps the output buffer of `earlier` if this run needs one of the same size.
     pub fn follow(&mut self, earlier: Self) {
-        let output = earlier.outcome.and_then(|Outcome { simulated, output, .. }| {
-            drop(output);
-            Rc::into_inner(simulated?)
-        });
+        let output = earlier.into_buffer();
         let size = (self.has_values && !self.is_finished()).then(|| self.problem.output().bytes());
         self.spare = output.filter(|output| Some(output.len() as u64) == size).unwrap_or_default();
     }

@@ -177,9 +177,10 @@ impl Session {
 impl Session {
     /// As [`Self::start_with`], for `kernel=source` with what only the command has.
     pub fn start_source(&mut self, scenario: Scenario, files: &Files, host: &Host) {
-        let mut cache = core::mem::take(&mut self.cache);
+        let (mut cache, earlier) = (core::mem::take(&mut self.cache), self.source.take());
         *self = Self::default();
-        self.source = Some(SourceRun::new(scenario, files, host, &mut cache));
+        let run = self.source.insert(SourceRun::new(scenario, files, host, &mut cache));
+        earlier.into_iter().for_each(|earlier| run.follow(earlier));
         self.cache = cache;
     }
 

@@ -44,6 +44,8 @@ pub(crate) struct SourceRun {
     /// The replay that statements are being read from, with its block and its first statement.
     pub(super) stepping: Option<(u32, u64, Started)>,
     stage: Stage,
+    /// Output buffers of the run before, until the launch takes them.
+    spares: Vec<Vec<u8>>,
 }
 
 impl SourceRun {
@@ -61,7 +63,29 @@ impl SourceRun {
         }
         let (launcher, inputs, outputs, printed, exit_status, written_files, stepping) = Default::default();
         let stage = if stops { Stage::Finished } else { Stage::Generating(0, None) };
-        Self { setup, launcher, inputs, outputs, printed, exit_status, written_files, stepping, stage }
+        Self {
+            setup,
+            launcher,
+            inputs,
+            outputs,
+            printed,
+            exit_status,
+            written_files,
+            stepping,
+            stage,
+            spares: Vec::new(),
+        }
+    }
+
+    /// Keeps those output buffers of `earlier` that this run can use, which saves clearing new ones.
+    pub fn follow(&mut self, earlier: Self) {
+        let outputs = self.setup.interface.tensors.iter().filter(|it| it.direction == Direction::Output);
+        let sizes: Vec<u64> = outputs
+            .filter(|_| self.setup.has_values && !self.is_finished())
+            .map(|it| spec(it).bytes())
+            .collect();
+        let buffers = earlier.outputs.into_iter().filter_map(|output| output.run.into_buffer());
+        self.spares = buffers.filter(|buffer| sizes.contains(&(buffer.len() as u64))).collect();
     }
 
     pub fn is_finished(&self) -> bool {
@@ -142,7 +166,21 @@ impl SourceRun {
             .filter(|(it, _)| it.direction != Direction::Output);
         self.inputs =
             inputs.map(|(tensor, bytes)| Input { spec: spec(tensor), bytes: bytes.clone() }).collect();
-        self.launcher.insert(Rc::new(launcher)).start()
+        let mut started = self.launcher.insert(Rc::new(launcher)).start()?;
+        let mut spares = core::mem::take(&mut self.spares);
+        if let Started::Kernel { device, tensors, .. } = &mut started {
+            for (tensor, address) in setup.interface.tensors.iter().zip(tensors) {
+                let fits = |spare: &Vec<u8>| {
+                    tensor.direction == Direction::Output && spare.len() as u64 == spec(tensor).bytes()
+                };
+                spares
+                    .iter()
+                    .position(fits)
+                    .into_iter()
+                    .for_each(|index| device.recycle(*address, spares.swap_remove(index)));
+            }
+        }
+        Some(started)
     }
 
     /// Takes from the device all that the program has left there.
