@@ -13,7 +13,7 @@ impl Compiler {
     pub(super) fn enum_specifier(&mut self) -> Result<Type> {
         self.bump();
         let is_scoped = self.eat(sym::CLASS) || self.eat(sym::STRUCT);
-        if self.starts_name() && !matches!(self.ahead(1), sym::LBRACE | sym::COLON) {
+        if self.starts_name() && !matches!(self.ahead(1), sym::LBRACE | sym::COLON | sym::SEMICOLON) {
             let specifiers = self.specifiers()?;
             return self.required_type(&specifiers);
         }
@@ -25,6 +25,9 @@ impl Compiler {
             fixed = Some(integer.ok_or_else(|| {
                 self.error(at, say!("An enum is based on an integer type.", "枚举的底层类型必须是整数类型。"))
             })?);
+        }
+        if self.is(sym::SEMICOLON) {
+            return Ok(Type::VOID);
         }
         let (number, outer) = (self.types.enums.len(), self.context.scope);
         let scope = self.new_scope(outer, ScopeKind::Block);

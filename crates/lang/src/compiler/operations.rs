@@ -161,6 +161,9 @@ impl Compiler {
         if self.types.class(base.ty).is_some() {
             return self.method(base, sym::SUBSCRIPT, [index].into(), at);
         }
+        let is_reversed =
+            self.types.arithmetic(base.ty).is_some() && self.types.arithmetic(index.ty).is_none();
+        let (base, index) = if is_reversed { (index, base) } else { (base, index) };
         // The address just past an array may be taken.
         let bound = self
             .types

@@ -194,6 +194,20 @@ impl Compiler {
                     "`{text}` 不能只用这 {given} 个实参调用：({types})。"
                 ),
             ),
+            Mismatch::Argument(index, _)
+                if is_librarys
+                    && !text.contains("Copy")
+                    && self.describe(&arguments[index]).starts_with("GlobalTensor") =>
+            {
+                let message = say!(
+                    "`{text}` is given a GlobalTensor, where it needs a LocalTensor.",
+                    "`{text}` 在此处需要 LocalTensor，传入的却是 GlobalTensor。"
+                );
+                self.error(at(index), message).hint(say!(
+                    "Bring the data into UB with DataCopy first.",
+                    "请先用 DataCopy 把数据搬入 UB。"
+                ))
+            }
             _ if is_librarys => self.diagnostic(
                 Kind::Unsupported,
                 name.at,

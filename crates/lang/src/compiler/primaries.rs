@@ -19,6 +19,9 @@ impl Compiler {
         match (token.kind, token.symbol) {
             (TokenKind::Number, spelling) => {
                 let text = self.text(spelling);
+                if text.starts_with("0x") && text.contains(['p', 'P']) {
+                    return Err(self.unsupported(at, "A hexadecimal float", "十六进制浮点数"));
+                }
                 let malformed = || {
                     self.error(
                         at,

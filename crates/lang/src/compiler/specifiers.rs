@@ -52,7 +52,7 @@ impl Words {
     }
 }
 
-fn fundamental(keyword: Symbol) -> Option<Type> {
+pub fn fundamental(keyword: Symbol) -> Option<Type> {
     Some(match keyword {
         sym::VOID => Type::VOID,
         sym::AUTO => Type::AUTO,
@@ -166,6 +166,18 @@ impl Compiler {
                         return Ok(Some(ty));
                     }
                 }
+                // `LocalTensor copy = other;` takes its arguments from the initialiser.
+                Some(Entity::Template(_)) if self.peek().is_name() => match (self.ahead(1), self.ahead(2)) {
+                    (sym::ASSIGN, sym::LBRACE) | (sym::LBRACE | sym::LPAREN, _) => {
+                        return Err(self.unsupported(
+                            self.token(start).at,
+                            "Deducing a class's template arguments from its constructor",
+                            "从构造函数推导类模板实参",
+                        ));
+                    }
+                    (sym::ASSIGN, _) => return Ok(Some(Type::AUTO)),
+                    _ => {}
+                },
                 _ => {}
             }
         }
@@ -244,6 +256,18 @@ impl Compiler {
         let operand = self.in_angles(false, Self::expression)?;
         let names_variable = self.token(self.context.next - 1).is_name();
         self.expect(sym::RPAREN)?;
+        if let Some(class) = self.types.class_id(operand.ty).filter(|_| self.eat(sym::SCOPE)) {
+            self.complete(class, operand.at)?;
+            let member = self.name_part(Some(self.types[class].scope))?;
+            let Some(Entity::Type(ty)) = member.entity else {
+                return Err(self.unsupported(
+                    member.token.at,
+                    "A member of `decltype(…)` that is no type",
+                    " `decltype(…)` 的非类型成员",
+                ));
+            };
+            return Ok(ty);
+        }
         let is_reference = matches!(operand.category, Category::Place) && !names_variable;
         Ok(if is_reference { self.types.reference(operand.ty, false) } else { operand.ty })
     }

@@ -118,8 +118,26 @@ impl Compiler {
             _ if token.is_name() && self.ahead(1) == sym::COLON => {
                 Err(self.unsupported(token.at, "A label", "标号"))
             }
+            // Every function of the unit is known already.
+            _ if self.declares_function() => self.skip_past_semicolon(),
             _ => self.simple_statement(),
         }
+    }
+
+    fn declares_function(&self) -> bool {
+        let Some(head) = self
+            .scan_head()
+            .filter(|head| head.start < head.qualified && self.token(head.parameters).symbol == sym::LPAREN)
+        else {
+            return false;
+        };
+        let is_typed = |token: crate::syntax::Token| {
+            token.symbol == sym::CONST || super::specifiers::fundamental(token.symbol).is_some()
+        };
+        let [first, second] = [1, 2].map(|step| self.token(head.parameters + step));
+        self.is(sym::EXTERN)
+            || self.is(sym::VOID) && self.ahead(1) != sym::STAR
+            || is_typed(first) && !matches!(second.symbol, sym::LPAREN | sym::LBRACE)
     }
 
     /// Whether a declaration stands at the cursor.

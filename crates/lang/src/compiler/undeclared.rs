@@ -58,6 +58,10 @@ impl Compiler {
     }
 
     fn is_librarys(&self, scope: ScopeId) -> bool {
+        // A struct that is generated from the user's tiling has all the members that it will ever have.
+        if self.symbols.find("__is_whole").is_some_and(|mark| self.own(scope, mark).is_some()) {
+            return false;
+        }
         let is_inside = |scope| self.enclosing(scope).last() == Some(ScopeId::LIBRARY);
         scope != ScopeId::GLOBAL
             && (is_inside(scope) || self.scope(scope).usings.iter().any(|used| is_inside(*used)))

@@ -67,7 +67,7 @@ pub fn tiling_structs(host: &mut Compiler, saved: Option<Type>) -> Result<String
             None => format!("{} {};", host.spell(field.ty), host.text(field.name)),
         };
         text += &format!(
-            "struct {} {{ {} }};\n",
+            "struct {} {{ typedef void __is_whole; {} }};\n",
             host.text(class.name),
             class.fields.iter().map(field).collect::<String>()
         );

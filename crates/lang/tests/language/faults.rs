@@ -58,6 +58,7 @@ fn syntax_and_type_errors_point_at_their_token() {
         ("TPipe pipe; pipe§->Reset();", Compile, "not a pointer"),
         ("TPipe pipe; pipe.§Initbuffer();", Compile, "`InitBuffer`"),
         ("TPipe §pipe();", Compile, "declared as a function"),
+        ("LocalTensor<half> a; GlobalTensor<half> b; Add(a, §b, a, 8);", Compile, "needs a LocalTensor"),
         ("§LocalTensor t;", Compile, "needs its arguments"),
         ("LocalTensor<half> a; GlobalTensor<float> b; §DataCopy(a, b, 8);", Compile, "`half` and `float`"),
         ("TQue<TPosition::VECIN, 1> q; q.§DeQue();", Compile, "template argument `T`"),

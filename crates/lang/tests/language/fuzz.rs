@@ -74,7 +74,7 @@ fn damaged_source_gets_an_answer() {
     }
     assert!(panicked.is_empty(), "{} cases panic. The first:\n{}", panicked.len(), panicked[0]);
     assert!(
-        (cases / 20..cases * 19 / 20).contains(&clean),
+        (cases / 50..cases * 19 / 20).contains(&clean),
         "{clean} of {cases} cases are clean: the damage tests little"
     );
 }

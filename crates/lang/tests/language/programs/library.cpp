@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+enum class Opaque : int;
 struct Case { std::string name; std::vector<int> dims; };
 std::vector<float> Halves(const std::vector<int>& all) {
     std::vector<float> halves;
@@ -38,8 +39,14 @@ int main() {
     std::array<int, 3> fixed = {4, 5, 6};
     std::ostringstream text;
     text << grid[0][2] << grid[1][2] << std::max({1, fixed[2], 3}) << std::abs(-4) << std::min<size_t>(9, fixed.size());
+    int Later(int), unused();
+    std::vector deduced = sevens;
+    decltype(deduced)::value_type twice(Later(1[deduced.data()]));
+    std::cout << twice << " ";
     int* heap = new int[4]();
     heap[3] = [&] { return [&] { return offset + 2; }(); }();
     std::cout << text.str() << " " << heap[3] << (text.str().substr(1, 2) == "56") << std::endl;
     delete[] heap;
 }
+
+int Later(int value) { return 2 * value; }
