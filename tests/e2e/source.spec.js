@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
-import { drop, expect, expectAccessible, hash, inFolder, open, run, settled, test, verdict } from './support.js';
+import { drop, expect, expectAccessible, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
@@ -172,6 +172,55 @@ test('drafts outlive a reload, a link and a second tab', async ({ page, context 
   }
 });
 
+test('a kernel pasted over another project begins a draft, and one of this project is an edit', async ({ page }) => {
+  const pasteOver = async (text) => {
+    await code(page).press('ControlOrMeta+A');
+    await paste(page, text);
+  };
+  await open(page);
+  await page.locator('#edit-as-source').click();
+  await typeAtStart(page, '// mine\n');
+  await pasteOver(KERNEL);
+  await expect(page.locator('.file-strip button')).toHaveText(['kernel.asc']);
+  await box(page, 'numBlocks').fill('2');
+  await pasteOver(`// again\n${KERNEL}`);
+  await expect(code(page)).toContainText('// again');
+  await expect(box(page, 'numBlocks')).toHaveValue('2');
+  expect(await draftCount(page)).toBe(2);
+  await button(page, 'Drafts').click();
+  await page.locator('.draft', { hasText: 'add_custom' }).click();
+  await expect(code(page)).toContainText('// mine');
+});
+
+test('a kernel pasted on SplitM keeps the chip on show', async ({ page }) => {
+  await open(page, 'v=1&kernel=splitm');
+  await paste(page, KERNEL);
+  await expect(code(page)).toContainText('twice');
+  await expect(page.locator('.chip.chosen')).toContainText('Ascend950');
+});
+
+test('an empty draft says how to begin, but a damaged link says what is wrong', async ({ page }) => {
+  await openSource(page, link().slice(0, -40));
+  await expect(page.locator('#findings')).toBeVisible();
+  await button(page, 'New').click();
+  await expect(page.locator('#source-welcome')).toBeVisible();
+  await expect(verdict(page)).toBeHidden();
+  await page.keyboard.insertText(KERNEL.replace('b, a, a', 'b, a, c'));
+  await expect(page.locator('.fact .quoted').first()).toHaveText('c');
+  await expect(verdict(page)).toBeVisible();
+});
+
+test('a variant of the open source has its new lines marked, until it is edited', async ({ page }) => {
+  await openSource(page, link(KERNEL.replace('    in.EnQue(a);\n', '').replace('yGm, b, 64', 'yGm, b, 60')));
+  await code(page).press('ControlOrMeta+s');
+  await expect(page.locator('#draft-state')).toHaveText('Saved');
+  await expect(page.locator('.code-differs')).toHaveCount(0);
+  await page.evaluate((scenario) => (location.hash = scenario), link());
+  await expect(page.locator('.code-differs')).toHaveText(['in.EnQue(a);', 'DataCopy(yGm, b, 64);']);
+  await typeAtStart(page, '\n');
+  await expect(page.locator('.code-differs, .differs')).toHaveCount(0);
+});
+
 test('storage that is full is said, and the link still carries the source', async ({ page }) => {
   await openSource(page);
   await page.evaluate(() => {
@@ -204,6 +253,9 @@ test('a dropped project opens in tabs, and its main gets an input and writes a f
   await box(page, 'entry').selectOption('main');
   await button(page, 'Generate').click();
   await settled(page, 'pass');
+  await box(page, 'tensor.x').fill('2x64');
+  await box(page, 'expect.y').fill('2*transpose(transpose(x, 1, 0), 1, 0)');
+  await expect(verdict(page)).toContainText('The values match');
 
   mkdirSync(inFolder('input'));
   writeFileSync(inFolder('input/x.bin'), new Float32Array(128).fill(1.5));

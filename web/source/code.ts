@@ -9,8 +9,9 @@ import { Compartment, EditorState, type Text, StateEffect, StateField, type Tran
 import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import type { Finding, Location, SourceFile } from './bridge';
 import { completion } from './completion';
-import { group, span } from './dom';
-import { hasKernel } from './intake';
+import { type Line, newLines } from './difference';
+import { group, span, withCode } from './dom';
+import { hasKernel, isAnotherKernel } from './intake';
 import { syntax } from './syntax';
 import { isChinese, pick, say } from './words';
 import { wrapping } from './wrapping';
@@ -35,6 +36,13 @@ const pointed = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** The lines that the source before this one did not have. They are marked until the first edit. */
+const differing = StateField.define({
+  create: () => Decoration.none,
+  update: (lines, { docChanged }) => (docChanged ? Decoration.none : lines),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
 const lineAt = (text: Text, number: number) => text.line(Math.min(Math.max(number, 1), text.lines));
 
 /** A location counts characters, and CodeMirror counts UTF-16 units. */
@@ -51,15 +59,15 @@ function diagnostic(text: Text, finding: Finding, location: Location): Diagnosti
     ...range(text, location),
     severity: finding.severity === 'note' ? 'info' : finding.severity,
     message,
-    renderMessage: () => group('code-finding', span('', message), span('faint', hint)),
+    renderMessage: () => group('code-finding', span('', ...withCode(message)), span('faint', ...withCode(hint))),
   };
 }
 
-type Line = Pick<Location, 'file' | 'line'>;
-
 interface Listener {
   edited(): void;
-  /** Another file is on show, or the files' names have changed. */
+  /** A kernel that does not belong to these files was pasted over one of them, which is left as it is. */
+  pastedAnother(text: string): void;
+  /** Another file is on show, or the files' names or marks have changed. */
   arranged(): void;
 }
 
@@ -83,10 +91,15 @@ export class Code {
     return this.view.state.doc.lineAt(this.view.state.selection.main.head).number;
   }
 
-  /** Replaces all files, and shows the one with the kernel. */
+  get marksDifferences() {
+    return Boolean(this.view.state.field(differing, false)?.size);
+  }
+
+  /** Replaces all files, and shows the one with the kernel, or where a variant of the old files differs from them. */
   load(files: SourceFile[]) {
-    this.states = new Map(files.map(({ name, text }) => [name, this.newState(text)]));
-    this.display((files.find(hasKernel) ?? files[0])?.name ?? '');
+    const lines = newLines(this.files, files);
+    this.states = new Map(files.map(({ name, text }) => [name, this.newState(text, lines.filter(({ file }) => file === name))]));
+    this.display(lines[0]?.file ?? (files.find(hasKernel) ?? files[0])?.name ?? '');
   }
 
   show(name: string) {
@@ -148,6 +161,8 @@ export class Code {
     const { from } = range(this.view.state.doc, location);
     this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
     this.view.focus();
+    // On a phone the editor is below the results.
+    this.view.dom.scrollIntoView({ block: 'nearest' });
   }
 
   translate() {
@@ -182,9 +197,21 @@ export class Code {
     this.listener.arranged();
   }
 
-  private newState(doc: string) {
+  private onPaste({ clipboardData }: ClipboardEvent) {
+    const { doc, selection } = this.view.state;
+    const isWhole = (doc.sliceString(0, selection.main.from) + doc.sliceString(selection.main.to)).trim() === '';
+    const text = clipboardData?.getData('text') ?? '';
+    const isAnother = isWhole && isAnotherKernel(text, doc.toString(), this.files.filter(({ name }) => name !== this.current));
+    if (isAnother) this.listener.pastedAnother(text);
+    return isAnother;
+  }
+
+  private newState(text: string, marked: Line[] = []) {
+    const doc = EditorState.create({ doc: text }).doc;
+    const starts = marked.map(({ line }) => lineAt(doc, line).from);
     return EditorState.create({
       doc,
+      selection: { anchor: starts[0] ?? 0 },
       extensions: [
         lintGutter(),
         lineNumbers(),
@@ -200,6 +227,7 @@ export class Code {
         syntax,
         wrapping,
         pointed,
+        differing.init(() => Decoration.set(starts.map((start) => Decoration.line({ class: 'code-differs' }).range(start)))),
         completion(() => this.files.map(({ text }) => text)),
         this.language.of(words()),
         keymap.of([
@@ -212,8 +240,11 @@ export class Code {
           indentWithTab,
         ]),
         // Dropped files go on to the page, which opens them as files.
-        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of((update) => update.docChanged && this.listener.edited()),
+        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), paste: (event) => this.onPaste(event) }),
+        EditorView.updateListener.of(({ docChanged, startState }) => {
+          if (docChanged) this.listener.edited();
+          if (docChanged && startState.field(differing).size > 0) this.listener.arranged();
+        }),
       ],
     });
   }

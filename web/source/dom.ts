@@ -22,6 +22,13 @@ export const group = (className: string, ...children: Child[]) => element('div',
 export const action = (className: string, words: string, click: () => unknown, id?: string) =>
   element('button', { class: className, id, click }, words);
 
+/** Sets what a message has between backticks as code, as web/src/results/findings.rs does. */
+export function withCode(words: string) {
+  const parts = words.split('`');
+  if (parts.length % 2 === 0 || words.includes('``')) return [words];
+  return parts.map((part, position) => (position % 2 === 1 ? span('quoted', part) : part));
+}
+
 export const focus = (id: string) => document.getElementById(id)?.focus();
 
 /** Replaces the children of `parent`. If the focus was among them, it goes to the new element with the same ID. */

@@ -1,9 +1,10 @@
 // The bar above the editor: the list of drafts, whether this one is saved, and the ways to begin another.
 
-import type { Page, SourceFile } from './bridge';
+import type { Page } from './bridge';
 import type { Code } from './code';
 import { action, element, fill, focus, group, icon, iconButton, span } from './dom';
 import { type Draft, list, remove, write } from './drafts';
+import { kernelName } from './intake';
 import type { Project } from './project';
 import { grouped, isChinese, pick, plural, say } from './words';
 
@@ -11,8 +12,7 @@ const BUTTON = 'drafts';
 
 /** The name of its first kernel, or of its first file. */
 function title({ files }: Draft) {
-  const kernel = (file: SourceFile) => /__global__[^;{]{0,200}?\bvoid\s+(\w+)/.exec(file.text)?.[1];
-  return files.map(kernel).find(Boolean) ?? files[0]?.name ?? '';
+  return files.map(({ text }) => kernelName(text)).find(Boolean) ?? files[0]?.name ?? '';
 }
 
 function about({ files, savedAt }: Draft) {

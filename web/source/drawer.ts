@@ -94,12 +94,14 @@ export class Drawer {
       this.project.set(...pairs);
       this.project.finishEdit();
     };
+    // A program stops at its first missing file. With one ID, the focus goes on to the next one's button.
+    const first = missingFiles.findIndex(({ generate }) => !generate.value);
     const missing = missingFiles.map(({ path, bytes, generate: { key, value, choices } }, position) => {
       const chosen = value || likelyType(this.code.files, path, bytes);
       const types = choices.map((type) => element('option', { selected: type === chosen }, type));
       const label = pick(`Type of ${path}`, `${path} 的数据类型`);
       const select: HTMLSelectElement = element('select', { class: 'input', id: `file-type-${position}`, 'aria-label': label, change: () => value && set([key, select.value]) }, ...types);
-      const generate = action('button primary', pick('Generate', '生成'), () => set([key, select.value]), `generate-${position}`);
+      const generate = action('button primary', pick('Generate', '生成'), () => set([key, select.value]), position === first ? 'generate' : undefined);
       const state = value ? span('tag', pick('random values', '随机生成')) : span('tag error', pick('missing', '缺失'));
       return row(path, bytes, state, group('control', select, icon('down')), !value && generate);
     });

@@ -12,6 +12,7 @@ import { type Dropped, hasKernel, sort } from './intake';
 import { showOutputs } from './outputs';
 import { Project } from './project';
 import { Tabs } from './tabs';
+import { showWelcome } from './welcome';
 import { onLanguageChange, pick, say } from './words';
 
 export class SourceEditor {
@@ -25,13 +26,23 @@ export class SourceEditor {
   private run?: Run;
 
   constructor(private page: Page, private library: Library) {
-    this.code = new Code({ edited: () => this.project.typed(), arranged: () => this.tabs.render() });
+    this.code = new Code({
+      edited: () => this.project.typed(),
+      pastedAnother: (text) => this.paste(text),
+      arranged: () => this.tabs.render(),
+    });
     this.project = new Project(page, library, this.code, { opened: () => this.opened(), saved: () => this.drafts.render() });
     this.tabs = new Tabs(this.code, this.project);
     this.drafts = new DraftsMenu(page, this.code, this.project);
     this.form = new SourceForm(page, this.project);
     this.drawer = new Drawer(page, this.code, this.project);
     this.code.view.contentDOM.addEventListener('blur', () => this.project.flush());
+    // The habit of saving must not bring up the browser's dialog for saving the page.
+    this.code.view.dom.addEventListener('keydown', (event) => {
+      if (event.key !== 's' || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+      event.preventDefault();
+      this.project.publish();
+    });
     const [toggle, edge] = this.frame;
     document.getElementById('source')?.append(
       group('source-bar', toggle.element, this.drafts.bar),
@@ -48,12 +59,13 @@ export class SourceEditor {
   /** The page's scenario has changed. */
   show(scenario: string) {
     this.project.follow(scenario);
+    this.welcome();
     this.form.render();
   }
 
-  /** A run has finished. A project that has just been opened shows the line of its root cause. */
+  /** A run has finished. A project that has just been opened, or been given its inputs, shows the line of its root cause. */
   finish(json: string) {
-    const isFirst = this.run === undefined;
+    const isFirst = this.run === undefined || this.run.findings[0]?.code === 'missing-file';
     this.run = JSON.parse(json) as Run;
     const [place] = this.run.findings.find(({ severity }) => severity === 'error')?.locations ?? [];
     if (isFirst && place) this.code.reveal(place);
@@ -90,7 +102,7 @@ export class SourceEditor {
     if (document.activeElement?.id === 'edit-as-source') requestAnimationFrame(() => focus('current-file'));
   }
 
-  /** A kernel was pasted outside the editor. */
+  /** A kernel was pasted outside the editor, or over a project that it is no part of. */
   paste(text: string) {
     this.refusing(() => this.project.create([{ name: 'kernel.asc', text }]));
   }
@@ -150,7 +162,14 @@ export class SourceEditor {
     this.mark();
   }
 
+  /** A damaged link leaves the editor blank too, and its verdict has to show. */
+  private welcome() {
+    const isEmpty = this.code.files.every(({ text }) => text.trim() === '');
+    showWelcome(this.project.scenario.isSource && isEmpty && !this.project.isDamaged);
+  }
+
   private mark() {
+    this.welcome();
     showOutputs(this.run, this.project);
     // Underlines that are already there move with the text. New ones would be of the text as it was.
     if (!this.project.isAhead) this.code.underline(this.run?.findings ?? []);

@@ -65,7 +65,7 @@ export class SourceForm {
     const typedIn = this.defines.filter((key) => document.activeElement?.id === `source-${key}`);
     this.defines = [...new Set([...given, ...typedIn])].sort();
 
-    const fixed = form?.tensors.map(({ tensor, isInput, isOutput }) => [form.entry.value === 'main' && tensor.value, isInput, isOutput]);
+    const fixed = form?.tensors.map(({ tensor, isInput, isOutput }) => [form.entry.value === 'main' && dtypeOf(tensor.value), isInput, isOutput]);
     const lists = [form?.entry.choices.length, form?.strays.map(({ key }) => key), form?.tilerNotice, this.defines];
     const outline = JSON.stringify([pick('en', 'zh'), [...this.fields.keys()], fixed, lists]);
     if (place && outline !== this.outline) {
@@ -110,9 +110,9 @@ export class SourceForm {
     ];
   }
 
-  private tensor({ tensor: { key, name, value }, range, expect, isInput, isOutput }: Tensor) {
+  private tensor({ tensor: { key, name }, range, expect, isInput, isOutput }: Tensor) {
     const { controls } = this;
-    // A main sets its own types and shapes.
+    // A main sets its own types and sizes. Its tensors are flat until they are given the shapes that a formula needs.
     const isOpen = this.form?.entry.value !== 'main';
     const role = isInput && isOutput ? pick('in place', '输入兼输出') : isOutput ? pick('output', '输出') : pick('input', '输入');
     // An element-wise kernel's tensors are all alike, so the first one changes them all.
@@ -131,7 +131,9 @@ export class SourceForm {
       controls.textBox(key, {
         id: key,
         label: pick(`Shape of ${name}`, `${name} 的形状`),
-        help: pick('Its extents, such as 8x2048.', '各维的长度，如 8x2048。'),
+        help: isOpen
+          ? pick('Its extents, such as 8x2048.', '各维的长度，如 8x2048。')
+          : pick('main sets its size. Give it extents, such as 127x63, for a formula such as matmul(a, b).', '大小由 main 决定。若要使用 matmul(a, b) 等公式，请写出各维的长度，如 127x63。'),
         twins,
         read: shapeOf,
         write: (shape, whole) => `${dtypeOf(whole)}:${shape}`,
@@ -154,9 +156,10 @@ export class SourceForm {
       });
     return group(
       'source-tensor',
-      span('about', element('code', {}, name), span('faint', isOpen ? role : `${role} · ${value.replace(':', ' ')}`)),
+      span('about', element('code', {}, name), span('faint', role)),
       values && span('faint caption', pick('range', '取值范围')),
-      ...(isOpen ? [dtype(), shape()] : []),
+      isOpen ? dtype() : span('fixed-type', dtypeOf(controls.value(key))),
+      shape(),
       values && group('range', values),
       formula && group('formula', span('faint', '='), formula),
     );

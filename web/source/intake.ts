@@ -13,6 +13,18 @@ export interface Sorted {
 
 export const hasKernel = ({ text }: SourceFile) => text.includes('__global__');
 
+export const kernelName = (text: string) => /__global__[^;{]{0,200}?\bvoid\s+(\w+)/.exec(text)?.[1];
+
+/** Whether `text`, pasted in place of all of `old`, is a kernel that has nothing to do with the open project. */
+export function isAnotherKernel(text: string, old: string, others: SourceFile[]) {
+  const [name, oldName] = [kernelName(text), kernelName(old)];
+  if (!name) return false;
+  if (others.length === 0) return oldName !== undefined && oldName !== name;
+  const isOperators = /GET_TILING_DATA|GM_ADDR\s+tiling/.test(text);
+  const includes = ({ name }: SourceFile) => text.includes(`${name.slice(name.lastIndexOf('/') + 1)}"`);
+  return !isOperators && !others.some(includes) && others.some((it) => /\bOpDef\b/.test(it.text));
+}
+
 const BUILD_FOLDER = /^(?:.*\/)?(?:build|build_out|out)\//;
 
 /** Where a program looks for the file, if it is data. Samples run in their build folder, and keep their data there. */
@@ -38,5 +50,8 @@ export async function sort(library: Library, dropped: Dropped[]): Promise<Sorted
     else if (inFolder) sorted.data.push([inFolder, bytes]);
   }
   sorted.sources.sort((a, b) => Number(hasKernel(b)) - Number(hasKernel(a)));
+  // In a folder of several projects, the first kernel's own host code comes next.
+  const project = sorted.sources[0]?.name.match(/^(.*\/)op_kernel\//)?.[1];
+  if (project) sorted.sources.sort((a, b) => Number(b.name.startsWith(project)) - Number(a.name.startsWith(project)));
   return sorted;
 }

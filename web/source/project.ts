@@ -19,12 +19,16 @@ export class Project {
   scenario: Parts = { isSource: false, settings: '', packed: '', given: [] };
   /** Why the text in the editor cannot go into a scenario. */
   refusal?: Finding;
+  /** The scenario's source could not be unpacked. */
+  isDamaged = false;
   /** The packed source that the editor's text came from, or last went into. */
   private packed?: string;
   private pause?: number;
   /** The names of the files that the program's folder goes with. */
   private folderOwner?: string;
   private isFirst = true;
+  /** The page's scenario, as it came. */
+  private followed = '';
 
   constructor(private page: Page, private library: Library, private code: Code, private listener: Listener) {
     addEventListener('pagehide', () => this.saveKeystrokes());
@@ -39,6 +43,7 @@ export class Project {
   /** The page's scenario has changed, whoever changed it. */
   follow(text: string) {
     const [before, next] = [this.scenario, this.library.split(text)];
+    this.followed = text;
     if (next.isSource && next.packed === this.packed) {
       this.scenario = next;
       if (before.isSource && next.settings !== before.settings && this.storage.draft) this.save();
@@ -106,7 +111,7 @@ export class Project {
 
   /** Begins a new draft, on the chip that is chosen. Throws a `Finding` if the files are past the limits. */
   create(files: SourceFile[] = BLANK, data: DataFile[] = []) {
-    const chip = this.scenario.settings.split('&').filter((pair) => /^chip[.=]/.test(pair));
+    const chip = this.chipKeys();
     const packed = this.pack(files);
     this.flush();
     const scenario = this.library.join(['kernel=source', ...chip].join('&'), packed);
@@ -131,6 +136,14 @@ export class Project {
     this.page(['open', scenario]);
     if (packed) this.listener.saved();
     else this.publish();
+  }
+
+  private chipKeys() {
+    const keysOf = (text: string) => text.split('&').filter((pair) => /^chip[.=]/.test(pair));
+    const keys = keysOf(this.scenario.settings);
+    // A built-in matmul has a default chip of its own, which its scenario leaves unsaid and its source's spells out.
+    const matmul = /\bkernel=(splitm|matmul)\b/.exec(this.followed)?.[0];
+    return matmul && !keys.some((pair) => pair.startsWith('chip=')) ? [...keysOf(this.library.editAsSource(matmul)), ...keys] : keys;
   }
 
   /** Returns whether the program's folder was emptied, as it is for another project. */
@@ -163,16 +176,19 @@ export class Project {
   }
 
   private pack(files: SourceFile[]) {
+    this.isDamaged = false;
     return this.library.pack(files.map(({ name }) => name), files.map(({ text }) => text));
   }
 
   /** A damaged source leaves the editor blank. The run says what is wrong with it. */
   private unpack(packed: string) {
+    this.isDamaged = false;
     try {
       const files = this.library.unpack(packed).map(([name, text]) => ({ name, text }));
       return files.length > 0 ? files : BLANK;
     } catch (thrown) {
       if (!isFinding(thrown)) throw thrown;
+      this.isDamaged = packed !== '';
       return BLANK;
     }
   }

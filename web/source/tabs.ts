@@ -9,6 +9,12 @@ import { pick } from './words';
 const NAME_BOX = 'file-name';
 const CURRENT = 'current-file';
 
+/** The shortest end of a path that no other has. */
+function shortPath(name: string, names: string[]) {
+  const ends = name.split('/').map((_, position, parts) => parts.slice(-1 - position).join('/'));
+  return ends.find((end) => !names.some((other) => other !== name && `/${other}`.endsWith(`/${end}`))) ?? name;
+}
+
 export class Tabs {
   private strip = element('div', { class: 'file-strip', role: 'group' });
   private tools = group('file-tools');
@@ -36,16 +42,16 @@ export class Tabs {
       iconButton('cross', pick(`Remove ${current}`, `移除 ${current}`), { id: 'remove-file', disabled: names.length < 2, click: () => this.remove() }),
     );
     const name = this.removed?.name;
-    fill(this.remark, name && span('', pick(`Removed ${name}.`, `已移除 ${name}。`)), name && action('link', pick('Undo', '撤销'), () => this.restore()));
+    const differs = pick('The marked lines differ from the source that was open before.', '高亮的行与之前打开的源码不同。');
+    if (name) fill(this.remark, span('', pick(`Removed ${name}.`, `已移除 ${name}。`)), action('link', pick('Undo', '撤销'), () => this.restore()));
+    else fill(this.remark, this.code.marksDifferences && span('differs', differs));
     const shown = document.getElementById(NAME_BOX) ?? document.getElementById(CURRENT);
     if (shown) keepInView(this.strip, shown);
   }
 
-  /** Its folder shows only where another file has the same name. */
   private tab(name: string) {
     const { names, current } = this.code;
     const base = name.slice(name.lastIndexOf('/') + 1);
-    const isAmbiguous = names.some((other) => other !== name && `/${other}`.endsWith(`/${base}`));
     const show = (name?: string) => {
       if (name) this.code.show(name);
       focus(CURRENT);
@@ -65,7 +71,7 @@ export class Tabs {
           else if (key === 'ArrowLeft' || key === 'ArrowRight') show(neighbour(key === 'ArrowLeft' ? -1 : 1));
         },
       },
-      isAmbiguous && span('faint', name.slice(0, -base.length)),
+      span('faint', shortPath(name, names).slice(0, -base.length)),
       base,
     );
   }

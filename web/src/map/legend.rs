@@ -13,7 +13,11 @@ use crate::state::App;
 
 pub fn legend(app: App, kind: Memo<Kind>, colour_by: Memo<ColourBy>) -> impl IntoView {
     let items = move || {
-        let entries = app.overview.get().and_then(|overview| entries(&overview, kind.get(), colour_by.get()));
+        let is_source = app.source_run.read().is_some();
+        let entries = app
+            .overview
+            .get()
+            .and_then(|overview| entries(&overview, kind.get(), colour_by.get(), is_source));
         let item = |(swatch, words): Entry| view! { <li><i class=swatch></i>{words}</li> };
         entries.into_iter().flatten().map(item).collect_view()
     };
@@ -23,7 +27,7 @@ pub fn legend(app: App, kind: Memo<Kind>, colour_by: Memo<ColourBy>) -> impl Int
 /// The class of a swatch, and its meaning.
 type Entry = (&'static str, String);
 
-fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy) -> Option<Vec<Entry>> {
+fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy, is_source: bool) -> Option<Vec<Entry>> {
     let layout = &overview.plan.as_ref()?.layout;
     if matches!(layout.size(), (0, _) | (_, 0)) {
         return None;
@@ -31,6 +35,7 @@ fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy) -> Option<Vec<E
     let mut entries = Vec::new();
     let mut add = |swatch, en, zh| entries.push((swatch, pick(en, zh).to_owned()));
     match colour_by {
+        _ if !overview.completed && is_source => add("planned", "no result", "没有结果"),
         _ if !overview.completed => add("planned", "planned, not run", "仅为计划，未运行"),
         ColourBy::Core => add("hues", "core that wrote it", "写入的核"),
         ColourBy::Tile => add("hues", "order within its core", "核内顺序"),

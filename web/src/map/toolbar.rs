@@ -55,10 +55,15 @@ pub fn toolbar(
         }
     };
     let planned = move || map.app.overview.get().is_some_and(|run| !run.completed && run.plan.is_some());
+    // A source has no plan apart from what its run does.
+    let why = move || match *map.app.source_run.read() {
+        Some(_) => pick("The run did not finish", "运行未完成"),
+        None => pick("Planned, not run", "仅为计划，未运行"),
+    };
 
     view! {
         <div class="map-toolbar">
-            <span class="map-planned" hidden=move || !planned()>{t("Planned, not run", "仅为计划，未运行")}</span>
+            <span class="map-planned" hidden=move || !planned()>{why}</span>
             <div class="map-colours" hidden=planned>
                 <span class="faint" id="map-colour-by">{t("Colour by", "着色依据")}</span>
                 <div class="segmented" role="group" aria-labelledby="map-colour-by">

@@ -60,7 +60,7 @@ fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl 
     };
     let row = |class: &'static str, name: &'static str, words: Option<&Text>| {
         let words = words.map(say).filter(|words| !words.is_empty())?;
-        Some(view! { <dt>{name}</dt><dd class=class>{words}</dd> })
+        Some(view! { <dt>{name}</dt><dd class=class>{with_code(&words)}</dd> })
     };
     let rows = [
         row("place", pick("Where", "位置"), finding.place.as_ref()),
@@ -80,12 +80,26 @@ fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl 
         <div class="finding" data-code=finding.code.name()>
             <span class=class>{severity}</span>
             <div class="words">
-                <p class="message">{span("fact", say(&finding.message))}" "{span("mono", code)}</p>
+                <p class="message">
+                    <span class="fact">{with_code(&say(&finding.message))}</span>" "{span("mono", code)}
+                </p>
                 <dl>{rows.into_iter().flatten().collect_view()}</dl>
             </div>
             <div class="remedies">{fix}<p>{links(app, source, finding)}</p></div>
         </div>
     }
+}
+
+/// Sets what a message has between backticks as code, unless a backtick is itself among what it quotes.
+fn with_code(words: &str) -> Vec<AnyView> {
+    if words.matches('`').count() % 2 == 1 || words.contains("``") {
+        return vec![span("", words.into())];
+    }
+    words
+        .split('`')
+        .zip(["", "quoted"].into_iter().cycle())
+        .map(|(part, class)| span(class, part.into()))
+        .collect()
 }
 
 /// The ways from a finding to where it happened.

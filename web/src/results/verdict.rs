@@ -216,6 +216,10 @@ fn Notice() -> impl IntoView {
         (_, Activity::Running(None)) if app.overview.read().is_none() => {
             view! { <div class="notice faint">{t("Starting the simulator…", "正在启动仿真器……")}</div> }.into_any()
         }
+        (_, Activity::Cancelled) if app.source_run.read().is_some() => stopped(pick(
+            "Cancelled. Check that each loop ends, or try smaller tensors.",
+            "已取消。请检查每个循环能否结束，或换用更小的张量。",
+        )),
         (_, Activity::Cancelled) => stopped(pick(
             "Cancelled. With values=off, under More, large runs take far less time.",
             "已取消。在“更多”中设置 values=off，可大幅缩短大规模运行的时间。",
