@@ -6,7 +6,7 @@ use ascend_scenario::{Code, Status, Verdict};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::{faults, finished, link};
+use crate::{faults, finished, link, words};
 
 const PROGRAM: &str = include_str!("double.asc");
 
@@ -53,6 +53,8 @@ fn a_missing_input_is_named_and_can_be_generated() {
         ("tensor.x=float:8x8&expect.y=2*x.T.T", Status::Pass),
         ("tensor.x=half:8x8", Status::Invalid),
         ("expect.q=x", Status::Invalid),
+        ("numBlocks=2", Status::Invalid),
+        ("arg.n=2", Status::Invalid),
         ("define.STATUS=3", Status::Fail),
     ] {
         let report = finished(
@@ -62,4 +64,12 @@ fn a_missing_input_is_named_and_can_be_generated() {
         .1;
         assert_eq!(report.status, status, "{keys}: {:?}", report.findings);
     }
+}
+
+#[test]
+fn a_split_m_program_without_its_files_names_its_chip() {
+    let hint = |keys| {
+        words(&ascend_scenario::run(&link(&format!("#define POLICY SplitMMatmulPolicy\n{PROGRAM}"), keys)))
+    };
+    assert!(hint("").contains("chip=950") && !hint("chip=950").contains("chip=950"));
 }

@@ -164,6 +164,47 @@ fn a_log_pins_a_matmul_s_tiling() {
         report.findings
     );
     assert!(report.findings.iter().any(|finding| finding.code == Code::StandInTiler));
+
+    let pinned = |value| {
+        let mut scenario =
+            ascend_scenario::Scenario::parse(&edit_as_source("kernel=matmul").unwrap()).unwrap();
+        scenario.set_named("tiling.cube.baseK", value).unwrap();
+        finished(&scenario.to_string(), &files).1
+    };
+    assert!(pinned("48").scenario.contains("tiling.cube.baseK=48&"));
+    assert_eq!(pinned("1x").status, Status::Invalid);
+}
+
+#[test]
+fn add_s_shape_key_leads_to_the_tensor_keys() {
+    assert!(words(&run("kernel=source&shape=64")).contains("tensor.x="));
+}
+
+#[test]
+fn a_tiling_field_that_is_zero_is_named_beside_what_it_causes() {
+    let keys = "tiling.tileLength=0&tiling.totalLength=64";
+    let text = [
+        include_str!("../../crates/scenario/kernels/leaky_relu/leaky_relu_custom_tiling.h"),
+        include_str!("../../crates/scenario/kernels/leaky_relu/host.cpp"),
+        include_str!("../../crates/scenario/kernels/leaky_relu/kernel.cpp"),
+    ]
+    .concat();
+    assert_eq!(run(&link(&text, "expect.y=x")).status, Status::Pass);
+    assert!(words(&run(&link(&text, keys))).contains("are 0: tileLength."));
+    assert!(words(&run(&link(&text.replace("context->SetBlockDim", ""), ""))).contains("SetBlockDim"));
+}
+
+#[test]
+fn the_suggested_formula_names_the_kernel_s_own_inputs() {
+    let report = run(&two_outputs(64, ""));
+    let note = report.findings.iter().find(|finding| finding.code == Code::NotVerified).unwrap();
+    assert!(note.hint.get(ascend_scenario::Language::English).contains("expect.sum=2*x,"));
+}
+
+#[test]
+fn a_tensor_of_another_type_than_the_kernel_s_is_pointed_out() {
+    let report = run(&two_outputs(64, BOTH).replace("tensor.x=float", "tensor.x=int32"));
+    assert!(words(&report).contains("takes x for float"), "{:?}", report.findings);
 }
 
 #[test]

@@ -17,6 +17,8 @@ pub const MAX_STEPS: u64 = 2_000_000_000;
 pub const MAX_HOST_STEPS: u64 = 1_000_000_000;
 /// Steps of kernels in a row that issue no instruction, which is how an endless loop looks.
 pub const MAX_IDLE_STEPS: u64 = 100_000_000;
+/// Tiles of one core, beyond one for each byte of the launch's tensors: how an endless loop that copies looks.
+pub const MAX_SPARE_TILES: u64 = 100_000;
 pub const MAX_CALL_DEPTH: usize = 2000;
 pub const MAX_STACK_BYTES: usize = 4 << 20;
 /// One local variable.

@@ -263,3 +263,18 @@ fn a_launcher_may_declare_the_kernel_and_a_notebook_cell_may_name_its_file() {
     let prepared = project(&[("main.cpp", main), ("one.cpp", kernel)], &request);
     assert!(matches!(prepared.program.expect("a program"), Program::Main(_)));
 }
+
+#[test]
+fn an_operator_may_be_pasted_into_one_file() {
+    let host = host("Pick", PORTS, "BASE + '}' - '}' /* { */", "").replace("#include \"plan.h\"", "");
+    let (shared, request) = ("constexpr int BASE = 1'000; // 共用 }\n", request(&[("x", &[8])], &[]));
+    let pasted = |parts: [&str; 4]| {
+        prepare(&[SourceFile { name: "pasted.asc".into(), text: parts.join("\n") }], &request)
+    };
+    let right = format!("using namespace AscendC;\n{}", kernel("pick", "plan.n + BASE"));
+    assert_eq!(first_output(pasted([shared, TILING_HEADER, &host, &right])), 2000);
+    assert_eq!(first_output(pasted([shared, &right, TILING_HEADER, &host])), 2000);
+
+    let error = pasted([shared, TILING_HEADER, &kernel("pick", "plan.m"), &host]).program.err();
+    assert_eq!(error.and_then(|error| error.place).map(|place| place.line), Some(11));
+}

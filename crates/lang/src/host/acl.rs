@@ -7,13 +7,14 @@ use ascend_device::{Device, GmAddr, Stream};
 use hashbrown::HashMap;
 
 use super::files::WrittenFile;
+use super::unset::{freed_early, set_parts};
 use super::{Folder, Services, argument_bits};
 use crate::compiler::Compiler;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
 use crate::limits::MAX_HEAP_BYTES;
 use crate::runtime::Intrinsic;
 use crate::syntax::Position;
-use crate::vm::{Exit, FunctionId, Pointer, Thread, Trap};
+use crate::vm::{Exit, FunctionId, Pointer, Taint, Thread, Trap};
 
 /// The most allocations, and the most streams.
 const MAX_HANDLES: usize = 4096;
@@ -110,11 +111,20 @@ impl Acl {
         let ([a, b, c, d, e, f, g], at) = (argument_bits(thread, count), thread.position());
         let result = match intrinsic {
             Intrinsic::DeviceMalloc => self.malloc(a, at)?,
+            Intrinsic::HostMalloc => {
+                thread.charge(a.min(MAX_HEAP_BYTES) / 16);
+                let memory = &mut thread.memory;
+                let unset =
+                    memory.allocate(a).and_then(|to| memory.fill(to, a, 0, Taint::UNSET).map(|()| to));
+                unset.map_err(|trap| trap.diagnostic(at))?
+            }
             Intrinsic::DeviceFree => self.free(a, at)?,
             Intrinsic::Memcpy => {
                 self.memcpy(thread, if a != 0 { Some(self.stream(b, at)?) } else { None }, [c, d, e, f, g])?
             }
-            Intrinsic::Memset => self.memset(thread, [c, d, e, f])?,
+            Intrinsic::Memset => {
+                self.memset(thread, (a != 0).then(|| self.stream(b, at)).transpose()?, [c, d, e, f])?
+            }
             Intrinsic::CreateStream if self.streams.len() >= MAX_HANDLES => {
                 return Err(Trap::OutOfMemory.diagnostic(at));
             }
@@ -154,8 +164,12 @@ impl Acl {
     fn synchronized(&mut self, thread: &mut Thread, stream: Option<Stream>) -> Result<()> {
         let is_it = |other: Stream| stream.is_none_or(|stream| stream == other);
         self.unsynchronized.retain(|launch| !is_it(launch.0));
+        self.deliver(thread, is_it)
+    }
+
+    fn deliver(&mut self, thread: &mut Thread, is_it: impl Fn(Stream) -> bool) -> Result<()> {
         for (_, to, bytes) in self.arriving.extract_if(.., |copy| is_it(copy.0)) {
-            thread.memory.write(to, &bytes).map_err(|trap| trap.diagnostic(thread.position()))?;
+            thread.memory.write(to, &bytes).map_err(|trap| freed_early(&trap, thread.position()))?;
         }
         Ok(())
     }
@@ -265,6 +279,16 @@ impl Acl {
         let source = is_on_device(from, 2).then(|| self.device_address(from, "src", at)).transpose()?;
         let target = is_on_device(to, 1).then(|| self.device_address(to, "dst", at)).transpose()?;
         source.iter().chain(&target).for_each(|address| self.check_idle(*address, "aclrtMemcpy", stream, at));
+        match source {
+            Some(source) if target.is_none() => self.check_filled(source, at),
+            Some(_) => {}
+            // A stream keeps its copies in order.
+            None if thread.memory.taints(from, count).contains(&Taint::ARRIVING.0) => {
+                self.deliver(thread, |other| Some(other) == stream)?;
+                self.services.check_arrived(thread.memory.taints(from, count), at);
+            }
+            None => {}
+        }
         let bytes = match source {
             Some(source) => self
                 .device
@@ -274,11 +298,20 @@ impl Acl {
             None => thread.memory.read(from, count).map_err(on_host)?.to_vec(),
         };
         if let Some(target) = target {
-            self.device
-                .write_bytes(target, &bytes)
-                .map_err(|outside| past_end(outside, target, count, at))?;
-            let allocation = &mut self.allocations[target.parts().0 as usize];
-            (allocation.is_uploaded, allocation.file) = (true, self.file_in_buffer.get(&from).cloned());
+            // What the host never wrote stays never written on the device.
+            let parts = set_parts(thread.memory.taints(from, count), bytes.len());
+            let (number, offset) = target.parts();
+            for part in parts.iter().cloned().chain(core::iter::once(bytes.len()..bytes.len())) {
+                self.device
+                    .write_bytes(
+                        GmAddr::from_parts(number, offset.wrapping_add(part.start as u64)),
+                        &bytes[part],
+                    )
+                    .map_err(|outside| past_end(outside, target, count, at))?;
+            }
+            let allocation = &mut self.allocations[number as usize];
+            allocation.is_uploaded |= !parts.is_empty();
+            allocation.file = self.file_in_buffer.get(&from).cloned();
             return Ok(0);
         }
         match source.filter(|source| source.parts().1 == 0) {
@@ -293,13 +326,21 @@ impl Acl {
             {
                 return Err(on_host(Trap::OutOfMemory));
             }
-            Some(stream) => self.arriving.push((stream, to, bytes)),
+            Some(stream) => {
+                thread.memory.fill(to, count, 0, Taint::ARRIVING).map_err(on_host)?;
+                self.arriving.push((stream, to, bytes));
+            }
             None => thread.memory.write(to, &bytes).map_err(on_host)?,
         }
         Ok(0)
     }
 
-    fn memset(&mut self, thread: &mut Thread, [to, room, byte, count]: [u64; 4]) -> Result<u64> {
+    fn memset(
+        &mut self,
+        thread: &mut Thread,
+        stream: Option<Stream>,
+        [to, room, byte, count]: [u64; 4],
+    ) -> Result<u64> {
         let at = thread.position();
         check_room("aclrtMemset", count, room, at)?;
         thread.charge(count / 16);
@@ -311,6 +352,7 @@ impl Acl {
                 .map_err(|trap| trap.diagnostic(at));
         }
         let target = self.device_address(to, "aclrtMemset", at)?;
+        self.check_idle(target, "aclrtMemset", stream, at);
         self.allocations[target.parts().0 as usize].is_uploaded = true;
         self.device
             .fill_bytes(target, byte as u8, count)

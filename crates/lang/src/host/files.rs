@@ -98,6 +98,7 @@ impl Acl {
             bytes => bytes,
         };
         let bytes = Rc::new(bytes.map_err(|trap| trap.diagnostic(at))?.to_vec());
+        self.check_saved(&path, thread.memory.taints(buffer, size), at);
         let tensor = self
             .tensor_in_buffer
             .get(&buffer)

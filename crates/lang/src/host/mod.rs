@@ -5,9 +5,10 @@ mod files;
 mod run;
 mod services;
 mod tiler;
+mod unset;
 
 pub use self::acl::{Acl, Launched, Passed};
 pub use self::files::Folder;
 pub use self::run::{HostRun, MainProgram};
 pub use self::services::{Services, argument_bits};
-pub use self::tiler::check_pins;
+pub use self::tiler::check_request;

@@ -41,6 +41,7 @@ impl Services {
         let (count, result) = match exit {
             Exit::Intrinsic(intrinsic @ (Intrinsic::Printf | Intrinsic::Fprintf), count) => {
                 let arguments = thread.arguments(count - u8::from(intrinsic == Intrinsic::Fprintf));
+                self.check_arrived(&arguments.iter().map(|value| value.taint.0).collect::<Vec<_>>(), at);
                 let text = format(&thread.memory, arguments).map_err(|trap| trap.diagnostic(at))?;
                 append(&mut self.printed, &text);
                 thread.charge(50 + 4 * text.len() as u64);
@@ -61,6 +62,10 @@ impl Services {
             }
             Exit::Tainted(Taint::UNSET, _) => {
                 self.journal.report_unset(at, None);
+                return Ok(());
+            }
+            Exit::Tainted(Taint::ARRIVING, _) => {
+                self.check_arrived(&[Taint::ARRIVING.0], at);
                 return Ok(());
             }
             Exit::Tainted(..) | Exit::Statement(_) | Exit::OutOfFuel => return Ok(()),

@@ -1,31 +1,37 @@
 //! `GetTiling` of a matmul's tiling object.
 
-use alloc::{
-    string::{String, ToString},
-    vec::Vec,
-};
+use alloc::{string::ToString, vec::Vec};
 
 use ascend_device::{DType, MatmulConfig, TCubeTiling};
 use ascend_kernels::matmul::TilingRequest;
 
 use super::Services;
-use crate::Parameter;
 use crate::compiler::Compiler;
 use crate::diagnostic::{Diagnostic, say};
 use crate::runtime::{Intrinsic, constant_calls, dtype_of};
 use crate::vm::{FunctionId, Memory, Scalar, Trap};
+use crate::{Parameter, Request};
 
 /// How many `int32_t` settings the library's `MatmulApiTiling` starts with.
 const SETTINGS: u64 = 27;
 
-/// Refuses the pins of a whole program that its matmul tiler, the only thing there that takes any, would not.
-pub fn check_pins(
+/// Refuses what a whole program would ignore. Its matmul tiler is the only thing there that takes a value.
+pub fn check_request(
     compiler: &Compiler,
     main: FunctionId,
-    pins: &[(String, String)],
+    request: &Request,
 ) -> crate::diagnostic::Result<()> {
+    let argument = request.arguments.first().map(|(name, _)| alloc::format!("arg.{name}"));
+    if let Some(key) = argument.or(request.num_blocks.map(|_| "numBlocks".into())) {
+        let message = say!(
+            "{key} cannot be given: main makes its own launches.",
+            "无法指定 {key}：main 会自行启动核函数。"
+        );
+        return Err(Diagnostic::request(message)
+            .hint(say!("Remove it, or set entry to the kernel.", "请删去它，或把 entry 设为核函数。")));
+    }
     let has_tiler = !constant_calls::<0>(compiler, main, Intrinsic::MatmulTiling).is_empty();
-    for (name, value) in pins {
+    for (name, value) in &request.tiling {
         let is_field =
             TCubeTiling::default().fields_mut().any(|field| Some(field.1) == name.rsplit('.').next());
         if !(has_tiler && is_field) {

@@ -11,6 +11,7 @@ enum aclrtMemcpyKind { ACL_MEMCPY_HOST_TO_HOST, ACL_MEMCPY_HOST_TO_DEVICE, ACL_M
 #define __LAUNCH_ARGUMENTS(blocks, stream, ...) <<<blocks, 0, stream>>>(__VA_ARGS__)
 
 void* __device_malloc(size_t bytes);
+void* __host_malloc(size_t bytes);
 aclError __device_free(void* pointer);
 aclError __acl_memcpy(bool isAsynchronous, aclrtStream stream, void* to, size_t room, const void* from, size_t bytes, int kind);
 aclError __acl_memset(bool isAsynchronous, aclrtStream stream, void* to, size_t room, int byte, size_t bytes);
@@ -39,7 +40,7 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) 
     return bytes == 0 ? ACL_ERROR_INVALID_PARAM : ACL_SUCCESS;
 }
 aclError aclrtFree(void* pointer) { return __device_free(pointer); }
-aclError aclrtMallocHost(void** pointer, size_t bytes) { *pointer = malloc(bytes); return ACL_SUCCESS; }
+aclError aclrtMallocHost(void** pointer, size_t bytes) { *pointer = __host_malloc(bytes); return ACL_SUCCESS; }
 aclError aclrtFreeHost(void* pointer) { free(pointer); return ACL_SUCCESS; }
 aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind) {
     return bytes == 0 ? ACL_SUCCESS : __acl_memcpy(false, nullptr, to, room, from, bytes, kind);

@@ -165,6 +165,7 @@ template <class T> struct vector {
     }
     T* insert(const T* where, T value) { return insert(where, &value, &value + 1); }
     T* insert(const T* where, size_t count, const T& value) { vector all(count, value); return insert(where, all.begin(), all.end()); }
+    template <class A> void emplace_back(A a) { push_back(T(a)); }
     template <class A, class B> void emplace_back(A a, B b) { push_back(T{a, b}); }
     void swap(vector& other) { std::swap(__first, other.__first); std::swap(__size, other.__size); std::swap(__capacity, other.__capacity); }
     T* erase(const T* first, const T* last) {
@@ -247,6 +248,8 @@ struct ostream {
     }
     template <class T, class = enable_if_t<(__scalar_number(T) >= 0)>> ostream& operator<<(T value) {
         char text[400], real[] = {'%', '.', '*', __style, 0};
+        // This prints nothing, but checks that the value has arrived.
+        printf("", value);
         if constexpr (is_same_v<T, bool>) return *this << (__is_alpha ? (value ? "true" : "false") : (value ? "1" : "0"));
         else if constexpr (!is_integral_v<T>) snprintf(text, sizeof(text), real, __precision, value);
         else if constexpr (sizeof(T) == 1) snprintf(text, sizeof(text), "%c", value);
@@ -270,3 +273,6 @@ template <class T> struct ostream_iterator {
     ostream_iterator& operator=(const T& value) { *__stream << value << __separator; return *this; }
 };
 }
+
+struct timeval { long tv_sec, tv_usec; };
+struct timespec { long tv_sec, tv_nsec; };

@@ -9,7 +9,7 @@ use super::kernel::{Argument, KernelProgram};
 use super::values::{find, left_open, parse_scalar};
 use super::{Project, main_function};
 use crate::compiler::{Compiler, KernelName, Type};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, say};
 use crate::host::{Acl, Launched, Passed, Services};
 use crate::runtime::{Intrinsic, Journal, constant_calls, kernel_kind, system_workspace};
 use crate::vm::{Exit, FunctionId, Pointer, shortest};
@@ -86,7 +86,12 @@ impl Project<'_> {
         let arguments = arguments.into_iter().collect::<Result<_>>()?;
         let launch = Launch::new(
             kernel_kind(&compiler, kernel, 0)?,
-            num_blocks.ok_or_else(|| left_open("numBlocks"))?,
+            num_blocks.ok_or_else(|| {
+                left_open("numBlocks").hint(say!(
+                    "Nothing launches the kernel. Try numBlocks=8, or add its main or its op_host files.",
+                    "没有启动该核函数的代码。可以试试 numBlocks=8，或一并提供它的 main 或 op_host 文件。"
+                ))
+            })?,
         );
         let program = KernelProgram {
             image: Rc::new(compiler),
@@ -252,6 +257,8 @@ impl Project<'_> {
                     tensor.shape = [bytes / tensor.dtype.size()].into();
                 }
             }
+            let other = usage.dtype.filter(|dtype| *dtype != tensor.dtype);
+            self.interface.retyped.extend(other.map(|dtype| (tensor.name.clone(), dtype)));
             let is_output = if is_told {
                 self.request.outputs.contains(&tensor.name)
             } else {

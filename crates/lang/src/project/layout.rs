@@ -15,6 +15,8 @@ pub struct Layout {
     pub kernel: Vec<usize>,
     /// An operator's definition and tiling function.
     pub host: Vec<usize>,
+    /// The file that is both of the above.
+    pub joined: Option<usize>,
     /// Its shape inference, if that stands apart from them.
     pub inference: Vec<usize>,
     /// `main` and its helpers, if they stand apart from the kernel.
@@ -69,7 +71,11 @@ impl Layout {
         let reads_tiling = kernel.is_some_and(|kernel| kernel.has("GET_TILING_DATA"));
         let mut layout = Self { reads_tiling, ..Self::default() };
         if entry != "main" && !kernel.is_some_and(File::launches_itself) {
-            layout.find_host(kernel, &others);
+            layout.joined = kernel.filter(|kernel| kernel.has("OP_ADD")).map(|kernel| kernel.index);
+            match layout.joined {
+                Some(file) => layout.host.push(file),
+                None => layout.find_host(kernel, &others),
+            }
         }
         let mains = others.iter().filter(|file| file.has_main() && !kernel.is_some_and(File::has_main));
         let main = mains.max_by_key(|file| file.nearness(kernel));

@@ -3,6 +3,7 @@
 mod definition;
 mod direct;
 mod generated;
+mod joined;
 mod kernel;
 mod layout;
 mod library;
@@ -53,6 +54,7 @@ impl Library {
             request,
             interface: Interface::default(),
             operands: Vec::new(),
+            joined: None,
         };
         let program = project.program().map_err(|error| error.measured(&project.files).into());
         Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
@@ -77,13 +79,16 @@ struct Project<'a> {
     journal: Journal,
     /// What each port of an operator's definition stands for.
     operands: Vec<ports::Operand>,
+    /// The file that has both an operator's host and its kernel.
+    joined: Option<usize>,
 }
 
 impl Project<'_> {
     fn program(&mut self) -> Result<Program> {
         let layout = Layout::of(&self.files, self.entry().0)?;
         self.interface.entries.clone_from(&layout.other_kernels);
-        if layout.host.iter().any(|file| layout.kernel.contains(file)) {
+        self.joined = layout.joined;
+        if self.joined.is_none() && layout.host.iter().any(|file| layout.kernel.contains(file)) {
             return Err(no_kernel());
         }
         if !layout.host.is_empty() {
@@ -108,7 +113,7 @@ impl Project<'_> {
             let (main, arguments) = main_function(&mut compiler)?;
             compiler.compile_reachable(main)?;
             compiler.check_the_rest()?;
-            crate::host::check_pins(&compiler, main, &self.request.tiling)?;
+            crate::host::check_request(&compiler, main, self.request)?;
             return Ok(Program::Main(MainProgram {
                 image: Rc::new(compiler),
                 main,

@@ -269,10 +269,10 @@ impl Project<'_> {
         if wanted != given
             || function.signature.parameters.iter().any(|parameter| !compiler.types.is_address(parameter.ty))
         {
-            let names = names.join(", ");
+            let (listed, names) = (names.join("、"), names.join(", "));
             let message = say!(
                 "The kernel has {given} parameters, but is called with {wanted} pointers: {names}, workspace, tiling.",
-                "核函数有 {given} 个形参，而框架会传入 {wanted} 个指针：{names}、workspace、tiling。"
+                "核函数有 {given} 个形参，而框架会传入 {wanted} 个指针：{listed}、workspace、tiling。"
             );
             return Err(Diagnostic::new(Kind::Compile, function.name.at, message));
         }

@@ -1,8 +1,9 @@
 //! Compiles files together with the parts of the library that they need.
 
-use alloc::{format, string::String};
+use alloc::{borrow::Cow, format, string::String};
 
 use super::Project;
+use super::joined::one_side;
 use crate::compiler::Compiler;
 use crate::diagnostic::Result;
 use crate::syntax::base_name;
@@ -38,7 +39,10 @@ impl Project<'_> {
             (parts.has_device, include_str!("../library/vector.h")),
             (parts.has_device && mentions(&["Matmul", "matmul"]), include_str!("../library/matmul.h")),
             (has_host, include_str!("../library/std.h")),
-            (has_host && mentions(&["map<", "set<", "gcd", "lcm"]), include_str!("../library/containers.h")),
+            (
+                has_host && mentions(&["map<", "map <", "set<", "set <", "gcd", "lcm"]),
+                include_str!("../library/containers.h"),
+            ),
             (has_host, include_str!("../library/platform.h")),
             (has_tilers, include_str!("../library/tilers.h")),
             (has_host && parts.has_device, include_str!("../library/acl.h")),
@@ -54,7 +58,11 @@ impl Project<'_> {
             ),
         ];
         let macros = if parts.has_device { self.architecture_macros() } else { String::new() };
-        let mut preprocessor = self.library.read(macros, &headers, &self.files)?;
+        let mut files = Cow::from(&*self.files);
+        if let Some(file) = self.joined {
+            files.to_mut()[file].text = one_side(&self.files[file].text, !parts.has_device);
+        }
+        let mut preprocessor = self.library.read(macros, &headers, &files)?;
         preprocessor.read_text(generated)?;
         for (name, value) in &self.request.defines {
             preprocessor.predefine(name, value)?;

@@ -32,6 +32,8 @@ pub(super) struct Instance {
     tile: u32,
     /// Whether the tile has written to GM, so that the next copy from GM begins another.
     has_stored: bool,
+    /// What the last scalar load has read.
+    last_load: u64,
 }
 
 impl Instance {
@@ -48,6 +50,7 @@ impl Instance {
             origins: Vec::new(),
             tile: 0,
             has_stored: false,
+            last_load: 0,
         }
     }
 
@@ -107,10 +110,18 @@ impl Instance {
         }
     }
 
-    fn count(&self, steps: u64, exit: &Exit) -> Result<()> {
+    fn count(&mut self, steps: u64, exit: &Exit) -> Result<()> {
+        // Reading one element again and again gets nowhere.
+        let is_progress = match exit {
+            Exit::Load(pointer, _) => {
+                core::mem::replace(&mut self.last_load, pointer.bits()) != pointer.bits()
+            }
+            _ => is_instruction(exit),
+        };
+        let most_tiles = self.invocation.most_tiles;
         let mut notes = self.invocation.journal.notes();
         notes.steps += steps;
-        notes.idle_steps = if is_instruction(exit) { 0 } else { notes.idle_steps + steps };
+        notes.idle_steps = if is_progress { 0 } else { notes.idle_steps + steps };
         let message = match (notes.idle_steps, notes.steps) {
             (MAX_IDLE_STEPS.., _) => say!(
                 "The kernel takes {MAX_IDLE_STEPS} steps without issuing an instruction. This loop may have no end.",
@@ -119,6 +130,10 @@ impl Instance {
             (_, MAX_STEPS..) => say!(
                 "The kernel takes more than {MAX_STEPS} steps. A loop may have no end, or the tensors are too large for scalar code.",
                 "核函数执行超过 {MAX_STEPS} 步，可能是循环没有终止条件，也可能是 Tensor 对标量代码而言太大。"
+            ),
+            _ if u64::from(self.tile) > most_tiles => say!(
+                "One core copies in and out more than {most_tiles} times, far more often than its tensors have elements. This loop may have no end.",
+                "一个核搬入、搬出超过 {most_tiles} 次，远多于 Tensor 的元素个数，这个循环可能没有终止条件。"
             ),
             _ => return Ok(()),
         };

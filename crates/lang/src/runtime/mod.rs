@@ -20,7 +20,8 @@ pub use self::snapshot::{Snapshot, Variable};
 use crate::compiler::Compiler;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
 use crate::host::Passed;
-use crate::vm::{FunctionId, Memory, Op, Scalar, Trap, Value, named_functions};
+use crate::limits::MAX_SPARE_TILES;
+use crate::vm::{FunctionId, Memory, Op, Pointer, Scalar, Trap, Value, named_functions};
 
 named_functions! {
     /// A function of the library that reaches outside the interpreter.
@@ -44,6 +45,7 @@ named_functions! {
         MatmulTiling "__matmul_tiling",
         Platform "__platform", Definition "__definition", TensorFact "__tensor_fact", Attribute "__attribute_value",
         TemplateKey "__template_key", TilingResult "__tiling_result", DeviceMalloc "__device_malloc",
+        HostMalloc "__host_malloc",
         DeviceFree "__device_free", Memcpy "__acl_memcpy", Memset "__acl_memset", CreateStream "__create_stream",
         DestroyStream "__destroy_stream", Synchronize "__synchronize", ReadFile "__read_file", WriteFile "__write_file",
     }
@@ -87,6 +89,8 @@ pub struct Invocation {
     /// The run only finds out how the tensors are used, and takes a value that it does not know for 0.
     pub is_probe: bool,
     pub journal: Journal,
+    /// The most tiles that one core may begin.
+    pub most_tiles: u64,
 }
 
 impl Invocation {
@@ -102,6 +106,7 @@ impl Invocation {
             names: Vec::new(),
             is_probe: false,
             journal,
+            most_tiles: MAX_SPARE_TILES,
         }
     }
 
@@ -118,7 +123,14 @@ impl Invocation {
         Ok(())
     }
 
-    pub fn launch(self, device: &mut Device, launch: Launch) {
+    pub fn launch(mut self, device: &mut Device, launch: Launch) {
+        let is_workspace = |number| {
+            let is_it = |bits: &u64| matches!(Pointer::from_bits(*bits), Pointer::Gm { allocation, .. } if allocation == number);
+            self.workspaces.iter().any(is_it)
+        };
+        let tensors =
+            self.names.iter().filter(|it| !is_workspace(it.0)).filter_map(|it| device.allocation(it.0));
+        self.most_tiles = tensors.fold(self.most_tiles, |most, (_, _, bytes)| most.saturating_add(bytes));
         let invocation = Rc::new(self);
         device.launch(launch, move |core| instance::Instance::new(core, invocation.clone()).run());
     }

@@ -174,6 +174,12 @@ impl Memory {
         Ok(&bytes.data[at..][..len as usize])
     }
 
+    /// The taints of the bytes that [`Self::read`] gives. There may be none if all are clean.
+    pub fn taints(&self, pointer: u64, len: u64) -> &[u8] {
+        let located = self.locate(pointer, len).ok();
+        located.and_then(|(_, bytes, at)| bytes.taints.get(at..at + len as usize)).unwrap_or_default()
+    }
+
     pub fn write(&mut self, pointer: u64, data: &[u8]) -> Result<(), Trap> {
         if !data.is_empty() {
             let (bytes, at) = self.locate_mut(pointer, data.len() as u64)?;

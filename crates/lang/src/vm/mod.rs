@@ -31,6 +31,8 @@ impl Taint {
     pub const UNKNOWN: Self = Self(2);
     /// This and those above it come from never-written bytes of a tensor, and number the origins.
     pub const FIRST_ORIGIN: Self = Self(3);
+    /// On the host, which has no origins: from where an asynchronous copy has yet to arrive.
+    pub const ARRIVING: Self = Self::FIRST_ORIGIN;
 }
 
 #[derive(Clone, Copy, Debug, Default)]

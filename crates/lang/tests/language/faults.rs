@@ -135,6 +135,13 @@ fn faults_at_run_time_end_in_a_finding() {
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
         ("for (uint8_t i = 0; i < 300; i++) {}", OverBudget, "no end"),
+        ("x[0] = 1; while (x[0] == 1) { for (int i = 0; i < 100; i++) {} }", OverBudget, "without issuing"),
+        (
+            "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x); LocalTensor<uint8_t> t(TPosition::VECIN, 0, 32); x[0] = 1;
+             for (uint32_t i = 8; i >= 0; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",
+            OverBudget,
+            "copies in and out",
+        ),
     ];
     assert_faults(&cases, in_kernel);
 }
@@ -154,13 +161,37 @@ fn host_programs_have_their_own_faults() {
             "`k`",
         ),
         ("§WriteFile(\"output/../../x.bin\", &d, 1);", PathRefused, "../../x.bin"),
+        ("k<<<1, 0, nullptr>>>(d); §aclrtMemset(d, 64, 0, 64);", NotSynchronized, "aclrtMemset"),
+        ("uint8_t h[64]; §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST);", Uninitialized, "no launch"),
+        ("void* h; aclrtMallocHost(&h, 64); §WriteFile(\"y.bin\", h, 64);", Uninitialized, "64 of the 64"),
+        (
+            "void* h; aclrtMallocHost(&h, 64); aclrtMemcpy(d, 64, h, 64, ACL_MEMCPY_HOST_TO_DEVICE); §aclrtMemcpy(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST);",
+            Uninitialized,
+            "nothing has written",
+        ),
+        (
+            "void* h = malloc(64); aclrtMemset(d, 64, 0, 64); aclrtMemcpyAsync(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST, nullptr); free(h); §aclrtResetDevice(0);",
+            NotSynchronized,
+            "was freed before",
+        ),
+        ("COPY_BACK if (h[0]) return 1;", NotSynchronized, "aclrtMemcpyAsync"),
+        ("COPY_BACK std::cout << h[1] + 1.0f;", NotSynchronized, "aclrtMemcpyAsync"),
+        ("COPY_BACK §WriteFile(\"y.bin\", h, 64);", NotSynchronized, "aclrtMemcpyAsync"),
+        (
+            "COPY_BACK aclrtSynchronizeStream(nullptr); if (h[0] == 0) exit(1 §/ (int)h[0]);",
+            DivisionByZero,
+            "zero",
+        ),
         ("§WriteFile(\"/x.bin\", &d, 1);", PathRefused, "/x.bin"),
         ("size_t n; §ReadFile(\"./input//x.bin\", n, &d, 8);", MissingFile, "input/x.bin"),
+        ("struct timeval now; §gettimeofday(&now, nullptr);", Unsupported, "gettimeofday"),
         ("std::vector<int> v(3); v§[3] = 1;", BadAccess, "index 3"),
         ("try { if (d) §throw std::runtime_error(\"no\"); } catch (...) {}", Unsupported, "`throw`"),
         ("std::vector<float> v(1UL << 40);", OverBudget, "host memory"),
     ];
+    let copy_back = "float h[16]; aclrtMemset(d, 64, 0, 64); aclrtMemcpyAsync(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST, nullptr);";
     assert_faults(&cases, |body| {
+        let body = body.replace("COPY_BACK", copy_back);
         format!(
             "__global__ __aicore__ void k(GM_ADDR x) {{}}\nint main() {{\nuint8_t* d; aclrtMalloc((void**)&d, 64, ACL_MEM_MALLOC_HUGE_FIRST);\n{body}\n}}"
         )

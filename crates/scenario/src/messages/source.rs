@@ -36,12 +36,12 @@ pub(super) fn summary(code: Code) -> (&'static str, &'static str) {
             "断言失败、程序中止，或函数没有返回值就结束了。",
         ),
         Code::UninitializedVariable => (
-            "A variable that was never given a value steers the program.",
-            "从未赋值的变量影响了程序的执行。",
+            "A variable that was never given a value steers the program, or the host saves bytes that nothing wrote.",
+            "从未赋值的变量影响了程序的执行，或 Host 保存了从未写入的数据。",
         ),
         Code::NotSynchronized => (
-            "The host touches memory that a launch uses, before it has waited for that launch.",
-            "Host 没有等待核函数结束，就访问了它使用的内存。",
+            "The host touches memory that a launch or an asynchronous copy uses, before it has waited for it.",
+            "Host 没有等待核函数或异步拷贝结束，就访问了它使用的内存。",
         ),
         Code::ExitStatus => ("main returns something other than 0.", "main 的返回值不是 0。"),
         Code::NotVerified => {

@@ -229,7 +229,12 @@ impl Scenario {
 
     fn check_applies(&self, key: Key) -> Result<(), Finding> {
         let (name, kernels) = (key.name(), key.field().kernels);
-        let (message, hint) = if !kernels.contains(&self.kernel()) {
+        let (message, hint) = if self.kernel() == Kernel::Source && matches!(key, Key::Shape | Key::Dtype) {
+            (
+                text!("{name} is not a key of kernel=source.", "{name} 不是 kernel=source 的参数。"),
+                Text::new("Write tensor.x=half:8x2048.", "请写作 tensor.x=half:8x2048。"),
+            )
+        } else if !kernels.contains(&self.kernel()) {
             let (kernel, other) = (self.kernel().name(), kernels[0].name());
             (
                 text!("{name} is not a key of kernel={kernel}.", "{name} 不是 kernel={kernel} 的参数。"),

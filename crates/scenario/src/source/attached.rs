@@ -168,6 +168,17 @@ pub(super) fn pin_tiling(
             return Err(invalid_file(&log.file_name, &fact, hint));
         }
         if !pins.is_empty() {
+            // A key that the user has pinned beats the log.
+            let field = |key: &str| key.rsplit('.').next().map(String::from);
+            pins.retain(|(key, _)| match &**key {
+                "numBlocks" => !scenario.is_set(Key::NumBlocks),
+                _ => scenario.named_keys().all(|(given, _)| {
+                    given != key
+                        && !(interface.entry == "main"
+                            && given.starts_with("tiling.")
+                            && field(given) == field(key))
+                }),
+            });
             pins.iter().try_for_each(|(key, value)| scenario.set_named(key, value))?;
             let (count, name) = (pins.len(), quoted(&log.file_name));
             return Ok(Some(text!(

@@ -56,8 +56,8 @@ pub(super) fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Find
 fn next_step(code: Code) -> Text {
     let (en, zh) = match code {
         Code::MissingFile => (
-            "Drop it on the page, or name its folder with --dir. A key such as file.input/x.bin=half makes seeded values stand in for it.",
-            "请把它拖入页面，或用 --dir 指定文件夹；也可以用 file.input/x.bin=half 这样的参数，以随机数据代替。",
+            "On the page, drop it or generate it under Files. For the command, name its folder with --dir, or let file.PATH=half stand in for it with seeded values.",
+            "在页面中，请拖入该文件，或在“文件”中生成它；在命令行中，请用 --dir 指定文件夹，或用 file.路径=half 以随机数据代替。",
         ),
         Code::DivisionByZero => (
             "Look for a count that an earlier division has rounded down to 0, as a small shape can.",
@@ -116,7 +116,12 @@ pub(super) fn fold(findings: Vec<Finding>) -> Vec<Finding> {
     folded
 }
 
-pub(super) fn not_verified(names: &[&str]) -> Finding {
+pub(super) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {
+    let formula = match inputs {
+        [] => "1".into(),
+        [only] => ["2*", only].concat(),
+        [first, second, ..] => [first, "+", second].concat(),
+    };
     let (first, names) = (names[0], names.join(", "));
     Finding::new(
         Code::NotVerified,
@@ -125,8 +130,8 @@ pub(super) fn not_verified(names: &[&str]) -> Finding {
             "{names} 的数值未经验证；各项检查照常进行。"
         ),
         text!(
-            "Give a formula, such as expect.{first}=x+y, or a golden file.",
-            "请给出公式（如 expect.{first}=x+y）或真值文件。"
+            "Give a formula, such as expect.{first}={formula}, or a golden file.",
+            "请给出公式（如 expect.{first}={formula}）或真值文件。"
         ),
     )
 }
@@ -207,7 +212,11 @@ pub(super) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
                     "the shapes {left} and {right} do not multiply.",
                     "形状 {left} 与 {right} 无法做矩阵乘。"
                 ),
-                shapes,
+                Text::new(
+                    "A key such as tensor.a=half:127x63 gives a flat tensor its shape.",
+                    "可用 tensor.a=half:127x63 这样的参数为一维张量指定形状。",
+                )
+                .then(&shapes),
             )
         }
         Error::Axis(axis, shape) => {

@@ -102,7 +102,8 @@ impl SourceRun {
             .map(String::as_str)
             .filter(|name| !name.is_empty())
             .collect();
-        all.extend((!names.is_empty()).then(|| findings::not_verified(&names)));
+        let known: Vec<&str> = self.inputs.iter().map(|input| &*input.spec.name).collect();
+        all.extend((!names.is_empty()).then(|| findings::not_verified(&names, &known)));
         all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         // The note warns of random inputs beside a golden file, and a `main` has none.
@@ -115,7 +116,10 @@ impl SourceRun {
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
         {
-            root.hint = root.hint.then(&setup.assumptions());
+            root.hint = root.hint.then(&setup.zeros(root.code)).then(&setup.assumptions());
+        }
+        if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {
+            missing.hint = missing.hint.then(&setup.needs_another_chip());
         }
         all
     }

@@ -2,7 +2,7 @@
 
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
-use ascend_device::DType;
+use ascend_device::{Arch, DType};
 use ascend_lang::{Direction, Interface, Kind, Prepared, Program, Request, SourceFile, Tensor};
 use ascend_reference::Interval;
 use ascend_reference::formula::{Formula, Names};
@@ -293,7 +293,48 @@ impl Setup {
                 "该算子只注册了 {families}，而本次运行在 {chip} 上；请选择对应的芯片。"
             )
         });
-        guess.unwrap_or_default().then(&elsewhere.unwrap_or_default())
+        let retyped = interface.retyped.first().map(|(name, dtype)| {
+            let dtype = dtype.name();
+            text!(
+                "The kernel takes {name} for {dtype}, which is not the type that it was given.",
+                "核函数把 {name} 当作 {dtype} 使用，与给定的数据类型不同。"
+            )
+        });
+        [guess, elsewhere, retyped].into_iter().flatten().fold(Text::default(), |all, one| all.then(&one))
+    }
+
+    /// What the tiling leaves at 0, for a finding that a forgotten value would cause.
+    pub fn zeros(&self, code: Code) -> Text {
+        let interface = &self.interface;
+        let zeros = interface.tiling.iter().filter(|field| field.value == "0" && !self.is_matmul());
+        let names = zeros.take(8).map(|field| &*field.name).collect::<Vec<_>>().join(", ");
+        let is_operator = interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
+        match code {
+            Code::IllegalLaunch
+                if is_operator && interface.num_blocks == 0 && !self.scenario.is_set(Key::NumBlocks) =>
+            {
+                Text::new(
+                    "The tiling function gives SetBlockDim 0, or does not call it.",
+                    "Tiling 函数传给 SetBlockDim 的是 0，或者没有调用它。",
+                )
+            }
+            Code::QueueMisuse | Code::DivisionByZero if !names.is_empty() => {
+                text!("These tiling fields are 0: {names}.", "以下 Tiling 字段为 0：{names}。")
+            }
+            _ => Text::default(),
+        }
+    }
+
+    /// Why the source cannot run on this chip, for a run that ends before it gets that far.
+    pub fn needs_another_chip(&self) -> Text {
+        let has_split_m = self.sources.iter().any(|file| file.text.contains("SplitMMatmulPolicy"));
+        if has_split_m && self.scenario.chip().arch != Arch::Dav3510 {
+            return Text::new(
+                "Its SplitM policy also needs a 950: give chip=950.",
+                "此外，其中的 SplitM 策略需要 950 芯片：请指定 chip=950。",
+            );
+        }
+        Text::default()
     }
 
     /// The arguments, and then the tiling's fields, that are numbers.

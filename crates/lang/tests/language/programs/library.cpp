@@ -43,6 +43,9 @@ int main() {
     std::vector deduced = sevens;
     decltype(deduced)::value_type twice(Later(1[deduced.data()]));
     std::cout << twice << " ";
+    std::vector<std::vector<float>> rows;
+    rows.emplace_back(3);
+    text << rows[0].size();
     int* heap = new int[4]();
     heap[3] = [&] { return [&] { return offset + 2; }(); }();
     std::cout << text.str() << " " << heap[3] << (text.str().substr(1, 2) == "56") << std::endl;
