@@ -1,5 +1,8 @@
 //! `kernel=source`. These tests run natively and, under `wasm-pack test`, in a browser.
 
+// Clippy allows it in tests, but does not know a browser's for tests.
+#![cfg_attr(target_arch = "wasm32", allow(clippy::unwrap_used))]
+
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;

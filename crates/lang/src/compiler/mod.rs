@@ -82,6 +82,8 @@ pub struct Compiler {
     instances: HashMap<(TemplateId, Rc<[Argument]>), Entity>,
     function_instances: HashMap<(DeclarationId, Rc<[Argument]>), FunctionId>,
     globals: Vec<Global>,
+    /// A constant that hides another file's of the same name, by that one and by its own file.
+    private_globals: HashMap<(u32, u16), u32>,
     strings: HashMap<Vec<u8>, u64>,
     aliases: Vec<expr::Expr>,
     /// Why declarations could not be read. Each counts only if its name is used.
@@ -147,6 +149,7 @@ impl Compiler {
             instances: HashMap::new(),
             function_instances: HashMap::new(),
             globals: Vec::new(),
+            private_globals: HashMap::new(),
             strings: HashMap::new(),
             aliases: Vec::new(),
             refusals: Vec::new(),

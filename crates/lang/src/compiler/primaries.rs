@@ -108,7 +108,9 @@ impl Compiler {
         let (at, is_called) = (name.token.at, matches!(self.ahead(0), sym::LPAREN | sym::LAUNCH));
         match name.entity {
             Some(Entity::Local(local)) => self.local(local, at),
-            Some(Entity::Global(global)) => self.global(global, at),
+            Some(Entity::Global(global)) => {
+                self.global(*self.private_globals.get(&(global, at.file)).unwrap_or(&global), at)
+            }
             Some(Entity::Constant(ty, address)) if self.types.class(ty).is_some() => {
                 Ok(Expr::of(ty.with_const(true), Category::Place, Op::Constant(address), at))
             }

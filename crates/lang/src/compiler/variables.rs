@@ -61,6 +61,14 @@ impl Compiler {
             Some(Entity::Global(earlier)) if self.globals[earlier as usize].is_declared_only => {
                 self.globals[earlier as usize] = global
             }
+            // The files of a program are read as one unit, but a constant belongs to its own.
+            Some(Entity::Global(earlier))
+                if (ty.is_const() || specifiers.is_static)
+                    && self.globals[earlier as usize].name.at.file != name.at.file =>
+            {
+                self.private_globals.insert((earlier, name.at.file), self.globals.len() as u32);
+                self.globals.push(global);
+            }
             _ => {
                 self.globals.push(global);
                 self.declare(name, Entity::Global(self.globals.len() as u32 - 1))?;

@@ -85,3 +85,21 @@ fn files_in(folder: &str) -> Vec<(String, String)> {
     files.sort();
     files
 }
+
+#[test]
+fn each_file_of_a_program_has_its_own_constants() {
+    let files = [
+        (
+            "kernel.asc",
+            "constexpr int N = 1;\n__global__ __aicore__ void k() {}\nint launched() { return N; }",
+        ),
+        ("main.cpp", "const int N = 2;\nint launched();\nint main() { printf(\"%d %d\", launched(), N); }"),
+    ];
+    let files = files.map(|(name, text)| SourceFile { name: name.into(), text: text.into() });
+    let Ok(Program::Main(main)) = ascend_lang::prepare(&files, &Request::new(chip())).program else {
+        panic!("it has a main")
+    };
+    let mut run = main.start(Device::new(chip()), Box::new(NoFiles));
+    assert!(run.advance(1 << 20));
+    assert_eq!(run.printed(), "1 2");
+}
