@@ -73,3 +73,11 @@ fn a_split_m_program_without_its_files_names_its_chip() {
     };
     assert!(hint("").contains("chip=950") && !hint("chip=950").contains("chip=950"));
 }
+
+#[test]
+fn a_result_that_is_copied_back_too_early_is_wrong_and_is_told_once() {
+    let report = ascend_scenario::run(&super::example("no-synchronize"));
+    assert_eq!(report.values.verdict, ascend_scenario::Verdict::Fail);
+    assert_eq!(super::words(&report).matches("may still be running").count(), 1);
+    assert!(report.findings[0].count > 1);
+}

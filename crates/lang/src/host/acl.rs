@@ -46,6 +46,8 @@ pub(super) struct Allocation {
     pub file: Option<String>,
     /// That of the kernel's parameter that it was first passed as.
     pub name: Option<Rc<str>>,
+    /// What the host got, if it last copied the whole of it back before a launch had ended.
+    pub early_copy: Option<Rc<Vec<u8>>>,
 }
 
 /// An argument of a launch.
@@ -313,6 +315,14 @@ impl Acl {
             allocation.is_uploaded |= !parts.is_empty();
             allocation.file = self.file_in_buffer.get(&from).cloned();
             return Ok(0);
+        }
+        if let Some((number, 0)) = source.map(GmAddr::parts) {
+            let is_early = self
+                .unsynchronized
+                .iter()
+                .any(|launch| Some(launch.0) != stream && launch.1.contains(&number));
+            let allocation = &mut self.allocations[number as usize];
+            allocation.early_copy = (is_early && count == allocation.bytes).then(|| Rc::new(bytes.clone()));
         }
         match source.filter(|source| source.parts().1 == 0) {
             Some(source) => self.tensor_in_buffer.insert(to, (source, count)),

@@ -205,6 +205,11 @@ impl HostRun {
         tensors
     }
 
+    /// What the host took for a tensor's result, if it copied that back too early.
+    pub fn early_copy(&self, tensor: GmAddr) -> Option<Rc<Vec<u8>>> {
+        self.acl.allocations.get(tensor.parts().0 as usize)?.early_copy.clone()
+    }
+
     /// The last launch.
     pub fn launch(&self) -> Option<Launch> {
         self.launches.last().copied()

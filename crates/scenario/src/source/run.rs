@@ -196,8 +196,16 @@ impl SourceRun {
                 self.collect_host(host, has_stopped)
             }
         };
+        let mut written = self.take_outputs(started.device(), &addresses, has_stopped);
+        if let (Started::Main(host), false) = (&started, has_stopped) {
+            // The result is what the program got, though the kernel finished later.
+            for (tensor, address) in self.setup.interface.tensors.iter().zip(&addresses) {
+                for output in written.iter_mut().filter(|output| *output.spec.name == *tensor.name) {
+                    output.bytes = host.early_copy(*address).or(output.bytes.take());
+                }
+            }
+        }
         let device = started.device();
-        let mut written = self.take_outputs(device, &addresses, has_stopped);
         if !self.setup.is_main() {
             diagnostics = device.diagnostics();
         }
@@ -209,7 +217,14 @@ impl SourceRun {
                 let locations = core::mem::replace(&mut finding, refusal.clone()).locations.clone();
                 finding.locations = locations;
             }
-            found.push(finding);
+            // One forgotten step shows in many places. The first is told, and the others are listed.
+            match found.iter_mut().find(|first| first.code == finding.code) {
+                Some(first) => {
+                    first.count += finding.count;
+                    first.locations.append(&mut finding.locations);
+                }
+                None => found.push(finding),
+            }
         }
         found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
         let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
