@@ -72,7 +72,8 @@ fn lint(shell: &mut Shell) -> Result<()> {
     rust::wasm_target(shell)?;
     rust::linters(shell)?;
     shell.line("cargo fmt --all --check").run()?;
-    shell.line("cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    // The page is only ever built for wasm, so it is linted there.
+    shell.line("cargo clippy --workspace --exclude ascend-web --all-targets -- -D warnings").run()?;
     shell
         .line("cargo clippy -p ascend-web -p ascend-worker -p ascend-playground --all-targets --features ascend-worker/full")
         .args(["--target", rust::WASM, "--", "-D", "warnings"])
@@ -87,6 +88,11 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
         .line("cargo build -p ascend-device -p ascend-formats -p ascend-kernels -p ascend-lang")
         .args(["-p", "ascend-reference", "-p", "ascend-scenario"])
         .args(["--target", rust::BARE])
+        // Nothing runs this build, so the optimisation that tests need would only cost time.
+        .args(
+            ["device", "lang", "reference", "scenario"]
+                .map(|name| format!("--config=profile.dev.package.ascend-{name}.opt-level=0")),
+        )
         .run()?;
     Ok(Outcome::Passed)
 }

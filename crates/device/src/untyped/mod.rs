@@ -107,6 +107,14 @@ impl Core {
         self.machine().cores[self.slot].steps
     }
 
+    /// How many accesses of all cores have been out of bounds.
+    pub fn overruns(&self) -> u64 {
+        let machine = self.machine();
+        let overruns =
+            machine.faults.diagnostics.iter().filter(|it| matches!(it.fault, Fault::OutOfBounds(_)));
+        overruns.map(|it| it.count).sum()
+    }
+
     pub fn chip(&self) -> Chip {
         self.machine().chip
     }

@@ -34,6 +34,8 @@ pub(super) struct Instance {
     has_stored: bool,
     /// What the last scalar load has read.
     last_load: u64,
+    /// [`Core::overruns`] at the last instruction.
+    overruns: u64,
 }
 
 impl Instance {
@@ -51,6 +53,7 @@ impl Instance {
             tile: 0,
             has_stored: false,
             last_load: 0,
+            overruns: 0,
         }
     }
 
@@ -118,18 +121,22 @@ impl Instance {
             }
             _ => is_instruction(exit),
         };
+        // Nor does a loop whose every access is out of bounds.
+        let is_progress =
+            is_progress && core::mem::replace(&mut self.overruns, self.core.overruns()) == self.overruns;
+        let [idle, most] = [MAX_IDLE_STEPS, MAX_STEPS].map(|steps| steps / 1_000_000);
         let most_tiles = self.invocation.most_tiles;
         let mut notes = self.invocation.journal.notes();
         notes.steps += steps;
         notes.idle_steps = if is_progress { 0 } else { notes.idle_steps + steps };
         let message = match (notes.idle_steps, notes.steps) {
             (MAX_IDLE_STEPS.., _) => say!(
-                "The kernel takes {MAX_IDLE_STEPS} steps without issuing an instruction. This loop may have no end.",
-                "核函数连续执行了 {MAX_IDLE_STEPS} 步而没有发出任何指令，这个循环可能没有终止条件。"
+                "The kernel takes {idle} million steps without a useful instruction. This loop may have no end.",
+                "核函数连续执行了 {idle}00 万步而没有发出有效的指令，这个循环可能没有终止条件。"
             ),
             (_, MAX_STEPS..) => say!(
-                "The kernel takes more than {MAX_STEPS} steps. A loop may have no end, or the tensors are too large for scalar code.",
-                "核函数执行超过 {MAX_STEPS} 步，可能是循环没有终止条件，也可能是 Tensor 对标量代码而言太大。"
+                "The kernel takes more than {most} million steps. A loop may have no end, or the tensors are too large for scalar code.",
+                "核函数执行超过 {most}00 万步，可能是循环没有终止条件，也可能是 Tensor 对标量代码而言太大。"
             ),
             _ if u64::from(self.tile) > most_tiles => say!(
                 "One core copies in and out more than {most_tiles} times, far more often than its tensors have elements. This loop may have no end.",

@@ -134,8 +134,9 @@ fn faults_at_run_time_end_in_a_finding() {
         ("int n; if (n §> 2) { n = 0; }", Uninitialized, "never given a value"),
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
+        ("for (uint32_t i = 8; i >= 0; i--) { for (int j = 0; j < 99; j++) {} x[i] = 0; }", OverBudget, "useful instruction"),
         ("for (uint8_t i = 0; i < 300; i++) {}", OverBudget, "no end"),
-        ("x[0] = 1; while (x[0] == 1) { for (int i = 0; i < 100; i++) {} }", OverBudget, "without issuing"),
+        ("x[0] = 1; while (x[0] == 1) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
         (
             "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x); LocalTensor<uint8_t> t(TPosition::VECIN, 0, 32); x[0] = 1;
              for (uint32_t i = 8; i >= 0; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",

@@ -59,11 +59,12 @@ pub fn conda(shell: &Shell, prefix: &Path, packages: &[&str]) -> bool {
     result.is_ok()
 }
 
-/// Builds a program from its crate.
-pub fn cargo(shell: &Shell, prefix: &Path, name: &str, version: &str) -> Result<()> {
+/// Builds a program from its crate, at this level of optimisation.
+pub fn cargo(shell: &Shell, prefix: &Path, name: &str, version: &str, opt_level: u8) -> Result<()> {
     say(format!("Building {name} {version} into {}. This takes minutes, once.", prefix.display()));
     let install = |options: &[&str]| {
         let mut command = shell.line("cargo install --version");
+        command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level.to_string());
         command.args([version, name]).args(options).arg("--root").arg(prefix).run()
     };
     install(&["--locked"]).or_else(|_| {

@@ -45,7 +45,7 @@ impl Program {
             return Ok(());
         }
         if !installers::conda(shell, &prebuilt, &[self.conda_package]) {
-            installers::cargo(shell, &built, self.name, self.version)
+            installers::cargo(shell, &built, self.name, self.version, 3)
                 .with_context(|| format!("could not install {}; put it on PATH", self.name))?;
         }
         ensure!(adopt(shell)?, "{} is missing after its installation", self.name);
@@ -62,7 +62,8 @@ pub fn wasm_bindgen(shell: &mut Shell) -> Result<()> {
     }
     let prefix = installers::prefix("wasm-bindgen", version)?;
     if installers::installed(&prefix, "wasm-bindgen").is_none() {
-        installers::cargo(shell, &prefix, "wasm-bindgen-cli", version)
+        // It runs for seconds in all, so a quick build matters more than a quick program.
+        installers::cargo(shell, &prefix, "wasm-bindgen-cli", version, 1)
             .with_context(|| format!("could not install wasm-bindgen {version}; put it on PATH"))?;
     }
     ensure!(installers::adopt(shell, &prefix, "wasm-bindgen")?, "wasm-bindgen is missing after its build");
