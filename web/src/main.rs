@@ -4,6 +4,7 @@
 mod address;
 mod client;
 mod editor;
+mod embed;
 mod files;
 mod form;
 mod header;
@@ -46,6 +47,7 @@ fn main() {
     if web_sys::window().is_none() {
         return ascend_worker::serve();
     }
+    embed::is_embedded();
     preferences::restore_language();
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();

@@ -4,6 +4,7 @@ use ascend_scenario::Language;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+use crate::embed::is_embedded;
 use crate::i18n;
 
 const LANGUAGE_KEY: &str = "ascend-playground.language";
@@ -15,7 +16,7 @@ fn recall(key: &str) -> Option<String> {
 }
 
 fn remember(key: &str, value: Option<&str>) -> Option<()> {
-    let storage = window().local_storage().ok()??;
+    let storage = window().local_storage().ok()?.filter(|_| !is_embedded())?;
     value.map_or_else(|| storage.remove_item(key), |value| storage.set_item(key, value)).ok()
 }
 
