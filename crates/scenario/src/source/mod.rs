@@ -33,6 +33,7 @@ mod run;
 mod settings;
 mod setup;
 mod story;
+mod tiling;
 
 pub use ascend_lang::SourceFile;
 

@@ -8,7 +8,7 @@ use ascend_reference::Interval;
 use ascend_reference::formula::{Formula, Names};
 
 use super::folder::{Folder, Host};
-use super::{Cache, attached, findings, settings};
+use super::{Cache, attached, findings, settings, tiling};
 use crate::data::{Operation, Problem, TensorSpec};
 use crate::files::{Files, Role};
 use crate::scenario::suggest;
@@ -140,7 +140,7 @@ impl Setup {
             attached::sort(files, &self.interface, &mut self.files)?;
         }
         if prepared.program.is_ok() || !self.interface.tiling.is_empty() {
-            self.files.notes.extend(attached::pin_tiling(files, &self.interface, &mut self.scenario)?);
+            self.files.notes.extend(tiling::pin_tiling(files, &self.interface, &mut self.scenario)?);
         }
         if files.tensors.iter().any(|file| file.role == Role::Folder) || !host.outputs.is_empty() {
             request = self.request(host, self.is_main())?;
