@@ -117,7 +117,7 @@ fn given_inputs_replace_the_seeded_ones_and_a_golden_file_the_reference() {
         report(&drop_on("seed=1", vec![x.clone(), y]).expect("they fit")).values.hash,
         run("seed=5").values.hash
     );
-    assert_eq!(report(&drop_on("seed=1", vec![x, golden]).expect("they fit")).status, Status::Fail);
+    assert_eq!(report(&drop_on("seed=1", vec![x, golden]).expect("they fit")).status, Status::Invalid);
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
             "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=current",
             "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=tile",
         ),
+        Code::EmptyTensor => ("shape=1x0", "shape=1000"),
         Code::IdleCores => ("shape=4194304&numBlocks=4", "shape=4194304&numBlocks=48"),
         Code::FirstGenerationChip => ("chip=Ascend910B", "chip=Ascend910B1"),
         Code::ValuesSkipped => ("shape=100000000", "shape=100000000&values=off"),
@@ -68,6 +69,13 @@ fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             (["saved as half", "repaired: saved as float"], [Some(vec![0; 127 * 127 * 2]), right])
         }
         Code::DeviceMismatch => (["its last row is zeros", "repaired"], [Some(last_row_lost), right]),
+        Code::RandomInputs => {
+            session.run("kernel=splitm&seed=2");
+            let Answer::File(Ok(other)) = session.ask(&Query::Export(Export::Raw("c".into()))) else {
+                return None;
+            };
+            (["made from other inputs", "made from this run's inputs"], [Some(other.bytes), right])
+        }
         Code::FromFiles => (["with a file", "without"], [right, None]),
         _ => return None,
     };
@@ -95,6 +103,7 @@ fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
 fn severity(code: Code) -> &'static str {
     match code.severity() {
         _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
+        _ if code == Code::NotFinite => "warning; a note up to a tenth of an output",
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",
@@ -109,6 +118,9 @@ fn the_run(code: Code) -> &'static str {
         Code::UnwrittenOutput
         | Code::WrongValues
         | Code::DeviceMismatch
+        | Code::RandomInputs
+        | Code::NotFinite
+        | Code::PrintedFailure
         | Code::ExitStatus
         | Code::NotVerified
         | Code::BufferLeak
@@ -155,6 +167,14 @@ pub fn table() -> String {
 }
 
 pub fn entry(code: Code) -> String {
+    if matches!(code, Code::UnusedFile | Code::ReadAs) {
+        return format!(
+            "\n### {}\n\n{}\n\n- **Severity:** {}.\n",
+            code.name(),
+            english(&code.summary()),
+            severity(code)
+        );
+    }
     let (name, (shown, [failing, repaired])) = (code.name(), example(code));
     let finding = failing.iter().find(|finding| finding.code == code);
     let finding = finding.unwrap_or_else(|| panic!("the example lacks {name}: {failing:?}"));

@@ -34,6 +34,11 @@ __global__ __vector__ void fill(__gm__ float* z)
     zGm.SetGlobalBuffer(z);
     zGm.SetValue(0, 7.0f);
 }"#;
+const RECIPROCAL: &str = r#"#include "kernel_operator.h"
+__global__ __vector__ void reciprocal(__gm__ float* x, __gm__ float* z)
+{
+    z[0] = 1.0f / x[0];
+}"#;
 const LAUNCH: &str = "
 int main()
 {
@@ -93,6 +98,10 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "aclrtMemset(x, 32, 0, 32); aclrtFree(x);",
         ),
         Code::ExitStatus => in_main("", "return 1;", "return 0;"),
+        Code::PrintedFailure => in_main("", "printf(\"test failed!\\n\");", "printf(\"0 errors\\n\");"),
+        Code::NotFinite => {
+            (RECIPROCAL.into(), "numBlocks=1&tensor.x=float:1&tensor.z=float:1&expect.z=1/x&range.x=0:0")
+        }
         Code::NotSynchronized => (format!("{FILL}{LAUNCH}"), "entry=main"),
         Code::NotVerified => (FILL.replace("#include \"acl/acl.h\"\n", ""), "numBlocks=1&tensor.z=float:1"),
         Code::MissingFile => {
@@ -119,6 +128,10 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
         _ => "define.REPAIRED=1",
     };
     let file = SourceFile { name: "example.asc".into(), text };
-    let (commands, findings) = pair(std::slice::from_ref(&file), [keys, &format!("{keys}&{repair}")]);
+    let repaired = match code {
+        Code::NotFinite => keys.replace("0:0", "1:2"),
+        _ => format!("{keys}&{repair}"),
+    };
+    let (commands, findings) = pair(std::slice::from_ref(&file), [keys, &repaired]);
     Some((format!("```cpp\n{}\n```\n\n{commands}", file.text), findings))
 }

@@ -3,6 +3,7 @@
 // Clippy allows it in tests, but does not know a browser's for tests.
 #![cfg_attr(target_arch = "wasm32", allow(clippy::unwrap_used))]
 
+mod basis;
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;

@@ -54,6 +54,7 @@ fn describe(out: &mut impl Write, code: Code, language: Language) -> io::Result<
     )?;
     let effect = match code.severity() {
         _ if code.stops_the_run() => Text::new("The run stops.", "运行中止。"),
+        _ if code == Code::RandomInputs => Text::new("The values get no verdict.", "无法判断数值的对错。"),
         Severity::Error => Text::new("The run goes on, and fails.", "运行继续，但结果为未通过。"),
         _ => Text::new("The run can still pass.", "运行仍可通过。"),
     };

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ascend_scenario::search::Goal;
-use ascend_scenario::{Language, Session, Status, Text};
+use ascend_scenario::{Language, Report, Session, Severity, Status, Text};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Simulates Ascend C kernels without an NPU, and says which elements are wrong and why.
@@ -81,6 +81,9 @@ struct RunArguments {
     /// Prints the report as JSON, and nothing else
     #[arg(long)]
     json: bool,
+    /// Exits with 1 also on a warning, an output that nothing verified, or a given file that was not used
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     files: files::FileArguments,
 }
@@ -126,7 +129,23 @@ fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>)
         readable::print(out, &mut session, language)
     };
     let written = arguments.files.write(&mut session, language);
-    (status, written.and(printed))
+    let objection =
+        session.report().filter(|_| arguments.strict).and_then(|it| strict_objection(it, language));
+    if let Some(objection) = &objection {
+        _ = writeln!(io::stderr(), "ascend-sim: --strict: {}", readable::plain(objection));
+    }
+    (if objection.is_some() { Status::Fail } else { status }, written.and(printed))
+}
+
+/// Why `--strict` does not accept a run that passes.
+fn strict_objection(report: &Report, language: Language) -> Option<String> {
+    if report.status != Status::Pass {
+        return None;
+    }
+    let warning = report.findings.iter().find(|finding| finding.severity == Severity::Warning);
+    let label = readable::severity_word(Severity::Warning);
+    let warning = warning.map(|finding| format!("{}[{}]", label.get(language), finding.code.name()));
+    report.basis.doubt().map(|doubt| doubt.get(language).into()).or(warning)
 }
 
 fn main() -> ExitCode {

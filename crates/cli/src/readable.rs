@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use ascend_scenario::source::{self, SourceFile};
 use ascend_scenario::view::{Answer, Overview, Plan, Query, SourceView};
-use ascend_scenario::{Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value};
+use ascend_scenario::{
+    Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value, Verdict,
+};
 
 const LISTED_MISMATCHES: usize = 5;
 const LISTED_FIELDS: usize = 40;
@@ -69,6 +71,10 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     }
 
     let status = match overview.status {
+        Status::Pass if !overview.basis.is_verified => say("NOT VERIFIED", "未验证"),
+        Status::Pass if overview.basis.leaves_out_a_file => {
+            say("PASS WITHOUT A GIVEN FILE", "通过（有文件未被使用）")
+        }
         Status::Pass => say("PASS", "通过"),
         Status::Fail => say("FAIL", "未通过"),
         Status::Invalid => say("INVALID", "输入无效"),
@@ -76,9 +82,13 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
         _ => say("UNSUPPORTED", "尚未建模"),
     };
     if overview.status == Status::Invalid {
-        writeln!(out, "{status}")
+        writeln!(out, "{status}")?;
     } else {
-        writeln!(out, "{status}  {}", brief(&overview.scenario))
+        writeln!(out, "{status}  {}", brief(&overview.scenario))?;
+    }
+    match overview.basis.summary.get(language) {
+        "" => Ok(()),
+        summary => writeln!(out, "  {}", plain(summary)),
     }
 }
 
@@ -150,25 +160,32 @@ fn print_values(
     overview: &Overview,
     language: Language,
 ) -> io::Result<()> {
-    let Some(script) = &overview.script else {
-        let skipped = Text::new("The values were not verified.", "数值未经验证。");
-        return if overview.plan.is_some() { writeln!(out, "{}\n", skipped.get(language)) } else { Ok(()) };
-    };
     let values = &overview.values;
+    let doubt = overview.basis.doubt.as_ref().map(|doubt| plain(doubt.get(language)));
+    if values.verdict == Verdict::Skipped && doubt.is_none() {
+        let words = match overview.basis.is_verified {
+            true => Text::new("The program's own check passed.", "程序自带的校验已通过。"),
+            false => Text::new("The values were not verified.", "数值未经验证。"),
+        };
+        return if overview.plan.is_some() { writeln!(out, "{}\n", words.get(language)) } else { Ok(()) };
+    }
     let (wrong, total) = (Grouped(values.mismatches), Grouped(values.total));
     let [rtol, atol, error_tol] = [values.rtol, values.atol, values.error_tol].map(Value::Real);
-    match language {
-        Language::Chinese if wrong.0 == 0 => write!(out, "{total} 个元素全部正确")?,
-        _ if wrong.0 == 0 => write!(out, "All {total} elements match")?,
-        Language::Chinese => write!(out, "{total} 个元素中有 {wrong} 个错误")?,
-        _ => write!(out, "{wrong} of {total} elements are wrong")?,
+    let tolerances = format!("(rtol {rtol}, atol {atol}, errorTol {error_tol})");
+    match (language, wrong.0, doubt) {
+        (Language::Chinese, 0, Some(doubt)) => writeln!(out, "数值未经验证：{doubt}。")?,
+        (_, 0, Some(doubt)) => writeln!(out, "The values were not verified: {doubt}.")?,
+        (Language::Chinese, 0, None) => writeln!(out, "{total} 个元素全部正确 {tolerances}")?,
+        (_, 0, None) => writeln!(out, "All {total} elements match {tolerances}")?,
+        (Language::Chinese, ..) => writeln!(out, "{total} 个元素中有 {wrong} 个错误 {tolerances}")?,
+        _ => writeln!(out, "{wrong} of {total} elements are wrong {tolerances}")?,
     }
-    writeln!(out, " (rtol {rtol}, atol {atol}, errorTol {error_tol})")?;
     let outputs = session.source().map(|source| source.outputs).filter(|outputs| outputs.len() > 1);
     for output in outputs.iter().flatten() {
         let (name, wrong, total) =
             (&output.name, Grouped(output.values.mismatches), Grouped(output.values.total));
-        match (output.against.as_deref().map(plain), language) {
+        let against = output.against.as_deref().filter(|_| output.values.verdict != Verdict::Skipped);
+        match (against.map(plain), language) {
             (Some(against), Language::Chinese) => {
                 writeln!(out, "  {name}：{total} 个中错 {wrong} 个，对照 {against}")?
             }
@@ -206,7 +223,9 @@ fn print_values(
     if values.mismatches > LISTED_MISMATCHES as u64 {
         writeln!(out, "  …")?;
     }
-    writeln!(out, "{}\n{}", script.ratio_line, script.verdict_line)?;
-    script.caveat.iter().try_for_each(|caveat| writeln!(out, "{}", caveat.get(language)))?;
+    if let Some(script) = &overview.script {
+        writeln!(out, "{}\n{}", script.ratio_line, script.verdict_line)?;
+        script.caveat.iter().try_for_each(|caveat| writeln!(out, "{}", caveat.get(language)))?;
+    }
     writeln!(out)
 }

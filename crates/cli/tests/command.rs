@@ -43,6 +43,27 @@ fn the_readable_report_gives_the_cause_and_the_samples_verdict() {
 }
 
 #[test]
+fn a_pass_on_nothing_is_not_called_a_pass_and_strict_refuses_it() {
+    let (code, output) = ascend_sim(&["run", "seed=3", "--strict"]);
+    assert!(
+        output.contains("\nPASS  ") && output.ends_with("Inputs: random (seed 3). Reference: built in.\n")
+    );
+    assert_eq!(code, Some(0));
+    for (scenario, doubt) in [("shape=1x0", "the output has no elements"), ("values=off", "no values")] {
+        let (code, output) = ascend_sim(&["run", scenario]);
+        assert!(code == Some(0) && output.contains("\nNOT VERIFIED  ") && output.contains(doubt), "{output}");
+        assert!(["PASS", "test pass", "elements match"].iter().all(|it| !output.contains(it)), "{output}");
+        assert_eq!(ascend_sim(&["run", scenario, "--strict"]).0, Some(1));
+    }
+    let warned = "scheme=even&shape=1048576&bufferNum=2&tileLength=8192";
+    assert_eq!(
+        [ascend_sim(&["run", warned]).0, ascend_sim(&["run", warned, "--strict"]).0],
+        [Some(0), Some(1)]
+    );
+    assert_eq!(ascend_sim(&["run", "tileLenght=64", "--strict"]).0, Some(2));
+}
+
+#[test]
 fn help_lists_the_keys() {
     assert!(ascend_sim(&["run", "--help"]).1.contains("singleCoreM"));
 }

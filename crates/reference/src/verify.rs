@@ -14,12 +14,26 @@ use super::share;
 const STRETCH: u64 = 1 << 13;
 /// Floats that are passed over together when none of them is of interest.
 const GROUP: usize = 32;
+/// About this many pairs of elements show how often two match by chance.
+const CHANCE_SAMPLES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tolerances {
     pub rtol: f64,
     pub atol: f64,
     pub error_tol: f64,
+}
+
+impl Tolerances {
+    #[inline]
+    fn accept(self, actual: f64, expected: f64) -> bool {
+        let difference = (actual - expected).abs();
+        if difference.is_finite() {
+            difference <= self.atol + self.rtol * expected.abs()
+        } else {
+            actual == expected || (actual.is_nan() && expected.is_nan())
+        }
+    }
 }
 
 pub struct Comparison {
@@ -31,12 +45,14 @@ pub struct Comparison {
     pub max_abs_error: f64,
     /// Written, and outside the tolerance.
     pub wrong: ElementSet,
+    /// Elements that match only as NaN does NaN, or an infinity the same infinity.
+    pub not_finite: u64,
 }
 
 impl Comparison {
     pub fn new(dtype: DType, total: u64, tolerances: Tolerances) -> Self {
         let (hasher, wrong) = (Box::new(Xxh3Default::new()), ElementSet::default());
-        Self { dtype, total, tolerances, done: 0, hasher, max_abs_error: 0.0, wrong }
+        Self { dtype, total, tolerances, done: 0, hasher, max_abs_error: 0.0, wrong, not_finite: 0 }
     }
 
     /// Compares for about `budget` units of work. Returns the share that is done.
@@ -53,6 +69,12 @@ impl Comparison {
                 if !are_identical(actual, expected) {
                     self.compare(run, actual, expected);
                 }
+                if has_non_finite(self.dtype, expected) {
+                    let pairs = pairs(self.dtype, actual, expected);
+                    let alike =
+                        pairs.filter(|pair| !pair.1.is_finite() && self.tolerances.accept(pair.0, pair.1));
+                    self.not_finite += alike.count() as u64;
+                }
             }
             self.done = stretch.end;
         }
@@ -62,6 +84,26 @@ impl Comparison {
     /// XXH3-64 of the output that has been compared.
     pub fn hash(&self) -> u64 {
         self.hasher.digest()
+    }
+
+    /// Whether the finished comparison has found no more matches than elements from different places give, as between
+    /// the results of different inputs. An output of only zeros is the result of none.
+    pub fn is_unrelated(&self, actual: &[u8], expected: &[u8], written: &ElementSet) -> bool {
+        let compared = written.len();
+        if 4 * self.wrong.len() <= compared || actual.iter().all(|byte| *byte == 0) {
+            return false;
+        }
+        let stride = compared.div_ceil(CHANCE_SAMPLES);
+        let matches_elsewhere = |index: &u64| {
+            let elsewhere = self.dtype.get(expected, (index + self.total / 2) % self.total);
+            let pair = self.dtype.get(actual, *index).zip(elsewhere);
+            pair.is_some_and(|(actual, expected)| self.tolerances.accept(actual, expected))
+        };
+        let sampled = written.runs_in(0..self.total).flatten().step_by(stride as usize);
+        let by_chance = sampled.filter(matches_elsewhere).count() as u64;
+        // Five standard deviations, and a few more for a count that happens to be near 0.
+        let most_by_chance = by_chance + 5 * by_chance.isqrt() + (compared / 8).min(12);
+        compared - self.wrong.len() <= stride * most_by_chance
     }
 
     fn compare(&mut self, elements: Range<u64>, actual: &[u8], expected: &[u8]) {
@@ -84,24 +126,19 @@ impl Comparison {
                 }
             }
         } else {
-            self.compare_values(
-                elements.start,
-                (0..).map_while(|index| dtype.get(actual, index).zip(dtype.get(expected, index))),
-            );
+            self.compare_values(elements.start, pairs(dtype, actual, expected));
         }
     }
 
     fn compare_values(&mut self, first: u64, pairs: impl Iterator<Item = (f64, f64)>) {
-        let (Tolerances { rtol, atol, .. }, mut largest) = (self.tolerances, self.max_abs_error);
+        let tolerances = self.tolerances;
+        let mut largest = self.max_abs_error;
         for (index, (actual, expected)) in (first..).zip(pairs) {
             let difference = (actual - expected).abs();
-            let is_close = if difference.is_finite() {
-                largest = if difference > largest { difference } else { largest };
-                difference <= atol + rtol * expected.abs()
-            } else {
-                actual == expected || (actual.is_nan() && expected.is_nan())
-            };
-            if !is_close {
+            if difference.is_finite() && difference > largest {
+                largest = difference;
+            }
+            if !tolerances.accept(actual, expected) {
                 self.wrong.insert(index..index + 1);
             }
         }
@@ -114,6 +151,28 @@ pub fn hash_all<'a>(outputs: impl Iterator<Item = &'a [u8]>) -> u64 {
     let mut hasher = Box::new(Xxh3Default::new());
     outputs.for_each(|bytes| hasher.update(bytes));
     hasher.digest()
+}
+
+fn pairs(dtype: DType, actual: &[u8], expected: &[u8]) -> impl Iterator<Item = (f64, f64)> {
+    (0..).map_while(move |index| dtype.get(actual, index).zip(dtype.get(expected, index)))
+}
+
+/// NaN and infinity have every bit of the exponent set, so adding its lowest bit carries into the sign.
+fn has_non_finite(dtype: DType, bytes: &[u8]) -> bool {
+    let (exponents, lowest_bits): (u32, u32) = match dtype {
+        DType::Float => (0x7f80_0000, 0x0080_0000),
+        DType::Half => (0x7c00_7c00, 0x0400_0400),
+        DType::BFloat16 => (0x7f80_7f80, 0x0080_0080),
+        _ => return false,
+    };
+    let (vectors, rest) = bytes.as_chunks::<16>();
+    let mut last = [0; 16];
+    last[..rest.len()].copy_from_slice(rest);
+    let carries = |vector: &[u8; 16]| {
+        (bytemuck::cast::<_, u32x4>(*vector) & u32x4::splat(exponents)) + u32x4::splat(lowest_bits)
+    };
+    let all = vectors.iter().fold(carries(&last), |all, vector| all | carries(vector));
+    all & u32x4::splat(exponents + lowest_bits) != u32x4::ZERO
 }
 
 fn floats(bytes: &[u8]) -> impl Iterator<Item = f64> {

@@ -1,6 +1,6 @@
 //! Joins `ascend-reference` to a scenario on one side and to a report on the other.
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::record::ElementSet;
 pub(crate) use ascend_reference::{
@@ -39,6 +39,10 @@ pub(crate) fn skipped_values(Tolerances { rtol, atol, error_tol }: Tolerances, t
     Values { total, rtol, atol, error_tol, ..Values::default() }
 }
 
+pub(crate) fn hash(comparison: &Comparison) -> String {
+    format!("{:016x}", comparison.hash())
+}
+
 /// The result. An element that was never written is a mismatch, whatever it holds.
 pub(crate) fn values(
     comparison: &Comparison,
@@ -67,7 +71,7 @@ pub(crate) fn values(
         mismatches,
         error_ratio,
         max_abs_error: comparison.max_abs_error,
-        hash: Some(format!("{:016x}", comparison.hash())),
+        hash: Some(hash(comparison)),
         first_mismatches: first.into_iter().take(LISTED_MISMATCHES).map(describe).collect(),
         ..skipped_values(tolerances, total)
     }

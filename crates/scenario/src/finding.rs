@@ -76,14 +76,20 @@ codes! {
     PipeRace "pipe-race" Error,
     UninitializedRead "uninitialized-read" Error,
     UnwrittenOutput "unwritten-output" Error,
+    RandomInputs "random-inputs" Error,
     DeviceMismatch "device-mismatch" Error,
     WrongValues "wrong-values" Error,
     ExitStatus "exit-status" Error,
+    PrintedFailure "printed-failure" Warning,
+    UnusedFile "unused-file" Warning,
+    NotFinite "not-finite" Warning,
     ReservedUb "reserved-ub" Warning,
     AllocationPadding "allocation-padding" Warning,
     BufferLeak "buffer-leak" Warning,
     TensorState "tensor-state" Warning,
     LeftoverState "leftover-state" Warning,
+    ReadAs "read-as" Note,
+    EmptyTensor "empty-tensor" Note,
     RewrittenOutput "rewritten-output" Note,
     IdleCores "idle-cores" Note,
     FirstGenerationChip "first-generation-chip" Note,
@@ -99,6 +105,14 @@ impl Code {
         self <= Self::Deadlock
     }
 
+    /// Whether it is about what the run was given, which no other tiling changes.
+    pub(crate) fn is_about_the_data(self) -> bool {
+        matches!(
+            self,
+            Self::RandomInputs | Self::UnusedFile | Self::NotFinite | Self::ReadAs | Self::EmptyTensor
+        )
+    }
+
     /// The status of a run whose root cause is an error of this code.
     pub(crate) fn status(self) -> Status {
         match self {
@@ -106,7 +120,8 @@ impl Code {
             | Self::InvalidFile
             | Self::CompileError
             | Self::PathRefused
-            | Self::MissingFile => Status::Invalid,
+            | Self::MissingFile
+            | Self::RandomInputs => Status::Invalid,
             Self::NotModelled => Status::Unsupported,
             Self::OverBudget => Status::OverBudget,
             _ => Status::Fail,

@@ -14,6 +14,7 @@
 
 extern crate alloc;
 
+mod basis;
 mod blame;
 mod breakdown;
 mod data;
@@ -43,6 +44,7 @@ mod text;
 pub mod view;
 mod workload;
 
+pub use basis::Basis;
 pub use finding::{Code, Finding, FindingData, Location, Severity};
 #[doc(hidden)]
 pub use messages::explain_diagnostics;

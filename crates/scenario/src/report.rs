@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::view::SourceView;
-use crate::{Code, Finding, Severity, Text, Value};
+use crate::{Basis, Code, Finding, Severity, Text, Value};
 
 /// The outcome of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +51,8 @@ pub struct Report {
     pub derived: Vec<(String, u64)>,
     /// The comparison with the reference result.
     pub values: Values,
+    /// Whose inputs and which reference the verdict rests on.
+    pub basis: Basis,
     /// Which output elements were written.
     pub coverage: Coverage,
     /// The bad elements by cause, the largest share first.
@@ -77,6 +79,8 @@ impl Serialize for Report {
             #[serde(serialize_with = "as_object")]
             derived: &'a [(String, u64)],
             values: &'a Values,
+            #[serde(serialize_with = "crate::basis::as_json")]
+            basis: &'a Report,
             coverage: Coverage,
             #[serde(serialize_with = "blame_with_plain_strings")]
             blame: &'a [Blame],
@@ -98,6 +102,7 @@ impl Serialize for Report {
             tiling: self,
             derived,
             values,
+            basis: self,
             coverage: *coverage,
             blame,
             breakdown,

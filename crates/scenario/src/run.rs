@@ -1,10 +1,11 @@
 //! One run, from its scenario to its report, in stages that can each be paused.
 
-use alloc::{boxed::Box, rc::Rc, string::ToString, vec, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, string::String, string::ToString, vec, vec::Vec};
 
 use ascend_device::record::{CoreSummary, ElementSet, Estimate, Writes};
 use ascend_device::{Chip, Device, GmAddr, Stream};
 
+use crate::basis::{self, Basis, Reference};
 use crate::blame::{self, Culprit};
 use crate::breakdown::breakdown;
 use crate::data::{self, Comparison, Data, Problem, share};
@@ -58,6 +59,10 @@ pub(crate) struct Run {
     pub outcome: Option<Outcome>,
     pub culprits: Vec<Culprit>,
     files: Files,
+    /// Where each input comes from.
+    origins: Vec<basis::Input>,
+    /// Elements that match the reference only by being NaN or infinite.
+    not_finite: u64,
     breakdown: Option<Breakdown>,
     findings: Vec<Finding>,
     values: Values,
@@ -86,6 +91,7 @@ impl Run {
         let has_values = too_large.is_none() && scenario.word(Key::Values) != "off";
         findings.extend(too_large.and_then(|why| limits::without_values(&scenario, why)));
         findings.extend(messages::first_generation(&chip));
+        findings.extend(messages::basis::empty_tensors(&problem.tensors()));
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
         Ok(Self { stage, ..Self::finished(scenario, problem, workload, has_values, findings) })
@@ -110,6 +116,8 @@ impl Run {
             outcome: None,
             culprits: Vec::new(),
             files: Files::default(),
+            origins: Vec::new(),
+            not_finite: 0,
             breakdown: None,
             findings,
             values,
@@ -120,7 +128,8 @@ impl Run {
 
     /// Goes on from the end of a kernel that ran elsewhere, to verify one of its outputs.
     #[cfg(feature = "source")]
-    pub fn take_over(&mut self, outcome: Outcome, files: Files) {
+    pub fn take_over(&mut self, outcome: Outcome, files: Files, origins: Vec<basis::Input>) {
+        self.origins = origins;
         self.findings.extend(messages::coverage(&self.problem.output(), &outcome.writes));
         (self.outcome, self.files, self.stage) = (Some(outcome), files, Stage::ComputingReference);
     }
@@ -146,6 +155,8 @@ impl Run {
             return Err(files::needs_values(file));
         }
         self.findings.extend(self.files.note(&self.problem));
+        self.origins =
+            self.problem.inputs().iter().map(|it| basis::Input::new(&it.name, &self.files)).collect();
         Ok(self)
     }
 
@@ -212,6 +223,12 @@ impl Run {
                 data::tolerances(&self.scenario),
             )),
             Stage::Comparing(comparison) => {
+                if let Some(file) = self.foreign_result(data, &comparison) {
+                    self.findings.push(messages::basis::random_inputs(&file, &self.origins));
+                    self.values.hash = Some(data::hash(&comparison));
+                    return Stage::Finished;
+                }
+                self.not_finite = comparison.not_finite;
                 let opinion = self.second_opinion(data, &comparison.wrong).unwrap_or(SecondOpinion::None);
                 if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
                     self.values = data::values(&comparison, output, data.reference(), outcome.compared());
@@ -234,6 +251,49 @@ impl Run {
                 Stage::Finished
             }
             Stage::Finished => Stage::Finished,
+        }
+    }
+
+    /// The golden file or the device's output that plainly was made from other inputs than this run's random ones.
+    fn foreign_result(&self, data: &Data, comparison: &Comparison) -> Option<String> {
+        let outcome = self.outcome.as_ref().filter(|_| self.origins.iter().any(basis::Input::is_random))?;
+        let file_name = |role| basis::file_name(&self.files, role, &self.problem.output().name);
+        let file = match (file_name(Role::Golden), file_name(Role::Actual)) {
+            // What is computed from never-written bytes matches nothing, whatever the inputs.
+            (Some(golden), None) if outcome.writes.tainted.is_empty() => golden,
+            (None, Some(actual)) => actual,
+            _ => return None,
+        };
+        comparison
+            .is_unrelated(outcome.output.as_ref()?, data.reference(), outcome.compared())
+            .then_some(file)
+    }
+
+    /// The output and its reference, once the kernel has run to its end.
+    pub fn compared_output(&self) -> Option<basis::Output> {
+        self.outcome.as_ref()?;
+        let name = self.problem.output().name;
+        let golden = basis::file_name(&self.files, Role::Golden, &name);
+        let computed = if self.has_values { Reference::BuiltIn } else { Reference::None };
+        Some(basis::Output {
+            reference: if golden.is_some() { Reference::GoldenFile } else { computed },
+            against: golden,
+            device_file: basis::file_name(&self.files, Role::Actual, &name),
+            elements: self.values.total,
+            not_finite: self.not_finite,
+            name: name.into(),
+        })
+    }
+
+    fn basis(&self) -> Basis {
+        Basis {
+            seed: self.scenario.integer(Key::Seed),
+            inputs: if self.has_values { self.origins.clone() } else { Vec::new() },
+            outputs: self.compared_output().into_iter().collect(),
+            has_completed: self.outcome.is_some(),
+            has_values: self.has_values,
+            tolerates_all: self.values.error_tol >= 1.0,
+            own_check: None,
         }
     }
 
@@ -268,7 +328,8 @@ impl Run {
                 "运行已中止，因此没有比对上板输出。",
             ));
         }
-        (self.values.mismatches == 0 && status(findings) != Status::Pass).then_some(Text::new(
+        let is_right = self.values.verdict == Verdict::Pass && self.values.mismatches == 0;
+        (is_right && status(findings) != Status::Pass).then_some(Text::new(
             "The device's output is right although the simulation fails, so this may not be the tiling that ran.",
             "仿真未通过，而上板输出是正确的，当前 Tiling 可能不是上板时使用的那一份。",
         ))
@@ -339,7 +400,11 @@ impl Run {
 
     /// The report, without fixes.
     pub fn report(&self) -> Report {
-        let (mut findings, tiling) = (messages::fold(self.findings.clone()), self.workload.tiling());
+        let basis = self.basis();
+        let mut findings = self.findings.clone();
+        findings.extend(basis.outputs.iter().filter_map(messages::basis::not_finite));
+        let mut findings = messages::fold(findings);
+        let tiling = self.workload.tiling();
         let blame: Vec<Blame> = self.culprits.iter().map(Culprit::blame).collect();
         let remark = self.remark_on_actual(&findings);
         for finding in &mut findings {
@@ -365,6 +430,7 @@ impl Run {
                 .map(|formula| (formula.name, formula.value))
                 .collect(),
             values: self.values.clone(),
+            basis,
             coverage: coverage.unwrap_or_default(),
             breakdown: self.breakdown.clone(),
             timing: performance::summary(self).map(performance::timing),
@@ -383,6 +449,7 @@ pub(crate) fn refusal(scenario: &Scenario, findings: Vec<Finding>) -> Report {
         tiling: vec![],
         derived: vec![],
         values: Values::default(),
+        basis: Basis::default(),
         coverage: Coverage::default(),
         blame: vec![],
         breakdown: None,

@@ -114,6 +114,11 @@ impl Session {
         if !search.advance(report, budget) {
             return Progress::Running(1.0);
         }
+        // A trial has neither values nor files, so it lacks these findings without curing them.
+        for finding in report.findings.iter_mut().filter(|finding| finding.code.is_about_the_data()) {
+            finding.fix = None;
+            finding.fix_label = None;
+        }
         self.report = self.fixing.take().map(|(report, _)| report);
         Progress::Finished
     }
@@ -146,6 +151,7 @@ impl Session {
             scenario,
             findings,
             values,
+            basis: report.basis_line(),
             coverage,
             blame,
             breakdown,

@@ -37,7 +37,7 @@ pub fn Verdict() -> impl IntoView {
                     <div class="headline" role="status">{move || app.latest().map(|run| headline(app, &run))}</div>
                     {move || twin(editor, source)}
                 </div>
-                {move || app.latest().map(|run| (blame(app, &run), run.breakdown.as_ref().map(|it| breakdown(app, it, &run)), script(&run)))}
+                {move || app.latest().map(|run| (basis(&run), blame(app, &run), run.breakdown.as_ref().map(|it| breakdown(app, it, &run)), script(&run)))}
                 <Findings />
             </div>
         </section>
@@ -45,22 +45,28 @@ pub fn Verdict() -> impl IntoView {
 }
 
 fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
-    let verified = overview.values.verdict != ValuesVerdict::Skipped;
+    let has = |code| overview.findings.iter().any(|it| it.code == code);
     let (tone, icon, word) = match overview.status {
-        Status::Pass if verified => ("pass", Icon::Check, pick("Pass", "通过")),
-        Status::Pass => ("neutral", Icon::Dash, pick("Not verified", "未验证")),
+        Status::Pass if !overview.basis.is_verified => {
+            ("neutral", Icon::Dash, pick("Not verified", "未验证"))
+        }
+        Status::Pass if overview.basis.leaves_out_a_file => {
+            ("warn", Icon::Check, pick("Pass, without a file", "通过，但有文件未用"))
+        }
+        Status::Pass => ("pass", Icon::Check, pick("Pass", "通过")),
         Status::Fail => ("fail", Icon::Cross, pick("Fail", "未通过")),
-        Status::Invalid if overview.findings.iter().any(|it| it.code == Code::CompileError) => {
+        Status::Invalid if has(Code::CompileError) => {
             ("fail", Icon::Cross, pick("Does not compile", "编译失败"))
         }
-        Status::Invalid if overview.findings.iter().any(|it| it.code == Code::MissingFile) => {
-            ("warn", Icon::Dash, pick("Needs a file", "缺少文件"))
+        Status::Invalid if has(Code::MissingFile) => ("warn", Icon::Dash, pick("Needs a file", "缺少文件")),
+        Status::Invalid if has(Code::RandomInputs) => {
+            ("warn", Icon::Dash, pick("Needs the inputs", "缺少输入"))
         }
         Status::Invalid => ("warn", Icon::Dash, pick("Cannot be read", "无法解析")),
         Status::OverBudget => ("warn", Icon::Dash, pick("Too large", "超出上限")),
         _ => ("warn", Icon::Dash, pick("Not modelled", "未建模")),
     };
-    let ran = matches!(overview.status, Status::Pass | Status::Fail);
+    let ran = overview.completed || matches!(overview.status, Status::Pass | Status::Fail);
     view! {
         <strong class="badge" data-tone=tone>{icon.view()}{word}</strong>
         {match app.refused.read().is_some() {
@@ -85,13 +91,16 @@ fn claim(id: &'static str, tone: &'static str, words: &'static str, figures: Str
 
 fn values(overview: &Overview) -> AnyView {
     let (wrong, total) = (Grouped(overview.values.mismatches), Grouped(overview.values.total));
-    let matching = pick("The values match", "数值正确");
+    let is_skipped = overview.values.verdict == ValuesVerdict::Skipped;
+    let doubt = overview.basis.doubt.as_ref().map(say);
     let (tone, words, figures) = match overview.values.mismatches {
-        _ if overview.values.verdict == ValuesVerdict::Skipped => {
-            ("neutral", pick("The values are not verified", "数值未验证"), String::new())
+        0 if is_skipped && overview.basis.is_verified => {
+            ("pass", pick("Its own check passes", "自带的校验已通过"), String::new())
         }
-        0 if overview.values.total == 0 => ("pass", matching, pick("the tensor is empty", "张量为空").into()),
-        0 => ("pass", matching, tr!("all {total}", "全部 {total} 个")),
+        0 if is_skipped || doubt.is_some() => {
+            ("neutral", pick("The values are not verified", "数值未验证"), doubt.unwrap_or_default())
+        }
+        0 => ("pass", pick("The values match", "数值正确"), tr!("all {total}", "全部 {total} 个")),
         _ => (
             "fail",
             pick("The values differ", "数值有误"),
@@ -101,12 +110,18 @@ fn values(overview: &Overview) -> AnyView {
     claim("values-verdict", tone, words, figures)
 }
 
-/// Wrong values are the other verdict's business.
+/// The findings that are the other verdict's business.
+const OF_THE_VALUES: [Code; 6] = [
+    Code::WrongValues,
+    Code::DeviceMismatch,
+    Code::RandomInputs,
+    Code::PrintedFailure,
+    Code::UnusedFile,
+    Code::NotFinite,
+];
+
 fn safety(overview: &Overview) -> AnyView {
-    let checks = overview
-        .findings
-        .iter()
-        .filter(|finding| !matches!(finding.code, Code::WrongValues | Code::DeviceMismatch));
+    let checks = overview.findings.iter().filter(|finding| !OF_THE_VALUES.contains(&finding.code));
     let count = |severity| checks.clone().filter(|finding| finding.severity == severity).count() as u64;
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let (es, ws) = (plural(errors), plural(warnings));
@@ -122,6 +137,14 @@ fn safety(overview: &Overview) -> AnyView {
         _ => ("fail", pick("The run is not safe", "运行不安全")),
     };
     claim("safety-verdict", tone, words, found)
+}
+
+/// Whose inputs and which reference the verdict rests on.
+fn basis(overview: &Overview) -> Option<AnyView> {
+    let line = say(&overview.basis.summary);
+    let (class, tone) =
+        if overview.basis.leaves_out_a_file { ("caveat", "warn") } else { ("script faint", "neutral") };
+    (!line.is_empty()).then(|| view! { <p id="basis" class=class data-tone=tone>{line}</p> }.into_any())
 }
 
 /// The bad elements by cause. Each part leads to its first element.

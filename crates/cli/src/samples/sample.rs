@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use ascend_scenario::files::{Files, Role};
-use ascend_scenario::source::{self, Host};
+use ascend_scenario::source::{self, Host, says_failure};
 use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Text, Verdict};
 
 use super::{Arguments, Class, Outcome, cmake, recipe};
@@ -94,24 +94,6 @@ fn run_script(
     let printed = String::from_utf8_lossy(&fs::read(log.path())?).into_owned();
     let last = printed.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("past the time limit");
     Ok((status, last.chars().take(200).collect()))
-}
-
-fn says_failure(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    text.contains("fail") || text.contains("[error]") || text.contains("mismatch")
-}
-
-/// Whether `main` has announced a pass, and could have announced a failure.
-fn checks_itself(printed: &str, sources: &[source::SourceFile]) -> bool {
-    let is_verdict = |line: &str| {
-        line.contains('"')
-            && says_failure(line)
-            && ["verif", "accura", "result", "test", "golden"]
-                .iter()
-                .any(|word| line.to_ascii_lowercase().contains(word))
-    };
-    printed.to_ascii_lowercase().contains("pass")
-        && sources.iter().flat_map(|file| file.text.lines()).any(is_verdict)
 }
 
 pub fn run(original: &Path, arguments: &Arguments) -> Outcome {
@@ -221,7 +203,7 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
     if let Some(line) = printed.lines().find(|line| says_failure(line)) {
         return Ok(outcome(Class::Fail, Text::code(line)));
     }
-    if checks_itself(printed, &sources) {
+    if report.is_verified() && report.values.verdict == Verdict::Skipped {
         return Ok(outcome(Class::Pass, Text::new("its own check", "自带的校验")));
     }
     // Our tolerances count only where the sample brings none of its own.
@@ -233,13 +215,9 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
         }
     }
     let session = if files.tensors.is_empty() { session } else { simulate(&files, limit)? };
-    let is_verified = |report: &Report| {
-        report.values.verdict == Verdict::Pass
-            && report.findings.iter().all(|it| it.code != Code::NotVerified)
-    };
     Ok(match error(&session) {
         Some(finding) => finding.into(),
-        None if session.report().is_some_and(is_verified) => {
+        None if session.report().is_some_and(Report::is_verified) => {
             outcome(Class::Pass, Text::new("its golden file", "真值文件"))
         }
         None => outcome(

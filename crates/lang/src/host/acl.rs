@@ -25,6 +25,8 @@ pub struct Acl {
     /// `None` while `main` is only read for its launch: every file then holds zeros.
     pub(super) folder: Option<Box<dyn Folder>>,
     pub(super) written: Vec<WrittenFile>,
+    /// The files that the folder has given, by their paths.
+    pub(super) read: Vec<(String, Rc<Vec<u8>>)>,
     /// By the address of a host buffer: the file that was last read into it, and the tensor that was copied to it.
     pub(super) file_in_buffer: HashMap<u64, String>,
     pub(super) tensor_in_buffer: HashMap<u64, (GmAddr, u64)>,
@@ -75,6 +77,7 @@ impl Acl {
             services,
             folder,
             written: Vec::new(),
+            read: Vec::new(),
             file_in_buffer,
             tensor_in_buffer,
             allocations: Vec::new(),
@@ -311,9 +314,10 @@ impl Acl {
                     )
                     .map_err(|outside| past_end(outside, target, count, at))?;
             }
+            let file = self.file_of(from, &bytes);
             let allocation = &mut self.allocations[number as usize];
             allocation.is_uploaded |= !parts.is_empty();
-            allocation.file = self.file_in_buffer.get(&from).cloned();
+            allocation.file = file;
             return Ok(0);
         }
         if let Some((number, 0)) = source.map(GmAddr::parts) {

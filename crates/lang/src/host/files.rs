@@ -66,6 +66,9 @@ impl Acl {
             )
         };
         let bytes = own.or_else(|| folder.read(&path, room)).ok_or_else(missing)?;
+        if self.read.iter().all(|(known, _)| *known != path) {
+            self.read.push((path.clone(), bytes.clone()));
+        }
         let (size, is_whole) = (bytes.len() as u64, buffer == 0);
         let buffer =
             if is_whole { thread.memory.allocate(size).map_err(|trap| trap.diagnostic(at))? } else { buffer };
@@ -85,6 +88,12 @@ impl Acl {
         thread.charge(size / 16);
         self.file_in_buffer.insert(buffer, path);
         Ok(buffer)
+    }
+
+    /// The file that the `bytes` at `buffer` come from: the one read into it, or else the latest that holds just these.
+    pub(super) fn file_of(&self, buffer: u64, bytes: &[u8]) -> Option<String> {
+        let holds_them = |(_, file): &&(String, Rc<Vec<u8>>)| file[..] == *bytes;
+        self.file_in_buffer.get(&buffer).or_else(|| Some(&self.read.iter().rfind(holds_them)?.0)).cloned()
     }
 
     pub(super) fn write_file(&mut self, thread: &mut Thread, [path, buffer, size]: [u64; 3]) -> Result<u64> {

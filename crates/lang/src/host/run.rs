@@ -205,6 +205,13 @@ impl HostRun {
         tensors
     }
 
+    /// The tensors that the host has filled, each with the path of the file that it came from, if one did.
+    pub fn uploads(&self) -> Vec<(String, Option<String>)> {
+        let is_uploaded = |address: &GmAddr| self.acl.allocations[address.parts().0 as usize].is_uploaded;
+        let uploaded = self.tensors().into_iter().filter(|(_, address, _)| is_uploaded(address));
+        uploaded.map(|(tensor, _, path)| (tensor.name, path)).collect()
+    }
+
     /// What the host took for a tensor's result, if it copied that back too early.
     pub fn early_copy(&self, tensor: GmAddr) -> Option<Rc<Vec<u8>>> {
         self.acl.allocations.get(tensor.parts().0 as usize)?.early_copy.clone()

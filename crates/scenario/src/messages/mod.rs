@@ -1,5 +1,6 @@
 //! Puts the device's faults into words, with the user's own numbers.
 
+pub(crate) mod basis;
 mod chip;
 mod hazards;
 mod launch;

@@ -132,7 +132,7 @@ pub(crate) fn wrong_values(output: &TensorSpec, values: &Values, opinion: Second
     finding
 }
 
-/// What the samples' `verify_result.py` would print.
+/// What the samples' `verify_result.py` would print, unless that is a pass on nothing.
 pub(crate) fn script(report: &Report) -> Option<Script> {
     let Values { verdict, error_ratio, error_tol, mismatches, total, .. } = report.values;
     let (wrong, total) = (Grouped(mismatches), Grouped(total));
@@ -149,7 +149,8 @@ pub(crate) fn script(report: &Report) -> Option<Script> {
     // A script sees what the host has saved, which may not be what the device came to hold.
     let is_host_sound =
         report.findings.iter().all(|it| !matches!(it.code, Code::NotSynchronized | Code::ExitStatus));
-    (verdict != Verdict::Skipped).then(|| Script {
+    let is_hollow = verdict == Verdict::Pass && report.basis.doubt().is_some();
+    (verdict != Verdict::Skipped && !is_hollow).then(|| Script {
         ratio_line: format!("error ratio: {error_ratio:.4}, tolerance: {error_tol:.4}"),
         verdict_line: if verdict == Verdict::Pass { "test pass!" } else { "[ERROR] result error" }.into(),
         caveat: (verdict == Verdict::Pass && report.status == Status::Fail && is_host_sound)

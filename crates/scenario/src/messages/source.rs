@@ -4,7 +4,7 @@ use crate::Code;
 
 pub(super) fn summary(code: Code) -> (&'static str, &'static str) {
     match code {
-        _ if cfg!(not(feature = "source")) => ("", ""),
+        _ if cfg!(not(feature = "source")) => super::basis::code_summary(code),
         Code::CompileError => (
             "The source is not valid Ascend C: its syntax, its types, or the rules for kernels.",
             "源码不是合法的 Ascend C：语法、类型或核函数的规则有误。",
@@ -44,6 +44,9 @@ pub(super) fn summary(code: Code) -> (&'static str, &'static str) {
             "Host 没有等待核函数或异步拷贝结束，就访问了它使用的内存。",
         ),
         Code::ExitStatus => ("main returns something other than 0.", "main 的返回值不是 0。"),
+        Code::PrintedFailure => {
+            ("main prints that something failed, and returns 0.", "main 打印了失败信息，却返回 0。")
+        }
         Code::NotVerified => {
             ("An output has neither a formula nor a golden file.", "某个输出既没有公式，也没有真值文件。")
         }
@@ -51,6 +54,6 @@ pub(super) fn summary(code: Code) -> (&'static str, &'static str) {
             "A matmul's tiling comes from this project's tiler, which stands in for Huawei's.",
             "矩阵乘的 Tiling 由本工具的算法给出，而不是华为的算法。",
         ),
-        _ => ("", ""),
+        _ => super::basis::code_summary(code),
     }
 }

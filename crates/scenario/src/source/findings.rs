@@ -144,6 +144,19 @@ pub(super) fn exit_status(status: i32) -> Finding {
     )
 }
 
+pub(super) fn printed_failure(line: &str) -> Finding {
+    const LONGEST: usize = 200;
+    let line: String = line.trim().chars().filter(|c| !c.is_control()).take(LONGEST).collect();
+    Finding::new(
+        Code::PrintedFailure,
+        text!("main returned 0, but it printed “{line}”.", "main 返回了 0，但打印了“{line}”。"),
+        Text::new(
+            "Read what the program printed. If it returns another status on a failure, the run fails.",
+            "请查看程序的输出。如果程序在失败时返回非 0 值，运行就会判为未通过。",
+        ),
+    )
+}
+
 pub(super) fn stand_in_tiler() -> Finding {
     let hint = Text::new(
         "A chip may run another. Pin fields with tiling.FIELD, or give CANN's log of the tiling.",

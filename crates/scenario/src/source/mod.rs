@@ -13,6 +13,7 @@
 
 mod answers;
 mod attached;
+mod basis;
 mod built_in;
 mod cache;
 mod examples;
@@ -24,6 +25,7 @@ pub(crate) mod json;
 mod launcher;
 mod layout;
 mod outputs;
+mod own_check;
 mod pack;
 mod paths;
 mod program;
@@ -44,6 +46,8 @@ pub(crate) use self::cache::Cache;
 pub use self::examples::{Example, examples};
 #[doc(hidden)]
 pub use self::folder::{Host, Opener, refused_path};
+#[doc(hidden)]
+pub use self::own_check::says_failure;
 pub use self::pack::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, pack, unpack};
 pub use self::paths::decode;
 #[doc(hidden)]

@@ -13,7 +13,7 @@ use crate::data::{Data, TensorSpec};
 use crate::files::Role;
 use crate::run::{Outcome, Run};
 use crate::scenario::defaults::tolerances_of;
-use crate::{Finding, Kernel, Key, Value};
+use crate::{Finding, Kernel, Key, Value, basis};
 
 /// A tensor that held values when the kernel began.
 #[derive(Clone)]
@@ -45,6 +45,8 @@ pub(super) struct Output {
     pub data: Data,
     /// The formula or the golden file's name.
     pub against: Option<String>,
+    /// A real device's output has nothing else to be held against.
+    pub is_against_simulation: bool,
     pub is_in_place: bool,
     inputs: Vec<Option<Rc<Vec<u8>>>>,
     reference: Reference,
@@ -87,6 +89,7 @@ impl Output {
             run,
             data: Data::new(problem),
             against: None,
+            is_against_simulation: false,
             is_in_place: written.is_in_place,
             inputs: others.map(|input| input.bytes.clone()).collect(),
             reference: Reference::Taken,
@@ -98,6 +101,7 @@ impl Output {
         &mut self,
         setup: &Setup,
         inputs: &[Input],
+        origins: &[basis::Input],
         written: Written,
         device: &Device,
         cache: &Cache,
@@ -117,7 +121,7 @@ impl Output {
             simulated: bytes.clone(),
             wrong: ElementSet::default(),
         };
-        self.run.take_over(outcome, setup.files.clone());
+        self.run.take_over(outcome, setup.files.clone(), origins.into());
 
         let golden = setup.files.tensors.iter().find(|file| file.role == Role::Golden && file.tensor == name);
         let formula = setup.scenario.named(&format!("expect.{name}")).filter(|_| setup.has_values);
@@ -126,6 +130,7 @@ impl Output {
         self.reference = Reference::Ready(golden.map(|file| file.bytes.clone()).or(bytes));
         if self.against.is_none() && actual.is_some() {
             self.against = Some("the simulation".into());
+            self.is_against_simulation = true;
         } else if golden.is_none() && formula.is_some() {
             let recipe = recipe(setup, &spec);
             let (specs, bytes): (Vec<_>, Vec<_>) =

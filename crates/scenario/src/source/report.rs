@@ -7,13 +7,20 @@ use ascend_lang::Direction;
 use super::outputs::Output;
 use super::ran::{write_before, write_of};
 use super::{SourceRun, findings, form, settings, setup};
+use crate::basis::{Basis, Reference};
+use crate::messages::basis::{empty_tensors, not_finite};
 use crate::run::{Run, refusal, status};
 use crate::view::{MissingFile, OutputSummary, SourceView, WrittenFile};
 use crate::{Code, Coverage, Finding, Key, Report, Scenario, Severity, Status, Values, Verdict};
 
 /// The findings that are about one output, and not the whole run.
-const OF_AN_OUTPUT: [Code; 4] =
-    [Code::UnwrittenOutput, Code::RewrittenOutput, Code::WrongValues, Code::DeviceMismatch];
+const OF_AN_OUTPUT: [Code; 5] = [
+    Code::UnwrittenOutput,
+    Code::RewrittenOutput,
+    Code::RandomInputs,
+    Code::WrongValues,
+    Code::DeviceMismatch,
+];
 
 fn report_of(output: &Output) -> Report {
     let mut report = output.run.report();
@@ -69,13 +76,14 @@ impl SourceRun {
             multiply_written: all.multiply_written + coverage.multiply_written,
             out_of_range: all.out_of_range.saturating_add(coverage.out_of_range),
         });
-        report.findings = self.findings(&reports);
+        report.basis = self.basis();
+        report.findings = self.findings(&reports, &report.basis);
         (report.status, report.scenario) = (status(&report.findings), self.spelled_out().to_string());
         report.source = Some(Box::new(self.view(&reports)));
         report
     }
 
-    fn findings(&self, reports: &[Report]) -> Vec<Finding> {
+    fn findings(&self, reports: &[Report], basis: &Basis) -> Vec<Finding> {
         let (setup, mut all) = (&self.setup, self.setup.findings.clone());
         for (number, (output, report)) in self.outputs.iter().zip(reports).enumerate() {
             let runs = output.run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
@@ -91,20 +99,16 @@ impl SourceRun {
                 all.push(finding);
             }
         }
-        let unverified = self
-            .outputs
-            .iter()
-            .filter(|it| setup.has_values && it.run.outcome.is_some() && it.against.is_none());
-        let names: Vec<String> = unverified.map(|output| output.run.problem.output().name.into()).collect();
-        let names: Vec<&str> = names
-            .iter()
-            .chain(setup.also_written.iter().filter(|_| setup.has_values))
-            .map(String::as_str)
-            .filter(|name| !name.is_empty())
-            .collect();
+        let unverified =
+            basis.outputs.iter().filter(|it| setup.has_values && it.reference == Reference::None);
+        let names: Vec<&str> = unverified.map(|output| &*output.name).collect();
         let known: Vec<&str> = self.inputs.iter().map(|input| &*input.spec.name).collect();
         all.extend((!names.is_empty()).then(|| findings::not_verified(&names, &known)));
         all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
+        all.extend(self.printed_failure().map(findings::printed_failure));
+        all.extend(basis.outputs.iter().filter_map(not_finite));
+        let tensors: Vec<_> = setup.interface.tensors.iter().map(setup::spec).collect();
+        all.extend(empty_tensors(&tensors));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         // The note warns of random inputs beside a golden file, and a `main` has none.
         let inputs =

@@ -11,7 +11,7 @@ use super::launcher::{Launcher, Started};
 use super::outputs::{self, Input, Output, Written};
 use super::ran::Common;
 use super::setup::{self, Setup, spec};
-use super::{Cache, findings};
+use super::{Cache, basis, findings};
 use crate::execution::Execution;
 use crate::files::{Files, Role};
 use crate::view::Printed;
@@ -36,6 +36,8 @@ pub(crate) struct SourceRun {
     pub(super) setup: Setup,
     pub(super) launcher: Option<Rc<Launcher>>,
     pub(super) inputs: Vec<Input>,
+    /// Where the inputs come from, once the program has ended.
+    pub(super) origins: Vec<crate::basis::Input>,
     /// After a launch there is at least one: a kernel with no output has an empty one with no name.
     pub(super) outputs: Vec<Output>,
     pub(super) printed: Vec<Printed>,
@@ -67,6 +69,7 @@ impl SourceRun {
             setup,
             launcher,
             inputs,
+            origins: Vec::new(),
             outputs,
             printed,
             exit_status,
@@ -197,6 +200,11 @@ impl SourceRun {
             }
         };
         let mut written = self.take_outputs(started.device(), &addresses, has_stopped);
+        self.origins = match &started {
+            Started::Main(host) => basis::program_inputs(&self.setup, host),
+            Started::Kernel { .. } if self.setup.has_values => basis::kernel_inputs(&self.setup),
+            Started::Kernel { .. } => Vec::new(),
+        };
         if let (Started::Main(host), false) = (&started, has_stopped) {
             // The result is what the program got, though the kernel finished later.
             for (tensor, address) in self.setup.interface.tensors.iter().zip(&addresses) {
@@ -263,7 +271,8 @@ impl SourceRun {
         for written in written {
             let mut output = Output::unfinished(&self.setup, &common, &self.inputs, &written, &faults);
             if !has_stopped {
-                let refusal = output.verify(&self.setup, &self.inputs, written, device, cache).err();
+                let refusal =
+                    output.verify(&self.setup, &self.inputs, &self.origins, written, device, cache).err();
                 self.setup.findings.extend(refusal);
             }
             self.outputs.push(output);

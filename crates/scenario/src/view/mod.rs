@@ -32,6 +32,7 @@ pub struct Overview {
     /// The root cause first.
     pub findings: Vec<Finding>,
     pub values: Values,
+    pub basis: BasisLine,
     pub coverage: Coverage,
     /// The bad elements by cause, the largest share first.
     pub blame: Vec<Blame>,
@@ -45,6 +46,19 @@ pub struct Overview {
     pub plan: Option<Plan>,
     /// `None` when the run stopped early.
     pub performance: Option<Performance>,
+}
+
+/// What the verdict rests on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BasisLine {
+    /// The run passes, and not for want of anything to compare.
+    pub is_verified: bool,
+    /// Whose inputs and which reference. It is empty if the run stopped early.
+    pub summary: Text,
+    /// Why values that show no mismatch still prove nothing.
+    pub doubt: Option<Text>,
+    /// There is an `unused-file` finding.
+    pub leaves_out_a_file: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
