@@ -1,15 +1,15 @@
-//! The files that `run` reads and writes.
+//! The files that `run` reads.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use ascend_scenario::files::{self, Export, Files, Import, Role};
+use ascend_scenario::files::{self, Files, Import, Role};
 use ascend_scenario::source::Host;
-use ascend_scenario::view::{Answer, Query};
-use ascend_scenario::{Finding, Kernel, Language, Scenario, Session, Text};
+use ascend_scenario::{Finding, Kernel, Scenario, Session, Text};
 use clap::Args;
 
 use crate::folder::Folder;
+use crate::overwrites::{self, User};
 use crate::sources;
 
 /// A sample's tensors lie one or two folders down; deeper than this a folder is something else.
@@ -22,7 +22,7 @@ pub struct FileArguments {
     source: Vec<PathBuf>,
     /// The only folder that a source's main() reads and writes. Without --source, the source is in it too
     #[arg(long, value_name = "DIR")]
-    dir: Option<PathBuf>,
+    pub dir: Option<PathBuf>,
     /// An input as raw .bin or as .npy, which also gives the dtype and the shape. NAME is x, y, a, b, bias or a source's own
     #[arg(long, value_name = "NAME=FILE")]
     input: Vec<Named>,
@@ -41,21 +41,12 @@ pub struct FileArguments {
     /// A sample's folder, or files with the samples' names, as if dropped on the page
     #[arg(long, value_name = "PATH")]
     files: Vec<PathBuf>,
-    /// Writes a tensor, or `golden`: as .npy if FILE ends so, and else raw
-    #[arg(long, value_name = "NAME=FILE")]
-    output: Vec<Named>,
-    /// Writes, by FILE's ending: .zip all tensors; .cpp, .json or .bin the tiling; .csv the core table
-    #[arg(long, value_name = "FILE", value_parser = export_target)]
-    export: Vec<(Export, PathBuf)>,
-    /// Writes the estimated timeline as Chrome trace JSON, which Perfetto opens
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
 }
 
 #[derive(Clone)]
-struct Named {
-    name: String,
-    path: PathBuf,
+pub struct Named {
+    pub name: String,
+    pub path: PathBuf,
 }
 
 impl std::str::FromStr for Named {
@@ -68,25 +59,8 @@ impl std::str::FromStr for Named {
     }
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn export_target(argument: &str) -> Result<(Export, PathBuf), &'static str> {
-    let what = match extension(Path::new(argument)).as_str() {
-        "zip" => Export::Zip,
-        "cpp" | "h" | "asc" => Export::TilingCpp,
-        "json" => Export::TilingJson,
-        "bin" if files::is_tensor_name(argument) => {
-            return Err(
-                "a .bin export is the tiling, and this is a tensor's name; a tensor is written by --output NAME=FILE",
-            );
-        }
-        "bin" => Export::TilingBinary,
-        "csv" => Export::CoresCsv,
-        _ => return Err("the name must end in .zip, .cpp, .json, .bin or .csv"),
-    };
-    Ok((what, argument.into()))
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Finding {
@@ -94,8 +68,14 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Finding {
     files::invalid_file(&path.to_string_lossy(), &Text::code(format_args!("{error}.")), hint)
 }
 
-/// The path as text, and the contents. A pipe or a device has no size to check first, so reading stops at the limit.
+/// The path as text, and the contents. No output will replace the file.
 pub fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
+    read_for(User::Command, path)
+}
+
+/// A pipe or a device has no size to check first, so reading stops at the limit.
+pub fn read_for(reader: User, path: &Path) -> Result<(String, Vec<u8>), Finding> {
+    overwrites::protect(path, reader);
     let (name, mut bytes) = (path.to_string_lossy().into_owned(), Vec::new());
     let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
     files::check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
@@ -127,13 +107,14 @@ fn gather(
 
 impl FileArguments {
     /// Starts the run of `text` with the files read into it. A file that cannot be read gives an `invalid` report.
-    pub fn start(&self, session: &mut Session, text: &str) {
+    /// `outputs` are the tensors that will be saved.
+    pub fn start(&self, session: &mut Session, text: &str, outputs: Vec<String>) {
         let scenario = match sources::scenario(text, &self.source, self.dir.as_deref()) {
             Ok(scenario) => scenario,
             Err(findings) => return session.refuse_all(&Scenario::salvage(text).0, findings),
         };
         let started = if scenario.kernel() == Kernel::Source {
-            self.start_source(session, &scenario)
+            self.start_source(session, &scenario, outputs)
         } else {
             let start = |Import { scenario, files, notes }| {
                 session.start_with(&scenario.to_string(), &Files { notes, ..files })
@@ -144,7 +125,12 @@ impl FileArguments {
     }
 
     /// Only the run knows a source's tensors and tiling, so it sorts the files out itself.
-    fn start_source(&self, session: &mut Session, scenario: &Scenario) -> Result<(), Finding> {
+    fn start_source(
+        &self,
+        session: &mut Session,
+        scenario: &Scenario,
+        outputs: Vec<String>,
+    ) -> Result<(), Finding> {
         let mut import = Import::new(scenario, &Files::default());
         if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
             import.chip(&name, &bytes)?;
@@ -172,26 +158,8 @@ impl FileArguments {
             files.attach(role, name, &path, bytes);
         }
         let folder = self.dir.as_deref().map(Folder::open).transpose()?.map(Folder::opener);
-        let outputs = self.output.iter().map(|named| named.name.clone()).collect();
         session.start_source(import.scenario, &files, &Host { folder, outputs });
         Ok(())
-    }
-
-    /// Puts the files that a `main` wrote into its folder. One that cannot be written makes the run `invalid`.
-    pub fn write_program_files(&self, session: &mut Session) {
-        let (Some(dir), Some(report)) = (&self.dir, session.report()) else {
-            let count = session.source().map_or(0, |source| source.written_files.len());
-            if count > 0 {
-                eprintln!(
-                    "ascend-sim: the files that the program wrote are not kept; --dir gives it a folder"
-                );
-            }
-            return;
-        };
-        let scenario = report.scenario.clone();
-        if let Some(Err(finding)) = Folder::open(dir).ok().map(|folder| folder.save(session)) {
-            session.refuse(&scenario, finding);
-        }
     }
 
     fn tensors(&self) -> impl Iterator<Item = (Role, &Named)> {
@@ -216,42 +184,5 @@ impl FileArguments {
             read(&named.path).map(|(path, bytes)| (role, named.name.clone(), path, bytes))
         });
         import.tensors(tensors.collect::<Result<_, _>>()?)
-    }
-
-    /// Writes every file that was asked for, also after one has failed. Where a run that stopped has none to give, it says so and goes on.
-    pub fn write(&self, session: &mut Session, language: Language) -> io::Result<()> {
-        let tensors = self.output.iter().map(|Named { name, path }| {
-            (
-                if extension(path) == "npy" { Export::Npy(name.clone()) } else { Export::Raw(name.clone()) },
-                path,
-            )
-        });
-        let exports = tensors.chain(self.export.iter().map(|(what, path)| (what.clone(), path)));
-        let queries = exports
-            .map(|(what, path)| (Query::Export(what), path))
-            .chain(self.trace.iter().map(|path| (Query::ChromeTrace, path)));
-        let has_completed = session.overview().is_some_and(|overview| overview.completed);
-        let mut failures = Vec::new();
-        for (query, path) in queries {
-            let failure = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());
-            let bytes = match std::iter::repeat_with(|| session.ask(&query))
-                .find(|answer| *answer != Answer::Pending)
-            {
-                Some(Answer::Text(text)) => text.into_bytes(),
-                Some(Answer::File(Ok(file))) => file.bytes,
-                Some(Answer::File(Err(why))) if has_completed => {
-                    failures.push(failure(&why.get(language)));
-                    continue;
-                }
-                _ => {
-                    let why =
-                        Text::new("not written, because the run did not finish", "运行未完成，因此没有写出");
-                    eprintln!("ascend-sim: {}", failure(&why.get(language)));
-                    continue;
-                }
-            };
-            failures.extend(fs::write(path, bytes).err().map(|error| failure(&error)));
-        }
-        if failures.is_empty() { Ok(()) } else { Err(io::Error::other(failures.join("\n"))) }
     }
 }

@@ -9,7 +9,9 @@ use ascend_scenario::source::{Opener, refused_path};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Finding, Session};
 
-use crate::files::{read, unreadable};
+use crate::files::{read_for, unreadable};
+use crate::overwrites::User;
+use crate::replace;
 
 /// Its path has no link in it.
 pub struct Folder(PathBuf);
@@ -40,27 +42,42 @@ impl Folder {
     pub fn opener(self) -> Opener {
         Rc::new(move |path| {
             let real = self.resolve(path)?;
-            real.is_file().then(|| read(&real).map(|(_, bytes)| bytes)).transpose()
+            real.is_file().then(|| read_for(User::Program, &real).map(|(_, bytes)| bytes)).transpose()
         })
     }
 
-    /// Writes the files that the session's program wrote, and makes their folders.
-    pub fn save(&self, session: &mut Session) -> Result<(), Finding> {
+    /// The files that the session's program wrote, each with its place in the folder.
+    pub fn written_files(&self, session: &mut Session) -> Result<Vec<WrittenFile>, Finding> {
+        let mut written = Vec::new();
         for file in session.source().into_iter().flat_map(|source| source.written_files) {
-            let real = self.resolve(&file.path)?;
-            let Answer::File(Ok(file)) = session.ask(&Query::Export(Export::Written(file.path))) else {
-                continue;
-            };
+            let path = self.resolve(&file.path)?;
             // Opening a pipe would wait for its reader.
-            let written = match real.exists() && !real.is_file() {
-                true => Err(io::Error::other("it is no regular file")),
-                false => real
-                    .parent()
-                    .map_or(Ok(()), fs::create_dir_all)
-                    .and_then(|()| fs::write(&real, file.bytes)),
-            };
-            written.map_err(|error| unreadable(&real, &error))?;
+            if path.exists() && !path.is_file() {
+                return Err(unreadable(&path, &io::Error::other("it is no regular file")));
+            }
+            if let Answer::File(Ok(file)) = session.ask(&Query::Export(Export::Written(file.path))) {
+                written.push(WrittenFile { path, bytes: file.bytes });
+            }
         }
-        Ok(())
+        Ok(written)
+    }
+}
+
+pub struct WrittenFile {
+    pub path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl WrittenFile {
+    pub fn is_there_already(&self) -> bool {
+        self.path.metadata().is_ok_and(|metadata| metadata.len() == self.bytes.len() as u64)
+            && fs::read(&self.path).is_ok_and(|bytes| bytes == self.bytes)
+    }
+
+    /// Makes its folder too.
+    pub fn save(&self) -> Result<(), Finding> {
+        let folder = self.path.parent().map_or(Ok(()), fs::create_dir_all);
+        let written = folder.and_then(|()| replace::write(&self.path, &self.bytes));
+        written.map_err(|error| unreadable(&self.path, &error))
     }
 }

@@ -6,8 +6,7 @@ use ascend_scenario::{Kernel, Key, Language};
 const EXIT_STATUS: &str =
     "Exit status: 0 if the run passes, 1 if it fails, 2 if it is invalid, unsupported or over budget.";
 
-pub const TUNE: &str =
-    "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused.";
+pub const TUNE: &str = "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused or past a limit.";
 
 pub const SAMPLES: &str = "\
 A sample is a folder with a CMakeLists.txt, which gives its chip and its macros. It runs in a temporary copy.

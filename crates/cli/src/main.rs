@@ -6,12 +6,16 @@ mod explain;
 mod files;
 mod folder;
 mod help;
+mod outputs;
+mod overwrites;
 mod progress;
 mod readable;
+mod replace;
 mod samples;
 mod search;
 mod snippet;
 mod sources;
+mod terminal;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -86,6 +90,8 @@ struct RunArguments {
     strict: bool,
     #[command(flatten)]
     files: files::FileArguments,
+    #[command(flatten)]
+    outputs: outputs::OutputArguments,
 }
 
 #[derive(Args)]
@@ -115,24 +121,31 @@ fn language(choice: Option<Lang>) -> Language {
 fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>) {
     let mut session = Session::default();
     let scenario = arguments.scenario.as_deref().unwrap_or_default();
-    arguments.files.start(&mut session, scenario);
-    let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
-    progress::drive(language, &advice, |budget| session.step(budget));
-    arguments.files.write_program_files(&mut session);
+    let RunArguments { files, outputs, .. } = arguments;
+    files.start(&mut session, scenario, outputs.tensors());
+    let finished = outputs.check().and_then(|()| {
+        let advice = Text::new("Ctrl-C cancels; values=off is quicker", "按 Ctrl-C 取消；values=off 更快");
+        progress::drive(language, &advice, |budget| session.step(budget));
+        outputs.save_program_files(&mut session, files.dir.as_deref(), language)
+    });
+    if let Err(refusal) = &finished {
+        let ran = session.report().map_or(scenario, |report| &report.scenario).to_owned();
+        session.refuse(&ran, refusal.clone());
+    }
     let status = session.report().map_or(Status::Invalid, |report| report.status);
-    let out = &mut io::stdout().lock();
     let printed = if arguments.json {
+        let out = &mut io::stdout().lock();
         serde_json::to_writer_pretty(&mut *out, &session.report())
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out))
     } else {
-        readable::print(out, &mut session, language)
+        readable::print(&mut terminal::readable(), &mut session, language)
     };
-    let written = arguments.files.write(&mut session, language);
+    let written = if finished.is_ok() { outputs.write(&mut session, language) } else { Ok(()) };
     let objection =
         session.report().filter(|_| arguments.strict).and_then(|it| strict_objection(it, language));
     if let Some(objection) = &objection {
-        _ = writeln!(io::stderr(), "ascend-sim: --strict: {}", readable::plain(objection));
+        terminal::complain(format_args!("--strict: {objection}"));
     }
     (if objection.is_some() { Status::Fail } else { status }, written.and(printed))
 }
@@ -149,7 +162,15 @@ fn strict_objection(report: &Report, language: Language) -> Option<String> {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message repeats the argument that it refuses.
+        Err(error) if error.use_stderr() => {
+            _ = write!(io::stderr(), "{}", terminal::plain(&error.render().to_string()));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
         Command::Tune(it) => search::run(&it.scenario, &it.source, &Goal::Tune, it.json, language(cli.lang)),
@@ -166,7 +187,8 @@ fn main() -> ExitCode {
     match outcome {
         // A reader such as `head` may close the pipe early; the verdict stands.
         (_, Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
-            eprintln!("ascend-sim: cannot write: {error}");
+            let label = Text::new("cannot write: ", "无法写出：");
+            terminal::complain(format_args!("{}{error}", label.get(language(cli.lang))));
             ExitCode::from(2)
         }
         (Status::Pass, _) => ExitCode::SUCCESS,

@@ -11,11 +11,6 @@ use ascend_scenario::{
 const LISTED_MISMATCHES: usize = 5;
 const LISTED_FIELDS: usize = 40;
 
-/// The user's text, without what would steer a terminal.
-pub fn plain(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
-}
-
 /// A source's scenario as the user set it. The packed source and the whole tiling would fill the screen.
 pub fn brief(scenario: &str) -> String {
     let Some((keys, _)) = scenario.split_once("&source=") else { return scenario.into() };
@@ -37,7 +32,7 @@ fn print_output(out: &mut impl Write, source: &SourceView, language: Language) -
             .iter()
             .map(|file| format!("{}{} ({} B)", wrote.get(language), file.path, Grouped(file.bytes))),
     );
-    if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", plain(&lines.join("\n"))) }
+    if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", lines.join("\n")) }
 }
 
 pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
@@ -52,7 +47,7 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
         // Most fields of a TCubeTiling are 0 and take no part.
         let fields =
             fields.filter(|it| it.is_set || it.value != "0" || source.form.tiling.len() <= LISTED_FIELDS);
-        tiling = fields.map(|field| plain(&format!("{}={}", field.name, field.value))).collect();
+        tiling = fields.map(|field| format!("{}={}", field.name, field.value)).collect();
     }
     if let Some(plan) = &overview.plan {
         print_plan(out, plan, &tiling, language)?;
@@ -88,12 +83,12 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     }
     match overview.basis.summary.get(language) {
         "" => Ok(()),
-        summary => writeln!(out, "  {}", plain(summary)),
+        summary => writeln!(out, "  {summary}"),
     }
 }
 
 fn print_plan(out: &mut impl Write, plan: &Plan, tiling: &[String], language: Language) -> io::Result<()> {
-    writeln!(out, "{}\n  {}", plain(&plan.launch.line), plan.launch.summary.get(language))?;
+    writeln!(out, "{}\n  {}", plan.launch.line, plan.launch.summary.get(language))?;
     for line in tiling.chunks(7) {
         writeln!(out, "  {}", line.join(" "))?;
     }
@@ -131,7 +126,7 @@ fn print_finding(
         "{}[{}]{count}: {}",
         severity.get(language),
         finding.code.name(),
-        plain(finding.message.get(language))
+        finding.message.get(language)
     )?;
     crate::snippet::render(&finding.locations, sources)
         .iter()
@@ -149,7 +144,7 @@ fn print_finding(
         ),
         (Text::new("fix: ", "修复："), fix),
     ] {
-        words.iter().try_for_each(|words| writeln!(out, "  {}{}", label.get(language), plain(words)))?;
+        words.iter().try_for_each(|words| writeln!(out, "  {}{words}", label.get(language)))?;
     }
     writeln!(out)
 }
@@ -161,7 +156,7 @@ fn print_values(
     language: Language,
 ) -> io::Result<()> {
     let values = &overview.values;
-    let doubt = overview.basis.doubt.as_ref().map(|doubt| plain(doubt.get(language)));
+    let doubt = overview.basis.doubt.as_ref().map(|doubt| doubt.get(language));
     if values.verdict == Verdict::Skipped && doubt.is_none() {
         let words = match overview.basis.is_verified {
             true => Text::new("The program's own check passed.", "程序自带的校验已通过。"),
@@ -185,7 +180,7 @@ fn print_values(
         let (name, wrong, total) =
             (&output.name, Grouped(output.values.mismatches), Grouped(output.values.total));
         let against = output.against.as_deref().filter(|_| output.values.verdict != Verdict::Skipped);
-        match (against.map(plain), language) {
+        match (against, language) {
             (Some(against), Language::Chinese) => {
                 writeln!(out, "  {name}：{total} 个中错 {wrong} 个，对照 {against}")?
             }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ascend_scenario::search::{Found, Goal, Search, Trial};
-use ascend_scenario::{Language, Status, Text};
+use ascend_scenario::{Key, Language, Scenario, Status, Text};
 use serde_json::{Value, json};
 
-use crate::readable::{brief, plain};
-use crate::{progress, sources};
+use crate::readable::brief;
+use crate::{progress, sources, terminal};
 
 /// A longer sweep is printed as stretches of runs that end alike.
 const LISTED_RUNS: usize = 64;
@@ -27,13 +27,29 @@ pub fn run(
     progress::drive(language, &Text::new("Ctrl-C cancels", "按 Ctrl-C 取消"), |budget| {
         search.step(budget)
     });
-    let (found, out) = (search.finish(), &mut io::stdout().lock());
+    let mut found = search.finish();
+    if *goal == Goal::Tune && found.status == Status::Fail {
+        found.status = status_without_candidates(scenario);
+    }
+    let out = &mut terminal::readable();
     let printed = match goal {
-        _ if as_json => writeln!(out, "{:#}", to_json(&found, goal)),
+        _ if as_json => writeln!(io::stdout(), "{:#}", to_json(&found, goal)),
         Goal::Tune => print_candidates(out, &found, language),
         _ => print_runs(out, &found, language),
     };
     (found.status, printed)
+}
+
+/// That no tiling passes is a failure only if the scenario could run: it may be past a limit, or not modelled.
+fn status_without_candidates(text: &str) -> Status {
+    let mut scenario = Scenario::salvage(text).0;
+    if !scenario.is_set(Key::Values) {
+        _ = scenario.set(Key::Values, "off");
+    }
+    match ascend_scenario::run(&scenario.to_string()).status {
+        Status::Pass => Status::Fail,
+        other => other,
+    }
 }
 
 fn to_json(found: &Found, goal: &Goal) -> Value {
@@ -102,7 +118,7 @@ fn print_runs(out: &mut impl Write, found: &Found, language: Language) -> io::Re
             Text::new("--json lists every run", "--json 会列出每一次运行").get(language)
         )?;
     }
-    writeln!(out, "{}{}", if stretches.is_empty() { "" } else { "\n" }, plain(found.summary.get(language)))?;
+    writeln!(out, "{}{}", if stretches.is_empty() { "" } else { "\n" }, found.summary.get(language))?;
     found
         .first_break
         .iter()

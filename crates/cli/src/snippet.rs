@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use ascend_scenario::Location;
 use ascend_scenario::source::SourceFile;
 
-use crate::readable::plain;
+use crate::terminal::plain;
 
 /// The bytes of `text` that a location covers.
 fn span(text: &str, location: &Location) -> Option<std::ops::Range<usize>> {
@@ -32,5 +32,5 @@ pub fn render(locations: &[Location], sources: &[SourceFile]) -> Option<String> 
         });
         group = group.element(Snippet::source(&file.text).path(plain(&file.name)).annotations(marks));
     }
-    Some(plain(&Renderer::plain().render(&[group])))
+    Some(Renderer::plain().render(&[group]))
 }

@@ -112,6 +112,19 @@ fn tune_lists_scenarios_that_run_in_the_time_it_gives() {
 }
 
 #[test]
+fn tune_past_a_limit_is_no_failure_of_the_tiling() {
+    for (scenario, status) in [
+        ("shape=4000000000&tileLength=8", "over-budget"),
+        ("shape=100000000&values=on", "over-budget"),
+        ("kernel=splitm&Ka=64", "unsupported"),
+    ] {
+        let (code, output) = ascend_sim(&["tune", scenario, "--json"]);
+        let report: serde_json::Value = serde_json::from_str(&output).expect("only JSON is printed");
+        assert_eq!((code, report["status"].as_str()), (Some(2), Some(status)), "{scenario}");
+    }
+}
+
+#[test]
 fn sweep_gives_every_run_and_names_the_first_that_breaks() {
     for (range, exit, runs) in [("shape=64..66", 1, 3), ("shape=64..256:64", 0, 4), ("shape=9..1", 2, 0)] {
         let (code, output) = ascend_sim(&["sweep", "scheme=even", range, "--json"]);

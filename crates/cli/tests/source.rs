@@ -1,41 +1,11 @@
 //! The command with source, a program's folder and samples.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod support;
+
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-const PROGRAM: &str = include_str!("../../../tests/source/double.asc");
-
-fn floats(factor: f32) -> Vec<u8> {
-    (0..64).flat_map(|index| (factor * index as f32).to_le_bytes()).collect()
-}
-
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = tempfile::tempdir().expect("a folder can be made");
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| fs::write(path, bytes))
-            .expect("it can be written");
-    }
-    folder
-}
-
-fn ascend_sim(folder: &Path, arguments: &[&str]) -> (Option<i32>, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ascend-sim"));
-    let output =
-        command.args(arguments).current_dir(folder).env("LC_ALL", "C").output().expect("the command starts");
-    (output.status.code(), String::from_utf8(output.stdout).expect("its output is UTF-8"))
-}
-
-fn json(folder: &Path, arguments: &[&str]) -> Value {
-    serde_json::from_str(&ascend_sim(folder, &[arguments, &["--json"]].concat()).1)
-        .expect("only JSON is printed")
-}
+use support::{PROGRAM, ascend_sim, floats, folder, json};
 
 #[test]
 fn it_stands_in_for_demo() {
@@ -132,4 +102,21 @@ fn a_sample_passes_only_if_something_verified_it() {
     let statuses = [0, 1, 2, 3].map(|n| report["samples"][n]["status"].as_str().unwrap());
     assert_eq!(statuses, ["unverified", "unsupported", "pass", "fail"], "{report:#}");
     assert!(!samples.path().join("right/output/output.bin").exists());
+}
+
+#[test]
+fn a_source_may_have_256_files_and_its_last_has_places() {
+    let header = |number: usize| (format!("h{number:03}.h"), &b"// Nothing.\n"[..]);
+    let mut files: Vec<_> = (0..255).map(header).collect();
+    files.push(("k.asc".into(), b"__global__ __vector__ void k(__gm__ float* z)\n{\n    z[100] = 1;\n}"));
+    let project = folder(&files.iter().map(|(name, bytes)| (&**name, *bytes)).collect::<Vec<_>>());
+    let root = || {
+        json(project.path(), &["run", "numBlocks=1&tensor.z=float:1", "--source", "."])["findings"][0].take()
+    };
+    assert_eq!(
+        (&root()["code"], &root()["file"], &root()["line"]),
+        (&"out-of-bounds".into(), &"k.asc".into(), &3.into())
+    );
+    fs::write(project.path().join("one_more.h"), "\n").unwrap();
+    assert_eq!(root()["code"], "over-budget");
 }

@@ -1,7 +1,7 @@
 //! Every limit on what a program may ask for. They count steps and bytes, so they hold alike on every computer.
 
 /// Files in a project. A source line keeps its file in a byte.
-pub const MAX_FILES: usize = 255;
+pub const MAX_FILES: usize = 256;
 /// Tokens that reading and macro replacement make, in one translation unit.
 pub const MAX_TOKENS: usize = 2_000_000;
 /// Macro arguments inside macro arguments, includes inside includes, and parentheses in an `#if`.

@@ -1,6 +1,7 @@
 //! `ascend-sim samples`: how many of a folder's samples run, and what the rest need.
 
 mod cmake;
+mod interrupt;
 mod recipe;
 mod sample;
 
@@ -12,8 +13,9 @@ use ascend_scenario::{Language, Status, Text, source};
 use clap::Args;
 use serde_json::json;
 
-use crate::readable::plain;
+use self::interrupt::Interrupt;
 use crate::sources::{entries, file_name};
+use crate::terminal;
 
 const DEEPEST_FOLDER: usize = 8;
 
@@ -92,9 +94,15 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
     let none = Text::new("no folder in it has a CMakeLists.txt", "其中没有含 CMakeLists.txt 的文件夹");
     let refusal = find(root, 0, &mut folders).err().map(|error| error.to_string());
     if let Some(why) = refusal.or(folders.is_empty().then(|| none.get(language).into())) {
-        return (Status::Invalid, writeln!(io::stderr(), "ascend-sim: {}: {why}", root.display()));
+        terminal::complain(format_args!("{}: {why}", root.display()));
+        return (Status::Invalid, Ok(()));
     }
-    let (out, mut results) = (&mut io::stdout().lock(), Vec::new());
+    let interrupt = match Interrupt::watch() {
+        Ok(interrupt) => interrupt,
+        Err(error) => return (Status::Invalid, Err(error)),
+    };
+    let out = &mut terminal::readable();
+    let mut results = Vec::new();
     for folder in &folders {
         let name = folder
             .strip_prefix(root)
@@ -102,7 +110,10 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
             .filter(|name| *name != Path::new(""))
             .unwrap_or(folder)
             .to_string_lossy();
-        let outcome = sample::run(folder, arguments);
+        let outcome = sample::run(folder, arguments, &interrupt);
+        if let Err(error) = interrupt.obey() {
+            return (Status::Invalid, Err(error));
+        }
         let (class, place) =
             (outcome.class.name(), outcome.place.as_deref().map(|place| format!("[{}] ", place.trim())));
         let line = format!(
@@ -112,7 +123,7 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
             outcome.why.get(language)
         );
         if !arguments.json
-            && let Err(error) = writeln!(out, "{}", plain(&line))
+            && let Err(error) = writeln!(out, "{line}")
         {
             return (Status::Invalid, Err(error));
         }
@@ -124,7 +135,7 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
         let each = results.iter().map(|(name, it)| json!({ "name": name, "status": english(&it.class.name()), "why": english(&it.why), "place": it.place }));
         let mut report = json!({ "total": results.len(), "samples": each.collect::<Vec<_>>() });
         Class::ALL.into_iter().for_each(|class| report[english(&class.name())] = count(class).into());
-        writeln!(out, "{report:#}")
+        writeln!(io::stdout(), "{report:#}")
     } else {
         print_needs(out, results.iter().map(|(_, outcome)| outcome), language).and_then(|()| {
             let counts = Class::ALL.map(|class| format!("{} {}", count(class), class.name().get(language)));
@@ -155,5 +166,5 @@ fn print_needs<'a>(
     if !needs.is_empty() {
         writeln!(out, "\n{}", Text::new("What the rest need:", "其余样例的原因：").get(language))?;
     }
-    needs.into_iter().try_for_each(|(why, count)| writeln!(out, "{count:5}  {}", plain(why)))
+    needs.into_iter().try_for_each(|(why, count)| writeln!(out, "{count:5}  {why}"))
 }

@@ -9,8 +9,9 @@ use ascend_scenario::files::{Files, Role};
 use ascend_scenario::source::{self, Host, says_failure};
 use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Text, Verdict};
 
+use super::interrupt::Interrupt;
 use super::{Arguments, Class, Outcome, cmake, recipe};
-use crate::folder::Folder;
+use crate::folder::{Folder, WrittenFile};
 use crate::sources::{self, entries, file_name};
 
 /// About 20 ms of work.
@@ -75,6 +76,7 @@ fn run_script(
     words: &[String],
     folder: &Path,
     limit: Duration,
+    interrupt: &Interrupt,
 ) -> io::Result<(Option<bool>, String)> {
     let log = tempfile::NamedTempFile::new()?;
     let mut command = Command::new("python3");
@@ -85,22 +87,23 @@ fn run_script(
     let status = loop {
         match child.try_wait()? {
             Some(status) => break Some(status.success()),
-            None if start.elapsed() > limit => {
+            None if start.elapsed() > limit || interrupt.check().is_err() => {
                 break child.kill().and_then(|()| child.wait()).map(|_| None)?;
             }
             None => thread::sleep(Duration::from_millis(10)),
         }
     };
+    interrupt.check()?;
     let printed = String::from_utf8_lossy(&fs::read(log.path())?).into_owned();
     let last = printed.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("past the time limit");
     Ok((status, last.chars().take(200).collect()))
 }
 
-pub fn run(original: &Path, arguments: &Arguments) -> Outcome {
-    attempt(original, arguments).unwrap_or_else(|outcome| outcome)
+pub fn run(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Outcome {
+    attempt(original, arguments, interrupt).unwrap_or_else(|outcome| outcome)
 }
 
-fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
+fn attempt(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Result<Outcome, Outcome> {
     let (temporary, limit) = (tempfile::tempdir()?, Duration::from_secs(arguments.seconds));
     let folder = temporary.path().join("sample");
     copy(original, &folder, 0)?;
@@ -155,6 +158,7 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
             &Host { folder: Some(Folder::open(&work)?.opener()), outputs: Vec::new() },
         );
         while session.step(SLICE) != Progress::Finished {
+            interrupt.check()?;
             if start.elapsed() > limit {
                 return Err(outcome(
                     Class::Unsupported,
@@ -173,14 +177,18 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
         if let Some(finding) = early.filter(|it| matches!(it.code, Code::CompileError | Code::NotModelled)) {
             return Err(finding.into());
         }
-        if let (None | Some(false), last) =
-            run_script(&script, &words(&recipe.generate.clone().unwrap_or_default()), &work, limit)?
-        {
+        if let (None | Some(false), last) = run_script(
+            &script,
+            &words(&recipe.generate.clone().unwrap_or_default()),
+            &work,
+            limit,
+            interrupt,
+        )? {
             return Err(outcome(Class::Unverified, Text::code(format_args!("gen_data.py: {last}"))));
         }
     }
     let mut session = simulate(&Files::default(), limit)?;
-    Folder::open(&work)?.save(&mut session)?;
+    Folder::open(&work)?.written_files(&mut session)?.iter().try_for_each(WrittenFile::save)?;
     let report = session.report().ok_or_else(|| io::Error::other("no report"))?;
     if let Some(finding) = error(&session) {
         return Err(finding.into());
@@ -188,7 +196,13 @@ fn attempt(original: &Path, arguments: &Arguments) -> Result<Outcome, Outcome> {
     if let Some(script) = script("verify_result.py") {
         let default = ["output/output.bin", "output/golden.bin"].map(String::from).into();
         return Ok(
-            match run_script(&script, &words(&recipe.verify.clone().unwrap_or(default)), &work, limit)? {
+            match run_script(
+                &script,
+                &words(&recipe.verify.clone().unwrap_or(default)),
+                &work,
+                limit,
+                interrupt,
+            )? {
                 (Some(true), last) if !says_failure(&last) => {
                     outcome(Class::Pass, Text::code("verify_result.py"))
                 }
