@@ -102,6 +102,7 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
         Code::NotFinite => {
             (RECIPROCAL.into(), "numBlocks=1&tensor.x=float:1&tensor.z=float:1&expect.z=1/x&range.x=0:0")
         }
+        Code::UnusedDefine => (in_main("", "return 1;", "return 0;").0, "entry=main&define.REPIARED=1"),
         Code::NotSynchronized => (format!("{FILL}{LAUNCH}"), "entry=main"),
         Code::NotVerified => (FILL.replace("#include \"acl/acl.h\"\n", ""), "numBlocks=1&tensor.z=float:1"),
         Code::MissingFile => {
@@ -130,6 +131,7 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
     let file = SourceFile { name: "example.asc".into(), text };
     let repaired = match code {
         Code::NotFinite => keys.replace("0:0", "1:2"),
+        Code::UnusedDefine => keys.replace("REPIARED", "REPAIRED"),
         _ => format!("{keys}&{repair}"),
     };
     let (commands, findings) = pair(std::slice::from_ref(&file), [keys, &repaired]);

@@ -5,6 +5,7 @@
 
 mod basis;
 mod built_in;
+mod defines;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;

@@ -81,3 +81,84 @@ fn a_result_that_is_copied_back_too_early_is_wrong_and_is_told_once() {
     assert_eq!(super::words(&report).matches("may still be running").count(), 1);
     assert!(report.findings[0].count > 1);
 }
+
+/// Each missing file's path, the type that it is read as, and whether it can be generated.
+fn missing(program: &str, keys: &str) -> Vec<(String, Option<String>, bool)> {
+    let (session, _) = finished(&link(program, &format!("entry=main&{keys}")), &Files::default());
+    let files = session.source().expect("it is a source run").missing_files;
+    files.into_iter().map(|file| (file.path, file.read_as, file.can_generate)).collect()
+}
+
+#[test]
+fn a_missing_file_is_offered_as_the_type_that_the_kernel_reads() {
+    let read = r#"ReadFile("./input/input_x.bin", bytes, host, bytes);"#;
+    let of_halves = PROGRAM
+        .replace("GlobalTensor<float> xGm, yGm;", "GlobalTensor<half> xGm; GlobalTensor<float> yGm;")
+        .replace("(__gm__ float*)x", "(__gm__ half*)x")
+        .replace("DataCopy(local, xGm, 64);", "DataCopy(local.ReinterpretCast<half>(), xGm, 128);");
+    let streamed = format!("#include <fstream>\n{of_halves}")
+        .replace(read, r#"std::ifstream("input/input_x.bin").read((char*)host, bytes);"#);
+    let converted = PROGRAM.replace(
+        read,
+        r#"double wide[64];
+        ReadFile("./input/input_x.bin", sizeof(wide), wide, sizeof(wide));
+        for (int i = 0; i < 64; i++) ((float*)host)[i] = wide[i];"#,
+    );
+    for (program, dtype) in
+        [(PROGRAM, Some("float")), (&of_halves, Some("half")), (&streamed, Some("half")), (&converted, None)]
+    {
+        for keys in ["", "file.input/input_x.bin=int8"] {
+            assert_eq!(missing(program, keys), [("input/input_x.bin".into(), dtype.map(String::from), true)]);
+        }
+    }
+    assert!(words(&ascend_scenario::run(&link(&of_halves, ""))).contains("file.input/input_x.bin=half"));
+}
+
+#[test]
+fn a_file_that_never_reaches_the_device_is_not_offered() {
+    let read = r#"float wanted[64]; ReadFile("wanted.bin", bytes, wanted, bytes);"#;
+    let keys = "file.input/input_x.bin=float&define.STATUS=1";
+    for before in ["aclrtMemcpy(x,", "WriteFile("] {
+        let program = PROGRAM.replace(before, &format!("{read} {before}"));
+        assert_eq!(
+            missing(&program, keys),
+            [("input/input_x.bin".into(), Some("float".into()), true), ("wanted.bin".into(), None, false)]
+        );
+        assert!(words(&ascend_scenario::run(&link(&program, keys))).contains("entry=double_it"));
+    }
+}
+
+#[test]
+fn a_stream_changes_a_given_file_in_place_and_misses_none_that_it_may_make() {
+    let program = r#"#include <fstream>
+        int main() {
+            std::ofstream("kept.bin", std::ios::in | std::ios::out).write("ab", 2);
+            std::ofstream("log.txt", std::ios::app) << 7;
+        }"#;
+    let mut files = Files::default();
+    files.attach(Role::Folder, "kept.bin", "kept.bin", b"012345".into());
+    let (mut session, report) = finished(&link(program, "entry=main"), &files);
+    assert_eq!((report.status, session.source().unwrap().missing_files), (Status::Pass, vec![]));
+    for (path, contents) in [("kept.bin", "ab2345"), ("log.txt", "7")] {
+        let answer = session.ask(&Query::Export(Export::Written(path.into())));
+        assert!(matches!(answer, Answer::File(Ok(file)) if file.bytes == contents.as_bytes()), "{path}");
+    }
+}
+
+#[test]
+fn what_a_stream_saves_is_followed_as_what_write_file_saves_is() {
+    let saving = |instead: &str| {
+        let program =
+            format!("#include <fstream>\n{PROGRAM}").replace("WriteFile(OUTPUT, host, bytes);", instead);
+        let (session, report) = finished(&link(&program, "file.input/input_x.bin=float"), &Files::default());
+        let written = session.source().unwrap().written_files;
+        (faults(&report), written.into_iter().map(|file| file.tensor).collect::<Vec<_>>())
+    };
+    let whole = "std::ofstream out(OUTPUT); out.write((char*)host, bytes);";
+    assert_eq!(saving(whole), (vec![], vec![Some("y".into())]));
+    assert_eq!(saving(&format!("{whole} abort();")), (vec![Code::Aborted], vec![]));
+    let unset = "char* unset; aclrtMallocHost((void**)&unset, 64); std::ofstream out(OUTPUT);
+        for (int at = 0; at < 64; at += 4) out.write(unset + at, 4);";
+    assert_eq!(saving(unset).0, [Code::UninitializedVariable]);
+    assert_eq!(saving(r#"fclose(fopen(OUTPUT, "r+b"));"#).0, [Code::NotModelled]);
+}

@@ -109,12 +109,12 @@ impl FileArguments {
     /// Starts the run of `text` with the files read into it. A file that cannot be read gives an `invalid` report.
     /// `outputs` are the tensors that will be saved.
     pub fn start(&self, session: &mut Session, text: &str, outputs: Vec<String>) {
-        let scenario = match sources::scenario(text, &self.source, self.dir.as_deref()) {
-            Ok(scenario) => scenario,
+        let (scenario, build_note) = match sources::scenario(text, &self.source, self.dir.as_deref()) {
+            Ok(read) => read,
             Err(findings) => return session.refuse_all(&Scenario::salvage(text).0, findings),
         };
         let started = if scenario.kernel() == Kernel::Source {
-            self.start_source(session, &scenario, outputs)
+            self.start_source(session, &scenario, build_note, outputs)
         } else {
             let start = |Import { scenario, files, notes }| {
                 session.start_with(&scenario.to_string(), &Files { notes, ..files })
@@ -129,12 +129,14 @@ impl FileArguments {
         &self,
         session: &mut Session,
         scenario: &Scenario,
+        build_note: Option<Text>,
         outputs: Vec<String>,
     ) -> Result<(), Finding> {
         let mut import = Import::new(scenario, &Files::default());
         if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
             import.chip(&name, &bytes)?;
         }
+        import.notes.extend(build_note);
         let (mut files, mut loose) = (Files { notes: import.notes, ..import.files }, Vec::new());
         let is_data = |path: &str| ["bin", "npy", "log"].contains(&&*extension(Path::new(path)));
         self.files.iter().try_for_each(|path| gather(path, 0, is_data, &mut loose))?;

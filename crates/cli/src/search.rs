@@ -21,7 +21,10 @@ pub fn run(
     language: Language,
 ) -> (Status, io::Result<()>) {
     let mut search = match sources::scenario(scenario, sources, None) {
-        Ok(scenario) => Search::new(&scenario.to_string(), goal),
+        Ok((scenario, build_note)) => {
+            build_note.iter().for_each(|note| terminal::complain(note.get(language)));
+            Search::new(&scenario.to_string(), goal)
+        }
         Err(findings) => Search::refuse(findings),
     };
     progress::drive(language, &Text::new("Ctrl-C cancels", "按 Ctrl-C 取消"), |budget| {

@@ -4,17 +4,22 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use ascend_scenario::files::invalid_file;
-use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile};
+use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, build};
 use ascend_scenario::{Finding, Kernel, Scenario, Text};
 
 use crate::files::{read, unreadable};
 
 const DEEPEST_FOLDER: usize = 6;
 
-/// The scenario of `text`, with the source at `paths`. If it then has none, that in `dir` is taken.
-pub fn scenario(text: &str, paths: &[PathBuf], dir: Option<&Path>) -> Result<Scenario, Vec<Finding>> {
+/// The scenario of `text`, with the source at `paths`. If it then has none, that in `dir` is taken. The words say what
+/// the build of a folder among them has added.
+pub fn scenario(
+    text: &str,
+    paths: &[PathBuf],
+    dir: Option<&Path>,
+) -> Result<(Scenario, Option<Text>), Vec<Finding>> {
     if paths.is_empty() && dir.is_none() {
-        return Scenario::parse(text);
+        return Ok((Scenario::parse(text)?, None));
     }
     let (mut scenario, problems) = Scenario::new(Kernel::Source).salvage_onto(text);
     if !problems.is_empty() {
@@ -23,11 +28,26 @@ pub fn scenario(text: &str, paths: &[PathBuf], dir: Option<&Path>) -> Result<Sce
     let files = match dir {
         _ if !paths.is_empty() => gather(paths, None),
         Some(dir) if scenario.packed_source().is_empty() => gather(&[dir.into()], Some(dir)),
-        _ => return Ok(scenario),
+        _ => return Ok((scenario, None)),
     };
-    scenario
-        .set_packed_source(&files.and_then(|files| source::pack(&files)).map_err(|finding| vec![finding])?);
-    Ok(scenario)
+    let files = files.map_err(|finding| vec![finding])?;
+    scenario.set_packed_source(&source::pack(&files).map_err(|finding| vec![finding])?);
+    let note = paths.iter().map(PathBuf::as_path).chain(dir).find_map(|folder| {
+        let lists = text_of(&folder.join("CMakeLists.txt"))?;
+        build::adopt(&lists, &readme(folder), &files, &mut scenario)
+    });
+    Ok((scenario, note))
+}
+
+/// `None` if there is no such file, or it is no text.
+pub fn text_of(path: &Path) -> Option<String> {
+    let (name, bytes) = path.is_file().then(|| read(path))?.ok()?;
+    source::decode(&name, &bytes).ok().map(|file| file.text)
+}
+
+/// A sample's README; empty if it has none.
+pub fn readme(folder: &Path) -> String {
+    build::READMES.iter().find_map(|name| text_of(&folder.join(name))).unwrap_or_default()
 }
 
 /// A folder's entries, in order.

@@ -120,3 +120,18 @@ fn a_source_may_have_256_files_and_its_last_has_places() {
     fs::write(project.path().join("one_more.h"), "\n").unwrap();
     assert_eq!(root()["code"], "over-budget");
 }
+
+#[test]
+fn a_samples_folder_opens_with_its_default_build() {
+    let sample = folder(&[
+        ("k.asc", br#"int main() { printf("case %d", SCENARIO_NUM); }"#),
+        ("CMakeLists.txt", b"set(CASE 2 CACHE STRING \"\")\nadd_compile_definitions(SCENARIO_NUM=${CASE})"),
+    ]);
+    for flag in ["--source", "--dir"] {
+        let (code, output) = ascend_sim(sample.path(), &["run", "entry=main", flag, "."]);
+        assert!(code == Some(0) && output.starts_with("case 2"), "{output}");
+        assert!(output.contains("CMakeLists.txt gives define.SCENARIO_NUM=2."), "{output}");
+        let (_, output) = ascend_sim(sample.path(), &["run", "entry=main&define.SCENARIO_NUM=5", flag, "."]);
+        assert!(output.starts_with("case 5") && !output.contains("CMakeLists.txt"), "{output}");
+    }
+}

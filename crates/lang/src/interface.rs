@@ -71,6 +71,17 @@ pub struct Interface {
     pub uses_our_tiler: bool,
     /// What the tiling function printed.
     pub printed: String,
+    pub unused_defines: Vec<UnusedDefine>,
+    /// If there are such defines: the names in the source that may be those of macros.
+    pub macro_names: Vec<String>,
+}
+
+/// A macro of the request's that has no effect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnusedDefine {
+    pub name: String,
+    /// The source defines or undefines it before any use. Otherwise the source never names it.
+    pub is_replaced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,7 +21,9 @@ mod syntax;
 mod vm;
 
 pub use diagnostic::{Diagnostic, Kind, Place, Wording};
-pub use host::{Folder, HostRun, MainProgram};
-pub use interface::{Direction, Interface, Parameter, Request, SourceFile, Tensor, TensorRequest};
+pub use host::{Destination, Folder, HostRun, MainProgram};
+pub use interface::{
+    Direction, Interface, Parameter, Request, SourceFile, Tensor, TensorRequest, UnusedDefine,
+};
 pub use project::{KernelProgram, Library, Prepared, Program, prepare};
 pub use runtime::{Journal, Printed, Snapshot, Variable};

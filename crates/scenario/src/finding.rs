@@ -89,6 +89,7 @@ codes! {
     TensorState "tensor-state" Warning,
     LeftoverState "leftover-state" Warning,
     ReadAs "read-as" Note,
+    UnusedDefine "unused-define" Note,
     EmptyTensor "empty-tensor" Note,
     RewrittenOutput "rewritten-output" Note,
     IdleCores "idle-cores" Note,

@@ -1,8 +1,6 @@
 //! `ascend-sim samples`: how many of a folder's samples run, and what the rest need.
 
-mod cmake;
 mod interrupt;
-mod recipe;
 mod sample;
 
 use std::collections::BTreeMap;

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use ascend_scenario::files::{Files, Role};
+use ascend_scenario::source::build::{cmake, recipe};
 use ascend_scenario::source::{self, Host, says_failure};
 use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Text, Verdict};
 
 use super::interrupt::Interrupt;
-use super::{Arguments, Class, Outcome, cmake, recipe};
+use super::{Arguments, Class, Outcome};
 use crate::folder::{Folder, WrittenFile};
-use crate::sources::{self, entries, file_name};
+use crate::sources::{self, entries, file_name, text_of};
 
 /// About 20 ms of work.
 const SLICE: u64 = 20_000_000;
@@ -66,10 +67,6 @@ fn copy(from: &Path, to: &Path, depth: usize) -> io::Result<()> {
     Ok(())
 }
 
-fn text_of(path: &Path) -> Option<String> {
-    source::decode("", &fs::read(path).ok()?).ok().map(|file| file.text)
-}
-
 /// Whether a script of the sample's ends well, and the last line that it printed.
 fn run_script(
     script: &Path,
@@ -107,8 +104,7 @@ fn attempt(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Res
     let (temporary, limit) = (tempfile::tempdir()?, Duration::from_secs(arguments.seconds));
     let folder = temporary.path().join("sample");
     copy(original, &folder, 0)?;
-    let readme = ["README.md", "README_en.md"].iter().find_map(|name| text_of(&folder.join(name)));
-    let mut recipe = recipe::read(&readme.unwrap_or_default());
+    let mut recipe = recipe::read(&sources::readme(&folder));
     let build =
         cmake::read(&text_of(&folder.join("CMakeLists.txt")).unwrap_or_default(), &mut recipe.variables);
     let paths: Vec<PathBuf> = build

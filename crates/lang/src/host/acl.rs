@@ -27,6 +27,10 @@ pub struct Acl {
     pub(super) written: Vec<WrittenFile>,
     /// The files that the folder has given, by their paths.
     pub(super) read: Vec<(String, Rc<Vec<u8>>)>,
+    /// Paths that the program has looked for in vain, and can do without.
+    pub(super) optional: Vec<String>,
+    /// Files that a stream is writing, each with the taints of the last bytes that it wrote.
+    pub(super) open: HashMap<String, Vec<u8>>,
     /// By the address of a host buffer: the file that was last read into it, and the tensor that was copied to it.
     pub(super) file_in_buffer: HashMap<u64, String>,
     pub(super) tensor_in_buffer: HashMap<u64, (GmAddr, u64)>,
@@ -78,6 +82,8 @@ impl Acl {
             folder,
             written: Vec::new(),
             read: Vec::new(),
+            optional: Vec::new(),
+            open: HashMap::new(),
             file_in_buffer,
             tensor_in_buffer,
             allocations: Vec::new(),
@@ -145,6 +151,9 @@ impl Acl {
                 0
             }
             Intrinsic::ReadFile => self.read_file(thread, [a, b, c, d])?,
+            Intrinsic::HasFile => self.has_file(thread, a)?.into(),
+            Intrinsic::HoldFile => self.hold_file(thread, [a, b])?,
+            Intrinsic::WriteAt => self.write_at(thread, [a, b, c, d])?,
             Intrinsic::WriteFile => self.write_file(thread, [a, b, c])?,
             _ => return self.services.serve(thread, exit),
         };

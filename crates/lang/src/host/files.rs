@@ -2,7 +2,7 @@
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
-use ascend_device::GmAddr;
+use ascend_device::{DType, GmAddr};
 
 use super::Acl;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
@@ -10,6 +10,8 @@ use crate::limits::MAX_HEAP_BYTES;
 use crate::vm::{Scalar, Thread, Trap};
 
 const MAX_WRITTEN_FILES: usize = 256;
+/// One less than the never-written bytes in a row that make a finding.
+const REMEMBERED_TAINTS: usize = 63;
 
 /// The only files that a host program sees. A path is relative, and has no `.`, `..` or empty part.
 pub trait Folder {
@@ -19,6 +21,17 @@ pub trait Folder {
 
 /// A file that the program has written, with the tensor whose bytes it holds if it is a plain copy of one.
 pub type WrittenFile = (String, Rc<Vec<u8>>, Option<GmAddr>);
+
+/// Where the bytes of a file that the program has read end up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// In a tensor that a kernel takes for this type.
+    Tensor(DType),
+    /// In no tensor: the host keeps them, as it does a golden file's, or they are a tiling.
+    NoTensor,
+    /// The run has not shown it.
+    Unknown,
+}
 
 /// The path at `pointer`, as a [`Folder`] takes it.
 fn path_at(thread: &Thread, pointer: u64) -> Result<String> {
@@ -55,6 +68,9 @@ impl Acl {
         let (at, Some(folder)) = (thread.position(), &mut self.folder) else { return Ok(buffer) };
         let path = path_at(thread, path)?;
         let own = self.written.iter().find(|file| file.0 == path).map(|file| file.1.clone());
+        if own.is_none() {
+            self.optional.retain(|known| *known != path);
+        }
         let missing = || {
             Diagnostic::new(
                 Kind::MissingFile,
@@ -90,9 +106,23 @@ impl Acl {
         Ok(buffer)
     }
 
-    /// The file that the `bytes` at `buffer` come from: the one read into it, or else the latest that holds just these.
+    /// For a file that is opened to be changed or added to.
+    pub(super) fn has_file(&mut self, thread: &mut Thread, path: u64) -> Result<bool> {
+        let path = path_at(thread, path)?;
+        let exists = self.written.iter().any(|file| file.0 == path)
+            || self.folder.as_mut().is_some_and(|folder| folder.read(&path, 0).is_some());
+        if !exists && !self.optional.contains(&path) {
+            if self.optional.len() >= MAX_WRITTEN_FILES {
+                return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+            }
+            self.optional.push(path);
+        }
+        Ok(exists)
+    }
+
+    /// The file that the `bytes` at `buffer` come from: the one read into it, or else the latest that begins so.
     pub(super) fn file_of(&self, buffer: u64, bytes: &[u8]) -> Option<String> {
-        let holds_them = |(_, file): &&(String, Rc<Vec<u8>>)| file[..] == *bytes;
+        let holds_them = |(_, file): &&(String, Rc<Vec<u8>>)| file.starts_with(bytes);
         self.file_in_buffer.get(&buffer).or_else(|| Some(&self.read.iter().rfind(holds_them)?.0)).cloned()
     }
 
@@ -108,13 +138,63 @@ impl Acl {
         };
         let bytes = Rc::new(bytes.map_err(|trap| trap.diagnostic(at))?.to_vec());
         self.check_saved(&path, thread.memory.taints(buffer, size), at);
-        let tensor = self
-            .tensor_in_buffer
-            .get(&buffer)
-            .filter(|(_, copied)| *copied == size)
-            .map(|(tensor, _)| *tensor);
-        self.written.push((path, bytes, tensor));
+        self.written.push((path, bytes, self.tensor_at(buffer, size)));
         thread.charge(size / 16);
         Ok(1)
+    }
+
+    /// The tensor that just these bytes are a copy of.
+    fn tensor_at(&self, buffer: u64, size: u64) -> Option<GmAddr> {
+        self.tensor_in_buffer.get(&buffer).filter(|(_, copied)| *copied == size).map(|(tensor, _)| *tensor)
+    }
+
+    pub(super) fn hold_file(&mut self, thread: &Thread, [path, is_open]: [u64; 2]) -> Result<u64> {
+        let path = path_at(thread, path)?;
+        if is_open == 0 {
+            self.open.remove(&path);
+        } else {
+            self.open.insert(path, Vec::new());
+        }
+        Ok(0)
+    }
+
+    /// A stream's write, to a file that exists.
+    pub(super) fn write_at(
+        &mut self,
+        thread: &mut Thread,
+        [path, offset, buffer, size]: [u64; 4],
+    ) -> Result<u64> {
+        let at = thread.position();
+        let path = path_at(thread, path)?;
+        let bytes = thread.memory.read(buffer, size).map_err(|trap| trap.diagnostic(at))?;
+        let number = self.written.iter().position(|file| file.0 == path).unwrap_or_else(|| {
+            let given = self.folder.as_mut().and_then(|folder| folder.read(&path, 0));
+            self.written.push((path.clone(), given.unwrap_or_default(), None));
+            self.written.len() - 1
+        });
+        let length = self.written[number].1.len() as u64;
+        let start = if offset == u64::MAX { length } else { offset };
+        let growth = start.saturating_add(size).saturating_sub(length);
+        let held: u64 = self.written.iter().map(|file| file.1.len() as u64).sum();
+        if held.saturating_add(growth) > MAX_HEAP_BYTES || self.written.len() > MAX_WRITTEN_FILES {
+            return Err(Trap::OutOfMemory.diagnostic(at));
+        }
+        let tensor = self.tensor_at(buffer, size).filter(|_| start == 0 && size >= length);
+        let (_, contents, copy_of) = &mut self.written[number];
+        *copy_of = tensor;
+        let contents = Rc::make_mut(contents);
+        contents.resize((length + growth) as usize, 0);
+        contents[start as usize..][..bytes.len()].copy_from_slice(bytes);
+
+        // Never-written bytes count as one stretch also where they are written a few at a time.
+        let mut taints = self.open.remove(&path).unwrap_or_default();
+        match thread.memory.taints(buffer, size) {
+            [] => taints.clear(),
+            new => taints.extend_from_slice(new),
+        }
+        self.check_saved(&path, &taints, at);
+        self.open.insert(path, taints.split_off(taints.len().saturating_sub(REMEMBERED_TAINTS)));
+        thread.charge((size + growth) / 16);
+        Ok(0)
     }
 }

@@ -8,7 +8,7 @@ mod tiler;
 mod unset;
 
 pub use self::acl::{Acl, Launched, Passed};
-pub use self::files::Folder;
+pub use self::files::{Destination, Folder};
 pub use self::run::{HostRun, MainProgram};
 pub use self::services::{Services, argument_bits};
 pub use self::tiler::check_request;

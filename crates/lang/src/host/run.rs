@@ -4,7 +4,7 @@ use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::{Bytes, Device, GmAddr, Launch};
 
-use super::files::WrittenFile;
+use super::files::{Destination, WrittenFile};
 use super::{Acl, Folder, Launched, Passed, Services, argument_bits};
 use crate::compiler::Compiler;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
@@ -42,6 +42,7 @@ impl MainProgram {
             steps: 0,
             launches: Vec::new(),
             workspaces: Vec::new(),
+            read_before_launch: 0,
             exit_status: None,
             has_ended: false,
         }
@@ -59,6 +60,8 @@ pub struct HostRun {
     launches: Vec<Launch>,
     /// Allocations that were passed as a workspace or a tiling.
     workspaces: Vec<u32>,
+    /// How many files had been read at the last launch.
+    read_before_launch: usize,
     exit_status: Option<i32>,
     has_ended: bool,
 }
@@ -147,6 +150,7 @@ impl HostRun {
         ));
         invocation.launch(&mut self.acl.device, launch);
         self.launches.push(launch);
+        self.read_before_launch = self.acl.read.len();
         Ok(())
     }
 
@@ -169,9 +173,12 @@ impl HostRun {
         self.acl.services.printed.clone()
     }
 
-    /// The files that it wrote, each with the tensor whose bytes it holds if it is a plain copy of one.
+    /// The files that it wrote, each with the tensor whose bytes it holds if it is a plain copy of one. Those that
+    /// were still open when it was stopped are left out, being incomplete.
     pub fn written_files(&self) -> Vec<WrittenFile> {
-        self.acl.written.clone()
+        let is_complete =
+            |file: &&WrittenFile| self.exit_status.is_some() || !self.acl.open.contains_key(&file.0);
+        self.acl.written.iter().filter(is_complete).cloned().collect()
     }
 
     /// The allocations that kernels were given, named after their parameters and typed as the kernels used them.
@@ -210,6 +217,38 @@ impl HostRun {
         let is_uploaded = |address: &GmAddr| self.acl.allocations[address.parts().0 as usize].is_uploaded;
         let uploaded = self.tensors().into_iter().filter(|(_, address, _)| is_uploaded(address));
         uploaded.map(|(tensor, _, path)| (tensor.name, path)).collect()
+    }
+
+    /// Whether the program has looked for this file only to change it or add to it, and found none.
+    pub fn does_without(&self, path: &str) -> bool {
+        self.acl.optional.iter().any(|known| known == path)
+    }
+
+    /// Where the bytes of the file at `path` have gone so far.
+    pub fn destination(&self, path: &str) -> Destination {
+        let filled = (0..).zip(&self.acl.allocations).filter(|(number, allocation)| {
+            allocation.file.as_deref() == Some(path) && !self.workspaces.contains(number)
+        });
+        let mut types = filled.map(|(number, _)| {
+            // An allocation counts bytes until a parameter gives it a type.
+            let declared = self.acl.device.allocation(number).map(|it| it.1).filter(|dtype| dtype.size() > 1);
+            self.acl.services.journal.usage(number).dtype.or(declared)
+        });
+        if let Some(first) = types.next() {
+            return first.or(types.flatten().next()).map_or(Destination::Unknown, Destination::Tensor);
+        }
+        let Some(number) = self.acl.read.iter().position(|(known, _)| known == path) else {
+            return Destination::Unknown;
+        };
+        if self.exit_status.is_none() || self.launches.is_empty() {
+            return Destination::Unknown;
+        }
+        // An input that the host has computed may have been computed from it.
+        let is_computed = |(tensor, _, file): &(Tensor, _, Option<String>)| {
+            tensor.direction == Direction::Input && file.is_none()
+        };
+        let may_be_converted = number < self.read_before_launch && self.tensors().iter().any(is_computed);
+        if may_be_converted { Destination::Unknown } else { Destination::NoTensor }
     }
 
     /// What the host took for a tensor's result, if it copied that back too early.

@@ -20,6 +20,11 @@ aclError __destroy_stream(aclrtStream stream);
 // Every stream, for a handle of all ones.
 aclError __synchronize(aclrtStream stream);
 void* __read_file(const char* path, size_t* fileSize, void* buffer, size_t room);
+bool __has_file(const char* path);
+// A stream opens the file for writing, or closes it.
+void __hold_file(const char* path, bool isOpen);
+// An offset of all ones is the end.
+void __write_at(const char* path, size_t offset, const void* buffer, size_t bytes);
 bool __write_file(const char* path, const void* buffer, size_t bytes);
 
 aclError aclInit(const char* configuration) { return ACL_SUCCESS; }

@@ -1,5 +1,6 @@
 //! A project, from its files to something that runs.
 
+mod defines;
 mod definition;
 mod direct;
 mod generated;
@@ -13,6 +14,7 @@ mod units;
 mod values;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
+use core::cell::RefCell;
 
 pub use self::kernel::KernelProgram;
 use self::layout::Layout;
@@ -21,7 +23,7 @@ use crate::compiler::{Compiler, KernelName};
 use crate::diagnostic::{Diagnostic, Result, say};
 use crate::host::MainProgram;
 use crate::runtime::Journal;
-use crate::syntax::Position;
+use crate::syntax::{Fate, Position};
 use crate::vm::{FunctionId, Scalar, Value};
 use crate::{Interface, Request, SourceFile};
 
@@ -55,8 +57,10 @@ impl Library {
             interface: Interface::default(),
             operands: Vec::new(),
             joined: None,
+            define_fates: RefCell::default(),
         };
         let program = project.program().map_err(|error| error.measured(&project.files).into());
+        project.find_unused_defines();
         Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
     }
 }
@@ -81,6 +85,8 @@ struct Project<'a> {
     operands: Vec<ports::Operand>,
     /// The file that has both an operator's host and its kernel.
     joined: Option<usize>,
+    /// What has become of the request's macros, in each unit that was read.
+    define_fates: RefCell<Vec<(String, Fate)>>,
 }
 
 impl Project<'_> {

@@ -70,6 +70,8 @@ impl Project<'_> {
         for source in sources {
             preprocessor.read_file(*source)?;
         }
+        let fates = self.request.defines.iter().map(|(name, _)| (name.clone(), preprocessor.fate(name)));
+        self.define_fates.borrow_mut().extend(fates);
         let data_utils = (0..)
             .zip(self.files.iter())
             .filter(|(_, file)| base_name(&file.name) == "data_utils.h")

@@ -48,6 +48,7 @@ named_functions! {
         HostMalloc "__host_malloc",
         DeviceFree "__device_free", Memcpy "__acl_memcpy", Memset "__acl_memset", CreateStream "__create_stream",
         DestroyStream "__destroy_stream", Synchronize "__synchronize", ReadFile "__read_file", WriteFile "__write_file",
+        HasFile "__has_file", HoldFile "__hold_file", WriteAt "__write_at",
     }
 }
 

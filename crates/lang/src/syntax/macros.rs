@@ -20,6 +20,27 @@ pub(super) struct Macro {
 pub(super) struct MacroSlot {
     pub definition: Option<Rc<Macro>>,
     is_being_replaced: bool,
+    /// For a macro that the request defines.
+    pub fate: Option<Fate>,
+}
+
+/// What has become of a macro that the request defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Untouched,
+    Used,
+    /// Defined anew or undefined, before any use.
+    Replaced,
+}
+
+impl MacroSlot {
+    /// Only the first thing that happens to the request's definition counts.
+    pub fn meet(&mut self, fate: Fate) -> &mut Self {
+        if self.fate == Some(Fate::Untouched) {
+            self.fate = Some(fate);
+        }
+        self
+    }
 }
 
 impl Preprocessor<'_> {
@@ -52,7 +73,7 @@ impl Preprocessor<'_> {
             }
             body = &body[close + 1..];
         }
-        self.slot(name.symbol).definition =
+        self.slot(name.symbol).meet(Fate::Replaced).definition =
             Some(Rc::new(Macro { parameters, is_variadic, body: body.into() }));
         Ok(())
     }
@@ -74,7 +95,7 @@ impl Preprocessor<'_> {
                 }
                 continue;
             }
-            let slot = self.slot(token.symbol);
+            let slot = self.slot(token.symbol).meet(Fate::Used);
             token.is_painted = slot.is_being_replaced;
             let Some(definition) = slot.definition.clone().filter(|_| !token.is_painted) else {
                 done.push(self.predefined(token));

@@ -8,7 +8,8 @@ mod preprocessor;
 mod symbol;
 
 pub use self::lexer::lex;
-pub use self::preprocessor::{Preprocessor, TranslationUnit, base_name};
+pub use self::macros::Fate;
+pub use self::preprocessor::{CUBE_ONLY, Preprocessor, TranslationUnit, base_name};
 pub use self::symbol::{Symbol, Symbols, sym};
 
 /// Where a token starts. One that a macro's body supplies has the position of the macro's use.

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::lexer::lex;
-use super::macros::MacroSlot;
+use super::macros::{Fate, MacroSlot};
 use super::{Position, Symbols, Token, TokenKind, sym};
 use crate::SourceFile;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
@@ -72,6 +72,9 @@ const KNOWN_HEADERS: [&str; 20] = [
     "securec.h",
 ];
 
+/// The macro that makes a kernel run on cube cores alone.
+pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
+
 pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -117,13 +120,25 @@ impl<'a> Preprocessor<'a> {
         let line = lex(&format!("{name} {value}"), Position::LIBRARY, &mut self.symbols);
         line.and_then(|line| self.define(Position::NOWHERE, &line)).map_err(|_| {
             Diagnostic::request(say!("define.{name} is not a valid macro.", "define.{name} 不是有效的宏。"))
-        })
+        })?;
+        self.slot_named(name).fate = Some(Fate::Untouched);
+        Ok(())
+    }
+
+    /// What has become of a macro that [`Self::predefine`] was given.
+    pub fn fate(&mut self, name: &str) -> Fate {
+        self.slot_named(name).fate.unwrap_or(Fate::Untouched)
+    }
+
+    fn slot_named(&mut self, name: &str) -> &mut MacroSlot {
+        let symbol = self.symbols.intern(name);
+        self.slot(symbol)
     }
 
     pub fn finish(mut self) -> TranslationUnit {
         let end = self.tokens.last().map_or(Position::NOWHERE, |last| last.at);
         self.tokens.push(Token::new(TokenKind::End, sym::EMPTY, end));
-        let cube_only = self.symbols.intern("ASCENDC_CUBE_ONLY");
+        let cube_only = self.symbols.intern(CUBE_ONLY);
         let is_cube_only = self.slot(cube_only).definition.is_some();
         let Self { symbols, tokens, library_len, missing_includes, cube_macro, .. } = self;
         TranslationUnit { symbols, tokens, library_len, missing_includes, cube_macro, is_cube_only }
@@ -180,7 +195,7 @@ impl<'a> Preprocessor<'a> {
         if text.starts_with("__DAV_") && (text.ends_with("CUBE__") || text.ends_with("VEC__")) {
             self.cube_macro.get_or_insert(name.at);
         }
-        self.slot(name.symbol).definition.is_some()
+        self.slot(name.symbol).meet(Fate::Used).definition.is_some()
     }
 
     /// Follows a conditional directive. Returns whether `directive` is one.
@@ -229,7 +244,7 @@ impl<'a> Preprocessor<'a> {
         }
         match (directive, rest.first()) {
             ("define", _) => self.define(at, rest)?,
-            ("undef", Some(name)) => self.slot(name.symbol).definition = None,
+            ("undef", Some(name)) => self.slot(name.symbol).meet(Fate::Replaced).definition = None,
             ("include", Some(first)) => {
                 let mut name = rest.into();
                 if first.kind == TokenKind::Word {

@@ -47,6 +47,9 @@ pub(super) fn summary(code: Code) -> (&'static str, &'static str) {
         Code::PrintedFailure => {
             ("main prints that something failed, and returns 0.", "main 打印了失败信息，却返回 0。")
         }
+        Code::UnusedDefine => {
+            ("A define. key has no effect on the source.", "某个 define. 参数对源码没有任何作用。")
+        }
         Code::NotVerified => {
             ("An output has neither a formula nor a golden file.", "某个输出既没有公式，也没有真值文件。")
         }

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_device::Chip;
 use ascend_device::record::{self, Fault, Line};
-use ascend_lang::{Diagnostic, Kind, SourceFile, Wording};
+use ascend_lang::{Destination, Diagnostic, Interface, Kind, SourceFile, UnusedDefine, Wording};
 use ascend_reference::formula::{self, Error, Names};
 
 use super::settings;
@@ -155,6 +155,48 @@ pub(super) fn printed_failure(line: &str) -> Finding {
             "请查看程序的输出。如果程序在失败时返回非 0 值，运行就会判为未通过。",
         ),
     )
+}
+
+pub(super) fn unused_define(define: &UnusedDefine, interface: &Interface) -> Finding {
+    let name = &define.name;
+    if define.is_replaced {
+        return Finding::new(
+            Code::UnusedDefine,
+            text!(
+                "define.{name} has no effect: the source defines or undefines {name} before it uses it.",
+                "define.{name} 不起作用：源码在使用 {name} 之前，自行定义或取消了它。"
+            ),
+            text!(
+                "Put the source's line inside #ifndef {name}.",
+                "请把源码中的那一行放在 #ifndef {name} 之内。"
+            ),
+        );
+    }
+    let nearest = suggest::nearest(name, interface.macro_names.iter().map(String::as_str));
+    Finding::new(
+        Code::UnusedDefine,
+        text!("Nothing in the source uses define.{name}.", "源码中没有任何地方用到 define.{name}。"),
+        nearest.then(&Text::new("Correct the key, or remove it.", "请更正或删除该参数。")),
+    )
+}
+
+/// The next step for a missing file, if it is known where its bytes go.
+pub(super) fn missing_file_hint(path: &str, destination: Destination, interface: &Interface) -> Option<Text> {
+    let kernel = interface.entries.first().map_or("", String::as_str);
+    match destination {
+        Destination::Tensor(dtype) => {
+            let dtype = dtype.name();
+            Some(text!(
+                "A kernel reads it as {dtype}. On the page, drop it or generate it under Files. For the command, name its folder with --dir, or let file.{path}={dtype} stand in for it with seeded values.",
+                "核函数把它当作 {dtype} 读取。在页面中，请拖入该文件，或在“文件”中生成它；在命令行中，请用 --dir 指定文件夹，或用 file.{path}={dtype} 以随机数据代替。"
+            ))
+        }
+        Destination::NoTensor => Some(text!(
+            "It never reaches a kernel's tensors, so random values cannot stand in for it. Give it with the inputs that it belongs to, or run the kernel alone with entry={kernel} and a formula.",
+            "它不会进入核函数的任何张量，因此不能用随机数据代替。请连同与它配套的输入一起提供，或用 entry={kernel} 单独运行核函数并给出公式。"
+        )),
+        Destination::Unknown => None,
+    }
 }
 
 pub(super) fn stand_in_tiler() -> Finding {

@@ -14,6 +14,8 @@
 mod answers;
 mod attached;
 mod basis;
+#[doc(hidden)]
+pub mod build;
 mod built_in;
 mod cache;
 mod examples;
@@ -28,6 +30,7 @@ mod outputs;
 mod own_check;
 mod pack;
 mod paths;
+mod probe;
 mod program;
 mod ran;
 mod report;

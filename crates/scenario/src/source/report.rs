@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 
-use ascend_lang::Direction;
+use ascend_lang::{Destination, Direction};
 
 use super::outputs::Output;
 use super::ran::{write_before, write_of};
@@ -109,6 +109,8 @@ impl SourceRun {
         all.extend(basis.outputs.iter().filter_map(not_finite));
         let tensors: Vec<_> = setup.interface.tensors.iter().map(setup::spec).collect();
         all.extend(empty_tensors(&tensors));
+        let unused = setup.interface.unused_defines.iter();
+        all.extend(unused.map(|define| findings::unused_define(define, &setup.interface)));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         // The note warns of random inputs beside a golden file, and a `main` has none.
         let inputs =
@@ -123,7 +125,9 @@ impl SourceRun {
             root.hint = root.hint.then(&setup.zeros(root.code)).then(&setup.assumptions());
         }
         if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {
-            missing.hint = missing.hint.then(&setup.needs_another_chip());
+            let last = self.missing_files.last();
+            let hint = last.and_then(|(path, to)| findings::missing_file_hint(path, *to, &setup.interface));
+            missing.hint = hint.as_ref().unwrap_or(&missing.hint).then(&setup.needs_another_chip());
         }
         all
     }
@@ -161,9 +165,22 @@ impl SourceRun {
             values: report.values.clone(),
             coverage: report.coverage,
         });
-        let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone()).map(
-            |(path, bytes)| MissingFile { generate: form::stand_in(&setup.scenario, &path), path, bytes },
-        );
+        let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone());
+        let missing = missing.filter_map(|(path, bytes)| {
+            let (_, destination) = self.missing_files.iter().find(|(known, _)| *known == path)?;
+            let read_as = match destination {
+                Destination::Tensor(dtype) => Some(dtype.name().into()),
+                _ => None,
+            };
+            let generate = form::stand_in(&setup.scenario, &path);
+            Some(MissingFile {
+                path,
+                bytes,
+                generate,
+                read_as,
+                can_generate: *destination != Destination::NoTensor,
+            })
+        });
         let is_output = |name: &&String| {
             setup.interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input)
         };

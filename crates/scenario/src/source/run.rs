@@ -1,14 +1,15 @@
 //! One source run, in stages that can each be paused.
 
-use alloc::{rc::Rc, string::String, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::{Device, GmAddr, KernelKind, Launch};
-use ascend_lang::{Direction, Tensor};
+use ascend_lang::{Destination, Direction, HostRun, Tensor};
 use ascend_reference::Generator;
 
 use super::folder::Host;
 use super::launcher::{Launcher, Started};
 use super::outputs::{self, Input, Output, Written};
+use super::probe::{self, Probe};
 use super::ran::Common;
 use super::setup::{self, Setup, spec};
 use super::{Cache, basis, findings};
@@ -25,6 +26,8 @@ enum Stage {
     /// With the number of seeded inputs that are there.
     Generating(usize, Option<Generator>),
     Running(Started, f32),
+    /// After a `main` has stopped for want of a file.
+    Probing(Box<Probe>),
     Verifying,
     Finished,
 }
@@ -43,6 +46,8 @@ pub(crate) struct SourceRun {
     pub(super) printed: Vec<Printed>,
     pub(super) exit_status: Option<i32>,
     pub(super) written_files: Vec<WrittenFile>,
+    /// The files that a `main` needs and its folder lacks, each with where its bytes go.
+    pub(super) missing_files: Vec<(String, Destination)>,
     /// The replay that statements are being read from, with its block and its first statement.
     pub(super) stepping: Option<(u32, u64, Started)>,
     stage: Stage,
@@ -74,6 +79,7 @@ impl SourceRun {
             printed,
             exit_status,
             written_files,
+            missing_files: Vec::new(),
             stepping,
             stage,
             spares: Vec::new(),
@@ -131,6 +137,13 @@ impl SourceRun {
                     self.collect(started, cache);
                 }
                 0.1 + 0.6 * done
+            }
+            Stage::Probing(probe) => {
+                if let Some(found) = probe.advance(budget) {
+                    self.missing_files = found;
+                    self.stage = Stage::Verifying;
+                }
+                0.7
             }
             Stage::Verifying => {
                 let count = self.outputs.len() as f32;
@@ -196,6 +209,7 @@ impl SourceRun {
             Started::Kernel { tensors, .. } => tensors.clone(),
             Started::Main(host) => {
                 has_stopped |= host.exit_status().is_none();
+                self.follow_missing_files(host);
                 self.collect_host(host, has_stopped)
             }
         };
@@ -276,6 +290,20 @@ impl SourceRun {
                 self.setup.findings.extend(refusal);
             }
             self.outputs.push(output);
+        }
+    }
+
+    /// Learns what the files that the folder lacks are for. If one has stopped the program, that takes a probe.
+    fn follow_missing_files(&mut self, host: &HostRun) {
+        let Some(launcher) = &self.launcher else { return };
+        let missing = launcher.folder.reads.borrow().missing.clone();
+        let paths: Vec<String> =
+            missing.into_iter().map(|(path, _)| path).filter(|path| !host.does_without(path)).collect();
+        self.missing_files = probe::destinations(host, &paths);
+        if paths.iter().any(|path| launcher.folder.given(path).is_none())
+            && let Some(probe) = Probe::new(launcher, paths)
+        {
+            self.stage = Stage::Probing(Box::new(probe));
         }
     }
 

@@ -120,12 +120,17 @@ pub struct WrittenFile {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct MissingFile {
     pub path: String,
     /// The size of the program's buffer.
     pub bytes: u64,
     /// `file.PATH`: the type of the random values that stand in for it. Its value is empty if there are none.
     pub generate: FormField,
+    /// The type that a kernel reads its bytes as, if that is known. It is one of `generate`'s choices.
+    pub read_as: Option<String>,
+    /// False if its bytes reach no tensor, as a golden file's do not. Random values are then of no use.
+    pub can_generate: bool,
 }
 
 /// Up to 128 consecutive statements of one block, over all its cores.

@@ -1,6 +1,9 @@
 //! As much of CMake as says what a sample is built from, for which chip, and with which macros.
 
-use std::collections::BTreeMap;
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+/// The variable that names the chip's architecture.
+pub(super) const ARCHITECTURE: &str = "CMAKE_ASC_ARCHITECTURES";
 
 pub type Variables = BTreeMap<String, String>;
 
@@ -41,14 +44,14 @@ fn commands(text: &str) -> Vec<(String, Vec<String>)> {
         match c {
             '"' => {
                 word.extend(characters.by_ref().take_while(|c| *c != '"'));
-                words.push(std::mem::take(&mut word));
+                words.push(core::mem::take(&mut word));
             }
             '#' => drop(characters.by_ref().find(|c| *c == '\n')),
             c if c.is_whitespace() || c == '(' || c == ')' => {
-                words.extend(Some(std::mem::take(&mut word)).filter(|word| !word.is_empty()));
+                words.extend(Some(core::mem::take(&mut word)).filter(|word| !word.is_empty()));
                 depth = if c == ')' { depth.saturating_sub(1) } else { depth + u32::from(c == '(') };
                 if c == ')' && depth == 0 && !words.is_empty() {
-                    commands.push((words.remove(0).to_ascii_lowercase(), std::mem::take(&mut words)));
+                    commands.push((words.remove(0).to_ascii_lowercase(), core::mem::take(&mut words)));
                 } else if c == ')' || (c == '(' && depth > 1) {
                     words.push(c.into());
                 }
@@ -114,7 +117,7 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
     }
     libraries.retain(|_| !build.sources.is_empty());
     build.sources.append(&mut libraries);
-    build.architecture = build.architecture.or(variables.get("CMAKE_ASC_ARCHITECTURES").cloned());
+    build.architecture = build.architecture.or(variables.get(ARCHITECTURE).cloned());
     build
 }
 

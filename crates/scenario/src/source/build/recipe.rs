@@ -1,5 +1,7 @@
 //! How a sample's README says to build and check it. Its commands are read, and never given to a shell.
 
+use alloc::{string::String, vec::Vec};
+
 use super::cmake::{Variables, expand};
 
 #[derive(Debug, Default, PartialEq)]
@@ -52,6 +54,8 @@ pub fn read(readme: &str) -> Recipe {
 
 #[cfg(test)]
 mod tests {
+    use alloc::{format, vec};
+
     #[test]
     fn the_first_build_gives_the_variables_and_the_scripts_words() {
         let block = "CASE=2 ARCH=dav-3510 # or 1\ncmake -DID=$CASE ..;make\npython3 ../scripts/gen_data.py -n $CASE\n./demo";
