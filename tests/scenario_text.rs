@@ -23,6 +23,11 @@ fn shapes_are_read_in_every_usual_spelling() {
         "［８，2048］",
         "8 X 2048",
         "%5B8,%202048%5D",
+        "torch.Size([8, 2048])",
+        "TensorShape([8, 2048])",
+        "8x2K",
+        "2**3 x 2**11",
+        "(8, 2_048)",
     ] {
         assert_eq!(canonical(&format!("shape={shape}")), "v=1&kernel=add&shape=8x2048", "{shape}");
     }
@@ -35,6 +40,68 @@ fn case_spaces_and_aliases_do_not_matter() {
         canonical(" BLOCKDIM = 1,024 & Dtype=FP16&chip=a3&rtol=1e+2&"),
         "v=1&kernel=add&chip=Ascend910_9391&dtype=half&numBlocks=1024&rtol=100"
     );
+}
+
+#[test]
+fn numbers_sizes_and_types_are_read_as_people_type_them() {
+    for (typed, read) in [
+        ("chip.ub=192KB", "chip.ub=196608"),
+        ("chip.l1=０.５ MiB", "chip.l1=524288"),
+        ("chip.ub=192*1024", "chip.ub=196608"),
+        ("tileLength=8 KB", "tileLength=2048"),
+        ("tileLength=8 KB&dtype=half", "dtype=half&tileLength=4096"),
+        ("tileLength=0x400", "tileLength=1024"),
+        ("shape=1e3", "shape=1000"),
+        ("shape=2**20", "shape=1048576"),
+        ("shape=1MB", "shape=262144"),
+        ("shape=0xff", "shape=255"),
+        ("seed=16384U", "seed=16384"),
+        ("errorTol=0.1%25", "errorTol=0.001"),
+        ("dtype=torch.float16", "dtype=half"),
+        ("dtype=np.float32", "dtype=float"),
+        ("dtype=dtype('int16')", "dtype=int16"),
+        ("dtype=DT_FLOAT16", "dtype=half"),
+        ("dtype=ge::DT_BF16", "dtype=bfloat16"),
+        ("dtype=ACL_FLOAT16", "dtype=half"),
+    ] {
+        assert_eq!(canonical(typed), format!("v=1&kernel=add&{read}"), "{typed}");
+    }
+}
+
+#[test]
+fn a_type_is_not_told_to_be_another() {
+    assert!(complaint("dtype=flaot16").contains("Did you mean float16?"));
+    for text in ["dtype=torch.float64", "dtype=uint8", "kernel=matmul&dtype=int8&outType=float16"] {
+        assert!(!complaint(text).contains("Did you mean"), "{}", complaint(text));
+    }
+}
+
+#[test]
+fn a_doubtful_spelling_keeps_its_meaning_and_says_so() {
+    assert_eq!(canonical("shape=16,384"), "v=1&kernel=add&shape=16x384");
+    assert_eq!(canonical("shape=0x100"), "v=1&kernel=add&shape=0x100");
+    let said =
+        |text| -> String { Scenario::readings(text).iter().map(|it| it.get(Language::English)).collect() };
+    for (text, parts) in [
+        ("https://example.org/#shape=16%2C384", ["as 16 × 384", "write 16384"]),
+        ("shape=0x100", ["as 0 × 100, an empty tensor", "write 256"]),
+        ("shape=8x0", ["extent of 0", "empty"]),
+        ("tileLength=8KB&dtype=half", ["4,096 half elements", "leave the unit out"]),
+        ("shape=10k", ["as 10240", "K is 1,024"]),
+        ("kernel=source&tensor.x=half:16,384", ["tensor.x", "write 16384"]),
+        ("kernel=source&arg.n=1,024", ["as a list", "write 1024"]),
+        ("kernel=source&tiling.n=8KB", ["as 8192", "counts elements"]),
+    ] {
+        assert!(parts.iter().all(|part| said(text).contains(part)), "{text}: {}", said(text));
+    }
+    for text in [
+        "shape=8,2048",
+        "shape=[16,384]",
+        "shape=8x128&tileLength=1,024&chip.ub=192KB",
+        "kernel=source&arg.n=128,128",
+    ] {
+        assert_eq!(said(text), "", "{text}");
+    }
 }
 
 #[test]
@@ -67,6 +134,10 @@ fn bad_text_gets_its_cause_named() {
         ("shape=1,000", "Write thousands without one"),
         ("numBlocks=-1", "whole number from 0"),
         ("numBlocks=1,5", "whole number from 0"),
+        ("numBlocks=8KB", "not counted in that unit"),
+        ("tileLength=1.000", "whole number from 0"),
+        ("tileLength=6B", "no whole number of float elements"),
+        ("shape=8,2KB", "whole numbers"),
         ("numBlocks=", "numBlocks has no value"),
         ("numBlocks=2&blockDim=3", "given twice"),
         ("M=16", "not a key of kernel=add"),

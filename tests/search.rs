@@ -88,6 +88,21 @@ fn both_ends_are_included_whatever_the_step() {
 }
 
 #[test]
+fn a_range_is_read_as_people_type_it() {
+    for (range, expected) in [
+        ("tileLength＝６４．．１９２：６４", ["64", "128", "192"]),
+        ("tileLength=1KB..3 KB:1KB", ["256", "512", "768"]),
+        ("shape=0x100…1,024:384", ["256", "640", "1024"]),
+        ("shape=1e3..3e3:1,000", ["1000", "2000", "3000"]),
+        ("chip.ub=64KB..192KB:2**16", ["65536", "131072", "196608"]),
+    ] {
+        assert_eq!(labels(&sweep("", range)), expected, "{range}");
+    }
+    let source = ascend_scenario::source::edit_as_source("shape=64").expect("it has a source");
+    assert_eq!(labels(&sweep(&source, "tensor.x=1K..2,048:０x400")), ["1024", "2048"]);
+}
+
+#[test]
 fn a_range_that_cannot_be_swept_says_why() {
     for (range, code, words) in [
         ("shape", Code::InvalidScenario, "KEY=FROM..TO"),

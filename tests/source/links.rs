@@ -114,6 +114,8 @@ fn source_reads_the_same_however_it_was_saved() {
         assert_eq!(source::decode("a.cpp", &bytes).unwrap().text, text);
     }
     // The second byte of this GBK character is a backslash, which must not join the lines.
-    assert_eq!(source::decode("a.cpp", b"// \xd5\x5c\r\nint b;").unwrap().text, "// \u{fffd}\nint b;");
+    assert_eq!(source::decode("a.cpp", b"// \xd5\x5c\r\nint b;").unwrap().text, "// 誠\nint b;");
+    let gbk = b"// \xbc\xc6\xcb\xe3\xc3\xbf\xb8\xf6\xba\xcb\xb5\xc4\xb3\xa4\xb6\xc8\r\nint b;";
+    assert_eq!(source::decode("a.cpp", gbk).unwrap().text, "// 计算每个核的长度\nint b;");
     assert!(source::decode("a.cpp", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\x03").is_err());
 }

@@ -11,5 +11,6 @@ pub mod assignments;
 pub mod csv;
 pub mod ini;
 pub mod npy;
+pub mod number;
 pub mod text;
 pub mod zip;

@@ -1,9 +1,13 @@
-//! Text as people save it: UTF-8, UTF-16 or GBK, with any line ends, full-width punctuation and terminal colours.
-//!
-//! Every name and number that is read from such a file is ASCII. Chinese only has to stay out of their way, so GBK
-//! needs no table: its full-width forms become ASCII, and its other characters become U+FFFD.
+//! Text as people save it: UTF-8, UTF-16, GBK or another code page, with any line ends, full-width punctuation and
+//! terminal colours.
 
 use alloc::{string::String, vec::Vec};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// The guess is slow, and this much after the first byte that is not ASCII settles it.
+const SAMPLE_BYTES: usize = 1 << 16;
 
 /// The text with `\n` line ends and no colour codes, or `None` if the bytes are no text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
@@ -13,58 +17,27 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
 
 /// The same with every character as it was written, for source code.
 pub fn decode_as_written(bytes: &[u8]) -> Option<String> {
-    let decoded = match utf16_order(bytes) {
-        Some(read) => {
-            let units = bytes.as_chunks().0.iter().map(|pair| read(*pair));
-            char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-        }
-        // A log can mix encodings, so each line gets its own chance at UTF-8.
-        None => {
-            let lines = bytes
-                .strip_prefix(b"\xef\xbb\xbf")
-                .unwrap_or(bytes)
-                .split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-            lines
-                .map(|line| String::from_utf8(line.into()).unwrap_or_else(|_| from_gbk(line)))
-                .collect::<String>()
-        }
-    };
-    let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+    let (decoded, ..) = encoding_of(bytes).decode(bytes);
     // Editors and crashes leave NUL or Ctrl-Z at the end of a file that is otherwise sound.
-    let text = text.trim_end_matches(['\0', '\u{1a}']);
-    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').into())
+    let text = decoded.trim_end_matches(['\0', '\u{1a}']).trim_start_matches('\u{feff}');
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    let start = bytes[..bytes.len().min(256)].as_chunks::<2>().0;
-    let is_ascii_at = |place: usize| {
-        2 * start.iter().filter(|pair| pair[place] != 0 && pair[1 - place] == 0).count() > start.len()
-    };
+/// For bytes with no byte-order mark; decoding heeds one by itself.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match bytes {
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if is_ascii_at(0) => Some(u16::from_le_bytes),
-        _ if is_ascii_at(1) => Some(u16::from_be_bytes),
-        _ => None,
+        // The detector never answers UTF-16.
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ => {
+            let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            // A log may end in the middle of a character.
+            detector.feed(sample, false);
+            // Where little speaks for any code page, China's is the likeliest.
+            detector.guess(Some(b"cn"), Utf8Detection::Allow)
+        }
     }
-}
-
-fn from_gbk(mut bytes: &[u8]) -> String {
-    let mut text = String::new();
-    while let [first, rest @ ..] = bytes {
-        let (c, rest) = match (*first, rest) {
-            (..0x80, _) => (char::from(*first), rest),
-            (0xa3, [second @ 0xa1..=0xfe, rest @ ..]) => (char::from(second - 0x80), rest),
-            (0xa1, [0xa1, rest @ ..]) => (' ', rest),
-            // In Windows-1252 this byte alone is a no-break space.
-            (0xa0, [..0x80, ..]) => (' ', rest),
-            (_, [0x40..=0xff, rest @ ..]) => (char::REPLACEMENT_CHARACTER, rest),
-            _ => (char::REPLACEMENT_CHARACTER, rest),
-        };
-        text.push(c);
-        bytes = rest;
-    }
-    text
 }
 
 /// The ASCII form of a full-width or typographic character; `None` for an invisible one.

@@ -3,7 +3,7 @@
 
 use ascend_device::DType;
 use ascend_formats::ini::Ini;
-use ascend_formats::{assignments, csv, npy, text};
+use ascend_formats::{assignments, csv, npy, number, text};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -42,6 +42,17 @@ fn saved(text: &str, how: u8) -> Vec<u8> {
         // GBK. The second character's last byte is a backslash.
         _ => [b"# \xb2\xe2\x81\x5c", &windows.as_bytes()[8..]].concat(),
     }
+}
+
+const SCRAPS: &str = "a¦tiling.¦set_a(¦ = ¦=¦:¦::¦;¦,¦\n¦\n¦ ¦(¦)¦[¦]¦{¦}¦\"¦'¦“¦/*¦*/¦//¦#¦\n#if ¦\n#else¦\n#endif¦\n#define a ¦\\¦if (¦?¦++¦--¦->¦+¦-¦*¦**¦/¦%¦<<¦>>¦^¦0¦1¦0x¦e¦.¦K¦B¦18446744073709551615¦sizeof(¦长¦MatmulTiling:¦[INFO]¦{\"a\":¦null";
+
+fn wide(descr: &str, elements: Vec<[u8; 8]>) -> npy::Wide {
+    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({},)}}", elements.len());
+    npy::Wide::read(&with_header(1, &header, &elements.concat())).expect("it is sound").expect("it is wide")
+}
+
+fn doubles(values: &[f64]) -> npy::Wide {
+    wide("<f8", values.iter().map(|value| value.to_le_bytes()).collect())
 }
 
 fn fields() -> impl Strategy<Value = Vec<(String, u32)>> {
@@ -86,8 +97,9 @@ proptest! {
             _ => format!("tiling->{name}={value};"),
         };
         let decoded = text::decode(&saved(&fields.iter().map(line).collect::<String>(), how)).expect("it is text");
-        let found: Vec<_> = assignments::read(&decoded).into_iter().map(|found| (found.name, found.value)).collect();
-        prop_assert_eq!(found, fields.into_iter().map(|(name, value)| (name, value.to_string())).collect::<Vec<_>>());
+        let found = assignments::read(&decoded).expect("it is whole").fields;
+        let found: Vec<_> = found.into_iter().map(|found| (found.name().to_owned(), found.value)).collect();
+        prop_assert_eq!(found, fields.into_iter().map(|(name, value)| (name, Ok(value.to_string()))).collect::<Vec<_>>());
     }
 
     #[test]
@@ -99,11 +111,39 @@ proptest! {
     }
 
     #[test]
+    fn scraps_of_code_and_numbers_break_no_reader(scraps in prop::collection::vec(select(SCRAPS.split('¦').collect::<Vec<_>>()), 0..60)) {
+        let text = scraps.concat();
+        let lines = 1..=text.lines().count();
+        prop_assert!(assignments::read(&text).iter().flat_map(|it| &it.fields).all(|found| lines.contains(&found.line)));
+        for typed in scraps.chunks(4).map(<[_]>::concat) {
+            prop_assert!(number::whole(&typed).is_none() || number::real(&typed).is_some(), "{}", typed);
+        }
+    }
+
+    /// Rust gives these operators the order that C++ does.
+    #[test]
+    fn an_expression_is_worked_out_wherever_its_lines_break([a, b, c, d] in [1..99_u64, 1..99, 1..99, 0..9], gaps in prop::array::uniform7(select(vec![" ", "\n  ", " /* x = 1; */ ", " // y = 2;\n"]))) {
+        let parts = [format!("{a}U"), "+".into(), format!("0x{b:x} *"), "(C".into(), "<<".into(), format!("{d})"), "/ 7".into()];
+        let expression: String = parts.iter().zip(gaps).map(|(part, gap)| format!("{part}{gap}")).collect();
+        let found = assignments::read(&format!("#define C {c}\ntiling.n = {expression};")).expect("it is whole").fields;
+        prop_assert_eq!(found.into_iter().map(|it| it.value).collect::<Vec<_>>(), [Ok((a + b * (c << d) / 7).to_string())]);
+    }
+
+    #[test]
+    fn a_double_goes_to_the_nearer_of_two_neighbours(bits in 0..0x7bff_u16, dtype in select(vec![DType::Half, DType::BFloat16])) {
+        let [low, high] = [bits, bits + 1].map(|bits| dtype.get(&bits.to_le_bytes(), 0).expect("it is there"));
+        let tie = (low + high) / 2.0;
+        let expected = [bits, bits + bits % 2, bits + 1, (bits + 1) | 0x8000].map(u16::to_le_bytes).concat();
+        let rounded = doubles(&[tie.next_down(), tie, tie.next_up(), -tie.next_up()]).to(dtype);
+        prop_assert_eq!(rounded.map(|array| array.bytes), Ok(expected));
+    }
+
+    #[test]
     fn arbitrary_bytes_break_no_reader(bytes in prop_oneof![any::<Vec<u8>>(), "(tiling\\.|MatmulTiling:|set_|[\\[\\]=:(,\"“ 1a\\n\\x1b]|\\PC){0,40}".prop_map(String::into_bytes)]) {
         prop_assert!(npy::read(&[b"\x93NUMPY", &bytes[..]].concat()).is_err());
         if let Some(decoded) = text::decode(&bytes) {
             prop_assert!(!decoded.contains(['\r', '\0']));
-            prop_assert!(assignments::read(&decoded).iter().all(|found| decoded.contains(&found.name)));
+            prop_assert!(assignments::read(&decoded).iter().flat_map(|it| &it.fields).all(|found| decoded.contains(found.name())));
             prop_assert!(Ini(&decoded).get("a", "a").is_none_or(|(value, _)| decoded.contains(value)));
         }
     }
@@ -127,18 +167,52 @@ fn a_cell_never_becomes_a_formula() {
 }
 
 #[test]
-fn whole_numbers_may_have_a_point() {
-    let values: Vec<_> = assignments::read("{\"baseM\": 64.0, \"kernel\": \"matmul.\"}\nM = 1.000")
-        .into_iter()
-        .map(|found| found.value)
-        .collect();
-    assert_eq!(values, ["64", "matmul", "1.000"]);
+fn a_wide_array_becomes_integers_only_if_they_hold_it() {
+    let to =
+        |array: npy::Wide, dtype| array.to(dtype).map(|array| array.bytes).map_err(|misfit| misfit.index);
+    let longs = |values: &[i64]| wide(">i8", values.iter().map(|value| value.to_be_bytes()).collect());
+    assert_eq!(to(doubles(&[-128.0, 127.0]), DType::Int8), Ok(vec![0x80, 0x7f]));
+    assert_eq!(to(longs(&[-2, 3]), DType::Int16), Ok(vec![0xfe, 0xff, 3, 0]));
+    for misfit in [0.5, 128.0, f64::NAN, f64::INFINITY] {
+        assert_eq!(to(doubles(&[1.0, misfit]), DType::Int8), Err(1), "{misfit}");
+    }
+    assert_eq!(to(longs(&[-1]), DType::UInt32), Err(0));
+    let past_a_tie = (1 << 60) + (1 << 36) + 1;
+    for long in [past_a_tie, -past_a_tie, i64::MAX, i64::MIN] {
+        assert_eq!(to(longs(&[long]), DType::Float), Ok((long as f32).to_le_bytes().into()));
+    }
+    assert_eq!(
+        to(doubles(&[1e300, 1e-300, f64::NEG_INFINITY]), DType::Half),
+        Ok(vec![0, 0x7c, 0, 0, 0, 0xfc])
+    );
+    assert_eq!(npy::Wide::read(&npy::write(DType::Float, &[0], &[])), Ok(None));
 }
 
 #[test]
-fn a_comment_after_a_value_is_no_division() {
-    let found =
-        assignments::read("baseM = 16 /* rows */;\nbaseN = 32 /* columns */\nbaseK = 8 /* half */ * 2;");
-    let values: Vec<_> = found.iter().map(|found| found.value.as_str()).collect();
-    assert_eq!(values, ["16", "32", "8 /* half */ * 2"]);
+fn a_number_is_read_whole_or_not_at_all() {
+    let spellings = "1024|1,024|1_024|1'024|+1024|0x400|0X400u|1024UL|1024.0|1.024e3|1.024000000000000000e+03|2**10|2 ^ 10|1<<10|\
+        1K|1 KB|1KiB|0.5k*2|8x128|4 * 0x100|1024 bytes|1024 个元素";
+    for typed in spellings.split('|') {
+        assert_eq!(number::whole(typed).map(|it| it.value), Some(1024), "{typed}");
+    }
+    for typed in
+        "|1,5|1.000|1.5|1 024|-1|1e-3|1e30|2**64|1<<64|0x|12ab|1 KKB|1.0001K|1K2|2^3^2|8 +|1e".split('|')
+    {
+        assert_eq!(number::whole(typed), None, "{typed}");
+    }
+    for (typed, value) in
+        [("0.5f", 0.5), ("0.1%", 0.001), ("2**-2", 0.25), ("-2**15", -32768.0), ("-1K", -1024.0)]
+    {
+        assert_eq!(number::real(typed), Some(value), "{typed}");
+    }
+}
+
+#[test]
+fn chinese_in_gbk_is_chinese_however_little_there_is() {
+    for words in
+        ["长", "核数", "搬入", "初始化队列", "每个核处理的数据量，单位：字节", "尾块", "对齐", "计算"]
+    {
+        let source = format!("int a; // {words}\n");
+        assert_eq!(text::decode_as_written(&encoding_rs::GBK.encode(&source).0), Some(source));
+    }
 }

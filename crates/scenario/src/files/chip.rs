@@ -22,6 +22,18 @@ pub(super) fn is_platform_file(text: &str) -> bool {
     Ini(text).get("version", "SoC_version").or(Ini(text).get("AICoreSpec", "ub_size")).is_some()
 }
 
+/// Whether `name` is a size or a count of a platform file, which a tiling's field of that name must not be given.
+pub(super) fn is_entry(name: &str) -> bool {
+    ["ub", "l1", "l2", "l0_a", "l0_b", "l0_c", "bt", "memory", "ubblock"]
+        .contains(&name.strip_suffix("_size").unwrap_or(""))
+        || ["ai", "cube", "vector"].contains(&name.strip_suffix("_core_cnt").unwrap_or(""))
+}
+
+/// Whether `name` is spelt as a platform file's many other entries are, and not as a tiling's fields.
+pub(super) fn resembles_an_entry(name: &str) -> bool {
+    !name.contains('.') && (name.contains('_') || (name.len() > 2 && name.starts_with(char::is_uppercase)))
+}
+
 /// The known chip that the file names, or else one of its architecture.
 fn nearest_chip(ini: Ini) -> Option<(Chip, bool)> {
     let value =

@@ -52,21 +52,11 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
     let (name, bytes) = match what {
         Export::Zip => {
             let tensors = tensors(run, data)?;
-            let folder =
-                |name: &str| if matches!(stem(name), "golden" | "output") { "output" } else { "input" };
-            let paths: Vec<String> = tensors
-                .iter()
-                .map(|(spec, _)| format!("{}/{}.bin", folder(&spec.name), stem(&spec.name)))
-                .collect();
-            let entries: Vec<_> =
-                paths.iter().map(String::as_str).zip(tensors.iter().map(|(_, bytes)| *bytes)).collect();
-            (
-                format!("{kernel}.zip"),
-                zip::write(&entries).ok_or(Text::new(
-                    "The tensors are too large for one zip.",
-                    "张量过大，无法放入一个 zip 文件。",
-                ))?,
-            )
+            let zipped = tensors.iter().map(|(spec, bytes)| {
+                let stem = stem(&spec.name);
+                Zipped { stem, bytes, of_device: device_output(run).filter(|_| stem == "output") }
+            });
+            (format!("{kernel}.zip"), zip_of(zipped)?)
         }
         Export::Npy(name) | Export::Raw(name) => {
             let tensors = tensors(run, data)?;
@@ -107,6 +97,37 @@ pub(crate) fn export(run: &Run, data: Option<&Data>, what: &Export) -> Result<Ex
     Ok(ExportedFile { name, bytes })
 }
 
+/// A tensor in a zip.
+pub(crate) struct Zipped<'a> {
+    pub stem: &'a str,
+    pub bytes: &'a [u8],
+    /// For an output, what a real device gave in its place.
+    pub of_device: Option<&'a [u8]>,
+}
+
+/// The output that was verified in place of the simulated one.
+pub(crate) fn device_output(run: &Run) -> Option<&[u8]> {
+    let outcome = run.outcome.as_ref().filter(|outcome| outcome.output != outcome.simulated)?;
+    outcome.output.as_ref().map(|bytes| &bytes[..])
+}
+
+/// A device's output takes the output's name, so that the zip gives the same verdict when it is read again. The
+/// simulated one then gets a name that stands for no tensor.
+pub(crate) fn zip_of<'a>(tensors: impl Iterator<Item = Zipped<'a>>) -> Result<Vec<u8>, Text> {
+    let mut files = Vec::new();
+    for Zipped { stem, bytes, of_device } in tensors {
+        let folder =
+            if stem.starts_with("golden") || stem.starts_with("output") { "output" } else { "input" };
+        files.push((format!("{folder}/{stem}.bin"), of_device.unwrap_or(bytes)));
+        files.extend(
+            of_device.map(|_| (format!("{folder}/{}.bin", stem.replacen("output", "simulated", 1)), bytes)),
+        );
+    }
+    let entries: Vec<_> = files.iter().map(|(path, bytes)| (path.as_str(), *bytes)).collect();
+    zip::write(&entries)
+        .ok_or(Text::new("The tensors are too large for one zip.", "张量过大，无法放入一个 zip 文件。"))
+}
+
 fn tensors<'a>(
     run: &'a Run,
     data: Option<&'a Data>,
@@ -127,8 +148,12 @@ fn tensors<'a>(
 fn context(run: &Run) -> impl Iterator<Item = (&'static str, Value)> {
     let words = run.workload.tiling().into_iter().filter(|(_, value)| matches!(value, Value::Word(_)));
     let keys = [Key::Kernel, Key::Chip, Key::Dtype, Key::OutType, Key::TransA, Key::TransB, Key::Scheme];
-    let is_chosen = |key: Key| {
-        (key == Key::OffsetStep || key.field().group == crate::Group::CustomChip) && run.scenario.is_set(key)
+    let is_chosen = |key: Key| match key {
+        // `totalLength` is only the product of the extents, and K is Ka unless that is wrong.
+        Key::Shape => run.scenario.shape().len() > 1 && !run.scenario.shape().contains(&0),
+        Key::K => run.workload.cube_tiling().is_some_and(|tiling| tiling.ka != run.scenario.integer(key)),
+        Key::OffsetStep | Key::Dim => run.scenario.is_set(key),
+        _ => key.field().group == crate::Group::CustomChip && run.scenario.is_set(key),
     };
     let keys = run.scenario.keys().filter(move |key| keys.contains(key) || is_chosen(*key));
     keys.filter_map(|key| Some((key, run.scenario.get(key)?)))

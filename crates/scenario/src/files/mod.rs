@@ -3,7 +3,7 @@
 //! This module sees only names and bytes. Opening files is the page's and the command's business.
 
 mod chip;
-mod export;
+pub(crate) mod export;
 pub(crate) mod sorting;
 pub(crate) mod tensors;
 pub(crate) mod tiling;
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::export::export;
 pub use self::export::{Export, ExportedFile};
 pub use self::sorting::{MAX_FILE_BYTES, check_size, is_tensor_name, is_worth_reading};
+pub use self::tiling::Precedence;
 use crate::text::{Text, quoted, text};
 use crate::{Code, Finding, Scenario};
 

@@ -6,6 +6,8 @@ mod keys;
 mod link;
 mod named;
 mod parse;
+mod readings;
+pub(crate) mod shape;
 pub(crate) mod suggest;
 pub(crate) mod value;
 
@@ -139,7 +141,7 @@ impl Scenario {
         self.given.get(&key).cloned().or_else(|| match key.field().fallback {
             // Each of a source's outputs has the tolerances of its own type.
             _ if key >= Key::Rtol && self.kernel() == Kernel::Source => None,
-            Fallback::Fixed(typed) => Value::parse(key, typed, self.choices(key)).ok(),
+            Fallback::Fixed(typed) => Value::parse(key, typed, self).ok(),
             Fallback::Depends(default, _) => Some(default(self)),
             Fallback::Tiler | Fallback::Unused => None,
         })
@@ -224,7 +226,7 @@ impl Scenario {
 
     fn read(&self, key: Key, typed: &str) -> Result<Value, Finding> {
         self.check_applies(key)?;
-        Value::parse(key, typed, self.choices(key))
+        Value::parse(key, typed, self)
     }
 
     fn check_applies(&self, key: Key) -> Result<(), Finding> {

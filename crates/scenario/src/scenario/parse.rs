@@ -20,7 +20,7 @@ pub(super) fn most_bytes(text: &str) -> usize {
 }
 
 /// Splits at each `&`, except where a formula goes on after it.
-fn split_pairs(fragment: &str) -> Vec<String> {
+pub(super) fn split_pairs(fragment: &str) -> Vec<String> {
     let mut pairs: Vec<String> = Vec::new();
     for piece in fragment.split('&') {
         let is_pair = piece
@@ -32,6 +32,10 @@ fn split_pairs(fragment: &str) -> Vec<String> {
         }
     }
     pairs
+}
+
+pub(super) fn key_name(escaped: &str) -> String {
+    to_ascii(&link::decode(escaped)).replace(' ', "")
 }
 
 fn given_twice(name: &str, earlier: &dyn fmt::Display, value: &dyn fmt::Display) -> Finding {
@@ -82,7 +86,7 @@ impl Scenario {
                 problems.push(not_a_pair(pair));
                 continue;
             };
-            let (name, value) = (to_ascii(&link::decode(name)).replace(' ', ""), link::decode(value));
+            let (name, value) = (key_name(name), link::decode(value));
             if name.eq_ignore_ascii_case("v") {
                 problems.extend(check_version(&to_ascii(&value)).err());
             } else if name.eq_ignore_ascii_case("auto") {

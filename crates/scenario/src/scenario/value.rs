@@ -3,15 +3,13 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use ascend_device::Chip;
+use ascend_device::{Chip, DType};
+use ascend_formats::number::{self, Suffix, Whole};
 use serde::{Serialize, Serializer};
 
-use super::{Key, Kind, suggest};
+use super::{Key, Kind, Scenario, Unit, shape, suggest};
 use crate::text::{Grouped, Text, quoted, text};
 use crate::{Code, Finding};
-
-/// Ascend C tensors have at most this many dimensions.
-const MAX_RANK: usize = 8;
 
 /// The value of a scenario key. It prints as links spell it.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,21 +70,30 @@ pub(crate) fn to_ascii(typed: &str) -> String {
 }
 
 impl Value {
-    /// Reads `typed` as a value of `key`; a word must be among `choices`.
-    pub(super) fn parse(key: Key, typed: &str, choices: &[&'static str]) -> Result<Self, Finding> {
+    /// Reads `typed` as a value of `key`, beside the keys that `scenario` has so far.
+    pub(super) fn parse(key: Key, typed: &str, scenario: &Scenario) -> Result<Self, Finding> {
         let plain = to_ascii(typed).to_ascii_lowercase();
         let parsed = match key.field().kind {
-            Kind::Word(_) => word(&plain, choices).map(Self::Word),
+            Kind::Word(_) => word(&plain, scenario.choices(key)).map(Self::Word),
             Kind::Chip => chip(&plain).map(Self::Word),
-            Kind::Shape => shape(&plain).map(Self::Shape),
+            Kind::Shape => shape::read(&plain, scenario.dtype()).map(Self::Shape),
             Kind::Flag => match plain.as_str() {
-                "0" | "false" => Ok(Self::Integer(0)),
-                "1" | "true" => Ok(Self::Integer(1)),
+                "0" | "0.0" | "false" => Ok(Self::Integer(0)),
+                "1" | "1.0" | "true" => Ok(Self::Integer(1)),
                 _ => Err(Text::new("It takes 0 or 1.", "只能取 0 或 1。")),
             },
-            Kind::Integer(least, most) => integer(&plain, least, most).map(Self::Integer),
-            Kind::Real(most) => match plain.parse::<f64>() {
-                Ok(number) if (0.0..=most).contains(&number) => Ok(Self::Real(number.abs())),
+            Kind::Integer(least, most) => count(&plain, key, scenario).transpose().and_then(|number| {
+                let number = number.filter(|number| (least.into()..=most.into()).contains(number));
+                number.map(|number| Self::Integer(number as u32)).ok_or_else(|| {
+                    let most = Grouped(most.into());
+                    text!(
+                        "It takes a whole number from {least} to {most}.",
+                        "应为 {least} 到 {most} 之间的整数。"
+                    )
+                })
+            }),
+            Kind::Real(most) => match number::real(&plain) {
+                Some(number) if (0.0..=most).contains(&number) => Ok(Self::Real(number.abs())),
                 _ if most == 1.0 => {
                     Err(Text::new("It takes a number from 0 to 1.", "应为 0 到 1 之间的数。"))
                 }
@@ -108,18 +115,40 @@ impl Value {
     }
 }
 
-pub(crate) fn word(plain: &str, choices: &[&'static str]) -> Result<&'static str, Text> {
-    let canonical = match plain.trim_end_matches("_t") {
-        "float32" | "fp32" => "float",
-        "float16" | "fp16" => "half",
+/// What frameworks and CANN put before a type's name, in the order in which they do.
+const TYPE_PREFIXES: &str = "dtype(' torch. np. numpy. tf. ms. mindspore. paddle. ml_dtypes. ge:: ascendc:: matmul_tiling:: datatype:: dt_ acl_";
+
+/// Our name for a type that others call `plain`.
+fn type_name(plain: &str) -> &str {
+    let bare = TYPE_PREFIXES.split(' ').fold(plain, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+    match bare.trim_end_matches("')").trim_end_matches("_t") {
+        "float32" | "fp32" | "f32" => "float",
+        "float16" | "fp16" | "f16" => "half",
         "bf16" => "bfloat16",
+        "float64" | "fp64" | "f64" => "double",
+        "int" => "int32",
+        "short" => "int16",
+        "long" => "int64",
         other => other,
-    };
-    choices.iter().copied().find(|choice| *choice == canonical).ok_or_else(|| {
+    }
+}
+
+pub(crate) fn word(plain: &str, choices: &[&'static str]) -> Result<&'static str, Text> {
+    let name = type_name(plain);
+    choices.iter().copied().find(|choice| *choice == name).ok_or_else(|| {
+        // A type that is spelt right is no slip for another, and `flaot16` is nearer to float16 than to bfloat16.
+        let is_a_type = name == "double" || DType::named(name).is_some();
+        let others = ["float16", "float32"].into_iter().filter(|other| choices.contains(&type_name(other)));
+        let near = others.chain(choices.iter().copied()).filter(|_| !is_a_type);
         let (en, zh) = (choices.join(", "), choices.join("、"));
-        suggest::nearest(plain, choices.iter().copied())
-            .then(&text!("It takes one of: {en}.", "可选值：{zh}。"))
+        suggest::nearest(name, near).then(&text!("It takes one of: {en}.", "可选值：{zh}。"))
     })
+}
+
+/// Any type, as a source's tensors take it.
+pub(crate) fn dtype(typed: &str) -> Result<DType, Text> {
+    let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
+    word(&typed.trim().to_ascii_lowercase(), &names).map(|name| DType::named(name).unwrap_or(DType::Float))
 }
 
 fn chip(plain: &str) -> Result<&'static str, Text> {
@@ -140,43 +169,30 @@ fn chip(plain: &str) -> Result<&'static str, Text> {
     })
 }
 
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Accepts thousands separators only where they belong, so `1,024` is read and `1,5` is not.
-fn integer(plain: &str, least: u32, most: u32) -> Result<u32, Text> {
-    let mut groups = plain.split([',', '_']);
-    let grouped =
-        groups.next().is_some_and(is_digits) && groups.all(|group| group.len() == 3 && is_digits(group));
-    let number = plain.replace([',', '_'], "").parse().ok();
-    number.filter(|number| grouped && (least..=most).contains(number)).ok_or_else(|| {
-        let most = Grouped(most.into());
-        text!("It takes a whole number from {least} to {most}.", "应为 {least} 到 {most} 之间的整数。")
+/// The number that `plain` spells for `key`, in the key's own unit. `None` if it spells none.
+pub(crate) fn count(plain: &str, key: Key, scenario: &Scenario) -> Option<Result<u64, Text>> {
+    let Whole { value, suffix } = number::whole(plain)?;
+    Some(match (suffix, key.field().unit) {
+        (Suffix::Bytes, _) if matches!(key, Key::Shape | Key::TileLength) => {
+            elements(value, scenario.dtype())
+        }
+        (Suffix::Plain | Suffix::Multiple, _)
+        | (Suffix::Bytes, Some(Unit::Bytes))
+        | (Suffix::Elements, Some(Unit::Elements)) => Ok(value),
+        _ => Err(Text::new(
+            "It is not counted in that unit. Write the number alone.",
+            "该参数不以这种单位计，请只写数字。",
+        )),
     })
 }
 
-pub(crate) fn shape(plain: &str) -> Result<Vec<u64>, Text> {
-    let bracketed = [('[', ']'), ('(', ')'), ('{', '}')]
-        .into_iter()
-        .find_map(|(open, close)| plain.strip_prefix(open)?.strip_suffix(close));
-    // Python prints a one-dimensional shape as `(8,)`.
-    let inner = bracketed.map_or(plain, |inner| inner.trim_end().strip_suffix(',').unwrap_or(inner));
-    let extents = inner.split(['x', '*', ',']).map(str::trim).map(|extent| {
-        if extent.len() == 3 && extent.starts_with('0') && inner.contains(',') {
-            return Err(Text::new(
-                "In a shape a comma separates extents. Write thousands without one: 1000, not 1,000.",
-                "形状中的逗号用于分隔维度，请不要加千位分隔符：写 1000，而不是 1,000。",
-            ));
-        }
-        extent.parse().ok().filter(|_| is_digits(extent)).ok_or(Text::new(
-            "Write the extents as whole numbers below 2^64, such as 8x2048 or [8, 2048].",
-            "各维度应为小于 2^64 的整数，如 8x2048 或 [8, 2048]。",
-        ))
-    });
-    let extents = extents.take(MAX_RANK + 1).collect::<Result<Vec<_>, _>>()?;
-    if extents.len() > MAX_RANK {
-        return Err(text!("A shape has at most {MAX_RANK} extents.", "形状最多 {MAX_RANK} 维。"));
-    }
-    Ok(extents)
+/// How many elements fill `bytes`.
+pub(super) fn elements(bytes: u64, dtype: DType) -> Result<u64, Text> {
+    let name = dtype.name();
+    bytes.is_multiple_of(dtype.size()).then_some(bytes / dtype.size()).ok_or_else(|| {
+        text!(
+            "It counts elements, and that size is no whole number of {name} elements.",
+            "该参数按元素计，而这个大小不是整数个 {name} 元素。"
+        )
+    })
 }

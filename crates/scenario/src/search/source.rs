@@ -3,8 +3,9 @@
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 use ascend_device::Chip;
+use ascend_formats::number::{self, Suffix};
 
-use super::sweep::{conclude, invalid, numbers, split};
+use super::sweep::{conclude, invalid, numbers, plain, split};
 use super::{Found, Goal, Strategy, Trial, can_sweep};
 use crate::files::Files;
 use crate::source::{Cache, Host, SourceRun};
@@ -38,23 +39,28 @@ pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
             });
         }
     };
-    let [name, from, to, step] = split(range)?;
+    let range = plain(range);
+    let [name, from, to, step] = split(&range)?;
+    let family = name.split_once('.').map_or(name, |(family, _)| family).to_ascii_lowercase();
+    // A tensor's length and the count of blocks are not in bytes. Only the source knows what its own numbers count.
+    let may_be_bytes = ["arg", "tiling", "define", "chip"].contains(&&*family);
+    let whole = |typed: &str| {
+        number::whole(typed).filter(|it| may_be_bytes || it.suffix != Suffix::Bytes).map(|it| it.value)
+    };
     let end = |typed: &str| {
         let shown = quoted(typed);
-        typed
-            .trim()
-            .parse()
-            .map_err(|_| invalid(text!("{shown} is no whole number from 0 up.", "{shown} 不是非负整数。")))
+        whole(typed)
+            .ok_or_else(|| invalid(text!("{shown} is no whole number from 0 up.", "{shown} 不是非负整数。")))
     };
-    let values: Vec<String> = numbers(name, end(from)?, end(to)?, step)?.iter().map(u64::to_string).collect();
-    let family = name.split_once('.').map_or(name, |(family, _)| family).to_ascii_lowercase();
+    let (from, to) = (end(from)?, end(to)?);
+    let values: Vec<String> = numbers(name, from, to, whole(step))?.iter().map(u64::to_string).collect();
     let keys = match &*family {
         "tensor" | "shape" => tensors(&base, name.split_once('.').map(|(_, tensor)| tensor))?,
         _ if ["arg", "tiling", "define"].contains(&&*family) || Key::named(name).is_some_and(can_sweep) => {
             [(name.into(), String::new())].into()
         }
         _ => {
-            base.set_named(name, from)?;
+            base.set_named(name, &from.to_string())?;
             let name = quoted(name);
             return Err(invalid(text!(
                 "{name} cannot be swept: only a tensor's length, an argument, a macro, a tiling field, numBlocks and the chip's sizes can.",

@@ -7,7 +7,8 @@ use ascend_device::Chip;
 use super::tune::sort_by_cost;
 use super::{Found, Strategy, Trial};
 use crate::run::Run;
-use crate::text::{Grouped, Text, quoted, text};
+use crate::scenario::value::{count, to_ascii};
+use crate::text::{Grouped, Text, plural, quoted, text};
 use crate::{Code, Finding, Group, Key, Kind, Scenario, Status, Value};
 
 /// The most runs in one sweep.
@@ -44,8 +45,14 @@ pub(super) fn split(range: &str) -> Result<[&str; 4], Finding> {
     Ok([name, from, to, step])
 }
 
-pub(super) fn numbers(name: &str, from: u64, to: u64, step: &str) -> Result<Vec<u64>, Finding> {
-    let step = step.trim().parse().ok().filter(|step: &u64| *step > 0).ok_or_else(|| {
+/// A range in ASCII, with the two dots that an editor or a Chinese keyboard makes an ellipsis of.
+pub(super) fn plain(range: &str) -> String {
+    to_ascii(range).replace("……", "..").replace('…', "..").replace("...", "..")
+}
+
+/// `step` is `None` if it is no number.
+pub(super) fn numbers(name: &str, from: u64, to: u64, step: Option<u64>) -> Result<Vec<u64>, Finding> {
+    let step = step.filter(|step| *step > 0).ok_or_else(|| {
         invalid(Text::new("The step must be a whole number from 1 up.", "步长必须是正整数。"))
     })?;
     let span = to.checked_sub(from).ok_or_else(|| {
@@ -71,7 +78,8 @@ pub(super) fn numbers(name: &str, from: u64, to: u64, step: &str) -> Result<Vec<
 
 impl Sweep {
     pub fn over_range(base: Scenario, range: &str) -> Result<Self, Finding> {
-        let [name, from, to, step] = split(range)?;
+        let range = plain(range);
+        let [name, from, to, step] = split(&range)?;
         let key = Key::named(name).ok_or_else(|| crate::scenario::unknown_key(name))?;
         let name = key.name();
         if !can_sweep(key) {
@@ -82,7 +90,13 @@ impl Sweep {
         }
         let end = |typed: &str| {
             let mut scenario = base.clone();
-            scenario.set(key, typed)?;
+            // An end is one length, so `16,384` and `0x100` are not the shapes that they would be in a link.
+            let is_length =
+                key == Key::Shape && (typed.trim().starts_with("0x") || !typed.contains(['x', 'X']));
+            match count(typed, key, &base).filter(|_| is_length) {
+                Some(Ok(length)) => return Ok(length),
+                _ => scenario.set(key, typed)?,
+            }
             match scenario.get(key) {
                 Some(Value::Integer(number)) => Ok(number.into()),
                 Some(Value::Shape(extents)) if extents.len() == 1 => Ok(extents[0]),
@@ -93,6 +107,14 @@ impl Sweep {
             }
         };
         let (from, to): (u64, u64) = (end(from)?, end(to)?);
+        let step = count(step, key, &base).transpose().map_err(|hint| {
+            let step = quoted(step);
+            Finding::new(
+                Code::InvalidScenario,
+                text!("The step cannot be {step}.", "步长不能取 {step}。"),
+                hint,
+            )
+        })?;
         let numbers = numbers(name, from, to, step)?.into_iter();
         let value =
             |number| if key == Key::Shape { Value::Shape([number].into()) } else { (number as u32).into() };
@@ -140,7 +162,11 @@ pub(super) fn conclude(name: &str, mut done: Vec<Trial>) -> Found {
             "This tiling passes the checks on {passed} of {runs} chips.",
             "该 Tiling 在 {runs} 款芯片中的 {passed} 款上通过检查。"
         ),
-        false => text!("{passed} of {runs} runs pass the checks.", "{runs} 次运行中有 {passed} 次通过检查。"),
+        false => {
+            let s = plural(runs.0);
+            let verb = Text::new(if passed.0 == 1 { "passes" } else { "pass" }, "通过");
+            text!("{passed} of {runs} run{s} {verb} the checks.", "{runs} 次运行中有 {passed} 次{verb}检查{s}。"; s, verb)
+        }
     };
     if let (Some(position), false) = (first_break, is_chips) {
         let Trial { label, cause, .. } = &done[position];

@@ -1,13 +1,15 @@
 //! A source run's tensors, tiling and written files, as files.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, string::ToString, vec::Vec};
 
-use ascend_formats::{npy, zip};
+use ascend_formats::npy;
 
 use super::{SourceRun, settings};
 use crate::data::TensorSpec;
+use crate::files::export::{Zipped, device_output, zip_of};
 use crate::files::{Export, ExportedFile, base_name};
 use crate::text::Text;
+use crate::{Group, Key};
 
 /// A tensor under the name that it is asked for by, with the stem that a drop recognises.
 struct Entry<'a> {
@@ -15,6 +17,12 @@ struct Entry<'a> {
     stem: String,
     spec: TensorSpec,
     bytes: &'a [u8],
+    of_device: Option<&'a [u8]>,
+}
+
+/// Whether `text` means nothing else in a comment, in a JSON string or in an expression.
+fn is_plain(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|c| c.is_ascii_alphanumeric() || b"+-.,:_".contains(&c))
 }
 
 impl SourceRun {
@@ -29,13 +37,20 @@ impl SourceRun {
             let suffix = if self.outputs.len() == 1 { String::new() } else { format!("_{}", spec.name) };
             if output.against.is_some() {
                 let name = format!("golden{suffix}");
-                entries.push(Entry { stem: name.clone(), name, spec: spec.clone(), bytes: data.reference() });
+                entries.push(Entry {
+                    stem: name.clone(),
+                    name,
+                    spec: spec.clone(),
+                    bytes: data.reference(),
+                    of_device: None,
+                });
             }
             entries.push(Entry {
                 name: spec.name.clone().into(),
                 stem: format!("output{suffix}"),
                 spec,
                 bytes,
+                of_device: device_output(&output.run),
             });
         }
         if entries.is_empty() {
@@ -52,19 +67,30 @@ impl SourceRun {
                 stem: format!("input_{}", spec.name),
                 bytes: &bytes[..spec.bytes() as usize],
                 spec,
+                of_device: None,
             })
         }));
         Ok(entries)
     }
 
+    /// What the tiling is for, as keys and their values.
+    fn context(&self) -> Vec<(String, String)> {
+        let (scenario, interface) = (&self.setup.scenario, &self.setup.interface);
+        let keys = scenario.keys().filter(|key| match key.field().group {
+            Group::CustomChip => scenario.is_set(*key),
+            group => group == Group::Target,
+        });
+        let keys = keys.filter_map(|key| Some((key.name().into(), scenario.get(key)?.to_string())));
+        let tensors = interface.tensors.iter().filter(|_| !self.setup.is_main());
+        let tensors = tensors.map(|it| (format!("tensor.{}", it.name), settings::spell(it.dtype, &it.shape)));
+        let arguments = interface.arguments.iter().map(|it| (format!("arg.{}", it.name), it.value.clone()));
+        keys.chain(tensors).chain(arguments).filter(|(key, value)| is_plain(key) && is_plain(value)).collect()
+    }
+
     /// The file, or why there is none. Of the user's text, only C++ names and numbers go into one.
     pub(super) fn export(&self, what: &Export) -> Result<ExportedFile, Text> {
         let interface = &self.setup.interface;
-        let fields = || {
-            interface.tiling.iter().filter(|field| {
-                field.value.bytes().all(|c| c.is_ascii_alphanumeric() || b"+-., ".contains(&c))
-            })
-        };
+        let fields = || interface.tiling.iter().filter(|field| is_plain(&field.value));
         let (name, bytes) = match what {
             Export::Written(path) => {
                 let file = self.written_files.iter().find(|file| file.0 == *path);
@@ -75,15 +101,12 @@ impl SourceRun {
             }
             Export::Zip => {
                 let entries = self.entries()?;
-                let folder =
-                    |entry: &Entry| if entry.stem.starts_with("input_") { "input" } else { "output" };
-                let paths: Vec<String> =
-                    entries.iter().map(|entry| format!("{}/{}.bin", folder(entry), entry.stem)).collect();
-                let files: Vec<_> =
-                    paths.iter().map(String::as_str).zip(entries.iter().map(|entry| entry.bytes)).collect();
-                let refusal =
-                    Text::new("The tensors are too large for one zip.", "张量过大，无法放入一个 zip 文件。");
-                ("source.zip".into(), zip::write(&files).ok_or(refusal)?)
+                let zipped = entries.iter().map(|it| Zipped {
+                    stem: &it.stem,
+                    bytes: it.bytes,
+                    of_device: it.of_device,
+                });
+                ("source.zip".into(), zip_of(zipped)?)
             }
             Export::Npy(name) | Export::Raw(name) => {
                 let entries = self.entries()?;
@@ -99,8 +122,15 @@ impl SourceRun {
                 }
             }
             Export::TilingJson => {
-                let lines: String =
-                    fields().map(|it| format!(",\n  \"{}\": \"{}\"", it.name, it.value)).collect();
+                // A field that has the name of one of the other members is told from it by its family.
+                let others = [Key::Kernel, Key::Chip, Key::NumBlocks].map(Some);
+                let family = |name: &str| if others.contains(&Key::named(name)) { "tiling." } else { "" };
+                let fields =
+                    fields().map(|it| (format!("{}{}", family(&it.name), it.name), it.value.clone()));
+                let lines: String = fields
+                    .chain(self.context())
+                    .map(|(name, value)| format!(",\n  \"{name}\": \"{value}\""))
+                    .collect();
                 (
                     "tiling.json".into(),
                     format!("{{\n  \"numBlocks\": {}{lines}\n}}\n", interface.num_blocks).into(),
@@ -111,9 +141,11 @@ impl SourceRun {
                     |value: &str| if value.contains(',') { format!("{{{value}}}") } else { value.into() };
                 let lines: String =
                     fields().map(|it| format!("tiling.{} = {};\n", it.name, braces(&it.value))).collect();
+                let about: String =
+                    self.context().iter().map(|(key, value)| format!(" {key}={value}")).collect();
                 (
                     "tiling.cpp".into(),
-                    format!("uint32_t numBlocks = {};\n{lines}", interface.num_blocks).into(),
+                    format!("//{about}\nuint32_t numBlocks = {};\n{lines}", interface.num_blocks).into(),
                 )
             }
             Export::TilingBinary | Export::CoresCsv => {

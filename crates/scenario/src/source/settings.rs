@@ -3,10 +3,12 @@
 use alloc::{format, string::String, string::ToString, vec::Vec};
 
 use ascend_device::DType;
+use ascend_formats::number;
 use ascend_lang::{Request, TensorRequest};
 use ascend_reference::Interval;
 
-use crate::scenario::{suggest, value};
+pub(super) use crate::scenario::value::dtype;
+use crate::scenario::{shape, suggest};
 use crate::text::{Text, quoted, text};
 use crate::{Code, Finding, Key, Scenario, Value};
 
@@ -35,20 +37,18 @@ pub(crate) fn choices<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Cl
     suggest::nearest(typed, known).then(&text!("There are: {names}.", "可选：{names}。"))
 }
 
-pub(super) fn dtype(typed: &str) -> Result<DType, Text> {
-    let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
-    value::word(&typed.trim().to_ascii_lowercase(), &names)
-        .map(|name| DType::named(name).unwrap_or(DType::Float))
-}
-
 pub(super) fn tensor(name: &str, typed: &str) -> Result<TensorRequest, Finding> {
     let read = || {
-        let (type_name, shape) = typed.split_once(':').ok_or(Text::new(
+        let (type_name, extents) = shape::split_type(typed).ok_or(Text::new(
             "Write the type and the shape, such as half:8x2048.",
             "请写出数据类型和形状，如 half:8x2048。",
         ))?;
-        let shape = value::shape(&shape.trim().to_ascii_lowercase())?;
-        Ok(TensorRequest { name: name.into(), dtype: dtype(type_name)?, shape })
+        let dtype = dtype(type_name)?;
+        Ok(TensorRequest {
+            name: name.into(),
+            dtype,
+            shape: shape::read(&extents.to_ascii_lowercase(), dtype)?,
+        })
     };
     read().map_err(|hint| cannot_be(&format!("tensor.{name}"), typed, hint))
 }
@@ -75,9 +75,11 @@ pub(super) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_mat
 
 pub(super) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval, Finding> {
     let refuse = |hint| cannot_be(&format!("range.{name}"), typed, hint);
-    let end = |end: &str| end.trim().parse::<f64>().ok();
+    let bracketed =
+        typed.strip_prefix(['[', '(']).and_then(|ends| ends.strip_suffix([']', ')'])?.split_once(','));
+    let ends = bracketed.or_else(|| [":", "..", "~"].into_iter().find_map(|sign| typed.split_once(sign)));
     let (low, high) =
-        typed.split_once(':').and_then(|(low, high)| end(low).zip(end(high))).ok_or_else(|| {
+        ends.and_then(|(low, high)| number::real(low).zip(number::real(high))).ok_or_else(|| {
             refuse(Text::new("Write the two ends, such as -1:1.", "请写出范围的两端，如 -1:1。"))
         })?;
     let dtype_name = dtype.name();
@@ -89,14 +91,43 @@ pub(super) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval
     })
 }
 
+/// A number in the digits that the compiler reads. Whatever is no number stays as it is.
+pub(super) fn in_digits(typed: &str) -> String {
+    let typed = typed.trim();
+    let (sign, magnitude) = typed.split_at(usize::from(typed.starts_with('-')));
+    // `1e3` is the same number to a float. `8x8` may be a string attribute, or a shape.
+    match number::whole(magnitude).filter(|_| magnitude.starts_with("0x") || !magnitude.contains(['x', 'X']))
+    {
+        Some(whole) if !magnitude.bytes().all(|byte| byte.is_ascii_digit()) => {
+            format!("{sign}{}", whole.value)
+        }
+        _ => typed.into(),
+    }
+}
+
+/// The value of an `arg.` or a `tiling.` key, in which commas separate a list.
+fn numbers(typed: &str) -> String {
+    let items = || shape::without_brackets(typed).split_terminator(',');
+    if items().any(|item| number::real(item).is_none()) {
+        return typed.into();
+    }
+    let respelled: Vec<String> = items().map(in_digits).collect();
+    let is_plain = !typed.starts_with(char::is_alphabetic)
+        && items().map(str::trim).eq(respelled.iter().map(String::as_str));
+    if is_plain { typed.into() } else { respelled.join(",") }
+}
+
 /// What the scenario asks of the compiler.
 pub(super) fn request(scenario: &Scenario) -> Result<Request, Finding> {
-    let pairs = |prefix| family(scenario, prefix).map(|(name, value)| (name.into(), value.into())).collect();
+    let pairs = |prefix, read: fn(&str) -> String| {
+        family(scenario, prefix).map(|(name, value)| (name.into(), read(value))).collect()
+    };
     let mut request = Request::new(scenario.chip());
     request.entry = scenario.named("entry").map(String::from);
     request.num_blocks = scenario.given_integer(Key::NumBlocks);
-    (request.defines, request.arguments, request.tiling) =
-        (pairs("define."), pairs("arg."), pairs("tiling."));
+    request.defines = pairs("define.", str::to_string);
+    request.arguments = pairs("arg.", numbers);
+    request.tiling = pairs("tiling.", numbers);
     request.tensors =
         family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;
     request.outputs = family(scenario, "expect.").map(|(name, _)| name.to_string()).collect();

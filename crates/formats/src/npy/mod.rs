@@ -2,9 +2,13 @@
 //!
 //! NumPy has no bfloat16. The `ml_dtypes` package saves it as two opaque bytes, `V2`, and so does this module.
 
+mod wide;
+
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::DType;
+
+pub use self::wide::{Misfit, Wide};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses longer headers by default.
@@ -53,6 +57,11 @@ pub fn is_npy(file: &[u8]) -> bool {
 
 /// Nothing is allocated for the data until its size has been checked against the file's.
 pub fn read(file: &[u8]) -> Result<Array, Error> {
+    read_among(file, &CODES)
+}
+
+/// Reads a file whose type has one of these codes.
+fn read_among(file: &[u8], codes: &[(&str, DType)]) -> Result<Array, Error> {
     let (header_len, rest) = match file.strip_prefix(MAGIC).ok_or(Error::NotNpy)? {
         [1, _, a, b, rest @ ..] => (u32::from_le_bytes([*a, *b, 0, 0]), rest),
         [2 | 3, _, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
@@ -71,8 +80,8 @@ pub fn read(file: &[u8]) -> Result<Array, Error> {
         .strip_prefix('\'')
         .map_or("a record", |descr| descr.split('\'').next().unwrap_or_default());
     let code = descr.trim_start_matches(['<', '>', '|', '=']);
-    let (_, dtype) =
-        CODES.into_iter().find(|(known, _)| *known == code).ok_or_else(|| Error::DType(descr.into()))?;
+    let &(_, dtype) =
+        codes.iter().find(|(known, _)| *known == code).ok_or_else(|| Error::DType(descr.into()))?;
     let (extents, _) =
         field("shape")?.strip_prefix('(').and_then(|shape| shape.split_once(')')).ok_or(Error::Header)?;
     // Python 2 wrote long integers with an L.

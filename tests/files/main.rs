@@ -1,6 +1,10 @@
 //! Files in and out, as a drop on the page or the command's flags bring them.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod exports;
+mod source_tilings;
+mod tilings;
+
 use ascend_scenario::files::{Export, ExportedFile, Files, Import};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Code, Language, Progress, Report, Scenario, Session, Status, run};
@@ -139,7 +143,7 @@ fn a_wrong_file_gets_its_cause_named() {
         (drop_one("", "tiling.txt", "baseM = 16\nbaseM = 32\n"), "two values, in lines 1, 2"),
         (drop_one("", "tiling.bin", [0, 0, 0, 7].repeat(48)), "192 bytes"),
         (drop_one("", "notes.txt", "hello"), "no tiling field"),
-        (drop_one("", "tiling.txt", "baseM = 16 + 16"), "baseM cannot be “16 + 16”"),
+        (drop_one("", "tiling.txt", "baseM = 16 + rows"), "baseM cannot be “16 + rows”"),
         (drop_one("", "plog.log", "[WARN] MatmulApi Tiling : baseM is 0\n"), "It logged “baseM is 0”"),
         (
             drop_one("", "plog.log", log().replace("batchM        = 1", "batchM = 2")),

@@ -1,0 +1,144 @@
+//! A tiling file's fields as the keys of a source, which is compiled to learn their names.
+
+mod context;
+mod fields;
+
+use alloc::vec::Vec;
+
+use ascend_lang::{Interface, Kind};
+
+use self::context::take_context;
+use self::fields::{Fields, NUM_BLOCKS, Pin};
+use super::setup::Setup;
+use super::{Cache, Host, findings};
+use crate::files::tiling::TilingFile;
+use crate::files::{Files, Import, Precedence, Role, invalid_file};
+use crate::text::{Text, text};
+use crate::{Finding, Scenario};
+
+/// The path of a tiling that was given as one, and so has to hold one.
+const GIVEN_TILING: &str = "tiling.log";
+
+impl Import {
+    /// As [`Self::tiling_with`], for a source that the command runs. Its folder can make `main` the entry.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn source_tiling(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        precedence: Precedence,
+        host: &Host,
+    ) -> Result<(), Finding> {
+        self.pin_source(&TilingFile::read(name, bytes)?, precedence, host)
+    }
+
+    pub(crate) fn pin_source(
+        &mut self,
+        file: &TilingFile,
+        precedence: Precedence,
+        host: &Host,
+    ) -> Result<(), Finding> {
+        if precedence == Precedence::File && self.open_report(file) {
+            return Ok(());
+        }
+        let mut cache = Cache::default();
+        let mut scenario = self.scenario.clone();
+        scenario.release_auto();
+        let mut set_up = |scenario: &Scenario| Setup::new(scenario.clone(), &self.files, host, &mut cache);
+        let mut notes = Vec::new();
+        let without_pins = |scenario: &Scenario| {
+            let mut bare = scenario.clone();
+            bare.named.retain(|named| !named.key.starts_with("tiling."));
+            bare
+        };
+        let mut setup = set_up(&without_pins(&scenario));
+        if take_context(file, precedence, &setup.interface, &mut scenario, &mut notes)? {
+            setup = set_up(&without_pins(&scenario));
+        }
+        if !setup.is_compiled() && setup.interface.tiling.is_empty() {
+            let is_only_a_chip = file.is_optional && file.unused_note(|_| false).is_none();
+            return if is_only_a_chip { Ok(()) } else { Err(not_compiled(file, setup)) };
+        }
+
+        let pins = Fields::new(&setup.interface, file).pin(file, precedence, &mut scenario, &mut notes)?;
+        if !pins.is_empty() {
+            check_values(file, &pins, &scenario, &setup.interface, set_up)?;
+            self.scenario = scenario;
+        }
+        self.notes.append(&mut notes);
+        Ok(())
+    }
+}
+
+/// The source's own fault, with a word on why the file depends on it.
+fn not_compiled(file: &TilingFile, setup: Setup) -> Finding {
+    let name = file.shown_name();
+    let consequence = text!(
+        "Until then the tiling's fields are not known, so {name} is not read.",
+        "在此之前无法得知 Tiling 有哪些字段，因此没有读取 {name}。"
+    );
+    match setup.findings.into_iter().rfind(|finding| finding.code.stops_the_run()) {
+        Some(mut fault) => {
+            fault.hint = fault.hint.then(&consequence);
+            fault
+        }
+        None => {
+            invalid_file(file.name, &Text::new("the source does not compile.", "源码无法编译。"), consequence)
+        }
+    }
+}
+
+/// Refuses the first pin that the compiler does, as for a value that its field's type cannot hold.
+fn check_values(
+    file: &TilingFile,
+    pins: &[Pin],
+    pinned: &Scenario,
+    interface: &Interface,
+    mut set_up: impl FnMut(&Scenario) -> Setup,
+) -> Result<(), Finding> {
+    // What the compiler says with only the first `count` of them. The others' fields keep values that they can have.
+    let mut refusal = |count: usize| {
+        let mut scenario = pinned.clone();
+        for pin in pins[count..].iter().filter(|pin| pin.key != NUM_BLOCKS) {
+            let own = interface.tiling.iter().find(|it| pin.key.strip_prefix("tiling.") == Some(&it.name));
+            scenario.set_named(&pin.key, own.map_or("", |it| &it.value)).ok()?;
+        }
+        let setup = set_up(&scenario);
+        let why = setup.prepared.as_ref()?.program.as_ref().err().filter(|why| why.kind == Kind::Request)?;
+        Some(findings::of_source(why, &setup.sources))
+    };
+    let Some(with_all) = refusal(pins.len()) else { return Ok(()) };
+    let without = refusal(0);
+    if without.as_ref() == Some(&with_all) {
+        return Ok(());
+    }
+    let counts: Vec<usize> = (1..pins.len()).collect();
+    let first = counts.partition_point(|count| refusal(*count) == without);
+    let why = refusal(first + 1).unwrap_or(with_all);
+    Err(file.refused(pins[first].field, &why))
+}
+
+/// Pins the fields that the last attached log with any gives, and says which.
+pub(super) fn pin_tiling(
+    files: &Files,
+    interface: &Interface,
+    scenario: &mut Scenario,
+) -> Result<Option<Text>, Finding> {
+    let logs = files.tensors.iter().filter(|file| file.role == Role::Folder && file.tensor.ends_with(".log"));
+    for log in logs.rev() {
+        let is_optional = log.tensor != GIVEN_TILING;
+        let file = match TilingFile::read(&log.file_name, &log.bytes) {
+            Err(_) if is_optional => continue,
+            file => file?,
+        };
+        let fields = Fields::new(interface, &file);
+        let mut notes = Vec::new();
+        if !is_optional || !fields.pins(&file, &mut Vec::new())?.is_empty() {
+            fields.pin(&file, Precedence::Keys, scenario, &mut notes)?;
+            return Ok(Some(notes.iter().fold(Text::default(), |all, note| all.then(note))));
+        }
+    }
+    Ok(None)
+}
