@@ -149,8 +149,11 @@ pub struct Chip {
 }
 
 const ALIASES: &[(&str, &[&str])] = &[
-    ("Ascend910B1", &["910B", "A2", "dav-2201"]),
-    ("Ascend910_9391", &["A3"]),
+    ("Ascend310B1", &["310B", "dav-3002", "Ascend310B"]),
+    ("Ascend310P3", &["310P", "dav-2002", "Ascend310P"]),
+    ("Ascend910A", &["dav-1001"]),
+    ("Ascend910B1", &["910B", "A2", "dav-2201", "AtlasA2"]),
+    ("Ascend910_9391", &["A3", "AtlasA3"]),
     ("Ascend950PR_9589", &["950", "950PR", "dav-3510", "Ascend950", "Ascend950PR"]),
     ("Ascend950DT_9581", &["950DT", "Ascend950DT"]),
 ];
@@ -161,10 +164,11 @@ impl Chip {
         table::ROWS.iter().map(Self::from_row)
     }
 
-    /// The chip of this name, in any letter case, with or without `Ascend`, or of this family alias.
+    /// The chip of this name, in any letter case, with or without `Ascend` or `昇腾`, or of this family alias.
     ///
     /// `910B` is the A2 family, as everyone uses it; only the full `Ascend910B` is the first-generation chip.
     pub fn named(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("昇腾").unwrap_or(name);
         let is = |known: &str| known.eq_ignore_ascii_case(name);
         let row = match ALIASES.iter().find(|(_, aliases)| aliases.iter().copied().any(is)) {
             Some((soc, _)) => table::ROWS.iter().find(|row| row.0 == *soc),
@@ -203,12 +207,15 @@ impl Chip {
         self.capacities[memory as usize]
     }
 
-    /// Gives `memory` another size. A custom UB has no reserved part.
+    /// Gives `memory` another size. A custom UB has no reserved part. The chip's own size, physical or as
+    /// [`Self::reported_ub`] gives it, is not custom, and leaves the usable bytes as they are.
     pub fn set_capacity(&mut self, memory: Memory, bytes: u32) {
-        self.capacities[memory as usize] = bytes.into();
-        if memory == Memory::Ub {
-            (self.reserved_ub, self.hidden_ub) = (0, 0);
+        let bytes = u64::from(bytes);
+        if memory == Memory::Ub && bytes != self.capacity(memory) {
+            self.reserved_ub = if bytes == self.reported_ub() { bytes - self.usable_ub() } else { 0 };
+            self.hidden_ub = 0;
         }
+        self.capacities[memory as usize] = bytes;
     }
 
     /// The bytes of UB below its reserved part.
@@ -244,6 +251,25 @@ mod tests {
         assert_eq!(Chip::named("910B").unwrap().name, "Ascend910B1");
         assert_eq!(Chip::named("Ascend910B").unwrap().arch, Arch::Dav1001);
         assert_eq!(Chip::named("910Z"), None);
+    }
+
+    #[test]
+    fn every_architecture_names_a_chip_of_its_own() {
+        for chip in Chip::all() {
+            assert_eq!(Chip::named(chip.arch.name()).map(|it| it.arch), Some(chip.arch));
+        }
+    }
+
+    #[test]
+    fn a_chips_own_ub_size_keeps_its_reserved_part() {
+        for chip in Chip::all() {
+            for bytes in [chip.capacity(Memory::Ub), chip.reported_ub()] {
+                let mut retyped = chip;
+                retyped.set_capacity(Memory::Ub, bytes as u32);
+                assert_eq!(retyped.usable_ub(), chip.usable_ub());
+                assert_eq!(retyped.reported_ub(), chip.reported_ub());
+            }
+        }
     }
 
     #[test]
