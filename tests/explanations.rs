@@ -1,7 +1,7 @@
 //! Blame, fixes, stories and steps.
 
 use ascend_scenario::view::{Answer, BufferState, Query, Step, StepsFrom, Story, Unit};
-use ascend_scenario::{Code, Language, Session, run};
+use ascend_scenario::{Code, Grouped, Language, Session, Status, run};
 
 const TWO_CAUSES: &str = "scheme=even&dtype=half&shape=8000&tileNum=8&bufferNum=2";
 const SWAPPED: &str =
@@ -97,6 +97,10 @@ fn the_smallest_cure_is_offered() {
         ("kernel=splitm&chip=910B3", "Use kernel=matmul"),
         ("kernel=splitm&chip=310P3", "Use Ascend950PR_9589"),
         (SWAPPED, "Set iterateOrder to 0"),
+        (TWO_CAUSES, "Use scheme=balanced"),
+        ("kernel=splitm&chip=910B3&baseM=40", "Use kernel=matmul; set baseM to 32"),
+        ("kernel=splitm&baseM=40&baseN=40&baseK=16&stepKa=1", "Set baseM to 32; set baseN to 32"),
+        ("kernel=splitm&chip.ub=512", "Reset chip.ub"),
     ] {
         assert_eq!(
             run(scenario).findings[0].fix_label.as_ref().map(|label| label.get(Language::English)),
@@ -104,6 +108,46 @@ fn the_smallest_cure_is_offered() {
             "{scenario}"
         );
     }
+}
+
+#[test]
+fn a_fix_that_leaves_the_run_failing_says_what_remains() {
+    let report = run("kernel=matmul&M=512&N=512&dim=1&dtype=float&rtol=0&atol=0");
+    let finding = report.findings.iter().find(|it| it.code == Code::IdleCores).expect("one core has work");
+    let label = finding.fix_label.as_ref().expect("it has a fix").get(Language::English);
+    assert_eq!(label, "Reset dim (still fails: wrong-values)");
+    assert_eq!(run(finding.fix.as_ref().expect("it has a fix")).findings[0].code, Code::WrongValues);
+}
+
+#[test]
+fn the_advice_on_a_tiny_memory_can_be_followed() {
+    let hint = |scenario: &str| run(scenario).findings[0].hint.get(Language::English).to_owned();
+    for (problem, key, name, least) in [
+        ("kernel=splitm", "chip.ub", "UB", 1024),
+        ("kernel=matmul", "chip.l1", "L1", 1088),
+        ("kernel=matmul&dtype=float", "chip.l0a", "L0A", 1024),
+        ("kernel=matmul&dtype=int8", "chip.l0b", "L0B", 512),
+        ("kernel=splitm", "chip.l0c", "L0C", 1024),
+    ] {
+        let advice = format!("needs {} B of {name}. Raise {key} to", Grouped(least));
+        let given = hint(&format!("{problem}&{key}={}", least - 32));
+        assert!(given.contains(&advice), "{problem}: {given}");
+        assert_eq!(run(&format!("{problem}&{key}={least}")).status, Status::Pass, "{problem}, {key}");
+    }
+    assert!(hint("kernel=splitm&chip.ub=2048&baseM=32&baseN=32").ends_with("baseM × baseN is at most 512."));
+    assert_eq!(run("kernel=splitm&chip.ub=2048&baseM=32&baseN=16").status, Status::Pass);
+}
+
+#[test]
+fn retyping_a_chips_own_ub_size_keeps_the_warning() {
+    let codes = |size: &str| -> Vec<Code> {
+        let report = run(&format!("shape=1048576&tileLength=8000&bufferNum=2{size}"));
+        report.findings.iter().map(|finding| finding.code).collect()
+    };
+    for size in ["", "&chip.ub=196608", "&chip.ub=196352"] {
+        assert_eq!(codes(size), [Code::ReservedUb], "{size}");
+    }
+    assert_eq!(codes("&chip.ub=200000"), []);
 }
 
 #[test]

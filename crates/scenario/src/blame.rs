@@ -59,7 +59,7 @@ pub(crate) fn apportion(
         &mut unwritten,
         None,
         Code::UnwrittenOutput,
-        Text::new("skipped by a tile that was written elsewhere", "因数据块写错了位置而被跳过"),
+        Text::new("skipped by a tile that was written elsewhere", "因 Tiling 块写错了位置而被跳过"),
     );
 
     let mut wrong = outcome.wrong.clone().take_common(&writes.written);

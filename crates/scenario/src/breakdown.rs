@@ -20,9 +20,9 @@ static TAILS: [Text; 9] = [
     Text::new("the corner where both tails meet", "M、N 双向尾块"),
     Text::new("the M tail", "M 方向尾块"),
     Text::new("the N tail", "N 方向尾块"),
-    Text::new("the last, partial 32 bytes of a tile", "数据块末尾不足 32 字节的部分"),
+    Text::new("the last, partial 32 bytes of a tile", "Tiling 块末尾不足 32 字节的部分"),
     Text::new("a core's short last tile", "各核的尾块"),
-    Text::new("the remainder that no tile covers", "没有任何数据块覆盖的剩余部分"),
+    Text::new("the remainder that no tile covers", "没有任何 Tiling 块覆盖的剩余部分"),
     Text::new("no tail", "非尾块区域"),
 ];
 const UNPLANNED: u32 = 7;
@@ -126,7 +126,7 @@ pub(crate) fn breakdown(run: &Run, wrong: &ElementSet) -> Breakdown {
         if matches!(layout, Layout::Matmul(_)) {
             text!("base block {tile}", "基本块 {tile}")
         } else {
-            text!("tile {tile}", "数据块 {tile}")
+            text!("tile {tile}", "Tiling 块 {tile}")
         }
     };
     let mut breakdown = Breakdown {
@@ -168,7 +168,7 @@ fn summary(breakdown: &Breakdown, total: u64, by_core: &Tally, launched: u32) ->
     let Some(first) = common.next().or(tile.clone()) else {
         return text!(
             "The {count} wrong elements are spread over {cores} of {launched} cores, with no tile or tail in common.",
-            "{count} 个错误元素分布在 {launched} 个核中的 {cores} 个上，不集中于某个数据块或尾块。"
+            "{count} 个错误元素分布在 {launched} 个核中的 {cores} 个上，不集中于某个 Tiling 块或尾块。"
         );
     };
     let others = common

@@ -19,7 +19,7 @@ pub static ARTICLES: &[Example] = &[
         title: Text::new("The Add sample", "Add 样例"),
         description: Text::new(
             "8 × 2048 floats on 8 cores, one tile each, through TPipe and TQue.",
-            "8 × 2048 个 float 分给 8 个核，每核一个数据块，使用 TPipe 与 TQue。",
+            "8 × 2048 个 float 分给 8 个核，每核一个 Tiling 块，使用 TPipe 与 TQue。",
         ),
         scenario: FIRST,
     },
@@ -35,7 +35,7 @@ pub static ARTICLES: &[Example] = &[
         title: Text::new("General tiling, small input", "泛化 Tiling：小输入"),
         description: Text::new(
             "The tiling article lets a tile fill half of UB. With 16,384 halves the tile stays small, so it passes.",
-            "泛化 Tiling 一文让数据块占半个 UB。16,384 个 half 时数据块很小，所以能通过。",
+            "泛化 Tiling 一文让 Tiling 块占半个 UB。16,384 个 half 时 Tiling 块很小，所以能通过。",
         ),
         scenario: "v=1&kernel=add&dtype=half&shape=16384&scheme=half-ub",
     },
@@ -43,7 +43,7 @@ pub static ARTICLES: &[Example] = &[
         title: Text::new("General tiling overflows UB", "泛化 Tiling：UB 溢出"),
         description: Text::new(
             "With a million halves the tile does fill half of UB, and the kernel has six such buffers.",
-            "输入达到百万个 half 后，数据块真的占了半个 UB，而核函数有六块这样的缓冲。",
+            "输入达到百万个 half 后，Tiling 块真的占了半个 UB，而核函数有六块这样的缓冲。",
         ),
         scenario: "v=1&kernel=add&dtype=half&shape=1048576&scheme=half-ub",
     },
@@ -51,7 +51,7 @@ pub static ARTICLES: &[Example] = &[
         title: Text::new("General tiling, repaired", "泛化 Tiling：修正后"),
         description: Text::new(
             "The usable UB divided by all six buffers gives tiles of 15,680 halves.",
-            "用可用 UB 除以全部六块缓冲，得到 15,680 个 half 的数据块。",
+            "用可用 UB 除以全部六块缓冲，得到 15,680 个 half 的 Tiling 块。",
         ),
         scenario: "v=1&kernel=add&dtype=half&shape=1048576&scheme=half-ub&tileLength=15680",
     },

@@ -88,20 +88,20 @@ pub static MISTAKES: &[Mistake] = &[
         code: Code::RewrittenOutput,
     },
     Mistake {
-        title: Text::new("Tiles that run past the end", "数据块越过末尾"),
+        title: Text::new("Tiles that run past the end", "Tiling 块越过末尾"),
         description: Text::new(
             "Two tiles of 2,048 are twice a core's share, so each core tramples its neighbour and the last leaves the tensor. The tiles must add up to blockLength.",
-            "两个 2,048 的数据块是单核数据量的两倍，每个核都踩踏相邻的核，最后一个核还会越界。各数据块之和必须等于 blockLength。",
+            "两个 2,048 的 Tiling 块是单核数据量的两倍，每个核都踩踏相邻的核，最后一个核还会越界。各 Tiling 块之和必须等于 blockLength。",
         ),
         scenario: "v=1&kernel=add&scheme=even&tileLength=2048&tileNum=2",
         repaired: "v=1&kernel=add&scheme=even&tileLength=1024&tileNum=2",
         code: Code::OutOfBounds,
     },
     Mistake {
-        title: Text::new("Half of UB for one tile", "一个数据块占半个 UB"),
+        title: Text::new("Half of UB for one tile", "一个 Tiling 块占半个 UB"),
         description: Text::new(
             "Three queues of two buffers need six tiles' room, three times what UB has, and small tests hide it. Divide the usable UB by all six.",
-            "三个队列各两块缓冲，共需六个数据块的空间，约为 UB 的三倍，而小规模测试看不出来。应当用可用 UB 除以全部六块缓冲。",
+            "三个队列各两块缓冲，共需六个 Tiling 块的空间，约为 UB 的三倍，而小规模测试看不出来。应当用可用 UB 除以全部六块缓冲。",
         ),
         scenario: "v=1&kernel=add&dtype=half&shape=1048576&scheme=half-ub",
         repaired: "v=1&kernel=add&dtype=half&shape=1048576&scheme=half-ub&tileLength=15680",
@@ -111,7 +111,7 @@ pub static MISTAKES: &[Mistake] = &[
         title: Text::new("No loop over tiles", "没有核内切分"),
         description: Text::new(
             "The Add sample holds a core's whole share at once, which for 262,144 floats is twice UB. A loop over smaller tiles fits any length.",
-            "Add 样例一次装下单核的全部数据，262,144 个 float 时就是 UB 的两倍。按较小的数据块循环处理，任何长度都放得下。",
+            "Add 样例一次装下单核的全部数据，262,144 个 float 时就是 UB 的两倍。按较小的 Tiling 块循环处理，任何长度都放得下。",
         ),
         scenario: "v=1&kernel=add&shape=262144&scheme=even",
         repaired: "v=1&kernel=add&shape=262144&scheme=even&tileLength=4096&bufferNum=2",
@@ -121,7 +121,7 @@ pub static MISTAKES: &[Mistake] = &[
         title: Text::new("UB filled to the last byte", "UB 用到最后一个字节"),
         description: Text::new(
             "Six buffers of 8,192 floats are exactly 192 KiB, and so cover the part that the system reserves. The values match here, but only tiles up to 7,840 stay clear of it.",
-            "六块 8,192 个 float 的缓冲正好是 192 KiB，连系统预留的部分也占用了。这里数值虽然正确，但数据块不超过 7,840 才能避开预留区。",
+            "六块 8,192 个 float 的缓冲正好是 192 KiB，连系统预留的部分也占用了。这里数值虽然正确，但 Tiling 块不超过 7,840 才能避开预留区。",
         ),
         scenario: "v=1&kernel=add&chip=910B3&shape=1048576&scheme=even&tileLength=8192&bufferNum=2",
         repaired: "v=1&kernel=add&chip=910B3&shape=1048576&scheme=even&tileLength=7840&bufferNum=2",

@@ -86,7 +86,7 @@ pub(crate) fn check_instructions(at_least: u64) -> Option<Finding> {
             ),
             Text::new(
                 "Use fewer, larger tiles or base blocks, or a smaller shape.",
-                "请改用更少、更大的数据块或基本块，或减小形状。",
+                "请改用更少、更大的 Tiling 块或基本块，或减小形状。",
             ),
         )
     })

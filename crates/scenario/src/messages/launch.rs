@@ -11,7 +11,7 @@ pub(super) fn block_count(asked: u32) -> Finding {
         0 => Text::new("Launch at least one block.", "请至少启动一个 Block。"),
         _ => Text::new(
             "Launch as many blocks as the chip has cores, and let each loop over tiles.",
-            "按芯片的核数启动，让每个核循环处理多个数据块。",
+            "按芯片的核数启动，让每个核循环处理多个 Tiling 块。",
         ),
     };
     let asked = Grouped(asked.into());
@@ -166,8 +166,10 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
 }
 
 pub(super) fn over_budget(limit: Limit) -> Finding {
-    let fewer =
-        Text::new("Use fewer, larger tiles, or a smaller shape.", "请改用更少、更大的数据块，或减小形状。");
+    let fewer = Text::new(
+        "Use fewer, larger tiles, or a smaller shape.",
+        "请改用更少、更大的 Tiling 块，或减小形状。",
+    );
     let without_values = Text::new("Use values=off, or a smaller shape.", "请使用 values=off，或减小形状。");
     let (message, hint) = match limit {
         Limit::Instructions => {

@@ -139,11 +139,11 @@ pub(super) fn out_of_bounds(call: &str, fault: &Overrun) -> Finding {
     let hint = match fault.memory {
         None => Text::new(
             "Clamp the last core and the last tile to the tensor's end.",
-            "请把最后一个核、最后一个数据块限制在张量末尾以内。",
+            "请把最后一个核、最后一个 Tiling 块限制在张量末尾以内。",
         ),
         Some(_) => Text::new(
             "InitBuffer takes bytes, not elements: size the buffer for the longest tile, rounded up to 32.",
-            "InitBuffer 的单位是字节而不是元素：请按最长的数据块申请，并向上对齐到 32。",
+            "InitBuffer 的单位是字节而不是元素：请按最长的 Tiling 块申请，并向上对齐到 32。",
         ),
     };
     Finding::new(Code::OutOfBounds, overrun(call, fault), hint)

@@ -151,7 +151,7 @@ pub(super) fn leak(held: &[(Name, Site)]) -> Finding {
         text!("The kernel ends with buffers still held: {holders}.", "核函数结束时仍有缓冲未释放：{holders}。"; holders),
         Text::new(
             "Call FreeTensor after the last use. With more tiles than buffers, this kernel would hang.",
-            "请在最后一次使用之后调用 FreeTensor。一旦数据块多于缓冲，该核函数就会卡死。",
+            "请在最后一次使用之后调用 FreeTensor。一旦 Tiling 块多于缓冲，该核函数就会卡死。",
         ),
     )
 }

@@ -128,7 +128,7 @@ impl Code {
             ),
             Self::IllegalTiling => (
                 "A tile is never empty, and a TCubeTiling meets all the constraints of its reference page.",
-                "数据块不能为空；TCubeTiling 必须满足其参考页列出的全部约束。",
+                "Tiling 块不能为空；TCubeTiling 必须满足其参考页列出的全部约束。",
             ),
             Self::CapacityExceeded => (
                 "All buffers of a memory exist at once, so it is their sum that has to fit.",
@@ -174,7 +174,7 @@ impl Code {
             }
             Self::UnwrittenOutput => (
                 "The cores' tiles together cover every output element.",
-                "所有核的数据块合起来必须覆盖全部输出元素。",
+                "所有核的 Tiling 块合起来必须覆盖全部输出元素。",
             ),
             Self::ReservedUb => (
                 "The top of UB belongs to the compiler and to some APIs, although TPipe hands it out.",

@@ -73,7 +73,7 @@ impl Add {
             (
                 text!(
                     "The scheme finds no room for a tile in a UB of {size} B.",
-                    "按该方案，{size} B 的 UB 放不下任何数据块。"
+                    "按该方案，{size} B 的 UB 放不下任何 Tiling 块。"
                 ),
                 Text::new("Raise chip.ub, or pin tileLength.", "请增大 chip.ub，或手动指定 tileLength。"),
             )
@@ -260,7 +260,7 @@ impl Workload for Add {
         vec![
             (Text::new("range", "范围"), format!("[{}, {})", share.offset, share.offset + share.length)),
             (Text::code("blockLength"), share.length.to_string()),
-            (Text::new("tiles", "数据块数"), share.tile_count.to_string()),
+            (Text::new("tiles", "Tiling 块数"), share.tile_count.to_string()),
         ]
     }
 
@@ -295,7 +295,7 @@ impl Workload for Add {
         Some(Tile {
             title: text!(
                 "Core {block}, tile {tile} ({count} in all)",
-                "核 {block}，数据块 {tile}（共 {count} 个）"
+                "核 {block}，Tiling 块 {tile}（共 {count} 个）"
             ),
             tile_count: share.tile_count.min(u32::MAX.into()) as u32,
             rows: block.into()..u64::from(block) + 1,

@@ -41,7 +41,7 @@ impl Add {
                 if let Some(span) = span.filter(|span| span.0 < tail_length) {
                     finding.message = finding.message.then(&text!(
                         "{tiles} tiles of {length} cover only {span} of each core's {share} elements.",
-                        "{tiles} 个长度为 {length} 的数据块只覆盖了单核 {share} 个元素中的 {span} 个。"
+                        "{tiles} 个长度为 {length} 的 Tiling 块只覆盖了单核 {share} 个元素中的 {span} 个。"
                     ));
                 }
             }
@@ -49,7 +49,7 @@ impl Add {
                 if let Some(span) = span.filter(|span| span.0 > tail_length) {
                     let cause = text!(
                         "{tiles} tiles of {length} make {span} elements, but a core's share is {share}.",
-                        "{tiles} 个长度为 {length} 的数据块共 {span} 个元素，而每个核只分到 {share} 个。"
+                        "{tiles} 个长度为 {length} 的 Tiling 块共 {span} 个元素，而每个核只分到 {share} 个。"
                     );
                     finding.message = cause.then(&finding.message);
                     finding.hint = text!(
@@ -72,7 +72,7 @@ impl Add {
         divided.insert(self.shared_out()..total_length.into());
         vec![
             (divided, Text::new("lost to integer division", "因整除舍去余数而丢失")),
-            (short, Text::new("beyond their core's last tile", "位于所在核的最后一个数据块之后")),
+            (short, Text::new("beyond their core's last tile", "位于所在核的最后一个 Tiling 块之后")),
         ]
     }
 

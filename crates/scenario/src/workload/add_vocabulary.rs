@@ -35,7 +35,7 @@ pub(super) fn all(tiling: &AddTiling) -> Vec<Vocabulary> {
             None => {
                 let why = Text::new(
                     "It cannot express this tiling: its cores and tiles are all equal.",
-                    "无法表示当前 Tiling：该写法要求各核、各数据块等长。",
+                    "无法表示当前 Tiling：该写法要求各核、各 Tiling 块等长。",
                 );
                 vocabulary(name, why, &[])
             }
@@ -50,7 +50,10 @@ pub(super) fn all(tiling: &AddTiling) -> Vec<Vocabulary> {
         ),
         even(
             Text::new("Even (newer lesson)", "均分（新版课程）"),
-            Text::new("The number of buffers does not divide the tile.", "缓冲个数不参与数据块长度的计算。"),
+            Text::new(
+                "The number of buffers does not divide the tile.",
+                "缓冲个数不参与 Tiling 块长度的计算。",
+            ),
             "tileCount",
             1,
         ),
@@ -91,7 +94,7 @@ pub(super) fn all(tiling: &AddTiling) -> Vec<Vocabulary> {
             Text::new("Contest style", "竞赛写法"),
             Text::new(
                 "block_size is the tile, not a core's share; the last core also takes core_remain.",
-                "block_size 指数据块而非单核长度；最后一个核还要处理 core_remain。",
+                "block_size 指 Tiling 块而非单核长度；最后一个核还要处理 core_remain。",
             ),
             &[
                 ("block_size", tile),

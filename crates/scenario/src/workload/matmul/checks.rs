@@ -3,12 +3,12 @@
 use alloc::{format, vec::Vec};
 
 use ascend_device::record::{BufferGroup, Fault};
-use ascend_device::{Memory, TCubeTiling};
+use ascend_device::{DType, Memory, TCubeTiling};
 use ascend_kernels::matmul::{CoreTile, tile_count, tile_grid};
 use ascend_kernels::splitm;
 
 use super::{Matmul, Workload};
-use crate::text::text;
+use crate::text::{Grouped, Text, text};
 use crate::{Code, Finding, messages};
 
 impl Matmul {
@@ -23,14 +23,51 @@ impl Matmul {
             faults.push(Fault::Capacity { memory: Memory::Ub, capacity, buffers });
         }
         faults.extend(self.launch().check(&self.chip).filter(|_| is_supported));
-        let mut findings: Vec<_> =
-            faults.into_iter().map(|fault| messages::before_launch(fault, &self.chip)).collect();
+        let mut findings: Vec<_> = faults.into_iter().map(|fault| self.describe(fault)).collect();
         let surplus = self.check_surplus().filter(|_| self.is_split_m());
         findings.extend([self.check_k(), surplus].into_iter().flatten().filter(|_| is_supported));
         if findings.is_empty() && self.is_split_m() {
             findings.extend(self.check_block_order());
         }
         findings
+    }
+
+    fn describe(&self, fault: Fault) -> Finding {
+        let hint =
+            if let Fault::Capacity { memory, .. } = fault { self.hint_for_overflow(memory) } else { None };
+        let mut finding = messages::before_launch(fault, &self.chip);
+        if let Some(hint) = hint {
+            finding.hint = hint;
+        }
+        finding
+    }
+
+    /// Where the general advice, to use smaller or fewer buffers, cannot be followed.
+    fn hint_for_overflow(&self, memory: Memory) -> Option<Text> {
+        let depth = self.config.base_k_alignment().max(self.config.input.per_block() as u32);
+        let mut smallest = self.tiling;
+        [smallest.base_m, smallest.base_n, smallest.base_k] = [16, 16, depth];
+        [smallest.depth_a1, smallest.depth_b1, smallest.db_l0a, smallest.db_l0b, smallest.db_l0c] = [1; 5];
+        let least = match memory {
+            Memory::Ub => 2 * splitm::buffer_size(&smallest).0,
+            _ => BufferGroup::total(&smallest.buffers(&self.config, memory)),
+        };
+        if self.chip.capacity(memory) < least {
+            let name = memory.name();
+            let key = name.to_ascii_lowercase();
+            let least = Grouped(least);
+            return Some(text!(
+                "No tiling fits: the smallest base block needs {least} B of {name}. Raise chip.{key} to at least that.",
+                "任何 Tiling 都放不下：最小的基本块也需要 {least} B 的 {name}。请把 chip.{key} 增大到至少这个值。"
+            ));
+        }
+        let most = Grouped(self.chip.usable_ub() / DType::Float.size());
+        (memory == Memory::Ub).then(|| {
+            text!(
+                "Each of the two buffers holds half a base block as float. Lower baseM or baseN, so that baseM × baseN is at most {most}.",
+                "两块缓冲各存放半个 float 基本块。请减小 baseM 或 baseN，使 baseM × baseN 不超过 {most}。"
+            )
+        })
     }
 
     fn check_k(&self) -> Option<Finding> {
