@@ -148,3 +148,36 @@ test('the examples show the tiling article’s overflow and its repair', async (
   await settled(page, 'pass');
   await expect(field(page, 'tileLength')).toHaveValue('15680');
 });
+
+test('a chip with one kind of core shows one count of them', async ({ page }) => {
+  const counts = page.locator('[id^="field-chip.ai"]');
+  for (const key of ['chip.aic', 'chip.aiv']) {
+    await open(page, `chip=310P3&${key}=4`);
+    await expect(counts).toHaveCount(1);
+    await expect(page.getByLabel(`${key} AI Cores`)).toHaveValue('4');
+    await expect(field(page, 'chip')).toContainText('4 × AI Core');
+    await expect(field(page, 'numBlocks')).toHaveValue('4');
+  }
+  await open(page, 'chip.aic=4');
+  await expect(counts).toHaveCount(2);
+});
+
+test('retyping the chip’s own UB size keeps the chip and its warning', async ({ page }) => {
+  await open(page, 'shape=1048576&tileLength=8000&bufferNum=2&seed=2');
+  await edit(page, 'chip.ub', '196608');
+  await expect.poll(() => page.url()).toContain('chip.ub=196608');
+  await settled(page, 'pass');
+  await expect(page.locator('.finding').first()).toHaveAttribute('data-code', 'reserved-ub');
+  await expect(field(page, 'chip')).not.toContainText('custom');
+});
+
+test('the chip search puts first the chip that a link gives for the same name', async ({ page }) => {
+  await open(page);
+  await field(page, 'chip').click();
+  for (const name of ['310P', '310b', 'Ascend 310P', 'dav-2002', 'dav-3002', 'dav-1001', '910B', 'Ascend 950', 'Atlas A3', '昇腾９１０B3']) {
+    const { scenario, status } = await page.evaluate((name) => window.playground.run(`chip=${encodeURIComponent(name)}`), name);
+    expect(status, name).toBe('pass');
+    await page.getByLabel('Search chips').fill(name);
+    await expect(page.locator('#chip-0 strong'), name).toHaveText(/chip=([^&]+)/.exec(scenario)[1]);
+  }
+});

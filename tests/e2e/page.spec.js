@@ -59,6 +59,18 @@ for (const locale of ['en-US', 'zh-CN']) {
   });
 }
 
+test.describe('in a Chinese browser', () => {
+  test.use({ locale: 'zh-CN' });
+
+  test('a tile is not called by the word for a DataBlock', async ({ page }) => {
+    await open(page, TRUNCATED);
+    await expect(page.locator('.map-colours')).toContainText('Tiling 块');
+    await page.getByRole('tab', { name: '各核' }).click();
+    await expect(page.locator('#tile h2')).toContainText('Tiling 块 0');
+    await expect(page.locator('#panel-cores')).not.toContainText('数据块');
+  });
+});
+
 test.describe('in a Chinese browser on a dark system', () => {
   test.use({ locale: 'zh-CN', colorScheme: 'dark' });
 

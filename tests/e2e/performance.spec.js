@@ -141,6 +141,47 @@ test('a pinned run is compared with the current one on one time scale', async ({
   expect(hash(page)).toContain('bufferNum=2');
 });
 
+test('a comparison names the bottleneck, and tells an edited source from the pinned one', async ({ page }) => {
+  await open(page, SINGLE);
+  await page.locator('#edit-as-source').click();
+  await expect(page.locator('.cm-content')).toBeVisible();
+  await settled(page, 'pass');
+  await page.getByRole('tab', { name: 'Performance' }).click();
+  const bottleneck = await page.locator('.bottleneck').textContent();
+  await button(page, 'Pin this run').click();
+  await expect(page.locator('.perf-figures')).toContainText('This is the pinned run');
+  await expect(page.locator('.bottleneck')).toHaveText(bottleneck);
+
+  await page.locator('.cm-content').press('ControlOrMeta+End');
+  await page.keyboard.type('// edited');
+  await expect(page.locator('#changed')).toContainText('source');
+  await expect(page.locator('.perf-figures')).not.toContainText('This is the pinned run');
+});
+
+test('the timeline’s picture has the whole run on every core, and both pictures have their legends', async ({ page }) => {
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      if (!this.canvas.isConnected) window.written.push(text);
+      fillText.call(this, text, ...place);
+    };
+  });
+  async function save(name) {
+    await page.getByRole('button', { name: 'Files' }).click();
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name }).click()]);
+    return { bytes: readFileSync(await download.path()), words: await page.evaluate(() => window.written.splice(0)) };
+  }
+  await show(page, SINGLE);
+  const whole = await save('Timeline PNG');
+  expect(whole.words).toEqual(expect.arrayContaining(['Core 0', 'Core 7', 'one colour a tile', 'slowed by other cores']));
+  await button(page, 'Zoom in').click();
+  await button(page, 'Next core').click();
+  await view(page);
+  expect((await save('Timeline PNG')).bytes.equals(whole.bytes)).toBe(true);
+  expect((await save('Map PNG')).words).toContain('core that wrote it');
+});
+
 test('from the first page, one click shows why double buffering helps', async ({ page }) => {
   await show(page, '');
   await button(page, 'Example: why double buffering helps').click();

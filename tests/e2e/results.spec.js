@@ -93,3 +93,19 @@ test('a SplitM base block shows the variables of its two halves', async ({ page 
     await expect(page.locator('#tile')).toContainText(name);
   }
 });
+
+test('an element is found by the name that the page gives it, however that is typed', async ({ page }) => {
+  for (const [scenario, name, spellings] of [
+    ['kernel=splitm', 'c[126, 126]', ['C[126,126]', 'c[126, 126]', 'Ｃ［１２６，１２６］', 'c[126, 126] = 1.5']],
+    ['', 'z[115]', ['z[115]', 'Z【１１５】']],
+  ]) {
+    await open(page, scenario);
+    await page.getByRole('tab', { name: 'Values' }).click();
+    for (const typed of spellings) {
+      await page.getByLabel('Element', { exact: true }).fill('0');
+      await expect(page.locator('#selection')).toContainText('[0');
+      await page.getByLabel('Element', { exact: true }).fill(typed);
+      await expect(page.locator('#selection'), typed).toContainText(name);
+    }
+  }
+});

@@ -26,6 +26,7 @@ test('a tuned tiling is one click from being applied, and one from being undone'
 
   await press(page, 'Back to the scenario that was searched');
   expect(hash(page)).toBe(scenario);
+  await expect(panel(page).locator('.search-bar')).toBeFocused();
 });
 
 test('a sweep finds the first length that breaks a tiling, and opens it', async ({ page }) => {
@@ -79,4 +80,56 @@ test('results follow the language, and fit a phone', async ({ page }) => {
   await page.locator('#language').click();
   await expect(said(page)).toContainText('通过全部检查');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+});
+
+for (const [view, start, take] of [
+  ['Tune', 'Find the fastest tilings', 'Apply'],
+  ['Sweep', 'Run the sweep', 'Open this run'],
+  ['All chips', 'Run on every chip', 'Open'],
+]) {
+  test(`after an edit the result of ${view} is marked as old, and cannot undo the edit`, async ({ page }) => {
+    await openSearch(page, 'kernel=matmul&M=256&N=64&K=64', view);
+    await press(page, start);
+    const button = panel(page).getByRole('button', { name: take, exact: true }).last();
+    await button.click();
+    await settled(page);
+    await expect(said(page)).not.toContainText('Old result');
+    await expect(button).toBeEnabled();
+
+    await edit(page, 'N', '96');
+    await expect(said(page)).toContainText('Old result');
+    await expect(button).toBeDisabled();
+    await expect(field(page, 'N')).toHaveValue('96');
+    await expectAccessible(page);
+
+    await press(page, start);
+    await button.click();
+    await expect(said(page)).not.toContainText('Old result');
+    await expect(field(page, 'N')).toHaveValue('96');
+  });
+}
+
+test('a sweep’s range follows the shape, unless it was typed or the shape came from the sweep', async ({ page }) => {
+  await openSearch(page, '', 'Sweep');
+  const from = panel(page).getByLabel('from', { exact: true });
+  await press(page, 'Run the sweep');
+  await press(page, 'Open this run');
+  await settled(page, 'fail');
+  await expect(from).toHaveValue('16384');
+  await edit(page, 'shape', '4x100');
+  await expect(from).toHaveValue('400');
+  await expect(panel(page).getByLabel('to', { exact: true })).toHaveValue('528');
+  await from.fill('450');
+  await edit(page, 'shape', '64');
+  await settled(page, 'pass');
+  await expect(from).toHaveValue('450');
+});
+
+test('a sweep’s boxes take numbers as the command does', async ({ page }) => {
+  await openSearch(page, 'kernel=add', 'Sweep');
+  for (const [name, typed] of [['from', '1e3'], ['to', '2**10'], ['step', '１２']]) {
+    await panel(page).getByLabel(name, { exact: true }).fill(typed);
+  }
+  await press(page, 'Run the sweep');
+  await expect(said(page)).toContainText('3 of 3 runs pass');
 });

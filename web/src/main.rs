@@ -14,11 +14,14 @@ mod on_demand;
 mod performance;
 mod pointer;
 mod preferences;
+mod proposal;
 mod results;
 mod search;
+mod snapshot;
 mod source;
 mod state;
 mod stepper;
+mod typed;
 mod widgets;
 
 use ascend_scenario::Kernel;
@@ -32,7 +35,7 @@ fn Page() -> impl IntoView {
     let editor = editor::use_editor();
     view! {
         <div class=move || if editor.kernel.get() == Kernel::Source { "app with-source" } else { "app" }>
-            <header::Header />
+            {if embed::is_embedded() { embed::bar() } else { header::Header().into_any() }}
             <form::Sidebar />
             <section id="source"></section>
             <results::Results />
@@ -47,7 +50,6 @@ fn main() {
     if web_sys::window().is_none() {
         return ascend_worker::serve();
     }
-    embed::is_embedded();
     preferences::restore_language();
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();

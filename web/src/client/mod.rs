@@ -154,7 +154,7 @@ impl State {
             }
             self.failed_starts = 0;
             self.drop_form_run();
-            self.scripts.drain(..).for_each(ScriptRun::give_up);
+            self.scripts.drain(..).for_each(ScriptRun::do_without_worker);
             return Some(Event::Unavailable);
         }
         if self.form_is_busy() {
@@ -175,7 +175,7 @@ impl State {
     fn do_without_full_module(&mut self) -> Option<Event> {
         self.full = FullModule::Unneeded;
         for script in std::mem::take(&mut self.scripts) {
-            if is_source(&script.text) { script.give_up() } else { self.scripts.push_back(script) }
+            if is_source(&script.text) { script.do_without_worker() } else { self.scripts.push_back(script) }
         }
         self.questions.retain(|_, (question, _)| !question.needs_full_module());
         self.form.take_if(|form| is_source(&form.text)).map(|_| Event::Unavailable)

@@ -1,6 +1,6 @@
 //! `window.playground.run(text)`: runs for scripts and outside checks, through the same worker as the form.
 
-use ascend_scenario::{Code, Coverage, Severity, Status, Values};
+use ascend_scenario::{Code, Coverage, Language, Severity, Status, Text, Values};
 use ascend_worker::protocol::Request;
 use js_sys::{Function, Object, Promise, Reflect};
 use leptos::prelude::window;
@@ -42,26 +42,26 @@ struct Abandoned<'a> {
     derived: Empty,
     values: Values,
     coverage: Coverage,
-    findings: [Reason; 1],
+    findings: [Reason<'a>; 1],
 }
 
 #[derive(Serialize)]
 struct Empty {}
 
 #[derive(Serialize)]
-struct Reason {
+struct Reason<'a> {
     code: Code,
     severity: Severity,
     count: u32,
-    message: &'static str,
-    hint: &'static str,
-    zh: Chinese,
+    message: &'a str,
+    hint: &'a str,
+    zh: Chinese<'a>,
 }
 
 #[derive(Serialize)]
-struct Chinese {
-    message: &'static str,
-    hint: &'static str,
+struct Chinese<'a> {
+    message: &'a str,
+    hint: &'a str,
 }
 
 impl ScriptRun {
@@ -69,7 +69,26 @@ impl ScriptRun {
         self.resolve.call1(&JsValue::NULL, report).unwrap_throw();
     }
 
+    /// Its workers have died, one after another.
     pub(super) fn give_up(self) {
+        self.abandon(
+            Text::new(
+                "The simulator could not finish this run, perhaps for lack of memory.",
+                "仿真器未能完成这次运行，可能是内存不足。",
+            ),
+            Text::new("Try values=off or a smaller shape.", "请改用 values=off 或更小的形状。"),
+        );
+    }
+
+    /// There is no worker that could run it.
+    pub(super) fn do_without_worker(self) {
+        self.abandon(
+            Text::new("The simulator could not be loaded.", "无法加载仿真器。"),
+            Text::new("Check the connection, and run it again.", "请检查网络连接，然后重新运行。"),
+        );
+    }
+
+    fn abandon(self, message: Text, hint: Text) {
         let report = Abandoned {
             status: Status::OverBudget,
             scenario: &self.text,
@@ -81,12 +100,9 @@ impl ScriptRun {
                 code: Code::OverBudget,
                 severity: Severity::Error,
                 count: 1,
-                message: "The simulator's worker could not finish this run in this browser.",
-                hint: "Reload the page, or try values=off or a smaller shape.",
-                zh: Chinese {
-                    message: "仿真线程无法在此浏览器中完成这次运行。",
-                    hint: "请刷新页面，或改用 values=off、更小的形状。",
-                },
+                message: message.get(Language::English),
+                hint: hint.get(Language::English),
+                zh: Chinese { message: message.get(Language::Chinese), hint: hint.get(Language::Chinese) },
             }],
         };
         let report = report.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw();

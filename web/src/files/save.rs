@@ -8,11 +8,13 @@ use ascend_scenario::view::{Answer, Query};
 use js_sys::{Array, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, Url};
+use web_sys::{Blob, HtmlCanvasElement, HtmlElement, Url};
 
 use super::{Attachments, Notice};
+use crate::results::why_unanswered;
 use crate::state::Tab;
 use crate::widgets::find;
+use crate::{performance, snapshot};
 
 /// Time for a view that has just been opened to be laid out and painted.
 const PAINT_TIME: Duration = Duration::from_millis(300);
@@ -46,28 +48,38 @@ impl Attachments {
         });
     }
 
-    /// Saves the map or the timeline as it is zoomed. Only a view that is on show is up to date, so it is opened.
+    /// Saves the map as it is zoomed, or the whole timeline. Only a view that is on show is up to date, so it is opened.
     pub(super) fn download_picture(self, tab: Tab) {
         self.app.tab.set(tab);
         let is_hidden = |selector| find(selector).is_none_or(|it| it.offset_width() == 0);
         set_timeout(
             move || {
                 if tab == Tab::Map {
-                    return self.save_when_painted("#panel-map canvas", "block-map.png");
+                    return self.save_when_painted("#panel-map canvas", "block-map.png", snapshot::of_map);
                 }
                 if let Some(timeline) = find(".perf-toolbar button").filter(|_| is_hidden(".perf-chart")) {
                     timeline.click();
                 }
-                self.save_when_painted(".perf-chart canvas", "timeline.png");
+                self.save_when_painted(".perf-chart canvas", "timeline.png", |_| performance::picture());
             },
             Duration::ZERO,
         );
     }
 
-    fn save_when_painted(self, selector: &'static str, name: &'static str) {
+    fn save_when_painted(
+        self,
+        selector: &'static str,
+        name: &'static str,
+        picture_of: fn(&HtmlCanvasElement) -> Option<HtmlCanvasElement>,
+    ) {
         let attempt = move || match find(selector).filter(|canvas| canvas.offset_width() > 0) {
-            Some(canvas) if canvas.class_name().contains("stale") => self.save_when_painted(selector, name),
-            Some(canvas) => self.check_saved(save_canvas(canvas.unchecked_ref(), name)),
+            Some(canvas) if !canvas.class_name().contains("stale") => {
+                self.check_saved(save_canvas(picture_of(canvas.unchecked_ref()), name));
+            }
+            Some(_) if untrack(|| why_unanswered(self.app)).is_none() => {
+                self.save_when_painted(selector, name, picture_of)
+            }
+            Some(_) => self.cannot_save(Text::new("The run has not finished.", "运行尚未完成。")),
             None => self.cannot_save(Text::new("The view is not on show.", "该视图当前未显示。")),
         };
         set_timeout(attempt, PAINT_TIME);
@@ -84,15 +96,8 @@ impl Attachments {
     }
 }
 
-/// A canvas is transparent where the page shows through, which image viewers fill with any colour they like.
-fn save_canvas(canvas: &HtmlCanvasElement, name: &'static str) -> Result<(), JsValue> {
-    let copy: HtmlCanvasElement = canvas.clone_node()?.unchecked_into();
-    let context: CanvasRenderingContext2d = copy.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
-    let style = window().get_computed_style(canvas)?.ok_or(JsValue::NULL)?;
-    context.set_fill_style_str(&style.get_property_value("--surface")?);
-    context.fill_rect(0.0, 0.0, copy.width().into(), copy.height().into());
-    context.draw_image_with_html_canvas_element(canvas, 0.0, 0.0)?;
+fn save_canvas(canvas: Option<HtmlCanvasElement>, name: &'static str) -> Result<(), JsValue> {
     let save =
         Closure::<dyn Fn(JsValue)>::new(move |blob: JsValue| _ = save_blob(name, blob.unchecked_ref()));
-    copy.to_blob(save.into_js_value().unchecked_ref())
+    canvas.ok_or(JsValue::NULL)?.to_blob(save.into_js_value().unchecked_ref())
 }

@@ -1,26 +1,25 @@
 //! The chip picker: six common chips, and the rest by search.
 
 use ascend_device::{Chip, Memory};
-use ascend_scenario::{Group, Grouped, Key};
+use ascend_scenario::{Group, Grouped, Key, Scenario};
 use leptos::{ev, prelude::*};
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::editor::use_editor;
 use crate::i18n::{pick, say, t, tr};
-use crate::widgets::{Icon, aria, find, focus, popover};
+use crate::typed::plain;
+use crate::widgets::{Icon, aria, find, focus, popover, reveal_rows};
 
 const BUTTON: &str = "field-chip";
 const COMMON: [&str; 6] = ["910B1", "910B3", "A3", "950PR", "310P3", "310B1"];
 
-/// The chips that have every word of `query`, with the one that it names exactly first.
+/// The chips that have every word of `query`, with the one that it would name in a link first.
 fn search(query: &str) -> Vec<Chip> {
     if query.trim().is_empty() {
         return COMMON.into_iter().filter_map(Chip::named).collect();
     }
-    let narrow =
-        |c: char| if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xfee0) } else { Some(c) };
-    let query = query.chars().filter_map(narrow).collect::<String>().replace("昇腾", "").to_ascii_lowercase();
-    let named = Chip::named(query.trim());
+    let mut link = Scenario::default();
+    let named = link.set(Key::Chip, query).ok().map(|()| link.chip());
+    let query = plain(query).replace("昇腾", "");
     let matches = |chip: &Chip| {
         let about = format!("{} {} {}", chip.name, chip.product, chip.arch.name()).to_ascii_lowercase();
         Some(*chip) != named && query.split_whitespace().all(|word| about.contains(word))
@@ -37,7 +36,8 @@ fn resources(chip: &Chip) -> String {
             "{cube} 个 Cube 核 + {vector} 个 Vector 核 · UB {ub}"
         )
     } else {
-        tr!("{cube} × AI Core · UB {ub}", "{cube} 个 AI Core · UB {ub}")
+        // These are the cores that a kernel runs on, since no matmul is modelled here.
+        tr!("{vector} × AI Core · UB {ub}", "{vector} 个 AI Core · UB {ub}")
     }
 }
 
@@ -99,7 +99,7 @@ fn ChipList(open: RwSignal<bool>) -> impl IntoView {
         if let Some(more) = find("#more") {
             more.set_attribute("open", "").ok();
         }
-        focus("[id='field-chip.aic']");
+        focus("[id^='field-chip.ai']");
     };
     let on_key = move |event: ev::KeyboardEvent| {
         if event.is_composing() {
@@ -109,11 +109,7 @@ fn ChipList(open: RwSignal<bool>) -> impl IntoView {
         if let Some(next) = popover::step(&event.key(), position, chips.len()) {
             event.prevent_default();
             active.set(next);
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            if let Some(option) = find(&format!("#chip-{next}")) {
-                option.scroll_into_view_with_scroll_into_view_options(&options);
-            }
+            reveal_rows("#chip-list", &format!("#chip-{next}"));
         } else if let Some(chip) = chips.get(position).filter(|_| event.key() == "Enter") {
             event.prevent_default();
             choose(*chip);

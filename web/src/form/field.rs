@@ -20,6 +20,15 @@ fn spelled(editor: Editor, key: Key) -> String {
     editor.value(key).map(|value| value.to_string()).unwrap_or_default()
 }
 
+pub fn label(editor: Editor, key: Key) -> String {
+    match key {
+        Key::ChipAic | Key::ChipAiv if !editor.scenario.read().chip().arch.is_split() => {
+            pick("AI Cores", "AI Core 数").into()
+        }
+        _ => say(&key.field().label),
+    }
+}
+
 #[component]
 pub fn Field(key: Key) -> impl IntoView {
     let editor = use_editor();
@@ -52,7 +61,7 @@ pub fn Field(key: Key) -> impl IntoView {
             <label for=input_id(key)>
                 <code>{field.name}</code>
                 " "
-                <span>{move || Some(say(&field.label)).filter(|label| !label.eq_ignore_ascii_case(field.name))}</span>
+                <span>{move || Some(label(editor, key)).filter(|label| !label.eq_ignore_ascii_case(field.name))}</span>
             </label>
             <div class="control">{control} {has_pin.then(|| pin(editor, key))}</div>
             <span id=help_id(key) hidden>{description}</span>

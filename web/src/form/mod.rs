@@ -94,7 +94,14 @@ fn keys_of(editor: Editor, group: Group, unfolded: bool) -> Vec<Key> {
 
 /// A source's tiling, `numBlocks` included, is in the source editor's part of the form.
 fn own_keys(scenario: &Scenario) -> impl Iterator<Item = Key> {
-    scenario.keys().filter(|key| scenario.kernel() != Kernel::Source || !key.field().is_tiling())
+    let is_own = |key: &Key| scenario.kernel() != Kernel::Source || !key.field().is_tiling();
+    scenario.keys().filter(is_own).filter(|key| !is_second_core_count(scenario, *key))
+}
+
+/// A coupled chip has one kind of core, so it gets one field for them, unless a link has set both.
+fn is_second_core_count(scenario: &Scenario, key: Key) -> bool {
+    let second = if scenario.is_set(Key::ChipAiv) { Key::ChipAic } else { Key::ChipAiv };
+    key == second && !scenario.is_set(key) && !scenario.chip().arch.is_split()
 }
 
 fn fields(group: Group, unfolded: bool) -> impl IntoView {
@@ -191,7 +198,7 @@ fn HelpLine() -> impl IntoView {
         } else {
             String::new()
         };
-        (say(&field.label) + &unit, say(&field.help) + &arrows)
+        (field::label(editor, key) + &unit, say(&field.help) + &arrows)
     };
     view! {
         <p class="help" class:problem=move || problem().is_some() class:active=move || key().is_some() || of_source.read().is_some() aria-hidden="true">

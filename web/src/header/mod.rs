@@ -14,7 +14,7 @@ use crate::source::{SourceEditor, use_source};
 use crate::state::use_app;
 use crate::widgets::{Icon, aria};
 
-fn title(kernel: Kernel) -> &'static str {
+pub fn kernel_title(kernel: Kernel) -> &'static str {
     match kernel {
         Kernel::Add => "Add",
         Kernel::SplitM => "SplitM",
@@ -38,7 +38,7 @@ pub fn Header() -> impl IntoView {
                 aria-pressed=move || aria(editor.kernel.get() == kernel)
                 on:click=move |_| choose(kernel)
             >
-                {move || title(kernel)}
+                {move || kernel_title(kernel)}
             </button>
         }
     };

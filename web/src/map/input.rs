@@ -8,8 +8,10 @@ use super::camera::Operand;
 use super::geometry::Point;
 use super::target::Target;
 use super::view::Map;
+use crate::embed::is_embedded;
 use crate::pointer::{CLICK_SLOP, ZOOM_STEP, point_of};
 use crate::state::Selection;
+use crate::widgets::find;
 
 #[derive(Default)]
 struct Gesture {
@@ -124,7 +126,10 @@ impl Input {
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 32.0 };
         let (x, y, point) = (event.delta_x() * unit, event.delta_y() * unit, point_of(event));
         // With everything in view there is nothing to zoom out to, so the page may scroll.
-        if y >= 0.0 && !event.ctrl_key() && !self.map.read().camera.can_zoom_out() {
+        let is_idle = y >= 0.0 && !self.map.read().camera.can_zoom_out();
+        // A reader who scrolls past an embedded map must not get caught in it.
+        let is_passing = is_embedded() && find(".map canvas:focus").is_none();
+        if (is_idle || is_passing) && !event.ctrl_key() {
             return;
         }
         event.prevent_default();

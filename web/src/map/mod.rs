@@ -142,7 +142,12 @@ fn follow_run(map: Map, input: Input) {
     Effect::new(move || {
         let overview = app.overview.get();
         input.pointing.set(None);
-        map.change(|view| view.show(overview));
+        let selected = if let Some(Selection::Element(index)) = app.selection.get_untracked() {
+            Some(index)
+        } else {
+            None
+        };
+        map.change(|view| view.show(overview, selected));
     });
     Effect::new(move || {
         let Some(index) = app.reveal.get() else { return };

@@ -51,11 +51,11 @@ pub struct Palette {
     pub wrong: Colour,
     pub font: String,
     pub mono: String,
-    hues: [Colour; HUES],
+    pub hues: [Colour; HUES],
     /// The same hues, paler, for what V1 wrote.
     pale: [Colour; HUES],
     /// Faultless elements when colouring by error.
-    quiet: Colour,
+    pub quiet: Colour,
 }
 
 impl Palette {

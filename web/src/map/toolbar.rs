@@ -19,7 +19,7 @@ pub fn toolbar(
     let choice = move |by: ColourBy| {
         let name = move || match by {
             ColourBy::Core => pick("Core", "核"),
-            ColourBy::Tile if kind.get() == Kind::Strips => pick("Tile", "数据块"),
+            ColourBy::Tile if kind.get() == Kind::Strips => pick("Tile", "Tiling 块"),
             ColourBy::Tile => pick("Base block", "基本块"),
             ColourBy::Half => "V0/V1",
             ColourBy::Error => pick("Error", "错误"),

@@ -11,6 +11,7 @@ use super::geometry::Point;
 use super::request::tensor_name;
 use super::target::Target;
 use crate::i18n::{say, tr};
+use crate::pointer::tooltip_style;
 use crate::state::App;
 
 pub fn tooltip(
@@ -40,13 +41,7 @@ pub fn tooltip(
         });
     });
 
-    // It opens towards the middle of the canvas, and slides along with the pointer so as never to leave it.
-    let position = move || {
-        let ((x, y), canvas) = (pointing.get()?.0, canvas.get()?);
-        let across = (100.0 * x / f64::from(canvas.client_width().max(1))) as i32;
-        let lift = if y > f64::from(canvas.client_height()) / 2.0 { "calc(-100% - 16px)" } else { "20px" };
-        Some(format!("left:{}px;top:{}px;transform:translate(-{across}%,{lift})", x as i32, y as i32))
-    };
+    let position = move || Some(tooltip_style(&canvas.get()?, pointing.get()?.0));
     view! {
         <div class="map-tooltip" role="tooltip" hidden=move || words.with(Option::is_none) style=position>
             {move || words.get()}

@@ -12,7 +12,7 @@ use leptos::task::spawn_local;
 use web_sys::HtmlCanvasElement;
 
 use super::camera::Camera;
-use super::geometry::Point;
+use super::geometry::{Area, Point};
 use super::paint::{self, Highlights, Pen, Scene};
 use super::palette::{ColourBy, Colouring, Palette};
 use super::picture::Picture;
@@ -82,8 +82,9 @@ impl View {
         self.camera = camera;
     }
 
-    /// Shows a new run. If its tensors have the same shapes, the same elements stay in view.
-    pub fn show(&mut self, overview: Option<Arc<Overview>>) {
+    /// Shows a new run. If its tensors have the same shapes, the same elements stay in view, and above all the
+    /// `selected` one.
+    pub fn show(&mut self, overview: Option<Arc<Overview>>, selected: Option<u64>) {
         let output = self.camera.output();
         let earlier = std::mem::replace(&mut self.overview, overview);
         let earlier = earlier.as_ref().and_then(|overview| overview.plan.as_ref());
@@ -96,7 +97,13 @@ impl View {
         {
             let elements = earlier.row(output.rows.index(output.rows.middle()));
             let middle = elements.start + output.columns.index(output.columns.middle());
-            if let Some((row, column)) = layout.locate(middle.min(elements.end.saturating_sub(1))) {
+            let was_in_view = |index: &u64| {
+                earlier
+                    .locate(*index)
+                    .is_some_and(|(row, column)| output.visible().covers(&Area::element(row, column)))
+            };
+            let anchor = selected.filter(was_in_view).unwrap_or(middle.min(elements.end.saturating_sub(1)));
+            if let Some((row, column)) = layout.locate(anchor) {
                 self.camera.centre_on(row, column);
             }
         }

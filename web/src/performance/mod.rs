@@ -3,6 +3,7 @@
 mod chart;
 mod input;
 mod paint;
+mod picture;
 mod scene;
 mod summary;
 mod timeline;
@@ -18,13 +19,17 @@ use leptos::prelude::*;
 
 use self::chart::Chart;
 use self::input::Input;
+pub use self::picture::picture;
 use self::summary::{paragraph, sentence};
+use self::trace::Saving;
 pub use self::words::duration;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, t, tr};
+use crate::proposal;
+use crate::results::why_unanswered;
 use crate::search::{Mode, Search};
 use crate::state::{Activity, App, Tab, use_app};
-use crate::widgets::{action, aria, focus, live, watch};
+use crate::widgets::{action, aria, focus, live, span, watch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
@@ -50,7 +55,7 @@ struct Panel {
     chart: Chart,
     part: RwSignal<Part>,
     pinned: RwSignal<Option<Arc<Overview>>>,
-    is_saving: RwSignal<bool>,
+    saving: RwSignal<Saving>,
 }
 
 /// The estimate for the verdict line. It leads to this tab.
@@ -69,7 +74,15 @@ pub fn estimate(app: App, overview: &Overview) -> Option<AnyView> {
 pub fn Performance() -> impl IntoView {
     let (app, editor) = (use_app(), use_editor());
     let (chart, part) = (Chart::new(app), RwSignal::new(Part::Timeline));
-    let panel = Panel { editor, chart, part, pinned: RwSignal::new(None), is_saving: RwSignal::new(false) };
+    let panel =
+        Panel { editor, chart, part, pinned: RwSignal::new(None), saving: RwSignal::new(Saving::Idle) };
+    picture::CHART.set(Some(chart));
+    watch(move || {
+        app.overview.track();
+        if panel.saving.get_untracked() == Saving::Failed {
+            panel.saving.set(Saving::Idle);
+        }
+    });
     let (input, all_cores) = (Input::new(chart), RwSignal::new(false));
     watch(move || {
         let mut scene = chart.write();
@@ -163,15 +176,21 @@ impl Panel {
         match self.pinned.get().filter(|_| self.part.get() == Part::Compare) {
             Some(pinned) => {
                 let restore = pick("Go back to the pinned run", "恢复为基准").into();
-                buttons.push(action("button", restore, move || editor.open(&pinned.scenario)));
+                buttons.push(action("button", restore, move || proposal::restore(editor, &pinned.scenario)));
             }
             None => {
-                let words = match self.is_saving.get() {
-                    true => pick("Writing the trace…", "正在生成……"),
-                    false => pick("Download trace", "下载 Trace"),
+                let words = match self.saving.get() {
+                    Saving::Writing => pick("Writing the trace…", "正在生成……"),
+                    Saving::Idle | Saving::Failed => pick("Download trace", "下载 Trace"),
                 };
-                buttons
-                    .push(action("button", words.into(), move || trace::download(chart.app, self.is_saving)));
+                buttons.push(action("button", words.into(), move || trace::download(chart.app, self.saving)));
+                if self.saving.get() == Saving::Failed {
+                    let reason = why_unanswered(chart.app).unwrap_or(pick(
+                        "The trace was not saved. Let the run finish, check the connection, and try again.",
+                        "Trace 未能保存。请等运行结束，检查网络连接，然后重试。",
+                    ));
+                    buttons.push(span("problem", reason.into()));
+                }
                 buttons.extend(self.buffering_link());
             }
         }

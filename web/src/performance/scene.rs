@@ -11,6 +11,8 @@ use crate::map::geometry::{Point, Rect};
 pub const RULER: f64 = 30.0;
 /// The room above a group's lanes, for its name.
 pub const HEADING: f64 = 24.0;
+/// The height of a lane in a picture, which has to hold every core.
+pub const PICTURE_LANE: f64 = 16.0;
 /// Ten nanoseconds, which is a few cycles.
 const SHORTEST_SPAN: f64 = 0.01;
 
@@ -40,6 +42,8 @@ pub struct Scene {
     pub comparing: bool,
     /// Squeezes every core into the canvas.
     pub all_cores: bool,
+    /// It is drawn for a file, on a canvas as tall as its cores need.
+    pub is_picture: bool,
     /// In CSS pixels.
     pub size: Point,
     pub us: Range<f64>,
@@ -98,6 +102,8 @@ impl Scene {
         } else if self.all_cores {
             let lane = (room / groups / (lanes + 0.5)).clamp(0.1, 30.0);
             (lane, lane / 2.0)
+        } else if self.is_picture {
+            (PICTURE_LANE, HEADING)
         } else {
             (((room / groups.min(3.0) - HEADING) / lanes).clamp(18.0, 30.0).floor(), HEADING)
         }

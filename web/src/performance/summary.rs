@@ -83,7 +83,17 @@ fn changed_fields(pinned: &Overview, current: &Overview) -> Option<Vec<Vec<Strin
         });
         (before != after).then(|| vec![key.name().into(), before, after])
     });
-    Some(rows.collect())
+    let mut rows: Vec<_> = rows.collect();
+    for (key, _) in pair[1].named_keys().chain(pair[0].named_keys()) {
+        let [before, after] = pair.each_ref().map(|scenario| scenario.named(key).unwrap_or("–"));
+        if before != after && rows.iter().all(|row| row[0] != key) {
+            rows.push(vec![key.into(), before.into(), after.into()]);
+        }
+    }
+    if pair[0].packed_source() != pair[1].packed_source() {
+        rows.push(vec![pick("source", "源码").into(), "–".into(), pick("changed", "已修改").into()]);
+    }
+    Some(rows)
 }
 
 fn figures(performance: &Performance) -> Vec<(String, String)> {
@@ -119,12 +129,17 @@ pub fn comparison(pinned: &Overview, current: &Overview) -> Option<Vec<AnyView>>
         parts.push(sentence("caveat", words));
     }
     parts.push(match changed_fields(pinned, current)? {
+        rows if rows.is_empty() && before != after => sentence(
+            "",
+            pick("The fields are the same, but the attached files differ.", "参数相同，但附带的文件不同。"),
+        ),
         rows if rows.is_empty() => sentence(
             "",
             pick("This is the pinned run. Now change a field.", "当前运行就是基准。请修改一个参数。"),
         ),
         rows => table("changed", pick("Changed|Pinned|Current", "改动的参数|基准|当前"), rows),
     });
+    parts.push(sentence("bottleneck", &say(&after.bottleneck)));
     let mut rows: Vec<_> = figures(before).into_iter().map(|(name, it)| vec![name, it, "–".into()]).collect();
     for (name, value) in figures(after) {
         match rows.iter_mut().find(|row| row[0] == name) {
@@ -133,6 +148,10 @@ pub fn comparison(pinned: &Overview, current: &Overview) -> Option<Vec<AnyView>>
         }
     }
     parts.push(table("difference", pick("Figure|Pinned|Current", "指标|基准|当前"), rows));
+    if before.bottleneck != after.bottleneck {
+        let bottleneck = say(&before.bottleneck);
+        parts.push(sentence("", &tr!("The pinned run: {bottleneck}", "基准：{bottleneck}")));
+    }
     parts.push(sentence("faint", caveat(if before.is_calibrated { after } else { before })));
     Some(parts)
 }

@@ -11,7 +11,8 @@ use super::scene::{Scene, Spot};
 use super::summary::table;
 use super::words::{delays, describe, duration, lane_name};
 use crate::i18n::{language, pick, t};
-use crate::pointer::ZOOM_STEP;
+use crate::pointer::{ZOOM_STEP, tooltip_style};
+use crate::results::why_unanswered;
 use crate::state::App;
 use crate::widgets::{aria, live, span, watch};
 
@@ -71,24 +72,22 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
     let listed = words(list, Some(is_listed));
     let tooltip = move || {
         chart.drawn.track();
-        // It opens towards the middle of the canvas, and slides along with the pointer so as never to leave it.
-        let ((x, y), (width, height)) = (input.resting(), chart.read().size);
-        let lift = if y > height / 2.0 { "calc(-100% - 20px)" } else { "24px" };
-        let (across, x, y) = ((100.0 * x / width) as i32, x as i32, y as i32);
-        let style = format!("left:{x}px;top:{y}px;transform:translate(-{across}%,{lift})");
+        let style = canvas.get().map(|canvas| tooltip_style(&canvas, input.resting())).unwrap_or_default();
         let tooltip = |words| {
             view! { <div class="map-tooltip perf-words" role="tooltip" style=style>{lines(words)}</div> }
                 .into_any()
         };
         match pointed.get().pop() {
             _ if !chart.is_current.get() => {
-                vec![span("perf-waiting", pick("Working out the timeline…", "正在生成流水图……").into())]
+                let waiting = pick("Working out the timeline…", "正在生成流水图……");
+                vec![span("perf-waiting", why_unanswered(app).unwrap_or(waiting).into())]
             }
             words => words.map(tooltip).into_iter().collect(),
         }
     };
     let bar_table = move || {
-        let head = pick("Pipe|Call|Tile|Start (µs)|Length|Delays", "流水|调用|数据块|开始（µs）|用时|等待");
+        let head =
+            pick("Pipe|Call|Tile|Start (µs)|Length|Delays", "流水|调用|Tiling 块|开始（µs）|用时|等待");
         let note = pick(
             "The topmost core's bars in view, at most 20 a pipe.",
             "视图中最上方那个核的指令，每条流水最多列出 20 条。",
@@ -164,31 +163,36 @@ fn lines(words: Vec<String>) -> Vec<AnyView> {
         .collect()
 }
 
+fn has_tiles(app: App) -> bool {
+    app.with_plan(|plan| matches!(plan.layout, Layout::Strips(_))) == Some(true)
+}
+
+/// The class of each swatch, and its meaning.
+pub fn keys(app: App) -> [(&'static str, &'static str); 4] {
+    let colours = match has_tiles(app) {
+        true => pick("one colour a tile", "每个 Tiling 块一种颜色"),
+        false => pick("one colour a base block", "每个基本块一种颜色"),
+    };
+    [
+        ("tiles", colours),
+        ("waiting", pick("waiting", "等待")),
+        ("contended", pick("slowed by other cores", "被其他核拖慢")),
+        ("merged", pick("many instructions: zoom in", "多条指令，放大可见")),
+    ]
+}
+
 fn legend(app: App) -> Vec<AnyView> {
-    let (colours, lesson) = match app.with_plan(|plan| matches!(plan.layout, Layout::Strips(_))) {
-        Some(true) => (
-            pick("one colour a tile", "每个数据块一种颜色"),
-            pick(
-                "With one buffer, copy in must wait until compute is done. With two, it fetches the next tile meanwhile.",
-                "单缓冲时，搬入要等计算结束才能继续；开启 DoubleBuffer 后，计算的同时就能搬入下一块。",
-            ),
+    let lesson = match has_tiles(app) {
+        true => pick(
+            "With one buffer, copy in must wait until compute is done. With two, it fetches the next tile meanwhile.",
+            "单缓冲时，搬入要等计算结束才能继续；开启 DoubleBuffer 后，计算的同时就能搬入下一块。",
         ),
-        _ => (
-            pick("one colour a base block", "每个基本块一种颜色"),
-            pick(
-                "Data flows down a core's lanes. The lane with no gaps sets the pace, and the others wait for it.",
-                "数据沿各条流水自上而下流动。没有空隙的那条流水决定速度，其余流水都在等它。",
-            ),
+        false => pick(
+            "Data flows down a core's lanes. The lane with no gaps sets the pace, and the others wait for it.",
+            "数据沿各条流水自上而下流动。没有空隙的那条流水决定速度，其余流水都在等它。",
         ),
     };
-    let parts = [
-        ("key tiles", colours),
-        ("key waiting", pick("waiting", "等待")),
-        ("key contended", pick("slowed by other cores", "被其他核拖慢")),
-        ("key merged", pick("many instructions: zoom in", "多条指令，放大可见")),
-        ("whole", lesson),
-    ];
-    parts.into_iter().map(|(class, words)| span(class, words.into())).collect()
+    keys(app).into_iter().chain([("whole", lesson)]).map(|(class, words)| span(class, words.into())).collect()
 }
 
 fn list(scene: &Scene) -> Vec<Vec<String>> {

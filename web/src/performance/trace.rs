@@ -10,19 +10,24 @@ use web_sys::Blob;
 use crate::files::save_blob;
 use crate::state::App;
 
-/// `is_saving` holds while the worker writes the trace.
-pub fn download(app: App, is_saving: RwSignal<bool>) {
-    if is_saving.get_untracked() {
+/// Where the latest download stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Saving {
+    Idle,
+    Writing,
+    Failed,
+}
+
+pub fn download(app: App, saving: RwSignal<Saving>) {
+    if saving.get_untracked() == Saving::Writing {
         return;
     }
-    is_saving.set(true);
+    saving.set(Saving::Writing);
     spawn_local(async move {
-        if let Some(Answer::Text(json)) = app.ask(Query::ChromeTrace).await
-            && let Err(error) = save("ascend-trace.json", &json)
-        {
-            web_sys::console::error_1(&error);
-        }
-        is_saving.set(false);
+        saving.set(match app.ask(Query::ChromeTrace).await {
+            Some(Answer::Text(json)) if save("ascend-trace.json", &json).is_ok() => Saving::Idle,
+            _ => Saving::Failed,
+        });
     });
 }
 

@@ -60,6 +60,10 @@ impl Track {
         })
     }
 
+    pub fn without_detail(self) -> Self {
+        Self { detail: None, ..self }
+    }
+
     pub fn lanes_per_group(&self) -> u32 {
         self.performance.lanes.len().max(1) as u32
     }

@@ -92,7 +92,7 @@ pub fn describe(performance: &Performance, bar: &Bar, call: &str) -> [String; 3]
         Some(tile) if performance.lanes.iter().any(|lane| lane.pipe == "M") => {
             tr!("block {block}, base block {tile}", "block {block}，基本块 {tile}")
         }
-        Some(tile) => tr!("block {block}, tile {tile}", "block {block}，数据块 {tile}"),
+        Some(tile) => tr!("block {block}, tile {tile}", "block {block}，Tiling 块 {tile}"),
         None => format!("block {block}"),
     };
     let time = tr!("{length} from {start:.3} µs", "自 {start:.3} µs 起，用时 {length}");

@@ -15,7 +15,7 @@ pub fn breakdown(app: App, breakdown: &Breakdown, run: &Overview) -> AnyView {
     }
     for (title, parts) in [
         (pick("By core", "按核"), &breakdown.by_core),
-        (pick("By tile", "按数据块"), &breakdown.by_tile),
+        (pick("By tile", "按 Tiling 块"), &breakdown.by_tile),
         (pick("By tail", "按尾块"), &breakdown.by_tail),
         (pick("By V0/V1", "按 V0/V1"), &breakdown.by_half),
     ] {

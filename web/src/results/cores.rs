@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::tile::TileCard;
 use crate::i18n::{say, t};
 use crate::state::{App, Selection, use_app};
+use crate::typed::plain;
 use crate::widgets::{Pager, aria, reveal_current_row, watch};
 
 /// Blocks on a page: as many as the largest chip has vector cores, or a few more.
@@ -35,7 +36,7 @@ pub fn Cores() -> impl IntoView {
 
     let unreadable = RwSignal::new(false);
     let go_to = move |event| {
-        let typed = event_target_value(&event).trim().replace(',', "");
+        let typed = plain(&event_target_value(&event)).replace(',', "");
         let block = typed.parse::<u32>().ok().filter(|block| u64::from(*block) < total.get_untracked());
         unreadable.set(block.is_none() && !typed.is_empty());
         if let Some(block) = block {

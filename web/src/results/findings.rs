@@ -1,13 +1,20 @@
 //! The findings: the root cause open, and the rest behind their count.
 
+use std::time::Duration;
+
 use ascend_scenario::{Finding, Grouped, Severity, Status, Text};
 use leptos::prelude::*;
+use web_sys::MouseEvent;
 
 use crate::editor::{Editor, use_editor};
+use crate::embed::is_embedded;
 use crate::i18n::{pick, say, t, tr};
+use crate::proposal;
 use crate::source::{Source, use_source};
-use crate::state::{App, Cursor, Selection, Tab, use_app};
-use crate::widgets::{action, focus, plural, span};
+use crate::state::{Activity, App, Cursor, Selection, Tab, use_app};
+use crate::widgets::{action, find, focus, plural, span};
+
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 
 #[component]
 pub fn Findings() -> impl IntoView {
@@ -31,6 +38,10 @@ pub fn Findings() -> impl IntoView {
         let (count, s) = (folded_count(), plural(folded_count()));
         tr!("{count} more finding{s}", "另有 {count} 条诊断")
     };
+    let run_salvaged = move |_| {
+        editor.run_again();
+        focus("#verdict");
+    };
     view! {
         <div id="findings" hidden=move || findings.read().is_empty()>
             {move || list(0, open_count())}
@@ -40,7 +51,7 @@ pub fn Findings() -> impl IntoView {
             </details>
             <p class="salvage" hidden=move || !(editor.salvaged.get() && unreadable())>
                 {t("The form holds what could be read of this link.", "表单中保留了该链接里能够读取的部分。")}
-                <button class="button" on:click=move |_| editor.run_again()>
+                <button class="button" on:click=run_salvaged>
                     {t("Run what could be read", "运行可读取的部分")}
                 </button>
             </p>
@@ -70,11 +81,7 @@ fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl 
     ];
     let fix = finding.fix.clone().map(|fix| {
         let label = finding.fix_label.as_ref().map_or_else(|| pick("Apply the fix", "应用修复").into(), say);
-        action("button primary fix", label, move || {
-            editor.open(&fix);
-            // The button goes with its finding.
-            focus("#verdict");
-        })
+        fix_button(app, editor, label, fix)
     });
     view! {
         <div class="finding" data-code=finding.code.name()>
@@ -88,6 +95,32 @@ fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl 
             <div class="remedies">{fix}<p>{links(app, source, finding)}</p></div>
         </div>
     }
+}
+
+/// A fix holds the whole scenario that it was found for, so it would undo any edit since.
+fn fix_button(app: App, editor: Editor, label: String, fix: String) -> AnyView {
+    let apply = move |event: MouseEvent| {
+        // The page waits a moment before it dims a run, and with it this button.
+        if app.activity.get_untracked() == Activity::Finished && event.detail() <= 1 {
+            proposal::accept(editor, &fix);
+            // The button goes with its finding.
+            focus("#verdict");
+            catch_second_click(&event);
+        }
+    };
+    view! { <button class="button primary fix" disabled=app.stale on:click=apply>{label}</button> }.into_any()
+}
+
+/// A fix moves the page under the pointer, and the rest of a double click must not act on what has come there.
+fn catch_second_click(event: &MouseEvent) -> Option<()> {
+    let catcher = document().create_element("span").ok().filter(|_| event.detail() == 1)?;
+    catcher.set_class_name("click-catcher");
+    catcher
+        .set_attribute("style", &format!("left:{}px;top:{}px", event.client_x(), event.client_y()))
+        .ok()?;
+    find("#verdict")?.append_child(&catcher).ok()?;
+    set_timeout(move || catcher.remove(), DOUBLE_CLICK);
+    Some(())
 }
 
 /// Sets what a message has between backticks as code, unless a backtick is itself among what it quotes.
@@ -111,7 +144,10 @@ fn links(app: App, source: Source, finding: &Finding) -> Vec<AnyView> {
     let mut links = Vec::new();
     for location in finding.locations.iter().take(3).cloned() {
         let words = format!("{}:{}", location.file.rsplit('/').next().unwrap_or_default(), location.line);
-        links.push(action("link location", words, move || source.go_to(location.clone())));
+        links.push(match is_embedded() {
+            true => span("mono", words),
+            false => action("link location", words, move || source.go_to(location.clone())),
+        });
     }
     if element.is_some() || block.is_some() {
         links.push(action("link", pick("Show on map", "在图中查看").into(), move || match element {
@@ -124,7 +160,7 @@ fn links(app: App, source: Source, finding: &Finding) -> Vec<AnyView> {
             }
         }));
     }
-    if let Some(block) = block {
+    if let Some(block) = block.filter(|_| !is_embedded()) {
         let cursor = Cursor { fault: Some(finding.code), ..Cursor::at(block, tile) };
         links.push(action("link", pick("Go to the call", "转到该调用").into(), move || {
             app.step_through(cursor)

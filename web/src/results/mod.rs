@@ -4,6 +4,7 @@ mod breakdown;
 mod cores;
 mod findings;
 mod mismatches;
+mod phone;
 mod selection;
 mod story;
 mod tile;
@@ -16,9 +17,9 @@ use crate::files::Attached;
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
 use crate::performance::Performance;
-use crate::state::{Tab, use_app};
+use crate::state::{Activity, App, Tab, use_app};
 use crate::stepper::Stepper;
-use crate::widgets::{aria, focus};
+use crate::widgets::{aria, focus, watch};
 
 const TABS: [Tab; 5] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps, Tab::Performance];
 
@@ -44,6 +45,51 @@ impl Tab {
     }
 }
 
+/// Why the worker answers no questions about the run on show, if that will last until the user acts.
+pub fn why_unanswered(app: App) -> Option<&'static str> {
+    match app.activity.get() {
+        Activity::Running(_) => None,
+        Activity::Finished => {
+            app.refused.read().is_some().then(|| {
+                pick("This comes back once the source runs again.", "源码恢复运行后，这里才有内容。")
+            })
+        }
+        _ => Some(pick(
+            "The run did not finish, so there is nothing to show here. Run it again, or change a field.",
+            "运行没有完成，这里没有可显示的内容。请重新运行，或修改参数。",
+        )),
+    }
+}
+
+/// What the stage says in place of the open tab, if that has nothing to show.
+fn stand_in(app: App) -> Memo<Option<&'static str>> {
+    // A table holds its last answers only for as long as it stays open.
+    let answered = StoredValue::new(None);
+    Memo::new(move |_| {
+        let tab = app.tab.get();
+        let activity = app.activity.get();
+        let reason = why_unanswered(app);
+        if activity == Activity::Finished && reason.is_none() {
+            answered.set_value(Some(tab));
+        } else if answered.get_value() != Some(tab) {
+            answered.set_value(None);
+        }
+        let is_given_up = !matches!(activity, Activity::Finished | Activity::Running(_));
+        let has_answers = answered.get_value().is_some() && !is_given_up;
+        let waiting = matches!(activity, Activity::Running(Some(_)))
+            .then(|| pick("This comes when the run has finished.", "运行结束后，这里才有内容。"));
+        match app.overview.get() {
+            None => reason.or(waiting).or(Some("")),
+            Some(run) if run.plan.is_none() => reason.or(waiting).or(Some(pick(
+                "Nothing ran, so there is nothing to show. The reason is above.",
+                "没有运行任何内容，原因见上方。",
+            ))),
+            Some(_) if has_answers || matches!(tab, Tab::Map | Tab::Performance) => None,
+            Some(_) => reason.or(waiting),
+        }
+    })
+}
+
 #[component]
 pub fn Results() -> impl IntoView {
     let app = use_app();
@@ -52,7 +98,9 @@ pub fn Results() -> impl IntoView {
             app.selection.set(None);
         }
     });
-    let has_plan = Memo::new(move |_| app.with_plan(|_| ()).is_some());
+    watch(|| _ = phone::keep_verdict_in_sight());
+    phone::keep_selection_in_sight(app);
+    let stand_in = stand_in(app);
     let panel = move |tab: Tab, content: AnyView| {
         view! {
             <div
@@ -61,7 +109,7 @@ pub fn Results() -> impl IntoView {
                 id=format!("panel-{}", tab.id())
                 aria-labelledby=format!("tab-{}", tab.id())
                 class:stale=app.stale
-                hidden=move || app.tab.get() != tab || !has_plan.get()
+                hidden=move || app.tab.get() != tab || stand_in.get().is_some()
             >
                 {content}
             </div>
@@ -82,11 +130,7 @@ pub fn Results() -> impl IntoView {
                 {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
                 {panel(Tab::Steps, (move || steps_open.get().then(Stepper)).into_any())}
                 {panel(Tab::Performance, view! { <Performance /> }.into_any())}
-                <div class="panel nothing" hidden=has_plan>
-                    <p hidden=move || app.overview.read().is_none()>
-                        {t("Nothing ran, so there is nothing to show. The reason is above.", "没有运行任何内容，原因见上方。")}
-                    </p>
-                </div>
+                <p class="panel nothing" hidden=move || stand_in.get().is_none()>{move || stand_in.get()}</p>
                 <story::StoryPane />
             </div>
             <selection::SelectionLine />

@@ -3,6 +3,7 @@
 use ascend_scenario::view::{Answer, Query};
 use leptos::prelude::*;
 
+use super::why_unanswered;
 use crate::i18n::{pick, say, t, tr};
 use crate::state::{Cursor, Selection, Tab, use_app};
 use crate::widgets::{Icon, focus};
@@ -20,7 +21,12 @@ pub fn SelectionLine() -> impl IntoView {
         |answer| if let Answer::Tile(tile) = answer { Some(tile) } else { None },
     );
     let words = move || match app.selection.get() {
-        Some(Selection::Element(_)) => app.element.read().as_ref().map(|element| say(&element.summary)),
+        Some(Selection::Element(index)) => {
+            let element = app.element.read();
+            let is_described = element.as_ref().is_some_and(|element| element.index == index);
+            let reason = why_unanswered(app).filter(|_| !is_described);
+            reason.map(String::from).or_else(|| element.as_ref().map(|element| say(&element.summary)))
+        }
         Some(Selection::Tile { block, .. }) => Some(
             tile.read().as_ref().map_or_else(|| tr!("Core {block}", "核 {block}"), |tile| say(&tile.title)),
         ),
@@ -28,7 +34,7 @@ pub fn SelectionLine() -> impl IntoView {
         None if app.tab.get() == Tab::Performance => Some(
             pick(
                 "Select a bar to see what it waited for, and its tile.",
-                "选择一条指令，查看它在等待什么以及所属的数据块。",
+                "选择一条指令，查看它在等待什么以及所属的 Tiling 块。",
             )
             .into(),
         ),

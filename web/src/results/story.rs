@@ -3,6 +3,7 @@
 use ascend_scenario::view::{Answer, Query, StepsFrom, Story, StoryLine};
 use leptos::prelude::*;
 
+use super::why_unanswered;
 use crate::i18n::{pick, say, t, tr};
 use crate::state::{App, Cursor, Selection, Tab, use_app};
 use crate::widgets::{Icon, aria, focus, span, watch};
@@ -30,7 +31,9 @@ pub fn StoryPane() -> impl IntoView {
         app.wants_story.set(Some(false));
         request_animation_frame(|| focus("#tell-story"));
     };
+    let reason = move || why_unanswered(app).filter(|_| is_old.get());
     let body = move || match &*story.read() {
+        _ if reason().is_some() => span("faint", reason().unwrap_or_default().into()),
         Some(story) if !story.lines.is_empty() => told(app, story),
         Some(_) => {
             span("faint", pick("Nothing happened to this element.", "该元素没有经历任何操作。").into())
@@ -45,7 +48,7 @@ pub fn StoryPane() -> impl IntoView {
                     {Icon::Cross.view()}
                 </button>
             </div>
-            <div class="told" aria-busy=move || aria(is_old.get())>{body}</div>
+            <div class="told" aria-busy=move || aria(is_old.get() && reason().is_none())>{body}</div>
         </section>
     }
 }

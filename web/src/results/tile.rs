@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t};
 use crate::state::{Cursor, Selection, use_app};
-use crate::widgets::{Icon, formulas};
+use crate::widgets::{Icon, formulas, reveal_current_row};
 
 /// With nothing selected it shows the first tile of the first core.
 #[component]
@@ -19,8 +19,10 @@ pub fn TileCard() -> impl IntoView {
         move || Some(Query::Tile { block: place.get().0, tile: place.get().1 }),
         |answer| Some(if let Answer::Tile(tile) = answer { Some(tile) } else { None }),
     );
+    // The card takes its room from the table above it.
+    reveal_current_row(move || tile.track());
     let title = move || {
-        let idle = || pick("This core has no such tile.", "该核没有这个数据块。").into();
+        let idle = || pick("This core has no such tile.", "该核没有这个 Tiling 块。").into();
         tile.read().as_ref().map(|tile| tile.as_ref().map_or_else(idle, |tile| say(&tile.title)))
     };
     let count = move || tile.read().iter().flatten().next().map_or(0, |tile| tile.tile_count);

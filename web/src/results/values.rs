@@ -8,6 +8,7 @@ use super::mismatches::Mismatches;
 use crate::files::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, Selection, use_app};
+use crate::typed::plain;
 use crate::widgets::{Pager, aria, reveal_current_row, watch};
 
 const PAGE: u64 = 16;
@@ -16,25 +17,25 @@ fn element_count(tensor: &Tensor) -> u64 {
     tensor.shape.iter().fold(1, |count, extent| count.saturating_mul(*extent))
 }
 
-/// Reads `115`, `[3, 7]` or `c[3][7]`. Any tensor also takes `[row, column]`, with its last axis as the columns.
+/// Reads `115`, `[3, 7]` or `C[3][7]`. Any tensor also takes `[row, column]`, with its last axis as the columns.
 fn flat_index(typed: &str, tensor: &Tensor) -> Option<u64> {
-    let narrow =
-        |c: char| if ('０'..='９').contains(&c) { char::from_u32(c as u32 - 0xfee0) } else { Some(c) };
-    let typed: String = typed.trim().trim_start_matches(&tensor.name).chars().filter_map(narrow).collect();
-    let parts: Vec<_> =
-        typed.split(|c| "[](), ，、【】（）［］".contains(c)).filter(|part| !part.is_empty()).collect();
+    let typed = plain(typed);
+    // The selection line goes on after the element's name, and may have been copied whole.
+    let typed = typed.split([':', '=']).next()?.trim_end();
+    let typed = typed.strip_prefix(&plain(&tensor.name)).unwrap_or(typed);
+    let parts: Vec<_> = typed.split(['[', ']', '(', ')', ',', ' ']).filter(|part| !part.is_empty()).collect();
     let numbers = parts.iter().map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?;
     let is_grouped = parts.len() > 1 && parts[1..].iter().all(|part| part.len() == 3);
     // The page itself writes an index as 2,051. That is a row and a column only where it can well be one.
     let is_bare = typed.chars().all(|c| c.is_ascii_digit() || c == ',');
+    let is_padded = parts.iter().skip(1).any(|part| part.starts_with('0'));
     let is_position = || {
-        parts[1..].iter().all(|part| !part.starts_with('0'))
-            && numbers.len() == tensor.shape.len()
+        numbers.len() == tensor.shape.len()
             && numbers.iter().zip(&tensor.shape).all(|(at, extent)| at < extent)
     };
     let index = match (numbers.as_slice(), tensor.shape.as_slice()) {
         ([index], _) => *index,
-        (_, shape) if is_grouped && (shape.len() == 1 || is_bare && !is_position()) => {
+        (_, shape) if is_grouped && (shape.len() == 1 || is_padded || is_bare && !is_position()) => {
             parts.concat().parse().ok()?
         }
         (_, shape) if numbers.len() == shape.len() => {
@@ -140,7 +141,7 @@ fn writers(element: &Element, has_halves: bool) -> String {
         if has_halves {
             tr!("core {block} V{half}, block {tile}", "核 {block} V{half}，基本块 {tile}")
         } else {
-            tr!("core {block}, tile {tile}", "核 {block}，数据块 {tile}")
+            tr!("core {block}, tile {tile}", "核 {block}，Tiling 块 {tile}")
         }
     };
     match element.writes.as_slice() {
@@ -220,9 +221,21 @@ mod tests {
 
     #[test]
     fn an_element_is_found_however_it_is_written() {
-        for typed in ["2051", "[1, 3]", "1,3", "z[1][3]", "【１，３】", " z[2051] "] {
+        for typed in [
+            "2051",
+            "[1, 3]",
+            "1,3",
+            "z[1][3]",
+            "【１，３】",
+            " z[2051] ",
+            "Z[1,3]",
+            "Ｚ［１，３］",
+            "z[2051] = 7.25",
+        ] {
             assert_eq!(index(typed, &[8, 2048]), Some(2051), "{typed}");
         }
+        assert_eq!(index("Z[126,126]", &[127, 127]), Some(16128));
+        assert_eq!(index("z[2,051]", &[8, 2048]), Some(2051));
         assert_eq!(index("1,024", &[2048]), Some(1024));
         assert_eq!(index("2,051", &[8, 2048]), Some(2051));
         assert_eq!(index("16,383", &[8, 2048]), Some(16383));
@@ -233,7 +246,9 @@ mod tests {
 
     #[test]
     fn a_place_outside_the_tensor_is_refused() {
-        for typed in ["16384", "[8, 0]", "[0, 2048]", "-1", "1.5", "", "[1, 2, 3]", "99999999999999999999"] {
+        for typed in
+            ["16384", "[8, 0]", "[0, 2048]", "-1", "x[3]", "1.5", "", "[1, 2, 3]", "99999999999999999999"]
+        {
             assert_eq!(index(typed, &[8, 2048]), None, "{typed}");
         }
     }

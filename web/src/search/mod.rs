@@ -16,6 +16,7 @@ use self::range::Range;
 use crate::client::Errand;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say};
+use crate::proposal;
 use crate::widgets::{action, live, span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,14 +78,21 @@ struct Panel {
     job: RwSignal<Job>,
     share: RwSignal<f32>,
     worker: StoredValue<Option<Errand>, LocalStorage>,
+    /// The scenario that was searched, and those that have been taken from the result.
+    family: RwSignal<Vec<Scenario>>,
+    /// The form holds none of them, so taking a run from the result would undo an edit.
+    is_old: Memo<bool>,
 }
 
 /// One kind of search. It must stay mounted while it is hidden, so that it goes on and its result stays.
 #[component]
 pub fn Search(mode: Mode) -> impl IntoView {
     let (editor, job) = (use_editor(), RwSignal::default());
-    let panel = Panel { editor, mode, job, share: RwSignal::new(0.0), worker: StoredValue::new_local(None) };
-    let range = (mode == Mode::Sweep).then(|| Range::new(editor));
+    let family = RwSignal::new(Vec::new());
+    let is_old = Memo::new(move |_| !family.read().contains(&in_form(editor)));
+    let worker = StoredValue::new_local(None);
+    let panel = Panel { editor, mode, job, share: RwSignal::new(0.0), worker, family, is_old };
+    let range = (mode == Mode::Sweep).then(|| Range::new(editor, is_old));
     let is_running = move || matches!(*job.read(), Job::Running(_));
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
@@ -95,18 +103,30 @@ pub fn Search(mode: Mode) -> impl IntoView {
         }
     };
     view! {
-        <form class="search-bar" on:submit=submit>
+        <form class="search-bar" tabindex="-1" on:submit=submit>
             {range.map(Range::view)}
             <button class="button primary">
                 {move || if is_running() { pick("Cancel", "取消") } else { mode.words()[0] }}
             </button>
             <p class="search-said" role="status">{live(move || panel.said())}</p>
         </form>
-        <div class="search-found">{live(move || Vec::from_iter(panel.found()))}</div>
+        <fieldset class="search-found" disabled=is_old>{live(move || Vec::from_iter(panel.found()))}</fieldset>
     }
 }
 
+fn in_form(editor: Editor) -> Scenario {
+    let mut scenario = editor.scenario.get();
+    scenario.release_auto();
+    scenario
+}
+
 impl Panel {
+    /// Makes one of the result's runs the form's.
+    fn take(self, text: &str) {
+        proposal::accept(self.editor, text);
+        self.family.write().push(untrack(|| in_form(self.editor)));
+    }
+
     fn start(self, goal: Goal) {
         let scenario = self.editor.scenario.get_untracked();
         let notify = move |reply| match (reply, self.job.get_untracked()) {
@@ -117,6 +137,7 @@ impl Panel {
         let request = Request::Search { text: scenario.to_string(), goal: goal.clone() };
         let searching = Errand::start(&request, Rc::new(notify));
         self.share.set(0.0);
+        self.family.set(vec![untrack(|| in_form(self.editor))]);
         self.job.set(Job::Running(Origin { scenario, goal }));
         self.worker.set_value(Some(searching));
     }
@@ -142,10 +163,17 @@ impl Panel {
     fn conclusion(self, from: &Origin, found: &Found) -> Vec<AnyView> {
         let mut parts =
             vec![span(if found.findings.is_empty() { "" } else { "problem" }, say(&found.summary))];
-        if *self.editor.scenario.read() != from.scenario {
+        if self.is_old.get() {
+            let words = pick(
+                "Old result: the scenario has changed since. Search again to use it.",
+                "旧结果：场景已在搜索后改动。请重新搜索后再使用。",
+            );
+            parts = vec![span("caveat", words.into())];
+        }
+        if self.family.read().first() != Some(&in_form(self.editor)) {
             let text = from.scenario.to_string();
             let words = pick("Back to the scenario that was searched", "回到搜索时的场景");
-            parts.push(action("link", words.into(), move || self.editor.open(&text)));
+            parts.push(action("link", words.into(), move || proposal::restore(self.editor, &text)));
         }
         parts
     }
@@ -157,17 +185,10 @@ impl Panel {
                 Some(view! { <progress aria-label=pick("Progress", "进度") value=share /> }.into_any())
             }
             Job::Finished(from, found) if !found.trials.is_empty() => Some(match from.goal {
-                Goal::Sweep(range) => plot::plot(self.editor, range.split('=').next()?, found),
-                _ => table::table(self.editor, self.mode == Mode::Tune, &found),
+                Goal::Sweep(range) => plot::plot(self, range.split('=').next()?, found),
+                _ => table::table(self, &found),
             }),
             _ => None,
         }
     }
-}
-
-/// A run's scenario as the form is to hold it: with what the tiler chose left auto.
-fn editable(text: &str) -> Scenario {
-    let mut scenario = Scenario::salvage(text).0;
-    scenario.release_auto();
-    scenario
 }

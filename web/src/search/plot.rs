@@ -7,9 +7,8 @@ use ascend_scenario::Status;
 use ascend_scenario::search::Found;
 use leptos::prelude::*;
 
-use super::editable;
+use super::Panel;
 use super::table::verdict;
-use crate::editor::Editor;
 use crate::i18n::{pick, say, tr};
 use crate::performance::duration;
 use crate::widgets::{action, live, span};
@@ -53,7 +52,7 @@ fn drawing(found: &Found, top: f64) -> String {
     )
 }
 
-pub fn plot(editor: Editor, key: &str, found: Arc<Found>) -> AnyView {
+pub(super) fn plot(panel: Panel, key: &str, found: Arc<Found>) -> AnyView {
     let (count, key) = (found.trials.len(), key.to_owned());
     let top = round_up(found.trials.iter().filter_map(|trial| trial.total_us).fold(0.0, f64::max));
     let time = |position: usize| found.trials[position].total_us.unwrap_or(f64::MAX);
@@ -72,7 +71,7 @@ pub fn plot(editor: Editor, key: &str, found: Arc<Found>) -> AnyView {
         let text = trial.scenario.clone();
         let mut parts = vec![span("mono", format!("{key}={}", trial.label)), verdict(trial)];
         parts.extend(trial.total_us.map(|time| span("", duration(time))));
-        let open = move || editor.open(&editable(&text).to_string());
+        let open = move || panel.take(&text);
         parts.push(action("link", pick("Open this run", "打开这次运行").into(), open));
         parts.extend(trial.cause.as_ref().map(|(_, message)| span("faint", say(message))));
         parts

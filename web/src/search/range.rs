@@ -14,6 +14,8 @@ struct Typed {
     key: String,
     /// From, to and step.
     numbers: [String; 3],
+    /// The user has typed in them. Until then they follow the key's value in the form.
+    is_own: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +30,8 @@ fn is_length(key: &str) -> bool {
 }
 
 impl Range {
-    pub fn new(editor: Editor) -> Self {
+    /// Unless `is_old`, the form holds a run of the sweep on show, whose range must stay.
+    pub fn new(editor: Editor, is_old: Memo<bool>) -> Self {
         let range = Self { app: use_app(), editor, typed: RwSignal::default() };
         // A source's keys are known only once it has been read, and a choice among them outlives its edits.
         let kernel = StoredValue::new(None);
@@ -42,6 +45,10 @@ impl Range {
             if let Some((key, _)) = first.filter(|_| is_known && !is_kept) {
                 kernel.set_value(Some(now));
                 range.choose(key);
+            } else if is_old.get() && !range.typed.read_untracked().is_own {
+                // An auto field has its value only once the run has finished.
+                range.app.overview.track();
+                range.choose(&range.typed.get_untracked().key);
             }
         });
         range
@@ -49,7 +56,7 @@ impl Range {
 
     /// As the command takes it.
     pub fn text(self) -> String {
-        let Typed { key, numbers: [from, to, step] } = self.typed.get_untracked();
+        let Typed { key, numbers: [from, to, step], .. } = self.typed.get_untracked();
         format!("{key}={from}..{to}:{}", if step.trim().is_empty() { "1" } else { &step })
     }
 
@@ -88,7 +95,11 @@ impl Range {
                 [step, (2 * now).max(4).next_multiple_of(step), step]
             }
         };
-        self.typed.set(Typed { key: name.into(), numbers: numbers.map(|number| number.to_string()) });
+        self.typed.set(Typed {
+            key: name.into(),
+            numbers: numbers.map(|number| number.to_string()),
+            is_own: false,
+        });
     }
 
     pub fn view(self) -> AnyView {
@@ -107,9 +118,13 @@ impl Range {
                     {t(en, zh)}
                     <input
                         class="input"
-                        inputmode="numeric"
+                        autocomplete="off"
                         prop:value=move || typed.read().numbers[place].clone()
-                        on:input=move |event| typed.write().numbers[place] = event_target_value(&event)
+                        on:input=move |event| {
+                            let mut typed = typed.write();
+                            typed.numbers[place] = event_target_value(&event);
+                            typed.is_own = true;
+                        }
                     />
                 </label>
             }

@@ -4,10 +4,10 @@ use ascend_scenario::Status;
 use ascend_scenario::search::{Found, Trial};
 use leptos::prelude::*;
 
-use super::editable;
-use crate::editor::Editor;
+use super::{Mode, Panel};
 use crate::i18n::{pick, say};
 use crate::performance::duration;
+use crate::proposal::editable;
 use crate::widgets::{action, aria, focus, span};
 
 pub fn verdict(trial: &Trial) -> AnyView {
@@ -21,11 +21,12 @@ pub fn verdict(trial: &Trial) -> AnyView {
     span(trial.status.name(), words.into())
 }
 
-pub fn table(editor: Editor, is_tuning: bool, found: &Found) -> AnyView {
+pub(super) fn table(panel: Panel, found: &Found) -> AnyView {
+    let is_tuning = panel.mode == Mode::Tune;
     let slowest = found.trials.iter().filter_map(|trial| trial.total_us).fold(0.0, f64::max);
     let row = |(position, trial): (usize, &Trial)| {
         let scenario = editable(&trial.scenario);
-        let is_current = *editor.scenario.read() == scenario;
+        let is_current = *panel.editor.scenario.read() == scenario;
         let (name, detail) = if is_tuning {
             let groups = trial.label.split("  ").map(|group| span("mono", group.into()));
             ((position + 1).to_string(), groups.collect())
@@ -47,8 +48,9 @@ pub fn table(editor: Editor, is_tuning: bool, found: &Found) -> AnyView {
             (_, true) => pick("Apply", "应用"),
             _ => pick("Open", "打开"),
         };
+        let text = trial.scenario.clone();
         let open = move || {
-            editor.open(&scenario.to_string());
+            panel.take(&text);
             // The list is rebuilt, and the button with it.
             request_animation_frame(|| focus(".search:not([hidden]) [aria-current=true] button"));
         };

@@ -10,7 +10,9 @@ pub use icon::Icon;
 use leptos::prelude::*;
 pub use pager::Pager;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{Element, FocusOptions, HtmlElement, MouseEvent};
+
+use crate::embed::is_embedded;
 
 /// The first element that `selector` matches.
 pub fn find(selector: &str) -> Option<HtmlElement> {
@@ -18,9 +20,14 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
 }
 
 pub fn focus(selector: &str) {
-    if let Some(element) = find(selector) {
-        element.focus().ok();
-    }
+    find(selector).inspect(give_focus);
+}
+
+/// An embedded page must not scroll its host.
+fn give_focus(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(is_embedded());
+    element.focus_with_options(&options).ok();
 }
 
 /// Fixed words with a class. Every use shares one view type, which keeps the module small.
@@ -34,9 +41,23 @@ pub fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
 }
 
 /// A button that looks like a link, or like whatever else `class` makes it. It too is one view type.
+///
+/// A double click acts once. If acting removes the button, the focus goes to the nearest focusable part around it.
 pub fn action(class: &'static str, words: String, act: impl Fn() + 'static) -> AnyView {
     fn erased(class: &'static str, words: String, act: Box<dyn Fn()>) -> AnyView {
-        view! { <button class=class on:click=move |_| act()>{words}</button> }.into_any()
+        let on_click = move |event: MouseEvent| {
+            if event.detail() > 1 {
+                return;
+            }
+            let holder = event_target::<Element>(&event).closest("[tabindex]").ok().flatten();
+            act();
+            request_animation_frame(move || {
+                if let Some(holder) = holder.filter(|_| find("body :focus").is_none()) {
+                    give_focus(holder.unchecked_ref());
+                }
+            });
+        };
+        view! { <button class=class on:click=on_click>{words}</button> }.into_any()
     }
     erased(class, words, Box::new(act))
 }
@@ -51,19 +72,25 @@ pub fn plural(count: u64) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-/// Scrolls the open table to its selected row, whenever the signals that `track` reads have changed.
+/// Scrolls `pane` up or down, no further than it takes to show the rows that `selector` matches below any sticky head.
+/// If they do not all fit, the last ones win. `scrollIntoView` would move a phone's whole page too, or a frame's host.
+pub fn reveal_rows(pane: &str, selector: &str) -> Option<()> {
+    let pane = find(pane)?;
+    let rows = pane.query_selector_all(selector).ok()?;
+    let bounds = |position| Some(rows.get(position)?.unchecked_into::<Element>().get_bounding_client_rect());
+    let head = pane.query_selector("thead").ok()?.map_or(0, |head| head.client_height());
+    let origin = pane.get_bounding_client_rect().top() - f64::from(pane.scroll_top());
+    let most = (bounds(0)?.top() - origin) as i32 - head;
+    let least = (bounds(rows.length() - 1)?.bottom() - origin).ceil() as i32 - pane.client_height();
+    pane.set_scroll_top(pane.scroll_top().min(most).max(least));
+    Some(())
+}
+
+/// Scrolls the open table to its selected rows, whenever the signals that `track` reads have changed.
 pub fn reveal_current_row(track: impl Fn() + 'static) {
     watch(move || {
         track();
-        request_animation_frame(|| {
-            let (Some(pane), Some(row)) = (find(".scroller"), find(".scroller [aria-current=true]")) else {
-                return;
-            };
-            // Only the table moves; `scrollIntoView` would move a phone's whole page too.
-            let (top, height) = (row.offset_top(), row.offset_height());
-            let least = top + height - pane.client_height();
-            pane.set_scroll_top(pane.scroll_top().max(least).min(top - height));
-        });
+        request_animation_frame(|| _ = reveal_rows(".scroller", "[aria-current=true]"));
     });
 }
 

@@ -61,7 +61,16 @@ pub fn offscreen(width: u32, height: u32) -> Option<(HtmlCanvasElement, CanvasRe
 impl<'a> Pen<'a> {
     /// Sizes and clears the canvas.
     pub fn begin(canvas: &HtmlCanvasElement, size: Point, palette: &'a Palette) -> Option<Self> {
-        let density = window().device_pixel_ratio();
+        Self::at_density(canvas, size, window().device_pixel_ratio(), palette)
+    }
+
+    /// The same for a canvas that is not on the screen.
+    pub fn at_density(
+        canvas: &HtmlCanvasElement,
+        size: Point,
+        density: f64,
+        palette: &'a Palette,
+    ) -> Option<Self> {
         let (width, height) = ((size.0 * density).round() as u32, (size.1 * density).round() as u32);
         if (canvas.width(), canvas.height()) != (width, height) {
             canvas.set_width(width);
