@@ -1,37 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { deflateRawSync } from 'node:zlib';
+import { KERNEL, box, button, code, link, openSource, typeAtStart } from './source-support.js';
 import { drop, expect, expectAccessible, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-
-const KERNEL = `#include "kernel_operator.h"
-using namespace AscendC;
-extern "C" __global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y)
-{
-    uint32_t start = GetBlockIdx() * 64;
-    TPipe pipe;
-    TQue<TPosition::VECIN, 1> in;
-    TQue<TPosition::VECOUT, 1> out;
-    GlobalTensor<float> xGm, yGm;
-    xGm.SetGlobalBuffer((__gm__ float*)x + start);
-    yGm.SetGlobalBuffer((__gm__ float*)y + start);
-    pipe.InitBuffer(in, 1, 256);
-    pipe.InitBuffer(out, 1, 256);
-    LocalTensor<float> a = in.AllocTensor<float>();
-    DataCopy(a, xGm, 64);
-    in.EnQue(a);
-    a = in.DeQue<float>();
-    LocalTensor<float> b = out.AllocTensor<float>();
-    Add(b, a, a, 64);
-    out.EnQue(b);
-    in.FreeTensor(a);
-    b = out.DeQue<float>();
-    DataCopy(yGm, b, 64);
-    out.FreeTensor(b);
-    printf("<b>from %u\\n", start);
-}
-`;
 
 const MAIN = `#include "acl/acl.h"
 #include "data_utils.h"
@@ -57,25 +29,6 @@ int main()
     return 0;
 }
 `;
-
-const pack = (files) => deflateRawSync(Object.entries(files).flat().join('\0') + '\0').toString('base64url');
-const KEYS = 'v=1&kernel=source&numBlocks=2&expect.y=2*x&tensor.x=float:128&tensor.y=float:128';
-const link = (text = KERNEL) => `${KEYS}&source=${pack({ 'twice.asc': text })}`;
-
-const code = (page) => page.locator('.cm-content');
-const box = (page, key) => page.locator(`[id="source-${key}"]`);
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-
-async function openSource(page, scenario = link()) {
-  await open(page, scenario);
-  await expect(code(page)).toBeVisible();
-}
-
-async function typeAtStart(page, text) {
-  await code(page).focus();
-  await page.keyboard.press('ControlOrMeta+Home');
-  await page.keyboard.insertText(text);
-}
 
 async function draftCount(page) {
   await button(page, 'Drafts').click();
@@ -119,7 +72,7 @@ test('an input method composes Chinese, and API names are completed', async ({ p
   await expect(page.getByRole('option').filter({ hasText: 'DataCopyPad(' })).toBeVisible();
 });
 
-test('the form, printf, the map and the steppers follow the source', async ({ page }) => {
+test('the form, printf, the map and the timeline follow the source', async ({ page }) => {
   await openSource(page);
   await expect(page.locator('.printed')).toHaveText([/<b>from 0$/, /<b>from 64$/]);
   await box(page, 'tensor.x').fill('2x64');
@@ -128,15 +81,6 @@ test('the form, printf, the map and the steppers follow the source', async ({ pa
   await expect(verdict(page)).toContainText('128 of 128 wrong');
   await button(page, 'Show on map').first().click();
   await expect(page.locator('.code-pointed')).toContainText('DataCopy(yGm');
-
-  await button(page, 'Step by line').click();
-  await page.locator('#line-core').fill('1');
-  await page.locator('.cm-line', { hasText: 'pipe.InitBuffer(in' }).click();
-  await button(page, 'Run to caret').click();
-  await expect(page.locator('.code-pointed')).toContainText('pipe.InitBuffer(in');
-  await expect(page.getByRole('row', { name: /^start/ })).toContainText('64');
-  await page.keyboard.press('ArrowLeft');
-  await expect(page.locator('.code-pointed')).toContainText('yGm.SetGlobalBuffer');
 
   await page.getByRole('tab', { name: 'Performance' }).click();
   await expect(async () => {
@@ -290,10 +234,13 @@ for (const [locale, colorScheme] of [['en-US', 'light'], ['zh-CN', 'dark']]) {
 
     test('the editor, the verdict and the map fit a laptop and a phone, and are accessible', async ({ page }) => {
       await openSource(page, link(KERNEL.replace('yGm, b, 64', 'yGm, b, 60')));
-      await page.locator('#drawer-lines').click();
-      await expect(page.locator('#variables')).toContainText('x');
       for (const part of ['.cm-editor', '#verdict', '#panel-map canvas', '#selection']) {
         await expect(page.locator(part), part).toBeInViewport({ ratio: 0.999 });
+      }
+      await page.locator('#drawer-lines').click();
+      await expect(page.locator('#variables')).toContainText('x');
+      for (const part of ['#line-place', '#line-caret', '.buffer, .vacant']) {
+        await expect(page.locator(part).first(), part).toBeInViewport({ ratio: 0.999 });
       }
       await expectAccessible(page);
       await page.setViewportSize({ width: 390, height: 844 });

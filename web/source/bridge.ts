@@ -7,7 +7,9 @@ type Command =
   | ['open', scenario: string]
   /** Changes the scenario. Until `finishEdit`, such changes share one step of the history. */
   | ['type', scenario: string]
-  | ['finishEdit' | 'runAgain' | 'showValues']
+  | ['finishEdit' | 'runAgain' | 'showValues' | 'showSteps']
+  /** Puts the stepper before a statement, by which the block has made so many calls. */
+  | ['stepTo', block: number, statement: number, calls: number]
   | ['help', title?: string, words?: string]
   | ['refuse', message: string, hint: string]
   /** Opens the file dialog. */
@@ -33,6 +35,7 @@ export interface Library {
   withKey(settings: string, key: string, value: string): string;
   pack(names: string[], texts: string[]): string;
   unpack(packed: string): [name: string, text: string][];
+  zip(paths: string[], texts: string[]): Uint8Array<ArrayBuffer> | undefined;
   decode(path: string, bytes: Uint8Array): string;
   isSourcePath(path: string): boolean;
   checkSize(path: string, size: number): void;
@@ -123,7 +126,15 @@ export interface Field {
   name: string;
   typeName: string;
   value: string;
+  /** The user gave it. */
+  isSet: boolean;
   choices: string[];
+}
+
+/** `file` counts the run's files. */
+export interface Line {
+  file: number;
+  line: number;
 }
 
 export interface Statements {
@@ -135,7 +146,9 @@ export interface Statements {
 export interface Statement {
   number: number;
   unit: 'Cube' | { Vector: number };
-  line: { file: number; line: number };
+  /** How many calls the block has made before it. */
+  calls: number;
+  line: Line;
   function: string;
   variables: Variable[];
 }

@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
+import { signatures } from './api/signatures.js';
 
 const ROOT = new URL('../../', import.meta.url);
 const BUNDLE = new URL('www/source.js', ROOT);
@@ -16,6 +17,15 @@ const styles = {
       const { code } = await transform(readFileSync(path, 'utf8'), { loader: 'css', minify: true });
       return { contents: code, loader: 'text' };
     }),
+};
+
+/** `library:signatures` is read off the compiler's headers, so the editor cannot say other than they do. */
+const library = {
+  name: 'library',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^library:signatures$/ }, ({ path }) => ({ path, namespace: 'library' }));
+    bundler.onLoad({ filter: /./, namespace: 'library' }, () => ({ contents: JSON.stringify(signatures()), loader: 'json' }));
+  },
 };
 
 /** The licence of each package that went in, under the names of those that share it. */
@@ -32,7 +42,7 @@ function credits(inputs) {
 const { outputFiles, metafile } = await build({
   absWorkingDir: fileURLToPath(ROOT),
   entryPoints: ['web/source/main.ts'],
-  plugins: [styles],
+  plugins: [styles, library],
   bundle: true,
   format: 'esm',
   target: 'es2022',

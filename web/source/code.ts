@@ -11,6 +11,7 @@ import type { Finding, Location, SourceFile } from './bridge';
 import { completion } from './completion';
 import { type Line, newLines } from './difference';
 import { group, span, withCode } from './dom';
+import { hover } from './hover';
 import { hasKernel, isAnotherKernel } from './intake';
 import { syntax } from './syntax';
 import { isChinese, pick, say } from './words';
@@ -75,6 +76,7 @@ export class Code {
   readonly view = new EditorView();
   private states = new Map<string, EditorState>();
   private language = new Compartment();
+  private wasTyped = false;
   current = '';
 
   constructor(private listener: Listener) {}
@@ -91,12 +93,18 @@ export class Code {
     return this.view.state.doc.lineAt(this.view.state.selection.main.head).number;
   }
 
+  /** Whether it has the caret, and its last change was made by keys and not by pasting or opening. */
+  get isTypedIn(): boolean {
+    return this.view.hasFocus && this.wasTyped;
+  }
+
   get marksDifferences() {
     return Boolean(this.view.state.field(differing, false)?.size);
   }
 
   /** Replaces all files, and shows the one with the kernel, or where a variant of the old files differs from them. */
   load(files: SourceFile[]) {
+    this.wasTyped = false;
     const lines = newLines(this.files, files);
     this.states = new Map(files.map(({ name, text }) => [name, this.newState(text, lines.filter(({ file }) => file === name))]));
     this.display(lines[0]?.file ?? (files.find(hasKernel) ?? files[0])?.name ?? '');
@@ -112,6 +120,14 @@ export class Code {
   put({ name, text }: SourceFile) {
     if (this.states.has(name)) this.update(name, { changes: { from: 0, to: this.state(name).doc.length, insert: text } });
     else this.states.set(name, this.newState(text));
+    this.show(name);
+  }
+
+  /** Adds a file under a name that none has, at a place among the others. */
+  insert({ name, text }: SourceFile, position: number): void {
+    const states = [...this.states];
+    states.splice(position, 0, [name, this.newState(text)]);
+    this.states = new Map(states);
     this.show(name);
   }
 
@@ -148,7 +164,7 @@ export class Code {
   point(place?: Line) {
     for (const name of this.names) {
       const start = name === place?.file ? lineAt(this.state(name).doc, place.line).from : null;
-      this.update(name, { effects: pointAt.of(start) });
+      if (start !== null || this.state(name).field(pointed).size > 0) this.update(name, { effects: pointAt.of(start) });
     }
     if (place) this.reveal(place);
   }
@@ -229,6 +245,7 @@ export class Code {
         pointed,
         differing.init(() => Decoration.set(starts.map((start) => Decoration.line({ class: 'code-differs' }).range(start)))),
         completion(() => this.files.map(({ text }) => text)),
+        hover(() => this.files.map(({ text }) => text)),
         this.language.of(words()),
         keymap.of([
           ...closeBracketsKeymap,
@@ -241,7 +258,8 @@ export class Code {
         ]),
         // Dropped files go on to the page, which opens them as files.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), paste: (event) => this.onPaste(event) }),
-        EditorView.updateListener.of(({ docChanged, startState }) => {
+        EditorView.updateListener.of(({ docChanged, startState, transactions }) => {
+          if (docChanged) this.wasTyped = !transactions.some((it) => it.isUserEvent('input.paste'));
           if (docChanged) this.listener.edited();
           if (docChanged && startState.field(differing).size > 0) this.listener.arranged();
         }),
@@ -255,7 +273,7 @@ function words() {
     EditorState.phrases.of(isChinese() ? PHRASES : {}),
     placeholder(pick('Paste a kernel here, or drop its project folder.', '在此粘贴核函数代码，或拖入工程文件夹。')),
     EditorView.contentAttributes.of({
-      'aria-label': pick('Source code. Escape, then Tab, leaves it.', '源码。先按 Esc 再按 Tab 可离开编辑器。'),
+      'aria-label': pick('Source code. F1 explains the call at the caret. Escape, then Tab, leaves it.', '源码。按 F1 查看光标处接口的说明；先按 Esc 再按 Tab 可离开编辑器。'),
       tabindex: '0',
     }),
   ];

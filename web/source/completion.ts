@@ -2,11 +2,16 @@
 
 import { type Completion, type CompletionContext, autocompletion } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
-import { CALLS, CONSTANTS, type Name, QUALIFIERS, TYPES } from './api';
-import { say } from './words';
+import { NAMES, type Name } from './api';
+import { card } from './hover';
 
-const KINDS: [Name[], string][] = [[CALLS, 'function'], [TYPES, 'type'], [QUALIFIERS, 'keyword'], [CONSTANTS, 'constant']];
-const API = new Set(KINDS.flatMap(([names]) => names.map(({ name }) => name)));
+const API = new Set(NAMES.map(({ name }) => name));
+
+/** The names of its first signature's parameters. */
+function parameters({ kind, signatures: [first] }: Name): string | undefined {
+  const list = kind === 'function' ? first?.slice(first.indexOf('(') + 1, -1) : undefined;
+  return list === undefined ? undefined : `(${list.replace(/ = [^,]+/g, '').replace(/[^,\s][^,]* /g, '')})`;
+}
 
 function complete(context: CompletionContext, texts: string[]) {
   const word = context.matchBefore(/[A-Za-z_]\w*/);
@@ -17,11 +22,8 @@ function complete(context: CompletionContext, texts: string[]) {
   const isWanted = context.explicit || (word ? !/\d\.?$/.test(before) : before === '::' || (isMember && !/\d\.$/.test(before)));
   if (isProse || !isWanted) return null;
 
-  const options: Completion[] = KINDS.flatMap(([names, type]) =>
-    names
-      .filter((it) => it.isMember === isMember)
-      .map(({ name, detail, about }) => ({ label: name, detail, info: say(about), type, boost: 1 })),
-  );
+  const option = (it: Name): Completion => ({ label: it.name, detail: parameters(it), info: () => card(it), type: it.kind, boost: 1 });
+  const options = NAMES.filter((it) => it.isMember === isMember).map(option);
   for (const label of new Set(texts.flatMap((text) => text.match(/\b[A-Za-z_]\w{2,}/g) ?? []))) {
     if (!API.has(label) && label !== word?.text) options.push({ label });
   }

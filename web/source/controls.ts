@@ -1,7 +1,7 @@
 // The form's controls. Each is built once and then brought up to date, so that typing in it is never disturbed.
 
 import { type Field, type Finding, type Page, isFinding } from './bridge';
-import { element, fill, group, icon } from './dom';
+import { element, fill, focus, group, icon } from './dom';
 import type { Project } from './project';
 import { pick, say } from './words';
 
@@ -15,19 +15,60 @@ export interface Options {
   /** For a control that holds only part of its key's value. */
   read?(whole: string): string;
   write?(part: string, whole: string): string;
-  /** Keys that take the same part along, for as long as it is the same in both. */
+  /** Keys that take the same part along, if it was the same in both when the edit began. */
   twins?: string[];
+  /** Keys that are given their present values first, lest they follow this one. */
+  bystanders?(): string[];
+  /** Takes over when the box is left empty, with the values that its key and its twins had before. */
+  emptied?(before: Pair[]): void;
   /** The other keys that a change unsets. */
   drops?(key: string): boolean;
+}
+
+type Pair = [key: string, value: string];
+
+/** What was so when an edit began. */
+interface Edit {
+  given: Pair[];
+  /** The control's key and its twins. */
+  edited: Pair[];
+  bystanders: Pair[];
+  /** Why what has been typed since cannot be taken. */
+  refusal?: Finding;
+}
+
+/** What the controls show of the latest run. */
+export interface Shown {
+  fields: Map<string, Field>;
+  /** Its findings about the scenario. */
+  faults: Finding[];
+  /** The keys that it cannot run without. */
+  wanted: string[];
 }
 
 const same = (text: string) => text;
 
 export class Controls {
   private updates: (() => void)[] = [];
+  /** By the ID of the box. An edit outlives its box, since a keystroke can change the form. */
+  private edits = new Map<string, Edit>();
+  private isRebuilding = false;
 
-  /** `fields` has the latest run's value of each key, and `faults` its findings about the scenario. */
-  constructor(private page: Page, private project: Project, private fields: Map<string, Field>, private faults: () => Finding[]) {}
+  constructor(private page: Page, private project: Project, private shown: Shown) {}
+
+  /** `build` makes new controls in place of all the old. */
+  rebuild(build: () => void): void {
+    this.updates = [];
+    this.isRebuilding = true;
+    build();
+    this.isRebuilding = false;
+    for (const id of this.edits.keys()) if (document.activeElement?.id !== `source-${id}`) this.edits.delete(id);
+  }
+
+  /** Another project has been opened. */
+  forgetEdits(): void {
+    this.edits.clear();
+  }
 
   update() {
     for (const update of this.updates) update();
@@ -42,7 +83,7 @@ export class Controls {
   }
 
   value(key: string) {
-    return this.given(key) ?? this.fields.get(key)?.value ?? '';
+    return this.given(key) ?? this.shown.fields.get(key)?.value ?? '';
   }
 
   set(...pairs: [key: string, value: string][]) {
@@ -56,48 +97,71 @@ export class Controls {
     this.project.set(...pairs);
   }
 
-  /** The values that a control's key and its twins get when it holds `part`. */
-  private change(key: string, part: string, { read = same, write = same, twins = [] }: Options) {
-    const alike = twins.filter((twin) => this.given(twin) && read(this.value(twin)) === read(this.value(key)));
-    return [key, ...alike].map((it): [string, string] => [it, part.trim() && write(part, this.value(it))]);
+  private begin(key: string, { read = same, twins = [], bystanders }: Options): Edit {
+    const pair = (it: string): Pair => [it, this.value(it)];
+    const pinned = bystanders?.().filter((it) => !this.given(it)) ?? [];
+    const alike = twins.filter((twin) => (this.given(twin) || pinned.includes(twin)) && read(this.value(twin)) === read(this.value(key)));
+    return { given: this.project.scenario.given, edited: [key, ...alike].map(pair), bystanders: pinned.map(pair) };
+  }
+
+  /** The keys that change when a control holds `part`. */
+  private change({ edited, bystanders }: Edit, part: string, { write = same }: Options): Pair[] {
+    return [...bystanders, ...edited.map(([key, whole]): Pair => [key, part.trim() && write(part, whole)])];
+  }
+
+  /** Puts back every key that an edit has changed, so that the scenario is exactly what it was. */
+  private undo({ given }: Edit): void {
+    const before = new Map(given);
+    const keys = new Set([...given, ...this.project.scenario.given].map(([key]) => key));
+    const changed = [...keys].filter((key) => before.get(key) !== this.given(key));
+    if (changed.length > 0) this.project.set(...changed.map((key): Pair => [key, before.get(key) ?? '']));
   }
 
   textBox(key: string, options: Options) {
-    const { read = same } = options;
-    let [refusal, before, isTyped]: [Finding?, string?, boolean?] = [];
-    const problem = () => refusal ?? this.faults().find(({ message }) => message.en.includes(key));
+    const { id, read = same } = options;
+    const isWanted = (): boolean => this.shown.wanted.includes(key);
+    const fault = (): Finding | undefined => (isWanted() ? undefined : this.shown.faults.find(({ message }) => message.en.includes(key)));
+    const problem = () => this.edits.get(id)?.refusal ?? fault();
     const help = () => {
       const found = problem();
       this.page(found ? ['help', say(found.message), say(found.hint)] : ['help', options.label, options.help]);
     };
     const type = () => {
-      if (!isTyped) [before, isTyped] = [this.given(key), true];
+      const edit = this.edits.get(id) ?? this.begin(key, options);
+      this.edits.set(id, edit);
       try {
-        refusal = undefined;
+        edit.refusal = undefined;
         // Unsetting a key would lose the rest of its value, so that waits for the end of the edit.
-        if (box.value.trim() || !options.write) this.send(...this.change(key, box.value, options));
+        if (box.value.trim() || !options.emptied) this.send(...this.change(edit, box.value, options));
       } catch (thrown) {
         if (!isFinding(thrown)) throw thrown;
-        refusal = thrown;
+        edit.refusal = thrown;
       }
       update();
     };
     const finish = () => {
-      if (isTyped && !box.value.trim()) this.send(...this.change(key, '', options));
-      isTyped = refusal !== undefined;
-      this.project.finishEdit();
+      const edit = this.edits.get(id);
+      if (this.isRebuilding || !edit) return;
+      if (!edit.refusal) this.edits.delete(id);
+      if (options.emptied && !box.value.trim()) options.emptied(edit.edited);
+      else this.project.finishEdit();
       update();
     };
     const onKey = (event: KeyboardEvent) => {
       const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      const edit = this.edits.get(id);
       if (event.isComposing) return;
-      if (event.key === 'Enter') finish();
-      if (event.key === 'Escape' && isTyped) {
-        event.preventDefault();
-        refusal = undefined;
-        isTyped = false;
-        this.send(...this.change(key, read(before ?? ''), options));
+      if (event.key === 'Enter') {
         finish();
+        const next = this.shown.wanted.find((other) => other !== key && this.given(other) === undefined);
+        if (next && box.value.trim()) focus(`source-${next}`);
+      }
+      if (event.key === 'Escape' && edit) {
+        event.preventDefault();
+        this.edits.delete(id);
+        this.undo(edit);
+        this.project.finishEdit();
+        update();
       }
       if (step && /^-?\d{1,15}$/.test(box.value) && (box.value !== '0' || step > 0)) {
         event.preventDefault();
@@ -119,9 +183,11 @@ export class Controls {
       paste: keepOneLine,
     });
     const update = () => {
-      const text = read(this.value(key));
-      if (!isTyped && box.value !== text) box.value = text;
-      box.placeholder = options.placeholder ?? read(this.fields.get(key)?.value ?? '');
+      const isBlank = isWanted() && this.given(key) === undefined;
+      const text = isBlank ? '' : read(this.value(key));
+      if (!this.edits.has(id) && box.value !== text) box.value = text;
+      box.placeholder = isBlank ? pick('needed', '待填写') : (options.placeholder ?? read(this.shown.fields.get(key)?.value ?? ''));
+      box.classList.toggle('is-wanted', isBlank);
       box.ariaInvalid = String(problem() !== undefined);
       box.classList.toggle('is-auto', options.follows !== false && this.given(key) === undefined);
       if (document.activeElement === box) help();
@@ -137,12 +203,12 @@ export class Controls {
       ...this.described(options, () => this.page(['help', options.label, options.help])),
       change: () => {
         const dropped = this.project.scenario.given.filter(([other]) => options.drops?.(other));
-        this.set(...dropped.map(([other]): [string, string] => [other, '']), ...this.change(key, select.value, options));
+        this.set(...dropped.map(([other]): [string, string] => [other, '']), ...this.change(this.begin(key, options), select.value, options));
       },
     });
     this.onUpdate(() => {
       const chosen = read(this.value(key));
-      const words = [...new Set([...(this.fields.get(key)?.choices ?? []), chosen])];
+      const words = [...new Set([...(this.shown.fields.get(key)?.choices ?? []), chosen])];
       if (words.join() !== [...select.options].map((it) => it.value).join()) {
         fill(select, ...words.map((word) => element('option', { value: word }, word || '–')));
       }

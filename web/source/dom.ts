@@ -49,13 +49,11 @@ const ICONS = {
   cross: 'M4 4l8 8M12 4l-8 8',
   dash: 'M4 8h8',
   down: 'M4.5 6.5L8 10l3.5-3.5',
-  first: 'M11.5 4.5L8 8l3.5 3.5M4.5 4.5v7',
-  last: 'M4.5 4.5L8 8l-3.5 3.5M11.5 4.5v7',
-  left: 'M9.5 4.5L6 8l3.5 3.5',
+  download: 'M8 2.5V10M5 7.2l3 3 3-3M3 13h10',
   pen: 'M3 13l.6-2.8 7.2-7.2L13 5.2l-7.2 7.2zM9.3 4.5l2.2 2.2',
   pin: 'M5.5 2.5h5M6.5 2.5v4L4.5 9.5h7l-2-3v-4M8 9.5v4',
-  right: 'M6.5 4.5L10 8l-3.5 3.5',
   sidebar: 'M2 3h12v10H2zM6 3v10',
+  up: 'M4.5 9.5L8 6l3.5 3.5',
 };
 
 export function icon(name: keyof typeof ICONS) {

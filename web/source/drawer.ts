@@ -1,11 +1,10 @@
-// Below the editor: what the run printed, a host program's files, and stepping by line.
+// Below the editor: what the run printed, a host program's files, and the stepper's variables.
 
 import type { Page, Run, SourceFile, SourceView } from './bridge';
 import type { Code } from './code';
 import { action, element, fill, group, icon, span } from './dom';
 import { choose, verdict } from './outputs';
 import type { Project } from './project';
-import { LineStepper } from './stepper';
 import { grouped, pick } from './words';
 
 type Part = 'output' | 'files' | 'lines';
@@ -22,32 +21,37 @@ export class Drawer {
   private bar = element('div', { class: 'drawer-bar', role: 'group' });
   private body = element('div', { id: 'drawer-body', role: 'group', tabindex: 0 });
   readonly element = group('drawer', this.bar, this.body);
-  private stepper: LineStepper;
   private view?: SourceView;
   private part?: Part;
   /** Until the user opens or closes a part, the one that has something to say opens itself. */
   private isChosen = false;
+  private isStepping = false;
+  /** The output is of an earlier run. */
+  private isStale = false;
 
-  constructor(private page: Page, private code: Code, private project: Project) {
-    this.stepper = new LineStepper(page, code);
-  }
+  constructor(private page: Page, private code: Code, private project: Project, private variables: HTMLElement) {}
 
-  get isStepping() {
-    return this.part === 'lines';
+  /** The variables come and go with the Steps tab. */
+  setStepping(isStepping: boolean): void {
+    if (isStepping === this.isStepping) return;
+    this.isStepping = isStepping;
+    if (isStepping) this.part = 'lines';
+    else if (this.part === 'lines') this.part = undefined;
+    this.render();
   }
 
   reset() {
-    [this.view, this.part, this.isChosen] = [undefined, undefined, false];
-    this.stepper.reset();
+    this.view = undefined;
+    this.part = this.isStepping ? 'lines' : undefined;
+    this.isChosen = this.isStale = false;
     this.render();
   }
 
   finish(run: Run) {
     const { view } = run;
     const isSilent = run.blocks === null && !view.hostPrinted && view.missingFiles.length === 0;
-    this.body.classList.toggle('stale', isSilent && this.view !== undefined);
-    this.stepper.finish(run);
-    if (isSilent && this.view) return;
+    this.isStale = isSilent && this.view !== undefined;
+    if (this.isStale) return this.render();
     this.view = view;
     if (view.missingFiles.some(({ generate }) => !generate.value)) this.part = 'files';
     else if (!this.isChosen) this.part ??= view.hostPrinted || view.printed.length > 0 ? 'output' : view.writtenFiles.length > 0 ? 'files' : undefined;
@@ -60,23 +64,24 @@ export class Drawer {
     const lines = texts.reduce((sum, text) => sum + (text ? text.trimEnd().split('\n').length : 0), 0);
     const files = (view?.missingFiles.length ?? 0) + (view?.writtenFiles.length ?? 0);
     if (this.part === 'files' && files === 0) this.part = undefined;
-    const titles = { output: pick('Output', '输出'), files: pick('Files', '文件'), lines: pick('Step by line', '逐行执行') };
+    const titles = { output: pick('Output', '输出'), files: pick('Files', '文件'), lines: pick('Variables', '变量') };
     const button = (part: Part, count = 0) => {
       const toggle = () => {
-        [this.part, this.isChosen] = [this.part === part ? undefined : part, true];
+        if (part === 'lines' && !this.isStepping) return this.page(['showSteps']);
+        this.part = this.part === part ? undefined : part;
+        this.isChosen = true;
         this.render();
-        if (this.isStepping) this.stepper.focus();
       };
       const attributes = { id: `drawer-${part}`, 'aria-expanded': this.part === part, 'aria-controls': 'drawer-body', click: toggle };
       return element('button', attributes, titles[part], count > 0 && span('tag', grouped(count)), this.part === part && icon('down'));
     };
     fill(this.bar, button('output', lines), files > 0 && button('files', files), button('lines'));
     this.body.hidden = !this.part;
-    this.body.tabIndex = this.isStepping ? -1 : 0;
+    this.body.tabIndex = this.part === 'lines' ? -1 : 0;
+    this.body.classList.toggle('stale', this.isStale && this.part !== 'lines');
     this.body.ariaLabel = this.part ? titles[this.part] : null;
-    this.stepper.setOpen(this.isStepping);
-    if (this.isStepping && this.stepper.element.isConnected) return;
-    fill(this.body, ...(this.isStepping ? [this.stepper.element] : this.part === 'files' && view ? this.files(view) : this.printed()));
+    if (this.part === 'lines' && this.variables.isConnected) return;
+    fill(this.body, ...(this.part === 'lines' ? [this.variables] : this.part === 'files' && view ? this.files(view) : this.printed()));
   }
 
   private printed() {

@@ -1,19 +1,24 @@
 // What the page calls. web/src/source/mod.rs declares the same methods.
 
-import { type Library, type Page, type Run, isFinding } from './bridge';
+import { type Library, type Line, type Page, type Run, isFinding } from './bridge';
 import { Code } from './code';
 import { focus, group } from './dom';
 import { DraftsMenu } from './drafts-menu';
 import { list, sameFiles } from './drafts';
+import { download } from './download';
 import { Drawer } from './drawer';
 import { SourceForm } from './form';
 import { splitter, sidebarToggle } from './frame';
 import { type Dropped, hasKernel, sort } from './intake';
+import { Lighting } from './lighting';
 import { showOutputs } from './outputs';
 import { Project } from './project';
+import { Stepper } from './stepper';
 import { Tabs } from './tabs';
 import { showWelcome } from './welcome';
 import { onLanguageChange, pick, say } from './words';
+
+const lineOf = (file?: number, line?: number): Line | undefined => (file !== undefined && line ? { file, line } : undefined);
 
 export class SourceEditor {
   private code: Code;
@@ -21,21 +26,30 @@ export class SourceEditor {
   private tabs: Tabs;
   private drafts: DraftsMenu;
   private form: SourceForm;
+  private lighting: Lighting;
+  private stepper: Stepper;
   private drawer: Drawer;
   private frame = [sidebarToggle(), splitter()] as const;
   private run?: Run;
+  /** No kernel of this project has been read yet. */
+  private isFresh = true;
 
   constructor(private page: Page, private library: Library) {
     this.code = new Code({
-      edited: () => this.project.typed(),
+      edited: () => {
+        this.project.typed();
+        this.relight();
+      },
       pastedAnother: (text) => this.paste(text),
       arranged: () => this.tabs.render(),
     });
     this.project = new Project(page, library, this.code, { opened: () => this.opened(), saved: () => this.drafts.render() });
-    this.tabs = new Tabs(this.code, this.project);
+    this.tabs = new Tabs(this.code, this.project, () => download(library, this.code.files));
     this.drafts = new DraftsMenu(page, this.code, this.project);
     this.form = new SourceForm(page, this.project);
-    this.drawer = new Drawer(page, this.code, this.project);
+    this.lighting = new Lighting(this.code);
+    this.stepper = new Stepper(page, this.lighting);
+    this.drawer = new Drawer(page, this.code, this.project, this.stepper.variables.element);
     this.code.view.contentDOM.addEventListener('blur', () => this.project.flush());
     // The habit of saving must not bring up the browser's dialog for saving the page.
     this.code.view.dom.addEventListener('keydown', (event) => {
@@ -45,9 +59,9 @@ export class SourceEditor {
     });
     const [toggle, edge] = this.frame;
     document.getElementById('source')?.append(
-      group('source-bar', toggle.element, this.drafts.bar),
+      group('source-bar', toggle.element, this.drafts.bar, this.tabs.element),
       this.drafts.warning,
-      this.tabs.element,
+      this.tabs.remark,
       this.code.view.dom,
       this.drawer.element,
       edge.element,
@@ -61,6 +75,7 @@ export class SourceEditor {
     this.project.follow(scenario);
     this.welcome();
     this.form.render();
+    this.relight();
   }
 
   /** A run has finished. A project that has just been opened, or been given its inputs, shows the line of its root cause. */
@@ -68,17 +83,36 @@ export class SourceEditor {
     const isFirst = this.run === undefined || this.run.findings[0]?.code === 'missing-file';
     this.run = JSON.parse(json) as Run;
     const [place] = this.run.findings.find(({ severity }) => severity === 'error')?.locations ?? [];
+    if (this.run.blocks !== null) {
+      this.lighting.follow(this.library.unpack(this.project.scenario.packed).map(([name, text]) => ({ name, text })));
+      this.stepper.forget();
+    }
     if (isFirst && place) this.code.reveal(place);
     this.form.finish(this.run);
+    if (this.isFresh && this.mayTakeFocus()) this.form.focusWanted();
+    this.isFresh &&= this.run.view.form.entry.value === '';
     this.drawer.finish(this.run);
     this.mark();
   }
 
-  /** Lights the line that an element, a bar or a call comes from. */
+  /** Lights the line that an element or a bar comes from. */
   point(file?: number, line?: number) {
-    const name = this.run?.view.files[file ?? -1];
-    if (name && line) this.code.point({ file: name, line });
-    else if (!this.drawer.isStepping) this.code.point();
+    this.lighting.select(lineOf(file, line));
+  }
+
+  standAtCall(block: number, call: number, unit: string, file?: number, line?: number): void {
+    this.drawer.setStepping(true);
+    this.stepper.stand({ block, call, unit, line: lineOf(file, line) });
+  }
+
+  standAtStatement(block: number, statement: number): void {
+    this.drawer.setStepping(true);
+    this.stepper.stand({ block, statement });
+  }
+
+  leaveStepper(): void {
+    this.drawer.setStepping(false);
+    this.stepper.leave();
   }
 
   goTo(file: string, line: number, column: number) {
@@ -153,8 +187,22 @@ export class SourceEditor {
     this.page(['refuse', say(thrown.message), say(thrown.hint)]);
   }
 
+  /** The text may no longer be the one that ran, or be so again. CodeMirror takes no change while it reports one. */
+  private relight(): void {
+    queueMicrotask(() => {
+      this.lighting.check();
+      this.stepper.refresh();
+    });
+  }
+
+  /** Not from someone who is typing, nor from a page that has this one inside it. */
+  private mayTakeFocus(): boolean {
+    return !this.code.isTypedIn && !document.activeElement?.matches('input') && !document.documentElement.hasAttribute('data-embed');
+  }
+
   private opened() {
     this.run = undefined;
+    this.isFresh = true;
     this.form.reset();
     this.drawer.reset();
     this.tabs.reset();
@@ -178,7 +226,7 @@ export class SourceEditor {
   private translate() {
     document.getElementById('source')?.setAttribute('aria-label', pick('Source', '源码'));
     this.code.translate();
-    for (const part of [this.tabs, this.drafts, this.form, this.drawer, ...this.frame]) part.render();
+    for (const part of [this.tabs, this.drafts, this.form, this.stepper, this.drawer, ...this.frame]) part.render();
     this.mark();
   }
 }

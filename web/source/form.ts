@@ -1,9 +1,11 @@
 // The part of the form that comes from the source: its entry, tensors, arguments, tiling and macros.
 
 import type { Field, Form, Page, Run, Tensor } from './bridge';
-import { Controls, keepOneLine } from './controls';
+import { Controls, type Shown, keepOneLine } from './controls';
 import { type Child, action, element, fill, group, iconButton, span } from './dom';
 import type { Project } from './project';
+import { type Emptied, bystandersOf, dtypeOf, keptTypes, shapeOf, twinsOf } from './tensors';
+import { focusBox, isSettled, leftOpen, showWanted } from './wanted';
 import { pick, say } from './words';
 
 const DEFINE = 'define.';
@@ -15,9 +17,14 @@ const section = (title: string, extra: Child, ...parts: Child[]) =>
 
 const label = (id: string, name: string) => element('label', { for: `source-${id}`, title: name }, element('code', {}, name));
 
-/** `half:8x2048` */
-const dtypeOf = (tensor: string) => (tensor.includes(':') ? tensor.slice(0, tensor.indexOf(':')) : '');
-const shapeOf = (tensor: string) => tensor.slice(tensor.indexOf(':') + 1);
+/** A kernel that has not run yet gets its formula box at once: on its last tensor, or where a formula is given. */
+function withFormulas(form: Form): Form {
+  if (isSettled(form)) return form;
+  const strayFor = ({ tensor }: Tensor): Field | undefined => form.strays.find(({ key }) => key === `expect.${tensor.name}`);
+  const blank = ({ tensor }: Tensor): Field => ({ ...tensor, key: `expect.${tensor.name}`, value: '', isSet: false });
+  const tensors = form.tensors.map((it) => ({ ...it, expect: it.expect ?? strayFor(it) ?? (it === form.tensors.at(-1) ? blank(it) : null) }));
+  return { ...form, tensors, strays: form.strays.filter((stray) => !tensors.some(({ expect }) => expect === stray)) };
+}
 
 function fieldsOf({ entry, tensors, arguments: scalars, tiling, strays }: Form) {
   const ofTensors = tensors.flatMap(({ tensor, range, expect }) => [tensor, range ?? [], expect ?? []].flat());
@@ -27,28 +34,33 @@ function fieldsOf({ entry, tensors, arguments: scalars, tiling, strays }: Form) 
 export class SourceForm {
   private form?: Form;
   private run?: Run;
-  private fields = new Map<string, Field>();
+  private shown: Shown = { fields: new Map(), faults: [], wanted: [] };
   private controls: Controls;
   /** What the controls were built for. */
   private outline = '';
   /** A macro whose box has been emptied keeps its row while the caret is in it. */
   private defines: string[] = [];
   private isUnfolded = false;
+  private emptied: Emptied = [];
 
   constructor(private page: Page, private project: Project) {
-    this.controls = this.newControls();
+    this.controls = new Controls(page, project, this.shown);
   }
 
   reset() {
     this.form = this.run = undefined;
-    [this.outline, this.isUnfolded] = ['', false];
+    this.outline = '';
+    this.isUnfolded = false;
+    this.emptied = [];
+    this.controls.forgetEdits();
     this.render();
   }
 
   /** A source that is being edited keeps its form while it cannot be read, and so does a half-typed field. */
   finish(run: Run) {
     this.run = run;
-    const { form } = run.view;
+    if (this.keepTypes(run.view.form)) return;
+    const form = withFormulas(run.view.form);
     const isRefused = run.blocks === null && ['compile-error', 'not-modelled'].includes(run.findings[0]?.code ?? '');
     const isUnread = (isRefused || form.tensors.length === 0) && ['', this.form?.entry.value].includes(form.entry.value);
     const isTyping = document.activeElement?.matches('#source-form .control > input, .source-tensor input');
@@ -56,18 +68,36 @@ export class SourceForm {
     this.render();
   }
 
+  /** Puts the caret in the first box that the run is waiting for. */
+  focusWanted(): void {
+    const [first] = this.run ? leftOpen(this.run) : [];
+    if (first) focusBox(first);
+  }
+
+  /** Ends the edit that emptied a shape. Returns whether that has begun another run. */
+  private keepTypes(form: Form): boolean {
+    const kept = this.emptied.length > 0 && keptTypes(this.emptied.filter(([key]) => !this.controls.given(key)), form);
+    if (!kept) return false;
+    this.emptied = [];
+    // The page is still telling of this run.
+    queueMicrotask(() => this.controls.set(...kept));
+    return kept.length > 0;
+  }
+
   render() {
     const { form } = this;
     const place = document.getElementById('source-form');
-    this.fields.clear();
-    for (const field of form ? fieldsOf(form) : []) this.fields.set(field.key, field);
+    this.shown.fields = new Map((form ? fieldsOf(form) : []).map((field) => [field.key, field]));
+    this.shown.faults = this.run?.findings.filter(({ code }) => code === 'invalid-scenario') ?? [];
+    this.shown.wanted = (this.run ? leftOpen(this.run) : []).map(({ key }) => key);
+    showWanted(this.run);
     const given = this.project.scenario.given.map(([key]) => key).filter((key) => key.startsWith(DEFINE));
     const typedIn = this.defines.filter((key) => document.activeElement?.id === `source-${key}`);
     this.defines = [...new Set([...given, ...typedIn])].sort();
 
     const fixed = form?.tensors.map(({ tensor, isInput, isOutput }) => [form.entry.value === 'main' && dtypeOf(tensor.value), isInput, isOutput]);
     const lists = [form?.entry.choices.length, form?.strays.map(({ key }) => key), form?.tilerNotice, this.defines];
-    const outline = JSON.stringify([pick('en', 'zh'), [...this.fields.keys()], fixed, lists]);
+    const outline = JSON.stringify([pick('en', 'zh'), [...this.shown.fields.keys()], fixed, lists]);
     if (place && outline !== this.outline) {
       this.outline = outline;
       this.rebuild(place);
@@ -79,18 +109,12 @@ export class SourceForm {
   private rebuild(place: HTMLElement) {
     const old = document.activeElement;
     const typing = old instanceof HTMLInputElement && place.contains(old) ? ([old.value, old.selectionStart, old.selectionEnd] as const) : undefined;
-    this.controls = this.newControls();
-    fill(place, ...(this.form ? this.sections(this.form) : []), this.macros());
+    this.controls.rebuild(() => fill(place, ...(this.form ? this.sections(this.form) : []), this.macros()));
     this.controls.update();
     if (typing && document.activeElement instanceof HTMLInputElement) {
       document.activeElement.value = typing[0];
       document.activeElement.setSelectionRange(typing[1], typing[2]);
     }
-  }
-
-  private newControls() {
-    const faults = () => this.run?.findings.filter(({ code }) => code === 'invalid-scenario') ?? [];
-    return new Controls(this.page, this.project, this.fields, faults);
   }
 
   private sections(form: Form) {
@@ -104,26 +128,30 @@ export class SourceForm {
     return [
       form.entry.choices.length > 0 && group('source-entry', element('h2', {}, pick('Entry', '入口')), entry()),
       form.strays.length > 0 && section(others, false, group('source-rows', ...form.strays.map((it) => this.stray(it)))),
-      form.tensors.length > 0 && section(pick('Tensors', '张量'), false, ...form.tensors.map((it) => this.tensor(it))),
+      form.tensors.length > 0 && section(pick('Tensors', '张量'), false, ...form.tensors.map((it) => this.tensor(form, it))),
       form.arguments.length > 0 && section(pick('Arguments', '参数'), false, group('source-rows', ...form.arguments.map(scalar))),
       form.tiling.length > 0 && this.tiling(form),
     ];
   }
 
-  private tensor({ tensor: { key, name }, range, expect, isInput, isOutput }: Tensor) {
+  private tensor(form: Form, { tensor: { key, name }, range, expect, isInput, isOutput }: Tensor) {
     const { controls } = this;
     // A main sets its own types and sizes. Its tensors are flat until they are given the shapes that a formula needs.
-    const isOpen = this.form?.entry.value !== 'main';
+    const isOpen = form.entry.value !== 'main';
     const role = isInput && isOutput ? pick('in place', '输入兼输出') : isOutput ? pick('output', '输出') : pick('input', '输入');
-    // An element-wise kernel's tensors are all alike, so the first one changes them all.
-    const [first, ...others] = this.form?.tensors.map(({ tensor }) => tensor.key) ?? [];
-    const twins = key === first && !this.form?.tilerNotice ? others : [];
+    const twins = twinsOf(form, key);
+    const bystanders = (): string[] => bystandersOf(this.form ?? form, key);
+    const emptied = (before: Emptied): void => {
+      this.emptied = before.filter(([it]) => controls.given(it));
+      if (this.emptied.length > 0) this.project.set(...this.emptied.map(([it]): [string, string] => [it, '']));
+    };
     const dtype = () =>
       controls.list(key, {
         id: `dtype.${name}`,
         label: pick(`Type of ${name}`, `${name} 的数据类型`),
         help: pick('The type of its elements.', '元素的数据类型。'),
         twins,
+        bystanders,
         read: dtypeOf,
         write: (dtype, whole) => `${dtype}:${shapeOf(whole)}`,
       });
@@ -135,6 +163,8 @@ export class SourceForm {
           ? pick('Its extents, such as 8x2048.', '各维的长度，如 8x2048。')
           : pick('main sets its size. Give it extents, such as 127x63, for a formula such as matmul(a, b).', '大小由 main 决定。若要使用 matmul(a, b) 等公式，请写出各维的长度，如 127x63。'),
         twins,
+        bystanders,
+        emptied,
         read: shapeOf,
         write: (shape, whole) => `${dtypeOf(whole)}:${shape}`,
       });
@@ -156,7 +186,7 @@ export class SourceForm {
       });
     return group(
       'source-tensor',
-      span('about', element('code', {}, name), span('faint', role)),
+      span('about', element('code', {}, name), isSettled(form) && span('faint', role)),
       values && span('faint caption', pick('range', '取值范围')),
       isOpen ? dtype() : span('fixed-type', dtypeOf(controls.value(key))),
       shape(),

@@ -21,10 +21,12 @@ export function sidebarToggle() {
 }
 
 const [LEAST, MOST, KEY_STEP] = [25, 70, 3];
+/** As styles/pane.css has it. */
+const USUAL = 58;
 
 export function splitter() {
   /** The editor's part of what it shares with the results, in percent. */
-  let share = 50;
+  let share = USUAL;
   function move(wanted: number) {
     share = Math.min(Math.max(wanted, LEAST), MOST);
     root.style.setProperty('--editor-share', `${share}fr`);
@@ -47,7 +49,7 @@ export function splitter() {
       const left = edge.parentElement?.getBoundingClientRect().left ?? 0;
       if (edge.hasPointerCapture(pointerId)) move((100 * (clientX - left)) / (root.clientWidth - left));
     },
-    dblclick: () => move(50),
+    dblclick: () => move(USUAL),
     keydown({ key }: KeyboardEvent) {
       if (key === 'ArrowLeft' || key === 'ArrowRight') move(share + (key === 'ArrowLeft' ? -KEY_STEP : KEY_STEP));
     },

@@ -1,182 +1,182 @@
-// Stepping by line. A step back costs what a step forward does, since the worker replays the block for each window.
+// The source's part of the Steps tab: moves by statement, the lit line and the variables.
+// The core and the position are the page's (web/src/stepper), so that there is only one of each.
 
-import type { Page, Run, Statement, Statements, Variable } from './bridge';
-import type { Code } from './code';
-import { action, element, fill, group, iconButton, keepInView, span } from './dom';
+import type { Line, Page, Statement } from './bridge';
+import { element, fill, group, icon, span } from './dom';
+import type { Lighting } from './lighting';
+import { BlockStatements, Superseded } from './statements';
+import { Variables, unitName } from './variables';
 import { grouped, pick } from './words';
 
-/** Windows begin at multiples of this, which is half their length, so a statement comes with the one before it. */
-const STRIDE = 64;
 /** How many statements "Run to caret" looks through at one go. */
 const MAX_SEARCH = 4096;
+/** How far back from a call its own core's statement is looked for, among those of the block's other cores. */
+const MAX_LOOK_BACK = 64;
 
-export class LineStepper {
-  private toolbar = group('line-controls');
-  private place = element('p', { id: 'line-place', role: 'status' });
-  private variables = element('table', { id: 'variables' });
-  private scroller = element('div', { class: 'variables', role: 'group', tabindex: 0 }, this.variables);
-  readonly element = element('div', { id: 'line-stepper', keydown: (event: KeyboardEvent) => this.onKey(event) }, this.toolbar, this.place, this.scroller);
-  private core = element('input', { class: 'input', id: 'line-core', type: 'number', min: 0, value: 0, input: () => this.chooseCore() });
-  private slider: HTMLInputElement = element('input', { id: 'line-slider', type: 'range', min: 0, input: () => this.go(this.slider.valueAsNumber) });
-  private run?: Run;
-  private window?: Statements;
+/** Just after a call, or just before a statement. */
+export type Place = { block: number } & ({ call: number; unit: string; line?: Line } | { statement: number });
+
+export class Stepper {
+  readonly variables = new Variables();
+  private remark = element('span', { id: 'line-remark', role: 'status' });
+  private controls = group('line-controls');
   private isOpen = false;
-  private block = 0;
-  private number = 0;
-  /** The block's statements, if a window has reached their end, and else the most that are known. */
-  private known = { count: 0, isAll: false };
-  /** Counts the questions, so that only the latest is answered. */
-  private asked = 0;
+  /** Undefined also while the page looks for its place in a new run. */
+  private place?: Place;
+  private statements?: BlockStatements;
+  /** The statement that the page was last sent to. */
+  private told?: Statement;
+  /** The worker answers one question about statements at a time, so jobs wait their turn. */
+  private queue = Promise.resolve();
+  private waiting = 0;
 
-  constructor(private page: Page, private code: Code) {}
-
-  reset() {
-    [this.run, this.block, this.number, this.core.value] = [undefined, 0, 0, '0'];
-    this.forget();
+  constructor(private page: Page, private lighting: Lighting) {
+    document.addEventListener('keydown', (event) => this.onKey(event));
   }
 
-  /** It keeps its place through an edit. */
-  finish(run: Run) {
-    if (run.blocks === null && this.run) return;
-    this.run = run;
-    this.block = Math.max(Math.min(this.block, (run.blocks ?? 0) - 1), 0);
-    this.forget();
-    if (this.isOpen) void this.go(this.number);
+  stand(place: Place): void {
+    this.place = place;
+    this.isOpen = true;
+    if (!this.controls.isConnected) document.getElementById('step-statements')?.append(this.controls);
+    fill(this.remark);
+    this.refresh();
   }
 
-  setOpen(isOpen: boolean) {
-    if (this.isOpen && !isOpen) this.code.point();
-    this.isOpen = isOpen;
-    if (!isOpen) return;
-    const button = (name: 'first' | 'left' | 'right', label: string, key: string, to: () => number) =>
-      iconButton(name, label, { class: 'button', id: `line-${name}`, title: `${label} (${key})`, click: () => this.go(to()) });
-    this.scroller.ariaLabel = pick('Variables', '变量');
-    this.slider.ariaLabel = pick('Statement', '语句');
+  leave(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    this.place = undefined;
+    this.controls.remove();
+    this.lighting.stopStepping();
+  }
+
+  /** The views show another run. */
+  forget(): void {
+    this.statements = this.place = undefined;
+  }
+
+  render(): void {
+    const button = (id: string, label: string, key: string, click: () => void, ...children: (Node | string)[]): HTMLElement =>
+      element('button', { class: 'button', id, 'aria-label': label, title: key ? `${label} (${key})` : undefined, click }, ...children);
+    const toCaret = pick('Run to caret', '运行到光标');
     fill(
-      this.toolbar,
-      element('label', { for: 'line-core' }, pick('Core', '核')),
-      this.core,
-      button('first', pick('First line', '回到开头'), 'Home', () => 0),
-      button('left', pick('Previous line', '上一行'), '←', () => this.number - 1),
-      button('right', pick('Next line', '下一行'), '→', () => this.number + 1),
-      this.slider,
-      action('button', pick('Run to caret', '运行到光标'), () => this.runToCaret(), 'line-caret'),
+      this.controls,
+      span('', pick('Line', '行')),
+      button('line-left', pick('Previous line', '上一行'), '↑', () => this.move(-1), icon('up')),
+      button('line-right', pick('Next line', '下一行'), '↓', () => this.move(1), icon('down')),
+      button('line-caret', toCaret, '', () => this.runToCaret(), toCaret),
+      this.remark,
     );
-    void this.go(this.number);
+    this.refresh();
   }
 
-  focus() {
-    this.slider.focus({ preventScroll: true });
+  /** Shows the place again, as after an edit. */
+  refresh(): void {
+    const { place } = this;
+    if (!this.isOpen) return;
+    if (!this.lighting.isCurrent) return this.showOutdated();
+    if (!place) return;
+    if ('call' in place) this.lighting.step(place.line);
+    this.enqueue(async (statements) => {
+      if (place === this.place) await this.show(statements, place);
+    });
   }
 
-  private forget() {
-    [this.window, this.known] = [undefined, { count: 0, isAll: false }];
-    this.asked++;
+  private showOutdated(): void {
+    this.lighting.step();
+    this.variables.explain(pick('These steps are of an earlier run. Stepping goes on once the source runs.', '这些步骤属于之前的一次运行。源码能够运行后即可继续单步执行。'));
   }
 
-  private chooseCore() {
-    if (!Number.isInteger(this.core.valueAsNumber)) return;
-    this.block = Math.max(Math.min(this.core.valueAsNumber, (this.run?.blocks ?? 0) - 1), 0);
-    this.forget();
-    void this.go(this.number);
+  private async show(statements: BlockStatements, place: Place): Promise<void> {
+    const statement = 'call' in place ? await this.caller(statements, place.call, place.unit) : await statements.at(place.statement);
+    const earlier = statement && (await statements.at(statement.number - 1));
+    // After an edit the block may have fewer statements.
+    const last = statement || 'call' in place ? undefined : await statements.at((statements.total ?? 0) - 1);
+    if (place !== this.place || !this.lighting.isCurrent) return;
+    if (last) return this.goTo(last);
+    if ('statement' in place) this.lighting.step(statement?.line);
+    if (!statement) return this.variables.explain(pick('This core executes no statement here.', '该核在此处没有执行任何语句。'));
+    // The page knows the statement only by its number. A new run may have made other calls by then.
+    if ('statement' in place && this.told !== statement) this.goTo(statement);
+    const hasUnits = [statement, statements.peek(0) ?? statement].some((it) => unitName(it) !== 'V0');
+    this.variables.show({ statement, earlier, total: statements.total, hasUnits });
   }
 
-  private onKey(event: KeyboardEvent) {
-    const to = { ArrowLeft: this.number - 1, ArrowRight: this.number + 1, Home: 0, End: this.known.count - 1 }[event.key];
-    if (to === undefined || event.target === this.core || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    void this.go(to);
+  private goTo(statement: Statement): void {
+    if (!this.place) return;
+    const { block } = this.place;
+    this.told = statement;
+    this.place = { block, statement: statement.number };
+    this.page(['stepTo', block, statement.number, statement.calls]);
   }
 
-  private at(number: number) {
-    return this.window?.statements.find((statement) => statement.number === number);
-  }
-
-  /** Whether the answer is still wanted. */
-  private async fetch(from: number) {
-    const question = ++this.asked;
-    const json = await this.page(['statements', this.block, from]);
-    if (question !== this.asked) return false;
-    if (json === null) {
-      fill(this.place, span('faint', pick('Stepping goes on once the source runs.', '源码能够运行后即可继续逐行执行。')));
-      return false;
+  /** The statement that makes a call. A cube core that serves a Matmul has none. */
+  private async caller(statements: BlockStatements, call: number, unit: string): Promise<Statement | undefined> {
+    const last = (await statements.before(call))?.number ?? -1;
+    for (let number = last; number >= Math.max(last - MAX_LOOK_BACK, 0); number--) {
+      const statement = await statements.at(number);
+      if (statement && unitName(statement) === unit) return statement;
     }
-    const { total, statements } = (this.window = JSON.parse(json) as Statements);
-    const seen = (statements.at(-1)?.number ?? 0) + 1;
-    if (total !== null || statements.length === 0) this.known = { count: total ?? this.known.count, isAll: true };
-    else if (!this.known.isAll) this.known.count = Math.max(this.known.count, seen + 1);
-    return true;
+    return undefined;
   }
 
-  private async go(wanted: number): Promise<void> {
-    const number = (this.number = Math.max(this.known.isAll ? Math.min(wanted, this.known.count - 1) : wanted, 0));
-    const before = Math.max(number - 1, 0);
-    if (this.run?.blocks && !(this.at(number) && this.at(before))) {
-      this.element.ariaBusy = 'true';
-      if (!(await this.fetch(before - (before % STRIDE)))) return;
-      if (!this.at(number) && number >= this.known.count && number > 0) return this.go(this.known.count - 1);
-    }
-    this.asked++;
-    this.element.ariaBusy = 'false';
-    if (this.isOpen) this.show(this.at(number));
+  /** Moves to the statement that `find` gives, from the numbers of those on either side of the place. */
+  private travel(find: (statements: BlockStatements, previous: number, next: number) => Promise<Statement | undefined>): void {
+    if (!this.lighting.isCurrent) return;
+    this.enqueue(async (statements) => {
+      const { place } = this;
+      if (!place) return;
+      const begun = 'call' in place ? ((await statements.before(place.call))?.number ?? -1) : place.statement;
+      const found = await find(statements, 'call' in place ? begun : begun - 1, begun + 1);
+      // The page may have moved meanwhile, and has the last word.
+      if (found && JSON.stringify(place) === JSON.stringify(this.place)) this.goTo(found);
+    });
   }
 
-  /** Goes to the next statement on the caret's line. */
-  private async runToCaret() {
-    const [file, line] = [this.run?.view.files.indexOf(this.code.current), this.code.caretLine];
-    const start = this.number;
-    let next = start + 1;
-    while (this.run?.blocks && next < start + MAX_SEARCH && !(this.known.isAll && next >= this.known.count)) {
-      if (!this.at(next) && !(await this.fetch(next))) return;
-      const found = this.window?.statements.find((it) => it.number >= next && it.line.file === file && it.line.line === line);
-      if (found) return this.go(found.number);
-      next = Math.max(this.window?.statements.at(-1)?.number ?? 0, next) + 1;
-    }
-    const count = grouped(next - start - 1);
-    const words = pick(`Line ${line} is not among the next ${count} statements.`, `接下来的 ${count} 条语句不会执行到第 ${line} 行。`);
-    fill(this.place, span('problem', words));
+  private move(direction: -1 | 1): void {
+    this.travel((statements, previous, next) => statements.at(direction < 0 ? previous : next));
   }
 
-  private show(statement?: Statement) {
-    const { count, isAll } = this.known;
-    this.core.max = String(Math.max((this.run?.blocks ?? 0) - 1, 0));
-    if (document.activeElement !== this.core) this.core.value = String(this.block);
-    this.slider.max = String(Math.max(count - 1, 0));
-    this.slider.value = String(this.number);
-    if (!statement) {
-      fill(this.variables);
-      return fill(this.place, span('faint', pick('This core executed no statements.', '该核没有执行任何语句。')));
-    }
-    const [file = '', { line }] = [this.run?.view.files[statement.line.file], statement.line];
-    const [number, total] = [grouped(statement.number + 1), grouped(count)];
-    const position = isAll ? pick(`${number} of ${total}`, `第 ${number} 步，共 ${total} 步`) : pick(`Statement ${number}`, `第 ${number} 步`);
-    const hasUnits = this.window?.statements.some(({ unit }) => JSON.stringify(unit) !== JSON.stringify(statement.unit));
-    this.slider.ariaValueText = position;
-    this.code.point({ file, line });
-    fill(
-      this.place,
-      hasUnits && span('tag', statement.unit === 'Cube' ? 'AIC' : `V${statement.unit.Vector}`),
-      span('mono', statement.function),
-      span('faint', pick(`before line ${line}`, `第 ${line} 行执行前`)),
-      span('faint position', position),
-    );
-    const earlier = this.at(statement.number - 1);
-    const row = ({ name, typeName, value }: Variable) => {
-      const old = earlier?.variables.find((it) => it.name === name);
-      const isChanged = earlier?.function === statement.function && old?.value !== value;
-      return element(
-        'tr',
-        { class: isChanged ? 'changed' : undefined },
-        element('th', { scope: 'row' }, name),
-        element('td', {}, value ?? span('faint', pick('no value yet', '尚未赋值'))),
-        element('td', { class: 'faint', title: typeName }, typeName),
-      );
+  private runToCaret(): void {
+    const { file, line } = this.lighting.caret;
+    this.travel(async (statements, _, next) => {
+      let count = 0;
+      for (; count < MAX_SEARCH; count++) {
+        const statement = await statements.at(next + count);
+        if (!statement) break;
+        if (statement.line.file === file && statement.line.line === line) return statement;
+      }
+      fill(this.remark, pick(`Line ${line} is not among the next ${grouped(count)} statements.`, `接下来的 ${grouped(count)} 条语句不会执行到第 ${line} 行。`));
+      return undefined;
+    });
+  }
+
+  private enqueue(job: (statements: BlockStatements) => Promise<void>): void {
+    const run = async (): Promise<void> => {
+      const block = this.place?.block;
+      if (block === undefined) return;
+      const statements = (this.statements = this.statements?.block === block ? this.statements : new BlockStatements(this.page, block));
+      statements.trim();
+      try {
+        await job(statements);
+      } catch (thrown) {
+        if (!(thrown instanceof Superseded)) throw thrown;
+        if (this.isOpen && statements === this.statements) this.showOutdated();
+      }
     };
-    // Numbers first, since a kernel's mistakes are mostly in those. A pipe or a queue has nothing to show.
-    const isNumber = ({ value }: Variable) => Number(/^(-?\d|true|false|$)/.test(value ?? ''));
-    const shown = statement.variables.filter(({ value }) => value !== '{}').sort((a, b) => isNumber(b) - isNumber(a));
-    fill(this.variables, element('tbody', {}, ...shown.map(row)));
-    const changed = this.variables.querySelector<HTMLElement>('.changed');
-    if (changed) keepInView(this.scroller, changed);
+    const count = (change: number): void => {
+      this.waiting += change;
+      this.variables.element.ariaBusy = String(this.waiting > 0);
+    };
+    count(1);
+    this.queue = this.queue.then(run).catch(reportError).then(() => count(-1));
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const { key, target } = event;
+    if (!this.isOpen || (key !== 'ArrowUp' && key !== 'ArrowDown') || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!(target instanceof Element) || !target.closest('#stepper') || target.matches('#step-core, .step-body')) return;
+    event.preventDefault();
+    if (!event.repeat || this.waiting === 0) this.move(key === 'ArrowUp' ? -1 : 1);
   }
 }

@@ -3,13 +3,9 @@
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
 import { cpp } from '@codemirror/legacy-modes/mode/clike';
 import { tags } from '@lezer/highlight';
-import { CALLS, QUALIFIERS, TYPES } from './api';
+import { lookUp } from './api';
 
-const NAMES = new Map([
-  ...CALLS.map(({ name }) => [name, 'builtin'] as const),
-  ...TYPES.map(({ name }) => [name, 'type'] as const),
-  ...QUALIFIERS.map(({ name }) => [name, 'modifier'] as const),
-]);
+const STYLES = { function: 'builtin', type: 'type', keyword: 'modifier', constant: undefined };
 
 const ascendC = StreamLanguage.define({
   ...cpp,
@@ -17,7 +13,8 @@ const ascendC = StreamLanguage.define({
     const style = cpp.token(stream, state);
     if (!style || /comment|string|meta/.test(style)) return style;
     const word = stream.current();
-    return NAMES.get(word) ?? (/^__\w+__$/.test(word) ? 'modifier' : style);
+    const name = lookUp(word, stream.string.slice(Math.max(stream.start - 40, 0), stream.start));
+    return (name && STYLES[name.kind]) ?? (/^__\w+__$/.test(word) ? 'modifier' : style);
   },
 });
 

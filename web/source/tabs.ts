@@ -1,4 +1,4 @@
-// The project's files: choosing, adding, renaming and removing them.
+// The project's files: choosing, adding, renaming, removing and downloading them.
 
 import type { SourceFile } from './bridge';
 import type { Code } from './code';
@@ -15,18 +15,27 @@ function shortPath(name: string, names: string[]) {
   return ends.find((end) => !names.some((other) => other !== name && `/${other}`.endsWith(`/${end}`))) ?? name;
 }
 
+/** A file that comes back must not replace one that has taken its name meanwhile. */
+function freeName(name: string, names: string[]): string {
+  let free = name;
+  for (let number = 2; names.includes(free); number++) free = name.replace(/(\.\w+)?$/, `_${number}$1`);
+  return free;
+}
+
 export class Tabs {
   private strip = element('div', { class: 'file-strip', role: 'group' });
   private tools = group('file-tools');
-  private remark = element('p', { class: 'source-remark', role: 'status' });
-  readonly element = element('div', {}, group('file-tabs', this.strip, this.tools), this.remark);
+  readonly remark = element('p', { class: 'source-remark', role: 'status' });
+  readonly element = group('file-tabs', this.strip, this.tools);
   private naming?: 'new' | 'current';
-  private removed?: SourceFile;
+  /** What Undo brings back: every file that has been removed, with its place among the tabs, the latest first. */
+  private removed: (SourceFile & { position: number })[] = [];
 
-  constructor(private code: Code, private project: Project) {}
+  constructor(private code: Code, private project: Project, private download: () => void) {}
 
   reset() {
-    this.naming = this.removed = undefined;
+    this.naming = undefined;
+    this.removed = [];
     this.render();
   }
 
@@ -35,13 +44,16 @@ export class Tabs {
     const tabs = names.map((name) => (name === current && this.naming === 'current' ? this.nameBox(name) : this.tab(name)));
     this.strip.ariaLabel = pick('Source files', '源文件');
     fill(this.strip, ...tabs, this.naming === 'new' && this.nameBox(''));
+    // The second click of a double click would find the next file under the pointer.
+    const remove = ({ detail }: MouseEvent): unknown => detail < 2 && this.remove();
     fill(
       this.tools,
       iconButton('add', pick('New file', '新建文件'), { id: 'new-file', click: () => this.ask('new') }),
       iconButton('pen', pick(`Rename ${current}`, `重命名 ${current}`), { id: 'rename-file', click: () => this.ask('current') }),
-      iconButton('cross', pick(`Remove ${current}`, `移除 ${current}`), { id: 'remove-file', disabled: names.length < 2, click: () => this.remove() }),
+      iconButton('cross', pick(`Remove ${current}`, `移除 ${current}`), { id: 'remove-file', disabled: names.length < 2, click: remove }),
+      iconButton('download', names.length > 1 ? pick('Download the source as a zip', '下载源码（zip）') : pick(`Download ${current}`, `下载 ${current}`), { id: 'download-source', click: this.download }),
     );
-    const name = this.removed?.name;
+    const name = this.removed.map((it) => it.name).reverse().join(pick(', ', '、'));
     const differs = pick('The marked lines differ from the source that was open before.', '高亮的行与之前打开的源码不同。');
     if (name) fill(this.remark, span('', pick(`Removed ${name}.`, `已移除 ${name}。`)), action('link', pick('Undo', '撤销'), () => this.restore()));
     else fill(this.remark, this.code.marksDifferences && span('differs', differs));
@@ -123,16 +135,18 @@ export class Tabs {
   }
 
   private remove() {
-    this.removed = this.code.files.find(({ name }) => name === this.code.current);
+    const position = this.code.names.indexOf(this.code.current);
+    const file = this.code.files[position];
+    if (file) this.removed.unshift({ ...file, position });
     this.code.remove();
     this.project.publish();
     this.remark.querySelector('button')?.focus();
   }
 
   private restore() {
-    const file = this.removed;
-    this.removed = undefined;
-    if (file) this.code.put(file);
+    for (const { name, text, position } of this.removed.splice(0)) {
+      this.code.insert({ name: freeName(name, this.code.names), text }, position);
+    }
     this.project.publish();
     this.render();
     focus(CURRENT);

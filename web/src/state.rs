@@ -42,16 +42,26 @@ pub struct Cursor {
     pub from: StepsFrom,
     /// Go on from there to the first call with this fault, if one is near.
     pub fault: Option<Code>,
+    /// In a source, the stepper can also stand between two calls. `from` is then the earlier one.
+    pub between: Option<Between>,
+}
+
+/// Before one of a block's statements.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Between {
+    pub statement: u64,
+    /// How many calls the block has made by then.
+    pub calls: u64,
 }
 
 impl Cursor {
     /// The first call of a tile, or of the whole block.
     pub fn at(block: u32, tile: Option<u32>) -> Self {
-        Self { block, from: tile.map_or(StepsFrom::Step(0), StepsFrom::Tile), fault: None }
+        Self { block, from: tile.map_or(StepsFrom::Step(0), StepsFrom::Tile), fault: None, between: None }
     }
 
     pub fn at_step(block: u32, number: u64) -> Self {
-        Self { block, from: StepsFrom::Step(number), fault: None }
+        Self { block, from: StepsFrom::Step(number), fault: None, between: None }
     }
 }
 

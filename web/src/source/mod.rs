@@ -2,7 +2,7 @@
 
 mod requests;
 
-use ascend_scenario::view::Line;
+use ascend_scenario::view::{Line, Step};
 use ascend_scenario::{Kernel, Location};
 use ascend_worker::protocol::{SourceExample, from_bytes};
 use js_sys::{Array, Promise};
@@ -14,7 +14,8 @@ use crate::editor::{Editor, use_editor};
 use crate::files::{Attachments, use_attachments};
 use crate::i18n::pick;
 use crate::on_demand;
-use crate::state::{App, use_app};
+use crate::state::{App, Cursor, use_app};
+use crate::stepper::unit_name;
 use crate::widgets::watch;
 
 #[wasm_bindgen]
@@ -32,6 +33,19 @@ extern "C" {
     fn finish(this: &SourceEditor, run: &str);
     #[wasm_bindgen(method)]
     fn point(this: &SourceEditor, file: Option<u32>, line: Option<u32>);
+    #[wasm_bindgen(method, js_name = standAtCall)]
+    fn stand_at_call(
+        this: &SourceEditor,
+        block: u32,
+        call: f64,
+        unit: &str,
+        file: Option<u32>,
+        line: Option<u32>,
+    );
+    #[wasm_bindgen(method, js_name = standAtStatement)]
+    fn stand_at_statement(this: &SourceEditor, block: u32, statement: f64);
+    #[wasm_bindgen(method, js_name = leaveStepper)]
+    fn leave_stepper(this: &SourceEditor);
     #[wasm_bindgen(method, js_name = goTo)]
     fn go_to(this: &SourceEditor, file: &str, line: u32, column: u32);
     #[wasm_bindgen(method)]
@@ -149,6 +163,27 @@ impl Source {
             self.attachments.refuse_in_words(message.into(), hint.into());
         }
         loaded
+    }
+
+    /// Tells the editor where the stepper stands. `step` is the cursor's call, unless its core has made none.
+    pub fn follow_stepper(self, cursor: Cursor, step: Option<&Step>) {
+        let Some(loaded) = self.loaded() else { return };
+        match (cursor.between, step) {
+            _ if self.editor.kernel.get() != Kernel::Source => loaded.leave_stepper(),
+            (Some(between), _) => loaded.stand_at_statement(cursor.block, between.statement as f64),
+            (None, Some(step)) => loaded.stand_at_call(
+                cursor.block,
+                step.number as f64,
+                &unit_name(step.unit),
+                step.line.map(|it| it.file),
+                step.line.map(|it| it.line),
+            ),
+            (None, None) => loaded.stand_at_statement(cursor.block, 0.0),
+        }
+    }
+
+    pub fn leave_stepper(self) {
+        self.loaded.get_value().inspect(|it| it.leave_stepper());
     }
 
     pub fn go_to(self, location: Location) {

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::Source;
+use crate::state::{Between, Cursor};
 
 impl Source {
     /// A function that takes a request's name and arguments as one array.
@@ -32,6 +33,12 @@ impl Source {
             "choose" => self.attachments.choose_any(request.get(1).is_truthy()),
             "download" => self.attachments.download(Export::Written(text(1))),
             "showValues" => self.app.tab.set(crate::state::Tab::Values),
+            "showSteps" => self.app.step_through(self.app.cursor.get()),
+            "stepTo" => {
+                let between = Between { statement: number(2) as u64, calls: number(3) as u64 };
+                let last_call = Cursor::at_step(number(1) as u32, between.calls.saturating_sub(1));
+                self.app.cursor.set(Cursor { between: Some(between), ..last_call });
+            }
             "attach" => {
                 let file = |pair: JsValue| {
                     let pair: Array = pair.unchecked_into();

@@ -14,10 +14,18 @@ use crate::widgets::{find, watch};
 /// The length of an arrowhead, in pixels.
 const HEAD: i32 = 7;
 
+/// How the diagram lies, from its inputs to its output.
+#[derive(Clone, Copy, PartialEq)]
+enum Flow {
+    Sideways,
+    Downwards,
+}
+
 /// Redraws the arrows whenever the diagram may have changed, for as long as the calling component lives.
 pub fn keep_drawn(position: Position) {
     watch(move || {
         position.step.track();
+        position.app.cursor.track();
         position.window.track();
         position.app.story_is_open.track();
         language().track();
@@ -32,13 +40,17 @@ fn draw() {
         return;
     };
     let origin = diagram.get_bounding_client_rect();
+    let flow = match &elements("#diagram > .gm")[..] {
+        [inputs, output] if edges(output, &origin)[1][0] >= edges(inputs, &origin)[1][1] => Flow::Downwards,
+        _ => Flow::Sideways,
+    };
     let sources = elements("#diagram [data-flow=read]");
     let halves = elements("#diagram .half.leaving");
     let mut paths = String::new();
     for (index, target) in elements("#diagram [data-flow~=write]").iter().enumerate() {
         // Each half of a base block has an arrow of its own.
         for source in halves.get(index).map_or(sources.as_slice(), std::slice::from_ref) {
-            arrow(&mut paths, edges(source, &origin), edges(target, &origin));
+            arrow(&mut paths, edges(source, &origin), edges(target, &origin), flow);
         }
     }
     svg.set_inner_html(&paths);
@@ -56,9 +68,8 @@ fn edges(element: &Element, origin: &DomRect) -> [[i32; 2]; 2] {
     [[x as i32, (x + it.width()) as i32], [y as i32, (y + it.height()) as i32]]
 }
 
-fn arrow(paths: &mut String, from: [[i32; 2]; 2], to: [[i32; 2]; 2]) {
-    let is_stacked = window().match_media("(max-width: 860px)").ok().flatten().is_some_and(|it| it.matches());
-    let is_downward = to[0][0] < from[0][1] || (is_stacked && to[1][0] > from[1][1] + 30);
+fn arrow(paths: &mut String, from: [[i32; 2]; 2], to: [[i32; 2]; 2], flow: Flow) {
+    let is_downward = to[0][0] < from[0][1] || (flow == Flow::Downwards && to[1][0] > from[1][1] + 30);
     let (along, across) = if is_downward { (1, 0) } else { (0, 1) };
     let point = |a: i32, b: i32| if is_downward { format!("{b} {a}") } else { format!("{a} {b}") };
     let middle = |[low, high]: [i32; 2]| (low + high) / 2;

@@ -1,4 +1,4 @@
-//! The Steps tab: one core's calls, forwards and backwards.
+//! The Steps tab: one core's calls, forwards and backwards. For a source, its editor adds the statements between them.
 
 mod arrows;
 mod calls;
@@ -6,12 +6,16 @@ mod diagram;
 mod position;
 
 use ascend_scenario::Grouped;
+use ascend_scenario::view::Step;
 use leptos::{ev, prelude::*};
+use web_sys::HtmlInputElement;
 
+pub use self::calls::unit_name;
 use self::position::{Move, Position};
 use crate::i18n::{pick, t, tr};
+use crate::source::use_source;
 use crate::state::{Cursor, Selection, use_app};
-use crate::widgets::{Icon, aria, watch};
+use crate::widgets::{Icon, aria, group, span, watch};
 
 #[component]
 pub fn Stepper() -> impl IntoView {
@@ -34,6 +38,12 @@ pub fn Stepper() -> impl IntoView {
     };
     let body = move || {
         match (position.window.get(), position.step.get()) {
+        (Some(_), Some(step)) if position.is_before_calls() => {
+            let untouched = Step { reads: vec![], writes: vec![], buffers: vec![], faults: vec![], ..step };
+            let words = pick("This core has made no call yet.", "该核尚未执行任何调用。");
+            vec![group("step-story", vec![span("step-note", words.into())]), diagram::diagram(position.app, &untouched)]
+                .into_any()
+        }
         (Some(window), Some(step)) => view! {
             <div class="step-story">{calls::current(&step)}{calls::around(position, &window, step.number)}</div>
             {diagram::diagram(position.app, &step)}
@@ -51,7 +61,14 @@ pub fn Stepper() -> impl IntoView {
     }
     };
     arrows::keep_drawn(position);
-    watch(move || position.app.line.set(position.step.read().as_ref().and_then(|step| step.line)));
+    let source = use_source();
+    watch(move || {
+        let cursor = position.app.cursor.get();
+        if cursor.between.is_some() || !position.is_behind() {
+            source.follow_stepper(cursor, position.step.read().as_ref());
+        }
+    });
+    on_cleanup(move || source.leave_stepper());
     view! {
         <div id="stepper" tabindex="-1" aria-busy=move || aria(position.is_behind()) on:keydown=on_key>
             {controls(position)}
@@ -63,11 +80,17 @@ pub fn Stepper() -> impl IntoView {
 fn controls(position: Position) -> impl IntoView {
     let app = position.app;
     let last_block = move || app.with_plan(|plan| plan.launch.num_blocks).unwrap_or(0).saturating_sub(1);
-    let choose_core = move |event| {
-        if let Ok(block) = event_target_value(&event).parse::<u32>() {
-            let block = block.min(untrack(last_block));
+    // The box may be empty while it is typed in. Otherwise it names the core on show, whatever was typed.
+    let show_core = move |event: &ev::Event| {
+        event_target::<HtmlInputElement>(event).set_value(&app.cursor.get_untracked().block.to_string());
+    };
+    let choose_core = move |event: ev::Event| {
+        let typed = event_target::<HtmlInputElement>(&event).value_as_number();
+        if typed.is_finite() {
+            let block = (typed as u32).min(untrack(last_block));
             app.selection.set(Some(Selection::Core(block)));
             app.cursor.set(Cursor::at(block, None));
+            show_core(&event);
         }
     };
     // A disabled button would lose the focus, and the keys with it.
@@ -89,6 +112,8 @@ fn controls(position: Position) -> impl IntoView {
         let number = Grouped(position.number().min(position.last()) + 1);
         match position.total().map(Grouped) {
             Some(Grouped(0)) => String::new(),
+            _ if position.is_before_calls() => pick("Before call 1", "第 1 步之前").into(),
+            _ if app.cursor.get().between.is_some() => tr!("After call {number}", "第 {number} 步之后"),
             Some(total) => tr!("Call {number} of {total}", "第 {number} 步，共 {total} 步"),
             None => tr!("Call {number}", "第 {number} 步"),
         }
@@ -105,6 +130,7 @@ fn controls(position: Position) -> impl IntoView {
                 max=move || last_block().to_string()
                 prop:value=move || app.cursor.get().block.to_string()
                 on:input=choose_core
+                on:blur=move |event| show_core(&event)
             />
             <div class="step-buttons">
                 {button(Move::PreviousTile, Icon::First, "PageUp", "Previous tile", "上一块")}
@@ -123,6 +149,7 @@ fn controls(position: Position) -> impl IntoView {
                 on:input=slide
             />
             <span id="step-count" class="faint">{count}</span>
+            <div id="step-statements"></div>
         </div>
     }
 }

@@ -52,6 +52,9 @@ impl Position {
         // Only an answer to the cursor's own question arrives, so it says which call a tile or a fault means.
         watch(move || {
             let (Some(window), cursor) = (window.get(), app.cursor.get_untracked()) else { return };
+            if cursor.between.is_some() {
+                return;
+            }
             let last = window.total.map_or(0, |total| total.saturating_sub(1));
             let number = match (find(&window, cursor), cursor.from, window.steps.first()) {
                 (Some(step), ..) | (None, StepsFrom::Tile(_), Some(step)) => step.number,
@@ -76,6 +79,11 @@ impl Position {
         }
     }
 
+    /// Whether it stands at a statement that no call has come before.
+    pub fn is_before_calls(self) -> bool {
+        self.app.cursor.get().between.is_some_and(|between| between.calls == 0)
+    }
+
     pub fn total(self) -> Option<u64> {
         self.window.get()?.total
     }
@@ -94,6 +102,9 @@ impl Position {
 
     pub fn can(self, movement: Move) -> bool {
         match movement {
+            Move::Back | Move::PreviousTile if self.is_before_calls() => false,
+            Move::Forward if self.is_before_calls() => self.total() != Some(0),
+            Move::Back if self.app.cursor.get().between.is_some() => true,
             Move::Back | Move::PreviousTile => self.number() > 0,
             Move::Forward | Move::NextTile => self.total().is_none_or(|total| self.number() + 1 < total),
             Move::To(_) | Move::End => true,
@@ -111,6 +122,8 @@ impl Position {
                 StepsFrom::Step(_) => self.step.read().as_ref().and_then(|step| step.tile),
             };
             let from = match movement {
+                Move::Back if cursor.between.is_some() => cursor.from,
+                Move::Forward if self.is_before_calls() => cursor.from,
                 Move::Back => StepsFrom::Step(self.number() - 1),
                 Move::Forward => StepsFrom::Step(self.number() + 1),
                 Move::To(number) => StepsFrom::Step(number),
@@ -120,7 +133,7 @@ impl Position {
                     tile.and_then(|tile| tile.checked_sub(1)).map_or(StepsFrom::Step(0), StepsFrom::Tile)
                 }
             };
-            self.app.cursor.set(Cursor { block: cursor.block, from, fault: None });
+            self.app.cursor.set(Cursor { from, ..Cursor::at(cursor.block, None) });
         });
     }
 }

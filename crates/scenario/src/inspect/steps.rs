@@ -41,10 +41,11 @@ pub(super) fn steps(
     };
     let Some(trace) = replays.trace(run, data, request) else { return Answer::Pending };
     let members = launch.kind.roles(&run.chip).len();
-    let counted = run.outcome.as_ref().map(|outcome| {
+    let counted: Option<u64> = run.outcome.as_ref().map(|outcome| {
         outcome.summaries.iter().skip(block as usize * members).take(members).map(|core| core.calls).sum()
     });
-    let total = counted.or((!trace.is_full).then_some(trace.steps));
+    // The summaries are of one launch, and a `main` may make several.
+    let total = counted.filter(|counted| *counted >= trace.steps).or((!trace.is_full).then_some(trace.steps));
     Answer::Steps(Steps { block, total, steps: trace.events.iter().map(|event| step(run, event)).collect() })
 }
 

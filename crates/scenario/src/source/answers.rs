@@ -1,20 +1,19 @@
 //! Detail of a finished source run. What does not depend on a plan is answered as for a built-in kernel.
 
+mod statements;
+
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
-use ascend_lang::Snapshot;
+use ascend_device::record::WriteRun;
 
 use super::outputs::Output;
-use super::ran::write_of;
+use super::ran::{write_before, write_of};
 use super::{SourceRun, story};
-use crate::execution::Execution;
 use crate::files::Export;
-use crate::inspect::replay::SLICE;
-use crate::inspect::{self, Replays, elements, steps};
-use crate::view::{Answer, Element, Layout, Line, Query, Statement, Statements, Variable};
+use crate::inspect::{self, Replays, elements};
+use crate::view::{Answer, Element, Layout, Query, Statements};
 
-const WINDOW: usize = 128;
 const MAX_NUMBERS: u64 = 16_384;
 
 impl SourceRun {
@@ -40,31 +39,13 @@ impl SourceRun {
         self.stepping.take_if(|stepping| (stepping.0, stepping.1) != (block, from));
         if self.stepping.is_none() {
             let started = self.launcher.as_ref().and_then(|launcher| launcher.start());
-            self.stepping =
-                started.inspect(|it| it.journal().watch(block, from, WINDOW)).map(|it| (block, from, it));
+            self.stepping = started.map(|replay| (block, from, statements::watched(replay, block, from)));
         }
         let Some((.., replay)) = &mut self.stepping else {
             return Some(Statements { block, total: Some(0), statements: Vec::new() });
         };
-        let has_ended = replay.advance(SLICE);
-        let (snapshots, count) = replay.journal().snapshots();
-        (has_ended || snapshots.len() >= WINDOW).then(|| {
-            self.stepping = None;
-            Statements {
-                block,
-                total: has_ended.then_some(count),
-                statements: snapshots.into_iter().map(statement).collect(),
-            }
-        })
+        statements::read(replay, block).inspect(|_| self.stepping = None)
     }
-}
-
-fn statement(snapshot: Snapshot) -> Statement {
-    let Snapshot { number, instance, calls, file, line, function, variables } = snapshot;
-    let variables =
-        variables.into_iter().map(|it| Variable { name: it.name, type_name: it.type_name, value: it.value });
-    let (unit, line) = (steps::unit(instance.role), Line { file: file as u32, line });
-    Statement { number, unit, calls, line, function, variables: variables.collect() }
 }
 
 impl Output {
@@ -76,15 +57,19 @@ impl Output {
     pub fn elements(&self, indices: &Range<u64>) -> Vec<Element> {
         let (run, name, layout) = (&self.run, self.run.problem.output().name, self.run.workload.layout());
         let mut described = elements::describe(run, self.values(), indices);
-        let runs = run.outcome.iter().flat_map(|outcome| &outcome.writes.runs);
-        let near: Vec<_> = runs.filter(|run| !run.near(indices).is_empty()).collect();
+        let runs = run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
+        let near: Vec<_> = runs.iter().filter(|run| !run.near(indices).is_empty()).collect();
+        let before = write_before(runs, indices.start).map(|(run, _)| run);
+        let neighbours: Vec<WriteRun> = near.iter().copied().chain(before).cloned().collect();
         for element in &mut described {
             element.planned = None;
-            element.line = near
-                .iter()
-                .rfind(|run| write_of(run, element.index).is_some())
-                .and_then(|run| run.line)
-                .map(Into::into);
+            // What was never written leads to the nearest write, as its finding does.
+            let nearest = || {
+                let before = write_before(&neighbours, element.index).map(|(run, _)| run);
+                before.or(runs.first()).filter(|_| !self.is_in_place)
+            };
+            let writer = near.iter().copied().rfind(|run| write_of(run, element.index).is_some());
+            element.line = writer.or_else(nearest).and_then(|run| run.line).map(Into::into);
             if self.against.is_none() {
                 (element.expected, element.difference) = (None, None);
             }

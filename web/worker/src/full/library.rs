@@ -63,6 +63,13 @@ pub fn unpack(packed: &str) -> Result<JsValue, JsValue> {
     Ok(plain_object(&files.iter().map(|file| (&file.name, &file.text)).collect::<Vec<_>>()))
 }
 
+/// `None` if the texts are too large for a zip.
+#[wasm_bindgen]
+pub fn zip(paths: Vec<String>, texts: Vec<String>) -> Option<Vec<u8>> {
+    let entries: Vec<_> = paths.iter().zip(&texts).map(|(path, text)| (&**path, text.as_bytes())).collect();
+    ascend_formats::zip::write(&entries)
+}
+
 #[wasm_bindgen]
 pub fn decode(path: &str, bytes: &[u8]) -> Result<String, JsValue> {
     source::decode(path, bytes).map(|file| file.text).map_err(thrown)

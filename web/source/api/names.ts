@@ -1,0 +1,68 @@
+// The API's qualifiers, types and constants.
+
+import { entries } from './rows';
+
+export const QUALIFIERS = entries(
+  ['__global__', ['A kernel, which the host launches.', '核函数，由 Host 侧启动。'], ['It returns `void`, and its pointers lead into GM.', '返回类型为 `void`，指针参数指向 GM。']],
+  ['__aicore__', ['Runs on the device.', '在 Device 侧执行。']],
+  ['__vector__ __cube__', ['The one kind of core that the kernel runs on.', '核函数只在这一种核上执行。']],
+  ['__mix__', ['The kernel runs on cube and vector cores, in the ratio given: (0, 1), (1, 0), (1, 1) or (1, 2).', '核函数按给定配比在 Cube 核和 Vector 核上执行：(0, 1)、(1, 0)、(1, 1) 或 (1, 2)。'],
+    ['`numBlocks` counts groups, and may not exceed those that the chip has.', '`numBlocks` 按组计数，不能超过芯片实际的组数。']],
+  ['__gm__', ['A pointer into GM.', '指向 GM 的指针。']],
+  ['__ubuf__', ['A pointer into UB.', '指向 UB 的指针。'], ['Nothing synchronises an access through it.', '通过它访问内存时没有任何自动同步。']],
+  ['ASCEND_IS_AIC ASCEND_IS_AIV', ['Whether this is a cube core (AIC), or a vector core (AIV).', '当前是否为 Cube 核（AIC）或 Vector 核（AIV）。']],
+);
+
+export const TYPES = entries(
+  ['GM_ADDR', ['A byte pointer into GM.', '指向 GM 的字节指针。'], ['An offset added before the cast to `__gm__ T*` counts bytes.', '在转换为 `__gm__ T*` 之前加上的偏移以字节为单位。']],
+  ['half', ['A 16-bit float, of about three digits and at most 65,504.', '16 位浮点数，约 3 位有效数字，最大 65,504。']],
+  ['bfloat16_t', ['A 16-bit float with the range of `float`.', '取值范围与 `float` 相同的 16 位浮点数。'], ['On the 910B, `Cast` it to `float` to compute.', '在 910B 上须先 `Cast` 为 `float` 再计算。']],
+  ['GlobalTensor', ['Elements in GM. `tensor[n]` is a view from element n on.', 'GM 上的张量。`tensor[n]` 是从第 n 个元素开始的视图。']],
+  ['LocalTensor', ['Elements on the core. `tensor[n]` is a view from element n on.', '片上张量。`tensor[n]` 是从第 n 个元素开始的视图。'],
+    ['A view that is copied or computed on starts at a multiple of 32 bytes.', '用于搬运或计算的视图，起始地址须 32 字节对齐。']],
+  ['LocalMemAllocator', ['Hands out UB from address 0, with no rounding and no synchronisation.', '从地址 0 开始分配 UB，不做对齐，也不做同步。'], ['Do not mix it with `TPipe`.', '不能与 `TPipe` 混用。']],
+  ['TPipe', ['Hands out on-chip memory.', '负责分配片上内存。'], ['Only one may be alive at a time.', '同一时刻只能存在一个。']],
+  ['TQue', ['A queue that passes buffers from pipe to pipe.', '在流水之间传递 Buffer 的队列。'],
+    ['`VECIN` orders a copy in before the computation, and `VECOUT` the computation before a copy out.', '`VECIN` 保证先搬入再计算，`VECOUT` 保证先计算再搬出。'],
+    ['`depth` is how many `EnQue` calls may come with no `DeQue`. Double buffering needs only 1.', '`depth` 是不经 `DeQue` 可以连续 `EnQue` 的次数；双缓冲时取 1 即可。']],
+  ['TQueBind', ['A queue between two given positions.', '绑定两个指定位置的队列。'], ['From `VECIN` to `VECOUT`, it orders a copy in before a copy out.', '从 `VECIN` 到 `VECOUT` 时，保证先搬入再搬出。']],
+  ['TQueSync', ['The flags between two pipes.', '两条流水之间的同步标志。']],
+  ['TBuf', ['A scratch buffer, with no synchronisation.', '临时 Buffer，不带同步。']],
+  ['TPosition QuePosition', ['Where a buffer lies. `VECIN`, `VECOUT` and `VECCALC` share UB.', 'Buffer 的逻辑位置。`VECIN`、`VECOUT` 和 `VECCALC` 共用 UB。']],
+  ['DataCopyParams', ['The bursts of a `DataCopy`.', '`DataCopy` 的分段搬运参数。'],
+    ['`blockLen` and the strides count 32 bytes. A stride is the gap from the end of one burst to the start of the next.', '`blockLen` 和步长以 32 字节为单位；步长是前一段结尾到后一段开头的间隔。'],
+    ['For `DataCopyPad`, `blockLen` is in bytes.', '用于 `DataCopyPad` 时，`blockLen` 以字节为单位。']],
+  ['DataCopyExtParams', ['The bursts of a `DataCopyPad`.', '`DataCopyPad` 的分段搬运参数。'],
+    ['`blockLen` is in bytes, and `blockCount` at most 4,095.', '`blockLen` 以字节为单位，`blockCount` 最大为 4,095。'],
+    ['A stride is the gap between two bursts: bytes in GM, but blocks of 32 bytes in UB.', '步长是两段之间的间隔：GM 一侧以字节为单位，UB 一侧以 32 字节为单位。']],
+  ['DataCopyPadExtParams DataCopyPadParams', ['The padding of a copy into UB.', '搬入 UB 时的填充方式。'],
+    ['Each side counts elements, and is at most 32 bytes.', '左右填充以元素为单位，各不超过 32 字节。'],
+    ['With both sides 0, do not count on `paddingValue` in the rest of the last block.', '左右填充都为 0 时，最后一块的剩余部分不保证是 `paddingValue`。']],
+  ['UnaryRepeatParams BinaryRepeatParams', ['The strides of a vector instruction, in blocks of 32 bytes from start to start.', '矢量指令的步长，以 32 字节为单位，从起点量到起点。'],
+    ['Contiguous data has block strides of 1 and repeat strides of 8.', '连续数据的 block 步长为 1，repeat 步长为 8。']],
+  ['RoundMode', ['How `Cast` rounds.', '`Cast` 的舍入模式。']],
+  ['CMPMODE', ['What `Compare` tests.', '`Compare` 的比较方式。']],
+  ['SELMODE', ['Where `Select` takes its bits and its second source from.', '`Select` 读取掩码和第二个源操作数的方式。']],
+  ['HardEvent', ['The two pipes of a flag. With `MTE2_V`, V waits for MTE2.', '同步事件两端的流水。`MTE2_V` 表示 V 等待 MTE2。']],
+  ['Matmul', ['The matmul object. A, B, C and Bias are each a `MatmulType`.', '矩阵乘对象。A、B、C 和 Bias 各是一个 `MatmulType`。'],
+    ['It sums in `float`, or in `int32_t` for integers.', '以 `float` 累加；整数输入则以 `int32_t` 累加。']],
+  ['MatmulType', ['One operand of a `Matmul`.', '`Matmul` 的一个操作数。'], ["It must agree with the tiler's `SetAType` and its kin.", '须与 Tiling 侧 `SetAType` 等接口的设置一致。']],
+  ['TCubeTiling', ["A matmul's tiling.", '矩阵乘的 Tiling 参数。'], ['`baseM` and `baseN` are multiples of 16, and a base block fits L0A, L0B and L0C.', '`baseM` 和 `baseN` 须为 16 的倍数，且基本块能放入 L0A、L0B 和 L0C。']],
+);
+
+export const CONSTANTS = entries(
+  ['VECIN', ['In UB, for what is copied in.', 'UB 中存放搬入数据的位置。']],
+  ['VECOUT', ['In UB, for what is copied out.', 'UB 中存放待搬出数据的位置。']],
+  ['VECCALC', ['In UB, for a `TBuf`.', 'UB 中供 `TBuf` 使用的位置。']],
+  ['CAST_NONE', ['Exact, or as `CAST_RINT` where precision is lost.', '不舍入；有精度损失时同 `CAST_RINT`。']],
+  ['CAST_RINT', ['To the nearest, with ties to even.', '四舍六入五成双。']],
+  ['CAST_ROUND', ['To the nearest, with ties away from zero.', '四舍五入。']],
+  ['CAST_FLOOR', ['Towards minus infinity.', '向负无穷舍入。']],
+  ['CAST_CEIL', ['Towards plus infinity.', '向正无穷舍入。']],
+  ['CAST_TRUNC', ['Towards zero.', '向零舍入。']],
+  ['PIPE_ALL', ['Every pipe of this core.', '本核的所有流水。']],
+  ['PIPE_V', ['The pipe of vector instructions.', '矢量计算流水。']],
+  ['PIPE_MTE2', ['The pipe that copies in from GM.', '从 GM 搬入的流水。']],
+  ['PIPE_MTE3', ['The pipe that copies out to GM.', '搬出到 GM 的流水。']],
+  ['MTE2_V V_MTE2 V_MTE3 MTE3_V MTE2_MTE3 MTE3_MTE2 V_S S_V MTE2_S S_MTE2 MTE3_S S_MTE3', ['The second pipe waits for the first.', '后一条流水等待前一条。']],
+);

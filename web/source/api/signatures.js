@@ -1,0 +1,128 @@
+// Reads the signatures of the API off the compiler's built-in headers, when the editor is bundled.
+
+import { readFileSync } from 'node:fs';
+
+const LIBRARY = new URL('../../../crates/lang/src/library/', import.meta.url);
+const HEADERS = ['kernel', 'vector', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
+/** Bases that only the headers know, by the type that users write. */
+const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
+/** Parameters that the headers name briefly, by the names that Ascend C's users know. */
+const PARAMETERS = { p: 'params', to: 'dst', from: 'src', repeat: 'repStride', block: 'blkStride', dstRepeat: 'dstRepStride', dstBlock: 'dstBlkStride' };
+const CLOSERS = { '(': ')', '{': '}', '<': '>' };
+
+/** The position just after the bracket that closes the one at `start`. */
+function pastBracket(text, start) {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    if (text[at] === text[start]) depth++;
+    if (text[at] === CLOSERS[text[start]] && --depth === 0) return at + 1;
+  }
+  throw new Error(`No end to ${text.slice(start, start + 60)}`);
+}
+
+/** Splits at the commas that are outside the kinds of bracket in `openers`. */
+function splitList(text, openers) {
+  const parts = [''];
+  for (let at = 0; at < text.length; ) {
+    const next = openers.includes(text[at]) ? pastBracket(text, at) : at + 1;
+    if (text[at] === ',') parts.push('');
+    else parts[parts.length - 1] += text.slice(at, next);
+    at = next;
+  }
+  return parts.map((part) => part.trim()).filter(Boolean);
+}
+
+function expand(text, macros) {
+  const names = /\b__[A-Z]\w*/g;
+  let done = '';
+  let from = 0;
+  for (let found; (found = names.exec(text)); ) {
+    const macro = macros.get(found[0]);
+    if (!macro || (macro.parameters && text[names.lastIndex] !== '(')) continue;
+    const end = macro.parameters ? pastBracket(text, names.lastIndex) : names.lastIndex;
+    const given = splitList(text.slice(names.lastIndex + 1, Math.max(end - 1, names.lastIndex)), '(');
+    const body = macro.body.replace(/\w+/g, (word) => given[macro.parameters?.indexOf(word)] ?? word).replaceAll('##', '');
+    done += text.slice(from, found.index) + expand(body, macros);
+    from = names.lastIndex = end;
+  }
+  return done + text.slice(from);
+}
+
+/** As users would write it: without the headers' own helpers, and without the references that only avoid a copy. */
+function tidy(declaration) {
+  return declaration
+    .replace(/__same<(\w+)>/g, '$1')
+    .replace(/\b__Mask\b/g, 'uint64_t')
+    .replace(/\b__Queue\b/g, 'TQue')
+    .replace(/typename (\w+::T)/g, '$1')
+    .replace(/\bconst ([^,()&*]+)&/g, '$1')
+    .replace(/\b(__aicore__|constexpr|static|explicit) /g, '');
+}
+
+const parameter = (text) => tidy(text).replace(/(?<= )\w+$/, (name) => (Object.hasOwn(PARAMETERS, name) ? PARAMETERS[name] : name));
+
+/** The fields of a struct of parameters, in the order in which braces give them. */
+function fields(body) {
+  const members = body.replace(/union \{ ([^,]+),[^}]*\};/g, '$1;').replace(/\w+\(.*/, '');
+  return members.replace(/ = \w+/g, '').trim();
+}
+
+/** `template <…>` as the arguments that follow a name. */
+function templateArguments(list) {
+  const parameters = splitList(list, '<(').filter((it) => !/\b(__\w+|isSetMask|reuses|isBasicBlock)\b/.test(it));
+  return parameters.length > 0 ? `<${parameters.map((it) => tidy(it).replace(/^(class|auto) /, '')).join(', ')}>` : '';
+}
+
+/** Calls `add` with the name, the signature and the owner of each declaration in `text`. */
+function scan(text, owner, add) {
+  for (let rest = text.trim(); rest; rest = rest.trim()) {
+    let template = '';
+    if (rest.startsWith('template')) {
+      const end = pastBracket(rest, rest.indexOf('<'));
+      template = templateArguments(rest.slice(rest.indexOf('<') + 1, end - 1));
+      rest = rest.slice(end).trim();
+    }
+    const stop = rest.search(/[({;]/);
+    if (stop < 0) return;
+    const head = rest.slice(0, stop).trim();
+    const end = rest[stop] === ';' ? stop + 1 : pastBracket(rest, stop);
+    const inside = rest.slice(stop + 1, end - 1).trim();
+    const [, keyword, scope] = /^(namespace|struct|enum class|enum) (\w+)/.exec(head) ?? [];
+    const opener = rest[stop];
+    rest = rest.slice(end);
+    if (opener === '{' && keyword === 'namespace') scan(inside, '', add);
+    else if (opener === '{' && keyword === 'enum class' && !inside.includes('=')) add(scope, `${scope} { ${inside} }`, owner);
+    else if (opener === '{' && keyword === 'struct') {
+      if (scope.endsWith('Params')) add(scope, `${scope}${template} { ${fields(inside)} }`, owner);
+      else if (template) add(scope, scope + template, owner);
+      scan(inside, OWNERS[scope] ?? scope, add);
+    } else if (opener === '(') {
+      const [, result, name] = /^([^=]*?)(\w+)$/.exec(head) ?? [];
+      const parameters = splitList(inside, '(<{').filter((it) => !it.includes('__declared_name')).map(parameter);
+      // Constructors, their initialisers and operators are not called by name.
+      if (name && name !== owner && name !== 'operator' && /^\w/.test(result)) add(name, `${tidy(result)}${owner && `${owner}::`}${name}${template}(${parameters.join(', ')})`, owner);
+    }
+  }
+}
+
+/** The signatures of each name. A member's name begins with a dot. */
+export function signatures(headers = HEADERS) {
+  const all = {};
+  const add = (name, signature, owner) => {
+    if (name.startsWith('__') || signature.includes('__')) return;
+    const key = owner ? `.${name}` : name;
+    all[key] = [...new Set([...(all[key] ?? []), signature])];
+  };
+  const macros = new Map();
+  for (const header of headers) {
+    const text = readFileSync(new URL(`${header}.h`, LIBRARY), 'utf8').replace(/\\\r?\n/g, ' ').replace(/"(?:\\.|[^"\\\n])*"|\/\/.*/g, (it) => (it[0] === '"' ? '""' : ''));
+    const code = text.replace(/^#(?:define (\w+)(?:\(([^)]*)\))?)?(.*)/gm, (_, name, list, body) => {
+      const parameters = list === undefined ? undefined : splitList(list, '');
+      if (name?.startsWith('__')) macros.set(name, { parameters, body: body.trim() });
+      else if (name && parameters) add(name, `${name}(${parameters.join(', ')})`, '');
+      return '';
+    });
+    scan(expand(code, macros).replace(/\s+/g, ' '), '', add);
+  }
+  return all;
+}
