@@ -103,7 +103,7 @@ fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
 fn severity(code: Code) -> &'static str {
     match code.severity() {
         _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
-        _ if code == Code::NotFinite => "warning; a note up to a tenth of an output",
+        _ if code == Code::NotFinite => "warning; a note up to 40% of an output",
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",

@@ -153,7 +153,7 @@ fn elements_that_match_only_as_nan_or_infinity_are_counted() {
         ("dtype=bfloat16&chip=950", [vec![0xc0, 0x7f], vec![0x80, 0xff]]),
     ] {
         let scenario = format!("{dtype}&shape=101");
-        for (count, severity) in [(1, Severity::Note), (10, Severity::Note), (11, Severity::Warning)] {
+        for (count, severity) in [(1, Severity::Note), (40, Severity::Note), (41, Severity::Warning)] {
             let mut x = exported(&scenario, "x");
             for (element, special) in
                 x.rchunks_mut(specials[0].len()).zip(specials.iter().cycle()).take(count)

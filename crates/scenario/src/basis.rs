@@ -91,9 +91,10 @@ impl Input {
 }
 
 impl Output {
-    /// Whether more than a tenth of it matches only by being NaN or infinite.
+    /// Whether more than two fifths of it match only by being NaN or infinite. Tests of special values have up to a
+    /// third or so on purpose, and a function that is given inputs outside its domain has about half.
     pub fn is_largely_not_finite(&self) -> bool {
-        10 * self.not_finite > self.elements
+        5 * self.not_finite > 2 * self.elements
     }
 }
 
