@@ -83,6 +83,11 @@ test('in a mix kernel each call shows the variables of the core that makes it', 
     await page.keyboard.press('ArrowRight');
     await arrived(page);
     const unit = await page.locator('#calls [aria-current="true"] .unit').textContent();
+    if (/Fixpipe/.test(await call(page).textContent())) {
+      await expect(page.locator('#variables')).toContainText('received');
+      await expect(page.locator('.vector [data-flow="write"]').first()).toBeInViewport({ ratio: 0.999 });
+      await expect(call(page)).toBeInViewport();
+    }
     if (unit === 'AIC') continue;
     units.add(unit);
     await expect(page.locator('#line-place .tag')).toHaveText(unit);
@@ -177,3 +182,17 @@ for (const [kind, scenario] of [['a source', `${KEYS.replace('numBlocks=2', 'num
     await expect(button(page, 'Next line')).toHaveCount(kind === 'a source' ? 1 : 0);
   });
 }
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  test('the moves by line stay in view with the lit line', async ({ page }) => {
+    await openSource(page);
+    await page.locator('#drawer-lines').click();
+    await expect(lit(page)).toContainText('pipe.InitBuffer(in');
+    await button(page, 'Next line').click();
+    await expect(lit(page)).toContainText('pipe.InitBuffer(out');
+    await expect(lit(page)).toBeInViewport();
+    await expect(page.locator('#step-count')).toHaveText('After call 1');
+  });
+});

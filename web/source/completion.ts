@@ -22,7 +22,7 @@ function complete(context: CompletionContext, texts: string[]) {
   const isWanted = context.explicit || (word ? !/\d\.?$/.test(before) : before === '::' || (isMember && !/\d\.$/.test(before)));
   if (isProse || !isWanted) return null;
 
-  const option = (it: Name): Completion => ({ label: it.name, detail: parameters(it), info: () => card(it), type: it.kind, boost: 1 });
+  const option = (it: Name): Completion => ({ label: it.name, detail: parameters(it), info: () => card(it, 1), type: it.kind, boost: 1 });
   const options = NAMES.filter((it) => it.isMember === isMember).map(option);
   for (const label of new Set(texts.flatMap((text) => text.match(/\b[A-Za-z_]\w{2,}/g) ?? []))) {
     if (!API.has(label) && label !== word?.text) options.push({ label });

@@ -3,6 +3,7 @@
 import type { Page, Run, SourceFile, SourceView } from './bridge';
 import type { Code } from './code';
 import { action, element, fill, group, icon, span } from './dom';
+import { STACKED } from './frame';
 import { choose, verdict } from './outputs';
 import type { Project } from './project';
 import { grouped, pick } from './words';
@@ -67,7 +68,8 @@ export class Drawer {
     const titles = { output: pick('Output', '输出'), files: pick('Files', '文件'), lines: pick('Variables', '变量') };
     const button = (part: Part, count = 0) => {
       const toggle = () => {
-        if (part === 'lines' && !this.isStepping) return this.page(['showSteps']);
+        // Giving the stepper the focus would scroll a phone away from the editor.
+        if (part === 'lines' && !this.isStepping) return STACKED.matches ? document.getElementById('tab-steps')?.click() : this.page(['showSteps']);
         this.part = this.part === part ? undefined : part;
         this.isChosen = true;
         this.render();

@@ -5,6 +5,9 @@ import { pick } from './words';
 
 const root = document.documentElement;
 
+/** The results, the editor and the form lie one below the other, as on a phone. */
+export const STACKED = matchMedia('(max-width: 860px)');
+
 export function sidebarToggle() {
   const button = iconButton('sidebar', '', {
     id: 'fold-form',

@@ -17,10 +17,11 @@ function signature(text: string, name: string): HTMLElement {
   return element('li', {}, ...parts.map((part, position) => (position % 2 === 0 ? part : span(part === name ? 'code-call' : 'parameter', part))));
 }
 
-export function card({ name, signatures, about, rules }: Name): HTMLElement {
-  const shown = signatures.length > 0 ? signatures.slice(0, MOST_SIGNATURES) : [name];
+/** The signatures beyond `most` are folded away. */
+export function card({ name, signatures, about, rules }: Name, most: number): HTMLElement {
+  const shown = signatures.length > 0 ? signatures.slice(0, most) : [name];
   const more = signatures.length - shown.length;
-  const rest = signatures.slice(MOST_SIGNATURES).map((it) => signature(it, name));
+  const rest = signatures.slice(most).map((it) => signature(it, name));
   const list = element('ul', { class: 'signatures' }, ...shown.map((it) => signature(it, name)));
   const unfold = (event: Event): void => {
     event.preventDefault();
@@ -49,7 +50,7 @@ function explain(state: EditorState, position: number, texts: string[]): (Toolti
   if (!name) return null;
   const isCalled = /^\s*[(<]/.test(state.sliceDoc(word.to, word.to + 40));
   if (name.kind === 'function' && !before.endsWith('AscendC::') && (!isCalled || isDefined(name.name, texts))) return null;
-  return { name, pos: word.from, end: word.to, create: () => ({ dom: card(name) }) };
+  return { name, pos: word.from, end: word.to, create: () => ({ dom: card(name, MOST_SIGNATURES) }) };
 }
 
 /** The caret's own position, and then those of the names of the calls that it is inside, from the inmost on. */

@@ -3,6 +3,7 @@
 
 import type { Line, Page, Statement } from './bridge';
 import { element, fill, group, icon, span } from './dom';
+import { STACKED } from './frame';
 import type { Lighting } from './lighting';
 import { BlockStatements, Superseded } from './statements';
 import { Variables, unitName } from './variables';
@@ -13,8 +14,13 @@ const MAX_SEARCH = 4096;
 /** How far back from a call its own core's statement is looked for, among those of the block's other cores. */
 const MAX_LOOK_BACK = 64;
 
-/** Just after a call, or just before a statement. */
-export type Place = { block: number } & ({ call: number; unit: string; line?: Line } | { statement: number });
+interface AfterCall {
+  call: number;
+  unit: string;
+  line?: Line;
+}
+
+export type Place = { block: number } & (AfterCall | { statement: number });
 
 export class Stepper {
   readonly variables = new Variables();
@@ -32,12 +38,13 @@ export class Stepper {
 
   constructor(private page: Page, private lighting: Lighting) {
     document.addEventListener('keydown', (event) => this.onKey(event));
+    STACKED.addEventListener('change', () => this.isOpen && this.placeControls());
   }
 
   stand(place: Place): void {
     this.place = place;
     this.isOpen = true;
-    if (!this.controls.isConnected) document.getElementById('step-statements')?.append(this.controls);
+    if (!this.controls.isConnected) this.placeControls();
     fill(this.remark);
     this.refresh();
   }
@@ -82,13 +89,18 @@ export class Stepper {
     });
   }
 
+  /** Where the Steps tab is a screen away from the editor, the moves by line stay with the lines. */
+  private placeControls(): void {
+    (STACKED.matches ? this.variables.element : document.getElementById('step-statements'))?.prepend(this.controls);
+  }
+
   private showOutdated(): void {
     this.lighting.step();
     this.variables.explain(pick('These steps are of an earlier run. Stepping goes on once the source runs.', '这些步骤属于之前的一次运行。源码能够运行后即可继续单步执行。'));
   }
 
   private async show(statements: BlockStatements, place: Place): Promise<void> {
-    const statement = 'call' in place ? await this.caller(statements, place.call, place.unit) : await statements.at(place.statement);
+    const statement = 'call' in place ? await this.caller(statements, place) : await statements.at(place.statement);
     const earlier = statement && (await statements.at(statement.number - 1));
     // After an edit the block may have fewer statements.
     const last = statement || 'call' in place ? undefined : await statements.at((statements.total ?? 0) - 1);
@@ -110,14 +122,16 @@ export class Stepper {
     this.page(['stepTo', block, statement.number, statement.calls]);
   }
 
-  /** The statement that makes a call. A cube core that serves a Matmul has none. */
-  private async caller(statements: BlockStatements, call: number, unit: string): Promise<Statement | undefined> {
-    const last = (await statements.before(call))?.number ?? -1;
-    for (let number = last; number >= Math.max(last - MAX_LOOK_BACK, 0); number--) {
-      const statement = await statements.at(number);
-      if (statement && unitName(statement) === unit) return statement;
+  /** The statement that makes a call. A cube core that serves a Matmul has none, so it gets the one that asked. */
+  private async caller(statements: BlockStatements, { call, unit, line }: AfterCall): Promise<Statement | undefined> {
+    const last = await statements.before(call);
+    const asks = (it: Statement): boolean => unit === 'AIC' && it.line.line === line?.line && it.line.file === line.file;
+    for (let back = 0; last && back <= MAX_LOOK_BACK; back++) {
+      const statement = await statements.at(last.number - back);
+      if (!statement) break;
+      if (unitName(statement) === unit || asks(statement)) return statement;
     }
-    return undefined;
+    return unit === 'AIC' ? last : undefined;
   }
 
   /** Moves to the statement that `find` gives, from the numbers of those on either side of the place. */
@@ -175,7 +189,7 @@ export class Stepper {
   private onKey(event: KeyboardEvent): void {
     const { key, target } = event;
     if (!this.isOpen || (key !== 'ArrowUp' && key !== 'ArrowDown') || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (!(target instanceof Element) || !target.closest('#stepper') || target.matches('#step-core, .step-body')) return;
+    if (!(target instanceof Element) || !target.closest('#stepper, .line-controls') || target.matches('#step-core, .step-body')) return;
     event.preventDefault();
     if (!event.repeat || this.waiting === 0) this.move(key === 'ArrowUp' ? -1 : 1);
   }

@@ -13,6 +13,8 @@ use crate::widgets::{find, watch};
 
 /// The length of an arrowhead, in pixels.
 const HEAD: i32 = 7;
+/// What is kept in view around the target of an arrow, in pixels.
+const MARGIN: f64 = 12.0;
 
 /// How the diagram lies, from its inputs to its output.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +56,20 @@ fn draw() {
         }
     }
     svg.set_inner_html(&paths);
+    reveal_target();
+}
+
+/// A matmul's diagram that is taller than its pane follows the data. `scrollIntoView` would move a phone's whole page too.
+fn reveal_target() {
+    let [Some(pane), Some(story), Some(target)] =
+        [".step-body:has(.cube)", ".step-story", "#diagram [data-flow~=write]"].map(find)
+    else {
+        return;
+    };
+    let target = target.get_bounding_client_rect();
+    let below = target.bottom() + MARGIN - pane.get_bounding_client_rect().bottom();
+    let above = target.top() - MARGIN - story.get_bounding_client_rect().bottom();
+    pane.set_scroll_top(pane.scroll_top() + below.max(0.0).min(above) as i32);
 }
 
 fn elements(selector: &str) -> Vec<Element> {

@@ -19,7 +19,7 @@ pub fn unit_name(unit: Unit) -> String {
 }
 
 pub fn current(step: &Step) -> impl IntoView + use<> {
-    let tile = step.tile.map(|tile| tr!("tile {tile}", "数据块 {tile}"));
+    let tile = step.tile.map(|tile| tr!("tile {tile}", "Tiling 块 {tile}"));
     let pipe = step.pipe.as_ref().map(|pipe| tr!("pipe {pipe}", "{pipe} 流水"));
     let tags = [tile, pipe].into_iter().flatten().map(|words| span("tag", words)).collect_view();
     let fault = |(code, words): &(Code, Text)| {

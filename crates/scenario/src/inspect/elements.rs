@@ -160,7 +160,7 @@ pub(crate) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
             let (start, end) = (origin + patch.columns.start, origin + patch.columns.end);
             text!(
                 "core {block}, tile {tile}, [{start}, {end})",
-                "核 {block} 的数据块 {tile} [{start}, {end})"
+                "核 {block} 的 Tiling 块 {tile} [{start}, {end})"
             )
         }
         Layout::Matmul(grid) if grid.split_m => {
@@ -207,7 +207,7 @@ pub(crate) fn summary(
             text!("Planned for {planned}.", "按计划属于{planned}。"; planned)
         }
         (None, None) if !has_plan => Text::default(),
-        (None, None) => Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何数据块。"),
+        (None, None) => Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何 Tiling 块。"),
     };
     value.then(&origin)
 }

@@ -35,7 +35,7 @@ pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index
             )
         }
         None => line(
-            Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何数据块。"),
+            Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何 Tiling 块。"),
             None,
             element.writes.is_empty(),
         ),
@@ -117,7 +117,7 @@ impl Teller<'_> {
             }
             None => text!(
                 "That tile's {call} writes {tensor}{moved} instead.",
-                "该数据块的 {call} 却写到了 {tensor}{moved}。"
+                "该 Tiling 块的 {call} 却写到了 {tensor}{moved}。"
             ),
         };
         self.lines.push(line(text, Some(store), true));
@@ -154,7 +154,10 @@ impl Teller<'_> {
             match earlier.find_map(|earlier| Some((earlier, earlier.writes.iter().find(writes_it)?))) {
                 Some((earlier, write)) => self.follow(earlier, write, byte),
                 None => self.lines.push(line(
-                    text!("Nothing in this tile writes {source}.", "本数据块中没有任何指令写入 {source}。"),
+                    text!(
+                        "Nothing in this tile writes {source}.",
+                        "本 Tiling 块中没有任何指令写入 {source}。"
+                    ),
                     None,
                     true,
                 )),

@@ -56,11 +56,11 @@ pub(super) fn story(output: &Output, replays: &mut Replays, index: u64) -> Answe
         let text = match (is_written, number, asked) {
             (true, 0, _) => text!(
                 "It is written by core {block}, in tile {tile}.",
-                "写入它的是核 {block} 的数据块 {tile}。"
+                "写入它的是核 {block} 的 Tiling 块 {tile}。"
             ),
             (true, ..) => text!(
                 "It is written again, by core {block} in tile {tile}.",
-                "它又被核 {block} 的数据块 {tile} 写了一次。"
+                "它又被核 {block} 的 Tiling 块 {tile} 写了一次。"
             ),
             (false, _, Some(past)) => text!(
                 "Core {block} asks DataCopy for {name}[{start}, {past}), which rounds that down to {name}[{start}, {end}) and drops the rest.",
@@ -68,7 +68,7 @@ pub(super) fn story(output: &Output, replays: &mut Replays, index: u64) -> Answe
             ),
             (false, _, None) => text!(
                 "The nearest write before it is {name}[{start}, {end}), by core {block} in tile {tile}.",
-                "它之前最近的一次写入是 {name}[{start}, {end})，来自核 {block} 的数据块 {tile}。"
+                "它之前最近的一次写入是 {name}[{start}, {end})，来自核 {block} 的 Tiling 块 {tile}。"
             ),
         };
         let is_fault = number > 0 || (!is_written && asked.is_some());
