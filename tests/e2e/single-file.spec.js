@@ -1,7 +1,9 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { LONG, TRUNCATED, edit, expect, field, hash, settled, test, verdict } from './support.js';
+import { zipSync } from 'fflate';
+import { LONG, TRUNCATED, drop, edit, expect, field, hash, settled, test, verdict } from './support.js';
+import { ADD_FILES, DAMAGED_OUTPUT, write } from './work-support.js';
 
 test.use({ offline: true, permissions: ['clipboard-read', 'clipboard-write'] });
 
@@ -57,4 +59,17 @@ test('a link copied from one copy opens when pasted into another', async ({ page
   await page.keyboard.press('ControlOrMeta+V');
   await expect(verdict(page)).toContainText('104 of 1,000 wrong');
   expect(page.url()).toContain(`${other}#`);
+});
+
+test('the single file reads a zip and keeps its files through a reload, and a dropped folder leads to the menu', async ({ page }) => {
+  const files = { ...ADD_FILES, 'output.npy': DAMAGED_OUTPUT };
+  write({ 'run.zip': zipSync(files), 'run/input_x.npy': files['input_x.npy'] });
+  await page.goto(copyInto('alone'));
+  await settled(page, 'pass');
+  await drop(page, 'run');
+  await expect(page.locator('#file-notice')).toContainText('Files > Folder');
+  await drop(page, 'run.zip');
+  await expect(verdict(page)).toContainText('3 of 64 wrong');
+  await page.reload();
+  await expect(verdict(page)).toContainText('3 of 64 wrong');
 });

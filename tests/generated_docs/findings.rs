@@ -49,6 +49,7 @@ fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
             "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=current",
             "scheme=even&dtype=half&shape=2560&tileLength=128&offsetStep=tile",
         ),
+        Code::ReadAs => ("shape=16,384", "shape=16384"),
         Code::EmptyTensor => ("shape=1x0", "shape=1000"),
         Code::IdleCores => ("shape=4194304&numBlocks=4", "shape=4194304&numBlocks=48"),
         Code::FirstGenerationChip => ("chip=Ascend910B", "chip=Ascend910B1"),
@@ -100,6 +101,28 @@ fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
     Some((format!("```sh\n{}```", shown.concat()), findings))
 }
 
+fn unused_file_example() -> (String, [Vec<Finding>; 2]) {
+    let mut session = Session::default();
+    session.run("kernel=add");
+    let mut export = |name: &str| match session.ask(&Query::Export(Export::Raw(name.into()))) {
+        Answer::File(Ok(file)) => file.bytes,
+        other => panic!("{other:?}"),
+    };
+    let [x, z] = ["x", "z"].map(&mut export);
+    let findings = ["npu_output.bin", "output.bin"].map(|name| {
+        let files = vec![("input_x.bin".into(), x.clone()), (name.into(), z.clone())];
+        let import = Import::new(&Scenario::default(), &Files::default()).dropped(files).expect("they fit");
+        session.start_with("kernel=add", &import.files);
+        while session.step(u64::MAX) != Progress::Finished {}
+        session.report().expect("it has finished").findings.clone()
+    });
+    let run = "ascend-sim run 'kernel=add' --files input_x.bin";
+    (
+        format!("```sh\n{run} --files npu_output.bin\n{run} --actual z=npu_output.bin  # repaired\n```"),
+        findings,
+    )
+}
+
 fn severity(code: Code) -> &'static str {
     match code.severity() {
         _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
@@ -143,6 +166,9 @@ fn example(code: Code) -> (String, [Vec<Finding>; 2]) {
             format!("```sh\nascend-sim run '{failing}'\nascend-sim run '{repaired}'  # repaired\n```");
         return (shown, reports.map(|report| report.findings));
     }
+    if code == Code::UnusedFile {
+        return unused_file_example();
+    }
     if let Some(example) = source_findings::example(code).or_else(|| file_example(code)) {
         return example;
     }
@@ -167,14 +193,6 @@ pub fn table() -> String {
 }
 
 pub fn entry(code: Code) -> String {
-    if matches!(code, Code::UnusedFile | Code::ReadAs) {
-        return format!(
-            "\n### {}\n\n{}\n\n- **Severity:** {}.\n",
-            code.name(),
-            english(&code.summary()),
-            severity(code)
-        );
-    }
     let (name, (shown, [failing, repaired])) = (code.name(), example(code));
     let finding = failing.iter().find(|finding| finding.code == code);
     let finding = finding.unwrap_or_else(|| panic!("the example lacks {name}: {failing:?}"));

@@ -1,6 +1,6 @@
 //! A kernel's tensors and their verification.
 
-use ascend_scenario::files::{Export, Files, Role};
+use ascend_scenario::files::{Export, Files, Import, Role};
 use ascend_scenario::search::{Goal, Search};
 use ascend_scenario::source::edit_as_source;
 use ascend_scenario::view::{Answer, Query};
@@ -150,14 +150,10 @@ fn exported_files_run_again_by_their_names_and_give_the_shapes() {
 
 #[test]
 fn a_log_pins_a_matmul_s_tiling() {
-    let mut files = Files::default();
-    files.attach(
-        Role::Folder,
-        "tiling.log",
-        "plog.txt",
-        "MatmulTiling: baseK = 32\nMatmulTiling: baseK = 16\n".into(),
-    );
-    let report = finished(&edit_as_source("kernel=matmul").unwrap(), &files).1;
+    let scenario = ascend_scenario::Scenario::parse(&edit_as_source("kernel=matmul").unwrap()).unwrap();
+    let mut import = Import::new(&scenario, &Files::default());
+    import.read_tiling("plog.txt", b"MatmulTiling: baseK = 32\nMatmulTiling: baseK = 16\n").unwrap();
+    let report = finished(&import.scenario.to_string(), &import.files).1;
     assert!(
         report.status == Status::Pass && report.scenario.contains("tiling.cube.baseK=16&"),
         "{:?}",
@@ -169,7 +165,7 @@ fn a_log_pins_a_matmul_s_tiling() {
         let mut scenario =
             ascend_scenario::Scenario::parse(&edit_as_source("kernel=matmul").unwrap()).unwrap();
         scenario.set_named("tiling.cube.baseK", value).unwrap();
-        finished(&scenario.to_string(), &files).1
+        finished(&scenario.to_string(), &Files::default()).1
     };
     assert!(pinned("48").scenario.contains("tiling.cube.baseK=48&"));
     assert_eq!(pinned("1x").status, Status::Invalid);

@@ -3,26 +3,30 @@
 import type { Text } from './words';
 
 type Command =
-  /** Opens a scenario as a new step in the history. */
+  /** Opens a scenario as a link is opened, as a new step in the history. */
   | ['open', scenario: string]
+  /** The same for work of the user's own. */
+  | ['openWork', work: Work]
+  /** One finished edit of the work on show. */
+  | ['revise', work: Work]
   /** Changes the scenario. Until `finishEdit`, such changes share one step of the history. */
   | ['type', scenario: string]
-  | ['finishEdit' | 'runAgain' | 'showValues' | 'showSteps']
+  | ['finishEdit' | 'showValues' | 'showSteps']
   /** Puts the stepper before a statement, by which the block has made so many calls. */
   | ['stepTo', block: number, statement: number, calls: number]
   | ['help', title?: string, words?: string]
   | ['refuse', message: string, hint: string]
   /** Opens the file dialog. */
   | ['choose', isForFolder: boolean]
-  | ['download', writtenPath: string]
-  /** Puts files into the program's folder, for later runs. */
-  | ['attach', files: DataFile[], emptiesFolder: boolean];
+  | ['download', writtenPath: string];
 
 /** Served by web/src/source/requests.rs. */
 export interface Page {
   (command: Command): void;
-  /** Whether the program's folder has any files. */
-  (question: ['hasFolder']): boolean;
+  /** The work on show. `visit` changes when other work takes its place, and not when it is edited. */
+  (question: ['work']): [work: Work, visit: number, isFromLink: boolean];
+  /** The work after a change of files, or null if that is refused. The page says which, and why. */
+  (question: ['import', job: ImportJob]): Promise<Work | null>;
   /** `Statements` as JSON, or null if the run or the question has been superseded. */
   (question: ['statements', block: number, from: number]): Promise<string | null>;
 }
@@ -30,7 +34,10 @@ export interface Page {
 /** web/worker/src/full/library.rs. Its functions refuse by throwing a `Finding`. */
 export interface Library {
   default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  split(scenario: string): Parts;
+  split(work: Work): Parts;
+  compose(scenario: string, origins: Origins, attachments: Attachment[]): Work;
+  purpose(encoded: Uint8Array): Purpose;
+  valuesOf(scenario: string, keys: string[]): [key: string, value: string][];
   join(settings: string, packed: string): string;
   withKey(settings: string, key: string, value: string): string;
   pack(names: string[], texts: string[]): string;
@@ -38,25 +45,77 @@ export interface Library {
   zip(paths: string[], texts: string[]): Uint8Array<ArrayBuffer> | undefined;
   decode(path: string, bytes: Uint8Array): string;
   isSourcePath(path: string): boolean;
+  isWorthReading(path: string): boolean;
   checkSize(path: string, size: number): void;
   editAsSource(scenario: string): string;
   examples(): Uint8Array;
 }
+
+/** ascend_scenario's `Work`, as postcard. Only the library looks inside. */
+export type Work = Uint8Array;
 
 export interface Parts {
   isSource: boolean;
   /** The scenario without its source. */
   settings: string;
   packed: string;
+  /** Given, or the default. */
+  chip: string;
   given: [key: string, value: string][];
+  origins: Origins;
+  /** The same with the keys' values. */
+  fromFiles: [key: string, value: string, origin: Origin][];
+  attachments: Attachment[];
+  /** Files of earlier work, which no run reads. */
+  aside: Attachment[];
+}
+
+// These are ascend_scenario's `work` and `files`. Drafts store `Origins` and `Attachment` as they are.
+
+export type Origin = 'Inferred' | { Read: string };
+export type Origins = [key: string, origin: Origin][];
+
+/** With a tensor's name, or for `Folder` a path that `main` reads. */
+export type Role = ['Input' | 'Golden' | 'Actual' | 'Folder', string];
+export type Purpose = 'ByName' | { Named: Role } | { Chosen: Role } | 'Unused' | 'Tiling' | 'Chip';
+
+export interface Attachment {
+  path: string;
+  /** What its bytes are stored under. */
+  content: string;
+  purpose: Purpose;
+}
+
+export interface Change {
+  given: Attachment[];
+  removed: string[];
+  /** The files came along with a project's source, so any of them may be of no use. */
+  isWithSource?: boolean;
+}
+
+/** Those that are gone are missing from it. */
+export type Contents = Map<string, Blob>;
+
+export interface RunFiles {
+  attachments: Attachment[];
+  contents: Contents;
+}
+
+export interface ImportJob {
+  work: Work;
+  change: Change;
+  contents: Contents;
+}
+
+export interface Usage {
+  files: { path: string; role: Role | null; whyNot: Text | null }[];
+  roles: Role[];
 }
 
 export interface SourceFile {
   name: string;
   text: string;
 }
-
-export type DataFile = [path: string, bytes: Uint8Array];
 
 // The rest is ascend_scenario's `Finding` and `view::source`, as far as it is used here.
 
@@ -95,7 +154,7 @@ export interface SourceView {
   printed: { core: string; text: string }[];
   exitStatus: number | null;
   writtenFiles: { path: string; bytes: number; tensor: string | null }[];
-  missingFiles: { path: string; bytes: number; generate: Field }[];
+  missingFiles: { path: string; bytes: number; generate: Field; readAs: string | null; canGenerate: boolean }[];
 }
 
 export interface Output {

@@ -1,6 +1,6 @@
 // Bundles this folder into www/source.js. With --check it only fails if that file is not what it would write.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { signatures } from './api/signatures.js';
@@ -33,7 +33,8 @@ function credits(inputs) {
   const packages = new Set(Object.keys(inputs).flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
   const licences = new Map();
   for (const folder of [...packages].sort()) {
-    const [{ name, version }, licence] = [JSON.parse(read(`${folder}/package.json`)), read(`${folder}/LICENSE`).trim()];
+    const { name, version } = JSON.parse(read(`${folder}/package.json`));
+    const licence = read(`${folder}/${readdirSync(new URL(folder, ROOT)).find((file) => /^LICEN[CS]E/.test(file))}`).trim();
     licences.set(licence, [...(licences.get(licence) ?? []), `${name} ${version}`]);
   }
   return [...licences].map(([licence, names]) => `${names.join('\n')}\n\n${licence}`).join('\n\n---\n\n');

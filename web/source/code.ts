@@ -12,7 +12,7 @@ import { completion } from './completion';
 import { type Line, newLines } from './difference';
 import { group, span, withCode } from './dom';
 import { hover } from './hover';
-import { hasKernel, isAnotherKernel } from './intake';
+import { hasKernel, isAnotherKernel } from './placement';
 import { syntax } from './syntax';
 import { isChinese, pick, say } from './words';
 import { wrapping } from './wrapping';

@@ -65,7 +65,6 @@ export class Controls {
     for (const id of this.edits.keys()) if (document.activeElement?.id !== `source-${id}`) this.edits.delete(id);
   }
 
-  /** Another project has been opened. */
   forgetEdits(): void {
     this.edits.clear();
   }
@@ -180,7 +179,6 @@ export class Controls {
       keydown: onKey,
       blur: finish,
       focus: () => this.given(key) === undefined && box.select(),
-      paste: keepOneLine,
     });
     const update = () => {
       const isBlank = isWanted() && this.given(key) === undefined;
@@ -239,9 +237,4 @@ export class Controls {
     const hide = () => this.page(['help']);
     return { id: `source-${id}`, 'aria-label': label, 'aria-description': help, focusin: show, focusout: hide, pointerenter: show, pointerleave: hide };
   }
-}
-
-/** A formula or a macro has `=` in it, and the page would take that for a tiling log. A link still goes to the page. */
-export function keepOneLine(event: ClipboardEvent) {
-  if (!/\n|:\/\/|kernel=/.test(event.clipboardData?.getData('text').trim() ?? '')) event.stopPropagation();
 }

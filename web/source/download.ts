@@ -2,7 +2,7 @@
 
 import type { Library, SourceFile } from './bridge';
 import { element } from './dom';
-import { kernelName } from './intake';
+import { kernelName } from './placement';
 
 /** Safari reads the blob some time after the click. */
 const KEEP_MS = 60_000;

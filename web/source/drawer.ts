@@ -10,7 +10,7 @@ import { grouped, pick } from './words';
 
 type Part = 'output' | 'files' | 'lines';
 
-/** Only a first offer: of the types that divide the file, the one that the source names most. A bias is mostly float. */
+/** For a file that no kernel was seen to read: of the types that divide the file, the one that the source names most. A bias is mostly float. */
 function likelyType(files: SourceFile[], path: string, bytes: number) {
   const uses = (word: string) => files.reduce((sum, { text }) => sum + text.split(new RegExp(`\\b${word}\\b`)).length, 0);
   if (bytes % 2 !== 0) return 'int8';
@@ -102,9 +102,13 @@ export class Drawer {
       this.project.finishEdit();
     };
     // A program stops at its first missing file. With one ID, the focus goes on to the next one's button.
-    const first = missingFiles.findIndex(({ generate }) => !generate.value);
-    const missing = missingFiles.map(({ path, bytes, generate: { key, value, choices } }, position) => {
-      const chosen = value || likelyType(this.code.files, path, bytes);
+    const first = missingFiles.findIndex(({ generate, canGenerate }) => canGenerate && !generate.value);
+    const missing = missingFiles.map(({ path, bytes, readAs, canGenerate, generate: { key, value, choices } }, position) => {
+      if (!canGenerate && !value) {
+        const why = pick('It reaches no kernel, so random values will not do. Drop the file.', '它不会传给核函数，随机数据无法代替，请拖入该文件。');
+        return row(path, bytes, span('tag error', pick('missing', '缺失')), span('faint', why));
+      }
+      const chosen = value || readAs || likelyType(this.code.files, path, bytes);
       const types = choices.map((type) => element('option', { selected: type === chosen }, type));
       const label = pick(`Type of ${path}`, `${path} 的数据类型`);
       const select: HTMLSelectElement = element('select', { class: 'input', id: `file-type-${position}`, 'aria-label': label, change: () => value && set([key, select.value]) }, ...types);

@@ -1,28 +1,33 @@
 // What the page calls. web/src/source/mod.rs declares the same methods.
 
-import { type Library, type Line, type Page, type Run, isFinding } from './bridge';
+import { type Library, type Line, type Page, type Run, type RunFiles, type Usage, type Work, isFinding } from './bridge';
 import { Code } from './code';
 import { focus, group } from './dom';
 import { DraftsMenu } from './drafts-menu';
-import { list, sameFiles } from './drafts';
+import { list } from './drafts';
 import { download } from './download';
 import { Drawer } from './drawer';
+import { Attachments } from './files/attachments';
+import { Strip } from './files/strip';
 import { SourceForm } from './form';
 import { splitter, sidebarToggle } from './frame';
-import { type Dropped, hasKernel, sort } from './intake';
+import { Intake } from './intake';
 import { Lighting } from './lighting';
 import { showOutputs } from './outputs';
 import { Project } from './project';
 import { Stepper } from './stepper';
 import { Tabs } from './tabs';
 import { showWelcome } from './welcome';
-import { onLanguageChange, pick, say } from './words';
+import { Refusal, onLanguageChange, pick, say } from './words';
 
 const lineOf = (file?: number, line?: number): Line | undefined => (file !== undefined && line ? { file, line } : undefined);
 
 export class SourceEditor {
   private code: Code;
   private project: Project;
+  private attachments: Attachments;
+  private strip: Strip;
+  private intake: Intake;
   private tabs: Tabs;
   private drafts: DraftsMenu;
   private form: SourceForm;
@@ -43,7 +48,14 @@ export class SourceEditor {
       pastedAnother: (text) => this.paste(text),
       arranged: () => this.tabs.render(),
     });
-    this.project = new Project(page, library, this.code, { opened: () => this.opened(), saved: () => this.drafts.render() });
+    this.project = new Project(page, library, this.code, {
+      opened: () => this.opened(),
+      formChanged: () => this.form.forgetEdits(),
+      saved: () => this.drafts.render(),
+    });
+    this.attachments = new Attachments(page, library);
+    this.strip = new Strip(this.attachments.store, (change) => void this.attachments.change(change).catch((thrown: unknown) => this.refuse(thrown)));
+    this.intake = new Intake(page, library, this.code, this.project, this.attachments);
     this.tabs = new Tabs(this.code, this.project, () => download(library, this.code.files));
     this.drafts = new DraftsMenu(page, this.code, this.project);
     this.form = new SourceForm(page, this.project);
@@ -70,9 +82,10 @@ export class SourceEditor {
     onLanguageChange(() => this.translate());
   }
 
-  /** The page's scenario has changed. */
-  show(scenario: string) {
-    this.project.follow(scenario);
+  /** The page's work has changed. */
+  show(): void {
+    this.project.follow();
+    this.strip.show(this.project.scenario);
     this.welcome();
     this.form.render();
     this.relight();
@@ -93,6 +106,20 @@ export class SourceEditor {
     this.isFresh &&= this.run.view.form.entry.value === '';
     this.drawer.finish(this.run);
     this.mark();
+  }
+
+  /** A run is slow. Its scenario has the values that the source chose. */
+  plan(scenario: string): void {
+    this.form.plan((keys) => this.library.valuesOf(scenario, keys));
+  }
+
+  /** What the latest run made of its files. */
+  showUsage(json?: string): void {
+    this.strip.finish(json === undefined ? undefined : (JSON.parse(json) as Usage));
+  }
+
+  runFiles(work: Work): Promise<RunFiles> {
+    return this.attachments.runFiles(work);
   }
 
   /** Lights the line that an element or a bar comes from. */
@@ -141,37 +168,13 @@ export class SourceEditor {
     this.refusing(() => this.project.create([{ name: 'kernel.asc', text }]));
   }
 
-  /** Whether it has dealt with these files. A built-in kernel's data and tiling are the page's business. */
-  async take(dropped: Dropped[]) {
-    try {
-      const { sources, data, isFolder } = await sort(this.library, dropped);
-      const isOpen = this.project.scenario.isSource;
-      const namesake = (name: string) => this.code.names.find((old) => `/${old}`.endsWith(`/${name}`));
-      const isAnother = (isFolder && sources.length > 0) || sources.some((it) => hasKernel(it) && !namesake(it.name));
-      if (!isOpen && !sources.some(hasKernel)) return false;
-      if (!isOpen || (isAnother && !sameFiles(sources, this.code.files))) {
-        this.project.create(sources, data);
-        return true;
-      }
-      if (sources.length + data.length === 0) return this.passOver(dropped);
-      for (const { name, text } of sources) this.code.put({ name: namesake(name) ?? name, text });
-      this.page(['attach', data, false]);
-      if (sources.length > 0) this.project.publish();
-      this.page(['runAgain']);
-    } catch (thrown) {
-      const hint = pick('It may have been moved or be in use.', '它可能已被移动，或正被占用。');
-      if (thrown instanceof DOMException) this.page(['refuse', pick('The browser cannot read a file.', '浏览器无法读取其中的文件。'), hint]);
-      else this.refuse(thrown);
-    }
-    return true;
+  pasteSettings(text: string): void {
+    this.intake.pasteSettings(text).catch((thrown: unknown) => this.refuse(thrown));
   }
 
-  /** Only a chip's .ini is left for the page. */
-  private passOver(dropped: Dropped[]) {
-    if (dropped.length === 1 && /\.ini$/i.test(dropped[0]?.[0] ?? '')) return false;
-    const message = pick('None of these files is source or data.', '这些文件中没有源码或数据。');
-    this.page(['refuse', message, pick('Source ends in .asc, .cpp or .h, and data in .bin or .npy.', '源码的扩展名为 .asc、.cpp 或 .h，数据为 .bin 或 .npy。')]);
-    return true;
+  /** Files were dropped, pasted or chosen. */
+  take(files: File[], entries: (FileSystemEntry | null)[], purpose: Uint8Array): Promise<void> {
+    return this.intake.take(files, entries, this.library.purpose(purpose)).catch((thrown: unknown) => this.refuse(thrown));
   }
 
   private refusing(act: () => void) {
@@ -183,8 +186,11 @@ export class SourceEditor {
   }
 
   private refuse(thrown: unknown) {
-    if (!isFinding(thrown)) throw thrown;
-    this.page(['refuse', say(thrown.message), say(thrown.hint)]);
+    if (thrown instanceof Refusal) return this.page(['refuse', thrown.message, thrown.hint]);
+    if (isFinding(thrown)) return this.page(['refuse', say(thrown.message), say(thrown.hint)]);
+    if (!(thrown instanceof DOMException)) return reportError(thrown);
+    const hint = pick('It may have been moved or be in use.', '它可能已被移动，或正被占用。');
+    this.page(['refuse', pick('The browser cannot read a file.', '浏览器无法读取其中的文件。'), hint]);
   }
 
   /** The text may no longer be the one that ran, or be so again. CodeMirror takes no change while it reports one. */
@@ -226,7 +232,7 @@ export class SourceEditor {
   private translate() {
     document.getElementById('source')?.setAttribute('aria-label', pick('Source', '源码'));
     this.code.translate();
-    for (const part of [this.tabs, this.drafts, this.form, this.stepper, this.drawer, ...this.frame]) part.render();
+    for (const part of [this.strip, this.tabs, this.drafts, this.form, this.stepper, this.drawer, ...this.frame]) part.render();
     this.mark();
   }
 }

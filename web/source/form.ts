@@ -1,7 +1,7 @@
 // The part of the form that comes from the source: its entry, tensors, arguments, tiling and macros.
 
 import type { Field, Form, Page, Run, Tensor } from './bridge';
-import { Controls, type Shown, keepOneLine } from './controls';
+import { Controls, type Shown } from './controls';
 import { type Child, action, element, fill, group, iconButton, span } from './dom';
 import type { Project } from './project';
 import { type Emptied, bystandersOf, dtypeOf, keptTypes, shapeOf, twinsOf } from './tensors';
@@ -51,9 +51,14 @@ export class SourceForm {
     this.form = this.run = undefined;
     this.outline = '';
     this.isUnfolded = false;
+    this.forgetEdits();
+    this.render();
+  }
+
+  /** The work has been changed from elsewhere, so a box must not go on showing what was typed in it. */
+  forgetEdits(): void {
     this.emptied = [];
     this.controls.forgetEdits();
-    this.render();
   }
 
   /** A source that is being edited keeps its form while it cannot be read, and so does a half-typed field. */
@@ -82,6 +87,15 @@ export class SourceForm {
     // The page is still telling of this run.
     queueMicrotask(() => this.controls.set(...kept));
     return kept.length > 0;
+  }
+
+  /** While a run is slow, its fields already show what the source chose for it, so that one pins the present value. */
+  plan(valuesOf: (keys: string[]) => [key: string, value: string][]): void {
+    for (const [key, value] of valuesOf([...this.shown.fields.keys()])) {
+      const field = this.shown.fields.get(key);
+      if (field) field.value = value;
+    }
+    this.controls.update();
   }
 
   render() {
@@ -266,7 +280,6 @@ export class SourceForm {
       autocapitalize: 'off',
       spellcheck: 'false',
       change: add,
-      paste: keepOneLine,
     });
     return section(pick('Macros', '宏定义'), false, group('source-rows', ...this.defines.map(row), box));
   }

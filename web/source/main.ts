@@ -4,6 +4,7 @@ import type { Library, Page } from './bridge';
 import { element } from './dom';
 import { SourceEditor } from './editor';
 import code from './styles/code.css';
+import files from './styles/files.css';
 import form from './styles/form.css';
 import pane from './styles/pane.css';
 
@@ -14,6 +15,6 @@ let attempts = 0;
 export async function mount(page: Page, [script, module]: [string, WebAssembly.Module]) {
   const library = (await import(`${script}#${attempts++}`)) as Library;
   await library.default({ module_or_path: module });
-  document.head.append(element('style', {}, pane, code, form));
+  document.head.append(element('style', {}, pane, code, form, files));
   return new SourceEditor(page, library);
 }

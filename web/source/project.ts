@@ -1,8 +1,10 @@
-// Keeps three things in step: the text in the editor, the source in the page's scenario, and the draft in storage.
+// Keeps the text in the editor and the draft in storage in step with the page's work.
+//
+// Only an edit writes a draft. When other work arrives, by a link, Back or anything else, the draft is left as it is.
 
-import { type DataFile, type Finding, type Library, type Page, type Parts, type SourceFile, isFinding } from './bridge';
+import { type Finding, type Library, type Page, type Parts, type SourceFile, type Work, isFinding } from './bridge';
 import type { Code } from './code';
-import { type Draft, OpenDraft, list } from './drafts';
+import { type Contents, type Draft, OpenDraft, formOf } from './drafts';
 
 /** The pause in typing after which the source runs. */
 const PAUSE_MS = 400;
@@ -11,12 +13,15 @@ const BLANK = [{ name: 'kernel.asc', text: '' }];
 interface Listener {
   /** Other files are in the editor. */
   opened(): void;
+  /** The form has changed, and not by being typed in. */
+  formChanged(): void;
   saved(): void;
 }
 
 export class Project {
   readonly storage = new OpenDraft();
-  scenario: Parts = { isSource: false, settings: '', packed: '', given: [] };
+  /** The page's work, as far as it has been followed. */
+  scenario: Parts;
   /** Why the text in the editor cannot go into a scenario. */
   refusal?: Finding;
   /** The scenario's source could not be unpacked. */
@@ -24,59 +29,61 @@ export class Project {
   /** The packed source that the editor's text came from, or last went into. */
   private packed?: string;
   private pause?: number;
-  /** The names of the files that the program's folder goes with. */
-  private folderOwner?: string;
-  private isFirst = true;
-  /** The page's scenario, as it came. */
-  private followed = '';
+  private visit?: number;
+  private isSending = false;
+  /** It is a link or an example, and trying other settings on it is not worth a draft. */
+  private isBorrowed = false;
 
   constructor(private page: Page, private library: Library, private code: Code, private listener: Listener) {
+    this.scenario = library.split(page(['work'])[0]);
     addEventListener('pagehide', () => this.saveKeystrokes());
     document.addEventListener('visibilitychange', () => this.saveKeystrokes());
+    addEventListener('storage', () => this.listener.saved());
   }
 
   /** The editor has text that the page has not been given. */
-  get isAhead() {
+  get isAhead(): boolean {
     return this.pause !== undefined || this.refusal !== undefined;
   }
 
-  /** The page's scenario has changed, whoever changed it. */
-  follow(text: string) {
-    const [before, next] = [this.scenario, this.library.split(text)];
-    this.followed = text;
-    if (next.isSource && next.packed === this.packed) {
-      this.scenario = next;
-      if (before.isSource && next.settings !== before.settings && this.storage.draft) this.save();
-      return;
-    }
-    if (this.isAhead) {
-      this.saveKeystrokes();
-      this.packed = undefined;
-    }
-    clearTimeout(this.pause);
-    [this.pause, this.refusal, this.scenario] = [undefined, undefined, next];
+  /** The page's work may have changed, whoever changed it. `draft` is the one that it was opened from. */
+  follow(draft?: Draft): void {
+    const [work, visit, isFromLink] = this.page(['work']);
+    const next = this.library.split(work);
+    const isSameCode = next.isSource === this.scenario.isSource && (!next.isSource || next.packed === this.packed);
+    if (visit !== this.visit || (!this.isSending && formOf(next) !== formOf(this.scenario))) this.listener.formChanged();
+    if (visit === this.visit && isSameCode) return this.edited(next);
+
+    const isFirst = this.visit === undefined;
+    this.leave();
+    this.visit = visit;
+    this.scenario = next;
+    this.isBorrowed = isFromLink;
     if (!next.isSource) return;
-    const newer = this.isFirst ? this.storage.recover(next.packed) : undefined;
-    if (this.load(this.unpack(next.packed), next)) this.page(['open', text]);
-    if (newer && newer.id !== this.storage.draft?.id) this.openDraft(newer);
+    if (next.packed !== this.packed) this.load(this.unpack(next.packed), next.packed);
+    this.storage.follow(this.contents, draft?.id);
+    this.listener.saved();
+    const newer = isFirst ? this.storage.recover(this.inAddress) : undefined;
+    if (newer) this.openDraft(newer);
   }
 
-  typed() {
+  typed(): void {
     clearTimeout(this.pause);
     this.pause = setTimeout(() => (this.code.view.composing ? this.typed() : this.publish()), PAUSE_MS);
   }
 
   /** Runs what has been typed, without waiting for the pause. */
-  flush() {
+  flush(): void {
     if (this.pause !== undefined) this.publish();
   }
 
   /** Runs and saves the editor's files. */
-  publish() {
+  publish(): void {
     clearTimeout(this.pause);
     this.pause = this.refusal = undefined;
     try {
       this.packed = this.pack(this.code.files);
+      this.isDamaged = false;
       this.send(this.scenario.settings, this.packed);
     } catch (thrown) {
       if (!isFinding(thrown)) throw thrown;
@@ -85,44 +92,63 @@ export class Project {
     this.save();
   }
 
+  /** Puts files into their tabs, as an edit with a step of the history to itself. */
+  replaceFiles(files: SourceFile[]): void {
+    const changed = files.filter(({ name, text }) => this.code.files.every((old) => old.name !== name || old.text !== text));
+    if (changed.length === 0) return;
+    this.flush();
+    this.finishEdit();
+    for (const file of changed) this.code.put(file);
+    this.publish();
+    this.finishEdit();
+  }
+
   /** Sets keys, or with empty values unsets them. Throws a `Finding` for a value that a key cannot take. */
-  set(...pairs: [key: string, value: string][]) {
+  set(...pairs: [key: string, value: string][]): void {
     this.flush();
     const settings = pairs.reduce((text, [key, value]) => this.library.withKey(text, key, value), this.scenario.settings);
     this.send(settings, this.scenario.packed);
   }
 
-  finishEdit() {
+  finishEdit(): void {
     this.page(['finishEdit']);
   }
 
-  isSourceName(name: string) {
+  isSourceName(name: string): boolean {
     return this.library.isSourcePath(name);
   }
 
-  /** A draft was deleted or restored. Work that found no room may have some now. */
-  draftsChanged() {
-    const { draft, failure } = this.storage;
-    if (failure) return this.save();
-    this.storage.draft = list().find(({ id }) => id === draft?.id) && draft;
-    if (!draft) this.storage.follow({ files: this.code.files, settings: this.scenario.settings });
+  save(): void {
+    this.storage.save(this.contents);
+    if (this.isAhead) this.storage.markUnsent(this.inAddress);
     this.listener.saved();
   }
 
-  /** Begins a new draft, on the chip that is chosen. Throws a `Finding` if the files are past the limits. */
-  create(files: SourceFile[] = BLANK, data: DataFile[] = []) {
-    const chip = this.chipKeys();
-    const packed = this.pack(files);
+  rename(name: string): void {
     this.flush();
-    const scenario = this.library.join(['kernel=source', ...chip].join('&'), packed);
-    this.load(files, this.library.split(scenario));
-    this.page(['attach', data, true]);
-    this.page(['open', scenario]);
-    if (files !== BLANK) this.save();
+    this.storage.rename(this.contents, name.trim() || undefined);
+    this.listener.saved();
   }
 
-  openDraft(draft: Draft) {
-    this.flush();
+  /** A draft was deleted or restored. Work that found no room may have some now. */
+  draftsChanged(): void {
+    if (this.storage.failure) return this.save();
+    if (!this.storage.draft) this.storage.follow(this.contents);
+    this.listener.saved();
+  }
+
+  /** New work with these files, on the chip that is chosen. Throws a `Finding` if they are past the limits. */
+  compose(files: SourceFile[]): Work {
+    return this.library.compose(this.library.join(['kernel=source', ...this.chipKeys()].join('&'), this.pack(files)), [], []);
+  }
+
+  /** Begins a new draft. `work` is what `compose` gave, perhaps with files attached since. */
+  create(files: SourceFile[] = BLANK, work: Work = this.compose(files)): void {
+    this.open(files, work);
+    if (files !== BLANK && !this.storage.draft) this.save();
+  }
+
+  openDraft(draft: Draft): void {
     let packed = '';
     try {
       packed = this.pack(draft.files);
@@ -130,58 +156,79 @@ export class Project {
       // It opens all the same, so that it can be cut down. `publish` says why it does not run.
       if (!isFinding(thrown)) throw thrown;
     }
-    const scenario = this.library.join(draft.settings, packed);
-    this.load(draft.files, this.library.split(scenario));
-    this.storage.draft = draft;
-    this.page(['open', scenario]);
+    this.open(draft.files, this.library.compose(this.library.join(draft.settings, packed), draft.origins, draft.attachments), draft);
+    // An earlier release may have spelled the same settings otherwise.
+    this.storage.draft ??= draft;
     if (packed) this.listener.saved();
     else this.publish();
   }
 
-  private chipKeys() {
-    const keysOf = (text: string) => text.split('&').filter((pair) => /^chip[.=]/.test(pair));
-    const keys = keysOf(this.scenario.settings);
-    // A built-in matmul has a default chip of its own, which its scenario leaves unsaid and its source's spells out.
-    const matmul = /\bkernel=(splitm|matmul)\b/.exec(this.followed)?.[0];
-    return matmul && !keys.some((pair) => pair.startsWith('chip=')) ? [...keysOf(this.library.editAsSource(matmul)), ...keys] : keys;
+  private get contents(): Contents {
+    const { settings, origins, attachments } = this.scenario;
+    return { files: this.code.files, settings, origins, attachments };
   }
 
-  /** Returns whether the program's folder was emptied, as it is for another project. */
-  private load(files: SourceFile[], scenario: Parts) {
-    [this.packed, this.scenario, this.refusal, this.isFirst] = [scenario.packed, scenario, undefined, false];
+  private get inAddress(): string {
+    return formOf(this.scenario) + this.scenario.packed;
+  }
+
+  private edited(next: Parts): void {
+    const hasChanged = formOf(next) !== formOf(this.scenario);
+    const isWorthKeeping = this.storage.draft !== undefined || !this.isBorrowed || next.attachments.length + next.origins.length > 0;
+    this.scenario = next;
+    if (next.isSource && hasChanged && isWorthKeeping) this.save();
+  }
+
+  /** Keystrokes that never ran go into the draft that they were typed in. */
+  private leave(): void {
+    if (this.isAhead) {
+      this.saveKeystrokes();
+      this.packed = undefined;
+    }
+    clearTimeout(this.pause);
+    this.pause = this.refusal = undefined;
+  }
+
+  private open(files: SourceFile[], work: Work, draft?: Draft): void {
+    this.flush();
+    this.leave();
+    this.page(['openWork', work]);
+    this.isDamaged = false;
+    this.load(files, this.library.split(work).packed);
+    this.follow(draft);
+  }
+
+  private load(files: SourceFile[], packed: string): void {
+    this.packed = packed;
     this.code.load(files);
-    this.storage.follow({ files: this.code.files, settings: scenario.settings });
-    const owner = this.code.names.join('\n');
-    const losesFolder = owner !== this.folderOwner && this.page(['hasFolder']);
-    if (losesFolder) this.page(['attach', [], true]);
-    this.folderOwner = owner;
     this.listener.opened();
-    return losesFolder;
   }
 
-  private send(settings: string, packed: string) {
-    const scenario = this.library.join(settings, packed);
-    this.page(['type', scenario]);
-    this.follow(scenario);
+  private chipKeys(): string[] {
+    const keysOf = (text: string): string[] => text.split('&').filter((pair) => /^chip[.=]/.test(pair));
+    const keys = keysOf(this.scenario.settings);
+    // A built-in matmul has a default chip of its own, which its scenario leaves unsaid.
+    const isMatmul = /\bkernel=(splitm|matmul)\b/.test(this.scenario.settings);
+    return !isMatmul || keys.some((pair) => pair.startsWith('chip=')) ? keys : [`chip=${this.scenario.chip}`, ...keys];
   }
 
-  private saveKeystrokes() {
+  private send(settings: string, packed: string): void {
+    this.page(['type', this.library.join(settings, packed)]);
+    this.isSending = true;
+    this.follow();
+    this.isSending = false;
+  }
+
+  private saveKeystrokes(): void {
     if (this.pause !== undefined) this.save();
   }
 
-  private save() {
-    this.folderOwner = this.code.names.join('\n');
-    this.storage.save({ files: this.code.files, settings: this.scenario.settings }, this.scenario.packed);
-    this.listener.saved();
-  }
-
-  private pack(files: SourceFile[]) {
-    this.isDamaged = false;
+  private pack(files: SourceFile[]): string {
     return this.library.pack(files.map(({ name }) => name), files.map(({ text }) => text));
   }
 
   /** A damaged source leaves the editor blank. The run says what is wrong with it. */
-  private unpack(packed: string) {
+  private unpack(packed: string): SourceFile[] {
     this.isDamaged = false;
     try {
       const files = this.library.unpack(packed).map(([name, text]) => ({ name, text }));

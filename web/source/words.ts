@@ -14,3 +14,10 @@ export const plural = (count: number) => (count === 1 ? '' : 's');
 export function onLanguageChange(follow: () => void) {
   new MutationObserver(follow).observe(document.documentElement, { attributeFilter: ['lang'] });
 }
+
+/** What is wrong and what to do about it, already in the present language. */
+export class Refusal extends Error {
+  constructor(message: string, readonly hint: string) {
+    super(message);
+  }
+}

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ascend_scenario::Code;
-use ascend_scenario::files::Files;
 use ascend_scenario::view::{Answer, Element, Line, Overview, Plan, Query, StepsFrom};
-use ascend_worker::protocol::{Question, SourceRun};
+use ascend_scenario::work::Work;
+use ascend_worker::protocol::{GivenFiles, Question, SourceRun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -84,6 +84,12 @@ pub struct App {
     pub refused: RwSignal<Option<Arc<Overview>>>,
     /// It goes with [`Self::latest`].
     pub source_run: RwSignal<Option<Arc<SourceRun>>>,
+    /// What the latest run made of its files, as JSON for the page's script.
+    pub usage: RwSignal<Option<String>>,
+    /// The scenario of a run that is slow or was cancelled, with the tiler's choices. The overview has older ones.
+    pub planned: RwSignal<Option<String>>,
+    /// The scenario of a run that waits for the contents of its files.
+    pub waiting: RwSignal<Option<String>>,
     /// The line of source that the selected element, bar or call comes from.
     pub line: RwSignal<Option<Line>>,
     pub activity: RwSignal<Activity>,
@@ -124,12 +130,21 @@ impl App {
         let cursor = RwSignal::new(Cursor::at(0, None));
         let (tab, wants_story) = (RwSignal::new(Tab::Map), RwSignal::new(None));
         let element = RwSignal::new(None::<Element>);
-        let client = Client::new(move |event| {
+        let [usage, planned, waiting] = [const { None }; 3].map(RwSignal::new);
+        let client = Client::new(move |mut event| {
+            match &mut event {
+                Event::Progress(_, scenario @ Some(_)) => planned.set(scenario.take()),
+                Event::Finished(_, _, of_files) => {
+                    usage.set(of_files.take());
+                    planned.set(None);
+                }
+                _ => {}
+            }
             activity.set(match event {
-                Event::Progress(share) => Activity::Running(Some(share)),
+                Event::Progress(share, _) => Activity::Running(Some(share)),
                 Event::Crashed => Activity::Crashed,
                 Event::Unavailable => Activity::Unavailable,
-                Event::Finished(finished, Some(source))
+                Event::Finished(finished, Some(source), _)
                     if is_edit.get_value()
                         && finished.plan.is_none()
                         && overview.get_untracked().is_some_and(|run| run.plan.is_some()) =>
@@ -138,7 +153,7 @@ impl App {
                     refused.set(Some(Arc::from(finished)));
                     Activity::Finished
                 }
-                Event::Finished(finished, source) => {
+                Event::Finished(finished, source, _) => {
                     source_run.set(source.map(Arc::new));
                     refused.set(None);
                     if selection.get_untracked().is_some_and(|selection| !selection.is_in(&finished)) {
@@ -156,6 +171,9 @@ impl App {
             overview,
             refused,
             source_run,
+            usage,
+            planned,
+            waiting,
             line: RwSignal::new(None),
             is_edit,
             activity,
@@ -208,16 +226,23 @@ impl App {
         self.refused.get().or_else(|| self.overview.get())
     }
 
-    /// `is_edit` tells a change to the scenario on show from another scenario.
-    pub fn run(self, text: String, is_edit: bool) {
+    /// Runs `work`, whose scenario `text` spells. `is_edit` tells a change to the work on show from other work.
+    pub fn run(self, work: &Work, text: String, is_edit: bool) {
         self.is_edit.set_value(is_edit);
         self.activity.set(Activity::Running(None));
-        self.client.with_value(|client| client.show(text));
+        self.planned.set(None);
+        if work.attachments().is_empty() {
+            self.waiting.set(None);
+            self.go_on(text, GivenFiles::UNDEFINED);
+        } else {
+            self.client.with_value(Client::forget);
+            self.waiting.set(Some(text));
+        }
     }
 
-    /// The tensors that later runs take from files.
-    pub fn attach(self, files: Files) {
-        self.client.with_value(|client| client.attach(files));
+    /// Begins the run, now that its files are at hand.
+    pub fn go_on(self, text: String, files: GivenFiles) {
+        self.client.with_value(|client| client.show(text, files));
     }
 
     pub fn cancel(self) {

@@ -1,9 +1,9 @@
 //! The files that `run` reads.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
 
-use ascend_scenario::files::{self, Files, Import, Role};
+use ascend_scenario::files::{self, Files, GivenTensor, Import, Precedence, Role};
 use ascend_scenario::source::Host;
 use ascend_scenario::{Finding, Kernel, Scenario, Session, Text};
 use clap::Args;
@@ -85,22 +85,18 @@ pub fn read_for(reader: User, path: &Path) -> Result<(String, Vec<u8>), Finding>
     Ok((name, bytes))
 }
 
-fn gather(
-    path: &Path,
-    depth: usize,
-    is_wanted: fn(&str) -> bool,
-    found: &mut Vec<(String, Vec<u8>)>,
-) -> Result<(), Finding> {
+/// Reads a file, or those in a folder that may be of use. `inside` is its path in the folder that was given.
+fn gather(path: &Path, inside: &Path, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
+    let depth = inside.components().count();
     if !path.is_dir() {
-        if depth == 0 || (path.is_file() && is_wanted(&path.to_string_lossy())) {
-            found.push(read(path)?);
+        if depth == 0 || (path.is_file() && files::is_worth_reading(&inside.to_string_lossy())) {
+            let (name, bytes) = read(path)?;
+            found.push((name.replace(MAIN_SEPARATOR, "/"), bytes));
         }
     } else if depth < DEEPEST_FOLDER {
-        let entries = fs::read_dir(path)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
-        let mut entries = entries.map_err(|error| unreadable(path, &error))?;
-        entries.sort();
-        entries.iter().try_for_each(|entry| gather(entry, depth + 1, is_wanted, found))?;
+        for entry in sources::entries(path).map_err(|error| unreadable(path, &error))? {
+            gather(&entry, &inside.join(sources::file_name(&entry)), found)?;
+        }
     }
     Ok(())
 }
@@ -113,78 +109,61 @@ impl FileArguments {
             Ok(read) => read,
             Err(findings) => return session.refuse_all(&Scenario::salvage(text).0, findings),
         };
-        let started = if scenario.kernel() == Kernel::Source {
-            self.start_source(session, &scenario, build_note, outputs)
-        } else {
-            let start = |Import { scenario, files, notes }| {
-                session.start_with(&scenario.to_string(), &Files { notes, ..files })
-            };
-            self.import(&scenario).map(start)
-        };
-        started.unwrap_or_else(|finding| session.refuse_all(&scenario, vec![finding]));
-    }
-
-    /// Only the run knows a source's tensors and tiling, so it sorts the files out itself.
-    fn start_source(
-        &self,
-        session: &mut Session,
-        scenario: &Scenario,
-        build_note: Option<Text>,
-        outputs: Vec<String>,
-    ) -> Result<(), Finding> {
-        let mut import = Import::new(scenario, &Files::default());
-        if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
-            import.chip(&name, &bytes)?;
-        }
-        import.notes.extend(build_note);
-        let (mut files, mut loose) = (Files { notes: import.notes, ..import.files }, Vec::new());
-        let is_data = |path: &str| ["bin", "npy", "log"].contains(&&*extension(Path::new(path)));
-        self.files.iter().try_for_each(|path| gather(path, 0, is_data, &mut loose))?;
-        loose
-            .into_iter()
-            .for_each(|(path, bytes)| files.attach(Role::Folder, &path.replace('\\', "/"), &path, bytes));
-        if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
-            files.attach(Role::Folder, "tiling.log", &name, bytes);
-        }
-        for (role, Named { name, path }) in self.tensors() {
-            let (path, bytes) = read(path)?;
-            if files.tensors.iter().any(|file| (file.role, &file.tensor) == (role, name)) {
-                let fact =
-                    Text::new("another file stands for the same tensor.", "另一个文件也对应同一个张量。");
-                return Err(files::invalid_file(
-                    &path,
-                    &fact,
-                    Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。"),
-                ));
+        match self.host(outputs).and_then(|host| Ok((self.import(&scenario, &host)?, host))) {
+            Ok((Import { scenario, mut files, notes, .. }, host)) => {
+                files.notes = build_note.into_iter().chain(notes).collect();
+                if scenario.kernel() == Kernel::Source {
+                    session.start_source(scenario, &files, &host);
+                } else {
+                    session.start_with(&scenario.to_string(), &files);
+                }
+                session.note_spellings(text);
             }
-            files.attach(role, name, &path, bytes);
+            Err(finding) => session.refuse_all(&scenario, vec![finding]),
         }
+    }
+
+    fn host(&self, outputs: Vec<String>) -> Result<Host, Finding> {
         let folder = self.dir.as_deref().map(Folder::open).transpose()?.map(Folder::opener);
-        session.start_source(import.scenario, &files, &Host { folder, outputs });
-        Ok(())
+        Ok(Host { folder, outputs })
     }
 
-    fn tensors(&self) -> impl Iterator<Item = (Role, &Named)> {
-        let roles = [(Role::Input, &self.input), (Role::Golden, &self.golden), (Role::Actual, &self.actual)];
-        roles.into_iter().flat_map(|(role, named)| named.iter().map(move |named| (role, named)))
-    }
-
-    fn import(&self, scenario: &Scenario) -> Result<Import, Finding> {
+    fn import(&self, scenario: &Scenario, host: &Host) -> Result<Import, Finding> {
         let mut import = Import::new(scenario, &Files::default());
         if let Some((name, bytes)) = self.chip_file.as_deref().map(read).transpose()? {
-            import.chip(&name, &bytes)?;
+            import.read_chip(&name, &bytes)?;
         }
-        if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
-            import.tiling(&name, &bytes)?;
+        let mut tensors = self.tensors()?;
+        // A source's tiling function may need their shapes. A built-in kernel's have to fit those of the tiling.
+        let is_for_source = scenario.kernel() == Kernel::Source;
+        if is_for_source {
+            import = import.tensors(std::mem::take(&mut tensors))?;
+        }
+        match self.tiling.as_deref().map(read).transpose()? {
+            Some((name, bytes)) if is_for_source => {
+                import.source_tiling(&name, &bytes, Precedence::Keys, host)?
+            }
+            Some((name, bytes)) => import.read_tiling(&name, &bytes)?,
+            None => {}
         }
         if !self.files.is_empty() {
             let mut dropped = Vec::new();
-            self.files.iter().try_for_each(|path| gather(path, 0, files::is_worth_reading, &mut dropped))?;
+            self.files.iter().try_for_each(|path| gather(path, Path::new(""), &mut dropped))?;
             import = import.dropped(dropped)?;
         }
-        let tensors = self.tensors().map(|(role, named)| {
-            read(&named.path).map(|(path, bytes)| (role, named.name.clone(), path, bytes))
-        });
-        import.tensors(tensors.collect::<Result<_, _>>()?)
+        import.tensors(tensors)
+    }
+
+    fn tensors(&self) -> Result<Vec<GivenTensor>, Finding> {
+        let mut tensors = Vec::new();
+        for (role, all) in
+            [(Role::Input, &self.input), (Role::Golden, &self.golden), (Role::Actual, &self.actual)]
+        {
+            for Named { name, path } in all {
+                let (path, bytes) = read(path)?;
+                tensors.push((role, name.clone(), path, bytes));
+            }
+        }
+        Ok(tensors)
     }
 }

@@ -42,6 +42,8 @@ pub mod source;
 mod text;
 #[doc(hidden)]
 pub mod view;
+#[doc(hidden)]
+pub mod work;
 mod workload;
 
 pub use basis::Basis;

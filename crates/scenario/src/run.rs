@@ -10,7 +10,7 @@ use crate::blame::{self, Culprit};
 use crate::breakdown::breakdown;
 use crate::data::{self, Comparison, Data, Problem, share};
 use crate::execution::Execution;
-use crate::files::{self, Files, Role};
+use crate::files::{self, Files, Role, Usage};
 use crate::messages::SecondOpinion;
 use crate::workload::{self, Workload};
 use crate::{
@@ -94,7 +94,8 @@ impl Run {
         findings.extend(messages::basis::empty_tensors(&problem.tensors()));
 
         let stage = if stops(&findings) { Stage::Finished } else { Stage::Generating };
-        Ok(Self { stage, ..Self::finished(scenario, problem, workload, has_values, findings) })
+        let origins = random_or_given(&problem, &Files::default());
+        Ok(Self { stage, origins, ..Self::finished(scenario, problem, workload, has_values, findings) })
     }
 
     /// A run that has nothing to do.
@@ -151,13 +152,22 @@ impl Run {
     /// Takes the tensors that `files` has for this problem.
     pub fn with_files(mut self, files: &Files) -> Result<Self, Finding> {
         self.files = files.for_problem(&self.problem)?;
-        if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
-            return Err(files::needs_values(file));
+        if !self.has_values {
+            self.files.without_values()?;
         }
-        self.findings.extend(self.files.note(&self.problem));
-        self.origins =
-            self.problem.inputs().iter().map(|it| basis::Input::new(&it.name, &self.files)).collect();
+        self.findings.extend(self.files.findings());
+        self.origins = random_or_given(&self.problem, &self.files);
         Ok(self)
+    }
+
+    /// What it makes of its files.
+    pub fn usage(&self) -> Usage {
+        self.files.usage(files::usage::roles_in(&self.problem))
+    }
+
+    /// The scenario with the tiler's choices, which are known before the launch.
+    pub fn planned(&self) -> Scenario {
+        self.scenario.spelled_out(&self.workload.tiling())
     }
 
     /// The user's own bytes for each input, and then for the reference.
@@ -421,7 +431,7 @@ impl Run {
         });
         Report {
             status: status(&findings),
-            scenario: self.scenario.spelled_out(&tiling).to_string(),
+            scenario: self.planned().to_string(),
             tiling: tiling.into_iter().map(|(key, value)| (key.name(), value)).collect(),
             derived: self
                 .workload
@@ -439,6 +449,10 @@ impl Run {
             source: None,
         }
     }
+}
+
+fn random_or_given(problem: &Problem, files: &Files) -> Vec<basis::Input> {
+    problem.inputs().iter().map(|input| basis::Input::new(&input.name, files)).collect()
 }
 
 /// The report of a scenario that cannot even be tiled.

@@ -1,16 +1,16 @@
 //! Runs scenarios one after another, a slice at a time.
 
-use alloc::{vec, vec::Vec};
+use alloc::{string::String, string::ToString, vec, vec::Vec};
 
 use crate::data::Data;
-use crate::files::Files;
+use crate::files::{Files, Usage};
 use crate::fix::FixSearch;
 use crate::inspect::Replays;
 use crate::run::{Run, refusal};
 #[cfg(feature = "source")]
 use crate::source::{Cache, Host, SourceRun};
 use crate::view::{Answer, Overview, Query};
-use crate::{Finding, Report, Scenario, inspect, messages, performance};
+use crate::{Code, Finding, Report, Scenario, Text, inspect, messages, performance};
 
 /// Where a run stands after a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,8 @@ pub struct Session {
     /// The report, while its findings wait for their fixes.
     fixing: Option<(Report, FixSearch)>,
     report: Option<Report>,
+    /// How the doubtful spellings in the scenario's text were read.
+    spellings: Option<Finding>,
     replays: Replays,
     #[cfg(feature = "source")]
     source: Option<SourceRun>,
@@ -45,7 +47,8 @@ pub fn run(text: &str) -> Report {
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
-        self.start_with(text, &Files::default());
+        self.begin(text, &Files::default(), |run, _| Ok(run));
+        self.note_spellings(text);
     }
 
     /// Ends at once with a report of why the run cannot be, such as a file that cannot be read.
@@ -63,6 +66,24 @@ impl Session {
     /// As [`Self::start`], with tensors from files.
     #[doc(hidden)]
     pub fn start_with(&mut self, text: &str, files: &Files) {
+        self.begin(text, files, Run::with_files);
+        self.note_spellings(text);
+    }
+
+    /// Has the report of the run that was just started say how `text`, as the user typed it, was read.
+    #[doc(hidden)]
+    pub fn note_spellings(&mut self, text: &str) {
+        let message = Scenario::readings(text).into_iter().reduce(|all, next| all.then(&next));
+        self.spellings = message.map(|message| Finding::new(Code::ReadAs, message, Text::default()));
+    }
+
+    fn conclude(&mut self, mut report: Report) {
+        report.findings.extend(self.spellings.take());
+        self.report = Some(report);
+    }
+
+    /// A program that never gives files has no `take_files`, and so none of the code that reads them.
+    fn begin(&mut self, text: &str, files: &Files, take_files: fn(Run, &Files) -> Result<Run, Finding>) {
         let (scenario, problems) = Scenario::salvage(text);
         #[cfg(feature = "source")]
         if scenario.kernel() == crate::Kernel::Source && problems.is_empty() {
@@ -75,7 +96,7 @@ impl Session {
             self.report = Some(refusal(&scenario, problems));
             return;
         }
-        match Run::new(scenario.clone()).and_then(|run| run.with_files(files)) {
+        match Run::new(scenario.clone()).and_then(|run| take_files(run, files)) {
             Ok(run) => {
                 let run = self.run.insert(run);
                 earlier.into_iter().for_each(|earlier| run.follow(earlier));
@@ -92,7 +113,8 @@ impl Session {
             if !source.is_finished() {
                 return Progress::Running(done);
             }
-            self.report = Some(source.report());
+            let report = source.report();
+            self.conclude(report);
         }
         let (Some(run), None) = (&mut self.run, &self.report) else { return Progress::Finished };
         if !run.is_finished() {
@@ -119,7 +141,9 @@ impl Session {
             finding.fix = None;
             finding.fix_label = None;
         }
-        self.report = self.fixing.take().map(|(report, _)| report);
+        if let Some((report, _)) = self.fixing.take() {
+            self.conclude(report);
+        }
         Progress::Finished
     }
 
@@ -133,6 +157,26 @@ impl Session {
     /// The report, once the run has finished.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
+    }
+
+    /// The scenario with the tiler's choices spelled out. It is known as soon as the run has started.
+    #[doc(hidden)]
+    pub fn planned(&self) -> Option<String> {
+        #[cfg(feature = "source")]
+        if let Some(source) = &self.source {
+            return Some(source.spelled_out().to_string());
+        }
+        Some(self.run.as_ref()?.planned().to_string())
+    }
+
+    /// What the run has made of its files.
+    #[doc(hidden)]
+    pub fn usage(&self) -> Usage {
+        #[cfg(feature = "source")]
+        if let Some(source) = &self.source {
+            return source.usage();
+        }
+        self.run.as_ref().map(Run::usage).unwrap_or_default()
     }
 
     /// What the page shows, once the run has finished.
@@ -157,6 +201,7 @@ impl Session {
             breakdown,
             script,
             completed,
+            is_device_output: run.and_then(Run::compared_output).is_some_and(|it| it.device_file.is_some()),
             plan,
             performance,
         })

@@ -1,6 +1,7 @@
 //! A search or an import has a worker to itself, so an edit never waits for it, and ending that worker cancels it.
 
 use std::cell::OnceCell;
+use std::pin::Pin;
 use std::rc::Rc;
 
 use ascend_worker::protocol::{Reply, Request};
@@ -18,13 +19,18 @@ pub struct Errand {
 }
 
 impl Errand {
-    /// `notify` gets each reply, or `None` if the worker has died or would not start.
-    pub fn start(request: &Request, notify: Rc<dyn Fn(Option<Reply>)>) -> Self {
+    /// `notify` gets each reply, or `None` if the worker has died or would not start, or there is no `request`.
+    pub fn start(
+        request: Pin<Box<dyn Future<Output = Option<Request>>>>,
+        notify: Rc<dyn Fn(Option<Reply>)>,
+    ) -> Self {
         let connection = Rc::new(OnceCell::new());
-        let (wanted, request) = (Rc::downgrade(&connection), request.encode());
+        let wanted = Rc::downgrade(&connection);
         spawn_local(async move {
             let module = on_demand::full_module().await;
+            let request = request.await.as_ref().map(Request::encode);
             let Some(connection) = wanted.upgrade() else { return };
+            let Some(request) = request else { return notify(None) };
             match module.and_then(|module| spawn::spawn(Some(&module))) {
                 Ok(worker) => _ = connection.set(connect(worker, request, notify)),
                 Err(_) => notify(None),

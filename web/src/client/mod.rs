@@ -10,9 +10,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Duration;
 
-use ascend_scenario::files::Files;
 use ascend_scenario::view::{Answer, Overview};
-use ascend_worker::protocol::{Question, Reply, Request, SourceRun, is_source};
+use ascend_worker::protocol::{GivenFiles, Question, Reply, Request, SourceRun, is_source};
 use futures_channel::oneshot;
 use js_sys::Function;
 use leptos::{prelude::set_interval, task::spawn_local};
@@ -31,8 +30,10 @@ const PATIENCE_AT_START: u32 = 20;
 
 /// What becomes of the form's latest run.
 pub enum Event {
-    Progress(f32),
-    Finished(Box<Overview>, Option<SourceRun>),
+    /// The share that is done, and the first time the scenario with the tiler's choices.
+    Progress(f32, Option<String>),
+    /// With what it made of its files, if it had any.
+    Finished(Box<Overview>, Option<SourceRun>, Option<String>),
     /// The run killed one worker after another.
     Crashed,
     /// No worker would start.
@@ -55,7 +56,6 @@ struct State {
     silent_seconds: u32,
     last_id: u32,
     form: Option<FormRun>,
-    files: Files,
     questions: BTreeMap<u32, (Question, oneshot::Sender<Answer>)>,
     scripts: VecDeque<ScriptRun>,
 }
@@ -72,11 +72,18 @@ enum FullModule {
 struct FormRun {
     id: u32,
     text: String,
+    files: GivenFiles,
     /// The page has its overview. It stays so while a new worker repeats the run in order to answer questions.
     shown: bool,
     /// A worker has been given it and has not finished it.
     under_way: bool,
     failures: u32,
+}
+
+impl FormRun {
+    fn request(&self) -> Request {
+        Request::Show { run: self.id, text: self.text.clone(), files: self.files.clone() }
+    }
 }
 
 struct ScriptRun {
@@ -122,10 +129,10 @@ impl State {
     }
 
     fn resend(&mut self) {
-        let mut requests = vec![Request::Attach(self.files.clone())];
+        let mut requests = Vec::new();
         if let Some(form) = &mut self.form {
             form.under_way = true;
-            requests.push(Request::Show { run: form.id, text: form.text.clone() });
+            requests.push(form.request());
         }
         for (&id, (question, _)) in &self.questions {
             requests.push(Request::Ask { id, question: question.clone() });
@@ -178,7 +185,7 @@ impl State {
             if is_source(&script.text) { script.do_without_worker() } else { self.scripts.push_back(script) }
         }
         self.questions.retain(|_, (question, _)| !question.needs_full_module());
-        self.form.take_if(|form| is_source(&form.text)).map(|_| Event::Unavailable)
+        self.form.take_if(|form| form.request().needs_full_module()).map(|_| Event::Unavailable)
     }
 
     fn has_work(&self) -> bool {
@@ -206,21 +213,19 @@ impl Client {
     }
 
     /// Runs the form's scenario. The run before it is dropped, and its questions go unanswered.
-    pub fn show(&self, text: String) {
+    pub fn show(&self, text: String, files: GivenFiles) {
         let mut state = self.0.state.borrow_mut();
         state.drop_form_run();
-        let id = state.new_id();
-        state.send(&Request::Show { run: id, text: text.clone() });
-        state.form = Some(FormRun { id, text, shown: false, under_way: true, failures: 0 });
+        let form = FormRun { id: state.new_id(), text, files, shown: false, under_way: true, failures: 0 };
+        state.send(&form.request());
+        state.form = Some(form);
         drop(state);
         self.connect();
     }
 
-    /// Gives the form's later runs these files.
-    pub fn attach(&self, files: Files) {
-        let mut state = self.0.state.borrow_mut();
-        state.send(&Request::Attach(files.clone()));
-        state.files = files;
+    /// Stops listening to the form's run, while the next waits for its files.
+    pub fn forget(&self) {
+        self.0.state.borrow_mut().drop_form_run();
     }
 
     pub fn cancel(&self) {
@@ -301,15 +306,15 @@ impl Client {
                 state.resend();
             }
             Reply::Busy | Reply::Searched(_) | Reply::Found(_) | Reply::Imported(_) => {}
-            Reply::Progress { run, share } => {
+            Reply::Progress { run, share, planned } => {
                 state.form.as_ref().filter(|form| form.id == run && !form.shown)?;
-                return Some(Event::Progress(share));
+                return Some(Event::Progress(share, planned));
             }
-            Reply::Shown { run, overview, source } => {
+            Reply::Shown { run, overview, source, usage } => {
                 let form = state.form.as_mut().filter(|form| form.id == run)?;
                 form.under_way = false;
                 return (!std::mem::replace(&mut form.shown, true))
-                    .then_some(Event::Finished(overview, source));
+                    .then_some(Event::Finished(overview, source, usage));
             }
             Reply::Answer { id, answer } => {
                 // The asker may have left the page meanwhile.

@@ -1,85 +1,99 @@
 //! The ways in: dropping, pasting and the file dialog.
 
-use std::pin::Pin;
-
-use ascend_scenario::Finding;
-use ascend_worker::protocol::Given;
+use ascend_scenario::work::Purpose;
+use js_sys::Array;
 use leptos::{ev, prelude::*, task::spawn_local};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DataTransfer, HtmlInputElement};
+use web_sys::{ClipboardEvent, Element, HtmlInputElement};
 
-use super::gather::{Carrier, Offer};
-use super::{Attachments, Purpose, use_attachments};
-use crate::i18n::{pick, t};
+use super::{Attachments, use_attachments};
+use crate::embed::is_embedded;
+use crate::i18n::t;
 use crate::source::{Source, use_source};
 use crate::widgets::{Icon, find};
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `DataTransfer`, or a file input, which has only `files`.
+    type Carrier;
+    #[wasm_bindgen(method, getter)]
+    fn files(this: &Carrier) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn items(this: &Carrier) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn types(this: &Carrier) -> Array;
+
+    type Item;
+    #[wasm_bindgen(method, js_name = webkitGetAsEntry)]
+    fn entry(this: &Item) -> JsValue;
+}
+
+impl Carrier {
+    fn has_files(&self) -> bool {
+        self.types().includes(&"Files".into(), 0)
+    }
+}
 
 impl Attachments {
     /// Opens the browser's file dialog.
     pub(super) fn choose(self, purpose: Purpose, folder: bool) {
         let Some(picker) = find("#file-picker") else { return };
         picker.toggle_attribute_with_force("webkitdirectory", folder).ok();
-        picker.toggle_attribute_with_force("multiple", purpose == Purpose::Any).ok();
+        picker.toggle_attribute_with_force("multiple", purpose == Purpose::ByName).ok();
         self.purpose.set_value(purpose);
         picker.click();
     }
 
     pub fn choose_any(self, folder: bool) {
-        self.choose(Purpose::Any, folder);
+        self.choose(Purpose::ByName, folder);
     }
 
-    fn take(self, source: Source, purpose: Purpose, offer: Offer) {
-        if !offer.is_empty() {
-            self.begin(Box::pin(self.read(source, purpose, offer)));
+    /// Whether there were files. They can be taken from an event only before its handler returns.
+    fn take(self, source: Source, purpose: &Purpose, carrier: &Carrier) -> bool {
+        let files = Array::from(&carrier.files());
+        let items = Some(carrier.items()).filter(JsValue::is_object).map(|items| Array::from(&items));
+        let entries =
+            items.unwrap_or_default().iter().map(|it| it.unchecked_into::<Item>().entry()).collect();
+        if files.length() == 0 {
+            return false;
         }
-    }
-
-    fn begin(self, reading: Pin<Box<dyn Future<Output = Result<(), Finding>>>>) {
-        self.wait(Some(("Reading…", "正在读取……")));
+        let purpose = ascend_worker::protocol::to_bytes(purpose);
         spawn_local(async move {
-            if let Err(finding) = reading.await {
-                self.refuse(finding);
-            }
+            let Some(script) = source.load_aloud().await else { return };
+            self.wait(Some(("Reading…", "正在读取……")));
+            JsFuture::from(script.take(&files, &entries, &purpose)).await.ok();
+            self.wait(None);
         });
-    }
-
-    /// The source editor has the first pick of whatever may be a source or its data.
-    async fn read(self, source: Source, purpose: Purpose, offer: Offer) -> Result<(), Finding> {
-        let listed = offer.list().await?;
-        if purpose == Purpose::Any && (listed.has_code() || untrack(|| self.is_for_source())) {
-            let Some(editor) = source.load_aloud().await else { return Ok(()) };
-            if JsFuture::from(editor.take(&listed.pairs())).await.is_ok_and(|taken| taken.is_truthy()) {
-                self.wait(None);
-                return Ok(());
-            }
-        }
-        self.import(purpose, listed.read().await?).await
+        true
     }
 
     /// Whether it took what was pasted. A plain value is left to the field that has the caret.
-    fn paste(self, source: Source, data: &DataTransfer) -> bool {
-        let (text, offer) =
-            (data.get_data("text").unwrap_or_default(), data.unchecked_ref::<Carrier>().offer());
-        if text.contains("__global__") {
-            source.with(move |editor| editor.paste(&text));
+    fn paste(self, source: Source, event: &ClipboardEvent) -> bool {
+        let Some(data) = event.clipboard_data() else { return false };
+        let text = data.get_data("text").unwrap_or_default();
+        let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+        let is_in = |selector| target.as_ref().is_some_and(|it| it.matches(selector).unwrap_or_default());
+        // A box that is no field of the form takes any one line, and those of the editor take everything.
+        let is_one_line = !text.trim().contains('\n') && !text.contains("://") && !text.contains("kernel=");
+        if is_in("#source input:read-write") || (is_one_line && is_in("input:read-write:not([id^=field-])")) {
+            return false;
+        }
+        let is_kernel = text.contains("__global__");
+        if !is_kernel && self.editor.paste(&text) {
             return true;
         }
-        if self.editor.paste(&text) {
-            return true;
+        if is_embedded() {
+            return false;
         }
-        if text.contains('=') || (text.contains(':') && text.trim().contains(['\n', '{'])) {
-            let pasted = Given {
-                path: untrack(|| pick("pasted text", "粘贴的文本")).into(),
-                bytes: text.into_bytes(),
-            };
-            let purpose = if untrack(|| self.is_for_source()) { Purpose::Tiling } else { Purpose::Any };
-            self.begin(Box::pin(self.import(purpose, vec![pasted])));
-            return true;
+        if is_kernel {
+            source.with(move |script| script.paste(&text));
+        } else if text.contains('=') || (text.contains(':') && text.trim().contains(['\n', '{'])) {
+            source.with(move |script| script.paste_settings(&text));
+        } else {
+            return self.take(source, &Purpose::ByName, data.unchecked_ref());
         }
-        let has_files = !offer.is_empty();
-        self.take(source, Purpose::Any, offer);
-        has_files
+        true
     }
 }
 
@@ -95,26 +109,25 @@ pub fn Intake() -> impl IntoView {
             let Some(carrier) = data.map(JsCast::unchecked_into).filter(Carrier::has_files) else { return };
             event.prevent_default();
             match name {
+                _ if is_embedded() => {}
                 "dragenter" => depth.set(depth.get_untracked() + 1),
                 "dragleave" => depth.set(depth.get_untracked().saturating_sub(1)),
                 "drop" => {
                     depth.set(0);
-                    attachments.take(source, Purpose::Any, carrier.offer());
+                    attachments.take(source, &Purpose::ByName, &carrier);
                 }
                 _ => {}
             }
         });
     }
     window_event_listener(ev::paste, move |event| {
-        if !event.default_prevented()
-            && event.clipboard_data().is_some_and(|data| attachments.paste(source, &data))
-        {
+        if !event.default_prevented() && attachments.paste(source, &event) {
             event.prevent_default();
         }
     });
     let on_change = move |event: ev::Event| {
         let picker: HtmlInputElement = event_target(&event);
-        attachments.take(source, attachments.purpose.get_value(), picker.unchecked_ref::<Carrier>().offer());
+        attachments.take(source, &attachments.purpose.get_value(), picker.unchecked_ref());
         // Otherwise choosing the same file again, once it has been rewritten, would be no change.
         picker.set_value("");
     };

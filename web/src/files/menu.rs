@@ -2,9 +2,10 @@
 
 use ascend_scenario::Kernel;
 use ascend_scenario::files::{Export, Role};
+use ascend_scenario::work::Purpose;
 use leptos::{ev, prelude::*};
 
-use super::{Attachments, Purpose, use_attachments};
+use super::{Attachments, use_attachments};
 use crate::i18n::{pick, t};
 use crate::state::{Activity, Tab};
 use crate::widgets::{Icon, aria, focus, group, live, popover, span};
@@ -35,17 +36,17 @@ fn ways_in(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
     };
     let open = |words: &str, purpose| (words.into(), Command::Open(purpose));
     let any = vec![
-        open(pick("Files…", "文件…"), Purpose::Any),
+        open(pick("Files…", "文件…"), Purpose::ByName),
         (pick("Folder…", "文件夹…").into(), Command::OpenFolder),
     ];
-    let inputs = inputs.iter().map(|name| open(name, Purpose::Tensor(Role::Input, (*name).into()))).collect();
+    let inputs = inputs.iter().map(|name| open(name, Purpose::Chosen(Role::Input, (*name).into()))).collect();
     let mut results = Vec::new();
     for name in &outputs {
         for (role, words) in
             [(Role::Golden, pick("Golden", "真值")), (Role::Actual, pick("Device output", "上板输出"))]
         {
             let words = if outputs.len() > 1 { format!("{words} {name}") } else { words.into() };
-            results.push(open(&words, Purpose::Tensor(role, (*name).into())));
+            results.push(open(&words, Purpose::Chosen(role, (*name).into())));
         }
     }
     let settings = vec![open("Tiling", Purpose::Tiling), open(pick("Chip .ini", "芯片 .ini"), Purpose::Chip)];
@@ -119,7 +120,7 @@ fn menu(attachments: Attachments, open: RwSignal<bool>) -> AnyView {
             match command.clone() {
                 _ if !is_enabled => return,
                 Command::Open(purpose) => attachments.choose(purpose, false),
-                Command::OpenFolder => attachments.choose(Purpose::Any, true),
+                Command::OpenFolder => attachments.choose(Purpose::ByName, true),
                 Command::Download(what) => attachments.download(what),
                 Command::Picture(tab) => attachments.download_picture(tab),
             }

@@ -86,7 +86,7 @@ fn ChipList(open: RwSignal<bool>) -> impl IntoView {
 
     // A chip from the list is that chip, so any custom sizes go.
     let choose = move |chip: Chip| {
-        editor.drafts.write().retain(|key, _| key.field().group != Group::CustomChip);
+        editor.typing.write().retain(|key, _| key.field().group != Group::CustomChip);
         editor.change(|scenario| {
             let custom = Key::ALL.iter().filter(|key| key.field().group == Group::CustomChip);
             custom.for_each(|key| scenario.unset(*key));

@@ -39,7 +39,7 @@ pub fn Field(key: Key) -> impl IntoView {
         Kind::Flag => checkbox(editor, key).into_any(),
         _ => text_box(editor, key).into_any(),
     };
-    let description = move || match editor.drafts.read().get(&key).and_then(|draft| draft.problem.as_ref()) {
+    let description = move || match editor.typing.read().get(&key).and_then(|draft| draft.problem.as_ref()) {
         Some(problem) => say(&problem.hint),
         None => say(&field.help),
     };
@@ -70,7 +70,7 @@ pub fn Field(key: Key) -> impl IntoView {
 }
 
 fn text_box(editor: Editor, key: Key) -> impl IntoView {
-    let draft = Memo::new(move |_| editor.drafts.read().get(&key).cloned());
+    let draft = Memo::new(move |_| editor.typing.read().get(&key).cloned());
     // A memo, so that the box is left alone, caret and composition included, unless its text really changes.
     let text = Memo::new(move |_| draft.get().map_or_else(|| spelled(editor, key), |draft| draft.text));
     let composing = StoredValue::new(false);

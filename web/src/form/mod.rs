@@ -165,7 +165,7 @@ fn HelpLine() -> impl IntoView {
     let Attention { hovered, focused } = expect_context();
     let of_source = use_source().help;
     let key = move || hovered.get().or(focused.get());
-    let problem = move || editor.drafts.read().get(&key()?)?.problem.clone();
+    let problem = move || editor.typing.read().get(&key()?)?.problem.clone();
     let words = move || {
         let Some(key) = key() else {
             if let Some(words) = of_source.get() {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use ascend_scenario::work::Purpose;
 use leptos::{html, prelude::*, task::spawn_local};
 use wasm_bindgen_futures::JsFuture;
 
 use crate::editor::use_editor;
-use crate::files::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::widgets::{Icon, group, live, popover, span, watch};
 
@@ -20,7 +20,12 @@ async fn copy(text: &str) -> bool {
 
 #[component]
 pub fn CopyLink() -> impl IntoView {
-    let (editor, attachments) = (use_editor(), use_attachments());
+    let editor = use_editor();
+    let file_names = move || {
+        let work = editor.work();
+        let wanted = work.attachments().iter().filter(|file| file.purpose != Purpose::Unused);
+        wanted.map(|file| file.path.as_str()).collect::<Vec<_>>().join(pick(", ", "、"))
+    };
     let [copied, refused, open] = [false; 3].map(RwSignal::new);
     let on_click = move |_| {
         let link = editor.link();
@@ -28,12 +33,12 @@ pub fn CopyLink() -> impl IntoView {
             let worked = copy(&link).await;
             copied.set(worked);
             refused.set(!worked);
-            open.set(!worked || !untrack(|| attachments.names_in_use()).is_empty());
+            open.set(!worked || !untrack(file_names).is_empty());
             set_timeout(move || copied.set(false), Duration::from_secs(2));
         });
     };
     let files_stay = move || {
-        let names = Some(attachments.names_in_use().join(pick(", ", "、"))).filter(|it| !it.is_empty())?;
+        let names = Some(file_names()).filter(|it| !it.is_empty())?;
         let words = tr!(
             "A link cannot carry files. This run depends on {names}: send them along with it.",
             "链接无法携带文件。本次运行依赖 {names}，请一并发送。"

@@ -17,6 +17,7 @@ use crate::client::Errand;
 use crate::editor::{Editor, use_editor};
 use crate::i18n::{pick, say};
 use crate::proposal;
+use crate::source::{Source, use_source};
 use crate::widgets::{action, live, span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +75,7 @@ enum Job {
 #[derive(Clone, Copy)]
 struct Panel {
     editor: Editor,
+    source: Source,
     mode: Mode,
     job: RwSignal<Job>,
     share: RwSignal<f32>,
@@ -91,7 +93,8 @@ pub fn Search(mode: Mode) -> impl IntoView {
     let family = RwSignal::new(Vec::new());
     let is_old = Memo::new(move |_| !family.read().contains(&in_form(editor)));
     let worker = StoredValue::new_local(None);
-    let panel = Panel { editor, mode, job, share: RwSignal::new(0.0), worker, family, is_old };
+    let panel =
+        Panel { editor, source: use_source(), mode, job, share: RwSignal::new(0.0), worker, family, is_old };
     let range = (mode == Mode::Sweep).then(|| Range::new(editor, is_old));
     let is_running = move || matches!(*job.read(), Job::Running(_));
     let submit = move |event: leptos::ev::SubmitEvent| {
@@ -134,8 +137,12 @@ impl Panel {
             (Some(Reply::Found(found)), Job::Running(from)) => self.end(Job::Finished(from, found.into())),
             _ => self.end(Job::Failed),
         };
-        let request = Request::Search { text: scenario.to_string(), goal: goal.clone() };
-        let searching = Errand::start(&request, Rc::new(notify));
+        let work = untrack(|| self.editor.work());
+        let wanted = goal.clone();
+        let request = async move {
+            Some(Request::Search { text: work.text(), goal: wanted, files: self.source.files(&work).await? })
+        };
+        let searching = Errand::start(Box::pin(request), Rc::new(notify));
         self.share.set(0.0);
         self.family.set(vec![untrack(|| in_form(self.editor))]);
         self.job.set(Job::Running(Origin { scenario, goal }));

@@ -1,10 +1,12 @@
-//! The page's end of the source editor, whose script is loaded on demand and fills the places that the page leaves it.
+//! The page's end of its script, which has the source editor and the attached files. It is loaded on demand, and fills
+//! the places that the page leaves it.
 
 mod requests;
 
 use ascend_scenario::view::{Line, Step};
+use ascend_scenario::work::Work;
 use ascend_scenario::{Kernel, Location};
-use ascend_worker::protocol::{SourceExample, from_bytes};
+use ascend_worker::protocol::{GivenFiles, SourceExample, from_bytes, to_bytes};
 use js_sys::{Array, Promise};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
@@ -14,7 +16,7 @@ use crate::editor::{Editor, use_editor};
 use crate::files::{Attachments, use_attachments};
 use crate::i18n::pick;
 use crate::on_demand;
-use crate::state::{App, Cursor, use_app};
+use crate::state::{Activity, App, Cursor, use_app};
 use crate::stepper::unit_name;
 use crate::widgets::watch;
 
@@ -28,7 +30,13 @@ extern "C" {
     #[derive(Clone)]
     pub type SourceEditor;
     #[wasm_bindgen(method)]
-    fn show(this: &SourceEditor, scenario: &str);
+    fn show(this: &SourceEditor);
+    #[wasm_bindgen(method)]
+    fn plan(this: &SourceEditor, scenario: &str);
+    #[wasm_bindgen(method, js_name = showUsage)]
+    fn show_usage(this: &SourceEditor, usage: Option<String>);
+    #[wasm_bindgen(method, js_name = runFiles)]
+    fn run_files(this: &SourceEditor, work: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     fn finish(this: &SourceEditor, run: &str);
     #[wasm_bindgen(method)]
@@ -56,8 +64,10 @@ extern "C" {
     pub fn edit_as_source(this: &SourceEditor, scenario: &str);
     #[wasm_bindgen(method)]
     pub fn paste(this: &SourceEditor, text: &str);
+    #[wasm_bindgen(method, js_name = pasteSettings)]
+    pub fn paste_settings(this: &SourceEditor, text: &str);
     #[wasm_bindgen(method)]
-    pub fn take(this: &SourceEditor, files: &Array) -> Promise;
+    pub fn take(this: &SourceEditor, files: &Array, entries: &Array, purpose: &JsValue) -> Promise;
 }
 
 #[derive(Clone, Copy)]
@@ -90,11 +100,26 @@ impl Source {
             attachments: use_attachments(),
         };
         watch(move || {
-            let scenario = editor.scenario.get();
+            let work = editor.work();
             match source.loaded() {
-                Some(loaded) => loaded.show(&scenario.to_string()),
-                None if scenario.kernel() == Kernel::Source => source.with(|_| ()),
+                Some(loaded) => loaded.show(),
+                None if work.scenario().kernel() == Kernel::Source || work.involves_files() => {
+                    source.with(|_| ())
+                }
                 None => {}
+            }
+        });
+        watch(move || {
+            if let Some(text) = app.waiting.get() {
+                spawn_local(source.run_with_files(text));
+            }
+        });
+        watch(move || {
+            source.loaded().inspect(|loaded| loaded.show_usage(app.usage.get()));
+        });
+        watch(move || {
+            if let (Some(loaded), Some(planned)) = (source.loaded(), app.planned.get()) {
+                loaded.plan(&planned);
             }
         });
         watch(move || {
@@ -107,6 +132,26 @@ impl Source {
             source.loaded().inspect(|it| it.point(line.map(|it| it.file), line.map(|it| it.line)));
         });
         provide_context(source);
+    }
+
+    /// The files of `work` for a worker, or `None` if the script cannot be loaded.
+    pub async fn files(self, work: &Work) -> Option<GivenFiles> {
+        if work.attachments().is_empty() {
+            return Some(GivenFiles::UNDEFINED);
+        }
+        JsFuture::from(self.load().await?.run_files(&to_bytes(work))).await.ok()
+    }
+
+    async fn run_with_files(self, text: String) {
+        let work = untrack(|| self.editor.work());
+        let files = self.files(&work).await;
+        let is_still_wanted = self.app.waiting.read_untracked().as_ref() == Some(&text)
+            && untrack(|| self.editor.work()).attachments() == work.attachments();
+        match files {
+            _ if !is_still_wanted => {}
+            Some(files) => self.app.go_on(text, files),
+            None => self.app.activity.set(Activity::Unavailable),
+        }
     }
 
     fn loaded(self) -> Option<SourceEditor> {
@@ -147,17 +192,17 @@ impl Source {
         if let Some(loaded) = self.loaded.get_value() {
             return Some(loaded);
         }
-        self.attachments.wait(Some(("Loading the source editor…", "正在加载源码编辑器……")));
+        self.attachments.wait(Some(("Loading…", "正在加载……")));
         let loaded = self.load().await;
         self.attachments.wait(None);
         if loaded.is_none() {
             let (message, hint) = untrack(|| {
                 (
-                    pick("The source editor could not be loaded.", "无法加载源码编辑器。"),
                     pick(
-                        "Check the connection, and choose Source again.",
-                        "请检查网络连接，然后再次选择“源码”。",
+                        "The part of the page for source and files could not be loaded.",
+                        "无法加载页面中处理源码和文件的部分。",
                     ),
+                    pick("Check the connection, and try again.", "请检查网络连接，然后重试。"),
                 )
             });
             self.attachments.refuse_in_words(message.into(), hint.into());

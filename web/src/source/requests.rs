@@ -1,15 +1,23 @@
 //! What the source editor asks of the page. `Page` in `web/source/bridge.ts` lists the same.
 
-use ascend_scenario::Scenario;
+use std::cell::Cell;
+use std::rc::Rc;
+
 use ascend_scenario::files::Export;
 use ascend_scenario::view::Answer;
-use ascend_worker::protocol::Question;
-use js_sys::{Array, Uint8Array};
+use ascend_scenario::work::Imported;
+use ascend_scenario::{Scenario, Text};
+use ascend_worker::protocol::{Question, Reply, Request, from_bytes, to_bytes};
+use futures_channel::oneshot;
+use js_sys::Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::Source;
+use crate::client::Errand;
+use crate::editor::{Arrival, Visit};
+use crate::files::Notice;
 use crate::state::{Between, Cursor};
 
 impl Source {
@@ -24,6 +32,8 @@ impl Source {
     fn serve(self, request: &Array) -> JsValue {
         let text = |position| request.get(position).as_string().unwrap_or_default();
         let number = |position| request.get(position).as_f64().unwrap_or_default();
+        let work =
+            || from_bytes(request.get(1)).expect_throw("the script gives work that a module has encoded");
         match text(0).as_str() {
             "open" => self.editor.open(&text(1)),
             "type" => self.editor.apply(Scenario::salvage(&text(1)).0),
@@ -39,16 +49,14 @@ impl Source {
                 let last_call = Cursor::at_step(number(1) as u32, between.calls.saturating_sub(1));
                 self.app.cursor.set(Cursor { between: Some(between), ..last_call });
             }
-            "attach" => {
-                let file = |pair: JsValue| {
-                    let pair: Array = pair.unchecked_into();
-                    (pair.get(0).as_string().unwrap_or_default(), Uint8Array::new(&pair.get(1)).to_vec())
-                };
-                let files = Array::from(&request.get(1)).iter().map(file).collect();
-                self.attachments.fill_folder(files, request.get(2).is_truthy());
+            "work" => {
+                let Visit { number, arrival } = self.editor.visit.get();
+                let is_link = arrival == Arrival::Link;
+                return Array::of3(&to_bytes(&self.editor.work()), &number.into(), &is_link.into()).into();
             }
-            "hasFolder" => return self.attachments.has_folder().into(),
-            "runAgain" => self.editor.run_again(),
+            "openWork" => self.editor.open_work(work(), Arrival::Draft),
+            "revise" => self.editor.revise(work()),
+            "import" => return future_to_promise(self.import(request.get(1))).into(),
             "statements" => {
                 let answer =
                     self.app.put(Question::Statements { block: number(1) as u32, from: number(2) as u64 });
@@ -60,5 +68,28 @@ impl Source {
             _ => {}
         }
         JsValue::NULL
+    }
+
+    /// Has a worker make a change of files, and says what came of it. It gives the new work, or null.
+    async fn import(self, job: JsValue) -> Result<JsValue, JsValue> {
+        let (sender, receiver) = oneshot::channel();
+        let sender = Cell::new(Some(sender));
+        let notify = Rc::new(move |reply| drop(sender.take().map(|sender| sender.send(reply))));
+        let _errand = Errand::start(Box::pin(async { Some(Request::Import(job)) }), notify);
+        let (notice, work) = match receiver.await {
+            Ok(Some(Reply::Imported(Ok(Imported { work, notes })))) => {
+                ((!notes.is_empty()).then_some(Notice::Notes(notes)), to_bytes(&work))
+            }
+            Ok(Some(Reply::Imported(Err(refusal)))) => {
+                (Some(Notice::Refused(refusal.message.clone(), refusal.hint.clone())), JsValue::NULL)
+            }
+            _ => {
+                let message = Text::new("The files could not be read.", "无法读取这些文件。");
+                let hint = Text::new("Try fewer at once.", "请减少一次导入的文件。");
+                (Some(Notice::Refused(message, hint)), JsValue::NULL)
+            }
+        };
+        self.attachments.notice.set(notice);
+        Ok(work)
     }
 }

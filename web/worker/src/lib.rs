@@ -1,10 +1,10 @@
 //! The page's worker, and what the two say to each other.
 //!
 //! It is built twice. The page's own module holds it without the feature `full`, which is enough for the built-in
-//! kernels. The full module, loaded on demand, adds source kernels, searches, imports and downloads.
+//! kernels. The full module, loaded on demand, adds source kernels, searches, the user's files and downloads.
 
 #[cfg(feature = "full")]
-mod import;
+mod files;
 pub mod protocol;
 mod serve;
 #[cfg(feature = "full")]

@@ -3,9 +3,9 @@
 //! Messages go as postcard, whose code is much smaller than that of a format with field names. The types in them
 //! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
-use ascend_scenario::files::{Files, Role};
 use ascend_scenario::search::{Found, Goal};
 use ascend_scenario::view::{Answer, Overview, Query};
+use ascend_scenario::work::Imported;
 use ascend_scenario::{Code, Finding, Kernel, Scenario, Text};
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
@@ -16,9 +16,12 @@ use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Runs the form's scenario in place of the one before it.
-    Show { run: u32, text: String },
-    /// The tensors that the form's later runs take from files.
-    Attach(Files),
+    Show {
+        run: u32,
+        text: String,
+        #[serde(skip)]
+        files: GivenFiles,
+    },
     /// Drops the form's run.
     Cancel,
     /// A question about the form's run, answered once that has finished.
@@ -26,35 +29,20 @@ pub enum Request {
     /// Runs a scenario for a script, apart from the form's.
     Report { id: u32, text: String },
     /// Runs a search to its end, reading no message meanwhile. It goes to a worker that has no other job.
-    Search { text: String, goal: Goal },
-    /// Reads files into a copy of the form's scenario and files. It too has a worker to itself.
-    Import { scenario: String, files: Files, purpose: Purpose, given: Vec<Given> },
+    Search {
+        text: String,
+        goal: Goal,
+        #[serde(skip)]
+        files: GivenFiles,
+    },
+    /// Makes a change of files in a copy of the work. It too has a worker to itself. It has an `ImportJob` of
+    /// `web/source/bridge.ts`, which travels beside the bytes.
+    Import(#[serde(skip)] JsValue),
 }
 
-/// What the user says a file is.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Purpose {
-    /// Whatever its name and contents suggest.
-    Any,
-    Tensor(Role, String),
-    Tiling,
-    Chip,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Given {
-    pub path: String,
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Imported {
-    pub scenario: String,
-    pub files: Files,
-    /// What was read, what was missing and what was assumed.
-    pub notes: Vec<Text>,
-}
+/// A work's files as `RunFiles` of `web/source/bridge.ts`, or `undefined` if it has none. They travel beside the
+/// bytes, as blobs, so the page's own memory never holds their contents.
+pub type GivenFiles = JsValue;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Question {
@@ -94,6 +82,8 @@ pub enum Reply {
     Progress {
         run: u32,
         share: f32,
+        /// The first time: its scenario, with what the tiler has chosen spelled out.
+        planned: Option<String>,
     },
     /// A script's run, or the work on a slow question, is going on.
     Busy,
@@ -101,6 +91,8 @@ pub enum Reply {
         run: u32,
         overview: Box<Overview>,
         source: Option<SourceRun>,
+        /// If it was given files: `Usage` of `web/source/bridge.ts`, as JSON.
+        usage: Option<String>,
     },
     /// [`Answer::Pending`] means that a newer question has taken this one's place.
     Answer {
@@ -134,19 +126,33 @@ impl Request {
     /// Whether the worker in the page's own module lacks the code for it.
     pub fn needs_full_module(&self) -> bool {
         match self {
-            Self::Show { text, .. } | Self::Report { text, .. } => is_source(text),
+            Self::Show { text, files, .. } => !files.is_undefined() || is_source(text),
+            Self::Report { text, .. } => is_source(text),
             Self::Ask { question, .. } => question.needs_full_module(),
-            Self::Search { .. } | Self::Import { .. } => true,
-            Self::Attach(_) | Self::Cancel => false,
+            Self::Search { .. } | Self::Import(_) => true,
+            Self::Cancel => false,
         }
     }
 
     pub fn encode(&self) -> JsValue {
-        to_bytes(self)
+        let beside = match self {
+            Self::Show { files: beside, .. } | Self::Search { files: beside, .. } | Self::Import(beside) => {
+                beside
+            }
+            _ => &JsValue::NULL,
+        };
+        Array::of2(&to_bytes(self), beside).into()
     }
 
     pub fn decode(message: JsValue) -> Option<Self> {
-        from_bytes(message)
+        let parts: Array = message.dyn_into().ok()?;
+        let mut request = from_bytes(parts.get(0))?;
+        if let Self::Show { files: beside, .. } | Self::Search { files: beside, .. } | Self::Import(beside) =
+            &mut request
+        {
+            *beside = parts.get(1);
+        }
+        Some(request)
     }
 }
 

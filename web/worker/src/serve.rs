@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use ascend_scenario::files::Files;
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Session};
 use js_sys::{Date, JSON};
@@ -14,7 +13,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
-use crate::protocol::{Question, Reply, Request};
+use crate::protocol::{GivenFiles, Question, Reply, Request};
 
 /// About a millisecond of work.
 const STEP_BUDGET: u64 = 1_000_000;
@@ -24,9 +23,12 @@ const HEARTBEAT_MS: f64 = 100.0;
 
 struct Simulator {
     form: Session,
-    files: Files,
+    #[cfg(feature = "full")]
+    files: crate::files::Loaded,
     /// The form's run, while it is unfinished.
     running: Option<u32>,
+    /// Whether the page has been told what the tiler chose for it.
+    has_told_plan: bool,
     questions: Vec<(u32, Query)>,
     /// Questions that take many slices. The session works on one at a time, so they wait their turn.
     slow_questions: VecDeque<(u32, Question)>,
@@ -43,13 +45,13 @@ struct Simulator {
 impl Simulator {
     fn receive(&mut self, request: Request) {
         match request {
-            Request::Show { run, text } => {
+            Request::Show { run, text, files } => {
                 self.drop_questions();
-                self.form.start_with(&text, &self.files);
+                self.start_form(&text, &files);
                 self.running = Some(run);
+                self.has_told_plan = false;
                 self.last_heartbeat = Date::now();
             }
-            Request::Attach(files) => self.files = files,
             Request::Cancel => {
                 self.drop_questions();
                 self.form = Session::default();
@@ -61,17 +63,25 @@ impl Simulator {
             Request::Ask { id, question } => self.queue_slow(id, question),
             Request::Report { id, text } => self.script_queue.push_back((id, text)),
             #[cfg(feature = "full")]
-            Request::Search { text, goal } => self.search(&text, &goal),
+            Request::Search { text, goal, files } => self.search(&text, &goal, &files),
             #[cfg(feature = "full")]
-            Request::Import { scenario, files, purpose, given } => {
-                post(&Reply::Imported(crate::import::import(&scenario, &files, purpose, given)));
-            }
+            Request::Import(job) => post(&Reply::Imported(crate::files::import(&job))),
             #[cfg(not(feature = "full"))]
-            Request::Search { .. } | Request::Import { .. } => {
+            Request::Search { .. } | Request::Import(_) => {
                 wasm_bindgen::throw_str("it needs the full module")
             }
         }
         self.schedule();
+    }
+
+    #[cfg(feature = "full")]
+    fn start_form(&mut self, text: &str, files: &GivenFiles) {
+        self.form.start_with(text, self.files.update(files));
+    }
+
+    #[cfg(not(feature = "full"))]
+    fn start_form(&mut self, text: &str, _: &GivenFiles) {
+        self.form.start(text);
     }
 
     fn drop_questions(&mut self) {
@@ -118,15 +128,28 @@ impl Simulator {
 
     fn advance_form(&mut self, run: u32) {
         if let Some(share) = run_slice(&mut self.form) {
-            return self.heartbeat(&Reply::Progress { run, share });
+            if self.is_heartbeat_due() {
+                let is_first = !std::mem::replace(&mut self.has_told_plan, true);
+                post(&Reply::Progress {
+                    run,
+                    share,
+                    planned: is_first.then(|| self.form.planned()).flatten(),
+                });
+            }
+            return;
         }
         self.running = None;
         let overview = self.form.overview().expect_throw("a finished run has an overview");
         #[cfg(feature = "full")]
-        let source = crate::source::describe(&mut self.form, &overview);
+        let reply = Reply::Shown {
+            run,
+            source: crate::source::describe(&mut self.form, &overview),
+            usage: (!self.files.is_empty()).then(|| crate::source::json(&self.form.usage())),
+            overview: Box::new(overview),
+        };
         #[cfg(not(feature = "full"))]
-        let source = None;
-        post(&Reply::Shown { run, overview: Box::new(overview), source });
+        let reply = Reply::Shown { run, overview: Box::new(overview), source: None, usage: None };
+        post(&reply);
     }
 
     fn advance_slow_question(&mut self) {
@@ -164,8 +187,8 @@ impl Simulator {
     }
 
     #[cfg(feature = "full")]
-    fn search(&mut self, text: &str, goal: &ascend_scenario::search::Goal) {
-        let mut search = ascend_scenario::search::Search::new(text, goal);
+    fn search(&mut self, text: &str, goal: &ascend_scenario::search::Goal, files: &GivenFiles) {
+        let mut search = ascend_scenario::search::Search::with_files(text, goal, self.files.update(files));
         while let Progress::Running(share) = search.step(STEP_BUDGET) {
             self.heartbeat(&Reply::Searched(share));
         }
@@ -173,11 +196,19 @@ impl Simulator {
     }
 
     fn heartbeat(&mut self, reply: &Reply) {
-        let now = Date::now();
-        if (now - self.last_heartbeat).abs() >= HEARTBEAT_MS {
-            self.last_heartbeat = now;
+        if self.is_heartbeat_due() {
             post(reply);
         }
+    }
+
+    /// If so, the next is due from now.
+    fn is_heartbeat_due(&mut self) -> bool {
+        let now = Date::now();
+        let is_due = (now - self.last_heartbeat).abs() >= HEARTBEAT_MS;
+        if is_due {
+            self.last_heartbeat = now;
+        }
+        is_due
     }
 }
 
@@ -226,8 +257,10 @@ pub fn serve() {
     let channel = MessageChannel::new().unwrap_throw();
     let simulator = Rc::new(RefCell::new(Simulator {
         form: Session::default(),
-        files: Files::default(),
+        #[cfg(feature = "full")]
+        files: Default::default(),
         running: None,
+        has_told_plan: false,
         questions: Vec::new(),
         slow_questions: VecDeque::new(),
         script: Session::default(),

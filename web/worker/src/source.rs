@@ -15,7 +15,7 @@ struct ForEditor<'a> {
     blocks: Option<u32>,
 }
 
-fn json(data: &impl Serialize) -> String {
+pub fn json(data: &impl Serialize) -> String {
     js_sys::JSON::stringify(&plain_object(data)).map(String::from).unwrap_or_default()
 }
 

@@ -4,9 +4,12 @@
 
 mod chip;
 pub(crate) mod export;
+pub(crate) mod fit;
 pub(crate) mod sorting;
-pub(crate) mod tensors;
+mod tensors;
+mod texts;
 pub(crate) mod tiling;
+pub(crate) mod usage;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
@@ -15,8 +18,11 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::export::export;
 pub use self::export::{Export, ExportedFile};
 pub use self::sorting::{MAX_FILE_BYTES, check_size, is_tensor_name, is_worth_reading};
+pub use self::tensors::GivenTensor;
 pub use self::tiling::Precedence;
+pub use self::usage::{FileUse, Unused, Usage};
 use crate::text::{Text, quoted, text};
+use crate::work::{Origin, Origins};
 use crate::{Code, Finding, Scenario};
 
 /// What a tensor from a file stands for.
@@ -33,38 +39,77 @@ pub enum Role {
     Folder,
 }
 
+/// How files are treated where the command and the page must differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Manner {
+    /// The files and the keys are given at once, so a file that does not fit the keys refuses the run.
+    #[default]
+    Command,
+    /// Files stay while the work is edited, so one that no longer fits is left out, and the run says so.
+    Page,
+}
+
 /// A type's name, and a shape.
 type Stated = (String, Vec<u64>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct TensorFile {
     pub role: Role,
     /// `x`, `bias`, `c` and so on.
     pub tensor: String,
+    /// As it was given, which tells it from the other files.
+    pub path: String,
     /// The user's own text: show it only as text.
     pub file_name: String,
     /// The type and the shape, if the file states them.
     pub(crate) stated: Option<Stated>,
-    #[serde(with = "shared_bytes")]
     pub bytes: Rc<Vec<u8>>,
 }
 
-/// The tensors that a run takes from files. A clone shares their bytes. Those that the kernel has no tensor for are
-/// left alone, so each kernel can keep its own.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+impl TensorFile {
+    fn new(role: Role, tensor: &str, path: &str, bytes: Vec<u8>) -> Self {
+        Self {
+            role,
+            tensor: tensor.into(),
+            path: path.into(),
+            file_name: base_name(path).into(),
+            stated: None,
+            bytes: Rc::new(bytes),
+        }
+    }
+}
+
+/// The files of a run. A clone shares their bytes.
+#[derive(Clone, Debug, Default)]
 pub struct Files {
     pub tensors: Vec<TensorFile>,
+    /// Files that were given, and that the run does without.
+    pub unused: Vec<Unused>,
     /// Words that the report should repeat in its `from-files` note.
     pub notes: Vec<Text>,
+    pub manner: Manner,
 }
 
 impl Files {
-    /// Attaches a file for `kernel=source`, in place of any with this role and name. The run checks and unpacks it,
-    /// since only that knows the source's tensors.
+    /// Attaches a file in place of any with this role and name. The run checks it.
     pub fn attach(&mut self, role: Role, tensor: &str, path: &str, bytes: Vec<u8>) {
-        self.tensors.retain(|old| (old.role, old.tensor.as_str()) != (role, tensor));
-        let (tensor, file_name) = (tensor.into(), base_name(path).into());
-        self.tensors.push(TensorFile { role, tensor, file_name, stated: None, bytes: Rc::new(bytes) });
+        self.put(TensorFile::new(role, tensor, path, bytes));
+    }
+
+    fn put(&mut self, file: TensorFile) {
+        self.tensors.retain(|old| (old.role, &old.tensor) != (file.role, &file.tensor));
+        self.tensors.push(file);
+    }
+
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.tensors.retain(|file| file.path != path);
+        self.unused.retain(|file| file.path != path);
+    }
+
+    /// The bytes that stand for `tensor` in this role.
+    pub(crate) fn get(&self, role: Role, tensor: &str) -> Option<Rc<Vec<u8>>> {
+        let file = self.tensors.iter().find(|file| file.role == role && file.tensor == tensor)?;
+        Some(file.bytes.clone())
     }
 }
 
@@ -72,6 +117,7 @@ impl Files {
 #[derive(Clone, Debug)]
 pub struct Import {
     pub scenario: Scenario,
+    pub origins: Origins,
     pub files: Files,
     /// What was read, what was missing and what was assumed.
     pub notes: Vec<Text>,
@@ -79,7 +125,53 @@ pub struct Import {
 
 impl Import {
     pub fn new(scenario: &Scenario, files: &Files) -> Self {
-        Self { scenario: scenario.clone(), files: files.clone(), notes: Vec::new() }
+        Self {
+            scenario: scenario.clone(),
+            origins: Origins::default(),
+            files: files.clone(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Reads a file that was given as a tiling.
+    ///
+    /// # Errors
+    /// It holds none, or a value that cannot be.
+    pub fn read_tiling(&mut self, path: &str, bytes: &[u8]) -> Result<(), Finding> {
+        self.reading(path, |import| import.tiling_with(path, bytes, import.precedence()))
+    }
+
+    /// Reads a file that was given as a chip.
+    ///
+    /// # Errors
+    /// It names no chip that is modelled, or has a size that cannot be.
+    pub fn read_chip(&mut self, path: &str, bytes: &[u8]) -> Result<(), Finding> {
+        self.reading(path, |import| import.chip(path, bytes))
+    }
+
+    fn precedence(&self) -> Precedence {
+        match self.files.manner {
+            Manner::Command => Precedence::Keys,
+            Manner::Page => Precedence::File,
+        }
+    }
+
+    /// Turns a file into keys, which are credited to it. It does not stay attached.
+    fn reading(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(&mut Self) -> Result<(), Finding>,
+    ) -> Result<(), Finding> {
+        self.crediting(&Origin::Read(base_name(path).into()), read)?;
+        self.files.remove(path);
+        Ok(())
+    }
+
+    fn crediting<T>(&mut self, origin: &Origin, change: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.scenario.clone();
+        let outcome = change(self);
+        self.origins.credit(&before, &self.scenario, origin);
+        outcome
     }
 }
 
@@ -89,7 +181,7 @@ pub fn invalid_file(name: &str, fact: &Text, hint: Text) -> Finding {
     Finding::new(Code::InvalidFile, text!("{name}: {fact}", "{name}：{fact}"; fact), hint)
 }
 
-pub(crate) fn needs_values(file: &TensorFile) -> Finding {
+fn needs_values(file: &TensorFile) -> Finding {
     invalid_file(
         &file.file_name,
         &Text::new(
@@ -128,18 +220,4 @@ fn bad_value(name: &str, line: usize, refusal: &Finding) -> Finding {
         text!("line {line}: {message}", "第 {line} 行：{message}"; message)
     };
     invalid_file(name, &fact, refusal.hint.clone())
-}
-
-mod shared_bytes {
-    use alloc::{rc::Rc, vec::Vec};
-
-    use serde::{Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(bytes: &Rc<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytes)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rc<Vec<u8>>, D::Error> {
-        serde_bytes::deserialize(deserializer).map(Rc::new)
-    }
 }

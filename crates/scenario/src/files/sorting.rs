@@ -5,7 +5,7 @@ use alloc::{string::String, string::ToString, vec::Vec};
 use ascend_device::TCubeTiling;
 use ascend_formats::npy;
 
-use super::{Import, Role, base_name, decode, invalid_file};
+use super::{Import, Manner, Role, base_name, decode, invalid_file};
 use crate::text::{Grouped, Text, text};
 use crate::{Finding, Kernel, Key, Scenario};
 
@@ -68,80 +68,115 @@ pub fn is_tensor_name(path: &str) -> bool {
     tensor_of(path).is_some()
 }
 
-/// Whether a file that came inside a folder, or among others, may be of use. The rest need not be read.
+/// Whether a file that came inside a folder may be of use. The rest need not be read.
 pub fn is_worth_reading(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
-    tensor_of(path).is_some()
-        || ["ini", "log"].contains(&extension.as_str())
-        || (stem.contains("tiling") && ["bin", "json", "txt"].contains(&extension.as_str()))
+    let is_a_tool_s = path.split(['/', '\\']).any(|part| {
+        ["CMakeFiles", "__MACOSX"].contains(&part) || (part.starts_with('.') && !part.ends_with('.'))
+    });
+    let is_a_tiling = stem.contains("tiling") && ["json", "txt"].contains(&extension.as_str());
+    !is_a_tool_s && (is_a_tiling || ["bin", "npy", "ini", "log"].contains(&extension.as_str()))
+}
+
+/// Whether a file is meant as a tensor, whichever that is. A lone one has only its contents to go by.
+fn is_data(path: &str, bytes: &[u8], is_alone: bool) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    let is_a_struct = stem.contains("tiling") || (is_alone && bytes.len() == TCubeTiling::BYTES);
+    match extension.as_str() {
+        "npy" => true,
+        "bin" => !is_a_struct || npy::is_npy(bytes),
+        "ini" | "log" | "txt" | "json" => false,
+        _ => !is_a_struct && decode(path, bytes).is_err(),
+    }
+}
+
+/// Why a file has no role.
+pub(super) fn nameless(path: &str) -> Finding {
+    let fact = Text::new("its name does not say which tensor it is.", "从文件名看不出它是哪个张量。");
+    invalid_file(path, &fact, name_hint())
+}
+
+/// A path with its contents.
+pub(super) type Dropped = (String, Vec<u8>);
+
+/// What a file came with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Company {
+    /// It is meant to be read, whatever its name.
+    None,
+    /// Some of them have to be of use.
+    Files,
+    Source,
 }
 
 impl Import {
-    /// Reads what was dropped or pasted, as paths with their contents. A lone file is judged by its contents; among
-    /// several, those that [`is_worth_reading`] turns down and logs with no tiling are passed over.
+    /// Reads what was dropped or pasted. Tensors are attached, also those whose names give them no role; chips and
+    /// tilings become keys; and the rest is named in a note.
     ///
     /// # Errors
-    /// The first file that is wrong, ambiguous or of no known kind.
-    pub fn dropped(mut self, mut files: Vec<(String, Vec<u8>)>) -> Result<Self, Finding> {
-        let is_alone = files.len() == 1;
-        files.retain(|(path, _)| is_alone || is_worth_reading(path));
+    /// The first file that is wrong or ambiguous; or none is of any use.
+    pub fn dropped(self, files: Vec<Dropped>) -> Result<Self, Finding> {
+        let company = if files.len() == 1 { Company::None } else { Company::Files };
+        self.dropped_in(company, files)
+    }
+
+    pub(crate) fn dropped_in(self, company: Company, files: Vec<Dropped>) -> Result<Self, Finding> {
+        let is_alone = company == Company::None;
+        let is_for_source = self.scenario.kernel() == Kernel::Source;
+        let (data, texts): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, bytes)| {
+            (!is_for_source && tensor_of(path).is_some()) || is_data(path, bytes, is_alone)
+        });
+        let has_data = !data.is_empty();
+        let read_texts = |mut import: Self| {
+            let has_read = import.read_texts(company, &texts)?;
+            if has_data || has_read || company == Company::Source {
+                Ok(import)
+            } else {
+                Err(nothing_of_use())
+            }
+        };
+        if is_for_source {
+            // A source's tiling function may need the shapes that the tensors give.
+            let by_path = data.into_iter().map(|(path, bytes)| (Role::Folder, path.clone(), path, bytes));
+            read_texts(self.tensors(by_path.collect())?)
+        } else {
+            // Raw values have to fit the shape that a log gives.
+            read_texts(self)?.attach_by_name(data, texts.is_empty())
+        }
+    }
+
+    fn attach_by_name(mut self, data: Vec<Dropped>, is_all_there_is: bool) -> Result<Self, Finding> {
         // Beside files with the samples' names, an `a.bin` is more likely a build's leftover.
         let is_bare = |path: &str| stem_and_extension(path).0.len() == 1;
-        let named: Vec<_> =
-            files.iter().filter(|(path, _)| !is_bare(path)).map(|(path, _)| tensor_of(path)).collect();
-        files.retain(|(path, _)| {
-            !is_bare(path) || tensor_of(path).is_none() || !named.contains(&tensor_of(path))
-        });
-        let (mut tensors, mut has_read) = (Vec::<(Role, &str, String, Vec<u8>)>::new(), false);
-        for (path, bytes) in files {
-            let Some((role, tensor)) = tensor_of(&path) else {
-                has_read |= self.other_file(&path, &bytes, is_alone)?;
-                continue;
-            };
-            tensors.push((role, tensor, path, bytes));
+        let spelled_out: Vec<_> =
+            data.iter().filter(|(path, _)| !is_bare(path)).map(|(path, _)| tensor_of(path)).collect();
+        let mut named = Vec::new();
+        let mut nameless_files = Vec::new();
+        for (path, bytes) in data {
+            match tensor_of(&path).filter(|it| !is_bare(&path) || !spelled_out.contains(&Some(*it))) {
+                Some((role, tensor)) => named.push((role, tensor, path, bytes)),
+                None => nameless_files.push((path, bytes)),
+            }
         }
-        if tensors.is_empty() && !has_read {
-            let message = Text::new(
-                "None of these files is a tensor, a tiling or a chip.",
-                "这些文件中没有张量、Tiling 或芯片配置。",
-            );
-            return Err(Finding::new(crate::Code::InvalidFile, message, name_hint()));
+        // The page can give such a file its role afterwards. The command would have nothing to go on.
+        if let Some((path, _)) = nameless_files.first()
+            && (is_all_there_is && named.is_empty() && self.files.manner == Manner::Command)
+        {
+            return Err(nameless(path));
         }
-        if let Some((_, input, ..)) = tensors.iter().find(|(role, ..)| *role == Role::Input) {
+        if let Some((_, input, ..)) = named.iter().find(|(role, ..)| *role == Role::Input) {
             self.require_kernel(if ["x", "y"].contains(input) { Kernel::Add } else { Kernel::Matmul });
         }
         let output = crate::data::problem(&self.scenario).output().name;
-        self.tensors(
-            tensors
-                .into_iter()
-                .map(|(role, tensor, path, bytes)| {
-                    (role, if tensor.is_empty() { &output } else { tensor }.into(), path, bytes)
-                })
-                .collect(),
-        )
-    }
-
-    /// Returns whether the file held anything.
-    fn other_file(&mut self, path: &str, bytes: &[u8], must_hold_something: bool) -> Result<bool, Finding> {
-        let extension = stem_and_extension(path).1;
-        if npy::is_npy(bytes)
-            || (extension == "bin"
-                && bytes.len() != TCubeTiling::BYTES
-                && !stem_and_extension(path).0.contains("tiling"))
-        {
-            let fact = Text::new("its name does not say which tensor it is.", "从文件名看不出它是哪个张量。");
-            return Err(invalid_file(path, &fact, name_hint()));
+        let named = named.into_iter().map(|(role, tensor, path, bytes)| {
+            (role, if tensor.is_empty() { &output } else { tensor }.into(), path, bytes)
+        });
+        let mut import = self.tensors(named.collect())?;
+        for (path, bytes) in nameless_files {
+            import.files.remove(&path);
+            import.files.attach(Role::Folder, &path, &path, bytes);
         }
-        if (extension == "ini" && must_hold_something)
-            || decode(path, bytes).is_ok_and(|text| super::chip::is_platform_file(&text))
-        {
-            self.chip(path, bytes)?;
-        } else if must_hold_something || super::tiling::holds_a_tiling(bytes) {
-            self.tiling(path, bytes)?;
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
+        Ok(import)
     }
 
     /// Changes to `kernel` unless the present one takes the same tensors. What was chosen stays, if the new kernel takes it.
@@ -160,6 +195,14 @@ impl Import {
             self.scenario = changed;
         }
     }
+}
+
+fn nothing_of_use() -> Finding {
+    let message = Text::new(
+        "None of these files is a tensor, a tiling or a chip.",
+        "这些文件中没有张量、Tiling 或芯片配置。",
+    );
+    Finding::new(crate::Code::InvalidFile, message, name_hint())
 }
 
 fn name_hint() -> Text {

@@ -1,28 +1,55 @@
-//! Tensors from raw `.bin` and from `.npy`, and whether they fit the scenario.
+//! Attaches tensors, and takes from them what they say of a built-in kernel's problem.
 
-use alloc::{rc::Rc, string::String, string::ToString, vec::Vec};
+use alloc::{string::String, string::ToString, vec::Vec};
 
-use ascend_device::DType;
-use ascend_formats::npy;
+use super::{Import, Manner, Role, TensorFile, invalid_file};
+use crate::data::{self, Problem};
+use crate::text::{Text, quoted, text};
+use crate::work::Origin;
+use crate::{Finding, Group, Kernel, Key, Scenario, Value};
 
-use super::{Files, Import, Role, Stated, TensorFile, base_name, invalid_file};
-use crate::data::{self, Problem, TensorSpec};
-use crate::text::{Grouped, Text, quoted, text};
-use crate::{Code, Finding, Kernel, Key, Value};
+/// A tensor's role and name, and its file's path and contents.
+pub type GivenTensor = (Role, String, String, Vec<u8>);
 
 impl Import {
-    /// Attaches tensors, each as its role, the tensor's name, the file's path and its contents. A `.npy` gives the
-    /// scenario its type and shape.
+    /// Attaches tensors, each as its role, the tensor's name, the file's path and its contents. For a built-in kernel
+    /// a `.npy` gives the scenario its type and shape, and the flags that follow from the files are inferred again.
     ///
     /// # Errors
     /// A file cannot be read, or does not fit the scenario or the other files.
-    pub fn tensors(mut self, given: Vec<(Role, String, String, Vec<u8>)>) -> Result<Self, Finding> {
-        let (mut read, mut paths) = (Vec::<TensorFile>::new(), Vec::<String>::new());
+    pub fn tensors(mut self, given: Vec<GivenTensor>) -> Result<Self, Finding> {
+        let read = self.unpack_all(given)?;
+        self.make_room_for(&read);
+        if self.scenario.kernel() == Kernel::Source {
+            // Only the run knows a source's tensors, so it checks these.
+            read.into_iter().for_each(|file| self.files.put(file));
+            return Ok(self);
+        }
+        let before = self.scenario.clone();
+        self.infer_flags(&read);
+        // Inputs come last, and so have the last word; a file that disagrees with them is then named.
+        let (inputs, results): (Vec<_>, Vec<_>) = read.iter().partition(|file| file.role == Role::Input);
+        results.into_iter().chain(inputs).try_for_each(|file| self.adopt(file))?;
+        self.infer_output_type(&read);
+        self.note_changes(&before);
+
+        let problem = data::problem(&self.scenario);
+        check_together(&read, &problem)?;
+        if !read.is_empty() {
+            self.drop_misfits(&problem);
+        }
+        read.into_iter().for_each(|file| self.files.put(file));
+        Ok(self)
+    }
+
+    fn unpack_all(&self, given: Vec<GivenTensor>) -> Result<Vec<TensorFile>, Finding> {
+        let is_built_in = self.scenario.kernel() != Kernel::Source;
+        let mut read = Vec::<TensorFile>::new();
         for (role, tensor, path, bytes) in given {
-            let tensor = tensor.trim().to_ascii_lowercase();
-            if let Some(other) = read.iter().position(|known| (known.role, &known.tensor) == (role, &tensor))
-            {
-                let (other, this) = (quoted(&paths[other]), quoted(&path));
+            let tensor = if is_built_in { tensor.trim().to_ascii_lowercase() } else { tensor };
+            if let Some(other) = read.iter().find(|known| (known.role, &known.tensor) == (role, &tensor)) {
+                let other = quoted(&other.path);
+                let this = quoted(&path);
                 let fact = text!(
                     "{other} and {this} stand for the same tensor.",
                     "{other} 和 {this} 对应同一个张量。"
@@ -30,348 +57,176 @@ impl Import {
                 let hint = Text::new("Give one file for each tensor.", "每个张量请只提供一个文件。");
                 return Err(invalid_file(&path, &fact, hint));
             }
-            let (stated, bytes) = self.unpack(&path, bytes)?;
-            read.push(TensorFile {
-                role,
-                tensor,
-                file_name: base_name(&path).into(),
-                stated,
-                bytes: Rc::new(bytes),
+            let file = TensorFile::new(role, &tensor, &path, bytes);
+            // A `main` reads its files as they are.
+            read.push(if role == Role::Folder { file } else { file.unpacked()? });
+        }
+        Ok(read)
+    }
+
+    /// Takes out the files that `read` takes the place of. On the page, new files for both of a built-in kernel's
+    /// operands begin another run, to which the last one's bias and results do not belong.
+    fn make_room_for(&mut self, read: &[TensorFile]) {
+        let is_new_set = self.files.manner == Manner::Page
+            && self.scenario.kernel() != Kernel::Source
+            && read.iter().filter(|file| is_operand(file)).count() == 2
+            && self.files.tensors.iter().any(is_operand);
+        if is_new_set {
+            self.files.tensors.clear();
+        }
+        for file in read {
+            self.files.tensors.retain(|old| (old.role, &old.tensor) != (file.role, &file.tensor));
+            if self.files.manner == Manner::Page && file.role == Role::Folder {
+                self.files
+                    .tensors
+                    .retain(|old| old.role != Role::Folder || !is_same_file(&old.tensor, &file.tensor));
+            }
+            // It may have been there without a role, or on the page with another.
+            let is_on_page = self.files.manner == Manner::Page;
+            self.files
+                .tensors
+                .retain(|old| old.path != file.path || !(is_on_page || old.role == Role::Folder));
+            self.files.unused.retain(|old| old.path != file.path);
+        }
+    }
+
+    /// Sets a matmul's flags that the user has left open, by the operands and the bias that there now are.
+    fn infer_flags(&mut self, read: &[TensorFile]) {
+        self.origins.retract_inferences(&mut self.scenario);
+        if self.scenario.kernel() == Kernel::Add {
+            return;
+        }
+        let input = |name: &str| {
+            let mut all = read.iter().chain(&self.files.tensors);
+            all.find(|file| file.role == Role::Input && file.tensor == name)
+        };
+        let is_open = |key| !self.scenario.is_set(key);
+        let mut flags = Vec::new();
+        if let (Some(a), Some(b)) = (input("a"), input("b")) {
+            let axes = |file: &TensorFile| matrix_extents(&file.stated.as_ref()?.1);
+            let is_b_turned = axes(a).zip(axes(b)).is_some_and(|(a, b)| {
+                let k = a[usize::from(!self.scenario.flag(Key::TransA))];
+                b[0] != k && b[1] == k
             });
-            paths.push(path);
+            flags.extend((is_b_turned && is_open(Key::TransB)).then_some((Key::TransB, "1")));
+            flags.extend((input("bias").is_none() && is_open(Key::IsBias)).then_some((Key::IsBias, "0")));
         }
-        // Inputs come last, and so have the last word; a file that disagrees with them is then named.
-        let before = self.scenario.clone();
-        self.infer_flags(&read);
-        for is_input in [false, true] {
-            read.iter()
-                .filter(|file| (file.role == Role::Input) == is_input)
-                .try_for_each(|file| self.adopt(file))?;
+        if read.iter().any(|file| file.tensor == "bias") && !self.scenario.flag(Key::IsBias) {
+            flags.push((Key::IsBias, "1"));
         }
-        let changed = self.scenario.keys().filter(|key| {
-            self.scenario.get(*key) != before.get(*key) && key.field().group == crate::Group::Problem
-        });
-        let changed: Vec<String> = changed
-            .filter_map(|key| Some(alloc::format!("{}={}", key.name(), self.scenario.get(key)?)))
-            .collect();
+        flags.into_iter().for_each(|(key, value)| self.infer(key, value));
+    }
+
+    /// A plain matmul's result has the type of the file that it is held against.
+    fn infer_output_type(&mut self, read: &[TensorFile]) {
+        let present = self.scenario.output_dtype();
+        // An older file does not overrule a type that was chosen since.
+        let older = self.files.tensors.iter().filter(|_| !self.scenario.is_set(Key::OutType));
+        let mut results = read.iter().chain(older).filter(|file| file.role != Role::Input && !file.is_wide());
+        let stated = results.find_map(|file| file.stated_type(present));
+        if let Some(dtype) = stated.filter(|dtype| *dtype != present) {
+            self.infer(Key::OutType, dtype.name());
+        }
+    }
+
+    /// A value that the key cannot take is left out. The file that led to it is then found not to fit.
+    fn infer(&mut self, key: Key, value: &str) {
+        self.crediting(&Origin::Inferred, |import| import.scenario.set(key, value).ok());
+    }
+
+    /// Takes from a file the type and the shape that it states.
+    fn adopt(&mut self, file: &TensorFile) -> Result<(), Finding> {
+        let Some((_, shape)) = &file.stated else { return Ok(()) };
+        let scenario = &self.scenario;
+        let axes = match file.tensor.as_str() {
+            _ if scenario.kernel() == Kernel::Add => None,
+            "a" if scenario.flag(Key::TransA) => Some([Key::K, Key::M]),
+            "a" => Some([Key::M, Key::K]),
+            "b" if scenario.flag(Key::TransB) => Some([Key::N, Key::K]),
+            "b" => Some([Key::K, Key::N]),
+            "c" => Some([Key::M, Key::N]),
+            _ => return Ok(()),
+        };
+        let dtype = file
+            .stated_type(scenario.dtype())
+            .filter(|_| if axes.is_none() { !file.is_wide() } else { file.role == Role::Input });
+        let mut settings: Vec<(Key, String)> = Vec::from_iter(dtype.map(|it| (Key::Dtype, it.name().into())));
+        match axes {
+            Some(axes) => {
+                let extents = matrix_extents(shape).into_iter().flatten();
+                settings.extend(axes.into_iter().zip(extents.map(|extent| extent.to_string())));
+            }
+            None if shape.is_empty() => settings.push((Key::Shape, "1".into())),
+            None => settings.push((Key::Shape, Value::Shape(shape.clone()).to_string())),
+        }
+        self.crediting(&Origin::Read(file.file_name.clone()), |import| {
+            for (key, value) in settings {
+                if import.scenario.get(key).is_none_or(|present| present.to_string() != value) {
+                    let outcome = import.scenario.set(key, &value);
+                    outcome.map_err(|refusal| super::bad_value(&file.file_name, 0, &refusal))?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn note_changes(&mut self, before: &Scenario) {
+        let scenario = &self.scenario;
+        let changed = scenario
+            .keys()
+            .filter(|key| key.field().group == Group::Problem && scenario.get(*key) != before.get(*key))
+            .filter_map(|key| Some(alloc::format!("{}={}", key.name(), scenario.get(key)?)));
+        let changed = changed.collect::<Vec<_>>().join(", ");
         if !changed.is_empty() {
-            let changed = changed.join(", ");
             self.notes.push(text!("The files set {changed}.", "已按文件设置 {changed}。"));
         }
-
-        let problem = data::problem(&self.scenario);
-        let deciding = read
-            .iter()
-            .rfind(|file| file.role == Role::Input && file.stated.is_some() && file.tensor != "bias");
-        let deciding = deciding.map(|file| file.file_name.clone());
-        // The operands are judged first: a bias or a result that misfits may only follow from their quarrel.
-        let (operands, rest): (Vec<_>, Vec<_>) =
-            read.into_iter().partition(|file| file.role == Role::Input && file.tensor != "bias");
-        for file in operands.into_iter().chain(rest) {
-            let spec = spec_for(&file, &problem).ok_or_else(|| no_such_tensor(&file, &problem))?;
-            check_fit(&file, &spec).map_err(|mut misfit| {
-                if let Some(other) = deciding.as_deref().filter(|name| *name != file.file_name).map(quoted) {
-                    misfit.message =
-                        misfit.message.then(&text!("That follows from {other}.", "这是由 {other} 决定的。"));
-                    misfit.hint = Text::new(
-                        "Check that the files belong together. NumPy's astype changes a file's type.",
-                        "请确认这些文件属于同一次运行；数据类型可用 NumPy 的 astype 转换。",
-                    );
-                }
-                misfit
-            })?;
-            self.files.tensors.retain(|old| (old.role, &old.tensor) != (file.role, &file.tensor));
-            self.files.tensors.push(file);
-        }
-        for stale in self
-            .files
-            .tensors
-            .extract_if(.., |old| spec_for(old, &problem).is_some_and(|spec| check_fit(old, &spec).is_err()))
-        {
-            let name = quoted(&stale.file_name);
-            self.notes.push(text!(
-                "{name} no longer fits, and is not used.",
-                "{name} 与新的形状或类型不符，已不再使用。"
-            ));
-        }
-        Ok(self)
     }
 
-    /// The type and the shape, if the file states them, and the values.
-    fn unpack(&self, path: &str, bytes: Vec<u8>) -> Result<(Option<Stated>, Vec<u8>), Finding> {
-        let Some(array) = read_array(path, &bytes)? else { return Ok((None, bytes)) };
-        // NumPy has no bfloat16, so PyTorch users save its bits as 16-bit integers.
-        let dtype = match (array.dtype, self.scenario.dtype()) {
-            (DType::Int16 | DType::UInt16, DType::BFloat16) => DType::BFloat16,
-            (dtype, _) => dtype,
-        };
-        Ok((Some((dtype.name().into(), array.shape)), array.bytes))
-    }
-
-    /// With both operands of a matmul at hand, sets the flags that the user has left open.
-    fn infer_flags(&mut self, read: &[TensorFile]) {
-        let input = |name: &str| {
-            read.iter()
-                .chain(&self.files.tensors)
-                .find(|file| file.role == Role::Input && file.tensor == name)
-        };
-        let (Some(a), Some(b), false) = (input("a"), input("b"), self.scenario.kernel() == Kernel::Add)
-        else {
-            return;
-        };
-        let axes = |file: &TensorFile| matrix_extents(&file.stated.as_ref()?.1);
-        let is_b_turned = axes(a).zip(axes(b)).is_some_and(|(a, b)| {
-            let k = a[usize::from(!self.scenario.flag(Key::TransA))];
-            b[0] != k && b[1] == k
-        });
-        let flags = [(Key::IsBias, input("bias").is_none(), "0"), (Key::TransB, is_b_turned, "1")];
-        for (key, applies, value) in flags {
-            if applies && !self.scenario.is_set(key) {
-                // Both matmul kernels take both values of both flags.
-                self.scenario.set(key, value).ok();
+    /// Takes out the older files that the new ones have left without a place.
+    fn drop_misfits(&mut self, problem: &Problem) {
+        let is_misfit = |old: &mut TensorFile| old.role != Role::Folder && old.fitted_to(problem).is_err();
+        for stale in self.files.tensors.extract_if(.., is_misfit).collect::<Vec<_>>() {
+            let fact = Text::new("it does not fit the newer files.", "它与较新的文件不符。");
+            let misfit = invalid_file(&stale.path, &fact, Text::default());
+            match self.files.manner {
+                Manner::Command => self.files.pass_over(&stale.path, &misfit),
+                Manner::Page => self.notes.push(misfit.message.clone()),
             }
         }
-    }
-
-    /// Takes from a file what it says of the problem.
-    fn adopt(&mut self, file: &TensorFile) -> Result<(), Finding> {
-        let scenario = &mut self.scenario;
-        let is_add = scenario.kernel() == Kernel::Add;
-        let mut settings: Vec<(Key, String)> = Vec::new();
-        if !is_add && file.tensor == "bias" {
-            settings.push((Key::IsBias, "1".into()));
-        }
-        if let Some((dtype, shape)) = &file.stated {
-            let axes = match file.tensor.as_str() {
-                "a" if scenario.flag(Key::TransA) => Some([Key::K, Key::M]),
-                "a" => Some([Key::M, Key::K]),
-                "b" if scenario.flag(Key::TransB) => Some([Key::N, Key::K]),
-                "b" => Some([Key::K, Key::N]),
-                "c" => Some([Key::M, Key::N]),
-                _ => None,
-            };
-            if is_add {
-                let shape =
-                    if shape.is_empty() { "1".into() } else { Value::Shape(shape.clone()).to_string() };
-                settings.extend([(Key::Dtype, dtype.clone()), (Key::Shape, shape)]);
-            } else if let Some(axes) = axes {
-                let has_out_type = scenario.kernel() == Kernel::Matmul && dtype != "int32";
-                let type_key = if file.role == Role::Input {
-                    Some(Key::Dtype)
-                } else {
-                    has_out_type.then_some(Key::OutType)
-                };
-                settings.extend(type_key.map(|key| (key, dtype.clone())));
-                settings.extend(
-                    axes.into_iter()
-                        .zip(matrix_extents(shape).into_iter().flatten())
-                        .map(|(key, extent)| (key, extent.to_string())),
-                );
-            }
-        }
-        for (key, value) in settings {
-            if scenario.get(key).is_none_or(|present| present.to_string() != value) {
-                scenario
-                    .set(key, &value)
-                    .map_err(|refusal| super::bad_value(&file.file_name, 0, &refusal))?;
-            }
-        }
-        Ok(())
     }
 }
 
-impl Files {
-    /// The bytes that stand for `tensor` in this role.
-    pub(crate) fn get(&self, role: Role, tensor: &str) -> Option<Rc<Vec<u8>>> {
-        self.tensors
-            .iter()
-            .find(|file| file.role == role && file.tensor == tensor)
-            .map(|file| file.bytes.clone())
-    }
+/// Whether two paths differ only in how many of the folders above the file they give.
+fn is_same_file(one: &str, other: &str) -> bool {
+    one.rsplit('/').zip(other.rsplit('/')).all(|(one, other)| one == other)
+}
 
-    pub(crate) fn has_inputs(&self, problem: &Problem) -> bool {
-        problem.inputs().iter().all(|input| self.get(Role::Input, &input.name).is_some())
-    }
+fn is_operand(file: &TensorFile) -> bool {
+    file.role == Role::Input && file.tensor != "bias"
+}
 
-    /// The files that `problem` has tensors for.
-    ///
-    /// # Errors
-    /// One of them has another size or type.
-    pub(crate) fn for_problem(&self, problem: &Problem) -> Result<Self, Finding> {
-        let used = self
-            .tensors
-            .iter()
-            .filter_map(|file| Some(check_fit(file, &spec_for(file, problem)?).map(|()| file.clone())));
-        Ok(Self { tensors: used.collect::<Result<_, _>>()?, notes: self.notes.clone() })
-    }
-
-    /// The note of a run that depends on these files.
-    pub(crate) fn note(&self, problem: &Problem) -> Option<Finding> {
-        let mut message = self.notes.iter().fold(Text::default(), |all, note| all.then(note));
-        let mut hint = Text::new("Check these against your host program.", "请对照 Host 程序核对以上内容。");
-        if !self.tensors.is_empty() {
-            let names =
-                self.tensors.iter().map(|file| quoted(&file.file_name)).collect::<Vec<_>>().join(", ");
-            message = message.then(&text!("This run depends on {names}.", "本次运行依赖文件 {names}。"));
-            hint = Text::new(
-                "A link cannot carry files: send them along with it.",
-                "链接无法携带文件，请把文件一并发送。",
+/// The operands are judged first: a bias or a result that misfits may only follow from their quarrel.
+fn check_together(read: &[TensorFile], problem: &Problem) -> Result<(), Finding> {
+    let deciding = read.iter().rfind(|file| is_operand(file) && file.stated.is_some());
+    let (operands, rest): (Vec<_>, Vec<_>) = read.iter().partition(|file| is_operand(file));
+    for file in operands.into_iter().chain(rest) {
+        let Err(mut misfit) = file.fitted_to(problem) else { continue };
+        if let Some(other) = deciding.filter(|other| other.file_name != file.file_name) {
+            let other = quoted(&other.file_name);
+            misfit.message =
+                misfit.message.then(&text!("That follows from {other}.", "这是由 {other} 决定的。"));
+            misfit.hint = Text::new(
+                "Check that the files belong together. NumPy's astype changes a file's type.",
+                "请确认这些文件属于同一次运行；数据类型可用 NumPy 的 astype 转换。",
             );
-            let has = |role| self.get(role, &problem.output().name).is_some();
-            let has_some = self.tensors.iter().any(|file| file.role == Role::Input);
-            if !self.has_inputs(problem)
-                && (has(Role::Golden) != has(Role::Actual) || (has_some && has(Role::Golden)))
-            {
-                message = message.then(&Text::new(
-                    "Inputs without a file are random, so they match that result only if it was made from the same seed.",
-                    "未提供文件的输入是随机生成的；除非该结果来自相同的随机种子，否则不会一致。",
-                ));
-            }
         }
-        (message != Text::default()).then(|| Finding::new(Code::FromFiles, message, hint))
+        return Err(misfit);
     }
-}
-
-/// `None` for a file of raw values.
-pub(crate) fn read_array(path: &str, bytes: &[u8]) -> Result<Option<npy::Array>, Finding> {
-    if bytes.starts_with(b"PK\x03\x04") && !path.to_ascii_lowercase().ends_with(".bin") {
-        let fact =
-            Text::new("it is a zip, as .npz and .pt files are.", "它是 zip 压缩包（.npz、.pt 都是）。");
-        let hint = Text::new("Save each array with numpy.save.", "请用 numpy.save 分别保存每个数组。");
-        return Err(invalid_file(path, &fact, hint));
-    }
-    if !npy::is_npy(bytes) && !path.to_ascii_lowercase().ends_with(".npy") {
-        return Ok(None);
-    }
-    npy::read(bytes).map(Some).map_err(|error| npy_error(path, error))
+    Ok(())
 }
 
 /// A matrix's two extents, also behind a batch axis of 1.
 fn matrix_extents(shape: &[u64]) -> Option<[u64; 2]> {
     let (batch, extents) = shape.split_last_chunk()?;
     batch.iter().all(|extent| *extent == 1).then_some(*extents)
-}
-
-fn spec_for(file: &TensorFile, problem: &Problem) -> Option<TensorSpec> {
-    let specs = if file.role == Role::Input { problem.inputs() } else { alloc::vec![problem.output()] };
-    specs.into_iter().find(|spec| spec.name == file.tensor && file.role != Role::Folder)
-}
-
-fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
-    let inputs = problem.inputs().iter().map(|spec| &*spec.name).collect::<Vec<_>>().join(", ");
-    let (tensor, output) = (quoted(&file.tensor), problem.output().name);
-    let kind =
-        if file.role == Role::Input { Text::new("input", "输入") } else { Text::new("output", "输出") };
-    let fact = text!("this kernel has no {kind} {tensor}.", "该核函数没有名为 {tensor} 的{kind}。"; kind);
-    invalid_file(
-        &file.file_name,
-        &fact,
-        text!(
-            "Its inputs are {inputs}, and its output is {output}.",
-            "它的输入是 {inputs}，输出是 {output}。"
-        ),
-    )
-}
-
-pub(crate) fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
-    let (size, tensor, dtype, shape) =
-        (file.bytes.len() as u64, &spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
-    let fits_size = spec.elements().checked_mul(spec.dtype.size()) == Some(size);
-    let squeezed = |shape: &[u64]| shape.iter().copied().filter(|extent| *extent != 1).collect::<Vec<_>>();
-    let fact = match &file.stated {
-        // A flattened array says nothing of its axes.
-        Some((held, extents))
-            if fits_size
-                && held == dtype
-                && (extents.len() == 1
-                    || spec.shape.len() == 1
-                    || squeezed(extents) == squeezed(&spec.shape)) =>
-        {
-            return Ok(());
-        }
-        None if fits_size => return Ok(()),
-        Some((held, extents)) => {
-            let extents = Value::Shape(extents.clone());
-            text!(
-                "it holds {held}[{extents}], but {tensor} is {dtype}[{shape}].",
-                "文件是 {held}[{extents}]，而 {tensor} 应为 {dtype}[{shape}]。"
-            )
-        }
-        None => {
-            let (bytes, halves, floats, needed) =
-                (Grouped(size), Grouped(size / 2), Grouped(size / 4), Grouped(spec.elements()));
-            let readings = match size % 4 {
-                _ if size == 0 => Text::new("the file is empty", "文件为空"),
-                0 => text!(
-                    "{bytes} bytes is {halves} halves or {floats} floats",
-                    "{bytes} 字节相当于 {halves} 个 half 或 {floats} 个 float"
-                ),
-                2 => text!("{bytes} bytes is {halves} halves", "{bytes} 字节相当于 {halves} 个 half"),
-                _ => text!(
-                    "{bytes} bytes is no whole number of halves or floats",
-                    "{bytes} 字节不是整数个 half 或 float"
-                ),
-            };
-            text!("{readings}; the shape needs {needed} {dtype} values for {tensor}.", "{readings}；按形状，{tensor} 需要 {needed} 个 {dtype}。"; readings)
-        }
-    };
-    let hint = Text::new(
-        "Set the dtype and the shape to those of the files, or leave this file out.",
-        "请把数据类型和形状设为与文件一致，或不使用该文件。",
-    );
-    Err(invalid_file(&file.file_name, &fact, hint))
-}
-
-fn npy_error(path: &str, error: npy::Error) -> Finding {
-    let save_again = Text::new("Write it again with numpy.save.", "请用 numpy.save 重新保存。");
-    let (fact, hint) = match error {
-        npy::Error::NotNpy => (
-            Text::new("it is no .npy file.", "它不是 .npy 文件。"),
-            Text::new("If it holds raw values, name it .bin.", "如果是原始数据，请把扩展名改为 .bin。"),
-        ),
-        npy::Error::Version(version) => (
-            text!(
-                "it is .npy version {version}; versions 1 to 3 are read.",
-                "它的 .npy 版本为 {version}，只支持 1 到 3。"
-            ),
-            save_again,
-        ),
-        npy::Error::Header => {
-            (Text::new("its .npy header is damaged.", "它的 .npy 文件头已损坏。"), save_again)
-        }
-        npy::Error::Size { claimed: u64::MAX, .. } => (
-            Text::new(
-                "its header claims more bytes than any file can have.",
-                "文件头声明的字节数超出了任何文件的可能大小。",
-            ),
-            save_again,
-        ),
-        npy::Error::DType(descr) => {
-            let name = quoted(match descr.trim_start_matches(['<', '>']) {
-                "f8" => "float64",
-                _ => &descr,
-            });
-            (
-                text!(
-                    "its type is {name}, which no kernel here takes.",
-                    "它的数据类型是 {name}，这里的核函数都不支持。"
-                ),
-                Text::new(
-                    "Convert it with astype to float32, float16, int32, int16 or int8.",
-                    "请用 astype 转换为 float32、float16、int32、int16 或 int8。",
-                ),
-            )
-        }
-        npy::Error::Size { claimed, present } => {
-            let (claimed, present) = (Grouped(claimed), Grouped(present));
-            (
-                text!(
-                    "its header claims {claimed} bytes of data, but {present} follow.",
-                    "文件头声明有 {claimed} 字节数据，实际只有 {present} 字节。"
-                ),
-                save_again,
-            )
-        }
-    };
-    invalid_file(path, &fact, hint)
 }

@@ -12,7 +12,7 @@ pub(super) fn decode(text: &str) -> String {
 }
 
 /// The `key=value&…` part of `text`, which is that part itself or a link to any host.
-pub(super) fn fragment(text: &str) -> String {
+pub(crate) fn fragment(text: &str) -> String {
     let mut text = to_ascii(&without_colour_codes(text).replace(['\r', '\n'], ""));
     // A redirector encodes the whole link, sometimes more than once.
     for _ in 0..3 {

@@ -3,8 +3,8 @@
 pub(crate) mod defaults;
 mod field;
 mod keys;
-mod link;
-mod named;
+pub(crate) mod link;
+pub(crate) mod named;
 mod parse;
 mod readings;
 pub(crate) mod shape;

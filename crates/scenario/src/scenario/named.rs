@@ -109,7 +109,7 @@ impl fmt::Display for Named {
 }
 
 /// The user's text inside a link. What a browser, a chat program or a quoted shell word would change is `%XX`.
-pub(super) struct Escaped<'a>(pub &'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::sweep::{MAX_RUNS, can_sweep};
 use self::trial::Running;
 pub use self::trial::Trial;
+use crate::files::Files;
 use crate::{Finding, Progress, Scenario, Status, Text};
 
 /// What to look for.
@@ -75,6 +76,7 @@ trait Strategy {
 /// One search.
 pub struct Search {
     strategy: Option<Box<dyn Strategy>>,
+    files: Files,
     running: Option<Running>,
     done: Vec<Trial>,
     share: f32,
@@ -84,11 +86,16 @@ pub struct Search {
 impl Search {
     /// Begins a search from a scenario or link.
     pub fn new(text: &str, goal: &Goal) -> Self {
+        Self::with_files(text, goal, &Files::default())
+    }
+
+    /// The same for work with files. Each run of a source takes those that fit it; a built-in kernel's have no values.
+    pub fn with_files(text: &str, goal: &Goal, files: &Files) -> Self {
         let strategy = Scenario::parse(text).and_then(|scenario| {
             match goal {
                 #[cfg(feature = "source")]
                 _ if scenario.kernel() == crate::Kernel::Source => {
-                    source::sweep(scenario, goal).map(|it| Box::new(it) as Box<dyn Strategy>)
+                    source::sweep(scenario, goal, files).map(|it| Box::new(it) as Box<dyn Strategy>)
                 }
                 Goal::Tune => tune::Tune::new(scenario).map(|it| Box::new(it) as Box<dyn Strategy>),
                 Goal::Sweep(range) => sweep::Sweep::over_range(scenario, range).map(|it| Box::new(it) as _),
@@ -100,13 +107,14 @@ impl Search {
             Ok(strategy) => (Some(strategy), None),
             Err(findings) => (None, Some(Found::refusal(findings))),
         };
-        Self { strategy, running: None, done: Vec::new(), share: 0.0, found }
+        Self { strategy, files: files.clone(), running: None, done: Vec::new(), share: 0.0, found }
     }
 
     /// A search that cannot begin, for these reasons.
     pub fn refuse(findings: Vec<Finding>) -> Self {
         Self {
             strategy: None,
+            files: Files::default(),
             running: None,
             done: Vec::new(),
             share: 0.0,
@@ -118,7 +126,8 @@ impl Search {
     pub fn step(&mut self, budget: u64) -> Progress {
         let (Some(strategy), None) = (&mut self.strategy, &self.found) else { return Progress::Finished };
         if self.running.is_none() {
-            self.running = strategy.next(&self.done).map(|(label, scenario)| Running::new(label, scenario));
+            self.running =
+                strategy.next(&self.done).map(|(label, scenario)| Running::new(label, scenario, &self.files));
         }
         let Some(running) = &mut self.running else {
             self.found = Some(strategy.conclude(core::mem::take(&mut self.done)));

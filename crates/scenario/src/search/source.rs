@@ -21,7 +21,7 @@ pub(super) struct Sweep {
     values: Vec<String>,
 }
 
-pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
+pub(super) fn sweep(mut base: Scenario, goal: &Goal, files: &Files) -> Result<Sweep, Finding> {
     let range = match goal {
         Goal::Sweep(range) => range,
         Goal::Tune => return Err(no_tuning()),
@@ -55,7 +55,7 @@ pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
     let (from, to) = (end(from)?, end(to)?);
     let values: Vec<String> = numbers(name, from, to, whole(step))?.iter().map(u64::to_string).collect();
     let keys = match &*family {
-        "tensor" | "shape" => tensors(&base, name.split_once('.').map(|(_, tensor)| tensor))?,
+        "tensor" | "shape" => tensors(&base, name.split_once('.').map(|(_, tensor)| tensor), files)?,
         _ if ["arg", "tiling", "define"].contains(&&*family) || Key::named(name).is_some_and(can_sweep) => {
             [(name.into(), String::new())].into()
         }
@@ -75,9 +75,8 @@ pub(super) fn sweep(mut base: Scenario, goal: &Goal) -> Result<Sweep, Finding> {
 }
 
 /// The tensor of this name, or else the first, and all that have its shape.
-fn tensors(base: &Scenario, name: Option<&str>) -> Result<Vec<(String, String)>, Finding> {
-    let report =
-        SourceRun::new(base.clone(), &Files::default(), &Host::default(), &mut Cache::default()).report();
+fn tensors(base: &Scenario, name: Option<&str>, files: &Files) -> Result<Vec<(String, String)>, Finding> {
+    let report = SourceRun::new(base.clone(), files, &Host::default(), &mut Cache::default()).report();
     let all = report.source.map(|source| source.form.tensors).unwrap_or_default();
     let parts = |it: &FormTensor| {
         it.tensor.value.split_once(':').map(|(dtype, shape)| (dtype.to_string(), shape.to_string()))

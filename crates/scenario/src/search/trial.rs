@@ -5,10 +5,11 @@ use alloc::{boxed::Box, string::String, vec};
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
+use crate::files::Files;
 use crate::run::{Run, refusal};
 #[cfg(feature = "source")]
 use crate::source::{Cache, Host, SourceRun};
-use crate::{Code, Report, Scenario, Severity, Status, Text};
+use crate::{Code, Finding, Report, Scenario, Severity, Status, Text};
 
 /// A finished run of a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,11 +39,12 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub fn new(label: String, scenario: Scenario) -> Self {
+    #[cfg_attr(not(feature = "source"), allow(unused_variables))]
+    pub fn new(label: String, scenario: Scenario, files: &Files) -> Self {
         #[cfg(feature = "source")]
         if scenario.kernel() == crate::Kernel::Source {
             let mut cache = Cache::default();
-            let run = SourceRun::new(scenario, &Default::default(), &Host::default(), &mut cache);
+            let run = SourceRun::new(scenario, files, &Host::default(), &mut cache);
             return Self { label, job: Job::Source(Box::new((run, cache))) };
         }
         let job = match Run::new(scenario.clone()) {
@@ -82,7 +84,10 @@ impl Running {
             Job::Source(job) => job.0.report(),
             Job::Refused(report) => *report,
         };
-        let cause = report.findings.iter().find(|finding| finding.severity != Severity::Note);
+        // A sweep over lengths leaves the files of one length out, which is no fault of the kernel's.
+        let is_cause =
+            |finding: &&Finding| finding.severity != Severity::Note && finding.code != Code::UnusedFile;
+        let cause = report.findings.iter().find(is_cause);
         Trial {
             label: self.label,
             status: report.status,

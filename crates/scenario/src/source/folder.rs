@@ -8,7 +8,7 @@ use ascend_reference::{Generator, Interval};
 
 use super::settings;
 use crate::data::TensorSpec;
-use crate::files::{self, Files, Role, TensorFile};
+use crate::files::{self, Files, TensorFile};
 use crate::text::{Text, quoted, text};
 use crate::{Code, Finding, Key, Scenario};
 
@@ -41,6 +41,8 @@ pub fn refused_path(path: &str) -> Finding {
 #[derive(Default)]
 pub(super) struct Reads {
     found: Vec<(String, Option<Rc<Vec<u8>>>)>,
+    /// The attached files that it has read, each under the path that it asked for.
+    pub opened: Vec<TensorFile>,
     /// With the size of the program's buffer.
     pub missing: Vec<(String, u64)>,
     /// Why a file that is there was not given.
@@ -49,7 +51,7 @@ pub(super) struct Reads {
 
 #[derive(Clone)]
 pub(super) struct Folder {
-    attached: Vec<TensorFile>,
+    pub attached: Vec<TensorFile>,
     opener: Option<Opener>,
     stand_ins: Vec<(String, DType, Interval)>,
     seed: u32,
@@ -65,7 +67,7 @@ impl Folder {
             Ok((path.trim_start_matches("./").into(), dtype, interval))
         };
         Ok(Self {
-            attached: files.tensors.iter().filter(|file| file.role == Role::Folder).cloned().collect(),
+            attached: super::attached::loose(files).cloned().collect(),
             opener: host.folder.clone(),
             stand_ins: settings::family(scenario, "file.").map(stand_in).collect::<Result<_, Finding>>()?,
             seed: scenario.integer(Key::Seed),
@@ -82,9 +84,14 @@ impl Folder {
         let (all, ending) = (self.attached.iter(), format!("/{path}"));
         let nearest = all.clone().filter(|file| file.tensor == path || file.tensor.ends_with(&ending));
         nearest.min_by_key(|file| file.tensor.len()).or_else(|| {
-            let mut namesakes = all.filter(|file| file.file_name == files::base_name(path));
+            let mut namesakes = all.filter(|file| files::base_name(&file.tensor) == files::base_name(path));
             namesakes.next().filter(|_| namesakes.next().is_none())
         })
+    }
+
+    /// Every path that the program has asked for.
+    pub fn paths(&self) -> Vec<String> {
+        self.reads.borrow().found.iter().map(|(path, _)| path.clone()).collect()
     }
 
     /// The bytes that the program was given for `path`.
@@ -94,6 +101,7 @@ impl Folder {
 
     fn open(&self, path: &str, wanted: u64) -> Result<Option<Rc<Vec<u8>>>, Finding> {
         if let Some(file) = self.attached(path) {
+            self.reads.borrow_mut().opened.push(TensorFile { tensor: path.into(), ..file.clone() });
             return Ok(Some(file.bytes.clone()));
         }
         if let Some(bytes) = self.opener.as_ref().map_or(Ok(None), |open| open(path))? {

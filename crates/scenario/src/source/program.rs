@@ -1,16 +1,17 @@
-//! What a `main` leaves behind: its tensors, the files that it wrote, and their golden files.
+//! What a `main` leaves behind: its tensors, the files that it wrote, and the files that its results are held against.
 
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::GmAddr;
 use ascend_lang::{Direction, HostRun, Tensor};
 
+use super::folder::Folder;
 use super::outputs::Input;
-use super::setup::spec;
-use super::{SourceRun, settings};
+use super::setup::{Setup, spec};
+use super::{SourceRun, attached, settings};
 use crate::Finding;
-use crate::files::{Role, TensorFile, base_name};
-use crate::text::text;
+use crate::files::{Role, TensorFile, Usage, base_name};
+use crate::text::{Text, text};
 
 impl SourceRun {
     /// Learns a `main`'s tensors, and gives their addresses.
@@ -42,30 +43,70 @@ impl SourceRun {
         self.written_files = host.written_files().into_iter().map(named).collect();
         setup.interface.tensors = tensors;
 
-        // The golden file that came along is named as the output's file is: output_y.bin has golden_y.bin.
+        if !has_stopped {
+            self.place_results();
+            if let Err(refusal) = self.setup.check_names() {
+                self.setup.files.tensors.clear();
+                self.setup.findings.push(refusal);
+            }
+        }
+        let Setup { folder, files, .. } = &mut self.setup;
+        files.tensors.extend(folder.iter().flat_map(|folder| folder.reads.borrow().opened.clone()));
+        addresses
+    }
+
+    /// Finds the golden files and a real device's outputs among those that came along. They are named as the program
+    /// names its own: the device wrote output_y.bin too, and golden_y.bin goes with it.
+    fn place_results(&mut self) {
+        let Setup { folder: Some(folder), files, interface, .. } = &mut self.setup else { return };
+        let opened = folder.reads.borrow().opened.clone();
+        let is_opened = |file: &TensorFile| opened.iter().any(|it| it.path == file.path);
+        let mut results: Vec<(&TensorFile, Role, &str)> = Vec::new();
         for (path, _, tensor) in &self.written_files {
-            let Some(tensor) = tensor.clone().filter(|name| setup.files.get(Role::Golden, name).is_none())
-            else {
-                continue;
+            let is_output = |name: &&String| {
+                interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input)
             };
-            let (folder, name) = path.split_at(path.len() - base_name(path).len());
+            let Some(tensor) = tensor.as_ref().filter(is_output) else { continue };
+            let (place, name) = path.split_at(path.len() - base_name(path).len());
             let names = [
                 name.contains("output").then(|| name.replace("output", "golden")),
                 (self.written_files.len() == 1).then(|| "golden.bin".into()),
             ];
-            let golden = names
-                .into_iter()
-                .flatten()
-                .find_map(|name| setup.folder.as_ref()?.attached(&[folder, &name].concat()));
-            if let (Some(golden), None) = (golden, setup.scenario.named(&format!("expect.{tensor}"))) {
-                setup.files.tensors.push(TensorFile { role: Role::Golden, tensor, ..golden.clone() });
+            let golden =
+                names.into_iter().flatten().find_map(|name| folder.attached(&[place, &name].concat()));
+            results.extend(golden.map(|file| (file, Role::Golden, tensor.as_str())));
+            let actual = folder.attached(path).filter(|file| !is_opened(file));
+            results.extend(actual.map(|file| (file, Role::Actual, tensor.as_str())));
+        }
+        for file in folder.attached.iter().filter(|file| !is_opened(file)) {
+            if results.iter().any(|(placed, ..)| placed.path == file.path) {
+                continue;
+            }
+            match attached::role_of(&file.tensor, &interface.tensors).filter(|(role, _)| *role != Role::Input)
+            {
+                Some((role, tensor)) => results.push((file, role, tensor)),
+                None => {
+                    let fact = Text::new(
+                        "main does not read it, and its name is that of no result.",
+                        "main 没有读取它，文件名也不对应任何结果。",
+                    );
+                    files.pass_over_because(&file.path, &fact);
+                }
             }
         }
-        if let Some(refusal) = setup.check_names().err().filter(|_| !has_stopped) {
-            setup.files.tensors.clear();
-            setup.findings.push(refusal);
+        results.into_iter().for_each(|(file, role, tensor)| attached::assign(files, file, role, tensor));
+    }
+
+    /// What the run has made of its files.
+    pub fn usage(&self) -> Usage {
+        let Setup { folder, files, interface, .. } = &self.setup;
+        let mut roles = attached::roles(&interface.tensors);
+        if self.setup.is_main() {
+            roles.retain(|(role, _)| *role != Role::Input);
+            let paths = folder.iter().flat_map(Folder::paths);
+            roles.splice(..0, paths.map(|path| (Role::Folder, path)));
         }
-        addresses
+        if roles.is_empty() { Usage::default() } else { files.usage(roles) }
     }
 }
 

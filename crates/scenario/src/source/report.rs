@@ -112,11 +112,7 @@ impl SourceRun {
         let unused = setup.interface.unused_defines.iter();
         all.extend(unused.map(|define| findings::unused_define(define, &setup.interface)));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
-        // The note warns of random inputs beside a golden file, and a `main` has none.
-        let inputs =
-            self.inputs.iter().filter(|_| !setup.is_main()).map(|input| input.spec.clone()).collect();
-        let output = self.shown_run().map_or_else(setup::no_tensor, |run| run.problem.output());
-        all.extend(setup.files.note(&setup::problem(inputs, output)).filter(|_| self.launcher.is_some()));
+        all.extend(setup.files.findings().filter(|_| self.launcher.is_some()));
         let mut all = findings::fold(all);
         if let Some(root) = all
             .first_mut()
@@ -133,7 +129,7 @@ impl SourceRun {
     }
 
     /// With all that the source and its tiling function chose written out, so that no later default can change it.
-    fn spelled_out(&self) -> Scenario {
+    pub fn spelled_out(&self) -> Scenario {
         let (setup, interface) = (&self.setup, &self.setup.interface);
         if !setup.is_compiled() {
             return setup.scenario.clone();

@@ -8,9 +8,9 @@ use ascend_reference::Interval;
 use ascend_reference::formula::{Formula, Names};
 
 use super::folder::{Folder, Host};
-use super::{Cache, attached, findings, settings, tiling};
+use super::{Cache, attached, findings, settings};
 use crate::data::{Operation, Problem, TensorSpec};
-use crate::files::{Files, Role};
+use crate::files::{Files, Manner, Role};
 use crate::scenario::suggest;
 use crate::text::{Grouped, Text, quoted, text};
 use crate::{Code, Finding, Key, Scenario, limits};
@@ -123,7 +123,11 @@ impl Setup {
             ));
         }
         let folder = Folder::new(&self.scenario, files, host)?;
-        self.files = attached::named(files)?;
+        let named = attached::named(files)?;
+        // On the page a file can outlast its tensor, so it has no say in what is compiled first.
+        if files.manner == Manner::Command {
+            self.files = named.clone();
+        }
         let mut request = self.request(host, self.scenario.named("entry") == Some("main"))?;
         let mut prepared = cache.prepare(&self.sources, &request);
         let is_open = request.entry.is_none()
@@ -133,16 +137,15 @@ impl Setup {
         if is_open && !folder.is_empty() && prepared.interface.entries.iter().any(|entry| entry == "main") {
             prepared = cache.prepare(&self.sources, &self.request(host, true)?);
         }
-        (self.folder, self.interface) = (Some(folder), prepared.interface.clone());
+        self.folder = Some(folder);
+        self.interface = prepared.interface.clone();
+        self.files = named;
 
-        // Only now are the names known that loose files and logs go by.
-        if !self.is_main() && !self.interface.tensors.is_empty() {
-            attached::sort(files, &self.interface, &mut self.files)?;
+        // Only now are the names known that files go by.
+        if !files.tensors.is_empty() && !self.is_main() && !self.interface.tensors.is_empty() {
+            self.place_files(files, host, cache)?;
         }
-        if prepared.program.is_ok() || !self.interface.tiling.is_empty() {
-            self.files.notes.extend(tiling::pin_tiling(files, &self.interface, &mut self.scenario)?);
-        }
-        if files.tensors.iter().any(|file| file.role == Role::Folder) || !host.outputs.is_empty() {
+        if !files.tensors.is_empty() || !host.outputs.is_empty() {
             request = self.request(host, self.is_main())?;
             prepared = cache.prepare(&self.sources, &request);
         }
@@ -157,6 +160,29 @@ impl Setup {
             }
             finding
         })
+    }
+
+    /// Gives a kernel's tensors their files.
+    fn place_files(&mut self, given: &Files, host: &Host, cache: &mut Cache) -> Result<(), Finding> {
+        if given.manner == Manner::Command {
+            return attached::sort(given, &self.interface.tensors, &mut self.files);
+        }
+        attached::keep_known(&mut self.files, &self.interface.tensors)?;
+        let mut tensors_now = |setup: &Self| {
+            Ok(cache.prepare(&setup.sources, &setup.request(host, false)?).interface.tensors.clone())
+        };
+        attached::sort(given, &tensors_now(self)?, &mut self.files)?;
+        // A file that is left out takes back the shape that it gave, and another may then not fit.
+        loop {
+            let count = self.files.tensors.len();
+            let tensors = tensors_now(self)?;
+            if !tensors.is_empty() {
+                attached::fit(&mut self.files, &tensors)?;
+            }
+            if self.files.tensors.len() == count {
+                return Ok(());
+            }
+        }
     }
 
     /// For the first key that `message` is about and that names nothing in the source.
@@ -182,15 +208,15 @@ impl Setup {
         self.findings.extend(crate::messages::first_generation(&self.scenario.chip()));
         if let Some(Ok(Program::Main(_))) = self.prepared.as_ref().map(|prepared| &prepared.program) {
             self.has_values = true;
-            let Some(file) = self.files.tensors.iter().find(|file| file.role == Role::Input) else {
-                return Ok(());
-            };
             let fact = Text::new("main reads its own inputs.", "main 会自行读取输入。");
             let hint = Text::new(
                 "Put the file where it looks, in the folder.",
                 "请把文件放到文件夹中它要读取的位置。",
             );
-            return Err(crate::files::invalid_file(&file.file_name, &fact, hint));
+            return self.files.sift(|file| match file.role {
+                Role::Input => Err(crate::files::invalid_file(&file.file_name, &fact, hint.clone())),
+                _ => Ok(file.clone()),
+            });
         }
         let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
         limits::check_size(&all)?;
@@ -210,8 +236,8 @@ impl Setup {
             });
         self.has_values = too_large.is_none() && self.scenario.word(Key::Values) != "off";
         self.findings.extend(too_large.and_then(|why| limits::without_values(&self.scenario, why)));
-        if let Some(file) = self.files.tensors.first().filter(|_| !self.has_values) {
-            return Err(crate::files::needs_values(file));
+        if !self.has_values {
+            self.files.without_values()?;
         }
 
         let inputs =
@@ -233,7 +259,7 @@ impl Setup {
     }
 
     /// Whether the keys and the files that the compiler does not see name the right tensors.
-    pub fn check_names(&self) -> Result<(), Finding> {
+    pub fn check_names(&mut self) -> Result<(), Finding> {
         let tensors = &self.interface.tensors;
         let (input, output) = (Text::new("input", "输入"), Text::new("output", "输出"));
         for (prefix, other, kind) in [
@@ -267,7 +293,9 @@ impl Setup {
                 settings::choices(name, tensors.iter().map(|it| &*it.name)),
             ));
         }
-        attached::check(&self.files, tensors)
+        attached::fit(&mut self.files, tensors)?;
+        attached::note_overruled_formulas(&mut self.files, &self.scenario);
+        Ok(())
     }
 
     /// What the run has assumed, where that may be all that is wrong.

@@ -42,6 +42,8 @@ pub struct Overview {
     pub script: Option<Script>,
     /// False when the run stopped early, so that the map shows the plan: "planned, not run".
     pub completed: bool,
+    /// The output on show is a real device's.
+    pub is_device_output: bool,
     /// `None` when the scenario could not be read or is too large to plan.
     pub plan: Option<Plan>,
     /// `None` when the run stopped early.

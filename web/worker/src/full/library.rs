@@ -1,9 +1,10 @@
 //! What the source editor calls. `web/source/bridge.ts` has the same from its side.
 
 use ascend_scenario::source::{self, SourceFile};
+use ascend_scenario::work::{Attachment, Origin, Origins, Purpose, Work};
 use ascend_scenario::{Finding, Kernel, Key, Scenario};
 use ascend_worker::plain_object;
-use ascend_worker::protocol::{SourceExample, to_bytes};
+use ascend_worker::protocol::{SourceExample, from_bytes, to_bytes};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -17,23 +18,62 @@ struct Parts<'a> {
     is_source: bool,
     settings: String,
     packed: &'a str,
+    chip: &'static str,
     given: Vec<(&'a str, &'a str)>,
+    origins: &'a Origins,
+    from_files: Vec<(&'a str, String, &'a Origin)>,
+    attachments: &'a [Attachment],
+    aside: &'a [Attachment],
 }
 
-/// A scenario as its packed source, the rest of its text, and the keys of the source's form that it gives.
+/// The page's work in its parts: the packed source, the rest of the scenario, the keys of the source's form that it
+/// gives, and its files.
 #[wasm_bindgen]
-pub fn split(text: &str) -> JsValue {
-    let scenario = Scenario::salvage(text).0;
+pub fn split(work: JsValue) -> JsValue {
+    let work: Work = from_bytes(work).expect_throw("the page gives its own work");
+    let scenario = work.scenario();
     let mut settings = scenario.clone();
-    settings.set_packed_source("");
+    if scenario.kernel() == Kernel::Source {
+        settings.set_packed_source("");
+    }
     let blocks = settings.get(Key::NumBlocks).map(|value| value.to_string());
     let blocks = blocks.as_deref().map(|value| (Key::NumBlocks.name(), value));
     plain_object(&Parts {
         is_source: scenario.kernel() == Kernel::Source,
         settings: settings.to_string(),
         packed: scenario.packed_source(),
+        chip: scenario.chip().name,
         given: settings.named_keys().chain(blocks).collect(),
+        origins: work.origins(),
+        from_files: work.origins().list(scenario).collect(),
+        attachments: work.attachments(),
+        aside: work.aside(),
     })
+}
+
+/// The work that a draft holds, for the page.
+#[wasm_bindgen]
+pub fn compose(scenario: &str, origins: JsValue, attachments: JsValue) -> JsValue {
+    let origins = serde_wasm_bindgen::from_value(origins).unwrap_or_default();
+    let attachments = serde_wasm_bindgen::from_value(attachments).unwrap_or_default();
+    to_bytes(&Work::from_parts(Scenario::salvage(scenario).0, origins, attachments))
+}
+
+/// What the file dialog was opened for, from the page's postcard.
+#[wasm_bindgen]
+pub fn purpose(bytes: JsValue) -> JsValue {
+    plain_object(&from_bytes(bytes).unwrap_or(Purpose::ByName))
+}
+
+/// The keys that a scenario spells out, auto or not, with their values.
+#[wasm_bindgen(js_name = valuesOf)]
+pub fn values_of(scenario: &str, keys: Vec<String>) -> JsValue {
+    let scenario = Scenario::salvage(scenario).0;
+    let value = |key: &str| match Key::named(key) {
+        Some(key) => scenario.get(key).map(|value| value.to_string()),
+        None => scenario.named(key).map(String::from),
+    };
+    plain_object(&keys.iter().filter_map(|key| Some((key, value(key)?))).collect::<Vec<_>>())
 }
 
 #[wasm_bindgen]
@@ -78,6 +118,11 @@ pub fn decode(path: &str, bytes: &[u8]) -> Result<String, JsValue> {
 #[wasm_bindgen(js_name = isSourcePath)]
 pub fn is_source_path(path: &str) -> bool {
     source::is_source_path(path)
+}
+
+#[wasm_bindgen(js_name = isWorthReading)]
+pub fn is_worth_reading(path: &str) -> bool {
+    ascend_scenario::files::is_worth_reading(path)
 }
 
 /// Refuses a file that is too large, before it is read.

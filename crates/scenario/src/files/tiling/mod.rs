@@ -50,6 +50,15 @@ impl Import {
         self.take_tiling(&TilingFile { is_optional: file.has_platform, ..file }, precedence)
     }
 
+    /// As [`Self::settings`], for a file that came along with others and may hold neither.
+    pub(super) fn any_settings(&mut self, name: &str, bytes: &[u8]) -> Result<(), Finding> {
+        let Ok(file) = TilingFile::read(name, bytes) else { return Ok(()) };
+        if file.has_platform {
+            self.chip(name, bytes)?;
+        }
+        self.take_tiling(&TilingFile { is_optional: true, ..file }, self.precedence())
+    }
+
     fn take_tiling(&mut self, file: &TilingFile, precedence: Precedence) -> Result<(), Finding> {
         #[cfg(feature = "source")]
         if self.scenario.kernel() == crate::Kernel::Source {

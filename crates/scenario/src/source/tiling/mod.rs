@@ -12,12 +12,9 @@ use self::fields::{Fields, NUM_BLOCKS, Pin};
 use super::setup::Setup;
 use super::{Cache, Host, findings};
 use crate::files::tiling::TilingFile;
-use crate::files::{Files, Import, Precedence, Role, invalid_file};
+use crate::files::{Import, Precedence, invalid_file};
 use crate::text::{Text, text};
 use crate::{Finding, Scenario};
-
-/// The path of a tiling that was given as one, and so has to hold one.
-const GIVEN_TILING: &str = "tiling.log";
 
 impl Import {
     /// As [`Self::tiling_with`], for a source that the command runs. Its folder can make `main` the entry.
@@ -118,27 +115,4 @@ fn check_values(
     let first = counts.partition_point(|count| refusal(*count) == without);
     let why = refusal(first + 1).unwrap_or(with_all);
     Err(file.refused(pins[first].field, &why))
-}
-
-/// Pins the fields that the last attached log with any gives, and says which.
-pub(super) fn pin_tiling(
-    files: &Files,
-    interface: &Interface,
-    scenario: &mut Scenario,
-) -> Result<Option<Text>, Finding> {
-    let logs = files.tensors.iter().filter(|file| file.role == Role::Folder && file.tensor.ends_with(".log"));
-    for log in logs.rev() {
-        let is_optional = log.tensor != GIVEN_TILING;
-        let file = match TilingFile::read(&log.file_name, &log.bytes) {
-            Err(_) if is_optional => continue,
-            file => file?,
-        };
-        let fields = Fields::new(interface, &file);
-        let mut notes = Vec::new();
-        if !is_optional || !fields.pins(&file, &mut Vec::new())?.is_empty() {
-            fields.pin(&file, Precedence::Keys, scenario, &mut notes)?;
-            return Ok(Some(notes.iter().fold(Text::default(), |all, note| all.then(note))));
-        }
-    }
-    Ok(None)
 }
