@@ -61,6 +61,13 @@ fn fields_are_pinned_under_their_own_names() {
 }
 
 #[test]
+fn a_field_of_an_array_s_struct_is_found_by_its_index() {
+    let kernel = link(&KERNEL.replace("Part head; Part tail;", "Part parts[2];"), "");
+    let read = keys(&kernel, "plan->parts[1].length = 8;", Precedence::File);
+    assert_eq!(read.as_deref(), Ok("tiling.parts.1.length=8"));
+}
+
+#[test]
 fn either_the_file_or_the_keys_have_the_last_word() {
     let pinned = link(KERNEL, "numBlocks=3&tiling.count=1&tiling.small=2");
     let read = |precedence| keys(&pinned, "count = 7\nscale = 2", precedence).expect("it is a tiling");

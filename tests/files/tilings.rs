@@ -62,6 +62,10 @@ fn json_and_its_kin_are_read_in_any_layout() {
         "tiling:\n  shape: [8, 2048]\n  tileLength: 1024  # depth: 3",
         "- shape = 8x2048\n- tileLength = 1024\n-----",
         "shape=8x2048&tileLength=1024",
+        "**shape** = 8x2048\ntile length = 1024 elements\nM * N = 4096",
+        "\"\"\"\ndepth = 3\n\"\"\"\nshape = (8, 2048)\ntileLength: int = 2**10",
+        "10:00:01 INFO: shape = [8, 2048], tileLength = 1024,\n10 files",
+        r#"{"shape": "8x2048.", "tileLength": " 1,024 "}"#,
     ] {
         assert_eq!(keys(text).as_deref(), Ok("shape=8x2048&tileLength=1024"), "{text}");
     }
@@ -90,6 +94,8 @@ fn code_is_read_as_cpp() {
         "printf(\"baseM = %d\\n\", 1);\nif (baseN == 16) { return; }\nint baseM = 128;",
         "for (int i = 0; i < 3; i++) { f(i); }\ntiling.baseM = 128; tiling.other = f(x);",
         "baseM = 128 // 8 * 16",
+        "// off \\\ntiling.baseN = 32;\ntiling.baseM = 128;",
+        "base M = 128",
     ] {
         assert_eq!(keys(text).as_deref(), Ok("baseM=128"), "{text}");
     }
@@ -107,6 +113,8 @@ fn what_is_not_settled_is_refused_with_its_line() {
         ("tiling.baseN = 16\n  * count;", "cannot be “16 * count”"),
         ("tiling.baseN = min(16, 32);", "cannot be"),
         ("int n = 16; n *= 2; tiling.baseN = n;", "cannot be “n”"),
+        ("float n = 3; tiling.baseN = n / 2 * 32;", "cannot be"),
+        ("tiling.baseN = 16) * 2;", "cannot be"),
         ("tiling.baseN = 2 ^ 5;", "read differently"),
         ("tiling.baseN = 256 // 2", "read differently"),
         ("tiling.set_baseN(12", "does not end"),

@@ -5,7 +5,7 @@
 /// What was written after a number. Of a product, it is the last in this order that any factor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Suffix {
-    /// Nothing, or what C++ puts there.
+    /// Nothing, what C++ puts there, or a word for a count of cores.
     Plain,
     /// `K`, `M` or `G`.
     Multiple,
@@ -118,6 +118,7 @@ fn unit(word: &str) -> Option<Whole> {
     let suffix = match rest {
         "" if power.is_some() => Suffix::Multiple,
         "" | "u" | "l" | "ul" | "ll" | "ull" if power.is_none() => Suffix::Plain,
+        "cores" | "核" | "个核" | "个" if power.is_none() => Suffix::Plain,
         "b" | "byte" | "bytes" | "字节" => Suffix::Bytes,
         "elements" | "元素" | "个元素" => Suffix::Elements,
         _ => return None,

@@ -4,8 +4,10 @@ use alloc::string::String;
 
 #[derive(Default)]
 pub struct Comments {
-    /// Whether a `/*` of an earlier line is still open.
-    pub is_inside: bool,
+    /// What ends the comment or Python's long string that an earlier line has begun.
+    closer: Option<&'static str>,
+    /// Whether the last line was a `//` comment that a backslash continues.
+    is_continued: bool,
 }
 
 pub struct Stripped<'a> {
@@ -14,18 +16,26 @@ pub struct Stripped<'a> {
     pub remark: &'a str,
 }
 
+const LONG_QUOTE: &str = "\"\"\"";
+
 impl Comments {
+    pub fn is_inside(&self) -> bool {
+        self.closer.is_some()
+    }
+
     /// A `#` at the start stays, since it may begin a directive. Strings that are printed go with the comments.
     pub fn strip<'a>(&mut self, line: &'a str) -> Stripped<'a> {
         let mut code = String::new();
-        let mut rest = if !self.is_inside && line.trim_start().starts_with(';') { "" } else { line };
+        let is_comment = self.is_continued || (!self.is_inside() && line.trim_start().starts_with(';'));
+        let mut rest = if is_comment { "" } else { line };
+        self.is_continued &= line.ends_with('\\');
         let last_closer = line.rfind("*/");
         loop {
-            if self.is_inside {
-                let Some((_, after)) = rest.split_once("*/") else { break };
+            if let Some(closer) = self.closer {
+                let Some((_, after)) = rest.split_once(closer) else { break };
                 code.push(' ');
                 rest = after;
-                self.is_inside = false;
+                self.closer = None;
             }
             let (before, from) = rest.split_at(rest.find(['/', '#', '"']).unwrap_or(rest.len()));
             code += before;
@@ -34,9 +44,17 @@ impl Comments {
             let is_in_path = code.ends_with(|c: char| c.is_ascii_alphabetic() || "./:".contains(c));
             match from.as_bytes() {
                 [] => break,
-                [b'/', b'/', ..] if !code.ends_with(':') => return Stripped { code, remark: &from[2..] },
+                [b'/', b'/', ..] if !code.ends_with(':') => {
+                    self.is_continued = line.ends_with('\\');
+                    return Stripped { code, remark: &from[2..] };
+                }
+                _ if from.starts_with(LONG_QUOTE) && code.trim_end().is_empty() => {
+                    self.closer = Some(LONG_QUOTE);
+                    rest = &from[LONG_QUOTE.len()..];
+                    continue;
+                }
                 [b'/', b'*', ..] if !is_in_path || last_closer > Some(line.len() - from.len() + 1) => {
-                    self.is_inside = true;
+                    self.closer = Some("*/");
                     rest = &from[2..];
                     continue;
                 }

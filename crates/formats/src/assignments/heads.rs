@@ -41,6 +41,8 @@ fn is_in_path(c: char) -> bool {
 /// The start of the path that `text` ends with, and the path.
 fn path_at_end<'a>(text: &'a str) -> Option<(usize, String)> {
     let text = text.trim_end_matches(|c| c == ' ' || is_quote(c));
+    // Markdown's bold.
+    let text = text.strip_suffix("**").unwrap_or(text);
     // `parts[0].length` is `parts.0.length`.
     let before_index = |before: &'a str| {
         let index = before.strip_suffix(']').filter(|_| text[before.len()..].starts_with('.'))?;
@@ -97,6 +99,26 @@ fn head(before: &str, after: &str, is_statement: bool) -> Option<Head> {
     }
 }
 
+/// Words that begin a name of several, as in `base M`.
+const FIRST_WORDS: [&str; 9] = ["base", "block", "buffer", "core", "num", "single", "step", "tile", "total"];
+
+/// Takes in what stands before the line's first name and changes its meaning: neither `base M` nor `M * N` is `M` or `N`.
+fn widen(line: &str, head: &mut Head) {
+    for _ in 0..3 {
+        let before = line[..head.start].trim_end();
+        let factor = before.strip_suffix(['*', '/', '×', '+']).or(before.strip_suffix(" x"));
+        let Some((start, word)) = path_at_end(factor.unwrap_or(before)) else { return };
+        head.path = match factor {
+            Some(_) => line[start..].split(['=', ':']).next().unwrap_or_default().trim().replace('.', "_"),
+            None if FIRST_WORDS.contains(&&*word.to_ascii_lowercase()) && !head.path.contains('.') => {
+                [&word, "_", &head.path].concat()
+            }
+            None => return,
+        };
+        head.start = start;
+    }
+}
+
 /// The heads of a line without comments, from left to right.
 pub fn find(line: &str, is_statement: bool) -> Vec<Head> {
     let mut heads: Vec<Head> = Vec::new();
@@ -118,8 +140,22 @@ pub fn find(line: &str, is_statement: bool) -> Vec<Head> {
             let end = at + found.end;
             let value = line[end..].trim_start();
             floor = quotation(value).map_or(end, |length| line.len() - value.len() + length);
-            heads.push(Head { start: start + found.start, end, ..found });
+            let start = start + found.start;
+            match heads.last_mut() {
+                // Python's `tileLength: int = 1024`.
+                Some(last)
+                    if last.sign == Sign::Colon
+                        && ["int =", "int="].contains(&line[last.end..end].trim()) =>
+                {
+                    last.end = end;
+                    last.sign = Sign::Equals;
+                }
+                _ => heads.push(Head { start, end, ..found }),
+            }
         }
+    }
+    if let Some(first) = heads.first_mut().filter(|head| matches!(head.sign, Sign::Equals | Sign::Colon)) {
+        widen(line, first);
     }
     heads
 }

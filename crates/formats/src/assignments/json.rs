@@ -87,7 +87,7 @@ impl Walk<'_> {
                 self.push(path, raw, format!("[{}]", items.join(", ")));
             }
         } else {
-            self.push(path, raw, unquoted(raw));
+            self.push(path, raw, unquoted(raw).trim().trim_end_matches(['.', '。']).into());
         }
     }
 

@@ -37,6 +37,8 @@ struct Pending {
     /// The number after a `//` that follows the value.
     divisor: Option<i128>,
     is_macro: bool,
+    /// Whether it is declared as a floating-point variable, with which division is another.
+    is_real: bool,
 }
 
 #[derive(Default)]
@@ -111,7 +113,7 @@ impl Reader {
     fn read_line(&mut self, line: &str) {
         self.line += 1;
         let logged = logged(line);
-        if !self.comments.is_inside && (logged.is_some() || is_log_line(line)) {
+        if !self.comments.is_inside() && (logged.is_some() || is_log_line(line)) {
             // A line of a log stands alone: it opens no comment, and continues nothing.
             self.finish_value();
             let code = Comments::default().strip(logged.unwrap_or(line)).code;
@@ -195,6 +197,7 @@ impl Reader {
             let end = heads.get(number + 1).map_or(code.len(), |next| next.start);
             let mut pending = self.begin_value(&head.path, head.sign, own);
             pending.assignment.is_statement = is_statement;
+            pending.is_real = ["float ", "double "].iter().any(|it| code[..head.start].ends_with(it));
             pending.written.push(&code[head.end..end]);
             self.pending = Some(pending);
             if is_code {
@@ -213,11 +216,13 @@ impl Reader {
             doubt: is_conditional.then_some(Doubt::Conditional),
             divisor: None,
             is_macro: false,
+            is_real: false,
         }
     }
 
     fn finish_value(&mut self) {
-        let Some(Pending { mut assignment, written, mark, doubt, divisor, is_macro }) = self.pending.take()
+        let Some(Pending { mut assignment, written, mark, doubt, divisor, is_macro, is_real }) =
+            self.pending.take()
         else {
             return;
         };
@@ -234,7 +239,7 @@ impl Reader {
         assignment.written = written.text().into();
         assignment.value = doubt.map_or(value, Err);
 
-        let number = number.filter(|_| doubt.is_none());
+        let number = number.filter(|_| doubt.is_none() && !is_real);
         if is_macro && doubt.is_none() {
             self.constants.define(&assignment.path, written.text());
         } else {

@@ -62,7 +62,7 @@ impl Written {
             _ if self.has_ended => false,
             _ if self.open_brackets > 0 || self.sign == Sign::Bracket => true,
             None => stands_alone,
-            Some(',') => stands_alone && start.starts_with(|c: char| c.is_ascii_digit()),
+            Some(',') => stands_alone && start.chars().all(|c| c.is_ascii_digit() || ", ;".contains(c)),
             Some(last) => OPERATORS.contains(&last) || (stands_alone && goes_on(start)),
         }
     }
@@ -84,7 +84,11 @@ impl Written {
             ',' if self.open_brackets == 0 && self.sign != Sign::Bracket && !self.is_shape => {
                 piece[at + 1..].trim_start().starts_with(|c: char| !c.is_ascii_digit() && c != '-')
             }
-            _ => ";)]}".contains(c),
+            // Nor does a stray bracket end an expression.
+            ')' | ']' | '}' => {
+                self.sign == Sign::Bracket || !piece[at + 1..].trim_start().starts_with(['*', '/', '+'])
+            }
+            _ => c == ';',
         });
         self.has_ended = end.is_some();
         if self.text.ends_with('\\') {

@@ -108,7 +108,9 @@ pub(super) fn in_digits(typed: &str) -> String {
 /// The value of an `arg.` or a `tiling.` key, in which commas separate a list.
 fn numbers(typed: &str) -> String {
     let items = || shape::without_brackets(typed).split_terminator(',');
-    if items().any(|item| number::real(item).is_none()) {
+    // The compiler judges decimals by their type, and a string attribute may be `1.0`.
+    let is_decimal = typed.chars().all(|c| c.is_ascii_digit() || "+-., ".contains(c));
+    if is_decimal || items().any(|item| number::real(item).is_none()) {
         return typed.into();
     }
     let respelled: Vec<String> = items().map(in_digits).collect();
