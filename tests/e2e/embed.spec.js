@@ -33,13 +33,18 @@ test('a frame of 720 x 480 holds the main fields, the verdict, the map and a lin
   ]) {
     const frame = await embed(page, scenario);
     for (const key of keys) await expect(field(frame, key)).toBeInViewport({ ratio: 0.999 });
-    for (const part of ['.badge', '.map canvas', '.map-legend', '#full-page']) {
+    for (const part of ['.badge', '#basis', '.map canvas', '.map-legend', '#full-page']) {
       await expect(frame.locator(part)).toBeInViewport({ ratio: 0.999 });
     }
     for (const part of ['.tabs', '#more', '#examples', '#files', '#gauges']) await expect(frame.locator(part)).toBeHidden();
     expect(await frame.locator('html').evaluate((it) => [it.scrollWidth, it.scrollHeight])).toEqual([720, 480]);
   }
   await expectAccessible(page);
+});
+
+test('the fix is in sight in the frame', async ({ page }) => {
+  const frame = await embed(page, TRUNCATED);
+  await expect(frame.locator('.fix').first()).toBeInViewport({ ratio: 0.999 });
 });
 
 test('the link opens the full page in a new tab, with the scenario as edited', async ({ page, context }) => {

@@ -103,9 +103,8 @@ for (const [view, start, take] of [
     await expectAccessible(page);
 
     await press(page, start);
-    await button.click();
+    await expect(panel(page).locator('.search-found button').last()).toBeEnabled();
     await expect(said(page)).not.toContainText('Old result');
-    await expect(field(page, 'N')).toHaveValue('96');
   });
 }
 

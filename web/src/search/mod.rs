@@ -113,7 +113,9 @@ pub fn Search(mode: Mode) -> impl IntoView {
             </button>
             <p class="search-said" role="status">{live(move || panel.said())}</p>
         </form>
-        <fieldset class="search-found" disabled=is_old>{live(move || Vec::from_iter(panel.found()))}</fieldset>
+        <div class="search-found" tabindex="0">
+            <fieldset disabled=is_old>{live(move || Vec::from_iter(panel.found()))}</fieldset>
+        </div>
     }
 }
 
