@@ -4,7 +4,8 @@ import { TRUNCATED, expect, expectAccessible, field, hash, open, settled, test, 
 async function embed(page, scenario, { width = 720, above = 100 } = {}) {
   const body = `<!doctype html><html lang="en"><title>Lesson</title><body style="margin:0">
     <input aria-label="Notes" autofocus><div style="height:${above}px"></div>
-    <iframe title="Playground" src="index.html?embed#${scenario}" width="${width}" height="480" style="border:0"></iframe>
+    <iframe title="Playground" src="index.html?embed#${scenario}" width="${width}" height="480" style="border:0"
+      sandbox="allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox"></iframe>
     <div style="height:2000px"></div>`;
   await page.route('**/lesson.html', (route) => route.fulfill({ contentType: 'text/html', body }));
   await page.goto('lesson.html');
