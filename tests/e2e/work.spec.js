@@ -122,6 +122,11 @@ test('a zipped sample opens with its build’s macros and its data, and another 
   await expect(verdict(page)).toContainText('The values match all 64');
   await expect(page.locator('#attached')).toContainText('From CMakeLists.txt: define.SCENARIO_NUM=2');
 
+  await page.getByRole('tab', { name: 'Performance' }).click();
+  await button(page, 'All chips').click();
+  await button(page, 'Run on every chip').click();
+  await expect(page.locator('.search-found:visible tbody tr').first()).toContainText(/Pass/i, { timeout: 30_000 });
+
   await follow(page, `v=1&kernel=source&entry=main&expect.y=3*x&file.input/input_x.bin=float&source=${pack({ 'main.asc': PROGRAM.replace('2.0f', '3.0f') })}`);
   await expect(setAside(page)).toHaveText('input_x.bin, golden.bin');
   await settled(page, 'pass');
@@ -144,7 +149,12 @@ test('a tiling pasted on a source is pinned, outlives a reload, and is what a sw
   await expect(box(page, 'tiling.tileLength')).toHaveValue('40000');
   await expect(button(page, 'Pin tileLength')).toHaveAttribute('aria-pressed', 'true');
   await expect(page.locator('#attached')).toHaveText('From pasted text: tiling.tileLength=40000');
+  await page.getByRole('tab', { name: 'Performance' }).click();
+  await button(page, 'Sweep').click();
+  await button(page, 'Run the sweep').click();
+  await expect(page.locator('#sweep-run')).toContainText('capacity-exceeded');
 
+  await page.locator('#verdict').focus();
   await paste(page, '[version]\nSoC_version=Ascend910B3\n\n[AICoreSpec]\nub_size=196608\n');
   await expect.poll(() => hash(page)).toMatch(/chip=Ascend910B3.*tiling\.tileLength=40000/);
   await paste(page, '[version]\nSoC_version=Ascend910B4\n\ntileLength = 64\n');

@@ -62,7 +62,10 @@ export class SourceEditor {
     this.lighting = new Lighting(this.code);
     this.stepper = new Stepper(page, this.lighting);
     this.drawer = new Drawer(page, this.code, this.project, this.stepper.variables.element);
-    this.code.view.contentDOM.addEventListener('blur', () => this.project.flush());
+    this.code.view.contentDOM.addEventListener('blur', () => {
+      this.project.flush();
+      this.project.finishEdit();
+    });
     // The habit of saving must not bring up the browser's dialog for saving the page.
     this.code.view.dom.addEventListener('keydown', (event) => {
       if (event.key !== 's' || !(event.ctrlKey || event.metaKey) || event.altKey) return;
