@@ -134,7 +134,7 @@ test('a zipped sample opens with its build’s macros and its data, and another 
 
   await open(page);
   await button(page, 'Source').click();
-  await expect(attached(page)).toHaveText(['Read as input/input_x.bininput_x.bin', 'Goldengolden.bin']);
+  await expect(attached(page)).toHaveText(['Read by maininput_x.bin', 'Goldengolden.bin']);
   await expect(verdict(page)).toContainText('The values match all 64');
 });
 

@@ -86,7 +86,8 @@ export class Strip {
     const role = use ? (use.role ?? undefined) : meant;
     const isLeftOut = purpose === 'Unused' || Boolean(use?.whyNot);
     const words =
-      role ? roleWords(role, roles)
+      role?.[0] === 'Folder' && baseName(role[1]) === baseName(path) ? pick('Read by main', '由 main 读取')
+      : role ? roleWords(role, roles)
       : isLeftOut && meant && use ? pick(`${roleWords(meant, roles)}: set aside`, `${roleWords(meant, roles)}：已搁置`)
       : isLeftOut ? pick('Not used', '未使用')
       : pick('Not read yet', '尚未读取');
