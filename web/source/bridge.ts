@@ -160,6 +160,7 @@ export interface SourceView {
 export interface Output {
   name: string;
   against: string | null;
+  isVacuous: boolean;
   values: { verdict: 'pass' | 'fail' | 'skipped'; total: number; mismatches: number };
 }
 

@@ -5,14 +5,15 @@ import { element, fill, icon, span } from './dom';
 import type { Project } from './project';
 import { grouped, pick } from './words';
 
-export function verdict({ values, against }: Output) {
+export function verdict({ values, against, isVacuous }: Output) {
+  const isUnverified = values.verdict === 'skipped' || (isVacuous && values.mismatches === 0);
   const wrong = grouped(values.mismatches);
   const title = against ? pick(`Against ${against}`, `对照 ${against}`) : undefined;
   const words =
-    values.verdict === 'skipped' ? pick('not verified', '未验证')
+    isUnverified ? pick('not verified', '未验证')
     : values.mismatches > 0 ? pick(`${wrong} wrong`, `${wrong} 个错误`)
     : pick('matches', '正确');
-  const tone = values.verdict === 'skipped' ? 'dash' : values.mismatches > 0 ? 'cross' : 'check';
+  const tone = isUnverified ? 'dash' : values.mismatches > 0 ? 'cross' : 'check';
   return element('span', { class: `output-verdict ${tone}`, title }, icon(tone), words);
 }
 

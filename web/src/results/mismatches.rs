@@ -46,8 +46,8 @@ fn list(app: App, overview: &Overview) -> impl IntoView + use<> {
         _ if !overview.completed => {
             pick("Not verified: the run stopped early.", "未验证：运行提前中止。").into()
         }
-        _ if values.verdict == Verdict::Skipped => {
-            pick("Not verified: this run computed no values.", "未验证：本次运行没有计算数值。").into()
+        0 if values.verdict == Verdict::Skipped || overview.basis.doubt.is_some() => {
+            pick("Not verified: the verdict above says why.", "未验证：原因见上方的结论。").into()
         }
         0 => tr!("None. The largest difference is {largest}.", "没有错误元素，最大误差为 {largest}。"),
         _ if listed as u64 == values.mismatches => {

@@ -7,8 +7,9 @@ mod table;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ascend_scenario::Scenario;
 use ascend_scenario::search::{Found, Goal};
+use ascend_scenario::work::Attachment;
+use ascend_scenario::{Kernel, Scenario};
 use ascend_worker::protocol::{Reply, Request};
 use leptos::prelude::*;
 
@@ -81,7 +82,7 @@ struct Panel {
     share: RwSignal<f32>,
     worker: StoredValue<Option<Errand>, LocalStorage>,
     /// The scenario that was searched, and those that have been taken from the result.
-    family: RwSignal<Vec<Scenario>>,
+    family: RwSignal<Vec<Searched>>,
     /// The form holds none of them, so taking a run from the result would undo an edit.
     is_old: Memo<bool>,
 }
@@ -119,10 +120,20 @@ pub fn Search(mode: Mode) -> impl IntoView {
     }
 }
 
-fn in_form(editor: Editor) -> Scenario {
-    let mut scenario = editor.scenario.get();
+/// All that a search's result depends on.
+#[derive(PartialEq)]
+struct Searched {
+    scenario: Scenario,
+    /// Only a source's searches read them.
+    files: Vec<Attachment>,
+}
+
+fn in_form(editor: Editor) -> Searched {
+    let work = editor.work();
+    let mut scenario = work.scenario().clone();
     scenario.release_auto();
-    scenario
+    let files = if scenario.kernel() == Kernel::Source { work.attachments().into() } else { Vec::new() };
+    Searched { scenario, files }
 }
 
 impl Panel {
@@ -179,7 +190,7 @@ impl Panel {
             );
             parts = vec![span("caveat", words.into())];
         }
-        if self.family.read().first() != Some(&in_form(self.editor)) {
+        if self.family.read().first().is_none_or(|first| first.scenario != in_form(self.editor).scenario) {
             let text = from.scenario.to_string();
             let words = pick("Back to the scenario that was searched", "回到搜索时的场景");
             parts.push(action("link", words.into(), move || proposal::restore(self.editor, &text)));

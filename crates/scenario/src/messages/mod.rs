@@ -121,7 +121,7 @@ fn core(instance: Instance) -> Text {
 fn place(site: &Site) -> Text {
     let core = core(site.instance);
     let place = match site.tile {
-        Some(tile) => text!("{core}, tile {tile}", "{core}，数据块 {tile}"; core),
+        Some(tile) => text!("{core}, tile {tile}", "{core}，Tiling 块 {tile}"; core),
         None => core,
     };
     match site.line.map(Line::number) {

@@ -25,7 +25,7 @@ pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
         );
         let hint = Text::new(
             "Give every element to one tile, and copy each tile out whole.",
-            "请确保每个元素都属于某个数据块，且每个数据块都被完整搬出。",
+            "请确保每个元素都属于某个 Tiling 块，且每个 Tiling 块都被完整搬出。",
         );
         about(Code::UnwrittenOutput, count.0, first, fact, hint)
     });
@@ -37,7 +37,7 @@ pub(crate) fn coverage(output: &TensorSpec, writes: &Writes) -> Vec<Finding> {
         );
         let hint = Text::new(
             "Tile i starts at i × tileLength, even when it is a shorter last tile.",
-            "第 i 个数据块的起点是 i × tileLength，较短的尾块也不例外。",
+            "第 i 个 Tiling 块的起点是 i × tileLength，较短的尾块也不例外。",
         );
         about(Code::RewrittenOutput, count.0, first, fact, hint)
     });

@@ -101,8 +101,8 @@ keys! {
     ChipUb "chip.ub" for ALL in CustomChip, unfolded for NONE {
         Kind::Integer(32, MAX_MEMORY), in Bytes, default Depends(|s| defaults::capacity(s, Memory::Ub), "the chip's");
         "UB", "UB";
-        "Replaces the size of UB in each core. A custom UB has no reserved part.",
-        "替换每个核的 UB 大小。自定义 UB 没有预留区。"
+        "Replaces the size of UB in each core. Any size but the chip's own has no reserved part.",
+        "替换每个核的 UB 大小。与芯片自身不同的 UB 大小没有预留区。"
     }
     ChipL1 "chip.l1" for ALL in CustomChip, unfolded for NONE {
         Kind::Integer(32, MAX_MEMORY), in Bytes, default Depends(|s| defaults::capacity(s, Memory::L1), "the chip's");
@@ -186,7 +186,7 @@ keys! {
         Kind::Word(&["balanced", "even", "half-ub"]), default Fixed("balanced");
         "Scheme", "切分方案";
         "balanced fits any length; even divides by numBlocks; half-ub lets one tile fill half of UB.",
-        "balanced 适用于任意长度；even 按 numBlocks 均分；half-ub 让一个数据块占半个 UB。"
+        "balanced 适用于任意长度；even 按 numBlocks 均分；half-ub 让一个 Tiling 块占半个 UB。"
     }
     NumBlocks "numBlocks" for ADD_OR_SOURCE in Tiling, unfolded for ADD {
         Kind::Integer(0, u32::MAX), in Cores, default Tiler;
@@ -196,7 +196,7 @@ keys! {
     }
     TileLength "tileLength" for ADD in Tiling, unfolded for ADD {
         Kind::Integer(0, u32::MAX), in Elements, default Tiler;
-        "Tile length", "数据块长度";
+        "Tile length", "Tiling 块长度";
         "Elements that a core copies in, adds and copies out at a time.",
         "每个核一次搬入、计算、搬出的元素个数。"
     }
@@ -208,9 +208,9 @@ keys! {
     }
     TileNum "tileNum" for ADD in Tiling, unfolded for NONE {
         Kind::Integer(0, u32::MAX), default Unused;
-        "Tiles, as the course counts", "数据块数（官方课程口径）";
+        "Tiles, as the course counts", "Tiling 块数（官方课程口径）";
         "As in the official course: each core runs tileNum × bufferNum equal tiles.",
-        "按官方课程的口径：每个核处理 tileNum × bufferNum 个等长数据块。"
+        "按官方课程的口径：每个核处理 tileNum × bufferNum 个等长 Tiling 块。"
     }
     Depth "depth" for ADD in Tiling, unfolded for NONE {
         Kind::Integer(1, 255), default Tiler;

@@ -153,12 +153,7 @@ pub(crate) fn dtype(typed: &str) -> Result<DType, Text> {
 
 fn chip(plain: &str) -> Result<&'static str, Text> {
     let name = plain.replace(' ', "");
-    let meant = match name.trim_start_matches("ascend") {
-        "310b" => "310b1",
-        "310p" | "dav-2002" => "310p3",
-        _ => &name,
-    };
-    Chip::named(meant).map(|chip| chip.name).ok_or_else(|| {
+    Chip::named(&name).map(|chip| chip.name).ok_or_else(|| {
         let full = alloc::format!("ascend{}", name.trim_start_matches("ascend"));
         suggest::nearest(&full, Chip::all().map(|chip| chip.name).filter(|name| *name != "Ascend910B")).then(
             &Text::new(

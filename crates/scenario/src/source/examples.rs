@@ -116,7 +116,7 @@ static ENTRIES: &[Entry] = &[
         title: Text::new("A buffer that is never freed", "缓冲没有释放"),
         description: Text::new(
             "Without FreeTensor the queue's two buffers are gone after two tiles, and the third AllocTensor finds none. Free each input once it has been used.",
-            "没有 FreeTensor，队列的两块缓冲在两个数据块之后就用完了，第三次 AllocTensor 无缓冲可取。输入用完后应立即释放。",
+            "没有 FreeTensor，队列的两块缓冲在两个 Tiling 块之后就用完了，第三次 AllocTensor 无缓冲可取。输入用完后应立即释放。",
         ),
         project: &SILU,
         mistake: Some((Code::QueueMisuse, "        inQueue.FreeTensor(xLocal);\n", "")),
@@ -140,7 +140,7 @@ static ENTRIES: &[Entry] = &[
         title: Text::new("InitBuffer given elements", "InitBuffer 传成了元素个数"),
         description: Text::new(
             "InitBuffer counts bytes, so this buffer holds a quarter of a tile and the instructions run past it. Multiply by sizeof(float).",
-            "InitBuffer 的长度以字节计，这块缓冲只装得下四分之一个数据块，指令因此越界。应乘以 sizeof(float)。",
+            "InitBuffer 的长度以字节计，这块缓冲只装得下四分之一个 Tiling 块，指令因此越界。应乘以 sizeof(float)。",
         ),
         project: &SILU,
         mistake: Some((
@@ -188,7 +188,7 @@ static ENTRIES: &[Entry] = &[
         title: Text::new("A tiling function that rounds down", "Tiling 函数向下取整"),
         description: Text::new(
             "Fewer elements than one tile make no tile at all, and so a launch of no blocks. Round the count up.",
-            "元素不足一个数据块时，块数被算成 0，于是启动了 0 个 Block。块数应向上取整。",
+            "元素不足一个 Tiling 块时，块数被算成 0，于是启动了 0 个 Block。块数应向上取整。",
         ),
         project: &SHORT_LEAKY_RELU,
         mistake: Some((

@@ -158,6 +158,10 @@ impl SourceRun {
         let outputs = self.outputs.iter().zip(reports).map(|(output, report)| OutputSummary {
             name: output.run.problem.output().name.into(),
             against: output.against.clone(),
+            is_vacuous: output
+                .run
+                .compared_output()
+                .is_some_and(|it| it.elements == 0 || it.is_largely_not_finite()),
             values: report.values.clone(),
             coverage: report.coverage,
         });
