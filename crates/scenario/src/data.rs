@@ -56,7 +56,7 @@ pub(crate) fn values(
     let wrong = comparison.wrong.runs_in(0..total).flatten().take(LISTED_MISMATCHES);
     let mut first: Vec<u64> =
         written.gaps_in(0..total).flatten().take(LISTED_MISMATCHES).chain(wrong).collect();
-    first.sort_unstable();
+    crate::order::sort_by_number(&mut first, |index| (*index).into());
     let finite = |number: f64| number.is_finite().then_some(number);
     let describe = |index: u64| {
         let [actual, expected] =

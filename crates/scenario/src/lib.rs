@@ -30,6 +30,8 @@ pub mod gallery;
 mod inspect;
 mod limits;
 mod messages;
+#[doc(hidden)]
+pub mod order;
 mod performance;
 mod report;
 mod run;

@@ -18,6 +18,9 @@ use crate::{
     Verdict, limits, messages, performance,
 };
 
+/// A build without the compiler is the page's first module, which is never given a file and has no code for one.
+const TAKES_FILES: bool = cfg!(feature = "source");
+
 enum Stage {
     Generating,
     Simulating { device: Box<Device>, stream: Stream, output: GmAddr, instructions: u64 },
@@ -151,6 +154,9 @@ impl Run {
 
     /// Takes the tensors that `files` has for this problem.
     pub fn with_files(mut self, files: &Files) -> Result<Self, Finding> {
+        if !TAKES_FILES {
+            return Ok(self);
+        }
         self.files = files.for_problem(&self.problem)?;
         if !self.has_values {
             self.files.without_values()?;
@@ -233,7 +239,7 @@ impl Run {
                 data::tolerances(&self.scenario),
             )),
             Stage::Comparing(comparison) => {
-                if let Some(file) = self.foreign_result(data, &comparison) {
+                if TAKES_FILES && let Some(file) = self.foreign_result(data, &comparison) {
                     self.findings.push(messages::basis::random_inputs(&file, &self.origins));
                     self.values.hash = Some(data::hash(&comparison));
                     return Stage::Finished;
@@ -242,13 +248,11 @@ impl Run {
                 let opinion = self.second_opinion(data, &comparison.wrong).unwrap_or(SecondOpinion::None);
                 if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
                     self.values = data::values(&comparison, output, data.reference(), outcome.compared());
-                    let is_actual_wrong = outcome.everything.is_some() && !comparison.wrong.is_empty();
-                    self.breakdown = is_actual_wrong.then(|| breakdown(self, &comparison.wrong));
-                    self.findings.extend(
-                        self.breakdown
-                            .iter()
-                            .map(|breakdown| messages::device_mismatch(breakdown, &self.values, opinion)),
-                    );
+                    if TAKES_FILES && outcome.everything.is_some() && !comparison.wrong.is_empty() {
+                        let breakdown = breakdown(self, &comparison.wrong);
+                        self.findings.push(messages::device_mismatch(&breakdown, &self.values, opinion));
+                        self.breakdown = Some(breakdown);
+                    }
                 }
                 if let Some(outcome) = &mut self.outcome {
                     outcome.wrong = comparison.wrong;
@@ -311,7 +315,7 @@ impl Run {
     fn second_opinion(&self, data: &Data, wrong: &ElementSet) -> Option<SecondOpinion> {
         let (outcome, total) = (self.outcome.as_ref().filter(|_| !wrong.is_empty())?, self.values.total);
         let has_golden = self.files.get(Role::Golden, &self.problem.output().name).is_some();
-        if !has_golden && outcome.everything.is_none() {
+        if !TAKES_FILES || (!has_golden && outcome.everything.is_none()) {
             return None;
         }
         // Against a golden file, the values that come from random inputs mean nothing.
@@ -331,7 +335,7 @@ impl Run {
 
     /// What the findings would otherwise leave a reader to assume about a real device's output.
     fn remark_on_actual(&self, findings: &[Finding]) -> Option<Text> {
-        self.files.get(Role::Actual, &self.problem.output().name)?;
+        self.files.get(Role::Actual, &self.problem.output().name).filter(|_| TAKES_FILES)?;
         if self.outcome.is_none() {
             return Some(Text::new(
                 "The run stopped, so the device's output was not compared.",

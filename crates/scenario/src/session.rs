@@ -47,8 +47,7 @@ pub fn run(text: &str) -> Report {
 impl Session {
     /// Begins to run a scenario or link, and drops the run before it, finished or not.
     pub fn start(&mut self, text: &str) {
-        self.begin(text, &Files::default(), |run, _| Ok(run));
-        self.note_spellings(text);
+        self.start_with(text, &Files::default());
     }
 
     /// Ends at once with a report of why the run cannot be, such as a file that cannot be read.
@@ -66,7 +65,7 @@ impl Session {
     /// As [`Self::start`], with tensors from files.
     #[doc(hidden)]
     pub fn start_with(&mut self, text: &str, files: &Files) {
-        self.begin(text, files, Run::with_files);
+        self.begin(text, files);
         self.note_spellings(text);
     }
 
@@ -82,8 +81,7 @@ impl Session {
         self.report = Some(report);
     }
 
-    /// A program that never gives files has no `take_files`, and so none of the code that reads them.
-    fn begin(&mut self, text: &str, files: &Files, take_files: fn(Run, &Files) -> Result<Run, Finding>) {
+    fn begin(&mut self, text: &str, files: &Files) {
         let (scenario, problems) = Scenario::salvage(text);
         #[cfg(feature = "source")]
         if scenario.kernel() == crate::Kernel::Source && problems.is_empty() {
@@ -96,7 +94,7 @@ impl Session {
             self.report = Some(refusal(&scenario, problems));
             return;
         }
-        match Run::new(scenario.clone()).and_then(|run| take_files(run, files)) {
+        match Run::new(scenario.clone()).and_then(|run| run.with_files(files)) {
             Ok(run) => {
                 let run = self.run.insert(run);
                 earlier.into_iter().for_each(|earlier| run.follow(earlier));

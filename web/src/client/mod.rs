@@ -6,7 +6,7 @@ mod script;
 mod spawn;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use ascend_worker::protocol::{GivenFiles, Question, Reply, Request, SourceRun, i
 use futures_channel::oneshot;
 use js_sys::Function;
 use leptos::{prelude::set_interval, task::spawn_local};
+use litemap::LiteMap;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
 
@@ -56,7 +57,7 @@ struct State {
     silent_seconds: u32,
     last_id: u32,
     form: Option<FormRun>,
-    questions: BTreeMap<u32, (Question, oneshot::Sender<Answer>)>,
+    questions: LiteMap<u32, (Question, oneshot::Sender<Answer>)>,
     scripts: VecDeque<ScriptRun>,
 }
 

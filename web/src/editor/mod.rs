@@ -3,11 +3,10 @@
 mod typing;
 mod visits;
 
-use std::collections::BTreeMap;
-
 use ascend_scenario::work::Work;
 use ascend_scenario::{Finding, Kernel, Key, Scenario, Status, Value};
 use leptos::prelude::*;
+use litemap::LiteMap;
 
 pub use self::typing::Typing;
 pub use self::visits::{Arrival, Visit};
@@ -34,14 +33,14 @@ pub struct Editor {
     pub scenario: Memo<Scenario>,
     pub kernel: Memo<Kernel>,
     /// The fields that hold something other than simply their values.
-    pub typing: RwSignal<BTreeMap<Key, Typing>>,
+    pub typing: RwSignal<LiteMap<Key, Typing>>,
     /// The form holds what could be read of a damaged link.
     pub salvaged: Memo<bool>,
     pub visit: RwSignal<Visit>,
     /// The present scenario with its tiling spelled out, which gives the tiler's choices.
     resolved: Memo<Option<Scenario>>,
     /// The work of the kernels that are not on show.
-    parked: StoredValue<BTreeMap<Kernel, Work>>,
+    parked: StoredValue<LiteMap<Kernel, Work>>,
     step: StoredValue<Step>,
     app: App,
 }

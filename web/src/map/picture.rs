@@ -110,7 +110,9 @@ fn render(raster: &Raster, colouring: Colouring) -> Option<HtmlCanvasElement> {
 
 fn join_halves(patches: &[Patch]) -> Vec<Patch> {
     let mut tiles = patches.to_vec();
-    tiles.sort_unstable_by_key(|patch| (patch.writer.block, patch.tile, patch.rows.start));
+    ascend_scenario::order::sort_by_number(&mut tiles, |patch| {
+        u128::from(patch.writer.block) << 96 | u128::from(patch.tile) << 64 | u128::from(patch.rows.start)
+    });
     tiles.dedup_by(|lower, upper| {
         let halves = (lower.writer.block, lower.tile) == (upper.writer.block, upper.tile)
             && lower.columns == upper.columns

@@ -222,7 +222,7 @@ pub(super) fn faults(run: &Run) -> Vec<FaultRun> {
     list(&mut writes.written.gaps_in(all.clone()), Text::new("never written", "从未写入"));
     list(&mut writes.rewritten.runs_in(all.clone()), Text::new("written twice", "重复写入"));
     list(&mut wrong.runs_in(all), Text::new("wrong value", "数值错误"));
-    faults.sort_by_key(|fault| fault.elements.start);
+    crate::order::sort_by_number(&mut faults, |fault| fault.elements.start.into());
     faults.truncate(MAX_FAULT_RUNS);
     faults
 }

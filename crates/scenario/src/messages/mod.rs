@@ -92,7 +92,9 @@ fn exact_place(site: &Site, fault: &Fault) -> Text {
 
 /// Folds findings of one code into one, and puts the root cause first.
 pub(crate) fn fold(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| (finding.severity, finding.code));
+    crate::order::sort_by_number(&mut findings, |finding| {
+        (finding.severity as u128) << 32 | finding.code as u128
+    });
     findings.dedup_by(|later, first| {
         let repeats = later.code == first.code;
         if repeats {

@@ -11,11 +11,11 @@ pub(crate) mod shape;
 pub(crate) mod suggest;
 pub(crate) mod value;
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use ascend_device::{Chip, DType, Feature, Memory};
+use litemap::LiteMap;
 
 use self::field::Fallback;
 pub use self::field::{Field, Group, Kind, Unit};
@@ -75,9 +75,9 @@ impl Kernel {
 /// name things in a source are checked against it when it runs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
-    given: BTreeMap<Key, Value>,
+    given: LiteMap<Key, Value>,
     /// Given keys whose values a tiler chose when the link was made.
-    auto: BTreeSet<Key>,
+    auto: LiteMap<Key, ()>,
     /// In the order of their names.
     pub(crate) named: Vec<Named>,
     /// The value of the key `source`.
@@ -87,7 +87,9 @@ pub struct Scenario {
 impl Scenario {
     /// The kernel with all its defaults.
     pub fn new(kernel: Kernel) -> Self {
-        Self { given: [(Key::Kernel, Value::Word(kernel.name()))].into(), ..Self::default() }
+        let mut scenario = Self::default();
+        scenario.given.insert(Key::Kernel, Value::Word(kernel.name()));
+        scenario
     }
 
     /// The kernel.
@@ -149,7 +151,7 @@ impl Scenario {
 
     /// Whether the user gave `key`. For a tiling key this means *pinned*.
     pub fn is_set(&self, key: Key) -> bool {
-        self.given.contains_key(&key) && !self.auto.contains(&key)
+        self.given.contains_key(&key) && !self.auto.contains_key(&key)
     }
 
     /// The step by which `key` usually moves: its alignment.
@@ -207,7 +209,7 @@ impl Scenario {
     #[doc(hidden)]
     pub fn release_auto(&mut self) {
         let auto = core::mem::take(&mut self.auto);
-        self.given.retain(|key, _| !auto.contains(key));
+        self.given.retain(|key, _| !auto.contains_key(key));
         self.named.retain(|named| !named.is_auto);
     }
 
@@ -216,10 +218,12 @@ impl Scenario {
         let mut full = self.clone();
         let defining =
             |key: &Key| matches!(key.field().group, Group::Target | Group::Problem) || *key == Key::Scheme;
-        full.given.extend(self.keys().filter(defining).filter_map(|key| Some((key, self.get(key)?))));
+        for (key, value) in self.keys().filter(defining).filter_map(|key| Some((key, self.get(key)?))) {
+            full.given.insert(key, value);
+        }
         for (key, value) in tiling.iter().filter(|(key, _)| !self.given.contains_key(key)) {
             full.given.insert(*key, value.clone());
-            full.auto.insert(*key);
+            full.auto.insert(*key, ());
         }
         full
     }
@@ -316,7 +320,7 @@ impl fmt::Display for Scenario {
         }
         self.named.iter().try_for_each(|named| write!(f, "&{named}"))?;
         let named = self.named.iter().filter(|named| named.is_auto).map(|named| named.key.as_str());
-        for (position, key) in self.auto.iter().map(|key| key.name()).chain(named).enumerate() {
+        for (position, key) in self.auto.keys().map(|key| key.name()).chain(named).enumerate() {
             write!(f, "{}{}", if position == 0 { "&auto=" } else { "," }, named::Escaped(key))?;
         }
         if self.packed.is_empty() { Ok(()) } else { write!(f, "&source={}", self.packed) }

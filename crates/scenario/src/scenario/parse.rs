@@ -106,7 +106,7 @@ impl Scenario {
         }
 
         // Whether a key applies depends only on keys declared before it.
-        pairs.sort_by_key(|(key, _)| *key);
+        crate::order::sort_by_number(&mut pairs, |(key, _)| *key as u128);
         for (key, value) in pairs {
             problems.extend(scenario.read_pair(key, &value).err());
         }
@@ -172,7 +172,7 @@ impl Scenario {
             ));
         };
         if self.given.contains_key(&key) {
-            self.auto.insert(key);
+            self.auto.insert(key, ());
         }
         Ok(())
     }

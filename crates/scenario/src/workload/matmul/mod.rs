@@ -77,7 +77,7 @@ pub(crate) fn tiling_keys(tiling: &TCubeTiling, config: &MatmulConfig) -> Vec<(K
     let mut fields: Vec<_> = fields.filter(|(key, _)| key.field().is_tiling()).collect();
     let template = if config.template == MatmulTemplate::Mdl { "mdl" } else { "norm" };
     fields.extend((config.policy != MatmulPolicy::SplitM).then_some((Key::Template, Value::Word(template))));
-    fields.sort_by_key(|(key, _)| *key);
+    crate::order::sort_by_number(&mut fields, |(key, _)| *key as u128);
     fields
 }
 
