@@ -39,7 +39,7 @@ fn ping_pong(guard: HardEvent, collects_last_flags: bool) -> Outcome {
 
 #[test]
 fn a_buffer_is_free_only_when_its_last_reader_is_done() {
-    assert_eq!(ping_pong(MTE3_MTE2, true).is_clean().wrong_sums(), []);
+    assert_eq!(ping_pong(MTE3_MTE2, true).is_clean().wrong_sums(), [0; 0]);
     let faulty = ping_pong(HardEvent(Pipe::V, Pipe::Mte2), true);
     let pipes = faulty.finds(&[Code::PipeRace]).race().parties.map(|party| party.pipe);
     assert_eq!(pipes, [Pipe::Mte3, Pipe::Mte2]);
@@ -47,7 +47,7 @@ fn a_buffer_is_free_only_when_its_last_reader_is_done() {
 
 #[test]
 fn a_flag_left_raised_is_a_warning() {
-    assert_eq!(ping_pong(MTE3_MTE2, false).finds(&[Code::LeftoverState]).wrong_sums(), []);
+    assert_eq!(ping_pong(MTE3_MTE2, false).finds(&[Code::LeftoverState]).wrong_sums(), [0; 0]);
 }
 
 /// A copy in, `between`, and a copy out.

@@ -28,7 +28,7 @@ fn the_static_tensor_sample_needs_both_its_inner_barriers() {
             core.pipe_barrier_all();
         })
     };
-    assert_eq!(run([true, true]).is_clean().wrong_sums(), []);
+    assert_eq!(run([true, true]).is_clean().wrong_sums(), [0; 0]);
     for (barriers, pipes) in [([false, true], [Pipe::Mte2, Pipe::V]), ([true, false], [Pipe::V, Pipe::Mte3])]
     {
         assert_eq!(run(barriers).finds(&[Code::PipeRace]).race().parties.map(|party| party.pipe), pipes);

@@ -114,7 +114,7 @@ fn a_tpipe_takes_over_the_ub_of_one_that_has_ended() {
             Adder::new(&core, &pipe, [30_000; 3]).add([gm.z, gm.x, gm.y], 64 * phase, 64).await;
         }
     });
-    assert_eq!(outcome.is_clean().wrong_sums(), []);
+    assert_eq!(outcome.is_clean().wrong_sums(), [0; 0]);
 }
 
 #[test]

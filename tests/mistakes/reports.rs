@@ -19,7 +19,7 @@ fn a_buffer_sized_in_elements() {
     run(128)
         .finds(&[Code::OutOfBounds, Code::UninitializedRead])
         .says(Code::OutOfBounds, &["512 B", "128 B", "inQueueX"]);
-    assert_eq!(run(512).is_clean().wrong_sums(), []);
+    assert_eq!(run(512).is_clean().wrong_sums(), [0; 0]);
 }
 
 #[test]
@@ -58,8 +58,8 @@ fn copies_rounded_up() {
         .says(Code::AllocationPadding, &["24 B"]);
     assert_eq!(faulty.finding(Code::CoreOverlap).count, 7);
     assert_eq!((faulty.race().bytes.clone(), faulty.writes.rewritten.len()), (200..224, 7 * 12));
-    assert_eq!(faulty.wrong_sums(), []);
-    assert_eq!(run(112, 16).is_clean().wrong_sums(), []);
+    assert_eq!(faulty.wrong_sums(), [0; 0]);
+    assert_eq!(run(112, 16).is_clean().wrong_sums(), [0; 0]);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn rows_narrower_than_a_data_block() {
     let faulty = run(8);
     faulty.finds(&[Code::UninitializedRead]).says(Code::UninitializedRead, &["4 ", "z[4]", "element 8"]);
     assert_eq!(faulty.wrong_sums(), [4, 5, 6, 7]);
-    assert_eq!(run(16).is_clean().wrong_sums(), []);
+    assert_eq!(run(16).is_clean().wrong_sums(), [0; 0]);
 }
 
 #[test]
@@ -134,8 +134,8 @@ fn no_wait_between_copy_in_and_add() {
     let faulty = run(false);
     faulty.finds(&[Code::PipeRace]).says(Code::PipeRace, &["MTE2", "DataCopy", "Add", "xBuf"]);
     assert_eq!(faulty.race().parties.map(|party| party.pipe), [Pipe::Mte2, Pipe::V]);
-    assert_eq!(faulty.wrong_sums(), []);
-    assert_eq!(run(true).is_clean().wrong_sums(), []);
+    assert_eq!(faulty.wrong_sums(), [0; 0]);
+    assert_eq!(run(true).is_clean().wrong_sums(), [0; 0]);
 }
 
 #[test]

@@ -163,8 +163,8 @@ impl<'a> TilingFile<'a> {
     pub fn unused_note(&self, is_known: impl Fn(&Assignment) -> bool) -> Option<Text> {
         let is_worth_naming = |field: &&Assignment| {
             let name = field.name().to_ascii_lowercase();
-            !BOOKKEEPING.iter().any(|part| name.contains(part))
-                && !(self.has_platform && chip::resembles_an_entry(&field.path))
+            let is_of_the_platform = self.has_platform && chip::resembles_an_entry(&field.path);
+            !is_of_the_platform && !BOOKKEEPING.iter().any(|part| name.contains(part))
         };
         let unknown = self.found.fields.iter().filter(|field| !is_known(field)).filter(is_worth_naming);
         let beside = self.found.beside.iter().filter(|field| is_known(field));
