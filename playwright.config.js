@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { defineConfig } from '@playwright/test';
 
 const port = Number(process.env.PORT ?? 8100);
@@ -12,6 +12,28 @@ function browserPath() {
   return process.env.CHROME || names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+const chromium = {
+  name: 'chromium',
+  use: { launchOptions: { executablePath: browserPath() }, permissions: ['clipboard-read', 'clipboard-write'] },
+};
+
+/** An ordinary Firefox, driven over WebDriver BiDi. From 1.65 on, Playwright sends a command that Firefox ESR 153 lacks. */
+const firefox = {
+  name: 'firefox',
+  grep: /@main-path/,
+  // The tests share its folder of downloads.
+  workers: 1,
+  use: {
+    browserName: 'firefox',
+    channel: 'moz-firefox',
+    launchOptions: {
+      executablePath: process.env.FIREFOX,
+      downloadsPath: resolve('test-results/downloads'),
+      firefoxUserPrefs: { 'dom.events.testing.asyncClipboard': true },
+    },
+  },
+};
+
 export default defineConfig({
   testDir: 'tests/e2e',
   forbidOnly: Boolean(process.env.CI),
@@ -22,7 +44,7 @@ export default defineConfig({
     baseURL,
     locale: 'en-US',
     viewport: { width: 1366, height: 768 },
-    launchOptions: { executablePath: browserPath() },
   },
+  projects: [process.env.E2E_BROWSER === 'firefox' ? firefox : chromium],
   webServer: { command: `node tests/e2e/server.js ${baseURL}`, url: baseURL },
 });

@@ -1,7 +1,7 @@
 // Only the user's own edit changes a draft.
 
 import { box, button, code, openSource, typeAtStart } from './source-support.js';
-import { drop, expect, hash, open, settled, test, verdict } from './support.js';
+import { MAIN_PATH, drop, expect, hash, open, settled, test, verdict } from './support.js';
 import { PROGRAM, follow, kernelLink, storedDrafts, write } from './work-support.js';
 
 const state = (page) => page.locator('#draft-state');
@@ -12,7 +12,7 @@ async function beginDraft(page) {
   await expect(state(page)).toHaveText('Saved');
 }
 
-test('a link with the same source and another form leaves the draft as it is, also through a reload and Back', async ({ page }) => {
+test('a link with the same source and another form leaves the draft as it is, also through a reload and Back', MAIN_PATH, async ({ page }) => {
   await beginDraft(page);
   const before = await storedDrafts(page);
   await follow(page, hash(page).replace('expect.y=2*x', 'expect.y=3*x'));
@@ -27,7 +27,7 @@ test('a link with the same source and another form leaves the draft as it is, al
   expect(await storedDrafts(page)).toEqual(before);
 });
 
-test('an edit after Back goes on in a new draft', async ({ page }) => {
+test('an edit after Back goes on in a new draft', MAIN_PATH, async ({ page }) => {
   await beginDraft(page);
   await box(page, 'expect.y').fill('x+x');
   await page.goBack();
@@ -59,7 +59,7 @@ test('a loose file of the same name with another kernel begins a new draft', asy
   await expect.poll(() => storedDrafts(page)).toEqual([expect.objectContaining({ files: [{ name: 'kernel.asc', text: expect.stringContaining('another') }] }), before]);
 });
 
-test('a draft that another tab deletes or changes is said not to be saved, and can be saved again', async ({ page, context }) => {
+test('a draft that another tab deletes or changes is said not to be saved, and can be saved again', MAIN_PATH, async ({ page, context }) => {
   await beginDraft(page);
   const other = await context.newPage();
   await openSource(other, hash(page));

@@ -1,8 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { STAGED_CRASH, drop, expect, expectAccessible, field, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
-
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+import { MAIN_PATH, STAGED_CRASH, drop, expect, expectAccessible, field, hash, inFolder, open, paste, run, saveDownload, settled, test, verdict } from './support.js';
 
 const attached = (page) => page.locator('#attached .file');
 const notice = (page) => page.locator('#file-notice');
@@ -14,18 +12,19 @@ function numpy(script) {
   return execFileSync(process.env.PYTHON ?? 'python3', ['-c', prelude + script], { cwd: inFolder(''), encoding: 'utf8' }).trim();
 }
 
-/** Picks an item of the Files menu's `column`, and returns the `event` that follows. */
-async function pick(page, column, name, event) {
+/** Opens the Files menu, and gives an item of its `column`. */
+async function menuItem(page, column, name) {
   await page.locator('#files').click();
-  const item = page.getByRole('group', { name: column, exact: true }).getByRole('menuitem', { name, exact: true });
+  return page.getByRole('group', { name: column, exact: true }).getByRole('menuitem', { name, exact: true });
+}
+
+/** Picks that item, and returns the `event` that follows. */
+async function pick(page, column, name, event) {
+  const item = await menuItem(page, column, name);
   return (await Promise.all([page.waitForEvent(event), item.click()]))[0];
 }
 
-async function download(page, name) {
-  const file = await pick(page, 'Download', name, 'download');
-  await file.saveAs(inFolder(file.suggestedFilename()));
-  return readFileSync(inFolder(file.suggestedFilename()));
-}
+const download = async (page, name) => readFileSync(await saveDownload(page, await menuItem(page, 'Download', name)));
 
 const MATMUL = 'v=1&kernel=matmul&M=100&N=127&K=64&isBias=0&singleCoreM=64&singleCoreN=127&baseM=32&baseN=128';
 
@@ -112,7 +111,7 @@ test('a folder can be chosen from the menu', async ({ page }) => {
   await settled(page, 'pass');
 });
 
-test('a pasted tiling is pinned, and its downloads give it again', async ({ page }) => {
+test('a pasted tiling is pinned, and its downloads give it again', MAIN_PATH, async ({ page }) => {
   await open(page);
   await paste(page, 'M = 256\r\nN = 128\r\nKa = 64\r\nbaseM = 32\r\n');
   await expect(field(page, 'baseM')).toHaveValue('32');
@@ -139,7 +138,7 @@ test('a pasted platform file sets the chip, and a pasted log the tiling', async 
   await expect(field(page, 'M')).toHaveValue('96');
 });
 
-test('the core table downloads as CSV, and the views as opaque pictures from any tab', async ({ page }) => {
+test('the core table downloads as CSV, and the views as opaque pictures from any tab', MAIN_PATH, async ({ page }) => {
   await open(page);
   expect(String(await download(page, 'Cores CSV')).trim().split('\n')).toHaveLength(9);
   for (const name of ['Timeline PNG', 'Map PNG']) {

@@ -1,8 +1,8 @@
-import { LONG, TRUNCATED, TWO_CAUSES, edit, expect, field, hash, open, settled, test, verdict } from './support.js';
+import { LONG, MAIN_PATH, TRUNCATED, TWO_CAUSES, edit, expect, field, hash, open, settled, test, verdict } from './support.js';
 
 const fix = (page) => page.locator('.fix').first();
 
-test('one fix cures a run that has two causes', async ({ page }) => {
+test('one fix cures a run that has two causes', MAIN_PATH, async ({ page }) => {
   for (const scenario of [TWO_CAUSES, 'kernel=splitm&chip=910B3&baseM=40']) {
     await open(page, scenario);
     await fix(page).click();

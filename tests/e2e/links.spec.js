@@ -1,26 +1,25 @@
-import { TRUNCATED, edit, expect, field, hash, open, run, settled, test, verdict } from './support.js';
-
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+import { MAIN_PATH, TRUNCATED, edit, expect, field, hash, open, run, settled, test, verdict } from './support.js';
 
 async function paste(page, text) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
   await page.keyboard.press('ControlOrMeta+V');
 }
 
-test('Back and Forward go by finished edits, not by keystrokes', async ({ page }) => {
+test('Back and Forward go by finished edits, not by keystrokes', MAIN_PATH, async ({ page }) => {
   await open(page);
   await edit(page, 'shape', '4096');
   await edit(page, 'tileLength', '128');
   expect(hash(page)).toBe('v=1&kernel=add&shape=4096&scheme=even&tileLength=128');
   await page.goBack();
   await expect(field(page, 'tileLength')).toHaveValue('512');
-  await page.goBack();
+  // Firefox's driver reports no navigation to an address without a fragment.
+  await page.evaluate(() => history.back());
   await expect(field(page, 'shape')).toHaveValue('8x2048');
-  await page.goForward();
+  await page.evaluate(() => history.forward());
   await expect(verdict(page)).toContainText('The values match all 4,096');
 });
 
-test('a copied link spells out the run, and its auto fields stay auto', async ({ page }) => {
+test('a copied link spells out the run, and its auto fields stay auto', MAIN_PATH, async ({ page }) => {
   await open(page, TRUNCATED);
   await page.getByRole('button', { name: 'Copy link' }).click();
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
@@ -45,7 +44,7 @@ test('without a clipboard the link is offered for copying by hand', async ({ pag
   await expect(page.getByLabel('Copy the link from here')).toHaveValue(/#v=1&kernel=add.*numBlocks=8/);
 });
 
-test('a pasted link opens, whatever host it names and wherever the caret is', async ({ page }) => {
+test('a pasted link opens, whatever host it names and wherever the caret is', MAIN_PATH, async ({ page }) => {
   await open(page);
   await paste(page, `看这个 https://example.org/playground/#${TRUNCATED}，结果不对`);
   await expect(verdict(page)).toContainText('104 of 1,000 wrong');

@@ -1,4 +1,4 @@
-import { TRUNCATED, edit, expect, open, test } from './support.js';
+import { MAIN_PATH, TRUNCATED, edit, expect, open, test } from './support.js';
 
 /** The sample's 16,384 elements and one more, which no core is given. */
 const LOST_ELEMENT = 'v=1&kernel=add&scheme=even&shape=16385';
@@ -62,7 +62,7 @@ const colours = (page, point, size = 1) =>
 const token = (page, name) =>
   page.evaluate((name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim(), name);
 
-test('each core of the add sample has a labelled strip in its own colour', async ({ page }) => {
+test('each core of the add sample has a labelled strip in its own colour', MAIN_PATH, async ({ page }) => {
   const { at, rows, columns } = await show(page);
   expect([rows, columns]).toEqual([[0, 8], [0, 2048]]);
   for (let core = 0; core < 8; core++) {
@@ -111,7 +111,7 @@ test('a fault in the table leads to its place on the map', async ({ page }) => {
   expect(columns[1] - columns[0]).toBeLessThan(20);
 });
 
-test('the wheel zooms down to the very numbers that the tooltip gives', async ({ page }) => {
+test('the wheel zooms down to the very numbers that the tooltip gives', MAIN_PATH, async ({ page }) => {
   const { at } = await show(page, 'v=1&kernel=add&scheme=even&dtype=half');
   expect(await decimals(page)).toEqual([]);
   await canvas(page).hover({ position: at(2, 1000) });
@@ -159,7 +159,7 @@ test('the keyboard selects, zooms to numbers and returns', async ({ page }) => {
   expect((await view(page)).columns).toEqual([0, 2048]);
 });
 
-test('pointing at a block of C lights the strips of A and B that feed it', async ({ page }) => {
+test('pointing at a block of C lights the strips of A and B that feed it', MAIN_PATH, async ({ page }) => {
   const { at, left, top } = await show(page, TAILS);
   const inA = (row) => colours(page, { x: left - 24, y: at(row, 0).y });
   const inB = (column) => colours(page, { x: at(0, column).x, y: top - 34 });

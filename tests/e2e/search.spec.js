@@ -1,4 +1,4 @@
-import { edit, expect, expectAccessible, field, hash, LONG, open, settled, test } from './support.js';
+import { LONG, MAIN_PATH, edit, expect, expectAccessible, field, hash, open, settled, test } from './support.js';
 
 const panel = (page) => page.locator('.search:visible');
 const rows = (page) => panel(page).locator('.search-list li');
@@ -11,7 +11,7 @@ async function openSearch(page, scenario, view) {
   await press(page, view);
 }
 
-test('a tuned tiling is one click from being applied, and one from being undone', async ({ page }) => {
+test('a tuned tiling is one click from being applied, and one from being undone', MAIN_PATH, async ({ page }) => {
   const scenario = 'v=1&kernel=matmul&M=512&N=512&K=1024&baseK=64';
   await openSearch(page, scenario, 'Tune');
   await press(page, 'Find the fastest tilings');
@@ -29,7 +29,7 @@ test('a tuned tiling is one click from being applied, and one from being undone'
   await expect(panel(page).locator('.search-bar')).toBeFocused();
 });
 
-test('a sweep finds the first length that breaks a tiling, and opens it', async ({ page }) => {
+test('a sweep finds the first length that breaks a tiling, and opens it', MAIN_PATH, async ({ page }) => {
   await openSearch(page, '', 'Sweep');
   await press(page, 'Run the sweep');
   await expect(said(page)).toContainText('The first that does not is shape=16385');

@@ -5,8 +5,6 @@ import { box, button, code, typeAtStart } from './source-support.js';
 import { drop, edit, expect, hash, open, paste, run, settled, test } from './support.js';
 import { ADD_FILES, DAMAGED_OUTPUT, attached, floats, follow, kernelLink, storedDrafts, write } from './work-support.js';
 
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-
 const SEQUENCES = Number(process.env.SEQUENCES ?? 4);
 const STEPS = 30;
 

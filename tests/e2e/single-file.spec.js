@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { LONG, TRUNCATED, drop, edit, expect, field, hash, settled, test, verdict } from './support.js';
 import { ADD_FILES, DAMAGED_OUTPUT, write } from './work-support.js';
 
-test.use({ offline: true, permissions: ['clipboard-read', 'clipboard-write'] });
+test.use({ offline: true });
 
 /** Copies the single file into an empty folder, and gives its address there. */
 function copyInto(name) {

@@ -1,8 +1,6 @@
 import { KERNEL, box, button, code, link, openSource, pack } from './source-support.js';
 import { expect, expectAccessible, hash, open, paste, settled, test, verdict } from './support.js';
 
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-
 /** It has a third tensor, whose name sorts first. */
 const WITH_BIAS = KERNEL.replace('GM_ADDR x,', 'GM_ADDR x, GM_ADDR bias,');
 const withKeys = (keys, text = WITH_BIAS) => `v=1&kernel=source&numBlocks=2&${keys}source=${pack({ 'twice.asc': text })}`;

@@ -1,9 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { KERNEL, box, button, code, link, openSource, typeAtStart } from './source-support.js';
-import { drop, expect, expectAccessible, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
-
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+import { MAIN_PATH, drop, expect, expectAccessible, hash, inFolder, open, paste, run, settled, test, verdict } from './support.js';
 
 const MAIN = `#include "acl/acl.h"
 #include "data_utils.h"
@@ -37,7 +35,7 @@ async function draftCount(page) {
   return count;
 }
 
-test('a script runs source, and the built-in form goes on in the worker that it loads', async ({ page }) => {
+test('a script runs source, and the built-in form goes on in the worker that it loads', MAIN_PATH, async ({ page }) => {
   await open(page);
   expect(await run(page, link())).toMatchObject({ status: 'pass', values: { verdict: 'pass', total: 128 } });
   await page.getByRole('tab', { name: 'Values' }).click();
@@ -45,7 +43,7 @@ test('a script runs source, and the built-in form goes on in the worker that it 
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
-test('an error is underlined after Chinese text, and the last result stays until it is mended', async ({ page }) => {
+test('an error is underlined after Chinese text, and the last result stays until it is mended', MAIN_PATH, async ({ page }) => {
   await openSource(page);
   await typeAtStart(page, '/* 长度𠮷😀 */ constexpr int n = missing;\n');
   await settled(page, 'invalid');
@@ -72,7 +70,7 @@ test('an input method composes Chinese, and API names are completed', async ({ p
   await expect(page.getByRole('option').filter({ hasText: 'DataCopyPad(' })).toBeVisible();
 });
 
-test('the form, printf, the map and the timeline follow the source', async ({ page }) => {
+test('the form, printf, the map and the timeline follow the source', MAIN_PATH, async ({ page }) => {
   await openSource(page);
   await expect(page.locator('.printed')).toHaveText([/<b>from 0$/, /<b>from 64$/]);
   await box(page, 'tensor.x').fill('2x64');

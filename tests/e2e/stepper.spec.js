@@ -1,4 +1,4 @@
-import { TWO_CAUSES, expect, expectAccessible, field, open, settled, test, verdict } from './support.js';
+import { MAIN_PATH, TWO_CAUSES, expect, expectAccessible, field, open, settled, test, verdict } from './support.js';
 
 const count = (page) => page.locator('#step-count');
 const call = (page) => page.locator('.step-call');
@@ -40,7 +40,7 @@ test('a buffer goes from free to filling, queued, in use and free again', async 
   await expect(buffer).toContainText('free');
 });
 
-test('buttons, keys, the slider and the list move through a long run', async ({ page }) => {
+test('buttons, keys, the slider and the list move through a long run', MAIN_PATH, async ({ page }) => {
   await openStepper(page, 'scheme=even&tileLength=32&bufferNum=2');
   await page.getByRole('button', { name: 'Next call' }).click();
   await expect(count(page)).toContainText('Call 2 of');

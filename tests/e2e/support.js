@@ -1,3 +1,5 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 
@@ -13,6 +15,9 @@ export const test = base.extend({
     expect(errors.filter((error) => !error.includes(STAGED_CRASH))).toEqual([]);
   },
 });
+
+/** Marks a test of one of the page's main paths. These run in Firefox too. */
+export const MAIN_PATH = { tag: '@main-path' };
 
 /** The message of an error that a test throws on purpose. */
 export const STAGED_CRASH = 'staged crash';
@@ -60,8 +65,30 @@ export async function expectAccessible(page) {
 /** A path in the test's own folder. */
 export const inFolder = (name) => test.info().outputPath(name);
 
+const isChromium = (page) => page.context().browser().browserType().name() === 'chromium';
+
+/** Clicks `button`, saves what that downloads in the test's own folder, and gives its path. */
+export async function saveDownload(page, button) {
+  if (isChromium(page)) {
+    const [file] = await Promise.all([page.waitForEvent('download'), button.click()]);
+    await file.saveAs(inFolder(file.suggestedFilename()));
+    return inFolder(file.suggestedFilename());
+  }
+  // Firefox does not tell its driver of a blob's download, so its folder is watched.
+  const folder = test.info().project.use.launchOptions.downloadsPath;
+  rmSync(folder, { recursive: true, force: true });
+  for (const path of [folder, inFolder('')]) mkdirSync(path, { recursive: true });
+  await button.click();
+  const finished = () => readdirSync(folder).find((name) => !name.endsWith('.part') && statSync(join(folder, name)).size > 0);
+  await expect.poll(finished).toBeTruthy();
+  const name = finished();
+  renameSync(join(folder, name), inFolder(name));
+  return inFolder(name);
+}
+
 /** Drags files or folders in from the disk, as the browser's own window would. */
 export async function drop(page, ...names) {
+  if (!isChromium(page)) return dispatchDrop(page, names.map(inFolder));
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: names.map(inFolder), dragOperationsMask: 1 };
   const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
@@ -70,6 +97,21 @@ export async function drop(page, ...names) {
   await send('dragOver');
   await send('drop');
   await expect(page.locator('#drop-overlay')).toBeHidden();
+}
+
+/** Only Chromium lets a test drag from the disk. Elsewhere a file input lends its files to a made-up drop. */
+async function dispatchDrop(page, paths) {
+  const input = await page.evaluateHandle(() =>
+    document.body.appendChild(Object.assign(document.createElement('input'), { type: 'file', multiple: true, hidden: true })));
+  await input.setInputFiles(paths);
+  await input.evaluate((input) => {
+    const dataTransfer = new DataTransfer();
+    for (const file of input.files) dataTransfer.items.add(file);
+    input.remove();
+    for (const type of ['dragenter', 'dragover', 'drop']) {
+      document.elementFromPoint(300, 300).dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+    }
+  });
 }
 
 export async function paste(page, text) {

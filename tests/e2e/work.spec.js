@@ -3,10 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { box, button, code, openSource, pack } from './source-support.js';
-import { LONG, drop, edit, expect, expectAccessible, field, hash, inFolder, open, paste, settled, test, verdict } from './support.js';
+import { LONG, MAIN_PATH, drop, edit, expect, expectAccessible, field, hash, inFolder, open, paste, saveDownload, settled, test, verdict } from './support.js';
 import { ADD_FILES, DAMAGED_OUTPUT, PROGRAM, attached, floats, follow, giveRole, kernelLink, setAside, write } from './work-support.js';
-
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
 const THREE_WRONG = '3 of 64 wrong';
 
@@ -22,7 +20,7 @@ async function copiedLink(page) {
   return new URL(await page.evaluate(() => navigator.clipboard.readText())).hash.slice(1);
 }
 
-test('a file whose name says nothing is shown as not used, and can be given a role that outlives a reload', async ({ page }) => {
+test('a file whose name says nothing is shown as not used, and can be given a role that outlives a reload', MAIN_PATH, async ({ page }) => {
   await open(page);
   await drop(page, ...write({ ...ADD_FILES, 'npu_output.npy': DAMAGED_OUTPUT }));
   await expect(attached(page)).toHaveText(['Goldengolden.npy', 'Input xinput_x.npy', 'Input yinput_y.npy', 'Not usednpu_output.npy']);
@@ -41,7 +39,7 @@ test('a file whose name says nothing is shown as not used, and can be given a ro
   await expect(attached(page).last()).toHaveText('Not usednpu_output.npy');
 });
 
-test('files are set aside by an edit that they do not fit, by an example, by Back and by another kernel, and come back', async ({ page }) => {
+test('files are set aside by an edit that they do not fit, by an example, by Back and by another kernel, and come back', MAIN_PATH, async ({ page }) => {
   await openWithDamagedOutput(page);
   const expectAside = async () => {
     await expect(setAside(page)).toContainText('output.npy');
@@ -94,11 +92,10 @@ test('files that the browser cannot store, or has lost, are said to be', async (
   await expect(page.locator('.badge')).toHaveAttribute('data-tone', 'warn');
 });
 
-test('the exported zip with a device’s output gives the same Fail when it is dropped back', async ({ page }) => {
+test('the exported zip with a device’s output gives the same Fail when it is dropped back', MAIN_PATH, async ({ page }) => {
   await openWithDamagedOutput(page);
   await page.locator('#files').click();
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: 'All tensors .zip' }).click()]);
-  await download.saveAs(inFolder('add.zip'));
+  await saveDownload(page, page.getByRole('menuitem', { name: 'All tensors .zip' }));
   await open(page, hash(page));
   await settled(page, 'pass');
   await drop(page, 'add.zip');
@@ -109,7 +106,7 @@ test('the exported zip with a device’s output gives the same Fail when it is d
   await expect(page.locator('#file-notice')).toContainText('“cut.zip” is damaged');
 });
 
-test('a zipped sample opens with its build’s macros and its data, and another kernel’s link does not get that data', async ({ page }) => {
+test('a zipped sample opens with its build’s macros and its data, and another kernel’s link does not get that data', MAIN_PATH, async ({ page }) => {
   const lists = 'set(SCENARIO_NUM "2" CACHE STRING "")\nadd_executable(demo main.asc)\ntarget_compile_definitions(demo PRIVATE SCENARIO_NUM=${SCENARIO_NUM})\n';
   const sample = {
     'sample/main.asc': strToU8(PROGRAM.replace('2.0f', '(float)SCENARIO_NUM')),
@@ -138,7 +135,7 @@ test('a zipped sample opens with its build’s macros and its data, and another 
   await expect(verdict(page)).toContainText('The values match all 64');
 });
 
-test('a tiling pasted on a source is pinned, outlives a reload, and is what a sweep runs', async ({ page }) => {
+test('a tiling pasted on a source is pinned, outlives a reload, and is what a sweep runs', MAIN_PATH, async ({ page }) => {
   await open(page);
   await page.locator('#edit-as-source').click();
   await expect(box(page, 'tiling.tileLength')).toBeVisible();
@@ -152,7 +149,7 @@ test('a tiling pasted on a source is pinned, outlives a reload, and is what a sw
   await page.getByRole('tab', { name: 'Performance' }).click();
   await button(page, 'Sweep').click();
   await button(page, 'Run the sweep').click();
-  await expect(page.locator('#sweep-run')).toContainText('capacity-exceeded');
+  await expect(page.locator('#sweep-run')).toContainText('its buffers need 480,000 B');
 
   await page.locator('#verdict').focus();
   await paste(page, '[version]\nSoC_version=Ascend910B3\n\n[AICoreSpec]\nub_size=196608\n');

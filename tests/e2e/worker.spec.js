@@ -1,6 +1,6 @@
-import { LONG, STAGED_CRASH, TRUNCATED, edit, expect, field, open, run, settled, test, verdict } from './support.js';
+import { LONG, MAIN_PATH, STAGED_CRASH, TRUNCATED, edit, expect, field, open, run, settled, test, verdict } from './support.js';
 
-test('playground.run gives the report as plain JSON data', async ({ page }) => {
+test('playground.run gives the report as plain JSON data', MAIN_PATH, async ({ page }) => {
   await open(page);
   const report = await run(page, TRUNCATED);
   expect(report).toMatchObject({
@@ -29,7 +29,7 @@ test('concurrent calls all resolve, and leave the form’s run alone', async ({ 
   expect(page.workers()).toHaveLength(1);
 });
 
-test('a long run shows progress, can be cancelled, and gives way to an edit', async ({ page }) => {
+test('a long run shows progress, can be cancelled, and gives way to an edit', MAIN_PATH, async ({ page }) => {
   await open(page);
   await page.goto(`./#${LONG}`);
   await expect(page.getByRole('progressbar')).toBeVisible();

@@ -24,7 +24,7 @@ pub enum Stage {
     Wasm,
     /// Check the scripts, build the release site and use it with Playwright
     E2e,
-    /// The acceptance tests in headless Firefox. Runs only when named
+    /// The acceptance tests and the page's main paths in headless Firefox. Runs only when named
     Firefox,
 }
 
@@ -62,7 +62,7 @@ impl Stage {
             Self::Native => shell.line("cargo test --workspace").run()?,
             Self::Wasm => wasm(shell)?,
             Self::E2e => end_to_end(shell)?,
-            Self::Firefox => wasm_in_firefox(shell)?,
+            Self::Firefox => in_firefox(shell)?,
         }
         Ok(Outcome::Passed)
     }
@@ -109,11 +109,17 @@ fn wasm(shell: &mut Shell) -> Result<()> {
     wasm_pack(shell, &capabilities)?.args(["--chrome", "--chromedriver"]).arg(driver).run()
 }
 
-fn wasm_in_firefox(shell: &mut Shell) -> Result<()> {
+fn in_firefox(shell: &mut Shell) -> Result<()> {
     tools::for_wasm_tests(shell)?;
-    let capabilities =
-        json!({ "moz:firefoxOptions": { "binary": firefox::browser(shell)?.to_string_lossy() } });
-    wasm_pack(shell, &capabilities)?.args(["--firefox", "--geckodriver"]).arg(firefox::driver(shell)?).run()
+    let firefox = firefox::browser(shell)?;
+    let capabilities = json!({ "moz:firefoxOptions": { "binary": firefox.to_string_lossy() } });
+    wasm_pack(shell, &capabilities)?
+        .args(["--firefox", "--geckodriver"])
+        .arg(firefox::driver(shell)?)
+        .run()?;
+
+    node_packages(shell)?;
+    playwright(shell)?.env("E2E_BROWSER", "firefox").env("FIREFOX", firefox).run()
 }
 
 /// `wasm-pack test`, short of the browser and its driver.
@@ -131,13 +137,24 @@ fn wasm_pack(shell: &Shell, capabilities: &Value) -> Result<Command> {
 }
 
 fn end_to_end(shell: &mut Shell) -> Result<()> {
-    node::find(shell)?;
     let chrome = browser::chrome(shell)?;
-    let python = python::with_numpy(shell)?;
-    shell.line("npm ci --no-audit --no-fund").run()?;
+    node_packages(shell)?;
     shell.line("npm run lint").run()?;
     shell.line("npm run typecheck").run()?;
     shell.line("npm run bundle -- --check").run()?;
+    playwright(shell)?.env("CHROME", chrome).run()
+}
+
+fn node_packages(shell: &mut Shell) -> Result<()> {
+    node::find(shell)?;
+    shell.line("npm ci --no-audit --no-fund").run()
+}
+
+/// Builds the site, and gives the command that tests it, short of the browser.
+fn playwright(shell: &mut Shell) -> Result<Command> {
+    let python = python::with_numpy(shell)?;
     site::dist(shell)?;
-    shell.line("npm test").env("CHROME", chrome).env("PYTHON", python).run()
+    let mut command = shell.line("npm test");
+    command.env("PYTHON", python);
+    Ok(command)
 }
