@@ -133,7 +133,7 @@ fn every_kind_of_field_comes_back_from_an_export() {
 
 #[test]
 fn a_source_s_keys_take_numbers_and_types_as_people_type_them() {
-    let typed = "tensor.x=torch.float16:torch.Size([8, 2048])&range.x=[-2**4, 1e1]&tiling.count=2**10&tiling.sizes=(1e3, 8KB)";
+    let typed = "tensor.x=torch.float16:torch.Size([8, 2048])&range.x=[-2**4, 1e1]&tiling.count=1,024&tiling.sizes=(1e3, 2**3 KB)";
     let plain = "tensor.x=half:8x2048&range.x=-16:10&tiling.count=1024&tiling.sizes=1000,8192";
     let [typed, plain] =
         [typed, plain].map(|keys| run(&link(KERNEL, &format!("numBlocks=1&tensor.y=uint32:1&{keys}"))));

@@ -30,7 +30,7 @@ fn numbers_and_shapes_are_read_whole() {
         ("totalLength = 16 K", "16384"),
         ("totalLength = 64 KB", "16384"),
         ("totalLength: 1.6384e4", "16384"),
-        ("shape = 16,384", "16384"),
+        ("shape = 128,256", "128x256"),
         ("shape = 0x4000", "16384"),
         ("shape = 8 x 2048", "8x2048"),
         ("shape = 8 * 2048", "8x2048"),

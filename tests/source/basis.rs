@@ -181,6 +181,16 @@ fn a_main_that_prints_a_failure_and_returns_0_is_not_verified() {
 }
 
 #[test]
+fn a_verdict_after_a_long_listing_is_read_and_a_pass_beside_dropped_text_proves_nothing() {
+    let listing = r#"for (int i = 0; i < 9000; i++) printf("element %d of the output\n", i);"#;
+    let failing = printing(&format!(r#"{listing} printf("test failed\n");"#));
+    let report = run(&link(&failing, &format!("{GENERATED}&expect.y=2*x")));
+    assert_eq!(finding(&report, Code::PrintedFailure).1, "main returned 0, but it printed “test failed”.");
+    let passing = format!(r#"printf(((float*)host)[0] != 0 ? "test pass\n" : "test failed\n"); {listing}"#);
+    assert!(!run(&link(&printing(&passing), GENERATED)).is_verified());
+}
+
+#[test]
 fn a_mains_own_check_verifies_only_if_it_could_have_failed() {
     let checking = printing(r#"printf(((float*)host)[0] != 0 ? "test pass!\n" : "test failed!\n");"#);
     let report = run(&link(&checking, GENERATED));

@@ -119,3 +119,18 @@ fn source_reads_the_same_however_it_was_saved() {
     assert_eq!(source::decode("a.cpp", gbk).unwrap().text, "// 计算每个核的长度\nint b;");
     assert!(source::decode("a.cpp", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\x03").is_err());
 }
+
+#[test]
+fn an_argument_is_read_by_its_type() {
+    let mut scenario = Scenario::parse(&example("operator")).unwrap();
+    let mut files = source::unpack(scenario.packed_source()).unwrap();
+    for file in &mut files {
+        let more = r#"Attr("mode").String(""); Attr("n").Int(0); Attr("axes").ListInt({}); AICore()"#;
+        file.text = file.text.replace("this->AICore()", more);
+    }
+    scenario.set_packed_source(&source::pack(&files).unwrap());
+    let typed = format!("arg.mode=1K&arg.n=16,384&arg.axes=(1K, 384)&arg.slope=2**-2&{scenario}");
+    let form = crate::finished(&typed, &Default::default()).0.source().unwrap().form;
+    let read: Vec<_> = form.arguments.iter().map(|it| &*it.value).collect();
+    assert_eq!(read[..4], ["0.25", "1K", "16384", "1024,384"]);
+}

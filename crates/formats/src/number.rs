@@ -57,6 +57,19 @@ pub fn real(text: &str) -> Option<f64> {
     Some(if text.starts_with('-') { -number } else { number })
 }
 
+/// What stands inside `[8, 2048]`, `(8,)` or `torch.Size([8, 2048])`.
+pub fn without_brackets(typed: &str) -> &str {
+    let call = typed.split_once('(').filter(|(name, _)| {
+        ["torch.size", "size", "tensorshape", "shape"].iter().any(|known| known.eq_ignore_ascii_case(name))
+    });
+    let typed = call.and_then(|(_, rest)| rest.strip_suffix(')')).map_or(typed, str::trim);
+    let bracketed = [('[', ']'), ('(', ')'), ('{', '}')]
+        .into_iter()
+        .find_map(|(open, close)| typed.strip_prefix(open)?.strip_suffix(close));
+    // Python prints a one-dimensional shape as `(8,)`.
+    bracketed.map_or(typed, |inner| inner.trim_end().strip_suffix(',').unwrap_or(inner))
+}
+
 fn product(text: &str) -> Option<Whole> {
     let mut result = plain(1);
     for part in text.split('*') {

@@ -25,5 +25,5 @@ pub const MAX_STACK_BYTES: usize = 4 << 20;
 pub const MAX_VARIABLE_BYTES: u64 = (1 << 20) - 1;
 /// Globals and the host's heap together.
 pub const MAX_HEAP_BYTES: u64 = 1 << 29;
-/// What one core, or the host, prints. The rest is dropped, and that is said.
+/// What one core, or the host, prints. Of the rest only the end is kept, and that is said.
 pub const MAX_PRINTED_BYTES: usize = 1 << 16;

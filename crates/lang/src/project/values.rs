@@ -2,6 +2,8 @@
 
 use alloc::{boxed::Box, string::String, vec::Vec};
 
+use ascend_formats::number;
+
 use super::Project;
 use crate::Parameter;
 use crate::compiler::{Compiler, Type};
@@ -14,24 +16,16 @@ pub fn find<'a>(pairs: &'a [(String, String)], name: &str) -> Option<&'a str> {
 
 /// The value of `key`, which has to be one that `scalar` can hold.
 pub fn parse_scalar(key: &str, text: &str, scalar: Scalar) -> Result<u64> {
-    let word = text.trim().to_ascii_lowercase();
+    let word = number::without_brackets(text).trim().to_ascii_lowercase();
     let (digits, sign) =
         word.strip_prefix('-').map_or((word.trim_start_matches('+'), 1), |digits| (digits, -1));
     let bits = match &*word {
         "true" | "false" => Some(Scalar::Bool.convert(scalar, (word == "true").into())),
-        _ if scalar.is_float() => word
-            .parse()
-            .or_else(|_| word.trim_end_matches('f').parse())
-            .ok()
-            .map(|value| scalar.nearest(value)),
+        _ if scalar.is_float() => number::real(&word).map(|value| scalar.nearest(value)),
         _ => {
-            let magnitude = digits
-                .strip_prefix("0x")
-                .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16))
-                .ok();
             let held = |bits: u64| if scalar.is_signed() { i128::from(bits as i64) } else { bits.into() };
-            magnitude
-                .map(|magnitude| sign * i128::from(magnitude))
+            number::whole(digits)
+                .map(|magnitude| sign * i128::from(magnitude.value))
                 .filter(|value| held(scalar.wrap(*value as u64)) == *value)
                 .map(|value| value as u64)
         }
@@ -46,8 +40,7 @@ pub fn parse_scalar(key: &str, text: &str, scalar: Scalar) -> Result<u64> {
 }
 
 pub fn parse_list(key: &str, text: &str, scalar: Scalar) -> Result<Vec<u64>> {
-    let items = text
-        .trim()
+    let items = number::without_brackets(text)
         .trim_matches(['[', ']', '{', '}', '(', ')'])
         .split([',', '，'])
         .filter(|item| !item.trim().is_empty());
@@ -85,7 +78,12 @@ impl Project<'_> {
                 &mut bytes[offset as usize..][..len as usize * scalar.size()],
                 alloc::format!("tiling.{name}"),
             );
-            match find(&self.request.tiling, &name).map(|text| parse_list(&key, text, scalar)) {
+            // In a field of one value, `1,024` is one number.
+            let parse = |text| match parse_scalar(&key, text, scalar) {
+                Ok(value) if len == 1 => Ok([value].into()),
+                _ => parse_list(&key, text, scalar),
+            };
+            match find(&self.request.tiling, &name).map(parse) {
                 Some(Ok(values)) if (1..=len).contains(&(values.len() as u64)) => {
                     field
                         .chunks_mut(scalar.size())

@@ -132,12 +132,18 @@ impl Journal {
     }
 }
 
-/// Adds printed bytes to `text`, up to the limit.
+/// Adds printed bytes to `text`. Past the limit its middle is dropped, in whole lines where it has them: a program's
+/// verdict on itself comes last.
 pub(crate) fn append(text: &mut String, bytes: &[u8]) {
-    if text.len() <= MAX_PRINTED_BYTES {
-        text.push_str(&String::from_utf8_lossy(bytes));
-        if text.len() > MAX_PRINTED_BYTES {
-            text.push_str("\n[…]\n");
-        }
+    const KEPT_END: usize = MAX_PRINTED_BYTES / 8;
+    text.push_str(&String::from_utf8_lossy(bytes));
+    if text.len() > MAX_PRINTED_BYTES + 2 * KEPT_END {
+        let break_after = |start: usize| {
+            let mut near = start..start + KEPT_END / 2;
+            let line_end = near.clone().find(|at| text.as_bytes()[*at] == b'\n');
+            line_end.or_else(|| near.find(|at| text.is_char_boundary(*at))).unwrap_or(start)
+        };
+        let middle = break_after(MAX_PRINTED_BYTES)..break_after(text.len() - KEPT_END);
+        text.replace_range(middle, "\n[…]");
     }
 }

@@ -79,7 +79,7 @@ fn of_suffix(said: &str, plain: &str, read: &str, dtype: DType) -> Option<Text> 
 
 fn of_shape(said: &str, plain: &str, dtype: DType) -> Option<Text> {
     let extents = shape::read(plain, dtype).ok()?;
-    let inner = shape::without_brackets(plain);
+    let inner = number::without_brackets(plain);
     let read = Value::Shape(extents.clone()).to_string().replace('x', " × ");
     let as_number = number::whole(inner).filter(|_| extents.len() > 1).map(|it| it.value);
     match as_number {
@@ -107,8 +107,8 @@ fn of_own_number(said: &str, plain: &str) -> Option<Text> {
         // `128,128` is a usual list, and `1,024` is not.
         _ if plain.contains(',') => plain.contains(",0").then(|| {
             text!(
-                "{said} is read as a list, since a comma separates values. For one number, write {number}.",
-                "{said} 按列表理解，因为逗号用于分隔各个值；若是一个数，请写 {number}。"
+                "Where the source takes a list, {said} is read as a list, since a comma separates values. For one number, write {number}.",
+                "若源码中是列表，{said} 按列表理解，因为逗号用于分隔各个值；若是一个数，请写 {number}。"
             )
         }),
         Suffix::Bytes => Some(text!(

@@ -17,23 +17,10 @@ pub(crate) fn split_type(typed: &str) -> Option<(&str, &str)> {
     Some((dtype.trim(), shape.trim()))
 }
 
-/// What stands inside `[8, 2048]`, `(8,)` or `torch.Size([8, 2048])`.
-pub(crate) fn without_brackets(typed: &str) -> &str {
-    let call = typed.split_once('(').filter(|(name, _)| {
-        ["torch.size", "size", "tensorshape", "shape"].iter().any(|known| known.eq_ignore_ascii_case(name))
-    });
-    let typed = call.and_then(|(_, rest)| rest.strip_suffix(')')).map_or(typed, str::trim);
-    let bracketed = [('[', ']'), ('(', ')'), ('{', '}')]
-        .into_iter()
-        .find_map(|(open, close)| typed.strip_prefix(open)?.strip_suffix(close));
-    // Python prints a one-dimensional shape as `(8,)`.
-    bracketed.map_or(typed, |inner| inner.trim_end().strip_suffix(',').unwrap_or(inner))
-}
-
 /// `plain` is in lower case. A comma and an `x` between digits separate extents, as links have always had it, so
 /// `16,384` and `0x100` have two each. A size in bytes is as many elements of `dtype` as fill it.
 pub(crate) fn read(plain: &str, dtype: DType) -> Result<Vec<u64>, Text> {
-    let inner = without_brackets(plain).replace("**", "^");
+    let inner = number::without_brackets(plain).replace("**", "^");
     match number::whole(&inner) {
         Some(Whole { value, suffix: Suffix::Bytes }) => return Ok([elements(value, dtype)?].into()),
         Some(Whole { value, suffix: Suffix::Elements }) => return Ok([value].into()),

@@ -2,6 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
+use ascend_lang::limits::MAX_PRINTED_BYTES;
 use ascend_lang::{Direction, HostRun};
 
 use super::SourceRun;
@@ -50,8 +51,10 @@ impl SourceRun {
             return Some(OwnCheck::Fail);
         }
         let has_returned_0 = self.exit_status == Some(0);
-        (has_returned_0 && says_pass(&self.setup.interface.printed, &self.setup.sources))
-            .then_some(OwnCheck::Pass)
+        let printed = &self.setup.interface.printed;
+        // A failure could lie in the part that is dropped.
+        let is_whole = printed.len() <= MAX_PRINTED_BYTES;
+        (has_returned_0 && is_whole && says_pass(printed, &self.setup.sources)).then_some(OwnCheck::Pass)
     }
 
     pub(super) fn basis(&self) -> Basis {

@@ -105,31 +105,15 @@ pub(super) fn in_digits(typed: &str) -> String {
     }
 }
 
-/// The value of an `arg.` or a `tiling.` key, in which commas separate a list.
-fn numbers(typed: &str) -> String {
-    let items = || shape::without_brackets(typed).split_terminator(',');
-    // The compiler judges decimals by their type, and a string attribute may be `1.0`.
-    let is_decimal = typed.chars().all(|c| c.is_ascii_digit() || "+-., ".contains(c));
-    if is_decimal || items().any(|item| number::real(item).is_none()) {
-        return typed.into();
-    }
-    let respelled: Vec<String> = items().map(in_digits).collect();
-    let is_plain = !typed.starts_with(char::is_alphabetic)
-        && items().map(str::trim).eq(respelled.iter().map(String::as_str));
-    if is_plain { typed.into() } else { respelled.join(",") }
-}
-
 /// What the scenario asks of the compiler.
 pub(super) fn request(scenario: &Scenario) -> Result<Request, Finding> {
-    let pairs = |prefix, read: fn(&str) -> String| {
-        family(scenario, prefix).map(|(name, value)| (name.into(), read(value))).collect()
-    };
+    let pairs = |prefix| family(scenario, prefix).map(|(name, value)| (name.into(), value.into())).collect();
     let mut request = Request::new(scenario.chip());
     request.entry = scenario.named("entry").map(String::from);
     request.num_blocks = scenario.given_integer(Key::NumBlocks);
-    request.defines = pairs("define.", str::to_string);
-    request.arguments = pairs("arg.", numbers);
-    request.tiling = pairs("tiling.", numbers);
+    request.defines = pairs("define.");
+    request.arguments = pairs("arg.");
+    request.tiling = pairs("tiling.");
     request.tensors =
         family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;
     request.outputs = family(scenario, "expect.").map(|(name, _)| name.to_string()).collect();

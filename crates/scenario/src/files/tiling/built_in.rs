@@ -9,7 +9,7 @@ use ascend_formats::number;
 use super::{Precedence, TilingFile};
 use crate::files::{Import, invalid_file};
 use crate::scenario::{shape, value::to_ascii};
-use crate::text::{Grouped, Text, quoted, text};
+use crate::text::{Text, quoted, text};
 use crate::{Finding, Group, Kernel, Key, Scenario};
 
 /// With fewer fields before it, one that comes again contradicts them, and begins no second tiling.
@@ -44,7 +44,8 @@ fn has(fields: &[Field], key: Key) -> bool {
 fn size(field: &Assignment) -> Option<u64> {
     let plain = to_ascii(field.value.as_deref().ok()?).to_ascii_lowercase();
     let product = || shape::read(&plain, DType::Int8).ok()?.into_iter().try_fold(1, u64::checked_mul);
-    number::whole(&plain).map(|whole| whole.value).or_else(product)
+    let is_list = field.name().eq_ignore_ascii_case("shape") && plain.contains(',');
+    number::whole(&plain).filter(|_| !is_list).map(|whole| whole.value).or_else(product)
 }
 
 fn agree(one: &Assignment, other: &Assignment) -> bool {
@@ -203,38 +204,24 @@ impl Import {
             return Ok(());
         }
         if key == Key::Shape {
-            typed = self.as_extents(file, field, typed)?;
+            typed = Self::as_extents(file, field, typed)?;
         }
         self.scenario.set(key, &typed).map_err(|refusal| file.refused(field, &refusal))?;
         self.notes.extend(self.scenario.reading(key.name(), &typed));
         Ok(())
     }
 
-    /// In a file `16,384` and `0x100` are numbers, as they are nowhere else under `shape`.
-    fn as_extents(
-        &mut self,
-        file: &TilingFile,
-        field: &Assignment,
-        typed: String,
-    ) -> Result<String, Finding> {
-        let is_shape = field.name().eq_ignore_ascii_case("shape");
-        let (name, written) = (field.name(), quoted(&field.written));
-        let Some(whole) = number::whole(&typed) else {
-            if is_shape || typed.starts_with(['[', '(']) {
-                return Ok(typed);
-            }
-            let message = text!("{name} cannot be {written}.", "{name} 不能取 {written}。");
-            let hint = Text::new("It takes one whole number.", "应为一个整数。");
-            return Err(file.refusal(field, message, hint));
-        };
-        if is_shape && (typed.contains(',') || field.written.starts_with("0x")) {
-            let elements = Grouped(whole.value);
-            self.notes.push(text!(
-                "The shape {written} is read as {elements} elements. For several extents, write them as in [8, 2048].",
-                "形状 {written} 按 {elements} 个元素理解；若有多个维度，请写成 [8, 2048] 的形式。"
-            ));
+    /// A `totalLength` is one number, whatever its spelling. Under `shape` a comma separates extents, as in a link.
+    fn as_extents(file: &TilingFile, field: &Assignment, typed: String) -> Result<String, Finding> {
+        if field.name().eq_ignore_ascii_case("shape") || typed.starts_with(['[', '(']) {
+            return Ok(typed);
         }
-        Ok(typed.replace(',', ""))
+        if number::whole(&typed).is_some() {
+            return Ok(typed.replace(',', ""));
+        }
+        let (name, written) = (field.name(), quoted(&field.written));
+        let message = text!("{name} cannot be {written}.", "{name} 不能取 {written}。");
+        Err(file.refusal(field, message, Text::new("It takes one whole number.", "应为一个整数。")))
     }
 
     fn explain_gaps(&mut self, file: &TilingFile, fields: &[Field]) {

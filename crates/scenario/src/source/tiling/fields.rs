@@ -10,7 +10,7 @@ use ascend_lang::{Interface, Parameter};
 use super::context::is_context;
 use crate::files::Precedence;
 use crate::files::tiling::TilingFile;
-use crate::scenario::{shape, value::to_ascii};
+use crate::scenario::value::to_ascii;
 use crate::source::settings;
 use crate::text::{Text, quoted, text};
 use crate::{Finding, Key, Scenario};
@@ -113,7 +113,7 @@ impl<'a> Fields<'a> {
         let own = self.interface.tiling.iter().find(|it| pin.key.strip_prefix("tiling.") == Some(&it.name));
         let is_array = own.is_some_and(|it| it.type_name.contains('[') || it.value.contains(','));
         let items: Vec<String> = match is_array {
-            true => shape::without_brackets(&typed).split(',').map(settings::in_digits).collect(),
+            true => number::without_brackets(&typed).split(',').map(settings::in_digits).collect(),
             false if pin.key == NUM_BLOCKS => [typed.clone()].into(),
             false => [settings::in_digits(&typed)].into(),
         };
