@@ -1,29 +1,32 @@
-//! Ascend C source: a preprocessor, a compiler to a compact form, and an interpreter that drives the simulated device.
+//! Ascend C source: compiles it, and runs it on the simulated device.
 //!
 //! [`prepare`] reads a project and gives its [`Interface`], which is what a form shows, and a [`Program`] to run.
 //!
-//! The Ascend C API and the parts of the C++ library that samples use are C++ headers of our own, in `src/library`.
-//! They are compiled with the user's source, and come down to a few functions of the interpreter's.
+//! This crate is the stable face of six internal ones, and its tests run them together:
+//!
+//! | Crate | Job |
+//! |---|---|
+//! | `ascend-project` | From files and a [`Request`] to an [`Interface`] and a [`Program`] |
+//! | `ascend-runtime` | Ascend C's headers, their intrinsics, and the host's runtime |
+//! | `cxx-compiler` | From tokens to an image, and the standard headers |
+//! | `cxx-syntax` | From text to tokens |
+//! | `cxx-vm` | Runs an image |
+//! | `cxx-base` | What they all share: positions, diagnostics and arithmetic |
 
 #![no_std]
 
-extern crate alloc;
-
-mod compiler;
-mod diagnostic;
-mod host;
-mod interface;
-pub mod limits;
-mod operators;
-mod project;
-mod runtime;
-mod syntax;
-mod vm;
-
-pub use diagnostic::{Diagnostic, Kind, Place, Wording};
-pub use host::{Destination, Folder, HostRun, MainProgram};
-pub use interface::{
-    Direction, Interface, Parameter, Request, SourceFile, Tensor, TensorRequest, UnusedDefine,
+pub use ascend_project::{
+    HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request, TensorRequest,
+    UnusedDefine, prepare,
 };
-pub use project::{KernelProgram, Library, Prepared, Program, prepare};
-pub use runtime::{Journal, Printed, Snapshot, Variable};
+pub use ascend_runtime::{
+    Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,
+};
+pub use cxx_base::SourceFile;
+pub use cxx_base::diagnostic::{Diagnostic, Kind, Place, Wording};
+
+/// Every limit on what a program may ask for. They count steps and bytes, so they hold alike on every computer.
+pub mod limits {
+    pub use ascend_runtime::limits::*;
+    pub use cxx_base::limits::*;
+}

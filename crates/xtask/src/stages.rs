@@ -90,8 +90,12 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
         .args(["--target", rust::BARE])
         // Nothing runs this build, so the optimisation that tests need would only cost time.
         .args(
-            ["device", "lang", "reference", "scenario"]
+            ["device", "project", "reference", "runtime", "scenario"]
                 .map(|name| format!("--config=profile.dev.package.ascend-{name}.opt-level=0")),
+        )
+        .args(
+            ["base", "compiler", "syntax", "vm"]
+                .map(|name| format!("--config=profile.dev.package.cxx-{name}.opt-level=0")),
         )
         .run()?;
     Ok(Outcome::Passed)

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 
-const LIBRARY = new URL('../../../crates/lang/src/library/', import.meta.url);
+const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
 const HEADERS = ['kernel', 'vector', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };

@@ -1,0 +1,247 @@
+//! The specifiers that start a declaration: its base type, and the qualifiers around that in any order.
+
+use super::expr::Category;
+use super::scopes::Entity;
+use super::{Compiler, Type};
+use crate::diagnostic::{Result, say};
+use crate::syntax::{Symbol, sym};
+use crate::vm::Scalar;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Specifiers {
+    pub ty: Option<Type>,
+    pub is_static: bool,
+    pub is_extern: bool,
+    pub is_constexpr: bool,
+    pub is_typedef: bool,
+    pub is_explicit: bool,
+    pub is_kernel: bool,
+    pub is_device: bool,
+    pub is_host: bool,
+    pub is_in_local_memory: bool,
+    pub is_packed: bool,
+    /// The last of the dialect's attribute keywords, among the compiler's recorded attributes.
+    pub last_attribute: Option<u32>,
+    pub align: u64,
+}
+
+/// The keywords of a fundamental type.
+#[derive(Default)]
+struct Words {
+    base: Option<Type>,
+    sign: Option<Symbol>,
+    width: Option<Symbol>,
+}
+
+impl Words {
+    fn ty(&self) -> Option<Type> {
+        let integer = |signed, unsigned| {
+            Some(Type::of(if self.sign == Some(sym::UNSIGNED) { unsigned } else { signed }))
+        };
+        match (self.base, self.width) {
+            (Some(base), _) if base == Type::of(Scalar::Char) && self.sign.is_some() => {
+                integer(Scalar::I8, Scalar::U8)
+            }
+            (Some(base), _) if base != Type::INT => Some(base),
+            (_, Some(sym::SHORT)) => integer(Scalar::I16, Scalar::U16),
+            (_, Some(_)) => integer(Scalar::I64, Scalar::U64),
+            (None, None) if self.sign.is_none() => None,
+            _ => integer(Scalar::I32, Scalar::U32),
+        }
+    }
+}
+
+pub fn fundamental(keyword: Symbol) -> Option<Type> {
+    Some(match keyword {
+        sym::VOID => Type::VOID,
+        sym::AUTO => Type::AUTO,
+        sym::BOOL => Type::BOOL,
+        sym::INT => Type::INT,
+        sym::CHAR => Type::of(Scalar::Char),
+        sym::FLOAT => Type::of(Scalar::F32),
+        sym::DOUBLE => Type::of(Scalar::F64),
+        sym::HALF => Type::of(Scalar::F16),
+        sym::BFLOAT16 => Type::of(Scalar::Bf16),
+        _ => return None,
+    })
+}
+
+impl Compiler {
+    /// Reads specifiers up to token `end`. It stops before a name that is no type, so the type may be `None`.
+    pub(super) fn specifiers_before(&mut self, end: usize) -> Result<Specifiers> {
+        let (mut found, mut words, mut is_const) = (Specifiers::default(), Words::default(), false);
+        while self.context.next < end {
+            let (token, has_type) = (self.peek(), words.ty().is_some());
+            match token.symbol {
+                sym::CONST => is_const = true,
+                sym::CONSTEXPR => found.is_constexpr = true,
+                sym::STATIC => found.is_static = true,
+                sym::EXTERN => found.is_extern = true,
+                sym::TYPEDEF => found.is_typedef = true,
+                sym::EXPLICIT => found.is_explicit = true,
+                sym::KERNEL => found.is_kernel = true,
+                sym::DEVICE => found.is_device = true,
+                sym::HOST => found.is_host = true,
+                sym::LOCAL_MEMORY => found.is_in_local_memory = true,
+                sym::INLINE | sym::VOLATILE | sym::MUTABLE | sym::REGISTER | sym::TYPENAME | sym::FRIEND => {}
+                sym::SIGNED | sym::UNSIGNED => words.sign = Some(token.symbol),
+                sym::SHORT | sym::LONG => words.width = Some(token.symbol),
+                sym::VIRTUAL => return Err(self.unsupported(token.at, "A virtual function", "虚函数")),
+                _ if token.kind == crate::syntax::TokenKind::String && found.is_extern => {}
+                keyword if words.base.is_none() && fundamental(keyword).is_some() => {
+                    words.base = fundamental(keyword)
+                }
+                symbol => {
+                    match symbol {
+                        _ if symbol.is_attribute_keyword() => self.attribute_keyword(&mut found)?,
+                        _ if self.attribute(&mut found)? => {}
+                        _ if has_type => break,
+                        sym::CLASS | sym::STRUCT | sym::UNION => words.base = Some(self.class_specifier()?),
+                        sym::ENUM => words.base = Some(self.enum_specifier()?),
+                        sym::DECLTYPE => words.base = Some(self.decltype()?),
+                        _ if self.starts_name() => match self.type_name()? {
+                            Some(ty) => words.base = Some(ty),
+                            None => break,
+                        },
+                        _ => break,
+                    }
+                    continue;
+                }
+            }
+            self.bump();
+        }
+        found.ty = words.ty().map(|ty| ty.with_const(is_const && self.types.referent(ty).is_none()));
+        Ok(found)
+    }
+
+    pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
+        self.nested(|this| this.specifiers_before(usize::MAX))
+    }
+
+    /// The type of `specifiers`, or why there is none at the cursor.
+    pub(super) fn required_type(&mut self, specifiers: &Specifiers) -> Result<Type> {
+        if let Some(ty) = specifiers.ty {
+            return Ok(ty);
+        }
+        if !self.starts_name() {
+            return Err(self.expected("a type", "类型"));
+        }
+        let name = self.name()?;
+        let text = self.text(name.token.symbol);
+        Err(match name.entity {
+            None => self.undeclared(&name),
+            Some(Entity::Template(_)) => self.needs_arguments(name.token),
+            Some(_) => self.error(name.token.at, say!("`{text}` is not a type.", "`{text}` 不是类型。")),
+        })
+    }
+
+    /// Reads a name if it is a type's.
+    fn type_name(&mut self) -> Result<Option<Type>> {
+        let start = self.context.next;
+        let is_plain_value = self.ahead(1) != sym::SCOPE
+            && self.peek().is_name()
+            && !matches!(
+                self.peek_name(self.peek().symbol),
+                Some(Entity::Type(_) | Entity::Template(_) | Entity::Refused(_))
+            );
+        if !is_plain_value {
+            match self.name()?.entity {
+                Some(Entity::Type(ty)) => return Ok(Some(ty)),
+                // `Allocator allocator;`
+                Some(Entity::Template(template))
+                    if self.peek().is_name() && self.has_only_defaults(template) =>
+                {
+                    if let Entity::Type(ty) =
+                        self.instantiate(template, alloc::vec::Vec::new(), self.peek().at)?
+                    {
+                        return Ok(Some(ty));
+                    }
+                }
+                // `vector copy = other;` takes its arguments from the initialiser.
+                Some(Entity::Template(_)) if self.peek().is_name() => match (self.ahead(1), self.ahead(2)) {
+                    (sym::ASSIGN, sym::LBRACE) | (sym::LBRACE | sym::LPAREN, _) => {
+                        return Err(self.unsupported(
+                            self.token(start).at,
+                            "Deducing a class's template arguments from its constructor",
+                            "从构造函数推导类模板实参",
+                        ));
+                    }
+                    (sym::ASSIGN, _) => return Ok(Some(Type::AUTO)),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        self.context.next = start;
+        Ok(None)
+    }
+
+    /// Reads `[[…]]`, `__attribute__((…))` or `alignas(…)`. Only those that change a layout count.
+    pub(super) fn attribute(&mut self, found: &mut Specifiers) -> Result<bool> {
+        match (self.ahead(0), self.ahead(1), self.ahead(2)) {
+            (sym::LBRACKET, sym::LBRACKET, _) => self.skip(),
+            (sym::ALIGNAS, sym::LPAREN, _) => {
+                self.bump();
+                found.align = self.alignment()?;
+            }
+            (sym::ATTRIBUTE, sym::LPAREN, sym::LPAREN) => {
+                let end = self.after(self.context.next + 1);
+                self.context.next += 3;
+                while !self.is_boundary(self.context.next) {
+                    let word = self.text(self.ahead(0));
+                    self.skip();
+                    match word.trim_matches('_') {
+                        "packed" => found.is_packed = true,
+                        "aligned" if self.is(sym::LPAREN) => found.align = self.alignment()?,
+                        _ => {}
+                    }
+                }
+                self.context.next = end;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn alignment(&mut self) -> Result<u64> {
+        let at = self.bump().at;
+        let align = match self.type_id()? {
+            Some(ty) => self.layout_of(ty, at)?.1,
+            None => self.in_angles(false, Self::constant_integer)?,
+        };
+        self.expect(sym::RPAREN)?;
+        if !align.is_power_of_two() || align > 4096 {
+            return Err(self.error(
+                at,
+                say!("An alignment is a power of two, up to 4096.", "对齐值必须是不超过 4096 的 2 的幂。"),
+            ));
+        }
+        Ok(align)
+    }
+
+    fn decltype(&mut self) -> Result<Type> {
+        self.bump();
+        if self.context.is_pattern || self.ahead(1) == sym::AUTO {
+            self.skip();
+            return Ok(if self.context.is_pattern { Type::OPAQUE } else { Type::AUTO });
+        }
+        self.expect(sym::LPAREN)?;
+        let operand = self.in_angles(false, Self::expression)?;
+        let names_variable = self.token(self.context.next - 1).is_name();
+        self.expect(sym::RPAREN)?;
+        if let Some(class) = self.types.class_id(operand.ty).filter(|_| self.eat(sym::SCOPE)) {
+            self.complete(class, operand.at)?;
+            let member = self.name_part(Some(self.types[class].scope))?;
+            let Some(Entity::Type(ty)) = member.entity else {
+                return Err(self.unsupported(
+                    member.token.at,
+                    "A member of `decltype(…)` that is no type",
+                    " `decltype(…)` 的非类型成员",
+                ));
+            };
+            return Ok(ty);
+        }
+        let is_reference = matches!(operand.category, Category::Place) && !names_variable;
+        Ok(if is_reference { self.types.reference(operand.ty, false) } else { operand.ty })
+    }
+}

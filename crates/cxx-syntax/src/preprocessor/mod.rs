@@ -1,0 +1,290 @@
+//! Directives: conditions, includes and definitions.
+
+mod condition;
+mod macros;
+
+use alloc::{format, string::String, vec::Vec};
+
+use crate::lexer::lex;
+
+pub use self::macros::Fate;
+use self::macros::MacroSlot;
+use crate::{Position, Symbols, Token, TokenKind, sym};
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_base::limits::MAX_MACRO_NESTING;
+use cxx_base::{Dialect, SourceFile};
+
+#[derive(Clone)]
+pub struct Preprocessor<'a> {
+    files: &'a [SourceFile],
+    symbols: Symbols,
+    /// By symbol.
+    macros: Vec<MacroSlot>,
+    spent: usize,
+    counter: u32,
+    /// Text since the last directive that could change its meaning.
+    pending: Vec<Token>,
+    tokens: Vec<Token>,
+    library_len: usize,
+    /// Files that are not read again.
+    finished: Vec<usize>,
+    read: Vec<usize>,
+    missing_includes: Vec<String>,
+    /// Each name that `#ifdef` or `defined` has asked about.
+    tested: Vec<Token>,
+}
+
+/// Preprocessed source: the library's tokens and then the user's.
+pub struct TranslationUnit {
+    pub symbols: Symbols,
+    pub tokens: Vec<Token>,
+    pub library_len: usize,
+    /// Quoted includes that are not among the files, with their quotes.
+    pub missing_includes: Vec<String>,
+}
+
+struct Conditional {
+    at: Position,
+    is_active: bool,
+    /// A branch has been taken, or the whole is inside one that is not.
+    is_settled: bool,
+}
+
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(files: &'a [SourceFile], dialect: &'static Dialect) -> Self {
+        Self {
+            files,
+            symbols: Symbols::new(dialect),
+            macros: Vec::new(),
+            spent: 0,
+            counter: 0,
+            pending: Vec::new(),
+            tokens: Vec::new(),
+            library_len: 0,
+            finished: Vec::new(),
+            read: Vec::new(),
+            missing_includes: Vec::new(),
+            tested: Vec::new(),
+        }
+    }
+
+    /// Goes on from here, with `files`.
+    pub fn continued(&self, files: &'a [SourceFile]) -> Self {
+        Self { files, ..self.clone() }
+    }
+
+    /// Reads a built-in header, or generated text.
+    pub fn read_text(&mut self, text: &str) -> Result<()> {
+        self.read(text, Position::LIBRARY, 0)?;
+        self.library_len = self.tokens.len();
+        Ok(())
+    }
+
+    /// Reads one of the user's files. Several share a unit, so the headers that one has read are not read again.
+    pub fn read_file(&mut self, file: usize) -> Result<()> {
+        self.finished.append(&mut self.read);
+        self.include(file, 0)
+    }
+
+    /// `-Dname=value`.
+    pub fn predefine(&mut self, name: &str, value: &str) -> Result<()> {
+        let line = lex(&format!("{name} {value}"), Position::LIBRARY, &mut self.symbols);
+        line.and_then(|line| self.define(Position::NOWHERE, &line)).map_err(|_| {
+            Diagnostic::request(say!("define.{name} is not a valid macro.", "define.{name} 不是有效的宏。"))
+        })?;
+        self.slot_named(name).fate = Some(Fate::Untouched);
+        Ok(())
+    }
+
+    /// What has become of a macro that [`Self::predefine`] was given.
+    pub fn fate(&mut self, name: &str) -> Fate {
+        self.slot_named(name).fate.unwrap_or(Fate::Untouched)
+    }
+
+    /// Whether a macro of that name is defined by now.
+    pub fn has_macro(&mut self, name: &str) -> bool {
+        self.slot_named(name).definition.is_some()
+    }
+
+    /// Where a condition has first asked whether one of some macros is defined.
+    pub fn first_test_of(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Position> {
+        self.tested.iter().find(|name| is_wanted(self.symbols.text(name.symbol))).map(|name| name.at)
+    }
+
+    fn slot_named(&mut self, name: &str) -> &mut MacroSlot {
+        let symbol = self.symbols.intern(name);
+        self.slot(symbol)
+    }
+
+    pub fn finish(mut self) -> TranslationUnit {
+        let end = self.tokens.last().map_or(Position::NOWHERE, |last| last.at);
+        self.tokens.push(Token::new(TokenKind::End, sym::EMPTY, end));
+        let Self { symbols, tokens, library_len, missing_includes, .. } = self;
+        TranslationUnit { symbols, tokens, library_len, missing_includes }
+    }
+
+    fn include(&mut self, file: usize, depth: u32) -> Result<()> {
+        if self.finished.contains(&file) {
+            return Ok(());
+        }
+        self.read.push(file);
+        self.read(&self.files[file].text, file as u16, depth)
+    }
+
+    fn read(&mut self, text: &str, file: u16, depth: u32) -> Result<()> {
+        let tokens = lex(text, file, &mut self.symbols)?;
+        self.spend(
+            tokens.len().max(text.len() / 16),
+            tokens.first().map_or(Position::NOWHERE, |first| first.at),
+        )?;
+        let mut conditionals: Vec<Conditional> = Vec::new();
+        for line in tokens.chunk_by(|_, next| !next.starts_line) {
+            let is_active = conditionals.last().is_none_or(|last| last.is_active);
+            match line {
+                [hash, name, rest @ ..] if hash.symbol == sym::HASH => {
+                    let directive = self.symbols.text(name.symbol).clone();
+                    if !self.branch(&directive, hash.at, rest, &mut conditionals)? && is_active {
+                        self.directive(&directive, hash.at, rest, depth)?;
+                    }
+                }
+                [hash] if hash.symbol == sym::HASH => {}
+                _ if is_active => self.pending.extend_from_slice(line),
+                _ => {}
+            }
+        }
+        match conditionals.last() {
+            Some(open) => Err(Diagnostic::new(
+                Kind::Compile,
+                open.at,
+                say!("This #if has no #endif.", "这条 #if 缺少 #endif。"),
+            )),
+            None => self.flush(),
+        }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let (pending, mut tokens) = (core::mem::take(&mut self.pending), core::mem::take(&mut self.tokens));
+        self.expand(pending, &mut tokens, 0)?;
+        self.tokens = tokens;
+        Ok(())
+    }
+
+    fn is_defined(&mut self, name: &Token) -> bool {
+        self.tested.push(*name);
+        self.slot(name.symbol).meet(Fate::Used).definition.is_some()
+    }
+
+    /// Follows a conditional directive. Returns whether `directive` is one.
+    fn branch(
+        &mut self,
+        directive: &str,
+        at: Position,
+        rest: &[Token],
+        open: &mut Vec<Conditional>,
+    ) -> Result<bool> {
+        match directive {
+            "if" | "ifdef" | "ifndef" => {
+                open.push(Conditional {
+                    at,
+                    is_active: false,
+                    is_settled: open.last().is_some_and(|last| !last.is_active),
+                });
+            }
+            "elif" | "else" | "endif" => {}
+            _ => return Ok(false),
+        }
+        let last = open.last_mut().ok_or_else(|| {
+            Diagnostic::new(
+                Kind::Compile,
+                at,
+                say!("This #{directive} has no #if.", "这条 #{directive} 没有对应的 #if。"),
+            )
+        })?;
+        last.is_active = !last.is_settled
+            && match (directive, rest.first()) {
+                ("else" | "endif", _) => true,
+                ("ifdef", Some(name)) => self.is_defined(name),
+                ("ifndef", Some(name)) => !self.is_defined(name),
+                _ => self.condition(at, rest)?,
+            };
+        last.is_settled |= last.is_active;
+        if directive == "endif" {
+            open.pop();
+        }
+        Ok(true)
+    }
+
+    fn directive(&mut self, directive: &str, at: Position, rest: &[Token], depth: u32) -> Result<()> {
+        if matches!(directive, "define" | "undef" | "include") {
+            self.flush()?;
+        }
+        match (directive, rest.first()) {
+            ("define", _) => self.define(at, rest)?,
+            ("undef", Some(name)) => self.slot(name.symbol).meet(Fate::Replaced).definition = None,
+            ("include", Some(first)) => {
+                let mut name = rest.into();
+                if first.kind == TokenKind::Word {
+                    self.expand(core::mem::take(&mut name), &mut name, 0)?;
+                }
+                let name = self.spell(&name);
+                match self.find_include(at, &name) {
+                    Some(_) if depth > MAX_MACRO_NESTING => {
+                        let message =
+                            say!("{name} includes itself without end.", "{name} 在无限地包含自身。");
+                        return Err(Diagnostic::new(Kind::OverBudget, at, message));
+                    }
+                    Some(file) => self.include(file, depth + 1)?,
+                    None if name.starts_with('"') => self.missing_includes.push(name),
+                    None => {}
+                }
+            }
+            ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {
+                "once" => self.finished.push(at.file.into()),
+                // The compiler reads it as a declaration, since it changes the layout of what follows.
+                "pack" => {
+                    self.pending.push(Token { symbol: self.symbols.intern("__pragma_pack"), ..*first });
+                    self.pending.extend_from_slice(&rest[1..]);
+                }
+                _ => {}
+            },
+            ("pragma" | "warning" | "line", _) => {}
+            ("error", _) => {
+                let text = self.spell(rest);
+                return Err(Diagnostic::new(Kind::Compile, at, say!("#error {text}", "#error {text}")));
+            }
+            _ => {
+                let message = say!(
+                    "#{directive} is unknown or incomplete.",
+                    "#{directive} 是未知或不完整的预处理指令。"
+                );
+                return Err(Diagnostic::new(Kind::Compile, at, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The file that `name`, with its quotes, stands for: one of that base name, as near to the path as there is.
+    fn find_include(&self, from: Position, name: &str) -> Option<usize> {
+        let path = name.trim_matches(['"', '<', '>']);
+        let includer = self.files.get(usize::from(from.file))?;
+        let mut wanted: Vec<&str> = includer.name.split('/').collect();
+        wanted.pop();
+        for part in path.split(['/', '\\']).filter(|part| *part != ".") {
+            match part {
+                ".." => wanted.truncate(wanted.len().saturating_sub(1)),
+                _ => wanted.push(part),
+            }
+        }
+        let nearness = |file: &usize| {
+            let parts = || self.files[*file].name.split('/');
+            (parts().eq(wanted.iter().copied()), parts().zip(&wanted).take_while(|(a, b)| a == *b).count())
+        };
+        (0..self.files.len())
+            .filter(|file| base_name(&self.files[*file].name) == base_name(path))
+            .max_by_key(nearness)
+    }
+}

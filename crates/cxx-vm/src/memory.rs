@@ -1,0 +1,236 @@
+//! The interpreter's own memory: a stack, and blocks for globals, literals and the heap.
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+use core::ops::Range;
+
+use cxx_base::limits::MAX_HEAP_BYTES;
+
+use crate::pointer::{MAX_OBJECTS, Pointer};
+use crate::{Scalar, Taint, Trap, Value};
+
+/// Bytes, each with its taint.
+#[derive(Clone, Debug, Default)]
+pub struct Bytes {
+    pub data: Vec<u8>,
+    /// Empty while every byte is clean.
+    pub taints: Vec<u8>,
+}
+
+impl Bytes {
+    #[inline(always)]
+    pub fn load(&self, at: usize, scalar: Scalar) -> Value {
+        let bits = match scalar.size() {
+            1 => self.data[at].into(),
+            2 => u16::from_le_bytes(array(&self.data, at)).into(),
+            4 => u32::from_le_bytes(array(&self.data, at)).into(),
+            _ => u64::from_le_bytes(array(&self.data, at)),
+        };
+        // The first byte speaks for the value.
+        Value { bits: scalar.wrap(bits), taint: Taint(self.taints.get(at).copied().unwrap_or(0)) }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, at: usize, scalar: Scalar, value: Value) {
+        match scalar.size() {
+            1 => self.put::<1>(at, value),
+            2 => self.put::<2>(at, value),
+            4 => self.put::<4>(at, value),
+            _ => self.put::<8>(at, value),
+        }
+    }
+
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, at: usize, value: Value) {
+        self.data[at..at + N].copy_from_slice(&value.bits.to_le_bytes()[..N]);
+        match self.taints.get_mut(at..at + N) {
+            Some(taints) => taints.copy_from_slice(&[value.taint.0; N]),
+            None => self.taint(at..at + N, value.taint),
+        }
+    }
+
+    fn taint(&mut self, range: Range<usize>, taint: Taint) {
+        if taint != Taint::CLEAN || !self.taints.is_empty() {
+            self.taints.resize(self.data.len(), 0);
+            self.taints[range].fill(taint.0);
+        }
+    }
+}
+
+#[inline]
+fn array<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    bytes[at..].first_chunk().copied().unwrap_or([0; N])
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    /// Shared between the instances of a kernel until one writes to it.
+    Static(Rc<Bytes>),
+    Allocated(Rc<Bytes>),
+    Freed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub stack: Bytes,
+    /// The end of the frames that are alive.
+    pub top: usize,
+    blocks: Rc<Vec<Block>>,
+    heap_bytes: u64,
+}
+
+impl Memory {
+    /// The same globals and heap, with an empty stack.
+    pub fn fork(&self) -> Self {
+        Self { blocks: self.blocks.clone(), heap_bytes: self.heap_bytes, ..Self::default() }
+    }
+
+    /// Zeros that last as long as the program.
+    pub fn allocate_static(&mut self, size: u64) -> Result<u64, Trap> {
+        self.push_block(size, Block::Static)
+    }
+
+    pub fn allocate(&mut self, size: u64) -> Result<u64, Trap> {
+        self.push_block(size, Block::Allocated)
+    }
+
+    fn push_block(&mut self, size: u64, block: fn(Rc<Bytes>) -> Block) -> Result<u64, Trap> {
+        if size > MAX_HEAP_BYTES - self.heap_bytes || self.blocks.len() >= MAX_OBJECTS {
+            return Err(Trap::OutOfMemory);
+        }
+        self.heap_bytes += size;
+        let bytes = Bytes { data: alloc::vec![0; size as usize], taints: Vec::new() };
+        Rc::make_mut(&mut self.blocks).push(block(Rc::new(bytes)));
+        Ok(Pointer::Heap { block: self.blocks.len() as u32 - 1, offset: 0 }.bits())
+    }
+
+    pub fn free(&mut self, pointer: u64) -> Result<(), Trap> {
+        let (block, offset) = match Pointer::from_bits(pointer) {
+            Pointer::Null => return Ok(()),
+            Pointer::Heap { block, offset } => (block as usize, offset),
+            Pointer::Device { .. } => return Err(Trap::DeviceMemory),
+            _ => return Err(Trap::BadFree),
+        };
+        match self.blocks.get(block) {
+            Some(Block::Allocated(bytes)) if offset == 0 => self.heap_bytes -= bytes.data.len() as u64,
+            Some(Block::Freed) => return Err(Trap::Freed),
+            _ => return Err(Trap::BadFree),
+        }
+        Rc::make_mut(&mut self.blocks)[block] = Block::Freed;
+        Ok(())
+    }
+
+    /// Checks that `len` bytes at `pointer` lie inside its object. Gives their block, or `None` for the stack.
+    #[inline]
+    fn locate(&self, pointer: u64, len: u64) -> Result<(Option<usize>, &Bytes, usize), Trap> {
+        let (block, bytes, base, size, offset) = match Pointer::from_bits(pointer) {
+            Pointer::Stack { base, size, .. } if (base + size) as usize > self.top => {
+                return Err(Trap::Dangling);
+            }
+            Pointer::Stack { base, size, offset } => (None, &self.stack, base as usize, size.into(), offset),
+            Pointer::Heap { block, offset } => match self.blocks.get(block as usize) {
+                Some(Block::Static(bytes) | Block::Allocated(bytes)) => {
+                    (Some(block as usize), &**bytes, 0, bytes.data.len() as u64, offset)
+                }
+                Some(Block::Freed) => return Err(Trap::Freed),
+                None => return Err(Trap::Wild),
+            },
+            Pointer::Device { .. } | Pointer::Local { .. } => return Err(Trap::DeviceMemory),
+            Pointer::Null => return Err(Trap::Null),
+            Pointer::Function(_) | Pointer::Wild => return Err(Trap::Wild),
+        };
+        if offset < 0 || len > size || offset as u64 > size - len {
+            return Err(Trap::Outside { offset, len, size });
+        }
+        Ok((block, bytes, base + offset as usize))
+    }
+
+    #[inline]
+    fn locate_mut(&mut self, pointer: u64, len: u64) -> Result<(&mut Bytes, usize), Trap> {
+        let (block, _, at) = self.locate(pointer, len)?;
+        match block.map(|block| &mut Rc::make_mut(&mut self.blocks)[block]) {
+            None => Ok((&mut self.stack, at)),
+            Some(Block::Static(bytes) | Block::Allocated(bytes)) => Ok((Rc::make_mut(bytes), at)),
+            Some(Block::Freed) => Err(Trap::Freed),
+        }
+    }
+
+    #[inline]
+    pub fn load(&self, pointer: u64, scalar: Scalar) -> Result<Value, Trap> {
+        let (_, bytes, at) = self.locate(pointer, scalar.size() as u64)?;
+        Ok(bytes.load(at, scalar))
+    }
+
+    #[inline]
+    pub fn store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Result<(), Trap> {
+        let (bytes, at) = self.locate_mut(pointer, scalar.size() as u64)?;
+        bytes.store(at, scalar, value);
+        Ok(())
+    }
+
+    pub fn read(&self, pointer: u64, len: u64) -> Result<&[u8], Trap> {
+        if len == 0 {
+            return Ok(&[]);
+        }
+        let (_, bytes, at) = self.locate(pointer, len)?;
+        Ok(&bytes.data[at..][..len as usize])
+    }
+
+    /// The taints of the bytes that [`Self::read`] gives. There may be none if all are clean.
+    pub fn taints(&self, pointer: u64, len: u64) -> &[u8] {
+        let located = self.locate(pointer, len).ok();
+        located.and_then(|(_, bytes, at)| bytes.taints.get(at..at + len as usize)).unwrap_or_default()
+    }
+
+    pub fn write(&mut self, pointer: u64, data: &[u8]) -> Result<(), Trap> {
+        if !data.is_empty() {
+            let (bytes, at) = self.locate_mut(pointer, data.len() as u64)?;
+            bytes.data[at..][..data.len()].copy_from_slice(data);
+            bytes.taint(at..at + data.len(), Taint::CLEAN);
+        }
+        Ok(())
+    }
+
+    pub fn fill(&mut self, pointer: u64, len: u64, byte: u8, taint: Taint) -> Result<(), Trap> {
+        if len > 0 {
+            let (bytes, at) = self.locate_mut(pointer, len)?;
+            bytes.data[at..][..len as usize].fill(byte);
+            bytes.taint(at..at + len as usize, taint);
+        }
+        Ok(())
+    }
+
+    /// `memmove`. The taints move with the bytes.
+    pub fn copy(&mut self, to: u64, from: u64, len: u64) -> Result<(), Trap> {
+        if len == 0 {
+            return Ok(());
+        }
+        let ((from_block, source, start), (to_block, _, at)) =
+            (self.locate(from, len)?, self.locate(to, len)?);
+        let range = start..start + len as usize;
+        if (from_block, to_block) == (None, None) {
+            self.stack.data.copy_within(range.clone(), at);
+            self.stack.taints.copy_within(range, at);
+            return Ok(());
+        }
+        let taints = source.taints.get(range.clone()).filter(|taints| taints.iter().any(|taint| *taint != 0));
+        let (data, taints) = (source.data[range].to_vec(), taints.map(<[u8]>::to_vec));
+        self.write(to, &data)?;
+        if let Some(taints) = taints {
+            let (bytes, at) = self.locate_mut(to, len)?;
+            bytes.taints.resize(bytes.data.len(), 0);
+            bytes.taints[at..][..taints.len()].copy_from_slice(&taints);
+        }
+        Ok(())
+    }
+
+    /// The bytes from `pointer` up to a zero.
+    pub fn c_string(&self, pointer: u64) -> Result<&[u8], Trap> {
+        let (_, bytes, at) = self.locate(pointer, 1)?;
+        let len = bytes.data[at..].iter().position(|byte| *byte == 0).unwrap_or(bytes.data.len() - at);
+        Ok(&self.read(pointer, len as u64 + 1)?[..len])
+    }
+
+    pub fn text(&self, pointer: u64) -> Result<String, Trap> {
+        Ok(String::from_utf8_lossy(self.c_string(pointer)?).into())
+    }
+}

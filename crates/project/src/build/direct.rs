@@ -1,0 +1,281 @@
+//! A kernel that is launched with `<<<…>>>`. Its `main`, if it has one, is run as far as the launch, and supplies
+//! whatever the request leaves out.
+
+use alloc::{format, string::String, vec::Vec};
+
+use ascend_device::{DType, Device, GmAddr, Launch};
+use ascend_runtime::host::{Acl, Launched, Services};
+use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index, system_workspace};
+use cxx_base::diagnostic::{Diagnostic, Result, say};
+use cxx_compiler::{KernelName, Unit};
+use cxx_vm::image::{self, Entry};
+use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
+
+use super::Project;
+use super::units::Compiled;
+use crate::kernel_program::{Argument, KernelProgram};
+use crate::main_program::Main;
+use crate::parameters::{role_of, tiling_struct};
+use crate::values::{find, left_open, parse_scalar};
+
+/// The shape of a tensor that nothing gives one: that of the add sample.
+pub const DEFAULT_SHAPE: [u64; 2] = [8, 2048];
+
+/// The launch that `main` makes, and the device as it is then.
+struct Example {
+    launched: Launched,
+    acl: Acl,
+}
+
+impl Example {
+    /// The address and the size of the allocation that is argument `index`.
+    fn allocation(&self, index: usize) -> Option<(GmAddr, u64)> {
+        let Some(Passed::Bits(bits)) = self.launched.arguments.get(index) else { return None };
+        let Pointer::Device { allocation, offset } = Pointer::from_bits(*bits) else { return None };
+        Some((
+            GmAddr::from_parts(allocation, offset as u64),
+            self.acl.device.allocation(allocation)?.2.checked_sub(offset as u64)?,
+        ))
+    }
+
+    fn bytes(&mut self, index: usize) -> Option<Vec<u8>> {
+        match self.launched.arguments.get(index)? {
+            Passed::Struct(bytes) => Some(bytes.clone()),
+            Passed::Bits(_) => self
+                .allocation(index)
+                .filter(|held| held.1 <= 1 << 20)
+                .and_then(|(address, size)| self.acl.device.read_bytes(address, size).ok()?),
+        }
+    }
+}
+
+impl Project<'_> {
+    pub(super) fn direct(&mut self, mut compiled: Compiled) -> Result<KernelProgram> {
+        let unit = &mut compiled.unit;
+        let named = self.named_kernel(unit)?;
+        let arguments = self.entry().1;
+        let is_settled = |kernel: &&KernelName| !arguments.is_empty() || kernel.parameters.is_empty();
+        let settled = named
+            .as_ref()
+            .filter(is_settled)
+            .map(|kernel| unit.kernel_instance(kernel, arguments))
+            .transpose()?;
+        let mut example = match settled.filter(|kernel| self.gives_everything(&unit.entry(*kernel))) {
+            Some(_) => None,
+            None => self.example(unit, named.as_ref()),
+        };
+        let launched = example.as_ref().map(|example| example.launched.kernel.function);
+        let function = match (settled.or(launched), &named) {
+            (Some(function), _) => function,
+            (None, Some(named)) => unit.kernel_instance(named, &self.template_arguments(named, &[])?)?,
+            (None, None) => return Err(self.choose_entry()),
+        };
+        let built = unit.build(function);
+        let kernel = unit.entry(function);
+        let executable = compiled.executable();
+        self.interface.entry.clone_from(&kernel.full_name);
+        self.interface.uses_our_tiler =
+            example.as_ref().is_some_and(|example| !example.acl.services.cube_tiling.is_empty());
+
+        // The form is filled in as far as it goes, and the first thing that is wrong is told after that.
+        let arguments: Vec<_> = (0..kernel.parameters.len())
+            .map(|index| self.argument(&executable.image, &kernel, index, example.as_mut()))
+            .collect();
+        let num_blocks = self
+            .request
+            .num_blocks
+            .or(example.as_ref().map(|example| example.launched.num_blocks))
+            .or((!asks_block_index(&kernel)).then_some(1));
+        self.interface.num_blocks = num_blocks.unwrap_or(0);
+        built.and_then(|()| self.check_names(true))?;
+        let arguments = arguments.into_iter().collect::<Result<_>>()?;
+        let launch = Launch::new(
+            executable.kernel_kind(&kernel, 0)?,
+            num_blocks.ok_or_else(|| {
+                left_open("numBlocks").hint(say!(
+                    "Nothing launches the kernel. Try numBlocks=8, or add its main or its op_host files.",
+                    "没有启动该核函数的代码。可以试试 numBlocks=8，或一并提供它的 main 或 op_host 文件。"
+                ))
+            })?,
+        );
+        let program = KernelProgram {
+            executable,
+            kernel,
+            launch,
+            arguments,
+            tiling_key: 0,
+            chip: self.request.chip,
+            files: self.files.clone(),
+        };
+        self.settle_tensors(&program, example.as_ref());
+        Ok(program)
+    }
+
+    fn gives_everything(&self, kernel: &Entry) -> bool {
+        let is_given = |parameter: &image::Parameter| {
+            let name = parameter.name.as_deref().unwrap_or_default();
+            self.request.tensors.iter().any(|tensor| tensor.name == name)
+                || find(&self.request.arguments, name).is_some()
+        };
+        self.request.num_blocks.is_some() && kernel.parameters.iter().all(is_given)
+    }
+
+    /// Runs `main` up to its first launch of `wanted`. Nothing that goes wrong on the way concerns the kernel.
+    fn example(&self, unit: &mut Unit, wanted: Option<&KernelName>) -> Option<Example> {
+        let main = Main::of(unit).ok()?;
+        let services =
+            Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));
+        let mut acl = Acl::new(Device::new(self.request.chip), services, None);
+        let mut found = None;
+        let _ = unit.run(main.function, &main.arguments, &mut |image, thread, exit| match exit {
+            Exit::Launch(kernel, count) => {
+                found = Some(acl.launched(image, thread, kernel, count)?)
+                    .filter(|launched| wanted.is_none_or(|it| it.name == launched.kernel.name));
+                // Any error ends the run.
+                found.as_ref().map_or(Ok(()), |_| Err(Diagnostic::request(Default::default())))
+            }
+            exit => acl.serve(thread, exit),
+        });
+        unit.refuel();
+        Some(Example { launched: found?, acl })
+    }
+
+    /// `<…>` for a kernel whose arguments only `values` and the tensors' type can give.
+    pub(super) fn template_arguments(&self, kernel: &KernelName, values: &[u64]) -> Result<String> {
+        let dtype = self.interface.tensors.first().map(|tensor| tensor.dtype).or(self
+            .request
+            .tensors
+            .first()
+            .map(|tensor| tensor.dtype));
+        let mut arguments = Vec::new();
+        for (index, parameter) in kernel.parameters.iter().enumerate() {
+            arguments.push(match (values.get(index), dtype) {
+                (Some(value), _) if parameter.is_type => {
+                    crate::definition::dtype_numbered(*value).map_or("void", DType::cpp_name).into()
+                }
+                (Some(value), _) => format!("{value}"),
+                (None, _) if parameter.has_default => break,
+                (None, Some(dtype)) if parameter.is_type => dtype.cpp_name().into(),
+                (None, _) => {
+                    let names: Vec<&str> =
+                        kernel.parameters.iter().map(|parameter| &*parameter.name).collect();
+                    return Err(left_open(&format!("entry={}<{}>", kernel.name, names.join(", "))));
+                }
+            });
+        }
+        Ok(if kernel.parameters.is_empty() { String::new() } else { format!("<{}>", arguments.join(", ")) })
+    }
+
+    fn argument(
+        &mut self,
+        image: &Image,
+        kernel: &Entry,
+        index: usize,
+        mut example: Option<&mut Example>,
+    ) -> Result<Argument> {
+        let layouts = &image.layouts;
+        let parameter = &kernel.parameters[index];
+        let role = role_of(layouts, parameter);
+        let name = parameter.name.as_deref().map_or(format!("arg{index}"), String::from);
+        let requested = self.request.tensors.iter().find(|tensor| tensor.name == name);
+        let is_pointer = layouts.is_pointer(parameter.layout);
+        let passed = example.as_ref().and_then(|example| example.launched.arguments.get(index).cloned());
+        if is_pointer && requested.is_none() && matches!(passed, Some(Passed::Bits(0))) {
+            return Ok(Argument::Value(Passed::Bits(0)));
+        }
+        if layouts.record(parameter.layout).is_some() || (requested.is_none() && role.is_tiling) {
+            let given = example.as_mut().and_then(|example| example.bytes(index));
+            let fields = if is_pointer {
+                tiling_struct(image, kernel, parameter.layout)
+            } else {
+                Some(parameter.layout)
+            };
+            let is_open = given.is_none() && self.request.tiling.is_empty();
+            let mut bytes = given.unwrap_or_default();
+            fields.map(|fields| self.pin_fields(layouts, fields, &mut bytes)).transpose()?;
+            return match self.interface.tiling.first().filter(|_| is_open) {
+                Some(first) => Err(left_open(&format!("tiling.{}", first.name))),
+                None => Ok(if is_pointer {
+                    Argument::Bytes(bytes)
+                } else {
+                    Argument::Value(Passed::Struct(bytes))
+                }),
+            };
+        }
+        if requested.is_none() && role.is_workspace {
+            let bytes = example.and_then(|example| example.allocation(index)).map(|held| held.1);
+            return Ok(Argument::Workspace {
+                bytes: bytes.unwrap_or(system_workspace(&self.request.chip) + (16 << 20)),
+            });
+        }
+        if is_pointer {
+            let model = requested.or(self.request.tensors.first());
+            let dtype = requested
+                .map(|it| it.dtype)
+                .or(role.element)
+                .or(model.map(|it| it.dtype))
+                .unwrap_or(DType::Float);
+            let shape = model.map_or(DEFAULT_SHAPE.into(), |it| it.shape.clone());
+            self.interface.tensors.push(Tensor {
+                name,
+                dtype,
+                shape,
+                direction: Direction::Input,
+                dtypes: Vec::new(),
+            });
+            return Ok(Argument::Tensor(self.interface.tensors.len() - 1));
+        }
+        let key = format!("arg.{name}");
+        let scalar = layouts.scalar(parameter.layout).unwrap_or(Scalar::U64);
+        let bits = match (find(&self.request.arguments, &name), passed) {
+            (Some(text), _) => parse_scalar(&key, text, scalar),
+            (None, Some(Passed::Bits(bits))) => Ok(bits),
+            _ => Err(left_open(&key)),
+        };
+        let value = bits.as_ref().map(|bits| shortest(scalar, *bits)).unwrap_or_default();
+        self.interface.arguments.push(Parameter {
+            name,
+            type_name: layouts.plain_name(parameter.layout).into(),
+            value,
+        });
+        bits.map(|bits| Argument::Value(Passed::Bits(bits)))
+    }
+
+    /// Gives each tensor the type and the direction that the kernel's use of it shows, and the size that `main` does.
+    fn settle_tensors(&mut self, program: &KernelProgram, example: Option<&Example>) {
+        let usages = program.probe(&self.interface.tensors);
+        let is_told = !self.request.outputs.is_empty();
+        let is_any_written = usages.iter().any(|usage| usage.is_written);
+        let positions = (0..)
+            .zip(&program.arguments)
+            .filter(|(_, argument)| matches!(argument, Argument::Tensor(_)))
+            .map(|(index, _)| index);
+        let last = usages.len().saturating_sub(1);
+        for (number, ((tensor, usage), index)) in
+            self.interface.tensors.iter_mut().zip(usages).zip(positions).enumerate()
+        {
+            if self.request.tensors.iter().all(|requested| requested.name != tensor.name) {
+                tensor.dtype = usage.dtype.unwrap_or(tensor.dtype);
+                // Sizes from `main` and sizes from the request would not fit one another.
+                if let Some((_, bytes)) = example
+                    .and_then(|example| example.allocation(index))
+                    .filter(|_| self.request.tensors.is_empty())
+                {
+                    tensor.shape = [bytes / tensor.dtype.size()].into();
+                }
+            }
+            let other = usage.dtype.filter(|dtype| *dtype != tensor.dtype);
+            self.interface.retyped.extend(other.map(|dtype| (tensor.name.clone(), dtype)));
+            let is_output = if is_told {
+                self.request.outputs.contains(&tensor.name)
+            } else {
+                usage.is_written || (!is_any_written && number == last)
+            };
+            tensor.direction = match (is_output, usage.is_read) {
+                (true, false) => Direction::Output,
+                (true, true) => Direction::InPlace,
+                (false, _) => Direction::Input,
+            };
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What an operator's build generates for its kernel from the tiling header.
+
+use alloc::{format, string::String};
+
+use ascend_device::DType;
+use cxx_base::Position;
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_compiler::Unit;
+use cxx_vm::layout::{Field, LayoutId};
+
+use super::Project;
+use super::units::Parts;
+use crate::layout::Layout;
+
+impl Project<'_> {
+    /// The struct for `GET_TILING_DATA` and the `DTYPE_` macros, for an operator's kernel that comes without its host.
+    pub(super) fn tiling_without_host(&self, layout: &Layout) -> Result<String> {
+        let mut generated = String::new();
+        let Some(text) =
+            layout.kernel.first().map(|file| &self.files[*file].text).filter(|_| layout.reads_tiling)
+        else {
+            return Ok(generated);
+        };
+        let tensors = &self.request.tensors;
+        let pointers =
+            text.split("GM_ADDR").skip(1).filter_map(|rest| rest.split([',', ')']).next()).map(str::trim);
+        for name in pointers.filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+            let model = tensors.iter().find(|tensor| tensor.name == name).or(tensors.first());
+            let ty = model.map_or(DType::Float, |tensor| tensor.dtype).cpp_name();
+            generated += &format!("#define DTYPE_{} {ty}\n", name.to_uppercase());
+        }
+        let mentions = |word: &str| self.files.iter().any(|file| file.text.contains(word));
+        if !layout.tiling_headers.is_empty() {
+            generated += &tiling_structs(
+                &mut self.compile(&layout.tiling_headers, "", Parts::OPERATOR_HOST)?.unit,
+                None,
+            )?;
+        } else if !mentions("REGISTER_TILING")
+            && !mentions("define GET_TILING_DATA")
+            && !mentions("_WITH_STRUCT")
+        {
+            let message = say!(
+                "The kernel calls GET_TILING_DATA, but no other file defines its tiling struct.",
+                "核函数调用了 GET_TILING_DATA，但其他文件中都没有定义它的 Tiling 结构体。"
+            );
+            return Err(Diagnostic::new(Kind::Compile, Position::NOWHERE, message).hint(say!(
+                "Add op_host's .cpp file and its tiling header, each as a file of its own.",
+                "请一并提供 op_host 的 .cpp 文件和 Tiling 头文件，各作为一个单独的文件。"
+            )));
+        }
+        Ok(generated)
+    }
+}
+
+/// A plain struct for each `BEGIN_TILING_DATA_DEF`. `GET_TILING_DATA` reads the one that was `saved`, or the last.
+pub fn tiling_structs(host: &mut Unit, saved: Option<LayoutId>) -> Result<String> {
+    let classes = host.marked_classes("__tiling_class")?;
+    let Some(default) = saved.filter(|saved| classes.contains(saved)).or(classes.last().copied()) else {
+        return Ok(String::new());
+    };
+    let layouts = host.image().layouts;
+    let declare = |field: &Field| match layouts.elements(field.layout) {
+        Some((element, len)) => format!("{} {}[{len}];", layouts.name(element), field.name),
+        None => format!("{} {};", layouts.name(field.layout), field.name),
+    };
+    let mut text = String::new();
+    for record in classes.iter().filter_map(|class| layouts.record(*class)) {
+        let fields: String = record.fields.iter().map(declare).collect();
+        text += &format!("struct {} {{ typedef void __is_whole; {fields} }};\n", record.name);
+    }
+    Ok(format!("{text}typedef {} __TilingData;\n", layouts.name(default)))
+}

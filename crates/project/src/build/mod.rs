@@ -1,0 +1,170 @@
+//! Builds a project: finds out what kind it is, compiles its units, and settles what the request leaves open.
+
+mod defines;
+mod direct;
+mod generated;
+mod operator;
+mod pins;
+mod ports;
+mod units;
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+use core::cell::RefCell;
+
+use ascend_runtime::Journal;
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_base::{Position, SourceFile};
+use cxx_compiler::{KernelName, Unit};
+use cxx_syntax::Fate;
+
+use crate::interface::{Interface, Request};
+use crate::kernel_program::KernelProgram;
+use crate::layout::Layout;
+use crate::library::Library;
+use crate::main_program::{Main, MainProgram, check_request};
+
+/// The interface is filled in as far as the project could be read, also when there is no program.
+pub struct Prepared {
+    pub interface: Interface,
+    pub program: Result<Program>,
+    /// What the tiling function did wrong without being stopped.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub enum Program {
+    Kernel(KernelProgram),
+    Main(MainProgram),
+}
+
+/// Compiles `files` and runs their tiling function. Files that are not C++ are ignored.
+pub fn prepare(files: &[SourceFile], request: &Request) -> Prepared {
+    Library::default().prepare(files, request)
+}
+
+impl Library {
+    /// As [`prepare`], and faster from the second time on.
+    pub fn prepare(&self, files: &[SourceFile], request: &Request) -> Prepared {
+        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
+        let mut project = Project {
+            journal: Journal::new(files.clone()),
+            files,
+            library: self,
+            request,
+            interface: Interface::default(),
+            operands: Vec::new(),
+            joined: None,
+            define_fates: RefCell::default(),
+        };
+        let program = project.program().map_err(|error| error.measured(&project.files).into());
+        project.find_unused_defines();
+        Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+    }
+}
+
+/// A notebook's cell starts with a line such as `%%writefile add.asc`, which is no part of the file that it writes.
+fn without_cell_magic(file: &SourceFile) -> SourceFile {
+    let mut file = file.clone();
+    let start = file.text.len() - file.text.trim_start().len();
+    if file.text[start..].starts_with("%%writefile") {
+        file.text.replace_range(start..start + 2, "//");
+    }
+    file
+}
+
+struct Project<'a> {
+    files: Rc<[SourceFile]>,
+    library: &'a Library,
+    request: &'a Request,
+    interface: Interface,
+    journal: Journal,
+    /// What each port of an operator's definition stands for.
+    operands: Vec<ports::Operand>,
+    /// The file that has both an operator's host and its kernel.
+    joined: Option<usize>,
+    /// What has become of the request's macros, in each unit that was read.
+    define_fates: RefCell<Vec<(String, Fate)>>,
+}
+
+impl Project<'_> {
+    fn program(&mut self) -> Result<Program> {
+        let layout = Layout::of(&self.files, self.entry().0)?;
+        self.interface.entries.clone_from(&layout.other_kernels);
+        self.joined = layout.joined;
+        if self.joined.is_none() && layout.host.iter().any(|file| layout.kernel.contains(file)) {
+            return Err(no_kernel());
+        }
+        if !layout.host.is_empty() {
+            return self.operator(&layout).map(Program::Kernel);
+        }
+        let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
+        let is_about_kernel =
+            !tensors.is_empty() || !arguments.is_empty() || !outputs.is_empty() || num_blocks.is_some();
+        let wants_main = entry.as_ref().map_or(!is_about_kernel, |entry| entry.trim() == "main");
+        let generated = self.tiling_without_host(&layout)?;
+        let compile = |sources: &[usize]| self.compile(sources, &generated, units::Parts::WHOLE_PROGRAM);
+        // A kernel does not depend on the program that launches it.
+        let mut compiled = match compile(&[&layout.kernel[..], &layout.launchers[..]].concat()) {
+            Err(_) if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
+                compile(&layout.kernel)?
+            }
+            compiled => compiled?,
+        };
+        self.list_entries(&compiled.unit);
+        if wants_main && (entry.is_some() || compiled.unit.has_main()) {
+            self.interface.entry = "main".into();
+            let main = Main::of(&mut compiled.unit)?;
+            compiled.unit.build(main.function)?;
+            check_request(&compiled.unit.entry(main.function), self.request)?;
+            return Ok(Program::Main(MainProgram {
+                executable: compiled.executable(),
+                main,
+                request: self.request.clone(),
+                files: self.files.clone(),
+            }));
+        }
+        self.direct(compiled).map(Program::Kernel)
+    }
+
+    /// The name in `entry`, and its `<…>`.
+    fn entry(&self) -> (&str, &str) {
+        let entry = self.request.entry.as_deref().unwrap_or_default().trim();
+        let (name, arguments) = entry.split_at(entry.find('<').unwrap_or(entry.len()));
+        (name.rsplit("::").next().unwrap_or(name).trim(), arguments)
+    }
+
+    fn list_entries(&mut self, unit: &Unit) {
+        let kernels = unit.kernels().into_iter().map(|kernel| String::from(&*kernel.name));
+        let others = core::mem::take(&mut self.interface.entries);
+        for name in kernels.chain(others).chain(unit.has_main().then(|| "main".into())) {
+            if !self.interface.entries.contains(&name) {
+                self.interface.entries.push(name);
+            }
+        }
+    }
+
+    /// The kernel that `entry` names, or the only one. `None` if that leaves several.
+    fn named_kernel(&self, unit: &Unit) -> Result<Option<KernelName>> {
+        let mut kernels = unit.kernels();
+        let name = self.entry().0;
+        if kernels.is_empty() {
+            return Err(no_kernel());
+        }
+        if name.is_empty() {
+            return Ok(kernels.pop().filter(|_| kernels.is_empty()));
+        }
+        kernels.into_iter().find(|kernel| *kernel.name == *name).map(Some).ok_or_else(|| self.choose_entry())
+    }
+
+    fn choose_entry(&self) -> alloc::boxed::Box<Diagnostic> {
+        let entries = self.interface.entries.join(", ");
+        Diagnostic::request(say!("entry has to be one of: {entries}.", "entry 必须是以下之一：{entries}。"))
+    }
+}
+
+fn no_kernel() -> alloc::boxed::Box<Diagnostic> {
+    let message = say!(
+        "The source has no kernel: no function is marked `__global__`.",
+        "源码中没有核函数：没有任何函数用 `__global__` 修饰。"
+    );
+    Diagnostic::new(Kind::Compile, Position::NOWHERE, message)
+}

@@ -1,0 +1,122 @@
+//! A kernel with its arguments, and the short trial run that tells its inputs from its outputs.
+
+use alloc::{rc::Rc, vec, vec::Vec};
+
+use ascend_device::{Chip, DType, Device, GmAddr, Launch};
+use ascend_runtime::{Executable, Invocation, Journal, Passed, Tensor, Usage, Workspaces};
+use cxx_base::SourceFile;
+use cxx_vm::Pointer;
+use cxx_vm::image::Entry;
+
+/// What the trial run may take, in the device's units of work, and in how many slices.
+const PROBE_SLICE: u64 = 50_000;
+const PROBE_SLICES: usize = 200;
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// An index into the interface's tensors.
+    Tensor(usize),
+    /// An output that is set to zero before the launch.
+    Cleared {
+        index: usize,
+        bytes: u64,
+    },
+    Workspace {
+        bytes: u64,
+    },
+    /// A pointer to these bytes in GM.
+    Bytes(Vec<u8>),
+    Value(Passed),
+}
+
+/// One kernel with its arguments. It can be submitted any number of times.
+pub struct KernelProgram {
+    pub(crate) executable: Rc<Executable>,
+    pub(crate) kernel: Rc<Entry>,
+    pub(crate) launch: Launch,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) tiling_key: u64,
+    pub(crate) chip: Chip,
+    pub(crate) files: Rc<[SourceFile]>,
+}
+
+impl KernelProgram {
+    pub fn launch(&self) -> Launch {
+        self.launch
+    }
+
+    /// Allocates the workspace and the tiling, and launches on `tensors`, which follow [`crate::Interface::tensors`].
+    pub fn submit(&self, device: &mut Device, launch: Launch, tensors: &[GmAddr]) -> Journal {
+        let invocation = self.invocation(device, tensors);
+        let journal = invocation.journal.clone();
+        invocation.launch(device, launch);
+        journal
+    }
+
+    fn invocation(&self, device: &mut Device, tensors: &[GmAddr]) -> Invocation {
+        let mut invocation =
+            Invocation::new(self.executable.clone(), self.kernel.function, Journal::new(self.files.clone()));
+        invocation.tiling_key = self.tiling_key;
+        for (argument, parameter) in self.arguments.iter().zip(&self.kernel.parameters) {
+            let name = parameter.name.clone().unwrap_or_default();
+            let address = match argument {
+                Argument::Tensor(index) => tensors.get(*index).copied(),
+                Argument::Cleared { index, bytes } => tensors
+                    .get(*index)
+                    .copied()
+                    .filter(|tensor| device.fill_bytes(*tensor, 0, *bytes).is_ok()),
+                Argument::Workspace { bytes: 0 } | Argument::Value(_) => None,
+                Argument::Workspace { bytes } => Some(device.malloc_bytes(&name, *bytes)),
+                Argument::Bytes(bytes) => {
+                    let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
+                    device.memcpy_to_device(address, Rc::new(bytes.clone()));
+                    Some(address)
+                }
+            };
+            let allocation = address.map(|address| address.parts().0);
+            let pointer = allocation.map_or(0, |allocation| Pointer::Device { allocation, offset: 0 }.bits());
+            if let (Argument::Workspace { bytes }, Some(allocation)) = (argument, allocation) {
+                device.keep_bytes(allocation);
+                invocation.workspaces = Workspaces::within(pointer, *bytes, &self.chip);
+            }
+            invocation.names.extend(allocation.map(|allocation| (allocation, name)));
+            let passed =
+                if let Argument::Value(passed) = argument { passed.clone() } else { Passed::Bits(pointer) };
+            if let Err(trap) = invocation.pass(&passed) {
+                invocation.journal.report(*trap.diagnostic(self.kernel.at));
+                device.halt();
+            }
+        }
+        invocation
+    }
+
+    /// Runs the start of the kernel without values, to see what it does with each tensor.
+    pub(crate) fn probe(&self, tensors: &[Tensor]) -> Vec<Usage> {
+        let mut device = Device::without_values(self.chip);
+        let allocate = |tensor: &Tensor| {
+            let address = device.malloc(
+                &tensor.name,
+                DType::UInt8,
+                tensor.shape.iter().fold(8, |bytes, extent| extent.saturating_mul(bytes)).min(1 << 35),
+            );
+            device.mark_uploaded(address);
+            address
+        };
+        let addresses: Vec<_> = tensors.iter().map(allocate).collect();
+        let invocation = Invocation { is_probe: true, ..self.invocation(&mut device, &addresses) };
+        let journal = invocation.journal.clone();
+        let mut usages = vec![Usage::default(); tensors.len()];
+        invocation.launch(&mut device, self.launch);
+        for _ in 0..PROBE_SLICES {
+            let has_ended = device.advance(self.launch.stream, PROBE_SLICE);
+            usages = addresses.iter().map(|address| *journal.usage(address.parts().0)).collect();
+            if has_ended
+                || (usages.iter().all(|it| it.is_read || it.is_written)
+                    && usages.iter().any(|it| it.is_written))
+            {
+                break;
+            }
+        }
+        usages
+    }
+}

@@ -1,0 +1,27 @@
+//! A project, from its files and a [`Request`] to an [`Interface`] and a [`Program`] that runs.
+//!
+//! Learners bring a folder and no build system, so all guessing lives here: which file is the kernel, which headers a
+//! unit needs, what a parameter is for, and which tensors are outputs.
+//!
+//! This crate is internal. What stays stable is what `ascend-lang` re-exports.
+
+#![no_std]
+
+extern crate alloc;
+
+mod build;
+mod definition;
+mod interface;
+mod joined;
+mod kernel_program;
+mod layout;
+mod library;
+mod main_program;
+mod parameters;
+mod values;
+
+pub use build::{Prepared, Program, prepare};
+pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
+pub use kernel_program::KernelProgram;
+pub use library::Library;
+pub use main_program::{HostRun, MainProgram};

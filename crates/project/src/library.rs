@@ -1,0 +1,46 @@
+//! The built-in headers, preprocessed. They are longer than most kernels, so a caller keeps them between edits.
+
+use alloc::{string::String, vec::Vec};
+use core::cell::RefCell;
+
+use cxx_base::SourceFile;
+use cxx_base::diagnostic::Result;
+use cxx_syntax::Preprocessor;
+
+/// An operator needs two sets of headers, and a third while its chip changes.
+const KEPT: usize = 4;
+
+/// What [`Library::prepare`] keeps from one project to the next.
+#[derive(Default)]
+pub struct Library(RefCell<Vec<Kept>>);
+
+struct Kept {
+    macros: String,
+    chosen: Vec<bool>,
+    preprocessor: Preprocessor<'static>,
+}
+
+impl Library {
+    /// A preprocessor for `files` that has read `macros`, and then those of `headers` that are chosen.
+    pub(crate) fn read<'a>(
+        &self,
+        macros: String,
+        headers: &[(bool, &str)],
+        files: &'a [SourceFile],
+    ) -> Result<Preprocessor<'a>> {
+        let mut kept = self.0.borrow_mut();
+        let chosen: Vec<_> = headers.iter().map(|header| header.0).collect();
+        if let Some(known) = kept.iter().find(|it| it.macros == macros && it.chosen == chosen) {
+            return Ok(known.preprocessor.continued(files));
+        }
+        let mut preprocessor = Preprocessor::new(&[], &ascend_runtime::DIALECT);
+        for text in
+            [&*macros].into_iter().chain(headers.iter().filter(|header| header.0).map(|header| header.1))
+        {
+            preprocessor.read_text(text)?;
+        }
+        kept.truncate(KEPT - 1);
+        kept.insert(0, Kept { macros, chosen, preprocessor });
+        Ok(kept[0].preprocessor.continued(files))
+    }
+}

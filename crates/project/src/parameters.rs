@@ -1,0 +1,38 @@
+//! What a kernel's parameters are for, which is guessed from their names and types.
+
+use ascend_device::DType;
+use ascend_runtime::{ParameterRole, WORKSPACE_KEYWORD, dtype_of, stated_tiling_structs};
+use cxx_vm::Image;
+use cxx_vm::image::{Entry, Parameter};
+use cxx_vm::layout::{LayoutId, Layouts};
+
+pub fn role_of(layouts: &Layouts, parameter: &Parameter) -> ParameterRole {
+    let pointee = layouts.pointee(parameter.layout);
+    let name = parameter.name.as_deref().unwrap_or_default().to_lowercase();
+    let is_pointer_named = |word| pointee.is_some() && name.contains(word);
+    let element = pointee.and_then(|pointee| dtype_of(layouts.number(pointee)?));
+    ParameterRole {
+        is_workspace: parameter.attribute.as_deref() == Some(WORKSPACE_KEYWORD)
+            || is_pointer_named("workspace"),
+        is_tiling: is_pointer_named("tiling") || pointee.is_some_and(|it| layouts.record(it).is_some()),
+        // `GM_ADDR` is a pointer to bytes, which says nothing.
+        element: element.filter(|dtype| *dtype != DType::UInt8),
+    }
+}
+
+/// The struct that a pointer to a tiling leads to: as a macro says, or the pointer's type, or a variable of the kernel's.
+pub fn tiling_struct(image: &Image, kernel: &Entry, pointer: LayoutId) -> Option<LayoutId> {
+    let layouts = &image.layouts;
+    let is_named_so = |it: &LayoutId| {
+        layouts.record(*it).is_some_and(|record| record.name.to_lowercase().contains("tiling"))
+    };
+    let variables = image
+        .variables
+        .iter()
+        .filter(|variable| variable.function == Some(kernel.function))
+        .map(|variable| layouts.pointee(variable.layout).unwrap_or(variable.layout));
+    stated_tiling_structs(kernel)
+        .chain(layouts.pointee(pointer))
+        .chain(variables.filter(is_named_so))
+        .find(|it| layouts.record(*it).is_some())
+}

@@ -1,0 +1,64 @@
+//! What Ascend C adds to C++, as the preprocessor and the compiler are told it.
+
+use cxx_base::diagnostic::{Wording, say};
+use cxx_base::dialect::{Explanation, Keywords};
+use cxx_base::{Dialect, Scalar};
+
+use crate::intrinsics::Intrinsic;
+
+/// The qualifiers that say which cores a kernel runs on. The last takes the ratio of cube to vector cores.
+pub(crate) const VECTOR_KEYWORD: &str = "__vector__";
+pub(crate) const CUBE_KEYWORD: &str = "__cube__";
+pub(crate) const MIX_KEYWORD: &str = "__mix__";
+/// Marks the parameter of a kernel that is its workspace.
+pub const WORKSPACE_KEYWORD: &str = "__workspace__";
+
+pub static DIALECT: Dialect = Dialect {
+    keywords: Keywords {
+        kernel: "__global__",
+        device: "__aicore__",
+        host: "__host__",
+        local_memory: "__ubuf__",
+        attributes: &[VECTOR_KEYWORD, CUBE_KEYWORD, MIX_KEYWORD, WORKSPACE_KEYWORD],
+    },
+    float16_name: "half",
+    bfloat16_name: "bfloat16_t",
+    launch_parameters: &[("numBlocks", Scalar::U32), ("dynUBufSize", Scalar::U64), ("stream", Scalar::U64)],
+    launch_example: "<<<numBlocks, 0, stream>>>(…)",
+    namespace: "AscendC",
+    variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num"), ("g_coreType", "__core_type")],
+    real_names: include_str!("../include/real_names.txt"),
+    real_prefixes: &[
+        "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",
+        "fp8_", "fp4", "vector_", "mspti",
+    ],
+    intrinsic: Intrinsic::named,
+    // The real compiler builds a kernel once for each kind of core.
+    late_constant: Intrinsic::CoreType,
+    check_attribute,
+    explain_argument,
+    kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
+};
+
+fn check_attribute(keyword: &str, arguments: &[u64]) -> Option<Wording> {
+    match (keyword, arguments) {
+        (MIX_KEYWORD, [0, 1] | [1, 0..=2]) => None,
+        (MIX_KEYWORD, _) => Some(say!(
+            "The ratio of __mix__ is (0, 1), (1, 0), (1, 1) or (1, 2).",
+            "__mix__ 的比例只能是 (0, 1)、(1, 0)、(1, 1) 或 (1, 2)。"
+        )),
+        (_, []) => None,
+        _ => Some(say!("`{keyword}` takes no arguments.", "`{keyword}` 不接受参数。")),
+    }
+}
+
+/// Only the copies take a tensor in GM.
+fn explain_argument(function: &str, argument_type: &str) -> Option<Explanation> {
+    (!function.contains("Copy") && argument_type.starts_with("GlobalTensor")).then(|| Explanation {
+        message: say!(
+            "`{function}` is given a GlobalTensor, where it needs a LocalTensor.",
+            "`{function}` 在此处需要 LocalTensor，传入的却是 GlobalTensor。"
+        ),
+        hint: say!("Bring the data into UB with DataCopy first.", "请先用 DataCopy 把数据搬入 UB。"),
+    })
+}

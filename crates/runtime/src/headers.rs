@@ -1,0 +1,79 @@
+//! Ascend C's API, as C++ of our own. A unit reads the headers that it needs before the user's source.
+
+use alloc::{format, string::String};
+
+use ascend_device::Arch;
+
+/// The element types, for host and kernel.
+pub const TYPES: &str = include_str!("../include/types.h");
+/// The tiling structs of the high-level APIs, for host and kernel.
+pub const TILING: &str = include_str!("../include/tiling.h");
+
+/// A kernel's tensors, queues, copies and synchronisation.
+pub const KERNEL: &str = include_str!("../include/kernel.h");
+pub const VECTOR: &str = include_str!("../include/vector.h");
+pub const MATMUL: &str = include_str!("../include/matmul.h");
+
+/// The chip, as host code asks about it.
+pub const PLATFORM: &str = include_str!("../include/platform.h");
+/// The host's side of the high-level APIs.
+pub const TILERS: &str = include_str!("../include/tilers.h");
+pub const ACL: &str = include_str!("../include/acl.h");
+/// The macros of the samples' `data_utils.h`.
+pub const DATA_UTILS: &str = include_str!("../include/data_utils.h");
+/// An operator's definition, and the context of its tiling function.
+pub const OPERATOR: &str = include_str!("../include/operator.h");
+
+/// The functions of a sample's own `data_utils.h` that give way to those of [`ACL`].
+pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];
+
+/// How the headers of CANN and of the C library begin. The built-in headers stand for all of them.
+const KNOWN_HEADERS: [&str; 20] = [
+    "kernel_",
+    "acl",
+    "lib/",
+    "tiling/",
+    "register/",
+    "graph/",
+    "exe_graph/",
+    "ascendc/",
+    "log/",
+    "util/",
+    "adv_api/",
+    "basic_api/",
+    "platform/",
+    "utils/",
+    "data_utils.h",
+    "std",
+    "math.h",
+    "string",
+    "assert.h",
+    "securec.h",
+];
+
+/// The macro that makes a kernel run on cube cores alone.
+pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
+
+/// Whether the built-in headers stand for the one that `#include "path"` names.
+pub fn stand_for(path: &str) -> bool {
+    KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
+}
+
+/// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
+pub fn is_core_macro(name: &str) -> bool {
+    name.starts_with("__DAV_") && (name.ends_with("CUBE__") || name.ends_with("VEC__"))
+}
+
+/// What the real compiler predefines for device code.
+pub fn architecture_macros(arch: Arch) -> String {
+    let (core, marks): (_, &[&str]) = match arch {
+        Arch::Dav1001 => (100, &["C100"]),
+        Arch::Dav2002 => (200, &["M200"]),
+        Arch::Dav2201 => (220, &["C220", "C220_VEC", "VEC"]),
+        Arch::Dav3002 => (300, &["M300"]),
+        _ => (310, &["C310", "C310_VEC", "VEC"]),
+    };
+    let number = arch.name().trim_start_matches("dav-");
+    let marks: String = marks.iter().map(|mark| format!("#define __DAV_{mark}__ 1\n")).collect();
+    format!("#define __NPU_ARCH__ {number}\n#define __CCE_AICORE__ {core}\n{marks}")
+}

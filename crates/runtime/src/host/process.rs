@@ -1,0 +1,264 @@
+//! `main()`, run in steps beside its device.
+
+use alloc::{format, rc::Rc, string::String, vec::Vec};
+
+use ascend_device::{Bytes, Device, GmAddr, Launch};
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_vm::{Exit, FunctionId, Pointer, Thread, Trap, Value};
+
+use super::files::{Destination, WrittenFile};
+use super::{Acl, Launched, argument_bits};
+use crate::executable::Executable;
+use crate::intrinsics::Intrinsic;
+use crate::journal::Journal;
+use crate::kernel::{Invocation, Passed, Workspaces};
+use crate::limits::MAX_HOST_STEPS;
+use crate::operands::{Direction, Parameter, Tensor};
+
+/// A step of the interpreter, in the device's units of work.
+const WORK_PER_STEP: u64 = 6;
+const MAX_LAUNCHES: usize = 10_000;
+
+/// `main()` on its way.
+pub struct Process {
+    executable: Rc<Executable>,
+    acl: Acl,
+    thread: Thread,
+    /// What the program has asked for, which waits for the device.
+    pending: Option<Exit>,
+    steps: u64,
+    launches: Vec<Launch>,
+    /// Allocations that were passed as a workspace or a tiling.
+    workspaces: Vec<u32>,
+    /// How many files had been read at the last launch.
+    read_before_launch: usize,
+    exit_status: Option<i32>,
+    has_ended: bool,
+}
+
+impl Process {
+    pub fn start(executable: Rc<Executable>, main: FunctionId, arguments: &[Value], acl: Acl) -> Self {
+        let mut thread = Thread::new(executable.image.memory.fork());
+        let main = executable.image.routine(main).cloned().ok_or(Trap::Wild);
+        let pending = main.and_then(|main| thread.call(main, arguments)).err().map(Exit::Trapped);
+        Self {
+            executable,
+            acl,
+            thread,
+            pending,
+            steps: 0,
+            launches: Vec::new(),
+            workspaces: Vec::new(),
+            read_before_launch: 0,
+            exit_status: None,
+            has_ended: false,
+        }
+    }
+
+    /// Works for about `budget` of the device's units. Returns whether the program has ended or been stopped.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        if !self.has_ended {
+            self.has_ended = self.work(budget).unwrap_or_else(|diagnostic| {
+                self.acl.services.journal.report(*diagnostic);
+                self.acl.device.halt();
+                true
+            });
+        }
+        self.has_ended
+    }
+
+    fn work(&mut self, budget: u64) -> Result<bool> {
+        let mut fuel = (budget / WORK_PER_STEP).clamp(1, 1 << 24) as i64;
+        while fuel > 0 {
+            let before = fuel;
+            let exit = self
+                .pending
+                .take()
+                .unwrap_or_else(|| self.thread.run(&self.executable.image.routines, &mut fuel));
+            self.steps += (before - fuel) as u64;
+            for stream in self.acl.awaited(&self.thread, &exit) {
+                if self.acl.device.has_pending(Some(stream)) {
+                    self.acl.device.advance(stream, budget);
+                    self.pending = Some(exit);
+                    return Ok(self.acl.device.has_stopped());
+                }
+            }
+            match exit {
+                _ if self.acl.device.has_stopped() => return Ok(true),
+                Exit::Returned(status) => self.exit_status = Some(status.bits as i32),
+                Exit::Intrinsic(Intrinsic::Exit, count) => {
+                    self.exit_status = Some(argument_bits::<1>(&self.thread, count)[0] as i32)
+                }
+                _ if self.steps > MAX_HOST_STEPS || self.launches.len() > MAX_LAUNCHES => {
+                    let message = say!(
+                        "The host program takes more than {MAX_HOST_STEPS} steps or {MAX_LAUNCHES} launches. A loop may have no end.",
+                        "Host 程序执行超过 {MAX_HOST_STEPS} 步或启动核函数超过 {MAX_LAUNCHES} 次，循环可能没有终止条件。"
+                    );
+                    return Err(Diagnostic::new(Kind::OverBudget, self.thread.position(), message));
+                }
+                Exit::Launch(kernel, count) => {
+                    let launched =
+                        self.acl.launched(&self.executable.image, &mut self.thread, kernel, count)?;
+                    self.submit(launched)?;
+                }
+                exit => self.acl.serve(&mut self.thread, exit)?,
+            }
+            if self.exit_status.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn submit(&mut self, launched: Launched) -> Result<()> {
+        let executable = &self.executable;
+        let layouts = &executable.image.layouts;
+        let kernel = launched.kernel;
+        let at = self.thread.position();
+        let mut launch = Launch::new(executable.kernel_kind(&kernel, 0)?, launched.num_blocks);
+        launch.dyn_ub_size = Bytes(launched.dyn_ub_size);
+        launch.stream = launched.stream;
+        let mut invocation =
+            Invocation::new(executable.clone(), kernel.function, self.acl.services.journal.clone());
+        for (parameter, passed) in kernel.parameters.iter().zip(launched.arguments) {
+            if let Passed::Bits(bits) = passed
+                && layouts.is_pointer(parameter.layout)
+                && let Pointer::Device { allocation, .. } = Pointer::from_bits(bits)
+            {
+                let held = &self.acl.allocations[allocation as usize];
+                invocation.names.push((allocation, held.name.clone().unwrap_or_default()));
+                let role = (executable.role_of)(layouts, parameter);
+                if role.is_workspace {
+                    invocation.workspaces = Workspaces::within(bits, held.bytes, &self.acl.services.chip);
+                }
+                if role.is_workspace || role.is_tiling {
+                    self.workspaces.push(allocation);
+                } else if let Some(dtype) = role.element {
+                    self.acl.device.adopt(allocation, &held.name.clone().unwrap_or_default(), dtype);
+                }
+            }
+            invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
+        }
+        self.acl.unsynchronized.push((
+            launch.stream,
+            invocation.names.iter().map(|name| name.0).collect(),
+            kernel.name.clone(),
+        ));
+        invocation.launch(&mut self.acl.device, launch);
+        self.launches.push(launch);
+        self.read_before_launch = self.acl.read.len();
+        Ok(())
+    }
+
+    pub fn journal(&self) -> Journal {
+        self.acl.services.journal.clone()
+    }
+
+    /// Allocations outlive `aclrtFree`, so that their bytes and writes can be read afterwards.
+    pub fn device(&mut self) -> &mut Device {
+        &mut self.acl.device
+    }
+
+    /// What `main` returned, or `None` if it was stopped.
+    pub fn exit_status(&self) -> Option<i32> {
+        self.exit_status
+    }
+
+    /// What the host printed.
+    pub fn printed(&self) -> String {
+        self.acl.services.printed.clone()
+    }
+
+    /// The files that it wrote, each with the tensor whose bytes it holds if it is a plain copy of one. Those that
+    /// were still open when it was stopped are left out, being incomplete.
+    pub fn written_files(&self) -> Vec<WrittenFile> {
+        let is_complete =
+            |file: &&WrittenFile| self.exit_status.is_some() || !self.acl.open.contains_key(&file.0);
+        self.acl.written.iter().filter(is_complete).cloned().collect()
+    }
+
+    /// The allocations that kernels were given, named after their parameters and typed as the kernels used them.
+    /// An input comes with the path of the file that filled it, if one did.
+    pub fn tensors(&self) -> Vec<(Tensor, GmAddr, Option<String>)> {
+        let mut tensors: Vec<(Tensor, _, _)> = Vec::new();
+        for (number, allocation) in
+            (0..).zip(&self.acl.allocations).filter(|(number, _)| !self.workspaces.contains(number))
+        {
+            let (Some(name), Some((_, dtype, bytes))) =
+                (&allocation.name, self.acl.device.allocation(number))
+            else {
+                continue;
+            };
+            let is_taken = tensors.iter().any(|other| *other.0.name == **name);
+            let is_read_back =
+                self.acl.tensor_in_buffer.values().any(|(tensor, _)| tensor.parts().0 == number);
+            let usage = *self.acl.services.journal.usage(number);
+            let direction = match (allocation.is_uploaded, usage.is_written) {
+                (true, true) => Direction::InPlace,
+                // One that only passes from kernel to kernel need not be written whole.
+                (false, true) if !is_read_back => Direction::InPlace,
+                (false, _) if is_read_back => Direction::Output,
+                _ => Direction::Input,
+            };
+            let name = if is_taken { format!("{name}_{number}") } else { String::from(&**name) };
+            let tensor =
+                Tensor { name, dtype, shape: [bytes / dtype.size()].into(), direction, dtypes: Vec::new() };
+            tensors.push((tensor, GmAddr::from_parts(number, 0), allocation.file.clone()));
+        }
+        tensors
+    }
+
+    /// The tensors that the host has filled, each with the path of the file that it came from, if one did.
+    pub fn uploads(&self) -> Vec<(String, Option<String>)> {
+        let is_uploaded = |address: &GmAddr| self.acl.allocations[address.parts().0 as usize].is_uploaded;
+        let uploaded = self.tensors().into_iter().filter(|(_, address, _)| is_uploaded(address));
+        uploaded.map(|(tensor, _, path)| (tensor.name, path)).collect()
+    }
+
+    /// Whether the program has looked for this file only to change it or add to it, and found none.
+    pub fn does_without(&self, path: &str) -> bool {
+        self.acl.optional.iter().any(|known| known == path)
+    }
+
+    /// Where the bytes of the file at `path` have gone so far.
+    pub fn destination(&self, path: &str) -> Destination {
+        let filled = (0..).zip(&self.acl.allocations).filter(|(number, allocation)| {
+            allocation.file.as_deref() == Some(path) && !self.workspaces.contains(number)
+        });
+        let mut types = filled.map(|(number, _)| {
+            // An allocation counts bytes until a parameter gives it a type.
+            let declared = self.acl.device.allocation(number).map(|it| it.1).filter(|dtype| dtype.size() > 1);
+            self.acl.services.journal.usage(number).dtype.or(declared)
+        });
+        if let Some(first) = types.next() {
+            return first.or(types.flatten().next()).map_or(Destination::Unknown, Destination::Tensor);
+        }
+        let Some(number) = self.acl.read.iter().position(|(known, _)| known == path) else {
+            return Destination::Unknown;
+        };
+        if self.exit_status.is_none() || self.launches.is_empty() {
+            return Destination::Unknown;
+        }
+        // An input that the host has computed may have been computed from it.
+        let is_computed = |(tensor, _, file): &(Tensor, _, Option<String>)| {
+            tensor.direction == Direction::Input && file.is_none()
+        };
+        let may_be_converted = number < self.read_before_launch && self.tensors().iter().any(is_computed);
+        if may_be_converted { Destination::Unknown } else { Destination::NoTensor }
+    }
+
+    /// What the host took for a tensor's result, if it copied that back too early.
+    pub fn early_copy(&self, tensor: GmAddr) -> Option<Rc<Vec<u8>>> {
+        self.acl.allocations.get(tensor.parts().0 as usize)?.early_copy.clone()
+    }
+
+    /// The last launch.
+    pub fn launch(&self) -> Option<Launch> {
+        self.launches.last().copied()
+    }
+
+    /// The fields of the last tiling that the matmul tiler has made.
+    pub fn cube_tiling(&self) -> &[Parameter] {
+        &self.acl.services.cube_tiling
+    }
+}

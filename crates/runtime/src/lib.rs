@@ -1,0 +1,31 @@
+//! Ascend C on top of C++: its [`headers`] and its [`DIALECT`], the intrinsics that the headers come down to, and
+//! what runs a compiled kernel on the device or a compiled `main` beside it.
+//!
+//! It takes an [`Image`](cxx_vm::Image), and knows neither the compiler nor how a project's files are laid out.
+//!
+//! This crate is internal. What stays stable is what `ascend-lang` re-exports.
+
+#![no_std]
+
+extern crate alloc;
+
+mod dialect;
+mod dtypes;
+mod executable;
+pub mod headers;
+pub mod host;
+pub mod intrinsics;
+mod journal;
+mod kernel;
+pub mod limits;
+mod operands;
+mod snapshot;
+
+pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
+pub use dtypes::{dtype_of, scalar_of};
+pub use executable::{Executable, ParameterRole, asks_block_index, stated_tiling_structs, uses_matmul_tiler};
+pub use host::{Destination, Folder};
+pub use journal::{Journal, Printed, Usage};
+pub use kernel::{Invocation, Passed, Workspaces, system_workspace};
+pub use operands::{Direction, Parameter, Tensor};
+pub use snapshot::{Snapshot, Variable};
