@@ -1,7 +1,7 @@
 //! What is exported gives the same run when it is read again.
 
-use ascend_scenario::files::{Export, Files, Import, Precedence, Role, is_tensor_name};
-use ascend_scenario::source::edit_as_source;
+use ascend_scenario::files::{Export, Files, Import, Manner, Role, is_tensor_name};
+use ascend_scenario::source::{Host, edit_as_source};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Report, Scenario, Session, Status, run};
 use proptest::prelude::*;
@@ -70,21 +70,20 @@ tiling.numBlocks = 48;
 
 #[test]
 fn the_comment_above_exported_cpp_yields_to_typed_keys_and_to_the_code() {
-    let read = |scenario, text: &str, precedence| {
-        settings(scenario, text, precedence).expect("it is a tiling").scenario
-    };
+    let read =
+        |scenario, text: &str, manner| settings(scenario, text, manner).expect("it is a tiling").scenario;
     let expected =
         |keys| Scenario::parse(&format!("kernel=add&scheme=balanced&copy=pad&numBlocks=48&{keys}"));
     assert_eq!(
-        Ok(read("chip=950", RELEASED_CPP, Precedence::File)),
+        Ok(read("chip=950", RELEASED_CPP, Manner::Page)),
         expected("chip=910B1&dtype=half&shape=1000")
     );
     assert_eq!(
-        Ok(read("chip=950", RELEASED_CPP, Precedence::Keys)),
+        Ok(read("chip=950", RELEASED_CPP, Manner::Command)),
         expected("chip=950&dtype=half&shape=1000")
     );
     let edited = RELEASED_CPP.replace("copy=pad", "copy=pad shape=8x8");
-    assert_eq!(Ok(read("", &edited, Precedence::File)), expected("chip=910B1&dtype=half&shape=1000"));
+    assert_eq!(Ok(read("", &edited, Manner::Page)), expected("chip=910B1&dtype=half&shape=1000"));
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn a_source_s_released_exports_still_read() {
         "uint32_t numBlocks = 4;\ntiling.tileLength = 64;\n",
         "{\n  \"numBlocks\": 4,\n  \"tileLength\": \"64\"\n}\n",
     ] {
-        let read = settings(&add, text, Precedence::File).expect("it is a tiling").scenario.to_string();
+        let read = settings(&add, text, Manner::Page).expect("it is a tiling").scenario.to_string();
         assert!(read.contains("&numBlocks=4&") && read.contains("&tiling.tileLength=64&"), "{read}");
     }
 }
@@ -130,8 +129,9 @@ fn matmul() -> impl Strategy<Value = (String, String)> {
 
 fn assert_same_run(original: &str, what: Export, present: &str) {
     let (name, bytes) = export(original, what);
-    let mut import = Import::new(&Scenario::parse(present).expect("it is well formed"), &Files::default());
-    import.tiling(&name, &bytes).expect("it is a tiling");
+    let files = Files { manner: Manner::Page, ..Files::default() };
+    let mut import = Import::new(&Scenario::parse(present).expect("it is well formed"), &files);
+    import.read_tiling(&name, &bytes, &Host::default()).expect("it is a tiling");
     let essence = |report: Report| (report.status, report.tiling, report.values.hash, report.coverage);
     assert_eq!(essence(report(&import)), essence(run(original)), "{}", String::from_utf8_lossy(&bytes));
 }

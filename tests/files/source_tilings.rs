@@ -1,6 +1,6 @@
 //! A tiling file becomes a source's own keys.
 
-use ascend_scenario::files::{Export, Precedence};
+use ascend_scenario::files::{Export, Manner};
 use ascend_scenario::source::{self, SourceFile};
 use ascend_scenario::{Scenario, Status, run};
 
@@ -39,8 +39,8 @@ fn link(text: &str, keys: &str) -> String {
 }
 
 /// The keys between `kernel` and `source` after `text` is read.
-fn keys(link: &str, text: &str, precedence: Precedence) -> Result<String, String> {
-    let import = settings(link, text, precedence)?;
+fn keys(link: &str, text: &str, manner: Manner) -> Result<String, String> {
+    let import = settings(link, text, manner)?;
     assert!(import.files.tensors.is_empty());
     let scenario = import.scenario.to_string();
     Ok(scenario.split("&source=").next().unwrap_or_default().replace("v=1&kernel=source&", ""))
@@ -51,10 +51,10 @@ fn fields_are_pinned_under_their_own_names() {
     let text =
         "COUNT = 16,384\nscale = 0.5f\nsizes = {0x10, 2 * 3}\ntail.length = 1K\nblockDim = 2\ncuont = f()";
     assert_eq!(
-        keys(&link(KERNEL, ""), &text.replace("blockDim = 2", "SetBlockDim(2)"), Precedence::File).as_deref(),
+        keys(&link(KERNEL, ""), &text.replace("blockDim = 2", "SetBlockDim(2)"), Manner::Page).as_deref(),
         Ok("numBlocks=2&tiling.count=16384&tiling.scale=0.5f&tiling.sizes=16,6&tiling.tail.length=1024")
     );
-    let said = notes(&settings(&link(KERNEL, ""), text, Precedence::File).expect("it is a tiling"));
+    let said = notes(&settings(&link(KERNEL, ""), text, Manner::Page).expect("it is a tiling"));
     for part in ["Read 5 fields", "sets none: small, head.length", "Not used: “cuont”"] {
         assert!(said.contains(part), "{part}: {said}");
     }
@@ -63,16 +63,16 @@ fn fields_are_pinned_under_their_own_names() {
 #[test]
 fn a_field_of_an_array_s_struct_is_found_by_its_index() {
     let kernel = link(&KERNEL.replace("Part head; Part tail;", "Part parts[2];"), "");
-    let read = keys(&kernel, "plan->parts[1].length = 8;", Precedence::File);
+    let read = keys(&kernel, "plan->parts[1].length = 8;", Manner::Page);
     assert_eq!(read.as_deref(), Ok("tiling.parts.1.length=8"));
 }
 
 #[test]
 fn either_the_file_or_the_keys_have_the_last_word() {
     let pinned = link(KERNEL, "numBlocks=3&tiling.count=1&tiling.small=2");
-    let read = |precedence| keys(&pinned, "count = 7\nscale = 2", precedence).expect("it is a tiling");
-    assert_eq!(read(Precedence::File), "numBlocks=3&tiling.count=7&tiling.scale=2");
-    assert_eq!(read(Precedence::Keys), "numBlocks=3&tiling.count=1&tiling.scale=2&tiling.small=2");
+    let read = |manner| keys(&pinned, "count = 7\nscale = 2", manner).expect("it is a tiling");
+    assert_eq!(read(Manner::Page), "numBlocks=3&tiling.count=7&tiling.scale=2");
+    assert_eq!(read(Manner::Command), "numBlocks=3&tiling.count=1&tiling.scale=2&tiling.small=2");
 }
 
 #[test]
@@ -84,37 +84,35 @@ fn a_value_that_its_field_cannot_take_is_refused_with_its_line() {
         ("sizes = [1, 2, 3]", "line 2: tiling.sizes takes 1 to 2 values"),
         ("length = 4", "line 2: “length” can be tiling.head.length or tiling.tail.length"),
     ] {
-        let read = keys(&link(KERNEL, ""), &format!("count = 1\n{line}\nscale = 1"), Precedence::File);
+        let read = keys(&link(KERNEL, ""), &format!("count = 1\n{line}\nscale = 1"), Manner::Page);
         assert!(read.as_ref().is_err_and(|it| it.contains(cause)), "{line}: {read:?}");
     }
-    assert!(keys(&link(KERNEL, ""), "baseM = 1", Precedence::File).is_err_and(|it| it.contains("no field")));
-    assert!(
-        keys(&link("int (", ""), "count = 1", Precedence::File).is_err_and(|it| it.contains("is not read"))
-    );
+    assert!(keys(&link(KERNEL, ""), "baseM = 1", Manner::Page).is_err_and(|it| it.contains("no field")));
+    assert!(keys(&link("int (", ""), "count = 1", Manner::Page).is_err_and(|it| it.contains("is not read")));
 }
 
 #[test]
 fn a_platform_file_changes_only_a_source_s_chip() {
     for text in [KERNEL, "int ("] {
-        let read = keys(&link(text, "tiling.count=1"), PLATFORM, Precedence::File);
+        let read = keys(&link(text, "tiling.count=1"), PLATFORM, Manner::Page);
         assert_eq!(read.as_deref(), Ok("chip=Ascend910B3&tiling.count=1"));
     }
-    let both = keys(&link(KERNEL, ""), &format!("{PLATFORM}count = 5"), Precedence::File);
+    let both = keys(&link(KERNEL, ""), &format!("{PLATFORM}count = 5"), Manner::Page);
     assert_eq!(both.as_deref(), Ok("chip=Ascend910B3&tiling.count=5"));
 }
 
 #[test]
 fn a_main_takes_a_matmul_s_fields_while_its_inputs_are_missing() {
-    let read = keys(&link(MAIN, "entry=main"), &log(), Precedence::File).expect("it is a tiling");
+    let read = keys(&link(MAIN, "entry=main"), &log(), Manner::Page).expect("it is a tiling");
     assert!(read.contains("tiling.baseK=64&") && !read.contains("tiling.M="), "{read}");
     let without_tiler = link(include_str!("../source/double.asc"), "entry=main");
-    assert!(keys(&without_tiler, &log(), Precedence::File).is_err_and(|it| it.contains("cannot be pinned")));
+    assert!(keys(&without_tiler, &log(), Manner::Page).is_err_and(|it| it.contains("cannot be pinned")));
 }
 
 #[test]
 fn a_pasted_tiling_decides_the_verdict_of_its_link() {
     let add = source::edit_as_source("kernel=add").expect("it has a source");
-    let import = settings(&add, "tileLength = 40000", Precedence::File).expect("it is a tiling");
+    let import = settings(&add, "tileLength = 40000", Manner::Page).expect("it is a tiling");
     assert_eq!((run(&add).status, run(&import.scenario.to_string()).status), (Status::Pass, Status::Fail));
 }
 
@@ -125,7 +123,7 @@ fn every_kind_of_field_comes_back_from_an_export() {
     let original = link(KERNEL, pins);
     for what in [Export::TilingCpp, Export::TilingJson] {
         let text = String::from_utf8(export(&original, what).1).expect("it is text");
-        let read = report(&settings(&link(KERNEL, ""), &text, Precedence::File).expect("it is a tiling"));
+        let read = report(&settings(&link(KERNEL, ""), &text, Manner::Page).expect("it is a tiling"));
         assert_eq!(read.tiling, run(&original).tiling, "{text}");
         assert!(read.status == Status::Pass && read.scenario.contains("tensor.x=half:3x5&"), "{text}");
     }

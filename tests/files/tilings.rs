@@ -1,6 +1,6 @@
 //! A value in a tiling file is read whole, or refused with its line.
 
-use ascend_scenario::files::{Files, Import, Precedence};
+use ascend_scenario::files::{Files, Import, Manner};
 use ascend_scenario::{Language, Scenario};
 
 use crate::{drop_one, log, notes};
@@ -13,12 +13,12 @@ fn keys(text: &str) -> Result<String, String> {
     Ok(scenario.splitn(3, '&').last().unwrap_or_default().into())
 }
 
-pub fn settings(scenario: &str, text: &str, precedence: Precedence) -> Result<Import, String> {
-    let mut import = Import::new(&Scenario::parse(scenario).expect("it is well formed"), &Files::default());
-    match import.settings("pasted", text.as_bytes(), precedence) {
-        Ok(()) => Ok(import),
-        Err(why) => Err([&why.message, &why.hint].map(|it| it.get(Language::English).to_owned()).join(" ")),
-    }
+pub fn settings(scenario: &str, text: &str, manner: Manner) -> Result<Import, String> {
+    let files = Files { manner, ..Files::default() };
+    let import = Import::new(&Scenario::parse(scenario).expect("it is well formed"), &files);
+    import
+        .dropped(vec![("pasted.txt".into(), text.into())])
+        .map_err(|why| [&why.message, &why.hint].map(|it| it.get(Language::English).to_owned()).join(" "))
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn keys_that_stand_beside_a_marked_tiling_are_named() {
 
 #[test]
 fn one_text_gives_both_a_chip_and_a_tiling() {
-    let read = |text: &str| settings("tileLength=64", text, Precedence::File).expect("it is read");
+    let read = |text: &str| settings("tileLength=64", text, Manner::Page).expect("it is read");
     let expected = drop_one("chip=910B3", "plog.log", log()).expect("it is a tiling").scenario;
     assert_eq!(read(&(PLATFORM.to_owned() + &log())).scenario, expected);
     assert_eq!(read(&(log() + PLATFORM)).scenario, expected);

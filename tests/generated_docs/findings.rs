@@ -90,7 +90,7 @@ fn file_example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
     let findings = contents.map(|bytes| {
         let given = bytes.map(|bytes| (Role::Actual, "c".into(), "output.bin".into(), bytes));
         let import = Import::new(&Scenario::new(Kernel::SplitM), &Files::default())
-            .tensors(given.into_iter().collect());
+            .attach_tensors(given.into_iter().collect());
         match import {
             Ok(import) => session.start_with("kernel=splitm", &import.files),
             Err(finding) => session.refuse("kernel=splitm", finding),

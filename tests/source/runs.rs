@@ -2,7 +2,7 @@
 
 use ascend_scenario::files::{Export, Files, Import, Role};
 use ascend_scenario::search::{Goal, Search};
-use ascend_scenario::source::edit_as_source;
+use ascend_scenario::source::{Host, edit_as_source};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Code, Progress, Session, Status, Verdict, run};
 #[cfg(target_arch = "wasm32")]
@@ -152,7 +152,9 @@ fn exported_files_run_again_by_their_names_and_give_the_shapes() {
 fn a_log_pins_a_matmul_s_tiling() {
     let scenario = ascend_scenario::Scenario::parse(&edit_as_source("kernel=matmul").unwrap()).unwrap();
     let mut import = Import::new(&scenario, &Files::default());
-    import.read_tiling("plog.txt", b"MatmulTiling: baseK = 32\nMatmulTiling: baseK = 16\n").unwrap();
+    import
+        .read_tiling("plog.txt", b"MatmulTiling: baseK = 32\nMatmulTiling: baseK = 16\n", &Host::default())
+        .unwrap();
     let report = finished(&import.scenario.to_string(), &import.files).1;
     assert!(
         report.status == Status::Pass && report.scenario.contains("tiling.cube.baseK=16&"),
@@ -180,9 +182,9 @@ fn add_s_shape_key_leads_to_the_tensor_keys() {
 fn a_tiling_field_that_is_zero_is_named_beside_what_it_causes() {
     let keys = "tiling.tileLength=0&tiling.totalLength=64";
     let text = [
-        include_str!("../../crates/scenario/kernels/leaky_relu/leaky_relu_custom_tiling.h"),
-        include_str!("../../crates/scenario/kernels/leaky_relu/host.cpp"),
-        include_str!("../../crates/scenario/kernels/leaky_relu/kernel.cpp"),
+        include_str!("../../crates/source/kernels/leaky_relu/leaky_relu_custom_tiling.h"),
+        include_str!("../../crates/source/kernels/leaky_relu/host.cpp"),
+        include_str!("../../crates/source/kernels/leaky_relu/kernel.cpp"),
     ]
     .concat();
     assert_eq!(run(&link(&text, "expect.y=x")).status, Status::Pass);

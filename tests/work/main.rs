@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use ascend_scenario::files::{Export, Role, Usage};
 use ascend_scenario::view::{Answer, Query};
-use ascend_scenario::work::{Attachment, Change, Origin, Purpose, Work, files_of};
+use ascend_scenario::work::{Attachment, Change, Origin, Purpose, Work, change_files, files_of};
 use ascend_scenario::{Code, Finding, Language, Progress, Report, Session};
 
 /// A piece of work, and the store of its files' contents.
@@ -32,7 +32,7 @@ impl Desk {
     }
 
     fn change(&mut self, change: &Change) -> Result<(), Finding> {
-        self.work = self.work.import(change, &|content| self.store.get(content).cloned())?.work;
+        self.work = change_files(&self.work, change, &|content| self.store.get(content).cloned())?.work;
         Ok(())
     }
 

@@ -51,7 +51,7 @@ export interface Library {
   examples(): Uint8Array;
 }
 
-/** ascend_scenario's `Work`, as postcard. Only the library looks inside. */
+/** ascend_spec's `Work`, as postcard. Only the library looks inside. */
 export type Work = Uint8Array;
 
 export interface Parts {

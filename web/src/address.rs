@@ -1,7 +1,7 @@
 //! The address bar and the browser's history. The address has the scenario, and each step of the history has the
 //! whole work, so Back and a reload bring back its files too.
 
-use ascend_scenario::work::Work;
+use ascend_spec::work::Work;
 use ascend_worker::protocol::{from_bytes, to_bytes};
 use js_sys::Array;
 use leptos::prelude::window;

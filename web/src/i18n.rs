@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use ascend_scenario::{Language, Text};
+use ascend_spec::{Language, Text};
 use leptos::prelude::*;
 
 thread_local! {

@@ -24,7 +24,7 @@ mod stepper;
 mod typed;
 mod widgets;
 
-use ascend_scenario::Kernel;
+use ascend_spec::Kernel;
 use leptos::prelude::*;
 
 #[component]

@@ -1,6 +1,6 @@
 //! Language and theme. They follow the browser and the system until the user switches them, and are then remembered.
 
-use ascend_scenario::Language;
+use ascend_spec::Language;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 

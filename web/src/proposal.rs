@@ -1,6 +1,6 @@
 //! Scenarios that the page proposes, such as a fix or a search's row, and how they become the form's.
 
-use ascend_scenario::Scenario;
+use ascend_spec::Scenario;
 use leptos::prelude::*;
 
 use crate::editor::Editor;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ascend_scenario::Code;
-use ascend_scenario::view::{Answer, Element, Line, Overview, Plan, Query, StepsFrom};
-use ascend_scenario::work::Work;
+use ascend_report::Code;
+use ascend_report::view::{Answer, Element, Line, Overview, Plan, Query, StepsFrom};
+use ascend_spec::work::Work;
 use ascend_worker::protocol::{GivenFiles, Question, SourceRun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
 
-use ascend_scenario::files::{self, Files, GivenTensor, Import, Precedence, Role};
+use ascend_scenario::files::{self, Files, GivenTensor, Import, Role};
 use ascend_scenario::source::Host;
 use ascend_scenario::{Finding, Kernel, Scenario, Session, Text};
 use clap::Args;
@@ -137,21 +137,17 @@ impl FileArguments {
         // A source's tiling function may need their shapes. A built-in kernel's have to fit those of the tiling.
         let is_for_source = scenario.kernel() == Kernel::Source;
         if is_for_source {
-            import = import.tensors(std::mem::take(&mut tensors))?;
+            import = import.attach_tensors(std::mem::take(&mut tensors))?;
         }
-        match self.tiling.as_deref().map(read).transpose()? {
-            Some((name, bytes)) if is_for_source => {
-                import.source_tiling(&name, &bytes, Precedence::Keys, host)?
-            }
-            Some((name, bytes)) => import.read_tiling(&name, &bytes)?,
-            None => {}
+        if let Some((name, bytes)) = self.tiling.as_deref().map(read).transpose()? {
+            import.read_tiling(&name, &bytes, host)?;
         }
         if !self.files.is_empty() {
             let mut dropped = Vec::new();
             self.files.iter().try_for_each(|path| gather(path, Path::new(""), &mut dropped))?;
             import = import.dropped(dropped)?;
         }
-        import.tensors(tensors)
+        import.attach_tensors(tensors)
     }
 
     fn tensors(&self) -> Result<Vec<GivenTensor>, Finding> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ascend_scenario::search::{Found, Goal, Search, Trial};
-use ascend_scenario::{Key, Language, Scenario, Status, Text};
+use ascend_scenario::{Language, Status, Text};
 use serde_json::{Value, json};
 
 use crate::readable::brief;
@@ -30,10 +30,7 @@ pub fn run(
     progress::drive(language, &Text::new("Ctrl-C cancels", "按 Ctrl-C 取消"), |budget| {
         search.step(budget)
     });
-    let mut found = search.finish();
-    if *goal == Goal::Tune && found.status == Status::Fail {
-        found.status = status_without_candidates(scenario);
-    }
+    let found = search.finish();
     let out = &mut terminal::readable();
     let printed = match goal {
         _ if as_json => writeln!(io::stdout(), "{:#}", to_json(&found, goal)),
@@ -41,18 +38,6 @@ pub fn run(
         _ => print_runs(out, &found, language),
     };
     (found.status, printed)
-}
-
-/// That no tiling passes is a failure only if the scenario could run: it may be past a limit, or not modelled.
-fn status_without_candidates(text: &str) -> Status {
-    let mut scenario = Scenario::salvage(text).0;
-    if !scenario.is_set(Key::Values) {
-        _ = scenario.set(Key::Values, "off");
-    }
-    match ascend_scenario::run(&scenario.to_string()).status {
-        Status::Pass => Status::Fail,
-        other => other,
-    }
 }
 
 fn to_json(found: &Found, goal: &Goal) -> Value {

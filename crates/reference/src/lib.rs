@@ -1,7 +1,7 @@
 //! The mathematical side of a run: its tensors, seeded inputs, reference result and verification. Nothing here
 //! depends on the chip or the tiling, and nothing shares arithmetic with the device.
 //!
-//! It is a crate of its own so that the page can compile these loops for speed and `ascend-scenario` for size. Its
+//! It is a crate of its own so that the page can compile these loops for speed and `ascend-engine` for size. Its
 //! items only join the workspace's crates, and may change.
 
 #![no_std]

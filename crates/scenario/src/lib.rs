@@ -14,45 +14,71 @@
 
 extern crate alloc;
 
-mod basis;
-mod blame;
-mod breakdown;
-mod data;
-#[doc(hidden)]
-pub mod examples;
-mod execution;
-#[doc(hidden)]
-pub mod files;
-mod finding;
-mod fix;
-#[doc(hidden)]
-pub mod gallery;
-mod inspect;
-mod limits;
-mod messages;
-#[doc(hidden)]
-pub mod order;
-mod performance;
-mod report;
-mod run;
-mod scenario;
-#[doc(hidden)]
-pub mod search;
+// This crate is the front door. Apart from the session, which chooses between a built-in kernel and a source, all
+// that it offers is made in the crates behind it.
 mod session;
-#[cfg(feature = "source")]
-pub mod source;
-mod text;
-#[doc(hidden)]
-pub mod view;
-#[doc(hidden)]
-pub mod work;
-mod workload;
 
-pub use basis::Basis;
-pub use finding::{Code, Finding, FindingData, Location, Severity};
+pub use ascend_engine::Progress;
 #[doc(hidden)]
-pub use messages::explain_diagnostics;
-pub use report::{Blame, Breakdown, Coverage, Mismatch, Part, Report, Status, Timing, Values, Verdict};
-pub use scenario::{Field, Group, Kernel, Key, Kind, Scenario, Unit, Value, looks_like_scenario};
-pub use session::{Progress, Session, run};
-pub use text::{Grouped, Language, Text};
+pub use ascend_report::messages::explain_diagnostics;
+#[doc(hidden)]
+pub use ascend_report::view;
+pub use ascend_report::{
+    Basis, Blame, Breakdown, Code, Coverage, Finding, FindingData, Location, Mismatch, Part, Report,
+    Severity, Status, Timing, Values, Verdict,
+};
+pub use ascend_spec::{Field, Group, Kernel, Key, Kind, Language, Scenario, Text, Unit, Value};
+#[doc(hidden)]
+pub use ascend_spec::{Grouped, examples, gallery, looks_like_scenario, suggest};
+pub use session::{Session, run};
+
+/// `kernel=source`: the user's own Ascend C, from its files to a run.
+///
+/// ```
+/// use ascend_scenario::{Scenario, Status, source};
+///
+/// let kernel = source::decode("empty.asc", b"__global__ __vector__ void empty() { return 1; }").unwrap();
+/// let mut scenario = Scenario::default();
+/// scenario.set_packed_source(&source::pack(&[kernel]).unwrap());
+/// let report = ascend_scenario::run(&scenario.to_string());
+/// assert_eq!(report.status, Status::Invalid);
+/// assert_eq!(report.findings[0].locations[0].line, 1);
+/// ```
+#[cfg(feature = "source")]
+pub mod source {
+    #[doc(hidden)]
+    pub use ascend_import::build;
+    #[doc(hidden)]
+    pub use ascend_source::{
+        Example, Host, Opener, edit_as_source, examples, is_build_folder, is_source_path, quoted_includes,
+        refused_path, says_failure,
+    };
+    pub use ascend_source::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, decode, pack, unpack};
+}
+
+/// Tensors, tilings and chips from files, and a run's results as files.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod files {
+    pub use ascend_engine::files::{Files, MAX_FILE_BYTES, Manner, Usage, check_size, invalid_file};
+    pub use ascend_import::{GivenTensor, Import, is_tensor_name, is_worth_reading};
+    pub use ascend_report::view::{Export, ExportedFile};
+    pub use ascend_spec::work::Role;
+}
+
+/// Searches over many runs.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod search {
+    pub use ascend_report::search::{Found, Trial};
+    pub use ascend_search::Search;
+    pub use ascend_spec::search::{Goal, MAX_RUNS};
+}
+
+/// One piece of the user's work, and the reading of its files.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod work {
+    pub use ascend_import::{change_files, files_of};
+    pub use ascend_spec::work::{Attachment, Change, Imported, Origin, Origins, Purpose, Work};
+}

@@ -2,25 +2,18 @@
 
 use alloc::{string::String, string::ToString, vec, vec::Vec};
 
-use crate::data::Data;
-use crate::files::{Files, Usage};
-use crate::fix::FixSearch;
-use crate::inspect::Replays;
-use crate::run::{Run, refusal};
-#[cfg(feature = "source")]
-use crate::source::{Cache, Host, SourceRun};
-use crate::view::{Answer, Overview, Query};
-use crate::{Code, Finding, Report, Scenario, Text, inspect, messages, performance};
+use ascend_engine::files::{Files, Usage};
+use ascend_engine::fix::FixSearch;
+use ascend_engine::inspect::{self, Replays};
+use ascend_engine::run::Run;
+use ascend_engine::{Progress, performance};
+use ascend_reference::Data;
+use ascend_report::view::{Answer, Overview, Query};
+use ascend_report::{Code, Finding, Report};
+use ascend_spec::{Scenario, Text};
 
-/// Where a run stands after a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Progress {
-    /// About this share, from 0 to 1, is done.
-    Running(f32),
-    /// The report is ready.
-    Finished,
-}
+#[cfg(feature = "source")]
+use ascend_source::{Cache, Host, SourceRun};
 
 /// Runs one scenario after another, keeping inputs and references that an edit leaves unchanged.
 #[derive(Default)]
@@ -59,7 +52,7 @@ impl Session {
     /// The same for several reasons.
     #[doc(hidden)]
     pub fn refuse_all(&mut self, scenario: &Scenario, findings: Vec<Finding>) {
-        *self = Self { report: Some(refusal(scenario, findings)), ..Self::default() };
+        *self = Self { report: Some(Report::new(scenario, findings)), ..Self::default() };
     }
 
     /// As [`Self::start`], with tensors from files.
@@ -84,14 +77,14 @@ impl Session {
     fn begin(&mut self, text: &str, files: &Files) {
         let (scenario, problems) = Scenario::salvage(text);
         #[cfg(feature = "source")]
-        if scenario.kernel() == crate::Kernel::Source && problems.is_empty() {
+        if scenario.kernel() == ascend_spec::Kernel::Source && problems.is_empty() {
             return self.start_source(scenario, files, &Host::default());
         }
         let (earlier, data) = (self.run.take(), self.data.take());
         *self = Self::default();
         self.data = data;
         if !problems.is_empty() {
-            self.report = Some(refusal(&scenario, problems));
+            self.report = Some(Report::new(&scenario, problems));
             return;
         }
         match Run::new(scenario.clone()).and_then(|run| run.with_files(files)) {
@@ -99,7 +92,7 @@ impl Session {
                 let run = self.run.insert(run);
                 earlier.into_iter().for_each(|earlier| run.follow(earlier));
             }
-            Err(finding) => self.report = Some(refusal(&scenario, vec![finding])),
+            Err(finding) => self.report = Some(Report::new(&scenario, vec![finding])),
         }
     }
 
@@ -133,11 +126,6 @@ impl Session {
         });
         if !search.advance(report, budget) {
             return Progress::Running(1.0);
-        }
-        // A trial has neither values nor files, so it lacks these findings without curing them.
-        for finding in report.findings.iter_mut().filter(|finding| finding.code.is_about_the_data()) {
-            finding.fix = None;
-            finding.fix_label = None;
         }
         if let Some((report, _)) = self.fixing.take() {
             self.conclude(report);
@@ -186,7 +174,8 @@ impl Session {
         #[cfg(feature = "source")]
         let run = run.or(self.source.as_ref().and_then(SourceRun::shown_run));
         let completed = run.is_some_and(|run| run.outcome.is_some());
-        let (script, plan) = (messages::script(report), run.map(inspect::plan));
+        let script = report.script();
+        let plan = run.map(inspect::plan);
         let performance = run.and_then(performance::summary);
         Some(Overview {
             status,
@@ -234,16 +223,16 @@ impl Session {
     }
 
     /// The form and the program's output, once a source run has finished.
-    pub fn source(&self) -> Option<crate::view::SourceView> {
+    pub fn source(&self) -> Option<ascend_report::view::SourceView> {
         self.report.as_ref()?.source.as_deref().cloned()
     }
 
     /// Some of the statements that `block` executes, from number `from` on. `None` means that a slice of the work
     /// has been done: ask the same again.
-    pub fn statements(&mut self, block: u32, from: u64) -> Option<crate::view::Statements> {
+    pub fn statements(&mut self, block: u32, from: u64) -> Option<ascend_report::view::Statements> {
         match self.source.as_mut().filter(|source| source.is_finished()) {
             Some(source) => source.statements(block, from),
-            None => Some(crate::view::Statements { block, total: Some(0), statements: vec![] }),
+            None => Some(ascend_report::view::Statements { block, total: Some(0), statements: vec![] }),
         }
     }
 }

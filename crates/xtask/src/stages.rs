@@ -86,11 +86,14 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
     }
     shell
         .line("cargo build -p ascend-device -p ascend-formats -p ascend-kernels -p ascend-lang")
-        .args(["-p", "ascend-reference", "-p", "ascend-scenario"])
+        .args(
+            ["engine", "finding", "import", "reference", "report", "scenario", "search", "source", "spec"]
+                .map(|name| format!("--package=ascend-{name}")),
+        )
         .args(["--target", rust::BARE])
         // Nothing runs this build, so the optimisation that tests need would only cost time.
         .args(
-            ["device", "project", "reference", "runtime", "scenario"]
+            ["device", "engine", "project", "reference", "runtime"]
                 .map(|name| format!("--config=profile.dev.package.ascend-{name}.opt-level=0")),
         )
         .args(

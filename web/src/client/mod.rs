@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use ascend_scenario::view::{Answer, Overview};
+use ascend_report::view::{Answer, Overview};
 use ascend_worker::protocol::{GivenFiles, Question, Reply, Request, SourceRun, is_source};
 use futures_channel::oneshot;
 use js_sys::Function;

@@ -1,6 +1,7 @@
 //! `window.playground.run(text)`: runs for scripts and outside checks, through the same worker as the form.
 
-use ascend_scenario::{Code, Coverage, Language, Severity, Status, Text, Values};
+use ascend_report::{Code, Coverage, Severity, Status, Values};
+use ascend_spec::{Language, Text};
 use ascend_worker::protocol::Request;
 use js_sys::{Function, Object, Promise, Reflect};
 use leptos::prelude::window;

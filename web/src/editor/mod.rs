@@ -3,8 +3,9 @@
 mod typing;
 mod visits;
 
-use ascend_scenario::work::Work;
-use ascend_scenario::{Finding, Kernel, Key, Scenario, Status, Value};
+use ascend_report::{Finding, Status};
+use ascend_spec::work::Work;
+use ascend_spec::{Kernel, Key, Scenario, Value};
 use leptos::prelude::*;
 use litemap::LiteMap;
 

@@ -1,7 +1,8 @@
 //! Typing in a field of the form.
 
-use ascend_scenario::work::Work;
-use ascend_scenario::{Finding, Key, Value};
+use ascend_report::Finding;
+use ascend_spec::work::Work;
+use ascend_spec::{Key, Value};
 use leptos::prelude::*;
 
 use super::{Editor, Step};

@@ -1,7 +1,7 @@
 //! Other work takes the place of the one on show: a link, an example, a draft, another kernel, Back or a reload.
 
-use ascend_scenario::work::Work;
-use ascend_scenario::{Group, Kernel, Key, Scenario, examples, looks_like_scenario};
+use ascend_spec::work::Work;
+use ascend_spec::{Group, Kernel, Key, Scenario, examples, looks_like_scenario};
 use leptos::{ev, prelude::*};
 
 use super::{Editor, Step};

@@ -1,6 +1,6 @@
 //! The ways in: dropping, pasting and the file dialog.
 
-use ascend_scenario::work::Purpose;
+use ascend_spec::work::Purpose;
 use js_sys::Array;
 use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;

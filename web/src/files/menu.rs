@@ -1,8 +1,8 @@
 //! The Files menu: what can be opened on the left, and what can be downloaded on the right.
 
-use ascend_scenario::Kernel;
-use ascend_scenario::files::{Export, Role};
-use ascend_scenario::work::Purpose;
+use ascend_report::view::Export;
+use ascend_spec::Kernel;
+use ascend_spec::work::{Purpose, Role};
 use leptos::{ev, prelude::*};
 
 use super::{Attachments, use_attachments};

@@ -6,7 +6,7 @@ mod menu;
 mod notice;
 mod save;
 
-use ascend_scenario::work::Purpose;
+use ascend_spec::work::Purpose;
 use leptos::prelude::*;
 
 pub use self::intake::Intake;

@@ -1,6 +1,6 @@
 //! Above the verdict: the place of the attached files, and what became of the latest import or download.
 
-use ascend_scenario::Text;
+use ascend_spec::Text;
 use leptos::prelude::*;
 
 use super::{Attachments, use_attachments};

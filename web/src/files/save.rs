@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use ascend_scenario::Text;
-use ascend_scenario::files::Export;
-use ascend_scenario::view::{Answer, Query};
+use ascend_report::view::{Answer, Export, Query};
+use ascend_spec::Text;
 use js_sys::{Array, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;

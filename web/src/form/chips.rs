@@ -1,7 +1,7 @@
 //! The chip picker: six common chips, and the rest by search.
 
 use ascend_device::{Chip, Memory};
-use ascend_scenario::{Group, Grouped, Key, Scenario};
+use ascend_spec::{Group, Grouped, Key, Scenario};
 use leptos::{ev, prelude::*};
 
 use crate::editor::use_editor;

@@ -1,6 +1,6 @@
 //! One field of the form.
 
-use ascend_scenario::{Key, Kind, Value};
+use ascend_spec::{Key, Kind, Value};
 use leptos::{ev, prelude::*};
 
 use super::Attention;

@@ -1,7 +1,7 @@
 //! How full each on-chip memory is, buffer by buffer.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Buffers, Gauge};
+use ascend_report::view::{Buffers, Gauge};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use crate::i18n::{t, tr};

@@ -4,7 +4,7 @@ mod chips;
 mod field;
 mod gauges;
 
-use ascend_scenario::{Group, Kernel, Key, Kind, Scenario};
+use ascend_spec::{Group, Kernel, Key, Kind, Scenario};
 use leptos::prelude::*;
 
 use self::field::Field;

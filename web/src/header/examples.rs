@@ -1,8 +1,9 @@
 //! The Examples menu: the articles' cases, and the gallery of mistakes with their repaired twins.
 
-use ascend_scenario::examples::ARTICLES;
-use ascend_scenario::gallery::MISTAKES;
-use ascend_scenario::{Code, Kernel, Text};
+use ascend_report::Code;
+use ascend_spec::examples::ARTICLES;
+use ascend_spec::gallery::MISTAKES;
+use ascend_spec::{Kernel, Text};
 use leptos::{ev, prelude::*, task::spawn_local};
 
 use crate::editor::use_editor;

@@ -3,7 +3,7 @@
 mod examples;
 mod share;
 
-use ascend_scenario::Kernel;
+use ascend_spec::Kernel;
 use leptos::prelude::*;
 
 use crate::editor::use_editor;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ascend_scenario::work::Purpose;
+use ascend_spec::work::Purpose;
 use leptos::{html, prelude::*, task::spawn_local};
 use wasm_bindgen_futures::JsFuture;
 

@@ -3,7 +3,7 @@
 //! There is one zoom factor, but each axis stops growing once its cells have room for a number. So eight long
 //! strips zoom only sideways, and 65,535 short ones only downwards.
 
-use ascend_scenario::view::Layout;
+use ascend_report::view::Layout;
 
 use super::geometry::{Axis, Panel, Point, Rect};
 
@@ -221,7 +221,7 @@ impl Camera {
 
 #[cfg(test)]
 mod tests {
-    use ascend_scenario::view::{Band, Strips};
+    use ascend_report::view::{Band, Strips};
 
     use super::*;
 

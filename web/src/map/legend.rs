@@ -1,7 +1,8 @@
 //! The key under the canvas. It lists only what this map has on it.
 
-use ascend_scenario::view::{Layout, Overview};
-use ascend_scenario::{Grouped, Verdict};
+use ascend_report::Verdict;
+use ascend_report::view::{Layout, Overview};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use super::Kind;

@@ -15,7 +15,7 @@ mod toolbar;
 mod tooltip;
 mod view;
 
-use ascend_scenario::view::{Answer, Layout, Query};
+use ascend_report::view::{Answer, Layout, Query};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, ResizeObserver};

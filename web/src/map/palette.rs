@@ -1,6 +1,6 @@
 //! The map's colours: the page's design tokens, and which of them a write gets.
 
-use ascend_scenario::view::{Layout, Writer};
+use ascend_report::view::{Layout, Writer};
 use leptos::prelude::{document, window};
 
 use super::plan::Cut;

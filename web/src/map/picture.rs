@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::{Cell, Overview, Patch, Raster, Writer};
+use ascend_report::view::{Cell, Overview, Patch, Raster, Writer};
 use wasm_bindgen::Clamped;
 use web_sys::{HtmlCanvasElement, ImageData};
 
@@ -110,7 +110,7 @@ fn render(raster: &Raster, colouring: Colouring) -> Option<HtmlCanvasElement> {
 
 fn join_halves(patches: &[Patch]) -> Vec<Patch> {
     let mut tiles = patches.to_vec();
-    ascend_scenario::order::sort_by_number(&mut tiles, |patch| {
+    ascend_spec::order::sort_by_number(&mut tiles, |patch| {
         u128::from(patch.writer.block) << 96 | u128::from(patch.tile) << 64 | u128::from(patch.rows.start)
     });
     tiles.dedup_by(|lower, upper| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::{Layout, MatmulGrid};
+use ascend_report::view::{Layout, MatmulGrid};
 
 use super::geometry::Area;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::{Answer, Plan, Query, Raster, Window};
+use ascend_report::view::{Answer, Plan, Query, Raster, Window};
 
 use super::camera::{Camera, Operand};
 use super::geometry::{Area, Axis, Panel};

@@ -1,7 +1,7 @@
 //! The map in words: its faults and its cores, folded away beside the canvas.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Answer, CoreRow, CoreTable, FaultRun, Query};
+use ascend_report::view::{Answer, CoreRow, CoreTable, FaultRun, Query};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t, tr};

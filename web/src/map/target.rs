@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::{Answer, Layout, Query, Window};
+use ascend_report::view::{Answer, Layout, Query, Window};
 
 use super::camera::Operand;
 use super::geometry::{Area, Point};

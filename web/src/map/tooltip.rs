@@ -1,7 +1,7 @@
 //! Says what is under the mouse.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Answer, Query};
+use ascend_report::view::{Answer, Query};
+use ascend_spec::Grouped;
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -6,7 +6,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use ascend_scenario::view::{Layout, Overview, Plan, Raster};
+use ascend_report::view::{Layout, Overview, Plan, Raster};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::HtmlCanvasElement;

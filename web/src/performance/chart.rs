@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ascend_scenario::view::{Answer, Overview, Query, TimeWindow};
+use ascend_report::view::{Answer, Overview, Query, TimeWindow};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::HtmlCanvasElement;

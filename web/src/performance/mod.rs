@@ -13,8 +13,8 @@ mod words;
 
 use std::sync::Arc;
 
-use ascend_scenario::view::{Layout, Overview};
-use ascend_scenario::{Kernel, Key, Value};
+use ascend_report::view::{Layout, Overview};
+use ascend_spec::{Kernel, Key, Value};
 use leptos::prelude::*;
 
 use self::chart::Chart;

@@ -1,6 +1,6 @@
 //! Draws one frame of the timeline.
 
-use ascend_scenario::view::{Bar, WaitedFor, Writer};
+use ascend_report::view::{Bar, WaitedFor, Writer};
 
 use super::scene::{RULER, Row, Scene, Spot};
 use super::track::Track;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ascend_scenario::view::Bar;
+use ascend_report::view::Bar;
 
 use super::track::Track;
 use super::words::is_mixed;

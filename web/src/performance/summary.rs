@@ -1,7 +1,8 @@
 //! The figures beside the timeline: one run's bottleneck, busy times and traffic, or the difference between two runs.
 
-use ascend_scenario::view::{Overview, Performance, PipeTime};
-use ascend_scenario::{Scenario, Status};
+use ascend_report::Status;
+use ascend_report::view::{Overview, Performance, PipeTime};
+use ascend_spec::Scenario;
 use leptos::prelude::*;
 
 use super::words::{duration, size};

@@ -1,6 +1,6 @@
 //! The timeline's canvas, with its buttons, tooltip, caption and table.
 
-use ascend_scenario::view::Layout;
+use ascend_report::view::Layout;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, PointerEvent, ResizeObserver};

@@ -1,6 +1,6 @@
 //! Saves the timeline as Chrome trace JSON, which Perfetto opens.
 
-use ascend_scenario::view::{Answer, Query};
+use ascend_report::view::{Answer, Query};
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

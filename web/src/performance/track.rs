@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ascend_scenario::view::{Bar, Overview, Performance, TimeWindow, Timeline};
+use ascend_report::view::{Bar, Overview, Performance, TimeWindow, Timeline};
 
 /// The columns asked for across the whole run.
 const WHOLE_COLUMNS: u32 = 1024;

@@ -1,7 +1,7 @@
 //! Times, sizes and bars in words.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Bar, Performance, WaitedFor};
+use ascend_report::view::{Bar, Performance, WaitedFor};
+use ascend_spec::Grouped;
 
 use crate::i18n::{pick, tr};
 

@@ -1,6 +1,8 @@
 //! Where a real device's output is wrong. Each part leads to its first element.
 
-use ascend_scenario::{Breakdown, Code, Grouped, view::Overview};
+use ascend_report::view::Overview;
+use ascend_report::{Breakdown, Code};
+use ascend_spec::Grouped;
 use leptos::prelude::AnyView;
 
 use crate::i18n::{pick, say, tr};

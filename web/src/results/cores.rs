@@ -1,6 +1,6 @@
 //! The Cores tab: the launch, and the variables that people printf.
 
-use ascend_scenario::view::{Answer, CoreRow, CoreTable, Launch, Query, Vocabulary};
+use ascend_report::view::{Answer, CoreRow, CoreTable, Launch, Query, Vocabulary};
 use leptos::prelude::*;
 
 use super::tile::TileCard;

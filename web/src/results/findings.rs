@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use ascend_scenario::{Finding, Grouped, Severity, Status, Text};
+use ascend_report::{Finding, Severity, Status};
+use ascend_spec::{Grouped, Text};
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 

@@ -1,7 +1,8 @@
 //! The first wrong elements, each leading to its place on the map.
 
-use ascend_scenario::view::Overview;
-use ascend_scenario::{Grouped, Mismatch, Verdict};
+use ascend_report::view::Overview;
+use ascend_report::{Mismatch, Verdict};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use crate::files::use_attachments;

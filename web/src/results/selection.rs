@@ -1,6 +1,6 @@
 //! The line under the tabs, which says what is selected.
 
-use ascend_scenario::view::{Answer, Query};
+use ascend_report::view::{Answer, Query};
 use leptos::prelude::*;
 
 use super::why_unanswered;

@@ -1,6 +1,6 @@
 //! The selected element's story, beside the map or the stepper.
 
-use ascend_scenario::view::{Answer, Query, StepsFrom, Story, StoryLine};
+use ascend_report::view::{Answer, Query, StepsFrom, Story, StoryLine};
 use leptos::prelude::*;
 
 use super::why_unanswered;

@@ -1,6 +1,6 @@
 //! The kernel's variables while it handles the selected tile or base block.
 
-use ascend_scenario::view::{Answer, Query, Tile};
+use ascend_report::view::{Answer, Query, Tile};
 use leptos::prelude::*;
 
 use crate::i18n::{pick, say, t};

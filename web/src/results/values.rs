@@ -1,7 +1,7 @@
 //! The Values tab: inputs, output, reference and difference of any element.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Answer, Element, Patch, Query, Tensor};
+use ascend_report::view::{Answer, Element, Patch, Query, Tensor};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use super::mismatches::Mismatches;

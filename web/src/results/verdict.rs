@@ -1,10 +1,9 @@
 //! The verdict: whether the values match and the run is safe, who is to blame, and whether all that is current.
 
-use ascend_scenario::gallery::MISTAKES;
-use ascend_scenario::view::Overview;
-use ascend_scenario::{
-    Blame, Code, Grouped, Kernel, Scenario, Severity, Status, Value, Verdict as ValuesVerdict,
-};
+use ascend_report::view::Overview;
+use ascend_report::{Blame, Code, Severity, Status, Verdict as ValuesVerdict};
+use ascend_spec::gallery::MISTAKES;
+use ascend_spec::{Grouped, Kernel, Scenario, Value};
 use leptos::prelude::*;
 
 use super::breakdown::breakdown;

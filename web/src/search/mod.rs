@@ -7,9 +7,10 @@ mod table;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ascend_scenario::search::{Found, Goal};
-use ascend_scenario::work::Attachment;
-use ascend_scenario::{Kernel, Scenario};
+use ascend_report::search::Found;
+use ascend_spec::search::Goal;
+use ascend_spec::work::Attachment;
+use ascend_spec::{Kernel, Scenario};
 use ascend_worker::protocol::{Reply, Request};
 use leptos::prelude::*;
 

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use ascend_scenario::Status;
-use ascend_scenario::search::Found;
+use ascend_report::Status;
+use ascend_report::search::Found;
 use leptos::prelude::*;
 
 use super::Panel;

@@ -1,7 +1,7 @@
 //! The sweep's form: a key, its two ends and a step.
 
-use ascend_scenario::search::can_sweep;
-use ascend_scenario::{Kernel, Key, Kind, Value};
+use ascend_spec::search::can_sweep;
+use ascend_spec::{Kernel, Key, Kind, Value};
 use leptos::prelude::*;
 
 use crate::editor::Editor;

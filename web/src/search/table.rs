@@ -1,7 +1,7 @@
 //! A tuner's candidates, or one tiling on every chip. Each row is one click from being the form's scenario.
 
-use ascend_scenario::Status;
-use ascend_scenario::search::{Found, Trial};
+use ascend_report::Status;
+use ascend_report::search::{Found, Trial};
 use leptos::prelude::*;
 
 use super::{Mode, Panel};

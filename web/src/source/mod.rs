@@ -3,9 +3,10 @@
 
 mod requests;
 
-use ascend_scenario::view::{Line, Step};
-use ascend_scenario::work::Work;
-use ascend_scenario::{Kernel, Location};
+use ascend_report::Location;
+use ascend_report::view::{Line, Step};
+use ascend_spec::Kernel;
+use ascend_spec::work::Work;
 use ascend_worker::protocol::{GivenFiles, SourceExample, from_bytes, to_bytes};
 use js_sys::{Array, Promise};
 use leptos::{prelude::*, task::spawn_local};

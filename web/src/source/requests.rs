@@ -3,10 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use ascend_scenario::files::Export;
-use ascend_scenario::view::Answer;
-use ascend_scenario::work::Imported;
-use ascend_scenario::{Scenario, Text};
+use ascend_report::view::{Answer, Export};
+use ascend_spec::work::Imported;
+use ascend_spec::{Scenario, Text};
 use ascend_worker::protocol::{Question, Reply, Request, from_bytes, to_bytes};
 use futures_channel::oneshot;
 use js_sys::Array;

@@ -1,7 +1,8 @@
 //! The current call in words, and the calls around it.
 
-use ascend_scenario::view::{Step, Steps, Unit};
-use ascend_scenario::{Code, Severity, Text};
+use ascend_report::view::{Step, Steps, Unit};
+use ascend_report::{Code, Severity};
+use ascend_spec::Text;
 use leptos::prelude::*;
 
 use super::position::{Move, Position};

@@ -1,7 +1,7 @@
 //! The memories of a block after one call, in the order in which data flows through them.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{BufferNow, BufferState, Layout, Plan, Step, Tensor, Touched, Unit};
+use ascend_report::view::{BufferNow, BufferState, Layout, Plan, Step, Tensor, Touched, Unit};
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use super::calls::unit_name;

@@ -5,8 +5,8 @@ mod calls;
 mod diagram;
 mod position;
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::Step;
+use ascend_report::view::Step;
+use ascend_spec::Grouped;
 use leptos::{ev, prelude::*};
 use web_sys::HtmlInputElement;
 

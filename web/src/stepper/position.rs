@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ascend_scenario::view::{Answer, Query, Step, Steps, StepsFrom};
+use ascend_report::view::{Answer, Query, Step, Steps, StepsFrom};
 use leptos::prelude::*;
 
 use crate::state::{App, Cursor};

@@ -1,7 +1,7 @@
 //! Variables, each as its formula with the user's numbers.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::Formula;
+use ascend_report::view::Formula;
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 pub fn formulas(formulas: &[Formula]) -> impl IntoView + use<> {

@@ -1,6 +1,6 @@
 //! Moves through a long table a page at a time.
 
-use ascend_scenario::Grouped;
+use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use super::{Icon, watch};

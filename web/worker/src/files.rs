@@ -2,7 +2,7 @@
 
 use ascend_scenario::Finding;
 use ascend_scenario::files::Files;
-use ascend_scenario::work::{Attachment, Change, Imported, Work, files_of};
+use ascend_scenario::work::{Attachment, Change, Imported, Work, change_files, files_of};
 use js_sys::{Map, Reflect, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -54,5 +54,5 @@ impl Loaded {
 
 pub fn import(job: &JsValue) -> Result<Imported, Finding> {
     let work: Work = from_bytes(member(job, "work")).expect_throw("the page sends its own work");
-    work.import(&plain::<Change>(job, "change"), &reader(job))
+    change_files(&work, &plain::<Change>(job, "change"), &reader(job))
 }

@@ -3,10 +3,12 @@
 //! Messages go as postcard, whose code is much smaller than that of a format with field names. The types in them
 //! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
-use ascend_scenario::search::{Found, Goal};
-use ascend_scenario::view::{Answer, Overview, Query};
-use ascend_scenario::work::Imported;
-use ascend_scenario::{Code, Finding, Kernel, Scenario, Text};
+use ascend_report::search::Found;
+use ascend_report::view::{Answer, Overview, Query};
+use ascend_report::{Code, Finding};
+use ascend_spec::search::Goal;
+use ascend_spec::work::Imported;
+use ascend_spec::{Kernel, Scenario, Text};
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! What is written on the blocks of C: cores' names, the order of the base blocks, their halves and tails.
 
-use ascend_scenario::view::{Layout, MatmulGrid, Patch};
+use ascend_report::view::{Layout, MatmulGrid, Patch};
 
 use super::pen::{Align, Font};
 use super::{Scene, faults};

@@ -1,6 +1,6 @@
 //! The body of a panel: the colours of the writes, and the numbers once there is room.
 
-use ascend_scenario::view::Layout;
+use ascend_report::view::Layout;
 use js_sys::Number;
 
 use super::Scene;

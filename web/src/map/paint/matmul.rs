@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::MatmulGrid;
+use ascend_report::view::MatmulGrid;
+use ascend_spec::Grouped;
 
 use super::highlights::Focus;
 use super::pen::{Align, Font};

@@ -9,7 +9,7 @@ pub mod pen;
 mod ruler;
 mod strips;
 
-use ascend_scenario::view::Layout;
+use ascend_report::view::Layout;
 
 pub use self::faults::is_thin;
 pub use self::highlights::Highlights;

@@ -1,6 +1,6 @@
 //! Index rulers along the edges of a panel.
 
-use ascend_scenario::Grouped;
+use ascend_spec::Grouped;
 
 use super::Scene;
 use super::pen::{Align, Font};

@@ -1,7 +1,7 @@
 //! The map of a flat tensor: one strip for each block.
 
-use ascend_scenario::Grouped;
-use ascend_scenario::view::{Strip, Strips};
+use ascend_report::view::{Strip, Strips};
+use ascend_spec::Grouped;
 
 use super::pen::{Align, Font};
 use super::ruler::{self, Side};

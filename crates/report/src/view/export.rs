@@ -1,0 +1,29 @@
+//! The files that can be made of a run.
+
+use alloc::{string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    /// `input/*.bin`, `output/golden.bin` and `output/output.bin`, as the samples lay them out.
+    Zip,
+    /// One tensor by its name, or `golden`.
+    Npy(String),
+    Raw(String),
+    TilingCpp,
+    TilingJson,
+    /// The 200-byte `TCubeTiling`, which only a matmul has.
+    TilingBinary,
+    CoresCsv,
+    /// A file that a source's `main` wrote, by its path.
+    Written(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExportedFile {
+    /// A name to offer. A tensor's is one that a drop recognises.
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}

@@ -1,0 +1,315 @@
+//! What the compiler, the interpreter and a formula have to say, as findings with their places in the source.
+
+use alloc::{string::String, vec::Vec};
+
+use ascend_device::Chip;
+use ascend_device::record::{self, Fault, Line};
+use ascend_lang::{Destination, Diagnostic, Interface, Kind, SourceFile, UnusedDefine, Wording};
+use ascend_reference::TensorSpec;
+use ascend_reference::formula::{self, Error, Names};
+use ascend_report::{Code, Finding, Location, messages};
+use ascend_spec::suggest;
+use ascend_spec::text::{Grouped, Text, quoted, text};
+
+use crate::settings;
+
+const MOST_LOCATIONS: usize = 8;
+
+pub(crate) const STAND_IN_TILER: Text = Text::new(
+    "The matmul's tiling comes from this playground's own tiler, not Huawei's.",
+    "矩阵乘的 Tiling 由本工具自己的算法给出，并非华为的算法。",
+);
+
+pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
+    let code = match diagnostic.kind {
+        Kind::Compile => Code::CompileError,
+        Kind::Request => Code::InvalidScenario,
+        Kind::Unsupported => Code::NotModelled,
+        Kind::OverBudget => Code::OverBudget,
+        Kind::DivisionByZero => Code::DivisionByZero,
+        Kind::BadAccess => Code::BadAccess,
+        Kind::Uninitialized => Code::UninitializedVariable,
+        Kind::Aborted => Code::Aborted,
+        Kind::TilingFailed => Code::TilingFailed,
+        Kind::WrongSide => Code::WrongSide,
+        Kind::UseAfterFree => Code::UseAfterFree,
+        Kind::NotSynchronized => Code::NotSynchronized,
+        Kind::PathRefused => Code::PathRefused,
+        Kind::MissingFile => Code::MissingFile,
+    };
+    let words = |Wording { en, zh }: &Wording| Text::owned(en.clone(), zh.clone());
+    let mut finding = Finding::new(code, words(&diagnostic.message), words(&diagnostic.hint));
+    finding.place = diagnostic
+        .core
+        .map(|core| text!("the core whose GetBlockIdx() is {core}", "GetBlockIdx() 为 {core} 的核"));
+    finding.locations.extend(diagnostic.place.and_then(|place| {
+        let file = sources.get(place.file)?.name.clone();
+        Some(Location::new(file, place.line, place.column, place.length))
+    }));
+    if diagnostic.hint.en.is_empty() {
+        finding.hint = next_step(code);
+    }
+    finding
+}
+
+/// For a diagnostic that brings none of its own.
+fn next_step(code: Code) -> Text {
+    let (en, zh) = match code {
+        Code::MissingFile => (
+            "On the page, drop it or generate it under Files. For the command, name its folder with --dir, or let file.PATH=half stand in for it with seeded values.",
+            "在页面中，请拖入该文件，或在“文件”中生成它；在命令行中，请用 --dir 指定文件夹，或用 file.路径=half 以随机数据代替。",
+        ),
+        Code::DivisionByZero => (
+            "Look for a count that an earlier division has rounded down to 0, as a small shape can.",
+            "请检查除数是否在之前的除法中被向下取整成了 0，形状较小时常会如此。",
+        ),
+        Code::BadAccess => {
+            ("Step to this line to see the index or the pointer.", "请单步执行到该行，查看下标或指针的值。")
+        }
+        Code::UseAfterFree => {
+            ("Free each allocation once, after its last use.", "每块内存只释放一次，且在最后一次使用之后。")
+        }
+        Code::Aborted => {
+            ("Step to this line to see the values that lead there.", "请单步执行到该行，查看相关变量的值。")
+        }
+        _ => ("", ""),
+    };
+    Text::new(en, zh)
+}
+
+/// The device knows only lines. The place is the call's name if that is in the line, and else the whole line.
+pub(crate) fn locate(line: Line, call: &str, sources: &[SourceFile]) -> Option<Location> {
+    let file = sources.get(line.file())?;
+    let text = file.text.lines().nth(line.number() as usize - 1)?;
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let named = text.match_indices(call).find(|(at, _)| {
+        !call.is_empty() && !text[..*at].ends_with(is_word) && !text[at + call.len()..].starts_with(is_word)
+    });
+    let (start, part) = named.unwrap_or((text.len() - text.trim_start().len(), text.trim()));
+    let (column, length) = (text[..start].chars().count() as u32 + 1, part.chars().count() as u32);
+    Some(Location::new(file.name.clone(), line.number(), column, length))
+}
+
+pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &[SourceFile]) -> Finding {
+    let mut finding = messages::describe(diagnostic, chip);
+    let parties = match &diagnostic.fault {
+        Fault::PipeRace(race) | Fault::CoreOverlap(race) => &race.parties[..],
+        _ => &[],
+    };
+    let sites = diagnostic.site.iter().chain(parties.iter().map(|party| &party.site));
+    finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
+    finding
+}
+
+/// As [`messages::fold`], keeping the places of all.
+pub(crate) fn fold(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut folded = messages::fold(findings.clone());
+    for finding in &mut folded {
+        let mut locations: Vec<Location> = Vec::new();
+        for location in findings.iter().filter(|it| it.code == finding.code).flat_map(|it| &it.locations) {
+            if locations.len() < MOST_LOCATIONS && !locations.contains(location) {
+                locations.push(location.clone());
+            }
+        }
+        finding.locations = locations;
+    }
+    folded
+}
+
+pub(crate) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {
+    let formula = match inputs {
+        [] => "1".into(),
+        [only] => ["2*", only].concat(),
+        [first, second, ..] => [first, "+", second].concat(),
+    };
+    let (first, names) = (names[0], names.join(", "));
+    Finding::new(
+        Code::NotVerified,
+        text!(
+            "The values of {names} are not verified. The checks ran.",
+            "{names} 的数值未经验证；各项检查照常进行。"
+        ),
+        text!(
+            "Give a formula, such as expect.{first}={formula}, or a golden file.",
+            "请给出公式（如 expect.{first}={formula}）或真值文件。"
+        ),
+    )
+}
+
+pub(crate) fn exit_status(status: i32) -> Finding {
+    Finding::new(
+        Code::ExitStatus,
+        text!("main returned {status}.", "main 返回了 {status}。"),
+        Text::new("What the program printed may say why.", "原因可能见于程序的输出。"),
+    )
+}
+
+pub(crate) fn printed_failure(line: &str) -> Finding {
+    const LONGEST: usize = 200;
+    let line: String = line.trim().chars().filter(|c| !c.is_control()).take(LONGEST).collect();
+    Finding::new(
+        Code::PrintedFailure,
+        text!("main returned 0, but it printed “{line}”.", "main 返回了 0，但打印了“{line}”。"),
+        Text::new(
+            "Read what the program printed. If it returns another status on a failure, the run fails.",
+            "请查看程序的输出。如果程序在失败时返回非 0 值，运行就会判为未通过。",
+        ),
+    )
+}
+
+pub(crate) fn unused_define(define: &UnusedDefine, interface: &Interface) -> Finding {
+    let name = &define.name;
+    if define.is_replaced {
+        return Finding::new(
+            Code::UnusedDefine,
+            text!(
+                "define.{name} has no effect: the source defines or undefines {name} before it uses it.",
+                "define.{name} 不起作用：源码在使用 {name} 之前，自行定义或取消了它。"
+            ),
+            text!(
+                "Put the source's line inside #ifndef {name}.",
+                "请把源码中的那一行放在 #ifndef {name} 之内。"
+            ),
+        );
+    }
+    let nearest = suggest::nearest(name, interface.macro_names.iter().map(String::as_str));
+    Finding::new(
+        Code::UnusedDefine,
+        text!("Nothing in the source uses define.{name}.", "源码中没有任何地方用到 define.{name}。"),
+        nearest.then(&Text::new("Correct the key, or remove it.", "请更正或删除该参数。")),
+    )
+}
+
+/// The next step for a missing file, if it is known where its bytes go.
+pub(crate) fn missing_file_hint(path: &str, destination: Destination, interface: &Interface) -> Option<Text> {
+    let kernel = interface.entries.first().map_or("", String::as_str);
+    match destination {
+        Destination::Tensor(dtype) => {
+            let dtype = dtype.name();
+            Some(text!(
+                "A kernel reads it as {dtype}. On the page, drop it or generate it under Files. For the command, name its folder with --dir, or let file.{path}={dtype} stand in for it with seeded values.",
+                "核函数把它当作 {dtype} 读取。在页面中，请拖入该文件，或在“文件”中生成它；在命令行中，请用 --dir 指定文件夹，或用 file.{path}={dtype} 以随机数据代替。"
+            ))
+        }
+        Destination::NoTensor => Some(text!(
+            "It never reaches a kernel's tensors, so random values cannot stand in for it. Give it with the inputs that it belongs to, or run the kernel alone with entry={kernel} and a formula.",
+            "它不会进入核函数的任何张量，因此不能用随机数据代替。请连同与它配套的输入一起提供，或用 entry={kernel} 单独运行核函数并给出公式。"
+        )),
+        Destination::Unknown => None,
+    }
+}
+
+pub(crate) fn stand_in_tiler() -> Finding {
+    let hint = Text::new(
+        "A chip may run another. Pin fields with tiling.FIELD, or give CANN's log of the tiling.",
+        "上板时的 Tiling 可能不同。可用 tiling.FIELD 固定字段，或提供 CANN 打印的 Tiling 日志。",
+    );
+    Finding::new(Code::StandInTiler, STAND_IN_TILER, hint)
+}
+
+pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorSpec) -> Finding {
+    let show = |shape: &[u64]| alloc::format!("{shape:?}");
+    let shapes = Text::new(
+        "Shapes follow NumPy. reshape(x, 8, -1) changes one, and keepdims=1 keeps a reduced axis.",
+        "形状规则同 NumPy。可用 reshape(x, 8, -1) 改变形状，用 keepdims=1 保留被归约的轴。",
+    );
+    let is_too_large = matches!(error, Error::TooLong | Error::TooLarge);
+    let (fact, hint) = match error {
+        Error::Unexpected(token) => {
+            let hint = match token.as_str() {
+                "^" => Text::new("A power is x**2.", "乘方请写作 x**2。"),
+                "<" | "<=" | ">" | ">=" => {
+                    Text::new("Join two comparisons with &&.", "两个比较之间请用 && 连接。")
+                }
+                _ => Text::new(
+                    "A formula reads like where(x > 0, x, 0.1 * x).",
+                    "公式的写法如 where(x > 0, x, 0.1 * x)。",
+                ),
+            };
+            match quoted(&token) {
+                _ if token.is_empty() => (Text::new("it ends too early.", "公式不完整。"), hint),
+                token => (text!("{token} cannot stand here.", "此处不能出现 {token}。"), hint),
+            }
+        }
+        Error::UnknownName(name) => {
+            let known = names.tensors.iter().map(|it| &*it.name).chain(names.scalars.iter().map(|it| &*it.0));
+            let shown = quoted(&name);
+            (
+                text!("{shown} is no input and no scalar.", "{shown} 既不是输入，也不是标量。"),
+                settings::choices(&name, known),
+            )
+        }
+        Error::UnknownFunction(name) => {
+            let (shown, all) = (quoted(&name), formula::function_names().collect::<Vec<_>>().join(", "));
+            let hint = suggest::nearest(&name, formula::function_names())
+                .then(&text!("There are: {all}.", "可选：{all}。"));
+            (text!("there is no function {shown}.", "没有名为 {shown} 的函数。"), hint)
+        }
+        Error::Arguments(name, usage) => {
+            let forms: Vec<String> = usage.split(" | ").map(|form| [&name, form].concat()).collect();
+            let (en, zh) = (forms.join(" or "), forms.join(" 或 "));
+            (
+                text!("{name} does not take these arguments.", "{name} 的参数有误。"),
+                text!("Write {en}.", "应写作 {zh}。"),
+            )
+        }
+        Error::Broadcast(left, right) => {
+            let (left, right) = (show(&left), show(&right));
+            (
+                text!("the shapes {left} and {right} do not broadcast.", "形状 {left} 与 {right} 无法广播。"),
+                shapes,
+            )
+        }
+        Error::Matmul(left, right) => {
+            let (left, right) = (show(&left), show(&right));
+            (
+                text!(
+                    "the shapes {left} and {right} do not multiply.",
+                    "形状 {left} 与 {right} 无法做矩阵乘。"
+                ),
+                Text::new(
+                    "A key such as tensor.a=half:127x63 gives a flat tensor its shape.",
+                    "可用 tensor.a=half:127x63 这样的参数为一维张量指定形状。",
+                )
+                .then(&shapes),
+            )
+        }
+        Error::Axis(axis, shape) => {
+            let shape = show(&shape);
+            (text!("the shape {shape} has no axis {axis}.", "形状 {shape} 没有第 {axis} 轴。"), shapes)
+        }
+        Error::Reshape(from, to) => {
+            let (from, to) = (show(&from), show(&to));
+            (text!("the shape {from} cannot become {to}.", "形状 {from} 无法变为 {to}。"), shapes)
+        }
+        Error::Result(shape) => {
+            let (shape, name, wanted) = (show(&shape), &output.name, show(&output.shape));
+            (
+                text!(
+                    "its result has shape {shape}, but {name} has {wanted}.",
+                    "结果的形状为 {shape}，而 {name} 为 {wanted}。"
+                ),
+                shapes,
+            )
+        }
+        Error::TooLong => {
+            let (most, deepest) = (Grouped(formula::MAX_CHARACTERS as u64), formula::MAX_DEPTH);
+            (
+                text!(
+                    "it is past the limit of {most} characters, nested {deepest} deep.",
+                    "公式超出了上限：{most} 个字符、{deepest} 层嵌套。"
+                ),
+                Text::new("Use a golden file.", "请改用真值文件。"),
+            )
+        }
+        Error::TooLarge => (
+            Text::new(
+                "it is past the limit of 2^26 elements kept at once, or of 2^36 operations.",
+                "公式超出了上限：同时保留 2^26 个元素，或 2^36 次运算。",
+            ),
+            Text::new("Use smaller shapes, or a golden file.", "请减小形状，或改用真值文件。"),
+        ),
+    };
+    let code = if is_too_large { Code::OverBudget } else { Code::InvalidScenario };
+    Finding::new(code, text!("{key}: {fact}", "{key}：{fact}"; fact), hint)
+}

@@ -1,0 +1,370 @@
+//! Everything that is settled before a source runs: the program, its tensors, and what they are verified against.
+
+use alloc::{format, rc::Rc, string::String, vec::Vec};
+
+use ascend_device::Arch;
+use ascend_engine::files::{Files, Manner, invalid_file};
+use ascend_engine::limits;
+use ascend_lang::{Direction, Interface, Kind, Prepared, Program, Request, SourceFile};
+use ascend_reference::formula::{Formula, Names};
+use ascend_reference::{Interval, TensorSpec};
+use ascend_report::{Code, Finding, messages};
+use ascend_spec::text::{Grouped, Text, quoted, text};
+use ascend_spec::work::Role;
+use ascend_spec::{Key, Scenario, suggest};
+
+use crate::cache::Cache;
+use crate::folder::{Folder, Host};
+use crate::interface::{cube_field, no_tensor, problem, spec};
+use crate::{attached, findings, settings};
+
+/// With values on: the most bytes in all of a kernel's tensors.
+const MAX_BYTES_WITH_VALUES: u64 = 1 << 30;
+
+/// An input that is filled with random values.
+pub(crate) struct Seeded {
+    /// Its place among the tensors, and among the inputs.
+    pub tensor: usize,
+    pub stream: usize,
+    pub interval: Interval,
+    /// All that its bytes depend on.
+    pub recipe: String,
+}
+
+/// It is filled in as far as the scenario and the source could be read.
+#[derive(Default)]
+pub struct Setup {
+    pub scenario: Scenario,
+    pub sources: Rc<[SourceFile]>,
+    pub prepared: Option<Rc<Prepared>>,
+    /// For a `main`, the run completes it.
+    pub interface: Interface,
+    /// The tensors that come from files.
+    pub files: Files,
+    pub(crate) folder: Option<Folder>,
+    pub has_values: bool,
+    /// The user or an operator definition has said which tensors are outputs.
+    pub names_its_outputs: bool,
+    /// Tensors that the kernel wrote although they were not named as outputs.
+    pub also_written: Vec<String>,
+    pub(crate) seeded: Vec<Seeded>,
+    pub findings: Vec<Finding>,
+}
+
+impl Setup {
+    pub fn new(scenario: Scenario, files: &Files, host: &Host, cache: &mut Cache) -> Self {
+        let mut setup = Self { scenario, ..Self::default() };
+        let refusal = setup.compile(files, host, cache).and_then(|()| setup.plan_inputs()).err();
+        setup.findings.extend(refusal);
+        setup
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.interface.entry == "main"
+    }
+
+    pub fn is_matmul(&self) -> bool {
+        cube_field(&self.interface, "baseK").is_some() || self.interface.uses_our_tiler
+    }
+
+    /// Whether the source gave a program.
+    pub fn is_compiled(&self) -> bool {
+        self.prepared.as_ref().is_some_and(|prepared| prepared.program.is_ok())
+    }
+
+    fn request(&self, host: &Host, is_main: bool) -> Result<Request, Finding> {
+        let mut request = settings::request(&self.scenario)?;
+        attached::inform(&mut request, &self.scenario, &self.files);
+        // Saving a tensor makes it an output, but takes that from none that the kernel was seen to write.
+        let saved =
+            host.outputs.iter().filter(|name| self.interface.tensors.iter().any(|it| it.name == **name));
+        if saved.clone().next().is_some() {
+            let written = self
+                .interface
+                .tensors
+                .iter()
+                .filter(|it| request.outputs.is_empty() && it.direction != Direction::Input);
+            let names: Vec<String> = written.map(|it| &it.name).chain(saved).cloned().collect();
+            request.outputs.extend(names);
+        }
+        if is_main {
+            // The program allocates its own. Their keys only give them shapes afterwards.
+            (request.entry, request.tensors, request.outputs) = (Some("main".into()), Vec::new(), Vec::new());
+        }
+        Ok(request)
+    }
+
+    fn compile(&mut self, files: &Files, host: &Host, cache: &mut Cache) -> Result<(), Finding> {
+        self.sources = cache.files(self.scenario.packed_source())?;
+        if self.sources.is_empty() {
+            return Err(Finding::new(
+                Code::InvalidScenario,
+                Text::new("kernel=source has no source.", "kernel=source 没有源码。"),
+                Text::new(
+                    "Paste or drop it on the page, or give files with --source.",
+                    "请在页面中粘贴或拖入源码，或用 --source 指定文件。",
+                ),
+            ));
+        }
+        let folder = Folder::new(&self.scenario, files, host)?;
+        let named = attached::named(files)?;
+        // On the page a file can outlast its tensor, so it has no say in what is compiled first.
+        if files.manner == Manner::Command {
+            self.files = named.clone();
+        }
+        let mut request = self.request(host, self.scenario.named("entry") == Some("main"))?;
+        let mut prepared = cache.prepare(&self.sources, &request);
+        let is_open = request.entry.is_none()
+            && settings::family(&self.scenario, "tensor.").next().is_none()
+            && request.arguments.is_empty()
+            && request.num_blocks.is_none();
+        if is_open && !folder.is_empty() && prepared.interface.entries.iter().any(|entry| entry == "main") {
+            prepared = cache.prepare(&self.sources, &self.request(host, true)?);
+        }
+        self.folder = Some(folder);
+        self.interface = prepared.interface.clone();
+        self.files = named;
+
+        // Only now are the names known that files go by.
+        if !files.tensors.is_empty() && !self.is_main() && !self.interface.tensors.is_empty() {
+            self.place_files(files, host, cache)?;
+        }
+        if !files.tensors.is_empty() || !host.outputs.is_empty() {
+            request = self.request(host, self.is_main())?;
+            prepared = cache.prepare(&self.sources, &request);
+        }
+        (self.prepared, self.interface) = (Some(prepared.clone()), prepared.interface.clone());
+        self.names_its_outputs = !request.outputs.is_empty()
+            || self.interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
+        self.findings.extend(prepared.diagnostics.iter().map(|it| findings::of_source(it, &self.sources)));
+        prepared.program.as_ref().map(drop).map_err(|why| {
+            let mut finding = findings::of_source(why, &self.sources);
+            if why.kind == Kind::Request && !finding.hint.en().contains("Did you mean") {
+                finding.hint = self.nearest_name(&why.message.en).then(&finding.hint);
+            }
+            finding
+        })
+    }
+
+    /// Gives a kernel's tensors their files.
+    fn place_files(&mut self, given: &Files, host: &Host, cache: &mut Cache) -> Result<(), Finding> {
+        if given.manner == Manner::Command {
+            return attached::sort(given, &self.interface.tensors, &mut self.files);
+        }
+        attached::keep_known(&mut self.files, &self.interface.tensors)?;
+        let mut tensors_now = |setup: &Self| {
+            Ok(cache.prepare(&setup.sources, &setup.request(host, false)?).interface.tensors.clone())
+        };
+        attached::sort(given, &tensors_now(self)?, &mut self.files)?;
+        // A file that is left out takes back the shape that it gave, and another may then not fit.
+        loop {
+            let count = self.files.tensors.len();
+            let tensors = tensors_now(self)?;
+            if !tensors.is_empty() {
+                attached::fit(&mut self.files, &tensors)?;
+            }
+            if self.files.tensors.len() == count {
+                return Ok(());
+            }
+        }
+    }
+
+    /// For the first key that `message` is about and that names nothing in the source.
+    fn nearest_name(&self, message: &str) -> Text {
+        let Interface { tensors, arguments, tiling, entries, .. } = &self.interface;
+        let tensors: Vec<&str> = tensors.iter().map(|it| &*it.name).collect();
+        let [arguments, tiling] =
+            [arguments, tiling].map(|all| all.iter().map(|it| &*it.name).collect::<Vec<_>>());
+        let families =
+            [("tensor.", &tensors), ("expect.", &tensors), ("arg.", &arguments), ("tiling.", &tiling)];
+        let named = families.into_iter().flat_map(|(prefix, known)| {
+            settings::family(&self.scenario, prefix).map(move |(name, _)| (name, known))
+        });
+        let entries = entries.iter().map(String::as_str).collect();
+        let entry = self.scenario.named("entry").and_then(|entry| Some((entry.split('<').next()?, &entries)));
+        let stray = named.chain(entry).find(|(name, known)| {
+            !known.contains(name) && (message.contains(name) || message.starts_with("entry"))
+        });
+        stray.map(|(name, known)| suggest::nearest(name, known.iter().copied())).unwrap_or_default()
+    }
+
+    fn plan_inputs(&mut self) -> Result<(), Finding> {
+        self.findings.extend(messages::first_generation(&self.scenario.chip()));
+        if let Some(Ok(Program::Main(_))) = self.prepared.as_ref().map(|prepared| &prepared.program) {
+            self.has_values = true;
+            let fact = Text::new("main reads its own inputs.", "main 会自行读取输入。");
+            let hint = Text::new(
+                "Put the file where it looks, in the folder.",
+                "请把文件放到文件夹中它要读取的位置。",
+            );
+            return self.files.sift(|file| match file.role {
+                Role::Input => Err(invalid_file(&file.file_name, &fact, hint.clone())),
+                _ => Ok(file.clone()),
+            });
+        }
+        let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
+        limits::check_size(&all)?;
+        self.check_names()?;
+        let (bytes, most) =
+            (Grouped(all.inputs().iter().map(TensorSpec::bytes).sum()), Grouped(MAX_BYTES_WITH_VALUES));
+        let products = ["M", "N", "Ka"].map(|name| cube_field(&self.interface, name).unwrap_or(0));
+        let too_large = limits::too_large_for_values(&all)
+            .or_else(|| limits::too_many_products(products.into_iter().fold(1, u64::saturating_mul)))
+            .or_else(|| {
+                (bytes.0 > most.0).then(|| {
+                    text!(
+                        "The tensors have {bytes} bytes; values are computed for up to {most}.",
+                        "各张量共 {bytes} 字节；数值计算最多支持 {most} 字节。"
+                    )
+                })
+            });
+        self.has_values = too_large.is_none() && self.scenario.word(Key::Values) != "off";
+        self.findings.extend(too_large.and_then(|why| limits::without_values(&self.scenario, why)));
+        if !self.has_values {
+            self.files.without_values()?;
+        }
+
+        let inputs =
+            self.interface.tensors.iter().enumerate().filter(|(_, it)| it.direction != Direction::Output);
+        for (stream, (tensor, input)) in inputs.clone().enumerate() {
+            let range = settings::range(&self.scenario, &input.name, input.dtype, self.is_matmul());
+            let interval = settings::interval(&input.name, range, input.dtype)?;
+            let recipe =
+                format!("<{:?} {interval:?} {} {stream}>", spec(input), self.scenario.integer(Key::Seed));
+            if self.has_values && self.files.get(Role::Input, &input.name).is_none() {
+                self.seeded.push(Seeded { tensor, stream, interval, recipe });
+            }
+        }
+        let inputs: Vec<TensorSpec> = inputs.map(|(_, input)| spec(input)).collect();
+        self.interface.tensors.iter().try_for_each(|output| match self.formula(&inputs, &spec(output)) {
+            Err(refusal) if self.has_values || refusal.code != Code::OverBudget => Err(refusal),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether the keys and the files that the compiler does not see name the right tensors.
+    pub fn check_names(&mut self) -> Result<(), Finding> {
+        let tensors = &self.interface.tensors;
+        let (input, output) = (Text::new("input", "输入"), Text::new("output", "输出"));
+        for (prefix, other, kind) in [
+            ("range.", Some(Direction::Output), input),
+            ("expect.", Some(Direction::Input), output),
+            ("tensor.", None, Text::new("tensor", "张量")),
+        ] {
+            let known =
+                tensors.iter().filter(|tensor| Some(tensor.direction) != other).map(|tensor| &*tensor.name);
+            let files = settings::family(&self.scenario, "file.").map(|(path, _)| path);
+            let known: Vec<&str> =
+                if self.is_main() && prefix == "range." { files.collect() } else { known.collect() };
+            if let Some((name, _)) =
+                settings::family(&self.scenario, prefix).find(|(name, _)| !known.contains(name))
+            {
+                let key = quoted(&format!("{prefix}{name}"));
+                let message = text!("{key} names no {kind} of this run.", "{key} 所指的{kind}在本次运行中不存在。"; kind);
+                return Err(Finding::new(
+                    Code::InvalidScenario,
+                    message,
+                    settings::choices(name, known.into_iter()),
+                ));
+            }
+        }
+        if let Some(name) =
+            self.scenario.named("map").filter(|name| tensors.iter().all(|it| it.name != *name))
+        {
+            return Err(settings::cannot_be(
+                "map",
+                name,
+                settings::choices(name, tensors.iter().map(|it| &*it.name)),
+            ));
+        }
+        attached::fit(&mut self.files, tensors)?;
+        attached::note_overruled_formulas(&mut self.files, &self.scenario);
+        Ok(())
+    }
+
+    /// What the run has assumed, where that may be all that is wrong.
+    pub fn assumptions(&self) -> Text {
+        let interface = &self.interface;
+        let has_shapes = self.scenario.named_keys().any(|(key, _)| key.starts_with("tensor."))
+            || self.files.tensors.iter().any(|file| file.stated.is_some())
+            || interface.entries.iter().any(|entry| entry == "main");
+        let guess = interface.tensors.first().filter(|_| !has_shapes).map(|tensor| {
+            let key = format!("tensor.{}={}", tensor.name, settings::spell(tensor.dtype, &tensor.shape));
+            text!(
+                "No shape was given, so the run has guessed {key}; give the shapes that the kernel was written for.",
+                "没有给出形状，本次运行假定 {key}；请给出该核函数预期的形状。"
+            )
+        });
+        let chip = self.scenario.chip().name;
+        let is_registered =
+            interface.chips.iter().any(|family| chip.to_ascii_lowercase().starts_with(family));
+        let elsewhere = (!is_registered && !interface.chips.is_empty()).then(|| {
+            let families = quoted(&interface.chips.join(", "));
+            text!(
+                "The operator registers only for {families}, and this run is on {chip}; choose its chip.",
+                "该算子只注册了 {families}，而本次运行在 {chip} 上；请选择对应的芯片。"
+            )
+        });
+        let retyped = interface.retyped.first().map(|(name, dtype)| {
+            let dtype = dtype.name();
+            text!(
+                "The kernel takes {name} for {dtype}, which is not the type that it was given.",
+                "核函数把 {name} 当作 {dtype} 使用，与给定的数据类型不同。"
+            )
+        });
+        [guess, elsewhere, retyped].into_iter().flatten().fold(Text::default(), |all, one| all.then(&one))
+    }
+
+    /// What the tiling leaves at 0, for a finding that a forgotten value would cause.
+    pub fn zeros(&self, code: Code) -> Text {
+        let interface = &self.interface;
+        let zeros = interface.tiling.iter().filter(|field| field.value == "0" && !self.is_matmul());
+        let names = zeros.take(8).map(|field| &*field.name).collect::<Vec<_>>().join(", ");
+        let is_operator = interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
+        match code {
+            Code::IllegalLaunch
+                if is_operator && interface.num_blocks == 0 && !self.scenario.is_set(Key::NumBlocks) =>
+            {
+                Text::new(
+                    "The tiling function gives SetBlockDim 0, or does not call it.",
+                    "Tiling 函数传给 SetBlockDim 的是 0，或者没有调用它。",
+                )
+            }
+            Code::QueueMisuse | Code::DivisionByZero if !names.is_empty() => {
+                text!("These tiling fields are 0: {names}.", "以下 Tiling 字段为 0：{names}。")
+            }
+            _ => Text::default(),
+        }
+    }
+
+    /// Why the source cannot run on this chip, for a run that ends before it gets that far.
+    pub fn needs_another_chip(&self) -> Text {
+        let has_split_m = self.sources.iter().any(|file| file.text.contains("SplitMMatmulPolicy"));
+        if has_split_m && self.scenario.chip().arch != Arch::Dav3510 {
+            return Text::new(
+                "Its SplitM policy also needs a 950: give chip=950.",
+                "此外，其中的 SplitM 策略需要 950 芯片：请指定 chip=950。",
+            );
+        }
+        Text::default()
+    }
+
+    /// The arguments, and then the tiling's fields, that are numbers.
+    pub fn scalars(&self) -> Vec<(String, f64)> {
+        let all = self.interface.arguments.iter().chain(&self.interface.tiling);
+        let number = |value: &str| match value {
+            "true" => Some(1.0),
+            "false" => Some(0.0),
+            _ => value.parse().ok(),
+        };
+        all.filter_map(|it| Some((it.name.rsplit('.').next()?.into(), number(&it.value)?))).collect()
+    }
+
+    /// `expect.NAME`, if it is given.
+    pub fn formula(&self, inputs: &[TensorSpec], output: &TensorSpec) -> Result<Option<Formula>, Finding> {
+        let (key, scalars) = (format!("expect.{}", output.name), self.scalars());
+        let names = Names { tensors: inputs, scalars: &scalars };
+        let formula = self.scenario.named(&key).map(|typed| Formula::new(typed, names, output));
+        formula.transpose().map_err(|error| findings::of_formula(&key, error, names, output))
+    }
+}
