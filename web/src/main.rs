@@ -2,11 +2,15 @@
 //! everything else from what the worker reports.
 
 mod address;
+mod attachments;
 mod client;
+mod download;
 mod editor;
 mod embed;
+mod figures;
 mod files;
 mod form;
+mod geometry;
 mod header;
 mod i18n;
 mod map;
@@ -30,12 +34,12 @@ use leptos::prelude::*;
 #[component]
 fn Page() -> impl IntoView {
     editor::Editor::provide(state::App::provide());
-    files::Attachments::provide();
+    attachments::Attachments::provide();
     source::Source::provide();
     let editor = editor::use_editor();
     view! {
         <div class=move || if editor.kernel.get() == Kernel::Source { "app with-source" } else { "app" }>
-            {if embed::is_embedded() { embed::bar() } else { header::Header().into_any() }}
+            {if embed::is_embedded() { header::embedded::bar() } else { header::Header().into_any() }}
             <form::Sidebar />
             <section id="source"></section>
             <results::Results />

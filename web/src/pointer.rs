@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use web_sys::{Element, HtmlCanvasElement, MouseEvent};
 
-use crate::map::geometry::Point;
+use crate::geometry::Point;
 
 /// One press of a zoom button or key.
 pub const ZOOM_STEP: f64 = 2.5;

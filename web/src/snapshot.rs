@@ -4,7 +4,7 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlCanvasElement};
 
-use crate::map::geometry::Rect;
+use crate::geometry::Rect;
 use crate::map::paint::pen::{Align, Font, Pen, Texture, offscreen};
 use crate::map::palette::Palette;
 
@@ -13,7 +13,7 @@ const LINE: f64 = 24.0;
 const SWATCH: f64 = 24.0;
 
 /// One entry of a legend: the class that styles its swatch in the page, and its meaning.
-pub type Entry = (String, String);
+pub type LegendEntry = (String, String);
 
 /// The map as it is zoomed, with the legend that the page shows under it.
 pub fn of_map(canvas: &HtmlCanvasElement) -> Option<HtmlCanvasElement> {
@@ -22,12 +22,16 @@ pub fn of_map(canvas: &HtmlCanvasElement) -> Option<HtmlCanvasElement> {
         let swatch: Element = swatches.get(position)?.unchecked_into();
         Some((swatch.class_name(), swatch.parent_node()?.text_content()?))
     };
-    let entries: Vec<Entry> = (0..swatches.length()).filter_map(entry).collect();
+    let entries: Vec<LegendEntry> = (0..swatches.length()).filter_map(entry).collect();
     with_legend(canvas, f64::from(canvas.width()) / f64::from(canvas.client_width()), &entries)
 }
 
 /// `density` is the canvas's own pixels for each CSS pixel.
-pub fn with_legend(canvas: &HtmlCanvasElement, density: f64, entries: &[Entry]) -> Option<HtmlCanvasElement> {
+pub fn with_legend(
+    canvas: &HtmlCanvasElement,
+    density: f64,
+    entries: &[LegendEntry],
+) -> Option<HtmlCanvasElement> {
     let source = Rect { right: canvas.width().into(), bottom: canvas.height().into(), ..Rect::default() };
     let view = Rect { right: source.right / density, bottom: source.bottom / density, ..source };
     let palette = Palette::read();

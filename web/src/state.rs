@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::client::{Client, Event};
+use crate::i18n::pick;
 use crate::preferences;
 use crate::widgets::{focus, watch};
 
@@ -121,6 +122,20 @@ pub fn use_app() -> App {
 }
 
 impl App {
+    /// Why the worker answers no questions about the run on show, if that will last until the user acts.
+    pub fn why_unanswered(self) -> Option<&'static str> {
+        match self.activity.get() {
+            Activity::Running(_) => None,
+            Activity::Finished => self.refused.read().is_some().then(|| {
+                pick("This comes back once the source runs again.", "源码恢复运行后，这里才有内容。")
+            }),
+            _ => Some(pick(
+                "The run did not finish, so there is nothing to show here. Run it again, or change a field.",
+                "运行没有完成，这里没有可显示的内容。请重新运行，或修改参数。",
+            )),
+        }
+    }
+
     pub fn provide() -> Self {
         let [overview, refused] = [None::<Arc<Overview>>, None].map(RwSignal::new);
         let (source_run, is_edit) = (RwSignal::new(None), StoredValue::new(false));

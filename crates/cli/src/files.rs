@@ -1,15 +1,14 @@
 //! The files that `run` reads.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::{fs, io};
 
 use ascend_scenario::files::{self, Files, GivenTensor, Import, Role};
 use ascend_scenario::source::Host;
-use ascend_scenario::{Finding, Kernel, Scenario, Session, Text};
+use ascend_scenario::{Finding, Kernel, Scenario, Session};
 use clap::Args;
 
+use crate::disk::{self, read, unreadable};
 use crate::folder::Folder;
-use crate::overwrites::{self, User};
 use crate::sources;
 
 /// A sample's tensors lie one or two folders down; deeper than this a folder is something else.
@@ -59,32 +58,6 @@ impl std::str::FromStr for Named {
     }
 }
 
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub fn unreadable(path: &Path, error: &io::Error) -> Finding {
-    let hint = Text::new("Check the path.", "请检查路径。");
-    files::invalid_file(&path.to_string_lossy(), &Text::code(format_args!("{error}.")), hint)
-}
-
-/// The path as text, and the contents. No output will replace the file.
-pub fn read(path: &Path) -> Result<(String, Vec<u8>), Finding> {
-    read_for(User::Command, path)
-}
-
-/// A pipe or a device has no size to check first, so reading stops at the limit.
-pub fn read_for(reader: User, path: &Path) -> Result<(String, Vec<u8>), Finding> {
-    overwrites::protect(path, reader);
-    let (name, mut bytes) = (path.to_string_lossy().into_owned(), Vec::new());
-    let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
-    files::check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
-    io::Read::read_to_end(&mut io::Read::take(file, files::MAX_FILE_BYTES + 1), &mut bytes)
-        .map_err(|error| unreadable(path, &error))?;
-    files::check_size(&name, bytes.len() as u64)?;
-    Ok((name, bytes))
-}
-
 /// Reads a file, or those in a folder that may be of use. `inside` is its path in the folder that was given.
 fn gather(path: &Path, inside: &Path, found: &mut Vec<(String, Vec<u8>)>) -> Result<(), Finding> {
     let depth = inside.components().count();
@@ -94,8 +67,8 @@ fn gather(path: &Path, inside: &Path, found: &mut Vec<(String, Vec<u8>)>) -> Res
             found.push((name.replace(MAIN_SEPARATOR, "/"), bytes));
         }
     } else if depth < DEEPEST_FOLDER {
-        for entry in sources::entries(path).map_err(|error| unreadable(path, &error))? {
-            gather(&entry, &inside.join(sources::file_name(&entry)), found)?;
+        for entry in disk::entries(path).map_err(|error| unreadable(path, &error))? {
+            gather(&entry, &inside.join(disk::file_name(&entry)), found)?;
         }
     }
     Ok(())

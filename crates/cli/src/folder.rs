@@ -9,7 +9,7 @@ use ascend_scenario::source::{Opener, refused_path};
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Finding, Session};
 
-use crate::files::{read_for, unreadable};
+use crate::disk::{read_for, unreadable};
 use crate::overwrites::User;
 use crate::replace;
 

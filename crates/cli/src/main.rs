@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod chips;
+mod disk;
 mod explain;
 mod files;
 mod folder;

@@ -8,7 +8,8 @@ use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Finding, Language, Session, Status, Text};
 use clap::Args;
 
-use crate::files::{Named, extension};
+use crate::disk::extension;
+use crate::files::Named;
 use crate::folder::{Folder, WrittenFile};
 use crate::overwrites::{self, User};
 use crate::{replace, terminal};

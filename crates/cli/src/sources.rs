@@ -1,13 +1,12 @@
 //! Source files from the disk, into a scenario.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use ascend_scenario::files::invalid_file;
 use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, build};
 use ascend_scenario::{Finding, Kernel, Scenario, Text};
 
-use crate::files::{read, unreadable};
+use crate::disk::{entries, file_name, read, unreadable};
 
 const DEEPEST_FOLDER: usize = 6;
 
@@ -48,17 +47,6 @@ pub fn text_of(path: &Path) -> Option<String> {
 /// A sample's README; empty if it has none.
 pub fn readme(folder: &Path) -> String {
     build::READMES.iter().find_map(|name| text_of(&folder.join(name))).unwrap_or_default()
-}
-
-/// A folder's entries, in order.
-pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    Ok(entries)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Finding> {

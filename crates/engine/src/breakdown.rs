@@ -137,12 +137,12 @@ pub(crate) fn breakdown(workload: &dyn Workload, output: DType, wrong: &ElementS
         tails.parts(|place| TAILS[place as usize].clone()),
         halves.parts(|half| text!("V{half}'s half of a block", "V{half} 负责的半块")),
     );
-    breakdown.summary = summary(&breakdown, wrong.len(), &cores, workload.launch().num_blocks);
+    breakdown.summary = summary(&breakdown, wrong.len(), &cores, &tiles, workload.launch().num_blocks);
     breakdown
 }
 
 /// Names what all the wrong elements have in common.
-fn summary(breakdown: &Breakdown, total: u64, by_core: &Tally, launched: u32) -> Text {
+fn summary(breakdown: &Breakdown, total: u64, by_core: &Tally, by_tile: &Tally, launched: u32) -> Text {
     let cores = by_core.0.len();
     let whole =
         |parts: &[Part]| parts.first().filter(|part| part.count == total).map(|part| part.name.clone());
@@ -165,7 +165,7 @@ fn summary(breakdown: &Breakdown, total: u64, by_core: &Tally, launched: u32) ->
     });
     let mut common = [tail, core, whole(&breakdown.by_half)].into_iter().flatten();
     // Within one core the tile narrows it down; across cores it does so only if there are several tiles to be in.
-    let tile = whole(&breakdown.by_tile).filter(|name| cores == 1 || !name.en().ends_with(" 0"));
+    let tile = whole(&breakdown.by_tile).filter(|_| cores == 1 || !by_tile.0.contains_key(&0));
     let Some(first) = common.next().or(tile.clone()) else {
         return text!(
             "The {count} wrong elements are spread over {cores} of {launched} cores, with no tile or tail in common.",

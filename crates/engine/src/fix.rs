@@ -2,7 +2,7 @@
 //!
 //! The trials run without values: the checks do not depend on them.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 
 use ascend_reference::Data;
 use ascend_report::{Code, Finding, Report, Severity};
@@ -35,10 +35,10 @@ struct RootCause {
 struct Trial {
     scenario: Scenario,
     /// `None` if it is too large to try.
-    outcome: Option<Outcome>,
+    outcome: Option<TrialResult>,
 }
 
-struct Outcome {
+struct TrialResult {
     spelled_out: String,
     findings: Vec<Finding>,
     /// What may cure its root cause.
@@ -145,7 +145,7 @@ impl FixSearch {
             if let Some((run, _)) = self.running.take_if(|(run, _)| run.is_finished()) {
                 let Report { scenario: spelled_out, findings, .. } = run.report();
                 let follow_ups = findings.first().map(|root| cures(&run, root)).unwrap_or_default();
-                let outcome = Some(Outcome { spelled_out, findings, follow_ups });
+                let outcome = Some(TrialResult { spelled_out, findings, follow_ups });
                 self.trials.push(Trial { scenario: run.scenario, outcome });
             }
             return false;
@@ -222,13 +222,8 @@ impl FixSearch {
 }
 
 fn label(steps: &[Edits], remaining: Option<Code>) -> Text {
-    let join = |first: Text, next: Text| {
-        let (initial, rest) = next.en().split_at(1);
-        let en = format!("{}; {}{rest}", first.en(), initial.to_ascii_lowercase());
-        Text::owned(en, format!("{}；{}", first.zh(), next.zh()))
-    };
-    let change =
-        steps.iter().filter(|edits| !edits.is_empty()).map(step_label).reduce(join).unwrap_or_default();
+    let labels = steps.iter().filter(|edits| !edits.is_empty()).map(step_label);
+    let change = labels.reduce(|all, next| all.then_clause(&next)).unwrap_or_default();
     match remaining.map(Code::name) {
         Some(code) => text!("{change} (still fails: {code})", "{change}（仍未通过：{code}）"; change),
         None => change,

@@ -46,12 +46,12 @@ impl Run {
     }
 
     /// The output and its reference, once the kernel has run to its end.
-    pub fn compared_output(&self) -> Option<basis::Output> {
+    pub fn compared_output(&self) -> Option<basis::OutputBasis> {
         self.outcome.as_ref()?;
         let name = self.problem.output().name;
         let golden = self.files.file_name(Role::Golden, &name);
         let computed = if self.has_values { Reference::BuiltIn } else { Reference::None };
-        Some(basis::Output {
+        Some(basis::OutputBasis {
             reference: if golden.is_some() { Reference::GoldenFile } else { computed },
             against: golden,
             device_file: self.files.file_name(Role::Actual, &name),

@@ -38,7 +38,7 @@ pub struct Run {
     pub culprits: Vec<Culprit>,
     pub(crate) files: Files,
     /// Where each input comes from.
-    pub(crate) origins: Vec<basis::Input>,
+    pub(crate) origins: Vec<basis::InputBasis>,
     /// Elements that match the reference only by being NaN or infinite.
     pub(crate) not_finite: u64,
     pub(crate) breakdown: Option<Breakdown>,
@@ -107,7 +107,7 @@ impl Run {
 
     /// Goes on from the end of a kernel that ran elsewhere, to verify one of its outputs.
     #[cfg(feature = "source")]
-    pub fn take_over(&mut self, outcome: Outcome, files: Files, origins: Vec<basis::Input>) {
+    pub fn take_over(&mut self, outcome: Outcome, files: Files, origins: Vec<basis::InputBasis>) {
         self.origins = origins;
         self.findings.extend(messages::coverage(
             &self.problem.output().name,
@@ -253,7 +253,8 @@ impl Run {
 
     /// The golden file or the device's output that plainly was made from other inputs than this run's random ones.
     fn foreign_result(&self, data: &Data, comparison: &Comparison) -> Option<String> {
-        let outcome = self.outcome.as_ref().filter(|_| self.origins.iter().any(basis::Input::is_random))?;
+        let outcome =
+            self.outcome.as_ref().filter(|_| self.origins.iter().any(basis::InputBasis::is_random))?;
         let file_name = |role| self.files.file_name(role, &self.problem.output().name);
         let file = match (file_name(Role::Golden), file_name(Role::Actual)) {
             // What is computed from never-written bytes matches nothing, whatever the inputs.
@@ -352,6 +353,6 @@ impl Run {
     }
 }
 
-fn random_or_given(problem: &Problem, files: &Files) -> Vec<basis::Input> {
+fn random_or_given(problem: &Problem, files: &Files) -> Vec<basis::InputBasis> {
     problem.inputs().iter().map(|input| files.origin_of(&input.name)).collect()
 }

@@ -19,10 +19,8 @@ pub enum Language {
 /// One message in every language. It cannot be built with a translation missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Text {
-    #[doc(hidden)]
-    pub en: Cow<'static, str>,
-    #[doc(hidden)]
-    pub zh: Cow<'static, str>,
+    en: Cow<'static, str>,
+    zh: Cow<'static, str>,
 }
 
 impl Text {
@@ -63,10 +61,26 @@ impl Text {
         Self::owned(format!("{}{gap}{}", self.en, next.en), format!("{}{}", self.zh, next.zh))
     }
 
+    /// As [`Self::then`], unless these words have said that already.
+    #[doc(hidden)]
+    pub fn then_once(&self, next: &Self) -> Self {
+        if self.en.contains(&*next.en) { self.clone() } else { self.then(next) }
+    }
+
+    /// This clause, a semicolon, and another that loses its capital.
+    #[doc(hidden)]
+    pub fn then_clause(&self, next: &Self) -> Self {
+        let (initial, rest) = next.en.split_at_checked(1).unwrap_or(("", &next.en));
+        let en = format!("{}; {}{rest}", self.en, initial.to_ascii_lowercase());
+        Self::owned(en, format!("{}；{}", self.zh, next.zh))
+    }
+
+    #[doc(hidden)]
     pub fn en(&self) -> &str {
         &self.en
     }
 
+    #[doc(hidden)]
     pub fn zh(&self) -> &str {
         &self.zh
     }

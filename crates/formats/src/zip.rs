@@ -2,15 +2,13 @@
 
 use alloc::vec::Vec;
 
+use crc::{CRC_32_ISO_HDLC, Crc};
+
 /// Version 2.0, UTF-8 names, stored, 1 January 1980: the same bytes on every day.
 const FIXED_FIELDS: [u16; 5] = [20, 1 << 11, 0, 0, 0x21];
 
-/// The table is worked out here: `crc32fast` stores 16 kB of them, which do not compress, in the page's first load.
-fn crc32(data: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ if crc & 1 == 1 { 0xedb8_8320 } else { 0 };
-    let table: [u32; 256] = core::array::from_fn(|byte| (0..8).fold(byte as u32, shift));
-    !data.iter().fold(!0, |crc, byte| table[usize::from(crc as u8 ^ byte)] ^ (crc >> 8))
-}
+/// One table of 1 kB. `crc32fast` would bring 16 kB of them, which do not compress.
+static CRC_32: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 /// `None` if it would pass the 4 GiB that a plain zip can address.
 pub fn write(entries: &[(&str, &[u8])]) -> Option<Vec<u8>> {
@@ -19,7 +17,7 @@ pub fn write(entries: &[(&str, &[u8])]) -> Option<Vec<u8>> {
     for (name, data) in entries {
         let mut common: Vec<u8> = FIXED_FIELDS.iter().flat_map(|field| field.to_le_bytes()).collect();
         common.extend(
-            [crc32(data), data.len() as u32, data.len() as u32, name.len() as u32]
+            [CRC_32.checksum(data), data.len() as u32, data.len() as u32, name.len() as u32]
                 .iter()
                 .flat_map(|field| field.to_le_bytes()),
         );

@@ -32,7 +32,7 @@ struct Project {
     files: &'static [(&'static str, &'static str)],
 }
 
-struct Entry {
+struct ExampleRecipe {
     name: &'static str,
     title: Text,
     description: Text,
@@ -71,8 +71,8 @@ const STATIC_ADD: Project = Project {
 const SPLIT_M: Project =
     Project { scenario: "kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=32&baseN=64", files: &[] };
 
-static ENTRIES: &[Entry] = &[
-    Entry {
+static RECIPES: &[ExampleRecipe] = &[
+    ExampleRecipe {
         name: "operator",
         title: Text::new("An operator project", "算子工程"),
         description: Text::new(
@@ -82,7 +82,7 @@ static ENTRIES: &[Entry] = &[
         project: &LEAKY_RELU,
         mistake: None,
     },
-    Entry {
+    ExampleRecipe {
         name: "activation",
         title: Text::new("An activation", "激活函数"),
         description: Text::new(
@@ -92,7 +92,7 @@ static ENTRIES: &[Entry] = &[
         project: &SILU,
         mistake: None,
     },
-    Entry {
+    ExampleRecipe {
         name: "reduction",
         title: Text::new("A reduction", "归约"),
         description: Text::new(
@@ -102,7 +102,7 @@ static ENTRIES: &[Entry] = &[
         project: &ROW_SUM,
         mistake: None,
     },
-    Entry {
+    ExampleRecipe {
         name: "program",
         title: Text::new("A whole program", "完整的程序"),
         description: Text::new(
@@ -112,7 +112,7 @@ static ENTRIES: &[Entry] = &[
         project: &STATIC_ADD,
         mistake: None,
     },
-    Entry {
+    ExampleRecipe {
         name: "no-free",
         title: Text::new("A buffer that is never freed", "缓冲没有释放"),
         description: Text::new(
@@ -122,7 +122,7 @@ static ENTRIES: &[Entry] = &[
         project: &SILU,
         mistake: Some((Code::QueueMisuse, "        inQueue.FreeTensor(xLocal);\n", "")),
     },
-    Entry {
+    ExampleRecipe {
         name: "no-queue",
         title: Text::new("Computing before the copy has arrived", "搬运未完成就开始计算"),
         description: Text::new(
@@ -136,7 +136,7 @@ static ENTRIES: &[Entry] = &[
             "",
         )),
     },
-    Entry {
+    ExampleRecipe {
         name: "elements-for-bytes",
         title: Text::new("InitBuffer given elements", "InitBuffer 传成了元素个数"),
         description: Text::new(
@@ -150,7 +150,7 @@ static ENTRIES: &[Entry] = &[
             "InitBuffer(scratch, TILE_LENGTH)",
         )),
     },
-    Entry {
+    ExampleRecipe {
         name: "cast-after-offset",
         title: Text::new("An offset in bytes", "偏移按字节算了"),
         description: Text::new(
@@ -160,7 +160,7 @@ static ENTRIES: &[Entry] = &[
         project: &SILU,
         mistake: Some((Code::CoreOverlap, "(__gm__ float*)y + start", "(__gm__ float*)(y + start)")),
     },
-    Entry {
+    ExampleRecipe {
         name: "no-clearing",
         title: Text::new("A sum that starts from garbage", "累加前没有清零"),
         description: Text::new(
@@ -170,7 +170,7 @@ static ENTRIES: &[Entry] = &[
         project: &ROW_SUM,
         mistake: Some((Code::UninitializedRead, "        Duplicate(partial, 0.0f, CHUNK);\n", "")),
     },
-    Entry {
+    ExampleRecipe {
         name: "scalar-stores",
         title: Text::new("Scalar stores from many cores", "多核用 SetValue 写 GM"),
         description: Text::new(
@@ -184,7 +184,7 @@ static ENTRIES: &[Entry] = &[
             "        yGm.SetValue(row, total.GetValue(0));\n    }\n",
         )),
     },
-    Entry {
+    ExampleRecipe {
         name: "tiles-rounded-down",
         title: Text::new("A tiling function that rounds down", "Tiling 函数向下取整"),
         description: Text::new(
@@ -198,7 +198,7 @@ static ENTRIES: &[Entry] = &[
             "totalLength / tileLength;\n    uint32_t cores = platform.GetCoreNumAiv();\n    context->SetBlockDim(",
         )),
     },
-    Entry {
+    ExampleRecipe {
         name: "no-barriers",
         title: Text::new("Static tensors without barriers", "静态 Tensor 缺少同步"),
         description: Text::new(
@@ -208,7 +208,7 @@ static ENTRIES: &[Entry] = &[
         project: &STATIC_ADD,
         mistake: Some((Code::PipeRace, "    PipeBarrier<PIPE_ALL>();\n", "")),
     },
-    Entry {
+    ExampleRecipe {
         name: "no-synchronize",
         title: Text::new("No aclrtSynchronizeStream", "缺少 aclrtSynchronizeStream"),
         description: Text::new(
@@ -218,7 +218,7 @@ static ENTRIES: &[Entry] = &[
         project: &STATIC_ADD,
         mistake: Some((Code::NotSynchronized, "    aclrtSynchronizeStream(stream);\n", "")),
     },
-    Entry {
+    ExampleRecipe {
         name: "no-halving",
         title: Text::new("No / 2 on GetBlockIdx", "GetBlockIdx 没有除以 2"),
         description: Text::new(
@@ -228,7 +228,7 @@ static ENTRIES: &[Entry] = &[
         project: &SPLIT_M,
         mistake: Some((Code::IllegalParameter, "GetBlockIdx() / 2", "GetBlockIdx()")),
     },
-    Entry {
+    ExampleRecipe {
         name: "sub-block-twice",
         title: Text::new("The sub-block index counted twice", "子核序号算了两次"),
         description: Text::new(
@@ -244,25 +244,25 @@ static ENTRIES: &[Entry] = &[
     },
 ];
 
-fn example(entry: &Entry) -> Result<Example, Finding> {
-    let Project { scenario, files: own } = entry.project;
+fn example(recipe: &ExampleRecipe) -> Result<Example, Finding> {
+    let Project { scenario, files: own } = recipe.project;
     let (scenario, mut files) =
         as_source(&format!("{}{scenario}", if own.is_empty() { "" } else { "kernel=source&" }))?;
     // A checkout on Windows may have changed the line ends.
     files.extend(
         own.iter().map(|(name, text)| SourceFile { name: (*name).into(), text: text.replace("\r\n", "\n") }),
     );
-    let (right, code, mut wrong) = (link(&scenario, &files)?, entry.mistake.map(|(code, ..)| code), None);
-    if let Some((_, right, mistaken)) = entry.mistake {
+    let (right, code, mut wrong) = (link(&scenario, &files)?, recipe.mistake.map(|(code, ..)| code), None);
+    if let Some((_, right, mistaken)) = recipe.mistake {
         files.iter_mut().for_each(|file| file.text = file.text.replace(right, mistaken));
         wrong = Some(link(&scenario, &files)?);
     }
     let (title, description, repaired) =
-        (entry.title.clone(), entry.description.clone(), wrong.as_ref().map(|_| right.clone()));
-    Ok(Example { name: entry.name, title, description, scenario: wrong.unwrap_or(right), repaired, code })
+        (recipe.title.clone(), recipe.description.clone(), wrong.as_ref().map(|_| right.clone()));
+    Ok(Example { name: recipe.name, title, description, scenario: wrong.unwrap_or(right), repaired, code })
 }
 
 /// Those that pass, and then the mistakes.
 pub fn examples() -> Vec<Example> {
-    ENTRIES.iter().map(|entry| example(entry).expect("the examples are valid scenarios")).collect()
+    RECIPES.iter().map(|recipe| example(recipe).expect("the examples are valid scenarios")).collect()
 }

@@ -14,7 +14,7 @@ use crate::run::SourceRun;
 use crate::settings;
 
 /// A tensor under the name that it is asked for by, with the stem that a drop recognises.
-struct Entry<'a> {
+struct ExportedTensor<'a> {
     name: String,
     stem: String,
     spec: TensorSpec,
@@ -28,8 +28,8 @@ fn is_plain(text: &str) -> bool {
 }
 
 impl SourceRun {
-    fn entries(&self) -> Result<Vec<Entry<'_>>, Text> {
-        let mut entries = Vec::new();
+    fn tensors(&self) -> Result<Vec<ExportedTensor<'_>>, Text> {
+        let mut tensors = Vec::new();
         for output in &self.outputs {
             let simulated = output.run.outcome.as_ref().and_then(|outcome| outcome.simulated.as_ref());
             let (Some((data, bytes)), spec) = (output.values().zip(simulated), output.run.problem.output())
@@ -39,7 +39,7 @@ impl SourceRun {
             let suffix = if self.outputs.len() == 1 { String::new() } else { format!("_{}", spec.name) };
             if output.against.is_some() {
                 let name = format!("golden{suffix}");
-                entries.push(Entry {
+                tensors.push(ExportedTensor {
                     stem: name.clone(),
                     name,
                     spec: spec.clone(),
@@ -47,7 +47,7 @@ impl SourceRun {
                     of_device: None,
                 });
             }
-            entries.push(Entry {
+            tensors.push(ExportedTensor {
                 name: spec.name.clone().into(),
                 stem: format!("output{suffix}"),
                 spec,
@@ -55,16 +55,16 @@ impl SourceRun {
                 of_device: device_output(&output.run),
             });
         }
-        if entries.is_empty() {
+        if tensors.is_empty() {
             return Err(Text::new(
                 "The run has no values: it stopped early, or left them out.",
                 "本次运行没有数值：提前中止，或未计算数值。",
             ));
         }
-        entries.retain(|entry| !entry.name.is_empty());
-        entries.extend(self.inputs.iter().filter_map(|input| {
+        tensors.retain(|tensor| !tensor.name.is_empty());
+        tensors.extend(self.inputs.iter().filter_map(|input| {
             let (spec, bytes) = (input.spec.clone(), input.bytes.as_ref()?);
-            Some(Entry {
+            Some(ExportedTensor {
                 name: spec.name.clone().into(),
                 stem: format!("input_{}", spec.name),
                 bytes: &bytes[..spec.bytes() as usize],
@@ -72,7 +72,7 @@ impl SourceRun {
                 of_device: None,
             })
         }));
-        Ok(entries)
+        Ok(tensors)
     }
 
     /// What the tiling is for, as keys and their values.
@@ -95,15 +95,15 @@ impl SourceRun {
         let fields = || interface.tiling.iter().filter(|field| is_plain(&field.value));
         let (name, bytes) = match what {
             Export::Written(path) => {
-                let file = self.written_files.iter().find(|file| file.0 == *path);
+                let file = self.written_files.iter().find(|file| file.path == *path);
                 (
                     base_name(path).into(),
-                    file.ok_or(Text::new("No such file was written.", "没有写出过该文件。"))?.1.to_vec(),
+                    file.ok_or(Text::new("No such file was written.", "没有写出过该文件。"))?.bytes.to_vec(),
                 )
             }
             Export::Zip => {
-                let entries = self.entries()?;
-                let zipped = entries.iter().map(|it| Zipped {
+                let tensors = self.tensors()?;
+                let zipped = tensors.iter().map(|it| Zipped {
                     stem: &it.stem,
                     bytes: it.bytes,
                     of_device: it.of_device,
@@ -111,11 +111,11 @@ impl SourceRun {
                 ("source.zip".into(), zip_of(zipped)?)
             }
             Export::Npy(name) | Export::Raw(name) => {
-                let entries = self.entries()?;
-                let Some(Entry { stem, spec, bytes, .. }) =
-                    entries.iter().find(|it| it.name == *name || it.stem == *name)
+                let tensors = self.tensors()?;
+                let Some(ExportedTensor { stem, spec, bytes, .. }) =
+                    tensors.iter().find(|it| it.name == *name || it.stem == *name)
                 else {
-                    let known = settings::choices(name, entries.iter().map(|entry| &*entry.name));
+                    let known = settings::choices(name, tensors.iter().map(|tensor| &*tensor.name));
                     return Err(Text::new("There is no such tensor.", "没有这个张量。").then(&known));
                 };
                 match what {

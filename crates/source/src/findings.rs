@@ -13,8 +13,6 @@ use ascend_spec::text::{Grouped, Text, quoted, text};
 
 use crate::settings;
 
-const MOST_LOCATIONS: usize = 8;
-
 pub(crate) const STAND_IN_TILER: Text = Text::new(
     "The matmul's tiling comes from this playground's own tiler, not Huawei's.",
     "矩阵乘的 Tiling 由本工具自己的算法给出，并非华为的算法。",
@@ -99,21 +97,6 @@ pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &
     let sites = diagnostic.site.iter().chain(parties.iter().map(|party| &party.site));
     finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
     finding
-}
-
-/// As [`messages::fold`], keeping the places of all.
-pub(crate) fn fold(findings: Vec<Finding>) -> Vec<Finding> {
-    let mut folded = messages::fold(findings.clone());
-    for finding in &mut folded {
-        let mut locations: Vec<Location> = Vec::new();
-        for location in findings.iter().filter(|it| it.code == finding.code).flat_map(|it| &it.locations) {
-            if locations.len() < MOST_LOCATIONS && !locations.contains(location) {
-                locations.push(location.clone());
-            }
-        }
-        finding.locations = locations;
-    }
-    folded
 }
 
 pub(crate) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {

@@ -19,7 +19,7 @@ use crate::{interface, layout};
 
 /// A tensor that held values when the kernel began.
 #[derive(Clone)]
-pub(crate) struct Input {
+pub(crate) struct InputTensor {
     pub spec: TensorSpec,
     /// `None` in a run without values.
     pub bytes: Option<Rc<Vec<u8>>>,
@@ -41,7 +41,7 @@ enum Reference {
     Taken,
 }
 
-pub(crate) struct Output {
+pub(crate) struct OutputRun {
     pub run: Run,
     /// It has the inputs and the reference, once that is known.
     pub data: Data,
@@ -63,12 +63,12 @@ pub(crate) fn recipe(setup: &Setup, output: &TensorSpec) -> Option<String> {
     is_seeded.then(|| format!("{output:?} {formula} {inputs} {scalars:?}"))
 }
 
-impl Output {
+impl OutputRun {
     /// The output as far as views need it, when the run has stopped. `faults` are those of the whole run.
     pub fn unfinished(
         setup: &Setup,
         common: &Rc<Common>,
-        inputs: &[Input],
+        inputs: &[InputTensor],
         written: &Written,
         faults: &[Finding],
     ) -> Self {
@@ -106,8 +106,8 @@ impl Output {
     pub fn verify(
         &mut self,
         setup: &Setup,
-        inputs: &[Input],
-        origins: &[basis::Input],
+        inputs: &[InputTensor],
+        origins: &[basis::InputBasis],
         written: Written,
         device: &Device,
         cache: &Cache,

@@ -7,14 +7,14 @@ use ascend_engine::run::Run;
 use ascend_lang::{Destination, Direction};
 use ascend_reference::Tolerances;
 use ascend_report::basis::{Basis, Reference};
-use ascend_report::messages::not_finite;
+use ascend_report::messages::{self, not_finite};
 use ascend_report::view::{MissingFile, OutputSummary, SourceView, WrittenFile};
 use ascend_report::{Code, Finding, Report, Severity, Status, Values, Verdict};
 use ascend_spec::{Key, Scenario};
 
-use crate::outputs::Output;
+use crate::outputs::OutputRun;
 use crate::ran::{write_before, write_of};
-use crate::run::SourceRun;
+use crate::run::{SavedFile, SourceRun};
 use crate::{findings, form, interface, settings};
 
 /// The findings that are about one output, and not the whole run.
@@ -26,7 +26,7 @@ const OF_AN_OUTPUT: [Code; 5] = [
     Code::DeviceMismatch,
 ];
 
-fn report_of(output: &Output) -> Report {
+fn report_of(output: &OutputRun) -> Report {
     let mut report = output.run.report();
     if output.against.is_none() {
         let Values { total, rtol, atol, error_tol, hash, .. } = report.values;
@@ -41,7 +41,7 @@ impl SourceRun {
     /// The output that the key `map` names; else the first with a bad element; else the first.
     pub(crate) fn shown(&self) -> Option<usize> {
         let named =
-            |output: &Output| Some(&*output.run.problem.output().name) == self.setup.scenario.named("map");
+            |output: &OutputRun| Some(&*output.run.problem.output().name) == self.setup.scenario.named("map");
         let faulty = || self.outputs.iter().position(|output| !output.run.culprits.is_empty());
         self.outputs.iter().position(named).or_else(faulty).or((!self.outputs.is_empty()).then_some(0))
     }
@@ -118,7 +118,7 @@ impl SourceRun {
         all.extend(unused.map(|define| findings::unused_define(define, &setup.interface)));
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         all.extend(setup.files.findings().filter(|_| self.launcher.is_some()));
-        let mut all = findings::fold(all);
+        let mut all = messages::fold(all);
         if let Some(root) = all
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
@@ -185,7 +185,7 @@ impl SourceRun {
         let is_output = |name: &&String| {
             setup.interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input)
         };
-        let written = self.written_files.iter().map(|(path, bytes, tensor)| WrittenFile {
+        let written = self.written_files.iter().map(|SavedFile { path, bytes, tensor }| WrittenFile {
             path: path.clone(),
             bytes: bytes.len() as u64,
             tensor: tensor.as_ref().filter(is_output).cloned(),

@@ -10,14 +10,14 @@ use ascend_engine::run::Run;
 use ascend_report::view::{Answer, Story, StoryLine};
 use ascend_spec::text::{Text, text};
 
-use crate::outputs::Output;
+use crate::outputs::OutputRun;
 use crate::ran::{write_before, write_of};
 
 const MOST_WRITERS: usize = 3;
 const MOST_EVENTS: usize = 512;
 const MOST_CALLS: usize = 24;
 
-pub(crate) fn story(output: &Output, replays: &mut Replays, index: u64) -> Answer {
+pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> Answer {
     let (run, tensor) = (&output.run, output.run.problem.output());
     let Some(outcome) = run.outcome.as_ref().filter(|_| index < tensor.elements()) else {
         return Answer::Nothing;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use ascend_worker::protocol::{Reply, Request};
+use ascend_worker::protocol::{Reply, WorkerRequest};
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
@@ -21,14 +21,14 @@ pub struct Errand {
 impl Errand {
     /// `notify` gets each reply, or `None` if the worker has died or would not start, or there is no `request`.
     pub fn start(
-        request: Pin<Box<dyn Future<Output = Option<Request>>>>,
+        request: Pin<Box<dyn Future<Output = Option<WorkerRequest>>>>,
         notify: Rc<dyn Fn(Option<Reply>)>,
     ) -> Self {
         let connection = Rc::new(OnceCell::new());
         let wanted = Rc::downgrade(&connection);
         spawn_local(async move {
             let module = on_demand::full_module().await;
-            let request = request.await.as_ref().map(Request::encode);
+            let request = request.await.as_ref().map(WorkerRequest::encode);
             let Some(connection) = wanted.upgrade() else { return };
             let Some(request) = request else { return notify(None) };
             match module.and_then(|module| spawn::spawn(Some(&module))) {

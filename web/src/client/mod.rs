@@ -11,7 +11,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use ascend_report::view::{Answer, Overview};
-use ascend_worker::protocol::{GivenFiles, Question, Reply, Request, SourceRun, is_source};
+use ascend_worker::protocol::{GivenFiles, Question, Reply, SourceRun, WorkerRequest, is_source};
 use futures_channel::oneshot;
 use js_sys::Function;
 use leptos::{prelude::set_interval, task::spawn_local};
@@ -82,8 +82,8 @@ struct FormRun {
 }
 
 impl FormRun {
-    fn request(&self) -> Request {
-        Request::Show { run: self.id, text: self.text.clone(), files: self.files.clone() }
+    fn request(&self) -> WorkerRequest {
+        WorkerRequest::Show { run: self.id, text: self.text.clone(), files: self.files.clone() }
     }
 }
 
@@ -119,7 +119,7 @@ impl State {
     }
 
     /// A request that cannot be sent now is sent by `resend`.
-    fn send(&mut self, request: &Request) {
+    fn send(&mut self, request: &WorkerRequest) {
         if !matches!(self.full, FullModule::Loaded(_)) && request.needs_full_module() {
             if matches!(self.full, FullModule::Unneeded) {
                 self.full = FullModule::Needed;
@@ -136,10 +136,10 @@ impl State {
             requests.push(form.request());
         }
         for (&id, (question, _)) in &self.questions {
-            requests.push(Request::Ask { id, question: question.clone() });
+            requests.push(WorkerRequest::Ask { id, question: question.clone() });
         }
         for script in &self.scripts {
-            requests.push(Request::Report { id: script.id, text: script.text.clone() });
+            requests.push(WorkerRequest::Report { id: script.id, text: script.text.clone() });
         }
         requests.iter().for_each(|request| self.send(request));
     }
@@ -232,7 +232,7 @@ impl Client {
     pub fn cancel(&self) {
         let mut state = self.0.state.borrow_mut();
         state.drop_form_run();
-        state.send(&Request::Cancel);
+        state.send(&WorkerRequest::Cancel);
     }
 
     /// Asks about the run on show. The sender is dropped if that run is, or already has been, superseded.
@@ -241,7 +241,7 @@ impl Client {
         let mut state = self.0.state.borrow_mut();
         if state.form.as_ref().is_some_and(|form| form.shown) {
             let id = state.new_id();
-            state.send(&Request::Ask { id, question: question.clone() });
+            state.send(&WorkerRequest::Ask { id, question: question.clone() });
             state.questions.insert(id, (question, sender));
             drop(state);
             self.connect();

@@ -2,7 +2,7 @@
 
 use ascend_report::{Code, Coverage, Severity, Status, Values};
 use ascend_spec::{Language, Text};
-use ascend_worker::protocol::Request;
+use ascend_worker::protocol::WorkerRequest;
 use js_sys::{Function, Object, Promise, Reflect};
 use leptos::prelude::window;
 use serde::Serialize;
@@ -27,7 +27,7 @@ impl Client {
     fn report(&self, text: String, resolve: Function) {
         let mut state = self.0.state.borrow_mut();
         let id = state.new_id();
-        state.send(&Request::Report { id, text: text.clone() });
+        state.send(&WorkerRequest::Report { id, text: text.clone() });
         state.scripts.push_back(ScriptRun { id, text, resolve, failures: 0 });
         drop(state);
         self.connect();

@@ -7,11 +7,11 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ClipboardEvent, Element, HtmlInputElement};
 
-use super::{Attachments, use_attachments};
+use crate::attachments::{Attachments, use_attachments};
 use crate::embed::is_embedded;
 use crate::i18n::t;
 use crate::source::{Source, use_source};
-use crate::widgets::{Icon, find};
+use crate::widgets::Icon;
 
 #[wasm_bindgen]
 extern "C" {
@@ -36,19 +36,6 @@ impl Carrier {
 }
 
 impl Attachments {
-    /// Opens the browser's file dialog.
-    pub(super) fn choose(self, purpose: Purpose, folder: bool) {
-        let Some(picker) = find("#file-picker") else { return };
-        picker.toggle_attribute_with_force("webkitdirectory", folder).ok();
-        picker.toggle_attribute_with_force("multiple", purpose == Purpose::ByName).ok();
-        self.purpose.set_value(purpose);
-        picker.click();
-    }
-
-    pub fn choose_any(self, folder: bool) {
-        self.choose(Purpose::ByName, folder);
-    }
-
     /// Whether there were files. They can be taken from an event only before its handler returns.
     fn take(self, source: Source, purpose: &Purpose, carrier: &Carrier) -> bool {
         let files = Array::from(&carrier.files());

@@ -5,7 +5,7 @@ use ascend_spec::Kernel;
 use ascend_spec::work::{Purpose, Role};
 use leptos::{ev, prelude::*};
 
-use super::{Attachments, use_attachments};
+use crate::attachments::{Attachments, use_attachments};
 use crate::i18n::{pick, t};
 use crate::state::{Activity, Tab};
 use crate::widgets::{Icon, aria, focus, group, live, popover, span};

@@ -1,5 +1,6 @@
 //! The bar at the top: kernels, examples, files, sharing and preferences.
 
+pub mod embedded;
 mod examples;
 mod share;
 
@@ -14,7 +15,7 @@ use crate::source::{SourceEditor, use_source};
 use crate::state::use_app;
 use crate::widgets::{Icon, aria};
 
-pub fn kernel_title(kernel: Kernel) -> &'static str {
+fn kernel_title(kernel: Kernel) -> &'static str {
     match kernel {
         Kernel::Add => "Add",
         Kernel::SplitM => "SplitM",

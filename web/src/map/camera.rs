@@ -5,7 +5,7 @@
 
 use ascend_report::view::Layout;
 
-use super::geometry::{Axis, Panel, Point, Rect};
+use crate::geometry::{Axis, Panel, Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {

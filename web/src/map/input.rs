@@ -5,10 +5,10 @@ use leptos::task::spawn_local;
 use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::camera::Operand;
-use super::geometry::Point;
 use super::target::Target;
 use super::view::Map;
 use crate::embed::is_embedded;
+use crate::geometry::Point;
 use crate::pointer::{CLICK_SLOP, ZOOM_STEP, point_of};
 use crate::state::Selection;
 use crate::widgets::find;
@@ -23,7 +23,7 @@ struct Gesture {
 }
 
 #[derive(Clone, Copy)]
-pub struct Input {
+pub struct MapGestures {
     map: Map,
     gesture: StoredValue<Gesture>,
     /// Where the mouse rests, and on what.
@@ -34,7 +34,7 @@ fn distance(a: Point, b: Point) -> f64 {
     ((a.0 - b.0).powi(2) + (a.1 - b.1).powi(2)).sqrt()
 }
 
-impl Input {
+impl MapGestures {
     pub fn new(map: Map) -> Self {
         Self { map, gesture: StoredValue::default(), pointing: RwSignal::new(None) }
     }

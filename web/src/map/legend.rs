@@ -5,30 +5,35 @@ use ascend_report::view::{Layout, Overview};
 use ascend_spec::Grouped;
 use leptos::prelude::*;
 
-use super::Kind;
+use super::MapKind;
 use super::palette::ColourBy;
 use super::picture::Fault;
 use super::plan::Cut;
 use crate::i18n::{pick, tr};
 use crate::state::App;
 
-pub fn legend(app: App, kind: Memo<Kind>, colour_by: Memo<ColourBy>) -> impl IntoView {
+pub fn legend(app: App, kind: Memo<MapKind>, colour_by: Memo<ColourBy>) -> impl IntoView {
     let items = move || {
         let is_source = app.source_run.read().is_some();
         let entries = app
             .overview
             .get()
             .and_then(|overview| entries(&overview, kind.get(), colour_by.get(), is_source));
-        let item = |(swatch, words): Entry| view! { <li><i class=swatch></i>{words}</li> };
+        let item = |(swatch, words): LegendItem| view! { <li><i class=swatch></i>{words}</li> };
         entries.into_iter().flatten().map(item).collect_view()
     };
     view! { <ul class="map-legend">{items}</ul> }
 }
 
 /// The class of a swatch, and its meaning.
-type Entry = (&'static str, String);
+type LegendItem = (&'static str, String);
 
-fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy, is_source: bool) -> Option<Vec<Entry>> {
+fn entries(
+    overview: &Overview,
+    kind: MapKind,
+    colour_by: ColourBy,
+    is_source: bool,
+) -> Option<Vec<LegendItem>> {
     let layout = &overview.plan.as_ref()?.layout;
     if matches!(layout.size(), (0, _) | (_, 0)) {
         return None;
@@ -51,7 +56,7 @@ fn entries(overview: &Overview, kind: Kind, colour_by: ColourBy, is_source: bool
     }
     if let Layout::Matmul(grid) = layout {
         add("core-edge", "core edge", "核边界");
-        if kind == Kind::SplitM && overview.completed && colour_by != ColourBy::Half {
+        if kind == MapKind::SplitM && overview.completed && colour_by != ColourBy::Half {
             add("half-edge", "V0 above, V1 below", "上 V0，下 V1");
         }
         let several_blocks = |cut: &Cut| cut.base < cut.core.min(cut.count);

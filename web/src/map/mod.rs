@@ -1,7 +1,6 @@
 //! The Block map tab: which core wrote which element, from the whole tensor down to single numbers.
 
 mod camera;
-pub mod geometry;
 mod input;
 mod legend;
 pub mod paint;
@@ -20,16 +19,16 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, ResizeObserver};
 
-use self::geometry::Area;
-use self::input::Input;
+use self::input::MapGestures;
 use self::palette::ColourBy;
 use self::view::{Map, View};
+use crate::geometry::Area;
 use crate::i18n::{language, pick, t};
 use crate::state::{App, Selection, use_app};
 
 /// The kind of map on show, which decides the controls and the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum MapKind {
     Strips,
     Matmul,
     SplitM,
@@ -40,18 +39,18 @@ enum Kind {
 pub fn BlockMap() -> impl IntoView {
     let app = use_app();
     let map = Map::new(app);
-    let input = Input::new(map);
+    let input = MapGestures::new(map);
     let kind = Memo::new(move |_| {
         let kind = app.with_plan(|plan| match &plan.layout {
-            Layout::Strips(_) => Kind::Strips,
-            Layout::Matmul(grid) if grid.split_m => Kind::SplitM,
-            Layout::Matmul(_) => Kind::Matmul,
+            Layout::Strips(_) => MapKind::Strips,
+            Layout::Matmul(grid) if grid.split_m => MapKind::SplitM,
+            Layout::Matmul(_) => MapKind::Matmul,
         });
-        kind.unwrap_or(Kind::Strips)
+        kind.unwrap_or(MapKind::Strips)
     });
     let chosen = RwSignal::new(ColourBy::Core);
     let colour_by = Memo::new(move |_| match chosen.get() {
-        ColourBy::Half if kind.get() != Kind::SplitM => ColourBy::Core,
+        ColourBy::Half if kind.get() != MapKind::SplitM => ColourBy::Core,
         chosen => chosen,
     });
     let table_open = RwSignal::new(false);
@@ -137,7 +136,7 @@ fn observe_size(map: Map, canvas: HtmlCanvasElement) {
     window_event_listener(leptos::ev::resize, move |_| map.change(View::measure));
 }
 
-fn follow_run(map: Map, input: Input) {
+fn follow_run(map: Map, input: MapGestures) {
     let app = map.app;
     Effect::new(move || {
         let overview = app.overview.get();
@@ -187,7 +186,7 @@ fn follow_selection(map: Map) {
     });
 }
 
-fn follow_pointer(map: Map, input: Input) {
+fn follow_pointer(map: Map, input: MapGestures) {
     Effect::new(move || {
         let pointed = input.pointing.get().map(|(_, target)| target);
         if map.read().highlights.pointed != pointed {

@@ -6,9 +6,9 @@ use ascend_report::view::{Cell, Overview, Patch, Raster, Writer};
 use wasm_bindgen::Clamped;
 use web_sys::{HtmlCanvasElement, ImageData};
 
-use super::geometry::Area;
 use super::paint::offscreen;
 use super::palette::Colouring;
+use crate::geometry::Area;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ascend_report::view::{Layout, MatmulGrid};
 
-use super::geometry::Area;
+use crate::geometry::Area;
 
 /// How one axis of a matrix is cut: into cores' shares, and each of those into base blocks.
 #[derive(Clone, Copy)]

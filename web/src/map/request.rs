@@ -5,7 +5,7 @@ use std::ops::Range;
 use ascend_report::view::{Answer, Plan, Query, Raster, Window};
 
 use super::camera::{Camera, Operand};
-use super::geometry::{Area, Axis, Panel};
+use crate::geometry::{Area, Axis, Panel};
 use crate::state::App;
 
 /// Past this many cells, a raster is asked for at half the resolution.
@@ -14,7 +14,7 @@ const MOST_CELLS: u64 = 150_000;
 const MOST_NUMBERS: u64 = 16_384;
 
 #[derive(Clone)]
-pub struct Request {
+pub struct RasterRequest {
     window: Window,
     scales: (f64, f64),
     numbers: Vec<(Operand, String, Area)>,
@@ -27,7 +27,7 @@ pub struct Numbers {
     pub texts: Vec<String>,
 }
 
-impl Request {
+impl RasterRequest {
     /// What is in view, with a margin so that a short pan needs nothing new.
     pub fn new(camera: &Camera, plan: &Plan) -> Self {
         let output = camera.output();

@@ -5,11 +5,11 @@ use std::ops::Range;
 use ascend_report::view::{Answer, Layout, Query, Window};
 
 use super::camera::Operand;
-use super::geometry::{Area, Point};
 use super::paint::is_thin;
 use super::picture::{Fault, cells_area};
 use super::plan;
 use super::view::View;
+use crate::geometry::{Area, Point};
 use crate::state::App;
 
 #[derive(Clone, Debug, PartialEq)]

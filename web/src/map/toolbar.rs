@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::Kind;
-use super::input::Input;
+use super::MapKind;
+use super::input::MapGestures;
 use super::palette::ColourBy;
 use super::view::Map;
 use crate::i18n::{pick, t};
@@ -11,22 +11,22 @@ use crate::pointer::ZOOM_STEP;
 
 pub fn toolbar(
     map: Map,
-    input: Input,
-    kind: Memo<Kind>,
+    input: MapGestures,
+    kind: Memo<MapKind>,
     chosen: RwSignal<ColourBy>,
     colour_by: Memo<ColourBy>,
 ) -> impl IntoView {
     let choice = move |by: ColourBy| {
         let name = move || match by {
             ColourBy::Core => pick("Core", "核"),
-            ColourBy::Tile if kind.get() == Kind::Strips => pick("Tile", "Tiling 块"),
+            ColourBy::Tile if kind.get() == MapKind::Strips => pick("Tile", "Tiling 块"),
             ColourBy::Tile => pick("Base block", "基本块"),
             ColourBy::Half => "V0/V1",
             ColourBy::Error => pick("Error", "错误"),
         };
         view! {
             <button
-                hidden=move || by == ColourBy::Half && kind.get() != Kind::SplitM
+                hidden=move || by == ColourBy::Half && kind.get() != MapKind::SplitM
                 aria-pressed=move || if colour_by.get() == by { "true" } else { "false" }
                 on:click=move |_| chosen.set(by)
             >

@@ -7,9 +7,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::camera::Operand;
-use super::geometry::Point;
 use super::request::tensor_name;
 use super::target::Target;
+use crate::geometry::Point;
 use crate::i18n::{say, tr};
 use crate::pointer::tooltip_style;
 use crate::state::App;

@@ -12,11 +12,11 @@ use leptos::task::spawn_local;
 use web_sys::HtmlCanvasElement;
 
 use super::camera::Camera;
-use super::geometry::{Area, Point};
 use super::paint::{self, Highlights, Pen, Scene};
 use super::palette::{ColourBy, Colouring, Palette};
 use super::picture::Picture;
-use super::request::{Numbers, Request};
+use super::request::{Numbers, RasterRequest};
+use crate::geometry::{Area, Point};
 use crate::state::App;
 
 /// What the controls around the canvas need to know of the camera.
@@ -40,7 +40,7 @@ pub struct View {
     backdrop: Option<Picture>,
     numbers: Vec<Numbers>,
     /// The latest request about this run.
-    asked: Option<Request>,
+    asked: Option<RasterRequest>,
     in_flight: bool,
     /// The last run's frame stays up until the first answer about this one, so that an edit does not flash.
     holding: bool,
@@ -120,10 +120,10 @@ impl View {
     }
 
     /// The request that the present view calls for, unless it has been made.
-    fn next_request(&self) -> Option<Request> {
+    fn next_request(&self) -> Option<RasterRequest> {
         let served = self.asked.as_ref().is_some_and(|asked| asked.serves(&self.camera));
         let plan = self.plan().filter(|_| !served && !self.camera.output().visible().is_empty())?;
-        Some(Request::new(&self.camera, plan))
+        Some(RasterRequest::new(&self.camera, plan))
     }
 
     fn accept(&mut self, raster: Raster, numbers: Vec<Numbers>) {

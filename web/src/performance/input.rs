@@ -6,7 +6,7 @@ use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 use super::chart::Chart;
 use super::scene::{RULER, Spot};
 use super::track::lane_count;
-use crate::map::geometry::Point;
+use crate::geometry::Point;
 use crate::pointer::{CLICK_SLOP, ZOOM_STEP, point_of};
 use crate::state::Selection;
 
@@ -20,12 +20,12 @@ struct Gesture {
 }
 
 #[derive(Clone, Copy)]
-pub struct Input {
+pub struct ChartGestures {
     chart: Chart,
     gesture: StoredValue<Gesture>,
 }
 
-impl Input {
+impl ChartGestures {
     pub fn new(chart: Chart) -> Self {
         Self { chart, gesture: StoredValue::default() }
     }

@@ -18,15 +18,14 @@ use ascend_spec::{Kernel, Key, Value};
 use leptos::prelude::*;
 
 use self::chart::Chart;
-use self::input::Input;
+use self::input::ChartGestures;
 pub use self::picture::picture;
 use self::summary::{paragraph, sentence};
 use self::trace::Saving;
-pub use self::words::duration;
 use crate::editor::{Editor, use_editor};
+use crate::figures::duration;
 use crate::i18n::{pick, t, tr};
 use crate::proposal;
-use crate::results::why_unanswered;
 use crate::search::{Mode, Search};
 use crate::state::{Activity, App, Tab, use_app};
 use crate::widgets::{action, aria, focus, live, span, watch};
@@ -61,7 +60,7 @@ struct Panel {
 /// The estimate for the verdict line. It leads to this tab.
 pub fn estimate(app: App, overview: &Overview) -> Option<AnyView> {
     let performance = overview.performance.as_ref()?;
-    let time = words::duration(performance.total_us);
+    let time = duration(performance.total_us);
     let note = if performance.is_calibrated { "" } else { pick(" (uncalibrated)", "（未校准）") };
     let button = action("link", tr!("Est. {time}{note}", "估算 {time}{note}"), move || {
         app.tab.set(Tab::Performance)
@@ -83,7 +82,7 @@ pub fn Performance() -> impl IntoView {
             panel.saving.set(Saving::Idle);
         }
     });
-    let (input, all_cores) = (Input::new(chart), RwSignal::new(false));
+    let (input, all_cores) = (ChartGestures::new(chart), RwSignal::new(false));
     watch(move || {
         let mut scene = chart.write();
         scene.comparing = part.get() == Part::Compare && panel.pinned.read().is_some();
@@ -185,7 +184,7 @@ impl Panel {
                 };
                 buttons.push(action("button", words.into(), move || trace::download(chart.app, self.saving)));
                 if self.saving.get() == Saving::Failed {
-                    let reason = why_unanswered(chart.app).unwrap_or(pick(
+                    let reason = chart.app.why_unanswered().unwrap_or(pick(
                         "The trace was not saved. Let the run finish, check the connection, and try again.",
                         "Trace 未能保存。请等运行结束，检查网络连接，然后重试。",
                     ));

@@ -4,9 +4,10 @@ use ascend_report::view::{Bar, WaitedFor, Writer};
 
 use super::scene::{RULER, Row, Scene, Spot};
 use super::track::Track;
-use super::words::{duration, is_mixed, lane_name, verb};
+use super::words::{is_mixed, lane_name, verb};
+use crate::figures::duration;
+use crate::geometry::Rect;
 use crate::i18n::{pick, tr};
-use crate::map::geometry::Rect;
 use crate::map::paint::pen::{Align, Font, Pen};
 use crate::map::palette::{Colour, ColourBy, Colouring, Palette};
 

@@ -6,7 +6,7 @@ use ascend_report::view::Bar;
 
 use super::track::Track;
 use super::words::is_mixed;
-use crate::map::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect};
 
 pub const RULER: f64 = 30.0;
 /// The room above a group's lanes, for its name.

@@ -5,7 +5,7 @@ use ascend_report::view::{Overview, Performance, PipeTime};
 use ascend_spec::Scenario;
 use leptos::prelude::*;
 
-use super::words::{duration, size};
+use crate::figures::{duration, size};
 use crate::i18n::{pick, say, tr};
 use crate::widgets::span;
 

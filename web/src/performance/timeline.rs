@@ -6,21 +6,21 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{HtmlCanvasElement, PointerEvent, ResizeObserver};
 
 use super::chart::Chart;
-use super::input::Input;
+use super::input::ChartGestures;
 use super::scene::{Scene, Spot};
 use super::summary::table;
-use super::words::{delays, describe, duration, lane_name};
+use super::words::{delays, describe, lane_name};
+use crate::figures::duration;
 use crate::i18n::{language, pick, t};
 use crate::pointer::{ZOOM_STEP, tooltip_style};
-use crate::results::why_unanswered;
 use crate::state::App;
 use crate::widgets::{aria, live, span, watch};
 
 /// The most bars of one lane that the table lists.
 const LISTED: usize = 20;
 
-pub fn buttons(chart: Chart, input: Input) -> AnyView {
-    let button = |en: &'static str, zh: &'static str, icon: &'static str, act: fn(Chart, Input)| {
+pub fn buttons(chart: Chart, input: ChartGestures) -> AnyView {
+    let button = |en: &'static str, zh: &'static str, icon: &'static str, act: fn(Chart, ChartGestures)| {
         view! {
             <button class="button quiet" title=t(en, zh) aria-label=t(en, zh) on:click=move |_| act(chart, input)>
                 <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
@@ -43,7 +43,7 @@ pub fn buttons(chart: Chart, input: Input) -> AnyView {
     .into_any()
 }
 
-pub fn timeline(chart: Chart, input: Input) -> AnyView {
+pub fn timeline(chart: Chart, input: ChartGestures) -> AnyView {
     let app = chart.app;
     let canvas = NodeRef::<leptos::html::Canvas>::new();
     canvas.on_load(move |canvas| observe_size(chart, canvas));
@@ -80,7 +80,7 @@ pub fn timeline(chart: Chart, input: Input) -> AnyView {
         match pointed.get().pop() {
             _ if !chart.is_current.get() => {
                 let waiting = pick("Working out the timeline…", "正在生成流水图……");
-                vec![span("perf-waiting", why_unanswered(app).unwrap_or(waiting).into())]
+                vec![span("perf-waiting", app.why_unanswered().unwrap_or(waiting).into())]
             }
             words => words.map(tooltip).into_iter().collect(),
         }

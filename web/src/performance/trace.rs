@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
-use crate::files::save_blob;
+use crate::download::save_blob;
 use crate::state::App;
 
 /// Where the latest download stands.

@@ -5,7 +5,7 @@ use ascend_report::{Mismatch, Verdict};
 use ascend_spec::Grouped;
 use leptos::prelude::*;
 
-use crate::files::use_attachments;
+use crate::attachments::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, use_app};
 use crate::widgets::focus;

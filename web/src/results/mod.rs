@@ -13,7 +13,7 @@ mod verdict;
 
 use leptos::{ev, prelude::*};
 
-use crate::files::Attached;
+use crate::attachments::Attached;
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
 use crate::performance::Performance;
@@ -45,22 +45,6 @@ impl Tab {
     }
 }
 
-/// Why the worker answers no questions about the run on show, if that will last until the user acts.
-pub fn why_unanswered(app: App) -> Option<&'static str> {
-    match app.activity.get() {
-        Activity::Running(_) => None,
-        Activity::Finished => {
-            app.refused.read().is_some().then(|| {
-                pick("This comes back once the source runs again.", "源码恢复运行后，这里才有内容。")
-            })
-        }
-        _ => Some(pick(
-            "The run did not finish, so there is nothing to show here. Run it again, or change a field.",
-            "运行没有完成，这里没有可显示的内容。请重新运行，或修改参数。",
-        )),
-    }
-}
-
 /// What the stage says in place of the open tab, if that has nothing to show.
 fn stand_in(app: App) -> Memo<Option<&'static str>> {
     // A table holds its last answers only for as long as it stays open.
@@ -68,7 +52,7 @@ fn stand_in(app: App) -> Memo<Option<&'static str>> {
     Memo::new(move |_| {
         let tab = app.tab.get();
         let activity = app.activity.get();
-        let reason = why_unanswered(app);
+        let reason = app.why_unanswered();
         if activity == Activity::Finished && reason.is_none() {
             answered.set_value(Some(tab));
         } else if answered.get_value() != Some(tab) {

@@ -3,7 +3,6 @@
 use ascend_report::view::{Answer, Query};
 use leptos::prelude::*;
 
-use super::why_unanswered;
 use crate::i18n::{pick, say, t, tr};
 use crate::state::{Cursor, Selection, Tab, use_app};
 use crate::widgets::{Icon, focus};
@@ -24,7 +23,7 @@ pub fn SelectionLine() -> impl IntoView {
         Some(Selection::Element(index)) => {
             let element = app.element.read();
             let is_described = element.as_ref().is_some_and(|element| element.index == index);
-            let reason = why_unanswered(app).filter(|_| !is_described);
+            let reason = app.why_unanswered().filter(|_| !is_described);
             reason.map(String::from).or_else(|| element.as_ref().map(|element| say(&element.summary)))
         }
         Some(Selection::Tile { block, .. }) => Some(

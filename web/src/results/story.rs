@@ -3,7 +3,6 @@
 use ascend_report::view::{Answer, Query, StepsFrom, Story, StoryLine};
 use leptos::prelude::*;
 
-use super::why_unanswered;
 use crate::i18n::{pick, say, t, tr};
 use crate::state::{App, Cursor, Selection, Tab, use_app};
 use crate::widgets::{Icon, aria, focus, span, watch};
@@ -31,7 +30,7 @@ pub fn StoryPane() -> impl IntoView {
         app.wants_story.set(Some(false));
         request_animation_frame(|| focus("#tell-story"));
     };
-    let reason = move || why_unanswered(app).filter(|_| is_old.get());
+    let reason = move || app.why_unanswered().filter(|_| is_old.get());
     let body = move || match &*story.read() {
         _ if reason().is_some() => span("faint", reason().unwrap_or_default().into()),
         Some(story) if !story.lines.is_empty() => told(app, story),

@@ -1,11 +1,11 @@
 //! The Values tab: inputs, output, reference and difference of any element.
 
-use ascend_report::view::{Answer, Element, Patch, Query, Tensor};
+use ascend_report::view::{Answer, Element, Patch, PlannedTensor, Query};
 use ascend_spec::Grouped;
 use leptos::prelude::*;
 
 use super::mismatches::Mismatches;
-use crate::files::use_attachments;
+use crate::attachments::use_attachments;
 use crate::i18n::{pick, t, tr};
 use crate::state::{App, Selection, use_app};
 use crate::typed::plain;
@@ -13,12 +13,12 @@ use crate::widgets::{Pager, aria, reveal_current_row, watch};
 
 const PAGE: u64 = 16;
 
-fn element_count(tensor: &Tensor) -> u64 {
+fn element_count(tensor: &PlannedTensor) -> u64 {
     tensor.shape.iter().fold(1, |count, extent| count.saturating_mul(*extent))
 }
 
 /// Reads `115`, `[3, 7]` or `C[3][7]`. Any tensor also takes `[row, column]`, with its last axis as the columns.
-fn flat_index(typed: &str, tensor: &Tensor) -> Option<u64> {
+fn flat_index(typed: &str, tensor: &PlannedTensor) -> Option<u64> {
     let typed = plain(typed);
     // The selection line goes on after the element's name, and may have been copied whole.
     let typed = typed.split([':', '=']).next()?.trim_end();
@@ -216,7 +216,7 @@ mod tests {
     use super::*;
 
     fn index(typed: &str, shape: &[u64]) -> Option<u64> {
-        flat_index(typed, &Tensor { name: "z".into(), dtype: "half".into(), shape: shape.into() })
+        flat_index(typed, &PlannedTensor { name: "z".into(), dtype: "half".into(), shape: shape.into() })
     }
 
     #[test]

@@ -11,7 +11,7 @@ use ascend_report::search::Found;
 use ascend_spec::search::Goal;
 use ascend_spec::work::Attachment;
 use ascend_spec::{Kernel, Scenario};
-use ascend_worker::protocol::{Reply, Request};
+use ascend_worker::protocol::{Reply, WorkerRequest};
 use leptos::prelude::*;
 
 use self::range::Range;
@@ -154,7 +154,11 @@ impl Panel {
         let work = untrack(|| self.editor.work());
         let wanted = goal.clone();
         let request = async move {
-            Some(Request::Search { text: work.text(), goal: wanted, files: self.source.files(&work).await? })
+            Some(WorkerRequest::Search {
+                text: work.text(),
+                goal: wanted,
+                files: self.source.files(&work).await?,
+            })
         };
         let searching = Errand::start(Box::pin(request), Rc::new(notify));
         self.share.set(0.0);

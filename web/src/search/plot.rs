@@ -9,8 +9,8 @@ use leptos::prelude::*;
 
 use super::Panel;
 use super::table::verdict;
+use crate::figures::duration;
 use crate::i18n::{pick, say, tr};
-use crate::performance::duration;
 use crate::widgets::{action, live, span};
 
 /// The drawing is 1,000 units square. Time takes this many from the top, and the strip of verdicts lies below.

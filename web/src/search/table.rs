@@ -5,8 +5,8 @@ use ascend_report::search::{Found, Trial};
 use leptos::prelude::*;
 
 use super::{Mode, Panel};
+use crate::figures::duration;
 use crate::i18n::{pick, say};
-use crate::performance::duration;
 use crate::proposal::editable;
 use crate::widgets::{action, aria, focus, span};
 

@@ -13,12 +13,11 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
+use crate::attachments::{Attachments, use_attachments};
 use crate::editor::{Editor, use_editor};
-use crate::files::{Attachments, use_attachments};
 use crate::i18n::pick;
 use crate::on_demand;
 use crate::state::{Activity, App, Cursor, use_app};
-use crate::stepper::unit_name;
 use crate::widgets::watch;
 
 #[wasm_bindgen]
@@ -220,7 +219,7 @@ impl Source {
             (None, Some(step)) => loaded.stand_at_call(
                 cursor.block,
                 step.number as f64,
-                &unit_name(step.unit),
+                &step.unit.name(),
                 step.line.map(|it| it.file),
                 step.line.map(|it| it.line),
             ),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ascend_report::view::{Answer, Export};
 use ascend_spec::work::Imported;
 use ascend_spec::{Scenario, Text};
-use ascend_worker::protocol::{Question, Reply, Request, from_bytes, to_bytes};
+use ascend_worker::protocol::{Question, Reply, WorkerRequest, from_bytes, to_bytes};
 use futures_channel::oneshot;
 use js_sys::Array;
 use leptos::prelude::*;
@@ -14,9 +14,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::Source;
+use crate::attachments::Notice;
 use crate::client::Errand;
 use crate::editor::{Arrival, Visit};
-use crate::files::Notice;
 use crate::state::{Between, Cursor};
 
 impl Source {
@@ -74,7 +74,7 @@ impl Source {
         let (sender, receiver) = oneshot::channel();
         let sender = Cell::new(Some(sender));
         let notify = Rc::new(move |reply| drop(sender.take().map(|sender| sender.send(reply))));
-        let _errand = Errand::start(Box::pin(async { Some(Request::Import(job)) }), notify);
+        let _errand = Errand::start(Box::pin(async { Some(WorkerRequest::Import(job)) }), notify);
         let (notice, work) = match receiver.await {
             Ok(Some(Reply::Imported(Ok(Imported { work, notes })))) => {
                 ((!notes.is_empty()).then_some(Notice::Notes(notes)), to_bytes(&work))

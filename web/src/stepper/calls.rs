@@ -1,6 +1,6 @@
 //! The current call in words, and the calls around it.
 
-use ascend_report::view::{Step, Steps, Unit};
+use ascend_report::view::{Step, Steps};
 use ascend_report::{Code, Severity};
 use ascend_spec::Text;
 use leptos::prelude::*;
@@ -10,14 +10,6 @@ use crate::i18n::{pick, say, tr};
 use crate::widgets::{aria, focus, span};
 
 const LISTED: usize = 5;
-
-/// `AIC`, `V0` or `V1`.
-pub fn unit_name(unit: Unit) -> String {
-    match unit {
-        Unit::Cube => "AIC".into(),
-        Unit::Vector(index) => format!("V{index}"),
-    }
-}
 
 pub fn current(step: &Step) -> impl IntoView + use<> {
     let tile = step.tile.map(|tile| tr!("tile {tile}", "Tiling 块 {tile}"));
@@ -51,7 +43,7 @@ pub fn around(position: Position, window: &Steps, number: u64) -> impl IntoView 
         view! {
             <button tabindex="-1" aria-current=aria(target == number) on:click=go>
                 {span("number", (target + 1).to_string())}
-                {span("unit", if has_units { unit_name(step.unit) } else { String::new() })}
+                {span("unit", if has_units { step.unit.name() } else { String::new() })}
                 {span("call", step.call.clone())}
                 {span("flag", if step.faults.is_empty() { "" } else { pick("fault", "问题") }.into())}
             </button>

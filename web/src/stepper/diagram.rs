@@ -1,10 +1,9 @@
 //! The memories of a block after one call, in the order in which data flows through them.
 
-use ascend_report::view::{BufferNow, BufferState, Layout, Plan, Step, Tensor, Touched, Unit};
+use ascend_report::view::{BufferNow, BufferState, Layout, Plan, PlannedTensor, Step, Touched, Unit};
 use ascend_spec::Grouped;
 use leptos::prelude::*;
 
-use super::calls::unit_name;
 use crate::i18n::{pick, tr};
 use crate::state::App;
 use crate::widgets::span;
@@ -42,7 +41,7 @@ pub fn diagram(app: App, step: &Step) -> AnyView {
 
 fn parts(plan: &Plan, step: &Step) -> Vec<AnyView> {
     let Some((output, inputs)) = plan.tensors.split_last() else { return Vec::new() };
-    let gm = |title: &str, tensors: &[Tensor]| {
+    let gm = |title: &str, tensors: &[PlannedTensor]| {
         let nodes = tensors.iter().map(|it| tensor(step, it)).collect();
         area("area gm", title.into(), vec![group("lane", nodes)])
     };
@@ -61,7 +60,7 @@ fn parts(plan: &Plan, step: &Step) -> Vec<AnyView> {
     parts
 }
 
-fn tensor(step: &Step, tensor: &Tensor) -> AnyView {
+fn tensor(step: &Step, tensor: &PlannedTensor) -> AnyView {
     let used = Use::of(step, &|it| it.unit.is_none() && it.tensor == tensor.name);
     let shape: Vec<_> = tensor.shape.iter().map(u64::to_string).collect();
     memory(&tensor.name, &used, format!("{} {}", tensor.dtype, shape.join(" × ")), None)
@@ -89,7 +88,7 @@ fn cube_core(step: &Step, has_bias: bool, has_halves: bool) -> AnyView {
 fn halves(step: &Step, is_leaving: bool) -> AnyView {
     let half = |unit: Unit| {
         let leaves = is_leaving && step.writes.iter().any(|it| it.unit == Some(unit) && it.bytes > 0);
-        span(if leaves { "half leaving" } else { "half" }, unit_name(unit))
+        span(if leaves { "half leaving" } else { "half" }, unit.name())
     };
     group("halves", vec![half(Unit::Vector(0)), half(Unit::Vector(1))])
 }
@@ -107,7 +106,7 @@ fn vector_core(step: &Step, unit: Unit, is_one_of_two: bool) -> AnyView {
     if buffers.is_empty() {
         incoming.push(span("vacant", pick("No buffers yet", "尚未分配缓冲").into()));
     }
-    let name = if is_one_of_two { format!(" {}", unit_name(unit)) } else { String::new() };
+    let name = if is_one_of_two { format!(" {}", unit.name()) } else { String::new() };
     let class = if is_one_of_two && step.unit == unit { "area vector active" } else { "area vector" };
     let title = tr!("Vector core{name} · UB", "Vector 核{name} · UB");
     area(class, title, vec![group("lane", incoming), group("lane", outgoing)])

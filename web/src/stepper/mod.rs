@@ -10,7 +10,6 @@ use ascend_spec::Grouped;
 use leptos::{ev, prelude::*};
 use web_sys::HtmlInputElement;
 
-pub use self::calls::unit_name;
 use self::position::{Move, Position};
 use crate::i18n::{pick, t, tr};
 use crate::source::use_source;

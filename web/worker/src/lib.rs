@@ -5,9 +5,11 @@
 
 #[cfg(feature = "full")]
 mod files;
+mod json;
 pub mod protocol;
 mod serve;
 #[cfg(feature = "full")]
 mod source;
 
-pub use serve::{plain_object, serve};
+pub use json::plain_object;
+pub use serve::serve;

@@ -16,7 +16,7 @@ use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 
 /// From the page. After the module, it sends nothing before [`Reply::Ready`].
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum WorkerRequest {
     /// Runs the form's scenario in place of the one before it.
     Show {
         run: u32,
@@ -124,7 +124,7 @@ impl Question {
     }
 }
 
-impl Request {
+impl WorkerRequest {
     /// Whether the worker in the page's own module lacks the code for it.
     pub fn needs_full_module(&self) -> bool {
         match self {

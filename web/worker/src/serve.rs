@@ -7,13 +7,12 @@ use std::rc::Rc;
 
 use ascend_scenario::view::{Answer, Query};
 use ascend_scenario::{Progress, Session};
-use js_sys::{Date, JSON};
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
+use js_sys::Date;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
-use crate::protocol::{GivenFiles, Question, Reply, Request};
+use crate::json::plain_object;
+use crate::protocol::{GivenFiles, Question, Reply, WorkerRequest};
 
 /// About a millisecond of work.
 const STEP_BUDGET: u64 = 1_000_000;
@@ -43,31 +42,31 @@ struct Simulator {
 }
 
 impl Simulator {
-    fn receive(&mut self, request: Request) {
+    fn receive(&mut self, request: WorkerRequest) {
         match request {
-            Request::Show { run, text, files } => {
+            WorkerRequest::Show { run, text, files } => {
                 self.drop_questions();
                 self.start_form(&text, &files);
                 self.running = Some(run);
                 self.has_told_plan = false;
                 self.last_heartbeat = Date::now();
             }
-            Request::Cancel => {
+            WorkerRequest::Cancel => {
                 self.drop_questions();
                 self.form = Session::default();
                 self.running = None;
             }
-            Request::Ask { id, question: Question::View(query) } if !is_slow(&query) => {
+            WorkerRequest::Ask { id, question: Question::View(query) } if !is_slow(&query) => {
                 self.questions.push((id, query))
             }
-            Request::Ask { id, question } => self.queue_slow(id, question),
-            Request::Report { id, text } => self.script_queue.push_back((id, text)),
+            WorkerRequest::Ask { id, question } => self.queue_slow(id, question),
+            WorkerRequest::Report { id, text } => self.script_queue.push_back((id, text)),
             #[cfg(feature = "full")]
-            Request::Search { text, goal, files } => self.search(&text, &goal, &files),
+            WorkerRequest::Search { text, goal, files } => self.search(&text, &goal, &files),
             #[cfg(feature = "full")]
-            Request::Import(job) => post(&Reply::Imported(crate::files::import(&job))),
+            WorkerRequest::Import(job) => post(&Reply::Imported(crate::files::import(&job))),
             #[cfg(not(feature = "full"))]
-            Request::Search { .. } | Request::Import(_) => {
+            WorkerRequest::Search { .. } | WorkerRequest::Import(_) => {
                 wasm_bindgen::throw_str("it needs the full module")
             }
         }
@@ -144,7 +143,7 @@ impl Simulator {
         let reply = Reply::Shown {
             run,
             source: crate::source::describe(&mut self.form, &overview),
-            usage: (!self.files.is_empty()).then(|| crate::source::json(&self.form.usage())),
+            usage: (!self.files.is_empty()).then(|| crate::json::json(&self.form.usage())),
             overview: Box::new(overview),
         };
         #[cfg(not(feature = "full"))]
@@ -227,23 +226,6 @@ fn run_slice(session: &mut Session) -> Option<f32> {
     }
 }
 
-/// `data` as `JSON.parse` would read its JSON.
-pub fn plain_object(data: &impl Serialize) -> JsValue {
-    data.serialize(&Serializer::json_compatible()).unwrap_or_else(|_| {
-        // A count past 2^53 is refused above. JSON.parse would round it, so the same is done here.
-        let serializer = Serializer::json_compatible().serialize_large_number_types_as_bigints(true);
-        let exact = data.serialize(&serializer).unwrap_throw();
-        let round = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_, value: JsValue| {
-            u64::try_from(value.clone())
-                .ok()
-                .filter(|_| value.is_bigint())
-                .map_or(value, |count| (count as f64).into())
-        });
-        let json = JSON::stringify_with_replacer(&exact, round.as_ref()).unwrap_throw();
-        JSON::parse(&String::from(json)).unwrap_throw()
-    })
-}
-
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
@@ -278,7 +260,7 @@ pub fn serve() {
     channel.port1().set_onmessage(Some(on_wake.into_js_value().unchecked_ref()));
 
     let on_request = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-        let request = Request::decode(event.data()).unwrap_throw();
+        let request = WorkerRequest::decode(event.data()).unwrap_throw();
         simulator.borrow_mut().receive(request);
     });
     scope().set_onmessage(Some(on_request.into_js_value().unchecked_ref()));

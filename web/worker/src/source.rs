@@ -4,8 +4,8 @@ use ascend_scenario::view::{Answer, Form, FormField, FormTensor, Overview, Sourc
 use ascend_scenario::{Finding, Session};
 use serde::Serialize;
 
+use crate::json::json;
 use crate::protocol::SourceRun;
-use crate::serve::plain_object;
 
 #[derive(Serialize)]
 struct ForEditor<'a> {
@@ -13,10 +13,6 @@ struct ForEditor<'a> {
     findings: &'a [Finding],
     /// `None` if nothing ran.
     blocks: Option<u32>,
-}
-
-pub fn json(data: &impl Serialize) -> String {
-    js_sys::JSON::stringify(&plain_object(data)).map(String::from).unwrap_or_default()
 }
 
 pub fn describe(session: &mut Session, overview: &Overview) -> Option<SourceRun> {

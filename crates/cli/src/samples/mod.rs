@@ -12,7 +12,7 @@ use clap::Args;
 use serde_json::json;
 
 use self::interrupt::Interrupt;
-use crate::sources::{entries, file_name};
+use crate::disk::{entries, file_name};
 use crate::terminal;
 
 const DEEPEST_FOLDER: usize = 8;

@@ -12,8 +12,9 @@ use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, S
 
 use super::interrupt::Interrupt;
 use super::{Arguments, Class, Outcome};
+use crate::disk::{self, entries, file_name};
 use crate::folder::{Folder, WrittenFile};
-use crate::sources::{self, entries, file_name, text_of};
+use crate::sources::{self, text_of};
 
 /// About 20 ms of work.
 const SLICE: u64 = 20_000_000;
@@ -220,7 +221,7 @@ fn attempt(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Res
     let mut files = Files::default();
     for path in entries(&work.join("output")).unwrap_or_default() {
         if file_name(&path).starts_with("golden") {
-            let (name, bytes) = crate::files::read(&path)?;
+            let (name, bytes) = disk::read(&path)?;
             files.attach(Role::Folder, &format!("output/{}", file_name(&path)), &name, bytes);
         }
     }

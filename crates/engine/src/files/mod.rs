@@ -106,8 +106,8 @@ impl Files {
     }
 
     /// Where an input comes from: it is random unless it has a file.
-    pub fn origin_of(&self, input: &str) -> basis::Input {
-        basis::Input::new(input, self.file_name(Role::Input, input))
+    pub fn origin_of(&self, input: &str) -> basis::InputBasis {
+        basis::InputBasis::new(input, self.file_name(Role::Input, input))
     }
 }
 

@@ -11,7 +11,7 @@ pub mod story;
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_reference::{Data, Operation};
-use ascend_report::view::{self, Answer, Plan, Query, Tensor};
+use ascend_report::view::{self, Answer, Plan, PlannedTensor, Query};
 use ascend_spec::Text;
 
 pub use self::replay::Replays;
@@ -24,7 +24,11 @@ pub fn plan(run: &Run) -> Plan {
     let tensors = run.problem.tensors().into_iter();
     Plan {
         tensors: tensors
-            .map(|spec| Tensor { name: spec.name.into(), dtype: spec.dtype.name().into(), shape: spec.shape })
+            .map(|spec| PlannedTensor {
+                name: spec.name.into(),
+                dtype: spec.dtype.name().into(),
+                shape: spec.shape,
+            })
             .collect(),
         layout: workload.layout(),
         derived: workload.derived(),

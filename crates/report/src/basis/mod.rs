@@ -13,10 +13,10 @@ pub struct Basis {
     #[doc(hidden)]
     pub seed: u32,
     #[doc(hidden)]
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputBasis>,
     /// Empty if the kernel did not run to its end.
     #[doc(hidden)]
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<OutputBasis>,
     #[doc(hidden)]
     pub has_completed: bool,
     #[doc(hidden)]
@@ -30,7 +30,7 @@ pub struct Basis {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Input {
+pub struct InputBasis {
     pub name: String,
     pub origin: Origin,
     /// The file that it comes from, or that it stands in for.
@@ -50,7 +50,7 @@ pub enum Origin {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Output {
+pub struct OutputBasis {
     pub name: String,
     pub reference: Reference,
     /// The formula, or the golden file's name.
@@ -81,7 +81,7 @@ pub enum OwnCheck {
     Fail,
 }
 
-impl Input {
+impl InputBasis {
     /// An input that is random unless it has a file.
     pub fn new(name: &str, file: Option<String>) -> Self {
         Self { name: name.into(), origin: if file.is_some() { Origin::File } else { Origin::Random }, file }
@@ -92,7 +92,7 @@ impl Input {
     }
 }
 
-impl Output {
+impl OutputBasis {
     /// Whether more than two fifths of it match only by being NaN or infinite. Tests of special values have up to a
     /// third or so on purpose, and a function that is given inputs outside its domain has about half.
     pub fn is_largely_not_finite(&self) -> bool {

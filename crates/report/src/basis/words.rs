@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use ascend_finding::text::{Text, quoted, text};
 
-use super::{Basis, Origin, Output, OwnCheck, Reference};
+use super::{Basis, Origin, OutputBasis, OwnCheck, Reference};
 use crate::wording::{list, listed};
 
 pub(super) fn summary(basis: &Basis) -> Text {
@@ -67,7 +67,7 @@ fn inputs(basis: &Basis) -> Text {
     list(parts.into_iter())
 }
 
-fn reference(output: &Output) -> Text {
+fn reference(output: &OutputBasis) -> Text {
     let against = quoted(output.against.as_deref().unwrap_or_default());
     match output.reference {
         Reference::BuiltIn => Text::new("built in", "内置算法"),
@@ -84,7 +84,7 @@ pub(super) fn doubt(basis: &Basis) -> Option<Text> {
     if !basis.has_completed {
         return None;
     }
-    let names = |is_meant: fn(&Output) -> bool| {
+    let names = |is_meant: fn(&OutputBasis) -> bool| {
         listed(basis.outputs.iter().filter(|it| is_meant(it)).map(|it| it.name.clone()).collect())
     };
     if cfg!(feature = "source") && basis.own_check == Some(OwnCheck::Fail) {
@@ -97,7 +97,7 @@ pub(super) fn doubt(basis: &Basis) -> Option<Text> {
         Some(Text::new("the output has no elements", "输出没有任何元素"))
     } else if let Some(names) = names(|it| it.reference == Reference::None && it.elements > 0) {
         Some(text!("no reference for {names}", "{names} 没有真值"))
-    } else if let Some(names) = names(Output::is_largely_not_finite) {
+    } else if let Some(names) = names(OutputBasis::is_largely_not_finite) {
         Some(text!("much of {names} is NaN or infinite", "{names} 中有大量 NaN 或无穷大"))
     } else {
         basis

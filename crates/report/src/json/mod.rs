@@ -8,7 +8,7 @@ use alloc::{string::String, vec::Vec};
 use ascend_finding::{Code, Finding, Severity, Status, Text};
 use serde::{Serialize, Serializer};
 
-use crate::basis::{Input, Output, OwnCheck};
+use crate::basis::{InputBasis, OutputBasis, OwnCheck};
 use crate::report::as_object;
 use crate::{Blame, Breakdown, Coverage, Report, Timing, Values};
 
@@ -76,8 +76,8 @@ fn basis_as_json<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok,
         doubt: Option<&'a str>,
         summary: &'a str,
         seed: Option<u32>,
-        inputs: &'a [Input],
-        outputs: &'a [Output],
+        inputs: &'a [InputBasis],
+        outputs: &'a [OutputBasis],
         own_check: Option<OwnCheck>,
     }
 
@@ -87,7 +87,7 @@ fn basis_as_json<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok,
         verified: line.is_verified,
         doubt: line.doubt.as_ref().map(Text::en),
         summary: line.summary.en(),
-        seed: basis.inputs.iter().any(Input::is_random).then_some(basis.seed),
+        seed: basis.inputs.iter().any(InputBasis::is_random).then_some(basis.seed),
         inputs: &basis.inputs,
         outputs: &basis.outputs,
         own_check: basis.own_check,

@@ -6,11 +6,11 @@ use ascend_finding::text::{Grouped, Text, quoted, text};
 use ascend_finding::{Code, Finding, Severity};
 use ascend_spec::Value;
 
-use crate::basis::{Input, Output, Reference};
+use crate::basis::{InputBasis, OutputBasis, Reference};
 use crate::wording::listed;
 
 /// For an output with a reference, if any of its elements match only by being NaN or infinite.
-pub fn not_finite(output: &Output) -> Option<Finding> {
+pub fn not_finite(output: &OutputBasis) -> Option<Finding> {
     if output.not_finite == 0 || output.reference == Reference::None {
         return None;
     }
@@ -58,7 +58,7 @@ pub fn empty_tensors(tensors: &[(&str, &[u64])]) -> Vec<Finding> {
 }
 
 /// For a result in `file` that agrees with what the random inputs give no more than by chance.
-pub fn random_inputs(file: &str, inputs: &[Input]) -> Finding {
+pub fn random_inputs(file: &str, inputs: &[InputBasis]) -> Finding {
     let random = inputs.iter().filter(|input| input.is_random());
     let names = listed(random.map(|input| input.name.clone()).collect()).unwrap_or_default();
     let file = quoted(file);

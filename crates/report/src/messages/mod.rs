@@ -2,6 +2,7 @@
 
 mod basis;
 mod chip;
+mod fold;
 mod hazards;
 mod launch;
 mod memory;
@@ -19,6 +20,7 @@ use ascend_finding::text::{Text, text};
 
 pub use self::basis::{empty_tensors, not_finite, random_inputs};
 pub use self::chip::first_generation;
+pub use self::fold::{fold, tell_once};
 pub use self::output::{SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, wrong_values};
 
 /// A fault that is known from the tiling alone.
@@ -85,25 +87,6 @@ fn exact_place(site: &Site, fault: &Fault) -> Text {
         _ => return place,
     };
     text!("{place}, bytes [{start}, {end}) of {tensor}", "{place}，{tensor} 的字节 [{start}, {end})"; place)
-}
-
-/// Folds findings of one code into one, and puts the root cause first.
-pub fn fold(mut findings: Vec<Finding>) -> Vec<Finding> {
-    ascend_spec::order::sort_by_number(&mut findings, |finding| {
-        (finding.severity as u128) << 32 | finding.code as u128
-    });
-    findings.dedup_by(|later, first| {
-        let repeats = later.code == first.code;
-        if repeats {
-            first.count += later.count;
-            first.message = first.message.then(&later.message);
-            if !first.hint.en().contains(later.hint.en()) {
-                first.hint = first.hint.then(&later.hint);
-            }
-        }
-        repeats
-    });
-    findings
 }
 
 /// `core 3`, or for the cores of a mix group `core 3 (cube)` and `core 3 (V1)`.

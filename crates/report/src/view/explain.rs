@@ -1,6 +1,6 @@
 //! Why an element is wrong, and what a core did step by step.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use ascend_finding::{Code, Text};
 use serde::{Deserialize, Serialize};
@@ -73,6 +73,16 @@ pub enum Unit {
     Cube,
     /// With its sub-block index. The AI Core of a coupled chip is `Vector(0)`.
     Vector(u8),
+}
+
+impl Unit {
+    /// `AIC`, `V0` or `V1`.
+    pub fn name(self) -> String {
+        match self {
+            Self::Cube => "AIC".into(),
+            Self::Vector(index) => format!("V{index}"),
+        }
+    }
 }
 
 /// An operand of a call.

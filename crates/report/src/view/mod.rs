@@ -79,7 +79,7 @@ pub struct Script {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     /// The inputs, then the output.
-    pub tensors: Vec<Tensor>,
+    pub tensors: Vec<PlannedTensor>,
     pub layout: Layout,
     pub derived: Vec<Formula>,
     /// Only the memories that the kernel uses.
@@ -92,7 +92,7 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tensor {
+pub struct PlannedTensor {
     pub name: String,
     pub dtype: String,
     /// As stored: a transposed A is K x M.

@@ -9,7 +9,7 @@ use ascend_device::record::WriteRun;
 use ascend_engine::inspect::{self, Replays, elements};
 use ascend_report::view::{Answer, Element, Export, Layout, Query, Statements};
 
-use crate::outputs::Output;
+use crate::outputs::OutputRun;
 use crate::ran::{write_before, write_of};
 use crate::run::SourceRun;
 use crate::story;
@@ -48,7 +48,7 @@ impl SourceRun {
     }
 }
 
-impl Output {
+impl OutputRun {
     /// The data, if the run ended with values.
     pub fn values(&self) -> Option<&ascend_reference::Data> {
         Some(&self.data).filter(|_| self.run.has_values && self.run.outcome.is_some())

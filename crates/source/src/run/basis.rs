@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_lang::limits::MAX_PRINTED_BYTES;
 use ascend_lang::{Direction, HostRun};
-use ascend_report::basis::{Basis, Input, Origin, Output, OwnCheck, Reference};
+use ascend_report::basis::{Basis, InputBasis, Origin, OutputBasis, OwnCheck, Reference};
 use ascend_spec::{Key, Value};
 
 use super::SourceRun;
@@ -13,13 +13,13 @@ use crate::own_check::{says_failure, says_pass};
 use crate::setup::Setup;
 
 /// Where the inputs of a kernel come from.
-pub(crate) fn kernel_inputs(setup: &Setup) -> Vec<Input> {
+pub(crate) fn kernel_inputs(setup: &Setup) -> Vec<InputBasis> {
     let inputs = setup.interface.tensors.iter().filter(|tensor| tensor.direction != Direction::Output);
     inputs.map(|tensor| setup.files.origin_of(&tensor.name)).collect()
 }
 
 /// Where the inputs that `main` gave its kernels come from.
-pub(crate) fn program_inputs(setup: &Setup, host: &HostRun) -> Vec<Input> {
+pub(crate) fn program_inputs(setup: &Setup, host: &HostRun) -> Vec<InputBasis> {
     let missing = setup.folder.iter().flat_map(|folder| folder.reads.borrow().missing.clone());
     let is_generated = |path: &String| setup.folder.as_ref().is_some_and(|it| it.given(path).is_some());
     let stand_ins: Vec<String> = missing.map(|(path, _)| path).filter(is_generated).collect();
@@ -29,7 +29,7 @@ pub(crate) fn program_inputs(setup: &Setup, host: &HostRun) -> Vec<Input> {
             Some(_) => Origin::File,
             None => Origin::Main,
         };
-        Input { name, origin, file }
+        InputBasis { name, origin, file }
     };
     let mut uploads = host.uploads();
     // One that the program changes or cuts up on its way to the device is known only by its path.
@@ -70,10 +70,10 @@ impl SourceRun {
                 Some(_) if output.is_against_simulation => (Reference::Simulation, None),
                 Some(formula) => (Reference::Formula, Some(formula.clone())),
             };
-            Some(Output { reference, against, ..compared })
+            Some(OutputBasis { reference, against, ..compared })
         });
         let also_written = setup.interface.tensors.iter().filter(|it| setup.also_written.contains(&it.name));
-        let also_written = also_written.map(|tensor| Output {
+        let also_written = also_written.map(|tensor| OutputBasis {
             name: tensor.name.clone(),
             reference: Reference::None,
             against: None,

@@ -22,7 +22,7 @@ use crate::findings;
 use crate::folder::Host;
 use crate::interface::{self, spec};
 use crate::launcher::{Launcher, Started};
-use crate::outputs::{self, Input, Output, Written};
+use crate::outputs::{self, InputTensor, OutputRun, Written};
 use crate::probe::{self, Probe};
 use crate::ran::Common;
 use crate::setup::Setup;
@@ -40,20 +40,25 @@ enum Stage {
     Finished,
 }
 
-/// A file that `main` wrote, and the tensor that it is a copy of.
-pub(crate) type WrittenFile = (String, Rc<Vec<u8>>, Option<String>);
+/// A file that `main` wrote.
+pub(crate) struct SavedFile {
+    pub path: String,
+    pub bytes: Rc<Vec<u8>>,
+    /// The tensor that it is a copy of.
+    pub tensor: Option<String>,
+}
 
 pub struct SourceRun {
     pub(crate) setup: Setup,
     pub(crate) launcher: Option<Rc<Launcher>>,
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Vec<InputTensor>,
     /// Where the inputs come from, once the program has ended.
-    pub(crate) origins: Vec<ascend_report::basis::Input>,
+    pub(crate) origins: Vec<ascend_report::basis::InputBasis>,
     /// After a launch there is at least one: a kernel with no output has an empty one with no name.
-    pub(crate) outputs: Vec<Output>,
+    pub(crate) outputs: Vec<OutputRun>,
     pub(crate) printed: Vec<Printed>,
     pub(crate) exit_status: Option<i32>,
-    pub(crate) written_files: Vec<WrittenFile>,
+    pub(crate) written_files: Vec<SavedFile>,
     /// The files that a `main` needs and its folder lacks, each with where its bytes go.
     pub(crate) missing_files: Vec<(String, Destination)>,
     /// The replay that statements are being read from, with its block and its first statement.
@@ -189,7 +194,7 @@ impl SourceRun {
             .zip(&launcher.inputs)
             .filter(|(it, _)| it.direction != Direction::Output);
         self.inputs =
-            inputs.map(|(tensor, bytes)| Input { spec: spec(tensor), bytes: bytes.clone() }).collect();
+            inputs.map(|(tensor, bytes)| InputTensor { spec: spec(tensor), bytes: bytes.clone() }).collect();
         let mut started = self.launcher.insert(Rc::new(launcher)).start()?;
         let mut spares = core::mem::take(&mut self.spares);
         if let Started::Kernel { device, tensors, .. } = &mut started {
@@ -247,14 +252,7 @@ impl SourceRun {
                 let locations = core::mem::replace(&mut finding, refusal.clone()).locations.clone();
                 finding.locations = locations;
             }
-            // One forgotten step shows in many places. The first is told, and the others are listed.
-            match found.iter_mut().find(|first| first.code == finding.code) {
-                Some(first) => {
-                    first.count += finding.count;
-                    first.locations.append(&mut finding.locations);
-                }
-                None => found.push(finding),
-            }
+            messages::tell_once(found, finding);
         }
         found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
         let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
@@ -291,7 +289,7 @@ impl SourceRun {
         }
         let faults = self.setup.findings.clone();
         for written in written {
-            let mut output = Output::unfinished(&self.setup, &common, &self.inputs, &written, &faults);
+            let mut output = OutputRun::unfinished(&self.setup, &common, &self.inputs, &written, &faults);
             if !has_stopped {
                 let refusal =
                     output.verify(&self.setup, &self.inputs, &self.origins, written, device, cache).err();

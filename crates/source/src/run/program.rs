@@ -9,10 +9,10 @@ use ascend_report::Finding;
 use ascend_spec::text::{Text, text};
 use ascend_spec::work::Role;
 
-use super::SourceRun;
+use super::{SavedFile, SourceRun};
 use crate::folder::Folder;
 use crate::interface::spec;
-use crate::outputs::Input;
+use crate::outputs::InputTensor;
 use crate::setup::Setup;
 use crate::{attached, settings};
 
@@ -34,14 +34,14 @@ impl SourceRun {
                 Direction::Output => None,
             };
             if bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 >= spec(&tensor).bytes()) {
-                self.inputs.push(Input { spec: spec(&tensor), bytes });
+                self.inputs.push(InputTensor { spec: spec(&tensor), bytes });
             }
             tensors.push(tensor);
             addresses.push(address);
         }
         let named = |(path, bytes, from): (String, Rc<Vec<u8>>, Option<GmAddr>)| {
             let tensor = addresses.iter().position(|address| Some(*address) == from);
-            (path, bytes, tensor.map(|tensor| tensors[tensor].name.clone()))
+            SavedFile { path, bytes, tensor: tensor.map(|tensor| tensors[tensor].name.clone()) }
         };
         self.written_files = host.written_files().into_iter().map(named).collect();
         setup.interface.tensors = tensors;
@@ -65,7 +65,7 @@ impl SourceRun {
         let opened = folder.reads.borrow().opened.clone();
         let is_opened = |file: &TensorFile| opened.iter().any(|it| it.path == file.path);
         let mut results: Vec<(&TensorFile, Role, &str)> = Vec::new();
-        for (path, _, tensor) in &self.written_files {
+        for SavedFile { path, tensor, .. } in &self.written_files {
             let is_output = |name: &&String| {
                 interface.tensors.iter().any(|it| it.name == **name && it.direction != Direction::Input)
             };

@@ -4,8 +4,8 @@ use ascend_report::view::{Layout, MatmulGrid, Patch};
 
 use super::pen::{Align, Font};
 use super::{Scene, faults};
+use crate::geometry::{Area, Point, Rect};
 use crate::i18n::{pick, tr};
-use crate::map::geometry::{Area, Point, Rect};
 use crate::map::palette::ColourBy;
 use crate::map::plan::Cut;
 

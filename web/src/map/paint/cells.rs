@@ -5,8 +5,8 @@ use js_sys::Number;
 
 use super::Scene;
 use super::pen::{Align, Font};
+use crate::geometry::{Area, Panel, Rect};
 use crate::map::camera::Operand;
-use crate::map::geometry::{Area, Panel, Rect};
 use crate::map::picture::{Fault, Picture, cells_area};
 
 pub fn writes(scene: &Scene) {

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::pen::Texture;
-use crate::map::geometry::{Area, Rect};
+use crate::geometry::{Area, Rect};
 use crate::map::palette::{Colour, ColourBy};
 use crate::map::picture::Fault;
 

@@ -1,8 +1,8 @@
 //! Outlines around what is selected and what the mouse points at.
 
 use super::Scene;
+use crate::geometry::{Area, Panel};
 use crate::map::camera::Operand;
-use crate::map::geometry::{Area, Panel};
 use crate::map::palette::Colour;
 use crate::map::plan;
 use crate::map::target::Target;

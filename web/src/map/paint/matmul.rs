@@ -9,9 +9,9 @@ use super::highlights::Focus;
 use super::pen::{Align, Font};
 use super::ruler::{self, Side};
 use super::{Scene, blocks, cells, faults};
+use crate::geometry::{Area, Axis, Panel};
 use crate::i18n::pick;
 use crate::map::camera::Operand;
-use crate::map::geometry::{Area, Axis, Panel};
 use crate::map::palette::Colour;
 use crate::map::plan::Cut;
 

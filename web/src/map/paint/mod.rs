@@ -15,10 +15,10 @@ pub use self::faults::is_thin;
 pub use self::highlights::Highlights;
 pub use self::pen::{Pen, offscreen};
 use super::camera::Camera;
-use super::geometry::Panel;
 use super::palette::{Colour, ColourBy, Colouring, Palette};
 use super::picture::Picture;
 use super::request::Numbers;
+use crate::geometry::Panel;
 
 /// All that a frame is drawn from.
 pub struct Scene<'a> {

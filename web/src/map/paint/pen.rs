@@ -8,7 +8,7 @@ use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use crate::map::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::map::palette::{Colour, Palette};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use ascend_spec::Grouped;
 
 use super::Scene;
 use super::pen::{Align, Font};
+use crate::geometry::{Axis, Rect};
 use crate::map::camera::label_width;
-use crate::map::geometry::{Axis, Rect};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {

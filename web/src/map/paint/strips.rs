@@ -6,9 +6,9 @@ use ascend_spec::Grouped;
 use super::pen::{Align, Font};
 use super::ruler::{self, Side};
 use super::{Scene, cells, faults};
+use crate::geometry::{Area, Panel, Rect};
 use crate::i18n::{pick, tr};
 use crate::map::camera::Operand;
-use crate::map::geometry::{Area, Panel, Rect};
 
 /// Tile boundaries closer than this would hide the tiles.
 const CLOSEST_BOUNDARIES: f64 = 5.0;
