@@ -1,7 +1,7 @@
 // Only the user's own edit changes a draft.
 
-import { box, button, code, openSource, typeAtStart } from './source-support.js';
-import { MAIN_PATH, drop, expect, hash, open, settled, test, verdict } from './support.js';
+import { KERNEL, box, button, code, openSource, pack, typeAtStart } from './source-support.js';
+import { MAIN_PATH, drop, expect, hash, open, paste, settled, test, verdict } from './support.js';
 import { PROGRAM, follow, kernelLink, storedDrafts, write } from './work-support.js';
 
 const state = (page) => page.locator('#draft-state');
@@ -121,4 +121,25 @@ test('an embedded page touches no draft', async ({ page }) => {
   await page.goto(`./?embed#${kernelLink('expect.y=4*x')}`);
   await expect(box(page, 'expect.y')).toHaveValue('4*x');
   expect(await storedDrafts(page)).toEqual(before);
+});
+
+test('Back undoes a drop in the draft too, and Forward does it again', async ({ page }) => {
+  await beginDraft(page);
+  const firstLines = async () => (await storedDrafts(page)).map(({ files }) => files[0].text.split('\n')[0]);
+  await drop(page, ...write({ 'kernel.asc': `// older\n${PROGRAM}` }));
+  await expect.poll(firstLines).toEqual(['// older']);
+  await page.goBack();
+  await expect.poll(firstLines).toEqual(['// mine']);
+  await expect(state(page)).toHaveText('Saved');
+  await page.goForward();
+  await expect.poll(firstLines).toEqual(['// older']);
+});
+
+test('another kernel pasted over one with a header begins a new draft', async ({ page }) => {
+  await openSource(page, kernelLink().replace(/&source=.*/, `&source=${pack({ 'kernel.asc': PROGRAM, 'util.h': '// helpers\n' })}`));
+  await typeAtStart(page, '// mine\n');
+  await expect(state(page)).toHaveText('Saved');
+  await page.keyboard.press('ControlOrMeta+A');
+  await paste(page, KERNEL);
+  await expect.poll(async () => (await storedDrafts(page)).map(({ files }) => files.length)).toEqual([1, 2]);
 });

@@ -101,3 +101,32 @@ test('an output that nothing verifies leads to its formula box', async ({ page }
   await expect(verdict(page)).toContainText('The values match');
   await expect(page.locator('#source-wanted')).toBeHidden();
 });
+
+test('a count of blocks that cannot be read dims the verdict, and stays in the link and through a reload', async ({ page }) => {
+  await openSource(page);
+  await retype(page, 'numBlocks', '2x');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('.outcome')).toHaveClass(/stale/);
+  expect(hash(page)).toContain('numBlocks=2x');
+  await page.reload();
+  await settled(page, 'invalid');
+  await expect(box(page, 'numBlocks')).toHaveValue('2x');
+  await retype(page, 'numBlocks', '2');
+  await settled(page, 'pass');
+  await expect(page.locator('.outcome')).not.toHaveClass(/stale/);
+});
+
+test('a half-typed shape can be mended in its box after a reload', async ({ page }) => {
+  await openSource(page, link().replace('tensor.x=float:128', 'tensor.x=float:64x'));
+  await expect(verdict(page)).toContainText('Check the form');
+  await expect(box(page, 'tensor.x')).toHaveValue('64x');
+  await retype(page, 'tensor.x', '128');
+  await settled(page, 'pass');
+});
+
+test('a kernel that nothing launches asks for the form, and is not called unreadable', async ({ page }) => {
+  await open(page);
+  await paste(page, KERNEL);
+  await expect(page.locator('.badge')).toHaveText('Check the form');
+  await expect(page.locator('#source-wanted')).toContainText('numBlocks');
+});

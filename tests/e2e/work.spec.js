@@ -122,7 +122,7 @@ test('a zipped sample opens with its build’s macros and its data, and another 
   await page.getByRole('tab', { name: 'Performance' }).click();
   await button(page, 'All chips').click();
   await button(page, 'Run on every chip').click();
-  await expect(page.locator('.search-found:visible tbody tr').first()).toContainText(/Pass/i, { timeout: 30_000 });
+  await expect(page.locator('.search-found:visible li').first()).toContainText(/Pass/i, { timeout: 30_000 });
 
   await follow(page, `v=1&kernel=source&entry=main&expect.y=3*x&file.input/input_x.bin=float&source=${pack({ 'main.asc': PROGRAM.replace('2.0f', '3.0f') })}`);
   await expect(setAside(page)).toHaveText('input_x.bin, golden.bin');
@@ -243,4 +243,23 @@ test('a chosen chip goes along to another kernel that has none and runs on it', 
   expect(hash(page)).toBe('v=1&kernel=matmul&chip=Ascend910B3&chip.ub=131072');
   await button(page, 'SplitM').click();
   expect(hash(page)).toBe('v=1&kernel=splitm');
+});
+
+test('a kernel that is not on show keeps its work and its files through a reload', async ({ page }) => {
+  await openWithDamagedOutput(page);
+  await button(page, 'Matmul').click();
+  await settled(page, 'pass');
+  await page.reload();
+  await settled(page, 'pass');
+  await button(page, 'Add').click();
+  await settled(page, 'fail');
+  await expect(field(page, 'shape')).toHaveValue('64');
+});
+
+test('data in a format that is not read is listed as not used', async ({ page }) => {
+  await open(page);
+  const zip = zipSync({ ...ADD_FILES, 'output.txt': strToU8('1 2 3\n'), 'golden.pt': floats(64, (at) => at), 'gen_data.py': strToU8('pass') });
+  await drop(page, ...write({ 'run.zip': zip }));
+  await expect(verdict(page)).toContainText('Pass, without a file');
+  await expect(attached(page).filter({ hasText: 'Not used' })).toHaveCount(2);
 });

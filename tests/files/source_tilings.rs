@@ -133,9 +133,20 @@ fn every_kind_of_field_comes_back_from_an_export() {
 
 #[test]
 fn a_source_s_keys_take_numbers_and_types_as_people_type_them() {
-    let typed = "tensor.x=torch.float16:torch.Size([8, 2048])&range.x=[-2**4, 1e1]&tiling.count=1,024&tiling.sizes=(1e3, 2**3 KB)";
+    let typed = "tensor.x=torch.float16:torch.Size([8, 2048])&range.x=[-2**4, 1e1]&tiling.count=1,024&tiling.sizes=(1e3, 8KB)";
     let plain = "tensor.x=half:8x2048&range.x=-16:10&tiling.count=1024&tiling.sizes=1000,8192";
     let [typed, plain] =
         [typed, plain].map(|keys| run(&link(KERNEL, &format!("numBlocks=1&tensor.y=uint32:1&{keys}"))));
     assert_eq!((typed.status, typed.tiling), (Status::Pass, plain.tiling));
+}
+
+#[test]
+fn an_export_gives_a_bare_kernel_its_blocks_and_its_tensors() {
+    let kernel = "__global__ __aicore__ void bare(GM_ADDR x) {}";
+    let export = "// kernel=source chip=Ascend910B1 tensor.x=float:128\nuint32_t numBlocks = 2;";
+    for (given, read) in
+        [("", "numBlocks=2&tensor.x=float:128"), ("numBlocks=3", "numBlocks=3&tensor.x=float:128")]
+    {
+        assert_eq!(keys(&link(kernel, given), export, Precedence::Keys).as_deref(), Ok(read));
+    }
 }

@@ -169,6 +169,30 @@ fn elements_that_match_only_as_nan_or_infinity_are_counted() {
 }
 
 #[test]
+fn errors_that_atol_hides_in_a_tiny_reference_are_not_verified() {
+    let [x, y, z] = ["x", "y", "z"].map(|tensor| exported("dtype=int32&seed=3", tensor));
+    let damaged = [&z[..z.len() / 2], &vec![0; z.len() / 2]].concat();
+    let as_floats = |output: &[u8]| {
+        run_with(
+            "dtype=float",
+            &[(Role::Input, "x", &x), (Role::Input, "y", &y), (Role::Actual, "z", output)],
+        )
+    };
+    let report = as_floats(&damaged);
+    assert_eq!((report.status, report.is_verified()), (Status::Pass, false));
+    assert!(report.basis.doubt().unwrap().get(Language::English).contains("below atol"));
+    assert!(as_floats(&z).is_verified());
+
+    let tiny = |twice: &str| {
+        run(&two_outputs(64, &format!("range.x=1e-9:2e-9&expect.sum=x+step&expect.twice={twice}")))
+    };
+    assert_eq!(
+        [tiny("2*x").is_verified(), tiny("3*x").is_verified(), tiny("0").is_verified()],
+        [true, false, true]
+    );
+}
+
+#[test]
 fn a_main_that_prints_a_failure_and_returns_0_is_not_verified() {
     let program = printing(r#"printf("done\n[Failed] 精度校验失败\n");"#);
     let report = run(&link(&program, &format!("{GENERATED}&expect.y=2*x")));
@@ -207,7 +231,8 @@ fn a_failure_is_told_from_a_count_of_none() {
     let failures = "test failed!\nFAIL\n[ERROR] result error\nresult error\nError: cannot open x\n3 errors\n\
         errors: 12\nwrongNum: 5\nerror count = 2\nMismatch at index 0\ncase 0 failed\npassed 0 failed 3\n\
         3 failed 0 passed\ntest failed, 0 of 9 right\nthe outputs do not match\ncheck did not pass\n\
-        测试失败\n精度校验未通过\n结果错误\n结果不一致\n错误个数：3\n第0个元素不匹配\n用例0失败";
+        测试失败\n精度校验未通过\n结果错误\n结果不一致\n错误个数：3\n第0个元素不匹配\n用例0失败\n\
+        0/64 passed\n3 of 5 tests passed\npassed: 60/64\npassed: false\ncheck pass = 0\nVerification: False\n精度不达标";
     for line in failures.lines() {
         assert!(says_failure(line), "{line}");
     }
@@ -215,7 +240,8 @@ fn a_failure_is_told_from_a_count_of_none() {
         9 passed, 0 failed\n0 failed 9 passed\nPassed: 9 Failed: 0\n0 tests failed\nno mismatches found\n\
         mismatch count: 0\nwrongNum: 0\nmax error: 0.001\nerror: 1e-5\nerror code = 0\nmismatch rate 0.01%\n\
         finished without errors\nfailsafe on\nCheck for error messages above.\n\
-        测试通过\n错误数：0\n0 个错误\n失败 0 个\n没有错误\n未发现不一致\n错误率：0.001\n最大误差 0.01";
+        测试通过\n错误数：0\n0 个错误\n失败 0 个\n没有错误\n未发现不一致\n错误率：0.001\n最大误差 0.01\n\
+        64/64 passed\nTest 1/5 passed\npassed: true\ntransposed: false";
     for line in others.lines() {
         assert!(!says_failure(line), "{line}");
     }

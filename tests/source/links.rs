@@ -126,11 +126,13 @@ fn an_argument_is_read_by_its_type() {
     let mut files = source::unpack(scenario.packed_source()).unwrap();
     for file in &mut files {
         let more = r#"Attr("mode").String(""); Attr("n").Int(0); Attr("axes").ListInt({}); AICore()"#;
-        file.text = file.text.replace("this->AICore()", more);
+        let listing = r#"auto* given = context->GetAttrs();
+            printf("%g %s %ld %ld", *given->GetFloat(0), given->GetStr(1), *given->GetInt(2), given->GetListInt(3)->GetData()[0]);
+            auto platform"#;
+        file.text = file.text.replace("this->AICore()", more).replace("auto platform", listing);
     }
     scenario.set_packed_source(&source::pack(&files).unwrap());
     let typed = format!("arg.mode=1K&arg.n=16,384&arg.axes=(1K, 384)&arg.slope=2**-2&{scenario}");
-    let form = crate::finished(&typed, &Default::default()).0.source().unwrap().form;
-    let read: Vec<_> = form.arguments.iter().map(|it| &*it.value).collect();
-    assert_eq!(read[..4], ["0.25", "1K", "16384", "1024,384"]);
+    let view = crate::finished(&typed, &Default::default()).0.source().unwrap();
+    assert_eq!(view.host_printed, "0.25 1K 16384 1024");
 }

@@ -38,7 +38,7 @@ fn an_element_a_call_and_a_bar_lead_to_their_lines() {
     let Answer::Elements(elements) = ask(&mut session, &Query::Elements(55..57)) else { panic!() };
     assert_eq!(
         elements.iter().map(|it| (it.line.map(|it| it.line), it.wrong)).collect::<Vec<_>>(),
-        [(Some(17), false), (None, true)]
+        [(Some(17), false), (Some(17), true)]
     );
 
     let Answer::Story(story) = ask(&mut session, &Query::Story(70)) else { panic!() };

@@ -11,6 +11,8 @@ type Command =
   | ['revise', work: Work]
   /** Changes the scenario. Until `finishEdit`, such changes share one step of the history. */
   | ['type', scenario: string]
+  /** A box holds text that its key cannot take; or, without `text`, no longer does. */
+  | ['halfType', key: string, text?: string]
   | ['finishEdit' | 'showValues' | 'showSteps']
   /** Puts the stepper before a statement, by which the block has made so many calls. */
   | ['stepTo', block: number, statement: number, calls: number]
@@ -62,6 +64,8 @@ export interface Parts {
   /** Given, or the default. */
   chip: string;
   given: [key: string, value: string][];
+  /** What boxes hold that their keys cannot take. */
+  halfTyped: [key: string, text: string][];
   origins: Origins;
   /** The same with the keys' values. */
   fromFiles: [key: string, value: string, origin: Origin][];

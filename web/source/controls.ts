@@ -111,8 +111,8 @@ export class Controls {
   /** Puts back every key that an edit has changed, so that the scenario is exactly what it was. */
   private undo({ given }: Edit): void {
     const before = new Map(given);
-    const keys = new Set([...given, ...this.project.scenario.given].map(([key]) => key));
-    const changed = [...keys].filter((key) => before.get(key) !== this.given(key));
+    const keys = new Set([...given, ...this.project.scenario.given, ...this.project.scenario.halfTyped].map(([key]) => key));
+    const changed = [...keys].filter((key) => before.get(key) !== this.given(key) || this.project.halfTyped(key) !== undefined);
     if (changed.length > 0) this.project.set(...changed.map((key): Pair => [key, before.get(key) ?? '']));
   }
 
@@ -135,6 +135,7 @@ export class Controls {
       } catch (thrown) {
         if (!isFinding(thrown)) throw thrown;
         edit.refusal = thrown;
+        this.project.halfType(key, box.value);
       }
       update();
     };
@@ -182,11 +183,12 @@ export class Controls {
     });
     const update = () => {
       const isBlank = isWanted() && this.given(key) === undefined;
-      const text = isBlank ? '' : read(this.value(key));
+      const unreadable = this.project.halfTyped(key);
+      const text = unreadable ?? (isBlank ? '' : read(this.value(key)));
       if (!this.edits.has(id) && box.value !== text) box.value = text;
       box.placeholder = isBlank ? pick('needed', '待填写') : (options.placeholder ?? read(this.shown.fields.get(key)?.value ?? ''));
       box.classList.toggle('is-wanted', isBlank);
-      box.ariaInvalid = String(problem() !== undefined);
+      box.ariaInvalid = String(problem() !== undefined || unreadable !== undefined);
       box.classList.toggle('is-auto', options.follows !== false && this.given(key) === undefined);
       if (document.activeElement === box) help();
     };

@@ -67,8 +67,8 @@ export class DraftsMenu {
     this.name.placeholder = title({ files: this.code.files });
     this.name.ariaLabel = this.name.title = pick('Name of this draft', '此草稿的名称');
     const isSaved = standing === 'saved' && !failure;
-    this.state.textContent = isSaved ? pick('Saved', '已保存') : failure || standing !== 'none' ? pick('Not saved', '未保存') : '';
-    this.state.title = isSaved ? pick('In this browser only', '仅保存在此浏览器中') : '';
+    this.state.textContent = isSaved ? pick('Saved', '已保存') : failure || standing !== 'none' || this.project.isLoose ? pick('Not saved', '未保存') : '';
+    this.state.title = isSaved ? pick('In this browser only', '仅保存在此浏览器中') : pick('An edit or a name saves it', '编辑或命名后即会保存');
     const starts = [pick('New', '新建'), pick('Open files…', '打开文件…'), pick('Open folder…', '打开文件夹…')];
     starts.forEach((words, position) => this.starts.children[position]?.replaceChildren(words));
     this.renderWarning();

@@ -87,6 +87,8 @@ export type Standing = 'none' | 'saved' | 'deleted' | 'overtaken';
 export class OpenDraft {
   draft?: Draft;
   failure?: Failure;
+  /** The draft as it was before dropped files replaced its own, until it is next saved. */
+  replaced?: Draft;
 
   get standing(): Standing {
     if (!this.draft) return 'none';
@@ -101,7 +103,15 @@ export class OpenDraft {
 
   /** Goes on with a draft that holds exactly this work, if there is one; of twins, with that of `id`. */
   follow(contents: Contents, id: string | undefined = this.draft?.id): void {
-    const alike = list().filter((draft) => formOf(draft) === formOf(contents) && sameFiles(draft.files, contents.files));
+    const holdsIt = (draft: Draft): boolean => formOf(draft) === formOf(contents) && sameFiles(draft.files, contents.files);
+    const alike = list().filter(holdsIt);
+    const { draft: present, replaced } = this;
+    if (alike.length === 0 && replaced && replaced.id === present?.id && this.standing === 'saved' && holdsIt(replaced)) {
+      // Back has undone the drop, or Forward has done it again.
+      this.save(contents);
+      this.replaced = present;
+      return;
+    }
     this.draft = alike.find((draft) => draft.id === id) ?? alike[0];
     this.failure = undefined;
   }
@@ -111,6 +121,7 @@ export class OpenDraft {
     if (isEmbedded()) return;
     const id = this.draft && this.standing !== 'overtaken' ? this.draft.id : token();
     const draft: Draft = { version: VERSION, id, revision: token(), savedAt: Date.now(), name, ...contents };
+    this.replaced = undefined;
     this.failure = write(draft);
     if (!this.failure) this.draft = draft;
   }

@@ -11,10 +11,10 @@ export function isAnotherKernel(text: string, old: string, others: SourceFile[])
   const name = kernelName(text);
   const oldName = kernelName(old);
   if (!name) return false;
-  if (others.length === 0) return oldName !== undefined && oldName !== name;
-  const isOperators = /GET_TILING_DATA|GM_ADDR\s+tiling/.test(text);
   const includes = ({ name }: SourceFile): boolean => text.includes(`${name.slice(name.lastIndexOf('/') + 1)}"`);
-  return !isOperators && !others.some(includes) && others.some((it) => /\bOpDef\b/.test(it.text));
+  if (others.some(includes)) return false;
+  if (others.some((it) => /\bOpDef\b/.test(it.text))) return !/GET_TILING_DATA|GM_ADDR\s+tiling/.test(text);
+  return oldName !== undefined && oldName !== name;
 }
 
 /** Kernels come first. In a folder of several projects, the first kernel's own host code comes next. */

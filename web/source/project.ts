@@ -46,6 +46,11 @@ export class Project {
     return this.pause !== undefined || this.refusal !== undefined;
   }
 
+  /** The user has come back to source that no draft holds. */
+  get isLoose(): boolean {
+    return !this.isBorrowed && !this.storage.draft && this.code.files.some(({ text }) => text !== '');
+  }
+
   /** The page's work may have changed, whoever changed it. `draft` is the one that it was opened from. */
   follow(draft?: Draft): void {
     const [work, visit, isFromLink] = this.page(['work']);
@@ -98,8 +103,10 @@ export class Project {
     if (changed.length === 0) return;
     this.flush();
     this.finishEdit();
+    const before = this.storage.draft;
     for (const file of changed) this.code.put(file);
     this.publish();
+    this.storage.replaced = before;
     this.finishEdit();
   }
 
@@ -107,7 +114,18 @@ export class Project {
   set(...pairs: [key: string, value: string][]): void {
     this.flush();
     const settings = pairs.reduce((text, [key, value]) => this.library.withKey(text, key, value), this.scenario.settings);
+    for (const [key] of pairs) if (this.halfTyped(key) !== undefined) this.page(['halfType', key]);
     this.send(settings, this.scenario.packed);
+  }
+
+  /** Tells the page of text that `key` cannot take, so that the verdict is dimmed and the link carries that text. */
+  halfType(key: string, text: string): void {
+    this.page(['halfType', key, text]);
+    this.follow();
+  }
+
+  halfTyped(key: string): string | undefined {
+    return this.scenario.halfTyped.find(([name]) => name === key)?.[1];
   }
 
   finishEdit(): void {

@@ -10,7 +10,7 @@ use wasm_bindgen::JsValue;
 use crate::embed::is_embedded;
 
 /// A step's state is this number and the work as postcard. A step of another version is opened as a link is.
-const STATE_VERSION: f64 = 1.0;
+pub const STATE_VERSION: u32 = 1;
 
 /// The scenario text in the address, if there is any.
 pub fn read() -> Option<String> {

@@ -106,6 +106,20 @@ impl Comparison {
         compared - self.wrong.len() <= stride * most_by_chance
     }
 
+    /// Whether the finished comparison has let differences pass only because the whole reference is below `atol`, as
+    /// integers are when they are read as floats. Zeros would have passed too.
+    pub fn is_blinded_by_atol(&self, expected: &[u8]) -> bool {
+        /// A difference below this share of the largest value is rounding.
+        const ROUNDING: f64 = 0.01;
+        let mut magnitudes = (0..).map_while(|index| self.dtype.get(expected, index)).map(f64::abs);
+        let keep_largest =
+            |largest: f64, next: f64| (next <= self.tolerances.atol).then(|| largest.max(next));
+        self.max_abs_error > 0.0
+            && magnitudes
+                .try_fold(0.0, keep_largest)
+                .is_some_and(|largest| largest > 0.0 && self.max_abs_error > ROUNDING * largest)
+    }
+
     fn compare(&mut self, elements: Range<u64>, actual: &[u8], expected: &[u8]) {
         let dtype = self.dtype;
         if dtype == DType::Float {

@@ -55,6 +55,9 @@ pub(crate) struct Output {
     pub elements: u64,
     /// Elements that match only as NaN does NaN, or an infinity the same infinity.
     pub not_finite: u64,
+    /// It differs from its reference, and matches only because all of that is below `atol`.
+    #[serde(skip)]
+    pub is_below_atol: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

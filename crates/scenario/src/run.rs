@@ -66,6 +66,7 @@ pub(crate) struct Run {
     origins: Vec<basis::Input>,
     /// Elements that match the reference only by being NaN or infinite.
     not_finite: u64,
+    is_below_atol: bool,
     breakdown: Option<Breakdown>,
     findings: Vec<Finding>,
     values: Values,
@@ -122,6 +123,7 @@ impl Run {
             files: Files::default(),
             origins: Vec::new(),
             not_finite: 0,
+            is_below_atol: false,
             breakdown: None,
             findings,
             values,
@@ -245,6 +247,7 @@ impl Run {
                     return Stage::Finished;
                 }
                 self.not_finite = comparison.not_finite;
+                self.is_below_atol = comparison.is_blinded_by_atol(data.reference());
                 let opinion = self.second_opinion(data, &comparison.wrong).unwrap_or(SecondOpinion::None);
                 if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
                     self.values = data::values(&comparison, output, data.reference(), outcome.compared());
@@ -295,6 +298,7 @@ impl Run {
             device_file: basis::file_name(&self.files, Role::Actual, &name),
             elements: self.values.total,
             not_finite: self.not_finite,
+            is_below_atol: self.is_below_atol,
             name: name.into(),
         })
     }

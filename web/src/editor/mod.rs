@@ -1,5 +1,6 @@
 //! The work on show. It changes in two ways only: the user edits it, or other work takes its place.
 
+mod parking;
 mod typing;
 mod visits;
 
@@ -8,6 +9,7 @@ use ascend_scenario::{Finding, Kernel, Key, Scenario, Status, Value};
 use leptos::prelude::*;
 use litemap::LiteMap;
 
+use self::parking::Parking;
 pub use self::typing::Typing;
 pub use self::visits::{Arrival, Visit};
 use crate::address;
@@ -39,8 +41,7 @@ pub struct Editor {
     pub visit: RwSignal<Visit>,
     /// The present scenario with its tiling spelled out, which gives the tiler's choices.
     resolved: Memo<Option<Scenario>>,
-    /// The work of the kernels that are not on show.
-    parked: StoredValue<LiteMap<Kernel, Work>>,
+    parked: StoredValue<Parking>,
     step: StoredValue<Step>,
     app: App,
 }

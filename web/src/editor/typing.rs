@@ -68,6 +68,12 @@ impl Editor {
         self.finish_edit();
     }
 
+    /// A box of the source's form no longer holds text that cannot be read.
+    pub fn forget_typing(self, key: Key) {
+        self.typing.write().remove(&key);
+        self.commit(self.work.get_untracked(), None);
+    }
+
     /// A whole edit at once, such as a choice from a list.
     pub fn choose(self, key: Key, text: &str) {
         self.finish_edit();

@@ -61,7 +61,6 @@ impl Editor {
     pub(super) fn follow_the_history(self) {
         let (work, arrival) = in_the_history();
         self.show(work, arrival);
-        self.parked.write_value().clear();
         window_event_listener(ev::popstate, move |_| {
             let (mut work, arrival) = in_the_history();
             let was_spare = matches!(*self.step.read_value(), Step::Spare);
@@ -97,7 +96,7 @@ impl Editor {
         if kernel == self.kernel.get_untracked() {
             return;
         }
-        let parked = self.parked.read_value().get(&kernel).cloned();
+        let parked = self.parked.read_value().get(kernel);
         let mut work = parked.unwrap_or_else(|| match kernel {
             Kernel::Add => Work::from_link(examples::FIRST),
             _ => Work::from_link(&Scenario::new(kernel).to_string()),
@@ -113,7 +112,7 @@ impl Editor {
 
     /// Whether `kernel` has a form to go back to.
     pub fn has_parked(self, kernel: Kernel) -> bool {
-        self.parked.read_value().contains_key(&kernel)
+        self.parked.read_value().get(kernel).is_some()
     }
 
     /// Whether it took `text`. A link replaces the form, but a lone `baseM = 128;` from code changes that field alone.
@@ -145,7 +144,10 @@ impl Editor {
         if !is_same_code {
             self.app.selection.set(None);
             self.app.cursor.set(Cursor::at(0, None));
-            self.parked.write_value().insert(kernel, previous);
+            // Before the first visit there is only a blank.
+            if self.visit.get_untracked().number > 0 {
+                self.parked.write_value().put(previous);
+            }
         }
         self.step.set_value(Step::Finished);
         self.restore_typing(&work);

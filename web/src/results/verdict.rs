@@ -62,6 +62,9 @@ fn headline(app: App, overview: &Overview) -> impl IntoView + use<> {
         Status::Invalid if has(Code::RandomInputs) => {
             ("warn", Icon::Dash, pick("Needs the inputs", "缺少输入"))
         }
+        Status::Invalid if has(Code::InvalidScenario) && app.source_run.read().is_some() => {
+            ("warn", Icon::Dash, pick("Check the form", "请检查表单"))
+        }
         Status::Invalid => ("warn", Icon::Dash, pick("Cannot be read", "无法解析")),
         Status::OverBudget => ("warn", Icon::Dash, pick("Too large", "超出上限")),
         _ => ("warn", Icon::Dash, pick("Not modelled", "未建模")),
@@ -111,7 +114,9 @@ fn values(overview: &Overview) -> AnyView {
 }
 
 /// The findings that are the other verdict's business.
-const OF_THE_VALUES: [Code; 6] = [
+const OF_THE_VALUES: [Code; 7] = [
+    // After a run, it is about a formula.
+    Code::InvalidScenario,
     Code::WrongValues,
     Code::DeviceMismatch,
     Code::RandomInputs,

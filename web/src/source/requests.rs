@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ascend_scenario::files::Export;
 use ascend_scenario::view::Answer;
 use ascend_scenario::work::Imported;
-use ascend_scenario::{Scenario, Text};
+use ascend_scenario::{Key, Scenario, Text};
 use ascend_worker::protocol::{Question, Reply, Request, from_bytes, to_bytes};
 use futures_channel::oneshot;
 use js_sys::Array;
@@ -37,6 +37,11 @@ impl Source {
         match text(0).as_str() {
             "open" => self.editor.open(&text(1)),
             "type" => self.editor.apply(Scenario::salvage(&text(1)).0),
+            "halfType" => match (Key::named(&text(1)), request.get(2).as_string()) {
+                (Some(key), Some(typed)) => self.editor.type_in(key, typed),
+                (Some(key), None) => self.editor.forget_typing(key),
+                (None, _) => {}
+            },
             "finishEdit" => self.editor.finish_edit(),
             "help" => self.help.set(request.get(1).as_string().map(|title| (title, text(2)))),
             "refuse" => self.attachments.refuse_in_words(text(1), text(2)),

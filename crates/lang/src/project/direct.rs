@@ -88,8 +88,8 @@ impl Project<'_> {
             kernel_kind(&compiler, kernel, 0)?,
             num_blocks.ok_or_else(|| {
                 left_open("numBlocks").hint(say!(
-                    "Nothing launches the kernel. Try numBlocks=8, or add its main or its op_host files.",
-                    "没有启动该核函数的代码。可以试试 numBlocks=8，或一并提供它的 main 或 op_host 文件。"
+                    "Nothing launches the kernel. Set numBlocks, to 8 for example, or add its main or its op_host files.",
+                    "没有启动该核函数的代码。请设置 numBlocks（例如 8），或一并提供它的 main 或 op_host 文件。"
                 ))
             })?,
         );

@@ -75,7 +75,11 @@ pub fn is_worth_reading(path: &str) -> bool {
         ["CMakeFiles", "__MACOSX"].contains(&part) || (part.starts_with('.') && !part.ends_with('.'))
     });
     let is_a_tiling = stem.contains("tiling") && ["json", "txt"].contains(&extension.as_str());
-    !is_a_tool_s && (is_a_tiling || ["bin", "npy", "ini", "log"].contains(&extension.as_str()))
+    // It cannot be read, but it must not be left out in silence.
+    let is_a_result = ["golden", "output", "actual", "input"].iter().any(|start| stem.starts_with(start))
+        && ["dat", "data", "raw", "npz", "pt", "pth", "pkl", "safetensors", "txt", "csv"]
+            .contains(&extension.as_str());
+    !is_a_tool_s && (is_a_tiling || is_a_result || ["bin", "npy", "ini", "log"].contains(&extension.as_str()))
 }
 
 /// Whether a file is meant as a tensor, whichever that is. A lone one has only its contents to go by.

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::sorting::{Company, Dropped};
+use super::sorting::{Company, Dropped, stem_and_extension};
 use super::{Import, Manner, Role, base_name, chip, decode, tiling};
 use crate::text::{quoted, text};
 use crate::{Finding, Kernel};
@@ -23,18 +23,24 @@ impl Import {
             texts.reverse();
         }
         let mut passed_over = Vec::new();
+        let mut has_read = company == Company::None;
         for (path, bytes) in &texts {
             if company == Company::None {
                 self.reading(path, |import| import.settings(path, bytes, import.precedence()))?;
-            } else if !self.read_companion(path, bytes)? {
+            } else if self.read_companion(path, bytes)? {
+                has_read = true;
+            } else if ["log", "ini"].contains(&stem_and_extension(path).1.as_str()) {
+                // A build leaves many of these about.
                 passed_over.push(quoted(base_name(path)));
+            } else {
+                self.files.attach(Role::Folder, path, path, bytes.clone());
             }
         }
         if !passed_over.is_empty() {
             let names = passed_over[..passed_over.len().min(MOST_NAMED)].join(", ");
             self.notes.push(text!("Nothing was taken from {names}.", "没有从 {names} 中读取任何内容。"));
         }
-        Ok(passed_over.len() < texts.len())
+        Ok(has_read)
     }
 
     /// Returns whether the file, which came along with others, held anything.

@@ -111,6 +111,11 @@ pub(crate) fn doubt(basis: &Basis) -> Option<Text> {
         Some(text!("no reference for {names}", "{names} 没有真值"))
     } else if let Some(names) = names(Output::is_largely_not_finite) {
         Some(text!("much of {names} is NaN or infinite", "{names} 中有大量 NaN 或无穷大"))
+    } else if let Some(names) = names(|it| it.is_below_atol) {
+        Some(text!(
+            "all of {names} is below atol, which hides its errors; check the type, or lower atol",
+            "{names} 的真值全都小于 atol，误差因此被掩盖；请检查数据类型，或调小 atol"
+        ))
     } else {
         basis
             .tolerates_all

@@ -79,6 +79,7 @@ impl SourceRun {
             device_file: None,
             elements: spec(tensor).elements(),
             not_finite: 0,
+            is_below_atol: false,
         });
         Basis {
             seed: setup.scenario.integer(Key::Seed),

@@ -130,8 +130,8 @@ pub(super) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {
             "{names} 的数值未经验证；各项检查照常进行。"
         ),
         text!(
-            "Give a formula, such as expect.{first}={formula}, or a golden file.",
-            "请给出公式（如 expect.{first}={formula}）或真值文件。"
+            "Give {first} a formula such as {formula}, in its box or as expect.{first}; or a golden file.",
+            "请为 {first} 给出公式（如 {formula}），可填入表单或写作 expect.{first}；也可提供真值文件。"
         ),
     )
 }
@@ -201,8 +201,8 @@ pub(super) fn missing_file_hint(path: &str, destination: Destination, interface:
 
 pub(super) fn stand_in_tiler() -> Finding {
     let hint = Text::new(
-        "A chip may run another. Pin fields with tiling.FIELD, or give CANN's log of the tiling.",
-        "上板时的 Tiling 可能不同。可用 tiling.FIELD 固定字段，或提供 CANN 打印的 Tiling 日志。",
+        "A chip may run another. Pin fields in the form or with tiling.FIELD, or give CANN's log of the tiling.",
+        "上板时的 Tiling 可能不同。可在表单中或用 tiling.FIELD 固定字段，或提供 CANN 打印的 Tiling 日志。",
     );
     Finding::new(Code::StandInTiler, STAND_IN_TILER, hint)
 }
@@ -268,8 +268,8 @@ pub(super) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
                     "形状 {left} 与 {right} 无法做矩阵乘。"
                 ),
                 Text::new(
-                    "A key such as tensor.a=half:127x63 gives a flat tensor its shape.",
-                    "可用 tensor.a=half:127x63 这样的参数为一维张量指定形状。",
+                    "Give a flat tensor its shape, in its box or as in tensor.a=half:127x63.",
+                    "请为一维张量指定形状：可填入表单，或写作 tensor.a=half:127x63。",
                 )
                 .then(&shapes),
             )

@@ -5,7 +5,9 @@ use alloc::{string::String, vec::Vec};
 use ascend_lang::SourceFile;
 
 /// Chinese has no spaces to find words by, so its phrases become English words first. The longer come first.
-const CHINESE: [(&str, &str); 22] = [
+const CHINESE: [(&str, &str); 24] = [
+    ("不达标", "failed"),
+    ("不合格", "failed"),
     ("没有通过", "failed"),
     ("未通过", "failed"),
     ("不通过", "failed"),
@@ -117,12 +119,33 @@ fn is_denied(before: &[String], after: &[String]) -> bool {
     }
 }
 
+/// Whether the words around "passed" take it back: "passed: false", "pass = 0", "60/64 passed".
+fn is_short_of_a_pass(before: &[String], after: &[String]) -> bool {
+    let is_a_part = |part: &String, whole: &String| {
+        number(part).zip(number(whole)).is_some_and(|(part, whole)| part < whole)
+    };
+    let counted: Vec<&String> =
+        before.iter().filter(|word| *word != "of" && !FILLERS.contains(&word.as_str())).collect();
+    // "Test 1/5 passed" counts the tests so far.
+    let is_progress = is_among(before.first(), LABELS);
+    match (after, &counted[..]) {
+        ([only], _) if ["false", "no", "0"].contains(&only.as_str()) => true,
+        ([part, whole], _) if is_a_part(part, whole) => true,
+        (_, [.., part, whole]) => !is_progress && is_a_part(part, whole),
+        _ => false,
+    }
+}
+
 fn announces_failure(clause: &[String]) -> bool {
     clause.iter().enumerate().any(|(place, word)| {
         let before = &clause[..place];
         let after = &clause[place + 1..];
         let is_failure = match word.as_str() {
             "not" => return is_among(after.first(), AGREEMENTS),
+            word if PASSES.contains(&word) => return is_short_of_a_pass(before, after),
+            "false" | "ng" if after.is_empty() => {
+                return before.iter().any(|word| RESULTS.iter().any(|start| word.starts_with(start)));
+            }
             // Alone it is mostly a difference, as in "max error: 0.001".
             "error" if is_among(after.first(), &["count", "cnt", "num"]) => true,
             "error" if before.is_empty() => {

@@ -161,7 +161,7 @@ impl SourceRun {
             is_vacuous: output
                 .run
                 .compared_output()
-                .is_some_and(|it| it.elements == 0 || it.is_largely_not_finite()),
+                .is_some_and(|it| it.elements == 0 || it.is_below_atol || it.is_largely_not_finite()),
             values: report.values.clone(),
             coverage: report.coverage,
         });

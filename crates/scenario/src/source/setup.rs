@@ -110,6 +110,17 @@ impl Setup {
         Ok(request)
     }
 
+    /// For a scenario with a tensor that cannot be read: its form still needs the box in which to mend it.
+    fn learn_interface(&mut self, cache: &mut Cache) {
+        let mut readable = self.scenario.clone();
+        readable.named.retain(|named| {
+            named.key.strip_prefix("tensor.").is_none_or(|name| settings::tensor(name, &named.value).is_ok())
+        });
+        if let Ok(request) = settings::request(&readable) {
+            self.interface = cache.prepare(&self.sources, &request).interface.clone();
+        }
+    }
+
     fn compile(&mut self, files: &Files, host: &Host, cache: &mut Cache) -> Result<(), Finding> {
         self.sources = cache.files(self.scenario.packed_source())?;
         if self.sources.is_empty() {
@@ -128,7 +139,8 @@ impl Setup {
         if files.manner == Manner::Command {
             self.files = named.clone();
         }
-        let mut request = self.request(host, self.scenario.named("entry") == Some("main"))?;
+        let request = self.request(host, self.scenario.named("entry") == Some("main"));
+        let mut request = request.inspect_err(|_| self.learn_interface(cache))?;
         let mut prepared = cache.prepare(&self.sources, &request);
         let is_open = request.entry.is_none()
             && settings::family(&self.scenario, "tensor.").next().is_none()

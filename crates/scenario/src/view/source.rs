@@ -100,7 +100,7 @@ pub struct OutputSummary {
     pub name: String,
     /// The formula or the file's name; `None` if it is not verified.
     pub against: Option<String>,
-    /// A match proves nothing of it: it is empty, or largely NaN or infinite.
+    /// A match proves nothing of it: it is empty, all below `atol`, or largely NaN or infinite.
     pub is_vacuous: bool,
     pub values: Values,
     pub coverage: Coverage,

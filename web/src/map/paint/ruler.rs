@@ -34,7 +34,7 @@ pub fn paint(scene: &Scene, axis: &Axis, side: Side, edge: f64, unit: u64, finer
     let step = step(axis, unit, apart);
     let write = |index: u64, pixel: f64| {
         let (point, align) = match side {
-            Side::Above => ((pixel.min(pen.size.0 - label / 2.0 - 2.0), edge - 14.0), Align::Centre),
+            Side::Above => ((pixel.min(pen.size.0 - label / 2.0 - 6.0), edge - 14.0), Align::Centre),
             Side::Below => ((pixel, edge + 16.0), Align::Centre),
             Side::BelowLeftPanel => ((pixel.min(axis.end() + 2.0 - label / 2.0), edge + 16.0), Align::Centre),
             Side::Right => ((edge + 10.0, pixel), Align::Left),

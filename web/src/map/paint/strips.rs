@@ -80,7 +80,10 @@ fn written_boundaries(scene: &Scene, strips: &Strips) {
     } else if pitch >= CLOSEST_BOUNDARIES {
         for tile in tiles.iter().filter(|tile| tile.columns.start > 0) {
             let rect = scene.output.rect(&Area::new(&tile.rows, &tile.columns));
-            pen.vertical(rect.left, rect, surface, thickness);
+            // A strided tile comes in many narrow pieces, whose boundaries would hide it.
+            if rect.width() >= CLOSEST_BOUNDARIES || tile.columns.start.is_multiple_of(strips.tile_length) {
+                pen.vertical(rect.left, rect, surface, thickness);
+            }
         }
     }
 }

@@ -51,16 +51,21 @@ impl Import {
             bare
         };
         let mut setup = set_up(&without_pins(&scenario));
-        if take_context(file, precedence, &setup.interface, &mut scenario, &mut notes)? {
+        let has_new_context = take_context(file, precedence, &setup.interface, &mut scenario, &mut notes)?;
+        if has_new_context {
             setup = set_up(&without_pins(&scenario));
         }
-        if !setup.is_compiled() && setup.interface.tiling.is_empty() {
+        // The file may well have the value that is wanted.
+        let error = setup.prepared.as_ref().and_then(|prepared| prepared.program.as_ref().err());
+        let wants_a_value =
+            error.is_some_and(|it| it.kind == Kind::Request) && !setup.interface.tensors.is_empty();
+        if !setup.is_compiled() && !wants_a_value && setup.interface.tiling.is_empty() {
             let is_only_a_chip = file.is_optional && file.unused_note(|_| false).is_none();
             return if is_only_a_chip { Ok(()) } else { Err(not_compiled(file, setup)) };
         }
 
         let pins = Fields::new(&setup.interface, file).pin(file, precedence, &mut scenario, &mut notes)?;
-        if !pins.is_empty() {
+        if has_new_context || !pins.is_empty() {
             check_values(file, &pins, &scenario, &setup.interface, set_up)?;
             self.scenario = scenario;
         }
