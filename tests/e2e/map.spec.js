@@ -1,3 +1,4 @@
+import { pack } from './source-support.js';
 import { MAIN_PATH, TRUNCATED, edit, expect, open, test } from './support.js';
 
 /** The sample's 16,384 elements and one more, which no core is given. */
@@ -264,4 +265,27 @@ test.describe('on a phone, in Chinese and in the dark', () => {
     const { columns } = await view(page);
     expect(columns[1] - columns[0]).toBeLessThan(50);
   });
+});
+
+test('a source’s strided tiles are coloured, however narrow their pieces', async ({ page }) => {
+  const kernel = `#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void comb(GM_ADDR y)
+{
+    GlobalTensor<float> yGm;
+    yGm.SetGlobalBuffer((__gm__ float*)y);
+    TPipe pipe;
+    TQue<TPosition::VECOUT, 1> out;
+    pipe.InitBuffer(out, 1, 8192 * sizeof(float));
+    for (int tile = 0; tile < 8; tile++) {
+        LocalTensor<float> ones = out.AllocTensor<float>();
+        Duplicate(ones, 1.0f, 8192);
+        out.EnQue(ones);
+        ones = out.DeQue<float>();
+        DataCopy(yGm[tile / 2 * 16384 + tile % 2 * 64], ones, DataCopyParams{128, 8, 0, 8});
+        out.FreeTensor(ones);
+    }
+}`;
+  const { at } = await show(page, `kernel=source&numBlocks=1&tensor.y=float:65536&source=${pack({ 'comb.asc': kernel })}`);
+  expect(await colours(page, at(0, 5000), 5)).toContain(await token(page, '--data-0'));
 });

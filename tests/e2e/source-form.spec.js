@@ -109,8 +109,8 @@ test('a count of blocks that cannot be read dims the verdict, and stays in the l
   await expect(page.locator('.outcome')).toHaveClass(/stale/);
   expect(hash(page)).toContain('numBlocks=2x');
   await page.reload();
-  await settled(page, 'invalid');
   await expect(box(page, 'numBlocks')).toHaveValue('2x');
+  await expect(page.locator('.outcome')).toHaveClass(/stale/);
   await retype(page, 'numBlocks', '2');
   await settled(page, 'pass');
   await expect(page.locator('.outcome')).not.toHaveClass(/stale/);

@@ -194,7 +194,7 @@ fn a_tiling_field_that_is_zero_is_named_beside_what_it_causes() {
 fn the_suggested_formula_names_the_kernel_s_own_inputs() {
     let report = run(&two_outputs(64, ""));
     let note = report.findings.iter().find(|finding| finding.code == Code::NotVerified).unwrap();
-    assert!(note.hint.get(ascend_scenario::Language::English).contains("expect.sum=2*x,"));
+    assert!(note.hint.get(ascend_scenario::Language::English).contains("Give sum a formula such as 2*x,"));
 }
 
 #[test]

@@ -151,7 +151,9 @@ impl Editor {
         }
         self.step.set_value(Step::Finished);
         self.restore_typing(&work);
-        self.app.run(&work, work.text(), false);
+        // A source's boxes come from a run, and one of them is needed to mend what is half typed.
+        let needs_its_form = work.scenario().kernel() == Kernel::Source && !work.half_typed().is_empty();
+        self.app.run(&work, if needs_its_form { work.text_with(&[]) } else { work.text() }, false);
         self.visit.set(Visit { number: self.visit.get_untracked().number + 1, arrival });
         self.work.set(work);
     }
