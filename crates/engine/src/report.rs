@@ -57,6 +57,7 @@ impl Run {
             device_file: self.files.file_name(Role::Actual, &name),
             elements: self.values.total,
             not_finite: self.not_finite,
+            is_below_atol: self.is_below_atol,
             name: name.into(),
         })
     }

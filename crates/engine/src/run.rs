@@ -41,6 +41,7 @@ pub struct Run {
     pub(crate) origins: Vec<basis::InputBasis>,
     /// Elements that match the reference only by being NaN or infinite.
     pub(crate) not_finite: u64,
+    pub(crate) is_below_atol: bool,
     pub(crate) breakdown: Option<Breakdown>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) values: Values,
@@ -97,6 +98,7 @@ impl Run {
             files: Files::default(),
             origins: Vec::new(),
             not_finite: 0,
+            is_below_atol: false,
             breakdown: None,
             findings,
             values,
@@ -224,6 +226,7 @@ impl Run {
                     return Stage::Finished;
                 }
                 self.not_finite = comparison.not_finite;
+                self.is_below_atol = comparison.is_blinded_by_atol(data.reference());
                 let opinion = self.second_opinion(data, &comparison.wrong).unwrap_or(SecondOpinion::None);
                 if let Some(outcome @ Outcome { output: Some(output), .. }) = &self.outcome {
                     self.values = data::values(&comparison, output, data.reference(), outcome.compared());

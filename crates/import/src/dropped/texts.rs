@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ascend_engine::files::{Manner, base_name};
+use ascend_engine::files::{Manner, base_name, stem_and_extension};
 use ascend_report::Finding;
 use ascend_spec::Kernel;
 use ascend_spec::text::{quoted, text};
@@ -28,18 +28,24 @@ impl Import {
             texts.reverse();
         }
         let mut passed_over = Vec::new();
+        let mut has_read = company == Company::None;
         for (path, bytes) in &texts {
             if company == Company::None {
                 self.read_settings(path, bytes)?;
-            } else if !self.read_companion(path, bytes)? {
+            } else if self.read_companion(path, bytes)? {
+                has_read = true;
+            } else if ["log", "ini"].contains(&stem_and_extension(path).1.as_str()) {
+                // A build leaves many of these about.
                 passed_over.push(quoted(base_name(path)));
+            } else {
+                self.files.attach(Role::Folder, path, path, bytes.clone());
             }
         }
         if !passed_over.is_empty() {
             let names = passed_over[..passed_over.len().min(MOST_NAMED)].join(", ");
             self.notes.push(text!("Nothing was taken from {names}.", "没有从 {names} 中读取任何内容。"));
         }
-        Ok(passed_over.len() < texts.len())
+        Ok(has_read)
     }
 
     /// Returns whether the file, which came along with others, held anything.
