@@ -282,7 +282,7 @@ __global__ __vector__ void comb(GM_ADDR y)
         Duplicate(ones, 1.0f, 8192);
         out.EnQue(ones);
         ones = out.DeQue<float>();
-        DataCopy(yGm[tile / 2 * 16384 + tile % 2 * 64], ones, DataCopyParams{128, 8, 0, 8});
+        DataCopy(yGm[tile % 4 * 16384 + tile / 4 * 64], ones, DataCopyParams{128, 8, 0, 8});
         out.FreeTensor(ones);
     }
 }`;
