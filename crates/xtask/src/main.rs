@@ -1,6 +1,7 @@
 //! The project's chores. Each command installs the tools that it lacks, so a machine needs only Rust.
 
 mod bench;
+mod layers;
 mod shell;
 mod single_file;
 mod site;
@@ -16,11 +17,12 @@ use crate::{bench::Section, shell::Shell, stages::Stage};
 
 const SETTINGS: &str = "\
 Settings (environment variables):
-  ASCEND_TOOLS   Where missing tools are installed [default: ascend-playground in your cache folder]
-  CHROME         Chrome or Chromium for the browser tests [default: found on PATH]
-  CHROMEDRIVER   Its chromedriver, of the same major version [default: found on PATH]
-  FIREFOX        Firefox, for the firefox stage [default: found on PATH]
-  NODE           Node.js 20 or later, for the end-to-end tests and benchmarks [default: found on PATH]
+  ASCEND_TOOLS     Where missing tools are installed [default: ascend-playground in your cache folder]
+  ASCEND_RELEASES  A mirror of GitHub, for the tools' prebuilt releases [default: https://github.com]
+  CHROME           Chrome or Chromium for the browser tests [default: found on PATH]
+  CHROMEDRIVER     Its chromedriver, of the same major version [default: found on PATH]
+  FIREFOX          Firefox, for the firefox stage [default: found on PATH]
+  NODE             Node.js 20 or later, for the end-to-end tests and benchmarks [default: found on PATH]
 
 docs/development.md has the details.";
 

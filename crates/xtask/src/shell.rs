@@ -11,6 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 pub struct Shell {
     root: PathBuf,
     path: OsString,
+    /// A download from the tools' makers has found their host out of reach.
+    pub releases_are_out_of_reach: bool,
 }
 
 impl Shell {
@@ -18,7 +20,7 @@ impl Shell {
         // The value at run time stays right when a checkout is moved together with its target folder.
         let manifest = setting("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
         let root = manifest.ancestors().nth(2).context("xtask is not in crates/xtask")?.to_owned();
-        Ok(Self { root, path: env::var_os("PATH").unwrap_or_default() })
+        Ok(Self { root, path: env::var_os("PATH").unwrap_or_default(), releases_are_out_of_reach: false })
     }
 
     pub fn root(&self) -> &Path {

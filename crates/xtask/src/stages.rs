@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use crate::shell::{Run, Shell, say};
 use crate::tools::{self, browser, firefox, python, rust};
-use crate::{site, tools::node};
+use crate::{layers, site, tools::node};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Stage {
-    /// rustfmt, and clippy with warnings denied, natively and for wasm32
+    /// rustfmt, circles among modules, and clippy with warnings denied, natively and for wasm32
     Lint,
     /// Build the simulator for a target that has no standard library
     NoStd,
@@ -59,7 +59,7 @@ impl Stage {
         match self {
             Self::Lint => lint(shell)?,
             Self::NoStd => return no_std(shell),
-            Self::Native => shell.line("cargo test --workspace").run()?,
+            Self::Native => shell.line("cargo test --workspace --exclude bindgen-for-trunk").run()?,
             Self::Wasm => wasm(shell)?,
             Self::E2e => end_to_end(shell)?,
             Self::Firefox => in_firefox(shell)?,
@@ -72,6 +72,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
     rust::wasm_target(shell)?;
     rust::linters(shell)?;
     shell.line("cargo fmt --all --check").run()?;
+    layers::check(shell.root())?;
     // The page is only ever built for wasm, so it is linted there.
     shell.line("cargo clippy --workspace --exclude ascend-web --all-targets -- -D warnings").run()?;
     shell

@@ -1,4 +1,4 @@
-//! The three ways to install a tool, and the per-user folder that holds the result.
+//! The package managers that install a tool, and the per-user folder that holds the result.
 
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
@@ -72,6 +72,14 @@ pub fn cargo(shell: &Shell, prefix: &Path, name: &str, version: &str, opt_level:
         say("Trying again with the newest dependencies that fit");
         install(&[])
     })
+}
+
+/// Builds a program of this workspace, from the versions in its lock file.
+pub fn own_crate(shell: &Shell, prefix: &Path, folder: &str) -> Result<()> {
+    say(format!("Building {folder} into {}. This takes about a minute, once.", prefix.display()));
+    let mut command = shell.line("cargo install --locked --path");
+    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1").env("CARGO_PROFILE_RELEASE_LTO", "off");
+    command.arg(folder).arg("--root").arg(prefix).run()
 }
 
 /// Installs system packages. Only root may, and we never ask for a password.

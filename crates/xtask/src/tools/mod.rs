@@ -6,12 +6,14 @@ mod installers;
 pub mod node;
 mod programs;
 pub mod python;
+mod releases;
 pub mod rust;
 
 use std::path::Path;
 
 use anyhow::Result;
 
+use self::programs::Bindgen;
 use crate::shell::{Run, Shell, say};
 
 /// What building the page needs. Node is not part of it.
@@ -19,19 +21,19 @@ pub fn for_the_page(shell: &mut Shell) -> Result<()> {
     rust::wasm_target(shell)?;
     programs::TRUNK.find(shell)?;
     programs::WASM_OPT.find(shell)?;
-    programs::wasm_bindgen(shell)
+    programs::wasm_bindgen(shell, Bindgen::ForThePage)
 }
 
 /// What `wasm-pack test` needs, apart from a browser.
 pub fn for_wasm_tests(shell: &mut Shell) -> Result<()> {
     rust::wasm_target(shell)?;
     programs::WASM_PACK.find(shell)?;
-    programs::wasm_bindgen(shell)
+    programs::wasm_bindgen(shell, Bindgen::WithTestRunner)
 }
 
 pub fn everything(shell: &mut Shell) -> Result<()> {
-    for_the_page(shell)?;
     for_wasm_tests(shell)?;
+    for_the_page(shell)?;
     rust::linters(shell)?;
     if let Err(error) = rust::target(shell, rust::BARE) {
         say(format!("The no-std stage will be skipped: {error:#}"));

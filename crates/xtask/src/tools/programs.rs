@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
+use super::releases::Maker;
 use super::{installers, parse_version, version_of};
 use crate::shell::Shell;
 
@@ -12,31 +13,51 @@ pub struct Program {
     name: &'static str,
     /// An older one on `PATH` is passed over.
     oldest: &'static [u32],
-    conda_package: &'static str,
-    /// The version of the crate, which also names the folder.
+    maker: Maker,
+    /// Its package on conda-forge.
+    package: &'static str,
+    /// The version of the makers' release and of that package.
     version: &'static str,
+    crate_version: &'static str,
 }
 
 /// 0.22 needs a newer Rust than this project does.
-pub const TRUNK: Program =
-    Program { name: "trunk", oldest: &[0, 21, 14], conda_package: "trunk=0.21.14", version: "0.21.14" };
+pub const TRUNK: Program = Program {
+    name: "trunk",
+    oldest: &[0, 21, 14],
+    maker: Maker::Trunk,
+    package: "trunk",
+    version: "0.21.14",
+    crate_version: "0.21.14",
+};
 
 /// Debian 12's version 108 writes modules that fail on load.
-pub const WASM_OPT: Program =
-    Program { name: "wasm-opt", oldest: &[116], conda_package: "binaryen=121", version: "0.116.1" };
+pub const WASM_OPT: Program = Program {
+    name: "wasm-opt",
+    oldest: &[116],
+    maker: Maker::Binaryen,
+    package: "binaryen",
+    version: "121",
+    crate_version: "0.116.1",
+};
 
-pub const WASM_PACK: Program =
-    Program { name: "wasm-pack", oldest: &[0, 13], conda_package: "wasm-pack=0.14", version: "0.14.0" };
+pub const WASM_PACK: Program = Program {
+    name: "wasm-pack",
+    oldest: &[0, 13],
+    maker: Maker::WasmPack,
+    package: "wasm-pack",
+    version: "0.14.0",
+    crate_version: "0.14.0",
+};
 
 impl Program {
-    /// Takes it from `PATH`, the tool folder, conda-forge or its crate, in that order.
+    /// Takes it from `PATH`, the tool folder, its makers' release, conda-forge or its crate, in that order.
     pub fn find(&self, shell: &mut Shell) -> Result<()> {
         if version_of(shell, self.name.as_ref()).is_some_and(|version| version.as_slice() >= self.oldest) {
             return Ok(());
         }
-        let (package, version) = self.conda_package.split_once('=').context("a package has no version")?;
-        let prebuilt = installers::prefix(package, version)?;
-        let built = installers::prefix(self.name, self.version)?;
+        let prebuilt = installers::prefix(self.package, self.version)?;
+        let built = installers::prefix(self.name, self.crate_version)?;
         let adopt = |shell: &mut Shell| -> Result<bool> {
             Ok(installers::adopt(shell, &prebuilt, self.name)?
                 || installers::adopt(shell, &built, self.name)?)
@@ -44,8 +65,10 @@ impl Program {
         if adopt(shell)? {
             return Ok(());
         }
-        if !installers::conda(shell, &prebuilt, &[self.conda_package]) {
-            installers::cargo(shell, &built, self.name, self.version, 3)
+        if !self.maker.install(shell, &prebuilt, self.name, self.version)
+            && !installers::conda(shell, &prebuilt, &[&format!("{}={}", self.package, self.version)])
+        {
+            installers::cargo(shell, &built, self.name, self.crate_version, 3)
                 .with_context(|| format!("could not install {}; put it on PATH", self.name))?;
         }
         ensure!(adopt(shell)?, "{} is missing after its installation", self.name);
@@ -53,20 +76,40 @@ impl Program {
     }
 }
 
+/// How much of wasm-bindgen a task needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bindgen {
+    ForThePage,
+    WithTestRunner,
+}
+
 /// The wasm-bindgen command reads only what the very same version of the crate wrote.
-pub fn wasm_bindgen(shell: &mut Shell) -> Result<()> {
+pub fn wasm_bindgen(shell: &mut Shell, need: Bindgen) -> Result<()> {
+    const NAME: &str = "wasm-bindgen";
     let lock = fs::read_to_string(shell.root().join("Cargo.lock")).context("could not read Cargo.lock")?;
-    let version = locked_version(&lock, "wasm-bindgen").context("Cargo.lock has no wasm-bindgen")?;
-    if version_of(shell, "wasm-bindgen".as_ref()) == parse_version(version) {
+    let version = locked_version(&lock, NAME).context("Cargo.lock has no wasm-bindgen")?;
+    let has_runner = need == Bindgen::ForThePage || shell.find("wasm-bindgen-test-runner").is_some();
+    if has_runner && version_of(shell, NAME.as_ref()) == parse_version(version) {
         return Ok(());
     }
-    let prefix = installers::prefix("wasm-bindgen", version)?;
-    if installers::installed(&prefix, "wasm-bindgen").is_none() {
-        // It runs for seconds in all, so a quick build matters more than a quick program.
-        installers::cargo(shell, &prefix, "wasm-bindgen-cli", version, 1)
-            .with_context(|| format!("could not install wasm-bindgen {version}; put it on PATH"))?;
+    let whole = installers::prefix(NAME, version)?;
+    let for_the_page = installers::prefix("wasm-bindgen-for-trunk", version)?;
+    let adopt = |shell: &mut Shell| -> Result<bool> {
+        Ok(installers::adopt(shell, &whole, NAME)?
+            || (need == Bindgen::ForThePage && installers::adopt(shell, &for_the_page, NAME)?))
+    };
+    if adopt(shell)? {
+        return Ok(());
     }
-    ensure!(installers::adopt(shell, &prefix, "wasm-bindgen")?, "wasm-bindgen is missing after its build");
+    if !Maker::WasmBindgen.install(shell, &whole, NAME, version) {
+        // It runs for seconds in all, so a quick build matters more than a quick program.
+        let built = match need {
+            Bindgen::ForThePage => installers::own_crate(shell, &for_the_page, "crates/bindgen"),
+            Bindgen::WithTestRunner => installers::cargo(shell, &whole, "wasm-bindgen-cli", version, 1),
+        };
+        built.with_context(|| format!("could not install wasm-bindgen {version}; put it on PATH"))?;
+    }
+    ensure!(adopt(shell)?, "wasm-bindgen is missing after its installation");
     Ok(())
 }
 
