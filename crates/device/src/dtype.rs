@@ -1,53 +1,57 @@
 //! Element types.
 
+use enumset::EnumSetType;
 use half::{bf16, f16};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::units::{BLOCK_BYTES, Bytes};
 
 /// The type of a tensor's elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumSetType, IntoStaticStr, VariantArray)]
+#[enumset(no_ops, no_super_impls)]
 #[non_exhaustive]
 pub enum DType {
     /// IEEE 754 binary32.
+    #[strum(serialize = "float")]
     Float,
     /// IEEE 754 binary16.
+    #[strum(serialize = "half")]
     Half,
     /// The upper half of a binary32.
+    #[strum(serialize = "bfloat16_t")]
     BFloat16,
     /// A signed 32-bit integer.
+    #[strum(serialize = "int32_t")]
     Int32,
     /// A signed 16-bit integer.
+    #[strum(serialize = "int16_t")]
     Int16,
     /// A signed 8-bit integer.
+    #[strum(serialize = "int8_t")]
     Int8,
     /// An unsigned 8-bit integer.
+    #[strum(serialize = "uint8_t")]
     UInt8,
     /// An unsigned 16-bit integer.
+    #[strum(serialize = "uint16_t")]
     UInt16,
     /// An unsigned 32-bit integer.
+    #[strum(serialize = "uint32_t")]
     UInt32,
     /// A signed 64-bit integer.
+    #[strum(serialize = "int64_t")]
     Int64,
     /// An unsigned 64-bit integer.
+    #[strum(serialize = "uint64_t")]
     UInt64,
     /// One byte that is 0 or 1.
+    #[strum(serialize = "bool")]
     Bool,
 }
 
 impl DType {
     /// Every type.
-    pub const ALL: &[Self] = &[
-        Self::Float,
-        Self::Half,
-        Self::BFloat16,
-        Self::Int32,
-        Self::Int16,
-        Self::Int8,
-        Self::UInt8,
-        Self::UInt16,
-        Self::UInt32,
-        Self::Int64,
-        Self::UInt64,
-        Self::Bool,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The type of this [short name](Self::name) or [name in source](Self::cpp_name).
     pub fn named(name: &str) -> Option<Self> {
@@ -66,7 +70,7 @@ impl DType {
 
     /// How many elements fill one 32-byte data block. The cube's documents call this `C0`.
     pub const fn per_block(self) -> u64 {
-        crate::BLOCK_BYTES / self.size()
+        BLOCK_BYTES / self.size()
     }
 
     /// The short name: `float`, `half`, `bfloat16`, `int32` and so on.
@@ -76,20 +80,7 @@ impl DType {
 
     /// The name of the type in Ascend C source.
     pub fn cpp_name(self) -> &'static str {
-        match self {
-            Self::Float => "float",
-            Self::Half => "half",
-            Self::BFloat16 => "bfloat16_t",
-            Self::Int32 => "int32_t",
-            Self::Int16 => "int16_t",
-            Self::Int8 => "int8_t",
-            Self::UInt8 => "uint8_t",
-            Self::UInt16 => "uint16_t",
-            Self::UInt32 => "uint32_t",
-            Self::Int64 => "int64_t",
-            Self::UInt64 => "uint64_t",
-            Self::Bool => "bool",
-        }
+        self.into()
     }
 
     /// Whether this is an integer type, as `bool` is.
@@ -100,6 +91,11 @@ impl DType {
     /// Whether it has negative values.
     pub fn is_signed(self) -> bool {
         !matches!(self, Self::UInt8 | Self::UInt16 | Self::UInt32 | Self::UInt64 | Self::Bool)
+    }
+
+    /// The type in which the cube sums products of this one.
+    pub(crate) fn accumulator(self) -> Self {
+        if self.is_integer() { Self::Int32 } else { Self::Float }
     }
 
     /// Element `index` of a little-endian tensor, or `None` past its end. It is exact, except that a 64-bit integer
@@ -132,6 +128,13 @@ pub trait Element: Copy + 'static {
 
     #[doc(hidden)]
     fn to_le_bytes(self) -> [u8; 8];
+}
+
+impl Bytes {
+    /// `count * sizeof(T)`.
+    pub fn of<T: Element>(count: u32) -> Self {
+        Self(u64::from(count) * T::DTYPE.size())
+    }
 }
 
 macro_rules! elements {

@@ -6,12 +6,11 @@ use core::cmp::Reverse;
 use core::pin::Pin;
 use core::task::{Context, Waker};
 
-use crate::api::Barrier;
 use crate::fault::Fault;
-use crate::launch::Instance;
-use crate::machine::{Call, CoreState, CoreSummary, Machine};
-use crate::matmul::Channel;
-use crate::{Core, Launch};
+use crate::launch::Launch;
+use crate::machine::{Barrier, Channel, Core, CoreState, CoreSummary, Machine};
+use crate::opcode::Call;
+use crate::site::Instance;
 
 pub(crate) type Task = Pin<Box<dyn Future<Output = ()>>>;
 pub(crate) type Kernel = Box<dyn Fn(Core) -> Task>;
@@ -52,9 +51,10 @@ impl Executor {
         };
         let instances =
             first_round.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
-        (machine.launch, machine.barrier) = (self.launch, Barrier::default());
+        machine.launch = self.launch;
+        machine.barrier = Barrier::default();
         machine.forget_gm_accesses();
-        machine.cores = instances.map(CoreState::new).collect();
+        machine.cores = instances.map(|instance| CoreState::new(instance, &machine.chip)).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
         machine.clock.origin = machine.clock.estimate.cycles;
         (0..machine.cores.len()).for_each(|slot| machine.dispatch(slot));
@@ -112,7 +112,8 @@ impl Executor {
         machine.end_call(slot, Call::Return, None);
         machine.clock_out(slot);
         machine.wake_group(slot);
-        let (group, is_whole_launch) = (machine.group(slot), lone_block(machine).is_none());
+        let group = machine.group(slot);
+        let is_whole_launch = lone_block(machine).is_none();
         let core = &mut machine.cores[slot];
         self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
             CoreSummary { calls: core.steps, ..core.summary };

@@ -1,39 +1,42 @@
 //! `<<<numBlocks, dynUBufSize, stream>>>`, and which core runs which block.
 
+use strum::IntoStaticStr;
+
+use crate::chip::{Chip, Memory, Role};
 use crate::fault::Fault;
-use crate::{Bytes, Chip, Memory};
+use crate::site::Instance;
+use crate::units::Bytes;
 
 const MAX_BLOCKS: u32 = 65_535;
 
 /// The execution-space qualifier of a kernel. A coupled chip ignores it: each block is one AI Core.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[non_exhaustive]
 pub enum KernelKind {
     /// `__vector__`: each block is a vector core.
+    #[strum(serialize = "__vector__")]
     Vector,
     /// `__cube__`: each block is a cube core.
+    #[strum(serialize = "__cube__")]
     Cube,
     /// `__mix__(0, 1)`: vector cores that may call `SyncAll`.
+    #[strum(serialize = "__mix__(0, 1)")]
     Mix0To1,
     /// `__mix__(1, 0)`: cube cores that may call `SyncAll`.
+    #[strum(serialize = "__mix__(1, 0)")]
     Mix1To0,
     /// `__mix__(1, 1)`: each block is a cube core and a vector core.
+    #[strum(serialize = "__mix__(1, 1)")]
     Mix1To1,
     /// `__mix__(1, 2)`: each block is a cube core and two vector cores.
+    #[strum(serialize = "__mix__(1, 2)")]
     Mix1To2,
 }
 
 impl KernelKind {
     /// The qualifier as source spells it.
     pub fn qualifier(self) -> &'static str {
-        match self {
-            Self::Vector => "__vector__",
-            Self::Cube => "__cube__",
-            Self::Mix0To1 => "__mix__(0, 1)",
-            Self::Mix1To0 => "__mix__(1, 0)",
-            Self::Mix1To1 => "__mix__(1, 1)",
-            Self::Mix1To2 => "__mix__(1, 2)",
-        }
+        self.into()
     }
 
     /// The cores of one block.
@@ -77,28 +80,6 @@ pub struct Launch {
     pub stream: Stream,
 }
 
-/// The kind of core that an instance of a kernel runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Cube,
-    /// With its `GetSubBlockIdx()`.
-    Vector(u8),
-    Coupled,
-}
-
-/// One running copy of a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Instance {
-    pub block: u32,
-    pub role: Role,
-}
-
-impl Instance {
-    pub fn sub_block(self) -> u8 {
-        if let Role::Vector(sub_block) = self.role { sub_block } else { 0 }
-    }
-}
-
 impl Launch {
     /// `<<<num_blocks, 0, nullptr>>>`.
     pub fn new(kind: KernelKind, num_blocks: u32) -> Self {
@@ -108,7 +89,8 @@ impl Launch {
     /// Why `chip` refuses this launch, if it does.
     #[doc(hidden)]
     pub fn check(&self, chip: &Chip) -> Option<Fault> {
-        let (asked, groups) = (self.num_blocks, self.kind.blocks_per_round(chip));
+        let asked = self.num_blocks;
+        let groups = self.kind.blocks_per_round(chip);
         let is_mix = chip.arch.is_split() && !matches!(self.kind, KernelKind::Vector | KernelKind::Cube);
         if !(1..=MAX_BLOCKS).contains(&asked) {
             Some(Fault::BlockCount { asked })

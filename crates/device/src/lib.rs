@@ -17,7 +17,8 @@
 //!     let x_local = input.alloc_tensor();
 //!     core.data_copy(x_local, x, 8).await;
 //!     input.en_que(x_local);
-//!     let (x_local, z_local) = (input.de_que::<i32>(), output.alloc_tensor());
+//!     let x_local = input.de_que::<i32>();
+//!     let z_local = output.alloc_tensor();
 //!     core.add(z_local, x_local, x_local, 8).await;
 //!     output.en_que(z_local);
 //!     input.free_tensor(x_local);
@@ -27,7 +28,7 @@
 //! }
 //!
 //! let mut device = Device::new(Chip::named("910B3").unwrap());
-//! let (x, z) = (device.malloc("x", ascend_device::DType::Int32, 8), device.malloc("z", ascend_device::DType::Int32, 8));
+//! let [x, z] = ["x", "z"].map(|name| device.malloc(name, ascend_device::DType::Int32, 8));
 //! device.memcpy_to_device(x, 21_i32.to_le_bytes().repeat(8).into());
 //! let launch = Launch::new(KernelKind::Vector, 1);
 //! device.launch(launch, move |core| double(core, GlobalTensor::new(x), GlobalTensor::new(z)));
@@ -43,51 +44,67 @@ compile_error!("device memory is little-endian and is read in place");
 
 extern crate alloc;
 
-mod api;
-mod check;
-mod chip;
-mod clock;
-mod dtype;
-mod executor;
-mod fault;
-mod host;
-mod launch;
-mod machine;
-mod math;
-mod matmul;
-mod memory;
-mod units;
-#[doc(hidden)]
-pub mod untyped;
-mod vector;
+// The layers, from the bottom up. A module imports only from those that are named before it in these comments.
 
-pub use api::{
-    Core, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, GlobalTensor, HardEvent,
-    LocalMemAllocator, LocalTensor, Scalar, TBuf, TPipe, TPosition, TQue, Tensor,
-};
-pub use chip::{Arch, Chip, Feature};
+// Numbers: units, dtype, math, ranges.
+mod dtype;
+mod math;
+mod ranges;
+mod units;
+
+// Vocabulary: chip, opcode, site, fault, launch.
+mod chip;
+mod fault;
+mod launch;
+mod opcode;
+mod site;
+
+// State: clock, check, memory, machine.
+mod check;
+mod clock;
+mod machine;
+mod memory;
+
+// What runs on it: isa, executor, host.
+mod executor;
+mod host;
+#[doc(hidden)]
+pub mod isa;
+
+// Clients of the instructions: api, matmul.
+mod api;
+mod matmul;
+
+pub use api::{GlobalTensor, LocalMemAllocator, LocalTensor, Scalar, TBuf, TPipe, TQue, Tensor};
+pub use chip::{Arch, Chip, Feature, HardEvent, Memory, Pipe, TPosition};
 pub use dtype::{DType, Element};
 pub use half::{bf16, f16};
-pub use host::{Device, GmAddr};
+pub use host::Device;
+#[doc(hidden)]
+pub use host::OutsideAllocation;
+#[doc(inline)]
+pub use isa::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 pub use launch::{KernelKind, Launch, Stream};
-pub use machine::Pipe;
+pub use machine::Core;
 pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
-pub use memory::Memory;
+#[doc(hidden)]
+pub use matmul::{MatmulClient, Output};
+pub use memory::GmAddr;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 
 /// What a run leaves behind, for the tools that explain it. The shapes of these types follow the simulator's
 /// insides, and may change in any release.
 #[doc(hidden)]
 pub mod record {
-    pub use crate::check::{AccessKind, Origin, Party, Race};
+    pub use crate::chip::Role;
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
     pub use crate::fault::{
-        Diagnostic, Fault, FlagFault, Gap, Limit, Line, Name, Overrun, QueueFault, Site, Use, Wait,
+        AccessKind, BrokenRule, BufferGroup, BufferState, Diagnostic, Fault, FlagFault, Gap, Limit, Origin,
+        Overrun, Party, QueueFault, Race, Use, Wait,
     };
-    pub use crate::launch::{Instance, Role};
-    pub use crate::machine::{
-        BufferState, BufferView, Call, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest,
-    };
-    pub use crate::matmul::BrokenRule;
-    pub use crate::memory::{BufferGroup, ElementSet, Span, WriteRun, Writes};
+    pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
+    pub use crate::memory::{WriteRun, Writes};
+    pub use crate::opcode::Call;
+    pub use crate::ranges::{ElementSet, Span};
+    pub use crate::site::{Instance, Line, Name, Site};
 }

@@ -1,20 +1,11 @@
 //! Units that Ascend C passes as bare integers, and that are easy to confuse with counts of elements.
 
-use crate::Element;
-
 /// The size of a data block, the unit in which UB is addressed and `DataCopy` moves data.
 pub const BLOCK_BYTES: u64 = 32;
 
 /// A size in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
-
-impl Bytes {
-    /// `count * sizeof(T)`.
-    pub fn of<T: Element>(count: u32) -> Self {
-        Self(u64::from(count) * T::DTYPE.size())
-    }
-}
 
 /// A size in 32-byte data blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

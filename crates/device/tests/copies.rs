@@ -11,9 +11,11 @@ use support::{counting, device, download};
 /// The 32 floats of a UB buffer after `copy_in` has read from 0, 1, 2 and so on. Poison shows as -1.
 fn ub_after(copy_in: impl AsyncFn(&Core, LocalTensor<f32>, GlobalTensor<f32>) + Copy + 'static) -> Vec<i32> {
     let mut device = device("A2");
-    let (x, z) = (counting(&mut device, "x", 64), device.malloc("z", DType::Float, 32));
+    let x = counting(&mut device, "x", 64);
+    let z = device.malloc("z", DType::Float, 32);
     device.launch(Launch::new(KernelKind::Vector, 1), move |core| async move {
-        let (pipe, queue) = (TPipe::new(&core), TQue::new(&core, TPosition::VecIn, 1, "queue"));
+        let pipe = TPipe::new(&core);
+        let queue = TQue::new(&core, TPosition::VecIn, 1, "queue");
         pipe.init_buffer(&queue, 1, Bytes::of::<f32>(32));
         let local = queue.alloc_tensor();
         copy_in(&core, local, GlobalTensor::new(x)).await;

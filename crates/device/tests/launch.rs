@@ -11,7 +11,8 @@ use support::{device, faults};
 
 /// Whether it is a cube core, `block_idx`, `GetBlockIdx`, `GetSubBlockIdx`, `GetTaskRatio` and `GetBlockNum`.
 fn indices(chip: &str, kind: KernelKind, blocks: u32) -> Vec<(bool, [u32; 5])> {
-    let (mut device, seen) = (device(chip), Rc::new(RefCell::new(Vec::new())));
+    let mut device = device(chip);
+    let seen = Rc::new(RefCell::new(Vec::new()));
     let log = seen.clone();
     device.launch(Launch::new(kind, blocks), move |core| {
         let values = [
@@ -52,10 +53,12 @@ fn surplus_blocks_run_later_but_not_in_a_mix_kernel() {
 
 #[test]
 fn a_launch_waits_for_its_own_stream_and_runs_in_order() {
-    let (mut device, order) = (device("A2"), Rc::new(RefCell::new(Vec::new())));
+    let mut device = device("A2");
+    let order = Rc::new(RefCell::new(Vec::new()));
     let streams = [device.create_stream(), device.create_stream()];
     for number in 0..4 {
-        let (mut launch, order) = (Launch::new(KernelKind::Vector, 1), order.clone());
+        let mut launch = Launch::new(KernelKind::Vector, 1);
+        let order = order.clone();
         launch.stream = streams[number % 2];
         device.launch(launch, move |_| {
             order.borrow_mut().push(number);

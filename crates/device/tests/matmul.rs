@@ -12,7 +12,8 @@ use support::{counting, device, download, faults, tiling, upload};
 #[test]
 fn the_binary_struct_has_the_documented_layout() {
     let mut tiling = tiling(100, 200, 300);
-    (tiling.step_kb, tiling.db_l0c) = (7, 2);
+    tiling.step_kb = 7;
+    tiling.db_l0c = 2;
     let bytes = tiling.to_bytes();
     assert_eq!(
         [1, 2, 7, 22, 27, 32].map(|index| u32::from_le_bytes(bytes.as_chunks().0[index])),
@@ -28,10 +29,14 @@ fn the_norm_template_reads_from_gm_what_l1_cannot_keep() {
         [(1, 2, 3 * 2 * 4, 3 * 8), (4, 8, 3 * 4, 8), (3, 6, 3 * (1 + 2 * 3), 4 + 3 * 4)]
     {
         let mut tiling = tiling(48, 32, 64);
-        (tiling.step_n, tiling.step_ka, tiling.depth_a1) = (2, depth_a, depth_a);
-        (tiling.step_kb, tiling.depth_b1) = (depth_b / 2, depth_b);
+        tiling.step_n = 2;
+        tiling.step_ka = depth_a;
+        tiling.depth_a1 = depth_a;
+        tiling.step_kb = depth_b / 2;
+        tiling.depth_b1 = depth_b;
         let mut device = device("A2");
-        let (a, b) = (upload(&mut device, "a", vec![1.0; 48 * 64]), counting(&mut device, "b", 64 * 32));
+        let a = upload(&mut device, "a", vec![1.0; 48 * 64]);
+        let b = counting(&mut device, "b", 64 * 32);
         let c = device.malloc("c", DType::Float, 48 * 32);
         device.launch(Launch::new(KernelKind::Cube, 1), move |core| async move {
             let Some(mut matmul) = Matmul::regist(&core, MatmulConfig::new(DType::Float), tiling).await
@@ -52,10 +57,12 @@ fn the_norm_template_reads_from_gm_what_l1_cannot_keep() {
 /// Runs a 5 x 3 SplitM in which `c[i, j] = i`, and gives the first 32 floats of each UB.
 fn split_five_rows(vector_cores_that_collect: u32) -> (Vec<Fault>, Vec<f32>) {
     let mut device = device("950");
-    let (a, b) = (counting(&mut device, "a", 5), upload(&mut device, "b", [1.0; 3]));
+    let a = counting(&mut device, "a", 5);
+    let b = upload(&mut device, "b", [1.0; 3]);
     let halves = device.malloc("halves", DType::Float, 64);
     let mut config = MatmulConfig::new(DType::Float);
-    (config.format, config.policy) = (CubeFormat::NdAlign, MatmulPolicy::SplitM);
+    config.format = CubeFormat::NdAlign;
+    config.policy = MatmulPolicy::SplitM;
     device.launch(Launch::new(KernelKind::Mix1To2, 1), move |core| async move {
         let pipe = TPipe::new(&core);
         let Some(mut matmul) = Matmul::regist(&core, config, tiling(5, 3, 1)).await else { return };

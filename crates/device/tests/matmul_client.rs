@@ -2,13 +2,14 @@
 
 mod support;
 
+use ascend_device::isa::{Address, Atomic};
 use ascend_device::record::{Fault, Line};
-use ascend_device::untyped::{Address, Atomic, MatmulClient, Output};
 use ascend_device::{
     Bytes, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulConfig, MatmulPolicy,
     TCubeTiling, f16,
 };
-use support::{device, download, faults, scratch, tiling, upload};
+use ascend_device::{MatmulClient, Output};
+use support::{Shorthand, device, download, faults, scratch, tiling, upload};
 
 const M: u64 = 40;
 const N: u64 = 48;
@@ -36,7 +37,10 @@ struct Tensors {
 fn whole() -> TCubeTiling {
     // With all of K in L1, an object that lost its blocks to another would go wrong.
     let mut tiling = tiling(M as u32, N as u32, K as u32);
-    (tiling.step_ka, tiling.depth_a1, tiling.step_kb, tiling.depth_b1) = (3, 3, 3, 3);
+    tiling.step_ka = 3;
+    tiling.depth_a1 = 3;
+    tiling.step_kb = 3;
+    tiling.depth_b1 = 3;
     tiling
 }
 
@@ -82,13 +86,15 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
             plain(),
             async move |core, matmul, Tensors { a, c, .. }| {
                 let (first, rows) = [(0, 24), (24, 16)][core.get_sub_block_idx() as usize];
-                let (ub, row_blocks) = (scratch(core, 1024), u64::div_ceil(rows, 16));
+                let ub = scratch(core, 1024);
+                let row_blocks = u64::div_ceil(rows, 16);
                 matmul.set_tensor(false, a.plus(first * K * 4), false);
                 matmul.set_tail([rows as i32, -1, -1]);
                 for block in 0..row_blocks * 3 {
                     assert!((block > 0 && !is_synchronous) || matmul.iterate(is_synchronous).await);
                     matmul.get_tensor_c(Output { is_sequential: true, ..to(ub) }).await;
-                    let (row, column) = (block % row_blocks * 16, block / row_blocks * 16);
+                    let row = block % row_blocks * 16;
+                    let column = block / row_blocks * 16;
                     let block_count = (rows - row).min(16) as u16;
                     let params = DataCopyExtParams {
                         block_count,
@@ -96,13 +102,7 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
                         src_stride: 0,
                         dst_stride: (N - 16) * 4,
                     };
-                    core.copy_pad(
-                        DType::Float,
-                        c.plus(((first + row) * N + column) * 4),
-                        ub,
-                        params,
-                        Default::default(),
-                    );
+                    core.copy_pad(DType::Float, c.plus(((first + row) * N + column) * 4), ub, params);
                     core.pipe_barrier_all();
                 }
                 assert!(!matmul.iterate(true).await);
@@ -164,9 +164,11 @@ fn split_k_adds_up_atomically_onto_what_gm_holds() {
 
 #[test]
 fn a_half_bias_is_widened_and_stored_shapes_can_be_set_later() {
-    let (mut device, (mut config, _)) = (device("A2"), plain());
+    let mut device = device("A2");
+    let (mut config, _) = plain();
     let mut small = tiling(16, 16, 16);
-    (config.bias, small.is_bias) = (DType::Half, 1);
+    config.bias = DType::Half;
+    small.is_bias = 1;
     let bias = device.malloc("bias", DType::Half, N);
     device.memcpy_to_device(
         bias,
@@ -183,7 +185,8 @@ fn a_half_bias_is_widened_and_stored_shapes_can_be_set_later() {
 
 #[test]
 fn split_m_delivers_a_half_to_each_vector_core() {
-    let (mut device, (mut config, tiling)) = (device("950"), plain());
+    let mut device = device("950");
+    let (mut config, tiling) = plain();
     config.policy = MatmulPolicy::SplitM;
     let c = launch(&mut device, (KernelKind::Mix1To2, 1), (config, tiling), async |core, matmul, tensors| {
         let ub = scratch(core, 512);
@@ -192,7 +195,8 @@ fn split_m_delivers_a_half_to_each_vector_core() {
         core.copy(DType::Float, tensors.c.plus(u64::from(core.get_sub_block_idx()) * 8 * N * 4), ub, 16);
     });
     assert_eq!(faults(&mut device), []);
-    let (ours, expected) = (download(&mut device, c), product(|_| 0.0));
+    let ours = download(&mut device, c);
+    let expected = product(|_| 0.0);
     assert!([0..16, 384..400].into_iter().all(|row| ours[row.clone()] == expected[row]));
 }
 

@@ -2,10 +2,10 @@
 
 mod support;
 
+use ascend_device::isa::{Address, Extent, Loaded, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
 use ascend_device::record::{Fault, Use};
-use ascend_device::untyped::{Address, Extent, Loaded, Mask, Op, Source, Stride, VectorCall};
 use ascend_device::{Bytes, Chip, Core, DType, DataCopyExtParams, Device, bf16, f16};
-use support::{faults, on_one_core, scratch};
+use support::{Shorthand, faults, on_one_core, scratch};
 
 use DType::{BFloat16, Float, Half, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32};
 use Extent::Count;
@@ -52,7 +52,8 @@ fn run(
     body: impl Fn(&Core, [Address; 4]) + Clone + 'static,
 ) -> Outcome {
     let [(found, bytes), (without_values, _)] = [Device::new, Device::without_values].map(|build| {
-        let (mut device, body) = (build(Chip::named(chip).expect("a known chip")), body.clone());
+        let mut device = build(Chip::named(chip).expect("a known chip"));
+        let body = body.clone();
         let upload = |bytes: &Vec<u8>| {
             let address = device.malloc_bytes("x", bytes.len() as u64);
             device.write_bytes(address, bytes).expect("they fit");
@@ -64,13 +65,13 @@ fn run(
             let buffers = [(); 4].map(|()| scratch(core, BYTES));
             for ((x, bytes), buffer) in inputs.iter().zip(buffers) {
                 let params = DataCopyExtParams::one_burst(Bytes((*bytes).into()));
-                core.copy_pad(UInt8, buffer, (*x).into(), params, Default::default());
+                core.copy_pad(UInt8, buffer, (*x).into(), params);
             }
             core.pipe_barrier_all();
             body(core, buffers);
             core.pipe_barrier_all();
             let params = DataCopyExtParams::one_burst(Bytes(count * dtype.size()));
-            core.copy_pad(UInt8, z.into(), buffers[3], params, Default::default());
+            core.copy_pad(UInt8, z.into(), buffers[3], params);
         });
         let bytes = device.memcpy_to_host(z);
         (faults(&mut device), bytes)
@@ -103,13 +104,14 @@ fn lanewise(chip: &str, op: Op, dtype: DType, a: &[f64], b: &[f64]) -> Outcome {
     let count = a.len() as u32;
     let inputs = [a, b].map(|values| encode(dtype, values.iter().copied()));
     run(chip, &inputs, (dtype, count.into()), move |core, [a, b, _, z]| {
-        core.vector(&call(op, dtype, z, &[a, b], Count(count)));
+        core.issue(call(op, dtype, z, &[a, b], Count(count)));
     })
 }
 
 #[test]
 fn arithmetic_follows_the_documented_edges() {
-    let (inf, nan) = (f64::INFINITY, f64::NAN);
+    let inf = f64::INFINITY;
+    let nan = f64::NAN;
     lanewise("A2", Op::Sub, Half, &[2048.0, -65504.0], &[-1.0, 65504.0]).is([2048.0, -inf]);
     lanewise("A2", Op::Mul, Int16, &[32767.0, -3.0], &[32767.0, 5.0]).is([1, -15]);
     lanewise("A2", Op::Div, Float, &[1.0, 0.0, 1.0], &[0.0, 0.0, 4.0]).is([inf, nan, 0.25]);
@@ -168,7 +170,7 @@ fn functions_agree_with_the_standard_library() {
 fn cast(chip: &str, from: DType, to: DType, mode: u32, values: &[f64]) -> Outcome {
     let count = values.len() as u32;
     run(chip, &[encode(from, values.iter().copied())], (to, count.into()), move |core, [x, _, _, z]| {
-        core.vector(&VectorCall { dst_dtype: to, mode, ..call(Op::Cast, from, z, &[x], Count(count)) });
+        core.issue(VectorCall { dst_dtype: to, mode, ..call(Op::Cast, from, z, &[x], Count(count)) });
     })
 }
 
@@ -209,7 +211,7 @@ fn a_type_or_mode_that_the_chip_lacks_names_what_it_has() {
     assert_eq!(form(lanewise("A2", Op::Div, Int32, &[1.0], &[1.0])), "Div(int32_t): float, half");
     assert_eq!(form(cast("A2", Half, Float, 1, &[1.0])), "Cast(half → float, CAST_RINT): CAST_NONE");
     assert_eq!(form(cast("A2", Int8, Float, 0, &[1.0])), "Cast(int8_t → float): int8_t → half");
-    assert!(Op::ALL.iter().all(|op| Op::named(op.name()) == Some(*op) && op.name() == format!("{op:?}")));
+    assert!(Op::ALL.iter().all(|op| op.name().parse().ok() == Some(*op) && op.name() == format!("{op:?}")));
 }
 
 fn repeats(mask: Mask, repeats: u32, strides: [[u16; 2]; 3]) -> Extent {
@@ -220,19 +222,20 @@ fn repeats(mask: Mask, repeats: u32, strides: [[u16; 2]; 3]) -> Extent {
 fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
     let masked = |mask, strides, before: fn(&Core)| {
         run("A2", &[floats(0..512)], (Float, 80), move |core, [x, _, _, z]| {
-            core.vector(&VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, -1.0)], Count(80)));
+            core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, -1.0)], Count(80)));
             before(core);
             let sources = [Source::Tensor(x), scalar(Float, 2.0)];
-            core.vector(&VectorCall::new(Op::Muls, Float, z, &sources, repeats(mask, 2, strides)));
+            core.issue(VectorCall::new(Op::Muls, Float, z, &sources, repeats(mask, 2, strides)));
         })
     };
-    let (plain, only) = ([[1, 8]; 3], |is_on: fn(i32) -> bool| {
-        (0..80).map(move |lane| if is_on(lane) { 2 * lane } else { -1 })
-    });
+    let plain = [[1, 8]; 3];
+    let only = |is_on: fn(i32) -> bool| (0..80).map(move |lane| if is_on(lane) { 2 * lane } else { -1 });
     masked(Mask::Lanes(3), plain, |_| ()).is(only(|lane| lane % 64 < 3));
     masked(Mask::Bits([0b1010, 0]), plain, |_| ()).is(only(|lane| [1, 3].contains(&(lane % 64))));
-    masked(Mask::Register, plain, |core| core.set_vector_mask(0, 1 << 9)).is(only(|lane| lane % 64 == 9));
-    masked(Mask::Lanes(70), plain, |core| core.set_mask_counter(true)).is(only(|lane| lane < 70));
+    masked(Mask::Register, plain, |core| core.issue(SetVectorRegister::Mask { high: 0, low: 1 << 9 }))
+        .is(only(|lane| lane % 64 == 9));
+    masked(Mask::Lanes(70), plain, |core| core.issue(SetVectorRegister::MaskCount))
+        .is(only(|lane| lane < 70));
     let every_other_block =
         (0..80).map(|lane| if lane < 32 { 2 * (lane / 16 * 32 + lane % 16 / 8 * 16 + lane % 8) } else { -1 });
     masked(Mask::Lanes(16), [[1, 2], [2, 4], [0, 0]], |_| ()).is(every_other_block);
@@ -241,8 +244,8 @@ fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
 #[test]
 fn a_repeat_stride_of_zero_accumulates() {
     let sums = run("A2", &[floats(0..192)], (Float, 2), |core, [x, _, _, z]| {
-        core.vector(&VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, 0.0)], Count(64)));
-        core.vector(&call(Op::Add, Float, z, &[x, z], repeats(Mask::Lanes(64), 3, [[1, 0], [1, 8], [1, 0]])));
+        core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, 0.0)], Count(64)));
+        core.issue(call(Op::Add, Float, z, &[x, z], repeats(Mask::Lanes(64), 3, [[1, 0], [1, 8], [1, 0]])));
     });
     sums.is([64 + 128, 1 + 65 + 129]);
 }
@@ -251,7 +254,7 @@ fn a_repeat_stride_of_zero_accumulates() {
 fn widening_in_place_is_reported_and_narrowing_is_not() {
     let in_place = |from, to| {
         run("A2", &[floats([0; 256])], (Float, 0), move |core, [x, ..]| {
-            core.vector(&VectorCall { dst_dtype: to, ..call(Op::Cast, from, x, &[x], Count(128)) });
+            core.issue(VectorCall { dst_dtype: to, ..call(Op::Cast, from, x, &[x], Count(128)) });
         })
     };
     assert_eq!(in_place(Half, Float).faults, [Fault::OperandOverlap("scratch".into())]);
@@ -261,16 +264,16 @@ fn widening_in_place_is_reported_and_narrowing_is_not() {
 /// `z = x < 3 ? x : -1` on `count` lanes, through two bitwise instructions. Only five lanes of `x` are written.
 fn clip(chip: &str, compared: u32, count: u32) -> Outcome {
     run(chip, &[floats(0..5)], (Float, count.into()), move |core, [five, x, bits, z]| {
-        core.vector(&call(Op::Abs, Float, x, &[five], Count(5)));
+        core.issue(call(Op::Abs, Float, x, &[five], Count(5)));
         let sources = [Source::Tensor(x), scalar(Float, 3.0)];
-        core.vector(&VectorCall {
+        core.issue(VectorCall {
             mode: 4,
             ..VectorCall::new(Op::CompareScalar, Float, bits, &sources, Count(compared))
         });
-        core.vector(&call(Op::Not, UInt16, bits, &[bits], Count(16)));
-        core.vector(&call(Op::And, UInt16, bits, &[bits, bits], Count(16)));
+        core.issue(call(Op::Not, UInt16, bits, &[bits], Count(16)));
+        core.issue(call(Op::And, UInt16, bits, &[bits, bits], Count(16)));
         let sources = [Source::Tensor(x), scalar(Float, -1.0), Source::Tensor(bits)];
-        core.vector(&VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, &sources, Count(count)) });
+        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, &sources, Count(count)) });
     })
 }
 
@@ -286,8 +289,8 @@ fn padding_lanes_of_a_comparison_spoil_only_their_own_bits() {
 fn integers_can_be_cleared_whatever_they_held_and_floats_cannot() {
     let cleared = |dtype, op: Op| {
         run("A2", &[], (dtype, 2), move |core, [other, _, _, z]| {
-            core.vector(&call(Op::Not, UInt16, other, &[z], Count(2)));
-            core.vector(&call(op, dtype, z, &[z, if op == Op::And { other } else { z }], Count(2)));
+            core.issue(call(Op::Not, UInt16, other, &[z], Count(2)));
+            core.issue(call(op, dtype, z, &[z, if op == Op::And { other } else { z }], Count(2)));
         })
     };
     cleared(Int16, Op::And).is([0, 0]);
@@ -299,7 +302,7 @@ fn integers_can_be_cleared_whatever_they_held_and_floats_cannot() {
 fn select_passes_on_only_the_side_that_it_picks() {
     let pick = |bits: u8| {
         run("A2", &[floats(0..4), vec![bits]], (Float, 4), |core, [x, bits, never_written, z]| {
-            core.vector(&VectorCall {
+            core.issue(VectorCall {
                 mode: 2,
                 ..call(Op::Select, Float, z, &[x, never_written, bits], Count(4))
             });
@@ -314,7 +317,7 @@ fn nan_differs_from_itself_except_on_a2() {
     for (chip, expected) in [("A2", 0), ("310B1", 2)] {
         let x = encode(Float, (0..64).map(|lane| if lane == 1 { f64::NAN } else { 0.0 }));
         let bits = run(chip, &[x], (UInt8, 1), |core, [x, _, _, z]| {
-            core.vector(&VectorCall { mode: 5, ..call(Op::Compare, Float, z, &[x, x], Count(64)) });
+            core.issue(VectorCall { mode: 5, ..call(Op::Compare, Float, z, &[x, x], Count(64)) });
         });
         bits.is([expected]);
     }
@@ -323,7 +326,7 @@ fn nan_differs_from_itself_except_on_a2() {
 fn reduce(op: Op, mode: u32, extent: Extent, result: (DType, u64)) -> Outcome {
     let x = floats((0..200).map(|lane| if lane == 70 { 500 } else { lane }));
     run("A2", &[x], result, move |core, [x, work, _, z]| {
-        core.vector(&VectorCall { mode, outputs: [Some(work), None], ..call(op, Float, z, &[x], extent) });
+        core.issue(VectorCall { mode, outputs: [Some(work), None], ..call(op, Float, z, &[x], extent) });
     })
 }
 
@@ -348,7 +351,7 @@ fn reductions_cover_their_lanes_and_no_others() {
 fn a_sum_of_halves_is_a_tree() {
     // One after another, 2048 would swallow each 1.
     let sum = run("A2", &[encode(Half, [2048.0, 0.0, 1.0, 1.0])], (Half, 1), |core, [x, _, _, z]| {
-        core.vector(&call(Op::ReduceSum, Half, z, &[x], Count(4)));
+        core.issue(call(Op::ReduceSum, Half, z, &[x], Count(4)));
     });
     sum.is([2050]);
 }
@@ -357,7 +360,7 @@ fn a_sum_of_halves_is_a_tree() {
 fn soft_max_normalises_each_row() {
     let x = encode(Float, [0.0, 3_f64.ln(), 9.0, 9.0, 9.0, 9.0, 9.0, 9.0, 5.0, 5.0]);
     let rows = run("A2", &[x], (Float, 10), |core, [x, _, _, z]| {
-        core.vector(&call(Op::SoftMax, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 8 }));
+        core.issue(call(Op::SoftMax, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 8 }));
     });
     assert_eq!(rows.unwritten, Some((2, 6)));
     assert!(
@@ -371,7 +374,7 @@ fn soft_max_normalises_each_row() {
 fn elements_are_rearranged_as_documented() {
     let with = |second: Vec<u8>, count, build: fn([Address; 4]) -> VectorCall| {
         run("A2", &[floats(0..128), second], (Float, count), move |core, buffers| {
-            _ = core.vector(&build(buffers))
+            _ = core.issue(build(buffers))
         })
     };
     let offsets = encode(UInt32, [40.0, 0.0, 508.0]);
@@ -400,7 +403,7 @@ fn elements_are_rearranged_as_documented() {
     })
     .is([0, 0, 1, 1]);
     let transposed = run("A2", &[encode(Half, (0..256).map(f64::from))], (Half, 3), |core, [x, _, _, z]| {
-        core.vector(&call(Op::Transpose, Half, z, &[x], Count(0)));
+        core.issue(call(Op::Transpose, Half, z, &[x], Count(0)));
     });
     transposed.is([0, 16, 32]);
 }
@@ -408,16 +411,10 @@ fn elements_are_rearranged_as_documented() {
 #[test]
 fn scalar_and_vector_work_need_no_flags_between_them() {
     let outcome = run("A2", &[floats(1..9)], (Float, 2), |core, [x, _, _, z]| {
-        core.vector(&call(Op::ReduceSum, Float, z, &[x], Count(8)));
+        core.issue(call(Op::ReduceSum, Float, z, &[x], Count(8)));
         let sum = core.load(z, 4);
         core.store(x, 4, sum.clone());
-        core.vector(&VectorCall::new(
-            Op::Adds,
-            Float,
-            z,
-            &[Source::Tensor(x), Source::Scalar(sum)],
-            Count(8),
-        ));
+        core.issue(VectorCall::new(Op::Adds, Float, z, &[Source::Tensor(x), Source::Scalar(sum)], Count(8)));
     });
     outcome.is([72, 38]);
 }
@@ -428,7 +425,7 @@ fn exp_of_halves_takes_four_times_as_long_as_abs() {
         let mut device = support::device("A2");
         on_one_core(&mut device, move |core| {
             let x = scratch(core, 65536);
-            core.vector(&call(op, Half, x, &[x], Count(32768)));
+            core.issue(call(op, Half, x, &[x], Count(32768)));
         });
         device.estimate().vector_cycles
     };

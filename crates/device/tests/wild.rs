@@ -1,19 +1,21 @@
-//! No arguments and no order of untyped calls make the device panic or hang.
+//! No arguments and no order of instructions make the device panic or hang.
 #![cfg(not(target_arch = "wasm32"))]
 
 mod support;
 
-use ascend_device::record::{Origin, TraceRequest};
-use ascend_device::untyped::{
-    Address, Atomic, Extent, Loaded, Mask, Op, QueueKind, Source, Stride, VectorCall,
+use ascend_device::isa::{
+    Accumulator, Address, Atomic, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad, Delivery,
+    Extent, Fixpipe, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder, QueueKind, SetAtomic,
+    SetVectorRegister, Source, Start, Stride, VectorCall,
 };
+use ascend_device::record::{Origin, Role, TraceRequest};
 use ascend_device::{
     Bytes, Chip, Core, DType, DataBlocks, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, Device,
-    GmAddr, HardEvent, KernelKind, Launch, Pipe, TPosition,
+    GmAddr, HardEvent, KernelKind, Launch, Memory, Pipe, TPosition,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
-use support::scratch;
+use support::{Shorthand, scratch};
 
 /// Arguments that are mostly plausible, since the first wild one tends to stop the run.
 struct Dice(TestRng);
@@ -43,7 +45,7 @@ impl Dice {
     fn ub(&mut self) -> Address {
         let buffer = self.number(3) as u16;
         let offset = (2048 * u64::from(buffer)).wrapping_add(self.number(70).wrapping_mul(32));
-        Address::Ub { offset, buffer: (self.below(8) > 0).then_some(buffer) }
+        Address::Local { memory: Memory::Ub, offset, buffer: (self.below(8) > 0).then_some(buffer) }
     }
 
     fn gm(&mut self) -> Address {
@@ -78,7 +80,8 @@ impl Dice {
                 pitch: self.number(60) as u32,
             },
         ];
-        let (dtype, other) = (self.dtype(), self.dtype());
+        let dtype = self.dtype();
+        let other = self.dtype();
         let op = if self.below(3) == 0 {
             self.pick(&[Op::Cast, Op::Compare, Op::Select, Op::Gather, Op::GatherMask])
         } else {
@@ -98,24 +101,75 @@ impl Dice {
         }
     }
 
+    /// Near the start of a memory or near its end, and now and then in another memory.
+    fn local(&mut self, core: &Core, usual: Memory) -> Address {
+        let others = [Memory::Ub, Memory::L1, Memory::L0A, Memory::L0B, Memory::L0C, Memory::BiasTable];
+        let memory = if self.below(60) == 0 { self.pick(&others) } else { usual };
+        let start = if self.below(6) == 0 { core.chip().capacity(memory).saturating_sub(512) } else { 0 };
+        Address::local(memory, start.wrapping_add(self.number(30).wrapping_mul(32)))
+    }
+
+    fn matrix(&mut self, address: Address) -> Matrix {
+        Matrix { address, rows: self.number(20), row_bytes: self.number(90), pitch: self.number(200) }
+    }
+
+    fn delivery(&mut self) -> Delivery {
+        let address = if self.below(4) == 0 { self.ub() } else { self.gm() };
+        let receiver = self.pick(&[Role::Coupled, Role::Vector(0), Role::Vector(0), Role::Vector(1)]);
+        Delivery { to: self.matrix(address), receiver, first_row: self.number(2) }
+    }
+
+    fn cube_call(&mut self, core: &Core) {
+        let gm = self.gm();
+        let l1 = self.local(core, Memory::L1);
+        let c = Accumulator {
+            address: self.local(core, Memory::L0C),
+            rows: self.number(40),
+            columns: self.number(40),
+        };
+        match self.below(9) {
+            0 => core.issue(Nd2Nz { to: l1, from: self.matrix(gm) }),
+            1 => core.copy(self.dtype(), l1, gm, self.number(600) as u32),
+            2..4 => {
+                let memory = self.pick(&[Memory::L0A, Memory::L0B, Memory::BiasTable]);
+                core.issue(LoadData { to: self.local(core, memory), from: self.matrix(l1) });
+            }
+            4..6 => {
+                let [a, b] = [Memory::L0A, Memory::L0B].map(|memory| CubeOperand {
+                    operand: self.local(core, memory),
+                    order: self.pick(&[OperandOrder::AlongK, OperandOrder::AcrossK]),
+                });
+                let dtype = if self.below(4) == 0 { DType::Int8 } else { self.dtype() };
+                let sums = if dtype.is_integer() { DType::Int32 } else { DType::Float };
+                let bias = Start::Bias { address: self.local(core, Memory::BiasTable), dtype: sums };
+                let start = self.pick(&[Start::Zero, Start::Accumulator, bias]);
+                core.issue(Mmad { dtype, c, a, b, depth: self.number(40), start });
+            }
+            6 => core.issue(SetAtomic { atomic: Atomic::Add, dtype: self.dtype() }),
+            _ => {
+                let second = (self.below(8) == 0).then(|| self.delivery());
+                core.issue(Fixpipe { dtype: self.dtype(), from: c, first: self.delivery(), second });
+            }
+        }
+    }
+
     fn call(&mut self, core: &Core) {
-        let ((to, from), dtype, queue) = (self.ends(), self.dtype(), self.number(5) as u32);
+        let (to, from) = self.ends();
+        let dtype = self.dtype();
+        let queue = self.number(5) as u32;
         let pipes = [Pipe::S, Pipe::V, Pipe::Mte2, Pipe::Mte3, Pipe::Fix];
         let event = HardEvent(self.pick(&pipes), self.pick(&pipes));
         match self.below(32) {
             0..3 => core.copy(dtype, to, from, self.number(600) as u32),
             3 => {
                 let [block_len, src_gap, dst_gap] = [(); 3].map(|()| DataBlocks(self.number(5) as u16));
-                core.copy_bursts(
-                    dtype,
-                    to,
-                    from,
-                    DataCopyParams { block_count: self.number(5) as u16, block_len, src_gap, dst_gap },
-                );
+                let params =
+                    DataCopyParams { block_count: self.number(5) as u16, block_len, src_gap, dst_gap };
+                core.issue(DataCopy { dtype, to, from, length: CopyLength::Bursts(params) });
             }
             4..7 => {
-                let (block_count, block_len) =
-                    (self.number(5) as u16, Bytes(self.number(30).wrapping_mul(dtype.size())));
+                let block_count = self.number(5) as u16;
+                let block_len = Bytes(self.number(30).wrapping_mul(dtype.size()));
                 let params = DataCopyExtParams {
                     block_count,
                     block_len,
@@ -129,16 +183,16 @@ impl Dice {
                     right_padding,
                     padding_bits: 7,
                 };
-                core.copy_pad(dtype, to, from, params, padding);
+                core.issue(DataCopyPad { dtype, to, from, params, padding });
             }
             7 => _ = core.load(from, self.number(9)),
-            8 => _ = core.load_bytes(from, &mut [0; 200]),
+            8 => _ = core.issue(CopyTiling { from, bytes: &mut [0; 200] }),
             9 => core.store(to, self.number(9), self.value()),
-            10 => core.set_atomic(self.pick(&[Atomic::Add, Atomic::Max]), dtype),
+            10 => core.issue(SetAtomic { atomic: self.pick(&[Atomic::Add, Atomic::Max]), dtype }),
             11 => match self.below(12) {
                 0 => core.reset_pipe(),
                 1 => core.init_buffer(queue, self.number(3) as u32, self.number(9000)),
-                2 => _ = core.static_tensor("static", self.number(9000), self.number(9000)),
+                2 => _ = core.static_tensor("static", Memory::Ub, self.number(9000), self.number(9000)),
                 3..6 => core.en_que(queue, core.alloc_tensor(queue).address, Some(event.0)),
                 6 => core.free_tensor(queue, core.de_que(queue, Some(event.1)).address),
                 7 => core.free_tensor(queue, to),
@@ -147,18 +201,18 @@ impl Dice {
                 10 => core.set_flag(event, core.alloc_event_id(event)),
                 _ => core.wait_flag(event, self.number(2) as u8),
             },
-            12 => core.set_mask_counter(self.below(2) == 0),
+            12 => core.issue(self.pick(&[SetVectorRegister::MaskCount, SetVectorRegister::MaskNorm])),
             13 => core.adopt(queue, "adopted", dtype),
-            _ => _ = core.vector(&self.vector()),
+            _ => _ = core.issue(self.vector()),
         }
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn wild_calls_end_in_diagnostics(seed: [u8; 32], has_values: bool, is_traced: bool, chip in prop::sample::select(&["A2", "950", "310B1", "310P3"][..])) {
+    fn wild_calls_end_in_diagnostics(seed: [u8; 32], has_values: bool, is_traced: bool, is_mix: bool, chip in prop::sample::select(&["A2", "950", "310B1", "310P3"][..])) {
         let chip = Chip::named(chip).unwrap();
         let mut device = if has_values { Device::new(chip) } else { Device::without_values(chip) };
         let tensors = [device.malloc("x", DType::Int64, 300), device.malloc("z", DType::Half, 1001), device.malloc_bytes("?", 2500)];
@@ -167,12 +221,17 @@ proptest! {
         if is_traced {
             device.start_trace(TraceRequest { block: 0, runs_all_blocks: true, from_step: 0, from_tile: None, most_events: 99, is_brief: false });
         }
-        device.launch(Launch::new(KernelKind::Vector, 2), move |core| async move {
+        let launch = if is_mix { Launch::new(KernelKind::Mix1To2, 1) } else { Launch::new(KernelKind::Vector, 2) };
+        device.launch(launch, move |core| async move {
             let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed));
             let buffers = [(); 3].map(|()| scratch(&core, 2048));
             core.init_buffer(core.declare_queue("q", QueueKind::Queue(TPosition::VecIn), 1), 2, 64);
             core.copy(DType::Float, buffers[1], tensors[0].into(), 512);
-            (0..24).for_each(|_| dice.call(&core));
+            match (is_mix, core.is_aiv()) {
+                (true, true) => {}
+                (true, false) => (0..24).for_each(|_| dice.cube_call(&core)),
+                (false, _) => (0..24).for_each(|_| dice.call(&core)),
+            }
         });
         device.synchronize_device();
         prop_assert!(!device.has_pending(None));

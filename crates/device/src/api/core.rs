@@ -1,35 +1,9 @@
-//! A kernel's handle on the core that runs it.
+//! What a kernel can ask about the core that runs it.
 
-use alloc::rc::Rc;
-use core::cell::{RefCell, RefMut};
-use core::future::poll_fn;
-use core::task::Poll;
-
-use crate::fault::Wait;
-use crate::launch::Role;
-use crate::machine::Machine;
-
-/// The core that one instance of a kernel runs on. Ascend C's free functions are its methods.
-#[derive(Clone, Debug)]
-pub struct Core {
-    machine: Rc<RefCell<Machine>>,
-    pub(crate) slot: usize,
-}
+use crate::chip::Role;
+use crate::machine::Core;
 
 impl Core {
-    pub(crate) fn new(machine: Rc<RefCell<Machine>>, slot: usize) -> Self {
-        Self { machine, slot }
-    }
-
-    /// Another core of the same device.
-    pub(crate) fn beside(&self, slot: usize) -> Self {
-        Self { machine: self.machine.clone(), slot }
-    }
-
-    pub(crate) fn machine(&self) -> RefMut<'_, Machine> {
-        self.machine.borrow_mut()
-    }
-
     /// The built-in variable `block_idx`. All cores of a mix group have the same.
     pub fn block_idx(&self) -> u32 {
         self.machine().cores[self.slot].instance.block
@@ -70,34 +44,5 @@ impl Core {
     /// Labels the calls that follow, for maps and findings. It has no counterpart on the chip.
     pub fn begin_tile(&self, tile: u32) {
         self.machine().cores[self.slot].tile = Some(tile);
-    }
-
-    /// Gives the executor a chance to run another core or to return to the host. After a stop it never returns.
-    #[doc(hidden)]
-    pub fn pause(&self) -> impl Future<Output = ()> {
-        let mut has_paused = false;
-        poll_fn(move |_| {
-            let machine = self.machine();
-            if machine.faults.stopped
-                || (machine.turn_is_over(self.slot) && !core::mem::replace(&mut has_paused, true))
-            {
-                return Poll::Pending;
-            }
-            Poll::Ready(())
-        })
-    }
-
-    /// Suspends the core until `look` finds something. It looks again whenever its group is woken.
-    pub(crate) fn wait_for<T>(
-        &self,
-        wait: Wait,
-        mut look: impl FnMut(&mut Machine) -> Option<T>,
-    ) -> impl Future<Output = T> {
-        poll_fn(move |_| {
-            let machine = &mut *self.machine();
-            let found = if machine.faults.stopped { None } else { look(machine) };
-            machine.cores[self.slot].waiting = found.is_none().then_some(wait);
-            found.map_or(Poll::Pending, Poll::Ready)
-        })
     }
 }

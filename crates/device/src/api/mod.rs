@@ -1,4 +1,6 @@
-//! The Ascend C API that kernels call. Names are Huawei's, in Rust's spelling.
+//! The Ascend C API that kernels in Rust call. Names are Huawei's, in Rust's spelling.
+//!
+//! Each call only turns its typed tensors into an instruction of `isa`, where the rules are.
 
 mod buffer;
 mod copy;
@@ -10,12 +12,6 @@ mod tensor;
 mod vector;
 
 pub use self::buffer::{LocalMemAllocator, TBuf};
-pub(crate) use self::copy::Ends;
-pub use self::copy::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
-pub use self::core::Core;
-pub use self::queue::{TPipe, TPosition, TQue};
+pub use self::queue::{TPipe, TQue};
 pub use self::scalar::Scalar;
-pub use self::sync::HardEvent;
-pub(crate) use self::sync::{Barrier, EVENT_IDS, Flags};
-pub(crate) use self::tensor::{FURTHEST_ADDRESS, Place, UbAddr};
 pub use self::tensor::{GlobalTensor, LocalTensor, Tensor};

@@ -1,41 +1,11 @@
 //! `TPipe` and `TQue`. Their calls are scalar bookkeeping: they never suspend the kernel.
 
-use super::tensor::UbAddr;
-use crate::fault::{QueueFault, Site};
-use crate::machine::{Call, CoreState, Route};
-use crate::{Bytes, Core, Element, LocalTensor, Pipe};
-
-/// The logical position of a buffer. All of these lie in UB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TPosition {
-    /// Filled by a copy, read by vector instructions.
-    VecIn,
-    /// Filled by vector instructions, read by a copy.
-    VecOut,
-    /// For temporaries. A queue there orders copies only, as one that binds `VECIN` to `VECOUT` does.
-    VecCalc,
-}
-
-impl TPosition {
-    /// The name in Ascend C source.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::VecIn => "VECIN",
-            Self::VecOut => "VECOUT",
-            Self::VecCalc => "VECCALC",
-        }
-    }
-
-    pub(crate) fn route(self) -> Route {
-        let (producer, consumer) = match self {
-            Self::VecIn => (Pipe::Mte2, Pipe::V),
-            Self::VecOut => (Pipe::V, Pipe::Mte3),
-            Self::VecCalc => (Pipe::Mte2, Pipe::Mte3),
-        };
-        Route::Queue { position: self, producer, consumer }
-    }
-}
+use super::LocalTensor;
+use crate::chip::TPosition;
+use crate::dtype::Element;
+use crate::isa::QueueKind;
+use crate::machine::Core;
+use crate::units::Bytes;
 
 /// Hands out UB to queues. Only one may be alive at a time.
 #[derive(Debug)]
@@ -52,7 +22,7 @@ impl TPipe {
 
     /// `InitBuffer(queue, num, len)`: `num` buffers of `len` bytes each, rounded up to whole data blocks.
     pub fn init_buffer(&self, queue: &TQue, num: u32, len: Bytes) {
-        queue.0.call(Call::InitBuffer, |core, site| core.buffers.place(queue.0.number, num, len.0, site));
+        queue.core.init_buffer(queue.number, num, len.0);
     }
 }
 
@@ -65,75 +35,39 @@ impl Drop for TPipe {
 /// A queue of buffers between two stages of a kernel. It orders the pipes that its position implies, whichever
 /// instructions really touch the buffer.
 #[derive(Debug)]
-pub struct TQue(Handle);
+pub struct TQue {
+    core: Core,
+    number: u32,
+}
 
 impl TQue {
     /// `TQue<position, depth> name;`
     pub fn new(core: &Core, position: TPosition, depth: u32, name: &str) -> Self {
-        Self(Handle::new(core, name, position.route(), depth))
+        Self { core: core.clone(), number: core.declare_with_depth(name, QueueKind::Queue(position), depth) }
     }
 
     /// `TQueBind<VECIN, VECOUT, depth> name;`: a buffer is copied in and straight out again.
     pub fn bind_in_to_out(core: &Core, depth: u32, name: &str) -> Self {
-        Self(Handle::new(core, name, Route::IN_TO_OUT, depth))
+        Self { core: core.clone(), number: core.declare_with_depth(name, QueueKind::Bind, depth) }
     }
 
     /// `AllocTensor<T>()`. Its contents are whatever was there.
     pub fn alloc_tensor<T: Element>(&self) -> LocalTensor<T> {
-        self.0.tensor(self.0.call(Call::AllocTensor, |core, site| {
-            core.buffers.allocate(self.0.number, site, &mut core.order)
-        }))
+        LocalTensor::of(self.core.alloc_tensor(self.number))
     }
 
     /// `EnQue(tensor)`.
     pub fn en_que<T: Element>(&self, tensor: LocalTensor<T>) {
-        self.0.call(Call::EnQue, |core, _| {
-            core.buffers.enqueue(self.0.number, tensor.address.buffer, None, &mut core.order)
-        });
+        self.core.en_que(self.number, tensor.address.into(), None);
     }
 
     /// `DeQue<T>()`.
     pub fn de_que<T: Element>(&self) -> LocalTensor<T> {
-        self.0.tensor(
-            self.0.call(Call::DeQue, |core, _| core.buffers.dequeue(self.0.number, None, &mut core.order)),
-        )
+        LocalTensor::of(self.core.de_que(self.number, None))
     }
 
     /// `FreeTensor(tensor)`.
     pub fn free_tensor<T: Element>(&self, tensor: LocalTensor<T>) {
-        self.0.call(Call::FreeTensor, |core, _| {
-            core.buffers.free(self.0.number, tensor.address.buffer, &mut core.order)
-        });
-    }
-}
-
-/// A queue or a `TBuf`, as its core knows it.
-#[derive(Debug)]
-pub(super) struct Handle {
-    core: Core,
-    pub number: usize,
-}
-
-impl Handle {
-    pub fn new(core: &Core, name: &str, route: Route, depth: u32) -> Self {
-        Self {
-            core: core.clone(),
-            number: core.machine().cores[core.slot].buffers.declare(name, route, depth),
-        }
-    }
-
-    /// Makes one call. A misuse stops the run and gives `None`.
-    pub fn call<R>(
-        &self,
-        call: Call,
-        change: impl FnOnce(&mut CoreState, Site) -> Result<R, QueueFault>,
-    ) -> Option<R> {
-        self.core.machine().queue_call(self.core.slot, self.number, call, change)
-    }
-
-    pub fn tensor<T: Element>(&self, buffer: Option<u16>) -> LocalTensor<T> {
-        let offset =
-            buffer.map_or(0, |buffer| self.core.machine().cores[self.core.slot].buffers.extent(buffer).start);
-        LocalTensor::from_address(UbAddr { offset, buffer })
+        self.core.free_tensor(self.number, tensor.address.into());
     }
 }

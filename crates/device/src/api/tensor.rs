@@ -2,12 +2,10 @@
 
 use core::marker::PhantomData;
 
-use crate::machine::{Operand, Space};
-use crate::memory::Span;
-use crate::{Element, GmAddr, Memory};
-
-/// Views stop here, far outside any memory, so that address arithmetic cannot overflow.
-pub(crate) const FURTHEST_ADDRESS: u64 = 1 << 56;
+use crate::chip::Memory;
+use crate::dtype::Element;
+use crate::isa::LocalBuffer;
+use crate::memory::{Address, FURTHEST_ADDRESS, GmAddr, LocalAddr};
 
 fn advance<T: Element>(address: u64, elements: u64) -> u64 {
     address.saturating_add(elements.saturating_mul(T::DTYPE.size())).min(FURTHEST_ADDRESS)
@@ -32,46 +30,27 @@ impl<T: Element> GlobalTensor<T> {
     }
 }
 
-impl GmAddr {
-    /// The bytes `span`, counted from this address.
-    pub(crate) fn operand(self, span: Span) -> Operand {
-        Operand {
-            space: Space::Gm(self.allocation),
-            span: Span { start: self.offset + span.start, ..span },
-            buffer: None,
-        }
-    }
-}
-
 /// A view of a buffer in UB.
 #[derive(Clone, Copy, Debug)]
 pub struct LocalTensor<T> {
-    pub(crate) address: UbAddr,
+    pub(crate) address: LocalAddr,
     element: PhantomData<T>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct UbAddr {
-    pub offset: u64,
-    pub buffer: Option<u16>,
-}
-
-impl UbAddr {
-    /// The bytes `span`, counted from this address in the UB of the core `slot`.
-    pub fn operand(self, slot: usize, span: Span) -> Operand {
-        let span = Span { start: self.offset + span.start, ..span };
-        Operand { buffer: self.buffer, ..Operand::local(slot, Memory::Ub, span) }
-    }
-}
-
 impl<T: Element> LocalTensor<T> {
-    pub(crate) fn from_address(address: UbAddr) -> Self {
+    /// The whole of a buffer.
+    pub(super) fn of(buffer: LocalBuffer) -> Self {
+        let (Address::Gm { offset, .. } | Address::Local { offset, .. }) = buffer.address;
+        Self::from_address(LocalAddr { memory: Memory::Ub, offset, buffer: buffer.address.buffer() })
+    }
+
+    fn from_address(address: LocalAddr) -> Self {
         Self { address, element: PhantomData }
     }
 
     /// `tensor[elements]`: the view that starts that many elements further on.
     pub fn at(self, elements: u64) -> Self {
-        Self::from_address(UbAddr { offset: advance::<T>(self.address.offset, elements), ..self.address })
+        Self::from_address(LocalAddr { offset: advance::<T>(self.address.offset, elements), ..self.address })
     }
 
     /// `ReinterpretCast<U>()`.
@@ -80,25 +59,9 @@ impl<T: Element> LocalTensor<T> {
     }
 }
 
-/// An address in either memory.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Place {
-    Gm(GmAddr),
-    Ub(UbAddr),
-}
-
-impl Place {
-    pub fn operand(self, slot: usize, span: Span) -> Operand {
-        match self {
-            Self::Gm(address) => address.operand(span),
-            Self::Ub(address) => address.operand(slot, span),
-        }
-    }
-}
-
 /// Nothing outside the crate can make one, so nothing there can implement [`Tensor`].
 #[derive(Debug)]
-pub struct Sealed(pub(crate) Place);
+pub struct Sealed(pub(crate) Address);
 
 /// A [`GlobalTensor`] or a [`LocalTensor`] of `T`.
 pub trait Tensor<T>: Copy {
@@ -108,12 +71,12 @@ pub trait Tensor<T>: Copy {
 
 impl<T: Element> Tensor<T> for GlobalTensor<T> {
     fn address(self, index: u64) -> Sealed {
-        Sealed(Place::Gm(self.at(index).address))
+        Sealed(self.at(index).address.into())
     }
 }
 
 impl<T: Element> Tensor<T> for LocalTensor<T> {
     fn address(self, index: u64) -> Sealed {
-        Sealed(Place::Ub(self.at(index).address))
+        Sealed(self.at(index).address.into())
     }
 }

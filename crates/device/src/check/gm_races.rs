@@ -7,11 +7,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{AccessKind, Party, Race};
-use crate::Pipe;
-use crate::fault::{Fault, Gap, Limit, Site};
-use crate::machine::{Machine, Stamp};
-use crate::memory::{ElementSet, Span};
+use super::{Order, PipeSet, Stamp};
+use crate::chip::Pipe;
+use crate::dtype::DType;
+use crate::fault::{AccessKind, Party};
+use crate::ranges::{ElementSet, Span};
+use crate::site::Site;
 
 /// `SetValue` dirties a line of the scalar unit's cache, and the whole line is written back.
 const CACHE_LINE: u64 = 64;
@@ -42,20 +43,22 @@ fn counters(span: Span, epoch: u32, site: Site) -> Counters {
 
 impl Record {
     fn extend(&mut self, span: Span, epoch: u32, party: Party) -> bool {
-        let (first, next) =
-            (counters(self.first, self.epoch, self.party.site), counters(span, epoch, party.site));
+        let first = counters(self.first, self.epoch, self.party.site);
+        let next = counters(span, epoch, party.site);
         let strides = if self.count == 1 {
             core::array::from_fn(|n| next[n].saturating_sub(first[n]))
         } else {
             self.strides
         };
-        let (site, own) = (party.site, self.party.site);
+        let site = party.site;
+        let own = self.party.site;
         let continues = (0..4).all(|n| first[n] + self.count * strides[n] == next[n])
             && span == Span { start: span.start, ..self.first }
             && (site.instance, site.call, site.line, party.pipe)
                 == (own.instance, own.call, own.line, self.party.pipe);
         if continues {
-            (self.strides, self.count) = (strides, self.count + 1);
+            self.strides = strides;
+            self.count += 1;
         }
         continues
     }
@@ -135,7 +138,8 @@ impl Log {
             self.buckets.resize(BUCKETS as usize, Vec::new());
             (0..self.records.len()).for_each(|number| self.list(number, size));
         }
-        let (log, wanted) = (&*self, if self.records.is_empty() { 0..0 } else { buckets(hull, size) });
+        let log = &*self;
+        let wanted = if self.records.is_empty() { 0..0 } else { buckets(hull, size) };
         let first = wanted.start;
         let narrow = wanted.flat_map(move |bucket| {
             let listed = log.buckets[bucket as usize].iter().map(|number| &log.records[*number as usize]);
@@ -163,62 +167,74 @@ pub(crate) struct GmHistory {
     has_cache_lines: bool,
 }
 
+/// An access to one allocation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GmAccess {
+    pub span: Span,
+    pub party: Party,
+    /// The allocation's bytes, and the base-2 logarithm of those of an element.
+    size: u64,
+    shift: u32,
+}
+
+impl GmAccess {
+    /// An access to the bytes `span` of an allocation of `size` bytes. A scalar write takes in its whole cache line.
+    pub fn new(span: Span, party: Party, size: u64, dtype: DType) -> Self {
+        let mut access = Self { span, party, size, shift: dtype.size().trailing_zeros() };
+        if access.dirties_a_line() {
+            access.span = Span::run(span.start / CACHE_LINE * CACHE_LINE, CACHE_LINE);
+        }
+        access
+    }
+
+    fn dirties_a_line(&self) -> bool {
+        self.party.pipe == Pipe::S && self.party.kind == AccessKind::Write
+    }
+
+    fn elements(&self) -> impl Iterator<Item = Range<u64>> {
+        self.span.element_runs(self.shift, self.size)
+    }
+}
+
+/// The earlier accesses that one is not ordered after, each with the first bytes that both touch.
+#[derive(Debug, Default)]
+pub(crate) struct Conflicts {
+    pub within_core: Option<(Party, Range<u64>)>,
+    pub between_cores: Option<(Party, Range<u64>)>,
+    /// The core's own pipes that a scalar accessor has to wait for. The compiler sees to that.
+    pub awaited: PipeSet,
+    /// How many records and accesses the search looked at.
+    pub visited: u64,
+}
+
 impl GmHistory {
-    /// Whether a write of `span` touches anything that was read.
-    fn was_read(&mut self, span: Span, shift: u32, size: u64) -> bool {
+    /// Notes the elements of a read, and says whether it needs a search. `written` are the elements that kernels
+    /// have written.
+    pub fn note_read(&mut self, access: &GmAccess, written: &ElementSet) -> bool {
+        let Some(read) = &mut self.read else { return false };
+        access.elements().for_each(|run| read.insert(run));
+        self.has_cache_lines || access.elements().any(|run| written.meets(run))
+    }
+
+    /// Says whether a write needs a search, even if it lands on nothing that was written before.
+    pub fn note_write(&mut self, access: &GmAccess) -> bool {
+        self.has_cache_lines |= access.dirties_a_line();
         let reads = &self.logs[AccessKind::Read as usize].records;
         let read = self.read.get_or_insert_with(|| {
             let mut read = ElementSet::default();
             let spans = reads.iter().flat_map(|record| (0..record.count).map(|n| record.nth(n).0));
-            spans.flat_map(|span| span.element_runs(shift, size)).for_each(|run| read.insert(run));
+            spans
+                .flat_map(|span| span.element_runs(access.shift, access.size))
+                .for_each(|run| read.insert(run));
             read
         });
-        !read.is_empty() && span.element_runs(shift, size).any(|run| read.meets(run))
-    }
-}
-
-impl Machine {
-    /// Checks and records an access to GM. `rewrites` says whether a write lands on elements that were written
-    /// before. Returns whether it races with another core.
-    pub(crate) fn check_gm_races(
-        &mut self,
-        slot: usize,
-        number: u32,
-        mut span: Span,
-        party: Party,
-        rewrites: bool,
-    ) -> bool {
-        let allocation = &mut self.gm[number as usize];
-        let (size, shift) = (allocation.size, allocation.dtype.size().trailing_zeros());
-        if span.start >= size {
-            return false;
-        }
-        let history = &mut allocation.history;
-        if party.pipe == Pipe::S && party.kind == AccessKind::Write {
-            history.has_cache_lines = true;
-            span = Span::run(span.start / CACHE_LINE * CACHE_LINE, CACHE_LINE);
-        }
-        let may_conflict = match party.kind {
-            AccessKind::Read => {
-                let Some(read) = &mut history.read else {
-                    return self.log_gm_access(slot, number, span, party);
-                };
-                span.element_runs(shift, size).for_each(|run| read.insert(run));
-                span.element_runs(shift, size).any(|run| allocation.writes.written.meets(run))
-            }
-            AccessKind::Write | AccessKind::AtomicAdd => history.was_read(span, shift, size) || rewrites,
-        };
-        let races_another_core =
-            (may_conflict || history.has_cache_lines) && self.search_gm(slot, number, span, party);
-        self.log_gm_access(slot, number, span, party);
-        races_another_core
+        self.has_cache_lines || (!read.is_empty() && access.elements().any(|run| read.meets(run)))
     }
 
-    /// Returns false, as [`Self::check_gm_races`] does for an access with no race.
-    fn log_gm_access(&mut self, slot: usize, number: u32, span: Span, party: Party) -> bool {
-        let (allocation, epoch) =
-            (&mut self.gm[number as usize], self.cores[slot].order.stamp(party.pipe).epoch);
-        let log = &mut allocation.history.logs[party.kind as usize];
+    /// Records an access by the physical core `slot`. Returns how many records of its kind there now are.
+    pub fn record(&mut self, slot: usize, access: &GmAccess, epoch: u32) -> usize {
+        let GmAccess { span, party, size, .. } = *access;
+        let log = &mut self.logs[party.kind as usize];
         // A line that this core has just dirtied needs no second record.
         let latest =
             log.open.get(slot).and_then(|open| log.records.get(open[0])).filter(|_| party.pipe == Pipe::S);
@@ -227,31 +243,23 @@ impl Machine {
                 && record.party.pipe == Pipe::S
                 && record.nth(record.count - 1).0 == span
         }) {
-            log.record(slot, span, epoch, party, allocation.size);
+            log.record(slot, span, epoch, party, size);
         }
-        if log.records.len() > MAX_RECORDS
-            || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS)
-        {
-            self.report(slot, party.site.call, Fault::OverBudget(Limit::IrregularAccesses));
-        }
-        false
+        log.records.len()
     }
 
-    fn search_gm(&mut self, slot: usize, number: u32, span: Span, party: Party) -> bool {
-        let (allocation, order) = (&mut self.gm[number as usize], &self.cores[slot].order);
-        let (size, own) = (allocation.size, party.site.instance);
+    /// Looks for what `access` races with. `order` is that of the core that makes it.
+    pub fn search(&mut self, access: &GmAccess, order: &Order) -> Conflicts {
+        let GmAccess { span, party, size, .. } = *access;
+        let own = party.site.instance;
         let hull = span.start..span.end().min(size);
-        let (mut within_core, mut between_cores, mut awaited) = (None, None, [false; Pipe::ALL.len()]);
-        let logs = allocation
-            .history
-            .logs
-            .iter_mut()
-            .zip(AccessKind::ALL)
-            .filter(|(_, kind)| party.kind.conflicts_with(*kind));
+        let mut found = Conflicts::default();
+        let logs =
+            self.logs.iter_mut().zip(AccessKind::ALL).filter(|(_, kind)| party.kind.conflicts_with(*kind));
         for record in logs.flat_map(|(log, _)| log.search(hull.clone(), size)) {
             // The latest accesses come first: once one is ordered, so are those before it.
             let candidates =
-                record.hulls().rows_in(&hull).rev().map(|n| record.nth(n)).inspect(|_| self.work += 8);
+                record.hulls().rows_in(&hull).rev().map(|n| record.nth(n)).inspect(|_| found.visited += 1);
             let mut unordered = candidates.take_while(|(_, stamp, earlier)| {
                 earlier.site.instance.block != own.block || !order.follows(party.pipe, *stamp)
             });
@@ -259,38 +267,16 @@ impl Machine {
                 let bytes = earlier_span.first_overlap(&span).filter(|bytes| bytes.start < size)?;
                 Some((earlier, bytes.start..bytes.end.min(size)))
             });
-            self.work += 8;
+            found.visited += 1;
             match race {
                 Some((earlier, _)) if earlier.site.instance != own => {
-                    between_cores = race;
+                    found.between_cores = race;
                     break;
                 }
-                // The compiler makes a scalar accessor wait for this core's own copies.
-                Some((earlier, _)) if party.pipe == Pipe::S => awaited[earlier.pipe as usize] = true,
-                _ => within_core = within_core.or(race),
+                Some((earlier, _)) if party.pipe == Pipe::S => found.awaited[earlier.pipe as usize] = true,
+                _ => found.within_core = found.within_core.or(race),
             }
         }
-
-        let (tensor, element_size) = (allocation.name.clone(), Some(allocation.dtype.size()));
-        let race = |parties, bytes| {
-            Race { tensor: tensor.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
-                .into()
-        };
-        for pipe in Pipe::ALL.into_iter().filter(|pipe| awaited[*pipe as usize]) {
-            self.pass_signal(slot, pipe, Pipe::S);
-        }
-        if let Some((earlier, bytes)) = within_core {
-            self.report(slot, party.site.call, Fault::PipeRace(race([earlier, party], bytes)));
-        }
-        let Some((earlier, bytes)) = between_cores else { return false };
-        if self.has_cleaned_cache
-            && (earlier.pipe, party.pipe) == (Pipe::S, Pipe::S)
-            && earlier.kind != party.kind
-        {
-            self.report(slot, party.site.call, Fault::NotModelled(Gap::FlagsInGm));
-        }
-        let parties = if earlier.site.instance < own { [earlier, party] } else { [party, earlier] };
-        self.report_at(parties[0].site, Fault::CoreOverlap(race(parties, bytes)));
-        true
+        found
     }
 }

@@ -1,14 +1,14 @@
-//! The sanitizer. It sees every instruction, and never changes a result.
+//! What the sanitizer remembers: the order between pipes, earlier accesses, and never-written bytes.
 //!
-//! It judges the path that ran, and says nothing about branches that were not taken.
+//! It judges the path that ran, says nothing about branches that were not taken, and never changes a result. These
+//! are plain data structures; `machine` shows them each instruction.
 
-mod bounds;
 mod gm_races;
+mod order;
 mod races;
 mod unwritten;
 
-pub(crate) use self::gm_races::GmHistory;
-pub(crate) use self::races::UbHistory;
-pub use self::races::{AccessKind, Party, Race};
-pub use self::unwritten::Origin;
+pub(crate) use self::gm_races::{GmAccess, GmHistory, MAX_RECORDS};
+pub(crate) use self::order::{Order, PipeSet, Signal, Stamp};
+pub(crate) use self::races::{Access, LocalHistory};
 pub(crate) use self::unwritten::{GmShadow, Hole, Shadow};

@@ -1,99 +1,16 @@
-//! Chips: their sizes, and the behaviour that differs between architectures.
+//! The hardware as data: chips and their sizes, architectures, and the parts of a core.
 
+mod arch;
+mod parts;
 mod table;
 
-use crate::{DType, Memory};
+pub(crate) use self::arch::ByArch;
+use self::arch::Design;
+pub use self::arch::{Arch, Feature};
+pub(crate) use self::parts::{ACCUMULATOR_BYTES, EVENT_IDS, FRACTAL, REPEAT_BYTES};
+pub use self::parts::{HardEvent, Memory, Pipe, Role, TPosition};
 
 const KIB: u64 = 1024;
-
-/// An NPU architecture, as `--npu-arch` names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Arch {
-    /// The first-generation 910. Undocumented; assumed to behave as `Dav2002` with no reserved UB.
-    Dav1001,
-    /// 310P.
-    Dav2002,
-    /// Atlas A2 and A3.
-    Dav2201,
-    /// 310B.
-    Dav3002,
-    /// 950PR and 950DT.
-    Dav3510,
-}
-
-impl Arch {
-    /// The name that `--npu-arch` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Dav1001 => "dav-1001",
-            Self::Dav2002 => "dav-2002",
-            Self::Dav2201 => "dav-2201",
-            Self::Dav3002 => "dav-3002",
-            Self::Dav3510 => "dav-3510",
-        }
-    }
-
-    /// Whether cube and vector units are separate cores (AIC and AIV) and not one coupled AI Core.
-    pub fn is_split(self) -> bool {
-        matches!(self, Self::Dav2201 | Self::Dav3510)
-    }
-
-    /// Whether the architecture has `feature`.
-    pub fn supports(self, feature: Feature) -> bool {
-        let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
-        match feature {
-            Feature::Add(DType::Float | DType::Half | DType::Int32 | DType::Int16) => true,
-            Feature::Add(DType::Bool) => false,
-            Feature::Add(_) | Feature::SplitM => self == Self::Dav3510,
-            Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
-            Feature::DataCopyPad => !oldest,
-            Feature::GmToGmCopy => false,
-            // The 310B's documents deny it these, but its library has them and kernels for it use them.
-            Feature::UbToUbCopy | Feature::SetFlag => true,
-            Feature::SoftwareSyncAll | Feature::LocalMemAllocator => self != Self::Dav3002,
-            Feature::AtomicAdd(DType::BFloat16 | DType::Int8) => self.is_split(),
-            Feature::AtomicAdd(DType::Int32) => !oldest,
-            Feature::AtomicAdd(dtype) => matches!(dtype, DType::Float | DType::Half | DType::Int16),
-            Feature::Matmul(_) | Feature::HardwareSyncAll => self.is_split(),
-        }
-    }
-
-    /// The size that `aclrtMalloc` really reserves when asked for `bytes`.
-    pub fn allocation_size(self, bytes: u64) -> u64 {
-        bytes.next_multiple_of(32) + if self == Self::Dav3510 { 0 } else { 32 }
-    }
-}
-
-/// Something that only some architectures have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Feature {
-    /// The vector `Add` on this type.
-    Add(DType),
-    /// `DataCopy` between GM and UB on this type.
-    DataCopy(DType),
-    /// `DataCopyPad`.
-    DataCopyPad,
-    /// `DataCopy` from UB to UB.
-    UbToUbCopy,
-    /// `DataCopy` from GM to GM, which no chip has.
-    GmToGmCopy,
-    /// The Matmul object on inputs of this type, as it is modelled for split cores.
-    Matmul(DType),
-    /// `SplitMMatmulPolicy`.
-    SplitM,
-    /// `SetAtomicAdd` on this type.
-    AtomicAdd(DType),
-    /// `SetFlag` and `WaitFlag`.
-    SetFlag,
-    /// `SyncAll` with no workspace.
-    HardwareSyncAll,
-    /// `SyncAll` with workspaces.
-    SoftwareSyncAll,
-    /// `LocalMemAllocator`.
-    LocalMemAllocator,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Family {
@@ -179,14 +96,7 @@ impl Chip {
 
     fn from_row(&(name, family, cores, megahertz, l2_mebibytes, bandwidth): &table::Row) -> Self {
         let (product, arch) = family.product_and_arch();
-        // UB, L1, L0A, L0B, L0C and bias table in KiB; then reserved and hidden UB in bytes.
-        let (kibibytes, reserved_ub, hidden_ub) = match arch {
-            Arch::Dav1001 => ([256, 1024, 64, 64, 256, 0], 0, 0),
-            Arch::Dav2002 => ([256, 1024, 64, 64, 256, 0], 8 * KIB, 0),
-            Arch::Dav2201 => ([192, 512, 64, 64, 128, 1], 8 * KIB + 256, 256),
-            Arch::Dav3002 => ([248, 1024, 64, 64, 128, 1], 0, 0),
-            Arch::Dav3510 => ([256, 512, 64, 64, 256, 4], 8 * KIB, 8 * KIB),
-        };
+        let Design { capacities, reserved_ub, hidden_ub, .. } = *arch.design();
         Self {
             name,
             product,
@@ -196,7 +106,7 @@ impl Chip {
             megahertz,
             l2_bytes: u64::from(l2_mebibytes) * KIB * KIB,
             gm_gigabytes_per_second: bandwidth,
-            capacities: kibibytes.map(|size| size * KIB),
+            capacities,
             reserved_ub,
             hidden_ub,
         }
@@ -221,6 +131,11 @@ impl Chip {
     /// The bytes of UB below its reserved part.
     pub fn usable_ub(&self) -> u64 {
         self.capacity(Memory::Ub) - self.reserved_ub
+    }
+
+    /// The bytes of `memory` that buffers can take without harm.
+    pub(crate) fn usable(&self, memory: Memory) -> u64 {
+        if memory == Memory::Ub { self.usable_ub() } else { self.capacity(memory) }
     }
 
     /// What `GetCoreMemSize(CoreMemType::UB)` answers. On A2 and A3 that is 8 KiB more than is usable.

@@ -1,6 +1,6 @@
 //! The chips that CANN's platform files describe.
 //!
-//! On-chip memory sizes are the same for all chips of an architecture, so they live in [`super::Arch`].
+//! On-chip memory sizes are the same for all chips of an architecture, so they are in `arch.rs`.
 
 use super::Family::{self, A2, A3, Atlas200I, Dt950, Inference, Pr950, Training};
 

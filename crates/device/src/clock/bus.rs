@@ -5,8 +5,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Rates, Transfer};
-use crate::memory::Span;
+use super::{Direction, Rates, Transfer};
+use crate::ranges::Span;
 
 /// L2's contents are remembered by where each transfer began, in a table that grows up to this size.
 const MOST_ENTRIES: usize = 1 << 18;
@@ -58,8 +58,9 @@ impl Bus {
         path: &Transfer,
         allocation: u32,
         span: Span,
-        is_store: bool,
+        direction: Direction,
     ) -> Passage {
+        let is_store = direction == Direction::Store;
         let bytes = span.size() as f64;
         let is_hit = self.touch((u64::from(allocation) + 1) << 48 ^ span.start, span.size()) && !is_store;
         self.l2_free = self.l2_free.max(now) + bytes / rates.l2_bytes_per_cycle;

@@ -3,15 +3,17 @@
 //! It reads the same instruction stream as the checks, and needs no values. Times are in core cycles.
 
 mod bus;
+mod cost;
+mod estimate;
 mod pipes;
 mod rates;
 mod recorder;
-mod schedule;
 
-pub(crate) use self::bus::Bus;
+use self::bus::Bus;
+pub(crate) use self::cost::{Cost, Demand, Direction};
+pub(crate) use self::estimate::Clock;
+pub use self::estimate::Estimate;
 pub use self::pipes::Cause;
 pub(crate) use self::pipes::{Moment, PipeTimes};
 pub use self::rates::{Rates, Transfer};
 pub use self::recorder::{Bar, Recorder};
-pub(crate) use self::schedule::Clock;
-pub use self::schedule::Estimate;

@@ -1,7 +1,6 @@
 //! The time on each pipe of one core.
 
-use crate::Pipe;
-use crate::launch::Role;
+use crate::chip::{Pipe, Role};
 
 /// A pipe holds this many instructions. When it is full, the scalar unit waits.
 const QUEUE_DEPTH: usize = 32;
@@ -46,7 +45,7 @@ pub(crate) struct PipeTimes {
 
 /// An instruction's place in time.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(crate) struct Placement {
     /// When the pipe began to work on it and on nothing before it.
     pub start: f64,
     pub end: f64,
@@ -66,7 +65,7 @@ impl PipeTimes {
     }
 
     /// Starts a block at `cycles` at the earliest. Until then the other pipes are not waiting for anything.
-    pub(super) fn begin(&mut self, cycles: f64) {
+    pub fn begin(&mut self, cycles: f64) {
         self.hold(Pipe::S, Moment { cycles, cause: Cause::Launch });
         self.done[1..].iter_mut().for_each(|done| *done = done.max(cycles));
     }
@@ -86,8 +85,9 @@ impl PipeTimes {
 
     /// The earliest start of the next instruction on `pipe`. The scalar unit has to issue it first.
     #[inline]
-    pub(super) fn next_start(&self, pipe: Pipe) -> Moment {
-        let (free, scalar) = (self.free[pipe as usize], self.moment(Pipe::S));
+    pub fn next_start(&self, pipe: Pipe) -> Moment {
+        let free = self.free[pipe as usize];
+        let scalar = self.moment(Pipe::S);
         // If the scalar unit was itself held while the pipe stood idle, that is the better explanation.
         let held = self.gates[Pipe::S as usize];
         let issued = if held.cycles > free { Moment { cause: held.cause, ..scalar } } else { scalar };
@@ -98,15 +98,16 @@ impl PipeTimes {
 
     /// Takes `pipe` from `start` until `free`, for a result that is complete `latency` later.
     #[inline]
-    pub(super) fn occupy(&mut self, pipe: Pipe, start: f64, free: f64, latency: f64) -> Slot {
+    pub fn occupy(&mut self, pipe: Pipe, start: f64, free: f64, latency: f64) -> Placement {
         let number = pipe as usize;
         let before = self.done[number];
-        (self.free[number], self.done[number]) = (free, before.max(free + latency));
+        self.free[number] = free;
+        self.done[number] = before.max(free + latency);
         if pipe != Pipe::S {
             self.issued[number] = (self.issued[number] + 1) % QUEUE_DEPTH;
             let oldest = core::mem::replace(&mut self.starts[number][self.issued[number]], start);
             self.hold(Pipe::S, Moment { cycles: oldest, cause: Cause::Pipe(self.role, pipe) });
         }
-        Slot { start: start.max(before), end: self.done[number], waited: (start - before).max(0.0) }
+        Placement { start: start.max(before), end: self.done[number], waited: (start - before).max(0.0) }
     }
 }

@@ -5,7 +5,8 @@
 //! - *kpp*: the single-core throughput tables of msKPP.
 //! - *measured*: derived from the pipe times or durations of the asc-devkit best-practice samples.
 
-use crate::{Arch, Chip, DType};
+use crate::chip::{Arch, Chip};
+use crate::dtype::DType;
 
 /// One core's path to or from GM.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,10 +120,7 @@ impl Chip {
             mmad_latency: 53.0,
             float_depth_per_cycle: 4.0,
         };
-        if self.arch != Arch::Dav3510 {
-            return a2;
-        }
-        Rates {
+        let a5 = Rates {
             launch: 1.2 * microsecond,
             per_block: 0.015 * microsecond,
             scalar_access: 10.0,
@@ -146,6 +144,10 @@ impl Chip {
             mmad_latency: 89.0,
             float_depth_per_cycle: 1.0,
             ..a2
+        };
+        match self.arch {
+            Arch::Dav1001 | Arch::Dav2002 | Arch::Dav2201 | Arch::Dav3002 => a2,
+            Arch::Dav3510 => a5,
         }
     }
 

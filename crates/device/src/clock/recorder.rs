@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Cause;
-use crate::Pipe;
-use crate::fault::Site;
+use crate::chip::Pipe;
+use crate::site::Site;
 
 /// One instruction, or several neighbours on one pipe.
 #[derive(Clone, Copy, Debug)]

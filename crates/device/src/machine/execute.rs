@@ -1,8 +1,9 @@
 //! The path that every call takes: checks, records, its effect, and the trace.
 
-use super::{BufferState, Call, Instruction, Machine, Operand, Space};
-use crate::check::{AccessKind, Party};
-use crate::fault::{Fault, Limit};
+use super::{Instruction, Machine};
+use crate::fault::{AccessKind, BufferState, Fault, Limit, Party};
+use crate::memory::{Checks, Operand, Space};
+use crate::opcode::Call;
 
 /// The most instructions in one run. Queue calls are scalar bookkeeping and do not count.
 pub const MAX_INSTRUCTIONS: u64 = 100_000_000;
@@ -52,11 +53,18 @@ impl Machine {
     }
 
     fn issue(&mut self, slot: usize, instruction: &Instruction) -> bool {
-        let Instruction { call, pipe, reads, writes, is_atomic, .. } = *instruction;
+        let Instruction { call, pipe, reads, writes, is_atomic, needs_alignment, .. } = *instruction;
         self.check_layout(slot);
         self.check_budget(slot, call);
-        reads.iter().for_each(|operand| self.check_bounds(slot, call, operand, false));
-        writes.iter().for_each(|operand| self.check_bounds(slot, call, operand, true));
+        let written = if is_atomic { AccessKind::AtomicAdd } else { AccessKind::Write };
+        for (operands, kind) in [(reads, AccessKind::Read), (writes, written)] {
+            for operand in operands {
+                if needs_alignment {
+                    self.check_alignment(slot, call, operand);
+                }
+                self.check_bounds(slot, call, operand, kind);
+            }
+        }
         if self.faults.stopped {
             return false;
         }
@@ -75,12 +83,14 @@ impl Machine {
     }
 
     fn access(&mut self, slot: usize, operand: &Operand, party: Party) {
-        let (span, summary) = (operand.span, &mut self.cores[slot].summary);
+        let span = operand.span;
+        let summary = &mut self.cores[slot].summary;
         if self.has_values && party.kind != AccessKind::Read {
             self.work += span.size() / BYTES_PER_WORK;
         }
         match operand.space {
-            Space::Local { slot: owner, .. } => {
+            Space::Local { .. } if operand.checks == Checks::Summarised => {}
+            Space::Local { slot: owner, memory } => {
                 let buffers = &self.cores[usize::from(owner)].buffers;
                 if let Some((buffer, state @ (BufferState::Free | BufferState::Queued))) =
                     operand.buffer.map(|buffer| (buffer, buffers.state(buffer)))
@@ -91,19 +101,21 @@ impl Machine {
                         Fault::WrongState { queue: buffers.owner(buffer), state },
                     );
                 }
-                self.check_races(slot, operand, party);
+                self.check_local_races(slot, owner.into(), memory, operand, party);
             }
-            // `Iterate` stands for all its loads in the race check, which keeps the history small.
-            Space::Gm(_) if party.site.call == Call::Nd2Nz => summary.gm_bytes_read += span.size(),
             Space::Gm(number) if party.kind == AccessKind::Read => {
-                summary.gm_bytes_read += if party.site.call == Call::Iterate { 0 } else { span.size() };
-                self.check_gm_races(slot, number, span, party, false);
+                if operand.checks != Checks::Summary {
+                    summary.gm_bytes_read += span.size();
+                }
+                if operand.checks != Checks::Summarised {
+                    self.check_gm_races(slot, number, span, party, &[]);
+                }
             }
             Space::Gm(number) => {
                 summary.gm_bytes_written += span.size();
                 self.work += span.rows * WORK_PER_CALL;
                 let again = self.gm[number as usize].record_write(slot, party.site, span);
-                let is_raced = self.check_gm_races(slot, number, span, party, !again.is_empty());
+                let is_raced = self.check_gm_races(slot, number, span, party, &again);
                 let writes = &mut self.gm[number as usize].writes;
                 for run in again.into_iter().filter(|_| party.kind == AccessKind::Write) {
                     writes.rewritten.insert(run.clone());

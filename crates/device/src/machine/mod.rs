@@ -1,106 +1,41 @@
-//! The state of the device while kernels run.
+//! The state of the device while kernels run, and [`Machine::execute`], which every instruction passes through.
+//!
+//! It knows an instruction only by its operands and its cost. What each one means is in `isa`.
 
-mod buffers;
+mod bounds;
+mod channel;
+mod core_state;
 mod execute;
+mod handle;
 mod instruction;
-mod order;
+mod races;
+mod schedule;
+mod sync;
 mod trace;
 mod transfer;
+mod unwritten;
 
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
-pub use self::buffers::BufferState;
-pub(crate) use self::buffers::{Buffers, Route};
+pub(crate) use self::channel::{Channel, OutputLayout, Request, Setting};
+pub use self::core_state::CoreSummary;
+pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;
+pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
-pub use self::instruction::{Call, Operand, Space};
-pub use self::order::Pipe;
-pub(crate) use self::order::{Order, Signal, Stamp};
+pub(crate) use self::sync::{Barrier, BarrierForm, Flag, Flags};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
-pub(crate) use self::transfer::{Combine, clip};
-use crate::api::{Barrier, Flags};
-use crate::check::{GmHistory, Shadow, UbHistory};
+use crate::check::GmHistory;
+use crate::chip::{Chip, Memory, Role};
 use crate::clock::Clock;
-use crate::fault::{Fault, FaultLog, Line, Site, Wait};
-use crate::launch::{Instance, Role};
-use crate::matmul::Channel;
-use crate::memory::{Allocation, BufferGroup, POISON};
-use crate::vector::Registers;
-use crate::{Chip, DType, Feature, KernelKind, Launch, Memory};
-
-/// A physical core, and the instance of the kernel that it is running.
-#[derive(Debug)]
-pub(crate) struct CoreState {
-    pub instance: Instance,
-    pub tile: Option<u32>,
-    pub line: Option<Line>,
-    /// Calls made by this instance.
-    pub steps: u64,
-    pub summary: CoreSummary,
-    /// How far it has come, in cycles. The executor resumes the core that is furthest behind.
-    pub clock: u64,
-    pub waiting: Option<Wait>,
-    pub finished: bool,
-    pub buffers: Buffers,
-    pub order: Order,
-    pub flags: Flags,
-    pub ub_history: UbHistory,
-    pub shadow: Shadow,
-    /// How copies to GM combine with what is there, after `SetAtomicAdd` and its like.
-    pub atomic: Option<(DType, Combine)>,
-    pub registers: Registers,
-    /// The type of A and B in a Matmul object that the core drives.
-    pub cube_input: Option<DType>,
-    /// Each grows to its highest address in use, and keeps its bytes from one block to the next.
-    pub memories: [Vec<u8>; Memory::ALL.len()],
-}
-
-/// What one instance did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CoreSummary {
-    pub calls: u64,
-    pub instructions: u64,
-    pub gm_bytes_read: u64,
-    pub gm_bytes_written: u64,
-}
-
-impl CoreState {
-    pub fn new(instance: Instance) -> Self {
-        Self {
-            instance,
-            tile: None,
-            line: None,
-            steps: 0,
-            summary: CoreSummary::default(),
-            clock: 0,
-            waiting: None,
-            finished: false,
-            buffers: Buffers::default(),
-            order: Order::new(instance.role),
-            flags: Flags::default(),
-            ub_history: UbHistory::default(),
-            shadow: Shadow::default(),
-            atomic: None,
-            cube_input: None,
-            registers: Registers::default(),
-            memories: Default::default(),
-        }
-    }
-
-    /// Moves on to a block of a later round.
-    pub fn begin(&mut self, block: u32) {
-        let memories = core::mem::take(&mut self.memories);
-        let mut next = Self { clock: self.clock, memories, ..Self::new(Instance { block, ..self.instance }) };
-        core::mem::swap(&mut next.order, &mut self.order);
-        next.order.restart();
-        *self = next;
-    }
-
-    pub fn site(&self, call: Call) -> Site {
-        Site { instance: self.instance, tile: self.tile, step: self.steps, call, line: self.line }
-    }
-}
+use crate::dtype::DType;
+use crate::fault::{BufferGroup, Fault, FaultLog};
+use crate::launch::{KernelKind, Launch};
+use crate::math::Scratch;
+use crate::memory::{Allocation, LocalMemory};
+use crate::opcode::Call;
+use crate::site::Site;
 
 #[derive(Debug)]
 pub(crate) struct Machine {
@@ -129,7 +64,7 @@ pub(crate) struct Machine {
     pub pause_at_work: u64,
     pub horizon: u64,
     /// Working space for arithmetic.
-    pub scratch: crate::math::Scratch,
+    pub scratch: Scratch,
 }
 
 impl Machine {
@@ -152,7 +87,7 @@ impl Machine {
             work: 0,
             pause_at_work: 0,
             horizon: 0,
-            scratch: crate::math::Scratch::default(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -167,38 +102,16 @@ impl Machine {
         self.faults.report(fault, Some(site));
     }
 
-    /// Whether the chip has `feature`. If not, the run stops.
-    pub fn require(&mut self, slot: usize, call: Call, feature: Feature) -> bool {
-        let supported = self.chip.arch.supports(feature);
-        if !supported {
-            self.report(slot, call, Fault::Unsupported(feature));
-        }
-        supported
-    }
-
     /// Whether the running core should let another run, or let the host have its turn.
     pub fn turn_is_over(&self, slot: usize) -> bool {
         self.work >= self.pause_at_work || self.cores[slot].clock > self.horizon
     }
 
-    /// Whether a parameter is in its documented range. If not, the run stops.
-    pub fn require_at_most(
-        &mut self,
-        slot: usize,
-        call: Call,
-        name: &'static str,
-        value: u64,
-        most: u64,
-    ) -> bool {
-        if value > most {
-            self.report(slot, call, Fault::Parameter { name, value, allowed: 0..most + 1, multiple_of: 1 });
+    /// Names and types an allocation that the host has made without either.
+    pub fn adopt(&mut self, allocation: u32, name: &str, dtype: DType) {
+        if let Some(allocation) = self.gm.get_mut(allocation as usize) {
+            allocation.adopt(name, dtype);
         }
-        value <= most
-    }
-
-    /// Whether the core has a vector unit. On a cube core, vector calls do nothing.
-    pub fn has_vector_unit(&self, slot: usize) -> bool {
-        self.cores[slot].instance.role != Role::Cube
     }
 
     /// Everything so far is ordered before everything to come.
@@ -225,12 +138,19 @@ impl Machine {
         slot - slot % size..slot - slot % size + size
     }
 
-    /// A local memory, grown to hold at least `end` bytes.
-    pub fn local_bytes(&mut self, slot: usize, memory: Memory, end: u64) -> &mut Vec<u8> {
-        let bytes = &mut self.cores[slot].memories[memory as usize];
-        if (bytes.len() as u64) < end {
-            bytes.resize(end as usize, POISON);
-        }
-        bytes
+    /// The slot of the core that has `role` in the same block as `slot`.
+    pub fn member(&self, slot: usize, role: Role) -> Option<usize> {
+        self.group(slot).find(|member| self.cores[*member].instance.role == role)
+    }
+
+    /// A local memory of the core `slot`.
+    #[inline]
+    pub fn local(&self, slot: impl Into<usize>, memory: Memory) -> &LocalMemory {
+        &self.cores[slot.into()].memories[memory as usize]
+    }
+
+    #[inline]
+    pub fn local_mut(&mut self, slot: impl Into<usize>, memory: Memory) -> &mut LocalMemory {
+        &mut self.cores[slot.into()].memories[memory as usize]
     }
 }

@@ -4,14 +4,18 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{BufferState, Instruction, Machine, Operand, Space};
-use crate::fault::{Fault, Name, Site};
-use crate::launch::Role;
-use crate::memory::Span;
-use crate::{DType, MatmulConfig, Memory, Pipe};
+use super::{Instruction, Machine};
+use crate::chip::{Memory, Pipe, Role};
+use crate::dtype::DType;
+use crate::fault::{BufferState, Fault};
+use crate::memory::{Operand, Space};
+use crate::opcode::Call;
+use crate::ranges::{Span, clip};
+use crate::site::{Name, Site};
 
 /// How much of a buffer's contents an event keeps.
 const PREVIEW_BYTES: u64 = 32;
+const MOST_BUFFERS_SHOWN: usize = 64;
 
 /// Which of a block's calls to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +59,7 @@ pub struct Touch {
     pub span: Span,
     /// Its first bytes after the call, if the run has values.
     pub preview: Vec<u8>,
-    /// The type of a GM tensor. On the chip, what the latest untyped call took the elements for.
+    /// The type of a GM tensor. On the chip, what the latest call of a source kernel took the elements for.
     pub dtype: Option<DType>,
 }
 
@@ -100,9 +104,12 @@ impl Machine {
         queue: Option<usize>,
         instruction: Option<&Instruction>,
     ) {
-        let (group, is_on_cube) = (self.group(slot), site.instance.role == Role::Cube);
+        let group = self.group(slot);
+        let is_on_cube = site.instance.role == Role::Cube;
         let Some(trace) = self.trace.as_mut().filter(|trace| !trace.is_full) else { return };
-        let (request, number, faults) = (trace.request, trace.steps, core::mem::take(&mut trace.faults));
+        let request = trace.request;
+        let number = trace.steps;
+        let faults = core::mem::take(&mut trace.faults);
         trace.steps += 1;
         let has_begun =
             !trace.events.is_empty() || (number >= request.from_step && site.tile >= request.from_tile);
@@ -110,7 +117,7 @@ impl Machine {
             let has_left =
                 |member: usize| self.cores[member].finished || self.cores[member].tile > request.from_tile;
             trace.is_full = group.clone().all(has_left);
-            let is_inner = is_on_cube && !matches!(site.call, super::Call::Iterate | super::Call::Fixpipe);
+            let is_inner = is_on_cube && !matches!(site.call, Call::Iterate | Call::Fixpipe);
             if is_inner || site.tile != request.from_tile {
                 return;
             }
@@ -122,8 +129,8 @@ impl Machine {
         let mut touches = |operands: Option<&[Operand]>| {
             operands.unwrap_or_default().iter().map(|operand| self.touch(operand)).collect()
         };
-        let (reads, writes) =
-            (touches(instruction.map(|it| it.reads)), touches(instruction.map(|it| it.writes)));
+        let reads = touches(instruction.map(|it| it.reads));
+        let writes = touches(instruction.map(|it| it.writes));
         let queue = queue.map(|queue| self.cores[slot].buffers.name(queue));
         let buffers = group.flat_map(|member| self.buffer_views(member)).collect();
         let pipe = instruction.map(|instruction| instruction.pipe);
@@ -140,7 +147,7 @@ impl Machine {
         let first =
             Operand { span: Span::run(operand.span.start, operand.span.len.min(PREVIEW_BYTES)), ..*operand };
         let bytes = self.source(&first);
-        bytes[super::clip(first.span.row(0), bytes.len())].to_vec()
+        bytes[clip(first.span.row(0), bytes.len())].to_vec()
     }
 
     fn touch(&mut self, operand: &Operand) -> Touch {
@@ -151,13 +158,9 @@ impl Machine {
                 (
                     Some((core.instance.role, memory)),
                     operand.buffer.map(|buffer| core.buffers.index_in_queue(buffer)),
-                    match memory {
-                        Memory::Ub => operand.buffer.and_then(|buffer| core.buffers.dtype(buffer)),
-                        Memory::L0C | Memory::BiasTable => {
-                            core.cube_input.map(|input| MatmulConfig::new(input).output)
-                        }
-                        _ => core.cube_input,
-                    },
+                    operand
+                        .buffer
+                        .map_or(self.local(slot, memory).dtype, |buffer| core.buffers.dtype(buffer)),
                 )
             }
         };
@@ -167,13 +170,19 @@ impl Machine {
     }
 
     fn buffer_views(&mut self, slot: usize) -> Vec<BufferView> {
-        let count = self.cores[slot].buffers.count().min(64);
+        let buffers = &self.cores[slot].buffers;
+        let in_ub = (0..buffers.count()).filter(|buffer| buffers.memory(*buffer) == Some(Memory::Ub));
+        let shown: Vec<u16> = in_ub.take(MOST_BUFFERS_SHOWN).collect();
         let view = |buffer: u16| {
             let core = &self.cores[slot];
             let addresses = core.buffers.extent(buffer);
             let size = addresses.end - addresses.start;
-            let unwritten: u64 =
-                core.shadow.within(addresses.clone()).map(|(hole, _)| hole.end - hole.start).sum();
+            let unwritten: u64 = self
+                .local(slot, Memory::Ub)
+                .unwritten
+                .within(addresses.clone())
+                .map(|(hole, _)| hole.end - hole.start)
+                .sum();
             let fits = addresses.end <= self.chip.capacity(Memory::Ub);
             BufferView {
                 role: core.instance.role,
@@ -190,6 +199,6 @@ impl Machine {
                 addresses,
             }
         };
-        (0..count).map(view).collect()
+        shown.into_iter().map(view).collect()
     }
 }

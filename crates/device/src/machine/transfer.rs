@@ -1,20 +1,10 @@
 //! Moves the bytes of an instruction that has been issued.
 
 use alloc::{borrow::ToOwned, vec::Vec};
-use core::ops::Range;
 
-use super::{Machine, Operand, Space};
-use crate::DType;
-use crate::memory::{POISON, Span};
-
-/// An atomic operation: fills its first slice from the other two.
-pub(crate) type Combine = fn(DType, &mut [u8], &[u8], &[u8]);
-
-/// The part of `range` below `limit`, as indices.
-pub(crate) fn clip(range: Range<u64>, limit: usize) -> Range<usize> {
-    let limit = limit as u64;
-    range.start.min(limit) as usize..range.end.min(limit) as usize
-}
+use super::{AtomicMode, Machine};
+use crate::memory::{Operand, POISON, Space};
+use crate::ranges::{Span, clip};
 
 impl Machine {
     /// How many bytes of its memory an operand can reach.
@@ -41,7 +31,7 @@ impl Machine {
         let reach = self.reach(operand);
         let bytes = match operand.space {
             Space::Gm(allocation) => self.gm[allocation as usize].bytes().map_or(&[][..], |bytes| bytes),
-            Space::Local { slot, memory } => self.local_bytes(slot.into(), memory, reach),
+            Space::Local { slot, memory } => self.local_mut(slot, memory).bytes_to(reach),
         };
         &bytes[clip(0..reach, bytes.len())]
     }
@@ -51,13 +41,13 @@ impl Machine {
         let reach = self.reach(operand);
         let mut bytes = match operand.space {
             Space::Gm(allocation) => self.gm[allocation as usize].take_bytes().unwrap_or_default(),
-            Space::Local { slot, memory } => core::mem::take(self.local_bytes(slot.into(), memory, reach)),
+            Space::Local { slot, memory } => core::mem::take(self.local_mut(slot, memory).bytes_to(reach)),
         };
         let reachable = clip(0..reach, bytes.len());
         write(self, &mut bytes[reachable]);
         match operand.space {
             Space::Gm(allocation) => self.gm[allocation as usize].put_bytes(bytes),
-            Space::Local { slot, memory } => *self.local_bytes(slot.into(), memory, 0) = bytes,
+            Space::Local { slot, memory } => self.local_mut(slot, memory).bytes = bytes,
         }
     }
 
@@ -77,7 +67,7 @@ impl Machine {
     }
 
     /// Combines the rows of `from` with those of `to`, which is in GM.
-    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, (dtype, combine): (DType, Combine)) {
+    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, AtomicMode { dtype, combine }: AtomicMode) {
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {
             let source = machine.source(from);
@@ -93,12 +83,12 @@ impl Machine {
 
 fn copy_rows(to: &mut [u8], mut to_span: Span, from: &[u8], mut from_span: Span) {
     if to_span.is_contiguous() && from_span.is_contiguous() {
-        (to_span, from_span) =
-            (Span::run(to_span.start, to_span.size()), Span::run(from_span.start, from_span.size()));
+        to_span = Span::run(to_span.start, to_span.size());
+        from_span = Span::run(from_span.start, from_span.size());
     }
     for row in 0..to_span.rows {
-        let (target, source) =
-            (clip(to_span.row(row), to.len()), &from[clip(from_span.row(row), from.len())]);
+        let target = clip(to_span.row(row), to.len());
+        let source = &from[clip(from_span.row(row), from.len())];
         let (moved, missing) = to[target.clone()].split_at_mut(source.len().min(target.len()));
         moved.copy_from_slice(&source[..moved.len()]);
         if !missing.is_empty() {

@@ -28,8 +28,10 @@ pub(super) fn from_half(upper: u32x4) -> f32x4 {
 
 #[inline(always)]
 pub(super) fn to_half(values: f32x4) -> u32x4 {
-    let (splat, bits) = (i32x4::splat, cast::<_, i32x4>(values));
-    let (sign, magnitude) = ((bits >> 16_u32) & splat(0x8000), bits & splat(i32::MAX));
+    let splat = i32x4::splat;
+    let bits: i32x4 = cast(values);
+    let sign = (bits >> 16_u32) & splat(0x8000);
+    let magnitude = bits & splat(i32::MAX);
     // Adding 0.5 leaves a subnormal half's bits, rounded to even, at the bottom of the float.
     let subnormal = cast::<_, i32x4>(values.abs() + f32x4::splat(0.5)) - splat(0.5_f32.to_bits() as i32);
     let normal = (magnitude - splat((112 << 23) - 0xfff) + ((magnitude >> 13_u32) & splat(1))) >> 13_u32;

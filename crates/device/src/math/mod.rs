@@ -5,6 +5,7 @@ mod convert;
 mod elementwise;
 mod mmad;
 mod mmad_int8;
+mod number;
 mod vectors;
 
 use alloc::vec::Vec;
@@ -12,8 +13,8 @@ use alloc::vec::Vec;
 pub(crate) use self::convert::{narrow, widen};
 pub(crate) use self::elementwise::add;
 pub(crate) use self::mmad::{Block, Panels};
-
 pub(crate) use self::mmad_int8::IntegerPanels;
+pub(crate) use self::number::{floats, from_floats, from_integers, integers, larger, smaller};
 
 /// Working space that is kept between instructions.
 #[derive(Debug, Default)]

@@ -6,15 +6,15 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::engine::{Engine, Setting};
+use super::engine::Engine;
 use super::{Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
-use crate::api::Place;
-use crate::fault::{Fault, Gap, Wait};
-use crate::launch::Role;
-use crate::machine::{Call, Machine};
-use crate::memory::BufferGroup;
-use crate::untyped::{Address, Atomic};
-use crate::{Arch, Chip, Core, DType, Feature, GmAddr, Memory, Pipe};
+use crate::chip::{Arch, Chip, Feature, Memory, Pipe, Role};
+use crate::dtype::DType;
+use crate::fault::{BufferGroup, Fault, Gap, Wait};
+use crate::isa::{Atomic, Issuer};
+use crate::machine::{Core, Machine, OutputLayout, Setting};
+use crate::memory::{Address, GmAddr, LocalAddr};
+use crate::opcode::Call;
 
 const MAX_OBJECTS: u64 = 4;
 /// The largest M and N, and the largest K.
@@ -55,17 +55,14 @@ impl MatmulClient {
     /// `REGIST_MATMUL_OBJ`. An object without a tiling gets it from [`Self::init`]. On the cube core of a mix kernel
     /// it waits until the vector cores have returned, and gives `None`: the kernel has to return there.
     pub async fn regist(core: &Core, objects: &[(MatmulConfig, Option<TCubeTiling>)]) -> Option<Vec<Self>> {
-        let (slot, call) = (core.slot, Call::RegistMatmul);
+        let slot = core.slot;
+        let call = Call::RegistMatmul;
         let kind = core.machine().launch.kind;
         let roles = kind.roles(&core.chip());
-        core.machine().require_at_most(slot, call, "Matmul", objects.len() as u64, MAX_OBJECTS);
+        Issuer::new(&mut core.machine(), slot, call).at_most("Matmul", objects.len() as u64, MAX_OBJECTS);
         if matches!(roles[0], Role::Vector(_)) {
-            core.machine().refuse_form(
-                slot,
-                call,
-                kind.qualifier(),
-                "__cube__, __mix__(1, 1), __mix__(1, 2)",
-            );
+            Issuer::new(&mut core.machine(), slot, call)
+                .refuse_form(kind.qualifier(), "__cube__, __mix__(1, 1), __mix__(1, 2)");
         }
         core.pause().await;
         let mut clients = Vec::new();
@@ -128,15 +125,19 @@ impl MatmulClient {
     /// Checks what the rules of a tiling leave open, and notes the object's buffers.
     fn check(&self, tiling: &TCubeTiling) {
         let MatmulConfig { input, bias, .. } = self.config;
-        let accumulator = MatmulConfig::new(input).output;
-        let (machine, call) = (&mut *self.core.machine(), Call::RegistMatmul);
+        let accumulator = input.accumulator();
+        let machine = &mut *self.core.machine();
+        let call = Call::RegistMatmul;
         let is_narrow =
             bias == DType::Half || (bias == DType::BFloat16 && machine.chip.arch == Arch::Dav3510);
         if tiling.is_bias == 1 && bias != accumulator && (input.is_integer() || !is_narrow) {
             let form = alloc::format!("{}, bias {}", input.cpp_name(), bias.cpp_name());
-            machine.refuse_form(self.core.slot, call, &form, accumulator.cpp_name());
+            Issuer::new(machine, self.core.slot, call).refuse_form(&form, accumulator.cpp_name());
         }
-        machine.check_extents(self.core.slot, call, [tiling.m, tiling.n, tiling.ka.max(tiling.kb)]);
+        check_extents(
+            &mut Issuer::new(machine, self.core.slot, call),
+            [tiling.m, tiling.n, tiling.ka.max(tiling.kb)],
+        );
         for memory in Memory::ALL {
             let buffers = tiling.buffers(&self.config, memory);
             if BufferGroup::total(&buffers) > BufferGroup::total(&machine.fullest[memory as usize]) {
@@ -144,7 +145,12 @@ impl MatmulClient {
             }
         }
         let cube = machine.group(self.core.slot).start;
-        machine.cores[cube].cube_input = Some(input);
+        for memory in [Memory::L1, Memory::L0A, Memory::L0B] {
+            machine.local_mut(cube, memory).dtype = Some(input);
+        }
+        for memory in [Memory::L0C, Memory::BiasTable] {
+            machine.local_mut(cube, memory).dtype = Some(accumulator);
+        }
     }
 
     /// `SetTensorA` or `SetTensorB`.
@@ -163,11 +169,7 @@ impl MatmulClient {
     /// `SetTail` or `SetSingleShape`: M, N and K. A -1 keeps a value.
     pub fn set_tail(&mut self, extents: [i32; 3]) {
         let extents = extents.map(|extent| (extent != -1).then_some(extent.cast_unsigned()));
-        if self.core.machine().check_extents(
-            self.core.slot,
-            Call::SetTail,
-            extents.map(Option::unwrap_or_default),
-        ) {
+        if self.on(Call::SetTail, |issuer| check_extents(issuer, extents.map(Option::unwrap_or_default))) {
             self.set(Setting::Tail(extents));
         }
     }
@@ -175,7 +177,7 @@ impl MatmulClient {
     /// `SetOrgShape`: M, N, Ka, Kb, and the row length of C or 0.
     pub fn set_org_shape(&mut self, shape: [i32; 5]) {
         let [m, n, ka, kb, kc] = shape.map(i32::cast_unsigned);
-        if self.core.machine().check_extents(self.core.slot, Call::SetOrgShape, [m, n.max(kc), ka.max(kb)]) {
+        if self.on(Call::SetOrgShape, |issuer| check_extents(issuer, [m, n.max(kc), ka.max(kb)])) {
             self.set(Setting::OrgShape([m, n, ka, kb, if kc == 0 { n } else { kc }]));
         }
     }
@@ -187,7 +189,8 @@ impl MatmulClient {
 
     /// `Iterate<is_synchronous>()`. The asynchronous form gives the same blocks at the same times.
     pub async fn iterate(&mut self, is_synchronous: bool) -> bool {
-        (self.is_asynchronous, self.is_collected) = (!is_synchronous, false);
+        self.is_asynchronous = !is_synchronous;
+        self.is_collected = false;
         if let State::SplitM(matmul) = &mut self.state {
             lend_line(&self.core);
             return matmul.iterate().await;
@@ -203,15 +206,11 @@ impl MatmulClient {
     /// `GetTensorC`.
     pub async fn get_tensor_c(&mut self, output: Output) {
         if self.is_asynchronous && self.is_collected && !self.iterate(false).await {
-            self.core.machine().refuse(
-                self.core.slot,
-                Call::GetTensorC,
-                Fault::MatmulOrder { missing: "Iterate" },
-            );
+            self.refuse_order(Call::GetTensorC, "Iterate");
         }
         self.is_collected = true;
         // The asynchronous form stages each block in GM, and brings it to the start of the tensor.
-        let is_staged = self.is_asynchronous && matches!(output.to, Address::Ub { .. });
+        let is_staged = self.is_asynchronous && output.to.memory().is_some();
         self.collect(Output { is_sequential: output.is_sequential || is_staged, ..output }).await;
         self.await_cube();
     }
@@ -241,36 +240,45 @@ impl MatmulClient {
 
     /// Stops the run, for a use of the object that the model lacks.
     fn refuse(&self, call: Call, what: Gap) {
-        self.core.machine().refuse(self.core.slot, call, Fault::NotModelled(what));
+        self.on(call, |issuer| issuer.refuse(Fault::NotModelled(what)));
     }
 
-    async fn destination(&self, output: Output) -> Option<Place> {
-        let (slot, call) = (self.core.slot, Call::GetTensorC);
-        let to = self.core.machine().admit(slot, call, output.to);
-        match (to, output.atomic) {
-            (Some(Place::Ub(_)), _) if self.core.is_aic() => self.refuse(call, Gap::CubeToUb),
-            (Some(Place::Ub(_)), Some(_)) => self.refuse(call, Gap::AtomicToUb),
-            (Some(Place::Ub(to)), None) => {
-                self.core.machine().cores[slot].buffers.set_dtype(to.buffer, self.config.output)
+    /// Stops the run, because `call` has come before the call that it depends on.
+    fn refuse_order(&self, call: Call, missing: &'static str) {
+        self.on(call, |issuer| issuer.refuse(Fault::MatmulOrder { missing }));
+    }
+
+    fn on<R>(&self, call: Call, check: impl FnOnce(&mut Issuer) -> R) -> R {
+        check(&mut Issuer::new(&mut self.core.machine(), self.core.slot, call))
+    }
+
+    async fn destination(&self, output: Output) -> Option<Address> {
+        let call = Call::GetTensorC;
+        let to = self.on(call, |issuer| issuer.admit(output.to));
+        match (to.map(Address::memory), output.atomic) {
+            (Some(Some(Memory::Ub)), _) if self.core.is_aic() => self.refuse(call, Gap::CubeToUb),
+            (Some(Some(Memory::Ub)), Some(_)) => self.refuse(call, Gap::AtomicToUb),
+            (Some(Some(Memory::Ub)), None) => {
+                self.on(call, |issuer| issuer.note_dtype(output.to, self.config.output))
             }
-            (Some(Place::Gm(_)), _) if matches!(self.state, State::SplitM(_)) => {
-                self.refuse(call, Gap::SplitMOutput);
-            }
+            (Some(Some(_)), _) => self.refuse(call, Gap::CopyRoute),
+            (Some(None), _) if matches!(self.state, State::SplitM(_)) => self.refuse(call, Gap::SplitMOutput),
             (_, Some(_)) => {
-                _ = self.core.machine().require(slot, call, Feature::AtomicAdd(self.config.output))
+                _ = self.on(call, |issuer| issuer.require(Feature::AtomicAdd(self.config.output)))
             }
             _ => {}
         }
-        self.core.machine().check_layout(slot);
+        self.core.machine().check_layout(self.core.slot);
         self.core.pause().await;
         to
     }
 
     async fn collect(&mut self, output: Output) {
         let Some(to) = self.destination(output).await else { return };
-        if let (State::SplitM(matmul), Place::Ub(to)) = (&mut self.state, to) {
+        if let (State::SplitM(matmul), Address::Local { memory, offset, buffer }) = (&mut self.state, to) {
             lend_line(&self.core);
-            return matmul.collect_half(to, output.is_sequential).await;
+            let layout = OutputLayout::new(output.is_sequential);
+            return matmul.collect_half(LocalAddr { memory, offset, buffer }, layout).await;
         }
         self.borrow_cube(Call::GetTensorC).await;
         self.store(to, output);
@@ -279,28 +287,29 @@ impl MatmulClient {
     }
 
     /// Moves the finished block out of L0C. The cube has to be borrowed.
-    fn store(&mut self, to: Place, output: Output) {
-        let (slot, cube) = (self.core.slot, self.cube());
+    fn store(&mut self, to: Address, output: Output) {
+        let slot = self.core.slot;
+        let cube = self.cube();
         let State::Whole(engine) = &mut self.state else { return };
         let mode = {
             let machine = &mut *self.core.machine();
             // The library writes to UB once the instructions that fill or read such a tensor have finished.
-            for pipe in [Pipe::V, Pipe::Mte2].into_iter().filter(|_| matches!(to, Place::Ub(_))) {
+            for pipe in [Pipe::V, Pipe::Mte2].into_iter().filter(|_| to.memory().is_some()) {
                 let is_free = machine.cores[slot].order.signal(pipe);
                 machine.cores[cube].order.wait(Pipe::Fix, &is_free);
             }
             let mode = machine.cores[cube].atomic;
-            machine.cores[cube].atomic =
-                output.atomic.map(|atomic| (self.config.output, atomic.combine())).or(mode);
+            machine.cores[cube].atomic = output.atomic.map(|atomic| atomic.on(self.config.output)).or(mode);
             mode
         };
-        engine.store(to, slot, output.is_sequential);
+        engine.store(to, self.core.instance().role, OutputLayout::new(output.is_sequential));
         self.core.machine().cores[cube].atomic = mode;
     }
 
     /// Makes a core other than a cube core wait until C has arrived.
     fn await_cube(&self) {
-        let (slot, cube) = (self.core.slot, self.cube());
+        let slot = self.core.slot;
+        let cube = self.cube();
         if !self.core.is_aic() && matches!(self.state, State::Whole(_)) {
             let machine = &mut *self.core.machine();
             let delivered = machine.cores[cube].order.signal(Pipe::Fix);
@@ -315,9 +324,10 @@ impl MatmulClient {
     }
 
     async fn borrow_cube(&mut self, call: Call) {
-        let (slot, cube) = (self.core.slot, self.cube());
+        let slot = self.core.slot;
+        let cube = self.cube();
         if matches!(self.state, State::AwaitsTiling) {
-            self.core.machine().refuse(slot, call, Fault::MatmulOrder { missing: "Init" });
+            self.refuse_order(call, "Init");
         }
         self.core.pause().await;
         if slot != cube {
@@ -344,25 +354,24 @@ impl MatmulClient {
     }
 
     fn swap_memories(&mut self) {
-        let (cube, first) = (self.cube(), Memory::L1 as usize);
-        self.core.machine().cores[cube].memories[first..].swap_with_slice(&mut self.memories[first..]);
+        let cube = self.cube();
+        let machine = &mut *self.core.machine();
+        for memory in Memory::ALL.into_iter().filter(|memory| *memory != Memory::Ub) {
+            core::mem::swap(&mut machine.local_mut(cube, memory).bytes, &mut self.memories[memory as usize]);
+        }
     }
 
     fn in_gm(&self, call: Call, tensor: Address) -> Option<GmAddr> {
-        if matches!(tensor, Address::Ub { .. }) {
+        if tensor.memory().is_some() {
             self.refuse(call, Gap::LocalOperand);
         }
-        self.core.machine().admit_gm(self.core.slot, call, tensor)
+        self.on(call, |issuer| issuer.admit_gm(tensor))
     }
 
     fn set(&mut self, setting: Setting) {
         self.is_asynchronous = false;
         match &mut self.state {
-            State::AwaitsTiling => self.core.machine().refuse(
-                self.core.slot,
-                setting.call(),
-                Fault::MatmulOrder { missing: "Init" },
-            ),
+            State::AwaitsTiling => self.refuse_order(setting.call(), "Init"),
             State::SplitM(matmul) => matmul.set(setting),
             State::Whole(engine) => {
                 engine.apply(setting);
@@ -379,18 +388,14 @@ fn lend_line(core: &Core) {
     machine.cores[cube].line = machine.cores[core.slot].line;
 }
 
-impl Machine {
-    /// Whether M, N and K can be simulated. If not, the run stops.
-    fn check_extents(&mut self, slot: usize, call: Call, [m, n, k]: [u32; 3]) -> bool {
-        let named = [("M", m), ("N", n), ("K", k)];
-        // A negative `int32_t` is what a core beyond the last tile computes.
-        if named
-            .into_iter()
-            .all(|(name, value)| self.require_at_most(slot, call, name, value.into(), i32::MAX as u64))
-            && (m.max(n) > MAX_SIDE || k > MAX_DEPTH)
-        {
-            self.refuse(slot, call, Fault::NotModelled(Gap::MatmulSize));
-        }
-        !self.faults.stopped
+/// Whether M, N and K can be simulated. If not, the run stops.
+fn check_extents(issuer: &mut Issuer, [m, n, k]: [u32; 3]) -> bool {
+    let named = [("M", m), ("N", n), ("K", k)];
+    // A negative `int32_t` is what a core beyond the last tile computes.
+    if named.into_iter().all(|(name, value)| issuer.at_most(name, value.into(), i32::MAX as u64).is_some())
+        && (m.max(n) > MAX_SIDE || k > MAX_DEPTH)
+    {
+        issuer.refuse(Fault::NotModelled(Gap::MatmulSize));
     }
+    !issuer.machine.faults.stopped
 }

@@ -2,45 +2,21 @@
 
 use core::ops::Range;
 
-use super::input::Input;
+use super::feed::Feed;
 use super::traversal::{self, Position};
-use super::units::{Accumulator, Delivery, Mmad, Spoiled, Start};
-use super::{ACCUMULATOR_BYTES, CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
-use crate::api::Place;
-use crate::clock::Moment;
+use super::{CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
+use crate::chip::{ACCUMULATOR_BYTES, Memory, Pipe, Role};
+use crate::clock::{Cost, Moment};
 use crate::fault::Fault;
-use crate::machine::{Call, Instruction, Machine, Operand};
-use crate::memory::Span;
-use crate::{BLOCK_BYTES, Core, GmAddr, Memory, Pipe};
-
-/// A call that sets up the next computation.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Setting {
-    /// Operand 0 is A and 1 is B.
-    Tensor {
-        operand: usize,
-        address: GmAddr,
-        transposed: bool,
-    },
-    Bias(Option<GmAddr>),
-    Tail([Option<u32>; 3]),
-    /// M, N, Ka and Kb as they are stored, and the row length of C.
-    OrgShape([u32; 5]),
-    End,
-}
-
-impl Setting {
-    pub fn call(&self) -> Call {
-        match self {
-            Self::Tensor { operand: 0, .. } => Call::SetTensorA,
-            Self::Tensor { .. } => Call::SetTensorB,
-            Self::Bias(_) => Call::SetBias,
-            Self::Tail(_) => Call::SetTail,
-            Self::OrgShape(_) => Call::SetOrgShape,
-            Self::End => Call::End,
-        }
-    }
-}
+use crate::isa::{
+    Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder,
+    Spoiled, Start,
+};
+use crate::machine::{Core, Instruction, Machine, OutputLayout, Setting};
+use crate::memory::{Address, Checks, GmAddr};
+use crate::opcode::Call;
+use crate::ranges::Span;
+use crate::units::BLOCK_BYTES;
 
 /// The part of C that the object is working through, which a vector core tracks as well as its cube core.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +45,8 @@ impl Progress {
 
     pub fn next(&mut self, tiling: &TCubeTiling) -> Option<Position> {
         let [m, n, k] = self.extents;
-        let (rows, columns) = (m.div_ceil(tiling.base_m.into()), n.div_ceil(tiling.base_n.into()));
+        let rows = m.div_ceil(tiling.base_m.into());
+        let columns = n.div_ceil(tiling.base_n.into());
         let position = traversal::position(tiling, rows, columns, self.iterations).filter(|_| k > 0)?;
         self.iterations += 1;
         Some(position)
@@ -86,7 +63,7 @@ pub(super) struct Engine {
     /// The row length of C.
     pitch: u64,
     progress: Progress,
-    inputs: [Input; 2],
+    feeds: [Feed; 2],
     bias: Option<GmAddr>,
     /// How many Mmads and how many blocks of C there have been, which picks the L0 buffers.
     mmads: u64,
@@ -110,7 +87,7 @@ impl Engine {
             tiling,
             pitch: tiling.n.into(),
             progress: Progress::new(&tiling),
-            inputs: Input::pair(&config, &tiling),
+            feeds: Feed::pair(&config, &tiling),
             bias: None,
             mmads: 0,
             blocks: 0,
@@ -126,13 +103,17 @@ impl Engine {
         self.progress.apply(&setting);
         match setting {
             Setting::Tensor { operand, address, transposed } => {
-                let input = &mut self.inputs[operand];
-                (input.address, input.depth_is_contiguous) = (Some(address), transposed == (operand == 1));
+                let feed = &mut self.feeds[operand];
+                let is_b = operand == 1;
+                feed.address = Some(address);
+                feed.order = if transposed == is_b { OperandOrder::AlongK } else { OperandOrder::AcrossK };
             }
             Setting::Bias(address) => self.bias = address.filter(|_| self.tiling.is_bias == 1),
             Setting::OrgShape(shape) => {
                 let [m, n, ka, kb, pitch] = shape.map(u64::from);
-                (self.inputs[0].stored, self.inputs[1].stored, self.pitch) = ([m, ka], [n, kb], pitch);
+                self.feeds[0].stored = [m, ka];
+                self.feeds[1].stored = [n, kb];
+                self.pitch = pitch;
             }
             Setting::Tail(_) => {}
             Setting::End => self.result = None,
@@ -147,10 +128,11 @@ impl Engine {
         let [base_m, base_n, base_k] = [tiling.base_m, tiling.base_n, tiling.base_k].map(u64::from);
         let k_blocks = k.div_ceil(base_k);
         if self.progress.iterations == 1 {
-            self.inputs.iter_mut().for_each(|input| input.restart(k));
+            self.feeds.iter_mut().for_each(|feed| feed.restart(k));
         }
+        let buffer = self.blocks % u64::from(tiling.db_l0c);
         let c = Accumulator {
-            address: self.blocks % u64::from(tiling.db_l0c) * base_m * base_n * ACCUMULATOR_BYTES,
+            address: Address::local(Memory::L0C, buffer * base_m * base_n * ACCUMULATOR_BYTES),
             rows: base_m.min(m - at.row * base_m),
             columns: base_n.min(n - at.column * base_n),
         };
@@ -188,9 +170,10 @@ impl Engine {
         block * u64::from(base)..block * u64::from(base) + count
     }
 
-    fn stored_bias(&self, at: Position, c: Accumulator) -> Option<Operand> {
-        let (first, size) = (self.lanes(1, at, c).start, self.config.bias.size());
-        Some(self.bias?.operand(Span::run(first * size, c.columns * size)))
+    fn stored_bias(&self, at: Position, c: Accumulator) -> Option<Matrix> {
+        let size = self.config.bias.size();
+        let bytes = Span::run(self.lanes(1, at, c).start * size, c.columns * size);
+        Some(Matrix::within(self.bias?.into(), bytes))
     }
 
     /// Declares the strips of A and B that a block reads, and notes the rows and columns that they spoil.
@@ -198,7 +181,8 @@ impl Engine {
         let core = self.core.clone();
         let machine = &mut *core.machine();
         let [Some(a), Some(b)] = [0, 1].map(|operand| {
-            self.inputs[operand].in_gm(&[self.lanes(operand, at, c), 0..self.progress.extents[2]])
+            let strip = self.feeds[operand].in_gm(&[self.lanes(operand, at, c), 0..self.progress.extents[2]]);
+            strip.map(|strip| strip.operand(core.slot).with(Checks::Summary))
         }) else {
             return machine.report(
                 core.slot,
@@ -206,21 +190,20 @@ impl Engine {
                 Fault::MatmulOrder { missing: "SetTensorA, SetTensorB" },
             );
         };
-        machine.execute(core.slot, &Instruction::new(Call::Iterate, Pipe::Mte2, &[a, b], &[]), |_| ());
+        machine.execute(
+            core.slot,
+            &Instruction::new(Call::Iterate, Pipe::Mte2, &[a, b], &[], Cost::Nothing),
+            |_| (),
+        );
         self.spoiled = Spoiled::default();
-        let bias = self.stored_bias(at, c).map(|bias| (1, bias, false, self.config.bias.size()));
-        let strips = [(0, a), (1, b)].map(|(axis, strip)| {
-            (axis, strip, self.inputs[axis].depth_is_contiguous, self.config.input.size())
-        });
-        for (axis, strip, rows_are_lanes, size) in strips.into_iter().chain(bias) {
-            let spoiled = machine.holes(&strip).into_iter();
-            self.spoiled.0[axis].extend(spoiled.map(|(row, bytes, origin)| {
-                (
-                    if rows_are_lanes { row..row + 1 } else { bytes.start / size..bytes.end.div_ceil(size) },
-                    origin,
-                )
-            }));
-            self.spoiled.0[axis].dedup();
+        self.spoiled.rows.add(machine.holes(&a), self.feeds[0].order, self.config.input);
+        self.spoiled.columns.add(machine.holes(&b), self.feeds[1].order, self.config.input);
+        if let Some(bias) = self.stored_bias(at, c) {
+            self.spoiled.columns.add(
+                machine.holes(&bias.operand(core.slot)),
+                OperandOrder::AcrossK,
+                self.config.bias,
+            );
         }
     }
 
@@ -228,39 +211,42 @@ impl Engine {
     /// slot each in L1 the loads from GM and into L0 take turns.
     fn multiply(&mut self, at: Position, c: Accumulator, k_block: u64) {
         let core = self.core.clone();
-        let (machine, slot, [m, n, k]) = (&mut *core.machine(), core.slot, self.progress.extents);
+        let machine = &mut *core.machine();
+        let slot = core.slot;
+        let [m, n, k] = self.progress.extents;
         let scalar_work =
             machine.clock.rates.matmul_step[usize::from(self.config.template == MatmulTemplate::Mdl)];
         machine.spend(slot, Call::Iterate, scalar_work);
         let fetched = [(0, at.row, m), (1, at.column, n)].map(|(operand, block, lanes)| {
-            self.inputs[operand].fetch(machine, slot, at, [block, k_block], [lanes, k])
+            self.feeds[operand].fetch(machine, slot, at, [block, k_block], [lanes, k])
         });
         let [Some((a, a_filled)), Some((b, b_filled))] = fetched else { return };
 
-        let (buffer, base_k) = (self.mmads % self.tiling.l0_buffers(), u64::from(self.tiling.base_k));
+        let buffer = self.mmads % self.tiling.l0_buffers();
+        let base_k = u64::from(self.tiling.base_k);
         machine.cores[slot]
             .order
             .times
             .hold(Pipe::Mte1, a_filled.later(b_filled).later(self.operands_released[buffer as usize]));
         let operands = [(0, a, Memory::L0A, self.tiling.base_m), (1, b, Memory::L0B, self.tiling.base_n)];
-        let [a, b] = operands.map(|(operand, in_l1, memory, base)| {
-            let start = buffer * u64::from(base) * base_k * self.config.input.size();
-            let in_l0 = Operand::local(slot, memory, Span { start, pitch: in_l1.span.len, ..in_l1.span });
-            machine.copy(slot, Call::LoadData, in_l0, in_l1);
-            (in_l0, self.inputs[operand].depth_is_contiguous)
+        let [a, b] = operands.map(|(operand, from, memory, base)| {
+            let to = Address::local(memory, buffer * u64::from(base) * base_k * self.config.input.size());
+            LoadData { to, from }.execute_in_matmul(&mut Issuer::new(machine, slot, Call::LoadData));
+            CubeOperand { operand: to, order: self.feeds[operand].order }
         });
         let loaded = machine.cores[slot].order.times.moment(Pipe::Mte1);
-        self.inputs.iter_mut().for_each(|input| input.release(loaded));
+        self.feeds.iter_mut().for_each(|feed| feed.release(loaded));
         let start = match self.stored_bias(at, c) {
             _ if k_block > 0 => Start::Accumulator,
-            Some(bias) => Start::Bias(self.load_bias(machine, bias), self.config.bias),
+            Some(bias) => Start::Bias { address: self.load_bias(machine, bias), dtype: self.config.bias },
             None => Start::Zero,
         };
 
         let times = &mut machine.cores[slot].order.times;
         times.hold(Pipe::M, times.moment(Pipe::Mte1));
         let depth = base_k.min(k - k_block * base_k);
-        machine.mmad(slot, &Mmad { c, depth, dtype: self.config.input, a, b, start });
+        let mmad = Mmad { dtype: self.config.input, c, a, b, depth, start };
+        mmad.execute_in_matmul(&mut Issuer::new(machine, slot, Call::Mmad));
         let multiplied = machine.cores[slot].order.times.moment(Pipe::M);
         self.operands_released[buffer as usize] = multiplied;
         if k_block == 0 {
@@ -269,39 +255,60 @@ impl Engine {
         self.mmads += 1;
     }
 
-    fn load_bias(&mut self, machine: &mut Machine, stored: Operand) -> Operand {
-        let (slot, bytes) = (self.core.slot, stored.span.len);
-        let in_l1 = Operand::local(slot, Memory::L1, Span::run(self.inputs[1].l1_end(), bytes));
-        let in_table = Operand::local(slot, Memory::BiasTable, Span::run(0, bytes));
+    fn load_bias(&mut self, machine: &mut Machine, stored: Matrix) -> Address {
+        let slot = self.core.slot;
+        let in_l1 = Address::local(Memory::L1, self.feeds[1].l1_end());
+        let in_table = Address::local(Memory::BiasTable, 0);
         machine.cores[slot].order.times.hold(Pipe::Mte2, self.bias_released[0]);
-        machine.copy(slot, Call::DataCopy, in_l1, stored);
+        // A single row needs no reordering, so it goes by the name of a plain copy. No summary covers it.
+        Nd2Nz { to: in_l1, from: stored }
+            .execute_in_matmul(&mut Issuer::new(machine, slot, Call::DataCopy), Checks::All);
         let times = &mut machine.cores[slot].order.times;
         times.hold(Pipe::Mte1, times.moment(Pipe::Mte2).later(self.bias_released[1]));
-        machine.copy(slot, Call::LoadData, in_table, in_l1);
+        let load = LoadData { to: in_table, from: stored.packed_at(in_l1) };
+        load.execute_in_matmul(&mut Issuer::new(machine, slot, Call::LoadData));
         self.bias_released[0] = machine.cores[slot].order.times.moment(Pipe::Mte1);
         in_table
     }
 
-    fn fixpipe<const N: usize>(&mut self, machine: &mut Machine, c: Accumulator, deliveries: [Delivery; N]) {
-        let (slot, times) = (self.core.slot, &mut machine.cores[self.core.slot].order.times);
-        times.hold(Pipe::Fix, times.moment(Pipe::M));
-        machine.fixpipe(slot, c, &self.spoiled, self.config.output, deliveries);
-        self.accumulators_released[self.accumulator()] = machine.cores[slot].order.times.moment(Pipe::Fix);
+    /// `GetTensorC` of the whole block, to GM or to the UB of the core `receiver`.
+    pub fn store(&mut self, to: Address, receiver: Role, layout: OutputLayout) {
+        if let Some((c, span)) = self.place(layout, 1) {
+            self.fixpipe(c, Delivery { to: Matrix::within(to, span), receiver, first_row: 0 }, None);
+        }
     }
 
-    /// The finished block, and the bytes that it takes at its destination, or that each half does.
-    fn place(&self, machine: &mut Machine, sequential: bool, halved: bool) -> Option<(Accumulator, Span)> {
+    /// `GetTensorC` under SplitM, to these places in the UBs of the two vector cores. The cut follows the block's real
+    /// height; if that is odd, the lower half ends in a row of junk.
+    pub fn deliver_halves(&mut self, halves: [Address; 2], layout: OutputLayout) {
+        if let Some((c, span)) = self.place(layout, 2) {
+            let [upper, lower] = [0, 1].map(|half: u8| Delivery {
+                to: Matrix::within(halves[usize::from(half)], span),
+                receiver: Role::Vector(half),
+                first_row: u64::from(half) * span.rows,
+            });
+            self.fixpipe(c, upper, Some(lower));
+        }
+    }
+
+    /// The finished block, and the bytes that each of its `parts` takes at its destination.
+    fn place(&self, layout: OutputLayout, parts: u64) -> Option<(Accumulator, Span)> {
         let Some((at, c)) = self.result else {
-            machine.report(self.core.slot, Call::GetTensorC, Fault::MatmulOrder { missing: "Iterate" });
+            self.core.machine().report(
+                self.core.slot,
+                Call::GetTensorC,
+                Fault::MatmulOrder { missing: "Iterate" },
+            );
             return None;
         };
-        let (size, parts) = (self.config.output.size(), if halved { 2 } else { 1 });
+        let size = self.config.output.size();
         let padded = |columns: u64| match self.config.format {
             CubeFormat::Nd => columns * size,
             CubeFormat::NdAlign => (columns * size).next_multiple_of(BLOCK_BYTES),
         };
-        let (len, rows) = (padded(c.columns), c.rows.div_ceil(parts));
-        if sequential {
+        let len = padded(c.columns);
+        let rows = c.rows.div_ceil(parts);
+        if layout == OutputLayout::Sequential {
             return Some((c, Span { start: 0, len, pitch: len, rows }));
         }
         let pitch = padded(self.pitch);
@@ -310,24 +317,14 @@ impl Engine {
         Some((c, Span { start, len, pitch, rows }))
     }
 
-    /// `GetTensorC` of the whole block, to the memory of the core `slot` or to GM.
-    pub fn store(&mut self, to: Place, slot: usize, sequential: bool) {
+    fn fixpipe(&mut self, from: Accumulator, first: Delivery, second: Option<Delivery>) {
         let core = self.core.clone();
         let machine = &mut *core.machine();
-        if let Some((c, span)) = self.place(machine, sequential, false) {
-            self.fixpipe(machine, c, [Delivery { to: to.operand(slot, span), first_row: 0 }]);
-        }
-    }
-
-    /// `GetTensorC` under SplitM. The cut follows the block's real height; if that is odd, the lower half ends in a
-    /// row of junk.
-    pub fn deliver_halves(&mut self, halves: [impl Fn(Span) -> Operand; 2], sequential: bool) {
-        let core = self.core.clone();
-        let machine = &mut *core.machine();
-        if let Some((c, span)) = self.place(machine, sequential, true) {
-            let deliveries =
-                [0, 1].map(|half| Delivery { to: halves[half](span), first_row: half as u64 * span.rows });
-            self.fixpipe(machine, c, deliveries);
-        }
+        let times = &mut machine.cores[core.slot].order.times;
+        times.hold(Pipe::Fix, times.moment(Pipe::M));
+        let fixpipe = Fixpipe { dtype: self.config.output, from, first, second };
+        fixpipe.execute_in_matmul(&mut Issuer::new(machine, core.slot, Call::Fixpipe), &self.spoiled);
+        self.accumulators_released[self.accumulator()] =
+            machine.cores[core.slot].order.times.moment(Pipe::Fix);
     }
 }

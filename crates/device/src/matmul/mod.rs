@@ -1,27 +1,20 @@
-//! The Matmul high-level API.
+//! The Matmul high-level API: the library's loops and buffers, over the cube instructions of `isa`.
 
 mod client;
 mod engine;
-mod input;
+mod feed;
 mod l1_cache;
 mod object;
 mod rules;
 mod server;
 mod tiling;
 mod traversal;
-mod units;
 
 pub use self::client::{MatmulClient, Output};
 pub use self::object::Matmul;
-pub use self::rules::BrokenRule;
-pub(crate) use self::server::Channel;
 pub use self::tiling::TCubeTiling;
-use crate::DType;
-
-/// The side of a fractal, to which the cube pads rows and columns.
-const FRACTAL: u64 = 16;
-/// The size of an accumulator in L0C and of an entry in the bias table, whatever the types.
-const ACCUMULATOR_BYTES: u64 = 4;
+use crate::chip::FRACTAL;
+use crate::dtype::DType;
 
 /// The layout of C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +71,10 @@ pub struct MatmulConfig {
 impl MatmulConfig {
     /// Plain operands of `input`, C in ND format, C and the bias of the accumulator's type, Norm, and the default policy.
     pub fn new(input: DType) -> Self {
-        let (format, policy, template) = (CubeFormat::Nd, MatmulPolicy::Default, MatmulTemplate::Norm);
-        let output = if input.is_integer() { DType::Int32 } else { DType::Float };
+        let format = CubeFormat::Nd;
+        let policy = MatmulPolicy::Default;
+        let template = MatmulTemplate::Norm;
+        let output = input.accumulator();
         Self { input, output, bias: output, trans_a: false, trans_b: false, format, policy, template }
     }
 

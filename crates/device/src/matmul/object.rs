@@ -2,13 +2,17 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use super::engine::{Engine, Progress, Setting};
-use super::server::{Request, serve};
+use super::engine::{Engine, Progress};
+use super::server::serve;
 use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
-use crate::api::{Place, UbAddr};
+use crate::api::{GlobalTensor, LocalTensor};
+use crate::chip::{Pipe, Role};
+use crate::dtype::{DType, Element};
 use crate::fault::{Fault, Gap, Wait};
-use crate::machine::{Call, Machine};
-use crate::{Core, DType, Element, GlobalTensor, KernelKind, LocalTensor, Pipe};
+use crate::launch::KernelKind;
+use crate::machine::{Core, Machine, OutputLayout, Request, Setting};
+use crate::memory::LocalAddr;
+use crate::opcode::Call;
 
 /// `Matmul<A, B, C, Bias, CFG, …, Policy>`.
 #[derive(Debug)]
@@ -30,8 +34,8 @@ impl Matmul {
     /// until they return, and gives `None`: the kernel has nothing more to do there.
     pub async fn regist(core: &Core, config: MatmulConfig, tiling: TCubeTiling) -> Option<Self> {
         let kind = core.machine().launch.kind;
-        let (is_mix, is_cube_only) =
-            (kind == KernelKind::Mix1To2, matches!(kind, KernelKind::Cube | KernelKind::Mix1To0));
+        let is_mix = kind == KernelKind::Mix1To2;
+        let is_cube_only = matches!(kind, KernelKind::Cube | KernelKind::Mix1To0);
         let chip = core.machine().chip;
         core.machine().accept_matmul(core.slot, &config, tiling.check(&chip, &config), is_cube_only);
         core.pause().await;
@@ -91,17 +95,18 @@ impl Matmul {
     /// `GetTensorC(ub, 0, sequential)` under SplitM: waits for this vector core's half of the block. With
     /// `sequential` the half starts at the tensor's start, and its rows are as long as the block's own.
     pub async fn get_tensor_c<T: Element>(&mut self, to: LocalTensor<T>, sequential: bool) {
-        self.collect_half(to.address, sequential).await;
+        self.collect_half(to.address, OutputLayout::new(sequential)).await;
     }
 
-    pub(super) async fn collect_half(&mut self, to: UbAddr, sequential: bool) {
+    pub(super) async fn collect_half(&mut self, to: LocalAddr, layout: OutputLayout) {
         if matches!(self.side, Side::Cube(_)) {
             return self.refuse(Gap::CubeToUb).await;
         }
-        let (slot, half) = (self.core.slot, self.core.get_sub_block_idx() as usize);
+        let slot = self.core.slot;
+        let half = self.core.get_sub_block_idx() as usize;
         let is_free = self.core.machine().cores[slot].order.signal(Pipe::V);
         self.core.machine().channel(slot).offered[half] = Some((to, is_free));
-        self.request(Request::GetTensorC { sequential });
+        self.request(Request::GetTensorC(layout));
         self.core.machine().end_call(slot, Call::GetTensorC, None);
         let delivered = |machine: &mut Machine| {
             let channel = machine.channel(slot);
@@ -117,7 +122,7 @@ impl Matmul {
             return self.refuse(Gap::SplitMOutput).await;
         };
         while engine.iterate().await {
-            engine.store(Place::Gm(to.address), self.core.slot, false);
+            engine.store(to.address.into(), Role::Cube, OutputLayout::InPlace);
         }
         self.core.pause().await;
     }
@@ -139,7 +144,8 @@ impl Matmul {
     }
 
     fn request(&self, request: Request) {
-        let (machine, slot) = (&mut *self.core.machine(), self.core.slot);
+        let machine = &mut *self.core.machine();
+        let slot = self.core.slot;
         if machine.cores[slot].instance.sub_block() == 0 {
             let sent = machine.cores[slot].order.times.moment(Pipe::S);
             machine.channel(slot).requests.push_back((request, sent));
@@ -172,7 +178,7 @@ impl Machine {
             MatmulPolicy::Default if !takes_default_policy => Some(Gap::DefaultPolicy),
             _ => None,
         };
-        if let (true, Some(what)) = (faults.is_empty(), not_modelled) {
+        if let Some(what) = not_modelled.filter(|_| faults.is_empty()) {
             faults = vec![Fault::NotModelled(what)];
         }
         self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));

@@ -5,47 +5,9 @@
 
 use alloc::vec::Vec;
 
-use super::{FRACTAL, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
-use crate::fault::Fault;
-use crate::memory::BufferGroup;
-use crate::{Chip, Feature, Memory};
-
-/// A field's name in Ascend C, and its value.
-type Named = (&'static str, u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BrokenRule {
-    NotPositive(Named),
-    /// The field takes only `low` and `low + 1`.
-    NotASwitch {
-        field: Named,
-        low: u32,
-    },
-    /// A core's extent is larger than the matrix's.
-    Exceeds {
-        field: Named,
-        whole: Named,
-    },
-    NotAMultiple {
-        field: Named,
-        of: u32,
-    },
-    /// A depth is neither the product of its steps nor twice that.
-    Depth {
-        depth: Named,
-        steps: [Named; 2],
-    },
-    /// Under MDL, a step along M or N is above 1 although the step along K does not cover the `k_blocks`.
-    MdlStep {
-        step: Named,
-        step_k: Named,
-        k_blocks: u32,
-    },
-    /// Under MDL, neither operand's number of chunks along K divides the other's.
-    MdlChunks {
-        chunks: [u32; 2],
-    },
-}
+use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
+use crate::chip::{Chip, FRACTAL, Feature, Memory};
+use crate::fault::{BrokenRule, BufferGroup, Fault};
 
 impl TCubeTiling {
     /// Everything that keeps this tiling from running on `chip`.
@@ -57,7 +19,8 @@ impl TCubeTiling {
             return alloc::vec![Fault::Unsupported(missing)];
         }
         let overflows = Memory::ALL.into_iter().filter_map(|memory| {
-            let (buffers, capacity) = (self.buffers(config, memory), chip.capacity(memory));
+            let buffers = self.buffers(config, memory);
+            let capacity = chip.capacity(memory);
             (BufferGroup::total(&buffers) > capacity).then_some(Fault::Capacity { memory, capacity, buffers })
         });
         self.broken_rules(config).map(Fault::Tiling).chain(overflows).collect()
@@ -102,7 +65,8 @@ impl TCubeTiling {
             .filter(|(field, of)| !field.1.is_multiple_of(*of))
             .map(|(field, of)| BrokenRule::NotAMultiple { field, of });
         let depths = [a, b].into_iter().filter_map(|[depth, along, step_k]| {
-            let (blocks, product) = (u64::from(depth.1), u64::from(along.1) * u64::from(step_k.1));
+            let blocks = u64::from(depth.1);
+            let product = u64::from(along.1) * u64::from(step_k.1);
             let fits =
                 blocks == 0 || product == 0 || blocks == product || Some(blocks) == product.checked_mul(2);
             (!fits).then_some(BrokenRule::Depth { depth, steps: [along, step_k] })

@@ -1,40 +1,10 @@
 //! In a mix kernel the user's code runs on the vector cores, and their cube core serves its Matmul calls.
 
-use alloc::collections::VecDeque;
-
-use super::engine::{Engine, Setting};
-use crate::api::UbAddr;
-use crate::clock::Moment;
+use super::engine::Engine;
+use crate::chip::Pipe;
 use crate::fault::Wait;
-use crate::machine::{Machine, Signal};
-use crate::{Core, Pipe};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Request {
-    Set(Setting),
-    Iterate,
-    GetTensorC { sequential: bool },
-}
-
-/// The messages between the cores of one group.
-#[derive(Debug, Default)]
-pub(crate) struct Channel {
-    /// From the first vector core. Both share A and B, so the second one's arguments are not sent.
-    pub(super) requests: VecDeque<(Request, Moment)>,
-    /// The tensor in which each vector core is waiting for its half of a block.
-    pub(super) offered: [Option<(UbAddr, Signal)>; 2],
-    /// Raised when the last block has reached both.
-    pub(super) delivered: Signal,
-    /// Under the default policy: the cube core has reached `REGIST_MATMUL_OBJ`, and no vector core is using it.
-    pub(super) is_idle: bool,
-}
-
-impl Machine {
-    pub(super) fn channel(&mut self, slot: usize) -> &mut Channel {
-        let group = self.group(slot);
-        &mut self.channels[group.start / group.len()]
-    }
-}
+use crate::machine::{Core, Machine, Request};
+use crate::memory::LocalAddr;
 
 /// Serves requests until both vector cores have returned.
 pub(super) async fn serve(core: &Core, mut engine: Engine) {
@@ -50,7 +20,7 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
             Request::Iterate => {
                 engine.iterate().await;
             }
-            Request::GetTensorC { sequential } => {
+            Request::GetTensorC(layout) => {
                 let both = |machine: &mut Machine| match machine.channel(slot).offered {
                     [Some(upper), Some(lower)] => Some([upper, lower]),
                     _ => None,
@@ -60,16 +30,13 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
                     tensor
                 });
                 // Only the first vector core sends an address, and the hardware writes to it in both UBs.
-                let half = |half: usize| {
-                    move |span| {
-                        UbAddr { offset: tensors[0].offset, ..tensors[half] }.operand(slot + 1 + half, span)
-                    }
-                };
-                engine.deliver_halves([half(0), half(1)], sequential);
+                let halves = tensors.map(|own| LocalAddr { offset: tensors[0].offset, ..own }.into());
+                engine.deliver_halves(halves, layout);
                 let machine = &mut *core.machine();
                 let delivered = machine.cores[slot].order.signal(Pipe::Fix);
                 let channel = machine.channel(slot);
-                (channel.offered, channel.delivered) = ([None; 2], delivered);
+                channel.offered = [None; 2];
+                channel.delivered = delivered;
             }
         }
         core.machine().wake_group(slot);

@@ -2,11 +2,15 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{ACCUMULATOR_BYTES, FRACTAL, MatmulConfig};
-use crate::fault::{Fault, Use};
-use crate::machine::{Call, Instruction};
-use crate::memory::{BufferGroup, Span};
-use crate::{Core, GmAddr, Memory, Pipe};
+use super::MatmulConfig;
+use crate::chip::{ACCUMULATOR_BYTES, FRACTAL, Memory, Pipe};
+use crate::clock::Cost;
+use crate::fault::{BufferGroup, Fault, Use};
+use crate::isa::CopyTiling;
+use crate::machine::{Core, Instruction};
+use crate::memory::GmAddr;
+use crate::opcode::Call;
+use crate::ranges::Span;
 
 macro_rules! tiling_fields {
     ($($(#[$doc:meta])* $index:literal $field:ident $name:literal,)*) => {
@@ -139,11 +143,13 @@ impl TCubeTiling {
 impl Core {
     /// The samples' `CopyTiling`: reads a tiling from GM, word by word.
     pub fn copy_tiling(&self, from: GmAddr) -> TCubeTiling {
-        let (machine, operand) =
-            (&mut *self.machine(), from.operand(Span::run(0, TCubeTiling::BYTES as u64)));
+        let machine = &mut *self.machine();
+        let operand = from.operand(Span::run(0, TCubeTiling::BYTES as u64));
+        let cost = Cost::Scalar(CopyTiling::cycles(&machine.clock.rates));
+        // Every field steers the kernel, so never-written ones count at once.
         machine.execute(
             self.slot,
-            &Instruction::new(Call::CopyTiling, Pipe::S, &[operand], &[]),
+            &Instruction::new(Call::CopyTiling, Pipe::S, &[operand], &[], cost),
             |machine| {
                 if let Some((_, _, origin)) = machine.holes(&operand).pop() {
                     machine.report(

@@ -24,9 +24,11 @@ pub(super) fn position(tiling: &TCubeTiling, rows: u64, columns: u64, count: u64
     let (along, across, step) =
         if by_columns { (rows, columns, tiling.step_n) } else { (columns, rows, tiling.step_m) };
     let step = u64::from(step).min(across);
-    let (outer, within) = (count / (along * step), count % (along * step));
+    let outer = count / (along * step);
+    let within = count % (along * step);
     let width = step.min(across - outer * step);
-    let (middle, inner) = (within / width, within % width);
+    let middle = within / width;
+    let inner = within % width;
     let (row, column) =
         if by_columns { (middle, outer * step + inner) } else { (outer * step + inner, middle) };
     Some(Position { row, column, outer, middle, inner })

@@ -3,10 +3,11 @@
 use alloc::{rc::Rc, vec::Vec};
 use core::ops::Range;
 
-use super::{ElementSet, Span, Writes};
-use crate::DType;
+use super::Writes;
 use crate::check::{GmHistory, GmShadow};
-use crate::fault::{Name, Site};
+use crate::dtype::DType;
+use crate::ranges::{ElementSet, Span};
+use crate::site::{Name, Site};
 
 /// The largest allocation that a run without values gives bytes to, when the host writes a part of it.
 const MOST_KEPT_WITHOUT_VALUES: u64 = 1 << 26;
@@ -48,7 +49,8 @@ impl Allocation {
         bytes: Option<Vec<u8>>,
         fill: u8,
     ) -> Self {
-        let (bytes, writes) = (bytes.map(Rc::new), Writes::default());
+        let bytes = bytes.map(Rc::new);
+        let writes = Writes::default();
         let (history, shadow) = Default::default();
         Self {
             name,
@@ -96,7 +98,9 @@ impl Allocation {
             && self.writes.dropped.is_empty()
             && self.size.is_multiple_of(dtype.size())
         {
-            (self.name, self.dtype, self.is_untyped) = (name.into(), dtype, false);
+            self.name = name.into();
+            self.dtype = dtype;
+            self.is_untyped = false;
             let bytes = core::mem::take(&mut self.patched);
             let elements = |run: Range<u64>| run.start / dtype.size()..run.end.div_ceil(dtype.size());
             self.patched = bytes.runs_in(0..self.size).map(elements).collect();
@@ -112,8 +116,8 @@ impl Allocation {
     /// The never-written bytes within `bytes`, in whole elements.
     pub fn holes(&self, bytes: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let shift = self.dtype.size().trailing_zeros();
-        let (elements, uploaded) =
-            (bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift, self.uploaded >> shift);
+        let elements = bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift;
+        let uploaded = self.uploaded >> shift;
         let is_plain_input = elements.end <= uploaded && self.shadow.elements.is_empty();
         let holes = (!is_plain_input).then(|| {
             let fresh =
@@ -131,7 +135,8 @@ impl Allocation {
             self.known.insert(0..self.size.min(bytes.len() as u64));
         }
         if bytes.len() as u64 == self.size {
-            (self.bytes, self.pending_fill) = (Some(bytes), None);
+            self.bytes = Some(bytes);
+            self.pending_fill = None;
         } else {
             self.settle();
             if let Some(own) = &mut self.bytes {
@@ -210,7 +215,9 @@ impl Allocation {
     /// Records a write of the bytes `span`, and returns the elements that had been written before. An element that
     /// is written in part counts as written.
     pub fn record_write(&mut self, slot: usize, site: Site, span: Span) -> Vec<Range<u64>> {
-        let (shift, total, mut again) = (self.dtype.size().trailing_zeros(), self.elements(), Vec::new());
+        let shift = self.dtype.size().trailing_zeros();
+        let total = self.elements();
+        let mut again = Vec::new();
         if !self.known.is_empty() {
             span.runs().for_each(|run| self.known.remove(run));
         }
@@ -233,7 +240,8 @@ impl Allocation {
 
     /// Gives never-written elements their fill.
     pub fn settle(&mut self) {
-        let (size, total) = (self.dtype.size(), self.elements());
+        let size = self.dtype.size();
+        let total = self.elements();
         if let (Some(fill), Some(bytes)) = (self.pending_fill.take(), &mut self.bytes) {
             let bytes = Rc::make_mut(bytes);
             bytes.resize(self.size as usize, fill);

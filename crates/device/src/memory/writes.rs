@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{ElementSet, Span};
-use crate::fault::{Line, Site};
-use crate::launch::Instance;
+use crate::ranges::{ElementSet, Span};
+use crate::site::{Instance, Line, Site};
 
 /// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
 const FURTHEST_TRACKED: u64 = 1 << 32;
@@ -48,7 +47,9 @@ impl WriteRun {
         let continues = self.first_tile.checked_add(self.count * tile_step) == Some(tile)
             && span == Span { start: self.first.start + u64::from(self.count) * stride, ..self.first };
         if continues {
-            (self.stride, self.tile_step, self.count) = (stride, tile_step, self.count + 1);
+            self.stride = stride;
+            self.tile_step = tile_step;
+            self.count += 1;
         }
         continues
     }
@@ -92,7 +93,9 @@ impl Writes {
         total: u64,
         again: &mut Vec<Range<u64>>,
     ) {
-        let (instance, line, tile) = (site.instance, site.line, site.tile.unwrap_or(0));
+        let instance = site.instance;
+        let line = site.line;
+        let tile = site.tile.unwrap_or(0);
         if self.open.len() <= slot {
             self.open.resize(slot + 1, usize::MAX);
         }

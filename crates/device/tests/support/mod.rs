@@ -1,9 +1,9 @@
 //! A host program for small test kernels.
 #![allow(dead_code, reason = "each test file uses a part")]
 
+use ascend_device::isa::{Address, CopyLength, DataCopy, DataCopyPad, GetValue, Loaded, QueueKind, SetValue};
 use ascend_device::record::Fault;
-use ascend_device::untyped::{Address, QueueKind};
-use ascend_device::{Chip, Core, DType, Device, GmAddr, KernelKind, Launch, TCubeTiling};
+use ascend_device::{Chip, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, TCubeTiling};
 
 pub fn device(chip: &str) -> Device {
     Device::new(Chip::named(chip).expect("a known chip"))
@@ -31,13 +31,39 @@ pub fn faults(device: &mut Device) -> Vec<Fault> {
     device.diagnostics().into_iter().map(|diagnostic| diagnostic.fault).collect()
 }
 
-/// Runs untyped calls on one vector core.
+/// Runs instructions on one vector core.
 pub fn on_one_core(device: &mut Device, calls: impl Fn(&Core) + 'static) -> Vec<Fault> {
     device.launch(Launch::new(KernelKind::Vector, 1), move |core| {
         calls(&core);
         async {}
     });
     faults(device)
+}
+
+/// Short ways to issue the instructions that most tests need.
+pub trait Shorthand {
+    fn copy(&self, dtype: DType, to: Address, from: Address, count: u32);
+    fn copy_pad(&self, dtype: DType, to: Address, from: Address, params: DataCopyExtParams);
+    fn load(&self, from: Address, size: u64) -> Loaded;
+    fn store(&self, to: Address, size: u64, value: Loaded);
+}
+
+impl Shorthand for Core {
+    fn copy(&self, dtype: DType, to: Address, from: Address, count: u32) {
+        self.issue(DataCopy { dtype, to, from, length: CopyLength::Count(count) });
+    }
+
+    fn copy_pad(&self, dtype: DType, to: Address, from: Address, params: DataCopyExtParams) {
+        self.issue(DataCopyPad { dtype, to, from, params, padding: Default::default() });
+    }
+
+    fn load(&self, from: Address, size: u64) -> Loaded {
+        self.issue(GetValue { from, size })
+    }
+
+    fn store(&self, to: Address, size: u64, value: Loaded) {
+        self.issue(SetValue { to, size, value });
+    }
 }
 
 /// A new `TBuf`.

@@ -44,7 +44,8 @@ impl<'a, T: Element> KernelAdd<'a, T> {
     async fn process(&self) {
         for progress in 0..self.share.tile_count {
             let tile = self.tiling.tile(&self.share, progress);
-            let (offset, length) = (tile.start, (tile.end - tile.start) as u32);
+            let offset = tile.start;
+            let length = (tile.end - tile.start) as u32;
             self.core.begin_tile(progress as u32);
             self.copy_in(offset, length).await;
             self.compute(length).await;

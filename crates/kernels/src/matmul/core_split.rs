@@ -44,7 +44,9 @@ impl Tiler<'_> {
 
     fn cycles(&self, rows: u32, columns: u32, tiles: u64) -> f64 {
         let padded = |extent: u32| u64::from(extent).next_multiple_of(16) as f64;
-        let (m, n, k) = (padded(rows), padded(columns), padded(self.shape[2]));
+        let m = padded(rows);
+        let n = padded(columns);
+        let k = padded(self.shape[2]);
         let loaded = k * (m * f64::from(columns.div_ceil(256)) + n * f64::from(rows.div_ceil(128)));
         let bytes = loaded * self.config.input.size() as f64 + m * n * self.config.output.size() as f64;
         m * n * k / PRODUCTS_PER_CYCLE + bytes / BYTES_PER_CYCLE + tiles as f64 * CYCLES_PER_BLOCK

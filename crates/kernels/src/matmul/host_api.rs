@@ -5,7 +5,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use ascend_device::untyped::MatmulClient;
+use ascend_device::MatmulClient;
 use ascend_device::{Chip, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
 
 use super::{Pinned, Tiler};
@@ -93,7 +93,8 @@ impl TilingRequest {
         }
         // What is legal under MDL is legal under Norm, and the kernel may use either.
         let mut config = self.config;
-        (config.template, config.policy) = (MatmulTemplate::Mdl, MatmulPolicy::Default);
+        config.template = MatmulTemplate::Mdl;
+        config.policy = MatmulPolicy::Default;
         let pinned = Pinned {
             used_core_num: None,
             single_core_m: Some(rows),
@@ -117,8 +118,10 @@ impl TilingRequest {
         let mut tiling =
             Tiler { chip: &chip, config, shape, is_bias: self.is_bias, dim: cores, pinned }.tiling();
         let [org_m, org_n, ka, kb] = self.org_shape;
-        (tiling.m, tiling.n, tiling.ka, tiling.kb) =
-            (org_m.unwrap_or(m), org_n.unwrap_or(n), ka.unwrap_or(k), kb.unwrap_or(k));
+        tiling.m = org_m.unwrap_or(m);
+        tiling.n = org_n.unwrap_or(n);
+        tiling.ka = ka.unwrap_or(k);
+        tiling.kb = kb.unwrap_or(k);
         let is_set = self.single_shape[..2].iter().all(Option::is_some);
         tiling.used_core_num =
             if is_set { cores } else { tiles.saturating_mul(k.div_ceil(shape[2])).min(cores) };

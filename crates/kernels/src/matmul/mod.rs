@@ -1,6 +1,7 @@
 //! What the matrix kernels share: their arguments, the map from cores to tiles of C, and the tiler.
 
 mod core_split;
+pub(crate) mod halves;
 mod host_api;
 mod tiler;
 
@@ -52,7 +53,8 @@ impl CoreTile {
     /// Tiles are numbered down M first. One past the last is empty.
     pub fn new(tiling: &TCubeTiling, config: &MatmulConfig, index: u32) -> Self {
         let m_single_blocks = tile_grid(tiling)[0].max(1);
-        let (m_core_index, n_core_index) = (index % m_single_blocks, index / m_single_blocks);
+        let m_core_index = index % m_single_blocks;
+        let n_core_index = index / m_single_blocks;
         let row = u64::from(m_core_index) * u64::from(tiling.single_core_m);
         let column = u64::from(n_core_index) * u64::from(tiling.single_core_n);
         let tail_m = u64::from(tiling.m).saturating_sub(row).min(tiling.single_core_m.into()) as u32;

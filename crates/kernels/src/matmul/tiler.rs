@@ -9,8 +9,8 @@ use alloc::vec::Vec;
 
 use ascend_device::{Chip, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
 
+use super::halves;
 use super::tile_count;
-use crate::splitm;
 
 const BASE_SIDES: [u32; 8] = [256, 192, 128, 96, 64, 48, 32, 16];
 const BASE_DEPTHS: [u32; 5] = [128, 64, 32, 16, 8];
@@ -63,7 +63,11 @@ impl Tiler<'_> {
     pub fn tiling(&self) -> TCubeTiling {
         let [m, n, k] = self.shape;
         let mut tiling = TCubeTiling::default();
-        (tiling.m, tiling.n, tiling.ka, tiling.kb, tiling.single_core_k) = (m, n, k, k, k);
+        tiling.m = m;
+        tiling.n = n;
+        tiling.ka = k;
+        tiling.kb = k;
+        tiling.single_core_k = k;
         tiling.is_bias = self.is_bias.into();
         [tiling.single_core_m, tiling.single_core_n] = self.split_among_cores();
         let most_cores = if self.loops_over_tiles() { self.dim } else { i32::MAX as u32 };
@@ -137,12 +141,10 @@ impl Tiler<'_> {
     fn with_l1(&self, tiling: TCubeTiling) -> TCubeTiling {
         let pinned = &self.pinned;
         let blocks = |extent: u32, base: u32| extent.div_ceil(base.max(1)).max(1);
-        let (m_iter, k_iter) =
-            (blocks(tiling.single_core_m, tiling.base_m), blocks(tiling.single_core_k, tiling.base_k));
-        let (a_pins, b_pins) = (
-            [pinned.step_m, pinned.step_ka, pinned.depth_a1],
-            [pinned.step_n, pinned.step_kb, pinned.depth_b1],
-        );
+        let m_iter = blocks(tiling.single_core_m, tiling.base_m);
+        let k_iter = blocks(tiling.single_core_k, tiling.base_k);
+        let a_pins = [pinned.step_m, pinned.step_ka, pinned.depth_a1];
+        let b_pins = [pinned.step_n, pinned.step_kb, pinned.depth_b1];
         // MDL's rules are met by holding all of K, or by keeping step with the other operand.
         let in_step_with = |other: [Option<u32>; 3]| match self.config.template {
             MatmulTemplate::Mdl => {
@@ -162,8 +164,12 @@ impl Tiler<'_> {
             for (a_rank, a) in a_plans.iter().enumerate() {
                 for (b_rank, b) in b_plans.iter().enumerate() {
                     let mut candidate = tiling;
-                    (candidate.step_m, candidate.step_ka, candidate.depth_a1) = (a.step, a.step_k, a.depth);
-                    (candidate.step_n, candidate.step_kb, candidate.depth_b1) = (b.step, b.step_k, b.depth);
+                    candidate.step_m = a.step;
+                    candidate.step_ka = a.step_k;
+                    candidate.depth_a1 = a.depth;
+                    candidate.step_n = b.step;
+                    candidate.step_kb = b.step_k;
+                    candidate.depth_b1 = b.depth;
                     candidate.iterate_order = order;
                     let bytes = a_bytes
                         .saturating_mul(a.depth.into())
@@ -185,7 +191,7 @@ impl Tiler<'_> {
     }
 
     fn misplaces_blocks(&self, tiling: &TCubeTiling) -> bool {
-        self.config.policy == MatmulPolicy::SplitM && !splitm::loop_follows_traversal(tiling)
+        self.config.policy == MatmulPolicy::SplitM && !halves::loop_follows_traversal(tiling)
     }
 
     /// MDL holds several blocks across K only with all of K, and its two operands must change chunks together.
@@ -199,7 +205,7 @@ impl Tiler<'_> {
 
     fn faults(&self, tiling: &TCubeTiling) -> usize {
         let overflows_ub = self.config.policy == MatmulPolicy::SplitM
-            && splitm::buffer_size(tiling).0 > self.chip.usable_ub() / 2;
+            && halves::buffer_size(tiling).0 > self.chip.usable_ub() / 2;
         // A run that is stopped shows less than one that misplaces blocks.
         2 * (tiling.check(self.chip, &self.config).len() + usize::from(overflows_ub))
             + usize::from(self.misplaces_blocks(tiling))

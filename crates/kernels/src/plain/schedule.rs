@@ -37,15 +37,17 @@ impl Schedule<'_> {
         if number >= self.base_blocks(core) {
             return None;
         }
-        let (mut earlier, mut past) = (0, self.tiles(core));
+        let mut earlier = 0;
+        let mut past = self.tiles(core);
         while past - earlier > 1 {
             let middle = earlier.midpoint(past);
             if self.blocks_in_first(core, middle) <= number { earlier = middle } else { past = middle }
         }
         let index = core + earlier as u32 * self.tiling.used_core_num;
-        let (count, [along, across, step]) =
-            (number - self.blocks_in_first(core, earlier), self.loops(index));
-        let (strip, within) = (count / (along * step) * step, count % (along * step));
+        let count = number - self.blocks_in_first(core, earlier);
+        let [along, across, step] = self.loops(index);
+        let strip = count / (along * step) * step;
+        let within = count % (along * step);
         let width = step.min(across - strip);
         let [i, j] = self.oriented([within / width, strip + within % width]).map(|block| block as u32);
         Some(BaseBlock { index, i, j })
@@ -54,7 +56,8 @@ impl Schedule<'_> {
     /// The core that computes `block`, and the block's number there.
     pub fn place(&self, BaseBlock { index, i, j }: BaseBlock) -> Option<(u32, u64)> {
         let cores = self.tiling.used_core_num;
-        let (core, [along, across, step]) = (index.checked_rem(cores)?, self.loops(index));
+        let core = index.checked_rem(cores)?;
+        let [along, across, step] = self.loops(index);
         let [middle, crosswise] = self.oriented([i.into(), j.into()]);
         let strip = crosswise / step * step;
         let count = strip * along + middle * step.min(across.checked_sub(strip)?) + crosswise - strip;
@@ -80,7 +83,8 @@ impl Schedule<'_> {
 
     /// The base blocks in the first `tiles` tiles of `core`. Only the last row and column of tiles can have fewer.
     fn blocks_in_first(&self, core: u32, tiles: u64) -> u64 {
-        let (rows, count) = (u64::from(tile_grid(self.tiling)[0]), tile_count(self.tiling));
+        let rows = u64::from(tile_grid(self.tiling)[0]);
+        let count = tile_count(self.tiling);
         let [full, last] = [0, count - 1].map(|index| CoreTile::new(self.tiling, self.config, index as u32));
         let block_rows = |tiles: u64| {
             let quotients = |first| sum_of_quotients(tiles, self.tiling.used_core_num.into(), first, rows);
@@ -113,9 +117,16 @@ mod tests {
     fn numbers_run_on_through_a_cores_tiles() {
         for (cores, order, step) in [(1, 0, 1), (3, 0, 2), (4, 1, 2), (6, 1, 9), (40, 0, 3)] {
             let mut tiling = TCubeTiling::default();
-            (tiling.m, tiling.single_core_m, tiling.base_m, tiling.step_m) = (130, 40, 16, step);
-            (tiling.n, tiling.single_core_n, tiling.base_n, tiling.step_n) = (300, 70, 16, step);
-            (tiling.used_core_num, tiling.iterate_order) = (cores, order);
+            tiling.m = 130;
+            tiling.single_core_m = 40;
+            tiling.base_m = 16;
+            tiling.step_m = step;
+            tiling.n = 300;
+            tiling.single_core_n = 70;
+            tiling.base_n = 16;
+            tiling.step_n = step;
+            tiling.used_core_num = cores;
+            tiling.iterate_order = order;
             let config = MatmulConfig::new(DType::Half);
             let schedule = Schedule { tiling: &tiling, config: &config };
             for core in 0..cores {

@@ -144,6 +144,7 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
         Gap::CubeToUb => {
             ("a Matmul result in UB in a cube-only kernel", "纯 Cube 核函数中输出到 UB 的 Matmul")
         }
+        Gap::CopyRoute => ("a copy between these two memories", "这两种存储之间的搬运"),
         Gap::AtomicToUb => ("enAtomic with a result in UB", "输出到 UB 时的 enAtomic"),
         Gap::SequentialIterateAll => {
             ("IterateAll with enSequentialWrite", "开启 enSequentialWrite 的 IterateAll")

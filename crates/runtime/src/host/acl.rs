@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 
-use ascend_device::untyped::OutsideAllocation;
+use ascend_device::OutsideAllocation;
 use ascend_device::{Device, GmAddr, Stream};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};

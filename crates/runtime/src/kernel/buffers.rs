@@ -1,7 +1,7 @@
 //! The intrinsics behind `TPipe`, queues and tensors.
 
-use ascend_device::untyped::{Address, LocalBuffer, QueueKind};
-use ascend_device::{Pipe, TPosition};
+use ascend_device::isa::{Address, LocalBuffer, QueueKind};
+use ascend_device::{Memory, Pipe, TPosition};
 use cxx_base::diagnostic::Result;
 use cxx_vm::Pointer;
 
@@ -45,7 +45,9 @@ impl Instance {
             (Intrinsic::TakeBuffer, 0) => return Ok(self.hand_out(self.core.alloc_tensor(queue))),
             (Intrinsic::TakeBuffer, 1) => return Ok(self.hand_out(self.core.de_que(queue, pipe(c)))),
             (Intrinsic::TakeBuffer, _) => return Ok(self.hand_out(self.core.get_buffer(queue))),
-            (Intrinsic::StaticTensor, _) => return Ok(self.hand_out(core.static_tensor(&name()?, b, c))),
+            (Intrinsic::StaticTensor, _) => {
+                return Ok(self.hand_out(core.static_tensor(&name()?, Memory::Ub, b, c)));
+            }
             (Intrinsic::BufferBytes, _) => return Ok(self.buffer_bytes),
             (Intrinsic::EnQue, _) => core.en_que(queue, self.address(b)?, pipe(c)),
             (Intrinsic::FreeTensor, _) => core.free_tensor(queue, self.address(b)?),

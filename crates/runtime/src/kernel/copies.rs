@@ -1,6 +1,6 @@
 //! The intrinsics behind `DataCopy`, `DataCopyPad` and the atomic modes.
 
-use ascend_device::untyped::Atomic;
+use ascend_device::isa::{Atomic, CopyLength, DataCopy, DataCopyPad, SetAtomic};
 use ascend_device::{Bytes, DataBlocks, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 use cxx_base::diagnostic::Result;
 
@@ -17,7 +17,7 @@ impl Instance {
         let [scalar, to, from, count, len, src_gap, dst_gap, is_pad, left, right, padding, ..] = *arguments;
         if intrinsic == Intrinsic::SetAtomic {
             match [Atomic::Add, Atomic::Max, Atomic::Min].get(to as usize) {
-                Some(atomic) => self.core.set_atomic(*atomic, self.dtype(scalar)?),
+                Some(&atomic) => self.core.issue(SetAtomic { atomic, dtype: self.dtype(scalar)? }),
                 None => self.core.disable_dma_atomic(),
             }
             return Ok(());
@@ -29,16 +29,14 @@ impl Instance {
         self.note_access(from, false);
         self.note_access(to, true);
         match intrinsic {
-            Intrinsic::Copy => self.core.copy(dtype, to, from, count as u32),
+            Intrinsic::Copy => {
+                self.core.issue(DataCopy { dtype, to, from, length: CopyLength::Count(count as u32) })
+            }
             Intrinsic::CopyBursts => {
                 let [block_len, src_gap, dst_gap] =
                     [len, src_gap, dst_gap].map(|blocks| DataBlocks(blocks as u16));
-                self.core.copy_bursts(
-                    dtype,
-                    to,
-                    from,
-                    DataCopyParams { block_count: count as u16, block_len, src_gap, dst_gap },
-                );
+                let params = DataCopyParams { block_count: count as u16, block_len, src_gap, dst_gap };
+                self.core.issue(DataCopy { dtype, to, from, length: CopyLength::Bursts(params) });
             }
             _ => {
                 let params = DataCopyExtParams {
@@ -53,7 +51,7 @@ impl Instance {
                     right_padding: right as u8,
                     padding_bits: padding as u32,
                 };
-                self.core.copy_pad(dtype, to, from, params, padding);
+                self.core.issue(DataCopyPad { dtype, to, from, params, padding });
             }
         }
         Ok(())

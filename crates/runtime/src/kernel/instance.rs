@@ -2,8 +2,8 @@
 
 use alloc::{boxed::Box, rc::Rc, string::String, vec, vec::Vec};
 
+use ascend_device::isa::{Address, CopyTiling, GetValue, Loaded, SetValue};
 use ascend_device::record::{Line, Origin, Use};
-use ascend_device::untyped::{Address, Loaded};
 use ascend_device::{Core, DType};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
 use cxx_vm::{Exit, Pointer, Scalar, Sink, Taint, Thread, Trap, Value, pointer::advance};
@@ -100,7 +100,8 @@ impl Instance {
                 Exit::Load(pointer, scalar) => {
                     let address = self.address(pointer.bits())?;
                     self.note_access(address, false);
-                    let value = self.value_of(self.core.load(address, scalar.size() as u64));
+                    let value = self
+                        .value_of(self.core.issue(GetValue { from: address, size: scalar.size() as u64 }));
                     self.thread.answer(0, Value { bits: scalar.wrap(value.bits), ..value });
                 }
                 Exit::Store(pointer, scalar, value) => self.store(pointer.bits(), scalar, value)?,
@@ -246,7 +247,7 @@ impl Instance {
     fn store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Result<()> {
         let address = self.address(pointer)?;
         self.note_access(address, true);
-        self.core.store(address, scalar.size() as u64, self.data_of(value));
+        self.core.issue(SetValue { to: address, size: scalar.size() as u64, value: self.data_of(value) });
         Ok(())
     }
 
@@ -261,8 +262,8 @@ impl Instance {
             Err(Trap::DeviceMemory) => {
                 let address = self.address(from)?;
                 self.note_access(address, false);
-                let (is_known, origin) = self.core.load_bytes(address, &mut bytes);
-                taint = self.value_of(Loaded { bits: is_known.then_some(0), origin }).taint;
+                let loaded = self.core.issue(CopyTiling { from: address, bytes: &mut bytes });
+                taint = self.value_of(loaded).taint;
             }
             Err(trap) => return Err(self.trap(&trap)),
         }
@@ -287,7 +288,8 @@ impl Instance {
     pub fn address(&self, pointer: u64) -> Result<Address> {
         match Pointer::from_bits(pointer) {
             Pointer::Device { allocation, offset } => Ok(Address::Gm { allocation, offset: offset as u64 }),
-            Pointer::Local { object, offset } => Ok(Address::Ub {
+            Pointer::Local { object, offset } => Ok(Address::Local {
+                memory: ascend_device::Memory::Ub,
                 buffer: object.checked_sub(1).map(|buffer| buffer as u16),
                 offset: offset as u64,
             }),
@@ -397,7 +399,7 @@ fn is_instruction(exit: &Exit) -> bool {
 pub(super) fn pointer_to(address: Address) -> u64 {
     match address {
         Address::Gm { allocation, offset } => Pointer::Device { allocation, offset: offset as i64 }.bits(),
-        Address::Ub { buffer, offset } => {
+        Address::Local { buffer, offset, .. } => {
             Pointer::Local { object: buffer.map_or(0, |buffer| u32::from(buffer) + 1), offset: offset as i64 }
                 .bits()
         }

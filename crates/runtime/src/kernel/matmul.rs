@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
-use ascend_device::untyped::{Atomic, MatmulClient, Output};
+use ascend_device::isa::Atomic;
 use ascend_device::{CubeFormat, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
+use ascend_device::{MatmulClient, Output};
 use cxx_base::diagnostic::{Kind, Result, say};
 use cxx_vm::{Pointer, Scalar, Sink, pointer::advance};
 

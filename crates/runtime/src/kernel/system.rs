@@ -1,5 +1,6 @@
 //! The intrinsics behind a core's indices, synchronisation and printing.
 
+use ascend_device::isa::SyncAll;
 use ascend_device::{Arch, HardEvent, KernelKind};
 use cxx_base::diagnostic::{Kind, Result, say};
 use cxx_vm::{Value, format};
@@ -76,7 +77,11 @@ impl Instance {
                 )));
             }
             Intrinsic::SyncAll => self.core.sync_all(a != 0).await,
-            _ => self.core.sync_all_at(self.address(a)?, self.address(b)?, c as u32).await,
+            _ => {
+                SyncAll::Software { gm: self.address(a)?, ub: self.address(b)?, used_cores: c as u32 }
+                    .issue(&self.core)
+                    .await
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The intrinsics behind the vector instructions.
 
-use ascend_device::untyped::{Address, Extent, Mask, Op, Source, Stride, VectorCall};
+use ascend_device::isa::{Address, Extent, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
 use ascend_device::{BLOCK_BYTES, Memory};
 use cxx_base::diagnostic::Result;
 use cxx_vm::{Pointer, Scalar, Trap};
@@ -29,7 +29,7 @@ impl Instance {
             ref strides @ ..,
         ] = *arguments;
         let name = self.thread.memory.text(name).map_err(|trap| self.trap(&trap))?;
-        let Some(op) = Op::named(&name) else { return Err(self.trap(&Trap::Refused(name))) };
+        let Ok(op) = name.parse::<Op>() else { return Err(self.trap(&Trap::Refused(name))) };
         let by_mask = |mask| {
             let stride = |number: usize| Stride {
                 block: strides[2 * number] as u16,
@@ -53,7 +53,7 @@ impl Instance {
             self.source(b, scalar_of(dtype))?,
             self.source(c, Scalar::U32)?,
         ];
-        Ok(self.core.vector(&VectorCall {
+        Ok(self.core.issue(VectorCall {
             op,
             dtype,
             dst_dtype: self.dtype(dst_scalar)?,
@@ -68,7 +68,9 @@ impl Instance {
     fn source(&self, pointer: u64, scalar: Scalar) -> Result<Source> {
         Ok(match Pointer::from_bits(pointer) {
             // Either the instruction has no such source, or the device reports a tensor with no buffer.
-            Pointer::Null => Source::Tensor(Address::Ub { offset: 0, buffer: Some(u16::MAX) }),
+            Pointer::Null => {
+                Source::Tensor(Address::Local { memory: Memory::Ub, offset: 0, buffer: Some(u16::MAX) })
+            }
             Pointer::Stack { .. } => Source::Scalar(
                 self.data_of(self.thread.memory.load(pointer, scalar).map_err(|trap| self.trap(&trap))?),
             ),
@@ -86,11 +88,12 @@ impl Instance {
             _ if intrinsic == Intrinsic::TopOfUb => {
                 let offset =
                     self.core.chip().capacity(Memory::Ub).saturating_sub(what) / BLOCK_BYTES * BLOCK_BYTES;
-                return pointer_to(Address::Ub { offset, buffer: None });
+                return pointer_to(Address::local(Memory::Ub, offset));
             }
-            0 => self.core.set_vector_mask(high, low),
-            1 => self.core.set_mask_counter(low != 0),
-            _ => self.core.set_deq_scale(f32::from_bits(low as u32)),
+            0 => self.core.issue(SetVectorRegister::Mask { high, low }),
+            1 if low != 0 => self.core.issue(SetVectorRegister::MaskCount),
+            1 => self.core.issue(SetVectorRegister::MaskNorm),
+            _ => self.core.issue(SetVectorRegister::DeqScale(f32::from_bits(low as u32))),
         }
         0
     }

@@ -1,0 +1,129 @@
+//! Happens-before between the pipes of one block, as vector clocks.
+//!
+//! A pipe's work is cut into *epochs* by the signals taken from it. An access is ordered before a later one exactly
+//! when the later one's pipe has waited, directly or through other pipes, for a signal that closed its epoch.
+
+use crate::chip::{Pipe, Role};
+use crate::clock::{Moment, PipeTimes};
+
+/// A block has a cube or coupled core with seven pipes, and up to two vector cores with four each.
+const LANES: usize = 16;
+/// The spare lane. It is set in everything that comes after a `WaitFlag` whose flag was never raised.
+const STALLED: usize = 7;
+
+fn lane(role: Role, pipe: Pipe) -> usize {
+    match role {
+        Role::Vector(sub_block) => 8 + 4 * usize::from(sub_block) + pipe as usize % 4,
+        Role::Cube | Role::Coupled => pipe as usize,
+    }
+}
+
+/// By [`Pipe`].
+pub(crate) type PipeSet = [bool; Pipe::ALL.len()];
+
+/// "All this has finished": for each lane its last complete epoch, and the time by then.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Signal([u32; LANES], Moment);
+
+impl Signal {
+    pub fn stalled() -> Self {
+        Self(core::array::from_fn(|lane| u32::from(lane == STALLED)), Moment::default())
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.0[STALLED] != 0
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.0 = core::array::from_fn(|lane| self.0[lane].max(other.0[lane]));
+        self.1 = self.1.later(other.1);
+    }
+}
+
+/// When an access was made, within its block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub role: Role,
+    pub pipe: Pipe,
+    pub epoch: u32,
+}
+
+/// What each pipe of one core knows to have finished.
+#[derive(Debug)]
+pub(crate) struct Order {
+    role: Role,
+    known: [Signal; Pipe::ALL.len()],
+    epochs: [u32; Pipe::ALL.len()],
+    /// The clock follows the very signals that the race check does, so it can break no order that holds.
+    pub times: PipeTimes,
+}
+
+impl Order {
+    pub fn new(role: Role) -> Self {
+        Self { role, known: Default::default(), epochs: [1; Pipe::ALL.len()], times: PipeTimes::new(role) }
+    }
+
+    /// Moves on to another block, which shares only the time with the one before.
+    pub fn restart(&mut self) {
+        self.known = Default::default();
+        self.epochs = [1; Pipe::ALL.len()];
+    }
+
+    pub fn stamp(&self, pipe: Pipe) -> Stamp {
+        Stamp { role: self.role, pipe, epoch: self.epochs[pipe as usize] }
+    }
+
+    /// A signal that is raised when everything issued to `pipe` so far has finished.
+    #[inline]
+    pub fn signal(&mut self, pipe: Pipe) -> Signal {
+        let mut signal = self.known[pipe as usize];
+        let epoch = &mut self.epochs[pipe as usize];
+        signal.0[lane(self.role, pipe)] = *epoch;
+        *epoch = epoch.saturating_add(1);
+        // The scalar unit has to issue the signal before it can rise.
+        signal.1 = self.times.moment(pipe).later(self.times.moment(Pipe::S));
+        signal
+    }
+
+    /// Holds `pipe` until `signal`. S dispatches all later instructions, so holding it holds every pipe.
+    #[inline]
+    pub fn wait(&mut self, pipe: Pipe, signal: &Signal) {
+        self.times.hold(pipe, signal.1);
+        match pipe {
+            Pipe::S => self.known.iter_mut().for_each(|known| known.join(signal)),
+            _ => self.known[pipe as usize].join(signal),
+        }
+    }
+
+    /// Makes `to` wait for everything that has been issued to `from`.
+    pub fn pass_signal(&mut self, from: Pipe, to: Pipe) {
+        let signal = self.signal(from);
+        self.wait(to, &signal);
+    }
+
+    /// Makes the scalar unit wait for each pipe that is marked in `awaited`.
+    pub fn await_pipes(&mut self, awaited: PipeSet) {
+        for pipe in Pipe::ALL.into_iter().filter(|pipe| awaited[*pipe as usize]) {
+            self.pass_signal(pipe, Pipe::S);
+        }
+    }
+
+    /// `PipeBarrier<PIPE_ALL>`. The result stands for all of the core's work so far.
+    pub fn drain(&mut self) -> Signal {
+        let pipes = if matches!(self.role, Role::Vector(_)) { &Pipe::ALL[..4] } else { &Pipe::ALL };
+        let mut all = Signal::default();
+        pipes.iter().for_each(|pipe| all.join(&self.signal(*pipe)));
+        self.wait(Pipe::S, &all);
+        all
+    }
+
+    /// Whether the next instruction on `pipe` comes after `earlier`, an access in the same block.
+    pub fn follows(&self, pipe: Pipe, earlier: Stamp) -> bool {
+        // The compiler puts a flag after each scalar accessor that a later instruction depends on.
+        let by_program_order = earlier.pipe == Pipe::S || (earlier.pipe == pipe && pipe.is_serial());
+        // What a stalled pipe never runs cannot race.
+        (earlier.role == self.role && by_program_order)
+            || self.known[pipe as usize].is_stalled()
+            || self.known[pipe as usize].0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
+    }
+}

@@ -1,0 +1,99 @@
+//! The state of the cost model during a run, and the totals that it keeps.
+
+use super::{Bus, Demand, Direction, Rates, Recorder, Transfer};
+use crate::chip::{Chip, Memory, Pipe, Role};
+use crate::ranges::Span;
+
+/// The on-chip memories, and GM.
+const PLACES: usize = Memory::ALL.len() + 1;
+
+/// What the launches so far would cost.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// When the last core ends.
+    pub cycles: f64,
+    /// The bytes that GM itself serves or takes, and those that loads find in L2.
+    pub gm_bytes: u64,
+    pub l2_hit_bytes: u64,
+    /// What the arithmetic would take at the units' peak rates, summed over the cores.
+    pub cube_cycles: f64,
+    pub vector_cycles: f64,
+    /// Summed over the cube cores (0) and over the others (1).
+    busy: [[f64; Pipe::ALL.len()]; 2],
+    moved: [[u64; PLACES]; PLACES],
+}
+
+fn place(memory: Option<Memory>) -> usize {
+    memory.map_or(PLACES - 1, |memory| memory as usize)
+}
+
+impl Estimate {
+    /// The time in which `pipe` works, summed over all cores of this kind.
+    pub fn busy(&self, role: Role, pipe: Pipe) -> f64 {
+        self.busy[usize::from(role != Role::Cube)][pipe as usize]
+    }
+
+    /// The bytes copied from one memory to another. `None` is GM.
+    pub fn moved(&self, from: Option<Memory>, to: Option<Memory>) -> u64 {
+        self.moved[place(from)][place(to)]
+    }
+
+    #[inline]
+    pub(crate) fn count_busy(&mut self, role: Role, pipe: Pipe, cycles: f64) {
+        self.busy[usize::from(role != Role::Cube)][pipe as usize] += cycles;
+    }
+
+    #[inline]
+    pub(crate) fn count_moved(&mut self, from: Option<Memory>, to: Option<Memory>, bytes: u64) {
+        self.moved[place(from)][place(to)] += bytes;
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Clock {
+    pub rates: Rates,
+    /// The time that every core has reached.
+    pub now: f64,
+    /// When the present launch began.
+    pub origin: f64,
+    pub estimate: Estimate,
+    pub recorder: Option<Recorder>,
+    bus: Bus,
+}
+
+impl Clock {
+    pub fn new(chip: &Chip) -> Self {
+        Self {
+            rates: chip.rates(),
+            now: 0.0,
+            origin: 0.0,
+            estimate: Estimate::default(),
+            recorder: None,
+            bus: Bus::new(chip.l2_bytes),
+        }
+    }
+
+    /// Sends a copy along `path`, and puts it in line for the bandwidth that all cores share. `span` is its end in
+    /// the GM `allocation`.
+    pub fn cross_bus(
+        &mut self,
+        path: &Transfer,
+        direction: Direction,
+        allocation: u32,
+        span: Span,
+    ) -> Demand {
+        let bytes = span.size();
+        let occupancy =
+            path.spacing.max(bytes as f64 / path.bytes_per_cycle + span.rows as f64 * path.cycles_per_row);
+        if bytes == 0 {
+            return Demand { occupancy, ..Demand::default() };
+        }
+        let passage = self.bus.pass(self.now, &self.rates, path, allocation, span, direction);
+        *if passage.is_hit { &mut self.estimate.l2_hit_bytes } else { &mut self.estimate.gm_bytes } += bytes;
+        let latency = match direction {
+            Direction::Store => self.rates.store_latency,
+            Direction::Load => self.rates.load_latency[usize::from(passage.is_hit)],
+        };
+        Demand { occupancy, latency, earliest_end: passage.earliest_end, bytes }
+    }
+}

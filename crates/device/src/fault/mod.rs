@@ -1,0 +1,250 @@
+//! What can go wrong on the device, as data. Words for it live with the scenario.
+
+mod evidence;
+mod log;
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+
+pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
+pub use self::log::Diagnostic;
+pub(crate) use self::log::FaultLog;
+use crate::chip::{Feature, HardEvent, Memory, TPosition};
+use crate::dtype::DType;
+use crate::site::{Instance, Name, Site};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    BlockCount {
+        asked: u32,
+    },
+    MixGroups {
+        asked: u32,
+        groups: u32,
+    },
+    DynamicUb {
+        asked: u64,
+        capacity: u64,
+    },
+    Tiling(BrokenRule),
+    Unsupported(Feature),
+    /// The chip has the call, but not with these types or in this mode. Both are spelt as in source.
+    NoSuchForm {
+        form: Name,
+        /// What it takes in their place; empty if nothing.
+        allowed: Name,
+    },
+    /// The chip can do it, but the model cannot.
+    NotModelled(Gap),
+    Capacity {
+        memory: Memory,
+        capacity: u64,
+        buffers: Vec<BufferGroup>,
+    },
+    ReservedUb {
+        used: u64,
+        usable: u64,
+    },
+    /// A parameter outside its documented range.
+    Parameter {
+        name: &'static str,
+        value: u64,
+        allowed: Range<u64>,
+        multiple_of: u64,
+    },
+    CopyTruncated {
+        dtype: DType,
+        count: u32,
+        /// The destination, and the bytes of it that were dropped.
+        tensor: Name,
+        dropped: Range<u64>,
+    },
+    OutOfBounds(Overrun),
+    /// Past a GM tensor's end, but inside what `aclrtMalloc` reserved.
+    Padding(Overrun),
+    /// An address before the start of this tensor, or in no tensor at all.
+    WildAddress(Option<Name>),
+    /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
+    OperandOverlap(Name),
+    Misaligned {
+        tensor: Name,
+        address: u64,
+        offset: u64,
+    },
+    Queue {
+        queue: Name,
+        fault: QueueFault,
+    },
+    /// A Matmul call came before the call that it depends on.
+    MatmulOrder {
+        missing: &'static str,
+    },
+    Deadlock {
+        waiting: Vec<(Instance, Wait)>,
+    },
+    OverBudget(Limit),
+    PipeRace(Box<Race>),
+    CoreOverlap(Box<Race>),
+    Uninitialized {
+        origin: Origin,
+        reaches: Use,
+    },
+    /// In a run without values, tensor data reached a branch or an address.
+    NeedsValues,
+    Flag {
+        event: HardEvent,
+        id: u8,
+        fault: FlagFault,
+    },
+    /// `PipeBarrier<PIPE_S>`.
+    ScalarBarrier,
+    /// The buffers that are still held at the end, each with the call that took it.
+    Leak {
+        held: Vec<(Name, Site)>,
+    },
+    /// An instruction uses a buffer that is free or queued.
+    WrongState {
+        queue: Name,
+        state: BufferState,
+    },
+    AtomicLeftOn,
+}
+
+/// A use of the chip that the model lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    IntegerMatmul,
+    QuantisedMatmul,
+    SplitMTemplate,
+    SplitMKernel,
+    SplitMOutput,
+    SplitMObjects,
+    DefaultPolicy,
+    CubeToUb,
+    AtomicToUb,
+    SequentialIterateAll,
+    LocalOperand,
+    MatmulSize,
+    /// Cores that clean their data caches, and wait for each other by polling GM.
+    FlagsInGm,
+    /// A copy between two memories that the model has no path between.
+    CopyRoute,
+}
+
+/// What never-written bytes have reached.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Use {
+    /// `count` elements that the host reads, from index `first` on.
+    Output {
+        tensor: Name,
+        first: u64,
+        count: u64,
+    },
+    Branch,
+    Address,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlagFault {
+    NoSuchId,
+    SetTwice,
+    NeverSet,
+    /// Legal on the chip, but effects here apply in program order.
+    SetAfterItsWait,
+    LeftRaised,
+}
+
+/// An access that runs past the end of a tensor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overrun {
+    pub tensor: Name,
+    /// `None` for GM.
+    pub memory: Option<Memory>,
+    pub is_write: bool,
+    /// From the tensor's start.
+    pub bytes: Range<u64>,
+    pub size: u64,
+    /// How far past the end the worst of the folded accesses went.
+    pub furthest: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum QueueFault {
+    /// A second `TPipe` or `LocalMemAllocator`.
+    SecondOwner,
+    StaticBesidePipe,
+    BufferCount {
+        count: u32,
+    },
+    ZeroLength,
+    InitialisedTwice,
+    NotInitialised,
+    TooManyInKernel {
+        count: u32,
+    },
+    TooManyAtPosition {
+        position: TPosition,
+        count: u32,
+    },
+    /// With the `AllocTensor` call that took each buffer.
+    NoFreeBuffer {
+        holders: Vec<Site>,
+    },
+    Full {
+        depth: u32,
+    },
+    Empty,
+    ForeignTensor,
+    AlreadyQueued,
+    AlreadyFree,
+}
+
+/// What a suspended core is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// A cube core, for its vector cores' next Matmul call.
+    MatmulRequest,
+    /// A cube core, for both vector cores to call `GetTensorC`.
+    BothVectorCores,
+    /// A vector core, for its cube core.
+    CubeCore,
+    /// In `SyncAll`.
+    AllCores,
+    /// In a form of `SyncAll` that this kind of kernel cannot pass.
+    NoBarrierHardware,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Instructions,
+    /// Bytes moved and products summed, with values on.
+    Work,
+    /// GM accesses that follow no pattern, which the race check has to remember one by one.
+    IrregularAccesses,
+    /// The size of one GM allocation.
+    Allocation {
+        bytes: u64,
+        limit: u64,
+    },
+}
+
+impl Fault {
+    /// Whether the run ends here.
+    pub fn stops(&self) -> bool {
+        !matches!(
+            self,
+            Self::ReservedUb { .. }
+                | Self::CopyTruncated { .. }
+                | Self::OutOfBounds(_)
+                | Self::Padding(_)
+                | Self::OperandOverlap(_)
+                | Self::PipeRace(_)
+                | Self::CoreOverlap(_)
+                | Self::Uninitialized { .. }
+                | Self::Flag { fault: FlagFault::LeftRaised, .. }
+                | Self::Leak { .. }
+                | Self::WrongState { .. }
+                | Self::AtomicLeftOn
+        )
+    }
+}

@@ -1,0 +1,217 @@
+//! `TPipe`, queues, `TBuf`s and static tensors. A queue or a `TBuf` is a number within its core.
+
+use super::Issuer;
+use crate::chip::{Feature, Memory, Pipe, TPosition};
+use crate::fault::{Fault, QueueFault};
+use crate::machine::{Core, CoreState, Machine};
+use crate::memory::{Address, LARGEST_EXTENT, QueueStatus, Route};
+use crate::opcode::Call;
+use crate::site::{Name, Site};
+
+/// How many queues one instance may declare, in a loop for instance.
+const MAX_DECLARED: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueueKind {
+    /// `TQue<position>`; also `TQueBind<GM, VECIN>` and `TQueBind<VECOUT, GM>`.
+    Queue(TPosition),
+    /// `TQueBind` between `VECIN` and `VECOUT`, either way round.
+    Bind,
+    /// `TBuf`. The queue calls give its buffer or do nothing, as in the library.
+    Scratch,
+}
+
+/// A whole buffer. After a misuse, which stops the run, it is empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LocalBuffer {
+    pub address: Address,
+    pub bytes: u64,
+}
+
+#[doc(hidden)]
+impl Core {
+    /// `TPipe`'s constructor, or `Init`.
+    pub fn open_pipe(&self) {
+        let machine = &mut *self.machine();
+        machine.cores[self.slot].atomic = None;
+        machine.cores[self.slot].registers = Default::default();
+        if core::mem::replace(&mut machine.cores[self.slot].buffers.has_pipe, true) {
+            report_misuse(machine, self.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
+        } else {
+            machine.check_layout(self.slot);
+            machine.cores[self.slot].buffers.release();
+            machine.cores[self.slot].flags.taken.clear();
+        }
+    }
+
+    /// `TPipe`'s destructor, or `Destroy`. It may be called twice.
+    pub fn close_pipe(&self) {
+        if let Some(core) = self.machine().cores.get_mut(self.slot) {
+            core.buffers.has_pipe = false;
+            core.order.drain();
+        }
+    }
+
+    /// `TPipe::Reset`.
+    pub fn reset_pipe(&self) {
+        self.close_pipe();
+        self.open_pipe();
+    }
+
+    /// Declares a queue or a `TBuf`, and gives its number. This is no call. A `depth` of 0 sets no limit.
+    pub fn declare_queue(&self, name: &str, kind: QueueKind, depth: u32) -> u32 {
+        if self.machine().cores[self.slot].buffers.declared() >= MAX_DECLARED {
+            let fault = QueueFault::TooManyInKernel { count: MAX_DECLARED as u32 + 1 };
+            report_misuse(&mut self.machine(), self.slot, Call::InitBuffer, name.into(), fault);
+            return u32::MAX;
+        }
+        self.declare_with_depth(name, kind, if depth == 0 { u32::MAX } else { depth })
+    }
+
+    pub(crate) fn declare_with_depth(&self, name: &str, kind: QueueKind, depth: u32) -> u32 {
+        let route = match kind {
+            QueueKind::Queue(position) => Route::at(position),
+            QueueKind::Bind => Route::IN_TO_OUT,
+            QueueKind::Scratch => Route::Scratch,
+        };
+        self.machine().cores[self.slot].buffers.declare(name, route, depth) as u32
+    }
+
+    /// `InitBuffer`. A `TBuf` has a `count` of 1.
+    pub fn init_buffer(&self, queue: u32, count: u32, bytes: u64) {
+        self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
+            core.buffers.place(queue, count, bytes, site)
+        });
+    }
+
+    /// `TBuf::Get`.
+    pub fn get_buffer(&self, queue: u32) -> LocalBuffer {
+        self.local_buffer(self.on_queue(queue, Call::Get, |core, queue, _| core.buffers.scratch(queue)))
+    }
+
+    /// `AllocTensor`.
+    pub fn alloc_tensor(&self, queue: u32) -> LocalBuffer {
+        if self.is_scratch(queue) {
+            return self.get_buffer(queue);
+        }
+        self.local_buffer(self.on_queue(queue, Call::AllocTensor, |core, queue, site| {
+            core.buffers.allocate(queue, site, &mut core.order)
+        }))
+    }
+
+    /// `EnQue`. `EnQue<GM, VECIN>` has the `producer` MTE2, and `EnQue<VECOUT, GM>` has V.
+    pub fn en_que(&self, queue: u32, tensor: Address, producer: Option<Pipe>) {
+        if !self.is_scratch(queue) {
+            self.on_queue(queue, Call::EnQue, |core, queue, _| {
+                core.buffers.enqueue(queue, tensor.buffer(), producer, &mut core.order)
+            });
+        }
+    }
+
+    /// `DeQue`. `DeQue<GM, VECIN>` has the `consumer` V, and `DeQue<VECOUT, GM>` has MTE3.
+    pub fn de_que(&self, queue: u32, consumer: Option<Pipe>) -> LocalBuffer {
+        if self.is_scratch(queue) {
+            return self.get_buffer(queue);
+        }
+        self.local_buffer(self.on_queue(queue, Call::DeQue, |core, queue, _| {
+            core.buffers.dequeue(queue, consumer, &mut core.order)
+        }))
+    }
+
+    /// `FreeTensor`.
+    pub fn free_tensor(&self, queue: u32, tensor: Address) {
+        if !self.is_scratch(queue) {
+            self.on_queue(queue, Call::FreeTensor, |core, queue, _| {
+                core.buffers.free(queue, tensor.buffer(), &mut core.order)
+            });
+        }
+    }
+
+    /// `FreeAllEvent`.
+    pub fn free_all_events(&self, queue: u32) {
+        let core = &mut self.machine().cores[self.slot];
+        if (queue as usize) < core.buffers.declared() {
+            core.buffers.free_events(queue as usize, &mut core.order);
+        }
+    }
+
+    pub fn queue_status(&self, queue: u32) -> QueueStatus {
+        self.machine().cores[self.slot].buffers.status(queue as usize).unwrap_or_default()
+    }
+
+    /// `LocalTensor<T> name(position, address, count)`, and what `LocalMemAllocator::Alloc` comes down to.
+    pub fn static_tensor(&self, name: &str, memory: Memory, address: u64, bytes: u64) -> LocalBuffer {
+        let machine = &mut *self.machine();
+        let call = Call::StaticTensor;
+        let site = machine.cores[self.slot].site(call);
+        let offset = address.min(LARGEST_EXTENT);
+        let extent = offset..offset + bytes.min(LARGEST_EXTENT);
+        let buffer = machine.cores[self.slot]
+            .buffers
+            .place_static(name, memory, extent, site)
+            .unwrap_or_else(|fault| {
+                report_misuse(machine, self.slot, call, name.into(), fault);
+                None
+            });
+        machine.end_call(self.slot, call, None);
+        LocalBuffer { address: Address::Local { memory, offset, buffer }, bytes }
+    }
+
+    /// `LocalMemAllocator`'s constructor. A kernel may have one.
+    pub(crate) fn open_allocator(&self) {
+        let machine = &mut *self.machine();
+        let call = Call::StaticTensor;
+        Issuer::new(machine, self.slot, call).require(Feature::LocalMemAllocator);
+        if core::mem::replace(&mut machine.cores[self.slot].buffers.has_allocator, true) {
+            report_misuse(machine, self.slot, call, "LocalMemAllocator".into(), QueueFault::SecondOwner);
+        }
+    }
+
+    fn is_scratch(&self, queue: u32) -> bool {
+        self.machine().cores[self.slot].buffers.is_scratch(queue as usize)
+    }
+
+    /// Makes one call on a queue or a `TBuf`. A misuse stops the run and gives `None`.
+    #[inline]
+    fn on_queue<R>(
+        &self,
+        queue: u32,
+        call: Call,
+        change: impl FnOnce(&mut CoreState, usize, Site) -> Result<R, QueueFault>,
+    ) -> Option<R> {
+        let machine = &mut *self.machine();
+        let core = &mut machine.cores[self.slot];
+        let queue = queue as usize;
+        if queue >= core.buffers.declared() {
+            refuse_undeclared(Issuer::new(machine, self.slot, call));
+            return None;
+        }
+        let site = core.site(call);
+        let result = change(core, queue, site).map_err(|fault| {
+            let name = machine.cores[self.slot].buffers.name(queue);
+            report_misuse(machine, self.slot, call, name, fault);
+        });
+        machine.end_call(self.slot, call, Some(queue));
+        result.ok()
+    }
+
+    fn local_buffer(&self, buffer: Option<u16>) -> LocalBuffer {
+        let buffers = &self.machine().cores[self.slot].buffers;
+        let extent = buffer.map_or(0..0, |buffer| buffers.extent(buffer));
+        let memory = buffer.and_then(|buffer| buffers.memory(buffer)).unwrap_or(Memory::Ub);
+        LocalBuffer {
+            address: Address::Local { memory, offset: extent.start, buffer },
+            bytes: extent.end - extent.start,
+        }
+    }
+}
+
+#[cold]
+fn report_misuse(machine: &mut Machine, slot: usize, call: Call, queue: Name, fault: QueueFault) {
+    machine.report(slot, call, Fault::Queue { queue, fault });
+}
+
+#[cold]
+fn refuse_undeclared(mut issuer: Issuer) {
+    issuer.refuse(Fault::Queue { queue: "TQue".into(), fault: QueueFault::NotInitialised });
+}

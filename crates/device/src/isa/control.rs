@@ -1,0 +1,100 @@
+//! What an interpreter needs of its core beside instructions: lines, turns, time and counters.
+
+use crate::chip::{Chip, Pipe};
+use crate::dtype::DType;
+use crate::fault::{Fault, Origin, Use};
+use crate::launch::KernelKind;
+use crate::machine::Core;
+use crate::opcode::Call;
+use crate::site::{Instance, Line};
+
+/// What one scalar operation takes to interpret, in units of work.
+const WORK_PER_OPERATION: u64 = 8;
+
+#[doc(hidden)]
+impl Core {
+    /// Says which line the calls that follow come from.
+    pub fn set_line(&self, line: Option<Line>) {
+        self.machine().cores[self.slot].line = line;
+    }
+
+    /// Whether [`Self::pause`] would suspend the kernel: its turn is over, or the run has stopped.
+    pub fn should_pause(&self) -> bool {
+        let machine = self.machine();
+        machine.faults.stopped || machine.turn_is_over(self.slot)
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.machine().faults.stopped
+    }
+
+    /// Stops the run with no diagnostic, for a fault that the caller reports itself.
+    pub fn halt(&self) {
+        self.machine().faults.stopped = true;
+    }
+
+    /// Keeps the scalar unit busy for a cycle an operation, and counts the work. Returns [`Self::should_pause`].
+    pub fn spend_scalar(&self, operations: u32) -> bool {
+        let machine = &mut *self.machine();
+        if operations > 0 {
+            machine.spend(self.slot, Call::Scalar, operations.into());
+            machine.work += u64::from(operations) * WORK_PER_OPERATION;
+            machine.check_budget(self.slot, Call::Scalar);
+        }
+        machine.faults.stopped || machine.turn_is_over(self.slot)
+    }
+
+    pub fn instance(&self) -> Instance {
+        self.machine().cores[self.slot].instance
+    }
+
+    /// How many calls this instance has made, which is the `step` of its next one's site.
+    pub fn calls(&self) -> u64 {
+        self.machine().cores[self.slot].steps
+    }
+
+    /// How many accesses of all cores have been out of bounds.
+    pub fn overruns(&self) -> u64 {
+        let machine = self.machine();
+        let overruns =
+            machine.faults.diagnostics.iter().filter(|it| matches!(it.fault, Fault::OutOfBounds(_)));
+        overruns.map(|it| it.count).sum()
+    }
+
+    pub fn chip(&self) -> Chip {
+        self.machine().chip
+    }
+
+    pub fn kernel_kind(&self) -> KernelKind {
+        self.machine().launch.kind
+    }
+
+    /// When the scalar unit will have done all that it has been given, in cycles of the core's clock.
+    pub fn cycles(&self) -> u64 {
+        self.machine().cores[self.slot].order.times.moment(Pipe::S).cycles as u64
+    }
+
+    /// `DataCacheCleanAndInvalid`. It cures no race, but marks a kernel that may poll GM on purpose.
+    pub fn clean_data_cache(&self) {
+        self.machine().has_cleaned_cache = true;
+    }
+
+    pub fn has_values(&self) -> bool {
+        self.machine().has_values
+    }
+
+    /// `Device::adopt`, for `SetGlobalBuffer`.
+    pub fn adopt(&self, allocation: u32, name: &str, dtype: DType) {
+        self.machine().adopt(allocation, name, dtype);
+    }
+
+    /// Reports that a never-written value steers the kernel. The run goes on.
+    pub fn report_unwritten(&self, origin: Origin, reaches: Use) {
+        self.machine().report(self.slot, Call::GetValue, Fault::Uninitialized { origin, reaches });
+    }
+
+    /// Stops the run, because a value that it does not know steers the kernel.
+    pub fn report_needs_values(&self) {
+        self.machine().report(self.slot, Call::GetValue, Fault::NeedsValues);
+    }
+}

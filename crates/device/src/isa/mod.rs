@@ -1,0 +1,82 @@
+//! The instruction set. Each instruction is one struct: its fields are its operands, and its [`Issue`] says when it
+//! is legal, what it costs and what it does.
+//!
+//! | Module | Instructions |
+//! |---|---|
+//! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
+//! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
+//! | `cube` | [`LoadData`], [`Mmad`], [`Fixpipe`] |
+//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`] |
+//! | `sync` | [`SetFlag`], [`WaitFlag`], [`PipeBarrier`], [`SyncAll`] |
+//!
+//! `buffers` has `TPipe` and the queues, which are bookkeeping and no instructions. `control` has what else an
+//! interpreter needs of its core.
+//!
+//! An interpreter hands an instruction to [`Core::issue`], with a [`DType`](crate::DType) and plain-data
+//! [`Address`]es. That returns at once, so the caller awaits [`Core::pause`] whenever [`Core::should_pause`] says so.
+//! After a fault that stops the run it does nothing of consequence. No operand and no order of calls makes it panic.
+//! The typed API and the Matmul object build the same structs.
+
+mod buffers;
+mod control;
+mod copy;
+mod cube;
+mod issuer;
+mod matrix;
+mod scalar;
+mod sync;
+mod vector;
+
+pub use self::buffers::{LocalBuffer, QueueKind};
+pub use self::copy::{
+    Atomic, CopyLength, DataCopy, DataCopyExtParams, DataCopyPad, DataCopyPadExtParams, DataCopyParams,
+    DisableDmaAtomic, Nd2Nz, SetAtomic,
+};
+pub(crate) use self::cube::Spoiled;
+pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
+pub use self::issuer::Issuer;
+pub use self::matrix::Matrix;
+pub use self::scalar::{CopyTiling, GetValue, Loaded, SetValue};
+pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
+pub(crate) use self::vector::Add;
+pub use self::vector::{Extent, Mask, SetVectorRegister, Source, Stride, VectorCall};
+use crate::machine::Core;
+pub use crate::memory::{Address, QueueStatus};
+use crate::opcode::Call;
+pub use crate::opcode::Op;
+
+/// An instruction. Its methods give `None` where it ends early: after a fault that stops the run, or on a core that
+/// lacks its unit.
+pub trait Issue: Sized {
+    /// What the kernel gets back.
+    type Output: Default;
+
+    /// Its name in findings and traces.
+    fn call(&self) -> Call;
+
+    /// Checks what Rust's types settle for a typed kernel, such as that each address leads into a tensor. The page's
+    /// built-in kernels never reach it, so it costs their download nothing.
+    fn admit(&mut self, _: &mut Issuer) -> Option<()> {
+        Some(())
+    }
+
+    /// Checks the chip's rules, and then hands the machine its operands, its cost and its effect.
+    fn execute(self, issuer: &mut Issuer) -> Option<Self::Output>;
+}
+
+impl Core {
+    /// Issues an instruction whose operands may be anything.
+    #[doc(hidden)]
+    pub fn issue<I: Issue>(&self, mut instruction: I) -> I::Output {
+        let machine = &mut *self.machine();
+        let issuer = &mut Issuer::new(machine, self.slot, instruction.call());
+        instruction.admit(issuer).and_then(|()| instruction.execute(issuer)).unwrap_or_default()
+    }
+
+    /// Issues one whose addresses come from typed tensors.
+    pub(crate) fn issue_typed<I: Issue>(&self, instruction: I) -> I::Output {
+        let machine = &mut *self.machine();
+        let issuer = &mut Issuer::new(machine, self.slot, instruction.call());
+        instruction.execute(issuer).unwrap_or_default()
+    }
+}

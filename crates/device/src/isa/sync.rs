@@ -1,0 +1,238 @@
+//! Synchronisation by hand: flags, barriers within a core, and the barrier among cores.
+
+use super::{Issue, Issuer};
+use crate::check::Signal;
+use crate::chip::{EVENT_IDS, Feature, HardEvent, Memory, Pipe, Role};
+use crate::clock::{Cause, Moment};
+use crate::fault::{AccessKind, Fault, FlagFault, Use, Wait};
+use crate::launch::KernelKind;
+use crate::machine::{BarrierForm, Core, CoreState, Flag};
+use crate::memory::Address;
+use crate::opcode::Call;
+use crate::ranges::Span;
+use crate::units::BLOCK_BYTES;
+
+/// `SetFlag<event>(id)`: raises the flag once all earlier work on the event's first pipe is complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SetFlag {
+    pub event: HardEvent,
+    pub id: u8,
+}
+
+impl Issue for SetFlag {
+    type Output = ();
+
+    fn call(&self) -> Call {
+        Call::SetFlag
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        change_flag(issuer, Flag { event: self.event, id: self.id }, raise)
+    }
+}
+
+/// `WaitFlag<event>(id)`: stalls the event's second pipe until the flag is up, and lowers it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaitFlag {
+    pub event: HardEvent,
+    pub id: u8,
+}
+
+impl Issue for WaitFlag {
+    type Output = ();
+
+    fn call(&self) -> Call {
+        Call::WaitFlag
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        change_flag(issuer, Flag { event: self.event, id: self.id }, lower)
+    }
+}
+
+/// The rules that setting and waiting share.
+fn change_flag(
+    issuer: &mut Issuer,
+    flag: Flag,
+    change: fn(&mut CoreState, Flag) -> Option<FlagFault>,
+) -> Option<()> {
+    // A vector core has only the first four pipes, and the compiler drops flags of the others.
+    let HardEvent(from, to) = flag.event;
+    let is_foreign =
+        matches!(issuer.core().instance.role, Role::Vector(_)) && (from as usize).max(to as usize) > 3;
+    if issuer.require(Feature::SetFlag).is_some() && !is_foreign {
+        let fault = if flag.id < EVENT_IDS { change(issuer.core(), flag) } else { Some(FlagFault::NoSuchId) };
+        fault.into_iter().for_each(|fault| issuer.report(flag.fault(fault)));
+    }
+    issuer.end();
+    Some(())
+}
+
+fn raise(core: &mut CoreState, flag: Flag) -> Option<FlagFault> {
+    if flag.event == HardEvent(Pipe::V, Pipe::V) {
+        return None;
+    }
+    let signal = core.order.signal(flag.event.0);
+    if core.flags.early_wait.is_some_and(|(awaited, _)| awaited == flag) {
+        return Some(if signal.is_stalled() { FlagFault::NeverSet } else { FlagFault::SetAfterItsWait });
+    }
+    let is_raised = core.flags.raised.iter().any(|(raised, ..)| *raised == flag);
+    core.flags.raised.push((flag, signal, core.site(Call::SetFlag)));
+    is_raised.then_some(FlagFault::SetTwice)
+}
+
+fn lower(core: &mut CoreState, flag: Flag) -> Option<FlagFault> {
+    let waiter = flag.event.1;
+    match core.flags.raised.iter().position(|(raised, ..)| *raised == flag) {
+        Some(place) => core.order.wait(waiter, &core.flags.raised.swap_remove(place).1),
+        None if flag.event == HardEvent(Pipe::V, Pipe::V) => {}
+        None if waiter == Pipe::S => return Some(FlagFault::NeverSet),
+        None => {
+            core.flags.early_wait.get_or_insert((flag, core.site(Call::WaitFlag)));
+            core.order.wait(waiter, &Signal::stalled());
+        }
+    }
+    None
+}
+
+/// `PipeBarrier`: later instructions start only when earlier ones have finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PipeBarrier {
+    /// On this pipe.
+    One(Pipe),
+    /// `PIPE_ALL`.
+    All,
+}
+
+impl Issue for PipeBarrier {
+    type Output = ();
+
+    fn call(&self) -> Call {
+        Call::PipeBarrier
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        if self == Self::One(Pipe::S) {
+            issuer.report(Fault::ScalarBarrier);
+        }
+        match self {
+            Self::One(pipe) => issuer.core().order.pass_signal(pipe, pipe),
+            Self::All => issuer.machine.drain(issuer.slot),
+        }
+        issuer.end();
+        Some(())
+    }
+}
+
+/// The barrier among cores. It is the one instruction that suspends the kernel, so it has an `issue` of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyncAll {
+    /// `SyncAll<is_aiv_only>()`. It needs a mix kernel, such as `__mix__(0, 1)`.
+    Hardware { is_aiv_only: bool },
+    /// `SyncAll(gm, ub, usedCores)`. Each workspace has 32 bytes for each core, and the one in GM starts as zeros.
+    /// The counters that it keeps there are not simulated. With `used_cores` of 0, all take part.
+    Software { gm: Address, ub: Address, used_cores: u32 },
+}
+
+impl SyncAll {
+    pub async fn issue(mut self, core: &Core) {
+        let is_admitted = self.admit(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll));
+        if is_admitted.is_some() {
+            self.issue_typed(core).await;
+        }
+    }
+
+    pub(crate) async fn issue_typed(self, core: &Core) {
+        let form = self.form() as usize;
+        let round = core.machine().barrier.rounds[form];
+        let Some(wait) = self.arrive(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll)) else {
+            return;
+        };
+        core.wait_for(wait, |machine| (machine.barrier.rounds[form] > round).then_some(())).await;
+        let machine = &mut *core.machine();
+        let opened = Moment { cycles: machine.barrier.opened, cause: Cause::Barrier };
+        machine.cores[core.slot].order.times.hold(Pipe::S, opened);
+        machine.end_call(core.slot, Call::SyncAll, None);
+    }
+
+    fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
+        if let Self::Software { gm, ub, .. } = self {
+            *gm = issuer.admit_gm(*gm)?.into();
+            *ub = issuer.admit_in(Memory::Ub, *ub)?.into();
+        }
+        Some(())
+    }
+
+    fn form(self) -> BarrierForm {
+        match self {
+            Self::Hardware { is_aiv_only: true } => BarrierForm::VectorCores,
+            Self::Hardware { is_aiv_only: false } => BarrierForm::AllCores,
+            Self::Software { .. } => BarrierForm::Software,
+        }
+    }
+
+    /// Brings the core to the barrier, and says what it then waits for. `None` if it takes no part.
+    fn arrive(self, issuer: &mut Issuer) -> Option<Wait> {
+        let kind = issuer.machine.launch.kind;
+        let (can_pass, used_cores) = match self {
+            Self::Hardware { is_aiv_only } => {
+                issuer.require(Feature::HardwareSyncAll);
+                if is_aiv_only {
+                    issuer.on_vector_unit()?;
+                }
+                let is_mix = !matches!(kind, KernelKind::Vector | KernelKind::Cube);
+                (is_mix && (is_aiv_only || kind != KernelKind::Mix0To1), 0)
+            }
+            Self::Software { gm, ub, used_cores } => {
+                issuer.on_vector_unit()?;
+                issuer.require(Feature::SoftwareSyncAll);
+                check_workspaces(issuer, gm, ub, used_cores);
+                (true, used_cores)
+            }
+        };
+        issuer.machine.drain(issuer.slot);
+        if can_pass {
+            issuer.machine.arrive(issuer.slot, self.form(), used_cores);
+        }
+        Some(if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware })
+    }
+}
+
+fn check_workspaces(issuer: &mut Issuer, gm: Address, ub: Address, used_cores: u32) {
+    let launch = issuer.machine.launch;
+    let all_cores = launch.num_blocks * launch.task_ratio(issuer.core().instance.role);
+    let cores = if used_cores > 0 { used_cores } else { all_cores };
+    let workspaces = [gm, ub].map(|at| at.operand(issuer.slot, Span::run(0, BLOCK_BYTES * u64::from(cores))));
+    for workspace in &workspaces {
+        issuer.machine.check_alignment(issuer.slot, issuer.call, workspace);
+        issuer.machine.check_bounds(issuer.slot, issuer.call, workspace, AccessKind::Write);
+    }
+    if let Some((_, _, origin)) = issuer.machine.holes(&workspaces[0]).pop() {
+        issuer.report(Fault::Uninitialized { origin, reaches: Use::Branch });
+    }
+}
+
+#[doc(hidden)]
+impl Core {
+    /// `FetchEventID`: the lowest id that `AllocEventID` has not handed out.
+    pub fn fetch_event_id(&self, event: HardEvent) -> u8 {
+        let machine = &mut *self.machine();
+        let taken = &machine.cores[self.slot].flags.taken;
+        (0..EVENT_IDS).find(|&id| !taken.contains(&Flag { event, id })).unwrap_or_else(|| {
+            machine.report(self.slot, Call::TPipe, Flag { event, id: EVENT_IDS }.fault(FlagFault::NoSuchId));
+            EVENT_IDS
+        })
+    }
+
+    /// `AllocEventID`.
+    pub fn alloc_event_id(&self, event: HardEvent) -> u8 {
+        let id = self.fetch_event_id(event);
+        self.machine().cores[self.slot].flags.taken.extend((id < EVENT_IDS).then_some(Flag { event, id }));
+        id
+    }
+
+    /// `ReleaseEventID`.
+    pub fn release_event_id(&self, event: HardEvent, id: u8) {
+        self.machine().cores[self.slot].flags.taken.retain(|taken| *taken != Flag { event, id });
+    }
+}

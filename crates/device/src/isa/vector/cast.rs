@@ -1,0 +1,148 @@
+//! `Cast`: which pairs of types each chip has, and how each mode rounds.
+
+use alloc::vec::Vec;
+
+use super::VectorCall;
+use super::generation::Casts;
+use super::unit::Unit;
+use crate::dtype::DType;
+use crate::math::{floats, from_floats, from_integers, integers};
+
+/// `RoundMode`'s enumerators, by value.
+const MODES: [&str; 7] =
+    ["CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"];
+/// Sets of those.
+const NONE: u8 = 1;
+const RINT: u8 = 1 << 1;
+const ROUNDING: u8 = 0b11_1110;
+const ODD: u8 = 1 << 6;
+
+/// The modes in which a unit casts `from` to `to`. Where the 950's library takes more than its documents, it counts.
+fn modes(casts: Casts, from: DType, to: DType) -> u8 {
+    use DType::{BFloat16, Float, Half, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32};
+    let is_oldest = casts == Casts::Fewest;
+    match (from, to) {
+        (Int8 | UInt8, Half) | (Half, Float) | (Int32, Int16) => NONE,
+        (Half | Float, Int32) => ROUNDING,
+        (Int32, Half) => NONE | ROUNDING | ODD,
+        (Float, Half) if is_oldest => NONE | ODD,
+        (Int16, Half) | (Int32, Float) if is_oldest => NONE,
+        (Half, Int16) if is_oldest => RINT,
+        (Half, Int8 | UInt8) if is_oldest => NONE | (ROUNDING & !RINT),
+        _ if is_oldest => 0,
+        (Int16 | BFloat16, Float) | (Int32, Int64) | (Int64, Int32) => NONE,
+        (Half, Int16) | (BFloat16, Int32) | (Float, BFloat16 | Int16 | Int64 | Float) | (Int64, Float) => {
+            ROUNDING
+        }
+        (Int16, Half) | (Half, Int8 | UInt8) | (Int32, Float) => NONE | ROUNDING,
+        (Float, Half) => NONE | ROUNDING | ODD,
+        _ if casts != Casts::Most => 0,
+        (Half, BFloat16) | (BFloat16, Half) => ROUNDING,
+        (Int8, Int16 | Int32)
+        | (UInt8, UInt16 | UInt32)
+        | (Int16, UInt8 | Int32 | UInt32)
+        | (UInt16, UInt8 | UInt32)
+        | (Int32, UInt8 | UInt16)
+        | (UInt32, UInt8 | Int16 | UInt16) => NONE,
+        _ => 0,
+    }
+}
+
+/// Rounds to a whole number in the `RoundMode` of this value.
+fn to_whole(value: f64, mode: u32) -> f64 {
+    match mode {
+        2 => libm::floor(value),
+        3 => libm::ceil(value),
+        4 => libm::round(value),
+        5 => libm::trunc(value),
+        6 if libm::trunc(value) != value => (2.0 * libm::floor(value.abs() / 2.0) + 1.0).copysign(value),
+        _ => libm::rint(value),
+    }
+}
+
+/// Rounds to the float type `dtype`.
+fn to_float(value: f64, dtype: DType, mode: u32) -> f32 {
+    // The bits of the fraction, and the exponent of the least normal number.
+    let (fraction, least, largest) = match dtype {
+        DType::Half => (10, -14, half::f16::MAX.to_f32()),
+        DType::BFloat16 => (7, -126, half::bf16::MAX.to_f32()),
+        _ => (23, -126, f32::MAX),
+    };
+    if !value.is_finite() {
+        return value as f32;
+    }
+    let exponent = ((value.to_bits() >> 52 & 0x7ff) as i64 - 1023).max(least);
+    let step = f64::from_bits(((exponent - fraction + 1023) as u64) << 52);
+    let rounded = to_whole(value / step, mode) * step;
+    if rounded.abs() <= f64::from(largest) {
+        return rounded as f32;
+    }
+    let goes_inwards = matches!((mode, value < 0.0), (5 | 6, _) | (2, false) | (3, true));
+    if goes_inwards { largest } else { f32::INFINITY }.copysign(value as f32)
+}
+
+/// An `f64` that every narrower float rounds as it would `value`: bits that do not fit stick to the last one.
+fn to_double(value: i128) -> f64 {
+    let magnitude = value.unsigned_abs() as u64;
+    let kept = if magnitude >> 53 == 0 {
+        magnitude
+    } else {
+        magnitude & !0x7ff | u64::from(magnitude & 0x7ff != 0) << 11
+    };
+    if value < 0 { -(kept as f64) } else { kept as f64 }
+}
+
+impl Unit<'_> {
+    fn is_scaled(&self) -> bool {
+        (self.call.dtype, self.call.dst_dtype) == (DType::Int32, DType::Half)
+            && self.generation.scales_int32_to_half
+    }
+
+    pub fn check_cast(&mut self) -> Option<()> {
+        let &VectorCall { dtype, dst_dtype, mode, .. } = self.call;
+        let casts = self.generation.casts;
+        let own = modes(casts, dtype, dst_dtype);
+        let types = [dtype.cpp_name(), dst_dtype.cpp_name()].join(" → ");
+        if own == 0 {
+            let others = DType::ALL.iter().filter(|to| modes(casts, dtype, **to) != 0);
+            let others: Vec<_> = others.map(|to| [dtype.cpp_name(), to.cpp_name()].join(" → ")).collect();
+            return self.refuse(&[&types], &others.join(", "));
+        }
+        if mode >= 7 || own >> mode & 1 == 0 {
+            let allowed: Vec<_> =
+                (0..7).filter(|mode| own >> mode & 1 == 1).map(|mode| MODES[mode]).collect();
+            let name = MODES.get(mode as usize).unwrap_or(&"CAST_HYBRID");
+            return self.refuse(&[&types, name], &allowed.join(", "));
+        }
+        if self.is_scaled() && self.machine.cores[self.slot].registers.deq_scale.is_none() {
+            return self.refuse(&[&types], "SetDeqScale(half) + Cast, int32_t → float → half");
+        }
+        Some(())
+    }
+
+    /// Integers saturate, and NaN becomes 0.
+    pub fn cast(&self, bytes: &[u8]) -> Vec<u8> {
+        let VectorCall { dtype: from, dst_dtype: to, mut mode, .. } = *self.call;
+        let bits = 8 * to.size() - u64::from(to.is_signed());
+        let saturate =
+            |value: i128| value.clamp(if to.is_signed() { -1 << bits } else { 0 }, (1 << bits) - 1);
+        let mut values: Vec<f64> = match (from.is_integer(), to.is_integer()) {
+            (true, true) => return from_integers(to, integers(from, bytes).into_iter().map(saturate)),
+            (true, false) => integers(from, bytes).into_iter().map(to_double).collect(),
+            (false, false) if from != to && mode <= 1 => return from_floats(to, &floats(from, bytes)),
+            (false, _) => floats(from, bytes).into_iter().map(f64::from).collect(),
+        };
+        if to.is_integer() {
+            return from_integers(
+                to,
+                values.into_iter().map(|value| saturate((to_whole(value, mode) as i64).into())),
+            );
+        }
+        if let Some(scale) = self.machine.cores[self.slot].registers.deq_scale.filter(|_| self.is_scaled()) {
+            values.iter_mut().for_each(|value| *value *= f64::from(scale));
+            mode = 1;
+        }
+        let round = |value| if from == to { to_whole(value, mode) as f32 } else { to_float(value, to, mode) };
+        from_floats(to, &values.into_iter().map(round).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,123 @@
+//! Vector instructions. Each is a row of the table behind [`Op`], which only [`VectorCall`] links.
+//!
+//! An instruction's lanes become *regions* of UB. Its sources are fetched into packs, which carry never-written marks
+//! beside the bytes, and the pack that it computes is stored back.
+
+mod add;
+mod cast;
+mod compare;
+mod elementwise;
+mod generation;
+mod lanes;
+mod rearrange;
+mod reduce;
+mod unit;
+
+pub(crate) use self::add::Add;
+pub use self::lanes::{Extent, Mask, Stride};
+use self::unit::Unit;
+use crate::dtype::DType;
+use crate::isa::{Issue, Issuer, Loaded};
+use crate::memory::Address;
+use crate::opcode::{Call, Kind, Op};
+
+/// An operand that an instruction reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    #[default]
+    None,
+    Tensor(Address),
+    /// The same in every lane. It has the sources' type.
+    Scalar(Loaded),
+}
+
+/// One call of a vector instruction. [`Op`] says what each takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VectorCall {
+    pub op: Op,
+    /// The type of the sources.
+    pub dtype: DType,
+    /// The type of `dst`. Only `Cast`, `Axpy` and `MulAddDst` let it differ; a comparison ignores it.
+    pub dst_dtype: DType,
+    pub dst: Address,
+    pub sources: [Source; 3],
+    /// Further tensors that it writes.
+    pub outputs: [Option<Address>; 2],
+    /// An enumerator's value, such as a `RoundMode`'s, or a flag.
+    pub mode: u32,
+    pub extent: Extent,
+}
+
+impl VectorCall {
+    /// A call on one type, in mode 0. Sources beyond the third are dropped.
+    pub fn new(op: Op, dtype: DType, dst: Address, sources: &[Source], extent: Extent) -> Self {
+        let sources = core::array::from_fn(|number| sources.get(number).cloned().unwrap_or_default());
+        Self { op, dtype, dst_dtype: dtype, dst, sources, outputs: [None; 2], mode: 0, extent }
+    }
+}
+
+impl Issue for VectorCall {
+    /// `GatherMask` gives how many elements it kept, and the others give 0.
+    type Output = u64;
+
+    fn call(&self) -> Call {
+        Call::Vector(self.op)
+    }
+
+    /// Which operands count depends on the row, so each kind of instruction admits its own.
+    fn execute(self, issuer: &mut Issuer) -> Option<u64> {
+        issuer.machine.check_layout(issuer.slot);
+        issuer.on_vector_unit()?;
+        if issuer.machine.faults.stopped {
+            return None;
+        }
+        let mut unit = Unit::new(issuer.machine, issuer.slot, &self);
+        unit.check_types()?;
+        match unit.row.kind {
+            Kind::Map { .. } | Kind::Bitwise { .. } | Kind::Move | Kind::Cast => unit.elementwise(),
+            Kind::Count => unit.count_up(),
+            Kind::Compare => unit.compare(),
+            Kind::Select => unit.select(),
+            Kind::Reduce(fold, scope) => unit.reduce(fold, scope),
+            Kind::SoftMax => unit.soft_max(),
+            Kind::Gather => unit.gather(),
+            Kind::GatherMask => return unit.gather_mask(),
+            Kind::Brcb => unit.fill_blocks(),
+            Kind::Transpose => unit.transpose(),
+            Kind::Broadcast => unit.broadcast(),
+        }?;
+        Some(0)
+    }
+}
+
+/// Changes a setting of the vector unit. It takes no time, and does not count as a call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SetVectorRegister {
+    /// `SetVectorMask(high, low)`, or `SetVectorMask<T, MaskMode::COUNTER>(low)`.
+    Mask { high: u64, low: u64 },
+    /// `SetMaskCount()`.
+    MaskCount,
+    /// `SetMaskNorm()`.
+    MaskNorm,
+    /// `SetDeqScale(scale)`, which a cast from `int32_t` to `half` multiplies by.
+    DeqScale(f32),
+}
+
+impl Issue for SetVectorRegister {
+    type Output = ();
+
+    fn call(&self) -> Call {
+        Call::Scalar
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        let registers = &mut issuer.core().registers;
+        match self {
+            Self::Mask { high, low } => registers.mask = u128::from(high) << 64 | u128::from(low),
+            Self::MaskCount => registers.is_counter = true,
+            Self::MaskNorm => registers.is_counter = false,
+            Self::DeqScale(scale) => registers.deq_scale = Some(scale),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,180 @@
+//! Instructions that move elements about and leave them as they are.
+
+use alloc::vec::Vec;
+
+use super::lanes::{Lanes, Passes, Region};
+use super::unit::Unit;
+use super::{Extent, Mask, Source, VectorCall};
+use crate::chip::REPEAT_BYTES;
+use crate::dtype::DType;
+use crate::fault::{Fault, Use};
+use crate::math::integers;
+use crate::units::BLOCK_BYTES;
+
+impl Unit<'_> {
+    /// Issues an instruction whose results are the elements of its first source at `indices`.
+    fn permute(
+        &mut self,
+        reads: &[Region],
+        written: Region,
+        indices: &[usize],
+        passes: Passes,
+    ) -> Option<()> {
+        let size = self.call.dtype.size() as usize;
+        let written = [written];
+        self.machine.work += indices.len() as u64;
+        self.issue([reads, &written], passes, 1, &mut |unit| {
+            let result = unit.fetch(&reads[0]).take(size, indices);
+            unit.store(&written[0], &result);
+        })
+    }
+
+    /// `Brcb`: each of a repeat's eight elements fills one data block.
+    pub fn fill_blocks(&mut self) -> Option<()> {
+        let VectorCall { dtype, extent: Extent::Repeats { repeats, strides, .. }, .. } = *self.call else {
+            return self.refuse(&["count"], "repeatTime");
+        };
+        let repeats = self.at_most("repeatTime", repeats.into(), 255)?;
+        let per_repeat = 8 * dtype.per_block();
+        let lanes = Lanes {
+            per_repeat,
+            repeats,
+            segments: (0..repeats).map(|repeat| (repeat, 0..per_repeat)).collect(),
+            strides,
+        };
+        let written = lanes.region(self.dst()?, dtype, 0);
+        let read = Region::first(self.tensor(0)?, dtype, 8 * repeats);
+        let indices: Vec<_> = lanes.numbers().map(|lane| (lane / dtype.per_block()) as usize).collect();
+        self.permute(&[read], written, &indices, lanes.passes())
+    }
+
+    pub fn transpose(&mut self) -> Option<()> {
+        let [written, read] =
+            [self.dst()?, self.tensor(0)?].map(|tensor| Region::first(tensor, self.call.dtype, 256));
+        let indices: Vec<_> = (0..256).map(|index| index % 16 * 16 + index / 16).collect();
+        self.permute(&[read], written, &indices, self.passes_for(256))
+    }
+
+    pub fn broadcast(&mut self) -> Option<()> {
+        let &VectorCall { dtype, mode, .. } = self.call;
+        let shape = self.matrix()?;
+        let [rows, columns, _] = shape;
+        let written = Region::rows(self.dst()?, dtype, shape);
+        let read = Region::first(self.tensor(0)?, dtype, if mode == 0 { columns } else { rows });
+        let indices = (0..rows * columns)
+            .map(|index| if mode == 0 { index % columns } else { index / columns } as usize);
+        self.permute(&[read], written, &indices.collect::<Vec<_>>(), self.passes_for(rows * columns))
+    }
+
+    pub fn gather(&mut self) -> Option<()> {
+        let dtype = self.call.dtype;
+        let size = self.call.dtype.size();
+        let lanes = self.lanes(dtype)?;
+        let dst = self.dst()?;
+        let src = self.tensor(0)?;
+        let offsets = self.tensor(1)?;
+        let past = lanes.segments.last().map_or(0, |(repeat, last)| repeat * lanes.per_repeat + last.end);
+        let base = if let Source::Scalar(base) = &self.call.sources[2] { base.bits } else { Some(0) };
+        let Some(base) = base.filter(|_| self.machine.has_values) else {
+            return self.stop(Fault::NeedsValues);
+        };
+        let offsets = Region::first(offsets, DType::UInt32, past);
+        let pack = self.fetch(&offsets);
+        let values = integers(DType::UInt32, &pack.bytes);
+        let mut read = Region::empty(src, dtype);
+        // A lane whose offset was never written reads the tensor's first element here, and counts as never-written.
+        let marks: Vec<_> = lanes.numbers().map(|lane| pack.mark(lane as usize, 4)).collect();
+        for (lane, mark) in lanes.numbers().zip(&marks) {
+            let offset = if *mark == 0 { u64::from(base as u32) + values[lane as usize] as u64 } else { 0 };
+            if !offset.is_multiple_of(size) {
+                let allowed = 0..self.most_elements() + 1 - size;
+                return self.stop(Fault::Parameter {
+                    name: "srcOffset",
+                    value: offset,
+                    allowed,
+                    multiple_of: size,
+                });
+            }
+            read.push(offset, size);
+        }
+        if let Some(mark) = marks.iter().find(|mark| **mark != 0) {
+            self.report(Fault::Uninitialized { origin: self.origin(*mark), reaches: Use::Address });
+        }
+        let reads = [read, offsets];
+        let written = [lanes.region(dst, dtype, 0)];
+        self.issue(
+            [&reads, &written],
+            Passes { repeats: lanes.count() as u64, per_repeat: 1 },
+            1,
+            &mut |unit| {
+                let mut result = unit.fetch(&reads[0]);
+                for (index, mark) in marks.iter().enumerate().filter(|(_, mark)| **mark != 0) {
+                    result.marks.resize(result.bytes.len(), 0);
+                    result.marks[index * size as usize..][..size as usize].fill(*mark);
+                }
+                unit.store(&written[0], &result);
+            },
+        )
+    }
+
+    /// Gives how many elements it kept.
+    pub fn gather_mask(&mut self) -> Option<u64> {
+        let VectorCall { dtype, mode, extent: Extent::Repeats { mask, repeats, strides }, .. } = *self.call
+        else {
+            return self.refuse(&["count"], "GatherMaskParams");
+        };
+        let per_repeat = if let Mask::Lanes(count) = mask { count } else { REPEAT_BYTES / dtype.size() };
+        let per_repeat = self.at_most("mask", per_repeat, self.most_elements())?;
+        let repeats =
+            self.at_most("repeatTimes", repeats.into(), self.most_elements() / per_repeat.max(1))?;
+        let segments = (0..repeats).map(|repeat| (repeat, 0..per_repeat)).collect();
+        let lanes = Lanes { per_repeat, repeats, segments, strides };
+        let dst = self.dst()?;
+        let mut reads = alloc::vec![lanes.region(self.tensor(0)?, dtype, 1)];
+        let mut kept = Vec::new();
+        let per_repeat = per_repeat as usize;
+        if let Source::Tensor(_) = self.call.sources[1] {
+            let pattern = self.tensor(1)?;
+            if !self.machine.has_values {
+                return self.stop(Fault::NeedsValues);
+            }
+            let row = per_repeat.div_ceil(8);
+            reads.push(Region::rows(
+                pattern,
+                DType::UInt8,
+                [repeats, row as u64, u64::from(strides[2].repeat) * BLOCK_BYTES],
+            ));
+            let pattern = self.fetch(&reads[1]);
+            let mut steering = None;
+            kept.extend((0..lanes.count()).filter(|index| {
+                let byte = index / per_repeat * row + index % per_repeat / 8;
+                let bit = 1 << (index % per_repeat % 8);
+                let mark = pattern.mark(byte, 1);
+                steering = steering.or((self.unwritten_bits(mark) & bit != 0).then_some(mark));
+                pattern.bytes[byte] & bit != 0
+            }));
+            if let Some(mark) = steering {
+                self.report(Fault::Uninitialized { origin: self.origin(mark), reaches: Use::Address });
+            }
+        } else {
+            // The built-in patterns keep one element of every two or every four, or all of them.
+            let (period, phase) = match mode {
+                1 | 2 => (2, mode - 1),
+                3..=6 => (4, mode - 3),
+                7 => (1, 0),
+                _ => {
+                    return self.stop(Fault::Parameter {
+                        name: "src1Pattern",
+                        value: mode.into(),
+                        allowed: 1..8,
+                        multiple_of: 1,
+                    });
+                }
+            };
+            kept.extend((0..lanes.count()).filter(|index| index % per_repeat % period == phase as usize));
+        }
+        let written = Region::first(dst, dtype, kept.len() as u64);
+        self.permute(&reads, written, &kept, self.passes_for(lanes.count() as u64))?;
+        Some(kept.len() as u64)
+    }
+}

@@ -1,0 +1,127 @@
+//! One physical core: its memories, its registers, and the instance of the kernel that it is running.
+
+use core::ops::Range;
+
+use super::Flags;
+use crate::check::Order;
+use crate::chip::{Chip, Memory};
+use crate::dtype::DType;
+use crate::fault::Wait;
+use crate::memory::{Buffers, LocalMemory};
+use crate::opcode::Call;
+use crate::site::{Instance, Line, Site};
+
+#[derive(Debug)]
+pub(crate) struct CoreState {
+    pub instance: Instance,
+    pub tile: Option<u32>,
+    pub line: Option<Line>,
+    /// Calls made by this instance.
+    pub steps: u64,
+    pub summary: CoreSummary,
+    /// How far it has come, in cycles. The executor resumes the core that is furthest behind.
+    pub clock: u64,
+    pub waiting: Option<Wait>,
+    pub finished: bool,
+    pub buffers: Buffers,
+    pub order: Order,
+    pub flags: Flags,
+    pub atomic: Option<AtomicMode>,
+    pub registers: Registers,
+    /// By [`Memory`].
+    pub memories: [LocalMemory; Memory::ALL.len()],
+}
+
+/// An atomic operation: fills its first slice from the other two.
+pub(crate) type Combine = fn(DType, &mut [u8], &[u8], &[u8]);
+
+/// How copies to GM combine with what is there, after `SetAtomicAdd` and its like.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AtomicMode {
+    pub dtype: DType,
+    pub combine: Combine,
+}
+
+/// The vector unit's settings.
+#[derive(Debug)]
+pub(crate) struct Registers {
+    pub mask: u128,
+    pub is_counter: bool,
+    pub deq_scale: Option<f32>,
+    /// No register: the bytes that the latest `Not` read and wrote, and how many instructions the core had issued then.
+    pub complements: Option<([Range<u64>; 2], u64)>,
+}
+
+impl Default for Registers {
+    fn default() -> Self {
+        Self { mask: u128::MAX, is_counter: false, deq_scale: None, complements: None }
+    }
+}
+
+/// What one instance did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CoreSummary {
+    pub calls: u64,
+    pub instructions: u64,
+    pub gm_bytes_read: u64,
+    pub gm_bytes_written: u64,
+}
+
+impl CoreState {
+    pub fn new(instance: Instance, chip: &Chip) -> Self {
+        Self {
+            instance,
+            tile: None,
+            line: None,
+            steps: 0,
+            summary: CoreSummary::default(),
+            clock: 0,
+            waiting: None,
+            finished: false,
+            buffers: Buffers::default(),
+            order: Order::new(instance.role),
+            flags: Flags::default(),
+            atomic: None,
+            registers: Registers::default(),
+            memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
+        }
+    }
+
+    /// Moves on to a block of a later round, which inherits only the time and the memories' bytes.
+    pub fn begin(&mut self, block: u32) {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self {
+            instance,
+            tile,
+            line,
+            steps,
+            summary,
+            clock: _,
+            waiting,
+            finished,
+            buffers,
+            order,
+            flags,
+            atomic,
+            registers,
+            memories,
+        } = self;
+        instance.block = block;
+        *tile = None;
+        *line = None;
+        *steps = 0;
+        *summary = CoreSummary::default();
+        *waiting = None;
+        *finished = false;
+        *buffers = Buffers::default();
+        *flags = Flags::default();
+        *atomic = None;
+        *registers = Registers::default();
+        order.restart();
+        memories.iter_mut().for_each(LocalMemory::restart);
+    }
+
+    pub fn site(&self, call: Call) -> Site {
+        Site { instance: self.instance, tile: self.tile, step: self.steps, call, line: self.line }
+    }
+}

@@ -1,0 +1,115 @@
+//! Shows each access to the history of its memory, and reports the races that turn up.
+
+use core::ops::Range;
+
+use super::Machine;
+use crate::check::{Access, GmAccess, MAX_RECORDS};
+use crate::chip::{Memory, Pipe};
+use crate::fault::{AccessKind, Fault, Gap, Limit, Party, Race};
+use crate::memory::Operand;
+use crate::ranges::Span;
+
+const WORK_PER_RECORD: u64 = 8;
+
+impl Machine {
+    /// Checks and records an access by the core `slot` to a `memory` of the core `owner`.
+    pub(super) fn check_local_races(
+        &mut self,
+        slot: usize,
+        owner: usize,
+        memory: Memory,
+        operand: &Operand,
+        party: Party,
+    ) {
+        let bounds = self.bounds(operand);
+        // What lies past the tensor's end is clipped, and has a finding of its own.
+        let span =
+            if operand.span.end() <= bounds.end { operand.span } else { operand.span.clipped(bounds.end) };
+        if span.is_empty() {
+            return;
+        }
+        let access = Access { span, stamp: self.cores[slot].order.stamp(party.pipe), party };
+        if party.pipe == Pipe::S {
+            // The compiler makes `GetValue` and `SetValue` wait for the instructions that they depend on.
+            let awaited =
+                self.local(owner, memory).history.pipes_in_the_way(&access, &self.cores[slot].order);
+            return self.cores[slot].order.await_pipes(awaited);
+        }
+        let mut history = core::mem::take(&mut self.local_mut(owner, memory).history);
+        self.work += history.len() as u64;
+        let race = history.record(access, bounds.start, &self.cores[slot].order);
+        self.local_mut(owner, memory).history = history;
+        if let Some((earlier, bytes)) = race {
+            let race = Race {
+                tensor: self.tensor_name(operand),
+                memory: Some(memory),
+                bytes: bytes.start.saturating_sub(bounds.start)..bytes.end.saturating_sub(bounds.start),
+                element_size: None,
+                parties: [earlier, party],
+                written_twice: 0,
+            };
+            self.report(slot, party.site.call, Fault::PipeRace(race.into()));
+        }
+    }
+
+    /// Checks and records an access to the allocation `number`. `rewritten` are the elements of a write that had been
+    /// written before. Returns whether it races with another core.
+    pub(super) fn check_gm_races(
+        &mut self,
+        slot: usize,
+        number: u32,
+        span: Span,
+        party: Party,
+        rewritten: &[Range<u64>],
+    ) -> bool {
+        let allocation = &mut self.gm[number as usize];
+        if span.start >= allocation.size {
+            return false;
+        }
+        let access = GmAccess::new(span, party, allocation.size, allocation.dtype);
+        let may_conflict = match party.kind {
+            AccessKind::Read => allocation.history.note_read(&access, &allocation.writes.written),
+            AccessKind::Write | AccessKind::AtomicAdd => {
+                allocation.history.note_write(&access) || !rewritten.is_empty()
+            }
+        };
+        let races_another_core = may_conflict && self.search_gm(slot, number, &access);
+
+        let allocation = &mut self.gm[number as usize];
+        let records =
+            allocation.history.record(slot, &access, self.cores[slot].order.stamp(party.pipe).epoch);
+        if records > MAX_RECORDS || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS) {
+            self.report(slot, party.site.call, Fault::OverBudget(Limit::IrregularAccesses));
+        }
+        races_another_core
+    }
+
+    fn search_gm(&mut self, slot: usize, number: u32, access: &GmAccess) -> bool {
+        let allocation = &mut self.gm[number as usize];
+        let party = access.party;
+        let conflicts = allocation.history.search(access, &self.cores[slot].order);
+        self.work += conflicts.visited * WORK_PER_RECORD;
+        self.cores[slot].order.await_pipes(conflicts.awaited);
+
+        let tensor = allocation.name.clone();
+        let element_size = Some(allocation.dtype.size());
+        let race = |parties, bytes| {
+            Race { tensor: tensor.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
+                .into()
+        };
+        if let Some((earlier, bytes)) = conflicts.within_core {
+            self.report(slot, party.site.call, Fault::PipeRace(race([earlier, party], bytes)));
+        }
+        let Some((earlier, bytes)) = conflicts.between_cores else { return false };
+        if self.has_cleaned_cache
+            && (earlier.pipe, party.pipe) == (Pipe::S, Pipe::S)
+            && earlier.kind != party.kind
+        {
+            self.report(slot, party.site.call, Fault::NotModelled(Gap::FlagsInGm));
+        }
+        let parties =
+            if earlier.site.instance < party.site.instance { [earlier, party] } else { [party, earlier] };
+        self.report_at(parties[0].site, Fault::CoreOverlap(race(parties, bytes)));
+        true
+    }
+}

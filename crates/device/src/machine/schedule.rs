@@ -1,0 +1,110 @@
+//! Gives each instruction its place in time on its pipe.
+
+use super::{Instruction, Machine};
+use crate::chip::Pipe;
+use crate::clock::{Bar, Clock, Cost, Demand, Direction, Transfer};
+use crate::memory::{Operand, Space};
+use crate::opcode::Call;
+
+impl Machine {
+    /// Holds a core until the launch has handed it its block.
+    pub fn dispatch(&mut self, slot: usize) {
+        let Clock { rates, origin, .. } = &self.clock;
+        let core = &mut self.cores[slot];
+        let cycles = origin + rates.launch + rates.per_block * f64::from(core.instance.block + 1);
+        core.order.times.begin(cycles);
+        core.clock = core.clock.max(cycles as u64);
+    }
+
+    /// Notes that a core has ended its block.
+    pub fn clock_out(&mut self, slot: usize) {
+        let estimate = &mut self.clock.estimate;
+        estimate.cycles = estimate.cycles.max(self.cores[slot].order.times.moment(Pipe::S).cycles);
+    }
+
+    /// Keeps the scalar unit busy.
+    #[inline]
+    pub fn spend(&mut self, slot: usize, call: Call, cycles: f64) {
+        self.occupy(slot, call, Pipe::S, Demand { occupancy: cycles, ..Demand::default() });
+    }
+
+    pub(super) fn schedule(&mut self, slot: usize, instruction: &Instruction) {
+        let Instruction { call, pipe, reads, writes, .. } = *instruction;
+        let estimate = &mut self.clock.estimate;
+        let demand = match &instruction.cost {
+            Cost::Nothing => return,
+            &Cost::Scalar(cycles) => return self.spend(slot, call, cycles),
+            &Cost::Arithmetic { occupancy, latency, at_peak } => {
+                *if pipe == Pipe::M { &mut estimate.cube_cycles } else { &mut estimate.vector_cycles } +=
+                    at_peak;
+                let bytes = writes.first().map_or(0, |to| to.span.size());
+                Demand { occupancy, latency, bytes, ..Demand::default() }
+            }
+            &Cost::LocalCopy { occupancy, at_peak } => {
+                let bytes = writes.iter().map(|to| to.span.size()).sum();
+                estimate.vector_cycles += at_peak;
+                estimate.count_moved(reads[0].memory(), writes[0].memory(), bytes);
+                Demand { occupancy, bytes, ..Demand::default() }
+            }
+            Cost::GmCopy(path) => self.cross_bus(slot, pipe, path, &reads[0], &writes[0]),
+        };
+        self.occupy(slot, call, pipe, demand);
+    }
+
+    fn cross_bus(
+        &mut self,
+        slot: usize,
+        pipe: Pipe,
+        path: &Transfer,
+        from: &Operand,
+        to: &Operand,
+    ) -> Demand {
+        let (direction, allocation, span) = match (from.space, to.space) {
+            (Space::Gm(allocation), _) => (Direction::Load, allocation, from.span),
+            (_, Space::Gm(allocation)) => (Direction::Store, allocation, to.span),
+            _ => return Demand::default(),
+        };
+        let demand = self.clock.cross_bus(path, direction, allocation, span);
+        self.clock.estimate.count_moved(from.memory(), to.memory(), demand.bytes);
+        // The executor runs the cores in the order of their loads. A store is issued about a tile ahead of its time,
+        // and would hold back the loads that follow it.
+        if direction == Direction::Load {
+            let core = &mut self.cores[slot];
+            let reached =
+                demand.earliest_end.max(core.order.times.next_start(pipe).cycles + demand.occupancy);
+            core.clock = core.clock.max(reached as u64);
+        }
+        demand
+    }
+
+    #[inline]
+    fn occupy(&mut self, slot: usize, call: Call, pipe: Pipe, demand: Demand) {
+        let core = &mut self.cores[slot];
+        let start = core.order.times.next_start(pipe);
+        let alone = start.cycles + demand.occupancy;
+        let free = if demand.earliest_end > alone { demand.earliest_end } else { alone };
+        let placed = core.order.times.occupy(pipe, start.cycles, free, demand.latency);
+        let busy = placed.end - placed.start;
+        self.clock.estimate.count_busy(core.instance.role, pipe, busy);
+        if pipe == Pipe::S {
+            core.clock = core.clock.max(free as u64);
+        }
+        if let Some(recorder) = &mut self.clock.recorder {
+            let bytes = demand.bytes as u32;
+            let waited = placed.waited as f32;
+            let contended = (free - alone) as f32;
+            let bar = Bar {
+                start: placed.start,
+                end: placed.end,
+                busy,
+                count: 1,
+                site: core.site(call),
+                bytes,
+                waited,
+                cause: start.cause,
+                contended,
+            };
+            recorder.push(slot, pipe, bar);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The names of all that a kernel can ask of a core, and the table of [vector instructions](Op).
+//!
+//! Sites and faults name calls, so this lies below them, apart from the instructions themselves in `isa`.
+
+mod vector;
+
+use strum::IntoStaticStr;
+
+pub use self::vector::Op;
+pub(crate) use self::vector::{Fold, Kind, Quirk, Row, Scope, Speed};
+
+/// An API call, or a step of the Matmul object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+pub enum Call {
+    TPipe,
+    InitBuffer,
+    AllocTensor,
+    EnQue,
+    DeQue,
+    FreeTensor,
+    DataCopy,
+    DataCopyPad,
+    Add,
+    /// Any other vector instruction, and `Add` with a mask.
+    Vector(Op),
+    Get,
+    #[strum(serialize = "LocalTensor")]
+    StaticTensor,
+    GetValue,
+    SetValue,
+    SetFlag,
+    WaitFlag,
+    PipeBarrier,
+    SyncAll,
+    SetAtomicAdd,
+    SetAtomicMax,
+    SetAtomicMin,
+    DisableDmaAtomic,
+    SetTensorA,
+    SetTensorB,
+    SetBias,
+    SetTail,
+    SetOrgShape,
+    End,
+    CopyTiling,
+    #[strum(serialize = "REGIST_MATMUL_OBJ")]
+    RegistMatmul,
+    Iterate,
+    GetTensorC,
+    /// GM to L1.
+    #[strum(serialize = "DataCopy (ND to NZ)")]
+    Nd2Nz,
+    /// L1 to L0A, L0B or the bias table.
+    LoadData,
+    Mmad,
+    Fixpipe,
+    /// Arithmetic and branches between calls.
+    Scalar,
+    /// The end of the kernel.
+    #[strum(serialize = "return")]
+    Return,
+}
+
+impl Call {
+    /// As Ascend C spells it.
+    pub fn name(self) -> &'static str {
+        if let Self::Vector(op) = self { op.name() } else { self.into() }
+    }
+}

@@ -1,0 +1,58 @@
+//! Where something happens: in which running copy of a kernel, at which call, and on which line.
+
+use alloc::rc::Rc;
+use core::num::NonZeroU32;
+
+use crate::chip::Role;
+use crate::opcode::Call;
+
+/// The name of a tensor, queue or buffer in the kernel's source.
+pub type Name = Rc<str>;
+
+/// One running copy of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instance {
+    pub block: u32,
+    pub role: Role,
+}
+
+impl Instance {
+    pub fn sub_block(self) -> u8 {
+        if let Role::Vector(sub_block) = self.role { sub_block } else { 0 }
+    }
+}
+
+/// A line of the kernel's source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line(NonZeroU32);
+
+impl Line {
+    /// `None` unless `file` is below 256 and `number` is from 1 to 2^24 - 1.
+    pub fn new(file: usize, number: u32) -> Option<Self> {
+        let file = u8::try_from(file).ok().filter(|_| (1..1 << 24).contains(&number))?;
+        NonZeroU32::new(u32::from(file) << 24 | number).map(Self)
+    }
+
+    /// An index into the files of the source.
+    pub fn file(self) -> usize {
+        (self.0.get() >> 24) as usize
+    }
+
+    /// From 1.
+    pub fn number(self) -> u32 {
+        self.0.get() & 0xff_ffff
+    }
+}
+
+/// A call in one instance of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub instance: Instance,
+    /// The tile that the kernel said it was working on.
+    pub tile: Option<u32>,
+    /// How many calls the instance had made before.
+    pub step: u64,
+    pub call: Call,
+    /// Only a kernel that runs from source has one.
+    pub line: Option<Line>,
+}
