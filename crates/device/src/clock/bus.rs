@@ -12,7 +12,7 @@ use crate::ranges::Span;
 const MOST_ENTRIES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry {
+struct L2Entry {
     /// The allocation and the address; 0 for none.
     key: u64,
     /// `filled` just after it came in.
@@ -26,7 +26,7 @@ pub(crate) struct Bus {
     l2_free: f64,
     /// The bytes that have ever entered L2.
     filled: u64,
-    entries: Vec<Entry>,
+    entries: Vec<L2Entry>,
     insertions: usize,
 }
 
@@ -45,7 +45,7 @@ impl Bus {
             gm_free: 0.0,
             l2_free: 0.0,
             filled: 0,
-            entries: alloc::vec![Entry::default(); 64],
+            entries: alloc::vec![L2Entry::default(); 64],
             insertions: 0,
         }
     }
@@ -83,10 +83,10 @@ impl Bus {
             return true;
         }
         self.filled += bytes;
-        self.put(known, Entry { key, arrival: self.filled });
+        self.put(known, L2Entry { key, arrival: self.filled });
         self.insertions += 1;
         if 8 * self.insertions > self.entries.len() && self.entries.len() < MOST_ENTRIES {
-            let larger = alloc::vec![Entry::default(); 4 * self.entries.len()];
+            let larger = alloc::vec![L2Entry::default(); 4 * self.entries.len()];
             let old = core::mem::replace(&mut self.entries, larger);
             old.into_iter().filter(|entry| entry.key != 0).for_each(|entry| self.put(None, entry));
         }
@@ -99,7 +99,7 @@ impl Bus {
         (mixed >> 40) as usize & (self.entries.len() - 2)
     }
 
-    fn put(&mut self, place: Option<usize>, entry: Entry) {
+    fn put(&mut self, place: Option<usize>, entry: L2Entry) {
         let pair = self.pair(entry.key);
         let older = pair + usize::from(self.entries[pair + 1].arrival < self.entries[pair].arrival);
         self.entries[place.unwrap_or(older)] = entry;

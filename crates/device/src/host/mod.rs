@@ -32,17 +32,15 @@ pub struct Device {
 impl Device {
     /// A device whose memories hold real bytes.
     pub fn new(chip: Chip) -> Self {
-        Self::build(chip, true)
+        let machine = Rc::new(RefCell::new(Machine::new(chip)));
+        Self { machine, pending: VecDeque::new(), streams: 0, gm_fill: POISON, summaries: Vec::new() }
     }
 
     /// A device that issues and checks the same instructions, but keeps no tensor data.
     pub fn without_values(chip: Chip) -> Self {
-        Self::build(chip, false)
-    }
-
-    fn build(chip: Chip, has_values: bool) -> Self {
-        let machine = Rc::new(RefCell::new(Machine::new(chip, has_values)));
-        Self { machine, pending: VecDeque::new(), streams: 0, gm_fill: POISON, summaries: Vec::new() }
+        let device = Self::new(chip);
+        device.machine.borrow_mut().has_values = false;
+        device
     }
 
     /// Makes later allocations hold zeros and not poison. They still count as never written.

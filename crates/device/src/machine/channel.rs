@@ -10,7 +10,7 @@ use crate::opcode::Call;
 
 /// A call that sets up the next computation.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Setting {
+pub(crate) enum MatmulSetting {
     /// Operand 0 is A and 1 is B.
     Tensor {
         operand: usize,
@@ -24,7 +24,7 @@ pub(crate) enum Setting {
     End,
 }
 
-impl Setting {
+impl MatmulSetting {
     pub fn call(&self) -> Call {
         match self {
             Self::Tensor { operand: 0, .. } => Call::SetTensorA,
@@ -53,8 +53,8 @@ impl OutputLayout {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Request {
-    Set(Setting),
+pub(crate) enum MatmulRequest {
+    Set(MatmulSetting),
     Iterate,
     GetTensorC(OutputLayout),
 }
@@ -63,7 +63,7 @@ pub(crate) enum Request {
 #[derive(Debug, Default)]
 pub(crate) struct Channel {
     /// From the first vector core. Both share A and B, so the second one's arguments are not sent.
-    pub requests: VecDeque<(Request, Moment)>,
+    pub requests: VecDeque<(MatmulRequest, Moment)>,
     /// The tensor in which each vector core is waiting for its half of a block.
     pub offered: [Option<(LocalAddr, Signal)>; 2],
     /// Raised when the last block has reached both.

@@ -18,7 +18,7 @@ mod unwritten;
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
-pub(crate) use self::channel::{Channel, OutputLayout, Request, Setting};
+pub(crate) use self::channel::{Channel, OutputLayout, MatmulRequest, MatmulSetting};
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;
@@ -68,10 +68,10 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub fn new(chip: Chip, has_values: bool) -> Self {
+    pub fn new(chip: Chip) -> Self {
         Self {
             chip,
-            has_values,
+            has_values: true,
             gm: Vec::new(),
             launch: Launch::new(KernelKind::Vector, 0),
             cores: Vec::new(),

@@ -12,7 +12,7 @@ use crate::chip::{Arch, Chip, Feature, Memory, Pipe, Role};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, Gap, Wait};
 use crate::isa::{Atomic, Issuer};
-use crate::machine::{Core, Machine, OutputLayout, Setting};
+use crate::machine::{Core, Machine, OutputLayout, MatmulSetting};
 use crate::memory::{Address, GmAddr, LocalAddr};
 use crate::opcode::Call;
 
@@ -156,21 +156,21 @@ impl MatmulClient {
     /// `SetTensorA` or `SetTensorB`.
     pub fn set_tensor(&mut self, is_b: bool, tensor: Address, transposed: bool) {
         if let Some(address) = self.in_gm(if is_b { Call::SetTensorB } else { Call::SetTensorA }, tensor) {
-            self.set(Setting::Tensor { operand: is_b.into(), address, transposed });
+            self.set(MatmulSetting::Tensor { operand: is_b.into(), address, transposed });
         }
     }
 
     /// `SetBias`, or without a tensor `DisableBias`.
     pub fn set_bias(&mut self, tensor: Option<Address>) {
         let address = tensor.and_then(|tensor| self.in_gm(Call::SetBias, tensor));
-        self.set(Setting::Bias(address));
+        self.set(MatmulSetting::Bias(address));
     }
 
     /// `SetTail` or `SetSingleShape`: M, N and K. A -1 keeps a value.
     pub fn set_tail(&mut self, extents: [i32; 3]) {
         let extents = extents.map(|extent| (extent != -1).then_some(extent.cast_unsigned()));
         if self.on(Call::SetTail, |issuer| check_extents(issuer, extents.map(Option::unwrap_or_default))) {
-            self.set(Setting::Tail(extents));
+            self.set(MatmulSetting::Tail(extents));
         }
     }
 
@@ -178,13 +178,13 @@ impl MatmulClient {
     pub fn set_org_shape(&mut self, shape: [i32; 5]) {
         let [m, n, ka, kb, kc] = shape.map(i32::cast_unsigned);
         if self.on(Call::SetOrgShape, |issuer| check_extents(issuer, [m, n.max(kc), ka.max(kb)])) {
-            self.set(Setting::OrgShape([m, n, ka, kb, if kc == 0 { n } else { kc }]));
+            self.set(MatmulSetting::OrgShape([m, n, ka, kb, if kc == 0 { n } else { kc }]));
         }
     }
 
     /// `End`.
     pub fn end(&mut self) {
-        self.set(Setting::End);
+        self.set(MatmulSetting::End);
     }
 
     /// `Iterate<is_synchronous>()`. The asynchronous form gives the same blocks at the same times.
@@ -368,7 +368,7 @@ impl MatmulClient {
         self.on(call, |issuer| issuer.admit_gm(tensor))
     }
 
-    fn set(&mut self, setting: Setting) {
+    fn set(&mut self, setting: MatmulSetting) {
         self.is_asynchronous = false;
         match &mut self.state {
             State::AwaitsTiling => self.refuse_order(setting.call(), "Init"),

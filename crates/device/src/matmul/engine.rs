@@ -12,7 +12,7 @@ use crate::isa::{
     Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder,
     Spoiled, Start,
 };
-use crate::machine::{Core, Instruction, Machine, OutputLayout, Setting};
+use crate::machine::{Core, Instruction, Machine, OutputLayout, MatmulSetting};
 use crate::memory::{Address, Checks, GmAddr};
 use crate::opcode::Call;
 use crate::ranges::Span;
@@ -34,11 +34,11 @@ impl Progress {
         }
     }
 
-    pub fn apply(&mut self, setting: &Setting) {
-        if let Setting::Tail(tails) = setting {
+    pub fn apply(&mut self, setting: &MatmulSetting) {
+        if let MatmulSetting::Tail(tails) = setting {
             self.extents = core::array::from_fn(|axis| tails[axis].map_or(self.extents[axis], u64::from));
         }
-        if !matches!(setting, Setting::Bias(_)) {
+        if !matches!(setting, MatmulSetting::Bias(_)) {
             self.iterations = 0;
         }
     }
@@ -99,24 +99,24 @@ impl Engine {
         }
     }
 
-    pub fn apply(&mut self, setting: Setting) {
+    pub fn apply(&mut self, setting: MatmulSetting) {
         self.progress.apply(&setting);
         match setting {
-            Setting::Tensor { operand, address, transposed } => {
+            MatmulSetting::Tensor { operand, address, transposed } => {
                 let feed = &mut self.feeds[operand];
                 let is_b = operand == 1;
                 feed.address = Some(address);
                 feed.order = if transposed == is_b { OperandOrder::AlongK } else { OperandOrder::AcrossK };
             }
-            Setting::Bias(address) => self.bias = address.filter(|_| self.tiling.is_bias == 1),
-            Setting::OrgShape(shape) => {
+            MatmulSetting::Bias(address) => self.bias = address.filter(|_| self.tiling.is_bias == 1),
+            MatmulSetting::OrgShape(shape) => {
                 let [m, n, ka, kb, pitch] = shape.map(u64::from);
                 self.feeds[0].stored = [m, ka];
                 self.feeds[1].stored = [n, kb];
                 self.pitch = pitch;
             }
-            Setting::Tail(_) => {}
-            Setting::End => self.result = None,
+            MatmulSetting::Tail(_) => {}
+            MatmulSetting::End => self.result = None,
         }
     }
 

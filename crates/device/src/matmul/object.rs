@@ -10,7 +10,7 @@ use crate::chip::{Pipe, Role};
 use crate::dtype::{DType, Element};
 use crate::fault::{Fault, Gap, Wait};
 use crate::launch::KernelKind;
-use crate::machine::{Core, Machine, OutputLayout, Request, Setting};
+use crate::machine::{Core, Machine, OutputLayout, MatmulRequest, MatmulSetting};
 use crate::memory::LocalAddr;
 use crate::opcode::Call;
 
@@ -52,27 +52,27 @@ impl Matmul {
 
     /// `SetTensorA`: the corner of this core's part of A. Transposed, A is stored as K x M.
     pub fn set_tensor_a<T: Element>(&mut self, a: GlobalTensor<T>, transposed: bool) {
-        self.set(Setting::Tensor { operand: 0, address: a.address, transposed });
+        self.set(MatmulSetting::Tensor { operand: 0, address: a.address, transposed });
     }
 
     /// `SetTensorB`: the corner of this core's part of B. Transposed, B is stored as N x K.
     pub fn set_tensor_b<T: Element>(&mut self, b: GlobalTensor<T>, transposed: bool) {
-        self.set(Setting::Tensor { operand: 1, address: b.address, transposed });
+        self.set(MatmulSetting::Tensor { operand: 1, address: b.address, transposed });
     }
 
     /// `SetBias`. It counts only if the tiling's `isBias` is 1.
     pub fn set_bias<T: Element>(&mut self, bias: GlobalTensor<T>) {
-        self.set(Setting::Bias(Some(bias.address)));
+        self.set(MatmulSetting::Bias(Some(bias.address)));
     }
 
     /// `SetTail`: replaces this core's M, N and K. `None` is Ascend C's -1, and keeps a value.
     pub fn set_tail(&mut self, m: Option<u32>, n: Option<u32>, k: Option<u32>) {
-        self.set(Setting::Tail([m, n, k]));
+        self.set(MatmulSetting::Tail([m, n, k]));
     }
 
     /// `End`.
     pub fn end(&mut self) {
-        self.set(Setting::End);
+        self.set(MatmulSetting::End);
     }
 
     /// `Iterate`: computes the next base block of C into L0C. Returns false once all are done.
@@ -81,7 +81,7 @@ impl Matmul {
             Side::Cube(engine) => return engine.iterate().await,
             Side::Vector { tiling, progress } => progress.next(tiling).is_some(),
         };
-        self.request(Request::Iterate);
+        self.request(MatmulRequest::Iterate);
         self.core.machine().end_call(self.core.slot, Call::Iterate, None);
         let slot = self.core.slot;
         let taken = |machine: &mut Machine| machine.channel(slot).requests.is_empty().then_some(());
@@ -106,7 +106,7 @@ impl Matmul {
         let half = self.core.get_sub_block_idx() as usize;
         let is_free = self.core.machine().cores[slot].order.signal(Pipe::V);
         self.core.machine().channel(slot).offered[half] = Some((to, is_free));
-        self.request(Request::GetTensorC(layout));
+        self.request(MatmulRequest::GetTensorC(layout));
         self.core.machine().end_call(slot, Call::GetTensorC, None);
         let delivered = |machine: &mut Machine| {
             let channel = machine.channel(slot);
@@ -132,18 +132,18 @@ impl Matmul {
         self.core.pause().await;
     }
 
-    pub(super) fn set(&mut self, setting: Setting) {
+    pub(super) fn set(&mut self, setting: MatmulSetting) {
         match &mut self.side {
             Side::Cube(engine) => engine.apply(setting),
             Side::Vector { progress, .. } => {
                 progress.apply(&setting);
-                self.request(Request::Set(setting));
+                self.request(MatmulRequest::Set(setting));
             }
         }
         self.core.machine().end_call(self.core.slot, setting.call(), None);
     }
 
-    fn request(&self, request: Request) {
+    fn request(&self, request: MatmulRequest) {
         let machine = &mut *self.core.machine();
         let slot = self.core.slot;
         if machine.cores[slot].instance.sub_block() == 0 {

@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use crate::chip::Pipe;
 use crate::fault::Wait;
-use crate::machine::{Core, Machine, Request};
+use crate::machine::{Core, Machine, MatmulRequest};
 use crate::memory::LocalAddr;
 
 /// Serves requests until both vector cores have returned.
@@ -16,11 +16,11 @@ pub(super) async fn serve(core: &Core, mut engine: Engine) {
     while let Some((request, sent)) = core.wait_for(Wait::MatmulRequest, next_request).await {
         core.machine().cores[slot].order.times.hold(Pipe::S, sent);
         match request {
-            Request::Set(setting) => engine.apply(setting),
-            Request::Iterate => {
+            MatmulRequest::Set(setting) => engine.apply(setting),
+            MatmulRequest::Iterate => {
                 engine.iterate().await;
             }
-            Request::GetTensorC(layout) => {
+            MatmulRequest::GetTensorC(layout) => {
                 let both = |machine: &mut Machine| match machine.channel(slot).offered {
                     [Some(upper), Some(lower)] => Some([upper, lower]),
                     _ => None,

@@ -15,7 +15,7 @@ type Lane<T> = fn(T, T, T) -> T;
 
 /// What an instruction does. Those without arithmetic here have their own code in `isa::vector`.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum Effect {
     /// Floats are computed as `f32` and rounded once; integers are computed exactly and wrap.
     Map {
         sources: usize,
@@ -81,7 +81,7 @@ pub(crate) enum Quirk {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Row {
-    pub kind: Kind,
+    pub effect: Effect,
     /// The types of its sources.
     pub types: ByArch<Types>,
     pub speed: Speed,
@@ -121,41 +121,41 @@ const SLOW: Speed = Speed::Rate(32);
 const TREE: Speed = Speed::Repeat(7);
 
 /// For floats and integers.
-const fn map(sources: usize, float: Lane<f32>, integer: Lane<i128>) -> Kind {
-    Kind::Map { sources, reads_dst: false, float, integer }
+const fn map(sources: usize, float: Lane<f32>, integer: Lane<i128>) -> Effect {
+    Effect::Map { sources, reads_dst: false, float, integer }
 }
 
 /// For floats only.
-const fn real(sources: usize, float: Lane<f32>) -> Kind {
+const fn real(sources: usize, float: Lane<f32>) -> Effect {
     map(sources, float, |_, _, _| 0)
 }
 
 /// For integers only.
-const fn whole(integer: Lane<i128>) -> Kind {
+const fn whole(integer: Lane<i128>) -> Effect {
     map(2, |_, _, _| 0.0, integer)
 }
 
 /// With two sources, and the destination as a third.
-const fn onto(float: Lane<f32>, integer: Lane<i128>) -> Kind {
-    Kind::Map { sources: 2, reads_dst: true, float, integer }
+const fn onto(float: Lane<f32>, integer: Lane<i128>) -> Effect {
+    Effect::Map { sources: 2, reads_dst: true, float, integer }
 }
 
-const ADD: Kind = map(2, |a, b, _| a + b, |a, b, _| a + b);
-const SUB: Kind = map(2, |a, b, _| a - b, |a, b, _| a - b);
-const MUL: Kind = map(2, |a, b, _| a * b, |a, b, _| a.wrapping_mul(b));
-const DIV: Kind = map(2, |a, b, _| a / b, |a, b, _| a.checked_div(b).unwrap_or(-1));
-const MAX: Kind = map(2, |a, b, _| larger(a, b), |a, b, _| a.max(b));
-const MIN: Kind = map(2, |a, b, _| smaller(a, b), |a, b, _| a.min(b));
-const MUL_ADD: Kind = onto(|a, b, dst| a * b + dst, |a, b, dst| a.wrapping_mul(b).wrapping_add(dst));
-const AND: Kind = Kind::Bitwise { sources: 2, byte: |a, b| a & b };
-const OR: Kind = Kind::Bitwise { sources: 2, byte: |a, b| a | b };
+const ADD: Effect = map(2, |a, b, _| a + b, |a, b, _| a + b);
+const SUB: Effect = map(2, |a, b, _| a - b, |a, b, _| a - b);
+const MUL: Effect = map(2, |a, b, _| a * b, |a, b, _| a.wrapping_mul(b));
+const DIV: Effect = map(2, |a, b, _| a / b, |a, b, _| a.checked_div(b).unwrap_or(-1));
+const MAX: Effect = map(2, |a, b, _| larger(a, b), |a, b, _| a.max(b));
+const MIN: Effect = map(2, |a, b, _| smaller(a, b), |a, b, _| a.min(b));
+const MUL_ADD: Effect = onto(|a, b, dst| a * b + dst, |a, b, dst| a.wrapping_mul(b).wrapping_add(dst));
+const AND: Effect = Effect::Bitwise { sources: 2, byte: |a, b| a & b };
+const OR: Effect = Effect::Bitwise { sources: 2, byte: |a, b| a | b };
 
 fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + expf(-x))
 }
 
 macro_rules! instructions {
-    ($($(#[$doc:meta])* $op:ident: $kind:expr, $types:expr, $speed:expr $(, $quirk:ident)*;)*) => {
+    ($($(#[$doc:meta])* $op:ident: $effect:expr, $types:expr, $speed:expr $(, $quirk:ident)*;)*) => {
         /// A vector instruction, by its name in Ascend C. Unless it says otherwise it takes one or two sources in the
         /// order of its arguments, tensors or scalars, and a count or repeats.
         ///
@@ -167,10 +167,10 @@ macro_rules! instructions {
 
         impl Op {
             pub(crate) fn row(self) -> Row {
-                use {Fold::*, Kind::*, Speed::*};
+                use {Fold::*, Effect::*, Speed::*};
                 match self {
                     $(Self::$op => Row {
-                        kind: $kind,
+                        effect: $effect,
                         types: $types,
                         speed: $speed,
                         quirks: enum_set!($(Quirk::$quirk)|*),
@@ -236,26 +236,26 @@ instructions! {
     Duplicate: Move, all(F | BF | B16 | B32, NUMBERS | BOOL), FAST;
     Copy: Move, ByArch { v200: NONE, a2: F | BF | B16 | B32, v300: F | BF | B16 | B32, a5: NUMBERS }, FAST;
     /// `mode` is the `RoundMode`. Its pairs of types have a table of their own.
-    Cast: Kind::Cast, all(NUMBERS | BOOL, NONE), FAST;
+    Cast: Effect::Cast, all(NUMBERS | BOOL, NONE), FAST;
     /// Its source is the first value.
     CreateVecIndex: Count, all(BASE, I8 | I64), FAST;
     /// `mode` is the `CMPMODE`.
-    Compare: Kind::Compare, ByArch { v200: F, a2: F | I32, v300: F, a5: NUMBERS }, FAST;
-    CompareScalar: Kind::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
-    Compares: Kind::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
+    Compare: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F, a5: NUMBERS }, FAST;
+    CompareScalar: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
+    Compares: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
     /// The third source is `selMask`, and `mode` is the `SELMODE`.
-    Select: Kind::Select, all(F, NUMBERS), FAST;
+    Select: Effect::Select, all(F, NUMBERS), FAST;
     /// The sources are `src`, `srcOffset` and the scalar `srcBaseAddr`.
-    Gather: Kind::Gather,
+    Gather: Effect::Gather,
         ByArch { v200: F | B16 | B32, a2: F | BF | B16 | B32, v300: F | B8 | B16 | B32, a5: NUMBERS }, Rate(5);
     /// The pattern is the second source if that is a tensor, and otherwise `mode`. The extent is repeats, with
     /// `Mask::Lanes` if `reduceMode` is set.
-    GatherMask: Kind::GatherMask, all(F | BF | B16 | B32, B8), Repeat(2);
+    GatherMask: Effect::GatherMask, all(F | BF | B16 | B32, B8), Repeat(2);
     /// The extent is repeats, of which only the destination's strides count.
-    Brcb: Kind::Brcb,
+    Brcb: Effect::Brcb,
         ByArch { v200: F | B16 | B32, a2: F | BF | B16 | B32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
     /// Of 16 x 16 elements, whatever the extent.
-    Transpose: Kind::Transpose, all(F16 | B16, NONE), FAST;
+    Transpose: Effect::Transpose, all(F16 | B16, NONE), FAST;
     /// The first output is the working buffer.
     ReduceSum: Reduce(Sum, Scope::All), all(F, B32 | B64), TREE;
     /// The same, and `mode` is `calIndex`.
@@ -277,9 +277,9 @@ instructions! {
     RowMax: Reduce(Max, Scope::Row), all(F, NUMBERS), TREE;
     RowMin: Reduce(Min, Scope::Row), all(F, NUMBERS), TREE;
     /// Of each of its rows. The outputs take a block of each row's sum and maximum; with `mode` 1 those are floats.
-    SoftMax: Kind::SoftMax, FLOATS, Repeat(24);
+    SoftMax: Effect::SoftMax, FLOATS, Repeat(24);
     /// The rows are the destination's. With `mode` 0 the source is one row, and with 1 one column.
-    Broadcast: Kind::Broadcast, all(F | B8, NUMBERS), Repeat(2);
+    Broadcast: Effect::Broadcast, all(F | B8, NUMBERS), Repeat(2);
     Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(8);
     Tanh: real(1, |x, _, _| libm::tanhf(x)), FLOATS, Repeat(10);
     Silu: real(1, |x, _, _| x * sigmoid(x)), FLOATS, Repeat(8);

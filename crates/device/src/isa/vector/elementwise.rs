@@ -9,16 +9,16 @@ use crate::dtype::DType;
 use crate::fault::Fault;
 use crate::isa::{Issue, Issuer};
 use crate::math::{floats, from_floats, from_integers, integers};
-use crate::opcode::{Kind, Op, Quirk};
+use crate::opcode::{Effect, Op, Quirk};
 use crate::ranges::Span;
 
 impl Unit<'_> {
     pub fn elementwise(&mut self) -> Option<()> {
         let VectorCall { op, dtype, dst_dtype, extent, .. } = *self.call;
-        let (sources, reads_dst) = match self.row.kind {
-            Kind::Map { sources, reads_dst, .. } => (sources, reads_dst),
-            Kind::Bitwise { sources, .. } => (sources, false),
-            Kind::Cast => self.check_cast().map(|()| (1, false))?,
+        let (sources, reads_dst) = match self.row.effect {
+            Effect::Map { sources, reads_dst, .. } => (sources, reads_dst),
+            Effect::Bitwise { sources, .. } => (sources, false),
+            Effect::Cast => self.check_cast().map(|()| (1, false))?,
             _ => (1, false),
         };
         let lanes = self.lanes(if dst_dtype.size() > dtype.size() { dst_dtype } else { dtype })?;
@@ -119,9 +119,9 @@ impl Unit<'_> {
         let [a, b, old] = &packs;
         let [size, dst_size] = [dtype, dst_dtype].map(|dtype| dtype.size() as usize);
         let is_marked = packs.iter().any(|pack| !pack.marks.is_empty());
-        let bytes = match self.row.kind {
-            Kind::Move => return packs.into_iter().next().unwrap_or_default(),
-            Kind::Bitwise { byte, .. } => {
+        let bytes = match self.row.effect {
+            Effect::Move => return packs.into_iter().next().unwrap_or_default(),
+            Effect::Bitwise { byte, .. } => {
                 let others = b.bytes.iter().chain(core::iter::repeat(&0));
                 let bytes = a.bytes.iter().zip(others).map(|(a, b)| byte(*a, *b)).collect();
                 let marks = marks(is_marked, count * size, 1, &mut |index| {
@@ -131,7 +131,7 @@ impl Unit<'_> {
                 return Pack { bytes, marks };
             }
             _ if !self.machine.has_values => Vec::new(),
-            Kind::Map { integer, .. } if dtype.is_integer() => {
+            Effect::Map { integer, .. } if dtype.is_integer() => {
                 let [a, b, old] = packs.each_ref().map(|pack| integers(dtype, &pack.bytes));
                 let at = |lanes: &[i128], index: usize| lanes.get(index).copied().unwrap_or(0);
                 from_integers(
@@ -139,7 +139,7 @@ impl Unit<'_> {
                     (0..count).map(|index| integer(a[index], at(&b, index), at(&old, index))),
                 )
             }
-            Kind::Map { float, .. } => {
+            Effect::Map { float, .. } => {
                 let mut lanes = [(a, dtype), (b, dtype), (old, dst_dtype)].map(|(pack, dtype)| {
                     if pack.bytes.is_empty() { vec![0.0; count] } else { floats(dtype, &pack.bytes) }
                 });

@@ -19,7 +19,7 @@ use self::unit::Unit;
 use crate::dtype::DType;
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::memory::Address;
-use crate::opcode::{Call, Kind, Op};
+use crate::opcode::{Call, Effect, Op};
 
 /// An operand that an instruction reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,18 +73,18 @@ impl Issue for VectorCall {
         }
         let mut unit = Unit::new(issuer.machine, issuer.slot, &self);
         unit.check_types()?;
-        match unit.row.kind {
-            Kind::Map { .. } | Kind::Bitwise { .. } | Kind::Move | Kind::Cast => unit.elementwise(),
-            Kind::Count => unit.count_up(),
-            Kind::Compare => unit.compare(),
-            Kind::Select => unit.select(),
-            Kind::Reduce(fold, scope) => unit.reduce(fold, scope),
-            Kind::SoftMax => unit.soft_max(),
-            Kind::Gather => unit.gather(),
-            Kind::GatherMask => return unit.gather_mask(),
-            Kind::Brcb => unit.fill_blocks(),
-            Kind::Transpose => unit.transpose(),
-            Kind::Broadcast => unit.broadcast(),
+        match unit.row.effect {
+            Effect::Map { .. } | Effect::Bitwise { .. } | Effect::Move | Effect::Cast => unit.elementwise(),
+            Effect::Count => unit.count_up(),
+            Effect::Compare => unit.compare(),
+            Effect::Select => unit.select(),
+            Effect::Reduce(fold, scope) => unit.reduce(fold, scope),
+            Effect::SoftMax => unit.soft_max(),
+            Effect::Gather => unit.gather(),
+            Effect::GatherMask => return unit.gather_mask(),
+            Effect::Brcb => unit.fill_blocks(),
+            Effect::Transpose => unit.transpose(),
+            Effect::Broadcast => unit.broadcast(),
         }?;
         Some(0)
     }

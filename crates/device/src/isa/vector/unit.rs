@@ -13,7 +13,7 @@ use crate::fault::{Fault, Origin};
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::machine::{Instruction, Machine};
 use crate::memory::{Address, LocalAddr, Operand, POISON};
-use crate::opcode::{Kind, Quirk, Row, Speed};
+use crate::opcode::{Effect, Quirk, Row, Speed};
 use crate::ranges::{Span, clip};
 use crate::units::BLOCK_BYTES;
 
@@ -117,7 +117,7 @@ impl<'a> Unit<'a> {
         }
         let is_mixed =
             self.row.quirks.contains(Quirk::Widens) && (dtype, dst_dtype) == (DType::Half, DType::Float);
-        if dtype != dst_dtype && !is_mixed && !matches!(self.row.kind, Kind::Cast | Kind::Compare) {
+        if dtype != dst_dtype && !is_mixed && !matches!(self.row.effect, Effect::Cast | Effect::Compare) {
             return self.refuse(&[dst_dtype.cpp_name(), dtype.cpp_name()], &[dtype.cpp_name(); 2].join(", "));
         }
         Some(())
