@@ -72,8 +72,8 @@ fn a_wrong_key_is_named_with_the_nearest() {
         ("kernel=source&tensr.x=half:8".into(), "Did you mean tensor.x?"),
         ("kernel=add&tensor.x=half:8".into(), "use kernel=source"),
         (two_outputs(64, "range.X=0:1"), "Did you mean x?"),
-        (two_outputs(64, "expect.twize=x"), "twice"),
-        (two_outputs(64, "arg.stpe=1"), "step"),
+        (two_outputs(64, "expect.twize=x"), "Did you mean twice?"),
+        (two_outputs(64, "arg.stpe=1"), "Did you mean step?"),
         (two_outputs(64, "map=sun"), "Did you mean sum?"),
         (two_outputs(64, "expect.sum=x+stepp"), "Did you mean step?"),
         (two_outputs(64, "expect.sum=sigmod(x)"), "Did you mean sigmoid?"),
@@ -88,6 +88,22 @@ fn a_wrong_key_is_named_with_the_nearest() {
             "{part}: {}",
             words(&report)
         );
+    }
+}
+
+#[test]
+fn a_refusal_says_which_key_it_is_about() {
+    for (typed, key) in [
+        ("arg.step=many", "arg.step"),
+        ("arg.stpe=1", "arg.stpe"),
+        ("entry=nothing", "entry"),
+        ("expect.sum=x+", "expect.sum"),
+        ("range.x=2:1", "range.x"),
+        ("range.X=0:1", "range.X"),
+        ("rtol=much", "rtol"),
+    ] {
+        let report = run(&two_outputs(64, typed));
+        assert_eq!(report.findings[0].keys, [key], "{}", words(&report));
     }
 }
 

@@ -136,6 +136,8 @@ export interface Finding {
   message: Text;
   hint: Text;
   locations: Location[];
+  /** The scenario keys whose values it refuses. */
+  keys: string[];
 }
 
 export const isFinding = (thrown: unknown): thrown is Finding =>

@@ -119,7 +119,7 @@ export class Controls {
   textBox(key: string, options: Options) {
     const { id, read = same } = options;
     const isWanted = (): boolean => this.shown.wanted.includes(key);
-    const fault = (): Finding | undefined => (isWanted() ? undefined : this.shown.faults.find(({ message }) => message.en.includes(key)));
+    const fault = (): Finding | undefined => (isWanted() ? undefined : this.shown.faults.find(({ keys }) => keys.includes(key)));
     const problem = () => this.edits.get(id)?.refusal ?? fault();
     const help = () => {
       const found = problem();

@@ -2,12 +2,9 @@
 
 use std::io::{self, Write};
 
-use ascend_scenario::{Code, Language, Severity, Status, Text};
+use ascend_scenario::{Code, Language, Severity, Status, Text, suggest};
 
 use crate::readable::severity_word;
-
-/// The Jaro similarity that clap asks of its own suggestions.
-const NEAR: f64 = 0.7;
 
 /// Explains the code that was `typed`, or lists them all.
 pub fn run(typed: Option<&str>, language: Language) -> (Status, io::Result<()>) {
@@ -26,11 +23,11 @@ fn normalize(typed: &str) -> String {
     bracketed.unwrap_or(typed).trim().to_lowercase().replace(['_', ' '], "-")
 }
 
-fn nearest(name: &str) -> Option<&'static str> {
-    // A part of a code, such as `race`, counts for more than any likeness.
-    let score = |known: &str| strsim::jaro(name, known) + f64::from(name.len() > 2 && known.contains(name));
-    let best = Code::ALL.iter().map(|code| code.name()).max_by(|a, b| score(a).total_cmp(&score(b)));
-    best.filter(|known| score(known) > NEAR)
+/// A part of a code, such as `race`, counts for more than any likeness.
+fn guess(name: &str) -> Text {
+    let names = || Code::ALL.iter().map(|code| code.name());
+    let containing = names().filter(|known| name.len() > 2 && known.contains(name));
+    containing.min_by_key(|known| known.len()).map_or_else(|| suggest::nearest(name, names()), suggest::offer)
 }
 
 fn list(out: &mut impl Write, language: Language) -> io::Result<()> {
@@ -71,12 +68,7 @@ fn describe(out: &mut impl Write, code: Code, language: Language) -> io::Result<
 }
 
 fn refuse(out: &mut impl Write, name: &str, language: Language) -> io::Result<()> {
-    let near = nearest(name);
-    if language == Language::Chinese {
-        let guess = near.map(|near| format!("是否想写 {near}？")).unwrap_or_default();
-        writeln!(out, "ascend-sim: 没有名为 {name:?} 的代码。{guess}`ascend-sim explain` 可列出全部代码。")
-    } else {
-        let guess = near.map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
-        writeln!(out, "ascend-sim: there is no code {name:?}.{guess} `ascend-sim explain` lists them all.")
-    }
+    let fact = Text::owned(format!("there is no code {name:?}."), format!("没有名为 {name:?} 的代码。"));
+    let hint = Text::new("`ascend-sim explain` lists them all.", "`ascend-sim explain` 可列出全部代码。");
+    writeln!(out, "ascend-sim: {}", fact.then(&guess(name)).then(&hint).get(language))
 }

@@ -56,6 +56,15 @@ pub enum Kind {
     MissingFile,
 }
 
+/// Which part of a request does not fit the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RequestError {
+    /// The source has nothing of this name. `family` is what was looked for, as its keys begin: `entry`, `arg`.
+    UnknownName { family: &'static str, name: String },
+    /// This key, such as `arg.count`, lacks a value or cannot have the one that it was given.
+    Value { key: String },
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub kind: Kind,
@@ -65,6 +74,8 @@ pub struct Diagnostic {
     pub message: Wording,
     /// The next step. It may be empty.
     pub hint: Wording,
+    /// For [`Kind::Request`], the part that is to blame, if it is one.
+    pub request_error: Option<RequestError>,
 }
 
 pub type Result<T> = core::result::Result<T, Box<Diagnostic>>;
@@ -89,7 +100,7 @@ impl Diagnostic {
             column: at.column.into(),
             length: 0,
         });
-        Box::new(Self { kind, place, core: None, message, hint: Wording::default() })
+        Box::new(Self { kind, place, core: None, message, hint: Wording::default(), request_error: None })
     }
 
     #[doc(hidden)]
@@ -100,6 +111,20 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn hint(mut self: Box<Self>, hint: Wording) -> Box<Self> {
         self.hint = hint;
+        self
+    }
+
+    /// Blames the value of the request's `key`.
+    #[doc(hidden)]
+    pub fn about(mut self: Box<Self>, key: &str) -> Box<Self> {
+        self.request_error = Some(RequestError::Value { key: key.into() });
+        self
+    }
+
+    /// Blames a name in the request that the source does not have.
+    #[doc(hidden)]
+    pub fn about_unknown(mut self: Box<Self>, family: &'static str, name: &str) -> Box<Self> {
+        self.request_error = Some(RequestError::UnknownName { family, name: name.into() });
         self
     }
 

@@ -43,6 +43,9 @@ pub struct FindingData {
     pub tile: Option<u32>,
     /// Where it is in the source, and then the other lines that take part in it.
     pub locations: Vec<Location>,
+    /// The scenario keys whose values it refuses, so that a form can show it at their fields.
+    #[doc(hidden)]
+    pub keys: Vec<String>,
 }
 
 /// A stretch of one line of the source.
@@ -75,10 +78,18 @@ impl Finding {
             fix_label: None,
             tile: None,
             locations: Vec::new(),
+            keys: Vec::new(),
             place: None,
             rule: code.rule(),
             on_chip: code.on_chip(),
         }))
+    }
+
+    /// Blames the value of a scenario key.
+    #[doc(hidden)]
+    pub fn about(mut self, key: &str) -> Self {
+        self.keys.push(key.into());
+        self
     }
 }
 

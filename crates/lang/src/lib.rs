@@ -23,7 +23,7 @@ pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,
 };
 pub use cxx_base::SourceFile;
-pub use cxx_base::diagnostic::{Diagnostic, Kind, Place, Wording};
+pub use cxx_base::diagnostic::{Diagnostic, Kind, Place, RequestError, Wording};
 
 /// Every limit on what a program may ask for. They count steps and bytes, so they hold alike on every computer.
 pub mod limits {

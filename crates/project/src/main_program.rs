@@ -34,6 +34,7 @@ impl Main {
                 "entry is main, but the source has no main().",
                 "entry 是 main，但源码中没有 main()。"
             ))
+            .about_unknown("entry", "main")
         })?;
         Ok(Self { function, arguments: unit.main_arguments(function, "./demo")? })
     }
@@ -130,10 +131,12 @@ pub(crate) fn check_request(main: &Entry, request: &Request) -> Result<()> {
             "无法指定 {key}：main 会自行启动核函数。"
         );
         return Err(Diagnostic::request(message)
+            .about(&key)
             .hint(say!("Remove it, or set entry to the kernel.", "请删去它，或把 entry 设为核函数。")));
     }
     let has_tiler = uses_matmul_tiler(main);
     for (name, value) in &request.tiling {
+        let key = alloc::format!("tiling.{name}");
         let is_field =
             TCubeTiling::default().fields_mut().any(|field| Some(field.1) == name.rsplit('.').next());
         if !(has_tiler && is_field) {
@@ -142,13 +145,15 @@ pub(crate) fn check_request(main: &Entry, request: &Request) -> Result<()> {
                 "无法固定 tiling.{name}：运行整个程序时，只能固定 Matmul Tiling 的字段。"
             );
             return Err(Diagnostic::request(message)
+                .about(&key)
                 .hint(say!("Set entry to the kernel.", "请把 entry 设为核函数。")));
         }
         if !value.trim().parse::<i32>().is_ok_and(|value| value >= 0) {
             return Err(Diagnostic::request(say!(
                 "tiling.{name} must be a whole number from 0 to 2,147,483,647.",
                 "tiling.{name} 必须是 0 到 2,147,483,647 之间的整数。"
-            )));
+            ))
+            .about(&key));
         }
     }
     Ok(())

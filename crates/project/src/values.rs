@@ -33,6 +33,7 @@ pub fn parse_scalar(key: &str, text: &str, scalar: Scalar) -> Result<u64> {
             "{key} is `{ty}`, and “{shown}” is no such value.",
             "{key} 的类型是 `{ty}`，“{shown}”不是这种类型的值。"
         ))
+        .about(key)
     })
 }
 
@@ -53,4 +54,5 @@ pub fn left_open(key: &str) -> Box<Diagnostic> {
         "The source leaves {key} open. Give it a value.",
         "源码没有确定 {key}，请给出它的值。"
     ))
+    .about(key)
 }

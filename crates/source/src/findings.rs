@@ -4,7 +4,9 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_device::Chip;
 use ascend_device::record::{self, Fault, Line};
-use ascend_lang::{Destination, Diagnostic, Interface, Kind, SourceFile, UnusedDefine, Wording};
+use ascend_lang::{
+    Destination, Diagnostic, Interface, Kind, RequestError, SourceFile, UnusedDefine, Wording,
+};
 use ascend_reference::TensorSpec;
 use ascend_reference::formula::{self, Error, Names};
 use ascend_report::{Code, Finding, Location, messages};
@@ -44,7 +46,12 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
         let file = sources.get(place.file)?.name.clone();
         Some(Location::new(file, place.line, place.column, place.length))
     }));
-    if diagnostic.hint.en.is_empty() {
+    finding.keys.extend(diagnostic.request_error.as_ref().map(|error| match error {
+        RequestError::UnknownName { family: "entry", .. } => "entry".into(),
+        RequestError::UnknownName { family, name } => alloc::format!("{family}.{name}"),
+        RequestError::Value { key } => key.clone(),
+    }));
+    if diagnostic.hint == Wording::default() {
         finding.hint = next_step(code);
     }
     finding
@@ -294,5 +301,5 @@ pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
         ),
     };
     let code = if is_too_large { Code::OverBudget } else { Code::InvalidScenario };
-    Finding::new(code, text!("{key}: {fact}", "{key}：{fact}"; fact), hint)
+    Finding::new(code, text!("{key}: {fact}", "{key}：{fact}"; fact), hint).about(key)
 }

@@ -19,8 +19,10 @@ pub fn family<'a>(scenario: &'a Scenario, prefix: &'a str) -> impl Iterator<Item
 }
 
 pub(crate) fn cannot_be(key: &str, typed: &str, hint: Text) -> Finding {
-    let (key, typed) = (quoted(key), quoted(typed));
-    Finding::new(Code::InvalidScenario, text!("{key} cannot be {typed}.", "{key} 不能取 {typed}。"), hint)
+    let shown = quoted(key);
+    let typed = quoted(typed);
+    let message = text!("{shown} cannot be {typed}.", "{shown} 不能取 {typed}。");
+    Finding::new(Code::InvalidScenario, message, hint).about(key)
 }
 
 /// The nearest of `known`, and all of them.

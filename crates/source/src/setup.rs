@@ -5,7 +5,7 @@ use alloc::{format, rc::Rc, string::String, vec::Vec};
 use ascend_device::Arch;
 use ascend_engine::files::{Files, Manner, invalid_file};
 use ascend_engine::limits;
-use ascend_lang::{Direction, Interface, Kind, Prepared, Program, Request, SourceFile};
+use ascend_lang::{Direction, Interface, Prepared, Program, Request, RequestError, SourceFile};
 use ascend_reference::formula::{Formula, Names};
 use ascend_reference::{Interval, TensorSpec};
 use ascend_report::{Code, Finding, messages};
@@ -151,8 +151,8 @@ impl Setup {
         self.findings.extend(prepared.diagnostics.iter().map(|it| findings::of_source(it, &self.sources)));
         prepared.program.as_ref().map(drop).map_err(|why| {
             let mut finding = findings::of_source(why, &self.sources);
-            if why.kind == Kind::Request && !finding.hint.en().contains("Did you mean") {
-                finding.hint = self.nearest_name(&why.message.en).then(&finding.hint);
+            if let Some(RequestError::UnknownName { family, name }) = &why.request_error {
+                finding.hint = self.nearest_name(family, name).then(&finding.hint);
             }
             finding
         })
@@ -181,23 +181,16 @@ impl Setup {
         }
     }
 
-    /// For the first key that `message` is about and that names nothing in the source.
-    fn nearest_name(&self, message: &str) -> Text {
+    /// Offers the source's own name in place of one that it does not have.
+    fn nearest_name(&self, family: &str, name: &str) -> Text {
         let Interface { tensors, arguments, tiling, entries, .. } = &self.interface;
-        let tensors: Vec<&str> = tensors.iter().map(|it| &*it.name).collect();
-        let [arguments, tiling] =
-            [arguments, tiling].map(|all| all.iter().map(|it| &*it.name).collect::<Vec<_>>());
-        let families =
-            [("tensor.", &tensors), ("expect.", &tensors), ("arg.", &arguments), ("tiling.", &tiling)];
-        let named = families.into_iter().flat_map(|(prefix, known)| {
-            settings::family(&self.scenario, prefix).map(move |(name, _)| (name, known))
-        });
-        let entries = entries.iter().map(String::as_str).collect();
-        let entry = self.scenario.named("entry").and_then(|entry| Some((entry.split('<').next()?, &entries)));
-        let stray = named.chain(entry).find(|(name, known)| {
-            !known.contains(name) && (message.contains(name) || message.starts_with("entry"))
-        });
-        stray.map(|(name, known)| suggest::nearest(name, known.iter().copied())).unwrap_or_default()
+        let known: Vec<&str> = match family {
+            "tensor" => tensors.iter().map(|it| &*it.name).collect(),
+            "arg" => arguments.iter().map(|it| &*it.name).collect(),
+            "tiling" => tiling.iter().map(|it| &*it.name).collect(),
+            _ => entries.iter().map(String::as_str).collect(),
+        };
+        suggest::nearest(name, known.into_iter())
     }
 
     fn plan_inputs(&mut self) -> Result<(), Finding> {
@@ -271,13 +264,15 @@ impl Setup {
             if let Some((name, _)) =
                 settings::family(&self.scenario, prefix).find(|(name, _)| !known.contains(name))
             {
-                let key = quoted(&format!("{prefix}{name}"));
-                let message = text!("{key} names no {kind} of this run.", "{key} 所指的{kind}在本次运行中不存在。"; kind);
+                let key = format!("{prefix}{name}");
+                let shown = quoted(&key);
+                let message = text!("{shown} names no {kind} of this run.", "{shown} 所指的{kind}在本次运行中不存在。"; kind);
                 return Err(Finding::new(
                     Code::InvalidScenario,
                     message,
                     settings::choices(name, known.into_iter()),
-                ));
+                )
+                .about(&key));
             }
         }
         if let Some(name) =

@@ -1,6 +1,6 @@
 //! What to say of a name that means nothing here: a slip of the user's, or a part of the vendor's API that is not modelled.
 
-use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+use alloc::{boxed::Box, format, rc::Rc, vec::Vec};
 
 use super::Compiler;
 use super::names::Name;
@@ -69,24 +69,16 @@ impl Compiler {
             None => self.enclosing(self.context.scope).collect(),
         };
         scopes.extend(scopes.clone().iter().flat_map(|scope| &self.scope(*scope).usings).take(64));
-        let wanted = text.to_lowercase();
         let visible = self
             .entities
             .iter()
             .filter(|((scope, _), entity)| scopes.contains(scope) && !matches!(entity, Entity::Refused(_)));
-        let near = visible
-            .map(|((_, name), _)| self.text(*name))
-            .filter(|name| is_one_slip(&wanted, &name.to_lowercase()));
-        near.min_by_key(|name| (!name.eq_ignore_ascii_case(text), String::from(&**name)))
+        let mut names: Vec<Rc<str>> = visible.map(|((_, name), _)| self.text(*name)).collect();
+        names.retain(|name| name.len().abs_diff(text.len()) <= 1);
+        names.sort();
+        // A short name is one slip away from too many others.
+        let most_slips = usize::from(text.len() > 3);
+        let (name, slips) = near_name::nearest(text, names.into_iter())?;
+        (slips <= most_slips).then_some(name)
     }
-}
-
-fn is_one_slip(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (x, y) = (&a[same..], &b[same..]);
-    let is_swap = matches!((x, y), ([p, q, x @ ..], [r, s, y @ ..]) if p == s && q == r && x == y);
-    x == y
-        || (a.len() > 3
-            && (is_swap || x.get(1..) == Some(y) || Some(x) == y.get(1..) || x.get(1..) == y.get(1..)))
 }

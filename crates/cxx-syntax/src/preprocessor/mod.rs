@@ -95,6 +95,7 @@ impl<'a> Preprocessor<'a> {
         let line = lex(&format!("{name} {value}"), Position::LIBRARY, &mut self.symbols);
         line.and_then(|line| self.define(Position::NOWHERE, &line)).map_err(|_| {
             Diagnostic::request(say!("define.{name} is not a valid macro.", "define.{name} 不是有效的宏。"))
+                .about(&format!("define.{name}"))
         })?;
         self.slot_named(name).fate = Some(Fate::Untouched);
         Ok(())

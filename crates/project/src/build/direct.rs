@@ -159,7 +159,9 @@ impl Project<'_> {
                 (None, _) => {
                     let names: Vec<&str> =
                         kernel.parameters.iter().map(|parameter| &*parameter.name).collect();
-                    return Err(left_open(&format!("entry={}<{}>", kernel.name, names.join(", "))));
+                    return Err(
+                        left_open(&format!("entry={}<{}>", kernel.name, names.join(", "))).about("entry")
+                    );
                 }
             });
         }

@@ -158,6 +158,7 @@ impl Project<'_> {
     fn choose_entry(&self) -> alloc::boxed::Box<Diagnostic> {
         let entries = self.interface.entries.join(", ");
         Diagnostic::request(say!("entry has to be one of: {entries}.", "entry 必须是以下之一：{entries}。"))
+            .about_unknown("entry", self.entry().0)
     }
 }
 

@@ -183,11 +183,12 @@ impl Project<'_> {
                     "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor.",
                     "Tiling 函数会读取 {name} 的值。请用 arg.{name} 给出这些值，而不是作为 Tensor 给出。"
                 );
+                let key = format!("arg.{name}");
                 let parameter = Parameter { name, type_name: "[]".into(), value: String::new() };
                 if !self.interface.arguments.contains(&parameter) {
                     self.interface.arguments.push(parameter);
                 }
-                return Err(Diagnostic::new(Kind::Request, thread.position(), message));
+                return Err(Diagnostic::new(Kind::Request, thread.position(), message).about(&key));
             }
             (Intrinsic::TensorFact, port) => Ok(port
                 .map_or(-2, |(_, operand)| self.tensor_fact(operand, c as i64).map_or(-1, |fact| fact as i64))

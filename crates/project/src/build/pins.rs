@@ -82,7 +82,8 @@ impl Project<'_> {
                     result = Err(Diagnostic::request(say!(
                         "{key} takes 1 to {len} values.",
                         "{key} 应有 1 至 {len} 个值。"
-                    )))
+                    ))
+                    .about(&key))
                 }
                 Some(Err(error)) => result = Err(error),
                 None => {}
@@ -126,7 +127,8 @@ impl Project<'_> {
                 return Err(Diagnostic::request(say!(
                     "The source has no {group}.{name}. It has: {known}.",
                     "源码中没有 {group}.{name}，现有的是：{known}。"
-                )));
+                ))
+                .about_unknown(group, name));
             }
         }
         Ok(())

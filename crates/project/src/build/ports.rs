@@ -94,10 +94,10 @@ impl Project<'_> {
         text: &str,
     ) -> Result<Operand> {
         let name = &port.name;
+        let key = format!("arg.{name}");
         let is_left_out = text.trim().eq_ignore_ascii_case("none");
         let scalar = scalar_of(dtype);
-        let values =
-            if is_left_out { Ok(Vec::new()) } else { parse_list(&format!("arg.{name}"), text, scalar) };
+        let values = if is_left_out { Ok(Vec::new()) } else { parse_list(&key, text, scalar) };
         let value = match &values {
             Ok(values) if !is_left_out => spell_list(values.iter().copied(), scalar),
             _ => text.into(),
@@ -109,14 +109,16 @@ impl Project<'_> {
             return Err(Diagnostic::request(say!(
                 "{name} is given both as a tensor and as arg.{name}. Keep one.",
                 "{name} 既作为 Tensor 给出，又作为 arg.{name} 给出，请只保留一个。"
-            )));
+            ))
+            .about(&key));
         }
         match (is_left_out, port.presence) {
             (true, Presence::Optional) => Ok(Operand::Absent(dtype)),
             (true, _) => Err(Diagnostic::request(say!(
                 "{name} cannot be left out: its ParamType is not OPTIONAL.",
                 "不能省略 {name}：它的 ParamType 不是 OPTIONAL。"
-            ))),
+            ))
+            .about(&key)),
             (false, _) => {
                 let bytes = |bits: u64| bits.to_le_bytes().into_iter().take(scalar.size());
                 Ok(Operand::Constant(dtype, values?.into_iter().flat_map(bytes).collect()))

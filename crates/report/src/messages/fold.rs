@@ -35,6 +35,7 @@ pub fn tell_once(findings: &mut Vec<Finding>, mut finding: Finding) {
 fn count_in(first: &mut Finding, repeat: &mut Finding) {
     first.count += repeat.count;
     first.locations.append(&mut repeat.locations);
+    first.keys.append(&mut repeat.keys);
 }
 
 /// Keeps the first few that differ.

@@ -105,7 +105,7 @@ impl Scenario {
         let value = self.read(key, typed)?;
         match self.given.entry(key).or_insert_with(|| value.clone()) {
             earlier if *earlier == value => Ok(()),
-            earlier => Err(given_twice(key.name(), earlier, &value)),
+            earlier => Err(given_twice(key.name(), earlier, &value).about(key.name())),
         }
     }
 
@@ -116,12 +116,12 @@ impl Scenario {
             if key == "source" { Some(&*self.packed).filter(|it| !it.is_empty()) } else { self.named(&key) };
         match earlier {
             Some(earlier) if earlier != value => {
-                return Err(given_twice(&shown, &quoted(earlier), &quoted(&value)));
+                return Err(given_twice(&shown, &quoted(earlier), &quoted(&value)).about(&key));
             }
             _ if key == "source" => self.read_packed(&value),
             _ if value.is_empty() => {
                 let hint = Text::new("Give it one, or remove it.", "请给出取值，或删去它。");
-                return Err(invalid(text!("{shown} has no value.", "{shown} 没有取值。"), hint));
+                return Err(invalid(text!("{shown} has no value.", "{shown} 没有取值。"), hint).about(&key));
             }
             _ if self.named.len() + 1 >= MAX_NAMED_KEYS => {
                 let message = text!(

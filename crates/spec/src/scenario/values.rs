@@ -49,7 +49,7 @@ impl Scenario {
             } else {
                 text!("{name} cannot be {shown}.", "{name} 不能取 {shown}。")
             };
-            Finding::new(Code::InvalidScenario, message, hint)
+            Finding::new(Code::InvalidScenario, message, hint).about(name)
         })
     }
 
