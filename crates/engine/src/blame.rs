@@ -29,7 +29,8 @@ pub(crate) fn apportion(
     workload: &dyn Workload,
     found: &[Code],
 ) -> Vec<Culprit> {
-    let (writes, mut culprits) = (&outcome.writes, Vec::new());
+    let writes = &outcome.writes;
+    let mut culprits = Vec::new();
     let mut take = |left: &mut ElementSet, among: Option<&ElementSet>, code, cause| {
         let elements = match among {
             Some(among) => left.take_common(among),

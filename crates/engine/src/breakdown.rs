@@ -93,8 +93,8 @@ pub(crate) fn breakdown(workload: &dyn Workload, output: DType, wrong: &ElementS
                 Layout::Matmul(grid) => {
                     let MatmulGrid { m, n, single_core_m, single_core_n, base_m, base_n, split_m, .. } =
                         *grid;
-                    let ((in_m, last_row), (in_n, last_column)) =
-                        (tail(row, m, single_core_m, base_m), tail(column, n, single_core_n, base_n));
+                    let (in_m, last_row) = tail(row, m, single_core_m, base_m);
+                    let (in_n, last_column) = tail(column, n, single_core_n, base_n);
                     halves.add(patch.writer.sub_block.into(), if split_m { piece.clone() } else { 0..0 });
                     [
                         (0, in_m && row == last_row, 0),
@@ -108,8 +108,8 @@ pub(crate) fn breakdown(workload: &dyn Workload, output: DType, wrong: &ElementS
                 }
                 Layout::Strips(strips) => {
                     let length = patch.columns.end - patch.columns.start;
-                    let (is_short, partial) =
-                        (length < strips.tile_length, patch.columns.end - length % unit);
+                    let is_short = length < strips.tile_length;
+                    let partial = patch.columns.end - length % unit;
                     tails.add(
                         NO_TAIL,
                         if is_short { 0..0 } else { piece.start..piece.end.min(origin + partial) },

@@ -5,6 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use ascend_device::record::ElementSet;
 use ascend_reference::{Comparison, MatmulShape, Operation, Problem, TensorSpec, Tolerances};
 use ascend_report::{Finding, Mismatch, Values, Verdict, messages};
+use ascend_spec::order::sort_by_number;
 use ascend_spec::{Kernel, Key, Scenario};
 
 const LISTED_MISMATCHES: usize = 100;
@@ -59,7 +60,7 @@ pub(crate) fn values(
     let wrong = comparison.wrong.runs_in(0..total).flatten().take(LISTED_MISMATCHES);
     let mut first: Vec<u64> =
         written.gaps_in(0..total).flatten().take(LISTED_MISMATCHES).chain(wrong).collect();
-    ascend_spec::order::sort_by_number(&mut first, |index| (*index).into());
+    sort_by_number(&mut first, |index| (*index).into());
     let describe = |index: u64| {
         let value = |bytes| comparison.dtype.get(bytes, index);
         let mut mismatch = Mismatch::new(index, value(expected), value(actual));

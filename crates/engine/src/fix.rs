@@ -252,7 +252,8 @@ fn step_label(edits: &Edits) -> Text {
             text!("{first}, all auto", "{first}，其余全部自动"; first)
         }
         [first @ (_, Some(_)), (key, Some(value))] => {
-            let (first, name) = (one(first), key.name());
+            let first = one(first);
+            let name = key.name();
             text!("{first}, {name} to {value}", "{first}，{name} 设为 {value}"; first)
         }
         [(key, _), ..] if key.field().group == Group::CustomChip => {

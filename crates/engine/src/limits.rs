@@ -4,7 +4,7 @@ use ascend_device::record::MAX_INSTRUCTIONS;
 use ascend_reference::Problem;
 use ascend_report::{Code, Finding};
 use ascend_spec::text::{Grouped, Text, text};
-use ascend_spec::{Key, Scenario};
+use ascend_spec::{Key, Scenario, Value};
 
 /// Tiling data counts elements in a `uint32_t`.
 pub const MAX_ELEMENTS: u64 = u32::MAX as u64;
@@ -17,7 +17,9 @@ pub fn check_size(problem: &Problem) -> Result<(), Finding> {
     let Some(tensor) = problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS) else {
         return Ok(());
     };
-    let (name, shape, most) = (tensor.name, ascend_spec::Value::Shape(tensor.shape), Grouped(MAX_ELEMENTS));
+    let name = tensor.name;
+    let shape = Value::Shape(tensor.shape);
+    let most = Grouped(MAX_ELEMENTS);
     Err(Finding::new(
         Code::OverBudget,
         text!(
@@ -33,8 +35,9 @@ pub fn too_large_for_values(problem: &Problem) -> Option<Text> {
     if let Some(tensor) =
         problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS_WITH_VALUES)
     {
-        let (name, elements, most) =
-            (&tensor.name, Grouped(tensor.elements()), Grouped(MAX_ELEMENTS_WITH_VALUES));
+        let name = &tensor.name;
+        let elements = Grouped(tensor.elements());
+        let most = Grouped(MAX_ELEMENTS_WITH_VALUES);
         return Some(text!(
             "{name} has {elements} elements; values are computed for up to {most}.",
             "{name} 有 {elements} 个元素；数值计算最多支持 {most} 个。"
@@ -44,7 +47,8 @@ pub fn too_large_for_values(problem: &Problem) -> Option<Text> {
 }
 
 pub fn too_many_products(products: u64) -> Option<Text> {
-    let (products, most) = (Grouped(products), Grouped(MAX_PRODUCTS_WITH_VALUES));
+    let products = Grouped(products);
+    let most = Grouped(MAX_PRODUCTS_WITH_VALUES);
     (products.0 > most.0).then(|| {
         text!(
             "M × N × K is {products}; values are computed for up to {most}.",
@@ -76,7 +80,8 @@ pub fn without_values(scenario: &Scenario, why: Text) -> Option<Finding> {
 
 /// Refuses a run that is certain to issue too many instructions.
 pub(crate) fn check_instructions(at_least: u64) -> Option<Finding> {
-    let (needed, most) = (Grouped(at_least), Grouped(MAX_INSTRUCTIONS));
+    let needed = Grouped(at_least);
+    let most = Grouped(MAX_INSTRUCTIONS);
     (at_least > MAX_INSTRUCTIONS).then(|| {
         Finding::new(
             Code::OverBudget,

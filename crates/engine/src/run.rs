@@ -57,7 +57,8 @@ impl Run {
             let message = Text::new("This build has no compiler.", "当前构建不含编译器。");
             return Err(Finding::new(Code::NotModelled, message, Text::default()));
         }
-        let (chip, problem) = (scenario.chip(), data::problem(&scenario));
+        let chip = scenario.chip();
+        let problem = data::problem(&scenario);
         limits::check_size(&problem)?;
         let workload = workload::new(&scenario, &problem);
         let mut findings = workload.check();
@@ -116,7 +117,9 @@ impl Run {
             self.values.total,
             &outcome.writes,
         ));
-        (self.outcome, self.files, self.stage) = (Some(outcome), files, Stage::ComputingReference);
+        self.outcome = Some(outcome);
+        self.files = files;
+        self.stage = Stage::ComputingReference;
     }
 
     /// The bytes of its output, unless something else still holds them.
@@ -272,7 +275,8 @@ impl Run {
 
     /// `wrong` has the elements of the verified output that differ from the reference.
     fn second_opinion(&self, data: &Data, wrong: &ElementSet) -> Option<SecondOpinion> {
-        let (outcome, total) = (self.outcome.as_ref().filter(|_| !wrong.is_empty())?, self.values.total);
+        let outcome = self.outcome.as_ref().filter(|_| !wrong.is_empty())?;
+        let total = self.values.total;
         let has_golden = self.files.get(Role::Golden, &self.problem.output().name).is_some();
         if !TAKES_FILES || (!has_golden && outcome.everything.is_none()) {
             return None;
@@ -329,7 +333,8 @@ impl Run {
 
     fn collect(&mut self, device: &mut Device, address: GmAddr) {
         if !device.has_stopped() {
-            let (output, summaries) = (device.memcpy_to_host(address), device.summaries().to_vec());
+            let output = device.memcpy_to_host(address);
+            let summaries = device.summaries().to_vec();
             let writes = device.take_writes(address);
             self.findings.extend(messages::coverage(&self.problem.output().name, self.values.total, &writes));
             let idle = self.workload.occupancy().filter(|(busy, cores)| 2 * busy <= *cores);

@@ -41,7 +41,9 @@ pub(crate) fn resembles_an_entry(name: &str) -> bool {
 fn nearest_chip(ini: Ini) -> Option<(Chip, bool)> {
     let value =
         |key| ini.get("version", key).map(|(value, _)| value.to_ascii_lowercase()).unwrap_or_default();
-    let (name, arch, compiler) = (value("SoC_version"), value("NpuArch"), value("CCEC_AIC_version"));
+    let name = value("SoC_version");
+    let arch = value("NpuArch");
+    let compiler = value("CCEC_AIC_version");
     let known = Chip::all().find(|chip| chip.name.eq_ignore_ascii_case(&name));
     let kin = ARCHITECTURES.into_iter().find(|(number, version, _)| {
         if arch.is_empty() { compiler.starts_with(version) } else { arch.ends_with(number) }
@@ -84,7 +86,8 @@ impl Import {
             .for_each(|key| self.scenario.unset(*key));
         self.scenario.edit(Key::Chip, Some(Value::Word(chip.name)));
 
-        let (counts, sizes) = (|key| ini.get("SoCInfo", key), |key| ini.get("AICoreSpec", key));
+        let counts = |key| ini.get("SoCInfo", key);
+        let sizes = |key| ini.get("AICoreSpec", key);
         // On a coupled chip `vector_core_cnt` counts extra cores, which are not modelled.
         let vector_cores =
             chip.arch.is_split().then(|| (Key::ChipAiv, "vector_core_cnt", counts("vector_core_cnt")));
@@ -98,7 +101,8 @@ impl Import {
         let entries = [(Key::ChipAic, "ai_core_cnt", counts("cube_core_cnt").or(counts("ai_core_cnt")))]
             .into_iter()
             .chain(vector_cores);
-        let (mut custom, mut missing) = (Vec::<String>::new(), Vec::new());
+        let mut custom = Vec::<String>::new();
+        let mut missing = Vec::new();
         for (key, entry, found) in entries.chain(memories.map(|(key, entry)| (key, entry, sizes(entry)))) {
             let Some((value, line)) = found else {
                 missing.push(entry);
@@ -115,8 +119,10 @@ impl Import {
             }
         }
 
-        let (model, arch, custom, missing) =
-            (chip.name, chip.arch.name(), custom.join(", "), missing.join(", "));
+        let model = chip.name;
+        let arch = chip.arch.name();
+        let custom = custom.join(", ");
+        let missing = missing.join(", ");
         self.notes.push(match is_known {
             true => text!("The chip is {model}.", "芯片为 {model}。"),
             false => text!(
@@ -136,7 +142,8 @@ impl Import {
         }));
         if let Some((clock, _)) = sizes("cube_freq").filter(|(clock, _)| *clock != chip.megahertz.to_string())
         {
-            let (clock, used) = (quoted(clock), chip.megahertz);
+            let clock = quoted(clock);
+            let used = chip.megahertz;
             self.notes.push(text!(
                 "Its cube_freq is {clock}, but estimates use {used} MHz.",
                 "文件中的 cube_freq 为 {clock}，但耗时仍按 {used} MHz 估算。"

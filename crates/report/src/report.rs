@@ -82,7 +82,8 @@ impl Report {
     #[doc(hidden)]
     pub fn script(&self) -> Option<Script> {
         let Values { verdict, error_ratio, error_tol, mismatches, total, .. } = self.values;
-        let (wrong, total) = (Grouped(mismatches), Grouped(total));
+        let wrong = Grouped(mismatches);
+        let total = Grouped(total);
         let caveat = match mismatches {
             0 => Text::new(
                 "The samples' script would pass this faulty run: it compares only values, and these happen to match.",

@@ -80,7 +80,8 @@ impl Session {
         if scenario.kernel() == ascend_spec::Kernel::Source && problems.is_empty() {
             return self.start_source(scenario, files, &Host::default());
         }
-        let (earlier, data) = (self.run.take(), self.data.take());
+        let earlier = self.run.take();
+        let data = self.data.take();
         *self = Self::default();
         self.data = data;
         if !problems.is_empty() {
@@ -215,7 +216,8 @@ impl Session {
 impl Session {
     /// As [`Self::start_with`], for `kernel=source` with what only the command has.
     pub fn start_source(&mut self, scenario: Scenario, files: &Files, host: &Host) {
-        let (mut cache, earlier) = (core::mem::take(&mut self.cache), self.source.take());
+        let mut cache = core::mem::take(&mut self.cache);
+        let earlier = self.source.take();
         *self = Self::default();
         let run = self.source.insert(SourceRun::new(scenario, files, host, &mut cache));
         earlier.into_iter().for_each(|earlier| run.follow(earlier));

@@ -13,12 +13,16 @@ use crate::ranking::{Ranking, options, overlapped, sort_by_cost};
 const CHOICES_PER_LAUNCH: usize = 3;
 
 pub(crate) fn rank(scenario: &Scenario, length: u64) -> Ranking {
-    let (chip, dtype, given) = (scenario.chip(), scenario.dtype(), |key| scenario.given_integer(key));
-    let (rates, unit, is_balanced) =
-        (chip.rates(), dtype.per_block(), scenario.word(Key::Scheme) == "balanced");
+    let chip = scenario.chip();
+    let dtype = scenario.dtype();
+    let given = |key| scenario.given_integer(key);
+    let rates = chip.rates();
+    let unit = dtype.per_block();
+    let is_balanced = scenario.word(Key::Scheme) == "balanced";
     let can_pad = chip.arch.supports(Feature::DataCopyPad) && scenario.word(Key::Copy) != "plain";
     let cores: Vec<u32> = (1..=chip.vector_cores).collect();
-    let (mut scored, mut ranked) = (Vec::new(), 0);
+    let mut scored = Vec::new();
+    let mut ranked = 0;
     // The other schemes lose the remainder of their division.
     for blocks in options(given(Key::NumBlocks), &cores) {
         let share =
@@ -68,7 +72,8 @@ pub(crate) fn rank(scenario: &Scenario, length: u64) -> Ranking {
 
 /// The cycles for `blocks` cores that each add `share` bytes in tiles of `tile` bytes.
 fn cycles(chip: &Chip, rates: &Rates, blocks: u32, buffers: u32, [share, tile]: [u64; 2]) -> f64 {
-    let (tiles, rounds) = (share.div_ceil(tile) as f64, f64::from(blocks.div_ceil(chip.vector_cores)));
+    let tiles = share.div_ceil(tile) as f64;
+    let rounds = f64::from(blocks.div_ceil(chip.vector_cores));
     let straddle =
         if (share | tile).is_multiple_of(rates.line) { 0.0 } else { rates.wasted_per_straddle / 2.0 };
     let bytes = share as f64 / tiles;

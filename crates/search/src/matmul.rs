@@ -92,7 +92,8 @@ impl Space<'_> {
 
     /// Tilings that have only their problem, their tile of C and their core count.
     fn cuts(&self) -> Vec<TCubeTiling> {
-        let (Tiler { shape: [m, n, k], pinned, dim, chip, .. }, mut cuts) = (self.tiler, Vec::new());
+        let Tiler { shape: [m, n, k], pinned, dim, chip, .. } = self.tiler;
+        let mut cuts = Vec::new();
         let cores = pinned.used_core_num.unwrap_or(dim).min(chip.cube_cores);
         // Whole fractals, or whole base blocks, which also keep rows aligned in GM.
         let extents = |pinned, whole: u32, parts: u32| {
@@ -102,13 +103,16 @@ impl Space<'_> {
             )
         };
         let mut cut = TCubeTiling::default();
-        (cut.m, cut.n, cut.single_core_k) = (m, n, k);
+        cut.m = m;
+        cut.n = n;
+        cut.single_core_k = k;
         for (m_parts, n_parts) in
             (1..=cores).flat_map(|m_parts| (1..=cores / m_parts).map(move |it| (m_parts, it)))
         {
             for rows in extents(pinned.single_core_m, m, m_parts) {
                 for columns in extents(pinned.single_core_n, n, n_parts) {
-                    (cut.single_core_m, cut.single_core_n) = (rows, columns);
+                    cut.single_core_m = rows;
+                    cut.single_core_n = columns;
                     let tiles = tile_count(&cut);
                     cut.used_core_num = pinned.used_core_num.unwrap_or(tiles.min(cores.into()) as u32);
                     if (!self.is_split_m() || tiles == u64::from(cut.used_core_num)) && !cuts.contains(&cut) {
@@ -150,10 +154,18 @@ impl Space<'_> {
                         let fit = chip.capacity(Memory::L1) / 4 / size / lanes / u64::from(depth);
                         k.div_ceil(depth).min(1 << fit.clamp(1, 8).ilog2())
                     };
-                    (cut.base_m, cut.base_n, cut.base_k) = (rows, columns, depth);
-                    (cut.db_l0a, cut.db_l0b, cut.db_l0c) = (buffers, buffers, accumulators.min(2) as u32);
-                    (cut.step_m, cut.step_ka, cut.depth_a1) = (1, step_k(m), 2 * step_k(m));
-                    (cut.step_n, cut.step_kb, cut.depth_b1) = (1, step_k(n), 2 * step_k(n));
+                    cut.base_m = rows;
+                    cut.base_n = columns;
+                    cut.base_k = depth;
+                    cut.db_l0a = buffers;
+                    cut.db_l0b = buffers;
+                    cut.db_l0c = accumulators.min(2) as u32;
+                    cut.step_m = 1;
+                    cut.step_ka = step_k(m);
+                    cut.depth_a1 = 2 * step_k(m);
+                    cut.step_n = 1;
+                    cut.step_kb = step_k(n);
+                    cut.depth_b1 = 2 * step_k(n);
                     if buffers >= pinned.db_l0a.min(pinned.db_l0b).unwrap_or(1) {
                         for position in 0..self.templates.len() {
                             outlines.push(self.score(self.templates[position], cut));
@@ -167,7 +179,9 @@ impl Space<'_> {
 
     /// The legal tilings that have the outline's cut, base block and template.
     fn completions(&mut self, outline: &Scored) -> Vec<Scored> {
-        let (t, pinned, mut tiler) = (&outline.tiling, self.tiler.pinned, self.tiler);
+        let t = &outline.tiling;
+        let pinned = self.tiler.pinned;
+        let mut tiler = self.tiler;
         tiler.config.template = outline.template;
         let k_iter = t.single_core_k.div_ceil(t.base_k);
         // With a pinned depth, the tiler finds the step that goes with it.

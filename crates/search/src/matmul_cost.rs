@@ -28,12 +28,15 @@ struct Loads {
 impl Cost<'_> {
     /// No extent, step or count of `tiling` may be 0.
     pub fn cycles(&self, t: &TCubeTiling) -> f64 {
-        let (rates, config) = (&self.rates, &self.config);
-        let (single, base) =
-            ([t.single_core_m, t.single_core_n, t.single_core_k], [t.base_m, t.base_n, t.base_k]);
+        let rates = &self.rates;
+        let config = &self.config;
+        let single = [t.single_core_m, t.single_core_n, t.single_core_k];
+        let base = [t.base_m, t.base_n, t.base_k];
         let iters = [0, 1, 2].map(|axis| single[axis].div_ceil(base[axis]));
-        let ([m, n, k], [m_iter, n_iter, k_iter]) = (single.map(f64::from), iters.map(f64::from));
-        let (steps, size) = (m_iter * n_iter * k_iter, config.input.size() as f64);
+        let [m, n, k] = single.map(f64::from);
+        let [m_iter, n_iter, k_iter] = iters.map(f64::from);
+        let steps = m_iter * n_iter * k_iter;
+        let size = config.input.size() as f64;
         let [a, b] = [0, 1].map(|operand| self.loads(t, operand, iters));
 
         let scalar = steps * rates.matmul_step[usize::from(config.template == MatmulTemplate::Mdl)];
@@ -52,7 +55,8 @@ impl Cost<'_> {
             cube += store * (1.0 - 1.0 / (m_iter * n_iter));
         }
 
-        let (tiles, cores) = (tile_count(t), u64::from(t.used_core_num));
+        let tiles = tile_count(t);
+        let cores = u64::from(t.used_core_num);
         let turns = tiles.div_ceil(cores.min(self.chip.cube_cores.into())) as f64;
         let core = turns * overlapped(&[scalar, a.cycles + b.cycles, to_l0, cube, store]);
         let [whole_m, whole_n] = [t.m, t.n].map(f64::from);
@@ -70,18 +74,21 @@ impl Cost<'_> {
         ][operand]
             .map(u64::from);
         let [own_iter, other_iter, k_iter] = [iters[operand], iters[1 - operand], iters[2]].map(u64::from);
-        let (k, size) = (u64::from(t.single_core_k), self.config.input.size());
+        let k = u64::from(t.single_core_k);
+        let size = self.config.input.size();
         let is_inner = (operand == 1) == (t.iterate_order == 0);
         let (blocks_per_load, stays) = match self.config.template {
             MatmulTemplate::Mdl => (step_k, step_k >= k_iter && (is_inner || step >= own_iter)),
             _ => (1, is_inner && depth >= step * k_iter),
         };
         let passes = if stays { 1.0 } else { other_iter as f64 };
-        let (load_lanes, load_depth) = (base.min(lanes), k.min(blocks_per_load * u64::from(t.base_k)));
+        let load_lanes = base.min(lanes);
+        let load_depth = k.min(blocks_per_load * u64::from(t.base_k));
 
         let depth_is_contiguous = [!self.config.trans_a, self.config.trans_b][operand];
         let (row, starts) = if depth_is_contiguous { (load_depth, k) } else { (load_lanes, whole | lanes) };
-        let (row_bytes, line) = (row * size, self.rates.line);
+        let row_bytes = row * size;
+        let line = self.rates.line;
         let alignment = 1 << (row_bytes | (starts * size) | line).trailing_zeros();
         let straddles = ((row_bytes - 1) % line + 1).saturating_sub(alignment) as f64 / line as f64;
 

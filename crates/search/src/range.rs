@@ -40,7 +40,8 @@ pub(crate) fn numbers(name: &str, from: u64, to: u64, step: Option<u64>) -> Resu
         invalid(text!("The range starts at {from}, past its end, {to}.", "范围的起点 {from} 大于终点 {to}。"))
     })?;
     if span.div_ceil(step) >= MAX_RUNS {
-        let (runs, most) = (Grouped(span.div_ceil(step).saturating_add(1)), Grouped(MAX_RUNS));
+        let runs = Grouped(span.div_ceil(step).saturating_add(1));
+        let most = Grouped(MAX_RUNS);
         let least = span.div_ceil(MAX_RUNS - 1);
         return Err(Finding::new(
             Code::OverBudget,

@@ -35,7 +35,8 @@ pub(crate) fn sweep(mut base: Scenario, goal: &Goal, files: &Files) -> Result<So
                 .iter()
                 .filter(|key| key.field().group == Group::CustomChip)
                 .for_each(|key| base.unset(*key));
-            let (name, values) = (Key::Chip.name(), Chip::all().map(|chip| chip.name.into()).collect());
+            let name = Key::Chip.name();
+            let values = Chip::all().map(|chip| chip.name.into()).collect();
             return Ok(SourceSweep {
                 base,
                 name: name.into(),
@@ -57,7 +58,8 @@ pub(crate) fn sweep(mut base: Scenario, goal: &Goal, files: &Files) -> Result<So
         whole(typed)
             .ok_or_else(|| invalid(text!("{shown} is no whole number from 0 up.", "{shown} 不是非负整数。")))
     };
-    let (from, to) = (end(from)?, end(to)?);
+    let from = end(from)?;
+    let to = end(to)?;
     let values: Vec<String> = numbers(name, from, to, whole(step))?.iter().map(u64::to_string).collect();
     let keys = match &*family {
         "tensor" | "shape" => tensors(&base, name.split_once('.').map(|(_, tensor)| tensor), files)?,
@@ -90,7 +92,8 @@ fn tensors(base: &Scenario, name: Option<&str>, files: &Files) -> Result<Vec<(St
         all.iter().find(|it| name.is_none_or(|name| name == it.tensor.name)).and_then(parts)
     else {
         let cause = report.findings.into_iter().find(|finding| finding.code.status() != Status::Fail);
-        let (shown, known) = (quoted(name.unwrap_or("shape")), all.iter().map(|it| &*it.tensor.name));
+        let shown = quoted(name.unwrap_or("shape"));
+        let known = all.iter().map(|it| &*it.tensor.name);
         let message = text!(
             "There is no tensor {shown} to sweep. A main allocates its own.",
             "没有可供扫描的张量 {shown}。main 的张量由它自己分配。"
@@ -123,7 +126,8 @@ fn no_tuning() -> Finding {
 
 impl Strategy for SourceSweep {
     fn next(&mut self, done: &[Trial]) -> Option<(String, Scenario)> {
-        let (value, mut scenario) = (self.values.get(done.len())?, self.base.clone());
+        let value = self.values.get(done.len())?;
+        let mut scenario = self.base.clone();
         for (key, before) in &self.keys {
             scenario.set_named(key, &format!("{before}{value}")).ok()?;
         }

@@ -50,7 +50,8 @@ impl Sweep {
                 ))),
             }
         };
-        let (from, to): (u64, u64) = (end(from)?, end(to)?);
+        let from: u64 = end(from)?;
+        let to: u64 = end(to)?;
         let step = base.count(key, step).transpose().map_err(|hint| {
             let step = quoted(step);
             Finding::new(
@@ -78,7 +79,8 @@ impl Sweep {
 
 impl Strategy for Sweep {
     fn next(&mut self, done: &[Trial]) -> Option<(String, Scenario)> {
-        let (value, mut scenario) = (self.values.get(done.len())?, self.base.clone());
+        let value = self.values.get(done.len())?;
+        let mut scenario = self.base.clone();
         scenario.edit(self.key, Some(value.clone()));
         Some((value.to_string(), scenario))
     }

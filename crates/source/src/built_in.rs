@@ -64,7 +64,9 @@ fn family(chip: &Chip) -> String {
 }
 
 fn add(run: &Run, full: &Scenario) -> Vec<SourceFile> {
-    let (scenario, scheme, chip) = (&run.scenario, full.word(Key::Scheme), &run.chip);
+    let scenario = &run.scenario;
+    let scheme = full.word(Key::Scheme);
+    let chip = &run.chip;
     let has_tile_num = scenario.is_set(Key::TileNum);
     let number = |key| full.integer(key).to_string();
     let rule = |key, rule: &str| if scenario.is_set(key) { number(key) } else { rule.into() };
@@ -106,7 +108,8 @@ fn add(run: &Run, full: &Scenario) -> Vec<SourceFile> {
 }
 
 fn matmul(run: &Run, full: &Scenario) -> Vec<SourceFile> {
-    let (problem, is_split_m) = (&run.problem, full.kernel() == Kernel::SplitM);
+    let problem = &run.problem;
+    let is_split_m = full.kernel() == Kernel::SplitM;
     let dim = full.given_integer(Key::Dim).map_or("platform.GetCoreNumAic()".into(), |dim| dim.to_string());
     let values = [
         ("FAMILY", family(&run.chip)),
@@ -134,7 +137,8 @@ pub(crate) fn as_source(text: &str) -> Result<(Scenario, Vec<SourceFile>), Findi
         return crate::unpack(given.packed_source()).map(|files| (given, files));
     }
     let run = Run::new(given)?;
-    let (tiling, mut scenario) = (run.workload.tiling(), Scenario::new(Kernel::Source));
+    let tiling = run.workload.tiling();
+    let mut scenario = Scenario::new(Kernel::Source);
     let full = run.scenario.spelled_out(&tiling);
     let is_shared =
         |key: &Key| matches!(key.field().group, Group::CustomChip | Group::Verification) && full.is_set(*key);
@@ -157,11 +161,12 @@ pub(crate) fn as_source(text: &str) -> Result<(Scenario, Vec<SourceFile>), Findi
     }
     // The tiler's choices hold until the first edit, as in a link.
     for (key, value) in tiling.iter().filter(|(key, _)| *key != Key::Template) {
-        scenario.insert_named(
-            format!("tiling.cube.{}", key.name()),
-            value.to_string(),
-            !run.scenario.is_set(*key),
-        );
+        let name = format!("tiling.cube.{}", key.name());
+        if run.scenario.is_set(*key) {
+            scenario.pin_named(name, value.to_string());
+        } else {
+            scenario.spell_named(name, &value.to_string());
+        }
     }
     Ok((scenario, matmul(&run, &full)))
 }

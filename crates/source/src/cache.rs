@@ -21,7 +21,8 @@ impl Cache {
             return Ok(files.clone());
         }
         let files: Rc<[SourceFile]> = crate::unpack(packed)?.into();
-        (self.source, self.programs) = (Some((packed.into(), files.clone())), Vec::new());
+        self.source = Some((packed.into(), files.clone()));
+        self.programs = Vec::new();
         Ok(files)
     }
 

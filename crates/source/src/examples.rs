@@ -252,13 +252,16 @@ fn example(recipe: &ExampleRecipe) -> Result<Example, Finding> {
     files.extend(
         own.iter().map(|(name, text)| SourceFile { name: (*name).into(), text: text.replace("\r\n", "\n") }),
     );
-    let (right, code, mut wrong) = (link(&scenario, &files)?, recipe.mistake.map(|(code, ..)| code), None);
+    let right = link(&scenario, &files)?;
+    let code = recipe.mistake.map(|(code, ..)| code);
+    let mut wrong = None;
     if let Some((_, right, mistaken)) = recipe.mistake {
         files.iter_mut().for_each(|file| file.text = file.text.replace(right, mistaken));
         wrong = Some(link(&scenario, &files)?);
     }
-    let (title, description, repaired) =
-        (recipe.title.clone(), recipe.description.clone(), wrong.as_ref().map(|_| right.clone()));
+    let title = recipe.title.clone();
+    let description = recipe.description.clone();
+    let repaired = wrong.as_ref().map(|_| right.clone());
     Ok(Example { name: recipe.name, title, description, scenario: wrong.unwrap_or(right), repaired, code })
 }
 

@@ -63,7 +63,8 @@ impl SourceRun {
         }
         tensors.retain(|tensor| !tensor.name.is_empty());
         tensors.extend(self.inputs.iter().filter_map(|input| {
-            let (spec, bytes) = (input.spec.clone(), input.bytes.as_ref()?);
+            let spec = input.spec.clone();
+            let bytes = input.bytes.as_ref()?;
             Some(ExportedTensor {
                 name: spec.name.clone().into(),
                 stem: format!("input_{}", spec.name),
@@ -77,7 +78,8 @@ impl SourceRun {
 
     /// What the tiling is for, as keys and their values.
     fn context(&self) -> Vec<(String, String)> {
-        let (scenario, interface) = (&self.setup.scenario, &self.setup.interface);
+        let scenario = &self.setup.scenario;
+        let interface = &self.setup.interface;
         let keys = scenario.keys().filter(|key| match key.field().group {
             Group::CustomChip => scenario.is_set(*key),
             group => group == Group::Target,

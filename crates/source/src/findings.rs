@@ -91,7 +91,8 @@ pub(crate) fn locate(line: Line, call: &str, sources: &[SourceFile]) -> Option<L
         !call.is_empty() && !text[..*at].ends_with(is_word) && !text[at + call.len()..].starts_with(is_word)
     });
     let (start, part) = named.unwrap_or((text.len() - text.trim_start().len(), text.trim()));
-    let (column, length) = (text[..start].chars().count() as u32 + 1, part.chars().count() as u32);
+    let column = text[..start].chars().count() as u32 + 1;
+    let length = part.chars().count() as u32;
     Some(Location::new(file.name.clone(), line.number(), column, length))
 }
 
@@ -112,7 +113,8 @@ pub(crate) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {
         [only] => ["2*", only].concat(),
         [first, second, ..] => [first, "+", second].concat(),
     };
-    let (first, names) = (names[0], names.join(", "));
+    let first = names[0];
+    let names = names.join(", ");
     Finding::new(
         Code::NotVerified,
         text!(
@@ -230,28 +232,32 @@ pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
             )
         }
         Error::UnknownFunction(name) => {
-            let (shown, all) = (quoted(&name), formula::function_names().collect::<Vec<_>>().join(", "));
+            let shown = quoted(&name);
+            let all = formula::function_names().collect::<Vec<_>>().join(", ");
             let hint = suggest::nearest(&name, formula::function_names())
                 .then(&text!("There are: {all}.", "可选：{all}。"));
             (text!("there is no function {shown}.", "没有名为 {shown} 的函数。"), hint)
         }
         Error::Arguments(name, usage) => {
             let forms: Vec<String> = usage.split(" | ").map(|form| [&name, form].concat()).collect();
-            let (en, zh) = (forms.join(" or "), forms.join(" 或 "));
+            let en = forms.join(" or ");
+            let zh = forms.join(" 或 ");
             (
                 text!("{name} does not take these arguments.", "{name} 的参数有误。"),
                 text!("Write {en}.", "应写作 {zh}。"),
             )
         }
         Error::Broadcast(left, right) => {
-            let (left, right) = (show(&left), show(&right));
+            let left = show(&left);
+            let right = show(&right);
             (
                 text!("the shapes {left} and {right} do not broadcast.", "形状 {left} 与 {right} 无法广播。"),
                 shapes,
             )
         }
         Error::Matmul(left, right) => {
-            let (left, right) = (show(&left), show(&right));
+            let left = show(&left);
+            let right = show(&right);
             (
                 text!(
                     "the shapes {left} and {right} do not multiply.",
@@ -269,11 +275,14 @@ pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
             (text!("the shape {shape} has no axis {axis}.", "形状 {shape} 没有第 {axis} 轴。"), shapes)
         }
         Error::Reshape(from, to) => {
-            let (from, to) = (show(&from), show(&to));
+            let from = show(&from);
+            let to = show(&to);
             (text!("the shape {from} cannot become {to}.", "形状 {from} 无法变为 {to}。"), shapes)
         }
         Error::Result(shape) => {
-            let (shape, name, wanted) = (show(&shape), &output.name, show(&output.shape));
+            let shape = show(&shape);
+            let name = &output.name;
+            let wanted = show(&output.shape);
             (
                 text!(
                     "its result has shape {shape}, but {name} has {wanted}.",
@@ -283,7 +292,8 @@ pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
             )
         }
         Error::TooLong => {
-            let (most, deepest) = (Grouped(formula::MAX_CHARACTERS as u64), formula::MAX_DEPTH);
+            let most = Grouped(formula::MAX_CHARACTERS as u64);
+            let deepest = formula::MAX_DEPTH;
             (
                 text!(
                     "it is past the limit of {most} characters, nested {deepest} deep.",

@@ -81,7 +81,8 @@ impl Folder {
 
     /// A dropped folder has its own name before each path, and loose files have no folder at all.
     pub fn attached(&self, path: &str) -> Option<&TensorFile> {
-        let (all, ending) = (self.attached.iter(), format!("/{path}"));
+        let all = self.attached.iter();
+        let ending = format!("/{path}");
         let nearest = all.clone().filter(|file| file.tensor == path || file.tensor.ends_with(&ending));
         nearest.min_by_key(|file| file.tensor.len()).or_else(|| {
             let mut namesakes = all.filter(|file| files::base_name(&file.tensor) == files::base_name(path));

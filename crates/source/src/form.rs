@@ -33,8 +33,10 @@ pub(crate) fn stand_in(scenario: &Scenario, path: &str) -> FormField {
 }
 
 fn tensor(setup: &Setup, tensor: &Tensor) -> FormTensor {
-    let (scenario, name) = (&setup.scenario, &tensor.name);
-    let (is_input, is_output) = (tensor.direction != Direction::Output, tensor.direction != Direction::Input);
+    let scenario = &setup.scenario;
+    let name = &tensor.name;
+    let is_input = tensor.direction != Direction::Output;
+    let is_output = tensor.direction != Direction::Input;
     let is_seeded = is_input && !setup.is_main() && setup.files.get(Role::Input, name).is_none();
     let range = settings::range(scenario, name, tensor.dtype, setup.is_matmul());
     FormTensor {
@@ -56,7 +58,8 @@ fn tensor(setup: &Setup, tensor: &Tensor) -> FormTensor {
 }
 
 pub(crate) fn describe(setup: &Setup) -> Form {
-    let (scenario, interface) = (&setup.scenario, &setup.interface);
+    let scenario = &setup.scenario;
+    let interface = &setup.interface;
     let parameters = |prefix: &str, all: &[Parameter]| {
         let one = |it: &Parameter| FormField {
             type_name: it.type_name.clone(),

@@ -20,8 +20,8 @@ pub(crate) fn hull(run: &WriteRun) -> Range<u64> {
 }
 
 pub(crate) fn choose(problem: &Problem, interface: &Interface, launch: &Launch, runs: &[WriteRun]) -> Layout {
-    let (output, tile_length) =
-        (problem.output(), runs.first().map_or(0, |run| run.first.len.max(run.stride)));
+    let output = problem.output();
+    let tile_length = runs.first().map_or(0, |run| run.first.len.max(run.stride));
     let total = output.elements();
     if let Some(grid) = matmul_grid(problem, interface, launch, runs) {
         return Layout::Matmul(grid);
@@ -81,14 +81,16 @@ fn block_rows(total: u64, blocks: u32, runs: &[WriteRun]) -> Option<Vec<Band>> {
     let hulls: Vec<(u32, Range<u64>)> = hulls.into_iter().collect();
     // A block may run on into its neighbour's share, but not interleave with it.
     let follows = |pair: &[(u32, Range<u64>)]| {
-        let (this, next) = (&pair[0].1, &pair[1].1);
+        let this = &pair[0].1;
+        let next = &pair[1].1;
         this.start < next.start && this.end - this.start <= 2 * (next.start - this.start)
     };
     if hulls.is_empty() || !hulls.windows(2).all(follows) {
         return None;
     }
     let mut lengths = vec![0; blocks.min(1 << 16) as usize];
-    let (mut start, mut share) = (0, 0);
+    let mut start = 0;
+    let mut share = 0;
     for (position, (block, written)) in hulls.iter().enumerate() {
         let end = match hulls.get(position + 1) {
             Some((_, next)) => next.start,
@@ -97,7 +99,8 @@ fn block_rows(total: u64, blocks: u32, runs: &[WriteRun]) -> Option<Vec<Band>> {
             None => total,
         };
         share = end - start;
-        (*lengths.get_mut(*block as usize)?, start) = (share, end);
+        *lengths.get_mut(*block as usize)? = share;
+        start = end;
     }
     let rows = lengths.chunk_by(|a, b| a == b).map(|same| Band {
         rows: same.len() as u64,

@@ -113,7 +113,8 @@ impl OutputRun {
         cache: &Cache,
     ) -> Result<(), Finding> {
         let Written { spec, mut writes, bytes, .. } = written;
-        let (name, all) = (&*spec.name, || core::iter::once(0..spec.elements()).collect::<ElementSet>());
+        let name = &*spec.name;
+        let all = || core::iter::once(0..spec.elements()).collect::<ElementSet>();
         if self.is_in_place {
             writes.written = all();
         }

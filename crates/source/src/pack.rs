@@ -2,6 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
+use ascend_engine::files::invalid_file;
 use ascend_lang::SourceFile;
 use ascend_report::{Code, Finding};
 use ascend_spec::text::{Grouped, Text, quoted, text};
@@ -44,7 +45,7 @@ pub fn pack(files: &[SourceFile]) -> Result<String, Finding> {
 
 pub(crate) fn not_text(name: &str) -> Finding {
     let hint = Text::new("Source may be UTF-8, UTF-16 or GBK.", "源码可以是 UTF-8、UTF-16 或 GBK 编码。");
-    ascend_engine::files::invalid_file(name, &Text::new("it is no text.", "它不是文本文件。"), hint)
+    invalid_file(name, &Text::new("it is no text.", "它不是文本文件。"), hint)
 }
 
 /// The files of [`ascend_spec::Scenario::packed_source`].

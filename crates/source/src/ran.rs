@@ -11,6 +11,7 @@ use ascend_device::{Device, GmAddr, Launch, TCubeTiling};
 use ascend_engine::edits::Edits;
 use ascend_engine::execution::Execution;
 use ascend_engine::inspect::raster::patches;
+use ascend_engine::limits::MAX_ELEMENTS;
 use ascend_engine::workload::Workload;
 use ascend_report::view::{Formula, Gauge, Layout, Patch, Tile, Vocabulary};
 use ascend_report::{Code, Finding};
@@ -42,8 +43,8 @@ impl Ran {
         let mut cores = BTreeMap::new();
         for (run, written) in runs.iter().map(|run| (run, hull(run))) {
             let (all, count) = cores.entry(run.instance).or_insert((written.clone(), 0));
-            (*all, *count) =
-                (all.start.min(written.start)..all.end.max(written.end), *count + u64::from(run.count));
+            *all = all.start.min(written.start)..all.end.max(written.end);
+            *count += u64::from(run.count);
         }
         Self { common, layout, runs: runs.into(), cores, last_found: Cell::new(0) }
     }
@@ -102,7 +103,7 @@ impl Workload for Ran {
     }
 
     fn unplanned(&self) -> Vec<(ElementSet, Text)> {
-        let all = 0..ascend_engine::limits::MAX_ELEMENTS;
+        let all = 0..MAX_ELEMENTS;
         vec![(core::iter::once(all).collect(), Text::new("not reached by any write", "没有被任何写入覆盖"))]
     }
 
@@ -159,7 +160,8 @@ impl Workload for Ran {
 
     /// The copy that did write it, which is what a real device's output is broken down by.
     fn planned(&self, row: u64, column: u64) -> Option<Patch> {
-        let (index, from) = (self.layout.index(row, column)?, self.last_found.get());
+        let index = self.layout.index(row, column)?;
+        let from = self.last_found.get();
         let (found, n) = (from..self.runs.len())
             .chain(0..from)
             .find_map(|at| Some((at, write_of(&self.runs[at], index)?)))?;

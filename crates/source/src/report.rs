@@ -64,8 +64,8 @@ impl SourceRun {
         if verified().next().is_some() {
             values.verdict =
                 if verified().all(|it| it.verdict == Verdict::Pass) { Verdict::Pass } else { Verdict::Fail };
-            (values.total, values.mismatches) =
-                (verified().map(|it| it.total).sum(), verified().map(|it| it.mismatches).sum());
+            values.total = verified().map(|it| it.total).sum();
+            values.mismatches = verified().map(|it| it.mismatches).sum();
             values.error_ratio = values.mismatches as f64 / values.total.max(1) as f64;
             values.max_abs_error = verified().map(|it| it.max_abs_error).fold(0.0, f64::max);
         }
@@ -89,7 +89,8 @@ impl SourceRun {
     }
 
     fn findings(&self, reports: &[Report], basis: &Basis) -> Vec<Finding> {
-        let (setup, mut all) = (&self.setup, self.setup.findings.clone());
+        let setup = &self.setup;
+        let mut all = self.setup.findings.clone();
         for (number, (output, report)) in self.outputs.iter().zip(reports).enumerate() {
             let runs = output.run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
             for mut finding in report.findings.iter().cloned() {
@@ -135,7 +136,8 @@ impl SourceRun {
 
     /// With all that the source and its tiling function chose written out, so that no later default can change it.
     pub fn spelled_out(&self) -> Scenario {
-        let (setup, interface) = (&self.setup, &self.setup.interface);
+        let setup = &self.setup;
+        let interface = &self.setup.interface;
         if !setup.is_compiled() {
             return setup.scenario.clone();
         }

@@ -21,6 +21,19 @@ use crate::{attached, findings, settings};
 /// With values on: the most bytes in all of a kernel's tensors.
 const MAX_BYTES_WITH_VALUES: u64 = 1 << 30;
 
+/// What is compiled to be run.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Kernel,
+    Main,
+}
+
+impl Target {
+    fn of(entry: &str) -> Self {
+        if entry == "main" { Self::Main } else { Self::Kernel }
+    }
+}
+
 /// An input that is filled with random values.
 pub(crate) struct Seeded {
     /// Its place among the tensors, and among the inputs.
@@ -72,7 +85,7 @@ impl Setup {
         self.prepared.as_ref().is_some_and(|prepared| prepared.program.is_ok())
     }
 
-    fn request(&self, host: &Host, is_main: bool) -> Result<Request, Finding> {
+    fn request(&self, host: &Host, target: Target) -> Result<Request, Finding> {
         let mut request = settings::request(&self.scenario)?;
         attached::inform(&mut request, &self.scenario, &self.files);
         // Saving a tensor makes it an output, but takes that from none that the kernel was seen to write.
@@ -87,9 +100,11 @@ impl Setup {
             let names: Vec<String> = written.map(|it| &it.name).chain(saved).cloned().collect();
             request.outputs.extend(names);
         }
-        if is_main {
+        if target == Target::Main {
             // The program allocates its own. Their keys only give them shapes afterwards.
-            (request.entry, request.tensors, request.outputs) = (Some("main".into()), Vec::new(), Vec::new());
+            request.entry = Some("main".into());
+            request.tensors = Vec::new();
+            request.outputs = Vec::new();
         }
         Ok(request)
     }
@@ -123,7 +138,7 @@ impl Setup {
         if files.manner == Manner::Command {
             self.files = named.clone();
         }
-        let request = self.request(host, self.scenario.named("entry") == Some("main"));
+        let request = self.request(host, Target::of(self.scenario.named("entry").unwrap_or_default()));
         let mut request = request.inspect_err(|_| self.learn_interface(cache))?;
         let mut prepared = cache.prepare(&self.sources, &request);
         let is_open = request.entry.is_none()
@@ -131,7 +146,7 @@ impl Setup {
             && request.arguments.is_empty()
             && request.num_blocks.is_none();
         if is_open && !folder.is_empty() && prepared.interface.entries.iter().any(|entry| entry == "main") {
-            prepared = cache.prepare(&self.sources, &self.request(host, true)?);
+            prepared = cache.prepare(&self.sources, &self.request(host, Target::Main)?);
         }
         self.folder = Some(folder);
         self.interface = prepared.interface.clone();
@@ -142,10 +157,11 @@ impl Setup {
             self.place_files(files, host, cache)?;
         }
         if !files.tensors.is_empty() || !host.outputs.is_empty() {
-            request = self.request(host, self.is_main())?;
+            request = self.request(host, Target::of(&self.interface.entry))?;
             prepared = cache.prepare(&self.sources, &request);
         }
-        (self.prepared, self.interface) = (Some(prepared.clone()), prepared.interface.clone());
+        self.prepared = Some(prepared.clone());
+        self.interface = prepared.interface.clone();
         self.names_its_outputs = !request.outputs.is_empty()
             || self.interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
         self.findings.extend(prepared.diagnostics.iter().map(|it| findings::of_source(it, &self.sources)));
@@ -165,7 +181,7 @@ impl Setup {
         }
         attached::keep_known(&mut self.files, &self.interface.tensors)?;
         let mut tensors_now = |setup: &Self| {
-            Ok(cache.prepare(&setup.sources, &setup.request(host, false)?).interface.tensors.clone())
+            Ok(cache.prepare(&setup.sources, &setup.request(host, Target::Kernel)?).interface.tensors.clone())
         };
         attached::sort(given, &tensors_now(self)?, &mut self.files)?;
         // A file that is left out takes back the shape that it gave, and another may then not fit.
@@ -210,8 +226,8 @@ impl Setup {
         let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
         limits::check_size(&all)?;
         self.check_names()?;
-        let (bytes, most) =
-            (Grouped(all.inputs().iter().map(TensorSpec::bytes).sum()), Grouped(MAX_BYTES_WITH_VALUES));
+        let bytes = Grouped(all.inputs().iter().map(TensorSpec::bytes).sum());
+        let most = Grouped(MAX_BYTES_WITH_VALUES);
         let products = ["M", "N", "Ka"].map(|name| cube_field(&self.interface, name).unwrap_or(0));
         let too_large = limits::too_large_for_values(&all)
             .or_else(|| limits::too_many_products(products.into_iter().fold(1, u64::saturating_mul)))
@@ -250,7 +266,8 @@ impl Setup {
     /// Whether the keys and the files that the compiler does not see name the right tensors.
     pub fn check_names(&mut self) -> Result<(), Finding> {
         let tensors = &self.interface.tensors;
-        let (input, output) = (Text::new("input", "输入"), Text::new("output", "输出"));
+        let input = Text::new("input", "输入");
+        let output = Text::new("output", "输出");
         for (prefix, other, kind) in [
             ("range.", Some(Direction::Output), input),
             ("expect.", Some(Direction::Input), output),
@@ -369,7 +386,8 @@ impl Setup {
 
     /// `expect.NAME`, if it is given.
     pub fn formula(&self, inputs: &[TensorSpec], output: &TensorSpec) -> Result<Option<Formula>, Finding> {
-        let (key, scalars) = (format!("expect.{}", output.name), self.scalars());
+        let key = format!("expect.{}", output.name);
+        let scalars = self.scalars();
         let names = Names { tensors: inputs, scalars: &scalars };
         let formula = self.scenario.named(&key).map(|typed| Formula::new(typed, names, output));
         formula.transpose().map_err(|error| findings::of_formula(&key, error, names, output))

@@ -18,11 +18,14 @@ const MOST_EVENTS: usize = 512;
 const MOST_CALLS: usize = 24;
 
 pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> Answer {
-    let (run, tensor) = (&output.run, output.run.problem.output());
+    let run = &output.run;
+    let tensor = output.run.problem.output();
     let Some(outcome) = run.outcome.as_ref().filter(|_| index < tensor.elements()) else {
         return Answer::Nothing;
     };
-    let (runs, byte, mut lines) = (&outcome.writes.runs, index * tensor.dtype.size(), Vec::new());
+    let runs = &outcome.writes.runs;
+    let byte = index * tensor.dtype.size();
+    let mut lines = Vec::new();
     let mut writes: Vec<_> =
         runs.iter().filter_map(|run| Some((run, write_of(run, index)?))).take(MOST_WRITERS).collect();
     let is_written = !writes.is_empty();
@@ -31,7 +34,9 @@ pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> An
         writes.extend(write_before(runs, index).filter(|_| !output.is_in_place));
     }
     for (number, (write, n)) in writes.into_iter().enumerate() {
-        let (block, tile, span) = (write.instance.block, write.tile(n), write.nth(n));
+        let block = write.instance.block;
+        let tile = write.tile(n);
+        let span = write.nth(n);
         let request = TraceRequest {
             block,
             runs_all_blocks: true,
@@ -50,8 +55,10 @@ pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> An
                 && event.writes.iter().any(holds_it)
         };
         let store = trace.events.iter().position(is_store);
-        let (event, name, start, end) =
-            (store.map(|store| &trace.events[store]), &tensor.name, span.start, span.end());
+        let event = store.map(|store| &trace.events[store]);
+        let name = &tensor.name;
+        let start = span.start;
+        let end = span.end();
         let asked = event.and_then(truncated_count).map(|count| start + count).filter(|past| index < *past);
         let text = match (is_written, number, asked) {
             (true, 0, _) => text!(
@@ -83,7 +90,8 @@ pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> An
 /// The last of `events` and the calls whose results flow into it, in order.
 fn causes(run: &Run, events: &[Event]) -> Vec<StoryLine> {
     let is_same = |a: &Touch, b: &Touch| (a.home, &a.tensor, a.buffer) == (b.home, &b.tensor, b.buffer);
-    let (mut wanted, mut lines): (Vec<&Touch>, _) = (Vec::new(), vec![]);
+    let mut wanted: Vec<&Touch> = Vec::new();
+    let mut lines = vec![];
     for event in events.iter().rev() {
         let feeds = |to: &Touch| {
             wanted.iter().any(|from| is_same(from, to) && from.span.first_overlap(&to.span).is_some())
@@ -100,7 +108,9 @@ fn causes(run: &Run, events: &[Event]) -> Vec<StoryLine> {
                     .map(|touch| format!("{}{}", name(touch), part(touch, dtype(run, event, touch))));
                 each.collect::<Vec<String>>().join(", ")
             };
-            let (call, to, from) = (event.site.call.name(), list(&event.writes), list(&event.reads));
+            let call = event.site.call.name();
+            let to = list(&event.writes);
+            let from = list(&event.reads);
             let text = match event.reads.len() {
                 0 => text!("{call} writes {to}.", "{call} 写入 {to}。"),
                 _ => text!("{call} writes {to} from {from}.", "{call} 由 {from} 得到 {to}。"),

@@ -48,7 +48,8 @@ pub(crate) fn fragment(text: &str) -> String {
 /// more pairs or a digit after it.
 fn end_of_link(pairs: &str) -> &str {
     let is_prose = |(at, c): &(usize, char)| {
-        let (before, after) = (pairs[..*at].trim_end(), pairs[*at..].trim_start());
+        let before = pairs[..*at].trim_end();
+        let after = pairs[*at..].trim_start();
         let goes_on =
             after.contains('=') || after.starts_with(|c: char| c.is_ascii_digit()) || before.ends_with('=');
         !c.is_ascii() || (*c == ' ' && !goes_on)

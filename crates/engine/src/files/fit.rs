@@ -23,7 +23,8 @@ pub fn check_size(path: &str, size: u64) -> Result<(), Finding> {
     if size <= MAX_FILE_BYTES {
         return Ok(());
     }
-    let (size, most) = (Grouped(size), Grouped(MAX_FILE_BYTES));
+    let size = Grouped(size);
+    let most = Grouped(MAX_FILE_BYTES);
     let fact = text!("it has {size} bytes; the limit is {most}.", "文件有 {size} 字节，上限为 {most}。");
     Err(invalid_file(
         path,
@@ -145,7 +146,8 @@ fn read_array(path: &str, bytes: &[u8]) -> Result<Option<npy::Array>, Finding> {
 
 fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
     let inputs = problem.inputs().iter().map(|spec| &*spec.name).collect::<Vec<_>>().join(", ");
-    let (tensor, output) = (quoted(&file.tensor), problem.output().name);
+    let tensor = quoted(&file.tensor);
+    let output = problem.output().name;
     let kind =
         if file.role == Role::Input { Text::new("input", "输入") } else { Text::new("output", "输出") };
     let fact = text!("this kernel has no {kind} {tensor}.", "该核函数没有名为 {tensor} 的{kind}。"; kind);
@@ -160,8 +162,10 @@ fn no_such_tensor(file: &TensorFile, problem: &Problem) -> Finding {
 }
 
 fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
-    let (size, tensor, dtype, shape) =
-        (file.bytes.len() as u64, &spec.name, spec.dtype.name(), Value::Shape(spec.shape.clone()));
+    let size = file.bytes.len() as u64;
+    let tensor = &spec.name;
+    let dtype = spec.dtype.name();
+    let shape = Value::Shape(spec.shape.clone());
     let fits_size = spec.elements().checked_mul(spec.dtype.size()) == Some(size);
     let squeezed = |shape: &[u64]| shape.iter().copied().filter(|extent| *extent != 1).collect::<Vec<_>>();
     let fact = match &file.stated {
@@ -184,8 +188,10 @@ fn check_fit(file: &TensorFile, spec: &TensorSpec) -> Result<(), Finding> {
             )
         }
         None => {
-            let (bytes, halves, floats, needed) =
-                (Grouped(size), Grouped(size / 2), Grouped(size / 4), Grouped(spec.elements()));
+            let bytes = Grouped(size);
+            let halves = Grouped(size / 2);
+            let floats = Grouped(size / 4);
+            let needed = Grouped(spec.elements());
             let readings = match size % 4 {
                 _ if size == 0 => Text::new("the file is empty", "文件为空"),
                 0 => text!(
@@ -249,7 +255,8 @@ fn npy_error(path: &str, error: npy::Error) -> Finding {
             )
         }
         npy::Error::Size { claimed, present } => {
-            let (claimed, present) = (Grouped(claimed), Grouped(present));
+            let claimed = Grouped(claimed);
+            let present = Grouped(present);
             (
                 text!(
                     "its header claims {claimed} bytes of data, but {present} follow.",

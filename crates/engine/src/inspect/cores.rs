@@ -6,6 +6,7 @@ use core::ops::Range;
 use ascend_device::record::{Instance, Role};
 use ascend_device::{Chip, Launch};
 use ascend_report::view::{CoreRow, CoreTable};
+use ascend_spec::Kernel;
 use ascend_spec::text::{Grouped, Text, plural, text};
 
 use crate::run::Run;
@@ -14,7 +15,8 @@ const MAX_BLOCKS_LISTED: usize = 1000;
 
 /// The kernel's kind and how its blocks fall on the chip.
 pub(super) fn summary(launch: &Launch, chip: &Chip) -> Text {
-    let (blocks, at_once) = (Grouped(launch.num_blocks.into()), launch.kind.blocks_per_round(chip));
+    let blocks = Grouped(launch.num_blocks.into());
+    let at_once = launch.kind.blocks_per_round(chip);
     let (kind, unit) = match launch.kind.roles(chip) {
         [Role::Coupled] => (
             Text::new("Each block is one AI Core.", "每个 Block 是一个 AI Core。"),
@@ -42,7 +44,8 @@ pub(super) fn summary(launch: &Launch, chip: &Chip) -> Text {
             Text::new("groups", "组核"),
         ),
     };
-    let (rounds, s) = (launch.num_blocks.div_ceil(at_once.max(1)), plural(blocks.0));
+    let rounds = launch.num_blocks.div_ceil(at_once.max(1));
+    let s = plural(blocks.0);
     let fit = if rounds > 1 && launch.check(chip).is_none() {
         text!(
             "{blocks} blocks on the chip's {at_once} {unit} run in {rounds} rounds.",
@@ -93,7 +96,7 @@ fn variables(run: &Run, block: u32, member: usize) -> Vec<(Text, String)> {
     variables.extend(run.workload.core_variables(instance));
     // A source kernel can write tensors of several types.
     let (name, size) = match run.scenario.kernel() {
-        ascend_spec::Kernel::Source => (Text::new("bytes written", "写入字节数"), 1),
+        Kernel::Source => (Text::new("bytes written", "写入字节数"), 1),
         _ => (Text::new("elements written", "写入元素数"), run.problem.output.size()),
     };
     variables

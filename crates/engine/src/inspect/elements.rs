@@ -6,6 +6,8 @@ use core::ops::Range;
 use ascend_device::DType;
 use ascend_reference::{Data, Operation};
 use ascend_report::view::{Element, FaultRun, Layout, Patch};
+use ascend_spec::Kernel;
+use ascend_spec::order::sort_by_number;
 use ascend_spec::text::{Text, text};
 
 use super::raster::patches;
@@ -51,7 +53,8 @@ pub(super) fn numbers(
     columns: &Range<u64>,
 ) -> Vec<String> {
     let count = rows.end.saturating_sub(rows.start).saturating_mul(columns.end.saturating_sub(columns.start));
-    let (specs, layout) = (run.problem.tensors(), run.workload.layout());
+    let specs = run.problem.tensors();
+    let layout = run.workload.layout();
     let Some(number) =
         specs.iter().position(|spec| spec.name == tensor).filter(|_| (1..=MAX_NUMBERS).contains(&count))
     else {
@@ -77,7 +80,8 @@ pub(super) fn numbers(
 }
 
 pub fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> Vec<Element> {
-    let (output, layout) = (run.problem.output(), run.workload.layout());
+    let output = run.problem.output();
+    let layout = run.workload.layout();
     let indices =
         indices.start..indices.end.min(output.elements()).min(indices.start.saturating_add(MAX_ELEMENTS));
     let mut writes = vec![Vec::new(); indices.clone().count()];
@@ -90,7 +94,8 @@ pub fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> Vec<Ele
                 .map(|row| span.row(row))
                 .flat_map(|row| row.start.max(indices.start)..row.end.min(indices.end))
             {
-                let (listed, place) = (&mut writes[(index - indices.start) as usize], layout.locate(index));
+                let listed = &mut writes[(index - indices.start) as usize];
+                let place = layout.locate(index);
                 let covers = |patch: &Patch| {
                     place.is_some_and(|(row, column)| {
                         patch.rows.contains(&row) && patch.columns.contains(&column)
@@ -120,7 +125,7 @@ pub fn describe(run: &Run, data: Option<&Data>, indices: &Range<u64>) -> Vec<Ele
             summary: Text::default(),
             line: None,
         };
-        element.summary = summary(&element, &output.name, &layout, outcome.is_some(), true);
+        element.summary = summary(run, &element, &output.name, &layout);
         element
     };
     indices.zip(writes).map(describe_one).collect()
@@ -140,7 +145,8 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
                 .collect()
         }
         Operation::Matmul(shape) => {
-            let (row, column) = (index / shape.n, index % shape.n);
+            let row = index / shape.n;
+            let column = index % shape.n;
             let terms = (0..shape.k.min(LISTED_TERMS)).flat_map(|k| {
                 [
                     input(0, shape.a_index(row, k), format!("a[{row}, {k}]")),
@@ -154,11 +160,14 @@ fn inputs(data: &Data, index: u64) -> Vec<(String, String)> {
 
 /// `core 0, tile 2, [256, 384)` or `core 3 V1, base block 2`.
 pub(crate) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
-    let (block, sub_block, tile) = (patch.writer.block, patch.writer.sub_block, patch.tile);
+    let block = patch.writer.block;
+    let sub_block = patch.writer.sub_block;
+    let tile = patch.tile;
     match layout {
         Layout::Strips(_) => {
             let origin = layout.row(patch.rows.start).start;
-            let (start, end) = (origin + patch.columns.start, origin + patch.columns.end);
+            let start = origin + patch.columns.start;
+            let end = origin + patch.columns.end;
             text!(
                 "core {block}, tile {tile}, [{start}, {end})",
                 "核 {block} 的 Tiling 块 {tile} [{start}, {end})"
@@ -171,13 +180,14 @@ pub(crate) fn name_patch(patch: &Patch, layout: &Layout) -> Text {
     }
 }
 
-pub fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool, has_plan: bool) -> Text {
+/// The element of `run`'s output in a sentence or two. `tensor` and `layout` are that output's.
+pub fn summary(run: &Run, element: &Element, tensor: &str, layout: &Layout) -> Text {
     let name = match (layout, &element.coordinates[..]) {
         (Layout::Matmul(_), [row, column]) => format!("{tensor}[{row}, {column}]"),
         _ => format!("{tensor}[{}]", element.index),
     };
     let value = match (&element.actual, &element.expected) {
-        _ if !has_run => text!("{name}: not run.", "{name}：未运行。"),
+        _ if run.outcome.is_none() => text!("{name}: not run.", "{name}：未运行。"),
         (_, Some(expected)) if element.writes.is_empty() => {
             text!("{name}: expected {expected}, never written.", "{name}：应为 {expected}，但从未写入。")
         }
@@ -201,7 +211,8 @@ pub fn summary(element: &Element, tensor: &str, layout: &Layout, has_run: bool, 
             let planned = name_patch(planned, layout);
             text!("Planned for {planned}.", "按计划属于{planned}。"; planned)
         }
-        (None, None) if !has_plan => Text::default(),
+        // A source has no plan to leave it out of.
+        (None, None) if run.scenario.kernel() == Kernel::Source => Text::default(),
         (None, None) => Text::new("The tiling gives it to no tile.", "Tiling 没有把它分给任何 Tiling 块。"),
     };
     value.then(&origin)
@@ -217,7 +228,7 @@ pub(super) fn faults(run: &Run) -> Vec<FaultRun> {
     list(&mut writes.written.gaps_in(all.clone()), Text::new("never written", "从未写入"));
     list(&mut writes.rewritten.runs_in(all.clone()), Text::new("written twice", "重复写入"));
     list(&mut wrong.runs_in(all), Text::new("wrong value", "数值错误"));
-    ascend_spec::order::sort_by_number(&mut faults, |fault| fault.elements.start.into());
+    sort_by_number(&mut faults, |fault| fault.elements.start.into());
     faults.truncate(MAX_FAULT_RUNS);
     faults
 }

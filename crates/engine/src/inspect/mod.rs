@@ -12,13 +12,14 @@ use alloc::{format, string::String, vec::Vec};
 
 use ascend_reference::{Data, Operation};
 use ascend_report::view::{self, Answer, Plan, PlannedTensor, Query};
-use ascend_spec::Text;
+use ascend_spec::{Kernel, Text};
 
 pub use self::replay::Replays;
 use crate::run::Run;
 
 pub fn plan(run: &Run) -> Plan {
-    let (workload, launch) = (&run.workload, run.workload.launch());
+    let workload = &run.workload;
+    let launch = run.workload.launch();
     let (kernel, arguments) = workload.signature();
     let line = format!("{kernel}<<<{}, {}, stream>>>({arguments})", launch.num_blocks, launch.dyn_ub_size.0);
     let tensors = run.problem.tensors().into_iter();
@@ -33,11 +34,7 @@ pub fn plan(run: &Run) -> Plan {
         layout: workload.layout(),
         derived: workload.derived(),
         gauges: workload.gauges(),
-        host_calls: if run.scenario.kernel() == ascend_spec::Kernel::Source {
-            Vec::new()
-        } else {
-            host_calls(run, &line)
-        },
+        host_calls: if run.scenario.kernel() == Kernel::Source { Vec::new() } else { host_calls(run, &line) },
         launch: view::Launch {
             line,
             qualifier: launch.kind.qualifier().into(),
@@ -52,7 +49,8 @@ pub fn plan(run: &Run) -> Plan {
 /// `data` is there when the run has values.
 pub fn answer(run: &Run, data: Option<&Data>, replays: &mut Replays, query: &Query) -> Answer {
     // A run that stopped has inputs to step through, but no reference.
-    let (inputs, data) = (data, data.filter(|_| run.outcome.is_some()));
+    let inputs = data;
+    let data = data.filter(|_| run.outcome.is_some());
     match query {
         Query::Timeline(window) => replays.recordings.timeline(run, window),
         Query::ChromeTrace | Query::Export(_) if !cfg!(feature = "source") => Answer::Nothing,
@@ -86,7 +84,8 @@ fn host_calls(run: &Run, launch_line: &str) -> Vec<String> {
     let mut uploads: Vec<(&str, u64)> = inputs.iter().map(|spec| (&*spec.name, spec.bytes())).collect();
     uploads.extend(run.workload.cube_tiling().map(|_| ("tiling", ascend_device::TCubeTiling::BYTES as u64)));
     let output = run.problem.output();
-    let (out, out_bytes) = (&*output.name, output.bytes());
+    let out = &*output.name;
+    let out_bytes = output.bytes();
     let allocations = || uploads.iter().copied().chain([(out, out_bytes)]);
 
     let mut calls: Vec<String> =

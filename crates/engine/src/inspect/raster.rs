@@ -24,7 +24,8 @@ struct Axis {
 
 impl Axis {
     fn new(wanted: &Range<u64>, extent: u64, cells: u32) -> Self {
-        let (start, end) = (wanted.start.min(extent), wanted.end.min(extent));
+        let start = wanted.start.min(extent);
+        let end = wanted.end.min(extent);
         let step = end.saturating_sub(start).div_ceil(cells.clamp(1, MAX_CELLS_ACROSS).into()).max(1);
         let first = start / step * step;
         Self { first, step, cells: if end > start { (end - first).div_ceil(step) } else { 0 } }
@@ -64,8 +65,8 @@ struct Painter<'a> {
 pub(super) fn draw(run: &Run, window: &Window) -> Raster {
     let layout = run.workload.layout();
     let (rows, columns) = layout.size();
-    let (y, x) =
-        (Axis::new(&window.rows, rows, window.height), Axis::new(&window.columns, columns, window.width));
+    let y = Axis::new(&window.rows, rows, window.height);
+    let x = Axis::new(&window.columns, columns, window.width);
     let mut painter =
         Painter { layout: &layout, y, x, cells: vec![[0; Cell::BYTES]; (y.cells * x.cells) as usize] };
     painter.mark_extent();
@@ -117,13 +118,15 @@ fn areas(layout: &Layout, flat: Range<u64>) -> impl Iterator<Item = Area> + use<
 
 /// Where write number `n` of `run` lies on the map.
 pub fn patches<'a>(layout: &'a Layout, run: &WriteRun, n: u64) -> impl Iterator<Item = Patch> + use<'a> {
-    let (span, (rows, width)) = (run.nth(n), layout.size());
+    let span = run.nth(n);
+    let (rows, width) = layout.size();
     let writer = Writer { block: run.instance.block, sub_block: run.instance.sub_block() };
     let tile = run.tile(n);
     let is_rectangle =
         matches!(layout, Layout::Matmul(_)) && span.pitch == width && span.start % width + span.len <= width;
     let rectangle = is_rectangle.then(|| {
-        let (row, column) = (span.start / width, span.start % width);
+        let row = span.start / width;
+        let column = span.start % width;
         (row..rows.min(row + span.rows), column..column + span.len)
     });
     let pieces = if is_rectangle { Span::default() } else { span }.runs().flat_map(|run| areas(layout, run));
@@ -161,8 +164,8 @@ impl Painter<'_> {
     }
 
     fn paint(&mut self, patch: &Patch) {
-        let ([t0, t1, t2, t3], [b0, b1]) =
-            (patch.tile.to_le_bytes(), (patch.writer.block as u16).to_le_bytes());
+        let [t0, t1, t2, t3] = patch.tile.to_le_bytes();
+        let [b0, b1] = (patch.writer.block as u16).to_le_bytes();
         let painted = [t0, t1, t2, t3, b0, b1, patch.writer.sub_block, Cell::EXISTS | Cell::HAS_WRITE];
         let set =
             |cell: &mut [u8; Cell::BYTES]| *cell = if cell[7] & Cell::EXISTS == 0 { *cell } else { painted };
@@ -195,7 +198,8 @@ impl Painter<'_> {
     }
 
     fn visible_patches(&self, runs: &[WriteRun], flat: &Range<u64>) -> Vec<Patch> {
-        let (rows, columns) = (self.y.range(), self.x.range());
+        let rows = self.y.range();
+        let columns = self.x.range();
         let overlap = |a: &Range<u64>, b: &Range<u64>| a.start < b.end && b.start < a.end;
         let mut visible = Vec::new();
         for run in runs {

@@ -7,6 +7,7 @@ use ascend_device::{DType, KernelKind, Memory};
 use ascend_reference::Data;
 use ascend_report::messages;
 use ascend_report::view::{Answer, BufferNow, BufferState, Step, Steps, StepsFrom, Touched, Unit};
+use ascend_spec::Kernel;
 use ascend_spec::text::{Grouped, Text, text};
 
 use super::elements::show;
@@ -33,7 +34,7 @@ pub(super) fn steps(
     };
     let request = TraceRequest {
         block,
-        runs_all_blocks: run.scenario.kernel() == ascend_spec::Kernel::Source,
+        runs_all_blocks: run.scenario.kernel() == Kernel::Source,
         from_step,
         from_tile,
         most_events: WINDOW,
@@ -81,7 +82,8 @@ pub fn name(touch: &Touch) -> String {
 
 /// `[125, 237)`, or `32 × 64 from [128]`.
 pub fn part(touch: &Touch, dtype: DType) -> String {
-    let (first, len) = (touch.span.start / dtype.size(), touch.span.len / dtype.size());
+    let first = touch.span.start / dtype.size();
+    let len = touch.span.len / dtype.size();
     match touch.span.rows {
         0 | 1 => format!("[{first}, {})", first + len),
         rows if first == 0 => format!("{rows} × {len}"),
@@ -179,7 +181,8 @@ fn note(event: &Event, is_mix: bool) -> Text {
     let memory = |touches: &[Touch]| {
         touches.first().and_then(|touch| touch.home).map_or("GM", |(_, memory)| memory.name())
     };
-    let (from, to) = (memory(&event.reads), memory(&event.writes));
+    let from = memory(&event.reads);
+    let to = memory(&event.writes);
     let bytes =
         Grouped(event.reads.iter().chain(&event.writes).map(|touch| touch.span.size()).min().unwrap_or(0));
     let is_cube = event.site.instance.role == Role::Cube;

@@ -4,7 +4,9 @@ use alloc::{format, vec, vec::Vec};
 
 use ascend_device::record::{Call, Event, Span, Touch, TraceRequest};
 use ascend_reference::{Data, Operation};
+use ascend_report::Code;
 use ascend_report::view::{Answer, Patch, Story, StoryLine};
+use ascend_spec::Grouped;
 use ascend_spec::text::{Text, text};
 
 use super::elements::{describe, name_patch};
@@ -70,9 +72,10 @@ pub(super) fn story(run: &Run, data: Option<&Data>, replays: &mut Replays, index
     Answer::Story(Story { lines, blame: blame(run, index) })
 }
 
-pub fn blame(run: &Run, index: u64) -> Option<(ascend_report::Code, Text)> {
+pub fn blame(run: &Run, index: u64) -> Option<(Code, Text)> {
     run.culprits.iter().find(|culprit| culprit.elements.contains(index)).map(|culprit| {
-        let (cause, count) = (&culprit.cause, ascend_spec::Grouped(culprit.elements.len()));
+let cause = &culprit.cause;
+let count = Grouped(culprit.elements.len());
         let why = match count.0 {
             1 => text!("It is the only element {cause}.", "只有这一个元素{cause}。"; cause),
             _ => text!("It is one of {count} elements {cause}.", "共有 {count} 个元素{cause}，它是其中之一。"; cause),
@@ -101,12 +104,15 @@ impl Teller<'_> {
             event.site.instance.sub_block() == sub_block && event.writes.iter().any(|to| to.home.is_none())
         };
         let Some(store) = self.events.iter().rfind(is_store) else { return };
-        let (to, byte) = (&store.writes[0], self.index * size);
+        let to = &store.writes[0];
+        let byte = self.index * size;
         if locate(to.span, byte).is_some() {
             return self.follow(store, to, byte);
         }
-        let (call, tensor, moved, first) =
-            (store.site.call.name(), &to.tensor, part(to, self.run.problem.output), to.span.start / size);
+        let call = store.site.call.name();
+        let tensor = &to.tensor;
+        let moved = part(to, self.run.problem.output);
+        let first = to.span.start / size;
         let text = match truncated_count(store).filter(|count| (first..first + count).contains(&self.index)) {
             Some(count) => {
                 let past = first + count;
@@ -129,7 +135,8 @@ impl Teller<'_> {
         let at = |touch: &Touch, byte: u64| {
             format!("{}[{}]", name(touch), byte / dtype(self.run, event, touch).size())
         };
-        let (call, target) = (event.site.call.name(), at(to, byte));
+        let call = event.site.call.name();
+        let target = at(to, byte);
         if event.site.call == Call::Fixpipe {
             let half = event.writes.iter().position(|write| write.home == to.home).unwrap_or(0) as u64;
             return self.tell_block(
@@ -180,15 +187,20 @@ impl Teller<'_> {
             return;
         };
         let strip = |operand: usize, is_by_rows: bool| {
-            let (span, size) = (iterate.reads[operand].span, self.run.problem.input.size());
+            let span = iterate.reads[operand].span;
+            let size = self.run.problem.input.size();
             if is_by_rows {
                 (span.start / span.pitch, span.rows)
             } else {
                 (span.start % span.pitch / size, span.len / size)
             }
         };
-        let ((top, height), (left, width)) = (strip(0, !shape.trans_a), strip(1, shape.trans_b));
-        let (bottom, right, m, n) = (top + height, left + width, top + row, left + column);
+        let (top, height) = strip(0, !shape.trans_a);
+        let (left, width) = strip(1, shape.trans_b);
+        let bottom = top + height;
+        let right = left + width;
+        let m = top + row;
+        let n = left + column;
         let is_own = row < height && column < width && m * shape.n + n == self.index;
         let computes = text!(
             "Iterate multiplies rows [{top}, {bottom}) of A by columns [{left}, {right}) of B, into L0C.",

@@ -18,7 +18,9 @@ fn percent(share: f64) -> String {
 }
 
 pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Text {
-    let (rates, launch, total) = (run.chip.rates(), run.workload.launch(), estimate.cycles);
+    let rates = run.chip.rates();
+    let launch = run.workload.launch();
+    let total = estimate.cycles;
     let is_matmul = matches!(run.problem.operation, Operation::Matmul(_)) || estimate.cube_cycles > 0.0;
     let gm = estimate.gm_bytes as f64 / rates.gm_bytes_per_cycle / total;
     let l2 = (estimate.gm_bytes + estimate.l2_hit_bytes) as f64 / rates.l2_bytes_per_cycle / total;
@@ -26,7 +28,8 @@ pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Te
     let setup = if is_matmul { rates.matmul_setup } else { 0.0 };
     let starting = (rates.launch + rates.per_block * f64::from(launch.num_blocks) + setup) / total;
     let busiest = pipes.iter().reduce(|most, pipe| if pipe.ratio > most.ratio { pipe } else { most });
-    let (used, cores) = (groups(run), launch.kind.blocks_per_round(&run.chip));
+    let used = groups(run);
+    let cores = launch.kind.blocks_per_round(&run.chip);
 
     let limit = match busiest.filter(|_| starting < 0.5) {
         None => {

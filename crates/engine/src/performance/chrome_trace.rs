@@ -10,12 +10,14 @@ use super::{groups, lane, lanes};
 use crate::run::Run;
 
 pub(super) fn write(run: &Run, recording: &Recorder) -> String {
-    let (members, kinds) = (run.workload.launch().kind.roles(&run.chip).len(), lanes(run));
+    let members = run.workload.launch().kind.roles(&run.chip).len();
+    let kinds = lanes(run);
     let mut events: Vec<String> = Vec::new();
     for (group, (thread, &(member, role, pipe))) in
         (0..groups(run)).flat_map(|group| kinds.iter().enumerate().map(move |kind| (group, kind)))
     {
-        let (slot, lane) = (group as usize * members + member, lane(run, role, pipe));
+        let slot = group as usize * members + member;
+        let lane = lane(run, role, pipe);
         let ids = format!(r#""pid":{},"tid":{}"#, slot + 1, (slot + 1) * 100 + thread);
         let mut name = |what: &str, name: &str| {
             events.push(format!(r#"{{"ph":"M",{ids},"name":"{what}","args":{{"name":"{name}"}}}}"#))
@@ -48,7 +50,10 @@ fn event(bar: &Bar, ids: &str, megahertz: f64) -> String {
     let tile = bar.site.tile.map(|tile| format!(r#","tile":{tile}"#)).unwrap_or_default();
     let line = bar.site.line.map(|line| format!(r#","file":{},"line":{}"#, line.file(), line.number()));
     let line = line.unwrap_or_default();
-    let (name, block, count, bytes) = (bar.site.call.name(), bar.site.instance.block, bar.count, bar.bytes);
+    let name = bar.site.call.name();
+    let block = bar.site.instance.block;
+    let count = bar.count;
+    let bytes = bar.bytes;
     format!(
         r#"{{"ph":"X",{ids},"name":"{name}","ts":{start},"dur":{duration},"args":{{"block":{block}{tile}{line},"calls":{count},"bytes":{bytes},"waitedFor":"{waited_for}"}}}}"#
     )

@@ -76,7 +76,9 @@ fn describe(pipe: Pipe) -> (&'static str, Text) {
 
 /// `None` if the run stopped early.
 pub fn summary(run: &Run) -> Option<Performance> {
-    let (estimate, lanes, groups) = (&run.outcome.as_ref()?.estimate, lanes(run), groups(run));
+    let estimate = &run.outcome.as_ref()?.estimate;
+    let lanes = lanes(run);
+    let groups = groups(run);
     let used =
         lanes.iter().filter(|(_, role, pipe)| *role != Role::Vector(1) && estimate.busy(*role, *pipe) > 0.0);
     let pipes: Vec<PipeTime> = used

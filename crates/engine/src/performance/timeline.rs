@@ -71,10 +71,13 @@ impl Recordings {
         let Some(total) = run.outcome.as_ref().map(|outcome| outcome.estimate.cycles) else {
             return Answer::Nothing;
         };
-        let (kinds, megahertz) = (lanes(run), f64::from(run.chip.megahertz));
-        let (per_group, members) = (kinds.len() as u32, run.workload.launch().kind.roles(&run.chip).len());
+        let kinds = lanes(run);
+        let megahertz = f64::from(run.chip.megahertz);
+        let per_group = kinds.len() as u32;
+        let members = run.workload.launch().kind.roles(&run.chip).len();
         let shown = window.lanes.start..window.lanes.end.min(groups(run) * per_group);
-        let (start, end) = ((window.us.start * megahertz).max(0.0), (window.us.end * megahertz).min(total));
+        let start = (window.us.start * megahertz).max(0.0);
+        let end = (window.us.end * megahertz).min(total);
         let mut timeline = Timeline { calls: Vec::new(), bars: Vec::new() };
         if shown.is_empty() || start >= end {
             return Answer::Timeline(timeline);
@@ -82,7 +85,8 @@ impl Recordings {
         let columns = window.width.min(MOST_COLUMNS).min(MOST_CELLS / shown.len() as u32).max(1);
         let slots =
             (shown.start / per_group) as usize * members..shown.end.div_ceil(per_group) as usize * members;
-        let (length, resolution) = (end - start, (end - start) / f64::from(columns));
+        let length = end - start;
+        let resolution = (end - start) / f64::from(columns);
         // Bars up to two columns wide are still as fine as an eye can tell.
         let wanted = Recorder::new(start..end, 2.0 * resolution, slots.clone());
 

@@ -48,7 +48,8 @@ impl Add {
                 OffsetStep::TileLength
             },
         };
-        let (chip, dtype) = (scenario.chip(), scenario.dtype());
+        let chip = scenario.chip();
+        let dtype = scenario.dtype();
         let tiling = AddTiling::new(scheme, &chip, dtype, total_length, &pinned);
         Self { chip, dtype, scheme, shape: scenario.shape(), tiling }
     }
@@ -184,7 +185,8 @@ impl Workload for Add {
         // An illegal launch still gets a map of its plan, but one that can be drawn.
         let blocks = u64::from(tiling.num_blocks.min(1 << 16));
         let formers = blocks.min(tiling.former_num.into());
-        let (mut bands, mut left) = (Vec::new(), u64::from(tiling.total_length));
+        let mut bands = Vec::new();
+        let mut left = u64::from(tiling.total_length);
         for (rows, length) in [(formers, tiling.former_length), (blocks - formers, tiling.tail_length)] {
             let whole = left.checked_div(length).map_or(rows, |whole| whole.min(rows));
             left -= whole * length;
@@ -200,8 +202,10 @@ impl Workload for Add {
     }
 
     fn derived(&self) -> Vec<Formula> {
-        let (tiling, chip) = (&self.tiling, &self.chip);
-        let (block_length, tile_length) = (tiling.former_length, u64::from(tiling.tile_length));
+        let tiling = &self.tiling;
+        let chip = &self.chip;
+        let block_length = tiling.former_length;
+        let tile_length = u64::from(tiling.tile_length);
         let mut formulas = Formulas::given(&[
             ("numBlocks", tiling.num_blocks.into()),
             ("tileLength", tile_length),
@@ -213,7 +217,8 @@ impl Workload for Add {
         let extents: Vec<String> = self.shape.iter().map(u64::to_string).collect();
         formulas.push("totalLength", "", tiling.total_length.into());
         if extents.len() > 1 {
-            (formulas.list[0].symbols, formulas.list[0].numbers) = ("∏ shape".into(), extents.join(" × "));
+            formulas.list[0].symbols = "∏ shape".into();
+            formulas.list[0].numbers = extents.join(" × ");
         }
         if self.scheme == Scheme::Balanced {
             formulas.push(
@@ -271,7 +276,8 @@ impl Workload for Add {
             return None;
         }
         let elements = self.tiling.tile(&share, tile.into());
-        let (length, size) = (elements.end - elements.start, self.dtype.size());
+        let length = elements.end - elements.start;
+        let size = self.dtype.size();
         let mut formulas = Formulas::given(&[
             ("tileLength", self.tiling.tile_length.into()),
             ("size", size),
@@ -306,8 +312,10 @@ impl Workload for Add {
     }
 
     fn planned(&self, row: u64, column: u64) -> Option<Patch> {
-        let (block, tile_length) = (u32::try_from(row).ok()?, u64::from(self.tiling.tile_length));
-        let (share, tile) = (self.tiling.share(block), column.checked_div(tile_length)?);
+        let block = u32::try_from(row).ok()?;
+        let tile_length = u64::from(self.tiling.tile_length);
+        let share = self.tiling.share(block);
+        let tile = column.checked_div(tile_length)?;
         (block < self.tiling.num_blocks.min(1 << 16) && tile < share.tile_count).then(|| Patch {
             writer: Writer { block, sub_block: 0 },
             tile: tile as u32,

@@ -27,10 +27,12 @@ impl Add {
 
     pub(super) fn explain_finding(&self, finding: &mut Finding) {
         let AddTiling { total_length, num_blocks, tail_length, tile_length, .. } = self.tiling;
-        let (total, share, tiles) =
-            (Grouped(total_length.into()), Grouped(tail_length), self.tiling.share(0).tile_count);
+        let total = Grouped(total_length.into());
+        let share = Grouped(tail_length);
+        let tiles = self.tiling.share(0).tile_count;
         let length = Grouped(tile_length.into());
-        let (span, left) = (self.fixed_span().map(Grouped), u64::from(total_length) - self.shared_out());
+        let span = self.fixed_span().map(Grouped);
+        let left = u64::from(total_length) - self.shared_out();
         match finding.code {
             Code::UnwrittenOutput => {
                 if left > 0 {
@@ -79,7 +81,8 @@ impl Add {
 
     pub(super) fn remedies_for(&self, code: Code) -> Vec<Edits> {
         let fitting = Scheme::Balanced.max_tile_length(&self.chip, self.dtype, self.tiling.buffer_num) as u32;
-        let (unit, tile_length) = (self.dtype.per_block() as u32, self.tiling.tile_length);
+        let unit = self.dtype.per_block() as u32;
+        let tile_length = self.tiling.tile_length;
         let by_tile = set(Key::OffsetStep, Value::Word("tile"));
         let steps_wrongly = self.tiling.offset_step != Default::default();
         let mut remedies = match code {

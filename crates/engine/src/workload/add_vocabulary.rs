@@ -11,9 +11,12 @@ fn vocabulary(name: Text, note: Text, fields: &[(&str, u64)]) -> Vocabulary {
 }
 
 pub(super) fn all(tiling: &AddTiling) -> Vec<Vocabulary> {
-    let (total, blocks, tile) =
-        (u64::from(tiling.total_length), u64::from(tiling.num_blocks), u64::from(tiling.tile_length));
-    let (formers, big, small) = (u64::from(tiling.former_num), tiling.former_length, tiling.tail_length);
+    let total = u64::from(tiling.total_length);
+    let blocks = u64::from(tiling.num_blocks);
+    let tile = u64::from(tiling.tile_length);
+    let formers = u64::from(tiling.former_num);
+    let big = tiling.former_length;
+    let small = tiling.tail_length;
     if tile == 0 {
         return Vec::new();
     }

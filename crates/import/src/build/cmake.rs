@@ -37,8 +37,10 @@ pub fn expand(word: &str, variables: &Variables) -> String {
 
 /// Each command in lower case, with its words. Inner brackets are words too.
 fn commands(text: &str) -> Vec<(String, Vec<String>)> {
-    let (mut commands, mut words, mut word, mut depth) =
-        (Vec::new(), Vec::<String>::new(), String::new(), 0_u32);
+    let mut commands = Vec::new();
+    let mut words = Vec::<String>::new();
+    let mut word = String::new();
+    let mut depth = 0_u32;
     let mut characters = text.chars();
     while let Some(c) = characters.next() {
         match c {
@@ -81,7 +83,8 @@ fn holds(words: &[String], variables: &Variables) -> bool {
 
 /// `variables` has those that the command line gives, and gains the others.
 pub fn read(text: &str, variables: &mut Variables) -> Build {
-    let (mut build, mut libraries) = (Build::default(), Vec::new());
+    let mut build = Build::default();
+    let mut libraries = Vec::new();
     // For each open `if`: whether the present branch is taken, and whether any has been.
     let mut branches: Vec<(bool, bool)> = Vec::new();
     for (command, words) in commands(text) {
@@ -103,14 +106,14 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
                 build.sources = sources.iter().flat_map(|list| list.split(';')).map(String::from).collect();
             }
             ("target_compile_definitions" | "ascendc_compile_definitions", [_, options @ ..]) => {
-                build.add(options, true)
+                build.add(options, Words::Macros)
             }
             ("add_library", [_, sources @ ..]) => {
                 libraries.extend(sources.iter().filter(|word| word.contains('.')).cloned())
             }
-            ("add_compile_definitions", options) => build.add(options, true),
+            ("add_compile_definitions", options) => build.add(options, Words::Macros),
             ("add_definitions" | "add_compile_options" | "target_compile_options", options) => {
-                build.add(options, false)
+                build.add(options, Words::Options)
             }
             _ => {}
         }
@@ -121,11 +124,18 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
     build
 }
 
+/// What a command's words are, unless they begin with `-D`.
+#[derive(Clone, Copy, PartialEq)]
+enum Words {
+    Macros,
+    Options,
+}
+
 impl Build {
-    fn add(&mut self, options: &[String], are_macros: bool) {
+    fn add(&mut self, options: &[String], words: Words) {
         for option in options.iter().flat_map(|list| list.split(';')) {
             let option = option.trim_start_matches("$<$<COMPILE_LANGUAGE:ASC>:").trim_end_matches('>');
-            let is_bare = are_macros
+            let is_bare = words == Words::Macros
                 && !["PRIVATE", "PUBLIC", "INTERFACE", ""].contains(&option)
                 && !option.starts_with('$');
             if let Some(architecture) = option.strip_prefix("--npu-arch=").filter(|it| !it.is_empty()) {

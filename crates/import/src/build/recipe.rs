@@ -17,7 +17,8 @@ pub struct Recipe {
 pub fn read(readme: &str) -> Recipe {
     let mut blocks = readme.split("```").skip(1).step_by(2);
     let block = blocks.find(|block| block.contains("cmake ")).unwrap_or_default().replace("\\\n", " ");
-    let (mut recipe, mut program_takes_words) = (Recipe::default(), false);
+    let mut recipe = Recipe::default();
+    let mut program_takes_words = false;
     let lines = block.lines().filter_map(|line| line.split('#').next());
     for command in lines.flat_map(|line| line.split([';', '&', '|'])) {
         let words: Vec<String> =

@@ -104,7 +104,8 @@ impl Import {
 
     /// The known fields. A log can hold many tilings; a field that comes again with another value is in the next.
     fn last_tiling<'a>(&mut self, file: &'a TilingFile) -> Result<Vec<Field<'a>>, Finding> {
-        let (mut fields, mut tilings) = (Vec::<Field>::new(), 1);
+        let mut fields = Vec::<Field>::new();
+        let mut tilings = 1;
         file.refuse_batches()?;
         // Fields that came again with the same values: the same tiling once more, or the start of the next.
         let mut again = Vec::<Field>::new();
@@ -125,8 +126,8 @@ impl Import {
                 }
                 Some((_, earlier)) if is_one_tiling => {
                     file.value(earlier).and(file.value(field))?;
-                    let (key, lines) =
-                        (key.name(), [earlier.line, field.line].map(|line| line.to_string()).join(", "));
+                    let key = key.name();
+                    let lines = [earlier.line, field.line].map(|line| line.to_string()).join(", ");
                     let fact = text!(
                         "{key} has two values, in lines {lines}.",
                         "{key} 有两个不同的值，分别在第 {lines} 行。"
@@ -221,7 +222,8 @@ impl Import {
         if number::whole(&typed).is_some() {
             return Ok(typed.replace(',', ""));
         }
-        let (name, written) = (field.name(), quoted(&field.written));
+        let name = field.name();
+        let written = quoted(&field.written);
         let message = text!("{name} cannot be {written}.", "{name} 不能取 {written}。");
         Err(file.refusal(field, message, Text::new("It takes one whole number.", "应为一个整数。")))
     }

@@ -145,7 +145,8 @@ impl<'a> TilingFile<'a> {
         else {
             return Ok(());
         };
-        let (field, value) = (quoted(field.name()), quoted(self.value(field)?));
+        let value = quoted(self.value(field)?);
+        let field = quoted(field.name());
         let fact = text!(
             "{field} is {value}, and batch matmul is not modelled.",
             "{field} 为 {value}，而批量矩阵乘尚未建模。"
@@ -157,7 +158,8 @@ impl<'a> TilingFile<'a> {
     }
 
     pub fn read_note(&self, count: usize) -> Text {
-        let (name, s) = (self.shown_name(), plural(count as u64));
+        let name = self.shown_name();
+        let s = plural(count as u64);
         text!("Read {count} field{s} from {name}.", "已从 {name} 读取 {count} 个字段{s}。"; s)
     }
 

@@ -9,7 +9,8 @@ use super::place;
 
 /// `DataCopy on MTE2 writes`.
 fn action(party: &Party) -> Text {
-    let (call, pipe) = (party.site.call.name(), party.pipe.name());
+    let call = party.site.call.name();
+    let pipe = party.pipe.name();
     let verb = match party.kind {
         AccessKind::Read => Text::new("reads", "读取"),
         AccessKind::Write => Text::new("writes", "写入"),
@@ -20,25 +21,32 @@ fn action(party: &Party) -> Text {
 
 /// `12 elements, z[100, 112)` or `512 B of inQueueX`.
 fn contested(race: &Race) -> Text {
-    let (tensor, bytes) = (&race.tensor, &race.bytes);
+    let tensor = &race.tensor;
+    let bytes = &race.bytes;
     let Some(size) = race.element_size else {
         let count = Grouped(bytes.end - bytes.start);
         return text!("{count} B of {tensor}", "{tensor} 中的 {count} B");
     };
-    let (first, past) = (bytes.start / size, bytes.end.div_ceil(size));
-    let (count, s) = (Grouped(past - first), plural(past - first));
+    let first = bytes.start / size;
+    let past = bytes.end.div_ceil(size);
+    let count = Grouped(past - first);
+    let s = plural(past - first);
     text!("{count} element{s}, {tensor}[{first}, {past})", "{tensor}[{first}, {past}) 这 {count} 个元素{s}"; s)
 }
 
 pub(super) fn pipe_race(race: &Race) -> Finding {
     let [earlier, later] = &race.parties;
-    let (first, second, what, before) =
-        (action(earlier), action(later), contested(race), place(&earlier.site));
+    let first = action(earlier);
+    let second = action(later);
+    let what = contested(race);
+    let before = place(&earlier.site);
     let second = match later.site.line.map(Line::number) {
         Some(line) => text!("In line {line}, {second}", "第 {line} 行，{second}"; second),
         None => second,
     };
-    let (from, to, call) = (earlier.pipe.name(), later.pipe.name(), earlier.site.step + 1);
+    let from = earlier.pipe.name();
+    let to = later.pipe.name();
+    let call = earlier.site.step + 1;
     let message = text!(
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",
         "{second} {what} 时，没有任何同步保证{first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before
@@ -64,7 +72,8 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
         "Two cores touch {what}, in no fixed order: {first} them in {a}, and {second} them in {b}.",
         "两个核无序地访问 {what}：{a} 由 {first}，{b} 由 {second}。"; what, a, first, b, second
     );
-    let (tensor, twice) = (&race.tensor, Grouped(race.written_twice));
+    let tensor = &race.tensor;
+    let twice = Grouped(race.written_twice);
     let total = match race.written_twice {
         0 | 1 => Text::default(),
         _ => text!(
@@ -121,7 +130,8 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
     );
     let mut finding = Finding::new(Code::UninitializedRead, message, hint);
     if let Use::Output { first, count, .. } = reaches {
-        (finding.element, finding.count) = (Some(*first), *count);
+        finding.element = Some(*first);
+        finding.count = *count;
     }
     finding
 }

@@ -22,7 +22,9 @@ pub(super) fn block_count(asked: u32) -> Finding {
 }
 
 pub(super) fn mix_groups(asked: u32, groups: u32, chip: &Chip) -> Finding {
-    let (name, cubes, vectors) = (chip.name, chip.cube_cores, chip.vector_cores);
+    let name = chip.name;
+    let cubes = chip.cube_cores;
+    let vectors = chip.vector_cores;
     let message = text!(
         "The launch asks for {asked} groups, but the {cubes} cube and {vectors} vector cores of {name} form {groups}. A mix kernel cannot run its surplus in later rounds.",
         "启动了 {asked} 组核，而 {name} 的 {cubes} 个 Cube 核和 {vectors} 个 Vector 核只能组成 {groups} 组。Mix 核函数不能把多出的 Block 留到下一轮。"
@@ -41,7 +43,8 @@ pub(super) fn mix_groups(asked: u32, groups: u32, chip: &Chip) -> Finding {
 }
 
 pub(super) fn dynamic_ub(asked: u64, capacity: u64) -> Finding {
-    let (asked, capacity) = (Grouped(asked), Grouped(capacity));
+    let asked = Grouped(asked);
+    let capacity = Grouped(capacity);
     Finding::new(
         Code::IllegalLaunch,
         text!(
@@ -56,7 +59,8 @@ pub(super) fn dynamic_ub(asked: u64, capacity: u64) -> Finding {
 }
 
 pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
-    let (name, arch) = (chip.name, chip.arch.name());
+    let name = chip.name;
+    let arch = chip.arch.name();
     let on_type = |call: &str, dtype: ascend_device::DType| {
         let dtype = dtype.name();
         text!("{call} on {dtype}", "{dtype} 类型的 {call}")
@@ -112,7 +116,8 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
 }
 
 pub(super) fn no_such_form(form: &str, allowed: &str, chip: &Chip) -> Finding {
-    let (name, arch) = (chip.name, chip.arch.name());
+    let name = chip.name;
+    let arch = chip.arch.name();
     let hint = match allowed {
         "" => Text::new("Use another call, or choose another chip.", "请改用其他接口，或选择其他芯片。"),
         _ => text!("On this chip it takes: {allowed}.", "该芯片上可用的是：{allowed}。"),
@@ -197,7 +202,8 @@ pub(super) fn over_budget(limit: Limit) -> Finding {
             fewer,
         ),
         Limit::Allocation { bytes, limit } => {
-            let (bytes, limit) = (Grouped(bytes), Grouped(limit));
+            let bytes = Grouped(bytes);
+            let limit = Grouped(limit);
             (
                 text!(
                     "An allocation of {bytes} B is past the limit of {limit} B.",

@@ -11,8 +11,11 @@ use ascend_finding::{Code, Finding};
 pub(super) fn capacity(memory: Memory, capacity: u64, buffers: &[BufferGroup], chip: &Chip) -> Finding {
     let item = |group: &BufferGroup| format!("{} {} × {}", group.name, group.count, Grouped(group.bytes));
     let items = buffers.iter().map(item).collect::<Vec<String>>().join(" + ");
-    let (name, needed) = (memory.name(), BufferGroup::total(buffers));
-    let (total, capacity, excess) = (Grouped(needed), Grouped(capacity), Grouped(needed - capacity));
+    let name = memory.name();
+    let needed = BufferGroup::total(buffers);
+    let total = Grouped(needed);
+    let excess = Grouped(needed - capacity);
+    let capacity = Grouped(capacity);
     let count: u64 = buffers.iter().map(|group| group.count).sum();
     let each = Grouped(chip.usable_ub() / count / BLOCK_BYTES * BLOCK_BYTES);
     let lower = |fields: &str, zh_fields: &str| match count {
@@ -60,7 +63,9 @@ pub(super) fn capacity(memory: Memory, capacity: u64, buffers: &[BufferGroup], c
 }
 
 pub(super) fn reserved_ub(used: u64, usable: u64) -> Finding {
-    let (excess, used, usable) = (Grouped(used - usable), Grouped(used), Grouped(usable));
+    let excess = Grouped(used - usable);
+    let used = Grouped(used);
+    let usable = Grouped(usable);
     Finding::new(
         Code::ReservedUb,
         text!(
@@ -81,7 +86,9 @@ pub(super) fn parameter(
     allowed: &Range<u64>,
     multiple_of: u64,
 ) -> Finding {
-    let (value, least, most) = (Grouped(value), allowed.start, Grouped(allowed.end - 1));
+    let value = Grouped(value);
+    let least = allowed.start;
+    let most = Grouped(allowed.end - 1);
     let rule = match multiple_of {
         1 => text!("from {least} to {most}", "在 {least} 到 {most} 之间"),
         _ => text!("a multiple of {multiple_of}, up to {most}", "是 {multiple_of} 的倍数且不超过 {most}"),
@@ -97,8 +104,12 @@ pub(super) fn parameter(
 }
 
 pub(super) fn copy_truncated(dtype: DType, count: u32, chip: &Chip) -> Finding {
-    let (count, unit, name) = (u64::from(count), dtype.per_block(), dtype.name());
-    let (moved, asked, bytes) = (Grouped(count / unit * unit), Grouped(count), Grouped(count * dtype.size()));
+    let count = u64::from(count);
+    let unit = dtype.per_block();
+    let name = dtype.name();
+    let moved = Grouped(count / unit * unit);
+    let asked = Grouped(count);
+    let bytes = Grouped(count * dtype.size());
     let hint = if chip.arch.supports(Feature::DataCopyPad) {
         text!(
             "Copy with DataCopyPad, or make every tile a multiple of {unit} elements.",
@@ -119,8 +130,10 @@ pub(super) fn copy_truncated(dtype: DType, count: u32, chip: &Chip) -> Finding {
 
 fn overrun(call: &str, overrun: &Overrun) -> Text {
     let Overrun { tensor, .. } = overrun;
-    let (size, furthest) = (Grouped(overrun.size), Grouped(overrun.furthest));
-    let (start, length) = (Grouped(overrun.bytes.start), Grouped(overrun.bytes.end - overrun.bytes.start));
+    let size = Grouped(overrun.size);
+    let furthest = Grouped(overrun.furthest);
+    let start = Grouped(overrun.bytes.start);
+    let length = Grouped(overrun.bytes.end - overrun.bytes.start);
     let verb = if overrun.is_write { Text::new("writes", "写入") } else { Text::new("reads", "读取") };
     match overrun.memory {
         None => text!(

@@ -65,7 +65,8 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
     };
     finding.count *= diagnostic.count;
     if let Some(site) = &diagnostic.site {
-        (finding.block, finding.tile) = (Some(site.instance.block), site.tile);
+        finding.block = Some(site.instance.block);
+        finding.tile = site.tile;
         finding.place = Some(exact_place(site, &diagnostic.fault));
     }
     finding
@@ -78,7 +79,9 @@ pub fn explain_diagnostics(diagnostics: &[Diagnostic], chip: &Chip) -> Vec<Findi
 
 /// `core 3, tile 2, call 17 (DataCopy), bytes [224, 250) of z`.
 fn exact_place(site: &Site, fault: &Fault) -> Text {
-    let (place, step, call) = (place(site), site.step + 1, site.call.name());
+    let place = place(site);
+    let step = site.step + 1;
+    let call = site.call.name();
     let place = text!("{place}, call {step} ({call})", "{place}，第 {step} 次调用（{call}）"; place);
     let (tensor, Range { start, end }) = match fault {
         Fault::CopyTruncated { tensor, dropped, .. } => (tensor, dropped),

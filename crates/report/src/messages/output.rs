@@ -14,11 +14,13 @@ pub fn coverage(name: &str, elements: u64, writes: &Writes) -> Vec<Finding> {
     let total = Grouped(elements);
     let about = |code, count: u64, first: u64, message: Text, hint: Text| {
         let mut finding = Finding::new(code, message, hint);
-        (finding.count, finding.element) = (count, Some(first));
+        finding.count = count;
+        finding.element = Some(first);
         finding
     };
     let unwritten = writes.written.gaps_in(0..total.0).next().map(|gap| {
-        let (count, first) = (Grouped(total.0 - writes.written.len()), gap.start);
+        let count = Grouped(total.0 - writes.written.len());
+        let first = gap.start;
         let fact = text!(
             "No core wrote {count} of the {total} elements of {name}, starting at {name}[{first}].",
             "{name} 的 {total} 个元素中有 {count} 个没有被任何核写入，第一个是 {name}[{first}]。"
@@ -99,8 +101,8 @@ pub fn device_mismatch(breakdown: &Breakdown, values: &Values, opinion: SecondOp
         SecondOpinion::DoubtsGolden => DOUBT_GOLDEN,
     };
     let mut finding = Finding::new(Code::DeviceMismatch, fact.then(&breakdown.summary), hint);
-    (finding.count, finding.element) =
-        (values.mismatches, values.first_mismatches.first().map(|mismatch| mismatch.index));
+    finding.count = values.mismatches;
+    finding.element = values.first_mismatches.first().map(|mismatch| mismatch.index);
     if values.verdict == Verdict::Pass {
         finding.severity = Severity::Warning;
     }
@@ -128,7 +130,7 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion) -> Find
     );
     let hint = if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding };
     let mut finding = Finding::new(Code::WrongValues, message, hint);
-    (finding.count, finding.element) =
-        (count.0, values.first_mismatches.first().map(|mismatch| mismatch.index));
+    finding.count = count.0;
+    finding.element = values.first_mismatches.first().map(|mismatch| mismatch.index);
     finding
 }

@@ -28,7 +28,8 @@ pub(super) fn broken_rule(rule: BrokenRule) -> Finding {
             text!("Set {name} to at most {extent}.", "请把 {name} 设为不超过 {extent}。"),
         ),
         BrokenRule::NotAMultiple { field: (name, value), of } => {
-            let (below, above) = (u64::from(value / of * of), u64::from(value).next_multiple_of(of.into()));
+            let below = u64::from(value / of * of);
+            let above = u64::from(value).next_multiple_of(of.into());
             let choices = if below == 0 {
                 text!("{above}", "{above}")
             } else {

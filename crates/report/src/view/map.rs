@@ -84,7 +84,8 @@ pub struct Strip {
 
 impl Strips {
     pub fn strip(&self, row: u64) -> Option<Strip> {
-        let (mut first_row, mut start) = (0, 0);
+        let mut first_row = 0;
+        let mut start = 0;
         for band in &self.bands {
             if row < first_row + band.rows {
                 let start = start + (row - first_row) * band.length;
@@ -119,8 +120,8 @@ impl MatmulGrid {
     /// The block that is planned to compute this element of C. A group of SplitM takes one tile; the cores of a
     /// plain matmul take them in turn.
     pub fn block_at(&self, row: u64, column: u64) -> Option<u32> {
-        let (m_index, n_index) =
-            (row.checked_div(self.single_core_m)?, column.checked_div(self.single_core_n)?);
+        let m_index = row.checked_div(self.single_core_m)?;
+        let n_index = column.checked_div(self.single_core_n)?;
         let tile = n_index * self.m.div_ceil(self.single_core_m) + m_index;
         let block = if self.split_m { tile } else { tile.checked_rem(self.num_blocks.into())? };
         u32::try_from(block).ok().filter(|block| *block < self.num_blocks)

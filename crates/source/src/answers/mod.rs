@@ -7,7 +7,9 @@ use core::ops::Range;
 
 use ascend_device::record::WriteRun;
 use ascend_engine::inspect::{self, Replays, elements};
+use ascend_reference::Data;
 use ascend_report::view::{Answer, Element, Export, Layout, Query, Statements};
+use ascend_spec::text::text;
 
 use crate::outputs::OutputRun;
 use crate::ran::{write_before, write_of};
@@ -50,12 +52,14 @@ impl SourceRun {
 
 impl OutputRun {
     /// The data, if the run ended with values.
-    pub fn values(&self) -> Option<&ascend_reference::Data> {
+    pub fn values(&self) -> Option<&Data> {
         Some(&self.data).filter(|_| self.run.has_values && self.run.outcome.is_some())
     }
 
     pub fn elements(&self, indices: &Range<u64>) -> Vec<Element> {
-        let (run, name, layout) = (&self.run, self.run.problem.output().name, self.run.workload.layout());
+        let run = &self.run;
+        let name = self.run.problem.output().name;
+        let layout = self.run.workload.layout();
         let mut described = elements::describe(run, self.values(), indices);
         let runs = run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
         let near: Vec<_> = runs.iter().filter(|run| !run.near(indices).is_empty()).collect();
@@ -71,14 +75,16 @@ impl OutputRun {
             let writer = near.iter().copied().rfind(|run| write_of(run, element.index).is_some());
             element.line = writer.or_else(nearest).and_then(|run| run.line).map(Into::into);
             if self.against.is_none() {
-                (element.expected, element.difference) = (None, None);
+                element.expected = None;
+                element.difference = None;
             }
-            element.summary = elements::summary(element, &name, &layout, run.outcome.is_some(), false);
+            element.summary = elements::summary(run, element, &name, &layout);
             if let (true, Some(outcome)) = (self.is_in_place && element.writes.is_empty(), &run.outcome) {
-                let (index, value) = (element.index, element.actual.as_deref().unwrap_or("?"));
+                let index = element.index;
+                let value = element.actual.as_deref().unwrap_or("?");
                 element.wrong = outcome.wrong.contains(index);
                 if !element.wrong {
-                    element.summary = ascend_spec::text::text!(
+                    element.summary = text!(
                         "{name}[{index}] = {value}, as it was.",
                         "{name}[{index}] = {value}，保持原值。"
                     );
@@ -90,9 +96,11 @@ impl OutputRun {
 
     /// An input that has the output's elements lies as that does. A matmul's A and B lie as M x K and K x N.
     fn input_numbers(&self, name: &str, rows: &Range<u64>, columns: &Range<u64>) -> Option<Vec<String>> {
-        let (inputs, layout) = (self.run.problem.inputs(), self.run.workload.layout());
+        let inputs = self.run.problem.inputs();
+        let layout = self.run.workload.layout();
         let number = inputs.iter().position(|input| input.name == name)?;
-        let (input, bytes) = (&inputs[number], self.values()?.inputs.get(number)?);
+        let input = &inputs[number];
+        let bytes = self.values()?.inputs.get(number)?;
         let count =
             rows.end.saturating_sub(rows.start).saturating_mul(columns.end.saturating_sub(columns.start));
         let matrix = match (&layout, number) {

@@ -81,19 +81,18 @@ impl SourceRun {
                 setup.seeded.iter().map(|input| input.recipe.clone()).chain(results).collect();
             cache.keep_only(|recipe| wanted.iter().any(|it| it == recipe));
         }
-        let (launcher, inputs, outputs, printed, exit_status, written_files, stepping) = Default::default();
         let stage = if stops { Stage::Finished } else { Stage::Generating(0, None) };
         Self {
             setup,
-            launcher,
-            inputs,
+            launcher: None,
+            inputs: Vec::new(),
             origins: Vec::new(),
-            outputs,
-            printed,
-            exit_status,
-            written_files,
+            outputs: Vec::new(),
+            printed: Vec::new(),
+            exit_status: None,
+            written_files: Vec::new(),
             missing_files: Vec::new(),
-            stepping,
+            stepping: None,
             stage,
             spares: Vec::new(),
         }
@@ -124,8 +123,8 @@ impl SourceRun {
                     return 0.1;
                 };
                 if cache.tensor(&input.recipe).is_none() {
-                    let (tensor, seed) =
-                        (&self.setup.interface.tensors[input.tensor], self.setup.scenario.integer(Key::Seed));
+                    let tensor = &self.setup.interface.tensors[input.tensor];
+                    let seed = self.setup.scenario.integer(Key::Seed);
                     let running = generator.get_or_insert_with(|| {
                         Generator::new(&spec(tensor), input.interval, seed, input.stream)
                     });
@@ -214,7 +213,9 @@ impl SourceRun {
 
     /// Takes from the device all that the program has left there.
     fn collect(&mut self, mut started: Started, cache: &Cache) {
-        let (journal, launch, chip) = (started.journal(), started.launch(), self.setup.scenario.chip());
+        let journal = started.journal();
+        let launch = started.launch();
+        let chip = self.setup.scenario.chip();
         let mut has_stopped = started.device().has_stopped();
         // A `main` has made its own downloads, so ours must not be checked again.
         let mut diagnostics = started.device().diagnostics();
@@ -257,7 +258,8 @@ impl SourceRun {
         found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
         let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
         let printed = journal.printed().into_iter().map(|printed| {
-            let (block, number) = (printed.instance.block, launch.get_block_idx(printed.instance));
+            let block = printed.instance.block;
+            let number = launch.get_block_idx(printed.instance);
             let kind = match printed.instance.role {
                 ascend_device::record::Role::Cube => "AIC",
                 ascend_device::record::Role::Vector(_) => "AIV",
@@ -357,8 +359,8 @@ impl SourceRun {
 
 /// For a vector kernel whose output could keep every core busy.
 fn idle_cores(launch: &Launch, launcher: &Launcher, written: &[Written]) -> Option<Finding> {
-    let (cores, output) =
-        (launcher.chip.vector_cores, written.iter().max_by_key(|output| output.spec.bytes())?);
+    let cores = launcher.chip.vector_cores;
+    let output = written.iter().max_by_key(|output| output.spec.bytes())?;
     let mut blocks: Vec<u32> = output.writes.runs.iter().map(|run| run.instance.block).collect();
     blocks.sort_unstable();
     blocks.dedup();

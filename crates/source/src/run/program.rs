@@ -23,7 +23,8 @@ impl SourceRun {
         host.complete(&mut setup.interface);
         setup.interface.printed += &host.printed();
         self.exit_status = host.exit_status();
-        let (mut tensors, mut addresses) = (Vec::new(), Vec::new());
+        let mut tensors = Vec::new();
+        let mut addresses = Vec::new();
         for (mut tensor, address, path) in host.tensors() {
             if let Some(typed) = setup.scenario.named(&format!("tensor.{}", tensor.name)) {
                 setup.findings.extend(reshape(&mut tensor, typed).err());
@@ -115,7 +116,8 @@ impl SourceRun {
 
 /// A `main`'s tensors are flat until their keys give them shapes.
 fn reshape(tensor: &mut Tensor, typed: &str) -> Result<(), Finding> {
-    let (given, own) = (settings::tensor(&tensor.name, typed)?, settings::spell(tensor.dtype, &tensor.shape));
+    let given = settings::tensor(&tensor.name, typed)?;
+    let own = settings::spell(tensor.dtype, &tensor.shape);
     let shaped = Tensor { shape: given.shape, ..tensor.clone() };
     if given.dtype != tensor.dtype || spec(&shaped).elements() != spec(tensor).elements() {
         let hint = text!(

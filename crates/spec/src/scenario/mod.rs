@@ -155,7 +155,8 @@ impl Scenario {
             }
         }
         if self.kernel() != Kernel::Source {
-            (self.named, self.packed) = Default::default();
+            self.named.clear();
+            self.packed.clear();
         }
     }
 
@@ -189,14 +190,16 @@ impl Scenario {
     }
 
     fn check_applies(&self, key: Key) -> Result<(), Finding> {
-        let (name, kernels) = (key.name(), key.field().kernels);
+        let name = key.name();
+        let kernels = key.field().kernels;
         let (message, hint) = if self.kernel() == Kernel::Source && matches!(key, Key::Shape | Key::Dtype) {
             (
                 text!("{name} is not a key of kernel=source.", "{name} 不是 kernel=source 的参数。"),
                 Text::new("Write tensor.x=half:8x2048.", "请写作 tensor.x=half:8x2048。"),
             )
         } else if !kernels.contains(&self.kernel()) {
-            let (kernel, other) = (self.kernel().name(), kernels[0].name());
+            let kernel = self.kernel().name();
+            let other = kernels[0].name();
             (
                 text!("{name} is not a key of kernel={kernel}.", "{name} 不是 kernel={kernel} 的参数。"),
                 text!("Remove it, or use kernel={other}.", "请删去它，或改用 kernel={other}。"),

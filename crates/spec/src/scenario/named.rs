@@ -60,7 +60,7 @@ impl Scenario {
     pub fn spell_named(&mut self, key: String, value: &str) {
         self.named.retain(|named| !named.is_auto || named.key != key);
         if !value.is_empty() && to_ascii(value) == value {
-            self.insert_named(key, value.into(), true);
+            self.insert_named(Named { key, value: value.into(), is_auto: true });
         }
     }
 
@@ -79,7 +79,7 @@ impl Scenario {
                 self.release_auto();
                 self.named.retain(|named| named.key != key);
                 if !value.is_empty() {
-                    self.insert_named(key, value, false);
+                    self.pin_named(key, value);
                 }
             }
         }
@@ -106,17 +106,22 @@ impl Scenario {
             kept.map(|c| if c.is_ascii_alphanumeric() || "-_".contains(c) { c } else { '~' }).collect();
     }
 
-    /// Does nothing if the key has a value.
+    /// Gives `key` the user's value, unless it has one. This is no edit, so what is auto stays as it is.
     #[doc(hidden)]
-    pub fn insert_named(&mut self, key: String, value: String, is_auto: bool) {
-        let place = self.named.partition_point(|named| named.key < key);
-        if self.named(&key).is_none() {
-            self.named.insert(place, Named { key, value, is_auto });
+    pub fn pin_named(&mut self, key: String, value: String) {
+        self.insert_named(Named { key, value, is_auto: false });
+    }
+
+    fn insert_named(&mut self, new: Named) {
+        let place = self.named.partition_point(|named| named.key < new.key);
+        if self.named(&new.key).is_none() {
+            self.named.insert(place, new);
         }
     }
 
     pub(super) fn check_is_source(&self, key: &str) -> Result<(), Finding> {
-        let (key, kernel) = (quoted(key), self.kernel().name());
+        let key = quoted(key);
+        let kernel = self.kernel().name();
         if self.kernel() == Kernel::Source {
             return Ok(());
         }

@@ -49,7 +49,8 @@ impl Scenario {
     pub fn salvage_onto(self, text: &str) -> (Self, Vec<Finding>) {
         let mut scenario = self;
         if text.len() > most_bytes(text) {
-            let (size, most) = (Grouped(text.len() as u64), Grouped(most_bytes(text) as u64));
+            let size = Grouped(text.len() as u64);
+            let most = Grouped(most_bytes(text) as u64);
             let problem = invalid(
                 text!(
                     "The scenario is {size} bytes long; the limit is {most}.",
@@ -60,14 +61,17 @@ impl Scenario {
             return (scenario, vec![problem]);
         }
 
-        let (mut pairs, mut auto, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pairs = Vec::new();
+        let mut auto = Vec::new();
+        let mut problems = Vec::new();
         let mut own = Vec::new();
         for pair in split_pairs(&link::fragment(text)).iter().filter(|pair| !pair.trim().is_empty()) {
             let Some((name, value)) = pair.split_once('=') else {
                 problems.push(not_a_pair(pair));
                 continue;
             };
-            let (name, value) = (key_name(name), link::decode(value));
+            let name = key_name(name);
+            let value = link::decode(value);
             if name.eq_ignore_ascii_case("v") {
                 problems.extend(check_version(&to_ascii(&value)).err());
             } else if name.eq_ignore_ascii_case("auto") {
@@ -130,7 +134,7 @@ impl Scenario {
                 );
                 return Err(invalid(message, Text::default()));
             }
-            _ => self.insert_named(key, value, false),
+            _ => self.pin_named(key, value),
         }
         Ok(())
     }
@@ -180,7 +184,8 @@ fn not_a_pair(pair: &str) -> Finding {
 }
 
 pub fn unknown_key(name: &str) -> Finding {
-    let (shown, own) = (quoted(name), name.split_once('.').map(|(_, own)| own));
+    let shown = quoted(name);
+    let own = name.split_once('.').map(|(_, own)| own);
     let named: Vec<String> = named::FAMILIES
         .iter()
         .filter(|family| family.ends_with('.') == own.is_some())

@@ -43,7 +43,8 @@ impl Scenario {
             },
         };
         parsed.map_err(|hint| {
-            let (name, shown) = (key.name(), quoted(typed.trim()));
+            let name = key.name();
+            let shown = quoted(typed.trim());
             let message = if plain.is_empty() {
                 text!("{name} has no value.", "{name} 没有取值。")
             } else {

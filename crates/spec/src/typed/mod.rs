@@ -46,7 +46,8 @@ pub(crate) fn word(plain: &str, choices: &[&'static str]) -> Result<&'static str
         let is_a_type = name == "double" || DType::named(name).is_some();
         let others = ["float16", "float32"].into_iter().filter(|other| choices.contains(&type_name(other)));
         let near = others.chain(choices.iter().copied()).filter(|_| !is_a_type);
-        let (en, zh) = (choices.join(", "), choices.join("、"));
+        let en = choices.join(", ");
+        let zh = choices.join("、");
         suggest::nearest(name, near).then(&text!("It takes one of: {en}.", "可选值：{zh}。"))
     })
 }

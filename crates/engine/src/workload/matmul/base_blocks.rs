@@ -33,8 +33,10 @@ impl Matmul {
 
     pub(super) fn describe_base_block(&self, block: u32, number: u32) -> Option<Tile> {
         let BaseBlock { index, i, j } = self.base_block(block, number)?;
-        let (tiling, tile) = (&self.tiling, self.core_tile(index));
-        let (top, left) = (i * tiling.base_m, j * tiling.base_n);
+        let tiling = &self.tiling;
+        let tile = self.core_tile(index);
+        let top = i * tiling.base_m;
+        let left = j * tiling.base_n;
         let rows = u64::from(tiling.base_m.min(tile.tail_m - top));
         let columns = u64::from(tiling.base_n.min(tile.tail_n - left));
         let corner = tile.offset_c + u64::from(top) * u64::from(tiling.n) + u64::from(left);
@@ -69,7 +71,8 @@ impl Matmul {
             (false, true) => Text::new("tail in N", "N 方向尾块"),
             (true, true) => Text::new("tail in M and N", "M、N 双向尾块"),
         };
-        let (row, column) = (corner / u64::from(tiling.n), corner % u64::from(tiling.n));
+        let row = corner / u64::from(tiling.n);
+        let column = corner % u64::from(tiling.n);
         let count = self.base_blocks(block).min(u32::MAX.into()) as u32;
         Some(Tile {
             title: text!("Core {block}, base block {number} ({count} in all): {case}", "核 {block}，基本块 {number}（共 {count} 个）：{case}"; case),

@@ -18,7 +18,8 @@ impl Matmul {
         [tiling.single_core_k, tiling.ka, tiling.kb] = [self.k; 3];
         let mut faults = tiling.check(&self.chip, &self.config);
         let is_supported = !matches!(faults[..], [Fault::Unsupported(_)]);
-        let (buffers, capacity) = (self.ub_buffers(), self.chip.capacity(Memory::Ub));
+        let buffers = self.ub_buffers();
+        let capacity = self.chip.capacity(Memory::Ub);
         if is_supported && BufferGroup::total(&buffers) > capacity {
             faults.push(Fault::Capacity { memory: Memory::Ub, capacity, buffers });
         }
@@ -71,7 +72,8 @@ impl Matmul {
     }
 
     fn check_k(&self) -> Option<Finding> {
-        let (tiling, k) = (&self.tiling, self.k);
+        let tiling = &self.tiling;
+        let k = self.k;
         let fields = [("singleCoreK", tiling.single_core_k), ("Ka", tiling.ka), ("Kb", tiling.kb)];
         let (name, value) = fields.into_iter().find(|(_, value)| *value != k)?;
         let hint = text!("Make {name} auto, or equal to K.", "请把 {name} 改回自动，或设为与 K 相等。");
@@ -91,8 +93,10 @@ impl Matmul {
     }
 
     fn check_surplus(&self) -> Option<Finding> {
-        let (tiling, [rows, columns]) = (&self.tiling, tile_grid(&self.tiling));
-        let (used, tiles) = (tiling.used_core_num, tile_count(tiling));
+        let tiling = &self.tiling;
+        let [rows, columns] = tile_grid(&self.tiling);
+        let used = tiling.used_core_num;
+        let tiles = tile_count(tiling);
         (u64::from(used) > tiles && tiling.single_core_m > 0 && tiling.single_core_n > 0).then(|| {
             Finding::new(
                 Code::IllegalTiling,

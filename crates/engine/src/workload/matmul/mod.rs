@@ -16,6 +16,7 @@ use ascend_kernels::splitm;
 use ascend_reference::MatmulShape;
 use ascend_report::view::{Formula, Gauge, Layout, MatmulGrid, Patch, Tile, Vocabulary};
 use ascend_report::{Code, Finding};
+use ascend_spec::order::sort_by_number;
 use ascend_spec::text::{Grouped, Text, text};
 use ascend_spec::{Kernel, Key, Scenario, Value};
 
@@ -54,12 +55,15 @@ pub fn tiler<'a>(scenario: &Scenario, chip: &'a Chip, shape: &MatmulShape) -> Ti
         Kernel::SplitM => (splitm::config(scenario.dtype(), shape.trans_a, shape.trans_b), chip.mix_groups()),
         _ => (MatmulConfig::new(scenario.dtype()), chip.cube_cores),
     };
-    (config.output, config.trans_a, config.trans_b) = (scenario.output_dtype(), shape.trans_a, shape.trans_b);
+    config.output = scenario.output_dtype();
+    config.trans_a = shape.trans_a;
+    config.trans_b = shape.trans_b;
     // Whatever MDL accepts, Norm accepts too, so no pin makes the tiler leave the kernel's default.
     if scenario.word(Key::Template) == "mdl" {
         config.template = MatmulTemplate::Mdl;
     }
-    let (dim, is_bias) = (scenario.integer(Key::Dim).min(cores), shape.is_bias);
+    let dim = scenario.integer(Key::Dim).min(cores);
+    let is_bias = shape.is_bias;
     Tiler {
         chip,
         config,
@@ -78,7 +82,7 @@ pub fn tiling_keys(tiling: &TCubeTiling, config: &MatmulConfig) -> Vec<(Key, Val
     let mut fields: Vec<_> = fields.filter(|(key, _)| key.field().is_tiling()).collect();
     let template = if config.template == MatmulTemplate::Mdl { "mdl" } else { "norm" };
     fields.extend((config.policy != MatmulPolicy::SplitM).then_some((Key::Template, Value::Word(template))));
-    ascend_spec::order::sort_by_number(&mut fields, |(key, _)| *key as u128);
+    sort_by_number(&mut fields, |(key, _)| *key as u128);
     fields
 }
 
@@ -87,7 +91,9 @@ impl Matmul {
         let given = |key| scenario.given_integer(key);
         let chip = scenario.chip();
         let tiler = tiler(scenario, &chip, shape);
-        let (config, k, mut tiling) = (tiler.config, tiler.shape[2], tiler.tiling());
+        let config = tiler.config;
+        let k = tiler.shape[2];
+        let mut tiling = tiler.tiling();
         [tiling.single_core_k, tiling.ka, tiling.kb] =
             [Key::SingleCoreK, Key::Ka, Key::Kb].map(|key| given(key).unwrap_or(k));
         Self { chip, config, k, tiling }
@@ -155,8 +161,9 @@ impl Workload for Matmul {
     }
 
     fn explain(&self, finding: &mut Finding) {
-        let ([rows, columns], used, tiles) =
-            (tile_grid(&self.tiling), self.tiling.used_core_num, Grouped(tile_count(&self.tiling)));
+        let [rows, columns] = tile_grid(&self.tiling);
+        let used = self.tiling.used_core_num;
+        let tiles = Grouped(tile_count(&self.tiling));
         if finding.code == Code::UnwrittenOutput && self.is_split_m() && u64::from(used) < tiles.0 {
             finding.message = finding.message.then(&text!(
                 "C has {rows} × {columns} = {tiles} tiles and a group computes one, but usedCoreNum is {used}.",
@@ -176,10 +183,8 @@ impl Workload for Matmul {
     }
 
     fn occupancy(&self) -> Option<(u32, u32)> {
-        let (cores, busy) = (
-            self.launch().kind.blocks_per_round(&self.chip),
-            tile_count(&self.tiling).min(self.tiling.used_core_num.into()) as u32,
-        );
+        let cores = self.launch().kind.blocks_per_round(&self.chip);
+        let busy = tile_count(&self.tiling).min(self.tiling.used_core_num.into()) as u32;
         let shape = [self.tiling.m, self.tiling.n, self.k];
         let free = Tiler {
             chip: &self.chip,
@@ -229,7 +234,8 @@ impl Workload for Matmul {
     }
 
     fn signature(&self) -> (String, String) {
-        let (input, output) = (self.config.input.name(), self.config.output.name());
+        let input = self.config.input.name();
+        let output = self.config.output.name();
         (
             if self.is_split_m() {
                 "matmul_splitm_custom".into()
@@ -265,7 +271,8 @@ impl Workload for Matmul {
     }
 
     fn derived(&self) -> Vec<Formula> {
-        let (tiling, [rows, columns]) = (&self.tiling, tile_grid(&self.tiling));
+        let tiling = &self.tiling;
+        let [rows, columns] = tile_grid(&self.tiling);
         let mut formulas = Formulas::given(&self.variables());
         let blocks = |extent: u32, base: u32| if base == 0 { 0 } else { extent.div_ceil(base).into() };
         let last = CoreTile::new(tiling, &self.config, (tile_count(tiling) - 1) as u32);

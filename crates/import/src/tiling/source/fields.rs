@@ -79,7 +79,8 @@ impl<'a> Fields<'a> {
 
     /// The last assignment to each key: a log can hold many tilings, and the last is the one that ran.
     pub fn pins<'f>(&self, file: &'f TilingFile, notes: &mut Vec<Text>) -> Result<Vec<Pin<'f>>, Finding> {
-        let (mut last, mut repeated) = (BTreeMap::<String, &Assignment>::new(), Vec::new());
+        let mut last = BTreeMap::<String, &Assignment>::new();
+        let mut repeated = Vec::new();
         // A report has other numbers beside its tiling.
         let is_report = file.found.fields.iter().any(|field| field.path == "scenario");
         for field in file.found.fields.iter().filter(|field| !is_report || field.path.starts_with("tiling."))
@@ -124,7 +125,8 @@ impl<'a> Fields<'a> {
         if items.iter().all(is_value) {
             return Ok(items.join(","));
         }
-        let (name, written) = (pin.field.name(), quoted(&pin.field.written));
+        let name = pin.field.name();
+        let written = quoted(&pin.field.written);
         let hint = Text::new("Write the number itself.", "请直接写出数值。");
         Err(file.refusal(pin.field, text!("{name} cannot be {written}.", "{name} 不能取 {written}。"), hint))
     }
