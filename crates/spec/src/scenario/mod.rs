@@ -95,7 +95,9 @@ impl Scenario {
     pub fn get(&self, key: Key) -> Option<Value> {
         self.given.get(&key).cloned().or_else(|| match key.field().fallback {
             // Each of a source's outputs has the tolerances of its own type.
-            _ if key >= Key::Rtol && self.kernel() == Kernel::Source => None,
+            _ if matches!(key, Key::Rtol | Key::Atol | Key::ErrorTol) && self.kernel() == Kernel::Source => {
+                None
+            }
             Fallback::Fixed(typed) => self.parse_value(key, typed).ok(),
             Fallback::Depends(rule, _) => Some(self.default_by(rule)),
             Fallback::Tiler | Fallback::Unused => None,
