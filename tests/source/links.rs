@@ -102,7 +102,9 @@ fn a_refusal_says_which_key_it_is_about() {
         ("range.X=0:1", "range.X"),
         ("rtol=much", "rtol"),
     ] {
-        let report = run(&two_outputs(64, typed));
+        let rest = two_outputs(64, "");
+        let rest = if key == "arg.step" { rest.replace("&arg.step=0.5", "") } else { rest };
+        let report = run(&format!("{typed}&{rest}"));
         assert_eq!(report.findings[0].keys, [key], "{}", words(&report));
     }
 }
