@@ -10,7 +10,6 @@
 extern crate alloc;
 
 mod build;
-mod definition;
 mod interface;
 mod joined;
 mod kernel_program;

@@ -3,6 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use core::cell::RefCell;
 
+use ascend_runtime::headers::Header;
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::Result;
 use cxx_syntax::Preprocessor;
@@ -25,7 +26,7 @@ impl Library {
     pub(crate) fn read<'a>(
         &self,
         macros: String,
-        headers: &[(bool, &str)],
+        headers: &[(bool, Header)],
         files: &'a [SourceFile],
     ) -> Result<Preprocessor<'a>> {
         let mut kept = self.0.borrow_mut();
@@ -34,10 +35,9 @@ impl Library {
             return Ok(known.preprocessor.continued(files));
         }
         let mut preprocessor = Preprocessor::new(&[], &ascend_runtime::DIALECT);
-        for text in
-            [&*macros].into_iter().chain(headers.iter().filter(|header| header.0).map(|header| header.1))
-        {
-            preprocessor.read_text(text)?;
+        preprocessor.read_text(&macros)?;
+        for (_, header) in headers.iter().filter(|(is_chosen, _)| *is_chosen) {
+            preprocessor.read_text(&header.source())?;
         }
         kept.truncate(KEPT - 1);
         kept.insert(0, Kept { macros, chosen, preprocessor });

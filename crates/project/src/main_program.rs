@@ -3,8 +3,8 @@
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::{Device, GmAddr, Launch, TCubeTiling};
-use ascend_runtime::host::{Acl, Process, Services, WrittenFile};
-use ascend_runtime::{Destination, Executable, Folder, Journal, Tensor, uses_matmul_tiler};
+use ascend_runtime::host::{Acl, Services, WrittenFile};
+use ascend_runtime::{Destination, Executable, Folder, Journal, Process, Tensor, uses_matmul_tiler};
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::{Diagnostic, Result, say};
 use cxx_compiler::Unit;

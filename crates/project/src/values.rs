@@ -1,8 +1,10 @@
-//! Arguments and tiling fields, between their text and their bytes.
+//! Arguments, attributes and tiling fields, between their text and their bytes.
 
-use alloc::{boxed::Box, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use ascend_formats::number;
+use ascend_runtime::Parameter;
+use ascend_runtime::host::Attribute;
 use cxx_base::diagnostic::{Diagnostic, Result, say};
 use cxx_vm::{Scalar, shortest};
 
@@ -55,4 +57,33 @@ pub fn left_open(key: &str) -> Box<Diagnostic> {
         "源码没有确定 {key}，请给出它的值。"
     ))
     .about(key)
+}
+
+pub fn set_attribute(attribute: &mut Attribute, text: &str) -> Result<()> {
+    let key = format!("arg.{}", attribute.name);
+    attribute.values = Some(match attribute.scalar {
+        Scalar::Char => text.trim().trim_matches('"').bytes().map(u64::from).collect(),
+        scalar if attribute.is_list => parse_list(&key, text, scalar)?,
+        scalar => [parse_scalar(&key, text, scalar)?].into(),
+    });
+    Ok(())
+}
+
+pub fn attribute_parameter(attribute: &Attribute) -> Parameter {
+    let values = attribute.values.iter().flatten().copied();
+    let (type_name, value) = match attribute.scalar {
+        Scalar::Char => (
+            "string".into(),
+            String::from_utf8_lossy(&values.map(|byte| byte as u8).collect::<Vec<_>>()).into(),
+        ),
+        scalar => (
+            format!(
+                "{}{}",
+                ascend_runtime::DIALECT.type_name(scalar),
+                if attribute.is_list { "[]" } else { "" }
+            ),
+            spell_list(values, scalar),
+        ),
+    };
+    Parameter { name: attribute.name.clone(), type_name, value }
 }

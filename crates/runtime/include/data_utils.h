@@ -4,4 +4,7 @@
 #define INFO_LOG(...) __SAMPLE_LOG("INFO", __VA_ARGS__)
 #define WARN_LOG(...) __SAMPLE_LOG("WARN", __VA_ARGS__)
 #define ERROR_LOG(...) __SAMPLE_LOG("ERROR", __VA_ARGS__)
-#define CHECK_ACL(call) do { if (aclError __code = (call)) printf("%s:%d aclError:%d\n", __FILE__, __LINE__, __code); } while (0);
+#define CHECK_ACL(call) \
+    do { \
+        if (aclError __code = (call)) printf("%s:%d aclError:%d\n", __FILE__, __LINE__, __code); \
+    } while (0);

@@ -1,4 +1,6 @@
 // Ascend C's memory and system API. A tensor is a pointer into GM or UB and a length.
+// A name that starts with __ is private to the headers. One that is not defined here is an intrinsic: its
+// declaration is generated from its row in src/intrinsics.
 
 #define __gm__
 #define __kfc_workspace__ __workspace__
@@ -31,90 +33,109 @@
 #define REGISTER_TILING_DEFAULT(type) using __TilingData = type
 #define REGISTER_TILING_FOR_TILINGKEY(condition, type)
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(__TilingData, name, tiling)
-#define GET_TILING_DATA_WITH_STRUCT(type, name, tiling) __attribute_of_entry("tiling_struct", __type_number(type)); type name = *(type*)(tiling);
-#define GET_TILING_DATA_MEMBER(type, member, name, tiling) __attribute_of_entry("tiling_struct", __type_number(type)); auto name = ((type*)(tiling))->member;
+#define GET_TILING_DATA_WITH_STRUCT(type, name, tiling) \
+    __attribute_of_entry("tiling_struct", __type_number(type)); \
+    type name = *(type*)(tiling);
+#define GET_TILING_DATA_MEMBER(type, member, name, tiling) \
+    __attribute_of_entry("tiling_struct", __type_number(type)); \
+    auto name = ((type*)(tiling))->member;
 
 enum KernelMetaType {
-    KERNEL_TYPE_AIV_ONLY, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_MIX_AIV_1_0, KERNEL_TYPE_MIX_AIC_1_0, KERNEL_TYPE_MIX_AIC_1_1,
-    KERNEL_TYPE_MIX_AIC_1_2, KERNEL_TYPE_AICORE
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_AICORE
 };
-enum pipe_t { PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_MTE1, PIPE_M, PIPE_FIX, PIPE_ALL };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
-enum __QueueKind { __VECIN, __VECOUT, __VECCALC, __BOUND, __SCRATCH };
-enum __Take { __ALLOCATE, __DEQUEUE, __GET };
-enum __FlagCall { __SET, __WAIT, __FETCH_ID, __ALLOCATE_ID, __RELEASE_ID };
 
-__aicore__ int64_t __block_idx();
-__aicore__ int64_t __get_block_idx();
-__aicore__ int64_t __block_num();
-__aicore__ int64_t __sub_block_idx();
-__aicore__ int64_t __task_ratio();
-__aicore__ int __core_type();
-__aicore__ int64_t __system_cycle();
-__aicore__ void __clean_cache();
-__aicore__ uint64_t __tiling_key();
-__aicore__ uint8_t* __workspace(bool isUsers);
-__aicore__ void __pipe(int openCloseOrReset);
-__aicore__ uint32_t __declare_queue(const char* name, __QueueKind kind, uint32_t depth);
-__aicore__ void __init_buffer(uint32_t queue, uint32_t count, uint64_t bytes);
-__aicore__ void* __take_buffer(uint32_t queue, __Take how, int consumer);
-__aicore__ uint32_t __buffer_bytes();
-__aicore__ void __en_que(uint32_t queue, const void* tensor, int producer);
-__aicore__ void __free_tensor(uint32_t queue, const void* tensor);
-__aicore__ int __queue_status(uint32_t queue, int what);
-__aicore__ void* __static_tensor(const char* name, uint64_t address, uint64_t bytes);
-__aicore__ void __adopt(const void* pointer, int scalar);
-__aicore__ void __copy(int scalar, const void* to, const void* from, uint32_t count);
-__aicore__ void __copy_bursts(int scalar, const void* to, const void* from, uint16_t count, uint16_t len, uint16_t srcGap, uint16_t dstGap);
-__aicore__ void __copy_pad(int scalar, const void* to, const void* from, uint16_t count, uint32_t len, uint64_t srcGap, uint64_t dstGap,
-                           bool isPad = false, uint8_t left = 0, uint8_t right = 0, uint64_t padding = 0);
-__aicore__ void __set_atomic(int scalar, int addMaxMinOrNone);
-__aicore__ int __flag(__FlagCall what, int event, int id);
-__aicore__ void __pipe_barrier(int pipe);
-__aicore__ void __sync_all(bool isAivOnly);
-__aicore__ void __sync_all_in_software(const void* gm, const void* ub, uint32_t cores);
-
-template <class A, class B> constexpr auto min(A a, B b) { return b < a ? b : a; }
-template <class A, class B> constexpr auto max(A a, B b) { return a < b ? b : a; }
+template <class A, class B>
+constexpr auto min(A a, B b) {
+    return b < a ? b : a;
+}
+template <class A, class B>
+constexpr auto max(A a, B b) {
+    return a < b ? b : a;
+}
 __aicore__ int64_t get_block_idx() { return __block_idx(); }
 __aicore__ int64_t get_block_num() { return __block_num(); }
 __aicore__ int64_t get_subblockid() { return __sub_block_idx(); }
 __aicore__ void pipe_barrier(pipe_t pipe) { __pipe_barrier(pipe); }
-__aicore__ void set_flag(pipe_t from, pipe_t to, int id) { __flag(__SET, 8 * from + to, id); }
-__aicore__ void wait_flag(pipe_t from, pipe_t to, int id) { __flag(__WAIT, 8 * from + to, id); }
-__aicore__ uint8_t* GetSysWorkSpacePtr() { return __workspace(false); }
+__aicore__ void set_flag(pipe_t src, pipe_t dst, int id) { __set_flag(src, dst, id); }
+__aicore__ void wait_flag(pipe_t src, pipe_t dst, int id) { __wait_flag(src, dst, id); }
+__aicore__ uint8_t* GetSysWorkSpacePtr() { return (uint8_t*)__system_workspace(); }
 __aicore__ void trap() { __fail("Trap()"); }
 
 namespace AscendC {
-using ::printf; using ::GetSysWorkSpacePtr;
+using ::GetSysWorkSpacePtr;
+using ::printf;
 #define PRINTF printf
-namespace Std { using namespace std; }
-template <class A, class B> using IsSameType = std::is_same<A, B>;
-template <bool holds, class A, class B> using Conditional = std::conditional<holds, A, B>;
-template <class T> using PrimT = T;
+namespace Std {
+using namespace std;
+}
+template <class A, class B>
+using IsSameType = std::is_same<A, B>;
+template <bool holds, class A, class B>
+using Conditional = std::conditional<holds, A, B>;
+template <class T>
+using PrimT = T;
 
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
-constexpr uint8_t ONE_BLK_SIZE = 32, DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8, MAX_REPEAT_TIMES = 255;
+constexpr uint8_t ONE_BLK_SIZE = 32, DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8,
+                  MAX_REPEAT_TIMES = 255;
 constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256, BYTE_PER_FRACTAL = 512;
 constexpr int32_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4;
 constexpr int32_t DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
 
-enum class TPosition : uint8_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM, C2PIPE2GM, MAX };
+enum class TPosition : uint8_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    TSCM,
+    C2PIPE2GM,
+    MAX
+};
 typedef TPosition QuePosition;
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
-// An event's two octal digits are its two pipes.
+// An event is the two pipes that it leads from and to.
+#define __EVENT(from, to) from##_##to = 8 * PIPE_##from + PIPE_##to
+#define __PIPES_OF(event) (pipe_t)((int)event / 8), (pipe_t)((int)event % 8)
+// clang-format off
 enum class HardEvent : uint8_t {
-    S_V = 001, S_MTE2, S_MTE3, V_S = 010, V_V, V_MTE2, V_MTE3, V_MTE1, V_M, V_FIX, MTE2_S = 020, MTE2_V, MTE2_MTE3 = 023, MTE2_MTE1,
-    MTE2_M, MTE2_FIX, MTE3_S = 030, MTE3_V, MTE3_MTE2, MTE3_MTE1 = 034, MTE1_V = 041, MTE1_MTE2, MTE1_MTE3, MTE1_M = 045, MTE1_FIX,
-    M_S = 050, M_V, M_MTE2, M_MTE1 = 054, M_FIX = 056, FIX_S = 060, FIX_V, FIX_MTE2, FIX_MTE3, FIX_MTE1, FIX_M, FIX_FIX
+    __EVENT(S, V), __EVENT(S, MTE2), __EVENT(S, MTE3),
+    __EVENT(V, S), __EVENT(V, V), __EVENT(V, MTE2), __EVENT(V, MTE3),
+    __EVENT(V, MTE1), __EVENT(V, M), __EVENT(V, FIX),
+    __EVENT(MTE2, S), __EVENT(MTE2, V), __EVENT(MTE2, MTE3),
+    __EVENT(MTE2, MTE1), __EVENT(MTE2, M), __EVENT(MTE2, FIX),
+    __EVENT(MTE3, S), __EVENT(MTE3, V), __EVENT(MTE3, MTE2), __EVENT(MTE3, MTE1),
+    __EVENT(MTE1, V), __EVENT(MTE1, MTE2), __EVENT(MTE1, MTE3), __EVENT(MTE1, M), __EVENT(MTE1, FIX),
+    __EVENT(M, S), __EVENT(M, V), __EVENT(M, MTE2), __EVENT(M, MTE1), __EVENT(M, FIX),
+    __EVENT(FIX, S), __EVENT(FIX, V), __EVENT(FIX, MTE2), __EVENT(FIX, MTE3),
+    __EVENT(FIX, MTE1), __EVENT(FIX, M), __EVENT(FIX, FIX)
 };
+// clang-format on
 typedef int8_t TEventID;
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 
-constexpr bool __is_in_ub(TPosition position) { return position >= TPosition::VECIN && position <= TPosition::VECCALC; }
+constexpr bool __is_in_ub(TPosition position) {
+    return position >= TPosition::VECIN && position <= TPosition::VECCALC;
+}
 
 __aicore__ int64_t GetBlockIdx() { return __get_block_idx(); }
 __aicore__ int64_t GetBlockNum() { return __block_num(); }
@@ -124,201 +145,382 @@ __aicore__ int64_t GetTaskRatio() { return __task_ratio(); }
 __aicore__ int64_t GetTaskRation() { return __task_ratio(); }
 __aicore__ int64_t GetSystemCycle() { return __system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
-__aicore__ uint8_t* GetUserWorkspace(uint8_t* workspace) { return __workspace(true); }
+__aicore__ uint8_t* GetUserWorkspace(uint8_t* workspace) { return (uint8_t*)__user_workspace(); }
 __aicore__ void SetSysWorkspace(uint8_t* workspace) {}
 __aicore__ void SetSysWorkSpace(uint8_t* workspace) {}
-__aicore__ void InitSocState() { __set_atomic(0, 3); }
+__aicore__ void InitSocState() { __disable_atomic(); }
 __aicore__ void Trap() { __fail("Trap()"); }
 __aicore__ void ICachePreLoad(int64_t length) {}
 
-template <class A, class B> constexpr auto DivCeil(A a, B b) { return (a + b - 1) / b; }
-template <class A, class B> constexpr auto CeilDivision(A a, B b) { return b == 0 ? 0 : (a + b - 1) / b; }
-template <class A, class B> constexpr auto AlignUp(A a, B b) { return (a + b - 1) / b * b; }
+template <class A, class B>
+constexpr auto DivCeil(A a, B b) {
+    return (a + b - 1) / b;
+}
+template <class A, class B>
+constexpr auto CeilDivision(A a, B b) {
+    return b == 0 ? 0 : (a + b - 1) / b;
+}
+template <class A, class B>
+constexpr auto AlignUp(A a, B b) {
+    return (a + b - 1) / b * b;
+}
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
-template <class From, class To> __aicore__ To GetScalarBitcodeValue(From value) { uint64_t bits = __bits(value); return *(To*)&bits; }
+template <class From, class To>
+__aicore__ To GetScalarBitcodeValue(From value) {
+    uint64_t bits = __bits(value);
+    return *(To*)&bits;
+}
 __aicore__ float ToFloat(bfloat16_t value) { return value; }
 __aicore__ bfloat16_t ToBfloat16(float value) { return value; }
 
-template <class T> struct GlobalTensor {
+template <class T>
+struct GlobalTensor {
     typedef T PrimType;
     T* __address = nullptr;
     uint64_t __size = 0;
-    __aicore__ void SetGlobalBuffer(T* buffer, uint64_t size = 0) { __address = buffer; __size = size; __adopt(buffer, __scalar_number(T)); }
-    __aicore__ GlobalTensor operator[](uint64_t offset) const { return {__address + offset, __size > offset ? __size - offset : 0}; }
+    __aicore__ void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
+        __address = buffer;
+        __size = size;
+        __adopt(buffer, __scalar_number(T));
+    }
+    __aicore__ GlobalTensor operator[](uint64_t offset) const {
+        return {__address + offset, __size > offset ? __size - offset : 0};
+    }
     __aicore__ T& operator()(uint64_t offset) const { return __address[offset]; }
     __aicore__ T GetValue(uint64_t offset) const { return __address[offset]; }
     __aicore__ void SetValue(uint64_t offset, T value) const { __address[offset] = value; }
     __aicore__ T* GetPhyAddr(uint64_t offset = 0) const { return __address + offset; }
     __aicore__ uint64_t GetSize() const { return __size; }
-    template <class U> __aicore__ GlobalTensor<U> ReinterpretCast() const { return {(U*)__address, __size * sizeof(T) / sizeof(U)}; }
-    template <CacheRwMode rw = CacheRwMode::RW> __aicore__ void SetL2CacheHint(CacheMode mode) {}
+    template <class U>
+    __aicore__ GlobalTensor<U> ReinterpretCast() const {
+        return {(U*)__address, __size * sizeof(T) / sizeof(U)};
+    }
+    template <CacheRwMode rw = CacheRwMode::RW>
+    __aicore__ void SetL2CacheHint(CacheMode mode) {}
 };
 
-template <class T> struct __Operation { const char* name; const T *a, *b; };
+// What `a + b` gives, for a tensor to be assigned.
+template <class T>
+struct __Operation {
+    __Op op;
+    const T *a, *b;
+};
 
-template <class T> struct LocalTensor {
+template <class T>
+struct LocalTensor {
     typedef T PrimType;
     T* __address = nullptr;
     uint32_t __bytes = 0;
     LocalTensor() = default;
     __aicore__ LocalTensor(void* address, uint32_t bytes) : __address((T*)address), __bytes(bytes) {}
-    __aicore__ LocalTensor(TPosition position, uint32_t address, uint32_t count, const char* name = __declared_name) : __bytes(count * sizeof(T)) {
+    __aicore__ LocalTensor(TPosition position, uint32_t address, uint32_t count,
+                           const char* name = __declared_name)
+        : __bytes(count * sizeof(T)) {
         if (!__is_in_ub(position)) __refuse("LocalTensor outside UB");
         __address = (T*)__static_tensor(name, address, (uint64_t)count * sizeof(T));
     }
-    __aicore__ LocalTensor& operator=(const LocalTensor& other) { __address = other.__address; __bytes = other.__bytes; return *this; }
-    __aicore__ void operator=(const __Operation<T>& it) { __by_count<T>(it.name, 0, __address, it.a, it.b, GetSize()); }
-    __aicore__ LocalTensor operator[](uint32_t offset) const { return {__address + offset, __bytes - offset * sizeof(T)}; }
+    __aicore__ LocalTensor& operator=(const LocalTensor& other) {
+        __address = other.__address;
+        __bytes = other.__bytes;
+        return *this;
+    }
+    __aicore__ void operator=(const __Operation<T>& it) {
+        __binary(it.op, __scalar_number(T), __address, __scalar_number(T), it.a, it.b,
+                 {__Selector::Count, GetSize()});
+    }
+    __aicore__ LocalTensor operator[](uint32_t offset) const {
+        return {__address + offset, __bytes - offset * sizeof(T)};
+    }
     __aicore__ T& operator()(uint32_t offset) const { return __address[offset]; }
     __aicore__ T GetValue(uint32_t offset) const { return __address[offset]; }
-    template <class U> __aicore__ void SetValue(uint32_t offset, U value) const { __address[offset] = (T)value; }
+    template <class U>
+    __aicore__ void SetValue(uint32_t offset, U value) const {
+        __address[offset] = (T)value;
+    }
     __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const { return (uint64_t)(__address + offset); }
     __aicore__ uint32_t GetSize() const { return __bytes / sizeof(T); }
     __aicore__ uint32_t GetLength() const { return __bytes; }
     __aicore__ void SetSize(uint32_t count) { __bytes = count * sizeof(T); }
     __aicore__ void SetBufferLen(uint32_t bytes) { __bytes = bytes; }
-    template <class U> __aicore__ LocalTensor<U> ReinterpretCast() const { return {__address, __bytes}; }
+    template <class U>
+    __aicore__ LocalTensor<U> ReinterpretCast() const {
+        return {__address, __bytes};
+    }
 };
 
-template <Hardware memory = Hardware::UB> struct LocalMemAllocator {
+template <Hardware memory = Hardware::UB>
+struct LocalMemAllocator {
     uint32_t __next = 0;
     __aicore__ uint32_t GetCurAddr() const { return __next; }
-    template <TPosition position, class T> __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
+    template <TPosition position, class T>
+    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
         if constexpr (memory != Hardware::UB) __unsupported("LocalMemAllocator outside UB");
         __next += count * sizeof(T);
         return LocalTensor<T>(position, __next - count * sizeof(T), count, name);
     }
-    template <class T> __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) { return Alloc<TPosition::VECCALC, T>(count, name); }
-    template <class T, uint32_t count> __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) { return Alloc<T>(count, name); }
-    template <TPosition position, class T, uint32_t count> __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) { return Alloc<T>(count, name); }
+    template <class T>
+    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
+        return Alloc<TPosition::VECCALC, T>(count, name);
+    }
+    template <class T, uint32_t count>
+    __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
+        return Alloc<T>(count, name);
+    }
+    template <TPosition position, class T, uint32_t count>
+    __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
+        return Alloc<T>(count, name);
+    }
 };
 
 // A queue and a TBuf differ only in their kind.
 struct __Queue {
     uint32_t __number;
-    template <class T> __aicore__ LocalTensor<T> AllocTensor() { return {__take_buffer(__number, __ALLOCATE, -1), __buffer_bytes()}; }
-    template <class T> __aicore__ void AllocTensor(LocalTensor<T>& tensor) { tensor = AllocTensor<T>(); }
-    template <class T> __aicore__ bool EnQue(const LocalTensor<T>& tensor) { __en_que(__number, tensor.__address, -1); return true; }
-    template <TPosition from, TPosition to, class T> __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        __en_que(__number, tensor.__address, from == TPosition::GM ? PIPE_MTE2 : PIPE_V);
+    template <class T>
+    __aicore__ LocalTensor<T> AllocTensor() {
+        return {__alloc_tensor(__number), __last_buffer_bytes()};
+    }
+    template <class T>
+    __aicore__ void AllocTensor(LocalTensor<T>& tensor) {
+        tensor = AllocTensor<T>();
+    }
+    template <class T>
+    __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
+        __en_que(__number, tensor.__address, __QueueEnd::Usual);
         return true;
     }
-    template <class T> __aicore__ LocalTensor<T> DeQue() { return {__take_buffer(__number, __DEQUEUE, -1), __buffer_bytes()}; }
-    template <class T> __aicore__ void DeQue(LocalTensor<T>& tensor) { tensor = DeQue<T>(); }
-    template <TPosition from, TPosition to, class T> __aicore__ LocalTensor<T> DeQue() {
-        return {__take_buffer(__number, __DEQUEUE, to == TPosition::GM ? PIPE_MTE3 : PIPE_V), __buffer_bytes()};
+    template <TPosition from, TPosition to, class T>
+    __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
+        __en_que(__number, tensor.__address, from == TPosition::GM ? __QueueEnd::Mte2 : __QueueEnd::V);
+        return true;
     }
-    template <class T> __aicore__ void FreeTensor(const LocalTensor<T>& tensor) { __free_tensor(__number, tensor.__address); }
-    __aicore__ int32_t GetTensorCountInQue() { return __queue_status(__number, 0); }
-    __aicore__ bool HasTensorInQue() { return __queue_status(__number, 0) > 0; }
-    __aicore__ bool VacantInQue() { return __queue_status(__number, 1); }
-    __aicore__ bool HasIdleBuffer() { return __queue_status(__number, 2); }
-    __aicore__ void FreeAllEvent() { __queue_status(__number, 3); }
+    template <class T>
+    __aicore__ LocalTensor<T> DeQue() {
+        return {__de_que(__number, __QueueEnd::Usual), __last_buffer_bytes()};
+    }
+    template <class T>
+    __aicore__ void DeQue(LocalTensor<T>& tensor) {
+        tensor = DeQue<T>();
+    }
+    template <TPosition from, TPosition to, class T>
+    __aicore__ LocalTensor<T> DeQue() {
+        return {__de_que(__number, to == TPosition::GM ? __QueueEnd::Mte3 : __QueueEnd::V),
+                __last_buffer_bytes()};
+    }
+    template <class T>
+    __aicore__ void FreeTensor(const LocalTensor<T>& tensor) {
+        __free_tensor(__number, tensor.__address);
+    }
+    __aicore__ int32_t GetTensorCountInQue() { return __queued_tensors(__number); }
+    __aicore__ bool HasTensorInQue() { return __queued_tensors(__number) > 0; }
+    __aicore__ bool VacantInQue() { return __is_queue_vacant(__number); }
+    __aicore__ bool HasIdleBuffer() { return __has_idle_buffer(__number); }
+    __aicore__ void FreeAllEvent() { __free_all_events(__number); }
 };
 
-template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQueBind : __Queue {
+template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
+struct TQueBind : __Queue {
     __aicore__ TQueBind(const char* name = __declared_name) {
         if constexpr (!__is_in_ub(from) && !__is_in_ub(to)) __unsupported("TQue<A1, B1, A2, B2, CO1 …>");
-        __number = __declare_queue(name, from == TPosition::GM ? __VECIN : to == TPosition::GM ? __VECOUT : __BOUND, depth);
+        __QueueKind kind = from == TPosition::GM ? __QueueKind::VecIn
+                           : to == TPosition::GM ? __QueueKind::VecOut
+                                                 : __QueueKind::Bind;
+        __number = __declare_queue(name, kind, depth);
     }
 };
 
-template <TPosition position, int32_t depth, auto mask = 0> struct TQue : __Queue {
+template <TPosition position, int32_t depth, auto mask = 0>
+struct TQue : __Queue {
     __aicore__ TQue(const char* name = __declared_name) {
         if constexpr (!__is_in_ub(position)) __unsupported("TQue<A1, B1, A2, B2, CO1 …>");
-        __number = __declare_queue(name, (__QueueKind)((int)position - (int)TPosition::VECIN), depth);
+        __QueueKind kind = position == TPosition::VECIN    ? __QueueKind::VecIn
+                           : position == TPosition::VECOUT ? __QueueKind::VecOut
+                                                           : __QueueKind::VecCalc;
+        __number = __declare_queue(name, kind, depth);
     }
 };
 
-template <TPosition position = TPosition::LCM> struct TBuf : __Queue {
+template <TPosition position = TPosition::LCM>
+struct TBuf : __Queue {
     __aicore__ TBuf(const char* name = __declared_name) {
         if constexpr (!__is_in_ub(position)) __unsupported("TBuf<A1, B1, A2, B2, CO1 …>");
-        __number = __declare_queue(name, __SCRATCH, 0);
+        __number = __declare_queue(name, __QueueKind::Scratch, 0);
     }
-    template <class T> __aicore__ LocalTensor<T> Get() { return {__take_buffer(__number, __GET, -1), __buffer_bytes()}; }
-    template <class T> __aicore__ LocalTensor<T> Get(uint32_t count) { return GetWithOffset<T>(count, 0); }
-    template <class T> __aicore__ LocalTensor<T> GetWithOffset(uint32_t count, uint32_t bytes) {
-        return {(uint8_t*)__take_buffer(__number, __GET, -1) + bytes, count * sizeof(T)};
+    template <class T>
+    __aicore__ LocalTensor<T> Get() {
+        return {__get_buffer(__number), __last_buffer_bytes()};
+    }
+    template <class T>
+    __aicore__ LocalTensor<T> Get(uint32_t count) {
+        return GetWithOffset<T>(count, 0);
+    }
+    template <class T>
+    __aicore__ LocalTensor<T> GetWithOffset(uint32_t count, uint32_t bytes) {
+        return {(uint8_t*)__get_buffer(__number) + bytes, count * sizeof(T)};
     }
 };
 
 // The device keeps the one pipe's state, so every TPipe object is the same.
 struct __Pipe {
     __aicore__ void Init() {}
-    __aicore__ void Destroy() { __pipe(1); }
-    __aicore__ void Reset() { __pipe(2); }
-    __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) { __init_buffer(queue.__number, count, bytes); return true; }
-    template <TPosition position> __aicore__ bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) { return InitBuffer(buffer, 1, bytes); }
-    __aicore__ TEventID FetchEventID(HardEvent event) { return __flag(__FETCH_ID, (int)event, 0); }
-    template <HardEvent event> __aicore__ TEventID FetchEventID() { return FetchEventID(event); }
-    template <HardEvent event> __aicore__ TEventID AllocEventID() { return __flag(__ALLOCATE_ID, (int)event, 0); }
-    template <HardEvent event> __aicore__ void ReleaseEventID(TEventID id) { __flag(__RELEASE_ID, (int)event, id); }
+    __aicore__ void Destroy() { __close_pipe(); }
+    __aicore__ void Reset() { __reset_pipe(); }
+    __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
+        __init_buffer(queue.__number, count, bytes);
+        return true;
+    }
+    template <TPosition position>
+    __aicore__ bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
+        return InitBuffer(buffer, 1, bytes);
+    }
+    __aicore__ TEventID FetchEventID(HardEvent event) { return __fetch_event_id(__PIPES_OF(event)); }
+    template <HardEvent event>
+    __aicore__ TEventID FetchEventID() {
+        return FetchEventID(event);
+    }
+    template <HardEvent event>
+    __aicore__ TEventID AllocEventID() {
+        return __alloc_event_id(__PIPES_OF(event));
+    }
+    template <HardEvent event>
+    __aicore__ void ReleaseEventID(TEventID id) {
+        __release_event_id(__PIPES_OF(event), id);
+    }
 };
 struct TPipe : __Pipe {
-    __aicore__ TPipe() { __pipe(0); }
-    __aicore__ ~TPipe() { __pipe(1); }
+    __aicore__ TPipe() { __open_pipe(); }
+    __aicore__ ~TPipe() { __close_pipe(); }
 };
 const __Pipe __the_pipe = {};
 __aicore__ TPipe* GetTPipePtr() { return (TPipe*)&__the_pipe; }
 
 struct DataCopyParams {
     uint16_t blockCount = 1, blockLen = 0;
-    union { uint16_t srcStride = 0, srcGap; };
-    union { uint16_t dstStride = 0, dstGap; };
+    union {
+        uint16_t srcStride = 0, srcGap;
+    };
+    union {
+        uint16_t dstStride = 0, dstGap;
+    };
 };
-struct DataCopyExtParams { uint16_t blockCount = 1; uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0; };
-struct DataCopyPadParams { bool isPad = false; uint8_t leftPadding = 0, rightPadding = 0; uint64_t paddingValue = 0; };
-template <class T> struct DataCopyPadExtParams { bool isPad = false; uint8_t leftPadding = 0, rightPadding = 0; T paddingValue = 0; };
+struct DataCopyExtParams {
+    uint16_t blockCount = 1;
+    uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
+};
+struct DataCopyPadParams {
+    bool isPad = false;
+    uint8_t leftPadding = 0, rightPadding = 0;
+    uint64_t paddingValue = 0;
+};
+template <class T>
+struct DataCopyPadExtParams {
+    bool isPad = false;
+    uint8_t leftPadding = 0, rightPadding = 0;
+    T paddingValue = 0;
+};
 
-#define __DATA_COPY(To, From) \
-    template <class T> __aicore__ void DataCopy(const To<T>& to, const From<T>& from, uint32_t count) { \
-        __copy(__scalar_number(T), to.__address, from.__address, count); } \
-    template <class T> __aicore__ void DataCopy(const To<T>& to, const From<T>& from, const DataCopyParams& p) { \
-        __copy_bursts(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride); }
-__DATA_COPY(LocalTensor, GlobalTensor) __DATA_COPY(GlobalTensor, LocalTensor) __DATA_COPY(LocalTensor, LocalTensor)
+#define __DATA_COPY(Dst, Src) \
+    template <class T> \
+    __aicore__ void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) { \
+        __copy(__scalar_number(T), dst.__address, src.__address, count); \
+    } \
+    template <class T> \
+    __aicore__ void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) { \
+        __copy_bursts(__scalar_number(T), dst.__address, src.__address, params.blockCount, params.blockLen, \
+                      params.srcStride, params.dstStride); \
+    }
+__DATA_COPY(LocalTensor, GlobalTensor)
+__DATA_COPY(GlobalTensor, LocalTensor)
+__DATA_COPY(LocalTensor, LocalTensor)
 
 // What fills the padding of a copy that brings no value of its own.
 bool __has_pad_value = false;
 uint64_t __pad_value = 0;
-template <class T, TPosition position = TPosition::MAX> __aicore__ void SetPadValue(T value) { __has_pad_value = true; __pad_value = __bits(value); }
+template <class T, TPosition position = TPosition::MAX>
+__aicore__ void SetPadValue(T value) {
+    __has_pad_value = true;
+    __pad_value = __bits(value);
+}
 
 #define __DATA_COPY_PAD(Params, Padding) \
-    template <class T> __aicore__ void DataCopyPad(const LocalTensor<T>& to, const GlobalTensor<T>& from, const Params& p, const Padding& pad) { \
-        __copy_pad(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride, \
-                   pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, pad.isPad ? __bits(pad.paddingValue) : __pad_value); } \
-    template <class T> __aicore__ void DataCopyPad(const GlobalTensor<T>& to, const LocalTensor<T>& from, const Params& p) { \
-        __copy_pad(__scalar_number(T), to.__address, from.__address, p.blockCount, p.blockLen, p.srcStride, p.dstStride); }
-__DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>) __DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
+    template <class T> \
+    __aicore__ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, \
+                                const Padding& pad) { \
+        __PaddedBursts bursts = {params.blockCount, params.blockLen, params.srcStride, params.dstStride}; \
+        uint32_t bits = pad.isPad ? __bits(pad.paddingValue) : __pad_value; \
+        __Padding padding = {pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, bits}; \
+        __copy_pad_with(__scalar_number(T), dst.__address, src.__address, bursts, padding); \
+    } \
+    template <class T> \
+    __aicore__ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, \
+                                const Params& params) { \
+        __PaddedBursts bursts = {params.blockCount, params.blockLen, params.srcStride, params.dstStride}; \
+        __copy_pad(__scalar_number(T), dst.__address, src.__address, bursts); \
+    }
+__DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
+__DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 
-template <class T> __aicore__ void SetAtomicAdd() { __set_atomic(__scalar_number(T), 0); }
-template <class T> __aicore__ void SetAtomicMax() { __set_atomic(__scalar_number(T), 1); }
-template <class T> __aicore__ void SetAtomicMin() { __set_atomic(__scalar_number(T), 2); }
-__aicore__ void SetAtomicNone() { __set_atomic(0, 3); }
-__aicore__ void DisableDmaAtomic() { __set_atomic(0, 3); }
+template <class T>
+__aicore__ void SetAtomicAdd() {
+    __set_atomic(__Atomic::Add, __scalar_number(T));
+}
+template <class T>
+__aicore__ void SetAtomicMax() {
+    __set_atomic(__Atomic::Max, __scalar_number(T));
+}
+template <class T>
+__aicore__ void SetAtomicMin() {
+    __set_atomic(__Atomic::Min, __scalar_number(T));
+}
+__aicore__ void SetAtomicNone() { __disable_atomic(); }
+__aicore__ void DisableDmaAtomic() { __disable_atomic(); }
 
-template <HardEvent event> __aicore__ void SetFlag(int32_t id) { __flag(__SET, (int)event, id); }
-template <HardEvent event> __aicore__ void WaitFlag(int32_t id) { __flag(__WAIT, (int)event, id); }
-template <pipe_t from, pipe_t to> struct TQueSync {
+template <HardEvent event>
+__aicore__ void SetFlag(int32_t id) {
+    __set_flag(__PIPES_OF(event), id);
+}
+template <HardEvent event>
+__aicore__ void WaitFlag(int32_t id) {
+    __wait_flag(__PIPES_OF(event), id);
+}
+template <pipe_t from, pipe_t to>
+struct TQueSync {
     __aicore__ void SetFlag(TEventID id) { set_flag(from, to, id); }
     __aicore__ void WaitFlag(TEventID id) { wait_flag(from, to, id); }
 };
-template <pipe_t pipe> __aicore__ void PipeBarrier() { __pipe_barrier(pipe); }
-template <bool isAivOnly = true> __aicore__ void SyncAll() { __sync_all(isAivOnly); }
-template <bool isAivOnly = true> __aicore__ void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
+template <pipe_t pipe>
+__aicore__ void PipeBarrier() {
+    __pipe_barrier(pipe);
+}
+template <bool isAivOnly = true>
+__aicore__ void SyncAll() {
+    __sync_all(isAivOnly);
+}
+template <bool isAivOnly = true>
+__aicore__ void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
     __sync_all_in_software(gm.__address, ub.__address, cores);
 }
-// The scalar cache is modelled only as far as two cores that write one line race, which flushing does not cure.
-template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT> __aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
+// The scalar cache is modelled only as far as two cores that write one line race, which flushing does not
+// cure.
+template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT>
+__aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
     __clean_cache();
 }
 
-template <class T> __aicore__ void __dump(const T* first, uint32_t label, uint32_t count) {
+template <class T>
+__aicore__ void __dump(const T* first, uint32_t label, uint32_t count) {
     __pipe_barrier(PIPE_ALL);
     printf("DumpTensor: desc=%u\n[", label);
-    for (uint32_t i = 0; i < count; i++) printf(std::is_integral_v<T> ? "%s%ld" : "%s%f", i == 0 ? "" : ", ", first[i]);
+    for (uint32_t i = 0; i < count; i++)
+        printf(std::is_integral_v<T> ? "%s%ld" : "%s%f", i == 0 ? "" : ", ", first[i]);
     printf("]\n");
 }
-template <class T> __aicore__ void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) { __dump(tensor.__address, label, count); }
-template <class T> __aicore__ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) { __dump(tensor.__address, label, count); }
+template <class T>
+__aicore__ void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
+    __dump(tensor.__address, label, count);
+}
+template <class T>
+__aicore__ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
+    __dump(tensor.__address, label, count);
+}
 }
 using AscendC::GetTPipePtr;

@@ -1,17 +1,29 @@
 // The host's side of the high-level APIs. A matmul's tiling comes from this project's own tiler.
 
-bool __matmul_tiling(const void* settings, TCubeTiling* tiling);
-
 namespace matmul_tiling {
 using ::CubeFormat;
-enum class TPosition { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, TSCM = 14 };
+enum class TPosition {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    TSCM = 14
+};
 enum class DataType { DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_BF16 = 27, DT_BFLOAT16 = 27 };
 enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
 
 struct MatmulApiTiling {
-    // The tiler reads these in this order.
-    int32_t __input = -1, __output = -1, __bias = -1, __trans_a = 0, __trans_b = 0, __c_in_ub = 0, __dim = 1, __order = -1, __has_bias = 0, __splits_k = 0;
-    int32_t __stored[4] = {-1, -1, -1, -1}, __shape[3] = {-1, -1, -1}, __single[3] = {-1, -1, -1}, __base[3] = {-1, -1, -1}, __space[4] = {-1, -1, -1, -1};
+    __TilerSettings __set;
     TCubeTiling __last;
 
     MatmulApiTiling() {}
@@ -25,23 +37,64 @@ struct MatmulApiTiling {
             default: return __scalar_number(bfloat16_t);
         }
     }
-    static int32_t __set(int32_t* three, int32_t m, int32_t n, int32_t k) { three[0] = m; three[1] = n; three[2] = k; return 0; }
-    int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) { __input = __scalar(type); __trans_a = isTransposed; return 0; }
-    int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) { __trans_b = isTransposed; return 0; }
-    int32_t SetCType(TPosition position, CubeFormat format, DataType type) { __output = __scalar(type); __c_in_ub = position != TPosition::GM; return 0; }
-    int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) { __bias = __scalar(type); return 0; }
-    int32_t SetShape(int32_t m, int32_t n, int32_t k) { return __set(__shape, m, n, k); }
+    int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
+        __set.input = __scalar(type);
+        __set.trans_a = isTransposed;
+        return 0;
+    }
+    int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
+        __set.trans_b = isTransposed;
+        return 0;
+    }
+    int32_t SetCType(TPosition position, CubeFormat format, DataType type) {
+        __set.output = __scalar(type);
+        __set.is_c_in_ub = position != TPosition::GM;
+        return 0;
+    }
+    int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) {
+        __set.bias = __scalar(type);
+        return 0;
+    }
+    int32_t SetShape(int32_t m, int32_t n, int32_t k) {
+        __set.m = m;
+        __set.n = n;
+        __set.k = k;
+        return 0;
+    }
     int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
-    int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) { __stored[3] = kb; return __set(__stored, m, n, ka); }
-    int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return __set(__base, m, n, k); }
-    int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t ub = -1, int32_t bt = -1) { __space[3] = bt; return __set(__space, l1, l0c, ub); }
-    int32_t SetTraverse(MatrixTraverse order) { __order = (int32_t)order - 1; return 0; }
-    int32_t EnableBias(bool hasBias = false) { __has_bias = hasBias; return 0; }
+    int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) {
+        __set.org_m = m;
+        __set.org_n = n;
+        __set.org_ka = ka;
+        __set.org_kb = kb;
+        return 0;
+    }
+    int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
+        __set.base_m = m;
+        __set.base_n = n;
+        __set.base_k = k;
+        return 0;
+    }
+    int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t ub = -1, int32_t bt = -1) {
+        __set.l1_bytes = l1;
+        __set.l0c_bytes = l0c;
+        __set.ub_bytes = ub;
+        __set.bias_table_bytes = bt;
+        return 0;
+    }
+    int32_t SetTraverse(MatrixTraverse order) {
+        __set.iterate_order = (int32_t)order - 1;
+        return 0;
+    }
+    int32_t EnableBias(bool hasBias = false) {
+        __set.has_bias = hasBias;
+        return 0;
+    }
     int32_t SetBias(bool hasBias = false) { return EnableBias(hasBias); }
     // The tiling is legal under both templates.
     void SetMatmulConfigParams(int32_t type = 1) {}
     int64_t GetTiling(TCubeTiling& tiling) {
-        if (!__matmul_tiling(&__input, &__last)) return -1;
+        if (!__matmul_tiling(__set, &__last)) return -1;
         tiling = __last;
         return 0;
     }
@@ -53,11 +106,24 @@ struct MatmulApiTiling {
 struct MultiCoreMatmulTiling : MatmulApiTiling {
     MultiCoreMatmulTiling() {}
     explicit MultiCoreMatmulTiling(const platform_ascendc::PlatformAscendC& platform) {}
-    int32_t SetDim(int32_t cores) { __dim = cores; return 0; }
-    int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return __set(__single, m, n, k); }
-    void EnableMultiCoreSplitK(bool splits) { __splits_k = splits; }
-    void SetSplitK(bool splits) { __splits_k = splits; }
-    int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) { m = __last.singleCoreM; n = __last.singleCoreN; k = __last.singleCoreK; return 0; }
+    int32_t SetDim(int32_t cores) {
+        __set.cores = cores;
+        return 0;
+    }
+    int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
+        __set.single_m = m;
+        __set.single_n = n;
+        __set.single_k = k;
+        return 0;
+    }
+    void EnableMultiCoreSplitK(bool splits) { __set.may_split_k = splits; }
+    void SetSplitK(bool splits) { __set.may_split_k = splits; }
+    int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) {
+        m = __last.singleCoreM;
+        n = __last.singleCoreN;
+        k = __last.singleCoreK;
+        return 0;
+    }
     int32_t GetCoreNum(int32_t& cores, int32_t& down, int32_t& across) {
         cores = __last.usedCoreNum;
         down = (__last.M + __last.singleCoreM - 1) / __last.singleCoreM;
@@ -75,7 +141,11 @@ struct Shape {
     std::vector<int64_t> GetDims() const { return __dims; }
     size_t GetDimNum() const { return __dims.size(); }
     int64_t GetDim(size_t axis) const { return __dims[axis]; }
-    int64_t GetShapeSize() const { int64_t size = 1; for (int64_t dim : __dims) size *= dim; return size; }
+    int64_t GetShapeSize() const {
+        int64_t size = 1;
+        for (int64_t dim : __dims) size *= dim;
+        return size;
+    }
 };
 }
 
@@ -85,27 +155,77 @@ constexpr uint32_t __TEMPORARY_BYTES = 1024;
 typedef ge::Shape TensorShape;
 enum class TensorDataType { DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32 };
 enum class ReducePattern { AR, RA };
-#define __ASKS(name) void Get##name##MaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }
-__ASKS(Sigmoid) __ASKS(Tanh) __ASKS(Erf) __ASKS(Log) __ASKS(Log2) __ASKS(Log10) __ASKS(Sin) __ASKS(Cos) __ASKS(Tan) __ASKS(Asin) __ASKS(Acos)
-__ASKS(Atan) __ASKS(Sinh) __ASKS(Cosh) __ASKS(Asinh) __ASKS(Acosh) __ASKS(Atanh) __ASKS(Ceil) __ASKS(Floor) __ASKS(Trunc) __ASKS(Frac)
-__ASKS(Sign) __ASKS(Xor) __ASKS(Fmod) __ASKS(Clamp) __ASKS(Exp) __ASKS(Axpy) __ASKS(GeGLU)
-#define __REDUCTION_ASKS(name) template <class Type> void Get##name##MaxMinTmpSize(const ge::Shape& shape, Type type, ReducePattern pattern, \
-    bool isPadded, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }
-__REDUCTION_ASKS(ReduceSum) __REDUCTION_ASKS(ReduceMax) __REDUCTION_ASKS(ReduceMin)
-void GetRintMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+#define __ASKS(name) \
+    void Get##name##MaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, \
+                                  uint32_t& least) { \
+        most = least = __TEMPORARY_BYTES; \
+    }
+__ASKS(Sigmoid)
+__ASKS(Tanh)
+__ASKS(Erf)
+__ASKS(Log)
+__ASKS(Log2)
+__ASKS(Log10)
+__ASKS(Sin)
+__ASKS(Cos)
+__ASKS(Tan)
+__ASKS(Asin)
+__ASKS(Acos)
+__ASKS(Atan)
+__ASKS(Sinh)
+__ASKS(Cosh)
+__ASKS(Asinh)
+__ASKS(Acosh)
+__ASKS(Atanh)
+__ASKS(Ceil)
+__ASKS(Floor)
+__ASKS(Trunc)
+__ASKS(Frac)
+__ASKS(Sign)
+__ASKS(Xor)
+__ASKS(Fmod)
+__ASKS(Clamp)
+__ASKS(Exp)
+__ASKS(Axpy)
+__ASKS(GeGLU)
+#define __REDUCTION_ASKS(name) \
+    template <class Type> \
+    void Get##name##MaxMinTmpSize(const ge::Shape& shape, Type type, ReducePattern pattern, bool isPadded, \
+                                  bool reuses, uint32_t& most, uint32_t& least) { \
+        most = least = __TEMPORARY_BYTES; \
+    }
+__REDUCTION_ASKS(ReduceSum)
+__REDUCTION_ASKS(ReduceMax)
+__REDUCTION_ASKS(ReduceMin)
+void GetRintMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& shape,
+                          uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
     most = least = __TEMPORARY_BYTES;
 }
-void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t& most, uint32_t& least, bool reuses) { most = least = __TEMPORARY_BYTES; }
-void GetSiluTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = 0; }
-void GetSwishTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = 0; }
-void GetSumMaxMinTmpSize(uint32_t count, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) { most = least = __TEMPORARY_BYTES; }
-void GetPowerMaxMinTmpSize(const ge::Shape& a, const ge::Shape& b, bool isInteger, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t& most, uint32_t& least,
+                            bool reuses) {
+    most = least = __TEMPORARY_BYTES;
+}
+void GetSiluTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+    most = least = 0;
+}
+void GetSwishTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+    most = least = 0;
+}
+void GetSumMaxMinTmpSize(uint32_t count, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
+    most = least = __TEMPORARY_BYTES;
+}
+void GetPowerMaxMinTmpSize(const ge::Shape& a, const ge::Shape& b, bool isInteger, uint32_t size, bool reuses,
+                           uint32_t& most, uint32_t& least) {
     most = least = __TEMPORARY_BYTES;
 }
 uint32_t GetGeluMinTmpSize(const ge::Shape& shape, uint32_t size) { return __TEMPORARY_BYTES; }
 uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t size) { return __TEMPORARY_BYTES; }
-uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) { return __TEMPORARY_BYTES; }
-uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) { return __TEMPORARY_BYTES; }
+uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) {
+    return __TEMPORARY_BYTES;
+}
+uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) {
+    return __TEMPORARY_BYTES;
+}
 void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t size, uint32_t room, SoftMaxTiling& tiling) {
     tiling.srcK = tiling.splitK = shape.GetDim(shape.GetDimNum() - 1);
     tiling.srcSize = tiling.splitSize = shape.GetShapeSize();

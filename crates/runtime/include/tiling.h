@@ -2,27 +2,94 @@
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
 
-#define __TILING_FIELD(T, name) T name = 0; void set_##name(T value) { name = value; } T get_##name() const { return name; }
+#define __TILING_FIELD(T, name) \
+    T name = 0; \
+    void set_##name(T value) { name = value; } \
+    T get_##name() const { return name; }
 #define __SIGNED(name) __TILING_FIELD(int32_t, name)
 #define __UNSIGNED(name) __TILING_FIELD(uint32_t, name)
-#define __SAVES(Name) size_t GetDataSize() const { return sizeof(Name); } void SaveToBuffer(void* to, size_t room) { memcpy(to, this, sizeof(Name)); }
+#define __SAVES(Name) \
+    size_t GetDataSize() const { return sizeof(Name); } \
+    void SaveToBuffer(void* dst, size_t room) { memcpy(dst, this, sizeof(Name)); }
 struct TCubeTiling {
-    __SIGNED(usedCoreNum) __SIGNED(M) __SIGNED(N) __SIGNED(Ka) __SIGNED(Kb) __SIGNED(singleCoreM) __SIGNED(singleCoreN)
-    __SIGNED(singleCoreK) __SIGNED(baseM) __SIGNED(baseN) __SIGNED(baseK) __SIGNED(depthA1) __SIGNED(depthB1) __SIGNED(stepM)
-    __SIGNED(stepN) __SIGNED(isBias) __SIGNED(transLength) __SIGNED(iterateOrder) __SIGNED(shareMode) __SIGNED(shareL1Size)
-    __SIGNED(shareL0CSize) __SIGNED(shareUbSize) __SIGNED(batchM) __SIGNED(batchN) __SIGNED(singleBatchM) __SIGNED(singleBatchN)
-    __SIGNED(stepKa) __SIGNED(stepKb) __SIGNED(depthAL1CacheUB) __SIGNED(depthBL1CacheUB) __SIGNED(dbL0A) __SIGNED(dbL0B) __SIGNED(dbL0C)
-    __SIGNED(ALayoutInfoB) __SIGNED(ALayoutInfoS) __SIGNED(ALayoutInfoN) __SIGNED(ALayoutInfoG) __SIGNED(ALayoutInfoD)
-    __SIGNED(BLayoutInfoB) __SIGNED(BLayoutInfoS) __SIGNED(BLayoutInfoN) __SIGNED(BLayoutInfoG) __SIGNED(BLayoutInfoD)
-    __SIGNED(CLayoutInfoB) __SIGNED(CLayoutInfoS1) __SIGNED(CLayoutInfoN) __SIGNED(CLayoutInfoG) __SIGNED(CLayoutInfoS2) __SIGNED(BatchNum)
+    __SIGNED(usedCoreNum)
+    __SIGNED(M)
+    __SIGNED(N)
+    __SIGNED(Ka)
+    __SIGNED(Kb)
+    __SIGNED(singleCoreM)
+    __SIGNED(singleCoreN)
+    __SIGNED(singleCoreK)
+    __SIGNED(baseM)
+    __SIGNED(baseN)
+    __SIGNED(baseK)
+    __SIGNED(depthA1)
+    __SIGNED(depthB1)
+    __SIGNED(stepM)
+    __SIGNED(stepN)
+    __SIGNED(isBias)
+    __SIGNED(transLength)
+    __SIGNED(iterateOrder)
+    __SIGNED(shareMode)
+    __SIGNED(shareL1Size)
+    __SIGNED(shareL0CSize)
+    __SIGNED(shareUbSize)
+    __SIGNED(batchM)
+    __SIGNED(batchN)
+    __SIGNED(singleBatchM)
+    __SIGNED(singleBatchN)
+    __SIGNED(stepKa)
+    __SIGNED(stepKb)
+    __SIGNED(depthAL1CacheUB)
+    __SIGNED(depthBL1CacheUB)
+    __SIGNED(dbL0A)
+    __SIGNED(dbL0B)
+    __SIGNED(dbL0C)
+    __SIGNED(ALayoutInfoB)
+    __SIGNED(ALayoutInfoS)
+    __SIGNED(ALayoutInfoN)
+    __SIGNED(ALayoutInfoG)
+    __SIGNED(ALayoutInfoD)
+    __SIGNED(BLayoutInfoB)
+    __SIGNED(BLayoutInfoS)
+    __SIGNED(BLayoutInfoN)
+    __SIGNED(BLayoutInfoG)
+    __SIGNED(BLayoutInfoD)
+    __SIGNED(CLayoutInfoB)
+    __SIGNED(CLayoutInfoS1)
+    __SIGNED(CLayoutInfoN)
+    __SIGNED(CLayoutInfoG)
+    __SIGNED(CLayoutInfoS2)
+    __SIGNED(BatchNum)
     __SIGNED(mxTypePara)
     __SAVES(TCubeTiling)
 };
 struct SoftMaxTiling {
-    __UNSIGNED(srcM) __UNSIGNED(srcK) __UNSIGNED(srcSize) __UNSIGNED(outMaxM) __UNSIGNED(outMaxK) __UNSIGNED(outMaxSize) __UNSIGNED(splitM)
-    __UNSIGNED(splitK) __UNSIGNED(splitSize) __UNSIGNED(reduceM) __UNSIGNED(reduceK) __UNSIGNED(reduceSize) __UNSIGNED(rangeM)
-    __UNSIGNED(tailM) __UNSIGNED(tailSplitSize) __UNSIGNED(tailReduceSize)
+    __UNSIGNED(srcM)
+    __UNSIGNED(srcK)
+    __UNSIGNED(srcSize)
+    __UNSIGNED(outMaxM)
+    __UNSIGNED(outMaxK)
+    __UNSIGNED(outMaxSize)
+    __UNSIGNED(splitM)
+    __UNSIGNED(splitK)
+    __UNSIGNED(splitSize)
+    __UNSIGNED(reduceM)
+    __UNSIGNED(reduceK)
+    __UNSIGNED(reduceSize)
+    __UNSIGNED(rangeM)
+    __UNSIGNED(tailM)
+    __UNSIGNED(tailSplitSize)
+    __UNSIGNED(tailReduceSize)
     __SAVES(SoftMaxTiling)
 };
-namespace optiling { using ::TCubeTiling; using ::SoftMaxTiling; }
-namespace AscendC { namespace tiling { using ::TCubeTiling; using ::SoftMaxTiling; } }
+namespace optiling {
+using ::SoftMaxTiling;
+using ::TCubeTiling;
+}
+namespace AscendC {
+namespace tiling {
+using ::SoftMaxTiling;
+using ::TCubeTiling;
+}
+}

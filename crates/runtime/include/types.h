@@ -7,15 +7,43 @@ typedef float float32_t;
 // The element types as operator definitions number them.
 namespace ge {
 enum DataType {
-    DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6, DT_UINT16 = 7, DT_UINT32 = 8,
-    DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12, DT_STRING = 13, DT_COMPLEX64 = 16, DT_COMPLEX128 = 17,
-    DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29, DT_COMPLEX32 = 33, DT_MAX = 64
+    DT_FLOAT = 0,
+    DT_FLOAT16 = 1,
+    DT_INT8 = 2,
+    DT_INT32 = 3,
+    DT_UINT8 = 4,
+    DT_INT16 = 6,
+    DT_UINT16 = 7,
+    DT_UINT32 = 8,
+    DT_INT64 = 9,
+    DT_UINT64 = 10,
+    DT_DOUBLE = 11,
+    DT_BOOL = 12,
+    DT_STRING = 13,
+    DT_COMPLEX64 = 16,
+    DT_COMPLEX128 = 17,
+    DT_BF16 = 27,
+    DT_UNDEFINED = 28,
+    DT_INT4 = 29,
+    DT_COMPLEX32 = 33,
+    DT_MAX = 64
 };
 }
 enum {
-    C_DT_FLOAT = 0, C_DT_FLOAT16 = 1, C_DT_INT8 = 2, C_DT_INT32 = 3, C_DT_UINT8 = 4, C_DT_INT16 = 6, C_DT_UINT16 = 7,
-    C_DT_UINT32 = 8, C_DT_INT64 = 9, C_DT_UINT64 = 10, C_DT_BOOL = 12, C_DT_BF16 = 27
+    C_DT_FLOAT = 0,
+    C_DT_FLOAT16 = 1,
+    C_DT_INT8 = 2,
+    C_DT_INT32 = 3,
+    C_DT_UINT8 = 4,
+    C_DT_INT16 = 6,
+    C_DT_UINT16 = 7,
+    C_DT_UINT32 = 8,
+    C_DT_INT64 = 9,
+    C_DT_UINT64 = 10,
+    C_DT_BOOL = 12,
+    C_DT_BF16 = 27
 };
-// A kernel's template arguments come from the tiling function's own call, so their declarations say nothing new.
+// A kernel's template arguments come from the tiling function's own call, so their declarations say nothing
+// new.
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)

@@ -1,20 +1,21 @@
-// Ascend C's vector instructions and library functions. Each is one row of the device's table, found by its name.
-
-enum __Extent { __COUNT, __LANES, __BITS, __REGISTER, __ROWS };
-enum __VectorSetting { __MASK, __COUNTER, __DEQ_SCALE };
-
-// A source points into UB, or at a scalar. The extent is a count, a mask with repeats and strides, or rows, columns and pitch.
-__aicore__ uint64_t __vector(const char* name, int scalar, int dstScalar, int mode, void* dst, const void* a, const void* b, const void* c,
-                             void* output0, void* output1, __Extent extent, uint64_t low, uint64_t high = 0, uint32_t repeats = 0,
-                             uint16_t dstBlock = 1, uint16_t dstRepeat = 8, uint16_t aBlock = 1, uint16_t aRepeat = 8,
-                             uint16_t bBlock = 1, uint16_t bRepeat = 8);
-__aicore__ void __set_vector(__VectorSetting what, uint64_t low, uint64_t high = 0);
-__aicore__ void* __top_of_ub(uint32_t bytes);
+// Ascend C's vector instructions and library functions. Each runs an __Op, which is a row of the device's
+// table.
+//
+// Most have the overloads of a whole family, so one line declares them: see __UNARY, __BINARY, __WITH_SCALAR,
+// __FUNCTION_OF_ONE and __FUNCTION_OF_TWO.
 
 namespace AscendC {
 constexpr uint64_t MASK_PLACEHOLDER = 0, FULL_MASK = UINT64_MAX;
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t {
+    CAST_NONE,
+    CAST_RINT,
+    CAST_FLOOR,
+    CAST_CEIL,
+    CAST_ROUND,
+    CAST_TRUNC,
+    CAST_ODD
+};
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
 enum class ReduceOrder : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
@@ -23,17 +24,25 @@ enum class ReduceType : uint8_t { SUM, MAX, MIN };
 struct UnaryRepeatParams {
     uint16_t dstBlkStride, srcBlkStride;
     uint8_t dstRepStride, srcRepStride;
-    UnaryRepeatParams(uint16_t dstBlock = 1, uint16_t srcBlock = 1, uint8_t dstRepeat = 8, uint8_t srcRepeat = 8)
+    UnaryRepeatParams(uint16_t dstBlock = 1, uint16_t srcBlock = 1, uint8_t dstRepeat = 8,
+                      uint8_t srcRepeat = 8)
         : dstBlkStride(dstBlock), srcBlkStride(srcBlock), dstRepStride(dstRepeat), srcRepStride(srcRepeat) {}
 };
 struct BinaryRepeatParams {
     uint8_t dstBlkStride, src0BlkStride, src1BlkStride, dstRepStride, src0RepStride, src1RepStride;
-    BinaryRepeatParams(uint8_t dstBlock = 1, uint8_t aBlock = 1, uint8_t bBlock = 1, uint8_t dstRepeat = 8, uint8_t aRepeat = 8, uint8_t bRepeat = 8)
-        : dstBlkStride(dstBlock), src0BlkStride(aBlock), src1BlkStride(bBlock), dstRepStride(dstRepeat), src0RepStride(aRepeat), src1RepStride(bRepeat) {}
+    BinaryRepeatParams(uint8_t dstBlock = 1, uint8_t aBlock = 1, uint8_t bBlock = 1, uint8_t dstRepeat = 8,
+                       uint8_t aRepeat = 8, uint8_t bRepeat = 8)
+        : dstBlkStride(dstBlock),
+          src0BlkStride(aBlock),
+          src1BlkStride(bBlock),
+          dstRepStride(dstRepeat),
+          src0RepStride(aRepeat),
+          src1RepStride(bRepeat) {}
 };
 struct CopyRepeatParams {
     uint16_t dstStride, srcStride, dstRepeatSize, srcRepeatSize;
-    CopyRepeatParams(uint16_t dstBlock = 0, uint16_t srcBlock = 0, uint16_t dstRepeat = 8, uint16_t srcRepeat = 8)
+    CopyRepeatParams(uint16_t dstBlock = 0, uint16_t srcBlock = 0, uint16_t dstRepeat = 8,
+                     uint16_t srcRepeat = 8)
         : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat) {}
 };
 struct BrcbRepeatParams {
@@ -45,253 +54,690 @@ struct GatherMaskParams {
     uint16_t repeatTimes, src0RepeatStride;
     uint8_t src1RepeatStride;
     GatherMaskParams(uint8_t block = 1, uint16_t repeats = 0, uint16_t repeat = 8, uint8_t patternRepeat = 8)
-        : src0BlockStride(block), repeatTimes(repeats), src0RepeatStride(repeat), src1RepeatStride(patternRepeat) {}
+        : src0BlockStride(block),
+          repeatTimes(repeats),
+          src0RepeatStride(repeat),
+          src1RepeatStride(patternRepeat) {}
 };
-struct SumParams { uint32_t outter = 1, inner = 0, n = 0; };
+struct SumParams {
+    uint32_t outter = 1, inner = 0, n = 0;
+};
 typedef SumParams MeanParams;
 // Every algorithm gives the mathematical function here.
 enum class PowerAlgo { INTRINSIC, DOUBLE_FLOAT_TECH };
-struct PowerConfig { PowerAlgo algo = PowerAlgo::INTRINSIC; };
+struct PowerConfig {
+    PowerAlgo algo = PowerAlgo::INTRINSIC;
+};
 enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
 constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
-struct FmodConfig { FmodAlgo algo = FmodAlgo::NORMAL; uint32_t iterationNum = FMOD_ITERATION_NUM_MAX; };
-struct SoftMaxShapeInfo { uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0; };
-namespace Pattern { namespace Reduce {
-struct AR { static constexpr int __mode = 0; };
-struct RA { static constexpr int __mode = 1; };
-} }
+struct FmodConfig {
+    FmodAlgo algo = FmodAlgo::NORMAL;
+    uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
+};
+struct SoftMaxShapeInfo {
+    uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
+};
+namespace Pattern {
+namespace Reduce {
+struct AR {
+    static constexpr bool __by_column = false;
+};
+struct RA {
+    static constexpr bool __by_column = true;
+};
+}
+}
 
-// Either kind of mask argument.
+// Either kind of mask argument: a number of lanes, or an array of bits.
 struct __Mask {
-    __Extent extent;
+    __Selector selector;
     uint64_t low, high;
-    __Mask(uint64_t lanes) : extent(__LANES), low(lanes), high(0) {}
-    template <class T, size_t words> __Mask(const T (&bits)[words]) : extent(__BITS), low(bits[0]), high(bits[words - 1] * (words > 1)) {}
-    __Mask(const uint64_t* bits) : extent(__BITS), low(bits[0]), high(bits[1]) {}
+    __Mask(uint64_t lanes) : selector(__Selector::Lanes), low(lanes), high(0) {}
+    template <class T, size_t words>
+    __Mask(const T (&bits)[words])
+        : selector(__Selector::Bits), low(bits[0]), high(bits[words - 1] * (words > 1)) {}
+    __Mask(const uint64_t* bits) : selector(__Selector::Bits), low(bits[0]), high(bits[1]) {}
 };
 
-__aicore__ void SetMaskCount() { __set_vector(__COUNTER, true); }
-__aicore__ void SetMaskNorm() { __set_vector(__COUNTER, false); }
-__aicore__ void ResetMask() { __set_vector(__MASK, FULL_MASK, FULL_MASK); }
-__aicore__ void SetDeqScale(half scale) { __set_vector(__DEQ_SCALE, __bits((float)scale)); }
-template <class T, MaskMode mode = MaskMode::NORMAL> __aicore__ void SetVectorMask(uint64_t high, uint64_t low) { __set_vector(__MASK, low, high); }
-template <class T, MaskMode mode = MaskMode::NORMAL> __aicore__ void SetVectorMask(int32_t lanes) {
-    if (mode == MaskMode::COUNTER) __set_vector(__MASK, (uint32_t)lanes);
-    else __set_vector(__MASK, lanes >= 64 ? FULL_MASK : (1UL << lanes) - 1, lanes >= 128 ? FULL_MASK : lanes > 64 ? (1UL << (lanes - 64)) - 1 : 0);
+__aicore__ void SetMaskCount() { __set_mask_count(); }
+__aicore__ void SetMaskNorm() { __set_mask_norm(); }
+__aicore__ void ResetMask() { __set_mask(FULL_MASK, FULL_MASK); }
+__aicore__ void SetDeqScale(half scale) { __set_deq_scale(scale); }
+template <class T, MaskMode mode = MaskMode::NORMAL>
+__aicore__ void SetVectorMask(uint64_t high, uint64_t low) {
+    __set_mask(high, low);
+}
+template <class T, MaskMode mode = MaskMode::NORMAL>
+__aicore__ void SetVectorMask(int32_t lanes) {
+    if (mode == MaskMode::COUNTER) return __set_mask(0, (uint32_t)lanes);
+    uint64_t high = lanes >= 128 ? FULL_MASK : lanes > 64 ? (1UL << (lanes - 64)) - 1 : 0;
+    __set_mask(high, lanes >= 64 ? FULL_MASK : (1UL << lanes) - 1);
 }
 
-// The three kinds of extent, for sources of type T and a destination of type D.
-template <class T, class D> __aicore__ void __by_count(const char* name, int mode, D* dst, const void* a, const void* b, uint32_t count, const void* c = nullptr) {
-    __vector(name, __scalar_number(T), __scalar_number(D), mode, dst, a, b, c, nullptr, nullptr, __COUNT, count);
+// The lanes that an instruction works on. Without isSetMask, the mask is that of the register.
+__aicore__ __Lanes __by_count(uint32_t count) { return {__Selector::Count, count}; }
+__aicore__ __Lanes __by_strides(bool isSetMask, const __Mask& mask, uint32_t repeats, uint16_t dstBlkStride,
+                                uint16_t dstRepStride, uint16_t srcBlkStride = 1, uint16_t srcRepStride = 8,
+                                uint16_t otherBlkStride = 1, uint16_t otherRepStride = 8) {
+    return {isSetMask ? mask.selector : __Selector::Register,
+            mask.low,
+            mask.high,
+            repeats,
+            dstBlkStride,
+            dstRepStride,
+            srcBlkStride,
+            srcRepStride,
+            otherBlkStride,
+            otherRepStride};
 }
-template <class T, class D> __aicore__ void __by_mask(const char* name, int mode, D* dst, const void* a, const void* b, bool isSetMask, const __Mask& mask,
-                                                     uint32_t repeats, const BinaryRepeatParams& p, const void* c = nullptr) {
-    __vector(name, __scalar_number(T), __scalar_number(D), mode, dst, a, b, c, nullptr, nullptr, isSetMask ? mask.extent : __REGISTER, mask.low, mask.high,
-             repeats, p.dstBlkStride, p.dstRepStride, p.src0BlkStride, p.src0RepStride, p.src1BlkStride, p.src1RepStride);
+__aicore__ __Lanes __by_unary_params(bool isSetMask, const __Mask& mask, uint32_t repeats,
+                                     const UnaryRepeatParams& params) {
+    return __by_strides(isSetMask, mask, repeats, params.dstBlkStride, params.dstRepStride,
+                        params.srcBlkStride, params.srcRepStride);
 }
-template <class T, class D> __aicore__ void __by_strides(const char* name, int mode, D* dst, const void* a, const void* b, bool isSetMask, const __Mask& mask,
-                                                        uint32_t repeats, uint16_t dstBlock, uint16_t dstRepeat, uint16_t block, uint16_t repeat,
-                                                        void* work = nullptr, const void* c = nullptr) {
-    __vector(name, __scalar_number(T), __scalar_number(D), mode, dst, a, b, c, work, nullptr, isSetMask ? mask.extent : __REGISTER, mask.low, mask.high,
-             repeats, dstBlock, dstRepeat, block, repeat);
-}
-template <class T> __aicore__ void __by_rows(const char* name, int mode, T* dst, const T* src, uint32_t rows, uint32_t columns, uint32_t pitch,
-                                            void* sum = nullptr, void* max = nullptr) {
-    __vector(name, __scalar_number(T), __scalar_number(T), mode, dst, src, nullptr, nullptr, sum, max, __ROWS, rows, columns, pitch);
+__aicore__ __Lanes __by_binary_params(bool isSetMask, const __Mask& mask, uint32_t repeats,
+                                      const BinaryRepeatParams& params) {
+    return __by_strides(isSetMask, mask, repeats, params.dstBlkStride, params.dstRepStride,
+                        params.src0BlkStride, params.src0RepStride, params.src1BlkStride,
+                        params.src1RepStride);
 }
 
-#define __IN const LocalTensor<T>&
-#define __TEMPORARY const LocalTensor<uint8_t>&
-#define __INSTRUCTION template <class T, bool isSetMask = true> __aicore__ void
-#define __MIXED template <class D, class T, bool isSetMask = true> __aicore__ void
-#define __COMPARISON template <class T, class D, bool isSetMask = true> __aicore__ void
-#define __FUNCTION template <class T, bool __first = false, auto __second = false> __aicore__ void
-#define __UNARY_STRIDES mask, repeats, p.dstBlkStride, p.dstRepStride, p.srcBlkStride, p.srcRepStride
-
+// Element-wise instructions of one tensor.
 #define __UNARY(name) \
-    __INSTRUCTION name(__IN dst, __IN src, int32_t count) { __by_count<T>(#name, 0, dst.__address, src.__address, nullptr, count); } \
-    __INSTRUCTION name(__IN dst, __IN src, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p) { \
-        __by_strides<T>(#name, 0, dst.__address, src.__address, nullptr, isSetMask, __UNARY_STRIDES); }
-#define __BINARY_INTO(Head, D, name) \
-    Head name(const LocalTensor<D>& dst, __IN a, __IN b, int32_t count) { __by_count<T>(#name, 0, dst.__address, a.__address, b.__address, count); } \
-    Head name(const LocalTensor<D>& dst, __IN a, __IN b, __Mask mask, uint8_t repeats, const BinaryRepeatParams& p) { \
-        __by_mask<T>(#name, 0, dst.__address, a.__address, b.__address, isSetMask, mask, repeats, p); }
-#define __SCALAR_INTO(Head, D, name) \
-    Head name(const LocalTensor<D>& dst, __IN src, __same<T> scalar, int32_t count) { __by_count<T>(#name, 0, dst.__address, src.__address, &scalar, count); } \
-    Head name(const LocalTensor<D>& dst, __IN src, __same<T> scalar, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p) { \
-        __by_strides<T>(#name, 0, dst.__address, src.__address, &scalar, isSetMask, __UNARY_STRIDES); }
-#define __BINARY(name) __BINARY_INTO(__INSTRUCTION, T, name)
-#define __SCALAR(name) __SCALAR_INTO(__INSTRUCTION, T, name)
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) { \
+        __unary(__Op::name, __scalar_number(T), dst.__address, src.__address, __by_count(count)); \
+    } \
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Mask mask, uint8_t repeats, \
+                         const UnaryRepeatParams& params) { \
+        __unary(__Op::name, __scalar_number(T), dst.__address, src.__address, \
+                __by_unary_params(isSetMask, mask, repeats, params)); \
+    }
+__UNARY(Exp)
+__UNARY(Ln)
+__UNARY(Sqrt)
+__UNARY(Rsqrt)
+__UNARY(Reciprocal)
+__UNARY(Abs)
+__UNARY(Neg)
+__UNARY(Relu)
+__UNARY(Not)
 
-__UNARY(Exp) __UNARY(Ln) __UNARY(Sqrt) __UNARY(Rsqrt) __UNARY(Reciprocal) __UNARY(Abs) __UNARY(Neg) __UNARY(Relu) __UNARY(Not)
-__BINARY(Add) __BINARY(Sub) __BINARY(Mul) __BINARY(Div) __BINARY(Max) __BINARY(Min) __BINARY(And) __BINARY(Or)
-__BINARY(FusedMulAdd) __BINARY(MulAddRelu) __BINARY(AddRelu) __BINARY(SubRelu) __BINARY_INTO(__MIXED, D, MulAddDst)
-__SCALAR(Adds) __SCALAR(Subs) __SCALAR(Muls) __SCALAR(Divs) __SCALAR(Maxs) __SCALAR(Mins) __SCALAR(Ands) __SCALAR(Ors)
-__SCALAR(LeakyRelu) __SCALAR(ShiftLeft) __SCALAR(ShiftRight) __SCALAR_INTO(__MIXED, D, Axpy)
+// Those of two tensors. The destination's type is D, and the rest are the template's type parameters.
+#define __BINARY_INTO(name, D, ...) \
+    template <__VA_ARGS__, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, \
+                         int32_t count) { \
+        __binary(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), a.__address, \
+                 b.__address, __by_count(count)); \
+    } \
+    template <__VA_ARGS__, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, \
+                         __Mask mask, uint8_t repeats, const BinaryRepeatParams& params) { \
+        __binary(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), a.__address, \
+                 b.__address, __by_binary_params(isSetMask, mask, repeats, params)); \
+    }
+#define __BINARY(name) __BINARY_INTO(name, T, class T)
+__BINARY(Add)
+__BINARY(Sub)
+__BINARY(Mul)
+__BINARY(Div)
+__BINARY(Max)
+__BINARY(Min)
+__BINARY(And)
+__BINARY(Or)
+__BINARY(FusedMulAdd)
+__BINARY(MulAddRelu)
+__BINARY(AddRelu)
+__BINARY(SubRelu)
+__BINARY_INTO(MulAddDst, D, class D, class T)
+
+// Those of a tensor and a scalar.
+#define __WITH_SCALAR_INTO(name, D, ...) \
+    template <__VA_ARGS__, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __same<T> scalar, \
+                         int32_t count) { \
+        __with_scalar(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
+                      &scalar, __by_count(count)); \
+    } \
+    template <__VA_ARGS__, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __same<T> scalar, \
+                         __Mask mask, uint8_t repeats, const UnaryRepeatParams& params) { \
+        __with_scalar(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
+                      &scalar, __by_unary_params(isSetMask, mask, repeats, params)); \
+    }
+#define __WITH_SCALAR(name) __WITH_SCALAR_INTO(name, T, class T)
+__WITH_SCALAR(Adds)
+__WITH_SCALAR(Subs)
+__WITH_SCALAR(Muls)
+__WITH_SCALAR(Divs)
+__WITH_SCALAR(Maxs)
+__WITH_SCALAR(Mins)
+__WITH_SCALAR(Ands)
+__WITH_SCALAR(Ors)
+__WITH_SCALAR(LeakyRelu)
+__WITH_SCALAR(ShiftLeft)
+__WITH_SCALAR(ShiftRight)
+__WITH_SCALAR_INTO(Axpy, D, class D, class T)
 
 // `dst = a + b` works on all of dst.
-#define __OPERATOR(symbol, name) template <class T> __aicore__ __Operation<T> operator symbol(__IN a, __IN b) { return {#name, a.__address, b.__address}; }
-__OPERATOR(+, Add) __OPERATOR(-, Sub) __OPERATOR(*, Mul) __OPERATOR(/, Div) __OPERATOR(&, And) __OPERATOR(|, Or)
+#define __OPERATOR(symbol, name) \
+    template <class T> \
+    __aicore__ __Operation<T> operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) { \
+        return {__Op::name, a.__address, b.__address}; \
+    }
+__OPERATOR(+, Add)
+__OPERATOR(-, Sub)
+__OPERATOR(*, Mul)
+__OPERATOR(/, Div)
+__OPERATOR(&, And)
+__OPERATOR(|, Or)
 
-__INSTRUCTION Subs(__IN dst, __same<T> scalar, __IN src, int32_t count) { __by_count<T>("Subs", 0, dst.__address, &scalar, src.__address, count); }
-__INSTRUCTION Divs(__IN dst, __same<T> scalar, __IN src, int32_t count) { __by_count<T>("Divs", 0, dst.__address, &scalar, src.__address, count); }
-__INSTRUCTION ShiftRight(__IN dst, __IN src, __same<T> scalar, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p, bool rounds) {
+template <class T, bool isSetMask = true>
+__aicore__ void Subs(const LocalTensor<T>& dst, __same<T> scalar, const LocalTensor<T>& src, int32_t count) {
+    __scalar_with(__Op::Subs, __scalar_number(T), dst.__address, &scalar, src.__address, __by_count(count));
+}
+template <class T, bool isSetMask = true>
+__aicore__ void Divs(const LocalTensor<T>& dst, __same<T> scalar, const LocalTensor<T>& src, int32_t count) {
+    __scalar_with(__Op::Divs, __scalar_number(T), dst.__address, &scalar, src.__address, __by_count(count));
+}
+template <class T, bool isSetMask = true>
+__aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, __same<T> scalar,
+                           __Mask mask, uint8_t repeats, const UnaryRepeatParams& params, bool rounds) {
     if (rounds) __refuse("ShiftRight(roundEn = true)");
-    ShiftRight<T, isSetMask>(dst, src, scalar, mask, repeats, p);
+    ShiftRight<T, isSetMask>(dst, src, scalar, mask, repeats, params);
 }
 
-__INSTRUCTION Duplicate(__IN dst, __same<T> scalar, int32_t count) { __by_count<T>("Duplicate", 0, dst.__address, &scalar, nullptr, count); }
-__INSTRUCTION Duplicate(__IN dst, __same<T> scalar, __Mask mask, uint8_t repeats, uint16_t block, uint8_t repeat) {
-    __by_strides<T>("Duplicate", 0, dst.__address, &scalar, nullptr, isSetMask, mask, repeats, block, repeat, 1, 8);
+// Fills, copies and casts.
+template <class T, bool isSetMask = true>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, __same<T> scalar, int32_t count) {
+    __fill(__Op::Duplicate, __scalar_number(T), dst.__address, &scalar, __by_count(count));
 }
-__INSTRUCTION CreateVecIndex(__IN dst, __same<T> first, uint32_t count) { __by_count<T>("CreateVecIndex", 0, dst.__address, &first, nullptr, count); }
-__INSTRUCTION CreateVecIndex(__IN dst, __same<T> first, __Mask mask, uint8_t repeats, uint16_t block, uint8_t repeat) {
-    __by_strides<T>("CreateVecIndex", 0, dst.__address, &first, nullptr, true, mask, repeats, block, repeat, 1, 8);
+template <class T, bool isSetMask = true>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, __same<T> scalar, __Mask mask, uint8_t repeats,
+                          uint16_t blkStride, uint8_t repStride) {
+    __fill(__Op::Duplicate, __scalar_number(T), dst.__address, &scalar,
+           __by_strides(isSetMask, mask, repeats, blkStride, repStride));
 }
-__INSTRUCTION Copy(__IN dst, __IN src, uint32_t count) { __by_count<T>("Copy", 0, dst.__address, src.__address, nullptr, count); }
-__INSTRUCTION Copy(__IN dst, __IN src, __Mask mask, uint8_t repeats, const CopyRepeatParams& p) {
-    __by_strides<T>("Copy", 0, dst.__address, src.__address, nullptr, isSetMask, mask, repeats, p.dstStride, p.dstRepeatSize, p.srcStride, p.srcRepeatSize);
+template <class T, bool isSetMask = true>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, __same<T> first, uint32_t count) {
+    __fill(__Op::CreateVecIndex, __scalar_number(T), dst.__address, &first, __by_count(count));
 }
-__MIXED Cast(const LocalTensor<D>& dst, __IN src, RoundMode mode, uint32_t count) { __by_count<T>("Cast", (int)mode, dst.__address, src.__address, nullptr, count); }
-__MIXED Cast(const LocalTensor<D>& dst, __IN src, RoundMode mode, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p) {
-    __by_strides<T>("Cast", (int)mode, dst.__address, src.__address, nullptr, isSetMask, __UNARY_STRIDES);
+template <class T, bool isSetMask = true>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, __same<T> first, __Mask mask, uint8_t repeats,
+                               uint16_t blkStride, uint8_t repStride) {
+    __fill(__Op::CreateVecIndex, __scalar_number(T), dst.__address, &first,
+           __by_strides(true, mask, repeats, blkStride, repStride));
+}
+template <class T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+    __unary(__Op::Copy, __scalar_number(T), dst.__address, src.__address, __by_count(count));
+}
+template <class T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Mask mask, uint8_t repeats,
+                     const CopyRepeatParams& params) {
+    __unary(__Op::Copy, __scalar_number(T), dst.__address, src.__address,
+            __by_strides(isSetMask, mask, repeats, params.dstStride, params.dstRepeatSize, params.srcStride,
+                         params.srcRepeatSize));
+}
+template <class D, class T, bool isSetMask = true>
+__aicore__ void Cast(const LocalTensor<D>& dst, const LocalTensor<T>& src, RoundMode mode, uint32_t count) {
+    __cast(__scalar_number(D), dst.__address, __scalar_number(T), src.__address, (uint32_t)mode,
+           __by_count(count));
+}
+template <class D, class T, bool isSetMask = true>
+__aicore__ void Cast(const LocalTensor<D>& dst, const LocalTensor<T>& src, RoundMode mode, __Mask mask,
+                     uint8_t repeats, const UnaryRepeatParams& params) {
+    __cast(__scalar_number(D), dst.__address, __scalar_number(T), src.__address, (uint32_t)mode,
+           __by_unary_params(isSetMask, mask, repeats, params));
 }
 
-__COMPARISON Compare(const LocalTensor<D>& dst, __IN a, __IN b, CMPMODE mode, uint32_t count) {
-    __by_count<T>("Compare", (int)mode, dst.__address, a.__address, b.__address, count);
+// Comparisons write a bit for each lane, and Select reads one.
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Compare(const LocalTensor<D>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                        CMPMODE mode, uint32_t count) {
+    __compare(__scalar_number(D), dst.__address, __scalar_number(T), a.__address, b.__address, (uint32_t)mode,
+              __by_count(count));
 }
-__COMPARISON Compare(const LocalTensor<D>& dst, __IN a, __IN b, CMPMODE mode, __Mask mask, uint8_t repeats, const BinaryRepeatParams& p) {
-    __by_mask<T>("Compare", (int)mode, dst.__address, a.__address, b.__address, isSetMask, mask, repeats, p);
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Compare(const LocalTensor<D>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                        CMPMODE mode, __Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {
+    __compare(__scalar_number(D), dst.__address, __scalar_number(T), a.__address, b.__address, (uint32_t)mode,
+              __by_binary_params(isSetMask, mask, repeats, params));
 }
-__INSTRUCTION Compare(__IN a, __IN b, CMPMODE mode, __Mask mask, const BinaryRepeatParams& p) { __unsupported("Compare(src0, src1, cmpMode, …)"); }
+template <class T, bool isSetMask = true>
+__aicore__ void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, __Mask mask,
+                        const BinaryRepeatParams& params) {
+    __unsupported("Compare(src0, src1, cmpMode, …)");
+}
 #define __COMPARE_SCALAR(name) \
-    __COMPARISON name(const LocalTensor<D>& dst, __IN src, __same<T> scalar, CMPMODE mode, uint32_t count) { \
-        __by_count<T>(#name, (int)mode, dst.__address, src.__address, &scalar, count); } \
-    __COMPARISON name(const LocalTensor<D>& dst, __IN src, __same<T> scalar, CMPMODE mode, __Mask mask, uint8_t repeats, const UnaryRepeatParams& p) { \
-        __by_strides<T>(#name, (int)mode, dst.__address, src.__address, &scalar, isSetMask, __UNARY_STRIDES); }
-__COMPARE_SCALAR(CompareScalar) __COMPARE_SCALAR(Compares)
-#define __SELECT(Second, second) \
-    __COMPARISON Select(__IN dst, const LocalTensor<D>& bits, __IN a, Second b, SELMODE mode, uint32_t count) { \
-        __by_count<T>("Select", (int)mode, dst.__address, a.__address, second, count, bits.__address); } \
-    __COMPARISON Select(__IN dst, const LocalTensor<D>& bits, __IN a, Second b, SELMODE mode, __Mask mask, uint8_t repeats, const BinaryRepeatParams& p) { \
-        __by_mask<T>("Select", (int)mode, dst.__address, a.__address, second, isSetMask, mask, repeats, p, bits.__address); }
-__SELECT(__IN, b.__address) __SELECT(__same<T>, &b)
+    template <class T, class D, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __same<T> scalar, \
+                         CMPMODE mode, uint32_t count) { \
+        __compare_scalar(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
+                         &scalar, (uint32_t)mode, __by_count(count)); \
+    } \
+    template <class T, class D, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __same<T> scalar, \
+                         CMPMODE mode, __Mask mask, uint8_t repeats, const UnaryRepeatParams& params) { \
+        __compare_scalar(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
+                         &scalar, (uint32_t)mode, __by_unary_params(isSetMask, mask, repeats, params)); \
+    }
+__COMPARE_SCALAR(CompareScalar)
+__COMPARE_SCALAR(Compares)
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<D>& bits, const LocalTensor<T>& a,
+                       const LocalTensor<T>& b, SELMODE mode, uint32_t count) {
+    __select(__scalar_number(T), dst.__address, bits.__address, a.__address, b.__address, (uint32_t)mode,
+             __by_count(count));
+}
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<D>& bits, const LocalTensor<T>& a,
+                       const LocalTensor<T>& b, SELMODE mode, __Mask mask, uint8_t repeats,
+                       const BinaryRepeatParams& params) {
+    __select(__scalar_number(T), dst.__address, bits.__address, a.__address, b.__address, (uint32_t)mode,
+             __by_binary_params(isSetMask, mask, repeats, params));
+}
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<D>& bits, const LocalTensor<T>& a,
+                       __same<T> b, SELMODE mode, uint32_t count) {
+    __select_scalar(__scalar_number(T), dst.__address, bits.__address, a.__address, &b, (uint32_t)mode,
+                    __by_count(count));
+}
+template <class T, class D, bool isSetMask = true>
+__aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<D>& bits, const LocalTensor<T>& a,
+                       __same<T> b, SELMODE mode, __Mask mask, uint8_t repeats,
+                       const BinaryRepeatParams& params) {
+    __select_scalar(__scalar_number(T), dst.__address, bits.__address, a.__address, &b, (uint32_t)mode,
+                    __by_binary_params(isSetMask, mask, repeats, params));
+}
 
-__INSTRUCTION Gather(__IN dst, __IN src, const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count) {
-    __by_count<T>("Gather", 0, dst.__address, (uint8_t*)src.__address, offsets.__address, count, &base);
+// Instructions that move elements between lanes.
+template <class T, bool isSetMask = true>
+__aicore__ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                       const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count) {
+    __gather(__scalar_number(T), dst.__address, src.__address, offsets.__address, &base, __by_count(count));
 }
-__INSTRUCTION Gather(__IN dst, __IN src, const LocalTensor<uint32_t>& offsets, uint32_t base, __Mask mask, uint8_t repeats, uint16_t repeat) {
-    __by_strides<T>("Gather", 0, dst.__address, src.__address, offsets.__address, true, mask, repeats, 1, repeat, 1, 8, nullptr, &base);
+template <class T, bool isSetMask = true>
+__aicore__ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                       const LocalTensor<uint32_t>& offsets, uint32_t base, __Mask mask, uint8_t repeats,
+                       uint16_t repStride) {
+    __gather(__scalar_number(T), dst.__address, src.__address, offsets.__address, &base,
+             __by_strides(true, mask, repeats, 1, repStride));
 }
-template <class T> __aicore__ uint64_t __gather_mask(T* dst, const T* src, const void* pattern, int fixed, bool counts, uint32_t lanes, const GatherMaskParams& p) {
-    return __vector("GatherMask", __scalar_number(T), __scalar_number(T), fixed, dst, src, pattern, nullptr, nullptr, nullptr, counts ? __LANES : __REGISTER,
-                    lanes, 0, p.repeatTimes, 1, 8, p.src0BlockStride, p.src0RepeatStride, 1, p.src1RepeatStride);
+__aicore__ __Lanes __by_gather_params(bool counts, uint32_t lanes, const GatherMaskParams& params) {
+    return __by_strides(counts, lanes, params.repeatTimes, 1, 8, params.src0BlockStride,
+                        params.src0RepeatStride, 1, params.src1RepeatStride);
 }
-__COMPARISON GatherMask(__IN dst, __IN src, const LocalTensor<D>& pattern, bool counts, uint32_t lanes, const GatherMaskParams& p, uint64_t& kept) {
-    kept = __gather_mask(dst.__address, src.__address, pattern.__address, 0, counts, lanes, p);
+template <class T, class D, bool isSetMask = true>
+__aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const LocalTensor<D>& pattern, bool counts, uint32_t lanes,
+                           const GatherMaskParams& params, uint64_t& kept) {
+    kept = __gather_mask(__scalar_number(T), dst.__address, src.__address, pattern.__address,
+                         __by_gather_params(counts, lanes, params));
 }
-__INSTRUCTION GatherMask(__IN dst, __IN src, uint8_t pattern, bool counts, uint32_t lanes, const GatherMaskParams& p, uint64_t& kept) {
-    T none = 0;
-    kept = __gather_mask(dst.__address, src.__address, &none, pattern, counts, lanes, p);
+template <class T, bool isSetMask = true>
+__aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counts,
+                           uint32_t lanes, const GatherMaskParams& params, uint64_t& kept) {
+    kept = __gather_fixed_mask(__scalar_number(T), dst.__address, src.__address, pattern,
+                               __by_gather_params(counts, lanes, params));
 }
-__INSTRUCTION Brcb(__IN dst, __IN src, uint8_t repeats, const BrcbRepeatParams& p) {
-    __by_strides<T>("Brcb", 0, dst.__address, src.__address, nullptr, false, FULL_MASK, repeats, p.dstBlkStride, p.dstRepStride, 1, 8);
+template <class T, bool isSetMask = true>
+__aicore__ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeats,
+                     const BrcbRepeatParams& params) {
+    __unary(__Op::Brcb, __scalar_number(T), dst.__address, src.__address,
+            __by_strides(false, FULL_MASK, repeats, params.dstBlkStride, params.dstRepStride));
 }
-__INSTRUCTION Transpose(__IN dst, __IN src) { __by_count<T>("Transpose", 0, dst.__address, src.__address, nullptr, 256); }
+template <class T, bool isSetMask = true>
+__aicore__ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
+    __unary(__Op::Transpose, __scalar_number(T), dst.__address, src.__address, __by_count(256));
+}
 
-// With a pattern, a reduction works on a matrix.
+// Reductions to one result. With a pattern, they work on a matrix and run `byRows`.
 #define __REDUCE(name, byRows) \
-    __INSTRUCTION name(__IN dst, __IN src, __IN work, int32_t count, bool withIndex = false) { \
-        __vector(#name, __scalar_number(T), __scalar_number(T), withIndex, dst.__address, src.__address, nullptr, nullptr, work.__address, nullptr, __COUNT, (uint32_t)count); } \
-    __INSTRUCTION name(__IN dst, __IN src, __IN work, __Mask mask, int32_t repeats, int32_t repeat, bool withIndex = false) { \
-        __by_strides<T>(#name, withIndex, dst.__address, src.__address, nullptr, true, mask, repeats, 1, 1, 1, repeat, work.__address); } \
-    template <class T, class Axes, bool reuses = false> __aicore__ void name(__IN dst, __IN src, const uint32_t* shape, bool isPadded) { \
-        __by_rows(byRows, Axes::__mode, dst.__address, src.__address, shape[0], shape[1], isPadded ? AlignUp(shape[1], 32 / sizeof(T)) : shape[1]); } \
-    template <class T, class Axes, bool reuses = false> __aicore__ void name(__IN dst, __IN src, __TEMPORARY work, const uint32_t* shape, bool isPadded) { \
-        name<T, Axes>(dst, src, shape, isPadded); }
-__REDUCE(ReduceSum, "Sum") __REDUCE(ReduceMax, "RowMax") __REDUCE(ReduceMin, "RowMin")
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, \
+                         int32_t count, bool withIndex = false) { \
+        __reduce(__Op::name, __scalar_number(T), dst.__address, src.__address, work.__address, withIndex, \
+                 __by_count(count)); \
+    } \
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, \
+                         __Mask mask, int32_t repeats, int32_t repStride, bool withIndex = false) { \
+        __reduce(__Op::name, __scalar_number(T), dst.__address, src.__address, work.__address, withIndex, \
+                 __by_strides(true, mask, repeats, 1, 1, 1, repStride)); \
+    } \
+    template <class T, class Axes, bool reuses = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* shape, \
+                         bool isPadded) { \
+        uint32_t pitch = isPadded ? AlignUp(shape[1], 32 / sizeof(T)) : shape[1]; \
+        __reduce_rows(__Op::byRows, __scalar_number(T), dst.__address, src.__address, Axes::__by_column, \
+                      {shape[0], shape[1], pitch}); \
+    } \
+    template <class T, class Axes, bool reuses = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, \
+                         const LocalTensor<uint8_t>& work, const uint32_t* shape, bool isPadded) { \
+        name<T, Axes>(dst, src, shape, isPadded); \
+    }
+__REDUCE(ReduceSum, Sum)
+__REDUCE(ReduceMax, RowMax)
+__REDUCE(ReduceMin, RowMin)
 
-#define __PARTS_TAIL int32_t dstRepeat, int32_t block, int32_t repeat, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX
-#define __PARTS_CALL(name) { __by_strides<T>(name, (int)order, dst.__address, src.__address, nullptr, isSetMask, mask, repeats, 1, dstRepeat, block, repeat); }
-#define __MASK_FIRST(name) __INSTRUCTION name(__IN dst, __IN src, __Mask mask, int32_t repeats, __PARTS_TAIL) __PARTS_CALL(#name)
-#define __REPEATS_FIRST(name) __INSTRUCTION name(__IN dst, __IN src, int32_t repeats, __Mask mask, __PARTS_TAIL) __PARTS_CALL(#name)
-#define __BY_TYPE(name, sum, max, min) template <ReduceType type, class D, class T, bool isSetMask = true> __aicore__ void name( \
-    const LocalTensor<D>& dst, __IN src, __Mask mask, int32_t repeats, __PARTS_TAIL) \
-    __PARTS_CALL(type == ReduceType::SUM ? (const char*)sum : type == ReduceType::MAX ? (const char*)max : (const char*)min)
-__MASK_FIRST(WholeReduceSum) __MASK_FIRST(WholeReduceMax) __MASK_FIRST(WholeReduceMin)
-__REPEATS_FIRST(BlockReduceSum) __REPEATS_FIRST(BlockReduceMax) __REPEATS_FIRST(BlockReduceMin) __REPEATS_FIRST(PairReduceSum)
-__INSTRUCTION RepeatReduceSum(__IN dst, __IN src, int32_t repeats, int32_t lanes, int32_t dstBlock, int32_t block, int32_t dstRepeat, int32_t repeat) {
-    WholeReduceSum<T, isSetMask>(dst, src, lanes, repeats, dstRepeat, block, repeat);
+// Reductions of each repeat take the mask first, and those of each data block or pair the repeats.
+#define __REDUCE_REPEATS(name) \
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Mask mask, int32_t repeats, \
+                         int32_t dstRepStride, int32_t blkStride, int32_t repStride, \
+                         ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) { \
+        __reduce_parts(__Op::name, __scalar_number(T), dst.__address, __scalar_number(T), src.__address, \
+                       (uint32_t)order, \
+                       __by_strides(isSetMask, mask, repeats, 1, dstRepStride, blkStride, repStride)); \
+    }
+#define __REDUCE_PARTS(name) \
+    template <class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeats, __Mask mask, \
+                         int32_t dstRepStride, int32_t blkStride, int32_t repStride, \
+                         ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) { \
+        __reduce_parts(__Op::name, __scalar_number(T), dst.__address, __scalar_number(T), src.__address, \
+                       (uint32_t)order, \
+                       __by_strides(isSetMask, mask, repeats, 1, dstRepStride, blkStride, repStride)); \
+    }
+__REDUCE_REPEATS(WholeReduceSum)
+__REDUCE_REPEATS(WholeReduceMax)
+__REDUCE_REPEATS(WholeReduceMin)
+__REDUCE_PARTS(BlockReduceSum)
+__REDUCE_PARTS(BlockReduceMax)
+__REDUCE_PARTS(BlockReduceMin)
+__REDUCE_PARTS(PairReduceSum)
+template <class T, bool isSetMask = true>
+__aicore__ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeats,
+                                int32_t lanes, int32_t dstBlkStride, int32_t blkStride, int32_t dstRepStride,
+                                int32_t repStride) {
+    WholeReduceSum<T, isSetMask>(dst, src, lanes, repeats, dstRepStride, blkStride, repStride);
 }
-__BY_TYPE(ReduceRepeat, "WholeReduceSum", "WholeReduceMax", "WholeReduceMin")
-__BY_TYPE(ReduceDataBlock, "BlockReduceSum", "BlockReduceMax", "BlockReduceMin")
-__BY_TYPE(ReducePairElem, "PairReduceSum", "ReducePairElem<MAX>", "ReducePairElem<MIN>")
+// The same under their newer names, which take the kind of reduction as a template argument.
+#define __REDUCE_BY_TYPE(name, Prefix) \
+    template <ReduceType type, class D, class T, bool isSetMask = true> \
+    __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __Mask mask, int32_t repeats, \
+                         int32_t dstRepStride, int32_t blkStride, int32_t repStride, \
+                         ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) { \
+        __Op op = type == ReduceType::SUM   ? __Op::Prefix##Sum \
+                  : type == ReduceType::MAX ? __Op::Prefix##Max \
+                                            : __Op::Prefix##Min; \
+        __reduce_parts(op, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
+                       (uint32_t)order, \
+                       __by_strides(isSetMask, mask, repeats, 1, dstRepStride, blkStride, repStride)); \
+    }
+__REDUCE_BY_TYPE(ReduceRepeat, WholeReduce)
+__REDUCE_BY_TYPE(ReduceDataBlock, BlockReduce)
+template <ReduceType type, class D, class T, bool isSetMask = true>
+__aicore__ void ReducePairElem(const LocalTensor<D>& dst, const LocalTensor<T>& src, __Mask mask,
+                               int32_t repeats, int32_t dstRepStride, int32_t blkStride, int32_t repStride,
+                               ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+    if (type == ReduceType::MAX) __refuse("ReducePairElem<MAX>");
+    if (type == ReduceType::MIN) __refuse("ReducePairElem<MIN>");
+    __reduce_parts(__Op::PairReduceSum, __scalar_number(D), dst.__address, __scalar_number(T), src.__address,
+                   (uint32_t)order,
+                   __by_strides(isSetMask, mask, repeats, 1, dstRepStride, blkStride, repStride));
+}
 
-// Library functions. None needs its temporary buffer here.
-#define __LIBRARY(name, Sources, sources) \
-    __FUNCTION name(__IN dst, Sources, uint32_t count) { __by_count<T>(#name, 0, dst.__address, sources, count); } \
-    __FUNCTION name(__IN dst, Sources, __TEMPORARY work, uint32_t count) { __by_count<T>(#name, 0, dst.__address, sources, count); } \
-    __FUNCTION name(__IN dst, Sources, __TEMPORARY work = {}) { __by_count<T>(#name, 0, dst.__address, sources, min(dst.GetSize(), src.GetSize())); }
-#define __PAIR(a, b) a, b
-#define __OF_ONE(name) __LIBRARY(name, __IN src, __PAIR(src.__address, nullptr))
-#define __OF_TWO(name) __LIBRARY(name, __PAIR(__IN src, __IN other), __PAIR(src.__address, other.__address))
-__OF_ONE(Sigmoid) __OF_ONE(Tanh) __OF_ONE(Silu) __OF_ONE(Gelu) __OF_ONE(FasterGelu) __OF_ONE(Erf) __OF_ONE(Log) __OF_ONE(Log2) __OF_ONE(Log10)
-__OF_ONE(Sin) __OF_ONE(Cos) __OF_ONE(Tan) __OF_ONE(Asin) __OF_ONE(Acos) __OF_ONE(Atan) __OF_ONE(Sinh) __OF_ONE(Cosh) __OF_ONE(Asinh)
-__OF_ONE(Acosh) __OF_ONE(Atanh) __OF_ONE(Ceil) __OF_ONE(Floor) __OF_ONE(Round) __OF_ONE(Rint) __OF_ONE(Trunc) __OF_ONE(Frac) __OF_ONE(Sign)
-__OF_TWO(Power) __OF_TWO(Fmod) __OF_TWO(Xor)
-__LIBRARY(Power, __PAIR(__IN src, __same<T> exponent), __PAIR(src.__address, &exponent))
-__LIBRARY(Power, __PAIR(__same<T> base, __IN src), __PAIR(&base, src.__address))
-__FUNCTION Swish(__IN dst, __IN src, uint32_t count, __same<T> beta) { __by_count<T>("Swish", 0, dst.__address, src.__address, &beta, count); }
-template <class T, uint8_t terms, bool reuses = false> __aicore__ void Exp(__IN dst, __IN src, __TEMPORARY work, uint32_t count) { Exp(dst, src, count); }
-template <class D, class T, bool reuses = false> __aicore__ void Axpy(const LocalTensor<D>& dst, __IN src, __same<T> scalar, __TEMPORARY work, uint32_t count) {
+// Library functions. None needs its temporary buffer here, and their further template arguments change
+// nothing.
+#define __FUNCTION_OF_ONE(name) \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) { \
+        __unary(__Op::name, __scalar_number(T), dst.__address, src.__address, __by_count(count)); \
+    } \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, \
+                         const LocalTensor<uint8_t>& work, uint32_t count) { \
+        name(dst, src, count); \
+    } \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, \
+                         const LocalTensor<uint8_t>& work = {}) { \
+        name(dst, src, min(dst.GetSize(), src.GetSize())); \
+    }
+__FUNCTION_OF_ONE(Sigmoid)
+__FUNCTION_OF_ONE(Tanh)
+__FUNCTION_OF_ONE(Silu)
+__FUNCTION_OF_ONE(Gelu)
+__FUNCTION_OF_ONE(FasterGelu)
+__FUNCTION_OF_ONE(Erf)
+__FUNCTION_OF_ONE(Log)
+__FUNCTION_OF_ONE(Log2)
+__FUNCTION_OF_ONE(Log10)
+__FUNCTION_OF_ONE(Sin)
+__FUNCTION_OF_ONE(Cos)
+__FUNCTION_OF_ONE(Tan)
+__FUNCTION_OF_ONE(Asin)
+__FUNCTION_OF_ONE(Acos)
+__FUNCTION_OF_ONE(Atan)
+__FUNCTION_OF_ONE(Sinh)
+__FUNCTION_OF_ONE(Cosh)
+__FUNCTION_OF_ONE(Asinh)
+__FUNCTION_OF_ONE(Acosh)
+__FUNCTION_OF_ONE(Atanh)
+__FUNCTION_OF_ONE(Ceil)
+__FUNCTION_OF_ONE(Floor)
+__FUNCTION_OF_ONE(Round)
+__FUNCTION_OF_ONE(Rint)
+__FUNCTION_OF_ONE(Trunc)
+__FUNCTION_OF_ONE(Frac)
+__FUNCTION_OF_ONE(Sign)
+
+#define __FUNCTION_OF_TWO(name) \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& other, \
+                         uint32_t count) { \
+        __binary(__Op::name, __scalar_number(T), dst.__address, __scalar_number(T), src.__address, \
+                 other.__address, __by_count(count)); \
+    } \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& other, \
+                         const LocalTensor<uint8_t>& work, uint32_t count) { \
+        name(dst, src, other, count); \
+    } \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& other, \
+                         const LocalTensor<uint8_t>& work = {}) { \
+        name(dst, src, other, min(dst.GetSize(), src.GetSize())); \
+    }
+__FUNCTION_OF_TWO(Power)
+__FUNCTION_OF_TWO(Fmod)
+__FUNCTION_OF_TWO(Xor)
+
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src, __same<T> exponent,
+                      uint32_t count) {
+    __with_scalar(__Op::Power, __scalar_number(T), dst.__address, __scalar_number(T), src.__address,
+                  &exponent, __by_count(count));
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src, __same<T> exponent,
+                      const LocalTensor<uint8_t>& work, uint32_t count) {
+    Power(dst, src, exponent, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src, __same<T> exponent,
+                      const LocalTensor<uint8_t>& work = {}) {
+    Power(dst, src, exponent, min(dst.GetSize(), src.GetSize()));
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, __same<T> base, const LocalTensor<T>& src, uint32_t count) {
+    __scalar_with(__Op::Power, __scalar_number(T), dst.__address, &base, src.__address, __by_count(count));
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, __same<T> base, const LocalTensor<T>& src,
+                      const LocalTensor<uint8_t>& work, uint32_t count) {
+    Power(dst, base, src, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Power(const LocalTensor<T>& dst, __same<T> base, const LocalTensor<T>& src,
+                      const LocalTensor<uint8_t>& work = {}) {
+    Power(dst, base, src, min(dst.GetSize(), src.GetSize()));
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, __same<T> beta) {
+    __with_scalar(__Op::Swish, __scalar_number(T), dst.__address, __scalar_number(T), src.__address, &beta,
+                  __by_count(count));
+}
+
+// Library functions that are made of other instructions.
+template <class T, uint8_t terms, bool reuses = false>
+__aicore__ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
+                    uint32_t count) {
+    Exp(dst, src, count);
+}
+template <class D, class T, bool reuses = false>
+__aicore__ void Axpy(const LocalTensor<D>& dst, const LocalTensor<T>& src, __same<T> scalar,
+                     const LocalTensor<uint8_t>& work, uint32_t count) {
     Axpy(dst, src, scalar, count);
 }
-__FUNCTION GeGLU(__IN dst, __IN a, __IN b, uint32_t count) { Gelu(dst, b, count); Mul(dst, a, dst, count); }
-__FUNCTION GeGLU(__IN dst, __IN a, __IN b, __TEMPORARY work, uint32_t count) { GeGLU(dst, a, b, count); }
-__FUNCTION GeGLU(__IN dst, __IN a, __IN b, __TEMPORARY work = {}) { GeGLU(dst, a, b, a.GetSize()); }
-__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, uint32_t count) { Swish(dst, b, count, beta); Mul(dst, a, dst, count); }
-__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work, uint32_t count) { SwiGLU(dst, a, b, beta, count); }
-__FUNCTION SwiGLU(__IN dst, __IN a, __IN b, float beta, __TEMPORARY work = {}) { SwiGLU(dst, a, b, beta, a.GetSize()); }
-__FUNCTION Arange(__IN dst, __same<T> first, __same<T> step, int32_t count) { CreateVecIndex(dst, 0, count); Muls(dst, dst, step, count); Adds(dst, dst, first, count); }
-__FUNCTION ArithProgression(__IN dst, __same<T> first, __same<T> step, int32_t count) { Arange(dst, first, step, count); }
-__FUNCTION BitwiseAnd(__IN dst, __IN a, __IN b, uint32_t count) { And(dst, a, b, count); }
-__FUNCTION BitwiseOr(__IN dst, __IN a, __IN b, uint32_t count) { Or(dst, a, b, count); }
-__FUNCTION BitwiseNot(__IN dst, __IN src, uint32_t count) { Not(dst, src, count); }
-#define __BETWEEN(Low, Above, High, Below) __FUNCTION Clamp(__IN dst, __IN src, Low low, High high, uint32_t count) { \
-    Above(dst, src, low, count); Below(dst, dst, high, count); }
-__BETWEEN(__IN, Max, __IN, Min) __BETWEEN(__IN, Max, __same<T>, Mins) __BETWEEN(__same<T>, Maxs, __IN, Min) __BETWEEN(__same<T>, Maxs, __same<T>, Mins)
-#define __CLAMP(name) \
-    __FUNCTION name(__IN dst, __IN src, __same<T> limit, uint32_t count) { __by_count<T>(#name, 0, dst.__address, src.__address, &limit, count); } \
-    __FUNCTION name(__IN dst, __IN src, __TEMPORARY work, __same<T> limit, uint32_t count) { name(dst, src, limit, count); }
-__CLAMP(ClampMax) __CLAMP(ClampMin)
-#define __OF_ROWS(name, Second) \
-    template <class T, Second, bool reuses = false, bool isBasicBlock = false> __aicore__ void name(__IN dst, __IN src, const SumParams& p) { \
-        __by_rows(#name, 0, dst.__address, src.__address, p.outter, p.n, p.inner); } \
-    template <class T, Second, bool reuses = false, bool isBasicBlock = false> __aicore__ void name(__IN dst, __IN src, __TEMPORARY work, const SumParams& p) { \
-        name(dst, src, p); }
-__OF_ROWS(Sum, int32_t axis = -1) __OF_ROWS(Mean, class Accumulator = T)
-
-#define __BROADCAST(name) template <class T, int32_t rank, int32_t axis, bool reuses = false> __aicore__ void name( \
-    __IN dst, __IN src, const uint32_t* dstShape, const uint32_t* srcShape, __TEMPORARY work = {}) { \
-    uint32_t rows = dstShape[0], columns = rank == 1 ? 1 : dstShape[rank - 1]; \
-    if (srcShape[axis] == dstShape[axis]) __by_rows("Broadcast", 1, dst.__address, src.__address, rows * columns, 1, 1); \
-    else __by_rows("Broadcast", axis, dst.__address, src.__address, rows, columns, columns); }
-__BROADCAST(Broadcast) __BROADCAST(BroadCast)
-
-#define __SOFT_MAX template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T> __aicore__ void SoftMax
-#define __SOFT_MAX_TAIL const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}
-__SOFT_MAX(__IN dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, __IN src, __SOFT_MAX_TAIL) {
-    if constexpr (isNz) __unsupported("SoftMax<isDataFormatNZ = true>");
-    SoftMaxShapeInfo rows = shape.srcM == 0 ? SoftMaxShapeInfo{tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK} : shape;
-    __by_rows("SoftMax", sizeof(S) > sizeof(T), dst.__address, src.__address, rows.srcM, rows.oriSrcK, rows.srcK, sum.__address, max.__address);
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void GeGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                      uint32_t count) {
+    Gelu(dst, b, count);
+    Mul(dst, a, dst, count);
 }
-__SOFT_MAX(__IN dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, __IN src, __TEMPORARY work, __SOFT_MAX_TAIL) {
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void GeGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                      const LocalTensor<uint8_t>& work, uint32_t count) {
+    GeGLU(dst, a, b, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void GeGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                      const LocalTensor<uint8_t>& work = {}) {
+    GeGLU(dst, a, b, a.GetSize());
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                       float beta, uint32_t count) {
+    Swish(dst, b, count, beta);
+    Mul(dst, a, dst, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                       float beta, const LocalTensor<uint8_t>& work, uint32_t count) {
+    SwiGLU(dst, a, b, beta, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                       float beta, const LocalTensor<uint8_t>& work = {}) {
+    SwiGLU(dst, a, b, beta, a.GetSize());
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void Arange(const LocalTensor<T>& dst, __same<T> first, __same<T> step, int32_t count) {
+    CreateVecIndex(dst, 0, count);
+    Muls(dst, dst, step, count);
+    Adds(dst, dst, first, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void ArithProgression(const LocalTensor<T>& dst, __same<T> first, __same<T> step, int32_t count) {
+    Arange(dst, first, step, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void BitwiseAnd(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                           uint32_t count) {
+    And(dst, a, b, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void BitwiseOr(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                          uint32_t count) {
+    Or(dst, a, b, count);
+}
+template <class T, bool __option = false, auto __config = false>
+__aicore__ void BitwiseNot(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+    Not(dst, src, count);
+}
+
+#define __CLAMP_BETWEEN(Low, Above, High, Below) \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Low low, High high, \
+                          uint32_t count) { \
+        Above(dst, src, low, count); \
+        Below(dst, dst, high, count); \
+    }
+__CLAMP_BETWEEN(const LocalTensor<T>&, Max, const LocalTensor<T>&, Min)
+__CLAMP_BETWEEN(const LocalTensor<T>&, Max, __same<T>, Mins)
+__CLAMP_BETWEEN(__same<T>, Maxs, const LocalTensor<T>&, Min)
+__CLAMP_BETWEEN(__same<T>, Maxs, __same<T>, Mins)
+#define __CLAMP_AT(name) \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __same<T> limit, \
+                         uint32_t count) { \
+        __with_scalar(__Op::name, __scalar_number(T), dst.__address, __scalar_number(T), src.__address, \
+                      &limit, __by_count(count)); \
+    } \
+    template <class T, bool __option = false, auto __config = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, \
+                         const LocalTensor<uint8_t>& work, __same<T> limit, uint32_t count) { \
+        name(dst, src, limit, count); \
+    }
+__CLAMP_AT(ClampMax)
+__CLAMP_AT(ClampMin)
+
+// Library functions of a matrix.
+#define __OF_ROWS(name, Second) \
+    template <class T, Second, bool reuses = false, bool isBasicBlock = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& params) { \
+        __reduce_rows(__Op::name, __scalar_number(T), dst.__address, src.__address, false, \
+                      {params.outter, params.n, params.inner}); \
+    } \
+    template <class T, Second, bool reuses = false, bool isBasicBlock = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, \
+                         const LocalTensor<uint8_t>& work, const SumParams& params) { \
+        name(dst, src, params); \
+    }
+__OF_ROWS(Sum, int32_t axis = -1)
+__OF_ROWS(Mean, class Accumulator = T)
+
+#define __BROADCAST(name) \
+    template <class T, int32_t rank, int32_t axis, bool reuses = false> \
+    __aicore__ void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape, \
+                         const uint32_t* srcShape, const LocalTensor<uint8_t>& work = {}) { \
+        uint32_t rows = dstShape[0]; \
+        uint32_t columns = rank == 1 ? 1 : dstShape[rank - 1]; \
+        if (srcShape[axis] == dstShape[axis]) { \
+            __broadcast(__scalar_number(T), dst.__address, src.__address, 1, {rows * columns, 1, 1}); \
+        } else { \
+            __broadcast(__scalar_number(T), dst.__address, src.__address, axis, {rows, columns, columns}); \
+        } \
+    }
+__BROADCAST(Broadcast)
+__BROADCAST(BroadCast)
+
+template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
+__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                        const LocalTensor<T>& src, const SoftMaxTiling& tiling,
+                        const SoftMaxShapeInfo& shape = {}) {
+    if constexpr (isNz) __unsupported("SoftMax<isDataFormatNZ = true>");
+    __Rows rows = {shape.srcM, shape.oriSrcK, shape.srcK};
+    if (shape.srcM == 0) rows = {tiling.srcM, tiling.srcK, tiling.srcK};
+    __soft_max(__scalar_number(T), dst.__address, src.__address, sum.__address, max.__address,
+               sizeof(S) > sizeof(T), rows);
+}
+template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
+__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                        const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
+                        const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
     SoftMax<T, reuses, isBasicBlock, isNz>(dst, sum, max, src, tiling, shape);
 }
-__SOFT_MAX(__IN dst, __IN src, __SOFT_MAX_TAIL) { SoftMax<T>(dst, LocalTensor<T>(), LocalTensor<T>(), src, tiling, shape); }
-__SOFT_MAX(__IN dst, __IN src, __TEMPORARY work, __SOFT_MAX_TAIL) { SoftMax<T>(dst, src, tiling, shape); }
-template <class T, class S, bool isNz = false, uint8_t step = 0> __aicore__ bool AdjustSoftMaxRes(
-    __IN results, const LocalTensor<S>& max, uint32_t bits, __same<T> value, const SoftMaxShapeInfo& shape) {
+template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
+__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
+                        const SoftMaxShapeInfo& shape = {}) {
+    SoftMax<T>(dst, LocalTensor<T>(), LocalTensor<T>(), src, tiling, shape);
+}
+template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
+__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                        const LocalTensor<uint8_t>& work, const SoftMaxTiling& tiling,
+                        const SoftMaxShapeInfo& shape = {}) {
+    SoftMax<T>(dst, src, tiling, shape);
+}
+template <class T, class S, bool isNz = false, uint8_t step = 0>
+__aicore__ bool AdjustSoftMaxRes(const LocalTensor<T>& results, const LocalTensor<S>& max, uint32_t bits,
+                                 __same<T> value, const SoftMaxShapeInfo& shape) {
     if constexpr (isNz || step != 0) __unsupported("AdjustSoftMaxRes<isDataFormatNZ, stepSizeMode>");
     bool isAdjusted = false;
     for (uint32_t row = 0; row < shape.srcM; row++) {
@@ -303,18 +749,27 @@ template <class T, class S, bool isNz = false, uint8_t step = 0> __aicore__ bool
 }
 
 // On a cube core the library's Fill does nothing.
-template <class T> __aicore__ void Fill(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) {
-    if ASCEND_IS_AIC return;
+template <class T>
+__aicore__ void Fill(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) {
+    if ASCEND_IS_AIC
+        return;
     constexpr uint32_t most = 8192 / sizeof(T);
     T* buffer = (T*)__top_of_ub(most * sizeof(T));
     __pipe_barrier(PIPE_ALL);
-    __by_count<T>("Duplicate", 0, buffer, &value, nullptr, min(count, most));
+    __fill(__Op::Duplicate, __scalar_number(T), buffer, &value, __by_count(min(count, most)));
     __pipe_barrier(PIPE_ALL);
     for (uint64_t done = 0; done < count; done += most) {
-        __copy_pad(__scalar_number(T), tensor.__address + done, buffer, 1, min(count - done, most) * sizeof(T), 0, 0);
+        uint32_t bytes = min(count - done, most) * sizeof(T);
+        __copy_pad(__scalar_number(T), tensor.__address + done, buffer, {1, bytes, 0, 0});
     }
     __pipe_barrier(PIPE_ALL);
 }
-template <class T> __aicore__ void InitOutput(const GlobalTensor<T>& tensor, uint32_t count, __same<T> value = 0) { Fill(tensor, count, value); }
-template <class T> __aicore__ void InitGlobalMemory(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) { Fill(tensor, count, value); }
+template <class T>
+__aicore__ void InitOutput(const GlobalTensor<T>& tensor, uint32_t count, __same<T> value = 0) {
+    Fill(tensor, count, value);
+}
+template <class T>
+__aicore__ void InitGlobalMemory(const GlobalTensor<T>& tensor, uint64_t count, __same<T> value) {
+    Fill(tensor, count, value);
+}
 }

@@ -32,9 +32,9 @@ pub static DIALECT: Dialect = Dialect {
         "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",
         "fp8_", "fp4", "vector_", "mspti",
     ],
-    intrinsic: Intrinsic::named,
+    intrinsic: |name| Intrinsic::named(name).map(Intrinsic::id),
     // The real compiler builds a kernel once for each kind of core.
-    late_constant: Intrinsic::CoreType,
+    late_constant: Intrinsic::core_type.id(),
     check_attribute,
     explain_argument,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),

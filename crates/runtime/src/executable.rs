@@ -1,5 +1,7 @@
 //! A compiled program as Ascend C reads it: what its entries' attributes and intrinsics say about their launches.
 
+use alloc::rc::Rc;
+
 use ascend_device::{DType, KernelKind};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
@@ -8,11 +10,11 @@ use cxx_vm::image::{Attribute, Entry, Parameter};
 use cxx_vm::layout::{LayoutId, Layouts};
 
 use crate::dialect::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD};
-use crate::intrinsics::Intrinsic;
+use crate::intrinsics::{Group, Intrinsic};
 
 /// An image, and what its build has found out beside it.
 pub struct Executable {
-    pub image: Image,
+    pub image: Rc<Image>,
     /// Whether [`CUBE_ONLY`](crate::headers::CUBE_ONLY) was defined.
     pub is_cube_only: bool,
     /// Where the source asks whether it is being compiled for the cube core, which needs a second compilation.
@@ -43,12 +45,13 @@ impl Executable {
     /// What cores a kernel runs on: as its qualifier says, or a macro in it, or else what it does.
     pub fn kernel_kind(&self, kernel: &Entry, tiling_key: u64) -> Result<KernelKind> {
         let qualified = kernel.attributes.iter().find_map(qualified_kind);
-        let uses_matmul = kernel.intrinsics.contains(&Intrinsic::Matmul);
+        let uses_matmul =
+            kernel.intrinsics.iter().any(|id| Intrinsic::of(*id).group() == Some(Group::Matmul));
         let kind = match qualified.or_else(|| stated_kind(kernel, tiling_key)) {
             Some(kind) => kind,
             None if uses_matmul && self.is_cube_only => KernelKind::Cube,
             None if uses_matmul => KernelKind::Mix1To2,
-            None if kernel.intrinsics.contains(&Intrinsic::SyncAll) => KernelKind::Mix0To1,
+            None if kernel.intrinsics.contains(&Intrinsic::sync_all.id()) => KernelKind::Mix0To1,
             None => KernelKind::Vector,
         };
         match self.core_macro {
@@ -91,9 +94,9 @@ pub fn stated_tiling_structs(kernel: &Entry) -> impl Iterator<Item = LayoutId> {
 
 /// Whether the kernel's blocks can differ from one another.
 pub fn asks_block_index(kernel: &Entry) -> bool {
-    [Intrinsic::BlockIdx, Intrinsic::GetBlockIdx].iter().any(|it| kernel.intrinsics.contains(it))
+    [Intrinsic::block_idx, Intrinsic::get_block_idx].iter().any(|it| kernel.intrinsics.contains(&it.id()))
 }
 
 pub fn uses_matmul_tiler(entry: &Entry) -> bool {
-    entry.intrinsics.contains(&Intrinsic::MatmulTiling)
+    entry.intrinsics.contains(&Intrinsic::matmul_tiling.id())
 }

@@ -1,28 +1,57 @@
 //! Ascend C's API, as C++ of our own. A unit reads the headers that it needs before the user's source.
 
-use alloc::{format, string::String};
+use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
 
+use crate::binding::Declarations;
+use crate::intrinsics::{Group, Intrinsic};
+
+#[derive(Clone, Copy)]
+pub struct Header {
+    text: &'static str,
+    /// The intrinsics that it, and those after it, may call.
+    group: Option<Group>,
+}
+
+impl Header {
+    /// One that brings no intrinsics of its own.
+    pub const fn plain(text: &'static str) -> Self {
+        Self { text, group: None }
+    }
+
+    /// Its text, after the declarations that are generated for it.
+    pub fn source(&self) -> Cow<'static, str> {
+        let Some(group) = self.group else { return self.text.into() };
+        let mut declarations = Declarations::default();
+        for intrinsic in Intrinsic::ALL.iter().filter(|intrinsic| intrinsic.group() == Some(group)) {
+            intrinsic.declare(&mut declarations);
+        }
+        (declarations.text + self.text).into()
+    }
+}
+
 /// The element types, for host and kernel.
-pub const TYPES: &str = include_str!("../include/types.h");
+pub const TYPES: Header = Header::plain(include_str!("../include/types.h"));
 /// The tiling structs of the high-level APIs, for host and kernel.
-pub const TILING: &str = include_str!("../include/tiling.h");
+pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 
 /// A kernel's tensors, queues, copies and synchronisation.
-pub const KERNEL: &str = include_str!("../include/kernel.h");
-pub const VECTOR: &str = include_str!("../include/vector.h");
-pub const MATMUL: &str = include_str!("../include/matmul.h");
+pub const KERNEL: Header = Header { text: include_str!("../include/kernel.h"), group: Some(Group::Kernel) };
+pub const VECTOR: Header = Header::plain(include_str!("../include/vector.h"));
+pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
 /// The chip, as host code asks about it.
-pub const PLATFORM: &str = include_str!("../include/platform.h");
+pub const PLATFORM: Header =
+    Header { text: include_str!("../include/platform.h"), group: Some(Group::Platform) };
 /// The host's side of the high-level APIs.
-pub const TILERS: &str = include_str!("../include/tilers.h");
-pub const ACL: &str = include_str!("../include/acl.h");
+pub const TILERS: Header = Header { text: include_str!("../include/tilers.h"), group: Some(Group::Tilers) };
+pub const ACL: Header = Header { text: include_str!("../include/acl.h"), group: Some(Group::Acl) };
 /// The macros of the samples' `data_utils.h`.
-pub const DATA_UTILS: &str = include_str!("../include/data_utils.h");
+pub const DATA_UTILS: Header = Header::plain(include_str!("../include/data_utils.h"));
 /// An operator's definition, and the context of its tiling function.
-pub const OPERATOR: &str = include_str!("../include/operator.h");
+pub const OPERATOR: Header =
+    Header { text: include_str!("../include/operator.h"), group: Some(Group::Operator) };
 
 /// The functions of a sample's own `data_utils.h` that give way to those of [`ACL`].
 pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];

@@ -9,23 +9,30 @@
 
 extern crate alloc;
 
+mod binding;
 mod dialect;
 mod dtypes;
 mod executable;
 pub mod headers;
 pub mod host;
-pub mod intrinsics;
+mod instance;
+mod intrinsics;
+mod invocation;
 mod journal;
-mod kernel;
+mod launch;
 pub mod limits;
 mod operands;
+mod printing;
+mod process;
+mod serving;
 mod snapshot;
 
 pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
-pub use dtypes::{dtype_of, scalar_of};
+pub use dtypes::{dtype_macros, dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{Executable, ParameterRole, asks_block_index, stated_tiling_structs, uses_matmul_tiler};
 pub use host::{Destination, Folder};
+pub use invocation::{Invocation, Passed, Workspaces, system_workspace};
 pub use journal::{Journal, Printed, Usage};
-pub use kernel::{Invocation, Passed, Workspaces, system_workspace};
 pub use operands::{Direction, Parameter, Tensor};
+pub use process::Process;
 pub use snapshot::{Snapshot, Variable};

@@ -7,6 +7,8 @@ use cxx_vm::layout::{Form, LayoutId, Record};
 use cxx_vm::pointer::advance;
 use cxx_vm::{Image, Memory, Pointer, Scalar, Taint, Thread, shortest};
 
+use crate::binding::memory_of;
+
 const MAX_VARIABLES: usize = 96;
 /// Of an array or a struct.
 const MAX_PARTS: usize = 8;
@@ -139,7 +141,9 @@ impl Viewer<'_> {
     fn pointer(&self, bits: u64) -> String {
         match Pointer::from_bits(bits) {
             Pointer::Null => "nullptr".into(),
-            Pointer::Local { offset, .. } => format!("UB + {offset} B"),
+            Pointer::Local { object, offset } => {
+                format!("{} + {offset} B", memory_of(object).map_or("?", |memory| memory.name()))
+            }
             Pointer::Device { allocation, offset } => {
                 let name = self.names.iter().find(|name| name.0 == allocation).map_or("GM", |name| &name.1);
                 format!("{name} + {offset} B")

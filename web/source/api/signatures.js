@@ -1,4 +1,4 @@
-// Reads the signatures of the API off the compiler's built-in headers, when the editor is bundled.
+// Reads the signatures of the API off the built-in headers, when the editor is bundled.
 
 import { readFileSync } from 'node:fs';
 
@@ -6,8 +6,6 @@ const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
 const HEADERS = ['kernel', 'vector', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
-/** Parameters that the headers name briefly, by the names that Ascend C's users know. */
-const PARAMETERS = { p: 'params', to: 'dst', from: 'src', repeat: 'repStride', block: 'blkStride', dstRepeat: 'dstRepStride', dstBlock: 'dstBlkStride' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
 
 /** The position just after the bracket that closes the one at `start`. */
@@ -41,7 +39,8 @@ function expand(text, macros) {
     if (!macro || (macro.parameters && text[names.lastIndex] !== '(')) continue;
     const end = macro.parameters ? pastBracket(text, names.lastIndex) : names.lastIndex;
     const given = splitList(text.slice(names.lastIndex + 1, Math.max(end - 1, names.lastIndex)), '(');
-    const body = macro.body.replace(/\w+/g, (word) => given[macro.parameters?.indexOf(word)] ?? word).replaceAll('##', '');
+    const argument = (word) => (word === '__VA_ARGS__' ? given.slice(macro.parameters.indexOf('...')).join(', ') : given[macro.parameters?.indexOf(word)]);
+    const body = macro.body.replace(/\w+/g, (word) => argument(word) ?? word).replaceAll('##', '');
     done += text.slice(from, found.index) + expand(body, macros);
     from = names.lastIndex = end;
   }
@@ -58,8 +57,6 @@ function tidy(declaration) {
     .replace(/\bconst ([^,()&*]+)&/g, '$1')
     .replace(/\b(__aicore__|constexpr|static|explicit) /g, '');
 }
-
-const parameter = (text) => tidy(text).replace(/(?<= )\w+$/, (name) => (Object.hasOwn(PARAMETERS, name) ? PARAMETERS[name] : name));
 
 /** The fields of a struct of parameters, in the order in which braces give them. */
 function fields(body) {
@@ -98,7 +95,7 @@ function scan(text, owner, add) {
       scan(inside, OWNERS[scope] ?? scope, add);
     } else if (opener === '(') {
       const [, result, name] = /^([^=]*?)(\w+)$/.exec(head) ?? [];
-      const parameters = splitList(inside, '(<{').filter((it) => !it.includes('__declared_name')).map(parameter);
+      const parameters = splitList(inside, '(<{').filter((it) => !it.includes('__declared_name')).map(tidy);
       // Constructors, their initialisers and operators are not called by name.
       if (name && name !== owner && name !== 'operator' && /^\w/.test(result)) add(name, `${tidy(result)}${owner && `${owner}::`}${name}${template}(${parameters.join(', ')})`, owner);
     }
@@ -122,7 +119,7 @@ export function signatures(headers = HEADERS) {
       else if (name && parameters) add(name, `${name}(${parameters.join(', ')})`, '');
       return '';
     });
-    scan(expand(code, macros).replace(/\s+/g, ' '), '', add);
+    scan(expand(code, macros).replace(/\s+/g, ' ').replaceAll('( ', '('), '', add);
   }
   return all;
 }

@@ -151,7 +151,7 @@ impl Project<'_> {
         for (index, parameter) in kernel.parameters.iter().enumerate() {
             arguments.push(match (values.get(index), dtype) {
                 (Some(value), _) if parameter.is_type => {
-                    crate::definition::dtype_numbered(*value).map_or("void", DType::cpp_name).into()
+                    ascend_runtime::dtype_numbered(*value).map_or("void", DType::cpp_name).into()
                 }
                 (Some(value), _) => format!("{value}"),
                 (None, _) if parameter.has_default => break,

@@ -3,13 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::DType;
-use ascend_runtime::{Direction, Parameter, Passed, Tensor, scalar_of};
+use ascend_runtime::host::{Definition, GivenTensor, OperatorContext, Port, PortFacts, Presence};
+use ascend_runtime::{Direction, Parameter, Passed, Tensor, dtype_macros, number_of, scalar_of};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 
 use super::Project;
 use super::direct::DEFAULT_SHAPE;
-use crate::definition::{Definition, Port, Presence, dtype_macros, number_of};
 use crate::interface::TensorRequest;
 use crate::kernel_program::Argument;
 use crate::values::{find, parse_list, spell_list};
@@ -168,24 +168,22 @@ impl Project<'_> {
         }
     }
 
-    /// An input or an output, as host code counts them.
-    pub(super) fn port<'a>(
-        &'a self,
-        definition: &'a Definition,
-        is_output: bool,
-        index: u64,
-    ) -> Option<(&'a Port, &'a Operand)> {
-        let ports = definition.ports.iter().zip(&self.operands);
-        ports.filter(|(port, _)| port.is_output == is_output).nth(usize::try_from(index).ok()?)
-    }
-
-    /// A tensor's rank (-1), its type (-2) or an extent.
-    pub(super) fn tensor_fact(&self, operand: &Operand, fact: i64) -> Option<u64> {
-        self.shape_of(operand).map(|shape| match fact {
-            -1 => shape.len() as u64,
-            -2 => number_of(self.dtype_of(operand)),
-            axis => shape.get(axis as usize).copied().unwrap_or(0),
-        })
+    /// What host code is told of the operator's tensors and attributes.
+    pub(super) fn context(&self, definition: &Definition) -> OperatorContext {
+        let facts = |(port, operand): (&Port, &Operand)| PortFacts {
+            name: port.name.clone(),
+            is_output: port.is_output,
+            tensor: self.shape_of(operand).map(|shape| GivenTensor {
+                dtype: self.dtype_of(operand),
+                shape,
+                values: if let Operand::Constant(_, bytes) = operand { Some(bytes.clone()) } else { None },
+            }),
+        };
+        OperatorContext {
+            ports: definition.ports.iter().zip(&self.operands).map(facts).collect(),
+            attributes: definition.attributes.clone(),
+            ..OperatorContext::default()
+        }
     }
 
     /// What the build defines for the kernel. An output with an input's name has `_REF` after it.
@@ -197,7 +195,8 @@ impl Project<'_> {
             if definition.ports[..index].iter().any(|earlier| earlier.name == port.name) {
                 name += "_REF";
             }
-            let (ty, number) = (self.dtype_of(operand).cpp_name(), number_of(self.dtype_of(operand)));
+            let ty = self.dtype_of(operand).cpp_name();
+            let number = number_of(self.dtype_of(operand));
             text += &format!("#define DTYPE_{name} {ty}\n#define ORIG_DTYPE_{name} {number}\n");
             text += &format!("#define FORMAT_{name} FORMAT_ND\n");
         }

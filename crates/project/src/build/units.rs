@@ -2,7 +2,8 @@
 
 use alloc::{borrow::Cow, rc::Rc, string::String};
 
-use ascend_runtime::{Executable, headers};
+use ascend_runtime::Executable;
+use ascend_runtime::headers::{self, Header};
 use cxx_base::Position;
 use cxx_base::diagnostic::Result;
 use cxx_compiler::{Replaced, Unit, headers as standard};
@@ -36,7 +37,7 @@ impl Compiled {
     pub fn executable(&self) -> Rc<Executable> {
         let Self { unit, is_cube_only, core_macro } = self;
         Rc::new(Executable {
-            image: unit.image(),
+            image: unit.image().into(),
             is_cube_only: *is_cube_only,
             core_macro: *core_macro,
             role_of,
@@ -58,19 +59,22 @@ impl Project<'_> {
         let has_tilings =
             has_tilers || mentions(&["TCubeTiling", "SoftMax", "Matmul", "matmul", "CubeFormat"]);
         let headers = [
-            (true, standard::CORE),
+            (true, Header::plain(standard::CORE)),
             (true, headers::TYPES),
             (has_device, headers::KERNEL),
             (has_tilings, headers::TILING),
             (has_device, headers::VECTOR),
             (has_device && mentions(&["Matmul", "matmul"]), headers::MATMUL),
-            (has_host, standard::STD),
-            (has_host && mentions(&["map<", "map <", "set<", "set <", "gcd", "lcm"]), standard::CONTAINERS),
+            (has_host, Header::plain(standard::STD)),
+            (
+                has_host && mentions(&["map<", "map <", "set<", "set <", "gcd", "lcm"]),
+                Header::plain(standard::CONTAINERS),
+            ),
             (has_host, headers::PLATFORM),
             (has_tilers, headers::TILERS),
             (is_program, headers::ACL),
-            (is_program && mentions(&["fstream"]), standard::FSTREAM),
-            (has_host && mentions(&["rand"]), standard::RANDOM),
+            (is_program && mentions(&["fstream"]), Header::plain(standard::FSTREAM)),
+            (has_host && mentions(&["rand"]), Header::plain(standard::RANDOM)),
             (is_program && mentions(&["data_utils.h"]), headers::DATA_UTILS),
             (has_host && (!has_device || mentions(&["TILING_DATA_DEF"])), headers::OPERATOR),
         ];

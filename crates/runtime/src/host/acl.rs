@@ -4,49 +4,50 @@ use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::OutsideAllocation;
 use ascend_device::{Device, GmAddr, Stream};
-use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_HEAP_BYTES;
+use cxx_base::{Position, Scalar};
 use cxx_vm::image::Entry;
-use cxx_vm::{Exit, FunctionId, Image, Pointer, Taint, Thread, Trap};
+use cxx_vm::{FunctionId, Image, Pointer, Taint, Thread, Trap};
 use hashbrown::HashMap;
 
 use super::files::WrittenFile;
 use super::unset::{freed_early, set_parts};
-use super::{Folder, Services, argument_bits};
-use crate::intrinsics::Intrinsic;
-use crate::kernel::Passed;
+use super::{Folder, Services};
+use crate::binding::{Call, Declarations, RawPointer, Word, enumeration, record};
+use crate::invocation::Passed;
 
 /// The most allocations, and the most streams.
 const MAX_HANDLES: usize = 4096;
+/// The values in `<<<…>>>`, which come before the kernel's arguments.
+const LAUNCH_PARAMETERS: usize = 3;
 
 pub struct Acl {
     pub device: Device,
     pub services: Services,
     /// `None` while `main` is only read for its launch: every file then holds zeros.
-    pub(super) folder: Option<Box<dyn Folder>>,
-    pub(super) written: Vec<WrittenFile>,
+    pub(crate) folder: Option<Box<dyn Folder>>,
+    pub(crate) written: Vec<WrittenFile>,
     /// The files that the folder has given, by their paths.
-    pub(super) read: Vec<(String, Rc<Vec<u8>>)>,
+    pub(crate) read: Vec<(String, Rc<Vec<u8>>)>,
     /// Paths that the program has looked for in vain, and can do without.
-    pub(super) optional: Vec<String>,
+    pub(crate) optional: Vec<String>,
     /// Files that a stream is writing, each with the taints of the last bytes that it wrote.
-    pub(super) open: HashMap<String, Vec<u8>>,
+    pub(crate) open: HashMap<String, Vec<u8>>,
     /// By the address of a host buffer: the file that was last read into it, and the tensor that was copied to it.
-    pub(super) file_in_buffer: HashMap<u64, String>,
-    pub(super) tensor_in_buffer: HashMap<u64, (GmAddr, u64)>,
+    pub(crate) file_in_buffer: HashMap<u64, String>,
+    pub(crate) tensor_in_buffer: HashMap<u64, (GmAddr, u64)>,
     /// By their numbers on the device.
-    pub(super) allocations: Vec<Allocation>,
+    pub(crate) allocations: Vec<Allocation>,
     /// A stream's handle is its index here. One that has been destroyed is `None`.
     streams: Vec<Option<Stream>>,
-    /// Launches that the host has not waited for, each with the allocations that it was given.
-    pub(super) unsynchronized: Vec<(Stream, Vec<u32>, Rc<str>)>,
+    pub(crate) unsynchronized: Vec<Unsynchronized>,
     /// Asynchronous copies to the host, which arrive when their stream is synchronised.
     arriving: Vec<(Stream, u64, Vec<u8>)>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Allocation {
+pub(crate) struct Allocation {
     pub bytes: u64,
     pub is_freed: bool,
     pub is_uploaded: bool,
@@ -57,6 +58,72 @@ pub(super) struct Allocation {
     pub early_copy: Option<Rc<Vec<u8>>>,
 }
 
+/// A launch that the host has not waited for.
+pub(crate) struct Unsynchronized {
+    pub stream: Stream,
+    /// Those that it was given.
+    pub allocations: Vec<u32>,
+    pub kernel: Rc<str>,
+}
+
+/// An `aclrtStream`. Null is the default stream.
+#[derive(Clone, Copy)]
+pub(crate) struct StreamHandle(u64);
+
+impl Word for StreamHandle {
+    const SCALAR: Scalar = Scalar::U64;
+
+    fn cxx_type(_: &mut Declarations) -> String {
+        "void*".into()
+    }
+
+    fn from_bits(bits: u64, _: &Call) -> Result<Self> {
+        Ok(Self(bits))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Host,
+    Device,
+}
+
+/// Where a copy says that its two ends lie. Without a side, the pointer tells.
+#[derive(Clone, Copy)]
+struct CopyKind {
+    from: Option<Side>,
+    to: Option<Side>,
+}
+
+enumeration!(CopyKind as enum aclrtMemcpyKind {
+    ACL_MEMCPY_HOST_TO_HOST => CopyKind { from: Some(Side::Host), to: Some(Side::Host) },
+    ACL_MEMCPY_HOST_TO_DEVICE => CopyKind { from: Some(Side::Host), to: Some(Side::Device) },
+    ACL_MEMCPY_DEVICE_TO_HOST => CopyKind { from: Some(Side::Device), to: Some(Side::Host) },
+    ACL_MEMCPY_DEVICE_TO_DEVICE => CopyKind { from: Some(Side::Device), to: Some(Side::Device) },
+    ACL_MEMCPY_DEFAULT => CopyKind { from: None, to: None },
+});
+
+record! {
+    pub(crate) struct Memcpy as __Memcpy {
+        to: RawPointer,
+        /// The bytes that the destination is said to hold.
+        room: u64,
+        from: RawPointer,
+        count: u64,
+        kind: CopyKind,
+    }
+}
+
+record! {
+    pub(crate) struct Memset as __Memset {
+        to: RawPointer,
+        room: u64,
+        byte: u8,
+        count: u64,
+    }
+}
+
+/// A launch that `main` has made.
 pub struct Launched {
     pub kernel: Rc<Entry>,
     pub num_blocks: u32,
@@ -67,8 +134,6 @@ pub struct Launched {
 
 impl Acl {
     pub fn new(device: Device, services: Services, folder: Option<Box<dyn Folder>>) -> Self {
-        let (file_in_buffer, tensor_in_buffer, streams) =
-            (HashMap::new(), HashMap::new(), [Some(Stream::default())].into());
         Self {
             device,
             services,
@@ -77,85 +142,52 @@ impl Acl {
             read: Vec::new(),
             optional: Vec::new(),
             open: HashMap::new(),
-            file_in_buffer,
-            tensor_in_buffer,
+            file_in_buffer: HashMap::new(),
+            tensor_in_buffer: HashMap::new(),
             allocations: Vec::new(),
-            streams,
+            streams: [Some(Stream::default())].into(),
             unsynchronized: Vec::new(),
             arriving: Vec::new(),
         }
     }
 
-    /// The streams that have to be idle before `exit` is served.
-    pub(super) fn awaited(&self, thread: &Thread, exit: &Exit) -> Vec<Stream> {
-        let handle = match *exit {
-            Exit::Intrinsic(Intrinsic::Synchronize | Intrinsic::DestroyStream, count) => {
-                argument_bits::<1>(thread, count)[0]
-            }
-            Exit::Intrinsic(Intrinsic::Memcpy | Intrinsic::Memset, count) => {
-                match argument_bits(thread, count) {
-                    [0, _] => return Vec::new(),
-                    [_, handle] => handle,
-                }
-            }
-            Exit::Returned(_) | Exit::Intrinsic(Intrinsic::Exit, _) => u64::MAX,
-            _ => return Vec::new(),
+    /// The streams with launches that the host has not waited for: all of them, or those that are `only` this one.
+    pub(crate) fn busy_streams(&self, only: Option<StreamHandle>) -> Vec<Stream> {
+        let is_meant = |stream: &Stream| {
+            only.is_none_or(|handle| self.stream(handle, Position::NOWHERE).ok() == Some(*stream))
         };
-        self.unsynchronized
-            .iter()
-            .map(|launch| launch.0)
-            .filter(|stream| {
-                handle == u64::MAX || self.stream(handle, Position::NOWHERE).ok() == Some(*stream)
-            })
-            .collect()
+        self.unsynchronized.iter().map(|launch| launch.stream).filter(is_meant).collect()
     }
 
-    pub fn serve(&mut self, thread: &mut Thread, exit: Exit) -> Result<()> {
-        let Exit::Intrinsic(intrinsic, count) = exit else { return self.services.serve(thread, exit) };
-        let ([a, b, c, d, e, f, g], at) = (argument_bits(thread, count), thread.position());
-        let result = match intrinsic {
-            Intrinsic::DeviceMalloc => self.malloc(a, at)?,
-            Intrinsic::HostMalloc => {
-                thread.charge(a.min(MAX_HEAP_BYTES) / 16);
-                let memory = &mut thread.memory;
-                let unset =
-                    memory.allocate(a).and_then(|to| memory.fill(to, a, 0, Taint::UNSET).map(|()| to));
-                unset.map_err(|trap| trap.diagnostic(at))?
-            }
-            Intrinsic::DeviceFree => self.free(a, at)?,
-            Intrinsic::Memcpy => {
-                self.memcpy(thread, if a != 0 { Some(self.stream(b, at)?) } else { None }, [c, d, e, f, g])?
-            }
-            Intrinsic::Memset => {
-                self.memset(thread, (a != 0).then(|| self.stream(b, at)).transpose()?, [c, d, e, f])?
-            }
-            Intrinsic::CreateStream if self.streams.len() >= MAX_HANDLES => {
-                return Err(Trap::OutOfMemory.diagnostic(at));
-            }
-            Intrinsic::CreateStream => {
-                self.streams.push(Some(self.device.create_stream()));
-                self.streams.len() as u64 - 1
-            }
-            Intrinsic::Synchronize | Intrinsic::DestroyStream => {
-                self.synchronized(thread, if a == u64::MAX { None } else { Some(self.stream(a, at)?) })?;
-                if intrinsic == Intrinsic::DestroyStream && (1..u64::MAX).contains(&a) {
-                    self.streams[a as usize] = None;
-                }
-                0
-            }
-            Intrinsic::ReadFile => self.read_file(thread, [a, b, c, d])?,
-            Intrinsic::HasFile => self.has_file(thread, a)?.into(),
-            Intrinsic::HoldFile => self.hold_file(thread, [a, b])?,
-            Intrinsic::WriteAt => self.write_at(thread, [a, b, c, d])?,
-            Intrinsic::WriteFile => self.write_file(thread, [a, b, c])?,
-            _ => return self.services.serve(thread, exit),
-        };
-        thread.answer(count, result.into());
+    pub(crate) fn create_stream(&mut self, thread: &mut Thread) -> Result<RawPointer> {
+        if self.streams.len() >= MAX_HANDLES {
+            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+        }
+        self.streams.push(Some(self.device.create_stream()));
+        Ok(RawPointer(self.streams.len() as u64 - 1))
+    }
+
+    /// The default stream stays.
+    pub(crate) fn destroy_stream(&mut self, thread: &mut Thread, handle: StreamHandle) -> Result<()> {
+        self.synchronize_stream(thread, handle)?;
+        if handle.0 != 0 {
+            self.streams[handle.0 as usize] = None;
+        }
         Ok(())
     }
 
-    fn stream(&self, handle: u64, at: Position) -> Result<Stream> {
-        let stream = usize::try_from(handle).ok().and_then(|handle| *self.streams.get(handle)?);
+    /// Whoever runs the thread has let the stream's launches end before it calls this.
+    pub(crate) fn synchronize_stream(&mut self, thread: &mut Thread, handle: StreamHandle) -> Result<()> {
+        let stream = self.stream(handle, thread.position())?;
+        self.synchronized(thread, Some(stream))
+    }
+
+    pub(crate) fn synchronize_device(&mut self, thread: &mut Thread) -> Result<()> {
+        self.synchronized(thread, None)
+    }
+
+    fn stream(&self, handle: StreamHandle, at: Position) -> Result<Stream> {
+        let stream = usize::try_from(handle.0).ok().and_then(|handle| *self.streams.get(handle)?);
         stream.ok_or_else(|| {
             Diagnostic::new(
                 Kind::UseAfterFree,
@@ -170,7 +202,7 @@ impl Acl {
 
     fn synchronized(&mut self, thread: &mut Thread, stream: Option<Stream>) -> Result<()> {
         let is_it = |other: Stream| stream.is_none_or(|stream| stream == other);
-        self.unsynchronized.retain(|launch| !is_it(launch.0));
+        self.unsynchronized.retain(|launch| !is_it(launch.stream));
         self.deliver(thread, is_it)
     }
 
@@ -181,7 +213,17 @@ impl Acl {
         Ok(())
     }
 
-    fn malloc(&mut self, bytes: u64, at: Position) -> Result<u64> {
+    /// Memory that holds nothing yet.
+    pub(crate) fn host_malloc(&mut self, thread: &mut Thread, bytes: u64) -> Result<RawPointer> {
+        thread.charge(bytes.min(MAX_HEAP_BYTES) / 16);
+        let memory = &mut thread.memory;
+        let unset =
+            memory.allocate(bytes).and_then(|to| memory.fill(to, bytes, 0, Taint::UNSET).map(|()| to));
+        unset.map(RawPointer).map_err(|trap| trap.diagnostic(thread.position()))
+    }
+
+    pub(crate) fn device_malloc(&mut self, thread: &mut Thread, bytes: u64) -> Result<RawPointer> {
+        let at = thread.position();
         let total =
             self.allocations.iter().fold(bytes, |sum, allocation| sum.saturating_add(allocation.bytes));
         if total > 2 * MAX_HEAP_BYTES || self.allocations.len() >= MAX_HANDLES {
@@ -196,7 +238,7 @@ impl Acl {
             self.device.malloc_bytes(&format!("GM #{}", self.allocations.len()), bytes).parts();
         self.allocations.resize_with(allocation as usize, Allocation::default);
         self.allocations.push(Allocation { bytes, ..Allocation::default() });
-        Ok(Pointer::Device { allocation, offset: 0 }.bits())
+        Ok(RawPointer(Pointer::Device { allocation, offset: 0 }.bits()))
     }
 
     /// The device memory that `pointer` leads into. `role` says what it is for.
@@ -232,10 +274,10 @@ impl Acl {
     /// Reports the host's use of memory that a launch may still be using.
     fn check_idle(&self, address: GmAddr, call: &str, except: Option<Stream>, at: Position) {
         let allocation = address.parts().0;
-        if let Some((_, _, kernel)) = self
+        if let Some(Unsynchronized { kernel, .. }) = self
             .unsynchronized
             .iter()
-            .find(|launch| Some(launch.0) != except && launch.1.contains(&allocation))
+            .find(|launch| Some(launch.stream) != except && launch.allocations.contains(&allocation))
         {
             let name = self.allocations[allocation as usize].name.clone().unwrap_or_default();
             let message = say!(
@@ -247,7 +289,13 @@ impl Acl {
         }
     }
 
-    fn free(&mut self, pointer: u64, at: Position) -> Result<u64> {
+    /// Gives an `aclError`.
+    pub(crate) fn device_free(
+        &mut self,
+        thread: &mut Thread,
+        RawPointer(pointer): RawPointer,
+    ) -> Result<i32> {
+        let at = thread.position();
         // The runtime answers a null pointer with an error code, which programs do not look at.
         if pointer == 0 {
             return Ok(ACL_ERROR_INVALID_PARAM);
@@ -261,21 +309,28 @@ impl Acl {
         Ok(0)
     }
 
-    fn memcpy(
+    pub(crate) fn acl_memcpy(&mut self, thread: &mut Thread, copy: Memcpy) -> Result<()> {
+        self.memcpy(thread, None, copy)
+    }
+
+    pub(crate) fn acl_memcpy_async(
         &mut self,
         thread: &mut Thread,
-        stream: Option<Stream>,
-        [to, room, from, count, kind]: [u64; 5],
-    ) -> Result<u64> {
+        handle: StreamHandle,
+        copy: Memcpy,
+    ) -> Result<()> {
+        let stream = self.stream(handle, thread.position())?;
+        self.memcpy(thread, Some(stream), copy)
+    }
+
+    fn memcpy(&mut self, thread: &mut Thread, stream: Option<Stream>, copy: Memcpy) -> Result<()> {
+        let Memcpy { to: RawPointer(to), room, from: RawPointer(from), count, kind } = copy;
         let at = thread.position();
         check_room("aclrtMemcpy", count, room, at)?;
         thread.charge(count / 16);
-        let is_on_device = |pointer, bit: u64| {
-            if kind < 4 {
-                kind & bit != 0
-            } else {
-                matches!(Pointer::from_bits(pointer), Pointer::Device { .. })
-            }
+        let is_on_device = |pointer, side: Option<Side>| match side {
+            Some(side) => side == Side::Device,
+            None => matches!(Pointer::from_bits(pointer), Pointer::Device { .. }),
         };
         let on_host = |trap: Trap| {
             trap.diagnostic(at).hint(if trap == Trap::DeviceMemory {
@@ -287,8 +342,9 @@ impl Acl {
                 Default::default()
             })
         };
-        let source = is_on_device(from, 2).then(|| self.device_address(from, "src", at)).transpose()?;
-        let target = is_on_device(to, 1).then(|| self.device_address(to, "dst", at)).transpose()?;
+        let source =
+            is_on_device(from, kind.from).then(|| self.device_address(from, "src", at)).transpose()?;
+        let target = is_on_device(to, kind.to).then(|| self.device_address(to, "dst", at)).transpose()?;
         source.iter().chain(&target).for_each(|address| self.check_idle(*address, "aclrtMemcpy", stream, at));
         match source {
             Some(source) if target.is_none() => self.check_filled(source, at),
@@ -324,13 +380,13 @@ impl Acl {
             let allocation = &mut self.allocations[number as usize];
             allocation.is_uploaded |= !parts.is_empty();
             allocation.file = file;
-            return Ok(0);
+            return Ok(());
         }
         if let Some((number, 0)) = source.map(GmAddr::parts) {
             let is_early = self
                 .unsynchronized
                 .iter()
-                .any(|launch| Some(launch.0) != stream && launch.1.contains(&number));
+                .any(|launch| Some(launch.stream) != stream && launch.allocations.contains(&number));
             let allocation = &mut self.allocations[number as usize];
             allocation.early_copy = (is_early && count == allocation.bytes).then(|| Rc::new(bytes.clone()));
         }
@@ -352,32 +408,38 @@ impl Acl {
             }
             None => thread.memory.write(to, &bytes).map_err(on_host)?,
         }
-        Ok(0)
+        Ok(())
     }
 
-    fn memset(
+    pub(crate) fn acl_memset(&mut self, thread: &mut Thread, fill: Memset) -> Result<()> {
+        self.memset(thread, None, fill)
+    }
+
+    pub(crate) fn acl_memset_async(
         &mut self,
         thread: &mut Thread,
-        stream: Option<Stream>,
-        [to, room, byte, count]: [u64; 4],
-    ) -> Result<u64> {
+        handle: StreamHandle,
+        fill: Memset,
+    ) -> Result<()> {
+        let stream = self.stream(handle, thread.position())?;
+        self.memset(thread, Some(stream), fill)
+    }
+
+    fn memset(&mut self, thread: &mut Thread, stream: Option<Stream>, fill: Memset) -> Result<()> {
+        let Memset { to: RawPointer(to), room, byte, count } = fill;
         let at = thread.position();
         check_room("aclrtMemset", count, room, at)?;
         thread.charge(count / 16);
         if !matches!(Pointer::from_bits(to), Pointer::Device { .. }) {
             return thread
                 .memory
-                .fill(to, count, byte as u8, Default::default())
-                .map(|()| 0)
+                .fill(to, count, byte, Default::default())
                 .map_err(|trap| trap.diagnostic(at));
         }
         let target = self.device_address(to, "aclrtMemset", at)?;
         self.check_idle(target, "aclrtMemset", stream, at);
         self.allocations[target.parts().0 as usize].is_uploaded = true;
-        self.device
-            .fill_bytes(target, byte as u8, count)
-            .map(|()| 0)
-            .map_err(|outside| past_end(outside, target, count, at))
+        self.device.fill_bytes(target, byte, count).map_err(|outside| past_end(outside, target, count, at))
     }
 
     /// Takes a launch's arguments off the stack, and checks that its pointers are the device's.
@@ -388,10 +450,12 @@ impl Acl {
         kernel: FunctionId,
         count: u8,
     ) -> Result<Launched> {
-        let ([num_blocks, dyn_ub_size, stream], at) = (argument_bits(thread, count), thread.position());
+        let (num_blocks, dyn_ub_size, stream) = Call::arguments(thread, count, &|_| ())?;
+        let at = thread.position();
         let kernel = image.entry(kernel).ok_or_else(|| Trap::Wild.diagnostic(at))?.clone();
         let mut arguments = Vec::new();
-        for (parameter, value) in kernel.parameters.iter().zip(&thread.arguments(count)[3..]) {
+        for (parameter, value) in kernel.parameters.iter().zip(&thread.arguments(count)[LAUNCH_PARAMETERS..])
+        {
             let name = parameter.name.clone().unwrap_or_default();
             if value.taint != Default::default() {
                 // Samples pass an unset pointer for a tensor that they do not use. Using it is reported as null.
@@ -417,17 +481,11 @@ impl Acl {
             });
         }
         thread.answer(count, 0.into());
-        Ok(Launched {
-            kernel,
-            num_blocks: num_blocks as u32,
-            dyn_ub_size,
-            stream: self.stream(stream, at)?,
-            arguments,
-        })
+        Ok(Launched { kernel, num_blocks, dyn_ub_size, stream: self.stream(stream, at)?, arguments })
     }
 }
 
-const ACL_ERROR_INVALID_PARAM: u64 = 100_000;
+const ACL_ERROR_INVALID_PARAM: i32 = 100_000;
 
 fn check_room(call: &str, count: u64, room: u64, at: Position) -> Result<()> {
     if count > room {

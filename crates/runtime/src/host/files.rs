@@ -8,6 +8,7 @@ use cxx_base::limits::MAX_HEAP_BYTES;
 use cxx_vm::{Scalar, Thread, Trap};
 
 use super::Acl;
+use crate::binding::RawPointer;
 
 const MAX_WRITTEN_FILES: usize = 256;
 /// One less than the never-written bytes in a row that make a finding.
@@ -33,9 +34,8 @@ pub enum Destination {
     Unknown,
 }
 
-/// The path at `pointer`, as a [`Folder`] takes it.
-fn path_at(thread: &Thread, pointer: u64) -> Result<String> {
-    let given = thread.memory.text(pointer).map_err(|trap| trap.diagnostic(thread.position()))?;
+/// The path that a program has `given`, as a [`Folder`] takes it.
+fn inside_folder(given: &str, thread: &Thread) -> Result<String> {
     let mut parts = Vec::new();
     let mut stays_inside =
         !given.starts_with(['/', '\\', '~']) && !given.contains(|c: char| c == ':' || c.is_control());
@@ -60,13 +60,17 @@ fn path_at(thread: &Thread, pointer: u64) -> Result<String> {
 
 impl Acl {
     /// `ReadFile`: fills `buffer`, or a new one if that is null, and gives it. It stores the file's size at `size_at`.
-    pub(super) fn read_file(
+    pub(crate) fn read_file(
         &mut self,
         thread: &mut Thread,
-        [path, size_at, buffer, room]: [u64; 4],
-    ) -> Result<u64> {
-        let (at, Some(folder)) = (thread.position(), &mut self.folder) else { return Ok(buffer) };
-        let path = path_at(thread, path)?;
+        path: String,
+        RawPointer(size_at): RawPointer,
+        RawPointer(buffer): RawPointer,
+        room: u64,
+    ) -> Result<RawPointer> {
+        let at = thread.position();
+        let Some(folder) = &mut self.folder else { return Ok(RawPointer(buffer)) };
+        let path = inside_folder(&path, thread)?;
         let own = self.written.iter().find(|file| file.0 == path).map(|file| file.1.clone());
         if own.is_none() {
             self.optional.retain(|known| *known != path);
@@ -85,7 +89,8 @@ impl Acl {
         if self.read.iter().all(|(known, _)| *known != path) {
             self.read.push((path.clone(), bytes.clone()));
         }
-        let (size, is_whole) = (bytes.len() as u64, buffer == 0);
+        let size = bytes.len() as u64;
+        let is_whole = buffer == 0;
         let buffer =
             if is_whole { thread.memory.allocate(size).map_err(|trap| trap.diagnostic(at))? } else { buffer };
         if (size > room || size == 0) && !is_whole {
@@ -103,12 +108,12 @@ impl Acl {
             .map_err(|trap| trap.diagnostic(at))?;
         thread.charge(size / 16);
         self.file_in_buffer.insert(buffer, path);
-        Ok(buffer)
+        Ok(RawPointer(buffer))
     }
 
     /// For a file that is opened to be changed or added to.
-    pub(super) fn has_file(&mut self, thread: &mut Thread, path: u64) -> Result<bool> {
-        let path = path_at(thread, path)?;
+    pub(crate) fn has_file(&mut self, thread: &mut Thread, path: String) -> Result<bool> {
+        let path = inside_folder(&path, thread)?;
         let exists = self.written.iter().any(|file| file.0 == path)
             || self.folder.as_mut().is_some_and(|folder| folder.read(&path, 0).is_some());
         if !exists && !self.optional.contains(&path) {
@@ -126,8 +131,15 @@ impl Acl {
         self.file_in_buffer.get(&buffer).or_else(|| Some(&self.read.iter().rfind(holds_them)?.0)).cloned()
     }
 
-    pub(super) fn write_file(&mut self, thread: &mut Thread, [path, buffer, size]: [u64; 3]) -> Result<u64> {
-        let (at, path) = (thread.position(), path_at(thread, path)?);
+    pub(crate) fn write_file(
+        &mut self,
+        thread: &mut Thread,
+        path: String,
+        RawPointer(buffer): RawPointer,
+        size: u64,
+    ) -> Result<()> {
+        let at = thread.position();
+        let path = inside_folder(&path, thread)?;
         self.written.retain(|file| file.0 != path);
         let held: u64 = self.written.iter().map(|file| file.1.len() as u64).sum();
         let bytes = match thread.memory.read(buffer, size) {
@@ -140,7 +152,7 @@ impl Acl {
         self.check_saved(&path, thread.memory.taints(buffer, size), at);
         self.written.push((path, bytes, self.tensor_at(buffer, size)));
         thread.charge(size / 16);
-        Ok(1)
+        Ok(())
     }
 
     /// The tensor that just these bytes are a copy of.
@@ -148,24 +160,28 @@ impl Acl {
         self.tensor_in_buffer.get(&buffer).filter(|(_, copied)| *copied == size).map(|(tensor, _)| *tensor)
     }
 
-    pub(super) fn hold_file(&mut self, thread: &Thread, [path, is_open]: [u64; 2]) -> Result<u64> {
-        let path = path_at(thread, path)?;
-        if is_open == 0 {
-            self.open.remove(&path);
-        } else {
+    /// A stream opens the file for writing, or closes it.
+    pub(crate) fn hold_file(&mut self, thread: &mut Thread, path: String, is_open: bool) -> Result<()> {
+        let path = inside_folder(&path, thread)?;
+        if is_open {
             self.open.insert(path, Vec::new());
+        } else {
+            self.open.remove(&path);
         }
-        Ok(0)
+        Ok(())
     }
 
-    /// A stream's write, to a file that exists.
-    pub(super) fn write_at(
+    /// A stream's write, to a file that exists. An `offset` of `SIZE_MAX` is its end.
+    pub(crate) fn write_at(
         &mut self,
         thread: &mut Thread,
-        [path, offset, buffer, size]: [u64; 4],
-    ) -> Result<u64> {
+        path: String,
+        offset: u64,
+        RawPointer(buffer): RawPointer,
+        size: u64,
+    ) -> Result<()> {
         let at = thread.position();
-        let path = path_at(thread, path)?;
+        let path = inside_folder(&path, thread)?;
         let bytes = thread.memory.read(buffer, size).map_err(|trap| trap.diagnostic(at))?;
         let number = self.written.iter().position(|file| file.0 == path).unwrap_or_else(|| {
             let given = self.folder.as_mut().and_then(|folder| folder.read(&path, 0));
@@ -195,6 +211,6 @@ impl Acl {
         self.check_saved(&path, &taints, at);
         self.open.insert(path, taints.split_off(taints.len().saturating_sub(REMEMBERED_TAINTS)));
         thread.charge((size + growth) / 16);
-        Ok(0)
+        Ok(())
     }
 }

@@ -1,66 +1,63 @@
 //! `GetTiling` of a matmul's tiling object.
 
-use alloc::{string::ToString, vec::Vec};
+use alloc::string::ToString;
 
 use ascend_device::{DType, MatmulConfig};
 use ascend_kernels::matmul::TilingRequest;
-use cxx_vm::{Memory, Scalar, Trap};
+use cxx_base::diagnostic::Result;
+use cxx_vm::Thread;
 
 use super::Services;
-use crate::dtypes::dtype_of;
+use crate::binding::{RawPointer, record};
 use crate::operands::Parameter;
 
-/// How many `int32_t` settings the library's `MatmulApiTiling` starts with.
-const SETTINGS: u64 = 27;
+/// What one run of the tiler costs the program's budget.
+const TILER_STEPS: u64 = 100_000;
+
+record! {
+    /// What the setters of a `MatmulApiTiling` have been told. A negative number leaves the choice to the tiler.
+    pub(crate) struct TilerSettings as __TilerSettings {
+        input: Option<DType> = -1,
+        output: Option<DType> = -1,
+        bias: Option<DType> = -1,
+        trans_a: bool = false,
+        trans_b: bool = false,
+        is_c_in_ub: bool = false,
+        has_bias: bool = false,
+        may_split_k: bool = false,
+        cores: i32 = 1,
+        iterate_order: i32 = -1,
+        org_m: i32 = -1,
+        org_n: i32 = -1,
+        org_ka: i32 = -1,
+        org_kb: i32 = -1,
+        m: i32 = -1,
+        n: i32 = -1,
+        k: i32 = -1,
+        single_m: i32 = -1,
+        single_n: i32 = -1,
+        single_k: i32 = -1,
+        base_m: i32 = -1,
+        base_n: i32 = -1,
+        base_k: i32 = -1,
+        l1_bytes: i32 = -1,
+        l0c_bytes: i32 = -1,
+        ub_bytes: i32 = -1,
+        bias_table_bytes: i32 = -1,
+    }
+}
 
 impl Services {
-    /// Reads the settings at `settings`, and writes a `TCubeTiling` to `to` if there is one.
-    pub(super) fn matmul_tiling(
+    /// Writes a `TCubeTiling` to `to`, and returns whether the tiler has found one.
+    pub(crate) fn matmul_tiling(
         &mut self,
-        memory: &mut Memory,
-        settings: u64,
-        to: u64,
-    ) -> Result<bool, Trap> {
-        let words: Vec<i32> = memory
-            .read(settings, 4 * SETTINGS)?
-            .as_chunks()
-            .0
-            .iter()
-            .map(|word| i32::from_le_bytes(*word))
-            .collect();
-        let given = |index: usize| u32::try_from(words[index]).ok();
-        let three = |first: usize| core::array::from_fn(|axis| given(first + axis));
-        let four = |first: usize| core::array::from_fn(|axis| given(first + axis));
-        let dtype = |index: usize| {
-            given(index)
-                .and_then(|number| dtype_of(*Scalar::ALL.get(number as usize)?))
-                .unwrap_or(DType::Float)
-        };
-
-        let mut config = MatmulConfig::new(dtype(0));
-        (config.output, config.bias, config.trans_a, config.trans_b) =
-            (dtype(1), dtype(2), words[3] != 0, words[4] != 0);
-        // A pin may name the tiling's place in a larger struct first.
-        let pinned = self
-            .pins
-            .iter()
-            .filter_map(|(name, value)| Some((name.rsplit('.').next()?.into(), value.trim().parse().ok()?)));
-        let request = TilingRequest {
-            is_c_in_ub: words[5] != 0,
-            dim: given(6).unwrap_or(0),
-            iterate_order: given(7),
-            is_bias: words[8] != 0,
-            may_split_k: words[9] != 0,
-            org_shape: four(10),
-            shape: three(14),
-            single_shape: three(17),
-            fix_split: three(20),
-            buffer_space: four(23),
-            pinned: pinned.collect(),
-            ..TilingRequest::new(self.chip, config)
-        };
-        let Some(mut tiling) = request.tiling() else { return Ok(false) };
-        memory.write(to, &tiling.to_bytes())?;
+        thread: &mut Thread,
+        settings: TilerSettings,
+        to: RawPointer,
+    ) -> Result<bool> {
+        thread.charge(TILER_STEPS);
+        let Some(mut tiling) = self.tiling_request(&settings).tiling() else { return Ok(false) };
+        thread.memory.write(to.0, &tiling.to_bytes()).map_err(|trap| trap.diagnostic(thread.position()))?;
         let parameter = |(_, name, value): (_, &str, &mut u32)| Parameter {
             name: name.into(),
             type_name: "int32_t".into(),
@@ -68,5 +65,33 @@ impl Services {
         };
         self.cube_tiling = tiling.fields_mut().map(parameter).collect();
         Ok(true)
+    }
+
+    fn tiling_request(&self, set: &TilerSettings) -> TilingRequest {
+        let given = |number: i32| u32::try_from(number).ok();
+        let mut config = MatmulConfig::new(set.input.unwrap_or(DType::Float));
+        config.output = set.output.unwrap_or(DType::Float);
+        config.bias = set.bias.unwrap_or(DType::Float);
+        config.trans_a = set.trans_a;
+        config.trans_b = set.trans_b;
+        // A pin may name the tiling's place in a larger struct first.
+        let pinned = self
+            .pins
+            .iter()
+            .filter_map(|(name, value)| Some((name.rsplit('.').next()?.into(), value.trim().parse().ok()?)));
+        TilingRequest {
+            is_c_in_ub: set.is_c_in_ub,
+            dim: given(set.cores).unwrap_or(0),
+            iterate_order: given(set.iterate_order),
+            is_bias: set.has_bias,
+            may_split_k: set.may_split_k,
+            org_shape: [set.org_m, set.org_n, set.org_ka, set.org_kb].map(given),
+            shape: [set.m, set.n, set.k].map(given),
+            single_shape: [set.single_m, set.single_n, set.single_k].map(given),
+            fix_split: [set.base_m, set.base_n, set.base_k].map(given),
+            buffer_space: [set.l1_bytes, set.l0c_bytes, set.ub_bytes, set.bias_table_bytes].map(given),
+            pinned: pinned.collect(),
+            ..TilingRequest::new(self.chip, config)
+        }
     }
 }

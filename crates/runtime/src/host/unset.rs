@@ -46,7 +46,7 @@ fn wait_for_the_copy() -> Wording {
 
 impl Services {
     /// Reports the use of bytes with these `taints` before their copy has arrived.
-    pub(super) fn check_arrived(&self, taints: &[u8], at: Position) {
+    pub(crate) fn check_arrived(&self, taints: &[u8], at: Position) {
         if taints.contains(&Taint::ARRIVING.0) {
             let message = say!(
                 "The host uses bytes that aclrtMemcpyAsync may not have delivered yet.",

@@ -26,6 +26,8 @@ use crate::opcode::{Call, Effect, Op};
 pub enum Source {
     #[default]
     None,
+    /// A tensor that was never given a buffer, which is reported.
+    Null,
     Tensor(Address),
     /// The same in every lane. It has the sources' type.
     Scalar(Loaded),

@@ -133,7 +133,7 @@ impl Unit<'_> {
         let mut reads = alloc::vec![lanes.region(self.tensor(0)?, dtype, 1)];
         let mut kept = Vec::new();
         let per_repeat = per_repeat as usize;
-        if let Source::Tensor(_) = self.call.sources[1] {
+        if let Source::Tensor(_) | Source::Null = self.call.sources[1] {
             let pattern = self.tensor(1)?;
             if !self.machine.has_values {
                 return self.stop(Fault::NeedsValues);

@@ -140,6 +140,10 @@ impl<'a> Unit<'a> {
         match &self.call.sources[number] {
             Source::Tensor(address) => self.aligned(*address, BLOCK_BYTES).map(VectorInput::Tensor),
             Source::Scalar(scalar) => Some(VectorInput::Scalar(scalar)),
+            Source::Null => {
+                self.issuer().refuse(Fault::WildAddress(None));
+                None
+            }
             Source::None => self.refuse(&["dst"], "dst, src"),
         }
     }

@@ -1,20 +1,11 @@
-//! Runs a compiled kernel on the cores of the device. The library's headers reduce the Ascend C API to intrinsics,
-//! which become the device's calls here.
-
-mod buffers;
-mod copies;
-mod instance;
-mod matmul;
-mod system;
-mod vector;
+//! A kernel with its arguments, as a launch hands it to the cores.
 
 use alloc::{rc::Rc, vec::Vec};
 
-use ascend_device::{Chip, Device, Launch};
+use ascend_device::Chip;
 use cxx_vm::pointer::advance;
-use cxx_vm::{FunctionId, Memory, Pointer, Trap, Value};
+use cxx_vm::{FunctionId, Image, Memory, Trap, Value};
 
-use crate::executable::Executable;
 use crate::journal::Journal;
 use crate::limits::MAX_SPARE_TILES;
 
@@ -48,7 +39,7 @@ impl Workspaces {
 
 /// A kernel with its arguments, as all its instances start.
 pub struct Invocation {
-    pub executable: Rc<Executable>,
+    pub image: Rc<Image>,
     pub kernel: FunctionId,
     pub arguments: Vec<Value>,
     /// The globals, and the structs among the arguments.
@@ -65,10 +56,10 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(executable: Rc<Executable>, kernel: FunctionId, journal: Journal) -> Self {
-        let memory = executable.image.memory.fork();
+    pub fn new(image: Rc<Image>, kernel: FunctionId, journal: Journal) -> Self {
+        let memory = image.memory.fork();
         Self {
-            executable,
+            image,
             kernel,
             arguments: Vec::new(),
             memory,
@@ -92,17 +83,5 @@ impl Invocation {
         };
         self.arguments.push(bits.into());
         Ok(())
-    }
-
-    pub fn launch(mut self, device: &mut Device, launch: Launch) {
-        let is_workspace = |number| {
-            let is_it = |bits: &u64| matches!(Pointer::from_bits(*bits), Pointer::Device { allocation, .. } if allocation == number);
-            [self.workspaces.system, self.workspaces.user].iter().any(is_it)
-        };
-        let tensors =
-            self.names.iter().filter(|it| !is_workspace(it.0)).filter_map(|it| device.allocation(it.0));
-        self.most_tiles = tensors.fold(self.most_tiles, |most, (_, _, bytes)| most.saturating_add(bytes));
-        let invocation = Rc::new(self);
-        device.launch(launch, move |core| instance::Instance::new(core, invocation.clone()).run());
     }
 }

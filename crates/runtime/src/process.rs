@@ -2,16 +2,16 @@
 
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
-use ascend_device::{Bytes, Device, GmAddr, Launch};
+use ascend_device::{Bytes, Device, GmAddr, Launch, Stream};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_vm::{Exit, FunctionId, Pointer, Thread, Trap, Value};
 
-use super::files::{Destination, WrittenFile};
-use super::{Acl, Launched, argument_bits};
+use crate::binding::{Argument, Call};
 use crate::executable::Executable;
+use crate::host::{Acl, Destination, Launched, StreamHandle, Unsynchronized, WrittenFile};
 use crate::intrinsics::Intrinsic;
+use crate::invocation::{Invocation, Passed, Workspaces};
 use crate::journal::Journal;
-use crate::kernel::{Invocation, Passed, Workspaces};
 use crate::limits::MAX_HOST_STEPS;
 use crate::operands::{Direction, Parameter, Tensor};
 
@@ -76,7 +76,7 @@ impl Process {
                 .take()
                 .unwrap_or_else(|| self.thread.run(&self.executable.image.routines, &mut fuel));
             self.steps += (before - fuel) as u64;
-            for stream in self.acl.awaited(&self.thread, &exit) {
+            for stream in self.awaited(&exit)? {
                 if self.acl.device.has_pending(Some(stream)) {
                     self.acl.device.advance(stream, budget);
                     self.pending = Some(exit);
@@ -86,8 +86,8 @@ impl Process {
             match exit {
                 _ if self.acl.device.has_stopped() => return Ok(true),
                 Exit::Returned(status) => self.exit_status = Some(status.bits as i32),
-                Exit::Intrinsic(Intrinsic::Exit, count) => {
-                    self.exit_status = Some(argument_bits::<1>(&self.thread, count)[0] as i32)
+                Exit::Intrinsic(id, count) if id == Intrinsic::exit.id() => {
+                    self.exit_status = Some(self.first_argument(count)?)
                 }
                 _ if self.steps > MAX_HOST_STEPS || self.launches.len() > MAX_LAUNCHES => {
                     let message = say!(
@@ -110,6 +110,27 @@ impl Process {
         Ok(false)
     }
 
+    /// The streams that have to be idle before `exit` is served. A stream keeps its work in order, so an asynchronous
+    /// copy waits too.
+    fn awaited(&self, exit: &Exit) -> Result<Vec<Stream>> {
+        use Intrinsic::{acl_memcpy_async, acl_memset_async, destroy_stream, synchronize_stream};
+        Ok(match *exit {
+            Exit::Returned(_) => self.acl.busy_streams(None),
+            Exit::Intrinsic(id, count) => match Intrinsic::of(id) {
+                Intrinsic::exit | Intrinsic::synchronize_device => self.acl.busy_streams(None),
+                synchronize_stream | destroy_stream | acl_memcpy_async | acl_memset_async => {
+                    self.acl.busy_streams(Some(self.first_argument::<StreamHandle>(count)?))
+                }
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        })
+    }
+
+    fn first_argument<A: Argument>(&self, count: u8) -> Result<A> {
+        Call::arguments(&self.thread, count, &|_| ())
+    }
+
     fn submit(&mut self, launched: Launched) -> Result<()> {
         let executable = &self.executable;
         let layouts = &executable.image.layouts;
@@ -119,7 +140,7 @@ impl Process {
         launch.dyn_ub_size = Bytes(launched.dyn_ub_size);
         launch.stream = launched.stream;
         let mut invocation =
-            Invocation::new(executable.clone(), kernel.function, self.acl.services.journal.clone());
+            Invocation::new(executable.image.clone(), kernel.function, self.acl.services.journal.clone());
         for (parameter, passed) in kernel.parameters.iter().zip(launched.arguments) {
             if let Passed::Bits(bits) = passed
                 && layouts.is_pointer(parameter.layout)
@@ -139,11 +160,11 @@ impl Process {
             }
             invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
         }
-        self.acl.unsynchronized.push((
-            launch.stream,
-            invocation.names.iter().map(|name| name.0).collect(),
-            kernel.name.clone(),
-        ));
+        self.acl.unsynchronized.push(Unsynchronized {
+            stream: launch.stream,
+            allocations: invocation.names.iter().map(|name| name.0).collect(),
+            kernel: kernel.name.clone(),
+        });
         invocation.launch(&mut self.acl.device, launch);
         self.launches.push(launch);
         self.read_before_launch = self.acl.read.len();

@@ -1,0 +1,259 @@
+//! An operator's definition, which is read by running the constructor of its `OpDef`.
+
+use alloc::{string::String, vec::Vec};
+
+use ascend_device::DType;
+use cxx_base::diagnostic::Result;
+use cxx_vm::pointer::advance;
+use cxx_vm::{Memory, Scalar, Thread, Trap};
+
+use crate::binding::{RawPointer, enumeration};
+use crate::dtypes::dtype_numbered;
+
+/// The most ports, attributes, types of a port and values of a list.
+const MAX_ITEMS: usize = 256;
+
+#[derive(Debug, Default)]
+pub struct Definition {
+    pub name: String,
+    pub ports: Vec<Port>,
+    pub attributes: Vec<Attribute>,
+    /// Pointers to the tiling function and to `InferShape`.
+    pub tiling: u64,
+    pub inference: u64,
+    pub chips: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    #[default]
+    Required,
+    Optional,
+    Dynamic,
+}
+
+#[derive(Debug, Default)]
+pub struct Port {
+    pub name: String,
+    pub is_output: bool,
+    pub presence: Presence,
+    pub is_scalar: bool,
+    /// `InitValue(0)`.
+    pub is_cleared: bool,
+    /// `DataTypeList`: any of its types goes with any combination of the others.
+    pub is_independent: bool,
+    /// The earlier ports whose type and whose shape it follows.
+    pub dtype_of: Option<usize>,
+    pub shape_of: Option<usize>,
+    /// The ports' lists go together: a build takes the same index of each.
+    pub dtypes: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: String,
+    /// `Char` for a string.
+    pub scalar: Scalar,
+    pub is_list: bool,
+    pub values: Option<Vec<u64>>,
+}
+
+enumeration!(Presence as enum class __Presence {
+    Required => Presence::Required,
+    Optional => Presence::Optional,
+    Dynamic => Presence::Dynamic,
+});
+
+/// A fact of a port that has no value.
+#[derive(Clone, Copy)]
+pub(crate) enum PortMark {
+    Scalar,
+    Cleared,
+    Independent,
+}
+
+enumeration!(PortMark as enum class __PortMark {
+    Scalar => PortMark::Scalar,
+    Cleared => PortMark::Cleared,
+    Independent => PortMark::Independent,
+});
+
+/// The rows. A port and an attribute are an index. One that names nothing, as a chip's own ports do, changes nothing.
+impl Definition {
+    pub(crate) fn name_operator(&mut self, _: &mut Thread, name: String) {
+        self.name = name;
+    }
+
+    pub(crate) fn add_chip(&mut self, _: &mut Thread, name: String) {
+        if self.chips.len() < MAX_ITEMS {
+            self.chips.push(name);
+        }
+    }
+
+    pub(crate) fn set_tiling_function(&mut self, _: &mut Thread, function: RawPointer) {
+        self.tiling = function.0;
+    }
+
+    pub(crate) fn set_inference_function(&mut self, _: &mut Thread, function: RawPointer) {
+        self.inference = function.0;
+    }
+
+    /// A name that comes again is the same port.
+    pub(crate) fn add_port(&mut self, thread: &mut Thread, name: String, is_output: bool) -> Result<i32> {
+        let known = self.ports.iter().position(|port| port.name == name && port.is_output == is_output);
+        if known.is_none() {
+            self.check_room(thread)?;
+            self.ports.push(Port { name, is_output, ..Port::default() });
+        }
+        Ok(known.unwrap_or(self.ports.len() - 1) as i32)
+    }
+
+    /// `dtype` is a `ge::DataType`, which need not be one that is modelled.
+    pub(crate) fn add_port_type(&mut self, _: &mut Thread, port: i32, dtype: u64) {
+        if let Some(port) = item(&mut self.ports, port).filter(|port| port.dtypes.len() < MAX_ITEMS) {
+            port.dtypes.push(dtype);
+        }
+    }
+
+    pub(crate) fn set_port_presence(&mut self, _: &mut Thread, port: i32, presence: Presence) {
+        if let Some(port) = item(&mut self.ports, port) {
+            port.presence = presence;
+        }
+    }
+
+    pub(crate) fn mark_port(&mut self, _: &mut Thread, port: i32, mark: PortMark) {
+        let Some(port) = item(&mut self.ports, port) else { return };
+        match mark {
+            PortMark::Scalar => port.is_scalar = true,
+            PortMark::Cleared => port.is_cleared = port.is_output,
+            PortMark::Independent => port.is_independent = true,
+        }
+    }
+
+    /// Makes a port follow the earlier one of that name.
+    pub(crate) fn follow_port(
+        &mut self,
+        _: &mut Thread,
+        port: i32,
+        name: String,
+        in_type: bool,
+        in_shape: bool,
+    ) {
+        let Some(index) = usize::try_from(port).ok().filter(|index| *index < self.ports.len()) else {
+            return;
+        };
+        let other = self.ports[..index].iter().position(|port| port.name == name);
+        if in_type {
+            self.ports[index].dtype_of = other.map(|other| self.ports[other].dtype_of.unwrap_or(other));
+        }
+        if in_shape {
+            self.ports[index].shape_of = other;
+        }
+    }
+
+    /// A name that comes again is the same attribute.
+    pub(crate) fn add_attribute(&mut self, thread: &mut Thread, name: String) -> Result<i32> {
+        let known = self.attributes.iter().position(|attribute| attribute.name == name);
+        if known.is_none() {
+            self.check_room(thread)?;
+            self.attributes.push(Attribute { name, scalar: Scalar::I64, is_list: false, values: None });
+        }
+        Ok(known.unwrap_or(self.attributes.len() - 1) as i32)
+    }
+
+    pub(crate) fn set_attribute_type(
+        &mut self,
+        _: &mut Thread,
+        attribute: i32,
+        scalar: Option<Scalar>,
+        is_list: bool,
+    ) {
+        if let Some((attribute, scalar)) = item(&mut self.attributes, attribute).zip(scalar) {
+            attribute.scalar = scalar;
+            attribute.is_list = is_list;
+        }
+    }
+
+    /// `first` points to `count` values of the attribute's type.
+    pub(crate) fn set_attribute_default(
+        &mut self,
+        thread: &mut Thread,
+        attribute: i32,
+        first: RawPointer,
+        count: u64,
+    ) -> Result<()> {
+        if let Some(attribute) = item(&mut self.attributes, attribute) {
+            attribute.values =
+                Some(read_values(thread, first, count.min(MAX_ITEMS as u64), attribute.scalar)?);
+        }
+        Ok(())
+    }
+
+    fn check_room(&self, thread: &Thread) -> Result<()> {
+        if self.ports.len() + self.attributes.len() >= MAX_ITEMS {
+            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+        }
+        Ok(())
+    }
+}
+
+fn item<T>(items: &mut [T], index: i32) -> Option<&mut T> {
+    items.get_mut(usize::try_from(index).ok()?)
+}
+
+/// The bits of each of an array's elements.
+pub(super) fn read_values(
+    thread: &Thread,
+    first: RawPointer,
+    count: u64,
+    scalar: Scalar,
+) -> Result<Vec<u64>> {
+    let value = |index: u64| {
+        let value = thread.memory.load(advance(first.0, (index * scalar.size() as u64) as i64), scalar);
+        value.map(|value| value.bits).map_err(|trap| trap.diagnostic(thread.position()))
+    };
+    (0..count).map(value).collect()
+}
+
+impl Definition {
+    /// Those of a port's types that are modelled.
+    pub fn known_dtypes(&self, port: &Port) -> Vec<DType> {
+        let port = port.dtype_of.map_or(port, |other| &self.ports[other]);
+        port.dtypes.iter().filter_map(|number| dtype_numbered(*number)).collect()
+    }
+
+    /// Each port's type in combination `index`, if all are modelled and are what is `wanted`.
+    pub fn dtypes(&self, index: usize, wanted: impl Fn(&Port) -> Option<DType>) -> Option<Vec<DType>> {
+        let mut dtypes: Vec<DType> = Vec::new();
+        for port in &self.ports {
+            let dtype = match port.dtype_of {
+                Some(other) => dtypes[other],
+                None if port.is_independent || port.dtypes.len() == 1 => {
+                    // Left open, it takes the first port's type if it can.
+                    let known = self.known_dtypes(port);
+                    let choices = [wanted(port), dtypes.first().copied(), known.first().copied()];
+                    choices.into_iter().flatten().find(|dtype| known.contains(dtype))?
+                }
+                None => dtype_numbered(*port.dtypes.get(index)?)?,
+            };
+            dtypes.push(Some(dtype).filter(|dtype| wanted(port).is_none_or(|wanted| wanted == *dtype))?);
+        }
+        Some(dtypes)
+    }
+}
+
+impl Attribute {
+    /// Puts the value where the tiling function can read it. A list is a `ContinuousVector`: a pointer and a length.
+    pub(super) fn place(&self, memory: &mut Memory) -> core::result::Result<u64, Trap> {
+        let values = self.values.as_deref().unwrap_or_default();
+        let bytes: Vec<u8> =
+            values.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(self.scalar.size())).collect();
+        let data = memory.allocate_static(bytes.len() as u64 + u64::from(self.scalar == Scalar::Char))?;
+        memory.write(data, &bytes)?;
+        if !self.is_list {
+            return Ok(data);
+        }
+        let list = memory.allocate_static(16)?;
+        memory.write(list, &[data.to_le_bytes(), (values.len() as u64).to_le_bytes()].concat()).map(|()| list)
+    }
+}

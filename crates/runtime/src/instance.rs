@@ -1,0 +1,162 @@
+//! One running copy of a kernel: the interpreter's thread, the core that it drives, and what passes between the two.
+
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+
+use ascend_device::isa::{Address, Loaded};
+use ascend_device::record::{Origin, Use};
+use ascend_device::{Core, MatmulClient, MatmulConfig, TCubeTiling};
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
+use cxx_vm::{Sink, Taint, Thread, Trap, Value};
+
+use crate::binding::{Answer, Argument, Call, CoreRow};
+use crate::invocation::Invocation;
+
+pub(crate) struct Instance {
+    pub core: Core,
+    pub invocation: Rc<Invocation>,
+    pub thread: Thread,
+    /// The size of the buffer that was last handed out.
+    pub buffer_bytes: u64,
+    /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
+    pub declared_matmuls: Vec<(MatmulConfig, Option<TCubeTiling>)>,
+    pub matmuls: Vec<MatmulClient>,
+    /// The rest of the kernel is not for this core.
+    pub has_finished: bool,
+    pub tile: u32,
+    /// Whether the tile has written to GM, so that the next input begins another.
+    has_stored: bool,
+    /// What each taint from [`Taint::FIRST_ORIGIN`] on stands for.
+    origins: Vec<Origin>,
+}
+
+impl Instance {
+    pub fn new(core: Core, invocation: Rc<Invocation>) -> Self {
+        let mut thread = Thread::new(invocation.memory.fork());
+        thread.is_watched =
+            invocation.journal.notes().watch.as_ref().is_some_and(|watch| watch.block == core.block_idx());
+        Self {
+            core,
+            invocation,
+            thread,
+            buffer_bytes: 0,
+            declared_matmuls: Vec::new(),
+            matmuls: Vec::new(),
+            has_finished: false,
+            origins: Vec::new(),
+            tile: 0,
+            has_stored: false,
+        }
+    }
+
+    /// The arguments of an intrinsic, all of which decide what the device does.
+    #[inline]
+    pub fn arguments<A: Argument>(&self, count: u8) -> Result<A> {
+        Call::arguments(&self.thread, count, &|taint| self.steer(taint, Sink::Address))
+    }
+
+    #[inline]
+    pub fn invoke<A: Argument, R: Answer>(
+        &mut self,
+        row: impl CoreRow<Self, A, R>,
+        count: u8,
+    ) -> Result<u64> {
+        let arguments = self.arguments(count)?;
+        row.invoke(self, arguments).into_bits()
+    }
+
+    /// Reports a value that decides something, if it cannot be trusted.
+    pub fn steer(&self, taint: Taint, sink: Sink) {
+        match taint {
+            Taint::CLEAN => {}
+            _ if self.invocation.is_probe => {}
+            Taint::UNSET => {
+                self.invocation.journal.report_unset(self.thread.position(), Some(self.core.get_block_idx()))
+            }
+            Taint::UNKNOWN => self.core.report_needs_values(),
+            _ => self.origin(taint).into_iter().for_each(|origin| {
+                self.core
+                    .report_unwritten(origin, if sink == Sink::Branch { Use::Branch } else { Use::Address });
+            }),
+        }
+    }
+
+    fn origin(&self, taint: Taint) -> Option<Origin> {
+        self.origins.get(usize::from(taint.0.checked_sub(Taint::FIRST_ORIGIN.0)?)).cloned()
+    }
+
+    /// A value that the device has given.
+    pub fn value_of(&mut self, loaded: Loaded) -> Value {
+        let taint = match loaded.origin {
+            None if loaded.bits.is_some() => Taint::CLEAN,
+            None => Taint::UNKNOWN,
+            Some(origin) => {
+                let most = usize::from(u8::MAX - Taint::FIRST_ORIGIN.0);
+                let number = self
+                    .origins
+                    .iter()
+                    .position(|known| *known == origin)
+                    .unwrap_or(self.origins.len())
+                    .min(most);
+                if number == self.origins.len() {
+                    self.origins.push(origin);
+                }
+                Taint(Taint::FIRST_ORIGIN.0 + number as u8)
+            }
+        };
+        Value { bits: loaded.bits.unwrap_or(0), taint }
+    }
+
+    /// A value as data for the device, which follows it on if it was never written.
+    pub fn data_of(&self, value: Value) -> Loaded {
+        let origin = if value.taint == Taint::UNSET {
+            Some(Origin::Tensor("(variable)".into()))
+        } else {
+            self.origin(value.taint)
+        };
+        Loaded { bits: (value.taint != Taint::UNKNOWN).then_some(value.bits), origin }
+    }
+
+    /// Notes a use of GM, for telling inputs from outputs.
+    pub fn note_read(&mut self, address: Address) {
+        if let Address::Gm { allocation, .. } = address {
+            let mut usage = self.invocation.journal.usage(allocation);
+            usage.is_read |= !usage.is_written;
+        }
+    }
+
+    pub fn note_write(&mut self, address: Address) {
+        if let Address::Gm { allocation, .. } = address {
+            self.invocation.journal.usage(allocation).is_written = true;
+            self.has_stored = true;
+        }
+    }
+
+    /// Source does not say where its tiles begin. One is taken to begin with the first data that reach UB after a store to GM.
+    pub fn note_tile_input(&mut self) {
+        if core::mem::take(&mut self.has_stored) {
+            self.tile += 1;
+            self.core.begin_tile(self.tile);
+        }
+    }
+
+    pub fn fault(&self, kind: Kind, message: Wording) -> Box<Diagnostic> {
+        Diagnostic::new(kind, self.thread.position(), message)
+    }
+
+    pub fn trap(&self, trap: &Trap) -> Box<Diagnostic> {
+        match trap {
+            Trap::DeviceMemory => self.fault(
+                Kind::Unsupported,
+                say!("This C function cannot be used on GM or UB.", "这个 C 函数不能用于 GM 或 UB。"),
+            ),
+            _ => trap.diagnostic(self.thread.position()),
+        }
+    }
+
+    pub fn wrong_side(&self) -> Box<Diagnostic> {
+        self.fault(
+            Kind::WrongSide,
+            say!("A kernel calls a function that only the host has.", "核函数调用了只有 Host 侧才有的函数。"),
+        )
+    }
+}

@@ -1,0 +1,75 @@
+//! The table of intrinsics: the functions that Ascend C's headers call and do not define.
+//!
+//! A row is a Rust function. The headers call it with `__` before its name, and its C++ declaration is generated from
+//! its signature (see `binding`). A core's rows are in this module's files, and the host's lie beside their state, in
+//! `host`. To add one, write the function and name it below.
+
+mod buffer;
+mod copy;
+mod cube;
+mod sync;
+mod system;
+mod table;
+mod vector;
+
+use self::table::table;
+use crate::host::{Acl, Definition, OperatorContext, Services};
+use crate::instance::Instance;
+
+table! {
+    // A core's work that the device counts against a limit of its own. Each line is of one `Group`.
+    instructions {
+        Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
+        Kernel: unary, binary, with_scalar, scalar_with, fill, cast, compare, compare_scalar;
+        Kernel: select, select_scalar, gather, gather_mask, gather_fixed_mask;
+        Kernel: reduce, reduce_parts, reduce_rows, broadcast, soft_max;
+    }
+    // A core's other calls.
+    calls {
+        Kernel: block_idx, get_block_idx, block_num, sub_block_idx, task_ratio, core_type, system_cycle;
+        Kernel: tiling_key, system_workspace, user_workspace, clean_cache;
+        Kernel: open_pipe, close_pipe, reset_pipe, declare_queue, init_buffer, alloc_tensor, free_tensor;
+        Kernel: en_que, de_que, get_buffer, static_tensor, last_buffer_bytes, adopt;
+        Kernel: queued_tensors, is_queue_vacant, has_idle_buffer, free_all_events;
+        Kernel: set_atomic, disable_atomic;
+        Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
+        Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, top_of_ub;
+        Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
+        Matmul: set_tail, set_org_shape, end_matmul;
+    }
+    // Those that may have to wait for other cores.
+    waits {
+        Kernel: sync_all, sync_all_in_software;
+        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
+    }
+    // The host's calls, by the state that they need.
+    host Services {
+        Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture;
+        Tilers: matmul_tiling;
+    }
+    host Acl {
+        Acl: device_malloc, host_malloc, device_free, acl_memcpy, acl_memcpy_async, acl_memset, acl_memset_async;
+        Acl: create_stream, destroy_stream, synchronize_stream, synchronize_device;
+        Acl: read_file, has_file, write_file, hold_file, write_at;
+    }
+    host Definition {
+        Operator: name_operator, add_chip, set_tiling_function, set_inference_function;
+        Operator: add_port, add_port_type, set_port_presence, mark_port, follow_port;
+        Operator: add_attribute, set_attribute_type, set_attribute_default;
+    }
+    host OperatorContext {
+        Operator: port_count, is_given, tensor_type, tensor_rank, tensor_extent, tensor_values;
+        Operator: attribute_count, attribute_value, add_inferred_shape, template_key, tiling_result;
+    }
+}
+
+/// The header that the declarations of some rows are put before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Kernel,
+    Matmul,
+    Platform,
+    Tilers,
+    Acl,
+    Operator,
+}
