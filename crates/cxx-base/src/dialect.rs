@@ -29,6 +29,8 @@ pub struct Dialect {
     /// our headers lack is unsupported, and no error of the user's.
     pub real_names: &'static str,
     pub real_prefixes: &'static [&'static str],
+    /// How the names begin of the vendor's number types that are not modelled.
+    pub lacking_types: &'static [&'static str],
     /// The intrinsic that a function of the headers is, by its name.
     pub intrinsic: fn(&str) -> Option<IntrinsicId>,
     /// An intrinsic whose value is a constant to the vendor's compiler, which compiles once for each value.

@@ -42,8 +42,9 @@ typedef __half __fp16, _Float16;
 #define UINT_MAX UINT32_MAX
 #define LONG_MIN INT64_MIN
 #define LONG_MAX INT64_MAX
-#define LLONG_MIN INT64_MIN
-#define LLONG_MAX INT64_MAX
+#define LLONG_MIN (-9223372036854775807LL - 1)
+#define LLONG_MAX 9223372036854775807LL
+#define ULLONG_MAX 18446744073709551615ULL
 #define SIZE_MAX UINT64_MAX
 #define FLT_MAX 3.40282347e+38f
 #define FLT_MIN 1.17549435e-38f
@@ -89,6 +90,9 @@ using ::uint64_t; using ::size_t; using ::ptrdiff_t; using ::uintptr_t; using ::
 typedef decltype(nullptr) nullptr_t;
 
 template <class T, T v> struct integral_constant {
+    typedef void __is_whole;
+    typedef T value_type;
+    typedef integral_constant type;
     static constexpr T value = v;
     constexpr operator T() const { return v; }
     constexpr T operator()() const { return v; }
@@ -103,7 +107,7 @@ template <class A> constexpr bool is_same_v<A, A> = true;
 template <bool holds, class A, class B> struct conditional { typedef A type; };
 template <class A, class B> struct conditional<false, A, B> { typedef B type; };
 template <bool holds, class A, class B> using conditional_t = typename conditional<holds, A, B>::type;
-template <bool holds, class T = void> struct enable_if {};
+template <bool holds, class T = void> struct enable_if { typedef void __is_whole; };
 template <class T> struct enable_if<true, T> { typedef T type; };
 template <bool holds, class T = void> using enable_if_t = typename enable_if<holds, T>::type;
 template <class T> struct remove_reference { typedef T type; };
@@ -115,14 +119,21 @@ template <class T> struct remove_cv<const T> { typedef T type; };
 template <class T> using remove_cv_t = typename remove_cv<T>::type;
 template <class T> using remove_const = remove_cv<T>;
 template <class T> using remove_const_t = remove_cv_t<T>;
-template <class T> using decay = remove_cv<remove_reference_t<T>>;
+template <class T> struct __Decayed : remove_cv<T> {};
+template <class T, size_t n> struct __Decayed<T[n]> { typedef T* type; };
+template <class T> using decay = __Decayed<remove_reference_t<T>>;
 template <class T> using decay_t = typename decay<T>::type;
+template <class = void, class = void, class = void, class = void, class = void, class = void> using void_t = void;
+template <class T> T&& declval();
+template <class T> constexpr bool is_enum_v = __is_enum(T);
+template <class T> struct is_enum : bool_constant<is_enum_v<T>> {};
 // The numbers of scalars run from bool (0) over the integers to half (10), bfloat16_t, float and double (13).
-template <class T> constexpr bool is_integral_v = __scalar_number(T) >= 0 && __scalar_number(T) < 10;
+template <class T> constexpr bool is_integral_v = __scalar_number(T) >= 0 && __scalar_number(T) < 10 && !__is_enum(T);
 template <class T> constexpr bool is_floating_point_v = __scalar_number(T) >= 12;
 template <class T> constexpr bool is_arithmetic_v = is_integral_v<T> || is_floating_point_v<T>;
-template <class T> constexpr bool is_signed_v = T(-1) < T(0);
-template <class T> constexpr bool is_unsigned_v = T(-1) > T(0);
+template <class T> using __number = conditional_t<(__scalar_number(T) >= 0 && !__is_enum(T)), T, unsigned>;
+template <class T> constexpr bool is_signed_v = __number<T>(-1) < __number<T>(0);
+template <class T> constexpr bool is_unsigned_v = is_integral_v<T> && !is_signed_v<T>;
 template <class T> struct is_integral : bool_constant<is_integral_v<T>> {};
 template <class T> struct is_floating_point : bool_constant<is_floating_point_v<T>> {};
 template <class T> struct is_arithmetic : bool_constant<is_arithmetic_v<T>> {};
@@ -150,20 +161,21 @@ template <class T> struct initializer_list {
     constexpr size_t size() const { return __count; }
 };
 
-template <class T> constexpr T min(const T& a, const T& b) { return b < a ? b : a; }
-template <class T> constexpr T max(const T& a, const T& b) { return a < b ? b : a; }
+template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
+template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
 template <class T> constexpr T min(initializer_list<T> all) { T least = *all.begin(); for (T it : all) least = min(least, it); return least; }
 template <class T> constexpr T max(initializer_list<T> all) { T most = *all.begin(); for (T it : all) most = max(most, it); return most; }
-template <class T> constexpr T clamp(const T& value, const T& low, const T& high) { return min(max(value, low), high); }
-template <class T> constexpr void swap(T& a, T& b) { T kept = a; a = b; b = kept; }
-template <class T> constexpr T& move(T&& value) { return value; }
+template <class T> constexpr const T& clamp(const T& value, const T& low, const T& high) { return min(max(value, low), high); }
+template <class T> constexpr remove_reference_t<T>&& move(T&& value) { return (remove_reference_t<T>&&)value; }
+template <class T> constexpr T&& forward(const remove_reference_t<T>& value) { return (T&&)value; }
+template <class T> constexpr void swap(T& a, T& b) { T kept = (T&&)a; a = (T&&)b; b = (T&&)kept; }
 template <class T> constexpr auto abs(T x) { return x <= 0 ? 0 - x : x; }
 template <class T> constexpr bool isnan(T x) { return x != x; }
 template <class T> constexpr bool isinf(T x) { return x == INFINITY || x == -INFINITY; }
 template <class T> constexpr bool isfinite(T x) { return !isnan(x) && !isinf(x); }
 
 // A float stays a float, and an integer becomes a double.
-template <class T> using __real = conditional_t<is_integral_v<T>, double, T>;
+template <class T> using __real = conditional_t<is_integral_v<T> || is_enum_v<T>, double, T>;
 #define __MATHS(name) constexpr double __##name(double); \
     template <class T> constexpr __real<T> name(T x) { return __##name(x); } constexpr float name##f(float x) { return __##name(x); }
 #define __MATHS2(name) constexpr double __##name(double, double); constexpr float name##f(float x, float y) { return __##name(x, y); } \

@@ -32,6 +32,7 @@ pub static DIALECT: Dialect = Dialect {
         "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",
         "fp8_", "fp4", "vector_", "mspti",
     ],
+    lacking_types: &["int4b_t", "int2b_t", "fp8_", "fp4", "float8_", "hifloat8_t", "complex32", "complex64"],
     intrinsic: |name| Intrinsic::named(name).map(Intrinsic::id),
     // The real compiler builds a kernel once for each kind of core.
     late_constant: Intrinsic::core_type.id(),

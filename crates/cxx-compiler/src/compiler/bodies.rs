@@ -9,10 +9,11 @@ use super::heads::Head;
 use super::lambdas::Closure;
 use super::loops::Jumps;
 use super::scopes::{Entity, ScopeId, ScopeKind};
+use super::substitution::tentative;
 use super::templates::Argument;
 use super::types::Progress;
-use super::{Compiler, Shape, Type, substituted};
-use crate::diagnostic::{Result, say};
+use super::{Compiler, Shape, Type};
+use crate::diagnostic::{Kind, Result, say};
 use crate::syntax::{Token, sym};
 use crate::vm::{FunctionId, Op, Routine};
 
@@ -29,7 +30,11 @@ pub struct Body {
     /// The loops and switches around the cursor.
     pub jumps: Vec<Jumps>,
     pub last_local: Option<u32>,
+    /// Its braces and what they hold.
+    pub tokens: core::ops::Range<usize>,
     pub closure: Option<Closure>,
+    /// It is the operand of `decltype` or `sizeof`.
+    pub is_unevaluated: bool,
 }
 
 impl Body {
@@ -43,7 +48,9 @@ impl Body {
             cleanups: Vec::new(),
             jumps: Vec::new(),
             last_local: None,
+            tokens: 0..0,
             closure: None,
+            is_unevaluated: false,
         }
     }
 }
@@ -61,14 +68,68 @@ impl Compiler {
         head: &Head,
         scope: ScopeId,
     ) -> Result<Option<Signature>> {
-        let (own, is_constructor) = (
-            self.function(function).signature.clone(),
-            self.function(function).name.symbol == sym::CONSTRUCTOR,
-        );
+        let own = self.function(function).signature.clone();
+        let is_constructor = self.function(function).name.symbol == sym::CONSTRUCTOR;
         let other = self.elsewhere(head.start, scope, |this| this.signature(head, is_constructor))?;
-        let types =
-            |signature: &Signature| signature.parameters.iter().map(|it| it.ty.plain()).collect::<Vec<_>>();
-        Ok((types(&own) == types(&other) && own.is_const == other.is_const).then_some(other))
+        Ok(own.has_same_parameters(&other).then_some(other))
+    }
+
+    /// Whether an explicit specialisation with the `given` arguments is for these `arguments`. Of the rest, those that
+    /// the function's parameters give are compared with its signature, and the others are the defaults.
+    fn spells_instance(
+        &mut self,
+        declaration: &Declaration,
+        given: &[Argument],
+        arguments: &[Argument],
+    ) -> Result<bool> {
+        let header = declaration.header.clone().unwrap_or_default();
+        let parameters = &self.tokens[declaration.head.parameters..self.after(declaration.head.parameters)];
+        let is_deduced = |index: usize| {
+            header[index].default.is_none() || parameters.iter().any(|it| it.symbol == header[index].name)
+        };
+        let argument =
+            |index: usize| given.get(index).or(arguments.get(index).filter(|_| is_deduced(index))).copied();
+        let spelled: Vec<_> = (0..header.len()).map(argument).collect();
+        Ok(*self.bind_arguments(&header, declaration.scope, &spelled, declaration.head.name)?.1 == *arguments)
+    }
+
+    /// Whether the qualifier `pattern` names the class `owner` itself, and not a base of it.
+    fn names_class(&self, pattern: Type, owner: Type, deduction: &mut Deduction) -> bool {
+        let origin = self.types.class(owner).and_then(|class| class.origin.as_ref()).map(|it| it.0);
+        !matches!(self.types.shape(pattern), Shape::Instance(template, _) if Some(*template) != origin)
+            && self.unify(pattern, owner, deduction)
+    }
+
+    /// An explicit specialisation belongs to the most special template that it fits ([temp.deduct.decl]), which is
+    /// not worked out.
+    fn refuse_contested_specialization(&mut self, id: FunctionId, definition: &Definition) -> Result<()> {
+        let Function { name, declaration, ref signature, .. } = *self.function(id);
+        let count = signature.parameters.len();
+        let own = self.declaration_of(declaration).clone();
+        if own.header.is_none() || definition.headers.last().is_none_or(|header| !header.is_empty()) {
+            return Ok(());
+        }
+        let types: Vec<_> = signature.parameters.iter().map(|it| it.ty).collect();
+        let patterns = |this: &mut Self, id| -> Result<Vec<Type>> {
+            Ok(this.pattern(id)?.parameters.iter().map(|it| it.ty).collect())
+        };
+        let own_patterns = patterns(self, declaration)?;
+        for other in self.members_of(self.own(own.scope, name.symbol)) {
+            let Some(header) = self.declaration_of(other).header.clone() else { continue };
+            let other = patterns(self, other)?;
+            let mut deduction = Deduction::new(header.len(), &[]);
+            if other != own_patterns
+                && other.len() == count
+                && other.iter().zip(&types).all(|(a, b)| self.unify(*a, *b, &mut deduction))
+            {
+                return Err(self.unsupported(
+                    definition.head.name.at,
+                    "An explicit specialisation that fits several function templates",
+                    "同时匹配多个函数模板的显式特化",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The scope in which `definition` is read as one of `function`, if it can be one, and how special it is.
@@ -77,15 +138,14 @@ impl Compiler {
         function: FunctionId,
         definition: &Definition,
     ) -> Result<Option<(ScopeId, i64)>> {
-        let (declaration, arguments) = (
-            self.declaration_of(self.function(function).declaration).clone(),
-            self.function(function).arguments.clone(),
-        );
+        let declaration = self.declaration_of(self.function(function).declaration).clone();
+        let arguments = self.function(function).arguments.clone();
         let Definition { head, headers, .. } = definition;
         let (outer, own) =
             headers.split_at(headers.len().saturating_sub(usize::from(declaration.header.is_some())));
-        let (outer, mut scope, mut strictness) =
-            (outer.first().cloned().unwrap_or_default(), declaration.scope, 0);
+        let outer = outer.first().cloned().unwrap_or_default();
+        let mut scope = declaration.scope;
+        let mut strictness = 0;
         if head.is_qualified() {
             let qualifier = self.as_pattern(&outer, definition.scope, head.qualified, |this| {
                 this.name_before(head.unqualified)
@@ -93,7 +153,9 @@ impl Compiler {
             let mut deduction = Deduction::new(outer.len(), &[]);
             match (qualifier.entity, declaration.owner.map(|class| self.types.intern(Shape::Class(class)))) {
                 (Some(Entity::Namespace(namespace)), None) if namespace == scope => {}
-                (Some(Entity::Type(pattern)), Some(owner)) if self.unify(pattern, owner, &mut deduction) => {
+                (Some(Entity::Type(pattern)), Some(owner))
+                    if self.names_class(pattern, owner, &mut deduction) =>
+                {
                     strictness = self.strictness([Argument::Type(pattern)].into_iter(), outer.len());
                     scope = self.bind_arguments(&outer, scope, &deduction.arguments, head.name)?.0;
                 }
@@ -115,9 +177,10 @@ impl Compiler {
                     .0;
             }
             (Some(own), _) if !own.is_empty() => return Ok(None),
-            (Some(_), Some(given)) => {
-                let given = self.elsewhere(given, scope, Self::template_arguments)?;
-                if !self.unify_all(&given, &arguments, &mut Deduction::new(0, &[])) {
+            (Some(_), given) => {
+                let given =
+                    given.map(|open| self.elsewhere(open, scope, Self::template_arguments)).transpose()?;
+                if !self.spells_instance(&declaration, &given.unwrap_or_default(), &arguments)? {
                     return Ok(None);
                 }
             }
@@ -130,8 +193,12 @@ impl Compiler {
     /// Where the body of `function` is, the scope to read it in, and the parameters as they are named there.
     fn find_body(&mut self, id: FunctionId) -> Result<(usize, ScopeId, Rc<Signature>)> {
         let Function { name, declaration, scope, ref signature, ref arguments, .. } = *self.function(id);
-        let (signature, given): (_, Vec<_>) =
-            (signature.clone(), arguments.iter().copied().map(Some).collect());
+        let signature = signature.clone();
+        let given: Vec<_> = arguments.iter().copied().map(Some).collect();
+        if signature.is_variadic && name.at.is_users() {
+            return Err(self.unsupported(name.at, "A function with `...`", "带 `...` 的变参函数"));
+        }
+        let mut unreadable = None;
         let Declaration { head, scope: home, owner, .. } = *self.declaration_of(declaration);
         let spelled = owner
             .filter(|_| name.symbol == sym::CONSTRUCTOR)
@@ -141,11 +208,32 @@ impl Compiler {
         for definition in
             self.definitions.iter().filter(|it| it.head.name.symbol == spelled).cloned().collect::<Vec<_>>()
         {
-            let Some((scope, strictness)) = substituted(self.bind_definition(id, &definition))?.flatten()
-            else {
-                continue;
+            let bound = self.bind_definition(id, &definition);
+            unreadable =
+                unreadable.or(bound.as_ref().err().filter(|it| it.kind == Kind::Unsupported).cloned());
+            let Some((scope, strictness)) = tentative(bound)?.flatten() else { continue };
+            let signature = match definition.headers.is_empty() {
+                true => self.same_signature(id, &definition.head, scope)?,
+                false => match self.substitute(definition.head.name.at, |this| {
+                    this.same_signature(id, &definition.head, scope)
+                })? {
+                    Ok(signature) => signature,
+                    Err(error) => {
+                        unreadable = Some(error);
+                        continue;
+                    }
+                },
             };
-            let signature = self.same_signature(id, &definition.head, scope)?;
+            if signature.is_some() && definition.head.body.is_none() {
+                return Err(self.unsupported(
+                    definition.head.name.at,
+                    "`= default` outside the class",
+                    "在类外使用 `= default`",
+                ));
+            }
+            if signature.is_some() {
+                self.refuse_contested_specialization(id, &definition)?;
+            }
             found.extend(
                 signature
                     .zip(definition.head.body)
@@ -156,13 +244,18 @@ impl Compiler {
         for other in self.members_of(self.own(home, name.symbol)).into_iter().filter(|_| head.body.is_none())
         {
             let other_head = self.declaration_of(other).head;
-            let Some(body) = other_head.body else { continue };
-            let Some(twin) = substituted(self.instance(other, &given))? else { continue };
+            let is_alike = self.declaration_of(other).header.is_some()
+                == self.declaration_of(declaration).header.is_some();
+            let Some(body) = other_head.body.filter(|_| is_alike) else { continue };
+            let Some(twin) = tentative(self.instance(other, &given))? else { continue };
             let scope = self.function(twin).scope;
             found.extend(
                 self.same_signature(id, &other_head, scope)?
                     .map(|signature| (0, body, scope, Rc::new(signature))),
             );
+        }
+        if let Some(refusal) = unreadable.filter(|_| found.is_empty()) {
+            return Err(refusal);
         }
         let (_, body, scope, signature) = found.into_iter().max_by_key(|found| found.0).ok_or_else(|| {
             let text = self.function_name(id);
@@ -178,6 +271,10 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, id: FunctionId) -> Result<Rc<Routine>> {
+        self.outside_substitution(|this| this.compile_once(id))
+    }
+
+    fn compile_once(&mut self, id: FunctionId) -> Result<Rc<Routine>> {
         if let Some(routine) = &self.routines[id.0 as usize] {
             return Ok(routine.clone());
         }
@@ -235,7 +332,8 @@ impl Compiler {
         self.body().frame_bytes = 8 * u32::from(has_result_slot);
         if let Some(class) = owner {
             let class = self.types.intern(Shape::Class(class));
-            let pointer = self.types.pointer(class);
+            // The library's methods are not held to their `const`.
+            let pointer = self.types.pointer(class.with_const(signature.is_const && name.at.is_users()));
             let is_closure = self.body().closure.is_some();
             self.parameter_variable((!is_closure).then_some(Token { symbol: sym::THIS, ..name }), pointer)?;
         }
@@ -247,10 +345,14 @@ impl Compiler {
                 parameter.ty
             };
             self.parameter_variable(parameter.name, ty)?;
+            if parameter.name.is_some() {
+                self.note_declared_type(parameter.ty);
+            }
         }
         if let Some(class) = owner.filter(|_| name.symbol == sym::CONSTRUCTOR) {
             self.member_initializers(class, name)?;
         }
+        self.body().tokens = self.context.next..self.after(self.context.next);
         let end = self.token(self.after(self.context.next) - 1).at;
         self.block()?;
         let may_end =

@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use super::access::Access;
 use super::expr::{Category, Code, Expr};
-use super::functions::{DeclarationId, Side};
+use super::functions::{Declaration, DeclarationId, Function, Side};
 use super::names::Name;
 use super::scopes::Entity;
 use super::{Compiler, Shape, Type};
@@ -18,36 +19,39 @@ impl Compiler {
         self.separated(sym::RPAREN, Self::initializer_clause)
     }
 
-    /// The functions of that name in the namespaces of the arguments' types.
-    pub(super) fn associated(&mut self, name: Symbol, arguments: &[Expr], found: &mut Vec<DeclarationId>) {
-        for argument in arguments {
-            let scope = match self.types.shape(self.types.pointee(argument.ty).unwrap_or(argument.ty)) {
-                Shape::Class(class) => self.types[*class].scope,
-                Shape::Enum(number) => self.types.enums[*number as usize].scope,
-                _ => continue,
-            };
-            let members = self.members_of(self.own(self.namespace_around(scope), name));
-            let fresh: Vec<_> =
-                members.into_iter().filter(|declaration| !found.contains(declaration)).collect();
-            found.extend(fresh);
-        }
-    }
-
     /// A call or a launch of the functions that `name` has just named, on `object` if there is one.
     pub(super) fn named_call(&mut self, name: &Name, object: Option<Expr>) -> Result<Expr> {
         let configuration = if self.eat(sym::LAUNCH) { Some(self.launch_configuration()?) } else { None };
-        let (arguments, mut declarations) = (self.arguments()?, self.members_of(name.entity));
+        let open = self.context.next;
+        let arguments = self.arguments()?;
+        let mut declarations = self.members_of(name.entity);
         let is_member = declarations.first().is_some_and(|first| self.declaration_of(*first).owner.is_some());
         if name.qualifier.is_none() && !is_member {
-            self.associated(name.token.symbol, &arguments, &mut declarations);
+            let sight = self.sight_of_call(open..self.context.next);
+            self.associated(name.token.symbol, &arguments, sight, &mut declarations)?;
         }
         if declarations.is_empty() {
             return Err(self.undeclared(name));
         }
         self.blame(name.token.at);
-        let chosen = self.choose(&declarations, name.arguments.as_deref(), object.as_ref(), &arguments)?;
+        let implied = if is_member && object.is_none() {
+            self.own_class().map(|ty| Expr::new(ty, Category::Place, Code::new(), name.token.at))
+        } else {
+            None
+        };
+        let chosen = self.choose(
+            &declarations,
+            name.arguments.as_deref(),
+            object.as_ref().or(implied.as_ref()),
+            &arguments,
+        )?;
         let function =
             chosen.map_err(|mismatch| self.no_match(name.token, &declarations, &arguments, mismatch))?;
+        if let Declaration { owner: Some(owner), access, .. } =
+            *self.declaration_of(self.function(function).declaration)
+        {
+            self.check_access(owner, access, name.token)?;
+        }
         if let Some(configuration) = configuration {
             return self.launch(function, configuration, arguments, name.token);
         }
@@ -62,7 +66,9 @@ impl Compiler {
     pub(super) fn methods(&mut self, ty: Type, name: Symbol, at: Position) -> Result<Vec<DeclarationId>> {
         let Some(class) = self.types.class_id(ty) else { return Ok(Vec::new()) };
         self.complete(class, at)?;
-        let found = self.find_in(self.types[class].scope, name);
+        // Every class has an assignment of its own, which hides its base's.
+        let scope = self.types[class].scope;
+        let found = if name == sym::ASSIGN { self.own(scope, name) } else { self.find_in(scope, name) };
         Ok(self.members_of(found))
     }
 
@@ -105,6 +111,19 @@ impl Compiler {
     ) -> Result<Expr> {
         self.blame(at);
         self.check_sides(id, at)?;
+        let Declaration { head, owner, access, is_deleted, .. } =
+            *self.declaration_of(self.function(id).declaration);
+        // A constructor or an operator is called without its name. A protected one may be called for a derived class.
+        if let Some(owner) = owner.filter(|_| access == Access::Private) {
+            self.check_access(owner, access, Token { at, ..self.token(head.unqualified) })?;
+        }
+        if is_deleted {
+            let name = self.function_name(id);
+            return Err(self.error(
+                at,
+                say!("This form of `{name}` is deleted.", "`{name}` 的这个重载已被删除（`= delete`）。"),
+            ));
+        }
         let wanted_at = self.wanted_at;
         let function = &mut self.functions[id.0 as usize];
         function.wanted_at = function.wanted_at.or(Some(wanted_at));
@@ -112,9 +131,9 @@ impl Compiler {
             self.compile(id)?;
         }
         let function = self.function(id);
-        let (returns, has_result_slot, has_this) =
-            (function.returns, function.has_result_slot, function.has_this);
-        let (mut code, mut count) = (Code::new(), usize::from(has_result_slot) + usize::from(has_this));
+        let Function { returns, has_result_slot, has_this, .. } = *function;
+        let mut code = Code::new();
+        let mut count = usize::from(has_result_slot) + usize::from(has_this);
         match self.types.class(returns) {
             Some(_) => code = self.temporary_slot(returns, at)?.code,
             None if has_result_slot => code = Expr::constant(Type::VOID, 0, at).code,
@@ -148,15 +167,22 @@ impl Compiler {
 
     /// Appends the code of the arguments, with the defaults, and gives how many values it leaves.
     fn pass(&mut self, id: FunctionId, arguments: Vec<Expr>, code: &mut Code, at: Position) -> Result<usize> {
-        let (signature, scope, mut arguments) =
-            (self.function(id).signature.clone(), self.function(id).scope, arguments.into_iter());
+        let signature = self.function(id).signature.clone();
+        let scope = self.function(id).scope;
+        let mut arguments = arguments.into_iter();
         for parameter in &signature.parameters {
             let argument = match arguments.next() {
                 Some(argument) => argument,
-                None => Expr {
-                    at,
-                    ..self.elsewhere(parameter.default.unwrap_or(0), scope, Self::initializer_clause)?
-                },
+                None => {
+                    let default = parameter.default.ok_or_else(|| {
+                        self.unsupported(
+                            at,
+                            "Giving a function's default arguments in several declarations",
+                            "把一个函数的默认实参分散在多个声明中",
+                        )
+                    })?;
+                    Expr { at, ..self.elsewhere(default, scope, Self::initializer_clause)? }
+                }
             };
             code.append(&mut self.nested(|this| this.convert(argument, parameter.ty))?.code);
         }
@@ -165,8 +191,11 @@ impl Compiler {
         let count = signature.parameters.len() + 2 * arguments.len();
         for argument in arguments {
             let mut value = self.value(argument)?;
-            let scalar =
-                self.types.scalar(value.ty).ok_or_else(|| self.cannot_convert(&value, Type::LONG))?;
+            let scalar = match self.types.scalar(value.ty) {
+                Some(scalar) => scalar,
+                None if self.function(id).name.at.is_users() => crate::vm::Scalar::U64,
+                None => return Err(self.cannot_convert(&value, Type::LONG)),
+            };
             code.push(Instruction { op: Op::Constant(scalar as u64), at });
             code.append(&mut value.code);
         }
@@ -289,11 +318,36 @@ impl Compiler {
 
     /// A function's name that is not called.
     pub(super) fn function_pointer(&mut self, name: &Name) -> Result<Expr> {
-        let (at, declarations) = (name.token.at, self.members_of(name.entity));
+        let at = name.token.at;
+        let declarations = self.members_of(name.entity);
         let given: Vec<_> = name.arguments.iter().flatten().copied().map(Some).collect();
+        let first = self.declaration_of(declarations[0]);
+        let is_qualified_member = first.owner.is_some() && self.is_address_of_member(name);
+        if is_qualified_member && !self.has_specifier(&first.head, sym::STATIC) {
+            return Err(self.unsupported_member_pointer(at));
+        }
+        let is_librarys = !first.head.name.at.is_users();
+        let is_open = first.header.is_some() && name.arguments.is_none();
+        let bodies = declarations.iter().filter(|it| self.declaration_of(**it).head.body.is_some()).count();
+        if (is_librarys && !self.has_specifier(&first.head, sym::DEVICE) && first.owner.is_none())
+            || (!is_librarys && (is_open || bodies > 1))
+        {
+            return Err(self.unsupported(
+                at,
+                "The address of a function that is overloaded, a template or the library's",
+                "取重载函数、函数模板或库函数的地址",
+            ));
+        }
         let id = self.instance(declarations[0], &given)?;
         let function = self.function(id);
-        if function.has_this || !function.name.at.is_users() || function.signature.returns == Type::AUTO {
+        if !is_librarys && function.signature.returns == Type::AUTO {
+            return Err(self.unsupported(
+                at,
+                "The address of a function that returns `auto`",
+                "取返回 `auto` 的函数的地址",
+            ));
+        }
+        if function.has_this || is_librarys {
             let text = self.text(name.token.symbol);
             return Err(self.error(
                 at,
@@ -309,6 +363,20 @@ impl Compiler {
         );
         let ty = self.types.intern(shape);
         Ok(Expr::of(self.types.pointer(ty), Category::Value, Op::Function(id), at))
+    }
+
+    /// Whether `name` is the operand of `&Class::member`.
+    pub(super) fn is_address_of_member(&self, name: &Name) -> bool {
+        name.qualifier.is_some() && self.token(name.start.saturating_sub(1)).symbol == sym::AMP
+    }
+
+    /// The type of `*this`, where there is one.
+    pub(super) fn own_class(&self) -> Option<Type> {
+        self.types.pointee(match self.peek_name(sym::THIS)? {
+            Entity::Local(local) => self.locals[local as usize].ty,
+            Entity::Alias(alias) => self.aliases[alias as usize].ty,
+            _ => return None,
+        })
     }
 
     /// `*this`, for the use of the member `name`.

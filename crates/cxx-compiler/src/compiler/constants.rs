@@ -77,17 +77,7 @@ impl Compiler {
         if expr.bits().is_some() {
             return Ok(expr.bits());
         }
-        let may_be_constant = expr.code.iter().all(|instruction| match instruction.op {
-            Op::Call(function, _) => self.function(function).signature.specifiers.is_constexpr,
-            Op::Builtin(builtin, _) => builtin.is_pure(),
-            Op::Global(_) | Op::Intrinsic(..) | Op::Launch(..) | Op::CallPointer(_) | Op::Unreachable => {
-                false
-            }
-            Op::LoadFrame(_, slot) | Op::LoadMember { slot, .. } => {
-                expr.code.iter().any(|it| matches!(it.op, Op::StoreFrame(_, stored) if stored == slot))
-            }
-            _ => true,
-        });
+        let may_be_constant = self.may_be_constant(&expr.code);
         self.work += (expr.code.len() as u64).pow(2) / 256;
         self.blame(expr.at);
         if !may_be_constant {
@@ -100,6 +90,31 @@ impl Compiler {
         let place = Expr::of(expr.ty.plain(), Category::Place, Op::Constant(address), expr.at);
         let code = self.initialize(&place, Initializer::Copy(expr.clone()))?;
         self.evaluate(place.after(code).code)
+    }
+
+    /// Whether `code` uses nothing but constants and `constexpr` functions, as far as its own operations show.
+    pub(super) fn may_be_constant(&self, code: &Code) -> bool {
+        code.iter().all(|instruction| match instruction.op {
+            Op::Call(function, _) => self.function(function).signature.specifiers.is_constexpr,
+            Op::Builtin(builtin, _) => builtin.is_pure(),
+            Op::Global(_) | Op::Intrinsic(..) | Op::Launch(..) | Op::CallPointer(_) | Op::Unreachable => {
+                false
+            }
+            Op::LoadFrame(_, slot) | Op::LoadMember { slot, .. } => {
+                code.iter().any(|it| matches!(it.op, Op::StoreFrame(_, stored) if stored == slot))
+            }
+            _ => true,
+        })
+    }
+
+    /// The library does not mark all its functions that are `constexpr`, so only the user's tell.
+    pub(super) fn calls_users_run_time_function(&self, code: &Code) -> bool {
+        let mut calls = code.iter().take_while(|it| !matches!(it.op, Op::JumpIfZero(_)));
+        calls.any(|instruction| {
+            let Op::Call(id, _) = instruction.op else { return false };
+            let function = self.function(id);
+            function.name.at.is_users() && !function.signature.specifiers.is_constexpr
+        })
     }
 
     pub(super) fn required_constant(&mut self, expr: &Expr) -> Result<u64> {

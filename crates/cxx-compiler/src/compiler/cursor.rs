@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use super::Compiler;
 use super::scopes::Entity;
 use crate::diagnostic::{Diagnostic, Kind, Result, say};
-use crate::syntax::{Symbol, Symbols, Token, TokenKind, sym};
+use crate::syntax::{Position, Symbol, Symbols, Token, TokenKind, sym};
 
 pub fn match_brackets(tokens: &[Token], symbols: &Symbols) -> Result<Vec<u32>> {
     let (mut partners, mut open) = (vec![0; tokens.len()], Vec::<usize>::new());
@@ -99,7 +99,8 @@ impl Compiler {
         if self.eat(symbol) {
             return Ok(());
         }
-        let (wanted, previous) = (self.text(symbol), self.token(self.context.next.saturating_sub(1)));
+        let wanted = self.text(symbol);
+        let previous = self.token(self.context.next.saturating_sub(1));
         if symbol == sym::SEMICOLON && previous.at.line != self.peek().at.line && previous.at.is_users() {
             let last = self.text(previous.symbol);
             return Err(
@@ -116,15 +117,35 @@ impl Compiler {
 
     #[cold]
     pub(super) fn expected(&self, en: &str, zh: &str) -> Box<Diagnostic> {
-        let (found, at) = (self.text(self.peek().symbol), self.peek().at);
+        let found = self.text(self.peek().symbol);
+        let at = self.peek().at;
+        let previous = self.token(self.context.next.saturating_sub(1)).symbol;
         match self.peek().symbol {
-            sym::ELLIPSIS => self.unsupported(at, "A variadic template", "变参模板"),
+            _ if [self.ahead(0), self.ahead(1)].contains(&sym::ELLIPSIS) => {
+                self.unsupported(at, "A variadic template", "变参模板")
+            }
+            sym::STAR if matches!(previous, sym::SCOPE | sym::DOT | sym::ARROW) => {
+                self.unsupported_member_pointer(at)
+            }
+            sym::TILDE if matches!(previous, sym::SCOPE | sym::DOT | sym::ARROW) => {
+                self.unsupported(at, "Calling a destructor by name", "显式调用析构函数")
+            }
+            // Arguments do not change a template's syntax, so this is no failure to substitute them.
+            _ if self.is_substituting() => self.unsupported(
+                at,
+                &alloc::format!("`{found}` at this place of a template"),
+                &alloc::format!("模板中此处的 `{found}`"),
+            ),
             sym::EMPTY => {
                 self.error(at, say!("Expected {en}, but the file ends.", "此处应为{zh}，但文件已结束。"))
             }
             _ => self
                 .error(at, say!("Expected {en}, but found `{found}`.", "此处应为{zh}，却遇到了 `{found}`。")),
         }
+    }
+
+    pub(super) fn unsupported_member_pointer(&self, at: Position) -> Box<Diagnostic> {
+        self.unsupported(at, "A pointer to a member", "成员指针")
     }
 
     /// The index after the token at `index`, or after the whole group that it opens.
@@ -167,7 +188,7 @@ impl Compiler {
         None
     }
 
-    fn may_be_template(&self, index: usize) -> bool {
+    pub(super) fn may_be_template(&self, index: usize) -> bool {
         let token = self.token(index);
         let is_variable = || {
             self.token(index.saturating_sub(1)).symbol != sym::SCOPE

@@ -1,7 +1,8 @@
 //! Declarations in namespaces and classes.
 
+use super::access::Access;
 use super::heads::Head;
-use super::scopes::{Entity, ScopeId, ScopeKind};
+use super::scopes::{Directive, Entity, ScopeId, ScopeKind};
 use super::specifiers::Specifiers;
 use super::{Compiler, Type};
 use crate::diagnostic::{Kind, Result, say};
@@ -17,6 +18,9 @@ impl Compiler {
 
     fn declaration(&mut self) -> Result<()> {
         let start = self.context.next;
+        if self.current_class().is_none() {
+            self.declaration_start = start;
+        }
         match (self.ahead(0), self.ahead(1)) {
             (sym::SEMICOLON, _) => self.expect(sym::SEMICOLON),
             (sym::NAMESPACE, _) | (sym::INLINE, sym::NAMESPACE) => self.namespace(),
@@ -26,7 +30,9 @@ impl Compiler {
                 self.context.next += 2;
                 self.braced_declarations()
             }
-            (sym::PUBLIC | sym::PRIVATE | sym::PROTECTED, sym::COLON) if self.current_class().is_some() => {
+            (keyword @ (sym::PUBLIC | sym::PRIVATE | sym::PROTECTED), sym::COLON) => {
+                let class = self.current_class().ok_or_else(|| self.expected("a type", "类型"))?;
+                self.types[class].access = Access::spelled(keyword);
                 self.context.next += 2;
                 Ok(())
             }
@@ -36,7 +42,12 @@ impl Compiler {
                 self.skip_past_semicolon()
             }
             (sym::STATIC_ASSERT, _) => self.static_assertion(),
-            (symbol, _) if &*self.text(symbol) == "__pragma_pack" => self.pragma_pack(),
+            (sym::FRIEND, _) if self.ahead(2) == sym::SEMICOLON => self.skip_past_semicolon(),
+            (symbol, _) if &*self.text(symbol) == "__pragma_pack" => {
+                self.bump();
+                self.skip();
+                Ok(())
+            }
             (sym::USING, _) => self.deferring_refusal(Self::using),
             _ => match self.scan_head() {
                 Some(head) if self.is_function(&head) && !self.is(sym::TYPEDEF) => {
@@ -62,6 +73,7 @@ impl Compiler {
                 self.context = context;
                 if let Some(head) = self.scan_head() {
                     self.bind(context.scope, head.name.symbol, Entity::Refused(self.refusals.len() as u32));
+                    self.note_unread_variable(&head, &refusal);
                     self.refusals.push(*refusal);
                 }
                 self.skip_past_semicolon()
@@ -86,7 +98,7 @@ impl Compiler {
         Ok(())
     }
 
-    fn namespace(&mut self) -> Result<()> {
+    pub(super) fn namespace(&mut self) -> Result<()> {
         let is_inline = self.eat(sym::INLINE);
         self.bump();
         let outer = self.context.scope;
@@ -99,15 +111,19 @@ impl Compiler {
             return self.expect(sym::SEMICOLON);
         }
         while !self.is(sym::LBRACE) {
-            let (name, around) = (self.expect_name()?, self.context.scope);
+            let name = self.expect_name()?;
+            let around = self.context.scope;
             self.context.scope = match self.own(around, name.symbol) {
                 Some(Entity::Namespace(scope)) if self.scope(scope).parent == Some(around) => scope,
                 _ => {
                     // A namespace of the library's is extended by one that uses it.
                     let extended = self.find_in(around, name.symbol);
                     let scope = self.new_scope(around, ScopeKind::Namespace);
-                    if let Some(Entity::Namespace(extended)) = extended {
+                    if let Some(Entity::Namespace(extended)) = extended
+                        && self.is_in_library_scope(extended)
+                    {
                         self.scope_mut(scope).usings.push(extended);
+                        self.scope_mut(extended).extension = Some(scope);
                     }
                     self.declare(name, Entity::Namespace(scope))?;
                     scope
@@ -133,13 +149,22 @@ impl Compiler {
         self.bump();
         if self.eat(sym::NAMESPACE) {
             let name = self.name()?;
-            let (used, scope) = (self.scope_of(&name)?, self.context.scope);
-            self.scope_mut(scope).usings.retain(|known| *known != used);
-            self.scope_mut(scope).usings.push(used);
+            let namespace = self.scope_of(&name)?;
+            let token = self.context.next;
+            let scope = self.scope_mut(self.context.scope);
+            if !name.token.at.is_users() {
+                scope.usings.push(namespace);
+            } else if scope.directives.iter().all(|known| known.namespace != namespace) {
+                scope.directives.push(Directive { namespace, token });
+            }
         } else if self.ahead(1) == sym::ASSIGN {
             let name = self.expect_name()?;
             self.bump();
+            let start = self.context.next;
             let ty = self.required_type_id().and_then(|ty| self.function_type(ty))?;
+            if self.types.pointee(ty).is_none() {
+                self.refuse_volatile(start..self.context.next)?;
+            }
             self.declare(name, Entity::Type(ty))?;
         } else {
             self.eat(sym::TYPENAME);
@@ -151,7 +176,10 @@ impl Compiler {
             let name = self.name()?;
             match name.entity.ok_or_else(|| self.undeclared(&name))? {
                 Entity::Functions(_) => {
+                    self.note_declaration(self.context.scope, name.token, self.context.next);
                     for declaration in self.members_of(name.entity) {
+                        // The access is now that of this declaration, which is not followed.
+                        self.declarations[declaration.0 as usize].access = Access::Public;
                         self.add_overload(self.context.scope, name.token.symbol, declaration);
                     }
                 }
@@ -185,25 +213,38 @@ impl Compiler {
         self.expect(sym::SEMICOLON)
     }
 
-    fn pragma_pack(&mut self) -> Result<()> {
-        self.bump();
-        self.expect(sym::LPAREN)?;
-        let words = self.separated(sym::RPAREN, |this| Ok(this.bump()).map(|word| this.text(word.symbol)))?;
-        if words.first().is_none_or(|first| &**first != "push") {
-            self.packing.pop();
+    /// Reads every `#pragma pack` ahead, since a class is laid out long after its text was passed.
+    pub(super) fn read_packings(&mut self) {
+        let Some(pragma) = self.symbols.find("__pragma_pack") else { return };
+        let mut pushed = alloc::vec::Vec::new();
+        let mut current = u64::MAX;
+        for index in 0..self.tokens.len() {
+            if self.tokens[index].symbol != pragma || self.token(index + 1).symbol != sym::LPAREN {
+                continue;
+            }
+            let words = &self.tokens[index + 2..self.after(index + 1) - 1];
+            if words.is_empty() {
+                current = u64::MAX;
+            }
+            for word in words {
+                match &*self.text(word.symbol) {
+                    "push" => pushed.push(current),
+                    "pop" => current = pushed.pop().unwrap_or(u64::MAX),
+                    number => {
+                        current =
+                            number.parse().ok().filter(|it: &u64| it.is_power_of_two()).unwrap_or(current)
+                    }
+                }
+            }
+            self.packings.push((index, current));
         }
-        let current = self.packing.last().copied().unwrap_or(u64::MAX);
-        match words.last().map(|last| (last.parse::<u64>(), &**last)) {
-            Some((Ok(packing), _)) if packing.is_power_of_two() => self.packing.push(packing),
-            Some((_, "push")) => self.packing.push(current),
-            _ => {}
-        }
-        Ok(())
     }
 
     /// Types, globals and fields.
     fn simple_declaration(&mut self) -> Result<()> {
+        let start = self.context.next;
         let mut specifiers = self.specifiers()?;
+        specifiers.is_dependent = self.is_dependent_type(start);
         let base = self.required_type(&specifiers)?;
         if self.eat(sym::SEMICOLON) {
             return match (
@@ -215,23 +256,34 @@ impl Compiler {
             };
         }
         loop {
-            self.declared_name(&mut specifiers, base)?;
+            self.declared_name(specifiers, base)?;
             if !self.eat(sym::COMMA) {
                 return self.expect(sym::SEMICOLON);
             }
         }
     }
 
-    fn declared_name(&mut self, specifiers: &mut Specifiers, base: Type) -> Result<()> {
-        let (name, ty) = self.declarator(base, true)?;
+    fn declared_name(&mut self, mut specifiers: Specifiers, base: Type) -> Result<()> {
+        let (name, mut ty) = self.declarator(base, true)?;
+        if self.is(sym::COLON) {
+            return Err(self.unsupported(name.unwrap_or(self.peek()).at, "A bit-field", "位域"));
+        }
         let name = name.ok_or_else(|| self.expected("a name", "名字"))?;
+        if specifiers.is_typedef {
+            ty = self.function_type(ty)?;
+        }
         if self.is(sym::SCOPE) {
             return self.static_member_definition(name);
         }
-        while self.attribute(specifiers)? {}
-        if self.is(sym::COLON) {
-            return Err(self.unsupported(name.at, "A bit-field", "位域"));
+        while self.attribute(&mut specifiers)? {}
+        if specifiers.is_typedef && (specifiers.align != 0 || specifiers.is_packed) {
+            return Err(self.unsupported(
+                name.at,
+                "An alias with an alignment of its own",
+                "带对齐属性的类型别名",
+            ));
         }
+
         if specifiers.is_typedef {
             if let Some(class) = self.types.class_id(ty).filter(|class| self.types[*class].name == sym::EMPTY)
             {
@@ -247,9 +299,9 @@ impl Compiler {
                 name,
                 ty,
                 (initializer < self.context.next).then_some(initializer),
-                specifiers,
+                &specifiers,
             ),
-            None => self.declare_global(name, ty, initializer, specifiers),
+            None => self.declare_global(name, ty, initializer, &specifiers),
         }
     }
 

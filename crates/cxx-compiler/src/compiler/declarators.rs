@@ -25,8 +25,12 @@ impl Compiler {
     /// A type without a name, as in a cast. It is `None`, and nothing is read, if no type stands here.
     pub(super) fn type_id(&mut self) -> Result<Option<Type>> {
         let start = self.context.next;
-        match self.specifiers()?.ty {
+        let specifiers = self.specifiers()?;
+        match specifiers.ty {
             Some(base) => Ok(Some(self.declarator(base, false)?.1)),
+            None if self.tokens[start..self.context.next].iter().any(|it| it.symbol == sym::TYPENAME) => {
+                self.required_type(&specifiers).map(Some)
+            }
             None => {
                 self.context.next = start;
                 Ok(None)
@@ -44,6 +48,12 @@ impl Compiler {
     pub(super) fn indirections(&mut self, mut ty: Type) -> Result<Type> {
         loop {
             ty = match self.ahead(0) {
+                sym::STAR if self.types.referent(ty).is_some() && self.is_substituting() => {
+                    return Err(self.malformed_type(ty));
+                }
+                sym::AMP | sym::AND if ty.plain() == Type::VOID && self.is_substituting() => {
+                    return Err(self.malformed_type(ty));
+                }
                 sym::STAR => self.types.pointer(self.types.referent(ty).unwrap_or(ty)),
                 sym::AMP => self.types.reference(ty, false),
                 sym::AND => self.types.reference(ty, true),
@@ -54,6 +64,15 @@ impl Compiler {
             };
             self.bump();
         }
+    }
+
+    /// [temp.deduct]/8 lists the types whose forming rules a template out.
+    fn malformed_type(&self, part: Type) -> alloc::boxed::Box<crate::diagnostic::Diagnostic> {
+        let part = self.spell(part);
+        self.error(
+            self.peek().at,
+            say!("This type cannot be formed from `{part}`.", "不能用 `{part}` 构成这个类型。"),
+        )
     }
 
     pub(super) fn bounded(&self, ty: Type) -> Result<Type> {
@@ -70,9 +89,14 @@ impl Compiler {
     /// Reads a declarator, and gives its name and type. A `(` after the name is left, as an initialiser.
     pub(super) fn declarator(&mut self, base: Type, may_be_named: bool) -> Result<(Option<Token>, Type)> {
         let ty = self.indirections(base)?;
+        let name = self.context.next + usize::from(self.is(sym::LPAREN));
+        let after_name = self.after_angles(name + 1).unwrap_or(name + 1);
+        if self.token(after_name).symbol == sym::SCOPE && self.token(after_name + 1).symbol == sym::STAR {
+            return Err(self.unsupported_member_pointer(self.token(name).at));
+        }
         let after_group = self.after(self.context.next);
         let is_grouped = self.is(sym::LPAREN)
-            && matches!(self.ahead(1), sym::STAR | sym::AMP)
+            && matches!(self.ahead(1), sym::STAR | sym::AMP | sym::AND)
             && matches!(self.token(after_group).symbol, sym::LPAREN | sym::LBRACKET);
         if !is_grouped {
             let name = (may_be_named && self.peek().is_name()).then(|| self.bump());
@@ -103,7 +127,8 @@ impl Compiler {
         if !self.is(sym::LBRACKET) || self.ahead(1) == sym::LBRACKET {
             return Ok(element);
         }
-        let (at, start) = (self.peek().at, self.context.next);
+        let at = self.peek().at;
+        let start = self.context.next;
         if self.context.is_pattern {
             let length = self.peek_name(self.ahead(1)).filter(|_| self.ahead(2) == sym::RBRACKET);
             self.skip();
@@ -121,6 +146,9 @@ impl Compiler {
         self.bump();
         let len =
             if self.is(sym::RBRACKET) { 0 } else { self.in_angles(false, |this| this.array_length(start))? };
+        if len == 0 && self.context.next > start + 1 && self.is_substituting() {
+            return Err(self.malformed_type(element));
+        }
         self.expect(sym::RBRACKET)?;
         let element = self.nested(|this| this.bounds(element))?;
         if self.layout_of(element, at)?.0.saturating_mul(len) > u64::from(u32::MAX) {
@@ -160,12 +188,15 @@ impl Compiler {
     }
 
     fn parameter(&mut self) -> Result<Parameter> {
-        let (start, at, specifiers) = (self.context.next, self.peek().at, self.specifiers()?);
+        let start = self.context.next;
+        let at = self.peek().at;
+        let specifiers = self.specifiers()?;
         let base = self.required_type(&specifiers)?;
         if base.plain() == Type::AUTO {
             return Err(self.unsupported(at, "A parameter of type `auto`", " `auto` 类型的形参"));
         }
         let (name, declared) = self.declarator(base, true)?;
+        let declared = self.function_type(declared)?;
         let ty = match *self.types.shape(declared) {
             Shape::Array(element, _) | Shape::ArrayOf(element, _) => {
                 self.types.pointer(element.with_const(declared.is_const()))

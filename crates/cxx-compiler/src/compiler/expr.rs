@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Compiler, Type};
+use super::{Compiler, Shape, Type};
 use crate::diagnostic::{Kind, Result, say};
 use crate::limits::{MAX_STACK_BYTES, MAX_VARIABLE_BYTES};
 use crate::syntax::{Position, Symbol};
@@ -17,6 +17,8 @@ pub enum Category {
     Value,
     /// The code leaves the address of an object.
     Place,
+    /// The code leaves the address of an object that may be moved from: an xvalue.
+    Expiring,
     /// The code leaves the address of an object that nothing else refers to.
     Temporary,
     /// Braces, which have no code until their type is known. An item may name its field.
@@ -32,11 +34,13 @@ pub struct Expr {
     pub at: Position,
     /// For the place of a constant, its value.
     pub known: Option<u64>,
+    /// For a variable or a field that has just been named, the type that it was declared with.
+    pub declared_as: Option<Type>,
 }
 
 impl Expr {
     pub fn new(ty: Type, category: Category, code: Code, at: Position) -> Self {
-        Self { ty, category, code, at, known: None }
+        Self { ty, category, code, at, known: None, declared_as: None }
     }
 
     pub fn of(ty: Type, category: Category, op: Op, at: Position) -> Self {
@@ -62,7 +66,7 @@ impl Expr {
     }
 
     pub fn is_in_memory(&self) -> bool {
-        matches!(self.category, Category::Place | Category::Temporary)
+        matches!(self.category, Category::Place | Category::Expiring | Category::Temporary)
     }
 
     pub fn items(&self) -> Option<&[(Option<Symbol>, Expr)]> {
@@ -259,18 +263,28 @@ impl Compiler {
     /// A value or a place of a declared type, which may be a reference, from code that leaves what that type holds.
     pub(super) fn declared(&self, ty: Type, code: Code, at: Position) -> Expr {
         match self.types.referent(ty) {
-            Some(referent) => Expr::new(referent, Category::Place, code, at),
-            None if self.types.class(ty).is_some() => Expr::new(ty.plain(), Category::Temporary, code, at),
+            Some(referent) => Expr::new(referent, self.category_of(ty), code, at),
+            None if self.types.class(ty).is_some() => Expr::new(ty, Category::Temporary, code, at),
             None => Expr::new(ty.plain(), Category::Value, code, at),
+        }
+    }
+
+    /// What a call or a cast is whose type is `reference`.
+    pub(super) fn category_of(&self, reference: Type) -> Category {
+        match self.types.shape(reference) {
+            Shape::Reference { is_rvalue: true, .. } => Category::Expiring,
+            _ => Category::Place,
         }
     }
 
     /// The object that a variable or field at `place` stands for.
     pub(super) fn through_reference(&self, place: Expr) -> Expr {
-        match self.types.referent(place.ty) {
+        let declared_as = Some(place.ty);
+        let object = match self.types.referent(place.ty) {
             Some(referent) => place.loaded(Scalar::U64).retyped(referent, Category::Place),
             None => place,
-        }
+        };
+        Expr { declared_as, ..object }
     }
 
     pub(super) fn describe(&self, expr: &Expr) -> alloc::string::String {

@@ -2,16 +2,18 @@
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
+use super::access::Access;
 use super::declarators::Parameter;
+use super::expr::{Category, Expr};
 use super::heads::Head;
-use super::scopes::ScopeId;
+use super::scopes::{Entity, ScopeId, ScopeKind};
 use super::specifiers::Specifiers;
 use super::templates::{Argument, Header};
-use super::types::{ClassId, Progress};
+use super::types::{ClassId, Progress, Special};
 use super::{Compiler, Shape, Type};
 use crate::diagnostic::{Diagnostic, Result, say};
 use crate::syntax::{Position, Token, sym};
-use crate::vm::FunctionId;
+use crate::vm::{FunctionId, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DeclarationId(pub u32);
@@ -33,6 +35,8 @@ pub struct Declaration {
     pub header: Option<Header>,
     pub owner: Option<ClassId>,
     pub pattern: Option<Rc<Signature>>,
+    pub access: Access,
+    pub is_deleted: bool,
 }
 
 /// A body that stands apart from its declaration: a method outside its class, or an explicit specialisation.
@@ -50,6 +54,22 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub is_variadic: bool,
     pub is_const: bool,
+    pub object: ObjectCategory,
+}
+
+impl Signature {
+    pub fn has_same_parameters(&self, other: &Self) -> bool {
+        let [first, second] = [self, other].map(|it| it.parameters.iter().map(|it| it.ty.plain()));
+        first.eq(second) && self.is_const == other.is_const && self.object == other.object
+    }
+}
+
+/// The objects that a method may be called on, by its `&` or `&&`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectCategory {
+    Any,
+    Lvalue,
+    Rvalue,
 }
 
 /// A declaration with its template arguments, if it has any.
@@ -94,11 +114,23 @@ impl Compiler {
     }
 
     pub(super) fn function_declaration(&mut self, mut head: Head, headers: &[Header]) -> Result<()> {
-        let (assigned, scope, at) = (self.scan_tail(&mut head)?, self.context.scope, head.name.at);
+        let definition = match self.scan_tail(&mut head)?.map(|word| word.symbol) {
+            None => Special::Provided,
+            Some(sym::DELETE) => Special::Deleted,
+            Some(_) => Special::Defaulted,
+        };
+        let scope = self.context.scope;
+        let at = head.name.at;
         let is_friend = self.has_specifier(&head, sym::FRIEND);
         let owner = self.current_class().filter(|_| !is_friend);
         if self.has_specifier(&head, sym::VIRTUAL) {
             return Err(self.unsupported(at, "A virtual function", "虚函数"));
+        }
+        if head.name.symbol == sym::CONVERSION
+            && matches!(self.token(head.unqualified + 1).symbol, sym::NEW | sym::DELETE)
+            && definition != Special::Deleted
+        {
+            return Err(self.unsupported(at, "Overloading `new` or `delete`", "重载 `new` 或 `delete`"));
         }
         if owner.is_some() && self.has_specifier(&head, sym::KERNEL) {
             return Err(
@@ -106,14 +138,17 @@ impl Compiler {
             );
         }
         if head.is_qualified() || headers.last().is_some_and(|header| header.is_empty()) {
-            self.definitions.extend(head.body.map(|_| Definition { head, scope, headers: headers.into() }));
+            if head.body.is_some() || definition == Special::Defaulted {
+                self.definitions.push(Definition { head, scope, headers: headers.into() });
+            }
             return Ok(());
         }
         let is_built_in = self.replaced.files.contains(&at.file)
             && self.replaced.functions.contains(&&*self.text(head.name.symbol));
-        let mut is_needless = assigned.is_some() || is_built_in || (is_friend && head.body.is_none());
+        let mut is_needless =
+            definition == Special::Defaulted || is_built_in || (is_friend && head.body.is_none());
         if let Some(class) = owner {
-            is_needless |= !self.note_special_member(class, &mut head, assigned);
+            is_needless |= !self.note_special_member(class, &mut head, headers, definition);
         }
         if is_needless {
             return Ok(());
@@ -126,41 +161,90 @@ impl Compiler {
             header: headers.last().cloned(),
             owner,
             pattern: None,
+            access: self.current_access(),
+            is_deleted: definition == Special::Deleted,
         });
+        self.note_declaration(home, head.name, self.end_of_declarator(&head));
         self.add_overload(home, head.name.symbol, DeclarationId(self.declarations.len() as u32 - 1));
         Ok(())
     }
 
-    /// Notes what a constructor, a destructor or an assignment means for its class. Returns whether it does anything.
-    fn note_special_member(&mut self, class: ClassId, head: &mut Head, assigned: Option<Token>) -> bool {
-        let name = self.types[class].name;
-        let parameters = &self.tokens[head.parameters + 1..self.after(head.parameters) - 1];
-        let has = |symbol| parameters.iter().any(|token| token.symbol == symbol);
-        let takes_own_class =
-            parameters.iter().find(|token| token.is_name()).is_some_and(|first| first.symbol == name)
-                && has(sym::AMP)
-                && !has(sym::COMMA);
+    /// Notes what a constructor, a destructor or an assignment means for its class. Returns whether it can be called.
+    fn note_special_member(
+        &mut self,
+        id: ClassId,
+        head: &mut Head,
+        headers: &[Header],
+        definition: Special,
+    ) -> bool {
+        let is_constructor = head.name.symbol == self.types[id].name;
+        let may_copy = headers.is_empty() && (is_constructor || head.name.symbol == sym::ASSIGN);
+        let copied = if may_copy { self.own_class_parameter(id, head) } else { None };
+        let has_no_parameters = matches!(self.token(head.parameters + 1).symbol, sym::RPAREN | sym::VOID);
         let is_empty = head.body.is_some_and(|body| self.token(body + 1).symbol == sym::RBRACE);
-        let (has_no_parameters, class) = (parameters.is_empty(), &mut self.types[class]);
-        match head.name.symbol {
-            symbol if assigned.is_some() => {
-                class.has_defaulted_constructor |= symbol == name && has_no_parameters
+        let is_provided = definition == Special::Provided;
+        let class = &mut self.types[id];
+        if let Some(category) = copied {
+            let copying =
+                if is_constructor { &mut class.copy_constructors } else { &mut class.copy_assignments };
+            if category != ObjectCategory::Rvalue {
+                copying.from_lvalue = definition;
             }
-            symbol if symbol == name => {
-                head.name.symbol = sym::CONSTRUCTOR;
-                class.needs_construction = true;
-                class.has_copy_constructor |= takes_own_class;
-                class.needs_copying |= takes_own_class;
+            if category != ObjectCategory::Lvalue {
+                copying.from_rvalue = definition;
             }
-            sym::DESTRUCTOR if is_empty => return false,
-            sym::DESTRUCTOR => {
-                (class.needs_destruction, class.has_users_destructor) =
-                    (true, class.has_users_destructor || head.name.at.is_users())
+            class.needs_copying |= definition != Special::Defaulted;
+            class.has_users_copying |= is_provided && head.name.at.is_users();
+            class.is_pod &= !is_provided;
+            if !is_provided {
+                return false;
             }
-            sym::ASSIGN => class.needs_copying |= takes_own_class,
-            _ => {}
+        }
+        if is_constructor {
+            head.name.symbol = sym::CONSTRUCTOR;
+            class.has_defaulted_constructor |= definition == Special::Defaulted && has_no_parameters;
+            class.needs_construction |= definition != Special::Defaulted;
+            // A template may be a better match than the copy constructor.
+            class.needs_copying |= !headers.is_empty() && head.name.at.is_users();
+        } else if head.name.symbol == sym::DESTRUCTOR {
+            class.declares_destructor = true;
+            class.is_pod &= !is_provided;
+            if is_empty || !is_provided {
+                return false;
+            }
+            class.needs_destruction = true;
+            class.has_users_destructor |= head.name.at.is_users();
+        } else if head.name.symbol == sym::ASSIGN {
+            class.needs_copying |= !headers.is_empty() && head.name.at.is_users();
         }
         true
+    }
+
+    /// What the function of `head` takes, if its only required parameter is an object of `class`.
+    fn own_class_parameter(&self, class: ClassId, head: &Head) -> Option<ObjectCategory> {
+        let symbol = |index: usize| self.token(index).symbol;
+        let mut index = head.parameters + 1;
+        while matches!(symbol(index), sym::CONST | sym::SCOPE) || symbol(index + 1) == sym::SCOPE {
+            index += 1;
+        }
+        let Some(Entity::Type(ty)) = self.peek_name(symbol(index)) else { return None };
+        let arguments = self.after_angles(index + 1);
+        // `Name<T>` is the class itself only with the parameters of its template.
+        let is_own = |inner: usize| !self.token(inner).is_name() || self.is_template_parameter(symbol(inner));
+        if self.types.class_id(ty) != Some(class) || !(index + 1..arguments.unwrap_or(0)).all(is_own) {
+            return None;
+        }
+        index = arguments.unwrap_or(index + 1);
+        index += usize::from(symbol(index) == sym::CONST);
+        let rest = &self.tokens[index..self.after(head.parameters)];
+        let count = |wanted| rest.iter().filter(|it| it.symbol == wanted).count();
+        match symbol(index) {
+            _ if count(sym::COMMA) > count(sym::ASSIGN) => None,
+            sym::AMP => Some(ObjectCategory::Lvalue),
+            sym::AND => Some(ObjectCategory::Rvalue),
+            sym::STAR | sym::SCOPE => None,
+            _ => Some(ObjectCategory::Any),
+        }
     }
 
     fn check_redefinition(&mut self, scope: ScopeId, head: &Head, headers: &[Header]) -> Result<()> {
@@ -168,10 +252,9 @@ impl Compiler {
         let earlier = self.members_of(self.own(scope, head.name.symbol));
         self.work += earlier.len() as u64;
         let spelling = |head: &Head, body| self.tokens[head.start..body].iter().map(|token| token.symbol);
-        let mut earlier = earlier
-            .iter()
-            .map(|it| self.declaration_of(*it))
-            .filter(|it| it.header.is_none() && it.head.name.at.file == head.name.at.file);
+        let mut earlier = earlier.iter().map(|it| self.declaration_of(*it)).filter(|it| {
+            it.header.is_none() && it.scope == self.context.scope && it.head.name.at.file == head.name.at.file
+        });
         if earlier
             .any(|it| it.head.body.is_some_and(|other| spelling(&it.head, other).eq(spelling(head, body))))
         {
@@ -204,38 +287,56 @@ impl Compiler {
         self.context.next = head.parameters;
         let (parameters, is_variadic) = self.parameters()?;
         let is_const = self.is(sym::CONST);
-        Ok(Signature {
-            specifiers,
-            returns: self.trailing_return(returns)?,
-            parameters,
-            is_variadic,
-            is_const,
-        })
+        let object = match self.ahead(is_const.into()) {
+            sym::AMP => ObjectCategory::Lvalue,
+            sym::AND => ObjectCategory::Rvalue,
+            _ => ObjectCategory::Any,
+        };
+        let mut signature = Signature { specifiers, returns, parameters, is_variadic, is_const, object };
+        self.trailing_return(&mut signature)?;
+        Ok(signature)
     }
 
-    /// Reads what follows a parameter list. A result that has to be deduced is plain `auto`.
-    pub(super) fn trailing_return(&mut self, declared: Type) -> Result<Type> {
+    /// Reads what follows a parameter list. A result that has to be deduced becomes plain `auto`.
+    pub(super) fn trailing_return(&mut self, signature: &mut Signature) -> Result<()> {
         while matches!(
             self.ahead(0),
-            sym::CONST | sym::NOEXCEPT | sym::MUTABLE | sym::CONSTEXPR | sym::DEVICE | sym::AMP | sym::LPAREN
+            sym::CONST
+                | sym::NOEXCEPT
+                | sym::MUTABLE
+                | sym::CONSTEXPR
+                | sym::DEVICE
+                | sym::AMP
+                | sym::AND
+                | sym::LPAREN
         ) {
             self.skip();
         }
-        Ok(match self.eat(sym::ARROW) {
-            // It names the parameters, and the body gives the same type.
-            true if self.is(sym::DECLTYPE) => {
-                self.context.next = self.after(self.context.next + 1);
-                Type::AUTO
+        if self.eat(sym::ARROW) {
+            // It may name the parameters and `this`, for their types.
+            let outer = self.context.scope;
+            let scope = self.new_scope(outer, ScopeKind::Block);
+            let at = self.peek().at;
+            let owner =
+                self.enclosing(outer).map(|it| self.scope(it).kind).find(|kind| *kind != ScopeKind::Template);
+            if let Some(ScopeKind::Class(class)) = owner {
+                let object = self.types.intern(Shape::Class(class)).with_const(signature.is_const);
+                let pointer = Expr::of(self.types.pointer(object), Category::Value, Op::Unreachable, at);
+                self.bind_alias(scope, sym::THIS, pointer);
             }
-            true => self.required_type_id()?,
-            false => {
-                if declared.plain() == Type::AUTO {
-                    Type::AUTO
-                } else {
-                    declared
-                }
+            for (name, ty) in signature.parameters.iter().filter_map(|it| Some((it.name?, it.ty))) {
+                let variable = self.through_reference(Expr::of(ty, Category::Place, Op::Unreachable, at));
+                self.bind_alias(scope, name.symbol, variable);
             }
-        })
+            self.context.scope = scope;
+            let returns = self.required_type_id();
+            self.context.scope = outer;
+            signature.returns = returns?;
+        }
+        if signature.returns.plain() == Type::AUTO {
+            signature.returns = Type::AUTO;
+        }
+        Ok(())
     }
 
     /// The signature of a function template, with placeholders.
@@ -252,6 +353,7 @@ impl Compiler {
                 parameters,
                 is_variadic,
                 is_const: false,
+                object: ObjectCategory::Any,
             }))
         })?;
         self.declarations[id.0 as usize].pattern = Some(pattern.clone());
@@ -292,8 +394,8 @@ impl Compiler {
         scope: ScopeId,
         signature: Signature,
     ) -> Result<FunctionId> {
-        let (Declaration { head, owner, .. }, specifiers) =
-            (self.declaration_of(declaration), signature.specifiers);
+        let Declaration { head, owner, .. } = self.declaration_of(declaration);
+        let specifiers = signature.specifiers;
         let side = match (specifiers.is_device, specifiers.is_host) {
             _ if specifiers.is_kernel => Side::Kernel,
             _ if specifiers.is_constexpr => Side::Both,
@@ -302,13 +404,11 @@ impl Compiler {
             (false, false) if head.name.at.is_users() => Side::Host,
             _ => Side::Both,
         };
-        let (name, has_this, returns) =
-            (head.name, owner.is_some() && !specifiers.is_static, signature.returns);
+        let name = head.name;
+        let has_this = owner.is_some() && !specifiers.is_static;
+        let returns = signature.returns;
         if side == Side::Kernel {
             self.check_kernel(name, &signature)?;
-        }
-        if signature.is_variadic && name.at.is_users() {
-            return Err(self.unsupported(name.at, "A function with `...`", "带 `...` 的变参函数"));
         }
         if self
             .types

@@ -1,7 +1,8 @@
 //! Scans the start of a declaration without parsing it, to find what it declares and where it ends.
 
-use super::Compiler;
+use super::lookup::Sight;
 use super::scopes::Entity;
+use super::{Compiler, Shape};
 use crate::diagnostic::Result;
 use crate::syntax::{Token, TokenKind, sym};
 
@@ -32,7 +33,9 @@ impl Head {
 impl Compiler {
     /// The last name before the declaration at the cursor goes on with anything but specifiers and stars.
     pub(super) fn scan_head(&self) -> Option<Head> {
-        let (start, mut index, mut head) = (self.context.next, self.context.next, None::<Head>);
+        let start = self.context.next;
+        let mut index = start;
+        let mut head = None::<Head>;
         loop {
             let (token, follows_scope) =
                 (self.token(index), index > start && self.token(index - 1).symbol == sym::SCOPE);
@@ -83,6 +86,11 @@ impl Compiler {
         }
     }
 
+    /// The token from which the function can be named ([basic.scope.pdecl]/1).
+    pub(super) fn end_of_declarator(&self, head: &Head) -> usize {
+        head.body.unwrap_or_else(|| self.after(head.parameters))
+    }
+
     /// Whether `head` is a function's, and not that of a variable with arguments or of a pointer to a function.
     pub(super) fn is_function(&self, head: &Head) -> bool {
         let (open, first) = (self.token(head.parameters), self.token(head.parameters + 1));
@@ -95,6 +103,8 @@ impl Compiler {
             return true;
         }
         match first.kind {
+            // `Type name(Other{…})` and `Type name(Scope::value)` are variables.
+            TokenKind::Word if first.is_name() && self.starts_value(head.parameters + 1) => false,
             TokenKind::Word if first.is_name() => {
                 matches!(
                     self.peek_name(first.symbol),
@@ -109,6 +119,28 @@ impl Compiler {
             ),
             _ => matches!(first.symbol, sym::RPAREN | sym::ELLIPSIS | sym::LBRACKET),
         }
+    }
+
+    /// Whether the name at token `index` is known to be a value's, or is a type's that makes one.
+    fn starts_value(&self, mut index: usize) -> bool {
+        let mut entity = self.peek_name(self.token(index).symbol);
+        while self.token(index + 1).symbol == sym::SCOPE {
+            let scope = match entity {
+                Some(Entity::Namespace(scope)) => scope,
+                Some(Entity::Type(ty)) => match self.types.shape(ty) {
+                    Shape::Enum(_) => return true,
+                    Shape::Class(class) => self.types[*class].scope,
+                    _ => return false,
+                },
+                _ => return false,
+            };
+            index += 2;
+            entity = self.find_with(Sight::Earlier, Some(scope), self.token(index).symbol);
+        }
+        matches!(entity, Some(Entity::Global(_) | Entity::Constant(..) | Entity::Functions(_)))
+            || self.token(index + 1).symbol == sym::LBRACE
+            || (self.token(index + 1).symbol == sym::LPAREN
+                && self.token(index + 2).kind == TokenKind::Number)
     }
 
     /// Moves past the rest of a function, and notes its body. Gives the word after `=`, as in `= default`.

@@ -58,7 +58,9 @@ impl Compiler {
     /// Room for an object that nothing will destroy.
     pub(super) fn temporary_slot(&mut self, ty: Type, at: Position) -> Result<Expr> {
         let slot = self.frame_slot(ty.plain(), at)?;
-        if self.types.innermost_class(ty).is_some_and(|class| class.has_users_destructor) {
+        if self.types.innermost_class(ty).is_some_and(|class| class.has_users_destructor)
+            && !self.body().is_unevaluated
+        {
             return Err(self.unsupported(at, "A temporary object with a destructor", "带析构函数的临时对象"));
         }
         Ok(slot.retyped(ty.plain(), Category::Temporary))
@@ -72,7 +74,8 @@ impl Compiler {
 
     /// The code that initialises `place`, which can be repeated.
     pub(super) fn initialize(&mut self, place: &Expr, initializer: Initializer) -> Result<Code> {
-        let (ty, at) = (place.ty.plain(), place.at);
+        let ty = place.ty.plain();
+        let at = place.at;
         let place = &place.clone().retyped(ty, Category::Place);
         self.layout_of(ty, at)?;
         self.nested(|this| match (initializer, this.types.scalar(ty)) {
@@ -89,6 +92,12 @@ impl Compiler {
             (Initializer::Copy(source), None) => this.initialize_from(place, source),
             (Initializer::Direct(arguments), _) if this.types.class(ty).is_some() => {
                 this.construct(place, arguments)
+            }
+            (Initializer::Direct(mut arguments), Some(scalar)) if arguments.len() == 1 => {
+                let source = arguments.remove(0);
+                let is_cast = this.types.class(source.ty).is_some() && this.types.referent(ty).is_none();
+                let value = if is_cast { this.cast(source, ty)? } else { this.convert(source, ty)? };
+                Ok(place.clone().assigned(scalar, value).discarded())
             }
             (Initializer::Direct(arguments), _) => {
                 this.initialize(place, Initializer::Copy(list(arguments, at)))
@@ -116,10 +125,14 @@ impl Compiler {
         if source.is_in_memory() && self.types.is_same_or_derived(source.ty, place.ty) {
             return self.copy_construct(place, source);
         }
-        if self.rank(&source, place.ty)?.is_none() {
-            return Err(self.cannot_convert(&source, place.ty));
+        let function = self
+            .implicit_function(&source, place.ty)?
+            .ok_or_else(|| self.cannot_convert(&source, place.ty))?;
+        if self.function(function).name.symbol == sym::CONSTRUCTOR {
+            return Ok(self.call(function, Some(place.clone()), [source].into(), place.at)?.discarded());
         }
-        self.construct(place, [source].into())
+        let converted = self.call(function, Some(source), Vec::new(), place.at)?;
+        self.copy_construct(place, converted)
     }
 
     pub(super) fn zero(&self, place: &Expr) -> Code {
@@ -149,6 +162,12 @@ impl Compiler {
             let converted = self.cast(arguments.remove(0), place.ty)?;
             return self.copy_construct(place, converted);
         }
+        if constructors.is_empty()
+            && self.types.class(place.ty).is_some_and(|class| class.at.is_users())
+            && self.is_substituting()
+        {
+            return Err(self.cannot_convert(&arguments[0], place.ty));
+        }
         if constructors.is_empty() {
             return self.initialize_from_list(place, list(arguments, place.at));
         }
@@ -157,7 +176,7 @@ impl Compiler {
     }
 
     /// The type of the elements, if `ty` is a `std::initializer_list`.
-    fn listed_type(&self, ty: Type) -> Option<Type> {
+    pub(super) fn listed_type(&self, ty: Type) -> Option<Type> {
         let class = self
             .types
             .class(self.types.referent(ty).unwrap_or(ty))
@@ -167,25 +186,30 @@ impl Compiler {
 
     /// The constructor of `ty` that takes the list `source` whole, as an `initializer_list`.
     fn list_constructor(&mut self, source: &Expr, ty: Type) -> Result<Option<FunctionId>> {
-        for declaration in
-            self.constructors(ty, source.at)?.into_iter().filter(|_| !items_of(source).is_empty())
-        {
-            if self.declaration_of(declaration).header.is_none() {
-                let function = self.instance(declaration, &[])?;
-                let first = self.function(function).signature.parameters.first().map(|first| first.ty);
-                if let Some(first) = first.filter(|first| self.listed_type(*first).is_some())
-                    && self.rank(source, first)?.is_some()
-                {
-                    return Ok(Some(function));
-                }
-            }
-        }
-        Ok(None)
+        let Some(list) = self.symbols.find("initializer_list").filter(|_| !items_of(source).is_empty())
+        else {
+            return Ok(None);
+        };
+        let mut constructors = self.constructors(ty, source.at)?;
+        constructors.retain(|it| {
+            let open = self.declaration_of(*it).head.parameters;
+            self.tokens[open..self.after(open)]
+                .iter()
+                .take_while(|it| it.symbol != sym::COMMA)
+                .any(|it| it.symbol == list)
+        });
+        Ok(self.choose(&constructors, None, None, core::slice::from_ref(source))?.ok())
     }
 
     pub(super) fn rank_list(&mut self, source: &Expr, to: Type) -> Result<Option<Rank>> {
         let items = source.items().unwrap_or_default();
         let constructors = self.constructors(to, source.at)?;
+        if let [(None, only)] = items
+            && self.types.class(to).is_some()
+            && self.types.is_same_or_derived(only.ty, to)
+        {
+            return self.rank(only, to);
+        }
         let (wanted, mut worst): (Vec<Type>, _) =
             match (self.listed_type(to), self.types.elements(to), self.types.class(to)) {
                 (Some(element), ..) => (alloc::vec![element; items.len()], Rank::Exact),
@@ -206,9 +230,11 @@ impl Compiler {
                     };
                     (
                         class
-                            .fields
-                            .iter()
-                            .map(|field| if field.name == sym::EMPTY { first(field.ty) } else { field.ty })
+                            .base
+                            .into_iter()
+                            .chain(class.fields.iter().map(|field| {
+                                if field.name == sym::EMPTY { first(field.ty) } else { field.ty }
+                            }))
                             .collect(),
                         Rank::ByFunction,
                     )
@@ -229,16 +255,35 @@ impl Compiler {
         for (index, (_, item)) in items.iter().enumerate() {
             match wanted.get(index).map(|ty| self.rank(item, *ty)).transpose()?.flatten() {
                 Some(rank) => worst = worst.max(rank),
+                None if wanted.get(index).is_some_and(|ty| self.is_users_aggregate(*ty))
+                    && item.items().is_none() =>
+                {
+                    if self.is_substituting() {
+                        return Err(self.unsupported(
+                            item.at,
+                            "Choosing a template by a list that leaves out inner braces",
+                            "根据省略了内层花括号的列表选择模板",
+                        ));
+                    }
+                    return Ok(Some(Rank::ByFunction));
+                }
                 None => return Ok(None),
             }
         }
         Ok(Some(worst))
     }
 
+    fn is_users_aggregate(&self, ty: Type) -> bool {
+        self.types
+            .class(ty)
+            .is_some_and(|class| class.at.is_users() && self.own(class.scope, sym::CONSTRUCTOR).is_none())
+    }
+
     fn initialize_from_list(&mut self, place: &Expr, source: Expr) -> Result<Code> {
         let count = source.items().map_or(0, <[_]>::len) as u64;
         if let Some(element) = self.listed_type(place.ty) {
             let array = self.types.array(element, count);
+
             let elements = self.temporary(array, source.at, Initializer::Copy(source))?;
             let first = place.clone().assigned(Scalar::U64, elements).discarded();
             return Ok(place
@@ -258,7 +303,8 @@ impl Compiler {
             };
         }
         let Category::List(items) = source.category else { return Ok(Code::new()) };
-        let (mut code, mut items) = (self.zero(place), items.into_iter().peekable());
+        let mut code = self.zero(place);
+        let mut items = items.into_iter().peekable();
         self.fill_aggregate(place, &mut items, &mut code)?;
         match items.next() {
             None => Ok(code),
@@ -283,6 +329,9 @@ impl Compiler {
                 if items.peek().is_none() && is_plain {
                     break;
                 }
+                if let Some((_, item)) = items.peek().filter(|_| place.at.is_users()) {
+                    self.check_narrowing(item, element)?;
+                }
                 self.fill_part(&place.clone().part(element, index * size), items, code)?;
             }
             return Ok(());
@@ -293,6 +342,10 @@ impl Compiler {
         }
         for field in &class.fields {
             if items.peek().is_some_and(|(name, _)| name.is_none_or(|name| name == field.name)) {
+                // The library's fields may be narrower than the real ones.
+                if let Some((_, item)) = items.peek().filter(|_| class.at.is_users()) {
+                    self.check_narrowing(item, field.ty)?;
+                }
                 self.fill_part(&place.clone().part(field.ty, field.offset), items, code)?;
                 if class.is_union {
                     break;

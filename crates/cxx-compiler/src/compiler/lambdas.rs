@@ -2,14 +2,16 @@
 
 use alloc::{rc::Rc, vec::Vec};
 
+use super::access::Access;
 use super::expr::{Category, Code, Expr};
-use super::functions::{Declaration, DeclarationId, Signature};
+use super::functions::{Declaration, DeclarationId, ObjectCategory, Signature};
 use super::heads::Head;
 use super::initializers::Initializer;
+use super::scopes::Entity;
 use super::specifiers::Specifiers;
 use super::types::{ClassId, Field, Progress};
 use super::{Compiler, Side, Type};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, say};
 use crate::syntax::{Position, Symbol, Token, sym};
 use crate::vm::{Op, Scalar};
 
@@ -18,20 +20,24 @@ pub struct Closure {
     class: ClassId,
     /// The names in the capture list, and whether each is by reference. The default is named `EMPTY`.
     modes: Vec<(Symbol, bool)>,
+    is_mutable: bool,
     /// The variable of each field.
     captured: Vec<u32>,
 }
 
 impl Compiler {
     pub(super) fn lambda(&mut self) -> Result<Expr> {
-        let (start, name) =
-            (self.context.next, Token { symbol: self.symbols.intern("lambda"), ..self.bump() });
+        let start = self.context.next;
+        let name = Token { symbol: self.symbols.intern("lambda"), ..self.bump() };
         let modes = self.separated(sym::RBRACKET, |this| {
+            if this.is(sym::STAR) {
+                return Err(this.unsupported(this.peek().at, "Capturing `*this`", "捕获 `*this`"));
+            }
             let is_reference = this.eat(sym::AMP);
             this.eat(sym::ASSIGN);
             let name =
                 if this.peek().is_name() || this.is(sym::THIS) { this.bump().symbol } else { sym::EMPTY };
-            if this.is(sym::ASSIGN) {
+            if matches!(this.ahead(0), sym::ASSIGN | sym::LBRACE | sym::LPAREN) {
                 return Err(this.unsupported(
                     this.peek().at,
                     "A capture with an initialiser",
@@ -42,14 +48,23 @@ impl Compiler {
         })?;
         let (parameters, is_variadic) =
             if self.is(sym::LPAREN) { self.parameters()? } else { Default::default() };
-        let returns = self.trailing_return(Type::AUTO)?;
+        let is_mutable = self.is(sym::MUTABLE);
         let side = self.body().side;
         let specifiers = Specifiers {
             is_device: side != Side::Host,
             is_host: matches!(side, Side::Host | Side::Both),
+            is_constexpr: side == Side::Both,
             ..Specifiers::default()
         };
-        let signature = Signature { specifiers, returns, parameters, is_variadic, is_const: true };
+        let mut signature = Signature {
+            specifiers,
+            returns: Type::AUTO,
+            parameters,
+            is_variadic,
+            is_const: true,
+            object: ObjectCategory::Any,
+        };
+        self.trailing_return(&mut signature)?;
 
         let (class, ty) = self.new_class(name, self.context.scope, None);
         (self.types[class].progress, self.types[class].size, self.types[class].align) =
@@ -63,16 +78,32 @@ impl Compiler {
             parameters: start,
             body: Some(start),
         };
-        let (declaration, scope) = (DeclarationId(self.declarations.len() as u32), self.context.scope);
-        self.declarations.push(Declaration { head, scope, header: None, owner: Some(class), pattern: None });
+        let declaration = DeclarationId(self.declarations.len() as u32);
+        let scope = self.context.scope;
+        self.declarations.push(Declaration {
+            head,
+            scope,
+            header: None,
+            owner: Some(class),
+            pattern: None,
+            access: Access::Public,
+            is_deleted: false,
+        });
         self.add_overload(self.types[class].scope, sym::CALL, declaration);
         let function = self.new_function(declaration, Rc::default(), scope, signature.clone())?;
         self.function_instances.insert((declaration, Rc::default()), function);
-        let closure = Closure { class, modes, captured: Vec::new() };
+        for (symbol, _) in modes.iter().filter(|(_, is_reference)| !is_reference) {
+            if let Some(Entity::Local(local)) = self.peek_name(*symbol) {
+                self.refuse_captured_copy(self.locals[local as usize].ty, name.at)?;
+            }
+        }
+        let closure = Closure { class, modes, is_mutable, captured: Vec::new() };
         let (_, closure) =
             self.in_angles(false, |this| this.compile_body(function, &signature, Some(closure)))?;
 
-        let (object, mut code) = (self.temporary_slot(ty, name.at)?, Code::new());
+        self.types[class].data_size = self.types[class].size;
+        let object = self.temporary_slot(ty, name.at)?;
+        let mut code = Code::new();
         for (local, field) in
             closure.iter().flat_map(|closure| &closure.captured).zip(self.types[class].fields.clone())
         {
@@ -84,6 +115,19 @@ impl Compiler {
             });
         }
         Ok(object.after(code))
+    }
+
+    /// A closure is copied by its bytes and never destroyed.
+    fn refuse_captured_copy(&self, ty: Type, at: Position) -> Result<()> {
+        let class = self.types.innermost_class(self.types.referent(ty).unwrap_or(ty));
+        match class.is_some_and(|class| class.has_users_copying || class.has_users_destructor) {
+            true => Err(self.unsupported(
+                at,
+                "Capturing a copy of an object with a copy constructor or a destructor",
+                "按值捕获带复制构造函数或析构函数的对象",
+            )),
+            false => Ok(()),
+        }
     }
 
     /// A variable of an enclosing function, as the lambda that is being compiled reaches it.
@@ -98,14 +142,22 @@ impl Compiler {
         let Some(closure) = &mut self.body().closure else {
             return Ok(Expr::of(local.ty, Category::Place, Op::Unreachable, at));
         };
-        let (class, known) =
-            (closure.class, closure.captured.iter().position(|captured| *captured == number));
+        let Closure { class, is_mutable, .. } = *closure;
+        let known = closure.captured.iter().position(|captured| *captured == number);
         let index = known.unwrap_or(closure.captured.len());
         if known.is_none() {
             closure.captured.push(number);
             let mode = |name| closure.modes.iter().find(|mode| mode.0 == name).map(|mode| mode.1);
-            let is_reference =
-                local.name != sym::THIS && mode(local.name).or(mode(sym::EMPTY)).unwrap_or(false);
+            let mode = mode(local.name).or(mode(sym::EMPTY));
+            if mode.is_none() && !local.ty.is_const() && self.types.referent(local.ty).is_none() {
+                let text = self.text(local.name);
+                return Err(self
+                    .error(at, say!("The lambda does not capture `{text}`.", "lambda 没有捕获 `{text}`。")));
+            }
+            let is_reference = local.name != sym::THIS && mode.unwrap_or(false);
+            if !is_reference {
+                self.refuse_captured_copy(local.ty, at)?;
+            }
             let object = self.types.referent(local.ty).unwrap_or(local.ty);
             let ty = if is_reference { self.types.reference(object, false) } else { object };
             let (size, class) = (self.types.layout(ty).0, &mut self.types[class]);
@@ -114,6 +166,7 @@ impl Compiler {
         }
         let field = self.types[class].fields[index];
         let object = Expr::of(field.ty, Category::Place, Op::LoadFrame(Scalar::U64, slot), at);
-        Ok(self.through_reference(object.part(field.ty, field.offset)))
+        let ty = field.ty.with_const(!is_mutable && at.is_users() && self.types.referent(field.ty).is_none());
+        Ok(self.through_reference(object.part(ty, field.offset)))
     }
 }

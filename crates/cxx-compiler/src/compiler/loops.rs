@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::expr::{Code, Expr};
+use super::expr::{Category, Code, Expr};
 use super::initializers::Initializer;
 use super::{Compiler, Type};
 use crate::diagnostic::{Result, say};
@@ -50,7 +50,15 @@ impl Compiler {
     pub(super) fn while_statement(&mut self) -> Result<()> {
         let (at, start) = (self.bump().at, self.here());
         self.mark(at);
+        let cleanups = self.body().cleanups.len();
         let condition = self.parenthesised_condition()?;
+        if self.body().cleanups.len() > cleanups {
+            return Err(self.unsupported(
+                at,
+                "An object with a destructor in a loop's condition",
+                "在循环条件中声明带析构函数的对象",
+            ));
+        }
         let exit = self.condition(condition).map(|condition| self.jump_unless(condition))?;
         let jumps = self.breakable(None, Self::statement)?;
         self.close_loop(start, jumps.breaks.into_iter().chain([exit]), at);
@@ -76,6 +84,13 @@ impl Compiler {
         self.simple_statement()?;
         let (start, mut exit) = (self.here(), None);
         if !self.is(sym::SEMICOLON) {
+            if self.is_declaration()? {
+                return Err(self.unsupported(
+                    at,
+                    "A declaration as the condition of `for`",
+                    "在 `for` 的条件中声明变量",
+                ));
+            }
             let condition = self.expression()?;
             exit = Some(self.condition(condition).map(|condition| self.jump_unless(condition))?);
         }
@@ -116,12 +131,20 @@ impl Compiler {
         }
         let (code, range) = self.remembered(range)?;
         self.append(code);
+        let range = Expr { category: Category::Place, ..range };
         let (first, last) = match self.types.elements(range.ty) {
             Some((_, len)) => {
                 (range.clone(), self.binary(sym::PLUS, range, Expr::constant(Type::SIZE, len, at), at)?)
             }
             None => {
                 let [begin, end] = ["begin", "end"].map(|method| self.symbols.intern(method));
+                if self.types.class(range.ty).is_some() && self.methods(range.ty, begin, at)?.is_empty() {
+                    return Err(self.unsupported(
+                        at,
+                        "A loop over a class without a method `begin`",
+                        "遍历没有 `begin` 成员函数的类",
+                    ));
+                }
                 (self.method(range.clone(), begin, Vec::new(), at)?, self.method(range, end, Vec::new(), at)?)
             }
         };

@@ -5,6 +5,7 @@
 //! with its parameters bound. So every name has a known meaning when it is parsed, which settles C++'s ambiguities,
 //! a discarded branch is never checked, and host code that a run does not reach need not be understood.
 
+mod access;
 mod attributes;
 mod bindings;
 mod bodies;
@@ -25,15 +26,19 @@ mod image;
 mod initializers;
 mod lambdas;
 mod lifetimes;
+mod lookup;
 mod loops;
 mod names;
 mod operations;
+mod ordering;
 mod overloads;
 mod primaries;
 mod reach;
 mod scopes;
 mod specifiers;
 mod statements;
+mod statics;
+mod substitution;
 mod templates;
 mod types;
 mod undeclared;
@@ -49,6 +54,7 @@ use self::functions::{Declaration, DeclarationId, Definition};
 pub use self::functions::{Function, Side};
 pub use self::reach::{KernelName, KernelParameter};
 use self::scopes::{Entity, Scope, ScopeId, ScopeKind};
+use self::substitution::Substitution;
 use self::templates::{Argument, Template, TemplateId};
 pub use self::types::{Shape, Type, Types};
 use self::variables::Global;
@@ -74,6 +80,12 @@ pub struct Compiler {
     context: Context,
     scopes: Vec<Scope>,
     entities: HashMap<(ScopeId, Symbol), Entity>,
+    /// The token from which each of the user's names outside classes can be seen.
+    declared_at: HashMap<(ScopeId, Symbol), usize>,
+    /// The first token of the declaration that is being read in a namespace.
+    declaration_start: usize,
+    /// What the user's classes say of their members, other than functions, beyond a type.
+    members: HashMap<(ScopeId, Symbol), access::Member>,
     overloads: Vec<Vec<DeclarationId>>,
     declarations: Vec<Declaration>,
     definitions: Vec<Definition>,
@@ -94,8 +106,11 @@ pub struct Compiler {
     attributes: Vec<attributes::RecordedAttribute>,
     /// Types whose numbers have left the compiler, and whose layouts an image therefore has.
     numbered_types: Vec<Type>,
-    /// The stack of `#pragma pack`.
-    packing: Vec<u64>,
+    /// Each `#pragma pack`, as its token and the most that a field is aligned to after it.
+    packings: Vec<(usize, u64)>,
+    substitution: Substitution,
+    /// Why what has to happen before `main`, or after it, cannot be done.
+    startup_refusal: Option<Box<Diagnostic>>,
     /// The last place in the user's source that led into the library.
     wanted_at: Position,
     /// The variable that is being given its value, which names the queue or tensor that it becomes.
@@ -134,7 +149,7 @@ impl Context {
 impl Compiler {
     /// Reads the declarations of a unit.
     pub fn new(unit: TranslationUnit, replaced: Replaced) -> Result<Self> {
-        let library = Scope { parent: None, kind: ScopeKind::Namespace, usings: Vec::new() };
+        let library = Scope::new(None, ScopeKind::Namespace);
         let global = Scope { usings: vec![ScopeId::LIBRARY], ..library.clone() };
         let mut compiler = Self {
             partners: cursor::match_brackets(&unit.tokens, &unit.symbols)?,
@@ -148,6 +163,9 @@ impl Compiler {
             context: Context::at(0, ScopeId::LIBRARY),
             scopes: vec![library, global],
             entities: HashMap::with_capacity(2000),
+            declared_at: HashMap::new(),
+            declaration_start: 0,
+            members: HashMap::new(),
             overloads: Vec::new(),
             declarations: Vec::new(),
             definitions: Vec::new(),
@@ -164,17 +182,21 @@ impl Compiler {
             replaced,
             attributes: Vec::new(),
             numbered_types: Vec::new(),
-            packing: Vec::new(),
+            packings: Vec::new(),
+            substitution: Substitution::Outside,
+            startup_refusal: None,
             wanted_at: Position::NOWHERE,
             declaring: sym::EMPTY,
             depth: 0,
             work: 0,
             constant_fuel: MAX_CONSTANT_STEPS as i64,
         };
+        compiler.read_packings();
         compiler.declarations_until(unit.library_len)?;
         compiler.context.scope = ScopeId::GLOBAL;
         compiler.declarations_until(compiler.tokens.len() - 1)?;
         compiler.check_kernels_in_classes()?;
+        compiler.initialize_statics();
         Ok(compiler)
     }
 
@@ -187,6 +209,9 @@ impl Compiler {
     fn error(&self, at: Position, message: Wording) -> Box<Diagnostic> {
         if at.is_users() {
             return Diagnostic::new(Kind::Compile, at, message);
+        }
+        if self.substitution == Substitution::Immediate {
+            return Diagnostic::new(Kind::Compile, self.wanted_at, message);
         }
         Diagnostic::new(
             Kind::Unsupported,
@@ -263,13 +288,5 @@ impl Compiler {
         let result = parse(self);
         self.context.is_in_angles = outer;
         result
-    }
-}
-
-/// `None` for a failure that only rules a template out.
-fn substituted<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind == Kind::OverBudget => Err(error),
-        result => Ok(result.ok()),
     }
 }

@@ -10,6 +10,8 @@ use crate::syntax::{Symbol, Token, sym};
 
 #[derive(Clone, Debug)]
 pub struct Name {
+    /// The index of its first token.
+    pub start: usize,
     /// Its last part.
     pub token: Token,
     pub entity: Option<Entity>,
@@ -21,7 +23,9 @@ pub struct Name {
 
 impl Compiler {
     pub(super) fn starts_name(&self) -> bool {
-        self.peek().is_name() || self.is(sym::SCOPE)
+        self.peek().is_name()
+            || self.is(sym::SCOPE)
+            || (self.is(sym::DECLTYPE) && self.token(self.after(self.context.next + 1)).symbol == sym::SCOPE)
     }
 
     /// A name with all its qualifiers. Its entity is `None` if its last part, or an unqualified first, is unknown.
@@ -31,12 +35,13 @@ impl Compiler {
 
     /// As [`Self::name`], but it stops at a `::` that token `end` follows.
     pub(super) fn name_before(&mut self, end: usize) -> Result<Name> {
+        let start = self.context.next;
         let global = if self.peek().at.is_users() { ScopeId::GLOBAL } else { ScopeId::LIBRARY };
         let mut qualifier = self.eat(sym::SCOPE).then_some(global);
         loop {
             let name = self.name_part(qualifier)?;
             if !self.is(sym::SCOPE) || self.context.next + 1 >= end {
-                return Ok(name);
+                return Ok(Name { start, ..name });
             }
             if matches!(name.entity, Some(Entity::Type(ty)) if self.types.is_dependent(ty)) {
                 return self.dependent_rest(name);
@@ -48,10 +53,23 @@ impl Compiler {
 
     /// One part, with its template arguments.
     pub(super) fn name_part(&mut self, qualifier: Option<ScopeId>) -> Result<Name> {
+        let start = self.context.next;
+        if self.is(sym::DECLTYPE) {
+            let token = self.peek();
+            let entity = Some(Entity::Type(self.decltype()?));
+            return Ok(Name { start, token, entity, qualifier, arguments: None });
+        }
         self.eat(sym::TEMPLATE);
         let token = if self.is(sym::OPERATOR) {
             let (symbol, end) = self.operator_name(self.context.next);
             let token = Token { symbol, ..self.peek() };
+            if symbol == sym::CONVERSION {
+                return Err(self.unsupported(
+                    token.at,
+                    "Naming a conversion or allocation operator",
+                    "按名字使用转换运算符或内存分配运算符",
+                ));
+            }
             self.context.next = end;
             token
         } else {
@@ -68,6 +86,11 @@ impl Compiler {
             None => self.find(token.symbol),
         };
         self.blame(token.at);
+        if let (Some(scope), Some(Entity::Type(_) | Entity::Template(_))) = (qualifier, entity)
+            && self.is_substituting()
+        {
+            self.check_member_access(scope, token)?;
+        }
         let mut arguments = None;
         match entity {
             Some(Entity::Refused(number)) => return Err(self.refusals[number as usize].clone().into()),
@@ -96,7 +119,7 @@ impl Compiler {
             }
             _ => {}
         }
-        Ok(Name { token, entity, qualifier, arguments })
+        Ok(Name { start, token, entity, qualifier, arguments })
     }
 
     /// In a pattern, skips what a dependent type qualifies.
@@ -151,6 +174,25 @@ impl Compiler {
             Entity::Namespace(scope) => self.own(scope, name),
             _ => None,
         }
+    }
+
+    pub(super) fn std_namespace(&self) -> Option<ScopeId> {
+        match self.own(ScopeId::LIBRARY, self.symbols.find("std")?)? {
+            Entity::Namespace(scope) => Some(scope),
+            _ => None,
+        }
+    }
+
+    /// Whether `scope` lies in `std`, which is modelled only in part, or is the user's addition to it.
+    pub(super) fn is_in_std(&self, scope: ScopeId) -> bool {
+        self.std_namespace().is_some_and(|std| {
+            self.enclosing(scope).any(|it| it == std) || self.scope(std).extension == Some(scope)
+        })
+    }
+
+    pub(super) fn is_std_class(&self, ty: Type) -> bool {
+        let class = self.types.class(self.types.referent(ty).unwrap_or(ty));
+        class.is_some_and(|class| self.is_in_std(class.scope))
     }
 
     fn is_in_library(&self, name: Symbol) -> bool {

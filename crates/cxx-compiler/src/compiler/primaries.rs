@@ -7,20 +7,28 @@ use super::initializers::Initializer;
 use super::names::Name;
 use super::scopes::{Entity, ScopeId};
 use super::templates::Argument;
-use super::{Compiler, Type};
+use super::{Compiler, Shape, Type};
 use crate::diagnostic::{Result, say};
 use crate::syntax::{Position, Token, TokenKind, literal, sym};
 use crate::vm::{Op, Scalar};
 
 impl Compiler {
     pub(super) fn primary(&mut self) -> Result<Expr> {
-        let (token, at) = (self.peek(), self.peek().at);
+        let token = self.peek();
+        let at = token.at;
         let constant = |this: &mut Self, ty, bits| Ok(Expr::constant(ty, bits, this.bump().at));
         match (token.kind, token.symbol) {
             (TokenKind::Number, spelling) => {
                 let text = self.text(spelling);
                 if text.starts_with("0x") && text.contains(['p', 'P']) {
                     return Err(self.unsupported(at, "A hexadecimal float", "十六进制浮点数"));
+                }
+                if text.contains('_') {
+                    return Err(self.unsupported(
+                        at,
+                        "A literal with a suffix of its own",
+                        "自定义后缀的字面量",
+                    ));
                 }
                 let malformed = || {
                     self.error(
@@ -32,10 +40,21 @@ impl Compiler {
                     )
                 };
                 let (scalar, bits) = literal::number(&text).ok_or_else(malformed)?;
-                constant(self, Type::of(scalar), bits)
+                if scalar == Scalar::F64 && text.ends_with(['l', 'L']) {
+                    return Err(self.unsupported(at, "`long double`", " `long double`"));
+                }
+                let is_long_long = text.contains("ll") || text.contains("LL");
+                constant(
+                    self,
+                    if is_long_long { Type::of(scalar).lengthened() } else { Type::of(scalar) },
+                    bits,
+                )
             }
             (TokenKind::Character, spelling) => match *literal::unescape(&self.text(spelling)) {
                 [byte] => constant(self, Type::of(Scalar::Char), Scalar::Char.wrap(byte.into())),
+                ref bytes @ [_, _, ..] if bytes.len() <= 4 && bytes.is_ascii() => {
+                    Err(self.unsupported(at, "A literal of several characters", "多字符字面量"))
+                }
                 _ => Err(self.error(at, say!("Single quotes hold one byte.", "单引号中只能有一个字节。"))),
             },
             (TokenKind::String, _) => {
@@ -57,10 +76,18 @@ impl Compiler {
                 let ty = self.in_angles(true, Self::required_type_id)?;
                 self.expect(sym::GREATER)?;
                 let operand = self.parenthesised()?;
-                self.cast(Expr { at, ..operand }, ty)
+                self.named_cast(token.symbol, Expr { at, ..operand }, ty)
             }
             (_, sym::THROW) => self.throw_expression(),
             (_, sym::DYNAMIC_CAST | sym::ASM | sym::NOEXCEPT) => Err(self.unsupported_keyword()),
+            (TokenKind::Word, _)
+                if matches!(
+                    self.token(self.context.next + 1).kind,
+                    TokenKind::String | TokenKind::Character
+                ) && matches!(&*self.text(token.symbol), "L" | "u" | "U" | "u8") =>
+            {
+                Err(self.unsupported(at, "A literal with an encoding prefix", "带编码前缀的字面量"))
+            }
             _ if self.starts_name() || self.is(sym::OPERATOR) => {
                 let name = self.name()?;
                 self.named(&name)
@@ -105,7 +132,13 @@ impl Compiler {
 
     /// What a name that has just been read stands for, with the call that may follow it.
     pub(super) fn named(&mut self, name: &Name) -> Result<Expr> {
-        let (at, is_called) = (name.token.at, matches!(self.ahead(0), sym::LPAREN | sym::LAUNCH));
+        let at = name.token.at;
+        let is_called = matches!(self.ahead(0), sym::LPAREN | sym::LAUNCH);
+        if let (Some(scope), Some(Entity::Global(_) | Entity::Constant(..) | Entity::Field(..))) =
+            (name.qualifier, name.entity)
+        {
+            self.check_member_access(scope, name.token)?;
+        }
         match name.entity {
             Some(Entity::Local(local)) => self.local(local, at),
             Some(Entity::Global(global)) => {
@@ -115,12 +148,32 @@ impl Compiler {
                 Ok(Expr::of(ty.with_const(true), Category::Place, Op::Constant(address), at))
             }
             Some(Entity::Constant(ty, bits)) => Ok(Expr::constant(ty, bits, at)),
+            Some(Entity::Alias(alias)) => Ok(Expr { at, ..self.aliases[alias as usize].clone() }),
+            Some(Entity::Field(..)) if self.is_address_of_member(name) => {
+                Err(self.unsupported_member_pointer(at))
+            }
+            // [expr.prim.id]/2: an operand that is not evaluated needs no object.
+            Some(Entity::Field(class, field))
+                if self.body().is_unevaluated && (name.qualifier.is_some() || self.own_class().is_none()) =>
+            {
+                let object =
+                    Expr::of(self.types.intern(Shape::Class(class)), Category::Place, Op::Unreachable, at);
+                self.field(object, class, field, at)
+            }
             Some(Entity::Field(class, field)) => {
+                if name.qualifier.is_none()
+                    && let Some((scope, _)) = self.locate(field, |_| true)
+                {
+                    self.check_member_access(scope, name.token)?;
+                }
                 self.own_object(name.token).and_then(|object| self.field(object, class, field, at))
             }
             Some(Entity::Type(ty)) => self.functional_cast(ty, at),
             Some(Entity::Functions(_)) if is_called => self.named_call(name, None),
             Some(Entity::Functions(_)) => self.function_pointer(name),
+            Some(Entity::Template(_)) if matches!(self.ahead(0), sym::LPAREN | sym::LBRACE) => {
+                Err(self.unsupported_class_deduction(at))
+            }
             Some(Entity::Template(_)) => Err(self.needs_arguments(name.token)),
             None => match self.special_form(name.token)? {
                 Some(expr) => Ok(expr),
@@ -140,10 +193,16 @@ impl Compiler {
     }
 
     /// Whether any namespace has functions of that name, which a call's arguments may lead to.
-    fn may_be_associated(&self, name: crate::syntax::Symbol) -> bool {
-        self.declarations
-            .iter()
-            .any(|declaration| declaration.head.name.symbol == name && declaration.owner.is_none())
+    pub(super) fn may_be_associated(&self, name: crate::syntax::Symbol) -> bool {
+        // A friend is declared only when its class is read.
+        let friends = (0..self.tokens.len()).filter(|index| self.tokens[*index].symbol == sym::FRIEND);
+        friends
+            .flat_map(|index| self.tokens[index..].iter().take_while(|it| it.symbol != sym::LPAREN).last())
+            .any(|it| it.symbol == name)
+            || self
+                .declarations
+                .iter()
+                .any(|declaration| declaration.head.name.symbol == name && declaration.owner.is_none())
     }
 
     /// `Type(…)` or `Type{…}`.
@@ -169,7 +228,8 @@ impl Compiler {
 
     /// What the library needs of the compiler and C++ has no words for.
     fn special_form(&mut self, name: Token) -> Result<Option<Expr>> {
-        let (text, at) = (self.text(name.symbol), name.at);
+        let text = self.text(name.symbol);
+        let at = name.at;
         Ok(Some(match &*text {
             "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" => {
                 let function =
@@ -184,29 +244,31 @@ impl Compiler {
                 let what = String::from_utf8_lossy(&self.string_literal()).into_owned();
                 return Err(self.unsupported(at, &alloc::format!("`{what}`"), &alloc::format!(" `{what}`")));
             }
-            "__type_number" | "__scalar_number" | "__is_plain" => {
+            "__type_number" | "__scalar_number" | "__is_plain" | "__is_enum" | "__is_relocatable" => {
                 self.expect(sym::LPAREN)?;
                 let ty = self.required_type_id()?.plain();
                 self.expect(sym::RPAREN)?;
-                self.layout_of(ty, at)?;
-                Expr::constant(
-                    Type::INT,
-                    match &*text {
-                        "__type_number" => {
-                            self.numbered_types.push(ty);
-                            ty.0.into()
-                        }
-                        "__is_plain" => self
-                            .types
-                            .innermost_class(ty)
-                            .is_none_or(|class| {
-                                !class.needs_construction && !class.needs_copying && !class.needs_destruction
-                            })
-                            .into(),
-                        _ => self.types.arithmetic(ty).map_or(u64::MAX, |scalar| scalar as u64),
-                    },
-                    at,
-                )
+                if !matches!(&*text, "__scalar_number" | "__is_enum") {
+                    self.layout_of(ty, at)?;
+                }
+                let class = self.types.innermost_class(ty);
+                let answer = match &*text {
+                    "__type_number" => {
+                        self.numbered_types.push(ty);
+                        ty.0.into()
+                    }
+                    "__is_plain" => class
+                        .is_none_or(|it| !it.needs_construction && !it.needs_copying && !it.needs_destruction)
+                        .into(),
+                    "__is_relocatable" => class
+                        .is_none_or(|it| {
+                            !it.has_users_copying && !it.has_users_destructor && !it.may_point_to_itself
+                        })
+                        .into(),
+                    "__is_enum" => matches!(self.types.shape(ty), Shape::Enum(_)).into(),
+                    _ => self.types.arithmetic(ty).map_or(u64::MAX, |scalar| scalar as u64),
+                };
+                Expr::constant(Type::INT, answer, at)
             }
             // `__construct(pointer, arguments…)` and `__destroy(pointer)`.
             "__construct" | "__destroy" => {
@@ -282,6 +344,13 @@ impl Compiler {
                 (sym::LPAREN, sym::RPAREN) | (sym::LBRACE, sym::RBRACE)
             ) {
                 self.skip();
+            }
+            if matches!(self.ahead(0), sym::LBRACE | sym::LBRACKET) {
+                return Err(self.unsupported(
+                    at,
+                    "`new` of an array with values or with several dimensions",
+                    "用 `new` 创建带初值或多维的数组",
+                ));
             }
             return self.library_call("__new_array", Some(ty), [count].into(), at);
         }

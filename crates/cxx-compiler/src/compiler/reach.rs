@@ -118,6 +118,12 @@ impl Compiler {
 
     /// Compiles `root` and all that it can call or launch.
     pub fn compile_reachable(&mut self, root: FunctionId) -> Result<()> {
+        if let Some(refusal) =
+            self.startup_refusal.clone().filter(|_| self.function(root).name.symbol == sym::MAIN)
+        {
+            return Err(refusal);
+        }
+
         let (mut pending, mut is_reached) =
             (alloc::collections::VecDeque::from([root]), hashbrown::HashSet::<_>::from_iter([root]));
         while let Some(function) = pending.pop_front() {
@@ -209,7 +215,7 @@ impl Compiler {
         self.tokens[open..self.after(open)].iter().any(|token| token.symbol == keyword)
     }
 
-    fn is_in_template(&self, scope: ScopeId) -> bool {
+    pub(super) fn is_in_template(&self, scope: ScopeId) -> bool {
         self.enclosing(scope).any(|scope| matches!(self.scope(scope).kind, super::scopes::ScopeKind::Class(class) if self.types[class].origin.is_some()))
     }
 }

@@ -1,4 +1,4 @@
-//! Scopes, and what names mean in them.
+//! Scopes, and the declaration of names in them.
 
 use alloc::{vec, vec::Vec};
 
@@ -22,7 +22,9 @@ impl ScopeId {
 pub enum ScopeKind {
     Namespace,
     Class(ClassId),
-    /// Also the parameters of a template, and the values of an enum.
+    /// The parameters of a template.
+    Template,
+    /// Also the values of an enum.
     Block,
 }
 
@@ -30,8 +32,24 @@ pub enum ScopeKind {
 pub struct Scope {
     pub parent: Option<ScopeId>,
     pub kind: ScopeKind,
-    /// The namespaces of its using-directives, or a class's base.
+    /// The scopes whose members count as its own: a class's base, an inline namespace, or a part of the library.
     pub usings: Vec<ScopeId>,
+    pub directives: Vec<Directive>,
+    /// For a namespace of the library's, the one in which the user adds to it.
+    pub extension: Option<ScopeId>,
+}
+
+impl Scope {
+    pub fn new(parent: Option<ScopeId>, kind: ScopeKind) -> Self {
+        Self { parent, kind, usings: Vec::new(), directives: Vec::new(), extension: None }
+    }
+}
+
+/// A `using namespace` of the user's.
+#[derive(Clone, Copy, Debug)]
+pub struct Directive {
+    pub namespace: ScopeId,
+    pub token: usize,
 }
 
 /// What a name means. The numbers index the compiler's lists.
@@ -53,9 +71,6 @@ pub enum Entity {
     Refused(u32),
 }
 
-/// More namespaces than this in one look-up are not searched.
-const MAX_USINGS: usize = 64;
-
 impl Compiler {
     pub(super) fn scope(&self, scope: ScopeId) -> &Scope {
         &self.scopes[scope.0 as usize]
@@ -66,7 +81,7 @@ impl Compiler {
     }
 
     pub(super) fn new_scope(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), kind, usings: Vec::new() });
+        self.scopes.push(Scope::new(Some(parent), kind));
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
@@ -87,8 +102,24 @@ impl Compiler {
         self.entities.insert((scope, name), entity);
     }
 
+    pub(super) fn bind_alias(&mut self, scope: ScopeId, name: Symbol, meaning: super::expr::Expr) {
+        self.aliases.push(meaning);
+        self.bind(scope, name, Entity::Alias(self.aliases.len() as u32 - 1));
+    }
+
     /// Declares a name in the current scope, which must not have it as something else.
     pub(super) fn declare(&mut self, name: Token, entity: Entity) -> Result<()> {
+        match self.scope(self.context.scope).kind {
+            ScopeKind::Namespace => {
+                self.note_declaration(self.context.scope, name, self.declaration_start.min(self.context.next))
+            }
+            // Only a local class reads a block late, and it cannot use the block's variables.
+            _ if matches!(entity, Entity::Global(_)) => {
+                self.note_declaration(self.context.scope, name, self.context.next)
+            }
+            _ => {}
+        }
+        self.note_member(name);
         match (self.entities.insert((self.context.scope, name.symbol), entity), entity) {
             (None | Some(Entity::Refused(_)), _) => Ok(()),
             (Some(old), _) if old == entity => Ok(()),
@@ -101,6 +132,14 @@ impl Compiler {
                     say!("`{text}` is already declared in this scope.", "`{text}` 在此作用域中已经声明过。"),
                 ))
             }
+        }
+    }
+
+    /// Notes the token from which a name can be seen, unless it is a member of a class ([basic.scope.pdecl]).
+    pub(super) fn note_declaration(&mut self, scope: ScopeId, name: Token, token: usize) {
+        if name.at.is_users() && !matches!(self.scope(scope).kind, ScopeKind::Class(_)) {
+            let first = self.declared_at.entry((scope, name.symbol)).or_insert(token);
+            *first = token.min(*first);
         }
     }
 
@@ -126,62 +165,12 @@ impl Compiler {
         }
     }
 
-    /// The meanings of `name` in `scope` and in the scopes that it uses, nearest first.
-    fn meanings(&self, scope: ScopeId, name: Symbol) -> Vec<Entity> {
-        let (own, this) = (self.own(scope, name), self.scope(scope));
-        if this.usings.is_empty()
-            || own
-                .is_some_and(|own| !matches!(own, Entity::Functions(_)) || this.kind != ScopeKind::Namespace)
-        {
-            return own.into_iter().collect();
-        }
-        let (mut searched, mut found, mut next) = (vec![scope], Vec::new(), 0);
-        while let Some(&scope) = searched.get(next).filter(|_| next < MAX_USINGS) {
-            next += 1;
-            found.extend(self.own(scope, name));
-            // The latest directive first, so that a user's namespace comes before the library.
-            for used in self.scope(scope).usings.iter().rev().take(MAX_USINGS) {
-                if !searched.contains(used) {
-                    searched.push(*used);
-                }
-            }
-        }
-        found
+    pub(super) fn is_in_library_scope(&self, scope: ScopeId) -> bool {
+        self.enclosing(scope).last() == Some(ScopeId::LIBRARY)
     }
 
-    /// Looks `name` up as a member of `scope`. The functions of several namespaces become one set.
-    pub(super) fn find_in(&mut self, scope: ScopeId, name: Symbol) -> Option<Entity> {
-        self.work += 1;
-        match *self.meanings(scope, name) {
-            [] => None,
-            ref all @ [Entity::Functions(_), _, ..]
-                if !matches!(self.scope(scope).kind, ScopeKind::Class(_)) =>
-            {
-                let merged = all.iter().flat_map(|entity| self.members_of(Some(*entity))).collect();
-                Some(self.overload_set(merged))
-            }
-            [first, ..] => Some(first),
-        }
-    }
-
-    pub(super) fn find(&mut self, name: Symbol) -> Option<Entity> {
-        let mut scope = Some(self.context.scope);
-        while let Some(here) = scope {
-            if let Some(found) = self.find_in(here, name) {
-                return Some(found);
-            }
-            scope = self.scope(here).parent;
-        }
-        None
-    }
-
-    /// The nearest meaning of `name` that `accepts`.
-    pub(super) fn find_such(&self, name: Symbol, accepts: fn(&Entity) -> bool) -> Option<Entity> {
-        self.enclosing(self.context.scope)
-            .find_map(|scope| self.meanings(scope, name).into_iter().find(accepts))
-    }
-
-    pub(super) fn peek_name(&self, name: Symbol) -> Option<Entity> {
-        self.find_such(name, |_| true)
+    /// Whether the cursor is in a template, where a type may depend on a parameter.
+    pub(super) fn is_instantiating(&self) -> bool {
+        self.enclosing(self.context.scope).any(|scope| self.scope(scope).kind == ScopeKind::Template)
     }
 }

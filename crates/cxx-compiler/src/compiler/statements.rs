@@ -2,10 +2,11 @@
 
 use super::expr::{Category, Code, Expr};
 use super::initializers::Initializer;
+use super::lookup::Sight;
 use super::scopes::{Entity, ScopeKind};
 use super::{Compiler, Type};
 use crate::diagnostic::{Result, say};
-use crate::syntax::{Position, sym};
+use crate::syntax::{Position, Symbol, sym};
 use crate::vm::{Instruction, Op, Scalar};
 
 impl Compiler {
@@ -117,10 +118,22 @@ impl Compiler {
             _ if token.is_name() && self.ahead(1) == sym::COLON => {
                 Err(self.unsupported(token.at, "A label", "标号"))
             }
-            // Every function of the unit is known already.
-            _ if self.declares_function() => self.skip_past_semicolon(),
+            sym::NAMESPACE if self.ahead(2) == sym::ASSIGN => self.namespace(),
+            _ if self.declares_function() => self.local_function_declaration(),
             _ => self.simple_statement(),
         }
+    }
+
+    /// It brings a function of the namespace into sight, which may be defined further down.
+    fn local_function_declaration(&mut self) -> Result<()> {
+        let namespace = self.namespace_around(self.context.scope);
+        if let Some(head) = self.scan_head()
+            && let Some(functions @ Entity::Functions(_)) =
+                self.find_with(Sight::Later, Some(namespace), head.name.symbol)
+        {
+            self.bind(self.context.scope, head.name.symbol, functions);
+        }
+        self.skip_past_semicolon()
     }
 
     fn declares_function(&self) -> bool {
@@ -131,7 +144,8 @@ impl Compiler {
             return false;
         };
         let is_typed = |token: crate::syntax::Token| {
-            token.symbol == sym::CONST || super::specifiers::fundamental(token.symbol).is_some()
+            matches!(token.symbol, sym::CONST | sym::LONG | sym::SHORT | sym::UNSIGNED)
+                || super::specifiers::fundamental(token.symbol).is_some()
         };
         let [first, second] = [1, 2].map(|step| self.token(head.parameters + step));
         self.is(sym::EXTERN)
@@ -140,7 +154,7 @@ impl Compiler {
     }
 
     /// Whether a declaration stands at the cursor.
-    fn is_declaration(&mut self) -> Result<bool> {
+    pub(super) fn is_declaration(&mut self) -> Result<bool> {
         let start = self.context.next;
         if matches!(
             self.ahead(0),
@@ -155,7 +169,21 @@ impl Compiler {
         ) {
             return Ok(true);
         }
-        let has_type = self.specifiers()?.ty.is_some();
+        let ty = self.specifiers()?.ty;
+        let is_name_in_parentheses = self.is(sym::LPAREN)
+            && self.token(self.context.next + 1).is_name()
+            && self.ahead(2) == sym::RPAREN;
+        if is_name_in_parentheses
+            && self.ahead(3) == sym::SEMICOLON
+            && ty.is_some_and(|ty| self.types.class(ty).is_some())
+        {
+            return Err(self.unsupported(
+                self.peek().at,
+                "`Type(name);`, which declares a variable,",
+                " `Type(name);` 这种声明变量的写法",
+            ));
+        }
+        let has_type = ty.is_some();
         let is_cast =
             self.is(sym::LBRACE) || (self.is(sym::LPAREN) && !matches!(self.ahead(1), sym::STAR | sym::AMP));
         self.context.next = start;
@@ -173,7 +201,25 @@ impl Compiler {
         self.expect(sym::SEMICOLON)
     }
 
+    /// [temp.res]/2, for the plainest case: a statement that starts with `T::Name variable`.
+    fn check_typename_keyword(&self) -> Result<()> {
+        let first = self.peek();
+        let is_member = self.ahead(1) == sym::SCOPE && self.token(self.context.next + 3).is_name();
+        if !is_member || !first.at.is_users() || !self.is_template_parameter(first.symbol) {
+            return Ok(());
+        }
+        let [parameter, member] = [0, 2].map(|step| self.text(self.ahead(step)));
+        Err(self.error(
+            first.at,
+            say!(
+                "`{parameter}::{member}` depends on a template parameter, so it needs `typename` before it.",
+                "`{parameter}::{member}` 依赖于模板形参，因此前面需要加 `typename`。"
+            ),
+        ))
+    }
+
     fn local_declaration(&mut self) -> Result<()> {
+        self.check_typename_keyword()?;
         let mut specifiers = self.specifiers()?;
         let base = self.required_type(&specifiers)?;
         if let Some((names, declared)) = self.binding_names(base)? {
@@ -201,7 +247,7 @@ impl Compiler {
     }
 
     /// Whether the group that the cursor is in has `symbol` on its own level before any `;`.
-    pub(super) fn lies_ahead(&self, symbol: crate::syntax::Symbol) -> bool {
+    pub(super) fn lies_ahead(&self, symbol: Symbol) -> bool {
         let mut index = self.context.next;
         while self.token(index).symbol != symbol && !self.is_boundary(index) {
             index = self.after(index);
@@ -292,8 +338,47 @@ impl Compiler {
         Ok(())
     }
 
+    /// [class.copy.elision]: a parameter that is returned by name is moved. A local is built in the result's place by
+    /// g++ and clang, if no other `return` stands in the way.
+    fn returned_variable(&mut self, name: Symbol, value: Expr, returns: Type) -> Result<Expr> {
+        let Some(Entity::Local(number)) = self.peek_name(name) else {
+            return Ok(value);
+        };
+        let local = self.locals[number as usize];
+        let Some(class) = self
+            .types
+            .class(local.declared_as)
+            .filter(|class| class.at.is_users() || class.has_users_copying)
+        else {
+            return Ok(value);
+        };
+        let is_observed = class.has_users_copying;
+        let needs_destruction = class.needs_destruction;
+        if !class.needs_copying || local.function != self.body().function {
+            return Ok(value);
+        }
+        if local.ty != local.declared_as || value.ty.plain() != returns || !is_observed {
+            return Ok(Expr { category: Category::Expiring, ..value });
+        }
+        let body = self.body().tokens.clone();
+        let is_only_result = body
+            .filter(|index| self.tokens[*index].symbol == sym::RETURN)
+            .all(|index| self.token(index + 1).symbol == local.name);
+        if !is_only_result || needs_destruction {
+            return Err(self.unsupported(
+                value.at,
+                "Returning a variable whose copy the compiler may or may not leave out",
+                "返回无法确定是否省略复制的局部变量",
+            ));
+        }
+        Ok(Expr { category: Category::Temporary, ..value })
+    }
+
     fn return_statement(&mut self) -> Result<()> {
         let at = self.bump().at;
+        let brackets = usize::from(self.is(sym::LPAREN));
+        let name = self.token(self.context.next + brackets);
+        let is_name = name.is_name() && self.ahead(1 + 2 * brackets) == sym::SEMICOLON;
         let value = match self.ahead(0) {
             sym::SEMICOLON => Expr::constant(Type::VOID, 0, at),
             sym::LBRACE => self.initializer_clause()?,
@@ -323,6 +408,8 @@ impl Compiler {
             }
             _ if self.types.class(returns).is_some() => {
                 let place = Expr::of(returns, Category::Place, Op::LoadFrame(Scalar::U64, 0), at);
+                let value =
+                    if is_name { self.returned_variable(name.symbol, value, returns)? } else { value };
                 let code = self.initialize(&place, Initializer::Copy(value))?;
                 place.after(code)
             }

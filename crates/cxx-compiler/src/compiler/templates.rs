@@ -7,6 +7,7 @@ use super::scopes::{Entity, ScopeId, ScopeKind};
 use super::{Compiler, Shape, Type};
 use crate::diagnostic::{Diagnostic, Result, say};
 use crate::syntax::{Position, Symbol, Token, sym};
+use crate::vm::{Instruction, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TemplateId(pub u32);
@@ -33,6 +34,7 @@ pub struct TemplateParameter {
     /// Its first token: `typename`, `class`, `template`, or the type of a value.
     pub start: usize,
     pub is_type: bool,
+    pub is_pack: bool,
     pub default: Option<usize>,
 }
 
@@ -72,7 +74,8 @@ impl Compiler {
             self.context.next += 2;
             headers.push(Header::from(self.separated(sym::GREATER, Self::template_parameter)?));
         }
-        let (start, header) = (self.context.next, headers.last().cloned().unwrap_or_default());
+        let start = self.context.next;
+        let header = headers.last().cloned().unwrap_or_default();
         let head = self.scan_head();
         let (head, form) = match (self.ahead(0), head) {
             (sym::FRIEND, _) if matches!(self.ahead(1), sym::CLASS | sym::STRUCT) => {
@@ -113,7 +116,15 @@ impl Compiler {
             ));
         }
         if let Some(pattern) = head.arguments {
-            let Some(Entity::Template(primary)) = self.find(head.name.symbol) else {
+            let primary = self.elsewhere(head.qualified, scope, |this| {
+                if !head.is_qualified() {
+                    return Ok(this.find(head.name.symbol));
+                }
+                let qualifier = this.name_before(head.unqualified)?;
+                let home = this.scope_of(&qualifier)?;
+                Ok(this.find_in(home, head.name.symbol))
+            })?;
+            let Some(Entity::Template(primary)) = primary else {
                 return Err(self.unsupported(head.name.at, "Specialising this template", "特化这个模板"));
             };
             let specialization = body.map(|body| Specialization { header, scope, pattern, body });
@@ -151,11 +162,13 @@ impl Compiler {
     }
 
     fn template_parameter(&mut self) -> Result<TemplateParameter> {
-        let (start, mut name) = (self.context.next, sym::EMPTY);
+        let start = self.context.next;
+        let mut name = sym::EMPTY;
         while !matches!(self.ahead(0), sym::COMMA | sym::GREATER | sym::ASSIGN)
             && !self.is_boundary(self.context.next)
         {
-            let (token, next) = (self.peek(), self.context.next);
+            let token = self.peek();
+            let next = self.context.next;
             let is_declared = token.is_name() && next > start && self.token(next - 1).symbol != sym::SCOPE;
             name = if is_declared { token.symbol } else { sym::EMPTY };
             self.context.next = self.after_angles(next).unwrap_or(self.after(next));
@@ -163,13 +176,23 @@ impl Compiler {
         let length = self.context.next - start;
         let is_type = matches!(self.token(start).symbol, sym::TYPENAME | sym::CLASS)
             && (length <= 2 || self.token(start + 1).symbol == sym::ELLIPSIS);
+        let is_pack =
+            self.tokens[start..self.context.next].iter().rev().take(2).any(|it| it.symbol == sym::ELLIPSIS);
         let default = self.eat(sym::ASSIGN).then_some(self.context.next);
         self.skip_expression();
-        Ok(TemplateParameter { name, start, is_type, default })
+        Ok(TemplateParameter { name, start, is_type, is_pack, default })
     }
 
     pub(super) fn has_only_defaults(&self, template: TemplateId) -> bool {
         self.templates[template.0 as usize].header.iter().all(|parameter| parameter.default.is_some())
+    }
+
+    pub(super) fn unsupported_class_deduction(&self, at: Position) -> Box<Diagnostic> {
+        self.unsupported(
+            at,
+            "Deducing a class's template arguments from its constructor",
+            "从构造函数推导类模板实参",
+        )
     }
 
     pub(super) fn needs_arguments(&self, name: Token) -> Box<Diagnostic> {
@@ -182,15 +205,31 @@ impl Compiler {
 
     /// `<…>`.
     pub(super) fn template_arguments(&mut self) -> Result<Vec<Argument>> {
+        let start = self.context.next;
         self.expect(sym::LESS)?;
-        self.nested(|this| this.separated(sym::GREATER, Self::template_argument))
+        let arguments = self.nested(|this| this.separated(sym::GREATER, Self::template_argument))?;
+        self.refuse_volatile(start..self.context.next)?;
+        Ok(arguments)
     }
 
     fn template_argument(&mut self) -> Result<Argument> {
         let start = self.context.next;
         let has_ended = |this: &Self| matches!(this.ahead(0), sym::COMMA | sym::GREATER);
-        if let Some(ty) = self.type_id()?.filter(|_| has_ended(self)) {
-            return Ok(Argument::Type(ty));
+        if let Some(mut ty) = self.type_id()? {
+            // [temp.arg]/2: what can be read as a function's type is one.
+            let open = self.context.next;
+            if self.eat(sym::LPAREN) {
+                let has_parameters = self.is(sym::RPAREN)
+                    || (self.type_id()?.is_some() && !matches!(self.ahead(0), sym::LPAREN | sym::LBRACE));
+                self.context.next = open;
+                if has_parameters && matches!(self.token(self.after(open)).symbol, sym::COMMA | sym::GREATER)
+                {
+                    ty = self.function_type(ty)?;
+                }
+            }
+            if has_ended(self) {
+                return Ok(Argument::Type(ty));
+            }
         }
         self.context.next = start;
         self.skip_expression();
@@ -217,6 +256,14 @@ impl Compiler {
             self.context.next = start;
         }
         let value = self.conditional()?;
+        // A parameter that is a pointer or a reference could take it.
+        if matches!(*value.code, [Instruction { op: Op::Global(_), .. }]) {
+            return Err(self.unsupported(
+                value.at,
+                "A variable that is not const as a template argument",
+                "把非 const 变量用作模板实参",
+            ));
+        }
         let value = self.value(value)?;
         Ok(Argument::Value(value.ty.plain(), self.required_constant(&value)?))
     }
@@ -229,13 +276,17 @@ impl Compiler {
         given: &[Option<Argument>],
         name: Token,
     ) -> Result<(ScopeId, Rc<[Argument]>)> {
-        let (scope, text, most) =
-            (self.new_scope(outer, ScopeKind::Block), self.text(name.symbol), header.len());
-        if header
-            .iter()
-            .any(|parameter| (1..3).any(|step| self.token(parameter.start + step).symbol == sym::ELLIPSIS))
-        {
-            return Err(self.unsupported(name.at, "A variadic template", "变参模板"));
+        let scope = self.new_scope(outer, ScopeKind::Template);
+        let text = self.text(name.symbol);
+        let most = header.len();
+        self.refuse_packs(header, name.at)?;
+        let is_missing = |index: usize| given.get(index).is_none() && header[index].default.is_none();
+        if (given.len() > most || (0..most).any(is_missing)) && self.is_in_std(outer) {
+            return Err(self.unsupported(
+                name.at,
+                &alloc::format!("`{text}` with these template arguments"),
+                &alloc::format!("带这些模板实参的 `{text}`"),
+            ));
         }
         if given.len() > most {
             return Err(self.error(
@@ -248,7 +299,8 @@ impl Compiler {
         }
         let mut arguments = Vec::new();
         for (index, parameter) in header.iter().enumerate() {
-            let (number, parameter_name) = (index + 1, self.text(parameter.name));
+            let number = index + 1;
+            let parameter_name = self.text(parameter.name);
             let argument = match (given.get(index).copied().flatten(), parameter.default) {
                 (Some(argument), _) => argument,
                 (None, Some(default)) => {
@@ -295,6 +347,13 @@ impl Compiler {
         Ok((scope, arguments.into()))
     }
 
+    pub(super) fn refuse_packs(&self, header: &[TemplateParameter], at: Position) -> Result<()> {
+        match header.iter().any(|parameter| parameter.is_pack) {
+            true => Err(self.unsupported(at, "A variadic template", "变参模板")),
+            false => Ok(()),
+        }
+    }
+
     /// Converts a constant to the type of its parameter.
     fn fit_value(
         &mut self,
@@ -304,6 +363,16 @@ impl Compiler {
     ) -> Result<(Type, u64)> {
         let declared = self.elsewhere(parameter.start, scope, Self::required_type_id)?;
         let wanted = self.types.referent(declared).unwrap_or(declared).plain();
+        if self.token(parameter.start).at.is_users() {
+            if self.types.referent(declared).is_some() && self.types.scalar(value.ty).is_some() {
+                return Err(self.unsupported(
+                    value.at,
+                    "A reference to a number as a template parameter",
+                    "把数值的引用用作模板形参",
+                ));
+            }
+            self.check_narrowing(&value, wanted)?;
+        }
         let value =
             if wanted == Type::AUTO || wanted == value.ty { value } else { self.convert(value, wanted)? };
         Ok((value.ty.plain(), self.required_constant(&value)?))
@@ -317,7 +386,9 @@ impl Compiler {
         at: Position,
     ) -> Result<Entity> {
         let Template { name, form, scope, ref header, body, .. } = self.templates[id.0 as usize];
-        let (header, name, given) = (header.clone(), Token { at, ..name }, Rc::<[Argument]>::from(given));
+        let header = header.clone();
+        let name = Token { at, ..name };
+        let given = Rc::<[Argument]>::from(given);
         if given.iter().any(|argument| self.is_open(*argument)) {
             let pattern = if matches!(form, Form::Class { .. }) {
                 self.types.intern(Shape::Instance(id, given))
@@ -339,11 +410,12 @@ impl Compiler {
                 self.types[class].is_union = is_union;
                 Entity::Type(ty)
             }
-            (None, Form::Alias) => {
-                Entity::Type(self.elsewhere(body.unwrap_or(0), bindings, Self::required_type_id)?)
-            }
+            (None, Form::Alias) => Entity::Type(self.elsewhere(body.unwrap_or(0), bindings, |this| {
+                this.required_type_id().and_then(|ty| this.function_type(ty))
+            })?),
             (None, Form::Variable) => {
-                let (body, bindings) = self.specialization(id, &arguments)?.unwrap_or((0, bindings));
+                let found = self.outside_substitution(|this| this.specialization(id, &arguments))?;
+                let (body, bindings) = found.unwrap_or((0, bindings));
                 self.elsewhere(body, bindings, Self::variable_instance)?
             }
         };

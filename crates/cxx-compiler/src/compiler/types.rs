@@ -4,6 +4,7 @@ use alloc::{format, rc::Rc, string::String, vec::Vec};
 
 use hashbrown::HashMap;
 
+use super::access::Access;
 use super::scopes::ScopeId;
 use super::templates::{Argument, TemplateId};
 use crate::syntax::{Position, Symbol, Symbols};
@@ -23,9 +24,25 @@ impl Type {
     pub const INT: Self = Self::of(Scalar::I32);
     pub const LONG: Self = Self::of(Scalar::I64);
     pub const SIZE: Self = Self::of(Scalar::U64);
+    /// These two have the shapes of `long` and `unsigned long`, but are types of their own.
+    pub const LONG_LONG: Self = Self(8 + 2 * Scalar::ALL.len() as u32);
+    pub const UNSIGNED_LONG_LONG: Self = Self(Self::LONG_LONG.0 + 2);
 
     pub const fn of(scalar: Scalar) -> Self {
         Self(8 + 2 * scalar as u32)
+    }
+
+    pub fn is_long_long(self) -> bool {
+        matches!(self.plain(), Self::LONG_LONG | Self::UNSIGNED_LONG_LONG)
+    }
+
+    /// The `long long` of the same sign, if this is a `long`.
+    pub fn lengthened(self) -> Self {
+        match self {
+            Self::LONG => Self::LONG_LONG,
+            Self::SIZE => Self::UNSIGNED_LONG_LONG,
+            other => other,
+        }
     }
 
     pub fn is_const(self) -> bool {
@@ -89,21 +106,53 @@ pub struct Class {
     pub is_union: bool,
     /// It lies at offset 0.
     pub base: Option<Type>,
+    pub has_dependent_base: bool,
+    /// Its base is private or protected.
+    pub hides_base: bool,
+    pub has_friends: bool,
+    /// That of the members which are being read.
+    pub access: Access,
     pub fields: Vec<Field>,
     /// The fields of its anonymous unions and structs.
     pub inner_fields: Vec<Field>,
     pub size: u64,
+    /// Where a derived class's fields may start: before the padding at the end, unless it is plain old data.
+    pub data_size: u64,
+    /// Plain old data, as the Itanium ABI means it.
+    pub is_pod: bool,
     pub align: u64,
     /// The most that a field is aligned to.
     pub packing: u64,
     pub has_defaulted_constructor: bool,
-    pub has_copy_constructor: bool,
+    pub copy_constructors: Copying,
+    pub copy_assignments: Copying,
+    pub declares_destructor: bool,
     /// Whether making, copying or ending one takes more than bytes.
     pub needs_construction: bool,
     pub needs_copying: bool,
     pub needs_destruction: bool,
     /// It or a part of it has a destructor of the user's that does something.
     pub has_users_destructor: bool,
+    /// It or a part of it is copied or moved by a function of the user's.
+    pub has_users_copying: bool,
+    /// It or a part of it may hold its own address.
+    pub may_point_to_itself: bool,
+}
+
+/// How a class declares a constructor or an assignment that copies or moves it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Special {
+    #[default]
+    Undeclared,
+    Defaulted,
+    Deleted,
+    Provided,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Copying {
+    pub from_lvalue: Special,
+    pub from_rvalue: Special,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -121,6 +170,8 @@ pub struct Enum {
     pub scope: ScopeId,
     pub underlying: Scalar,
     pub is_scoped: bool,
+    /// Its underlying type, if that is given and not worked out from its values.
+    pub fixed: Option<Type>,
     pub values: Vec<(Symbol, u64)>,
 }
 
@@ -148,6 +199,9 @@ impl Types {
             .chain(Scalar::ALL.map(Shape::Scalar))
         {
             types.intern(shape);
+        }
+        for scalar in [Scalar::I64, Scalar::U64] {
+            types.entries.push(Entry { shape: Shape::Scalar(scalar), depth: 1, is_dependent: false });
         }
         types
     }
@@ -290,9 +344,12 @@ impl Types {
         let name = match self.shape(ty) {
             Shape::Void => "void".into(),
             Shape::Null => "nullptr_t".into(),
+            _ if ty.plain() == Type::LONG_LONG => "long long".into(),
+            _ if ty.plain() == Type::UNSIGNED_LONG_LONG => "unsigned long long".into(),
             Shape::Scalar(scalar) => symbols.dialect.type_name(*scalar).into(),
             Shape::Pointer(to) => return format!("{}*", inner(*to)),
-            Shape::Reference { to, .. } => return format!("{}&", inner(*to)),
+            Shape::Reference { to, is_rvalue: false } => return format!("{}&", inner(*to)),
+            Shape::Reference { to, is_rvalue: true } => return format!("{}&&", inner(*to)),
             Shape::Array(element, len) => format!("{}[{len}]", inner(*element)),
             Shape::Enum(number) => String::from(&**symbols.text(self.enums[*number as usize].name)),
             Shape::Function(returns, _) => format!("{}(…)", inner(*returns)),

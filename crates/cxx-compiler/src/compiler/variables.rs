@@ -3,8 +3,10 @@
 use super::bodies::Body;
 use super::expr::{Category, Expr};
 use super::initializers::Initializer;
+use super::lookup::Sight;
 use super::scopes::{Entity, ScopeId};
 use super::specifiers::Specifiers;
+use super::substitution::tentative;
 use super::types::Progress;
 use super::{Compiler, Shape, Side, Type};
 use crate::diagnostic::{Result, say};
@@ -21,18 +23,23 @@ pub struct Local {
     pub previous: Option<u32>,
     pub function: Option<FunctionId>,
     pub(super) known: Option<u64>,
+    /// What `decltype` says of it. A parameter of a class type and a structured binding are held as references.
+    pub(super) declared_as: Type,
 }
 
-/// It gets its value when it is first used, or else once the whole unit has been read.
+/// It gets its value when it is first used, or else once the whole unit has been read. See `statics`.
 #[derive(Clone, Copy, Debug)]
 pub struct Global {
     pub name: Token,
     pub ty: Type,
     pub scope: ScopeId,
     /// The token after its declarator.
-    initializer: usize,
+    pub(super) initializer: usize,
     pub is_declared_only: bool,
-    progress: Progress,
+    pub(super) is_constexpr: bool,
+    /// A static local that gets its value when the program first passes it.
+    pub(super) is_dynamic: bool,
+    pub(super) progress: Progress,
     pub address: u64,
 }
 
@@ -53,6 +60,8 @@ impl Compiler {
             scope: self.context.scope,
             initializer,
             is_declared_only,
+            is_constexpr: specifiers.is_constexpr,
+            is_dynamic: false,
             progress: Progress::Waiting,
             address: 0,
         };
@@ -109,7 +118,8 @@ impl Compiler {
         self.skip_initializer();
         if initializer < self.context.next {
             let global = &mut self.globals[number as usize];
-            (global.initializer, global.name.at) = (initializer, class.at);
+            global.initializer = initializer;
+            global.name.at = class.at;
         }
         Ok(())
     }
@@ -128,6 +138,8 @@ impl Compiler {
             scope: self.context.scope,
             initializer,
             is_declared_only: false,
+            is_constexpr: specifiers.is_constexpr,
+            is_dynamic: false,
             progress: Progress::Waiting,
             address: 0,
         });
@@ -151,15 +163,17 @@ impl Compiler {
             self.globals[number as usize].progress = Progress::Underway;
             self.bodies.push(Body::new(None, Type::VOID, Side::Both));
             let declaring = self.declaring;
-            let result = self.elsewhere(initializer, scope, |this| this.initialize_global(number));
+            let result = self.outside_substitution(|this| {
+                this.elsewhere(initializer, scope, |this| this.initialize_global(number))
+            });
             self.declaring = declaring;
             self.bodies.pop();
             self.globals[number as usize].progress =
                 if result.is_ok() { Progress::Done } else { Progress::Waiting };
             result?;
         }
-        let Global { ty, address, .. } = self.globals[number as usize];
-        let is_constant = ty.is_const() || self.types.referent(ty).is_some();
+        let Global { ty, address, is_dynamic, .. } = self.globals[number as usize];
+        let is_constant = !is_dynamic && (ty.is_const() || self.types.referent(ty).is_some());
         let mut place = Expr::of(
             ty,
             Category::Place,
@@ -173,19 +187,27 @@ impl Compiler {
     }
 
     fn initialize_global(&mut self, number: u32) -> Result<()> {
-        let Global { name, ty, .. } = self.globals[number as usize];
+        let Global { name, ty, is_constexpr, .. } = self.globals[number as usize];
         let (ty, initializer) = self.variable_initializer(name, ty)?;
         if !matches!(self.ahead(0), sym::COMMA | sym::SEMICOLON) {
             self.expect(sym::SEMICOLON)?;
         }
         let address = self.static_storage(ty, name.at)?;
-        (self.globals[number as usize].ty, self.globals[number as usize].address) = (ty, address);
+        self.globals[number as usize].ty = ty;
+        self.globals[number as usize].address = address;
+        self.refuse_static_destructor(ty, name.at)?;
         let place = Expr::of(ty, Category::Place, Op::Constant(address), name.at);
         let code = self.initialize(&place, initializer)?;
         self.blame(name.at);
+        if !is_constexpr {
+            self.refuse_early_initialization(number, &code)?;
+        }
+        if is_constexpr && self.calls_users_run_time_function(&code) {
+            return Err(self.not_constant(name.at));
+        }
         match self.evaluate(place.after(code).code)? {
             Some(_) => Ok(()),
-            None if ty.is_const() && self.types.scalar(ty).is_some() => Err(self.not_constant(name.at)),
+            None if is_constexpr => Err(self.not_constant(name.at)),
             None => Err(self.unsupported(
                 name.at,
                 "A static variable whose initialiser needs the running program",
@@ -195,8 +217,13 @@ impl Compiler {
     }
 
     /// Reads an initialiser, and settles what the declared type leaves to it: `auto`, or an array's length.
-    fn variable_initializer(&mut self, name: Token, declared: Type) -> Result<(Type, Initializer)> {
+    pub(super) fn variable_initializer(
+        &mut self,
+        name: Token,
+        declared: Type,
+    ) -> Result<(Type, Initializer)> {
         self.declaring = name.symbol;
+        let is_assigned = self.is(sym::ASSIGN);
         let initializer = self.initializer()?;
         let source = match &initializer {
             Initializer::Direct(arguments) => arguments.first(),
@@ -212,6 +239,13 @@ impl Compiler {
                 self.types.array(element, len.unwrap_or(0))
             }
             (_, Some(source)) => {
+                if declared.plain() == Type::AUTO && source.items().is_some() && is_assigned {
+                    return Err(self.unsupported(
+                        source.at,
+                        "`auto` for a list in braces",
+                        "用 `auto` 推导花括号列表",
+                    ));
+                }
                 let source = if let Some([(_, only)]) = source.items() { only } else { source };
                 self.deduced(declared, source)
             }
@@ -225,6 +259,8 @@ impl Compiler {
         match *self.types.shape(declared) {
             Shape::Auto => self.decayed(source.ty).with_const(declared.is_const()),
             Shape::Reference { to, is_rvalue } if to.plain() == Type::AUTO => {
+                // `auto&&` is a forwarding reference.
+                let is_rvalue = is_rvalue && (to.is_const() || !source.is_place());
                 self.types.reference(source.ty.with_const(to.is_const()), is_rvalue)
             }
             Shape::Pointer(to) if to.plain() == Type::AUTO => {
@@ -242,17 +278,33 @@ impl Compiler {
         name.map_or(Ok(()), |name| self.declare_local(name, ty, offset, None))
     }
 
+    /// Gives the latest local another type than the one that it is held as.
+    pub(super) fn note_declared_type(&mut self, ty: Type) {
+        if let Some(local) = self.locals.last_mut() {
+            local.declared_as = ty;
+        }
+    }
+
     fn declare_local(&mut self, name: Token, ty: Type, offset: u32, known: Option<u64>) -> Result<()> {
         let number = self.locals.len() as u32;
         let (previous, function) = (self.body().last_local.replace(number), self.body().function);
-        self.locals.push(Local { name: name.symbol, ty, offset, previous, function, known });
+        self.locals.push(Local { name: name.symbol, ty, offset, previous, function, known, declared_as: ty });
         self.declare(name, Entity::Local(number))
     }
 
     /// Declares a variable of a block, whose initialiser is at the cursor.
     pub(super) fn local_variable(&mut self, name: Token, ty: Type, specifiers: &Specifiers) -> Result<()> {
         self.refuse_local_memory(name, ty, specifiers)?;
-        if specifiers.is_static || specifiers.is_extern || specifiers.is_constexpr {
+        if specifiers.is_extern {
+            let outer = self.namespace_around(self.context.scope);
+            if let Some(global @ Entity::Global(_)) = self.find_with(Sight::Later, Some(outer), name.symbol) {
+                return self.declare(name, global);
+            }
+        }
+        if specifiers.is_static && !specifiers.is_constexpr {
+            return self.static_local(name, ty, specifiers);
+        }
+        if specifiers.is_extern || specifiers.is_constexpr {
             let initializer = self.context.next;
             self.skip_initializer();
             self.declare_global(name, ty, initializer, specifiers)?;
@@ -268,13 +320,55 @@ impl Compiler {
                 .error(name.at, message)
                 .hint(say!("For a variable, leave them out.", "若要声明变量，请去掉括号。")));
         }
+        if name.at.is_users()
+            && self.is_in_own_initializer(name)
+            && self.types.scalar(ty).is_some()
+            && !self.has_auto(ty)
+        {
+            // [basic.scope.pdecl]/1: the name means the new variable already.
+            self.define_local(name, ty, Initializer::Default)?;
+            let place = self.local(self.locals.len() as u32 - 1, name.at)?;
+            let initializer = self.initializer()?;
+            let code = self.initialize(&place, initializer)?;
+            self.append(code);
+            return Ok(());
+        }
+        if name.at.is_users() && self.types.class(ty).is_some() && self.is_in_own_initializer(name) {
+            return Err(self.unsupported(
+                name.at,
+                "An object that is named in its own initialiser",
+                "在对象自身的初始化式中使用它",
+            ));
+        }
         let (ty, initializer) = self.variable_initializer(name, ty)?;
+        if ty.is_const() && self.types.scalar(ty).is_some() && matches!(initializer, Initializer::Default) {
+            return Err(
+                self.error(name.at, say!("A const variable needs an initialiser.", "const 变量必须初始化。"))
+            );
+        }
         self.define_local(name, ty, initializer)
+    }
+
+    fn has_auto(&self, ty: Type) -> bool {
+        self.types.pointee(ty).or(self.types.referent(ty)).unwrap_or(ty).plain() == Type::AUTO
+    }
+
+    /// Whether the initialiser at the cursor uses `name` without a qualifier.
+    fn is_in_own_initializer(&mut self, name: Token) -> bool {
+        let start = self.context.next;
+        self.skip_initializer();
+        let end = core::mem::replace(&mut self.context.next, start);
+        (start..end).any(|index| {
+            self.token(index).symbol == name.symbol
+                && !matches!(self.token(index - 1).symbol, sym::DOT | sym::ARROW | sym::SCOPE)
+                && self.token(index + 1).symbol != sym::SCOPE
+        })
     }
 
     /// Reads `name[n]` with an `n` that is no constant, which g++ allows on the host. The array lies on the heap.
     pub(super) fn variable_length_array(&mut self, element: Type) -> Result<bool> {
-        let (start, name) = (self.context.next, self.peek());
+        let start = self.context.next;
+        let name = self.peek();
         let is_row = name.is_name()
             && self.ahead(1) == sym::LBRACKET
             && self.token(self.after(start + 1)).symbol != sym::LBRACKET;
@@ -313,12 +407,19 @@ impl Compiler {
 
     pub(super) fn define_local(&mut self, name: Token, ty: Type, mut initializer: Initializer) -> Result<()> {
         let mut known = None;
+        if let Initializer::Direct(arguments) = &mut initializer
+            && ty.is_const()
+            && self.types.scalar(ty).is_some()
+            && arguments.len() == 1
+        {
+            initializer = Initializer::Copy(self.cast(arguments.remove(0), ty)?);
+        }
         if let (true, Some(_), Initializer::Copy(source)) =
             (ty.is_const(), self.types.scalar(ty), &mut initializer)
         {
             *source = self.convert(source.clone(), ty)?;
             // A fault in it belongs to the run, and only if the run gets there.
-            known = super::substituted(self.constant_value(source))?.flatten();
+            known = tentative(self.constant_value(source))?.flatten();
         }
         let (offset, place) = (self.body().frame_bytes, self.frame_slot(ty, name.at)?);
         if matches!(initializer, Initializer::Default) || self.types.scalar(ty).is_none() {
@@ -334,7 +435,8 @@ impl Compiler {
 
     /// The object that a local variable stands for.
     pub(super) fn local(&mut self, number: u32, at: Position) -> Result<Expr> {
-        let Local { ty, offset, function, known, .. } = self.locals[number as usize];
+        let Local { ty, offset, function, known, declared_as, .. } = self.locals[number as usize];
+        let declared_as = Some(declared_as);
         let place = match function == self.body().function {
             true => Expr::of(
                 ty,
@@ -343,10 +445,10 @@ impl Compiler {
                 at,
             ),
             false if self.body().closure.is_some() => {
-                return Ok(Expr { known, ..self.captured(number, at)? });
+                return Ok(Expr { known, declared_as, ..self.captured(number, at)? });
             }
             false => Expr::of(ty, Category::Place, Op::Unreachable, at),
         };
-        Ok(self.through_reference(Expr { known, ..place }))
+        Ok(Expr { declared_as, ..self.through_reference(Expr { known, ..place }) })
     }
 }

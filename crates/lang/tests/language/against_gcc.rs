@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use super::{Dice, files_in, run};
 
 /// What `text` prints when the machine's own compiler builds it. `CXX` names another than g++.
-fn native_output(name: &str, text: &str) -> String {
+pub fn native_output(name: &str, text: &str) -> String {
     let program = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let mut compiler = Command::new(std::env::var("CXX").unwrap_or("g++".into()))
         .args(["-std=c++17", "-w", "-fwrapv", "-fsigned-char", "-ffp-contract=off", "-x", "c++", "-", "-o"])

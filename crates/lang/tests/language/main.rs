@@ -1,6 +1,7 @@
 //! The compiler and the interpreter, on their own.
 
 mod against_gcc;
+mod cases;
 mod faults;
 mod fuzz;
 

@@ -1,6 +1,6 @@
 //! What an operator's tiling function and its `InferShape` are told of a run, and what they answer.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::DType;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
