@@ -145,6 +145,6 @@ fn an_export_gives_a_bare_kernel_its_blocks_and_its_tensors() {
     for (given, read) in
         [("", "numBlocks=2&tensor.x=float:128"), ("numBlocks=3", "numBlocks=3&tensor.x=float:128")]
     {
-        assert_eq!(keys(&link(kernel, given), export, Precedence::Keys).as_deref(), Ok(read));
+        assert_eq!(keys(&link(kernel, given), export, Manner::Command).as_deref(), Ok(read));
     }
 }

@@ -112,8 +112,8 @@ impl Setup {
     /// For a scenario with a tensor that cannot be read: its form still needs the box in which to mend it.
     fn learn_interface(&mut self, cache: &mut Cache) {
         let mut readable = self.scenario.clone();
-        readable.named.retain(|named| {
-            named.key.strip_prefix("tensor.").is_none_or(|name| settings::tensor(name, &named.value).is_ok())
+        readable.retain_named(|key, value| {
+            key.strip_prefix("tensor.").is_none_or(|name| settings::tensor(name, value).is_ok())
         });
         if let Ok(request) = settings::request(&readable) {
             self.interface = cache.prepare(&self.sources, &request).interface.clone();

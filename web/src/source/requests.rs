@@ -78,7 +78,11 @@ impl Source {
     async fn import(self, job: JsValue) -> Result<JsValue, JsValue> {
         let (sender, receiver) = oneshot::channel();
         let sender = Cell::new(Some(sender));
-        let notify = Rc::new(move |reply| drop(sender.take().map(|sender| sender.send(reply))));
+        let notify = Rc::new(move |reply| {
+            if let Some(sender) = sender.take() {
+                sender.send(reply).ok();
+            }
+        });
         let _errand = Errand::start(Box::pin(async { Some(WorkerRequest::Import(job)) }), notify);
         let (notice, work) = match receiver.await {
             Ok(Some(Reply::Imported(Ok(Imported { work, notes })))) => {

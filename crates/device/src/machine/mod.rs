@@ -18,7 +18,7 @@ mod unwritten;
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
-pub(crate) use self::channel::{Channel, OutputLayout, MatmulRequest, MatmulSetting};
+pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayout};
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;

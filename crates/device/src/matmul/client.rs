@@ -12,7 +12,7 @@ use crate::chip::{Arch, Chip, Feature, Memory, Pipe, Role};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, Gap, Wait};
 use crate::isa::{Atomic, Issuer};
-use crate::machine::{Core, Machine, OutputLayout, MatmulSetting};
+use crate::machine::{Core, Machine, MatmulSetting, OutputLayout};
 use crate::memory::{Address, GmAddr, LocalAddr};
 use crate::opcode::Call;
 

@@ -12,7 +12,7 @@ use crate::isa::{
     Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder,
     Spoiled, Start,
 };
-use crate::machine::{Core, Instruction, Machine, OutputLayout, MatmulSetting};
+use crate::machine::{Core, Instruction, Machine, MatmulSetting, OutputLayout};
 use crate::memory::{Address, Checks, GmAddr};
 use crate::opcode::Call;
 use crate::ranges::Span;

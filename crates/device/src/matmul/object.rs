@@ -10,7 +10,7 @@ use crate::chip::{Pipe, Role};
 use crate::dtype::{DType, Element};
 use crate::fault::{Fault, Gap, Wait};
 use crate::launch::KernelKind;
-use crate::machine::{Core, Machine, OutputLayout, MatmulRequest, MatmulSetting};
+use crate::machine::{Core, Machine, MatmulRequest, MatmulSetting, OutputLayout};
 use crate::memory::LocalAddr;
 use crate::opcode::Call;
 

@@ -7,7 +7,7 @@ mod vector;
 use strum::IntoStaticStr;
 
 pub use self::vector::Op;
-pub(crate) use self::vector::{Fold, Effect, Quirk, Row, Scope, Speed};
+pub(crate) use self::vector::{Effect, Fold, Quirk, Row, Scope, Speed};
 
 /// An API call, or a step of the Matmul object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]

@@ -48,10 +48,16 @@ impl Scenario {
         self.named.iter().map(|it| (it.key.as_str(), it.value.as_str()))
     }
 
+    /// Forgets the keys that `keep` refuses, by their name and value, whoever chose them.
+    #[doc(hidden)]
+    pub fn retain_named(&mut self, keep: impl Fn(&str, &str) -> bool) {
+        self.named.retain(|named| keep(&named.key, &named.value));
+    }
+
     /// Forgets the keys that begin with `family`, whoever chose them.
     #[doc(hidden)]
     pub fn remove_family(&mut self, family: &str) {
-        self.named.retain(|named| !named.key.starts_with(family));
+        self.retain_named(|key, _| !key.starts_with(family));
     }
 
     /// Writes out the source's choice for `key`, in place of an earlier run's. The user's own value stays, and one
