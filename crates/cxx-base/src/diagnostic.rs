@@ -1,6 +1,6 @@
 //! What is wrong with a program, and where.
 
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use crate::{Position, SourceFile};
 
@@ -22,6 +22,29 @@ pub struct Place {
     pub column: u32,
     /// In characters.
     pub length: u32,
+}
+
+/// A remark that belongs to a [`Diagnostic`]: a step of the instantiation that led to it, or a candidate of a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// `None` for something in the built-in headers.
+    pub place: Option<Place>,
+    pub message: Wording,
+}
+
+impl Place {
+    /// `None` outside the user's files. The length is filled in later, since that needs the source.
+    #[doc(hidden)]
+    pub fn of(at: Position) -> Option<Self> {
+        at.is_users().then(|| Self { file: at.file.into(), line: at.line, column: at.column.into(), length: 0 })
+    }
+
+    /// Makes it as long as the word that starts there.
+    fn measure(&mut self, files: &[SourceFile]) {
+        let line = files.get(self.file).and_then(|file| file.text.lines().nth(self.line as usize - 1));
+        let rest = line.unwrap_or_default().chars().skip(self.column as usize - 1);
+        self.length = rest.take_while(|c| c.is_alphanumeric() || *c == '_').count().max(1) as u32;
+    }
 }
 
 /// Whose problem a [`Diagnostic`] is. One list serves every stage, from reading a project to running it.
@@ -74,6 +97,9 @@ pub struct Diagnostic {
     pub message: Wording,
     /// The next step. It may be empty.
     pub hint: Wording,
+    pub notes: Vec<Note>,
+    /// The other errors of the same compilation.
+    pub further: Vec<Diagnostic>,
     /// For [`Kind::Request`], the part that is to blame, if it is one.
     pub request_error: Option<RequestError>,
 }
@@ -94,13 +120,28 @@ impl Diagnostic {
     #[cold]
     #[doc(hidden)]
     pub fn new(kind: Kind, at: Position, message: Wording) -> Box<Self> {
-        let place = at.is_users().then(|| Place {
-            file: at.file.into(),
-            line: at.line,
-            column: at.column.into(),
-            length: 0,
-        });
-        Box::new(Self { kind, place, core: None, message, hint: Wording::default(), request_error: None })
+        Box::new(Self {
+            kind,
+            place: Place::of(at),
+            core: None,
+            message,
+            hint: Wording::default(),
+            notes: Vec::new(),
+            further: Vec::new(),
+            request_error: None,
+        })
+    }
+
+    /// Where its place starts.
+    #[doc(hidden)]
+    pub fn position(&self) -> Option<Position> {
+        self.place.map(|place| Position { line: place.line, column: place.column as u16, file: place.file as u16 })
+    }
+
+    #[doc(hidden)]
+    pub fn note(mut self: Box<Self>, at: Position, message: Wording) -> Box<Self> {
+        self.notes.push(Note { place: Place::of(at), message });
+        self
     }
 
     #[doc(hidden)]
@@ -128,14 +169,12 @@ impl Diagnostic {
         self
     }
 
-    /// Makes the place as long as the word that starts there.
+    /// Makes each place as long as the word that starts there.
     #[doc(hidden)]
     pub fn measured(mut self, files: &[SourceFile]) -> Self {
-        if let Some(place) = &mut self.place {
-            let line = files.get(place.file).and_then(|file| file.text.lines().nth(place.line as usize - 1));
-            let rest = line.unwrap_or_default().chars().skip(place.column as usize - 1);
-            place.length = rest.take_while(|c| c.is_alphanumeric() || *c == '_').count().max(1) as u32;
-        }
+        let of_notes = self.notes.iter_mut().filter_map(|note| note.place.as_mut());
+        self.place.iter_mut().chain(of_notes).for_each(|place| place.measure(files));
+        self.further = self.further.into_iter().map(|other| other.measured(files)).collect();
         self
     }
 }

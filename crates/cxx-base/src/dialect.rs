@@ -40,6 +40,11 @@ pub struct Dialect {
     pub check_attribute: fn(keyword: &str, arguments: &[u64]) -> Option<Wording>,
     /// Explains a well-known mistake, when no overload of a function of the headers takes an argument.
     pub explain_argument: fn(function: &str, argument_type: &str) -> Option<Explanation>,
+    /// Whether the headers have every overload that the vendor's have of a function, so that a call which fits none
+    /// is an error.
+    pub is_modelled_whole: fn(function: &str) -> bool,
+    /// Why the vendor's compiler refuses something in code for a device, if it does. The dialect numbers the devices.
+    pub check_device_code: fn(target: u32, DeviceUse) -> Option<Explanation>,
     /// What to do in place of returning a value from a kernel.
     pub kernel_result_hint: fn() -> Wording,
 }
@@ -75,6 +80,8 @@ pub struct Keywords {
     /// Mark where a function can run.
     pub device: &'static str,
     pub host: &'static str,
+    /// The address space of the memory that a device's cores share.
+    pub global_memory: &'static str,
     /// The address space of a core's own memory. A pointer may have it; a variable that has it is unsupported.
     pub local_memory: &'static str,
     /// At most [`MAX_ATTRIBUTE_KEYWORDS`] keywords that mean nothing to the compiler. It records them, with any
@@ -83,6 +90,19 @@ pub struct Keywords {
 }
 
 pub const MAX_ATTRIBUTE_KEYWORDS: usize = 8;
+
+/// Something that the user's device code does, and that C++ allows.
+#[derive(Clone, Copy, Debug)]
+pub enum DeviceUse<'a> {
+    /// An arithmetic operator or a comparison is applied in this type, to something that is no constant.
+    Operator(Scalar),
+    /// Something that is no constant is converted.
+    Conversion { from: Scalar, to: Scalar, is_explicit: bool },
+    /// A function of the standard library is called.
+    StandardFunction(&'a str),
+    /// A variable or a parameter gets this name.
+    Variable(&'a str),
+}
 
 #[derive(Debug)]
 pub struct Explanation {

@@ -1,4 +1,4 @@
-//! From C++ text to tokens: the lexer and the preprocessor. It knows no types, and no vendor's names.
+//! From C++ text to a tree: the lexer, the preprocessor and the parser. It knows no types, and no vendor's names.
 //!
 //! This crate is internal. What stays stable is what `ascend-lang` re-exports.
 
@@ -9,12 +9,16 @@ extern crate alloc;
 mod lexer;
 pub mod literal;
 pub mod operators;
+pub mod parse;
 mod preprocessor;
+mod source;
 mod symbol;
 mod token;
+pub mod tree;
 
 pub use cxx_base::Position;
 pub use lexer::lex;
 pub use preprocessor::{Fate, Preprocessor, TranslationUnit, base_name};
+pub use source::Source;
 pub use symbol::{Symbol, Symbols, sym};
 pub use token::{Token, TokenKind};

@@ -14,6 +14,20 @@ impl Symbol {
         self.0 as usize
     }
 
+    /// A name that no source can spell, for what is declared without one at token `index`.
+    pub fn invented(index: u32) -> Self {
+        Self(u32::MAX - index)
+    }
+
+    pub fn is_invented(self) -> bool {
+        self.0 > u32::MAX / 2
+    }
+
+    /// Whether it is a question about types, whose arguments are types.
+    pub fn is_trait(self) -> bool {
+        (sym::TYPE_NUMBER.0..=sym::IS_PLAIN.0).contains(&self.0)
+    }
+
     pub fn is_keyword(self) -> bool {
         (sym::ALIGNAS.0..sym::EMPTY.0).contains(&self.0)
     }
@@ -61,13 +75,24 @@ symbols! {
     UNSIGNED "unsigned", USING "using", VIRTUAL "virtual", VOID "void", VOLATILE "volatile",
     WHILE "while", ATTRIBUTE "__attribute__", HALF "__half", BFLOAT16 "__bfloat16",
     // The dialect spells these. One that it has no use for keeps a spelling that no token has.
-    KERNEL "(kernel)", DEVICE "(device)", HOST "(host)", LOCAL_MEMORY "(local memory)", FIRST_ATTRIBUTE "(0)",
+    KERNEL "(kernel)", DEVICE "(device)", HOST "(host)", GLOBAL_MEMORY "(global memory)",
+    LOCAL_MEMORY "(local memory)", FIRST_ATTRIBUTE "(0)",
     ATTRIBUTE_1 "(1)", ATTRIBUTE_2 "(2)", ATTRIBUTE_3 "(3)", ATTRIBUTE_4 "(4)", ATTRIBUTE_5 "(5)",
     ATTRIBUTE_6 "(6)", ATTRIBUTE_7 "(7)",
     EMPTY "", DEFINED "defined", HAS_INCLUDE "__has_include",
     VA_ARGS "__VA_ARGS__", VA_OPT "__VA_OPT__", LINE "__LINE__", FILE "__FILE__", COUNTER "__COUNTER__",
     FINAL "final", OVERRIDE "override", MAIN "main", ZERO "0", ONE "1", CONSTRUCTOR "constructor()",
     DESTRUCTOR "destructor()", CONVERSION "conversion()", CALL "()", SUBSCRIPT "[]",
+    DOT_STAR ".*", ARROW_STAR "->*", STD "std", INITIALIZER_LIST "initializer_list", BEGIN "begin", END "end",
+    GET "get", VALUE "value", TYPE "type", TUPLE_SIZE "tuple_size", TUPLE_ELEMENT "tuple_element",
+    PRAGMA_PACK "__pragma_pack", IS_WHOLE "__is_whole", FUNC "__func__", FUNCTION "__FUNCTION__",
+    PRETTY_FUNCTION "__PRETTY_FUNCTION__", DECLARED_NAME "__declared_name", UNSUPPORTED "__unsupported",
+    ATTRIBUTE_OF_ENTRY "__attribute_of_entry", MAKE_INTEGER_SEQUENCE "__make_integer_seq",
+    // What the headers can ask about types.
+    TYPE_NUMBER "__type_number", SCALAR_NUMBER "__scalar_number", IS_ENUM "__is_enum", IS_CLASS "__is_class",
+    IS_UNION "__is_union", IS_EMPTY "__is_empty", IS_POLYMORPHIC "__is_polymorphic", IS_ABSTRACT "__is_abstract",
+    IS_BASE_OF "__is_base_of", IS_CONVERTIBLE "__is_convertible", IS_CONSTRUCTIBLE "__is_constructible",
+    IS_FUNCTION "__is_function", IS_TRIVIALLY_COPYABLE "__is_trivially_copyable", IS_PLAIN "__is_plain",
 }
 
 const _: () = assert!((sym::EMPTY.0 - sym::FIRST_ATTRIBUTE.0) as usize == MAX_ATTRIBUTE_KEYWORDS);
@@ -82,9 +107,9 @@ pub struct Symbols {
 
 impl Symbols {
     pub fn new(dialect: &'static Dialect) -> Self {
-        let Keywords { kernel, device, host, local_memory, attributes } = dialect.keywords;
+        let Keywords { kernel, device, host, global_memory, local_memory, attributes } = dialect.keywords;
         let mut known = Vec::from(KNOWN);
-        let keywords = [kernel, device, host, local_memory].into_iter().chain(attributes.iter().copied());
+        let keywords = [kernel, device, host, global_memory, local_memory].into_iter().chain(attributes.iter().copied());
         for (spelling, keyword) in known[sym::KERNEL.index()..sym::EMPTY.index()].iter_mut().zip(keywords) {
             *spelling = keyword;
         }
@@ -110,6 +135,6 @@ impl Symbols {
     }
 
     pub fn text(&self, symbol: Symbol) -> &Rc<str> {
-        &self.texts[symbol.index()]
+        self.texts.get(symbol.index()).unwrap_or(&self.texts[sym::EMPTY.index()])
     }
 }

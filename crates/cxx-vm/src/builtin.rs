@@ -25,6 +25,7 @@ named_functions! {
     Builtin {
         Malloc "malloc", Free "free", Memmove "memmove", Memset "memset", Memcmp "memcmp", Strlen "strlen",
         Strcmp "strcmp", Snprintf "snprintf", Atof "atof", Fail "__fail", Refuse "__refuse", CheckIndex "__check_index",
+        Trusted "__trusted",
         Sqrt "__sqrt", Cbrt "__cbrt", Exp "__exp", Exp2 "__exp2", Expm1 "__expm1", Log "__log", Log2 "__log2",
         Log10 "__log10", Log1p "__log1p", Sin "__sin", Cos "__cos", Tan "__tan", Asin "__asin", Acos "__acos",
         Atan "__atan", Sinh "__sinh", Cosh "__cosh", Tanh "__tanh", Asinh "__asinh", Acosh "__acosh", Atanh "__atanh",
@@ -72,7 +73,7 @@ impl Builtin {
             Self::Fail => return Err(Trap::Assertion(memory.text(a)?)),
             Self::Refuse => return Err(Trap::Refused(memory.text(a)?)),
             Self::CheckIndex if a >= b => return Err(Trap::Index { index: a as i64, bound: b }),
-            Self::CheckIndex => (a, 0),
+            Self::CheckIndex | Self::Trusted => (a, 0),
             _ => (Scalar::F64.nearest(self.maths(f64::from_bits(a), f64::from_bits(b))), 0),
         };
         let taints = arguments.iter().map(|value| value.taint).filter(|_| self.is_pure());

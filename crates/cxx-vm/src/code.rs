@@ -1,9 +1,10 @@
 //! The compact form: operations on a stack of values, with variables in a frame of bytes.
 
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::IntrinsicId;
 use cxx_base::Position;
+use cxx_base::diagnostic::Diagnostic;
 
 use crate::{Binary, Builtin, Scalar};
 
@@ -76,6 +77,8 @@ pub enum Op {
     Statement(Option<u32>),
     /// The end of a function that has to return a value.
     MissingReturn,
+    /// Stands for code that could not be compiled. The number is that of one of [`Routine::faults`].
+    Fault(u32),
     /// A branch that is never taken, or a variable of an enclosing function, which there is no way to reach.
     Unreachable,
 }
@@ -93,6 +96,7 @@ pub struct Routine {
     pub function: Option<FunctionId>,
     pub code: Vec<Instruction>,
     pub frame_bytes: u32,
+    pub faults: Vec<Rc<Diagnostic>>,
 }
 
 impl Routine {

@@ -344,6 +344,10 @@ impl Thread {
                 Op::Attribute(_) => 0.into(),
                 Op::Return => return Ok(None),
                 Op::MissingReturn => return Err(Exit::Trapped(Trap::MissingReturn)),
+                Op::Fault(number) => {
+                    let fault = routine.faults.get(number as usize).cloned();
+                    return Err(Exit::Trapped(fault.map_or(Trap::Unreachable, Trap::Uncompiled)));
+                }
                 Op::Unreachable => return Err(Exit::Trapped(Trap::Unreachable)),
             };
             self.values.push(result);

@@ -1,9 +1,9 @@
 //! Faults that end a program, and their words.
 
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, rc::Rc, string::String};
 
 use cxx_base::Position;
-use cxx_base::diagnostic::{Diagnostic, Kind, say};
+use cxx_base::diagnostic::{Diagnostic, Kind, Place, say};
 use cxx_base::limits::{MAX_CALL_DEPTH, MAX_HEAP_BYTES, MAX_STACK_BYTES};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,12 +34,17 @@ pub enum Trap {
     /// The library has met a use of it that is not modelled.
     Refused(String),
     Format,
+    /// The run has reached code that the compiler could not translate, for this reason.
+    Uncompiled(Rc<Diagnostic>),
 }
 
 impl Trap {
     pub fn diagnostic(&self, at: Position) -> Box<Diagnostic> {
         let (heap, stack) = (MAX_HEAP_BYTES >> 20, MAX_STACK_BYTES >> 20);
         let (kind, message) = match self {
+            Self::Uncompiled(reason) => {
+                return Box::new(Diagnostic { place: reason.place.or(Place::of(at)), ..(**reason).clone() });
+            }
             Self::DivisionByZero => {
                 (Kind::DivisionByZero, say!("An integer is divided by zero.", "整数除以零。"))
             }

@@ -18,6 +18,7 @@ pub static DIALECT: Dialect = Dialect {
         kernel: "__global__",
         device: "__aicore__",
         host: "__host__",
+        global_memory: "__gm__",
         local_memory: "__ubuf__",
         attributes: &[VECTOR_KEYWORD, CUBE_KEYWORD, MIX_KEYWORD, WORKSPACE_KEYWORD],
     },
@@ -38,6 +39,8 @@ pub static DIALECT: Dialect = Dialect {
     late_constant: Intrinsic::core_type.id(),
     check_attribute,
     explain_argument,
+    is_modelled_whole: |_| false,
+    check_device_code: |_, _| None,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };
 

@@ -319,7 +319,7 @@ impl Compiler {
         self.context.scope = outer;
         let body = self.bodies.pop().unwrap_or_else(|| Body::new(None, returns, side));
         result?;
-        let routine = Rc::new(Routine { function: Some(id), code: body.code, frame_bytes: body.frame_bytes });
+        let routine = Rc::new(Routine { function: Some(id), code: body.code, frame_bytes: body.frame_bytes, faults: [].into() });
         self.functions[id.0 as usize].returns =
             if body.returns == Type::AUTO { Type::VOID } else { body.returns };
         self.routines[id.0 as usize] = Some(routine.clone());

@@ -59,7 +59,7 @@ impl Compiler {
 
     /// Runs code that may use nothing but memory, and gives what it leaves. `None` if it needs more than that.
     pub(super) fn evaluate(&mut self, code: Code) -> Result<Option<u64>> {
-        let routine = Rc::new(Routine { function: None, code, frame_bytes: self.body().frame_bytes });
+        let routine = Rc::new(Routine { function: None, code, frame_bytes: self.body().frame_bytes, faults: [].into() });
         self.work += u64::from(routine.frame_bytes) / 256;
         let mut is_constant = true;
         let result = self.run_now(routine, &[], &mut |_, _, _| {

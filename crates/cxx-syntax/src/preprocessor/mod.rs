@@ -26,6 +26,10 @@ pub struct Preprocessor<'a> {
     pending: Vec<Token>,
     tokens: Vec<Token>,
     library_len: usize,
+    /// Where the tokens of each unit start.
+    unit_starts: Vec<usize>,
+    /// The macros that every unit starts with, once the first has begun.
+    first_macros: Option<Vec<MacroSlot>>,
     /// Files that are not read again.
     finished: Vec<usize>,
     read: Vec<usize>,
@@ -39,6 +43,8 @@ pub struct TranslationUnit {
     pub symbols: Symbols,
     pub tokens: Vec<Token>,
     pub library_len: usize,
+    /// Where the tokens of each of the user's units start.
+    pub unit_starts: Vec<usize>,
     /// Quoted includes that are not among the files, with their quotes.
     pub missing_includes: Vec<String>,
 }
@@ -65,6 +71,8 @@ impl<'a> Preprocessor<'a> {
             pending: Vec::new(),
             tokens: Vec::new(),
             library_len: 0,
+            unit_starts: Vec::new(),
+            first_macros: None,
             finished: Vec::new(),
             read: Vec::new(),
             missing_includes: Vec::new(),
@@ -87,6 +95,21 @@ impl<'a> Preprocessor<'a> {
     /// Reads one of the user's files. Several share a unit, so the headers that one has read are not read again.
     pub fn read_file(&mut self, file: usize) -> Result<()> {
         self.finished.append(&mut self.read);
+        self.include(file, 0)
+    }
+
+    /// Reads one of the user's files as a unit of its own: it sees no macro and no header of an earlier one.
+    pub fn read_unit(&mut self, file: usize) -> Result<()> {
+        match &self.first_macros {
+            None => self.first_macros = Some(self.macros.clone()),
+            Some(first) => {
+                for (index, slot) in self.macros.iter_mut().enumerate() {
+                    slot.definition = first.get(index).and_then(|slot| slot.definition.clone());
+                }
+            }
+        }
+        self.finished.clear();
+        self.unit_starts.push(self.tokens.len());
         self.include(file, 0)
     }
 
@@ -124,8 +147,8 @@ impl<'a> Preprocessor<'a> {
     pub fn finish(mut self) -> TranslationUnit {
         let end = self.tokens.last().map_or(Position::NOWHERE, |last| last.at);
         self.tokens.push(Token::new(TokenKind::End, sym::EMPTY, end));
-        let Self { symbols, tokens, library_len, missing_includes, .. } = self;
-        TranslationUnit { symbols, tokens, library_len, missing_includes }
+        let Self { symbols, tokens, library_len, unit_starts, missing_includes, .. } = self;
+        TranslationUnit { symbols, tokens, library_len, unit_starts, missing_includes }
     }
 
     fn include(&mut self, file: usize, depth: u32) -> Result<()> {

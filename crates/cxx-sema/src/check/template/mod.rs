@@ -1,0 +1,13 @@
+//! Templates ([temp]).
+
+mod arguments;
+mod declare;
+mod deduce;
+mod guides;
+mod instances;
+mod ordering;
+mod outside;
+mod packs;
+
+pub use self::arguments::Given;
+pub use self::deduce::{Deduction, Fit};

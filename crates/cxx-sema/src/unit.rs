@@ -1,0 +1,133 @@
+//! What a build asks of the compiler.
+
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+
+use cxx_base::diagnostic::{Diagnostic, Result};
+use cxx_base::{Position, Scalar};
+use cxx_syntax::TranslationUnit;
+use cxx_vm::image::Entry;
+use cxx_vm::layout::LayoutId;
+use cxx_vm::{FunctionId, Image, Memory, Value};
+
+use crate::check::{Checker, KernelName, Options, World};
+
+/// The units of one side of a program, read and checked. A template is compiled when an instance is asked for.
+pub struct Unit(Checker);
+
+impl Unit {
+    /// Errors in the code are kept for [`Self::check`] and [`Self::build`], unless nothing can be read after them.
+    pub fn new(tokens: TranslationUnit, options: Options) -> Result<Self> {
+        Checker::new(tokens, options).map(Self)
+    }
+
+    /// Fails with the errors found so far.
+    pub fn check(&self) -> Result<()> {
+        together(self.0.errors(None))
+    }
+
+    /// What the code checked so far needs, and we lack. A run is refused only if it gets there.
+    pub fn gaps(&self) -> Vec<Diagnostic> {
+        self.0.gaps()
+    }
+
+    /// Why something that should be declared may not have been found.
+    pub fn unread_declaration(&self) -> Option<Box<Diagnostic>> {
+        self.check().err().or_else(|| self.0.unread_declaration())
+    }
+
+    /// The kernels that have bodies.
+    pub fn kernels(&self) -> Vec<KernelName> {
+        self.0.kernels()
+    }
+
+    /// The kernel with the template arguments that the text `<…>` gives, which is empty if it is no template.
+    pub fn kernel_instance(&mut self, kernel: &KernelName, arguments: &str) -> Result<FunctionId> {
+        self.0.kernel_instance(kernel, arguments).map_err(|error| self.check().err().unwrap_or(error))
+    }
+
+    /// The functions of that name that have bodies and are no templates, in whatever namespace.
+    pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
+        self.0.functions_named(name)
+    }
+
+    /// Where a function is declared. A number that no function has is declared nowhere.
+    pub fn position_of(&self, function: FunctionId) -> Position {
+        self.0.position_of(function)
+    }
+
+    pub fn main(&self) -> Option<FunctionId> {
+        self.0.functions_named("main").into_iter().find(|function| self.0.is_main(*function))
+    }
+
+    /// `argc` and `argv`, or as many of them as `main` takes, for a program that is started as `command`.
+    pub fn main_arguments(&mut self, main: FunctionId, command: &str) -> Result<Vec<Value>> {
+        let name = self.0.string(command.as_bytes(), Position::NOWHERE)?;
+        let argv = self.0.static_storage(16, Position::NOWHERE)?;
+        self.0.memory().store(argv, Scalar::U64, name.into()).map_err(|trap| trap.diagnostic(Position::NOWHERE))?;
+        let count = self.0.parameter_types(main)?.len();
+        Ok([1, argv].into_iter().map(Value::from).take(count).collect())
+    }
+
+    /// The classes that the functions named `marker` take a pointer to, which is how a macro can mark one.
+    /// Later images have their layouts.
+    pub fn marked_classes(&mut self, marker: &str) -> Result<Vec<LayoutId>> {
+        self.0.marked_classes(marker)
+    }
+
+    /// The addresses in [`Self::memory`] of the globals of a class of that name. Those that are no constants have
+    /// their values after the first [`Self::run`].
+    pub fn globals_of_class(&mut self, name: &str) -> Result<Vec<u64>> {
+        self.0.globals_of_class(name)
+    }
+
+    /// Globals and literals, as they are by now.
+    pub fn memory(&mut self) -> &Memory {
+        self.0.memory()
+    }
+
+    /// Compiles `root` and all that it needs. Fails with all the errors of the unit.
+    pub fn build(&mut self, root: FunctionId) -> Result<()> {
+        self.0.compile(root)?;
+        together(self.0.errors(Some(root)))
+    }
+
+    /// Runs a function now, after the initialisers of the globals. Its steps count as the compiler's.
+    ///
+    /// `main` is a whole program, so it leaves the globals as it found them.
+    pub fn run(&mut self, function: FunctionId, arguments: &[Value], world: &mut World) -> Result<()> {
+        self.0.compile(function)?;
+        let image = self.0.image();
+        if self.0.is_main(function) {
+            let result = self.0.run_now(&image, function, arguments, world);
+            *self.0.memory() = image.memory;
+            return result;
+        }
+        for initializer in self.0.take_initializers() {
+            self.0.run_now(&image, initializer, &[], world)?;
+        }
+        self.0.run_now(&image, function, arguments, world)
+    }
+
+    /// Gives back the steps of the runs so far.
+    pub fn refuel(&mut self) {
+        self.0.refuel();
+    }
+
+    /// A kernel or `main`, as far as it has been compiled.
+    pub fn entry(&mut self, function: FunctionId) -> Rc<Entry> {
+        self.0.entry(function)
+    }
+
+    /// All that has been compiled so far.
+    pub fn image(&mut self) -> Image {
+        self.0.image()
+    }
+}
+
+fn together(mut errors: Vec<Diagnostic>) -> Result<()> {
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let first = errors.remove(0);
+    Err(Box::new(Diagnostic { further: errors, ..first }))
+}
