@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use super::{installers, version_of};
+use super::{installers, parse_version, version_of};
 use crate::shell::{Run, Shell, say};
 
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(300);
@@ -80,8 +80,12 @@ impl Maker {
         staging.push(".part");
         let staging = Path::new(&staging);
         let address = format!("{}/{archive}", host.trim_end_matches('/'));
-        let result =
-            self.unpack(shell, &address, staging, program).and_then(|()| Ok(fs::rename(staging, prefix)?));
+        let result = self.unpack(shell, &address, staging).and_then(|()| {
+            check_version(shell, staging, program, version)?;
+            // What an interrupted installation has left there would be in the way.
+            fs::remove_dir_all(prefix).ok();
+            Ok(fs::rename(staging, prefix)?)
+        });
         if let Err(error) = &result {
             say(format!("The makers' build is not to be had: {error:#}"));
             fs::remove_dir_all(staging).ok();
@@ -89,7 +93,7 @@ impl Maker {
         result.is_ok()
     }
 
-    fn unpack(self, shell: &mut Shell, address: &str, folder: &Path, program: &str) -> Result<()> {
+    fn unpack(self, shell: &mut Shell, address: &str, folder: &Path) -> Result<()> {
         /// curl's exit status when the host answers, but not with the file.
         const HTTP_ERROR: i32 = 22;
         fs::create_dir_all(folder)?;
@@ -108,11 +112,15 @@ impl Maker {
 
         let mut tar = shell.line(&format!("tar --extract --strip-components {} --file", self.wrapping()));
         tar.arg(&archive).arg("--directory").arg(folder).run()?;
-        fs::remove_file(archive)?;
-        let path =
-            installers::installed(folder, program).with_context(|| format!("it holds no {program}"))?;
-        version_of(shell, &path).map(drop).context("it does not run on this system")
+        Ok(fs::remove_file(archive)?)
     }
+}
+
+fn check_version(shell: &Shell, folder: &Path, program: &str, wanted: &str) -> Result<()> {
+    let path = installers::installed(folder, program).with_context(|| format!("it holds no {program}"))?;
+    let found = version_of(shell, &path).context("it does not run on this system")?;
+    anyhow::ensure!(Some(found) == parse_version(wanted), "its {program} is not version {wanted}");
+    Ok(())
 }
 
 #[cfg(test)]
