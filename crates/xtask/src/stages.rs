@@ -28,6 +28,9 @@ pub enum Stage {
     Firefox,
 }
 
+/// Only the root package has tests for a browser, so the others' need not be built.
+const ROOT_PACKAGE: [&str; 3] = [".", "--package", "ascend-playground"];
+
 enum Outcome {
     Passed,
     Skipped(String),
@@ -114,7 +117,7 @@ fn wasm(shell: &mut Shell) -> Result<()> {
     let mut capabilities: Value = serde_json::from_slice(&fs::read(shell.root().join("webdriver.json"))?)
         .context("webdriver.json is not JSON")?;
     capabilities["goog:chromeOptions"]["binary"] = json!(chrome.to_string_lossy());
-    wasm_pack(shell, &capabilities)?.args(["--chrome", "--chromedriver"]).arg(driver).run()
+    wasm_pack(shell, &capabilities)?.args(["--chrome", "--chromedriver"]).arg(driver).args(ROOT_PACKAGE).run()
 }
 
 fn in_firefox(shell: &mut Shell) -> Result<()> {
@@ -124,6 +127,7 @@ fn in_firefox(shell: &mut Shell) -> Result<()> {
     wasm_pack(shell, &capabilities)?
         .args(["--firefox", "--geckodriver"])
         .arg(firefox::driver(shell)?)
+        .args(ROOT_PACKAGE)
         .run()?;
 
     node_packages(shell)?;

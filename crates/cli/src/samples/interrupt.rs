@@ -4,15 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
 /// The number of the signal that has come, or 0.
 pub struct Interrupt(Arc<AtomicUsize>);
 
 impl Interrupt {
     pub fn watch() -> io::Result<Self> {
         let signal = Arc::new(AtomicUsize::new(0));
-        for number in [SIGINT, SIGTERM] {
+        #[cfg(not(target_family = "wasm"))]
+        for number in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
         }
         Ok(Self(signal))
@@ -29,8 +28,9 @@ impl Interrupt {
     /// If a signal has come, ends the process as that would have.
     pub fn obey(&self) -> io::Result<()> {
         match self.0.load(Ordering::Relaxed) {
-            0 => Ok(()),
-            number => signal_hook::low_level::emulate_default_handler(number as i32),
+            #[cfg(not(target_family = "wasm"))]
+            number @ 1.. => signal_hook::low_level::emulate_default_handler(number as i32),
+            _ => Ok(()),
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Formulas against values worked out by other means, and the errors of those that cannot be read.
+
 use alloc::{format, rc::Rc, string::String, vec, vec::Vec};
 
 use ascend_device::DType;
