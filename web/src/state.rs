@@ -138,12 +138,14 @@ impl App {
 
     pub fn provide() -> Self {
         let [overview, refused] = [None::<Arc<Overview>>, None].map(RwSignal::new);
-        let (source_run, is_edit) = (RwSignal::new(None), StoredValue::new(false));
+        let source_run = RwSignal::new(None);
+        let is_edit = StoredValue::new(false);
         let activity = RwSignal::new(Activity::Running(None));
         let selection = RwSignal::new(None::<Selection>);
         let half_typed = RwSignal::new(false);
         let cursor = RwSignal::new(Cursor::at(0, None));
-        let (tab, wants_story) = (RwSignal::new(Tab::Map), RwSignal::new(None));
+        let tab = RwSignal::new(Tab::Map);
+        let wants_story = RwSignal::new(None);
         let element = RwSignal::new(None::<Element>);
         let [usage, planned, waiting] = [const { None }; 3].map(RwSignal::new);
         let client = Client::new(move |mut event| {

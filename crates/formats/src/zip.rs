@@ -13,7 +13,8 @@ static CRC_32: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 /// `None` if it would pass the 4 GiB that a plain zip can address.
 pub fn write(entries: &[(&str, &[u8])]) -> Option<Vec<u8>> {
     let size: u64 = entries.iter().map(|(name, data)| 76 + 2 * name.len() as u64 + data.len() as u64).sum();
-    let (mut zip, mut directory) = (Vec::with_capacity(u32::try_from(size + 22).ok()? as usize), Vec::new());
+    let mut zip = Vec::with_capacity(u32::try_from(size + 22).ok()? as usize);
+    let mut directory = Vec::new();
     for (name, data) in entries {
         let mut common: Vec<u8> = FIXED_FIELDS.iter().flat_map(|field| field.to_le_bytes()).collect();
         common.extend(
@@ -27,8 +28,8 @@ pub fn write(entries: &[(&str, &[u8])]) -> Option<Vec<u8>> {
         zip.extend_from_slice(data);
     }
     let count = (entries.len() as u16).to_le_bytes();
-    let (directory_size, directory_offset) =
-        ((directory.len() as u32).to_le_bytes(), (zip.len() as u32).to_le_bytes());
+    let directory_size = (directory.len() as u32).to_le_bytes();
+    let directory_offset = (zip.len() as u32).to_le_bytes();
     zip.extend(
         [&directory[..], b"PK\x05\x06\0\0\0\0", &count, &count, &directory_size, &directory_offset, &[0; 2]]
             .concat(),

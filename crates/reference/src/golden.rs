@@ -69,10 +69,13 @@ impl Golden {
             };
         }
         let [a, b] = [0, 1].map(|input| move |index: u64| i16::from(inputs[input][index as usize] as i8));
-        let (mut work, mut a_row) = (0, Vec::new());
+        let mut work = 0;
+        let mut a_row = Vec::new();
         while self.pieces_done < pieces && work <= budget {
-            let (row, slab) = (self.pieces_done % shape.m, self.pieces_done / shape.m);
-            let (first_column, first_k) = (slab / k_slabs * SLAB[0], slab % k_slabs * SLAB[1]);
+            let row = self.pieces_done % shape.m;
+            let slab = self.pieces_done / shape.m;
+            let first_column = slab / k_slabs * SLAB[0];
+            let first_k = slab % k_slabs * SLAB[1];
             let depths = first_k..shape.k.min(first_k + SLAB[1]);
             if row == 0 {
                 self.b_slab.clear();

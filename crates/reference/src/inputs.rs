@@ -30,7 +30,8 @@ impl Interval {
         }
         let (least, most) = numbers::extremes(dtype);
         if dtype.is_integer() {
-            let (low, high) = (libm::ceil(low), libm::ceil(high));
+            let low = libm::ceil(low);
+            let high = libm::ceil(high);
             return (least <= low && low < high && high <= most + 1.0).then_some(Self {
                 low,
                 high,
@@ -62,7 +63,8 @@ pub struct Generator {
 impl Generator {
     /// Each input has its own stream, so its values do not depend on the size of another.
     pub fn new(spec: &TensorSpec, interval: Interval, seed: u32, stream: usize) -> Self {
-        let (rng, size) = (Pcg32::new(seed.into(), stream as u64), spec.bytes() as usize);
+        let rng = Pcg32::new(seed.into(), stream as u64);
+        let size = spec.bytes() as usize;
         Self { rng, dtype: spec.dtype, interval, size, bytes: Vec::with_capacity(size) }
     }
 
@@ -83,16 +85,19 @@ impl Generator {
         let start = self.bytes.len();
         let wanted = (budget / WORK_PER_ELEMENT).max(1).saturating_mul(self.dtype.size());
         self.bytes.resize(start + wanted.min((self.size - start) as u64) as usize, 0);
-        let (bytes, rng) = (&mut self.bytes[start..], &mut self.rng);
+        let bytes = &mut self.bytes[start..];
+        let rng = &mut self.rng;
 
         let Interval { low, high, bounds: [least, most] } = self.interval;
-        let (origin, width) = (low as f32, (high - low) as f32);
+        let origin = low as f32;
+        let width = (high - low) as f32;
         let real = |bits: u32| {
             let value = origin + width * ((bits >> 8) as f32 / (1 << 24) as f32);
             let value = if value > most { most } else { value };
             if value < least { least } else { value }
         };
-        let (first, count) = (if low < 0.0 { low as i64 as u64 } else { low as u64 }, (high - low) as u64);
+        let first = if low < 0.0 { low as i64 as u64 } else { low as u64 };
+        let count = (high - low) as u64;
         let whole = |bits: u32| {
             let bits = u64::from(bits);
             first.wrapping_add(bits * (count >> 32) + ((bits * (count & 0xffff_ffff)) >> 32))

@@ -176,7 +176,8 @@ impl Data {
 
     /// Generates inputs for about `budget` units of work. Returns the share that is done: exactly 1 at the end.
     pub fn generate(&mut self, budget: u64) -> f32 {
-        let (specs, number) = (self.problem.inputs(), self.inputs.len());
+        let specs = self.problem.inputs();
+        let number = self.inputs.len();
         let Some(spec) = specs.get(number) else { return 1.0 };
         if let Some(Some(bytes)) = self.supplied.get(number) {
             self.inputs.push(bytes.clone());

@@ -60,7 +60,9 @@ impl Reference {
         }
         let size = STRETCH * dtype.size() as usize;
         let start = self.pieces_done as usize * size;
-        let (z, x, y) = (&mut self.bytes[start..x.len().min(start + size)], &x[start..], &y[start..]);
+        let z = &mut self.bytes[start..x.len().min(start + size)];
+        let x = &x[start..];
+        let y = &y[start..];
         match dtype {
             DType::Half => {
                 each(z, x, y, |x, y| (f16::from_le_bytes(x) + f16::from_le_bytes(y)).to_le_bytes())
@@ -162,7 +164,8 @@ impl Matrix<'_> {
         step: u64,
     ) {
         for (place, line) in lines.take(W).enumerate() {
-            let (first, step) = (start(line) as usize, step as usize);
+            let first = start(line) as usize;
+            let step = step as usize;
             if let Some(widened) = self.widened.first_chunk::<{ 1 << 16 }>() {
                 let line = self.bytes.as_chunks().0[first..].iter().step_by(step);
                 strip

@@ -51,7 +51,8 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(dtype: DType, total: u64, tolerances: Tolerances) -> Self {
-        let (hasher, wrong) = (Box::new(Xxh3Default::new()), ElementSet::default());
+        let hasher = Box::new(Xxh3Default::new());
+        let wrong = ElementSet::default();
         Self { dtype, total, tolerances, done: 0, hasher, max_abs_error: 0.0, wrong, not_finite: 0 }
     }
 
@@ -65,7 +66,8 @@ impl Comparison {
             let stretch = self.done..self.total.min(self.done + STRETCH);
             self.hasher.update(&actual[bytes(&stretch)]);
             for run in written.runs_in(stretch.clone()) {
-                let (actual, expected) = (&actual[bytes(&run)], &expected[bytes(&run)]);
+                let actual = &actual[bytes(&run)];
+                let expected = &expected[bytes(&run)];
                 if !are_identical(actual, expected) {
                     self.compare(run, actual, expected);
                 }
@@ -123,7 +125,8 @@ impl Comparison {
     fn compare(&mut self, elements: Range<u64>, actual: &[u8], expected: &[u8]) {
         let dtype = self.dtype;
         if dtype == DType::Float {
-            let (actual, expected) = (actual.chunks(4 * GROUP), expected.chunks(4 * GROUP));
+            let actual = actual.chunks(4 * GROUP);
+            let expected = expected.chunks(4 * GROUP);
             for (first, (actual, expected)) in elements.step_by(GROUP).zip(actual.zip(expected)) {
                 // A difference below this is neither a mismatch nor the largest so far.
                 let harmless = (self.max_abs_error.min(self.tolerances.atol) as f32).next_down();

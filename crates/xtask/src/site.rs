@@ -39,7 +39,8 @@ fn name_by_contents(site: &Path) -> Result<()> {
     let index = site.join("index.html");
     let mut page = fs::read_to_string(&index)?;
     for (stem, ending) in ON_DEMAND {
-        let (plain, mut hasher) = (format!("{stem}{ending}"), DefaultHasher::new());
+        let plain = format!("{stem}{ending}");
+        let mut hasher = DefaultHasher::new();
         fs::read(site.join(&plain)).with_context(|| format!("Trunk wrote no {plain}"))?.hash(&mut hasher);
         let hashed = format!("{stem}-{:016x}{ending}", hasher.finish());
         fs::rename(site.join(&plain), site.join(&hashed))?;

@@ -41,7 +41,8 @@ impl Errand {
 }
 
 fn connect(worker: Worker, request: JsValue, notify: Rc<dyn Fn(Option<Reply>)>) -> Connection {
-    let (recipient, mourner) = (worker.clone(), Rc::clone(&notify));
+    let recipient = worker.clone();
+    let mourner = Rc::clone(&notify);
     let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
         match Reply::decode(event.unchecked_into::<MessageEvent>().data()) {
             Some(Reply::Ready) => recipient.post_message(&request).unwrap_throw(),

@@ -278,7 +278,8 @@ impl Client {
         // If the browser refuses, the watchdog finds no worker ready and tries again.
         let full = if let FullModule::Loaded(module) = &state.full { Some(module) } else { None };
         let Ok(worker) = spawn::spawn(full) else { return };
-        let (listener, mourner) = (self.clone(), self.clone());
+        let listener = self.clone();
+        let mourner = self.clone();
         let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
             match Reply::decode(event.unchecked_into::<MessageEvent>().data()) {
                 Some(reply) => listener.receive(reply),

@@ -87,7 +87,8 @@ impl Attachments {
 /// Makes the whole window a drop target.
 #[component]
 pub fn Intake() -> impl IntoView {
-    let (attachments, source) = (use_attachments(), use_source());
+    let attachments = use_attachments();
+    let source = use_source();
     // How many elements the drag is in. It enters the next before it leaves the last.
     let depth = RwSignal::new(0u32);
     for name in ["dragenter", "dragover", "dragleave", "drop"] {

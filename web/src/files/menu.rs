@@ -137,7 +137,8 @@ fn menu(attachments: Attachments, open: RwSignal<bool>) -> AnyView {
     let labelled = |label: &'static str, parts: Vec<AnyView>| {
         view! { <div role="group" aria-label=label><p aria-hidden="true">{label}</p>{parts}</div> }.into_any()
     };
-    let (mut position, mut parts) = (0, Vec::new());
+    let mut position = 0;
+    let mut parts = Vec::new();
     for (title, rows) in columns {
         let mut groups = Vec::new();
         for (caption, is_enabled, commands) in rows.into_iter().filter(|row| !row.2.is_empty()) {
@@ -161,7 +162,8 @@ fn menu(attachments: Attachments, open: RwSignal<bool>) -> AnyView {
 
 #[component]
 pub fn FilesMenu() -> impl IntoView {
-    let (attachments, open) = (use_attachments(), RwSignal::new(false));
+    let attachments = use_attachments();
+    let open = RwSignal::new(false);
     view! {
         <popover::Anchor open button=BUTTON>
             <button

@@ -28,8 +28,14 @@ fn search(query: &str) -> Vec<Chip> {
 }
 
 fn resources(chip: &Chip) -> String {
-    let (cube, vector, bytes) = (chip.cube_cores, chip.vector_cores, chip.capacity(Memory::Ub));
-    let ub = if bytes % 1024 == 0 { format!("{} KB", bytes / 1024) } else { format!("{} B", Grouped(bytes)) };
+    let cube = chip.cube_cores;
+    let vector = chip.vector_cores;
+    let bytes = chip.capacity(Memory::Ub);
+    let ub = if bytes.is_multiple_of(1024) {
+        format!("{} KB", bytes / 1024)
+    } else {
+        format!("{} B", Grouped(bytes))
+    };
     if chip.arch.is_split() {
         tr!(
             "{cube} cube + {vector} vector cores · UB {ub}",
@@ -105,7 +111,8 @@ fn ChipList(open: RwSignal<bool>) -> impl IntoView {
         if event.is_composing() {
             return;
         }
-        let (chips, position) = (found.get_untracked(), active.get_untracked());
+        let chips = found.get_untracked();
+        let position = active.get_untracked();
         if let Some(next) = popover::step(&event.key(), position, chips.len()) {
             event.prevent_default();
             active.set(next);

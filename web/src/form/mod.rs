@@ -23,7 +23,8 @@ struct Attention {
 
 #[component]
 pub fn Sidebar() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
+    let app = use_app();
+    let editor = use_editor();
     provide_context(Attention::default());
     let nothing_pinned = move || {
         let scenario = editor.scenario.read();
@@ -128,7 +129,8 @@ fn More() -> impl IntoView {
     });
     let details = NodeRef::<leptos::html::Details>::new();
     Effect::new(move |shown: Option<Kernel>| {
-        let (kernel, any_changed) = (editor.kernel.get(), !changed.read().is_empty());
+        let kernel = editor.kernel.get();
+        let any_changed = !changed.read().is_empty();
         // It never closes under the user's hands, only when another kernel's form takes its place.
         if let Some(details) = details.get().filter(|_| any_changed || shown != Some(kernel)) {
             details.set_open(any_changed);
@@ -190,7 +192,8 @@ fn HelpLine() -> impl IntoView {
         if let Some(problem) = problem() {
             return (say(&problem.message), say(&problem.hint));
         }
-        let (field, step) = (key.field(), editor.scenario.read().step(key));
+        let field = key.field();
+        let step = editor.scenario.read().step(key);
         let unit = field.unit.filter(|_| field.kind != Kind::Shape).map(|unit| say(&unit.label()));
         let unit = unit.map(|unit| tr!(" ({unit})", "（{unit}）")).unwrap_or_default();
         let arrows = if step > 1 {

@@ -10,7 +10,8 @@ use crate::widgets::{live, span, watch};
 
 /// What this is, and the way to the full page.
 pub fn bar() -> AnyView {
-    let (app, editor) = (use_app(), use_editor());
+    let app = use_app();
+    let editor = use_editor();
     // The map is the only view.
     watch(move || {
         if app.tab.get() != Tab::Map {

@@ -28,11 +28,10 @@ pub fn Examples() -> impl IntoView {
     let item = move |position: usize, scenario: &'static str, label: Option<String>, words: Vec<AnyView>| {
         let on_key = move |event: ev::KeyboardEvent| {
             let [articles, mistakes] = untrack(|| [false, true].map(|it| with_source(it).count()));
-            let (articles, mistakes) = (ARTICLES.len() + articles, 2 * (MISTAKES.len() + mistakes));
-            let (place, count) = (
-                position.checked_sub(SECOND_COLUMN).map_or(position, |it| it + articles),
-                articles + mistakes,
-            );
+            let articles = ARTICLES.len() + articles;
+            let mistakes = 2 * (MISTAKES.len() + mistakes);
+            let place = position.checked_sub(SECOND_COLUMN).map_or(position, |it| it + articles);
+            let count = articles + mistakes;
             let next = match event.key().as_str() {
                 "Home" => Some(0),
                 "End" => Some(count - 1),
@@ -76,7 +75,9 @@ pub fn Examples() -> impl IntoView {
                         about: &Text,
                         code: Code,
                         scenarios: [&'static str; 2]| {
-        let (position, mut words, title) = (SECOND_COLUMN + 2 * index, described(title, about), say(title));
+        let position = SECOND_COLUMN + 2 * index;
+        let mut words = described(title, about);
+        let title = say(title);
         words.insert(1, span("mono", code.name().into()));
         let label = tr!("Repaired: {title}", "修正版：{title}");
         view! {

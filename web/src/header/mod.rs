@@ -26,7 +26,8 @@ fn kernel_title(kernel: Kernel) -> &'static str {
 
 #[component]
 pub fn Header() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
+    let app = use_app();
+    let editor = use_editor();
     let source = use_source();
     let choose = move |kernel: Kernel| match kernel {
         Kernel::Source if editor.kernel.get_untracked() == kernel => source.with(|_| ()),

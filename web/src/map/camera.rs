@@ -94,9 +94,11 @@ impl Camera {
     /// Keeps the matrices near their true proportions, but lets none become a sliver or leave the canvas bare.
     fn fit_matmul(&mut self, [m, n, k]: [f64; 3]) {
         const STRETCH: f64 = 2.4;
-        let (width, height) = (self.room.width() - GUTTER.0, self.room.height() - GUTTER.1);
+        let width = self.room.width() - GUTTER.0;
+        let height = self.room.height() - GUTTER.1;
         let tightest = |room: f64, own: f64| (room / (own + k)).max(room * (1.0 - INPUT_SHARE) / own);
-        let (across, down) = (tightest(width, n), tightest(height, m));
+        let across = tightest(width, n);
+        let down = tightest(height, m);
         let share = |room: f64, own: f64, scale: f64, largest: f64| {
             let input = (k * scale).max(44.0).min(room * INPUT_SHARE).min(k * largest);
             let output = (own * scale).max(room * 0.3).min(room - input).min(own * largest);
@@ -111,7 +113,8 @@ impl Camera {
         for ((axis, fit), closest) in self.axes.iter_mut().zip(self.fit).zip(NUMBER_CELL) {
             axis.scale = (fit * self.zoom).min(closest.max(fit)).max(f64::MIN_POSITIVE);
         }
-        let (room, gutter) = (self.room, if self.matmul { GUTTER } else { (0.0, 0.0) });
+        let room = self.room;
+        let gutter = if self.matmul { GUTTER } else { (0.0, 0.0) };
         let directions = [
             (K_OF_A, COLUMNS, room.left, room.width() - gutter.0, gutter.0),
             (K_OF_B, ROWS, room.top, room.height() - gutter.1, gutter.1),

@@ -124,7 +124,9 @@ impl MapGestures {
 
     pub fn wheel(self, event: &WheelEvent) {
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 32.0 };
-        let (x, y, point) = (event.delta_x() * unit, event.delta_y() * unit, point_of(event));
+        let x = event.delta_x() * unit;
+        let y = event.delta_y() * unit;
+        let point = point_of(event);
         // With everything in view there is nothing to zoom out to, so the page may scroll.
         let is_idle = y >= 0.0 && !self.map.read().camera.can_zoom_out();
         // A reader who scrolls past an embedded map must not get caught in it.

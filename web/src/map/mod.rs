@@ -178,7 +178,8 @@ fn follow_selection(map: Map) {
             Some(Selection::Element(index)) => app.with_plan(|plan| plan.layout.locate(index)).flatten(),
             _ => None,
         };
-        let (core, tile) = (app.selected_place().map(|(block, _)| block), tile.get());
+        let core = app.selected_place().map(|(block, _)| block);
+        let tile = tile.get();
         map.change(|view| {
             let highlights = &mut view.highlights;
             (highlights.element, highlights.tile, highlights.core) = (element, tile, core);

@@ -13,7 +13,8 @@ const MOST_BLOCKS: u32 = 64;
 const MOST_FAULTS: usize = 200;
 
 pub fn table(app: App, open: RwSignal<bool>) -> impl IntoView {
-    let (faults, cores) = (RwSignal::new(None), RwSignal::new(None));
+    let faults = RwSignal::new(None);
+    let cores = RwSignal::new(None);
     let blocks = move || app.with_plan(|plan| plan.launch.num_blocks).unwrap_or(0);
     app.keep_answered(
         faults,
@@ -64,7 +65,8 @@ pub fn table(app: App, open: RwSignal<bool>) -> impl IntoView {
 
 fn fault_table(app: App, faults: Vec<FaultRun>) -> AnyView {
     let row = |FaultRun { elements, fault }| {
-        let (start, end) = (elements.start, elements.end);
+        let start = elements.start;
+        let end = elements.end;
         let cells = vec![Grouped(end - start).to_string(), say(&fault)];
         table_row(format!("[{start}, {end})"), cells, Box::new(move || app.show_on_map(start)))
     };

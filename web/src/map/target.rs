@@ -27,7 +27,8 @@ const REACH: f64 = 7.0;
 
 impl Target {
     pub fn at(view: &View, point: Point) -> Option<Self> {
-        let (layout, output) = (view.layout()?, view.camera.output());
+        let layout = view.layout()?;
+        let output = view.camera.output();
         // Among many marks the pointer would never rest on a sound element.
         let marks =
             view.picture.iter().map(|picture| &picture.marks).filter(|marks| marks.len() <= 64).flatten();

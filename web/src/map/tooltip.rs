@@ -55,7 +55,9 @@ async fn describe(app: App, target: &Target) -> Option<String> {
     match *target {
         Target::Core(block) => {
             let elements = plan.layout.row(block.into());
-            let (start, end, count) = (elements.start, elements.end, Grouped(elements.end - elements.start));
+            let start = elements.start;
+            let end = elements.end;
+            let count = Grouped(elements.end - elements.start);
             Some(untrack(|| {
                 tr!(
                     "Core {block}: [{start}, {end}), length {count}",
@@ -64,7 +66,9 @@ async fn describe(app: App, target: &Target) -> Option<String> {
             }))
         }
         Target::Element(operand @ (Operand::A | Operand::B), row, column) => {
-            let (tensor, rows, columns) = (tensor_name(plan, operand)?, row..row + 1, column..column + 1);
+            let tensor = tensor_name(plan, operand)?;
+            let rows = row..row + 1;
+            let columns = column..column + 1;
             let name = format!("{}[{row}, {column}]", if operand == Operand::A { "A" } else { "B" });
             Some(match app.ask(Query::Numbers { tensor, rows, columns }).await? {
                 Answer::Numbers(texts) if texts.first().is_some_and(|text| !text.is_empty()) => {

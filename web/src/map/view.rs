@@ -158,7 +158,8 @@ impl View {
         paint::paint(&scene);
 
         // Scripts and tests cannot see into a canvas, so it says where the output lies and what is in view.
-        let (frame, visible) = (scene.output.frame(), scene.output.visible());
+        let frame = scene.output.frame();
+        let visible = scene.output.visible();
         let [left, top, right, bottom] = [frame.left, frame.top, frame.right, frame.bottom].map(|x| x as u64);
         canvas.set_attribute("data-frame", &format!("{left} {top} {right} {bottom}")).ok()?;
         canvas.set_attribute("data-rows", &format!("{:?}", visible.rows)).ok()?;

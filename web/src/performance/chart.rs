@@ -81,7 +81,8 @@ impl Chart {
 
     /// Draws at once. While the canvas is hidden it asks the worker nothing.
     pub fn draw(self) {
-        let (mut driver, mut scene) = (self.driver.write_value(), self.scene.write_value());
+        let mut driver = self.driver.write_value();
+        let mut scene = self.scene.write_value();
         driver.frame_due = false;
         let Some(canvas) = driver.canvas.clone() else { return };
         let bounds = canvas.get_bounding_client_rect();
@@ -163,7 +164,8 @@ impl Chart {
 
 fn reveal_selection(scene: &mut Scene) {
     if let (Some((block, tile)), Some(track)) = (scene.lit, &scene.current) {
-        let (group, time) = (track.group_of(block), tile.and_then(|tile| track.start_of(block, tile)));
+        let group = track.group_of(block);
+        let time = tile.and_then(|tile| track.start_of(block, tile));
         scene.reveal(group, time);
     }
 }

@@ -35,7 +35,9 @@ impl ChartGestures {
     }
 
     pub fn pointer(self, event: &PointerEvent) {
-        let (point, id, mut gesture) = (point_of(event), event.pointer_id(), self.gesture.write_value());
+        let point = point_of(event);
+        let id = event.pointer_id();
+        let mut gesture = self.gesture.write_value();
         let down = gesture.pointers.iter().position(|(it, _)| *it == id);
         let mut pointed = None;
         match (event.type_().as_str(), down) {
@@ -123,7 +125,9 @@ impl ChartGestures {
 
     pub fn wheel(self, event: &WheelEvent) {
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 32.0 };
-        let (x, y, at) = (event.delta_x() * unit, event.delta_y() * unit, point_of(event).0);
+        let x = event.delta_x() * unit;
+        let y = event.delta_y() * unit;
+        let at = point_of(event).0;
         let mut scene = self.chart.write();
         scene.pointed = None;
         event.prevent_default();
@@ -134,7 +138,8 @@ impl ChartGestures {
             scene.scroll(groups);
         } else {
             // A pinch on a touchpad arrives as a wheel with Ctrl held, in much smaller steps.
-            let (speed, anchor) = (if event.ctrl_key() { 0.012 } else { 0.004 }, scene.time_at(at));
+            let speed = if event.ctrl_key() { 0.012 } else { 0.004 };
+            let anchor = scene.time_at(at);
             scene.zoom((-y * speed).clamp(-1.0, 1.0).exp(), anchor);
         }
     }

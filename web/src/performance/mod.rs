@@ -71,8 +71,10 @@ pub fn estimate(app: App, overview: &Overview) -> Option<AnyView> {
 /// It stays mounted while another tab is open, to keep its zoom and its pinned run.
 #[component]
 pub fn Performance() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
-    let (chart, part) = (Chart::new(app), RwSignal::new(Part::Timeline));
+    let app = use_app();
+    let editor = use_editor();
+    let chart = Chart::new(app);
+    let part = RwSignal::new(Part::Timeline);
     let panel =
         Panel { editor, chart, part, pinned: RwSignal::new(None), saving: RwSignal::new(Saving::Idle) };
     picture::CHART.set(Some(chart));
@@ -82,7 +84,8 @@ pub fn Performance() -> impl IntoView {
             panel.saving.set(Saving::Idle);
         }
     });
-    let (input, all_cores) = (ChartGestures::new(chart), RwSignal::new(false));
+    let input = ChartGestures::new(chart);
+    let all_cores = RwSignal::new(false);
     watch(move || {
         let mut scene = chart.write();
         scene.comparing = part.get() == Part::Compare && panel.pinned.read().is_some();

@@ -87,7 +87,8 @@ impl Painter<'_> {
         let (per_unit, unit) = if step >= 1000.0 { (1000.0, "ms") } else { (1.0, "µs") };
         let decimals = (-(step / per_unit * 1.001).log10().floor()).max(0.0) as usize;
         for tick in (scene.us.start / step).ceil() as u64..=(scene.us.end / step) as u64 {
-            let (x, value) = (self.x(tick as f64 * step), tick as f64 * step / per_unit);
+            let x = self.x(tick as f64 * step);
+            let value = tick as f64 * step / per_unit;
             pen.faded(0.35, &|| pen.vertical(x, Rect { top: RULER - 4.0, ..*frame }, &palette.line, 1.0));
             let label = format!("{value:.decimals$}");
             let x = x.min(scene.size.0 - 2.0 - pen.measure(&label, Font::Label) / 2.0);
@@ -112,15 +113,18 @@ impl Painter<'_> {
         let groups = f64::from(scene.groups());
         if scene.groups_in_view() < groups && !scene.comparing {
             let at = |group: f64| frame.top + group / groups * (frame.height() - 8.0);
-            let (top, bottom) = (at(scene.first_group), at(scene.first_group + scene.groups_in_view()) + 4.0);
+            let top = at(scene.first_group);
+            let bottom = at(scene.first_group + scene.groups_in_view()) + 4.0;
             pen.fill(Rect { left: frame.right + 6.0, right: frame.right + 10.0, top, bottom }, &palette.line);
         }
     }
 
     fn names(&self, row: Row, track: &Track) {
         let Self { pen, palette, scene, frame, .. } = self;
-        let (performance, lanes) = (&track.performance, track.lanes_per_group());
-        let (group, is_first) = (row.lane / lanes, row.lane.is_multiple_of(lanes));
+        let performance = &track.performance;
+        let lanes = track.lanes_per_group();
+        let group = row.lane / lanes;
+        let is_first = row.lane.is_multiple_of(lanes);
         let is_lit = scene.lit.is_some_and(|(block, _)| track.group_of(block) == group);
         let ink = if is_lit { &palette.accent } else { &palette.ink };
         let title = || tr!("Core {group}", "核 {group}");
@@ -136,7 +140,8 @@ impl Painter<'_> {
             if scene.comparing {
                 let run = if row.is_pinned { pick("Pinned", "基准") } else { pick("Current", "当前") };
                 title = format!("{run} · {title}");
-                let (total, end) = (duration(performance.total_us), self.x(performance.total_us));
+                let total = duration(performance.total_us);
+                let end = self.x(performance.total_us);
                 let x = end.min(frame.right).max(80.0 + pen.measure(&title, Font::Strong));
                 pen.text(&total, (x - 5.0, row.top - 10.0), Align::Right, Font::Strong, &palette.ink);
                 let bottom = row.top + row.height * f64::from(lanes);
@@ -226,7 +231,9 @@ impl Painter<'_> {
             let row = self.rows.iter().find(|row| row.is_pinned == *is_pinned && row.lane == lane)?;
             Some(self.band(*row))
         };
-        let (pen, band, left) = (self.pen, band_of(bar.lane)?, self.x(bar.start));
+        let pen = self.pen;
+        let band = band_of(bar.lane)?;
+        let left = self.x(bar.start);
         let y = band.centre().1;
         pen.outline(
             Rect { left, right: self.x(bar.end).max(left + 2.0), ..band }.grown(1.0, 1.0),

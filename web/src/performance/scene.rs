@@ -94,7 +94,8 @@ impl Scene {
 
     /// The height of a lane, and the room above each group.
     fn heights(&self) -> (f64, f64) {
-        let (room, tracks) = (self.frame().height() - 6.0, self.tracks());
+        let room = self.frame().height() - 6.0;
+        let tracks = self.tracks();
         let lanes = f64::from(tracks.iter().map(|(_, track)| track.lanes_per_group()).sum::<u32>().max(1));
         let groups = f64::from(self.groups());
         if self.comparing {
@@ -129,7 +130,8 @@ impl Scene {
         let first = self.first_group as u32;
         let mut top = RULER - if self.comparing { 0.0 } else { self.first_group.fract() * self.pitch() };
         for (is_pinned, track) in self.tracks() {
-            let (lanes, groups) = (track.lanes_per_group(), track.performance.groups);
+            let lanes = track.lanes_per_group();
+            let groups = track.performance.groups;
             let first = first.min(groups.saturating_sub(1));
             for group in first..if self.comparing { first + 1 } else { groups } {
                 if top > self.size.1 {
@@ -208,7 +210,8 @@ impl Scene {
         us: Range<f64>,
         cost: &dyn Fn(&Bar) -> f64,
     ) -> Option<Spot> {
-        let (mut least, mut best) = (f64::INFINITY, None);
+        let mut least = f64::INFINITY;
+        let mut best = None;
         self.track(is_pinned)?.visit(lane, &us, &mut |bar, call, _| {
             if cost(bar) < least {
                 (least, best) = (cost(bar), Some(Spot { is_pinned, bar: bar.clone(), call: call.into() }));
@@ -219,7 +222,8 @@ impl Scene {
 
     /// The bar at a point, or within `reach` pixels to either side of it.
     pub fn spot_at(&self, (x, y): Point, reach: f64) -> Option<Spot> {
-        let (row, time) = (self.row_at(y).filter(|_| x >= self.frame().left)?, self.time_at(x));
+        let row = self.row_at(y).filter(|_| x >= self.frame().left)?;
+        let time = self.time_at(x);
         let near = self.time_at(x - reach)..self.time_at(x + reach);
         self.best(row.is_pinned, row.lane, near, &|bar| (bar.start - time).max(time - bar.end))
     }

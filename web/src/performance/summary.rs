@@ -105,9 +105,12 @@ fn figures(performance: &Performance) -> Vec<(String, String)> {
 }
 
 pub fn comparison(pinned: &Overview, current: &Overview) -> Option<Vec<AnyView>> {
-    let (before, after) = (pinned.performance.as_ref()?, current.performance.as_ref()?);
-    let (gap, ratio) = (duration((after.total_us - before.total_us).abs()), after.total_us / before.total_us);
-    let (percent, speedup) = ((ratio - 1.0).abs() * 100.0, 1.0 / ratio);
+    let before = pinned.performance.as_ref()?;
+    let after = current.performance.as_ref()?;
+    let gap = duration((after.total_us - before.total_us).abs());
+    let ratio = after.total_us / before.total_us;
+    let percent = (ratio - 1.0).abs() * 100.0;
+    let speedup = 1.0 / ratio;
     let (tone, headline, detail) = match ratio {
         ..0.9995 => (
             "big faster",

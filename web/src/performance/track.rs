@@ -96,7 +96,8 @@ impl Track {
 
     /// What to ask for so as to draw `lanes` over `us` sharply on `pixels`, if that is not at hand.
     pub fn lacks(&self, us: &Range<f64>, lanes: &Range<u32>, pixels: f64) -> Option<TimeWindow> {
-        let (span, total) = (us.end - us.start, self.performance.total_us);
+        let span = us.end - us.start;
+        let total = self.performance.total_us;
         let serves = |TimeWindow { us: known, lanes: known_lanes, width }: &TimeWindow| {
             (known.end - known.start) / f64::from(*width) <= WIDEST_COLUMN * span / pixels
                 && (known.start <= us.start.max(0.0) && known.end >= us.end.min(total))
@@ -120,7 +121,8 @@ impl Track {
     pub fn opening(&self) -> Option<Range<f64>> {
         let lane = self.performance.lanes.iter().position(|lane| lane.pipe == "MTE2")?;
         let bars = self.whole.bars(lane as u32, &(0.0..self.performance.total_us));
-        let (start, end) = (bars.first()?.start, bars.last()?.end);
+        let start = bars.first()?.start;
+        let end = bars.last()?.end;
         let count: f64 = bars.iter().map(|bar| f64::from(bar.count)).sum();
         (count > 3.0 * OPENING_BARS).then(|| start..start + (end - start) * OPENING_BARS / count)
     }

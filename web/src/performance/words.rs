@@ -64,7 +64,8 @@ pub fn delays(performance: &Performance, bar: &Bar) -> String {
 /// A bar's title, its figures and its delays.
 pub fn describe(performance: &Performance, bar: &Bar, call: &str) -> [String; 3] {
     let ((core, pipe), block) = (lane_name(performance, bar.lane), bar.block);
-    let (start, length) = (bar.start, duration(bar.end - bar.start));
+    let start = bar.start;
+    let length = duration(bar.end - bar.start);
     let place = match bar.tile {
         Some(tile) if performance.lanes.iter().any(|lane| lane.pipe == "M") => {
             tr!("block {block}, base block {tile}", "block {block}，基本块 {tile}")
@@ -74,7 +75,8 @@ pub fn describe(performance: &Performance, bar: &Bar, call: &str) -> [String; 3]
     };
     let time = tr!("{length} from {start:.3} µs", "自 {start:.3} µs 起，用时 {length}");
     if bar.count > 1 {
-        let (count, busy) = (Grouped(bar.count.into()), bar.density * 100.0);
+        let count = Grouped(bar.count.into());
+        let busy = bar.density * 100.0;
         return [
             tr!("{count} instructions on {core} {pipe}", "{core} {pipe} 上的 {count} 条指令"),
             tr!("{time} · {busy:.0}% busy", "{time} · 忙碌 {busy:.0}%"),

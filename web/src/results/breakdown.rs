@@ -23,7 +23,9 @@ pub fn breakdown(app: App, breakdown: &Breakdown, run: &Overview) -> AnyView {
     ] {
         let mut row = vec![span("faint", title.into())];
         for part in parts {
-            let (name, count, first) = (say(&part.name), Grouped(part.count), part.first);
+            let name = say(&part.name);
+            let count = Grouped(part.count);
+            let first = part.first;
             let words = tr!("{name} ({count})", "{name}（{count}）");
             row.push(action("link", words, move || app.show_on_map(first)));
         }

@@ -19,7 +19,9 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 
 #[component]
 pub fn Findings() -> impl IntoView {
-    let (app, editor, source) = (use_app(), use_editor(), use_source());
+    let app = use_app();
+    let editor = use_editor();
+    let source = use_source();
     let findings = Memo::new(move |_| app.latest().map(|run| run.findings.clone()).unwrap_or_default());
     // The problems of a damaged link are not effects of one another, so all of them are open.
     let unreadable = move || app.latest().is_some_and(|run| run.status == Status::Invalid);
@@ -36,7 +38,8 @@ pub fn Findings() -> impl IntoView {
             .collect_view()
     };
     let more = move || {
-        let (count, s) = (folded_count(), plural(folded_count()));
+        let count = folded_count();
+        let s = plural(folded_count());
         tr!("{count} more finding{s}", "另有 {count} 条诊断")
     };
     let run_salvaged = move |_| {
@@ -140,8 +143,9 @@ fn with_code(words: &str) -> Vec<AnyView> {
 fn links(app: App, source: Source, finding: &Finding) -> Vec<AnyView> {
     let on_map = |index: &u64| app.with_plan(|plan| plan.layout.locate(*index)).flatten().is_some();
     let is_launched = |block: &u32| app.with_plan(|plan| *block < plan.launch.num_blocks) == Some(true);
-    let (element, block, tile) =
-        (finding.element.filter(on_map), finding.block.filter(is_launched), finding.tile);
+    let element = finding.element.filter(on_map);
+    let block = finding.block.filter(is_launched);
+    let tile = finding.tile;
     let mut links = Vec::new();
     for location in finding.locations.iter().take(3).cloned() {
         let words = format!("{}:{}", location.file.rsplit('/').next().unwrap_or_default(), location.line);

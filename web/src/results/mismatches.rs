@@ -41,7 +41,8 @@ pub fn Mismatches() -> impl IntoView {
 
 fn list(app: App, overview: &Overview) -> impl IntoView + use<> {
     let values = &overview.values;
-    let (listed, all) = (values.first_mismatches.len(), Grouped(values.mismatches));
+    let listed = values.first_mismatches.len();
+    let all = Grouped(values.mismatches);
     let largest = number(Some(values.max_abs_error));
     let words = match listed {
         _ if !overview.completed => {

@@ -57,7 +57,8 @@ fn bracketed(numbers: impl Iterator<Item = u64>) -> String {
 
 #[component]
 pub fn Values() -> impl IntoView {
-    let (app, attachments) = (use_app(), use_attachments());
+    let app = use_app();
+    let attachments = use_attachments();
     let output_title = move || attachments.output_title();
     let output = Memo::new(move |_| app.with_plan(|plan| plan.tensors.last().cloned()).flatten());
     let total = Memo::new(move |_| output.read().as_ref().map_or(0, element_count));
@@ -137,7 +138,9 @@ fn number(value: Option<&String>) -> String {
 
 fn writers(element: &Element, has_halves: bool) -> String {
     let describe = |patch: &Patch| {
-        let (block, half, tile) = (patch.writer.block, patch.writer.sub_block, patch.tile);
+        let block = patch.writer.block;
+        let half = patch.writer.sub_block;
+        let tile = patch.tile;
         if has_halves {
             tr!("core {block} V{half}, block {tile}", "核 {block} V{half}，基本块 {tile}")
         } else {

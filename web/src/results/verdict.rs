@@ -17,7 +17,8 @@ use crate::widgets::{Icon, action, plural, span};
 
 #[component]
 pub fn Verdict() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
+    let app = use_app();
+    let editor = use_editor();
     let status = move || match app.activity.get() {
         Activity::Running(_) => "running",
         Activity::Finished => app.latest().map_or("running", |overview| overview.status.name()),
@@ -92,7 +93,8 @@ fn claim(id: &'static str, tone: &'static str, words: &'static str, figures: Str
 }
 
 fn values(overview: &Overview) -> AnyView {
-    let (wrong, total) = (Grouped(overview.values.mismatches), Grouped(overview.values.total));
+    let wrong = Grouped(overview.values.mismatches);
+    let total = Grouped(overview.values.total);
     let is_skipped = overview.values.verdict == ValuesVerdict::Skipped;
     let doubt = overview.basis.doubt.as_ref().map(say);
     let (tone, words, figures) = match overview.values.mismatches {
@@ -127,8 +129,10 @@ const OF_THE_VALUES: [Code; 7] = [
 fn safety(overview: &Overview) -> AnyView {
     let checks = overview.findings.iter().filter(|finding| !OF_THE_VALUES.contains(&finding.code));
     let count = |severity| checks.clone().filter(|finding| finding.severity == severity).count() as u64;
-    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
-    let (es, ws) = (plural(errors), plural(warnings));
+    let errors = count(Severity::Error);
+    let warnings = count(Severity::Warning);
+    let es = plural(errors);
+    let ws = plural(warnings);
     let found = match (errors, warnings) {
         (0, 0) => pick("no faults found", "未发现问题").into(),
         (_, 0) => tr!("{errors} error{es}", "{errors} 个错误"),
@@ -155,7 +159,9 @@ fn basis(overview: &Overview) -> Option<AnyView> {
 fn blame(app: App, overview: &Overview) -> Option<impl IntoView + use<>> {
     let share = |part: &Blame| view! { <span style=format!("flex-grow:{}", part.count)></span> };
     let link = |part: &Blame| {
-        let (count, cause, first) = (Grouped(part.count), say(&part.cause), part.first);
+        let count = Grouped(part.count);
+        let cause = say(&part.cause);
+        let first = part.first;
         action("link", format!("{count} {}{cause}", pick("", "个")), move || app.show_on_map(first))
     };
     (!overview.blame.is_empty()).then(|| {
@@ -203,7 +209,8 @@ fn script(overview: &Overview) -> Option<impl IntoView + use<>> {
 /// Lies over the headline, so that the map does not jump while the user types.
 #[component]
 fn Notice() -> impl IntoView {
-    let (app, editor) = (use_app(), use_editor());
+    let app = use_app();
+    let editor = use_editor();
     let share = move || if let Activity::Running(share) = app.activity.get() { share } else { None };
     // Without the share, so that Cancel is not rebuilt under the pointer with each report of progress.
     let stage = Memo::new(move |_| match app.activity.get() {

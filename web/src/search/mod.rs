@@ -91,7 +91,8 @@ struct Panel {
 /// One kind of search. It must stay mounted while it is hidden, so that it goes on and its result stays.
 #[component]
 pub fn Search(mode: Mode) -> impl IntoView {
-    let (editor, job) = (use_editor(), RwSignal::default());
+    let editor = use_editor();
+    let job = RwSignal::default();
     let family = RwSignal::new(Vec::new());
     let is_old = Memo::new(move |_| !family.read().contains(&in_form(editor)));
     let worker = StoredValue::new_local(None);

@@ -31,7 +31,8 @@ fn drawing(found: &Found, top: f64) -> String {
     let [mut line, mut dots, mut passed, mut failed] = [const { String::new() }; 4];
     let mut pen = 'M';
     for (position, trial) in found.trials.iter().enumerate() {
-        let (x, passes) = (position as f64 * width, trial.status == Status::Pass);
+        let x = position as f64 * width;
+        let passes = trial.status == Status::Pass;
         // A failure is taller as well as red.
         let (strip, y, height) = if passes { (&mut passed, 962, 26) } else { (&mut failed, 945, 60) };
         _ = write!(strip, "M{x:.2} {y}h{width:.2}v{height}H{x:.2}z");
@@ -39,7 +40,8 @@ fn drawing(found: &Found, top: f64) -> String {
             pen = 'M';
             continue;
         };
-        let (x, y) = (x + width / 2.0, HEIGHT * (1.0 - time / top));
+        let x = x + width / 2.0;
+        let y = HEIGHT * (1.0 - time / top);
         _ = write!(line, "{pen}{x:.2} {y:.1}h0");
         if passes {
             _ = write!(dots, "M{x:.2} {y:.1}h0");
@@ -53,7 +55,8 @@ fn drawing(found: &Found, top: f64) -> String {
 }
 
 pub(super) fn plot(panel: Panel, key: &str, found: Arc<Found>) -> AnyView {
-    let (count, key) = (found.trials.len(), key.to_owned());
+    let count = found.trials.len();
+    let key = key.to_owned();
     let top = round_up(found.trials.iter().filter_map(|trial| trial.total_us).fold(0.0, f64::max));
     let time = |position: usize| found.trials[position].total_us.unwrap_or(f64::MAX);
     let fastest =
@@ -64,8 +67,8 @@ pub(super) fn plot(panel: Panel, key: &str, found: Arc<Found>) -> AnyView {
         .map(|it| span("", it));
     let ends = [found.trials[0].label.clone(), key.clone(), found.trials[count - 1].label.clone()]
         .map(|it| span("", it));
-    let (markup, label) =
-        (drawing(&found, top), tr!("Estimated time and verdict by {key}", "各 {key} 取值的估算耗时与结论"));
+    let markup = drawing(&found, top);
+    let label = tr!("Estimated time and verdict by {key}", "各 {key} 取值的估算耗时与结论");
     let readout = move || {
         let trial = &found.trials[pointed.get() as usize];
         let text = trial.scenario.clone();

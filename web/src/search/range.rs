@@ -36,7 +36,8 @@ impl Range {
         // A source's keys are known only once it has been read, and a choice among them outlives its edits.
         let kernel = StoredValue::new(None);
         watch(move || {
-            let (now, keys) = (editor.kernel.get(), range.keys());
+            let now = editor.kernel.get();
+            let keys = range.keys();
             let is_kept = kernel.get_value() == Some(now)
                 && keys.iter().any(|it| it.0 == range.typed.read_untracked().key);
             let is_known = now != Kernel::Source

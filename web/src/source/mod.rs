@@ -89,7 +89,8 @@ pub fn use_source() -> Source {
 
 impl Source {
     pub fn provide() {
-        let (app, editor) = (use_app(), use_editor());
+        let app = use_app();
+        let editor = use_editor();
         let source = Self {
             examples: RwSignal::new(None),
             help: RwSignal::new(None),
@@ -169,7 +170,8 @@ impl Source {
 
     async fn mount(self) -> Result<JsValue, JsValue> {
         let script = on_demand::source_editor()?;
-        let (full_module, script) = (on_demand::full_module().await, script.await);
+        let full_module = on_demand::full_module().await;
+        let script = script.await;
         let mounted = script?.unchecked_into::<Script>().mount(&self.listener(), &full_module?)?;
         let loaded: SourceEditor = JsFuture::from(mounted).await?.unchecked_into();
         let examples: Vec<SourceExample> = from_bytes(loaded.examples()).unwrap_or_default();

@@ -80,7 +80,8 @@ fn elements(selector: &str) -> Vec<Element> {
 /// An element's extent along x and along y.
 fn edges(element: &Element, origin: &DomRect) -> [[i32; 2]; 2] {
     let it = element.get_bounding_client_rect();
-    let (x, y) = (it.x() - origin.x(), it.y() - origin.y());
+    let x = it.x() - origin.x();
+    let y = it.y() - origin.y();
     [[x as i32, (x + it.width()) as i32], [y as i32, (y + it.height()) as i32]]
 }
 
@@ -89,11 +90,16 @@ fn arrow(paths: &mut String, from: [[i32; 2]; 2], to: [[i32; 2]; 2], flow: Flow)
     let (along, across) = if is_downward { (1, 0) } else { (0, 1) };
     let point = |a: i32, b: i32| if is_downward { format!("{b} {a}") } else { format!("{a} {b}") };
     let middle = |[low, high]: [i32; 2]| (low + high) / 2;
-    let (start, tip, leaves, arrives) =
-        (from[along][1], to[along][0] - 1, middle(from[across]), middle(to[across]));
-    let (neck, bend) = (tip - HEAD, (start + tip - HEAD) / 2);
+    let start = from[along][1];
+    let tip = to[along][0] - 1;
+    let leaves = middle(from[across]);
+    let arrives = middle(to[across]);
+    let neck = tip - HEAD;
+    let bend = (start + tip - HEAD) / 2;
     let line = [point(start, leaves), point(bend, leaves), point(bend, arrives), point(neck, arrives)];
     let head = [point(tip, arrives), point(neck, arrives - 4), point(neck, arrives + 4)];
-    let (from, curve, head) = (&line[0], line[1..].join(" "), head.join(" "));
+    let from = &line[0];
+    let curve = line[1..].join(" ");
+    let head = head.join(" ");
     write!(paths, r#"<path class="flow" d="M{from}C{curve}"/><path d="M{head}z"/>"#).ok();
 }

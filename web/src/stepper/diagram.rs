@@ -95,7 +95,8 @@ fn halves(step: &Step, is_leaving: bool) -> AnyView {
 
 fn vector_core(step: &Step, unit: Unit, is_one_of_two: bool) -> AnyView {
     let buffers: Vec<_> = step.buffers.iter().filter(|buffer| buffer.unit == unit).collect();
-    let (mut incoming, mut outgoing) = (Vec::new(), Vec::new());
+    let mut incoming = Vec::new();
+    let mut outgoing = Vec::new();
     for queue in buffers.chunk_by(|one, next| one.queue == next.queue) {
         let name = &queue[0].queue;
         let mut children = vec![span("queue-name", name.clone())];
@@ -122,8 +123,9 @@ fn buffer(step: &Step, buffer: &BufferNow) -> AnyView {
         BufferState::Queued => ("node buffer queued", pick("queued", "已入队")),
         BufferState::InUse => ("node buffer in-use", pick("in use", "使用中")),
     };
-    let (written, bytes, address) =
-        (Grouped(buffer.written_bytes), Grouped(buffer.bytes), Grouped(buffer.address));
+    let written = Grouped(buffer.written_bytes);
+    let bytes = Grouped(buffer.bytes);
+    let address = Grouped(buffer.address);
     let contents = match buffer.written_bytes {
         0 => pick("nothing written", "尚未写入").into(),
         _ if buffer.values.is_empty() => tr!("{written} B written", "已写入 {written} B"),

@@ -64,7 +64,8 @@ impl Position {
             app.cursor.set(Cursor::at_step(cursor.block, number));
         });
         let step = Memo::new(move |before: Option<&Option<Step>>| {
-            let (window, cursor) = (window.get()?, app.cursor.get());
+            let window = window.get()?;
+            let cursor = app.cursor.get();
             let kept = || before?.as_ref().filter(|_| window.total != Some(0));
             find(&window, cursor).or_else(kept).cloned()
         });

@@ -111,7 +111,9 @@ fn from_fortran_order(data: &[u8], shape: &[u64], size: usize) -> Vec<u8> {
         let next = stride * *extent as usize;
         (*extent as usize, core::mem::replace(&mut stride, next), 0)
     });
-    let (mut axes, mut from, mut bytes) = (axes.collect::<Vec<_>>(), 0, Vec::with_capacity(data.len()));
+    let mut axes = axes.collect::<Vec<_>>();
+    let mut from = 0;
+    let mut bytes = Vec::with_capacity(data.len());
     while bytes.len() < data.len() {
         bytes.extend_from_slice(&data[from..from + size]);
         for (extent, stride, index) in axes.iter_mut().rev() {

@@ -73,7 +73,8 @@ impl Evaluation {
 
     /// Works for about `budget` units. Returns the share that is done: exactly 1 at the end.
     pub fn advance(&mut self, budget: u64) -> f32 {
-        let (steps, stop) = (core::mem::take(&mut self.formula.steps), self.work_done.saturating_add(budget));
+        let steps = core::mem::take(&mut self.formula.steps);
+        let stop = self.work_done.saturating_add(budget);
         while let Some(step) = steps.get(self.kept.len()).filter(|_| self.work_done <= stop) {
             let ((pieces, work), is_last) = (step.pieces(), self.kept.len() + 1 == steps.len());
             if self.pieces_done == 0 {
@@ -88,8 +89,8 @@ impl Evaluation {
                 self.pieces_done = 0;
             }
         }
-        let (total, is_finished) =
-            (steps.iter().map(Step::work).sum::<u64>(), self.kept.len() == steps.len());
+        let total = steps.iter().map(Step::work).sum::<u64>();
+        let is_finished = self.kept.len() == steps.len();
         self.formula.steps = steps;
         share(self.work_done as f64, total as f64, is_finished)
     }
@@ -131,8 +132,9 @@ impl Evaluation {
             }
             &Step::Reduce { ref of, with, extents: [_, length, inner] } => {
                 let count = self.stream(of, first);
-                let (mut outer, mut along, mut within) =
-                    (first / inner / length, first / inner % length, first % inner);
+                let mut outer = first / inner / length;
+                let mut along = first / inner % length;
+                let mut within = first % inner;
                 for &value in &self.stack[0][..count] {
                     let result = &mut self.current[(outer * inner + within) as usize];
                     *result = match with {
@@ -162,7 +164,8 @@ impl Evaluation {
             left.iter_mut().zip(right).for_each(|(left, right)| *left = function(*left, *right));
         }
         let count = (elements(&stream.shape) - first).min(PIECE as u64) as usize;
-        let (mut stack, mut height) = (core::mem::take(&mut self.stack), 0);
+        let mut stack = core::mem::take(&mut self.stack);
+        let mut height = 0;
         for operation in &stream.operations {
             if matches!(operation, Operation::Constant(_) | Operation::Load(_)) {
                 height += 1;
@@ -211,7 +214,8 @@ impl Evaluation {
             });
             let (row, rest) =
                 values.split_at_mut((length - index % length).min(values.len() as u64) as usize);
-            let (first, step) = (first as usize, step as usize);
+            let first = first as usize;
+            let step = step as usize;
             match view.of {
                 Origin::Input(input) => {
                     numbers::load(self.formula.inputs[input], &self.inputs[input], first, step, row)

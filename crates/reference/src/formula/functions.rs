@@ -190,7 +190,8 @@ impl Call {
     fn reduce(mut self, builder: &mut Builder) -> Result<Stream, Error> {
         const USAGE: &str = "(x, axis=-1, keepdims=1)";
         let name = self.name.clone();
-        let (mut axis, mut keeps_axes) = (None, false);
+        let mut axis = None;
+        let mut keeps_axes = false;
         for (option, value) in core::mem::take(&mut self.options) {
             match (option.as_str(), whole(&value)) {
                 ("axis" | "dim", Some(number)) => axis = Some(number),
@@ -219,7 +220,8 @@ impl Call {
                 return mean(builder, deviation.map(|x| x * x), keeps_axes);
             }
             _ => {
-                let (x, axis) = (builder.shared(x)?, axis.or(Some(-1)));
+                let x = builder.shared(x)?;
+                let axis = axis.or(Some(-1));
                 let shifted =
                     x.clone().combine(Binary::Subtract, builder.reduce(x, Reduction::Max, axis, true)?.0)?;
                 let (sum, _) = builder.reduce(shifted.clone().map(libm::exp), Reduction::Sum, axis, true)?;

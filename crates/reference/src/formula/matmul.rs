@@ -34,11 +34,13 @@ impl Product {
         let slab = |number: u64, axis: usize| {
             (number * SLAB[axis]) as usize..self.extents[axis + 1].min((number + 1) * SLAB[axis]) as usize
         };
-        let (rows, depths) = (slab(piece % m_slabs, 0), slab(piece / m_slabs % k_slabs, 2));
+        let rows = slab(piece % m_slabs, 0);
+        let depths = slab(piece / m_slabs % k_slabs, 2);
         let columns = slab(piece / m_slabs / k_slabs % n_slabs, 1);
         let batch = (piece / m_slabs / k_slabs / n_slabs) as usize;
-        let (a, b, c) =
-            (&kept[self.a][batch * m * k..], &kept[self.b][batch * k * n..], &mut c[batch * m * n..]);
+        let a = &kept[self.a][batch * m * k..];
+        let b = &kept[self.b][batch * k * n..];
+        let c = &mut c[batch * m * n..];
         // Past an edge the last row or column is read again, and its sums are dropped.
         if rows.start == 0 {
             b_slab.clear();

@@ -106,7 +106,8 @@ impl<'a> Parser<'a> {
     }
 
     fn binary(&mut self, least: u8) -> Result<Stream, Error> {
-        let (mut left, mut last) = (self.unary()?, 0);
+        let mut left = self.unary()?;
+        let mut last = 0;
         while let Some((level, operation)) = operator(self.peek()).filter(|(level, _)| *level >= least) {
             // C and Python disagree on `a < b < c`.
             if (level, last) == (5, 5) {

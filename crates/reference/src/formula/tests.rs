@@ -107,7 +107,9 @@ fn activations_have_their_known_values() {
 
 #[test]
 fn a_batched_matmul_agrees_with_a_triple_loop() {
-    let (m, n, k) = (35, 131, 259);
+    let m = 35;
+    let n = 131;
+    let k = 259;
     let c = evaluate_on("matmul(a, transpose(b))", &[spec("a", &[2, m, k]), spec("b", &[n, k])], &[2, m, n])
         .unwrap();
     let at = |index: u64| (index % 7) as f32 - 2.0;
@@ -173,7 +175,8 @@ fn no_random_formula_panics() {
         "é",
         "**",
     ];
-    let (mut rng, mut accepted) = (rand_pcg::Pcg32::new(7, 7), 0);
+    let mut rng = rand_pcg::Pcg32::new(7, 7);
+    let mut accepted = 0;
     for _ in 0..200_000 {
         let text: String =
             (0..=rng.next_u32() % 8).map(|_| pieces[rng.next_u32() as usize % pieces.len()]).collect();

@@ -17,7 +17,8 @@ fn rect_of(scene: &Scene, patch: &Patch) -> Rect {
 
 /// A dashed line where V0's rows end and V1's begin, and a folded corner on each block that is short.
 pub fn halves_and_tails(scene: &Scene, grid: &MatmulGrid) {
-    let (pen, ink) = (scene.pen, &scene.palette.data_ink);
+    let pen = scene.pen;
+    let ink = &scene.palette.data_ink;
     let Some(picture) = scene.picture else { return };
     pen.faded(0.4, &|| {
         if scene.colour_by != ColourBy::Half {
@@ -39,7 +40,8 @@ pub fn halves_and_tails(scene: &Scene, grid: &MatmulGrid) {
             let rect = scene.output.rect(&planned);
             let size = (rect.width().min(rect.height()) * 0.45).min(9.0);
             if size >= 4.0 && (planned.height() < m.base || planned.width() < n.base) {
-                let (x, y) = (rect.right, rect.bottom);
+                let x = rect.right;
+                let y = rect.bottom;
                 pen.polygon(&[(x, y), (x - size, y), (x, y - size)], ink);
             }
         }
@@ -74,7 +76,8 @@ pub fn labels(scene: &Scene, grid: &MatmulGrid, core_in_focus: Option<u32>) {
 
 /// Names each core, in its middle or on a tag in its corner. Returns the places of the tags.
 fn name_cores(scene: &Scene, grid: &MatmulGrid, in_middle: bool) -> Vec<Rect> {
-    let (pen, output) = (scene.pen, &scene.output);
+    let pen = scene.pen;
+    let output = &scene.output;
     let [m, n, _] = Cut::of(grid);
     let mut tags = Vec::new();
     if (m.core as f64 * output.rows.scale) < LINE_HEIGHT || (n.core as f64 * output.columns.scale) < 16.0 {
@@ -108,7 +111,8 @@ fn name_cores(scene: &Scene, grid: &MatmulGrid, in_middle: bool) -> Vec<Rect> {
 
 /// Writes the first wording that fits in the middle of the visible part of `rect`, clear of the `tags`.
 fn label(scene: &Scene, rect: Rect, wordings: &[String], tags: &[Rect]) -> Option<()> {
-    let (pen, palette) = (scene.pen, scene.palette);
+    let pen = scene.pen;
+    let palette = scene.palette;
     let rect = rect.within(scene.output.frame()).filter(|rect| rect.height() >= LINE_HEIGHT - 2.0)?;
     let (text, width) = pen.fitting(wordings, Font::Label, rect.width() - 5.0)?;
     let place = Rect::around(anchor(scene, rect), width + 4.0, LINE_HEIGHT - 2.0);
@@ -145,14 +149,17 @@ fn arrow(scene: &Scene, from: &Patch, to: &Patch) {
     const CLEARANCE: f64 = 10.0;
     let place = |patch| rect_of(scene, patch).within(scene.output.frame()).map(|rect| anchor(scene, rect));
     let (Some(start), Some(end)) = (place(from), place(to)) else { return };
-    let (dx, dy) = (end.0 - start.0, end.1 - start.1);
+    let dx = end.0 - start.0;
+    let dy = end.1 - start.1;
     let length = (dx * dx + dy * dy).sqrt();
     if to.tile != from.tile + 1 || length < 2.0 * CLEARANCE + 6.0 {
         return;
     }
-    let (dx, dy) = (dx / length, dy / length);
+    let dx = dx / length;
+    let dy = dy / length;
     let at = |along: f64, aside: f64| (start.0 + dx * along - dy * aside, start.1 + dy * along + dx * aside);
-    let (tip, ink) = (length - CLEARANCE, scene.label_ink());
+    let tip = length - CLEARANCE;
+    let ink = scene.label_ink();
     scene.pen.faded(0.65, &|| {
         scene.pen.line(&[at(CLEARANCE, 0.0), at(tip - 5.0, 0.0)], ink, 1.0);
         scene.pen.polygon(&[at(tip, 0.0), at(tip - 6.0, 3.0), at(tip - 6.0, -3.0)], ink);

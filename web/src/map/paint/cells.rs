@@ -17,7 +17,8 @@ pub fn writes(scene: &Scene) {
 }
 
 fn draw_picture(scene: &Scene, picture: &Picture) {
-    let (output, raster) = (&scene.output, &picture.raster);
+    let output = &scene.output;
+    let raster = &picture.raster;
     // Thin halves in two shades would only shimmer.
     let shade_halves =
         matches!(scene.layout, Layout::Matmul(grid) if grid.base_m as f64 * output.rows.scale >= 18.0);
@@ -64,7 +65,8 @@ pub fn numbers(scene: &Scene, operand: Operand, panel: &Panel) {
     if !panel.has_room_for_numbers() {
         return;
     }
-    let (pen, palette) = (scene.pen, scene.palette);
+    let pen = scene.pen;
+    let palette = scene.palette;
     let character = pen.measure("0", Font::Number);
     let room = ((panel.columns.scale - 12.0) / character) as usize;
     let shown = numbers.area.intersection(&panel.visible());
@@ -75,9 +77,11 @@ pub fn numbers(scene: &Scene, operand: Operand, panel: &Panel) {
             let Some(text) = numbers.texts.get(index as usize).filter(|text| !text.is_empty()) else {
                 continue;
             };
-            let (text, centre) = (shortened(text, room), panel.rect(&Area::element(row, column)).centre());
+            let text = shortened(text, room);
+            let centre = panel.rect(&Area::element(row, column)).centre();
             // A number that the frame cuts would read as another.
-            let (frame, reach) = (panel.frame(), text.len() as f64 * character / 2.0);
+            let frame = panel.frame();
+            let reach = text.len() as f64 * character / 2.0;
             if centre.0 - reach < frame.left || centre.0 + reach > frame.right {
                 continue;
             }

@@ -51,7 +51,8 @@ pub fn is_marked(scene: &Scene, rect: Rect) -> bool {
 }
 
 pub fn textures(scene: &Scene) {
-    let (pen, palette) = (scene.pen, scene.palette);
+    let pen = scene.pen;
+    let palette = scene.palette;
     for fault in Fault::ALL {
         let (rects, _) = rects(scene, fault);
         let colour = colour(scene, fault);
@@ -73,12 +74,14 @@ pub fn textures(scene: &Scene) {
 
 /// Small marks. They go on top of the boundaries, which would otherwise cover them.
 pub fn rings(scene: &Scene) {
-    let (pen, frame) = (scene.pen, scene.output.frame());
+    let pen = scene.pen;
+    let frame = scene.output.frame();
     for fault in Fault::ALL {
         let thin = rects(scene, fault).1.into_iter();
         let thin: Vec<_> = thin.filter_map(|rect| rect.at_least(0.01).within(frame)).collect();
         let pieces: Vec<_> = thin.iter().flat_map(|rect| by_strip(scene, *rect)).take(MOST_PIECES).collect();
-        let (colour, few) = (colour(scene, fault), pieces.len() <= MOST_RINGS);
+        let colour = colour(scene, fault);
+        let few = pieces.len() <= MOST_RINGS;
         for rect in if pieces.len() < MOST_PIECES { &pieces } else { &thin } {
             if few && rect.width().max(rect.height()) < 80.0 {
                 pen.ring(rect.centre(), 9.0, colour);
@@ -90,7 +93,8 @@ pub fn rings(scene: &Scene) {
 
 /// Cuts a mark where it crosses the gaps between strips.
 fn by_strip(scene: &Scene, mark: Rect) -> impl Iterator<Item = Rect> {
-    let (rows, gap) = (scene.output.rows, scene.row_gap());
+    let rows = scene.output.rows;
+    let gap = scene.row_gap();
     let first = rows.index(mark.top + 0.5);
     let last = if gap > 0.0 { rows.index(mark.bottom - 0.5) } else { first };
     (first..=last).filter_map(move |row| {

@@ -31,8 +31,8 @@ impl Scene<'_> {
             Target::Core(block) => return Some(self.core_focus(*block)),
             Target::Element(..) => return None,
         };
-        let (core, area) =
-            (plan::block_at(self.layout, row, column), plan::tile_area(self.layout, row, column));
+        let core = plan::block_at(self.layout, row, column);
+        let area = plan::tile_area(self.layout, row, column);
         Some(Focus { core, area, element: Some((row, column)) })
     }
 
@@ -51,7 +51,8 @@ impl Scene<'_> {
 }
 
 pub fn paint(scene: &Scene) {
-    let (palette, output) = (scene.palette, &scene.output);
+    let palette = scene.palette;
+    let output = &scene.output;
     let Highlights { element, tile, core, pointed } = scene.highlights;
     if let Some(focus) = scene.pointed() {
         frame(scene, output, &focus.area, &palette.soft_ink, 1.0);

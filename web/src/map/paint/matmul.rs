@@ -20,7 +20,9 @@ const CLOSEST_BOUNDARIES: f64 = 5.0;
 
 pub fn paint(scene: &Scene, grid: &MatmulGrid) {
     let (Some(a), Some(b)) = (scene.camera.panel(Operand::A), scene.camera.panel(Operand::B)) else { return };
-    let (pen, palette, c) = (scene.pen, scene.palette, &scene.output);
+    let pen = scene.pen;
+    let palette = scene.palette;
+    let c = &scene.output;
     let [m, n, k] = Cut::of(grid);
     let focus = scene.focus();
 
@@ -86,7 +88,8 @@ fn invitation(scene: &Scene, a: &Panel, b: &Panel) {
 }
 
 fn title(scene: &Scene, name: &str, panel: &Panel) {
-    let (pen, frame) = (scene.pen, panel.frame());
+    let pen = scene.pen;
+    let frame = panel.frame();
     let y = frame.top - 13.0;
     pen.text(name, (frame.left, y), Align::Left, Font::Strong, &scene.palette.ink);
     let shape = [format!("{} × {}", Grouped(panel.rows.count), Grouped(panel.columns.count))];
@@ -97,7 +100,8 @@ fn title(scene: &Scene, name: &str, panel: &Panel) {
 
 /// A or B, with the strip lit that feeds the block in focus.
 fn input(scene: &Scene, operand: Operand, panel: &Panel, cuts: (Cut, Cut), focus: Option<&Focus>) {
-    let (pen, palette) = (scene.pen, scene.palette);
+    let pen = scene.pen;
+    let palette = scene.palette;
     let feeding = |area: &Area| match operand {
         Operand::A => panel.rect(&Area::new(&area.rows, &panel.whole().columns)).at_least(2.0),
         _ => panel.rect(&Area::new(&panel.whole().rows, &area.columns)).at_least(2.0),
@@ -148,7 +152,8 @@ fn core_boundaries(
     colour: &Colour,
     thickness: f64,
 ) {
-    let (pen, frame) = (scene.pen, panel.frame());
+    let pen = scene.pen;
+    let frame = panel.frame();
     for y in starts(&panel.rows, down.core, |visible| down.cores(visible)) {
         pen.line(&[(frame.left, y), (frame.right, y)], colour, thickness);
     }

@@ -71,7 +71,8 @@ impl<'a> Pen<'a> {
         density: f64,
         palette: &'a Palette,
     ) -> Option<Self> {
-        let (width, height) = ((size.0 * density).round() as u32, (size.1 * density).round() as u32);
+        let width = (size.0 * density).round() as u32;
+        let height = (size.1 * density).round() as u32;
         if (canvas.width(), canvas.height()) != (width, height) {
             canvas.set_width(width);
             canvas.set_height(height);
@@ -90,7 +91,8 @@ impl<'a> Pen<'a> {
 
     /// Left, top, width and height in device pixels. Rectangles that share an edge still do.
     fn device(&self, rect: Rect) -> [f64; 4] {
-        let (left, top) = (self.snap(rect.left), self.snap(rect.top));
+        let left = self.snap(rect.left);
+        let top = self.snap(rect.top);
         [left, top, self.snap(rect.right) - left, self.snap(rect.bottom) - top]
     }
 
@@ -240,7 +242,8 @@ impl<'a> Pen<'a> {
     /// Stretches the `part` of `image`, in its own pixels, over `rect`.
     pub fn image(&self, image: &HtmlCanvasElement, part: Rect, rect: Rect) {
         let [left, top, width, height] = self.device(rect);
-        let (part_width, part_height) = (part.width(), part.height());
+        let part_width = part.width();
+        let part_height = part.height();
         self.context
             .draw_image_with_html_canvas_element_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
                 image,

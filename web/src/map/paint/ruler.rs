@@ -28,7 +28,8 @@ pub fn step(axis: &Axis, unit: u64, apart: f64) -> u64 {
 /// Draws a ruler for `axis` on one side of a panel whose edge is at `edge`. The `finer` ticks are added
 /// where there is room.
 pub fn paint(scene: &Scene, axis: &Axis, side: Side, edge: f64, unit: u64, finer: &[u64]) {
-    let (pen, palette) = (scene.pen, scene.palette);
+    let pen = scene.pen;
+    let palette = scene.palette;
     let label = if side == Side::Right { 12.0 } else { label_width(axis.visible().end) };
     let apart = if side == Side::Right { 24.0 } else { label + 26.0 };
     let step = step(axis, unit, apart);

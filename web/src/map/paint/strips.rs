@@ -15,7 +15,9 @@ const CLOSEST_BOUNDARIES: f64 = 5.0;
 const LINE_HEIGHT: f64 = 14.0;
 
 pub fn paint(scene: &Scene, strips: &Strips) {
-    let (pen, output, frame) = (scene.pen, &scene.output, scene.output.frame());
+    let pen = scene.pen;
+    let output = &scene.output;
+    let frame = scene.output.frame();
     pen.clipped(frame, &|| {
         if scene.completed {
             cells::writes(scene);
@@ -54,7 +56,9 @@ fn has_owners(strips: &Strips) -> bool {
 
 /// Cuts the picture into strips: clears the gaps between rows, and whatever lies past the end of a short row.
 fn separate(scene: &Scene, strips: &Strips) {
-    let (pen, output, gap) = (scene.pen, &scene.output, scene.row_gap());
+    let pen = scene.pen;
+    let output = &scene.output;
+    let gap = scene.row_gap();
     for (band, _) in bands(strips) {
         let beyond = Area { rows: band.rows, columns: band.columns.end..output.columns.count };
         pen.fill(output.rect(&beyond), &scene.palette.surface);
@@ -97,8 +101,8 @@ fn label_writes(scene: &Scene) {
         if let Some(next) = tiles.get(position + 1) {
             let lost = area.intersection(&Area::new(&next.rows, &next.columns));
             if !lost.is_empty() {
-                let (before, after) =
-                    (area.columns.start..lost.columns.start, lost.columns.end..area.columns.end);
+                let before = area.columns.start..lost.columns.start;
+                let after = lost.columns.end..area.columns.end;
                 area.columns =
                     if before.end - before.start > after.end - after.start { before } else { after };
             }
@@ -109,7 +113,8 @@ fn label_writes(scene: &Scene) {
 
 /// Names a tile in the middle of its visible part, with its length if there is room.
 fn label_tile(scene: &Scene, area: &Area, tile: u64, length: u64) -> Option<()> {
-    let (pen, output) = (scene.pen, &scene.output);
+    let pen = scene.pen;
+    let output = &scene.output;
     let rect = output.rect(area).within(output.frame())?;
     if rect.height() < LINE_HEIGHT + 2.0 || rect.width() < 18.0 {
         return None;
@@ -133,8 +138,12 @@ fn label_tile(scene: &Scene, area: &Area, tile: u64, length: u64) -> Option<()> 
 }
 
 fn planned(scene: &Scene, strips: &Strips) {
-    let (pen, palette, output) = (scene.pen, scene.palette, &scene.output);
-    let (columns, gap, tile_length) = (&output.columns, scene.row_gap(), strips.tile_length);
+    let pen = scene.pen;
+    let palette = scene.palette;
+    let output = &scene.output;
+    let columns = &output.columns;
+    let gap = scene.row_gap();
+    let tile_length = strips.tile_length;
     for (band, assigned) in bands(strips) {
         let band = Area { rows: band.intersection(&output.visible()).rows, columns: band.columns };
         if band.is_empty() {
@@ -197,7 +206,9 @@ fn label_rows(scene: &Scene, strips: &Strips) {
 
 /// `plain_row` is its number, if the rows belong to no cores.
 fn label_row(scene: &Scene, strip: &Strip, y: f64, plain_row: Option<u64>) {
-    let (pen, palette, frame) = (scene.pen, scene.palette, scene.output.frame());
+    let pen = scene.pen;
+    let palette = scene.palette;
+    let frame = scene.output.frame();
     let (name, font, colour) = match (strip.block, plain_row) {
         (_, Some(row)) => (tr!("row {row}", "行 {row}"), Font::Label, &palette.soft_ink),
         (None, _) => (pick("no core", "未分配").into(), Font::Label, &palette.unwritten),
@@ -210,7 +221,8 @@ fn label_row(scene: &Scene, strip: &Strip, y: f64, plain_row: Option<u64>) {
     };
     pen.text(&name, (frame.left - 14.0, y), Align::Right, font, colour);
 
-    let (start, end) = (strip.elements.start, strip.elements.end);
+    let start = strip.elements.start;
+    let end = strip.elements.end;
     if start == end {
         let note = pick("no elements", "没有元素");
         return pen.text(note, (frame.left + 8.0, y), Align::Left, Font::Label, &palette.faint_ink);
