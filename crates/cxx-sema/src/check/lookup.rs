@@ -143,6 +143,10 @@ impl Scopes {
         core::iter::successors(self.latest.get(&(scope, name)).map(|index| row(*index)), move |it| it.1.map(row)).map(|it| &it.0)
     }
 
+    pub fn latest(&self, scope: ScopeId, name: Symbol) -> Option<Entity> {
+        self.all(scope, name).next().map(|binding| binding.entity.clone())
+    }
+
     /// The names that some scopes bind, in no order.
     pub fn names_in<'a>(&'a self, scopes: &'a [ScopeId]) -> impl Iterator<Item = Symbol> + 'a {
         self.latest.keys().filter(|(scope, _)| scopes.contains(scope)).map(|(_, name)| *name)

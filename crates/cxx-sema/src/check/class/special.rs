@@ -227,7 +227,7 @@ impl Checker {
         let Some(class) = self.types.class(self.types.innermost(ty)) else { return Ok(None) };
         self.require_complete(self.types.innermost(ty), at)?;
         self.ensure_special_members(class)?;
-        match self.scopes.all(self[class].scope, sym::DESTRUCTOR).next().map(|it| it.entity.clone()) {
+        match self.scopes.latest(self[class].scope, sym::DESTRUCTOR) {
             Some(Entity::Function(function)) => Ok((self.defaulted(function)? != Some(Defaulted::Trivial)).then_some(function)),
             Some(Entity::Poison(failure)) => Err(failure),
             _ => Ok(None),

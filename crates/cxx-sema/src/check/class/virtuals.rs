@@ -157,7 +157,7 @@ impl Checker {
     }
 
     /// The steps that make an object one of `class`, as far as virtual calls go.
-    pub(super) fn set_tables(&mut self, class: ClassId, object: &Expr) -> Result<Vec<Expr>> {
+    pub(in crate::check) fn set_tables(&mut self, class: ClassId, object: &Expr) -> Result<Vec<Expr>> {
         if self[class].virtuals.is_empty() || self.context.is_unevaluated {
             return Ok(Vec::new());
         }

@@ -135,14 +135,14 @@ impl Checker {
         let wanted = self.types.pointee(target).and_then(|it| self.types.function(it)).cloned();
         let (Some(wanted), true) = (wanted, self[class].closure.as_ref().is_some_and(|it| it.captures.is_empty())) else { return Ok(None) };
         let scope = self[class].scope;
-        let operator = match self.scopes.all(scope, sym::CALL).next().map(|it| it.entity.clone()) {
+        let operator = match self.scopes.latest(scope, sym::CALL) {
             Some(Entity::Function(operator)) => operator,
             _ => return Err(self.lacking(self[class].name.at, "(R (*)(A))[](auto) {}")),
         };
         if self.signature(operator)?.ty.parameters != wanted.parameters || self.result_type(operator, self[class].name.at)? != wanted.returns {
             return Ok(None);
         }
-        let twin = match self.scopes.all(scope, sym::STATIC).next().map(|it| it.entity.clone()) {
+        let twin = match self.scopes.latest(scope, sym::STATIC) {
             Some(Entity::Function(twin)) => twin,
             _ => {
                 let twin = self.new_function(self[operator].declarations[0].clone(), scope, Access::Public);
