@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `ascend-project` | From files and a [`Request`] to an [`Interface`] and a [`Program`] |
 //! | `ascend-runtime` | Ascend C's headers, their intrinsics, and the host's runtime |
-//! | `cxx-compiler` | From tokens to an image, and the standard headers |
+//! | `cxx-sema` | From tokens to an image, and the standard headers |
 //! | `cxx-syntax` | From text to tokens |
 //! | `cxx-vm` | Runs an image |
 //! | `cxx-base` | What they all share: positions, diagnostics and arithmetic |

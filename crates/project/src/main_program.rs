@@ -7,7 +7,7 @@ use ascend_runtime::host::{Acl, Services, WrittenFile};
 use ascend_runtime::{Destination, Executable, Folder, Journal, Process, Tensor, uses_matmul_tiler};
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::{Diagnostic, Result, say};
-use cxx_compiler::Unit;
+use cxx_sema::Unit;
 use cxx_vm::image::Entry;
 use cxx_vm::{FunctionId, Value};
 
@@ -29,7 +29,7 @@ pub(crate) struct Main {
 
 impl Main {
     pub fn of(unit: &mut Unit) -> Result<Self> {
-        let function = unit.functions_named("main")?.pop().ok_or_else(|| {
+        let function = unit.main().ok_or_else(|| {
             Diagnostic::request(say!(
                 "entry is main, but the source has no main().",
                 "entry 是 main，但源码中没有 main()。"

@@ -42,6 +42,9 @@ pub const VECTOR: Header = Header::plain(include_str!("../include/vector.h"));
 pub const LIBRARY: Header = Header::plain(include_str!("../include/library.h"));
 pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
+/// Follows the device's headers. They take pointers into any memory, but the user's code must keep them apart.
+pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");
+
 /// The chip, as host code asks about it.
 pub const PLATFORM: Header =
     Header { text: include_str!("../include/platform.h"), group: Some(Group::Platform) };

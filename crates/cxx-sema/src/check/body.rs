@@ -66,7 +66,8 @@ impl Checker {
         let mut reason = failure.diagnostic();
         // In the headers, the run knows better which of the user's lines has led there.
         if !at.is_users() && reason.place.is_some() {
-            reason = Rc::new(Diagnostic { place: None, notes: Vec::new(), ..(*reason).clone() });
+            let notes = reason.notes.iter().filter(|note| note.place.is_none()).cloned().collect();
+            reason = Rc::new(Diagnostic { place: None, notes, ..(*reason).clone() });
         }
         Expr::value(Node::Fault(reason), Type::VOID, at)
     }

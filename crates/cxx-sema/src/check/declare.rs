@@ -86,7 +86,7 @@ impl Checker {
             Declaration::UsingDirective(name) => {
                 let namespace = self.namespace_named(name).inspect_err(|failure| {
                     // Any name may come from a namespace that we lack.
-                    self.options.has_foreign_headers |= matches!(failure, Failure::Unknown(_));
+                    self.has_unread_names |= matches!(failure, Failure::Unknown(_));
                 })?;
                 self.scopes[self.context.scope].directives.push((namespace, name.span.start));
                 Ok(())

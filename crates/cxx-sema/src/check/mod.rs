@@ -91,6 +91,8 @@ pub struct Checker {
     options: Options,
     /// Quoted includes that are not among the files.
     missing_includes: Vec<String>,
+    /// A using-directive or an enumeration could not be read, and may have brought any name.
+    has_unread_names: bool,
 
     types: Types,
     scopes: Scopes,
@@ -133,6 +135,7 @@ impl Checker {
             source: Rc::new(source),
             options,
             missing_includes,
+            has_unread_names: false,
             types: Types::new(),
             scopes,
             classes: Vec::new(),

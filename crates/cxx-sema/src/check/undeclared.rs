@@ -79,11 +79,12 @@ impl Checker {
         let is_listed_whole = qualifier.is_some_and(|scope| {
             self.scopes.enclosing(scope).any(|it| matches!(self.scopes[it].kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace))
         });
+        let may_be_foreign = self.has_unread_names || (self.options.has_foreign_headers && !self.context.side.is_device());
         (is_open && in_std && !is_global)
             || (is_global && (lists(C_NAMES, text) || (lists(STD_NAMES, text) && uses_std())))
             || lists(dialect.real_names, text)
             || (!is_near_another && (has_prefix || (is_open && !is_listed_whole)))
-            || (!is_near_another && self.options.has_foreign_headers && !is_listed_whole)
+            || (!is_near_another && may_be_foreign && !is_listed_whole)
     }
 
     fn reaches_std(&self, scope: ScopeId) -> bool {

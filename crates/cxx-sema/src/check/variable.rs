@@ -80,7 +80,7 @@ impl Checker {
         if let Some(tag) = tag {
             let result = self.declare_tag(tag, declarators.is_empty(), Access::Public);
             if let Some(failure) = self.or_poison(result, &declared_names(declaration)[..1])? {
-                self.options.has_foreign_headers |= matches!(failure, Failure::Unknown(_)) && declarators.is_empty();
+                self.has_unread_names |= matches!(failure, Failure::Unknown(_)) && declarators.is_empty();
             }
         }
         for declarator in declarators {

@@ -228,7 +228,8 @@ impl Parser<'_> {
     /// Reads a declarator up to its initialiser or its body.
     pub(super) fn declared(&mut self, start: u32, specifiers: &Rc<Specifiers>, base: &Rc<TypeExpr>) -> Result<Declarator> {
         let unnamed = named(self.invented());
-        let is_binding = self.ahead(u32::from(matches!(self.ahead(0), sym::AMP | sym::AND))) == sym::LBRACKET && self.ahead(1) != sym::LBRACKET;
+        let bracket = u32::from(matches!(self.ahead(0), sym::AMP | sym::AND));
+        let is_binding = self.ahead(bracket) == sym::LBRACKET && self.ahead(bracket + 1) != sym::LBRACKET;
         let mut declarator = Declarator {
             specifiers: specifiers.clone(),
             name: unnamed,

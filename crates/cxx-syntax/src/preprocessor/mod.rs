@@ -34,6 +34,7 @@ pub struct Preprocessor<'a> {
     finished: Vec<usize>,
     read: Vec<usize>,
     missing_includes: Vec<String>,
+    system_includes: Vec<String>,
     /// Each name that `#ifdef` or `defined` has asked about.
     tested: Vec<Token>,
 }
@@ -47,6 +48,8 @@ pub struct TranslationUnit {
     pub unit_starts: Vec<usize>,
     /// Quoted includes that are not among the files, with their quotes.
     pub missing_includes: Vec<String>,
+    /// The same in `<…>`, without those.
+    pub system_includes: Vec<String>,
 }
 
 struct Conditional {
@@ -76,6 +79,7 @@ impl<'a> Preprocessor<'a> {
             finished: Vec::new(),
             read: Vec::new(),
             missing_includes: Vec::new(),
+            system_includes: Vec::new(),
             tested: Vec::new(),
         }
     }
@@ -147,8 +151,8 @@ impl<'a> Preprocessor<'a> {
     pub fn finish(mut self) -> TranslationUnit {
         let end = self.tokens.last().map_or(Position::NOWHERE, |last| last.at);
         self.tokens.push(Token::new(TokenKind::End, sym::EMPTY, end));
-        let Self { symbols, tokens, library_len, unit_starts, missing_includes, .. } = self;
-        TranslationUnit { symbols, tokens, library_len, unit_starts, missing_includes }
+        let Self { symbols, tokens, library_len, unit_starts, missing_includes, system_includes, .. } = self;
+        TranslationUnit { symbols, tokens, library_len, unit_starts, missing_includes, system_includes }
     }
 
     fn include(&mut self, file: usize, depth: u32) -> Result<()> {
@@ -263,7 +267,7 @@ impl<'a> Preprocessor<'a> {
                     }
                     Some(file) => self.include(file, depth + 1)?,
                     None if name.starts_with('"') => self.missing_includes.push(name),
-                    None => {}
+                    None => self.system_includes.push(name.trim_matches(['<', '>']).into()),
                 }
             }
             ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {

@@ -7,7 +7,7 @@ use ascend_device::{DType, Device, GmAddr, Launch};
 use ascend_runtime::host::{Acl, Launched, Services};
 use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index, system_workspace};
 use cxx_base::diagnostic::{Diagnostic, Result, say};
-use cxx_compiler::{KernelName, Unit};
+use cxx_sema::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
 use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
 
@@ -67,8 +67,11 @@ impl Project<'_> {
         let launched = example.as_ref().map(|example| example.launched.kernel.function);
         let function = match (settled.or(launched), &named) {
             (Some(function), _) => function,
-            (None, Some(named)) => unit.kernel_instance(named, &self.template_arguments(named, &[])?)?,
-            (None, None) => return Err(self.choose_entry()),
+            (None, Some(named)) => {
+                let arguments = self.template_arguments(named, &[]).or_else(|open| unit.check().and(Err(open)))?;
+                unit.kernel_instance(named, &arguments)?
+            }
+            (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
         };
         let built = unit.build(function);
         let kernel = unit.entry(function);

@@ -5,7 +5,7 @@ use alloc::{format, string::String};
 use ascend_device::DType;
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_compiler::Unit;
+use cxx_sema::Unit;
 use cxx_vm::layout::{Field, LayoutId};
 
 use super::Project;

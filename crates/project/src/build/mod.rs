@@ -14,7 +14,7 @@ use core::cell::RefCell;
 use ascend_runtime::Journal;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::{Position, SourceFile};
-use cxx_compiler::{KernelName, Unit};
+use cxx_sema::{KernelName, Unit};
 use cxx_syntax::Fate;
 
 use crate::interface::{Interface, Request};
@@ -104,13 +104,14 @@ impl Project<'_> {
         let compile = |sources: &[usize]| self.compile(sources, &generated, units::Parts::WHOLE_PROGRAM);
         // A kernel does not depend on the program that launches it.
         let mut compiled = match compile(&[&layout.kernel[..], &layout.launchers[..]].concat()) {
-            Err(_) if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
+            Ok(compiled) if compiled.unit.check().is_ok() => compiled,
+            _ if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
                 compile(&layout.kernel)?
             }
             compiled => compiled?,
         };
         self.list_entries(&compiled.unit);
-        if wants_main && (entry.is_some() || compiled.unit.has_main()) {
+        if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
             let main = Main::of(&mut compiled.unit)?;
             compiled.unit.build(main.function)?;
@@ -135,7 +136,7 @@ impl Project<'_> {
     fn list_entries(&mut self, unit: &Unit) {
         let kernels = unit.kernels().into_iter().map(|kernel| String::from(&*kernel.name));
         let others = core::mem::take(&mut self.interface.entries);
-        for name in kernels.chain(others).chain(unit.has_main().then(|| "main".into())) {
+        for name in kernels.chain(others).chain(unit.main().map(|_| "main".into())) {
             if !self.interface.entries.contains(&name) {
                 self.interface.entries.push(name);
             }
@@ -147,7 +148,7 @@ impl Project<'_> {
         let mut kernels = unit.kernels();
         let name = self.entry().0;
         if kernels.is_empty() {
-            return Err(no_kernel());
+            return Err(unit.unread_declaration().unwrap_or_else(no_kernel));
         }
         if name.is_empty() {
             return Ok(kernels.pop().filter(|_| kernels.is_empty()));

@@ -7,7 +7,7 @@ use ascend_runtime::host::{Definition, OperatorContext, Services, Tiling};
 use ascend_runtime::{Direction, Journal, Parameter};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_compiler::Unit;
+use cxx_sema::Unit;
 use cxx_vm::image::Entry;
 use cxx_vm::layout::Layouts;
 use cxx_vm::pointer::advance;
@@ -146,7 +146,7 @@ impl Project<'_> {
         services: &mut Services,
     ) -> Result<OperatorContext> {
         let mut context = self.context(definition);
-        let ran = host.functions_named(driver)?.into_iter().try_for_each(|driver| {
+        let ran = host.functions_named(driver).into_iter().try_for_each(|driver| {
             host.run(driver, &[function.into()], &mut |_, thread, exit| context.serve(services, thread, exit))
         });
         if let Some(name) = context.wanted_values.take() {
@@ -170,6 +170,7 @@ impl Project<'_> {
             return Err(Diagnostic::new(Kind::Compile, Position::NOWHERE, message)
                 .hint(say!("Call AICore().SetTiling(…).", "请调用 AICore().SetTiling(…)。")));
         };
+        host.build(FunctionId(function))?;
         let at = host.position_of(FunctionId(function));
         let mut tiling =
             self.run_in_context(host, "__run_tiling", definition.tiling, definition, services)?.tiling;
@@ -236,13 +237,15 @@ enum Registered {
 /// The function that `IMPL_OP` or its kin name, if they do. They start a global's initialiser.
 fn registered(host: &mut Unit, which: Registered) -> Result<Option<u64>> {
     let globals = host.globals_of_class("__Registration")?;
-    let function = |address| host.memory().load(advance(address, which as i64), Scalar::U64).ok();
+    let memory = host.memory();
+    let function = |address| memory.load(advance(address, which as i64), Scalar::U64).ok();
     Ok(globals.into_iter().filter_map(function).map(|pointer| pointer.bits).find(|pointer| *pointer != 0))
 }
 
 fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definition> {
-    let constructors = host.functions_named("__define_operator")?;
+    let constructors = host.functions_named("__define_operator");
     if constructors.is_empty() {
+        host.unread_declaration().map_or(Ok(()), Err)?;
         let message = say!(
             "There is a tiling function, but no operator definition: no file has OP_ADD.",
             "有 Tiling 函数，却没有算子原型定义：没有任何文件使用 OP_ADD。"
@@ -252,6 +255,7 @@ fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definitio
             "请一并提供含有 OpDef 类的 op_host 文件。"
         )));
     }
+    host.build(constructors[0])?;
     let mut definition = Definition::default();
     host.run(constructors[0], &[], &mut |_, thread, exit| definition.serve(services, thread, exit))?;
     definition.tiling = registered(host, Registered::Tiling)?.unwrap_or(definition.tiling);

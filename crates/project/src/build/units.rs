@@ -6,7 +6,7 @@ use ascend_runtime::Executable;
 use ascend_runtime::headers::{self, Header};
 use cxx_base::Position;
 use cxx_base::diagnostic::Result;
-use cxx_compiler::{Replaced, Unit, headers as standard};
+use cxx_sema::{Options, Unit, headers as standard};
 use cxx_syntax::base_name;
 
 use super::Project;
@@ -34,7 +34,7 @@ pub struct Compiled {
 
 impl Compiled {
     /// All that has been compiled so far.
-    pub fn executable(&self) -> Rc<Executable> {
+    pub fn executable(&mut self) -> Rc<Executable> {
         let Self { unit, is_cube_only, core_macro } = self;
         Rc::new(Executable {
             image: unit.image().into(),
@@ -46,36 +46,26 @@ impl Compiled {
 }
 
 impl Project<'_> {
-    /// Reads `sources` as one unit, after the library and `generated`.
+    /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
         let mentions =
             |words: &[&str]| self.files.iter().any(|file| words.iter().any(|word| file.text.contains(word)));
-        let has_host = parts.has_host
-            && (!parts.has_device || mentions(&["main", "acl", "std::", "namespace std", "TILING_DATA_DEF"]));
-        let has_tilers = has_host
-            && mentions(&["matmul_tiling", "TmpSize", "SoftMaxTilingFunc", "ge::Shape", "TensorShape"]);
-        let has_device = parts.has_device;
+        let Parts { has_device, has_host } = parts;
         let is_program = has_host && has_device;
-        let has_tilings =
-            has_tilers || mentions(&["TCubeTiling", "SoftMax", "Matmul", "matmul", "CubeFormat"]);
         let headers = [
             (true, Header::plain(standard::CORE)),
             (true, headers::TYPES),
             (has_device, headers::KERNEL),
-            (has_tilings, headers::TILING),
+            (true, headers::TILING),
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
-            (has_device && mentions(&["Matmul", "matmul"]), headers::MATMUL),
-            (has_host, Header::plain(standard::STD)),
-            (
-                has_host && mentions(&["map<", "map <", "set<", "set <", "gcd", "lcm"]),
-                Header::plain(standard::CONTAINERS),
-            ),
+            (has_device, headers::MATMUL),
+            (has_device, headers::ADDRESS_SPACES),
+            (has_host, Header::plain(standard::HOST)),
             (has_host, headers::PLATFORM),
-            (has_tilers, headers::TILERS),
+            (has_host, headers::TILERS),
             (is_program, headers::ACL),
-            (is_program && mentions(&["fstream"]), Header::plain(standard::FSTREAM)),
-            (has_host && mentions(&["rand"]), Header::plain(standard::RANDOM)),
+            (is_program, Header::plain(standard::FSTREAM)),
             (is_program && mentions(&["data_utils.h"]), headers::DATA_UTILS),
             (has_host && (!has_device || mentions(&["TILING_DATA_DEF"])), headers::OPERATOR),
         ];
@@ -94,7 +84,7 @@ impl Project<'_> {
             preprocessor.predefine(name, value)?;
         }
         for source in sources {
-            preprocessor.read_file(*source)?;
+            preprocessor.read_unit(*source)?;
         }
         let fates = self.request.defines.iter().map(|(name, _)| (name.clone(), preprocessor.fate(name)));
         self.define_fates.borrow_mut().extend(fates);
@@ -102,11 +92,21 @@ impl Project<'_> {
             .zip(self.files.iter())
             .filter(|(_, file)| base_name(&file.name) == "data_utils.h")
             .map(|(number, _)| number);
-        let replaced = Replaced { files: data_utils.collect(), functions: headers::DATA_UTILS_FUNCTIONS };
         let is_cube_only = preprocessor.has_macro(headers::CUBE_ONLY);
         let core_macro = preprocessor.first_test_of(headers::is_core_macro);
         let mut tokens = preprocessor.finish();
-        tokens.missing_includes.retain(|quoted| !headers::stand_for(&quoted[1..]));
-        Ok(Compiled { unit: Unit::new(tokens, replaced)?, is_cube_only, core_macro })
+        tokens.missing_includes.retain(|quoted| {
+ let path = quoted.trim_matches('"');
+ !headers::stand_for(path) && !standard::stand_for(path)
+});
+        let is_modelled = |path: &String| standard::stand_for(path) || headers::stand_for(path);
+        let options = Options {
+            replaced_functions: headers::DATA_UTILS_FUNCTIONS,
+            replaced_files: data_utils.collect(),
+            has_foreign_headers: !tokens.system_includes.iter().all(is_modelled),
+            has_device_code: has_device,
+            target: self.request.chip.arch as u32,
+        };
+        Ok(Compiled { unit: Unit::new(tokens, options)?, is_cube_only, core_macro })
     }
 }
