@@ -24,7 +24,10 @@ fn scenario_example(code: Code) -> Option<(&'static str, &'static str)> {
             "scheme=half-ub&dtype=half&shape=1048576",
             "scheme=half-ub&dtype=half&shape=1048576&tileLength=15680",
         ),
-        Code::QueueMisuse => ("kernel=add&bufferNum=5", "kernel=add&bufferNum=4"),
+        Code::QueueMisuse => (
+            "kernel=add&numBlocks=1&tileLength=128&bufferNum=5",
+            "kernel=add&numBlocks=1&tileLength=128&bufferNum=4",
+        ),
         Code::BlockOrder => (
             "kernel=splitm&M=32&N=32&K=16&singleCoreM=32&singleCoreN=32&baseM=16&baseN=16&iterateOrder=1&stepM=1",
             "kernel=splitm&M=32&N=32&K=16&singleCoreM=32&singleCoreN=32&baseM=16&baseN=16&iterateOrder=1&stepM=2",
@@ -127,6 +130,8 @@ fn severity(code: Code) -> &'static str {
     match code.severity() {
         _ if code == Code::AllocationPadding => "warning; a note under `balanced`",
         _ if code == Code::NotFinite => "warning; a note up to 40% of an output",
+        _ if code == Code::DataCache => "error between cores; else a warning",
+        _ if code == Code::SystemWorkspace => "error on the bytes of A2's messages; else a warning",
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",

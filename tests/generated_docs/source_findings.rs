@@ -25,6 +25,32 @@ fn in_main(before: &str, failing: &str, repaired: &str) -> (String, &'static str
     )
 }
 
+fn in_matmul(failing: &str, repaired: &str) -> (String, &'static str) {
+    let head = r#"#include "lib/matmul_intf.h"
+using namespace AscendC;
+__global__ __mix__(1, 1) void example(__kfc_workspace__ GM_ADDR workspace)
+{
+    typedef MatmulType<TPosition::GM, CubeFormat::ND, float> Matrix;
+    Matmul<Matrix, Matrix, Matrix> mm;
+    TPipe pipe;
+    TBuf<> buffer;"#;
+    (either(head, failing, repaired, "}"), "numBlocks=1")
+}
+
+const PIPE: &str = "\n    AscendC::TPipe pipe;";
+const HAND_OVER: &str = r#"#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __mix__(0, 1) void hand_over(__gm__ float* z)
+{
+    GlobalTensor<float> zGm;
+    zGm.SetGlobalBuffer(z);
+    if (GetBlockIdx() == 0) zGm.SetValue(0, 7.0f);
+#ifdef REPAIRED
+    DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE>(zGm);
+#endif
+    SyncAll();
+    if (GetBlockIdx() == 1) printf("%f", zGm.GetValue(0));
+}"#;
 const ALLOCATE: &str = "\n    float* x;\n    aclrtMalloc((void**)&x, 32, ACL_MEM_MALLOC_HUGE_FIRST);";
 const FILL: &str = r#"#include "acl/acl.h"
 #include "kernel_operator.h"
@@ -86,6 +112,25 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "if (tiles > n) return;",
             "tiles = n / 2; if (tiles > n) return;",
         ),
+        Code::SecondPipe => in_kernel(PIPE, "AscendC::TPipe second;", "AscendC::TPipe& second = pipe;"),
+        Code::EventId => in_kernel(
+            "\n    using namespace AscendC;\n    LocalTensor<float> tile(TPosition::VECIN, 0, 8);",
+            "SetFlag<HardEvent::V_S>(7); WaitFlag<HardEvent::V_S>(7);",
+            "SetFlag<HardEvent::V_S>(0); WaitFlag<HardEvent::V_S>(0);",
+        ),
+        Code::SurplusGroups => {
+            let kernel = "#include \"kernel_operator.h\"\n__global__ __mix__(1, 2) void example() {}";
+            (kernel.into(), "chip=910B1&numBlocks=48")
+        }
+        Code::DataCache => (HAND_OVER.into(), "numBlocks=2&tensor.z=float:1"),
+        Code::MatmulOrder => in_matmul(
+            "pipe.InitBuffer(buffer, 32); REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm);",
+            "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); pipe.InitBuffer(buffer, 32);",
+        ),
+        Code::SystemWorkspace => in_matmul(
+            "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); workspace[0] = 1;",
+            "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); GetUserWorkspace(workspace)[0] = 1;",
+        ),
         Code::PathRefused => in_main(
             "\n    float x = 1;",
             "WriteFile(\"../x.bin\", &x, 4);",
@@ -131,6 +176,7 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
     let file = SourceFile { name: "example.asc".into(), text };
     let repaired = match code {
         Code::NotFinite => keys.replace("0:0", "1:2"),
+        Code::SurplusGroups => keys.replace("48", "24"),
         Code::UnusedDefine => keys.replace("REPIARED", "REPAIRED"),
         _ => format!("{keys}&{repair}"),
     };

@@ -85,7 +85,7 @@ fn a_flag_covers_only_what_came_before_its_set() {
 fn misuses_stop_the_run() {
     type Calls = fn(&Core);
     let cases: [(Calls, FlagFault); 6] = [
-        (|core| core.set_flag(MTE2_V, 8), FlagFault::NoSuchId),
+        (|core| core.set_flag(MTE2_V, 8), FlagFault::NoSuchId(8)),
         (|core| (0..2).for_each(|_| core.set_flag(MTE2_V, 0)), FlagFault::SetTwice),
         (|core| core.wait_flag(MTE2_V, 0), FlagFault::NeverSet),
         (|core| core.wait_flag(HardEvent(Pipe::V, Pipe::S), 0), FlagFault::NeverSet),

@@ -59,6 +59,7 @@ fn never_written_bytes_spoil_their_row_of_a_or_their_column_of_b() {
                 for index in (0..64 * 64).filter(|index| *index != skipped) {
                     core.set_value(gm.workspace, index, f16::ONE).await;
                 }
+                core.clean_data_cache();
                 let mut matmul = matmul(&core, 64).await;
                 matmul.set_tensor_a(if is_a { gm.workspace } else { gm.y }, is_a && transposed);
                 matmul.set_tensor_b(if is_a { gm.y } else { gm.workspace }, !is_a && transposed);

@@ -25,7 +25,7 @@ fn assert_misuse(outcome: Outcome, expected: QueueFault) {
 
 #[test]
 fn the_limits_of_init_buffer() {
-    let cases: [(Calls, QueueFault); 7] = [
+    let cases: [(Calls, QueueFault); 6] = [
         (
             |core, pipe, _| _ = queue(core, pipe, TPosition::VecOut, "q", 0, 32),
             QueueFault::BufferCount { count: 0 },
@@ -36,10 +36,6 @@ fn the_limits_of_init_buffer() {
         (
             |core, _, _| _ = TQue::new(core, TPosition::VecIn, 1, "q").alloc_tensor::<f32>(),
             QueueFault::NotInitialised,
-        ),
-        (
-            |core, pipe, _| _ = queue(core, pipe, TPosition::VecIn, "q", 7, 32),
-            QueueFault::TooManyAtPosition { position: TPosition::VecIn, count: 9 },
         ),
         (
             |core, pipe, _| (0..63).for_each(|_| _ = scratch::<f32>(core, pipe, "buffer", 8)),
@@ -96,7 +92,6 @@ fn a_tensor_may_be_queued_again_or_freed_without_being_queued() {
 
 #[test]
 fn ub_has_one_owner_at_a_time() {
-    assert_misuse(run(|core, _, _| _ = TPipe::new(core)), QueueFault::SecondOwner);
     assert_misuse(
         run(|core, _, _| _ = LocalTensor::<f32>::at_address(core, "static", Bytes(1024), 8)),
         QueueFault::StaticBesidePipe,

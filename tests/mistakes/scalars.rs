@@ -20,6 +20,7 @@ fn the_compiler_orders_accessors_against_every_pipe() {
             core.data_copy(gm.z, b, 8).await;
             let stored = core.get_value(gm.z, 7).await;
             core.set_value(gm.z, 1, stored).await;
+            core.clean_data_cache();
         }
     });
     assert_eq!(outcome.is_clean().z, [26.0, 26.0, 4.0, 6.0, 8.0, 10.0, 12.0, 26.0]);

@@ -92,8 +92,9 @@ async fn kernel(core: Core, program: Rc<Program>, gm: [GmAddr; 3]) {
             }
             Op::Free(queue) => queues[queue].free_tensor(held[queue]),
             Op::Flag(from, to) => {
-                core.set_flag(HardEvent(from, to), 0);
-                core.wait_flag(HardEvent(from, to), 0);
+                let id = core.fetch_event_id(HardEvent(from, to));
+                core.set_flag(HardEvent(from, to), id);
+                core.wait_flag(HardEvent(from, to), id);
             }
             Op::Barrier(pipe) => core.pipe_barrier(pipe),
             Op::BarrierAll => core.pipe_barrier_all(),

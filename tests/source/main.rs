@@ -5,6 +5,8 @@
 
 mod basis;
 mod built_in;
+#[cfg(not(target_arch = "wasm32"))]
+mod chip;
 mod defines;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;

@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 use core::pin::Pin;
 use core::task::{Context, Waker};
 
-use crate::fault::Fault;
+use crate::fault::{Discouraged, Fault};
 use crate::launch::Launch;
 use crate::machine::{Barrier, Channel, Core, CoreState, CoreSummary, Machine};
 use crate::opcode::Call;
@@ -44,6 +44,11 @@ impl Executor {
         if let Some(fault) = self.launch.check(&machine.chip) {
             return machine.faults.report(fault, None);
         }
+        if self.launch.has_surplus_groups(&machine.chip) {
+            let groups = self.launch.kind.blocks_per_round(&machine.chip);
+            let surplus = Discouraged::SurplusGroups { asked: self.launch.num_blocks, groups };
+            machine.faults.report(Fault::Discouraged(surplus), None);
+        }
         let roles = self.launch.kind.roles(&machine.chip);
         let first_round = match lone_block(machine) {
             Some(block) => block..self.launch.num_blocks.min(block.saturating_add(1)),
@@ -54,6 +59,7 @@ impl Executor {
         machine.launch = self.launch;
         machine.barrier = Barrier::default();
         machine.forget_gm_accesses();
+        machine.forget_data_caches();
         machine.cores = instances.map(|instance| CoreState::new(instance, &machine.chip)).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
         machine.clock.origin = machine.clock.estimate.cycles;
@@ -97,7 +103,7 @@ impl Executor {
         }
     }
 
-    /// Ends an instance, and gives its core the block of the next round if there is one.
+    /// Ends an instance. Once all of its block's have ended, their cores get the block of the next round, if there is one.
     fn retire(&mut self, machine: &mut Machine, slot: usize) {
         machine.check_layout(slot);
         machine.drain(slot);
@@ -117,12 +123,19 @@ impl Executor {
         let core = &mut machine.cores[slot];
         self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
             CoreSummary { calls: core.steps, ..core.summary };
-        match core.instance.block + self.launch.kind.blocks_per_round(&machine.chip) {
-            next if next < self.launch.num_blocks && is_whole_launch => {
-                core.begin(next);
-                machine.dispatch(slot);
+        core.finished = true;
+        let next = core.instance.block + self.launch.kind.blocks_per_round(&machine.chip);
+        let has_ended = machine.cores[group.clone()].iter().all(|member| member.finished);
+        if has_ended && next < self.launch.num_blocks && is_whole_launch {
+            *machine.channel(slot) = Channel::default();
+            for member in group {
+                machine.cores[member].begin(next);
+                machine.dispatch(member);
+                // The caller sees to the core that has just run.
+                if member != slot {
+                    machine.ready.push(Reverse((machine.cores[member].clock, member)));
+                }
             }
-            _ => core.finished = true,
         }
     }
 }

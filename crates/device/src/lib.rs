@@ -86,9 +86,9 @@ pub use host::OutsideAllocation;
 pub use isa::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 pub use launch::{KernelKind, Launch, Stream};
 pub use machine::Core;
-pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 #[doc(hidden)]
-pub use matmul::{MatmulClient, Output};
+pub use matmul::{Completion, MatmulClient, Output};
+pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 pub use memory::GmAddr;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 
@@ -99,8 +99,8 @@ pub mod record {
     pub use crate::chip::Role;
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
     pub use crate::fault::{
-        AccessKind, BrokenRule, BufferGroup, BufferState, Diagnostic, Fault, FlagFault, Gap, Limit, Origin,
-        Overrun, Party, QueueFault, Race, Use, Wait,
+        AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,
+        FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,
     };
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::memory::{WriteRun, Writes};

@@ -102,7 +102,7 @@ fn atomic_modes_combine_with_gm() {
 fn queues_and_event_ids_answer_queries() {
     let found = on_one_core(&mut device("A2"), |core| {
         let queue = core.declare_queue("q", QueueKind::Queue(TPosition::VecIn), 1);
-        core.init_buffer(queue, 1, 33);
+        core.init_buffer(core.open_pipe(), queue, 1, 33);
         let status = || {
             let status = core.queue_status(queue);
             (status.queued, status.is_vacant, status.has_idle_buffer)
@@ -176,6 +176,7 @@ fn a_trace_of_all_blocks_passes_sync_all_and_keeps_one_block() {
             4,
             known(core.block_idx().into()),
         );
+        core.clean_data_cache();
         core.sync_all(true).await;
         core.load(Address::from(x).plus(128), 4);
     });
@@ -191,9 +192,10 @@ fn a_trace_of_all_blocks_passes_sync_all_and_keeps_one_block() {
     let events = device.take_trace().unwrap().events;
     assert!(events.iter().map(|event| event.site.call).eq([
         Call::SetValue,
+        Call::DataCacheCleanAndInvalid,
         Call::SyncAll,
         Call::GetValue,
         Call::Return
     ]));
-    assert_eq!((events[2].site.instance.block, &events[2].reads[0].preview[..]), (1, &[2, 0, 0, 0][..]));
+    assert_eq!((events[3].site.instance.block, &events[3].reads[0].preview[..]), (1, &[2, 0, 0, 0][..]));
 }

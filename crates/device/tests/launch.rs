@@ -5,7 +5,7 @@ mod support;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use ascend_device::record::Fault;
+use ascend_device::record::{Discouraged, Fault};
 use ascend_device::{KernelKind, Launch};
 use support::{device, faults};
 
@@ -44,11 +44,15 @@ fn each_kind_of_kernel_sees_the_documented_indices() {
 }
 
 #[test]
-fn surplus_blocks_run_later_but_not_in_a_mix_kernel() {
+fn surplus_blocks_run_later_but_not_in_a_mix_kernel_on_the_950() {
     assert!(indices("A2", KernelKind::Vector, 100).iter().map(|(_, values)| values[0]).eq(0..100));
-    let mut device = device("A2");
-    device.launch(Launch::new(KernelKind::Mix1To2, 25), |_| async {});
-    assert_eq!(faults(&mut device), [Fault::MixGroups { asked: 25, groups: 24 }]);
+    let found = ["A2", "950"].map(|chip| {
+        let mut device = device(chip);
+        device.launch(Launch::new(KernelKind::Mix1To2, 40), |_| async {});
+        faults(&mut device)
+    });
+    let surplus = Fault::Discouraged(Discouraged::SurplusGroups { asked: 40, groups: 24 });
+    assert_eq!(found, [[surplus], [Fault::MixGroups { asked: 40, groups: 32 }]]);
 }
 
 #[test]

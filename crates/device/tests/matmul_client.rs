@@ -5,8 +5,8 @@ mod support;
 use ascend_device::isa::{Address, Atomic};
 use ascend_device::record::{Fault, Line};
 use ascend_device::{
-    Bytes, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulConfig, MatmulPolicy,
-    TCubeTiling, f16,
+    Bytes, Completion, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulConfig,
+    MatmulPolicy, TCubeTiling, f16,
 };
 use ascend_device::{MatmulClient, Output};
 use support::{Shorthand, device, download, faults, scratch, tiling, upload};
@@ -57,8 +57,11 @@ fn launch(
     let a = upload(device, "a", (0..M * K).map(|at| a(at / K, at % K))).into();
     let b = upload(device, "b", (0..K * N).map(|at| b(at / N, at % N))).into();
     let c = device.malloc("c", DType::Float, M * N);
+    let workspace = device.malloc_bytes("workspace", 16 << 20).into();
     device.launch(Launch::new(kind, blocks), move |core| async move {
-        if let Some(mut objects) = MatmulClient::regist(&core, &[(config, Some(tiling))]).await {
+        if let Some(mut objects) =
+            MatmulClient::regist(&core, Some(workspace), &[(config, Some(tiling))]).await
+        {
             objects[0].set_tensor(false, a, false);
             objects[0].set_tensor(true, b, false);
             kernel(&core, &mut objects[0], Tensors { a, b, c: c.into() }).await;
@@ -90,6 +93,7 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
                 let row_blocks = u64::div_ceil(rows, 16);
                 matmul.set_tensor(false, a.plus(first * K * 4), false);
                 matmul.set_tail([rows as i32, -1, -1]);
+                matmul.set_workspace(Some(c));
                 for block in 0..row_blocks * 3 {
                     assert!((block > 0 && !is_synchronous) || matmul.iterate(is_synchronous).await);
                     matmul.get_tensor_c(Output { is_sequential: true, ..to(ub) }).await;
@@ -120,7 +124,7 @@ fn iterate_all_works_in_every_kind_of_kernel_and_a_vector_core_may_abstain() {
         let c = launch(&mut device, (kind, 1), plain(), async |core, matmul, tensors| {
             core.set_line(Line::new(0, 77));
             if core.get_sub_block_idx() + 1 == core.get_task_ratio() {
-                matmul.iterate_all(to(tensors.c)).await;
+                matmul.iterate_all(to(tensors.c), Completion::Synchronous).await;
             }
         });
         assert_product(&mut device, c, product(|_| 0.0));
@@ -133,7 +137,7 @@ fn iterate_all_to_ub_is_complete_before_the_next_copy() {
     let mut device = device("A2");
     let c = launch(&mut device, (KernelKind::Mix1To1, 1), plain(), async |core, matmul, tensors| {
         let ub = scratch(core, M * N * 4);
-        matmul.iterate_all(to(ub)).await;
+        matmul.iterate_all(to(ub), Completion::Synchronous).await;
         core.copy(DType::Float, tensors.c, ub, (M * N) as u32);
     });
     assert_product(&mut device, c, product(|_| 0.0));
@@ -149,7 +153,9 @@ fn split_k_adds_up_atomically_onto_what_gm_holds() {
                 matmul.set_tensor(false, a.plus(first * 4), false);
                 matmul.set_tensor(true, b.plus(first * N * 4), false);
                 matmul.set_tail([-1, -1, (K - first).min(20) as i32]);
-                matmul.iterate_all(Output { atomic: Some(Atomic::Add), ..to(c) }).await;
+                matmul
+                    .iterate_all(Output { atomic: Some(Atomic::Add), ..to(c) }, Completion::Synchronous)
+                    .await;
             });
         if is_cleared {
             device.fill_bytes(c, 0, M * N * 4).unwrap();
@@ -175,10 +181,13 @@ fn a_half_bias_is_widened_and_stored_shapes_can_be_set_later() {
         (0..N).flat_map(|at| f16::from_f32(at as f32 / 2.0).to_le_bytes()).collect::<Vec<_>>().into(),
     );
     let c = launch(&mut device, (KernelKind::Cube, 1), (config, small), async move |_, matmul, tensors| {
+        matmul.end();
         matmul.set_org_shape([M, N, K, K, 0].map(|extent| extent as i32));
+        matmul.set_tensor(false, tensors.a, false);
+        matmul.set_tensor(true, tensors.b, false);
         matmul.set_tail([M, N, K].map(|extent| extent as i32));
         matmul.set_bias(Some(bias.into()));
-        matmul.iterate_all(to(tensors.c)).await;
+        matmul.iterate_all(to(tensors.c), Completion::Synchronous).await;
     });
     assert_product(&mut device, c, product(|column| column as f32 / 2.0));
 }
@@ -211,7 +220,7 @@ fn wild_shapes_and_orders_stop_the_run() {
                 2 => matmul.get_tensor_c(to(tensors.c)).await,
                 _ => matmul.set_tensor(false, tensors.a.plus(1 << 40), true),
             }
-            matmul.iterate_all(to(tensors.c)).await;
+            matmul.iterate_all(to(tensors.c), Completion::Synchronous).await;
         });
         faults(&mut device)
     };

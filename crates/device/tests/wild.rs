@@ -4,9 +4,9 @@
 mod support;
 
 use ascend_device::isa::{
-    Accumulator, Address, Atomic, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad, Delivery,
-    Extent, Fixpipe, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder, QueueKind, SetAtomic,
-    SetVectorRegister, Source, Start, Stride, VectorCall,
+    Accumulator, Address, Atomic, CleanDataCache, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad,
+    Delivery, Extent, Fixpipe, GetValue, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder,
+    QueueKind, SetAtomic, SetValue, SetVectorRegister, Source, Start, Stride, VectorCall, Via,
 };
 use ascend_device::record::{Origin, Role, TraceRequest};
 use ascend_device::{
@@ -185,15 +185,25 @@ impl Dice {
                 };
                 core.issue(DataCopyPad { dtype, to, from, params, padding });
             }
-            7 => _ = core.load(from, self.number(9)),
+            7 => {
+                let via = self.pick(&[Via::Accessor, Via::Subscript, Via::Pointer, Via::Bypass]);
+                let size = self.number(9);
+                match self.below(8) {
+                    0..3 => _ = core.issue(GetValue { from, size, via }),
+                    3..5 => core.issue(SetValue { to, size, via, value: self.value() }),
+                    5 => core.issue(CleanDataCache::Line(to)),
+                    6 => core.issue(CleanDataCache::Entire),
+                    _ => _ = core.open_pipe(),
+                }
+            }
             8 => _ = core.issue(CopyTiling { from, bytes: &mut [0; 200] }),
             9 => core.store(to, self.number(9), self.value()),
             10 => core.issue(SetAtomic { atomic: self.pick(&[Atomic::Add, Atomic::Max]), dtype }),
             11 => match self.below(12) {
-                0 => core.reset_pipe(),
-                1 => core.init_buffer(queue, self.number(3) as u32, self.number(9000)),
+                0 => core.reset_pipe(core.latest_pipe()),
+                1 => core.init_buffer(core.latest_pipe(), queue, self.number(3) as u32, self.number(9000)),
                 2 => _ = core.static_tensor("static", Memory::Ub, self.number(9000), self.number(9000)),
-                3..6 => core.en_que(queue, core.alloc_tensor(queue).address, Some(event.0)),
+                3..6 => core.en_que(queue, core.alloc_tensor(queue).address, Some(event)),
                 6 => core.free_tensor(queue, core.de_que(queue, Some(event.1)).address),
                 7 => core.free_tensor(queue, to),
                 8 => core.free_all_events(queue),
@@ -225,7 +235,7 @@ proptest! {
         device.launch(launch, move |core| async move {
             let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed));
             let buffers = [(); 3].map(|()| scratch(&core, 2048));
-            core.init_buffer(core.declare_queue("q", QueueKind::Queue(TPosition::VecIn), 1), 2, 64);
+            core.init_buffer(core.latest_pipe(), core.declare_queue("q", QueueKind::Queue(TPosition::VecIn), 1), 2, 64);
             core.copy(DType::Float, buffers[1], tensors[0].into(), 512);
             match (is_mix, core.is_aiv()) {
                 (true, true) => {}

@@ -90,6 +90,27 @@ impl Code {
                 "An instruction uses a tensor that is freed or still queued.",
                 "指令使用了已释放或仍在队列中的张量。",
             ),
+            Self::SystemWorkspace => (
+                "Matmul's part of the workspace is too small, or the kernel writes to it.",
+                "Matmul 使用的系统 workspace 太小，或被核函数改写。",
+            ),
+            Self::DataCache => (
+                "Scalar access to GM goes through a cache that copies and other cores do not see.",
+                "标量对 GM 的读写经过 Data Cache，而搬运和其他核看不到这层缓存。",
+            ),
+            Self::SurplusGroups => (
+                "On A2 or A3, a mix kernel has more blocks than the chip has groups of cores.",
+                "在 A2、A3 上，Mix 核函数的 Block 数多于芯片的核组数。",
+            ),
+            Self::SecondPipe => ("Two TPipe objects are alive at once.", "同时存在两个 TPipe 对象。"),
+            Self::EventId => (
+                "An event id is not the kernel's to use, or there are too few for its queues.",
+                "使用了不归核函数支配的事件 ID，或队列所需的事件 ID 不够用。",
+            ),
+            Self::MatmulOrder => (
+                "A Matmul call comes in an order or a state that its page forbids.",
+                "Matmul 接口的调用顺序或状态不符合文档的约束。",
+            ),
             Self::LeftoverState => (
                 "The kernel ends with a flag raised or with atomic add on.",
                 "核函数结束时仍有同步标志未清除，或原子加未关闭。",
@@ -257,6 +278,19 @@ impl Code {
                 "A tensor may be used from AllocTensor to EnQue, and from DeQue to FreeTensor.",
                 "张量只能在 AllocTensor 到 EnQue 之间、DeQue 到 FreeTensor 之间使用。",
             ),
+            Self::SystemWorkspace => (
+                "The first GetLibApiWorkSpaceSize() bytes of a workspace belong to the library.",
+                "workspace 的前 GetLibApiWorkSpaceSize() 个字节归 API 库使用。",
+            ),
+            Self::DataCache => (
+                "A scalar store reaches GM, and a change in GM reaches a cached line, only through DataCacheCleanAndInvalid.",
+                "只有调用 DataCacheCleanAndInvalid，标量写入才会到达 GM，已缓存的行才会看到 GM 的变化。",
+            ),
+            Self::SecondPipe => ("A kernel has one TPipe at a time.", "一个核函数同一时刻只能有一个 TPipe。"),
+            Self::EventId => (
+                "Queues and flags share each event's ids: 8, or 4 on the first 910.",
+                "队列与同步标志共用每种事件的 ID：共 8 个，第一代 910 上为 4 个。",
+            ),
             Self::LeftoverState => (
                 "A kernel leaves flags and modes as it found them.",
                 "核函数结束时应把同步标志和各种模式恢复原状。",
@@ -301,6 +335,10 @@ impl Code {
             Self::UninitializedRead | Self::UnwrittenOutput => (
                 "Those bytes hold whatever was there before, which can be the right answer of an earlier run.",
                 "这些位置保留着之前的脏数据，甚至可能恰好是上一次运行的正确结果。",
+            ),
+            Self::DataCache => (
+                "Old values, unless the line happens to have been evicted.",
+                "会读到或留下旧值，除非该 Cache Line 恰好已被换出。",
             ),
             Self::LeftoverState => ("It survives into later kernels.", "该状态会残留到后续的核函数。"),
             _ => return None,

@@ -23,10 +23,22 @@ pub enum Argument {
     },
     Workspace {
         bytes: u64,
+        part: WorkspacePart,
     },
     /// A pointer to these bytes in GM.
     Bytes(Vec<u8>),
     Value(Passed),
+}
+
+/// What a kernel's workspace parameter points at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WorkspacePart {
+    /// The start of the allocation, as with `__kfc_workspace__`.
+    System,
+    /// Behind the system's part, as an operator's does.
+    User,
+    /// It depends on the build. It is given the start, and may use all that follows.
+    Unsaid,
 }
 
 /// One kernel with its arguments. It can be submitted any number of times.
@@ -68,8 +80,8 @@ impl KernelProgram {
                     .get(*index)
                     .copied()
                     .filter(|tensor| device.fill_bytes(*tensor, 0, *bytes).is_ok()),
-                Argument::Workspace { bytes: 0 } | Argument::Value(_) => None,
-                Argument::Workspace { bytes } => Some(device.malloc_bytes(&name, *bytes)),
+                Argument::Workspace { bytes: 0, .. } | Argument::Value(_) => None,
+                Argument::Workspace { bytes, .. } => Some(device.malloc_bytes(&name, *bytes)),
                 Argument::Bytes(bytes) => {
                     let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
                     device.memcpy_to_device(address, Rc::new(bytes.clone()));
@@ -77,10 +89,15 @@ impl KernelProgram {
                 }
             };
             let allocation = address.map(|address| address.parts().0);
-            let pointer = allocation.map_or(0, |allocation| Pointer::Device { allocation, offset: 0 }.bits());
-            if let (Argument::Workspace { bytes }, Some(allocation)) = (argument, allocation) {
+            let mut pointer =
+                allocation.map_or(0, |allocation| Pointer::Device { allocation, offset: 0 }.bits());
+            if let (Argument::Workspace { part, .. }, Some(allocation)) = (argument, allocation) {
                 device.keep_bytes(allocation);
-                invocation.workspaces = Workspaces::within(pointer, *bytes, &self.chip);
+                device.mark_workspace(allocation, *part != WorkspacePart::Unsaid);
+                invocation.workspaces = Workspaces::at(pointer, &self.chip);
+                if *part == WorkspacePart::User {
+                    pointer = invocation.workspaces.user;
+                }
             }
             invocation.names.extend(allocation.map(|allocation| (allocation, name)));
             let passed =

@@ -11,9 +11,10 @@ pub fn role_of(layouts: &Layouts, parameter: &Parameter) -> ParameterRole {
     let name = parameter.name.as_deref().unwrap_or_default().to_lowercase();
     let is_pointer_named = |word| pointee.is_some() && name.contains(word);
     let element = pointee.and_then(|pointee| dtype_of(layouts.number(pointee)?));
+    let is_marked_workspace = parameter.attribute.as_deref() == Some(WORKSPACE_KEYWORD);
     ParameterRole {
-        is_workspace: parameter.attribute.as_deref() == Some(WORKSPACE_KEYWORD)
-            || is_pointer_named("workspace"),
+        is_workspace: is_marked_workspace || is_pointer_named("workspace"),
+        is_marked_workspace,
         is_tiling: is_pointer_named("tiling") || pointee.is_some_and(|it| layouts.record(it).is_some()),
         // `GM_ADDR` is a pointer to bytes, which says nothing.
         element: element.filter(|dtype| *dtype != DType::UInt8),

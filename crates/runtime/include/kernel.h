@@ -65,6 +65,13 @@ __aicore__ int64_t get_subblockid() { return __sub_block_idx(); }
 __aicore__ void pipe_barrier(pipe_t pipe) { __pipe_barrier(pipe); }
 __aicore__ void set_flag(pipe_t src, pipe_t dst, int id) { __set_flag(src, dst, id); }
 __aicore__ void wait_flag(pipe_t src, pipe_t dst, int id) { __wait_flag(src, dst, id); }
+enum class cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+__aicore__ void dcci(const void* address, cache_line_t lines, dcci_dst_t where = dcci_dst_t::CACHELINE_OUT) {
+    if (where == dcci_dst_t::CACHELINE_UB) return;
+    if (lines == cache_line_t::ENTIRE_DATA_CACHE) return __clean_cache();
+    __clean_cache_line(address);
+}
 __aicore__ uint8_t* GetSysWorkSpacePtr() { return (uint8_t*)__system_workspace(); }
 __aicore__ void trap() { __fail("Trap()"); }
 
@@ -88,6 +95,14 @@ constexpr uint8_t ONE_BLK_SIZE = 32, DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1
 constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256, BYTE_PER_FRACTAL = 512;
 constexpr int32_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4;
 constexpr int32_t DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
+// The sizes of the architecture, whatever the scenario's chip has.
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = (__NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3002 ? 184 : 248) * 1024;
+constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : __NPU_ARCH__ <= 2002 ? 256 : 248) * 1024;
+constexpr uint32_t TOTAL_L1_SIZE = __NPU_ARCH__ == 2201   ? 512 * 1024 - 128
+                                   : __NPU_ARCH__ == 3510 ? 512 * 1024
+                                                          : 1024 * 1024;
+constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024, TOTAL_L0B_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0C_SIZE = (__NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3002 ? 128 : 256) * 1024;
 
 enum class TPosition : uint8_t {
     GM,
@@ -173,23 +188,30 @@ __aicore__ To GetScalarBitcodeValue(From value) {
 __aicore__ float ToFloat(bfloat16_t value) { return value; }
 __aicore__ bfloat16_t ToBfloat16(float value) { return value; }
 
+// Two bits of a pointer into GM or UB say how the kernel came by it: see src/binding/access.rs. A tensor's address
+// has the lower one. The upper one alone bypasses the data cache, and both mark operator() of a GlobalTensor.
+constexpr uint64_t __VIA_MASK = 3UL << 59, __VIA_UPPER = 2UL << 59;
+
 template <class T>
 struct GlobalTensor {
     typedef T PrimType;
     T* __address = nullptr;
     uint64_t __size = 0;
     __aicore__ void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
-        __address = buffer;
+        __address = (T*)__adopt(buffer, __scalar_number(T));
         __size = size;
-        __adopt(buffer, __scalar_number(T));
     }
     __aicore__ GlobalTensor operator[](uint64_t offset) const {
         return {__address + offset, __size > offset ? __size - offset : 0};
     }
-    __aicore__ T& operator()(uint64_t offset) const { return __address[offset]; }
+    __aicore__ T& operator()(uint64_t offset) const {
+        return *(T*)(__address == nullptr ? 0 : (uint64_t)(__address + offset) | __VIA_UPPER);
+    }
     __aicore__ T GetValue(uint64_t offset) const { return __address[offset]; }
     __aicore__ void SetValue(uint64_t offset, T value) const { __address[offset] = value; }
-    __aicore__ T* GetPhyAddr(uint64_t offset = 0) const { return __address + offset; }
+    __aicore__ T* GetPhyAddr(uint64_t offset = 0) const {
+        return (T*)((uint64_t)(__address + offset) & ~__VIA_MASK);
+    }
     __aicore__ uint64_t GetSize() const { return __size; }
     template <class U>
     __aicore__ GlobalTensor<U> ReinterpretCast() const {
@@ -237,7 +259,9 @@ struct LocalTensor {
     __aicore__ void SetValue(uint32_t offset, U value) const {
         __address[offset] = (T)value;
     }
-    __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const { return (uint64_t)(__address + offset); }
+    __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const {
+        return (uint64_t)(__address + offset) & ~__VIA_MASK;
+    }
     __aicore__ uint32_t GetSize() const { return __bytes / sizeof(T); }
     __aicore__ uint32_t GetLength() const { return __bytes; }
     __aicore__ void SetSize(uint32_t count) { __bytes = count * sizeof(T); }
@@ -272,6 +296,12 @@ struct LocalMemAllocator {
     }
 };
 
+// The event of a hand-over between two positions. Within UB it is that of a copy in followed by a copy out.
+constexpr HardEvent __queue_event(TPosition from, TPosition to) {
+    if (from == TPosition::GM) return HardEvent::MTE2_V;
+    return to == TPosition::GM ? HardEvent::V_MTE3 : HardEvent::MTE2_MTE3;
+}
+
 // A queue and a TBuf differ only in their kind.
 struct __Queue {
     uint32_t __number;
@@ -285,17 +315,17 @@ struct __Queue {
     }
     template <class T>
     __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        __en_que(__number, tensor.__address, __QueueEnd::Usual);
+        __en_que(__number, tensor.__address);
         return true;
     }
     template <TPosition from, TPosition to, class T>
     __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        __en_que(__number, tensor.__address, from == TPosition::GM ? __QueueEnd::Mte2 : __QueueEnd::V);
+        __en_que_for(__number, tensor.__address, __PIPES_OF(__queue_event(from, to)));
         return true;
     }
     template <class T>
     __aicore__ LocalTensor<T> DeQue() {
-        return {__de_que(__number, __QueueEnd::Usual), __last_buffer_bytes()};
+        return {__de_que(__number), __last_buffer_bytes()};
     }
     template <class T>
     __aicore__ void DeQue(LocalTensor<T>& tensor) {
@@ -303,8 +333,7 @@ struct __Queue {
     }
     template <TPosition from, TPosition to, class T>
     __aicore__ LocalTensor<T> DeQue() {
-        return {__de_que(__number, to == TPosition::GM ? __QueueEnd::Mte3 : __QueueEnd::V),
-                __last_buffer_bytes()};
+        return {__de_que_for(__number, __PIPES_OF(__queue_event(from, to))), __last_buffer_bytes()};
     }
     template <class T>
     __aicore__ void FreeTensor(const LocalTensor<T>& tensor) {
@@ -359,13 +388,14 @@ struct TBuf : __Queue {
     }
 };
 
-// The device keeps the one pipe's state, so every TPipe object is the same.
+// The device keeps a pipe's state. The number 0 stands for the latest that was made.
 struct __Pipe {
-    __aicore__ void Init() {}
-    __aicore__ void Destroy() { __close_pipe(); }
-    __aicore__ void Reset() { __reset_pipe(); }
+    uint32_t __number;
+    __aicore__ void Init() { __reset_pipe(__number); }
+    __aicore__ void Destroy() { __close_pipe(__number); }
+    __aicore__ void Reset() { __reset_pipe(__number); }
     __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
-        __init_buffer(queue.__number, count, bytes);
+        __init_buffer(__number, queue.__number, count, bytes);
         return true;
     }
     template <TPosition position>
@@ -387,8 +417,8 @@ struct __Pipe {
     }
 };
 struct TPipe : __Pipe {
-    __aicore__ TPipe() { __open_pipe(); }
-    __aicore__ ~TPipe() { __close_pipe(); }
+    __aicore__ TPipe() { __number = __open_pipe(); }
+    __aicore__ ~TPipe() { __close_pipe(__number); }
 };
 const __Pipe __the_pipe = {};
 __aicore__ TPipe* GetTPipePtr() { return (TPipe*)&__the_pipe; }
@@ -499,11 +529,22 @@ template <bool isAivOnly = true>
 __aicore__ void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
     __sync_all_in_software(gm.__address, ub.__address, cores);
 }
-// The scalar cache is modelled only as far as two cores that write one line race, which flushing does not
-// cure.
+
 template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT>
 __aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
-    __clean_cache();
+    dcci(tensor.__address, (cache_line_t)lines, (dcci_dst_t)where);
+}
+template <class T, CacheLine lines, DcciDst where>
+__aicore__ void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
+    dcci(tensor.__address, (cache_line_t)lines, (dcci_dst_t)where);
+}
+template <class T>
+__aicore__ T ReadGmByPassDCache(T* address) {
+    return *(T*)((uint64_t)address & ~__VIA_MASK | __VIA_UPPER);
+}
+template <class T>
+__aicore__ void WriteGmByPassDCache(T* address, T value) {
+    *(T*)((uint64_t)address & ~__VIA_MASK | __VIA_UPPER) = value;
 }
 
 template <class T>

@@ -20,7 +20,7 @@ constexpr MatmulConfig CFG_NORM = GetNormalConfig(), CFG_MDL = GetMDLConfig();
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
     { \
         AscendC::__declare_each(__VA_ARGS__); \
-        __regist_matmuls(); \
+        __regist_matmuls(workspace); \
     }
 
 namespace AscendC {
@@ -49,6 +49,7 @@ template <class A, class B, class C, class Bias = C, const auto& config = CFG_NO
           class Callbacks = MatmulCallBackFunc<>, class Policy = Impl::Detail::MatmulPolicy>
 struct Matmul {
     int __number = -1;
+    const void* __workspace = nullptr;
 
     __aicore__ void __declare(const TCubeTiling* tiling) {
         if constexpr (A::pos != TPosition::GM || B::pos != TPosition::GM)
@@ -90,7 +91,7 @@ struct Matmul {
             __init_matmul(__number, &own);
         } else {
             __declare(tiling);
-            __regist_matmuls();
+            __regist_matmuls(GetSysWorkSpacePtr());
         }
     }
     __aicore__ void SetTensorA(const GlobalTensor<typename A::T>& a, bool isTransposed = false) {
@@ -131,6 +132,7 @@ struct Matmul {
     template <bool sync = true>
     __aicore__ bool Iterate(bool addsUp = false) {
         if (addsUp) __refuse("Iterate(enPartialSum = true)");
+        if constexpr (!sync) __set_matmul_workspace(__number, __workspace);
         return __iterate(__number, sync);
     }
 #define __MATMUL_OUTPUT(Tensor) \
@@ -142,19 +144,29 @@ struct Matmul {
     template <bool sync = true> \
     __aicore__ void IterateAll(const Tensor<typename C::T>& c, uint8_t atomic = 0, \
                                bool isSequential = false, bool waits = false, bool isFake = false) { \
-        if (!isFake) __iterate_all(__number, c.__address, atomic, isSequential); \
+        __Completion completion = sync    ? __Completion::Synchronous \
+                                  : waits ? __Completion::Signalled \
+                                          : __Completion::Unsignalled; \
+        if (isFake) return __fake_iterate_all(__number, completion); \
+        __iterate_all(__number, c.__address, atomic, isSequential, completion); \
     }
     __MATMUL_OUTPUT(GlobalTensor)
     __MATMUL_OUTPUT(LocalTensor)
 
-    // The model needs no staging areas, and every call has finished when it returns.
-    __aicore__ void WaitIterateAll() {}
+    __aicore__ void WaitIterateAll() { __wait_iterate_all(__number); }
+    template <class T>
+    __aicore__ void SetWorkspace(const GlobalTensor<T>& workspace) {
+        SetWorkspace(workspace.__address, 0);
+    }
+    // It may come before the registration, which on a chip leaves it as it is.
+    template <class T>
+    __aicore__ void SetWorkspace(const T* workspace, int bytes) {
+        __workspace = workspace;
+    }
+
+    // The model needs neither.
     __aicore__ void SetSubBlockIdx(uint8_t index) {}
     __aicore__ void SetLocalWorkspace(const LocalTensor<uint8_t>& buffer) {}
-    template <class T>
-    __aicore__ void SetWorkspace(const GlobalTensor<T>& workspace) {}
-    template <class T>
-    __aicore__ void SetWorkspace(const T* workspace, int bytes) {}
 };
 
 template <class A>

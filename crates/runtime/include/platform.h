@@ -59,7 +59,9 @@ struct PlatformAscendC {
     }
     uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cubes, uint32_t vectors) const {
         if (cubes == 0 || vectors == 0 || cubes > vectors) return slices;
-        return (slices + vectors / cubes - 1) / (vectors / cubes);
+        uint32_t ratio = vectors / cubes;
+        uint32_t blocks = (slices + ratio - 1) / ratio;
+        return ratio == 2 && blocks > cubes ? 0 : blocks;
     }
     uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cubes, uint32_t vectors) const {
         return CalcTschBlockDim(slices, cubes, vectors);

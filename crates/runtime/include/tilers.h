@@ -25,6 +25,8 @@ enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
 struct MatmulApiTiling {
     __TilerSettings __set;
     TCubeTiling __last;
+    // The elements of A in 32 bytes.
+    int32_t __fractal_depth = 8;
 
     MatmulApiTiling() {}
     explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC& platform) {}
@@ -40,6 +42,7 @@ struct MatmulApiTiling {
     int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
         __set.input = __scalar(type);
         __set.trans_a = isTransposed;
+        __fractal_depth = type == DataType::DT_INT8 ? 32 : type == DataType::DT_FLOAT ? 8 : 16;
         return 0;
     }
     int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
@@ -70,9 +73,13 @@ struct MatmulApiTiling {
         return 0;
     }
     int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
-        __set.base_m = m;
-        __set.base_n = n;
-        __set.base_k = k;
+        // It sets one extent after another, and stops at the first that is no whole number of fractals.
+        if (m == 0 || n == 0 || k == 0 || (m != -1 && m % 16 != 0)) return -1;
+        if (m != -1) __set.base_m = m;
+        if (n != -1 && n % 16 != 0) return -1;
+        if (n != -1) __set.base_n = n;
+        if (k != -1 && k % __fractal_depth != 0) return -1;
+        if (k != -1) __set.base_k = k;
         return 0;
     }
     int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t ub = -1, int32_t bt = -1) {
@@ -91,6 +98,8 @@ struct MatmulApiTiling {
         return 0;
     }
     int32_t SetBias(bool hasBias = false) { return EnableBias(hasBias); }
+    // Huawei's does nothing either.
+    int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool toNz = true, bool toNd = true) { return 0; }
     // The tiling is legal under both templates.
     void SetMatmulConfigParams(int32_t type = 1) {}
     int64_t GetTiling(TCubeTiling& tiling) {
@@ -114,6 +123,12 @@ struct MultiCoreMatmulTiling : MatmulApiTiling {
         __set.single_m = m;
         __set.single_n = n;
         __set.single_k = k;
+        return 0;
+    }
+    int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) {
+        if (m > 0) __set.align_m = m;
+        if (n > 0) __set.align_n = n;
+        if (k > 0) __set.align_k = k;
         return 0;
     }
     void EnableMultiCoreSplitK(bool splits) { __set.may_split_k = splits; }

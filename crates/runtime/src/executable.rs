@@ -26,6 +26,9 @@ pub struct Executable {
 #[derive(Clone, Copy, Debug)]
 pub struct ParameterRole {
     pub is_workspace: bool,
+    /// It has `__kfc_workspace__`, and so points at the system's part. One that only has the name may be meant for a
+    /// build with `HAVE_WORKSPACE`, which passes the user's part.
+    pub is_marked_workspace: bool,
     pub is_tiling: bool,
     /// What its type says that its tensor holds.
     pub element: Option<DType>,

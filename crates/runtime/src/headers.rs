@@ -40,6 +40,7 @@ pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 pub const KERNEL: Header = Header { text: include_str!("../include/kernel.h"), group: Some(Group::Kernel) };
 pub const VECTOR: Header = Header::plain(include_str!("../include/vector.h"));
 pub const LIBRARY: Header = Header::plain(include_str!("../include/library.h"));
+pub const BITS: Header = Header::plain(include_str!("../include/bits.h"));
 pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
 /// The chip, as host code asks about it.

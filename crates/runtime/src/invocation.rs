@@ -17,11 +17,6 @@ pub enum Passed {
     Struct(Vec<u8>),
 }
 
-/// The part of a workspace that the library keeps for itself: `GetLibApiWorkSpaceSize`.
-pub fn system_workspace(chip: &Chip) -> u64 {
-    if chip.arch.is_split() { 16 << 20 } else { 2 << 20 }
-}
-
 /// What `GetSysWorkSpacePtr` and `GetUserWorkspace` give. Both are null without a workspace.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Workspaces {
@@ -30,10 +25,9 @@ pub struct Workspaces {
 }
 
 impl Workspaces {
-    /// Splits the `bytes` at `pointer`. A workspace that is too small for both parts is all the user's.
-    pub fn within(pointer: u64, bytes: u64, chip: &Chip) -> Self {
-        let reserved = Some(system_workspace(chip)).filter(|reserved| bytes >= *reserved).unwrap_or(0);
-        Self { system: pointer, user: advance(pointer, reserved as i64) }
+    /// The user's part begins behind the system's, however small the allocation at `pointer` is.
+    pub fn at(pointer: u64, chip: &Chip) -> Self {
+        Self { system: pointer, user: advance(pointer, chip.arch.system_workspace() as i64) }
     }
 }
 

@@ -10,7 +10,7 @@ use cxx_base::limits::MAX_VARIABLE_BYTES;
 use cxx_vm::pointer::advance;
 use cxx_vm::{Exit, Pointer, Scalar, Taint, Trap, Value};
 
-use crate::binding::address_at;
+use crate::binding::{address_at, unmarked};
 use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
 use crate::invocation::Invocation;
@@ -154,7 +154,8 @@ impl Instance {
     fn load(&mut self, pointer: u64, scalar: Scalar) -> Result<()> {
         let from = address_at(pointer, &self.thread)?;
         self.note_read(from);
-        let value = self.value_of(self.core.issue(GetValue { from, size: scalar.size() as u64 }));
+        let load = GetValue { from, size: scalar.size() as u64, via: unmarked(pointer).1 };
+        let value = self.value_of(self.core.issue(load));
         self.thread.answer(0, Value { bits: scalar.wrap(value.bits), ..value });
         Ok(())
     }
@@ -162,7 +163,13 @@ impl Instance {
     fn store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Result<()> {
         let address = address_at(pointer, &self.thread)?;
         self.note_write(address);
-        self.core.issue(SetValue { to: address, size: scalar.size() as u64, value: self.data_of(value) });
+        let via = unmarked(pointer).1;
+        self.core.issue(SetValue {
+            to: address,
+            size: scalar.size() as u64,
+            via,
+            value: self.data_of(value),
+        });
         Ok(())
     }
 

@@ -31,7 +31,7 @@ pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
 pub use dtypes::{dtype_macros, dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{Executable, ParameterRole, asks_block_index, stated_tiling_structs, uses_matmul_tiler};
 pub use host::{Destination, Folder};
-pub use invocation::{Invocation, Passed, Workspaces, system_workspace};
+pub use invocation::{Invocation, Passed, Workspaces};
 pub use journal::{Journal, Printed, Usage};
 pub use operands::{Direction, Parameter, Tensor};
 pub use process::Process;

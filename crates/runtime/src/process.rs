@@ -150,7 +150,8 @@ impl Process {
                 invocation.names.push((allocation, held.name.clone().unwrap_or_default()));
                 let role = (executable.role_of)(layouts, parameter);
                 if role.is_workspace {
-                    invocation.workspaces = Workspaces::within(bits, held.bytes, &self.acl.services.chip);
+                    invocation.workspaces = Workspaces::at(bits, &self.acl.services.chip);
+                    self.acl.device.mark_workspace(allocation, role.is_marked_workspace);
                 }
                 if role.is_workspace || role.is_tiling {
                     self.workspaces.push(allocation);

@@ -7,7 +7,7 @@ use cxx_vm::layout::{Form, LayoutId, Record};
 use cxx_vm::pointer::advance;
 use cxx_vm::{Image, Memory, Pointer, Scalar, Taint, Thread, shortest};
 
-use crate::binding::memory_of;
+use crate::binding::{memory_of, unmarked};
 
 const MAX_VARIABLES: usize = 96;
 /// Of an array or a struct.
@@ -139,7 +139,7 @@ impl Viewer<'_> {
     }
 
     fn pointer(&self, bits: u64) -> String {
-        match Pointer::from_bits(bits) {
+        match unmarked(bits).0 {
             Pointer::Null => "nullptr".into(),
             Pointer::Local { object, offset } => {
                 format!("{} + {offset} B", memory_of(object).map_or("?", |memory| memory.name()))

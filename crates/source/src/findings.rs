@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use ascend_device::Chip;
-use ascend_device::record::{self, Fault, Line};
+use ascend_device::record::{self, Line};
 use ascend_lang::{
     Destination, Diagnostic, Interface, Kind, RequestError, SourceFile, UnusedDefine, Wording,
 };
@@ -98,11 +98,7 @@ pub(crate) fn locate(line: Line, call: &str, sources: &[SourceFile]) -> Option<L
 
 pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &[SourceFile]) -> Finding {
     let mut finding = messages::describe(diagnostic, chip);
-    let parties = match &diagnostic.fault {
-        Fault::PipeRace(race) | Fault::CoreOverlap(race) => &race.parties[..],
-        _ => &[],
-    };
-    let sites = diagnostic.site.iter().chain(parties.iter().map(|party| &party.site));
+    let sites = diagnostic.site.into_iter().chain(diagnostic.fault.related_sites());
     finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
     finding
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const HEADERS = ['kernel', 'vector', 'library', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
+const HEADERS = ['kernel', 'vector', 'library', 'bits', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };

@@ -31,7 +31,7 @@ impl TBuf {
 impl TPipe {
     /// `InitBuffer(tbuf, len)`.
     pub fn init_tbuf(&self, buffer: &TBuf, len: Bytes) {
-        buffer.core.init_buffer(buffer.number, 1, len.0);
+        buffer.core.init_buffer(self.id, buffer.number, 1, len.0);
     }
 }
 

@@ -3,32 +3,32 @@
 use super::LocalTensor;
 use crate::chip::TPosition;
 use crate::dtype::Element;
-use crate::isa::QueueKind;
+use crate::isa::{PipeId, QueueKind};
 use crate::machine::Core;
 use crate::units::Bytes;
 
-/// Hands out UB to queues. Only one may be alive at a time.
+/// Hands out UB to queues. A second one that is alive at the same time hands out the same addresses.
 #[derive(Debug)]
 pub struct TPipe {
     core: Core,
+    pub(super) id: PipeId,
 }
 
 impl TPipe {
     /// `TPipe pipe;`. It starts at address 0, over the buffers of any earlier one.
     pub fn new(core: &Core) -> Self {
-        core.open_pipe();
-        Self { core: core.clone() }
+        Self { core: core.clone(), id: core.open_pipe() }
     }
 
     /// `InitBuffer(queue, num, len)`: `num` buffers of `len` bytes each, rounded up to whole data blocks.
     pub fn init_buffer(&self, queue: &TQue, num: u32, len: Bytes) {
-        queue.core.init_buffer(queue.number, num, len.0);
+        queue.core.init_buffer(self.id, queue.number, num, len.0);
     }
 }
 
 impl Drop for TPipe {
     fn drop(&mut self) {
-        self.core.close_pipe();
+        self.core.close_pipe(self.id);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Tensor;
 use crate::dtype::Element;
 use crate::fault::{Origin, Use};
-use crate::isa::{GetValue, Loaded, SetValue};
+use crate::isa::{CleanDataCache, GetValue, Loaded, SetValue, Via};
 use crate::machine::Core;
 
 /// A value in the scalar unit, which remembers whether it came from bytes that were never written. It can be
@@ -39,8 +39,11 @@ impl<T> Scalar<T> {
 impl Core {
     /// `tensor.GetValue(index)`.
     pub async fn get_value<T: Element>(&self, tensor: impl Tensor<T>, index: u64) -> Scalar<T> {
-        let Loaded { bits, origin } =
-            self.issue_typed(GetValue { from: tensor.address(index).0, size: T::DTYPE.size() });
+        let Loaded { bits, origin } = self.issue_typed(GetValue {
+            from: tensor.address(index).0,
+            size: T::DTYPE.size(),
+            via: Via::Accessor,
+        });
         self.pause().await;
         Scalar { value: bits.map(|bits| T::from_le_bytes(bits.to_le_bytes())), origin }
     }
@@ -54,8 +57,19 @@ impl Core {
     ) {
         let Scalar { value, origin } = value.into();
         let value = Loaded { bits: value.map(|value| u64::from_le_bytes(value.to_le_bytes())), origin };
-        self.issue_typed(SetValue { to: tensor.address(index).0, size: T::DTYPE.size(), value });
+        self.issue_typed(SetValue {
+            to: tensor.address(index).0,
+            size: T::DTYPE.size(),
+            via: Via::Accessor,
+            value,
+        });
         self.pause().await;
+    }
+
+    /// `DataCacheCleanAndInvalid<ENTIRE_DATA_CACHE>`: lets copies and other cores see what [`Self::set_value`] has
+    /// stored in GM, and lets [`Self::get_value`] see what they have written.
+    pub fn clean_data_cache(&self) {
+        self.issue_typed(CleanDataCache::Entire);
     }
 
     /// The value, for use in a condition.

@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::data_cache::whole_lines;
 use super::{Order, PipeSet, Stamp};
 use crate::chip::Pipe;
 use crate::dtype::DType;
@@ -14,9 +15,7 @@ use crate::fault::{AccessKind, Party};
 use crate::ranges::{ElementSet, Span};
 use crate::site::Site;
 
-/// `SetValue` dirties a line of the scalar unit's cache, and the whole line is written back.
-const CACHE_LINE: u64 = 64;
-/// The most irregular accesses to one tensor between two barriers.
+/// The most irregular accesses to one tensor between two barriers, unless all of them are reads.
 pub(crate) const MAX_RECORDS: usize = 1 << 20;
 const BUCKETS: u64 = 1 << 14;
 /// A record that spans more buckets than this is kept in a list that every search reads.
@@ -165,6 +164,8 @@ pub(crate) struct GmHistory {
     read: Option<ElementSet>,
     /// Cache lines are wider than what was written, so only a search tells whether one is in the way.
     has_cache_lines: bool,
+    /// More irregular reads were made than can be kept, while nothing was written. A write can then not be judged.
+    has_dropped_reads: bool,
 }
 
 /// An access to one allocation.
@@ -182,17 +183,22 @@ impl GmAccess {
     pub fn new(span: Span, party: Party, size: u64, dtype: DType) -> Self {
         let mut access = Self { span, party, size, shift: dtype.size().trailing_zeros() };
         if access.dirties_a_line() {
-            access.span = Span::run(span.start / CACHE_LINE * CACHE_LINE, CACHE_LINE);
+            access.span = whole_lines(span);
         }
         access
     }
 
     fn dirties_a_line(&self) -> bool {
-        self.party.pipe == Pipe::S && self.party.kind == AccessKind::Write
+        self.party.is_cached() && self.party.kind == AccessKind::Write
     }
 
-    fn elements(&self) -> impl Iterator<Item = Range<u64>> {
+    pub(super) fn elements(&self) -> impl Iterator<Item = Range<u64>> {
         self.span.element_runs(self.shift, self.size)
+    }
+
+    /// The elements that some `bytes` of the same allocation touch.
+    pub(super) fn elements_of(&self, bytes: Range<u64>) -> Range<u64> {
+        bytes.start >> self.shift..bytes.end.div_ceil(1 << self.shift)
     }
 }
 
@@ -201,7 +207,7 @@ impl GmAccess {
 pub(crate) struct Conflicts {
     pub within_core: Option<(Party, Range<u64>)>,
     pub between_cores: Option<(Party, Range<u64>)>,
-    /// The core's own pipes that a scalar accessor has to wait for. The compiler sees to that.
+    /// For a scalar access, the core's own pipes that it races with unless the compiler makes it wait.
     pub awaited: PipeSet,
     /// How many records and accesses the search looked at.
     pub visited: u64,
@@ -231,8 +237,8 @@ impl GmHistory {
         self.has_cache_lines || (!read.is_empty() && access.elements().any(|run| read.meets(run)))
     }
 
-    /// Records an access by the physical core `slot`. Returns how many records of its kind there now are.
-    pub fn record(&mut self, slot: usize, access: &GmAccess, epoch: u32) -> usize {
+    /// Records an access by the physical core `slot`. Returns whether the history is still within its limit.
+    pub fn record(&mut self, slot: usize, access: &GmAccess, epoch: u32) -> bool {
         let GmAccess { span, party, size, .. } = *access;
         let log = &mut self.logs[party.kind as usize];
         // A line that this core has just dirtied needs no second record.
@@ -245,7 +251,19 @@ impl GmHistory {
         }) {
             log.record(slot, span, epoch, party, size);
         }
-        log.records.len()
+        if log.records.len() > MAX_RECORDS && self.read.is_none() {
+            *log = Log::default();
+            self.has_dropped_reads = true;
+        }
+        log.records.len() <= MAX_RECORDS && (party.kind == AccessKind::Read || !self.has_dropped_reads)
+    }
+
+    /// Each write to the allocation, which has `size` bytes of `dtype`.
+    pub fn writes(&self, size: u64, dtype: DType) -> impl Iterator<Item = GmAccess> {
+        let kinds = [AccessKind::Write, AccessKind::AtomicAdd].into_iter();
+        let records = kinds.flat_map(|kind| &self.logs[kind as usize].records);
+        let writes = records.flat_map(|record| (0..record.count).map(|n| record.nth(n)));
+        writes.map(move |(span, _, party)| GmAccess::new(span, party, size, dtype))
     }
 
     /// Looks for what `access` races with. `order` is that of the core that makes it.
@@ -273,8 +291,11 @@ impl GmHistory {
                     found.between_cores = race;
                     break;
                 }
-                Some((earlier, _)) if party.pipe == Pipe::S => found.awaited[earlier.pipe as usize] = true,
-                _ => found.within_core = found.within_core.or(race),
+                Some((earlier, _)) => {
+                    found.awaited[earlier.pipe as usize] |= party.pipe == Pipe::S;
+                    found.within_core = found.within_core.or(race);
+                }
+                None => {}
             }
         }
         found

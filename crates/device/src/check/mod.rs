@@ -3,12 +3,16 @@
 //! It judges the path that ran, says nothing about branches that were not taken, and never changes a result. These
 //! are plain data structures; `machine` shows them each instruction.
 
+mod data_cache;
 mod gm_races;
 mod order;
+mod pointer_stores;
 mod races;
 mod unwritten;
 
+pub(crate) use self::data_cache::{CacheConflict, DataCaches};
 pub(crate) use self::gm_races::{GmAccess, GmHistory, MAX_RECORDS};
 pub(crate) use self::order::{Order, PipeSet, Signal, Stamp};
+pub(crate) use self::pointer_stores::PointerStores;
 pub(crate) use self::races::{Access, LocalHistory};
 pub(crate) use self::unwritten::{GmShadow, Hole, Shadow};

@@ -121,9 +121,12 @@ impl Order {
     pub fn follows(&self, pipe: Pipe, earlier: Stamp) -> bool {
         // The compiler puts a flag after each scalar accessor that a later instruction depends on.
         let by_program_order = earlier.pipe == Pipe::S || (earlier.pipe == pipe && pipe.is_serial());
-        // What a stalled pipe never runs cannot race.
-        (earlier.role == self.role && by_program_order)
-            || self.known[pipe as usize].is_stalled()
-            || self.known[pipe as usize].0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
+        (earlier.role == self.role && by_program_order) || self.has_waited_for(pipe, earlier)
+    }
+
+    /// Whether a chain of signals leads from `earlier` to `pipe`. What a stalled pipe never runs cannot race.
+    pub fn has_waited_for(&self, pipe: Pipe, earlier: Stamp) -> bool {
+        let known = &self.known[pipe as usize];
+        known.is_stalled() || known.0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
     }
 }

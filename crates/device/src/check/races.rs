@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Order, PipeSet, Stamp};
+use super::{Order, Stamp};
 use crate::fault::{AccessKind, Party};
 use crate::ranges::Span;
 use crate::site::Site;
@@ -70,13 +70,9 @@ impl LocalHistory {
         self.hulls.clear();
     }
 
-    /// The pipes whose accesses `access` would race with.
-    pub fn pipes_in_the_way(&self, access: &Access, order: &Order) -> PipeSet {
-        let mut pipes = PipeSet::default();
-        for earlier in self.accesses.iter().filter(|earlier| earlier.race_with(access, order).is_some()) {
-            pipes[earlier.stamp.pipe as usize] = true;
-        }
-        pipes
+    /// The accesses that `access` would race with, each with the first bytes that both touch.
+    pub fn in_the_way(&self, access: &Access, order: &Order) -> impl Iterator<Item = (Party, Range<u64>)> {
+        self.accesses.iter().filter_map(|earlier| Some((earlier.party, earlier.race_with(access, order)?)))
     }
 
     /// Records an access, and returns an earlier one that it races with.

@@ -100,6 +100,7 @@ impl Arch {
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
             Feature::GmToGmCopy => false,
+            Feature::DataCacheCleaning => self.has_data_cache(),
             // The 310B's documents deny it these, but its library has them and kernels for it use them.
             Feature::UbToUbCopy | Feature::SetFlag => true,
             Feature::SoftwareSyncAll | Feature::LocalMemAllocator => self != Self::Dav3002,
@@ -108,6 +109,23 @@ impl Arch {
             Feature::AtomicAdd(dtype) => matches!(dtype, DType::Float | DType::Half | DType::Int16),
             Feature::Matmul(_) | Feature::HardwareSyncAll => self.is_split(),
         }
+    }
+
+    /// How many flags each event has: `QUE_MAX_EVENT`.
+    pub(crate) fn event_ids(self) -> u8 {
+        if self == Self::Dav1001 { 4 } else { 8 }
+    }
+
+    /// Whether scalar access to GM goes through a cache. The first 910 has no call to clean one, so it is taken to
+    /// have none.
+    pub(crate) fn has_data_cache(self) -> bool {
+        self != Self::Dav1001
+    }
+
+    /// The part of a workspace that the library keeps for itself: `GetLibApiWorkSpaceSize`.
+    #[doc(hidden)]
+    pub fn system_workspace(self) -> u64 {
+        if self.is_split() { 16 << 20 } else { 2 << 20 }
     }
 
     /// The size that `aclrtMalloc` really reserves when asked for `bytes`.
@@ -144,6 +162,8 @@ pub enum Feature {
     SoftwareSyncAll,
     /// `LocalMemAllocator`.
     LocalMemAllocator,
+    /// `DataCacheCleanAndInvalid`.
+    DataCacheCleaning,
 }
 
 /// One value for each generation of the vector unit.

@@ -7,7 +7,7 @@ mod table;
 pub(crate) use self::arch::ByArch;
 use self::arch::Design;
 pub use self::arch::{Arch, Feature};
-pub(crate) use self::parts::{ACCUMULATOR_BYTES, EVENT_IDS, FRACTAL, REPEAT_BYTES};
+pub(crate) use self::parts::{ACCUMULATOR_BYTES, FRACTAL, REPEAT_BYTES};
 pub use self::parts::{HardEvent, Memory, Pipe, Role, TPosition};
 
 const KIB: u64 = 1024;
@@ -141,6 +141,13 @@ impl Chip {
     /// What `GetCoreMemSize(CoreMemType::UB)` answers. On A2 and A3 that is 8 KiB more than is usable.
     pub fn reported_ub(&self) -> u64 {
         self.capacity(Memory::Ub) - self.hidden_ub
+    }
+
+    /// What `GetCoreMemSize(CoreMemType::L1)` answers. On A2 and A3 it keeps back as much as it does of UB.
+    #[doc(hidden)]
+    pub fn reported_l1(&self) -> u64 {
+        let hidden = if self.arch == Arch::Dav2201 { self.arch.design().hidden_ub } else { 0 };
+        self.capacity(Memory::L1).saturating_sub(hidden)
     }
 
     /// How many groups of one cube core and two vector cores the chip can form.

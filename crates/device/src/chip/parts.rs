@@ -8,8 +8,6 @@ pub(crate) const REPEAT_BYTES: u64 = 256;
 pub(crate) const FRACTAL: u64 = 16;
 /// The size of an accumulator in L0C and of an entry in the bias table, whatever the types.
 pub(crate) const ACCUMULATOR_BYTES: u64 = 4;
-/// The flags of each [`HardEvent`].
-pub(crate) const EVENT_IDS: u8 = 8;
 
 /// The kind of core that an instance of a kernel runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

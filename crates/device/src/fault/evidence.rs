@@ -4,6 +4,7 @@ use alloc::rc::Rc;
 use core::ops::Range;
 
 use crate::chip::{Memory, Pipe};
+use crate::opcode::Call;
 use crate::site::{Name, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,13 @@ pub struct Party {
     pub site: Site,
     pub pipe: Pipe,
     pub kind: AccessKind,
+}
+
+impl Party {
+    /// Whether in GM it goes through the scalar unit's data cache.
+    pub fn is_cached(&self) -> bool {
+        self.pipe == Pipe::S && !matches!(self.site.call, Call::UncachedRead | Call::UncachedWrite)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

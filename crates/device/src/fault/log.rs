@@ -23,6 +23,9 @@ impl Fault {
                 a.is_write == b.is_write && a.tensor == b.tensor
             }
             (Self::Uninitialized { reaches: a, .. }, Self::Uninitialized { reaches: b, .. }) => a == b,
+            (Self::Discouraged(a), Self::Discouraged(b)) => discriminant(a) == discriminant(b),
+            (Self::DataCache { is_certain: a, .. }, Self::DataCache { is_certain: b, .. })
+            | (Self::Workspace { is_certain: a, .. }, Self::Workspace { is_certain: b, .. }) => a == b,
             _ => !other.stops() && discriminant(self) == discriminant(other),
         }
     }

@@ -1,11 +1,13 @@
 //! What can go wrong on the device, as data. Words for it live with the scenario.
 
+mod conventions;
 mod evidence;
 mod log;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
+pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
@@ -108,6 +110,22 @@ pub enum Fault {
         state: BufferState,
     },
     AtomicLeftOn,
+    DataCache {
+        hazard: CacheHazard,
+        race: Box<Race>,
+        /// It gives wrong values on a chip, and not only by the documents.
+        is_certain: bool,
+    },
+    Discouraged(Discouraged),
+    Workspace {
+        fault: WorkspaceFault,
+        /// It touches the very bytes that hold Matmul's messages.
+        is_certain: bool,
+    },
+    /// `WaitIterateAll`, for which the cube core will send no signal.
+    UnsignalledWait,
+    /// `Iterate<false>` without `SetWorkspace`, on a chip that stages the blocks in GM.
+    NoStaging,
 }
 
 /// A use of the chip that the model lacks.
@@ -146,7 +164,8 @@ pub enum Use {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlagFault {
-    NoSuchId,
+    /// The chip has this many.
+    NoSuchId(u8),
     SetTwice,
     NeverSet,
     /// Legal on the chip, but effects here apply in program order.
@@ -166,11 +185,13 @@ pub struct Overrun {
     pub size: u64,
     /// How far past the end the worst of the folded accesses went.
     pub furthest: u64,
+    /// In a workspace, the bytes before the user's part.
+    pub system_part: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum QueueFault {
-    /// A second `TPipe` or `LocalMemAllocator`.
+    /// A second `LocalMemAllocator`.
     SecondOwner,
     StaticBesidePipe,
     BufferCount {
@@ -182,9 +203,18 @@ pub enum QueueFault {
     TooManyInKernel {
         count: u32,
     },
-    TooManyAtPosition {
+    /// The chip's `ids` for `event` have run out. The queues in use at the position have `count` buffers.
+    NoEventId {
+        event: HardEvent,
+        ids: u8,
         position: TPosition,
         count: u32,
+    },
+    /// The queue takes an id whose flag this `SetFlag` has raised.
+    FlagInUse {
+        event: HardEvent,
+        id: u8,
+        raised_at: Site,
     },
     /// With the `AllocTensor` call that took each buffer.
     NoFreeBuffer {
@@ -245,6 +275,23 @@ impl Fault {
                 | Self::Leak { .. }
                 | Self::WrongState { .. }
                 | Self::AtomicLeftOn
+                | Self::DataCache { .. }
+                | Self::Discouraged(_)
+                | Self::Workspace { .. }
         )
+    }
+
+    /// The calls that have a part in it, beside the one that it is reported at.
+    pub fn related_sites(&self) -> Vec<Site> {
+        match self {
+            Self::PipeRace(race) | Self::CoreOverlap(race) | Self::DataCache { race, .. } => {
+                race.parties.map(|party| party.site).into()
+            }
+            Self::Queue { fault: QueueFault::FlagInUse { raised_at: site, .. }, .. }
+            | Self::Discouraged(
+                Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
+            ) => [*site].into(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -67,6 +67,17 @@ impl Device {
         }
     }
 
+    /// Says that an allocation is a workspace. With `guards_system_part`, a kernel may not write to that part while
+    /// Matmul uses it.
+    pub fn mark_workspace(&mut self, allocation: u32, guards_system_part: bool) {
+        let machine = &mut *self.machine.borrow_mut();
+        if let Some(allocation) = machine.gm.get_mut(allocation as usize) {
+            allocation.system_part = machine.chip.arch.system_workspace();
+            allocation.is_system_part_apart = guards_system_part;
+            allocation.guard = None;
+        }
+    }
+
     /// `aclrtMemcpy` to the device. A device without values keeps the bytes too.
     pub fn write_bytes(&mut self, to: GmAddr, bytes: &[u8]) -> Result<(), OutsideAllocation> {
         self.machine.borrow_mut().patch(to, bytes.len() as u64, |held| held.copy_from_slice(bytes))

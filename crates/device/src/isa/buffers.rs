@@ -1,10 +1,10 @@
 //! `TPipe`, queues, `TBuf`s and static tensors. A queue or a `TBuf` is a number within its core.
 
 use super::Issuer;
-use crate::chip::{Feature, Memory, Pipe, TPosition};
-use crate::fault::{Fault, QueueFault};
+use crate::chip::{Arch, Feature, HardEvent, Memory, Pipe, TPosition};
+use crate::fault::{Discouraged, Fault, QueueFault};
 use crate::machine::{Core, CoreState, Machine};
-use crate::memory::{Address, LARGEST_EXTENT, QueueStatus, Route};
+use crate::memory::{Address, Flag, LARGEST_EXTENT, PipeId, QueueStatus, Route};
 use crate::opcode::Call;
 use crate::site::{Name, Site};
 
@@ -30,32 +30,38 @@ pub struct LocalBuffer {
 
 #[doc(hidden)]
 impl Core {
-    /// `TPipe`'s constructor, or `Init`.
-    pub fn open_pipe(&self) {
+    /// `TPipe`'s constructor.
+    pub fn open_pipe(&self) -> PipeId {
         let machine = &mut *self.machine();
-        machine.cores[self.slot].atomic = None;
-        machine.cores[self.slot].registers = Default::default();
-        if core::mem::replace(&mut machine.cores[self.slot].buffers.has_pipe, true) {
-            report_misuse(machine, self.slot, Call::TPipe, "TPipe".into(), QueueFault::SecondOwner);
-        } else {
-            machine.check_layout(self.slot);
-            machine.cores[self.slot].buffers.release();
-            machine.cores[self.slot].flags.taken.clear();
+        prepare_for_pipe(machine, self.slot);
+        if !machine.cores[self.slot].buffers.open_pipe() {
+            machine.report(self.slot, Call::TPipe, Fault::Discouraged(Discouraged::SecondPipe));
         }
+        machine.cores[self.slot].buffers.latest_pipe
     }
 
-    /// `TPipe`'s destructor, or `Destroy`. It may be called twice.
-    pub fn close_pipe(&self) {
-        if let Some(core) = self.machine().cores.get_mut(self.slot) {
-            core.buffers.has_pipe = false;
-            core.order.drain();
+    /// `GetTPipePtr`.
+    pub fn latest_pipe(&self) -> PipeId {
+        self.machine().cores[self.slot].buffers.latest_pipe
+    }
+
+    /// `TPipe`'s destructor, or `Destroy`. It may be called twice. On the 310P it also cleans the data cache.
+    pub fn close_pipe(&self, pipe: PipeId) {
+        let machine = &mut *self.machine();
+        let Some(core) = machine.cores.get_mut(self.slot) else { return };
+        core.buffers.close_pipe(pipe);
+        core.order.drain();
+        if machine.chip.arch == Arch::Dav2002 {
+            machine.clean_data_cache(self.slot);
         }
     }
 
     /// `TPipe::Reset`.
-    pub fn reset_pipe(&self) {
-        self.close_pipe();
-        self.open_pipe();
+    pub fn reset_pipe(&self, pipe: PipeId) {
+        let machine = &mut *self.machine();
+        machine.cores[self.slot].order.drain();
+        prepare_for_pipe(machine, self.slot);
+        machine.cores[self.slot].buffers.reopen_pipe(pipe);
     }
 
     /// Declares a queue or a `TBuf`, and gives its number. This is no call. A `depth` of 0 sets no limit.
@@ -78,9 +84,9 @@ impl Core {
     }
 
     /// `InitBuffer`. A `TBuf` has a `count` of 1.
-    pub fn init_buffer(&self, queue: u32, count: u32, bytes: u64) {
+    pub fn init_buffer(&self, pipe: PipeId, queue: u32, count: u32, bytes: u64) {
         self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
-            core.buffers.place(queue, count, bytes, site)
+            core.buffers.place(pipe, queue, count, bytes, site)
         });
     }
 
@@ -99,12 +105,21 @@ impl Core {
         }))
     }
 
-    /// `EnQue`. `EnQue<GM, VECIN>` has the `producer` MTE2, and `EnQue<VECOUT, GM>` has V.
-    pub fn en_que(&self, queue: u32, tensor: Address, producer: Option<Pipe>) {
-        if !self.is_scratch(queue) {
-            self.on_queue(queue, Call::EnQue, |core, queue, _| {
-                core.buffers.enqueue(queue, tensor.buffer(), producer, &mut core.order)
-            });
+    /// `EnQue`. The positions in its template arguments can give it another `event` than the queue's.
+    pub fn en_que(&self, queue: u32, tensor: Address, event: Option<HardEvent>) {
+        if self.is_scratch(queue) {
+            return;
+        }
+        let ids = self.machine().chip.arch.event_ids();
+        let crowd = self.on_queue(queue, Call::EnQue, |core, queue, _| {
+            let is_first_use = !core.buffers.is_in_use(queue);
+            let flag = core.buffers.enqueue(queue, tensor.buffer(), event, &mut core.order)?;
+            check_flag(core, queue, flag, ids)?;
+            Ok(is_first_use.then(|| core.buffers.crowd_beside(queue)))
+        });
+        if let Some((position, count)) = crowd.flatten().filter(|(_, count)| *count > ids.into()) {
+            let fault = Fault::Discouraged(Discouraged::ManyBuffers { position, count, ids });
+            self.machine().report(self.slot, Call::EnQue, fault);
         }
     }
 
@@ -121,8 +136,10 @@ impl Core {
     /// `FreeTensor`.
     pub fn free_tensor(&self, queue: u32, tensor: Address) {
         if !self.is_scratch(queue) {
+            let ids = self.machine().chip.arch.event_ids();
             self.on_queue(queue, Call::FreeTensor, |core, queue, _| {
-                core.buffers.free(queue, tensor.buffer(), &mut core.order)
+                let flag = core.buffers.free(queue, tensor.buffer(), &mut core.order)?;
+                check_flag(core, queue, flag, ids)
             });
         }
     }
@@ -203,6 +220,28 @@ impl Core {
             address: Address::Local { memory, offset: extent.start, buffer },
             bytes: extent.end - extent.start,
         }
+    }
+}
+
+/// A new `TPipe` resets the core's modes, and may give up a layout that has not been checked yet.
+fn prepare_for_pipe(machine: &mut Machine, slot: usize) {
+    machine.cores[slot].atomic = None;
+    machine.cores[slot].registers = Default::default();
+    machine.check_layout(slot);
+}
+
+/// The flag that a queue has raised must be one of the chip's `ids`, and must not be raised already. Queues that only
+/// lend their buffers, and enqueue nothing, are on record as surviving a lack of ids.
+#[inline]
+fn check_flag(core: &CoreState, queue: usize, flag: Flag, ids: u8) -> Result<(), QueueFault> {
+    let Flag { event, id } = flag;
+    if id >= ids && core.buffers.is_in_use(queue) {
+        let (position, count) = core.buffers.crowd_beside(queue);
+        return Err(QueueFault::NoEventId { event, ids, position, count });
+    }
+    match core.flags.raised.iter().find(|(raised, ..)| *raised == flag) {
+        Some(&(_, _, raised_at)) => Err(QueueFault::FlagInUse { event, id, raised_at }),
+        None => Ok(()),
     }
 }
 

@@ -74,11 +74,6 @@ impl Core {
         self.machine().cores[self.slot].order.times.moment(Pipe::S).cycles as u64
     }
 
-    /// `DataCacheCleanAndInvalid`. It cures no race, but marks a kernel that may poll GM on purpose.
-    pub fn clean_data_cache(&self) {
-        self.machine().has_cleaned_cache = true;
-    }
-
     pub fn has_values(&self) -> bool {
         self.machine().has_values
     }

@@ -6,7 +6,7 @@
 //! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
 //! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
 //! | `cube` | [`LoadData`], [`Mmad`], [`Fixpipe`] |
-//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`] |
+//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`CleanDataCache`] |
 //! | `sync` | [`SetFlag`], [`WaitFlag`], [`PipeBarrier`], [`SyncAll`] |
 //!
 //! `buffers` has `TPipe` and the queues, which are bookkeeping and no instructions. `control` has what else an
@@ -36,12 +36,12 @@ pub(crate) use self::cube::Spoiled;
 pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
 pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
-pub use self::scalar::{CopyTiling, GetValue, Loaded, SetValue};
+pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, SetValue, Via};
 pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
 pub(crate) use self::vector::Add;
 pub use self::vector::{Extent, Mask, SetVectorRegister, Source, Stride, VectorCall};
 use crate::machine::Core;
-pub use crate::memory::{Address, QueueStatus};
+pub use crate::memory::{Address, PipeId, QueueStatus};
 use crate::opcode::Call;
 pub use crate::opcode::Op;
 

@@ -1,7 +1,7 @@
-//! The scalar unit's loads and stores.
+//! The scalar unit's loads and stores, and the cleaning of its data cache.
 
 use super::{Issue, Issuer};
-use crate::chip::{Memory, Pipe};
+use crate::chip::{Feature, Memory, Pipe};
 use crate::clock::{Cost, Rates};
 use crate::fault::Origin;
 use crate::machine::Instruction;
@@ -19,19 +19,38 @@ pub struct Loaded {
     pub origin: Option<Origin>,
 }
 
-/// `GetValue`, or a load through a pointer.
+/// How the scalar unit comes by an element. That decides whether the compiler synchronises the access, and whether
+/// it goes through the data cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Via {
+    /// A tensor's `GetValue` or `SetValue`, or `operator()` of a `LocalTensor`.
+    Accessor,
+    /// `operator()` of a `GlobalTensor`.
+    Subscript,
+    Pointer,
+    /// `ReadGmByPassDCache` or `WriteGmByPassDCache`.
+    Bypass,
+}
+
+/// `GetValue`, or another load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GetValue {
     pub from: Address,
     /// From 1 to 8 bytes.
     pub size: u64,
+    pub via: Via,
 }
 
 impl Issue for GetValue {
     type Output = Loaded;
 
     fn call(&self) -> Call {
-        Call::GetValue
+        match self.via {
+            Via::Accessor => Call::GetValue,
+            Via::Subscript => Call::Subscript,
+            Via::Pointer => Call::Dereference,
+            Via::Bypass => Call::UncachedRead,
+        }
     }
 
     fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
@@ -77,12 +96,13 @@ impl CopyTiling<'_> {
     }
 }
 
-/// `SetValue`, or a store through a pointer. In GM it dirties a whole 64-byte cache line.
+/// `SetValue`, or another store. In GM it dirties a whole 64-byte cache line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SetValue {
     pub to: Address,
     /// From 1 to 8 bytes.
     pub size: u64,
+    pub via: Via,
     pub value: Loaded,
 }
 
@@ -90,7 +110,12 @@ impl Issue for SetValue {
     type Output = ();
 
     fn call(&self) -> Call {
-        Call::SetValue
+        match self.via {
+            Via::Accessor => Call::SetValue,
+            Via::Subscript => Call::Subscript,
+            Via::Pointer => Call::Dereference,
+            Via::Bypass => Call::UncachedWrite,
+        }
     }
 
     fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
@@ -99,7 +124,7 @@ impl Issue for SetValue {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
-        let Self { to, size, value: Loaded { bits, origin } } = self;
+        let Self { to, size, value: Loaded { bits, origin }, .. } = self;
         let operand = to.operand(issuer.slot, Span::run(0, size));
         let site = issuer.site();
         let cost = Cost::Scalar(issuer.rates().scalar_access);
@@ -123,6 +148,41 @@ impl Issue for SetValue {
                 }
             },
         );
+        Some(())
+    }
+}
+
+/// `DataCacheCleanAndInvalid`: writes dirty lines back to GM, and drops them from the core's data cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CleanDataCache {
+    /// The line that this address lies in.
+    Line(Address),
+    Entire,
+}
+
+impl Issue for CleanDataCache {
+    type Output = ();
+
+    fn call(&self) -> Call {
+        Call::DataCacheCleanAndInvalid
+    }
+
+    fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
+        if let Self::Line(address) = self { admit(issuer, address) } else { Some(()) }
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        issuer.require(Feature::DataCacheCleaning)?;
+        issuer.machine.has_cleaned_cache = true;
+        match self {
+            Self::Entire => issuer.machine.clean_data_cache(issuer.slot),
+            Self::Line(Address::Gm { allocation, offset }) => {
+                let allocation = &mut issuer.machine.gm[allocation as usize];
+                allocation.caches.clean_line(issuer.slot, offset, allocation.dtype.size().trailing_zeros());
+            }
+            Self::Line(Address::Local { .. }) => {}
+        }
+        issuer.end();
         Some(())
     }
 }

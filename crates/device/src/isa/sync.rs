@@ -2,15 +2,18 @@
 
 use super::{Issue, Issuer};
 use crate::check::Signal;
-use crate::chip::{EVENT_IDS, Feature, HardEvent, Memory, Pipe, Role};
+use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
 use crate::clock::{Cause, Moment};
-use crate::fault::{AccessKind, Fault, FlagFault, Use, Wait};
+use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Use, Wait};
 use crate::launch::KernelKind;
-use crate::machine::{BarrierForm, Core, CoreState, Flag};
-use crate::memory::Address;
+use crate::machine::{BarrierForm, Core, CoreState};
+use crate::memory::{Address, Flag};
 use crate::opcode::Call;
 use crate::ranges::Span;
 use crate::units::BLOCK_BYTES;
+
+/// A kernel with static tensors leaves these to the system and to the compiler's own flags (Huawei's page on `SetFlag`).
+const RESERVED_IDS: [u8; 2] = [6, 7];
 
 /// `SetFlag<event>(id)`: raises the flag once all earlier work on the event's first pipe is complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,14 @@ impl Issue for SetFlag {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
-        change_flag(issuer, Flag { event: self.event, id: self.id }, raise)
+        let Self { event, id } = self;
+        let buffers = &issuer.core().buffers;
+        if let Some(queue) = buffers.raiser_of(Flag { event, id }) {
+            issuer.report(Fault::Discouraged(Discouraged::QueuesFlag { event, id, queue }));
+        } else if buffers.has_static_tensors() && RESERVED_IDS.contains(&id) {
+            issuer.report(Fault::Discouraged(Discouraged::ReservedEventId { id }));
+        }
+        change_flag(issuer, Flag { event, id }, raise)
     }
 }
 
@@ -61,7 +71,8 @@ fn change_flag(
     let is_foreign =
         matches!(issuer.core().instance.role, Role::Vector(_)) && (from as usize).max(to as usize) > 3;
     if issuer.require(Feature::SetFlag).is_some() && !is_foreign {
-        let fault = if flag.id < EVENT_IDS { change(issuer.core(), flag) } else { Some(FlagFault::NoSuchId) };
+        let ids = issuer.arch().event_ids();
+        let fault = if flag.id < ids { change(issuer.core(), flag) } else { Some(FlagFault::NoSuchId(ids)) };
         fault.into_iter().for_each(|fault| issuer.report(flag.fault(fault)));
     }
     issuer.end();
@@ -214,25 +225,19 @@ fn check_workspaces(issuer: &mut Issuer, gm: Address, ub: Address, used_cores: u
 
 #[doc(hidden)]
 impl Core {
-    /// `FetchEventID`: the lowest id that `AllocEventID` has not handed out.
+    /// `FetchEventID`: the lowest id that neither `AllocEventID` nor a queue holds. If none is left it is one that the
+    /// chip lacks, which is a fault once it is used.
     pub fn fetch_event_id(&self, event: HardEvent) -> u8 {
-        let machine = &mut *self.machine();
-        let taken = &machine.cores[self.slot].flags.taken;
-        (0..EVENT_IDS).find(|&id| !taken.contains(&Flag { event, id })).unwrap_or_else(|| {
-            machine.report(self.slot, Call::TPipe, Flag { event, id: EVENT_IDS }.fault(FlagFault::NoSuchId));
-            EVENT_IDS
-        })
+        self.machine().cores[self.slot].buffers.event_ids.lowest_free(event)
     }
 
     /// `AllocEventID`.
     pub fn alloc_event_id(&self, event: HardEvent) -> u8 {
-        let id = self.fetch_event_id(event);
-        self.machine().cores[self.slot].flags.taken.extend((id < EVENT_IDS).then_some(Flag { event, id }));
-        id
+        self.machine().cores[self.slot].buffers.event_ids.take(event).id
     }
 
     /// `ReleaseEventID`.
     pub fn release_event_id(&self, event: HardEvent, id: u8) {
-        self.machine().cores[self.slot].flags.taken.retain(|taken| *taken != Flag { event, id });
+        self.machine().cores[self.slot].buffers.event_ids.release(Flag { event, id });
     }
 }

@@ -4,9 +4,10 @@ use core::ops::Range;
 
 use super::Machine;
 use crate::chip::Memory;
-use crate::fault::{AccessKind, BufferGroup, Fault, Overrun};
+use crate::fault::{AccessKind, BufferGroup, Fault, Overrun, WorkspaceFault};
 use crate::memory::{Checks, Operand, Space};
 use crate::opcode::Call;
+use crate::ranges::Span;
 use crate::site::{Name, Site};
 use crate::units::BLOCK_BYTES;
 
@@ -67,6 +68,10 @@ impl Machine {
             bytes: offset..end - bounds.start,
             size: bounds.end - bounds.start,
             furthest: end - bounds.end,
+            system_part: match operand.space {
+                Space::Gm(number) => self.gm[number as usize].system_part,
+                Space::Local { .. } => 0,
+            },
         };
         let in_padding =
             matches!(operand.space, Space::Gm(number) if end <= self.gm[number as usize].reserved_size);
@@ -75,6 +80,20 @@ impl Machine {
             call,
             if in_padding { Fault::Padding(overrun) } else { Fault::OutOfBounds(overrun) },
         );
+    }
+
+    /// Checks that a write to the allocation `number` stays out of the part that Matmul is using.
+    #[inline]
+    pub(super) fn check_system_workspace(&mut self, slot: usize, number: u32, span: Span, call: Call) {
+        let allocation = &self.gm[number as usize];
+        if let Some(guard) = allocation.guard.filter(|_| span.start < allocation.system_part) {
+            let fault = WorkspaceFault::Overwritten {
+                tensor: allocation.name.clone(),
+                offset: span.start,
+                reserved: allocation.system_part,
+            };
+            self.report(slot, call, Fault::Workspace { fault, is_certain: span.start < guard.messages_end });
+        }
     }
 
     /// Checks the buffers against their memories. It waits for the first use after a run of `InitBuffer` calls, so

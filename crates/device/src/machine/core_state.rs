@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::Flags;
-use crate::check::Order;
+use crate::check::{Order, PointerStores};
 use crate::chip::{Chip, Memory};
 use crate::dtype::DType;
 use crate::fault::Wait;
@@ -26,6 +26,9 @@ pub(crate) struct CoreState {
     pub buffers: Buffers,
     pub order: Order,
     pub flags: Flags,
+    pub pointer_stores: PointerStores,
+    /// The Matmul object that has computed and not had its `End`, by its number, and where it computed.
+    pub unended_matmul: Option<(usize, Site)>,
     pub atomic: Option<AtomicMode>,
     pub registers: Registers,
     /// By [`Memory`].
@@ -81,6 +84,8 @@ impl CoreState {
             buffers: Buffers::default(),
             order: Order::new(instance.role),
             flags: Flags::default(),
+            pointer_stores: PointerStores::default(),
+            unended_matmul: None,
             atomic: None,
             registers: Registers::default(),
             memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
@@ -102,6 +107,8 @@ impl CoreState {
             buffers,
             order,
             flags,
+            pointer_stores,
+            unended_matmul,
             atomic,
             registers,
             memories,
@@ -115,6 +122,8 @@ impl CoreState {
         *finished = false;
         *buffers = Buffers::default();
         *flags = Flags::default();
+        *pointer_stores = PointerStores::default();
+        *unended_matmul = None;
         *atomic = None;
         *registers = Registers::default();
         order.restart();

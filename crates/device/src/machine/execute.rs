@@ -109,6 +109,7 @@ impl Machine {
                 }
                 if operand.checks != Checks::Summarised {
                     self.check_gm_races(slot, number, span, party, &[]);
+                    self.check_data_cache(slot, number, span, party);
                 }
             }
             Space::Gm(number) => {
@@ -116,6 +117,8 @@ impl Machine {
                 self.work += span.rows * WORK_PER_CALL;
                 let again = self.gm[number as usize].record_write(slot, party.site, span);
                 let is_raced = self.check_gm_races(slot, number, span, party, &again);
+                self.check_data_cache(slot, number, span, party);
+                self.check_system_workspace(slot, number, span, party.site.call);
                 let writes = &mut self.gm[number as usize].writes;
                 for run in again.into_iter().filter(|_| party.kind == AccessKind::Write) {
                     writes.rewritten.insert(run.clone());

@@ -5,6 +5,7 @@
 mod bounds;
 mod channel;
 mod core_state;
+mod data_cache;
 mod execute;
 mod handle;
 mod instruction;
@@ -24,7 +25,7 @@ pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
-pub(crate) use self::sync::{Barrier, BarrierForm, Flag, Flags};
+pub(crate) use self::sync::{Barrier, BarrierForm, Flags};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 use crate::check::GmHistory;
 use crate::chip::{Chip, Memory, Role};

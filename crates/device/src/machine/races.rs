@@ -3,10 +3,11 @@
 use core::ops::Range;
 
 use super::Machine;
-use crate::check::{Access, GmAccess, MAX_RECORDS};
+use crate::check::{Access, GmAccess, MAX_RECORDS, PipeSet};
 use crate::chip::{Memory, Pipe};
-use crate::fault::{AccessKind, Fault, Gap, Limit, Party, Race};
+use crate::fault::{AccessKind, CacheHazard, Fault, Gap, Limit, Party, Race};
 use crate::memory::Operand;
+use crate::opcode::Call;
 use crate::ranges::Span;
 
 const WORK_PER_RECORD: u64 = 8;
@@ -29,16 +30,18 @@ impl Machine {
             return;
         }
         let access = Access { span, stamp: self.cores[slot].order.stamp(party.pipe), party };
-        if party.pipe == Pipe::S {
-            // The compiler makes `GetValue` and `SetValue` wait for the instructions that they depend on.
-            let awaited =
-                self.local(owner, memory).history.pipes_in_the_way(&access, &self.cores[slot].order);
-            return self.cores[slot].order.await_pipes(awaited);
-        }
-        let mut history = core::mem::take(&mut self.local_mut(owner, memory).history);
-        self.work += history.len() as u64;
-        let race = history.record(access, bounds.start, &self.cores[slot].order);
-        self.local_mut(owner, memory).history = history;
+        let race = if party.pipe == Pipe::S {
+            self.check_scalar_access(slot, memory, &access, operand.buffer)
+        } else {
+            let core = &self.cores[slot];
+            let has_stores = !core.pointer_stores.is_empty() && owner == slot && memory == Memory::Ub;
+            let store = has_stores.then(|| core.pointer_stores.race_with(&access, &core.order)).flatten();
+            let mut history = core::mem::take(&mut self.local_mut(owner, memory).history);
+            self.work += history.len() as u64;
+            let race = history.record(access, bounds.start, &self.cores[slot].order);
+            self.local_mut(owner, memory).history = history;
+            race.or(store)
+        };
         if let Some((earlier, bytes)) = race {
             let race = Race {
                 tensor: self.tensor_name(operand),
@@ -50,6 +53,32 @@ impl Machine {
             };
             self.report(slot, party.site.call, Fault::PipeRace(race.into()));
         }
+    }
+
+    /// The compiler makes a `LocalTensor`'s accessors wait for the instructions that they depend on. A plain pointer
+    /// races with them, and is then taken to have waited, so that one fault is told once.
+    fn check_scalar_access(
+        &mut self,
+        slot: usize,
+        memory: Memory,
+        access: &Access,
+        buffer: Option<u16>,
+    ) -> Option<(Party, Range<u64>)> {
+        let is_plain = access.party.site.call == Call::Dereference;
+        let mut awaited = PipeSet::default();
+        let mut race = None;
+        for (earlier, bytes) in self.local(slot, memory).history.in_the_way(access, &self.cores[slot].order) {
+            awaited[earlier.pipe as usize] = true;
+            race = race.or(is_plain.then_some((earlier, bytes)));
+        }
+        let core = &mut self.cores[slot];
+        core.order.await_pipes(awaited);
+        match access.party.kind {
+            AccessKind::Read => {}
+            _ if is_plain => core.pointer_stores.record(access, buffer),
+            _ => core.pointer_stores.forget(buffer),
+        }
+        race
     }
 
     /// Checks and records an access to the allocation `number`. `rewritten` are the elements of a write that had been
@@ -76,9 +105,9 @@ impl Machine {
         let races_another_core = may_conflict && self.search_gm(slot, number, &access);
 
         let allocation = &mut self.gm[number as usize];
-        let records =
+        let is_within_limit =
             allocation.history.record(slot, &access, self.cores[slot].order.stamp(party.pipe).epoch);
-        if records > MAX_RECORDS || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS) {
+        if !is_within_limit || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS) {
             self.report(slot, party.site.call, Fault::OverBudget(Limit::IrregularAccesses));
         }
         races_another_core
@@ -98,7 +127,16 @@ impl Machine {
                 .into()
         };
         if let Some((earlier, bytes)) = conflicts.within_core {
-            self.report(slot, party.site.call, Fault::PipeRace(race([earlier, party], bytes)));
+            let race = race([earlier, party], bytes);
+            // Huawei's page on automatic synchronisation lists the calls that the compiler makes wait.
+            let fault = match party.site.call {
+                Call::GetValue | Call::Subscript | Call::CopyTiling => None,
+                _ if party.is_cached() && party.kind == AccessKind::Write => {
+                    Some(Fault::DataCache { hazard: CacheHazard::UnorderedStore, race, is_certain: false })
+                }
+                _ => Some(Fault::PipeRace(race)),
+            };
+            fault.into_iter().for_each(|fault| self.report(slot, party.site.call, fault));
         }
         let Some((earlier, bytes)) = conflicts.between_cores else { return false };
         if self.has_cleaned_cache

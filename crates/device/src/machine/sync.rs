@@ -4,32 +4,18 @@ use alloc::vec::Vec;
 
 use super::Machine;
 use crate::check::Signal;
-use crate::chip::{HardEvent, Pipe, Role};
-use crate::fault::{Fault, FlagFault};
+use crate::chip::{Pipe, Role};
+use crate::fault::FlagFault;
+use crate::memory::Flag;
 use crate::site::Site;
 
-/// One of a core's flags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Flag {
-    pub event: HardEvent,
-    pub id: u8,
-}
-
-impl Flag {
-    pub fn fault(self, fault: FlagFault) -> Fault {
-        Fault::Flag { event: self.event, id: self.id, fault }
-    }
-}
-
-/// The flags of one core that are raised or waited for.
+/// The flags of one core that the kernel itself has raised or waits for.
 #[derive(Debug, Default)]
 pub(crate) struct Flags {
     /// Each with what a wait for it learns, and the call that raised it.
     pub raised: Vec<(Flag, Signal, Site)>,
     /// A wait that came before any set. Only its own pipe stalls, so the program goes on and may yet set the flag.
     pub early_wait: Option<(Flag, Site)>,
-    /// Those that `AllocEventID` has handed out.
-    pub taken: Vec<Flag>,
 }
 
 /// The forms of `SyncAll`. Cores that call different ones do not meet.
@@ -82,6 +68,7 @@ impl Machine {
             self.barrier.rounds[form as usize] += 1;
             // The news travels about as far as a load does.
             self.barrier.opened = self.barrier.last_arrival + self.clock.rates.load_latency[1];
+            self.pass_barrier_in_caches();
             self.forget_gm_accesses();
             self.wake(0..self.cores.len());
         }

@@ -7,6 +7,7 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use super::engine::Engine;
+use super::protocol::{Completion, Protocol, check_registration, is_client};
 use super::{Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
 use crate::chip::{Arch, Chip, Feature, Memory, Pipe, Role};
 use crate::dtype::DType;
@@ -42,6 +43,7 @@ pub struct MatmulClient {
     /// Since `Iterate<false>`, each `GetTensorC` after the first computes its block itself.
     is_asynchronous: bool,
     is_collected: bool,
+    protocol: Protocol,
 }
 
 #[derive(Debug)]
@@ -54,7 +56,11 @@ enum State {
 impl MatmulClient {
     /// `REGIST_MATMUL_OBJ`. An object without a tiling gets it from [`Self::init`]. On the cube core of a mix kernel
     /// it waits until the vector cores have returned, and gives `None`: the kernel has to return there.
-    pub async fn regist(core: &Core, objects: &[(MatmulConfig, Option<TCubeTiling>)]) -> Option<Vec<Self>> {
+    pub async fn regist(
+        core: &Core,
+        workspace: Option<Address>,
+        objects: &[(MatmulConfig, Option<TCubeTiling>)],
+    ) -> Option<Vec<Self>> {
         let slot = core.slot;
         let call = Call::RegistMatmul;
         let kind = core.machine().launch.kind;
@@ -64,9 +70,10 @@ impl MatmulClient {
             Issuer::new(&mut core.machine(), slot, call)
                 .refuse_form(kind.qualifier(), "__cube__, __mix__(1, 1), __mix__(1, 2)");
         }
+        check_registration(&mut Issuer::new(&mut core.machine(), slot, call), workspace);
         core.pause().await;
         let mut clients = Vec::new();
-        for &(config, tiling) in objects {
+        for (number, &(config, tiling)) in objects.iter().enumerate() {
             let mut client = Self {
                 core: core.clone(),
                 config,
@@ -74,6 +81,7 @@ impl MatmulClient {
                 memories: Default::default(),
                 is_asynchronous: false,
                 is_collected: false,
+                protocol: Protocol::new(number),
             };
             match (config.policy, tiling) {
                 (MatmulPolicy::SplitM, Some(tiling)) if objects.len() == 1 => {
@@ -123,7 +131,8 @@ impl MatmulClient {
     }
 
     /// Checks what the rules of a tiling leave open, and notes the object's buffers.
-    fn check(&self, tiling: &TCubeTiling) {
+    fn check(&mut self, tiling: &TCubeTiling) {
+        self.protocol.expects_bias = tiling.is_bias == 1;
         let MatmulConfig { input, bias, .. } = self.config;
         let accumulator = input.accumulator();
         let machine = &mut *self.core.machine();
@@ -187,10 +196,28 @@ impl MatmulClient {
         self.set(MatmulSetting::End);
     }
 
+    /// `SetWorkspace`. The model stages nothing, so it only notes whether there is one.
+    pub fn set_workspace(&mut self, workspace: Option<Address>) {
+        self.protocol.has_staging = workspace.is_some();
+    }
+
+    /// `WaitIterateAll`.
+    pub fn wait_iterate_all(&mut self) {
+        self.follow(Call::WaitIterateAll, Protocol::wait);
+    }
+
     /// `Iterate<is_synchronous>()`. The asynchronous form gives the same blocks at the same times.
     pub async fn iterate(&mut self, is_synchronous: bool) -> bool {
         self.is_asynchronous = !is_synchronous;
         self.is_collected = false;
+        self.follow(Call::Iterate, |protocol, issuer| {
+            if is_synchronous {
+                protocol.check_computation(issuer, Completion::Synchronous);
+            } else {
+                protocol.check_computation(issuer, Completion::Unsignalled);
+                protocol.check_staging(issuer);
+            }
+        });
         if let State::SplitM(matmul) = &mut self.state {
             lend_line(&self.core);
             return matmul.iterate().await;
@@ -216,10 +243,28 @@ impl MatmulClient {
     }
 
     /// `IterateAll`.
-    pub async fn iterate_all(&mut self, output: Output) {
+    pub async fn iterate_all(&mut self, output: Output, completion: Completion) {
         if output.is_sequential {
             self.refuse(Call::Iterate, Gap::SequentialIterateAll);
         }
+        self.follow(Call::Iterate, |protocol, issuer| protocol.check_computation(issuer, completion));
+        self.compute_all(output).await;
+        self.complete(completion);
+        self.core.pause().await;
+    }
+
+    /// What `IterateAll` does once C is on its way. With `fakeMsg` it does only this.
+    pub fn complete(&mut self, completion: Completion) {
+        // Only a vector core goes on while its cube core works.
+        if completion == Completion::Synchronous || !self.on(Call::Iterate, is_client) {
+            self.await_cube();
+        } else if completion == Completion::Signalled {
+            let cube = self.cube();
+            self.protocol.signals.push_back(self.core.machine().cores[cube].order.signal(Pipe::Fix));
+        }
+    }
+
+    async fn compute_all(&mut self, output: Output) {
         if !matches!(self.state, State::Whole(_)) {
             while self.iterate(true).await {
                 self.collect(output).await;
@@ -234,8 +279,11 @@ impl MatmulClient {
             self.store(to, output);
         }
         self.return_cube();
-        self.await_cube();
-        self.core.pause().await;
+    }
+
+    /// Shows a call to the rules of order.
+    fn follow(&mut self, call: Call, rule: impl FnOnce(&mut Protocol, &mut Issuer)) {
+        rule(&mut self.protocol, &mut Issuer::new(&mut self.core.machine(), self.core.slot, call));
     }
 
     /// Stops the run, for a use of the object that the model lacks.
@@ -370,6 +418,7 @@ impl MatmulClient {
 
     fn set(&mut self, setting: MatmulSetting) {
         self.is_asynchronous = false;
+        self.follow(setting.call(), |protocol, issuer| protocol.check_setting(issuer, &setting));
         match &mut self.state {
             State::AwaitsTiling => self.refuse_order(setting.call(), "Init"),
             State::SplitM(matmul) => matmul.set(setting),

@@ -5,6 +5,7 @@ mod engine;
 mod feed;
 mod l1_cache;
 mod object;
+mod protocol;
 mod rules;
 mod server;
 mod tiling;
@@ -12,6 +13,7 @@ mod traversal;
 
 pub use self::client::{MatmulClient, Output};
 pub use self::object::Matmul;
+pub use self::protocol::Completion;
 pub use self::tiling::TCubeTiling;
 use crate::chip::FRACTAL;
 use crate::dtype::DType;

@@ -3,8 +3,9 @@
 use alloc::{collections::VecDeque, vec::Vec};
 use core::ops::Range;
 
+use super::event_ids::{EventIds, Flag};
 use crate::check::{Order, Signal};
-use crate::chip::{Memory, Pipe, TPosition};
+use crate::chip::{HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, BufferState, QueueFault};
 use crate::site::{Name, Site};
@@ -15,8 +16,12 @@ pub(crate) const LARGEST_EXTENT: u64 = 1 << 48;
 const MAX_BUFFERS: u32 = 64;
 /// Later static tensors are bounded only by their memory.
 const MAX_STATIC_TENSORS: usize = 256;
-/// A freed buffer holds one of its position's eight event ids until it is allocated again.
-const MAX_BUFFERS_PER_POSITION: u32 = 8;
+/// The buffers of all the `TPipe`s of one instance, if it has several at once.
+const MAX_BUFFERS_OF_ALL_PIPES: usize = 1024;
+
+/// A `TPipe`, within its core. Each lays its buffers out from address 0, as if it were the only one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PipeId(pub u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct QueueStatus {
@@ -46,6 +51,10 @@ impl Route {
     pub const IN_TO_OUT: Self =
         Self::Queue { position: TPosition::VecIn, producer: Pipe::Mte2, consumer: Pipe::Mte3 };
 
+    fn position(self) -> Option<TPosition> {
+        if let Self::Queue { position, .. } = self { Some(position) } else { None }
+    }
+
     /// `TQue<position>`.
     pub fn at(position: TPosition) -> Self {
         let (producer, consumer) = match position {
@@ -60,6 +69,8 @@ impl Route {
 #[derive(Debug)]
 struct Buffer {
     queue: usize,
+    /// `None` for a static tensor, and once its pipe's layout has been given up.
+    pipe: Option<PipeId>,
     memory: Memory,
     extent: Range<u64>,
     state: BufferState,
@@ -67,6 +78,8 @@ struct Buffer {
     holder: Option<Site>,
     /// What the next `DeQue` or `AllocTensor` of this buffer waits for.
     signal: Signal,
+    /// The flag that carries that signal, which is raised until then.
+    flag: Option<Flag>,
     /// What a source kernel last took its elements for.
     dtype: Option<DType>,
 }
@@ -80,14 +93,18 @@ struct Queue {
     /// Where the search for a free buffer starts.
     cursor: usize,
     queued: VecDeque<u16>,
-    /// `FreeAllEvent` has handed its event ids back.
-    has_no_events: bool,
+    /// Something has been enqueued since `InitBuffer` or `FreeAllEvent`.
+    is_in_use: bool,
 }
 
 /// The queues and buffers of one instance of a kernel.
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
-    pub has_pipe: bool,
+    /// Those that are alive, the latest last.
+    pipes: Vec<PipeId>,
+    /// What `GetTPipePtr` gives.
+    pub latest_pipe: PipeId,
+    pub event_ids: EventIds,
     pub has_allocator: bool,
     queues: Vec<Queue>,
     buffers: Vec<Buffer>,
@@ -106,7 +123,7 @@ impl Buffers {
             buffers: 0..0,
             cursor: 0,
             queued: VecDeque::new(),
-            has_no_events: false,
+            is_in_use: false,
         });
         self.queues.len() - 1
     }
@@ -132,11 +149,55 @@ impl Buffers {
 
     /// `FreeAllEvent`.
     pub fn free_events(&mut self, queue: usize, order: &mut Order) {
-        self.queues[queue].has_no_events = true;
-        let buffers = self.buffers[self.queues[queue].buffers.clone()].iter();
-        for buffer in buffers.filter(|buffer| buffer.state == BufferState::Free) {
-            order.wait(self.pipes(queue).0, &buffer.signal);
+        self.queues[queue].is_in_use = false;
+        let producer = self.ends(queue).0;
+        for number in self.queues[queue].buffers.clone() {
+            if self.buffers[number].state == BufferState::Free {
+                self.await_buffer(number, producer, order);
+            }
         }
+    }
+
+    /// Raises a buffer's flag behind the work on the event's first pipe.
+    fn signal_buffer(&mut self, number: u16, event: HardEvent, order: &mut Order) -> Flag {
+        let flag = self.event_ids.take(event);
+        let buffer = &mut self.buffers[usize::from(number)];
+        buffer.signal = order.signal(event.0);
+        // A buffer that is freed while it is queued gives its first flag up.
+        buffer.flag.replace(flag).into_iter().for_each(|earlier| self.event_ids.release(earlier));
+        flag
+    }
+
+    /// Makes `pipe` wait for a buffer's flag, and gives the id back.
+    fn await_buffer(&mut self, number: usize, pipe: Pipe, order: &mut Order) {
+        let buffer = &mut self.buffers[number];
+        order.wait(pipe, &buffer.signal);
+        buffer.flag.take().into_iter().for_each(|flag| self.event_ids.release(flag));
+    }
+
+    /// The queue that holds `flag` raised.
+    pub fn raiser_of(&self, flag: Flag) -> Option<Name> {
+        self.buffers.iter().find(|buffer| buffer.flag == Some(flag)).map(|buffer| self.name(buffer.queue))
+    }
+
+    pub fn is_in_use(&self, queue: usize) -> bool {
+        self.queues[queue].is_in_use
+    }
+
+    /// A queue's position, and how many buffers the queues in use have there.
+    pub fn crowd_beside(&self, queue: usize) -> (TPosition, u32) {
+        let position = self.queues[queue].route.position();
+        let beside = self.queues.iter().filter(|other| other.is_in_use && other.route.position() == position);
+        (position.unwrap_or(TPosition::VecCalc), beside.map(|other| other.buffers.len() as u32).sum())
+    }
+
+    pub fn has_static_tensors(&self) -> bool {
+        self.buffers.first().is_some_and(|buffer| self.queues[buffer.queue].route == Route::Static)
+    }
+
+    /// Whether an `InitBuffer` has placed something in `memory`.
+    pub fn has_pipe_buffers(&self, memory: Memory) -> bool {
+        self.buffers.iter().any(|buffer| buffer.pipe.is_some() && buffer.memory == memory)
     }
 
     pub fn count(&self) -> u16 {
@@ -164,7 +225,7 @@ impl Buffers {
     }
 
     /// The producer and the consumer.
-    fn pipes(&self, queue: usize) -> (Pipe, Pipe) {
+    fn ends(&self, queue: usize) -> (Pipe, Pipe) {
         match self.queues[queue].route {
             Route::Queue { producer, consumer, .. } => (producer, consumer),
             Route::Scratch | Route::Static => (Pipe::S, Pipe::S),
@@ -198,43 +259,47 @@ impl Buffers {
             .unwrap_or(0)
     }
 
-    /// `InitBuffer`: places the buffers one after another, above all earlier ones.
-    pub fn place(&mut self, queue: usize, count: u32, bytes: u64, site: Site) -> Result<(), QueueFault> {
-        let position_of = |queue: &Queue| {
-            if let Route::Queue { position, .. } = queue.route { Some(position) } else { None }
-        };
-        let position = position_of(&self.queues[queue]);
-        let at_position =
-            self.queues.iter().filter(|other| position_of(other) == position && !other.has_no_events);
-        let at_position =
-            at_position.map(|other| other.buffers.len() as u32).sum::<u32>().saturating_add(count);
-        let in_kernel = (self.buffers.len() as u32).saturating_add(count);
+    /// `InitBuffer`: places the buffers one after another, above all earlier ones of `pipe`.
+    pub fn place(
+        &mut self,
+        pipe: PipeId,
+        queue: usize,
+        count: u32,
+        bytes: u64,
+        site: Site,
+    ) -> Result<(), QueueFault> {
+        let position = self.queues[queue].route.position();
+        let memory = position.map_or(Memory::Ub, TPosition::memory);
+        let of_pipe = self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe));
+        let in_pipe = (of_pipe.clone().count() as u32).saturating_add(count);
+        let ends = of_pipe.filter(|buffer| buffer.memory == memory).map(|buffer| buffer.extent.end);
+        let top = ends.max().unwrap_or(0);
         if !(1..=MAX_BUFFERS).contains(&count) {
             return Err(QueueFault::BufferCount { count });
         } else if bytes == 0 {
             return Err(QueueFault::ZeroLength);
         } else if !self.queues[queue].buffers.is_empty() {
             return Err(QueueFault::InitialisedTwice);
-        } else if in_kernel > MAX_BUFFERS {
-            return Err(QueueFault::TooManyInKernel { count: in_kernel });
+        } else if in_pipe > MAX_BUFFERS {
+            return Err(QueueFault::TooManyInKernel { count: in_pipe });
+        } else if self.buffers.len() >= MAX_BUFFERS_OF_ALL_PIPES {
+            return Err(QueueFault::TooManyInKernel { count: self.buffers.len() as u32 + count });
         } else if self.queues.iter().any(|queue| queue.route == Route::Static) {
             return Err(QueueFault::StaticBesidePipe);
-        } else if let Some(position) = position.filter(|_| at_position > MAX_BUFFERS_PER_POSITION) {
-            return Err(QueueFault::TooManyAtPosition { position, count: at_position });
         }
         let bytes = bytes.min(LARGEST_EXTENT).next_multiple_of(BLOCK_BYTES);
-        self.queues[queue].buffers = self.buffers.len()..in_kernel as usize;
+        self.queues[queue].buffers = self.buffers.len()..self.buffers.len() + count as usize;
         let state = if position.is_some() { BufferState::Free } else { BufferState::Unmanaged };
-        let memory = position.map_or(Memory::Ub, TPosition::memory);
-        for _ in 0..count {
-            let extent = self.top(memory)..self.top(memory) + bytes;
+        for start in (0..count).map(|index| top + u64::from(index) * bytes) {
             self.buffers.push(Buffer {
                 queue,
+                pipe: Some(pipe),
                 memory,
-                extent,
+                extent: start..start + bytes,
                 state,
                 holder: None,
                 signal: Signal::default(),
+                flag: None,
                 dtype: None,
             });
         }
@@ -264,11 +329,13 @@ impl Buffers {
         self.queues[queue].buffers = number..number + 1;
         self.buffers.push(Buffer {
             queue,
+            pipe: None,
             memory,
             extent,
             state: BufferState::Unmanaged,
             holder: None,
             signal: Signal::default(),
+            flag: None,
             dtype: None,
         });
         self.unchecked = Some(site);
@@ -292,23 +359,53 @@ impl Buffers {
         self.leaked.iter().cloned().chain(held).take(MAX_BUFFERS as usize).collect()
     }
 
-    /// Forgets the buffers of a `TPipe` that has ended. Its queues can be initialised again.
-    pub fn release(&mut self) {
-        if self.queues.iter().all(|queue| queue.route != Route::Static) {
-            self.leaked = self.held();
-            for buffer in self.buffers.drain(..) {
-                let queue = &mut self.queues[buffer.queue];
-                queue.buffers = 0..0;
-                queue.cursor = 0;
-                queue.has_no_events = false;
-                queue.queued.clear();
+    /// Makes a `TPipe`, and returns whether it is the only one alive.
+    pub fn open_pipe(&mut self) -> bool {
+        self.latest_pipe.0 = self.latest_pipe.0.wrapping_add(1);
+        self.reopen_pipe(self.latest_pipe);
+        self.pipes.len() == 1
+    }
+
+    /// Starts the layout of `pipe` anew, and forgets the buffers of those that have ended. Their queues can be
+    /// initialised again.
+    pub fn reopen_pipe(&mut self, pipe: PipeId) {
+        self.close_pipe(pipe);
+        let has_ended = |buffer: &&mut Buffer| buffer.pipe.is_some_and(|own| !self.pipes.contains(&own));
+        for buffer in self.buffers.iter_mut().filter(has_ended) {
+            let queue = &mut self.queues[buffer.queue];
+            if buffer.state != BufferState::Free && self.leaked.len() < MAX_BUFFERS as usize {
+                self.leaked.extend(buffer.holder.map(|holder| (queue.name.clone(), holder)));
             }
+            buffer.flag.take().into_iter().for_each(|flag| self.event_ids.release(flag));
+            buffer.pipe = None;
+            buffer.holder = None;
+            buffer.extent = 0..0;
+            queue.buffers = 0..0;
+            queue.cursor = 0;
+            queue.is_in_use = false;
+            queue.queued.clear();
         }
+        if !self.has_static_tensors() {
+            while self.buffers.pop_if(|buffer| buffer.pipe.is_none()).is_some() {}
+        }
+        if self.pipes.is_empty() {
+            self.event_ids = EventIds::default();
+        }
+        // A kernel that makes pipes without end has no use for the oldest.
+        if self.pipes.len() == MAX_BUFFERS as usize {
+            self.pipes.remove(0);
+        }
+        self.pipes.push(pipe);
+    }
+
+    /// Ends `pipe`. Its buffers keep their places until another is opened.
+    pub fn close_pipe(&mut self, pipe: PipeId) {
+        self.pipes.retain(|alive| *alive != pipe);
     }
 
     /// `AllocTensor`: the next free buffer, round robin.
     pub fn allocate(&mut self, queue: usize, site: Site, order: &mut Order) -> Result<u16, QueueFault> {
-        let (producer, _) = self.pipes(queue);
+        let (producer, _) = self.ends(queue);
         let Queue { buffers: own, cursor, .. } = &mut self.queues[queue];
         let buffers = &mut self.buffers[own.clone()];
         if buffers.is_empty() {
@@ -322,20 +419,21 @@ impl Buffers {
             });
         };
         *cursor = found + 1;
-        order.wait(producer, &buffers[found].signal);
         buffers[found].state = BufferState::Allocated;
         buffers[found].holder = Some(site);
-        Ok((own.start + found) as u16)
+        let number = own.start + found;
+        self.await_buffer(number, producer, order);
+        Ok(number as u16)
     }
 
-    /// `EnQue`. Its template arguments can name another `producer` than the queue's.
+    /// `EnQue`. Its template arguments can name another `event` than the queue's. Gives the flag that it has raised.
     pub fn enqueue(
         &mut self,
         queue: usize,
         buffer: Option<u16>,
-        producer: Option<Pipe>,
+        event: Option<HardEvent>,
         order: &mut Order,
-    ) -> Result<u16, QueueFault> {
+    ) -> Result<Flag, QueueFault> {
         let (number, state) = self.own_buffer(queue, buffer)?;
         let Queue { depth, queued, .. } = &mut self.queues[queue];
         match state {
@@ -345,8 +443,9 @@ impl Buffers {
             _ => queued.push_back(number),
         }
         self.buffers[usize::from(number)].state = BufferState::Queued;
-        self.buffers[usize::from(number)].signal = order.signal(producer.unwrap_or(self.pipes(queue).0));
-        Ok(number)
+        self.queues[queue].is_in_use = true;
+        let (producer, consumer) = self.ends(queue);
+        Ok(self.signal_buffer(number, event.unwrap_or(HardEvent(producer, consumer)), order))
     }
 
     pub fn dequeue(
@@ -357,18 +456,19 @@ impl Buffers {
     ) -> Result<u16, QueueFault> {
         let number = self.queues[queue].queued.pop_front().ok_or(QueueFault::Empty)?;
         self.buffers[usize::from(number)].state = BufferState::Dequeued;
-        order.wait(consumer.unwrap_or(self.pipes(queue).1), &self.buffers[usize::from(number)].signal);
+        self.await_buffer(number.into(), consumer.unwrap_or(self.ends(queue).1), order);
         Ok(number)
     }
 
-    pub fn free(&mut self, queue: usize, buffer: Option<u16>, order: &mut Order) -> Result<u16, QueueFault> {
+    /// `FreeTensor`. Gives the flag that it has raised.
+    pub fn free(&mut self, queue: usize, buffer: Option<u16>, order: &mut Order) -> Result<Flag, QueueFault> {
         let (number, state) = self.own_buffer(queue, buffer)?;
         if state == BufferState::Free {
             return Err(QueueFault::AlreadyFree);
         }
         self.buffers[usize::from(number)].state = BufferState::Free;
-        self.buffers[usize::from(number)].signal = order.signal(self.pipes(queue).1);
-        Ok(number)
+        let (producer, consumer) = self.ends(queue);
+        Ok(self.signal_buffer(number, HardEvent(consumer, producer), order))
     }
 
     fn own_buffer(&self, queue: usize, buffer: Option<u16>) -> Result<(u16, BufferState), QueueFault> {

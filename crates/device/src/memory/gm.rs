@@ -4,13 +4,20 @@ use alloc::{rc::Rc, vec::Vec};
 use core::ops::Range;
 
 use super::Writes;
-use crate::check::{GmHistory, GmShadow};
+use crate::check::{DataCaches, GmHistory, GmShadow};
 use crate::dtype::DType;
 use crate::ranges::{ElementSet, Span};
 use crate::site::{Name, Site};
 
 /// The largest allocation that a run without values gives bytes to, when the host writes a part of it.
 const MOST_KEPT_WITHOUT_VALUES: u64 = 1 << 26;
+
+/// Matmul is using a workspace's system part.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Guard {
+    /// Its messages lie below this.
+    pub messages_end: u64,
+}
 
 #[derive(Debug)]
 pub(crate) struct Allocation {
@@ -23,6 +30,12 @@ pub(crate) struct Allocation {
     pub writes: Writes,
     pub history: GmHistory,
     pub shadow: GmShadow,
+    pub caches: DataCaches,
+    /// In a workspace, the bytes that `GetUserWorkspace` skips.
+    pub system_part: u64,
+    /// The kernel's parameter is known not to stand for the user's part at the start of the allocation.
+    pub is_system_part_apart: bool,
+    pub guard: Option<Guard>,
     /// Its name and type are stand-ins until [`Self::adopt`].
     pub is_untyped: bool,
     /// The host has written the bytes below this, and the elements in `patched`.
@@ -60,6 +73,10 @@ impl Allocation {
             writes,
             history,
             shadow,
+            caches: DataCaches::default(),
+            system_part: 0,
+            is_system_part_apart: false,
+            guard: None,
             is_untyped: false,
             uploaded: 0,
             patched: ElementSet::default(),

@@ -2,15 +2,17 @@
 
 mod address;
 mod buffers;
+mod event_ids;
 mod gm;
 mod local;
 mod writes;
 
 pub use self::address::{Address, GmAddr};
 pub(crate) use self::address::{Checks, FURTHEST_ADDRESS, LocalAddr, Operand, Space};
-pub use self::buffers::QueueStatus;
 pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route};
-pub(crate) use self::gm::Allocation;
+pub use self::buffers::{PipeId, QueueStatus};
+pub(crate) use self::event_ids::Flag;
+pub(crate) use self::gm::{Allocation, Guard};
 pub(crate) use self::local::LocalMemory;
 pub use self::writes::{WriteRun, Writes};
 

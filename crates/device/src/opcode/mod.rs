@@ -28,6 +28,17 @@ pub enum Call {
     StaticTensor,
     GetValue,
     SetValue,
+    /// `operator()` of a `GlobalTensor`.
+    #[strum(serialize = "operator()")]
+    Subscript,
+    /// A load or a store through a plain pointer.
+    #[strum(serialize = "*pointer")]
+    Dereference,
+    #[strum(serialize = "ReadGmByPassDCache")]
+    UncachedRead,
+    #[strum(serialize = "WriteGmByPassDCache")]
+    UncachedWrite,
+    DataCacheCleanAndInvalid,
     SetFlag,
     WaitFlag,
     PipeBarrier,
@@ -47,6 +58,7 @@ pub enum Call {
     RegistMatmul,
     Iterate,
     GetTensorC,
+    WaitIterateAll,
     /// GM to L1.
     #[strum(serialize = "DataCopy (ND to NZ)")]
     Nd2Nz,

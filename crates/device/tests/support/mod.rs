@@ -1,7 +1,9 @@
 //! A host program for small test kernels.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use ascend_device::isa::{Address, CopyLength, DataCopy, DataCopyPad, GetValue, Loaded, QueueKind, SetValue};
+use ascend_device::isa::{
+    Address, CopyLength, DataCopy, DataCopyPad, GetValue, Loaded, QueueKind, SetValue, Via,
+};
 use ascend_device::record::Fault;
 use ascend_device::{Chip, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, TCubeTiling};
 
@@ -58,18 +60,18 @@ impl Shorthand for Core {
     }
 
     fn load(&self, from: Address, size: u64) -> Loaded {
-        self.issue(GetValue { from, size })
+        self.issue(GetValue { from, size, via: Via::Accessor })
     }
 
     fn store(&self, to: Address, size: u64, value: Loaded) {
-        self.issue(SetValue { to, size, value });
+        self.issue(SetValue { to, size, via: Via::Accessor, value });
     }
 }
 
 /// A new `TBuf`.
 pub fn scratch(core: &Core, bytes: u64) -> Address {
     let buffer = core.declare_queue("scratch", QueueKind::Scratch, 0);
-    core.init_buffer(buffer, 1, bytes);
+    core.init_buffer(core.latest_pipe(), buffer, 1, bytes);
     core.get_buffer(buffer).address
 }
 

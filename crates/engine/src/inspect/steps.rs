@@ -266,6 +266,19 @@ fn note(event: &Event, is_mix: bool) -> Text {
         ),
         Call::GetValue => ("The scalar unit reads one element.", "标量单元读取一个元素。"),
         Call::SetValue => ("The scalar unit writes one element.", "标量单元写入一个元素。"),
+        Call::Subscript => ("The scalar unit reads or writes one element.", "标量单元读写一个元素。"),
+        Call::Dereference => (
+            "The scalar unit reads or writes through a plain pointer, and waits for no other pipe.",
+            "标量单元通过裸指针读写，不会等待其他流水。",
+        ),
+        Call::UncachedRead | Call::UncachedWrite => {
+            ("The scalar unit reaches GM past its data cache.", "标量单元绕过 Data Cache 直接访问 GM。")
+        }
+        Call::DataCacheCleanAndInvalid => (
+            "Writes the data cache back to GM, and forgets what it held.",
+            "把 Data Cache 写回 GM，并使其失效。",
+        ),
+        Call::WaitIterateAll => ("Waits until the cube core has written C.", "等待 Cube 核写完 C。"),
         Call::SetFlag => (
             "Raises a flag once its pipe has done its earlier work.",
             "所在流水完成之前的指令后置位同步标志。",

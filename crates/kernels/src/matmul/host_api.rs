@@ -31,6 +31,8 @@ pub struct TilingRequest {
     pub shape: [Option<u32>; 3],
     pub single_shape: [Option<u32>; 3],
     pub fix_split: [Option<u32>; 3],
+    /// `SetAlignSplit`: what a core's extents are multiples of, where they are not the whole.
+    pub align_split: [Option<u32>; 3],
     /// `SetTraverse`: 0 for `FIRSTM` and 1 for `FIRSTN`.
     pub iterate_order: Option<u32>,
     pub is_bias: bool,
@@ -53,6 +55,7 @@ impl TilingRequest {
             shape: [None; 3],
             single_shape: [None; 3],
             fix_split: [None; 3],
+            align_split: [None; 3],
             iterate_order: None,
             is_bias: false,
             buffer_space: [None; 4],
@@ -76,7 +79,8 @@ impl TilingRequest {
         let single = or_pin(["singleCoreM", "singleCoreN", "singleCoreK"], self.single_shape);
         let mut base = or_pin(["baseM", "baseN", "baseK"], self.fix_split);
         let cores = pin("usedCoreNum").unwrap_or(self.dim).clamp(1, MOST_CORES);
-        let [rows, columns] = cut([m, n], [single[0], single[1]], [base[0], base[1]], cores, self.is_c_in_ub);
+        let units = [0, 1].map(|axis| self.unit(axis, base[axis].unwrap_or(16)));
+        let [rows, columns] = cut([m, n], [single[0], single[1]], units, cores, self.is_c_in_ub);
         let tiles = m.div_ceil(rows.max(1)).saturating_mul(n.div_ceil(columns.max(1)));
         let depth = single[2].unwrap_or_else(|| self.slice_of_k(k, cores / tiles));
         if self.is_c_in_ub {
@@ -143,7 +147,17 @@ impl TilingRequest {
         } else {
             1
         };
-        k / (1..=most).rfind(|parts| k.is_multiple_of(parts * 32)).unwrap_or(1)
+        k / (1..=most).rfind(|parts| k.is_multiple_of(parts.saturating_mul(self.unit(2, 32)))).unwrap_or(1)
+    }
+
+    /// The least multiple of `block` that `SetAlignSplit` allows along `axis`.
+    fn unit(&self, axis: usize, block: u32) -> u32 {
+        let aligned = self.align_split[axis].unwrap_or(1);
+        let multiples = (1..=aligned.min(1 << 16)).map_while(|times| block.max(1).checked_mul(times));
+        multiples
+            .take_while(|unit| *unit <= 1 << 30)
+            .find(|unit| unit.is_multiple_of(aligned))
+            .unwrap_or(1 << 30)
     }
 
     /// A base block that divides the tile if one does, and of which the kernel can hold two in UB.
@@ -161,17 +175,10 @@ impl TilingRequest {
     }
 }
 
-/// One core's rows and columns, in whole base blocks if those are fixed, and with no more tiles than `cores`.
-fn cut(
-    whole: [u32; 2],
-    single: [Option<u32>; 2],
-    base: [Option<u32>; 2],
-    cores: u32,
-    is_fused: bool,
-) -> [u32; 2] {
+/// One core's rows and columns, in whole `units`, and with no more tiles than `cores`.
+fn cut(whole: [u32; 2], single: [Option<u32>; 2], units: [u32; 2], cores: u32, is_fused: bool) -> [u32; 2] {
     let extent = |axis: usize, parts: u32| {
-        let unit = base[axis].unwrap_or(16).max(1);
-        single[axis].unwrap_or(whole[axis].div_ceil(parts).next_multiple_of(unit).min(whole[axis]))
+        single[axis].unwrap_or(whole[axis].div_ceil(parts).next_multiple_of(units[axis]).min(whole[axis]))
     };
     let cuts = (1..=cores).flat_map(|down| (1..=cores / down).map(move |across| [down, across]));
     let cuts: Vec<_> = cuts.map(|[down, across]| [extent(0, down), extent(1, across)]).collect();

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::{DType, Device, GmAddr, Launch};
 use ascend_runtime::host::{Acl, Launched, Services};
-use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index, system_workspace};
+use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index};
 use cxx_base::diagnostic::{Diagnostic, Result, say};
 use cxx_compiler::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
@@ -13,7 +13,7 @@ use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
 
 use super::Project;
 use super::units::Compiled;
-use crate::kernel_program::{Argument, KernelProgram};
+use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::main_program::Main;
 use crate::parameters::{role_of, tiling_struct};
 use crate::values::{find, left_open, parse_scalar};
@@ -207,7 +207,8 @@ impl Project<'_> {
         if requested.is_none() && role.is_workspace {
             let bytes = example.and_then(|example| example.allocation(index)).map(|held| held.1);
             return Ok(Argument::Workspace {
-                bytes: bytes.unwrap_or(system_workspace(&self.request.chip) + (16 << 20)),
+                bytes: bytes.unwrap_or(self.request.chip.arch.system_workspace() + (16 << 20)),
+                part: if role.is_marked_workspace { WorkspacePart::System } else { WorkspacePart::Unsaid },
             });
         }
         if is_pointer {

@@ -16,7 +16,7 @@ use cxx_vm::{FunctionId, Pointer, Scalar};
 use super::Project;
 use super::generated::tiling_structs;
 use super::units::Parts;
-use crate::kernel_program::{Argument, KernelProgram};
+use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::layout::{Layout, is_same_name};
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
 
@@ -207,7 +207,7 @@ impl Project<'_> {
     ) -> Result<Vec<Argument>> {
         let (names, mut arguments): (Vec<_>, Vec<_>) = self.port_arguments(definition).into_iter().unzip();
         arguments.extend([
-            Argument::Workspace { bytes: tiling.workspace_bytes },
+            Argument::Workspace { bytes: tiling.workspace_bytes, part: WorkspacePart::User },
             Argument::Bytes(tiling.bytes.clone()),
         ]);
         let wanted = arguments.len();

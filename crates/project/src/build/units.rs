@@ -65,6 +65,7 @@ impl Project<'_> {
             (has_tilings, headers::TILING),
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
+            (has_device, headers::BITS),
             (has_device && mentions(&["Matmul", "matmul"]), headers::MATMUL),
             (has_host, Header::plain(standard::STD)),
             (

@@ -5,10 +5,10 @@ use ascend_device::{HardEvent, Pipe};
 use ascend_finding::text::{Grouped, Text, plural, text};
 use ascend_finding::{Code, Finding};
 
-use super::place;
+use super::{event_name, place};
 
 /// `DataCopy on MTE2 writes`.
-fn action(party: &Party) -> Text {
+pub(super) fn action(party: &Party) -> Text {
     let call = party.site.call.name();
     let pipe = party.pipe.name();
     let verb = match party.kind {
@@ -20,7 +20,7 @@ fn action(party: &Party) -> Text {
 }
 
 /// `12 elements, z[100, 112)` or `512 B of inQueueX`.
-fn contested(race: &Race) -> Text {
+pub(super) fn contested(race: &Race) -> Text {
     let tensor = &race.tensor;
     let bytes = &race.bytes;
     let Some(size) = race.element_size else {
@@ -51,7 +51,12 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",
         "{second} {what} 时，没有任何同步保证{first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before
     );
-    let hint = if from == to {
+    let hint = if race.parties.iter().any(|party| party.site.call == Call::Dereference) {
+        text!(
+            "The compiler synchronises a tensor's GetValue and SetValue, but not a plain pointer. Use those, or SetFlag and WaitFlag on {from}_{to}.",
+            "编译器只为 Tensor 的 GetValue、SetValue 自动同步，不处理裸指针。请改用它们，或使用 {from}_{to} 事件的 SetFlag 与 WaitFlag。"
+        )
+    } else if from == to {
         text!(
             "Keep the two copies apart in memory, or put PipeBarrier<PIPE_{to}> between them.",
             "请避免两次搬运的地址重叠，或在它们之间插入 PipeBarrier<PIPE_{to}>。"
@@ -81,10 +86,10 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
             "{tensor} 中共有 {twice} 个元素被重复写入。"
         ),
     };
-    let hint = if race.parties.iter().any(|party| party.site.call == Call::SetValue) {
+    let hint = if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
         Text::new(
-            "SetValue writes back its whole 64-byte cache line. Give each core a line of its own, or write with DataCopyPad.",
-            "SetValue 会写回整条 64 字节的 Cache Line。请让每个核独占一条，或改用 DataCopyPad 写出。",
+            "A scalar store writes back its whole 64-byte cache line. Give each core a line of its own, or write with DataCopyPad.",
+            "标量写入会写回整条 64 字节的 Cache Line。请让每个核独占一条，或改用 DataCopyPad 写出。",
         )
     } else {
         Text::new(
@@ -147,22 +152,22 @@ pub(super) fn needs_values() -> Finding {
     )
 }
 
-pub(super) fn flag(HardEvent(from, to): HardEvent, id: u8, fault: FlagFault) -> Finding {
-    let flag = alloc::format!("<{}_{}>({id})", from.name(), to.name());
+pub(super) fn flag(event: HardEvent, id: u8, fault: FlagFault) -> Finding {
+    let flag = alloc::format!("<{}>({id})", event_name(event));
     let pair = Text::new(
         "Pair each SetFlag with one later WaitFlag of the same event and id.",
         "每个 SetFlag 之后都应有且只有一个事件和 ID 相同的 WaitFlag。",
     );
     let (code, message, hint) = match fault {
-        FlagFault::NoSuchId => (
+        FlagFault::NoSuchId(ids) => (
             Code::QueueMisuse,
             text!(
-                "The flag {flag} does not exist: event ids go from 0 to 7.",
-                "同步标志 {flag} 不存在：事件 ID 的范围是 0 到 7。"
+                "The flag {flag} does not exist: this chip has {ids} event ids, from 0 on.",
+                "同步标志 {flag} 不存在：该芯片只有 {ids} 个事件 ID，从 0 开始编号。"
             ),
             Text::new(
-                "Take the id from AllocEventID or FetchEventID.",
-                "请通过 AllocEventID 或 FetchEventID 获取 ID。",
+                "Take the id from AllocEventID or FetchEventID, and leave some free: each queued or freed buffer holds one.",
+                "请通过 AllocEventID 或 FetchEventID 获取 ID，并留出余量：每块已入队或已释放的缓冲都会占用一个。",
             ),
         ),
         FlagFault::SetTwice => (

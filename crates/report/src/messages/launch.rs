@@ -100,6 +100,9 @@ pub(super) fn unsupported(feature: Feature, chip: &Chip) -> Finding {
             Text::new("Copy through UB, with a TQueBind.", "请用 TQueBind 经 UB 中转。"),
         ),
         Feature::AtomicAdd(dtype) => (on_type("SetAtomicAdd", dtype), other_type),
+        Feature::DataCacheCleaning => {
+            (Text::code("DataCacheCleanAndInvalid"), Text::new("Leave it out.", "请删去该调用。"))
+        }
         Feature::LocalMemAllocator => {
             (Text::code("LocalMemAllocator"), Text::new("Use a TPipe.", "请改用 TPipe。"))
         }

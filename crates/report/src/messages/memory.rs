@@ -158,7 +158,8 @@ pub(super) fn out_of_bounds(call: &str, fault: &Overrun) -> Finding {
             "InitBuffer 的单位是字节而不是元素：请按最长的 Tiling 块申请，并向上对齐到 32。",
         ),
     };
-    Finding::new(Code::OutOfBounds, overrun(call, fault), hint)
+    let in_workspace = cfg!(feature = "source").then(|| super::conventions::workspace_hint(fault)).flatten();
+    Finding::new(Code::OutOfBounds, overrun(call, fault), in_workspace.unwrap_or(hint))
 }
 
 pub(super) fn wild_address(call: &str, tensor: Option<&str>) -> Finding {

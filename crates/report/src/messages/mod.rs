@@ -2,6 +2,7 @@
 
 mod basis;
 mod chip;
+mod conventions;
 mod fold;
 mod hazards;
 mod launch;
@@ -10,13 +11,13 @@ mod output;
 mod queue;
 mod tiling;
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
-use ascend_device::Chip;
-use ascend_device::record::{Diagnostic, Fault, Instance, Line, Role, Site};
-use ascend_finding::Finding;
+use ascend_device::record::{Diagnostic, Discouraged, Fault, Instance, Line, Role, Site};
+use ascend_device::{Chip, HardEvent};
 use ascend_finding::text::{Text, text};
+use ascend_finding::{Code, Finding};
 
 pub use self::basis::{empty_tensors, not_finite, random_inputs};
 pub use self::chip::first_generation;
@@ -62,6 +63,18 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Flag { event, id, fault } => hazards::flag(*event, *id, *fault),
         Fault::ScalarBarrier => hazards::scalar_barrier(),
         Fault::AtomicLeftOn => hazards::atomic_left_on(),
+        Fault::Discouraged(Discouraged::ManyBuffers { position, count, ids }) => {
+            conventions::many_buffers(*position, *count, *ids)
+        }
+        // No built-in kernel has the rest, and their words would weigh on the page's first load.
+        _ if cfg!(not(feature = "source")) => {
+            Finding::new(Code::NotModelled, Text::code(call), Text::default())
+        }
+        Fault::DataCache { hazard, race, is_certain } => conventions::data_cache(*hazard, race, *is_certain),
+        Fault::Discouraged(what) => conventions::discouraged(call, what),
+        Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
+        Fault::UnsignalledWait => conventions::unsignalled_wait(),
+        Fault::NoStaging => conventions::no_staging(),
     };
     finding.count *= diagnostic.count;
     if let Some(site) = &diagnostic.site {
@@ -86,10 +99,17 @@ fn exact_place(site: &Site, fault: &Fault) -> Text {
     let (tensor, Range { start, end }) = match fault {
         Fault::CopyTruncated { tensor, dropped, .. } => (tensor, dropped),
         Fault::OutOfBounds(overrun) | Fault::Padding(overrun) => (&overrun.tensor, &overrun.bytes),
-        Fault::PipeRace(race) | Fault::CoreOverlap(race) => (&race.tensor, &race.bytes),
+        Fault::PipeRace(race) | Fault::CoreOverlap(race) | Fault::DataCache { race, .. } => {
+            (&race.tensor, &race.bytes)
+        }
         _ => return place,
     };
     text!("{place}, bytes [{start}, {end}) of {tensor}", "{place}，{tensor} 的字节 [{start}, {end})"; place)
+}
+
+/// `MTE2_V`.
+fn event_name(HardEvent(from, to): HardEvent) -> String {
+    [from.name(), "_", to.name()].concat()
 }
 
 /// `core 3`, or for the cores of a mix group `core 3 (cube)` and `core 3 (V1)`.

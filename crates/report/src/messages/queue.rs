@@ -4,17 +4,18 @@ use ascend_device::record::{BufferState, Instance, Name, QueueFault, Site, Wait}
 use ascend_finding::text::{Text, text};
 use ascend_finding::{Code, Finding};
 
-use super::{core, place};
+use super::{core, event_name, place};
 use crate::wording::list;
+
+pub(super) const FEWER_BUFFERS: Text = Text::new(
+    "Use fewer buffers: two for each queue are enough for double buffering.",
+    "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。",
+);
 
 pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
     let in_order = Text::new(
         "Each tensor goes once through AllocTensor, EnQue, DeQue and FreeTensor of one queue, in that order.",
         "每个张量应在同一个队列上依次经过 AllocTensor、EnQue、DeQue、FreeTensor 各一次。",
-    );
-    let fewer = Text::new(
-        "Use fewer buffers: two for each queue are enough for double buffering.",
-        "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。",
     );
     let (message, hint) = match fault {
         QueueFault::SecondOwner => (
@@ -64,15 +65,29 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
                 "With {queue} the kernel has {count} buffers; the limit is 64.",
                 "加上 {queue} 后核函数共有 {count} 块缓冲，上限为 64。"
             ),
-            fewer,
+            FEWER_BUFFERS,
         ),
-        QueueFault::TooManyAtPosition { position, count } => {
+        QueueFault::NoEventId { event, ids, position, count } => {
+            let event = event_name(*event);
             let position = position.name();
             let message = text!(
-                "With {queue}, the {position} queues have {count} buffers together; a position has event ids for 8.",
-                "加上 {queue} 后，{position} 队列共有 {count} 块缓冲，而每个位置的事件 ID 只够 8 块使用。"
+                "{call} on {queue} needs an event id for {event}, and all {ids} are taken. The {position} queues have {count} buffers together.",
+                "{queue} 的 {call} 需要一个 {event} 事件 ID，但 {ids} 个已全部被占用。{position} 队列共有 {count} 块缓冲。"
             );
-            (message, fewer)
+            (message, FEWER_BUFFERS)
+        }
+        QueueFault::FlagInUse { event, id, raised_at } => {
+            let event = event_name(*event);
+            let raised_at = place(raised_at);
+            let message = text!(
+                "{call} on {queue} takes id {id} of {event}, whose flag SetFlag has already raised ({raised_at}).",
+                "{queue} 的 {call} 取用了 {event} 的 ID {id}，而该标志已被 SetFlag 置位（{raised_at}）。"; raised_at
+            );
+            let hint = Text::new(
+                "Reserve the id with AllocEventID. FetchEventID and a fixed number reserve nothing.",
+                "请用 AllocEventID 占用该 ID；FetchEventID 和写死的编号都不会占用。",
+            );
+            (message, hint)
         }
         QueueFault::NoFreeBuffer { holders } => {
             let holders = list(holders.iter().map(place));
@@ -129,7 +144,11 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
             "AllocTensor loops for ever. CPU debug aborts.",
             "AllocTensor 会陷入死循环；CPU 域调试会直接中止。",
         ),
-        QueueFault::TooManyAtPosition { .. } => Text::new(
+        QueueFault::FlagInUse { .. } => Text::new(
+            "Raising a raised flag is undefined, and cores have timed out on it.",
+            "重复置位同一标志是未定义行为，曾导致核函数超时。",
+        ),
+        QueueFault::NoEventId { .. } => Text::new(
             "The kernel hangs when the ids run out. CPU debug aborts.",
             "事件 ID 耗尽时核函数卡死；CPU 域调试会直接中止。",
         ),

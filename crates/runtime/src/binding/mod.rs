@@ -4,6 +4,7 @@
 //! A parameter is an [`Argument`], and a result an [`Answer`]. `types` has those that all rows share. A row's module
 //! adds its own with [`enumeration!`] and [`record!`].
 
+mod access;
 mod macros;
 mod row;
 mod types;
@@ -14,6 +15,7 @@ use cxx_base::Scalar;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording};
 use cxx_vm::{Taint, Thread, Trap, Value};
 
+pub(crate) use self::access::{held_by_tensor, unmarked};
 pub(crate) use self::macros::{enumeration, record};
 pub(crate) use self::row::{CoreRow, HostRow, WaitingRow};
 pub(crate) use self::types::{RawPointer, address_at, memory_of};

@@ -8,7 +8,7 @@ use cxx_base::Scalar;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_vm::{Pointer, Thread, Trap};
 
-use super::{Answer, Call, Declarations, Word};
+use super::{Answer, Call, Declarations, Word, held_by_tensor, unmarked};
 use crate::dtypes::dtype_of;
 
 /// Implements [`Word`] for a type that C++ already has a name for.
@@ -103,13 +103,13 @@ word!(Option<Address>, U64, "const void*", |bits, call| match Pointer::from_bits
     Pointer::Null => Ok(None),
     _ => address_at(bits, call.thread).map(Some),
 });
-answer!(Address, "void*", |address| pointer_to(address).bits());
+answer!(Address, "void*", |address| held_by_tensor(pointer_to(address).bits()));
 
 /// The object of a [`Pointer::Local`] is its memory's place here, above [`BUFFER_BITS`] bits with its buffer's number
-/// plus 1, or with 0 if it has no buffer.
+/// plus 1, or with 0 if it has no buffer. That leaves two bits for `access`.
 const MEMORIES: [Memory; 6] =
     [Memory::Ub, Memory::L1, Memory::L0A, Memory::L0B, Memory::L0C, Memory::BiasTable];
-const BUFFER_BITS: u32 = 17;
+const BUFFER_BITS: u32 = 16;
 
 #[inline]
 pub(crate) fn memory_of(object: u32) -> Option<Memory> {
@@ -132,7 +132,7 @@ fn pointer_to(address: Address) -> Pointer {
 /// The place in the device's memories that `pointer` leads to.
 #[inline]
 pub(crate) fn address_at(pointer: u64, thread: &Thread) -> Result<Address> {
-    match Pointer::from_bits(pointer) {
+    match unmarked(pointer).0 {
         Pointer::Device { allocation, offset } => Ok(Address::Gm { allocation, offset: offset as u64 }),
         Pointer::Local { object, offset } => {
             let memory = memory_of(object).ok_or_else(|| no_address(Pointer::Wild, thread))?;

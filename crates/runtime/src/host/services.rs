@@ -6,7 +6,6 @@ use ascend_device::{Chip, Memory};
 use cxx_vm::Thread;
 
 use crate::binding::enumeration;
-use crate::invocation::system_workspace;
 use crate::journal::Journal;
 use crate::operands::Parameter;
 
@@ -24,8 +23,9 @@ pub struct Services {
 #[derive(Clone, Copy)]
 pub(crate) enum ReportedMemory {
     Local(Memory),
-    /// As [`Chip::reported_ub`] gives it.
+    /// This and the next may be reported smaller than they are.
     Ub,
+    L1,
     L2,
 }
 
@@ -33,7 +33,7 @@ enumeration!(ReportedMemory as enum class __Memory {
     L0A => ReportedMemory::Local(Memory::L0A),
     L0B => ReportedMemory::Local(Memory::L0B),
     L0C => ReportedMemory::Local(Memory::L0C),
-    L1 => ReportedMemory::Local(Memory::L1),
+    L1 => ReportedMemory::L1,
     BiasTable => ReportedMemory::Local(Memory::BiasTable),
     Ub => ReportedMemory::Ub,
     L2 => ReportedMemory::L2,
@@ -48,6 +48,7 @@ impl Services {
         match memory {
             ReportedMemory::Local(memory) => self.chip.capacity(memory),
             ReportedMemory::Ub => self.chip.reported_ub(),
+            ReportedMemory::L1 => self.chip.reported_l1(),
             ReportedMemory::L2 => self.chip.l2_bytes,
         }
     }
@@ -61,7 +62,7 @@ impl Services {
     }
 
     pub(crate) fn system_workspace_bytes(&mut self, _: &mut Thread) -> u64 {
-        system_workspace(&self.chip)
+        self.chip.arch.system_workspace()
     }
 
     /// As `__NPU_ARCH__` numbers it.

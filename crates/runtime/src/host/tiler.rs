@@ -40,6 +40,9 @@ record! {
         base_m: i32 = -1,
         base_n: i32 = -1,
         base_k: i32 = -1,
+        align_m: i32 = -1,
+        align_n: i32 = -1,
+        align_k: i32 = -1,
         l1_bytes: i32 = -1,
         l0c_bytes: i32 = -1,
         ub_bytes: i32 = -1,
@@ -89,6 +92,7 @@ impl Services {
             shape: [set.m, set.n, set.k].map(given),
             single_shape: [set.single_m, set.single_n, set.single_k].map(given),
             fix_split: [set.base_m, set.base_n, set.base_k].map(given),
+            align_split: [set.align_m, set.align_n, set.align_k].map(given),
             buffer_space: [set.l1_bytes, set.l0c_bytes, set.ub_bytes, set.bias_table_bytes].map(given),
             pinned: pinned.collect(),
             ..TilingRequest::new(self.chip, config)

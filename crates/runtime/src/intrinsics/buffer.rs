@@ -2,11 +2,12 @@
 
 use alloc::string::String;
 
-use ascend_device::isa::{Address, LocalBuffer, QueueKind};
-use ascend_device::{DType, Memory, Pipe, TPosition};
+use ascend_device::isa::{Address, LocalBuffer, PipeId, QueueKind};
+use ascend_device::{DType, Memory, TPosition};
 use cxx_vm::Pointer;
 
-use crate::binding::{RawPointer, enumeration};
+use super::sync::{Pipes, event};
+use crate::binding::{RawPointer, enumeration, held_by_tensor, unmarked};
 use crate::instance::Instance;
 
 enumeration!(QueueKind as enum class __QueueKind {
@@ -17,33 +18,30 @@ enumeration!(QueueKind as enum class __QueueKind {
     Scratch => QueueKind::Scratch,
 });
 
-// The pipe at one end of a queue, where it is not the one that the queue's kind implies.
-enumeration!(Option<Pipe> as enum class __QueueEnd {
-    Usual => None,
-    V => Some(Pipe::V),
-    Mte2 => Some(Pipe::Mte2),
-    Mte3 => Some(Pipe::Mte3),
-});
-
 impl Instance {
-    pub(super) fn open_pipe(&mut self) {
-        self.core.open_pipe();
+    pub(super) fn open_pipe(&mut self) -> u32 {
+        self.core.open_pipe().0
     }
 
-    pub(super) fn close_pipe(&mut self) {
-        self.core.close_pipe();
+    pub(super) fn close_pipe(&mut self, pipe: u32) {
+        self.core.close_pipe(self.pipe(pipe));
     }
 
-    pub(super) fn reset_pipe(&mut self) {
-        self.core.reset_pipe();
+    pub(super) fn reset_pipe(&mut self, pipe: u32) {
+        self.core.reset_pipe(self.pipe(pipe));
+    }
+
+    /// What `GetTPipePtr` gives has the number 0, and stands for the latest.
+    fn pipe(&self, number: u32) -> PipeId {
+        if number == 0 { self.core.latest_pipe() } else { PipeId(number) }
     }
 
     pub(super) fn declare_queue(&mut self, name: String, kind: QueueKind, depth: u32) -> u32 {
         self.core.declare_queue(&name, kind, depth)
     }
 
-    pub(super) fn init_buffer(&mut self, queue: u32, count: u32, bytes: u64) {
-        self.core.init_buffer(queue, count, bytes);
+    pub(super) fn init_buffer(&mut self, pipe: u32, queue: u32, count: u32, bytes: u64) {
+        self.core.init_buffer(self.pipe(pipe), queue, count, bytes);
     }
 
     pub(super) fn alloc_tensor(&mut self, queue: u32) -> Address {
@@ -54,12 +52,21 @@ impl Instance {
         self.core.free_tensor(queue, tensor);
     }
 
-    pub(super) fn en_que(&mut self, queue: u32, tensor: Address, producer: Option<Pipe>) {
-        self.core.en_que(queue, tensor, producer);
+    pub(super) fn en_que(&mut self, queue: u32, tensor: Address) {
+        self.core.en_que(queue, tensor, None);
     }
 
-    pub(super) fn de_que(&mut self, queue: u32, consumer: Option<Pipe>) -> Address {
-        self.hand_out(self.core.de_que(queue, consumer))
+    pub(super) fn de_que(&mut self, queue: u32) -> Address {
+        self.hand_out(self.core.de_que(queue, None))
+    }
+
+    /// With positions among its template arguments, which choose the event.
+    pub(super) fn en_que_for(&mut self, queue: u32, tensor: Address, from: Pipes, to: Pipes) {
+        self.core.en_que(queue, tensor, event(from, to));
+    }
+
+    pub(super) fn de_que_for(&mut self, queue: u32, from: Pipes, to: Pipes) -> Address {
+        self.hand_out(self.core.de_que(queue, event(from, to).map(|event| event.1)))
     }
 
     pub(super) fn get_buffer(&mut self, queue: u32) -> Address {
@@ -98,13 +105,15 @@ impl Instance {
     }
 
     /// `SetGlobalBuffer` is the first to say what an allocation holds. A bad pointer or type counts only when it is used.
-    pub(super) fn adopt(&mut self, buffer: RawPointer, dtype: Option<DType>) {
-        if let Pointer::Device { allocation, .. } = Pointer::from_bits(buffer.0)
+    /// Gives the pointer that the tensor is to hold.
+    pub(super) fn adopt(&mut self, buffer: RawPointer, dtype: Option<DType>) -> RawPointer {
+        if let Pointer::Device { allocation, .. } = unmarked(buffer.0).0
             && let Some(dtype) = dtype
             && let Some((_, name)) = self.invocation.names.iter().find(|name| name.0 == allocation)
         {
             self.invocation.journal.usage(allocation).dtype.get_or_insert(dtype);
             self.core.adopt(allocation, name, dtype);
         }
+        RawPointer(held_by_tensor(buffer.0))
     }
 }

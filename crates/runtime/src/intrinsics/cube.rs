@@ -4,13 +4,14 @@ use alloc::string::String;
 
 use ascend_device::isa::{Address, Atomic};
 use ascend_device::{
-    CubeFormat, DType, MatmulClient, MatmulConfig, MatmulPolicy, MatmulTemplate, Output, TCubeTiling,
+    Completion, CubeFormat, DType, MatmulClient, MatmulConfig, MatmulPolicy, MatmulTemplate, Output,
+    TCubeTiling,
 };
 use cxx_base::Scalar;
 use cxx_base::diagnostic::{Kind, Result, say};
 use cxx_vm::Trap;
 
-use crate::binding::{Call, Declarations, Word, record};
+use crate::binding::{Call, Declarations, Word, enumeration, record};
 use crate::instance::Instance;
 
 /// As many as `REGIST_MATMUL_OBJ` takes.
@@ -66,6 +67,12 @@ record! {
     }
 }
 
+enumeration!(Completion as enum class __Completion {
+    Synchronous => Completion::Synchronous,
+    Signalled => Completion::Signalled,
+    Unsignalled => Completion::Unsignalled,
+});
+
 impl MatmulOptions {
     fn config(&self) -> MatmulConfig {
         let mut config = MatmulConfig::new(self.input);
@@ -100,9 +107,9 @@ impl Instance {
     }
 
     /// The cube core of a mix kernel serves its vector cores here, and then has nothing more to do.
-    pub(super) async fn regist_matmuls(&mut self) {
+    pub(super) async fn regist_matmuls(&mut self, workspace: Option<Address>) {
         let declared = core::mem::take(&mut self.declared_matmuls);
-        match MatmulClient::regist(&self.core, &declared).await {
+        match MatmulClient::regist(&self.core, workspace, &declared).await {
             Some(clients) => self.matmuls.extend(clients),
             None => self.has_finished = true,
         }
@@ -191,10 +198,28 @@ impl Instance {
         c: Address,
         atomic: u8,
         is_sequential: bool,
+        completion: Completion,
     ) -> Result<()> {
         let output = self.output(c, atomic, is_sequential);
-        self.matmul(object)?.iterate_all(output).await;
+        self.matmul(object)?.iterate_all(output, completion).await;
         Ok(())
+    }
+
+    /// `IterateAll` with `fakeMsg`, which computes nothing.
+    pub(super) fn fake_iterate_all(&mut self, object: MatmulId, completion: Completion) -> Result<()> {
+        self.matmul(object).map(|matmul| matmul.complete(completion))
+    }
+
+    pub(super) fn wait_iterate_all(&mut self, object: MatmulId) -> Result<()> {
+        self.matmul(object).map(MatmulClient::wait_iterate_all)
+    }
+
+    pub(super) fn set_matmul_workspace(
+        &mut self,
+        object: MatmulId,
+        workspace: Option<Address>,
+    ) -> Result<()> {
+        self.matmul(object).map(|matmul| matmul.set_workspace(workspace))
     }
 
     /// Notes that C is about to be written. `atomic` is Ascend C's `enAtomic`.

@@ -27,15 +27,15 @@ table! {
     // A core's other calls.
     calls {
         Kernel: block_idx, get_block_idx, block_num, sub_block_idx, task_ratio, core_type, system_cycle;
-        Kernel: tiling_key, system_workspace, user_workspace, clean_cache;
+        Kernel: tiling_key, system_workspace, user_workspace, clean_cache, clean_cache_line;
         Kernel: open_pipe, close_pipe, reset_pipe, declare_queue, init_buffer, alloc_tensor, free_tensor;
-        Kernel: en_que, de_que, get_buffer, static_tensor, last_buffer_bytes, adopt;
+        Kernel: en_que, en_que_for, de_que, de_que_for, get_buffer, static_tensor, last_buffer_bytes, adopt;
         Kernel: queued_tensors, is_queue_vacant, has_idle_buffer, free_all_events;
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, top_of_ub;
         Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
-        Matmul: set_tail, set_org_shape, end_matmul;
+        Matmul: set_tail, set_org_shape, end_matmul, set_matmul_workspace, fake_iterate_all, wait_iterate_all;
     }
     // Those that may have to wait for other cores.
     waits {

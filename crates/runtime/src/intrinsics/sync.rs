@@ -26,7 +26,7 @@ enumeration!(Pipes as enum pipe_t {
 });
 
 /// A flag leads from one pipe to one pipe. The calls do nothing with `PIPE_ALL`.
-fn event(from: Pipes, to: Pipes) -> Option<HardEvent> {
+pub(super) fn event(from: Pipes, to: Pipes) -> Option<HardEvent> {
     if let (Pipes::One(from), Pipes::One(to)) = (from, to) { Some(HardEvent(from, to)) } else { None }
 }
 

@@ -1,6 +1,7 @@
 //! The rows that tell a core of itself and of its launch.
 
 use ascend_device::Arch;
+use ascend_device::isa::{Address, CleanDataCache};
 
 use crate::binding::RawPointer;
 use crate::instance::Instance;
@@ -51,7 +52,11 @@ impl Instance {
         RawPointer(self.invocation.workspaces.user)
     }
 
+    pub(super) fn clean_cache_line(&mut self, address: Address) {
+        self.core.issue(CleanDataCache::Line(address));
+    }
+
     pub(super) fn clean_cache(&mut self) {
-        self.core.clean_data_cache();
+        self.core.issue(CleanDataCache::Entire);
     }
 }

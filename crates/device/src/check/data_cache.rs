@@ -1,0 +1,201 @@
+//! The scalar unit's data cache, which lies between `GetValue` and `SetValue` on GM and the memory that copies and
+//! other cores see (Huawei's pages on `DataCacheCleanAndInvalid` and on scalar reads and writes).
+//!
+//! It holds no bytes: values go straight to GM, as they do in a race. It only knows which elements a core has stored and
+//! not written back, and which have changed in GM since the core loaded their line. A chip also evicts lines, but a
+//! kernel cannot count on that, so here they stay until they are cleaned.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::GmAccess;
+use crate::chip::Pipe;
+use crate::fault::{AccessKind, CacheHazard, Party};
+use crate::ranges::{ElementSet, Span};
+use crate::site::Instance;
+
+/// A store dirties a whole line, and the whole line is written back.
+const CACHE_LINE: u64 = 64;
+/// A core that has loaded more lines of one tensor than this, 16 KiB, may well have evicted any one of them.
+const SURELY_KEPT_LINES: u64 = 256;
+
+/// Some elements, and the latest access that has added to them.
+#[derive(Clone, Debug, Default)]
+struct Marked {
+    elements: ElementSet,
+    by: Option<Party>,
+}
+
+impl Marked {
+    fn add(&mut self, elements: Range<u64>, by: Party) {
+        self.elements.insert(elements);
+        self.by = Some(by);
+    }
+
+    /// The first of them among `runs`.
+    fn meets(&self, mut runs: impl Iterator<Item = Range<u64>>) -> Option<(Party, Range<u64>)> {
+        let by = self.by?;
+        runs.find_map(|run| self.elements.runs_in(run).next()).map(|elements| (by, elements))
+    }
+}
+
+/// What one core's cache holds of one allocation.
+#[derive(Debug)]
+struct Lines {
+    instance: Instance,
+    /// By the lines' numbers.
+    loaded: ElementSet,
+    dirty: Marked,
+    stale: Marked,
+}
+
+impl Lines {
+    /// Notes that `write` has changed GM behind the cache's back.
+    fn outdate(&mut self, write: &GmAccess) {
+        for run in write.span.runs() {
+            for lines in self.loaded.runs_in(lines_of(&run)) {
+                let bytes = run.start.max(lines.start * CACHE_LINE)..run.end.min(lines.end * CACHE_LINE);
+                self.stale.add(write.elements_of(bytes), write.party);
+            }
+        }
+    }
+}
+
+fn lines_of(bytes: &Range<u64>) -> Range<u64> {
+    bytes.start / CACHE_LINE..bytes.end.div_ceil(CACHE_LINE)
+}
+
+/// An access that the cache gets in the way of.
+#[derive(Debug)]
+pub(crate) struct CacheConflict {
+    pub hazard: CacheHazard,
+    pub earlier: Party,
+    pub elements: Range<u64>,
+    /// No eviction is likely to have hidden it.
+    pub is_lasting: bool,
+}
+
+/// What all cores' caches hold of one allocation, in one launch.
+#[derive(Debug, Default)]
+pub(crate) struct DataCaches {
+    /// By slot.
+    cores: Vec<Option<Lines>>,
+    /// What was dirty at the last barrier among cores. A later cleaning races with the other cores' accesses.
+    unflushed: Vec<Marked>,
+}
+
+impl DataCaches {
+    /// Whether no scalar unit has touched the allocation.
+    pub fn is_empty(&self) -> bool {
+        self.cores.is_empty()
+    }
+
+    /// Follows a load or a store of the `bytes` through the cache of the core `slot`.
+    pub fn use_line(&mut self, slot: usize, access: &GmAccess, bytes: Range<u64>) -> Option<CacheConflict> {
+        let party = access.party;
+        if self.cores.len() <= slot {
+            self.cores.resize_with(slot + 1, || None);
+        }
+        let instance = party.site.instance;
+        self.cores[slot].take_if(|lines| lines.instance != instance);
+        let own = self.cores[slot].get_or_insert_with(|| Lines {
+            instance,
+            loaded: ElementSet::default(),
+            dirty: Marked::default(),
+            stale: Marked::default(),
+        });
+        own.loaded.insert(lines_of(&bytes));
+        if party.kind == AccessKind::Write {
+            // What the store replaces is not stale any more. The rest of its line will be written back with it.
+            own.stale.elements.remove(access.elements_of(bytes.clone()));
+            own.dirty.add(access.elements_of(bytes), party);
+        }
+        let stale = own.stale.meets(access.elements()).map(|(earlier, elements)| CacheConflict {
+            hazard: CacheHazard::Stale,
+            earlier,
+            elements,
+            is_lasting: own.loaded.len() <= SURELY_KEPT_LINES,
+        });
+        stale.or_else(|| self.left_by_another_core(access))
+    }
+
+    /// Follows an access that goes past the caches, such as a copy. `group` are the slots of its block.
+    pub fn bypass(&mut self, group: Range<usize>, access: &GmAccess) -> Option<CacheConflict> {
+        let mut conflict = self.left_by_another_core(access);
+        let block = access.party.site.instance.block;
+        let of_block = self.cores.iter_mut().take(group.end).skip(group.start).flatten();
+        for lines in of_block.filter(|lines| lines.instance.block == block) {
+            let dirty = if access.party.kind == AccessKind::Read {
+                lines.dirty.meets(access.elements())
+            } else {
+                lines.outdate(access);
+                // Writing the line back will undo the access, whichever of its bytes are dirty.
+                let whole_lines = access.span.runs().map(|run| lines_of(&run));
+                lines.dirty.meets(
+                    whole_lines.map(|it| access.elements_of(it.start * CACHE_LINE..it.end * CACHE_LINE)),
+                )
+            };
+            conflict = conflict.or(dirty.map(unflushed));
+        }
+        conflict
+    }
+
+    fn left_by_another_core(&self, access: &GmAccess) -> Option<CacheConflict> {
+        let is_anothers =
+            |dirty: &&Marked| dirty.by.is_some_and(|by| by.site.instance != access.party.site.instance);
+        self.unflushed
+            .iter()
+            .filter(is_anothers)
+            .find_map(|dirty| dirty.meets(access.elements()))
+            .map(unflushed)
+    }
+
+    /// `DataCacheCleanAndInvalid` of the line at `offset`. `shift` is the base-2 logarithm of an element's bytes.
+    pub fn clean_line(&mut self, slot: usize, offset: u64, shift: u32) {
+        if let Some(Some(own)) = self.cores.get_mut(slot) {
+            let line = offset / CACHE_LINE;
+            let elements = (line * CACHE_LINE) >> shift..((line + 1) * CACHE_LINE) >> shift;
+            own.loaded.remove(line..line + 1);
+            own.dirty.elements.remove(elements.clone());
+            own.stale.elements.remove(elements);
+        }
+    }
+
+    /// `DataCacheCleanAndInvalid` of the entire cache.
+    pub fn clean_all(&mut self, slot: usize) {
+        self.cores.get_mut(slot).and_then(Option::take);
+    }
+
+    /// A barrier orders the `writes` since the last one before all that follows, but neither writes back nor reloads a
+    /// line. Returns how many pairs of a write and a core it has looked at.
+    pub fn pass_barrier(&mut self, writes: impl Iterator<Item = GmAccess>) -> u64 {
+        let dirty = self.cores.iter().flatten().map(|lines| &lines.dirty);
+        self.unflushed = dirty.filter(|dirty| !dirty.elements.is_empty()).cloned().collect();
+        let mut holders: Vec<_> =
+            self.cores.iter_mut().flatten().filter(|it| !it.loaded.is_empty()).collect();
+        let mut visited = 0;
+        for write in writes.take(if holders.is_empty() { 0 } else { usize::MAX }) {
+            let writer = write.party.site.instance;
+            // [`Self::bypass`] has seen a block's own copies, in their order.
+            let is_seen = |instance: Instance| {
+                instance == writer || (instance.block == writer.block && write.party.pipe != Pipe::S)
+            };
+            holders
+                .iter_mut()
+                .filter(|lines| !is_seen(lines.instance))
+                .for_each(|lines| lines.outdate(&write));
+            visited += holders.len() as u64;
+        }
+        visited
+    }
+}
+
+fn unflushed((earlier, elements): (Party, Range<u64>)) -> CacheConflict {
+    CacheConflict { hazard: CacheHazard::Unflushed, earlier, elements, is_lasting: true }
+}
+
+/// The lines that the bytes of `span` lie in, as one run.
+pub(super) fn whole_lines(span: Span) -> Span {
+    let lines = lines_of(&(span.start..span.end()));
+    Span::run(lines.start * CACHE_LINE, (lines.end - lines.start) * CACHE_LINE)
+}

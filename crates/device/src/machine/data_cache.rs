@@ -1,0 +1,63 @@
+//! Shows accesses to GM to the cores' data caches, and reports what those get in the way of.
+
+use super::Machine;
+use crate::check::{CacheConflict, DataCaches, GmAccess};
+use crate::fault::{Fault, Party, Race};
+use crate::ranges::Span;
+
+impl Machine {
+    /// Checks an access by the core `slot` to the bytes `span` of the allocation `number`.
+    #[inline]
+    pub(super) fn check_data_cache(&mut self, slot: usize, number: u32, span: Span, party: Party) {
+        if party.is_cached() || !self.gm[number as usize].caches.is_empty() {
+            self.follow_through_caches(slot, number, span, party);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_through_caches(&mut self, slot: usize, number: u32, span: Span, party: Party) {
+        let group = self.group(slot);
+        let allocation = &mut self.gm[number as usize];
+        if span.start >= allocation.size || !self.chip.arch.has_data_cache() {
+            return;
+        }
+        let span = if span.end() <= allocation.size { span } else { span.clipped(allocation.size) };
+        let access = GmAccess::new(span, party, allocation.size, allocation.dtype);
+        let conflict = if party.is_cached() {
+            allocation.caches.use_line(slot, &access, span.start..span.end())
+        } else {
+            allocation.caches.bypass(group, &access)
+        };
+        let Some(CacheConflict { hazard, earlier, elements, is_lasting }) = conflict else { return };
+        let size = allocation.dtype.size();
+        let race = Race {
+            tensor: allocation.name.clone(),
+            memory: None,
+            bytes: elements.start * size..elements.end * size,
+            element_size: Some(size),
+            parties: [earlier, party],
+            written_twice: 0,
+        };
+        // Wrong values are on record between cores. Within one there is only the documents' word, and kernels that work.
+        let is_certain = is_lasting && earlier.site.instance != party.site.instance;
+        self.report(slot, party.site.call, Fault::DataCache { hazard, race: race.into(), is_certain });
+    }
+
+    /// Call it when a barrier among cores opens, while the histories still have the accesses before it.
+    pub(super) fn pass_barrier_in_caches(&mut self) {
+        for allocation in self.gm.iter_mut().filter(|allocation| !allocation.caches.is_empty()) {
+            let writes = allocation.history.writes(allocation.size, allocation.dtype);
+            self.work += allocation.caches.pass_barrier(writes);
+        }
+    }
+
+    /// Writes back and empties the whole cache of the core `slot`.
+    pub fn clean_data_cache(&mut self, slot: usize) {
+        self.gm.iter_mut().for_each(|allocation| allocation.caches.clean_all(slot));
+    }
+
+    /// The end of a launch does that on every core.
+    pub fn forget_data_caches(&mut self) {
+        self.gm.iter_mut().for_each(|allocation| allocation.caches = DataCaches::default());
+    }
+}

@@ -1,0 +1,129 @@
+//! The order that a Matmul object's calls have to keep, and its claim on the system workspace. The rules are those of
+//! each call's page, and of Huawei's `matmul_client.h` and `kfc_comm.h`.
+
+use alloc::collections::VecDeque;
+
+use crate::check::Signal;
+use crate::chip::{Arch, Memory, Pipe, Role};
+use crate::fault::{Discouraged, Fault, WorkspaceFault};
+use crate::isa::Issuer;
+use crate::machine::MatmulSetting;
+use crate::memory::{Address, Guard};
+use crate::site::Site;
+
+/// On A2, the messages and counters of 50 vector cores. Registration clears a part of them.
+const MESSAGE_BYTES: u64 = 50 * (2 * 64 * 128 + 8 * 64 + 64);
+
+/// Whether a call returns only once C is complete: `sync` and `waitIterateAll`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completion {
+    Synchronous,
+    /// It returns at once, and the cube core sends a signal for `WaitIterateAll`.
+    Signalled,
+    /// It returns at once, and no signal comes.
+    Unsignalled,
+}
+
+/// What one object remembers of its earlier calls.
+#[derive(Debug, Default)]
+pub(super) struct Protocol {
+    /// The object's place in `REGIST_MATMUL_OBJ`.
+    pub number: usize,
+    /// The tiling's `isBias`.
+    pub expects_bias: bool,
+    /// `SetWorkspace` has given it somewhere to stage blocks.
+    pub has_staging: bool,
+    /// What `WaitIterateAll` has yet to wait for.
+    pub signals: VecDeque<Signal>,
+    /// The first call of the next computation that `SetOrgShape` has to precede.
+    first_operand: Option<Site>,
+}
+
+/// Whether the core is a vector core, whose calls are messages to its cube core.
+pub(super) fn is_client(issuer: &mut Issuer) -> bool {
+    matches!(issuer.core().instance.role, Role::Vector(_))
+}
+
+impl Protocol {
+    pub fn new(number: usize) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    pub fn check_setting(&mut self, issuer: &mut Issuer, setting: &MatmulSetting) {
+        match setting {
+            MatmulSetting::End => {
+                self.first_operand = None;
+                issuer.core().unended_matmul.take_if(|(number, _)| *number == self.number);
+            }
+            MatmulSetting::OrgShape(_) => {
+                if let Some(after) = self.first_operand {
+                    issuer.report(Fault::Discouraged(Discouraged::LateOrgShape { after }));
+                }
+            }
+            MatmulSetting::Bias(None) => {}
+            MatmulSetting::Bias(Some(_)) if !self.expects_bias => {
+                issuer.report(Fault::Discouraged(Discouraged::UnplannedBias));
+            }
+            _ => _ = self.first_operand.get_or_insert(issuer.site()),
+        }
+    }
+
+    /// For `Iterate` and `IterateAll`. After an asynchronous one `End` does nothing, so none is missed.
+    pub fn check_computation(&mut self, issuer: &mut Issuer, completion: Completion) {
+        self.first_operand = None;
+        let own = (completion == Completion::Synchronous).then_some((self.number, issuer.site()));
+        if let Some((number, other)) = core::mem::replace(&mut issuer.core().unended_matmul, own)
+            && number != self.number
+        {
+            issuer.report(Fault::Discouraged(Discouraged::MissingEnd { other }));
+        }
+    }
+
+    /// On A2, `Iterate<false>` writes its blocks to the address that `SetWorkspace` has given.
+    pub fn check_staging(&self, issuer: &mut Issuer) {
+        if !self.has_staging && issuer.arch() == Arch::Dav2201 && is_client(issuer) {
+            issuer.refuse(Fault::NoStaging);
+        }
+    }
+
+    /// `WaitIterateAll`.
+    pub fn wait(&mut self, issuer: &mut Issuer) {
+        match self.signals.pop_front() {
+            Some(signal) => {
+                let core = issuer.core();
+                core.order.wait(Pipe::S, &signal);
+                core.clock = core.clock.max(core.order.times.moment(Pipe::S).cycles as u64);
+            }
+            None if is_client(issuer) => issuer.report(Fault::UnsignalledWait),
+            None => {}
+        }
+        issuer.end();
+    }
+}
+
+/// For `REGIST_MATMUL_OBJ`, which is given `workspace`.
+pub(super) fn check_registration(issuer: &mut Issuer, workspace: Option<Address>) {
+    if !is_client(issuer) {
+        return;
+    }
+    if issuer.core().buffers.has_pipe_buffers(Memory::Ub) {
+        issuer.report(Fault::Discouraged(Discouraged::BufferBeforeRegistration));
+    }
+    // A 950 can be built to pass its messages through a buffer of their own, and the source does not show that.
+    let needs_workspace = issuer.arch() == Arch::Dav2201;
+    let wanted = issuer.arch().system_workspace();
+    let mut bytes = 0;
+    if let Some(Address::Gm { allocation, offset }) = workspace
+        && let Some(allocation) = issuer.machine.gm.get_mut(allocation as usize)
+    {
+        bytes = allocation.size.saturating_sub(offset);
+        if offset < allocation.system_part && allocation.is_system_part_apart {
+            allocation.guard =
+                Some(Guard { messages_end: offset + MESSAGE_BYTES * u64::from(needs_workspace) });
+        }
+    }
+    if needs_workspace && bytes < wanted {
+        let fault = WorkspaceFault::TooSmall { bytes, wanted };
+        issuer.report(Fault::Workspace { fault, is_certain: bytes < MESSAGE_BYTES });
+    }
+}

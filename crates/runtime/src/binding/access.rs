@@ -1,0 +1,28 @@
+//! A pointer into GM or UB says in two spare bits how the kernel came by it, since the compiler synchronises a tensor's
+//! accessors and not plain pointers. The headers set and clear the same bits: see `__VIA_MASK` in `kernel.h`.
+
+use ascend_device::isa::Via;
+use cxx_vm::Pointer;
+
+const SHIFT: u32 = 59;
+const VIAS: [Via; 4] = [Via::Pointer, Via::Accessor, Via::Bypass, Via::Subscript];
+
+/// The pointer without those bits, and what they say.
+#[inline]
+pub(crate) fn unmarked(bits: u64) -> (Pointer, Via) {
+    match Pointer::from_bits(bits) {
+        Pointer::Device { .. } | Pointer::Local { .. } => {
+            (Pointer::from_bits(bits & !(3 << SHIFT)), VIAS[(bits >> SHIFT & 3) as usize])
+        }
+        pointer => (pointer, Via::Pointer),
+    }
+}
+
+/// A pointer as a tensor holds it.
+#[inline]
+pub(crate) fn held_by_tensor(bits: u64) -> u64 {
+    match unmarked(bits).0 {
+        pointer @ (Pointer::Device { .. } | Pointer::Local { .. }) => pointer.bits() | 1 << SHIFT,
+        _ => bits,
+    }
+}
