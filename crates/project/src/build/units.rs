@@ -59,6 +59,7 @@ impl Project<'_> {
             (true, headers::TILING),
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
+            (has_device, headers::BITS),
             (has_device, headers::MATMUL),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
