@@ -120,7 +120,7 @@ fn a_cut_link_is_invalid_and_a_bomb_is_over_budget() {
     let largest = file(MAX_SOURCE_BYTES - 3);
     assert_eq!(source::unpack(&source::pack(&largest).unwrap()).unwrap(), largest);
     // One block whose every three bytes stand for some 3,000 zeros.
-    let bomb = format!("kernel=source&source=7cEBAQAAAICQ_q_uCAo{}", "A".repeat(4001));
+    let bomb = format!("kernel=source&source=7cEBAQAAAICQ_q_uCAo{}", "A".repeat(24_001));
     assert_eq!(run(&bomb).status, Status::OverBudget);
 }
 

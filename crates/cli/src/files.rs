@@ -16,9 +16,8 @@ const DEEPEST_FOLDER: usize = 4;
 
 #[derive(Args)]
 pub struct FileArguments {
-    /// An Ascend C file, or a project's folder. It implies kernel=source, and headers beside it are found
-    #[arg(long, value_name = "PATH")]
-    source: Vec<PathBuf>,
+    #[command(flatten)]
+    source: sources::SourceArguments,
     /// The only folder that a source's main() reads and writes. Without --source, the source is in it too
     #[arg(long, value_name = "DIR")]
     pub dir: Option<PathBuf>,

@@ -1,6 +1,7 @@
 //! `ascend-sim`: the playground's simulator in a terminal.
 
 mod accuracy;
+mod check;
 mod chips;
 mod disk;
 mod explain;
@@ -19,7 +20,6 @@ mod sources;
 mod terminal;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ascend_scenario::search::Goal;
@@ -48,6 +48,8 @@ enum Command {
     /// Runs a scenario or a playground link, and verifies the result
     #[command(after_help = help::scenario_keys())]
     Run(Box<RunArguments>),
+    /// Compiles every side of a source, runs nothing, and lists all its errors
+    Check(check::Arguments),
     /// Searches the tiling keys that are not given, and lists the fastest tilings that pass every check
     #[command(after_help = help::TUNE)]
     Tune(SearchArguments),
@@ -103,9 +105,8 @@ struct SearchArguments {
     /// Prints the result as JSON, and nothing else
     #[arg(long)]
     json: bool,
-    /// An Ascend C file, or a project's folder. It implies kernel=source
-    #[arg(long, value_name = "PATH")]
-    source: Vec<PathBuf>,
+    #[command(flatten)]
+    source: sources::SourceArguments,
 }
 
 fn language(choice: Option<Lang>) -> Language {
@@ -174,6 +175,7 @@ fn main() -> ExitCode {
     };
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
+        Command::Check(arguments) => check::run(arguments, language(cli.lang)),
         Command::Tune(it) => search::run(&it.scenario, &it.source, &Goal::Tune, it.json, language(cli.lang)),
         Command::Sweep { arguments: it, range } => {
             search::run(&it.scenario, &it.source, &Goal::Sweep(range.clone()), it.json, language(cli.lang))

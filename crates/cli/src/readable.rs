@@ -113,7 +113,7 @@ pub fn severity_word(severity: Severity) -> Text {
     }
 }
 
-fn print_finding(
+pub fn print_finding(
     out: &mut impl Write,
     finding: &Finding,
     sources: &[SourceFile],
@@ -144,7 +144,7 @@ fn print_finding(
         ),
         (Text::new("fix: ", "修复："), fix),
     ] {
-        words.iter().try_for_each(|words| writeln!(out, "  {}{words}", label.get(language)))?;
+        words.iter().try_for_each(|words| writeln!(out, "  {}{}", label.get(language), words.replace('\n', "\n    ")))?;
     }
     writeln!(out)
 }

@@ -1,7 +1,6 @@
 //! `tune` and `sweep`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use ascend_scenario::search::{Found, Goal, Search, Trial};
 use ascend_scenario::{Language, Status, Text};
@@ -15,7 +14,7 @@ const LISTED_RUNS: usize = 64;
 
 pub fn run(
     scenario: &str,
-    sources: &[PathBuf],
+    sources: &sources::SourceArguments,
     goal: &Goal,
     as_json: bool,
     language: Language,

@@ -5,18 +5,30 @@ use std::path::{Path, PathBuf};
 use ascend_scenario::files::invalid_file;
 use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, build};
 use ascend_scenario::{Finding, Kernel, Scenario, Text};
+use clap::Args;
 
 use crate::disk::{entries, file_name, read, unreadable};
 
 const DEEPEST_FOLDER: usize = 6;
 
+#[derive(Args)]
+pub struct SourceArguments {
+    /// An Ascend C file, or a project's folder. It implies kernel=source, and headers beside it are found
+    #[arg(long, value_name = "PATH")]
+    pub source: Vec<PathBuf>,
+    /// A folder that #include looks in. It can be repeated
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+}
+
 /// The scenario of `text`, with the source at `paths`. If it then has none, that in `dir` is taken. The words say what
 /// the build of a folder among them has added.
 pub fn scenario(
     text: &str,
-    paths: &[PathBuf],
+    arguments: &SourceArguments,
     dir: Option<&Path>,
 ) -> Result<(Scenario, Option<Text>), Vec<Finding>> {
+    let SourceArguments { source: paths, include } = arguments;
     if paths.is_empty() && dir.is_none() {
         return Ok((Scenario::parse(text)?, None));
     }
@@ -25,8 +37,8 @@ pub fn scenario(
         return Err(problems);
     }
     let files = match dir {
-        _ if !paths.is_empty() => gather(paths, None),
-        Some(dir) if scenario.packed_source().is_empty() => gather(&[dir.into()], Some(dir)),
+        _ if !paths.is_empty() => gather(paths, include, None),
+        Some(dir) if scenario.packed_source().is_empty() => gather(&[dir.into()], include, Some(dir)),
         _ => return Ok((scenario, None)),
     };
     let files = files.map_err(|finding| vec![finding])?;
@@ -64,9 +76,9 @@ fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Fin
     Ok(())
 }
 
-/// The files, those in the folders, and the headers that lie where they include them, none of them outside `within`.
+/// The files, those in the folders, and the headers that lie where they include them, or in the folders of `include`. Only those may be outside `within`.
 /// They are named from the folder that holds them all, so a link tells nothing more of this machine.
-pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile>, Finding> {
+pub fn gather(paths: &[PathBuf], include: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile>, Finding> {
     let mut waiting = Vec::new();
     for path in paths {
         let before = waiting.len();
@@ -90,8 +102,11 @@ pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile
         folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path)))
     };
     let within = within.and_then(|folder| folder.canonicalize().ok());
+    let real_folder = |folder: &PathBuf| entries(folder).and_then(|_| folder.canonicalize()).map_err(|error| unreadable(folder, &error));
+    let include = include.iter().map(real_folder).collect::<Result<Vec<_>, _>>()?;
     let is_allowed = |path: &Path| {
-        within.as_ref().is_none_or(|folder| path.canonicalize().is_ok_and(|real| real.starts_with(folder)))
+        let lies_in = |folder: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(folder));
+        within.as_ref().is_none_or(lies_in) || include.iter().any(lies_in)
     };
     let (mut waiting, mut files) =
         (std::collections::VecDeque::from(waiting), Vec::<(PathBuf, SourceFile)>::new());
@@ -105,20 +120,26 @@ pub fn gather(paths: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile
             continue;
         }
         let file = read(&path).and_then(|(name, bytes)| source::decode(&name, &bytes))?;
-        let includes = source::quoted_includes(&file.text).filter(|name| Path::new(name).is_relative());
-        let beside = includes.map(|name| place.with_file_name(name.replace('\\', "/")));
-        waiting.extend(beside.filter(|path| path.is_file() && source::is_source_path(&file_name(path))));
+        for (quote, name) in source::includes(&file.text).filter(|(_, name)| Path::new(name).is_relative()) {
+            let folders = place.parent().filter(|_| quote == '"').into_iter().chain(include.iter().map(PathBuf::as_path));
+            let mut paths = folders.map(|folder| folder.join(name.replace('\\', "/")));
+            waiting.extend(paths.find(|path| path.is_file() && source::is_source_path(&file_name(path))));
+        }
         size += file.text.len();
         files.push((place, file));
     }
-    let folders = files.first().into_iter().flat_map(|(path, _)| path.ancestors().skip(1));
-    let root = folders
-        .into_iter()
-        .find(|root| files.iter().all(|(path, _)| path.starts_with(root)))
-        .map(PathBuf::from);
-    let named = files.into_iter().map(|(path, file)| {
-        let name = root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(&path);
-        SourceFile { name: name.to_string_lossy().replace('\\', "/"), ..file }
-    });
-    Ok(named.collect())
+    Ok(named(files, &include))
+}
+
+/// Names the files from the folder that holds them all, and adds the file that lists the include folders in use.
+fn named(files: Vec<(PathBuf, SourceFile)>, include: &[PathBuf]) -> Vec<SourceFile> {
+    let used: Vec<&PathBuf> = include.iter().filter(|folder| files.iter().any(|(path, _)| path.starts_with(folder))).collect();
+    let holds_all = |root: &&Path| files.iter().map(|file| &file.0).chain(used.iter().copied()).all(|path| path.starts_with(root));
+    let root = files.first().and_then(|(path, _)| path.ancestors().skip(1).find(holds_all)).map(PathBuf::from);
+    let name = |path: &Path| {
+        root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path).to_string_lossy().replace('\\', "/")
+    };
+    let flags: String = used.iter().map(|folder| format!("-I{}\n", name(folder))).collect();
+    let flags = (!flags.is_empty()).then(|| SourceFile { name: source::FLAGS_FILE.into(), text: flags });
+    files.into_iter().map(|(path, file)| SourceFile { name: name(&path), ..file }).chain(flags).collect()
 }

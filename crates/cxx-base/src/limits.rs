@@ -1,7 +1,7 @@
 //! The limits of compiling and interpreting. They count steps and bytes, so they hold alike on every computer.
 
 /// Tokens that reading and macro replacement make, in one translation unit.
-pub const MAX_TOKENS: usize = 2_000_000;
+pub const MAX_TOKENS: usize = 8_000_000;
 /// Macro arguments inside macro arguments, includes inside includes, and parentheses in an `#if`.
 pub const MAX_MACRO_NESTING: u32 = 64;
 /// Brackets, statements and instantiations inside one another.

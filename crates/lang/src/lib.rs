@@ -8,22 +8,22 @@
 //! |---|---|
 //! | `ascend-project` | From files and a [`Request`] to an [`Interface`] and a [`Program`] |
 //! | `ascend-runtime` | Ascend C's headers, their intrinsics, and the host's runtime |
-//! | `cxx-sema` | From tokens to an image, and the standard headers |
-//! | `cxx-syntax` | From text to tokens |
+//! | `cxx-sema` | From the tree to an image, and the standard headers |
+//! | `cxx-syntax` | From text to a tree |
 //! | `cxx-vm` | Runs an image |
 //! | `cxx-base` | What they all share: positions, diagnostics and arithmetic |
 
 #![no_std]
 
 pub use ascend_project::{
-    HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request, TensorRequest,
+    FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request, TensorRequest,
     UnusedDefine, prepare,
 };
 pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,
 };
 pub use cxx_base::SourceFile;
-pub use cxx_base::diagnostic::{Diagnostic, Kind, Place, RequestError, Wording};
+pub use cxx_base::diagnostic::{Diagnostic, Kind, Note, Place, RequestError, Wording};
 
 /// Every limit on what a program may ask for. They count steps and bytes, so they hold alike on every computer.
 pub mod limits {

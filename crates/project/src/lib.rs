@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod build;
+mod flags;
 mod interface;
 mod joined;
 mod kernel_program;
@@ -20,6 +21,7 @@ mod parameters;
 mod values;
 
 pub use build::{Prepared, Program, prepare};
+pub use flags::FLAGS_FILE;
 pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
 pub use kernel_program::KernelProgram;
 pub use library::Library;

@@ -28,11 +28,12 @@ impl Library {
         macros: String,
         headers: &[(bool, Header)],
         files: &'a [SourceFile],
+        include_folders: &[String],
     ) -> Result<Preprocessor<'a>> {
         let mut kept = self.0.borrow_mut();
         let chosen: Vec<_> = headers.iter().map(|header| header.0).collect();
         if let Some(known) = kept.iter().find(|it| it.macros == macros && it.chosen == chosen) {
-            return Ok(known.preprocessor.continued(files));
+            return Ok(known.preprocessor.continued(files, include_folders));
         }
         let mut preprocessor = Preprocessor::new(&[], &ascend_runtime::DIALECT);
         preprocessor.read_text(&macros)?;
@@ -41,6 +42,6 @@ impl Library {
         }
         kept.truncate(KEPT - 1);
         kept.insert(0, Kept { macros, chosen, preprocessor });
-        Ok(kept[0].preprocessor.continued(files))
+        Ok(kept[0].preprocessor.continued(files, include_folders))
     }
 }

@@ -18,5 +18,7 @@ mod wording;
 
 pub use ascend_finding::{Code, Finding, FindingData, Location, Severity, Status};
 pub use basis::Basis;
+#[cfg(feature = "source")]
+pub use json::Checked;
 pub use output::{Blame, Breakdown, Coverage, Mismatch, Part, Values, Verdict};
 pub use report::{Report, Timing};

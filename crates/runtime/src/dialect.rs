@@ -40,7 +40,7 @@ pub static DIALECT: Dialect = Dialect {
     check_attribute,
     explain_argument,
     is_modelled_whole: |_| false,
-    check_device_code: |_, _| None,
+    check_device_code: crate::device_code::check,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };
 

@@ -85,6 +85,9 @@ const KNOWN_HEADERS: [&str; 20] = [
     "securec.h",
 ];
 
+/// The names that only SIMT code has.
+pub const SIMT_MARKS: [&str; 4] = ["__simt_vf__", "__simt_callee__", "threadIdx", "Simt"];
+
 /// The macro that makes a kernel run on cube cores alone.
 pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 

@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod binding;
+pub mod device_code;
 mod dialect;
 mod dtypes;
 mod executable;

@@ -1,7 +1,7 @@
 //! The limits of a run. They count steps, so they hold alike on every computer.
 
-/// Files in a project. A source line keeps its file in a byte.
-pub const MAX_FILES: usize = 256;
+/// Files in a project.
+pub const MAX_FILES: usize = 4096;
 /// Steps of all the kernels of a run.
 pub const MAX_STEPS: u64 = 2_000_000_000;
 pub const MAX_HOST_STEPS: u64 = 1_000_000_000;

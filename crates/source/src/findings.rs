@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use ascend_device::Chip;
 use ascend_device::record::{self, Line};
 use ascend_lang::{
-    Destination, Diagnostic, Interface, Kind, RequestError, SourceFile, UnusedDefine, Wording,
+    Destination, Diagnostic, Interface, Kind, Place, RequestError, SourceFile, UnusedDefine, Wording,
 };
 use ascend_reference::TensorSpec;
 use ascend_reference::formula::{self, Error, Names};
@@ -42,10 +42,11 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
     finding.place = diagnostic
         .core
         .map(|core| text!("the core whose GetBlockIdx() is {core}", "GetBlockIdx() 为 {core} 的核"));
-    finding.locations.extend(diagnostic.place.and_then(|place| {
-        let file = sources.get(place.file)?.name.clone();
-        Some(Location::new(file, place.line, place.column, place.length))
-    }));
+    let locate = |place: Option<Place>| {
+        let place = place?;
+        Some(Location::new(sources.get(place.file)?.name.clone(), place.line, place.column, place.length))
+    };
+    finding.locations.extend(locate(diagnostic.place));
     finding.keys.extend(diagnostic.request_error.as_ref().map(|error| match error {
         RequestError::UnknownName { family: "entry", .. } => "entry".into(),
         RequestError::UnknownName { family, name } => alloc::format!("{family}.{name}"),
@@ -54,7 +55,19 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
     if diagnostic.hint == Wording::default() {
         finding.hint = next_step(code);
     }
+    for note in &diagnostic.notes {
+        let location = locate(note.place);
+        finding.hint = with_note(&finding.hint, &note.message, location.as_ref());
+        finding.locations.extend(location.filter(|_| diagnostic.place.is_some()));
+    }
     finding
+}
+
+/// Each note is a line of the hint, after its file and line if it has them.
+fn with_note(hint: &Text, note: &Wording, location: Option<&Location>) -> Text {
+    let place = location.map(|it| alloc::format!("{}:{}: ", it.file, it.line)).unwrap_or_default();
+    let line = |before: &str, words: &str| [before, if before.is_empty() { "" } else { "\n" }, &place, words].concat();
+    Text::owned(line(hint.en(), &note.en), line(hint.zh(), &note.zh))
 }
 
 /// For a diagnostic that brings none of its own.

@@ -11,9 +11,9 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
 /// The most that the files' names and texts may have together, in UTF-8.
-pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// The most files in one scenario.
-pub const MAX_SOURCE_FILES: usize = 256;
+pub const MAX_SOURCE_FILES: usize = 4096;
 
 fn too_large() -> Finding {
     let most = Grouped(MAX_SOURCE_BYTES as u64);
@@ -40,7 +40,9 @@ pub fn pack(files: &[SourceFile]) -> Result<String, Finding> {
         return Err(not_text(&file.name));
     }
     let joined: String = files.iter().flat_map(|file| [&file.name, "\0", &file.text, "\0"]).collect();
-    Ok(URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(joined.as_bytes(), 9)))
+    // What is too large for any link need not be small.
+    let effort = if size > 1 << 20 { 1 } else { 9 };
+    Ok(URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(joined.as_bytes(), effort)))
 }
 
 pub(crate) fn not_text(name: &str) -> Finding {

@@ -43,10 +43,10 @@ pub fn is_source_path(path: &str) -> bool {
         && EXTENSIONS.contains(&&*stem_and_extension(path).1)
 }
 
-/// The names in a file's `#include "…"` lines.
-pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+/// What each `#include` of a file names, with its opening `"` or `<`.
+pub fn includes(text: &str) -> impl Iterator<Item = (char, &str)> {
     text.lines().filter_map(|line| {
-        let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        name.trim_start().strip_prefix('"')?.split('"').next()
+        let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+        Some((name.chars().next()?, name.strip_prefix(['"', '<'])?.split(['"', '>']).next()?))
     })
 }

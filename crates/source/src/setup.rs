@@ -69,6 +69,9 @@ impl Setup {
         let mut setup = Self { scenario, ..Self::default() };
         let refusal = setup.compile(files, host, cache).and_then(|()| setup.plan_inputs()).err();
         setup.findings.extend(refusal);
+        if let Some(Err(first)) = setup.prepared.as_ref().map(|prepared| &prepared.program) {
+            setup.findings.extend(first.further.iter().map(|it| findings::of_source(it, &setup.sources)));
+        }
         setup
     }
 

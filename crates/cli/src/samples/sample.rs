@@ -121,7 +121,7 @@ fn attempt(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Res
         );
         return Err(outcome(Class::Unsupported, why));
     }
-    let sources = sources::gather(&paths, Some(&folder))?;
+    let sources = sources::gather(&paths, &[], Some(&folder))?;
     let mut scenario = Scenario::default();
     scenario.set_packed_source(&source::pack(&sources)?);
     scenario.set_named("entry", "main")?;

@@ -77,6 +77,7 @@ impl Checker {
         // The last token only marks the end.
         let ends: Vec<u32> = starts.iter().copied().chain([tokens.len() as u32 - 1]).collect();
         let source = Source::new(symbols, tokens, &unit_starts)?;
+        let missing_includes = missing_includes.iter().map(|include| alloc::format!("\"{}\"", include.path)).collect();
         let mut checker = Self::empty(source, Scopes::new(library_len as u32, starts), options, missing_includes);
         let mut start = 0;
         for end in ends {

@@ -168,7 +168,7 @@ impl Parser<'_> {
                 sym::LPAREN | sym::LBRACE | sym::LBRACKET | sym::PLUS | sym::MINUS | sym::STAR | sym::AMP | sym::SCOPE | sym::INCREMENT | sym::DECREMENT
             );
         self.bump();
-        let mut may_be_type = may_be_operand && self.starts_specifier();
+        let mut may_be_type = may_be_operand && self.starts_specifier() && !self.starts_decltype_qualifier();
         if may_be_operand && !may_be_type && self.starts_name() {
             let name = self.nested(|this| this.name(Context::Expression))?;
             let ends_in_pointer = matches!(self.ahead(0), sym::STAR | sym::AMP) && matches!(self.ahead(1), sym::RPAREN | sym::STAR);
@@ -288,7 +288,7 @@ impl Parser<'_> {
             (_, symbol) if is_literal && matches!(self.source.text(symbol), "L" | "u" | "U" | "u8") => {
                 return Err(self.unsupported(&alloc::format!("{}\"…\"", self.source.text(symbol))));
             }
-            (_, symbol) if is_type_keyword(symbol) || (symbol == sym::DECLTYPE && self.token(self.source.after(self.next + 1)).symbol != sym::SCOPE) => {
+            (_, symbol) if is_type_keyword(symbol) || (symbol == sym::DECLTYPE && !self.starts_decltype_qualifier()) => {
                 let ty = self.typed_specifiers()?.ty;
                 self.construction(ty)?
             }

@@ -133,6 +133,11 @@ impl Parser<'_> {
         self.names.classify(&Name { root: outer.root.clone(), qualifiers, ..name.clone() })
     }
 
+    /// Whether `decltype(…)::` is next.
+    pub(super) fn starts_decltype_qualifier(&self) -> bool {
+        self.is(sym::DECLTYPE) && self.token(self.source.after(self.next + 1)).symbol == sym::SCOPE
+    }
+
     pub(super) fn starts_name(&self) -> bool {
         self.peek().is_name() || matches!(self.ahead(0), sym::SCOPE | sym::OPERATOR | sym::TYPENAME)
     }
@@ -289,7 +294,7 @@ impl Parser<'_> {
     pub(super) fn argument(&mut self) -> Result<Argument> {
         let ends = |symbol| matches!(symbol, sym::COMMA | sym::GREATER | sym::RPAREN | sym::ELLIPSIS | sym::SEMICOLON);
         let start = self.next;
-        let may_be_type = if self.starts_name() {
+        let may_be_type = if self.starts_name() || self.starts_decltype_qualifier() {
             let name = self.name(Context::Expression)?;
             let after = self.ahead(0);
             let is_type = match after {

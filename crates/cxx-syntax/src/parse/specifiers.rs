@@ -141,7 +141,7 @@ impl Parser<'_> {
                         return Err(self.missing(sym::SEMICOLON));
                     }
                 }
-                sym::DECLTYPE if !has_type && self.token(self.source.after(self.next + 1)).symbol != sym::SCOPE => {
+                sym::DECLTYPE if !has_type && !self.starts_decltype_qualifier() => {
                     ty = Some(self.decltype_type()?);
                 }
                 sym::REGISTER => self.next += 1,

@@ -67,7 +67,7 @@ impl Parser<'_> {
         self.next += u32::from(access.is_some());
         is_virtual |= self.eat(sym::VIRTUAL);
         let first = self.word(self.next);
-        let ty = match self.is(sym::DECLTYPE) && self.token(self.source.after(self.next + 1)).symbol != sym::SCOPE {
+        let ty = match self.is(sym::DECLTYPE) && !self.starts_decltype_qualifier() {
             true => self.decltype_type()?,
             false => TypeExpr::Named(Rc::new(Name { has_typename: true, ..(*self.name(Context::Type)?).clone() })),
         };

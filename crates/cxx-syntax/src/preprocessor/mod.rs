@@ -1,6 +1,7 @@
 //! Directives: conditions, includes and definitions.
 
 mod condition;
+mod includes;
 mod macros;
 
 use alloc::{format, string::String, vec::Vec};
@@ -9,10 +10,11 @@ use crate::lexer::lex;
 
 pub use self::macros::Fate;
 use self::macros::MacroSlot;
-use crate::{Position, Symbols, Token, TokenKind, sym};
+use crate::{Position, Symbol, Symbols, Token, TokenKind, sym};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_MACRO_NESTING;
 use cxx_base::{Dialect, SourceFile};
+use hashbrown::HashMap;
 
 #[derive(Clone)]
 pub struct Preprocessor<'a> {
@@ -32,11 +34,16 @@ pub struct Preprocessor<'a> {
     first_macros: Option<Vec<MacroSlot>>,
     /// Files that are not read again.
     finished: Vec<usize>,
-    read: Vec<usize>,
-    missing_includes: Vec<String>,
-    system_includes: Vec<String>,
+    /// The folders of `-I`, in order.
+    include_folders: Vec<String>,
+    /// The macro that each file which has been read is wholly wrapped in.
+    guards: HashMap<usize, Symbol>,
+    missing_includes: Vec<Include>,
+    system_includes: Vec<Include>,
     /// Each name that `#ifdef` or `defined` has asked about.
     tested: Vec<Token>,
+    /// By symbol: whether the user has written it, outside directives.
+    mentioned: Vec<bool>,
 }
 
 /// Preprocessed source: the library's tokens and then the user's.
@@ -46,10 +53,17 @@ pub struct TranslationUnit {
     pub library_len: usize,
     /// Where the tokens of each of the user's units start.
     pub unit_starts: Vec<usize>,
-    /// Quoted includes that are not among the files, with their quotes.
-    pub missing_includes: Vec<String>,
-    /// The same in `<…>`, without those.
-    pub system_includes: Vec<String>,
+    /// Quoted includes that are not among the files.
+    pub missing_includes: Vec<Include>,
+    /// The same in `<…>`.
+    pub system_includes: Vec<Include>,
+}
+
+/// An `#include` that found no file.
+#[derive(Clone, Debug)]
+pub struct Include {
+    pub path: String,
+    pub at: Position,
 }
 
 struct Conditional {
@@ -77,16 +91,18 @@ impl<'a> Preprocessor<'a> {
             unit_starts: Vec::new(),
             first_macros: None,
             finished: Vec::new(),
-            read: Vec::new(),
+            include_folders: Vec::new(),
+            guards: HashMap::new(),
             missing_includes: Vec::new(),
             system_includes: Vec::new(),
             tested: Vec::new(),
+            mentioned: Vec::new(),
         }
     }
 
-    /// Goes on from here, with `files`.
-    pub fn continued(&self, files: &'a [SourceFile]) -> Self {
-        Self { files, ..self.clone() }
+    /// Goes on from here, with `files` and the folders among them that includes are looked for in.
+    pub fn continued(&self, files: &'a [SourceFile], include_folders: &[String]) -> Self {
+        Self { files, include_folders: include_folders.into(), ..self.clone() }
     }
 
     /// Reads a built-in header, or generated text.
@@ -94,12 +110,6 @@ impl<'a> Preprocessor<'a> {
         self.read(text, Position::LIBRARY, 0)?;
         self.library_len = self.tokens.len();
         Ok(())
-    }
-
-    /// Reads one of the user's files. Several share a unit, so the headers that one has read are not read again.
-    pub fn read_file(&mut self, file: usize) -> Result<()> {
-        self.finished.append(&mut self.read);
-        self.include(file, 0)
     }
 
     /// Reads one of the user's files as a unit of its own: it sees no macro and no header of an earlier one.
@@ -138,6 +148,11 @@ impl<'a> Preprocessor<'a> {
         self.slot_named(name).definition.is_some()
     }
 
+    /// Whether the user's code, as far as it is compiled, has a name in it.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.symbols.find(name).is_some_and(|name| self.mentioned.get(name.index()) == Some(&true))
+    }
+
     /// Where a condition has first asked whether one of some macros is defined.
     pub fn first_test_of(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Position> {
         self.tested.iter().find(|name| is_wanted(self.symbols.text(name.symbol))).map(|name| name.at)
@@ -156,10 +171,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn include(&mut self, file: usize, depth: u32) -> Result<()> {
-        if self.finished.contains(&file) {
+        let guard = self.guards.get(&file).copied();
+        if self.finished.contains(&file) || guard.is_some_and(|guard| self.slot(guard).definition.is_some()) {
             return Ok(());
         }
-        self.read.push(file);
         self.read(&self.files[file].text, file as u16, depth)
     }
 
@@ -169,6 +184,7 @@ impl<'a> Preprocessor<'a> {
             tokens.len().max(text.len() / 16),
             tokens.first().map_or(Position::NOWHERE, |first| first.at),
         )?;
+        self.guards.extend(self.include_guard(&tokens).map(|guard| (usize::from(file), guard)));
         let mut conditionals: Vec<Conditional> = Vec::new();
         for line in tokens.chunk_by(|_, next| !next.starts_line) {
             let is_active = conditionals.last().is_none_or(|last| last.is_active);
@@ -195,6 +211,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn flush(&mut self) -> Result<()> {
+        for token in self.pending.iter().filter(|token| token.at.is_users()) {
+            self.mentioned.resize(self.mentioned.len().max(token.symbol.index() + 1), false);
+            self.mentioned[token.symbol.index()] = true;
+        }
         let (pending, mut tokens) = (core::mem::take(&mut self.pending), core::mem::take(&mut self.tokens));
         self.expand(pending, &mut tokens, 0)?;
         self.tokens = tokens;
@@ -266,8 +286,8 @@ impl<'a> Preprocessor<'a> {
                         return Err(Diagnostic::new(Kind::OverBudget, at, message));
                     }
                     Some(file) => self.include(file, depth + 1)?,
-                    None if name.starts_with('"') => self.missing_includes.push(name),
-                    None => self.system_includes.push(name.trim_matches(['<', '>']).into()),
+                    None if name.starts_with('"') => self.missing_includes.push(Include { path: name.trim_matches('"').into(), at: first.at }),
+                    None => self.system_includes.push(Include { path: name.trim_matches(['<', '>']).into(), at: first.at }),
                 }
             }
             ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {
@@ -293,26 +313,5 @@ impl<'a> Preprocessor<'a> {
             }
         }
         Ok(())
-    }
-
-    /// The file that `name`, with its quotes, stands for: one of that base name, as near to the path as there is.
-    fn find_include(&self, from: Position, name: &str) -> Option<usize> {
-        let path = name.trim_matches(['"', '<', '>']);
-        let includer = self.files.get(usize::from(from.file))?;
-        let mut wanted: Vec<&str> = includer.name.split('/').collect();
-        wanted.pop();
-        for part in path.split(['/', '\\']).filter(|part| *part != ".") {
-            match part {
-                ".." => wanted.truncate(wanted.len().saturating_sub(1)),
-                _ => wanted.push(part),
-            }
-        }
-        let nearness = |file: &usize| {
-            let parts = || self.files[*file].name.split('/');
-            (parts().eq(wanted.iter().copied()), parts().zip(&wanted).take_while(|(a, b)| a == *b).count())
-        };
-        (0..self.files.len())
-            .filter(|file| base_name(&self.files[*file].name) == base_name(path))
-            .max_by_key(nearness)
     }
 }

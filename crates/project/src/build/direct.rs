@@ -11,7 +11,7 @@ use cxx_sema::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
 use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
 
-use super::Project;
+use super::{Project, Purpose};
 use super::units::Compiled;
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::main_program::Main;
@@ -62,6 +62,7 @@ impl Project<'_> {
             .transpose()?;
         let mut example = match settled.filter(|kernel| self.gives_everything(&unit.entry(*kernel))) {
             Some(_) => None,
+            None if self.purpose == Purpose::Check => None,
             None => self.example(unit, named.as_ref()),
         };
         let launched = example.as_ref().map(|example| example.launched.kernel.function);
@@ -73,7 +74,7 @@ impl Project<'_> {
             }
             (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
         };
-        let built = unit.build(function);
+        let built = self.build(unit, function);
         let kernel = unit.entry(function);
         let executable = compiled.executable();
         self.interface.entry.clone_from(&kernel.full_name);
@@ -110,7 +111,9 @@ impl Project<'_> {
             chip: self.request.chip,
             files: self.files.clone(),
         };
-        self.settle_tensors(&program, example.as_ref());
+        if self.purpose == Purpose::Run {
+ self.settle_tensors(&program, example.as_ref());
+}
         Ok(program)
     }
 

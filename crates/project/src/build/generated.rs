@@ -12,6 +12,9 @@ use super::Project;
 use super::units::Parts;
 use crate::layout::Layout;
 
+/// `BEGIN_TILING_DATA_DEF` declares a function of this name, which takes a pointer to its struct.
+pub const TILING_CLASS: &str = "__tiling_class";
+
 impl Project<'_> {
     /// The struct for `GET_TILING_DATA` and the `DTYPE_` macros, for an operator's kernel that comes without its host.
     pub(super) fn tiling_without_host(&self, layout: &Layout) -> Result<String> {
@@ -54,7 +57,7 @@ impl Project<'_> {
 
 /// A plain struct for each `BEGIN_TILING_DATA_DEF`. `GET_TILING_DATA` reads the one that was `saved`, or the last.
 pub fn tiling_structs(host: &mut Unit, saved: Option<LayoutId>) -> Result<String> {
-    let classes = host.marked_classes("__tiling_class")?;
+    let classes = host.marked_classes(TILING_CLASS)?;
     let Some(default) = saved.filter(|saved| classes.contains(saved)).or(classes.last().copied()) else {
         return Ok(String::new());
     };
@@ -64,7 +67,13 @@ pub fn tiling_structs(host: &mut Unit, saved: Option<LayoutId>) -> Result<String
         None => format!("{} {};", layouts.name(field.layout), field.name),
     };
     let mut text = String::new();
+    let mut names = alloc::vec::Vec::new();
     for record in classes.iter().filter_map(|class| layouts.record(*class)) {
+        // Each unit that includes the header has the struct.
+        if names.contains(&record.name) {
+            continue;
+        }
+        names.push(record.name.clone());
         let fields: String = record.fields.iter().map(declare).collect();
         text += &format!("struct {} {{ typedef void __is_whole; {fields} }};\n", record.name);
     }

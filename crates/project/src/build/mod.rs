@@ -12,10 +12,11 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use core::cell::RefCell;
 
 use ascend_runtime::Journal;
-use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_base::diagnostic::{Diagnostic, Kind, RequestError, Result, say};
 use cxx_base::{Position, SourceFile};
 use cxx_sema::{KernelName, Unit};
 use cxx_syntax::Fate;
+use cxx_vm::FunctionId;
 
 use crate::interface::{Interface, Request};
 use crate::kernel_program::KernelProgram;
@@ -44,20 +45,34 @@ pub fn prepare(files: &[SourceFile], request: &Request) -> Prepared {
 impl Library {
     /// As [`prepare`], and faster from the second time on.
     pub fn prepare(&self, files: &[SourceFile], request: &Request) -> Prepared {
-        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
-        let mut project = Project {
-            journal: Journal::new(files.clone()),
-            files,
-            library: self,
-            request,
-            interface: Interface::default(),
-            operands: Vec::new(),
-            joined: None,
-            define_fates: RefCell::default(),
-        };
+        let mut project = Project::new(files, self, request, Purpose::Run);
         let program = project.program().map_err(|error| error.measured(&project.files).into());
         project.find_unused_defines();
         Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
+    }
+
+    /// Compiles every side of a project, and runs no kernel and no `main`. Gives its errors, and then all that it
+    /// needs and we lack, whether a run would get there or not.
+    ///
+    /// An operator's definition and tiling function are run, since they say how its kernel is compiled.
+    pub fn check(&self, files: &[SourceFile], request: &Request) -> Vec<Diagnostic> {
+        let mut project = Project::new(files, self, request, Purpose::Check);
+        let stops_compiling = |error: &Diagnostic| match &error.request_error {
+            Some(RequestError::UnknownName { family, name }) => *family == "entry" && !name.is_empty(),
+            Some(RequestError::Value { key }) => key == "entry" || key.starts_with("define."),
+            None => matches!(error.kind, Kind::Compile | Kind::Unsupported | Kind::OverBudget),
+        };
+        let mut all = Vec::new();
+        if let Some(mut error) = project.program().err().filter(|error| stops_compiling(error)) {
+            let further = core::mem::take(&mut error.further);
+            all.extend([*error].into_iter().chain(further));
+        }
+        for gap in project.gaps {
+            if all.iter().all(|known| known.place != gap.place || known.message != gap.message) {
+                all.push(gap);
+            }
+        }
+        all.into_iter().map(|diagnostic| diagnostic.measured(&project.files)).collect()
     }
 }
 
@@ -71,7 +86,16 @@ fn without_cell_magic(file: &SourceFile) -> SourceFile {
     file
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Run,
+    Check,
+}
+
 struct Project<'a> {
+    purpose: Purpose,
+    /// What the units that have been built need, and we lack.
+    gaps: Vec<Diagnostic>,
     files: Rc<[SourceFile]>,
     library: &'a Library,
     request: &'a Request,
@@ -85,7 +109,35 @@ struct Project<'a> {
     define_fates: RefCell<Vec<(String, Fate)>>,
 }
 
-impl Project<'_> {
+impl<'a> Project<'a> {
+    fn new(files: &[SourceFile], library: &'a Library, request: &'a Request, purpose: Purpose) -> Self {
+        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
+        Self {
+            purpose,
+            gaps: Vec::new(),
+            journal: Journal::new(files.clone()),
+            files,
+            library,
+            request,
+            interface: Interface::default(),
+            operands: Vec::new(),
+            joined: None,
+            define_fates: RefCell::default(),
+        }
+    }
+
+    fn build(&mut self, unit: &mut Unit, root: FunctionId) -> Result<()> {
+        let built = unit.build(root);
+        self.note_gaps(unit);
+        built
+    }
+
+    fn note_gaps(&mut self, unit: &Unit) {
+        if self.purpose == Purpose::Check {
+            self.gaps.extend(unit.gaps());
+        }
+    }
+
     fn program(&mut self) -> Result<Program> {
         let layout = Layout::of(&self.files, self.entry().0)?;
         self.interface.entries.clone_from(&layout.other_kernels);
@@ -104,17 +156,18 @@ impl Project<'_> {
         let compile = |sources: &[usize]| self.compile(sources, &generated, units::Parts::WHOLE_PROGRAM);
         // A kernel does not depend on the program that launches it.
         let mut compiled = match compile(&[&layout.kernel[..], &layout.launchers[..]].concat()) {
-            Ok(compiled) if compiled.unit.check().is_ok() => compiled,
+            Ok(compiled) if self.purpose == Purpose::Check || compiled.unit.check().is_ok() => compiled,
             _ if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
                 compile(&layout.kernel)?
             }
             compiled => compiled?,
         };
         self.list_entries(&compiled.unit);
+        self.note_gaps(&compiled.unit);
         if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
             let main = Main::of(&mut compiled.unit)?;
-            compiled.unit.build(main.function)?;
+            self.build(&mut compiled.unit, main.function)?;
             check_request(&compiled.unit.entry(main.function), self.request)?;
             return Ok(Program::Main(MainProgram {
                 executable: compiled.executable(),

@@ -1,6 +1,6 @@
 //! An operator project: `op_host` is compiled and run first, and settles how `op_kernel` is compiled and launched.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use ascend_device::Launch;
 use ascend_runtime::host::{Definition, OperatorContext, Services, Tiling};
@@ -13,9 +13,9 @@ use cxx_vm::layout::Layouts;
 use cxx_vm::pointer::advance;
 use cxx_vm::{FunctionId, Pointer, Scalar};
 
-use super::Project;
-use super::generated::tiling_structs;
-use super::units::Parts;
+use super::{Project, Purpose};
+use super::generated::{TILING_CLASS, tiling_structs};
+use super::units::{Compiled, Parts};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::layout::{Layout, is_same_name};
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
@@ -24,9 +24,39 @@ impl Project<'_> {
     pub(super) fn operator(&mut self, layout: &Layout) -> Result<KernelProgram> {
         let mut host = self.compile(&layout.host, "", Parts::OPERATOR_HOST)?.unit;
         let mut services = Services::new(self.request.chip, &self.request.tiling, self.journal.clone());
+        self.note_gaps(&host);
         let mut definition = read_definition(&mut host, &mut services)?;
+        self.check_inference(layout)?;
+        let tiled = self.tile(&mut host, layout, &mut definition, services);
+        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
+        self.operator_kernel(&mut host, layout, &definition, &tiling)
+    }
+
+    /// Huawei's build compiles the shape inference, whether a run needs it or not.
+    fn check_inference(&mut self, layout: &Layout) -> Result<()> {
+        if layout.inference.is_empty() {
+            return Ok(());
+        }
+        let unit = self.compile(&layout.inference, "", Parts::OPERATOR_HOST)?.unit;
+        self.note_gaps(&unit);
+        unit.check()
+    }
+
+    /// A kernel that does not compile comes before whatever has gone wrong in running the host.
+    fn kernel_error(&mut self, host: &mut Unit, layout: &Layout, definition: &Definition, failure: Box<Diagnostic>) -> Box<Diagnostic> {
+        let has_structs = tiling_structs(host, None).is_ok();
+        let error = (failure.kind != Kind::Compile && has_structs).then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
+        let Some(Ok(compiled)) = error else { return failure };
+        self.note_gaps(&compiled.unit);
+        // With several tiling structs, only the tiling function knows which one the kernel reads.
+        let is_certain = host.marked_classes(TILING_CLASS).is_ok_and(|classes| classes.len() <= 1);
+        compiled.unit.check().err().filter(|_| is_certain).unwrap_or(failure)
+    }
+
+    /// Settles the operands and attributes, and runs the tiling function.
+    fn tile(&mut self, host: &mut Unit, layout: &Layout, definition: &mut Definition, mut services: Services) -> Result<Tiling> {
         self.interface.chips.clone_from(&definition.chips);
-        let mut settled = self.choose_operands(&definition);
+        let mut settled = self.choose_operands(definition);
         for attribute in &mut definition.attributes {
             let given = find(&self.request.arguments, &attribute.name)
                 .map_or(Ok(()), |text| set_attribute(attribute, text));
@@ -40,23 +70,29 @@ impl Project<'_> {
             self.interface.arguments.push(attribute_parameter(attribute));
         }
         self.check_names(false).and(settled)?;
-        let inferred = self.infer_shapes(&mut host, layout, &definition);
-        self.shape_outputs(&definition, &inferred.unwrap_or_default());
+        let inferred = self.infer_shapes(host, layout, definition);
+        self.shape_outputs(definition, &inferred.unwrap_or_default());
 
-        let tiling = self.run_tiling_function(&mut host, &definition, &mut services);
+        let tiling = self.run_tiling_function(host, definition, &mut services);
         self.interface.printed = services.printed;
         self.interface.uses_our_tiler = !services.cube_tiling.is_empty();
         let mut tiling = tiling?;
         self.interface.num_blocks = self.request.num_blocks.unwrap_or(tiling.num_blocks);
         self.interface.tiling_key = tiling.key;
         tiling.saved.map(|ty| self.pin_fields(&host.image().layouts, ty, &mut tiling.bytes)).transpose()?;
-        self.check_names(true)?;
+        self.check_names(true).map(|()| tiling)
+    }
 
+    fn compile_kernel(&self, host: &mut Unit, layout: &Layout, definition: &Definition, tiling: &Tiling) -> Result<Compiled> {
         // Each key has a build of its own.
         let key = format!("#define __tiling_key() {}UL\n", tiling.key);
         let generated =
-            [key, self.port_macros(&definition), tiling_structs(&mut host, tiling.saved)?].concat();
-        let mut compiled = self.compile(&layout.kernel, &generated, Parts::KERNEL)?;
+            [key, self.port_macros(definition), tiling_structs(host, tiling.saved)?].concat();
+        self.compile(&layout.kernel, &generated, Parts::KERNEL)
+    }
+
+    fn operator_kernel(&mut self, host: &mut Unit, layout: &Layout, definition: &Definition, tiling: &Tiling) -> Result<KernelProgram> {
+        let mut compiled = self.compile_kernel(host, layout, definition, tiling)?;
         let unit = &mut compiled.unit;
         self.list_entries(unit);
         let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, &definition.name));
@@ -73,12 +109,12 @@ impl Project<'_> {
         };
         self.interface.entry = String::from(&*named.name);
         let function = unit.kernel_instance(&named, &arguments)?;
-        unit.build(function)?;
+        self.build(unit, function)?;
         let kernel = unit.entry(function);
         let executable = compiled.executable();
 
         let launch = Launch::new(executable.kernel_kind(&kernel, tiling.key)?, self.interface.num_blocks);
-        let arguments = self.kernel_arguments(&executable.image.layouts, &kernel, &definition, &tiling)?;
+        let arguments = self.kernel_arguments(&executable.image.layouts, &kernel, definition, tiling)?;
         let program = KernelProgram {
             executable,
             kernel,
@@ -88,7 +124,9 @@ impl Project<'_> {
             chip: self.request.chip,
             files: self.files.clone(),
         };
-        self.find_tensors_changed_in_place(&program);
+        if self.purpose == Purpose::Run {
+ self.find_tensors_changed_in_place(&program);
+}
         Ok(program)
     }
 

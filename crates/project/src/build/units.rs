@@ -2,14 +2,15 @@
 
 use alloc::{borrow::Cow, rc::Rc, string::String};
 
-use ascend_runtime::Executable;
+use ascend_runtime::{Executable, device_code};
 use ascend_runtime::headers::{self, Header};
 use cxx_base::Position;
 use cxx_base::diagnostic::Result;
 use cxx_sema::{Options, Unit, headers as standard};
-use cxx_syntax::base_name;
+use cxx_syntax::{Include, base_name};
 
 use super::Project;
+use crate::flags::include_folders;
 use crate::joined::one_side;
 use crate::parameters::role_of;
 
@@ -79,7 +80,7 @@ impl Project<'_> {
         if let Some(file) = self.joined {
             files.to_mut()[file].text = one_side(&self.files[file].text, !parts.has_device);
         }
-        let mut preprocessor = self.library.read(macros, &headers, &files)?;
+        let mut preprocessor = self.library.read(macros, &headers, &files, &include_folders(&self.files))?;
         preprocessor.read_text(generated)?;
         for (name, value) in &self.request.defines {
             preprocessor.predefine(name, value)?;
@@ -94,19 +95,17 @@ impl Project<'_> {
             .filter(|(_, file)| base_name(&file.name) == "data_utils.h")
             .map(|(number, _)| number);
         let is_cube_only = preprocessor.has_macro(headers::CUBE_ONLY);
+        let is_simt = headers::SIMT_MARKS.iter().any(|mark| preprocessor.mentions(mark));
         let core_macro = preprocessor.first_test_of(headers::is_core_macro);
         let mut tokens = preprocessor.finish();
-        tokens.missing_includes.retain(|quoted| {
- let path = quoted.trim_matches('"');
- !headers::stand_for(path) && !standard::stand_for(path)
-});
-        let is_modelled = |path: &String| standard::stand_for(path) || headers::stand_for(path);
+        let is_modelled = |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
+        tokens.missing_includes.retain(|include| !is_modelled(include));
         let options = Options {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
             has_foreign_headers: !tokens.system_includes.iter().all(is_modelled),
             has_device_code: has_device,
-            target: self.request.chip.arch as u32,
+            target: if is_simt { device_code::SIMT_TARGET } else { device_code::target_of(self.request.chip.arch) },
         };
         Ok(Compiled { unit: Unit::new(tokens, options)?, is_cube_only, core_macro })
     }

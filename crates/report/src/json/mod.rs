@@ -12,6 +12,23 @@ use crate::basis::{InputBasis, OutputBasis, OwnCheck};
 use crate::report::as_object;
 use crate::{Blame, Breakdown, Coverage, Report, Timing, Values};
 
+/// What compiling a source has found, when nothing is run.
+#[cfg(feature = "source")]
+#[derive(Clone, Debug, Serialize)]
+pub struct Checked {
+    pub status: Status,
+    #[serde(serialize_with = "with_plain_strings")]
+    pub findings: Vec<Finding>,
+}
+
+#[cfg(feature = "source")]
+impl Checked {
+    /// The errors come first among `findings`.
+    pub fn new(findings: Vec<Finding>) -> Self {
+        Self { status: Status::of(&findings), findings }
+    }
+}
+
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
