@@ -27,20 +27,23 @@ impl Instance {
 pub struct Line(NonZeroU32);
 
 impl Line {
-    /// `None` unless `file` is below 256 and `number` is from 1 to 2^24 - 1.
+    const NUMBER_BITS: u32 = 20;
+
+    /// `None` unless `file` is below 4,096 and `number` is from 1 to 2^20 - 1.
     pub fn new(file: usize, number: u32) -> Option<Self> {
-        let file = u8::try_from(file).ok().filter(|_| (1..1 << 24).contains(&number))?;
-        NonZeroU32::new(u32::from(file) << 24 | number).map(Self)
+        let fits =
+            file < 1 << (u32::BITS - Self::NUMBER_BITS) && (1..1 << Self::NUMBER_BITS).contains(&number);
+        NonZeroU32::new((file as u32) << Self::NUMBER_BITS | number).filter(|_| fits).map(Self)
     }
 
     /// An index into the files of the source.
     pub fn file(self) -> usize {
-        (self.0.get() >> 24) as usize
+        (self.0.get() >> Self::NUMBER_BITS) as usize
     }
 
     /// From 1.
     pub fn number(self) -> u32 {
-        self.0.get() & 0xff_ffff
+        self.0.get() % (1 << Self::NUMBER_BITS)
     }
 }
 
