@@ -115,10 +115,12 @@ fn an_output_has_the_shape_that_is_given_or_inferred_or_broadcast() {
     assert_eq!(shape(copy, &[("x", &[6, 1]), ("w", &[8])]), [6, 8]);
     assert_eq!(shape(copy, &[("x", &[6, 3]), ("w", &[8])]), [6, 3]);
     for useless in
-        ["", "context->GetOutputShape(3)->SetDimNum(1)", "Unknown()", "*context->GetOutputShape(0) = {-1}"]
+        ["", "context->GetOutputShape(3)->SetDimNum(1)", "abort()", "*context->GetOutputShape(0) = {-1}"]
     {
         assert_eq!(shape(useless, &[("x", &[6, 8])]), [6, 8], "{useless}");
     }
+    let broken = operator(&host("Pick", PORTS, "0", "Invented()"), "0", &request(&[("x", &[6]), ("y", &[6])], &[]));
+    assert_eq!(broken.program.err().map(|error| error.kind), Some(Kind::Compile), "it is checked, needed or not");
 }
 
 #[test]

@@ -49,8 +49,11 @@ struct TypeUtils {
 }
 
 namespace gert {
+// A class with __is_whole has all the members of Huawei's, so a name that it lacks is the user's mistake.
 struct Shape {
+    typedef void __is_whole;
     static constexpr size_t kMaxDimNum = 25;
+    static constexpr int64_t kInvalidDimValue = INT64_MIN;
     size_t __rank = 0;
     int64_t __dims[kMaxDimNum] = {};
     Shape() = default;
@@ -59,7 +62,8 @@ struct Shape {
     }
     size_t GetDimNum() const { return __rank; }
     int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? __dims[axis] : INT64_MIN; }
-    int64_t& operator[](size_t axis) const { return __dims[axis]; }
+    int64_t& operator[](size_t axis) { return __dims[axis]; }
+    const int64_t& operator[](size_t axis) const { return __dims[axis]; }
     int64_t GetShapeSize() const {
         int64_t size = 1;
         for (size_t axis = 0; axis < __rank; axis++) size *= __dims[axis];
@@ -84,7 +88,9 @@ struct Shape {
     bool operator!=(const Shape& other) const { return !(*this == other); }
 };
 struct StorageShape {
+    typedef void __is_whole;
     Shape __shape;
+    Shape& MutableShape() { return __shape; }
     const Shape& GetOriginShape() const { return __shape; }
     const Shape& GetStorageShape() const { return __shape; }
     const Shape& GetShape() const { return __shape; }
@@ -218,7 +224,7 @@ struct TilingContext : __Context {
     fe::PlatFormInfos __infos;
     __INPUT_SHAPES(StorageShape)
     __SHAPE_QUERY(StorageShape, Output, true)
-    fe::PlatFormInfos* GetPlatformInfo() const { return &__infos; }
+    fe::PlatFormInfos* GetPlatformInfo() const { return (fe::PlatFormInfos*)&__infos; }
     // Only a graph runs TilingParse, so there is none, as in a call through aclnn.
     template <class T = void>
     const T* GetCompileInfo() const {
@@ -254,8 +260,14 @@ struct TilingContext : __Context {
         return sizeof(T) <= __tiling.GetCapacity() ? (T*)__tiling.GetData() : nullptr;
     }
 };
-// Only a graph uses these, so functions that take them are never compiled.
-struct InferDataTypeContext;
+// Only a graph uses these, so functions that take them are checked, but never run.
+struct InferDataTypeContext : __Context {
+    ge::DataType GetInputDataType(size_t index) const;
+    ge::DataType GetOptionalInputDataType(size_t index) const;
+    ge::DataType GetRequiredInputDataType(size_t index) const;
+    ge::DataType GetOutputDataType(size_t index) const;
+    ge::graphStatus SetOutputDataType(size_t index, ge::DataType type);
+};
 struct InferShapeRangeContext;
 struct TilingParseContext;
 }

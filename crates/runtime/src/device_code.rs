@@ -53,6 +53,13 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
             ),
             say!("Use the API's own `min`, `max` or `sqrt`, without `std::`.", "请改用 API 自带的 `min`、`max` 或 `sqrt`，不要加 `std::`。"),
         ),
+        DeviceUse::StandardFunction(name @ ("expf" | "logf" | "sqrtf" | "powf" | "fabsf" | "tanhf")) if is_on(&[Arch::Dav2201]) => (
+            say!(
+                "The C library's `{name}` is a host function, and device code for this chip cannot call it.",
+                "C 库的 `{name}` 是 Host 侧函数，该芯片的 Device 侧代码不能调用它。"
+            ),
+            say!("Use the vector instruction on a tensor, or `sqrt` for a scalar's root.", "请对 Tensor 使用相应的矢量指令；标量开方可用 `sqrt`。"),
+        ),
         DeviceUse::Variable("block_num") if is_on(&[Arch::Dav3510]) => (
             say!(
                 "`block_num` is built into Huawei's compiler, so no variable or parameter can have that name.",

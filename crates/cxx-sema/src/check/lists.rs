@@ -85,7 +85,7 @@ impl Checker {
     #[cold]
     fn too_many(&self, ty: Type, at: Position) -> Failure {
         let name = self.spell(ty.plain());
-        match self.types.class(ty).is_some_and(|class| self.is_partly_modelled(self[class].scope) && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol))) {
+        match !self.context.is_substituting && self.types.class(ty).is_some_and(|class| self.is_partly_modelled(self[class].scope) && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol))) {
             true => self.unknown(at, say!("`{name}` with this many values is not supported.", "暂不支持用这么多值初始化 `{name}`。")),
             false => self.invalid(at, say!("There are too many values for a `{name}`.", "初始化 `{name}` 的值太多了。")),
         }

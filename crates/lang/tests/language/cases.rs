@@ -1,7 +1,7 @@
 //! Small programs that aim at the compiler's weak spots, one rule of C++ each.
 //!
 //! A valid one starts with `// prints: …`, which is what g++ prints with white space collapsed. An ill-formed one has
-//! `// <-- here` on the line of its error. `known_failures.txt` lists those that do not hold yet, and may only shrink.
+//! `// <-- here` on the line of its error.
 
 use ascend_lang::Kind;
 
@@ -42,24 +42,18 @@ impl Case {
         self.text.lines().find_map(|line| line.strip_prefix("// prints: "))
     }
 
-    /// `holds`, or one of the two ways in which a case may be known to fail. Anything else is an `Err`.
-    fn outcome(&self) -> Result<&'static str, String> {
+    /// What is wrong with the outcome, if anything.
+    fn mismatch(&self) -> Option<String> {
         let (printed, faults) = run(&self.text);
         let marked = (1..).zip(self.text.lines()).find(|(_, line)| line.contains("// <-- here"));
         let Some(fault) = faults.first() else {
-            return match self.prints() {
-                None => Ok("accepted"),
-                Some(wanted) if collapsed(&printed) == wanted => Ok("holds"),
-                Some(_) => Err(format!("prints {}", collapsed(&printed))),
-            };
+            let printed = collapsed(&printed);
+            return (self.prints() != Some(&printed)).then(|| format!("prints {printed}"));
         };
         let line = fault.place.map(|place| place.line);
-        let is_told = line.is_some() && !fault.message.zh.is_ascii();
-        match fault.kind {
-            Kind::Unsupported if is_told => Ok("unsupported"),
-            Kind::Compile if is_told && line == marked.map(|(number, _)| number) => Ok("holds"),
-            kind => Err(format!("{kind:?} on line {line:?}: {}", fault.message.en)),
-        }
+        let is_told = fault.kind == Kind::Compile && line.is_some() && !fault.message.zh.is_ascii();
+        (!is_told || line != marked.map(|(number, _)| number))
+            .then(|| format!("{:?} on line {line:?}: {}", fault.kind, fault.message.en))
     }
 }
 
@@ -68,20 +62,9 @@ fn collapsed(text: &str) -> String {
 }
 
 #[test]
-fn each_case_holds_or_is_known_to_fail_safely() {
-    let lines = include_str!("cases/known_failures.txt").lines().filter(|line| !line.starts_with('#'));
-    let mut known: Vec<_> = lines.map(|line| line.split_once(' ').expect("a case and its outcome")).collect();
-    let mut wrong = Vec::new();
-    for case in Case::all() {
-        let listed = known.iter().position(|(name, _)| *name == case.name);
-        let expected = listed.map_or("holds", |index| known.remove(index).1);
-        match case.outcome() {
-            Ok(outcome) if outcome == expected => {}
-            Ok("holds") => wrong.push(format!("{} holds now: take it off the list", case.name)),
-            outcome => wrong.push(format!("{}: expected {expected}, found {outcome:?}", case.name)),
-        }
-    }
-    wrong.extend(known.iter().map(|(name, _)| format!("{name} is listed, but is no case")));
+fn each_case_holds() {
+    let describe = |case: &Case| Some(format!("{}: {}", case.name, case.mismatch()?));
+    let wrong: Vec<String> = Case::all().iter().filter_map(describe).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 

@@ -53,11 +53,11 @@ fn syntax_and_type_errors_point_at_their_token() {
         ("int a = §TILE_LENGTH;", Compile, "define.TILE_LENGTH"),
         ("int a; float §a;", Compile, "already declared"),
         ("const int a = 1; a §= 2;", Compile, "const"),
-        ("int* p = §x;", Compile, "`uint8_t*` cannot be converted to `int32_t*`"),
+        ("int* p = §x;", Compile, "`__gm__ uint8_t*` cannot be converted to `int32_t*`"),
         ("float f = 1; f §% 2;", Compile, "cannot be applied"),
         ("TPipe pipe; pipe§->Reset();", Compile, "not a pointer"),
         ("TPipe pipe; pipe.§Initbuffer();", Compile, "`InitBuffer`"),
-        ("TPipe §pipe();", Compile, "declared as a function"),
+        ("TPipe §pipe(); pipe.Reset();", Compile, "declared as a function"),
         ("LocalTensor<half> a; GlobalTensor<half> b; Add(a, §b, a, 8);", Compile, "needs a LocalTensor"),
         ("§LocalTensor t;", Compile, "needs its arguments"),
         ("LocalTensor<half> a; GlobalTensor<float> b; §DataCopy(a, b, 8);", Compile, "`half` and `float`"),
@@ -104,19 +104,20 @@ fn what_is_not_modelled_is_named() {
     let cases = [
         ("LocalTensor<half> a; §Mmad(a, a, a);", Unsupported, "`Mmad`"),
         ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
-        ("LocalTensor<§int4b_t> a;", Unsupported, "`int4b_t`"),
+        ("LocalTensor<§int4b_t> a; a.GetSize();", Unsupported, "`int4b_t`"),
         ("TQue<TPosition::A1, 1> §q;", Unsupported, "A1"),
-        ("struct S { virtual void §f() {} }; S s;", Unsupported, "virtual"),
-        ("§goto end;", Unsupported, "`goto`"),
-        ("if (x == nullptr) { §Conv3D(); }", Unsupported, "`Conv3D`"),
+        ("struct B {}; struct S : virtual §B {}; S s;", Unsupported, "virtual"),
+        ("§asm(\"nop\");", Unsupported, "`asm`"),
+        ("if (x != nullptr) { §Conv3D(); }", Unsupported, "`Conv3D`"),
     ];
     assert_faults(&cases, in_kernel);
 }
 
 #[test]
 fn what_no_run_can_reach_need_not_be_modelled() {
-    let text = "template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
-                __global__ __aicore__ void k() { if (sizeof(half) == 4) { cube<1>(); } }";
+    let text = "#include <torch/extension.h>\n\
+ template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
+                __global__ __aicore__ void k() { if (AscendC::GetBlockIdx() > 99) { cube<1>(); } }";
     assert_eq!(run(text).1, []);
 }
 

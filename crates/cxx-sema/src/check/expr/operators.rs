@@ -162,8 +162,9 @@ impl Checker {
         let spelled = self.spell_types(&types.iter().map(|ty| ty.plain()).collect::<Vec<_>>());
         let is_open = |ty: &Type| self.types.class(*ty).is_some_and(|class| !self[class].name.at.is_users() && self.is_partly_modelled(self[class].scope));
         let is_users = |ty: &Type| self.types.class(*ty).is_some_and(|class| self[class].name.at.is_users());
-        let is_vendors_whole = types.iter().all(|ty| !self.is_standard_class(*ty)) && (self.dialect.is_modelled_whole)(&self.callable_name(operator.symbol, None));
-        if types.iter().any(is_open) && !types.iter().any(is_users) && !is_vendors_whole && !self.context.is_substituting {
+        // The vendor's operators are between two of its own objects.
+        let may_be_real = (types.iter().any(|ty| self.is_standard_class(*ty)) && !types.iter().any(is_users)) || (types.len() == 2 && types.iter().all(is_open));
+        if may_be_real && !self.context.is_substituting {
             return self.unknown(operator.at, say!("`{text}` on ({spelled}) is not supported.", "暂不支持对 ({spelled}) 使用 `{text}`。"));
         }
         self.invalid(operator.at, say!("`{text}` cannot be applied to ({spelled}).", "不能对 ({spelled}) 使用 `{text}`。"))
