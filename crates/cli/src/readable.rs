@@ -101,6 +101,9 @@ fn print_plan(out: &mut impl Write, plan: &Plan, tiling: &[String], language: La
             Grouped(gauge.used()),
             Grouped(gauge.capacity)
         )?;
+        if let Some(scratch) = &gauge.scratch {
+            writeln!(out, "      {}", scratch.words().get(language))?;
+        }
     }
     writeln!(out)
 }

@@ -52,10 +52,11 @@ mod math;
 mod ranges;
 mod units;
 
-// Vocabulary: chip, opcode, site, fault, launch.
+// Vocabulary: chip, opcode, library, site, fault, launch.
 mod chip;
 mod fault;
 mod launch;
+mod library;
 mod opcode;
 mod site;
 
@@ -102,6 +103,7 @@ pub mod record {
         AccessKind, BrokenRule, BufferGroup, BufferState, Diagnostic, Fault, FlagFault, Gap, Limit, Origin,
         Overrun, Party, QueueFault, Race, Use, Wait,
     };
+    pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::memory::{WriteRun, Writes};
     pub use crate::opcode::Call;

@@ -245,11 +245,8 @@ impl Run {
                 if self.values.verdict == Verdict::Fail
                     && self.findings.iter().all(|f| f.severity != Severity::Error)
                 {
-                    self.findings.push(messages::wrong_values(
-                        &self.problem.output().name,
-                        &self.values,
-                        opinion,
-                    ));
+                    let name = &self.problem.output().name;
+                    self.findings.push(messages::wrong_values(name, &self.values, opinion, &self.findings));
                 }
                 Stage::Finished
             }

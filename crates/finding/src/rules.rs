@@ -76,7 +76,7 @@ impl Code {
                 ("No core wrote some output elements.", "部分输出元素没有被任何核写入。")
             }
             Self::WrongValues => {
-                ("The values fail, and no check found a cause.", "精度比对未通过，且各项检查均未发现原因。")
+                ("The values fail, and no check found a fault.", "精度比对未通过，且各项检查均未发现错误。")
             }
             Self::ReservedUb => ("Buffers reach into the reserved part of UB.", "缓冲占用了 UB 的预留区。"),
             Self::AllocationPadding => (
@@ -138,6 +138,29 @@ impl Code {
             Self::TilingFailed => (
                 "The tiling function returns a failure, or the tiler finds no tiling.",
                 "Tiling 函数返回失败，或找不到可行的 Tiling。",
+            ),
+            Self::ScratchTooSmall => (
+                "A library function has too little scratch, in its own buffer or at the free end of UB.",
+                "高阶 API 的临时空间（传入的缓冲，或 UB 末尾的空闲空间）不足。",
+            ),
+            Self::ScratchOverlap => {
+                ("A call's scratch lies on one of its operands.", "接口的临时空间与它的操作数重叠。")
+            }
+            Self::InputRange => (
+                "A library function is given an input for which its result is not valid.",
+                "高阶 API 的输入超出了结果有效的范围。",
+            ),
+            Self::ForbiddenUse => (
+                "A call breaks a rule of its page, but Huawei's code survives that, or is not known to fail on this chip.",
+                "调用违反了文档的约束，但华为的实现恰好不受影响，或尚无证据表明它在该芯片上出错。",
+            ),
+            Self::CoarseResult => (
+                "Reciprocal or Rsqrt gives only about 8 bits. It is a warning on a chip whose values are not known.",
+                "Reciprocal 或 Rsqrt 的结果只有约 8 位精度；在缺少实测值的芯片上，这是一条警告。",
+            ),
+            Self::ClippedResult => (
+                "The chip has flushed a subnormal number to 0, or saturated a half.",
+                "芯片把非规格化数清零，或对 half 做了饱和处理。",
             ),
             Self::DivisionByZero => ("An integer is divided by zero.", "整数除以零。"),
             Self::BadAccess => (
@@ -261,6 +284,15 @@ impl Code {
                 "A kernel leaves flags and modes as it found them.",
                 "核函数结束时应把同步标志和各种模式恢复原状。",
             ),
+            _ if cfg!(not(feature = "source")) => return None,
+            Self::ScratchTooSmall => (
+                "A library function needs at least what its Get…TmpSize asks for. Without a buffer it takes the UB that InitBuffer has left.",
+                "高阶 API 至少需要 Get…TmpSize 给出的最小空间；不传入缓冲时，它使用 InitBuffer 之后剩余的 UB。",
+            ),
+            Self::ScratchOverlap => (
+                "Scratch overlaps neither a source nor the destination.",
+                "临时空间不能与源操作数或目的操作数重叠。",
+            ),
             _ => return None,
         };
         Some(Text::new(en, zh))
@@ -303,6 +335,12 @@ impl Code {
                 "这些位置保留着之前的脏数据，甚至可能恰好是上一次运行的正确结果。",
             ),
             Self::LeftoverState => ("It survives into later kernels.", "该状态会残留到后续的核函数。"),
+            _ if cfg!(not(feature = "source")) => return None,
+            Self::ScratchTooSmall => (
+                "The function divides by a step of 0 or runs past its scratch: a core exception, or wrong values.",
+                "接口会除以为 0 的步长，或越过临时空间：导致 AI Core 异常或结果错误。",
+            ),
+            Self::ScratchOverlap => ("Wrong values, with no error.", "结果错误，且不会报错。"),
             _ => return None,
         };
         Some(Text::new(en, zh))

@@ -229,7 +229,7 @@ struct LocalTensor {
                  {__Selector::Count, GetSize()});
     }
     __aicore__ LocalTensor operator[](uint32_t offset) const {
-        return {__address + offset, __bytes - offset * sizeof(T)};
+        return {__address + offset, (uint32_t)(__bytes - offset * sizeof(T))};
     }
     __aicore__ T& operator()(uint32_t offset) const { return __address[offset]; }
     __aicore__ T GetValue(uint32_t offset) const { return __address[offset]; }
@@ -307,7 +307,7 @@ struct __Queue {
                 __last_buffer_bytes()};
     }
     template <class T>
-    __aicore__ void FreeTensor(const LocalTensor<T>& tensor) {
+    __aicore__ void FreeTensor(LocalTensor<T>& tensor) {
         __free_tensor(__number, tensor.__address);
     }
     __aicore__ int32_t GetTensorCountInQue() { return __queued_tensors(__number); }
@@ -355,7 +355,7 @@ struct TBuf : __Queue {
     }
     template <class T>
     __aicore__ LocalTensor<T> GetWithOffset(uint32_t count, uint32_t bytes) {
-        return {(uint8_t*)__get_buffer(__number) + bytes, count * sizeof(T)};
+        return {(uint8_t*)__get_buffer(__number) + bytes, (uint32_t)(count * sizeof(T))};
     }
 };
 
@@ -393,6 +393,7 @@ struct TPipe : __Pipe {
 const __Pipe __the_pipe = {};
 __aicore__ TPipe* GetTPipePtr() { return (TPipe*)&__the_pipe; }
 
+// A struct of parameters is made of none of its fields, or of all.
 struct DataCopyParams {
     uint16_t blockCount = 1, blockLen = 0;
     union {
@@ -401,22 +402,45 @@ struct DataCopyParams {
     union {
         uint16_t dstStride = 0, dstGap;
     };
+    DataCopyParams() {}
+    DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
+        : blockCount(count), blockLen(length) {
+        srcStride = src;
+        dstStride = dst;
+    }
 };
+#if __NPU_ARCH__ == 3510
+#define __STRIDE int64_t
+#else
+#define __STRIDE uint32_t
+#endif
 struct DataCopyExtParams {
     uint16_t blockCount = 1;
-    uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
+    uint32_t blockLen = 0;
+    __STRIDE srcStride = 0, dstStride = 0;
+    uint32_t rsv = 0;
+    DataCopyExtParams() {}
+    DataCopyExtParams(uint16_t count, uint32_t length, __STRIDE src, __STRIDE dst, uint32_t reserved)
+        : blockCount(count), blockLen(length), srcStride(src), dstStride(dst), rsv(reserved) {}
 };
 struct DataCopyPadParams {
     bool isPad = false;
     uint8_t leftPadding = 0, rightPadding = 0;
     uint64_t paddingValue = 0;
+    DataCopyPadParams() {}
+    DataCopyPadParams(bool pads, uint8_t left, uint8_t right, uint64_t value)
+        : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(value) {}
 };
 template <class T>
 struct DataCopyPadExtParams {
     bool isPad = false;
     uint8_t leftPadding = 0, rightPadding = 0;
     T paddingValue = 0;
+    DataCopyPadExtParams() {}
+    DataCopyPadExtParams(bool pads, uint8_t left, uint8_t right, T value)
+        : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(value) {}
 };
+enum class PaddingMode : uint8_t { Normal, Compact };
 
 #define __DATA_COPY(Dst, Src) \
     template <class T> \
@@ -441,20 +465,30 @@ __aicore__ void SetPadValue(T value) {
     __pad_value = __bits(value);
 }
 
+#if __NPU_ARCH__ == 3510
+#define __PAD_HEAD class T, PaddingMode mode = PaddingMode::Normal
+#define __IS_COMPACT (mode == PaddingMode::Compact)
+#else
+#define __PAD_HEAD class T
+#define __IS_COMPACT false
+#endif
+#define __BURSTS_OF(params) \
+    {params.blockCount, params.blockLen, (uint64_t)params.srcStride, (uint64_t)params.dstStride, __IS_COMPACT}
+// The padding has 32 bits. All that matters of a wider value is whether it is 0.
 #define __DATA_COPY_PAD(Params, Padding) \
-    template <class T> \
+    template <__PAD_HEAD> \
     __aicore__ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, \
                                 const Padding& pad) { \
-        __PaddedBursts bursts = {params.blockCount, params.blockLen, params.srcStride, params.dstStride}; \
-        uint32_t bits = pad.isPad ? __bits(pad.paddingValue) : __pad_value; \
-        __Padding padding = {pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, bits}; \
-        __copy_pad_with(__scalar_number(T), dst.__address, src.__address, bursts, padding); \
+        uint64_t bits = pad.isPad ? __bits(pad.paddingValue) : __pad_value; \
+        if constexpr (sizeof(T) == 8) bits |= bits >> 32; \
+        __Padding padding = {pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, \
+                             (uint32_t)bits}; \
+        __copy_pad_with(__scalar_number(T), dst.__address, src.__address, __BURSTS_OF(params), padding); \
     } \
-    template <class T> \
+    template <__PAD_HEAD> \
     __aicore__ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, \
                                 const Params& params) { \
-        __PaddedBursts bursts = {params.blockCount, params.blockLen, params.srcStride, params.dstStride}; \
-        __copy_pad(__scalar_number(T), dst.__address, src.__address, bursts); \
+        __copy_pad(__scalar_number(T), dst.__address, src.__address, __BURSTS_OF(params)); \
     }
 __DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 __DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)

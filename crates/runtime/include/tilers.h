@@ -1,4 +1,4 @@
-// The host's side of the high-level APIs. A matmul's tiling comes from this project's own tiler.
+// The host's side of Matmul, whose tiling comes from this project's own tiler, and the shapes that tilers take.
 
 namespace matmul_tiling {
 using ::CubeFormat;
@@ -147,91 +147,4 @@ struct Shape {
         return size;
     }
 };
-}
-
-// No library function needs a temporary buffer here, so each asks for a small one.
-namespace AscendC {
-constexpr uint32_t __TEMPORARY_BYTES = 1024;
-typedef ge::Shape TensorShape;
-enum class TensorDataType { DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32 };
-enum class ReducePattern { AR, RA };
-#define __ASKS(name) \
-    void Get##name##MaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, \
-                                  uint32_t& least) { \
-        most = least = __TEMPORARY_BYTES; \
-    }
-__ASKS(Sigmoid)
-__ASKS(Tanh)
-__ASKS(Erf)
-__ASKS(Log)
-__ASKS(Log2)
-__ASKS(Log10)
-__ASKS(Sin)
-__ASKS(Cos)
-__ASKS(Tan)
-__ASKS(Asin)
-__ASKS(Acos)
-__ASKS(Atan)
-__ASKS(Sinh)
-__ASKS(Cosh)
-__ASKS(Asinh)
-__ASKS(Acosh)
-__ASKS(Atanh)
-__ASKS(Ceil)
-__ASKS(Floor)
-__ASKS(Trunc)
-__ASKS(Frac)
-__ASKS(Sign)
-__ASKS(Xor)
-__ASKS(Fmod)
-__ASKS(Clamp)
-__ASKS(Exp)
-__ASKS(Axpy)
-__ASKS(GeGLU)
-#define __REDUCTION_ASKS(name) \
-    template <class Type> \
-    void Get##name##MaxMinTmpSize(const ge::Shape& shape, Type type, ReducePattern pattern, bool isPadded, \
-                                  bool reuses, uint32_t& most, uint32_t& least) { \
-        most = least = __TEMPORARY_BYTES; \
-    }
-__REDUCTION_ASKS(ReduceSum)
-__REDUCTION_ASKS(ReduceMax)
-__REDUCTION_ASKS(ReduceMin)
-void GetRintMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& shape,
-                          uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
-    most = least = __TEMPORARY_BYTES;
-}
-void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t& most, uint32_t& least,
-                            bool reuses) {
-    most = least = __TEMPORARY_BYTES;
-}
-void GetSiluTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
-    most = least = 0;
-}
-void GetSwishTmpSize(const ge::Shape& shape, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
-    most = least = 0;
-}
-void GetSumMaxMinTmpSize(uint32_t count, uint32_t size, bool reuses, uint32_t& most, uint32_t& least) {
-    most = least = __TEMPORARY_BYTES;
-}
-void GetPowerMaxMinTmpSize(const ge::Shape& a, const ge::Shape& b, bool isInteger, uint32_t size, bool reuses,
-                           uint32_t& most, uint32_t& least) {
-    most = least = __TEMPORARY_BYTES;
-}
-uint32_t GetGeluMinTmpSize(const ge::Shape& shape, uint32_t size) { return __TEMPORARY_BYTES; }
-uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t size) { return __TEMPORARY_BYTES; }
-uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) {
-    return __TEMPORARY_BYTES;
-}
-uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) {
-    return __TEMPORARY_BYTES;
-}
-void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t size, uint32_t room, SoftMaxTiling& tiling) {
-    tiling.srcK = tiling.splitK = shape.GetDim(shape.GetDimNum() - 1);
-    tiling.srcSize = tiling.splitSize = shape.GetShapeSize();
-    tiling.srcM = tiling.splitM = tiling.outMaxM = tiling.reduceM = tiling.srcSize / tiling.srcK;
-    tiling.outMaxK = tiling.reduceK = 32 / size;
-    tiling.outMaxSize = tiling.reduceSize = tiling.srcM * tiling.outMaxK;
-    tiling.rangeM = 1;
-}
 }

@@ -64,31 +64,36 @@ struct TCubeTiling {
     __SIGNED(mxTypePara)
     __SAVES(TCubeTiling)
 };
-struct SoftMaxTiling {
-    __UNSIGNED(srcM)
-    __UNSIGNED(srcK)
-    __UNSIGNED(srcSize)
-    __UNSIGNED(outMaxM)
-    __UNSIGNED(outMaxK)
-    __UNSIGNED(outMaxSize)
-    __UNSIGNED(splitM)
-    __UNSIGNED(splitK)
-    __UNSIGNED(splitSize)
-    __UNSIGNED(reduceM)
-    __UNSIGNED(reduceK)
-    __UNSIGNED(reduceSize)
-    __UNSIGNED(rangeM)
-    __UNSIGNED(tailM)
-    __UNSIGNED(tailSplitSize)
-    __UNSIGNED(tailReduceSize)
-    __SAVES(SoftMaxTiling)
-};
+#define __SOFT_MAX_TILING(Name) \
+    struct Name { \
+        __UNSIGNED(srcM) \
+        __UNSIGNED(srcK) \
+        __UNSIGNED(srcSize) \
+        __UNSIGNED(outMaxM) \
+        __UNSIGNED(outMaxK) \
+        __UNSIGNED(outMaxSize) \
+        __UNSIGNED(splitM) \
+        __UNSIGNED(splitK) \
+        __UNSIGNED(splitSize) \
+        __UNSIGNED(reduceM) \
+        __UNSIGNED(reduceK) \
+        __UNSIGNED(reduceSize) \
+        __UNSIGNED(rangeM) \
+        __UNSIGNED(tailM) \
+        __UNSIGNED(tailSplitSize) \
+        __UNSIGNED(tailReduceSize) \
+        __SAVES(Name) \
+    };
+__SOFT_MAX_TILING(SoftMaxTiling)
+__SOFT_MAX_TILING(LogSoftMaxTiling)
 namespace optiling {
+using ::LogSoftMaxTiling;
 using ::SoftMaxTiling;
 using ::TCubeTiling;
 }
 namespace AscendC {
 namespace tiling {
+using ::LogSoftMaxTiling;
 using ::SoftMaxTiling;
 using ::TCubeTiling;
 }

@@ -4,6 +4,18 @@ typedef __half half, float16_t;
 typedef __bfloat16 bfloat16_t;
 typedef float float32_t;
 
+// The two ways in which the 950 computes Sin and Cos. Their host side takes these too.
+namespace AscendC {
+enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
+enum class CosAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
+struct SinConfig {
+    SinAlgo algo = SinAlgo::POLYNOMIAL_APPROXIMATION;
+};
+struct CosConfig {
+    CosAlgo algo = CosAlgo::POLYNOMIAL_APPROXIMATION;
+};
+}
+
 // The element types as operator definitions number them.
 namespace ge {
 enum DataType {

@@ -38,15 +38,24 @@ pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 
 /// A kernel's tensors, queues, copies and synchronisation.
 pub const KERNEL: Header = Header { text: include_str!("../include/kernel.h"), group: Some(Group::Kernel) };
-pub const VECTOR: Header = Header::plain(include_str!("../include/vector.h"));
-pub const LIBRARY: Header = Header::plain(include_str!("../include/library.h"));
+pub const VECTOR: Header = Header::plain(concat!(
+    include_str!("../include/vector.h"),
+    include_str!("../include/elementwise.h"),
+    include_str!("../include/lanes.h"),
+    include_str!("../include/reduce.h")
+));
+pub const LIBRARY: Header =
+    Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
 pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
 /// The chip, as host code asks about it.
 pub const PLATFORM: Header =
     Header { text: include_str!("../include/platform.h"), group: Some(Group::Platform) };
 /// The host's side of the high-level APIs.
-pub const TILERS: Header = Header { text: include_str!("../include/tilers.h"), group: Some(Group::Tilers) };
+pub const TILERS: Header = Header {
+    text: concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")),
+    group: Some(Group::Tilers),
+};
 pub const ACL: Header = Header { text: include_str!("../include/acl.h"), group: Some(Group::Acl) };
 /// The macros of the samples' `data_utils.h`.
 pub const DATA_UTILS: Header = Header::plain(include_str!("../include/data_utils.h"));

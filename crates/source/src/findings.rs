@@ -104,6 +104,11 @@ pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &
     };
     let sites = diagnostic.site.iter().chain(parties.iter().map(|party| &party.site));
     finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
+    if let Fault::Uninitialized { origin: record::Origin::Scratch { op, line: Some(line) }, .. } =
+        diagnostic.fault
+    {
+        finding.locations.extend(locate(line, op.api_name(), sources));
+    }
     finding
 }
 

@@ -94,7 +94,8 @@ impl Workload for Ran {
                 "Unless that is meant, check each copy's offset and length.",
                 "如果并非有意为之，请检查各次搬运的偏移和长度。",
             ),
-            Code::WrongValues => Text::new(
+            // One that has a place has a cause, and that cause's hint.
+            Code::WrongValues if finding.locations.is_empty() => Text::new(
                 "Compare the kernel's arithmetic with the reference. Each step in half or bfloat16 rounds, so small differences may only need a wider rtol.",
                 "请对照真值检查核函数的计算。half 或 bfloat16 的每一步都会舍入，误差很小时可能只需放宽 rtol。",
             ),

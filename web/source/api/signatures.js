@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const HEADERS = ['kernel', 'vector', 'library', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
+const HEADERS = ['kernel', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
@@ -51,7 +51,7 @@ function expand(text, macros) {
 function tidy(declaration) {
   return declaration
     .replace(/__same<(\w+)>/g, '$1')
-    .replace(/\b__Mask\b/g, 'uint64_t')
+    .replace(/\b__(Const)?Mask\b/g, 'uint64_t')
     .replace(/\b__Queue\b/g, 'TQue')
     .replace(/typename (\w+::T)/g, '$1')
     .replace(/\bconst ([^,()&*]+)&/g, '$1')

@@ -1,6 +1,6 @@
 //! How full each on-chip memory is, buffer by buffer.
 
-use ascend_report::view::{Buffers, Gauge};
+use ascend_report::view::{Buffers, Gauge, Scratch};
 use ascend_spec::Grouped;
 use leptos::prelude::*;
 
@@ -39,8 +39,9 @@ fn share(used: u64, capacity: u64) -> String {
 fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
     let (used, capacity) = (gauge.used(), gauge.capacity);
     let usable = capacity.saturating_sub(gauge.reserved);
+    let with_scratch = used.saturating_add(gauge.scratch.as_ref().map_or(0, |scratch| scratch.least));
     // When the buffers overflow, the bar is as long as they are and the memory ends part of the way along.
-    let percent = |bytes: u64| bytes as f64 * 100.0 / used.max(capacity).max(1) as f64;
+    let percent = |bytes: u64| bytes as f64 * 100.0 / with_scratch.max(capacity).max(1) as f64;
     let zone = |class: &'static str, from: u64, to: u64| {
         let style = format!("left:{:.3}%;width:{:.3}%", percent(from), percent(to.saturating_sub(from)));
         (to > from).then(|| view! { <span class=class style=style></span> })
@@ -62,6 +63,16 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
             key("", colour(position), format!("{name}: {times}{}", Grouped(*bytes)))
         })
         .collect();
+    if let Some(scratch) = &gauge.scratch {
+        let Scratch { function, least, room } = scratch;
+        let least = Grouped(*least);
+        let room = Grouped(*room);
+        let words = tr!(
+            "scratch of {function}: needs {least}, has {room}",
+            "{function} 的临时空间：需要 {least}，可用 {room}"
+        );
+        legend.push(key("scratch", String::new(), words));
+    }
     if gauge.reserved > 0 {
         let bytes = Grouped(gauge.reserved);
         legend.push(key("reserved", String::new(), tr!("reserved: {bytes}", "预留：{bytes}")));
@@ -72,6 +83,7 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
     }
     let state = match used {
         _ if used > capacity => "overflows",
+        _ if gauge.scratch.as_ref().is_some_and(|scratch| scratch.least > scratch.room) => "overflows",
         _ if used > usable => "in-reserve",
         _ => "fits",
     };
@@ -81,6 +93,7 @@ fn gauge(gauge: &Gauge) -> impl IntoView + use<> {
             <div class="bar" aria-hidden="true">
                 {segments.collect_view()}
                 {zone("reserved", usable, capacity)}
+                {zone("scratch", used, with_scratch)}
                 {zone("overflow", capacity, used)}
             </div>
             <span class="share">{share(used, capacity)}</span>

@@ -52,6 +52,7 @@ impl Core {
         padding: DataCopyPadExtParams,
     ) -> impl Future<Output = ()> {
         self.issue_typed(DataCopyPad {
+            is_compact: false,
             dtype: T::DTYPE,
             to: dst.address.into(),
             from: src.address.into(),
@@ -70,6 +71,7 @@ impl Core {
     ) -> impl Future<Output = ()> {
         let padding = DataCopyPadExtParams::default();
         self.issue_typed(DataCopyPad {
+            is_compact: false,
             dtype: T::DTYPE,
             to: dst.address.into(),
             from: src.address.into(),

@@ -9,7 +9,7 @@ use crate::dtype::DType;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[non_exhaustive]
 pub enum Arch {
-    /// The first-generation 910. Undocumented; assumed to behave as `Dav2002` with no reserved UB.
+    /// The first-generation 910. Where its pages are silent, it behaves as `Dav2002` with no reserved UB.
     #[strum(serialize = "dav-1001")]
     Dav1001,
     /// 310P.
@@ -94,7 +94,8 @@ impl Arch {
     pub fn supports(self, feature: Feature) -> bool {
         let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
         match feature {
-            Feature::Add(DType::Float | DType::Half | DType::Int32 | DType::Int16) => true,
+            Feature::Add(DType::Float | DType::Half | DType::Int32) => true,
+            Feature::Add(DType::Int16) => self != Self::Dav1001,
             Feature::Add(DType::Bool) => false,
             Feature::Add(_) | Feature::SplitM => self == Self::Dav3510,
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
@@ -149,7 +150,9 @@ pub enum Feature {
 /// One value for each generation of the vector unit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ByArch<T> {
-    /// The 310P and the first 910.
+    /// The first 910.
+    pub v100: T,
+    /// The 310P.
     pub v200: T,
     /// A2 and A3.
     pub a2: T,
@@ -162,7 +165,8 @@ pub(crate) struct ByArch<T> {
 impl<T> ByArch<T> {
     pub fn on(self, arch: Arch) -> T {
         match arch {
-            Arch::Dav1001 | Arch::Dav2002 => self.v200,
+            Arch::Dav1001 => self.v100,
+            Arch::Dav2002 => self.v200,
             Arch::Dav2201 => self.a2,
             Arch::Dav3002 => self.v300,
             Arch::Dav3510 => self.a5,

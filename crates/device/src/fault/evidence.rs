@@ -4,7 +4,8 @@ use alloc::rc::Rc;
 use core::ops::Range;
 
 use crate::chip::{Memory, Pipe};
-use crate::site::{Name, Site};
+use crate::opcode::Op;
+use crate::site::{Line, Name, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AccessKind {
@@ -55,6 +56,8 @@ pub enum Origin {
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.
     Padding,
+    /// Bytes that a call in this line has used as its scratch.
+    Scratch { op: Op, line: Option<Line> },
     /// A byte of a comparison's result, in which only these bits come from never-written lanes.
     SomeBits(u8, Rc<Self>),
 }

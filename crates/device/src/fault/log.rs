@@ -23,6 +23,7 @@ impl Fault {
                 a.is_write == b.is_write && a.tensor == b.tensor
             }
             (Self::Uninitialized { reaches: a, .. }, Self::Uninitialized { reaches: b, .. }) => a == b,
+            (Self::Vector(a), Self::Vector(b)) => a.repeats(b),
             _ => !other.stops() && discriminant(self) == discriminant(other),
         }
     }

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod log;
+mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -9,6 +10,7 @@ use core::ops::Range;
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, TPosition};
 use crate::dtype::DType;
 use crate::site::{Instance, Name, Site};
@@ -66,6 +68,7 @@ pub enum Fault {
     WildAddress(Option<Name>),
     /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
     OperandOverlap(Name),
+    Vector(VectorFault),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -231,6 +234,9 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Vector(fault) = self {
+            return fault.stops();
+        }
         !matches!(
             self,
             Self::ReservedUb { .. }

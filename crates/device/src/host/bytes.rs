@@ -96,6 +96,11 @@ impl Device {
         fullest.filter(|(_, buffers)| !buffers.is_empty()).collect()
     }
 
+    /// The library function that came nearest to the end of the stack, if any has used it.
+    pub fn stack_use(&self) -> Option<crate::fault::StackUse> {
+        self.machine.borrow().stack_use
+    }
+
     /// Whether a launch has not ended, in `stream` or else in any.
     pub fn has_pending(&self, stream: Option<Stream>) -> bool {
         self.pending.iter().any(|executor| stream.is_none_or(|stream| executor.launch.stream == stream))

@@ -30,7 +30,7 @@ use crate::check::GmHistory;
 use crate::chip::{Chip, Memory, Role};
 use crate::clock::Clock;
 use crate::dtype::DType;
-use crate::fault::{BufferGroup, Fault, FaultLog};
+use crate::fault::{BufferGroup, Fault, FaultLog, StackUse};
 use crate::launch::{KernelKind, Launch};
 use crate::math::Scratch;
 use crate::memory::{Allocation, LocalMemory};
@@ -56,6 +56,7 @@ pub(crate) struct Machine {
     pub trace: Option<Trace>,
     /// For each memory, the buffers of the core that has filled it most.
     pub fullest: [Vec<BufferGroup>; Memory::ALL.len()],
+    pub stack_use: Option<StackUse>,
     /// Whether a kernel has called `DataCacheCleanAndInvalid`.
     pub has_cleaned_cache: bool,
     pub instructions: u64,
@@ -83,6 +84,7 @@ impl Machine {
             trace: None,
             has_cleaned_cache: false,
             fullest: Default::default(),
+            stack_use: None,
             instructions: 0,
             work: 0,
             pause_at_work: 0,

@@ -3,6 +3,8 @@
 
 mod convert;
 mod elementwise;
+mod estimate;
+pub(crate) mod functions;
 mod mmad;
 mod mmad_int8;
 mod number;
@@ -12,6 +14,7 @@ use alloc::vec::Vec;
 
 pub(crate) use self::convert::{narrow, widen};
 pub(crate) use self::elementwise::add;
+pub(crate) use self::estimate::{reciprocal_estimate, rsqrt_estimate};
 pub(crate) use self::mmad::{Block, Panels};
 pub(crate) use self::mmad_int8::IntegerPanels;
 pub(crate) use self::number::{floats, from_floats, from_integers, integers, larger, smaller};

@@ -198,6 +198,12 @@ impl Buffers {
             .unwrap_or(0)
     }
 
+    /// Just past the buffers that the `TPipe` has placed in UB. It knows nothing of static tensors.
+    pub fn pipe_end(&self) -> u64 {
+        let placed = self.buffers.iter().filter(|buffer| self.queues[buffer.queue].route != Route::Static);
+        placed.filter(|buffer| buffer.memory == Memory::Ub).map(|buffer| buffer.extent.end).max().unwrap_or(0)
+    }
+
     /// `InitBuffer`: places the buffers one after another, above all earlier ones.
     pub fn place(&mut self, queue: usize, count: u32, bytes: u64, site: Site) -> Result<(), QueueFault> {
         let position_of = |queue: &Queue| {

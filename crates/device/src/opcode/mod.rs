@@ -7,7 +7,7 @@ mod vector;
 use strum::IntoStaticStr;
 
 pub use self::vector::Op;
-pub(crate) use self::vector::{Effect, Fold, Quirk, Row, Scope, Speed};
+pub(crate) use self::vector::{Effect, Fold, Lane, Quirk, Row, Scope, Speed};
 
 /// An API call, or a step of the Matmul object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
@@ -64,6 +64,6 @@ pub enum Call {
 impl Call {
     /// As Ascend C spells it.
     pub fn name(self) -> &'static str {
-        if let Self::Vector(op) = self { op.name() } else { self.into() }
+        if let Self::Vector(op) = self { op.api_name() } else { self.into() }
     }
 }

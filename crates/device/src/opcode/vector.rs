@@ -8,10 +8,11 @@ use strum::{EnumIter, EnumString, FromRepr, IntoStaticStr, VariantArray};
 
 use crate::chip::ByArch;
 use crate::dtype::DType;
+use crate::math::functions::{digamma, faster_gelu_v2, gelu, sigmoid};
 use crate::math::{larger, smaller};
 
-/// A lane of the two sources and of the destination.
-type Lane<T> = fn(T, T, T) -> T;
+/// A lane of two sources, and of a third or of the destination.
+pub(crate) type Lane<T> = fn(T, T, T) -> T;
 
 /// What an instruction does. Those without arithmetic here have their own code in `isa::vector`.
 #[derive(Clone, Copy)]
@@ -35,17 +36,21 @@ pub(crate) enum Effect {
     Select,
     Reduce(Fold, Scope),
     SoftMax,
+    CumSum,
     Gather,
     GatherMask,
     Brcb,
     Transpose,
     Broadcast,
+    /// The header makes it of other instructions. Only its types and its scratch are judged.
+    Composite,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fold {
     Sum,
     Mean,
+    Product,
     Max,
     Min,
 }
@@ -77,6 +82,8 @@ pub(crate) enum Quirk {
     FlushesSubnormals,
     /// With `half` sources, its destination can also be `float`.
     Widens,
+    /// A destination that has the second source's bytes in every repeat may carry a result from one to the next.
+    Accumulates,
 }
 
 #[derive(Clone, Copy)]
@@ -111,11 +118,39 @@ const NUMBERS: Types = enum_set_union!(F, BF, INTEGERS);
 
 /// The same types on every chip, and `more` on the 950.
 const fn all(types: Types, more: Types) -> ByArch<Types> {
-    ByArch { v200: types, a2: types, v300: types, a5: enum_set_union!(types, more) }
+    from_310p(types, more).with_910(types)
+}
+
+/// The same, but the first 910 lacks the call.
+const fn from_310p(types: Types, more: Types) -> ByArch<Types> {
+    ByArch { v200: types, ..from_a2(types, more) }
+}
+
+/// The 310P lacks it too.
+const fn from_a2(types: Types, more: Types) -> ByArch<Types> {
+    ByArch { v100: NONE, v200: NONE, a2: types, v300: types, a5: enum_set_union!(types, more) }
+}
+
+const fn only_950(types: Types) -> ByArch<Types> {
+    from_a2(NONE, types)
+}
+
+impl ByArch<Types> {
+    const fn with_910(self, types: Types) -> Self {
+        Self { v100: types, ..self }
+    }
 }
 
 const FLOATS: ByArch<Types> = all(F, NONE);
-const EXTREMES: ByArch<Types> = all(F, enum_set_union!(B16, B32, B64));
+const LATER_FLOATS: ByArch<Types> = from_310p(F, NONE);
+const F32: Types = enum_set!(DType::Float);
+const U8: Types = enum_set!(DType::UInt8);
+
+/// The first 910 reduces only halves.
+const fn reducing(more: Types) -> ByArch<Types> {
+    all(F, more).with_910(F16)
+}
+
 const FAST: Speed = Speed::Repeat(1);
 const SLOW: Speed = Speed::Rate(32);
 const TREE: Speed = Speed::Repeat(7);
@@ -149,10 +184,8 @@ const MIN: Effect = map(2, |a, b, _| smaller(a, b), |a, b, _| a.min(b));
 const MUL_ADD: Effect = onto(|a, b, dst| a * b + dst, |a, b, dst| a.wrapping_mul(b).wrapping_add(dst));
 const AND: Effect = Effect::Bitwise { sources: 2, byte: |a, b| a & b };
 const OR: Effect = Effect::Bitwise { sources: 2, byte: |a, b| a | b };
-
-fn sigmoid(x: f32) -> f32 {
-    1.0 / (1.0 + expf(-x))
-}
+const NOT: Effect = Effect::Bitwise { sources: 1, byte: |a, _| !a };
+const XOR: Effect = Effect::Bitwise { sources: 2, byte: |a, b| a ^ b };
 
 macro_rules! instructions {
     ($($(#[$doc:meta])* $op:ident: $effect:expr, $types:expr, $speed:expr $(, $quirk:ident)*;)*) => {
@@ -187,133 +220,183 @@ impl Op {
     pub fn name(self) -> &'static str {
         self.into()
     }
+
+    /// As Ascend C spells it. Some library functions share their name with an instruction.
+    pub fn api_name(self) -> &'static str {
+        match self {
+            Self::TaylorExp => "Exp",
+            Self::LibraryAxpy => "Axpy",
+            Self::RowSum => "ReduceSum",
+            Self::RowMean => "ReduceMean",
+            Self::RowMax => "ReduceMax",
+            Self::RowMin => "ReduceMin",
+            Self::RowProduct => "ReduceProd",
+            Self::RowAny => "ReduceAny",
+            Self::RowAll => "ReduceAll",
+            _ => self.name(),
+        }
+    }
+
+    /// Whether it is a library function, which the table has last.
+    pub fn is_library(self) -> bool {
+        self as usize >= Self::Sum as usize
+    }
 }
 
 // Name: arithmetic, types, speed, and any quirks.
 instructions! {
-    Add: ADD, all(BASE, NUMBERS), FAST;
-    Sub: SUB, all(BASE, NUMBERS), FAST;
-    Mul: MUL, all(BASE, BF | U | B64), FAST;
+    Add: ADD, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
+    Sub: SUB, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
+    Mul: MUL, all(BASE, BF | U | B64).with_910(F | I32), FAST, Accumulates;
     Div: DIV, all(F, B16 | B32 | B64), SLOW, FlushesSubnormals;
-    Max: MAX, all(BASE, NUMBERS), FAST;
-    Min: MIN, all(BASE, NUMBERS), FAST;
-    Adds: ADD, all(BASE, BF | B8 | B64), FAST;
-    Subs: SUB, all(NONE, BASE | BF | B64), FAST;
-    Muls: MUL, all(BASE, BF | B64), FAST;
-    Divs: DIV, all(NONE, F | B64), SLOW;
-    Maxs: MAX, all(BASE, BF | B8 | B64), FAST;
-    Mins: MIN, all(BASE, BF | B8 | B64), FAST;
+    Max: MAX, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
+    Min: MIN, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
+    Adds: ADD, all(BASE, BF | B8 | B64).with_910(F), FAST;
+    Subs: SUB, only_950(BASE | BF | B64), FAST;
+    Muls: MUL, all(BASE, BF | B64).with_910(F), FAST;
+    Divs: DIV, only_950(F | B64), SLOW;
+    Maxs: MAX, from_310p(BASE, BF | B8 | B64), FAST;
+    Mins: MIN, from_310p(BASE, BF | B8 | B64), FAST;
     Exp: real(1, |x, _, _| expf(x)), FLOATS, SLOW, FlushesSubnormals;
     Ln: real(1, |x, _, _| logf(x)), FLOATS, SLOW, FlushesSubnormals;
     Sqrt: real(1, |x, _, _| sqrtf(x)), FLOATS, SLOW, FlushesSubnormals;
     Rsqrt: real(1, |x, _, _| 1.0 / sqrtf(x)), FLOATS, FAST;
     Reciprocal: map(1, |x, _, _| 1.0 / x, |x, _, _| 1_i128.checked_div(x).unwrap_or(-1)),
         all(F, B64), FAST, FlushesSubnormals;
-    Abs: map(1, |x, _, _| x.abs(), |x, _, _| x.abs()),
-        ByArch { v200: F, a2: F, v300: F | I16, a5: BASE | I8 | I64 }, FAST;
-    Neg: map(1, |x, _, _| -x, |x, _, _| -x), all(NONE, BASE | I8 | I64), FAST;
-    Relu: map(1, |x, _, _| larger(x, 0.0), |x, _, _| x.max(0)), all(F | I32, I64), FAST;
-    LeakyRelu: real(2, |x, slope, _| if x.is_sign_negative() { x * slope } else { x }), FLOATS, FAST;
+    Abs: map(1, |x, _, _| x.abs(), |x, _, _| x.abs()), ByArch { v300: F | I16, ..all(F, BASE | I8 | I64) }, FAST;
+    Neg: map(1, |x, _, _| -x, |x, _, _| -x), only_950(BASE | I8 | I64), FAST;
+    Relu: map(1, |x, _, _| larger(x, 0.0), |x, _, _| x.max(0)), all(F | I32, I64).with_910(F16), FAST;
+    LeakyRelu: real(2, |x, slope, _| if x.is_sign_negative() { x * slope } else { x }), LATER_FLOATS, FAST;
     Axpy: MUL_ADD, all(F, BF | B64), FAST, Widens;
-    MulAddDst: MUL_ADD, ByArch { v200: F, a2: F, v300: F | B16 | B32, a5: F | B64 }, Repeat(2), Widens;
+    MulAddDst: MUL_ADD, ByArch { v300: F | B16 | B32, ..from_310p(F, B64) }, Repeat(2), Widens;
     FusedMulAdd: onto(|a, b, dst| a * dst + b, |a, b, dst| a.wrapping_mul(dst).wrapping_add(b)),
-        all(F, BF | B64), FAST;
-    MulAddRelu: onto(|a, b, dst| larger(a * dst + b, 0.0), |_, _, _| 0), FLOATS, FAST;
+        from_310p(F, BF | B64), FAST;
+    MulAddRelu: onto(|a, b, dst| larger(a * dst + b, 0.0), |a, b, dst| a.saturating_mul(dst).saturating_add(b).max(0)),
+        from_310p(F, B64), FAST;
     AddRelu: map(2, |a, b, _| larger(a + b, 0.0), |a, b, _| (a + b).max(0)),
-        ByArch { v200: F | I16, a2: F | I16, v300: F, a5: F | I16 | B64 }, FAST;
+        ByArch { v300: F, ..from_310p(F | I16, B64) }, FAST, Accumulates;
     SubRelu: map(2, |a, b, _| larger(a - b, 0.0), |a, b, _| (a - b).max(0)),
-        ByArch { v200: F | I16, a2: F | I16, v300: F, a5: F | I16 | B64 }, FAST;
+        ByArch { v300: F, ..from_310p(F | I16, B64) }, FAST, Accumulates;
     And: AND, all(B16, INTEGERS), FAST;
     Or: OR, all(B16, INTEGERS), FAST;
-    Ands: AND, all(NONE, B16 | B64), FAST;
-    Ors: OR, all(NONE, B16 | B64), FAST;
-    Not: Bitwise { sources: 1, byte: |a, _| !a }, all(B16, F | INTEGERS), FAST;
-    ShiftLeft: whole(|x, by, _| x << by.clamp(0, 64)),
-        ByArch { v200: NONE, a2: B16 | B32, v300: B16 | B32, a5: INTEGERS }, FAST;
-    ShiftRight: whole(|x, by, _| x >> by.clamp(0, 64)),
-        ByArch { v200: NONE, a2: B16 | B32, v300: B16 | B32, a5: INTEGERS }, FAST;
+    Ands: AND, only_950(B16 | B64), FAST;
+    Ors: OR, only_950(B16 | B64), FAST;
+    Not: NOT, all(B16, F | INTEGERS), FAST;
+    ShiftLeft: whole(|x, by, _| x << by.clamp(0, 64)), from_a2(B16 | B32, INTEGERS), FAST;
+    ShiftRight: whole(|x, by, _| x >> by.clamp(0, 64)), from_a2(B16 | B32, INTEGERS), FAST;
     /// Its source is the scalar.
     Duplicate: Move, all(F | BF | B16 | B32, NUMBERS | BOOL), FAST;
-    Copy: Move, ByArch { v200: NONE, a2: F | BF | B16 | B32, v300: F | BF | B16 | B32, a5: NUMBERS }, FAST;
+    Copy: Move, from_a2(F | BF | B16 | B32, NUMBERS), FAST;
     /// `mode` is the `RoundMode`. Its pairs of types have a table of their own.
     Cast: Effect::Cast, all(NUMBERS | BOOL, NONE), FAST;
     /// Its source is the first value.
-    CreateVecIndex: Count, all(BASE, I8 | I64), FAST;
+    CreateVecIndex: Count, from_310p(BASE, I8 | I64), FAST;
     /// `mode` is the `CMPMODE`.
-    Compare: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F, a5: NUMBERS }, FAST;
-    CompareScalar: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
-    Compares: Effect::Compare, ByArch { v200: F, a2: F | I32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
+    Compare: Effect::Compare, ByArch { a2: F | I32, ..all(F, NUMBERS) }, FAST;
+    CompareScalar: Effect::Compare, ByArch { a2: F | I32, v300: F | B16 | B32, ..from_310p(F, NUMBERS) }, FAST;
+    Compares: Effect::Compare, ByArch { a2: F | I32, v300: F | B16 | B32, ..from_310p(F, NUMBERS) }, FAST;
     /// The third source is `selMask`, and `mode` is the `SELMODE`.
     Select: Effect::Select, all(F, NUMBERS), FAST;
     /// The sources are `src`, `srcOffset` and the scalar `srcBaseAddr`.
     Gather: Effect::Gather,
-        ByArch { v200: F | B16 | B32, a2: F | BF | B16 | B32, v300: F | B8 | B16 | B32, a5: NUMBERS }, Rate(5);
+        ByArch { a2: F | BF | B16 | B32, v300: F | B8 | B16 | B32, ..from_310p(F | B16 | B32, NUMBERS) }, Rate(5);
     /// The pattern is the second source if that is a tensor, and otherwise `mode`. The extent is repeats, with
     /// `Mask::Lanes` if `reduceMode` is set.
-    GatherMask: Effect::GatherMask, all(F | BF | B16 | B32, B8), Repeat(2);
+    GatherMask: Effect::GatherMask, from_310p(F | BF | B16 | B32, B8), Repeat(2);
     /// The extent is repeats, of which only the destination's strides count.
-    Brcb: Effect::Brcb,
-        ByArch { v200: F | B16 | B32, a2: F | BF | B16 | B32, v300: F | B16 | B32, a5: NUMBERS }, FAST;
+    Brcb: Effect::Brcb, ByArch { a2: F | BF | B16 | B32, ..from_310p(F | B16 | B32, NUMBERS) }, FAST;
     /// Of 16 x 16 elements, whatever the extent.
     Transpose: Effect::Transpose, all(F16 | B16, NONE), FAST;
     /// The first output is the working buffer.
-    ReduceSum: Reduce(Sum, Scope::All), all(F, B32 | B64), TREE;
+    ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), TREE;
     /// The same, and `mode` is `calIndex`.
-    ReduceMax: Reduce(Max, Scope::All), EXTREMES, TREE;
-    ReduceMin: Reduce(Min, Scope::All), EXTREMES, TREE;
-    /// The destination's repeat stride is `dstRepStride`, in results.
-    WholeReduceSum: Reduce(Sum, Scope::Repeat), all(F, B16 | B32), TREE;
+    ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), TREE;
+    ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), TREE;
+    /// The destination's repeat stride is `dstRepStride`, in results. 16-bit integers add up to 32-bit ones.
+    WholeReduceSum: Reduce(Sum, Scope::Repeat), reducing(B16 | B32), TREE;
     /// The same, and `mode` is the `ReduceOrder`.
-    WholeReduceMax: Reduce(Max, Scope::Repeat), all(F, B16 | B32), TREE;
-    WholeReduceMin: Reduce(Min, Scope::Repeat), all(F, B16 | B32), TREE;
-    BlockReduceSum: Reduce(Sum, Scope::Block), FLOATS, Halves(7);
-    BlockReduceMax: Reduce(Max, Scope::Block), FLOATS, Halves(7);
-    BlockReduceMin: Reduce(Min, Scope::Block), FLOATS, Halves(7);
-    PairReduceSum: Reduce(Sum, Scope::Pair), FLOATS, FAST;
-    /// This and the next three take `Extent::Rows`, and give one element for each row. With
-    /// `mode` 1 they give one for each column.
-    Sum: Reduce(Sum, Scope::Row), all(F, B32 | B64), TREE;
-    Mean: Reduce(Mean, Scope::Row), FLOATS, TREE;
-    RowMax: Reduce(Max, Scope::Row), all(F, NUMBERS), TREE;
-    RowMin: Reduce(Min, Scope::Row), all(F, NUMBERS), TREE;
+    WholeReduceMax: Reduce(Max, Scope::Repeat), reducing(B16 | B32), TREE;
+    WholeReduceMin: Reduce(Min, Scope::Repeat), reducing(B16 | B32), TREE;
+    BlockReduceSum: Reduce(Sum, Scope::Block), reducing(NONE), Halves(7);
+    BlockReduceMax: Reduce(Max, Scope::Block), reducing(NONE), Halves(7);
+    BlockReduceMin: Reduce(Min, Scope::Block), reducing(NONE), Halves(7);
+    PairReduceSum: Reduce(Sum, Scope::Pair), reducing(NONE), FAST;
+
+    // The library functions, from here on. `library` has their rules.
+
+    /// This and the next take `Extent::Rows`, and give one element for each row.
+    Sum: Reduce(Sum, Scope::Row), from_310p(F, B32 | B64), TREE;
+    Mean: Reduce(Mean, Scope::Row), LATER_FLOATS, TREE;
+    /// The reductions by pattern do the same. With `mode` 1 they give one element for each column.
+    RowSum: Reduce(Sum, Scope::Row), ByArch { v300: F, ..from_a2(F32, B32 | B64) }, TREE;
+    RowMean: Reduce(Mean, Scope::Row), from_a2(F32, NONE), TREE;
+    RowMax: Reduce(Max, Scope::Row), from_a2(F, NUMBERS), TREE;
+    RowMin: Reduce(Min, Scope::Row), from_a2(F, NUMBERS), TREE;
+    RowProduct: Reduce(Product, Scope::Row), from_a2(F32, NONE), TREE;
+    /// This and the next take zeros and ones.
+    RowAny: Reduce(Max, Scope::Row), from_a2(F32 | U8, NONE), TREE;
+    RowAll: Reduce(Min, Scope::Row), from_a2(F32 | U8, NONE), TREE;
+    /// Along each row, or with `mode` 1 down each column. The first output takes the last row.
+    CumSum: Effect::CumSum, LATER_FLOATS, Repeat(8);
     /// Of each of its rows. The outputs take a block of each row's sum and maximum; with `mode` 1 those are floats.
-    SoftMax: Effect::SoftMax, FLOATS, Repeat(24);
+    SoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(24);
+    /// The same, and then the logarithm to base 10, as its page says.
+    LogSoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(28);
     /// The rows are the destination's. With `mode` 0 the source is one row, and with 1 one column.
-    Broadcast: Effect::Broadcast, all(F | B8, NUMBERS), Repeat(2);
+    Broadcast: Effect::Broadcast, from_310p(F | B8, NUMBERS), Repeat(2);
+    Arange: Composite, from_310p(BASE, I64), FAST;
+    /// It fills GM from the stack.
+    Fill: Composite, from_310p(F | B16 | B32, NUMBERS), FAST;
     Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(8);
-    Tanh: real(1, |x, _, _| libm::tanhf(x)), FLOATS, Repeat(10);
-    Silu: real(1, |x, _, _| x * sigmoid(x)), FLOATS, Repeat(8);
-    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), FLOATS, Repeat(8);
-    Gelu: real(1, |x, _, _| x * sigmoid(1.595_769 * (x + 0.044_715 * x * x * x))), FLOATS, Repeat(16);
-    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), FLOATS, Repeat(12);
-    Erf: real(1, |x, _, _| erff(x)), FLOATS, Repeat(24);
+    Tanh: real(1, |x, _, _| libm::tanhf(x)), LATER_FLOATS, Repeat(10);
+    Silu: real(1, |x, _, _| x * sigmoid(x)), LATER_FLOATS, Repeat(8);
+    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), LATER_FLOATS, Repeat(8);
+    Gelu: real(1, |x, _, _| gelu(x)), LATER_FLOATS, Repeat(16);
+    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), LATER_FLOATS, Repeat(12);
+    FasterGeluV2: real(1, |x, _, _| faster_gelu_v2(x, |x| x / x.abs())), LATER_FLOATS, Repeat(14);
+    GeGLU: real(2, |a, b, _| a * gelu(b)), LATER_FLOATS, Repeat(18);
+    SwiGLU: real(3, |a, b, beta| a * (b * sigmoid(beta * b))), LATER_FLOATS, Repeat(10);
+    ReGlu: real(2, |a, b, _| a * larger(b, 0.0)), ByArch { v200: F, ..from_a2(F | BF, NONE) }, Repeat(3);
+    Erf: real(1, |x, _, _| erff(x)), LATER_FLOATS, Repeat(24);
+    Erfc: real(1, |x, _, _| libm::erfcf(x)), LATER_FLOATS, Repeat(40);
+    Lgamma: real(1, |x, _, _| libm::lgammaf(x)), LATER_FLOATS, Repeat(80);
+    Digamma: real(1, |x, _, _| digamma(x)), LATER_FLOATS, Repeat(80);
+    /// The library's `Exp`, with terms of a Taylor series.
+    TaylorExp: real(1, |x, _, _| expf(x)), LATER_FLOATS, SLOW, FlushesSubnormals;
+    LibraryAxpy: MUL_ADD, LATER_FLOATS, FAST, Widens;
     Power: map(2, |x, y, _| libm::powf(x, y), |x, y, _| x.wrapping_pow(y as u32)),
-        all(F | I32, BF | B8 | B16 | B32), Repeat(32);
-    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), FLOATS, Repeat(12);
-    Log: real(1, |x, _, _| logf(x)), FLOATS, SLOW;
-    Log2: real(1, |x, _, _| libm::log2f(x)), FLOATS, Repeat(4);
-    Log10: real(1, |x, _, _| libm::log10f(x)), FLOATS, Repeat(4);
-    Sin: real(1, |x, _, _| libm::sinf(x)), FLOATS, Repeat(32);
-    Cos: real(1, |x, _, _| libm::cosf(x)), FLOATS, Repeat(32);
-    Tan: real(1, |x, _, _| libm::tanf(x)), FLOATS, Repeat(40);
-    Asin: real(1, |x, _, _| libm::asinf(x)), FLOATS, Repeat(40);
-    Acos: real(1, |x, _, _| libm::acosf(x)), FLOATS, Repeat(40);
-    Atan: real(1, |x, _, _| libm::atanf(x)), FLOATS, Repeat(40);
-    Sinh: real(1, |x, _, _| libm::sinhf(x)), FLOATS, Repeat(10);
-    Cosh: real(1, |x, _, _| libm::coshf(x)), FLOATS, Repeat(10);
-    Asinh: real(1, |x, _, _| libm::asinhf(x)), FLOATS, Repeat(16);
-    Acosh: real(1, |x, _, _| libm::acoshf(x)), FLOATS, Repeat(10);
-    Atanh: real(1, |x, _, _| libm::atanhf(x)), FLOATS, Repeat(10);
-    Ceil: real(1, |x, _, _| libm::ceilf(x)), FLOATS, Repeat(2);
-    Floor: real(1, |x, _, _| libm::floorf(x)), FLOATS, Repeat(2);
+        from_310p(F | I32, BF | B8 | B16 | B32), Repeat(32);
+    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), LATER_FLOATS, Repeat(12);
+    Log: real(1, |x, _, _| logf(x)), LATER_FLOATS, SLOW;
+    Log2: real(1, |x, _, _| libm::log2f(x)), LATER_FLOATS, Repeat(4);
+    Log10: real(1, |x, _, _| libm::log10f(x)), LATER_FLOATS, Repeat(4);
+    Sin: real(1, |x, _, _| libm::sinf(x)), LATER_FLOATS, Repeat(32);
+    Cos: real(1, |x, _, _| libm::cosf(x)), LATER_FLOATS, Repeat(32);
+    Tan: real(1, |x, _, _| libm::tanf(x)), LATER_FLOATS, Repeat(40);
+    Asin: real(1, |x, _, _| libm::asinf(x)), LATER_FLOATS, Repeat(40);
+    Acos: real(1, |x, _, _| libm::acosf(x)), LATER_FLOATS, Repeat(40);
+    Atan: real(1, |x, _, _| libm::atanf(x)), LATER_FLOATS, Repeat(40);
+    Sinh: real(1, |x, _, _| libm::sinhf(x)), LATER_FLOATS, Repeat(10);
+    Cosh: real(1, |x, _, _| libm::coshf(x)), LATER_FLOATS, Repeat(10);
+    Asinh: real(1, |x, _, _| libm::asinhf(x)), LATER_FLOATS, Repeat(16);
+    Acosh: real(1, |x, _, _| libm::acoshf(x)), LATER_FLOATS, Repeat(10);
+    Atanh: real(1, |x, _, _| libm::atanhf(x)), LATER_FLOATS, Repeat(10);
+    Ceil: real(1, |x, _, _| libm::ceilf(x)), LATER_FLOATS, Repeat(2);
+    Floor: real(1, |x, _, _| libm::floorf(x)), LATER_FLOATS, Repeat(2);
     /// Ties go to even.
-    Round: real(1, |x, _, _| libm::rintf(x)), FLOATS, Repeat(2);
-    Rint: real(1, |x, _, _| libm::rintf(x)), all(NONE, F), Repeat(2);
-    Trunc: real(1, |x, _, _| libm::truncf(x)), FLOATS, Repeat(2);
-    Frac: real(1, |x, _, _| x - libm::truncf(x)), FLOATS, Repeat(4);
+    Round: real(1, |x, _, _| libm::rintf(x)), LATER_FLOATS, Repeat(2);
+    Rint: real(1, |x, _, _| libm::rintf(x)), only_950(F), Repeat(2);
+    Trunc: real(1, |x, _, _| libm::truncf(x)), LATER_FLOATS, Repeat(2);
+    Frac: real(1, |x, _, _| x - libm::truncf(x)), LATER_FLOATS, Repeat(4);
     Sign: map(1, |x, _, _| f32::from(i8::from(x > 0.0) - i8::from(x < 0.0)), |x, _, _| x.signum()),
-        all(F, I64), Repeat(6);
-    ClampMax: MIN, FLOATS, Repeat(3);
-    ClampMin: MAX, FLOATS, Repeat(3);
-    Xor: Bitwise { sources: 2, byte: |a, b| a ^ b }, all(B16, NONE), Repeat(6);
+        from_310p(F, I64), Repeat(6);
+    ClampMax: MIN, LATER_FLOATS, Repeat(3);
+    ClampMin: MAX, LATER_FLOATS, Repeat(3);
+    Clamp: map(3, |x, low, high| smaller(larger(x, low), high), |x, low, high| x.max(low).min(high)),
+        only_950(NUMBERS), Repeat(2);
+    Xor: XOR, from_310p(B16, NONE), Repeat(6);
+    BitwiseAnd: AND, only_950(INTEGERS), FAST;
+    BitwiseOr: OR, only_950(INTEGERS), FAST;
+    BitwiseXor: XOR, only_950(INTEGERS), FAST;
+    BitwiseNot: NOT, only_950(INTEGERS), FAST;
 }

@@ -54,7 +54,7 @@ impl Shorthand for Core {
     }
 
     fn copy_pad(&self, dtype: DType, to: Address, from: Address, params: DataCopyExtParams) {
-        self.issue(DataCopyPad { dtype, to, from, params, padding: Default::default() });
+        self.issue(DataCopyPad { dtype, to, from, params, padding: Default::default(), is_compact: false });
     }
 
     fn load(&self, from: Address, size: u64) -> Loaded {

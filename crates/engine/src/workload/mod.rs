@@ -7,10 +7,10 @@ pub mod matmul;
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
-use ascend_device::record::{BufferGroup, ElementSet, Instance};
+use ascend_device::record::{BufferGroup, ElementSet, Instance, StackUse};
 use ascend_device::{Chip, Device, GmAddr, Launch, Memory, TCubeTiling};
 use ascend_reference::{Operation, Problem};
-use ascend_report::view::{Buffers, Formula, Gauge, Layout, Patch, Tile, Vocabulary};
+use ascend_report::view::{Buffers, Formula, Gauge, Layout, Patch, Scratch, Tile, Vocabulary};
 use ascend_report::{Code, Finding};
 use ascend_spec::{Key, Scenario, Text, Value};
 
@@ -126,7 +126,22 @@ pub fn gauge(chip: &Chip, memory: Memory, buffers: Vec<BufferGroup>) -> Gauge {
         capacity,
         reserved: if memory == Memory::Ub { capacity - chip.usable_ub() } else { 0 },
         buffers: buffers.collect(),
+        scratch: None,
     }
+}
+
+/// The memories as a run has filled them, with what library functions have asked of the rest of UB.
+pub fn gauges_of(device: &Device, chip: &Chip) -> Vec<Gauge> {
+    let scratch = device.stack_use().map(|StackUse { function, least, room }| Scratch {
+        function: function.into(),
+        least,
+        room,
+    });
+    let gauges = device.buffers().into_iter().map(|(memory, buffers)| Gauge {
+        scratch: scratch.clone().filter(|_| memory == Memory::Ub),
+        ..gauge(chip, memory, buffers)
+    });
+    gauges.collect()
 }
 
 /// The queues `names`, each with `count` buffers of `bytes` as `InitBuffer` rounds them.

@@ -107,6 +107,14 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
         ),
         Origin::PastEnd(name) => text!("past the end of {name}", "{name} 末尾之外"),
         Origin::SomeBits(_, origin) => return uninitialized(origin, reaches),
+        Origin::Scratch { op, line } => {
+            let call = op.api_name();
+            let line = line.map_or(0, Line::number);
+            text!(
+                "what {call} in line {line} has overwritten as its scratch",
+                "第 {line} 行的 {call} 用作临时空间而覆盖的区域"
+            )
+        }
         Origin::Padding => Text::new("padding that holds no set value", "内容不确定的填充区"),
     };
     let message = match reaches {
@@ -124,10 +132,17 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
             text!("An address or a length depends on bytes from {source}.", "地址或长度依赖于来自 {source}的数据。"; source)
         }
     };
-    let hint = Text::new(
-        "Write every element before it is used. In UB each row of a padded copy takes whole 32-byte blocks, so count that padding too.",
-        "请先写入再使用。注意在 UB 中，DataCopyPad 的每一行都会补齐到 32 字节，计算长度时要算上这些填充。",
-    );
+    let hint = if let Origin::Scratch { .. } = origin {
+        Text::new(
+            "Keep what is needed later out of a call's temporary buffer, a source that it may reuse, the free end of UB and its reserved part.",
+            "之后还要用的数据，不要放在接口的临时缓冲、允许复用的源操作数、UB 末尾的空闲空间或预留区中。",
+        )
+    } else {
+        Text::new(
+            "Write every element before it is used. In UB each row of a padded copy takes whole 32-byte blocks, so count that padding too.",
+            "请先写入再使用。注意在 UB 中，DataCopyPad 的每一行都会补齐到 32 字节，计算长度时要算上这些填充。",
+        )
+    };
     let mut finding = Finding::new(Code::UninitializedRead, message, hint);
     if let Use::Output { first, count, .. } = reaches {
         finding.element = Some(*first);

@@ -189,13 +189,13 @@ pub(super) fn operand_overlap(call: &str, tensor: &str) -> Finding {
             "{call} 每次迭代处理 256 B，它在读取 {tensor} 中的部分源数据之前就已将其覆盖。"
         ),
         Text::new(
-            "Give the result a buffer of its own. In place, it must start where the source does and its type must be no wider.",
-            "请为结果单独分配缓冲。原地计算时，目的与源的起始地址须相同，且目的类型不能更宽。",
+            "Give the result a buffer of its own. In place, it must start where the source does and its type must be no wider. Repeats may overlap only to accumulate in the second source, with a repeat stride of 0.",
+            "请为结果单独分配缓冲。原地计算时，目的与源的起始地址须相同，且目的类型不能更宽。迭代之间只允许在第二个源操作数上累加，且其迭代步长为 0。",
         ),
     );
     finding.on_chip = Some(Text::new(
-        "The result is undefined. Here it is that of reading every source first.",
-        "结果未定义。这里按先读完所有源数据再写入来计算。",
+        "The result is undefined. The values here need not be the chip's.",
+        "结果未定义。这里的数值未必与芯片上的一致。",
     ));
     finding
 }

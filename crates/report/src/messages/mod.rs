@@ -9,14 +9,15 @@ mod memory;
 mod output;
 mod queue;
 mod tiling;
+mod vector;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use ascend_device::Chip;
 use ascend_device::record::{Diagnostic, Fault, Instance, Line, Role, Site};
-use ascend_finding::Finding;
 use ascend_finding::text::{Text, text};
+use ascend_finding::{Code, Finding};
 
 pub use self::basis::{empty_tensors, not_finite, random_inputs};
 pub use self::chip::first_generation;
@@ -38,6 +39,11 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
         Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
         Fault::OperandOverlap(tensor) => memory::operand_overlap(call, tensor),
+        Fault::Vector(fault) if cfg!(feature = "source") => {
+            vector::describe(diagnostic.site.map(|site| site.call), fault, chip)
+        }
+        // Only a kernel that runs from source has these calls.
+        Fault::Vector(_) => Finding::new(Code::IllegalParameter, Text::code(call), Text::default()),
         Fault::NotModelled(what) => launch::not_modelled(*what),
         Fault::OverBudget(limit) => launch::over_budget(*limit),
         Fault::Tiling(rule) => tiling::broken_rule(*rule),

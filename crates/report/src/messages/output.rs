@@ -109,8 +109,24 @@ pub fn device_mismatch(breakdown: &Breakdown, values: &Values, opinion: SecondOp
     finding
 }
 
-/// For a run whose values fail although no check found a cause.
-pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion) -> Finding {
+/// Whether `finding` tells of arithmetic that can have caused these mismatches.
+fn can_cause(finding: &Finding, values: &Values) -> bool {
+    // A few estimates in a row, and the cancellation of terms near 1.
+    let is_slight = |mismatch: &Mismatch| match (mismatch.expected, mismatch.actual) {
+        (Some(expected), Some(actual)) => (actual - expected).abs() <= 0.02 * expected.abs().max(1.0),
+        _ => false,
+    };
+    match finding.code {
+        // As a warning it tells of values that the run does not have.
+        Code::CoarseResult => {
+            finding.severity == Severity::Note && values.first_mismatches.iter().all(is_slight)
+        }
+        code => matches!(code, Code::ClippedResult | Code::InputRange),
+    }
+}
+
+/// For a run whose values fail although none of its `findings` is an error.
+pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, findings: &[Finding]) -> Finding {
     let count = Grouped(values.mismatches);
     let total = Grouped(values.total);
     let largest = values.max_abs_error;
@@ -120,16 +136,28 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion) -> Find
         true => text!("by up to {largest:.2}", "最大误差 {largest:.2}"),
         false => Text::new("with NaN or infinity among them", "其中有 NaN 或无穷大"),
     };
-    let message = text!(
-        "{count} of the {total} elements of {name} are outside the tolerance, {size}, and no check found a cause.",
-        "{name} 的 {total} 个元素中有 {count} 个超出容限，{size}，各项检查均未发现原因。"; size
+    let fact = text!(
+        "{count} of the {total} elements of {name} are outside the tolerance, {size}",
+        "{name} 的 {total} 个元素中有 {count} 个超出容限，{size}"; size
     );
     let rounding = Text::new(
         "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
         "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
     );
-    let hint = if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding };
-    let mut finding = Finding::new(Code::WrongValues, message, hint);
+    let mut finding = match findings.iter().find(|finding| can_cause(finding, values)) {
+        Some(cause) => {
+            let why = &cause.message;
+            let message = text!("{fact}. The likely cause: {why}", "{fact}。可能的原因：{why}"; fact, why);
+            let mut finding = Finding::new(Code::WrongValues, message, cause.hint.clone());
+            finding.locations.clone_from(&cause.locations);
+            finding
+        }
+        None => Finding::new(
+            Code::WrongValues,
+            text!("{fact}, and no check found a cause.", "{fact}，各项检查均未发现原因。"; fact),
+            if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding },
+        ),
+    };
     finding.count = count.0;
     finding.element = values.first_mismatches.first().map(|mismatch| mismatch.index);
     finding

@@ -120,6 +120,28 @@ pub struct Gauge {
     pub reserved: u64,
     /// From address 0 upwards.
     pub buffers: Vec<Buffers>,
+    pub scratch: Option<Scratch>,
+}
+
+/// The free end of UB, where a library function works that is given no buffer. Of several, the neediest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scratch {
+    pub function: String,
+    /// The bytes that it needs, and those that the buffers leave it.
+    pub least: u64,
+    pub room: u64,
+}
+
+impl Scratch {
+    pub fn words(&self) -> Text {
+        let function = &self.function;
+        let least = ascend_finding::text::Grouped(self.least);
+        let room = ascend_finding::text::Grouped(self.room);
+        ascend_finding::text::text!(
+            "scratch of {function}: needs {least}, has {room}",
+            "{function} 的临时空间：需要 {least}，可用 {room}"
+        )
+    }
 }
 
 /// `count` equal buffers of `bytes` each.

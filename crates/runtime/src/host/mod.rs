@@ -7,6 +7,7 @@ mod definition;
 mod files;
 mod services;
 mod tiler;
+mod tmp_size;
 mod unset;
 
 pub use self::acl::{Acl, Launched};

@@ -30,6 +30,7 @@ record! {
         bytes: u32,
         src_gap: u64,
         dst_gap: u64,
+        is_compact: bool = false,
     }
 }
 
@@ -86,7 +87,7 @@ impl Instance {
             padding_bits: padding.bits,
         };
         self.note_copy(to, from);
-        self.core.issue(DataCopyPad { dtype, to, from, params, padding });
+        self.core.issue(DataCopyPad { dtype, to, from, params, padding, is_compact: bursts.is_compact });
     }
 
     fn note_copy(&mut self, to: Address, from: Address) {

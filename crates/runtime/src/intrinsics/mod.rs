@@ -7,6 +7,7 @@
 mod buffer;
 mod copy;
 mod cube;
+mod library;
 mod sync;
 mod system;
 mod table;
@@ -20,9 +21,9 @@ table! {
     // A core's work that the device counts against a limit of its own. Each line is of one `Group`.
     instructions {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
-        Kernel: unary, binary, with_scalar, scalar_with, fill, cast, compare, compare_scalar;
-        Kernel: select, select_scalar, gather, gather_mask, gather_fixed_mask;
-        Kernel: reduce, reduce_parts, reduce_rows, broadcast, soft_max;
+        Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
+        Kernel: select, gather, gather_mask, gather_fixed_mask;
+        Kernel: reduce, reduce_parts, function, matrix_function;
     }
     // A core's other calls.
     calls {
@@ -33,7 +34,7 @@ table! {
         Kernel: queued_tensors, is_queue_vacant, has_idle_buffer, free_all_events;
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
-        Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, top_of_ub;
+        Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
         Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
         Matmul: set_tail, set_org_shape, end_matmul;
     }
@@ -45,7 +46,7 @@ table! {
     // The host's calls, by the state that they need.
     host Services {
         Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture;
-        Tilers: matmul_tiling;
+        Tilers: matmul_tiling, tmp_size;
     }
     host Acl {
         Acl: device_malloc, host_malloc, device_free, acl_memcpy, acl_memcpy_async, acl_memset, acl_memset_async;

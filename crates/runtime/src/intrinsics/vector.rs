@@ -3,12 +3,15 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use ascend_device::isa::{Address, Extent, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
-use ascend_device::{BLOCK_BYTES, DType, Memory};
+use ascend_device::DType;
+use ascend_device::isa::{
+    Address, Extent, Mask, Op, Options, Scratch, SetVectorRegister, Source, Stride, VectorCall,
+};
 use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
+use cxx_vm::Pointer;
 
-use crate::binding::{Argument, Call, Declarations, RawPointer, Word, enumeration, record};
+use crate::binding::{Argument, Call, Declarations, RawPointer, Word, address_at, enumeration, record};
 use crate::dtypes::scalar_of;
 use crate::instance::Instance;
 
@@ -32,8 +35,8 @@ impl Word for Op {
 
 /// A destination whose type may differ from that of the sources.
 pub(super) struct Typed {
-    dtype: DType,
-    address: Address,
+    pub dtype: DType,
+    pub address: Address,
 }
 
 impl Argument for Typed {
@@ -48,11 +51,32 @@ impl Argument for Typed {
 }
 
 /// A tensor that is read. It is `None` if it was never given a buffer, which the device reports.
-type Read = Option<Address>;
+pub(super) type Read = Option<Address>;
 
 #[inline]
-fn tensor(tensor: Read) -> Source {
+pub(super) fn tensor(tensor: Read) -> Source {
     tensor.map_or(Source::Null, Source::Tensor)
+}
+
+#[derive(Clone, Copy)]
+enum OperandKind {
+    None,
+    Tensor,
+    Scalar,
+}
+
+enumeration!(OperandKind as enum class __OperandKind {
+    None => OperandKind::None,
+    Tensor => OperandKind::Tensor,
+    Scalar => OperandKind::Scalar,
+});
+
+record! {
+    /// A source that may be a tensor or a scalar, by its address.
+    pub(super) struct Operand as __Operand {
+        kind: OperandKind,
+        pointer: RawPointer,
+    }
 }
 
 /// What says which lanes an instruction works on.
@@ -60,6 +84,8 @@ fn tensor(tensor: Read) -> Source {
 enum Selector {
     /// `low` elements in a row.
     Count,
+    /// The same under `isSetMask = false`.
+    CountWithoutMask,
     /// In each repeat: the first `low` lanes, those of the bits in `low` and `high`, or those of the mask register.
     Lanes,
     Bits,
@@ -68,6 +94,7 @@ enum Selector {
 
 enumeration!(Selector as enum class __Selector {
     Count => Selector::Count,
+    CountWithoutMask => Selector::CountWithoutMask,
     Lanes => Selector::Lanes,
     Bits => Selector::Bits,
     Register => Selector::Register,
@@ -94,6 +121,7 @@ impl Lanes {
     fn extent(&self) -> Extent {
         let mask = match self.selector {
             Selector::Count => return Extent::Count(self.low as u32),
+            Selector::CountWithoutMask => return Extent::CountWithoutMask(self.low as u32),
             Selector::Lanes => Mask::Lanes(self.low),
             Selector::Bits => Mask::Bits([self.low, self.high]),
             Selector::Register => Mask::Register,
@@ -117,14 +145,14 @@ record! {
 }
 
 impl Rows {
-    fn extent(&self) -> Extent {
+    pub fn extent(&self) -> Extent {
         Extent::Rows { rows: self.rows, columns: self.columns, pitch: self.pitch }
     }
 }
 
 /// A call in mode 0 that writes only `dst`, of the sources' type.
 #[inline]
-fn plain<const N: usize>(
+pub(super) fn plain<const N: usize>(
     op: Op,
     dtype: DType,
     dst: Address,
@@ -133,7 +161,18 @@ fn plain<const N: usize>(
 ) -> VectorCall {
     let mut given = given.into_iter();
     let sources = core::array::from_fn(|_| given.next().unwrap_or_default());
-    VectorCall { op, dtype, dst_dtype: dtype, dst, sources, outputs: [None; 2], mode: 0, extent }
+    VectorCall {
+        op,
+        dtype,
+        dst_dtype: dtype,
+        dst,
+        sources,
+        outputs: [None; 2],
+        mode: 0,
+        extent,
+        scratch: Scratch::Stack,
+        options: Options::default(),
+    }
 }
 
 /// A `mode` or an `order` is the value of an enum of Ascend C's, which [`Op`] names.
@@ -144,6 +183,15 @@ impl Instance {
     fn scalar(&self, dtype: DType, pointer: RawPointer) -> Result<Source> {
         let value = self.thread.memory.load(pointer.0, scalar_of(dtype)).map_err(|trap| self.trap(&trap))?;
         Ok(Source::Scalar(self.data_of(value)))
+    }
+
+    pub(super) fn source(&self, dtype: DType, Operand { kind, pointer }: Operand) -> Result<Source> {
+        match kind {
+            OperandKind::None => Ok(Source::None),
+            OperandKind::Tensor if Pointer::from_bits(pointer.0) == Pointer::Null => Ok(Source::Null),
+            OperandKind::Tensor => address_at(pointer.0, &self.thread).map(Source::Tensor),
+            OperandKind::Scalar => self.scalar(dtype, pointer),
+        }
     }
 
     pub(super) fn unary(&mut self, op: Op, dtype: DType, dst: Address, src: Read, lanes: Lanes) {
@@ -170,18 +218,39 @@ impl Instance {
         Ok(())
     }
 
-    /// `dst = scalar op src`.
-    pub(super) fn scalar_with(
+    /// `dst = a op b`, where either may be the scalar.
+    pub(super) fn with_operands(
         &mut self,
         op: Op,
         dtype: DType,
         dst: Address,
-        scalar: RawPointer,
-        src: Read,
+        a: Operand,
+        b: Operand,
         lanes: Lanes,
     ) -> Result<()> {
-        self.core.issue(plain(op, dtype, dst, [self.scalar(dtype, scalar)?, tensor(src)], lanes.extent()));
+        self.core.issue(plain(
+            op,
+            dtype,
+            dst,
+            [self.source(dtype, a)?, self.source(dtype, b)?],
+            lanes.extent(),
+        ));
         Ok(())
+    }
+
+    /// An instruction of one or two tensors whose `config` keeps subnormal numbers.
+    pub(super) fn keeping_subnormals(
+        &mut self,
+        op: Op,
+        dtype: DType,
+        dst: Address,
+        a: Read,
+        b: Read,
+        lanes: Lanes,
+    ) {
+        let options = Options { is_precise: true, ..Options::default() };
+        self.core
+            .issue(VectorCall { options, ..plain(op, dtype, dst, [tensor(a), tensor(b)], lanes.extent()) });
     }
 
     /// An instruction whose only source is a scalar.
@@ -202,22 +271,18 @@ impl Instance {
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
     }
 
-    pub(super) fn compare(&mut self, dst: Typed, dtype: DType, a: Read, b: Read, mode: u32, lanes: Lanes) {
-        let call = plain(Op::Compare, dtype, dst.address, [tensor(a), tensor(b)], lanes.extent());
-        self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
-    }
-
-    pub(super) fn compare_scalar(
+    pub(super) fn compare(
         &mut self,
         op: Op,
         dst: Typed,
         dtype: DType,
-        src: Read,
-        scalar: RawPointer,
+        a: Operand,
+        b: Operand,
         mode: u32,
         lanes: Lanes,
     ) -> Result<()> {
-        let call = plain(op, dtype, dst.address, [tensor(src), self.scalar(dtype, scalar)?], lanes.extent());
+        let sources = [self.source(dtype, a)?, self.source(dtype, b)?];
+        let call = plain(op, dtype, dst.address, sources, lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
         Ok(())
     }
@@ -227,26 +292,12 @@ impl Instance {
         dtype: DType,
         dst: Address,
         bits: Read,
-        a: Read,
-        b: Read,
-        mode: u32,
-        lanes: Lanes,
-    ) {
-        let call = plain(Op::Select, dtype, dst, [tensor(a), tensor(b), tensor(bits)], lanes.extent());
-        self.core.issue(VectorCall { mode, ..call });
-    }
-
-    pub(super) fn select_scalar(
-        &mut self,
-        dtype: DType,
-        dst: Address,
-        bits: Read,
-        a: Read,
-        b: RawPointer,
+        a: Operand,
+        b: Operand,
         mode: u32,
         lanes: Lanes,
     ) -> Result<()> {
-        let sources = [tensor(a), self.scalar(dtype, b)?, tensor(bits)];
+        let sources = [self.source(dtype, a)?, self.source(dtype, b)?, tensor(bits)];
         self.core.issue(VectorCall { mode, ..plain(Op::Select, dtype, dst, sources, lanes.extent()) });
         Ok(())
     }
@@ -320,41 +371,6 @@ impl Instance {
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode: order, ..call });
     }
 
-    /// Reduces each row, or else each column.
-    pub(super) fn reduce_rows(
-        &mut self,
-        op: Op,
-        dtype: DType,
-        dst: Address,
-        src: Read,
-        by_column: bool,
-        rows: Rows,
-    ) {
-        let call = plain(op, dtype, dst, [tensor(src)], rows.extent());
-        self.core.issue(VectorCall { mode: by_column.into(), ..call });
-    }
-
-    /// `rows` are the destination's. The source is one row along `axis` 0, and one column along 1.
-    pub(super) fn broadcast(&mut self, dtype: DType, dst: Address, src: Read, axis: u32, rows: Rows) {
-        let call = plain(Op::Broadcast, dtype, dst, [tensor(src)], rows.extent());
-        self.core.issue(VectorCall { mode: axis, ..call });
-    }
-
-    /// `sum` and `max` take those of each row, as floats if they `are_wider` than the source.
-    pub(super) fn soft_max(
-        &mut self,
-        dtype: DType,
-        dst: Address,
-        src: Read,
-        sum: Option<Address>,
-        max: Option<Address>,
-        are_wider: bool,
-        rows: Rows,
-    ) {
-        let call = plain(Op::SoftMax, dtype, dst, [tensor(src)], rows.extent());
-        self.core.issue(VectorCall { outputs: [sum, max], mode: are_wider.into(), ..call });
-    }
-
     pub(super) fn set_mask(&mut self, high: u64, low: u64) {
         self.core.issue(SetVectorRegister::Mask { high, low });
     }
@@ -369,11 +385,5 @@ impl Instance {
 
     pub(super) fn set_deq_scale(&mut self, scale: f32) {
         self.core.issue(SetVectorRegister::DeqScale(scale));
-    }
-
-    /// Room that a library function borrows, beside the kernel's own buffers.
-    pub(super) fn top_of_ub(&mut self, bytes: u64) -> Address {
-        let start = self.core.chip().capacity(Memory::Ub).saturating_sub(bytes);
-        Address::local(Memory::Ub, start / BLOCK_BYTES * BLOCK_BYTES)
     }
 }

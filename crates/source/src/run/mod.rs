@@ -277,9 +277,8 @@ impl SourceRun {
             _ => "kernel",
         };
         let signature = (kernel.into(), names.join(", "));
-        let gauges =
-            device.buffers().into_iter().map(|(memory, buffers)| workload::gauge(&chip, memory, buffers));
-        let common = Rc::new(Common { launcher, launch, signature, gauges: gauges.collect() });
+        let gauges = workload::gauges_of(device, &chip);
+        let common = Rc::new(Common { launcher, launch, signature, gauges });
         if written.is_empty() {
             let bytes = self.setup.has_values.then(Rc::default);
             written.push(Written {

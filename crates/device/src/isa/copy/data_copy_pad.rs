@@ -7,7 +7,7 @@ use crate::check::Hole;
 use crate::chip::{Arch, ByArch, Feature, Memory, Pipe};
 use crate::clock::Cost;
 use crate::dtype::DType;
-use crate::fault::{Fault, Gap, Origin};
+use crate::fault::{Breach, Fault, Gap, Harm, Origin, VectorFault};
 use crate::isa::{Issue, Issuer};
 use crate::machine::Instruction;
 use crate::memory::{Address, Operand, POISON};
@@ -17,9 +17,10 @@ use crate::units::{BLOCK_BYTES, Bytes};
 
 /// The largest `blockLen`.
 const MAX_BURST_BYTES: u64 = 2_097_151;
-const MAX_STRIDE: ByArch<u64> = {
-    let narrow = u32::MAX as u64;
-    ByArch { v200: narrow, a2: narrow, v300: narrow, a5: (1 << 40) - 1 }
+/// The largest gaps, in GM and in UB.
+const MAX_STRIDES: ByArch<[u64; 2]> = {
+    let narrow = [u32::MAX as u64; 2];
+    ByArch { v100: narrow, v200: narrow, a2: narrow, v300: narrow, a5: [(1 << 40) - 1, u16::MAX as u64] }
 };
 
 /// The bursts of a `DataCopyPad`. Its strides are gaps: bytes on the GM side, and data blocks on the UB side.
@@ -29,7 +30,7 @@ pub struct DataCopyExtParams {
     pub block_count: u16,
     /// The length of each. In UB a burst takes whole data blocks.
     pub block_len: Bytes,
-    /// The gap in the source.
+    /// The gap in the source. From GM on the 950 it may be negative, in two's complement, down to `-block_len`.
     pub src_stride: u64,
     /// The gap in the destination.
     pub dst_stride: u64,
@@ -64,6 +65,8 @@ pub struct DataCopyPad {
     pub params: DataCopyExtParams,
     /// Only a copy into UB has any.
     pub padding: DataCopyPadExtParams,
+    /// The 950's `PaddingMode::Compact`: in UB the bursts follow each other with no gap, and only the last is padded.
+    pub is_compact: bool,
 }
 
 impl Issue for DataCopyPad {
@@ -87,7 +90,11 @@ impl Issue for DataCopyPad {
         }
     }
 
-    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+    fn execute(mut self, issuer: &mut Issuer) -> Option<()> {
+        if self.is_compact {
+            self.padding.left_padding = 0;
+            self.padding.right_padding = 0;
+        }
         issuer.on_vector_unit()?;
         self.check_bursts(issuer)?;
         if self.to.memory().is_some() {
@@ -111,15 +118,33 @@ impl DataCopyPad {
             issuer.report(Fault::Parameter { name: "blockLen", value: len, allowed, multiple_of });
             return None;
         }
-        let most_stride = MAX_STRIDE.on(issuer.arch());
         issuer.at_most("blockCount", block_count.into(), MAX_BURSTS)?;
-        issuer.at_most("srcStride", src_stride, most_stride)?;
-        issuer.at_most("dstStride", dst_stride, most_stride)
+        let [in_gm, in_ub] = MAX_STRIDES.on(issuer.arch());
+        let in_ub = if self.is_compact { u64::MAX } else { in_ub };
+        if self.to.memory().is_none() {
+            issuer.at_most("srcStride", src_stride, in_ub)?;
+            return issuer.at_most("dstStride", dst_stride, in_gm);
+        }
+        // On the 950 a burst may start as far back as the one before it did.
+        let steps_back = issuer.arch() == Arch::Dav3510 && src_stride.wrapping_neg() <= len;
+        if !steps_back {
+            issuer.at_most("srcStride", src_stride, in_gm)?;
+        }
+        issuer.at_most("dstStride", dst_stride, in_ub)
     }
 
     fn check_padding(&self, issuer: &mut Issuer) -> Option<()> {
-        issuer.at_most("leftPadding", self.padding.left_padding.into(), self.dtype.per_block())?;
-        issuer.at_most("rightPadding", self.padding.right_padding.into(), self.dtype.per_block())
+        let DataCopyPadExtParams { is_pad, left_padding, right_padding, padding_bits } = self.padding;
+        issuer.at_most("leftPadding", left_padding.into(), self.dtype.per_block())?;
+        issuer.at_most("rightPadding", right_padding.into(), self.dtype.per_block())?;
+        // The register that holds the value has 32 bits.
+        if is_pad && self.dtype.size() == 8 && padding_bits != 0 {
+            let breach =
+                Breach::Parameter { name: "paddingValue", value: padding_bits.into(), allowed: 0..1 };
+            let harm = Harm::certain_if(left_padding > 0 || right_padding > 0);
+            issuer.report(Fault::Vector(VectorFault::Breach(breach, harm)));
+        }
+        Some(())
     }
 
     /// It writes exactly `block_len` bytes of each burst.
@@ -127,9 +152,9 @@ impl DataCopyPad {
         let DataCopyExtParams { block_count, block_len: Bytes(len), src_stride, dst_stride } = self.params;
         let bursts = |pitch| Span { start: 0, len, pitch, rows: block_count.into() };
         let to = self.to.operand(issuer.slot, bursts(len + dst_stride));
-        let from = self
-            .from
-            .operand(issuer.slot, bursts(len.next_multiple_of(BLOCK_BYTES) + src_stride * BLOCK_BYTES));
+        let pitch =
+            if self.is_compact { len } else { len.next_multiple_of(BLOCK_BYTES) + src_stride * BLOCK_BYTES };
+        let from = self.from.operand(issuer.slot, bursts(pitch));
         RowCopy { pipe: Pipe::Mte3, cost: Cost::GmCopy(issuer.rates().ub_to_gm), to, from }.execute(issuer);
     }
 
@@ -141,24 +166,38 @@ impl DataCopyPad {
         let [left, right] =
             [padding.left_padding, padding.right_padding].map(|count| u64::from(count) * size);
         let rows = if len == 0 { 0 } else { block_count.into() };
-        let padded = (left + len + right).next_multiple_of(BLOCK_BYTES);
-        let in_ub = Span { start: 0, len: padded, pitch: padded + dst_stride * BLOCK_BYTES, rows };
+        // In compact mode all the bursts together are padded as one is.
+        let (run, in_ub) = if self.is_compact {
+            (rows * len, Span::run(0, (rows * len).next_multiple_of(BLOCK_BYTES)))
+        } else {
+            let padded = (left + len + right).next_multiple_of(BLOCK_BYTES);
+            (len, Span { start: 0, len: padded, pitch: padded + dst_stride * BLOCK_BYTES, rows })
+        };
         let whole = self.to.operand(issuer.slot, in_ub);
-        let from = self.from.operand(issuer.slot, Span { start: 0, len, pitch: len + src_stride, rows });
-        let data = Span { start: whole.span.start + left, len, ..whole.span };
+        let data = Span { start: whole.span.start + left, len: run, ..whole.span };
+        let bursts = if self.is_compact { Span { len, pitch: len, rows, ..data } } else { data };
+        let pitch = len.wrapping_add(src_stride);
+        let from = self.from.operand(issuer.slot, Span { start: 0, len, pitch, rows });
+        // The checks take rows that are apart, so bursts that overlap are one stretch to them.
+        let stretch = Span::run(from.span.start, from.span.end() - from.span.start);
+        let read = if pitch < len { Operand { span: stretch, ..from } } else { from };
 
         let site = issuer.site();
         let cost = Cost::GmCopy(issuer.rates().gm_to_ub);
         let call = issuer.call;
         issuer.machine.execute(
             issuer.slot,
-            &Instruction::new(call, Pipe::Mte2, &[from], &[whole], cost),
+            &Instruction::new(call, Pipe::Mte2, &[read], &[whole], cost),
             |machine| {
-                let holes = padded_holes(machine.holes(&from), whole.span, data, padding);
-                machine.fill(site, &whole, &holes);
+                let mut holes = machine.holes(&from);
+                for (row, bytes, _) in holes.iter_mut().filter(|_| self.is_compact) {
+                    *bytes = *row * len + bytes.start..*row * len + bytes.end;
+                    *row = 0;
+                }
+                machine.fill(site, &whole, &padded_holes(holes, whole.span, data, padding));
                 if machine.has_values {
-                    machine.copy_bytes(&Operand { span: data, ..whole }, &from);
-                    if padded > len {
+                    machine.copy_bytes(&Operand { span: bursts, ..whole }, &from);
+                    if whole.span.len > run {
                         machine.write_to(&whole, |_, ub| {
                             fill_padding(ub, whole.span, data, size as usize, padding)
                         });

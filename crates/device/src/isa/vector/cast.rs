@@ -20,8 +20,10 @@ const ODD: u8 = 1 << 6;
 /// The modes in which a unit casts `from` to `to`. Where the 950's library takes more than its documents, it counts.
 fn modes(casts: Casts, from: DType, to: DType) -> u8 {
     use DType::{BFloat16, Float, Half, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32};
-    let is_oldest = casts == Casts::Fewest;
+    let is_oldest = matches!(casts, Casts::Fewest | Casts::Few);
     match (from, to) {
+        // The page of the first 910 has `int16_t` to `half`, but its header refuses that too.
+        (Int16, _) | (_, Int16) | (Int32, Half) if casts == Casts::Fewest => 0,
         (Int8 | UInt8, Half) | (Half, Float) | (Int32, Int16) => NONE,
         (Half | Float, Int32) => ROUNDING,
         (Int32, Half) => NONE | ROUNDING | ODD,

@@ -12,6 +12,7 @@ use crate::math::{floats, integers};
 
 /// `CMPMODE`'s enumerators, by value.
 const MODES: [&str; 6] = ["LT", "GT", "EQ", "LE", "GE", "NE"];
+const SELECT_MODES: [&str; 3] = ["VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE", "VSEL_TENSOR_TENSOR_MODE"];
 const EQUAL: u32 = 2;
 const NOT_EQUAL: u32 = 5;
 
@@ -52,6 +53,12 @@ impl Unit<'_> {
         let len = (lanes.repeats * lanes.per_repeat / 8) as usize;
         let reads = self.regions(&inputs, &lanes);
         let written = [Region::first(dst, DType::UInt8, len as u64)];
+        let bits_of = |repeat: u64, _: &Lanes| {
+            let mut bits = Region::empty(dst, DType::UInt8);
+            bits.push(repeat * lanes.per_repeat / 8, lanes.per_repeat / 8);
+            bits
+        };
+        self.check_repeats(&inputs, &lanes, &written[0], &bits_of);
         self.issue([&reads, &written], lanes.passes(), reads.len(), &mut |unit| {
             let [a, b] = [0, 1].map(|number| unit.fetch_input(inputs[number], &lanes, number));
             let orders: Vec<_> = if dtype.is_integer() {
@@ -96,6 +103,9 @@ impl Unit<'_> {
     pub fn select(&mut self) -> Option<()> {
         let VectorCall { dtype, mode, .. } = *self.call;
         self.at_most("selMode", mode.into(), 2)?;
+        if mode >= self.generation.select_modes {
+            return self.refuse(&[SELECT_MODES[mode as usize]], SELECT_MODES[0]);
+        }
         let lanes = self.lanes(dtype)?;
         let size = dtype.size() as usize;
         let dst = self.dst()?;
@@ -107,6 +117,7 @@ impl Unit<'_> {
         let bits = Region::first(bits, DType::UInt8, past.min(period).div_ceil(8));
         let mut reads = self.regions(&inputs, &lanes);
         let written = [lanes.region(dst, dtype, 0)];
+        self.check_operands(&inputs, &lanes, &reads, &written[0])?;
         let parallel = reads.len();
         reads.push(bits.clone());
         self.issue([&reads, &written], lanes.passes(), parallel, &mut |unit| {

@@ -1,16 +1,14 @@
 //! Instructions whose lanes are independent of each other.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use super::lanes::{Lanes, Region};
 use super::unit::{Pack, Unit, VectorInput, marks};
 use super::{Add, Extent, VectorCall};
-use crate::dtype::DType;
-use crate::fault::Fault;
+use crate::fault::{Breach, Harm};
 use crate::isa::{Issue, Issuer};
 use crate::math::{floats, from_floats, from_integers, integers};
-use crate::opcode::{Effect, Op, Quirk};
-use crate::ranges::Span;
+use crate::opcode::{Effect, Op};
 
 impl Unit<'_> {
     pub fn elementwise(&mut self) -> Option<()> {
@@ -26,14 +24,17 @@ impl Unit<'_> {
         let inputs = (0..sources).map(|number| self.input(number)).collect::<Option<Vec<_>>>()?;
         let mut reads = self.regions(&inputs, &lanes);
         let written = lanes.region(dst, dst_dtype, 0);
-        if let Extent::Count(count) = extent {
-            self.check_overlap(&reads, &written, lanes.per_repeat);
-            if let (Op::Add, &[VectorInput::Tensor(a), VectorInput::Tensor(b)]) = (op, &inputs[..]) {
-                let buffers = &mut self.machine.cores[self.slot].buffers;
-                [dst, a, b].iter().for_each(|tensor| buffers.set_dtype(tensor.buffer, dtype));
-                let add = Add { dtype, dst, sources: [a, b], count };
-                return add.execute(&mut Issuer::new(self.machine, self.slot, add.call()));
-            }
+        self.check_copy()?;
+        self.check_operands(&inputs, &lanes, &reads, &written)?;
+        self.note_estimate();
+        if let (Op::Add, Extent::Count(count), &[VectorInput::Tensor(a), VectorInput::Tensor(b)]) =
+            (op, extent, &inputs[..])
+            && !self.saturates()
+        {
+            let buffers = &mut self.machine.cores[self.slot].buffers;
+            [dst, a, b].iter().for_each(|tensor| buffers.set_dtype(tensor.buffer, dtype));
+            let add = Add { dtype, dst, sources: [a, b], count };
+            return add.execute(&mut Issuer::new(self.machine, self.slot, add.call()));
         }
         // Where a repeat can see what an earlier one wrote, they are applied one by one.
         let hull = written.hull();
@@ -92,28 +93,27 @@ impl Unit<'_> {
         is_constant && self.call.dtype.is_integer()
     }
 
-    /// Reports a count form in which a repeat reads what an earlier one has written.
-    fn check_overlap(&mut self, reads: &[Region], written: &Region, per_repeat: u64) {
-        let to = written.hull();
-        let step = per_repeat * written.dtype.size();
-        let is_overtaken = |read: &&Region| {
-            let from = read.hull();
-            let own_step = per_repeat * read.dtype.size();
-            let meets = |repeat: u64| {
-                let start = from.start + repeat * own_step;
-                start < to.start + repeat * step && to.start < from.end.min(start + own_step)
-            };
-            from.start < to.end
-                && to.start < from.end
-                && (1..(from.end - from.start).div_ceil(own_step)).any(meets)
-        };
-        if let Some(read) = reads.iter().find(is_overtaken) {
-            let tensor = self.machine.tensor_name(&read.operand(self.slot, Span::default()));
-            self.report(Fault::OperandOverlap(tensor));
+    /// `Copy` has a count form only on the 950, and its repeat strides are narrower than their type.
+    fn check_copy(&mut self) -> Option<()> {
+        const MAX_REPEAT_STRIDE: u64 = 4095;
+        match self.call.extent {
+            _ if self.call.op != Op::Copy => {}
+            Extent::Repeats { repeats, strides, .. } => {
+                for (name, stride) in ["dstRepeatSize", "srcRepeatSize"].into_iter().zip(strides) {
+                    let value = stride.repeat.into();
+                    if value > MAX_REPEAT_STRIDE {
+                        let breach = Breach::Parameter { name, value, allowed: 0..MAX_REPEAT_STRIDE + 1 };
+                        self.breach(breach, Harm::certain_if(repeats > 1))?;
+                    }
+                }
+            }
+            _ if self.generation.copies_by_count => {}
+            _ => self.refuse(&["dst, src, count"], "Copy(dst, src, mask, repeatTime, params), DataCopy")?,
         }
+        Some(())
     }
 
-    /// The result of `count` lanes of the two sources and the destination.
+    /// The result of `count` lanes of two sources, and of a third or the destination.
     fn combine(&mut self, packs: [Pack; 3], count: usize) -> Pack {
         let &VectorCall { dtype, dst_dtype, .. } = self.call;
         let [a, b, old] = &packs;
@@ -139,16 +139,7 @@ impl Unit<'_> {
                     (0..count).map(|index| integer(a[index], at(&b, index), at(&old, index))),
                 )
             }
-            Effect::Map { float, .. } => {
-                let mut lanes = [(a, dtype), (b, dtype), (old, dst_dtype)].map(|(pack, dtype)| {
-                    if pack.bytes.is_empty() { vec![0.0; count] } else { floats(dtype, &pack.bytes) }
-                });
-                lanes[..2].iter_mut().for_each(|lanes| self.flush_subnormals(lanes));
-                let [a, b, result] = &mut lanes;
-                result.iter_mut().zip(a.iter().zip(b)).for_each(|(old, (a, b))| *old = float(*a, *b, *old));
-                self.flush_subnormals(result);
-                from_floats(dst_dtype, result)
-            }
+            Effect::Map { float, .. } => self.map_floats(float, &packs, count),
             _ => self.cast(&a.bytes),
         };
         let marks = marks(is_marked, count, dst_size, &mut |index| {
@@ -157,18 +148,9 @@ impl Unit<'_> {
                 .find(|mark| *mark != 0);
             mark.map_or(0, |mark| self.mark_bits(0xff, mark))
         });
-        Pack { bytes, marks }
-    }
-
-    fn flush_subnormals(&self, lanes: &mut [f32]) {
-        if self.row.quirks.contains(Quirk::FlushesSubnormals) && self.generation.flushes_subnormals {
-            let least = if self.call.dtype == DType::Half {
-                half::f16::MIN_POSITIVE.to_f32()
-            } else {
-                f32::MIN_POSITIVE
-            };
-            lanes.iter_mut().filter(|lane| lane.abs() < least).for_each(|lane| *lane = 0_f32.copysign(*lane));
-        }
+        let mut result = Pack { bytes, marks };
+        self.saturate(&mut result);
+        result
     }
 
     /// `CreateVecIndex`.

@@ -2,6 +2,12 @@
 
 use crate::chip::{Arch, ByArch};
 
+/// What the result of a reduction holds, as `ReduceOrder` counts.
+pub(super) const VALUE_INDEX: u32 = 0;
+pub(super) const INDEX_VALUE: u32 = 1;
+pub(super) const VALUE: u32 = 2;
+pub(super) const INDEX: u32 = 3;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Generation {
     pub casts: Casts,
@@ -21,18 +27,50 @@ pub(super) struct Generation {
     pub accumulates_sums: bool,
     /// `ReduceMax` and `ReduceMin` need no working buffer.
     pub accumulates_extremes: bool,
+    /// The values of `ReduceOrder` that it takes.
+    pub orders: &'static [u32],
+    /// How many of the `SELMODE`s it takes, from the first.
+    pub select_modes: u32,
+    /// `SetMaskCount` and `SetDeqScale`, which the first 910 lacks.
+    pub has_later_registers: bool,
+    pub copies_by_count: bool,
+    /// What a count form does under `isSetMask = false`.
+    pub unset_mask: UnsetMask,
+    pub estimates: Estimates,
+    /// A half that overflows becomes the largest one, and NaN becomes 0.
+    pub saturates_halves: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum UnsetMask {
+    /// It runs as many repeats as the count needs, each with the mask register.
+    MasksEachRepeat,
+    /// It runs one repeat with the mask register, or in counter mode as many elements as that holds.
+    IgnoresCount,
+    /// It goes by the count, and leaves the register alone.
+    ChangesNothing,
+}
+
+/// How exact `Reciprocal` and `Rsqrt` are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Estimates {
+    Coarse,
+    /// Their pages call them coarse, but no values of this chip are published.
+    Unmeasured,
+    Exact,
 }
 
 /// The pairs of types that `Cast` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Casts {
     Fewest,
+    Few,
     Usual,
     Most,
 }
 
 const V200: Generation = Generation {
-    casts: Casts::Fewest,
+    casts: Casts::Few,
     scales_int32_to_half: true,
     flushes_subnormals: false,
     compares_whole_repeats: true,
@@ -41,6 +79,23 @@ const V200: Generation = Generation {
     fills_idle_groups: false,
     accumulates_sums: false,
     accumulates_extremes: false,
+    orders: &[VALUE_INDEX, INDEX_VALUE],
+    select_modes: 3,
+    has_later_registers: true,
+    copies_by_count: false,
+    unset_mask: UnsetMask::IgnoresCount,
+    estimates: Estimates::Unmeasured,
+    saturates_halves: true,
+};
+
+const V100: Generation = Generation {
+    casts: Casts::Fewest,
+    orders: &[VALUE_INDEX],
+    select_modes: 1,
+    has_later_registers: false,
+    unset_mask: UnsetMask::MasksEachRepeat,
+    saturates_halves: false,
+    ..V200
 };
 
 const A2: Generation = Generation {
@@ -48,6 +103,9 @@ const A2: Generation = Generation {
     orders_int32: false,
     nan_is_unequal: false,
     accumulates_sums: true,
+    orders: &[VALUE_INDEX, INDEX_VALUE, VALUE, INDEX],
+    estimates: Estimates::Coarse,
+    saturates_halves: false,
     ..V200
 };
 
@@ -56,6 +114,9 @@ const V300: Generation = Generation {
     scales_int32_to_half: false,
     compares_whole_repeats: false,
     fills_idle_groups: true,
+    orders: &[VALUE_INDEX, VALUE],
+    unset_mask: UnsetMask::ChangesNothing,
+    saturates_halves: false,
     ..V200
 };
 
@@ -64,11 +125,14 @@ const A5: Generation = Generation {
     scales_int32_to_half: true,
     flushes_subnormals: true,
     accumulates_extremes: true,
+    orders: A2.orders,
+    copies_by_count: true,
+    estimates: Estimates::Exact,
     ..V300
 };
 
 impl Generation {
     pub fn of(arch: Arch) -> &'static Self {
-        ByArch { v200: &V200, a2: &A2, v300: &V300, a5: &A5 }.on(arch)
+        ByArch { v100: &V100, v200: &V200, a2: &A2, v300: &V300, a5: &A5 }.on(arch)
     }
 }

@@ -3,10 +3,12 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
+use super::generation::UnsetMask;
 use super::unit::Unit;
 use crate::chip::{Memory, REPEAT_BYTES};
 use crate::dtype::DType;
 use crate::memory::{LocalAddr, Operand};
+use crate::opcode::{Effect, Op, Scope};
 use crate::ranges::Span;
 use crate::units::BLOCK_BYTES;
 
@@ -19,6 +21,8 @@ const MAX_SPANS: usize = 32;
 pub enum Extent {
     /// The first so many elements.
     Count(u32),
+    /// The same under `isSetMask = false`, where most chips go by the mask register instead.
+    CountWithoutMask(u32),
     /// The `strides` are those of the destination and of the first two sources.
     Repeats { mask: Mask, repeats: u32, strides: [Stride; 3] },
     /// A matrix whose rows have `columns` elements and start `pitch` elements apart.
@@ -78,6 +82,12 @@ impl Lanes {
         self.segments.iter().map(|(_, lanes)| (lanes.end - lanes.start) as usize).sum()
     }
 
+    /// Each repeat that has any lanes, with its number.
+    pub fn by_repeat(&self) -> impl Iterator<Item = (u64, Self)> {
+        let parts = self.segments.chunk_by(|a, b| a.0 == b.0);
+        parts.map(|segments| (segments[0].0, Self { segments: segments.to_vec(), ..*self }))
+    }
+
     /// Each lane's number, counted through the repeats.
     pub fn numbers(&self) -> impl Iterator<Item = u64> {
         self.segments
@@ -87,7 +97,7 @@ impl Lanes {
 
     /// Where they lie in the operand that has the strides of this `number`.
     pub fn region(&self, tensor: LocalAddr, dtype: DType, number: usize) -> Region {
-        let stride = self.strides[number];
+        let stride = self.strides.get(number).copied().unwrap_or(Stride::CONTIGUOUS);
         let mut region = Region::empty(tensor, dtype);
         for (repeat, lanes) in &self.segments {
             let start = repeat * u64::from(stride.repeat) * BLOCK_BYTES;
@@ -151,6 +161,11 @@ impl Region {
             .unwrap_or(0..0)
     }
 
+    /// Whether any of its bytes is in `bytes`.
+    pub fn meets(&self, bytes: &Range<u64>) -> bool {
+        !bytes.is_empty() && self.runs.iter().any(|run| run.start < bytes.end && bytes.start < run.end)
+    }
+
     pub fn operand(&self, slot: usize, span: Span) -> Operand {
         Operand { buffer: self.tensor.buffer, ..Operand::local(slot, self.tensor.memory, span) }
     }
@@ -180,19 +195,29 @@ impl Unit<'_> {
     pub fn lanes(&mut self, dtype: DType) -> Option<Lanes> {
         let per_repeat = REPEAT_BYTES / dtype.size();
         let most = self.most_elements();
-        let registers = &mut self.machine.cores[self.slot].registers;
         let (mask, repeats, strides) = match self.call.extent {
-            Extent::Count(count) => {
-                registers.mask = u128::MAX;
-                registers.is_counter = false;
+            Extent::CountWithoutMask(count) if self.unset_mask() != UnsetMask::ChangesNothing => {
+                let ignores_count = self.unset_mask() == UnsetMask::IgnoresCount;
+                let repeats = if ignores_count { 1 } else { count.div_ceil(per_repeat as u32) };
+                (Mask::Register, repeats, [Stride::CONTIGUOUS; 3])
+            }
+            Extent::Count(count) | Extent::CountWithoutMask(count) => {
+                if let Extent::Count(_) = self.call.extent {
+                    let registers = &mut self.machine.cores[self.slot].registers;
+                    registers.mask = u128::MAX;
+                    registers.is_counter = false;
+                }
                 return self
                     .at_most("count", count.into(), most)
                     .map(|count| Lanes::first(count, per_repeat));
             }
-            Extent::Repeats { mask, repeats, strides } if per_repeat <= 128 => (mask, repeats, strides),
+            Extent::Repeats { mask, repeats, strides } if self.has_mask_form(dtype) => {
+                (mask, repeats, strides)
+            }
             Extent::Repeats { .. } => return self.refuse(&[dtype.cpp_name(), "mask"], "count"),
             Extent::Rows { .. } => return self.refuse(&["shape"], "count, mask"),
         };
+        let registers = &mut self.machine.cores[self.slot].registers;
         registers.mask = match mask {
             Mask::Lanes(count) if registers.is_counter => count.into(),
             Mask::Lanes(count) => {
@@ -202,14 +227,28 @@ impl Unit<'_> {
             Mask::Register => registers.mask,
         };
         let mask = registers.mask;
-        if registers.is_counter {
+        if registers.is_counter && self.call.op == Op::Copy {
+            // Its page sets it apart: the mask is the length of each repeat, and the repeats still count.
+            let length = self.at_most("mask", mask as u64, most / dtype.size())?;
+            let rows = self.at_most("repeatTime", repeats.into(), MAX_REPEATS)?;
+            let segments = (0..rows).map(|row| (row, 0..length)).collect();
+            return Some(Lanes {
+                per_repeat,
+                repeats: rows * length.div_ceil(per_repeat),
+                segments,
+                strides,
+            });
+        } else if registers.is_counter {
             let count = self.at_most("mask", mask as u64, most)?;
             let repeats = count.div_ceil(per_repeat);
             let segments =
                 (0..repeats).map(|repeat| (repeat, 0..per_repeat.min(count - repeat * per_repeat)));
             return Some(Lanes { per_repeat, repeats, segments: segments.collect(), strides });
         }
-        let repeats = self.at_most("repeatTime", repeats.into(), MAX_REPEATS)?;
+        // The reductions to one result loop over their repeats, and so take as many as UB has data blocks.
+        let loops = matches!(self.row.effect, Effect::Reduce(_, Scope::All));
+        let repeats =
+            self.at_most("repeatTime", repeats.into(), if loops { most / BLOCK_BYTES } else { MAX_REPEATS })?;
         let mut runs = Vec::new();
         let mut lane = 0;
         while lane < per_repeat && mask >> lane != 0 {
@@ -219,6 +258,21 @@ impl Unit<'_> {
         }
         let segments = (0..repeats).flat_map(|repeat| runs.iter().map(move |run| (repeat, run.clone())));
         Some(Lanes { per_repeat, repeats, segments: segments.collect(), strides })
+    }
+
+    /// `ReduceSum` heeds `isSetMask` only where it adds its repeats up in the unit.
+    fn unset_mask(&self) -> UnsetMask {
+        let is_ignored = self.call.op == Op::ReduceSum && !self.generation.accumulates_sums;
+        if is_ignored { UnsetMask::ChangesNothing } else { self.generation.unset_mask }
+    }
+
+    /// Integers of 8 bits go only by count, and so do those of 64 bits unless they are just moved or cast.
+    fn has_mask_form(&self, dtype: DType) -> bool {
+        match dtype.size() {
+            1 => false,
+            8 => matches!(self.call.op, Op::Cast | Op::Copy | Op::Gather),
+            _ => true,
+        }
     }
 
     /// The rows, the columns and the pitch of a call on a matrix.

@@ -9,15 +9,24 @@ mod compare;
 mod elementwise;
 mod generation;
 mod lanes;
+mod library;
+mod matrix;
+mod overlap;
+mod precision;
 mod rearrange;
 mod reduce;
+mod scratch;
 mod unit;
 
 pub(crate) use self::add::Add;
+use self::generation::Generation;
 pub use self::lanes::{Extent, Mask, Stride};
+pub use self::scratch::Scratch;
 use self::unit::Unit;
 use crate::dtype::DType;
+use crate::fault::Fault;
 use crate::isa::{Issue, Issuer, Loaded};
+use crate::library::Options;
 use crate::memory::Address;
 use crate::opcode::{Call, Effect, Op};
 
@@ -39,7 +48,7 @@ pub struct VectorCall {
     pub op: Op,
     /// The type of the sources.
     pub dtype: DType,
-    /// The type of `dst`. Only `Cast`, `Axpy` and `MulAddDst` let it differ; a comparison ignores it.
+    /// The type of `dst`. Only `Cast`, `Axpy`, `MulAddDst` and `WholeReduceSum` let it differ; a comparison ignores it.
     pub dst_dtype: DType,
     pub dst: Address,
     pub sources: [Source; 3],
@@ -48,13 +57,27 @@ pub struct VectorCall {
     /// An enumerator's value, such as a `RoundMode`'s, or a flag.
     pub mode: u32,
     pub extent: Extent,
+    /// Only a library function has any.
+    pub scratch: Scratch,
+    pub options: Options,
 }
 
 impl VectorCall {
     /// A call on one type, in mode 0. Sources beyond the third are dropped.
     pub fn new(op: Op, dtype: DType, dst: Address, sources: &[Source], extent: Extent) -> Self {
         let sources = core::array::from_fn(|number| sources.get(number).cloned().unwrap_or_default());
-        Self { op, dtype, dst_dtype: dtype, dst, sources, outputs: [None; 2], mode: 0, extent }
+        Self {
+            op,
+            dtype,
+            dst_dtype: dtype,
+            dst,
+            sources,
+            outputs: [None; 2],
+            mode: 0,
+            extent,
+            scratch: Scratch::Stack,
+            options: Options::default(),
+        }
     }
 }
 
@@ -82,6 +105,8 @@ impl Issue for VectorCall {
             Effect::Select => unit.select(),
             Effect::Reduce(fold, scope) => unit.reduce(fold, scope),
             Effect::SoftMax => unit.soft_max(),
+            Effect::CumSum => unit.cumulative_sum(),
+            Effect::Composite => unit.composite(),
             Effect::Gather => unit.gather(),
             Effect::GatherMask => return unit.gather_mask(),
             Effect::Brcb => unit.fill_blocks(),
@@ -113,6 +138,14 @@ impl Issue for SetVectorRegister {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        let later = match self {
+            Self::MaskCount => Some("SetMaskCount"),
+            Self::DeqScale(_) => Some("SetDeqScale"),
+            _ => None,
+        };
+        if let Some(name) = later.filter(|_| !Generation::of(issuer.arch()).has_later_registers) {
+            return issuer.refuse(Fault::NoSuchForm { form: name.into(), allowed: "".into() });
+        }
         let registers = &mut issuer.core().registers;
         match self {
             Self::Mask { high, low } => registers.mask = u128::from(high) << 64 | u128::from(low),

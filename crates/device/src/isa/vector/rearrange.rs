@@ -7,13 +7,13 @@ use super::unit::Unit;
 use super::{Extent, Mask, Source, VectorCall};
 use crate::chip::REPEAT_BYTES;
 use crate::dtype::DType;
-use crate::fault::{Fault, Use};
+use crate::fault::{Breach, Fault, Harm, Use};
 use crate::math::integers;
 use crate::units::BLOCK_BYTES;
 
 impl Unit<'_> {
     /// Issues an instruction whose results are the elements of its first source at `indices`.
-    fn permute(
+    pub fn permute(
         &mut self,
         reads: &[Region],
         written: Region,
@@ -44,6 +44,12 @@ impl Unit<'_> {
         };
         let written = lanes.region(self.dst()?, dtype, 0);
         let read = Region::first(self.tensor(0)?, dtype, 8 * repeats);
+        if strides[0].block == 0 && repeats > 0 {
+            // Its page calls the outcome undefined.
+            let allowed = 1..u64::from(u16::MAX) + 1;
+            self.breach(Breach::Parameter { name: "dstBlkStride", value: 0, allowed }, Harm::Unproven)?;
+        }
+        self.forbid_overlap(&read, &written, Harm::certain_if(repeats > 1))?;
         let indices: Vec<_> = lanes.numbers().map(|lane| (lane / dtype.per_block()) as usize).collect();
         self.permute(&[read], written, &indices, lanes.passes())
     }
@@ -53,17 +59,6 @@ impl Unit<'_> {
             [self.dst()?, self.tensor(0)?].map(|tensor| Region::first(tensor, self.call.dtype, 256));
         let indices: Vec<_> = (0..256).map(|index| index % 16 * 16 + index / 16).collect();
         self.permute(&[read], written, &indices, self.passes_for(256))
-    }
-
-    pub fn broadcast(&mut self) -> Option<()> {
-        let &VectorCall { dtype, mode, .. } = self.call;
-        let shape = self.matrix()?;
-        let [rows, columns, _] = shape;
-        let written = Region::rows(self.dst()?, dtype, shape);
-        let read = Region::first(self.tensor(0)?, dtype, if mode == 0 { columns } else { rows });
-        let indices = (0..rows * columns)
-            .map(|index| if mode == 0 { index % columns } else { index / columns } as usize);
-        self.permute(&[read], written, &indices.collect::<Vec<_>>(), self.passes_for(rows * columns))
     }
 
     pub fn gather(&mut self) -> Option<()> {
@@ -102,6 +97,7 @@ impl Unit<'_> {
         }
         let reads = [read, offsets];
         let written = [lanes.region(dst, dtype, 0)];
+        self.forbid_overlap(&reads[0], &written[0], Harm::Certain)?;
         self.issue(
             [&reads, &written],
             Passes { repeats: lanes.count() as u64, per_repeat: 1 },

@@ -1,42 +1,45 @@
 //! Reductions. A sum is a binary tree of neighbours, and each of its additions rounds to the tensor's type.
 
 use alloc::{vec, vec::Vec};
+use core::cell::Cell;
 
+use super::generation::{INDEX, INDEX_VALUE, VALUE, VALUE_INDEX};
 use super::lanes::{Lanes, Passes, Region};
-use super::unit::{Mark, Pack, Unit};
+use super::precision::saturated;
+use super::unit::{Mark, Pack, Unit, VectorInput};
 use super::{Extent, VectorCall};
-use crate::chip::REPEAT_BYTES;
+use crate::chip::{Arch, REPEAT_BYTES};
 use crate::dtype::DType;
-use crate::fault::Origin;
+use crate::fault::{Fault, Harm, VectorFault};
 use crate::math::{floats, from_floats, from_integers, integers, larger, smaller};
-use crate::memory::POISON;
-use crate::opcode::{Fold, Scope};
+use crate::memory::LocalAddr;
+use crate::opcode::{Fold, Op, Scope};
 use crate::units::BLOCK_BYTES;
 
-/// What a result holds, as `ReduceOrder` counts.
-const VALUE_INDEX: u32 = 0;
-const INDEX_VALUE: u32 = 1;
-const VALUE: u32 = 2;
-const INDEX: u32 = 3;
+/// `ReduceOrder`'s enumerators, by value.
+const ORDERS: [&str; 4] = ["ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX"];
 
 /// The lanes of one result: each one's place in the tree, and its index in the pack.
 type Group = Vec<(usize, usize)>;
 
 /// A pack's lanes as numbers; one of the two is empty, and both are in a run without values.
 struct Numbers {
+    /// The type of a result.
     dtype: DType,
     floats: Vec<f32>,
     integers: Vec<i128>,
+    saturates: bool,
+    has_saturated: Cell<bool>,
 }
 
 impl Numbers {
-    fn new(dtype: DType, bytes: &[u8]) -> Self {
+    fn new(dtype: DType, result: DType, bytes: &[u8], saturates: bool) -> Self {
         let (floats, integers) = if dtype.is_integer() {
             (Vec::new(), integers(dtype, bytes))
         } else {
             (floats(dtype, bytes), Vec::new())
         };
-        Self { dtype, floats, integers }
+        Self { dtype: result, floats, integers, saturates, has_saturated: Cell::new(false) }
     }
 
     /// The sum of a group. Trees of `tree` places are added up one after another, in `f32`.
@@ -48,6 +51,10 @@ impl Numbers {
             level = level.chunks(2).map(|pair| pair[0] + pair.get(1).unwrap_or(&0.0)).collect();
             if self.dtype != DType::Float {
                 level = floats(self.dtype, &from_floats(self.dtype, &level));
+            }
+            if self.saturates && level.iter().any(|sum| !sum.is_finite()) {
+                level.iter_mut().for_each(|sum| *sum = saturated(*sum));
+                self.has_saturated.set(true);
             }
             width *= 2;
         }
@@ -66,6 +73,10 @@ impl Numbers {
             }
             .unwrap_or_default();
             return (from_integers(self.dtype, [value].into_iter()), place);
+        }
+        if fold == Fold::Product {
+            let product = group.iter().map(|(_, index)| self.floats[*index]).product();
+            return (from_floats(self.dtype, &[product]), 0);
         }
         let (pick, mut best): (fn(f32, f32) -> f32, _) =
             if fold == Fold::Max { (larger, (f32::NEG_INFINITY, 0)) } else { (smaller, (f32::INFINITY, 0)) };
@@ -87,68 +98,91 @@ fn first_mark(pack: &Pack, size: usize, group: &Group) -> Mark {
     marks.max().unwrap_or(0)
 }
 
+/// How many lanes go into one result.
+fn width(lanes: &Lanes, scope: Scope) -> u64 {
+    match scope {
+        Scope::Repeat => lanes.per_repeat,
+        Scope::Block => lanes.per_repeat / 8,
+        Scope::Pair => 2,
+        _ => (lanes.repeats * lanes.per_repeat).max(1),
+    }
+}
+
+/// How many elements of its working buffer a reduction to one result uses (`ReduceMax.md`, `ReduceSum.md`). An extreme
+/// takes its index along, and to trace that back each round's results are kept, from a data block of their own.
+fn work_elements(dtype: DType, repeats: u64, fold: Fold, has_index: bool) -> u64 {
+    if fold == Fold::Sum {
+        return repeats;
+    }
+    let mut results = 2 * repeats;
+    let mut earlier = 0;
+    while has_index && results > 2 {
+        earlier += results.next_multiple_of(dtype.per_block());
+        results = 2 * results.div_ceil(REPEAT_BYTES / dtype.size());
+    }
+    earlier + results
+}
+
+/// The lanes that a reduction reads, and where their results go.
+struct Plan {
+    read: Region,
+    groups: Vec<Group>,
+    written: Region,
+    passes: Passes,
+}
+
 impl Unit<'_> {
     pub fn reduce(&mut self, fold: Fold, scope: Scope) -> Option<()> {
-        let &VectorCall { dtype, mode, extent, .. } = self.call;
-        let accumulates_sums = self.generation.accumulates_sums && matches!(extent, Extent::Count(_));
-        let size = dtype.size();
-        let is_sum = matches!(fold, Fold::Sum | Fold::Mean);
-        let order = match scope {
-            Scope::All if !is_sum && mode != 0 => VALUE_INDEX,
-            Scope::Repeat if !is_sum => self.at_most("order", mode.into(), INDEX.into())? as u32,
-            _ => VALUE,
-        };
+        let &VectorCall { dtype, dst_dtype, extent, .. } = self.call;
+        let is_by_count = matches!(extent, Extent::Count(_) | Extent::CountWithoutMask(_));
+        let accumulates_sums = self.generation.accumulates_sums && is_by_count;
+        let size = dst_dtype.size();
+        let order = self.order(fold, scope)?;
         let result_bytes = [2 * size, 2 * size, size, 4][order as usize];
         let alignment = match scope {
-            Scope::All | Scope::Repeat => size,
+            Scope::All => size,
+            Scope::Repeat => result_bytes,
             Scope::Block => 8 * size,
             _ => BLOCK_BYTES,
         };
         let dst = self.aligned(self.call.dst, alignment)?;
         let src = self.tensor(0)?;
-        let mut written = vec![Region::empty(dst, dtype)];
-        let mut groups = Vec::<Group>::new();
-        let (read, repeats, per_repeat);
-        if scope == Scope::Row {
-            let shape = self.matrix()?;
-            let [rows, columns, _] = shape.map(|extent| extent as usize);
-            let (results, each, steps) =
-                if mode != 1 { (rows, columns, [columns, 1]) } else { (columns, rows, [1, columns]) };
-            groups.extend((0..results).map(|result| {
-                (0..each).map(|place| (place, result * steps[0] + place * steps[1])).collect()
-            }));
-            written[0].push(0, results as u64 * size);
-            per_repeat = REPEAT_BYTES / size;
-            read = Region::rows(src, dtype, shape);
-            repeats = shape[0] * shape[1].div_ceil(per_repeat);
-        } else {
-            let lanes = self.lanes(dtype)?;
-            read = lanes.region(src, dtype, 1);
-            repeats = lanes.repeats;
-            per_repeat = lanes.per_repeat;
-            groups = self.group(&lanes, scope, result_bytes, &mut written[0]);
-            // The repeats' own results pass through the working buffer, except where the unit keeps them.
-            let keeps_them = if is_sum { accumulates_sums } else { self.generation.accumulates_extremes };
-            if let Some(work) =
-                self.call.outputs[0].filter(|_| scope == Scope::All && repeats > 1 && !keeps_them)
-            {
-                let work = self.aligned(work, BLOCK_BYTES)?;
-                written.push(Region::first(work, dtype, repeats * if is_sum { 1 } else { 2 }));
-            }
+        let Plan { read, groups, written, passes } = match scope {
+            Scope::Row => self.plan_rows(dst, src)?,
+            _ => self.plan_lanes(dst, src, scope, result_bytes)?,
+        };
+        let mut written = vec![written];
+
+        // The repeats' own results pass through the working buffer, except where the unit keeps them.
+        let keeps_them =
+            if fold == Fold::Sum { accumulates_sums } else { self.generation.accumulates_extremes };
+        let repeats = match extent {
+            // The last, partial repeat of an extreme is reduced apart.
+            Extent::Count(count) if fold != Fold::Sum => u64::from(count) / passes.per_repeat,
+            _ => passes.repeats,
+        };
+        if let Some(work) = self.call.outputs[0].filter(|_| scope == Scope::All && repeats > 1 && !keeps_them)
+        {
+            let elements = work_elements(dtype, repeats, fold, order == VALUE_INDEX);
+            written.push(Region::first(self.aligned(work, BLOCK_BYTES)?, dtype, elements));
         }
+
         let is_sequential = accumulates_sums && scope == Scope::All;
-        let tree = if is_sequential { per_repeat as usize } else { usize::MAX };
+        let tree = if is_sequential { passes.per_repeat as usize } else { usize::MAX };
         self.machine.work += read.bytes() as u64;
-        self.issue([core::slice::from_ref(&read), &written], Passes { repeats, per_repeat }, 1, &mut |unit| {
+        self.issue([core::slice::from_ref(&read), &written], passes, 1, &mut |unit| {
             let pack = unit.fetch(&read);
             let mut results = Pack::default();
-            let numbers = Numbers::new(dtype, &pack.bytes);
+            let numbers = Numbers::new(dtype, dst_dtype, &pack.bytes, unit.saturates());
             for group in &groups {
-                let mark = first_mark(&pack, size as usize, group);
+                let mark = first_mark(&pack, dtype.size() as usize, group);
                 let mark = if mark == 0 { 0 } else { unit.mark_bits(0xff, mark) };
                 results.marks.extend(core::iter::repeat_n(mark, result_bytes as usize));
                 if unit.machine.has_values {
                     let (value, place) = numbers.fold(fold, group, tree);
+                    if numbers.has_saturated.take() && mark == 0 {
+                        unit.report(Fault::Vector(VectorFault::Saturated));
+                    }
                     let place = (place as u64).to_le_bytes();
                     results.bytes.extend(match order {
                         VALUE_INDEX => [&value, &place[..size as usize]].concat(),
@@ -159,21 +193,81 @@ impl Unit<'_> {
                 }
             }
             if let Some(work) = written.get(1) {
-                let marks = vec![unit.mark_for(Origin::Padding); work.bytes()];
-                unit.store(work, &Pack { bytes: vec![POISON; work.bytes()], marks });
+                unit.spoil(&[work.operand(unit.slot, work.spans()[0])]);
             }
             unit.store(&written[0], &results);
         })
     }
 
+    /// What each result holds.
+    fn order(&mut self, fold: Fold, scope: Scope) -> Option<u32> {
+        let mode = self.call.mode;
+        match scope {
+            _ if !matches!(fold, Fold::Max | Fold::Min) => Some(VALUE),
+            Scope::All if mode != 0 => Some(VALUE_INDEX),
+            Scope::Repeat => {
+                self.at_most("order", mode.into(), INDEX.into())?;
+                let allowed = self.generation.orders;
+                if allowed.contains(&mode) {
+                    return Some(mode);
+                }
+                let allowed: Vec<_> = allowed.iter().map(|order| ORDERS[*order as usize]).collect();
+                self.refuse(&[ORDERS[mode as usize]], &allowed.join(", "))
+            }
+            _ => Some(VALUE),
+        }
+    }
+
+    fn plan_rows(&mut self, dst: LocalAddr, src: LocalAddr) -> Option<Plan> {
+        let &VectorCall { op, dtype, mode, .. } = self.call;
+        let shape = self.matrix()?;
+        let [rows, columns, pitch] = shape;
+        // Before the 950 the reductions by pattern take the rows to be padded, whatever `srcInnerPad` says.
+        if matches!(op, Op::Sum | Op::Mean) {
+            self.check_row_length("inner", pitch, Harm::certain_if(rows > 1))?;
+        } else if self.machine.chip.arch != Arch::Dav3510 {
+            self.check_row_length("srcShape[1]", pitch, Harm::certain_if(rows > 1))?;
+        }
+        let (results, each, steps) =
+            if mode != 1 { (rows, columns, [columns, 1]) } else { (columns, rows, [1, columns]) };
+        let group = |result| {
+            (0..each).map(|place| (place as usize, (result * steps[0] + place * steps[1]) as usize)).collect()
+        };
+        let per_row = self.passes_for(columns);
+        Some(Plan {
+            read: Region::rows(src, dtype, shape),
+            groups: (0..results).map(group).collect(),
+            written: Region::first(dst, dtype, results),
+            passes: Passes { repeats: rows * per_row.repeats, ..per_row },
+        })
+    }
+
+    fn plan_lanes(
+        &mut self,
+        dst: LocalAddr,
+        src: LocalAddr,
+        scope: Scope,
+        result_bytes: u64,
+    ) -> Option<Plan> {
+        let &VectorCall { dtype, dst_dtype, .. } = self.call;
+        let lanes = self.lanes(dtype)?;
+        let mut written = Region::empty(dst, dst_dtype);
+        let groups = self.group(&lanes, scope, result_bytes, &mut written);
+        if scope != Scope::All {
+            let results_of = |repeat: u64, _: &Lanes| {
+                let mut results = Region::empty(dst, dst_dtype);
+                let per_repeat = lanes.per_repeat / width(&lanes, scope) * result_bytes;
+                results.push(repeat * u64::from(lanes.strides[0].repeat) * per_repeat, per_repeat);
+                results
+            };
+            self.check_repeats(&[VectorInput::Tensor(src)], &lanes, &written, &results_of);
+        }
+        Some(Plan { read: lanes.region(src, dtype, 1), groups, written, passes: lanes.passes() })
+    }
+
     /// Sorts the lanes into groups, and adds the place of each one's result to `written`.
     fn group(&self, lanes: &Lanes, scope: Scope, result_bytes: u64, written: &mut Region) -> Vec<Group> {
-        let width = match scope {
-            Scope::Repeat => lanes.per_repeat,
-            Scope::Block => lanes.per_repeat / 8,
-            Scope::Pair => 2,
-            _ => (lanes.repeats * lanes.per_repeat).max(1),
-        };
+        let width = width(lanes, scope);
         let mut groups = vec![Group::new(); (lanes.repeats * lanes.per_repeat / width) as usize];
         for (index, lane) in lanes.numbers().enumerate() {
             groups[(lane / width) as usize].push(((lane % width) as usize, index));
@@ -195,54 +289,5 @@ impl Unit<'_> {
             is_written
         });
         groups
-    }
-
-    pub fn soft_max(&mut self) -> Option<()> {
-        let dtype = self.call.dtype;
-        let shape = self.matrix()?;
-        let dst = self.dst()?;
-        let src = self.tensor(0)?;
-        let [rows, columns, _] = shape;
-        let summary = if self.call.mode == 1 { DType::Float } else { dtype };
-        let mut written = vec![Region::rows(dst, dtype, shape)];
-        for output in self.call.outputs {
-            let (tensor, rows): (_, _) = match output {
-                Some(address) => (self.aligned(address, BLOCK_BYTES)?, rows),
-                None => (dst, 0),
-            };
-            written.push(Region::first(tensor, summary, rows * summary.per_block()));
-        }
-        let read = [Region::rows(src, dtype, shape)];
-        let per_row = self.passes_for(columns);
-        self.issue([&read, &written], Passes { repeats: rows * per_row.repeats, ..per_row }, 1, &mut |unit| {
-            let pack = unit.fetch(&read[0]);
-            let row_bytes = (columns * dtype.size()) as usize;
-            let mut results: [Pack; 3] = Default::default();
-            for row in 0..rows as usize {
-                let mark = pack.mark(row, row_bytes);
-                let mark = if mark == 0 { 0 } else { unit.mark_bits(0xff, mark) };
-                for (result, len) in
-                    results.iter_mut().zip([row_bytes, BLOCK_BYTES as usize, BLOCK_BYTES as usize])
-                {
-                    result
-                        .marks
-                        .extend(core::iter::repeat_n(mark, len * usize::from(!pack.marks.is_empty())));
-                }
-                if unit.machine.has_values {
-                    let mut lanes = floats(dtype, &pack.bytes[row * row_bytes..][..row_bytes]);
-                    let max = lanes.iter().copied().fold(f32::NEG_INFINITY, larger);
-                    lanes.iter_mut().for_each(|lane| *lane = libm::expf(*lane - max));
-                    let sum = lanes.iter().map(|lane| f64::from(*lane)).sum::<f64>() as f32;
-                    lanes.iter_mut().for_each(|lane| *lane /= sum);
-                    results[0].bytes.extend(from_floats(dtype, &lanes));
-                    for (result, value) in results[1..].iter_mut().zip([sum, max]) {
-                        result
-                            .bytes
-                            .extend(from_floats(summary, &[value; 16][..summary.per_block() as usize]));
-                    }
-                }
-            }
-            written.iter().zip(&results).for_each(|(region, result)| unit.store(region, result));
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! The steps that all vector instructions share: checks, fetching, issuing and storing.
 
-use alloc::{rc::Rc, vec, vec::Vec};
+use alloc::{rc::Rc, string::String, vec, vec::Vec};
 
 use super::generation::Generation;
 use super::lanes::{Lanes, Passes, Region};
@@ -9,12 +9,13 @@ use crate::check::Hole;
 use crate::chip::{Memory, Pipe, REPEAT_BYTES};
 use crate::clock::Cost;
 use crate::dtype::DType;
-use crate::fault::{Fault, Origin};
+use crate::fault::{Breach, Fault, Harm, Origin, VectorFault};
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::machine::{Instruction, Machine};
 use crate::memory::{Address, LocalAddr, Operand, POISON};
-use crate::opcode::{Effect, Quirk, Row, Speed};
+use crate::opcode::{Effect, Op, Quirk, Row, Speed};
 use crate::ranges::{Span, clip};
+use crate::site::Name;
 use crate::units::BLOCK_BYTES;
 
 /// 0 for a written byte; for a never-written one, the number of its origin in the [`Unit`].
@@ -90,6 +91,20 @@ impl<'a> Unit<'a> {
         self.issuer().report(fault);
     }
 
+    /// Reports a broken rule of the call's page.
+    pub fn breach(&mut self, breach: Breach, harm: Harm) -> Option<()> {
+        let fault = Fault::Vector(VectorFault::Breach(breach, harm));
+        if fault.stops() {
+            return self.stop(fault);
+        }
+        self.report(fault);
+        Some(())
+    }
+
+    pub fn name_of(&self, region: &Region) -> Name {
+        self.machine.tensor_name(&region.operand(self.slot, Span::default()))
+    }
+
     pub fn stop<T>(&mut self, fault: Fault) -> Option<T> {
         self.issuer().refuse(fault);
         None
@@ -111,16 +126,30 @@ impl<'a> Unit<'a> {
     pub fn check_types(&mut self) -> Option<()> {
         let VectorCall { dtype, dst_dtype, .. } = *self.call;
         let types = self.row.types.on(self.machine.chip.arch);
-        if !types.contains(dtype) {
+        if types.is_empty() {
+            return self.stop(Fault::NoSuchForm { form: self.form().into(), allowed: "".into() });
+        } else if !types.contains(dtype) {
             let allowed: Vec<_> = types.iter().map(DType::cpp_name).collect();
             return self.refuse(&[dtype.cpp_name()], &allowed.join(", "));
         }
-        let is_mixed =
-            self.row.quirks.contains(Quirk::Widens) && (dtype, dst_dtype) == (DType::Half, DType::Float);
+        let is_mixed = match (dtype, dst_dtype) {
+            (DType::Half, DType::Float) => self.row.quirks.contains(Quirk::Widens),
+            (DType::Int16, DType::Int32) | (DType::UInt16, DType::UInt32) => {
+                self.call.op == Op::WholeReduceSum
+            }
+            _ => false,
+        };
         if dtype != dst_dtype && !is_mixed && !matches!(self.row.effect, Effect::Cast | Effect::Compare) {
             return self.refuse(&[dst_dtype.cpp_name(), dtype.cpp_name()], &[dtype.cpp_name(); 2].join(", "));
         }
         Some(())
+    }
+
+    /// The call's name, with what sets it apart from an instruction of that name.
+    fn form(&self) -> String {
+        let op = self.call.op;
+        let is_by_pattern = op.name() != op.api_name() && matches!(self.row.effect, Effect::Reduce(..));
+        [op.api_name(), if is_by_pattern { "<T, Pattern>" } else { "" }].concat()
     }
 
     /// A tensor that starts on a multiple of `alignment`.
@@ -175,7 +204,9 @@ impl<'a> Unit<'a> {
     ) -> Option<()> {
         let slot = self.slot;
         let call = self.call;
-        let [reads, writes] = [reads, writes].map(|regions| {
+        let sources = &reads[..parallel.min(reads.len())];
+        let scratch = self.claim_scratch(sources, writes)?;
+        let [reads, mut writes] = [reads, writes].map(|regions| {
             let mut operands = Vec::new();
             for region in regions {
                 self.machine.work += 16 * region.runs.len() as u64 + 64;
@@ -184,6 +215,7 @@ impl<'a> Unit<'a> {
             }
             operands
         });
+        writes.extend(scratch.before.iter().chain(&scratch.after));
         let cost = self.cost(passes, parallel);
         // A mask can start anywhere, so it is the tensors that have had their alignment checked.
         let instruction = Instruction {
@@ -192,7 +224,10 @@ impl<'a> Unit<'a> {
         };
         let origins = core::mem::take(&mut self.origins);
         self.machine.execute(slot, &instruction, |machine| {
-            effect(&mut Unit { origins, ..Unit::new(machine, slot, call) })
+            let unit = &mut Unit { origins, ..Unit::new(machine, slot, call) };
+            unit.spoil(&scratch.before);
+            effect(unit);
+            unit.spoil(&scratch.after);
         });
         Some(())
     }

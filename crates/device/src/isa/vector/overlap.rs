@@ -1,0 +1,119 @@
+//! The rules for a destination that overlaps a source of a basic instruction (通用说明和约束.md): within a repeat the two
+//! coincide or are apart, and no repeat reads what an earlier one has written.
+
+use super::lanes::{Lanes, Region};
+use super::unit::{Unit, VectorInput};
+use super::{Extent, VectorCall};
+use crate::dtype::DType;
+use crate::fault::{Breach, Fault, Harm};
+use crate::library::{InPlace, in_place};
+use crate::opcode::Quirk;
+use crate::ranges::ElementSet;
+
+pub(super) fn overlap(a: &Region, b: &Region) -> bool {
+    // Walk the shorter list, and look into the longer only for runs inside its hull.
+    let (few, many) = if a.runs.len() <= b.runs.len() { (a, b) } else { (b, a) };
+    let hull = many.hull();
+    few.runs.iter().any(|run| run.start < hull.end && hull.start < run.end && many.meets(run))
+}
+
+/// Whether, in a count form, a repeat reads what an earlier one has written.
+fn is_overtaken(read: &Region, written: &Region, per_repeat: u64) -> bool {
+    let from = read.hull();
+    let to = written.hull();
+    let step = per_repeat * written.dtype.size();
+    let own_step = per_repeat * read.dtype.size();
+    let meets = |repeat: u64| {
+        let start = from.start + repeat * own_step;
+        start < to.start + repeat * step && to.start < from.end.min(start + own_step)
+    };
+    from.start < to.end && to.start < from.end && (1..(from.end - from.start).div_ceil(own_step)).any(meets)
+}
+
+impl Unit<'_> {
+    /// For a call that allows no overlap at all.
+    pub fn forbid_overlap(&mut self, read: &Region, written: &Region, harm: Harm) -> Option<()> {
+        if overlap(read, written) { self.breach(Breach::Overlap(self.name_of(read)), harm) } else { Some(()) }
+    }
+
+    /// For a call whose result has a lane for each lane of its `inputs`, which lie at `reads`.
+    pub fn check_operands(
+        &mut self,
+        inputs: &[VectorInput],
+        lanes: &Lanes,
+        reads: &[Region],
+        written: &Region,
+    ) -> Option<()> {
+        let &VectorCall { op, dtype, dst_dtype, extent, .. } = self.call;
+        if op.is_library() && in_place(&self.usage()) != InPlace::Allowed {
+            // It has a stricter rule of its own.
+            return Some(());
+        }
+        if self.row.quirks.contains(Quirk::Widens) && dtype != dst_dtype {
+            let harm = Harm::certain_if(lanes.repeats > 1);
+            return reads.iter().try_for_each(|read| self.forbid_overlap(read, written, harm));
+        }
+        if let Extent::Repeats { .. } = extent {
+            self.check_repeats(inputs, lanes, written, &|_, repeat| {
+                repeat.region(written.tensor, dst_dtype, 0)
+            });
+            self.check_first_repeat(inputs, lanes, written)?;
+        } else if let Some(read) = reads.iter().find(|read| is_overtaken(read, written, lanes.per_repeat)) {
+            self.report(Fault::OperandOverlap(self.name_of(read)));
+        }
+        Some(())
+    }
+
+    /// Reports a repeat of a mask form that reads what an earlier one has written. `result_of` gives the part of
+    /// `written` that one repeat writes.
+    pub fn check_repeats(
+        &mut self,
+        inputs: &[VectorInput],
+        lanes: &Lanes,
+        written: &Region,
+        result_of: &dyn Fn(u64, &Lanes) -> Region,
+    ) {
+        let dtype = self.call.dtype;
+        for (number, input) in (1..).zip(inputs).filter(|_| lanes.repeats > 1) {
+            let VectorInput::Tensor(tensor) = *input else { continue };
+            let read = lanes.region(tensor, dtype, number);
+            let is_plainly_in_place =
+                read.runs == written.runs && written.runs.is_sorted_by(|a, b| a.end <= b.start);
+            if !read.meets(&written.hull()) || is_plainly_in_place || self.accumulates_in(number, lanes) {
+                continue;
+            }
+            let mut earlier = ElementSet::default();
+            self.machine.work += 64 * lanes.repeats;
+            for (repeat, part) in lanes.by_repeat() {
+                if part.region(tensor, dtype, number).runs.into_iter().any(|run| earlier.meets(run)) {
+                    return self.report(Fault::OperandOverlap(self.name_of(&read)));
+                }
+                result_of(repeat, &part).runs.into_iter().for_each(|run| earlier.insert(run));
+            }
+        }
+    }
+
+    /// The one exception: the unit hands a result on to the second source of the next repeat.
+    fn accumulates_in(&self, source: usize, lanes: &Lanes) -> bool {
+        source == 2
+            && self.row.quirks.contains(Quirk::Accumulates)
+            && matches!(self.call.dtype, DType::Half | DType::Float | DType::Int32)
+            && (lanes.strides[0].repeat == 0 || lanes.strides[2].repeat == 0)
+    }
+
+    /// A cast to a narrower type may trail its source. Otherwise only a destination that runs ahead of its source can
+    /// destroy lanes before they are read.
+    fn check_first_repeat(&mut self, inputs: &[VectorInput], lanes: &Lanes, written: &Region) -> Option<()> {
+        let &VectorCall { dtype, dst_dtype, .. } = self.call;
+        let Some((_, first)) = lanes.by_repeat().next() else { return Some(()) };
+        let written = first.region(written.tensor, dst_dtype, 0);
+        for read in self.regions(inputs, &first) {
+            let is_ahead = written.hull().start > read.hull().start;
+            let trails = dst_dtype.size() < dtype.size() && !is_ahead;
+            if read.runs != written.runs && !trails && overlap(&read, &written) {
+                return self.breach(Breach::PartialOverlap(self.name_of(&read)), Harm::certain_if(is_ahead));
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,232 @@
+//! Faults of vector instructions and library functions: scratch, overlap, ranges and precision.
+
+use ascend_device::Chip;
+use ascend_device::isa::Op;
+use ascend_device::record::{Breach, Call, Harm, ScratchPlace, VectorFault};
+use ascend_finding::text::{Grouped, Text, text};
+use ascend_finding::{Code, Finding, Severity};
+
+pub(super) fn describe(call: Option<Call>, fault: &VectorFault, chip: &Chip) -> Finding {
+    let is_rsqrt = call == Some(Call::Vector(Op::Rsqrt));
+    let is_library = matches!(call, Some(Call::Vector(op)) if op.is_library());
+    let call = call.map_or("", Call::name);
+    let name = chip.name;
+    let exact_way = match (is_library, is_rsqrt) {
+        (true, _) => Text::new(
+            "For full precision leave highPerformance false.",
+            "需要完整精度时，请不要开启 highPerformance。",
+        ),
+        (_, true) => {
+            Text::new("For full precision use Sqrt and then Div.", "需要完整精度时，请先用 Sqrt 再用 Div。")
+        }
+        _ => Text::new(
+            "For full precision use Div, with a tensor of ones from Duplicate if need be.",
+            "需要完整精度时，请改用 Div；被除数可用 Duplicate 填充为 1。",
+        ),
+    };
+    match fault {
+        VectorFault::Breach(breach, harm) => breached(call, breach, *harm),
+        VectorFault::Undocumented => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "The page of the library's {call} does not list {name}.",
+                "高阶 API {call} 的文档没有列出 {name}。"
+            ),
+            Text::new(
+                "It works with some versions of CANN; with others it compiles to nothing. Basic instructions are the safe way.",
+                "部分 CANN 版本可以使用，另一些版本会把它编译成空函数。改用基础 API 更稳妥。",
+            ),
+        ),
+        VectorFault::InputRange { value, allowed: [least, most] } => Finding::new(
+            Code::InputRange,
+            text!(
+                "{call} is given {value}, but on {name} its result is valid only for inputs in the range from {least} to {most}.",
+                "{call} 的输入中有 {value}，但在 {name} 上，输入须在 {least} 到 {most} 的范围内，结果才有效。"
+            ),
+            Text::new(
+                "Bring the inputs into that range first, or leave those elements out of the count.",
+                "请先把输入变换到该范围内，或不让这些元素参与计算。",
+            ),
+        ),
+        VectorFault::Coarse => Finding::new(
+            Code::CoarseResult,
+            text!(
+                "On {name}, {call} gives a coarse approximation, with relative errors of up to 0.003.",
+                "在 {name} 上，{call} 只给出粗略的近似值，相对误差可达 0.003。"
+            ),
+            exact_way,
+        ),
+        VectorFault::CoarseOnChip => {
+            let message = text!(
+                "{call} is a coarse approximation, which on A2 errs by up to 0.003. No values of {name} are published, so here it is exact.",
+                "{call} 只是粗略的近似，在 A2 上相对误差可达 0.003。{name} 没有公开的实测值，因此这里按精确值计算。"
+            );
+            let mut finding = Finding::new(Code::CoarseResult, message, exact_way);
+            finding.severity = Severity::Warning;
+            finding
+        }
+        VectorFault::Flushed => Finding::new(
+            Code::ClippedResult,
+            text!(
+                "On {name}, {call} flushes subnormal numbers to 0, and it has done so here.",
+                "在 {name} 上，{call} 会把非规格化数（Subnormal）清零，本次运行中已经发生。"
+            ),
+            Text::new(
+                "Scale the values into the normal range, or give the call a config whose algo is PRECISION_1ULP_FTZ_FALSE.",
+                "请把数值缩放到规格化范围内，或在该接口的 config 中选用 PRECISION_1ULP_FTZ_FALSE。",
+            ),
+        ),
+        VectorFault::Saturated => Finding::new(
+            Code::ClippedResult,
+            text!(
+                "{name} saturates: a half from {call} has overflowed to ±65504, or a NaN has become 0.",
+                "{name} 采用饱和模式：{call} 的 half 结果溢出后变成了 ±65504，或 NaN 变成了 0。"
+            ),
+            Text::new(
+                "If such values matter, compute in float.",
+                "如果需要保留这些数值，请改用 float 计算。",
+            ),
+        ),
+    }
+}
+
+fn breached(call: &str, breach: &Breach, harm: Harm) -> Finding {
+    let (code, message, hint) = match breach {
+        Breach::ScratchSize { place, bytes, least } => scratch_size(call, *place, *bytes, *least),
+        Breach::ScratchOverlap { place, tensor } => scratch_overlap(call, *place, tensor),
+        Breach::Overlap(tensor) => (
+            Code::IllegalParameter,
+            text!(
+                "The destination of {call} overlaps its source in {tensor}, but {call} may not work in place.",
+                "{call} 的目的操作数与 {tensor} 中的源操作数地址重叠，而 {call} 不支持原地计算。"
+            ),
+            Text::new("Give the result a buffer of its own.", "请为结果单独分配缓冲。"),
+        ),
+        Breach::PartialOverlap(tensor) => (
+            Code::IllegalParameter,
+            text!(
+                "Within one repeat, the destination of {call} overlaps only a part of its source in {tensor}.",
+                "在同一次迭代内，{call} 的目的操作数与 {tensor} 中的源操作数只有部分重叠。"
+            ),
+            Text::new(
+                "Let the two coincide, with the same start and strides, or keep them apart.",
+                "请让两者完全重叠（起始地址和步长都相同），或完全不重叠。",
+            ),
+        ),
+        Breach::RaggedRows { name, elements, dtype } => {
+            let bytes = Grouped(elements * dtype.size());
+            let padded = elements.next_multiple_of(dtype.per_block());
+            (
+                Code::IllegalParameter,
+                text!(
+                    "{call} is given {name} = {elements}, which is {bytes} B, but it must be aligned to a multiple of 32 B.",
+                    "{call} 的 {name} = {elements}，即 {bytes} B，但它必须按 32 B 对齐。"
+                ),
+                text!(
+                    "Pad it to {padded} elements in UB, and pass the true length apart where the call takes one.",
+                    "请在 UB 中把它补齐到 {padded} 个元素；接口若有表示实际长度的参数，再另行传入。"
+                ),
+            )
+        }
+        Breach::Parameter { name, value, allowed } => {
+            let finding = super::memory::parameter(call, name, *value, allowed, 1);
+            let hint = match *name {
+                "splitM" => Text::new(
+                    "Give the host's tiling function at least the room that the function's least TmpSize asks for.",
+                    "传给 Host 侧 Tiling 函数的空间不能小于该接口的最小 TmpSize。",
+                ),
+                _ => Text::new(
+                    "Keep it within the range of the call's page.",
+                    "请按该接口文档规定的范围取值。",
+                ),
+            };
+            (finding.code, finding.message.clone(), hint)
+        }
+    };
+    let mut finding =
+        Finding::new(if harm == Harm::Certain { code } else { Code::ForbiddenUse }, message, hint);
+    if finding.code == Code::IllegalParameter && !matches!(breach, Breach::Parameter { .. }) {
+        finding.rule = Some(Text::new(
+            "Each call's page says which operands may overlap, and which lengths are aligned.",
+            "每个接口的文档都规定了哪些操作数可以重叠、哪些长度必须对齐。",
+        ));
+        finding.on_chip = Some(Text::new(
+            "Wrong values or a core exception. The values here are not the chip's.",
+            "结果错误或 AI Core 异常；这里的数值与芯片上的不同。",
+        ));
+    }
+    finding
+}
+
+fn scratch_size(call: &str, place: ScratchPlace, bytes: u64, least: u64) -> (Code, Text, Text) {
+    let bytes = Grouped(bytes);
+    let least = Grouped(least);
+    let (message, hint) = match place {
+        ScratchPlace::Stack { start } | ScratchPlace::Reserved { start } => {
+            let start = Grouped(start);
+            (
+                text!(
+                    "{call} has no temporary buffer, so it takes the free end of UB as scratch. It needs at least {least} B, but the buffers take {start} B and leave {bytes} B.",
+                    "{call} 没有传入临时缓冲，因此使用 UB 末尾的空闲空间。它至少需要 {least} B，但缓冲已占用 {start} B，只剩 {bytes} B。"
+                ),
+                Text::new(
+                    "Use smaller tiles to leave that much free, or pass a sharedTmpBuffer. With more than the least it runs faster.",
+                    "请减小分块以留出这些空间，或传入 sharedTmpBuffer。空间比最小值大一些，运行会更快。",
+                ),
+            )
+        }
+        ScratchPlace::Buffer => (
+            text!(
+                "The temporary buffer of {call} has {bytes} B, but it needs at least {least} B of scratch.",
+                "{call} 的临时缓冲只有 {bytes} B，而它至少需要 {least} B。"
+            ),
+            Text::new(
+                "Take the size from the function's Get…TmpSize on the host. It counts bytes, not elements.",
+                "请在 Host 侧用该接口的 Get…TmpSize 获取大小；单位是字节而不是元素。",
+            ),
+        ),
+    };
+    (Code::ScratchTooSmall, message, hint)
+}
+
+fn scratch_overlap(call: &str, place: ScratchPlace, tensor: &str) -> (Code, Text, Text) {
+    let (message, hint) = match place {
+        ScratchPlace::Buffer => (
+            text!(
+                "The temporary buffer of {call}, which is its scratch, overlaps one of its operands in {tensor}.",
+                "{call} 的临时缓冲与它在 {tensor} 中的操作数地址重叠。"
+            ),
+            Text::new(
+                "Give sharedTmpBuffer bytes of its own, apart from the sources and the destination.",
+                "请为 sharedTmpBuffer 单独分配空间，不要与源操作数或目的操作数重叠。",
+            ),
+        ),
+        ScratchPlace::Stack { start } => {
+            let start = Grouped(start);
+            (
+                text!(
+                    "{call} has no temporary buffer, so it takes the stack as scratch. That starts after the TPipe's buffers, at byte {start} of UB, and overlaps its operand in {tensor}.",
+                    "{call} 没有传入临时缓冲，因此使用栈空间。栈紧接在 TPipe 的缓冲之后，从 UB 的第 {start} 字节开始，与它在 {tensor} 中的操作数重叠。"
+                ),
+                Text::new(
+                    "The stack knows nothing of static tensors. With those, pass a sharedTmpBuffer.",
+                    "栈空间不会避开静态 Tensor。使用静态 Tensor 时，请传入 sharedTmpBuffer。",
+                ),
+            )
+        }
+        ScratchPlace::Reserved { start } => {
+            let start = Grouped(start);
+            (
+                text!(
+                    "{call} uses the reserved part of UB as scratch, from byte {start}, and so overwrites its own source in {tensor}.",
+                    "{call} 把 UB 的预留区（从第 {start} 字节起）用作临时空间，因此覆盖了它在 {tensor} 中的源操作数。"
+                ),
+                Text::new(
+                    "Keep the buffers out of the last 8 KiB of UB.",
+                    "请不要让缓冲占用 UB 末尾的 8 KiB。",
+                ),
+            )
+        }
+    };
+    (Code::ScratchOverlap, message, hint)
+}

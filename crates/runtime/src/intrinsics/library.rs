@@ -1,0 +1,86 @@
+//! The rows behind the library functions, which have scratch and options beside their operands.
+
+use ascend_device::DType;
+use ascend_device::isa::{Address, Extent, Op, Options, Scratch, VectorCall};
+use cxx_base::diagnostic::Result;
+
+use super::vector::{Operand, Read, Rows, Typed, plain, tensor};
+use crate::binding::record;
+use crate::instance::Instance;
+
+record! {
+    /// Where a library function works, and its template arguments. [`Options`] says what those mean.
+    pub(super) struct Setting as __Setting {
+        /// Otherwise it takes the stack.
+        has_buffer: bool,
+        buffer: Option<Address>,
+        bytes: u32,
+        reuses_source: bool = false,
+        is_precise: bool = false,
+        is_fast: bool = false,
+        /// Negative if there is none.
+        rows_at_once: i32 = -1,
+    }
+}
+
+impl Setting {
+    fn apply(self, call: VectorCall) -> VectorCall {
+        let Self { has_buffer, buffer, bytes, reuses_source, is_precise, is_fast, rows_at_once } = self;
+        VectorCall {
+            scratch: if has_buffer { Scratch::Buffer { address: buffer, bytes } } else { Scratch::Stack },
+            options: Options {
+                reuses_source,
+                is_precise,
+                is_fast,
+                rows_at_once: rows_at_once.try_into().ok(),
+            },
+            ..call
+        }
+    }
+}
+
+impl Instance {
+    /// An element-wise function of up to three sources.
+    pub(super) fn function(
+        &mut self,
+        op: Op,
+        dst: Typed,
+        dtype: DType,
+        (a, b, c): (Operand, Operand, Operand),
+        count: u32,
+        setting: Setting,
+    ) -> Result<()> {
+        let sources = [self.source(dtype, a)?, self.source(dtype, b)?, self.source(dtype, c)?];
+        let call = plain(op, dtype, dst.address, sources, Extent::Count(count));
+        self.core.issue(setting.apply(VectorCall { dst_dtype: dst.dtype, ..call }));
+        Ok(())
+    }
+
+    /// A function of a matrix. [`Op`] says what its further `outputs` and its `mode` are.
+    #[expect(clippy::too_many_arguments, reason = "a row has a parameter for each operand")]
+    pub(super) fn matrix_function(
+        &mut self,
+        op: Op,
+        dst: Typed,
+        src: Read,
+        outputs: (Option<Address>, Option<Address>),
+        mode: u32,
+        rows: Rows,
+        setting: Setting,
+    ) {
+        let call = plain(op, dst.dtype, dst.address, [tensor(src)], rows.extent());
+        self.core.issue(setting.apply(VectorCall { outputs: outputs.into(), mode, ..call }));
+    }
+
+    /// Checks a function that the header makes of other instructions, and spoils what it takes of the stack.
+    pub(super) fn composite(&mut self, op: Op, dtype: DType) {
+        self.core.issue(plain(op, dtype, self.core.stack().address, [], Extent::Count(0)));
+    }
+
+    /// Its size is that of the last buffer.
+    pub(super) fn pop_stack(&mut self) -> Address {
+        let stack = self.core.stack();
+        self.buffer_bytes = stack.bytes;
+        stack.address
+    }
+}
