@@ -137,6 +137,8 @@ fn functions_agree_with_the_standard_library() {
         (Op::Sqrt, |x, _| x.sqrt()),
         (Op::Rsqrt, |x, _| x.powf(-0.5)),
         (Op::Reciprocal, |x, _| x.recip()),
+        (Op::GeGLU, |x, _| x * 0.345_714),
+        (Op::ReGlu, |x, y| x * y),
         (Op::LeakyRelu, |x, slope| x.max(x * slope)),
         (Op::Sigmoid, logistic),
         (Op::Tanh, |x, _| x.tanh()),
@@ -157,7 +159,7 @@ fn functions_agree_with_the_standard_library() {
     ];
     let inputs = [-2.5, -0.625, 0.125, 0.75, 3.5];
     for (op, reference) in cases {
-        for (x, ours) in inputs.into_iter().zip(lanewise("A2", *op, Float, &inputs, &[0.5; 5]).values) {
+        for (x, ours) in inputs.into_iter().zip(lanewise("950", *op, Float, &inputs, &[0.5; 5]).values) {
             let theirs = reference(x, 0.5);
             assert!(
                 (ours - theirs).abs() <= 2e-6 * theirs.abs() || (ours.is_nan() && theirs.is_nan()),
@@ -343,7 +345,7 @@ fn reductions_cover_their_lanes_and_no_others() {
     reduce(Op::PairReduceSum, 0, two(64), (Float, 3)).is([1, 5, 9]);
     let rows = Extent::Rows { rows: 2, columns: 3, pitch: 8 };
     reduce(Op::Sum, 0, rows, (Float, 2)).is([3, 27]);
-    reduce(Op::Sum, 1, rows, (Float, 3)).is([8, 10, 12]);
+    reduce(Op::RowSum, 1, rows, (Float, 3)).is([8, 10, 12]);
     reduce(Op::Mean, 0, rows, (Float, 2)).is([1, 9]);
 }
 

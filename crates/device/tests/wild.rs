@@ -6,7 +6,7 @@ mod support;
 use ascend_device::isa::{
     Accumulator, Address, Atomic, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad, Delivery,
     Extent, Fixpipe, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder, QueueKind, SetAtomic,
-    SetVectorRegister, Source, Start, Stride, VectorCall,
+    Options, Scratch, SetVectorRegister, Source, Start, Stride, VectorCall,
 };
 use ascend_device::record::{Origin, Role, TraceRequest};
 use ascend_device::{
@@ -73,6 +73,7 @@ impl Dice {
         let extents = [
             Extent::Count(self.number(6).wrapping_mul(64) as u32),
             Extent::Count(self.number(700) as u32),
+            Extent::CountWithoutMask(self.number(700) as u32),
             Extent::Repeats { mask: self.pick(&mask), repeats: self.number(5) as u32, strides },
             Extent::Rows {
                 rows: self.number(5) as u32,
@@ -98,6 +99,19 @@ impl Dice {
             outputs: [(); 2].map(|()| (self.below(2) == 0).then(|| self.ub())),
             mode: self.number(4) as u32,
             extent: self.pick(&extents),
+            scratch: match self.below(3) {
+                0 => Scratch::Stack,
+                _ => Scratch::Buffer {
+                    address: (self.below(8) > 0).then(|| self.ub()),
+                    bytes: self.number(40).wrapping_mul(64) as u32,
+                },
+            },
+            options: Options {
+                reuses_source: self.below(3) == 0,
+                is_precise: self.below(3) == 0,
+                is_fast: self.below(3) == 0,
+                rows_at_once: (self.below(3) == 0).then(|| self.number(5) as u32),
+            },
         }
     }
 
@@ -183,7 +197,7 @@ impl Dice {
                     right_padding,
                     padding_bits: 7,
                 };
-                core.issue(DataCopyPad { dtype, to, from, params, padding });
+                core.issue(DataCopyPad { dtype, to, from, params, padding, is_compact: self.below(4) == 0 });
             }
             7 => _ = core.load(from, self.number(9)),
             8 => _ = core.issue(CopyTiling { from, bytes: &mut [0; 200] }),

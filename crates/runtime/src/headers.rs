@@ -3,6 +3,7 @@
 use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
+use ascend_device::isa::Op;
 
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
@@ -96,6 +97,29 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 /// Whether the built-in headers stand for the one that `#include "path"` names.
 pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
+}
+
+/// Whether the headers have every overload of this function, or every constructor of this struct, that Huawei's have.
+/// A call that fits none of them is then the user's mistake, and not something that is missing here.
+pub fn has_every_form(name: &str) -> bool {
+    // Huawei's have further forms of these, or other functions of the same name.
+    const PARTIAL: [Op; 9] =
+        [Op::Abs, Op::Max, Op::Min, Op::Cast, Op::Select, Op::Transpose, Op::Broadcast, Op::Fill, Op::SoftMax];
+    const OTHERS: [&str; 12] = [
+        "UnaryRepeatParams",
+        "BinaryRepeatParams",
+        "CopyRepeatParams",
+        "BrcbRepeatParams",
+        "GatherMaskParams",
+        "DataCopyParams",
+        "DataCopyExtParams",
+        "DataCopyPadParams",
+        "DataCopyPadExtParams",
+        "FreeTensor",
+        "InitGlobalMemory",
+        "InitOutput",
+    ];
+    OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op))
 }
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.

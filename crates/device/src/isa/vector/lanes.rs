@@ -82,6 +82,21 @@ impl Lanes {
         self.segments.iter().map(|(_, lanes)| (lanes.end - lanes.start) as usize).sum()
     }
 
+    /// The same lanes, with the one long segment of a count form cut at the end of each repeat.
+    pub fn cut_into_repeats(&self) -> Self {
+        match &self.segments[..] {
+            [(0, lanes)] if lanes.start == 0 => Self::counted(lanes.end, self.per_repeat, self.strides),
+            _ => self.clone(),
+        }
+    }
+
+    /// `count` lanes in full repeats and a last, partial one.
+    fn counted(count: u64, per_repeat: u64, strides: [Stride; 3]) -> Self {
+        let repeats = count.div_ceil(per_repeat);
+        let segments = (0..repeats).map(|repeat| (repeat, 0..per_repeat.min(count - repeat * per_repeat)));
+        Self { per_repeat, repeats, segments: segments.collect(), strides }
+    }
+
     /// Each repeat that has any lanes, with its number.
     pub fn by_repeat(&self) -> impl Iterator<Item = (u64, Self)> {
         let parts = self.segments.chunk_by(|a, b| a.0 == b.0);
@@ -240,10 +255,7 @@ impl Unit<'_> {
             });
         } else if registers.is_counter {
             let count = self.at_most("mask", mask as u64, most)?;
-            let repeats = count.div_ceil(per_repeat);
-            let segments =
-                (0..repeats).map(|repeat| (repeat, 0..per_repeat.min(count - repeat * per_repeat)));
-            return Some(Lanes { per_repeat, repeats, segments: segments.collect(), strides });
+            return Some(Lanes::counted(count, per_repeat, strides));
         }
         // The reductions to one result loop over their repeats, and so take as many as UB has data blocks.
         let loops = matches!(self.row.effect, Effect::Reduce(_, Scope::All));

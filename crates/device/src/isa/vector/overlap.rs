@@ -31,9 +31,31 @@ fn is_overtaken(read: &Region, written: &Region, per_repeat: u64) -> bool {
 }
 
 impl Unit<'_> {
-    /// For a call that allows no overlap at all.
-    pub fn forbid_overlap(&mut self, read: &Region, written: &Region, harm: Harm) -> Option<()> {
-        if overlap(read, written) { self.breach(Breach::Overlap(self.name_of(read)), harm) } else { Some(()) }
+    /// For a call that allows no overlap at all. `in_repeat` gives the parts of `read` and `written` that one of the
+    /// `lanes`' repeats has. Published kernels get away with an overlap in which no repeat overtakes another.
+    pub fn forbid_overlap(
+        &mut self,
+        [read, written]: [&Region; 2],
+        lanes: &Lanes,
+        in_repeat: &dyn Fn(u64, &Lanes) -> [Region; 2],
+    ) -> Option<()> {
+        if !overlap(read, written) {
+            return Some(());
+        }
+        let harm = Harm::certain_if(self.overtakes(lanes, in_repeat));
+        self.breach(Breach::Overlap(self.name_of(read)), harm)
+    }
+
+    /// Whether a repeat reads what an earlier one has written.
+    fn overtakes(&mut self, lanes: &Lanes, in_repeat: &dyn Fn(u64, &Lanes) -> [Region; 2]) -> bool {
+        self.machine.work += 64 * lanes.repeats;
+        let mut earlier = ElementSet::default();
+        lanes.by_repeat().any(|(repeat, part)| {
+            let [read, written] = in_repeat(repeat, &part);
+            let is_overtaken = read.runs.into_iter().any(|run| earlier.meets(run));
+            written.runs.into_iter().for_each(|run| earlier.insert(run));
+            is_overtaken
+        })
     }
 
     /// For a call whose result has a lane for each lane of its `inputs`, which lie at `reads`.
@@ -50,8 +72,16 @@ impl Unit<'_> {
             return Some(());
         }
         if self.row.quirks.contains(Quirk::Widens) && dtype != dst_dtype {
-            let harm = Harm::certain_if(lanes.repeats > 1);
-            return reads.iter().try_for_each(|read| self.forbid_overlap(read, written, harm));
+            let lanes = &mut lanes.cut_into_repeats();
+            if let Extent::Count(_) = extent {
+                // The halves of a repeat take half as many data blocks as its floats.
+                lanes.strides[1..].iter_mut().for_each(|stride| stride.repeat /= 2);
+            }
+            return (1..).zip(reads).try_for_each(|(number, read)| {
+                self.forbid_overlap([read, written], lanes, &|_, part| {
+                    [part.region(read.tensor, dtype, number), part.region(written.tensor, dst_dtype, 0)]
+                })
+            });
         }
         if let Extent::Repeats { .. } = extent {
             self.check_repeats(inputs, lanes, written, &|_, repeat| {
@@ -82,13 +112,8 @@ impl Unit<'_> {
             if !read.meets(&written.hull()) || is_plainly_in_place || self.accumulates_in(number, lanes) {
                 continue;
             }
-            let mut earlier = ElementSet::default();
-            self.machine.work += 64 * lanes.repeats;
-            for (repeat, part) in lanes.by_repeat() {
-                if part.region(tensor, dtype, number).runs.into_iter().any(|run| earlier.meets(run)) {
-                    return self.report(Fault::OperandOverlap(self.name_of(&read)));
-                }
-                result_of(repeat, &part).runs.into_iter().for_each(|run| earlier.insert(run));
+            if self.overtakes(lanes, &|repeat, part| [part.region(tensor, dtype, number), result_of(repeat, part)]) {
+                return self.report(Fault::OperandOverlap(self.name_of(&read)));
             }
         }
     }

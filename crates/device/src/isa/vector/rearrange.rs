@@ -49,7 +49,11 @@ impl Unit<'_> {
             let allowed = 1..u64::from(u16::MAX) + 1;
             self.breach(Breach::Parameter { name: "dstBlkStride", value: 0, allowed }, Harm::Unproven)?;
         }
-        self.forbid_overlap(&read, &written, Harm::certain_if(repeats > 1))?;
+        self.forbid_overlap([&read, &written], &lanes, &|repeat, part| {
+            let mut eight = Region::empty(read.tensor, dtype);
+            eight.push(repeat * 8 * dtype.size(), 8 * dtype.size());
+            [eight, part.region(written.tensor, dtype, 0)]
+        })?;
         let indices: Vec<_> = lanes.numbers().map(|lane| (lane / dtype.per_block()) as usize).collect();
         self.permute(&[read], written, &indices, lanes.passes())
     }
@@ -79,8 +83,11 @@ impl Unit<'_> {
         let mut read = Region::empty(src, dtype);
         // A lane whose offset was never written reads the tensor's first element here, and counts as never-written.
         let marks: Vec<_> = lanes.numbers().map(|lane| pack.mark(lane as usize, 4)).collect();
-        for (lane, mark) in lanes.numbers().zip(&marks) {
-            let offset = if *mark == 0 { u64::from(base as u32) + values[lane as usize] as u64 } else { 0 };
+        let offset_of = |lane: u64| match pack.mark(lane as usize, 4) {
+            0 => u64::from(base as u32) + values[lane as usize] as u64,
+            _ => 0,
+        };
+        for offset in lanes.numbers().map(offset_of) {
             if !offset.is_multiple_of(size) {
                 let allowed = 0..self.most_elements() + 1 - size;
                 return self.stop(Fault::Parameter {
@@ -97,7 +104,11 @@ impl Unit<'_> {
         }
         let reads = [read, offsets];
         let written = [lanes.region(dst, dtype, 0)];
-        self.forbid_overlap(&reads[0], &written[0], Harm::Certain)?;
+        self.forbid_overlap([&reads[0], &written[0]], &lanes.cut_into_repeats(), &|_, part| {
+            let mut gathered = Region::empty(src, dtype);
+            part.numbers().for_each(|lane| gathered.push(offset_of(lane), size));
+            [gathered, part.region(dst, dtype, 0)]
+        })?;
         self.issue(
             [&reads, &written],
             Passes { repeats: lanes.count() as u64, per_repeat: 1 },
