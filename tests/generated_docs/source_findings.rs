@@ -13,6 +13,21 @@ fn in_kernel(before: &str, failing: &str, repaired: &str) -> (String, &'static s
     (either(&format!("{head}{before}"), failing, repaired, "}"), "numBlocks=1&arg.n=4")
 }
 
+/// A call from the first 64 floats of `x` to those of `y`, with 64 more at `work`, on the chip that `keys` name.
+fn on_floats(keys: &'static str, failing: &str, repaired: &str) -> (String, &'static str) {
+    let head = "#include \"kernel_operator.h\"
+using namespace AscendC;
+__global__ __aicore__ void example(float value)
+{
+    TPipe pipe;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 768);
+    LocalTensor<float> x = buffer.Get<float>(), y = x[64];
+    LocalTensor<uint8_t> work = x[128].ReinterpretCast<uint8_t>();
+    Duplicate(x, value, 64);";
+    (either(head, failing, repaired, "}"), keys)
+}
+
 fn in_main(before: &str, failing: &str, repaired: &str) -> (String, &'static str) {
     (
         either(
@@ -81,6 +96,24 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
         ),
         Code::BadAccess => in_kernel("\n    int32_t dims[4] = {};", "dims[n] = 1;", "dims[n - 1] = 1;"),
         Code::Aborted => in_kernel("", "if (n < 8) AscendC::Trap();", "if (n < 8) return;"),
+        Code::ScratchTooSmall => {
+            on_floats("arg.value=1", "Tanh(y, x, work[192], 64);", "Tanh(y, x, work, 64);")
+        }
+        Code::ScratchOverlap => {
+            on_floats("arg.value=1", "Tanh(y, x, y.ReinterpretCast<uint8_t>(), 64);", "Tanh(y, x, work, 64);")
+        }
+        Code::InputRange => {
+            on_floats("arg.value=2", "Asin(y, x, 64);", "Mins(x, x, 1.0f, 64), Asin(y, x, 64);")
+        }
+        Code::ForbiddenUse => on_floats("arg.value=1", "Tanh(x, x, 64);", "Tanh(y, x, 64);"),
+        Code::CoarseResult => {
+            on_floats("arg.value=3", "Reciprocal(y, x, 64);", "Duplicate(y, 1.0f, 64), Div(y, y, x, 64);")
+        }
+        Code::ClippedResult => on_floats(
+            "chip=950&arg.value=-90",
+            "Exp(y, x, 64);",
+            "static constexpr ExpConfig keeps = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};\n    Exp<float, keeps>(y, x, 64);",
+        ),
         Code::UninitializedVariable => in_kernel(
             "\n    uint32_t tiles;",
             "if (tiles > n) return;",

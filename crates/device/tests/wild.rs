@@ -5,8 +5,8 @@ mod support;
 
 use ascend_device::isa::{
     Accumulator, Address, Atomic, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad, Delivery,
-    Extent, Fixpipe, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder, QueueKind, SetAtomic,
-    Options, Scratch, SetVectorRegister, Source, Start, Stride, VectorCall,
+    Extent, Fixpipe, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder, Options, QueueKind,
+    Scratch, SetAtomic, SetVectorRegister, Source, Start, Stride, VectorCall,
 };
 use ascend_device::record::{Origin, Role, TraceRequest};
 use ascend_device::{

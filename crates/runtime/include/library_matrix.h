@@ -122,6 +122,26 @@ __aicore__ void __broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src
 __BROADCAST(Broadcast)
 __BROADCAST(BroadCast)
 
+template <class T>
+__aicore__ void __normalise(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+                            T epsilon, const RmsNormTiling& tiling, __Setting setting) {
+    setting.rows_at_once = tiling.mainBsLength;
+    __Rows rows = {tiling.loopRound * tiling.mainBsLength + tiling.tailBsLength, tiling.originalHLength,
+                   tiling.hLength};
+    __rms_norm(__scalar_number(T), dst.__address, src.__address, gamma.__address, __SCALAR(epsilon), rows,
+               setting);
+}
+template <class T, bool isBasicBlock = false>
+__aicore__ void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+                        T epsilon, const RmsNormTiling& tiling) {
+    __normalise(dst, src, gamma, epsilon, tiling, {__ON_STACK});
+}
+template <class T, bool isBasicBlock = false>
+__aicore__ void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+                        const LocalTensor<uint8_t>& work, T epsilon, const RmsNormTiling& tiling) {
+    __normalise(dst, src, gamma, epsilon, tiling, {__IN(work)});
+}
+
 struct SoftMaxShapeInfo {
     uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };

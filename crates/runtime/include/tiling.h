@@ -2,15 +2,6 @@
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
 
-#define __TILING_FIELD(T, name) \
-    T name = 0; \
-    void set_##name(T value) { name = value; } \
-    T get_##name() const { return name; }
-#define __SIGNED(name) __TILING_FIELD(int32_t, name)
-#define __UNSIGNED(name) __TILING_FIELD(uint32_t, name)
-#define __SAVES(Name) \
-    size_t GetDataSize() const { return sizeof(Name); } \
-    void SaveToBuffer(void* dst, size_t room) { memcpy(dst, this, sizeof(Name)); }
 struct TCubeTiling {
     __SIGNED(usedCoreNum)
     __SIGNED(M)

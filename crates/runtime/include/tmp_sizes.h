@@ -197,6 +197,44 @@ void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform
     __bounds("Broadcast", query, most, least);
 }
 
+// A basic block has a multiple of 8 rows, each a multiple of 64 elements below 2,048.
+bool __is_basic_block(const __SizeQuery& matrix) {
+    return matrix.rows % 8 == 0 && matrix.columns % 64 == 0 && matrix.columns < 2048;
+}
+bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t& most, uint32_t& least,
+                             bool isBasicBlock = false) {
+    if (isBasicBlock && !__is_basic_block(__matrix(shape, size))) return false;
+    __bounds("RmsNorm", __matrix(shape, size), most, least);
+    return true;
+}
+bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& unpadded, uint32_t room, uint32_t size,
+                          RmsNormTiling& tiling, bool isBasicBlock = false) {
+    uint32_t most = 0, least = 0;
+    if (shape.GetDimNum() != 3 || unpadded.GetDimNum() != 3) return false;
+    if (!GetRmsNormMaxMinTmpSize(shape, size, most, least, isBasicBlock) || room < least) return false;
+    uint32_t rows = __matrix(shape, size).rows, columns = shape.GetDim(2), trueColumns = unpadded.GetDim(2);
+    if (shape.GetDim(0) != unpadded.GetDim(0) || shape.GetDim(1) != unpadded.GetDim(1)) return false;
+    if (trueColumns == 0 || trueColumns > columns || columns * size % 32 != 0) return false;
+    uint32_t perRow = size == 4 ? columns : 2 * columns;
+    uint32_t atOnce = 1;
+    while (atOnce < rows && (atOnce + 1) * perRow + (atOnce + 8) / 8 * 8 <= room / 4) atOnce++;
+    if (isBasicBlock && atOnce >= 8) atOnce = atOnce / 8 * 8;
+    if (!isBasicBlock && atOnce > 255) atOnce = 255;
+    tiling.bLength = shape.GetDim(0);
+    tiling.sLength = shape.GetDim(1);
+    tiling.hLength = columns;
+    tiling.originalHLength = trueColumns;
+    tiling.reciprocalOfHLength = 1.0 / trueColumns;
+    tiling.mainBshLength = atOnce * columns;
+    tiling.mainBsLength = atOnce;
+    tiling.mainBsLengthAlign = (atOnce + 7) / 8 * 8;
+    tiling.loopRound = rows / atOnce;
+    tiling.tailBsLength = rows % atOnce;
+    tiling.tailBshLength = tiling.tailBsLength * columns;
+    tiling.inputTailPos = rows * columns - tiling.tailBshLength;
+    return true;
+}
+
 // It takes as many rows at once as fit into `room`, and prefers a multiple of 8 that divides them all.
 template <class Tiling>
 void __tile_soft_max(const ge::Shape& shape, uint32_t size, uint32_t room, Tiling& tiling) {

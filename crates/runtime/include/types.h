@@ -1,4 +1,4 @@
-// The element types, which host and kernel share.
+// The element types and the small structs that host and kernel share.
 
 typedef __half half, float16_t;
 typedef __bfloat16 bfloat16_t;
@@ -14,6 +14,40 @@ struct SinConfig {
 struct CosConfig {
     CosAlgo algo = CosAlgo::POLYNOMIAL_APPROXIMATION;
 };
+}
+
+// The fields of a tiling struct. The larger structs are in tiling.h, which not every unit reads.
+#define __TILING_FIELD(T, name) \
+    T name = 0; \
+    void set_##name(T value) { name = value; } \
+    T get_##name() const { return name; }
+#define __SIGNED(name) __TILING_FIELD(int32_t, name)
+#define __UNSIGNED(name) __TILING_FIELD(uint32_t, name)
+#define __SAVES(Name) \
+    size_t GetDataSize() const { return sizeof(Name); } \
+    void SaveToBuffer(void* dst, size_t room) { memcpy(dst, this, sizeof(Name)); }
+struct RmsNormTiling {
+    __UNSIGNED(bLength)
+    __UNSIGNED(sLength)
+    __UNSIGNED(hLength)
+    __UNSIGNED(originalHLength)
+    __TILING_FIELD(float, reciprocalOfHLength)
+    __UNSIGNED(mainBshLength)
+    __UNSIGNED(mainBsLength)
+    __UNSIGNED(mainBsLengthAlign)
+    __UNSIGNED(loopRound)
+    __UNSIGNED(inputTailPos)
+    __UNSIGNED(tailBshLength)
+    __UNSIGNED(tailBsLength)
+    __SAVES(RmsNormTiling)
+};
+namespace optiling {
+using ::RmsNormTiling;
+}
+namespace AscendC {
+namespace tiling {
+using ::RmsNormTiling;
+}
 }
 
 // The element types as operator definitions number them.

@@ -103,8 +103,17 @@ pub fn stand_for(path: &str) -> bool {
 /// A call that fits none of them is then the user's mistake, and not something that is missing here.
 pub fn has_every_form(name: &str) -> bool {
     // Huawei's have further forms of these, or other functions of the same name.
-    const PARTIAL: [Op; 9] =
-        [Op::Abs, Op::Max, Op::Min, Op::Cast, Op::Select, Op::Transpose, Op::Broadcast, Op::Fill, Op::SoftMax];
+    const PARTIAL: [Op; 9] = [
+        Op::Abs,
+        Op::Max,
+        Op::Min,
+        Op::Cast,
+        Op::Select,
+        Op::Transpose,
+        Op::Broadcast,
+        Op::Fill,
+        Op::SoftMax,
+    ];
     const OTHERS: [&str; 12] = [
         "UnaryRepeatParams",
         "BinaryRepeatParams",

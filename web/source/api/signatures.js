@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const HEADERS = ['kernel', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
+const HEADERS = ['types', 'kernel', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };

@@ -23,7 +23,7 @@ pub struct Options {
     pub is_precise: bool,
     /// `highPerformance`.
     pub is_fast: bool,
-    /// The `splitM` of a `SoftMaxTiling` that was made for the call's shape.
+    /// The `splitM` of a `SoftMaxTiling` that was made for the call's shape, or the `mainBsLength` of a `RmsNormTiling`.
     pub rows_at_once: Option<u32>,
 }
 

@@ -16,7 +16,7 @@ pub(crate) enum InPlace {
 pub(crate) fn in_place(usage: &Usage) -> InPlace {
     use Op::*;
     match usage.op {
-        Gelu | FasterGelu | FasterGeluV2 | SoftMax | Trunc | Round | CumSum => InPlace::Allowed,
+        Gelu | FasterGelu | FasterGeluV2 | SoftMax | RmsNorm | Trunc | Round | CumSum => InPlace::Allowed,
         Broadcast if usage.columns > 1 => InPlace::Wrong,
         // The 950 loads a repeat into registers before it stores anything.
         _ if usage.is_on_950() => InPlace::Survives,

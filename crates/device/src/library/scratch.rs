@@ -139,6 +139,12 @@ pub(crate) fn layout(usage: &Usage) -> Layout {
             };
             Layout::Front { least: bytes, most: bytes }
         }
+        RmsNorm => {
+            // Each row's sum, its squares, and its halves as floats.
+            let rows = usage.options.rows_at_once.map_or(1, u64::from).min(usage.rows);
+            let bytes = 4 * (rows.next_multiple_of(8) + usage.by_type(2, 1) * rows * usage.columns);
+            Layout::Front { least: bytes, most: bytes }
+        }
         Broadcast | CumSum => as_documented,
         _ => Layout::Unused,
     }

@@ -90,6 +90,12 @@ pub fn tmp_size(usage: &Usage) -> TmpSize {
             TmpSize::exactly(by_pattern(usage))
         }
         SoftMax | LogSoftMax => soft_max(usage),
+        RmsNorm => TmpSize {
+            most: 4
+                * (usage.by_type(2, 1) * elements + usage.rows.next_multiple_of(BLOCK_BYTES / usage.size)),
+            least: 4 * usage.by_type(2, 1) * usage.columns + BLOCK_BYTES,
+            ..TmpSize::default()
+        },
         Broadcast => broadcast(usage),
         CumSum => cumulative_sum(usage),
         _ => TmpSize::default(),

@@ -36,6 +36,7 @@ pub(crate) enum Effect {
     Select,
     Reduce(Fold, Scope),
     SoftMax,
+    RmsNorm,
     CumSum,
     Gather,
     GatherMask,
@@ -342,11 +343,13 @@ instructions! {
     SoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(24);
     /// The same, and then the logarithm to base 10, as its page says.
     LogSoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(28);
+    /// Of each of its rows. The sources are `src`, one row of `gamma`, and the scalar `epsilon`.
+    RmsNorm: Effect::RmsNorm, LATER_FLOATS, Repeat(10);
     /// The rows are the destination's. With `mode` 0 the source is one row, and with 1 one column.
     Broadcast: Effect::Broadcast, from_310p(F | B8, NUMBERS), Repeat(2);
     Arange: Composite, from_310p(BASE, I64), FAST;
-    /// It fills GM from the stack.
-    Fill: Composite, from_310p(F | B16 | B32, NUMBERS), FAST;
+    /// It fills GM from the stack. Its page leaves `bfloat16_t` out on A2, but its code is only a `Duplicate`.
+    Fill: Composite, ByArch { v200: F | B16 | B32, ..from_a2(F | BF | B16 | B32, NUMBERS) }, FAST;
     Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(8);
     Tanh: real(1, |x, _, _| libm::tanhf(x)), LATER_FLOATS, Repeat(10);
     Silu: real(1, |x, _, _| x * sigmoid(x)), LATER_FLOATS, Repeat(8);

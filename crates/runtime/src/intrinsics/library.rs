@@ -72,6 +72,20 @@ impl Instance {
         self.core.issue(setting.apply(VectorCall { outputs: outputs.into(), mode, ..call }));
     }
 
+    pub(super) fn rms_norm(
+        &mut self,
+        dst: Typed,
+        src: Read,
+        gamma: Read,
+        epsilon: Operand,
+        rows: Rows,
+        setting: Setting,
+    ) -> Result<()> {
+        let sources = [tensor(src), tensor(gamma), self.source(dst.dtype, epsilon)?];
+        self.core.issue(setting.apply(plain(Op::RmsNorm, dst.dtype, dst.address, sources, rows.extent())));
+        Ok(())
+    }
+
     /// Checks a function that the header makes of other instructions, and spoils what it takes of the stack.
     pub(super) fn composite(&mut self, op: Op, dtype: DType) {
         self.core.issue(plain(op, dtype, self.core.stack().address, [], Extent::Count(0)));

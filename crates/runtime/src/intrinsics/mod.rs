@@ -23,7 +23,7 @@ table! {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
-        Kernel: reduce, reduce_parts, function, matrix_function;
+        Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
     }
     // A core's other calls.
     calls {

@@ -14,7 +14,11 @@ impl Unit<'_> {
         let &VectorCall { op, dtype, mode, extent, options, .. } = self.call;
         let (rows, columns) = match extent {
             Extent::Count(count) | Extent::CountWithoutMask(count) => (1, count),
-            Extent::Rows { rows, pitch, .. } if matches!(self.row.effect, Effect::SoftMax) => (rows, pitch),
+            Extent::Rows { rows, pitch, .. }
+                if matches!(self.row.effect, Effect::SoftMax | Effect::RmsNorm) =>
+            {
+                (rows, pitch)
+            }
             Extent::Rows { rows, columns, .. } => (rows, columns),
             Extent::Repeats { .. } => (1, 0),
         };

@@ -3,8 +3,9 @@
 use alloc::{vec, vec::Vec};
 
 use super::VectorCall;
-use super::lanes::{Passes, Region};
-use super::unit::{Pack, Unit};
+use super::lanes::{Lanes, Passes, Region};
+use super::overlap::overlap;
+use super::unit::{Mark, Pack, Unit, marks};
 use crate::chip::Arch;
 use crate::dtype::DType;
 use crate::fault::{Breach, Harm};
@@ -94,6 +95,46 @@ impl Unit<'_> {
                 }
             }
             written.iter().zip(&results).for_each(|(region, result)| unit.store(region, result));
+        })
+    }
+
+    /// The mean square is that of a row's true columns, but its padding is scaled too.
+    pub fn rms_norm(&mut self) -> Option<()> {
+        let dtype = self.call.dtype;
+        let [rows, columns, pitch] = self.matrix()?;
+        self.check_row_length("hLength", pitch, Harm::Certain)?;
+        let written = [Region::first(self.dst()?, dtype, rows * pitch)];
+        let reads = [
+            Region::first(self.tensor(0)?, dtype, rows * pitch),
+            Region::first(self.tensor(1)?, dtype, pitch),
+        ];
+        let epsilon = self.input(2)?;
+        if overlap(&reads[1], &written[0]) {
+            self.breach(Breach::Overlap(self.name_of(&reads[1])), Harm::certain_if(rows > 1))?;
+        }
+        self.issue([&reads, &written], self.passes_for(rows * pitch), 2, &mut |unit| {
+            let [x, gamma] = reads.each_ref().map(|read| unit.fetch(read));
+            let epsilon = unit.fetch_input(epsilon, &Lanes::first(1, 1), 2);
+            let size = dtype.size() as usize;
+            let [columns, pitch] = [columns, pitch.max(1)].map(|length| length as usize);
+
+            let is_marked = [&x, &gamma, &epsilon].iter().any(|pack| !pack.marks.is_empty());
+            let mut of_row = 0;
+            let marks = marks(is_marked, written[0].bytes() / size, size, &mut |index| {
+                if index % pitch == 0 {
+                    let summed = (index..index + columns).map(|index| x.mark(index, size));
+                    of_row = summed.fold(epsilon.mark(0, size), Mark::max);
+                }
+                of_row.max(x.mark(index, size)).max(gamma.mark(index % pitch, size))
+            });
+
+            let [mut lanes, gamma, epsilon] = [x, gamma, epsilon].map(|pack| floats(dtype, &pack.bytes));
+            for row in lanes.chunks_exact_mut(pitch) {
+                let squares = row[..columns].iter().map(|lane| f64::from(lane * lane)).sum::<f64>() as f32;
+                let scale = 1.0 / libm::sqrtf(squares / columns as f32 + epsilon[0]);
+                row.iter_mut().zip(&gamma).for_each(|(lane, gamma)| *lane = *lane * scale * gamma);
+            }
+            unit.store(&written[0], &Pack { bytes: from_floats(dtype, &lanes), marks });
         })
     }
 

@@ -105,6 +105,7 @@ impl Issue for VectorCall {
             Effect::Select => unit.select(),
             Effect::Reduce(fold, scope) => unit.reduce(fold, scope),
             Effect::SoftMax => unit.soft_max(),
+            Effect::RmsNorm => unit.rms_norm(),
             Effect::CumSum => unit.cumulative_sum(),
             Effect::Composite => unit.composite(),
             Effect::Gather => unit.gather(),

@@ -112,7 +112,9 @@ impl Unit<'_> {
             if !read.meets(&written.hull()) || is_plainly_in_place || self.accumulates_in(number, lanes) {
                 continue;
             }
-            if self.overtakes(lanes, &|repeat, part| [part.region(tensor, dtype, number), result_of(repeat, part)]) {
+            if self.overtakes(lanes, &|repeat, part| {
+                [part.region(tensor, dtype, number), result_of(repeat, part)]
+            }) {
                 return self.report(Fault::OperandOverlap(self.name_of(&read)));
             }
         }

@@ -146,7 +146,7 @@ impl Unit<'_> {
             // 32 copies of the scalar, or of the address of the bits.
             (Arch::Dav2002 | Arch::Dav2201, Op::Select) if mode == 1 => 32 * dtype.size(),
             (Arch::Dav2002 | Arch::Dav2201, Op::Select) if mode == 2 => 32 * 4,
-            (Arch::Dav2201, Op::Power | Op::Sign) => 32 * 4,
+            (Arch::Dav2201, Op::Power | Op::Sign | Op::Lgamma | Op::Digamma) => 32 * 4,
             (Arch::Dav2002, Op::Brcb) => RESERVED_BYTES,
             // It has no mask register for these, and loads the mask from there.
             (Arch::Dav3510, _) if matches!(extent, Extent::Repeats { .. }) && self.stores_its_mask() => 16,
