@@ -3,7 +3,7 @@
 mod support;
 
 use ascend_device::isa::{Address, Extent, Loaded, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
-use ascend_device::record::{Fault, Use};
+use ascend_device::record::{Fault, Use, VectorFault};
 use ascend_device::{Bytes, Chip, Core, DType, DataCopyExtParams, Device, bf16, f16};
 use support::{Shorthand, faults, on_one_core, scratch};
 
@@ -44,7 +44,7 @@ struct Outcome {
 }
 
 /// Copies `inputs` into the first buffers, runs `body`, and reads `count` elements of `dtype` from the last buffer.
-/// The run without values must find the same, or say that it needs them.
+/// The run without values must find the same but for what only values show, or say that it needs them.
 fn run(
     chip: &str,
     inputs: &[Vec<u8>],
@@ -76,8 +76,11 @@ fn run(
         let bytes = device.memcpy_to_host(z);
         (faults(&mut device), bytes)
     });
+    let of_values = |fault: &&Fault| {
+        matches!(fault, Fault::Vector(VectorFault::Flushed | VectorFault::InputRange { .. }))
+    };
     assert!(
-        without_values == found || without_values == [Fault::NeedsValues],
+        without_values.iter().eq(found.iter().filter(|fault| !of_values(fault))) || without_values == [Fault::NeedsValues],
         "{without_values:?} {found:?}"
     );
     let unwritten = |fault: &Fault| match fault {
@@ -124,7 +127,8 @@ fn arithmetic_follows_the_documented_edges() {
     lanewise("950", Op::Max, UInt32, &[4e9], &[1.0]).is([4e9]);
     let tiny = 2_f64.powi(-20);
     lanewise("A2", Op::Div, Half, &[tiny], &[1.0]).is([tiny]);
-    lanewise("950", Op::Div, Half, &[tiny], &[1.0]).is([0.0]);
+    let flushed = lanewise("950", Op::Div, Half, &[tiny], &[1.0]);
+    assert_eq!((flushed.values, flushed.faults), (vec![0.0], vec![Fault::Vector(VectorFault::Flushed)]));
 }
 
 #[test]

@@ -1,5 +1,5 @@
-// The vector instructions whose lanes are independent of each other. Most have the overloads of a whole family,
-// so one line declares them: see __UNARY, __BINARY and __WITH_SCALAR.
+// The vector instructions whose lanes are independent of each other. Most have the overloads of a whole
+// family, so one line declares them: see __UNARY, __BINARY and __WITH_SCALAR.
 
 namespace AscendC {
 // Those of one tensor.

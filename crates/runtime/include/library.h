@@ -1,5 +1,5 @@
-// Ascend C's element-wise library functions (its "high-level API"). Each works in the buffer that it is given, or
-// else in the stack: the UB that the TPipe's buffers leave free.
+// Ascend C's element-wise library functions (its "high-level API"). Each works in the buffer that it is
+// given, or else in the stack: the UB that the TPipe's buffers leave free.
 //
 // A line such as __EVERY_FORM(Tanh, ONE, TUNED) declares a function's overloads. Its second argument picks a
 // __SOURCES_ and an __OPERANDS_ macro, and its third a __HEAD_ and an __OPTIONS_ macro.

@@ -106,7 +106,8 @@ __aicore__ void __broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src
     __Rows rows = {dstShape[0], columns, columns};
     if (sources == total) rows = {total, 1, 1};
     if (sources == 1) rows = {1, total, total};
-    __OF_MATRIX(__Op::Broadcast, nullptr, nullptr, sources == total || sources == 1 ? 1 : axis, rows, setting);
+    if (sources == total || sources == 1) axis = 1;
+    __OF_MATRIX(__Op::Broadcast, nullptr, nullptr, axis, rows, setting);
 }
 #define __BROADCAST(name) \
     template <class T, int32_t rank, int32_t axis, bool reuses = false> \

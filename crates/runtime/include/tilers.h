@@ -1,4 +1,4 @@
-// The host's side of Matmul, whose tiling comes from this project's own tiler, and the shapes that tilers take.
+// The host's side of Matmul, whose tiling comes from this project's own tiler, and the shapes of tilers.
 
 namespace matmul_tiling {
 using ::CubeFormat;

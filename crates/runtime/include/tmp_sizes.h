@@ -1,5 +1,5 @@
-// The host's side of the library functions: how much scratch each asks for. The figures are the device's, by the
-// name of an __Op.
+// The host's side of the library functions: how much scratch each asks for. The figures are the device's,
+// by the name of an __Op.
 
 namespace AscendC {
 using TensorShape = ge::Shape;

@@ -63,7 +63,7 @@ struct GatherMaskParams {
           src1RepeatStride(patternRepeat) {}
 };
 
-// Either kind of mask argument: a number of lanes, or an array of bits. Most calls take no array that is const.
+// Either kind of mask argument: a number of lanes, or an array of bits. Most calls take no const array.
 struct __Selection {
     __Selector selector;
     uint64_t low, high;
@@ -102,9 +102,10 @@ __aicore__ __Lanes __by_count(uint32_t count) { return {__Selector::Count, count
 __aicore__ __Lanes __by_count_or_register(bool isSetMask, uint32_t count) {
     return {isSetMask ? __Selector::Count : __Selector::CountWithoutMask, count};
 }
-__aicore__ __Lanes __by_strides(bool isSetMask, const __Selection& mask, uint32_t repeats, uint16_t dstBlkStride,
-                                uint16_t dstRepStride, uint16_t srcBlkStride = 1, uint16_t srcRepStride = 8,
-                                uint16_t otherBlkStride = 1, uint16_t otherRepStride = 8) {
+__aicore__ __Lanes __by_strides(bool isSetMask, const __Selection& mask, uint32_t repeats,
+                                uint16_t dstBlkStride, uint16_t dstRepStride, uint16_t srcBlkStride = 1,
+                                uint16_t srcRepStride = 8, uint16_t otherBlkStride = 1,
+                                uint16_t otherRepStride = 8) {
     return {isSetMask ? mask.selector : __Selector::Register,
             mask.low,
             mask.high,
@@ -149,7 +150,7 @@ struct __Either {
         return __SCALAR(scalar);
     }
 };
-// On the 950 the scalar of many calls may have any type and either place. Of two tensors, `config` names it.
+// On the 950 many calls take a scalar of any type in either place. Of two tensors, `config` names it.
 struct BinaryDefaultType {};
 struct BinaryConfig {
     int8_t scalarTensorIndex = 1;
