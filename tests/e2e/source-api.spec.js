@@ -25,7 +25,7 @@ test('every call that is explained is declared by the headers, and every vector 
   // The compiler itself knows printf.
   expect(CALLS.map(({ key }) => key).filter((key) => !declared[key])).toEqual(['printf']);
   expect(keys.filter((key, position) => keys.indexOf(key) !== position)).toEqual([]);
-  const instructions = Object.entries(signatures(['vector', 'library'])).filter(([, [first]]) => first.endsWith(')'));
+  const instructions = Object.entries(signatures(['vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix'])).filter(([, [first]]) => first.endsWith(')'));
   expect(instructions.length).toBeGreaterThan(100);
   expect(instructions.map(([key]) => key).filter((key) => !keys.includes(key))).toEqual([]);
   expect(declared.Adds[0]).toBe('void Adds<T>(LocalTensor<T> dst, LocalTensor<T> src, T scalar, int32_t count)');

@@ -80,7 +80,8 @@ fn run(
         matches!(fault, Fault::Vector(VectorFault::Flushed | VectorFault::InputRange { .. }))
     };
     assert!(
-        without_values.iter().eq(found.iter().filter(|fault| !of_values(fault))) || without_values == [Fault::NeedsValues],
+        without_values.iter().eq(found.iter().filter(|fault| !of_values(fault)))
+            || without_values == [Fault::NeedsValues],
         "{without_values:?} {found:?}"
     );
     let unwritten = |fault: &Fault| match fault {

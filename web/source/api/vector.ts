@@ -7,6 +7,9 @@ const COUNT: Fact = ['`count` is any number of elements that fits.', '`count` �
 const REPEATS: Fact = ['A repeat is 256 bytes, and there are at most 255. `mask` picks its lanes, as a number or as an array of bits.', '每次迭代处理 256 字节，最多 255 次。`mask` 选择参与计算的元素，可以是个数或比特数组。'];
 const STRIDES: Fact = ["The source's strides count blocks of 32 bytes.", '源操作数的步长以 32 字节为单位。'];
 const ONLY_950: Fact = ['Only the 950 has it.', '仅 950 支持。'];
+const COARSE: Fact = ['On the 910B it has about 8 bits, and is off by up to 0.3%. `Div` and `Sqrt` are exact.', '在 910B 上只有约 8 位精度，误差可达 0.3%；`Div` 和 `Sqrt` 是精确的。'];
+const SCRATCH: Fact = ['It needs scratch: a buffer of its own, or else the UB that the buffers leave free.', '需要临时空间：单独传入的缓冲区，否则使用各缓冲区之后剩余的 UB。'];
+const ROWS: Fact = ['A row is a multiple of 32 bytes long.', '每行长度须为 32 字节的倍数。'];
 const types = (list: string): Fact => [`Types on the 910B: ${list}.`, `910B 支持的类型：${list.replaceAll(', ', '、')}。`];
 const FLOATS = types('half, float');
 const BASE = types('half, float, int16, int32');
@@ -16,8 +19,8 @@ const WORDS = types('half, bfloat16, float, int16, uint16, int32, uint32');
 const each = (formula: string): Fact => [`\`dst = ${formula}\`, element by element.`, `逐元素计算 \`dst = ${formula}\`。`];
 const instructions = (rule: Fact, formulas: Record<string, string>): Row[] =>
   Object.entries(formulas).map(([names, formula]) => [names, each(formula), rule, ALIGNED, COUNT, REPEATS]);
-const functions = (rule: Fact, formulas: Record<string, string>): Row[] =>
-  Object.entries(formulas).map(([names, formula]) => [names, each(formula), rule, ALIGNED]);
+const functions = (rules: Fact[], formulas: Record<string, string>): Row[] =>
+  Object.entries(formulas).map(([names, formula]) => [names, each(formula), ...rules, ALIGNED]);
 const named = (names: string): Record<string, string> => Object.fromEntries(names.split(' ').map((name) => [name, `${name.toLowerCase()}(src)`]));
 
 export const VECTOR_CALLS = entries(
@@ -27,10 +30,10 @@ export const VECTOR_CALLS = entries(
   }),
   ...instructions(FLOATS, {
     ...named('Abs Exp Ln Sqrt'), Div: 'a / b', LeakyRelu: 'src < 0 ? src * scalar : src', Axpy: 'src * scalar + dst',
-    MulAddDst: 'a * b + dst', FusedMulAdd: 'a * dst + b', MulAddRelu: 'max(a * dst + b, 0)',
+    MulAddDst: 'a * b + dst', FusedMulAdd: 'a * dst + b', 'MulAddRelu FusedMulAddRelu': 'max(a * dst + b, 0)',
   }),
-  ['Reciprocal', each('1 / src'), ['On a chip it is an approximation. `Div` is more exact.', '在芯片上是近似计算，`Div` 更精确。'], FLOATS, ALIGNED, COUNT, REPEATS],
-  ...instructions(FLOATS, { Rsqrt: '1 / sqrt(src)' }),
+  ['Reciprocal', each('1 / src'), COARSE, FLOATS, ALIGNED, COUNT, REPEATS],
+  ['Rsqrt', each('1 / sqrt(src)'), COARSE, FLOATS, ALIGNED, COUNT, REPEATS],
   ...instructions(types('half, float, int32'), { Relu: 'max(src, 0)' }),
   ...instructions(types('half, float, int16'), { AddRelu: 'max(a + b, 0)', SubRelu: 'max(a - b, 0)' }),
   ...instructions(BITS, { And: 'a & b', Or: 'a | b', Not: '~src' }),
@@ -66,17 +69,30 @@ export const VECTOR_CALLS = entries(
   ['SoftMax', ['The softmax of each row.', '按行计算 softmax。'], ["A row is a multiple of 32 bytes long. `sum` and `max` get 32 bytes for each row.", '每行长度须为 32 字节的倍数；`sum` 和 `max` 每行各占 32 字节。'], FLOATS, ALIGNED],
   ['AdjustSoftMaxRes', ['Fills with `value` each row whose maximum has the pattern `bits`.', '若某行最大值的比特等于 `bits`，则用 `value` 填充该行。']],
 
-  ...functions(FLOATS, {
-    ...named('Sigmoid Tanh Gelu Erf Log Log2 Log10 Sin Cos Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Floor Trunc Sign'),
-    Silu: 'src * sigmoid(src)', Swish: 'src * sigmoid(beta * src)', FasterGelu: 'src * sigmoid(1.702 * src)', Frac: 'src - trunc(src)',
-    Fmod: 'fmod(src, other)', GeGLU: 'a * gelu(b)', SwiGLU: 'a * b * sigmoid(beta * b)', ClampMax: 'min(src, limit)', ClampMin: 'max(src, limit)',
+  ['LogSoftMax', ['The logarithm, to base 10, of the softmax of each row.', '按行计算 softmax，再取以 10 为底的对数。'], ROWS, FLOATS, SCRATCH, ALIGNED],
+  ['RmsNorm', ['Divides each row by its root mean square, and multiplies it by `gamma`.', '每行除以其均方根，再乘以 `gamma`。'], ROWS, FLOATS, SCRATCH, ALIGNED],
+  ['CumSum', ['The running sum along each row or column.', '按行或按列计算累加和。'], ROWS, FLOATS, SCRATCH, ALIGNED],
+  ['ReduceMean ReduceProd', ['The mean or the product of each row or column.', '按行或按列求均值或乘积。'], ROWS, SCRATCH, ALIGNED],
+  ['ReduceAny ReduceAll', ['Whether any or all of each row or column are 1. Each element is 0 or 1.', '判断每行或每列是否存在 1，或是否全为 1。各元素须为 0 或 1。'], ROWS, SCRATCH, ALIGNED],
+
+  ...functions([FLOATS, SCRATCH], {
+    ...named('Sigmoid Tanh Gelu Erf Erfc Lgamma Digamma Sin Cos Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Sign'),
+    FasterGelu: 'src * sigmoid(1.702 * src)', Fmod: 'fmod(src, other)', GeGLU: 'a * gelu(b)', SwiGLU: 'a * b * sigmoid(beta * b)',
+    ClampMax: 'min(src, limit)', ClampMin: 'max(src, limit)',
   }),
+  ['FasterGeluV2', ['An approximation of `Gelu` by a polynomial.', '`Gelu` 的多项式近似。'], FLOATS, SCRATCH, ALIGNED],
+  ...functions([FLOATS], {
+    ...named('Log Log2 Log10 Floor Trunc'), Silu: 'src * sigmoid(src)', Swish: 'src * sigmoid(beta * src)', Frac: 'src - trunc(src)',
+  }),
+  ...functions([types('half, bfloat16, float')], { ReGlu: 'a * max(b, 0)' }),
   ['Ceil', ['Rounds each element up. Of two integers, it is `a / b` rounded up.', '逐元素向上取整；参数为两个整数时，是 `a / b` 向上取整。'], FLOATS, ALIGNED],
   ['Round', ['Rounds each element to a whole number, with ties to even.', '逐元素取整，四舍六入五成双。'], FLOATS, ALIGNED],
-  ...functions(ONLY_950, { Rint: 'rint(src)' }),
-  ['Power', ['Raises to a power, element by element.', '逐元素求幂。'], types('half, float, int32'), ALIGNED],
-  ['Clamp', each('min(max(src, low), high)'), ALIGNED],
-  ...functions(BITS, { Xor: 'src ^ other', BitwiseAnd: 'a & b', BitwiseOr: 'a | b', BitwiseNot: '~src' }),
+  ['Power', ['Raises to a power, element by element.', '逐元素求幂。'], types('half, float, int32'), SCRATCH, ALIGNED],
+  ...functions([BITS, SCRATCH], { Xor: 'src ^ other' }),
+  ...functions([ONLY_950], {
+    Rint: 'rint(src)', Clamp: 'min(max(src, low), high)', BitwiseAnd: 'a & b', BitwiseOr: 'a | b', BitwiseXor: 'a ^ b', BitwiseNot: '~src',
+  }),
+  ['PopStackBuffer', ['Gives the UB that the buffers leave free.', '取得各缓冲区之后剩余的 UB。'], ['Library functions that are given no scratch overwrite it.', '未传入临时空间的高阶 API 会改写这块内存。']],
 
   ['SetVectorMask', ['Sets the mask of instructions that are called with `isSetMask = false`.', '为 `isSetMask = false` 的指令设置掩码。']],
   ['SetMaskCount', ['The mask becomes a count of all elements, and `repeats` is ignored.', '切换到 Counter 模式：掩码表示元素总数，`repeats` 被忽略。'], ['End it with `SetMaskNorm`.', '用完后须用 `SetMaskNorm` 恢复。']],
