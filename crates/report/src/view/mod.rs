@@ -12,6 +12,7 @@ mod source;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
+use ascend_finding::text::{Grouped, text};
 use ascend_finding::{Finding, Status, Text};
 use serde::{Deserialize, Serialize};
 
@@ -135,9 +136,9 @@ pub struct Scratch {
 impl Scratch {
     pub fn words(&self) -> Text {
         let function = &self.function;
-        let least = ascend_finding::text::Grouped(self.least);
-        let room = ascend_finding::text::Grouped(self.room);
-        ascend_finding::text::text!(
+        let least = Grouped(self.least);
+        let room = Grouped(self.room);
+        text!(
             "scratch of {function}: needs {least}, has {room}",
             "{function} 的临时空间：需要 {least}，可用 {room}"
         )
