@@ -33,7 +33,7 @@ fn scalar(dtype: DType, value: f64) -> Source {
 }
 
 fn call(op: Op, dtype: DType, dst: Address, sources: &[Address], extent: Extent) -> VectorCall {
-    VectorCall::new(op, dtype, dst, &sources.iter().copied().map(Source::Tensor).collect::<Vec<_>>(), extent)
+    VectorCall::new(op, dtype, dst, sources.iter().copied().map(Source::Tensor), extent)
 }
 
 struct Outcome {
@@ -229,10 +229,10 @@ fn repeats(mask: Mask, repeats: u32, strides: [[u16; 2]; 3]) -> Extent {
 fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
     let masked = |mask, strides, before: fn(&Core)| {
         run("A2", &[floats(0..512)], (Float, 80), move |core, [x, _, _, z]| {
-            core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, -1.0)], Count(80)));
+            core.issue(VectorCall::new(Op::Duplicate, Float, z, [scalar(Float, -1.0)], Count(80)));
             before(core);
             let sources = [Source::Tensor(x), scalar(Float, 2.0)];
-            core.issue(VectorCall::new(Op::Muls, Float, z, &sources, repeats(mask, 2, strides)));
+            core.issue(VectorCall::new(Op::Muls, Float, z, sources, repeats(mask, 2, strides)));
         })
     };
     let plain = [[1, 8]; 3];
@@ -251,7 +251,7 @@ fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
 #[test]
 fn a_repeat_stride_of_zero_accumulates() {
     let sums = run("A2", &[floats(0..192)], (Float, 2), |core, [x, _, _, z]| {
-        core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, 0.0)], Count(64)));
+        core.issue(VectorCall::new(Op::Duplicate, Float, z, [scalar(Float, 0.0)], Count(64)));
         core.issue(call(Op::Add, Float, z, &[x, z], repeats(Mask::Lanes(64), 3, [[1, 0], [1, 8], [1, 0]])));
     });
     sums.is([64 + 128, 1 + 65 + 129]);
@@ -275,12 +275,12 @@ fn clip(chip: &str, compared: u32, count: u32) -> Outcome {
         let sources = [Source::Tensor(x), scalar(Float, 3.0)];
         core.issue(VectorCall {
             mode: 4,
-            ..VectorCall::new(Op::CompareScalar, Float, bits, &sources, Count(compared))
+            ..VectorCall::new(Op::CompareScalar, Float, bits, sources, Count(compared))
         });
         core.issue(call(Op::Not, UInt16, bits, &[bits], Count(16)));
         core.issue(call(Op::And, UInt16, bits, &[bits, bits], Count(16)));
         let sources = [Source::Tensor(x), scalar(Float, -1.0), Source::Tensor(bits)];
-        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, &sources, Count(count)) });
+        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, sources, Count(count)) });
     })
 }
 
@@ -388,7 +388,7 @@ fn elements_are_rearranged_as_documented() {
     with(offsets.clone(), 3, |[x, offsets, _, z]| call(Op::Gather, Float, z, &[x, offsets], Count(3)))
         .is([10, 0, 127]);
     with(offsets.clone(), 3, |[_, _, _, z]| {
-        VectorCall::new(Op::CreateVecIndex, Float, z, &[scalar(Float, 4.0)], Count(3))
+        VectorCall::new(Op::CreateVecIndex, Float, z, [scalar(Float, 4.0)], Count(3))
     })
     .is(4..7);
     with(offsets.clone(), 17, |[x, _, _, z]| {
@@ -421,7 +421,7 @@ fn scalar_and_vector_work_need_no_flags_between_them() {
         core.issue(call(Op::ReduceSum, Float, z, &[x], Count(8)));
         let sum = core.load(z, 4);
         core.store(x, 4, sum.clone());
-        core.issue(VectorCall::new(Op::Adds, Float, z, &[Source::Tensor(x), Source::Scalar(sum)], Count(8)));
+        core.issue(VectorCall::new(Op::Adds, Float, z, [Source::Tensor(x), Source::Scalar(sum)], Count(8)));
     });
     outcome.is([72, 38]);
 }

@@ -5,15 +5,7 @@
 // __SOURCES_ and an __OPERANDS_ macro, and its third a __HEAD_ and an __OPTIONS_ macro.
 
 namespace AscendC {
-#if __NPU_ARCH__ == 2201
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024, TMP_UB_OFFSET = 184 * 1024;
-#elif __NPU_ARCH__ < 2201
-constexpr uint32_t TOTAL_UB_SIZE = 256 * 1024, TMP_UB_OFFSET = 248 * 1024;
-#else
-constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024, TMP_UB_OFFSET = 248 * 1024;
-#endif
-constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = __NPU_ARCH__ == 3002 ? 184 * 1024 : TMP_UB_OFFSET;
+constexpr uint32_t TMP_UB_OFFSET = (__NPU_ARCH__ == 2201 ? 184 : 248) * 1024, TMP_UB_SIZE = 8 * 1024;
 
 template <class T, TPosition position>
 __aicore__ bool PopStackBuffer(LocalTensor<T>& tensor) {

@@ -47,6 +47,7 @@ pub const VECTOR: Header = Header::plain(concat!(
 ));
 pub const LIBRARY: Header =
     Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
+pub const BITS: Header = Header::plain(include_str!("../include/bits.h"));
 pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
 /// The chip, as host code asks about it.

@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const HEADERS = ['types', 'kernel', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
+const VECTOR_HEADERS = ['vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix'];
+const HEADERS = ['types', 'kernel', ...VECTOR_HEADERS, 'bits', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
@@ -123,3 +124,6 @@ export function signatures(headers = HEADERS) {
   }
   return all;
 }
+
+/** The names of the vector instructions and the library functions. */
+export const vectorCalls = () => Object.entries(signatures(VECTOR_HEADERS)).filter(([, [first]]) => first.endsWith(')')).map(([name]) => name);

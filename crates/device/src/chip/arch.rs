@@ -1,5 +1,6 @@
 //! Architectures, and what each can do.
 
+use enumset::{EnumSet, enum_set, enum_set_complement};
 use strum::IntoStaticStr;
 
 use super::KIB;
@@ -94,13 +95,12 @@ impl Arch {
     pub fn supports(self, feature: Feature) -> bool {
         let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
         match feature {
-            Feature::Add(DType::Float | DType::Half | DType::Int32) => true,
-            Feature::Add(DType::Int16) => self != Self::Dav1001,
-            Feature::Add(DType::Bool) => false,
-            Feature::Add(_) | Feature::SplitM => self == Self::Dav3510,
+            Feature::Add(dtype) => ADD_TYPES.on(self).contains(dtype),
+            Feature::SplitM => self == Self::Dav3510,
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
             Feature::GmToGmCopy => false,
+            Feature::DataCacheCleaning => self.has_data_cache(),
             // The 310B's documents deny it these, but its library has them and kernels for it use them.
             Feature::UbToUbCopy | Feature::SetFlag => true,
             Feature::SoftwareSyncAll | Feature::LocalMemAllocator => self != Self::Dav3002,
@@ -109,6 +109,23 @@ impl Arch {
             Feature::AtomicAdd(dtype) => matches!(dtype, DType::Float | DType::Half | DType::Int16),
             Feature::Matmul(_) | Feature::HardwareSyncAll => self.is_split(),
         }
+    }
+
+    /// How many flags each event has: `QUE_MAX_EVENT`.
+    pub(crate) fn event_ids(self) -> u8 {
+        if self == Self::Dav1001 { 4 } else { 8 }
+    }
+
+    /// Whether scalar access to GM goes through a cache. The first 910 has no call to clean one, so it is taken to
+    /// have none.
+    pub(crate) fn has_data_cache(self) -> bool {
+        self != Self::Dav1001
+    }
+
+    /// The part of a workspace that the library keeps for itself: `GetLibApiWorkSpaceSize`.
+    #[doc(hidden)]
+    pub fn system_workspace(self) -> u64 {
+        if self.is_split() { 16 << 20 } else { 2 << 20 }
     }
 
     /// The size that `aclrtMalloc` really reserves when asked for `bytes`.
@@ -145,6 +162,8 @@ pub enum Feature {
     SoftwareSyncAll,
     /// `LocalMemAllocator`.
     LocalMemAllocator,
+    /// `DataCacheCleanAndInvalid`.
+    DataCacheCleaning,
 }
 
 /// One value for each generation of the vector unit.
@@ -161,6 +180,15 @@ pub(crate) struct ByArch<T> {
     /// The 950.
     pub a5: T,
 }
+
+/// The types of `Add`. They lie here, so that a kernel written in Rust does not link the table of instructions.
+pub(crate) const ADD_TYPES: ByArch<EnumSet<DType>> = {
+    use DType::*;
+    const FIRST: EnumSet<DType> = enum_set!(Float | Half | Int32);
+    const LATER: EnumSet<DType> = enum_set!(Float | Half | Int32 | Int16);
+    const BOOL: EnumSet<DType> = enum_set!(Bool);
+    ByArch { v100: FIRST, v200: LATER, a2: LATER, v300: LATER, a5: enum_set_complement!(BOOL) }
+};
 
 impl<T> ByArch<T> {
     pub fn on(self, arch: Arch) -> T {

@@ -6,7 +6,7 @@ use enumset::{EnumSet, EnumSetType, enum_set, enum_set_union};
 use libm::{erff, expf, logf, sqrtf};
 use strum::{EnumIter, EnumString, FromRepr, IntoStaticStr, VariantArray};
 
-use crate::chip::ByArch;
+use crate::chip::{ADD_TYPES, ByArch};
 use crate::dtype::DType;
 use crate::math::functions::{digamma, faster_gelu_v2, gelu, sigmoid};
 use crate::math::{larger, smaller};
@@ -246,8 +246,8 @@ impl Op {
 
 // Name: arithmetic, types, speed, and any quirks.
 instructions! {
-    Add: ADD, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
-    Sub: SUB, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
+    Add: ADD, ADD_TYPES, FAST, Accumulates;
+    Sub: SUB, ADD_TYPES, FAST, Accumulates;
     Mul: MUL, all(BASE, BF | U | B64).with_910(F | I32), FAST, Accumulates;
     Div: DIV, all(F, B16 | B32 | B64), SLOW, FlushesSubnormals;
     Max: MAX, all(BASE, NUMBERS).with_910(F | I32), FAST, Accumulates;
@@ -402,4 +402,21 @@ instructions! {
     BitwiseOr: OR, only_950(INTEGERS), FAST;
     BitwiseXor: XOR, only_950(INTEGERS), FAST;
     BitwiseNot: NOT, only_950(INTEGERS), FAST;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `real` and `whole` give 0 for the other kind of type.
+    #[test]
+    fn every_type_of_a_row_has_its_arithmetic() {
+        for op in Op::ALL {
+            let Row { effect: Effect::Map { float, integer, .. }, types, .. } = op.row() else { continue };
+            let types = types.v100 | types.v200 | types.a2 | types.v300 | types.a5;
+            let has_floats = [0.5, 5.5].into_iter().any(|a| float(a, 2.0, 3.0) != 0.0);
+            assert!(has_floats || types.is_disjoint(F | BF), "{op:?} has no arithmetic for floats");
+            assert!(integer(9, 2, 3) != 0 || types.is_subset(F | BF), "{op:?} has none for integers");
+        }
+    }
 }

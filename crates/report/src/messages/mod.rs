@@ -2,6 +2,7 @@
 
 mod basis;
 mod chip;
+mod conventions;
 mod fold;
 mod hazards;
 mod launch;
@@ -11,11 +12,11 @@ mod queue;
 mod tiling;
 mod vector;
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
-use ascend_device::Chip;
-use ascend_device::record::{Diagnostic, Fault, Instance, Line, Role, Site};
+use ascend_device::record::{Diagnostic, Discouraged, Fault, Instance, Line, Role, Site};
+use ascend_device::{Chip, HardEvent};
 use ascend_finding::text::{Text, text};
 use ascend_finding::{Code, Finding};
 
@@ -39,11 +40,6 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
         Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
         Fault::OperandOverlap(tensor) => memory::operand_overlap(call, tensor),
-        Fault::Vector(fault) if cfg!(feature = "source") => {
-            vector::describe(diagnostic.site.map(|site| site.call), fault, chip)
-        }
-        // Only a kernel that runs from source has these calls.
-        Fault::Vector(_) => Finding::new(Code::IllegalParameter, Text::code(call), Text::default()),
         Fault::NotModelled(what) => launch::not_modelled(*what),
         Fault::OverBudget(limit) => launch::over_budget(*limit),
         Fault::Tiling(rule) => tiling::broken_rule(*rule),
@@ -68,6 +64,19 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Flag { event, id, fault } => hazards::flag(*event, *id, *fault),
         Fault::ScalarBarrier => hazards::scalar_barrier(),
         Fault::AtomicLeftOn => hazards::atomic_left_on(),
+        Fault::Discouraged(Discouraged::ManyBuffers { position, count, ids }) => {
+            conventions::many_buffers(*position, *count, *ids)
+        }
+        // No built-in kernel has the rest, and their words would weigh on the page's first load.
+        _ if cfg!(not(feature = "source")) => {
+            Finding::new(Code::NotModelled, Text::code(call), Text::default())
+        }
+        Fault::DataCache { hazard, race, is_certain } => conventions::data_cache(*hazard, race, *is_certain),
+        Fault::Discouraged(what) => conventions::discouraged(call, what),
+        Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
+        Fault::UnsignalledWait => conventions::unsignalled_wait(),
+        Fault::NoStaging => conventions::no_staging(),
+        Fault::Vector(fault) => vector::describe(diagnostic.site.map(|site| site.call), fault, chip),
     };
     finding.count *= diagnostic.count;
     if let Some(site) = &diagnostic.site {
@@ -92,10 +101,17 @@ fn exact_place(site: &Site, fault: &Fault) -> Text {
     let (tensor, Range { start, end }) = match fault {
         Fault::CopyTruncated { tensor, dropped, .. } => (tensor, dropped),
         Fault::OutOfBounds(overrun) | Fault::Padding(overrun) => (&overrun.tensor, &overrun.bytes),
-        Fault::PipeRace(race) | Fault::CoreOverlap(race) => (&race.tensor, &race.bytes),
+        Fault::PipeRace(race) | Fault::CoreOverlap(race) | Fault::DataCache { race, .. } => {
+            (&race.tensor, &race.bytes)
+        }
         _ => return place,
     };
     text!("{place}, bytes [{start}, {end}) of {tensor}", "{place}，{tensor} 的字节 [{start}, {end})"; place)
+}
+
+/// `MTE2_V`.
+fn event_name(HardEvent(from, to): HardEvent) -> String {
+    [from.name(), "_", to.name()].concat()
 }
 
 /// `core 3`, or for the cores of a mix group `core 3 (cube)` and `core 3 (V1)`.

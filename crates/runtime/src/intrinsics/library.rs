@@ -4,7 +4,7 @@ use ascend_device::DType;
 use ascend_device::isa::{Address, Extent, Op, Options, Scratch, VectorCall};
 use cxx_base::diagnostic::Result;
 
-use super::vector::{Operand, Read, Rows, Typed, plain, tensor};
+use super::vector::{Operand, Read, Rows, Typed, tensor};
 use crate::binding::record;
 use crate::instance::Instance;
 
@@ -51,7 +51,7 @@ impl Instance {
         setting: Setting,
     ) -> Result<()> {
         let sources = [self.source(dtype, a)?, self.source(dtype, b)?, self.source(dtype, c)?];
-        let call = plain(op, dtype, dst.address, sources, Extent::Count(count));
+        let call = VectorCall::new(op, dtype, dst.address, sources, Extent::Count(count));
         self.core.issue(setting.apply(VectorCall { dst_dtype: dst.dtype, ..call }));
         Ok(())
     }
@@ -68,7 +68,7 @@ impl Instance {
         rows: Rows,
         setting: Setting,
     ) {
-        let call = plain(op, dst.dtype, dst.address, [tensor(src)], rows.extent());
+        let call = VectorCall::new(op, dst.dtype, dst.address, [tensor(src)], rows.extent());
         self.core.issue(setting.apply(VectorCall { outputs: outputs.into(), mode, ..call }));
     }
 
@@ -82,13 +82,19 @@ impl Instance {
         setting: Setting,
     ) -> Result<()> {
         let sources = [tensor(src), tensor(gamma), self.source(dst.dtype, epsilon)?];
-        self.core.issue(setting.apply(plain(Op::RmsNorm, dst.dtype, dst.address, sources, rows.extent())));
+        self.core.issue(setting.apply(VectorCall::new(
+            Op::RmsNorm,
+            dst.dtype,
+            dst.address,
+            sources,
+            rows.extent(),
+        )));
         Ok(())
     }
 
     /// Checks a function that the header makes of other instructions, and spoils what it takes of the stack.
     pub(super) fn composite(&mut self, op: Op, dtype: DType) {
-        self.core.issue(plain(op, dtype, self.core.stack().address, [], Extent::Count(0)));
+        self.core.issue(VectorCall::new(op, dtype, self.core.stack().address, [], Extent::Count(0)));
     }
 
     /// Its size is that of the last buffer.

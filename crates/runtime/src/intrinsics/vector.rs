@@ -4,9 +4,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::DType;
-use ascend_device::isa::{
-    Address, Extent, Mask, Op, Options, Scratch, SetVectorRegister, Source, Stride, VectorCall,
-};
+use ascend_device::isa::{Address, Extent, Mask, Op, Options, SetVectorRegister, Source, Stride, VectorCall};
 use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
 use cxx_vm::Pointer;
@@ -150,31 +148,6 @@ impl Rows {
     }
 }
 
-/// A call in mode 0 that writes only `dst`, of the sources' type.
-#[inline]
-pub(super) fn plain<const N: usize>(
-    op: Op,
-    dtype: DType,
-    dst: Address,
-    given: [Source; N],
-    extent: Extent,
-) -> VectorCall {
-    let mut given = given.into_iter();
-    let sources = core::array::from_fn(|_| given.next().unwrap_or_default());
-    VectorCall {
-        op,
-        dtype,
-        dst_dtype: dtype,
-        dst,
-        sources,
-        outputs: [None; 2],
-        mode: 0,
-        extent,
-        scratch: Scratch::Stack,
-        options: Options::default(),
-    }
-}
-
 /// A `mode` or an `order` is the value of an enum of Ascend C's, which [`Op`] names.
 #[expect(clippy::too_many_arguments, reason = "a row has a parameter for each operand")]
 impl Instance {
@@ -195,11 +168,11 @@ impl Instance {
     }
 
     pub(super) fn unary(&mut self, op: Op, dtype: DType, dst: Address, src: Read, lanes: Lanes) {
-        self.core.issue(plain(op, dtype, dst, [tensor(src)], lanes.extent()));
+        self.core.issue(VectorCall::new(op, dtype, dst, [tensor(src)], lanes.extent()));
     }
 
     pub(super) fn binary(&mut self, op: Op, dst: Typed, dtype: DType, a: Read, b: Read, lanes: Lanes) {
-        let call = plain(op, dtype, dst.address, [tensor(a), tensor(b)], lanes.extent());
+        let call = VectorCall::new(op, dtype, dst.address, [tensor(a), tensor(b)], lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, ..call });
     }
 
@@ -213,7 +186,13 @@ impl Instance {
         scalar: RawPointer,
         lanes: Lanes,
     ) -> Result<()> {
-        let call = plain(op, dtype, dst.address, [tensor(src), self.scalar(dtype, scalar)?], lanes.extent());
+        let call = VectorCall::new(
+            op,
+            dtype,
+            dst.address,
+            [tensor(src), self.scalar(dtype, scalar)?],
+            lanes.extent(),
+        );
         self.core.issue(VectorCall { dst_dtype: dst.dtype, ..call });
         Ok(())
     }
@@ -228,7 +207,7 @@ impl Instance {
         b: Operand,
         lanes: Lanes,
     ) -> Result<()> {
-        self.core.issue(plain(
+        self.core.issue(VectorCall::new(
             op,
             dtype,
             dst,
@@ -249,8 +228,10 @@ impl Instance {
         lanes: Lanes,
     ) {
         let options = Options { is_precise: true, ..Options::default() };
-        self.core
-            .issue(VectorCall { options, ..plain(op, dtype, dst, [tensor(a), tensor(b)], lanes.extent()) });
+        self.core.issue(VectorCall {
+            options,
+            ..VectorCall::new(op, dtype, dst, [tensor(a), tensor(b)], lanes.extent())
+        });
     }
 
     /// An instruction whose only source is a scalar.
@@ -262,12 +243,12 @@ impl Instance {
         scalar: RawPointer,
         lanes: Lanes,
     ) -> Result<()> {
-        self.core.issue(plain(op, dtype, dst, [self.scalar(dtype, scalar)?], lanes.extent()));
+        self.core.issue(VectorCall::new(op, dtype, dst, [self.scalar(dtype, scalar)?], lanes.extent()));
         Ok(())
     }
 
     pub(super) fn cast(&mut self, dst: Typed, dtype: DType, src: Read, mode: u32, lanes: Lanes) {
-        let call = plain(Op::Cast, dtype, dst.address, [tensor(src)], lanes.extent());
+        let call = VectorCall::new(Op::Cast, dtype, dst.address, [tensor(src)], lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
     }
 
@@ -282,7 +263,7 @@ impl Instance {
         lanes: Lanes,
     ) -> Result<()> {
         let sources = [self.source(dtype, a)?, self.source(dtype, b)?];
-        let call = plain(op, dtype, dst.address, sources, lanes.extent());
+        let call = VectorCall::new(op, dtype, dst.address, sources, lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
         Ok(())
     }
@@ -298,7 +279,8 @@ impl Instance {
         lanes: Lanes,
     ) -> Result<()> {
         let sources = [self.source(dtype, a)?, self.source(dtype, b)?, tensor(bits)];
-        self.core.issue(VectorCall { mode, ..plain(Op::Select, dtype, dst, sources, lanes.extent()) });
+        self.core
+            .issue(VectorCall { mode, ..VectorCall::new(Op::Select, dtype, dst, sources, lanes.extent()) });
         Ok(())
     }
 
@@ -313,7 +295,7 @@ impl Instance {
         lanes: Lanes,
     ) -> Result<()> {
         let sources = [tensor(src), tensor(offsets), self.scalar(DType::UInt32, base)?];
-        self.core.issue(plain(Op::Gather, dtype, dst, sources, lanes.extent()));
+        self.core.issue(VectorCall::new(Op::Gather, dtype, dst, sources, lanes.extent()));
         Ok(())
     }
 
@@ -326,7 +308,13 @@ impl Instance {
         pattern: Read,
         lanes: Lanes,
     ) -> u64 {
-        self.core.issue(plain(Op::GatherMask, dtype, dst, [tensor(src), tensor(pattern)], lanes.extent()))
+        self.core.issue(VectorCall::new(
+            Op::GatherMask,
+            dtype,
+            dst,
+            [tensor(src), tensor(pattern)],
+            lanes.extent(),
+        ))
     }
 
     /// The same with one of the built-in patterns.
@@ -338,7 +326,7 @@ impl Instance {
         pattern: u32,
         lanes: Lanes,
     ) -> u64 {
-        let call = plain(Op::GatherMask, dtype, dst, [tensor(src)], lanes.extent());
+        let call = VectorCall::new(Op::GatherMask, dtype, dst, [tensor(src)], lanes.extent());
         self.core.issue(VectorCall { mode: pattern, ..call })
     }
 
@@ -353,7 +341,7 @@ impl Instance {
         with_index: bool,
         lanes: Lanes,
     ) {
-        let call = plain(op, dtype, dst, [tensor(src)], lanes.extent());
+        let call = VectorCall::new(op, dtype, dst, [tensor(src)], lanes.extent());
         self.core.issue(VectorCall { outputs: [work, None], mode: with_index.into(), ..call });
     }
 
@@ -367,7 +355,7 @@ impl Instance {
         order: u32,
         lanes: Lanes,
     ) {
-        let call = plain(op, dtype, dst.address, [tensor(src)], lanes.extent());
+        let call = VectorCall::new(op, dtype, dst.address, [tensor(src)], lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode: order, ..call });
     }
 

@@ -64,8 +64,16 @@ pub struct VectorCall {
 
 impl VectorCall {
     /// A call on one type, in mode 0. Sources beyond the third are dropped.
-    pub fn new(op: Op, dtype: DType, dst: Address, sources: &[Source], extent: Extent) -> Self {
-        let sources = core::array::from_fn(|number| sources.get(number).cloned().unwrap_or_default());
+    #[inline]
+    pub fn new(
+        op: Op,
+        dtype: DType,
+        dst: Address,
+        sources: impl IntoIterator<Item = Source>,
+        extent: Extent,
+    ) -> Self {
+        let mut given = sources.into_iter();
+        let sources = core::array::from_fn(|_| given.next().unwrap_or_default());
         Self {
             op,
             dtype,

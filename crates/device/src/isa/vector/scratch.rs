@@ -38,7 +38,8 @@ pub(super) struct Claim {
 
 /// Where the stack starts, and its size unless the buffers have passed its end.
 fn stack_of(machine: &Machine, slot: usize) -> (u64, Option<u64>) {
-    let start = machine.cores[slot].buffers.pipe_end();
+    let buffers = &machine.cores[slot].buffers;
+    let start = buffers.pipe_end(buffers.latest_pipe, Memory::Ub);
     (start, stack_end(&machine.chip).checked_sub(start))
 }
 
