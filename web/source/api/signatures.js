@@ -94,7 +94,7 @@ function scan(text, owner, add) {
       if (scope.endsWith('Params')) add(scope, `${scope}${template} { ${fields(inside)} }`, owner);
       else if (template) add(scope, scope + template, owner);
       scan(inside, OWNERS[scope] ?? scope, add);
-    } else if (opener === '(') {
+    } else if (opener === '(' && !head.includes('=')) {
       const [, result, name] = /^([^=]*?)(\w+)$/.exec(head) ?? [];
       const parameters = splitList(inside, '(<{').filter((it) => !it.includes('__declared_name')).map(tidy);
       // Constructors, their initialisers and operators are not called by name.

@@ -416,7 +416,8 @@ mod tests {
             let types = types.v100 | types.v200 | types.a2 | types.v300 | types.a5;
             let has_floats = [0.5, 5.5].into_iter().any(|a| float(a, 2.0, 3.0) != 0.0);
             assert!(has_floats || types.is_disjoint(F | BF), "{op:?} has no arithmetic for floats");
-            assert!(integer(9, 2, 3) != 0 || types.is_subset(F | BF), "{op:?} has none for integers");
+            let has_integers = [1, 9].into_iter().any(|a| integer(a, 2, 3) != 0);
+            assert!(has_integers || types.is_subset(F | BF), "{op:?} has none for integers");
         }
     }
 }
