@@ -31,7 +31,7 @@ export function card({ name, signatures, about, rules }: Name, most: number): HT
   return group(
     'api-card',
     list,
-    element('p', {}, ...withCode(say(about))),
+    about !== undefined && element('p', {}, ...withCode(say(about))),
     rules.length > 0 && element('ul', { class: 'rules' }, ...rules.map((rule) => element('li', {}, ...withCode(say(rule))))),
   );
 }
@@ -91,7 +91,7 @@ function close(view: EditorView): boolean {
 export function hover(texts: () => string[]): Extension {
   const open = (view: EditorView): boolean => {
     const found = candidates(view.state).map((position) => explain(view.state, position, texts())).find(Boolean) ?? null;
-    const facts = found && [found.name.signatures[0] ?? found.name.name, ...[found.name.about, ...found.name.rules].map(say)];
+    const facts = found && [found.name.signatures[0] ?? found.name.name, ...[found.name.about ?? [], found.name.rules].flat().map(say)];
     const words = facts?.join(' ').replaceAll('`', '') ?? pick('There is no name of the API at the caret.', '光标处没有 API 名称。');
     view.dispatch({ effects: [show.of(found), EditorView.announce.of(words)] });
     return true;

@@ -3,7 +3,7 @@
 mod support;
 
 use ascend_device::isa::{Address, Extent, Loaded, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
-use ascend_device::record::{Fault, Use};
+use ascend_device::record::{Fault, Use, VectorFault};
 use ascend_device::{Bytes, Chip, Core, DType, DataCopyExtParams, Device, bf16, f16};
 use support::{Shorthand, faults, on_one_core, scratch};
 
@@ -33,7 +33,7 @@ fn scalar(dtype: DType, value: f64) -> Source {
 }
 
 fn call(op: Op, dtype: DType, dst: Address, sources: &[Address], extent: Extent) -> VectorCall {
-    VectorCall::new(op, dtype, dst, &sources.iter().copied().map(Source::Tensor).collect::<Vec<_>>(), extent)
+    VectorCall::new(op, dtype, dst, sources.iter().copied().map(Source::Tensor), extent)
 }
 
 struct Outcome {
@@ -44,7 +44,7 @@ struct Outcome {
 }
 
 /// Copies `inputs` into the first buffers, runs `body`, and reads `count` elements of `dtype` from the last buffer.
-/// The run without values must find the same, or say that it needs them.
+/// The run without values must find the same but for what only values show, or say that it needs them.
 fn run(
     chip: &str,
     inputs: &[Vec<u8>],
@@ -76,8 +76,12 @@ fn run(
         let bytes = device.memcpy_to_host(z);
         (faults(&mut device), bytes)
     });
+    let of_values = |fault: &&Fault| {
+        matches!(fault, Fault::Vector(VectorFault::Flushed | VectorFault::InputRange { .. }))
+    };
     assert!(
-        without_values == found || without_values == [Fault::NeedsValues],
+        without_values.iter().eq(found.iter().filter(|fault| !of_values(fault)))
+            || without_values == [Fault::NeedsValues],
         "{without_values:?} {found:?}"
     );
     let unwritten = |fault: &Fault| match fault {
@@ -124,7 +128,8 @@ fn arithmetic_follows_the_documented_edges() {
     lanewise("950", Op::Max, UInt32, &[4e9], &[1.0]).is([4e9]);
     let tiny = 2_f64.powi(-20);
     lanewise("A2", Op::Div, Half, &[tiny], &[1.0]).is([tiny]);
-    lanewise("950", Op::Div, Half, &[tiny], &[1.0]).is([0.0]);
+    let flushed = lanewise("950", Op::Div, Half, &[tiny], &[1.0]);
+    assert_eq!((flushed.values, flushed.faults), (vec![0.0], vec![Fault::Vector(VectorFault::Flushed)]));
 }
 
 #[test]
@@ -137,6 +142,8 @@ fn functions_agree_with_the_standard_library() {
         (Op::Sqrt, |x, _| x.sqrt()),
         (Op::Rsqrt, |x, _| x.powf(-0.5)),
         (Op::Reciprocal, |x, _| x.recip()),
+        (Op::GeGLU, |x, _| x * 0.345_714),
+        (Op::ReGlu, |x, y| x * y),
         (Op::LeakyRelu, |x, slope| x.max(x * slope)),
         (Op::Sigmoid, logistic),
         (Op::Tanh, |x, _| x.tanh()),
@@ -157,7 +164,7 @@ fn functions_agree_with_the_standard_library() {
     ];
     let inputs = [-2.5, -0.625, 0.125, 0.75, 3.5];
     for (op, reference) in cases {
-        for (x, ours) in inputs.into_iter().zip(lanewise("A2", *op, Float, &inputs, &[0.5; 5]).values) {
+        for (x, ours) in inputs.into_iter().zip(lanewise("950", *op, Float, &inputs, &[0.5; 5]).values) {
             let theirs = reference(x, 0.5);
             assert!(
                 (ours - theirs).abs() <= 2e-6 * theirs.abs() || (ours.is_nan() && theirs.is_nan()),
@@ -222,10 +229,10 @@ fn repeats(mask: Mask, repeats: u32, strides: [[u16; 2]; 3]) -> Extent {
 fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
     let masked = |mask, strides, before: fn(&Core)| {
         run("A2", &[floats(0..512)], (Float, 80), move |core, [x, _, _, z]| {
-            core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, -1.0)], Count(80)));
+            core.issue(VectorCall::new(Op::Duplicate, Float, z, [scalar(Float, -1.0)], Count(80)));
             before(core);
             let sources = [Source::Tensor(x), scalar(Float, 2.0)];
-            core.issue(VectorCall::new(Op::Muls, Float, z, &sources, repeats(mask, 2, strides)));
+            core.issue(VectorCall::new(Op::Muls, Float, z, sources, repeats(mask, 2, strides)));
         })
     };
     let plain = [[1, 8]; 3];
@@ -244,7 +251,7 @@ fn masks_and_strides_pick_their_lanes_and_leave_the_rest() {
 #[test]
 fn a_repeat_stride_of_zero_accumulates() {
     let sums = run("A2", &[floats(0..192)], (Float, 2), |core, [x, _, _, z]| {
-        core.issue(VectorCall::new(Op::Duplicate, Float, z, &[scalar(Float, 0.0)], Count(64)));
+        core.issue(VectorCall::new(Op::Duplicate, Float, z, [scalar(Float, 0.0)], Count(64)));
         core.issue(call(Op::Add, Float, z, &[x, z], repeats(Mask::Lanes(64), 3, [[1, 0], [1, 8], [1, 0]])));
     });
     sums.is([64 + 128, 1 + 65 + 129]);
@@ -268,12 +275,12 @@ fn clip(chip: &str, compared: u32, count: u32) -> Outcome {
         let sources = [Source::Tensor(x), scalar(Float, 3.0)];
         core.issue(VectorCall {
             mode: 4,
-            ..VectorCall::new(Op::CompareScalar, Float, bits, &sources, Count(compared))
+            ..VectorCall::new(Op::CompareScalar, Float, bits, sources, Count(compared))
         });
         core.issue(call(Op::Not, UInt16, bits, &[bits], Count(16)));
         core.issue(call(Op::And, UInt16, bits, &[bits, bits], Count(16)));
         let sources = [Source::Tensor(x), scalar(Float, -1.0), Source::Tensor(bits)];
-        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, &sources, Count(count)) });
+        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, sources, Count(count)) });
     })
 }
 
@@ -343,7 +350,7 @@ fn reductions_cover_their_lanes_and_no_others() {
     reduce(Op::PairReduceSum, 0, two(64), (Float, 3)).is([1, 5, 9]);
     let rows = Extent::Rows { rows: 2, columns: 3, pitch: 8 };
     reduce(Op::Sum, 0, rows, (Float, 2)).is([3, 27]);
-    reduce(Op::Sum, 1, rows, (Float, 3)).is([8, 10, 12]);
+    reduce(Op::RowSum, 1, rows, (Float, 3)).is([8, 10, 12]);
     reduce(Op::Mean, 0, rows, (Float, 2)).is([1, 9]);
 }
 
@@ -381,7 +388,7 @@ fn elements_are_rearranged_as_documented() {
     with(offsets.clone(), 3, |[x, offsets, _, z]| call(Op::Gather, Float, z, &[x, offsets], Count(3)))
         .is([10, 0, 127]);
     with(offsets.clone(), 3, |[_, _, _, z]| {
-        VectorCall::new(Op::CreateVecIndex, Float, z, &[scalar(Float, 4.0)], Count(3))
+        VectorCall::new(Op::CreateVecIndex, Float, z, [scalar(Float, 4.0)], Count(3))
     })
     .is(4..7);
     with(offsets.clone(), 17, |[x, _, _, z]| {
@@ -414,7 +421,7 @@ fn scalar_and_vector_work_need_no_flags_between_them() {
         core.issue(call(Op::ReduceSum, Float, z, &[x], Count(8)));
         let sum = core.load(z, 4);
         core.store(x, 4, sum.clone());
-        core.issue(VectorCall::new(Op::Adds, Float, z, &[Source::Tensor(x), Source::Scalar(sum)], Count(8)));
+        core.issue(VectorCall::new(Op::Adds, Float, z, [Source::Tensor(x), Source::Scalar(sum)], Count(8)));
     });
     outcome.is([72, 38]);
 }

@@ -2,15 +2,6 @@
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
 
-#define __TILING_FIELD(T, name) \
-    T name = 0; \
-    void set_##name(T value) { name = value; } \
-    T get_##name() const { return name; }
-#define __SIGNED(name) __TILING_FIELD(int32_t, name)
-#define __UNSIGNED(name) __TILING_FIELD(uint32_t, name)
-#define __SAVES(Name) \
-    size_t GetDataSize() const { return sizeof(Name); } \
-    void SaveToBuffer(void* dst, size_t room) { memcpy(dst, this, sizeof(Name)); }
 struct TCubeTiling {
     __SIGNED(usedCoreNum)
     __SIGNED(M)
@@ -64,31 +55,36 @@ struct TCubeTiling {
     __SIGNED(mxTypePara)
     __SAVES(TCubeTiling)
 };
-struct SoftMaxTiling {
-    __UNSIGNED(srcM)
-    __UNSIGNED(srcK)
-    __UNSIGNED(srcSize)
-    __UNSIGNED(outMaxM)
-    __UNSIGNED(outMaxK)
-    __UNSIGNED(outMaxSize)
-    __UNSIGNED(splitM)
-    __UNSIGNED(splitK)
-    __UNSIGNED(splitSize)
-    __UNSIGNED(reduceM)
-    __UNSIGNED(reduceK)
-    __UNSIGNED(reduceSize)
-    __UNSIGNED(rangeM)
-    __UNSIGNED(tailM)
-    __UNSIGNED(tailSplitSize)
-    __UNSIGNED(tailReduceSize)
-    __SAVES(SoftMaxTiling)
-};
+#define __SOFT_MAX_TILING(Name) \
+    struct Name { \
+        __UNSIGNED(srcM) \
+        __UNSIGNED(srcK) \
+        __UNSIGNED(srcSize) \
+        __UNSIGNED(outMaxM) \
+        __UNSIGNED(outMaxK) \
+        __UNSIGNED(outMaxSize) \
+        __UNSIGNED(splitM) \
+        __UNSIGNED(splitK) \
+        __UNSIGNED(splitSize) \
+        __UNSIGNED(reduceM) \
+        __UNSIGNED(reduceK) \
+        __UNSIGNED(reduceSize) \
+        __UNSIGNED(rangeM) \
+        __UNSIGNED(tailM) \
+        __UNSIGNED(tailSplitSize) \
+        __UNSIGNED(tailReduceSize) \
+        __SAVES(Name) \
+    };
+__SOFT_MAX_TILING(SoftMaxTiling)
+__SOFT_MAX_TILING(LogSoftMaxTiling)
 namespace optiling {
+using ::LogSoftMaxTiling;
 using ::SoftMaxTiling;
 using ::TCubeTiling;
 }
 namespace AscendC {
 namespace tiling {
+using ::LogSoftMaxTiling;
 using ::SoftMaxTiling;
 using ::TCubeTiling;
 }

@@ -3,6 +3,7 @@
 use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
+use ascend_device::isa::Op;
 
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
@@ -38,8 +39,14 @@ pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 
 /// A kernel's tensors, queues, copies and synchronisation.
 pub const KERNEL: Header = Header { text: include_str!("../include/kernel.h"), group: Some(Group::Kernel) };
-pub const VECTOR: Header = Header::plain(include_str!("../include/vector.h"));
-pub const LIBRARY: Header = Header::plain(include_str!("../include/library.h"));
+pub const VECTOR: Header = Header::plain(concat!(
+    include_str!("../include/vector.h"),
+    include_str!("../include/elementwise.h"),
+    include_str!("../include/lanes.h"),
+    include_str!("../include/reduce.h")
+));
+pub const LIBRARY: Header =
+    Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
 pub const BITS: Header = Header::plain(include_str!("../include/bits.h"));
 pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
 
@@ -50,7 +57,10 @@ pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");
 pub const PLATFORM: Header =
     Header { text: include_str!("../include/platform.h"), group: Some(Group::Platform) };
 /// The host's side of the high-level APIs.
-pub const TILERS: Header = Header { text: include_str!("../include/tilers.h"), group: Some(Group::Tilers) };
+pub const TILERS: Header = Header {
+    text: concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")),
+    group: Some(Group::Tilers),
+};
 pub const ACL: Header = Header { text: include_str!("../include/acl.h"), group: Some(Group::Acl) };
 /// The macros of the samples' `data_utils.h`.
 pub const DATA_UTILS: Header = Header::plain(include_str!("../include/data_utils.h"));
@@ -94,6 +104,38 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 /// Whether the built-in headers stand for the one that `#include "path"` names.
 pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
+}
+
+/// Whether the headers have every overload of this function, or every constructor of this struct, that Huawei's have.
+/// A call that fits none of them is then the user's mistake, and not something that is missing here.
+pub fn has_every_form(name: &str) -> bool {
+    // Huawei's have further forms of these, or other functions of the same name.
+    const PARTIAL: [Op; 9] = [
+        Op::Abs,
+        Op::Max,
+        Op::Min,
+        Op::Cast,
+        Op::Select,
+        Op::Transpose,
+        Op::Broadcast,
+        Op::Fill,
+        Op::SoftMax,
+    ];
+    const OTHERS: [&str; 12] = [
+        "UnaryRepeatParams",
+        "BinaryRepeatParams",
+        "CopyRepeatParams",
+        "BrcbRepeatParams",
+        "GatherMaskParams",
+        "DataCopyParams",
+        "DataCopyExtParams",
+        "DataCopyPadParams",
+        "DataCopyPadExtParams",
+        "FreeTensor",
+        "InitGlobalMemory",
+        "InitOutput",
+    ];
+    OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op))
 }
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.

@@ -113,6 +113,11 @@ pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &
     let mut finding = messages::describe(diagnostic, chip);
     let sites = diagnostic.site.into_iter().chain(diagnostic.fault.related_sites());
     finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
+    if let record::Fault::Uninitialized { origin: record::Origin::Scratch { op, line: Some(line) }, .. } =
+        diagnostic.fault
+    {
+        finding.locations.extend(locate(line, op.api_name(), sources));
+    }
     finding
 }
 

@@ -1,6 +1,6 @@
 // The names of Ascend C that the editor colours, completes and explains. What runs is the compiler's business.
 
-import SIGNATURES from 'library:signatures';
+import DECLARED from 'library:signatures';
 import { HOST_CALLS } from './host';
 import { KERNEL_CALLS } from './kernel';
 import { MATMUL_CALLS } from './matmul';
@@ -17,10 +17,14 @@ export interface Name extends Entry {
 }
 
 const ofKind = (kind: Name['kind'], entries: Entry[]): Name[] =>
-  entries.map((entry) => ({ ...entry, kind, name: entry.key.replace('.', ''), isMember: entry.key.startsWith('.'), signatures: SIGNATURES[entry.key] ?? [] }));
+  entries.map((entry) => ({ ...entry, kind, name: entry.key.replace('.', ''), isMember: entry.key.startsWith('.'), signatures: DECLARED.signatures[entry.key] ?? [] }));
+
+const CALLS = [...KERNEL_CALLS, ...VECTOR_CALLS, ...MATMUL_CALLS, ...HOST_CALLS];
+/** These are offered by their signatures alone. */
+const UNEXPLAINED = DECLARED.vectorCalls.filter((name) => !CALLS.some(({ key }) => key === name)).map((key) => ({ key, rules: [] }));
 
 export const NAMES = [
-  ...ofKind('function', [...KERNEL_CALLS, ...VECTOR_CALLS, ...MATMUL_CALLS, ...HOST_CALLS]),
+  ...ofKind('function', [...CALLS, ...UNEXPLAINED]),
   ...ofKind('type', TYPES),
   ...ofKind('keyword', QUALIFIERS),
   ...ofKind('constant', CONSTANTS),

@@ -11,7 +11,7 @@ export type Row = [names: string, about: Fact, ...rules: Fact[]];
 export interface Entry {
   /** A member's begins with a dot. */
   key: string;
-  about: Text;
+  about?: Text;
   rules: Text[];
 }
 

@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const HEADERS = ['kernel', 'vector', 'library', 'bits', 'matmul', 'tiling', 'platform', 'tilers', 'operator', 'acl'];
+const VECTOR_HEADERS = ['vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix'];
+const HEADERS = ['types', 'kernel', ...VECTOR_HEADERS, 'bits', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
@@ -51,7 +52,7 @@ function expand(text, macros) {
 function tidy(declaration) {
   return declaration
     .replace(/__same<(\w+)>/g, '$1')
-    .replace(/\b__Mask\b/g, 'uint64_t')
+    .replace(/\b__(Const)?Mask\b/g, 'uint64_t')
     .replace(/\b__Queue\b/g, 'TQue')
     .replace(/typename (\w+::T)/g, '$1')
     .replace(/\bconst ([^,()&*]+)&/g, '$1')
@@ -93,7 +94,7 @@ function scan(text, owner, add) {
       if (scope.endsWith('Params')) add(scope, `${scope}${template} { ${fields(inside)} }`, owner);
       else if (template) add(scope, scope + template, owner);
       scan(inside, OWNERS[scope] ?? scope, add);
-    } else if (opener === '(') {
+    } else if (opener === '(' && !head.includes('=')) {
       const [, result, name] = /^([^=]*?)(\w+)$/.exec(head) ?? [];
       const parameters = splitList(inside, '(<{').filter((it) => !it.includes('__declared_name')).map(tidy);
       // Constructors, their initialisers and operators are not called by name.
@@ -123,3 +124,6 @@ export function signatures(headers = HEADERS) {
   }
   return all;
 }
+
+/** The names of the vector instructions and the library functions. */
+export const vectorCalls = () => Object.entries(signatures(VECTOR_HEADERS)).filter(([, [first]]) => first.endsWith(')')).map(([name]) => name);

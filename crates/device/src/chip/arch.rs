@@ -1,5 +1,6 @@
 //! Architectures, and what each can do.
 
+use enumset::{EnumSet, enum_set, enum_set_complement};
 use strum::IntoStaticStr;
 
 use super::KIB;
@@ -9,7 +10,7 @@ use crate::dtype::DType;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[non_exhaustive]
 pub enum Arch {
-    /// The first-generation 910. Undocumented; assumed to behave as `Dav2002` with no reserved UB.
+    /// The first-generation 910. Where its pages are silent, it behaves as `Dav2002` with no reserved UB.
     #[strum(serialize = "dav-1001")]
     Dav1001,
     /// 310P.
@@ -94,9 +95,8 @@ impl Arch {
     pub fn supports(self, feature: Feature) -> bool {
         let oldest = matches!(self, Self::Dav1001 | Self::Dav2002);
         match feature {
-            Feature::Add(DType::Float | DType::Half | DType::Int32 | DType::Int16) => true,
-            Feature::Add(DType::Bool) => false,
-            Feature::Add(_) | Feature::SplitM => self == Self::Dav3510,
+            Feature::Add(dtype) => ADD_TYPES.on(self).contains(dtype),
+            Feature::SplitM => self == Self::Dav3510,
             Feature::DataCopy(dtype) => !(oldest && dtype == DType::BFloat16),
             Feature::DataCopyPad => !oldest,
             Feature::GmToGmCopy => false,
@@ -169,7 +169,9 @@ pub enum Feature {
 /// One value for each generation of the vector unit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ByArch<T> {
-    /// The 310P and the first 910.
+    /// The first 910.
+    pub v100: T,
+    /// The 310P.
     pub v200: T,
     /// A2 and A3.
     pub a2: T,
@@ -179,10 +181,20 @@ pub(crate) struct ByArch<T> {
     pub a5: T,
 }
 
+/// The types of `Add`. They lie here, so that a kernel written in Rust does not link the table of instructions.
+pub(crate) const ADD_TYPES: ByArch<EnumSet<DType>> = {
+    use DType::*;
+    const FIRST: EnumSet<DType> = enum_set!(Float | Half | Int32);
+    const LATER: EnumSet<DType> = enum_set!(Float | Half | Int32 | Int16);
+    const BOOL: EnumSet<DType> = enum_set!(Bool);
+    ByArch { v100: FIRST, v200: LATER, a2: LATER, v300: LATER, a5: enum_set_complement!(BOOL) }
+};
+
 impl<T> ByArch<T> {
     pub fn on(self, arch: Arch) -> T {
         match arch {
-            Arch::Dav1001 | Arch::Dav2002 => self.v200,
+            Arch::Dav1001 => self.v100,
+            Arch::Dav2002 => self.v200,
             Arch::Dav2201 => self.a2,
             Arch::Dav3002 => self.v300,
             Arch::Dav3510 => self.a5,

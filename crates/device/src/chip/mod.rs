@@ -4,8 +4,8 @@ mod arch;
 mod parts;
 mod table;
 
-pub(crate) use self::arch::ByArch;
 use self::arch::Design;
+pub(crate) use self::arch::{ADD_TYPES, ByArch};
 pub use self::arch::{Arch, Feature};
 pub(crate) use self::parts::{ACCUMULATOR_BYTES, FRACTAL, REPEAT_BYTES};
 pub use self::parts::{HardEvent, Memory, Pipe, Role, TPosition};

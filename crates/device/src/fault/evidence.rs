@@ -4,8 +4,8 @@ use alloc::rc::Rc;
 use core::ops::Range;
 
 use crate::chip::{Memory, Pipe};
-use crate::opcode::Call;
-use crate::site::{Name, Site};
+use crate::opcode::{Call, Op};
+use crate::site::{Line, Name, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AccessKind {
@@ -63,6 +63,8 @@ pub enum Origin {
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.
     Padding,
+    /// Bytes that a call in this line has used as its scratch.
+    Scratch { op: Op, line: Option<Line> },
     /// A byte of a comparison's result, in which only these bits come from never-written lanes.
     SomeBits(u8, Rc<Self>),
 }

@@ -3,6 +3,7 @@
 mod conventions;
 mod evidence;
 mod log;
+mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -11,6 +12,7 @@ pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, TPosition};
 use crate::dtype::DType;
 use crate::site::{Instance, Name, Site};
@@ -68,6 +70,7 @@ pub enum Fault {
     WildAddress(Option<Name>),
     /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
     OperandOverlap(Name),
+    Vector(VectorFault),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -261,6 +264,9 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Vector(fault) = self {
+            return fault.stops();
+        }
         !matches!(
             self,
             Self::ReservedUb { .. }

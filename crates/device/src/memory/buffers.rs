@@ -259,6 +259,13 @@ impl Buffers {
             .unwrap_or(0)
     }
 
+    /// Just past the buffers that `pipe` has placed in `memory`. It knows nothing of static tensors.
+    pub fn pipe_end(&self, pipe: PipeId, memory: Memory) -> u64 {
+        let placed =
+            self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe) && buffer.memory == memory);
+        placed.map(|buffer| buffer.extent.end).max().unwrap_or(0)
+    }
+
     /// `InitBuffer`: places the buffers one after another, above all earlier ones of `pipe`.
     pub fn place(
         &mut self,
@@ -271,9 +278,8 @@ impl Buffers {
         let position = self.queues[queue].route.position();
         let memory = position.map_or(Memory::Ub, TPosition::memory);
         let of_pipe = self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe));
-        let in_pipe = (of_pipe.clone().count() as u32).saturating_add(count);
-        let ends = of_pipe.filter(|buffer| buffer.memory == memory).map(|buffer| buffer.extent.end);
-        let top = ends.max().unwrap_or(0);
+        let in_pipe = (of_pipe.count() as u32).saturating_add(count);
+        let top = self.pipe_end(pipe, memory);
         if !(1..=MAX_BUFFERS).contains(&count) {
             return Err(QueueFault::BufferCount { count });
         } else if bytes == 0 {

@@ -10,6 +10,7 @@ mod memory;
 mod output;
 mod queue;
 mod tiling;
+mod vector;
 
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -75,6 +76,7 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
         Fault::UnsignalledWait => conventions::unsignalled_wait(),
         Fault::NoStaging => conventions::no_staging(),
+        Fault::Vector(fault) => vector::describe(diagnostic.site.map(|site| site.call), fault, chip),
     };
     finding.count *= diagnostic.count;
     if let Some(site) = &diagnostic.site {

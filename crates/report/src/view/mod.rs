@@ -12,6 +12,7 @@ mod source;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
+use ascend_finding::text::{Grouped, text};
 use ascend_finding::{Finding, Status, Text};
 use serde::{Deserialize, Serialize};
 
@@ -120,6 +121,28 @@ pub struct Gauge {
     pub reserved: u64,
     /// From address 0 upwards.
     pub buffers: Vec<Buffers>,
+    pub scratch: Option<Scratch>,
+}
+
+/// The free end of UB, where a library function works that is given no buffer. Of several, the neediest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scratch {
+    pub function: String,
+    /// The bytes that it needs, and those that the buffers leave it.
+    pub least: u64,
+    pub room: u64,
+}
+
+impl Scratch {
+    pub fn words(&self) -> Text {
+        let function = &self.function;
+        let least = Grouped(self.least);
+        let room = Grouped(self.room);
+        text!(
+            "scratch of {function}: needs {least}, has {room}",
+            "{function} 的临时空间：需要 {least}，可用 {room}"
+        )
+    }
 }
 
 /// `count` equal buffers of `bytes` each.
