@@ -27,14 +27,21 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
     let checked = read.map_or_else(Checked::new, |(scenario, _)| source::check(&scenario));
     let printed = if arguments.json {
         let out = &mut io::stdout().lock();
-        serde_json::to_writer_pretty(&mut *out, &checked).map_err(io::Error::from).and_then(|()| writeln!(out))
+        serde_json::to_writer_pretty(&mut *out, &checked)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out))
     } else {
         print(&mut terminal::readable(), &checked, &files.unwrap_or_default(), language)
     };
     (checked.status, printed)
 }
 
-fn print(out: &mut impl Write, checked: &Checked, files: &[SourceFile], language: Language) -> io::Result<()> {
+fn print(
+    out: &mut impl Write,
+    checked: &Checked,
+    files: &[SourceFile],
+    language: Language,
+) -> io::Result<()> {
     for finding in &checked.findings {
         readable::print_finding(out, finding, files, language)?;
     }

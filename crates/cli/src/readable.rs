@@ -147,7 +147,9 @@ pub fn print_finding(
         ),
         (Text::new("fix: ", "修复："), fix),
     ] {
-        words.iter().try_for_each(|words| writeln!(out, "  {}{}", label.get(language), words.replace('\n', "\n    ")))?;
+        words.iter().try_for_each(|words| {
+            writeln!(out, "  {}{}", label.get(language), words.replace('\n', "\n    "))
+        })?;
     }
     writeln!(out)
 }

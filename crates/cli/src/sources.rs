@@ -78,7 +78,11 @@ fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Fin
 
 /// The files, those in the folders, and the headers that lie where they include them, or in the folders of `include`. Only those may be outside `within`.
 /// They are named from the folder that holds them all, so a link tells nothing more of this machine.
-pub fn gather(paths: &[PathBuf], include: &[PathBuf], within: Option<&Path>) -> Result<Vec<SourceFile>, Finding> {
+pub fn gather(
+    paths: &[PathBuf],
+    include: &[PathBuf],
+    within: Option<&Path>,
+) -> Result<Vec<SourceFile>, Finding> {
     let mut waiting = Vec::new();
     for path in paths {
         let before = waiting.len();
@@ -102,7 +106,9 @@ pub fn gather(paths: &[PathBuf], include: &[PathBuf], within: Option<&Path>) -> 
         folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path)))
     };
     let within = within.and_then(|folder| folder.canonicalize().ok());
-    let real_folder = |folder: &PathBuf| entries(folder).and_then(|_| folder.canonicalize()).map_err(|error| unreadable(folder, &error));
+    let real_folder = |folder: &PathBuf| {
+        entries(folder).and_then(|_| folder.canonicalize()).map_err(|error| unreadable(folder, &error))
+    };
     let include = include.iter().map(real_folder).collect::<Result<Vec<_>, _>>()?;
     let is_allowed = |path: &Path| {
         let lies_in = |folder: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(folder));
@@ -121,7 +127,11 @@ pub fn gather(paths: &[PathBuf], include: &[PathBuf], within: Option<&Path>) -> 
         }
         let file = read(&path).and_then(|(name, bytes)| source::decode(&name, &bytes))?;
         for (quote, name) in source::includes(&file.text).filter(|(_, name)| Path::new(name).is_relative()) {
-            let folders = place.parent().filter(|_| quote == '"').into_iter().chain(include.iter().map(PathBuf::as_path));
+            let folders = place
+                .parent()
+                .filter(|_| quote == '"')
+                .into_iter()
+                .chain(include.iter().map(PathBuf::as_path));
             let mut paths = folders.map(|folder| folder.join(name.replace('\\', "/")));
             waiting.extend(paths.find(|path| path.is_file() && source::is_source_path(&file_name(path))));
         }
@@ -133,11 +143,19 @@ pub fn gather(paths: &[PathBuf], include: &[PathBuf], within: Option<&Path>) -> 
 
 /// Names the files from the folder that holds them all, and adds the file that lists the include folders in use.
 fn named(files: Vec<(PathBuf, SourceFile)>, include: &[PathBuf]) -> Vec<SourceFile> {
-    let used: Vec<&PathBuf> = include.iter().filter(|folder| files.iter().any(|(path, _)| path.starts_with(folder))).collect();
-    let holds_all = |root: &&Path| files.iter().map(|file| &file.0).chain(used.iter().copied()).all(|path| path.starts_with(root));
-    let root = files.first().and_then(|(path, _)| path.ancestors().skip(1).find(holds_all)).map(PathBuf::from);
+    let used: Vec<&PathBuf> =
+        include.iter().filter(|folder| files.iter().any(|(path, _)| path.starts_with(folder))).collect();
+    let holds_all = |root: &&Path| {
+        files.iter().map(|file| &file.0).chain(used.iter().copied()).all(|path| path.starts_with(root))
+    };
+    let root =
+        files.first().and_then(|(path, _)| path.ancestors().skip(1).find(holds_all)).map(PathBuf::from);
     let name = |path: &Path| {
-        root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path).to_string_lossy().replace('\\', "/")
+        root.as_ref()
+            .and_then(|root| path.strip_prefix(root).ok())
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace('\\', "/")
     };
     let flags: String = used.iter().map(|folder| format!("-I{}\n", name(folder))).collect();
     let flags = (!flags.is_empty()).then(|| SourceFile { name: source::FLAGS_FILE.into(), text: flags });

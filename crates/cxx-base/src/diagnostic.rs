@@ -36,7 +36,12 @@ impl Place {
     /// `None` outside the user's files. The length is filled in later, since that needs the source.
     #[doc(hidden)]
     pub fn of(at: Position) -> Option<Self> {
-        at.is_users().then(|| Self { file: at.file.into(), line: at.line, column: at.column.into(), length: 0 })
+        at.is_users().then(|| Self {
+            file: at.file.into(),
+            line: at.line,
+            column: at.column.into(),
+            length: 0,
+        })
     }
 
     /// Makes it as long as the word that starts there.
@@ -135,7 +140,11 @@ impl Diagnostic {
     /// Where its place starts.
     #[doc(hidden)]
     pub fn position(&self) -> Option<Position> {
-        self.place.map(|place| Position { line: place.line, column: place.column as u16, file: place.file as u16 })
+        self.place.map(|place| Position {
+            line: place.line,
+            column: place.column as u16,
+            file: place.file as u16,
+        })
     }
 
     #[doc(hidden)]

@@ -26,12 +26,24 @@ pub const FSTREAM: &str = include_str!("../include/fstream.h");
 
 /// The standard's headers whose global names are all either declared here, or listed as lacking.
 const C_HEADERS: [&str; 12] = [
-    "assert.h", "ctype.h", "float.h", "inttypes.h", "limits.h", "math.h", "stdbool.h", "stddef.h", "stdint.h", "stdio.h",
-    "stdlib.h", "string.h",
+    "assert.h",
+    "ctype.h",
+    "float.h",
+    "inttypes.h",
+    "limits.h",
+    "math.h",
+    "stdbool.h",
+    "stddef.h",
+    "stdint.h",
+    "stdio.h",
+    "stdlib.h",
+    "string.h",
 ];
 
 /// Whether these headers stand for the one that `#include <path>` names. Those of C++ have no extension.
 pub fn stand_for(path: &str) -> bool {
-    let of_c = path.strip_prefix('c').filter(|rest| matches!(*rest, "errno" | "signal" | "time" | "stdarg" | "fenv" | "locale" | "wchar"));
+    let of_c = path
+        .strip_prefix('c')
+        .filter(|rest| matches!(*rest, "errno" | "signal" | "time" | "stdarg" | "fenv" | "locale" | "wchar"));
     C_HEADERS.contains(&path) || (!path.contains(['.', '/']) && of_c.is_none())
 }

@@ -63,9 +63,17 @@ pub enum Node {
     /// An address, moved by some bytes.
     Offset(Box<Expr>, u32),
     /// An address, moved by a number of elements that must be below `bound`, unless that is 0.
-    Index { operands: Box<[Expr; 2]>, stride: u32, bound: u32 },
+    Index {
+        operands: Box<[Expr; 2]>,
+        stride: u32,
+        bound: u32,
+    },
     /// Some bits of a scalar object. Only `check` sees one: it turns loads and stores into arithmetic.
-    BitField { unit: Box<Expr>, shift: u8, width: u8 },
+    BitField {
+        unit: Box<Expr>,
+        shift: u8,
+        width: u8,
+    },
     Convert(Box<Expr>),
     Negate(Box<Expr>),
     Binary(Binary, Scalar, Box<[Expr; 2]>),
@@ -105,7 +113,10 @@ pub struct Temporary {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Callee {
-    Function { function: FunctionId, is_constexpr: bool },
+    Function {
+        function: FunctionId,
+        is_constexpr: bool,
+    },
     /// The last argument points to it.
     Pointer,
     Builtin(Builtin),
@@ -121,7 +132,11 @@ pub enum Stmt {
     /// Evaluates this whenever the rest of the block is left.
     Defer(Expr),
     Block(Vec<Stmt>),
-    If { test: Expr, then: Vec<Stmt>, otherwise: Vec<Stmt> },
+    If {
+        test: Expr,
+        then: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
     Label(Label),
     /// Unless the label stands in an enclosing block, nothing is cleaned up on the way.
     Goto(Label, Position),
@@ -191,7 +206,9 @@ impl Expr {
             Node::LiteralZero if category == Category::Prvalue => Node::Constant(0),
             Node::Constant(bits) if category == Category::Prvalue => Node::Constant(bits),
             Node::BitField { .. } => self.node,
-            _ if self.ty.plain() == ty.plain() && self.is_glvalue() == (category != Category::Prvalue) => self.node,
+            _ if self.ty.plain() == ty.plain() && self.is_glvalue() == (category != Category::Prvalue) => {
+                self.node
+            }
             _ => Node::Retyped(Box::new(self)),
         };
         Self { node, ty, category, at }
@@ -242,21 +259,40 @@ impl Expr {
     pub fn binary(self, operator: Binary, scalar: Scalar, right: Self, at: Position) -> Self {
         let ty = if operator.compares() { Type::BOOL } else { self.ty };
         let folded = self.bits().zip(right.bits()).and_then(|(a, b)| operator.apply(scalar, a, b));
-        Self::value(folded.map_or_else(|| Node::Binary(operator, scalar, Box::new([self, right])), Node::Constant), ty, at)
+        Self::value(
+            folded.map_or_else(|| Node::Binary(operator, scalar, Box::new([self, right])), Node::Constant),
+            ty,
+            at,
+        )
     }
 
     /// Moves an address by `index` times `stride` bytes. The result is the object there.
     pub fn indexed(self, index: Self, stride: u64, ty: Type, at: Position) -> Self {
-        Self::lvalue(Node::Index { operands: Box::new([self, index]), stride: stride as u32, bound: 0 }, ty, at)
+        Self::lvalue(
+            Node::Index { operands: Box::new([self, index]), stride: stride as u32, bound: 0 },
+            ty,
+            at,
+        )
     }
 
     /// Whether it, or any part of it, is a node that `holds` of.
     pub fn has(&self, holds: &impl Fn(&Node) -> bool) -> bool {
         let parts: &[Self] = match &self.node {
-            Node::Load(inner) | Node::Retyped(inner) | Node::Offset(inner, _) | Node::BitField { unit: inner, .. }
-            | Node::Convert(inner) | Node::Negate(inner) | Node::ZeroBytes(inner) => core::slice::from_ref(inner),
-            Node::Index { operands, .. } | Node::Binary(_, _, operands) | Node::Sequence(operands) | Node::Let(_, operands)
-            | Node::Assign(operands) | Node::CopyBytes(operands) | Node::Initialize(operands) | Node::Repeat(_, operands) => &**operands,
+            Node::Load(inner)
+            | Node::Retyped(inner)
+            | Node::Offset(inner, _)
+            | Node::BitField { unit: inner, .. }
+            | Node::Convert(inner)
+            | Node::Negate(inner)
+            | Node::ZeroBytes(inner) => core::slice::from_ref(inner),
+            Node::Index { operands, .. }
+            | Node::Binary(_, _, operands)
+            | Node::Sequence(operands)
+            | Node::Let(_, operands)
+            | Node::Assign(operands)
+            | Node::CopyBytes(operands)
+            | Node::Initialize(operands)
+            | Node::Repeat(_, operands) => &**operands,
             Node::Conditional(operands) => &**operands,
             Node::Build(_, parts) | Node::Call(_, parts) => parts,
             Node::Temporary(temporary) => core::slice::from_ref(&temporary.value),
@@ -266,13 +302,19 @@ impl Expr {
     }
 
     pub fn has_effects(&self) -> bool {
-        self.has(&|node| matches!(node, Node::Call(..) | Node::Assign(_) | Node::CopyBytes(_) | Node::Fault(_)))
+        self.has(&|node| {
+            matches!(node, Node::Call(..) | Node::Assign(_) | Node::CopyBytes(_) | Node::Fault(_))
+        })
     }
 
     /// Whether evaluating it changes nothing and costs little, so that it can be evaluated twice.
     pub fn is_simple(&self) -> bool {
         match &self.node {
-            Node::Constant(_) | Node::LiteralZero | Node::Local(_) | Node::KnownLocal(..) | Node::Static(..) => true,
+            Node::Constant(_)
+            | Node::LiteralZero
+            | Node::Local(_)
+            | Node::KnownLocal(..)
+            | Node::Static(..) => true,
             Node::Load(inner) => matches!(inner.node, Node::Local(_)),
             Node::Retyped(inner) | Node::Offset(inner, _) | Node::Convert(inner) => inner.is_simple(),
             _ => false,

@@ -32,7 +32,10 @@ pub enum Shape {
     Reference(Type, ReferenceKind),
     Array(Type, Option<u64>),
     Function(Rc<FunctionType>),
-    MemberPointer { class: Type, member: Type },
+    MemberPointer {
+        class: Type,
+        member: Type,
+    },
     // The rest occur only in patterns, which arguments are deduced from.
     Placeholder(Placeholder),
     /// A class template, or a placeholder for one, with arguments that are not all known.
@@ -197,7 +200,12 @@ pub struct Types {
 
 impl Types {
     pub fn new() -> Self {
-        let mut types = Self { interned: Vec::new(), numbers: HashMap::new(), class_extents: Vec::new(), underlying: Vec::new() };
+        let mut types = Self {
+            interned: Vec::new(),
+            numbers: HashMap::new(),
+            class_extents: Vec::new(),
+            underlying: Vec::new(),
+        };
         let others = [
             Shape::Void,
             Shape::Null,
@@ -218,12 +226,18 @@ impl Types {
         let parts: Vec<Type> = match &shape {
             Shape::Pointer(inner) | Shape::Reference(inner, _) | Shape::Array(inner, _) => [*inner].into(),
             Shape::MemberPointer { class, member } => [*class, *member].into(),
-            Shape::Function(function) => function.parameters.iter().copied().chain([function.returns]).collect(),
+            Shape::Function(function) => {
+                function.parameters.iter().copied().chain([function.returns]).collect()
+            }
             _ => Vec::new(),
         };
         let is_pattern = matches!(
             shape,
-            Shape::Placeholder(_) | Shape::Specialization(..) | Shape::DependentArray(..) | Shape::Opaque(_) | Shape::Expansion(_)
+            Shape::Placeholder(_)
+                | Shape::Specialization(..)
+                | Shape::DependentArray(..)
+                | Shape::Opaque(_)
+                | Shape::Expansion(_)
         );
         let is_dependent = is_pattern || parts.iter().any(|part| self.is_dependent(*part));
         let depth = 1 + parts.iter().map(|part| self.depth(*part)).max().unwrap_or(0);
@@ -257,7 +271,11 @@ impl Types {
 
     /// References and functions ignore qualifiers.
     pub fn qualified(&self, ty: Type, qualifiers: Qualifiers) -> Type {
-        if matches!(self.shape(ty), Shape::Reference(..) | Shape::Function(_)) { ty } else { ty.with(qualifiers) }
+        if matches!(self.shape(ty), Shape::Reference(..) | Shape::Function(_)) {
+            ty
+        } else {
+            ty.with(qualifiers)
+        }
     }
 
     pub fn pointer(&mut self, to: Type) -> Type {
@@ -279,7 +297,9 @@ impl Types {
     /// What a value of it is, once it is passed ([conv.array], [conv.func], [conv.lval]).
     pub fn decayed(&mut self, ty: Type) -> Type {
         match *self.shape(ty) {
-            Shape::Array(element, _) | Shape::DependentArray(element, _) => self.pointer(element.with(ty.qualifiers)),
+            Shape::Array(element, _) | Shape::DependentArray(element, _) => {
+                self.pointer(element.with(ty.qualifiers))
+            }
             Shape::Function(_) => self.pointer(ty),
             _ => ty.plain(),
         }
@@ -303,7 +323,11 @@ impl Types {
 
     /// An array's element and length.
     pub fn elements(&self, ty: Type) -> Option<(Type, Option<u64>)> {
-        if let Shape::Array(element, len) = *self.shape(ty) { Some((element.with(ty.qualifiers), len)) } else { None }
+        if let Shape::Array(element, len) = *self.shape(ty) {
+            Some((element.with(ty.qualifiers), len))
+        } else {
+            None
+        }
     }
 
     /// What an array of arrays is made of, or else the type itself.
@@ -336,7 +360,9 @@ impl Types {
         match *self.shape(ty) {
             Shape::Arithmetic(arithmetic) => Some(scalar_of(arithmetic)),
             Shape::Enum(enumeration) => Some(scalar_of(self.underlying[enumeration.0 as usize])),
-            Shape::Null | Shape::Pointer(_) | Shape::Reference(..) | Shape::MemberPointer { .. } => Some(Scalar::U64),
+            Shape::Null | Shape::Pointer(_) | Shape::Reference(..) | Shape::MemberPointer { .. } => {
+                Some(Scalar::U64)
+            }
             _ => None,
         }
     }

@@ -63,7 +63,10 @@ impl Unit {
     pub fn main_arguments(&mut self, main: FunctionId, command: &str) -> Result<Vec<Value>> {
         let name = self.0.string(command.as_bytes(), Position::NOWHERE)?;
         let argv = self.0.static_storage(16, Position::NOWHERE)?;
-        self.0.memory().store(argv, Scalar::U64, name.into()).map_err(|trap| trap.diagnostic(Position::NOWHERE))?;
+        self.0
+            .memory()
+            .store(argv, Scalar::U64, name.into())
+            .map_err(|trap| trap.diagnostic(Position::NOWHERE))?;
         let count = self.0.parameter_types(main)?.len();
         Ok([1, argv].into_iter().map(Value::from).take(count).collect())
     }

@@ -109,7 +109,8 @@ impl Symbols {
     pub fn new(dialect: &'static Dialect) -> Self {
         let Keywords { kernel, device, host, global_memory, local_memory, attributes } = dialect.keywords;
         let mut known = Vec::from(KNOWN);
-        let keywords = [kernel, device, host, global_memory, local_memory].into_iter().chain(attributes.iter().copied());
+        let keywords =
+            [kernel, device, host, global_memory, local_memory].into_iter().chain(attributes.iter().copied());
         for (spelling, keyword) in known[sym::KERNEL.index()..sym::EMPTY.index()].iter_mut().zip(keywords) {
             *spelling = keyword;
         }

@@ -179,9 +179,18 @@ pub enum TypeExpr {
     Qualified(Rc<TypeExpr>, Qualifiers),
     Pointer(Rc<TypeExpr>),
     Reference(Rc<TypeExpr>, ReferenceKind),
-    MemberPointer { class: Rc<Name>, member: Rc<TypeExpr> },
-    Array { element: Rc<TypeExpr>, len: Option<Rc<Expr>> },
-    Function { returns: Rc<TypeExpr>, prototype: Rc<Prototype> },
+    MemberPointer {
+        class: Rc<Name>,
+        member: Rc<TypeExpr>,
+    },
+    Array {
+        element: Rc<TypeExpr>,
+        len: Option<Rc<Expr>>,
+    },
+    Function {
+        returns: Rc<TypeExpr>,
+        prototype: Rc<Prototype>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -254,9 +263,17 @@ pub enum ExprKind {
     Binary(Word, Box<Expr>, Box<Expr>),
     Conditional(Box<[Expr; 3]>),
     Call(Box<Expr>, Vec<Expr>),
-    Launch { kernel: Box<Expr>, configuration: Vec<Expr>, arguments: Vec<Expr> },
+    Launch {
+        kernel: Box<Expr>,
+        configuration: Vec<Expr>,
+        arguments: Vec<Expr>,
+    },
     /// The operator is `.` or `->`.
-    Member { object: Box<Expr>, operator: Word, name: Rc<Name> },
+    Member {
+        object: Box<Expr>,
+        operator: Word,
+        name: Rc<Name>,
+    },
     Cast(CastStyle, Rc<TypeExpr>, Box<Expr>),
     /// `T(…)` and `T{…}`.
     Construct(Rc<TypeExpr>, Box<Initializer>),
@@ -265,8 +282,15 @@ pub enum ExprKind {
     SizeOf(Box<Argument>),
     AlignOf(Box<Argument>),
     SizeOfPack(Word),
-    New { placement: Vec<Expr>, ty: Rc<TypeExpr>, initializer: Box<Initializer> },
-    Delete { is_array: bool, pointer: Box<Expr> },
+    New {
+        placement: Vec<Expr>,
+        ty: Rc<TypeExpr>,
+        initializer: Box<Initializer>,
+    },
+    Delete {
+        is_array: bool,
+        pointer: Box<Expr>,
+    },
     Lambda(Rc<Lambda>),
     Throw,
     Expansion(Box<Expr>, Mentions),
@@ -342,12 +366,25 @@ pub enum StatementKind {
     Expression(Expr),
     Declaration(Declaration),
     Block(Vec<Statement>),
-    If { is_constexpr: bool, condition: Box<Condition>, then: Box<Statement>, otherwise: Option<Box<Statement>> },
+    If {
+        is_constexpr: bool,
+        condition: Box<Condition>,
+        then: Box<Statement>,
+        otherwise: Option<Box<Statement>>,
+    },
     Switch(Box<Condition>, Box<Statement>),
     /// `while` too.
-    For { condition: Box<Condition>, step: Option<Box<Expr>>, body: Box<Statement> },
+    For {
+        condition: Box<Condition>,
+        step: Option<Box<Expr>>,
+        body: Box<Statement>,
+    },
     DoWhile(Box<Statement>, Box<Expr>),
-    RangeFor { variable: Rc<Declarator>, range: Box<Expr>, body: Box<Statement> },
+    RangeFor {
+        variable: Rc<Declarator>,
+        range: Box<Expr>,
+        body: Box<Statement>,
+    },
     /// A label is a statement of its own. `None` is `default`.
     Case(Option<Box<Expr>>),
     Label(Word),
@@ -370,19 +407,39 @@ pub struct Condition {
 pub enum Declaration {
     Empty,
     /// Variables, functions and typedefs, after the class or enumeration that their specifiers may define.
-    Simple { tag: Option<Tag>, declarators: Vec<Rc<Declarator>> },
-    Template { headers: Vec<TemplateHeader>, declaration: Box<Declaration> },
+    Simple {
+        tag: Option<Tag>,
+        declarators: Vec<Rc<Declarator>>,
+    },
+    Template {
+        headers: Vec<TemplateHeader>,
+        declaration: Box<Declaration>,
+    },
     /// `template void f<int>();`
     Instantiation(Box<Declaration>),
-    Alias { name: Word, ty: Rc<TypeExpr> },
+    Alias {
+        name: Word,
+        ty: Rc<TypeExpr>,
+    },
     /// An unnamed namespace has an invented name.
-    Namespace { path: Vec<Word>, is_inline: bool, body: Span },
+    Namespace {
+        path: Vec<Word>,
+        is_inline: bool,
+        body: Span,
+    },
     /// `extern "C" { … }`
     Linkage(Span),
-    NamespaceAlias { name: Word, target: Rc<Name> },
+    NamespaceAlias {
+        name: Word,
+        target: Rc<Name>,
+    },
     UsingDirective(Rc<Name>),
     Using(Vec<Rc<Name>>),
-    StaticAssert { at: Position, condition: Expr, message: Vec<u8> },
+    StaticAssert {
+        at: Position,
+        condition: Expr,
+        message: Vec<u8>,
+    },
     Access(Access),
     FriendClass(Rc<Name>),
     /// The tokens between the parentheses of `#pragma pack`.

@@ -16,8 +16,8 @@
 #![no_std]
 
 pub use ascend_project::{
-    FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request, TensorRequest,
-    UnusedDefine, prepare,
+    FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request,
+    TensorRequest, UnusedDefine, prepare,
 };
 pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,

@@ -119,8 +119,13 @@ fn an_output_has_the_shape_that_is_given_or_inferred_or_broadcast() {
     {
         assert_eq!(shape(useless, &[("x", &[6, 8])]), [6, 8], "{useless}");
     }
-    let broken = operator(&host("Pick", PORTS, "0", "Invented()"), "0", &request(&[("x", &[6]), ("y", &[6])], &[]));
-    assert_eq!(broken.program.err().map(|error| error.kind), Some(Kind::Compile), "it is checked, needed or not");
+    let broken =
+        operator(&host("Pick", PORTS, "0", "Invented()"), "0", &request(&[("x", &[6]), ("y", &[6])], &[]));
+    assert_eq!(
+        broken.program.err().map(|error| error.kind),
+        Some(Kind::Compile),
+        "it is checked, needed or not"
+    );
 }
 
 #[test]

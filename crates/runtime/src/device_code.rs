@@ -33,17 +33,24 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                 "Huawei's compiler refuses arithmetic in `double` in device code for this chip.",
                 "华为的编译器不允许在该芯片的 Device 侧代码中做 `double` 运算。"
             ),
-            say!("A literal without `f` is a `double`: write `100.0f`.", "不带 `f` 的浮点字面量是 `double`，请写成 `100.0f`。"),
+            say!(
+                "A literal without `f` is a `double`: write `100.0f`.",
+                "不带 `f` 的浮点字面量是 `double`，请写成 `100.0f`。"
+            ),
         ),
         DeviceUse::Conversion { from, to, is_explicit: true }
-            if is_on(&[Arch::Dav2002, Arch::Dav2201]) && ((is_unsigned(from) && to == Scalar::F32) || (from == Scalar::F32 && is_unsigned(to))) =>
+            if is_on(&[Arch::Dav2002, Arch::Dav2201])
+                && ((is_unsigned(from) && to == Scalar::F32) || (from == Scalar::F32 && is_unsigned(to))) =>
         {
             (
                 say!(
                     "Huawei's compiler refuses a cast between `float` and an unsigned variable in device code.",
                     "华为的编译器不允许在 Device 侧代码中对变量做 `float` 与无符号整数（unsigned）之间的强制转换。"
                 ),
-                say!("Go through a signed type, such as `int32_t`.", "请先转换为有符号类型，例如 `int32_t`。"),
+                say!(
+                    "Go through a signed type, such as `int32_t`.",
+                    "请先转换为有符号类型，例如 `int32_t`。"
+                ),
             )
         }
         DeviceUse::StandardFunction(name @ ("min" | "max" | "sqrtf")) if is_on(&[Arch::Dav3510]) => (
@@ -51,15 +58,25 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                 "The standard library's `{name}` is a host function, and device code for this chip cannot call it.",
                 "标准库的 `{name}` 是 Host 侧函数，该芯片的 Device 侧代码不能调用它。"
             ),
-            say!("Use the API's own `min`, `max` or `sqrt`, without `std::`.", "请改用 API 自带的 `min`、`max` 或 `sqrt`，不要加 `std::`。"),
-        ),
-        DeviceUse::StandardFunction(name @ ("expf" | "logf" | "sqrtf" | "powf" | "fabsf" | "tanhf")) if is_on(&[Arch::Dav2201]) => (
             say!(
-                "The C library's `{name}` is a host function, and device code for this chip cannot call it.",
-                "C 库的 `{name}` 是 Host 侧函数，该芯片的 Device 侧代码不能调用它。"
+                "Use the API's own `min`, `max` or `sqrt`, without `std::`.",
+                "请改用 API 自带的 `min`、`max` 或 `sqrt`，不要加 `std::`。"
             ),
-            say!("Use the vector instruction on a tensor, or `sqrt` for a scalar's root.", "请对 Tensor 使用相应的矢量指令；标量开方可用 `sqrt`。"),
         ),
+        DeviceUse::StandardFunction(name @ ("expf" | "logf" | "sqrtf" | "powf" | "fabsf" | "tanhf"))
+            if is_on(&[Arch::Dav2201]) =>
+        {
+            (
+                say!(
+                    "The C library's `{name}` is a host function, and device code for this chip cannot call it.",
+                    "C 库的 `{name}` 是 Host 侧函数，该芯片的 Device 侧代码不能调用它。"
+                ),
+                say!(
+                    "Use the vector instruction on a tensor, or `sqrt` for a scalar's root.",
+                    "请对 Tensor 使用相应的矢量指令；标量开方可用 `sqrt`。"
+                ),
+            )
+        }
         DeviceUse::Variable("block_num") if is_on(&[Arch::Dav3510]) => (
             say!(
                 "`block_num` is built into Huawei's compiler, so no variable or parameter can have that name.",

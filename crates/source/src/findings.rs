@@ -66,7 +66,9 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
 /// Each note is a line of the hint, after its file and line if it has them.
 fn with_note(hint: &Text, note: &Wording, location: Option<&Location>) -> Text {
     let place = location.map(|it| alloc::format!("{}:{}: ", it.file, it.line)).unwrap_or_default();
-    let line = |before: &str, words: &str| [before, if before.is_empty() { "" } else { "\n" }, &place, words].concat();
+    let line = |before: &str, words: &str| {
+        [before, if before.is_empty() { "" } else { "\n" }, &place, words].concat()
+    };
     Text::owned(line(hint.en(), &note.en), line(hint.zh(), &note.zh))
 }
 

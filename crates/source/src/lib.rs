@@ -42,5 +42,5 @@ pub use examples::{Example, examples};
 pub use folder::{Host, Opener, refused_path};
 pub use own_check::says_failure;
 pub use pack::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, pack, unpack};
-pub use paths::{decode, is_build_folder, includes, is_source_path};
+pub use paths::{decode, includes, is_build_folder, is_source_path};
 pub use run::SourceRun;

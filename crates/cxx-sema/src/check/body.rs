@@ -40,13 +40,17 @@ impl Checker {
 
     fn failed_body(&mut self, function: FunctionId, failure: &Failure) -> Result<Body> {
         self[function].deduced_result.get_or_insert(Err(failure.clone()));
-        Ok(Body { statements: [Stmt::Evaluate(self.fault(failure, self[function].name.at)?)].into(), ..Body::default() })
+        Ok(Body {
+            statements: [Stmt::Evaluate(self.fault(failure, self[function].name.at)?)].into(),
+            ..Body::default()
+        })
     }
 
     pub(super) fn install(&mut self, function: FunctionId, body: &Body, first_variable: usize) {
         let lowered = lower(body, Some(function), &self.types, Calls::Any);
         self.work += lowered.routine.code.len() as u64;
-        for variable in self.variables[first_variable..].iter_mut().filter(|it| it.function == Some(function)) {
+        for variable in self.variables[first_variable..].iter_mut().filter(|it| it.function == Some(function))
+        {
             variable.offset = lowered.offsets.get(&variable.local).copied().unwrap_or(0);
             variable.is_indirect |= body.named_result == Some(variable.local);
         }
@@ -77,25 +81,37 @@ impl Checker {
         self.blame(self[function].name.at);
         let returns = self.signature(function)?.ty.returns;
         let definition = match self[function].definition.clone() {
-            None if self[function].special.is_none() && self.is_instantiated(function) => self.definition_of_instance(function)?,
+            None if self[function].special.is_none() && self.is_instantiated(function) => {
+                self.definition_of_instance(function)?
+            }
             definition => definition,
         };
-        let is_defaulted = self[function].special.is_some() || definition.as_ref().is_some_and(|it| matches!(it.declarator.definition, Definition::Defaulted));
+        let is_defaulted = self[function].special.is_some()
+            || definition
+                .as_ref()
+                .is_some_and(|it| matches!(it.declarator.definition, Definition::Defaulted));
         if definition.is_none() && !is_defaulted {
             return self.undefined(function);
         }
-        let scope = self.scopes.open(ScopeKind::Block, definition.as_ref().map_or(self[function].home, |it| it.scope));
+        let scope = self
+            .scopes
+            .open(ScopeKind::Block, definition.as_ref().map_or(self[function].home, |it| it.scope));
         self.body().returns = returns;
-        let mut body = self.within(Context { scope, function: Some(function), side: self[function].side, ..self.context }, |this| {
-            let mut body = Body::default();
-            let object = this.declare_this(function, &mut body)?;
-            match (&definition, object) {
-                (_, Some(object)) if is_defaulted => this.defaulted_body(function, &object, &mut body)?,
-                (Some(written), object) => this.written_body(function, written, object.as_ref(), &mut body)?,
-                _ => {}
-            }
-            Ok(body)
-        })?;
+        let mut body = self.within(
+            Context { scope, function: Some(function), side: self[function].side, ..self.context },
+            |this| {
+                let mut body = Body::default();
+                let object = this.declare_this(function, &mut body)?;
+                match (&definition, object) {
+                    (_, Some(object)) if is_defaulted => this.defaulted_body(function, &object, &mut body)?,
+                    (Some(written), object) => {
+                        this.written_body(function, written, object.as_ref(), &mut body)?
+                    }
+                    _ => {}
+                }
+                Ok(body)
+            },
+        )?;
         let BodyState { returns, result, named_result, .. } = *self.body();
         if self.types.class(returns).is_some() {
             body.parameters.insert(0, result);
@@ -116,7 +132,14 @@ impl Checker {
         let name = self.qualified_function_name(function);
         let at = self[function].name.at;
         let failure = match at.is_users() && !self.options.has_foreign_headers {
-            true => self.failure(Kind::Compile, at, say!("`{name}` is declared and used, but none of the files defines it.", "`{name}` 已声明并被使用，但没有任何文件定义它。")),
+            true => self.failure(
+                Kind::Compile,
+                at,
+                say!(
+                    "`{name}` is declared and used, but none of the files defines it.",
+                    "`{name}` 已声明并被使用，但没有任何文件定义它。"
+                ),
+            ),
             false => self.lacking(at, &name),
         };
         let trap = self.trap(&failure, at);
@@ -127,10 +150,11 @@ impl Checker {
     /// Gives `*this`.
     fn declare_this(&mut self, function: FunctionId, body: &mut Body) -> Result<Option<Expr>> {
         let Some(class) = self[function].owner.filter(|_| self[function].has_this) else { return Ok(None) };
-        let at = self[function].definition.as_ref().map_or(self[function].name.at, |it| it.declarator.word().at);
+        let at =
+            self[function].definition.as_ref().map_or(self[function].name.at, |it| it.declarator.word().at);
         let ty = self.class_type(class).with(self.signature(function)?.ty.qualifiers);
         let pointer = self.types.pointer(ty);
-        if self[class].closure.is_some() {
+        if self[class].closure.is_some() && self[function].name.symbol == sym::CALL {
             let local = self.new_local();
             body.parameters.push(local);
             let object = Expr::local(local, pointer, at).loaded().retyped(ty, Category::Lvalue);
@@ -147,7 +171,10 @@ impl Checker {
 
     fn defaulted_body(&mut self, function: FunctionId, object: &Expr, body: &mut Body) -> Result<()> {
         let Some(class) = self[function].owner else { return Ok(()) };
-        let special = self[function].special.or_else(|| self.special_kind(function, class)).unwrap_or(Special::DefaultConstructor);
+        let special = self[function]
+            .special
+            .or_else(|| self.special_kind(function, class))
+            .unwrap_or(Special::DefaultConstructor);
         let local = self.new_local();
         let source = self.signature(function)?.ty.parameters.first().map(|ty| {
             let (ty, category) = self.category_of(*ty);
@@ -163,11 +190,22 @@ impl Checker {
         Ok(())
     }
 
-    fn written_body(&mut self, function: FunctionId, written: &Written, object: Option<&Expr>, body: &mut Body) -> Result<()> {
-        let (Definition::Body(deferred), Some(prototype)) = (&written.declarator.definition, written.declarator.prototype()) else { return Ok(()) };
+    fn written_body(
+        &mut self,
+        function: FunctionId,
+        written: &Written,
+        object: Option<&Expr>,
+        body: &mut Body,
+    ) -> Result<()> {
+        let (Definition::Body(deferred), Some(prototype)) =
+            (&written.declarator.definition, written.declarator.prototype())
+        else {
+            return Ok(());
+        };
         for parameter in &prototype.parameters {
             let parameters = self.parameters(parameter)?;
-            let variables: Vec<VariableId> = parameters.types.iter().map(|ty| self.new_variable(parameter.name.symbol, *ty)).collect();
+            let variables: Vec<VariableId> =
+                parameters.types.iter().map(|ty| self.new_variable(parameter.name.symbol, *ty)).collect();
             for variable in &variables {
                 self[*variable].is_indirect |= self.types.class(self[*variable].ty).is_some();
                 body.parameters.push(self[*variable].local);
@@ -181,11 +219,18 @@ impl Checker {
         let name = self[function].name;
         let is_main = name.symbol == sym::MAIN && self[function].home == ScopeId::GLOBAL;
         match (name.symbol, self[function].owner.zip(object)) {
-            (sym::CONSTRUCTOR, Some((class, object))) => self.initialize_members(class, object, &tree, statements)?,
+            (sym::CONSTRUCTOR, Some((class, object))) => {
+                self.initialize_members(class, object, &tree, statements)?
+            }
             (sym::DESTRUCTOR, Some((class, object))) => {
                 let object = Expr { at: tree.end, ..object.clone() };
                 statements.extend(self.set_tables(class, &object)?.into_iter().map(Stmt::Evaluate));
-                statements.extend(self.memberwise(class, Special::Destructor, &object, None)?.into_iter().rev().map(Stmt::Defer));
+                statements.extend(
+                    self.memberwise(class, Special::Destructor, &object, None)?
+                        .into_iter()
+                        .rev()
+                        .map(Stmt::Defer),
+                );
             }
             _ if is_main => self.start_program(name, statements),
             _ => {}
@@ -200,7 +245,11 @@ impl Checker {
             self.body().returns = Type::VOID;
         }
         let ends_well = is_main || self.body_returns().is_void();
-        statements.push(if ends_well { Stmt::Return(Expr::nothing(tree.end)) } else { Stmt::MissingReturn(tree.end) });
+        statements.push(if ends_well {
+            Stmt::Return(Expr::nothing(tree.end))
+        } else {
+            Stmt::MissingReturn(tree.end)
+        });
         Ok(())
     }
 
@@ -208,13 +257,21 @@ impl Checker {
         self.bodies.last().map_or(Type::VOID, |body| body.returns)
     }
 
-    fn initialize_members(&mut self, class: ClassId, object: &Expr, tree: &FunctionBody, statements: &mut Vec<Stmt>) -> Result<()> {
+    fn initialize_members(
+        &mut self,
+        class: ClassId,
+        object: &Expr,
+        tree: &FunctionBody,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let mut given = Vec::new();
         for written in &tree.initializers {
             let at = written.name.last.word.at;
             self.context.declaring = written.name.last.word.symbol;
             let read = match &written.pack {
-                Some(mentions) => self.expand(mentions, at, |this| this.member_initializer(class, written)).map(|it| it.items),
+                Some(mentions) => self
+                    .expand(mentions, at, |this| this.member_initializer(class, written))
+                    .map(|it| it.items),
                 None => self.member_initializer(class, written).map(|it| Vec::from([it])),
             };
             given.extend(read?);
@@ -228,7 +285,9 @@ impl Checker {
         let startup = self.startup_function();
         let call = Node::Call(Callee::Function { function: startup, is_constexpr: false }, Vec::new());
         statements.push(Stmt::Evaluate(Expr::value(call, Type::VOID, main.at)));
-        let finish = self.within(Context { side: Side::Both, ..self.context }, |this| this.library_call("__run_at_exit", Vec::new(), main.at));
+        let finish = self.within(Context { side: Side::Both, ..self.context }, |this| {
+            this.library_call("__run_at_exit", Vec::new(), main.at)
+        });
         statements.extend(finish.ok().map(Stmt::Defer));
     }
 }

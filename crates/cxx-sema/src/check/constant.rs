@@ -84,7 +84,8 @@ impl Checker {
     pub(super) fn integer_value(&mut self, value: Expr) -> Result<i128> {
         let value = self.scalar_operand(value)?;
         let is_number = matches!(self.types.shape(value.ty), Shape::Arithmetic(_) | Shape::Enum(_));
-        let Some(scalar) = self.types.scalar(value.ty).filter(|scalar| is_number && !scalar.is_float()) else {
+        let Some(scalar) = self.types.scalar(value.ty).filter(|scalar| is_number && !scalar.is_float())
+        else {
             return Err(self.cannot_convert(&value.into(), Type::LONG));
         };
         let bits = self.required_constant(value)?;
@@ -97,26 +98,43 @@ impl Checker {
         match self.evaluate(value, Need::Required)? {
             Evaluated::Constant(bits) => Ok(bits),
             Evaluated::NotConstant(trap) => Err(self.not_constant(at, trap)),
-            Evaluated::Late => Err(self.unknown(at, say!("Which kind of core runs this is not known while compiling here.", "此处在编译时还无法确定由哪种核运行。"))),
+            Evaluated::Late => Err(self.unknown(
+                at,
+                say!(
+                    "Which kind of core runs this is not known while compiling here.",
+                    "此处在编译时还无法确定由哪种核运行。"
+                ),
+            )),
         }
     }
 
     #[cold]
     pub(super) fn not_constant(&self, at: Position, trap: Option<Trap>) -> Failure {
-        let failure = self.invalid(at, say!("This has to be a constant, known when the code is compiled.", "此处必须是编译期常量。"));
+        let failure = self.invalid(
+            at,
+            say!("This has to be a constant, known when the code is compiled.", "此处必须是编译期常量。"),
+        );
         match trap {
-            Some(trap @ (Trap::DivisionByZero | Trap::Index { .. } | Trap::Outside { .. } | Trap::Assertion(_))) => failure.hint(trap.diagnostic(at).message),
+            Some(
+                trap
+                @ (Trap::DivisionByZero | Trap::Index { .. } | Trap::Outside { .. } | Trap::Assertion(_)),
+            ) => failure.hint(trap.diagnostic(at).message),
             _ => failure,
         }
     }
 
     pub(super) fn constant_value(&mut self, value: Expr) -> Result<Option<u64>> {
-        let reads_variable = |node: &Node| matches!(node, Node::Load(object) if matches!(object.node, Node::Local(_)));
+        let reads_variable =
+            |node: &Node| matches!(node, Node::Load(object) if matches!(object.node, Node::Local(_)));
         let declares_variable = |node: &Node| matches!(node, Node::Let(..) | Node::Repeat(..));
         if value.has(&reads_variable) && !value.has(&declares_variable) {
             return Ok(None);
         }
-        Ok(if let Evaluated::Constant(bits) = self.evaluate(value, Need::Optional)? { Some(bits) } else { None })
+        Ok(if let Evaluated::Constant(bits) = self.evaluate(value, Need::Optional)? {
+            Some(bits)
+        } else {
+            None
+        })
     }
 
     pub(super) fn evaluate(&mut self, value: Expr, need: Need) -> Result<Evaluated> {
@@ -128,7 +146,8 @@ impl Checker {
         let calls = if need == Need::Early { Calls::Any } else { Calls::Constexpr };
         let routine = lower(&body, None, &self.types, calls).routine;
         self.work += routine.code.len() as u64 / 4 + u64::from(routine.frame_bytes) / 256;
-        let allowed = if need == Need::Required { self.constant_fuel } else { self.constant_fuel.min(OPTIONAL_STEPS) };
+        let allowed =
+            if need == Need::Required { self.constant_fuel } else { self.constant_fuel.min(OPTIONAL_STEPS) };
         let mut fuel = allowed;
         let top = self.memory.top;
         let mut thread = Thread::new(core::mem::take(&mut self.memory));
@@ -141,11 +160,17 @@ impl Checker {
         self.constant_fuel -= allowed - fuel;
         Ok(match outcome? {
             Exit::Returned(Value { bits, taint: Taint::CLEAN }) if !is_pointer => Evaluated::Constant(bits),
-            Exit::Returned(Value { bits, taint: Taint::CLEAN }) => within_reach(bits).map_or(Evaluated::NotConstant(None), Evaluated::Constant),
+            Exit::Returned(Value { bits, taint: Taint::CLEAN }) => {
+                within_reach(bits).map_or(Evaluated::NotConstant(None), Evaluated::Constant)
+            }
             Exit::Intrinsic(asked, _) if asked == self.dialect.late_constant => Evaluated::Late,
             Exit::OutOfFuel if need == Need::Required => return Err(out_of_steps(self.context.blame).into()),
-            Exit::Trapped(Trap::StackOverflow) if need == Need::Required => return Err(Trap::StackOverflow.diagnostic(self.context.blame).into()),
-            Exit::Trapped(Trap::Uncompiled(reason)) if need == Need::Required => return Err(Trap::Uncompiled(reason).diagnostic(self.context.blame).into()),
+            Exit::Trapped(Trap::StackOverflow) if need == Need::Required => {
+                return Err(Trap::StackOverflow.diagnostic(self.context.blame).into());
+            }
+            Exit::Trapped(Trap::Uncompiled(reason)) if need == Need::Required => {
+                return Err(Trap::Uncompiled(reason).diagnostic(self.context.blame).into());
+            }
             Exit::Trapped(trap) => Evaluated::NotConstant(Some(trap)),
             _ => Evaluated::NotConstant(None),
         })
@@ -169,32 +194,51 @@ impl Checker {
     }
 
     /// Gives the object at `address` its value now. If that is not possible, it is left as zeros.
-    pub(super) fn initialize_now(&mut self, address: u64, ty: Type, value: &Expr, need: Need) -> Result<Evaluated> {
+    pub(super) fn initialize_now(
+        &mut self,
+        address: u64,
+        ty: Type,
+        value: &Expr,
+        need: Need,
+    ) -> Result<Evaluated> {
         let at = value.at;
         if let (Some(bits), Some(scalar)) = (value.bits(), self.types.scalar(ty)) {
             self.memory.store(address, scalar, bits.into()).map_err(|trap| trap.diagnostic(at))?;
             return Ok(Evaluated::Constant(0));
         }
-        let step = self.initialized(Expr::lvalue(Node::Static(address, Storage::Constant), ty.plain(), at), value.clone());
+        let step = self.initialized(
+            Expr::lvalue(Node::Static(address, Storage::Constant), ty.plain(), at),
+            value.clone(),
+        );
         let outcome = match self.evaluate(step.then(Expr::nothing(at)), need)? {
-            Evaluated::Constant(_) if self.restore_pointers(address, ty).is_some() => return Ok(Evaluated::Constant(0)),
+            Evaluated::Constant(_) if self.restore_pointers(address, ty).is_some() => {
+                return Ok(Evaluated::Constant(0));
+            }
             Evaluated::Constant(_) => Evaluated::NotConstant(None),
             outcome => outcome,
         };
-        self.memory.fill(address, self.types.size(ty), 0, Taint::CLEAN).map_err(|trap| trap.diagnostic(at))?;
+        self.memory
+            .fill(address, self.types.size(ty), 0, Taint::CLEAN)
+            .map_err(|trap| trap.diagnostic(at))?;
         Ok(outcome)
     }
 
     fn has_pointers(&mut self, ty: Type) -> bool {
         self.work += 1;
         let ty = self.types.innermost(ty);
-        let Some(class) = self.types.class(ty) else { return matches!(self.types.shape(ty), Shape::Pointer(_) | Shape::Reference(..)) };
-        self.work < cxx_base::limits::MAX_COMPILER_WORK && self.parts_of(class).into_iter().any(|(_, ty)| self.has_pointers(ty))
+        let Some(class) = self.types.class(ty) else {
+            return matches!(self.types.shape(ty), Shape::Pointer(_) | Shape::Reference(..));
+        };
+        self.work < cxx_base::limits::MAX_COMPILER_WORK
+            && self.parts_of(class).into_iter().any(|(_, ty)| self.has_pointers(ty))
     }
 
     fn parts_of(&mut self, class: crate::types::ClassId) -> alloc::vec::Vec<(u64, Type)> {
-        let mut parts: alloc::vec::Vec<_> = self[class].fields.iter().map(|field| (field.offset, field.ty)).collect();
-        parts.extend(self[class].bases.clone().into_iter().map(|base| (base.offset, self.class_type(base.class))));
+        let mut parts: alloc::vec::Vec<_> =
+            self[class].fields.iter().map(|field| (field.offset, field.ty)).collect();
+        parts.extend(
+            self[class].bases.clone().into_iter().map(|base| (base.offset, self.class_type(base.class))),
+        );
         parts
     }
 
@@ -205,10 +249,15 @@ impl Checker {
         }
         if let Some((element, len)) = self.types.elements(ty) {
             let stride = self.types.size(element);
-            return (0..len.unwrap_or(0)).try_for_each(|index| self.restore_pointers(advance(address, (index * stride) as i64), element));
+            return (0..len.unwrap_or(0)).try_for_each(|index| {
+                self.restore_pointers(advance(address, (index * stride) as i64), element)
+            });
         }
         if let Some(class) = self.types.class(ty) {
-            return self.parts_of(class).into_iter().try_for_each(|(offset, ty)| self.restore_pointers(advance(address, offset as i64), ty));
+            return self
+                .parts_of(class)
+                .into_iter()
+                .try_for_each(|(offset, ty)| self.restore_pointers(advance(address, offset as i64), ty));
         }
         let pointer = self.memory.load(address, Scalar::U64).ok()?;
         self.memory.store(address, Scalar::U64, Value { bits: within_reach(pointer.bits)?, ..pointer }).ok()
@@ -227,7 +276,11 @@ impl Checker {
     /// The object at an address of static storage.
     pub(super) fn static_object(&self, address: u64, ty: Type, at: Position) -> Expr {
         let is_constant = matches!(Pointer::from_bits(address), Pointer::Heap { block, .. } if self.program.constant_blocks.contains(&block));
-        Expr::lvalue(Node::Static(address, if is_constant { Storage::Constant } else { Storage::Mutable }), ty, at)
+        Expr::lvalue(
+            Node::Static(address, if is_constant { Storage::Constant } else { Storage::Mutable }),
+            ty,
+            at,
+        )
     }
 
     pub(super) fn mark_constant(&mut self, address: u64) {
@@ -254,11 +307,19 @@ impl Checker {
     }
 
     /// Runs a function of `image` to its end, in the compiler's memory.
-    pub(crate) fn run_now(&mut self, image: &Image, function: FunctionId, arguments: &[Value], world: &mut World) -> diagnostic::Result<()> {
+    pub(crate) fn run_now(
+        &mut self,
+        image: &Image,
+        function: FunctionId,
+        arguments: &[Value],
+        world: &mut World,
+    ) -> diagnostic::Result<()> {
         let start = self[function].name.at;
         let mut thread = Thread::new(core::mem::take(&mut self.memory));
         let routine = image.routine(function).cloned().ok_or(Trap::Wild);
-        let mut state = routine.and_then(|routine| thread.call(routine, arguments)).map_err(|trap| trap.diagnostic(start));
+        let mut state = routine
+            .and_then(|routine| thread.call(routine, arguments))
+            .map_err(|trap| trap.diagnostic(start));
         while state.is_ok() {
             let exit = thread.run(&image.routines, &mut self.constant_fuel);
             let at = Some(thread.position()).filter(|at| at.is_users()).unwrap_or(start);

@@ -120,9 +120,15 @@ impl Conversion {
             Route::UserDefined(_) => 1,
             Route::Ellipsis => 2,
         };
-        let first = other.makes_initializer_list.cmp(&self.makes_initializer_list).then(form(self.route).cmp(&form(other.route)));
+        let first = other
+            .makes_initializer_list
+            .cmp(&self.makes_initializer_list)
+            .then(form(self.route).cmp(&form(other.route)));
         let is_one_aggregate = self.referent.map(Type::plain) == other.referent.map(Type::plain);
-        if first.is_ne() || self.route != other.route || (self.route == Route::UserDefined(None) && !is_one_aggregate) {
+        if first.is_ne()
+            || self.route != other.route
+            || (self.route == Route::UserDefined(None) && !is_one_aggregate)
+        {
             return first;
         }
         let by_subset = |a: Qualifiers, b: Qualifiers| a.contains(b).cmp(&b.contains(a));
@@ -150,7 +156,12 @@ pub enum UserDefined {
 }
 
 impl Checker {
-    pub(super) fn conversion(&mut self, operand: &Operand, target: Type, user: UserDefined) -> Result<Option<Conversion>> {
+    pub(super) fn conversion(
+        &mut self,
+        operand: &Operand,
+        target: Type,
+        user: UserDefined,
+    ) -> Result<Option<Conversion>> {
         self.nested(|this| match operand {
             Operand::Expr(value) => this.value_conversion(value, target, user),
             Operand::Braces(list) => this.list_conversion(list, target, user),
@@ -165,7 +176,12 @@ impl Checker {
         })
     }
 
-    pub(super) fn value_conversion(&mut self, value: &Expr, target: Type, user: UserDefined) -> Result<Option<Conversion>> {
+    pub(super) fn value_conversion(
+        &mut self,
+        value: &Expr,
+        target: Type,
+        user: UserDefined,
+    ) -> Result<Option<Conversion>> {
         if let Some((referent, kind)) = self.types.referent(target) {
             return self.reference_conversion(value, referent, kind, user);
         }
@@ -187,19 +203,32 @@ impl Checker {
     }
 
     /// [dcl.init.ref]/5.
-    fn reference_conversion(&mut self, value: &Expr, referent: Type, kind: ReferenceKind, user: UserDefined) -> Result<Option<Conversion>> {
+    fn reference_conversion(
+        &mut self,
+        value: &Expr,
+        referent: Type,
+        kind: ReferenceKind,
+        user: UserDefined,
+    ) -> Result<Option<Conversion>> {
         let takes_rvalues = kind == ReferenceKind::Rvalue || referent.qualifiers.cv() == Qualifiers::CONST;
         let is_lvalue = value.category == Category::Lvalue;
         if let Some(distance) = self.relation(value.ty, referent)? {
             let fits = match kind {
                 _ if self.types.function(referent).is_some() => true,
-                ReferenceKind::Lvalue => takes_rvalues || (is_lvalue && !matches!(value.node, Node::BitField { .. })),
+                ReferenceKind::Lvalue => {
+                    takes_rvalues || (is_lvalue && !matches!(value.node, Node::BitField { .. }))
+                }
                 ReferenceKind::Rvalue => !is_lvalue,
             };
             let keeps_qualifiers = referent.qualifiers.contains(value.ty.qualifiers.cv());
-            return Ok((fits && keeps_qualifiers).then(|| Conversion::to_base(distance).binding(referent, kind)));
+            return Ok(
+                (fits && keeps_qualifiers).then(|| Conversion::to_base(distance).binding(referent, kind))
+            );
         }
-        if user == UserDefined::Allowed && kind == ReferenceKind::Lvalue && self.types.class(value.ty).is_some() {
+        if user == UserDefined::Allowed
+            && kind == ReferenceKind::Lvalue
+            && self.types.class(value.ty).is_some()
+        {
             let target = self.types.reference(referent, kind);
             if let Some(direct) = self.user_conversion(value, target)? {
                 return Ok(Some(direct));
@@ -225,20 +254,35 @@ impl Checker {
         Ok(match (self.types.shape(source).clone(), self.types.shape(target).clone()) {
             (Shape::Arithmetic(from), Shape::Arithmetic(to)) => {
                 let is_promotion = (from < Arithmetic::Int && to == Arithmetic::Int)
-                    || matches!((from, to), (Arithmetic::Float, Arithmetic::Double) | (Arithmetic::Float16, Arithmetic::Float));
+                    || matches!(
+                        (from, to),
+                        (Arithmetic::Float, Arithmetic::Double) | (Arithmetic::Float16, Arithmetic::Float)
+                    );
                 Some(if is_promotion { Conversion::of(Rank::Promotion) } else { converted })
             }
             (Shape::Enum(id), Shape::Arithmetic(to)) if !self[id].is_scoped => Some(match () {
-                _ if self[id].is_fixed && to == self.types.underlying[id.0 as usize] => Conversion::of(Rank::Promotion),
+                _ if self[id].is_fixed && to == self.types.underlying[id.0 as usize] => {
+                    Conversion::of(Rank::Promotion)
+                }
                 _ if to == self[id].promoted => Conversion { distance: 1, ..Conversion::of(Rank::Promotion) },
                 _ => converted,
             }),
-            (Shape::Pointer(_) | Shape::MemberPointer { .. }, Shape::Arithmetic(Arithmetic::Bool)) => Some(Conversion { is_pointer_to_bool: true, ..converted }),
-            (_, Shape::Pointer(_) | Shape::MemberPointer { .. } | Shape::Null) if Self::is_null_constant(value) => Some(converted),
+            (Shape::Pointer(_) | Shape::MemberPointer { .. }, Shape::Arithmetic(Arithmetic::Bool)) => {
+                Some(Conversion { is_pointer_to_bool: true, ..converted })
+            }
+            (_, Shape::Pointer(_) | Shape::MemberPointer { .. } | Shape::Null)
+                if Self::is_null_constant(value) =>
+            {
+                Some(converted)
+            }
             // C++ has dropped this conversion, but compilers still make it.
-            (_, Shape::Pointer(Type::CHAR)) if matches!(value.node, Node::Static(_, Storage::Literal)) => Some(converted),
+            (_, Shape::Pointer(Type::CHAR)) if matches!(value.node, Node::Static(_, Storage::Literal)) => {
+                Some(converted)
+            }
             (Shape::Pointer(from), Shape::Pointer(to)) => self.pointer_conversion(from, to)?,
-            (Shape::MemberPointer { class: base, member: from }, Shape::MemberPointer { class, member }) if self.adds_only_qualifiers(from, member) => {
+            (Shape::MemberPointer { class: base, member: from }, Shape::MemberPointer { class, member })
+                if self.adds_only_qualifiers(from, member) =>
+            {
                 self.derivation(class, base)?.map(Conversion::to_base)
             }
             _ => None,
@@ -256,7 +300,11 @@ impl Checker {
             _ => self.derivation(from, to)?.map(Conversion::to_base),
         };
         let changes_space = from.qualifiers.address_space() != to.qualifiers.address_space();
-        Ok(conversion.map(|it| Conversion { added: to.qualifiers.without(from.qualifiers).cv(), distance: it.distance + usize::from(changes_space), ..it }))
+        Ok(conversion.map(|it| Conversion {
+            added: to.qualifiers.without(from.qualifiers).cv(),
+            distance: it.distance + usize::from(changes_space),
+            ..it
+        }))
     }
 
     fn adds_only_qualifiers(&self, mut from: Type, mut to: Type) -> bool {
@@ -267,14 +315,21 @@ impl Checker {
                 return false;
             }
             is_const_so_far &= to.is_const();
-            let (Some(a), Some(b)) = (self.types.pointee(from), self.types.pointee(to)) else { return from.plain() == to.plain() };
+            let (Some(a), Some(b)) = (self.types.pointee(from), self.types.pointee(to)) else {
+                return from.plain() == to.plain();
+            };
             from = a;
             to = b;
         }
     }
 
     /// [over.ics.list].
-    fn list_conversion(&mut self, list: &BraceList, target: Type, user: UserDefined) -> Result<Option<Conversion>> {
+    fn list_conversion(
+        &mut self,
+        list: &BraceList,
+        target: Type,
+        user: UserDefined,
+    ) -> Result<Option<Conversion>> {
         let only = if let [Operand::Expr(only)] = &list.items[..] { Some(only) } else { None };
         if let Some((referent, kind)) = self.types.referent(target) {
             if let Some(only) = only
@@ -283,10 +338,15 @@ impl Checker {
                 return self.reference_conversion(only, referent, kind, user);
             }
             let takes_rvalues = kind == ReferenceKind::Rvalue || referent.is_const();
-            return Ok(self.list_conversion(list, referent.plain(), user)?.filter(|_| takes_rvalues).map(|it| it.binding(referent, kind)));
+            return Ok(self
+                .list_conversion(list, referent.plain(), user)?
+                .filter(|_| takes_rvalues)
+                .map(|it| it.binding(referent, kind)));
         }
         if let Some(element) = self.listed_type(target) {
-            return Ok(self.worst_conversion(&list.items, element)?.map(|it| Conversion { makes_initializer_list: true, ..it }));
+            return Ok(self
+                .worst_conversion(&list.items, element)?
+                .map(|it| Conversion { makes_initializer_list: true, ..it }));
         }
         if let Some((element, len)) = self.types.elements(target) {
             let fits = len.is_none_or(|len| list.items.len() as u64 <= len);
@@ -311,14 +371,18 @@ impl Checker {
             return Ok(self.list_constructor(class, list)?.0.found().map(Conversion::by));
         }
         let context = Context { is_unevaluated: true, is_probing: true, ..self.context };
-        let built = self.within(context, |this| this.attempt(|this| this.list_initialize(target.plain(), list.clone(), Explicit::Forbidden)))?;
+        let built = self.within(context, |this| {
+            this.attempt(|this| this.list_initialize(target.plain(), list.clone(), Explicit::Forbidden))
+        })?;
         Ok(built.map(|_| Conversion::by(None)))
     }
 
     fn worst_conversion(&mut self, items: &[Operand], element: Type) -> Result<Option<Conversion>> {
         let mut worst = Conversion::of(Rank::Exact);
         for item in items {
-            let Some(conversion) = self.conversion(item, element, UserDefined::Allowed)? else { return Ok(None) };
+            let Some(conversion) = self.conversion(item, element, UserDefined::Allowed)? else {
+                return Ok(None);
+            };
             if conversion.compare(&worst).is_gt() {
                 worst = conversion;
             }
@@ -339,7 +403,9 @@ impl Checker {
     /// Whether it is a class of the standard's, which has more constructors and operators than ours.
     pub(super) fn is_standard_class(&self, ty: Type) -> bool {
         let class = self.types.class(self.types.without_reference(ty));
-        class.is_some_and(|class| self.is_in_std(self[class].home) && self.is_partly_modelled(self[class].scope))
+        class.is_some_and(|class| {
+            self.is_in_std(self[class].home) && self.is_partly_modelled(self[class].scope)
+        })
     }
 
     #[cold]
@@ -350,17 +416,34 @@ impl Checker {
         let from = self.describe(operand);
         let to = self.spell(target);
         let source = operand.as_expr().map(|value| value.ty);
-        if let (Some(value), Some((referent, ReferenceKind::Lvalue))) = (operand.as_expr(), self.types.referent(target))
+        if let (Some(value), Some((referent, ReferenceKind::Lvalue))) =
+            (operand.as_expr(), self.types.referent(target))
             && value.ty.plain() == referent.plain()
             && value.category != Category::Lvalue
         {
-            let message = say!("A temporary `{from}` cannot bind to `{to}`, which is not `const`.", "临时的 `{from}` 不能绑定到非 `const` 的 `{to}`。");
-            return self.invalid(value.at, message).hint(say!("Store it in a variable first.", "请先把它存入变量。"));
+            let message = say!(
+                "A temporary `{from}` cannot bind to `{to}`, which is not `const`.",
+                "临时的 `{from}` 不能绑定到非 `const` 的 `{to}`。"
+            );
+            return self
+                .invalid(value.at, message)
+                .hint(say!("Store it in a variable first.", "请先把它存入变量。"));
         }
-        let may_be_real = source.is_none_or(|source| source.plain() != self.types.without_reference(target).plain() && source.arithmetic().is_none());
+        let may_be_real = source.is_none_or(|source| {
+            source.plain() != self.types.without_reference(target).plain() && source.arithmetic().is_none()
+        });
         if !self.context.is_substituting && self.is_standard_class(target) && may_be_real {
-            return self.unknown(operand.at(), say!("Converting `{from}` to `{to}` is not supported.", "暂不支持把 `{from}` 转换为 `{to}`。"));
+            return self.unknown(
+                operand.at(),
+                say!(
+                    "Converting `{from}` to `{to}` is not supported.",
+                    "暂不支持把 `{from}` 转换为 `{to}`。"
+                ),
+            );
         }
-        self.invalid(operand.at(), say!("`{from}` cannot be converted to `{to}`.", "`{from}` 不能转换为 `{to}`。"))
+        self.invalid(
+            operand.at(),
+            say!("`{from}` cannot be converted to `{to}`.", "`{from}` 不能转换为 `{to}`。"),
+        )
     }
 }

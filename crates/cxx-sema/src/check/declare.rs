@@ -5,7 +5,9 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::sym;
-use cxx_syntax::tree::{self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word};
+use cxx_syntax::tree::{
+    self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word,
+};
 
 use super::entity::{Entity, Enumeration, Friend, ScopeId};
 use super::failure::{Failure, Result};
@@ -18,7 +20,8 @@ impl Checker {
     pub(super) fn declare_all(&mut self, span: Span) -> Result<()> {
         let mut start = span.start;
         while start < span.end {
-            let (declaration, end) = self.parse(Span { start, ..span }, |parser| (parser.next_declaration(), parser.position()));
+            let (declaration, end) =
+                self.parse(Span { start, ..span }, |parser| (parser.next_declaration(), parser.position()));
             self.context.blame = self.source.token(start).at;
             self.declare(&declaration, Access::Public)?;
             start = end.max(start + 1);
@@ -37,9 +40,12 @@ impl Checker {
             self.or_poison(result, &declared_names(declaration)[..1])?;
         }
         for declarator in declarators {
-            let is_field = self.scopes.class(self.context.scope).is_some() && !declarator.specifiers.is_static;
+            let is_field =
+                self.scopes.class(self.context.scope).is_some() && !declarator.specifiers.is_static;
             let result = match declarator.prototype() {
-                _ if declarator.specifiers.is_typedef => self.declare_alias(declarator.word(), &declarator.ty, access),
+                _ if declarator.specifiers.is_typedef => {
+                    self.declare_alias(declarator.word(), &declarator.ty, access)
+                }
                 Some(_) => self.declare_function(declarator, access),
                 None if is_field => self.declare_field(declarator, access),
                 None => self.declare_global(declarator, access),
@@ -57,7 +63,11 @@ impl Checker {
             self.report(&failure)?;
         }
         for name in names {
-            self.scopes.bind(self.context.scope, name.symbol, Binding::new(Entity::Poison(failure.clone()), name.index));
+            self.scopes.bind(
+                self.context.scope,
+                name.symbol,
+                Binding::new(Entity::Poison(failure.clone()), name.index),
+            );
         }
         Ok(Some(failure))
     }
@@ -65,22 +75,35 @@ impl Checker {
     pub(super) fn declare_other(&mut self, declaration: &Declaration, access: Access) -> Result<()> {
         match declaration {
             Declaration::Empty | Declaration::Access(_) | Declaration::Simple { .. } => Ok(()),
-            Declaration::Template { headers, declaration } => self.declare_template(headers, declaration, access),
+            Declaration::Template { headers, declaration } => {
+                self.declare_template(headers, declaration, access)
+            }
             Declaration::Instantiation(inner) => match &**inner {
-                Declaration::Simple { declarators, .. } if let Some(first) = declarators.first().filter(|it| it.prototype().is_some()) => {
-                    self.specialize_function(first).map(|function| self.want(function, first.word().at))
+                Declaration::Simple { declarators, .. } => {
+                    declarators.iter().filter(|it| it.prototype().is_some()).try_for_each(|declarator| {
+                        self.specialize_function(declarator)
+                            .map(|function| self.want(function, declarator.word().at))
+                    })
                 }
                 _ => Ok(()),
             },
             Declaration::Alias { name, ty } => self.declare_alias(*name, ty, access),
             Declaration::Namespace { path, is_inline, body } => {
-                let scope = path.iter().fold(self.context.scope, |parent, name| self.open_namespace(parent, *name, *is_inline));
-                self.deeper(8, |this| this.within(Context { scope, ..this.context }, |this| this.declare_all(*body)))
+                let scope = path
+                    .iter()
+                    .fold(self.context.scope, |parent, name| self.open_namespace(parent, *name, *is_inline));
+                self.deeper(8, |this| {
+                    this.within(Context { scope, ..this.context }, |this| this.declare_all(*body))
+                })
             }
             Declaration::Linkage(body) => self.deeper(8, |this| this.declare_all(*body)),
             Declaration::NamespaceAlias { name, target } => {
                 let namespace = self.namespace_named(target)?;
-                self.scopes.bind(self.context.scope, name.symbol, Binding::new(Entity::Namespace(namespace), name.index));
+                self.scopes.bind(
+                    self.context.scope,
+                    name.symbol,
+                    Binding::new(Entity::Namespace(namespace), name.index),
+                );
                 Ok(())
             }
             Declaration::UsingDirective(name) => {
@@ -92,7 +115,9 @@ impl Checker {
                 Ok(())
             }
             Declaration::Using(names) => names.iter().try_for_each(|name| self.declare_using(name, access)),
-            Declaration::StaticAssert { at, condition, message } => self.static_assertion(*at, condition, message),
+            Declaration::StaticAssert { at, condition, message } => {
+                self.static_assertion(*at, condition, message)
+            }
             Declaration::FriendClass(name) => {
                 let ty = self.attempt(|this| this.named_type(name)).ok().flatten();
                 let class = ty.and_then(|ty| self.types.class(ty));
@@ -114,9 +139,14 @@ impl Checker {
         // All the unnamed namespaces of one unit are one.
         let unit = self.scopes.unit(name.index) as u32;
         let symbol = if name.symbol.is_invented() { cxx_syntax::Symbol::invented(unit) } else { name.symbol };
-        let known = self.scopes.all(parent, symbol).find_map(|it| if let Entity::Namespace(scope) = it.entity { Some(scope) } else { None });
+        let known = self
+            .scopes
+            .all(parent, symbol)
+            .find_map(|it| if let Entity::Namespace(scope) = it.entity { Some(scope) } else { None });
         let scope = known.unwrap_or_else(|| self.scopes.open(ScopeKind::Namespace(symbol), parent));
-        if !self.scopes.all(parent, symbol).any(|it| self.scopes.sees(Sight::Before(name.index), it.since)) || known.is_none() {
+        if !self.scopes.all(parent, symbol).any(|it| self.scopes.sees(Sight::Before(name.index), it.since))
+            || known.is_none()
+        {
             self.scopes.bind(parent, symbol, Binding::new(Entity::Namespace(scope), name.index));
             if is_inline || symbol.is_invented() {
                 self.scopes[parent].directives.push((scope, name.index));
@@ -132,7 +162,10 @@ impl Checker {
             Some(Entity::Namespace(scope)) => Ok(*scope),
             _ => {
                 let text = self.text(name.last.word.symbol);
-                Err(self.invalid(name.last.word.at, say!("`{text}` is not a namespace.", "`{text}` 不是命名空间。")))
+                Err(self.invalid(
+                    name.last.word.at,
+                    say!("`{text}` is not a namespace.", "`{text}` 不是命名空间。"),
+                ))
             }
         }
     }
@@ -150,9 +183,7 @@ impl Checker {
     pub(super) fn bind_new(&mut self, name: Word, binding: Binding) -> Result<()> {
         let scope = self.context.scope;
         for earlier in self.own(scope, name.symbol, Sight::Before(name.index), Want::Any) {
-            let is_tag = |entity: &Entity| {
-                matches!(entity, Entity::Type(ty) if matches!(self.types.shape(*ty), Shape::Class(_) | Shape::Enum(_)))
-            };
+            let is_tag = |entity: &Entity| matches!(entity, Entity::Type(ty) if matches!(self.types.shape(*ty), Shape::Class(_) | Shape::Enum(_)));
             let may_coexist = matches!(earlier.entity, Entity::Poison(_))
                 || (matches!(earlier.entity, Entity::Type(_)) && is_same(&earlier.entity, &binding.entity))
                 || (is_tag(&earlier.entity) && !matches!(binding.entity, Entity::Type(_)))
@@ -169,13 +200,18 @@ impl Checker {
     pub(super) fn redeclared(&self, name: Word, earlier: Position) -> Failure {
         let text = self.text(name.symbol);
         let failure = self.invalid(name.at, say!("`{text}` is already declared.", "`{text}` 已经声明过了。"));
-        if earlier.is_users() { failure.note(earlier, say!("This is the earlier declaration.", "此处是先前的声明。")) } else { failure }
+        if earlier.is_users() {
+            failure.note(earlier, say!("This is the earlier declaration.", "此处是先前的声明。"))
+        } else {
+            failure
+        }
     }
 
     fn declare_using(&mut self, name: &Name, access: Access) -> Result<()> {
         let word = name.last.word;
         let scope = self.context.scope;
-        let is_constructor = name.qualifiers.last().is_some_and(|part| part.word.symbol == word.symbol) && self.scopes.class(scope).is_some();
+        let is_constructor = name.qualifiers.last().is_some_and(|part| part.word.symbol == word.symbol)
+            && self.scopes.class(scope).is_some();
         let (bindings, is_dependent) = self.watching(|this| match is_constructor {
             true => {
                 let base = this.qualifier(name)?.unwrap_or(scope);
@@ -186,10 +222,16 @@ impl Checker {
         })?;
         let symbol = if is_constructor { sym::CONSTRUCTOR } else { word.symbol };
         for binding in bindings {
-            let is_known = |it: &Binding| is_same(&it.entity, &binding.entity) && self.scopes.sees(Sight::Before(word.index), it.since);
+            let is_known = |it: &Binding| {
+                is_same(&it.entity, &binding.entity) && self.scopes.sees(Sight::Before(word.index), it.since)
+            };
             if !self.scopes.all(scope, symbol).any(is_known) {
                 let access = if is_constructor { binding.access } else { access };
-                self.scopes.bind(scope, symbol, Binding { entity: binding.entity, since: word.index, access, is_dependent });
+                self.scopes.bind(
+                    scope,
+                    symbol,
+                    Binding { entity: binding.entity, since: word.index, access, is_dependent },
+                );
             }
         }
         Ok(())
@@ -200,8 +242,16 @@ impl Checker {
         if self.required_constant(value)? != 0 {
             return Ok(());
         }
-        let text = if message.is_empty() { self.source.spell(condition.span) } else { String::from_utf8_lossy(message).into() };
-        Err(self.failure(Kind::Compile, at, say!("A static_assert fails: {text}", "static_assert 不成立：{text}")))
+        let text = if message.is_empty() {
+            self.source.spell(condition.span)
+        } else {
+            String::from_utf8_lossy(message).into()
+        };
+        Err(self.failure(
+            Kind::Compile,
+            at,
+            say!("A static_assert fails: {text}", "static_assert 不成立：{text}"),
+        ))
     }
 
     fn pragma_pack(&mut self, span: Span) -> Result<()> {
@@ -214,7 +264,13 @@ impl Checker {
             self.packing.pop();
         }
         if !has("pop") {
-            self.packing.push(limit.map(|(_, limit)| limit).or(current).filter(|limit| limit.is_power_of_two()).unwrap_or(0));
+            self.packing.push(
+                limit
+                    .map(|(_, limit)| limit)
+                    .or(current)
+                    .filter(|limit| limit.is_power_of_two())
+                    .unwrap_or(0),
+            );
         }
         Ok(())
     }
@@ -226,12 +282,19 @@ impl Checker {
             Some(ty) => {
                 let ty = self.concrete_type(ty)?;
                 let integer = ty.arithmetic().filter(|it| !scalar_of(*it).is_float());
-                Some(integer.ok_or_else(|| self.invalid(word.at, say!("An enumeration's type must be an integer.", "枚举的底层类型必须是整数类型。")))?)
+                Some(integer.ok_or_else(|| {
+                    self.invalid(
+                        word.at,
+                        say!("An enumeration's type must be an integer.", "枚举的底层类型必须是整数类型。"),
+                    )
+                })?)
             }
             None => specifier.is_scoped.then_some(Arithmetic::Int),
         };
         let earlier = self.own(home, word.symbol, Sight::Before(word.index), Want::Type);
-        let earlier = earlier.first().and_then(|it| if let Entity::Type(ty) = it.entity { self.types.enumeration(ty) } else { None });
+        let earlier = earlier
+            .first()
+            .and_then(|it| if let Entity::Type(ty) = it.entity { self.types.enumeration(ty) } else { None });
         let id = match earlier.filter(|it| self[*it].values.is_empty() || specifier.enumerators.is_none()) {
             Some(id) => id,
             None => {
@@ -239,17 +302,32 @@ impl Checker {
                 let scope = self.scopes.open(ScopeKind::Enum(id), home);
                 let underlying = fixed.unwrap_or(Arithmetic::Long);
                 let promoted = underlying.max(Arithmetic::Int);
-                self.enums.push(Enumeration { name: word, scope, is_scoped: specifier.is_scoped, is_fixed: fixed.is_some(), promoted, values: Vec::new() });
+                self.enums.push(Enumeration {
+                    name: word,
+                    scope,
+                    is_scoped: specifier.is_scoped,
+                    is_fixed: fixed.is_some(),
+                    promoted,
+                    values: Vec::new(),
+                });
                 self.types.underlying.push(underlying);
                 let ty = self.types.intern(Shape::Enum(id));
                 self.bind_new(word, Binding { access, ..Binding::new(Entity::Type(ty), word.index) })?;
                 id
             }
         };
-        specifier.enumerators.as_ref().map_or(Ok(()), |enumerators| self.declare_enumerators(id, enumerators, access))
+        specifier
+            .enumerators
+            .as_ref()
+            .map_or(Ok(()), |enumerators| self.declare_enumerators(id, enumerators, access))
     }
 
-    fn declare_enumerators(&mut self, id: EnumId, enumerators: &[(Word, Option<tree::Expr>)], access: Access) -> Result<()> {
+    fn declare_enumerators(
+        &mut self,
+        id: EnumId,
+        enumerators: &[(Word, Option<tree::Expr>)],
+        access: Access,
+    ) -> Result<()> {
         let scope = self[id].scope;
         let ty = self.types.intern(Shape::Enum(id));
         let underlying = self.types.underlying[id.0 as usize];
@@ -258,28 +336,48 @@ impl Checker {
         let mut values: Vec<i128> = Vec::with_capacity(enumerators.len());
         for (word, written) in enumerators {
             let value = match written {
-                Some(written) => self.within(Context { scope: inner, ..self.context }, |this| this.constant_integer(written))?,
+                Some(written) => self.within(Context { scope: inner, ..self.context }, |this| {
+                    this.constant_integer(written)
+                })?,
                 None => values.last().map_or(0, |last| last + 1),
             };
             let early = if self[id].is_fixed { underlying } else { narrowest(value, value) };
             if self[id].is_fixed && !holds(underlying, value) {
                 let name = self.spell(Type::of(underlying));
-                return Err(self.invalid(word.at, say!("The value {value} does not fit in `{name}`.", "值 {value} 超出了 `{name}` 的范围。")));
+                return Err(self.invalid(
+                    word.at,
+                    say!(
+                        "The value {value} does not fit in `{name}`.",
+                        "值 {value} 超出了 `{name}` 的范围。"
+                    ),
+                ));
             }
-            self.scopes.bind(inner, word.symbol, Binding::new(Entity::Constant(Type::of(early), value as u64), 0));
-            self.scopes.bind(scope, word.symbol, Binding::new(Entity::Constant(ty, value as u64), word.index));
+            self.scopes.bind(
+                inner,
+                word.symbol,
+                Binding::new(Entity::Constant(Type::of(early), value as u64), 0),
+            );
+            self.scopes.bind(
+                scope,
+                word.symbol,
+                Binding::new(Entity::Constant(ty, value as u64), word.index),
+            );
             values.push(value);
         }
         if !self[id].is_fixed {
             let least = values.iter().copied().min().unwrap_or(0);
             let promoted = narrowest(least, values.iter().copied().max().unwrap_or(0));
             self[id].promoted = promoted;
-            self.types.underlying[id.0 as usize] = if promoted == Arithmetic::Int && least >= 0 { Arithmetic::UnsignedInt } else { promoted };
+            self.types.underlying[id.0 as usize] =
+                if promoted == Arithmetic::Int && least >= 0 { Arithmetic::UnsignedInt } else { promoted };
         }
         for ((word, _), value) in enumerators.iter().zip(values) {
             self[id].values.push((word.symbol, value as u64));
             if !self[id].is_scoped {
-                self.bind_new(*word, Binding { access, ..Binding::new(Entity::Constant(ty, value as u64), word.index) })?;
+                self.bind_new(
+                    *word,
+                    Binding { access, ..Binding::new(Entity::Constant(ty, value as u64), word.index) },
+                )?;
             }
         }
         Ok(())
@@ -300,7 +398,9 @@ fn narrowest(least: i128, most: i128) -> Arithmetic {
 
 /// The names that a declaration would bind. A class or an enumeration comes first.
 pub(super) fn declared_names(declaration: &Declaration) -> Vec<Word> {
-    let of_declarator = |declarator: &Rc<Declarator>| declarator.bindings.iter().copied().chain(declarator.name.identifier()).collect::<Vec<_>>();
+    let of_declarator = |declarator: &Rc<Declarator>| {
+        declarator.bindings.iter().copied().chain(declarator.name.identifier()).collect::<Vec<_>>()
+    };
     match declaration {
         Declaration::Simple { tag, declarators } => {
             let tag = tag.as_ref().map(|tag| match tag {

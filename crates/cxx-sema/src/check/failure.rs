@@ -2,9 +2,9 @@
 
 use alloc::{boxed::Box, rc::Rc};
 
+use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Place, Wording, say};
 use cxx_base::limits::{MAX_COMPILER_WORK, MAX_NESTING};
-use cxx_base::Position;
 use cxx_vm::FunctionId;
 
 use super::Checker;
@@ -59,7 +59,9 @@ impl From<Failure> for Box<Diagnostic> {
 impl Failure {
     pub fn diagnostic(&self) -> Rc<Diagnostic> {
         match self {
-            Self::Invalid(diagnostic) | Self::Unknown(diagnostic) | Self::OverBudget(diagnostic) => diagnostic.clone(),
+            Self::Invalid(diagnostic) | Self::Unknown(diagnostic) | Self::OverBudget(diagnostic) => {
+                diagnostic.clone()
+            }
             Self::Dependent => {
                 let message = say!("This use of a template is not supported.", "暂不支持模板的这种用法。");
                 Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message).into()
@@ -68,7 +70,9 @@ impl Failure {
     }
 
     fn changed(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
-        if let Self::Invalid(diagnostic) | Self::Unknown(diagnostic) | Self::OverBudget(diagnostic) = &mut self {
+        if let Self::Invalid(diagnostic) | Self::Unknown(diagnostic) | Self::OverBudget(diagnostic) =
+            &mut self
+        {
             change(Rc::make_mut(diagnostic));
         }
         self
@@ -79,7 +83,9 @@ impl Failure {
     }
 
     pub fn note(self, at: Position, message: Wording) -> Self {
-        self.changed(|diagnostic| diagnostic.notes.push(cxx_base::diagnostic::Note { place: Place::of(at), message }))
+        self.changed(|diagnostic| {
+            diagnostic.notes.push(cxx_base::diagnostic::Note { place: Place::of(at), message })
+        })
     }
 }
 
@@ -134,9 +140,13 @@ impl Checker {
         let classes = self.trail.iter().rev().filter(|step| self[step.class].name.at.is_users());
         let classes = classes.map(|step| (self.spell_class(step.class), step.at));
         let functions = self.callers().filter(|it| self[*it].name.at.is_users() && self.is_instantiated(*it));
-        let functions = functions.filter_map(|it| Some((self.qualified_function_name(it), self[it].wanted?.0)));
+        let functions =
+            functions.filter_map(|it| Some((self.qualified_function_name(it), self[it].wanted?.0)));
         for (name, at) in classes.chain(functions).take(MOST_STEPS_TOLD) {
-            diagnostic = diagnostic.note(at, say!("In `{name}`, which is instantiated here.", "位于 `{name}` 中，它在此处被实例化。"));
+            diagnostic = diagnostic.note(
+                at,
+                say!("In `{name}`, which is instantiated here.", "位于 `{name}` 中，它在此处被实例化。"),
+            );
         }
         diagnostic.into()
     }

@@ -10,7 +10,9 @@ use cxx_vm::FunctionId;
 use cxx_vm::image::Attribute;
 
 use super::Checker;
-use super::entity::{Defaulted, Entity, Form, Friend, Function, Lazy, ScopeId, Side, Signature, Subject, Written};
+use super::entity::{
+    Defaulted, Entity, Form, Friend, Function, Lazy, ScopeId, Side, Signature, Subject, Written,
+};
 use super::failure::{Failure, Result};
 use super::lookup::{Binding, Sight, Want};
 use crate::types::{FunctionType, Shape, Type};
@@ -53,7 +55,10 @@ impl Checker {
     pub(super) fn new_function(&mut self, written: Written, home: ScopeId, access: Access) -> FunctionId {
         let id = self.blank_function(self.declared_function_name(&written.declarator), home);
         let specifiers = written.declarator.specifiers.clone();
-        let side = self[id].owner.and_then(|class| self[class].closure.as_ref()).map_or(side_of(&written.declarator), |closure| closure.side);
+        let side = self[id]
+            .owner
+            .and_then(|class| self[class].closure.as_ref())
+            .map_or(side_of(&written.declarator), |closure| closure.side);
         let function = &mut self[id];
         function.side = if side == Side::Kernel && !specifiers.is_kernel { Side::Device } else { side };
         function.has_this = function.owner.is_some() && !specifiers.is_static;
@@ -61,7 +66,9 @@ impl Checker {
         function.is_constexpr = specifiers.is_constexpr;
         function.is_explicit = specifiers.is_explicit;
         function.access = access;
-        function.definition = matches!(written.declarator.definition, Definition::Body(_) | Definition::Deleted).then(|| written.clone());
+        function.definition =
+            matches!(written.declarator.definition, Definition::Body(_) | Definition::Deleted)
+                .then(|| written.clone());
         function.declarations.push(written);
         id
     }
@@ -70,13 +77,19 @@ impl Checker {
         let word = self.declared_function_name(declarator);
         let has_body = matches!(declarator.definition, Definition::Body(_));
         let lexical = self.context.scope;
-        if self.options.replaced_files.contains(&word.at.file) && self.options.replaced_functions.contains(&self.source.text(word.symbol)) {
+        if self.options.replaced_files.contains(&word.at.file)
+            && self.options.replaced_functions.contains(&self.source.text(word.symbol))
+        {
             return Ok(());
         }
         if let Some(class) = self.scopes.class(lexical).filter(|_| declarator.specifiers.is_friend) {
             self.befriend(Friend::Named(word.symbol))?;
             if has_body {
-                let function = self.new_function(Written { declarator: declarator.clone(), scope: lexical }, self.scopes.namespace_around(lexical), Access::Public);
+                let function = self.new_function(
+                    Written { declarator: declarator.clone(), scope: lexical },
+                    self.scopes.namespace_around(lexical),
+                    Access::Public,
+                );
                 self[class].hidden_friends.push((word.symbol, Entity::Function(function)));
                 self.note_definition(function);
             }
@@ -86,11 +99,15 @@ impl Checker {
         let scope = qualifier.unwrap_or(lexical);
         let written = Written { declarator: declarator.clone(), scope };
         if word.symbol == sym::CONSTRUCTOR && self.scopes.class(scope).is_none() {
-            return self.declare_guide(Form { header: [].into(), scope, subject: Subject::Function(declarator.clone()) }, declarator);
+            return self.declare_guide(
+                Form { header: [].into(), scope, subject: Subject::Function(declarator.clone()) },
+                declarator,
+            );
         }
         self.check_kernel_is_free(declarator, scope)?;
         // A declaration in a block is of a function of the namespace around it.
-        let home = if self.scopes.class(scope).is_some() { scope } else { self.scopes.namespace_around(scope) };
+        let home =
+            if self.scopes.class(scope).is_some() { scope } else { self.scopes.namespace_around(scope) };
         let earlier = self.earlier_declaration(&written, home, word)?;
         let function = match earlier {
             Some(earlier) => self.redeclare(earlier, written)?,
@@ -98,7 +115,11 @@ impl Checker {
             None => self.new_function(written, home, access),
         };
         if earlier.is_none() || scope != home {
-            self.scopes.bind(scope, word.symbol, Binding { access, ..Binding::new(Entity::Function(function), word.index) });
+            self.scopes.bind(
+                scope,
+                word.symbol,
+                Binding { access, ..Binding::new(Entity::Function(function), word.index) },
+            );
         }
         if has_body {
             self.note_definition(function);
@@ -121,7 +142,12 @@ impl Checker {
         }
     }
 
-    fn earlier_declaration(&mut self, written: &Written, home: ScopeId, word: Word) -> Result<Option<FunctionId>> {
+    fn earlier_declaration(
+        &mut self,
+        written: &Written,
+        home: ScopeId,
+        word: Word,
+    ) -> Result<Option<FunctionId>> {
         let declarator = &written.declarator;
         let has_body = matches!(declarator.definition, Definition::Body(_));
         let is_in_class = self.scopes.class(home).is_some() && !declarator.name.is_qualified();
@@ -134,15 +160,22 @@ impl Checker {
             let function = &self[earlier];
             let are_both_defined = has_body && function.definition.is_some();
             // The user's definition hides one of the headers, and a function may be written once for each side.
-            let is_another = (has_body && !function.name.at.is_users() && (word.at.is_users() || are_both_defined))
-                || (are_both_defined && function.side.is_device() != side_of(declarator).is_device());
-            if function.home != home || is_another || function.declarations.first().is_none_or(|it| arity(&it.declarator) != arity(declarator)) {
+            let is_another =
+                (has_body && !function.name.at.is_users() && (word.at.is_users() || are_both_defined))
+                    || (are_both_defined && function.side.is_device() != side_of(declarator).is_device());
+            if function.home != home
+                || is_another
+                || function.declarations.first().is_none_or(|it| arity(&it.declarator) != arity(declarator))
+            {
                 continue;
             }
             let mine = self.in_scope(written.scope, |this| this.written_signature(declarator));
             match (mine, self.signature(earlier)) {
                 (Err(failure @ Failure::OverBudget(_)), _) => return Err(failure),
-                (Ok(mine), Ok(theirs)) if self.has_parameters(earlier, &mine.ty) && (word.symbol != sym::CONVERSION || mine.ty.returns == theirs.ty.returns) => {
+                (Ok(mine), Ok(theirs))
+                    if self.has_parameters(earlier, &mine.ty)
+                        && (word.symbol != sym::CONVERSION || mine.ty.returns == theirs.ty.returns) =>
+                {
                     if mine.ty.returns != theirs.ty.returns && self[earlier].name.at.is_users() {
                         return Err(self.redeclared(word, self[earlier].name.at));
                     }
@@ -150,7 +183,11 @@ impl Checker {
                 }
                 // Neither can be called, so it does no harm to take them for one.
                 (Err(_), Err(_)) if !are_both_defined => return Ok(Some(earlier)),
-                (Err(failure), _) if declarator.name.is_qualified() && self.scopes.all(home, word.symbol).count() == 1 => return Err(failure),
+                (Err(failure), _)
+                    if declarator.name.is_qualified() && self.scopes.all(home, word.symbol).count() == 1 =>
+                {
+                    return Err(failure);
+                }
                 _ => {}
             }
         }
@@ -181,23 +218,40 @@ impl Checker {
     #[cold]
     pub(super) fn matches_no_declaration(&self, word: Word, scope: ScopeId) -> Failure {
         let name = self.callable_name(word.symbol, self.scopes.class(scope));
-        let poison = self.scopes.all(scope, word.symbol).find_map(|it| if let Entity::Poison(failure) = &it.entity { Some(failure.clone()) } else { None });
+        let poison = self.scopes.all(scope, word.symbol).find_map(|it| {
+            if let Entity::Poison(failure) = &it.entity { Some(failure.clone()) } else { None }
+        });
         let flaw = self.scopes.class(scope).and_then(|class| self[class].flaw.clone());
-        let message = say!("This `{name}` matches none that has been declared.", "这个 `{name}` 与已有的声明都不匹配。");
-        poison.or(flaw).unwrap_or_else(|| if self.is_partly_modelled(scope) { self.lacking(word.at, &name) } else { self.invalid(word.at, message) })
+        let message = say!(
+            "This `{name}` matches none that has been declared.",
+            "这个 `{name}` 与已有的声明都不匹配。"
+        );
+        poison.or(flaw).unwrap_or_else(|| {
+            if self.is_partly_modelled(scope) {
+                self.lacking(word.at, &name)
+            } else {
+                self.invalid(word.at, message)
+            }
+        })
     }
 
     pub(super) fn check_kernel_is_free(&self, declarator: &Declarator, scope: ScopeId) -> Result<()> {
         if declarator.specifiers.is_kernel && self.scopes.class(scope).is_some() {
-            return Err(self.invalid(declarator.word().at, say!("A kernel cannot be a member of a class.", "核函数不能是类的成员。")));
+            return Err(self.invalid(
+                declarator.word().at,
+                say!("A kernel cannot be a member of a class.", "核函数不能是类的成员。"),
+            ));
         }
         Ok(())
     }
 
     /// The type that a declarator gives a function, in the current scope.
     pub(super) fn written_signature(&mut self, declarator: &Declarator) -> Result<Signature> {
-        let TypeExpr::Function { returns, prototype } = &*declarator.ty else { return Err(Failure::Dependent) };
-        let converts = declarator.name.last.ty.as_ref().filter(|_| declarator.word().symbol == sym::CONVERSION);
+        let TypeExpr::Function { returns, prototype } = &*declarator.ty else {
+            return Err(Failure::Dependent);
+        };
+        let converts =
+            declarator.name.last.ty.as_ref().filter(|_| declarator.word().symbol == sym::CONVERSION);
         self.blame(declarator.word().at);
         self.signature_of(Some(converts.unwrap_or(returns)), prototype)
     }
@@ -210,21 +264,38 @@ impl Checker {
             return Ok(signature);
         }
         if !signature.ty.returns.is_void() {
-            let failure = self.invalid(declarator.word().at, say!("A kernel must return void.", "核函数的返回类型必须是 void。"));
+            let failure = self.invalid(
+                declarator.word().at,
+                say!("A kernel must return void.", "核函数的返回类型必须是 void。"),
+            );
             return Err(failure.hint((self.dialect.kernel_result_hint)()));
         }
         if let Some(index) = signature.ty.parameters.iter().position(|ty| self.types.is_reference(*ty)) {
-            let at = declarator.prototype().map_or(declarator.word().at, |it| it.parameters[signature.sources[index]].name.at);
-            return Err(self.invalid(at, say!("A kernel's parameter cannot be a reference.", "核函数的形参不能是引用。")));
+            let at = declarator
+                .prototype()
+                .map_or(declarator.word().at, |it| it.parameters[signature.sources[index]].name.at);
+            return Err(self.invalid(
+                at,
+                say!("A kernel's parameter cannot be a reference.", "核函数的形参不能是引用。"),
+            ));
         }
-        let specifiers = self[function].definition.as_ref().map_or(declarator, |it| &it.declarator).specifiers.clone();
-        self[function].attributes = specifiers.attributes.iter().rev().map(|(word, arguments)| self.attribute(*word, arguments)).collect::<Result<_>>()?;
+        let specifiers =
+            self[function].definition.as_ref().map_or(declarator, |it| &it.declarator).specifiers.clone();
+        self[function].attributes = specifiers
+            .attributes
+            .iter()
+            .rev()
+            .map(|(word, arguments)| self.attribute(*word, arguments))
+            .collect::<Result<_>>()?;
         Ok(signature)
     }
 
     fn attribute(&mut self, keyword: Word, written: &[tree::Expr]) -> Result<Attribute> {
         let name = self.text(keyword.symbol);
-        let arguments: Vec<u64> = written.iter().map(|it| self.constant_integer(it).map(|value| value as u64)).collect::<Result<_>>()?;
+        let arguments: Vec<u64> = written
+            .iter()
+            .map(|it| self.constant_integer(it).map(|value| value as u64))
+            .collect::<Result<_>>()?;
         match (self.dialect.check_attribute)(&name, &arguments) {
             Some(message) => Err(self.invalid(keyword.at, message)),
             None => Ok(Attribute { name, arguments }),
@@ -249,7 +320,8 @@ impl Checker {
 
     /// Whether a function's parameters and qualifiers are those of `ty`.
     pub(super) fn has_parameters(&mut self, function: FunctionId, ty: &FunctionType) -> bool {
-        self.signature(function).is_ok_and(|own| *own.ty == FunctionType { returns: own.ty.returns, ..ty.clone() })
+        self.signature(function)
+            .is_ok_and(|own| *own.ty == FunctionType { returns: own.ty.returns, ..ty.clone() })
     }
 
     /// If it is declared with `auto`, its body has to be checked first ([dcl.spec.auto]/12).
@@ -264,7 +336,13 @@ impl Checker {
         }
         self[function].deduced_result.clone().unwrap_or_else(|| {
             let name = self.function_name(function);
-            Err(self.invalid(at, say!("`{name}` is used before its `auto` result is known.", "`{name}` 的 `auto` 返回类型尚未确定，就被使用了。")))
+            Err(self.invalid(
+                at,
+                say!(
+                    "`{name}` is used before its `auto` result is known.",
+                    "`{name}` 的 `auto` 返回类型尚未确定，就被使用了。"
+                ),
+            ))
         })
     }
 
@@ -272,16 +350,28 @@ impl Checker {
         let returns = self.result_type(function, at)?;
         let ty = FunctionType { returns, ..(*self.signature(function)?.ty).clone() };
         let is_twin = self[function].owner.is_some() && !self[function].has_this;
-        Ok(self.types.intern(Shape::Function(Rc::new(FunctionType { qualifiers: if is_twin { Default::default() } else { ty.qualifiers }, ..ty }))))
+        Ok(self.types.intern(Shape::Function(Rc::new(FunctionType {
+            qualifiers: if is_twin { Default::default() } else { ty.qualifiers },
+            ..ty
+        }))))
     }
 
     /// A parameter's default argument, with the scope that it is written in.
-    pub(super) fn default_of(&self, function: FunctionId, parameter: usize) -> Option<(Rc<tree::Expr>, ScopeId)> {
-        self[function].declarations.iter().find_map(|it| Some((it.declarator.prototype()?.parameters.get(parameter)?.default.clone()?, it.scope)))
+    pub(super) fn default_of(
+        &self,
+        function: FunctionId,
+        parameter: usize,
+    ) -> Option<(Rc<tree::Expr>, ScopeId)> {
+        self[function].declarations.iter().find_map(|it| {
+            Some((it.declarator.prototype()?.parameters.get(parameter)?.default.clone()?, it.scope))
+        })
     }
 
     pub(super) fn is_deleted(&mut self, function: FunctionId) -> Result<bool> {
-        let is_marked = self[function].definition.as_ref().is_some_and(|it| matches!(it.declarator.definition, Definition::Deleted));
+        let is_marked = self[function]
+            .definition
+            .as_ref()
+            .is_some_and(|it| matches!(it.declarator.definition, Definition::Deleted));
         Ok(is_marked || self.defaulted(function)? == Some(Defaulted::Deleted))
     }
 

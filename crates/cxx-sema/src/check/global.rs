@@ -22,7 +22,13 @@ use crate::types::{Qualifiers, Type};
 
 impl Checker {
     pub(super) fn new_global(&mut self, written: Written, home: ScopeId, is_defined: bool) -> GlobalId {
-        self.globals.push(Global { name: written.declarator.word(), written, is_defined, home, storage: Lazy::Waiting });
+        self.globals.push(Global {
+            name: written.declarator.word(),
+            written,
+            is_defined,
+            home,
+            storage: Lazy::Waiting,
+        });
         GlobalId(self.globals.len() as u32 - 1)
     }
 
@@ -37,16 +43,29 @@ impl Checker {
         let home = if is_member { scope } else { self.scopes.namespace_around(scope) };
         let has_initializer = !matches!(declarator.initializer, Initializer::None);
         let specifiers = &declarator.specifiers;
-        let is_definition = has_initializer || specifiers.is_inline || !(specifiers.is_extern || (is_member && qualifier.is_none()));
+        let is_definition = has_initializer
+            || specifiers.is_inline
+            || !(specifiers.is_extern || (is_member && qualifier.is_none()));
         let written = Written { declarator: declarator.clone(), scope };
-        let earlier = self.own(home, word.symbol, Sight::Before(word.index), Want::Any).first().and_then(|it| match it.entity {
-            Entity::Global(global) if self[global].home == home && self[global].name.at.is_users() == word.at.is_users() => Some(global),
-            _ => None,
-        });
+        let earlier =
+            self.own(home, word.symbol, Sight::Before(word.index), Want::Any).first().and_then(|it| match it
+                .entity
+            {
+                Entity::Global(global)
+                    if self[global].home == home && self[global].name.at.is_users() == word.at.is_users() =>
+                {
+                    Some(global)
+                }
+                _ => None,
+            });
         let global = match earlier {
             // A member that has its value in the class may be defined once more, without one.
-            Some(global) if !is_definition || (is_member && !has_initializer && self[global].is_defined) => global,
-            Some(global) if self[global].is_defined && !self.scopes[home].is_templated => return Err(self.redeclared(word, self[global].name.at)),
+            Some(global) if !is_definition || (is_member && !has_initializer && self[global].is_defined) => {
+                global
+            }
+            Some(global) if self[global].is_defined && !self.scopes[home].is_templated => {
+                return Err(self.redeclared(word, self[global].name.at));
+            }
             Some(global) => {
                 self[global] = Global { name: word, written, is_defined: true, home, storage: Lazy::Waiting };
                 global
@@ -68,7 +87,13 @@ impl Checker {
         let Stored { ty, address, timing } = self.storage(global)?;
         if timing == Timing::Dynamic && self.is_users_device_code(at) {
             let name = self.text(self[global].name.symbol);
-            return Err(self.unknown(at, say!("`{name}` gets its value when the host starts. Using it on the device is not supported.", "`{name}` 在 Host 侧启动时才被初始化，暂不支持在 Device 侧使用它。")));
+            return Err(self.unknown(
+                at,
+                say!(
+                    "`{name}` gets its value when the host starts. Using it on the device is not supported.",
+                    "`{name}` 在 Host 侧启动时才被初始化，暂不支持在 Device 侧使用它。"
+                ),
+            ));
         }
         let object = self.static_object(address, ty, at);
         let Some((referent, _)) = self.types.referent(ty) else { return Ok(object) };
@@ -83,7 +108,10 @@ impl Checker {
             Lazy::Done(stored) => return stored.clone(),
             Lazy::Underway => {
                 let text = self.text(name.symbol);
-                return Err(self.invalid(name.at, say!("`{text}` is used in its own initialiser.", "`{text}` 在它自己的初始化式中被使用。")));
+                return Err(self.invalid(
+                    name.at,
+                    say!("`{text}` is used in its own initialiser.", "`{text}` 在它自己的初始化式中被使用。"),
+                ));
             }
             Lazy::Waiting => self[global].storage = Lazy::Underway,
         }
@@ -121,7 +149,8 @@ impl Checker {
         if let Some(ty) = known {
             self.require_concrete(ty, name.at)?;
             early = Some(self.static_storage(self.types.size(ty), name.at)?);
-            self[global].storage = Lazy::Done(Ok(Stored { ty, address: early.unwrap_or(0), timing: Timing::Static }));
+            self[global].storage =
+                Lazy::Done(Ok(Stored { ty, address: early.unwrap_or(0), timing: Timing::Static }));
         }
         let (ty, value) = self.initial_value(&declarator, known, None)?;
         let address = early.map_or_else(|| self.static_storage(self.types.size(ty), name.at), Ok)?;
@@ -135,24 +164,35 @@ impl Checker {
     }
 
     fn add_initializer(&mut self, name: Word, scope: ScopeId, steps: Vec<Expr>) {
-        let function = self.made_function(name, Body { statements: steps.into_iter().map(Stmt::Evaluate).collect(), ..Body::default() });
+        let function = self.made_function(
+            name,
+            Body { statements: steps.into_iter().map(Stmt::Evaluate).collect(), ..Body::default() },
+        );
         // Those of templates and of the headers have no order, and come first.
         let order = if name.at.is_users() && !self.scopes[scope].is_templated { name.index } else { 0 };
         self.program.initializers.push((order, function));
     }
 
     pub(super) fn made_function(&mut self, name: Word, mut body: Body) -> FunctionId {
-        let function = self.blank_function(Word { symbol: Symbol::invented(name.index), ..name }, ScopeId::GLOBAL);
+        let function =
+            self.blank_function(Word { symbol: Symbol::invented(name.index), ..name }, ScopeId::GLOBAL);
         body.statements.push(Stmt::Return(Expr::nothing(name.at)));
         self.install(function, &body, self.variables.len());
         function
     }
 
     /// Initialises an object now if it can be. Gives the steps that are left for the program.
-    fn static_initialization(&mut self, declarator: &Declarator, ty: Type, address: u64, mut value: Expr) -> Result<(Timing, Vec<Expr>)> {
+    fn static_initialization(
+        &mut self,
+        declarator: &Declarator,
+        ty: Type,
+        address: u64,
+        mut value: Expr,
+    ) -> Result<(Timing, Vec<Expr>)> {
         let at = declarator.word().at;
         let is_reference = self.types.is_reference(ty);
-        let has_mutable = self.types.class(self.types.innermost(ty)).is_some_and(|class| self[class].has_mutable);
+        let has_mutable =
+            self.types.class(self.types.innermost(ty)).is_some_and(|class| self[class].has_mutable);
         let is_fixed = is_reference || (ty.qualifiers.cv() == Qualifiers::CONST && !has_mutable);
         let extended = self.extend_for_good(&mut value)?;
         let mut timing = Timing::Dynamic;
@@ -160,19 +200,29 @@ impl Checker {
             let need = if declarator.specifiers.is_constexpr { Need::Required } else { Need::Optional };
             match self.initialize_now(address, ty, &value, need)? {
                 Evaluated::Constant(_) => timing = if is_fixed { Timing::Constant } else { Timing::Static },
-                Evaluated::NotConstant(trap) if need == Need::Required && at.is_users() => return Err(self.not_constant(value.at, trap)),
+                Evaluated::NotConstant(trap) if need == Need::Required && at.is_users() => {
+                    return Err(self.not_constant(value.at, trap));
+                }
                 Evaluated::Late => return self.required_constant(value).map(|_| (timing, Vec::new())),
                 _ => {}
             }
         }
-        if timing == Timing::Dynamic && matches!(self.initialize_now(address, ty, &value, Need::Early)?, Evaluated::Constant(_)) {
+        if timing == Timing::Dynamic
+            && matches!(self.initialize_now(address, ty, &value, Need::Early)?, Evaluated::Constant(_))
+        {
             timing = Timing::Static;
         }
         if timing == Timing::Constant {
-            extended.into_iter().filter(|it| it.1.is_const()).map(|it| it.0).chain([address]).for_each(|address| self.mark_constant(address));
+            extended
+                .into_iter()
+                .filter(|it| it.1.is_const())
+                .map(|it| it.0)
+                .chain([address])
+                .for_each(|address| self.mark_constant(address));
         }
         let object = Expr::lvalue(Node::Static(address, Storage::Mutable), ty.plain(), at);
-        let mut steps = Vec::from_iter((timing == Timing::Dynamic).then(|| self.initialized(object.clone(), value)));
+        let mut steps =
+            Vec::from_iter((timing == Timing::Dynamic).then(|| self.initialized(object.clone(), value)));
         steps.extend(self.destruction_at_exit(object, declarator.word())?);
         Ok((timing, steps))
     }
@@ -196,13 +246,25 @@ impl Checker {
 
     /// Only a program with a `main` ever ends, and only the user's destructors can be seen to run.
     fn destruction_at_exit(&mut self, object: Expr, name: Word) -> Result<Option<Expr>> {
-        let has_exit = self.source.symbols.find("__at_exit").is_some_and(|it| self.library_entity(ScopeId::GLOBAL, it).is_some());
+        let has_exit = self
+            .source
+            .symbols
+            .find("__at_exit")
+            .is_some_and(|it| self.library_entity(ScopeId::GLOBAL, it).is_some());
         if !has_exit || !name.at.is_users() || self.context.side.is_device() {
             return Ok(None);
         }
         let Some(destruction) = self.destroy(object)? else { return Ok(None) };
-        let function = self.made_function(name, Body { statements: [Stmt::Evaluate(destruction)].into(), ..Body::default() });
-        self.library_call("__at_exit", [Expr::value(Node::Function(function), Type::ADDRESS, name.at).into()].into(), name.at).map(Some)
+        let function = self.made_function(
+            name,
+            Body { statements: [Stmt::Evaluate(destruction)].into(), ..Body::default() },
+        );
+        self.library_call(
+            "__at_exit",
+            [Expr::value(Node::Function(function), Type::ADDRESS, name.at).into()].into(),
+            name.at,
+        )
+        .map(Some)
     }
 
     /// Initialises the user's globals in order. One that we cannot make stops the program if it would run the user's code.
@@ -212,7 +274,9 @@ impl Checker {
             self.report(&failure)?;
             let Global { name, ref written, .. } = self[global];
             let Written { declarator, scope } = written.clone();
-            if !declarator.specifiers.is_constexpr && self.in_scope(scope, |this| Ok(this.mentions_users_code(&declarator)))? {
+            if !declarator.specifiers.is_constexpr
+                && self.in_scope(scope, |this| Ok(this.mentions_users_code(&declarator)))?
+            {
                 self.add_initializer(name, scope, [self.trap(&failure, name.at)].into());
             }
         }
@@ -229,7 +293,11 @@ impl Checker {
                 Entity::Function(function) => self[function].name.at.is_users(),
                 Entity::Template(template) => self[template].name.at.is_users(),
                 Entity::Namespace(scope) => !self.scopes[scope].is_librarys,
-                Entity::Type(ty) => self.types.class(ty).is_some_and(|class| self.scopes.all(self[class].scope, sym::CONSTRUCTOR).any(|it| !self.scopes.is_librarys(it.since))),
+                Entity::Type(ty) => self.types.class(ty).is_some_and(|class| {
+                    self.scopes
+                        .all(self[class].scope, sym::CONSTRUCTOR)
+                        .any(|it| !self.scopes.is_librarys(it.since))
+                }),
                 _ => false,
             })
         })
@@ -238,7 +306,11 @@ impl Checker {
     fn bind_stored(&mut self, declarator: &Declarator, template: Written, stored: Stored) {
         let global = self.new_global(template, self.context.scope, true);
         self[global].storage = Lazy::Done(Ok(stored));
-        self.scopes.bind(self.context.scope, declarator.word().symbol, Binding::new(Entity::Global(global), declarator.word().index));
+        self.scopes.bind(
+            self.context.scope,
+            declarator.word().symbol,
+            Binding::new(Entity::Global(global), declarator.word().index),
+        );
     }
 
     /// A `constexpr` array, class or reference of a block, which is the same object in every call.
@@ -250,7 +322,10 @@ impl Checker {
         }
         let word = declarator.word();
         let entity = match self.types.referent(ty) {
-            Some(_) => Entity::Constant(ty, self.memory.load(address, cxx_base::Scalar::U64).map_or(0, |value| value.bits)),
+            Some(_) => Entity::Constant(
+                ty,
+                self.memory.load(address, cxx_base::Scalar::U64).map_or(0, |value| value.bits),
+            ),
             None => Entity::Constant(self.types.reference(ty, crate::types::ReferenceKind::Lvalue), address),
         };
         self.scopes.bind(self.context.scope, word.symbol, Binding::new(entity, word.index));
@@ -265,19 +340,31 @@ impl Checker {
         let (ty, value) = self.initial_value(declarator, known, None)?;
         let key = self.shared_local_name(word);
         let shared = key.as_ref().and_then(|key| self.program.shared.get(key)).copied();
-        let address = shared.map_or_else(|| self.static_storage(self.types.size(ty), at), |it| Ok(it.0.address))?;
+        let address =
+            shared.map_or_else(|| self.static_storage(self.types.size(ty), at), |it| Ok(it.0.address))?;
         let side = if self.context.side == Side::Host { Side::Both } else { self.context.side };
-        let (timing, steps) = self.within(Context { side, ..self.context }, |this| this.static_initialization(declarator, ty, address, value))?;
+        let (timing, steps) = self.within(Context { side, ..self.context }, |this| {
+            this.static_initialization(declarator, ty, address, value)
+        })?;
         let guard = shared.map_or_else(|| self.static_storage(1, at), |it| Ok(it.1))?;
         // Control passes its declaration before any use, on the device too.
-        let stored = Stored { ty, address, timing: if timing == Timing::Dynamic { Timing::Static } else { timing } };
+        let stored =
+            Stored { ty, address, timing: if timing == Timing::Dynamic { Timing::Static } else { timing } };
         self.program.shared.extend(key.map(|key| (key, (stored, guard))));
         if !steps.is_empty() {
             let has_run = Expr::lvalue(Node::Static(guard, Storage::Mutable), Type::BOOL, at);
             let mark = has_run.clone().assigned(Expr::constant(Type::BOOL, 1, at), at);
-            out.push(Stmt::If { test: has_run.loaded(), then: Vec::new(), otherwise: steps.into_iter().chain([mark]).map(Stmt::Evaluate).collect() });
+            out.push(Stmt::If {
+                test: has_run.loaded(),
+                then: Vec::new(),
+                otherwise: steps.into_iter().chain([mark]).map(Stmt::Evaluate).collect(),
+            });
         }
-        self.bind_stored(declarator, Written { declarator: declarator.clone(), scope: self.context.scope }, stored);
+        self.bind_stored(
+            declarator,
+            Written { declarator: declarator.clone(), scope: self.context.scope },
+            stored,
+        );
         Ok(())
     }
 }

@@ -28,7 +28,8 @@ impl Checker {
     pub(crate) fn image(&mut self) -> Image {
         let functions = (0..self.functions.len() as u32).map(FunctionId);
         let is_compiled = |function: &FunctionId| self.program.routines[function.0 as usize].is_some();
-        let entries: Vec<FunctionId> = functions.clone().filter(|it| self.is_entry(*it) && is_compiled(it)).collect();
+        let entries: Vec<FunctionId> =
+            functions.clone().filter(|it| self.is_entry(*it) && is_compiled(it)).collect();
         let entries = entries.into_iter().map(|entry| self.entry(entry)).collect();
         let variables = (0..self.variables.len()).map(|index| self.shown_variable(index)).collect();
         Image {
@@ -59,7 +60,8 @@ impl Checker {
         let indirect = self.program.address_taken.iter().filter(|it| self[**it].side.is_device());
         let mut reached = self.reached(id);
         reached.extend(indirect.flat_map(|function| self.reached(*function)));
-        let routines = reached.iter().filter_map(|function| self.program.routines[function.0 as usize].as_ref());
+        let routines =
+            reached.iter().filter_map(|function| self.program.routines[function.0 as usize].as_ref());
         for instruction in routines.flat_map(|routine| &routine.code) {
             match instruction.op {
                 Op::Attribute(number) => attributes.push(self.program.attributes[number as usize].clone()),
@@ -99,7 +101,11 @@ impl Checker {
     pub(crate) fn marked_classes(&mut self, marker: &str) -> diagnostic::Result<Vec<LayoutId>> {
         let mut marked = Vec::new();
         for function in self.functions_named(marker) {
-            let Some(ty) = self.parameter_types(function)?.first().and_then(|first| self.types.pointee(*first)) else { continue };
+            let Some(ty) =
+                self.parameter_types(function)?.first().and_then(|first| self.types.pointee(*first))
+            else {
+                continue;
+            };
             self.require_layout(ty, self[function].name.at)?;
             marked.extend(self.types.class(ty).map(|_| self.layout_id(ty)));
         }
@@ -113,7 +119,10 @@ impl Checker {
         while let Some(&ty) = self.program.layouts.get(next) {
             let name = Rc::<str>::from(self.spell(ty));
             let plain_name = if ty == ty.plain() { name.clone() } else { self.spell(ty.plain()).into() };
-            layouts.insert(LayoutId(next as u32), Layout { name, plain_name, size: self.types.size(ty), form: self.form(ty) });
+            layouts.insert(
+                LayoutId(next as u32),
+                Layout { name, plain_name, size: self.types.size(ty), form: self.form(ty) },
+            );
             next += 1;
         }
         layouts
@@ -129,7 +138,9 @@ impl Checker {
             Shape::Null => Form::Pointer(self.layout_id(Type::VOID)),
             Shape::Pointer(to) => Form::Pointer(self.layout_id(to)),
             Shape::Reference(to, _) => Form::Reference(self.layout_id(to)),
-            Shape::Array(element, len) => Form::Array { element: self.layout_id(element.with(ty.qualifiers)), len: len.unwrap_or(0) },
+            Shape::Array(element, len) => {
+                Form::Array { element: self.layout_id(element.with(ty.qualifiers)), len: len.unwrap_or(0) }
+            }
             Shape::Class(class) => Form::Record(self.record(class)),
             _ => Form::Opaque,
         }
@@ -145,13 +156,26 @@ impl Checker {
             let layout = self.layout_id(ty);
             match (base.offset, record.base) {
                 (0, None) => record.base = Some(layout),
-                _ => record.fields.push(Field { name: self.text(self[base.class].name.symbol), layout, offset: base.offset }),
+                _ => record.fields.push(Field {
+                    name: self.text(self[base.class].name.symbol),
+                    layout,
+                    offset: base.offset,
+                }),
             }
         }
         for field in self[class].fields.clone().into_iter().filter(|field| field.bits.is_none()) {
             match self.types.class(field.ty).filter(|inner| self[*inner].anonymous_in.is_some()) {
-                Some(inner) => record.fields.extend(self.record(inner).fields.into_iter().map(|it| Field { offset: field.offset + it.offset, ..it })),
-                None => record.fields.push(Field { name: self.text(field.name.symbol), layout: self.layout_id(field.ty), offset: field.offset }),
+                Some(inner) => record.fields.extend(
+                    self.record(inner)
+                        .fields
+                        .into_iter()
+                        .map(|it| Field { offset: field.offset + it.offset, ..it }),
+                ),
+                None => record.fields.push(Field {
+                    name: self.text(field.name.symbol),
+                    layout: self.layout_id(field.ty),
+                    offset: field.offset,
+                }),
             }
         }
         record

@@ -40,7 +40,8 @@ impl Checker {
             tree::Initializer::Copy(expr) => Init::Copy(self.operand(expr)?),
             tree::Initializer::Parentheses(exprs) => Init::direct(self.operands(exprs)?),
             tree::Initializer::Braces(expr) => {
-                let items = if let ExprKind::Braces(items) = &expr.kind { self.operands(items)? } else { Vec::new() };
+                let items =
+                    if let ExprKind::Braces(items) = &expr.kind { self.operands(items)? } else { Vec::new() };
                 Init::DirectList(BraceList { items, at: expr.at })
             }
         })
@@ -50,22 +51,30 @@ impl Checker {
     pub(super) fn initialize(&mut self, ty: Type, init: Init, at: Position) -> Result<Expr> {
         self.nested(|this| {
             let class = this.types.class(ty);
-            if class.is_some() {
-                this.require_complete(ty, at)?;
+            let innermost = this.types.innermost(ty);
+            if this.types.class(innermost).is_some() {
+                this.require_complete(innermost, at)?;
             }
             match (init, class) {
                 (Init::Copy(operand), _) => this.copy_initialize(ty, operand),
-                (Init::DirectList(list), _) => this.list_initialize(ty, BraceList { at, ..list }, Explicit::Allowed),
+                (Init::DirectList(list), _) => {
+                    this.list_initialize(ty, BraceList { at, ..list }, Explicit::Allowed)
+                }
                 (Init::Default | Init::Value, _) if this.types.is_reference(ty) => {
                     Err(this.invalid(at, say!("A reference has to be initialised.", "引用必须初始化。")))
                 }
                 (Init::Default, _) => this.default_initialize(ty, at),
                 (Init::Value, _) => this.value_initialize(ty, at),
                 (Init::Direct(operands), Some(class)) => this.construct_from(class, operands, at),
-                (Init::Direct(mut operands), None) if operands.len() == 1 => this.direct_initialize(ty, operands.remove(0)),
+                (Init::Direct(mut operands), None) if operands.len() == 1 => {
+                    this.direct_initialize(ty, operands.remove(0))
+                }
                 (Init::Direct(_), None) => {
                     let ty = this.spell(ty);
-                    Err(this.invalid(at, say!("A `{ty}` is initialised with one value.", "`{ty}` 只能用一个值初始化。")))
+                    Err(this.invalid(
+                        at,
+                        say!("A `{ty}` is initialised with one value.", "`{ty}` 只能用一个值初始化。"),
+                    ))
                 }
             }
         })
@@ -81,14 +90,21 @@ impl Checker {
         let at = target.at;
         match value.node {
             Node::Indeterminate => Expr::nothing(at),
-            _ if self.types.is_compound(target.ty) => Expr::value(Node::Initialize(Box::new([target, value])), Type::VOID, at),
+            _ if self.types.is_compound(target.ty) => {
+                Expr::value(Node::Initialize(Box::new([target, value])), Type::VOID, at)
+            }
             _ if self.types.is_reference(target.ty) => target.assigned(value.address(), at),
             _ => self.store(target, value, at),
         }
     }
 
     /// The recipe for a `ty` whose steps `make` gives, for a name of the object.
-    pub(super) fn build(&mut self, ty: Type, at: Position, make: impl FnOnce(&mut Self, Expr) -> Result<Vec<Expr>>) -> Result<Expr> {
+    pub(super) fn build(
+        &mut self,
+        ty: Type,
+        at: Position,
+        make: impl FnOnce(&mut Self, Expr) -> Result<Vec<Expr>>,
+    ) -> Result<Expr> {
         let local = self.new_local();
         let steps = make(self, Expr::local(local, ty.plain(), at))?;
         Ok(Expr::value(Node::Build(local, steps), ty.plain(), at))
@@ -130,7 +146,9 @@ impl Checker {
 
     /// Initialises the elements from `first` on, all alike.
     pub(super) fn fill_array(&mut self, array: Expr, first: u64, init: &Init) -> Result<Vec<Expr>> {
-        let Some((element, Some(len))) = self.types.elements(array.ty).filter(|it| it.1 > Some(first)) else { return Ok(Vec::new()) };
+        let Some((element, Some(len))) = self.types.elements(array.ty).filter(|it| it.1 > Some(first)) else {
+            return Ok(Vec::new());
+        };
         let rest = self.types.array(element, Some(len - first));
         let rest = array.part(first * self.types.size(element), rest);
         let step = self.each_element([rest], |this, [element]| {
@@ -148,7 +166,8 @@ impl Checker {
         let Some(class) = self.types.class(ty) else {
             let is_of_classes = self.types.class(self.types.innermost(ty)).is_some();
             return self.build(ty, at, |this, array| {
-                let constructed = if is_of_classes { this.fill_array(array.clone(), 0, &Init::Value)? } else { Vec::new() };
+                let constructed =
+                    if is_of_classes { this.fill_array(array.clone(), 0, &Init::Value)? } else { Vec::new() };
                 Ok([this.zeroed(array)].into_iter().chain(constructed).collect())
             });
         };
@@ -158,7 +177,9 @@ impl Checker {
         if self[constructor.function].special.is_none() {
             return Ok(value);
         }
-        self.build(ty, at, |this, object| Ok([this.zeroed(object.clone()), this.initialized(object, value)].into()))
+        self.build(ty, at, |this, object| {
+            Ok([this.zeroed(object.clone()), this.initialized(object, value)].into())
+        })
     }
 
     fn construct_from(&mut self, class: ClassId, mut operands: Vec<Operand>, at: Position) -> Result<Expr> {
@@ -183,7 +204,13 @@ impl Checker {
     }
 
     /// The recipe that calls a constructor, which may be inherited or trivial.
-    pub(super) fn construct(&mut self, class: ClassId, constructor: Chosen, operands: Vec<Operand>, at: Position) -> Result<Expr> {
+    pub(super) fn construct(
+        &mut self,
+        class: ClassId,
+        constructor: Chosen,
+        operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Expr> {
         let ty = self.class_type(class);
         let function = constructor.function;
         let owner = self[function].owner.unwrap_or(class);
@@ -191,9 +218,13 @@ impl Checker {
         let flaw = self[class].flaw.clone().map(|flaw| self.fault(&flaw, at)).transpose()?;
         self.build(ty, at, |this, object| {
             let step = if owner != class {
-                let base = this.path_to_base(class, owner).and_then(|path| path.first().copied()).map_or(owner, |base| base.class);
+                let base = this
+                    .path_to_base(class, owner)
+                    .and_then(|path| path.first().copied())
+                    .map_or(owner, |base| base.class);
                 let mut given = Vec::from([(Subobject::Base(base), Init::direct(operands), at)]);
-                return this.in_scope(this[class].scope, |this| this.construction(class, &object, &mut given));
+                return this
+                    .in_scope(this[class].scope, |this| this.construction(class, &object, &mut given));
             } else if this.defaulted(function)? != Some(Defaulted::Trivial) {
                 Some(this.call_constructor(function, object, operands, at)?)
             } else if let Some(source) = operands.into_iter().next() {
@@ -211,9 +242,15 @@ impl Checker {
     pub(super) fn direct_initialize(&mut self, ty: Type, operand: Operand) -> Result<Expr> {
         match operand {
             Operand::Expr(value) if self.types.is_reference(ty) => self.bind_reference(ty, value),
-            Operand::Expr(value) if self.types.elements(ty).is_some() && value.ty.plain() == ty.plain() => self.copy_array(value),
-            Operand::Expr(value) if self.types.class(value.ty).is_some() => self.convert_by_function(value, ty.plain(), Explicit::Allowed),
-            Operand::Expr(value) if ty.plain() == Type::BOOL && value.ty.plain() == Type::NULL => Ok(Expr::constant(Type::BOOL, 0, value.at)),
+            Operand::Expr(value) if self.types.elements(ty).is_some() && value.ty.plain() == ty.plain() => {
+                self.copy_array(value)
+            }
+            Operand::Expr(value) if self.types.class(value.ty).is_some() => {
+                self.convert_by_function(value, ty.plain(), Explicit::Allowed)
+            }
+            Operand::Expr(value) if ty.plain() == Type::BOOL && value.ty.plain() == Type::NULL => {
+                Ok(Expr::constant(Type::BOOL, 0, value.at))
+            }
             operand => self.copy_initialize(ty, operand),
         }
     }
@@ -227,7 +264,9 @@ impl Checker {
         let held = self.new_local();
         let from = Expr::local(held, Type::ADDRESS, at).loaded().retyped(ty, category);
         let copy = self.build(ty, at, |this, array| {
-            let step = |this: &mut Self, [to, from]: [Expr; 2]| this.initialize_object(to, Init::Direct([from.into()].into())).map(Some);
+            let step = |this: &mut Self, [to, from]: [Expr; 2]| {
+                this.initialize_object(to, Init::Direct([from.into()].into())).map(Some)
+            };
             Ok(this.each_element([array, from], step)?.into_iter().collect())
         })?;
         Ok(source.address().held_during(held, copy))
@@ -237,7 +276,9 @@ impl Checker {
     pub(super) fn copy_initialize(&mut self, ty: Type, operand: Operand) -> Result<Expr> {
         let value = match operand {
             Operand::Expr(value) => value,
-            Operand::Braces(list) => return self.nested(|this| this.list_initialize(ty, list, Explicit::Forbidden)),
+            Operand::Braces(list) => {
+                return self.nested(|this| this.list_initialize(ty, list, Explicit::Forbidden));
+            }
             Operand::Overloads(ref overloads) => match self.function_for(overloads, ty)? {
                 Some(function) => self.function_value(function, overloads)?,
                 None => return Err(self.cannot_convert(&operand, ty)),
@@ -263,7 +304,13 @@ impl Checker {
             Some(_) => {
                 let operands = Vec::from([value.into()]);
                 let constructors = self.constructors(class)?;
-                let constructor = self.choose(&constructors, &Request { explicit: Explicit::Forbidden, ..Request::new(constructor_word(at), &operands) })?;
+                let constructor = self.choose(
+                    &constructors,
+                    &Request {
+                        explicit: Explicit::Forbidden,
+                        ..Request::new(constructor_word(at), &operands)
+                    },
+                )?;
                 self.construct(class, constructor, operands, at)
             }
             None => self.convert_by_function(value, ty.plain(), Explicit::Forbidden),
@@ -297,18 +344,32 @@ impl Checker {
     fn array_from_string(&mut self, ty: Type, value: Expr) -> Result<Expr> {
         let at = value.at;
         let (true, Some((_, len))) = (self.is_string_for(ty, &value), self.types.elements(ty)) else {
-            return if value.ty.plain() == ty.plain() && !value.is_glvalue() { Ok(value) } else { Err(self.cannot_convert(&value.into(), ty)) };
+            return if value.ty.plain() == ty.plain() && !value.is_glvalue() {
+                Ok(value)
+            } else {
+                Err(self.cannot_convert(&value.into(), ty))
+            };
         };
         if len.is_some_and(|len| len < self.types.size(value.ty)) {
-            return Err(self.invalid(at, say!("This string is too long for its array.", "字符串超出了数组的长度。")));
+            return Err(
+                self.invalid(at, say!("This string is too long for its array.", "字符串超出了数组的长度。"))
+            );
         }
-        let ty = if len.is_some() { ty } else { self.types.array(self.types.innermost(ty), Some(self.types.size(value.ty))) };
-        self.build(ty, at, |this, array| Ok([this.zeroed(array.clone()), this.copied(array.part(0, value.ty), value, at)].into()))
+        let ty = if len.is_some() {
+            ty
+        } else {
+            self.types.array(self.types.innermost(ty), Some(self.types.size(value.ty)))
+        };
+        self.build(ty, at, |this, array| {
+            Ok([this.zeroed(array.clone()), this.copied(array.part(0, value.ty), value, at)].into())
+        })
     }
 
     pub(super) fn is_string_for(&self, array: Type, value: &Expr) -> bool {
-        let is_character = |ty: Type| ty.arithmetic().is_some() && ty.plain() != Type::BOOL && self.types.size(ty) == 1;
-        matches!(value.node, Node::Static(_, Storage::Literal)) && self.types.elements(array).is_some_and(|it| is_character(it.0))
+        let is_character =
+            |ty: Type| ty.arithmetic().is_some() && ty.plain() != Type::BOOL && self.types.size(ty) == 1;
+        matches!(value.node, Node::Static(_, Storage::Literal))
+            && self.types.elements(array).is_some_and(|it| is_character(it.0))
     }
 
     /// [dcl.init.ref].
@@ -317,11 +378,15 @@ impl Checker {
         if self.value_conversion(&value, ty, UserDefined::Allowed)?.is_none() {
             return Err(self.cannot_convert(&value.into(), ty));
         }
-        let is_related = self.relation(value.ty, referent)?.is_some() && !matches!(value.node, Node::BitField { .. });
-        let is_by_function = !is_related && kind == ReferenceKind::Lvalue && self.types.class(value.ty).is_some();
+        let is_related =
+            self.relation(value.ty, referent)?.is_some() && !matches!(value.node, Node::BitField { .. });
+        let is_by_function =
+            !is_related && kind == ReferenceKind::Lvalue && self.types.class(value.ty).is_some();
         let value = match () {
             _ if is_related => value,
-            _ if is_by_function && self.user_conversion(&value, ty)?.is_some() => return self.convert_by_function(value, ty, Explicit::Forbidden),
+            _ if is_by_function && self.user_conversion(&value, ty)?.is_some() => {
+                return self.convert_by_function(value, ty, Explicit::Forbidden);
+            }
             _ => self.nested(|this| this.copy_initialize(referent.plain(), value.into()))?,
         };
         let object = self.materialized(value)?;
@@ -329,7 +394,10 @@ impl Checker {
             Some(class) => self.subobject(object, class)?,
             None => object,
         };
-        Ok(object.retyped(referent, if kind == ReferenceKind::Lvalue { Category::Lvalue } else { Category::Xvalue }))
+        Ok(object.retyped(
+            referent,
+            if kind == ReferenceKind::Lvalue { Category::Lvalue } else { Category::Xvalue },
+        ))
     }
 
     /// Makes a glvalue of a prvalue ([conv.rval]).
@@ -351,7 +419,10 @@ impl Checker {
         if self.types.size(ty) <= MAX_VARIABLE_BYTES || self.context.is_unevaluated {
             return Ok(());
         }
-        let message = say!("A local variable can have {MAX_VARIABLE_BYTES} bytes at most.", "局部变量最多只能有 {MAX_VARIABLE_BYTES} 字节。");
+        let message = say!(
+            "A local variable can have {MAX_VARIABLE_BYTES} bytes at most.",
+            "局部变量最多只能有 {MAX_VARIABLE_BYTES} 字节。"
+        );
         Err(self.failure(Kind::OverBudget, at, message))
     }
 
@@ -362,7 +433,10 @@ impl Checker {
             return Ok(());
         }
         let ty = self.spell(ty);
-        Err(self.invalid(at, say!("`{ty}` is abstract: it has a pure virtual function.", "`{ty}` 是抽象类：它含有纯虚函数。")))
+        Err(self.invalid(
+            at,
+            say!("`{ty}` is abstract: it has a pure virtual function.", "`{ty}` 是抽象类：它含有纯虚函数。"),
+        ))
     }
 
     /// Applies a standard conversion, which must be there.
@@ -378,11 +452,18 @@ impl Checker {
                 return Ok(self.moved_pointer(value, offset as i64, target));
             }
         }
-        if let (Shape::MemberPointer { class: base, .. }, Shape::MemberPointer { class, .. }) = (self.types.shape(value.ty), self.types.shape(target))
+        if let (Shape::MemberPointer { class: base, .. }, Shape::MemberPointer { class, .. }) =
+            (self.types.shape(value.ty), self.types.shape(target))
             && let (Some(derived), Some(base)) = (self.types.class(*class), self.types.class(*base))
             && self.base_offset(derived, base) != Some(0)
         {
-            return Err(self.unknown(value.at, say!("A pointer to a member of a second base is not supported.", "暂不支持指向非首个基类成员的指针。")));
+            return Err(self.unknown(
+                value.at,
+                say!(
+                    "A pointer to a member of a second base is not supported.",
+                    "暂不支持指向非首个基类成员的指针。"
+                ),
+            ));
         }
         self.check_device_conversion(&value, target, Explicit::Forbidden)?;
         Ok(self.converted(value, target))
@@ -391,18 +472,24 @@ impl Checker {
     /// On the device, a pointer's address space is part of its type.
     fn check_address_space(&self, from: Type, to: Type, at: Position) -> Result<()> {
         let space = from.qualifiers.address_space();
-        if space == Qualifiers::NONE || space == to.qualifiers.address_space() || !self.is_users_device_code(at) {
+        if space == Qualifiers::NONE
+            || space == to.qualifiers.address_space()
+            || !self.is_users_device_code(at)
+        {
             return Ok(());
         }
         let keywords = &self.dialect.keywords;
-        let keyword = if space == Qualifiers::GLOBAL_MEMORY { keywords.global_memory } else { keywords.local_memory };
+        let keyword =
+            if space == Qualifiers::GLOBAL_MEMORY { keywords.global_memory } else { keywords.local_memory };
         let from = self.spell(from);
         let to = self.spell(to);
         let message = say!(
             "`{from}*` cannot be converted to `{to}*`: the address space is part of the type.",
             "`{from}*` 不能转换为 `{to}*`：地址空间是类型的一部分。"
         );
-        Err(self.invalid(at, message).hint(say!("Declare that pointer with `{keyword}` too.", "请给那个指针也加上 `{keyword}`。")))
+        Err(self
+            .invalid(at, message)
+            .hint(say!("Declare that pointer with `{keyword}` too.", "请给那个指针也加上 `{keyword}`。")))
     }
 
     /// A pointer to a base or a derived class. Null stays null.
@@ -413,8 +500,14 @@ impl Checker {
         }
         let local = self.new_local();
         let held = Expr::local(local, target, at).loaded();
-        let moved = held.clone().indexed(Expr::constant(Type::LONG, bytes as u64, at), 1, Type::CHAR, at).retyped(target, Category::Prvalue);
-        pointer.held_during(local, self.converted(held, Type::BOOL).choosing(moved, Expr::constant(target, 0, at)))
+        let moved = held
+            .clone()
+            .indexed(Expr::constant(Type::LONG, bytes as u64, at), 1, Type::CHAR, at)
+            .retyped(target, Category::Prvalue);
+        pointer.held_during(
+            local,
+            self.converted(held, Type::BOOL).choosing(moved, Expr::constant(target, 0, at)),
+        )
     }
 
     /// Changes a scalar prvalue's type, and its bits as that takes.
@@ -422,11 +515,18 @@ impl Checker {
         let [from, to] = [value.ty, target].map(|ty| self.types.scalar(ty).unwrap_or(Scalar::U64));
         // An integer is held extended to 64 bits, so widening one changes nothing.
         let is_kept = from == to
-            || (!from.is_float() && !to.is_float() && (to.size() == 8 || (to.size() > from.size() && (to.is_signed() || !from.is_signed()))));
+            || (!from.is_float()
+                && !to.is_float()
+                && (to.size() == 8 || (to.size() > from.size() && (to.is_signed() || !from.is_signed()))));
         match value.bits() {
             Some(bits) => Expr::constant(target, from.convert(to, bits), value.at),
             None if is_kept => value.retyped(target, Category::Prvalue),
-            None => Expr { at: value.at, node: Node::Convert(Box::new(value)), ty: target, category: Category::Prvalue },
+            None => Expr {
+                at: value.at,
+                node: Node::Convert(Box::new(value)),
+                ty: target,
+                category: Category::Prvalue,
+            },
         }
     }
 }

@@ -21,10 +21,17 @@ use crate::types::{Arithmetic, ClassId, Shape, Type, scalar_of};
 type Items = VecDeque<Operand>;
 
 impl Checker {
-    pub(super) fn list_initialize(&mut self, ty: Type, mut list: BraceList, explicit: Explicit) -> Result<Expr> {
+    pub(super) fn list_initialize(
+        &mut self,
+        ty: Type,
+        mut list: BraceList,
+        explicit: Explicit,
+    ) -> Result<Expr> {
         let at = list.at;
         if let [Operand::Expr(only)] = &list.items[..]
-            && (self.is_string_for(ty, only) || (self.types.is_reference(ty) && self.relation(only.ty, self.types.without_reference(ty))?.is_some()))
+            && (self.is_string_for(ty, only)
+                || (self.types.is_reference(ty)
+                    && self.relation(only.ty, self.types.without_reference(ty))?.is_some()))
         {
             return self.copy_initialize(ty, list.items.remove(0));
         }
@@ -38,7 +45,9 @@ impl Checker {
         let Some(class) = self.types.class(ty) else { return self.scalar_from_list(ty, list, explicit) };
         self.require_complete(ty, at)?;
         if let [Operand::Expr(only)] = &list.items[..]
-            && self.derivation(only.ty, ty)?.is_some_and(|distance| self[class].is_aggregate || (distance == 0 && !only.is_glvalue()))
+            && self
+                .derivation(only.ty, ty)?
+                .is_some_and(|distance| self[class].is_aggregate || (distance == 0 && !only.is_glvalue()))
         {
             return self.copy_initialize(ty, list.items.remove(0));
         }
@@ -52,7 +61,13 @@ impl Checker {
         let constructor = self.chosen(choice, constructor_word(at), &list.items)?;
         if self[constructor.function].is_explicit && explicit == Explicit::Forbidden {
             let name = self.spell(ty.plain());
-            return Err(self.invalid(at, say!("This constructor of `{name}` is `explicit`, so its name has to be written.", "`{name}` 的这个构造函数是 `explicit` 的，必须写出类型名。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "This constructor of `{name}` is `explicit`, so its name has to be written.",
+                    "`{name}` 的这个构造函数是 `explicit` 的，必须写出类型名。"
+                ),
+            ));
         }
         if passing == ListPassing::Whole {
             return self.construct(class, constructor, [Operand::Braces(list)].into(), at);
@@ -72,22 +87,42 @@ impl Checker {
             return Err(self.too_many(ty, only.at()));
         }
         // An enumeration with a fixed type can be made from a number (/3.7).
-        let fixed = self.types.enumeration(ty).filter(|it| self[*it].is_fixed && explicit == Explicit::Allowed);
+        let fixed =
+            self.types.enumeration(ty).filter(|it| self[*it].is_fixed && explicit == Explicit::Allowed);
         let target = match (fixed, only.as_expr()) {
-            (Some(fixed), Some(value)) if value.ty.arithmetic().is_some() => Type::of(self.types.underlying[fixed.0 as usize]),
+            (Some(fixed), Some(value)) if value.ty.arithmetic().is_some() => {
+                Type::of(self.types.underlying[fixed.0 as usize])
+            }
             _ => ty.plain(),
         };
         self.check_narrowing(&only, target)?;
-        let value = if explicit == Explicit::Allowed { self.direct_initialize(target, only)? } else { self.copy_initialize(target, only)? };
+        let value = if explicit == Explicit::Allowed {
+            self.direct_initialize(target, only)?
+        } else {
+            self.copy_initialize(target, only)?
+        };
         Ok(value.retyped(ty.plain(), Category::Prvalue))
     }
 
     #[cold]
     fn too_many(&self, ty: Type, at: Position) -> Failure {
         let name = self.spell(ty.plain());
-        match !self.context.is_substituting && self.types.class(ty).is_some_and(|class| self.is_partly_modelled(self[class].scope) && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol))) {
-            true => self.unknown(at, say!("`{name}` with this many values is not supported.", "暂不支持用这么多值初始化 `{name}`。")),
-            false => self.invalid(at, say!("There are too many values for a `{name}`.", "初始化 `{name}` 的值太多了。")),
+        match !self.context.is_substituting
+            && self.types.class(ty).is_some_and(|class| {
+                self.is_partly_modelled(self[class].scope)
+                    && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol))
+            }) {
+            true => self.unknown(
+                at,
+                say!(
+                    "`{name}` with this many values is not supported.",
+                    "暂不支持用这么多值初始化 `{name}`。"
+                ),
+            ),
+            false => self.invalid(
+                at,
+                say!("There are too many values for a `{name}`.", "初始化 `{name}` 的值太多了。"),
+            ),
         }
     }
 
@@ -99,7 +134,9 @@ impl Checker {
         self.require_complete(element, at)?;
         let stride = self.types.size(element);
         let items = self.build(array, at, |this, array| {
-            let one = |(index, item): (u64, Operand)| this.initialize_item(array.clone().part(index * stride, element.plain()), item);
+            let one = |(index, item): (u64, Operand)| {
+                this.initialize_item(array.clone().part(index * stride, element.plain()), item)
+            };
             (0..).zip(list.items).map(one).collect()
         })?;
         let first = self.materialized(items)?.address();
@@ -151,14 +188,22 @@ impl Checker {
         Ok(count)
     }
 
-    fn fill_class(&mut self, class: ClassId, object: &Expr, items: &mut Items, steps: &mut Vec<Expr>) -> Result<()> {
+    fn fill_class(
+        &mut self,
+        class: ClassId,
+        object: &Expr,
+        items: &mut Items,
+        steps: &mut Vec<Expr>,
+    ) -> Result<()> {
         if let Some(flaw) = self[class].flaw.clone() {
             return Err(flaw);
         }
         for base in self[class].bases.clone() {
             let part = object.clone().part(base.offset, self.class_type(base.class));
             match items.front() {
-                None | Some(Operand::Designated(..)) => steps.push(self.initialize_object(part, empty_list(object.at))?),
+                None | Some(Operand::Designated(..)) => {
+                    steps.push(self.initialize_object(part, empty_list(object.at))?)
+                }
                 Some(_) => self.fill_element(part, items, steps)?,
             }
         }
@@ -169,22 +214,34 @@ impl Checker {
                 continue;
             }
             let slot = self.field_slot(object.clone(), class, index)?;
-            let is_anonymous = self.types.class(field.ty).is_some_and(|inner| self[inner].anonymous_in.is_some());
+            let is_anonymous =
+                self.types.class(field.ty).is_some_and(|inner| self[inner].anonymous_in.is_some());
             let is_given = match items.front() {
                 Some(Operand::Designated(..)) => self.bring_forward(class, index, items)?,
                 next => next.is_some(),
             };
             let context = Context { declaring: field.name.symbol, ..self.context };
             self.within(context, |this| match items.front() {
-                Some(Operand::Designated(..)) if is_given && is_anonymous => this.fill(&slot, items, steps).map(drop),
+                Some(Operand::Designated(..)) if is_given && is_anonymous => {
+                    this.fill(&slot, items, steps).map(drop)
+                }
                 Some(Operand::Designated(..)) if is_given => match items.pop_front() {
-                    Some(Operand::Designated(_, item)) => this.initialize_item(slot, *item).map(|step| steps.push(step)),
+                    Some(Operand::Designated(_, item)) => {
+                        this.initialize_item(slot, *item).map(|step| steps.push(step))
+                    }
                     _ => Ok(()),
                 },
                 _ if is_given => this.fill_element(slot, items, steps),
-                _ if field.initializer.is_none() && (is_union || (!this.types.is_compound(field.ty) && !this.types.is_reference(field.ty))) => Ok(()),
+                _ if field.initializer.is_none()
+                    && (is_union
+                        || (!this.types.is_compound(field.ty) && !this.types.is_reference(field.ty))) =>
+                {
+                    Ok(())
+                }
                 Some(_) if is_union => Ok(()),
-                _ => this.default_member(class, index, object, slot, empty_list(object.at)).map(|step| steps.push(step)),
+                _ => this
+                    .default_member(class, index, object, slot, empty_list(object.at))
+                    .map(|step| steps.push(step)),
             })?;
             if is_union && is_given {
                 break;
@@ -202,7 +259,9 @@ impl Checker {
             let Some(&Entity::Field(owner, index)) = found.first().map(|binding| &binding.entity) else {
                 return Err(self.undeclared(word, Some(self[outermost].scope)));
             };
-            if core::iter::successors(Some((owner, index)), |it| self[it.0].anonymous_in).any(|it| it == (class, field)) {
+            if core::iter::successors(Some((owner, index)), |it| self[it.0].anonymous_in)
+                .any(|it| it == (class, field))
+            {
                 items.make_contiguous()[..=position].rotate_right(1);
                 return Ok(true);
             }
@@ -223,7 +282,9 @@ impl Checker {
         };
         let is_elided = match items.front() {
             Some(Operand::Expr(value)) if is_aggregate => {
-                !self.is_string_for(element.ty, value) && (self.types.class(element.ty).is_none() || self.value_conversion(value, element.ty, UserDefined::Allowed)?.is_none())
+                !self.is_string_for(element.ty, value)
+                    && (self.types.class(element.ty).is_none()
+                        || self.value_conversion(value, element.ty, UserDefined::Allowed)?.is_none())
             }
             Some(Operand::Overloads(_)) => is_aggregate,
             _ => false,
@@ -242,7 +303,9 @@ impl Checker {
         let (Operand::Expr(value), Some(to)) = (operand, target.arithmetic()) else { return Ok(()) };
         let from = match *self.types.shape(value.ty) {
             Shape::Arithmetic(from) => from,
-            Shape::Enum(id) if self[id].is_fixed && !self[id].is_scoped => self.types.underlying[id.0 as usize],
+            Shape::Enum(id) if self[id].is_fixed && !self[id].is_scoped => {
+                self.types.underlying[id.0 as usize]
+            }
             Shape::Enum(id) if !self[id].is_scoped => self[id].promoted,
             _ => return Ok(()),
         };
@@ -250,7 +313,9 @@ impl Checker {
         let is_safe = match (source.is_float(), goal.is_float()) {
             _ if source == goal => true,
             (true, true) => goal.size() > source.size(),
-            (false, false) if source.is_signed() == goal.is_signed() => to != Arithmetic::Bool && goal.size() >= source.size(),
+            (false, false) if source.is_signed() == goal.is_signed() => {
+                to != Arithmetic::Bool && goal.size() >= source.size()
+            }
             (false, false) => from == Arithmetic::Bool || (goal.is_signed() && goal.size() > source.size()),
             _ => false,
         };
@@ -262,7 +327,9 @@ impl Checker {
             // g++ only warns of a value that is no constant.
             None => !self.options.has_device_code && !self.context.is_substituting,
             Some(_) if source.is_float() && !goal.is_float() => false,
-            Some(bits) if source.is_float() => !source.to_f64(bits).is_finite() || goal.to_f64(source.convert(goal, bits)).is_finite(),
+            Some(bits) if source.is_float() => {
+                !source.to_f64(bits).is_finite() || goal.to_f64(source.convert(goal, bits)).is_finite()
+            }
             Some(bits) if goal.is_float() => goal.convert(source, source.convert(goal, bits)) == bits,
             Some(bits) => holds(to, if source.is_signed() { (bits as i64).into() } else { bits.into() }),
         };
@@ -271,8 +338,13 @@ impl Checker {
         }
         let from = self.spell(value.ty.plain());
         let to = self.spell(target.plain());
-        let message = say!("Narrowing `{from}` to `{to}` is not allowed here.", "此处不允许把 `{from}` 窄化为 `{to}`。");
-        Err(self.invalid(value.at, message).hint(say!("Write `static_cast<{to}>(…)`.", "请写成 `static_cast<{to}>(…)`。")))
+        let message = say!(
+            "Narrowing `{from}` to `{to}` is not allowed here.",
+            "此处不允许把 `{from}` 窄化为 `{to}`。"
+        );
+        Err(self
+            .invalid(value.at, message)
+            .hint(say!("Write `static_cast<{to}>(…)`.", "请写成 `static_cast<{to}>(…)`。")))
     }
 }
 

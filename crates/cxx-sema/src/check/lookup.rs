@@ -117,14 +117,29 @@ impl core::ops::IndexMut<ScopeId> for Scopes {
 
 impl Scopes {
     pub fn new(library_len: u32, unit_starts: Vec<u32>) -> Self {
-        let mut scopes = Self { scopes: Vec::new(), bindings: Vec::new(), latest: HashMap::with_capacity(4096), library_len, unit_starts, appended: None };
+        let mut scopes = Self {
+            scopes: Vec::new(),
+            bindings: Vec::new(),
+            latest: HashMap::with_capacity(4096),
+            library_len,
+            unit_starts,
+            appended: None,
+        };
         scopes.push(ScopeKind::Namespace(cxx_syntax::sym::EMPTY), None);
         scopes
     }
 
     fn push(&mut self, kind: ScopeKind, parent: Option<ScopeId>) -> ScopeId {
-        let is_templated = kind == ScopeKind::Template || parent.is_some_and(|parent| self[parent].is_templated);
-        self.scopes.push(Scope { kind, parent, is_templated, is_librarys: false, is_inline: false, directives: Vec::new() });
+        let is_templated =
+            kind == ScopeKind::Template || parent.is_some_and(|parent| self[parent].is_templated);
+        self.scopes.push(Scope {
+            kind,
+            parent,
+            is_templated,
+            is_librarys: false,
+            is_inline: false,
+            directives: Vec::new(),
+        });
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
@@ -140,7 +155,10 @@ impl Scopes {
     /// All bindings of a name in one scope, the latest first.
     pub fn all(&self, scope: ScopeId, name: Symbol) -> impl Iterator<Item = &Binding> {
         let row = |index: u32| &self.bindings[index as usize];
-        core::iter::successors(self.latest.get(&(scope, name)).map(|index| row(*index)), move |it| it.1.map(row)).map(|it| &it.0)
+        core::iter::successors(self.latest.get(&(scope, name)).map(|index| row(*index)), move |it| {
+            it.1.map(row)
+        })
+        .map(|it| &it.0)
     }
 
     pub fn latest(&self, scope: ScopeId, name: Symbol) -> Option<Entity> {
@@ -231,8 +249,15 @@ impl Checker {
 
     fn may_be_type(&self, entity: &Entity) -> bool {
         match entity {
-            Entity::Template(template) => matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)),
-            Entity::Namespace(_) | Entity::Type(_) | Entity::Poison(_) | Entity::Dependent(_) | Entity::Pack(_) | Entity::Element(..) => true,
+            Entity::Template(template) => {
+                matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_))
+            }
+            Entity::Namespace(_)
+            | Entity::Type(_)
+            | Entity::Poison(_)
+            | Entity::Dependent(_)
+            | Entity::Pack(_)
+            | Entity::Element(..) => true,
             _ => false,
         }
     }
@@ -241,13 +266,17 @@ impl Checker {
     pub(super) fn own(&self, scope: ScopeId, name: Symbol, sight: Sight, want: Want) -> Vec<Binding> {
         let is_ordered = matches!(self.scopes[scope].kind, ScopeKind::Namespace(_) | ScopeKind::Block);
         let is_seen = |binding: &&Binding| {
-            (!is_ordered || self.scopes.sees(sight, binding.since)) && (want == Want::Any || self.may_be_type(&binding.entity))
+            (!is_ordered || self.scopes.sees(sight, binding.since))
+                && (want == Want::Any || self.may_be_type(&binding.entity))
         };
         let mut seen = self.scopes.all(scope, name).filter(is_seen);
         let Some(latest) = seen.next() else { return Vec::new() };
         let mut bindings = Vec::from([latest.clone()]);
         if self.is_callable(&latest.entity) {
-            bindings.extend(seen.filter(|it| self.is_callable(&it.entity) || matches!(it.entity, Entity::Poison(_))).cloned());
+            bindings.extend(
+                seen.filter(|it| self.is_callable(&it.entity) || matches!(it.entity, Entity::Poison(_)))
+                    .cloned(),
+            );
             bindings.reverse();
         }
         bindings
@@ -270,7 +299,9 @@ impl Checker {
                 ScopeKind::Namespace(_) => {
                     // A nominated namespace counts as part of the nearest one that encloses both it and the directive.
                     let mut bindings = self.own(scope, word.symbol, sight, want);
-                    for namespace in nominated.iter().filter(|it| self.scopes.enclosing(**it).any(|it| it == scope)) {
+                    for namespace in
+                        nominated.iter().filter(|it| self.scopes.enclosing(**it).any(|it| it == scope))
+                    {
                         self.merge(&mut bindings, self.own(*namespace, word.symbol, sight, want), word)?;
                     }
                     Found { bindings, class: None }
@@ -293,7 +324,13 @@ impl Checker {
     }
 
     /// The nominated namespaces are searched only if a namespace has no such member itself ([namespace.qual]).
-    pub(super) fn find_in_namespace(&self, scope: ScopeId, word: Word, sight: Sight, want: Want) -> Result<Found> {
+    pub(super) fn find_in_namespace(
+        &self,
+        scope: ScopeId,
+        word: Word,
+        sight: Sight,
+        want: Want,
+    ) -> Result<Found> {
         let mut bindings = self.own(scope, word.symbol, sight, want);
         let has_own = !bindings.is_empty();
         let mut nominated = Vec::new();
@@ -304,7 +341,13 @@ impl Checker {
         Ok(Found { bindings, class: None })
     }
 
-    pub(super) fn find_in_class(&mut self, class: ClassId, word: Word, want: Want, bases: Bases) -> Result<Found> {
+    pub(super) fn find_in_class(
+        &mut self,
+        class: ClassId,
+        word: Word,
+        want: Want,
+        bases: Bases,
+    ) -> Result<Found> {
         let bindings = self.own(self[class].scope, word.symbol, Sight::Before(word.index), want);
         if !bindings.is_empty() {
             return Ok(Found { bindings, class: Some(class) });
@@ -334,7 +377,9 @@ impl Checker {
             bindings.extend(more);
             return Ok(());
         };
-        let is_overload = |binding: &Binding| self.is_callable(&binding.entity) || matches!(binding.entity, Entity::Poison(_));
+        let is_overload = |binding: &Binding| {
+            self.is_callable(&binding.entity) || matches!(binding.entity, Entity::Poison(_))
+        };
         if is_overload(known) && is_overload(new) {
             let is_new = |new: &Binding| !bindings.iter().any(|known| is_same(&known.entity, &new.entity));
             let added: Vec<Binding> = more.into_iter().filter(is_new).collect();
@@ -354,8 +399,14 @@ impl Checker {
     #[cold]
     fn ambiguous_name(&self, word: Word) -> super::failure::Failure {
         let name = self.text(word.symbol);
-        self.invalid(word.at, say!("`{name}` is ambiguous: it has several meanings here.", "`{name}` 有歧义：它在此处有多个含义。"))
-            .hint(say!("Qualify it with its namespace or class.", "请用命名空间或类名限定它。"))
+        self.invalid(
+            word.at,
+            say!(
+                "`{name}` is ambiguous: it has several meanings here.",
+                "`{name}` 有歧义：它在此处有多个含义。"
+            ),
+        )
+        .hint(say!("Qualify it with its namespace or class.", "请用命名空间或类名限定它。"))
     }
 }
 

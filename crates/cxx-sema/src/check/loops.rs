@@ -39,7 +39,14 @@ impl Checker {
         value.or_else(|failure| self.fault(&failure, written.at)).map(Stmt::Evaluate)
     }
 
-    pub(super) fn for_loop(&mut self, condition: &Condition, step: Option<&tree::Expr>, body: &Statement, at: Position, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn for_loop(
+        &mut self,
+        condition: &Condition,
+        step: Option<&tree::Expr>,
+        body: &Statement,
+        at: Position,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         if let Some(first) = &condition.first {
             // The loop's own mark stands for it.
             let start = out.len();
@@ -57,7 +64,12 @@ impl Checker {
             out.extend(step.map(|step| this.evaluation(step)).transpose()?);
             Ok(())
         })?;
-        out.extend([Stmt::Label(labels.top), Stmt::Block(round), Stmt::Goto(labels.top, at), Stmt::Label(labels.end)]);
+        out.extend([
+            Stmt::Label(labels.top),
+            Stmt::Block(round),
+            Stmt::Goto(labels.top, at),
+            Stmt::Label(labels.end),
+        ]);
         Ok(())
     }
 
@@ -75,7 +87,13 @@ impl Checker {
     }
 
     /// [stmt.ranged].
-    pub(super) fn range_loop(&mut self, variable: &Declarator, range: &tree::Expr, body: &Statement, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn range_loop(
+        &mut self,
+        variable: &Declarator,
+        range: &tree::Expr,
+        body: &Statement,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let at = range.at;
         let word = |symbol| Word { symbol, index: range.span.start, at };
         let operand = self.operand(range)?;
@@ -97,7 +115,12 @@ impl Checker {
             out.push(Stmt::Evaluate(this.discarded(step)?));
             Ok(())
         })?;
-        out.extend([Stmt::Label(labels.top), Stmt::Block(round), Stmt::Goto(labels.top, at), Stmt::Label(labels.end)]);
+        out.extend([
+            Stmt::Label(labels.top),
+            Stmt::Block(round),
+            Stmt::Goto(labels.top, at),
+            Stmt::Label(labels.end),
+        ]);
         Ok(())
     }
 

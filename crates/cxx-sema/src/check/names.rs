@@ -34,7 +34,12 @@ impl Names for Checker {
             this.look_up(name, Want::Any)
         });
         self.dependent_uses = uses;
-        resolved.ok().and_then(|resolved| resolved.found.bindings.last().map(|it| self.kind_of(&it.entity, &resolved.found))).unwrap_or(NameKind::Unresolved)
+        resolved
+            .ok()
+            .and_then(|resolved| {
+                resolved.found.bindings.last().map(|it| self.kind_of(&it.entity, &resolved.found))
+            })
+            .unwrap_or(NameKind::Unresolved)
     }
 }
 
@@ -43,12 +48,20 @@ impl Checker {
         match entity {
             Entity::Namespace(_) => NameKind::Namespace,
             Entity::Type(_) => NameKind::Type,
-            Entity::Template(template) if matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)) => NameKind::TypeTemplate,
+            Entity::Template(template)
+                if matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)) =>
+            {
+                NameKind::TypeTemplate
+            }
             Entity::Template(_) => NameKind::ValueTemplate,
-            Entity::Function(_) if found.entities().any(|it| matches!(it, Entity::Template(_))) => NameKind::ValueTemplate,
+            Entity::Function(_) if found.entities().any(|it| matches!(it, Entity::Template(_))) => {
+                NameKind::ValueTemplate
+            }
             // The vendor may have a template of that name too.
             Entity::Function(function) if !self[*function].name.at.is_users() => NameKind::ValueTemplate,
-            Entity::Pack(pack) | Entity::Element(pack, _) => pack.elements.first().map_or(NameKind::Unresolved, |first| self.kind_of(first, found)),
+            Entity::Pack(pack) | Entity::Element(pack, _) => {
+                pack.elements.first().map_or(NameKind::Unresolved, |first| self.kind_of(first, found))
+            }
             Entity::Poison(_) | Entity::Dependent(_) => NameKind::Unresolved,
             _ => NameKind::Value,
         }
@@ -57,7 +70,8 @@ impl Checker {
     /// The unqualified names among some tokens.
     pub(super) fn unqualified_words(&self, span: Span) -> alloc::vec::Vec<Word> {
         use cxx_syntax::sym::{ARROW, DOT, SCOPE};
-        let is_unqualified = |index: &u32| !matches!(self.source.token(index.saturating_sub(1)).symbol, SCOPE | DOT | ARROW);
+        let is_unqualified =
+            |index: &u32| !matches!(self.source.token(index.saturating_sub(1)).symbol, SCOPE | DOT | ARROW);
         let word = |index: u32| {
             let token = self.source.token(index);
             token.is_name().then_some(Word { symbol: token.symbol, index, at: token.at })
@@ -68,7 +82,8 @@ impl Checker {
     pub(super) fn mentions_dependent(&mut self, span: Span) -> bool {
         self.scopes[self.context.scope].is_templated
             && self.unqualified_words(span).into_iter().any(|word| {
-                self.find(word, Want::Any).is_ok_and(|found| found.bindings.iter().any(|binding| binding.is_dependent))
+                self.find(word, Want::Any)
+                    .is_ok_and(|found| found.bindings.iter().any(|binding| binding.is_dependent))
             })
     }
 
@@ -97,7 +112,8 @@ impl Checker {
             None => self.find(word, want)?,
         };
         let is_in_unknown_class = is_dependent
-            && qualifier.is_some_and(|scope| !self.scopes.enclosing(self.context.scope).any(|it| it == scope));
+            && qualifier
+                .is_some_and(|scope| !self.scopes.enclosing(self.context.scope).any(|it| it == scope));
         Ok(Resolved { found, qualifier, is_in_unknown_class })
     }
 
@@ -112,7 +128,12 @@ impl Checker {
     }
 
     /// Checks what a name was found to be, and puts a pack's current element in its place.
-    pub(super) fn use_found(&mut self, found: &mut Found, word: Word, qualifier: Option<ScopeId>) -> Result<()> {
+    pub(super) fn use_found(
+        &mut self,
+        found: &mut Found,
+        word: Word,
+        qualifier: Option<ScopeId>,
+    ) -> Result<()> {
         for binding in &mut found.bindings {
             self.dependent_uses += u32::from(binding.is_dependent && qualifier.is_none());
             if let Entity::Element(pack, index) = &binding.entity {
@@ -122,13 +143,21 @@ impl Checker {
                 Entity::Poison(failure) => return Err(failure.clone()),
                 Entity::Pack(_) => {
                     let name = self.text(word.symbol);
-                    return Err(self.invalid(word.at, say!("The pack `{name}` has to be expanded with `...`.", "参数包 `{name}` 必须用 `...` 展开。")));
+                    return Err(self.invalid(
+                        word.at,
+                        say!(
+                            "The pack `{name}` has to be expanded with `...`.",
+                            "参数包 `{name}` 必须用 `...` 展开。"
+                        ),
+                    ));
                 }
                 _ => {}
             }
         }
         match (found.class, found.bindings.first()) {
-            (Some(class), Some(binding)) if !self.is_callable(&binding.entity) => self.check_access(class, binding.access, word),
+            (Some(class), Some(binding)) if !self.is_callable(&binding.entity) => {
+                self.check_access(class, binding.access, word)
+            }
             _ => Ok(()),
         }
     }
@@ -182,7 +211,13 @@ impl Checker {
             _ if self.types.is_dependent(ty) => Err(Failure::Dependent),
             _ => {
                 let ty = self.spell(ty);
-                Err(self.invalid(word.at, say!("`{ty}` has no members, so `::` cannot follow it.", "`{ty}` 没有成员，其后不能使用 `::`。")))
+                Err(self.invalid(
+                    word.at,
+                    say!(
+                        "`{ty}` has no members, so `::` cannot follow it.",
+                        "`{ty}` 没有成员，其后不能使用 `::`。"
+                    ),
+                ))
             }
         }
     }
@@ -209,10 +244,18 @@ impl Checker {
                 let given = self.given_arguments(arguments)?;
                 self.type_instance(template, given, word)
             }
-            (Some(Entity::Dependent(template)), Some(arguments), _) => self.pattern_of_unknown_template(template.clone(), arguments),
+            (Some(Entity::Dependent(template)), Some(arguments), _) => {
+                self.pattern_of_unknown_template(template.clone(), arguments)
+            }
             (_, None, Some(_)) => {
                 let name = self.text(word.symbol);
-                Err(self.invalid(word.at, say!("`{name}` is a template, and needs its arguments: `{name}<…>`.", "`{name}` 是模板，需要给出模板实参：`{name}<…>`。")))
+                Err(self.invalid(
+                    word.at,
+                    say!(
+                        "`{name}` is a template, and needs its arguments: `{name}<…>`.",
+                        "`{name}` 是模板，需要给出模板实参：`{name}<…>`。"
+                    ),
+                ))
             }
             (Some(Entity::Type(_)), Some(_), None) => Err(self.not_a_template(word, found)),
             _ => {
@@ -226,7 +269,9 @@ impl Checker {
     pub(super) fn not_a_template(&self, word: Word, found: &Found) -> Failure {
         let name = self.text(word.symbol);
         let is_librarys = found.bindings.iter().all(|it| self.scopes.is_librarys(it.since));
-        match is_librarys || matches!(found.first(), Some(Entity::Field(..) | Entity::Global(_) | Entity::Constant(..))) {
+        match is_librarys
+            || matches!(found.first(), Some(Entity::Field(..) | Entity::Global(_) | Entity::Constant(..)))
+        {
             true => self.lacking(word.at, &alloc::format!("{name}<…>")),
             false => self.invalid(word.at, say!("`{name}` is not a template.", "`{name}` 不是模板。")),
         }
@@ -247,15 +292,22 @@ impl Checker {
 
     /// Something of the headers' global scope, or of `std`.
     pub(super) fn library_entity(&self, namespace: ScopeId, name: cxx_syntax::Symbol) -> Option<Entity> {
-        self.scopes.all(namespace, name).find(|it| self.scopes.is_librarys(it.since)).map(|it| it.entity.clone())
+        self.scopes
+            .all(namespace, name)
+            .find(|it| self.scopes.is_librarys(it.since))
+            .map(|it| it.entity.clone())
     }
 
     pub(super) fn std_entity(&self, name: cxx_syntax::Symbol) -> Option<Entity> {
-        let Entity::Namespace(std) = self.library_entity(ScopeId::GLOBAL, cxx_syntax::sym::STD)? else { return None };
+        let Entity::Namespace(std) = self.library_entity(ScopeId::GLOBAL, cxx_syntax::sym::STD)? else {
+            return None;
+        };
         self.library_entity(std, name)
     }
 
     pub(super) fn is_in_std(&self, scope: ScopeId) -> bool {
-        self.scopes.enclosing(scope).any(|it| self.scopes[it].kind == ScopeKind::Namespace(cxx_syntax::sym::STD))
+        self.scopes
+            .enclosing(scope)
+            .any(|it| self.scopes[it].kind == ScopeKind::Namespace(cxx_syntax::sym::STD))
     }
 }

@@ -77,8 +77,10 @@ impl Checker {
         // The last token only marks the end.
         let ends: Vec<u32> = starts.iter().copied().chain([tokens.len() as u32 - 1]).collect();
         let source = Source::new(symbols, tokens, &unit_starts)?;
-        let missing_includes = missing_includes.iter().map(|include| alloc::format!("\"{}\"", include.path)).collect();
-        let mut checker = Self::empty(source, Scopes::new(library_len as u32, starts), options, missing_includes);
+        let missing_includes =
+            missing_includes.iter().map(|include| alloc::format!("\"{}\"", include.path)).collect();
+        let mut checker =
+            Self::empty(source, Scopes::new(library_len as u32, starts), options, missing_includes);
         let mut start = 0;
         for end in ends {
             checker.packing.clear();
@@ -97,9 +99,18 @@ impl Checker {
         }
         self.program.initializers.sort_by_key(|initializer| initializer.0);
         if let Some(startup) = self.program.startup {
-            let call = |it: &(u32, FunctionId)| Node::Call(Callee::Function { function: it.1, is_constexpr: false }, Vec::new());
-            let calls = self.program.initializers.iter().map(|it| Stmt::Evaluate(Expr::value(call(it), Type::VOID, Position::NOWHERE)));
-            let body = Body { statements: calls.chain([Stmt::Return(Expr::nothing(Position::NOWHERE))]).collect(), ..Body::default() };
+            let call = |it: &(u32, FunctionId)| {
+                Node::Call(Callee::Function { function: it.1, is_constexpr: false }, Vec::new())
+            };
+            let calls = self
+                .program
+                .initializers
+                .iter()
+                .map(|it| Stmt::Evaluate(Expr::value(call(it), Type::VOID, Position::NOWHERE)));
+            let body = Body {
+                statements: calls.chain([Stmt::Return(Expr::nothing(Position::NOWHERE))]).collect(),
+                ..Body::default()
+            };
             self.install(startup, &body, self.variables.len());
         }
         Ok(())
@@ -129,7 +140,9 @@ impl Checker {
         let mut next = 0;
         while let Some(function) = reached.get(next) {
             next += 1;
-            let callees = self.program.routines[function.0 as usize].iter().flat_map(|routine| routine.callees().chain(routine.function));
+            let callees = self.program.routines[function.0 as usize]
+                .iter()
+                .flat_map(|routine| routine.callees().chain(routine.function));
             reached.extend(callees.filter(|callee| is_reached.insert(*callee)));
         }
         reached
@@ -145,23 +158,39 @@ impl Checker {
             None => is_whole,
         };
         let undefined = self.program.undefined.iter().filter(|it| reached.contains(&it.0)).map(|it| &it.1);
-        distinct(self.reports.iter().filter(counts).map(|report| &report.failure).chain(undefined).filter(|it| matches!(it, Failure::Invalid(_))))
+        distinct(
+            self.reports
+                .iter()
+                .filter(counts)
+                .map(|report| &report.failure)
+                .chain(undefined)
+                .filter(|it| matches!(it, Failure::Invalid(_))),
+        )
     }
 
     /// All that the user's code needs and we lack, in the order of its places.
     pub(crate) fn gaps(&self) -> Vec<Diagnostic> {
-        distinct(self.reports.iter().map(|report| &report.failure).filter(|it| !matches!(it, Failure::Invalid(_))))
+        distinct(
+            self.reports.iter().map(|report| &report.failure).filter(|it| !matches!(it, Failure::Invalid(_))),
+        )
     }
 
     /// The first failure of a declaration, which may have been that of something that is missed.
     pub(crate) fn unread_declaration(&self) -> Option<Box<Diagnostic>> {
-        self.reports.iter().find(|report| report.function.is_none()).map(|report| report.failure.clone().into())
+        self.reports
+            .iter()
+            .find(|report| report.function.is_none())
+            .map(|report| report.failure.clone().into())
     }
 
     pub(crate) fn kernels(&self) -> Vec<KernelName> {
         let describe = |entity: &Entity| {
             let (word, header) = match *entity {
-                Entity::Template(template) if self[template].forms.iter().any(|form| form.subject.is_definition()) => (self[template].name, &self[template].forms[0].header[..]),
+                Entity::Template(template)
+                    if self[template].forms.iter().any(|form| form.subject.is_definition()) =>
+                {
+                    (self[template].name, &self[template].forms[0].header[..])
+                }
                 Entity::Function(function) => (self[function].name, &[][..]),
                 _ => return None,
             };
@@ -170,7 +199,12 @@ impl Checker {
                 is_type: matches!(it.kind, TemplateParameterKind::Type),
                 has_default: it.default.is_some(),
             });
-            Some(KernelName { name: self.text(word.symbol), at: word.at, parameters: parameters.collect(), entity: entity.clone() })
+            Some(KernelName {
+                name: self.text(word.symbol),
+                at: word.at,
+                parameters: parameters.collect(),
+                entity: entity.clone(),
+            })
         };
         let mut kernels: Vec<KernelName> = Vec::new();
         // Two units may include one kernel.
@@ -183,11 +217,16 @@ impl Checker {
     }
 
     /// The kernel with the template arguments that the text `<…>` gives.
-    pub(crate) fn kernel_instance(&mut self, kernel: &KernelName, arguments: &str) -> diagnostic::Result<FunctionId> {
+    pub(crate) fn kernel_instance(
+        &mut self,
+        kernel: &KernelName,
+        arguments: &str,
+    ) -> diagnostic::Result<FunctionId> {
         self.context.blame = kernel.at;
         let function = match kernel.entity {
             Entity::Template(template) => {
-                let span = Rc::make_mut(&mut self.source).append(if arguments.is_empty() { "<>" } else { arguments }, kernel.at)?;
+                let span = Rc::make_mut(&mut self.source)
+                    .append(if arguments.is_empty() { "<>" } else { arguments }, kernel.at)?;
                 let word = self[template].name;
                 self.scopes.appended_to(span.start, word.index);
                 self.in_scope(self[template].home, |this| {
@@ -230,7 +269,9 @@ impl Checker {
         let mut addresses = Vec::new();
         for global in (0..self.globals.len() as u32).map(GlobalId) {
             let span = self[global].written.declarator.span;
-            if self[global].name.at.is_users() && self.source.tokens(span).iter().any(|token| self.source.text(token.symbol) == name) {
+            if self[global].name.at.is_users()
+                && self.source.tokens(span).iter().any(|token| self.source.text(token.symbol) == name)
+            {
                 addresses.push(self.storage(global)?.address);
             }
         }
@@ -246,6 +287,8 @@ fn distinct<'a>(failures: impl Iterator<Item = &'a Failure>) -> Vec<Diagnostic> 
     let mut all: Vec<Rc<Diagnostic>> = failures.map(Failure::diagnostic).collect();
     all.sort_by_key(|it| it.place.map_or((usize::MAX, 0, 0), |place| (place.file, place.line, place.column)));
     // One mistake in a template is told once, whatever its instances make of it.
-    all.dedup_by(|later, first| later.place == first.place && (later.place.is_some() || later.message == first.message));
+    all.dedup_by(|later, first| {
+        later.place == first.place && (later.place.is_some() || later.message == first.message)
+    });
     all.into_iter().take(MOST_ERRORS).map(Rc::unwrap_or_clone).collect()
 }

@@ -8,7 +8,9 @@ use cxx_vm::FunctionId;
 use super::Checker;
 use super::entity::ScopeId;
 use super::lookup::ScopeKind;
-use crate::types::{Argument, Arithmetic, ClassId, Qualifiers, ReferenceKind, Shape, Type, flattened, scalar_of};
+use crate::types::{
+    Argument, Arithmetic, ClassId, Qualifiers, ReferenceKind, Shape, Type, flattened, scalar_of,
+};
 
 /// A spelling has about this many parts at most. The rest is `…`.
 const MOST_PARTS: u32 = 48;
@@ -33,7 +35,8 @@ impl Speller<'_> {
             (Qualifiers::CONST, "const"),
             (Qualifiers::VOLATILE, "volatile"),
         ];
-        let words: Vec<&str> = named.iter().filter(|it| ty.qualifiers.contains(it.0)).map(|it| it.1).collect();
+        let words: Vec<&str> =
+            named.iter().filter(|it| ty.qualifiers.contains(it.0)).map(|it| it.1).collect();
         let plain = match checker.types.shape(ty) {
             Shape::Void => "void".into(),
             Shape::Null => "nullptr_t".into(),
@@ -47,9 +50,13 @@ impl Speller<'_> {
             Shape::Reference(to, ReferenceKind::Lvalue) => format!("{}&", self.ty(*to)),
             Shape::Reference(to, ReferenceKind::Rvalue) => format!("{}&&", self.ty(*to)),
             Shape::Array(..) => self.array(ty.plain()),
-            Shape::Function(function) => format!("{}({})", self.ty(function.returns), self.list(&function.parameters)),
+            Shape::Function(function) => {
+                format!("{}({})", self.ty(function.returns), self.list(&function.parameters))
+            }
             Shape::MemberPointer { class, member } => format!("{} {}::*", self.ty(*member), self.ty(*class)),
-            Shape::Specialization(Argument::Template(template), _) => format!("{}<…>", checker.text(checker[*template].name.symbol)),
+            Shape::Specialization(Argument::Template(template), _) => {
+                format!("{}<…>", checker.text(checker[*template].name.symbol))
+            }
             _ if ty.plain() == Type::AUTO => "auto".into(),
             _ => "…".into(),
         };
@@ -71,12 +78,15 @@ impl Speller<'_> {
 
     fn class(&mut self, class: ClassId) -> String {
         let class = &self.checker[class];
-        let name = self.checker.name_or(class.name.symbol, if class.closure.is_some() { "lambda" } else { "struct" });
+        let name = self
+            .checker
+            .name_or(class.name.symbol, if class.closure.is_some() { "lambda" } else { "struct" });
         class.origin.as_ref().map_or(name.clone(), |(_, arguments)| name + &self.arguments(arguments))
     }
 
     fn arguments(&mut self, arguments: &[Argument]) -> String {
-        let each: Vec<String> = flattened(arguments).iter().take(MOST_PARTS as usize).map(|it| self.argument(it)).collect();
+        let each: Vec<String> =
+            flattened(arguments).iter().take(MOST_PARTS as usize).map(|it| self.argument(it)).collect();
         format!("<{}>", each.join(", "))
     }
 
@@ -126,7 +136,9 @@ impl Checker {
             (sym::CONSTRUCTOR, Some(class)) => class,
             (sym::DESTRUCTOR, Some(class)) => format!("~{class}").into(),
             (sym::CONVERSION, _) => "operator".into(),
-            _ if text.starts_with(|c: char| c.is_ascii_punctuation() && c != '_') => format!("operator{text}").into(),
+            _ if text.starts_with(|c: char| c.is_ascii_punctuation() && c != '_') => {
+                format!("operator{text}").into()
+            }
             _ => text,
         }
     }
@@ -137,7 +149,8 @@ impl Checker {
 
     /// With its template arguments.
     pub(super) fn full_function_name(&self, function: FunctionId) -> String {
-        let arguments = self[function].origin.as_ref().map(|(_, arguments)| self.speller().arguments(arguments));
+        let arguments =
+            self[function].origin.as_ref().map(|(_, arguments)| self.speller().arguments(arguments));
         format!("{}{}", self.function_name(function), arguments.unwrap_or_default())
     }
 
@@ -155,6 +168,9 @@ impl Checker {
             ScopeKind::Class(class) => Some(self.spell_class(class)),
             _ => None,
         };
-        self.scopes.enclosing(scope).filter_map(name).fold(String::new(), |inner, outer| format!("{outer}::{inner}"))
+        self.scopes
+            .enclosing(scope)
+            .filter_map(name)
+            .fold(String::new(), |inner, outer| format!("{outer}::{inner}"))
     }
 }

@@ -39,7 +39,8 @@ impl Hasher for Fingerprint {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
+        self.0 =
+            bytes.iter().fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
     }
 }
 
@@ -66,7 +67,9 @@ impl Checker {
                 let ty = this.decltype(expr);
                 this.or_opaque(ty, expr.span)
             }
-            TypeExpr::Qualified(inner, qualifiers) => this.type_id(inner).map(|ty| this.types.qualified(ty, *qualifiers)),
+            TypeExpr::Qualified(inner, qualifiers) => {
+                this.type_id(inner).map(|ty| this.types.qualified(ty, *qualifiers))
+            }
             _ => this.compound_type(written),
         })?;
         if self.types.depth(ty) > MAX_NESTING { Err(self.over_budget()) } else { Ok(ty) }
@@ -76,11 +79,19 @@ impl Checker {
         match written {
             TypeExpr::Pointer(to) => {
                 let to = self.type_id(to)?;
-                if self.types.is_reference(to) { Err(self.impossible_type(to, "*")) } else { Ok(self.types.pointer(to)) }
+                if self.types.is_reference(to) {
+                    Err(self.impossible_type(to, "*"))
+                } else {
+                    Ok(self.types.pointer(to))
+                }
             }
             TypeExpr::Reference(to, kind) => {
                 let to = self.type_id(to)?;
-                if to.is_void() { Err(self.impossible_type(to, "&")) } else { Ok(self.types.reference(to, *kind)) }
+                if to.is_void() {
+                    Err(self.impossible_type(to, "&"))
+                } else {
+                    Ok(self.types.reference(to, *kind))
+                }
             }
             TypeExpr::MemberPointer { class, member } => {
                 let class = self.named_type(class)?.plain();
@@ -102,21 +113,31 @@ impl Checker {
     #[cold]
     fn impossible_type(&self, inner: Type, suffix: &str) -> Failure {
         let inner = self.spell(inner);
-        self.invalid(self.context.blame, say!("There is no such type as `{inner}{suffix}`.", "不存在 `{inner}{suffix}` 这样的类型。"))
+        self.invalid(
+            self.context.blame,
+            say!("There is no such type as `{inner}{suffix}`.", "不存在 `{inner}{suffix}` 这样的类型。"),
+        )
     }
 
     fn array_type(&mut self, element: &TypeExpr, len: Option<&tree::Expr>) -> Result<Type> {
         let element = self.type_id(element)?;
-        if element.is_void() || matches!(self.types.shape(element), Shape::Reference(..) | Shape::Function(_)) {
+        if element.is_void() || matches!(self.types.shape(element), Shape::Reference(..) | Shape::Function(_))
+        {
             return Err(self.impossible_type(element, "[]"));
         }
         let Some(len) = len else { return Ok(self.types.array(element, None)) };
         if let Some(pattern) = self.dependent_value(len)? {
-            return Ok(self.types.intern(Shape::DependentArray(element.plain(), pattern)).with(element.qualifiers));
+            return Ok(self
+                .types
+                .intern(Shape::DependentArray(element.plain(), pattern))
+                .with(element.qualifiers));
         }
         let count = self.constant_integer(len)?;
         if count < 0 || (count == 0 && self.context.is_substituting) {
-            return Err(self.invalid(len.at, say!("An array cannot have {count} elements.", "数组的长度不能是 {count}。")));
+            return Err(self.invalid(
+                len.at,
+                say!("An array cannot have {count} elements.", "数组的长度不能是 {count}。"),
+            ));
         }
         Ok(self.types.array(element, Some(count as u64)))
     }
@@ -146,14 +167,17 @@ impl Checker {
 
     fn pattern_of(&self, entity: &Entity) -> Option<Argument> {
         match entity {
-            Entity::Type(ty) | Entity::Parameter(ty) if self.types.is_dependent(*ty) => Some(Argument::Type(*ty)),
+            Entity::Type(ty) | Entity::Parameter(ty) if self.types.is_dependent(*ty) => {
+                Some(Argument::Type(*ty))
+            }
             Entity::Dependent(argument) => Some(argument.clone()),
             _ => None,
         }
     }
 
     fn mentions_placeholder(&mut self, span: Span) -> bool {
-        self.patterns_underway > 0 && self.unqualified_words(span).into_iter().any(|word| self.placeholder_named(word).is_some())
+        self.patterns_underway > 0
+            && self.unqualified_words(span).into_iter().any(|word| self.placeholder_named(word).is_some())
     }
 
     /// Equal for two phrases that differ only in the names of their template parameters ([temp.over.link]/5).
@@ -161,7 +185,8 @@ impl Checker {
         let mut hasher = Fingerprint::default();
         let words = self.unqualified_words(span);
         for index in span.start..span.end {
-            match words.iter().find(|word| word.index == index).and_then(|word| self.placeholder_named(*word)) {
+            match words.iter().find(|word| word.index == index).and_then(|word| self.placeholder_named(*word))
+            {
                 Some(placeholder) => placeholder.hash(&mut hasher),
                 None => self.source.token(index).symbol.hash(&mut hasher),
             }
@@ -247,13 +272,19 @@ impl Checker {
             Some(Entity::Field(class, index)) => Some(self[*class].fields[*index].ty),
             Some(Entity::Alias(alias)) => Some(alias.declared),
             Some(Entity::Parameter(ty) | Entity::Constant(ty, _)) => Some(*ty),
-            Some(Entity::Function(function)) if found.bindings.len() == 1 => Some(self.function_type(*function, expr.at)?),
+            Some(Entity::Function(function)) if found.bindings.len() == 1 => {
+                Some(self.function_type(*function, expr.at)?)
+            }
             _ => None,
         })
     }
 
     /// The type of a function. Without `returns`, its result is left as `void`.
-    pub(super) fn signature_of(&mut self, returns: Option<&TypeExpr>, prototype: &Prototype) -> Result<Signature> {
+    pub(super) fn signature_of(
+        &mut self,
+        returns: Option<&TypeExpr>,
+        prototype: &Prototype,
+    ) -> Result<Signature> {
         let scope = self.scopes.open(ScopeKind::Block, self.context.scope);
         self.within(super::Context { scope, ..self.context }, |this| {
             let mut parameters = Vec::new();
@@ -273,7 +304,10 @@ impl Checker {
                 return Err(this.impossible_type(returns, "()"));
             }
             let Prototype { is_variadic, qualifiers, reference, .. } = *prototype;
-            Ok(Signature { ty: Rc::new(FunctionType { returns, parameters, is_variadic, qualifiers, reference }), sources })
+            Ok(Signature {
+                ty: Rc::new(FunctionType { returns, parameters, is_variadic, qualifiers, reference }),
+                sources,
+            })
         })
     }
 
@@ -281,9 +315,15 @@ impl Checker {
         let one = |this: &mut Self| {
             let ty = this.type_id(&parameter.ty)?;
             if ty.is_void() {
-                return Err(this.invalid(parameter.name.at, say!("A parameter cannot be `void`.", "形参的类型不能是 `void`。")));
+                return Err(this.invalid(
+                    parameter.name.at,
+                    say!("A parameter cannot be `void`.", "形参的类型不能是 `void`。"),
+                ));
             }
-            let is_adjusted = matches!(this.types.shape(ty), Shape::Array(..) | Shape::DependentArray(..) | Shape::Function(_));
+            let is_adjusted = matches!(
+                this.types.shape(ty),
+                Shape::Array(..) | Shape::DependentArray(..) | Shape::Function(_)
+            );
             Ok(if is_adjusted { this.types.decayed(ty) } else { ty })
         };
         let (types, is_dependent) = self.watching(|this| match &parameter.pack {
@@ -300,8 +340,13 @@ impl Checker {
     }
 
     pub(super) fn bind_parameters(&mut self, parameters: &Parameters, mut entities: Vec<Entity>) {
-        let is_open = parameters.types.last().is_some_and(|ty| matches!(self.types.shape(*ty), Shape::Expansion(_)));
-        let entity = if parameters.is_pack { Entity::Pack(Rc::new(Pack { elements: entities, is_open })) } else { entities.remove(0) };
+        let is_open =
+            parameters.types.last().is_some_and(|ty| matches!(self.types.shape(*ty), Shape::Expansion(_)));
+        let entity = if parameters.is_pack {
+            Entity::Pack(Rc::new(Pack { elements: entities, is_open }))
+        } else {
+            entities.remove(0)
+        };
         let binding = Binding { is_dependent: parameters.is_dependent, ..Binding::new(entity, 0) };
         self.scopes.bind(self.context.scope, parameters.name.symbol, binding);
     }
@@ -311,11 +356,20 @@ impl Checker {
         if self.is_complete(ty, at)? {
             return Ok(());
         }
-        let is_librarys = self.types.class(self.types.innermost(ty)).is_some_and(|class| !self[class].name.at.is_users() && !self.is_in_std(self[class].home));
+        let is_librarys = self
+            .types
+            .class(self.types.innermost(ty))
+            .is_some_and(|class| !self[class].name.at.is_users() && !self.is_in_std(self[class].home));
         let ty = self.spell(ty);
         match is_librarys {
             true => Err(self.lacking(at, &ty)),
-            false => Err(self.invalid(at, say!("`{ty}` is incomplete here: its size and members are not known.", "`{ty}` 在此处是不完整类型，其大小和成员未知。"))),
+            false => Err(self.invalid(
+                at,
+                say!(
+                    "`{ty}` is incomplete here: its size and members are not known.",
+                    "`{ty}` 在此处是不完整类型，其大小和成员未知。"
+                ),
+            )),
         }
     }
 

@@ -3,8 +3,8 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::diagnostic::say;
-use cxx_syntax::tree::{Broken, ClassKey, Word};
 use cxx_syntax::sym;
+use cxx_syntax::tree::{Broken, ClassKey, Word};
 
 use super::Checker;
 use super::entity::{Entity, Lazy, ScopeId};
@@ -17,14 +17,18 @@ const C_NAMES: &str = include_str!("../../include/c_names.txt");
 
 fn lists(names: &str, name: &str) -> bool {
     let is_gap = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
-    names.match_indices(name).any(|(at, _)| is_gap(names.as_bytes()[..at].last()) && is_gap(names.as_bytes().get(at + name.len())))
+    names
+        .match_indices(name)
+        .any(|(at, _)| is_gap(names.as_bytes()[..at].last()) && is_gap(names.as_bytes().get(at + name.len())))
 }
 
 impl Checker {
     /// A number type of the vendor's that is not modelled can still be named and compared. Any other name fails.
     pub(super) fn undeclared_or_opaque(&mut self, word: Word, qualifier: Option<ScopeId>) -> Result<Found> {
         let text = self.text(word.symbol);
-        if !self.dialect.lacking_types.iter().any(|prefix| text.starts_with(prefix)) || qualifier.is_some_and(|it| !self.scopes.is_namespace(it)) {
+        if !self.dialect.lacking_types.iter().any(|prefix| text.starts_with(prefix))
+            || qualifier.is_some_and(|it| !self.scopes.is_namespace(it))
+        {
             return Err(self.undeclared(word, qualifier));
         }
         if self.library_entity(ScopeId::GLOBAL, word.symbol).is_none() {
@@ -58,7 +62,10 @@ impl Checker {
         }
         let hint = match (nearest, self.missing_includes.first()) {
             (Some(nearest), _) => say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？"),
-            (_, Some(file)) => say!("{file} is included, but is not among the files. Add it.", "代码包含了 {file}，但文件中没有它，请一并提供。"),
+            (_, Some(file)) => say!(
+                "{file} is included, but is not among the files. Add it.",
+                "代码包含了 {file}，但文件中没有它，请一并提供。"
+            ),
             _ if qualifier.is_none() && !text.contains(char::is_lowercase) => say!(
                 "If the build defines it as a macro, give it as define.{text}=VALUE.",
                 "如果它是构建时定义的宏，请用 define.{text}=值 指定。"
@@ -79,7 +86,8 @@ impl Checker {
         let is_listed_whole = qualifier.is_some_and(|scope| {
             self.scopes.enclosing(scope).any(|it| matches!(self.scopes[it].kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace))
         });
-        let may_be_foreign = self.has_unread_names || (self.options.has_foreign_headers && !self.context.side.is_device());
+        let may_be_foreign =
+            self.has_unread_names || (self.options.has_foreign_headers && !self.context.side.is_device());
         (is_open && in_std && !is_global)
             || (is_global && (lists(C_NAMES, text) || (lists(STD_NAMES, text) && uses_std())))
             || lists(dialect.real_names, text)
@@ -90,7 +98,12 @@ impl Checker {
     fn reaches_std(&self, scope: ScopeId) -> bool {
         let mut nominated = Vec::from([scope]);
         self.scopes.nominate(scope, Sight::Unit(u32::MAX), &mut nominated);
-        self.scopes[scope].directives.iter().map(|it| it.0).chain(nominated).any(|it| self.is_in_std(it) && !self.scopes[it].is_inline)
+        self.scopes[scope]
+            .directives
+            .iter()
+            .map(|it| it.0)
+            .chain(nominated)
+            .any(|it| self.is_in_std(it) && !self.scopes[it].is_inline)
     }
 
     /// Whether the real scope has more members than ours.
@@ -103,7 +116,13 @@ impl Checker {
             }
             ScopeKind::Class(_) => true,
             ScopeKind::Enum(enumeration) => !self[enumeration].name.at.is_users(),
-            _ => self.scopes[scope].is_librarys || self.scopes[scope].directives.iter().any(|it| self.scopes[it.0].is_librarys && scope != ScopeId::GLOBAL),
+            _ => {
+                self.scopes[scope].is_librarys
+                    || self.scopes[scope]
+                        .directives
+                        .iter()
+                        .any(|it| self.scopes[it.0].is_librarys && scope != ScopeId::GLOBAL)
+            }
         }
     }
 
@@ -120,7 +139,10 @@ impl Checker {
                     say!("`{text}` is used before it is declared.", "`{text}` 在声明之前就被使用了。"),
                     say!("Move its declaration above this use.", "请把它的声明移到此处之前。"),
                 ),
-                false => (say!("`{text}` is not a class or a namespace here.", "`{text}` 在此处不是类或命名空间。"), Default::default()),
+                false => (
+                    say!("`{text}` is not a class or a namespace here.", "`{text}` 在此处不是类或命名空间。"),
+                    Default::default(),
+                ),
             };
             return Some(self.invalid(word.at, message).hint(hint));
         }
@@ -128,16 +150,25 @@ impl Checker {
             return None;
         }
         let classes: Vec<_> = self.scopes.classes_around(self.context.scope).collect();
-        if classes.into_iter().any(|class| self.find_in_class(class, word, Want::Any, Bases::All).is_ok_and(|it| !it.is_empty())) {
+        if classes.into_iter().any(|class| {
+            self.find_in_class(class, word, Want::Any, Bases::All).is_ok_and(|it| !it.is_empty())
+        }) {
             let message = say!(
                 "`{text}` is a member of a base that depends on a template parameter, and is not found there.",
                 "`{text}` 是基类的成员，但该基类依赖于模板形参，编译器不会到其中查找。"
             );
-            let hint = say!("Write `this->{text}`, or qualify it with the base.", "请写成 `this->{text}`，或用基类名限定它。");
+            let hint = say!(
+                "Write `this->{text}`, or qualify it with the base.",
+                "请写成 `this->{text}`，或用基类名限定它。"
+            );
             return Some(self.invalid(word.at, message).hint(hint));
         }
         let namespace = self.dialect.namespace;
-        let Entity::Namespace(vendors) = self.library_entity(ScopeId::GLOBAL, self.source.symbols.find(namespace)?)? else { return None };
+        let Entity::Namespace(vendors) =
+            self.library_entity(ScopeId::GLOBAL, self.source.symbols.find(namespace)?)?
+        else {
+            return None;
+        };
         self.library_entity(vendors, word.symbol).filter(|_| !lists(C_NAMES, &text))?;
         let message = say!("`{text}` is not declared in this scope.", "`{text}` 在此作用域中没有声明。");
         Some(self.invalid(word.at, message).hint(say!(
@@ -157,11 +188,19 @@ impl Checker {
         let mut next = 0;
         while let Some(scope) = scopes.get(next).copied().filter(|_| next < MOST_SCOPES) {
             scopes.extend(self.scopes[scope].directives.iter().map(|it| it.0));
-            scopes.extend(self.scopes.class(scope).iter().flat_map(|class| &self[*class].bases).map(|base| self[base.class].scope));
+            scopes.extend(
+                self.scopes
+                    .class(scope)
+                    .iter()
+                    .flat_map(|class| &self[*class].bases)
+                    .map(|base| self[base.class].scope),
+            );
             next += 1;
         }
         let mut names: Vec<Rc<str>> = self.scopes.names_in(&scopes).map(|name| self.text(name)).collect();
-        names.retain(|name| name.len().abs_diff(text.len()) <= 1 && !name.starts_with("__") && **name != *text);
+        names.retain(|name| {
+            name.len().abs_diff(text.len()) <= 1 && !name.starts_with("__") && **name != *text
+        });
         names.sort();
         // A short name is one slip away from too many others.
         let most_slips = usize::from(text.len() > 3);
@@ -180,12 +219,18 @@ impl Checker {
         for word in self.unqualified_words(broken.read).into_iter().rev().take(MOST_SUSPECTS).rev() {
             let is_declared_here = broken.names.iter().any(|name| name.symbol == word.symbol);
             let mut name = cxx_syntax::tree::Name::from(word);
-            while self.source.token(name.last.word.index + 1).symbol == sym::SCOPE && self.source.token(name.last.word.index + 2).is_name() {
+            while self.source.token(name.last.word.index + 1).symbol == sym::SCOPE
+                && self.source.token(name.last.word.index + 2).is_name()
+            {
                 let index = name.last.word.index + 2;
                 let token = self.source.token(index);
-                name.qualifiers.push(core::mem::replace(&mut name.last, Word { symbol: token.symbol, index, at: token.at }.into()));
+                name.qualifiers.push(core::mem::replace(
+                    &mut name.last,
+                    Word { symbol: token.symbol, index, at: token.at }.into(),
+                ));
             }
-            let is_macro_like = !self.text(word.symbol).contains(char::is_lowercase) || self.text(word.symbol).starts_with("__");
+            let is_macro_like = !self.text(word.symbol).contains(char::is_lowercase)
+                || self.text(word.symbol).starts_with("__");
             match self.resolve(&name, Want::Any) {
                 Err(failure @ Failure::Unknown(_)) if !is_declared_here || is_macro_like => return failure,
                 _ => {}
@@ -193,7 +238,10 @@ impl Checker {
         }
         let failure = self.invalid(error.position().unwrap_or(first.at), error.message.clone());
         match self.missing_includes.first() {
-            Some(file) => failure.hint(say!("{file} is included, but is not among the files. Add it.", "代码包含了 {file}，但文件中没有它，请一并提供。")),
+            Some(file) => failure.hint(say!(
+                "{file} is included, but is not among the files. Add it.",
+                "代码包含了 {file}，但文件中没有它，请一并提供。"
+            )),
             None => failure,
         }
     }

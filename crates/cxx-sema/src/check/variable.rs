@@ -30,7 +30,9 @@ pub fn bound_temporaries(value: &mut Expr, extend: &mut impl FnMut(&mut Expr)) {
         }
         Node::Retyped(inner) | Node::Offset(inner, _) if is_glvalue => bound_temporaries(inner, extend),
         Node::Sequence(operands) => bound_temporaries(&mut operands[1], extend),
-        Node::Conditional(operands) => operands[1..].iter_mut().for_each(|branch| bound_temporaries(branch, extend)),
+        Node::Conditional(operands) => {
+            operands[1..].iter_mut().for_each(|branch| bound_temporaries(branch, extend))
+        }
         // A reference member of an aggregate, or the array of an `initializer_list`.
         Node::Build(_, steps) => {
             for step in steps {
@@ -58,7 +60,16 @@ impl Checker {
             self.body().last_variable = Some(id.0);
         }
         let is_indirect = self.types.is_reference(ty);
-        self.variables.push(Variable { name, ty, local, is_indirect, known: None, function: self.context.function, offset: 0, previous });
+        self.variables.push(Variable {
+            name,
+            ty,
+            local,
+            is_indirect,
+            known: None,
+            function: self.context.function,
+            offset: 0,
+            previous,
+        });
         id
     }
 
@@ -66,12 +77,19 @@ impl Checker {
         self.check_device_use(DeviceUse::Variable(self.source.text(name.symbol)), name.at)
     }
 
-    pub(super) fn local_declaration(&mut self, declaration: &Declaration, at: Position, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn local_declaration(
+        &mut self,
+        declaration: &Declaration,
+        at: Position,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let Declaration::Simple { tag, declarators } = declaration else {
             let result = self.declare_other(declaration, Access::Public);
             let failure = self.or_poison(result, &declared_names(declaration))?;
             // An alias that is never used does no harm.
-            if let Some(failure) = failure.filter(|_| matches!(declaration, Declaration::Broken(_) | Declaration::StaticAssert { .. })) {
+            if let Some(failure) = failure
+                .filter(|_| matches!(declaration, Declaration::Broken(_) | Declaration::StaticAssert { .. }))
+            {
                 self.body().unread.get_or_insert(failure.clone());
                 out.push(Stmt::Evaluate(self.trap(&failure, at)));
             }
@@ -85,7 +103,9 @@ impl Checker {
         }
         for declarator in declarators {
             let result = match declarator.prototype() {
-                _ if declarator.specifiers.is_typedef => self.declare_alias(declarator.word(), &declarator.ty, Access::Public),
+                _ if declarator.specifiers.is_typedef => {
+                    self.declare_alias(declarator.word(), &declarator.ty, Access::Public)
+                }
                 Some(_) => self.declare_local_function(declarator),
                 None => {
                     self.local_declarator(declarator, out)?;
@@ -99,19 +119,34 @@ impl Checker {
 
     fn declare_local_function(&mut self, declarator: &Rc<Declarator>) -> Result<()> {
         let returns = self.written_signature(declarator)?.ty.returns;
-        let is_slip = self.context.side.is_device() && !declarator.specifiers.is_device && declarator.prototype().is_some_and(|it| it.parameters.is_empty());
+        let is_slip = self.context.side.is_device()
+            && !declarator.specifiers.is_device
+            && declarator.prototype().is_some_and(|it| it.parameters.is_empty());
         if is_slip && self.types.class(returns).is_some() {
             // It is valid until it is used, which device code cannot do.
             let name = self.text(declarator.word().symbol);
-            let message = say!("`{name}` is declared as a function here, not as a variable.", "`{name}` 在此处被声明成了函数，而不是变量。");
-            let failure = self.invalid(declarator.word().at, message).hint(say!("Leave out the `()`.", "请去掉 `()`。"));
-            self.scopes.bind(self.context.scope, declarator.word().symbol, Binding::new(Entity::Poison(failure), declarator.word().index));
+            let message = say!(
+                "`{name}` is declared as a function here, not as a variable.",
+                "`{name}` 在此处被声明成了函数，而不是变量。"
+            );
+            let failure = self
+                .invalid(declarator.word().at, message)
+                .hint(say!("Leave out the `()`.", "请去掉 `()`。"));
+            self.scopes.bind(
+                self.context.scope,
+                declarator.word().symbol,
+                Binding::new(Entity::Poison(failure), declarator.word().index),
+            );
             return Ok(());
         }
         self.declare_function(declarator, Access::Public)
     }
 
-    pub(super) fn local_declarator(&mut self, declarator: &Rc<Declarator>, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn local_declarator(
+        &mut self,
+        declarator: &Rc<Declarator>,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let specifiers = &declarator.specifiers;
         if specifiers.is_extern {
             let result = self.declare_global(declarator, Access::Public);
@@ -125,9 +160,18 @@ impl Checker {
     }
 
     /// `given` is the initialiser, if that is not the written one.
-    pub(super) fn initialized_local(&mut self, declarator: &Declarator, given: Option<Init>, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn initialized_local(
+        &mut self,
+        declarator: &Declarator,
+        given: Option<Init>,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         self.context.declaring = declarator.word().symbol;
-        let result = if declarator.bindings.is_empty() { self.automatic_variable(declarator, given, out) } else { self.structured_binding(declarator, given, out) };
+        let result = if declarator.bindings.is_empty() {
+            self.automatic_variable(declarator, given, out)
+        } else {
+            self.structured_binding(declarator, given, out)
+        };
         self.or_trap(result, declarator, out)
     }
 
@@ -138,7 +182,11 @@ impl Checker {
         let scope = self.context.scope;
         for word in declarator.bindings.iter().chain([&declarator.word()]) {
             if self.scopes.all(scope, word.symbol).next().is_none() {
-                self.scopes.bind(scope, word.symbol, Binding::new(Entity::Poison(failure.clone()), word.index));
+                self.scopes.bind(
+                    scope,
+                    word.symbol,
+                    Binding::new(Entity::Poison(failure.clone()), word.index),
+                );
             }
         }
         Ok(())
@@ -146,7 +194,9 @@ impl Checker {
 
     /// A variable's type, unless its initialiser has a say in it.
     pub(super) fn type_ahead(&mut self, declarator: &Declarator) -> Result<Option<Type>> {
-        if !matches!(declarator.initializer, Initializer::None) && self.bare_template(&declarator.ty)?.is_some() {
+        if !matches!(declarator.initializer, Initializer::None)
+            && self.bare_template(&declarator.ty)?.is_some()
+        {
             return Ok(None);
         }
         let ty = self.type_id(&declarator.ty)?;
@@ -155,11 +205,19 @@ impl Checker {
     }
 
     fn with_constexpr(&self, ty: Type, declarator: &Declarator) -> Type {
-        self.types.qualified(ty, if declarator.specifiers.is_constexpr { Qualifiers::CONST } else { Qualifiers::NONE })
+        self.types.qualified(
+            ty,
+            if declarator.specifiers.is_constexpr { Qualifiers::CONST } else { Qualifiers::NONE },
+        )
     }
 
     /// A variable's final type, and its value.
-    pub(super) fn initial_value(&mut self, declarator: &Declarator, known: Option<Type>, given: Option<Init>) -> Result<(Type, Expr)> {
+    pub(super) fn initial_value(
+        &mut self,
+        declarator: &Declarator,
+        known: Option<Type>,
+        given: Option<Init>,
+    ) -> Result<(Type, Expr)> {
         let at = declarator.word().at;
         let init = given.map_or_else(|| self.init(&declarator.initializer), Ok)?;
         let ty = match (known, &*declarator.ty, &declarator.initializer) {
@@ -168,8 +226,12 @@ impl Checker {
             (None, written, _) => self.type_for(written, &init, at)?,
         };
         let ty = self.with_constexpr(ty, declarator);
-        if matches!(init, Init::Default) && ty.is_const() && self.types.class(self.types.innermost(ty)).is_none() {
-            return Err(self.invalid(at, say!("A `const` variable has to be initialised.", "`const` 变量必须初始化。")));
+        if matches!(init, Init::Default)
+            && ty.is_const()
+            && self.types.class(self.types.innermost(ty)).is_none()
+        {
+            return Err(self
+                .invalid(at, say!("A `const` variable has to be initialised.", "`const` 变量必须初始化。")));
         }
         let value = self.initialize(ty, init, at)?;
         let ty = if self.types.elements(ty).is_some() { value.ty.with(ty.qualifiers) } else { ty };
@@ -177,22 +239,37 @@ impl Checker {
         Ok((ty, value))
     }
 
-    fn automatic_variable(&mut self, declarator: &Declarator, given: Option<Init>, out: &mut Vec<Stmt>) -> Result<()> {
+    fn automatic_variable(
+        &mut self,
+        declarator: &Declarator,
+        given: Option<Init>,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let word = declarator.word();
         self.check_variable_name(word)?;
         if self.variable_length_array(declarator, out)? {
             return Ok(());
         }
         let (known, is_dependent) = self.watching(|this| this.type_ahead(declarator))?;
-        if known.is_some_and(|ty| ty.qualifiers.address_space() != Qualifiers::NONE && matches!(&declarator.initializer, Initializer::None)) {
-            return Err(self.unknown(word.at, say!("A variable in an address space of its own is not supported.", "暂不支持位于特定地址空间的变量。")));
+        if known.is_some_and(|ty| {
+            ty.qualifiers.address_space() != Qualifiers::NONE
+                && matches!(&declarator.initializer, Initializer::None)
+        }) {
+            return Err(self.unknown(
+                word.at,
+                say!(
+                    "A variable in an address space of its own is not supported.",
+                    "暂不支持位于特定地址空间的变量。"
+                ),
+            ));
         }
         let early = known.map(|ty| self.bind_variable(word, ty, is_dependent)).transpose()?;
         let (ty, value) = self.initial_value(declarator, known, given)?;
         if declarator.specifiers.is_constexpr && (self.types.is_compound(ty) || self.types.is_reference(ty)) {
             return self.constant_local(declarator, ty, value);
         }
-        let is_dependent = is_dependent || matches!(&declarator.initializer, Initializer::Copy(expr) if known.is_none() && self.is_type_dependent(expr));
+        let is_dependent = is_dependent
+            || matches!(&declarator.initializer, Initializer::Copy(expr) if known.is_none() && self.is_type_dependent(expr));
         let variable = early.map_or_else(|| self.bind_variable(word, ty, is_dependent), Ok)?;
         if ty.qualifiers == Qualifiers::CONST && !self.types.is_compound(ty) {
             let is_integer = self.promoted(ty).is_some() || self.types.enumeration(ty).is_some();
@@ -202,10 +279,12 @@ impl Checker {
                 false => None,
             };
         }
-        let value = self[variable].known.map_or(value, |bits| self.constant_entity(ty.plain(), bits, word.at));
+        let value =
+            self[variable].known.map_or(value, |bits| self.constant_entity(ty.plain(), bits, word.at));
         let local = self[variable].local;
         let returns = self.body_returns();
-        let is_result = self.body().returned_name.is_some_and(|it| it.index == word.index) && (returns.plain() == ty.plain() || returns == Type::AUTO);
+        let is_result = self.body().returned_name.is_some_and(|it| it.index == word.index)
+            && (returns.plain() == ty.plain() || returns == Type::AUTO);
         if is_result && self.types.class(ty).is_some() && !self.is_trivially_copyable(ty, word.at)? {
             self.body().named_result = Some(local);
             out.push(Stmt::Declare(local, value));
@@ -216,11 +295,21 @@ impl Checker {
 
     fn bind_variable(&mut self, word: Word, ty: Type, is_dependent: bool) -> Result<VariableId> {
         let variable = self.new_variable(word.symbol, ty);
-        self.bind_new(word, Binding { is_dependent, ..Binding::new(Entity::Variable(variable), word.index) })?;
+        self.bind_new(
+            word,
+            Binding { is_dependent, ..Binding::new(Entity::Variable(variable), word.index) },
+        )?;
         Ok(variable)
     }
 
-    fn define_local(&mut self, local: LocalId, ty: Type, mut value: Expr, at: Position, out: &mut Vec<Stmt>) -> Result<()> {
+    fn define_local(
+        &mut self,
+        local: LocalId,
+        ty: Type,
+        mut value: Expr,
+        at: Position,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         self.require_object(ty, at)?;
         bound_temporaries(&mut value, &mut |bound| {
             if let Node::Temporary(temporary) = &mut bound.node {
@@ -233,28 +322,45 @@ impl Checker {
     }
 
     /// A variable that has no name. Its type may have `auto` in it.
-    pub(super) fn hidden_variable(&mut self, declared: Type, operand: Operand, out: &mut Vec<Stmt>) -> Result<Expr> {
+    pub(super) fn hidden_variable(
+        &mut self,
+        declared: Type,
+        operand: Operand,
+        out: &mut Vec<Stmt>,
+    ) -> Result<Expr> {
         let at = operand.at();
-        let ty = if self.types.is_dependent(declared) { self.deduce_auto(declared, &operand)? } else { declared };
+        let ty =
+            if self.types.is_dependent(declared) { self.deduce_auto(declared, &operand)? } else { declared };
         let is_array = self.types.elements(ty).is_some();
-        let value = self.initialize(ty, if is_array { Init::Direct([operand].into()) } else { Init::Copy(operand) }, at)?;
+        let value = self.initialize(
+            ty,
+            if is_array { Init::Direct([operand].into()) } else { Init::Copy(operand) },
+            at,
+        )?;
         let local = self.new_local();
         self.define_local(local, ty, value, at, out)?;
         Ok(match self.types.referent(ty) {
-            Some((referent, _)) => Expr::local(local, Type::ADDRESS, at).loaded().retyped(referent, Category::Lvalue),
+            Some((referent, _)) => {
+                Expr::local(local, Type::ADDRESS, at).loaded().retyped(referent, Category::Lvalue)
+            }
             None => Expr::local(local, ty, at),
         })
     }
 
     /// `T name[n]` with an `n` that is no constant, which compilers allow on the host. The array lies on the heap.
     fn variable_length_array(&mut self, declarator: &Declarator, out: &mut Vec<Stmt>) -> Result<bool> {
-        let (TypeExpr::Array { element, len: Some(len) }, Side::Host) = (&*declarator.ty, self.context.side) else { return Ok(false) };
+        let (TypeExpr::Array { element, len: Some(len) }, Side::Host) = (&*declarator.ty, self.context.side)
+        else {
+            return Ok(false);
+        };
         let count = self.expr(len).and_then(|count| self.copy_initialize(Type::SIZE, count.into()))?;
         if self.constant_value(count.clone())?.is_some() {
             return Ok(false);
         }
         let word = declarator.word();
-        let element = self.attempt(|this| this.concrete_type(element))?.ok_or_else(|| self.lacking(word.at, "T name[n][m]"))?;
+        let element = self
+            .attempt(|this| this.concrete_type(element))?
+            .ok_or_else(|| self.lacking(word.at, "T name[n][m]"))?;
         let init = match self.init(&declarator.initializer)? {
             Init::Copy(Operand::Braces(list)) => Init::DirectList(list),
             init => init,
@@ -264,32 +370,63 @@ impl Checker {
         let variable = self.bind_variable(word, array, false)?;
         self[variable].is_indirect = true;
         let pointer = Expr::local(self[variable].local, first.ty, word.at);
-        out.extend([Stmt::Declare(self[variable].local, first), Stmt::Defer(self.delete_array(pointer, word.at)?)]);
+        out.extend([
+            Stmt::Declare(self[variable].local, first),
+            Stmt::Defer(self.delete_array(pointer, word.at)?),
+        ]);
         Ok(true)
     }
 
     /// [dcl.struct.bind].
-    fn structured_binding(&mut self, declarator: &Declarator, given: Option<Init>, out: &mut Vec<Stmt>) -> Result<()> {
+    fn structured_binding(
+        &mut self,
+        declarator: &Declarator,
+        given: Option<Init>,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let at = declarator.word().at;
         let operand = match given.map_or_else(|| self.init(&declarator.initializer), Ok)? {
             Init::Copy(operand) => operand,
             Init::Direct(mut operands) if operands.len() == 1 => operands.remove(0),
             Init::DirectList(mut list) if list.items.len() == 1 => list.items.remove(0),
-            _ => return Err(self.invalid(at, say!("A structured binding needs one value.", "结构化绑定需要一个初始值。"))),
+            _ => {
+                return Err(self.invalid(
+                    at,
+                    say!("A structured binding needs one value.", "结构化绑定需要一个初始值。"),
+                ));
+            }
         };
         let mut declared = self.type_id(&declarator.ty)?;
-        let is_lvalue = self.types.is_reference(declared) && operand.as_expr().is_some_and(|it| it.category == Category::Lvalue);
-        if let Some(array) = operand.as_expr().filter(|it| self.types.elements(it.ty).is_some() && !self.types.is_reference(declared)) {
+        let is_lvalue = self.types.is_reference(declared)
+            && operand.as_expr().is_some_and(|it| it.category == Category::Lvalue);
+        if let Some(array) = operand
+            .as_expr()
+            .filter(|it| self.types.elements(it.ty).is_some() && !self.types.is_reference(declared))
+        {
             declared = array.ty.with(declared.qualifiers);
         }
         let whole = self.hidden_variable(declared, operand, out)?;
-        let parts = self.parts(Expr { category: if is_lvalue { Category::Lvalue } else { Category::Xvalue }, ..whole }, declarator.word(), out)?;
+        let parts = self.parts(
+            Expr { category: if is_lvalue { Category::Lvalue } else { Category::Xvalue }, ..whole },
+            declarator.word(),
+            out,
+        )?;
         if parts.len() != declarator.bindings.len() {
             let count = parts.len();
-            return Err(self.invalid(at, say!("This value has {count} parts, and each needs a name.", "这个值由 {count} 部分组成，每部分都需要一个名称。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "This value has {count} parts, and each needs a name.",
+                    "这个值由 {count} 部分组成，每部分都需要一个名称。"
+                ),
+            ));
         }
         for (word, part) in declarator.bindings.iter().zip(parts) {
-            let alias = Alias { declared: part.ty, expr: Expr { category: Category::Lvalue, ..part }, function: self.context.function };
+            let alias = Alias {
+                declared: part.ty,
+                expr: Expr { category: Category::Lvalue, ..part },
+                function: self.context.function,
+            };
             self.bind_new(*word, Binding::new(Entity::Alias(Rc::new(alias)), word.index))?;
         }
         Ok(())
@@ -298,7 +435,9 @@ impl Checker {
     fn parts(&mut self, whole: Expr, word: Word, out: &mut Vec<Stmt>) -> Result<Vec<Expr>> {
         const MOST_PARTS: u64 = 256;
         if let Some((element, Some(len))) = self.types.elements(whole.ty) {
-            return Ok((0..len.min(MOST_PARTS)).map(|index| whole.clone().part(index * self.types.size(element), element)).collect());
+            return Ok((0..len.min(MOST_PARTS))
+                .map(|index| whole.clone().part(index * self.types.size(element), element))
+                .collect());
         }
         let Some(mut class) = self.types.class(whole.ty) else { return Ok(Vec::new()) };
         self.require_complete(whole.ty, word.at)?;
@@ -306,7 +445,9 @@ impl Checker {
             while let (true, [base]) = (self[class].fields.is_empty(), &self[class].bases[..]) {
                 class = base.class;
             }
-            return (0..self[class].fields.len()).map(|index| self.field(whole.clone(), class, index)).collect();
+            return (0..self[class].fields.len())
+                .map(|index| self.field(whole.clone(), class, index))
+                .collect();
         };
         let get = Word { symbol: sym::GET, ..word };
         let forwarding = self.types.reference(Type::AUTO, ReferenceKind::Rvalue);
@@ -319,7 +460,8 @@ impl Checker {
             if object.is_none() {
                 self.add_associated(get, &operands, &mut found.bindings)?;
             }
-            let callee = Operand::Overloads(Box::new(Overloads { given, ..Overloads::new(get, found, object) }));
+            let callee =
+                Operand::Overloads(Box::new(Overloads { given, ..Overloads::new(get, found, object) }));
             let part = self.call_operand(callee, core::mem::take(&mut operands))?;
             parts.push(self.hidden_variable(forwarding, part.into(), out)?);
         }
@@ -331,10 +473,14 @@ impl Checker {
             return Ok(None);
         }
         let size = self.std_instance(sym::TUPLE_SIZE, &[Argument::Type(ty)], word.at)?;
-        let (true, Some(class)) = (self.is_complete(size, word.at)?, self.types.class(size)) else { return Ok(None) };
+        let (true, Some(class)) = (self.is_complete(size, word.at)?, self.types.class(size)) else {
+            return Ok(None);
+        };
         let value = Word { symbol: sym::VALUE, ..word };
         let found: Found = self.find_in_class(class, value, Want::Any, Bases::All)?;
         let operand = self.found_operand(found, &Name::from(value), None)?;
-        self.operand_value(operand).and_then(|value| self.integer_value(value)).map(|count| Some(count as u64))
+        self.operand_value(operand)
+            .and_then(|value| self.integer_value(value))
+            .map(|count| Some(count as u64))
     }
 }

@@ -10,7 +10,9 @@ use crate::typed::{Callee, Expr, LocalId, Node, Storage, Temporary};
 impl Place {
     fn moved(self, bytes: u32) -> Self {
         match self {
-            Self::Frame { base, size, offset } => Self::Frame { base, size, offset: offset.saturating_add(bytes) },
+            Self::Frame { base, size, offset } => {
+                Self::Frame { base, size, offset: offset.saturating_add(bytes) }
+            }
             Self::Via { slot, offset } => Self::Via { slot, offset: offset.saturating_add(bytes) },
             Self::Constant(address) => Self::Constant(advance(address, bytes.into())),
             Self::Global(address) => Self::Global(advance(address, bytes.into())),
@@ -20,7 +22,9 @@ impl Place {
     /// Its offset in the frame, if a `scalar` there lies inside its variable.
     fn slot(self, scalar: Scalar) -> Option<u32> {
         match self {
-            Self::Frame { base, size, offset } if offset as usize + scalar.size() <= size as usize => Some(base + offset),
+            Self::Frame { base, size, offset } if offset as usize + scalar.size() <= size as usize => {
+                Some(base + offset)
+            }
             _ => None,
         }
     }
@@ -48,7 +52,8 @@ impl<'a> Lowering<'a> {
 
     /// A constant expression may name a variable of the function around it, but nothing can be read there.
     fn place_of_local(&self, local: LocalId) -> Place {
-        let elsewhere = || Place::Constant(Pointer::Local { object: local.0 % MAX_OBJECTS as u32, offset: 0 }.bits());
+        let elsewhere =
+            || Place::Constant(Pointer::Local { object: local.0 % MAX_OBJECTS as u32, offset: 0 }.bits());
         self.places.get(&local).copied().unwrap_or_else(elsewhere)
     }
 
@@ -73,7 +78,9 @@ impl<'a> Lowering<'a> {
             Node::Constant(bits) => Op::Constant(*bits),
             Node::LiteralZero | Node::Indeterminate => Op::Constant(0),
             Node::Function(function) => Op::Function(*function),
-            Node::Local(_) | Node::KnownLocal(..) | Node::Static(..) | Node::Offset(..) => return self.address(expr),
+            Node::Local(_) | Node::KnownLocal(..) | Node::Static(..) | Node::Offset(..) => {
+                return self.address(expr);
+            }
             Node::Load(object) => self.load(object),
             Node::Retyped(inner) | Node::BitField { unit: inner, .. } => return self.value(inner),
             Node::Index { operands, stride, bound } => {
@@ -176,7 +183,11 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn conditional(&mut self, [test, then, otherwise]: &'a [Expr; 3], mut lower: impl FnMut(&mut Self, &'a Expr)) {
+    fn conditional(
+        &mut self,
+        [test, then, otherwise]: &'a [Expr; 3],
+        mut lower: impl FnMut(&mut Self, &'a Expr),
+    ) {
         let to_otherwise = self.target();
         let end = self.target();
         self.value(test);
@@ -227,10 +238,18 @@ impl<'a> Lowering<'a> {
     pub(super) fn effect(&mut self, expr: &'a Expr) {
         let expr = self.leading_steps(expr);
         match &expr.node {
-            Node::Constant(_) | Node::LiteralZero | Node::Local(_) | Node::KnownLocal(..) | Node::Static(..) => {}
+            Node::Constant(_)
+            | Node::LiteralZero
+            | Node::Local(_)
+            | Node::KnownLocal(..)
+            | Node::Static(..) => {}
             Node::Retyped(inner) => self.effect(inner),
             Node::Conditional(operands) => self.conditional(operands, Self::effect),
-            Node::Assign(operands) if self.place(&operands[0]).is_some_and(|it| it.slot(self.scalar(&operands[0])).is_some()) => {
+            Node::Assign(operands)
+                if self
+                    .place(&operands[0])
+                    .is_some_and(|it| it.slot(self.scalar(&operands[0])).is_some()) =>
+            {
                 let scalar = self.scalar(&operands[0]);
                 let slot = self.place(&operands[0]).and_then(|place| place.slot(scalar));
                 self.value(&operands[1]);

@@ -66,9 +66,16 @@ enum Item {
 #[derive(Clone, Copy)]
 enum Place {
     /// `offset` bytes into the variable of `size` bytes at `base` of the frame.
-    Frame { base: u32, size: u32, offset: u32 },
+    Frame {
+        base: u32,
+        size: u32,
+        offset: u32,
+    },
     /// `offset` bytes after where the pointer at `slot` of the frame points.
-    Via { slot: u32, offset: u32 },
+    Via {
+        slot: u32,
+        offset: u32,
+    },
     Constant(u64),
     Global(u64),
 }
@@ -207,8 +214,14 @@ impl<'a> Lowering<'a> {
         self.conditions = conditions;
         let temporaries = core::mem::replace(&mut self.temporaries, outer);
         for cleanup in temporaries.iter().chain(&self.cleanups[blocks_cleanups..]) {
-            let lowered = cleanup.flag.into_iter().flat_map(|flag| [Op::Constant(0), Op::StoreFrame(Scalar::Bool, flag)]);
-            self.items.splice(start..start, lowered.map(|op| Item::Instruction(Instruction { op, at: cleanup.action.at })));
+            let lowered = cleanup
+                .flag
+                .into_iter()
+                .flat_map(|flag| [Op::Constant(0), Op::StoreFrame(Scalar::Bool, flag)]);
+            self.items.splice(
+                start..start,
+                lowered.map(|op| Item::Instruction(Instruction { op, at: cleanup.action.at })),
+            );
         }
         for cleanup in temporaries.into_iter().rev() {
             self.clean_up(cleanup);
@@ -257,8 +270,12 @@ impl<'a> Lowering<'a> {
         } else {
             place = self.declare(local, size);
         }
-        let is_filled = |steps: &[Expr]| steps.first().is_some_and(|first| matches!(first.node, Node::ZeroBytes(_) | Node::CopyBytes(_)));
-        if matches!(value.node, Node::Indeterminate) || matches!(&value.node, Node::Build(_, steps) if !is_filled(steps)) {
+        let is_filled = |steps: &[Expr]| {
+            steps.first().is_some_and(|first| matches!(first.node, Node::ZeroBytes(_) | Node::CopyBytes(_)))
+        };
+        if matches!(value.node, Node::Indeterminate)
+            || matches!(&value.node, Node::Build(_, steps) if !is_filled(steps))
+        {
             self.push_address(place, value.at);
             self.emit(Op::Unset(size as u32), value.at);
             self.emit(Op::Pop, value.at);

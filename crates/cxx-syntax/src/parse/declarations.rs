@@ -9,8 +9,8 @@ use super::names::Context;
 use super::tags::access;
 use super::{NameKind, Parser, named};
 use crate::tree::{
-    Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers, Tag,
-    TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word,
+    Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers,
+    Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word,
 };
 use crate::{Symbol, TokenKind, sym};
 
@@ -50,7 +50,9 @@ impl Parser<'_> {
                 self.bump();
                 Ok(Declaration::Instantiation(Box::new(self.simple_declaration()?)))
             }
-            (sym::EXTERN, _) if self.token(self.next + 1).kind == TokenKind::String && self.ahead(2) == sym::LBRACE => {
+            (sym::EXTERN, _)
+                if self.token(self.next + 1).kind == TokenKind::String && self.ahead(2) == sym::LBRACE =>
+            {
                 self.next += 2;
                 Ok(Declaration::Linkage(self.skip()))
             }
@@ -138,7 +140,9 @@ impl Parser<'_> {
         })?;
         match &declaration {
             Declaration::Alias { name, .. } => self.declare(*name, NameKind::TypeTemplate),
-            Declaration::Simple { tag: Some(Tag::Class(class)), .. } => self.declare(class.name.last.word, NameKind::TypeTemplate),
+            Declaration::Simple { tag: Some(Tag::Class(class)), .. } => {
+                self.declare(class.name.last.word, NameKind::TypeTemplate)
+            }
             Declaration::Simple { declarators, .. } => {
                 for declarator in declarators.iter().filter(|it| !it.specifiers.lacks_type) {
                     self.declare(declarator.word(), NameKind::ValueTemplate);
@@ -164,7 +168,12 @@ impl Parser<'_> {
         let is_type = matches!(self.ahead(0), sym::CLASS | sym::TYPENAME)
             && matches!(after_name, sym::COMMA | sym::GREATER | sym::ASSIGN | sym::ELLIPSIS);
         let unnamed = self.invented();
-        let mut parameter = TemplateParameter { name: unnamed, kind: TemplateParameterKind::Type, is_pack: false, default: None };
+        let mut parameter = TemplateParameter {
+            name: unnamed,
+            kind: TemplateParameterKind::Type,
+            is_pack: false,
+            default: None,
+        };
         let mut kind = NameKind::Type;
         if is_type {
             self.bump();
@@ -199,7 +208,9 @@ impl Parser<'_> {
         let read = self.specifiers(true)?;
         if self.eat(sym::SEMICOLON) {
             return Ok(match &*read.ty {
-                TypeExpr::Named(name) | TypeExpr::Elaborated(name) if read.specifiers.is_friend => Declaration::FriendClass(name.clone()),
+                TypeExpr::Named(name) | TypeExpr::Elaborated(name) if read.specifiers.is_friend => {
+                    Declaration::FriendClass(name.clone())
+                }
                 _ => Declaration::Simple { tag: read.tag, declarators: Vec::new() },
             });
         }
@@ -226,7 +237,12 @@ impl Parser<'_> {
     }
 
     /// Reads a declarator up to its initialiser or its body.
-    pub(super) fn declared(&mut self, start: u32, specifiers: &Rc<Specifiers>, base: &Rc<TypeExpr>) -> Result<Declarator> {
+    pub(super) fn declared(
+        &mut self,
+        start: u32,
+        specifiers: &Rc<Specifiers>,
+        base: &Rc<TypeExpr>,
+    ) -> Result<Declarator> {
         let unnamed = named(self.invented());
         let bracket = u32::from(matches!(self.ahead(0), sym::AMP | sym::AND));
         let is_binding = self.ahead(bracket) == sym::LBRACKET && self.ahead(bracket + 1) != sym::LBRACKET;
@@ -330,8 +346,13 @@ impl Parser<'_> {
     fn skip_member_initializers(&mut self) {
         while !self.is_at_end() && !self.is(sym::SEMICOLON) {
             let previous = self.token(self.next - 1);
-            let is_initializer = (previous.is_name() && !matches!(previous.symbol, sym::OVERRIDE | sym::FINAL)) || previous.symbol == sym::GREATER;
-            let is_last = !matches!(self.token(self.source.after(self.next)).symbol, sym::COMMA | sym::LBRACE | sym::ELLIPSIS);
+            let is_initializer = (previous.is_name()
+                && !matches!(previous.symbol, sym::OVERRIDE | sym::FINAL))
+                || previous.symbol == sym::GREATER;
+            let is_last = !matches!(
+                self.token(self.source.after(self.next)).symbol,
+                sym::COMMA | sym::LBRACE | sym::ELLIPSIS
+            );
             if self.is(sym::LBRACE) && (!is_initializer || is_last) {
                 return;
             }

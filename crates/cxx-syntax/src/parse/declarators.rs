@@ -7,8 +7,10 @@ use cxx_base::diagnostic::Result;
 use super::names::Context;
 use super::specifiers::{qualified, qualifier};
 use super::{NameKind, Parser};
-use crate::sym;
-use crate::tree::{Expr, LayoutAttributes, Name, Parameter, Prototype, Qualifiers, ReferenceKind, Span, TypeExpr};
+use crate::tree::{
+    Expr, LayoutAttributes, Name, Parameter, Prototype, Qualifiers, ReferenceKind, Span, TypeExpr,
+};
+use crate::{Symbol, sym};
 
 /// Whether a declarator has a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub(super) struct Declared {
     pub name: Option<Rc<Name>>,
     pub is_pack: bool,
     pub layout: LayoutAttributes,
+    /// One of the dialect's attribute keywords, after a `*`.
+    attribute: Option<Symbol>,
     derivations: Vec<Derivation>,
 }
 
@@ -44,9 +48,10 @@ impl Declared {
             }
             Derivation::Reference(kind) => Rc::new(TypeExpr::Reference(ty, kind)),
             Derivation::Array(len) => Rc::new(TypeExpr::Array { element: ty, len }),
-            Derivation::Function(prototype) => {
-                Rc::new(TypeExpr::Function { returns: prototype.trailing_return.clone().unwrap_or(ty), prototype })
-            }
+            Derivation::Function(prototype) => Rc::new(TypeExpr::Function {
+                returns: prototype.trailing_return.clone().unwrap_or(ty),
+                prototype,
+            }),
         })
     }
 }
@@ -96,11 +101,15 @@ impl Parser<'_> {
                 this.attributes(&mut declared.layout)?;
                 let suffix = match this.ahead(0) {
                     sym::LBRACKET => this.array_bound()?,
-                    sym::LPAREN if naming != Naming::Required || !inner.is_empty() => Derivation::Function(this.prototype()?),
-                    sym::LPAREN if declared.derivations.len() == first_suffix => match this.parameters_or_arguments()? {
-                        Some(prototype) => Derivation::Function(prototype),
-                        None => break,
-                    },
+                    sym::LPAREN if naming != Naming::Required || !inner.is_empty() => {
+                        Derivation::Function(this.prototype()?)
+                    }
+                    sym::LPAREN if declared.derivations.len() == first_suffix => {
+                        match this.parameters_or_arguments()? {
+                            Some(prototype) => Derivation::Function(prototype),
+                            None => break,
+                        }
+                    }
                     _ => break,
                 };
                 this.deepen(1)?;
@@ -124,14 +133,16 @@ impl Parser<'_> {
             let derivation = match self.ahead(0) {
                 sym::STAR => {
                     self.bump();
-                    Derivation::Pointer(self.qualifiers(&mut declared.layout)?)
+                    Derivation::Pointer(self.qualifiers(declared)?)
                 }
-                sym::AMP | sym::AND => Derivation::Reference(self.reference_kind().unwrap_or(ReferenceKind::Lvalue)),
+                sym::AMP | sym::AND => {
+                    Derivation::Reference(self.reference_kind().unwrap_or(ReferenceKind::Lvalue))
+                }
                 _ if self.starts_member_pointer(self.next) => {
                     let class = self.name(Context::Type)?;
                     self.expect(sym::SCOPE)?;
                     self.expect(sym::STAR)?;
-                    Derivation::MemberPointer(class, self.qualifiers(&mut declared.layout)?)
+                    Derivation::MemberPointer(class, self.qualifiers(declared)?)
                 }
                 _ => return Ok(()),
             };
@@ -140,14 +151,15 @@ impl Parser<'_> {
         }
     }
 
-    fn qualifiers(&mut self, layout: &mut LayoutAttributes) -> Result<Qualifiers> {
+    fn qualifiers(&mut self, declared: &mut Declared) -> Result<Qualifiers> {
         let mut qualifiers = Qualifiers::NONE;
         loop {
-            self.attributes(layout)?;
+            self.attributes(&mut declared.layout)?;
             match qualifier(self.ahead(0)) {
                 Some(more) => qualifiers = qualifiers.with(more.cv()),
                 // After the `*` of a result, these still speak of the function.
                 None if matches!(self.ahead(0), sym::INLINE | sym::DEVICE) => {}
+                None if self.ahead(0).is_attribute_keyword() => declared.attribute = Some(self.ahead(0)),
                 None => return Ok(qualifiers),
             }
             self.bump();
@@ -200,7 +212,8 @@ impl Parser<'_> {
             return self.prototype().map(Some);
         }
         self.bump();
-        let mut may_be_parameters = self.starts_specifier() || matches!(self.ahead(0), sym::RPAREN | sym::ELLIPSIS | sym::LBRACKET);
+        let mut may_be_parameters =
+            self.starts_specifier() || matches!(self.ahead(0), sym::RPAREN | sym::ELLIPSIS | sym::LBRACKET);
         if !may_be_parameters && self.starts_name() {
             let name = self.name(Context::Expression)?;
             may_be_parameters = self.peek().is_name()
@@ -233,7 +246,8 @@ impl Parser<'_> {
             | TypeExpr::Reference(inner, _)
             | TypeExpr::Array { element: inner, .. } => self.starts_with_value(inner),
             TypeExpr::Function { returns, prototype } => {
-                self.starts_with_value(returns) || prototype.parameters.iter().any(|it| self.starts_with_value(&it.ty))
+                self.starts_with_value(returns)
+                    || prototype.parameters.iter().any(|it| self.starts_with_value(&it.ty))
             }
             _ => false,
         }
@@ -243,7 +257,7 @@ impl Parser<'_> {
     pub(super) fn prototype(&mut self) -> Result<Rc<Prototype>> {
         self.scoped(|this| {
             let mut prototype = this.parameter_list()?;
-            prototype.qualifiers = this.qualifiers(&mut LayoutAttributes::default())?;
+            prototype.qualifiers = this.qualifiers(&mut Declared::default())?;
             prototype.reference = this.reference_kind();
             this.end_of_prototype(&mut prototype)?;
             Ok(Rc::new(prototype))
@@ -270,7 +284,11 @@ impl Parser<'_> {
             is_variadic = this.eat(sym::ELLIPSIS);
             if is_variadic { Ok(None) } else { this.parameter().map(Some) }
         })?;
-        Ok(Prototype { parameters: parameters.into_iter().flatten().collect(), is_variadic, ..Prototype::default() })
+        Ok(Prototype {
+            parameters: parameters.into_iter().flatten().collect(),
+            is_variadic,
+            ..Prototype::default()
+        })
     }
 
     pub(super) fn parameter(&mut self) -> Result<Parameter> {
@@ -283,7 +301,8 @@ impl Parser<'_> {
         let pack = declared.is_pack.then(|| self.expansion_of(pattern));
         self.declare(name, NameKind::Value);
         let default = if self.eat(sym::ASSIGN) { Some(Rc::new(self.initializer_clause()?)) } else { None };
-        let attribute = read.specifiers.attributes.last().map(|(keyword, _)| keyword.symbol);
+        let attribute =
+            read.specifiers.attributes.last().map(|(keyword, _)| keyword.symbol).or(declared.attribute);
         Ok(Parameter { name, ty: declared.ty(read.ty), default, pack, attribute })
     }
 }

@@ -71,7 +71,9 @@ impl Parser<'_> {
     pub(super) fn assignment(&mut self) -> Result<Expr> {
         let left = self.conditional()?;
         let symbol = self.ahead(0);
-        if (symbol != sym::ASSIGN && operators::compounded(symbol).is_none()) || self.ahead(1) == sym::ELLIPSIS {
+        if (symbol != sym::ASSIGN && operators::compounded(symbol).is_none())
+            || self.ahead(1) == sym::ELLIPSIS
+        {
             return Ok(left);
         }
         let operator = self.bump();
@@ -101,7 +103,8 @@ impl Parser<'_> {
             (sym::ARROW, sym::STAR) => (sym::ARROW_STAR, 2),
             (sym::GREATER, _) if self.is_in_angles => (sym::EMPTY, 0),
             _ => {
-                let (symbol, len) = operators::infix(self.source.tokens(Span { start: self.next, end: self.end }));
+                let (symbol, len) =
+                    operators::infix(self.source.tokens(Span { start: self.next, end: self.end }));
                 (symbol, len as u32)
             }
         }
@@ -115,7 +118,8 @@ impl Parser<'_> {
                 sym::DOT_STAR | sym::ARROW_STAR => Some(MEMBER_POINTER_PRECEDENCE),
                 _ => operators::precedence(symbol),
             };
-            let Some(precedence) = precedence.filter(|it| *it >= least && self.ahead(len) != sym::ELLIPSIS) else {
+            let Some(precedence) = precedence.filter(|it| *it >= least && self.ahead(len) != sym::ELLIPSIS)
+            else {
                 return Ok(left);
             };
             let operator = Word { symbol, ..self.word(self.next) };
@@ -128,7 +132,14 @@ impl Parser<'_> {
     fn unary(&mut self) -> Result<Expr> {
         let first = self.word(self.next);
         let kind = match first.symbol {
-            sym::PLUS | sym::MINUS | sym::NOT | sym::TILDE | sym::STAR | sym::AMP | sym::INCREMENT | sym::DECREMENT => {
+            sym::PLUS
+            | sym::MINUS
+            | sym::NOT
+            | sym::TILDE
+            | sym::STAR
+            | sym::AMP
+            | sym::INCREMENT
+            | sym::DECREMENT => {
                 self.bump();
                 ExprKind::Prefix(first, Box::new(self.nested(Self::unary)?))
             }
@@ -165,13 +176,23 @@ impl Parser<'_> {
         let may_be_operand = is_operand
             || matches!(
                 follower.symbol,
-                sym::LPAREN | sym::LBRACE | sym::LBRACKET | sym::PLUS | sym::MINUS | sym::STAR | sym::AMP | sym::SCOPE | sym::INCREMENT | sym::DECREMENT
+                sym::LPAREN
+                    | sym::LBRACE
+                    | sym::LBRACKET
+                    | sym::PLUS
+                    | sym::MINUS
+                    | sym::STAR
+                    | sym::AMP
+                    | sym::SCOPE
+                    | sym::INCREMENT
+                    | sym::DECREMENT
             );
         self.bump();
         let mut may_be_type = may_be_operand && self.starts_specifier() && !self.starts_decltype_qualifier();
         if may_be_operand && !may_be_type && self.starts_name() {
             let name = self.nested(|this| this.name(Context::Expression))?;
-            let ends_in_pointer = matches!(self.ahead(0), sym::STAR | sym::AMP) && matches!(self.ahead(1), sym::RPAREN | sym::STAR);
+            let ends_in_pointer = matches!(self.ahead(0), sym::STAR | sym::AMP)
+                && matches!(self.ahead(1), sym::RPAREN | sym::STAR);
             may_be_type = match self.kind_of(&name) {
                 NameKind::Type => true,
                 NameKind::Unresolved => is_operand || ends_in_pointer,
@@ -197,12 +218,17 @@ impl Parser<'_> {
             self.expanded.push(self.since(keyword.index));
             return Ok(ExprKind::SizeOfPack(pack));
         }
-        let is_whole = !matches!(self.token(self.source.after(self.next)).symbol, sym::LBRACKET | sym::DOT | sym::ARROW);
+        let is_whole =
+            !matches!(self.token(self.source.after(self.next)).symbol, sym::LBRACKET | sym::DOT | sym::ARROW);
         let operand = match is_whole && self.eat(sym::LPAREN) {
             true => self.enclosed(sym::RPAREN, Self::argument)?,
             false => Argument::Expr(self.nested(Self::unary)?),
         };
-        Ok(if keyword.symbol == sym::SIZEOF { ExprKind::SizeOf(Box::new(operand)) } else { ExprKind::AlignOf(Box::new(operand)) })
+        Ok(if keyword.symbol == sym::SIZEOF {
+            ExprKind::SizeOf(Box::new(operand))
+        } else {
+            ExprKind::AlignOf(Box::new(operand))
+        })
     }
 
     fn new_or_delete(&mut self) -> Result<ExprKind> {
@@ -212,9 +238,14 @@ impl Parser<'_> {
             self.next += 2 * u32::from(is_array);
             return Ok(ExprKind::Delete { is_array, pointer: Box::new(self.nested(Self::unary)?) });
         }
-        let has_placement = self.is(sym::LPAREN) && self.token(self.source.after(self.next)).kind == TokenKind::Word;
+        let has_placement =
+            self.is(sym::LPAREN) && self.token(self.source.after(self.next)).kind == TokenKind::Word;
         let placement = if has_placement { self.call_arguments()? } else { Vec::new() };
-        let ty = if self.eat(sym::LPAREN) { self.enclosed(sym::RPAREN, Self::type_id)? } else { self.allocated_type()? };
+        let ty = if self.eat(sym::LPAREN) {
+            self.enclosed(sym::RPAREN, Self::type_id)?
+        } else {
+            self.allocated_type()?
+        };
         Ok(ExprKind::New { placement, ty, initializer: Box::new(self.direct_initializer()?) })
     }
 
@@ -230,7 +261,9 @@ impl Parser<'_> {
                 }
                 sym::LBRACKET => {
                     self.bump();
-                    let index = self.enclosed(sym::RBRACKET, |this| if this.is(sym::LBRACE) { this.initializer_clause() } else { this.expression() })?;
+                    let index = self.enclosed(sym::RBRACKET, |this| {
+                        if this.is(sym::LBRACE) { this.initializer_clause() } else { this.expression() }
+                    })?;
                     self.joined(Word { symbol: sym::SUBSCRIPT, ..operator }, expr, index)?
                 }
                 sym::DOT | sym::ARROW if self.ahead(1) != sym::STAR => {
@@ -249,7 +282,11 @@ impl Parser<'_> {
                     self.expect(sym::GREATER)?;
                     self.expect(sym::GREATER)?;
                     let arguments = self.call_arguments()?;
-                    self.node(ExprKind::Launch { kernel: Box::new(expr), configuration, arguments }, at, start)
+                    self.node(
+                        ExprKind::Launch { kernel: Box::new(expr), configuration, arguments },
+                        at,
+                        start,
+                    )
                 }
                 _ => return Ok(expr),
             };
@@ -288,15 +325,23 @@ impl Parser<'_> {
             (_, symbol) if is_literal && matches!(self.source.text(symbol), "L" | "u" | "U" | "u8") => {
                 return Err(self.unsupported(&alloc::format!("{}\"…\"", self.source.text(symbol))));
             }
-            (_, symbol) if is_type_keyword(symbol) || (symbol == sym::DECLTYPE && !self.starts_decltype_qualifier()) => {
+            (_, symbol)
+                if is_type_keyword(symbol)
+                    || (symbol == sym::DECLTYPE && !self.starts_decltype_qualifier()) =>
+            {
                 let ty = self.typed_specifiers()?.ty;
                 self.construction(ty)?
             }
             _ if self.starts_name() || self.is(sym::DECLTYPE) => {
                 let name = self.name(Context::Expression)?;
                 at = name.last.word.at;
-                let is_type = name.has_typename || (self.is(sym::LBRACE) && self.kind_of(&name) != NameKind::Value);
-                if is_type { self.construction(Rc::new(TypeExpr::Named(name)))? } else { ExprKind::Name(name) }
+                let is_type =
+                    name.has_typename || (self.is(sym::LBRACE) && self.kind_of(&name) != NameKind::Value);
+                if is_type {
+                    self.construction(Rc::new(TypeExpr::Named(name)))?
+                } else {
+                    ExprKind::Name(name)
+                }
             }
             _ => return Err(self.expected("an expression", "表达式")),
         };
@@ -322,7 +367,9 @@ impl Parser<'_> {
     fn parenthesised(&mut self) -> Result<ExprKind> {
         let left = if self.is(sym::ELLIPSIS) { None } else { Some(self.expression()?) };
         let mut operator = match left {
-            Some(inner) if self.is(sym::RPAREN) || self.ahead(self.infix().1) != sym::ELLIPSIS => return Ok(ExprKind::Parenthesised(Box::new(inner))),
+            Some(inner) if self.is(sym::RPAREN) || self.ahead(self.infix().1) != sym::ELLIPSIS => {
+                return Ok(ExprKind::Parenthesised(Box::new(inner)));
+            }
             Some(_) => self.fold_operator(),
             None => self.word(self.next),
         };
@@ -332,7 +379,8 @@ impl Parser<'_> {
             operator = self.fold_operator();
             right = Some(self.unary()?);
         }
-        let mut side = |expr: Option<Expr>| expr.map(|expr| FoldSide { mentions: self.expansion_of(expr.span), expr });
+        let mut side =
+            |expr: Option<Expr>| expr.map(|expr| FoldSide { mentions: self.expansion_of(expr.span), expr });
         Ok(ExprKind::Fold(Box::new(Fold { operator, left: side(left), right: side(right) })))
     }
 

@@ -5,22 +5,25 @@ use alloc::{rc::Rc, vec::Vec};
 use cxx_base::diagnostic::Result;
 
 use super::{NameKind, Parser, named};
+use crate::Symbol;
 use crate::sym;
 use crate::tree::{
     Capture, CaptureMode, Declarator, Deferred, Definition, Initializer, Lambda, LayoutAttributes, Prototype,
     Qualifiers, Span, Specifiers, TemplateParameter, TemplateParameterKind, TypeExpr, Word,
 };
-use crate::Symbol;
 
 impl Parser<'_> {
     pub(super) fn lambda(&mut self) -> Result<Rc<Lambda>> {
         let open = self.bump();
         let mut default_capture = None;
         let captures = self.separated(sym::RBRACKET, |this| {
-            if !matches!(this.ahead(0), sym::AMP | sym::ASSIGN) || !matches!(this.ahead(1), sym::COMMA | sym::RBRACKET) {
+            if !matches!(this.ahead(0), sym::AMP | sym::ASSIGN)
+                || !matches!(this.ahead(1), sym::COMMA | sym::RBRACKET)
+            {
                 return this.capture().map(Some);
             }
-            default_capture = Some(if this.bump().symbol == sym::AMP { CaptureMode::Reference } else { CaptureMode::Copy });
+            default_capture =
+                Some(if this.bump().symbol == sym::AMP { CaptureMode::Reference } else { CaptureMode::Copy });
             Ok(None)
         })?;
         let start = self.next;
@@ -79,8 +82,12 @@ impl Parser<'_> {
     fn free_names(&self, span: Span) -> Vec<Word> {
         let this = (span.start..span.end).map(|index| self.word(index)).find(|word| word.symbol == sym::THIS);
         let mut seen = hashbrown::HashSet::new();
-        let declaring: Vec<u32> = self.declaring_tokens.iter().rev().copied().take_while(|index| *index >= span.start).collect();
-        self.unqualified_names(span).filter(|word| seen.insert(word.symbol) && !declaring.contains(&word.index)).chain(this).collect()
+        let declaring: Vec<u32> =
+            self.declaring_tokens.iter().rev().copied().take_while(|index| *index >= span.start).collect();
+        self.unqualified_names(span)
+            .filter(|word| seen.insert(word.symbol) && !declaring.contains(&word.index))
+            .chain(this)
+            .collect()
     }
 }
 
@@ -93,7 +100,12 @@ fn invent_template_parameters(prototype: &mut Prototype) -> Vec<TemplateParamete
         let Some(ty) = with_auto_replaced(&parameter.ty, name) else { continue };
         parameter.ty = ty;
         parameter.pack = parameter.pack.as_ref().map(|_| Rc::from([name]));
-        header.push(TemplateParameter { name, kind: TemplateParameterKind::Type, is_pack: parameter.pack.is_some(), default: None });
+        header.push(TemplateParameter {
+            name,
+            kind: TemplateParameterKind::Type,
+            is_pack: parameter.pack.is_some(),
+            default: None,
+        });
     }
     header
 }
@@ -101,7 +113,9 @@ fn invent_template_parameters(prototype: &mut Prototype) -> Vec<TemplateParamete
 fn with_auto_replaced(ty: &TypeExpr, name: Word) -> Option<Rc<TypeExpr>> {
     Some(Rc::new(match ty {
         TypeExpr::Auto => TypeExpr::Named(named(name)),
-        TypeExpr::Qualified(inner, qualifiers) => TypeExpr::Qualified(with_auto_replaced(inner, name)?, *qualifiers),
+        TypeExpr::Qualified(inner, qualifiers) => {
+            TypeExpr::Qualified(with_auto_replaced(inner, name)?, *qualifiers)
+        }
         TypeExpr::Pointer(inner) => TypeExpr::Pointer(with_auto_replaced(inner, name)?),
         TypeExpr::Reference(inner, kind) => TypeExpr::Reference(with_auto_replaced(inner, name)?, *kind),
         _ => return None,

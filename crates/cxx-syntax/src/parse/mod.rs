@@ -15,9 +15,9 @@ mod tags;
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
+use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
 use cxx_base::limits::MAX_NESTING;
-use cxx_base::Position;
 use hashbrown::HashMap;
 
 use self::names::{LocalName, ReadName};
@@ -159,7 +159,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads items between commas, and then `close`.
-    fn separated<T>(&mut self, close: Symbol, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        close: Symbol,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let outer = core::mem::replace(&mut self.is_in_angles, close == sym::GREATER);
         let mut items = Vec::new();
         let mut read = || {
@@ -234,7 +238,11 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn unsupported(&self, what: &str) -> Box<Diagnostic> {
-        Diagnostic::new(Kind::Unsupported, self.peek().at, say!("`{what}` is not supported.", "暂不支持 `{what}`。"))
+        Diagnostic::new(
+            Kind::Unsupported,
+            self.peek().at,
+            say!("`{what}` is not supported.", "暂不支持 `{what}`。"),
+        )
     }
 
     #[cold]
@@ -242,7 +250,10 @@ impl<'a> Parser<'a> {
         let text = self.source.text(symbol);
         let previous = self.token(self.next.saturating_sub(1)).at;
         let token = self.peek();
-        if symbol == sym::SEMICOLON && token.kind != TokenKind::Stray && (token.at.line != previous.line || self.is(sym::RBRACE) || self.is_at_end()) {
+        if symbol == sym::SEMICOLON
+            && token.kind != TokenKind::Stray
+            && (token.at.line != previous.line || self.is(sym::RBRACE) || self.is_at_end())
+        {
             return self.error(previous, say!("A `;` is missing after this.", "此处之后缺少 `;`。"));
         }
         self.expected(&alloc::format!("`{text}`"), &alloc::format!(" `{text}`"))

@@ -63,7 +63,8 @@ impl Parser<'_> {
 
     /// The names that a `...` after `pattern` may expand.
     pub(super) fn expansion_of(&mut self, pattern: Span) -> Mentions {
-        let is_inner = |inner: &&Span| **inner != pattern && pattern.start <= inner.start && inner.end <= pattern.end;
+        let is_inner =
+            |inner: &&Span| **inner != pattern && pattern.start <= inner.start && inner.end <= pattern.end;
         let inner: Vec<Span> = self.expanded.iter().rev().take(64).filter(is_inner).copied().collect();
         let is_free = |word: &Word| !inner.iter().any(|inner| (inner.start..inner.end).contains(&word.index));
         let mentions = self.unqualified_names(pattern).filter(is_free).collect();
@@ -91,7 +92,9 @@ impl Parser<'_> {
             NameKind::ValueTemplate if name.last.arguments.is_some() => NameKind::Value,
             kind => kind,
         };
-        if let Some(read) = self.read_names.get_mut(&name.span.start).filter(|read| read.name.span == name.span) {
+        if let Some(read) =
+            self.read_names.get_mut(&name.span.start).filter(|read| read.name.span == name.span)
+        {
             read.kind = Some(kind);
         }
         kind
@@ -145,7 +148,8 @@ impl Parser<'_> {
     /// Reads a name. It stops before the `::*` of a pointer to a member.
     pub(super) fn name(&mut self, context: Context) -> Result<Rc<Name>> {
         let start = self.next;
-        let is_reusable = |read: &&ReadName| context != Context::Type || self.token(read.name.span.end).symbol != sym::LESS;
+        let is_reusable =
+            |read: &&ReadName| context != Context::Type || self.token(read.name.span.end).symbol != sym::LESS;
         if let Some(read) = self.read_names.get(&start).filter(is_reusable) {
             self.next = read.name.span.end;
             return Ok(read.name.clone());
@@ -160,12 +164,16 @@ impl Parser<'_> {
         if !matches!(root, Root::Here) {
             self.expect(sym::SCOPE)?;
         }
-        let mut name = Name { root, qualifiers: Vec::new(), last: self.part()?, span: self.since(start), has_typename };
+        let mut name =
+            Name { root, qualifiers: Vec::new(), last: self.part()?, span: self.since(start), has_typename };
         loop {
             if self.is(sym::LESS) {
                 name.last.arguments = self.arguments_after(&name, context)?;
             }
-            if !self.is(sym::SCOPE) || self.ahead(1) == sym::STAR || !self.token(name.last.word.index).is_name() {
+            if !self.is(sym::SCOPE)
+                || self.ahead(1) == sym::STAR
+                || !self.token(name.last.word.index).is_name()
+            {
                 break;
             }
             self.bump();
@@ -254,22 +262,30 @@ impl Parser<'_> {
     /// Whether the `<…>` before the cursor would make no sense as two comparisons.
     fn are_plainly_arguments(&self, arguments: &[Argument], context: Context) -> bool {
         use crate::tree::ExprKind::Binary;
-        let is_logical = |argument: &Argument| {
-            matches!(argument, Argument::Expr(expr) if matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR)))
-        };
+        let is_logical = |argument: &Argument| matches!(argument, Argument::Expr(expr) if matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR)));
         if arguments.is_empty() || arguments.iter().any(|argument| matches!(argument, Argument::Type(_))) {
             return true;
         }
         let token = self.peek();
         let is_declarator = || {
-            token.is_name() && matches!(self.ahead(1), sym::SEMICOLON | sym::ASSIGN | sym::LBRACE | sym::LPAREN | sym::COMMA | sym::LBRACKET)
+            token.is_name()
+                && matches!(
+                    self.ahead(1),
+                    sym::SEMICOLON | sym::ASSIGN | sym::LBRACE | sym::LPAREN | sym::COMMA | sym::LBRACKET
+                )
                 && arguments.len() == 1
         };
         !arguments.iter().any(is_logical)
             && match token.symbol {
                 sym::LPAREN | sym::SCOPE | sym::LAUNCH => true,
                 _ if context == Context::Member => false,
-                sym::LBRACE | sym::RPAREN | sym::COMMA | sym::SEMICOLON | sym::AND | sym::OR | sym::QUESTION => true,
+                sym::LBRACE
+                | sym::RPAREN
+                | sym::COMMA
+                | sym::SEMICOLON
+                | sym::AND
+                | sym::OR
+                | sym::QUESTION => true,
                 sym::GREATER => self.is_in_angles,
                 _ => is_declarator(),
             }
@@ -292,7 +308,9 @@ impl Parser<'_> {
 
     /// A type or an expression. What can be both is a type ([temp.arg]/2), but a bare name is left open.
     pub(super) fn argument(&mut self) -> Result<Argument> {
-        let ends = |symbol| matches!(symbol, sym::COMMA | sym::GREATER | sym::RPAREN | sym::ELLIPSIS | sym::SEMICOLON);
+        let ends = |symbol| {
+            matches!(symbol, sym::COMMA | sym::GREATER | sym::RPAREN | sym::ELLIPSIS | sym::SEMICOLON)
+        };
         let start = self.next;
         let may_be_type = if self.starts_name() || self.starts_decltype_qualifier() {
             let name = self.name(Context::Expression)?;
@@ -310,7 +328,8 @@ impl Parser<'_> {
             self.starts_specifier()
         };
         if may_be_type
-            && let Some(ty) = self.attempt(|this| Ok(Some(this.type_id()?).filter(|_| ends(this.ahead(0)))))?
+            && let Some(ty) =
+                self.attempt(|this| Ok(Some(this.type_id()?).filter(|_| ends(this.ahead(0)))))?
         {
             return Ok(Argument::Type(ty));
         }

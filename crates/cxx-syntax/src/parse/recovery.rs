@@ -11,7 +11,10 @@ use crate::tree::{Broken, Span, Word};
 
 impl Parser<'_> {
     /// If `read` fails, steps over the whole statement or declaration.
-    pub(super) fn recovering<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> core::result::Result<T, Broken> {
+    pub(super) fn recovering<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> core::result::Result<T, Broken> {
         let start = self.next;
         let locals = self.locals.len();
         let error = match self.nested(read) {
@@ -36,14 +39,22 @@ impl Parser<'_> {
         while !self.is_at_end() && (self.next == start || !self.is(sym::RBRACE)) {
             // After a forgotten `;`, the next line is a phrase of its own.
             let previous = self.token(self.next.saturating_sub(1));
-            if self.next == stop && stop > start && self.peek().at.line != previous.at.line && !self.is(sym::LBRACE) {
+            if self.next == stop
+                && stop > start
+                && self.peek().at.line != previous.at.line
+                && !self.is(sym::LBRACE)
+            {
                 return;
             }
             let symbol = self.ahead(0);
             self.skip();
-            let is_continued = matches!(self.ahead(0), sym::SEMICOLON | sym::COMMA | sym::LBRACE | sym::LPAREN);
+            let is_continued =
+                matches!(self.ahead(0), sym::SEMICOLON | sym::COMMA | sym::LBRACE | sym::LPAREN);
             let is_end = symbol == sym::SEMICOLON || (symbol == sym::LBRACE && !is_continued);
-            if is_end && self.next > stop.min(self.end - 1) && !matches!(self.ahead(0), sym::ELSE | sym::CATCH) {
+            if is_end
+                && self.next > stop.min(self.end - 1)
+                && !matches!(self.ahead(0), sym::ELSE | sym::CATCH)
+            {
                 return;
             }
         }
@@ -58,10 +69,29 @@ impl Parser<'_> {
             let before = self.token(index - 1);
             let follows_type = before.is_name()
                 || is_type_keyword(before.symbol)
-                || matches!(before.symbol, sym::GREATER | sym::STAR | sym::AMP | sym::USING | sym::STRUCT | sym::CLASS | sym::ENUM | sym::UNION)
+                || matches!(
+                    before.symbol,
+                    sym::GREATER
+                        | sym::STAR
+                        | sym::AMP
+                        | sym::USING
+                        | sym::STRUCT
+                        | sym::CLASS
+                        | sym::ENUM
+                        | sym::UNION
+                )
                 || (before.symbol == sym::COMMA && !names.is_empty());
             let ends_declarator = index + 1 == span.end
-                || matches!(self.token(index + 1).symbol, sym::ASSIGN | sym::SEMICOLON | sym::COMMA | sym::LPAREN | sym::LBRACE | sym::LBRACKET | sym::COLON);
+                || matches!(
+                    self.token(index + 1).symbol,
+                    sym::ASSIGN
+                        | sym::SEMICOLON
+                        | sym::COMMA
+                        | sym::LPAREN
+                        | sym::LBRACE
+                        | sym::LBRACKET
+                        | sym::COLON
+                );
             match self.token(index).symbol {
                 sym::ASSIGN => is_in_initializer = self.token(span.start).symbol != sym::TEMPLATE,
                 sym::COMMA => is_in_initializer = false,

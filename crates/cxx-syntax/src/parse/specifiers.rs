@@ -56,8 +56,19 @@ impl TypeWords {
 pub(super) fn is_type_keyword(symbol: Symbol) -> bool {
     matches!(
         symbol,
-        sym::VOID | sym::AUTO | sym::BOOL | sym::CHAR | sym::INT | sym::SHORT | sym::LONG | sym::SIGNED
-            | sym::UNSIGNED | sym::FLOAT | sym::DOUBLE | sym::HALF | sym::BFLOAT16
+        sym::VOID
+            | sym::AUTO
+            | sym::BOOL
+            | sym::CHAR
+            | sym::INT
+            | sym::SHORT
+            | sym::LONG
+            | sym::SIGNED
+            | sym::UNSIGNED
+            | sym::FLOAT
+            | sym::DOUBLE
+            | sym::HALF
+            | sym::BFLOAT16
     )
 }
 
@@ -104,8 +115,15 @@ impl Parser<'_> {
                 || symbol.is_attribute_keyword()
                 || matches!(
                     symbol,
-                    sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM | sym::TYPENAME | sym::DECLTYPE
-                        | sym::REGISTER | sym::ALIGNAS | sym::ATTRIBUTE
+                    sym::CLASS
+                        | sym::STRUCT
+                        | sym::UNION
+                        | sym::ENUM
+                        | sym::TYPENAME
+                        | sym::DECLTYPE
+                        | sym::REGISTER
+                        | sym::ALIGNAS
+                        | sym::ATTRIBUTE
                 ))
     }
 
@@ -128,7 +146,9 @@ impl Parser<'_> {
             let has_type = ty.is_some() || !words.is_empty();
             match symbol {
                 sym::SIGNED | sym::UNSIGNED if ty.is_none() => words.sign = Some(self.bump().symbol),
-                sym::LONG if ty.is_none() => words.longs = words.longs.saturating_add(self.eat(symbol).into()),
+                sym::LONG if ty.is_none() => {
+                    words.longs = words.longs.saturating_add(self.eat(symbol).into())
+                }
                 sym::SHORT if ty.is_none() => words.is_short = self.eat(symbol),
                 _ if is_type_keyword(symbol) && ty.is_none() && words.base.is_none() => {
                     words.base = Some(self.bump().symbol);
@@ -149,10 +169,17 @@ impl Parser<'_> {
                 _ if symbol.is_attribute_keyword() => {
                     let keyword = self.bump();
                     let has_arguments = self.eat(sym::LPAREN);
-                    let arguments = if has_arguments { self.separated(sym::RPAREN, Self::assignment)? } else { Vec::new() };
+                    let arguments = if has_arguments {
+                        self.separated(sym::RPAREN, Self::assignment)?
+                    } else {
+                        Vec::new()
+                    };
                     specifiers.attributes.push((keyword, arguments));
                 }
-                _ if !has_type && symbol != sym::OPERATOR && (self.starts_name() || symbol == sym::DECLTYPE) => {
+                _ if !has_type
+                    && symbol != sym::OPERATOR
+                    && (self.starts_name() || symbol == sym::DECLTYPE) =>
+                {
                     let start = self.next;
                     let name = self.name(Context::Type)?;
                     if is_declaration && self.names_no_type(&name) {
@@ -164,7 +191,8 @@ impl Parser<'_> {
                 _ => match (flag(&mut specifiers, symbol), qualifier(symbol)) {
                     (Some(flag), _) => {
                         *flag = self.eat(symbol);
-                        self.next += u32::from(symbol == sym::EXTERN && self.peek().kind == crate::TokenKind::String);
+                        self.next +=
+                            u32::from(symbol == sym::EXTERN && self.peek().kind == crate::TokenKind::String);
                     }
                     (_, Some(more)) => {
                         self.bump();
@@ -185,7 +213,8 @@ impl Parser<'_> {
             if self.source.text(self.ahead(0)) == "__int128" {
                 return Err(self.unsupported("__int128"));
             }
-            let invalid = || self.error(first.at, say!("These keywords make no type.", "这些关键字不能组成类型。"));
+            let invalid =
+                || self.error(first.at, say!("These keywords make no type.", "这些关键字不能组成类型。"));
             ty = Some(words.ty().ok_or_else(invalid)?);
         }
         specifiers.lacks_type = ty.is_none();
@@ -197,14 +226,26 @@ impl Parser<'_> {
     fn lacks_semicolon_after_tag(&self) -> bool {
         let symbol = self.ahead(0);
         is_type_keyword(symbol)
-            || matches!(symbol, sym::CLASS | sym::STRUCT | sym::TEMPLATE | sym::EXTERN | sym::NAMESPACE | sym::KERNEL | sym::DEVICE | sym::USING)
+            || matches!(
+                symbol,
+                sym::CLASS
+                    | sym::STRUCT
+                    | sym::TEMPLATE
+                    | sym::EXTERN
+                    | sym::NAMESPACE
+                    | sym::KERNEL
+                    | sym::DEVICE
+                    | sym::USING
+            )
     }
 
     /// Whether `name`, which the cursor is after, is that of a constructor, a destructor or a conversion function.
     fn names_no_type(&self, name: &Name) -> bool {
         let symbol = name.last.word.symbol;
-        let class = name.qualifiers.last().map(|part| part.word.symbol).or(self.class.filter(|_| !self.is_in_block));
-        let is_followed_by_parameters = self.is(sym::LPAREN) && !matches!(self.ahead(1), sym::STAR | sym::AMP);
+        let class =
+            name.qualifiers.last().map(|part| part.word.symbol).or(self.class.filter(|_| !self.is_in_block));
+        let is_followed_by_parameters =
+            self.is(sym::LPAREN) && !matches!(self.ahead(1), sym::STAR | sym::AMP);
         let is_guide = || !self.is_in_block && self.token(self.source.after(self.next)).symbol == sym::ARROW;
         !self.token(name.last.word.index).is_name()
             || (is_followed_by_parameters && (class == Some(symbol) || is_guide()))
@@ -213,7 +254,9 @@ impl Parser<'_> {
     /// Reads `[aicore]` or `[host, aicore]`, which are the keywords for the two sides without their underscores.
     fn sides_in_brackets(&mut self, specifiers: &mut Specifiers) -> bool {
         let close = self.source.after(self.next) - 1;
-        let spells = |index: u32, keyword| self.source.text(self.token(index).symbol) == self.source.text(keyword).trim_matches('_');
+        let spells = |index: u32, keyword| {
+            self.source.text(self.token(index).symbol) == self.source.text(keyword).trim_matches('_')
+        };
         let has = |keyword| (self.next + 1..close).any(|index| spells(index, keyword));
         if close - self.next > 4 || !(has(sym::DEVICE) || has(sym::HOST)) {
             return false;
@@ -264,7 +307,8 @@ impl Parser<'_> {
                 "aligned" if self.eat(sym::LPAREN) => {
                     layout.alignment = Some(Rc::new(self.enclosed(sym::RPAREN, Self::argument)?));
                 }
-                what @ ("aligned" | "vector_size" | "ext_vector_type" | "constructor" | "destructor" | "cleanup" | "mode") => {
+                what @ ("aligned" | "vector_size" | "ext_vector_type" | "constructor" | "destructor"
+                | "cleanup" | "mode") => {
                     return Err(self.unsupported(&alloc::format!("__attribute__(({what}))")));
                 }
                 _ if self.is(sym::LPAREN) => drop(self.skip()),

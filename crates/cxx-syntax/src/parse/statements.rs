@@ -9,8 +9,8 @@ use super::specifiers::is_type_keyword;
 use super::{NameKind, Parser};
 use crate::sym;
 use crate::tree::{
-    Condition, Declaration, Declarator, Expr, ExprKind, FunctionBody, Initializer, LayoutAttributes, MemberInitializer,
-    Statement, StatementKind,
+    Condition, Declaration, Declarator, Expr, ExprKind, FunctionBody, Initializer, LayoutAttributes,
+    MemberInitializer, Statement, StatementKind,
 };
 
 impl Parser<'_> {
@@ -49,7 +49,9 @@ impl Parser<'_> {
                 let at = this.peek().at;
                 let kind = match this.recovering(Self::statement_kind) {
                     Ok(kind) => kind,
-                    Err(broken) if broken.error.kind == cxx_base::diagnostic::Kind::OverBudget => return Err(broken.error),
+                    Err(broken) if broken.error.kind == cxx_base::diagnostic::Kind::OverBudget => {
+                        return Err(broken.error);
+                    }
                     Err(broken) => StatementKind::Declaration(Declaration::Broken(broken)),
                 };
                 statements.push(Statement { kind, at });
@@ -66,7 +68,11 @@ impl Parser<'_> {
         let at = self.peek().at;
         let outer = self.locals.len();
         // A chain of `else if` can be long.
-        let kind = if self.is(sym::IF) { self.deepen(2).and_then(|()| self.if_statement()) } else { self.nested(Self::labelled) };
+        let kind = if self.is(sym::IF) {
+            self.deepen(2).and_then(|()| self.if_statement())
+        } else {
+            self.nested(Self::labelled)
+        };
         self.locals.truncate(outer);
         Ok(Box::new(Statement { kind: kind?, at }))
     }
@@ -108,7 +114,8 @@ impl Parser<'_> {
             sym::DO => self.do_statement(),
             sym::TRY => self.try_statement(),
             sym::CASE | sym::DEFAULT => {
-                let value = if self.bump().symbol == sym::CASE { Some(Box::new(self.conditional()?)) } else { None };
+                let value =
+                    if self.bump().symbol == sym::CASE { Some(Box::new(self.conditional()?)) } else { None };
                 if self.is(sym::ELLIPSIS) {
                     return Err(self.unsupported("case A ... B"));
                 }
@@ -197,11 +204,16 @@ impl Parser<'_> {
             variable = self.attempt(|this| {
                 let mut declarator = this.single_declarator()?;
                 this.variable_initializer(&mut declarator)?;
-                Ok(matches!(declarator.initializer, Initializer::Copy(_) | Initializer::Braces(_)).then(|| Rc::new(declarator)))
+                Ok(matches!(declarator.initializer, Initializer::Copy(_) | Initializer::Braces(_))
+                    .then(|| Rc::new(declarator)))
             })?;
         }
         let test = match &variable {
-            Some(variable) => Expr { kind: ExprKind::Name(variable.name.clone()), at: variable.word().at, span: variable.name.span },
+            Some(variable) => Expr {
+                kind: ExprKind::Name(variable.name.clone()),
+                at: variable.word().at,
+                span: variable.name.span,
+            },
             None => self.expression()?,
         };
         Ok(Box::new(Condition { first, variable, test: Some(test) }))
@@ -264,10 +276,16 @@ impl Parser<'_> {
         }
         let start = self.next;
         let name = self.name(Context::Expression)?;
-        let is_followed_by_name = self.peek().is_name() && self.peek().at.line == self.token(self.next - 1).at.line;
+        let is_followed_by_name =
+            self.peek().is_name() && self.peek().at.line == self.token(self.next - 1).at.line;
         let may = match self.kind_of(&name) {
             NameKind::Type | NameKind::TypeTemplate => true,
-            NameKind::Unresolved => self.peek().is_name() || self.starts_specifier() || self.starts_pointer_declarator() || self.starts_template_type(),
+            NameKind::Unresolved => {
+                self.peek().is_name()
+                    || self.starts_specifier()
+                    || self.starts_pointer_declarator()
+                    || self.starts_template_type()
+            }
             _ => is_followed_by_name,
         };
         self.next = start;
@@ -276,7 +294,9 @@ impl Parser<'_> {
 
     /// Whether `* name =` or the like is next, which would be of no use as an expression.
     fn starts_pointer_declarator(&self) -> bool {
-        let stars = (0..8).take_while(|distance| matches!(self.ahead(*distance), sym::STAR | sym::AMP | sym::CONST)).count() as u32;
+        let stars = (0..8)
+            .take_while(|distance| matches!(self.ahead(*distance), sym::STAR | sym::AMP | sym::CONST))
+            .count() as u32;
         stars > 0
             && self.token(self.next + stars).is_name()
             && matches!(self.ahead(stars + 1), sym::ASSIGN | sym::SEMICOLON | sym::COMMA | sym::LBRACE)

@@ -6,7 +6,9 @@ use cxx_base::diagnostic::Result;
 
 use super::names::Context;
 use super::{NameKind, Parser, named};
-use crate::tree::{Access, Base, ClassKey, ClassSpecifier, Deferred, EnumSpecifier, LayoutAttributes, Name, Tag, TypeExpr};
+use crate::tree::{
+    Access, Base, ClassKey, ClassSpecifier, Deferred, EnumSpecifier, LayoutAttributes, Name, Tag, TypeExpr,
+};
 use crate::{Symbol, sym};
 
 pub(super) fn access(symbol: Symbol) -> Option<Access> {
@@ -46,7 +48,12 @@ impl Parser<'_> {
         Ok((TypeExpr::Elaborated(name), Some(tag)))
     }
 
-    fn class_specifier(&mut self, key: ClassKey, name: Rc<Name>, mut layout: LayoutAttributes) -> Result<Rc<ClassSpecifier>> {
+    fn class_specifier(
+        &mut self,
+        key: ClassKey,
+        name: Rc<Name>,
+        mut layout: LayoutAttributes,
+    ) -> Result<Rc<ClassSpecifier>> {
         let mut bases = Vec::new();
         while self.eat(if bases.is_empty() { sym::COLON } else { sym::COMMA }) {
             bases.push(self.base()?);
@@ -69,13 +76,16 @@ impl Parser<'_> {
         let first = self.word(self.next);
         let ty = match self.is(sym::DECLTYPE) && !self.starts_decltype_qualifier() {
             true => self.decltype_type()?,
-            false => TypeExpr::Named(Rc::new(Name { has_typename: true, ..(*self.name(Context::Type)?).clone() })),
+            false => {
+                TypeExpr::Named(Rc::new(Name { has_typename: true, ..(*self.name(Context::Type)?).clone() }))
+            }
         };
         Ok(Base { ty: Rc::new(ty), at: first.at, access, is_virtual, pack: self.ellipsis(first.index) })
     }
 
     fn enumeration(&mut self, name: Rc<Name>, is_scoped: bool) -> Result<Rc<EnumSpecifier>> {
-        let underlying = if self.eat(sym::COLON) { Some(self.nested(Self::typed_specifiers)?.ty) } else { None };
+        let underlying =
+            if self.eat(sym::COLON) { Some(self.nested(Self::typed_specifiers)?.ty) } else { None };
         let outer = self.locals.len();
         let mut enumerators = None;
         if self.eat(sym::LBRACE) {

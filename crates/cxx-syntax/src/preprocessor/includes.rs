@@ -29,8 +29,14 @@ impl Preprocessor<'_> {
         let includer = &self.files.get(usize::from(from.file))?.name;
         let beside = &includer[..includer.len() - base_name(includer).len()];
         let parts = |file: &usize| self.files[*file].name.split('/');
-        let alike: Vec<usize> = (0..self.files.len()).filter(|file| base_name(&self.files[*file].name) == base_name(path)).collect();
-        let mut folders = name.starts_with('"').then_some(beside).into_iter().chain(self.include_folders.iter().map(|it| &**it));
+        let alike: Vec<usize> = (0..self.files.len())
+            .filter(|file| base_name(&self.files[*file].name) == base_name(path))
+            .collect();
+        let mut folders = name
+            .starts_with('"')
+            .then_some(beside)
+            .into_iter()
+            .chain(self.include_folders.iter().map(|it| &**it));
         let exact = folders.find_map(|folder| alike.iter().find(|file| parts(file).eq(joined(folder, path))));
         let wanted = joined(beside, path);
         let nearness = |file: &&usize| {

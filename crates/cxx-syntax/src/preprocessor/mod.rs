@@ -286,8 +286,12 @@ impl<'a> Preprocessor<'a> {
                         return Err(Diagnostic::new(Kind::OverBudget, at, message));
                     }
                     Some(file) => self.include(file, depth + 1)?,
-                    None if name.starts_with('"') => self.missing_includes.push(Include { path: name.trim_matches('"').into(), at: first.at }),
-                    None => self.system_includes.push(Include { path: name.trim_matches(['<', '>']).into(), at: first.at }),
+                    None if name.starts_with('"') => self
+                        .missing_includes
+                        .push(Include { path: name.trim_matches('"').into(), at: first.at }),
+                    None => self
+                        .system_includes
+                        .push(Include { path: name.trim_matches(['<', '>']).into(), at: first.at }),
                 }
             }
             ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {

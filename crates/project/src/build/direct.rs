@@ -11,8 +11,8 @@ use cxx_sema::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
 use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
 
-use super::{Project, Purpose};
 use super::units::Compiled;
+use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::main_program::Main;
 use crate::parameters::{role_of, tiling_struct};
@@ -69,7 +69,8 @@ impl Project<'_> {
         let function = match (settled.or(launched), &named) {
             (Some(function), _) => function,
             (None, Some(named)) => {
-                let arguments = self.template_arguments(named, &[]).or_else(|open| unit.check().and(Err(open)))?;
+                let arguments =
+                    self.template_arguments(named, &[]).or_else(|open| unit.check().and(Err(open)))?;
                 unit.kernel_instance(named, &arguments)?
             }
             (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
@@ -112,8 +113,8 @@ impl Project<'_> {
             files: self.files.clone(),
         };
         if self.purpose == Purpose::Run {
- self.settle_tensors(&program, example.as_ref());
-}
+            self.settle_tensors(&program, example.as_ref());
+        }
         Ok(program)
     }
 

@@ -13,9 +13,9 @@ use cxx_vm::layout::Layouts;
 use cxx_vm::pointer::advance;
 use cxx_vm::{FunctionId, Pointer, Scalar};
 
-use super::{Project, Purpose};
 use super::generated::{TILING_CLASS, tiling_structs};
 use super::units::{Compiled, Parts};
+use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::layout::{Layout, is_same_name};
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
@@ -43,9 +43,16 @@ impl Project<'_> {
     }
 
     /// A kernel that does not compile comes before whatever has gone wrong in running the host.
-    fn kernel_error(&mut self, host: &mut Unit, layout: &Layout, definition: &Definition, failure: Box<Diagnostic>) -> Box<Diagnostic> {
+    fn kernel_error(
+        &mut self,
+        host: &mut Unit,
+        layout: &Layout,
+        definition: &Definition,
+        failure: Box<Diagnostic>,
+    ) -> Box<Diagnostic> {
         let has_structs = tiling_structs(host, None).is_ok();
-        let error = (failure.kind != Kind::Compile && has_structs).then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
+        let error = (failure.kind != Kind::Compile && has_structs)
+            .then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
         let Some(Ok(compiled)) = error else { return failure };
         self.note_gaps(&compiled.unit);
         // With several tiling structs, only the tiling function knows which one the kernel reads.
@@ -54,7 +61,13 @@ impl Project<'_> {
     }
 
     /// Settles the operands and attributes, and runs the tiling function.
-    fn tile(&mut self, host: &mut Unit, layout: &Layout, definition: &mut Definition, mut services: Services) -> Result<Tiling> {
+    fn tile(
+        &mut self,
+        host: &mut Unit,
+        layout: &Layout,
+        definition: &mut Definition,
+        mut services: Services,
+    ) -> Result<Tiling> {
         self.interface.chips.clone_from(&definition.chips);
         let mut settled = self.choose_operands(definition);
         for attribute in &mut definition.attributes {
@@ -83,15 +96,26 @@ impl Project<'_> {
         self.check_names(true).map(|()| tiling)
     }
 
-    fn compile_kernel(&self, host: &mut Unit, layout: &Layout, definition: &Definition, tiling: &Tiling) -> Result<Compiled> {
+    fn compile_kernel(
+        &self,
+        host: &mut Unit,
+        layout: &Layout,
+        definition: &Definition,
+        tiling: &Tiling,
+    ) -> Result<Compiled> {
         // Each key has a build of its own.
         let key = format!("#define __tiling_key() {}UL\n", tiling.key);
-        let generated =
-            [key, self.port_macros(definition), tiling_structs(host, tiling.saved)?].concat();
+        let generated = [key, self.port_macros(definition), tiling_structs(host, tiling.saved)?].concat();
         self.compile(&layout.kernel, &generated, Parts::KERNEL)
     }
 
-    fn operator_kernel(&mut self, host: &mut Unit, layout: &Layout, definition: &Definition, tiling: &Tiling) -> Result<KernelProgram> {
+    fn operator_kernel(
+        &mut self,
+        host: &mut Unit,
+        layout: &Layout,
+        definition: &Definition,
+        tiling: &Tiling,
+    ) -> Result<KernelProgram> {
         let mut compiled = self.compile_kernel(host, layout, definition, tiling)?;
         let unit = &mut compiled.unit;
         self.list_entries(unit);
@@ -125,8 +149,8 @@ impl Project<'_> {
             files: self.files.clone(),
         };
         if self.purpose == Purpose::Run {
- self.find_tensors_changed_in_place(&program);
-}
+            self.find_tensors_changed_in_place(&program);
+        }
         Ok(program)
     }
 

@@ -2,8 +2,8 @@
 
 use alloc::{borrow::Cow, rc::Rc, string::String};
 
-use ascend_runtime::{Executable, device_code};
 use ascend_runtime::headers::{self, Header};
+use ascend_runtime::{Executable, device_code};
 use cxx_base::Position;
 use cxx_base::diagnostic::Result;
 use cxx_sema::{Options, Unit, headers as standard};
@@ -98,14 +98,19 @@ impl Project<'_> {
         let is_simt = headers::SIMT_MARKS.iter().any(|mark| preprocessor.mentions(mark));
         let core_macro = preprocessor.first_test_of(headers::is_core_macro);
         let mut tokens = preprocessor.finish();
-        let is_modelled = |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
+        let is_modelled =
+            |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
         tokens.missing_includes.retain(|include| !is_modelled(include));
         let options = Options {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
             has_foreign_headers: !tokens.system_includes.iter().all(is_modelled),
             has_device_code: has_device,
-            target: if is_simt { device_code::SIMT_TARGET } else { device_code::target_of(self.request.chip.arch) },
+            target: if is_simt {
+                device_code::SIMT_TARGET
+            } else {
+                device_code::target_of(self.request.chip.arch)
+            },
         };
         Ok(Compiled { unit: Unit::new(tokens, options)?, is_cube_only, core_macro })
     }

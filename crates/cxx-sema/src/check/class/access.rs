@@ -16,11 +16,19 @@ impl Checker {
         let name = self.callable_name(word.symbol, Some(class));
         let owner = self.spell_class(class);
         let level = if access == Access::Private { "private" } else { "protected" };
-        Err(self.invalid(word.at, say!("`{name}` is {level} in `{owner}`.", "`{name}` 在 `{owner}` 中是 {level} 的。")))
+        Err(self.invalid(
+            word.at,
+            say!("`{name}` is {level} in `{owner}`.", "`{name}` 在 `{owner}` 中是 {level} 的。"),
+        ))
     }
 
     /// A member of a base is no more accessible than the base is ([class.access.base]).
-    pub(in crate::check) fn check_inheritance(&self, mut derived: ClassId, base: ClassId, word: Word) -> Result<()> {
+    pub(in crate::check) fn check_inheritance(
+        &self,
+        mut derived: ClassId,
+        base: ClassId,
+        word: Word,
+    ) -> Result<()> {
         if derived == base || self.may_access(base, Access::Private) {
             return Ok(());
         }
@@ -33,15 +41,21 @@ impl Checker {
 
     fn may_access(&self, class: ClassId, access: Access) -> bool {
         let around = || self.scopes.classes_around(self.context.scope);
-        let functions = || self.context.function.into_iter().chain(self.bodies.iter().filter_map(|body| body.function));
+        let functions =
+            || self.context.function.into_iter().chain(self.bodies.iter().filter_map(|body| body.function));
         let is_here = |friend: &Friend| match *friend {
             Friend::Class(friend) => around().any(|it| it == friend),
-            Friend::Named(name) => around().any(|it| self[it].name.symbol == name) || functions().any(|it| self[it].name.symbol == name),
+            Friend::Named(name) => {
+                around().any(|it| self[it].name.symbol == name)
+                    || functions().any(|it| self[it].name.symbol == name)
+            }
         };
         let is_derived = |it: ClassId| access == Access::Protected && self.path_to_base(it, class).is_some();
         around().any(|it| it == class || is_derived(it))
             || self[class].friends.iter().any(is_here)
             || (access == Access::Protected
-                && (0..self.classes.len() as u32).map(ClassId).any(|it| self[it].friends.iter().any(is_here) && is_derived(it)))
+                && (0..self.classes.len() as u32)
+                    .map(ClassId)
+                    .any(|it| self[it].friends.iter().any(is_here) && is_derived(it)))
     }
 }

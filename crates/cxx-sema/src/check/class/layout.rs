@@ -52,12 +52,18 @@ impl Checker {
         let Some(written) = &layout.alignment else { return Ok(None) };
         let at = self.context.blame;
         let alignment = match self.given_argument(written)? {
-            Given::Argument(Argument::Type(ty)) => self.require_complete(ty, at).map(|()| self.types.extent(ty).alignment)?,
-            Given::Operand(operand) => self.operand_value(operand).and_then(|value| self.integer_value(value))? as u64,
+            Given::Argument(Argument::Type(ty)) => {
+                self.require_complete(ty, at).map(|()| self.types.extent(ty).alignment)?
+            }
+            Given::Operand(operand) => {
+                self.operand_value(operand).and_then(|value| self.integer_value(value))? as u64
+            }
             Given::Argument(_) => 0,
         };
         if !alignment.is_power_of_two() || alignment > 1 << 20 {
-            return Err(self.invalid(at, say!("An alignment must be a power of two.", "对齐值必须是 2 的幂。")));
+            return Err(
+                self.invalid(at, say!("An alignment must be a power of two.", "对齐值必须是 2 的幂。"))
+            );
         }
         Ok(Some(alignment))
     }
@@ -87,13 +93,16 @@ impl Checker {
 
     pub(super) fn lay_out(&mut self, class: ClassId, layout: &LayoutAttributes) -> Result<()> {
         let limit = if layout.is_packed { 1 } else { self[class].packing.unwrap_or(u64::MAX) };
-        let mut placing = Placing { bits: 0, size: 0, alignment: self.alignment(layout)?.unwrap_or(1), limit };
+        let mut placing =
+            Placing { bits: 0, size: 0, alignment: self.alignment(layout)?.unwrap_or(1), limit };
         let mut at_start = Vec::new();
         let primary = self.primary_base(class);
         if primary.is_none() && !self[class].virtuals.is_empty() {
             placing.place(Extent { size: 8, alignment: limit.min(8) }, 8);
         }
-        for index in primary.into_iter().chain((0..self[class].bases.len()).filter(|index| Some(*index) != primary)) {
+        for index in
+            primary.into_iter().chain((0..self[class].bases.len()).filter(|index| Some(*index) != primary))
+        {
             let base = self[class].bases[index].class;
             let alignment = self.types.class_extents[base.0 as usize].alignment.min(limit);
             let used = self[base].data_size;
@@ -127,7 +136,8 @@ impl Checker {
         }
         let size = placing.size.max(1).next_multiple_of(placing.alignment);
         self.types.class_extents[class.0 as usize] = Extent { size, alignment: placing.alignment };
-        self[class].data_size = if placing.size > 0 && self.is_plain_old_data(class) { size } else { placing.size };
+        self[class].data_size =
+            if placing.size > 0 && self.is_plain_old_data(class) { size } else { placing.size };
         Ok(())
     }
 
@@ -137,10 +147,14 @@ impl Checker {
         let alignment = natural.max(field.alignment.unwrap_or(1));
         field.offset = match &mut field.bits {
             Some(_) if natural < own.alignment => {
-                return Err(self.unknown(field.name.at, say!("A packed bit-field is not supported.", "暂不支持紧凑排布的位域。")));
+                return Err(self.unknown(
+                    field.name.at,
+                    say!("A packed bit-field is not supported.", "暂不支持紧凑排布的位域。"),
+                ));
             }
             Some(bits) => {
-                placing.alignment = placing.alignment.max(if field.name.symbol.is_invented() { 1 } else { alignment });
+                placing.alignment =
+                    placing.alignment.max(if field.name.symbol.is_invented() { 1 } else { alignment });
                 placing.place_bits(own.size, bits)
             }
             None => placing.place(Extent { alignment, ..own }, own.size),
@@ -151,7 +165,9 @@ impl Checker {
     /// The padding at the end of such a class is never used by one that is derived from it.
     fn is_plain_old_data(&self, class: ClassId) -> bool {
         let declares = |name| self.scopes.all(self[class].scope, name).next().is_some();
-        let is_full = |it: ClassId| self.is_empty_class(it) || self[it].data_size == self.types.class_extents[it.0 as usize].size;
+        let is_full = |it: ClassId| {
+            self.is_empty_class(it) || self[it].data_size == self.types.class_extents[it.0 as usize].size
+        };
         self[class].is_aggregate
             && self[class].bases.is_empty()
             && self[class].fields.iter().all(|field| field.initializer.is_none())

@@ -11,7 +11,9 @@ use alloc::{rc::Rc, vec::Vec};
 use cxx_base::Position;
 use cxx_base::diagnostic::say;
 use cxx_syntax::sym;
-use cxx_syntax::tree::{self, Access, ClassKey, ClassSpecifier, Declaration, Declarator, Definition, Initializer, Word};
+use cxx_syntax::tree::{
+    self, Access, ClassKey, ClassSpecifier, Declaration, Declarator, Definition, Initializer, Word,
+};
 
 pub use self::construction::Subobject;
 use super::Checker;
@@ -54,13 +56,22 @@ impl Checker {
     }
 
     /// With `is_alone`, no declarator follows, which makes an unnamed one anonymous.
-    pub(super) fn declare_class(&mut self, specifier: &Rc<ClassSpecifier>, is_alone: bool, access: Access) -> Result<()> {
+    pub(super) fn declare_class(
+        &mut self,
+        specifier: &Rc<ClassSpecifier>,
+        is_alone: bool,
+        access: Access,
+    ) -> Result<()> {
         let word = specifier.name.last.word;
         let home = self.qualifier(&specifier.name)?.unwrap_or(self.context.scope);
         let earlier = self.own(home, word.symbol, Sight::Before(word.index), Want::Type);
-        let earlier = earlier.first().and_then(|it| if let Entity::Type(ty) = it.entity { self.types.class(ty) } else { None });
+        let earlier = earlier
+            .first()
+            .and_then(|it| if let Entity::Type(ty) = it.entity { self.types.class(ty) } else { None });
         let is_definition = specifier.members.is_some();
-        let is_open = |class: &ClassId| self[*class].definition.is_none() && self[*class].name.at.is_users() == word.at.is_users();
+        let is_open = |class: &ClassId| {
+            self[*class].definition.is_none() && self[*class].name.at.is_users() == word.at.is_users()
+        };
         let class = match earlier.filter(|class| !is_definition || is_open(class)) {
             Some(class) => class,
             None => {
@@ -90,7 +101,10 @@ impl Checker {
     fn declare_anonymous(&mut self, inner: ClassId, access: Access) -> Result<()> {
         let name = self[inner].name;
         let Some(outer) = self.scopes.class(self.context.scope) else {
-            return Err(self.unknown(name.at, say!("An anonymous union outside a class is not supported.", "暂不支持类之外的匿名联合体。")));
+            return Err(self.unknown(
+                name.at,
+                say!("An anonymous union outside a class is not supported.", "暂不支持类之外的匿名联合体。"),
+            ));
         };
         self.complete(inner, name.at)?;
         let ty = self.class_type(inner);
@@ -100,7 +114,8 @@ impl Checker {
         while let Some(class) = classes.pop() {
             for (index, field) in self[class].fields.clone().into_iter().enumerate() {
                 classes.extend(self.types.class(field.ty).filter(|it| self[*it].anonymous_in.is_some()));
-                let binding = Binding { access, ..Binding::new(Entity::Field(class, index), field.name.index) };
+                let binding =
+                    Binding { access, ..Binding::new(Entity::Field(class, index), field.name.index) };
                 self.scopes.bind(self[outer].scope, field.name.symbol, binding);
             }
         }
@@ -109,7 +124,10 @@ impl Checker {
 
     pub(super) fn befriend(&mut self, friend: Friend) -> Result<()> {
         let Some(class) = self.scopes.class(self.context.scope) else {
-            return Err(self.invalid(self.context.blame, say!("Only a class can have a `friend`.", "只有类中才能使用 `friend`。")));
+            return Err(self.invalid(
+                self.context.blame,
+                say!("Only a class can have a `friend`.", "只有类中才能使用 `friend`。"),
+            ));
         };
         self[class].friends.push(friend);
         Ok(())
@@ -148,7 +166,9 @@ impl Checker {
         let mut access = if specifier.key == ClassKey::Class { Access::Private } else { Access::Public };
         for base in &specifier.bases {
             match &base.pack {
-                Some(mentions) => drop(self.expand(mentions, base.at, |this| this.add_base(class, base, access))?),
+                Some(mentions) => {
+                    drop(self.expand(mentions, base.at, |this| this.add_base(class, base, access))?)
+                }
                 None => self.add_base(class, base, access)?,
             }
         }
@@ -156,7 +176,10 @@ impl Checker {
         let ty = self.class_type(class);
         self.scopes.bind(self[class].scope, name.symbol, Binding::new(Entity::Type(ty), 0));
         if let Some(members) = &specifier.members {
-            let outer = core::mem::replace(&mut self.packing, self.classes[class.0 as usize].packing.into_iter().collect());
+            let outer = core::mem::replace(
+                &mut self.packing,
+                self.classes[class.0 as usize].packing.into_iter().collect(),
+            );
             let members = self.tree_of(members, |parser| parser.members(name.symbol));
             let declared = members.iter().try_for_each(|member| {
                 if let Declaration::Access(next) = member {
@@ -195,8 +218,12 @@ impl Checker {
         let scope = self[class].scope;
         let is_provided = |binding: &Binding| match binding.entity {
             Entity::Function(function) => {
-                let is_trivial = |it: &super::entity::Written| matches!(it.declarator.definition, Definition::Defaulted | Definition::Deleted);
-                self[function].is_explicit || self[function].owner != Some(class) || !self[function].declarations.iter().all(is_trivial)
+                let is_trivial = |it: &super::entity::Written| {
+                    matches!(it.declarator.definition, Definition::Defaulted | Definition::Deleted)
+                };
+                self[function].is_explicit
+                    || self[function].owner != Some(class)
+                    || !self[function].declarations.iter().all(is_trivial)
             }
             _ => true,
         };
@@ -205,28 +232,41 @@ impl Checker {
             && self[class].closure.is_none()
             && self[class].fields.iter().all(|field| field.access == Access::Public)
             && self[class].bases.iter().all(|base| base.access == Access::Public);
-        self[class].has_mutable = self[class].fields.iter().any(|it| it.is_mutable) || parts.iter().any(|it| self[*it].has_mutable);
-        self[class].flaw = self[class].flaw.clone().or_else(|| parts.iter().find_map(|it| self[*it].flaw.clone()));
+        self[class].has_mutable =
+            self[class].fields.iter().any(|it| it.is_mutable) || parts.iter().any(|it| self[*it].has_mutable);
+        self[class].flaw =
+            self[class].flaw.clone().or_else(|| parts.iter().find_map(|it| self[*it].flaw.clone()));
         self.lay_out(class, layout)
     }
 
     /// The classes of its bases and members.
     fn part_classes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
-        let members = self[class].fields.iter().filter_map(|field| self.types.class(self.types.innermost(field.ty)));
+        let members =
+            self[class].fields.iter().filter_map(|field| self.types.class(self.types.innermost(field.ty)));
         self[class].bases.iter().map(|base| base.class).chain(members)
     }
 
     fn add_base(&mut self, class: ClassId, written: &tree::Base, usual: Access) -> Result<()> {
         if written.is_virtual {
-            return Err(self.unknown(written.at, say!("A virtual base is not supported.", "暂不支持虚基类。")));
+            return Err(
+                self.unknown(written.at, say!("A virtual base is not supported.", "暂不支持虚基类。"))
+            );
         }
         let (ty, is_dependent) = self.watching(|this| this.concrete_type(&written.ty))?;
         let base = self.types.class(ty).ok_or_else(|| {
             let ty = self.spell(ty);
-            self.invalid(written.at, say!("`{ty}` is not a class, so it cannot be a base.", "`{ty}` 不是类，不能用作基类。"))
+            self.invalid(
+                written.at,
+                say!("`{ty}` is not a class, so it cannot be a base.", "`{ty}` 不是类，不能用作基类。"),
+            )
         })?;
         self.require_complete(ty, written.at)?;
-        self[class].bases.push(Base { class: base, offset: 0, access: written.access.unwrap_or(usual), is_dependent });
+        self[class].bases.push(Base {
+            class: base,
+            offset: 0,
+            access: written.access.unwrap_or(usual),
+            is_dependent,
+        });
         Ok(())
     }
 
@@ -244,15 +284,25 @@ impl Checker {
         self.blame(name.at);
         let (ty, is_dependent) = self.watching(|this| this.type_id(&declarator.ty))?;
         if self.types.is_dependent(ty) || declarator.specifiers.is_constexpr {
-            let message = say!("Only a `static` member can be `auto` or `constexpr`.", "只有 `static` 成员才能用 `auto` 或 `constexpr` 声明。");
+            let message = say!(
+                "Only a `static` member can be `auto` or `constexpr`.",
+                "只有 `static` 成员才能用 `auto` 或 `constexpr` 声明。"
+            );
             return Err(self.invalid(name.at, message));
         }
         let complete = self.types.elements(ty).map_or(ty, |(element, _)| element);
         self.require_complete(complete, name.at)?;
         let width = declarator.bit_width.as_ref().map(|width| self.constant_integer(width)).transpose()?;
-        let most = self.types.scalar(ty).filter(|scalar| !scalar.is_float()).map_or(-1, |scalar| 8 * scalar.size() as i128);
+        let most = self
+            .types
+            .scalar(ty)
+            .filter(|scalar| !scalar.is_float())
+            .map_or(-1, |scalar| 8 * scalar.size() as i128);
         if width.is_some_and(|width| !(0..=most).contains(&width)) {
-            return Err(self.invalid(name.at, say!("This bit-field does not fit its type.", "这个位域的宽度与其类型不符。")));
+            return Err(self.invalid(
+                name.at,
+                say!("This bit-field does not fit its type.", "这个位域的宽度与其类型不符。"),
+            ));
         }
         let field = Field {
             bits: width.map(|width| Bits { shift: 0, width: width as u8 }),
@@ -293,12 +343,18 @@ impl Checker {
 
     /// How many derivations lie between two types, if they are one class or a class and its base.
     pub(super) fn derivation(&mut self, derived: Type, base: Type) -> Result<Option<usize>> {
-        let (Some(derived), Some(base)) = (self.types.class(derived), self.types.class(base)) else { return Ok(None) };
+        let (Some(derived), Some(base)) = (self.types.class(derived), self.types.class(base)) else {
+            return Ok(None);
+        };
         if derived == base {
             return Ok(Some(0));
         }
         self.complete(derived, self.context.blame)?;
-        Ok(if self[derived].bases.is_empty() { None } else { self.path_to_base(derived, base).map(|path| path.len()) })
+        Ok(if self[derived].bases.is_empty() {
+            None
+        } else {
+            self.path_to_base(derived, base).map(|path| path.len())
+        })
     }
 
     /// The part of an object that is of `class`: the object itself, a base, or an anonymous union.
@@ -333,10 +389,16 @@ impl Checker {
             object = self.fault(&flaw, object.at)?.then(object);
         }
         let field = &self[class].fields[index];
-        let inherited = if field.is_mutable { object.ty.qualifiers.without(Qualifiers::CONST) } else { object.ty.qualifiers };
+        let inherited = if field.is_mutable {
+            object.ty.qualifiers.without(Qualifiers::CONST)
+        } else {
+            object.ty.qualifiers
+        };
         let slot = object.part(field.offset, self.types.qualified(field.ty, inherited));
         Ok(match field.bits {
-            Some(Bits { shift, width }) => Expr { node: Node::BitField { unit: slot.clone().into(), shift, width }, ..slot },
+            Some(Bits { shift, width }) => {
+                Expr { node: Node::BitField { unit: slot.clone().into(), shift, width }, ..slot }
+            }
             None => slot,
         })
     }
@@ -344,6 +406,16 @@ impl Checker {
 
 impl Field {
     pub fn plain(name: Word, ty: Type) -> Self {
-        Self { name, ty, offset: 0, bits: None, alignment: None, is_packed: false, is_mutable: false, access: Access::Public, initializer: None }
+        Self {
+            name,
+            ty,
+            offset: 0,
+            bits: None,
+            alignment: None,
+            is_packed: false,
+            is_mutable: false,
+            access: Access::Public,
+            initializer: None,
+        }
     }
 }

@@ -51,18 +51,26 @@ impl Checker {
                         has_constructor |= name == sym::CONSTRUCTOR;
                         let special = self.special_kind(function, class);
                         declared.extend(special.map(|it| (it, self[function].declarations.is_empty())));
-                        if self[function].declarations.first().is_some_and(|it| matches!(it.declarator.definition, Definition::Defaulted)) {
+                        if self[function]
+                            .declarations
+                            .first()
+                            .is_some_and(|it| matches!(it.declarator.definition, Definition::Defaulted))
+                        {
                             self[function].special = special;
                         }
                     }
-                    Entity::Template(template) => has_constructor |= name == sym::CONSTRUCTOR && self[template].home == scope,
+                    Entity::Template(template) => {
+                        has_constructor |= name == sym::CONSTRUCTOR && self[template].home == scope
+                    }
                     _ => {}
                 }
             }
         }
         let has = |special: Special| declared.iter().any(|it| it.0 == special);
         let has_move = has(Special::MoveConstructor) || has(Special::MoveAssignment);
-        let may_move = declared.iter().all(|(special, is_implicit)| *is_implicit || *special == Special::DefaultConstructor);
+        let may_move = declared
+            .iter()
+            .all(|(special, is_implicit)| *is_implicit || *special == Special::DefaultConstructor);
         let wanted = [
             (Special::DefaultConstructor, !has_constructor),
             (Special::CopyConstructor, !has(Special::CopyConstructor)),
@@ -109,23 +117,39 @@ impl Checker {
             true => self.types.reference(ty, ReferenceKind::Rvalue),
             false => self.types.reference(ty.with(Qualifiers::CONST), ReferenceKind::Lvalue),
         };
-        let returns = if special.name() == sym::ASSIGN { self.types.reference(ty, ReferenceKind::Lvalue) } else { Type::VOID };
+        let returns = if special.name() == sym::ASSIGN {
+            self.types.reference(ty, ReferenceKind::Lvalue)
+        } else {
+            Type::VOID
+        };
         let parameters: Vec<Type> = special.has_source().then_some(source).into_iter().collect();
         let sources = parameters.iter().map(|_| 0).collect();
-        let ty = Rc::new(FunctionType { returns, parameters, is_variadic: false, qualifiers: Qualifiers::NONE, reference: None });
+        let ty = Rc::new(FunctionType {
+            returns,
+            parameters,
+            is_variadic: false,
+            qualifiers: Qualifiers::NONE,
+            reference: None,
+        });
         let name = Word { symbol: special.name(), ..self[class].name };
         let function = self.blank_function(name, self[class].scope);
         self[function].signature = Lazy::Done(Ok(Rc::new(Signature { ty, sources })));
         self[function].special = Some(special);
         self[function].has_this = true;
         self[function].is_constexpr = true;
-        self.scopes.bind(self[class].scope, name.symbol, Binding::new(Entity::Function(function), name.index));
+        self.scopes.bind(
+            self[class].scope,
+            name.symbol,
+            Binding::new(Entity::Function(function), name.index),
+        );
         function
     }
 
     /// What a function comes to, if it is a special member that is implicit or `= default`.
     pub(in crate::check) fn defaulted(&mut self, function: FunctionId) -> Result<Option<Defaulted>> {
-        let (Some(special), Some(class)) = (self[function].special, self[function].owner) else { return Ok(None) };
+        let (Some(special), Some(class)) = (self[function].special, self[function].owner) else {
+            return Ok(None);
+        };
         match &self[function].defaulted {
             Lazy::Done(result) => return result.clone().map(Some),
             Lazy::Underway => return Ok(Some(Defaulted::Memberwise)),
@@ -135,14 +159,27 @@ impl Checker {
         let steps = self.apart(self[class].scope, |this| {
             let ty = this.class_type(class);
             let object = Expr::local(this.new_local(), ty, at);
-            let source = if special.moves() { Expr { category: Category::Xvalue, ..object.clone() } } else { Expr { ty: ty.with(Qualifiers::CONST), ..object.clone() } };
-            this.unevaluated(|this| this.attempt(|this| this.memberwise(class, special, &object, Some(&source))))
+            let source = if special.moves() {
+                Expr { category: Category::Xvalue, ..object.clone() }
+            } else {
+                Expr { ty: ty.with(Qualifiers::CONST), ..object.clone() }
+            };
+            this.unevaluated(|this| {
+                this.attempt(|this| this.memberwise(class, special, &object, Some(&source)))
+            })
         });
-        let has_initializers = special == Special::DefaultConstructor && self[class].fields.iter().any(|it| it.initializer.is_some());
-        let needs_tables = if special == Special::Destructor { self[function].is_virtual } else { !self[class].virtuals.is_empty() };
+        let has_initializers = special == Special::DefaultConstructor
+            && self[class].fields.iter().any(|it| it.initializer.is_some());
+        let needs_tables = if special == Special::Destructor {
+            self[function].is_virtual
+        } else {
+            !self[class].virtuals.is_empty()
+        };
         let result = steps.map(|steps| match steps {
             None => Defaulted::Deleted,
-            Some(steps) if steps.iter().any(|step| step.has(&|node| matches!(node, Node::Call(..)))) => Defaulted::Memberwise,
+            Some(steps) if steps.iter().any(|step| step.has(&|node| matches!(node, Node::Call(..)))) => {
+                Defaulted::Memberwise
+            }
             Some(_) if has_initializers || needs_tables => Defaulted::Memberwise,
             Some(_) => Defaulted::Trivial,
         });
@@ -151,7 +188,13 @@ impl Checker {
     }
 
     /// Does to each base and member what `special` does to the whole. A default constructor's initialisers are left out.
-    pub(in crate::check) fn memberwise(&mut self, class: ClassId, special: Special, object: &Expr, source: Option<&Expr>) -> Result<Vec<Expr>> {
+    pub(in crate::check) fn memberwise(
+        &mut self,
+        class: ClassId,
+        special: Special,
+        object: &Expr,
+        source: Option<&Expr>,
+    ) -> Result<Vec<Expr>> {
         let source = source.filter(|_| special.has_source());
         let is_union = self[class].key == ClassKey::Union;
         let mut steps = Vec::new();
@@ -171,7 +214,9 @@ impl Checker {
             let declaring = field.name.symbol;
             let target = self.field_slot(object.clone(), class, index)?;
             let from = source.map(|source| self.field_slot(source.clone(), class, index)).transpose()?;
-            steps.extend(self.within(Context { declaring, ..self.context }, |this| this.special_step(special, target, from))?);
+            steps.extend(self.within(Context { declaring, ..self.context }, |this| {
+                this.special_step(special, target, from)
+            })?);
         }
         if is_union && special == Special::Destructor {
             steps.clear();
@@ -187,10 +232,20 @@ impl Checker {
         let is_reference = self.types.is_reference(target.ty);
         let is_fixed = is_reference || (target.ty.is_const() && !self.types.is_compound(target.ty));
         if is_fixed && (special.name() == sym::ASSIGN || special == Special::DefaultConstructor) {
-            return Err(self.invalid(at, say!("A reference or `const` member must be initialised, and cannot be assigned.", "引用成员和 `const` 成员必须初始化，且不能被赋值。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "A reference or `const` member must be initialised, and cannot be assigned.",
+                    "引用成员和 `const` 成员必须初始化，且不能被赋值。"
+                ),
+            ));
         }
         let Some(source) = source else {
-            return if special == Special::Destructor { self.destroy(target) } else { self.initialize_object(target, Init::Default).map(Some) };
+            return if special == Special::Destructor {
+                self.destroy(target)
+            } else {
+                self.initialize_object(target, Init::Default).map(Some)
+            };
         };
         if is_reference {
             return Ok(Some(target.assigned(source.loaded(), at)));
@@ -199,7 +254,9 @@ impl Checker {
             return self.initialize_object(target, Init::Direct([source.into()].into())).map(Some);
         }
         if self.types.elements(target.ty).is_some() {
-            return self.each_element([target, source], |this, [target, source]| this.nested(|this| this.special_step(special, target, Some(source))));
+            return self.each_element([target, source], |this, [target, source]| {
+                this.nested(|this| this.special_step(special, target, Some(source)))
+            });
         }
         self.binary(Word { symbol: sym::ASSIGN, index: 0, at }, target, source.into()).map(Some)
     }
@@ -216,9 +273,23 @@ impl Checker {
         let elements = arrays.map(|array| {
             let element = self.types.elements(array.ty).map_or(array.ty, |it| it.0);
             let category = array.category;
-            Expr { category, ..array.indexed(Expr::local(counter, Type::SIZE, at).loaded(), self.types.size(element), element, at) }
+            Expr {
+                category,
+                ..array.indexed(
+                    Expr::local(counter, Type::SIZE, at).loaded(),
+                    self.types.size(element),
+                    element,
+                    at,
+                )
+            }
         });
-        let repeated = |step| Expr::value(Node::Repeat(counter, [Expr::constant(Type::SIZE, len, at), step].into()), Type::VOID, at);
+        let repeated = |step| {
+            Expr::value(
+                Node::Repeat(counter, [Expr::constant(Type::SIZE, len, at), step].into()),
+                Type::VOID,
+                at,
+            )
+        };
         Ok(step(self, elements)?.map(repeated))
     }
 
@@ -228,7 +299,9 @@ impl Checker {
         self.require_complete(self.types.innermost(ty), at)?;
         self.ensure_special_members(class)?;
         match self.scopes.latest(self[class].scope, sym::DESTRUCTOR) {
-            Some(Entity::Function(function)) => Ok((self.defaulted(function)? != Some(Defaulted::Trivial)).then_some(function)),
+            Some(Entity::Function(function)) => {
+                Ok((self.defaulted(function)? != Some(Defaulted::Trivial)).then_some(function))
+            }
             Some(Entity::Poison(failure)) => Err(failure),
             _ => Ok(None),
         }
@@ -245,7 +318,8 @@ impl Checker {
         self.each_element([object], |this, [mut element]| {
             if let Node::Index { operands, .. } = &mut element.node {
                 let last = Expr::constant(Type::SIZE, len.unwrap_or(0).wrapping_sub(1), at);
-                operands[1] = last.binary(cxx_base::Binary::Subtract, cxx_base::Scalar::U64, operands[1].clone(), at);
+                operands[1] =
+                    last.binary(cxx_base::Binary::Subtract, cxx_base::Scalar::U64, operands[1].clone(), at);
             }
             this.nested(|this| this.destroy(element))
         })
@@ -254,7 +328,9 @@ impl Checker {
     /// Whether copying its bytes is all that copying it does.
     pub(in crate::check) fn is_trivially_copyable(&mut self, ty: Type, at: Position) -> Result<bool> {
         let ty = self.types.innermost(ty);
-        let Some(class) = self.types.class(ty) else { return Ok(self.types.scalar(ty).is_some() && !self.types.is_reference(ty)) };
+        let Some(class) = self.types.class(ty) else {
+            return Ok(self.types.scalar(ty).is_some() && !self.types.is_reference(ty));
+        };
         if self.destructor(ty, at)?.is_some() {
             return Ok(false);
         }
@@ -262,7 +338,10 @@ impl Checker {
             for binding in self.own(self[class].scope, name, Sight::Unit(0), Want::Any) {
                 let Entity::Function(function) = binding.entity else { continue };
                 let special = self[function].special.or_else(|| self.special_kind(function, class));
-                if special.is_some_and(Special::has_source) && !self.is_deleted(function)? && self.defaulted(function)? != Some(Defaulted::Trivial) {
+                if special.is_some_and(Special::has_source)
+                    && !self.is_deleted(function)?
+                    && self.defaulted(function)? != Some(Defaulted::Trivial)
+                {
                     return Ok(false);
                 }
             }

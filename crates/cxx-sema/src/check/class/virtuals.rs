@@ -35,32 +35,61 @@ impl Checker {
 
     /// Numbers a class's virtual functions: those of its primary base, and then its own new ones.
     pub(super) fn find_virtuals(&mut self, class: ClassId) -> Result<()> {
-        let Some(members) = self[class].definition.as_ref().and_then(|it| it.members.as_ref()?.tree.get().cloned()) else { return Ok(()) };
+        let Some(members) =
+            self[class].definition.as_ref().and_then(|it| it.members.as_ref()?.tree.get().cloned())
+        else {
+            return Ok(());
+        };
         let primary = self.primary_base(class);
-        let declarators = members.iter().flat_map(|it| if let Declaration::Simple { declarators, .. } = it { &declarators[..] } else { &[] });
+        let declarators = members.iter().flat_map(|it| {
+            if let Declaration::Simple { declarators, .. } = it { &declarators[..] } else { &[] }
+        });
         let marked = declarators.clone().any(|it| it.specifiers.is_virtual || it.is_override);
         if primary.is_none() && !marked {
             return Ok(());
         }
-        let ancestors: Vec<FunctionId> = self.stages(class).iter().skip(1).flat_map(|path| &self[path[path.len() - 1].0].virtuals).copied().collect();
-        let mut virtuals = primary.map_or(Vec::new(), |index| self[self[class].bases[index].class].virtuals.clone());
+        let ancestors: Vec<FunctionId> = self
+            .stages(class)
+            .iter()
+            .skip(1)
+            .flat_map(|path| &self[path[path.len() - 1].0].virtuals)
+            .copied()
+            .collect();
+        let mut virtuals =
+            primary.map_or(Vec::new(), |index| self[self[class].bases[index].class].virtuals.clone());
         let mut names: Vec<_> = declarators.map(|it| self.declared_function_name(it).symbol).collect();
-        if !names.contains(&sym::DESTRUCTOR) && ancestors.iter().any(|it| self[*it].name.symbol == sym::DESTRUCTOR) {
+        if !names.contains(&sym::DESTRUCTOR)
+            && ancestors.iter().any(|it| self[*it].name.symbol == sym::DESTRUCTOR)
+        {
             self.declare_implicit(class, Special::Destructor);
             names.push(sym::DESTRUCTOR);
         }
         let mut own = Vec::new();
         for name in names {
-            own.extend(self.own_functions(class, name).into_iter().filter(|it| !own.contains(it)).collect::<Vec<_>>());
+            own.extend(
+                self.own_functions(class, name)
+                    .into_iter()
+                    .filter(|it| !own.contains(it))
+                    .collect::<Vec<_>>(),
+            );
         }
         for function in own {
             let mut overrides = false;
             for other in &ancestors {
                 overrides |= self.overrides(function, *other)?;
             }
-            if !overrides && self[function].declarations.first().is_some_and(|it| it.declarator.is_override) && !self.is_partly_modelled(self[class].scope) {
+            if !overrides
+                && self[function].declarations.first().is_some_and(|it| it.declarator.is_override)
+                && !self.is_partly_modelled(self[class].scope)
+            {
                 let name = self.function_name(function);
-                let failure = self.invalid(self[function].name.at, say!("`{name}` is marked `override`, but overrides nothing.", "`{name}` 标有 `override`，却没有覆盖任何函数。"));
+                let failure = self.invalid(
+                    self[function].name.at,
+                    say!(
+                        "`{name}` is marked `override`, but overrides nothing.",
+                        "`{name}` 标有 `override`，却没有覆盖任何函数。"
+                    ),
+                );
                 self.report(&failure)?;
             }
             self[function].is_virtual |= overrides;
@@ -80,14 +109,19 @@ impl Checker {
 
     fn own_functions(&self, class: ClassId, name: cxx_syntax::Symbol) -> Vec<FunctionId> {
         let own = |entity: &Entity| match *entity {
-            Entity::Function(function) if self[function].owner == Some(class) && self[function].has_this => Some(function),
+            Entity::Function(function) if self[function].owner == Some(class) && self[function].has_this => {
+                Some(function)
+            }
             _ => None,
         };
         self.scopes.all(self[class].scope, name).filter_map(|binding| own(&binding.entity)).collect()
     }
 
     pub(in crate::check) fn is_pure(&self, function: FunctionId) -> bool {
-        self[function].declarations.first().is_some_and(|it| matches!(it.declarator.definition, Definition::Pure))
+        self[function]
+            .declarations
+            .first()
+            .is_some_and(|it| matches!(it.declarator.definition, Definition::Pure))
     }
 
     fn overrides(&mut self, function: FunctionId, other: FunctionId) -> Result<bool> {
@@ -99,12 +133,19 @@ impl Checker {
         if !self.has_parameters(function, &theirs) {
             return Ok(false);
         }
-        let class_in = |ty: Type| self.types.class(self.types.pointee(ty).unwrap_or(self.types.without_reference(ty)));
+        let class_in =
+            |ty: Type| self.types.class(self.types.pointee(ty).unwrap_or(self.types.without_reference(ty)));
         if let (Some(derived), Some(base)) = (class_in(mine.returns), class_in(theirs.returns))
             && self[derived].bases.len() > 1
             && derived != base
         {
-            return Err(self.unknown(self[function].name.at, say!("A covariant result with several bases is not supported.", "暂不支持具有多个基类的协变返回类型。")));
+            return Err(self.unknown(
+                self[function].name.at,
+                say!(
+                    "A covariant result with several bases is not supported.",
+                    "暂不支持具有多个基类的协变返回类型。"
+                ),
+            ));
         }
         Ok(true)
     }
@@ -124,7 +165,12 @@ impl Checker {
         let mut next = 0;
         while let Some(path) = paths.get(next).filter(|_| paths.len() < MOST_SUBOBJECTS).cloned() {
             let (last, offset) = path[path.len() - 1];
-            paths.extend(self[last].bases.iter().map(|base| [&path[..], &[(base.class, offset + base.offset)]].concat()));
+            paths.extend(
+                self[last]
+                    .bases
+                    .iter()
+                    .map(|base| [&path[..], &[(base.class, offset + base.offset)]].concat()),
+            );
             next += 1;
         }
         paths
@@ -163,14 +209,20 @@ impl Checker {
         }
         let tables = self[class].tables.clone().map_or_else(|| self.make_tables(class, object.at), Ok)?;
         self[class].tables = Some(tables.clone());
-        let set = |(offset, table): &(u64, u64)| object.clone().part(*offset, Type::ADDRESS).assigned(Expr::constant(Type::ADDRESS, *table, object.at), object.at);
+        let set = |(offset, table): &(u64, u64)| {
+            object
+                .clone()
+                .part(*offset, Type::ADDRESS)
+                .assigned(Expr::constant(Type::ADDRESS, *table, object.at), object.at)
+        };
         Ok(tables.iter().map(set).collect())
     }
 
     fn make_tables(&mut self, class: ClassId, at: Position) -> Result<Rc<[(u64, u64)]>> {
         let paths = self.stages(class);
         let ends: Vec<Stage> = paths.iter().map(|path| path[path.len() - 1]).collect();
-        let keys: Vec<u64> = ends.iter().flat_map(|(class, offset)| [self.class_key(*class), *offset]).chain([0]).collect();
+        let keys: Vec<u64> =
+            ends.iter().flat_map(|(class, offset)| [self.class_key(*class), *offset]).chain([0]).collect();
         let classes = self.static_words(&keys, at)?;
         let mut tables: Vec<(u64, u64)> = Vec::new();
         for (path, (part, offset)) in paths.iter().zip(ends) {
@@ -184,7 +236,10 @@ impl Checker {
                 if is_callable {
                     self.want_address(overrider, at);
                 }
-                words.extend([if is_callable { Pointer::Function(overrider.0).bits() } else { 0 }, its_offset.wrapping_sub(offset)]);
+                words.extend([
+                    if is_callable { Pointer::Function(overrider.0).bits() } else { 0 },
+                    its_offset.wrapping_sub(offset),
+                ]);
             }
             tables.push((offset, self.static_words(&words, at)?));
         }
@@ -194,7 +249,9 @@ impl Checker {
     fn static_words(&mut self, words: &[u64], at: Position) -> Result<u64> {
         let address = self.static_storage(8 * words.len() as u64, at)?;
         for (index, word) in (0..).zip(words) {
-            self.memory.store(advance(address, 8 * index), Scalar::U64, (*word).into()).map_err(|trap| trap.diagnostic(at))?;
+            self.memory
+                .store(advance(address, 8 * index), Scalar::U64, (*word).into())
+                .map_err(|trap| trap.diagnostic(at))?;
         }
         Ok(address)
     }
@@ -205,11 +262,20 @@ impl Checker {
     }
 
     /// The `this` and the function of a virtual call. `pointer` can be evaluated several times.
-    pub(in crate::check) fn dispatch(&mut self, function: FunctionId, pointer: &Expr) -> Result<Option<(Expr, Expr)>> {
+    pub(in crate::check) fn dispatch(
+        &mut self,
+        function: FunctionId,
+        pointer: &Expr,
+    ) -> Result<Option<(Expr, Expr)>> {
         let Some(class) = self[function].owner else { return Ok(None) };
         let Some(slot) = self.slot_of(&self[class].virtuals.clone(), function)? else { return Ok(None) };
         let row = ROW_BYTES * (slot as u64 + 1);
-        let this = pointer.clone().indexed(Self::table_word(pointer, row + 8, Type::LONG), 1, Type::CHAR, pointer.at);
+        let this = pointer.clone().indexed(
+            Self::table_word(pointer, row + 8, Type::LONG),
+            1,
+            Type::CHAR,
+            pointer.at,
+        );
         Ok(Some((this.address(), Self::table_word(pointer, row, Type::ADDRESS))))
     }
 

@@ -20,7 +20,9 @@ impl Checker {
         }
         let message = match target.category {
             Category::Lvalue if !target.ty.is_const() => return Ok(()),
-            Category::Lvalue => say!("This is `const`, and cannot be changed.", "这是 `const` 对象，不能修改。"),
+            Category::Lvalue => {
+                say!("This is `const`, and cannot be changed.", "这是 `const` 对象，不能修改。")
+            }
             _ => say!("This is no variable, so nothing can be assigned to it.", "这不是变量，不能给它赋值。"),
         };
         Err(self.invalid(operator.at, message))
@@ -53,15 +55,25 @@ impl Checker {
     }
 
     pub(super) fn increment(&mut self, operator: Word, target: Expr) -> Result<Expr> {
-        if target.ty.plain() == Type::BOOL || (target.ty.arithmetic().is_none() && self.types.pointee(target.ty).is_none()) {
+        if target.ty.plain() == Type::BOOL
+            || (target.ty.arithmetic().is_none() && self.types.pointee(target.ty).is_none())
+        {
             return Err(self.no_operator(operator, &[target.ty]));
         }
         let symbol = if operator.symbol == sym::INCREMENT { sym::PLUS } else { sym::MINUS };
-        self.compound_assignment(Word { symbol, ..operator }, target, Expr::constant(Type::INT, 1, operator.at))
+        self.compound_assignment(
+            Word { symbol, ..operator },
+            target,
+            Expr::constant(Type::INT, 1, operator.at),
+        )
     }
 
     /// Gives `body` a glvalue that it can evaluate several times.
-    pub(in crate::check) fn with_stable(&mut self, object: Expr, body: impl FnOnce(&mut Self, Expr) -> Result<Expr>) -> Result<Expr> {
+    pub(in crate::check) fn with_stable(
+        &mut self,
+        object: Expr,
+        body: impl FnOnce(&mut Self, Expr) -> Result<Expr>,
+    ) -> Result<Expr> {
         let Expr { ty, category, at, .. } = object;
         if !object.is_glvalue() || object.is_simple() {
             return body(self, object);
@@ -69,7 +81,10 @@ impl Checker {
         let local = self.new_local();
         let held = Expr::local(local, Type::ADDRESS, at).loaded().retyped(ty, category);
         let (address, held) = match object.node {
-            Node::BitField { unit, shift, width } => (unit.address(), Expr { node: Node::BitField { unit: Box::new(held), shift, width }, ty, category, at }),
+            Node::BitField { unit, shift, width } => (
+                unit.address(),
+                Expr { node: Node::BitField { unit: Box::new(held), shift, width }, ty, category, at },
+            ),
             _ => (object.address(), held),
         };
         Ok(address.held_during(local, body(self, held)?))
@@ -82,13 +97,35 @@ impl Checker {
         let number = |bits: u64| Expr::constant(Type::SIZE, bits, at);
         let mask = u64::MAX.checked_shr(64 - u32::from(width)).unwrap_or(0) << shift;
         let [bits, address] = [self.new_local(), self.new_local()];
-        let held = Expr::local(address, Type::ADDRESS, at).loaded().retyped(self.unit_type(ty), Category::Lvalue);
-        let placed = Expr::local(bits, Type::SIZE, at).loaded().binary(Binary::ShiftLeft, Scalar::U64, number(shift.into()), at);
-        let kept = held.clone().loaded().retyped(Type::SIZE, Category::Prvalue).binary(Binary::And, Scalar::U64, number(!mask), at);
-        let merged = kept.binary(Binary::Or, Scalar::U64, placed.binary(Binary::And, Scalar::U64, number(mask), at), at);
+        let held =
+            Expr::local(address, Type::ADDRESS, at).loaded().retyped(self.unit_type(ty), Category::Lvalue);
+        let placed = Expr::local(bits, Type::SIZE, at).loaded().binary(
+            Binary::ShiftLeft,
+            Scalar::U64,
+            number(shift.into()),
+            at,
+        );
+        let kept = held.clone().loaded().retyped(Type::SIZE, Category::Prvalue).binary(
+            Binary::And,
+            Scalar::U64,
+            number(!mask),
+            at,
+        );
+        let merged = kept.binary(
+            Binary::Or,
+            Scalar::U64,
+            placed.binary(Binary::And, Scalar::U64, number(mask), at),
+            at,
+        );
         // The neighbours may have no values yet, which must not make this one count as unset.
-        let merged = Expr::value(Node::Call(crate::typed::Callee::Builtin(cxx_vm::Builtin::Trusted), [merged].into()), Type::SIZE, at);
-        let stored = value.retyped(Type::SIZE, Category::Prvalue).held_during(bits, unit.address().held_during(address, held.assigned(merged, at)));
+        let merged = Expr::value(
+            Node::Call(crate::typed::Callee::Builtin(cxx_vm::Builtin::Trusted), [merged].into()),
+            Type::SIZE,
+            at,
+        );
+        let stored = value
+            .retyped(Type::SIZE, Category::Prvalue)
+            .held_during(bits, unit.address().held_during(address, held.assigned(merged, at)));
         Expr::lvalue(Node::BitField { unit: Box::new(stored), shift, width }, ty, at)
     }
 
@@ -105,9 +142,18 @@ impl Checker {
     pub(super) fn load_bits(&mut self, unit: Expr, shift: u8, width: u8, ty: Type) -> Expr {
         let at = unit.at;
         let number = |bits: u8| Expr::constant(Type::SIZE, bits.into(), at);
-        let scalar = if self.types.scalar(ty).is_some_and(Scalar::is_signed) { Scalar::I64 } else { Scalar::U64 };
-        let whole = unit.retyped(self.unit_type(ty), Category::Lvalue).loaded().retyped(Type::SIZE, Category::Prvalue);
-        let value = whole.binary(Binary::ShiftLeft, Scalar::U64, number(64 - shift - width), at).binary(Binary::ShiftRight, scalar, number(64 - width), at);
+        let scalar =
+            if self.types.scalar(ty).is_some_and(Scalar::is_signed) { Scalar::I64 } else { Scalar::U64 };
+        let whole = unit
+            .retyped(self.unit_type(ty), Category::Lvalue)
+            .loaded()
+            .retyped(Type::SIZE, Category::Prvalue);
+        let value = whole.binary(Binary::ShiftLeft, Scalar::U64, number(64 - shift - width), at).binary(
+            Binary::ShiftRight,
+            scalar,
+            number(64 - width),
+            at,
+        );
         // One that an `int` can hold is promoted to that ([conv.prom]/5).
         let is_promoted = width < 32 && ty.arithmetic().is_some_and(|it| it > crate::types::Arithmetic::Int);
         value.retyped(if is_promoted { Type::INT } else { ty.plain() }, Category::Prvalue)

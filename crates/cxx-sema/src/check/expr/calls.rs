@@ -39,13 +39,19 @@ impl Checker {
                 return self.destroy_dynamically(object, callee.at);
             }
             ExprKind::Parenthesised(inner) => match (&inner.kind, arguments) {
-                (ExprKind::Binary(operator, object, pointer), _) if matches!(operator.symbol, sym::DOT_STAR | sym::ARROW_STAR) => {
+                (ExprKind::Binary(operator, object, pointer), _)
+                    if matches!(operator.symbol, sym::DOT_STAR | sym::ARROW_STAR) =>
+                {
                     return self.call_member_pointer(*operator, object, pointer, arguments);
                 }
                 // The parser could not tell that this is a cast.
-                (ExprKind::Name(name), [only]) if matches!(self.look_up(name, Want::Any)?.found.first(), Some(Entity::Type(_))) => {
+                (ExprKind::Name(name), [only])
+                    if matches!(self.look_up(name, Want::Any)?.found.first(), Some(Entity::Type(_))) =>
+                {
                     let ty = self.named_type(name)?;
-                    return self.operand(only).and_then(|operand| self.cast(CastStyle::C, ty, operand, callee.at));
+                    return self
+                        .operand(only)
+                        .and_then(|operand| self.cast(CastStyle::C, ty, operand, callee.at));
                 }
                 _ => {}
             },
@@ -72,10 +78,13 @@ impl Checker {
         if matches!(word.symbol, sym::UNSUPPORTED | sym::ATTRIBUTE_OF_ENTRY) {
             return self.special_form(word, arguments);
         }
-        let mut resolved = self.look_up(name, Want::Any).map_err(|failure| self.worst_with(failure, arguments))?;
+        let mut resolved =
+            self.look_up(name, Want::Any).map_err(|failure| self.worst_with(failure, arguments))?;
         self.use_found(&mut resolved.found, word, resolved.qualifier)?;
         let is_type = match resolved.found.first() {
-            Some(Entity::Template(template)) => matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)),
+            Some(Entity::Template(template)) => {
+                matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_))
+            }
             entity => matches!(entity, Some(Entity::Type(_))),
         };
         if is_type {
@@ -83,7 +92,9 @@ impl Checker {
             let ty = self.type_for(&tree::TypeExpr::Named(Rc::new(name.clone())), &init, word.at)?;
             return self.functional_cast(ty, init, word.at);
         }
-        let may_be_associated = !name.is_qualified() && resolved.found.class.is_none() && resolved.found.first().is_none_or(|it| self.is_callable(it));
+        let may_be_associated = !name.is_qualified()
+            && resolved.found.class.is_none()
+            && resolved.found.first().is_none_or(|it| self.is_callable(it));
         if !may_be_associated {
             let callee = self.name_operand(name).map_err(|failure| self.worst_with(failure, arguments))?;
             return self.operands(arguments).and_then(|operands| self.call_operand(callee, operands));
@@ -93,7 +104,12 @@ impl Checker {
     }
 
     /// Calls one of the functions that were found, or of those that the operands lead to.
-    pub(in crate::check) fn call_associated(&mut self, name: &Name, mut found: Found, operands: Vec<Operand>) -> Result<Expr> {
+    pub(in crate::check) fn call_associated(
+        &mut self,
+        name: &Name,
+        mut found: Found,
+        operands: Vec<Operand>,
+    ) -> Result<Expr> {
         self.add_associated(name.last.word, &operands, &mut found.bindings)?;
         self.use_found(&mut found, name.last.word, None)?;
         let callee = self.found_operand(found, name, None)?;
@@ -109,7 +125,10 @@ impl Checker {
         if word.symbol == sym::UNSUPPORTED {
             return Err(self.lacking(word.at, &text));
         }
-        let arguments = arguments[1..].iter().map(|it| self.constant_integer(it).map(|value| value as u64)).collect::<Result<_>>()?;
+        let arguments = arguments[1..]
+            .iter()
+            .map(|it| self.constant_integer(it).map(|value| value as u64))
+            .collect::<Result<_>>()?;
         self.program.attributes.push(Attribute { name: text.into(), arguments });
         Ok(Expr::value(Node::Attribute(self.program.attributes.len() as u32 - 1), Type::VOID, word.at))
     }
@@ -130,29 +149,61 @@ impl Checker {
         let pointer = self.scalar_operand(callee)?;
         let Some(ty) = self.types.pointee(pointer.ty).and_then(|it| self.types.function(it)).cloned() else {
             let ty = self.spell(pointer.ty);
-            return Err(self.invalid(word.at, say!("A `{ty}` is not a function, and cannot be called.", "`{ty}` 不是函数，不能调用。")));
+            return Err(self.invalid(
+                word.at,
+                say!("A `{ty}` is not a function, and cannot be called.", "`{ty}` 不是函数，不能调用。"),
+            ));
         };
         self.call_pointer(&ty, pointer, None, operands)
     }
 
-    fn call_pointer(&mut self, ty: &FunctionType, pointer: Expr, this: Option<Expr>, operands: Vec<Operand>) -> Result<Expr> {
+    fn call_pointer(
+        &mut self,
+        ty: &FunctionType,
+        pointer: Expr,
+        this: Option<Expr>,
+        operands: Vec<Operand>,
+    ) -> Result<Expr> {
         let at = pointer.at;
         let given = operands.len();
         let wanted = ty.parameters.len();
         if given < wanted || (given > wanted && !ty.is_variadic) {
-            return Err(self.invalid(at, say!("This function takes {wanted} arguments, but is given {given}.", "这个函数需要 {wanted} 个实参，却传入了 {given} 个。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "This function takes {wanted} arguments, but is given {given}.",
+                    "这个函数需要 {wanted} 个实参，却传入了 {given} 个。"
+                ),
+            ));
         }
         let passed = self.pass(ty, operands)?;
-        self.emit_call(Callee::Pointer, ty.returns, this.into_iter().chain(passed).chain([pointer]).collect(), at)
+        self.emit_call(
+            Callee::Pointer,
+            ty.returns,
+            this.into_iter().chain(passed).chain([pointer]).collect(),
+            at,
+        )
     }
 
-    fn call_member_pointer(&mut self, operator: Word, object: &tree::Expr, pointer: &tree::Expr, arguments: &[tree::Expr]) -> Result<Expr> {
+    fn call_member_pointer(
+        &mut self,
+        operator: Word,
+        object: &tree::Expr,
+        pointer: &tree::Expr,
+        arguments: &[tree::Expr],
+    ) -> Result<Expr> {
         let object = self.expr(object)?;
         let pointer = self.expr(pointer)?;
         let operands = self.operands(arguments)?;
-        let function = if let Shape::MemberPointer { member, .. } = *self.types.shape(pointer.ty) { self.types.function(member).cloned() } else { None };
+        let function = if let Shape::MemberPointer { member, .. } = *self.types.shape(pointer.ty) {
+            self.types.function(member).cloned()
+        } else {
+            None
+        };
         let Some(ty) = function else {
-            return self.binary(operator, object, pointer.into()).and_then(|member| self.call_operand(member.into(), operands));
+            return self
+                .binary(operator, object, pointer.into())
+                .and_then(|member| self.call_operand(member.into(), operands));
         };
         let pointer = self.rvalue(pointer)?;
         let this = self.object_for_member_pointer(operator, object, &pointer)?.address();
@@ -160,56 +211,121 @@ impl Checker {
     }
 
     /// Calls a function of the headers' global scope.
-    pub(in crate::check) fn library_call(&mut self, name: &str, operands: Vec<Operand>, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn library_call(
+        &mut self,
+        name: &str,
+        operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Expr> {
         match self.source.symbols.find(name).and_then(|name| self.library_entity(ScopeId::GLOBAL, name)) {
             Some(Entity::Function(function)) => self.call_function(function, operands, at),
-            _ => Err(self.invalid(at, say!("This belongs to the other side: host or device.", "这只能用于另一侧（Host 或 Device）的代码。"))),
+            _ => Err(self.invalid(
+                at,
+                say!(
+                    "This belongs to the other side: host or device.",
+                    "这只能用于另一侧（Host 或 Device）的代码。"
+                ),
+            )),
         }
     }
 
-    pub(in crate::check) fn call_overloads(&mut self, overloads: Overloads, operands: Vec<Operand>) -> Result<Expr> {
-        let Overloads { word, found: Found { bindings, class }, given, mut object, is_qualified, .. } = overloads;
+    pub(in crate::check) fn call_overloads(
+        &mut self,
+        overloads: Overloads,
+        operands: Vec<Operand>,
+    ) -> Result<Expr> {
+        let Overloads { word, found: Found { bindings, class }, given, mut object, is_qualified, .. } =
+            overloads;
         let needs_object = |entity: &Entity| match entity {
             Entity::Function(function) => self[*function].has_this,
-            Entity::Template(template) => !matches!(&self[*template].forms[0].subject, Subject::Function(it) if it.specifiers.is_static),
+            Entity::Template(template) => {
+                !matches!(&self[*template].forms[0].subject, Subject::Function(it) if it.specifiers.is_static)
+            }
             _ => false,
         };
-        if let (None, Some(class)) = (&object, class.filter(|_| bindings.iter().any(|it| needs_object(&it.entity)))) {
+        if let (None, Some(class)) =
+            (&object, class.filter(|_| bindings.iter().any(|it| needs_object(&it.entity))))
+        {
             object = self.own_object(class, word)?;
         }
-        let request = Request { class, object: object.as_ref(), given: given.as_deref(), ..Request::new(word, &operands) };
+        let request = Request {
+            class,
+            object: object.as_ref(),
+            given: given.as_deref(),
+            ..Request::new(word, &operands)
+        };
         let Chosen { function, access } = self.choose(&bindings, &request)?;
         if let Some(class) = class {
             self.check_access(class, access, word)?;
             if self[function].has_this && object.is_none() {
                 let is_in_signature = self.scopes.classes_around(self.context.scope).next().is_some();
-                object = Some(if is_in_signature { self.implicit_object(class, word)? } else { return Err(self.needs_object(word)) });
+                object = Some(if is_in_signature {
+                    self.implicit_object(class, word)?
+                } else {
+                    return Err(self.needs_object(word));
+                });
             }
         }
-        self.call(function, object, operands, if is_qualified { Dispatch::Static } else { Dispatch::Dynamic }, word.at)
+        self.call(
+            function,
+            object,
+            operands,
+            if is_qualified { Dispatch::Static } else { Dispatch::Dynamic },
+            word.at,
+        )
     }
 
-    pub(in crate::check) fn call_member(&mut self, function: FunctionId, object: Expr, operands: Vec<Operand>, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn call_member(
+        &mut self,
+        function: FunctionId,
+        object: Expr,
+        operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Expr> {
         self.call(function, Some(object), operands, Dispatch::Dynamic, at)
     }
 
-    pub(in crate::check) fn call_member_directly(&mut self, function: FunctionId, object: Expr, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn call_member_directly(
+        &mut self,
+        function: FunctionId,
+        object: Expr,
+        at: Position,
+    ) -> Result<Expr> {
         self.call(function, Some(object), Vec::new(), Dispatch::Static, at)
     }
 
-    pub(in crate::check) fn call_constructor(&mut self, function: FunctionId, object: Expr, operands: Vec<Operand>, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn call_constructor(
+        &mut self,
+        function: FunctionId,
+        object: Expr,
+        operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Expr> {
         self.call(function, Some(object), operands, Dispatch::Static, at)
     }
 
-    pub(in crate::check) fn call_function(&mut self, function: FunctionId, operands: Vec<Operand>, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn call_function(
+        &mut self,
+        function: FunctionId,
+        operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Expr> {
         self.call(function, None, operands, Dispatch::Static, at)
     }
 
-    fn call(&mut self, function: FunctionId, object: Option<Expr>, operands: Vec<Operand>, dispatch: Dispatch, at: Position) -> Result<Expr> {
+    fn call(
+        &mut self,
+        function: FunctionId,
+        object: Option<Expr>,
+        operands: Vec<Operand>,
+        dispatch: Dispatch,
+        at: Position,
+    ) -> Result<Expr> {
         self.blame(at);
         self.check_callable(function, at)?;
         let mut passed = self.pass_to(function, operands, at)?;
-        let (Some(class), true, true) = (self[function].owner, self[function].has_this, object.is_some()) else {
+        let (Some(class), true, true) = (self[function].owner, self[function].has_this, object.is_some())
+        else {
             let call = self.call_directly(function, passed, at)?;
             return self.after_object(object, call);
         };
@@ -221,9 +337,16 @@ impl Checker {
         }
         if self[function].is_virtual && dispatch == Dispatch::Dynamic {
             let local = self.new_local();
-            if let Some((this, pointer)) = self.dispatch(function, &Expr::local(local, Type::ADDRESS, at).loaded())? {
+            if let Some((this, pointer)) =
+                self.dispatch(function, &Expr::local(local, Type::ADDRESS, at).loaded())?
+            {
                 let returns = self.result_type(function, at)?;
-                let call = self.emit_call(Callee::Pointer, returns, [this].into_iter().chain(passed).chain([pointer]).collect(), at)?;
+                let call = self.emit_call(
+                    Callee::Pointer,
+                    returns,
+                    [this].into_iter().chain(passed).chain([pointer]).collect(),
+                    at,
+                )?;
                 return Ok(object.address().held_during(local, call));
             }
         }
@@ -241,11 +364,17 @@ impl Checker {
     /// What a function of the headers that has no body is to the interpreter.
     pub(in crate::check) fn built_in(&self, function: FunctionId) -> Option<Callee> {
         let function = &self[function];
-        if function.name.at.is_users() || function.definition.is_some() || function.owner.is_some() || function.origin.is_some() {
+        if function.name.at.is_users()
+            || function.definition.is_some()
+            || function.owner.is_some()
+            || function.origin.is_some()
+        {
             return None;
         }
         let name = self.source.text(function.name.symbol);
-        Builtin::named(name).map(Callee::Builtin).or_else(|| (self.dialect.intrinsic)(name).map(Callee::Intrinsic))
+        Builtin::named(name)
+            .map(Callee::Builtin)
+            .or_else(|| (self.dialect.intrinsic)(name).map(Callee::Intrinsic))
     }
 
     fn call_directly(&mut self, function: FunctionId, passed: Vec<Expr>, at: Position) -> Result<Expr> {
@@ -257,9 +386,18 @@ impl Checker {
         self.emit_call(callee, returns, passed, at)
     }
 
-    fn emit_call(&mut self, callee: Callee, returns: Type, mut passed: Vec<Expr>, at: Position) -> Result<Expr> {
+    fn emit_call(
+        &mut self,
+        callee: Callee,
+        returns: Type,
+        mut passed: Vec<Expr>,
+        at: Position,
+    ) -> Result<Expr> {
         if passed.len() >= u8::MAX.into() {
-            return Err(self.unknown(at, say!("A call with this many arguments is not supported.", "暂不支持实参这么多的调用。")));
+            return Err(self.unknown(
+                at,
+                say!("A call with this many arguments is not supported.", "暂不支持实参这么多的调用。"),
+            ));
         }
         let (ty, category) = self.category_of(returns);
         if self.types.class(returns).is_none() {
@@ -276,7 +414,12 @@ impl Checker {
     }
 
     /// Converts the operands, and adds the default arguments.
-    fn pass_to(&mut self, function: FunctionId, mut operands: Vec<Operand>, at: Position) -> Result<Vec<Expr>> {
+    fn pass_to(
+        &mut self,
+        function: FunctionId,
+        mut operands: Vec<Operand>,
+        at: Position,
+    ) -> Result<Vec<Expr>> {
         let signature = self.signature(function)?;
         if !self[function].name.at.is_users() && !self.is_in_std(self[function].home) {
             operands.iter_mut().for_each(|operand| self.forget_address_space(operand));
@@ -284,7 +427,11 @@ impl Checker {
         for source in signature.sources.iter().skip(operands.len()) {
             let Some((default, scope)) = self.default_of(function, *source) else { break };
             let operand = self.deeper(4, |this| this.in_scope(scope, |this| this.operand(&default)))?;
-            operands.push(if let Operand::Expr(value) = operand { Expr { at, ..value }.into() } else { operand });
+            operands.push(if let Operand::Expr(value) = operand {
+                Expr { at, ..value }.into()
+            } else {
+                operand
+            });
         }
         self.pass(&signature.ty, operands)
     }
@@ -306,10 +453,16 @@ impl Checker {
                 Some(parameter) => self.copy_initialize(*parameter, operand)?,
                 None => {
                     let value = self.operand_value(operand).and_then(|value| self.rvalue(value))?;
-                    if value.ty.is_void() || !(self.context.is_unevaluated || self.is_trivially_copyable(value.ty, value.at)?) {
+                    if value.ty.is_void()
+                        || !(self.context.is_unevaluated || self.is_trivially_copyable(value.ty, value.at)?)
+                    {
                         return Err(self.cannot_convert(&value.into(), Type::LONG));
                     }
-                    passed.push(Expr::constant(Type::INT, self.types.scalar(value.ty).unwrap_or(Scalar::U64) as u64, value.at));
+                    passed.push(Expr::constant(
+                        Type::INT,
+                        self.types.scalar(value.ty).unwrap_or(Scalar::U64) as u64,
+                        value.at,
+                    ));
                     value
                 }
             };
@@ -323,7 +476,10 @@ impl Checker {
         if self.is_deleted(function)? {
             let name = self.qualified_function_name(function);
             let message = match self[function].special.is_some_and(Special::has_source) {
-                true => say!("`{name}` is deleted: this type cannot be copied or assigned.", "`{name}` 已被删除：这个类型不能被复制或赋值。"),
+                true => say!(
+                    "`{name}` is deleted: this type cannot be copied or assigned.",
+                    "`{name}` 已被删除：这个类型不能被复制或赋值。"
+                ),
                 false => say!("`{name}` is deleted, and cannot be used.", "`{name}` 已被删除，不能使用。"),
             };
             return Err(self.invalid(at, message));
@@ -335,7 +491,14 @@ impl Checker {
             self.check_device_use(DeviceUse::StandardFunction(&self.function_name(function)), at)?;
         }
         let sides = (self.context.side, self[function].side);
-        if matches!(sides, (_, Side::Kernel) | (Side::Device | Side::Kernel, Side::Host) | (Side::Host, Side::Device)) { Err(self.wrong_side(function, at)) } else { Ok(()) }
+        if matches!(
+            sides,
+            (_, Side::Kernel) | (Side::Device | Side::Kernel, Side::Host) | (Side::Host, Side::Device)
+        ) {
+            Err(self.wrong_side(function, at))
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
@@ -345,38 +508,71 @@ impl Checker {
         let device = self.dialect.keywords.device;
         let (message, hint) = match self[function].side {
             Side::Kernel => (
-                say!("`{name}` is a kernel, and cannot be called like a function.", "`{name}` 是核函数，不能像普通函数那样调用。"),
+                say!(
+                    "`{name}` is a kernel, and cannot be called like a function.",
+                    "`{name}` 是核函数，不能像普通函数那样调用。"
+                ),
                 say!("Launch it from the host: {name}{launch}.", "请在 Host 侧启动它：{name}{launch}。"),
             ),
             Side::Host => (
-                say!("`{name}` is a host function, and device code cannot call it.", "`{name}` 是 Host 侧函数，Device 侧代码不能调用它。"),
-                say!("A function for the device is marked `{device}`.", "Device 侧函数需要用 `{device}` 修饰。"),
+                say!(
+                    "`{name}` is a host function, and device code cannot call it.",
+                    "`{name}` 是 Host 侧函数，Device 侧代码不能调用它。"
+                ),
+                say!(
+                    "A function for the device is marked `{device}`.",
+                    "Device 侧函数需要用 `{device}` 修饰。"
+                ),
             ),
             _ => (
-                say!("`{name}` is a device function, and host code cannot call it.", "`{name}` 是 Device 侧函数，Host 侧代码不能调用它。"),
-                say!("Call it from a kernel, or mark the caller `{device}`.", "请在核函数中调用它，或给调用方加上 `{device}`。"),
+                say!(
+                    "`{name}` is a device function, and host code cannot call it.",
+                    "`{name}` 是 Device 侧函数，Host 侧代码不能调用它。"
+                ),
+                say!(
+                    "Call it from a kernel, or mark the caller `{device}`.",
+                    "请在核函数中调用它，或给调用方加上 `{device}`。"
+                ),
             ),
         };
         self.invalid(at, message).hint(hint)
     }
 
     /// `kernel<<<configuration>>>(arguments)`.
-    pub(super) fn launch(&mut self, kernel: &tree::Expr, configuration: &[tree::Expr], arguments: &[tree::Expr]) -> Result<Expr> {
+    pub(super) fn launch(
+        &mut self,
+        kernel: &tree::Expr,
+        configuration: &[tree::Expr],
+        arguments: &[tree::Expr],
+    ) -> Result<Expr> {
         let at = kernel.at;
         let Operand::Overloads(overloads) = self.operand(kernel)? else {
-            return Err(self.unknown(at, say!("A launch through a pointer is not supported.", "暂不支持通过指针启动核函数。")));
+            return Err(self.unknown(
+                at,
+                say!("A launch through a pointer is not supported.", "暂不支持通过指针启动核函数。"),
+            ));
         };
         let mut passed = self.launch_configuration(configuration, at)?;
         let operands = self.operands(arguments)?;
-        let request = Request { given: overloads.given.as_deref(), ..Request::new(overloads.word, &operands) };
+        let request =
+            Request { given: overloads.given.as_deref(), ..Request::new(overloads.word, &operands) };
         let function = self.choose(&overloads.found.bindings, &request)?.function;
         if self[function].side != Side::Kernel {
             let name = self.function_name(function);
             let keyword = self.dialect.keywords.kernel;
-            return Err(self.invalid(at, say!("`{name}` is launched, but is not marked `{keyword}`.", "`{name}` 没有用 `{keyword}` 修饰，不能用 <<<>>> 调用。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "`{name}` is launched, but is not marked `{keyword}`.",
+                    "`{name}` 没有用 `{keyword}` 修饰，不能用 <<<>>> 调用。"
+                ),
+            ));
         }
         if self.context.side.is_device() {
-            return Err(self.invalid(at, say!("Only the host can launch a kernel.", "只有 Host 侧代码才能启动核函数。")));
+            return Err(self.invalid(
+                at,
+                say!("Only the host can launch a kernel.", "只有 Host 侧代码才能启动核函数。"),
+            ));
         }
         passed.extend(self.pass_to(function, operands, at)?);
         let function = self.linked_function(function).unwrap_or(function);
@@ -388,11 +584,15 @@ impl Checker {
         let parameters = self.dialect.launch_parameters;
         if !(1..=parameters.len()).contains(&written.len()) {
             let names = parameters.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-            return Err(self.invalid(at, say!("A launch is <<<{names}>>>.", "核函数调用符的写法是 <<<{names}>>>。")));
+            return Err(
+                self.invalid(at, say!("A launch is <<<{names}>>>.", "核函数调用符的写法是 <<<{names}>>>。"))
+            );
         }
         let mut values = Vec::new();
         for (index, (_, scalar)) in parameters.iter().enumerate() {
-            let operand = written.get(index).map_or(Ok(Expr::constant(Type::SIZE, 0, at).into()), |it| self.operand(it))?;
+            let operand = written
+                .get(index)
+                .map_or(Ok(Expr::constant(Type::SIZE, 0, at).into()), |it| self.operand(it))?;
             values.push(self.cast(CastStyle::C, Type::of(arithmetic_of(*scalar)), operand, at)?);
         }
         Ok(values)

@@ -19,7 +19,9 @@ impl Checker {
     /// `T(…)` and `T{…}` ([expr.type.conv]).
     pub(super) fn functional_cast(&mut self, ty: Type, init: Init, at: Position) -> Result<Expr> {
         match init {
-            Init::Direct(mut operands) if operands.len() == 1 && !self.types.is_compound(ty) => self.cast(CastStyle::C, ty, operands.remove(0), at),
+            Init::Direct(mut operands) if operands.len() == 1 && !self.types.is_compound(ty) => {
+                self.cast(CastStyle::C, ty, operands.remove(0), at)
+            }
             _ if ty.is_void() => Ok(Expr::nothing(at)),
             init => {
                 if self.types.class(ty).is_some() {
@@ -30,7 +32,13 @@ impl Checker {
         }
     }
 
-    pub(in crate::check) fn cast(&mut self, style: CastStyle, ty: Type, operand: Operand, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn cast(
+        &mut self,
+        style: CastStyle,
+        ty: Type,
+        operand: Operand,
+        at: Position,
+    ) -> Result<Expr> {
         if self.types.class(ty).is_some() && matches!(style, CastStyle::C | CastStyle::Static) {
             return self.functional_cast(ty, Init::Direct([operand].into()), at);
         }
@@ -47,16 +55,26 @@ impl Checker {
         let source = value.ty;
         let tried = match style {
             CastStyle::Static => self.static_cast(ty, value, at)?,
-            CastStyle::Const if self.differs_only_in_qualifiers(source, ty) => self.reinterpret_cast(ty, value)?,
+            CastStyle::Const if self.differs_only_in_qualifiers(source, ty) => {
+                self.reinterpret_cast(ty, value)?
+            }
             CastStyle::Const => Err(value),
             CastStyle::Reinterpret => self.reinterpret_cast(ty, value)?,
             CastStyle::Dynamic => self.dynamic_cast(ty, value, at)?,
-            CastStyle::C => self.static_cast(ty, value, at)?.map_or_else(|value| self.reinterpret_cast(ty, value), |cast| Ok(Ok(cast)))?,
+            CastStyle::C => self
+                .static_cast(ty, value, at)?
+                .map_or_else(|value| self.reinterpret_cast(ty, value), |cast| Ok(Ok(cast)))?,
         };
         match tried {
             Ok(_) if !matches!(style, CastStyle::C | CastStyle::Const) && self.drops_const(source, ty) => {
                 let ty = self.spell(ty);
-                Err(self.invalid(at, say!("This cast to `{ty}` drops `const`, which only `const_cast` can.", "转换为 `{ty}` 会去掉 `const`，只有 `const_cast` 可以这样做。")))
+                Err(self.invalid(
+                    at,
+                    say!(
+                        "This cast to `{ty}` drops `const`, which only `const_cast` can.",
+                        "转换为 `{ty}` 会去掉 `const`，只有 `const_cast` 可以这样做。"
+                    ),
+                ))
             }
             Ok(cast) => Ok(Expr { at, ..cast }),
             Err(value) => Err(self.cannot_cast(&value, ty, at)),
@@ -67,18 +85,28 @@ impl Checker {
     fn cannot_cast(&self, value: &Expr, ty: Type, at: Position) -> Failure {
         let from = self.spell(value.ty.plain());
         let to = self.spell(ty);
-        self.invalid(at, say!("`{from}` cannot be cast to `{to}` in this way.", "不能用这种方式把 `{from}` 转换为 `{to}`。"))
+        self.invalid(
+            at,
+            say!(
+                "`{from}` cannot be cast to `{to}` in this way.",
+                "不能用这种方式把 `{from}` 转换为 `{to}`。"
+            ),
+        )
     }
 
     /// What a cast to a pointer or a reference is from and to.
     fn cast_objects(&mut self, source: Type, target: Type) -> Option<(Type, Type)> {
         let decayed = self.types.decayed(source);
-        self.types.referent(target).map(|it| (source, it.0)).or(self.types.pointee(decayed).zip(self.types.pointee(target)))
+        self.types
+            .referent(target)
+            .map(|it| (source, it.0))
+            .or(self.types.pointee(decayed).zip(self.types.pointee(target)))
     }
 
     fn drops_const(&mut self, source: Type, target: Type) -> bool {
         let is_converted = self.types.is_reference(target) && self.types.without_reference(target).is_const();
-        !is_converted && self.cast_objects(source, target).is_some_and(|(from, to)| from.is_const() && !to.is_const())
+        !is_converted
+            && self.cast_objects(source, target).is_some_and(|(from, to)| from.is_const() && !to.is_const())
     }
 
     fn differs_only_in_qualifiers(&mut self, source: Type, target: Type) -> bool {
@@ -97,22 +125,35 @@ impl Checker {
         let (referent, category) = self.category_of(ty);
         if self.types.is_reference(ty) {
             let offset = self.offset_between(value.ty, referent)?.filter(|_| value.is_glvalue());
-            if let Some(offset) = offset.filter(|_| category == Category::Xvalue || value.category == Category::Lvalue || referent.is_const()) {
-                let moved = if offset == 0 { value } else { value.indexed(Expr::constant(Type::LONG, offset as u64, at), 1, Type::CHAR, at) };
+            if let Some(offset) = offset.filter(|_| {
+                category == Category::Xvalue || value.category == Category::Lvalue || referent.is_const()
+            }) {
+                let moved = if offset == 0 {
+                    value
+                } else {
+                    value.indexed(Expr::constant(Type::LONG, offset as u64, at), 1, Type::CHAR, at)
+                };
                 return Ok(Ok(moved.retyped(referent, category)));
             }
             let is_possible = self.value_conversion(&value, ty, UserDefined::Allowed)?.is_some();
-            return if is_possible { self.direct_initialize(ty, value.into()).map(Ok) } else { Ok(Err(value)) };
+            return if is_possible {
+                self.direct_initialize(ty, value.into()).map(Ok)
+            } else {
+                Ok(Err(value))
+            };
         }
         if self.types.class(value.ty).is_some() {
             return self.direct_initialize(referent, value.into()).map(Ok);
         }
         let value = self.rvalue(value)?;
         if let (Some(from), Some(to)) = (self.types.pointee(value.ty), self.types.pointee(ty)) {
-            let offset = if from.is_void() || to.is_void() { Some(0) } else { self.offset_between(from, to)? };
+            let offset =
+                if from.is_void() || to.is_void() { Some(0) } else { self.offset_between(from, to)? };
             return Ok(match offset {
                 Some(offset) => Ok(self.moved_pointer(value, offset, referent)),
-                None if self.differs_only_in_qualifiers(value.ty, ty) => Ok(value.retyped(referent, Category::Prvalue)),
+                None if self.differs_only_in_qualifiers(value.ty, ty) => {
+                    Ok(value.retyped(referent, Category::Prvalue))
+                }
                 None => Err(value),
             });
         }
@@ -122,13 +163,16 @@ impl Checker {
             self.check_device_conversion(&value, referent, Explicit::Allowed)?;
             return Ok(Ok(self.converted(value, referent)));
         }
-        let is_possible = self.standard_conversion(&value, referent)?.is_some() || (referent == Type::BOOL && value.ty == Type::NULL);
+        let is_possible = self.standard_conversion(&value, referent)?.is_some()
+            || (referent == Type::BOOL && value.ty == Type::NULL);
         if is_possible { self.direct_initialize(referent, value.into()).map(Ok) } else { Ok(Err(value)) }
     }
 
     /// How far a `to` lies from a `from` of the same object, if they are one type or a class and its base.
     fn offset_between(&mut self, from: Type, to: Type) -> Result<Option<i64>> {
-        let (Some(a), Some(b)) = (self.types.class(from), self.types.class(to)) else { return Ok((from.plain() == to.plain()).then_some(0)) };
+        let (Some(a), Some(b)) = (self.types.class(from), self.types.class(to)) else {
+            return Ok((from.plain() == to.plain()).then_some(0));
+        };
         if self.derivation(from, to)?.is_some() {
             return Ok(self.base_offset(a, b).map(|offset| offset as i64));
         }
@@ -143,7 +187,8 @@ impl Checker {
         let value = self.rvalue(value)?;
         let is_integer = |ty: Type| ty.arithmetic().is_some_and(|it| !scalar_of(it).is_float());
         let is_possible = match (self.types.shape(value.ty), self.types.shape(target)) {
-            (Shape::Pointer(_) | Shape::Enum(_), Shape::Pointer(_)) | (Shape::MemberPointer { .. }, Shape::MemberPointer { .. }) => true,
+            (Shape::Pointer(_) | Shape::Enum(_), Shape::Pointer(_))
+            | (Shape::MemberPointer { .. }, Shape::MemberPointer { .. }) => true,
             (_, Shape::Pointer(_)) => is_integer(value.ty),
             (Shape::Pointer(_) | Shape::Null, _) => is_integer(target) && self.types.size(target) == 8,
             _ => value.ty == target && is_integer(target),
@@ -157,7 +202,9 @@ impl Checker {
             return self.static_cast(ty, value, at);
         }
         self.require_complete(from, at)?;
-        let (Some(_), Some(goal)) = (self.types.class(from).filter(|class| !self[*class].virtuals.is_empty()), self.types.class(to)) else {
+        let (Some(_), Some(goal)) =
+            (self.types.class(from).filter(|class| !self[*class].virtuals.is_empty()), self.types.class(to))
+        else {
             return if to.is_void() { Err(self.lacking(at, "dynamic_cast<void*>")) } else { Ok(Err(value)) };
         };
         let is_reference = self.types.is_reference(ty);
@@ -165,7 +212,11 @@ impl Checker {
         let any = self.types.pointer(Type::VOID.with(Qualifiers::CONST));
         let key = Expr::constant(Type::SIZE, self.class_key(goal), at);
         let must_succeed = Expr::constant(Type::BOOL, is_reference.into(), at);
-        let found = self.library_call("__dynamic_cast", [pointer.retyped(any, Category::Prvalue), key, must_succeed].map(Operand::Expr).into(), at)?;
+        let found = self.library_call(
+            "__dynamic_cast",
+            [pointer.retyped(any, Category::Prvalue), key, must_succeed].map(Operand::Expr).into(),
+            at,
+        )?;
         let (target, category) = self.category_of(ty);
         Ok(Ok(found.retyped(target, category)))
     }

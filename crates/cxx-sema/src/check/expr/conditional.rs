@@ -55,7 +55,13 @@ impl Checker {
         let Some(ty) = self.composite_type(&a, &b)? else {
             let first = self.spell(a.ty);
             let second = self.spell(b.ty);
-            return Err(self.invalid(at, say!("The branches of `?:` are `{first}` and `{second}`, which have no common type.", "`?:` 的两个分支分别是 `{first}` 和 `{second}`，没有共同的类型。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "The branches of `?:` are `{first}` and `{second}`, which have no common type.",
+                    "`?:` 的两个分支分别是 `{first}` 和 `{second}`，没有共同的类型。"
+                ),
+            ));
         };
         Ok([self.in_any_address_space(a, ty)?, self.in_any_address_space(b, ty)?])
     }
@@ -65,11 +71,16 @@ impl Checker {
         let is_related = self.relation(value.ty, other.ty)?.is_some();
         let keeps_qualifiers = other.ty.qualifiers.contains(value.ty.qualifiers);
         if other.is_glvalue() && value.category == other.category && is_related && keeps_qualifiers {
-            let kind = if other.category == Category::Lvalue { ReferenceKind::Lvalue } else { ReferenceKind::Rvalue };
+            let kind = if other.category == Category::Lvalue {
+                ReferenceKind::Lvalue
+            } else {
+                ReferenceKind::Rvalue
+            };
             return Ok(Some(self.types.reference(other.ty, kind)));
         }
         if is_related || self.relation(other.ty, value.ty)?.is_some() {
-            return Ok((is_related && keeps_qualifiers && self.types.class(other.ty).is_some()).then_some(other.ty.plain()));
+            return Ok((is_related && keeps_qualifiers && self.types.class(other.ty).is_some())
+                .then_some(other.ty.plain()));
         }
         let target = self.types.decayed(other.ty);
         Ok(self.value_conversion(value, target, UserDefined::Allowed)?.map(|_| target))

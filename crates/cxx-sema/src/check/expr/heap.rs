@@ -32,7 +32,10 @@ impl Checker {
         self.require_complete(ty, at)?;
         if let Some(class) = self.types.class(ty) {
             for symbol in [sym::NEW, sym::DELETE] {
-                if !self.find_in_class(class, Word { symbol, index: 0, at }, Want::Any, Bases::All)?.is_empty() {
+                if !self
+                    .find_in_class(class, Word { symbol, index: 0, at }, Want::Any, Bases::All)?
+                    .is_empty()
+                {
                     return Err(self.lacking(at, "operator new"));
                 }
             }
@@ -40,7 +43,13 @@ impl Checker {
         Ok(())
     }
 
-    pub(super) fn new_expression(&mut self, placement: &[tree::Expr], written: &TypeExpr, initializer: &tree::Initializer, at: Position) -> Result<Expr> {
+    pub(super) fn new_expression(
+        &mut self,
+        placement: &[tree::Expr],
+        written: &TypeExpr,
+        initializer: &tree::Initializer,
+        at: Position,
+    ) -> Result<Expr> {
         // `std::nothrow` changes nothing, since running out of memory ends the run.
         let mut address = None;
         for expr in placement {
@@ -52,13 +61,20 @@ impl Checker {
             }
         }
         if address.is_none() && self.is_users_device_code(at) {
-            return Err(self.unknown(at, say!("`new` in device code is not supported.", "暂不支持在 Device 侧代码中使用 `new`。")));
+            return Err(self.unknown(
+                at,
+                say!("`new` in device code is not supported.", "暂不支持在 Device 侧代码中使用 `new`。"),
+            ));
         }
         let init = self.init(initializer)?;
         if let TypeExpr::Array { element, len: Some(len) } = written {
             let element = self.concrete_type(element)?;
             let count = self.expr(len).and_then(|count| self.copy_initialize(Type::SIZE, count.into()))?;
-            return if address.is_some() { Err(self.lacking(at, "new (place) T[n]")) } else { self.new_array(element, count, init, at) };
+            return if address.is_some() {
+                Err(self.lacking(at, "new (place) T[n]"))
+            } else {
+                self.new_array(element, count, init, at)
+            };
         }
         let ty = self.type_for(written, &init, at)?;
         self.require_concrete(ty, at)?;
@@ -67,11 +83,18 @@ impl Checker {
         let local = self.new_local();
         let held = Expr::local(local, pointer, at).loaded();
         let step = self.initialize_object(held.clone().retyped(ty.plain(), Category::Lvalue), init)?;
-        let address = address.unwrap_or_else(|| heap_call(Builtin::Malloc, size(self.types.size(ty), at), pointer));
+        let address =
+            address.unwrap_or_else(|| heap_call(Builtin::Malloc, size(self.types.size(ty), at), pointer));
         Ok(address.held_during(local, step.then(held)))
     }
 
-    pub(in crate::check) fn new_array(&mut self, element: Type, count: Expr, init: Init, at: Position) -> Result<Expr> {
+    pub(in crate::check) fn new_array(
+        &mut self,
+        element: Type,
+        count: Expr,
+        init: Init,
+        at: Position,
+    ) -> Result<Expr> {
         self.require_concrete(element, at)?;
         self.check_allocation(element, at)?;
         let pointer = self.types.pointer(element);
@@ -88,20 +111,39 @@ impl Checker {
         };
         let given = items.len() as u64;
         for (index, item) in (0..).zip(items) {
-            steps.push(self.initialize_object(first.clone().part(index * stride, element.plain()), Init::Copy(item))?);
+            steps.push(
+                self.initialize_object(
+                    first.clone().part(index * stride, element.plain()),
+                    Init::Copy(item),
+                )?,
+            );
         }
         // The heap's memory starts as zeros.
-        let next = first.clone().part(given * stride, element).indexed(Expr::local(counter, Type::SIZE, at).loaded(), stride, element.plain(), at);
+        let next = first.clone().part(given * stride, element).indexed(
+            Expr::local(counter, Type::SIZE, at).loaded(),
+            stride,
+            element.plain(),
+            at,
+        );
         let step = self.initialize_object(next, rest)?;
         if step.has_effects() && self.types.class(self.types.innermost(element)).is_some() {
             let left = held_count.clone().binary(Binary::Subtract, Scalar::U64, size(given, at), at);
             steps.push(Expr::value(Node::Repeat(counter, Box::new([left, step])), Type::VOID, at));
         }
         let is_small = held_count.clone().binary(Binary::Less, Scalar::U64, size(1 << 32, at), at);
-        let bytes = held_count.binary(Binary::Multiply, Scalar::U64, size(stride, at), at).binary(Binary::Add, Scalar::U64, size(header, at), at);
-        let allocation = heap_call(Builtin::Malloc, is_small.choosing(bytes, size(u64::MAX, at)), Type::ADDRESS);
+        let bytes = held_count.binary(Binary::Multiply, Scalar::U64, size(stride, at), at).binary(
+            Binary::Add,
+            Scalar::U64,
+            size(header, at),
+            at,
+        );
+        let allocation =
+            heap_call(Builtin::Malloc, is_small.choosing(bytes, size(u64::MAX, at)), Type::ADDRESS);
         let whole = self.build(Type::VOID, at, |_, _| Ok(steps))?;
-        Ok(count.held_during(counted, allocation.held_during(block, whole.then(first.retyped(pointer, Category::Prvalue)))))
+        Ok(count.held_during(
+            counted,
+            allocation.held_during(block, whole.then(first.retyped(pointer, Category::Prvalue))),
+        ))
     }
 
     /// Ends the life of an object that may be of a derived class.
@@ -114,9 +156,16 @@ impl Checker {
     }
 
     /// Evaluates what `release` makes of the object that a pointer points to, unless that is null.
-    fn unless_null(&mut self, pointer: Expr, at: Position, release: impl FnOnce(&mut Self, Expr) -> Result<Expr>) -> Result<Expr> {
+    fn unless_null(
+        &mut self,
+        pointer: Expr,
+        at: Position,
+        release: impl FnOnce(&mut Self, Expr) -> Result<Expr>,
+    ) -> Result<Expr> {
         let pointer = self.scalar_operand(pointer)?;
-        let Some(ty) = self.types.pointee(pointer.ty) else { return Err(self.no_operator(Word { symbol: sym::DELETE, index: 0, at }, &[pointer.ty])) };
+        let Some(ty) = self.types.pointee(pointer.ty) else {
+            return Err(self.no_operator(Word { symbol: sym::DELETE, index: 0, at }, &[pointer.ty]));
+        };
         if !ty.is_void() {
             self.check_allocation(ty, at)?;
         }
@@ -128,7 +177,8 @@ impl Checker {
 
     pub(super) fn delete_object(&mut self, pointer: Expr, at: Position) -> Result<Expr> {
         self.unless_null(pointer, at, |this, object| {
-            let is_virtual = this.destructor(object.ty, at)?.is_some_and(|destructor| this[destructor].is_virtual);
+            let is_virtual =
+                this.destructor(object.ty, at)?.is_some_and(|destructor| this[destructor].is_virtual);
             let address = object.clone().address();
             let whole = this.new_local();
             let freed = heap_call(Builtin::Free, Expr::local(whole, Type::ADDRESS, at).loaded(), Type::VOID);
@@ -143,11 +193,13 @@ impl Checker {
             let counter = this.new_local();
             let length = first.clone().indexed(size(u64::MAX, at), LENGTH_BYTES, Type::SIZE, at);
             let last = length.clone().loaded().binary(Binary::Subtract, Scalar::U64, size(1, at), at);
-            let index = last.binary(Binary::Subtract, Scalar::U64, Expr::local(counter, Type::SIZE, at).loaded(), at);
+            let index =
+                last.binary(Binary::Subtract, Scalar::U64, Expr::local(counter, Type::SIZE, at).loaded(), at);
             let Some(step) = this.destroy(first.clone().indexed(index, this.types.size(ty), ty, at))? else {
                 return Ok(heap_call(Builtin::Free, first.address(), Type::VOID));
             };
-            let each = Expr::value(Node::Repeat(counter, Box::new([length.clone().loaded(), step])), Type::VOID, at);
+            let each =
+                Expr::value(Node::Repeat(counter, Box::new([length.clone().loaded(), step])), Type::VOID, at);
             Ok(each.then(heap_call(Builtin::Free, length.address(), Type::VOID)))
         })
     }

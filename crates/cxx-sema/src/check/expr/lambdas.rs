@@ -27,7 +27,11 @@ impl Checker {
     pub(super) fn lambda(&mut self, lambda: &Lambda, at: Position) -> Result<Expr> {
         let captures = self.captures(lambda)?;
         let word = lambda.call_operator.word();
-        let class = self.new_class(Word { symbol: Symbol::invented(word.index), ..word }, ClassKey::Struct, self.context.scope);
+        let class = self.new_class(
+            Word { symbol: Symbol::invented(word.index), ..word },
+            ClassKey::Struct,
+            self.context.scope,
+        );
         let mut captured = Vec::new();
         let mut inits = Vec::new();
         for Capture { name, is_pack, fields } in captures {
@@ -44,15 +48,30 @@ impl Checker {
         self[class].completion = Lazy::Done(Ok(()));
         let scope = self[class].scope;
         if lambda.header.is_empty() {
-            let function = self.new_function(Written { declarator: lambda.call_operator.clone(), scope }, scope, Access::Public);
+            let function = self.new_function(
+                Written { declarator: lambda.call_operator.clone(), scope },
+                scope,
+                Access::Public,
+            );
             self.scopes.bind(scope, sym::CALL, Binding::new(Entity::Function(function), 0));
             self.want(function, at);
         } else {
-            self.bind_template(word, Form { header: lambda.header.clone(), scope, subject: Subject::Function(lambda.call_operator.clone()) }, Access::Public);
+            self.bind_template(
+                word,
+                Form {
+                    header: lambda.header.clone(),
+                    scope,
+                    subject: Subject::Function(lambda.call_operator.clone()),
+                },
+                Access::Public,
+            );
         }
         let ty = self.class_type(class);
         self.build(ty, at, |this, object| {
-            let one = |(index, init)| this.field_slot(object.clone(), class, index).and_then(|slot| this.initialize_object(slot, init));
+            let one = |(index, init)| {
+                this.field_slot(object.clone(), class, index)
+                    .and_then(|slot| this.initialize_object(slot, init))
+            };
             inits.into_iter().enumerate().map(one).collect()
         })
     }
@@ -63,8 +82,16 @@ impl Checker {
             captures.push(match &written.initializer {
                 Some(initializer) => {
                     let operand = self.operand(initializer)?;
-                    let declared = if written.mode == CaptureMode::Copy { Type::AUTO } else { self.types.reference(Type::AUTO, ReferenceKind::Lvalue) };
-                    Capture { name: written.name, is_pack: false, fields: [(self.deduce_auto(declared, &operand)?, Init::Copy(operand))].into() }
+                    let declared = if written.mode == CaptureMode::Copy {
+                        Type::AUTO
+                    } else {
+                        self.types.reference(Type::AUTO, ReferenceKind::Lvalue)
+                    };
+                    Capture {
+                        name: written.name,
+                        is_pack: false,
+                        fields: [(self.deduce_auto(declared, &operand)?, Init::Copy(operand))].into(),
+                    }
                 }
                 None => self.capture(written.name, written.mode)?,
             });
@@ -75,7 +102,11 @@ impl Checker {
             let this = Word { symbol: sym::THIS, ..*word };
             let name = match found.first() {
                 Some(entity) if self.needs_capture(entity) => *word,
-                _ if self.needs_this(&found) && self.find(this, Want::Any)?.first().is_some_and(|it| self.needs_capture(it)) => this,
+                _ if self.needs_this(&found)
+                    && self.find(this, Want::Any)?.first().is_some_and(|it| self.needs_capture(it)) =>
+                {
+                    this
+                }
                 _ => continue,
             };
             if captures.iter().all(|capture| capture.name.symbol != name.symbol) {
@@ -87,15 +118,20 @@ impl Checker {
 
     fn needs_capture(&self, entity: &Entity) -> bool {
         match entity {
-            Entity::Variable(variable) => self[*variable].function == self.context.function && self[*variable].known.is_none(),
+            Entity::Variable(variable) => {
+                self[*variable].function == self.context.function && self[*variable].known.is_none()
+            }
             Entity::Alias(alias) => alias.function == self.context.function,
-            Entity::Pack(pack) | Entity::Element(pack, _) => pack.elements.iter().any(|it| self.needs_capture(it)),
+            Entity::Pack(pack) | Entity::Element(pack, _) => {
+                pack.elements.iter().any(|it| self.needs_capture(it))
+            }
             _ => false,
         }
     }
 
     fn needs_this(&self, found: &Found) -> bool {
-        found.class.is_some() && found.entities().any(|it| matches!(it, Entity::Field(..)) || self.is_callable(&it))
+        found.class.is_some()
+            && found.entities().any(|it| matches!(it, Entity::Field(..)) || self.is_callable(&it))
     }
 
     fn capture(&mut self, name: Word, mode: CaptureMode) -> Result<Capture> {
@@ -108,8 +144,13 @@ impl Checker {
         let mut fields = Vec::new();
         for entity in entities {
             let value = self.entity_value(&entity, name)?;
-            let is_by_reference = (mode == CaptureMode::Reference || self.types.function(value.ty).is_some()) && name.symbol != sym::THIS;
-            let ty = if is_by_reference && value.is_glvalue() { self.types.reference(value.ty, ReferenceKind::Lvalue) } else { value.ty };
+            let is_by_reference = (mode == CaptureMode::Reference || self.types.function(value.ty).is_some())
+                && name.symbol != sym::THIS;
+            let ty = if is_by_reference && value.is_glvalue() {
+                self.types.reference(value.ty, ReferenceKind::Lvalue)
+            } else {
+                value.ty
+            };
             fields.push((ty, Init::Direct([value.into()].into())));
         }
         Ok(Capture { name, is_pack, fields })
@@ -122,24 +163,42 @@ impl Checker {
             for index in captured.fields {
                 let expr = self.field(object.clone(), class, index)?;
                 let declared = self.types.without_reference(self[class].fields[index].ty);
-                elements.push(Entity::Alias(Rc::new(Alias { expr, declared, function: self.context.function })));
+                elements.push(Entity::Alias(Rc::new(Alias {
+                    expr,
+                    declared,
+                    function: self.context.function,
+                })));
             }
-            let entity = if captured.is_pack { Entity::Pack(Rc::new(Pack { elements, is_open: false })) } else { elements.remove(0) };
+            let entity = if captured.is_pack {
+                Entity::Pack(Rc::new(Pack { elements, is_open: false }))
+            } else {
+                elements.remove(0)
+            };
             self.scopes.bind(self.context.scope, captured.name, Binding::new(entity, 0));
         }
         Ok(())
     }
 
     /// A lambda without captures converts to a pointer to a static twin of its call operator (/6).
-    pub(in crate::check) fn closure_conversion(&mut self, class: ClassId, target: Type) -> Result<Option<Viable>> {
+    pub(in crate::check) fn closure_conversion(
+        &mut self,
+        class: ClassId,
+        target: Type,
+    ) -> Result<Option<Viable>> {
         let wanted = self.types.pointee(target).and_then(|it| self.types.function(it)).cloned();
-        let (Some(wanted), true) = (wanted, self[class].closure.as_ref().is_some_and(|it| it.captures.is_empty())) else { return Ok(None) };
+        let (Some(wanted), true) =
+            (wanted, self[class].closure.as_ref().is_some_and(|it| it.captures.is_empty()))
+        else {
+            return Ok(None);
+        };
         let scope = self[class].scope;
         let operator = match self.scopes.latest(scope, sym::CALL) {
             Some(Entity::Function(operator)) => operator,
             _ => return Err(self.lacking(self[class].name.at, "(R (*)(A))[](auto) {}")),
         };
-        if self.signature(operator)?.ty.parameters != wanted.parameters || self.result_type(operator, self[class].name.at)? != wanted.returns {
+        if self.signature(operator)?.ty.parameters != wanted.parameters
+            || self.result_type(operator, self[class].name.at)? != wanted.returns
+        {
             return Ok(None);
         }
         let twin = match self.scopes.latest(scope, sym::STATIC) {
@@ -152,6 +211,12 @@ impl Checker {
             }
         };
         let exact = Conversion::of(Rank::Exact);
-        Ok(Some(Viable { function: Some(twin), conversions: [Some(exact)].into(), leading: 1, second: exact, access: Access::Public }))
+        Ok(Some(Viable {
+            function: Some(twin),
+            conversions: [Some(exact)].into(),
+            leading: 1,
+            second: exact,
+            access: Access::Public,
+        }))
     }
 }

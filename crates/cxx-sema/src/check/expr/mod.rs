@@ -35,11 +35,16 @@ impl Checker {
     pub(super) fn operand_value(&mut self, operand: Operand) -> Result<Expr> {
         match operand {
             Operand::Expr(value) => Ok(value),
-            Operand::Overloads(overloads) => match self.only_function(&overloads)?.filter(|_| overloads.object.is_none()) {
-                Some(function) => self.function_value(function, &overloads),
-                None => Err(self.uncalled(&overloads)),
-            },
-            _ => Err(self.invalid(operand.at(), say!("A list in braces cannot stand here.", "此处不能使用花括号列表。"))),
+            Operand::Overloads(overloads) => {
+                match self.only_function(&overloads)?.filter(|_| overloads.object.is_none()) {
+                    Some(function) => self.function_value(function, &overloads),
+                    None => Err(self.uncalled(&overloads)),
+                }
+            }
+            _ => Err(self.invalid(
+                operand.at(),
+                say!("A list in braces cannot stand here.", "此处不能使用花括号列表。"),
+            )),
         }
     }
 
@@ -47,7 +52,9 @@ impl Checker {
         let mut operands = Vec::with_capacity(written.len());
         for expr in written {
             match &expr.kind {
-                ExprKind::Expansion(pattern, mentions) => operands.append(&mut self.expand(mentions, expr.at, |this| this.operand(pattern))?.items),
+                ExprKind::Expansion(pattern, mentions) => {
+                    operands.append(&mut self.expand(mentions, expr.at, |this| this.operand(pattern))?.items)
+                }
                 _ => operands.push(self.operand(expr)?),
             }
         }
@@ -60,10 +67,18 @@ impl Checker {
             ExprKind::Name(name) => this.name_operand(name),
             ExprKind::Member { object, operator, name } => this.member_access(object, *operator, name),
             ExprKind::Parenthesised(inner) => this.operand(inner),
-            ExprKind::Braces(items) => Ok(Operand::Braces(BraceList { items: this.operands(items)?, at: written.at })),
-            ExprKind::Designated(word, value) => Ok(Operand::Designated(*word, Box::new(this.operand(value)?))),
-            ExprKind::Prefix(operator, inner) if operator.symbol == sym::AMP => this.address_of(*operator, inner),
-            ExprKind::Binary(operator, left, right) => this.binary_expression(*operator, left, right).map(Operand::Expr),
+            ExprKind::Braces(items) => {
+                Ok(Operand::Braces(BraceList { items: this.operands(items)?, at: written.at }))
+            }
+            ExprKind::Designated(word, value) => {
+                Ok(Operand::Designated(*word, Box::new(this.operand(value)?)))
+            }
+            ExprKind::Prefix(operator, inner) if operator.symbol == sym::AMP => {
+                this.address_of(*operator, inner)
+            }
+            ExprKind::Binary(operator, left, right) => {
+                this.binary_expression(*operator, left, right).map(Operand::Expr)
+            }
             ExprKind::Call(callee, arguments) => this.call_expression(callee, arguments).map(Operand::Expr),
             _ => this.other_expression(written).map(Operand::Expr),
         })
@@ -74,19 +89,32 @@ impl Checker {
         let at = written.at;
         match &written.kind {
             ExprKind::Number(spelling) => self.number(*spelling, at),
-            ExprKind::Character(spelling) => match literal::unescape(self.source.text(*spelling))[..] {
-                [byte] => Ok(Expr::constant(Type::CHAR, Scalar::Char.wrap(byte.into()), at)),
-                [] => Err(self.invalid(at, say!("A character literal cannot be empty.", "字符字面量不能为空。"))),
-                ref bytes => Ok(Expr::constant(Type::INT, Scalar::I32.wrap(bytes.iter().fold(0, |all, byte| all << 8 | u64::from(*byte))), at)),
-            },
+            ExprKind::Character(spelling) => {
+                match literal::unescape(self.source.text(*spelling))[..] {
+                    [byte] => Ok(Expr::constant(Type::CHAR, Scalar::Char.wrap(byte.into()), at)),
+                    [] => Err(self
+                        .invalid(at, say!("A character literal cannot be empty.", "字符字面量不能为空。"))),
+                    ref bytes => Ok(Expr::constant(
+                        Type::INT,
+                        Scalar::I32.wrap(bytes.iter().fold(0, |all, byte| all << 8 | u64::from(*byte))),
+                        at,
+                    )),
+                }
+            }
             ExprKind::String(bytes) => self.string_literal(bytes, at),
             ExprKind::Bool(holds) => Ok(Expr::constant(Type::BOOL, (*holds).into(), at)),
             ExprKind::Null => Ok(Expr::constant(Type::NULL, 0, at)),
             ExprKind::This(word) => self.this(*word),
-            ExprKind::Prefix(operator, inner) => self.expr(inner).and_then(|inner| self.prefix(*operator, inner)),
-            ExprKind::Postfix(operator, inner) => self.expr(inner).and_then(|inner| self.postfix(*operator, inner)),
+            ExprKind::Prefix(operator, inner) => {
+                self.expr(inner).and_then(|inner| self.prefix(*operator, inner))
+            }
+            ExprKind::Postfix(operator, inner) => {
+                self.expr(inner).and_then(|inner| self.postfix(*operator, inner))
+            }
             ExprKind::Conditional(parts) => self.conditional(parts, at),
-            ExprKind::Launch { kernel, configuration, arguments } => self.launch(kernel, configuration, arguments),
+            ExprKind::Launch { kernel, configuration, arguments } => {
+                self.launch(kernel, configuration, arguments)
+            }
             ExprKind::Cast(style, ty, inner) => {
                 let ty = self.concrete_type(ty)?;
                 let operand = self.operand(inner)?;
@@ -97,15 +125,26 @@ impl Checker {
                 let ty = self.type_for(ty, &init, at)?;
                 self.functional_cast(ty, init, at)
             }
-            ExprKind::SizeOf(operand) => self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.size, at)),
-            ExprKind::AlignOf(operand) => self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.alignment, at)),
+            ExprKind::SizeOf(operand) => {
+                self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.size, at))
+            }
+            ExprKind::AlignOf(operand) => {
+                self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.alignment, at))
+            }
             ExprKind::SizeOfPack(word) => match self.pack_named(*word) {
                 Some(pack) if pack.is_open => Err(Failure::Dependent),
                 Some(pack) => Ok(Expr::constant(Type::SIZE, pack.elements.len() as u64, at)),
-                None => Err(self.invalid(word.at, say!("`sizeof...` needs a pack.", "`sizeof...` 的操作数必须是参数包。"))),
+                None => Err(self.invalid(
+                    word.at,
+                    say!("`sizeof...` needs a pack.", "`sizeof...` 的操作数必须是参数包。"),
+                )),
             },
-            ExprKind::New { placement, ty, initializer } => self.new_expression(placement, ty, initializer, at),
-            ExprKind::Delete { is_array: false, pointer } => self.expr(pointer).and_then(|it| self.delete_object(it, at)),
+            ExprKind::New { placement, ty, initializer } => {
+                self.new_expression(placement, ty, initializer, at)
+            }
+            ExprKind::Delete { is_array: false, pointer } => {
+                self.expr(pointer).and_then(|it| self.delete_object(it, at))
+            }
             ExprKind::Delete { pointer, .. } => self.expr(pointer).and_then(|it| self.delete_array(it, at)),
             ExprKind::Lambda(lambda) => self.lambda(lambda, at),
             // Nothing is ever caught, so a run that gets here ends. One that does not has lost nothing.
@@ -120,8 +159,14 @@ impl Checker {
     fn number(&mut self, spelling: Symbol, at: Position) -> Result<Expr> {
         let text = self.source.text(spelling);
         let Some((scalar, bits)) = literal::number(text) else {
-            let is_real = text.contains('_') || (text.starts_with("0x") && text.contains(['p', 'P'])) || text.ends_with("f16");
-            return Err(if is_real { self.lacking(at, text) } else { self.invalid(at, say!("`{text}` is not a valid number.", "`{text}` 不是有效的数字。")) });
+            let is_real = text.contains('_')
+                || (text.starts_with("0x") && text.contains(['p', 'P']))
+                || text.ends_with("f16");
+            return Err(if is_real {
+                self.lacking(at, text)
+            } else {
+                self.invalid(at, say!("`{text}` is not a valid number.", "`{text}` 不是有效的数字。"))
+            });
         };
         if scalar.is_float() && text.ends_with(['l', 'L']) {
             return Err(self.lacking(at, "long double"));
@@ -131,7 +176,11 @@ impl Checker {
             (Scalar::U64, true) => Arithmetic::UnsignedLongLong,
             _ => arithmetic_of(scalar),
         };
-        Ok(Expr::value(if bits == 0 && !scalar.is_float() { Node::LiteralZero } else { Node::Constant(bits) }, Type::of(arithmetic), at))
+        Ok(Expr::value(
+            if bits == 0 && !scalar.is_float() { Node::LiteralZero } else { Node::Constant(bits) },
+            Type::of(arithmetic),
+            at,
+        ))
     }
 
     pub(super) fn string_literal(&mut self, bytes: &[u8], at: Position) -> Result<Expr> {
@@ -143,8 +192,11 @@ impl Checker {
     fn fold(&mut self, fold: &Fold, at: Position) -> Result<Expr> {
         let has_pack = |side: &FoldSide| side.mentions.iter().any(|word| self.pack_named(*word).is_some());
         let is_left = !fold.left.as_ref().is_some_and(has_pack);
-        let (Some(pattern), start) = (if is_left { (&fold.right, &fold.left) } else { (&fold.left, &fold.right) }) else {
-            return Err(self.invalid(at, say!("This `...` has no pack to expand.", "这个 `...` 没有可展开的参数包。")));
+        let (Some(pattern), start) =
+            (if is_left { (&fold.right, &fold.left) } else { (&fold.left, &fold.right) })
+        else {
+            return Err(self
+                .invalid(at, say!("This `...` has no pack to expand.", "这个 `...` 没有可展开的参数包。")));
         };
         let mut values = self.expand(&pattern.mentions, at, |this| this.expr(&pattern.expr))?.items;
         if is_left {
@@ -153,15 +205,24 @@ impl Checker {
         let first = start.as_ref().map(|start| self.expr(&start.expr)).transpose()?.or_else(|| values.pop());
         let Some(mut result) = first else {
             return match fold.operator.symbol {
-                sym::AND | sym::OR => Ok(Expr::constant(Type::BOOL, (fold.operator.symbol == sym::AND).into(), at)),
+                sym::AND | sym::OR => {
+                    Ok(Expr::constant(Type::BOOL, (fold.operator.symbol == sym::AND).into(), at))
+                }
                 sym::COMMA => Ok(Expr::nothing(at)),
-                _ => Err(self.invalid(at, say!("This operator cannot fold an empty pack.", "这个运算符不能折叠空的参数包。"))),
+                _ => Err(self.invalid(
+                    at,
+                    say!("This operator cannot fold an empty pack.", "这个运算符不能折叠空的参数包。"),
+                )),
             };
         };
         // The result is as deep as the pack is long.
         self.deeper(values.len() as u32, |_| Ok(()))?;
         while let Some(next) = values.pop() {
-            result = if is_left { self.binary(fold.operator, result, next.into())? } else { self.binary(fold.operator, next, result.into())? };
+            result = if is_left {
+                self.binary(fold.operator, result, next.into())?
+            } else {
+                self.binary(fold.operator, next, result.into())?
+            };
         }
         Ok(result)
     }
@@ -169,7 +230,9 @@ impl Checker {
     /// The type and category of what a function that returns `ty` gives ([expr.call]/11).
     pub(super) fn category_of(&self, ty: Type) -> (Type, Category) {
         match self.types.referent(ty) {
-            Some((referent, ReferenceKind::Rvalue)) if self.types.function(referent).is_none() => (referent, Category::Xvalue),
+            Some((referent, ReferenceKind::Rvalue)) if self.types.function(referent).is_none() => {
+                (referent, Category::Xvalue)
+            }
             Some((referent, _)) => (referent, Category::Lvalue),
             None if self.types.is_compound(ty) => (ty, Category::Prvalue),
             None => (ty.plain(), Category::Prvalue),
@@ -202,7 +265,10 @@ impl Checker {
                 return test.choosing(self.load(then), self.load(otherwise));
             }
             _ if ty.qualifiers.contains(Qualifiers::VOLATILE) => None,
-            _ => self.constant_address(&object).and_then(|address| self.memory.load(address, scalar).ok()).map(|value| value.bits),
+            _ => self
+                .constant_address(&object)
+                .and_then(|address| self.memory.load(address, scalar).ok())
+                .map(|value| value.bits),
         };
         match known {
             Some(bits) => self.constant_entity(ty.plain(), bits, at),
@@ -243,18 +309,34 @@ impl Checker {
 
     /// Applies the vendor's rules for what a device can do.
     pub(super) fn check_device_use(&self, what: DeviceUse, at: Position) -> Result<()> {
-        match self.is_users_device_code(at).then(|| (self.dialect.check_device_code)(self.options.target, what)).flatten() {
+        match self
+            .is_users_device_code(at)
+            .then(|| (self.dialect.check_device_code)(self.options.target, what))
+            .flatten()
+        {
             Some(refusal) => Err(self.invalid(at, refusal.message).hint(refusal.hint)),
             None => Ok(()),
         }
     }
 
-    pub(super) fn check_device_conversion(&mut self, value: &Expr, target: Type, explicit: Explicit) -> Result<()> {
-        let (Some(from), Some(to)) = (value.ty.arithmetic().map(scalar_of), target.arithmetic().map(scalar_of)) else { return Ok(()) };
+    pub(super) fn check_device_conversion(
+        &mut self,
+        value: &Expr,
+        target: Type,
+        explicit: Explicit,
+    ) -> Result<()> {
+        let (Some(from), Some(to)) =
+            (value.ty.arithmetic().map(scalar_of), target.arithmetic().map(scalar_of))
+        else {
+            return Ok(());
+        };
         if from == to || value.bits().is_some() {
             return Ok(());
         }
-        let refusal = self.check_device_use(DeviceUse::Conversion { from, to, is_explicit: explicit == Explicit::Allowed }, value.at);
+        let refusal = self.check_device_use(
+            DeviceUse::Conversion { from, to, is_explicit: explicit == Explicit::Allowed },
+            value.at,
+        );
         if refusal.is_err() && self.constant_value(value.clone())?.is_some() { Ok(()) } else { refusal }
     }
 }

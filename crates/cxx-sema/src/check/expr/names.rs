@@ -25,7 +25,11 @@ impl Checker {
             return predefined.map(Operand::Expr).ok_or_else(|| self.undeclared(word, resolved.qualifier));
         }
         self.use_found(&mut resolved.found, word, resolved.qualifier)?;
-        if resolved.is_in_unknown_class && name.last.arguments.is_some() && !name.last.has_template_keyword && word.at.is_users() {
+        if resolved.is_in_unknown_class
+            && name.last.arguments.is_some()
+            && !name.last.has_template_keyword
+            && word.at.is_users()
+        {
             return Err(self.lacks_template_keyword(word));
         }
         self.found_operand(resolved.found, name, None)
@@ -34,27 +38,43 @@ impl Checker {
     /// The names that need no declaration, and that any declaration hides.
     fn predefined(&mut self, word: Word) -> Result<Option<Expr>> {
         let text = match word.symbol {
-            sym::FUNC | sym::FUNCTION | sym::PRETTY_FUNCTION => self.context.function.map(|it| self.function_name(it)).unwrap_or_default(),
+            sym::FUNC | sym::FUNCTION | sym::PRETTY_FUNCTION => {
+                self.context.function.map(|it| self.function_name(it)).unwrap_or_default()
+            }
             // As a default argument: the variable that the call gives its value to.
             sym::DECLARED_NAME => self.text(self.context.declaring),
             _ => {
                 let text = self.text(word.symbol);
                 let variable = self.dialect.variables.iter().find(|it| *it.0 == *text);
-                return variable.map(|(_, getter)| self.library_call(getter, Vec::new(), word.at)).transpose();
+                return variable
+                    .map(|(_, getter)| self.library_call(getter, Vec::new(), word.at))
+                    .transpose();
             }
         };
         self.string_literal(text.as_bytes(), word.at).map(Some)
     }
 
-    pub(in crate::check) fn found_operand(&mut self, found: Found, name: &Name, object: Option<Expr>) -> Result<Operand> {
+    pub(in crate::check) fn found_operand(
+        &mut self,
+        found: Found,
+        name: &Name,
+        object: Option<Expr>,
+    ) -> Result<Operand> {
         let word = name.last.word;
         let Some(entity) = found.first().cloned() else { return Err(self.undeclared(word, None)) };
-        let given = name.last.arguments.as_ref().map(|arguments| self.given_arguments(arguments)).transpose()?;
+        let given =
+            name.last.arguments.as_ref().map(|arguments| self.given_arguments(arguments)).transpose()?;
         if self.is_callable(&entity) {
-            return Ok(Operand::Overloads(Box::new(Overloads { given, is_qualified: name.is_qualified(), ..Overloads::new(word, found, object) })));
+            return Ok(Operand::Overloads(Box::new(Overloads {
+                given,
+                is_qualified: name.is_qualified(),
+                ..Overloads::new(word, found, object)
+            })));
         }
         let value = match (entity, given) {
-            (Entity::Template(template), Some(given)) if matches!(self[template].forms[0].subject, Subject::Variable(_)) => {
+            (Entity::Template(template), Some(given))
+                if matches!(self[template].forms[0].subject, Subject::Variable(_)) =>
+            {
                 let global = self.variable_instance(template, given, word)?;
                 self.global_value(global, word.at)?
             }
@@ -79,7 +99,11 @@ impl Checker {
             Entity::Variable(variable) => self.variable_value(*variable, word),
             Entity::Global(global) => self.global_value(*global, at),
             Entity::Constant(ty, bits) => Ok(self.constant_entity(*ty, *bits, at)),
-            Entity::Alias(alias) if alias.function == self.context.function || self.context.is_unevaluated => Ok(Expr { at, ..alias.expr.clone() }),
+            Entity::Alias(alias)
+                if alias.function == self.context.function || self.context.is_unevaluated =>
+            {
+                Ok(Expr { at, ..alias.expr.clone() })
+            }
             Entity::Alias(_) => Err(self.out_of_reach(word)),
             Entity::Parameter(ty) if !self.types.is_dependent(*ty) => {
                 let local = self.new_local();
@@ -96,13 +120,15 @@ impl Checker {
         if variable.function != self.context.function && !self.context.is_unevaluated {
             // A constant can be used without being captured.
             let known = variable.known.map(|bits| (variable.ty.plain(), bits));
-            return known.map(|(ty, bits)| self.constant_entity(ty, bits, at)).ok_or_else(|| self.out_of_reach(word));
+            return known
+                .map(|(ty, bits)| self.constant_entity(ty, bits, at))
+                .ok_or_else(|| self.out_of_reach(word));
         }
         Ok(match variable.known {
             Some(bits) => Expr::lvalue(Node::KnownLocal(variable.local, bits), variable.ty, at),
-            None if variable.is_indirect => {
-                Expr::local(variable.local, Type::ADDRESS, at).loaded().retyped(self.types.without_reference(variable.ty), Category::Lvalue)
-            }
+            None if variable.is_indirect => Expr::local(variable.local, Type::ADDRESS, at)
+                .loaded()
+                .retyped(self.types.without_reference(variable.ty), Category::Lvalue),
             None => Expr::local(variable.local, variable.ty, at),
         })
     }
@@ -110,7 +136,13 @@ impl Checker {
     #[cold]
     fn out_of_reach(&self, word: Word) -> Failure {
         let name = self.text(word.symbol);
-        self.invalid(word.at, say!("`{name}` belongs to the enclosing function, and is not captured here.", "`{name}` 属于外层函数，此处没有捕获它。"))
+        self.invalid(
+            word.at,
+            say!(
+                "`{name}` belongs to the enclosing function, and is not captured here.",
+                "`{name}` 属于外层函数，此处没有捕获它。"
+            ),
+        )
     }
 
     pub(super) fn this(&mut self, word: Word) -> Result<Expr> {
@@ -119,8 +151,16 @@ impl Checker {
             return self.entity_value(entity, word).and_then(|this| self.rvalue(this));
         }
         // In a signature, it is only there for its type.
-        let Some(class) = self.scopes.classes_around(self.context.scope).next().filter(|_| self.context.is_unevaluated) else {
-            return Err(self.invalid(word.at, say!("`this` can be used only in a member function that is not static.", "`this` 只能在非静态成员函数中使用。")));
+        let Some(class) =
+            self.scopes.classes_around(self.context.scope).next().filter(|_| self.context.is_unevaluated)
+        else {
+            return Err(self.invalid(
+                word.at,
+                say!(
+                    "`this` can be used only in a member function that is not static.",
+                    "`this` 只能在非静态成员函数中使用。"
+                ),
+            ));
         };
         let ty = self.class_type(class);
         Ok(Expr::value(Node::Indeterminate, self.types.pointer(ty), word.at))
@@ -134,7 +174,8 @@ impl Checker {
         let this = self.this(word)?;
         let Some(ty) = self.types.pointee(this.ty) else { return Ok(None) };
         let named = self.named_class(class);
-        let is_member = self.types.class(ty).is_some_and(|own| own == named || self.path_to_base(own, named).is_some());
+        let is_member =
+            self.types.class(ty).is_some_and(|own| own == named || self.path_to_base(own, named).is_some());
         Ok(is_member.then(|| this.retyped(ty, Category::Lvalue)))
     }
 
@@ -152,7 +193,10 @@ impl Checker {
     #[cold]
     pub(super) fn needs_object(&self, word: Word) -> Failure {
         let name = self.callable_name(word.symbol, None);
-        self.invalid(word.at, say!("`{name}` needs an object of its class.", "`{name}` 需要通过所属类的对象来使用。"))
+        self.invalid(
+            word.at,
+            say!("`{name}` needs an object of its class.", "`{name}` 需要通过所属类的对象来使用。"),
+        )
     }
 
     /// What stands before `.` or `->`, as an object.
@@ -173,7 +217,10 @@ impl Checker {
         let pointer = self.rvalue(object)?;
         let Some(pointee) = self.types.pointee(pointer.ty) else {
             let ty = self.spell(pointer.ty);
-            let message = say!("`{ty}` is not a pointer, so `->` cannot follow it.", "`{ty}` 不是指针，其后不能使用 `->`。");
+            let message = say!(
+                "`{ty}` is not a pointer, so `->` cannot follow it.",
+                "`{ty}` 不是指针，其后不能使用 `->`。"
+            );
             return Err(self.invalid(operator.at, message).hint(say!("Write `.` here.", "此处应写 `.`。")));
         };
         Ok(pointer.retyped(pointee, Category::Lvalue))
@@ -183,15 +230,24 @@ impl Checker {
         let word = name.last.word;
         let Some(own) = self.types.class(object.ty) else {
             let ty = self.spell(object.ty.plain());
-            let failure = self.invalid(word.at, say!("`{ty}` is not a class, so it has no members.", "`{ty}` 不是类，没有成员。"));
-            return Err(if self.types.pointee(object.ty).is_some() { failure.hint(say!("After a pointer, write `->`.", "指针之后应写 `->`。")) } else { failure });
+            let failure = self.invalid(
+                word.at,
+                say!("`{ty}` is not a class, so it has no members.", "`{ty}` 不是类，没有成员。"),
+            );
+            return Err(if self.types.pointee(object.ty).is_some() {
+                failure.hint(say!("After a pointer, write `->`.", "指针之后应写 `->`。"))
+            } else {
+                failure
+            });
         };
         if !matches!(self[own].completion, Lazy::Underway) {
             self.require_complete(object.ty, word.at)?;
         }
         let qualifier = match name.qualifiers.first() {
             // The first qualifier may be known only in the object's class ([basic.lookup.classref]/4).
-            Some(first) if self.find(first.word, Want::Type)?.is_empty() => self.in_scope(self[own].scope, |this| this.qualifier(name))?,
+            Some(first) if self.find(first.word, Want::Type)?.is_empty() => {
+                self.in_scope(self[own].scope, |this| this.qualifier(name))?
+            }
             _ => self.qualifier(name)?,
         };
         let scope = qualifier.unwrap_or(self[own].scope);
@@ -211,11 +267,23 @@ impl Checker {
         Ok(found)
     }
 
-    pub(super) fn member_access(&mut self, written: &tree::Expr, operator: Word, name: &Name) -> Result<Operand> {
+    pub(super) fn member_access(
+        &mut self,
+        written: &tree::Expr,
+        operator: Word,
+        name: &Name,
+    ) -> Result<Operand> {
         let object = self.accessed_object(written, operator)?;
         let word = name.last.word;
-        if name.last.arguments.is_some() && !name.last.has_template_keyword && word.at.is_users() && self.scopes[self.context.scope].is_templated {
-            let is_own = self.scopes.classes_around(self.context.scope).any(|it| Some(it) == self.types.class(object.ty));
+        if name.last.arguments.is_some()
+            && !name.last.has_template_keyword
+            && word.at.is_users()
+            && self.scopes[self.context.scope].is_templated
+        {
+            let is_own = self
+                .scopes
+                .classes_around(self.context.scope)
+                .any(|it| Some(it) == self.types.class(object.ty));
             if !is_own && self.is_type_dependent(written) {
                 return Err(self.lacks_template_keyword(word));
             }
@@ -232,7 +300,10 @@ impl Checker {
             "`{name}` is a member of a type that depends on a template parameter, so it needs `template` before it.",
             "`{name}` 所属的类型依赖于模板形参，必须在它前面加上 `template`。"
         );
-        self.invalid(word.at, message).hint(say!("Write `template {name}<…>` after the `.`, `->` or `::`.", "请在 `.`、`->` 或 `::` 之后写 `template {name}<…>`。"))
+        self.invalid(word.at, message).hint(say!(
+            "Write `template {name}<…>` after the `.`, `->` or `::`.",
+            "请在 `.`、`->` 或 `::` 之后写 `template {name}<…>`。"
+        ))
     }
 
     /// Whether its type certainly depends on a template parameter ([temp.dep.expr]). In doubt, it does not.
@@ -240,23 +311,41 @@ impl Checker {
         match &written.kind {
             ExprKind::Name(name) => name.identifier().is_some_and(|word| {
                 let found = self.find(word, Want::Any).unwrap_or_default();
-                found.bindings.first().is_some_and(|it| it.is_dependent && matches!(it.entity, Entity::Variable(_) | Entity::Field(..)))
+                found.bindings.first().is_some_and(|it| {
+                    it.is_dependent && matches!(it.entity, Entity::Variable(_) | Entity::Field(..))
+                })
             }),
             ExprKind::Member { object, name, .. } if matches!(object.kind, ExprKind::This(_)) => {
                 let class = self.scopes.classes_around(self.context.scope).next();
-                class.is_some_and(|class| self.own(self[class].scope, name.last.word.symbol, Sight::Unit(0), Want::Any).iter().any(|it| it.is_dependent))
+                class.is_some_and(|class| {
+                    self.own(self[class].scope, name.last.word.symbol, Sight::Unit(0), Want::Any)
+                        .iter()
+                        .any(|it| it.is_dependent)
+                })
             }
             ExprKind::Member { object, name, .. } => {
-                self.is_type_dependent(object) || self.mentions_dependent(tree::Span { start: name.last.word.index + 1, end: name.span.end })
+                self.is_type_dependent(object)
+                    || self.mentions_dependent(tree::Span {
+                        start: name.last.word.index + 1,
+                        end: name.span.end,
+                    })
             }
-            ExprKind::Call(inner, _) | ExprKind::Parenthesised(inner) | ExprKind::Prefix(_, inner) => self.is_type_dependent(inner),
-            ExprKind::Binary(operator, left, _) if operator.symbol == sym::SUBSCRIPT => self.is_type_dependent(left),
+            ExprKind::Call(inner, _) | ExprKind::Parenthesised(inner) | ExprKind::Prefix(_, inner) => {
+                self.is_type_dependent(inner)
+            }
+            ExprKind::Binary(operator, left, _) if operator.symbol == sym::SUBSCRIPT => {
+                self.is_type_dependent(left)
+            }
             _ => false,
         }
     }
 
     /// The type of a function's name, or of its address if `&` has been applied.
-    pub(in crate::check) fn address_type(&mut self, function: FunctionId, overloads: &Overloads) -> Result<Type> {
+    pub(in crate::check) fn address_type(
+        &mut self,
+        function: FunctionId,
+        overloads: &Overloads,
+    ) -> Result<Type> {
         let ty = self.function_type(function, overloads.word.at)?;
         Ok(match self[function].owner.filter(|_| self[function].has_this) {
             Some(class) => {
@@ -269,26 +358,53 @@ impl Checker {
     }
 
     /// A function that is named and not called.
-    pub(in crate::check) fn function_value(&mut self, function: FunctionId, overloads: &Overloads) -> Result<Expr> {
+    pub(in crate::check) fn function_value(
+        &mut self,
+        function: FunctionId,
+        overloads: &Overloads,
+    ) -> Result<Expr> {
         let at = overloads.word.at;
         if self[function].has_this && !(overloads.is_address && overloads.is_qualified) {
             return Err(self.uncalled(overloads));
         }
         if self[function].is_virtual || self.built_in(function).is_some() {
-            return Err(self.unknown(at, say!("The address of a virtual or built-in function is not supported.", "暂不支持取虚函数或内置函数的地址。")));
+            return Err(self.unknown(
+                at,
+                say!(
+                    "The address of a virtual or built-in function is not supported.",
+                    "暂不支持取虚函数或内置函数的地址。"
+                ),
+            ));
         }
         let ty = self.address_type(function, overloads)?;
         self.want_address(function, at);
-        Ok(Expr { node: Node::Function(function), ty, category: if overloads.is_address { Category::Prvalue } else { Category::Lvalue }, at })
+        Ok(Expr {
+            node: Node::Function(function),
+            ty,
+            category: if overloads.is_address { Category::Prvalue } else { Category::Lvalue },
+            at,
+        })
     }
 
     #[cold]
     pub(in crate::check) fn uncalled(&self, overloads: &Overloads) -> Failure {
         let name = self.callable_name(overloads.word.symbol, None);
-        let is_standard = overloads.found.entities().any(|it| matches!(it, Entity::Template(template) if self.is_in_std(self[template].home)));
+        let is_standard = overloads
+            .found
+            .entities()
+            .any(|it| matches!(it, Entity::Template(template) if self.is_in_std(self[template].home)));
         if is_standard && overloads.object.is_none() {
-            return self.unknown(overloads.word.at, say!("The address of `{name}` is not supported.", "暂不支持取 `{name}` 的地址。"));
+            return self.unknown(
+                overloads.word.at,
+                say!("The address of `{name}` is not supported.", "暂不支持取 `{name}` 的地址。"),
+            );
         }
-        self.invalid(overloads.word.at, say!("`{name}` is a function, and has to be called: `{name}(…)`.", "`{name}` 是函数，需要调用：`{name}(…)`。"))
+        self.invalid(
+            overloads.word.at,
+            say!(
+                "`{name}` is a function, and has to be called: `{name}(…)`.",
+                "`{name}` 是函数，需要调用：`{name}(…)`。"
+            ),
+        )
     }
 }

@@ -24,9 +24,16 @@ enum Resolution {
 }
 
 impl Checker {
-    pub(super) fn binary_expression(&mut self, operator: Word, left: &tree::Expr, right: &tree::Expr) -> Result<Expr> {
+    pub(super) fn binary_expression(
+        &mut self,
+        operator: Word,
+        left: &tree::Expr,
+        right: &tree::Expr,
+    ) -> Result<Expr> {
         let declaring = match &left.kind {
-            ExprKind::Name(name) | ExprKind::Member { name, .. } if operator.symbol == sym::ASSIGN => name.last.word.symbol,
+            ExprKind::Name(name) | ExprKind::Member { name, .. } if operator.symbol == sym::ASSIGN => {
+                name.last.word.symbol
+            }
             _ => self.context.declaring,
         };
         let left = self.expr(left)?;
@@ -39,7 +46,8 @@ impl Checker {
     }
 
     pub(in crate::check) fn binary(&mut self, operator: Word, left: Expr, right: Operand) -> Result<Expr> {
-        let may_be_overloaded = self.may_be_overloaded(left.ty) || right.as_expr().is_some_and(|it| self.may_be_overloaded(it.ty));
+        let may_be_overloaded = self.may_be_overloaded(left.ty)
+            || right.as_expr().is_some_and(|it| self.may_be_overloaded(it.ty));
         if !may_be_overloaded || operator.symbol == sym::DOT_STAR {
             return self.built_in_binary(operator, left, right);
         }
@@ -57,7 +65,8 @@ impl Checker {
         let mut candidates = Candidates::default();
         let first = operands[0].as_expr().map_or(Type::VOID, |it| it.ty);
         let mut class = None;
-        if let Some(own) = self.types.class(first).filter(|_| operator.symbol != sym::COMMA || !self.context.is_unevaluated)
+        if let Some(own) =
+            self.types.class(first).filter(|_| operator.symbol != sym::COMMA || !self.context.is_unevaluated)
             && self.complete(own, operator.at)?
         {
             if operator.symbol == sym::ASSIGN {
@@ -65,7 +74,8 @@ impl Checker {
             }
             let found = self.find_in_class(own, operator, Want::Any, Bases::All)?;
             class = found.class;
-            let request = Request { class, object: operands[0].as_expr(), ..Request::new(operator, &operands[1..]) };
+            let request =
+                Request { class, object: operands[0].as_expr(), ..Request::new(operator, &operands[1..]) };
             self.add_candidates(&found.bindings, &request, &mut candidates)?;
         }
         let is_member_only = matches!(operator.symbol, sym::ASSIGN | sym::SUBSCRIPT);
@@ -76,7 +86,9 @@ impl Checker {
         }
         if candidates.viable.is_empty() {
             return match is_member_only && class.is_some() {
-                true => self.chosen(Choice::None(candidates.rejected), operator, &operands[1..]).map(|_| Resolution::BuiltIn(Vec::new())),
+                true => self
+                    .chosen(Choice::None(candidates.rejected), operator, &operands[1..])
+                    .map(|_| Resolution::BuiltIn(Vec::new())),
                 false => Ok(Resolution::BuiltIn(operands)),
             };
         }
@@ -108,7 +120,9 @@ impl Checker {
 
     /// Of the built-in candidates ([over.built]), the one for what the operands convert to by themselves.
     fn built_in_candidate(&mut self, operator: Word, operands: &[Operand]) -> Result<Option<Viable>> {
-        if operators::precedence(operator.symbol).is_none() && !matches!(operator.symbol, sym::NOT | sym::TILDE) {
+        if operators::precedence(operator.symbol).is_none()
+            && !matches!(operator.symbol, sym::NOT | sym::TILDE)
+        {
             return Ok(None);
         }
         let mut types = Vec::new();
@@ -116,19 +130,34 @@ impl Checker {
             let Some(value) = operand.as_expr() else { return Ok(None) };
             types.extend(self.scalar_types(value)?.first().copied());
         }
-        let is_enum_comparison = types.len() == 2 && types[0] == types[1] && operators::binary(operator.symbol).is_some_and(Binary::compares);
+        let is_enum_comparison = types.len() == 2
+            && types[0] == types[1]
+            && operators::binary(operator.symbol).is_some_and(Binary::compares);
         let mut conversions = Vec::new();
         for (operand, ty) in operands.iter().zip(&types) {
             let target = if is_enum_comparison { Some(*ty) } else { self.promoted(*ty).map(Type::of) };
-            conversions.push(target.map(|target| self.conversion(operand, target, UserDefined::Allowed)).transpose()?.flatten());
+            conversions.push(
+                target
+                    .map(|target| self.conversion(operand, target, UserDefined::Allowed))
+                    .transpose()?
+                    .flatten(),
+            );
         }
         let is_viable = conversions.len() == operands.len() && conversions.iter().all(Option::is_some);
-        Ok(is_viable.then(|| Viable { function: None, conversions, leading: 0, second: Conversion::of(Rank::Exact), access: tree::Access::Public }))
+        Ok(is_viable.then(|| Viable {
+            function: None,
+            conversions,
+            leading: 0,
+            second: Conversion::of(Rank::Exact),
+            access: tree::Access::Public,
+        }))
     }
 
     /// The scalar types that a value is, or has implicit conversion functions to.
     fn scalar_types(&mut self, value: &Expr) -> Result<Vec<Type>> {
-        let Some(class) = self.types.class(value.ty) else { return Ok([self.types.decayed(value.ty)].into()) };
+        let Some(class) = self.types.class(value.ty) else {
+            return Ok([self.types.decayed(value.ty)].into());
+        };
         let mut types = Vec::new();
         for binding in self.conversion_functions(class, value.at)? {
             let Entity::Function(function) = binding.entity else { continue };
@@ -151,7 +180,13 @@ impl Checker {
             [only] => self.copy_initialize(only, value.into()),
             _ => {
                 let ty = self.spell(value.ty.plain());
-                Err(self.unknown(value.at, say!("A built-in operator on `{ty}`, which has several conversions, is not supported.", "`{ty}` 有多个转换函数，暂不支持对它使用内置运算符。")))
+                Err(self.unknown(
+                    value.at,
+                    say!(
+                        "A built-in operator on `{ty}`, which has several conversions, is not supported.",
+                        "`{ty}` 有多个转换函数，暂不支持对它使用内置运算符。"
+                    ),
+                ))
             }
         }
     }
@@ -160,14 +195,25 @@ impl Checker {
     pub(super) fn no_operator(&self, operator: Word, types: &[Type]) -> Failure {
         let text = self.text(operator.symbol);
         let spelled = self.spell_types(&types.iter().map(|ty| ty.plain()).collect::<Vec<_>>());
-        let is_open = |ty: &Type| self.types.class(*ty).is_some_and(|class| !self[class].name.at.is_users() && self.is_partly_modelled(self[class].scope));
+        let is_open = |ty: &Type| {
+            self.types.class(*ty).is_some_and(|class| {
+                !self[class].name.at.is_users() && self.is_partly_modelled(self[class].scope)
+            })
+        };
         let is_users = |ty: &Type| self.types.class(*ty).is_some_and(|class| self[class].name.at.is_users());
         // The vendor's operators are between two of its own objects.
-        let may_be_real = (types.iter().any(|ty| self.is_standard_class(*ty)) && !types.iter().any(is_users)) || (types.len() == 2 && types.iter().all(is_open));
+        let may_be_real = (types.iter().any(|ty| self.is_standard_class(*ty)) && !types.iter().any(is_users))
+            || (types.len() == 2 && types.iter().all(is_open));
         if may_be_real && !self.context.is_substituting {
-            return self.unknown(operator.at, say!("`{text}` on ({spelled}) is not supported.", "暂不支持对 ({spelled}) 使用 `{text}`。"));
+            return self.unknown(
+                operator.at,
+                say!("`{text}` on ({spelled}) is not supported.", "暂不支持对 ({spelled}) 使用 `{text}`。"),
+            );
         }
-        self.invalid(operator.at, say!("`{text}` cannot be applied to ({spelled}).", "不能对 ({spelled}) 使用 `{text}`。"))
+        self.invalid(
+            operator.at,
+            say!("`{text}` cannot be applied to ({spelled}).", "不能对 ({spelled}) 使用 `{text}`。"),
+        )
     }
 
     fn built_in_binary(&mut self, operator: Word, left: Expr, right: Operand) -> Result<Expr> {
@@ -182,7 +228,11 @@ impl Checker {
                 let test = self.condition(left)?;
                 let other = self.condition(right)?;
                 let known = Expr::constant(Type::BOOL, (operator.symbol == sym::OR).into(), at);
-                Ok(if operator.symbol == sym::AND { test.choosing(other, known) } else { test.choosing(known, other) })
+                Ok(if operator.symbol == sym::AND {
+                    test.choosing(other, known)
+                } else {
+                    test.choosing(known, other)
+                })
             }
             sym::SUBSCRIPT => self.subscript(operator, left, right),
             sym::DOT_STAR | sym::ARROW_STAR => self.member_by_pointer(operator, left, right),
@@ -199,8 +249,12 @@ impl Checker {
         let left = self.scalar_operand(left)?;
         let right = self.scalar_operand(right)?;
         let types = [left.ty, right.ty];
-        let Some(binary) = operators::binary(operator.symbol) else { return Err(self.no_operator(operator, &types)) };
-        let [Some(a), Some(b)] = types.map(|ty| self.promoted(ty)) else { return self.other_arithmetic(operator, binary, left, right) };
+        let Some(binary) = operators::binary(operator.symbol) else {
+            return Err(self.no_operator(operator, &types));
+        };
+        let [Some(a), Some(b)] = types.map(|ty| self.promoted(ty)) else {
+            return self.other_arithmetic(operator, binary, left, right);
+        };
         let is_shift = matches!(binary, Binary::ShiftLeft | Binary::ShiftRight);
         let ty = if is_shift { a } else { common(a, b) };
         let scalar = scalar_of(ty);
@@ -208,7 +262,8 @@ impl Checker {
             return Err(self.no_operator(operator, &types));
         }
         let left = self.converted(left, Type::of(ty));
-        let result = left.binary(binary, scalar, self.converted(right, Type::of(if is_shift { b } else { ty })), at);
+        let result =
+            left.binary(binary, scalar, self.converted(right, Type::of(if is_shift { b } else { ty })), at);
         self.check_device_operator(result, scalar)
     }
 
@@ -227,16 +282,34 @@ impl Checker {
         match (binary, self.types.pointee(left.ty), self.types.pointee(right.ty)) {
             (Binary::Add | Binary::Subtract, Some(element), None) if is_integer(self, right.ty) => {
                 let steps = self.converted(right, Type::LONG);
-                let steps = if binary == Binary::Add { steps } else { Expr::constant(Type::LONG, 0, at).binary(binary, Scalar::I64, steps, at) };
-                Ok(left.indexed(steps, self.stride(element, operator)?, Type::CHAR, at).retyped(types[0], Category::Prvalue))
+                let steps = if binary == Binary::Add {
+                    steps
+                } else {
+                    Expr::constant(Type::LONG, 0, at).binary(binary, Scalar::I64, steps, at)
+                };
+                Ok(left
+                    .indexed(steps, self.stride(element, operator)?, Type::CHAR, at)
+                    .retyped(types[0], Category::Prvalue))
             }
-            (Binary::Add, None, Some(_)) if is_integer(self, left.ty) => self.other_arithmetic(operator, binary, right, left),
+            (Binary::Add, None, Some(_)) if is_integer(self, left.ty) => {
+                self.other_arithmetic(operator, binary, right, left)
+            }
             (Binary::Subtract, Some(a), Some(b)) if a.plain() == b.plain() => {
                 let stride = Expr::constant(Type::LONG, self.stride(a, operator)?.max(1), at);
-                Ok(left.retyped(Type::LONG, Category::Prvalue).binary(binary, Scalar::I64, right, at).binary(Binary::Divide, Scalar::I64, stride, at))
+                Ok(left.retyped(Type::LONG, Category::Prvalue).binary(binary, Scalar::I64, right, at).binary(
+                    Binary::Divide,
+                    Scalar::I64,
+                    stride,
+                    at,
+                ))
             }
-            _ if binary.compares() && self.types.scalar(left.ty).is_some() && self.types.scalar(right.ty).is_some() => {
-                let Some(ty) = self.composite_type(&left, &right)? else { return Err(self.no_operator(operator, &types)) };
+            _ if binary.compares()
+                && self.types.scalar(left.ty).is_some()
+                && self.types.scalar(right.ty).is_some() =>
+            {
+                let Some(ty) = self.composite_type(&left, &right)? else {
+                    return Err(self.no_operator(operator, &types));
+                };
                 let [left, right] = [left, right].map(|value| self.in_any_address_space(value, ty));
                 Ok(left?.binary(binary, self.types.scalar(ty).unwrap_or(Scalar::U64), right?, at))
             }
@@ -252,7 +325,9 @@ impl Checker {
     pub(super) fn composite_type(&mut self, a: &Expr, b: &Expr) -> Result<Option<Type>> {
         let mut types = Vec::from([a.ty, b.ty]);
         if let (Some(x), Some(y)) = (self.types.pointee(a.ty), self.types.pointee(b.ty)) {
-            types = [x.with(y.qualifiers.cv()), y.with(x.qualifiers.cv())].map(|to| self.types.pointer(to)).into();
+            types = [x.with(y.qualifiers.cv()), y.with(x.qualifiers.cv())]
+                .map(|to| self.types.pointer(to))
+                .into();
         }
         for ty in types.into_iter().filter(|ty| ty.arithmetic().is_none()) {
             if self.standard_conversion(a, ty)?.is_some() && self.standard_conversion(b, ty)?.is_some() {
@@ -264,34 +339,65 @@ impl Checker {
 
     /// Compilers let a `void*` count in bytes.
     fn stride(&mut self, element: Type, operator: Word) -> Result<u64> {
-        if element.is_void() { Ok(1) } else { self.require_complete(element, operator.at).map(|()| self.types.size(element)) }
+        if element.is_void() {
+            Ok(1)
+        } else {
+            self.require_complete(element, operator.at).map(|()| self.types.size(element))
+        }
     }
 
     fn subscript(&mut self, operator: Word, left: Expr, right: Expr) -> Result<Expr> {
         let types = [left.ty, right.ty];
         let bound = self.types.elements(left.ty).and_then(|it| it.1).and_then(|len| u32::try_from(len).ok());
-        let category = if left.category == Category::Lvalue || bound.is_none() { Category::Lvalue } else { Category::Xvalue };
+        let category = if left.category == Category::Lvalue || bound.is_none() {
+            Category::Lvalue
+        } else {
+            Category::Xvalue
+        };
         let mut operands = [self.scalar_operand(left)?, self.scalar_operand(right)?];
         if self.types.pointee(operands[0].ty).is_none() {
             operands.reverse();
         }
         let is_integer = self.promoted(operands[1].ty).is_some_and(|it| !scalar_of(it).is_float());
-        let Some(element) = self.types.pointee(operands[0].ty).filter(|it| is_integer && !it.is_void()) else { return Err(self.no_operator(operator, &types)) };
+        let Some(element) = self.types.pointee(operands[0].ty).filter(|it| is_integer && !it.is_void())
+        else {
+            return Err(self.no_operator(operator, &types));
+        };
         let stride = self.stride(element, operator)?;
         let at = operator.at;
         if let Some(index) = operands[1].bits().filter(|index| *index < bound.unwrap_or(0).into()) {
             let [array, _] = operands;
             return Ok(Expr { at, ..array.retyped(Type::CHAR, category).part(index * stride, element) });
         }
-        Ok(Expr { node: Node::Index { operands: Box::new(operands), stride: stride as u32, bound: bound.unwrap_or(0) }, ty: element, category, at })
+        Ok(Expr {
+            node: Node::Index {
+                operands: Box::new(operands),
+                stride: stride as u32,
+                bound: bound.unwrap_or(0),
+            },
+            ty: element,
+            category,
+            at,
+        })
     }
 
     /// The object of `.*` or `->*`, as the class that the pointer is for.
-    pub(super) fn object_for_member_pointer(&mut self, operator: Word, object: Expr, pointer: &Expr) -> Result<Expr> {
+    pub(super) fn object_for_member_pointer(
+        &mut self,
+        operator: Word,
+        object: Expr,
+        pointer: &Expr,
+    ) -> Result<Expr> {
         let types = [object.ty, pointer.ty];
-        let object = if operator.symbol == sym::DOT_STAR { self.materialized(object)? } else { self.prefix(Word { symbol: sym::STAR, ..operator }, object)? };
+        let object = if operator.symbol == sym::DOT_STAR {
+            self.materialized(object)?
+        } else {
+            self.prefix(Word { symbol: sym::STAR, ..operator }, object)?
+        };
         match *self.types.shape(pointer.ty) {
-            Shape::MemberPointer { class, .. } => self.types.class(class).map_or(Err(Failure::Dependent), |class| self.subobject(object, class)),
+            Shape::MemberPointer { class, .. } => {
+                self.types.class(class).map_or(Err(Failure::Dependent), |class| self.subobject(object, class))
+            }
             _ => Err(self.no_operator(operator, &types)),
         }
     }
@@ -301,9 +407,16 @@ impl Checker {
         let at = operator.at;
         let pointer = self.rvalue(pointer)?;
         let object = self.object_for_member_pointer(operator, object, &pointer)?;
-        let Shape::MemberPointer { member, .. } = *self.types.shape(pointer.ty) else { return Err(Failure::Dependent) };
+        let Shape::MemberPointer { member, .. } = *self.types.shape(pointer.ty) else {
+            return Err(Failure::Dependent);
+        };
         let ty = self.types.qualified(member, object.ty.qualifiers);
-        let offset = pointer.retyped(Type::LONG, Category::Prvalue).binary(Binary::Subtract, Scalar::I64, Expr::constant(Type::LONG, 1, at), at);
+        let offset = pointer.retyped(Type::LONG, Category::Prvalue).binary(
+            Binary::Subtract,
+            Scalar::I64,
+            Expr::constant(Type::LONG, 1, at),
+            at,
+        );
         Ok(Expr { category: object.category, ..object.indexed(offset, 1, ty, at) })
     }
 
@@ -314,18 +427,31 @@ impl Checker {
         {
             let field = &self[class].fields[index];
             let (member, offset) = (field.ty, field.offset);
-            if self[class].anonymous_in.is_some() || field.bits.is_some() || !matches!(self[class].completion, crate::check::entity::Lazy::Done(_)) {
-                return Err(self.unknown(operator.at, say!("A pointer to this member is not supported.", "暂不支持指向这个成员的指针。")));
+            if self[class].anonymous_in.is_some()
+                || field.bits.is_some()
+                || !matches!(self[class].completion, crate::check::entity::Lazy::Done(_))
+            {
+                return Err(self.unknown(
+                    operator.at,
+                    say!("A pointer to this member is not supported.", "暂不支持指向这个成员的指针。"),
+                ));
             }
             let class = self.class_type(class);
-            return Ok(Expr::constant(self.types.intern(Shape::MemberPointer { class, member }), offset + 1, operator.at).into());
+            return Ok(Expr::constant(
+                self.types.intern(Shape::MemberPointer { class, member }),
+                offset + 1,
+                operator.at,
+            )
+            .into());
         }
         match self.operand(inner)? {
             Operand::Overloads(mut overloads) => {
                 overloads.is_address = true;
                 Ok(Operand::Overloads(overloads))
             }
-            operand => self.operand_value(operand).and_then(|value| self.prefix(operator, value)).map(Operand::Expr),
+            operand => {
+                self.operand_value(operand).and_then(|value| self.prefix(operator, value)).map(Operand::Expr)
+            }
         }
     }
 
@@ -339,18 +465,30 @@ impl Checker {
         let at = operator.at;
         match operator.symbol {
             sym::AMP => return self.built_in_address(operator, value),
-            sym::NOT => return Ok(self.condition(value)?.binary(Binary::Equal, Scalar::Bool, Expr::constant(Type::BOOL, 0, at), at)),
+            sym::NOT => {
+                return Ok(self.condition(value)?.binary(
+                    Binary::Equal,
+                    Scalar::Bool,
+                    Expr::constant(Type::BOOL, 0, at),
+                    at,
+                ));
+            }
             sym::INCREMENT | sym::DECREMENT => return self.increment(operator, value),
             _ => {}
         }
         let value = self.scalar_operand(value)?;
         match (operator.symbol, self.promoted(value.ty), self.types.pointee(value.ty)) {
-            (sym::STAR, _, Some(pointee)) if !pointee.is_void() => Ok(Expr { at, ..value.retyped(pointee, Category::Lvalue) }),
+            (sym::STAR, _, Some(pointee)) if !pointee.is_void() => {
+                Ok(Expr { at, ..value.retyped(pointee, Category::Lvalue) })
+            }
             (sym::PLUS, _, Some(_)) => Ok(value),
             (sym::PLUS, Some(ty), _) => Ok(self.converted(value, Type::of(ty))),
             (sym::MINUS, Some(ty), _) => {
                 let value = self.converted(value, Type::of(ty));
-                let node = value.bits().map_or_else(|| Node::Negate(Box::new(value)), |bits| Node::Constant(scalar_of(ty).negate(bits)));
+                let node = value.bits().map_or_else(
+                    || Node::Negate(Box::new(value)),
+                    |bits| Node::Constant(scalar_of(ty).negate(bits)),
+                );
                 Ok(Expr::value(node, Type::of(ty), at))
             }
             (sym::TILDE, Some(ty), _) if !scalar_of(ty).is_float() => {
@@ -363,7 +501,13 @@ impl Checker {
 
     fn built_in_address(&mut self, operator: Word, mut object: Expr) -> Result<Expr> {
         if object.category != Category::Lvalue || matches!(object.node, Node::BitField { .. }) {
-            return Err(self.invalid(operator.at, say!("This has no address: it is a temporary, a constant or a bit-field.", "不能对它取地址：它是临时量、常量或位域。")));
+            return Err(self.invalid(
+                operator.at,
+                say!(
+                    "This has no address: it is a temporary, a constant or a bit-field.",
+                    "不能对它取地址：它是临时量、常量或位域。"
+                ),
+            ));
         }
         // The address just past an array may be taken.
         if let Node::Index { bound: bound @ 1.., .. } = &mut object.node {
@@ -375,7 +519,10 @@ impl Checker {
 
     pub(super) fn postfix(&mut self, operator: Word, mut value: Expr) -> Result<Expr> {
         if self.may_be_overloaded(value.ty) {
-            match self.overloaded(operator, [value.into(), Expr::constant(Type::INT, 0, operator.at).into()].into())? {
+            match self.overloaded(
+                operator,
+                [value.into(), Expr::constant(Type::INT, 0, operator.at).into()].into(),
+            )? {
                 Resolution::Call(call) => return Ok(call),
                 Resolution::BuiltIn(mut operands) => value = self.operand_value(operands.remove(0))?,
             }
@@ -384,7 +531,9 @@ impl Checker {
             let local = this.new_local();
             let ty = object.ty.without(Qualifiers::VOLATILE).plain();
             let changed = this.increment(operator, object.clone())?;
-            Ok(this.load(object).held_during(local, changed.then(Expr::local(local, ty, operator.at).loaded())))
+            Ok(this
+                .load(object)
+                .held_during(local, changed.then(Expr::local(local, ty, operator.at).loaded())))
         })
     }
 }

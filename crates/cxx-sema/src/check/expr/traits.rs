@@ -18,7 +18,9 @@ use crate::types::{Argument, Extent, Shape, Type};
 impl Checker {
     pub(super) fn measured(&mut self, operand: &tree::Argument, at: Position) -> Result<Extent> {
         let ty = match operand {
-            tree::Argument::Expr(expr) if !matches!(expr.kind, ExprKind::Name(_)) => self.unevaluated(|this| this.expr(expr))?.ty,
+            tree::Argument::Expr(expr) if !matches!(expr.kind, ExprKind::Name(_)) => {
+                self.unevaluated(|this| this.expr(expr))?.ty
+            }
             _ => match self.given_argument(operand)? {
                 Given::Argument(Argument::Type(ty)) => self.types.without_reference(ty),
                 Given::Operand(operand) => self.operand_value(operand)?.ty,
@@ -31,7 +33,10 @@ impl Checker {
 
     pub(in crate::check) fn require_layout(&mut self, ty: Type, at: Position) -> Result<()> {
         self.require_complete(ty, at)?;
-        self.types.class(self.types.innermost(ty)).and_then(|class| self[class].flaw.clone()).map_or(Ok(()), Err)
+        self.types
+            .class(self.types.innermost(ty))
+            .and_then(|class| self[class].flaw.clone())
+            .map_or(Ok(()), Err)
     }
 
     pub(super) fn type_trait(&mut self, word: Word, written: &[tree::Argument]) -> Result<Expr> {
@@ -40,7 +45,9 @@ impl Checker {
             match given {
                 Given::Argument(Argument::Type(ty)) if !self.types.is_dependent(ty) => types.push(ty),
                 Given::Argument(_) => return Err(Failure::Dependent),
-                Given::Operand(operand) => return Err(self.invalid(operand.at(), say!("This has to be a type.", "此处必须是类型。"))),
+                Given::Operand(operand) => {
+                    return Err(self.invalid(operand.at(), say!("This has to be a type.", "此处必须是类型。")));
+                }
             }
         }
         let at = word.at;
@@ -48,9 +55,16 @@ impl Checker {
         let number = match word.symbol {
             sym::TYPE_NUMBER => self.require_layout(ty, at).map(|()| self.layout_id(ty.plain()).0.into())?,
             sym::SCALAR_NUMBER => match self.types.shape(ty) {
-                Shape::Arithmetic(_) | Shape::Enum(_) => self.types.scalar(ty).map_or(u64::MAX, |scalar| scalar as u64),
+                Shape::Arithmetic(_) | Shape::Enum(_) => {
+                    self.types.scalar(ty).map_or(u64::MAX, |scalar| scalar as u64)
+                }
                 // It is one of the vendor's number types that are not modelled.
-                Shape::Class(class) if self[*class].definition.is_none() && matches!(self[*class].completion, Lazy::Done(Err(_))) => self.require_complete(ty, at).map(|()| 0)?,
+                Shape::Class(class)
+                    if self[*class].definition.is_none()
+                        && matches!(self[*class].completion, Lazy::Done(Err(_))) =>
+                {
+                    self.require_complete(ty, at).map(|()| 0)?
+                }
                 _ => u64::MAX,
             },
             _ => return Ok(Expr::constant(Type::BOOL, self.holds(word, ty, rest)?.into(), at)),
@@ -61,7 +75,16 @@ impl Checker {
     fn holds(&mut self, word: Word, ty: Type, rest: &[Type]) -> Result<bool> {
         let at = word.at;
         let class = self.types.class(ty);
-        if class.is_some() && matches!(word.symbol, sym::IS_EMPTY | sym::IS_POLYMORPHIC | sym::IS_ABSTRACT | sym::IS_TRIVIALLY_COPYABLE | sym::IS_PLAIN) {
+        if class.is_some()
+            && matches!(
+                word.symbol,
+                sym::IS_EMPTY
+                    | sym::IS_POLYMORPHIC
+                    | sym::IS_ABSTRACT
+                    | sym::IS_TRIVIALLY_COPYABLE
+                    | sym::IS_PLAIN
+            )
+        {
             self.require_layout(ty, at)?;
         }
         Ok(match (word.symbol, rest) {
@@ -73,13 +96,20 @@ impl Checker {
             (sym::IS_POLYMORPHIC, []) => class.is_some_and(|class| !self[class].virtuals.is_empty()),
             (sym::IS_ABSTRACT, []) => class.is_some_and(|class| self[class].is_abstract),
             (sym::IS_TRIVIALLY_COPYABLE, []) => self.is_trivially_copyable(ty, at)?,
-            (sym::IS_PLAIN, []) => self.is_trivially_copyable(ty, at)? && self.trial(ty, Init::Default, at)?.is_some_and(|made| !made.has_effects()),
+            (sym::IS_PLAIN, []) => {
+                self.is_trivially_copyable(ty, at)?
+                    && self.trial(ty, Init::Default, at)?.is_some_and(|made| !made.has_effects())
+            }
             (sym::IS_BASE_OF, [derived]) => self.derivation(*derived, ty)?.is_some(),
             (sym::IS_CONVERTIBLE, [to]) if ty.is_void() || to.is_void() => ty.is_void() && to.is_void(),
-            (sym::IS_CONVERTIBLE, [to]) => self.trial(*to, Init::Copy(self.stand_in(ty, at).into()), at)?.is_some(),
+            (sym::IS_CONVERTIBLE, [to]) => {
+                self.trial(*to, Init::Copy(self.stand_in(ty, at).into()), at)?.is_some()
+            }
             (sym::IS_CONSTRUCTIBLE, _) => {
                 let operands = rest.iter().map(|ty| self.stand_in(*ty, at).into()).collect();
-                !ty.is_void() && self.trial(ty, Init::direct(operands), at)?.is_some() && !class.is_some_and(|class| self[class].is_abstract)
+                !ty.is_void()
+                    && self.trial(ty, Init::direct(operands), at)?.is_some()
+                    && !class.is_some_and(|class| self[class].is_abstract)
             }
             _ => return Err(self.undeclared(word, None)),
         })
@@ -88,7 +118,11 @@ impl Checker {
     /// `declval<ty>()`.
     fn stand_in(&self, ty: Type, at: Position) -> Expr {
         let value = self.declared_value(ty, at);
-        if value.is_glvalue() { value } else { Expr { category: crate::typed::Category::Xvalue, ty, ..value } }
+        if value.is_glvalue() {
+            value
+        } else {
+            Expr { category: crate::typed::Category::Xvalue, ty, ..value }
+        }
     }
 
     fn trial(&mut self, ty: Type, init: Init, at: Position) -> Result<Option<Expr>> {

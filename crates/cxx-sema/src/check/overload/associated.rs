@@ -22,8 +22,18 @@ struct Associated {
 
 impl Checker {
     /// Adds the functions that the operands' types lead to.
-    pub(in crate::check) fn add_associated(&mut self, word: Word, operands: &[Operand], bindings: &mut Vec<Binding>) -> Result<()> {
-        let types: Vec<Type> = operands.iter().filter_map(Operand::as_expr).map(|it| it.ty).filter(|ty| ty.arithmetic().is_none()).collect();
+    pub(in crate::check) fn add_associated(
+        &mut self,
+        word: Word,
+        operands: &[Operand],
+        bindings: &mut Vec<Binding>,
+    ) -> Result<()> {
+        let types: Vec<Type> = operands
+            .iter()
+            .filter_map(Operand::as_expr)
+            .map(|it| it.ty)
+            .filter(|ty| ty.arithmetic().is_none())
+            .collect();
         let associated = self.associated(types, word)?;
         let is_late = self.scopes[self.context.scope].is_templated;
         let mut found = Vec::new();
@@ -33,7 +43,11 @@ impl Checker {
                 true => Sight::Unit(word.index),
                 false => Sight::Before(word.index),
             };
-            let inline = self.scopes[namespace].directives.iter().map(|it| it.0).filter(|it| self.scopes[*it].is_inline);
+            let inline = self.scopes[namespace]
+                .directives
+                .iter()
+                .map(|it| it.0)
+                .filter(|it| self.scopes[*it].is_inline);
             for scope in inline.chain([namespace]) {
                 found.extend(self.own(scope, word.symbol, sight, Want::Any));
             }
@@ -42,7 +56,10 @@ impl Checker {
             let friends = self[class].hidden_friends.iter().filter(|it| it.0 == word.symbol);
             found.extend(friends.map(|it| Binding::new(it.1.clone(), 0)));
         }
-        for binding in found.into_iter().filter(|it| self.is_callable(&it.entity) || matches!(it.entity, Entity::Poison(_))) {
+        for binding in found
+            .into_iter()
+            .filter(|it| self.is_callable(&it.entity) || matches!(it.entity, Entity::Poison(_)))
+        {
             if !bindings.iter().any(|known| is_same(&known.entity, &binding.entity)) {
                 bindings.push(binding);
             }
@@ -57,7 +74,9 @@ impl Checker {
             self.work += 1;
             let (home, name) = match self.types.shape(ty).clone() {
                 Shape::Class(class) if !associated.classes.contains(&class) => {
-                    if direct.iter().any(|it| self.types.pointee(*it).unwrap_or(*it).plain() == ty.plain()) && self[class].origin.is_some() {
+                    if direct.iter().any(|it| self.types.pointee(*it).unwrap_or(*it).plain() == ty.plain())
+                        && self[class].origin.is_some()
+                    {
                         self.complete(class, word.at)?;
                     }
                     associated.classes.push(class);
@@ -65,8 +84,13 @@ impl Checker {
                     for base in self[class].bases.clone() {
                         pending.push(self.class_type(base.class));
                     }
-                    let arguments = self[class].origin.as_ref().map(|origin| flattened(&origin.1)).unwrap_or_default();
-                    pending.extend(arguments.iter().filter_map(|it| if let Argument::Type(ty) = it { Some(*ty) } else { None }));
+                    let arguments =
+                        self[class].origin.as_ref().map(|origin| flattened(&origin.1)).unwrap_or_default();
+                    pending.extend(
+                        arguments
+                            .iter()
+                            .filter_map(|it| if let Argument::Type(ty) = it { Some(*ty) } else { None }),
+                    );
                     (self[class].home, self[class].name)
                 }
                 Shape::Enum(enumeration) => (self[enumeration].scope, self[enumeration].name),
@@ -77,10 +101,14 @@ impl Checker {
                 _ => continue,
             };
             let mut namespace = self.scopes.namespace_around(home);
-            while let Some(parent) = self.scopes[namespace].parent.filter(|_| self.scopes[namespace].is_inline) {
+            while let Some(parent) =
+                self.scopes[namespace].parent.filter(|_| self.scopes[namespace].is_inline)
+            {
                 namespace = parent;
             }
-            let is_known = |it: &(ScopeId, u32)| it.0 == namespace && self.scopes.unit(it.1) == self.scopes.unit(name.index);
+            let is_known = |it: &(ScopeId, u32)| {
+                it.0 == namespace && self.scopes.unit(it.1) == self.scopes.unit(name.index)
+            };
             if !associated.namespaces.iter().any(is_known) {
                 associated.namespaces.push((namespace, name.index));
             }

@@ -35,14 +35,21 @@ impl Checker {
         let mut bindings = self.own(self[class].scope, sym::CONSTRUCTOR, Sight::Unit(0), Want::Any);
         // The default, copy and move constructors of a base are not inherited.
         bindings.retain(|binding| match binding.entity {
-            Entity::Function(function) => self[function].owner.filter(|it| *it != class).is_none_or(|base| self.special_kind(function, base).is_none()),
+            Entity::Function(function) => self[function]
+                .owner
+                .filter(|it| *it != class)
+                .is_none_or(|base| self.special_kind(function, base).is_none()),
             _ => true,
         });
         Ok(bindings)
     }
 
     /// The constructor for a list in braces. One that takes an `initializer_list` comes first.
-    pub(in crate::check) fn list_constructor(&mut self, class: ClassId, list: &BraceList) -> Result<(Choice, ListPassing)> {
+    pub(in crate::check) fn list_constructor(
+        &mut self,
+        class: ClassId,
+        list: &BraceList,
+    ) -> Result<(Choice, ListPassing)> {
         let constructors = self.constructors(class)?;
         let word = constructor_word(list.at);
         let by_items = |this: &mut Self| {
@@ -50,9 +57,14 @@ impl Checker {
             let is_nested = matches!(list.items[..], [Operand::Braces(_)]);
             let mut candidates = Candidates::default();
             for binding in &constructors {
-                let is_copy = is_nested && matches!(binding.entity, Entity::Function(it) if this[it].special.is_some() || this.special_kind(it, class).is_some());
+                let is_copy = is_nested
+                    && matches!(binding.entity, Entity::Function(it) if this[it].special.is_some() || this.special_kind(it, class).is_some());
                 let user = if is_copy { UserDefined::Forbidden } else { UserDefined::Allowed };
-                this.add_candidates(core::slice::from_ref(binding), &Request { user, ..Request::new(word, &list.items) }, &mut candidates)?;
+                this.add_candidates(
+                    core::slice::from_ref(binding),
+                    &Request { user, ..Request::new(word, &list.items) },
+                    &mut candidates,
+                )?;
             }
             this.best(candidates)
         };
@@ -69,7 +81,9 @@ impl Checker {
         }
         if !of_lists.is_empty() {
             let whole = [Operand::Braces(list.clone())];
-            if let choice @ (Choice::Best(_) | Choice::Ambiguous(_)) = self.resolve_overloads(&of_lists, &Request::new(word, &whole))? {
+            if let choice @ (Choice::Best(_) | Choice::Ambiguous(_)) =
+                self.resolve_overloads(&of_lists, &Request::new(word, &whole))?
+            {
                 return Ok((choice, ListPassing::Whole));
             }
         }
@@ -84,7 +98,9 @@ impl Checker {
             Entity::Template(template) => self.function_pattern(template)?,
             _ => return Ok(false),
         };
-        let Some(first) = ty.parameters.first().map(|first| self.types.without_reference(*first)) else { return Ok(false) };
+        let Some(first) = ty.parameters.first().map(|first| self.types.without_reference(*first)) else {
+            return Ok(false);
+        };
         Ok(match self.types.shape(first) {
             Shape::Specialization(Argument::Template(template), _) => self.is_initializer_list(*template),
             _ => self.listed_type(first).is_some(),
@@ -92,7 +108,11 @@ impl Checker {
     }
 
     /// The conversion functions of a class and its bases.
-    pub(in crate::check) fn conversion_functions(&mut self, class: ClassId, at: Position) -> Result<Vec<Binding>> {
+    pub(in crate::check) fn conversion_functions(
+        &mut self,
+        class: ClassId,
+        at: Position,
+    ) -> Result<Vec<Binding>> {
         let mut bindings = Vec::new();
         let mut classes = Vec::from([class]);
         self.complete(class, at)?;
@@ -104,14 +124,23 @@ impl Checker {
         Ok(bindings)
     }
 
-    pub(in crate::check) fn user_conversion(&mut self, value: &Expr, target: Type) -> Result<Option<Conversion>> {
+    pub(in crate::check) fn user_conversion(
+        &mut self,
+        value: &Expr,
+        target: Type,
+    ) -> Result<Option<Conversion>> {
         let choice = self.choose_conversion(value, target, Explicit::Forbidden)?;
         let second = if let Choice::Best(best) = &choice { best.second } else { Conversion::of(Rank::Exact) };
         Ok(choice.found().map(|function| Conversion { route: Route::UserDefined(function), ..second }))
     }
 
     /// Among the converting constructors of `target` and the conversion functions of `value`.
-    pub(in crate::check) fn choose_conversion(&mut self, value: &Expr, target: Type, explicit: Explicit) -> Result<Choice> {
+    pub(in crate::check) fn choose_conversion(
+        &mut self,
+        value: &Expr,
+        target: Type,
+        explicit: Explicit,
+    ) -> Result<Choice> {
         let mut candidates = Candidates::default();
         let word = constructor_word(value.at);
         if let Some(class) = self.types.class(target)
@@ -119,14 +148,23 @@ impl Checker {
         {
             let constructors = self.constructors(class)?;
             // Only its type and category count, and whether it is a literal.
-            let node = if matches!(value.node, Node::LiteralZero | Node::Static(..)) { value.node.clone() } else { Node::Indeterminate };
+            let node = if matches!(value.node, Node::LiteralZero | Node::Static(..)) {
+                value.node.clone()
+            } else {
+                Node::Indeterminate
+            };
             let operands = [Operand::Expr(Expr { node, ..*value })];
-            let request = Request { explicit: Explicit::Forbidden, user: UserDefined::Forbidden, ..Request::new(word, &operands) };
+            let request = Request {
+                explicit: Explicit::Forbidden,
+                user: UserDefined::Forbidden,
+                ..Request::new(word, &operands)
+            };
             self.add_candidates(&constructors, &request, &mut candidates)?;
         }
         if let Some(class) = self.types.class(value.ty) {
             for binding in self.conversion_functions(class, value.at)? {
-                let request = Request { class: Some(class), object: Some(value), explicit, ..Request::new(word, &[]) };
+                let request =
+                    Request { class: Some(class), object: Some(value), explicit, ..Request::new(word, &[]) };
                 candidates.viable.extend(self.converting(&binding, target, &request)?);
             }
             candidates.viable.extend(self.closure_conversion(class, target)?);
@@ -145,19 +183,32 @@ impl Checker {
         let Ok(viable) = self.viable(function, request)? else { return Ok(None) };
         let returns = self.result_type(function, request.word.at)?;
         let result = self.declared_value(returns, request.word.at);
-        let is_direct = !self.types.is_reference(target) || (result.category == Category::Lvalue && self.relation(result.ty, self.types.without_reference(target))?.is_some());
+        let is_direct = !self.types.is_reference(target)
+            || (result.category == Category::Lvalue
+                && self.relation(result.ty, self.types.without_reference(target))?.is_some());
         let second = self.value_conversion(&result, target, UserDefined::Forbidden)?;
         // An explicit one must give the very type.
-        let fits = |second: &Conversion| is_direct && (!self[function].is_explicit || second.rank == Rank::Exact);
+        let fits =
+            |second: &Conversion| is_direct && (!self[function].is_explicit || second.rank == Rank::Exact);
         Ok(second.filter(fits).map(|second| Viable { second, access: binding.access, ..viable }))
     }
 
     /// [temp.deduct.conv].
-    fn conversion_instance(&mut self, template: TemplateId, target: Type, word: Word) -> Result<Option<FunctionId>> {
+    fn conversion_instance(
+        &mut self,
+        template: TemplateId,
+        target: Type,
+        word: Word,
+    ) -> Result<Option<FunctionId>> {
         let forms = self[template].forms.clone();
         let pattern = self.function_pattern(template)?.returns;
         let mut deduction = Deduction::of(&forms[0]);
-        if !self.unify(&mut deduction, self.types.without_reference(pattern), self.types.without_reference(target).plain(), Fit::Qualified)? {
+        if !self.unify(
+            &mut deduction,
+            self.types.without_reference(pattern),
+            self.types.without_reference(target).plain(),
+            Fit::Qualified,
+        )? {
             return Ok(None);
         }
         let instance = self.attempt(|this| match this.finish_deduction(&forms, deduction, word)? {
@@ -178,13 +229,20 @@ impl Checker {
         let [binding] = &overloads.found.bindings[..] else { return Ok(None) };
         match (&binding.entity, &overloads.given) {
             (Entity::Function(function), None) => Ok(Some(*function)),
-            (Entity::Template(template), Some(given)) => self.attempt(|this| this.explicit_instance(*template, given, overloads.word)),
+            (Entity::Template(template), Some(given)) => {
+                self.attempt(|this| this.explicit_instance(*template, given, overloads.word))
+            }
             _ => Ok(None),
         }
     }
 
     /// The instance that written arguments and defaults alone make.
-    pub(in crate::check) fn explicit_instance(&mut self, template: TemplateId, given: &[crate::check::template::Given], word: Word) -> Result<FunctionId> {
+    pub(in crate::check) fn explicit_instance(
+        &mut self,
+        template: TemplateId,
+        given: &[crate::check::template::Given],
+        word: Word,
+    ) -> Result<FunctionId> {
         let forms = self[template].forms.clone();
         let deduction = self.explicit_deduction(&forms[0], given, word)?;
         match deduction.map(|deduction| self.finish_deduction(&forms, deduction, word)).transpose()? {
@@ -194,7 +252,11 @@ impl Checker {
     }
 
     /// The function that a name means where a `target` is wanted.
-    pub(in crate::check) fn function_for(&mut self, overloads: &Overloads, target: Type) -> Result<Option<FunctionId>> {
+    pub(in crate::check) fn function_for(
+        &mut self,
+        overloads: &Overloads,
+        target: Type,
+    ) -> Result<Option<FunctionId>> {
         if overloads.object.is_some() {
             return Ok(None);
         }
@@ -203,7 +265,9 @@ impl Checker {
             Shape::Pointer(inner) | Shape::MemberPointer { member: inner, .. } => inner,
             _ => target,
         };
-        let Some(wanted) = self.types.function(pointee).cloned() else { return self.only_function(overloads) };
+        let Some(wanted) = self.types.function(pointee).cloned() else {
+            return self.only_function(overloads);
+        };
         let mut matching = Vec::new();
         for entity in overloads.found.entities() {
             match entity {
@@ -212,11 +276,17 @@ impl Checker {
                     matching.extend(self.has_parameters(function, &wanted).then_some(function));
                 }
                 Entity::Template(template) => {
-                    matching.extend(self.instance_of_type(template, overloads.given.as_deref().unwrap_or_default(), &wanted, overloads.word)?);
+                    matching.extend(self.instance_of_type(
+                        template,
+                        overloads.given.as_deref().unwrap_or_default(),
+                        &wanted,
+                        overloads.word,
+                    )?);
                 }
                 _ => {}
             }
         }
-        self.most_specialized(&matching)?.map_or_else(|| self.only_function(overloads), |function| Ok(Some(function)))
+        self.most_specialized(&matching)?
+            .map_or_else(|| self.only_function(overloads), |function| Ok(Some(function)))
     }
 }

@@ -45,7 +45,12 @@ impl Failed<'_> {
 
 impl Checker {
     /// The best function, or the error that says why there is none.
-    pub(in crate::check) fn chosen(&self, choice: Choice, word: Word, operands: &[Operand]) -> Result<Chosen> {
+    pub(in crate::check) fn chosen(
+        &self,
+        choice: Choice,
+        word: Word,
+        operands: &[Operand],
+    ) -> Result<Chosen> {
         match choice {
             Choice::Best(Viable { function: Some(function), access, .. }) => Ok(Chosen { function, access }),
             Choice::Best(_) => Err(Failure::Dependent),
@@ -61,14 +66,17 @@ impl Checker {
     #[cold]
     fn ambiguous(&self, rivals: &[Viable], word: Word, operands: &[Operand]) -> Failure {
         let functions: Vec<FunctionId> = rivals.iter().filter_map(|it| it.function).collect();
-        let name = functions.first().map_or_else(|| self.callable_name(word.symbol, None), |first| self.function_name(*first));
+        let name = functions
+            .first()
+            .map_or_else(|| self.callable_name(word.symbol, None), |first| self.function_name(*first));
         let types = self.describe_all(operands);
         let message = say!(
             "This use of `{name}` with ({types}) is ambiguous: several functions fit equally well.",
             "以 ({types}) 使用 `{name}` 有歧义：有多个函数同样合适。"
         );
         // The real headers may be written so that one is better.
-        let is_ours = functions.iter().any(|function| !self[*function].name.at.is_users()) && !(self.dialect.is_modelled_whole)(&name);
+        let is_ours = functions.iter().any(|function| !self[*function].name.at.is_users())
+            && !(self.dialect.is_modelled_whole)(&name);
         let failure = if is_ours { self.unknown(word.at, message) } else { self.invalid(word.at, message) };
         functions.into_iter().take(MOST_CANDIDATES_TOLD).fold(failure, |failure, function| {
             let (signature, at) = self.candidate(&Entity::Function(function));
@@ -86,12 +94,17 @@ impl Checker {
 
     #[cold]
     fn no_match(&self, mut rejected: Vec<(Entity, Rejection)>, word: Word, operands: &[Operand]) -> Failure {
-        rejected.sort_by_key(|(entity, rejection)| (self.is_implicit(entity), core::cmp::Reverse(rejection.nearness())));
+        rejected.sort_by_key(|(entity, rejection)| {
+            (self.is_implicit(entity), core::cmp::Reverse(rejection.nearness()))
+        });
         let class = rejected.first().and_then(|it| self.scopes.class(self.home_of(&it.0).0));
         let call = Failed { name: self.callable_name(word.symbol, class), word, operands };
         if self.context.is_substituting {
             let name = &call.name;
-            return self.invalid(word.at, say!("No `{name}` takes these arguments.", "没有接受这些实参的 `{name}`。"));
+            return self.invalid(
+                word.at,
+                say!("No `{name}` takes these arguments.", "没有接受这些实参的 `{name}`。"),
+            );
         }
         let failure = self.mismatch(&rejected, &call);
         let told = rejected.iter().filter(|it| !self.is_implicit(&it.0)).take(MOST_CANDIDATES_TOLD);
@@ -110,14 +123,18 @@ impl Checker {
     fn mismatch(&self, rejected: &[(Entity, Rejection)], call: &Failed) -> Failure {
         let name = &call.name;
         let types = self.describe_all(call.operands);
-        let general = || say!("No form of `{name}` takes ({types}).", "`{name}` 的各种形式都不接受 ({types})。");
+        let general =
+            || say!("No form of `{name}` takes ({types}).", "`{name}` 的各种形式都不接受 ({types})。");
         let Some((entity, nearest)) = rejected.first() else { return self.invalid(call.word.at, general()) };
         let homes = || rejected.iter().map(|it| self.home_of(&it.0));
         let is_librarys = homes().any(|(_, word)| !word.at.is_users());
-        let is_standard = homes().any(|(home, word)| !word.at.is_users() && (self.is_in_std(home) || home == ScopeId::GLOBAL));
+        let is_standard = homes()
+            .any(|(home, word)| !word.at.is_users() && (self.is_in_std(home) || home == ScopeId::GLOBAL));
         if let Rejection::Argument(index, _) = nearest
             && is_librarys
-            && let Some(known) = call.operands.get(*index).and_then(|it| (self.dialect.explain_argument)(name, self.describe(it).trim_start_matches("const ")))
+            && let Some(known) = call.operands.get(*index).and_then(|it| {
+                (self.dialect.explain_argument)(name, self.describe(it).trim_start_matches("const "))
+            })
         {
             return self.invalid(call.at(*index), known.message).hint(known.hint);
         }
@@ -128,7 +145,13 @@ impl Checker {
             _ => false,
         };
         if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name)) {
-            return self.unknown(call.word.at, say!("No supported form of `{name}` takes ({types}).", "`{name}` 已支持的各种形式都不接受 ({types})。"));
+            return self.unknown(
+                call.word.at,
+                say!(
+                    "No supported form of `{name}` takes ({types}).",
+                    "`{name}` 已支持的各种形式都不接受 ({types})。"
+                ),
+            );
         }
         let is_only = rejected.iter().filter(|it| !self.is_implicit(&it.0)).count() == 1;
         let Wording { en, zh } = self.reason(entity, nearest, call);
@@ -143,35 +166,76 @@ impl Checker {
     fn reason(&self, entity: &Entity, rejection: &Rejection, call: &Failed) -> Wording {
         let count = call.operands.len();
         match rejection {
-            Rejection::TooFew => say!("it needs more than {count} arguments.", "它需要的实参多于 {count} 个。"),
+            Rejection::TooFew => {
+                say!("it needs more than {count} arguments.", "它需要的实参多于 {count} 个。")
+            }
             Rejection::TooMany => say!("{count} arguments are too many.", "{count} 个实参太多了。"),
-            Rejection::NoTemplate => say!("it does not take these template arguments.", "它不接受这些模板实参。"),
+            Rejection::NoTemplate => {
+                say!("it does not take these template arguments.", "它不接受这些模板实参。")
+            }
             Rejection::Explicit => say!("it is `explicit`.", "它是 `explicit` 的。"),
-            Rejection::Object => say!("its `const`, `&` or `&&` does not allow this object.", "它的 `const`、`&` 或 `&&` 限定与对象不符。"),
+            Rejection::Object => say!(
+                "its `const`, `&` or `&&` does not allow this object.",
+                "它的 `const`、`&` 或 `&&` 限定与对象不符。"
+            ),
             Rejection::Argument(index, wanted) => {
                 let number = index + 1;
                 let operand = call.operands.get(*index);
                 let actual = operand.map(|it| self.describe(it)).unwrap_or_default();
-                let is_temporary = |wanted| operand.and_then(Operand::as_expr).is_some_and(|it| !it.is_glvalue() && it.ty.plain() == self.types.without_reference(wanted));
-                let is_private = |ty| self.types.class(self.types.without_reference(ty)).is_some_and(|class| self.text(self[class].name.symbol).starts_with("__"));
-                match wanted.filter(|wanted| !is_private(*wanted)).map(|wanted| (self.spell(wanted), is_temporary(wanted))) {
-                    Some((wanted, true)) => say!("argument {number} is a temporary, which `{wanted}` cannot bind to.", "第 {number} 个实参是临时对象，不能绑定到 `{wanted}`。"),
-                    Some((wanted, false)) => say!("argument {number} is `{actual}`, but has to be `{wanted}`.", "第 {number} 个实参是 `{actual}`，但应为 `{wanted}`。"),
-                    None => say!("argument {number} is `{actual}`, which does not match its parameter.", "第 {number} 个实参是 `{actual}`，与形参不符。"),
+                let is_temporary = |wanted| {
+                    operand.and_then(Operand::as_expr).is_some_and(|it| {
+                        !it.is_glvalue() && it.ty.plain() == self.types.without_reference(wanted)
+                    })
+                };
+                let is_private = |ty| {
+                    self.types
+                        .class(self.types.without_reference(ty))
+                        .is_some_and(|class| self.text(self[class].name.symbol).starts_with("__"))
+                };
+                match wanted
+                    .filter(|wanted| !is_private(*wanted))
+                    .map(|wanted| (self.spell(wanted), is_temporary(wanted)))
+                {
+                    Some((wanted, true)) => say!(
+                        "argument {number} is a temporary, which `{wanted}` cannot bind to.",
+                        "第 {number} 个实参是临时对象，不能绑定到 `{wanted}`。"
+                    ),
+                    Some((wanted, false)) => say!(
+                        "argument {number} is `{actual}`, but has to be `{wanted}`.",
+                        "第 {number} 个实参是 `{actual}`，但应为 `{wanted}`。"
+                    ),
+                    None => say!(
+                        "argument {number} is `{actual}`, which does not match its parameter.",
+                        "第 {number} 个实参是 `{actual}`，与形参不符。"
+                    ),
                 }
             }
             Rejection::Conflict(first, second) => {
                 let first = self.spell_argument(first);
                 let second = self.spell_argument(second);
-                say!("its arguments must have one type, but have `{first}` and `{second}`.", "它的实参类型必须一致，这里却是 `{first}` 和 `{second}`。")
+                say!(
+                    "its arguments must have one type, but have `{first}` and `{second}`.",
+                    "它的实参类型必须一致，这里却是 `{first}` 和 `{second}`。"
+                )
             }
             Rejection::Undeduced(index) => {
-                let parameter = if let Entity::Template(template) = entity { self[*template].forms[0].header.get(*index) } else { None };
+                let parameter = if let Entity::Template(template) = entity {
+                    self[*template].forms[0].header.get(*index)
+                } else {
+                    None
+                };
                 let parameter = parameter.map(|it| self.text(it.name.symbol)).unwrap_or_default();
-                say!("its template argument `{parameter}` cannot be deduced, and has to be written in `<…>`.", "无法推导它的模板实参 `{parameter}`，需要在 `<…>` 中写出。")
+                say!(
+                    "its template argument `{parameter}` cannot be deduced, and has to be written in `<…>`.",
+                    "无法推导它的模板实参 `{parameter}`，需要在 `<…>` 中写出。"
+                )
             }
-            Rejection::Substitution(failure) if self.home_of(entity).1.at.is_users() => failure.diagnostic().message.clone(),
-            Rejection::Substitution(_) => say!("it does not take these types or template arguments.", "它不接受这些类型或模板实参。"),
+            Rejection::Substitution(failure) if self.home_of(entity).1.at.is_users() => {
+                failure.diagnostic().message.clone()
+            }
+            Rejection::Substitution(_) => {
+                say!("it does not take these types or template arguments.", "它不接受这些类型或模板实参。")
+            }
         }
     }
 
@@ -179,19 +243,30 @@ impl Checker {
     fn candidate(&self, entity: &Entity) -> (String, Position) {
         let declarator: Option<&Rc<Declarator>> = match entity {
             Entity::Function(function) => self[*function].declarations.first().map(|it| &it.declarator),
-            Entity::Template(template) => if let Subject::Function(declarator) = &self[*template].forms[0].subject { Some(declarator) } else { None },
+            Entity::Template(template) => {
+                if let Subject::Function(declarator) = &self[*template].forms[0].subject {
+                    Some(declarator)
+                } else {
+                    None
+                }
+            }
             _ => None,
         };
         let (home, word) = self.home_of(entity);
-        let Some(declarator) = declarator else { return (String::from(&*self.callable_name(word.symbol, self.scopes.class(home))), word.at) };
+        let Some(declarator) = declarator else {
+            return (String::from(&*self.callable_name(word.symbol, self.scopes.class(home))), word.at);
+        };
         let mut span = Span { start: declarator.word().index, end: declarator.span.end };
         if word.at.is_users() {
             return (self.source.spell(span), word.at);
         }
         // What the headers add for their own use comes last.
-        let hidden = (span.start..span.end).find(|index| self.source.token(*index).symbol == sym::DECLARED_NAME);
+        let hidden =
+            (span.start..span.end).find(|index| self.source.token(*index).symbol == sym::DECLARED_NAME);
         let opens = |index: &u32| matches!(self.source.token(*index).symbol, sym::COMMA | sym::LPAREN);
-        span.end = hidden.and_then(|hidden| (span.start..hidden).rev().find(opens)).map_or(span.end, |index| index + 1);
+        span.end = hidden
+            .and_then(|hidden| (span.start..hidden).rev().find(opens))
+            .map_or(span.end, |index| index + 1);
         let text = self.source.spell(span);
         (without_private_names(text.trim_end_matches(',')) + if hidden.is_some() { ")" } else { "" }, word.at)
     }

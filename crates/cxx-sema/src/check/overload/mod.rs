@@ -62,7 +62,15 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(word: Word, operands: &'a [Operand]) -> Self {
-        Self { word, class: None, object: None, operands, given: None, explicit: Explicit::Allowed, user: UserDefined::Allowed }
+        Self {
+            word,
+            class: None,
+            object: None,
+            operands,
+            given: None,
+            explicit: Explicit::Allowed,
+            user: UserDefined::Allowed,
+        }
     }
 }
 
@@ -128,10 +136,17 @@ impl Choice {
 type Tried<T> = Result<core::result::Result<T, Rejection>>;
 
 /// Judges by the number of operands alone, which needs no type to be read.
-fn wrong_arity<'a>(prototypes: impl Iterator<Item = &'a Prototype> + Clone, count: usize) -> Option<Rejection> {
+fn wrong_arity<'a>(
+    prototypes: impl Iterator<Item = &'a Prototype> + Clone,
+    count: usize,
+) -> Option<Rejection> {
     let first = prototypes.clone().next()?;
-    let has_default = |index: usize| prototypes.clone().any(|it| it.parameters.get(index).is_some_and(|it| it.default.is_some()));
-    let least = (0..first.parameters.len()).filter(|index| first.parameters[*index].pack.is_none() && !has_default(*index)).count();
+    let has_default = |index: usize| {
+        prototypes.clone().any(|it| it.parameters.get(index).is_some_and(|it| it.default.is_some()))
+    };
+    let least = (0..first.parameters.len())
+        .filter(|index| first.parameters[*index].pack.is_none() && !has_default(*index))
+        .count();
     let is_open = first.is_variadic || first.parameters.iter().any(|it| it.pack.is_some());
     match count {
         _ if count < least => Some(Rejection::TooFew),
@@ -153,17 +168,26 @@ impl Checker {
         self.chosen(choice, request.word, request.operands)
     }
 
-    pub(super) fn add_candidates(&mut self, bindings: &[Binding], request: &Request, candidates: &mut Candidates) -> Result<()> {
+    pub(super) fn add_candidates(
+        &mut self,
+        bindings: &[Binding],
+        request: &Request,
+        candidates: &mut Candidates,
+    ) -> Result<()> {
         for binding in bindings {
             let function = match &binding.entity {
                 Entity::Function(_) if request.given.is_some() => Err(Rejection::NoTemplate),
                 Entity::Function(function) => Ok(*function),
-                Entity::Template(template) => self.nested(|this| this.deduced_function(*template, request))?,
+                Entity::Template(template) => {
+                    self.nested(|this| this.deduced_function(*template, request))?
+                }
                 // It may have been the best.
                 Entity::Poison(failure) => return Err(failure.clone()),
                 _ => continue,
             };
-            match function.map_or_else(|rejection| Ok(Err(rejection)), |function| self.viable(function, request))? {
+            match function
+                .map_or_else(|rejection| Ok(Err(rejection)), |function| self.viable(function, request))?
+            {
                 Ok(viable) => candidates.viable.push(Viable { access: binding.access, ..viable }),
                 Err(rejection) => candidates.rejected.push((binding.entity.clone(), rejection)),
             }
@@ -172,19 +196,30 @@ impl Checker {
     }
 
     fn deduced_function(&mut self, template: TemplateId, request: &Request) -> Tried<FunctionId> {
-        let Subject::Function(declarator) = &self[template].forms[0].subject else { return Ok(Err(Rejection::NoTemplate)) };
-        if let Some(rejection) = wrong_arity(declarator.prototype().map(|it| &**it).into_iter(), request.operands.len()) {
+        let Subject::Function(declarator) = &self[template].forms[0].subject else {
+            return Ok(Err(Rejection::NoTemplate));
+        };
+        if let Some(rejection) =
+            wrong_arity(declarator.prototype().map(|it| &**it).into_iter(), request.operands.len())
+        {
             return Ok(Err(rejection));
         }
         let forms = self[template].forms.clone();
         let pattern = self.function_pattern(template)?;
         let result = self.within(super::Context { is_substituting: true, ..self.context }, |this| {
-            let Some(mut deduction) = this.explicit_deduction(&forms[0], request.given.unwrap_or_default(), request.word)? else {
+            let Some(mut deduction) =
+                this.explicit_deduction(&forms[0], request.given.unwrap_or_default(), request.word)?
+            else {
                 return Ok(Err(Rejection::NoTemplate));
             };
-            deduction.ignores_address_spaces = !this[template].name.at.is_users() && !this.is_in_std(this[template].home);
-            if let Some(index) = this.deduce_from_call(&mut deduction, &pattern.parameters, request.operands)? {
-                return Ok(Err(deduction.conflict.map_or(Rejection::Argument(index, None), |(a, b)| Rejection::Conflict(a, b))));
+            deduction.ignores_address_spaces =
+                !this[template].name.at.is_users() && !this.is_in_std(this[template].home);
+            if let Some(index) =
+                this.deduce_from_call(&mut deduction, &pattern.parameters, request.operands)?
+            {
+                return Ok(Err(deduction
+                    .conflict
+                    .map_or(Rejection::Argument(index, None), |(a, b)| Rejection::Conflict(a, b))));
             }
             match this.finish_deduction(&forms, deduction, request.word)? {
                 Ok(arguments) => this.function_instance(template, arguments).map(Ok),
@@ -200,7 +235,8 @@ impl Checker {
     /// [over.match.viable].
     pub(super) fn viable(&mut self, function: FunctionId, request: &Request) -> Tried<Viable> {
         let count = request.operands.len();
-        let prototypes = self[function].declarations.iter().filter_map(|it| it.declarator.prototype().map(|it| &**it));
+        let prototypes =
+            self[function].declarations.iter().filter_map(|it| it.declarator.prototype().map(|it| &**it));
         if let Some(rejection) = wrong_arity(prototypes, count) {
             return Ok(Err(rejection));
         }
@@ -235,14 +271,27 @@ impl Checker {
             });
         }
         // A defaulted move that turns out to be deleted is ignored ([over.match.funcs]/8).
-        if self[function].special.is_some_and(Special::moves) && self.defaulted(function)? == Some(Defaulted::Deleted) {
+        if self[function].special.is_some_and(Special::moves)
+            && self.defaulted(function)? == Some(Defaulted::Deleted)
+        {
             return Ok(Err(Rejection::Object));
         }
-        Ok(Ok(Viable { function: Some(function), conversions, leading, second: Conversion::of(Rank::Exact), access: self[function].access }))
+        Ok(Ok(Viable {
+            function: Some(function),
+            conversions,
+            leading,
+            second: Conversion::of(Rank::Exact),
+            access: self[function].access,
+        }))
     }
 
     /// [over.match.funcs]/4.
-    fn object_conversion(&mut self, object: &Expr, class: ClassId, ty: &FunctionType) -> Result<Option<Conversion>> {
+    fn object_conversion(
+        &mut self,
+        object: &Expr,
+        class: ClassId,
+        ty: &FunctionType,
+    ) -> Result<Option<Conversion>> {
         let referent = self.class_type(class).with(ty.qualifiers);
         let is_lvalue = object.category == Category::Lvalue;
         let fits = match ty.reference {
@@ -250,8 +299,14 @@ impl Checker {
             Some(ReferenceKind::Rvalue) => !is_lvalue,
             None => true,
         };
-        let distance = self.derivation(object.ty, referent)?.filter(|_| fits && ty.qualifiers.contains(object.ty.qualifiers.cv()));
-        Ok(distance.map(|distance| Conversion { referent: Some(referent), reference: ty.reference, ..Conversion::to_base(distance) }))
+        let distance = self
+            .derivation(object.ty, referent)?
+            .filter(|_| fits && ty.qualifiers.contains(object.ty.qualifiers.cv()));
+        Ok(distance.map(|distance| Conversion {
+            referent: Some(referent),
+            reference: ty.reference,
+            ..Conversion::to_base(distance)
+        }))
     }
 
     /// [over.match.best].
@@ -260,7 +315,12 @@ impl Checker {
         // The headers' global templates stand for built-ins of the device, which a function of the user's comes before.
         let is_users = |it: &Viable| it.function.is_some_and(|function| self[function].name.at.is_users());
         if viable.len() > 1 && viable.iter().any(is_users) {
-            viable.retain(|it| is_users(it) || it.function.is_none_or(|it| self[it].home != ScopeId::GLOBAL || self[it].origin.is_none()));
+            viable.retain(|it| {
+                is_users(it)
+                    || it
+                        .function
+                        .is_none_or(|it| self[it].home != ScopeId::GLOBAL || self[it].origin.is_none())
+            });
         }
         if viable.len() <= 1 {
             return Ok(viable.pop().map_or(Choice::None(rejected), Choice::Best));
@@ -279,7 +339,11 @@ impl Checker {
                 rivals.push(other);
             }
         }
-        Ok(if rivals.is_empty() { Choice::Best(best) } else { Choice::Ambiguous([best].into_iter().chain(rivals).collect()) })
+        Ok(if rivals.is_empty() {
+            Choice::Best(best)
+        } else {
+            Choice::Ambiguous([best].into_iter().chain(rivals).collect())
+        })
     }
 
     fn is_better(&mut self, a: &Viable, b: &Viable) -> Result<bool> {
@@ -293,14 +357,20 @@ impl Checker {
         }
         let order = order.then(a.second.compare(&b.second));
         let (Ordering::Equal, Some(mine), Some(theirs)) = (order, a.function, b.function) else {
-            let is_template = |it: &Viable| it.function.is_some_and(|function| self[function].origin.is_some());
+            let is_template =
+                |it: &Viable| it.function.is_some_and(|function| self[function].origin.is_some());
             // A function hides the built-in operator with the same parameters.
-            return Ok(order.then((is_template(a), a.function.is_none()).cmp(&(is_template(b), b.function.is_none()))).is_lt());
+            return Ok(order
+                .then((is_template(a), a.function.is_none()).cmp(&(is_template(b), b.function.is_none())))
+                .is_lt());
         };
         match [mine, theirs].map(|function| self[function].origin.as_ref().map(|origin| origin.0)) {
             [Some(first), Some(second)] => {
                 let skipped = a.leading.max(b.leading);
-                let compared = [self.compared_parameters(first, a, skipped)?, self.compared_parameters(second, b, skipped)?];
+                let compared = [
+                    self.compared_parameters(first, a, skipped)?,
+                    self.compared_parameters(second, b, skipped)?,
+                ];
                 if self.is_more_specialized((first, &compared[0]), (second, &compared[1]))? {
                     return Ok(true);
                 }
@@ -315,14 +385,26 @@ impl Checker {
     }
 
     /// The patterns of the parameters that have operands ([temp.func.order]/5).
-    fn compared_parameters(&mut self, template: TemplateId, viable: &Viable, skipped: usize) -> Result<Vec<Type>> {
+    fn compared_parameters(
+        &mut self,
+        template: TemplateId,
+        viable: &Viable,
+        skipped: usize,
+    ) -> Result<Vec<Type>> {
         let pattern = self.function_pattern(template)?;
         let count = viable.conversions.len() - viable.leading;
         let is_pack = |ty: &Type| matches!(self.types.shape(*ty), Shape::Expansion(_));
         if count == 0 && !pattern.returns.is_void() {
             return Ok([pattern.returns].into());
         }
-        Ok(pattern.parameters.iter().take(count).enumerate().filter(|(index, ty)| is_pack(ty) || index + viable.leading >= skipped).map(|it| *it.1).collect())
+        Ok(pattern
+            .parameters
+            .iter()
+            .take(count)
+            .enumerate()
+            .filter(|(index, ty)| is_pack(ty) || index + viable.leading >= skipped)
+            .map(|it| *it.1)
+            .collect())
     }
 
     /// What the standard settles by hiding, and what only arises here.

@@ -5,11 +5,11 @@ use alloc::{rc::Rc, vec::Vec};
 use cxx_base::diagnostic::say;
 use cxx_syntax::tree::{self, ExprKind, TemplateParameter, TemplateParameterKind, Word};
 
+use crate::check::Checker;
 use crate::check::convert::Operand;
 use crate::check::entity::{Entity, Form, Pack, ScopeId, Subject};
 use crate::check::failure::{Failure, Result};
 use crate::check::lookup::{Binding, ScopeKind, Want};
-use crate::check::Checker;
 use crate::typed::Expr;
 use crate::types::{Argument, Arguments, Placeholder, Shape, TemplateId, Type};
 
@@ -35,7 +35,8 @@ impl Checker {
                 given.push(self.given_argument(argument)?);
                 continue;
             };
-            let mut expanded = self.expand(mentions, self.context.blame, |this| this.given_argument(pattern))?;
+            let mut expanded =
+                self.expand(mentions, self.context.blame, |this| this.given_argument(pattern))?;
             if let Some(Given::Argument(last)) = expanded.items.last_mut().filter(|_| expanded.is_open) {
                 *last = Argument::Expansion(Rc::new(last.clone()));
             }
@@ -65,12 +66,16 @@ impl Checker {
         let ExprKind::Name(name) = &expr.kind else { return Ok(None) };
         let mut resolved = self.look_up(name, Want::Any)?;
         if resolved.found.is_empty() {
-            let Ok(found) = self.undeclared_or_opaque(name.last.word, resolved.qualifier) else { return Ok(None) };
+            let Ok(found) = self.undeclared_or_opaque(name.last.word, resolved.qualifier) else {
+                return Ok(None);
+            };
             resolved.found = found;
         }
         self.use_found(&mut resolved.found, name.last.word, resolved.qualifier)?;
         let is_type = match resolved.found.first() {
-            Some(Entity::Template(template)) if matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)) => {
+            Some(Entity::Template(template))
+                if matches!(self[*template].forms[0].subject, Subject::Class(_) | Subject::Alias(_)) =>
+            {
                 if name.last.arguments.is_none() {
                     return Ok(Some(Argument::Template(*template)));
                 }
@@ -87,14 +92,31 @@ impl Checker {
     }
 
     /// Makes an argument for one parameter, in a scope where the earlier ones are bound.
-    pub(super) fn fit(&mut self, parameter: &TemplateParameter, given: Given, template: Word) -> Result<Argument> {
+    pub(super) fn fit(
+        &mut self,
+        parameter: &TemplateParameter,
+        given: Given,
+        template: Word,
+    ) -> Result<Argument> {
         use TemplateParameterKind::{Template, Type as TypeKind, Value};
+        // Inside a class template, its name also stands for the template ([temp.local]/1).
+        if let (Template, Given::Argument(Argument::Type(ty))) = (&parameter.kind, &given)
+            && let Some((own, _)) = self.types.class(*ty).and_then(|class| self[class].origin.as_ref())
+        {
+            return Ok(Argument::Template(*own));
+        }
         match (&parameter.kind, given) {
-            (TypeKind, Given::Argument(Argument::Opaque(fingerprint))) => Ok(Argument::Type(self.types.intern(Shape::Opaque(fingerprint)))),
+            (TypeKind, Given::Argument(Argument::Opaque(fingerprint))) => {
+                Ok(Argument::Type(self.types.intern(Shape::Opaque(fingerprint))))
+            }
             (TypeKind, Given::Argument(argument @ Argument::Type(_)))
             | (Template, Given::Argument(argument @ Argument::Template(_)))
-            | (_, Given::Argument(argument @ (Argument::Placeholder(_) | Argument::Opaque(_) | Argument::Expansion(_)))) => Ok(argument),
-            (Template, Given::Argument(Argument::Type(ty))) if let Some((own, _)) = self.types.class(ty).and_then(|class| self[class].origin.as_ref()) => Ok(Argument::Template(*own)),
+            | (
+                _,
+                Given::Argument(
+                    argument @ (Argument::Placeholder(_) | Argument::Opaque(_) | Argument::Expansion(_)),
+                ),
+            ) => Ok(argument),
             (Value(ty), Given::Argument(Argument::Value(own, bits))) => {
                 let ty = self.type_id(ty)?.plain();
                 if ty == own || self.types.is_dependent(ty) {
@@ -111,13 +133,28 @@ impl Checker {
                 let at = if let Given::Operand(operand) = &given { operand.at() } else { template.at };
                 let name = self.text(template.symbol);
                 let message = match kind {
-                    TypeKind => say!("`{name}` needs a type as this template argument.", "`{name}` 的这个模板实参必须是类型。"),
-                    Template => say!("`{name}` needs a template as this template argument.", "`{name}` 的这个模板实参必须是模板。"),
-                    Value(_) => say!("`{name}` needs a value as this template argument.", "`{name}` 的这个模板实参必须是值。"),
+                    TypeKind => say!(
+                        "`{name}` needs a type as this template argument.",
+                        "`{name}` 的这个模板实参必须是类型。"
+                    ),
+                    Template => say!(
+                        "`{name}` needs a template as this template argument.",
+                        "`{name}` 的这个模板实参必须是模板。"
+                    ),
+                    Value(_) => say!(
+                        "`{name}` needs a value as this template argument.",
+                        "`{name}` 的这个模板实参必须是值。"
+                    ),
                 };
                 // The real template may have other parameters than ours.
                 Err(match kind {
-                    TypeKind if !parameter.name.at.is_users() && matches!(given, Given::Argument(Argument::Template(_))) && !self.context.is_substituting => self.unknown(at, message),
+                    TypeKind
+                        if !parameter.name.at.is_users()
+                            && matches!(given, Given::Argument(Argument::Template(_)))
+                            && !self.context.is_substituting =>
+                    {
+                        self.unknown(at, message)
+                    }
                     _ => self.invalid(at, message),
                 })
             }
@@ -135,7 +172,13 @@ impl Checker {
         let at = operand.at();
         if self.types.is_compound(ty) || self.types.scalar(ty).is_some_and(|scalar| scalar.is_float()) {
             let ty = self.spell(ty);
-            return Err(self.invalid(at, say!("A template's value parameter cannot be a `{ty}` in C++17.", "在 C++17 中，非类型模板形参不能是 `{ty}`。")));
+            return Err(self.invalid(
+                at,
+                say!(
+                    "A template's value parameter cannot be a `{ty}` in C++17.",
+                    "在 C++17 中，非类型模板形参不能是 `{ty}`。"
+                ),
+            ));
         }
         if ty != Type::BOOL {
             self.check_narrowing(&operand, ty)?;
@@ -150,13 +193,22 @@ impl Checker {
         use crate::typed::{Category, Node};
         let referent = self.types.referent(ty).map(|referent| referent.0);
         match (cxx_vm::Pointer::from_bits(bits), referent) {
-            (cxx_vm::Pointer::Function(function), _) if ty.arithmetic().is_none() && self.types.enumeration(ty).is_none() => {
+            (cxx_vm::Pointer::Function(function), _)
+                if ty.arithmetic().is_none() && self.types.enumeration(ty).is_none() =>
+            {
                 self.want(cxx_vm::FunctionId(function), at);
                 let category = if referent.is_some() { Category::Lvalue } else { Category::Prvalue };
-                Expr { node: Node::Function(cxx_vm::FunctionId(function)), ty: referent.unwrap_or(ty), category, at }
+                Expr {
+                    node: Node::Function(cxx_vm::FunctionId(function)),
+                    ty: referent.unwrap_or(ty),
+                    category,
+                    at,
+                }
             }
             (_, Some(referent)) => self.static_object(bits, referent, at),
-            (cxx_vm::Pointer::Heap { .. }, None) if self.types.pointee(ty).is_some() => self.static_object(bits, Type::CHAR, at).retyped(ty, Category::Prvalue),
+            (cxx_vm::Pointer::Heap { .. }, None) if self.types.pointee(ty).is_some() => {
+                self.static_object(bits, Type::CHAR, at).retyped(ty, Category::Prvalue)
+            }
             (_, None) => Expr::constant(ty, bits, at),
         }
     }
@@ -175,13 +227,23 @@ impl Checker {
         }
     }
 
-    pub(super) fn bind_argument(&mut self, scope: ScopeId, parameter: &TemplateParameter, argument: &Argument) {
+    pub(super) fn bind_argument(
+        &mut self,
+        scope: ScopeId,
+        parameter: &TemplateParameter,
+        argument: &Argument,
+    ) {
         let binding = Binding { is_dependent: true, ..Binding::new(Self::entity_of(argument), 0) };
         self.scopes.bind(scope, parameter.name.symbol, binding);
     }
 
     /// A scope inside `parent` in which the parameters have these arguments.
-    pub(in crate::check) fn bind_header(&mut self, header: &[TemplateParameter], arguments: &[Argument], parent: ScopeId) -> ScopeId {
+    pub(in crate::check) fn bind_header(
+        &mut self,
+        header: &[TemplateParameter],
+        arguments: &[Argument],
+        parent: ScopeId,
+    ) -> ScopeId {
         if header.is_empty() {
             return parent;
         }
@@ -193,15 +255,26 @@ impl Checker {
     }
 
     /// Checks something of a template with its parameters standing for themselves.
-    pub(in crate::check) fn as_pattern<T>(&mut self, form: &Form, owner: u32, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(in crate::check) fn as_pattern<T>(
+        &mut self,
+        form: &Form,
+        owner: u32,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let mut arguments = Vec::new();
         for (index, parameter) in (0..).zip(form.header.iter()) {
             let placeholder = Placeholder { owner, index };
             let one = match parameter.kind {
-                TemplateParameterKind::Type => Argument::Type(self.types.intern(Shape::Placeholder(placeholder))),
+                TemplateParameterKind::Type => {
+                    Argument::Type(self.types.intern(Shape::Placeholder(placeholder)))
+                }
                 _ => Argument::Placeholder(placeholder),
             };
-            arguments.push(if parameter.is_pack { Argument::Pack([Argument::Expansion(Rc::new(one))].into()) } else { one });
+            arguments.push(if parameter.is_pack {
+                Argument::Pack([Argument::Expansion(Rc::new(one))].into())
+            } else {
+                one
+            });
         }
         let scope = self.bind_header(&form.header, &arguments, form.scope);
         self.patterns_underway += 1;
@@ -220,13 +293,26 @@ impl Checker {
     }
 
     /// One argument for each parameter of a class, alias or variable template.
-    pub(super) fn complete_arguments(&mut self, template: TemplateId, given: Vec<Given>, word: Word) -> Result<Arguments> {
+    pub(super) fn complete_arguments(
+        &mut self,
+        template: TemplateId,
+        given: Vec<Given>,
+        word: Word,
+    ) -> Result<Arguments> {
         let header = self[template].forms[0].header.clone();
         let is_plain = |(parameter, given): (&TemplateParameter, &Given)| {
-            !parameter.is_pack && matches!((&parameter.kind, given), (TemplateParameterKind::Type, Given::Argument(Argument::Type(_))))
+            !parameter.is_pack
+                && matches!(
+                    (&parameter.kind, given),
+                    (TemplateParameterKind::Type, Given::Argument(Argument::Type(_)))
+                )
         };
         if header.len() == given.len() && header.iter().zip(&given).all(is_plain) {
-            return header.iter().zip(given).map(|(parameter, given)| self.fit(parameter, given, word)).collect();
+            return header
+                .iter()
+                .zip(given)
+                .map(|(parameter, given)| self.fit(parameter, given, word))
+                .collect();
         }
         let forms = self[template].forms.clone();
         let scope = self.scopes.open(ScopeKind::Template, forms[0].scope);
@@ -236,9 +322,13 @@ impl Checker {
         self.in_scope(scope, |this| {
             for parameter in header.iter() {
                 let argument = if parameter.is_pack {
-                    Argument::Pack(given.by_ref().map(|it| this.fit(parameter, it, word)).collect::<Result<_>>()?)
+                    Argument::Pack(
+                        given.by_ref().map(|it| this.fit(parameter, it, word)).collect::<Result<_>>()?,
+                    )
                 } else {
-                    let next = given.next().map_or_else(|| this.default_argument(&forms, &arguments), |it| Ok(Some(it)))?;
+                    let next = given
+                        .next()
+                        .map_or_else(|| this.default_argument(&forms, &arguments), |it| Ok(Some(it)))?;
                     let next = next.ok_or_else(|| this.wrong_argument_count(template, count, word))?;
                     this.fit(parameter, next, word)?
                 };
@@ -258,12 +348,26 @@ impl Checker {
     }
 
     #[cold]
-    pub(in crate::check) fn wrong_argument_count(&self, template: TemplateId, count: usize, word: Word) -> Failure {
+    pub(in crate::check) fn wrong_argument_count(
+        &self,
+        template: TemplateId,
+        count: usize,
+        word: Word,
+    ) -> Failure {
         let name = self.text(word.symbol);
         let most = self[template].forms[0].header.len();
-        let message = say!("`{name}` cannot take {count} template arguments.", "`{name}` 不能接受 {count} 个模板实参。");
+        let message = say!(
+            "`{name}` cannot take {count} template arguments.",
+            "`{name}` 不能接受 {count} 个模板实参。"
+        );
         match count > most && !self[template].name.at.is_users() {
-            true => self.unknown(word.at, say!("`{name}` with {count} template arguments is not supported.", "暂不支持带 {count} 个模板实参的 `{name}`。")),
+            true => self.unknown(
+                word.at,
+                say!(
+                    "`{name}` with {count} template arguments is not supported.",
+                    "暂不支持带 {count} 个模板实参的 `{name}`。"
+                ),
+            ),
             false => self.invalid(word.at, message),
         }
     }

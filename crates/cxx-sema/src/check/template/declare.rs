@@ -3,30 +3,46 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::diagnostic::say;
-use cxx_syntax::tree::{Access, Declaration, Declarator, Definition, Name, Tag, TemplateHeader, TemplateParameterKind, Word};
+use cxx_syntax::tree::{
+    Access, Declaration, Declarator, Definition, Name, Tag, TemplateHeader, TemplateParameterKind, Word,
+};
 use cxx_vm::FunctionId;
 
 use crate::check::Checker;
-use crate::check::entity::{Entity, Form, Friend, OutsideMember, ScopeId, Specialization, Subject, Template, Written};
+use crate::check::entity::{
+    Entity, Form, Friend, OutsideMember, ScopeId, Specialization, Subject, Template, Written,
+};
 use crate::check::failure::{Failure, Result};
 use crate::check::lookup::{Binding, Sight, Want};
 use crate::types::{TemplateId, Type};
 
 impl Checker {
-    pub(in crate::check) fn declare_template(&mut self, headers: &[TemplateHeader], declaration: &Declaration, access: Access) -> Result<()> {
+    pub(in crate::check) fn declare_template(
+        &mut self,
+        headers: &[TemplateHeader],
+        declaration: &Declaration,
+        access: Access,
+    ) -> Result<()> {
         let header = headers.last().cloned().unwrap_or_else(|| Rc::from([]));
         let scope = self.context.scope;
         match declaration {
             Declaration::Alias { name, ty } => {
-                self.bind_template(*name, Form { header, scope, subject: Subject::Alias(ty.clone()) }, access);
+                self.bind_template(
+                    *name,
+                    Form { header, scope, subject: Subject::Alias(ty.clone()) },
+                    access,
+                );
                 Ok(())
             }
             Declaration::FriendClass(name) => self.befriend(Friend::Named(name.last.word.symbol)),
-            Declaration::Simple { tag: Some(Tag::Class(class)), .. } if headers.len() == 1 => {
-                self.declare_class_or_variable(&class.name, Form { header, scope, subject: Subject::Class(class.clone()) }, access)
-            }
-            Declaration::Simple { declarators, tag: None } if let [declarator] = &declarators[..] => {
-                self.declare_templated(headers, declarator, access)
+            Declaration::Simple { tag: Some(Tag::Class(class)), .. } if headers.len() == 1 => self
+                .declare_class_or_variable(
+                    &class.name,
+                    Form { header, scope, subject: Subject::Class(class.clone()) },
+                    access,
+                ),
+            Declaration::Simple { declarators, tag: None } if declarators.len() == 1 => {
+                self.declare_templated(headers, &declarators[0], access)
             }
             _ => Err(self.unknown(
                 header.first().map_or(self.context.blame, |first| first.name.at),
@@ -35,7 +51,12 @@ impl Checker {
         }
     }
 
-    fn declare_templated(&mut self, headers: &[TemplateHeader], declarator: &Rc<Declarator>, access: Access) -> Result<()> {
+    fn declare_templated(
+        &mut self,
+        headers: &[TemplateHeader],
+        declarator: &Rc<Declarator>,
+        access: Access,
+    ) -> Result<()> {
         let name = &declarator.name;
         if declarator.specifiers.is_friend {
             self.befriend(Friend::Named(name.last.word.symbol))?;
@@ -54,7 +75,11 @@ impl Checker {
             if header.is_empty() && name.last.arguments.is_none() {
                 return self.declare_global(declarator, access);
             }
-            return self.declare_class_or_variable(name, Form { header, scope: written.scope, subject: Subject::Variable(declarator.clone()) }, access);
+            return self.declare_class_or_variable(
+                name,
+                Form { header, scope: written.scope, subject: Subject::Variable(declarator.clone()) },
+                access,
+            );
         }
         if header.is_empty() {
             return self.specialize_function(declarator).map(drop);
@@ -64,14 +89,26 @@ impl Checker {
 
     /// The first of a name's qualifiers that is a class template with arguments.
     fn template_among_qualifiers(&mut self, name: &Name) -> Result<Option<TemplateId>> {
-        let Some(index) = name.qualifiers.iter().position(|part| part.arguments.is_some()) else { return Ok(None) };
+        let Some(index) = name.qualifiers.iter().position(|part| part.arguments.is_some()) else {
+            return Ok(None);
+        };
         let word = name.qualifiers[index].word;
         let outer = Name { qualifiers: name.qualifiers[..index].into(), last: word.into(), ..name.clone() };
         let found = self.resolve(&outer, Want::Type)?.found;
-        found.first().and_then(|entity| self.template_of(entity, word)).map(Some).ok_or_else(|| self.not_a_template(word, &found))
+        found
+            .first()
+            .and_then(|entity| self.template_of(entity, word))
+            .map(Some)
+            .ok_or_else(|| self.not_a_template(word, &found))
     }
 
-    pub(in crate::check) fn new_template(&mut self, name: Word, form: Form, home: ScopeId, access: Access) -> TemplateId {
+    pub(in crate::check) fn new_template(
+        &mut self,
+        name: Word,
+        form: Form,
+        home: ScopeId,
+        access: Access,
+    ) -> TemplateId {
         self.templates.push(Template {
             name,
             forms: [form].into(),
@@ -89,7 +126,11 @@ impl Checker {
     pub(in crate::check) fn bind_template(&mut self, name: Word, form: Form, access: Access) -> TemplateId {
         let home = form.scope;
         let template = self.new_template(name, form, home, access);
-        self.scopes.bind(home, name.symbol, Binding { access, ..Binding::new(Entity::Template(template), name.index) });
+        self.scopes.bind(
+            home,
+            name.symbol,
+            Binding { access, ..Binding::new(Entity::Template(template), name.index) },
+        );
         template
     }
 
@@ -111,7 +152,8 @@ impl Checker {
         };
         let first = &self[template].forms[0];
         let is_defined = self[template].forms.iter().any(|form| form.subject.is_definition());
-        let is_alike = first.header.len() == form.header.len() && matches!((&first.subject, &form.subject), (Subject::Class(_), Subject::Class(_)));
+        let is_alike = first.header.len() == form.header.len()
+            && matches!((&first.subject, &form.subject), (Subject::Class(_), Subject::Class(_)));
         if is_alike && !(is_defined && form.subject.is_definition()) {
             if form.subject.is_definition() {
                 self[template].packing = self.packing.last().copied().filter(|limit| *limit > 0);
@@ -125,7 +167,12 @@ impl Checker {
         Ok(())
     }
 
-    fn declare_function_template(&mut self, header: TemplateHeader, declarator: &Rc<Declarator>, access: Access) -> Result<()> {
+    fn declare_function_template(
+        &mut self,
+        header: TemplateHeader,
+        declarator: &Rc<Declarator>,
+        access: Access,
+    ) -> Result<()> {
         let qualifier = self.qualifier(&declarator.name)?;
         let scope = qualifier.unwrap_or(self.context.scope);
         let form = Form { header, scope, subject: Subject::Function(declarator.clone()) };
@@ -143,7 +190,10 @@ impl Checker {
         for binding in self.own(scope, word.symbol, Sight::Before(word.index), Want::Any) {
             let Entity::Template(template) = binding.entity else { continue };
             let is_defined = self[template].forms.iter().any(|form| form.subject.is_definition());
-            if (is_defined && form.subject.is_definition()) || self[template].name.at.is_users() != word.at.is_users() || self[template].home != scope {
+            if (is_defined && form.subject.is_definition())
+                || self[template].name.at.is_users() != word.at.is_users()
+                || self[template].home != scope
+            {
                 continue;
             }
             let first = self[template].forms[0].clone();
@@ -166,7 +216,9 @@ impl Checker {
     pub(in crate::check) fn declare_guide(&mut self, form: Form, declarator: &Declarator) -> Result<()> {
         let word = declarator.word();
         let found = self.resolve(&declarator.name, Want::Any)?.found;
-        let Some(Entity::Template(class)) = found.first() else { return Err(self.not_a_template(word, &found)) };
+        let Some(Entity::Template(class)) = found.first() else {
+            return Err(self.not_a_template(word, &found));
+        };
         let guide = self.new_template(word, form, self.context.scope, Access::Public);
         self[*class].guides.push(guide);
         Ok(())
@@ -175,7 +227,9 @@ impl Checker {
     /// Whether two declarations are of one function template ([temp.over.link]).
     pub(super) fn are_equivalent(&mut self, a: &Form, b: &Form) -> Result<bool> {
         let arity = |form: &Form| match &form.subject {
-            Subject::Function(declarator) => declarator.prototype().map(|it| (form.header.len(), it.parameters.len())),
+            Subject::Function(declarator) => {
+                declarator.prototype().map(|it| (form.header.len(), it.parameters.len()))
+            }
             _ => None,
         };
         if arity(a) != arity(b) {
@@ -196,13 +250,18 @@ impl Checker {
         };
         match (describe(a), describe(b)) {
             (Ok(a), Ok(b)) => Ok(a == b),
-            (Err(failure @ Failure::OverBudget(_)), _) | (_, Err(failure @ Failure::OverBudget(_))) => Err(failure),
+            (Err(failure @ Failure::OverBudget(_)), _) | (_, Err(failure @ Failure::OverBudget(_))) => {
+                Err(failure)
+            }
             (a, b) => Ok(a.is_err() && b.is_err()),
         }
     }
 
     /// An explicit specialisation, or an explicit instantiation. Gives the function that it declares.
-    pub(in crate::check) fn specialize_function(&mut self, declarator: &Rc<Declarator>) -> Result<FunctionId> {
+    pub(in crate::check) fn specialize_function(
+        &mut self,
+        declarator: &Rc<Declarator>,
+    ) -> Result<FunctionId> {
         let word = self.declared_function_name(declarator);
         let qualifier = self.qualifier(&declarator.name)?;
         let scope = qualifier.unwrap_or(self.context.scope);
@@ -215,13 +274,20 @@ impl Checker {
         let mut matching: Vec<FunctionId> = Vec::new();
         for entity in found.entities() {
             match entity {
-                Entity::Template(template) => matching.extend(self.instance_of_type(template, &given, &wanted, word)?),
-                Entity::Function(function) if self.is_instantiated(function) && self.has_parameters(function, &wanted) => matching.push(function),
+                Entity::Template(template) => {
+                    matching.extend(self.instance_of_type(template, &given, &wanted, word)?)
+                }
+                Entity::Function(function)
+                    if self.is_instantiated(function) && self.has_parameters(function, &wanted) =>
+                {
+                    matching.push(function)
+                }
                 Entity::Poison(failure) => return Err(failure),
                 _ => {}
             }
         }
-        let function = self.most_specialized(&matching)?.ok_or_else(|| self.matches_no_declaration(word, scope))?;
+        let function =
+            self.most_specialized(&matching)?.ok_or_else(|| self.matches_no_declaration(word, scope))?;
         if matches!(declarator.definition, Definition::Body(_) | Definition::Deleted) {
             self[function].definition = Some(Written { declarator: declarator.clone(), scope });
             self[function].name.at = word.at;
@@ -229,14 +295,20 @@ impl Checker {
         Ok(function)
     }
 
-    pub(in crate::check) fn most_specialized(&mut self, functions: &[FunctionId]) -> Result<Option<FunctionId>> {
+    pub(in crate::check) fn most_specialized(
+        &mut self,
+        functions: &[FunctionId],
+    ) -> Result<Option<FunctionId>> {
         let mut best = functions.first().copied();
         for function in functions.iter().skip(1) {
             let origins = [Some(*function), best].map(|it| Some(self[it?].origin.as_ref()?.0));
             let is_better = match origins {
                 [Some(mine), Some(theirs)] => {
                     let patterns = [self.function_pattern(mine)?, self.function_pattern(theirs)?];
-                    self.is_more_specialized((mine, &patterns[0].parameters), (theirs, &patterns[1].parameters))?
+                    self.is_more_specialized(
+                        (mine, &patterns[0].parameters),
+                        (theirs, &patterns[1].parameters),
+                    )?
                 }
                 [mine, _] => mine.is_none(),
             };

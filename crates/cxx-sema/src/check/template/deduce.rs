@@ -12,7 +12,9 @@ use crate::check::entity::Form;
 use crate::check::failure::Result;
 use crate::check::lookup::ScopeKind;
 use crate::typed::Category;
-use crate::types::{Argument, Arguments, FunctionType, Placeholder, Qualifiers, ReferenceKind, Shape, Type, flattened};
+use crate::types::{
+    Argument, Arguments, FunctionType, Placeholder, Qualifiers, ReferenceKind, Shape, Type, flattened,
+};
 
 /// What is known so far of one template's arguments.
 #[derive(Clone)]
@@ -47,12 +49,14 @@ pub enum Fit {
 
 impl Deduction {
     pub fn of(form: &Form) -> Self {
-        let slots = form.header.iter().map(|parameter| Slot { is_pack: parameter.is_pack, ..Slot::default() });
+        let slots =
+            form.header.iter().map(|parameter| Slot { is_pack: parameter.is_pack, ..Slot::default() });
         Self { owner: form.owner(), slots: slots.collect(), ignores_address_spaces: false, conflict: None }
     }
 
     fn slot(&self, placeholder: Placeholder) -> Option<usize> {
-        Some(placeholder.index as usize).filter(|index| placeholder.owner == self.owner && *index < self.slots.len())
+        Some(placeholder.index as usize)
+            .filter(|index| placeholder.owner == self.owner && *index < self.slots.len())
     }
 
     fn set(&mut self, slot: usize, value: Argument) -> bool {
@@ -78,14 +82,21 @@ impl Deduction {
 fn are_equal(a: &Argument, b: &Argument) -> bool {
     match (a, b) {
         (Argument::Value(_, a), Argument::Value(_, b)) => a == b,
-        (Argument::Pack(a), Argument::Pack(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| are_equal(a, b)),
+        (Argument::Pack(a), Argument::Pack(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| are_equal(a, b))
+        }
         _ => a == b,
     }
 }
 
 impl Checker {
     /// Starts from the arguments that a call writes out. `None` if there are too many.
-    pub(in crate::check) fn explicit_deduction(&mut self, form: &Form, given: &[Given], word: Word) -> Result<Option<Deduction>> {
+    pub(in crate::check) fn explicit_deduction(
+        &mut self,
+        form: &Form,
+        given: &[Given],
+        word: Word,
+    ) -> Result<Option<Deduction>> {
         let mut deduction = Deduction::of(form);
         if given.is_empty() {
             return Ok(Some(deduction));
@@ -108,7 +119,12 @@ impl Checker {
     }
 
     /// Fills in the defaults. The error is the index of a parameter that has no argument.
-    pub(in crate::check) fn finish_deduction(&mut self, forms: &[Form], deduction: Deduction, word: Word) -> Result<core::result::Result<Arguments, usize>> {
+    pub(in crate::check) fn finish_deduction(
+        &mut self,
+        forms: &[Form],
+        deduction: Deduction,
+        word: Word,
+    ) -> Result<core::result::Result<Arguments, usize>> {
         let form = &forms[0];
         let mut arguments = Vec::with_capacity(form.header.len());
         for (parameter, slot) in form.header.iter().zip(deduction.slots) {
@@ -139,15 +155,22 @@ impl Checker {
         let ty = match pattern {
             Argument::Placeholder(placeholder) => return slots.extend(deduction.slot(*placeholder)),
             Argument::Expansion(inner) => return self.slots_in(deduction, inner, slots),
-            Argument::Pack(elements) => return elements.iter().for_each(|it| self.slots_in(deduction, it, slots)),
+            Argument::Pack(elements) => {
+                return elements.iter().for_each(|it| self.slots_in(deduction, it, slots));
+            }
             Argument::Type(ty) if self.types.is_dependent(*ty) => *ty,
             _ => return,
         };
         match self.types.shape(ty) {
             Shape::Placeholder(placeholder) => slots.extend(deduction.slot(*placeholder)),
-            Shape::Pointer(inner) | Shape::Reference(inner, _) | Shape::Array(inner, _) | Shape::Expansion(inner) => visit(inner),
+            Shape::Pointer(inner)
+            | Shape::Reference(inner, _)
+            | Shape::Array(inner, _)
+            | Shape::Expansion(inner) => visit(inner),
             Shape::MemberPointer { class, member } => [class, member].into_iter().for_each(visit),
-            Shape::Function(function) => function.parameters.iter().chain([&function.returns]).for_each(visit),
+            Shape::Function(function) => {
+                function.parameters.iter().chain([&function.returns]).for_each(visit)
+            }
             Shape::DependentArray(element, len) => {
                 visit(element);
                 self.slots_in(deduction, len, slots);
@@ -160,16 +183,35 @@ impl Checker {
     }
 
     pub(in crate::check) fn has_auto(&self, ty: Type) -> bool {
-        let deduction = Deduction { owner: Placeholder::AUTO.owner, slots: alloc::vec![Slot::default(); 2], ignores_address_spaces: false, conflict: None };
+        let deduction = Deduction {
+            owner: Placeholder::AUTO.owner,
+            slots: alloc::vec![Slot::default(); 2],
+            ignores_address_spaces: false,
+            conflict: None,
+        };
         let mut slots = Vec::new();
         self.slots_in(&deduction, &Argument::Type(ty), &mut slots);
         !slots.is_empty()
     }
 
-    pub(in crate::check) fn unify(&mut self, deduction: &mut Deduction, pattern: Type, actual: Type, fit: Fit) -> Result<bool> {
-        let actual = if deduction.ignores_address_spaces { actual.without(actual.qualifiers.address_space()) } else { actual };
+    pub(in crate::check) fn unify(
+        &mut self,
+        deduction: &mut Deduction,
+        pattern: Type,
+        actual: Type,
+        fit: Fit,
+    ) -> Result<bool> {
+        let actual = if deduction.ignores_address_spaces {
+            actual.without(actual.qualifiers.address_space())
+        } else {
+            actual
+        };
         if !self.types.is_dependent(pattern) {
-            return Ok(if fit == Fit::Exact { pattern == actual } else { pattern.plain() == actual.plain() || !self.types.is_dependent(actual) });
+            return Ok(if fit == Fit::Exact {
+                pattern == actual
+            } else {
+                pattern.plain() == actual.plain() || !self.types.is_dependent(actual)
+            });
         }
         let shape = self.types.shape(pattern).clone();
         if let Shape::Placeholder(placeholder) = shape
@@ -178,41 +220,64 @@ impl Checker {
             let has_qualifiers = fit != Fit::Exact || actual.qualifiers.contains(pattern.qualifiers);
             // `const T` with a `T` that is given as `const` itself.
             let is_given = deduction.slots[slot].value.as_ref().is_some_and(|it| matches!(it, Argument::Type(known) if known.with(pattern.qualifiers) == actual.with(pattern.qualifiers)));
-            return Ok(has_qualifiers && (is_given || deduction.set(slot, Argument::Type(actual.without(pattern.qualifiers)))));
+            return Ok(has_qualifiers
+                && (is_given || deduction.set(slot, Argument::Type(actual.without(pattern.qualifiers)))));
         }
         let is_array = matches!(shape, Shape::Array(..) | Shape::DependentArray(..));
-        if fit == Fit::Exact && !is_array && !matches!(shape, Shape::Opaque(_)) && pattern.qualifiers != actual.qualifiers {
+        if fit == Fit::Exact
+            && !is_array
+            && !matches!(shape, Shape::Opaque(_))
+            && pattern.qualifiers != actual.qualifiers
+        {
             return Ok(false);
         }
         self.nested(|this| this.unify_parts(deduction, (pattern, shape), actual, fit))
     }
 
-    fn unify_parts(&mut self, deduction: &mut Deduction, (pattern, shape): (Type, Shape), actual: Type, fit: Fit) -> Result<bool> {
+    fn unify_parts(
+        &mut self,
+        deduction: &mut Deduction,
+        (pattern, shape): (Type, Shape),
+        actual: Type,
+        fit: Fit,
+    ) -> Result<bool> {
         let inner = match fit {
             Fit::Exact => Fit::Exact,
             Fit::Argument => Fit::Derived,
             _ => Fit::Qualified,
         };
         let elements = |this: &mut Self, deduction: &mut Deduction, p: Type, a: Type| {
-            this.unify(deduction, p.with(pattern.qualifiers), a.with(actual.qualifiers), if fit == Fit::Exact { fit } else { Fit::Qualified })
+            this.unify(
+                deduction,
+                p.with(pattern.qualifiers),
+                a.with(actual.qualifiers),
+                if fit == Fit::Exact { fit } else { Fit::Qualified },
+            )
         };
         Ok(match (shape, self.types.shape(actual).clone()) {
             (Shape::Opaque(_), _) => true,
             (Shape::Pointer(p), Shape::Pointer(a)) => self.unify(deduction, p, a, inner)?,
-            (Shape::Reference(p, wanted), Shape::Reference(a, kind)) => wanted == kind && self.unify(deduction, p, a, Fit::Exact)?,
-            (Shape::Array(p, wanted), Shape::Array(a, len)) => wanted == len && elements(self, deduction, p, a)?,
+            (Shape::Reference(p, wanted), Shape::Reference(a, kind)) => {
+                wanted == kind && self.unify(deduction, p, a, Fit::Exact)?
+            }
+            (Shape::Array(p, wanted), Shape::Array(a, len)) => {
+                wanted == len && elements(self, deduction, p, a)?
+            }
             (Shape::DependentArray(p, wanted), Shape::Array(a, Some(len))) => {
-                elements(self, deduction, p, a)? && self.unify_argument(deduction, &wanted, &Argument::Value(Type::SIZE, len))?
+                elements(self, deduction, p, a)?
+                    && self.unify_argument(deduction, &wanted, &Argument::Value(Type::SIZE, len))?
             }
             (Shape::DependentArray(p, wanted), Shape::DependentArray(a, len)) => {
                 elements(self, deduction, p, a)? && self.unify_argument(deduction, &wanted, &len)?
             }
             (Shape::MemberPointer { class: pc, member: pm }, Shape::MemberPointer { class, member }) => {
-                self.unify(deduction, pc, class, Fit::Exact)? && self.unify(deduction, pm, member, Fit::Exact)?
+                self.unify(deduction, pc, class, Fit::Exact)?
+                    && self.unify(deduction, pm, member, Fit::Exact)?
             }
             (Shape::Function(p), Shape::Function(a)) => self.unify_functions(deduction, &p, &a)?,
             (Shape::Specialization(wanted, patterns), Shape::Specialization(template, arguments)) => {
-                self.unify_argument(deduction, &wanted, &template)? && self.unify_lists(deduction, &patterns, &arguments)?
+                self.unify_argument(deduction, &wanted, &template)?
+                    && self.unify_lists(deduction, &patterns, &arguments)?
             }
             (Shape::Specialization(wanted, patterns), Shape::Class(class)) => {
                 let mut classes = Vec::from([class]);
@@ -226,7 +291,9 @@ impl Checker {
                         return Ok(true);
                     }
                     deduction.conflict = deduction.conflict.take().or(trial.conflict);
-                    if matches!(fit, Fit::Derived | Fit::Argument) && self.complete(class, self.context.blame)? {
+                    if matches!(fit, Fit::Derived | Fit::Argument)
+                        && self.complete(class, self.context.blame)?
+                    {
                         classes.extend(self[class].bases.iter().map(|base| base.class));
                     }
                 }
@@ -236,11 +303,23 @@ impl Checker {
         })
     }
 
-    pub(in crate::check) fn unify_functions(&mut self, deduction: &mut Deduction, pattern: &FunctionType, actual: &FunctionType) -> Result<bool> {
-        let list = |this: &Self, types: &[Type]| types.iter().map(|ty| this.as_argument(*ty)).collect::<Vec<_>>();
-        Ok((pattern.is_variadic, pattern.qualifiers, pattern.reference) == (actual.is_variadic, actual.qualifiers, actual.reference)
-            && (self.has_auto(pattern.returns) || self.unify(deduction, pattern.returns, actual.returns, Fit::Exact)?)
-            && self.unify_lists(deduction, &list(self, &pattern.parameters), &list(self, &actual.parameters))?)
+    pub(in crate::check) fn unify_functions(
+        &mut self,
+        deduction: &mut Deduction,
+        pattern: &FunctionType,
+        actual: &FunctionType,
+    ) -> Result<bool> {
+        let list =
+            |this: &Self, types: &[Type]| types.iter().map(|ty| this.as_argument(*ty)).collect::<Vec<_>>();
+        Ok((pattern.is_variadic, pattern.qualifiers, pattern.reference)
+            == (actual.is_variadic, actual.qualifiers, actual.reference)
+            && (self.has_auto(pattern.returns)
+                || self.unify(deduction, pattern.returns, actual.returns, Fit::Exact)?)
+            && self.unify_lists(
+                deduction,
+                &list(self, &pattern.parameters),
+                &list(self, &actual.parameters),
+            )?)
     }
 
     pub(super) fn as_argument(&self, ty: Type) -> Argument {
@@ -250,27 +329,47 @@ impl Checker {
         }
     }
 
-    fn unify_argument(&mut self, deduction: &mut Deduction, pattern: &Argument, actual: &Argument) -> Result<bool> {
+    fn unify_argument(
+        &mut self,
+        deduction: &mut Deduction,
+        pattern: &Argument,
+        actual: &Argument,
+    ) -> Result<bool> {
         Ok(match (pattern, actual) {
-            (Argument::Type(pattern), Argument::Type(actual)) => self.unify(deduction, *pattern, *actual, Fit::Exact)?,
+            (Argument::Type(pattern), Argument::Type(actual)) => {
+                self.unify(deduction, *pattern, *actual, Fit::Exact)?
+            }
             (Argument::Opaque(_), _) => true,
-            (Argument::Placeholder(placeholder), _) if let Some(slot) = deduction.slot(*placeholder) => deduction.set(slot, actual.clone()),
+            (Argument::Placeholder(placeholder), _) => match deduction.slot(*placeholder) {
+                Some(slot) => deduction.set(slot, actual.clone()),
+                None => are_equal(pattern, actual),
+            },
             _ => are_equal(pattern, actual),
         })
     }
 
     /// [temp.deduct.type]/9.
-    pub(in crate::check) fn unify_lists(&mut self, deduction: &mut Deduction, patterns: &[Argument], actuals: &[Argument]) -> Result<bool> {
+    pub(in crate::check) fn unify_lists(
+        &mut self,
+        deduction: &mut Deduction,
+        patterns: &[Argument],
+        actuals: &[Argument],
+    ) -> Result<bool> {
         let patterns = flattened(patterns);
         let actuals = flattened(actuals);
         for (index, pattern) in patterns.iter().enumerate() {
             match (pattern, actuals.get(index)) {
                 (Argument::Expansion(_), _) if index + 1 < patterns.len() => return Ok(true),
                 (Argument::Expansion(inner), _) => {
-                    return self.unify_expansion(deduction, inner, &actuals[index..], |this, deduction, actual| match actual {
-                        Argument::Expansion(actual) => this.unify_argument(deduction, inner, actual),
-                        _ => this.unify_argument(deduction, inner, actual),
-                    });
+                    return self.unify_expansion(
+                        deduction,
+                        inner,
+                        &actuals[index..],
+                        |this, deduction, actual| match actual {
+                            Argument::Expansion(actual) => this.unify_argument(deduction, inner, actual),
+                            _ => this.unify_argument(deduction, inner, actual),
+                        },
+                    );
                 }
                 (_, None | Some(Argument::Expansion(_))) => return Ok(false),
                 (_, Some(actual)) if !self.unify_argument(deduction, pattern, actual)? => return Ok(false),
@@ -298,7 +397,8 @@ impl Checker {
         for (index, actual) in actuals.iter().enumerate() {
             for (slot, earlier) in slots.iter().zip(&earlier) {
                 let value = earlier.explicit.get(index).cloned();
-                deduction.slots[*slot] = Slot { explicit: value.iter().cloned().collect(), value, is_pack: false };
+                deduction.slots[*slot] =
+                    Slot { explicit: value.iter().cloned().collect(), value, is_pack: false };
             }
             if !unify(self, deduction, actual)? {
                 return Ok(false);
@@ -317,13 +417,23 @@ impl Checker {
     }
 
     /// Deduces from a call's arguments. The error is the index of one that does not match.
-    pub(in crate::check) fn deduce_from_call(&mut self, deduction: &mut Deduction, parameters: &[Type], operands: &[Operand]) -> Result<Option<usize>> {
+    pub(in crate::check) fn deduce_from_call(
+        &mut self,
+        deduction: &mut Deduction,
+        parameters: &[Type],
+        operands: &[Operand],
+    ) -> Result<Option<usize>> {
         for (index, parameter) in parameters.iter().enumerate() {
             let matches = match (self.types.shape(*parameter), operands.get(index)) {
                 (Shape::Expansion(_), _) if index + 1 < parameters.len() => break,
                 (&Shape::Expansion(pattern), _) => {
                     let rest = operands.get(index..).unwrap_or_default();
-                    self.unify_expansion(deduction, &Argument::Type(pattern), rest, |this, deduction, operand| this.deduce_from(deduction, pattern, operand))?
+                    self.unify_expansion(
+                        deduction,
+                        &Argument::Type(pattern),
+                        rest,
+                        |this, deduction, operand| this.deduce_from(deduction, pattern, operand),
+                    )?
                 }
                 (_, Some(operand)) => self.deduce_from(deduction, *parameter, operand)?,
                 (_, None) => break,
@@ -355,7 +465,9 @@ impl Checker {
         let ty = ty.without(ty.qualifiers.address_space());
         let is_own = |this: &Self| matches!(this.types.shape(pattern), Shape::Placeholder(it) if deduction.slot(*it).is_some());
         match self.types.referent(parameter) {
-            Some((_, ReferenceKind::Rvalue)) if pattern.qualifiers == Qualifiers::NONE && is_own(self) && category == Category::Lvalue => {
+            Some((_, ReferenceKind::Rvalue))
+                if pattern.qualifiers == Qualifiers::NONE && is_own(self) && category == Category::Lvalue =>
+            {
                 let forwarded = self.types.reference(ty, ReferenceKind::Lvalue);
                 self.unify(deduction, pattern, forwarded, Fit::Exact)
             }
@@ -367,13 +479,22 @@ impl Checker {
         }
     }
 
-    fn deduce_from_braces(&mut self, deduction: &mut Deduction, pattern: Type, items: &[Operand]) -> Result<bool> {
+    fn deduce_from_braces(
+        &mut self,
+        deduction: &mut Deduction,
+        pattern: Type,
+        items: &[Operand],
+    ) -> Result<bool> {
         let element = match self.types.shape(pattern).clone() {
             _ if items.is_empty() => return Ok(true),
-            Shape::Specialization(Argument::Template(template), arguments) if self.is_initializer_list(template) => match arguments.first() {
-                Some(Argument::Type(element)) => *element,
-                _ => return Ok(true),
-            },
+            Shape::Specialization(Argument::Template(template), arguments)
+                if self.is_initializer_list(template) =>
+            {
+                match arguments.first() {
+                    Some(Argument::Type(element)) => *element,
+                    _ => return Ok(true),
+                }
+            }
             Shape::Array(element, _) => element,
             Shape::DependentArray(element, len) => {
                 if !self.unify_argument(deduction, &len, &Argument::Value(Type::SIZE, items.len() as u64))? {
@@ -396,7 +517,12 @@ impl Checker {
         if let (Type::DECLTYPE_AUTO, Operand::Expr(value)) = (declared, operand) {
             return Ok(self.type_with_category(value.ty, value.category));
         }
-        let mut deduction = Deduction { owner: Placeholder::AUTO.owner, slots: [Slot::default()].into(), ignores_address_spaces: false, conflict: None };
+        let mut deduction = Deduction {
+            owner: Placeholder::AUTO.owner,
+            slots: [Slot::default()].into(),
+            ignores_address_spaces: false,
+            conflict: None,
+        };
         let matches = match operand {
             Operand::Braces(list) => {
                 let array = self.types.array(Type::AUTO, None);
@@ -410,7 +536,13 @@ impl Checker {
             }
             let declared = self.spell(declared);
             let actual = self.describe(operand);
-            return Err(self.invalid(operand.at(), say!("`{declared}` cannot be deduced from `{actual}`.", "无法由 `{actual}` 推导出 `{declared}`。")));
+            return Err(self.invalid(
+                operand.at(),
+                say!(
+                    "`{declared}` cannot be deduced from `{actual}`.",
+                    "无法由 `{actual}` 推导出 `{declared}`。"
+                ),
+            ));
         };
         if matches!(operand, Operand::Braces(_)) {
             deduced = self.initializer_list_of(deduced, operand.at())?;

@@ -22,7 +22,9 @@ impl Subject {
     pub(super) fn written_arguments(&self) -> Option<&[tree::Argument]> {
         match self {
             Self::Class(class) => class.name.last.arguments.as_deref(),
-            Self::Function(declarator) | Self::Variable(declarator) => declarator.name.last.arguments.as_deref(),
+            Self::Function(declarator) | Self::Variable(declarator) => {
+                declarator.name.last.arguments.as_deref()
+            }
             Self::Alias(_) => None,
         }
     }
@@ -38,7 +40,12 @@ impl Subject {
 
 impl Checker {
     /// What a class template or an alias template gives. A class is not instantiated yet.
-    pub(in crate::check) fn type_instance(&mut self, template: TemplateId, given: Vec<Given>, word: Word) -> Result<Type> {
+    pub(in crate::check) fn type_instance(
+        &mut self,
+        template: TemplateId,
+        given: Vec<Given>,
+        word: Word,
+    ) -> Result<Type> {
         let arguments = self.complete_arguments(template, given, word)?;
         let is_pattern = arguments.iter().any(|it| self.types.is_dependent_argument(it));
         let key = (template, arguments);
@@ -47,13 +54,19 @@ impl Checker {
         }
         let form = self[template].forms[0].clone();
         let ty = match &form.subject {
-            Subject::Alias(_) if self[template].name.symbol == sym::MAKE_INTEGER_SEQUENCE => self.integer_sequence(&key.1, word)?,
-            Subject::Alias(_) if key.1.iter().any(|it| matches!(it, Argument::Expansion(_))) => return Err(Failure::Dependent),
+            Subject::Alias(_) if self[template].name.symbol == sym::MAKE_INTEGER_SEQUENCE => {
+                self.integer_sequence(&key.1, word)?
+            }
+            Subject::Alias(_) if key.1.iter().any(|it| matches!(it, Argument::Expansion(_))) => {
+                return Err(Failure::Dependent);
+            }
             Subject::Alias(aliased) => {
                 let scope = self.bind_header(&form.header, &key.1, form.scope);
                 self.deeper(2, |this| this.in_scope(scope, |this| this.type_id(aliased)))?
             }
-            Subject::Class(_) if is_pattern => self.types.intern(Shape::Specialization(Argument::Template(template), key.1.clone())),
+            Subject::Class(_) if is_pattern => {
+                self.types.intern(Shape::Specialization(Argument::Template(template), key.1.clone()))
+            }
             Subject::Class(specifier) => {
                 let class = self.new_class(self[template].name, specifier.key, self[template].home);
                 self[class].origin = Some(key.clone());
@@ -77,11 +90,19 @@ impl Checker {
             return Err(self.over_budget());
         }
         let values = (0..len).map(|value| Argument::Value(ty, value));
-        self.type_instance(sequence, [Argument::Type(ty)].into_iter().chain(values).map(Given::Argument).collect(), word)
+        self.type_instance(
+            sequence,
+            [Argument::Type(ty)].into_iter().chain(values).map(Given::Argument).collect(),
+            word,
+        )
     }
 
     /// `T<…>`, where `T` is a placeholder for a template.
-    pub(in crate::check) fn pattern_of_unknown_template(&mut self, template: Argument, written: &[tree::Argument]) -> Result<Type> {
+    pub(in crate::check) fn pattern_of_unknown_template(
+        &mut self,
+        template: Argument,
+        written: &[tree::Argument],
+    ) -> Result<Type> {
         let mut arguments = Vec::new();
         for given in self.given_arguments(written)? {
             arguments.push(match given {
@@ -114,8 +135,15 @@ impl Checker {
         self.std_instance(sym::INITIALIZER_LIST, &[Argument::Type(element)], at)
     }
 
-    pub(in crate::check) fn std_instance(&mut self, name: cxx_syntax::Symbol, arguments: &[Argument], at: Position) -> Result<Type> {
-        let Some(Entity::Template(template)) = self.std_entity(name) else { return Err(self.lacking(at, &self.text(name))) };
+    pub(in crate::check) fn std_instance(
+        &mut self,
+        name: cxx_syntax::Symbol,
+        arguments: &[Argument],
+        at: Position,
+    ) -> Result<Type> {
+        let Some(Entity::Template(template)) = self.std_entity(name) else {
+            return Err(self.lacking(at, &self.text(name)));
+        };
         let word = Word { at, ..self[template].name };
         self.type_instance(template, arguments.iter().cloned().map(Given::Argument).collect(), word)
     }
@@ -142,10 +170,16 @@ impl Checker {
     }
 
     /// The most specialised form that matches, with its own arguments ([temp.class.spec.match]).
-    fn choose_form(&mut self, template: TemplateId, arguments: &Arguments, at: Position) -> Result<(Form, Arguments)> {
+    fn choose_form(
+        &mut self,
+        template: TemplateId,
+        arguments: &Arguments,
+        at: Position,
+    ) -> Result<(Form, Arguments)> {
         let mut matching = Vec::new();
         for index in 0..self[template].specializations.len() {
-            matching.extend(self.match_specialization(template, index, arguments)?.map(|bound| (index, bound)));
+            matching
+                .extend(self.match_specialization(template, index, arguments)?.map(|bound| (index, bound)));
         }
         let mut best = None;
         for (index, bound) in &matching {
@@ -153,11 +187,15 @@ impl Checker {
             for (other, _) in matching.iter().filter(|(other, _)| other != index) {
                 beats_all = beats_all && self.supersedes(template, *index, *other)?;
             }
-            best = best.or(beats_all.then(|| (self[template].specializations[*index].form.clone(), bound.clone())));
+            best = best
+                .or(beats_all.then(|| (self[template].specializations[*index].form.clone(), bound.clone())));
         }
         if matching.is_empty() {
             let forms = &self[template].forms;
-            return Ok((forms.iter().find(|form| form.subject.is_definition()).unwrap_or(&forms[0]).clone(), arguments.clone()));
+            return Ok((
+                forms.iter().find(|form| form.subject.is_definition()).unwrap_or(&forms[0]).clone(),
+                arguments.clone(),
+            ));
         }
         best.ok_or_else(|| {
             let name = self.text(self[template].name.symbol);
@@ -167,21 +205,29 @@ impl Checker {
             );
             matching.iter().fold(self.invalid(at, message), |failure, (index, _)| {
                 let header = &self[template].specializations[*index].form.header;
-                failure.note(header.first().map_or(at, |it| it.name.at), say!("This one matches.", "这个特化可以匹配。"))
+                failure.note(
+                    header.first().map_or(at, |it| it.name.at),
+                    say!("This one matches.", "这个特化可以匹配。"),
+                )
             })
         })
     }
 
     fn supersedes(&mut self, template: TemplateId, mine: usize, theirs: usize) -> Result<bool> {
         let [a, b] = [mine, theirs].map(|index| self[template].specializations[index].form.clone());
-        let patterns = [self.specialization_pattern(template, mine)?, self.specialization_pattern(template, theirs)?];
+        let patterns =
+            [self.specialization_pattern(template, mine)?, self.specialization_pattern(template, theirs)?];
         let is_covered = self.unify_lists(&mut Deduction::of(&b), &patterns[1], &patterns[0])?;
         let covers = self.unify_lists(&mut Deduction::of(&a), &patterns[0], &patterns[1])?;
         if is_covered && covers {
             // One is only declared, or they are one specialisation that two units both have.
             let units = [&a, &b].map(|form| self.scopes.unit(self.name_of_form(form).index));
             let is_defined = [&a, &b].map(|form| form.subject.is_definition());
-            return Ok(if is_defined[0] == is_defined[1] { units[0] < units[1] || (!is_defined[0] && mine < theirs) } else { is_defined[0] });
+            return Ok(if is_defined[0] == is_defined[1] {
+                units[0] < units[1] || (!is_defined[0] && mine < theirs)
+            } else {
+                is_defined[0]
+            });
         }
         Ok(is_covered || a.header.is_empty())
     }
@@ -199,7 +245,8 @@ impl Checker {
             return pattern.clone();
         }
         let form = self[template].specializations[index].form.clone();
-        let pattern = self.as_pattern(&form, form.owner(), |this| this.specialized_arguments(template, &form));
+        let pattern =
+            self.as_pattern(&form, form.owner(), |this| this.specialized_arguments(template, &form));
         self[template].specializations[index].pattern = Some(pattern.clone());
         pattern
     }
@@ -209,7 +256,12 @@ impl Checker {
         self.complete_arguments(template, given, self.name_of_form(form))
     }
 
-    fn match_specialization(&mut self, template: TemplateId, index: usize, arguments: &Arguments) -> Result<Option<Arguments>> {
+    fn match_specialization(
+        &mut self,
+        template: TemplateId,
+        index: usize,
+        arguments: &Arguments,
+    ) -> Result<Option<Arguments>> {
         let pattern = self.specialization_pattern(template, index)?;
         let form = self[template].specializations[index].form.clone();
         if form.header.is_empty() {
@@ -220,7 +272,11 @@ impl Checker {
             return Ok(None);
         }
         let bound = self.attempt(|this| {
-            let Ok(bound) = this.finish_deduction(core::slice::from_ref(&form), deduction, this[template].name)? else { return Ok(None) };
+            let Ok(bound) =
+                this.finish_deduction(core::slice::from_ref(&form), deduction, this[template].name)?
+            else {
+                return Ok(None);
+            };
             let scope = this.bind_header(&form.header, &bound, form.scope);
             let substituted = this.in_scope(scope, |this| this.specialized_arguments(template, &form))?;
             Ok((substituted == *arguments).then_some(bound))
@@ -228,7 +284,12 @@ impl Checker {
         Ok(bound.flatten())
     }
 
-    pub(in crate::check) fn variable_instance(&mut self, template: TemplateId, given: Vec<Given>, word: Word) -> Result<GlobalId> {
+    pub(in crate::check) fn variable_instance(
+        &mut self,
+        template: TemplateId,
+        given: Vec<Given>,
+        word: Word,
+    ) -> Result<GlobalId> {
         let arguments = self.complete_arguments(template, given, word)?;
         if arguments.iter().any(|it| self.types.is_dependent_argument(it)) {
             return Err(Failure::Dependent);
@@ -237,7 +298,8 @@ impl Checker {
         if let Some(Ok(Entity::Global(global))) = self.instances.get(&key) {
             return Ok(*global);
         }
-        let (form, bound) = self.apart(self.context.scope, |this| this.choose_form(template, &key.1, word.at))?;
+        let (form, bound) =
+            self.apart(self.context.scope, |this| this.choose_form(template, &key.1, word.at))?;
         let Subject::Variable(declarator) = form.subject else { return Err(Failure::Dependent) };
         let scope = self.bind_header(&form.header, &bound, form.scope);
         let global = self.new_global(Written { declarator, scope }, self[template].home, true);
@@ -251,19 +313,25 @@ impl Checker {
             return pattern.clone();
         }
         let form = self[template].forms[0].clone();
-        let pattern = self.as_pattern(&form, form.owner(), |this| match &form.subject {
-            Subject::Function(declarator) if let TypeExpr::Function { prototype, .. } = &*declarator.ty => {
-                let converts = declarator.name.last.ty.as_deref().filter(|_| declarator.word().symbol == sym::CONVERSION);
-                Ok(this.signature_of(converts, prototype)?.ty)
-            }
-            _ => Err(Failure::Dependent),
+        let pattern = self.as_pattern(&form, form.owner(), |this| {
+            let Subject::Function(declarator) = &form.subject else { return Err(Failure::Dependent) };
+            let TypeExpr::Function { prototype, .. } = &*declarator.ty else {
+                return Err(Failure::Dependent);
+            };
+            let converts =
+                declarator.name.last.ty.as_deref().filter(|_| declarator.word().symbol == sym::CONVERSION);
+            Ok(this.signature_of(converts, prototype)?.ty)
         });
         self[template].pattern = Some(pattern.clone());
         pattern
     }
 
     /// Substitutes the arguments into a function template's signature. That failing is a substitution failure.
-    pub(in crate::check) fn function_instance(&mut self, template: TemplateId, arguments: Arguments) -> Result<FunctionId> {
+    pub(in crate::check) fn function_instance(
+        &mut self,
+        template: TemplateId,
+        arguments: Arguments,
+    ) -> Result<FunctionId> {
         let key = (template, arguments);
         let known = self.instances.get(&key).cloned();
         let instance = known.unwrap_or_else(|| {
@@ -276,27 +344,44 @@ impl Checker {
 
     fn substitute(&mut self, origin: &(TemplateId, Arguments)) -> Result<FunctionId> {
         let template = &self[origin.0];
-        let Form { header, scope, subject: Subject::Function(declarator) } = template.forms[0].clone() else { return Err(Failure::Dependent) };
+        let Form { header, scope, subject: Subject::Function(declarator) } = template.forms[0].clone() else {
+            return Err(Failure::Dependent);
+        };
         let (home, access) = (template.home, template.access);
         let scope = self.bind_header(&header, &origin.1, scope);
         let written = Written { declarator, scope };
         let function = self.new_function(written.clone(), home, access);
         self[function].origin = Some(origin.clone());
         let uses = self.dependent_uses;
-        let context = Context { scope, function: Some(function), is_substituting: true, is_unevaluated: true, is_probing: false, ..self.context };
-        let signature = self.deeper(4, |this| this.within(context, |this| this.read_signature(&written, function)));
+        let context = Context {
+            scope,
+            function: Some(function),
+            is_substituting: true,
+            is_unevaluated: true,
+            is_probing: false,
+            ..self.context
+        };
+        let signature =
+            self.deeper(4, |this| this.within(context, |this| this.read_signature(&written, function)));
         self.dependent_uses = uses;
         self[function].signature = Lazy::Done(Ok(Rc::new(signature?)));
         Ok(function)
     }
 
     /// The instance of a function template that has a certain type ([temp.deduct.funcaddr], [temp.deduct.decl]).
-    pub(in crate::check) fn instance_of_type(&mut self, template: TemplateId, given: &[Given], wanted: &FunctionType, word: Word) -> Result<Option<FunctionId>> {
+    pub(in crate::check) fn instance_of_type(
+        &mut self,
+        template: TemplateId,
+        given: &[Given],
+        wanted: &FunctionType,
+        word: Word,
+    ) -> Result<Option<FunctionId>> {
         let forms = self[template].forms.clone();
         let form = &forms[0];
         let Subject::Function(declarator) = &form.subject else { return Ok(None) };
         let written = Written { declarator: declarator.clone(), scope: form.scope };
-        let pattern = self.as_pattern(form, form.owner(), |this| this.written_signature(&written.declarator))?.ty;
+        let pattern =
+            self.as_pattern(form, form.owner(), |this| this.written_signature(&written.declarator))?.ty;
         let instance = self.attempt(|this| {
             let Some(mut deduction) = this.explicit_deduction(form, given, word)? else { return Ok(None) };
             if !this.unify_functions(&mut deduction, &pattern, wanted)? {

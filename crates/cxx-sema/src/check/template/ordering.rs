@@ -9,7 +9,11 @@ use crate::types::{Argument, ReferenceKind, Shape, TemplateId, Type};
 
 impl Checker {
     /// Whether `a` is more specialised than `b`, by these parameters of theirs, which take the same arguments.
-    pub(in crate::check) fn is_more_specialized(&mut self, a: (TemplateId, &[Type]), b: (TemplateId, &[Type])) -> Result<bool> {
+    pub(in crate::check) fn is_more_specialized(
+        &mut self,
+        a: (TemplateId, &[Type]),
+        b: (TemplateId, &[Type]),
+    ) -> Result<bool> {
         if !self.covers(b, a.1)? {
             return Ok(false);
         }
@@ -19,7 +23,10 @@ impl Checker {
         // They are alike but for their references (/9), or for a pack that takes no argument (/11).
         let mut is_better = false;
         for (mine, theirs) in a.1.iter().zip(b.1) {
-            let (Some(mine), Some(theirs)) = (self.types.referent(*mine), self.types.referent(*theirs)) else { continue };
+            let (Some(mine), Some(theirs)) = (self.types.referent(*mine), self.types.referent(*theirs))
+            else {
+                continue;
+            };
             let beats = |x: (Type, ReferenceKind), y: (Type, ReferenceKind)| match x.1 == y.1 {
                 true => x.0.qualifiers != y.0.qualifiers && x.0.qualifiers.contains(y.0.qualifiers),
                 false => x.1 == ReferenceKind::Lvalue,
@@ -34,7 +41,10 @@ impl Checker {
 
     fn ends_in_pack(&mut self, template: TemplateId) -> Result<bool> {
         let pattern = self.function_pattern(template)?;
-        Ok(pattern.parameters.last().is_some_and(|last| matches!(self.types.shape(*last), Shape::Expansion(_))))
+        Ok(pattern
+            .parameters
+            .last()
+            .is_some_and(|last| matches!(self.types.shape(*last), Shape::Expansion(_))))
     }
 
     /// Whether a template's arguments can be deduced from another's parameters.

@@ -32,17 +32,22 @@ impl Checker {
         at: Position,
         mut check: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Expanded<T>> {
-        let packs: Vec<(Word, Rc<Pack>)> = mentions.iter().filter_map(|word| Some((*word, self.pack_named(*word)?))).collect();
+        let packs: Vec<(Word, Rc<Pack>)> =
+            mentions.iter().filter_map(|word| Some((*word, self.pack_named(*word)?))).collect();
         let Some((_, first)) = packs.first() else {
             check(self)?;
-            return Err(self.invalid(at, say!("This `...` has no pack to expand.", "这个 `...` 没有可展开的参数包。")));
+            return Err(self
+                .invalid(at, say!("This `...` has no pack to expand.", "这个 `...` 没有可展开的参数包。")));
         };
         let len = first.elements.len();
         let is_open = packs.iter().any(|(_, pack)| pack.is_open);
         if packs.iter().any(|(_, pack)| pack.elements.len() != len) {
             return Err(match is_open {
                 true => crate::check::failure::Failure::Dependent,
-                false => self.invalid(at, say!("The packs of this `...` differ in length.", "这个 `...` 展开的各参数包长度不同。")),
+                false => self.invalid(
+                    at,
+                    say!("The packs of this `...` differ in length.", "这个 `...` 展开的各参数包长度不同。"),
+                ),
             });
         }
         self.dependent_uses += 1;
@@ -50,7 +55,8 @@ impl Checker {
         for index in 0..len {
             let scope = self.scopes.open(ScopeKind::Block, self.context.scope);
             for (word, pack) in &packs {
-                let binding = Binding { is_dependent: true, ..Binding::new(Entity::Element(pack.clone(), index), 0) };
+                let binding =
+                    Binding { is_dependent: true, ..Binding::new(Entity::Element(pack.clone(), index), 0) };
                 self.scopes.bind(scope, word.symbol, binding);
             }
             items.push(self.within(Context { scope, ..self.context }, &mut check)?);
