@@ -4,6 +4,8 @@
 //! with `<<<…>>>`, and an API that ends in functions without bodies. What these are called, and what an attribute or
 //! an intrinsic means, only the dialect's owner knows.
 
+use alloc::string::String;
+
 use crate::Scalar;
 use crate::diagnostic::Wording;
 
@@ -42,7 +44,7 @@ pub struct Dialect {
     pub explain_argument: fn(function: &str, argument_type: &str) -> Option<Explanation>,
     /// Whether the headers have every overload that the vendor's have of a function, so that a call which fits none
     /// is an error.
-    pub is_modelled_whole: fn(function: &str) -> bool,
+    pub is_modelled_whole: fn(function: &str, argument_types: &[String]) -> bool,
     /// Why the vendor's compiler refuses something in code for a device, if it does. The dialect numbers the devices.
     pub check_device_code: fn(target: u32, DeviceUse) -> Option<Explanation>,
     /// What to do in place of returning a value from a kernel.
@@ -100,6 +102,8 @@ pub enum DeviceUse<'a> {
     Conversion { from: Scalar, to: Scalar, is_explicit: bool },
     /// A function of the standard library is called.
     StandardFunction(&'a str),
+    /// A function of the vendor's is called.
+    VendorFunction(&'a str),
     /// A variable or a parameter gets this name.
     Variable(&'a str),
 }

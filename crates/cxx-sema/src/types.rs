@@ -86,11 +86,11 @@ pub type Arguments = Rc<[Argument]>;
 
 /// The arguments, with those of a pack in its place.
 pub fn flattened(arguments: &[Argument]) -> Vec<Argument> {
-    let each = |argument| match argument {
-        &Argument::Pack(ref elements) => elements.iter(),
-        _ => core::slice::from_ref(argument).iter(),
-    };
-    arguments.iter().flat_map(each).cloned().collect()
+    let each = arguments.iter().flat_map(|argument| match argument {
+        Argument::Pack(elements) => elements,
+        _ => core::slice::from_ref(argument),
+    });
+    each.cloned().collect()
 }
 
 const ARITHMETIC: [(Arithmetic, Scalar); 16] = [

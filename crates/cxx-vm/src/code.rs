@@ -60,8 +60,6 @@ pub enum Op {
     /// Distances count from the next operation.
     Jump(i32),
     JumpIfZero(i32),
-    /// Does nothing. A jump may land on it, so it keeps what precedes it from being merged with what follows.
-    Join,
     /// `arguments → result`. Every call leaves a result, also that of a void function.
     Call(FunctionId, u8),
     /// `arguments function → result`

@@ -322,7 +322,7 @@ impl Thread {
                     continue;
                 }
                 Op::Statement(variables) if self.is_watched => return Err(Exit::Statement(variables)),
-                Op::Join | Op::Statement(_) => continue,
+                Op::Statement(_) => continue,
                 Op::Call(function, count) => return Ok(Some((function, count, false))),
                 Op::CallPointer(count) => {
                     return match Pointer::from_bits(self.values.last().map_or(0, |callee| callee.bits)) {

@@ -400,8 +400,10 @@ struct __Pipe {
     }
     template <TPosition position>
     __aicore__ bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
-        return InitBuffer(buffer, 1, bytes);
+        return InitBuffer((__Queue&)buffer, 1, bytes);
     }
+    template <TPosition position>
+    __aicore__ bool InitBuffer(TBuf<position>& buffer, uint8_t count, uint32_t bytes) = delete;
     __aicore__ TEventID FetchEventID(HardEvent event) { return __fetch_event_id(__PIPES_OF(event)); }
     template <HardEvent event>
     __aicore__ TEventID FetchEventID() {

@@ -77,6 +77,16 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                 ),
             )
         }
+        DeviceUse::VendorFunction(name @ ("Subs" | "Divs")) if is_on(&[Arch::Dav2201]) => (
+            say!(
+                "`{name}` is only for the 950, and Huawei's compiler refuses it for this chip.",
+                "`{name}` 仅适用于 950，华为的编译器不允许在该芯片上使用它。"
+            ),
+            say!(
+                "Use `Adds` with the negated scalar, or `Muls` with its reciprocal.",
+                "请改用 `Adds` 加上相反数，或用 `Muls` 乘以倒数。"
+            ),
+        ),
         DeviceUse::Variable("block_num") if is_on(&[Arch::Dav3510]) => (
             say!(
                 "`block_num` is built into Huawei's compiler, so no variable or parameter can have that name.",

@@ -110,7 +110,7 @@ impl Checker {
         match !self.context.is_substituting
             && self.types.class(ty).is_some_and(|class| {
                 self.is_partly_modelled(self[class].scope)
-                    && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol))
+                    && !(self.dialect.is_modelled_whole)(&self.text(self[class].name.symbol), &[])
             }) {
             true => self.unknown(
                 at,

@@ -104,7 +104,7 @@ fn what_is_not_modelled_is_named() {
     let cases = [
         ("LocalTensor<half> a; §Mmad(a, a, a);", Unsupported, "`Mmad`"),
         ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
-        ("LocalTensor<§int4b_t> a; a.GetSize();", Unsupported, "`int4b_t`"),
+        ("LocalTensor<int4b_t> a; a.§GetSize();", Unsupported, "`int4b_t`"),
         ("TQue<TPosition::A1, 1> §q;", Unsupported, "A1"),
         ("struct B {}; struct S : virtual §B {}; S s;", Unsupported, "virtual"),
         ("§asm(\"nop\");", Unsupported, "`asm`"),
@@ -116,8 +116,8 @@ fn what_is_not_modelled_is_named() {
 #[test]
 fn what_no_run_can_reach_need_not_be_modelled() {
     let text = "#include <torch/extension.h>\n\
- template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
-                __global__ __aicore__ void k() { if (AscendC::GetBlockIdx() > 99) { cube<1>(); } }";
+                template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
+                __global__ __aicore__ void k() { int n = 0; if (n > 99) { cube<1>(); } }";
     assert_eq!(run(text).1, []);
 }
 

@@ -5,7 +5,7 @@ use alloc::{borrow::Cow, rc::Rc, string::String};
 use ascend_runtime::headers::{self, Header};
 use ascend_runtime::{Executable, device_code};
 use cxx_base::Position;
-use cxx_base::diagnostic::Result;
+use cxx_base::diagnostic::{Diagnostic, Kind, Result};
 use cxx_sema::{Options, Unit, headers as standard};
 use cxx_syntax::{Include, base_name};
 
@@ -98,6 +98,11 @@ impl Project<'_> {
         let is_simt = headers::SIMT_MARKS.iter().any(|mark| preprocessor.mentions(mark));
         let core_macro = preprocessor.first_test_of(headers::is_core_macro);
         let mut tokens = preprocessor.finish();
+        for include in tokens.missing_includes.iter().chain(&tokens.system_includes) {
+            if let Some(error) = headers::invented(&include.path) {
+                return Err(Diagnostic::new(Kind::Compile, include.at, error.message).hint(error.hint));
+            }
+        }
         let is_modelled =
             |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
         tokens.missing_includes.retain(|include| !is_modelled(include));

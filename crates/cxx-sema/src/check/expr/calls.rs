@@ -480,6 +480,9 @@ impl Checker {
                     "`{name}` is deleted: this type cannot be copied or assigned.",
                     "`{name}` 已被删除：这个类型不能被复制或赋值。"
                 ),
+                false if !self[function].name.at.is_users() && !self.is_in_std(self[function].home) => {
+                    say!("`{name}` does not take these arguments.", "`{name}` 不接受这些实参。")
+                }
                 false => say!("`{name}` is deleted, and cannot be used.", "`{name}` 已被删除，不能使用。"),
             };
             return Err(self.invalid(at, message));
@@ -487,8 +490,15 @@ impl Checker {
         if self.context.is_unevaluated || !at.is_users() {
             return Ok(());
         }
-        if self.context.side.is_device() && self.is_in_std(self[function].home) {
-            self.check_device_use(DeviceUse::StandardFunction(&self.function_name(function)), at)?;
+        if self.context.side.is_device() && !self[function].name.at.is_users() {
+            let name = self.function_name(function);
+            let is_standard = self.is_in_std(self[function].home);
+            let what = if is_standard {
+                DeviceUse::StandardFunction(&name)
+            } else {
+                DeviceUse::VendorFunction(&name)
+            };
+            self.check_device_use(what, at)?;
         }
         let sides = (self.context.side, self[function].side);
         if matches!(

@@ -46,7 +46,9 @@ impl Checker {
                 Given::Argument(Argument::Type(ty)) if !self.types.is_dependent(ty) => types.push(ty),
                 Given::Argument(_) => return Err(Failure::Dependent),
                 Given::Operand(operand) => {
-                    return Err(self.invalid(operand.at(), say!("This has to be a type.", "此处必须是类型。")));
+                    return Err(
+                        self.invalid(operand.at(), say!("This has to be a type.", "此处必须是类型。"))
+                    );
                 }
             }
         }

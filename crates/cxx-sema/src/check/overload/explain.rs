@@ -60,7 +60,11 @@ impl Checker {
     }
 
     pub(in crate::check) fn describe_all(&self, operands: &[Operand]) -> String {
-        operands.iter().take(12).map(|operand| self.describe(operand)).collect::<Vec<_>>().join(", ")
+        self.describe_each(operands).join(", ")
+    }
+
+    fn describe_each(&self, operands: &[Operand]) -> Vec<String> {
+        operands.iter().take(12).map(|operand| self.describe(operand)).collect()
     }
 
     #[cold]
@@ -76,7 +80,7 @@ impl Checker {
         );
         // The real headers may be written so that one is better.
         let is_ours = functions.iter().any(|function| !self[*function].name.at.is_users())
-            && !(self.dialect.is_modelled_whole)(&name);
+            && !(self.dialect.is_modelled_whole)(&name, &self.describe_each(operands));
         let failure = if is_ours { self.unknown(word.at, message) } else { self.invalid(word.at, message) };
         functions.into_iter().take(MOST_CANDIDATES_TOLD).fold(failure, |failure, function| {
             let (signature, at) = self.candidate(&Entity::Function(function));
@@ -144,7 +148,9 @@ impl Checker {
             Rejection::Object | Rejection::Undeduced(_) | Rejection::TooFew => !is_standard,
             _ => false,
         };
-        if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name)) {
+        let described = self.describe_each(call.operands);
+        if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name, &described))
+        {
             return self.unknown(
                 call.word.at,
                 say!(
@@ -167,7 +173,7 @@ impl Checker {
         let count = call.operands.len();
         match rejection {
             Rejection::TooFew => {
-                say!("it needs more than {count} arguments.", "它需要的实参多于 {count} 个。")
+                say!("it needs more arguments than {count}.", "它需要的实参多于 {count} 个。")
             }
             Rejection::TooMany => say!("{count} arguments are too many.", "{count} 个实参太多了。"),
             Rejection::NoTemplate => {

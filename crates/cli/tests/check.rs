@@ -1,0 +1,102 @@
+//! `check`, and include folders.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod support;
+
+use serde_json::Value;
+use support::{ascend_sim, folder, json};
+
+fn kernel(before: &str, body: &str) -> String {
+    format!(
+        "#include \"kernel_operator.h\"\nusing namespace AscendC;\n{before}\n\
+         __global__ __vector__ void k(__gm__ float* y) {{\n{body}\n}}\n"
+    )
+}
+
+fn checked(keys: &str, source: &str) -> Value {
+    let files = folder(&[("k.asc", source.as_bytes())]);
+    json(files.path(), &["check", keys, "--source", "k.asc"])
+}
+
+fn lines(report: &Value) -> Vec<u64> {
+    report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["line"].as_u64()).collect()
+}
+
+#[test]
+fn nothing_is_run() {
+    assert_eq!(checked("", &kernel("", "for (;;) y[-1] = 0;"))["status"], "pass");
+}
+
+#[test]
+fn all_errors_are_told_in_both_languages() {
+    let source = kernel("", "int a = missing;\nint b = (1 + ;\nfloat* p = y;\ny[0] = a;");
+    let report = checked("", &source);
+    assert_eq!(report["status"], "invalid");
+    assert_eq!(lines(&report), [5, 6, 7], "{report}");
+    let files = folder(&[("k.asc", source.as_bytes())]);
+    let (_, output) = ascend_sim(files.path(), &["check", "--source", "k.asc", "--lang", "zh"]);
+    assert!(output.contains("没有声明") && output.contains("地址空间"), "{output}");
+}
+
+#[test]
+fn notes_name_the_candidates_and_the_instantiation() {
+    let before = "__aicore__ void Put(int*) {}\n__aicore__ void Put(int, int) {}\n\
+                  template <class T> __aicore__ void Pass(T value) { Put(value); }";
+    let report = checked("", &kernel(before, "Pass(1.0f);"));
+    let hint = report["findings"][0]["hint"].as_str().unwrap();
+    assert!(["Put(int*)", "Put(int, int)", "Pass<float>"].iter().all(|it| hint.contains(it)), "{hint}");
+}
+
+#[test]
+fn only_what_exists_is_unsupported() {
+    let tensor = "LocalTensor<float> t;";
+    for (before, body, status) in [
+        ("", "MrgSort4(t, t, t);", "unsupported"),
+        ("", "SetZero(t);", "invalid"),
+        ("", "Max(t, t, 0.0f, 8);", "invalid"),
+        ("", "DataCopy(t, t, 8, 8);", "invalid"),
+        ("", "TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 1, 32);", "invalid"),
+        ("#include \"kernel_operator_math.h\"", "", "invalid"),
+        ("#include \"kernel_tensor.h\"", "", "pass"),
+    ] {
+        let report = checked("", &kernel(before, &format!("{tensor} {body}")));
+        assert_eq!(report["status"], status, "{before}{body}: {report}");
+    }
+}
+
+#[test]
+fn the_rules_of_device_code_depend_on_the_chip() {
+    for (body, refusing, accepting) in [
+        ("half a = y[0]; y[0] = a + a;", "chip=910B1", "chip=950"),
+        ("y[0] = y[0] * 100.0;", "chip=950", "chip=910B1"),
+        ("uint32_t n = 1; y[0] = (float)n;", "chip=910B1", "chip=950"),
+        ("LocalTensor<float> t; Subs(t, t, 1.0f, 8);", "chip=910B1", "chip=950"),
+    ] {
+        assert_eq!(checked(refusing, &kernel("", body))["status"], "invalid", "{body}");
+        assert_eq!(checked(accepting, &kernel("", body))["status"], "pass", "{body}");
+    }
+}
+
+#[test]
+fn what_is_unsupported_costs_a_run_nothing_until_it_is_reached() {
+    let source = kernel("", "LocalTensor<float> t; if (GetBlockIdx() == 1) MrgSort4(t, t, t);\ny[0] = 1;");
+    let files = folder(&[("k.asc", source.as_bytes())]);
+    let status = |keys| json(files.path(), &["run", keys, "--source", "k.asc"])["status"].clone();
+    assert_eq!(status("tensor.y=float:1&numBlocks=1"), "pass");
+    assert_eq!(status("tensor.y=float:1&numBlocks=2"), "unsupported");
+}
+
+#[test]
+fn include_folders_are_searched_in_their_order() {
+    let source = kernel("#include <size.h>\nstatic_assert(SIZE == 2);", "");
+    let files = folder(&[
+        ("src/k.asc", source.as_bytes()),
+        ("one/size.h", b"constexpr int SIZE = 1;"),
+        ("two/size.h", b"constexpr int SIZE = 2;"),
+    ]);
+    let status = |first, second| {
+        json(files.path(), &["check", "--source", "src/k.asc", "-I", first, "-I", second])["status"].clone()
+    };
+    assert_eq!(status("two", "one"), "pass");
+    assert_eq!(status("one", "two"), "invalid");
+}
