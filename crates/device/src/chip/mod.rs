@@ -84,6 +84,7 @@ impl Chip {
     /// The chip of this name, in any letter case, with or without `Ascend` or `昇腾`, or of this family alias.
     ///
     /// `910B` is the A2 family, as everyone uses it; only the full `Ascend910B` is the first-generation chip.
+    #[cold]
     pub fn named(name: &str) -> Option<Self> {
         let name = name.strip_prefix("昇腾").unwrap_or(name);
         let is = |known: &str| known.eq_ignore_ascii_case(name);

@@ -127,6 +127,7 @@ impl Issue for SetValue {
         let Self { to, size, value: Loaded { bits, origin }, .. } = self;
         let operand = to.operand(issuer.slot, Span::run(0, size));
         let site = issuer.site();
+        issuer.machine.use_data_caches();
         let cost = Cost::Scalar(issuer.rates().scalar_access);
         issuer.machine.execute(
             issuer.slot,
@@ -202,6 +203,7 @@ fn read(issuer: &mut Issuer, from: Address, bytes: &mut [u8], cycles: f64) -> Lo
     let reads = [operand];
     let instruction = Instruction::new(issuer.call, Pipe::S, &reads, &[], Cost::Scalar(cycles));
     let mut loaded = Loaded::default();
+    issuer.machine.use_data_caches();
     issuer.machine.execute(issuer.slot, &instruction, |machine| {
         loaded.origin = machine.holes(&operand).pop().map(|(_, _, origin)| origin);
         if machine.knows_bytes(&operand) {

@@ -5,16 +5,26 @@ use crate::check::{CacheConflict, DataCaches, GmAccess};
 use crate::fault::{Fault, Party, Race};
 use crate::ranges::Span;
 
+pub(super) type CacheCheck = fn(&mut Machine, usize, u32, Span, Party);
+
 impl Machine {
     /// Checks an access by the core `slot` to the bytes `span` of the allocation `number`.
     #[inline]
     pub(super) fn check_data_cache(&mut self, slot: usize, number: u32, span: Span, party: Party) {
-        if party.is_cached() || !self.gm[number as usize].caches.is_empty() {
-            self.follow_through_caches(slot, number, span, party);
+        if let Some(follow) = self.cache_check
+            && (party.is_cached() || !self.gm[number as usize].caches.is_empty())
+        {
+            follow(self, slot, number, span, party);
         }
     }
 
-    #[inline(never)]
+    /// For each load and store. A program whose kernels have none then leaves the check out, as the page's first
+    /// module does.
+    #[inline]
+    pub fn use_data_caches(&mut self) {
+        self.cache_check = Some(Self::follow_through_caches);
+    }
+
     fn follow_through_caches(&mut self, slot: usize, number: u32, span: Span, party: Party) {
         let group = self.group(slot);
         let allocation = &mut self.gm[number as usize];

@@ -60,6 +60,7 @@ pub(crate) struct Machine {
     pub stack_use: Option<StackUse>,
     /// Whether a kernel has called `DataCacheCleanAndInvalid`.
     pub has_cleaned_cache: bool,
+    cache_check: Option<data_cache::CacheCheck>,
     pub instructions: u64,
     pub work: u64,
     /// The running core pauses when `work` reaches this, or when its clock passes `horizon`.
@@ -84,6 +85,7 @@ impl Machine {
             faults: FaultLog::default(),
             trace: None,
             has_cleaned_cache: false,
+            cache_check: None,
             fullest: Default::default(),
             stack_use: None,
             instructions: 0,

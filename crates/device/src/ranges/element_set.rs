@@ -75,9 +75,15 @@ impl ElementSet {
 
     /// Removes the members that are in `other` too, and returns them.
     pub fn take_common(&mut self, other: &Self) -> Self {
-        let mine = || self.runs_in(0..u64::MAX);
-        let common = mine().flat_map(|run| other.runs_in(run)).collect();
-        *self = mine().flat_map(|run| other.gaps_in(run)).collect();
+        let mut common = Self::default();
+        for run in self.runs_in(0..u64::MAX) {
+            for shared in other.runs_in(run) {
+                common.insert(shared);
+            }
+        }
+        for shared in common.runs_in(0..u64::MAX) {
+            self.remove(shared);
+        }
         common
     }
 

@@ -35,11 +35,7 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
     let mut finding = match &diagnostic.fault {
         Fault::BlockCount { asked } => launch::block_count(*asked),
         Fault::MixGroups { asked, groups } => launch::mix_groups(*asked, *groups, chip),
-        Fault::DynamicUb { asked, capacity } => launch::dynamic_ub(*asked, *capacity),
         Fault::Unsupported(feature) => launch::unsupported(*feature, chip),
-        Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
-        Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
-        Fault::OperandOverlap(tensor) => memory::operand_overlap(call, tensor),
         Fault::NotModelled(what) => launch::not_modelled(*what),
         Fault::OverBudget(limit) => launch::over_budget(*limit),
         Fault::Tiling(rule) => tiling::broken_rule(*rule),
@@ -53,24 +49,25 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Padding(overrun) => memory::padding(call, overrun),
         Fault::Misaligned { tensor, address, offset } => memory::misaligned(call, tensor, *address, *offset),
         Fault::Queue { queue, fault } => queue::misuse(call, queue, fault),
-        Fault::MatmulOrder { missing } => queue::matmul_order(call, missing),
         Fault::Deadlock { waiting } => queue::deadlock(waiting),
-        Fault::Leak { held } => queue::leak(held),
-        Fault::WrongState { queue, state } => queue::wrong_state(call, queue, *state),
         Fault::PipeRace(race) => hazards::pipe_race(race),
         Fault::CoreOverlap(race) => hazards::core_overlap(race),
         Fault::Uninitialized { origin, reaches } => hazards::uninitialized(origin, reaches),
+        Fault::Discouraged(Discouraged::ManyBuffers { position, count, ids }) => {
+            conventions::many_buffers(*position, *count, *ids)
+        }
+        _ if cfg!(not(feature = "source")) => unworded(call),
+        Fault::DynamicUb { asked, capacity } => launch::dynamic_ub(*asked, *capacity),
+        Fault::NoSuchForm { form, allowed } => launch::no_such_form(form, allowed, chip),
+        Fault::WildAddress(tensor) => memory::wild_address(call, tensor.as_deref()),
+        Fault::OperandOverlap(tensor) => memory::operand_overlap(call, tensor),
+        Fault::MatmulOrder { missing } => queue::matmul_order(call, missing),
+        Fault::Leak { held } => queue::leak(held),
+        Fault::WrongState { queue, state } => queue::wrong_state(call, queue, *state),
         Fault::NeedsValues => hazards::needs_values(),
         Fault::Flag { event, id, fault } => hazards::flag(*event, *id, *fault),
         Fault::ScalarBarrier => hazards::scalar_barrier(),
         Fault::AtomicLeftOn => hazards::atomic_left_on(),
-        Fault::Discouraged(Discouraged::ManyBuffers { position, count, ids }) => {
-            conventions::many_buffers(*position, *count, *ids)
-        }
-        // No built-in kernel has the rest, and their words would weigh on the page's first load.
-        _ if cfg!(not(feature = "source")) => {
-            Finding::new(Code::NotModelled, Text::code(call), Text::default())
-        }
         Fault::DataCache { hazard, race, is_certain } => conventions::data_cache(*hazard, race, *is_certain),
         Fault::Discouraged(what) => conventions::discouraged(call, what),
         Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
@@ -85,6 +82,11 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         finding.place = Some(exact_place(site, &diagnostic.fault));
     }
     finding
+}
+
+/// Stands in for the words of a fault that no built-in kernel can have, which would weigh on the page's first load.
+fn unworded(call: &'static str) -> Finding {
+    Finding::new(Code::NotModelled, Text::code(call), Text::default())
 }
 
 /// The device's diagnostics as findings, for kernels that no scenario names.

@@ -12,29 +12,12 @@ pub(super) const FEWER_BUFFERS: Text = Text::new(
     "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。",
 );
 
-pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
+pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Finding {
     let in_order = Text::new(
         "Each tensor goes once through AllocTensor, EnQue, DeQue and FreeTensor of one queue, in that order.",
         "每个张量应在同一个队列上依次经过 AllocTensor、EnQue、DeQue、FreeTensor 各一次。",
     );
     let (message, hint) = match fault {
-        QueueFault::SecondOwner => (
-            text!(
-                "A second {queue} is created while the first is alive.",
-                "第一个 {queue} 还未销毁，又创建了第二个。"
-            ),
-            text!("Create one {queue} and pass it by pointer.", "只创建一个 {queue}，并通过指针传递。"),
-        ),
-        QueueFault::StaticBesidePipe => (
-            text!(
-                "With {queue}, the kernel has both static tensors and TPipe buffers, which know nothing of each other.",
-                "加上 {queue} 后，核函数同时使用了静态 Tensor 和 TPipe 缓冲，而两者互不感知。"
-            ),
-            Text::new(
-                "Use one way of placing buffers for the whole kernel.",
-                "整个核函数请只用一种方式分配缓冲。",
-            ),
-        ),
         QueueFault::BufferCount { count } => (
             text!(
                 "InitBuffer gives {queue} {count} buffers; it takes from 1 to 64.",
@@ -52,14 +35,6 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
                 "没有分到元素的核应在 InitBuffer 之前返回。",
             ),
         ),
-        QueueFault::InitialisedTwice => (
-            text!("InitBuffer is called twice on {queue}.", "对 {queue} 调用了两次 InitBuffer。"),
-            Text::new("Call it once, before the loop.", "请在循环之前只调用一次。"),
-        ),
-        QueueFault::NotInitialised => (
-            text!("{call} on {queue}, which has no buffers.", "{queue} 还没有缓冲，就对它调用了 {call}。"),
-            text!("Call InitBuffer on {queue} first.", "请先对 {queue} 调用 InitBuffer。"),
-        ),
         QueueFault::TooManyInKernel { count } => (
             text!(
                 "With {queue} the kernel has {count} buffers; the limit is 64.",
@@ -76,6 +51,32 @@ pub(super) fn misuse(call: &str, queue: &str, fault: &QueueFault) -> Finding {
             );
             (message, FEWER_BUFFERS)
         }
+        _ if cfg!(not(feature = "source")) => return super::unworded(call),
+        QueueFault::SecondOwner => (
+            text!(
+                "A second {queue} is created while the first is alive.",
+                "第一个 {queue} 还未销毁，又创建了第二个。"
+            ),
+            text!("Create one {queue} and pass it by pointer.", "只创建一个 {queue}，并通过指针传递。"),
+        ),
+        QueueFault::StaticBesidePipe => (
+            text!(
+                "With {queue}, the kernel has both static tensors and TPipe buffers, which know nothing of each other.",
+                "加上 {queue} 后，核函数同时使用了静态 Tensor 和 TPipe 缓冲，而两者互不感知。"
+            ),
+            Text::new(
+                "Use one way of placing buffers for the whole kernel.",
+                "整个核函数请只用一种方式分配缓冲。",
+            ),
+        ),
+        QueueFault::InitialisedTwice => (
+            text!("InitBuffer is called twice on {queue}.", "对 {queue} 调用了两次 InitBuffer。"),
+            Text::new("Call it once, before the loop.", "请在循环之前只调用一次。"),
+        ),
+        QueueFault::NotInitialised => (
+            text!("{call} on {queue}, which has no buffers.", "{queue} 还没有缓冲，就对它调用了 {call}。"),
+            text!("Call InitBuffer on {queue} first.", "请先对 {queue} 调用 InitBuffer。"),
+        ),
         QueueFault::FlagInUse { event, id, raised_at } => {
             let event = event_name(*event);
             let raised_at = place(raised_at);
