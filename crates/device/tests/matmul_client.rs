@@ -32,6 +32,7 @@ struct Tensors {
     a: Address,
     b: Address,
     c: Address,
+    workspace: Address,
 }
 
 fn whole() -> TCubeTiling {
@@ -57,14 +58,14 @@ fn launch(
     let a = upload(device, "a", (0..M * K).map(|at| a(at / K, at % K))).into();
     let b = upload(device, "b", (0..K * N).map(|at| b(at / N, at % N))).into();
     let c = device.malloc("c", DType::Float, M * N);
-    let workspace = device.malloc_bytes("workspace", 16 << 20).into();
+    let workspace = device.malloc_bytes("workspace", 17 << 20).into();
     device.launch(Launch::new(kind, blocks), move |core| async move {
         if let Some(mut objects) =
             MatmulClient::regist(&core, Some(workspace), &[(config, Some(tiling))]).await
         {
             objects[0].set_tensor(false, a, false);
             objects[0].set_tensor(true, b, false);
-            kernel(&core, &mut objects[0], Tensors { a, b, c: c.into() }).await;
+            kernel(&core, &mut objects[0], Tensors { a, b, c: c.into(), workspace }).await;
         }
     });
     c
@@ -87,13 +88,13 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
             &mut device,
             (KernelKind::Mix1To2, 1),
             plain(),
-            async move |core, matmul, Tensors { a, c, .. }| {
+            async move |core, matmul, Tensors { a, c, workspace, .. }| {
                 let (first, rows) = [(0, 24), (24, 16)][core.get_sub_block_idx() as usize];
                 let ub = scratch(core, 1024);
                 let row_blocks = u64::div_ceil(rows, 16);
                 matmul.set_tensor(false, a.plus(first * K * 4), false);
                 matmul.set_tail([rows as i32, -1, -1]);
-                matmul.set_workspace(Some(c));
+                matmul.set_workspace(Some(workspace.plus((16 << 20) + first * N * 4)));
                 for block in 0..row_blocks * 3 {
                     assert!((block > 0 && !is_synchronous) || matmul.iterate(is_synchronous).await);
                     matmul.get_tensor_c(Output { is_sequential: true, ..to(ub) }).await;
@@ -147,8 +148,11 @@ fn iterate_all_to_ub_is_complete_before_the_next_copy() {
 fn split_k_adds_up_atomically_onto_what_gm_holds() {
     for is_cleared in [true, false] {
         let mut device = device("A2");
-        let c =
-            launch(&mut device, (KernelKind::Cube, 2), plain(), async |core, matmul, Tensors { a, b, c }| {
+        let c = launch(
+            &mut device,
+            (KernelKind::Cube, 2),
+            plain(),
+            async |core, matmul, Tensors { a, b, c, .. }| {
                 let first = 20 * u64::from(core.block_idx());
                 matmul.set_tensor(false, a.plus(first * 4), false);
                 matmul.set_tensor(true, b.plus(first * N * 4), false);
@@ -156,7 +160,8 @@ fn split_k_adds_up_atomically_onto_what_gm_holds() {
                 matmul
                     .iterate_all(Output { atomic: Some(Atomic::Add), ..to(c) }, Completion::Synchronous)
                     .await;
-            });
+            },
+        );
         if is_cleared {
             device.fill_bytes(c, 0, M * N * 4).unwrap();
             assert_product(&mut device, c, product(|_| 0.0));

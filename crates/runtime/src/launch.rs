@@ -4,7 +4,7 @@ use alloc::{rc::Rc, string::String, vec};
 
 use ascend_device::isa::{CopyTiling, GetValue, SetValue};
 use ascend_device::record::Line;
-use ascend_device::{Device, Launch};
+use ascend_device::{Device, Launch, MatmulClient};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_VARIABLE_BYTES;
 use cxx_vm::pointer::advance;
@@ -80,7 +80,10 @@ impl Instance {
                 self.core.spend_scalar((core::mem::take(&mut unbilled) / STEPS_PER_CYCLE) as u32);
             }
             match exit {
-                Exit::Returned(_) => return Ok(()),
+                Exit::Returned(_) => {
+                    self.matmuls.iter_mut().for_each(MatmulClient::finish);
+                    return Ok(());
+                }
                 Exit::Trapped(trap) => return Err(self.trap(&trap)),
                 Exit::OutOfFuel => {}
                 Exit::Intrinsic(id, count) => {

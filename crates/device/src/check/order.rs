@@ -34,8 +34,13 @@ impl Signal {
         self.0[STALLED] != 0
     }
 
-    pub fn join(&mut self, other: &Self) {
+    /// Makes it stand for the work of `other` too, without making it later.
+    pub fn include(&mut self, other: &Self) {
         self.0 = core::array::from_fn(|lane| self.0[lane].max(other.0[lane]));
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.include(other);
         self.1 = self.1.later(other.1);
     }
 }

@@ -8,8 +8,8 @@ use super::{Access, Order, Stamp};
 use crate::fault::Party;
 use crate::ranges::ElementSet;
 
-/// Older groups are forgotten.
-const MOST_GROUPS: usize = 16;
+/// Beyond this, the oldest two of one buffer are merged under the earlier stamp, which can hide a race but invents none.
+const MOST_GROUPS: usize = 32;
 
 /// The stores of one line of source to one buffer, between two signals from S.
 #[derive(Debug)]
@@ -36,10 +36,21 @@ impl PointerStores {
         if let Some(group) = self.0.iter_mut().find(is_its) {
             return group.bytes.insert(span.row(0));
         }
-        if self.0.len() == MOST_GROUPS {
-            self.0.remove(0);
+        if self.0.len() >= MOST_GROUPS {
+            self.merge_oldest();
         }
         self.0.push(Group { stamp, first: party, buffer, bytes: span.runs().collect() });
+    }
+
+    /// A core has few buffers, so the groups stay few even if no two are of the same.
+    fn merge_oldest(&mut self) {
+        let pair = (0..self.0.len()).find_map(|later| {
+            Some((self.0[..later].iter().position(|group| group.buffer == self.0[later].buffer)?, later))
+        });
+        if let Some((earlier, later)) = pair {
+            let merged = self.0.remove(later);
+            merged.bytes.runs_in(0..u64::MAX).for_each(|run| self.0[earlier].bytes.insert(run));
+        }
     }
 
     /// A `SetValue` on `buffer` gets a flag from the compiler, which the stores before it are behind as well.

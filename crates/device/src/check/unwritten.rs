@@ -96,6 +96,12 @@ impl GmShadow {
         self.elements.remove(run);
     }
 
+    /// Whether `element` holds what a Matmul object has staged.
+    pub fn is_staged(&self, element: u64) -> bool {
+        let latest = self.sites.range(..=element).next_back();
+        latest.is_some_and(|(_, (end, _, origin))| *end > element && *origin == Origin::Staging)
+    }
+
     /// The write behind `element`, or `None` if nothing was marked since the last call.
     pub fn take_site(&mut self, element: u64) -> Option<(Site, Origin)> {
         let latest = self.latest.take()?;

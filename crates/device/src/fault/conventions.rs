@@ -33,6 +33,8 @@ pub enum Discouraged {
     LateOrgShape { after: Site },
     /// A Matmul object computes while another, which computed at this call, has not had its `End`.
     MissingEnd { other: Site },
+    /// The kernel ends without the `WaitIterateAll` for an `IterateAll` that asked for a signal.
+    UnawaitedSignal,
     /// `SetBias`, with a tiling whose `isBias` is 0.
     UnplannedBias,
 }

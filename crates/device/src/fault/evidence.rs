@@ -63,6 +63,8 @@ pub enum Origin {
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.
     Padding,
+    /// The area that `SetWorkspace` has given a Matmul object for its blocks.
+    Staging,
     /// Bytes that a call in this line has used as its scratch.
     Scratch { op: Op, line: Option<Line> },
     /// A byte of a comparison's result, in which only these bits come from never-written lanes.

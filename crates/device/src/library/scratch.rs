@@ -133,7 +133,9 @@ pub(crate) fn layout(usage: &Usage) -> Layout {
             let bytes = match usage.op {
                 _ if usage.by_column && usage.rows == 1 => 0,
                 _ if usage.by_column => documented.least,
-                _ if usage.columns * usage.size <= REPEAT_BYTES => 0,
+                // The extremes fold a row of several data blocks in the scratch. Sums do that only across repeats.
+                _ if usage.columns * usage.size <= BLOCK_BYTES => 0,
+                RowSum | RowMean | RowProduct if usage.columns * usage.size <= REPEAT_BYTES => 0,
                 RowSum | RowMean => documented.least.min(usage.rows * fold_point(usage.columns) * 4),
                 _ => documented.least,
             };

@@ -50,7 +50,11 @@ impl Machine {
             match operand.space {
                 _ if inside.is_empty() => {}
                 Space::Gm(number) => {
-                    self.gm[number as usize].holes(inside).for_each(|hole| push(hole, own()))
+                    let allocation = &self.gm[number as usize];
+                    for hole in allocation.holes(inside) {
+                        let is_staged = allocation.shadow.is_staged(hole.start / allocation.dtype.size());
+                        push(hole, if is_staged { Origin::Staging } else { own() });
+                    }
                 }
                 Space::Local { slot, memory } => {
                     let held = self.local(slot, memory).unwritten.within(inside);

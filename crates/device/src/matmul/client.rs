@@ -9,6 +9,7 @@ use alloc::{boxed::Box, vec::Vec};
 use super::engine::Engine;
 use super::protocol::{Completion, Protocol, check_registration, is_client};
 use super::{Matmul, MatmulConfig, MatmulPolicy, TCubeTiling};
+use crate::check::Signal;
 use crate::chip::{Arch, Chip, Feature, Memory, Pipe, Role};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, Gap, Wait};
@@ -196,14 +197,20 @@ impl MatmulClient {
         self.set(MatmulSetting::End);
     }
 
-    /// `SetWorkspace`. The model stages nothing, so it only notes whether there is one.
+    /// `SetWorkspace`.
     pub fn set_workspace(&mut self, workspace: Option<Address>) {
-        self.protocol.has_staging = workspace.is_some();
+        self.protocol.staging = workspace;
     }
 
     /// `WaitIterateAll`.
     pub fn wait_iterate_all(&mut self) {
         self.follow(Call::WaitIterateAll, Protocol::wait);
+        self.on(Call::WaitIterateAll, |issuer| issuer.end());
+    }
+
+    /// Checks what the object leaves behind when the kernel returns.
+    pub fn finish(&mut self) {
+        self.follow(Call::Return, Protocol::check_end);
     }
 
     /// `Iterate<is_synchronous>()`. The asynchronous form gives the same blocks at the same times.
@@ -222,7 +229,12 @@ impl MatmulClient {
             lend_line(&self.core);
             return matmul.iterate().await;
         }
+        let staging = self.protocol.staging.filter(|_| !is_synchronous && self.on(Call::Iterate, is_client));
+        let staging = staging.and_then(|area| self.on(Call::Iterate, |issuer| issuer.admit_gm(area)));
         self.borrow_cube(Call::Iterate).await;
+        if let (State::Whole(engine), Some(area)) = (&self.state, staging) {
+            engine.spoil_staging(area);
+        }
         let has_block =
             if let State::Whole(engine) = &mut self.state { engine.iterate().await } else { false };
         self.return_cube();
@@ -247,7 +259,7 @@ impl MatmulClient {
         if output.is_sequential {
             self.refuse(Call::Iterate, Gap::SequentialIterateAll);
         }
-        self.follow(Call::Iterate, |protocol, issuer| protocol.check_computation(issuer, completion));
+        self.follow(Call::IterateAll, |protocol, issuer| protocol.check_computation(issuer, completion));
         self.compute_all(output).await;
         self.complete(completion);
         self.core.pause().await;
@@ -256,12 +268,26 @@ impl MatmulClient {
     /// What `IterateAll` does once C is on its way. With `fakeMsg` it does only this.
     pub fn complete(&mut self, completion: Completion) {
         // Only a vector core goes on while its cube core works.
-        if completion == Completion::Synchronous || !self.on(Call::Iterate, is_client) {
-            self.await_cube();
-        } else if completion == Completion::Signalled {
-            let cube = self.cube();
-            self.protocol.signals.push_back(self.core.machine().cores[cube].order.signal(Pipe::Fix));
+        if !self.on(Call::IterateAll, is_client) {
+            return self.await_cube();
         }
+        if completion != Completion::Unsignalled {
+            let asked_at = self.on(Call::IterateAll, |issuer| issuer.site());
+            let signal = self.cube_signal();
+            self.protocol.signals.push_back((signal, asked_at));
+        }
+        if completion == Completion::Synchronous {
+            self.follow(Call::IterateAll, Protocol::wait);
+        }
+    }
+
+    /// Raised when C has arrived. By then the cube core has also read the operands that went into it.
+    fn cube_signal(&self) -> Signal {
+        let cube = self.cube();
+        let order = &mut self.core.machine().cores[cube].order;
+        let mut signal = order.signal(Pipe::Fix);
+        signal.include(&order.signal(Pipe::Mte2));
+        signal
     }
 
     async fn compute_all(&mut self, output: Output) {
@@ -357,10 +383,9 @@ impl MatmulClient {
     /// Makes a core other than a cube core wait until C has arrived.
     fn await_cube(&self) {
         let slot = self.core.slot;
-        let cube = self.cube();
         if !self.core.is_aic() && matches!(self.state, State::Whole(_)) {
+            let delivered = self.cube_signal();
             let machine = &mut *self.core.machine();
-            let delivered = machine.cores[cube].order.signal(Pipe::Fix);
             let core = &mut machine.cores[slot];
             core.order.wait(Pipe::S, &delivered);
             core.clock = core.clock.max(core.order.times.moment(Pipe::S).cycles as u64);
@@ -387,7 +412,8 @@ impl MatmulClient {
             // On A2 the request travels through GM, behind the copies that are on their way there.
             let machine = &mut *self.core.machine();
             let pipe = if machine.chip.arch == Arch::Dav3510 { Pipe::S } else { Pipe::Mte3 };
-            let sent = machine.cores[slot].order.signal(pipe);
+            let mut sent = machine.cores[slot].order.signal(pipe);
+            sent.include(&machine.cores[slot].order.signal(Pipe::S));
             machine.cores[cube].order.wait(Pipe::S, &sent);
         }
         self.swap_memories();

@@ -7,7 +7,7 @@ use super::traversal::{self, Position};
 use super::{CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
 use crate::chip::{ACCUMULATOR_BYTES, Memory, Pipe, Role};
 use crate::clock::{Cost, Moment};
-use crate::fault::Fault;
+use crate::fault::{Fault, Origin};
 use crate::isa::{
     Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder,
     Spoiled, Start,
@@ -118,6 +118,20 @@ impl Engine {
             MatmulSetting::Tail(_) => {}
             MatmulSetting::End => self.result = None,
         }
+    }
+
+    /// An asynchronous computation passes all of this core's C through `area`. Here the blocks go straight to the
+    /// kernel, so at its start the area is only marked as overwritten.
+    pub fn spoil_staging(&self, area: GmAddr) {
+        let Progress { extents: [m, n, _], iterations: 0 } = self.progress else { return };
+        let bytes = m * n * self.config.output.size();
+        let writes = [area.operand(Span::run(0, bytes))];
+        let machine = &mut *self.core.machine();
+        let site = machine.cores[self.core.slot].site(Call::Fixpipe);
+        let instruction = Instruction::new(Call::Fixpipe, Pipe::Fix, &[], &writes, Cost::Nothing);
+        machine.execute(self.core.slot, &instruction, |machine| {
+            machine.fill(site, &writes[0], &[(0, 0..bytes, Origin::Staging)]);
+        });
     }
 
     /// Computes the next block of C over all of K. Returns false when there is none.

@@ -31,10 +31,10 @@ pub(super) struct Protocol {
     pub number: usize,
     /// The tiling's `isBias`.
     pub expects_bias: bool,
-    /// `SetWorkspace` has given it somewhere to stage blocks.
-    pub has_staging: bool,
-    /// What `WaitIterateAll` has yet to wait for.
-    pub signals: VecDeque<Signal>,
+    /// Where `SetWorkspace` has told it to stage blocks.
+    pub staging: Option<Address>,
+    /// The signals that the cube core sends and that nothing has waited for yet, each with the call that asked for it.
+    pub signals: VecDeque<(Signal, Site)>,
     /// The first call of the next computation that `SetOrgShape` has to precede.
     first_operand: Option<Site>,
 }
@@ -81,15 +81,15 @@ impl Protocol {
 
     /// On A2, `Iterate<false>` writes its blocks to the address that `SetWorkspace` has given.
     pub fn check_staging(&self, issuer: &mut Issuer) {
-        if !self.has_staging && issuer.arch() == Arch::Dav2201 && is_client(issuer) {
+        if self.staging.is_none() && issuer.arch() == Arch::Dav2201 && is_client(issuer) {
             issuer.refuse(Fault::NoStaging);
         }
     }
 
-    /// `WaitIterateAll`.
+    /// `WaitIterateAll`, or the wait of a synchronous `IterateAll`. Either takes the oldest signal.
     pub fn wait(&mut self, issuer: &mut Issuer) {
         match self.signals.pop_front() {
-            Some(signal) => {
+            Some((signal, _)) => {
                 let core = issuer.core();
                 core.order.wait(Pipe::S, &signal);
                 core.clock = core.clock.max(core.order.times.moment(Pipe::S).cycles as u64);
@@ -97,7 +97,13 @@ impl Protocol {
             None if is_client(issuer) => issuer.report(Fault::UnsignalledWait),
             None => {}
         }
-        issuer.end();
+    }
+
+    /// For the end of the kernel.
+    pub fn check_end(&mut self, issuer: &mut Issuer) {
+        if let Some((_, site)) = self.signals.pop_back() {
+            issuer.machine.report_at(site, Fault::Discouraged(Discouraged::UnawaitedSignal));
+        }
     }
 }
 

@@ -58,6 +58,7 @@ pub enum Call {
     RegistMatmul,
     Iterate,
     GetTensorC,
+    IterateAll,
     WaitIterateAll,
     /// GM to L1.
     #[strum(serialize = "DataCopy (ND to NZ)")]

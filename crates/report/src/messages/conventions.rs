@@ -1,7 +1,7 @@
 //! Breaches of the library's conventions: the data cache, event ids, the order of Matmul's calls, and the workspace.
 
 use ascend_device::TPosition;
-use ascend_device::record::{AccessKind, CacheHazard, Discouraged, Overrun, Race, WorkspaceFault};
+use ascend_device::record::{AccessKind, CacheHazard, Call, Discouraged, Overrun, Race, WorkspaceFault};
 use ascend_finding::text::{Grouped, Text, text};
 use ascend_finding::{Code, Finding, Severity};
 
@@ -27,15 +27,15 @@ pub(super) fn data_cache(hazard: CacheHazard, race: &Race, is_certain: bool) -> 
         ),
         (CacheHazard::Unflushed, _) => text!(
             "{second} the 64-byte cache line of {what}, which {first} has dirtied ({before}). Writing that line back can undo it.",
-            "{second} {what} 所在的 64 字节 Cache Line，而 {first}（{before}）已改写过这一行，它写回时可能覆盖本次写入。"; second, what, before
+            "{second} {what}所在的 64 字节 Cache Line，而 {first}（{before}）已改写过这一行，它写回时可能覆盖本次写入。"; second, what, before
         ),
         (CacheHazard::Stale, _) => text!(
             "{second} a cache line that this core loaded before {first} changed {what} ({before}), so it may hold the old values.",
-            "{second}的 Cache Line 是本核在 {first}（{before}）改写 {what} 之前加载的，其中可能仍是旧值。"; second, what, before
+            "{second}的 Cache Line 是本核在 {first}（{before}）改写 {what}之前加载的，其中可能仍是旧值。"; second, what, before
         ),
         (CacheHazard::UnorderedStore, _) => text!(
             "{second} the 64-byte cache line of {what}, with nothing to make it wait for {first} ({before}). The compiler adds no wait for this store.",
-            "{second} {what} 所在的 64 字节 Cache Line 时，没有任何同步保证 {first}（{before}）已经完成；编译器不会为这种写入自动插入同步。"; second, what, before
+            "{second} {what}所在的 64 字节 Cache Line 时，没有任何同步保证 {first}（{before}）已经完成；编译器不会为这种写入自动插入同步。"; second, what, before
         ),
     };
     let pipe = earlier.pipe.name();
@@ -120,7 +120,8 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
             Text::new("Move it before the first InitBuffer.", "请把它移到第一次 InitBuffer 之前。"),
         ),
         Discouraged::LateOrgShape { after } => {
-            let first = after.call.name();
+            let first =
+                if after.call == Call::SetTail { "SetSingleShape / SetTail" } else { after.call.name() };
             (
                 Code::MatmulOrder,
                 text!("SetOrgShape comes after {first}.", "SetOrgShape 出现在 {first} 之后。"),
@@ -142,6 +143,17 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
             );
             (Code::MatmulOrder, message, hint)
         }
+        Discouraged::UnawaitedSignal => (
+            Code::MatmulOrder,
+            Text::new(
+                "The kernel ends with a signal of IterateAll that nothing has waited for. Until then each wait returns one call too early.",
+                "核函数结束时仍有 IterateAll 的完成信号无人等待；在此之前，每次等待都会提前一次调用返回。",
+            ),
+            Text::new(
+                "Call WaitIterateAll once for each IterateAll that has waitIterateAll = true.",
+                "每次 waitIterateAll = true 的 IterateAll，都要对应调用一次 WaitIterateAll。",
+            ),
+        ),
         Discouraged::UnplannedBias => (
             Code::MatmulOrder,
             Text::new(
@@ -217,7 +229,7 @@ pub(super) fn unsignalled_wait() -> Finding {
 
 pub(super) fn no_staging() -> Finding {
     Finding::new(
-        Code::QueueMisuse,
+        Code::BadAccess,
         Text::new(
             "Iterate<false> comes before SetWorkspace. On A2 and A3 the cube core stages its blocks there, so it would write to a null address.",
             "在 SetWorkspace 之前调用了 Iterate<false>。在 A2、A3 上 Cube 核要把结果暂存在那里，因此会写入空地址。",

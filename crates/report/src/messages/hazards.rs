@@ -1,6 +1,6 @@
 //! Faults that a serial run hides: races, never-written bytes and flags.
 
-use ascend_device::record::{AccessKind, Call, FlagFault, Line, Origin, Party, Race, Use};
+use ascend_device::record::{AccessKind, Call, FlagFault, Line, Origin, Party, Race, Role, Use};
 use ascend_device::{HardEvent, Pipe};
 use ascend_finding::text::{Grouped, Text, plural, text};
 use ascend_finding::{Code, Finding};
@@ -49,7 +49,7 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
     let call = earlier.site.step + 1;
     let message = text!(
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",
-        "{second} {what} 时，没有任何同步保证{first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before
+        "{second} {what} 时，没有任何同步保证 {first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before
     );
     let hint = if race.parties.iter().any(|party| party.site.call == Call::Dereference) {
         text!(
@@ -86,7 +86,14 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
             "{tensor} 中共有 {twice} 个元素被重复写入。"
         ),
     };
-    let hint = if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
+    let [one, other] = race.parties.map(|party| party.site.instance);
+    let is_with_own_cube = one.block == other.block && (one.role == Role::Cube || other.role == Role::Cube);
+    let hint = if cfg!(feature = "source") && is_with_own_cube {
+        Text::new(
+            "After IterateAll<false>, call WaitIterateAll before C is read or an operand is changed. Before a Matmul call, finish the copies that write its operands.",
+            "IterateAll<false> 之后，读取 C 或改写操作数之前须调用 WaitIterateAll；调用 Matmul 之前，写入其操作数的搬运须已完成。",
+        )
+    } else if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
         Text::new(
             "A scalar store writes back its whole 64-byte cache line. Give each core a line of its own, or write with DataCopyPad.",
             "标量写入会写回整条 64 字节的 Cache Line。请让每个核独占一条，或改用 DataCopyPad 写出。",
@@ -122,6 +129,10 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
                 "第 {line} 行的 {call} 用作临时空间而覆盖的区域"
             )
         }
+        Origin::Staging => Text::new(
+            "the area of SetWorkspace, which Matmul has overwritten",
+            "已被 Matmul 覆盖的 SetWorkspace 区域",
+        ),
         Origin::Padding => Text::new("padding that holds no set value", "内容不确定的填充区"),
     };
     let message = match reaches {
@@ -183,8 +194,8 @@ pub(super) fn flag(event: HardEvent, id: u8, fault: FlagFault) -> Finding {
                 "同步标志 {flag} 不存在：该芯片只有 {ids} 个事件 ID，从 0 开始编号。"
             ),
             Text::new(
-                "Take the id from AllocEventID or FetchEventID, and leave some free: each queued or freed buffer holds one.",
-                "请通过 AllocEventID 或 FetchEventID 获取 ID，并留出余量：每块已入队或已释放的缓冲都会占用一个。",
+                "Take the id from AllocEventID or FetchEventID, and leave some free: each queued or freed buffer holds one, as does each AllocEventID until ReleaseEventID.",
+                "请通过 AllocEventID 或 FetchEventID 获取 ID，并留出余量：每块已入队或已释放的缓冲都会占用一个，AllocEventID 取得的 ID 在 ReleaseEventID 之前也一直被占用。",
             ),
         ),
         FlagFault::SetTwice => (

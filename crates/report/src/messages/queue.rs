@@ -8,8 +8,8 @@ use super::{core, event_name, place};
 use crate::wording::list;
 
 pub(super) const FEWER_BUFFERS: Text = Text::new(
-    "Use fewer buffers: two for each queue are enough for double buffering.",
-    "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。",
+    "Use fewer buffers: two for each queue are enough for double buffering. FreeAllEvent gives back the ids of a queue that is done.",
+    "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。用完的队列可用 FreeAllEvent 归还其事件 ID。",
 );
 
 pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Finding {

@@ -209,8 +209,8 @@ fn scratch_overlap(call: &str, place: ScratchPlace, tensor: &str) -> (Code, Text
                     "{call} 没有传入临时缓冲，因此使用栈空间。栈紧接在 TPipe 的缓冲之后，从 UB 的第 {start} 字节开始，与它在 {tensor} 中的操作数重叠。"
                 ),
                 Text::new(
-                    "The stack knows nothing of static tensors. With those, pass a sharedTmpBuffer.",
-                    "栈空间不会避开静态 Tensor。使用静态 Tensor 时，请传入 sharedTmpBuffer。",
+                    "The stack knows only the latest TPipe: not static tensors, nor another TPipe's buffers. With those, pass a sharedTmpBuffer.",
+                    "栈空间只避开最新一个 TPipe 的缓冲，不会避开静态 Tensor 或其他 TPipe 的缓冲。这两种情况下，请传入 sharedTmpBuffer。",
                 ),
             )
         }

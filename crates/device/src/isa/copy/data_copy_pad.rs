@@ -126,8 +126,9 @@ impl DataCopyPad {
             return issuer.at_most("dstStride", dst_stride, in_gm);
         }
         // On the 950 a burst may start as far back as the one before it did.
-        let steps_back = issuer.arch() == Arch::Dav3510 && src_stride.wrapping_neg() <= len;
-        if !steps_back {
+        if issuer.arch() == Arch::Dav3510 && src_stride.cast_signed() < 0 {
+            issuer.at_most("-srcStride", src_stride.wrapping_neg(), len)?;
+        } else {
             issuer.at_most("srcStride", src_stride, in_gm)?;
         }
         issuer.at_most("dstStride", dst_stride, in_ub)

@@ -30,6 +30,12 @@ fn is_overtaken(read: &Region, written: &Region, per_repeat: u64) -> bool {
     from.start < to.end && to.start < from.end && (1..(from.end - from.start).div_ceil(own_step)).any(meets)
 }
 
+/// Whether a destination starts inside a source, and so runs ahead of it.
+fn starts_within(written: &Region, read: &Region) -> bool {
+    let from = read.hull();
+    (from.start + 1..from.end).contains(&written.hull().start)
+}
+
 impl Unit<'_> {
     /// For a call that allows no overlap at all. `in_repeat` gives the parts of `read` and `written` that one of the
     /// `lanes`' repeats has. Published kernels get away with an overlap in which no repeat overtakes another.
@@ -90,6 +96,9 @@ impl Unit<'_> {
             self.check_first_repeat(inputs, lanes, written)?;
         } else if let Some(read) = reads.iter().find(|read| is_overtaken(read, written, lanes.per_repeat)) {
             self.report(Fault::OperandOverlap(self.name_of(read)));
+        } else if let Some(read) = reads.iter().find(|read| starts_within(written, read)) {
+            // The page has this rule only for the mask forms, which the count forms come down to.
+            self.breach(Breach::PartialOverlap(self.name_of(read)), Harm::Unproven)?;
         }
         Some(())
     }
