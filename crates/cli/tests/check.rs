@@ -1,6 +1,7 @@
 //! `check`, and include folders.
 #![cfg(not(target_arch = "wasm32"))]
 
+#[allow(dead_code, reason = "the program is for the tests that run one")]
 mod support;
 
 use serde_json::Value;
@@ -29,7 +30,7 @@ fn nothing_is_run() {
 
 #[test]
 fn all_errors_are_told_in_both_languages() {
-    let source = kernel("", "int a = missing;\nint b = (1 + ;\nfloat* p = y;\ny[0] = a;");
+    let source = kernel("", "int a = missing;\nint b = 1 + ;\nfloat* p = y;\ny[0] = a;");
     let report = checked("", &source);
     assert_eq!(report["status"], "invalid");
     assert_eq!(lines(&report), [5, 6, 7], "{report}");

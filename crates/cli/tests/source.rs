@@ -105,9 +105,9 @@ fn a_sample_passes_only_if_something_verified_it() {
 }
 
 #[test]
-fn a_source_may_have_256_files_and_its_last_has_places() {
-    let header = |number: usize| (format!("h{number:03}.h"), &b"// Nothing.\n"[..]);
-    let mut files: Vec<_> = (0..255).map(header).collect();
+fn a_source_may_have_4096_files_and_its_last_has_places() {
+    let header = |number: usize| (format!("h{number:04}.h"), &b"// Nothing.\n"[..]);
+    let mut files: Vec<_> = (0..4095).map(header).collect();
     files.push(("k.asc".into(), b"__global__ __vector__ void k(__gm__ float* z)\n{\n    z[100] = 1;\n}"));
     let project = folder(&files.iter().map(|(name, bytes)| (&**name, *bytes)).collect::<Vec<_>>());
     let root = || {

@@ -44,10 +44,10 @@ __TRANSFORM(add_const, const T)
 __TRANSFORM(add_volatile, volatile T)
 __TRANSFORM(add_cv, const volatile T)
 __TRANSFORM(add_pointer, remove_reference_t<T>*)
-__TRANSFORM(add_lvalue_reference, T&)
-template <> struct add_lvalue_reference<void> : __Type<void> {};
-__TRANSFORM(add_rvalue_reference, T&&)
-template <> struct add_rvalue_reference<void> : __Type<void> {};
+template <class T, class = void> struct __References { typedef T __lvalue, __rvalue; };
+template <class T> struct __References<T, decltype(void((__Type<T&>*)0))> { typedef T &__lvalue, &&__rvalue; };
+__TRANSFORM(add_lvalue_reference, typename __References<T>::__lvalue)
+__TRANSFORM(add_rvalue_reference, typename __References<T>::__rvalue)
 template <class T> struct __Decayed : conditional<__is_function(T), T*, remove_cv_t<T>> {};
 template <class T, size_t n> struct __Decayed<T[n]> : __Type<T*> {};
 template <class T> struct __Decayed<T[]> : __Type<T*> {};

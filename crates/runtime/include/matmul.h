@@ -27,12 +27,14 @@ namespace AscendC {
 using ::CubeFormat;
 using ::LayoutMode;
 
-template <TPosition position, CubeFormat layout, class Element, bool isTransposed = false,
+template <TPosition position, CubeFormat order, class Element, bool isTransposed = false,
           LayoutMode batches = LayoutMode::NONE, bool isShared = false, TPosition source = TPosition::GM>
 struct MatmulType {
     typedef Element T;
     static constexpr TPosition pos = position;
-    static constexpr CubeFormat format = layout;
+    static constexpr CubeFormat format = order;
+    static constexpr LayoutMode layout = batches;
+    static constexpr TPosition srcPos = source;
     static constexpr bool isTrans = isTransposed, ibShare = isShared,
                           __is_batch = batches != LayoutMode::NONE;
 };

@@ -355,12 +355,18 @@ struct OpAttrDef {
         __set_attribute_default(__index, values, count);
         return *this;
     }
+    template <class T>
+    OpAttrDef& __is_list(const std::vector<T>& all) {
+        T* values = new T[all.size()];
+        std::copy(all.begin(), all.end(), values);
+        return __is(true, values, all.size());
+    }
     OpAttrDef& AttrType(Option option) { return *this; }
 #define __ATTRIBUTE_KIND(Name, T) \
     OpAttrDef& Name() { return __is<T>(false); } \
     OpAttrDef& Name(T value) { return __is(false, &value, 1); } \
     OpAttrDef& List##Name() { return __is<T>(true); } \
-    OpAttrDef& List##Name(std::vector<T> all) { return __is(true, all.data(), all.size()); }
+    OpAttrDef& List##Name(std::vector<T> all) { return __is_list(all); }
     __ATTRIBUTE_KIND(Int, int64_t)
     __ATTRIBUTE_KIND(Float, float)
     __ATTRIBUTE_KIND(Bool, bool)

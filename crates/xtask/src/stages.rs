@@ -101,7 +101,7 @@ fn no_std(shell: &Shell) -> Result<Outcome> {
                 .map(|name| format!("--config=profile.dev.package.ascend-{name}.opt-level=0")),
         )
         .args(
-            ["base", "compiler", "syntax", "vm"]
+            ["base", "sema", "syntax", "vm"]
                 .map(|name| format!("--config=profile.dev.package.cxx-{name}.opt-level=0")),
         )
         .run()?;

@@ -26,7 +26,8 @@ impl Checker {
             let first_variable = self.variables.len();
             let result = self.new_local();
             self.bodies.push(BodyState::new(Some(function), result));
-            let body = self.apart(self[function].home, |this| this.function_body(function));
+            let body =
+                self.apart(self[function].home, |this| this.deeper(8, |this| this.function_body(function)));
             let body = body.or_else(|failure| self.failed_body(function, &failure).map(Some));
             self.bodies.pop();
             self.trail = trail;

@@ -10,6 +10,7 @@ use super::Checker;
 use super::entity::{Entity, Lazy, ScopeId};
 use super::failure::{Failure, Result};
 use super::lookup::{Bases, Binding, Found, ScopeKind, Sight, Want};
+use crate::types::ClassId;
 
 /// Names of the standard that the headers may lack: those of `std`, and the global ones and keywords.
 const STD_NAMES: &str = include_str!("../../include/std_names.txt");
@@ -56,6 +57,14 @@ impl Checker {
         if let Some(failure) = self.out_of_sight(word, qualifier) {
             return failure;
         }
+        // A member that we could not read may declare it.
+        let unknown_flaw =
+            |class: ClassId| self[class].flaw.clone().filter(|flaw| matches!(flaw, Failure::Unknown(_)));
+        if let Some(flaw) =
+            self.scopes.classes_around(qualifier.unwrap_or(self.context.scope)).find_map(unknown_flaw)
+        {
+            return flaw;
+        }
         let nearest = self.nearest(&text, qualifier);
         if is_foreign && self.may_be_real(&text, qualifier, nearest.is_some()) {
             return self.lacking(word.at, &text);
@@ -83,8 +92,10 @@ impl Checker {
         let in_std = qualifier.is_some_and(|scope| self.reaches_std(scope));
         let uses_std = || self.scopes.enclosing(self.context.scope).any(|scope| self.reaches_std(scope));
         let has_prefix = dialect.real_prefixes.iter().any(|prefix| text.starts_with(prefix));
+        // The list has what the vendor's namespace declares, but not all of the namespaces inside it.
         let is_listed_whole = qualifier.is_some_and(|scope| {
-            self.scopes.enclosing(scope).any(|it| matches!(self.scopes[it].kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace))
+            let namespace = &self.scopes[self.scopes.namespace_around(scope)];
+            matches!(namespace.kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace)
         });
         let may_be_foreign =
             self.has_unread_names || (self.options.has_foreign_headers && !self.context.side.is_device());

@@ -44,6 +44,12 @@ fn commands(text: &str) -> Vec<(String, Vec<String>)> {
     let mut characters = text.chars();
     while let Some(c) = characters.next() {
         match c {
+            // Inside a word, as in NAME="text", the quotes are part of it.
+            '"' if word.ends_with('=') => {
+                word.push('"');
+                word.extend(characters.by_ref().take_while(|c| *c != '"'));
+                word.push('"');
+            }
             '"' => {
                 word.extend(characters.by_ref().take_while(|c| *c != '"'));
                 words.push(core::mem::take(&mut word));

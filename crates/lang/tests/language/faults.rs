@@ -229,6 +229,8 @@ fn explosions_end_within_their_budget() {
         "constexpr int f() { while (true) {} return 0; }\nint main() { int a[f()]; }",
         "template <int n> struct R { static constexpr int v = R<n + 1>::v; };\nint main() { return R<0>::v; }",
         "template <long n> void f() { f<2 * n>(); f<2 * n + 1>(); }\nint main() { f<1>(); }",
+        "template <int n> auto f() { return f<n + 1>(); }\nint main() { return f<0>(); }",
+        "template <int n> struct S { int v = S<n + 1>{}.v; };\nint main() { S<0> s; }",
         "template <class T> struct W { W<W<T>> inner; };\nint main() { W<int> w; }",
     ];
     assert_faults(&cases.map(|case| (case, OverBudget, "")), str::to_string);

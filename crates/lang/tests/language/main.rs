@@ -4,6 +4,7 @@ mod against_gcc;
 mod cases;
 mod faults;
 mod fuzz;
+mod headers;
 
 use std::rc::Rc;
 

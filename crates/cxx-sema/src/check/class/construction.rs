@@ -139,7 +139,7 @@ impl Checker {
             function: self.context.function,
         };
         self.scopes.bind(scope, sym::THIS, Binding::new(Entity::Alias(Rc::new(this)), 0));
-        self.deeper(4, |this| {
+        self.deeper(10, |this| {
             this.in_scope(scope, |this| {
                 this.context.declaring = declarator.word().symbol;
                 let init = this.init(&declarator.initializer)?;

@@ -175,7 +175,10 @@ impl Checker {
         } else {
             !self[class].virtuals.is_empty()
         };
+        // A member that could not be declared has been reported, and deletes nothing.
+        let is_flawed = self[class].flaw.is_some();
         let result = steps.map(|steps| match steps {
+            None if is_flawed => Defaulted::Trivial,
             None => Defaulted::Deleted,
             Some(steps) if steps.iter().any(|step| step.has(&|node| matches!(node, Node::Call(..)))) => {
                 Defaulted::Memberwise

@@ -75,7 +75,7 @@ impl Checker {
             let (home, name) = match self.types.shape(ty).clone() {
                 Shape::Class(class) if !associated.classes.contains(&class) => {
                     if direct.iter().any(|it| self.types.pointee(*it).unwrap_or(*it).plain() == ty.plain())
-                        && self[class].origin.is_some()
+                        && (self[class].origin.is_some() || self.is_in_std(self[class].home))
                     {
                         self.complete(class, word.at)?;
                     }

@@ -1,0 +1,36 @@
+//! Ascend C's headers are C++ to g++ too, over the machine's own standard library.
+
+use std::process::Command;
+
+use ascend_device::Arch;
+use ascend_runtime::headers::{self, Header};
+
+/// Stands in for what is built into our compiler.
+const BUILT_IN: &str = include_str!("built_in.h");
+
+fn assert_accepted(name: &str, macros: &str, parts: &[Header]) {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("headers-{name}.cpp"));
+    let text: String = parts.iter().map(Header::source).collect();
+    std::fs::write(&path, [BUILT_IN, macros, &text].concat()).expect("the folder is for tests to write in");
+    let output = Command::new(std::env::var("CXX").unwrap_or("g++".into()))
+        .args(["-std=c++17", "-w", "-fsyntax-only"])
+        .arg(&path)
+        .output()
+        .expect("these tests need g++, or another C++ compiler in CXX");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn gcc_accepts_those_of_a_program() {
+    use headers::{ACL, BITS, KERNEL, LIBRARY, MATMUL, PLATFORM, TILERS, TILING, TYPES, VECTOR};
+    let parts = [TYPES, KERNEL, TILING, VECTOR, LIBRARY, BITS, MATMUL, PLATFORM, TILERS, ACL];
+    for arch in [Arch::Dav2201, Arch::Dav3510] {
+        assert_accepted(arch.name(), &headers::architecture_macros(arch), &parts);
+    }
+}
+
+#[test]
+fn gcc_accepts_those_of_an_operators_host() {
+    use headers::{OPERATOR, PLATFORM, TILERS, TILING, TYPES};
+    assert_accepted("host", "", &[TYPES, TILING, PLATFORM, TILERS, OPERATOR]);
+}
