@@ -1,9 +1,10 @@
 //! The compact form: operations on a stack of values, with variables in a frame of bytes.
 
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::IntrinsicId;
 use cxx_base::Position;
+use cxx_base::diagnostic::Diagnostic;
 
 use crate::{Binary, Builtin, Scalar};
 
@@ -59,8 +60,6 @@ pub enum Op {
     /// Distances count from the next operation.
     Jump(i32),
     JumpIfZero(i32),
-    /// Does nothing. A jump may land on it, so it keeps what precedes it from being merged with what follows.
-    Join,
     /// `arguments → result`. Every call leaves a result, also that of a void function.
     Call(FunctionId, u8),
     /// `arguments function → result`
@@ -76,6 +75,8 @@ pub enum Op {
     Statement(Option<u32>),
     /// The end of a function that has to return a value.
     MissingReturn,
+    /// Stands for code that could not be compiled. The number is that of one of [`Routine::faults`].
+    Fault(u32),
     /// A branch that is never taken, or a variable of an enclosing function, which there is no way to reach.
     Unreachable,
 }
@@ -93,6 +94,7 @@ pub struct Routine {
     pub function: Option<FunctionId>,
     pub code: Vec<Instruction>,
     pub frame_bytes: u32,
+    pub faults: Vec<Rc<Diagnostic>>,
 }
 
 impl Routine {

@@ -322,7 +322,7 @@ impl Thread {
                     continue;
                 }
                 Op::Statement(variables) if self.is_watched => return Err(Exit::Statement(variables)),
-                Op::Join | Op::Statement(_) => continue,
+                Op::Statement(_) => continue,
                 Op::Call(function, count) => return Ok(Some((function, count, false))),
                 Op::CallPointer(count) => {
                     return match Pointer::from_bits(self.values.last().map_or(0, |callee| callee.bits)) {
@@ -344,6 +344,10 @@ impl Thread {
                 Op::Attribute(_) => 0.into(),
                 Op::Return => return Ok(None),
                 Op::MissingReturn => return Err(Exit::Trapped(Trap::MissingReturn)),
+                Op::Fault(number) => {
+                    let fault = routine.faults.get(number as usize).cloned();
+                    return Err(Exit::Trapped(fault.map_or(Trap::Unreachable, Trap::Uncompiled)));
+                }
                 Op::Unreachable => return Err(Exit::Trapped(Trap::Unreachable)),
             };
             self.values.push(result);

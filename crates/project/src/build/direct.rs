@@ -7,12 +7,12 @@ use ascend_device::{DType, Device, GmAddr, Launch};
 use ascend_runtime::host::{Acl, Launched, Services};
 use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index};
 use cxx_base::diagnostic::{Diagnostic, Result, say};
-use cxx_compiler::{KernelName, Unit};
+use cxx_sema::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
 use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
 
-use super::Project;
 use super::units::Compiled;
+use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::main_program::Main;
 use crate::parameters::{role_of, tiling_struct};
@@ -62,15 +62,20 @@ impl Project<'_> {
             .transpose()?;
         let mut example = match settled.filter(|kernel| self.gives_everything(&unit.entry(*kernel))) {
             Some(_) => None,
+            None if self.purpose == Purpose::Check => None,
             None => self.example(unit, named.as_ref()),
         };
         let launched = example.as_ref().map(|example| example.launched.kernel.function);
         let function = match (settled.or(launched), &named) {
             (Some(function), _) => function,
-            (None, Some(named)) => unit.kernel_instance(named, &self.template_arguments(named, &[])?)?,
-            (None, None) => return Err(self.choose_entry()),
+            (None, Some(named)) => {
+                let arguments =
+                    self.template_arguments(named, &[]).or_else(|open| unit.check().and(Err(open)))?;
+                unit.kernel_instance(named, &arguments)?
+            }
+            (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
         };
-        let built = unit.build(function);
+        let built = self.build(unit, function);
         let kernel = unit.entry(function);
         let executable = compiled.executable();
         self.interface.entry.clone_from(&kernel.full_name);
@@ -107,7 +112,9 @@ impl Project<'_> {
             chip: self.request.chip,
             files: self.files.clone(),
         };
-        self.settle_tensors(&program, example.as_ref());
+        if self.purpose == Purpose::Run {
+            self.settle_tensors(&program, example.as_ref());
+        }
         Ok(program)
     }
 
