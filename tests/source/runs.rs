@@ -251,3 +251,12 @@ fn a_sweep_runs_the_source_s_own_tiling_function() {
         assert_eq!(Search::new(&even, &goal).finish().status, status);
     }
 }
+
+#[test]
+fn each_compile_error_is_a_finding_on_its_own_line() {
+    let text =
+        "#include \"kernel_operator.h\"\n__global__ __vector__ void k()\n{\n    one();\n    other();\n}\n";
+    let report = run(&link(text, ""));
+    let errors = report.findings.iter().filter(|finding| finding.code == Code::CompileError);
+    assert!(errors.map(|finding| finding.locations[0].line).eq([4, 5]));
+}

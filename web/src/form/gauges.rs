@@ -14,7 +14,7 @@ const THINNEST: f64 = 1.5;
 pub fn Gauges() -> impl IntoView {
     let app = use_app();
     view! {
-        <section id="gauges">
+        <section id="gauges" hidden=move || app.with_plan(|plan| plan.gauges.is_empty()) == Some(true)>
             <h2>{t("On-chip memory of one core", "单核片上存储")}</h2>
             {move || app.with_plan(|plan| plan.gauges.iter().map(gauge).collect_view())}
         </section>

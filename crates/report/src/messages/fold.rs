@@ -1,8 +1,8 @@
-//! A report has one finding for each code. This folds the repeats into the first.
+//! A report has one finding for each code, apart from the compiler's errors. This folds the repeats into the first.
 
 use alloc::vec::Vec;
 
-use ascend_finding::{Finding, Location};
+use ascend_finding::{Code, Finding, Location};
 use ascend_spec::order::sort_by_number;
 
 const MOST_LOCATIONS: usize = 8;
@@ -11,7 +11,8 @@ const MOST_LOCATIONS: usize = 8;
 pub fn fold(mut findings: Vec<Finding>) -> Vec<Finding> {
     sort_by_number(&mut findings, |finding| (finding.severity as u128) << 32 | finding.code as u128);
     findings.dedup_by(|later, first| {
-        let repeats = later.code == first.code;
+        // Each of the compiler's errors is a mistake of its own, with its own notes.
+        let repeats = later.code == first.code && later.code != Code::CompileError;
         if repeats {
             first.message = first.message.then(&later.message);
             first.hint = first.hint.then_once(&later.hint);
