@@ -54,6 +54,7 @@ fn only_what_exists_is_unsupported() {
     for (before, body, status) in [
         ("", "MrgSort4(t, t, t);", "unsupported"),
         ("", "SetZero(t);", "invalid"),
+        ("", "switch (GetBlockIdx()) { case 0: int x = 1; case 1: break; }", "invalid"),
         ("", "Max(t, t, 0.0f, 8);", "invalid"),
         ("", "DataCopy(t, t, 8, 8);", "invalid"),
         ("", "TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 1, 32);", "invalid"),
@@ -70,6 +71,7 @@ fn the_rules_of_device_code_depend_on_the_chip() {
     for (body, refusing, accepting) in [
         ("half a = y[0]; y[0] = a + a;", "chip=910B1", "chip=950"),
         ("y[0] = y[0] * 100.0;", "chip=950", "chip=910B1"),
+        ("y[0] = *(__gm__ bfloat16_t*)y;", "chip=910B1", "chip=950"),
         ("uint32_t n = 1; y[0] = (float)n;", "chip=910B1", "chip=950"),
         ("LocalTensor<float> t; Subs(t, t, 1.0f, 8);", "chip=910B1", "chip=950"),
     ] {

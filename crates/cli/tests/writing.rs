@@ -91,7 +91,7 @@ fn a_program_may_change_its_own_data_and_write_the_same_result_again() {
 fn a_run_that_does_not_start_leaves_the_old_files() {
     let work = folder(&[
         ("bad.asc", b"__global__ __vector__ void k() { return 1; }"),
-        ("lacking.asc", b"__global__ __vector__ void k() { AscendC::Fixpipe(); }"),
+        ("lacking.asc", b"__global__ __vector__ void k(AscendC::Nd2NzParams copy) {}"),
         ("t.json", b"old"),
         ("t.cpp", b"old"),
     ]);

@@ -229,14 +229,25 @@ impl Expr {
         if self.bits().is_some() {
             return next;
         }
-        let Self { ty, category, at, .. } = next;
-        Self { node: Node::Sequence(Box::new([self, next])), ty, category, at }
+        next.wrapped(|next| Node::Sequence(Box::new([self, next])))
     }
 
     /// Holds this scalar in `local` while `body` is evaluated.
     pub fn held_during(self, local: LocalId, body: Self) -> Self {
-        let Self { ty, category, at, .. } = body;
-        Self { node: Node::Let(local, Box::new([self, body])), ty, category, at }
+        body.wrapped(|body| Node::Let(local, Box::new([self, body])))
+    }
+
+    /// A node that ends in evaluating this. A bit-field stays outermost, as whoever uses it must see its place.
+    fn wrapped(self, wrap: impl FnOnce(Self) -> Node) -> Self {
+        let Self { ty, category, at, .. } = self;
+        let node = match self.node {
+            Node::BitField { unit, shift, width } => {
+                let unit = Self { ty: unit.ty, category: unit.category, at, node: wrap(*unit) };
+                Node::BitField { unit: Box::new(unit), shift, width }
+            }
+            _ => wrap(self),
+        };
+        Self { node, ty, category, at }
     }
 
     pub fn assigned(self, value: Self, at: Position) -> Self {

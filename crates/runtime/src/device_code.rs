@@ -53,6 +53,13 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                 ),
             )
         }
+        DeviceUse::Conversion { from: Scalar::Bf16, to: Scalar::F32, .. } if is_on(&[Arch::Dav2201]) => (
+            say!(
+                "Huawei's compiler cannot convert a `bfloat16_t` scalar to `float` for this chip.",
+                "华为的编译器无法在该芯片上把 `bfloat16_t` 标量转换为 `float`。"
+            ),
+            say!("Use `ToFloat`, or `Cast` on the tensor.", "请使用 `ToFloat`，或对 Tensor 使用 `Cast`。"),
+        ),
         DeviceUse::StandardFunction(name @ ("min" | "max" | "sqrtf")) if is_on(&[Arch::Dav3510]) => (
             say!(
                 "The standard library's `{name}` is a host function, and device code for this chip cannot call it.",

@@ -79,6 +79,12 @@ impl Checker {
                 self.declare_template(headers, declaration, access)
             }
             Declaration::Instantiation(inner) => match &**inner {
+                // Its members are then there for other units to link to.
+                Declaration::Simple { tag: Some(Tag::Class(class)), .. } => {
+                    let found = self.resolve(&class.name, Want::Type)?.found;
+                    let ty = self.type_of_found(&found, &class.name.last)?;
+                    self.require_complete(ty, class.name.last.word.at)
+                }
                 Declaration::Simple { declarators, .. } => {
                     declarators.iter().filter(|it| it.prototype().is_some()).try_for_each(|declarator| {
                         self.specialize_function(declarator)

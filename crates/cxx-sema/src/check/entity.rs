@@ -123,6 +123,10 @@ pub struct Global {
     pub is_defined: bool,
     /// The namespace or class that it is a member of.
     pub home: ScopeId,
+    /// One of its declarations says `extern`.
+    pub is_extern: bool,
+    /// Those of the variable template that it is an instance of.
+    pub arguments: Option<Arguments>,
     pub storage: Lazy<Stored>,
 }
 

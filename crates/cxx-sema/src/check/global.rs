@@ -24,6 +24,8 @@ impl Checker {
     pub(super) fn new_global(&mut self, written: Written, home: ScopeId, is_defined: bool) -> GlobalId {
         self.globals.push(Global {
             name: written.declarator.word(),
+            is_extern: written.declarator.specifiers.is_extern,
+            arguments: None,
             written,
             is_defined,
             home,
@@ -67,7 +69,16 @@ impl Checker {
                 return Err(self.redeclared(word, self[global].name.at));
             }
             Some(global) => {
-                self[global] = Global { name: word, written, is_defined: true, home, storage: Lazy::Waiting };
+                let is_extern = self[global].is_extern || specifiers.is_extern;
+                self[global] = Global {
+                    name: word,
+                    written,
+                    is_defined: true,
+                    home,
+                    is_extern,
+                    arguments: None,
+                    storage: Lazy::Waiting,
+                };
                 global
             }
             None if qualifier.is_some() => return Err(self.matches_no_declaration(word, scope)),

@@ -7,10 +7,13 @@ use alloc::{format, string::String, vec::Vec};
 use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::tree::Word;
 use cxx_vm::FunctionId;
+use hashbrown::HashSet;
 
 use super::Checker;
-use super::entity::{GlobalId, Stored};
+use super::entity::{GlobalId, ScopeId, Stored};
 use super::failure::Result;
+use super::lookup::ScopeKind;
+use crate::types::{Argument, ClassId, Shape};
 
 impl Checker {
     fn link_name(&mut self, function: FunctionId) -> Option<String> {
@@ -18,12 +21,82 @@ impl Checker {
         let parameters = self.spell_types(&ty.parameters);
         // The host sees no address spaces.
         let parameters = parameters.replace(&format!("{} ", self.dialect.keywords.global_memory), "");
+        let own = self[function].origin.iter().flat_map(|origin| origin.1.iter().cloned());
+        let mentioned = own.chain(ty.parameters.iter().copied().map(Argument::Type)).collect();
         Some(format!(
-            "{}{}({parameters}){:?}",
+            "{}{}({parameters}){:?}{}",
             self.path(self[function].home),
             self.full_function_name(function),
-            ty.qualifiers
+            ty.qualifiers,
+            self.homes(self[function].home, mentioned)
         ))
+    }
+
+    /// Where the classes in some arguments, and in those of the classes around `scope`, are declared. Their spelling
+    /// does not say.
+    fn homes(&self, scope: ScopeId, mut pending: Vec<Argument>) -> String {
+        let arguments_of =
+            |class: ClassId| self[class].origin.iter().flat_map(|origin| origin.1.iter().cloned());
+        pending.extend(self.scopes.classes_around(scope).flat_map(arguments_of));
+        let mut seen = HashSet::new();
+        let mut homes = String::new();
+        while let Some(argument) = pending.pop() {
+            match argument {
+                Argument::Pack(elements) => pending.extend(elements.iter().cloned()),
+                Argument::Type(ty) => match *self.types.shape(ty) {
+                    Shape::Pointer(inner) | Shape::Reference(inner, _) | Shape::Array(inner, _) => {
+                        pending.push(Argument::Type(inner))
+                    }
+                    Shape::Class(class) if seen.insert(class) => {
+                        let home = self[class].home;
+                        homes += &match self.scopes[home].kind {
+                            ScopeKind::Block => format!(" {:?}", self[class].name.at),
+                            _ => format!(" {}", self.path(home)),
+                        };
+                        pending.extend(arguments_of(class));
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        homes
+    }
+
+    /// The function whose address stands for this one in all units.
+    pub(super) fn addressed(&mut self, function: FunctionId) -> FunctionId {
+        let at = self[function].name.at;
+        if !self.scopes.has_several_units() || !at.is_users() || self.is_internal(function) {
+            return function;
+        }
+        if let Some(defined) = self.linked_function(function) {
+            return defined;
+        }
+        let key = self.link_name(function).map(|name| format!("{name} {at:?}"));
+        key.map_or(function, |key| *self.program.addressed.entry(key).or_insert(function))
+    }
+
+    /// Whether this unit has a definition for an instance.
+    fn can_instantiate(&mut self, function: FunctionId) -> bool {
+        self[function].definition.is_some()
+            || self.definition_of_instance(function).is_ok_and(|it| it.is_some())
+    }
+
+    /// The same instance in a unit that has specialised or instantiated it.
+    fn linked_instance(&mut self, function: FunctionId) -> Option<FunctionId> {
+        if !self.scopes.has_several_units() || self.can_instantiate(function) {
+            return None;
+        }
+        let name = self.link_name(function)?;
+        let symbol = self[function].name.symbol;
+        self.work += self.functions.len() as u64 / 8;
+        (0..self.functions.len() as u32).map(FunctionId).find(|other| {
+            self[*other].name.symbol == symbol
+                && self.is_instantiated(*other)
+                && !self.is_internal(*other)
+                && self.link_name(*other).as_ref() == Some(&name)
+                && self.can_instantiate(*other)
+        })
     }
 
     fn is_internal(&self, function: FunctionId) -> bool {
@@ -33,8 +106,11 @@ impl Checker {
 
     /// The definition, in another unit or at another level of this one, of a function that is only declared.
     pub(super) fn linked_function(&mut self, function: FunctionId) -> Option<FunctionId> {
-        if self[function].definition.is_some() || self[function].origin.is_some() {
+        if self[function].definition.is_some() {
             return None;
+        }
+        if self.is_instantiated(function) {
+            return self.linked_instance(function);
         }
         let name = self.link_name(function)?;
         let others: Vec<FunctionId> = self
@@ -60,6 +136,16 @@ impl Checker {
         exact.or_else(|| others.into_iter().find(|other| is_c(self, *other)))
     }
 
+    fn is_external(&mut self, global: GlobalId) -> bool {
+        let specifiers = &self[global].written.declarator.specifiers;
+        match () {
+            _ if self.scopes.class(self[global].home).is_some() => true,
+            _ if specifiers.is_static => false,
+            _ if specifiers.is_inline || self[global].is_extern => true,
+            _ => !self.storage(global).is_ok_and(|it| self.types.innermost(it.ty).is_const()),
+        }
+    }
+
     pub(super) fn linked_global(&mut self, global: GlobalId) -> Result<Stored> {
         let name = self[global].name;
         let path = self.path(self[global].home);
@@ -68,7 +154,10 @@ impl Checker {
                 && self[*other].name.symbol == name.symbol
                 && self.path(self[*other].home) == path
         };
-        let Some(other) = (0..self.globals.len() as u32).map(GlobalId).find(is_it) else {
+        let namesakes: Vec<GlobalId> = (0..self.globals.len() as u32).map(GlobalId).filter(is_it).collect();
+        let unit = self.scopes.unit(name.index);
+        let own = namesakes.iter().copied().find(|it| self.scopes.unit(self[*it].name.index) == unit);
+        let Some(other) = own.or_else(|| namesakes.into_iter().find(|it| self.is_external(*it))) else {
             let text = self.text(name.symbol);
             return Err(match name.at.is_users() && !self.options.has_foreign_headers {
                 true => self.failure(
@@ -91,17 +180,24 @@ impl Checker {
     pub(super) fn shared_name(&self, global: GlobalId) -> Option<String> {
         let global = &self[global];
         let specifiers = &global.written.declarator.specifiers;
-        let is_one = (specifiers.is_inline
-            && (!specifiers.is_static || self.scopes.class(global.home).is_some()))
+        let is_internal = specifiers.is_static && self.scopes.class(global.home).is_none();
+        let is_one = ((specifiers.is_inline || global.arguments.is_some()) && !is_internal)
             || self.scopes[global.home].is_templated;
-        let is_template =
-            self.scopes[global.written.scope].is_templated && !self.scopes[global.home].is_templated;
-        (self.scopes.has_several_units()
-            && is_one
-            && !is_template
-            && !specifiers.is_constexpr
-            && global.name.at.is_users())
-        .then(|| format!("{}{}", self.path(global.home), self.text(global.name.symbol)))
+        if !self.scopes.has_several_units()
+            || !is_one
+            || specifiers.is_constexpr
+            || !global.name.at.is_users()
+        {
+            return None;
+        }
+        let arguments = global.arguments.as_deref().unwrap_or_default();
+        Some(format!(
+            "{}{}{}{}",
+            self.path(global.home),
+            self.text(global.name.symbol),
+            self.spell_arguments(arguments),
+            self.homes(global.home, arguments.into())
+        ))
     }
 
     /// The same for a static variable of the current function.

@@ -25,6 +25,10 @@ pub struct Program {
     pub kernels: Vec<Entity>,
     /// The functions that have bodies and come from no template, by name.
     pub definitions: HashMap<Symbol, Vec<FunctionId>>,
+    /// The instances that an explicit specialisation has taken from their templates.
+    pub specialized: HashSet<FunctionId>,
+    /// Of the copies that units have of an inline function, the one that gives them all their address.
+    pub addressed: HashMap<String, FunctionId>,
     /// The functions that are still to be compiled.
     pub queue: VecDeque<FunctionId>,
     pub routines: Vec<Option<Rc<Routine>>>,

@@ -154,6 +154,10 @@ impl Checker {
         format!("{}{}", self.function_name(function), arguments.unwrap_or_default())
     }
 
+    pub(super) fn spell_arguments(&self, arguments: &[Argument]) -> String {
+        self.speller().arguments(arguments)
+    }
+
     /// With its class too.
     pub(super) fn qualified_function_name(&self, function: FunctionId) -> String {
         let name = self.full_function_name(function);

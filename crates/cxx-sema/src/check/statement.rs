@@ -296,6 +296,7 @@ impl Checker {
         {
             return Err(self.cannot_convert(&value.into(), Type::INT));
         }
+        self.check_cases_pass_nothing(body)?;
         let local = self.new_local();
         let end = self.new_label();
         out.push(Stmt::Declare(local, self.converted(value, ty)));
@@ -314,6 +315,36 @@ impl Checker {
         }
         out.push(Stmt::Goto(cases.iter().find(|case| case.0.is_none()).map_or(end, |case| case.1), at));
         out.extend([Stmt::Block(body?), Stmt::Label(end)]);
+        Ok(())
+    }
+
+    /// A `case` may not lie in the scope of a variable whose initialiser it passes ([stmt.dcl]/3).
+    fn check_cases_pass_nothing(&self, body: &Statement) -> Result<()> {
+        let StatementKind::Block(statements) = &body.kind else { return Ok(()) };
+        let mut passed = None;
+        for statement in statements {
+            match (&statement.kind, passed) {
+                (StatementKind::Declaration(tree::Declaration::Simple { declarators, .. }), None) => {
+                    let is_initialized = |it: &&alloc::rc::Rc<tree::Declarator>| {
+                        !it.specifiers.is_static && !matches!(it.initializer, tree::Initializer::None)
+                    };
+                    passed = declarators.iter().find(is_initialized).map(|it| it.word());
+                }
+                (StatementKind::Case(_), Some(word)) => {
+                    let name = self.text(word.symbol);
+                    let message = say!(
+                        "A jump to this label passes the initialisation of `{name}`.",
+                        "跳转到此标签会越过 `{name}` 的初始化。"
+                    );
+                    let hint = say!(
+                        "Put braces around the case that declares it.",
+                        "请用花括号括起声明它的那个分支。"
+                    );
+                    return Err(self.invalid(statement.at, message).hint(hint));
+                }
+                _ => {}
+            }
+        }
         Ok(())
     }
 

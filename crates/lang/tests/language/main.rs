@@ -5,6 +5,7 @@ mod cases;
 mod faults;
 mod fuzz;
 mod headers;
+mod units;
 
 use std::rc::Rc;
 

@@ -125,7 +125,8 @@ impl Checker {
             element.plain(),
             at,
         );
-        let step = self.initialize_object(next, rest)?;
+        let step =
+            if count.bits() == Some(given) { Expr::nothing(at) } else { self.initialize_object(next, rest)? };
         if step.has_effects() && self.types.class(self.types.innermost(element)).is_some() {
             let left = held_count.clone().binary(Binary::Subtract, Scalar::U64, size(given, at), at);
             steps.push(Expr::value(Node::Repeat(counter, Box::new([left, step])), Type::VOID, at));

@@ -377,6 +377,7 @@ impl Checker {
             ));
         }
         let ty = self.address_type(function, overloads)?;
+        let function = self.addressed(function);
         self.want_address(function, at);
         Ok(Expr {
             node: Node::Function(function),

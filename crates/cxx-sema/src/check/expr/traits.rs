@@ -27,6 +27,9 @@ impl Checker {
                 Given::Argument(_) => return Err(Failure::Dependent),
             },
         };
+        if matches!(self.types.elements(ty), Some((_, None))) && !self.context.is_substituting {
+            return Err(self.lacking(at, "sizeof(T[n])"));
+        }
         self.require_layout(ty, at)?;
         Ok(self.types.extent(ty))
     }

@@ -284,12 +284,14 @@ fn without_private_names(mut text: &str) -> String {
     while let Some((before, rest)) = text.split_once("__") {
         public += before;
         text = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        // A wrapper such as `__same<T>` stands for its argument.
+        // A wrapper such as `__same<T>` stands for its last argument.
         match text.strip_prefix('<').and_then(|inner| inner.split_once('>')) {
             Some((inner, after)) => {
-                public += inner;
+                public += inner.rsplit(", ").next().unwrap_or(inner);
                 text = after;
             }
+            // Before a parameter's name, a type of our own stands for several of the vendor's.
+            None if text.starts_with(' ') && public.ends_with(", ") => text = &text[1..],
             None => public.push('…'),
         }
     }

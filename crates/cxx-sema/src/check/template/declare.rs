@@ -82,7 +82,12 @@ impl Checker {
             );
         }
         if header.is_empty() {
-            return self.specialize_function(declarator).map(drop);
+            let function = self.specialize_function(declarator)?;
+            let is_first = self.program.specialized.insert(function);
+            if is_first && !matches!(declarator.definition, Definition::Body(_) | Definition::Deleted) {
+                self[function].definition = None;
+            }
+            return Ok(());
         }
         self.declare_function_template(header, declarator, access)
     }

@@ -303,6 +303,7 @@ impl Checker {
         let Subject::Variable(declarator) = form.subject else { return Err(Failure::Dependent) };
         let scope = self.bind_header(&form.header, &bound, form.scope);
         let global = self.new_global(Written { declarator, scope }, self[template].home, true);
+        self[global].arguments = Some(key.1.clone());
         self.instances.insert(key, Ok(Entity::Global(global)));
         Ok(global)
     }

@@ -22,6 +22,9 @@ impl Checker {
         &mut self,
         function: FunctionId,
     ) -> Result<Option<Written>> {
+        if self.program.specialized.contains(&function) {
+            return Ok(None);
+        }
         let origin = self[function].origin.clone();
         let outside = match self[function].owner {
             Some(class) => self.outside_members(class, self[function].name.symbol)?,
