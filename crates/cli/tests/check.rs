@@ -20,7 +20,12 @@ fn checked(keys: &str, source: &str) -> Value {
 }
 
 fn lines(report: &Value) -> Vec<u64> {
-    report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["line"].as_u64()).collect()
+    report["findings"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|finding| finding["line"].as_u64())
+        .collect()
 }
 
 #[test]

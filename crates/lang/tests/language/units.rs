@@ -19,7 +19,7 @@ fn printed(header: &str, units: &[&str], arguments: &str) -> String {
     };
     let mut run = main.start(Device::new(chip()), Box::new(NoFiles));
     assert!(run.advance(1 << 20));
-    run.printed().into()
+    run.printed()
 }
 
 #[test]
