@@ -59,6 +59,7 @@ fn only_what_exists_is_unsupported() {
     for (before, body, status) in [
         ("", "MrgSort4(t, t, t);", "unsupported"),
         ("", "SetZero(t);", "invalid"),
+        ("struct S { __aicore__ S() {} __aicore__ S(S other) {} };", "S a; S b = a;", "invalid"),
         ("", "switch (GetBlockIdx()) { case 0: int x = 1; case 1: break; }", "invalid"),
         ("", "Max(t, t, 0.0f, 8);", "invalid"),
         ("", "DataCopy(t, t, 8, 8);", "invalid"),

@@ -311,7 +311,14 @@ impl Checker {
                         ..Request::new(constructor_word(at), &operands)
                     },
                 )?;
-                self.construct(class, constructor, operands, at)
+                if self.signature(constructor.function)?.ty.parameters.first() == Some(&ty.plain()) {
+                    let message = say!(
+                        "A copy constructor must take its argument by reference.",
+                        "拷贝构造函数必须以引用方式接受实参。"
+                    );
+                    return Err(self.invalid(self[constructor.function].name.at, message));
+                }
+                self.deeper(4, |this| this.construct(class, constructor, operands, at))
             }
             None => self.convert_by_function(value, ty.plain(), Explicit::Forbidden),
         }
