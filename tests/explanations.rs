@@ -187,6 +187,6 @@ fn a_stopped_run_can_be_stepped_to_its_fault() {
     let (steps, _) = steps("scheme=even&tileLength=128&bufferNum=5", 0, StepsFrom::Step(0));
     assert_eq!(
         steps.last().map(|step| (step.call.as_str(), step.faults[0].0)),
-        Some(("pipe.InitBuffer(inQueueY)", Code::QueueMisuse))
+        Some(("inQueueX.FreeTensor()", Code::QueueMisuse))
     );
 }

@@ -161,7 +161,7 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); pipe.InitBuffer(buffer, 32);",
         ),
         Code::SystemWorkspace => in_matmul(
-            "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); workspace[0] = 1;",
+            "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); GetSysWorkSpacePtr()[0] = 1;",
             "REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm); GetUserWorkspace(workspace)[0] = 1;",
         ),
         Code::PathRefused => in_main(

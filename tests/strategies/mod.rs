@@ -14,11 +14,12 @@ pub fn automatic_add() -> impl Strategy<Value = String> {
     let dtypes = select(vec!["float", "half", "int32", "int16", "bfloat16", "int8"]);
     (chips(|_| true), dtypes, prop_oneof![0..300_u32, 0..300_000_u32], any::<u32>()).prop_map(
         |(chip, dtype, length, seed)| {
-            let dtype = if chip.arch != Arch::Dav3510 && ["bfloat16", "int8"].contains(&dtype) {
-                "half"
-            } else {
-                dtype
+            let is_lacking = match dtype {
+                "bfloat16" | "int8" => chip.arch != Arch::Dav3510,
+                "int16" => chip.arch == Arch::Dav1001,
+                _ => false,
             };
+            let dtype = if is_lacking { "half" } else { dtype };
             format!("kernel=add&chip={}&dtype={dtype}&shape={length}&seed={seed}", chip.name)
         },
     )

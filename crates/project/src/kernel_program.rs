@@ -33,9 +33,7 @@ pub enum Argument {
 /// What a kernel's workspace parameter points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WorkspacePart {
-    /// The start of the allocation, as with `__kfc_workspace__`.
-    System,
-    /// Behind the system's part, as an operator's does.
+    /// Behind the system's part, as an operator's does, and one with `__kfc_workspace__`.
     User,
     /// It depends on the build. It is given the start, and may use all that follows.
     Unsaid,

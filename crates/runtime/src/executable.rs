@@ -26,8 +26,8 @@ pub struct Executable {
 #[derive(Clone, Copy, Debug)]
 pub struct ParameterRole {
     pub is_workspace: bool,
-    /// It has `__kfc_workspace__`, and so points at the system's part. One that only has the name may be meant for a
-    /// build with `HAVE_WORKSPACE`, which passes the user's part.
+    /// It has `__kfc_workspace__`, and so points at the user's part, as Huawei's samples rely on. One that only has the
+    /// name does so only in a build with `HAVE_WORKSPACE`.
     pub is_marked_workspace: bool,
     pub is_tiling: bool,
     /// What its type says that its tensor holds.

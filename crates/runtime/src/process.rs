@@ -141,7 +141,7 @@ impl Process {
         launch.stream = launched.stream;
         let mut invocation =
             Invocation::new(executable.image.clone(), kernel.function, self.acl.services.journal.clone());
-        for (parameter, passed) in kernel.parameters.iter().zip(launched.arguments) {
+        for (parameter, mut passed) in kernel.parameters.iter().zip(launched.arguments) {
             if let Passed::Bits(bits) = passed
                 && layouts.is_pointer(parameter.layout)
                 && let Pointer::Device { allocation, .. } = Pointer::from_bits(bits)
@@ -152,6 +152,9 @@ impl Process {
                 if role.is_workspace {
                     invocation.workspaces = Workspaces::at(bits, &self.acl.services.chip);
                     self.acl.device.mark_workspace(allocation, role.is_marked_workspace);
+                    if role.is_marked_workspace {
+                        passed = Passed::Bits(invocation.workspaces.user);
+                    }
                 }
                 if role.is_workspace || role.is_tiling {
                     self.workspaces.push(allocation);

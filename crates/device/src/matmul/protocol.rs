@@ -122,6 +122,8 @@ pub(super) fn check_registration(issuer: &mut Issuer, workspace: Option<Address>
     if let Some(Address::Gm { allocation, offset }) = workspace
         && let Some(allocation) = issuer.machine.gm.get_mut(allocation as usize)
     {
+        // Given the user's part, it is taken to find the system's before it.
+        let offset = if offset == allocation.system_part { 0 } else { offset };
         bytes = allocation.size.saturating_sub(offset);
         if offset < allocation.system_part && allocation.is_system_part_apart {
             allocation.guard =

@@ -215,7 +215,7 @@ impl Project<'_> {
             let bytes = example.and_then(|example| example.allocation(index)).map(|held| held.1);
             return Ok(Argument::Workspace {
                 bytes: bytes.unwrap_or(self.request.chip.arch.system_workspace() + (16 << 20)),
-                part: if role.is_marked_workspace { WorkspacePart::System } else { WorkspacePart::Unsaid },
+                part: if role.is_marked_workspace { WorkspacePart::User } else { WorkspacePart::Unsaid },
             });
         }
         if is_pointer {
