@@ -4,6 +4,66 @@ typedef __half half, float16_t;
 typedef __bfloat16 bfloat16_t;
 typedef float float32_t;
 
+// The narrow types. Tensors hold them and the cube computes on some, but scalar code has only their bits. The floats
+// are types of their own on the 950 and on the host, and other names for uint8_t elsewhere.
+#define __NARROW_FLOAT(Name) \
+    struct Name { \
+        uint8_t __code; \
+    };
+__NARROW_FLOAT(hifloat8_t)
+__NARROW_FLOAT(float8_e4m3_t)
+__NARROW_FLOAT(float8_e5m2_t)
+__NARROW_FLOAT(float8_e8m0_t)
+__NARROW_FLOAT(float4_e2m1x2_t)
+__NARROW_FLOAT(float4_e1m2x2_t)
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ == 3510
+typedef float8_e4m3_t fp8_e4m3fn_t;
+typedef float8_e5m2_t fp8_e5m2_t;
+typedef float8_e8m0_t fp8_e8m0_t;
+typedef float4_e2m1x2_t fp4x2_e2m1_t;
+typedef float4_e1m2x2_t fp4x2_e1m2_t;
+#else
+typedef uint8_t fp8_e4m3fn_t, fp8_e5m2_t, fp8_e8m0_t, fp4x2_e2m1_t, fp4x2_e1m2_t;
+#endif
+namespace AscendC {
+using ::fp4x2_e1m2_t;
+using ::fp4x2_e2m1_t;
+using ::fp8_e4m3fn_t;
+using ::fp8_e5m2_t;
+using ::fp8_e8m0_t;
+__NARROW_FLOAT(mx_fp8_e4m3_t)
+__NARROW_FLOAT(mx_fp8_e5m2_t)
+__NARROW_FLOAT(mx_fp8_e8m0_t)
+// A variable of it takes a byte. In a tensor two share one, with the first in the lower half.
+struct int4b_t {
+    uint8_t storage;
+    int4b_t() = default;
+    constexpr int4b_t(int32_t value) : storage(value & 15) {}
+    constexpr operator int8_t() const { return (storage ^ 8) - 8; }
+};
+}
+
+// A tensor counts the elements of a 4-bit type in halves of a byte.
+template <class T>
+constexpr uint64_t __bits_in = 8 * sizeof(T);
+template <>
+constexpr uint64_t __bits_in<AscendC::int4b_t> = 4;
+template <>
+constexpr uint64_t __bits_in<float4_e2m1x2_t> = 4;
+template <>
+constexpr uint64_t __bits_in<float4_e1m2x2_t> = 4;
+template <class T>
+constexpr uint64_t __bytes_of(uint64_t count) {
+    return __bits_in<T> == 4 ? count / 2 : count * sizeof(T);
+}
+template <class T>
+constexpr uint64_t __count_in(uint64_t bytes) {
+    return __bits_in<T> == 4 ? bytes * 2 : bytes / sizeof(T);
+}
+// What a plain copy takes the elements for: those of a narrow type are bytes to it.
+template <class T>
+using __Moved = std::conditional_t<__is_class(T) && sizeof(T) == 1, uint8_t, T>;
+
 // The two ways in which the 950 computes Sin and Cos. Their host side takes these too.
 namespace AscendC {
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };

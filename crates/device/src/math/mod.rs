@@ -2,12 +2,14 @@
 //! summation, and one bit pattern for NaN.
 
 mod convert;
+pub(crate) mod cube_inputs;
 mod elementwise;
 mod estimate;
 pub(crate) mod functions;
 mod mmad;
 mod mmad_int8;
 mod number;
+pub(crate) mod quant;
 mod vectors;
 
 use alloc::vec::Vec;
