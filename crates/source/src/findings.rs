@@ -286,6 +286,32 @@ pub(crate) fn of_formula(key: &str, error: Error, names: Names, output: &TensorS
                 .then(&shapes),
             )
         }
+        Error::Concatenate(left, right) => {
+            let left = show(&left);
+            let right = show(&right);
+            let problem = text!(
+                "the shapes {left} and {right} differ along more than the axis that joins them.",
+                "形状 {left} 与 {right} 在拼接轴以外的轴上不一致。"
+            );
+            (problem, shapes)
+        }
+        Error::Subscript => (
+            Text::new(
+                "a subscript is a whole number, or a slice whose step is not 0.",
+                "下标须为整数，或步长不为 0 的切片。",
+            ),
+            Text::new(
+                "To pick by a tensor, write take(x, indices, axis=0).",
+                "若要按张量取值，请写作 take(x, indices, axis=0)。",
+            ),
+        ),
+        Error::Index(index, extent) => (
+            text!(
+                "index {index} is outside an axis of {extent}.",
+                "下标 {index} 超出了长度为 {extent} 的轴。"
+            ),
+            shapes,
+        ),
         Error::Axis(axis, shape) => {
             let shape = show(&shape);
             (text!("the shape {shape} has no axis {axis}.", "形状 {shape} 没有第 {axis} 轴。"), shapes)

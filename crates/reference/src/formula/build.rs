@@ -60,6 +60,17 @@ impl Stream {
         self
     }
 
+    /// Appends `count` axes of extent 1.
+    pub fn with_axes_after(mut self, count: usize) -> Self {
+        for operation in &mut self.operations {
+            if let Operation::Load(view) = operation {
+                view.axes.extend(core::iter::repeat_n((1, 0), count));
+            }
+        }
+        self.shape.extend(core::iter::repeat_n(1, count));
+        self
+    }
+
     /// Gives every operand the stream's own axes. One that it is broadcast along has no stride.
     fn align(&mut self) {
         for operation in &mut self.operations {
@@ -156,15 +167,23 @@ impl Builder {
         if elements(&shape) != total || shape.len() > MAX_RANK {
             return Err(Error::Reshape(stream.shape, shape));
         }
-        let stream = stream.prepared();
-        let origin = match &stream.operations[..] {
-            [Operation::Load(View { of, axes })] if axes[..] == [(total, 1)] => *of,
-            _ => {
-                self.push(Step::Fill(stream), shape.clone())?;
-                Origin::Kept(self.steps.len() - 1)
-            }
-        };
-        Ok(Stream::load(origin, shape))
+        Ok(Stream::load(self.whole(stream)?, shape))
+    }
+
+    /// A tensor that holds its elements in order.
+    pub fn whole(&mut self, stream: Stream) -> Result<Origin, Error> {
+        let total = elements(&stream.shape);
+        match &stream.clone().prepared().operations[..] {
+            [Operation::Load(View { of, axes })] if axes[..] == [(total, 1)] => Ok(*of),
+            _ => self.fill(stream).map(Origin::Kept),
+        }
+    }
+
+    /// Running sums along one axis.
+    pub fn accumulate(&mut self, of: Stream, axis: usize) -> Result<Stream, Error> {
+        let shape = of.shape.clone();
+        let extents = [elements(&shape[..axis]), shape[axis], elements(&shape[axis + 1..])];
+        self.push(Step::Accumulate { of: of.prepared(), extents }, shape)
     }
 
     /// Over one axis, or over all. It gives the number of elements in each result too.

@@ -24,7 +24,7 @@ impl Binary {
 impl Stream {
     fn work_per_element(&self) -> u64 {
         let work = |operation: &Operation| match operation {
-            Operation::Unary(_) | Operation::Binary(Binary::Other(_)) => 10,
+            Operation::Unary(_) | Operation::Binary(Binary::Other(_)) | Operation::LookUp { .. } => 10,
             Operation::Round(_) => 4,
             _ => 1,
         };
@@ -36,7 +36,7 @@ impl Step {
     /// How many pieces it has, and the work of each.
     fn pieces(&self) -> (u64, u64) {
         match self {
-            Self::Fill(stream) | Self::Reduce { of: stream, .. } => {
+            Self::Fill(stream) | Self::Reduce { of: stream, .. } | Self::Accumulate { of: stream, .. } => {
                 (elements(&stream.shape).div_ceil(PIECE as u64), PIECE as u64 * stream.work_per_element())
             }
             Self::Matmul(product) => product.pieces(),
@@ -105,7 +105,9 @@ impl Evaluation {
             Step::Fill(stream) if is_last => {
                 self.bytes.reserve_exact((elements(&stream.shape) * self.formula.output.size()) as usize);
             }
-            Step::Fill(stream) => self.current.reserve_exact(elements(&stream.shape) as usize),
+            Step::Fill(stream) | Step::Accumulate { of: stream, .. } => {
+                self.current.reserve_exact(elements(&stream.shape) as usize)
+            }
             Step::Reduce { with, extents: [outer, _, inner], .. } => {
                 let start = match with {
                     Reduction::Sum => 0.0,
@@ -150,6 +152,15 @@ impl Evaluation {
                     if along == length {
                         (along, outer) = (0, outer + 1);
                     }
+                }
+            }
+            &Step::Accumulate { ref of, extents: [_, length, inner] } => {
+                let count = self.stream(of, first);
+                for (position, &value) in (first..).zip(&self.stack[0][..count]) {
+                    let is_first = (position / inner).is_multiple_of(length);
+                    let sum =
+                        if is_first { value } else { self.current[(position - inner) as usize] + value };
+                    self.current.push(sum);
                 }
             }
             Step::Matmul(product) => {
@@ -199,6 +210,15 @@ impl Evaluation {
                     }
                     height -= 2;
                 }
+                (&Operation::LookUp { of, count: length }, [.., top]) => {
+                    for value in &mut top[..count] {
+                        if (0.0..length as f64).contains(value) {
+                            self.read(of, *value as usize, 0, core::slice::from_mut(value));
+                        } else {
+                            *value = f64::NAN;
+                        }
+                    }
+                }
                 _ => unreachable!("an operation follows its operands"),
             }
         }
@@ -214,18 +234,23 @@ impl Evaluation {
             });
             let (row, rest) =
                 values.split_at_mut((length - index % length).min(values.len() as u64) as usize);
-            let first = first as usize;
-            let step = step as usize;
-            match view.of {
-                Origin::Input(input) => {
-                    numbers::load(self.formula.inputs[input], &self.inputs[input], first, step, row)
-                }
-                Origin::Kept(kept) => {
-                    row.iter_mut().enumerate().for_each(|(n, to)| *to = self.kept[kept][first + n * step]);
-                }
-            }
+            self.read(view.of, first as usize, step as usize, row);
             index += row.len() as u64;
             values = rest;
+        }
+    }
+
+    /// Fills `row` with every `step`th element from `first` on.
+    fn read(&self, of: Origin, first: usize, step: usize, row: &mut [f64]) {
+        let positions = (0..).map(|n| first + n * step);
+        match of {
+            Origin::Input(input) => {
+                numbers::load(self.formula.inputs[input], &self.inputs[input], first, step, row)
+            }
+            Origin::Kept(kept) => {
+                row.iter_mut().zip(positions).for_each(|(to, at)| *to = self.kept[kept][at])
+            }
+            Origin::Position => row.iter_mut().zip(positions).for_each(|(to, at)| *to = at as f64),
         }
     }
 }

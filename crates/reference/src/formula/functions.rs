@@ -6,6 +6,7 @@ use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 use ascend_device::DType;
 
 use super::build::Builder;
+use super::index::Triangle;
 use super::{Binary, Error, Operation, Reduction, Stream};
 
 type Unary = fn(f64) -> f64;
@@ -74,8 +75,10 @@ const BINARY: &[(&str, Dyadic, Option<f64>)] = &[
     ("elu", |x, alpha| if x < 0.0 { alpha * libm::expm1(x) } else { x }, Some(1.0)),
 ];
 
-const OTHERS: &str =
-    "where clip clamp sum prod mean var max min softmax log_softmax matmul transpose reshape";
+const OTHERS: &str = "where clip clamp sum prod mean var max min argmax argmin cumsum softmax log_softmax matmul \
+                      transpose reshape concatenate cat take take_along_axis tril triu arange";
+
+pub(super) const CONCATENATE_USAGE: &str = "([x, y], axis=0)";
 
 /// The name of every function. Those of the types, which round to that type, come last.
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -114,8 +117,16 @@ pub(super) struct Call {
     pub options: Vec<(String, Stream)>,
 }
 
-fn whole(operand: &Stream) -> Option<i64> {
+pub(super) fn whole(operand: &Stream) -> Option<i64> {
     operand.as_constant().filter(|value| libm::trunc(*value) == *value).map(|value| value as i64)
+}
+
+/// With no axis, NumPy works along the flattened tensor.
+fn along(builder: &mut Builder, x: Stream, axis: Option<i64>) -> Result<(Stream, usize), Error> {
+    match axis {
+        Some(axis) => x.axis(axis).map(|axis| (x, axis)),
+        None => Ok((builder.reshape(x, &[-1])?, 0)),
+    }
 }
 
 impl Call {
@@ -140,8 +151,35 @@ impl Call {
                 let [x, y] = self.exactly("(x, y) | (x, axis=-1, keepdims=1)")?;
                 x.combine(Binary::Other(if name == "max" { maximum } else { minimum }), y)
             }
-            "sum" | "prod" | "mean" | "var" | "max" | "min" | "softmax" | "log_softmax" => {
-                self.reduce(builder)
+            "sum" | "prod" | "mean" | "var" | "max" | "min" | "argmax" | "argmin" | "softmax"
+            | "log_softmax" => self.reduce(builder),
+            "cumsum" => {
+                const USAGE: &str = "(x, axis=-1)";
+                let axis = self.number(1, &["axis", "dim"], USAGE)?;
+                let [x] = self.exactly(USAGE)?;
+                let (x, axis) = along(builder, x, axis)?;
+                builder.accumulate(x, axis)
+            }
+            "take" => {
+                const USAGE: &str = "(x, indices, axis=0)";
+                let axis = self.number(2, &["axis", "dim"], USAGE)?;
+                let [x, indices] = self.exactly(USAGE)?;
+                let (x, axis) = along(builder, x, axis)?;
+                builder.take(x, indices, axis)
+            }
+            "take_along_axis" => self.take_along_axis(builder),
+            "concatenate" | "cat" => self.concatenate(builder),
+            "tril" | "triu" => {
+                const USAGE: &str = "(x, k=0)";
+                let diagonal = self.number(1, &["k", "diagonal"], USAGE)?.unwrap_or(0);
+                let side = if name == "tril" { Triangle::Lower } else { Triangle::Upper };
+                self.exactly(USAGE).and_then(|[x]| x.triangle(side, diagonal))
+            }
+            "arange" => {
+                const USAGE: &str = "(8)";
+                let [count] = self.exactly(USAGE)?;
+                let count = whole(&count).and_then(|count| u32::try_from(count).ok());
+                Ok(Stream::positions(vec![count.ok_or(Error::Arguments(name, USAGE))?.into()]))
             }
             "matmul" => self.exactly("(a, b)").and_then(|[a, b]| builder.matmul(a, b)),
             "transpose" => self.transpose(),
@@ -173,6 +211,42 @@ impl Call {
         let mut operands = self.operands.into_iter();
         let found = operands.next().zip(operands.map(|operand| whole(&operand)).collect());
         found.filter(|_| self.options.is_empty()).ok_or(Error::Arguments(self.name, usage))
+    }
+
+    /// Takes out the whole number that is the last operand, at `place`, or that has one of `names`.
+    fn number(&mut self, place: usize, names: &[&str], usage: &'static str) -> Result<Option<i64>, Error> {
+        let named = self.options.iter().position(|(name, _)| names.contains(&name.as_str()));
+        let given = match named {
+            Some(at) => Some(self.options.remove(at).1),
+            None if self.operands.len() == place + 1 => self.operands.pop(),
+            None => None,
+        };
+        given.map(|it| whole(&it).ok_or(Error::Arguments(self.name.clone(), usage))).transpose()
+    }
+
+    fn take_along_axis(mut self, builder: &mut Builder) -> Result<Stream, Error> {
+        const USAGE: &str = "(x, indices, axis=-1)";
+        let axis = self.number(2, &["axis", "dim"], USAGE)?.unwrap_or(-1);
+        let name = self.name.clone();
+        let [x, indices] = self.exactly(USAGE)?;
+        if indices.shape.len() != x.shape.len() {
+            return Err(Error::Arguments(name, USAGE));
+        }
+        let axis = x.axis(axis)?;
+        builder.take_along(x, indices, axis)
+    }
+
+    fn concatenate(mut self, builder: &mut Builder) -> Result<Stream, Error> {
+        // A number cannot be one of the parts, so it is the axis.
+        let parts = self.operands.iter().take_while(|operand| operand.as_constant().is_none()).count();
+        let axis = self.number(parts, &["axis", "dim"], CONCATENATE_USAGE)?.unwrap_or(0);
+        let mut parts = self.operands.into_iter();
+        let first = parts
+            .next()
+            .filter(|_| self.options.is_empty())
+            .ok_or(Error::Arguments(self.name, CONCATENATE_USAGE))?;
+        let axis = first.axis(axis)?;
+        parts.try_fold(first, |joined, part| builder.concatenate(joined, part, axis))
     }
 
     fn transpose(self) -> Result<Stream, Error> {
@@ -213,6 +287,8 @@ impl Call {
             "prod" => Reduction::Product,
             "max" => Reduction::Max,
             "min" => Reduction::Min,
+            "argmax" => return builder.position_of(Reduction::Max, x, axis, keeps_axes),
+            "argmin" => return builder.position_of(Reduction::Min, x, axis, keeps_axes),
             "mean" => return mean(builder, x, keeps_axes),
             "var" => {
                 let x = builder.shared(x)?;

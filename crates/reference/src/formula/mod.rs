@@ -6,6 +6,7 @@
 mod build;
 mod evaluate;
 mod functions;
+mod index;
 mod matmul;
 mod parse;
 #[cfg(test)]
@@ -46,6 +47,12 @@ pub enum Error {
     Broadcast(Vec<u64>, Vec<u64>),
     /// Two shapes that do not multiply.
     Matmul(Vec<u64>, Vec<u64>),
+    /// Two shapes that differ along more than the axis that they are joined on.
+    Concatenate(Vec<u64>, Vec<u64>),
+    /// A subscript that is no whole number, or a step of zero.
+    Subscript,
+    /// A subscript, and the extent that it is outside.
+    Index(i64, u64),
     /// The axis, and the shape that lacks it.
     Axis(i64, Vec<u64>),
     /// A shape, and one with another number of elements that it should become.
@@ -72,6 +79,11 @@ enum Step {
     Reduce {
         of: Stream,
         with: Reduction,
+        extents: [u64; 3],
+    },
+    /// Running sums along the middle one.
+    Accumulate {
+        of: Stream,
         extents: [u64; 3],
     },
     Matmul(matmul::Product),
@@ -101,6 +113,11 @@ enum Operation {
     Binary(Binary),
     /// The condition, the value where it holds, and the value elsewhere.
     Select,
+    /// The element at a position, of a tensor that has `count`.
+    LookUp {
+        of: Origin,
+        count: u64,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -124,6 +141,8 @@ enum Origin {
     Input(usize),
     /// The result of this step.
     Kept(usize),
+    /// An endless tensor whose elements are their own positions.
+    Position,
 }
 
 fn elements(shape: &[u64]) -> u64 {

@@ -4,11 +4,12 @@ use alloc::{string::String, vec, vec::Vec};
 
 use super::build::Builder;
 use super::functions::{self, Call};
+use super::index::Subscript;
 use super::{Binary, Error, MAX_CHARACTERS, MAX_DEPTH, Names, Operation, Origin, Stream};
 
 const MODULES: [&str; 6] = ["np.", "numpy.", "torch.", "F.", "math.", "std::"];
 /// The longest first.
-const SIGNS: [&str; 10] = ["**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"];
+const SIGNS: [&str; 11] = ["...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"];
 
 pub(super) fn parse(text: &str, names: Names, builder: &mut Builder) -> Result<Stream, Error> {
     if text.len() > MAX_CHARACTERS {
@@ -67,8 +68,10 @@ impl<'a> Parser<'a> {
             is_word(*c)
                 || (is_number && (*c == '.' || ("+-".contains(*c) && rest[..*at].ends_with(['e', 'E']))))
         };
+        if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(*sign)) {
+            return sign;
+        }
         match rest.char_indices().take_while(goes_on).count() {
-            0 if SIGNS.iter().any(|sign| rest.starts_with(sign)) => &rest[..2],
             0 => &rest[..rest.chars().next().map_or(0, char::len_utf8)],
             length => &rest[..length],
         }
@@ -135,22 +138,72 @@ impl<'a> Parser<'a> {
         } else if self.take("not") {
             return Ok(self.nested(|parser| parser.binary(3))?.map(not));
         }
-        let mut base = self.operand()?;
-        // `x.T`, and NumPy's methods: `x.sum(axis=1)`.
-        while self.take(".") {
-            base = match self.next() {
-                "T" => {
-                    let order: Vec<usize> = (0..base.shape.len()).rev().collect();
-                    base.permute(&order)
-                }
-                name => self.call(name, vec![base])?,
-            };
-        }
+        let base = self.with_suffixes()?;
         if self.take("**") {
             base.combine(Binary::Other(libm::pow), self.nested(Self::unary)?)
         } else {
             Ok(base)
         }
+    }
+
+    /// `x[1:]`, `x.T`, and NumPy's methods: `x.sum(axis=1)`.
+    fn with_suffixes(&mut self) -> Result<Stream, Error> {
+        let mut base = self.operand()?;
+        loop {
+            base = if self.take("[") {
+                let subscripts = self.subscripts()?;
+                self.builder.subscript(base, &subscripts)?
+            } else if !self.take(".") {
+                return Ok(base);
+            } else if self.take("T") {
+                let order: Vec<usize> = (0..base.shape.len()).rev().collect();
+                base.permute(&order)
+            } else {
+                let name = self.next();
+                self.call(name, vec![base])?
+            };
+        }
+    }
+
+    /// As far as the closing bracket.
+    fn subscripts(&mut self) -> Result<Vec<Subscript>, Error> {
+        let mut subscripts = Vec::new();
+        loop {
+            if self.peek() == "..." && subscripts.contains(&Subscript::Rest) {
+                return Err(Error::Unexpected("...".into()));
+            }
+            subscripts.push(self.subscript()?);
+            if !self.take(",") || self.peek() == "]" {
+                return self.expect("]").map(|()| subscripts);
+            }
+        }
+    }
+
+    fn subscript(&mut self) -> Result<Subscript, Error> {
+        if self.take("...") {
+            return Ok(Subscript::Rest);
+        } else if self.take("None") {
+            return Ok(Subscript::NewAxis);
+        }
+        let start = self.index()?;
+        if !self.take(":") {
+            return start.map(Subscript::At).ok_or(Error::Unexpected(self.peek().into()));
+        }
+        let stop = self.index()?;
+        let step = if self.take(":") { self.index()? } else { None };
+        if step == Some(0) {
+            return Err(Error::Subscript);
+        }
+        Ok(Subscript::Slice { start, stop, step: step.unwrap_or(1) })
+    }
+
+    /// A whole number, unless it is left out.
+    fn index(&mut self) -> Result<Option<i64>, Error> {
+        if matches!(self.peek(), ":" | "," | "]") {
+            return Ok(None);
+        }
+        let index = self.nested(|parser| parser.binary(1))?;
+        functions::whole(&index).map(Some).ok_or(Error::Subscript)
     }
 
     fn operand(&mut self) -> Result<Stream, Error> {
@@ -183,9 +236,32 @@ impl<'a> Parser<'a> {
         scalar.or(constant).map(Stream::constant).ok_or_else(|| Error::UnknownName(token.into()))
     }
 
+    /// `[x, y]` or `(x, y)`.
+    fn list(&mut self) -> Result<Vec<Stream>, Error> {
+        let end = match self.next() {
+            "[" => "]",
+            "(" => ")",
+            _ => return Err(Error::Arguments("concatenate".into(), functions::CONCATENATE_USAGE)),
+        };
+        let mut items = Vec::new();
+        while !self.take(end) {
+            items.push(self.nested(Self::expression)?);
+            if self.peek() != end {
+                self.expect(",")?;
+            }
+        }
+        Ok(items)
+    }
+
     fn call(&mut self, name: &str, operands: Vec<Stream>) -> Result<Stream, Error> {
         let mut call = Call { name: name.to_ascii_lowercase(), operands, options: Vec::new() };
         self.expect("(")?;
+        if matches!(call.name.as_str(), "concatenate" | "cat") {
+            call.operands.extend(self.list()?);
+            if self.peek() != ")" {
+                self.expect(",")?;
+            }
+        }
         while !self.take(")") {
             let before = self.rest;
             let word = String::from(self.next());

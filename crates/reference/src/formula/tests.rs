@@ -82,6 +82,53 @@ fn shapes_follow_numpy() {
     assert_eq!(evaluate("row", &[2, 3]), Ok(vec![-2.0, -1.0, 0.0, -2.0, -1.0, 0.0]));
 }
 
+/// The values are NumPy's.
+#[test]
+fn elements_are_picked_as_in_numpy() {
+    let cases: &[(&str, &[f32])] = &[
+        ("x[1]", &[1.0, 2.0, 3.0]),
+        ("x[:,-1]", &[0.0, 3.0]),
+        ("x[...,1:]", &[-1.0, 0.0, 2.0, 3.0]),
+        ("x[::-1,::2]", &[1.0, 3.0, -2.0, 0.0]),
+        ("x[:,5:-9:-2]", &[0.0, -2.0, 3.0, 1.0]),
+        ("x[:,2:1]", &[]),
+        ("(x+row)[1,2]", &[3.0]),
+        ("x[:,1:].T", &[-1.0, 2.0, 0.0, 3.0]),
+        ("row[:2,None]*row[None,:2]", &[4.0, 2.0, 2.0, 1.0]),
+        ("argmax(x,axis=1)", &[2.0, 2.0]),
+        ("argmin(abs(x))", &[2.0]),
+        ("argmax(x*0,0)", &[0.0; 3]),
+        ("argmin(sqrt(-x),axis=-1)", &[2.0, 0.0]),
+        ("cumsum(x,axis=1)", &[-2.0, -3.0, -3.0, 1.0, 3.0, 6.0]),
+        ("cumsum(x,0)", &[-2.0, -1.0, 0.0, -1.0, 1.0, 3.0]),
+        ("x.cumsum()", &[-2.0, -3.0, -3.0, -2.0, 0.0, 3.0]),
+        ("tril(x)", &[-2.0, 0.0, 0.0, 1.0, 2.0, 0.0]),
+        ("triu(x+5,k=1)", &[0.0, 4.0, 5.0, 0.0, 0.0, 8.0]),
+        ("concatenate([x,column],axis=1)", &[-2.0, -1.0, 0.0, -2.0, 1.0, 2.0, 3.0, -1.0]),
+        ("cat((row[1:],row[:1],row[2:]))", &[-1.0, 0.0, -2.0, 0.0]),
+        ("concatenate([none,x[1:]],0)", &[1.0, 2.0, 3.0]),
+        ("take(x,row,axis=1)", &[-1.0, 0.0, -2.0, 2.0, 3.0, 1.0]),
+        ("take(x,column,0)", &[-2.0, -1.0, 0.0, 1.0, 2.0, 3.0]),
+        ("take(x,arange(2)*4)", &[-2.0, 2.0]),
+        ("take_along_axis(x,column,1)", &[-1.0, 3.0]),
+        ("isnan(take(row,arange(5)))", &[0.0, 0.0, 0.0, 1.0, 1.0]),
+    ];
+    for (text, values) in cases {
+        assert_eq!(evaluate(text, &[values.len() as u64]).as_deref(), Ok(*values), "{text}");
+    }
+    for (text, error) in [
+        ("x[2]", Error::Index(2, 2)),
+        ("x[0,0,0]", Error::Axis(2, vec![2, 3])),
+        ("x[x>0]", Error::Subscript),
+        ("x[::0]", Error::Subscript),
+        ("x[...,...]", Error::Unexpected("...".into())),
+        ("tril(row)", Error::Axis(-2, vec![3])),
+        ("concatenate([x,column])", Error::Concatenate(vec![2, 3], vec![2, 1])),
+    ] {
+        assert_eq!(evaluate(text, &[6]), Err(error), "{text}");
+    }
+}
+
 #[test]
 fn activations_have_their_known_values() {
     for (text, value) in [
@@ -173,6 +220,16 @@ fn no_random_formula_panics() {
         "?",
         ":",
         "é",
+        "[",
+        "]",
+        "x[",
+        "...",
+        "None",
+        "take(",
+        "cumsum(",
+        "argmax(",
+        "tril(",
+        "cat([",
         "**",
     ];
     let mut rng = rand_pcg::Pcg32::new(7, 7);
