@@ -19,6 +19,7 @@ mod library;
 mod main_program;
 mod parameters;
 mod values;
+mod words;
 
 pub use build::{Prepared, Program, prepare};
 pub use flags::FLAGS_FILE;
@@ -26,3 +27,4 @@ pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
 pub use kernel_program::KernelProgram;
 pub use library::Library;
 pub use main_program::{HostRun, MainProgram};
+pub use words::Words;

@@ -15,12 +15,28 @@ pub struct Header {
     text: &'static str,
     /// The intrinsics that it, and those after it, may call.
     group: Option<Group>,
+    /// `None` if every unit of its side reads it.
+    also_wanted_by: Option<&'static [&'static str]>,
 }
 
 impl Header {
     /// One that brings no intrinsics of its own.
     pub const fn plain(text: &'static str) -> Self {
-        Self { text, group: None }
+        Self { text, group: None, also_wanted_by: None }
+    }
+
+    /// One that is read only if the source, or another header that is read, has a name that it alone declares. If it
+    /// adds overloads that can be called without such a name, `also_wanted_by` has words that those calls need.
+    pub const fn on_demand(text: &'static str, also_wanted_by: &'static [&'static str]) -> Self {
+        Self { text, group: None, also_wanted_by: Some(also_wanted_by) }
+    }
+
+    const fn with_group(self, group: Group) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    pub fn also_wanted_by(&self) -> Option<&'static [&'static str]> {
+        self.also_wanted_by
     }
 
     /// Its text, after the declarations that are generated for it.
@@ -40,7 +56,7 @@ pub const TYPES: Header = Header::plain(include_str!("../include/types.h"));
 pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 
 /// A kernel's tensors, queues, copies and synchronisation.
-pub const KERNEL: Header = Header { text: include_str!("../include/kernel.h"), group: Some(Group::Kernel) };
+pub const KERNEL: Header = Header::plain(include_str!("../include/kernel.h")).with_group(Group::Kernel);
 pub const VECTOR: Header = Header::plain(concat!(
     include_str!("../include/vector.h"),
     include_str!("../include/elementwise.h"),
@@ -49,26 +65,23 @@ pub const VECTOR: Header = Header::plain(concat!(
 ));
 pub const LIBRARY: Header =
     Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
-pub const BITS: Header = Header::plain(include_str!("../include/bits.h"));
-pub const MATMUL: Header = Header { text: include_str!("../include/matmul.h"), group: Some(Group::Matmul) };
+pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
+pub const MATMUL: Header = Header::plain(include_str!("../include/matmul.h")).with_group(Group::Matmul);
 
 /// Follows the device's headers. They take pointers into any memory, but the user's code must keep them apart.
 pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");
 
 /// The chip, as host code asks about it.
-pub const PLATFORM: Header =
-    Header { text: include_str!("../include/platform.h"), group: Some(Group::Platform) };
+pub const PLATFORM: Header = Header::plain(include_str!("../include/platform.h")).with_group(Group::Platform);
 /// The host's side of the high-level APIs.
-pub const TILERS: Header = Header {
-    text: concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")),
-    group: Some(Group::Tilers),
-};
-pub const ACL: Header = Header { text: include_str!("../include/acl.h"), group: Some(Group::Acl) };
+pub const TILERS: Header =
+    Header::plain(concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")))
+        .with_group(Group::Tilers);
+pub const ACL: Header = Header::plain(include_str!("../include/acl.h")).with_group(Group::Acl);
 /// The macros of the samples' `data_utils.h`.
-pub const DATA_UTILS: Header = Header::plain(include_str!("../include/data_utils.h"));
+pub const DATA_UTILS: Header = Header::on_demand(include_str!("../include/data_utils.h"), &[]);
 /// An operator's definition, and the context of its tiling function.
-pub const OPERATOR: Header =
-    Header { text: include_str!("../include/operator.h"), group: Some(Group::Operator) };
+pub const OPERATOR: Header = Header::plain(include_str!("../include/operator.h")).with_group(Group::Operator);
 
 /// The functions of a sample's own `data_utils.h` that give way to those of [`ACL`].
 pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];

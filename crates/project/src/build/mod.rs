@@ -23,6 +23,7 @@ use crate::kernel_program::KernelProgram;
 use crate::layout::Layout;
 use crate::library::Library;
 use crate::main_program::{Main, MainProgram, check_request};
+use crate::words::Words;
 
 /// The interface is filled in as far as the project could be read, also when there is no program.
 pub struct Prepared {
@@ -97,6 +98,7 @@ struct Project<'a> {
     /// What the units that have been built need, and we lack.
     gaps: Vec<Diagnostic>,
     files: Rc<[SourceFile]>,
+    words: Words,
     library: &'a Library,
     request: &'a Request,
     interface: Interface,
@@ -116,6 +118,7 @@ impl<'a> Project<'a> {
             purpose,
             gaps: Vec::new(),
             journal: Journal::new(files.clone()),
+            words: Words::of(&files),
             files,
             library,
             request,

@@ -49,8 +49,6 @@ impl Compiled {
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
-        let mentions =
-            |words: &[&str]| self.files.iter().any(|file| words.iter().any(|word| file.text.contains(word)));
         let Parts { has_device, has_host } = parts;
         let is_program = has_host && has_device;
         let headers = [
@@ -67,9 +65,9 @@ impl Project<'_> {
             (has_host, headers::PLATFORM),
             (has_host, headers::TILERS),
             (is_program, headers::ACL),
-            (is_program, Header::plain(standard::FSTREAM)),
-            (is_program && mentions(&["data_utils.h"]), headers::DATA_UTILS),
-            (has_host && (!has_device || mentions(&["TILING_DATA_DEF"])), headers::OPERATOR),
+            (is_program, Header::on_demand(standard::FSTREAM, &[])),
+            (is_program, headers::DATA_UTILS),
+            (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
         let macros = if parts.has_device {
             headers::architecture_macros(self.request.chip.arch)
@@ -80,7 +78,8 @@ impl Project<'_> {
         if let Some(file) = self.joined {
             files.to_mut()[file].text = one_side(&self.files[file].text, !parts.has_device);
         }
-        let mut preprocessor = self.library.read(macros, &headers, &files, &include_folders(&self.files))?;
+        let mut preprocessor =
+            self.library.read(macros, &headers, &self.words, &files, &include_folders(&self.files))?;
         preprocessor.read_text(generated)?;
         for (name, value) in &self.request.defines {
             preprocessor.predefine(name, value)?;

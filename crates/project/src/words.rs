@@ -1,0 +1,107 @@
+//! The tokens of some text, for what has to be decided before it can be compiled. A comment decides nothing.
+
+use alloc::{collections::BTreeSet, rc::Rc, vec::Vec};
+
+use ascend_runtime::DIALECT;
+use cxx_base::SourceFile;
+use cxx_syntax::{Symbols, Token, lex};
+
+/// A set of identifiers and literals.
+pub struct Words {
+    symbols: Symbols,
+    /// By symbol.
+    is_present: Vec<bool>,
+}
+
+impl Words {
+    /// A file whose comment is never closed has none, and the compiler will say so.
+    pub fn of(files: &[SourceFile]) -> Self {
+        let mut symbols = Symbols::new(&DIALECT);
+        let mut is_present = Vec::new();
+        for token in files.iter().flat_map(|file| lex(&file.text, 0, &mut symbols).unwrap_or_default()) {
+            let index = token.symbol.index();
+            is_present.resize(is_present.len().max(index + 1), false);
+            is_present[index] = true;
+        }
+        Self { symbols, is_present }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.symbols.find(word).is_some_and(|symbol| self.is_present.get(symbol.index()) == Some(&true))
+    }
+}
+
+/// The names that a built-in header declares and uses.
+pub struct Outline {
+    /// At namespace scope. It may have a few more, such as template parameters with defaults.
+    pub declared: BTreeSet<Rc<str>>,
+    pub used: BTreeSet<Rc<str>>,
+}
+
+impl Outline {
+    pub fn of(text: &str) -> Self {
+        let mut symbols = Symbols::new(&DIALECT);
+        let tokens = lex(text, 0, &mut symbols).unwrap_or_default();
+        let names = |tokens: Vec<&Token>| {
+            tokens.iter().filter(|it| it.is_name()).map(|it| symbols.text(it.symbol).clone()).collect()
+        };
+        Self { declared: names(declared(&tokens, &symbols)), used: names(tokens.iter().collect()) }
+    }
+}
+
+fn declared<'a>(tokens: &'a [Token], symbols: &Symbols) -> Vec<&'a Token> {
+    let text = |at: usize| tokens.get(at).map_or("", |token| symbols.text(token.symbol));
+    let mut found = Vec::new();
+    // For each open bracket, whether what it holds is at namespace scope.
+    let mut brackets: Vec<bool> = Vec::new();
+    let mut opens_scope = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let before = text(at.wrapping_sub(1));
+        let after = text(at + 1);
+        match text(at) {
+            "namespace" | "extern" => opens_scope = true,
+            "enum" => opens_scope = !matches!(after, "class" | "struct"),
+            ";" => opens_scope = false,
+            "{" => brackets.push(core::mem::take(&mut opens_scope)),
+            "(" => {
+                opens_scope = false;
+                // The headers' own macros stamp out declarations.
+                brackets.push(before.starts_with("__") && !before.contains(char::is_lowercase));
+            }
+            "}" | ")" => drop(brackets.pop()),
+            _ if before == "define" => found.push(token),
+            _ if brackets.iter().all(|is_scope| *is_scope) => {
+                let is_introduced = matches!(before, "struct" | "class" | "union" | "enum" | "namespace");
+                if is_introduced || matches!(after, "(" | ")" | "=" | "[" | "{" | "}" | "," | ";") {
+                    found.push(token);
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_has_the_names_at_namespace_scope() {
+        let outline = Outline::of(
+            "#define MACRO 1
+            namespace space {
+            enum Plain { FIRST, LAST };
+            enum class Scoped { HIDDEN };
+            struct Params { int field; };
+            constexpr int LIMIT = 4;
+            inline void Call(Other parameter) { int local = Used(); }
+            __UNARY(Stamped)
+            }",
+        );
+        let declared: Vec<&str> = outline.declared.iter().map(|name| &**name).collect();
+        let expected = "Call FIRST LAST LIMIT MACRO Params Plain Scoped Stamped __UNARY space";
+        assert_eq!(declared.join(" "), expected);
+        assert!(outline.used.contains("Used"));
+    }
+}
