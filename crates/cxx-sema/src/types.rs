@@ -53,6 +53,8 @@ pub struct FunctionType {
     pub is_variadic: bool,
     pub qualifiers: Qualifiers,
     pub reference: Option<ReferenceKind>,
+    /// Never set in a function's own signature, since its specification is read only when that is needed.
+    pub is_noexcept: bool,
 }
 
 /// A template parameter that stands for itself.

@@ -73,7 +73,7 @@ symbols! {
     STATIC_CAST "static_cast", STRUCT "struct", SWITCH "switch", TEMPLATE "template", THIS "this",
     THROW "throw", TRUE "true", TRY "try", TYPEDEF "typedef", TYPENAME "typename", UNION "union",
     UNSIGNED "unsigned", USING "using", VIRTUAL "virtual", VOID "void", VOLATILE "volatile",
-    WHILE "while", ATTRIBUTE "__attribute__", HALF "__half", BFLOAT16 "__bfloat16",
+    WHILE "while", ATTRIBUTE "__attribute__", HALF "__half", BFLOAT16 "__bfloat16", INT128 "__int128",
     // The dialect spells these. One that it has no use for keeps a spelling that no token has.
     KERNEL "(kernel)", DEVICE "(device)", HOST "(host)", GLOBAL_MEMORY "(global memory)",
     LOCAL_MEMORY "(local memory)", FIRST_ATTRIBUTE "(0)",
@@ -88,11 +88,15 @@ symbols! {
     PRAGMA_PACK "__pragma_pack", IS_WHOLE "__is_whole", FUNC "__func__", FUNCTION "__FUNCTION__",
     PRETTY_FUNCTION "__PRETTY_FUNCTION__", DECLARED_NAME "__declared_name", UNSUPPORTED "__unsupported",
     ATTRIBUTE_OF_ENTRY "__attribute_of_entry", MAKE_INTEGER_SEQUENCE "__make_integer_seq",
+    LONG_DOUBLE "long double", UNSIGNED_INT128 "unsigned __int128",
     // What the headers can ask about types.
     TYPE_NUMBER "__type_number", SCALAR_NUMBER "__scalar_number", IS_ENUM "__is_enum", IS_CLASS "__is_class",
     IS_UNION "__is_union", IS_EMPTY "__is_empty", IS_POLYMORPHIC "__is_polymorphic", IS_ABSTRACT "__is_abstract",
     IS_BASE_OF "__is_base_of", IS_CONVERTIBLE "__is_convertible", IS_CONSTRUCTIBLE "__is_constructible",
-    IS_FUNCTION "__is_function", IS_TRIVIALLY_COPYABLE "__is_trivially_copyable", IS_PLAIN "__is_plain",
+    IS_FUNCTION "__is_function", IS_TRIVIALLY_COPYABLE "__is_trivially_copyable", IS_FINAL "__is_final",
+    IS_NOTHROW_CONSTRUCTIBLE "__is_nothrow_constructible", IS_AGGREGATE "__is_aggregate",
+    IS_STANDARD_LAYOUT "__is_standard_layout", HAS_TRIVIAL_DESTRUCTOR "__has_trivial_destructor",
+    HAS_VIRTUAL_DESTRUCTOR "__has_virtual_destructor", IS_PLAIN "__is_plain",
 }
 
 const _: () = assert!((sym::EMPTY.0 - sym::FIRST_ATTRIBUTE.0) as usize == MAX_ATTRIBUTE_KEYWORDS);

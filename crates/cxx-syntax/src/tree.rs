@@ -170,6 +170,8 @@ impl Qualifiers {
 pub enum TypeExpr {
     Void,
     Arithmetic(Arithmetic),
+    /// A number type that is not modelled, by its spelling. It can only be named and compared.
+    Opaque(Word),
     Named(Rc<Name>),
     /// `struct S`, which declares `S` if nothing has.
     Elaborated(Rc<Name>),
@@ -206,7 +208,17 @@ pub struct Prototype {
     pub is_variadic: bool,
     pub qualifiers: Qualifiers,
     pub reference: Option<ReferenceKind>,
+    pub exceptions: Exceptions,
     pub trailing_return: Option<Rc<TypeExpr>>,
+}
+
+/// An exception specification ([except.spec]).
+#[derive(Debug, Default)]
+pub enum Exceptions {
+    #[default]
+    Unspecified,
+    Never,
+    NeverIf(Rc<Expr>),
 }
 
 #[derive(Debug)]
@@ -282,6 +294,7 @@ pub enum ExprKind {
     SizeOf(Box<Argument>),
     AlignOf(Box<Argument>),
     SizeOfPack(Word),
+    Noexcept(Box<Expr>),
     New {
         placement: Vec<Expr>,
         ty: Rc<TypeExpr>,
@@ -336,6 +349,8 @@ pub struct Lambda {
 pub enum CaptureMode {
     Copy,
     Reference,
+    /// `*this`.
+    Object,
 }
 
 #[derive(Debug)]
@@ -499,6 +514,7 @@ pub struct Declarator {
     pub bit_width: Option<Box<Expr>>,
     pub layout: LayoutAttributes,
     pub is_override: bool,
+    pub is_final: bool,
     pub definition: Definition,
     /// From the specifiers to the end of the declarator.
     pub span: Span,
@@ -550,6 +566,7 @@ pub struct ClassSpecifier {
     pub key: ClassKey,
     /// Invented, if it has none.
     pub name: Rc<Name>,
+    pub is_final: bool,
     pub bases: Vec<Base>,
     pub layout: LayoutAttributes,
     /// `None` for a declaration that is no definition.

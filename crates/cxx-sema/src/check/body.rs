@@ -3,7 +3,7 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::Position;
-use cxx_base::diagnostic::{Diagnostic, Kind, say};
+use cxx_base::diagnostic::{Diagnostic};
 use cxx_syntax::sym;
 use cxx_syntax::tree::{Definition, FunctionBody, Word};
 use cxx_vm::{FunctionId, Routine};
@@ -132,17 +132,7 @@ impl Checker {
         }
         let name = self.qualified_function_name(function);
         let at = self[function].name.at;
-        let failure = match at.is_users() && !self.options.has_foreign_headers {
-            true => self.failure(
-                Kind::Compile,
-                at,
-                say!(
-                    "`{name}` is declared and used, but none of the files defines it.",
-                    "`{name}` 已声明并被使用，但没有任何文件定义它。"
-                ),
-            ),
-            false => self.lacking(at, &name),
-        };
+        let failure = self.no_definition(&name, at, self[function].side);
         let trap = self.trap(&failure, at);
         self.program.undefined.push((function, failure));
         Ok(Some(Body { statements: [Stmt::Evaluate(trap)].into(), ..Body::default() }))

@@ -233,7 +233,7 @@ impl Checker {
             && self.parts_of(class).into_iter().any(|(_, ty)| self.has_pointers(ty))
     }
 
-    fn parts_of(&mut self, class: crate::types::ClassId) -> alloc::vec::Vec<(u64, Type)> {
+    pub(super) fn parts_of(&mut self, class: crate::types::ClassId) -> alloc::vec::Vec<(u64, Type)> {
         let mut parts: alloc::vec::Vec<_> =
             self[class].fields.iter().map(|field| (field.offset, field.ty)).collect();
         parts.extend(

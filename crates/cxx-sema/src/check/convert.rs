@@ -199,7 +199,11 @@ impl Checker {
 
     /// How a reference to `referent` can bind directly to an object of type `ty`, if it can ([dcl.init.ref]/4).
     pub(super) fn relation(&mut self, ty: Type, referent: Type) -> Result<Option<usize>> {
-        if ty.plain() == referent.plain() { Ok(Some(0)) } else { self.derivation(ty, referent) }
+        if ty.plain() == referent.plain() || self.drops_noexcept(ty, referent) {
+            Ok(Some(0))
+        } else {
+            self.derivation(ty, referent)
+        }
     }
 
     /// [dcl.init.ref]/5.
@@ -281,7 +285,7 @@ impl Checker {
             }
             (Shape::Pointer(from), Shape::Pointer(to)) => self.pointer_conversion(from, to)?,
             (Shape::MemberPointer { class: base, member: from }, Shape::MemberPointer { class, member })
-                if self.adds_only_qualifiers(from, member) =>
+                if self.adds_only_qualifiers(from, member) || self.drops_noexcept(from, member) =>
             {
                 self.derivation(class, base)?.map(Conversion::to_base)
             }
@@ -296,6 +300,9 @@ impl Checker {
         }
         let conversion = match () {
             _ if self.adds_only_qualifiers(from, to) => Some(Conversion::of(Rank::Exact)),
+            _ if self.drops_noexcept(from, to) => {
+                Some(Conversion { distance: 1, ..Conversion::of(Rank::Exact) })
+            }
             _ if to.is_void() && self.types.function(from).is_none() => Some(Conversion::to_base(TO_VOID)),
             _ => self.derivation(from, to)?.map(Conversion::to_base),
         };

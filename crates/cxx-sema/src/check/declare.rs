@@ -115,7 +115,7 @@ impl Checker {
             Declaration::UsingDirective(name) => {
                 let namespace = self.namespace_named(name).inspect_err(|failure| {
                     // Any name may come from a namespace that we lack.
-                    self.has_unread_names |= matches!(failure, Failure::Unknown(_));
+                    self.note_unread_names(name.span.start, failure);
                 })?;
                 self.scopes[self.context.scope].directives.push((namespace, name.span.start));
                 Ok(())
@@ -130,7 +130,13 @@ impl Checker {
                 self.befriend(class.map_or(Friend::Named(name.last.word.symbol), Friend::Class))
             }
             Declaration::Pack(span) => self.pragma_pack(*span),
-            Declaration::Broken(broken) => Err(self.unreadable(broken)),
+            Declaration::Broken(broken) => {
+                let failure = self.unreadable(broken);
+                if self.starts_with_unknown_macro(broken.whole) {
+                    self.note_unread_names(broken.whole.start, &failure);
+                }
+                Err(failure)
+            }
         }
     }
 

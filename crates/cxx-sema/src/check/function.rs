@@ -320,8 +320,9 @@ impl Checker {
 
     /// Whether a function's parameters and qualifiers are those of `ty`.
     pub(super) fn has_parameters(&mut self, function: FunctionId, ty: &FunctionType) -> bool {
-        self.signature(function)
-            .is_ok_and(|own| *own.ty == FunctionType { returns: own.ty.returns, ..ty.clone() })
+        self.signature(function).is_ok_and(|own| {
+            *own.ty == FunctionType { returns: own.ty.returns, is_noexcept: false, ..ty.clone() }
+        })
     }
 
     /// If it is declared with `auto`, its body has to be checked first ([dcl.spec.auto]/12).
@@ -348,7 +349,8 @@ impl Checker {
 
     pub(super) fn function_type(&mut self, function: FunctionId, at: Position) -> Result<Type> {
         let returns = self.result_type(function, at)?;
-        let ty = FunctionType { returns, ..(*self.signature(function)?.ty).clone() };
+        let is_noexcept = self.is_noexcept(function)?;
+        let ty = FunctionType { returns, is_noexcept, ..(*self.signature(function)?.ty).clone() };
         let is_twin = self[function].owner.is_some() && !self[function].has_this;
         Ok(self.types.intern(Shape::Function(Rc::new(FunctionType {
             qualifiers: if is_twin { Default::default() } else { ty.qualifiers },

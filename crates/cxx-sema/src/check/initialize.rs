@@ -226,7 +226,7 @@ impl Checker {
                 return this
                     .in_scope(this[class].scope, |this| this.construction(class, &object, &mut given));
             } else if this.defaulted(function)? != Some(Defaulted::Trivial) {
-                Some(this.call_constructor(function, object, operands, at)?)
+                Some(this.call_exactly(function, object, operands, at)?)
             } else if let Some(source) = operands.into_iter().next() {
                 let parameter = this.signature(function)?.ty.parameters[0];
                 let source = this.copy_initialize(parameter, source)?;
@@ -397,6 +397,9 @@ impl Checker {
             _ => self.nested(|this| this.copy_initialize(referent.plain(), value.into()))?,
         };
         let object = self.materialized(value)?;
+        if let (Some(derived), Some(base)) = (self.types.class(object.ty), self.types.class(referent)) {
+            self.check_base_access(derived, base, object.at)?;
+        }
         let object = match self.types.class(referent) {
             Some(class) => self.subobject(object, class)?,
             None => object,
@@ -455,6 +458,7 @@ impl Checker {
         if let (Some(from), Some(to)) = (self.types.pointee(value.ty), self.types.pointee(target)) {
             self.check_address_space(from, to, value.at)?;
             if let (Some(derived), Some(base)) = (self.types.class(from), self.types.class(to)) {
+                self.check_base_access(derived, base, value.at)?;
                 let offset = self.base_offset(derived, base).unwrap_or(0);
                 return Ok(self.moved_pointer(value, offset as i64, target));
             }

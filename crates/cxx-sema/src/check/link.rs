@@ -4,13 +4,12 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::tree::Word;
 use cxx_vm::FunctionId;
 use hashbrown::HashSet;
 
 use super::Checker;
-use super::entity::{GlobalId, ScopeId, Stored};
+use super::entity::{GlobalId, ScopeId, Side, Stored};
 use super::failure::Result;
 use super::lookup::ScopeKind;
 use crate::types::{Argument, ClassId, Shape};
@@ -159,17 +158,7 @@ impl Checker {
         let own = namesakes.iter().copied().find(|it| self.scopes.unit(self[*it].name.index) == unit);
         let Some(other) = own.or_else(|| namesakes.into_iter().find(|it| self.is_external(*it))) else {
             let text = self.text(name.symbol);
-            return Err(match name.at.is_users() && !self.options.has_foreign_headers {
-                true => self.failure(
-                    Kind::Compile,
-                    name.at,
-                    say!(
-                        "`{text}` is declared and used, but none of the files defines it.",
-                        "`{text}` 已声明并被使用，但没有任何文件定义它。"
-                    ),
-                ),
-                false => self.lacking(name.at, &text),
-            });
+            return Err(self.no_definition(&text, name.at, Side::Both));
         };
         let stored = self.storage(other)?;
         let declarator = self[global].written.declarator.clone();

@@ -22,6 +22,13 @@ struct Loop {
     end: Label,
 }
 
+impl Loop {
+    /// Repeats `round`, until that jumps to the end.
+    fn around(&self, round: Vec<Stmt>, at: Position) -> [Stmt; 4] {
+        [Stmt::Label(self.top), Stmt::Block(round), Stmt::Goto(self.top, at), Stmt::Label(self.end)]
+    }
+}
+
 impl Checker {
     fn new_loop(&mut self) -> Loop {
         Loop { top: self.new_label(), next: self.new_label(), end: self.new_label() }
@@ -64,12 +71,7 @@ impl Checker {
             out.extend(step.map(|step| this.evaluation(step)).transpose()?);
             Ok(())
         })?;
-        out.extend([
-            Stmt::Label(labels.top),
-            Stmt::Block(round),
-            Stmt::Goto(labels.top, at),
-            Stmt::Label(labels.end),
-        ]);
+        out.extend(labels.around(round, at));
         Ok(())
     }
 
@@ -115,12 +117,7 @@ impl Checker {
             out.push(Stmt::Evaluate(this.discarded(step)?));
             Ok(())
         })?;
-        out.extend([
-            Stmt::Label(labels.top),
-            Stmt::Block(round),
-            Stmt::Goto(labels.top, at),
-            Stmt::Label(labels.end),
-        ]);
+        out.extend(labels.around(round, at));
         Ok(())
     }
 

@@ -13,6 +13,7 @@ mod constant;
 mod convert;
 mod declare;
 mod entity;
+mod exceptions;
 mod expr;
 mod failure;
 mod function;
@@ -31,13 +32,14 @@ mod statement;
 mod template;
 mod type_id;
 mod undeclared;
+mod unseen;
 mod variable;
 
-use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
+use alloc::{boxed::Box, rc::Rc,  vec::Vec};
 
 use cxx_base::limits::{MAX_COMPILER_WORK, MAX_CONSTANT_STEPS, MAX_NESTING};
 use cxx_base::{Dialect, Position};
-use cxx_syntax::{Source, Symbol, sym};
+use cxx_syntax::{Include, Source, Symbol, sym};
 use cxx_vm::{FunctionId, Memory};
 use hashbrown::HashMap;
 
@@ -82,6 +84,22 @@ struct Context {
     blame: Position,
 }
 
+impl Context {
+    /// That of a declaration which is checked for its own sake.
+    fn fresh(scope: ScopeId, blame: Position) -> Self {
+        Self {
+            scope,
+            function: None,
+            side: Side::Both,
+            is_unevaluated: false,
+            is_substituting: false,
+            is_probing: false,
+            declaring: sym::EMPTY,
+            blame,
+        }
+    }
+}
+
 /// Levels of recursion for each level of [`MAX_NESTING`]. An operand takes one, and an instantiation several.
 const DEPTH_PER_NESTING: u32 = 6;
 
@@ -90,9 +108,11 @@ pub struct Checker {
     dialect: &'static Dialect,
     options: Options,
     /// Quoted includes that are not among the files.
-    missing_includes: Vec<String>,
-    /// A using-directive or an enumeration could not be read, and may have brought any name.
-    has_unread_names: bool,
+    missing_includes: Vec<Include>,
+    /// The file that each unit is.
+    unit_files: Vec<u16>,
+    /// Why some using-directives, enumerations and macros could not be read, each after its token. They may have brought any name.
+    unread_names: Vec<(u32, Failure)>,
 
     types: Types,
     scopes: Scopes,
@@ -129,13 +149,14 @@ pub struct Checker {
 }
 
 impl Checker {
-    fn empty(source: Source, scopes: Scopes, options: Options, missing_includes: Vec<String>) -> Self {
+    fn empty(source: Source, scopes: Scopes, options: Options, missing_includes: Vec<Include>) -> Self {
         Self {
             dialect: source.symbols.dialect,
             source: Rc::new(source),
             options,
             missing_includes,
-            has_unread_names: false,
+            unit_files: Vec::new(),
+            unread_names: Vec::new(),
             types: Types::new(),
             scopes,
             classes: Vec::new(),
@@ -145,16 +166,7 @@ impl Checker {
             globals: Vec::new(),
             variables: Vec::new(),
             instances: HashMap::new(),
-            context: Context {
-                scope: ScopeId::GLOBAL,
-                function: None,
-                side: Side::Both,
-                is_unevaluated: false,
-                is_substituting: false,
-                is_probing: false,
-                declaring: sym::EMPTY,
-                blame: Position::NOWHERE,
-            },
+            context: Context::fresh(ScopeId::GLOBAL, Position::NOWHERE),
             trail: Vec::new(),
             bodies: Vec::new(),
             packing: Vec::new(),
@@ -222,16 +234,7 @@ impl Checker {
 
     /// Checks a declaration for its own sake: its errors are errors, whatever has asked for it.
     fn apart<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let context = Context {
-            scope,
-            function: None,
-            side: Side::Both,
-            is_unevaluated: false,
-            is_substituting: false,
-            is_probing: false,
-            declaring: sym::EMPTY,
-            blame: self.context.blame,
-        };
+        let context = Context::fresh(scope, self.context.blame);
         let uses = self.dependent_uses;
         let result = self.deeper(DEPTH_PER_NESTING, |this| this.within(context, check));
         self.dependent_uses = uses;

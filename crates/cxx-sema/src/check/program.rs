@@ -73,7 +73,15 @@ pub struct KernelParameter {
 impl Checker {
     /// Enters all declarations, and checks all that the user has written outside templates.
     pub(crate) fn new(unit: TranslationUnit, options: Options) -> diagnostic::Result<Self> {
-        let TranslationUnit { symbols, tokens, library_len, mut unit_starts, missing_includes, .. } = unit;
+        let TranslationUnit {
+            symbols,
+            tokens,
+            library_len,
+            mut unit_starts,
+            unit_files,
+            missing_includes,
+            ..
+        } = unit;
         if unit_starts.is_empty() {
             unit_starts.push(library_len);
         }
@@ -81,10 +89,10 @@ impl Checker {
         // The last token only marks the end.
         let ends: Vec<u32> = starts.iter().copied().chain([tokens.len() as u32 - 1]).collect();
         let source = Source::new(symbols, tokens, &unit_starts)?;
-        let missing_includes =
-            missing_includes.iter().map(|include| alloc::format!("\"{}\"", include.path)).collect();
+
         let mut checker =
             Self::empty(source, Scopes::new(library_len as u32, starts), options, missing_includes);
+        checker.unit_files = unit_files;
         let mut start = 0;
         for end in ends {
             checker.packing.clear();
@@ -174,9 +182,11 @@ impl Checker {
 
     /// All that the user's code needs and we lack, in the order of its places.
     pub(crate) fn gaps(&self) -> Vec<Diagnostic> {
-        distinct(
-            self.reports.iter().map(|report| &report.failure).filter(|it| !matches!(it, Failure::Invalid(_))),
-        )
+        let headers: Vec<Failure> =
+            self.missing_includes.iter().map(|include| self.unseen_header(include)).collect();
+        let undefined = self.program.undefined.iter().map(|it| &it.1);
+        let failures = self.reports.iter().map(|report| &report.failure).chain(&headers).chain(undefined);
+        distinct(failures.filter(|it| !matches!(it, Failure::Invalid(_))))
     }
 
     /// The first failure of a declaration, which may have been that of something that is missed.

@@ -56,6 +56,7 @@ impl Checker {
         let ty = self.nested(|this| match written {
             TypeExpr::Void => Ok(Type::VOID),
             TypeExpr::Arithmetic(arithmetic) => Ok(Type::of(*arithmetic)),
+            TypeExpr::Opaque(word) => Ok(this.opaque_type(*word)),
             TypeExpr::Auto => Ok(Type::AUTO),
             TypeExpr::DecltypeAuto => Ok(Type::DECLTYPE_AUTO),
             TypeExpr::Named(name) => {
@@ -104,7 +105,11 @@ impl Checker {
             TypeExpr::Array { element, len } => self.array_type(element, len.as_deref()),
             TypeExpr::Function { returns, prototype } => {
                 let signature = self.signature_of(Some(returns), prototype)?;
-                Ok(self.types.intern(Shape::Function(signature.ty)))
+                let is_noexcept = self.promises_no_throw(prototype)?;
+                Ok(self.types.intern(Shape::Function(Rc::new(FunctionType {
+                    is_noexcept,
+                    ..(*signature.ty).clone()
+                }))))
             }
             _ => self.type_id(written),
         }
@@ -175,7 +180,7 @@ impl Checker {
         }
     }
 
-    fn mentions_placeholder(&mut self, span: Span) -> bool {
+    pub(super) fn mentions_placeholder(&mut self, span: Span) -> bool {
         self.patterns_underway > 0
             && self.unqualified_words(span).into_iter().any(|word| self.placeholder_named(word).is_some())
     }
@@ -305,7 +310,14 @@ impl Checker {
             }
             let Prototype { is_variadic, qualifiers, reference, .. } = *prototype;
             Ok(Signature {
-                ty: Rc::new(FunctionType { returns, parameters, is_variadic, qualifiers, reference }),
+                ty: Rc::new(FunctionType {
+                    returns,
+                    parameters,
+                    is_variadic,
+                    qualifiers,
+                    reference,
+                    is_noexcept: false,
+                }),
                 sources,
             })
         })

@@ -2,6 +2,7 @@
 
 use alloc::{rc::Rc, vec::Vec};
 
+use cxx_base::Position;
 use cxx_base::diagnostic::say;
 use cxx_syntax::sym;
 use cxx_syntax::tree::{Broken, ClassKey, Word};
@@ -10,7 +11,7 @@ use super::Checker;
 use super::entity::{Entity, Lazy, ScopeId};
 use super::failure::{Failure, Result};
 use super::lookup::{Bases, Binding, Found, ScopeKind, Sight, Want};
-use crate::types::ClassId;
+use crate::types::{ClassId, Type};
 
 /// Names of the standard that the headers may lack: those of `std`, and the global ones and keywords.
 const STD_NAMES: &str = include_str!("../../include/std_names.txt");
@@ -32,13 +33,20 @@ impl Checker {
         {
             return Err(self.undeclared(word, qualifier));
         }
-        if self.library_entity(ScopeId::GLOBAL, word.symbol).is_none() {
-            let class = self.new_class(word, ClassKey::Struct, ScopeId::GLOBAL);
-            self[class].completion = Lazy::Done(Err(self.lacking(word.at, &text)));
-            let ty = self.class_type(class);
-            self.scopes.bind(ScopeId::GLOBAL, word.symbol, Binding::new(Entity::Type(ty), 0));
-        }
+        self.opaque_type(word);
         self.find_in(ScopeId::GLOBAL, word, Want::Any)
+    }
+
+    /// A number type that is not modelled, as a class that can never be completed.
+    pub(super) fn opaque_type(&mut self, word: Word) -> Type {
+        if let Some(Entity::Type(known)) = self.library_entity(ScopeId::GLOBAL, word.symbol) {
+            return known;
+        }
+        let class = self.new_class(Word { at: Position::NOWHERE, ..word }, ClassKey::Struct, ScopeId::GLOBAL);
+        self[class].completion = Lazy::Done(Err(self.lacking(word.at, &self.text(word.symbol))));
+        let ty = self.class_type(class);
+        self.scopes.bind(ScopeId::GLOBAL, word.symbol, Binding::new(Entity::Type(ty), 0));
+        ty
     }
 
     #[cold]
@@ -66,15 +74,18 @@ impl Checker {
             return flaw;
         }
         let nearest = self.nearest(&text, qualifier);
+        let unseen = self
+            .may_come_from_unseen(word)
+            .filter(|_| qualifier.is_none_or(|it| self.scopes.is_namespace(it)));
         if is_foreign && self.may_be_real(&text, qualifier, nearest.is_some()) {
-            return self.lacking(word.at, &text);
+            let is_listed = lists(self.dialect.real_names, &text) || lists(C_NAMES, &text) || is_open;
+            return unseen.filter(|_| !is_listed).unwrap_or_else(|| self.lacking(word.at, &text));
         }
-        let hint = match (nearest, self.missing_includes.first()) {
-            (Some(nearest), _) => say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？"),
-            (_, Some(file)) => say!(
-                "{file} is included, but is not among the files. Add it.",
-                "代码包含了 {file}，但文件中没有它，请一并提供。"
-            ),
+        if let Some(failure) = unseen {
+            return failure;
+        }
+        let hint = match nearest {
+            Some(nearest) => say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？"),
             _ if qualifier.is_none() && !text.contains(char::is_lowercase) => say!(
                 "If the build defines it as a macro, give it as define.{text}=VALUE.",
                 "如果它是构建时定义的宏，请用 define.{text}=值 指定。"
@@ -97,8 +108,7 @@ impl Checker {
             let namespace = &self.scopes[self.scopes.namespace_around(scope)];
             matches!(namespace.kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace)
         });
-        let may_be_foreign =
-            self.has_unread_names || (self.options.has_foreign_headers && !self.context.side.is_device());
+        let may_be_foreign = self.options.has_foreign_headers && !self.context.side.is_device();
         (is_open && in_std && !is_global)
             || (is_global && (lists(C_NAMES, text) || (lists(STD_NAMES, text) && uses_std())))
             || lists(dialect.real_names, text)
@@ -240,20 +250,12 @@ impl Checker {
                     Word { symbol: token.symbol, index, at: token.at }.into(),
                 ));
             }
-            let is_macro_like = !self.text(word.symbol).contains(char::is_lowercase)
-                || self.text(word.symbol).starts_with("__");
+            let is_macro_like = self.is_macro_like(word) || self.text(word.symbol).starts_with("__");
             match self.resolve(&name, Want::Any) {
                 Err(failure @ Failure::Unknown(_)) if !is_declared_here || is_macro_like => return failure,
                 _ => {}
             }
         }
-        let failure = self.invalid(error.position().unwrap_or(first.at), error.message.clone());
-        match self.missing_includes.first() {
-            Some(file) => failure.hint(say!(
-                "{file} is included, but is not among the files. Add it.",
-                "代码包含了 {file}，但文件中没有它，请一并提供。"
-            )),
-            None => failure,
-        }
+        self.invalid(error.position().unwrap_or(first.at), error.message.clone())
     }
 }

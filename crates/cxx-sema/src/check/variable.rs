@@ -12,7 +12,7 @@ use super::Checker;
 use super::convert::Operand;
 use super::declare::declared_names;
 use super::entity::{Alias, Entity, Side, Variable, VariableId};
-use super::failure::{Failure, Result};
+use super::failure::{Result};
 use super::initialize::Init;
 use super::lookup::{Bases, Binding, Found, Want};
 use super::overload::Overloads;
@@ -97,8 +97,9 @@ impl Checker {
         };
         if let Some(tag) = tag {
             let result = self.declare_tag(tag, declarators.is_empty(), Access::Public);
-            if let Some(failure) = self.or_poison(result, &declared_names(declaration)[..1])? {
-                self.has_unread_names |= matches!(failure, Failure::Unknown(_)) && declarators.is_empty();
+            let names = declared_names(declaration);
+            if let Some(failure) = self.or_poison(result, &names[..1])?.filter(|_| declarators.is_empty()) {
+                self.note_unread_names(names[0].index, &failure);
             }
         }
         for declarator in declarators {

@@ -255,6 +255,7 @@ impl Parser<'_> {
             bit_width: None,
             layout: specifiers.layout.clone(),
             is_override: false,
+            is_final: false,
             definition: Definition::None,
             span: self.since(start),
         };
@@ -318,7 +319,8 @@ impl Parser<'_> {
 
     fn function_definition(&mut self, declarator: &mut Declarator) -> Result<()> {
         while matches!(self.ahead(0), sym::OVERRIDE | sym::FINAL) {
-            declarator.is_override |= self.bump().symbol == sym::OVERRIDE;
+            declarator.is_override |= self.eat(sym::OVERRIDE);
+            declarator.is_final |= self.eat(sym::FINAL);
         }
         self.attributes(&mut LayoutAttributes::default())?;
         let start = self.next;

@@ -8,7 +8,7 @@ use super::names::Context;
 use super::specifiers::{qualified, qualifier};
 use super::{NameKind, Parser};
 use crate::tree::{
-    Expr, LayoutAttributes, Name, Parameter, Prototype, Qualifiers, ReferenceKind, Span, TypeExpr,
+    Exceptions, Expr, LayoutAttributes, Name, Parameter, Prototype, Qualifiers, ReferenceKind, Span, TypeExpr,
 };
 use crate::{Symbol, sym};
 
@@ -264,10 +264,16 @@ impl Parser<'_> {
         })
     }
 
-    /// The exception specification, which changes nothing as nothing is thrown, and the trailing return type.
+    /// The exception specification and the trailing return type.
     pub(super) fn end_of_prototype(&mut self, prototype: &mut Prototype) -> Result<()> {
-        if (self.eat(sym::NOEXCEPT) || self.eat(sym::THROW)) && self.is(sym::LPAREN) {
+        if self.eat(sym::NOEXCEPT) {
+            prototype.exceptions = match self.eat(sym::LPAREN) {
+                true => Exceptions::NeverIf(Rc::new(self.enclosed(sym::RPAREN, Self::expression)?)),
+                false => Exceptions::Never,
+            };
+        } else if self.eat(sym::THROW) && self.is(sym::LPAREN) {
             self.skip();
+            prototype.exceptions = Exceptions::Never;
         }
         self.attributes(&mut LayoutAttributes::default())?;
         if self.eat(sym::ARROW) {

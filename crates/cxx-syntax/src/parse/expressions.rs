@@ -146,7 +146,11 @@ impl Parser<'_> {
             sym::SIZEOF | sym::ALIGNOF => self.size_of()?,
             sym::NEW | sym::DELETE => self.new_or_delete()?,
             sym::SCOPE if matches!(self.ahead(1), sym::NEW | sym::DELETE) => self.new_or_delete()?,
-            sym::NOEXCEPT => return Err(self.unsupported("noexcept(…)")),
+            sym::NOEXCEPT => {
+                self.bump();
+                self.expect(sym::LPAREN)?;
+                ExprKind::Noexcept(Box::new(self.enclosed(sym::RPAREN, Self::expression)?))
+            }
             sym::THROW => {
                 self.bump();
                 if !matches!(self.ahead(0), sym::SEMICOLON | sym::RPAREN | sym::COLON) {

@@ -52,6 +52,7 @@ impl Parser<'_> {
             bit_width: None,
             layout: LayoutAttributes::default(),
             is_override: false,
+            is_final: false,
             definition: Definition::Body(body),
             span,
         };
@@ -65,8 +66,9 @@ impl Parser<'_> {
     }
 
     fn capture(&mut self) -> Result<Capture> {
-        if self.is(sym::STAR) {
-            return Err(self.unsupported("[*this]"));
+        if self.is(sym::STAR) && self.ahead(1) == sym::THIS {
+            self.bump();
+            return Ok(Capture { name: self.bump(), mode: CaptureMode::Object, initializer: None });
         }
         let mode = if self.eat(sym::AMP) { CaptureMode::Reference } else { CaptureMode::Copy };
         let name = if self.is(sym::THIS) { self.bump() } else { self.identifier()? };

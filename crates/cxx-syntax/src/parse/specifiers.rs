@@ -6,7 +6,7 @@ use cxx_base::diagnostic::{Result, say};
 
 use super::Parser;
 use super::names::Context;
-use crate::tree::{Arithmetic, Expr, LayoutAttributes, Name, Qualifiers, Specifiers, Tag, TypeExpr};
+use crate::tree::{Arithmetic, Expr, LayoutAttributes, Name, Qualifiers, Specifiers, Tag, TypeExpr, Word};
 use crate::{Symbol, sym};
 
 pub(super) struct ReadSpecifiers {
@@ -30,7 +30,8 @@ impl TypeWords {
     }
 
     /// `None` if they make no type.
-    fn ty(&self) -> Option<TypeExpr> {
+    fn ty(&self, first: Word) -> Option<TypeExpr> {
+        let opaque = |symbol| Some(TypeExpr::Opaque(Word { symbol, ..first }));
         use Arithmetic::*;
         let signed_or = |signed, unsigned| if self.sign == Some(sym::UNSIGNED) { unsigned } else { signed };
         let is_bare = self.sign.is_none() && self.longs == 0 && !self.is_short;
@@ -40,6 +41,11 @@ impl TypeWords {
             (sym::INT, 1, false) => signed_or(Long, UnsignedLong),
             (sym::INT, 2, false) => signed_or(LongLong, UnsignedLongLong),
             (sym::CHAR, 0, false) if !is_bare => signed_or(SignedChar, UnsignedChar),
+            (sym::DOUBLE, 1, false) if self.sign.is_none() => return opaque(sym::LONG_DOUBLE),
+            (sym::INT128, 0, false) if self.sign == Some(sym::UNSIGNED) => {
+                return opaque(sym::UNSIGNED_INT128);
+            }
+            (sym::INT128, 0, false) => return opaque(sym::INT128),
             _ if !is_bare => return None,
             (sym::VOID, ..) => return Some(TypeExpr::Void),
             (sym::AUTO, ..) => return Some(TypeExpr::Auto),
@@ -69,6 +75,7 @@ pub(super) fn is_type_keyword(symbol: Symbol) -> bool {
             | sym::DOUBLE
             | sym::HALF
             | sym::BFLOAT16
+            | sym::INT128
     )
 }
 
@@ -135,7 +142,7 @@ impl Parser<'_> {
 
     /// With `is_declaration`, it stops before the name of a constructor.
     pub(super) fn specifiers(&mut self, is_declaration: bool) -> Result<ReadSpecifiers> {
-        let first = self.peek();
+        let first = self.word(self.next);
         let mut specifiers = Specifiers::default();
         let mut words = TypeWords::default();
         let mut qualifiers = Qualifiers::NONE;
@@ -207,15 +214,9 @@ impl Parser<'_> {
             }
         }
         if !words.is_empty() {
-            if words.base == Some(sym::DOUBLE) && words.longs == 1 {
-                return Err(self.unsupported("long double"));
-            }
-            if self.source.text(self.ahead(0)) == "__int128" {
-                return Err(self.unsupported("__int128"));
-            }
             let invalid =
                 || self.error(first.at, say!("These keywords make no type.", "这些关键字不能组成类型。"));
-            ty = Some(words.ty().ok_or_else(invalid)?);
+            ty = Some(words.ty(first).ok_or_else(invalid)?);
         }
         specifiers.lacks_type = ty.is_none();
         let ty = qualified(Rc::new(ty.unwrap_or(TypeExpr::Void)), qualifiers);

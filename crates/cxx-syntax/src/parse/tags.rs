@@ -29,7 +29,7 @@ impl Parser<'_> {
         let mut layout = LayoutAttributes::default();
         self.attributes(&mut layout)?;
         let name = if self.starts_name() { self.name(Context::Type)? } else { named(unnamed) };
-        self.next += u32::from(self.is(sym::FINAL) && matches!(self.ahead(1), sym::LBRACE | sym::COLON));
+        let is_final = matches!(self.ahead(1), sym::LBRACE | sym::COLON) && self.eat(sym::FINAL);
         if is_friend || !matches!(self.ahead(0), sym::LBRACE | sym::COLON | sym::SEMICOLON) {
             if name.last.word.symbol.is_invented() {
                 return Err(self.expected("a name", "名称"));
@@ -39,11 +39,17 @@ impl Parser<'_> {
         if let Some(word) = name.identifier() {
             self.declare(word, NameKind::Type);
         }
+        let key = match keyword {
+            sym::CLASS => ClassKey::Class,
+            sym::STRUCT => ClassKey::Struct,
+            _ => ClassKey::Union,
+        };
         let tag = match keyword {
             sym::ENUM => Tag::Enum(self.enumeration(name.clone(), is_scoped)?),
-            sym::CLASS => Tag::Class(self.class_specifier(ClassKey::Class, name.clone(), layout)?),
-            sym::STRUCT => Tag::Class(self.class_specifier(ClassKey::Struct, name.clone(), layout)?),
-            _ => Tag::Class(self.class_specifier(ClassKey::Union, name.clone(), layout)?),
+            _ => Tag::Class(Rc::new(ClassSpecifier {
+                is_final,
+                ..self.class_specifier(key, name.clone(), layout)?
+            })),
         };
         Ok((TypeExpr::Elaborated(name), Some(tag)))
     }
@@ -53,7 +59,7 @@ impl Parser<'_> {
         key: ClassKey,
         name: Rc<Name>,
         mut layout: LayoutAttributes,
-    ) -> Result<Rc<ClassSpecifier>> {
+    ) -> Result<ClassSpecifier> {
         let mut bases = Vec::new();
         while self.eat(if bases.is_empty() { sym::COLON } else { sym::COMMA }) {
             bases.push(self.base()?);
@@ -65,7 +71,7 @@ impl Parser<'_> {
         } else if !bases.is_empty() {
             return Err(self.missing(sym::LBRACE));
         }
-        Ok(Rc::new(ClassSpecifier { key, name, bases, layout, members }))
+        Ok(ClassSpecifier { key, name, is_final: false, bases, layout, members })
     }
 
     fn base(&mut self) -> Result<Base> {

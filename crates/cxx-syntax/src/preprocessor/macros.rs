@@ -15,6 +15,7 @@ pub(super) struct Macro {
     /// The last parameter takes all the remaining arguments.
     is_variadic: bool,
     body: Vec<Token>,
+    is_built_in: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +76,7 @@ impl Preprocessor<'_> {
             body = &body[close + 1..];
         }
         self.slot(name.symbol).meet(Fate::Replaced).definition =
-            Some(Rc::new(Macro { parameters, is_variadic, body: body.into() }));
+            Some(Rc::new(Macro { parameters, is_variadic, body: body.into(), is_built_in: !at.is_users() }));
         Ok(())
     }
 
@@ -102,6 +103,11 @@ impl Preprocessor<'_> {
                 done.push(self.predefined(token));
                 continue;
             };
+            if definition.is_built_in && self.redeclares_standard_macro(done.last(), token, pending.last()) {
+                self.slot(token.symbol).definition = None;
+                done.push(token);
+                continue;
+            }
             let arguments = match &definition.parameters {
                 None => Vec::new(),
                 Some(parameters) => {

@@ -3,6 +3,7 @@
 mod condition;
 mod includes;
 mod macros;
+mod standard;
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -30,6 +31,8 @@ pub struct Preprocessor<'a> {
     library_len: usize,
     /// Where the tokens of each unit start.
     unit_starts: Vec<usize>,
+    /// The file that each unit is.
+    unit_files: Vec<u16>,
     /// The macros that every unit starts with, once the first has begun.
     first_macros: Option<Vec<MacroSlot>>,
     /// Files that are not read again.
@@ -53,6 +56,8 @@ pub struct TranslationUnit {
     pub library_len: usize,
     /// Where the tokens of each of the user's units start.
     pub unit_starts: Vec<usize>,
+    /// The file that each unit is.
+    pub unit_files: Vec<u16>,
     /// Quoted includes that are not among the files.
     pub missing_includes: Vec<Include>,
     /// The same in `<…>`.
@@ -64,6 +69,8 @@ pub struct TranslationUnit {
 pub struct Include {
     pub path: String,
     pub at: Position,
+    /// The index of the first token after it.
+    pub next_token: u32,
 }
 
 struct Conditional {
@@ -89,6 +96,7 @@ impl<'a> Preprocessor<'a> {
             tokens: Vec::new(),
             library_len: 0,
             unit_starts: Vec::new(),
+            unit_files: Vec::new(),
             first_macros: None,
             finished: Vec::new(),
             include_folders: Vec::new(),
@@ -124,6 +132,7 @@ impl<'a> Preprocessor<'a> {
         }
         self.finished.clear();
         self.unit_starts.push(self.tokens.len());
+        self.unit_files.push(file as u16);
         self.include(file, 0)
     }
 
@@ -166,8 +175,25 @@ impl<'a> Preprocessor<'a> {
     pub fn finish(mut self) -> TranslationUnit {
         let end = self.tokens.last().map_or(Position::NOWHERE, |last| last.at);
         self.tokens.push(Token::new(TokenKind::End, sym::EMPTY, end));
-        let Self { symbols, tokens, library_len, unit_starts, missing_includes, system_includes, .. } = self;
-        TranslationUnit { symbols, tokens, library_len, unit_starts, missing_includes, system_includes }
+        let Self {
+            symbols,
+            tokens,
+            library_len,
+            unit_starts,
+            unit_files,
+            missing_includes,
+            system_includes,
+            ..
+        } = self;
+        TranslationUnit {
+            symbols,
+            tokens,
+            library_len,
+            unit_starts,
+            unit_files,
+            missing_includes,
+            system_includes,
+        }
     }
 
     fn include(&mut self, file: usize, depth: u32) -> Result<()> {
@@ -286,12 +312,16 @@ impl<'a> Preprocessor<'a> {
                         return Err(Diagnostic::new(Kind::OverBudget, at, message));
                     }
                     Some(file) => self.include(file, depth + 1)?,
-                    None if name.starts_with('"') => self
-                        .missing_includes
-                        .push(Include { path: name.trim_matches('"').into(), at: first.at }),
-                    None => self
-                        .system_includes
-                        .push(Include { path: name.trim_matches(['<', '>']).into(), at: first.at }),
+                    None => {
+                        let path = name.trim_matches(['"', '<', '>']).into();
+                        let include = Include { path, at: first.at, next_token: self.tokens.len() as u32 };
+                        let list = if name.starts_with('"') {
+                            &mut self.missing_includes
+                        } else {
+                            &mut self.system_includes
+                        };
+                        list.push(include);
+                    }
                 }
             }
             ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {

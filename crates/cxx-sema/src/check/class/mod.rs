@@ -261,6 +261,13 @@ impl Checker {
             )
         })?;
         self.require_complete(ty, written.at)?;
+        if self.is_final(base) {
+            let ty = self.spell(ty);
+            return Err(self.invalid(
+                written.at,
+                say!("`{ty}` is `final`, so it cannot be a base.", "`{ty}` 是 `final` 类，不能用作基类。"),
+            ));
+        }
         self[class].bases.push(Base {
             class: base,
             offset: 0,
@@ -335,6 +342,25 @@ impl Checker {
             paths.extend(self[class].bases.iter().map(|next| (next.class, [&path[..], &[*next]].concat())));
         }
         found
+    }
+
+    pub(super) fn is_final(&self, class: ClassId) -> bool {
+        self[class].definition.as_ref().is_some_and(|it| it.is_final)
+    }
+
+    /// Whether `base` is among the bases of `derived`, however often.
+    pub(super) fn has_base(&self, derived: ClassId, base: ClassId) -> bool {
+        let mut seen = Vec::from([derived]);
+        let mut next = 0;
+        while let Some(&class) = seen.get(next) {
+            for direct in &self[class].bases {
+                if !seen.contains(&direct.class) {
+                    seen.push(direct.class);
+                }
+            }
+            next += 1;
+        }
+        seen[1..].contains(&base)
     }
 
     pub(super) fn base_offset(&self, derived: ClassId, base: ClassId) -> Option<u64> {

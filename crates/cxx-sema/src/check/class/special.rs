@@ -130,6 +130,7 @@ impl Checker {
             is_variadic: false,
             qualifiers: Qualifiers::NONE,
             reference: None,
+            is_noexcept: false,
         });
         let name = Word { symbol: special.name(), ..self[class].name };
         let function = self.blank_function(name, self[class].scope);
@@ -315,7 +316,7 @@ impl Checker {
         let at = object.at;
         let Some(destructor) = self.destructor(object.ty, at)? else { return Ok(None) };
         let Some((_, len)) = self.types.elements(object.ty) else {
-            return self.call_member_directly(destructor, object, at).map(Some);
+            return self.call_exactly(destructor, object, Vec::new(), at).map(Some);
         };
         // The last element goes first.
         self.each_element([object], |this, [mut element]| {

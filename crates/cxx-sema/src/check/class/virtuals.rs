@@ -76,7 +76,11 @@ impl Checker {
         for function in own {
             let mut overrides = false;
             for other in &ancestors {
-                overrides |= self.overrides(function, *other)?;
+                if self.overrides(function, *other)? {
+                    overrides = true;
+                    let checked = self.check_override(function, *other);
+                    self.reported(checked)?;
+                }
             }
             if !overrides
                 && self[function].declarations.first().is_some_and(|it| it.declarator.is_override)
@@ -105,6 +109,35 @@ impl Checker {
             }
         }
         Ok(())
+    }
+
+    /// [class.virtual]/4 and /8, and [except.spec]/4.
+    fn check_override(&mut self, function: FunctionId, other: FunctionId) -> Result<()> {
+        let name = self.function_name(function);
+        let [mine, theirs] = [self.signature(function)?.ty.returns, self.signature(other)?.ty.returns];
+        let class_in =
+            |ty: Type| self.types.class(self.types.pointee(ty).or(self.types.referent(ty).map(|it| it.0))?);
+        let may_be_covariant = class_in(mine).is_some() && class_in(theirs).is_some();
+        let is_written =
+            |it: FunctionId| self[it].name.at.is_users() && self[it].name.symbol != sym::DESTRUCTOR;
+        let message = if self[other].declarations.iter().any(|it| it.declarator.is_final) {
+            say!("`{name}` overrides a `final` function.", "`{name}` 覆盖了 `final` 函数。")
+        } else if !is_written(function) || !is_written(other) {
+            return Ok(());
+        } else if mine != theirs && !may_be_covariant {
+            say!(
+                "`{name}` has another result type than the function that it overrides.",
+                "`{name}` 的返回类型与它所覆盖的函数不同。"
+            )
+        } else if self.is_noexcept(other)? && !self.is_noexcept(function)? {
+            say!(
+                "`{name}` overrides a `noexcept` function, and has to be one too.",
+                "`{name}` 覆盖了 `noexcept` 函数，因此它也必须是 `noexcept` 的。"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(self.invalid(self[function].name.at, message))
     }
 
     fn own_functions(&self, class: ClassId, name: cxx_syntax::Symbol) -> Vec<FunctionId> {

@@ -1,4 +1,4 @@
-//! Calls and launches ([expr.call]).
+//! Calls ([expr.call]).
 //!
 //! A call passes, in order: where a class result goes, `this`, and the arguments. A class argument is a temporary of
 //! the caller's, passed by its address. Each argument for a `...` follows the number of its type.
@@ -20,8 +20,8 @@ use crate::check::failure::{Failure, Result};
 use crate::check::initialize::Init;
 use crate::check::lookup::{Bases, Found, Want};
 use crate::check::overload::{Chosen, Overloads, Request};
-use crate::typed::{Callee, Expr, Node};
-use crate::types::{FunctionType, Shape, Type, arithmetic_of};
+use crate::typed::{Callee, Category, Expr, Node};
+use crate::types::{FunctionType, Shape, Type};
 
 /// Whether a virtual function is looked up in the object's table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +98,11 @@ impl Checker {
         if !may_be_associated {
             let callee = self.name_operand(name).map_err(|failure| self.worst_with(failure, arguments))?;
             return self.operands(arguments).and_then(|operands| self.call_operand(callee, operands));
+        }
+        if resolved.found.is_empty()
+            && let Some(failure) = self.unknown_macro(word, arguments)
+        {
+            return Err(failure);
         }
         let operands = self.operands(arguments)?;
         self.call_associated(name, resolved.found, operands)
@@ -285,16 +290,8 @@ impl Checker {
         self.call(function, Some(object), operands, Dispatch::Dynamic, at)
     }
 
-    pub(in crate::check) fn call_member_directly(
-        &mut self,
-        function: FunctionId,
-        object: Expr,
-        at: Position,
-    ) -> Result<Expr> {
-        self.call(function, Some(object), Vec::new(), Dispatch::Static, at)
-    }
-
-    pub(in crate::check) fn call_constructor(
+    /// Calls this very member, even if it is virtual: a constructor, or the destructor of a known type.
+    pub(in crate::check) fn call_exactly(
         &mut self,
         function: FunctionId,
         object: Expr,
@@ -340,6 +337,8 @@ impl Checker {
             if let Some((this, pointer)) =
                 self.dispatch(function, &Expr::local(local, Type::ADDRESS, at).loaded())?
             {
+                let ty = self.function_type(function, at)?;
+                let pointer = pointer.retyped(self.types.pointer(ty), Category::Prvalue);
                 let returns = self.result_type(function, at)?;
                 let call = self.emit_call(
                     Callee::Pointer,
@@ -386,7 +385,7 @@ impl Checker {
         self.emit_call(callee, returns, passed, at)
     }
 
-    fn emit_call(
+    pub(super) fn emit_call(
         &mut self,
         callee: Callee,
         returns: Type,
@@ -414,7 +413,7 @@ impl Checker {
     }
 
     /// Converts the operands, and adds the default arguments.
-    fn pass_to(
+    pub(super) fn pass_to(
         &mut self,
         function: FunctionId,
         mut operands: Vec<Operand>,
@@ -546,65 +545,5 @@ impl Checker {
             ),
         };
         self.invalid(at, message).hint(hint)
-    }
-
-    /// `kernel<<<configuration>>>(arguments)`.
-    pub(super) fn launch(
-        &mut self,
-        kernel: &tree::Expr,
-        configuration: &[tree::Expr],
-        arguments: &[tree::Expr],
-    ) -> Result<Expr> {
-        let at = kernel.at;
-        let Operand::Overloads(overloads) = self.operand(kernel)? else {
-            return Err(self.unknown(
-                at,
-                say!("A launch through a pointer is not supported.", "暂不支持通过指针启动核函数。"),
-            ));
-        };
-        let mut passed = self.launch_configuration(configuration, at)?;
-        let operands = self.operands(arguments)?;
-        let request =
-            Request { given: overloads.given.as_deref(), ..Request::new(overloads.word, &operands) };
-        let function = self.choose(&overloads.found.bindings, &request)?.function;
-        if self[function].side != Side::Kernel {
-            let name = self.function_name(function);
-            let keyword = self.dialect.keywords.kernel;
-            return Err(self.invalid(
-                at,
-                say!(
-                    "`{name}` is launched, but is not marked `{keyword}`.",
-                    "`{name}` 没有用 `{keyword}` 修饰，不能用 <<<>>> 调用。"
-                ),
-            ));
-        }
-        if self.context.side.is_device() {
-            return Err(self.invalid(
-                at,
-                say!("Only the host can launch a kernel.", "只有 Host 侧代码才能启动核函数。"),
-            ));
-        }
-        passed.extend(self.pass_to(function, operands, at)?);
-        let function = self.linked_function(function).unwrap_or(function);
-        self.want(function, at);
-        self.emit_call(Callee::Launch(function), Type::VOID, passed, at)
-    }
-
-    fn launch_configuration(&mut self, written: &[tree::Expr], at: Position) -> Result<Vec<Expr>> {
-        let parameters = self.dialect.launch_parameters;
-        if !(1..=parameters.len()).contains(&written.len()) {
-            let names = parameters.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-            return Err(
-                self.invalid(at, say!("A launch is <<<{names}>>>.", "核函数调用符的写法是 <<<{names}>>>。"))
-            );
-        }
-        let mut values = Vec::new();
-        for (index, (_, scalar)) in parameters.iter().enumerate() {
-            let operand = written
-                .get(index)
-                .map_or(Ok(Expr::constant(Type::SIZE, 0, at).into()), |it| self.operand(it))?;
-            values.push(self.cast(CastStyle::C, Type::of(arithmetic_of(*scalar)), operand, at)?);
-        }
-        Ok(values)
     }
 }

@@ -54,7 +54,17 @@ impl Checker {
         }
         let source = value.ty;
         let tried = match style {
-            CastStyle::Static => self.static_cast(ty, value, at)?,
+            CastStyle::Static => {
+                let classes = self
+                    .cast_objects(source, ty)
+                    .and_then(|(from, to)| self.types.class(from).zip(self.types.class(to)));
+                let cast = self.static_cast(ty, value, at)?;
+                if let Some((from, to)) = classes {
+                    self.check_base_access(from, to, at)?;
+                    self.check_base_access(to, from, at)?;
+                }
+                cast
+            }
             CastStyle::Const if self.differs_only_in_qualifiers(source, ty) => {
                 self.reinterpret_cast(ty, value)?
             }

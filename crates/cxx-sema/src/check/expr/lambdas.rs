@@ -13,7 +13,7 @@ use crate::check::failure::Result;
 use crate::check::initialize::Init;
 use crate::check::lookup::{Binding, Found, Want};
 use crate::check::overload::Viable;
-use crate::typed::Expr;
+use crate::typed::{Category, Expr};
 use crate::types::{ClassId, ReferenceKind, Type};
 
 /// A name that is captured, with the type and the initialiser of each field that holds it.
@@ -93,6 +93,16 @@ impl Checker {
                         fields: [(self.deduce_auto(declared, &operand)?, Init::Copy(operand))].into(),
                     }
                 }
+                None if written.mode == CaptureMode::Object => {
+                    let this = self.this(written.name)?;
+                    let ty = self.types.pointee(this.ty).unwrap_or(this.ty);
+                    let object = this.retyped(ty, Category::Lvalue);
+                    Capture {
+                        name: written.name,
+                        is_pack: false,
+                        fields: [(ty, Init::Direct([object.into()].into()))].into(),
+                    }
+                }
                 None => self.capture(written.name, written.mode)?,
             });
         }
@@ -161,8 +171,13 @@ impl Checker {
         for captured in self[class].closure.clone().map(|closure| closure.captures).unwrap_or_default() {
             let mut elements = Vec::new();
             for index in captured.fields {
-                let expr = self.field(object.clone(), class, index)?;
-                let declared = self.types.without_reference(self[class].fields[index].ty);
+                let mut expr = self.field(object.clone(), class, index)?;
+                let mut declared = self.types.without_reference(self[class].fields[index].ty);
+                // After `[*this]`, `this` points to the closure's own copy.
+                if captured.name == sym::THIS && self.types.class(declared).is_some() {
+                    declared = self.types.pointer(expr.ty);
+                    expr = expr.retyped(declared, Category::Prvalue);
+                }
                 elements.push(Entity::Alias(Rc::new(Alias {
                     expr,
                     declared,

@@ -6,6 +6,7 @@ mod casts;
 mod conditional;
 mod heap;
 mod lambdas;
+mod launch;
 mod names;
 mod operators;
 mod traits;
@@ -139,6 +140,10 @@ impl Checker {
                     say!("`sizeof...` needs a pack.", "`sizeof...` 的操作数必须是参数包。"),
                 )),
             },
+            ExprKind::Noexcept(inner) => {
+                let value = self.unevaluated(|this| this.expr(inner))?;
+                Ok(Expr::constant(Type::BOOL, (!self.may_throw(&value)?).into(), at))
+            }
             ExprKind::New { placement, ty, initializer } => {
                 self.new_expression(placement, ty, initializer, at)
             }

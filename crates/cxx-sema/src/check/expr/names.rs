@@ -4,14 +4,14 @@ use alloc::{boxed::Box, vec::Vec};
 
 use cxx_base::diagnostic::say;
 use cxx_syntax::sym;
-use cxx_syntax::tree::{self, ExprKind, Name, Word};
+use cxx_syntax::tree::{self, Access, ExprKind, Name, Word};
 use cxx_vm::FunctionId;
 
 use crate::check::Checker;
 use crate::check::convert::Operand;
 use crate::check::entity::{Entity, Lazy, Subject, VariableId};
 use crate::check::failure::{Failure, Result};
-use crate::check::lookup::{Bases, Found, Sight, Want};
+use crate::check::lookup::{Bases, Binding, Found, Sight, Want};
 use crate::check::overload::Overloads;
 use crate::typed::{Category, Expr, Node};
 use crate::types::{ClassId, Shape, Type};
@@ -264,6 +264,19 @@ impl Checker {
         }
         self.use_found(&mut found, word, Some(scope))?;
         self.check_inheritance(own, found.class.unwrap_or(own), word)?;
+        let is_protected = |it: &Binding| {
+            it.access == Access::Protected
+                && match it.entity {
+                    Entity::Function(function) => self[function].has_this,
+                    ref entity => matches!(entity, Entity::Field(..)),
+                }
+        };
+        if let Some(class) = found
+            .class
+            .filter(|it| self.may_access(*it, Access::Protected) && found.bindings.iter().all(is_protected))
+        {
+            self.check_protected_object(own, class, word)?;
+        }
         Ok(found)
     }
 

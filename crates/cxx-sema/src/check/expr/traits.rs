@@ -7,11 +7,11 @@ use cxx_base::diagnostic::say;
 use cxx_syntax::sym;
 use cxx_syntax::tree::{self, ClassKey, ExprKind, Word};
 
-use crate::check::Checker;
-use crate::check::entity::Lazy;
+use crate::check::entity::{Lazy, ScopeId};
 use crate::check::failure::{Failure, Result};
 use crate::check::initialize::Init;
 use crate::check::template::Given;
+use crate::check::{Checker, Context};
 use crate::typed::Expr;
 use crate::types::{Argument, Extent, Shape, Type};
 
@@ -88,6 +88,9 @@ impl Checker {
                     | sym::IS_ABSTRACT
                     | sym::IS_TRIVIALLY_COPYABLE
                     | sym::IS_PLAIN
+                    | sym::IS_FINAL
+                    | sym::IS_AGGREGATE
+                    | sym::IS_STANDARD_LAYOUT
             )
         {
             self.require_layout(ty, at)?;
@@ -101,20 +104,36 @@ impl Checker {
             (sym::IS_POLYMORPHIC, []) => class.is_some_and(|class| !self[class].virtuals.is_empty()),
             (sym::IS_ABSTRACT, []) => class.is_some_and(|class| self[class].is_abstract),
             (sym::IS_TRIVIALLY_COPYABLE, []) => self.is_trivially_copyable(ty, at)?,
+            (sym::IS_FINAL, []) => class.is_some_and(|class| self.is_final(class)),
+            (sym::IS_AGGREGATE, []) => {
+                self.types.elements(ty).is_some() || class.is_some_and(|class| self[class].is_aggregate)
+            }
+            (sym::IS_STANDARD_LAYOUT, []) => self.is_complete(ty, at)? && self.is_standard_layout(ty)?,
+            (sym::HAS_TRIVIAL_DESTRUCTOR, []) => self.destructor(ty, at)?.is_none(),
+            (sym::HAS_VIRTUAL_DESTRUCTOR, []) => {
+                class.is_some() && self.destructor(ty, at)?.is_some_and(|it| self[it].is_virtual)
+            }
             (sym::IS_PLAIN, []) => {
                 self.is_trivially_copyable(ty, at)?
                     && self.trial(ty, Init::Default, at)?.is_some_and(|made| !made.has_effects())
             }
-            (sym::IS_BASE_OF, [derived]) => self.derivation(*derived, ty)?.is_some(),
+            (sym::IS_BASE_OF, [derived]) => match (self.types.class(*derived), class) {
+                (Some(derived), Some(base)) => {
+                    derived == base || (self.complete(derived, at)? && self.has_base(derived, base))
+                }
+                _ => false,
+            },
             (sym::IS_CONVERTIBLE, [to]) if ty.is_void() || to.is_void() => ty.is_void() && to.is_void(),
             (sym::IS_CONVERTIBLE, [to]) => {
                 self.trial(*to, Init::Copy(self.stand_in(ty, at).into()), at)?.is_some()
             }
-            (sym::IS_CONSTRUCTIBLE, _) => {
+            (sym::IS_CONSTRUCTIBLE | sym::IS_NOTHROW_CONSTRUCTIBLE, _) => {
                 let operands = rest.iter().map(|ty| self.stand_in(*ty, at).into()).collect();
-                !ty.is_void()
-                    && self.trial(ty, Init::direct(operands), at)?.is_some()
-                    && !class.is_some_and(|class| self[class].is_abstract)
+                let made = if ty.is_void() { None } else { self.trial(ty, Init::direct(operands), at)? };
+                match made.filter(|_| !class.is_some_and(|class| self[class].is_abstract)) {
+                    Some(made) => word.symbol == sym::IS_CONSTRUCTIBLE || !self.may_throw(&made)?,
+                    None => false,
+                }
             }
             _ => return Err(self.undeclared(word, None)),
         })
@@ -130,7 +149,36 @@ impl Checker {
         }
     }
 
+    /// Access is checked as if in code that has nothing to do with either type ([meta.unary.prop]).
     fn trial(&mut self, ty: Type, init: Init, at: Position) -> Result<Option<Expr>> {
-        self.unevaluated(|this| this.attempt(|this| this.initialize(ty, init, at)))
+        let bodies = core::mem::take(&mut self.bodies);
+        let context =
+            Context { scope: ScopeId::GLOBAL, function: None, is_unevaluated: true, ..self.context };
+        let made = self.within(context, |this| {
+            this.attempt(|this| {
+                let made = this.initialize(ty, init, at)?;
+                this.destroy(made.clone().retyped(ty, crate::typed::Category::Lvalue)).map(|_| made)
+            })
+        });
+        self.bodies = bodies;
+        made
+    }
+
+    /// [class]/7.
+    fn is_standard_layout(&mut self, ty: Type) -> Result<bool> {
+        let Some(class) = self.types.class(self.types.innermost(ty)) else {
+            return Ok(!self.types.is_reference(ty));
+        };
+        let fields = &self[class].fields;
+        let filled_bases = self[class].bases.iter().filter(|base| !self.is_empty_class(base.class)).count();
+        let first = fields.first().and_then(|field| self.types.class(field.ty));
+        let mut holds = self[class].virtuals.is_empty()
+            && fields.iter().all(|field| field.access == fields[0].access)
+            && filled_bases + usize::from(!fields.is_empty()) <= 1
+            && !first.is_some_and(|first| self.has_base(class, first));
+        for (_, part) in self.parts_of(class) {
+            holds = holds && self.nested(|this| this.is_standard_layout(part))?;
+        }
+        Ok(holds)
     }
 }

@@ -274,7 +274,9 @@ impl Checker {
                 self.unify(deduction, pc, class, Fit::Exact)?
                     && self.unify(deduction, pm, member, Fit::Exact)?
             }
-            (Shape::Function(p), Shape::Function(a)) => self.unify_functions(deduction, &p, &a)?,
+            (Shape::Function(p), Shape::Function(a)) => {
+                (a.is_noexcept || !p.is_noexcept) && self.unify_functions(deduction, &p, &a)?
+            }
             (Shape::Specialization(wanted, patterns), Shape::Specialization(template, arguments)) => {
                 self.unify_argument(deduction, &wanted, &template)?
                     && self.unify_lists(deduction, &patterns, &arguments)?
