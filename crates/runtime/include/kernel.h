@@ -119,12 +119,14 @@ enum class TPosition : uint8_t {
     VECCALC,
     LCM = VECCALC,
     SPM,
+    SHM = SPM,
     TSCM,
     C2PIPE2GM,
+    C2PIPE2LOCAL,
     MAX
 };
 typedef TPosition QuePosition;
-enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF };
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 // An event is the two pipes that it leads from and to.
 #define __EVENT(from, to) from##_##to = 8 * PIPE_##from + PIPE_##to
 #define __PIPES_OF(event) (pipe_t)((int)event / 8), (pipe_t)((int)event % 8)
@@ -139,7 +141,8 @@ enum class HardEvent : uint8_t {
     __EVENT(MTE1, V), __EVENT(MTE1, MTE2), __EVENT(MTE1, MTE3), __EVENT(MTE1, M), __EVENT(MTE1, FIX),
     __EVENT(M, S), __EVENT(M, V), __EVENT(M, MTE2), __EVENT(M, MTE1), __EVENT(M, FIX),
     __EVENT(FIX, S), __EVENT(FIX, V), __EVENT(FIX, MTE2), __EVENT(FIX, MTE3),
-    __EVENT(FIX, MTE1), __EVENT(FIX, M), __EVENT(FIX, FIX)
+    __EVENT(FIX, MTE1), __EVENT(FIX, M), __EVENT(FIX, FIX),
+    MAX = 8 * PIPE_ALL + PIPE_ALL
 };
 // clang-format on
 typedef int8_t TEventID;
@@ -150,6 +153,24 @@ enum class CacheRwMode { READ = 1, WRITE, RW };
 
 constexpr bool __is_in_ub(TPosition position) {
     return position >= TPosition::VECIN && position <= TPosition::VECCALC;
+}
+constexpr Hardware GetPhyType(TPosition position) {
+    constexpr bool hasFixpipe = __NPU_ARCH__ > 2002;
+    switch (position) {
+    case TPosition::GM: return Hardware::GM;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::SHM:
+    case TPosition::TSCM: return Hardware::L1;
+    case TPosition::A2: return Hardware::L0A;
+    case TPosition::B2: return Hardware::L0B;
+    case TPosition::CO1: return Hardware::L0C;
+    case TPosition::C1: return hasFixpipe ? Hardware::L1 : Hardware::UB;
+    case TPosition::C2: return hasFixpipe ? Hardware::BIAS : Hardware::L0C;
+    case TPosition::CO2: return hasFixpipe && __NPU_ARCH__ != 3002 ? Hardware::GM : Hardware::UB;
+    case TPosition::C2PIPE2GM: return hasFixpipe ? Hardware::FIXBUF : Hardware::UB;
+    default: return Hardware::UB;
+    }
 }
 
 __aicore__ int64_t GetBlockIdx() { return __get_block_idx(); }
@@ -202,7 +223,8 @@ struct GlobalTensor {
         __size = size;
     }
     __aicore__ GlobalTensor operator[](uint64_t offset) const {
-        return {__address + offset, __size > offset ? __size - offset : 0};
+        if constexpr (__bits_in<T> == 4) return {__address + offset / 2, __size > offset ? __size - offset : 0};
+        else return {__address + offset, __size > offset ? __size - offset : 0};
     }
     __aicore__ T& operator()(uint64_t offset) const {
         return *(T*)(__address == nullptr ? 0 : (uint64_t)(__address + offset) | __VIA_UPPER);
@@ -215,7 +237,7 @@ struct GlobalTensor {
     __aicore__ uint64_t GetSize() const { return __size; }
     template <class U>
     __aicore__ GlobalTensor<U> ReinterpretCast() const {
-        return {(U*)__address, __size * sizeof(T) / sizeof(U)};
+        return {(U*)__address, __count_in<U>(__bytes_of<T>(__size))};
     }
     template <CacheRwMode rw = CacheRwMode::RW>
     __aicore__ void SetL2CacheHint(CacheMode mode) {}
@@ -237,9 +259,8 @@ struct LocalTensor {
     __aicore__ LocalTensor(void* address, uint32_t bytes) : __address((T*)address), __bytes(bytes) {}
     __aicore__ LocalTensor(TPosition position, uint32_t address, uint32_t count,
                            const char* name = __declared_name)
-        : __bytes(count * sizeof(T)) {
-        if (!__is_in_ub(position)) __refuse("LocalTensor outside UB");
-        __address = (T*)__static_tensor(name, address, (uint64_t)count * sizeof(T));
+        : __bytes(__bytes_of<T>(count)) {
+        __address = (T*)__static_tensor(name, (__Hardware)GetPhyType(position), address, __bytes_of<T>(count));
     }
     __aicore__ LocalTensor& operator=(const LocalTensor& other) {
         __address = other.__address;
@@ -251,7 +272,8 @@ struct LocalTensor {
                  {__Selector::Count, GetSize()});
     }
     __aicore__ LocalTensor operator[](uint32_t offset) const {
-        return {__address + offset, (uint32_t)(__bytes - offset * sizeof(T))};
+        if constexpr (__bits_in<T> == 4) return {__address + offset / 2, __bytes - offset / 2};
+        else return {__address + offset, (uint32_t)(__bytes - offset * sizeof(T))};
     }
     __aicore__ T& operator()(uint32_t offset) const { return __address[offset]; }
     __aicore__ T GetValue(uint32_t offset) const { return __address[offset]; }
@@ -262,9 +284,9 @@ struct LocalTensor {
     __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const {
         return (uint64_t)(__address + offset) & ~__VIA_MASK;
     }
-    __aicore__ uint32_t GetSize() const { return __bytes / sizeof(T); }
+    __aicore__ uint32_t GetSize() const { return __count_in<T>(__bytes); }
     __aicore__ uint32_t GetLength() const { return __bytes; }
-    __aicore__ void SetSize(uint32_t count) { __bytes = count * sizeof(T); }
+    __aicore__ void SetSize(uint32_t count) { __bytes = __bytes_of<T>(count); }
     __aicore__ void SetBufferLen(uint32_t bytes) { __bytes = bytes; }
     template <class U>
     __aicore__ LocalTensor<U> ReinterpretCast() const {
@@ -276,15 +298,16 @@ template <Hardware memory = Hardware::UB>
 struct LocalMemAllocator {
     uint32_t __next = 0;
     __aicore__ uint32_t GetCurAddr() const { return __next; }
-    template <TPosition position, class T>
-    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
-        if constexpr (memory != Hardware::UB) __unsupported("LocalMemAllocator outside UB");
-        __next += count * sizeof(T);
-        return LocalTensor<T>(position, __next - count * sizeof(T), count, name);
-    }
     template <class T>
     __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
-        return Alloc<TPosition::VECCALC, T>(count, name);
+        uint32_t start = __next;
+        __next += __bytes_of<T>(count);
+        return {__static_tensor(name, (__Hardware)memory, start, __bytes_of<T>(count)), __next - start};
+    }
+    template <TPosition position, class T>
+    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
+        static_assert(GetPhyType(position) == memory, "the position must lie in the allocator's memory");
+        return Alloc<T>(count, name);
     }
     template <class T, uint32_t count>
     __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
@@ -292,14 +315,48 @@ struct LocalMemAllocator {
     }
     template <TPosition position, class T, uint32_t count>
     __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
-        return Alloc<T>(count, name);
+        return Alloc<position, T>(count, name);
     }
 };
 
-// The event of a hand-over between two positions. Within UB it is that of a copy in followed by a copy out.
-constexpr HardEvent __queue_event(TPosition from, TPosition to) {
-    if (from == TPosition::GM) return HardEvent::MTE2_V;
-    return to == TPosition::GM ? HardEvent::V_MTE3 : HardEvent::MTE2_MTE3;
+// The event of EnQue and DeQue between two memories: GetQueEvt in Huawei's kernel_event.h. FreeTensor has its reverse.
+constexpr HardEvent __queue_event(Hardware from, Hardware to) {
+    if (from == Hardware::GM)
+        return to == Hardware::UB   ? HardEvent::MTE2_V
+               : to == Hardware::L1 ? HardEvent::MTE2_MTE1
+                                    : HardEvent::MTE2_M;
+    if (from == Hardware::UB)
+        return to == Hardware::GM   ? HardEvent::V_MTE3
+               : to == Hardware::L1 ? HardEvent::MTE3_MTE1
+               : to == Hardware::UB ? HardEvent::MTE2_MTE3
+                                    : HardEvent::V_V;
+    if (from == Hardware::L1)
+        return to == Hardware::UB       ? HardEvent::MTE1_V
+               : to == Hardware::FIXBUF ? HardEvent::MTE1_FIX
+                                        : HardEvent::MTE1_M;
+    return from == Hardware::L0C && __NPU_ARCH__ > 2002 ? HardEvent::M_FIX : HardEvent::M_V;
+}
+
+// Where the data of a TQue at a position come from, and where they go.
+constexpr TPosition __source_of(TPosition position) {
+    switch (position) {
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::TSCM:
+    case TPosition::VECIN: return TPosition::GM;
+    case TPosition::A2: return TPosition::A1;
+    case TPosition::B2:
+    case TPosition::C2PIPE2GM: return TPosition::B1;
+    case TPosition::C2: return TPosition::C1;
+    case TPosition::SPM: return TPosition::VECOUT;
+    default: return position;
+    }
+}
+constexpr TPosition __destination_of(TPosition position) {
+    if (position == TPosition::CO1) return TPosition::CO2;
+    bool leaves = position == TPosition::VECOUT || position == TPosition::CO2 || position == TPosition::SPM;
+    return leaves ? TPosition::GM : position;
 }
 
 // A queue and a TBuf differ only in their kind.
@@ -320,7 +377,8 @@ struct __Queue {
     }
     template <TPosition from, TPosition to, class T>
     __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        __en_que_for(__number, tensor.__address, __PIPES_OF(__queue_event(from, to)));
+        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
+        __en_que_for(__number, tensor.__address, __PIPES_OF(event));
         return true;
     }
     template <class T>
@@ -333,7 +391,8 @@ struct __Queue {
     }
     template <TPosition from, TPosition to, class T>
     __aicore__ LocalTensor<T> DeQue() {
-        return {__de_que_for(__number, __PIPES_OF(__queue_event(from, to))), __last_buffer_bytes()};
+        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
+        return {__de_que_for(__number, __PIPES_OF(event)), __last_buffer_bytes()};
     }
     template <class T>
     __aicore__ void FreeTensor(LocalTensor<T>& tensor) {
@@ -349,30 +408,26 @@ struct __Queue {
 template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
 struct TQueBind : __Queue {
     __aicore__ TQueBind(const char* name = __declared_name) {
-        if constexpr (!__is_in_ub(from) && !__is_in_ub(to)) __unsupported("TQue<A1, B1, A2, B2, CO1 …>");
-        __QueueKind kind = from == TPosition::GM ? __QueueKind::VecIn
-                           : to == TPosition::GM ? __QueueKind::VecOut
-                                                 : __QueueKind::Bind;
-        __number = __declare_queue(name, kind, depth);
+        constexpr TPosition home = to == TPosition::GM || to == TPosition::CO2 ? from : to;
+        constexpr Hardware memory = GetPhyType(home);
+        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
+        __number = __declare_queue(name, (__Position)home, (__Hardware)memory, __PIPES_OF(event), depth);
     }
 };
+template <TPosition from, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<from, TPosition::TSCM, depth, mask>;
 
 template <TPosition position, int32_t depth, auto mask = 0>
-struct TQue : __Queue {
-    __aicore__ TQue(const char* name = __declared_name) {
-        if constexpr (!__is_in_ub(position)) __unsupported("TQue<A1, B1, A2, B2, CO1 …>");
-        __QueueKind kind = position == TPosition::VECIN    ? __QueueKind::VecIn
-                           : position == TPosition::VECOUT ? __QueueKind::VecOut
-                                                           : __QueueKind::VecCalc;
-        __number = __declare_queue(name, kind, depth);
-    }
+struct TQue : TQueBind<__source_of(position), __destination_of(position), depth, mask> {
+    __aicore__ TQue(const char* name = __declared_name)
+        : TQueBind<__source_of(position), __destination_of(position), depth, mask>(name) {}
 };
 
 template <TPosition position = TPosition::LCM>
 struct TBuf : __Queue {
     __aicore__ TBuf(const char* name = __declared_name) {
-        if constexpr (!__is_in_ub(position)) __unsupported("TBuf<A1, B1, A2, B2, CO1 …>");
-        __number = __declare_queue(name, __QueueKind::Scratch, 0);
+        constexpr Hardware memory = GetPhyType(position);
+        __number = __declare_queue(name, (__Position)position, (__Hardware)memory, PIPE_ALL, PIPE_ALL, 0);
     }
     template <class T>
     __aicore__ LocalTensor<T> Get() {
@@ -384,7 +439,7 @@ struct TBuf : __Queue {
     }
     template <class T>
     __aicore__ LocalTensor<T> GetWithOffset(uint32_t count, uint32_t bytes) {
-        return {(uint8_t*)__get_buffer(__number) + bytes, (uint32_t)(count * sizeof(T))};
+        return {(uint8_t*)__get_buffer(__number) + bytes, (uint32_t)__bytes_of<T>(count)};
     }
 };
 

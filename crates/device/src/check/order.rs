@@ -81,6 +81,9 @@ impl Order {
     /// A signal that is raised when everything issued to `pipe` so far has finished.
     #[inline]
     pub fn signal(&mut self, pipe: Pipe) -> Signal {
+        if !self.role.has_pipe(pipe) {
+            return Signal::default();
+        }
         let mut signal = self.known[pipe as usize];
         let epoch = &mut self.epochs[pipe as usize];
         signal.0[lane(self.role, pipe)] = *epoch;
@@ -115,9 +118,8 @@ impl Order {
 
     /// `PipeBarrier<PIPE_ALL>`. The result stands for all of the core's work so far.
     pub fn drain(&mut self) -> Signal {
-        let pipes = if matches!(self.role, Role::Vector(_)) { &Pipe::ALL[..4] } else { &Pipe::ALL };
         let mut all = Signal::default();
-        pipes.iter().for_each(|pipe| all.join(&self.signal(*pipe)));
+        Pipe::ALL.into_iter().for_each(|pipe| all.join(&self.signal(pipe)));
         self.wait(Pipe::S, &all);
         all
     }

@@ -31,8 +31,8 @@ pub enum Arch {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Design {
     is_split: bool,
-    /// By [`Memory`](super::Memory): UB, L1, L0A, L0B, L0C and the bias table.
-    pub capacities: [u64; 6],
+    /// By [`Memory`](super::Memory): UB, L1, L0A, L0B, L0C, the bias table and Fixpipe's buffer.
+    pub capacities: [u64; 7],
     /// The top of UB that the compiler and some APIs use as scratch.
     pub reserved_ub: u64,
     /// The part of that which `GetCoreMemSize` leaves out.
@@ -43,7 +43,7 @@ pub(super) struct Design {
 
 const DAV_1001: Design = Design {
     is_split: false,
-    capacities: [256 * KIB, 1024 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 0],
+    capacities: [256 * KIB, 1024 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 0, 0],
     reserved_ub: 0,
     hidden_ub: 0,
     malloc_padding: 32,
@@ -53,18 +53,18 @@ const DAV_2002: Design = Design { reserved_ub: 8 * KIB, ..DAV_1001 };
 
 const DAV_2201: Design = Design {
     is_split: true,
-    capacities: [192 * KIB, 512 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, KIB],
+    capacities: [192 * KIB, 512 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, KIB, 2 * KIB],
     reserved_ub: 8 * KIB + 256,
     hidden_ub: 256,
     malloc_padding: 32,
 };
 
 const DAV_3002: Design =
-    Design { capacities: [248 * KIB, 1024 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, KIB], ..DAV_1001 };
+    Design { capacities: [248 * KIB, 1024 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, KIB, 2 * KIB], ..DAV_1001 };
 
 const DAV_3510: Design = Design {
     is_split: true,
-    capacities: [256 * KIB, 512 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 4 * KIB],
+    capacities: [256 * KIB, 512 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 4 * KIB, 4 * KIB],
     reserved_ub: 8 * KIB,
     hidden_ub: 8 * KIB,
     malloc_padding: 0,

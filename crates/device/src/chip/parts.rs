@@ -18,6 +18,17 @@ pub enum Role {
     Coupled,
 }
 
+impl Role {
+    /// Whether a core of this kind has `pipe`. The compiler drops the flags and barriers of those that it lacks.
+    pub(crate) fn has_pipe(self, pipe: Pipe) -> bool {
+        match self {
+            Self::Vector(_) => matches!(pipe, Pipe::S | Pipe::V | Pipe::Mte2 | Pipe::Mte3),
+            Self::Cube => pipe != Pipe::V,
+            Self::Coupled => true,
+        }
+    }
+}
+
 /// A memory inside a core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 #[strum(serialize_all = "UPPERCASE")]
@@ -36,10 +47,14 @@ pub enum Memory {
     /// The bias that an accumulator starts from.
     #[strum(serialize = "BT")]
     BiasTable,
+    /// The scales that Fixpipe quantises with.
+    #[strum(serialize = "FB")]
+    FixBuffer,
 }
 
 impl Memory {
-    pub(crate) const ALL: [Self; 6] = [Self::Ub, Self::L1, Self::L0A, Self::L0B, Self::L0C, Self::BiasTable];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Ub, Self::L1, Self::L0A, Self::L0B, Self::L0C, Self::BiasTable, Self::FixBuffer];
 
     /// The usual abbreviation.
     pub fn name(self) -> &'static str {
@@ -88,7 +103,7 @@ impl Pipe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HardEvent(pub Pipe, pub Pipe);
 
-/// The logical position of a buffer. All of these lie in UB.
+/// The logical position of a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "UPPERCASE")]
 #[non_exhaustive]
@@ -99,18 +114,31 @@ pub enum TPosition {
     VecOut,
     /// For temporaries. A queue there orders copies only, as one that binds `VECIN` to `VECOUT` does.
     VecCalc,
+    /// The left matrix in L1.
+    A1,
+    /// The right matrix in L1.
+    B1,
+    /// The bias on its way to the cube.
+    C1,
+    /// The left matrix in L0A.
+    A2,
+    /// The right matrix in L0B.
+    B2,
+    /// The bias where the cube reads it.
+    C2,
+    /// The product in L0C.
+    Co1,
+    /// The product in UB, on chips that have no Fixpipe.
+    Co2,
+    /// Fixpipe's scales.
+    C2Pipe2Gm,
+    /// The top of L1, which a vector core fills for its Matmul object.
+    Tscm,
 }
 
 impl TPosition {
     /// The name in Ascend C source.
     pub fn name(self) -> &'static str {
         self.into()
-    }
-
-    /// The memory that its buffers lie in.
-    pub(crate) fn memory(self) -> Memory {
-        match self {
-            Self::VecIn | Self::VecOut | Self::VecCalc => Memory::Ub,
-        }
     }
 }

@@ -4,7 +4,7 @@ use super::Issuer;
 use crate::chip::{Arch, Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::fault::{Discouraged, Fault, QueueFault};
 use crate::machine::{Core, CoreState, Machine};
-use crate::memory::{Address, Flag, LARGEST_EXTENT, PipeId, QueueStatus, Route};
+use crate::memory::{Address, Flag, LARGEST_EXTENT, PipeId, QueueStatus, Route, TscmShare};
 use crate::opcode::Call;
 use crate::site::{Name, Site};
 
@@ -13,12 +13,14 @@ const MAX_DECLARED: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueueKind {
-    /// `TQue<position>`; also `TQueBind<GM, VECIN>` and `TQueBind<VECOUT, GM>`.
+    /// `TQue<position>` in UB; also `TQueBind<GM, VECIN>` and `TQueBind<VECOUT, GM>`.
     Queue(TPosition),
     /// `TQueBind` between `VECIN` and `VECOUT`, either way round.
     Bind,
-    /// `TBuf`. The queue calls give its buffer or do nothing, as in the library.
+    /// `TBuf` in UB. The queue calls give its buffer or do nothing, as in the library.
     Scratch,
+    /// Any `TQue` or `TQueBind`, with the `event` of its `EnQue`, or any `TBuf`, which has none.
+    Anywhere { position: TPosition, memory: Memory, event: Option<HardEvent> },
 }
 
 /// A whole buffer. After a misuse, which stops the run, it is empty.
@@ -76,17 +78,27 @@ impl Core {
 
     pub(crate) fn declare_with_depth(&self, name: &str, kind: QueueKind, depth: u32) -> u32 {
         let route = match kind {
-            QueueKind::Queue(position) => Route::at(position),
+            QueueKind::Queue(position) => Route::in_ub(position),
             QueueKind::Bind => Route::IN_TO_OUT,
-            QueueKind::Scratch => Route::Scratch,
+            QueueKind::Scratch => Route::Scratch(TPosition::VecCalc),
+            QueueKind::Anywhere { position, event: None, .. } => Route::Scratch(position),
+            QueueKind::Anywhere { position, event: Some(HardEvent(producer, consumer)), .. } => {
+                Route::Queue { position, producer, consumer }
+            }
         };
-        self.machine().cores[self.slot].buffers.declare(name, route, depth) as u32
+        let memory = if let QueueKind::Anywhere { memory, .. } = kind { memory } else { Memory::Ub };
+        self.machine().cores[self.slot].buffers.declare(name, route, memory, depth) as u32
     }
 
     /// `InitBuffer`. A `TBuf` has a `count` of 1.
     pub fn init_buffer(&self, pipe: PipeId, queue: u32, count: u32, bytes: u64) {
+        let share = TscmShare {
+            l1_bytes: self.chip().capacity(Memory::L1),
+            sub_block: self.get_sub_block_idx().into(),
+            sub_blocks: self.get_task_ratio().into(),
+        };
         self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
-            core.buffers.place(pipe, queue, count, bytes, site)
+            core.buffers.place(pipe, queue, count, bytes, share, site)
         });
     }
 

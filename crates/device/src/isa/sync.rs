@@ -2,7 +2,7 @@
 
 use super::{Issue, Issuer};
 use crate::check::Signal;
-use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
+use crate::chip::{Feature, HardEvent, Memory, Pipe};
 use crate::clock::{Cause, Moment};
 use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Use, Wait};
 use crate::launch::KernelKind;
@@ -66,11 +66,9 @@ fn change_flag(
     flag: Flag,
     change: fn(&mut CoreState, Flag) -> Option<FlagFault>,
 ) -> Option<()> {
-    // A vector core has only the first four pipes, and the compiler drops flags of the others.
     let HardEvent(from, to) = flag.event;
-    let is_foreign =
-        matches!(issuer.core().instance.role, Role::Vector(_)) && (from as usize).max(to as usize) > 3;
-    if issuer.require(Feature::SetFlag).is_some() && !is_foreign {
+    let role = issuer.core().instance.role;
+    if issuer.require(Feature::SetFlag).is_some() && role.has_pipe(from) && role.has_pipe(to) {
         let ids = issuer.arch().event_ids();
         let fault = if flag.id < ids { change(issuer.core(), flag) } else { Some(FlagFault::NoSuchId(ids)) };
         fault.into_iter().for_each(|fault| issuer.report(flag.fault(fault)));

@@ -34,7 +34,7 @@ use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, FaultLog, StackUse};
 use crate::launch::{KernelKind, Launch};
 use crate::math::Scratch;
-use crate::memory::{Allocation, LocalMemory};
+use crate::memory::{Address, Allocation, LocalMemory};
 use crate::opcode::Call;
 use crate::site::Site;
 
@@ -146,6 +146,17 @@ impl Machine {
     /// The slot of the core that has `role` in the same block as `slot`.
     pub fn member(&self, slot: usize, role: Role) -> Option<usize> {
         self.group(slot).find(|member| self.cores[*member].instance.role == role)
+    }
+
+    /// The core whose bytes an `address` of the core `slot` names, and the address as that core sees it. A vector core
+    /// reaches the L1 of its block's cube core, which knows nothing of its buffers.
+    pub fn home(&self, slot: usize, address: Address) -> (usize, Address) {
+        match (address, self.member(slot, Role::Cube)) {
+            (Address::Local { memory: Memory::L1, offset, .. }, Some(cube)) if cube != slot => {
+                (cube, Address::local(Memory::L1, offset))
+            }
+            _ => (slot, address),
+        }
     }
 
     /// A local memory of the core `slot`.

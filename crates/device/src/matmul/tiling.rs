@@ -126,7 +126,7 @@ impl TCubeTiling {
         let group = |name: &str, count: u64, bytes: u64| BufferGroup { name: name.into(), count, bytes };
         let bias = |name| (self.is_bias != 0).then(|| group(name, 1, n * ACCUMULATOR_BYTES));
         match memory {
-            Memory::Ub => Vec::new(),
+            Memory::Ub | Memory::FixBuffer => Vec::new(),
             Memory::L1 => {
                 let [a, b] = self.l1_block_bytes(config);
                 let operands = [group("A1", self.depth_a1.into(), a), group("B1", self.depth_b1.into(), b)];

@@ -42,7 +42,7 @@ pub(crate) enum Route {
         producer: Pipe,
         consumer: Pipe,
     },
-    Scratch,
+    Scratch(TPosition),
     Static,
 }
 
@@ -52,18 +52,29 @@ impl Route {
         Self::Queue { position: TPosition::VecIn, producer: Pipe::Mte2, consumer: Pipe::Mte3 };
 
     fn position(self) -> Option<TPosition> {
-        if let Self::Queue { position, .. } = self { Some(position) } else { None }
+        match self {
+            Self::Queue { position, .. } | Self::Scratch(position) => Some(position),
+            Self::Static => None,
+        }
     }
 
-    /// `TQue<position>`.
-    pub fn at(position: TPosition) -> Self {
+    /// `TQue<position>` in UB.
+    pub fn in_ub(position: TPosition) -> Self {
         let (producer, consumer) = match position {
             TPosition::VecIn => (Pipe::Mte2, Pipe::V),
             TPosition::VecOut => (Pipe::V, Pipe::Mte3),
-            TPosition::VecCalc => (Pipe::Mte2, Pipe::Mte3),
+            _ => (Pipe::Mte2, Pipe::Mte3),
         };
         Self::Queue { position, producer, consumer }
     }
+}
+
+/// How a core shares the top of L1 with the other vector core of its block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TscmShare {
+    pub l1_bytes: u64,
+    pub sub_block: u64,
+    pub sub_blocks: u64,
 }
 
 #[derive(Debug)]
@@ -88,6 +99,7 @@ struct Buffer {
 struct Queue {
     name: Name,
     route: Route,
+    memory: Memory,
     depth: u32,
     buffers: Range<usize>,
     /// Where the search for a free buffer starts.
@@ -112,13 +124,16 @@ pub(crate) struct Buffers {
     pub unchecked: Option<Site>,
     /// What was still held when an earlier `TPipe` ended.
     leaked: Vec<(Name, Site)>,
+    /// What the queues at `TSCM` have taken, from the top of L1 downwards.
+    tscm_bytes: u64,
 }
 
 impl Buffers {
-    pub fn declare(&mut self, name: &str, route: Route, depth: u32) -> usize {
+    pub fn declare(&mut self, name: &str, route: Route, memory: Memory, depth: u32) -> usize {
         self.queues.push(Queue {
             name: name.into(),
             route,
+            memory,
             depth,
             buffers: 0..0,
             cursor: 0,
@@ -228,7 +243,7 @@ impl Buffers {
     fn ends(&self, queue: usize) -> (Pipe, Pipe) {
         match self.queues[queue].route {
             Route::Queue { producer, consumer, .. } => (producer, consumer),
-            Route::Scratch | Route::Static => (Pipe::S, Pipe::S),
+            Route::Scratch(_) | Route::Static => (Pipe::S, Pipe::S),
         }
     }
 
@@ -249,20 +264,21 @@ impl Buffers {
         self.queues[queue].name.clone()
     }
 
-    /// Just past the highest buffer in `memory`.
+    /// The buffers that are laid out upwards from address 0 of `memory`.
+    fn laid_upwards(&self, memory: Memory) -> impl Iterator<Item = &Buffer> {
+        let is_tscm = |buffer: &Buffer| self.queues[buffer.queue].route.position() == Some(TPosition::Tscm);
+        self.buffers.iter().filter(move |buffer| buffer.memory == memory && !is_tscm(buffer))
+    }
+
+    /// How much of `memory` the layout takes.
     pub fn top(&self, memory: Memory) -> u64 {
-        self.buffers
-            .iter()
-            .filter(|buffer| buffer.memory == memory)
-            .map(|buffer| buffer.extent.end)
-            .max()
-            .unwrap_or(0)
+        let top = self.laid_upwards(memory).map(|buffer| buffer.extent.end).max().unwrap_or(0);
+        top + if memory == Memory::L1 { self.tscm_bytes } else { 0 }
     }
 
     /// Just past the buffers that `pipe` has placed in `memory`. It knows nothing of static tensors.
     pub fn pipe_end(&self, pipe: PipeId, memory: Memory) -> u64 {
-        let placed =
-            self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe) && buffer.memory == memory);
+        let placed = self.laid_upwards(memory).filter(|buffer| buffer.pipe == Some(pipe));
         placed.map(|buffer| buffer.extent.end).max().unwrap_or(0)
     }
 
@@ -273,13 +289,12 @@ impl Buffers {
         queue: usize,
         count: u32,
         bytes: u64,
+        share: TscmShare,
         site: Site,
     ) -> Result<(), QueueFault> {
-        let position = self.queues[queue].route.position();
-        let memory = position.map_or(Memory::Ub, TPosition::memory);
+        let Queue { route, memory, .. } = self.queues[queue];
         let of_pipe = self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe));
         let in_pipe = (of_pipe.count() as u32).saturating_add(count);
-        let top = self.pipe_end(pipe, memory);
         if !(1..=MAX_BUFFERS).contains(&count) {
             return Err(QueueFault::BufferCount { count });
         } else if bytes == 0 {
@@ -295,7 +310,14 @@ impl Buffers {
         }
         let bytes = bytes.min(LARGEST_EXTENT).next_multiple_of(BLOCK_BYTES);
         self.queues[queue].buffers = self.buffers.len()..self.buffers.len() + count as usize;
-        let state = if position.is_some() { BufferState::Free } else { BufferState::Unmanaged };
+        let top = if route.position() == Some(TPosition::Tscm) {
+            let of_core = u64::from(count) * bytes;
+            self.tscm_bytes += share.sub_blocks * of_core;
+            share.l1_bytes.saturating_sub(self.tscm_bytes) + share.sub_block * of_core
+        } else {
+            self.pipe_end(pipe, memory)
+        };
+        let state = if self.is_scratch(queue) { BufferState::Unmanaged } else { BufferState::Free };
         for start in (0..count).map(|index| top + u64::from(index) * bytes) {
             self.buffers.push(Buffer {
                 queue,
@@ -330,7 +352,7 @@ impl Buffers {
         if known.is_some() || self.buffers.len() >= MAX_STATIC_TENSORS {
             return Ok(known.map(|number| number as u16));
         }
-        let queue = self.declare(name, Route::Static, 0);
+        let queue = self.declare(name, Route::Static, memory, 0);
         let number = self.buffers.len();
         self.queues[queue].buffers = number..number + 1;
         self.buffers.push(Buffer {
@@ -396,6 +418,7 @@ impl Buffers {
         }
         if self.pipes.is_empty() {
             self.event_ids = EventIds::default();
+            self.tscm_bytes = 0;
         }
         // A kernel that makes pipes without end has no use for the oldest.
         if self.pipes.len() == MAX_BUFFERS as usize {

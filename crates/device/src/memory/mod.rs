@@ -9,7 +9,7 @@ mod writes;
 
 pub use self::address::{Address, GmAddr};
 pub(crate) use self::address::{Checks, FURTHEST_ADDRESS, LocalAddr, Operand, Space};
-pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route};
+pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route, TscmShare};
 pub use self::buffers::{PipeId, QueueStatus};
 pub(crate) use self::event_ids::Flag;
 pub(crate) use self::gm::{Allocation, Guard};

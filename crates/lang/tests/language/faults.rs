@@ -105,7 +105,6 @@ fn what_is_not_modelled_is_named() {
         ("LocalTensor<half> a; §Mmad(a, a, a);", Unsupported, "`Mmad`"),
         ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
         ("LocalTensor<int4b_t> a; a.§GetSize();", Unsupported, "`int4b_t`"),
-        ("TQue<TPosition::A1, 1> §q;", Unsupported, "A1"),
         ("struct B {}; struct S : virtual §B {}; S s;", Unsupported, "virtual"),
         ("§asm(\"nop\");", Unsupported, "`asm`"),
         ("if (x != nullptr) { §Conv3D(); }", Unsupported, "`Conv3D`"),

@@ -107,8 +107,8 @@ answer!(Address, "void*", |address| held_by_tensor(pointer_to(address).bits()));
 
 /// The object of a [`Pointer::Local`] is its memory's place here, above [`BUFFER_BITS`] bits with its buffer's number
 /// plus 1, or with 0 if it has no buffer. That leaves two bits for `access`.
-const MEMORIES: [Memory; 6] =
-    [Memory::Ub, Memory::L1, Memory::L0A, Memory::L0B, Memory::L0C, Memory::BiasTable];
+const MEMORIES: [Memory; 7] =
+    [Memory::Ub, Memory::L1, Memory::L0A, Memory::L0B, Memory::L0C, Memory::BiasTable, Memory::FixBuffer];
 const BUFFER_BITS: u32 = 16;
 
 #[inline]

@@ -1,21 +1,46 @@
 //! The rows behind `TPipe`, queues and tensors. A queue and a `TBuf` are a number that the device has given.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
 use ascend_device::isa::{Address, LocalBuffer, PipeId, QueueKind};
 use ascend_device::{DType, Memory, TPosition};
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_vm::Pointer;
 
 use super::sync::{Pipes, event};
 use crate::binding::{RawPointer, enumeration, held_by_tensor, unmarked};
 use crate::instance::Instance;
 
-enumeration!(QueueKind as enum class __QueueKind {
-    VecIn => QueueKind::Queue(TPosition::VecIn),
-    VecOut => QueueKind::Queue(TPosition::VecOut),
-    VecCalc => QueueKind::Queue(TPosition::VecCalc),
-    Bind => QueueKind::Bind,
-    Scratch => QueueKind::Scratch,
+// In the order of `TPosition` and of `Hardware`, whose values the headers cast to these. `None` is GM, or no place.
+enumeration!(Option<TPosition> as enum class __Position {
+    Gm => None,
+    A1 => Some(TPosition::A1),
+    A2 => Some(TPosition::A2),
+    B1 => Some(TPosition::B1),
+    B2 => Some(TPosition::B2),
+    C1 => Some(TPosition::C1),
+    C2 => Some(TPosition::C2),
+    Co1 => Some(TPosition::Co1),
+    Co2 => Some(TPosition::Co2),
+    VecIn => Some(TPosition::VecIn),
+    VecOut => Some(TPosition::VecOut),
+    VecCalc => Some(TPosition::VecCalc),
+    Spm => None,
+    Tscm => Some(TPosition::Tscm),
+    C2Pipe2Gm => Some(TPosition::C2Pipe2Gm),
+    C2Pipe2Local => None,
+    Max => None,
+});
+enumeration!(Option<Memory> as enum class __Hardware {
+    Gm => None,
+    Ub => Some(Memory::Ub),
+    L1 => Some(Memory::L1),
+    L0A => Some(Memory::L0A),
+    L0B => Some(Memory::L0B),
+    L0C => Some(Memory::L0C),
+    Bias => Some(Memory::BiasTable),
+    FixBuffer => Some(Memory::FixBuffer),
+    Max => None,
 });
 
 impl Instance {
@@ -36,8 +61,28 @@ impl Instance {
         if number == 0 { self.core.latest_pipe() } else { PipeId(number) }
     }
 
-    pub(super) fn declare_queue(&mut self, name: String, kind: QueueKind, depth: u32) -> u32 {
-        self.core.declare_queue(&name, kind, depth)
+    /// A `TBuf` has no event, which is `PIPE_ALL` here.
+    pub(super) fn declare_queue(
+        &mut self,
+        name: String,
+        position: Option<TPosition>,
+        memory: Option<Memory>,
+        from: Pipes,
+        to: Pipes,
+        depth: u32,
+    ) -> Result<u32> {
+        let (position, memory) = position.zip(memory).ok_or_else(|| self.not_local(&name))?;
+        let kind = QueueKind::Anywhere { position, memory, event: event(from, to) };
+        Ok(self.core.declare_queue(&name, kind, depth))
+    }
+
+    #[cold]
+    fn not_local(&self, name: &str) -> Box<Diagnostic> {
+        let message = say!(
+            "The position of `{name}` is in none of this chip's local memories.",
+            "`{name}` 的位置不在该芯片的任何一块片上存储中。"
+        );
+        self.fault(Kind::BadAccess, message)
     }
 
     pub(super) fn init_buffer(&mut self, pipe: u32, queue: u32, count: u32, bytes: u64) {
@@ -73,9 +118,16 @@ impl Instance {
         self.hand_out(self.core.get_buffer(queue))
     }
 
-    /// A tensor at an `offset` of UB that the kernel has chosen itself.
-    pub(super) fn static_tensor(&mut self, name: String, offset: u64, bytes: u64) -> Address {
-        self.hand_out(self.core.static_tensor(&name, Memory::Ub, offset, bytes))
+    /// A tensor at an `offset` that the kernel has chosen itself.
+    pub(super) fn static_tensor(
+        &mut self,
+        name: String,
+        memory: Option<Memory>,
+        offset: u64,
+        bytes: u64,
+    ) -> Result<Address> {
+        let memory = memory.ok_or_else(|| self.not_local(&name))?;
+        Ok(self.hand_out(self.core.static_tensor(&name, memory, offset, bytes)))
     }
 
     /// The size of the buffer that was last handed out, since a row has only one result.
