@@ -39,7 +39,7 @@ pub static DIALECT: Dialect = Dialect {
     late_constant: Intrinsic::core_type.id(),
     check_attribute,
     explain_argument,
-    is_modelled_whole: crate::headers::has_every_form,
+    is_modelled_whole: crate::real_forms::has_every_form,
     check_device_code: crate::device_code::check,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };

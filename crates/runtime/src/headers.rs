@@ -3,12 +3,11 @@
 use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
-use ascend_device::isa::Op;
-use cxx_base::diagnostic::say;
-use cxx_base::dialect::Explanation;
+
 
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
+pub use crate::real_headers::invented;
 
 #[derive(Clone, Copy)]
 pub struct Header {
@@ -121,68 +120,7 @@ pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
 }
 
-/// The error for a header that is named like those of CANN's kernel API, but is none of them.
-pub fn invented(path: &str) -> Option<Explanation> {
-    // Without `kernel_` and `.h`, and without the inner ones, which end in `_impl`.
-    let real = || include_str!("../include/real_headers.txt").split_ascii_whitespace();
-    let stem = path.strip_prefix("kernel_")?.strip_suffix(".h")?;
-    if stem.contains('/') || stem.contains("_impl") || real().any(|name| name == stem) {
-        return None;
-    }
-    let message = say!(
-        "{path} is neither among the files nor a header of CANN's.",
-        "{path} 既不在所给的文件中，也不是 CANN 的头文件。"
-    );
-    let hint = match near_name::nearest(stem, real()) {
-        Some((near, 0..=2)) => say!("Did you mean kernel_{near}.h?", "是不是想写 kernel_{near}.h？"),
-        _ => say!(
-            "kernel_operator.h declares the whole API. If the header is your own, add it.",
-            "kernel_operator.h 已声明全部 API。如果这是你自己的头文件，请一并提供。"
-        ),
-    };
-    Some(Explanation { message, hint })
-}
 
-/// Whether the headers have every overload of this function, or every constructor of this struct, that Huawei's have
-/// for arguments like these. A call that fits none is then the user's mistake, and not something that is missing here.
-pub fn has_every_form(name: &str, argument_types: &[String]) -> bool {
-    // Huawei's have further forms of these, or other functions of the same name.
-    const PARTIAL: [Op; 9] = [
-        Op::Abs,
-        Op::Max,
-        Op::Min,
-        Op::Cast,
-        Op::Select,
-        Op::Transpose,
-        Op::Broadcast,
-        Op::Fill,
-        Op::SoftMax,
-    ];
-    const OTHERS: [&str; 12] = [
-        "UnaryRepeatParams",
-        "BinaryRepeatParams",
-        "CopyRepeatParams",
-        "BrcbRepeatParams",
-        "GatherMaskParams",
-        "DataCopyParams",
-        "DataCopyExtParams",
-        "DataCopyPadParams",
-        "DataCopyPadExtParams",
-        "FreeTensor",
-        "InitGlobalMemory",
-        "InitOutput",
-    ];
-    let is_into_local = argument_types.first().is_some_and(|ty| ty.contains("LocalTensor"));
-    let may_be_struct = |ty: &String| ["Params", "SliceInfo", "{"].iter().any(|mark| ty.contains(mark));
-    match name {
-        "Max" | "Min" => is_into_local,
-        "Fill" => is_into_local && argument_types.len() == 3,
-        // All the copies that are missing take a struct.
-        "DataCopy" | "DataCopyPad" => !argument_types.iter().any(may_be_struct),
-        "GetAttrNum" => true,
-        _ => OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op)),
-    }
-}
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
 pub fn is_core_macro(name: &str) -> bool {
@@ -200,5 +138,5 @@ pub fn architecture_macros(arch: Arch) -> String {
     };
     let number = arch.name().trim_start_matches("dav-");
     let marks: String = marks.iter().map(|mark| format!("#define __DAV_{mark}__ 1\n")).collect();
-    format!("#define __NPU_ARCH__ {number}\n#define __CCE_AICORE__ {core}\n{marks}")
+    format!("#define __CCE__ 1\n#define __NPU_ARCH__ {number}\n#define __CCE_AICORE__ {core}\n{marks}")
 }

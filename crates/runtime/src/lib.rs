@@ -25,6 +25,8 @@ pub mod limits;
 mod operands;
 mod printing;
 mod process;
+mod real_forms;
+mod real_headers;
 mod serving;
 mod snapshot;
 

@@ -3,7 +3,7 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::Position;
-use cxx_base::diagnostic::{Diagnostic};
+use cxx_base::diagnostic::Diagnostic;
 use cxx_syntax::sym;
 use cxx_syntax::tree::{Definition, FunctionBody, Word};
 use cxx_vm::{FunctionId, Routine};

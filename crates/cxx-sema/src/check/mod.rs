@@ -35,7 +35,7 @@ mod undeclared;
 mod unseen;
 mod variable;
 
-use alloc::{boxed::Box, rc::Rc,  vec::Vec};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use cxx_base::limits::{MAX_COMPILER_WORK, MAX_CONSTANT_STEPS, MAX_NESTING};
 use cxx_base::{Dialect, Position};

@@ -12,7 +12,7 @@ use super::Checker;
 use super::convert::Operand;
 use super::declare::declared_names;
 use super::entity::{Alias, Entity, Side, Variable, VariableId};
-use super::failure::{Result};
+use super::failure::Result;
 use super::initialize::Init;
 use super::lookup::{Bases, Binding, Found, Want};
 use super::overload::Overloads;
