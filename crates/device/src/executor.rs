@@ -8,7 +8,7 @@ use core::task::{Context, Waker};
 
 use crate::fault::{Discouraged, Fault};
 use crate::launch::Launch;
-use crate::machine::{Barrier, Channel, Core, CoreState, CoreSummary, Machine};
+use crate::machine::{Channel, Core, CoreState, CoreSummary, Machine};
 use crate::opcode::Call;
 use crate::site::Instance;
 
@@ -56,10 +56,7 @@ impl Executor {
         };
         let instances =
             first_round.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
-        machine.launch = self.launch;
-        machine.barrier = Barrier::default();
-        machine.forget_gm_accesses();
-        machine.forget_data_caches();
+        machine.begin_launch(self.launch);
         machine.cores = instances.map(|instance| CoreState::new(instance, &machine.chip)).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
         machine.clock.origin = machine.clock.estimate.cycles;
@@ -129,6 +126,7 @@ impl Executor {
         if has_ended && next < self.launch.num_blocks && is_whole_launch {
             *machine.channel(slot) = Channel::default();
             for member in group {
+                machine.check_core_flags_at_end(member);
                 machine.cores[member].begin(next);
                 machine.dispatch(member);
                 // The caller sees to the core that has just run.
@@ -151,11 +149,9 @@ fn next_core(machine: &mut Machine) -> Option<usize> {
         return None;
     }
     let Some(Reverse((_, slot))) = machine.ready.pop() else {
-        let waiting: Vec<_> =
-            machine.cores.iter().filter_map(|core| Some((core.instance, core.waiting?))).collect();
-        if !waiting.is_empty() {
-            machine.faults.report(Fault::Deadlock { waiting }, None);
-        }
+        machine.check_polling_at_end();
+        machine.report_deadlock();
+        (0..machine.cores.len()).for_each(|slot| machine.check_core_flags_at_end(slot));
         return None;
     };
     machine.clock.now = machine.cores[slot].clock as f64;

@@ -15,7 +15,7 @@ use crate::ranges::{ElementSet, Span};
 use crate::site::Instance;
 
 /// A store dirties a whole line, and the whole line is written back.
-const CACHE_LINE: u64 = 64;
+pub(crate) const CACHE_LINE: u64 = 64;
 /// A core that has loaded more lines of one tensor than this, 16 KiB, may well have evicted any one of them.
 const SURELY_KEPT_LINES: u64 = 256;
 
@@ -80,8 +80,11 @@ pub(crate) struct CacheConflict {
 pub(crate) struct DataCaches {
     /// By slot.
     cores: Vec<Option<Lines>>,
-    /// What was dirty at the last barrier among cores. A later cleaning races with the other cores' accesses.
+    /// By slot: what was dirty when the core last signalled to others. A later cleaning races with their accesses.
     unflushed: Vec<Marked>,
+    /// The lines that some core has loaded, and those that have been loaded more than once.
+    loaded: ElementSet,
+    reloaded: ElementSet,
 }
 
 impl DataCaches {
@@ -90,9 +93,31 @@ impl DataCaches {
         self.cores.is_empty()
     }
 
-    /// Follows a load or a store of the `bytes` through the cache of the core `slot`.
-    pub fn use_line(&mut self, slot: usize, access: &GmAccess, bytes: Range<u64>) -> Option<CacheConflict> {
+    /// Whether the core `slot` has the line at `offset` in its cache.
+    pub fn holds(&self, slot: usize, offset: u64) -> bool {
+        self.cores
+            .get(slot)
+            .and_then(Option::as_ref)
+            .is_some_and(|own| own.loaded.contains(offset / CACHE_LINE))
+    }
+
+    /// Follows a load or a store of the `bytes` through the cache of the core `slot`. If it fills a line, that may come
+    /// before the `unordered` writes.
+    pub fn use_line(
+        &mut self,
+        slot: usize,
+        access: &GmAccess,
+        bytes: Range<u64>,
+        unordered: &[GmAccess],
+    ) -> Option<CacheConflict> {
         let party = access.party;
+        let elsewhere = if self.holds(slot, bytes.start) { &self.reloaded } else { &self.loaded };
+        let may_be_shared = elsewhere.meets(lines_of(&bytes));
+        if party.kind == AccessKind::Write && may_be_shared {
+            let others =
+                self.cores.iter_mut().flatten().filter(|lines| lines.instance != party.site.instance);
+            others.for_each(|lines| lines.outdate(access));
+        }
         if self.cores.len() <= slot {
             self.cores.resize_with(slot + 1, || None);
         }
@@ -104,7 +129,11 @@ impl DataCaches {
             dirty: Marked::default(),
             stale: Marked::default(),
         });
-        own.loaded.insert(lines_of(&bytes));
+        if own.loaded.gaps_in(lines_of(&bytes)).next().is_some() {
+            own.loaded.insert(lines_of(&bytes));
+            self.loaded.insert_noting(lines_of(&bytes), |lines| self.reloaded.insert(lines));
+            unordered.iter().for_each(|write| own.outdate(write));
+        }
         if party.kind == AccessKind::Write {
             // What the store replaces is not stale any more. The rest of its line will be written back with it.
             own.stale.elements.remove(access.elements_of(bytes.clone()));
@@ -122,13 +151,16 @@ impl DataCaches {
     /// Follows an access that goes past the caches, such as a copy. `group` are the slots of its block.
     pub fn bypass(&mut self, group: Range<usize>, access: &GmAccess) -> Option<CacheConflict> {
         let mut conflict = self.left_by_another_core(access);
+        let hull = access.span.start..access.span.end();
+        if access.party.kind != AccessKind::Read && self.loaded.meets(lines_of(&hull)) {
+            self.cores.iter_mut().flatten().for_each(|lines| lines.outdate(access));
+        }
         let block = access.party.site.instance.block;
         let of_block = self.cores.iter_mut().take(group.end).skip(group.start).flatten();
         for lines in of_block.filter(|lines| lines.instance.block == block) {
             let dirty = if access.party.kind == AccessKind::Read {
                 lines.dirty.meets(access.elements())
             } else {
-                lines.outdate(access);
                 // Writing the line back will undo the access, whichever of its bytes are dirty.
                 let whole_lines = access.span.runs().map(|run| lines_of(&run));
                 lines.dirty.meets(
@@ -166,27 +198,12 @@ impl DataCaches {
         self.cores.get_mut(slot).and_then(Option::take);
     }
 
-    /// A barrier orders the `writes` since the last one before all that follows, but neither writes back nor reloads a
-    /// line. Returns how many pairs of a write and a core it has looked at.
-    pub fn pass_barrier(&mut self, writes: impl Iterator<Item = GmAccess>) -> u64 {
-        let dirty = self.cores.iter().flatten().map(|lines| &lines.dirty);
-        self.unflushed = dirty.filter(|dirty| !dirty.elements.is_empty()).cloned().collect();
-        let mut holders: Vec<_> =
-            self.cores.iter_mut().flatten().filter(|it| !it.loaded.is_empty()).collect();
-        let mut visited = 0;
-        for write in writes.take(if holders.is_empty() { 0 } else { usize::MAX }) {
-            let writer = write.party.site.instance;
-            // [`Self::bypass`] has seen a block's own copies, in their order.
-            let is_seen = |instance: Instance| {
-                instance == writer || (instance.block == writer.block && write.party.pipe != Pipe::S)
-            };
-            holders
-                .iter_mut()
-                .filter(|lines| !is_seen(lines.instance))
-                .for_each(|lines| lines.outdate(&write));
-            visited += holders.len() as u64;
+    /// The core `slot` signals to others, which neither writes a line back nor reloads it.
+    pub fn hand_over(&mut self, slot: usize) {
+        if slot < self.cores.len() {
+            self.unflushed.resize_with(self.cores.len(), Marked::default);
+            self.unflushed[slot] = self.cores[slot].as_ref().map(|own| own.dirty.clone()).unwrap_or_default();
         }
-        visited
     }
 }
 

@@ -1,6 +1,6 @@
 //! Races in GM: between the pipes of a core, and between cores.
 //!
-//! Different blocks are ordered only by `SyncAll` and by the end of a launch, and both empty the history. Regular
+//! A barrier among all cores empties the history, and so does the end of a launch. Regular
 //! repeats of an access make one record, and records are searched only when an access touches elements that a
 //! conflicting one has touched. A kernel that reads its inputs and writes its outputs once never searches.
 
@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::data_cache::whole_lines;
-use super::{Order, PipeSet, Stamp};
+use super::{PipeSet, Stamp};
 use crate::chip::Pipe;
 use crate::dtype::DType;
 use crate::fault::{AccessKind, Party};
@@ -247,7 +247,7 @@ impl GmHistory {
         if !latest.is_some_and(|record| {
             record.party.site.instance == party.site.instance
                 && record.party.pipe == Pipe::S
-                && record.nth(record.count - 1).0 == span
+                && matches!(record.nth(record.count - 1), (last, stamp, _) if last == span && stamp.epoch == epoch)
         }) {
             log.record(slot, span, epoch, party, size);
         }
@@ -258,16 +258,28 @@ impl GmHistory {
         log.records.len() <= MAX_RECORDS && (party.kind == AccessKind::Read || !self.has_dropped_reads)
     }
 
-    /// Each write to the allocation, which has `size` bytes of `dtype`.
-    pub fn writes(&self, size: u64, dtype: DType) -> impl Iterator<Item = GmAccess> {
-        let kinds = [AccessKind::Write, AccessKind::AtomicAdd].into_iter();
-        let records = kinds.flat_map(|kind| &self.logs[kind as usize].records);
-        let writes = records.flat_map(|record| (0..record.count).map(|n| record.nth(n)));
-        writes.map(move |(span, _, party)| GmAccess::new(span, party, size, dtype))
+    /// Other cores' writes to the cache line of the scalar `access` that it is not ordered after.
+    pub fn writes_beside(
+        &mut self,
+        access: &GmAccess,
+        follows: &dyn Fn(u32, Stamp) -> bool,
+    ) -> Vec<GmAccess> {
+        let line = whole_lines(access.span).row(0);
+        let mut writes = Vec::new();
+        for log in &mut self.logs[AccessKind::Write as usize..] {
+            let records = log.search(line.clone(), access.size);
+            for record in records.filter(|record| record.party.site.instance != access.party.site.instance) {
+                let near = record.hulls().rows_in(&line).rev().map(|n| record.nth(n));
+                let unordered =
+                    near.take_while(|(_, stamp, party)| !follows(party.site.instance.block, *stamp));
+                writes.extend(unordered.map(|(span, _, party)| GmAccess { span, party, ..*access }));
+            }
+        }
+        writes
     }
 
-    /// Looks for what `access` races with. `order` is that of the core that makes it.
-    pub fn search(&mut self, access: &GmAccess, order: &Order) -> Conflicts {
+    /// Looks for what `access` races with. `follows` says whether it comes after an access in some block.
+    pub fn search(&mut self, access: &GmAccess, follows: &dyn Fn(u32, Stamp) -> bool) -> Conflicts {
         let GmAccess { span, party, size, .. } = *access;
         let own = party.site.instance;
         let hull = span.start..span.end().min(size);
@@ -278,9 +290,8 @@ impl GmHistory {
             // The latest accesses come first: once one is ordered, so are those before it.
             let candidates =
                 record.hulls().rows_in(&hull).rev().map(|n| record.nth(n)).inspect(|_| found.visited += 1);
-            let mut unordered = candidates.take_while(|(_, stamp, earlier)| {
-                earlier.site.instance.block != own.block || !order.follows(party.pipe, *stamp)
-            });
+            let mut unordered =
+                candidates.take_while(|(_, stamp, earlier)| !follows(earlier.site.instance.block, *stamp));
             let race = unordered.find_map(|(earlier_span, _, earlier)| {
                 let bytes = earlier_span.first_overlap(&span).filter(|bytes| bytes.start < size)?;
                 Some((earlier, bytes.start..bytes.end.min(size)))

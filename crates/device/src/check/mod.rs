@@ -5,13 +5,15 @@
 
 mod data_cache;
 mod gm_races;
+mod hearsay;
 mod order;
 mod pointer_stores;
 mod races;
 mod unwritten;
 
-pub(crate) use self::data_cache::{CacheConflict, DataCaches};
+pub(crate) use self::data_cache::{CACHE_LINE, CacheConflict, DataCaches};
 pub(crate) use self::gm_races::{GmAccess, GmHistory, MAX_RECORDS};
+pub(crate) use self::hearsay::{Hearsay, News};
 pub(crate) use self::order::{Order, PipeSet, Signal, Stamp};
 pub(crate) use self::pointer_stores::PointerStores;
 pub(crate) use self::races::{Access, LocalHistory};

@@ -7,7 +7,9 @@ use crate::chip::{Pipe, Role};
 use crate::clock::{Moment, PipeTimes};
 
 /// A block has a cube or coupled core with seven pipes, and up to two vector cores with four each.
-const LANES: usize = 16;
+const PIPE_LANES: usize = 16;
+/// After those, each core has a lane for how much it has heard of other blocks: see `hearsay`.
+const LANES: usize = PIPE_LANES + 4;
 /// The spare lane. It is set in everything that comes after a `WaitFlag` whose flag was never raised.
 const STALLED: usize = 7;
 
@@ -16,6 +18,10 @@ fn lane(role: Role, pipe: Pipe) -> usize {
         Role::Vector(sub_block) => 8 + 4 * usize::from(sub_block) + pipe as usize % 4,
         Role::Cube | Role::Coupled => pipe as usize,
     }
+}
+
+fn hearsay_lane(role: Role) -> usize {
+    PIPE_LANES + if let Role::Vector(sub_block) = role { 1 + usize::from(sub_block) } else { 0 }
 }
 
 /// By [`Pipe`].
@@ -42,6 +48,33 @@ impl Signal {
     pub fn join(&mut self, other: &Self) {
         self.include(other);
         self.1 = self.1.later(other.1);
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own >= other)
+    }
+
+    /// Whether it stands for the access `earlier`, of its own block.
+    pub fn covers(&self, earlier: Stamp) -> bool {
+        self.0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.1
+    }
+
+    pub fn at(self, moment: Moment) -> Self {
+        Self(self.0, moment)
+    }
+
+    /// How many entries it knows of the hearsay of the core with `role`.
+    pub fn heard_by(&self, role: Role) -> u32 {
+        self.0[hearsay_lane(role)]
+    }
+
+    pub fn having_heard(mut self, role: Role, entries: u32) -> Self {
+        self.0[hearsay_lane(role)] = entries;
+        self
     }
 }
 
@@ -72,6 +105,11 @@ impl Order {
     pub fn restart(&mut self) {
         self.known = Default::default();
         self.epochs = [1; Pipe::ALL.len()];
+    }
+
+    /// What the next instruction on `pipe` comes after.
+    pub fn known(&self, pipe: Pipe) -> &Signal {
+        &self.known[pipe as usize]
     }
 
     pub fn stamp(&self, pipe: Pipe) -> Stamp {
@@ -134,6 +172,6 @@ impl Order {
     /// Whether a chain of signals leads from `earlier` to `pipe`. What a stalled pipe never runs cannot race.
     pub fn has_waited_for(&self, pipe: Pipe, earlier: Stamp) -> bool {
         let known = &self.known[pipe as usize];
-        known.is_stalled() || known.0[lane(earlier.role, earlier.pipe)] >= earlier.epoch
+        known.is_stalled() || known.covers(earlier)
     }
 }

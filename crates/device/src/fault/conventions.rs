@@ -27,6 +27,10 @@ pub enum Discouraged {
     QueuesFlag { event: HardEvent, id: u8, queue: Name },
     /// `SetFlag` takes an id that a kernel with static tensors has to leave to the system.
     ReservedEventId { id: u8 },
+    /// `SetFlag` raises one of the flags that a `TPipe` keeps raised on a cube core.
+    PipesFlag { id: u8 },
+    /// The buffers of a `TBufPool` take `used` of its `bytes`.
+    PoolOverflow { pool: Name, used: u64, bytes: u64 },
     /// `REGIST_MATMUL_OBJ` comes after an `InitBuffer`.
     BufferBeforeRegistration,
     /// `SetOrgShape` comes after this call, in one computation.

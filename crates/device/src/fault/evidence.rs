@@ -33,7 +33,8 @@ pub struct Party {
 impl Party {
     /// Whether in GM it goes through the scalar unit's data cache.
     pub fn is_cached(&self) -> bool {
-        self.pipe == Pipe::S && !matches!(self.site.call, Call::UncachedRead | Call::UncachedWrite)
+        self.pipe == Pipe::S
+            && !matches!(self.site.call, Call::UncachedRead | Call::UncachedWrite | Call::ScalarAtomic)
     }
 }
 

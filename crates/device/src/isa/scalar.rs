@@ -1,23 +1,14 @@
 //! The scalar unit's loads and stores, and the cleaning of its data cache.
 
 use super::{Issue, Issuer};
-use crate::chip::{Feature, Memory, Pipe};
+use crate::chip::{Arch, Feature, Memory, Pipe};
 use crate::clock::{Cost, Rates};
-use crate::fault::Origin;
+use crate::dtype::DType;
 use crate::machine::Instruction;
-use crate::memory::{Address, POISON, Space};
+pub use crate::memory::Loaded;
+use crate::memory::{Address, GmAddr, Operand, POISON, Space};
 use crate::opcode::Call;
 use crate::ranges::{Span, clip};
-
-/// A value in the scalar unit.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Loaded {
-    /// Zero-extended. `None` if the run does not know it: without values, it knows only what the host or
-    /// [`SetValue`] has put into GM that holds bytes.
-    pub bits: Option<u64>,
-    /// Where it comes from, if it was never written.
-    pub origin: Option<Origin>,
-}
 
 /// How the scalar unit comes by an element. That decides whether the compiler synchronises the access, and whether
 /// it goes through the data cache.
@@ -61,8 +52,11 @@ impl Issue for GetValue {
     fn execute(self, issuer: &mut Issuer) -> Option<Loaded> {
         let mut bytes = [0; 8];
         let cycles = issuer.rates().scalar_access;
+        let is_cached = self.via != Via::Bypass;
+        let earlier =
+            in_gm(self.from).and_then(|from| issuer.machine.note_load(issuer.slot, from, is_cached));
         let loaded = read(issuer, self.from, &mut bytes[..self.size as usize], cycles);
-        Some(Loaded { bits: loaded.bits.map(|_| u64::from_le_bytes(bytes)), ..loaded })
+        earlier.or(Some(Loaded { bits: loaded.bits.map(|_| u64::from_le_bytes(bytes)), ..loaded }))
     }
 }
 
@@ -124,33 +118,127 @@ impl Issue for SetValue {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
-        let Self { to, size, value: Loaded { bits, origin }, .. } = self;
+        let Self { to, size, via, value } = self;
         let operand = to.operand(issuer.slot, Span::run(0, size));
-        let site = issuer.site();
-        issuer.machine.use_data_caches();
-        let cost = Cost::Scalar(issuer.rates().scalar_access);
-        issuer.machine.execute(
-            issuer.slot,
-            &Instruction::new(issuer.call, Pipe::S, &[], &[operand], cost),
-            |machine| {
-                machine.fill(site, &operand, origin.map(|origin| (0, 0..size, origin)).as_slice());
-                if machine.holds_bytes(&operand) {
-                    let bytes = bits.map_or([POISON; 8], u64::to_le_bytes);
-                    machine.write_to(&operand, |_, memory| {
-                        let place = clip(operand.span.row(0), memory.len());
-                        memory[place].iter_mut().zip(bytes).for_each(|(to, from)| *to = from);
-                    });
-                    if let Space::Gm(number) = operand.space
-                        && !machine.has_values
-                        && bits.is_some()
-                    {
-                        machine.gm[number as usize].mark_known(operand.span.row(0));
-                    }
-                }
-            },
-        );
+        if let Some(to) = in_gm(to) {
+            let replaced = issuer.machine.peek(&operand);
+            issuer.machine.note_store(issuer.slot, to, replaced);
+        }
+        write(issuer, operand, value);
+        if let Some(to) = in_gm(to).filter(|_| via == Via::Bypass) {
+            issuer.machine.publish_stores(issuer.slot, Some(to));
+        }
         Some(())
     }
+}
+
+/// What a [`ScalarAtomic`] makes of the value in GM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Update {
+    Add,
+    Min,
+    Max,
+    Exchange,
+    /// `AtomicCas`: an exchange if GM holds these bits.
+    ExchangeIf(u64),
+}
+
+/// The 950's `AtomicAdd` and its kin on one element of GM, past the data cache. It gives the value that was there, and
+/// is ordered after the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScalarAtomic {
+    pub update: Update,
+    pub dtype: DType,
+    pub address: Address,
+    pub bits: u64,
+}
+
+impl Issue for ScalarAtomic {
+    type Output = Loaded;
+
+    fn call(&self) -> Call {
+        Call::ScalarAtomic
+    }
+
+    fn execute(self, issuer: &mut Issuer) -> Option<Loaded> {
+        let is_exchange = matches!(self.update, Update::Exchange | Update::ExchangeIf(_));
+        let is_unsigned = matches!(self.dtype, DType::UInt32 | DType::UInt64);
+        let is_signed = matches!(self.dtype, DType::Int32 | DType::Int64 | DType::Float);
+        if issuer.arch() != Arch::Dav3510 {
+            issuer.refuse_form(self.dtype.cpp_name(), "")?;
+        } else if !is_unsigned && (is_exchange || !is_signed) {
+            let allowed = if is_exchange {
+                "uint32_t, uint64_t"
+            } else {
+                "int32_t, uint32_t, int64_t, uint64_t, float"
+            };
+            issuer.refuse_form(self.dtype.cpp_name(), allowed)?;
+        }
+        let address = issuer.admit_gm(self.address)?;
+        let operand = address.operand(Span::run(0, self.dtype.size()));
+        let old = issuer.machine.peek(&operand);
+        issuer.machine.hear_store(issuer.slot, address);
+        issuer.machine.note_store(issuer.slot, address, old.clone());
+        write(
+            issuer,
+            operand,
+            Loaded { bits: old.bits.map(|old| self.updated(old)), origin: old.origin.clone() },
+        );
+        issuer.machine.publish_stores(issuer.slot, Some(address));
+        Some(old)
+    }
+}
+
+impl ScalarAtomic {
+    fn updated(self, old: u64) -> u64 {
+        let float = |bits: u64| f32::from_bits(bits as u32);
+        let new = self.bits;
+        let is_less = |a: u64, b: u64| match self.dtype {
+            DType::Float => float(a) < float(b),
+            DType::Int32 => (a as i32) < b as i32,
+            DType::Int64 => a.cast_signed() < b.cast_signed(),
+            _ => a < b,
+        };
+        match self.update {
+            Update::Add if self.dtype == DType::Float => (float(old) + float(new)).to_bits().into(),
+            Update::Add => old.wrapping_add(new),
+            Update::Min if is_less(new, old) => new,
+            Update::Max if is_less(old, new) => new,
+            Update::Exchange => new,
+            Update::ExchangeIf(expected) if expected == old => new,
+            _ => old,
+        }
+    }
+}
+
+fn write(issuer: &mut Issuer, operand: Operand, Loaded { bits, origin }: Loaded) {
+    let site = issuer.site();
+    issuer.machine.use_data_caches();
+    let is_atomic = issuer.call == Call::ScalarAtomic;
+    // An atomic has to go all the way to GM and back.
+    let cycles = if is_atomic { issuer.rates().load_latency[0] } else { issuer.rates().scalar_access };
+    let writes = [operand];
+    let instruction = Instruction {
+        is_atomic,
+        ..Instruction::new(issuer.call, Pipe::S, &[], &writes, Cost::Scalar(cycles))
+    };
+    issuer.machine.execute(issuer.slot, &instruction, |machine| {
+        machine.fill(site, &operand, origin.map(|origin| (0, 0..operand.span.len, origin)).as_slice());
+        if !machine.holds_bytes(&operand) {
+            return;
+        }
+        let bytes = bits.map_or([POISON; 8], u64::to_le_bytes);
+        machine.write_to(&operand, |_, memory| {
+            let place = clip(operand.span.row(0), memory.len());
+            memory[place].iter_mut().zip(bytes).for_each(|(to, from)| *to = from);
+        });
+        if let Space::Gm(number) = operand.space
+            && !machine.has_values
+            && bits.is_some()
+        {
+            machine.gm[number as usize].mark_known(operand.span.row(0));
+        }
+    });
 }
 
 /// `DataCacheCleanAndInvalid`: writes dirty lines back to GM, and drops them from the core's data cache.
@@ -174,18 +262,26 @@ impl Issue for CleanDataCache {
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
         issuer.require(Feature::DataCacheCleaning)?;
-        issuer.machine.has_cleaned_cache = true;
+        issuer.core().poller.cleans_cache = true;
         match self {
-            Self::Entire => issuer.machine.clean_data_cache(issuer.slot),
+            Self::Entire => {
+                issuer.machine.clean_data_cache(issuer.slot);
+                issuer.machine.publish_stores(issuer.slot, None);
+            }
             Self::Line(Address::Gm { allocation, offset }) => {
-                let allocation = &mut issuer.machine.gm[allocation as usize];
-                allocation.caches.clean_line(issuer.slot, offset, allocation.dtype.size().trailing_zeros());
+                let tensor = &mut issuer.machine.gm[allocation as usize];
+                tensor.caches.clean_line(issuer.slot, offset, tensor.dtype.size().trailing_zeros());
+                issuer.machine.publish_stores(issuer.slot, Some(GmAddr { allocation, offset }));
             }
             Self::Line(Address::Local { .. }) => {}
         }
         issuer.end();
         Some(())
     }
+}
+
+fn in_gm(address: Address) -> Option<GmAddr> {
+    if let Address::Gm { allocation, offset } = address { Some(GmAddr { allocation, offset }) } else { None }
 }
 
 /// The scalar unit reaches only GM and UB.
@@ -204,15 +300,6 @@ fn read(issuer: &mut Issuer, from: Address, bytes: &mut [u8], cycles: f64) -> Lo
     let instruction = Instruction::new(issuer.call, Pipe::S, &reads, &[], Cost::Scalar(cycles));
     let mut loaded = Loaded::default();
     issuer.machine.use_data_caches();
-    issuer.machine.execute(issuer.slot, &instruction, |machine| {
-        loaded.origin = machine.holes(&operand).pop().map(|(_, _, origin)| origin);
-        if machine.knows_bytes(&operand) {
-            let source = machine.source(&operand);
-            let held = &source[clip(operand.span.row(0), source.len())];
-            bytes[..held.len()].copy_from_slice(held);
-            bytes[held.len()..].fill(POISON);
-            loaded.bits = Some(0);
-        }
-    });
+    issuer.machine.execute(issuer.slot, &instruction, |machine| loaded = machine.read_into(&operand, bytes));
     loaded
 }

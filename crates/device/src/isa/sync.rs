@@ -1,12 +1,12 @@
 //! Synchronisation by hand: flags, barriers within a core, and the barrier among cores.
 
+use super::cross_core::check_scheduler;
 use super::{Issue, Issuer};
 use crate::check::Signal;
-use crate::chip::{Feature, HardEvent, Memory, Pipe};
-use crate::clock::{Cause, Moment};
-use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Use, Wait};
+use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
+use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, SyncFault, Use, Wait};
 use crate::launch::KernelKind;
-use crate::machine::{BarrierForm, Core, CoreState};
+use crate::machine::{BarrierForm, Core, CoreState, Machine};
 use crate::memory::{Address, Flag};
 use crate::opcode::Call;
 use crate::ranges::Span;
@@ -144,24 +144,67 @@ pub enum SyncAll {
 }
 
 impl SyncAll {
+    /// For a kernel from source. Huawei's samples pass the hardware's barrier in `__vector__` kernels, so there that is
+    /// only a warning.
     pub async fn issue(mut self, core: &Core) {
-        let is_admitted = self.admit(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll));
-        if is_admitted.is_some() {
-            self.issue_typed(core).await;
+        let wait = {
+            let machine = &mut *core.machine();
+            machine.explain_deadlocks();
+            let issuer = &mut Issuer::new(machine, core.slot, Call::SyncAll);
+            self.admit(issuer).and_then(|()| self.prepare(issuer)).map(|wait| {
+                let is_vector_only = issuer.machine.launch.kind == KernelKind::Vector;
+                if wait == Wait::AllCores || !is_vector_only || self.form() != BarrierForm::VectorCores {
+                    return wait;
+                }
+                check_scheduler(issuer);
+                Wait::AllCores
+            })
+        };
+        if let Some(wait) = wait {
+            self.check_ids(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll));
+            self.pass(core, wait).await;
+            core.machine().end_call(core.slot, Call::SyncAll, None);
         }
     }
 
     pub(crate) async fn issue_typed(self, core: &Core) {
-        let form = self.form() as usize;
-        let round = core.machine().barrier.rounds[form];
-        let Some(wait) = self.arrive(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll)) else {
-            return;
+        let wait = self.prepare(&mut Issuer::new(&mut core.machine(), core.slot, Call::SyncAll));
+        if let Some(wait) = wait {
+            self.pass(core, wait).await;
+            core.machine().end_call(core.slot, Call::SyncAll, None);
+        }
+    }
+
+    async fn pass(self, core: &Core, wait: Wait) {
+        let form = self.form();
+        let round = core.machine().barriers[form as usize].rounds;
+        if wait == Wait::AllCores {
+            let used_cores = if let Self::Software { used_cores, .. } = self { used_cores } else { 0 };
+            core.machine().arrive(core.slot, form, used_cores);
+        }
+        let passed = |machine: &mut Machine| {
+            let barrier = &machine.barriers[form as usize];
+            (barrier.rounds > round).then(|| barrier.passed.clone())
         };
-        core.wait_for(wait, |machine| (machine.barrier.rounds[form] > round).then_some(())).await;
-        let machine = &mut *core.machine();
-        let opened = Moment { cycles: machine.barrier.opened, cause: Cause::Barrier };
-        machine.cores[core.slot].order.times.hold(Pipe::S, opened);
-        machine.end_call(core.slot, Call::SyncAll, None);
+        let news = core.wait_for(wait, passed).await;
+        core.machine().hear(core.slot, Pipe::S, &news);
+    }
+
+    /// The library builds the hardware's barrier from flags between cores, and would take the kernel's own for them
+    /// (Huawei's `kernel_operator_sync_impl.h`).
+    fn check_ids(self, issuer: &mut Issuer) {
+        let sync_all = issuer.site();
+        let core = issuer.core();
+        let ids: &[u8] = match (self.form(), core.instance.role) {
+            (BarrierForm::Software, _) => &[],
+            (BarrierForm::VectorCores, _) => &[14],
+            (BarrierForm::AllCores, Role::Cube) => &[11, 12],
+            (BarrierForm::AllCores, _) => &[13],
+        };
+        let taken_for_its_own = core.core_flags.untaken().find(|(id, _)| ids.contains(id));
+        if let Some((id, site)) = taken_for_its_own {
+            issuer.machine.report_at(site, Fault::Sync(SyncFault::SyncAllsId { id, sync_all }));
+        }
     }
 
     fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
@@ -180,29 +223,26 @@ impl SyncAll {
         }
     }
 
-    /// Brings the core to the barrier, and says what it then waits for. `None` if it takes no part.
-    fn arrive(self, issuer: &mut Issuer) -> Option<Wait> {
+    /// Lets the core finish its work, and says what it then waits for. `None` if it takes no part.
+    fn prepare(self, issuer: &mut Issuer) -> Option<Wait> {
         let kind = issuer.machine.launch.kind;
-        let (can_pass, used_cores) = match self {
+        let can_pass = match self {
             Self::Hardware { is_aiv_only } => {
                 issuer.require(Feature::HardwareSyncAll);
                 if is_aiv_only {
                     issuer.on_vector_unit()?;
                 }
                 let is_mix = !matches!(kind, KernelKind::Vector | KernelKind::Cube);
-                (is_mix && (is_aiv_only || kind != KernelKind::Mix0To1), 0)
+                is_mix && (is_aiv_only || kind != KernelKind::Mix0To1)
             }
             Self::Software { gm, ub, used_cores } => {
                 issuer.on_vector_unit()?;
                 issuer.require(Feature::SoftwareSyncAll);
                 check_workspaces(issuer, gm, ub, used_cores);
-                (true, used_cores)
+                true
             }
         };
         issuer.machine.drain(issuer.slot);
-        if can_pass {
-            issuer.machine.arrive(issuer.slot, self.form(), used_cores);
-        }
         Some(if can_pass { Wait::AllCores } else { Wait::NoBarrierHardware })
     }
 }

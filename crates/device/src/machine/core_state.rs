@@ -3,7 +3,9 @@
 use core::ops::Range;
 
 use super::Flags;
-use crate::check::{Order, PointerStores};
+use super::core_flags::CoreFlags;
+use super::polling::Poller;
+use crate::check::{Hearsay, Order, PointerStores};
 use crate::chip::{Chip, Memory};
 use crate::dtype::DType;
 use crate::fault::Wait;
@@ -25,7 +27,10 @@ pub(crate) struct CoreState {
     pub finished: bool,
     pub buffers: Buffers,
     pub order: Order,
+    pub hearsay: Hearsay,
     pub flags: Flags,
+    pub core_flags: CoreFlags,
+    pub poller: Poller,
     pub pointer_stores: PointerStores,
     /// The Matmul object that has computed and not had its `End`, by its number, and where it computed.
     pub unended_matmul: Option<(usize, Site)>,
@@ -83,7 +88,10 @@ impl CoreState {
             finished: false,
             buffers: Buffers::default(),
             order: Order::new(instance.role),
+            hearsay: Hearsay::default(),
             flags: Flags::default(),
+            core_flags: CoreFlags::default(),
+            poller: Poller::default(),
             pointer_stores: PointerStores::default(),
             unended_matmul: None,
             atomic: None,
@@ -106,7 +114,10 @@ impl CoreState {
             finished,
             buffers,
             order,
+            hearsay,
             flags,
+            core_flags,
+            poller,
             pointer_stores,
             unended_matmul,
             atomic,
@@ -121,7 +132,10 @@ impl CoreState {
         *waiting = None;
         *finished = false;
         *buffers = Buffers::default();
+        *hearsay = Hearsay::default();
         *flags = Flags::default();
+        *core_flags = CoreFlags::default();
+        *poller = Poller::default();
         *pointer_stores = PointerStores::default();
         *unended_matmul = None;
         *atomic = None;

@@ -1,21 +1,29 @@
 //! Shows accesses to GM to the cores' data caches, and reports what those get in the way of.
 
+use alloc::vec::Vec;
+
 use super::Machine;
+use super::between::follows;
 use crate::check::{CacheConflict, DataCaches, GmAccess};
+use crate::chip::Pipe;
 use crate::fault::{Fault, Party, Race};
 use crate::ranges::Span;
 
-pub(super) type CacheCheck = fn(&mut Machine, usize, u32, Span, Party);
+pub(super) type CacheCheck = fn(&mut Machine, usize, u32, Span, Party) -> Option<Fault>;
 
 impl Machine {
-    /// Checks an access by the core `slot` to the bytes `span` of the allocation `number`.
+    /// Checks an access by the core `slot` to the bytes `span` of the allocation `number`, and gives its fault.
     #[inline]
-    pub(super) fn check_data_cache(&mut self, slot: usize, number: u32, span: Span, party: Party) {
-        if let Some(follow) = self.cache_check
-            && (party.is_cached() || !self.gm[number as usize].caches.is_empty())
-        {
-            follow(self, slot, number, span, party);
-        }
+    pub(super) fn check_data_cache(
+        &mut self,
+        slot: usize,
+        number: u32,
+        span: Span,
+        party: Party,
+    ) -> Option<Fault> {
+        let follow =
+            self.cache_check.filter(|_| party.is_cached() || !self.gm[number as usize].caches.is_empty())?;
+        follow(self, slot, number, span, party)
     }
 
     /// For each load and store. A program whose kernels have none then leaves the check out, as the page's first
@@ -25,20 +33,25 @@ impl Machine {
         self.cache_check = Some(Self::follow_through_caches);
     }
 
-    fn follow_through_caches(&mut self, slot: usize, number: u32, span: Span, party: Party) {
+    fn follow_through_caches(&mut self, slot: usize, number: u32, span: Span, party: Party) -> Option<Fault> {
         let group = self.group(slot);
         let allocation = &mut self.gm[number as usize];
         if span.start >= allocation.size || !self.chip.arch.has_data_cache() {
-            return;
+            return None;
         }
         let span = if span.end() <= allocation.size { span } else { span.clipped(allocation.size) };
         let access = GmAccess::new(span, party, allocation.size, allocation.dtype);
         let conflict = if party.is_cached() {
-            allocation.caches.use_line(slot, &access, span.start..span.end())
+            let cores = &self.cores;
+            let follows = |block, stamp| follows(&cores[group.clone()], &cores[slot], Pipe::S, block, stamp);
+            let is_held = allocation.caches.holds(slot, span.start);
+            let unordered =
+                if is_held { Vec::new() } else { allocation.history.writes_beside(&access, &follows) };
+            allocation.caches.use_line(slot, &access, span.start..span.end(), &unordered)
         } else {
             allocation.caches.bypass(group, &access)
         };
-        let Some(CacheConflict { hazard, earlier, elements, is_lasting }) = conflict else { return };
+        let CacheConflict { hazard, earlier, elements, is_lasting } = conflict?;
         let size = allocation.dtype.size();
         let race = Race {
             tensor: allocation.name.clone(),
@@ -50,15 +63,7 @@ impl Machine {
         };
         // Wrong values are on record between cores. Within one there is only the documents' word, and kernels that work.
         let is_certain = is_lasting && earlier.site.instance != party.site.instance;
-        self.report(slot, party.site.call, Fault::DataCache { hazard, race: race.into(), is_certain });
-    }
-
-    /// Call it when a barrier among cores opens, while the histories still have the accesses before it.
-    pub(super) fn pass_barrier_in_caches(&mut self) {
-        for allocation in self.gm.iter_mut().filter(|allocation| !allocation.caches.is_empty()) {
-            let writes = allocation.history.writes(allocation.size, allocation.dtype);
-            self.work += allocation.caches.pass_barrier(writes);
-        }
+        Some(Fault::DataCache { hazard, race: race.into(), is_certain })
     }
 
     /// Writes back and empties the whole cache of the core `slot`.

@@ -108,16 +108,14 @@ impl Machine {
                     summary.gm_bytes_read += span.size();
                 }
                 if operand.checks != Checks::Summarised {
-                    self.check_gm_races(slot, number, span, party, &[]);
-                    self.check_data_cache(slot, number, span, party);
+                    self.check_gm_access(slot, number, span, party, &[]);
                 }
             }
             Space::Gm(number) => {
                 summary.gm_bytes_written += span.size();
                 self.work += span.rows * WORK_PER_CALL;
                 let again = self.gm[number as usize].record_write(slot, party.site, span);
-                let is_raced = self.check_gm_races(slot, number, span, party, &again);
-                self.check_data_cache(slot, number, span, party);
+                let is_raced = self.check_gm_access(slot, number, span, party, &again);
                 self.check_system_workspace(slot, number, span, party.site.call);
                 let writes = &mut self.gm[number as usize].writes;
                 for run in again.into_iter().filter(|_| party.kind == AccessKind::Write) {

@@ -2,31 +2,38 @@
 //!
 //! It knows an instruction only by its operands and its cost. What each one means is in `isa`.
 
+mod between;
 mod bounds;
 mod channel;
+mod core_flags;
 mod core_state;
 mod data_cache;
+mod deadlock;
 mod execute;
 mod handle;
 mod instruction;
+mod polling;
 mod races;
 mod schedule;
 mod sync;
 mod trace;
 mod transfer;
 mod unwritten;
+mod words;
 
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
 pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayout};
+pub use self::core_flags::FlagMode;
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
-pub(crate) use self::sync::{Barrier, BarrierForm, Flags};
+pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
+pub(crate) use self::words::Word;
 use crate::check::GmHistory;
 use crate::chip::{Chip, Memory, Role};
 use crate::clock::Clock;
@@ -51,15 +58,17 @@ pub(crate) struct Machine {
     pub channels: Vec<Channel>,
     /// Cores that can go on, by their clocks.
     pub ready: BinaryHeap<Reverse<(u64, usize)>>,
-    pub barrier: Barrier,
+    /// By [`BarrierForm`].
+    pub barriers: [Barrier; 3],
     pub clock: Clock,
     pub faults: FaultLog,
     pub trace: Option<Trace>,
     /// For each memory, the buffers of the core that has filled it most.
     pub fullest: [Vec<BufferGroup>; Memory::ALL.len()],
     pub stack_use: Option<StackUse>,
-    /// Whether a kernel has called `DataCacheCleanAndInvalid`.
-    pub has_cleaned_cache: bool,
+    pub words: words::Words,
+    polling: polling::Polling,
+    deadlock_report: Option<deadlock::DeadlockReport>,
     cache_check: Option<data_cache::CacheCheck>,
     pub instructions: u64,
     pub work: u64,
@@ -80,11 +89,13 @@ impl Machine {
             cores: Vec::new(),
             channels: Vec::new(),
             ready: BinaryHeap::new(),
-            barrier: Barrier::default(),
+            barriers: Default::default(),
             clock: Clock::new(&chip),
             faults: FaultLog::default(),
             trace: None,
-            has_cleaned_cache: false,
+            words: Default::default(),
+            polling: Default::default(),
+            deadlock_report: None,
             cache_check: None,
             fullest: Default::default(),
             stack_use: None,
@@ -117,6 +128,16 @@ impl Machine {
         if let Some(allocation) = self.gm.get_mut(allocation as usize) {
             allocation.adopt(name, dtype);
         }
+    }
+
+    /// Forgets how the cores of the last launch have synchronised.
+    pub fn begin_launch(&mut self, launch: Launch) {
+        self.launch = launch;
+        self.barriers = Default::default();
+        self.words.clear();
+        self.polling = Default::default();
+        self.forget_gm_accesses();
+        self.forget_data_caches();
     }
 
     /// Everything so far is ordered before everything to come.

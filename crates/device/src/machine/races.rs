@@ -1,11 +1,13 @@
 //! Shows each access to the history of its memory, and reports the races that turn up.
 
+use alloc::boxed::Box;
 use core::ops::Range;
 
 use super::Machine;
+use super::between::follows;
 use crate::check::{Access, GmAccess, MAX_RECORDS, PipeSet};
 use crate::chip::{Memory, Pipe};
-use crate::fault::{AccessKind, CacheHazard, Fault, Gap, Limit, Party, Race};
+use crate::fault::{AccessKind, CacheHazard, Fault, Limit, Party, Race};
 use crate::memory::Operand;
 use crate::opcode::Call;
 use crate::ranges::Span;
@@ -83,7 +85,23 @@ impl Machine {
 
     /// Checks and records an access to the allocation `number`. `rewritten` are the elements of a write that had been
     /// written before. Returns whether it races with another core.
-    pub(super) fn check_gm_races(
+    pub(super) fn check_gm_access(
+        &mut self,
+        slot: usize,
+        number: u32,
+        span: Span,
+        party: Party,
+        rewritten: &[Range<u64>],
+    ) -> bool {
+        let is_raced = self.check_gm_races(slot, number, span, party, rewritten);
+        // A race says it all, whatever the caches then do.
+        if let Some(fault) = self.check_data_cache(slot, number, span, party).filter(|_| !is_raced) {
+            self.report(slot, party.site.call, fault);
+        }
+        is_raced
+    }
+
+    fn check_gm_races(
         &mut self,
         slot: usize,
         number: u32,
@@ -114,40 +132,37 @@ impl Machine {
     }
 
     fn search_gm(&mut self, slot: usize, number: u32, access: &GmAccess) -> bool {
-        let allocation = &mut self.gm[number as usize];
         let party = access.party;
-        let conflicts = allocation.history.search(access, &self.cores[slot].order);
+        let group = &self.cores[self.group(slot)];
+        let follows = |block, stamp| follows(group, &self.cores[slot], party.pipe, block, stamp);
+        let conflicts = self.gm[number as usize].history.search(access, &follows);
         self.work += conflicts.visited * WORK_PER_RECORD;
         self.cores[slot].order.await_pipes(conflicts.awaited);
 
-        let tensor = allocation.name.clone();
-        let element_size = Some(allocation.dtype.size());
-        let race = |parties, bytes| {
-            Race { tensor: tensor.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
-                .into()
-        };
-        if let Some((earlier, bytes)) = conflicts.within_core {
-            let race = race([earlier, party], bytes);
-            // Huawei's page on automatic synchronisation lists the calls that the compiler makes wait.
-            let fault = match party.site.call {
-                Call::GetValue | Call::Subscript | Call::CopyTiling => None,
-                _ if party.is_cached() && party.kind == AccessKind::Write => {
-                    Some(Fault::DataCache { hazard: CacheHazard::UnorderedStore, race, is_certain: false })
-                }
-                _ => Some(Fault::PipeRace(race)),
+        // Huawei's page on automatic synchronisation lists the calls that the compiler makes wait.
+        let is_made_to_wait = matches!(party.site.call, Call::GetValue | Call::Subscript | Call::CopyTiling);
+        if let Some((earlier, bytes)) = conflicts.within_core.filter(|_| !is_made_to_wait) {
+            let race = self.race_in_gm(number, [earlier, party], bytes);
+            let fault = if party.is_cached() && party.kind == AccessKind::Write {
+                Fault::DataCache { hazard: CacheHazard::UnorderedStore, race, is_certain: false }
+            } else {
+                Fault::PipeRace(race)
             };
-            fault.into_iter().for_each(|fault| self.report(slot, party.site.call, fault));
+            self.report(slot, party.site.call, fault);
         }
         let Some((earlier, bytes)) = conflicts.between_cores else { return false };
-        if self.has_cleaned_cache
-            && (earlier.pipe, party.pipe) == (Pipe::S, Pipe::S)
-            && earlier.kind != party.kind
-        {
-            self.report(slot, party.site.call, Fault::NotModelled(Gap::FlagsInGm));
-        }
         let parties =
             if earlier.site.instance < party.site.instance { [earlier, party] } else { [party, earlier] };
-        self.report_at(parties[0].site, Fault::CoreOverlap(race(parties, bytes)));
+        if let Some(race) = self.unless_polling(self.race_in_gm(number, parties, bytes)) {
+            self.report_at(parties[0].site, Fault::CoreOverlap(race));
+        }
         true
+    }
+
+    fn race_in_gm(&self, number: u32, parties: [Party; 2], bytes: Range<u64>) -> Box<Race> {
+        let allocation = &self.gm[number as usize];
+        let element_size = Some(allocation.dtype.size());
+        Race { tensor: allocation.name.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
+            .into()
     }
 }

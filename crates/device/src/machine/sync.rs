@@ -1,11 +1,11 @@
 //! The state of synchronisation: each core's flags, and the barrier among cores.
 
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 
 use super::Machine;
-use crate::check::Signal;
+use crate::check::{News, Signal};
 use crate::chip::{Pipe, Role};
-use crate::fault::FlagFault;
+use crate::fault::{Fault, FlagFault, SyncFault};
 use crate::memory::Flag;
 use crate::site::Site;
 
@@ -16,24 +16,42 @@ pub(crate) struct Flags {
     pub raised: Vec<(Flag, Signal, Site)>,
     /// A wait that came before any set. Only its own pipe stalls, so the program goes on and may yet set the flag.
     pub early_wait: Option<(Flag, Site)>,
+    /// By id; empty until one is used.
+    pub mutexes: Vec<Mutex>,
+    /// The form of `SyncAll` that the core is in.
+    pub barrier: Option<BarrierForm>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Mutex {
+    pub holder: Option<(Pipe, Site)>,
+    /// The pipe that last unlocked it, and its work until then.
+    pub released: Option<(Pipe, Signal)>,
 }
 
 /// The forms of `SyncAll`. Cores that call different ones do not meet.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BarrierForm {
     VectorCores,
     AllCores,
     Software,
 }
 
-/// For each [`BarrierForm`], how often the barrier has opened and how many cores are at it.
+impl BarrierForm {
+    fn takes_in(self, role: Role) -> bool {
+        self == Self::AllCores || role != Role::Cube
+    }
+}
+
+/// The barrier of one [`BarrierForm`].
 #[derive(Debug, Default)]
 pub(crate) struct Barrier {
-    pub rounds: [u64; 3],
-    arrived: [u64; 3],
-    /// When the last core arrived, and when the barrier last opened, in cycles.
-    last_arrival: f64,
-    pub opened: f64,
+    /// How often it has opened, and what the cores had finished the last time.
+    pub rounds: u64,
+    pub passed: Rc<News>,
+    /// The slots of the cores that are at it, and what they have finished.
+    arrived: Vec<usize>,
+    gathered: News,
 }
 
 impl Machine {
@@ -50,27 +68,43 @@ impl Machine {
         if let Some(&(flag, _, site)) = self.cores[slot].flags.raised.first() {
             self.report_at(site, flag.fault(FlagFault::LeftRaised));
         }
+        let mut mutexes = (0..).zip(&self.cores[slot].flags.mutexes);
+        if let Some((id, (_, site))) = mutexes.find_map(|(id, mutex)| Some((id, mutex.holder?))) {
+            self.report_at(site, Fault::Sync(SyncFault::LeftLocked { id }));
+        }
     }
 
     /// Counts a core at the barrier, and opens it for the last one. With `used_cores` of 0, all take part.
     pub fn arrive(&mut self, slot: usize, form: BarrierForm, used_cores: u32) {
-        self.barrier.last_arrival =
-            self.barrier.last_arrival.max(self.cores[slot].order.times.moment(Pipe::S).cycles);
-        let roles = self.launch.kind.roles(&self.chip).iter();
-        let members =
-            roles.filter(|role| form == BarrierForm::AllCores || **role != Role::Cube).count() as u64;
-        let arrived = &mut self.barrier.arrived[form as usize];
-        *arrived += 1;
-        if *arrived
-            == if used_cores > 0 { used_cores.into() } else { u64::from(self.launch.num_blocks) * members }
-        {
-            *arrived = 0;
-            self.barrier.rounds[form as usize] += 1;
-            // The news travels about as far as a load does.
-            self.barrier.opened = self.barrier.last_arrival + self.clock.rates.load_latency[1];
-            self.pass_barrier_in_caches();
-            self.forget_gm_accesses();
-            self.wake(0..self.cores.len());
+        let roles = self.launch.kind.roles(&self.chip);
+        let members = roles.iter().filter(|role| form.takes_in(**role)).count();
+        let blocks = self.launch.num_blocks as usize;
+        let mut barrier = core::mem::take(&mut self.barriers[form as usize]);
+        // All that the core has issued has ended, which its scalar unit knows.
+        let signal = self.cores[slot].order.signal(Pipe::S);
+        self.tell(slot, &signal, &mut barrier.gathered);
+        self.cores[slot].flags.barrier = Some(form);
+        barrier.arrived.push(slot);
+        if barrier.arrived.len() == if used_cores > 0 { used_cores as usize } else { blocks * members } {
+            if barrier.arrived.len() == blocks * roles.len() {
+                self.forget_gm_accesses();
+            }
+            for member in barrier.arrived.drain(..) {
+                self.gm.iter_mut().for_each(|allocation| allocation.caches.hand_over(member));
+                self.cores[member].flags.barrier = None;
+                self.wake(member..member + 1);
+            }
+            barrier.rounds += 1;
+            barrier.passed = core::mem::take(&mut barrier.gathered).into();
         }
+        self.barriers[form as usize] = barrier;
+    }
+
+    /// A core that has not come to the barrier at which the core `slot` waits.
+    pub(super) fn missing_at_barrier(&self, slot: usize) -> Option<usize> {
+        let form = self.cores[slot].flags.barrier?;
+        self.cores
+            .iter()
+            .position(|core| form.takes_in(core.instance.role) && core.flags.barrier != Some(form))
     }
 }

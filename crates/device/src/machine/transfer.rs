@@ -7,6 +7,26 @@ use crate::memory::{Operand, POISON, Space};
 use crate::ranges::{Span, clip};
 
 impl Machine {
+    /// Fills `bytes` from the one row of `operand`, with no checks. The result's `bits` are 0 if the run knows them.
+    pub fn read_into(&mut self, operand: &Operand, bytes: &mut [u8]) -> Loaded {
+        let origin = self.holes(operand).pop().map(|(_, _, origin)| origin);
+        if !self.knows_bytes(operand) {
+            return Loaded { bits: None, origin };
+        }
+        let source = self.source(operand);
+        let held = &source[clip(operand.span.row(0), source.len())];
+        bytes[..held.len()].copy_from_slice(held);
+        bytes[held.len()..].fill(POISON);
+        Loaded { bits: Some(0), origin }
+    }
+
+    /// What an `operand` of up to 8 bytes holds.
+    pub fn peek(&mut self, operand: &Operand) -> Loaded {
+        let mut bytes = [0; 8];
+        let loaded = self.read_into(operand, &mut bytes[..operand.span.len as usize]);
+        Loaded { bits: loaded.bits.map(|_| u64::from_le_bytes(bytes)), ..loaded }
+    }
+
     /// How many bytes of its memory an operand can reach.
     fn reach(&self, operand: &Operand) -> u64 {
         self.bounds(operand).end.min(operand.span.end())

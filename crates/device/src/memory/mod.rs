@@ -4,6 +4,7 @@ mod address;
 mod buffers;
 mod event_ids;
 mod gm;
+mod loaded;
 mod local;
 mod writes;
 
@@ -13,6 +14,7 @@ pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route, TscmShare};
 pub use self::buffers::{PipeId, QueueStatus};
 pub(crate) use self::event_ids::Flag;
 pub(crate) use self::gm::{Allocation, Guard};
+pub use self::loaded::Loaded;
 pub(crate) use self::local::LocalMemory;
 pub use self::writes::{WriteRun, Writes};
 
