@@ -31,6 +31,8 @@ pub struct Dialect {
     /// our headers lack is unsupported, and no error of the user's.
     pub real_names: &'static str,
     pub real_prefixes: &'static [&'static str],
+    /// Whether the built-in headers stand for the one that an `#include` names by this path.
+    pub is_built_in_header: fn(&str) -> bool,
     /// How the names begin of the vendor's number types that are not modelled.
     pub lacking_types: &'static [&'static str],
     /// The intrinsic that a function of the headers is, by its name.

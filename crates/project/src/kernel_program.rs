@@ -27,6 +27,11 @@ pub enum Argument {
     },
     /// A pointer to these bytes in GM.
     Bytes(Vec<u8>),
+    /// A pointer to a list of tensors in GM: these bytes, and then the address of each of these tensors.
+    List {
+        head: Vec<u8>,
+        tensors: Vec<(usize, Rc<str>)>,
+    },
     Value(Passed),
 }
 
@@ -80,6 +85,17 @@ impl KernelProgram {
                     .filter(|tensor| device.fill_bytes(*tensor, 0, *bytes).is_ok()),
                 Argument::Workspace { bytes: 0, .. } | Argument::Value(_) => None,
                 Argument::Workspace { bytes, .. } => Some(device.malloc_bytes(&name, *bytes)),
+                Argument::List { head, tensors: members } => {
+                    let mut bytes = head.clone();
+                    for (index, member) in members {
+                        let Some(allocation) = tensors.get(*index).map(|it| it.parts().0) else { continue };
+                        bytes.extend(Pointer::Device { allocation, offset: 0 }.bits().to_le_bytes());
+                        invocation.names.push((allocation, member.clone()));
+                    }
+                    let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
+                    device.memcpy_to_device(address, Rc::new(bytes));
+                    Some(address)
+                }
                 Argument::Bytes(bytes) => {
                     let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
                     device.memcpy_to_device(address, Rc::new(bytes.clone()));

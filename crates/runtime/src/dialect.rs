@@ -28,6 +28,7 @@ pub static DIALECT: Dialect = Dialect {
     launch_example: "<<<numBlocks, 0, stream>>>(…)",
     namespace: "AscendC",
     variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num"), ("g_coreType", "__core_type")],
+    is_built_in_header: crate::headers::stand_for,
     real_names: include_str!("../include/real_names.txt"),
     real_prefixes: &[
         "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",

@@ -1,5 +1,7 @@
 //! Ascend C's API, as C++ of our own. A unit reads the headers that it needs before the user's source.
 
+pub mod framework;
+
 use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
@@ -66,9 +68,7 @@ pub const TILERS: Header = Header {
 pub const ACL: Header = Header { text: include_str!("../include/acl.h"), group: Some(Group::Acl) };
 /// The macros of the samples' `data_utils.h`.
 pub const DATA_UTILS: Header = Header::plain(include_str!("../include/data_utils.h"));
-/// An operator's definition, and the context of its tiling function.
-pub const OPERATOR: Header =
-    Header { text: include_str!("../include/operator.h"), group: Some(Group::Operator) };
+pub use self::framework::OPERATOR;
 
 /// The functions of a sample's own `data_utils.h` that give way to those of [`ACL`].
 pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];
@@ -105,7 +105,7 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 
 /// Whether the built-in headers stand for the one that `#include "path"` names.
 pub fn stand_for(path: &str) -> bool {
-    KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
+    KNOWN_HEADERS.iter().any(|known| path.starts_with(known)) || framework::stand_for(path)
 }
 
 /// The error for a header that is named like those of CANN's kernel API, but is none of them.

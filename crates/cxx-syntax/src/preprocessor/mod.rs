@@ -8,6 +8,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use crate::lexer::lex;
 
+pub use self::includes::IncludeSearch;
 pub use self::macros::Fate;
 use self::macros::MacroSlot;
 use crate::{Position, Symbol, Symbols, Token, TokenKind, sym};

@@ -106,10 +106,11 @@ impl Project<'_> {
         let is_modelled =
             |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
         tokens.missing_includes.retain(|include| !is_modelled(include));
+        self.note_missing_headers(&tokens.missing_includes);
         let options = Options {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
-            has_foreign_headers: !tokens.system_includes.iter().all(is_modelled),
+            has_foreign_headers: self.is_part_of_library || !tokens.system_includes.iter().all(is_modelled),
             has_device_code: has_device,
             target: if is_simt {
                 device_code::SIMT_TARGET

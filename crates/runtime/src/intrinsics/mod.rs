@@ -45,7 +45,8 @@ table! {
     }
     // The host's calls, by the state that they need.
     host Services {
-        Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture;
+        Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture, platform_fact;
+        Operator: log_line;
         Tilers: matmul_tiling, tmp_size;
     }
     host Acl {
@@ -55,12 +56,13 @@ table! {
     }
     host Definition {
         Operator: name_operator, add_chip, set_tiling_function, set_inference_function;
-        Operator: add_port, add_port_type, set_port_presence, mark_port, follow_port;
+        Operator: add_config, extend_config;
+        Operator: add_port, add_port_type, add_port_format, set_port_presence, mark_port, follow_port;
         Operator: add_attribute, set_attribute_type, set_attribute_default;
     }
     host OperatorContext {
-        Operator: port_count, is_given, tensor_type, tensor_rank, tensor_extent, tensor_values;
-        Operator: attribute_count, attribute_value, add_inferred_shape, template_key, tiling_result;
+        Operator: operator_name, port_count, port_length, tensor_facts, tensor_values;
+        Operator: attribute_count, attribute_value, add_inferred_shape, tiling_result;
     }
 }
 
