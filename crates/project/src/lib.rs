@@ -18,7 +18,10 @@ mod layout;
 mod library;
 mod main_program;
 mod parameters;
+mod repository;
+mod scan;
 mod values;
+mod words;
 
 pub use build::{Prepared, Program, prepare};
 pub use flags::FLAGS_FILE;
@@ -26,3 +29,4 @@ pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
 pub use kernel_program::KernelProgram;
 pub use library::Library;
 pub use main_program::{HostRun, MainProgram};
+pub use words::Words;

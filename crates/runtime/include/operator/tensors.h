@@ -83,7 +83,6 @@ struct Range {
 };
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
-// A kernel's code may cast between a tensor and its shapes, so those come first.
 struct Tensor {
     StorageShape __shapes;
     StorageFormat __formats;

@@ -8,18 +8,21 @@ use cxx_vm::layout::LayoutId;
 use cxx_vm::{Scalar, Thread};
 
 use super::definition::{Attribute, read_values};
+use super::services::{place_bytes, place_text};
 use crate::binding::{RawPointer, record};
 use crate::dtypes::number_of;
 
-/// The most extents of an inferred shape, values of a template's key, and such keys that are remembered.
-const MAX_WORDS: u64 = 64;
+/// `gert::Shape::kMaxDimNum`.
+const MAX_RANK: usize = 25;
 
 #[derive(Default)]
 pub struct OperatorContext {
+    /// The operator's type, such as `AddCustom`.
+    pub name: String,
     /// In the order of the definition.
     pub ports: Vec<PortFacts>,
     pub attributes: Vec<Attribute>,
-    /// What `InferShape` has given each output. One that is of no use is empty.
+    /// What `InferShape` has given each output's tensor. One that is of no use is empty.
     pub inferred_shapes: Vec<Vec<u64>>,
     pub tiling: Tiling,
     /// The input whose values the function has asked for in vain.
@@ -29,8 +32,10 @@ pub struct OperatorContext {
 pub struct PortFacts {
     pub name: String,
     pub is_output: bool,
-    /// `None` for an optional input that is left out.
-    pub tensor: Option<GivenTensor>,
+    /// A `ge::Format`.
+    pub format: u64,
+    /// None for an optional input that is left out, and any number for a list.
+    pub tensors: Vec<GivenTensor>,
 }
 
 pub struct GivenTensor {
@@ -51,8 +56,6 @@ pub struct Tiling {
     pub bytes: Vec<u8>,
     /// The type of what was last saved in the bytes. It is no struct if nothing was.
     pub saved: Option<LayoutId>,
-    /// What each key that `GET_TPL_TILING_KEY` has made stands for.
-    pub template_keys: Vec<(u64, Vec<u64>)>,
 }
 
 record! {
@@ -69,35 +72,40 @@ record! {
     }
 }
 
-/// The rows. Host code counts inputs and outputs apart, and asks about a tensor only if it [is given](Self::is_given).
+/// The rows. Host code counts inputs and outputs apart.
 impl OperatorContext {
     fn port(&self, is_output: bool, index: u64) -> Option<&PortFacts> {
         self.ports.iter().filter(|port| port.is_output == is_output).nth(usize::try_from(index).ok()?)
     }
 
-    fn tensor(&self, is_output: bool, index: u64) -> Option<&GivenTensor> {
-        self.port(is_output, index)?.tensor.as_ref()
+    pub(crate) fn operator_name(&mut self, thread: &mut Thread) -> Result<RawPointer> {
+        place_text(thread, &self.name)
     }
 
     pub(crate) fn port_count(&mut self, _: &mut Thread, is_output: bool) -> u64 {
         self.ports.iter().filter(|port| port.is_output == is_output).count() as u64
     }
 
-    pub(crate) fn is_given(&mut self, _: &mut Thread, is_output: bool, index: u64) -> bool {
-        self.tensor(is_output, index).is_some()
+    /// How many tensors the port has.
+    pub(crate) fn port_length(&mut self, _: &mut Thread, is_output: bool, index: u64) -> u64 {
+        self.port(is_output, index).map_or(0, |port| port.tensors.len() as u64)
     }
 
-    /// A `ge::DataType`.
-    pub(crate) fn tensor_type(&mut self, _: &mut Thread, is_output: bool, index: u64) -> u64 {
-        self.tensor(is_output, index).map_or(0, |tensor| number_of(tensor.dtype))
-    }
-
-    pub(crate) fn tensor_rank(&mut self, _: &mut Thread, is_output: bool, index: u64) -> u64 {
-        self.tensor(is_output, index).map_or(0, |tensor| tensor.shape.len() as u64)
-    }
-
-    pub(crate) fn tensor_extent(&mut self, _: &mut Thread, is_output: bool, index: u64, axis: u32) -> u64 {
-        self.tensor(is_output, index).and_then(|tensor| tensor.shape.get(axis as usize).copied()).unwrap_or(0)
+    /// Writes a tensor's `ge::DataType`, its format, its rank and its extents, in 64 bits each.
+    pub(crate) fn tensor_facts(
+        &mut self,
+        thread: &mut Thread,
+        is_output: bool,
+        index: u64,
+        member: u32,
+        to: RawPointer,
+    ) -> Result<()> {
+        let Some(port) = self.port(is_output, index) else { return Ok(()) };
+        let Some(tensor) = port.tensors.get(member as usize) else { return Ok(()) };
+        let shape = &tensor.shape[..tensor.shape.len().min(MAX_RANK)];
+        let head = [number_of(tensor.dtype), port.format, shape.len() as u64];
+        let bytes: Vec<u8> = head.iter().chain(shape).flat_map(|word| word.to_le_bytes()).collect();
+        thread.memory.write(to.0, &bytes).map_err(|trap| trap.diagnostic(thread.position()))
     }
 
     pub(crate) fn tensor_values(
@@ -108,7 +116,7 @@ impl OperatorContext {
     ) -> Result<RawPointer> {
         let at = thread.position();
         let Some(port) = self.port(is_output, index) else { return Ok(RawPointer::default()) };
-        let Some(bytes) = port.tensor.as_ref().and_then(|tensor| tensor.values.as_ref()) else {
+        let Some(bytes) = port.tensors.first().and_then(|tensor| tensor.values.as_ref()) else {
             let name = port.name.clone();
             let message = say!(
                 "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor.",
@@ -118,10 +126,7 @@ impl OperatorContext {
             self.wanted_values = Some(name);
             return Err(Diagnostic::new(Kind::Request, at, message).about(&key));
         };
-        let memory = &mut thread.memory;
-        let copy =
-            memory.allocate_static(bytes.len() as u64).and_then(|to| memory.write(to, bytes).map(|()| to));
-        copy.map(RawPointer).map_err(|trap| trap.diagnostic(at))
+        place_bytes(thread, bytes)
     }
 
     pub(crate) fn attribute_count(&mut self, _: &mut Thread) -> u64 {
@@ -137,19 +142,8 @@ impl OperatorContext {
 
     pub(crate) fn add_inferred_shape(&mut self, thread: &mut Thread, extents: RawPointer, rank: u64) {
         let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (1..1 << 32).contains(extent));
-        let shape = read_values(thread, extents, rank.min(MAX_WORDS), Scalar::U64);
+        let shape = read_values(thread, extents, rank.min(MAX_RANK as u64), Scalar::U64);
         self.inferred_shapes.push(shape.ok().filter(is_usable).unwrap_or_default());
-    }
-
-    /// Packs the values into a key. The real packing follows the declared widths, which nothing here depends on.
-    pub(crate) fn template_key(&mut self, thread: &mut Thread, first: RawPointer, count: u64) -> Result<u64> {
-        let values = read_values(thread, first, count.min(MAX_WORDS), Scalar::U64)?;
-        let key = values.iter().rfold(0_u64, |key, value| key.wrapping_mul(257).wrapping_add(*value));
-        let known = &mut self.tiling.template_keys;
-        known.retain(|known| known.0 != key);
-        known.truncate(MAX_WORDS as usize);
-        known.insert(0, (key, values));
-        Ok(key)
     }
 
     pub(crate) fn tiling_result(&mut self, thread: &mut Thread, result: TilingResult) -> Result<()> {
@@ -161,7 +155,6 @@ impl OperatorContext {
             workspace_bytes: result.workspace_bytes,
             bytes: bytes.map_err(|trap| trap.diagnostic(thread.position()))?.into(),
             saved: Some(LayoutId(result.saved_type)),
-            template_keys: core::mem::take(&mut self.tiling.template_keys),
         };
         Ok(())
     }
