@@ -129,7 +129,8 @@ impl Layout {
         let operator = named.unwrap_or(definition.stem().trim_end_matches("_def"));
         let is_its = |file: &&File| {
             let mut registered = repository::registered_operators(file.scan).peekable();
-            let is_for_it = registered.peek().is_none() || registered.any(|name| is_same_name(name, operator));
+            let is_for_it =
+                registered.peek().is_none() || registered.any(|name| is_same_name(name, operator));
             let is_host_code = file.is_host() || file.is_inference() || file.path.contains("op_host/");
             file.defined().is_none() && is_for_it && is_host_code && !repository::is_wrapper(file.scan)
         };
@@ -165,8 +166,10 @@ impl Layout {
 
 /// A kernel in a header or in a text file counts only if there is no other, and so does a spare copy.
 fn choose_kernel<'a>(all: &'a [File<'a>], entry: &str) -> Option<&'a File<'a>> {
-    let defined: Vec<&str> = all.iter().filter(|it| it.defined().is_some()).filter_map(File::folder).collect();
-    let is_operators = |file: &File| file.is_in_op_kernel() && file.folder().is_some_and(|it| defined.contains(&it));
+    let defined: Vec<&str> =
+        all.iter().filter(|it| it.defined().is_some()).filter_map(File::folder).collect();
+    let is_operators =
+        |file: &File| file.is_in_op_kernel() && file.folder().is_some_and(|it| defined.contains(&it));
     let is_named_after_folder = |file: &File| {
         let is_definition = |it: &&File| it.stem().strip_suffix("_def") == Some(file.stem());
         is_operators(file) && all.iter().filter(is_definition).any(|it| it.folder() == file.folder())
@@ -186,7 +189,8 @@ fn choose_kernel<'a>(all: &'a [File<'a>], entry: &str) -> Option<&'a File<'a>> {
             Reverse(file.index),
         )
     };
-    let is_prose = |file: &File| [".md", ".py", ".json"].iter().any(|end| file.path.to_lowercase().ends_with(end));
+    let is_prose =
+        |file: &File| [".md", ".py", ".json"].iter().any(|end| file.path.to_lowercase().ends_with(end));
     let code = all.iter().filter(|file| all.len() == 1 || !is_prose(file));
     code.filter(|file| file.has("__global__") || is_named_after_folder(file)).max_by_key(rank)
 }
@@ -204,7 +208,8 @@ impl<'a> Linker<'a> {
         let mut reached = BTreeSet::new();
         while let Some(file) = waiting.pop() {
             if reached.insert(file) {
-                waiting.extend(self.all[file].scan.includes.iter().filter_map(|it| self.search.find(file, it)));
+                waiting
+                    .extend(self.all[file].scan.includes.iter().filter_map(|it| self.search.find(file, it)));
             }
         }
         reached
@@ -219,7 +224,8 @@ impl<'a> Linker<'a> {
                 sources: sources.iter().map(|file| file.scan).collect(),
                 headers: reached.iter().map(|file| self.all[*file].path).collect(),
             };
-            let is_needed = |file: &mut &File| !reached.contains(&file.index) && linked.needs(file.path, file.scan);
+            let is_needed =
+                |file: &mut &File| !reached.contains(&file.index) && linked.needs(file.path, file.scan);
             let needed: Vec<&File> = candidates.extract_if(.., is_needed).collect();
             if needed.is_empty() {
                 break;
@@ -258,7 +264,8 @@ impl<'a> File<'a> {
 
     fn is_test(&self) -> bool {
         let has_gtest = self.scan.include_paths().any(|path| base_name(path) == "gtest.h");
-        let calls_aclnn = self.scan.has_start("aclnn") || self.scan.include_paths().any(|it| it.contains("aclnn"));
+        let calls_aclnn =
+            self.scan.has_start("aclnn") || self.scan.include_paths().any(|it| it.contains("aclnn"));
         has_gtest || (calls_aclnn && self.has_main())
     }
 

@@ -66,13 +66,17 @@ pub fn is_source(path: &str) -> bool {
 /// Host code that calls the operator, and so is no part of it.
 pub fn is_wrapper(scan: &Scan) -> bool {
     let is_of_caller = |path: &str| ["opdev/", "torch", "ATen/"].iter().any(|start| path.starts_with(start));
-    let calls = scan.has("aclOpExecutor") || scan.has("OpExecuteContext") || scan.has("at") && scan.has("Tensor");
-    !scan.has("OP_ADD") && !scan.has("IMPL_OP_OPTILING") && (calls && !scan.has("TilingContext") || scan.include_paths().any(is_of_caller))
+    let calls =
+        scan.has("aclOpExecutor") || scan.has("OpExecuteContext") || scan.has("at") && scan.has("Tensor");
+    !scan.has("OP_ADD")
+        && !scan.has("IMPL_OP_OPTILING")
+        && (calls && !scan.has("TilingContext") || scan.include_paths().any(is_of_caller))
 }
 
 /// The operator that a file defines. A family's own macro may do it.
 pub fn defined_operator<'a>(path: &str, scan: &'a Scan) -> Option<&'a str> {
-    let named = |is_it: &dyn Fn(&str) -> bool| scan.macro_uses.iter().find(|it| is_it(&it.0)).map(|it| &*it.1);
+    let named =
+        |is_it: &dyn Fn(&str) -> bool| scan.macro_uses.iter().find(|it| is_it(&it.0)).map(|it| &*it.1);
     let is_definition_file = stem(path).ends_with("_def") && is_source(path) && path.contains("op_host/");
     named(&|name| name == "OP_ADD").or_else(|| named(&|_| is_definition_file).map(|_| ""))
 }
@@ -101,7 +105,8 @@ impl Linked<'_> {
     /// Whether a source registers something for the operator, or has the bodies of what the host code uses.
     pub fn needs(&self, path: &str, scan: &Scan) -> bool {
         let is_used = |name: &str| {
-            self.sources.iter().any(|it| it.has(name)) && !self.sources.iter().any(|it| it.exports.contains(name))
+            self.sources.iter().any(|it| it.has(name))
+                && !self.sources.iter().any(|it| it.exports.contains(name))
         };
         let includes = |header: &&str| scan.include_paths().any(|own| base_name(own) == base_name(header));
         let shared: Vec<&str> = self.headers.iter().copied().filter(includes).collect();

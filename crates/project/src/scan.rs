@@ -90,7 +90,9 @@ impl Scan {
         for (at, token) in code.iter().enumerate() {
             let head = &code[start..at];
             match (*token, depth) {
-                ("{", 0) if head.contains(&"namespace") && head.last() != Some(&"namespace") => start = at + 1,
+                ("{", 0) if head.contains(&"namespace") && head.last() != Some(&"namespace") => {
+                    start = at + 1
+                }
                 ("{", 0) if matches!(head, ["extern", _]) => start = at + 1,
                 ("{", 0) => {
                     self.exports.extend(exported_name(head).map(Rc::from));

@@ -6,7 +6,6 @@ use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
 
-
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
 pub use crate::real_headers::invented;
@@ -120,8 +119,6 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known)) || framework::stand_for(path)
 }
-
-
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
 pub fn is_core_macro(name: &str) -> bool {

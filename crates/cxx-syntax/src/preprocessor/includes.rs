@@ -42,11 +42,8 @@ impl IncludeSearch<'_> {
         let alike: Vec<usize> = (0..self.files.len())
             .filter(|file| base_name(&self.files[*file].name) == base_name(path))
             .collect();
-        let mut folders = name
-            .starts_with('"')
-            .then_some(beside)
-            .into_iter()
-            .chain(self.folders.iter().map(|it| &**it));
+        let mut folders =
+            name.starts_with('"').then_some(beside).into_iter().chain(self.folders.iter().map(|it| &**it));
         let exact = folders.find_map(|folder| alike.iter().find(|file| parts(file).eq(joined(folder, path))));
         let wanted = joined(beside, path);
         let is_tail = |file: &usize| self.files[*file].name.ends_with(path);
@@ -63,8 +60,11 @@ impl IncludeSearch<'_> {
 
 impl Preprocessor<'_> {
     pub(super) fn find_include(&self, from: Position, name: &str) -> Option<usize> {
-        let search =
-            IncludeSearch { files: self.files, folders: &self.include_folders, dialect: self.symbols.dialect };
+        let search = IncludeSearch {
+            files: self.files,
+            folders: &self.include_folders,
+            dialect: self.symbols.dialect,
+        };
         search.find(from.file.into(), name)
     }
 

@@ -15,7 +15,9 @@ pub const ND: u64 = 2;
 pub fn default_shape(format: u64) -> Vec<u64> {
     match format_name(format) {
         "NCL" => [2, 16, 512].into(),
-        "NCHW" | "NHWC" | "HWCN" | "CHWN" | "FRACTAL_NZ" | "FRACTAL_Z" | "FRACTAL_Z_3D" => [4, 16, 16, 16].into(),
+        "NCHW" | "NHWC" | "HWCN" | "CHWN" | "FRACTAL_NZ" | "FRACTAL_Z" | "FRACTAL_Z_3D" => {
+            [4, 16, 16, 16].into()
+        }
         "NCDHW" | "NDHWC" | "DHWCN" | "DHWNC" | "NC1HWC0" => [2, 8, 8, 8, 16].into(),
         "NDC1HWC0" => [2, 4, 2, 8, 8, 16].into(),
         _ => DEFAULT_SHAPE.into(),
@@ -25,7 +27,8 @@ pub fn default_shape(format: u64) -> Vec<u64> {
 fn is_named(format: u64, typed: &str) -> bool {
     let typed = typed.trim().to_uppercase();
     let typed = typed.trim_start_matches("FORMAT_");
-    format_name(format).eq_ignore_ascii_case(typed) || format_name(format).strip_prefix("FRACTAL_") == Some(typed)
+    format_name(format).eq_ignore_ascii_case(typed)
+        || format_name(format).strip_prefix("FRACTAL_") == Some(typed)
 }
 
 /// How badly a format suits a tensor of which the user has given the format or the rank. Plain ones come first.

@@ -30,9 +30,11 @@ impl Project<'_> {
             generated += &format!("#define DTYPE_{} {ty}\n", name.to_uppercase());
         }
         let mentions = |start: &str| self.scans.iter().any(|scan| scan.has_start(start));
-        let is_own_macro = self.scans.iter().any(|scan| scan.macros.iter().any(|it| &**it == "GET_TILING_DATA"));
+        let is_own_macro =
+            self.scans.iter().any(|scan| scan.macros.iter().any(|it| &**it == "GET_TILING_DATA"));
         if !layout.tiling_headers.is_empty() {
-            let mut host = self.compile(&layout.tiling_headers, &self.host_framework(), Parts::OPERATOR_HOST)?;
+            let mut host =
+                self.compile(&layout.tiling_headers, &self.host_framework(), Parts::OPERATOR_HOST)?;
             generated += &tiling_structs(&mut host.unit, None)?;
         } else if !mentions("REGISTER_TILING") && !is_own_macro && self.scans[file].has("GET_TILING_DATA") {
             let message = say!(

@@ -124,7 +124,8 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(files: &[SourceFile], library: &'a Library, request: &'a Request, purpose: Purpose) -> Self {
-        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).map(framework::unless_replaced).collect();
+        let files: Rc<[SourceFile]> =
+            files.iter().map(without_cell_magic).map(framework::unless_replaced).collect();
         Self {
             purpose,
             gaps: Vec::new(),

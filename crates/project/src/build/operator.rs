@@ -310,7 +310,8 @@ impl Project<'_> {
 /// the cause.
 fn tiling_failure(at: Position, services: &Services) -> Box<Diagnostic> {
     // Some operators log with `printf`.
-    let printed = services.printed.lines().rfind(|line| !line.trim().is_empty()).map(|line| (at, line.into()));
+    let printed =
+        services.printed.lines().rfind(|line| !line.trim().is_empty()).map(|line| (at, line.into()));
     let Some((place, text)) = services.logged_errors.last().cloned().or(printed) else {
         let message = say!(
             "The tiling function returns a failure for these tensors.",
@@ -327,9 +328,14 @@ fn tiling_failure(at: Position, services: &Services) -> Box<Diagnostic> {
         "对于这些 Tensor，Tiling 函数返回了失败。它最后输出的是：“{text}”"
     );
     let failure = Diagnostic::new(Kind::TilingFailed, if place.is_users() { place } else { at }, message)
-        .hint(say!("Give it shapes, types and attributes that it accepts.", "请给出它接受的形状、数据类型和属性。"));
+        .hint(say!(
+            "Give it shapes, types and attributes that it accepts.",
+            "请给出它接受的形状、数据类型和属性。"
+        ));
     let earlier = services.logged_errors.iter().rev().skip(1);
-    earlier.fold(failure, |failure, (at, text)| failure.note(*at, say!("Before that: “{text}”", "在此之前：“{text}”")))
+    earlier.fold(failure, |failure, (at, text)| {
+        failure.note(*at, say!("Before that: “{text}”", "在此之前：“{text}”"))
+    })
 }
 
 fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definition> {

@@ -70,7 +70,8 @@ impl Project<'_> {
         let misfit = |index: &usize| -> u32 {
             definition.ports.iter().map(|port| self.format_in(definition, port, *index).0).sum()
         };
-        let chosen = (0..combinations).filter(|index| definition.dtypes(*index, wanted).is_some()).min_by_key(misfit);
+        let chosen =
+            (0..combinations).filter(|index| definition.dtypes(*index, wanted).is_some()).min_by_key(misfit);
         let dtypes = chosen.map_or(definition.dtypes(0, |_| None), |index| definition.dtypes(index, wanted));
         let mut result = Ok(());
         for (index, port) in definition.ports.iter().enumerate() {
@@ -80,7 +81,9 @@ impl Project<'_> {
             let mut operand = Operand { held: Held::Absent, dtype, format };
             let is_attribute = definition.attributes.iter().any(|attribute| attribute.name == port.name);
             let held = match find(&self.request.arguments, &port.name) {
-                Some(text) if !port.is_output && !is_attribute => self.constant(definition, port, &operand, text),
+                Some(text) if !port.is_output && !is_attribute => {
+                    self.constant(definition, port, &operand, text)
+                }
                 _ => Ok(Held::Tensors(self.add_tensors(definition, port, &operand))),
             };
             match held {
@@ -115,7 +118,8 @@ impl Project<'_> {
                 );
                 return Err(Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message));
             }
-            if let Some((_, odd)) = self.requested_for(port).iter().find(|(_, it)| it.dtype != operand.dtype) {
+            if let Some((_, odd)) = self.requested_for(port).iter().find(|(_, it)| it.dtype != operand.dtype)
+            {
                 let message = say!(
                     "The tensors of the list {name} have to be of one type.",
                     "列表 {name} 中各 Tensor 的数据类型必须相同。"
@@ -130,7 +134,8 @@ impl Project<'_> {
     fn shapes_for(&self, definition: &Definition, port: &Port, format: u64) -> Vec<Vec<u64>> {
         let given = |port: &Port| {
             let members = self.requested_for(port);
-            let shape = |place| members.iter().rfind(|it| it.0 <= place).unwrap_or(&members[0]).1.shape.clone();
+            let shape =
+                |place| members.iter().rfind(|it| it.0 <= place).unwrap_or(&members[0]).1.shape.clone();
             members.last().map(|last| (0..=last.0).map(shape).collect::<Vec<_>>())
         };
         let lists = || definition.ports.iter().filter(|port| port.presence == Presence::Dynamic);
@@ -149,7 +154,8 @@ impl Project<'_> {
     /// Gives the indices of the port's tensors. An output with an input's name is that input.
     fn add_tensors(&mut self, definition: &Definition, port: &Port, operand: &Operand) -> Vec<usize> {
         let shapes = self.shapes_for(definition, port, operand.format);
-        let is_numbered = shapes.len() > 1 || self.requested_for(port).iter().any(|it| it.1.name != port.name);
+        let is_numbered =
+            shapes.len() > 1 || self.requested_for(port).iter().any(|it| it.1.name != port.name);
         let mut dtypes = definition.known_dtypes(port);
         dtypes.sort();
         dtypes.dedup();
@@ -229,7 +235,8 @@ impl Project<'_> {
                 if is_input || self.requested(&self.interface.tensors[*index].name).is_some() {
                     continue;
                 }
-                let followed = port.shape_of.and_then(|other| self.shapes_of(self.operands.get(other)?).pop());
+                let followed =
+                    port.shape_of.and_then(|other| self.shapes_of(self.operands.get(other)?).pop());
                 let own = inferred.filter(|shape| Some(*shape) != inputs.first()).cloned().or(followed);
                 let shape = match port.presence {
                     Presence::Dynamic => inferred.cloned(),
@@ -249,7 +256,9 @@ impl Project<'_> {
 
     fn shapes_of(&self, operand: &Operand) -> Vec<Vec<u64>> {
         match &operand.held {
-            Held::Tensors(indices) => indices.iter().map(|it| self.interface.tensors[*it].shape.clone()).collect(),
+            Held::Tensors(indices) => {
+                indices.iter().map(|it| self.interface.tensors[*it].shape.clone()).collect()
+            }
             Held::Constant(bytes) => [[bytes.len() as u64 / operand.dtype.size()].into()].into(),
             Held::Absent => Vec::new(),
         }
@@ -309,7 +318,11 @@ impl Project<'_> {
         };
         let told = definition.ports.iter().filter(|port| port.is_shaped_by_kernel).count();
         let shapes = (told > 0).then(|| ("shape_out", Argument::Bytes(vec![0; told * SHAPE_BYTES])));
-        ports.into_iter().map(|(port, operand)| (&*port.name, argument(port, operand))).chain(shapes).collect()
+        ports
+            .into_iter()
+            .map(|(port, operand)| (&*port.name, argument(port, operand)))
+            .chain(shapes)
+            .collect()
     }
 
     /// A list begins with the offset of its pointers. Each tensor's rank and place follow in 32 bits each, and then its
@@ -324,7 +337,10 @@ impl Project<'_> {
         words[0] = 8 * words.len() as u64;
         Argument::List {
             head: words.into_iter().flat_map(u64::to_le_bytes).collect(),
-            tensors: indices.iter().map(|it| (*it, self.interface.tensors[*it].name.as_str().into())).collect(),
+            tensors: indices
+                .iter()
+                .map(|it| (*it, self.interface.tensors[*it].name.as_str().into()))
+                .collect(),
         }
     }
 }

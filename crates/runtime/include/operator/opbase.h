@@ -1,5 +1,7 @@
 // The host utilities of opbase, which CANN installs: arithmetic, shapes, constant inputs, the chip, and text.
 
+// CANN's platform_info.h, which these headers include, has them in the global namespace.
+using std::map, std::string, std::vector;
 constexpr int32_t OP_MODULE_ID = 63;
 namespace Ops::Base {
 using namespace ge;

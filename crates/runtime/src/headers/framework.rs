@@ -21,7 +21,15 @@ pub const OPERATOR: Header = Header::plain(concat!(
     "\"\n#define __DTYPE_NAMES \"",
     parts!("dtypes.txt"),
     "\"\n",
-    parts!("graph.h", "tensors.h", "contexts.h", "registration.h", "definition.h", "tiling_data.h", "logging.h")
+    parts!(
+        "graph.h",
+        "tensors.h",
+        "contexts.h",
+        "registration.h",
+        "definition.h",
+        "tiling_data.h",
+        "logging.h"
+    )
 ))
 .with_group(Group::Operator);
 

@@ -46,7 +46,14 @@ enumeration!(ReportedMemory as enum class __Memory {
 
 impl Services {
     pub fn new(chip: Chip, pins: &[(String, String)], journal: Journal) -> Self {
-        Self { chip, journal, printed: String::new(), logged_errors: Vec::new(), pins: pins.into(), cube_tiling: Vec::new() }
+        Self {
+            chip,
+            journal,
+            printed: String::new(),
+            logged_errors: Vec::new(),
+            pins: pins.into(),
+            cube_tiling: Vec::new(),
+        }
     }
 
     pub(crate) fn memory_bytes(&mut self, _: &mut Thread, memory: ReportedMemory) -> u64 {
@@ -59,7 +66,12 @@ impl Services {
     }
 
     /// A string, or null if it is not known.
-    pub(crate) fn platform_fact(&mut self, thread: &mut Thread, section: String, key: String) -> Result<RawPointer> {
+    pub(crate) fn platform_fact(
+        &mut self,
+        thread: &mut Thread,
+        section: String,
+        key: String,
+    ) -> Result<RawPointer> {
         fact(&self.chip, &section, &key).map_or(Ok(RawPointer::default()), |text| place_text(thread, &text))
     }
 

@@ -11,8 +11,9 @@ use crate::typed::to_ascii;
 use crate::{Kernel, Key, Scenario, Value};
 
 /// Those that end in a dot go on with a name.
-pub(super) const FAMILIES: [&str; 11] =
-    ["arg.", "argv", "define.", "entry", "expect.", "file.", "format.", "map", "range.", "tensor.", "tiling."];
+pub(super) const FAMILIES: [&str; 11] = [
+    "arg.", "argv", "define.", "entry", "expect.", "file.", "format.", "map", "range.", "tensor.", "tiling.",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Named {
