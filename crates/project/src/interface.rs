@@ -21,6 +21,10 @@ pub struct Request {
     pub tiling: Vec<(String, String)>,
     /// Tensors that are known to be outputs, because they are verified or saved.
     pub outputs: Vec<String>,
+    /// The arguments of `main`, after the program's name.
+    pub argv: Vec<String>,
+    /// The formats of an operator's ports, without `FORMAT_`.
+    pub formats: Vec<(String, String)>,
 }
 
 impl Request {
@@ -34,6 +38,8 @@ impl Request {
             arguments: Vec::new(),
             tiling: Vec::new(),
             outputs: Vec::new(),
+            argv: Vec::new(),
+            formats: Vec::new(),
         }
     }
 }
@@ -65,6 +71,8 @@ pub struct Interface {
     pub uses_our_tiler: bool,
     /// What the tiling function printed.
     pub printed: String,
+    /// The headers whose lack may be why the project does not compile.
+    pub missing_headers: Vec<String>,
     pub unused_defines: Vec<UnusedDefine>,
     /// If there are such defines: the names in the source that may be those of macros.
     pub macro_names: Vec<String>,

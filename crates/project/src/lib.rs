@@ -18,6 +18,8 @@ mod layout;
 mod library;
 mod main_program;
 mod parameters;
+mod repository;
+mod scan;
 mod values;
 mod words;
 

@@ -1,98 +1,190 @@
 //! An operator's inputs and outputs, as this run has them: their types, their shapes, and what the kernel is passed.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 use ascend_device::DType;
+use ascend_runtime::headers::framework::type_and_format_macros;
 use ascend_runtime::host::{Definition, GivenTensor, OperatorContext, Port, PortFacts, Presence};
-use ascend_runtime::{Direction, Parameter, Passed, Tensor, dtype_macros, number_of, scalar_of};
+use ascend_runtime::{Direction, Parameter, Passed, Tensor, number_of, scalar_of};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 
-use super::Project;
-use super::direct::DEFAULT_SHAPE;
+use super::{Project, formats};
 use crate::interface::TensorRequest;
 use crate::kernel_program::Argument;
 use crate::values::{find, parse_list, spell_list};
 
 /// What a port stands for.
-pub enum Operand {
-    /// An index into the interface's tensors.
-    Tensor(usize),
-    /// An input whose values `arg.NAME` gives.
-    Constant(DType, Vec<u8>),
-    /// An optional input that `arg.NAME=none` leaves out.
-    Absent(DType),
+pub struct Operand {
+    held: Held,
+    dtype: DType,
+    /// A `ge::Format`.
+    format: u64,
 }
+
+enum Held {
+    /// Indices into the interface's tensors. Only a list has other than one.
+    Tensors(Vec<usize>),
+    /// The values that `arg.NAME` gives an input.
+    Constant(Vec<u8>),
+    /// An optional input that `arg.NAME=none` leaves out.
+    Absent,
+}
+
+const MAX_LIST_LENGTH: usize = 256;
+
+/// The kernel tells an output's shape in nine words: its rank, and its extents.
+const SHAPE_BYTES: usize = 72;
 
 impl Project<'_> {
     fn requested(&self, name: &str) -> Option<&TensorRequest> {
         self.request.tensors.iter().find(|tensor| tensor.name == name)
     }
 
-    /// Takes the first of the definition's combinations of types that has those of the request.
-    pub(super) fn choose_operands(&mut self, definition: &Definition) -> Result<()> {
-        let wanted = |port: &Port| self.requested(&port.name).map(|it| it.dtype);
-        let combinations = definition.ports.iter().map(|port| port.dtypes.len()).max().unwrap_or(1);
-        let chosen = (0..combinations).find_map(|index| definition.dtypes(index, wanted));
-        let dtypes = chosen.clone().or_else(|| definition.dtypes(0, |_| None)).unwrap_or_default();
-        let mut result = Ok(());
-        for (index, port) in definition.ports.iter().enumerate() {
-            let dtype = self.requested(&port.name).map(|it| it.dtype).or(dtypes.get(index).copied());
-            let dtype = dtype.unwrap_or(DType::Float);
-            let is_attribute = definition.attributes.iter().any(|attribute| attribute.name == port.name);
-            let operand = match find(&self.request.arguments, &port.name) {
-                Some(text) if !port.is_output && !is_attribute => {
-                    self.constant(definition, port, dtype, text)
-                }
-                _ => Ok(Operand::Tensor(self.add_tensor(definition, port, dtype))),
-            };
-            self.operands.push(operand.unwrap_or_else(|error| {
-                result = Err(error);
-                Operand::Absent(dtype)
-            }));
-        }
-        if let Some(port) = definition.ports.iter().find(|port| port.presence == Presence::Dynamic) {
-            let name = &port.name;
-            let message = say!(
-                "`{name}` is a DYNAMIC list of tensors, which is not supported.",
-                "`{name}` 是 DYNAMIC 类型的 Tensor 列表，暂不支持。"
-            );
-            return Err(Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message));
-        }
-        chosen.map_or_else(|| Err(no_such_types(definition, combinations)), |_| result)
+    /// The request's tensors for a port, each with its place there. Those of a list `x` are `x_0`, `x_1` and so on,
+    /// or it is the one tensor `x`.
+    fn requested_for(&self, port: &Port) -> Vec<(usize, &TensorRequest)> {
+        let place = |name: &str| {
+            let digits = name.strip_prefix(&*port.name)?.strip_prefix('_')?;
+            digits.parse().ok().filter(|place| *place < MAX_LIST_LENGTH && port.presence == Presence::Dynamic)
+        };
+        let mut members: Vec<_> =
+            self.request.tensors.iter().filter_map(|tensor| Some((place(&tensor.name)?, tensor))).collect();
+        members.sort_by_key(|member| member.0);
+        self.requested(&port.name).map_or(members, |tensor| [(0, tensor)].into())
     }
 
-    /// Gives the index of the port's tensor. An output with an input's name is that input.
-    fn add_tensor(&mut self, definition: &Definition, port: &Port, dtype: DType) -> usize {
-        if let Some(index) = self.interface.tensors.iter().position(|tensor| tensor.name == port.name) {
-            self.interface.tensors[index].direction = Direction::InPlace;
-            return index;
+    /// The port's format in a combination, and how badly it suits the request.
+    fn format_in(&self, definition: &Definition, port: &Port, combination: usize) -> (u32, u64) {
+        let rank = self.requested_for(port).first().map(|(_, tensor)| tensor.shape.len());
+        let wanted = find(&self.request.formats, &port.name);
+        let formats = definition.formats(port, combination).iter().copied();
+        let rated = formats.map(|format| (formats::misfit(format, wanted, rank), format));
+        rated.min_by_key(|it| it.0).unwrap_or((formats::misfit(formats::ND, wanted, rank), formats::ND))
+    }
+
+    /// Of the definition's combinations that have the types of the request, takes the first whose formats suit it best.
+    pub(super) fn choose_operands(&mut self, definition: &Definition) -> Result<()> {
+        let wanted = |port: &Port| self.requested_for(port).first().map(|(_, tensor)| tensor.dtype);
+        let combinations = definition.ports.iter().map(|port| port.dtypes.len()).max().unwrap_or(1);
+        let misfit = |index: &usize| -> u32 {
+            definition.ports.iter().map(|port| self.format_in(definition, port, *index).0).sum()
+        };
+        let chosen =
+            (0..combinations).filter(|index| definition.dtypes(*index, wanted).is_some()).min_by_key(misfit);
+        let dtypes = chosen.map_or(definition.dtypes(0, |_| None), |index| definition.dtypes(index, wanted));
+        let mut result = Ok(());
+        for (index, port) in definition.ports.iter().enumerate() {
+            let given = self.requested_for(port).first().map(|(_, tensor)| tensor.dtype);
+            let dtype = given.or(dtypes.as_ref().map(|dtypes| dtypes[index])).unwrap_or(DType::Float);
+            let format = self.format_in(definition, port, chosen.unwrap_or(0)).1;
+            let mut operand = Operand { held: Held::Absent, dtype, format };
+            let is_attribute = definition.attributes.iter().any(|attribute| attribute.name == port.name);
+            let held = match find(&self.request.arguments, &port.name) {
+                Some(text) if !port.is_output && !is_attribute => {
+                    self.constant(definition, port, &operand, text)
+                }
+                _ => Ok(Held::Tensors(self.add_tensors(definition, port, &operand))),
+            };
+            match held {
+                Ok(held) => operand.held = held,
+                Err(error) => result = Err(error),
+            }
+            self.operands.push(operand);
         }
+        chosen.ok_or_else(|| no_such_types(definition, combinations))?;
+        result.and_then(|()| self.check_operands(definition))
+    }
+
+    fn check_operands(&self, definition: &Definition) -> Result<()> {
+        for (name, wanted) in &self.request.formats {
+            let ports = || definition.ports.iter().zip(&self.operands);
+            let Some((port, operand)) = ports().find(|(port, _)| port.name == *name) else {
+                let known = ports().map(|(port, _)| &*port.name).collect::<Vec<_>>().join(", ");
+                let message = say!(
+                    "The source has no format.{name}. It has: {known}.",
+                    "源码中没有 format.{name}，现有的是：{known}。"
+                );
+                return Err(Diagnostic::request(message).about_unknown("format", name));
+            };
+            formats::check(port, operand.format, wanted)?;
+        }
+        for (port, operand) in definition.ports.iter().zip(&self.operands) {
+            let name = &port.name;
+            if port.is_filled {
+                let message = say!(
+                    "InitValue gives {name} another value than 0, which is not supported.",
+                    "InitValue 为 {name} 指定了非 0 的初值，暂不支持。"
+                );
+                return Err(Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message));
+            }
+            if let Some((_, odd)) = self.requested_for(port).iter().find(|(_, it)| it.dtype != operand.dtype)
+            {
+                let message = say!(
+                    "The tensors of the list {name} have to be of one type.",
+                    "列表 {name} 中各 Tensor 的数据类型必须相同。"
+                );
+                return Err(Diagnostic::request(message).about(&format!("tensor.{}", odd.name)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The shapes of a port's tensors. What the request leaves open follows the first tensor or list that it gives.
+    fn shapes_for(&self, definition: &Definition, port: &Port, format: u64) -> Vec<Vec<u64>> {
+        let given = |port: &Port| {
+            let members = self.requested_for(port);
+            let shape =
+                |place| members.iter().rfind(|it| it.0 <= place).unwrap_or(&members[0]).1.shape.clone();
+            members.last().map(|last| (0..=last.0).map(shape).collect::<Vec<_>>())
+        };
+        let lists = || definition.ports.iter().filter(|port| port.presence == Presence::Dynamic);
+        let list = lists().find_map(given);
+        let first = || definition.ports.iter().find_map(given).map(|shapes| shapes[0].clone());
+        match given(port) {
+            Some(shapes) => shapes,
+            None if port.is_scalar => [[1].into()].into(),
+            None if port.is_scalar_list => [[list.map_or(1, |list| list.len() as u64)].into()].into(),
+            None => list
+                .filter(|_| port.presence == Presence::Dynamic)
+                .unwrap_or_else(|| [first().unwrap_or_else(|| formats::default_shape(format))].into()),
+        }
+    }
+
+    /// Gives the indices of the port's tensors. An output with an input's name is that input.
+    fn add_tensors(&mut self, definition: &Definition, port: &Port, operand: &Operand) -> Vec<usize> {
+        let shapes = self.shapes_for(definition, port, operand.format);
+        let is_numbered =
+            shapes.len() > 1 || self.requested_for(port).iter().any(|it| it.1.name != port.name);
         let mut dtypes = definition.known_dtypes(port);
         dtypes.sort();
         dtypes.dedup();
-        let first_given = definition.ports.iter().find_map(|port| self.requested(&port.name));
-        let shape = match (self.requested(&port.name), first_given) {
-            (None, _) if port.is_scalar => [1].into(),
-            (Some(model), _) | (None, Some(model)) => model.shape.clone(),
-            (None, None) => DEFAULT_SHAPE.into(),
+        let direction = match port.is_output {
+            true if port.is_cleared || port.is_shaped_by_kernel => Direction::InPlace,
+            true => Direction::Output,
+            false => Direction::Input,
         };
-        let direction = match (port.is_output, port.is_cleared) {
-            (true, true) => Direction::InPlace,
-            (true, false) => Direction::Output,
-            (false, _) => Direction::Input,
+        let tensors = &mut self.interface.tensors;
+        let add = |(place, shape)| {
+            let name = if is_numbered { format!("{}_{place}", port.name) } else { port.name.clone() };
+            if let Some(index) = tensors.iter().position(|tensor| tensor.name == name) {
+                tensors[index].direction = Direction::InPlace;
+                return index;
+            }
+            tensors.push(Tensor { name, dtype: operand.dtype, shape, direction, dtypes: dtypes.clone() });
+            tensors.len() - 1
         };
-        self.interface.tensors.push(Tensor { name: port.name.clone(), dtype, shape, direction, dtypes });
-        self.interface.tensors.len() - 1
+        shapes.into_iter().enumerate().map(add).collect()
     }
 
     fn constant(
         &mut self,
         definition: &Definition,
         port: &Port,
-        dtype: DType,
+        operand: &Operand,
         text: &str,
-    ) -> Result<Operand> {
+    ) -> Result<Held> {
+        let dtype = operand.dtype;
         let name = &port.name;
         let key = format!("arg.{name}");
         let is_left_out = text.trim().eq_ignore_ascii_case("none");
@@ -105,7 +197,7 @@ impl Project<'_> {
         let type_name = format!("{}[]", dtype.cpp_name());
         self.interface.arguments.push(Parameter { name: name.clone(), type_name, value });
         if self.requested(name).is_some() {
-            self.add_tensor(definition, port, dtype);
+            self.add_tensors(definition, port, operand);
             return Err(Diagnostic::request(say!(
                 "{name} is given both as a tensor and as arg.{name}. Keep one.",
                 "{name} 既作为 Tensor 给出，又作为 arg.{name} 给出，请只保留一个。"
@@ -113,7 +205,7 @@ impl Project<'_> {
             .about(&key));
         }
         match (is_left_out, port.presence) {
-            (true, Presence::Optional) => Ok(Operand::Absent(dtype)),
+            (true, Presence::Optional | Presence::Dynamic) => Ok(Held::Absent),
             (true, _) => Err(Diagnostic::request(say!(
                 "{name} cannot be left out: its ParamType is not OPTIONAL.",
                 "不能省略 {name}：它的 ParamType 不是 OPTIONAL。"
@@ -121,31 +213,40 @@ impl Project<'_> {
             .about(&key)),
             (false, _) => {
                 let bytes = |bits: u64| bits.to_le_bytes().into_iter().take(scalar.size());
-                Ok(Operand::Constant(dtype, values?.into_iter().flat_map(bytes).collect()))
+                Ok(Held::Constant(values?.into_iter().flat_map(bytes).collect()))
             }
         }
     }
 
-    /// Shapes the outputs that the request does not. `inferred` has `InferShape`'s answer for each output, if any.
+    /// Shapes the outputs that the request does not. `inferred` has `InferShape`'s answer for each one's tensors, if any.
     pub(super) fn shape_outputs(&mut self, definition: &Definition, inferred: &[Vec<u64>]) {
-        let inputs = definition.ports.iter().zip(&self.operands).filter(|(port, _)| !port.is_output);
-        let inputs: Vec<_> = inputs.filter_map(|(_, operand)| self.shape_of(operand)).collect();
+        let ports = || definition.ports.iter().zip(&self.operands);
+        let inputs = ports().filter(|(port, _)| !port.is_output);
+        let inputs: Vec<_> = inputs.flat_map(|(_, operand)| self.shapes_of(operand)).collect();
         // Most functions only copy the first input's shape, even for an operator that broadcasts.
         let broadcast = inputs.iter().try_fold(Vec::new(), |shape, input| broadcast(&shape, input));
-        let outputs = definition.ports.iter().zip(&self.operands).filter(|(port, _)| port.is_output);
-        for (number, (port, operand)) in outputs.enumerate() {
+        let mut inferred = inferred.iter();
+        let mut shapes = Vec::new();
+        for (port, operand) in ports().filter(|(port, _)| port.is_output) {
+            let Held::Tensors(indices) = &operand.held else { continue };
             let is_input = definition.ports.iter().any(|it| !it.is_output && it.name == port.name);
-            let (Operand::Tensor(index), None, false) = (operand, self.requested(&port.name), is_input)
-            else {
-                continue;
-            };
-            let followed = port.shape_of.and_then(|other| self.shape_of(self.operands.get(other)?));
-            let inferred = inferred.get(number).filter(|shape| !shape.is_empty());
-            let own = inferred.filter(|shape| Some(*shape) != inputs.first()).cloned().or(followed);
-            let shape = own.or(broadcast.clone().filter(|shape| !shape.is_empty())).or(inferred.cloned());
-            if let Some(shape) = shape {
-                self.interface.tensors[*index].shape = shape;
+            for index in indices {
+                let inferred = inferred.next().filter(|shape| !shape.is_empty());
+                if is_input || self.requested(&self.interface.tensors[*index].name).is_some() {
+                    continue;
+                }
+                let followed =
+                    port.shape_of.and_then(|other| self.shapes_of(self.operands.get(other)?).pop());
+                let own = inferred.filter(|shape| Some(*shape) != inputs.first()).cloned().or(followed);
+                let shape = match port.presence {
+                    Presence::Dynamic => inferred.cloned(),
+                    _ => own.or(broadcast.clone().filter(|shape| !shape.is_empty())).or(inferred.cloned()),
+                };
+                shapes.extend(shape.map(|shape| (*index, shape)));
             }
+        }
+        for (index, shape) in shapes {
+            self.interface.tensors[index].shape = shape;
         }
     }
 
@@ -153,33 +254,30 @@ impl Project<'_> {
         definition.ports.iter().any(|port| port.is_output && self.requested(&port.name).is_none())
     }
 
-    fn shape_of(&self, operand: &Operand) -> Option<Vec<u64>> {
-        match operand {
-            Operand::Tensor(index) => Some(self.interface.tensors[*index].shape.clone()),
-            Operand::Constant(dtype, bytes) => Some([bytes.len() as u64 / dtype.size()].into()),
-            Operand::Absent(_) => None,
-        }
-    }
-
-    fn dtype_of(&self, operand: &Operand) -> DType {
-        match operand {
-            Operand::Tensor(index) => self.interface.tensors[*index].dtype,
-            Operand::Constant(dtype, _) | Operand::Absent(dtype) => *dtype,
+    fn shapes_of(&self, operand: &Operand) -> Vec<Vec<u64>> {
+        match &operand.held {
+            Held::Tensors(indices) => {
+                indices.iter().map(|it| self.interface.tensors[*it].shape.clone()).collect()
+            }
+            Held::Constant(bytes) => [[bytes.len() as u64 / operand.dtype.size()].into()].into(),
+            Held::Absent => Vec::new(),
         }
     }
 
     /// What host code is told of the operator's tensors and attributes.
     pub(super) fn context(&self, definition: &Definition) -> OperatorContext {
-        let facts = |(port, operand): (&Port, &Operand)| PortFacts {
-            name: port.name.clone(),
-            is_output: port.is_output,
-            tensor: self.shape_of(operand).map(|shape| GivenTensor {
-                dtype: self.dtype_of(operand),
-                shape,
-                values: if let Operand::Constant(_, bytes) = operand { Some(bytes.clone()) } else { None },
-            }),
+        let facts = |(port, operand): (&Port, &Operand)| {
+            let values = if let Held::Constant(bytes) = &operand.held { Some(bytes) } else { None };
+            let tensor = |shape| GivenTensor { dtype: operand.dtype, shape, values: values.cloned() };
+            PortFacts {
+                name: port.name.clone(),
+                is_output: port.is_output,
+                format: operand.format,
+                tensors: self.shapes_of(operand).into_iter().map(tensor).collect(),
+            }
         };
         OperatorContext {
+            name: definition.name.clone(),
             ports: definition.ports.iter().zip(&self.operands).map(facts).collect(),
             attributes: definition.attributes.clone(),
             ..OperatorContext::default()
@@ -188,36 +286,62 @@ impl Project<'_> {
 
     /// What the build defines for the kernel. An output with an input's name has `_REF` after it.
     pub(super) fn port_macros(&self, definition: &Definition) -> String {
-        let mut text = dtype_macros();
+        let mut text = type_and_format_macros();
         for (index, (port, operand)) in definition.ports.iter().zip(&self.operands).enumerate() {
             let mut name: String =
                 port.name.to_uppercase().chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
             if definition.ports[..index].iter().any(|earlier| earlier.name == port.name) {
                 name += "_REF";
             }
-            let ty = self.dtype_of(operand).cpp_name();
-            let number = number_of(self.dtype_of(operand));
+            let ty = operand.dtype.cpp_name();
+            let number = number_of(operand.dtype);
             text += &format!("#define DTYPE_{name} {ty}\n#define ORIG_DTYPE_{name} {number}\n");
-            text += &format!("#define FORMAT_{name} FORMAT_ND\n");
+            text += &format!("#define FORMAT_{name} {}\n", operand.format);
         }
         text
     }
 
-    /// The inputs and then the outputs, each with its name.
+    /// The inputs and then the outputs, each with its name. Room for the shapes that the kernel tells follows them.
     pub(super) fn port_arguments<'a>(&self, definition: &'a Definition) -> Vec<(&'a str, Argument)> {
         let mut ports: Vec<_> = definition.ports.iter().zip(&self.operands).collect();
         ports.sort_by_key(|(port, _)| port.is_output);
-        let argument = |port: &Port, operand: &Operand| match operand {
-            Operand::Tensor(index) if port.is_cleared => {
-                let Tensor { dtype, shape, .. } = &self.interface.tensors[*index];
+        let argument = |port: &Port, operand: &Operand| match &operand.held {
+            Held::Tensors(indices) if port.presence == Presence::Dynamic => self.list(indices),
+            Held::Tensors(indices) if port.is_cleared => {
+                let Tensor { dtype, shape, .. } = &self.interface.tensors[indices[0]];
                 let bytes = shape.iter().fold(dtype.size(), |bytes, extent| bytes.saturating_mul(*extent));
-                Argument::Cleared { index: *index, bytes }
+                Argument::Cleared { index: indices[0], bytes }
             }
-            Operand::Tensor(index) => Argument::Tensor(*index),
-            Operand::Constant(_, bytes) => Argument::Bytes(bytes.clone()),
-            Operand::Absent(_) => Argument::Value(Passed::Bits(0)),
+            Held::Tensors(indices) => Argument::Tensor(indices[0]),
+            Held::Constant(bytes) => Argument::Bytes(bytes.clone()),
+            Held::Absent => Argument::Value(Passed::Bits(0)),
         };
-        ports.into_iter().map(|(port, operand)| (&*port.name, argument(port, operand))).collect()
+        let told = definition.ports.iter().filter(|port| port.is_shaped_by_kernel).count();
+        let shapes = (told > 0).then(|| ("shape_out", Argument::Bytes(vec![0; told * SHAPE_BYTES])));
+        ports
+            .into_iter()
+            .map(|(port, operand)| (&*port.name, argument(port, operand)))
+            .chain(shapes)
+            .collect()
+    }
+
+    /// A list begins with the offset of its pointers. Each tensor's rank and place follow in 32 bits each, and then its
+    /// extents (Huawei's `ListTensorDesc`).
+    fn list(&self, indices: &[usize]) -> Argument {
+        let mut words = vec![0];
+        for (place, index) in (0_u64..).zip(indices) {
+            let shape = &self.interface.tensors[*index].shape;
+            words.push(place << 32 | shape.len() as u64);
+            words.extend(shape);
+        }
+        words[0] = 8 * words.len() as u64;
+        Argument::List {
+            head: words.into_iter().flat_map(u64::to_le_bytes).collect(),
+            tensors: indices
+                .iter()
+                .map(|it| (*it, self.interface.tensors[*it].name.as_str().into()))
+                .collect(),
+        }
     }
 }
 

@@ -2,16 +2,18 @@
 
 use alloc::{string::String, vec::Vec};
 
-use ascend_device::DType;
+use ascend_device::{Chip, DType};
 use cxx_base::diagnostic::Result;
 use cxx_vm::pointer::advance;
 use cxx_vm::{Memory, Scalar, Thread, Trap};
 
+use super::platform::config_names;
 use crate::binding::{RawPointer, enumeration};
 use crate::dtypes::dtype_numbered;
 
-/// The most ports, attributes, types of a port and values of a list.
+/// The most ports, attributes, configurations and values of a list.
 const MAX_ITEMS: usize = 256;
+const MAX_COMBINATIONS: usize = 2048;
 
 #[derive(Debug, Default)]
 pub struct Definition {
@@ -21,7 +23,24 @@ pub struct Definition {
     /// Pointers to the tiling function and to `InferShape`.
     pub tiling: u64,
     pub inference: u64,
-    pub chips: Vec<String>,
+    /// What `AddConfig` has been given, in order.
+    pub chips: Vec<ChipConfig>,
+    /// Each `OpAICoreConfig`, as it is by now.
+    configs: Vec<ChipConfig>,
+    /// The ports of all the `configs`, each with the index of its own.
+    config_ports: Vec<(i32, Port)>,
+}
+
+/// What one chip has of its own.
+#[derive(Clone, Debug, Default)]
+pub struct ChipConfig {
+    /// Such as `ascend910b`.
+    pub name: String,
+    /// They take the place of the operator's ports of the same names.
+    ports: Vec<Port>,
+    /// `opFile.value`, without its extension, and `opInterface.value`.
+    pub kernel_file: Option<String>,
+    pub kernel_name: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,14 +51,18 @@ pub enum Presence {
     Dynamic,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Port {
     pub name: String,
     pub is_output: bool,
     pub presence: Presence,
     pub is_scalar: bool,
-    /// `InitValue(0)`.
+    pub is_scalar_list: bool,
+    /// `InitValue(0)`, and `InitValue` with another value.
     pub is_cleared: bool,
+    pub is_filled: bool,
+    /// `OutputShapeDependOnCompute`: the kernel says how much of it it has written.
+    pub is_shaped_by_kernel: bool,
     /// `DataTypeList`: any of its types goes with any combination of the others.
     pub is_independent: bool,
     /// The earlier ports whose type and whose shape it follows.
@@ -47,6 +70,9 @@ pub struct Port {
     pub shape_of: Option<usize>,
     /// The ports' lists go together: a build takes the same index of each.
     pub dtypes: Vec<u64>,
+    pub formats: Vec<u64>,
+    /// `FormatList`: any of its formats goes with any combination.
+    pub takes_any_format: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -68,25 +94,53 @@ enumeration!(Presence as enum class __Presence {
 #[derive(Clone, Copy)]
 pub(crate) enum PortMark {
     Scalar,
+    ScalarList,
     Cleared,
+    Filled,
+    ShapedByKernel,
     Independent,
+    AnyFormat,
 }
 
 enumeration!(PortMark as enum class __PortMark {
     Scalar => PortMark::Scalar,
+    ScalarList => PortMark::ScalarList,
     Cleared => PortMark::Cleared,
+    Filled => PortMark::Filled,
+    ShapedByKernel => PortMark::ShapedByKernel,
+    AnyFormat => PortMark::AnyFormat,
     Independent => PortMark::Independent,
 });
 
-/// The rows. A port and an attribute are an index. One that names nothing, as a chip's own ports do, changes nothing.
+/// The rows. A port, an attribute and a configuration are an index. A configuration's ports count from `MAX_ITEMS`.
 impl Definition {
     pub(crate) fn name_operator(&mut self, _: &mut Thread, name: String) {
         self.name = name;
     }
 
-    pub(crate) fn add_chip(&mut self, _: &mut Thread, name: String) {
+    pub(crate) fn add_config(&mut self, thread: &mut Thread) -> Result<i32> {
+        if self.configs.len() >= MAX_ITEMS {
+            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+        }
+        self.configs.push(ChipConfig::default());
+        Ok(self.configs.len() as i32 - 1)
+    }
+
+    pub(crate) fn extend_config(&mut self, _: &mut Thread, config: i32, key: String, value: String) {
+        match (item(&mut self.configs, config), &*key) {
+            (Some(config), "opFile.value") => config.kernel_file = Some(value),
+            (Some(config), "opInterface.value") => config.kernel_name = Some(value),
+            _ => {}
+        }
+    }
+
+    /// The chip gets a copy, since definitions go on to change the configuration for the next one.
+    pub(crate) fn add_chip(&mut self, _: &mut Thread, name: String, config: i32) {
+        let ports = self.config_ports.iter().filter(|it| it.0 == config).map(|it| it.1.clone()).collect();
+        let config = item(&mut self.configs, config).cloned().unwrap_or_default();
+        self.chips.retain(|chip| chip.name != name);
         if self.chips.len() < MAX_ITEMS {
-            self.chips.push(name);
+            self.chips.push(ChipConfig { name, ports, ..config });
         }
     }
 
@@ -98,35 +152,69 @@ impl Definition {
         self.inference = function.0;
     }
 
-    /// A name that comes again is the same port.
-    pub(crate) fn add_port(&mut self, thread: &mut Thread, name: String, is_output: bool) -> Result<i32> {
-        let known = self.ports.iter().position(|port| port.name == name && port.is_output == is_output);
+    /// A name that comes again is the same port. `config` is negative for one of the operator's own.
+    pub(crate) fn add_port(
+        &mut self,
+        thread: &mut Thread,
+        config: i32,
+        name: String,
+        is_output: bool,
+    ) -> Result<i32> {
+        let new = Port { name, is_output, ..Port::default() };
+        if config >= 0 {
+            let known = self.config_ports.iter().position(|it| it.0 == config && it.1.is_namesake(&new));
+            if known.is_none() {
+                if self.config_ports.len() >= 8 * MAX_ITEMS {
+                    return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+                }
+                self.config_ports.push((config, new));
+            }
+            return Ok((MAX_ITEMS + known.unwrap_or(self.config_ports.len() - 1)) as i32);
+        }
+        let known = self.ports.iter().position(|port| port.is_namesake(&new));
         if known.is_none() {
             self.check_room(thread)?;
-            self.ports.push(Port { name, is_output, ..Port::default() });
+            self.ports.push(new);
         }
         Ok(known.unwrap_or(self.ports.len() - 1) as i32)
     }
 
+    fn port(&mut self, index: i32) -> Option<&mut Port> {
+        match index - MAX_ITEMS as i32 {
+            ..0 => item(&mut self.ports, index),
+            index => item(&mut self.config_ports, index).map(|it| &mut it.1),
+        }
+    }
+
     /// `dtype` is a `ge::DataType`, which need not be one that is modelled.
     pub(crate) fn add_port_type(&mut self, _: &mut Thread, port: i32, dtype: u64) {
-        if let Some(port) = item(&mut self.ports, port).filter(|port| port.dtypes.len() < MAX_ITEMS) {
+        if let Some(port) = self.port(port).filter(|port| port.dtypes.len() < MAX_COMBINATIONS) {
             port.dtypes.push(dtype);
         }
     }
 
+    pub(crate) fn add_port_format(&mut self, _: &mut Thread, port: i32, format: u64) {
+        if let Some(port) = self.port(port).filter(|port| port.formats.len() < MAX_COMBINATIONS) {
+            port.formats.push(format);
+        }
+    }
+
     pub(crate) fn set_port_presence(&mut self, _: &mut Thread, port: i32, presence: Presence) {
-        if let Some(port) = item(&mut self.ports, port) {
+        if let Some(port) = self.port(port) {
             port.presence = presence;
         }
     }
 
     pub(crate) fn mark_port(&mut self, _: &mut Thread, port: i32, mark: PortMark) {
-        let Some(port) = item(&mut self.ports, port) else { return };
+        let Some(port) = self.port(port) else { return };
         match mark {
             PortMark::Scalar => port.is_scalar = true,
             PortMark::Cleared => port.is_cleared = port.is_output,
+            PortMark::Filled => port.is_filled = port.is_output,
+            PortMark::ScalarList => port.is_scalar_list = true,
+            PortMark::ShapedByKernel => port.is_shaped_by_kernel = port.is_output,
             PortMark::Independent => port.is_independent = true,
+            PortMark::AnyFormat => port.takes_any_format = true,
         }
     }
 
@@ -215,7 +303,36 @@ pub(super) fn read_values(
     (0..count).map(value).collect()
 }
 
+impl Port {
+    fn is_namesake(&self, other: &Self) -> bool {
+        self.name == other.name && self.is_output == other.is_output
+    }
+}
+
 impl Definition {
+    /// Gives the ports the types and formats that `chip` has for them, and tells what else it has of its own.
+    pub fn adopt_config(&mut self, chip: &Chip) -> ChipConfig {
+        let named = |name: &&str| self.chips.iter().find(|config| config.name.eq_ignore_ascii_case(name));
+        let config = config_names(chip).iter().find_map(named).cloned().unwrap_or_default();
+        for own in config.ports.iter().filter(|own| !own.dtypes.is_empty()) {
+            if let Some(port) = self.ports.iter_mut().find(|port| port.is_namesake(own)) {
+                port.dtypes.clone_from(&own.dtypes);
+                port.formats.clone_from(&own.formats);
+                port.is_independent = own.is_independent;
+                port.takes_any_format = own.takes_any_format;
+                port.is_cleared |= own.is_cleared;
+                port.dtype_of = None;
+            }
+        }
+        config
+    }
+
+    /// The formats that a port may have in combination `index`.
+    pub fn formats<'a>(&'a self, port: &'a Port, index: usize) -> &'a [u64] {
+        let port = port.dtype_of.filter(|_| port.formats.is_empty()).map_or(port, |other| &self.ports[other]);
+        port.formats.get(index..=index).filter(|_| !port.takes_any_format).unwrap_or(&port.formats)
+    }
+
     /// Those of a port's types that are modelled.
     pub fn known_dtypes(&self, port: &Port) -> Vec<DType> {
         let port = port.dtype_of.map_or(port, |other| &self.ports[other]);
