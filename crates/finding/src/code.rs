@@ -91,6 +91,7 @@ codes! {
     SurplusGroups "surplus-groups" Warning,
     SecondPipe "second-pipe" Warning,
     EventId "event-id" Warning,
+    CrossCoreFlag "cross-core-flag" Warning,
     MatmulOrder "matmul-order" Warning,
     BufferLeak "buffer-leak" Warning,
     TensorState "tensor-state" Warning,

@@ -107,6 +107,10 @@ impl Code {
                 "An event id is not the kernel's to use, or there are too few for its queues.",
                 "使用了不归核函数支配的事件 ID，或队列所需的事件 ID 不够用。",
             ),
+            Self::CrossCoreFlag => (
+                "A flag between cores may overflow its counter, or shares its id with SyncAll or Matmul.",
+                "核间同步标志的计数器可能溢出，或其 ID 与 SyncAll、Matmul 冲突。",
+            ),
             Self::MatmulOrder => (
                 "A Matmul call comes in an order or a state that its page forbids.",
                 "Matmul 接口的调用顺序或状态不符合文档的约束。",

@@ -69,11 +69,7 @@ impl KernelProgram {
     }
 
     fn invocation(&self, device: &mut Device, tensors: &[GmAddr]) -> Invocation {
-        let mut invocation = Invocation::new(
-            self.executable.image.clone(),
-            self.kernel.function,
-            Journal::new(self.files.clone()),
-        );
+        let mut invocation = Invocation::new(&self.executable, &self.kernel, Journal::new(self.files.clone()));
         invocation.tiling_key = self.tiling_key;
         for (argument, parameter) in self.arguments.iter().zip(&self.kernel.parameters) {
             let name = parameter.name.clone().unwrap_or_default();
@@ -137,7 +133,8 @@ impl KernelProgram {
             address
         };
         let addresses: Vec<_> = tensors.iter().map(allocate).collect();
-        let invocation = Invocation { is_probe: true, ..self.invocation(&mut device, &addresses) };
+        let mut invocation = self.invocation(&mut device, &addresses);
+        invocation.is_probe = true;
         let journal = invocation.journal.clone();
         let mut usages = vec![Usage::default(); tensors.len()];
         invocation.launch(&mut device, self.launch);

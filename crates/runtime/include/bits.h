@@ -37,3 +37,13 @@ __aicore__ int64_t ScalarGetSFFValue(uint64_t value) {
 }
 __aicore__ int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
 }
+
+// The compiler's own names.
+__aicore__ int64_t bcnt0(uint64_t value) { return AscendC::GetBitCount<0>(value); }
+__aicore__ int64_t bcnt1(uint64_t value) { return AscendC::GetBitCount<1>(value); }
+__aicore__ int64_t sff0(uint64_t value) { return AscendC::GetSFFValue<0>(value); }
+__aicore__ int64_t sff1(uint64_t value) { return AscendC::GetSFFValue<1>(value); }
+__aicore__ int64_t clz(uint64_t value) { return AscendC::CountLeadingZero(value); }
+__aicore__ int64_t sflbits(int64_t value) { return AscendC::CountBitsCntSameAsSignBit(value); }
+__aicore__ uint64_t sbitset0(uint64_t value, int64_t place) { return value & ~(1UL << place); }
+__aicore__ uint64_t sbitset1(uint64_t value, int64_t place) { return value | 1UL << place; }

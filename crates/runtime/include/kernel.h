@@ -1,4 +1,4 @@
-// Ascend C's memory and system API. A tensor is a pointer into GM or UB and a length.
+// What all of a kernel's API stands on: qualifiers, macros, positions, events, and what a core knows of its launch.
 // A name that starts with __ is private to the headers. One that is not defined here is an intrinsic: its
 // declaration is generated from its row in src/intrinsics.
 
@@ -16,12 +16,15 @@
 #define __ca__
 #define __cb__
 #define __cc__
+#define __fbuf__
+#define __BLOCK_LOCAL__
 #define GM_ADDR __gm__ uint8_t*
 #define ASSERT(...)
 #define ASCENDC_ASSERT(...)
 #define ASCENDC_DEBUG_ASSERT(...)
 #define KERNEL_LOG(...)
 #define ascendc_assert assert
+// These serve the built-in headers, which are the same for both kinds of core. The user's code gets constants.
 #define ASCEND_IS_AIC (__core_type() == 1)
 #define ASCEND_IS_AIV (__core_type() == 2)
 #define ASCEND_IS_NOT_AIC (__core_type() != 1)
@@ -47,7 +50,11 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_AIC_1_0,
     KERNEL_TYPE_MIX_AIC_1_1,
     KERNEL_TYPE_MIX_AIC_1_2,
-    KERNEL_TYPE_AICORE
+    KERNEL_TYPE_AICORE,
+    KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE,
+    KERNEL_TYPE_MIX_VECTOR_CORE,
+    KERNEL_TYPE_MAX
 };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
@@ -146,6 +153,7 @@ enum class HardEvent : uint8_t {
 };
 // clang-format on
 typedef int8_t TEventID;
+typedef int32_t TTagType;
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
@@ -184,9 +192,7 @@ constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
 __aicore__ uint8_t* GetUserWorkspace(uint8_t* workspace) { return (uint8_t*)__user_workspace(); }
 __aicore__ void SetSysWorkspace(uint8_t* workspace) {}
 __aicore__ void SetSysWorkSpace(uint8_t* workspace) {}
-__aicore__ void InitSocState() { __disable_atomic(); }
 __aicore__ void Trap() { __fail("Trap()"); }
-__aicore__ void ICachePreLoad(int64_t length) {}
 
 template <class A, class B>
 constexpr auto DivCeil(A a, B b) {
@@ -208,451 +214,4 @@ __aicore__ To GetScalarBitcodeValue(From value) {
 }
 __aicore__ float ToFloat(bfloat16_t value) { return value; }
 __aicore__ bfloat16_t ToBfloat16(float value) { return value; }
-
-// Two bits of a pointer into GM or UB say how the kernel came by it: see src/binding/access.rs. A tensor's address
-// has the lower one. The upper one alone bypasses the data cache, and both mark operator() of a GlobalTensor.
-constexpr uint64_t __VIA_MASK = 3UL << 59, __VIA_UPPER = 2UL << 59;
-
-template <class T>
-struct GlobalTensor {
-    typedef T PrimType;
-    T* __address = nullptr;
-    uint64_t __size = 0;
-    __aicore__ void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
-        __address = (T*)__adopt(buffer, __scalar_number(T));
-        __size = size;
-    }
-    __aicore__ GlobalTensor operator[](uint64_t offset) const {
-        if constexpr (__bits_in<T> == 4) return {__address + offset / 2, __size > offset ? __size - offset : 0};
-        else return {__address + offset, __size > offset ? __size - offset : 0};
-    }
-    __aicore__ T& operator()(uint64_t offset) const {
-        return *(T*)(__address == nullptr ? 0 : (uint64_t)(__address + offset) | __VIA_UPPER);
-    }
-    __aicore__ T GetValue(uint64_t offset) const { return __address[offset]; }
-    __aicore__ void SetValue(uint64_t offset, T value) const { __address[offset] = value; }
-    __aicore__ T* GetPhyAddr(uint64_t offset = 0) const {
-        return (T*)((uint64_t)(__address + offset) & ~__VIA_MASK);
-    }
-    __aicore__ uint64_t GetSize() const { return __size; }
-    template <class U>
-    __aicore__ GlobalTensor<U> ReinterpretCast() const {
-        return {(U*)__address, __count_in<U>(__bytes_of<T>(__size))};
-    }
-    template <CacheRwMode rw = CacheRwMode::RW>
-    __aicore__ void SetL2CacheHint(CacheMode mode) {}
-};
-
-// What `a + b` gives, for a tensor to be assigned.
-template <class T>
-struct __Operation {
-    __Op op;
-    const T *a, *b;
-};
-
-template <class T>
-struct LocalTensor {
-    typedef T PrimType;
-    T* __address = nullptr;
-    uint32_t __bytes = 0;
-    LocalTensor() = default;
-    __aicore__ LocalTensor(void* address, uint32_t bytes) : __address((T*)address), __bytes(bytes) {}
-    __aicore__ LocalTensor(TPosition position, uint32_t address, uint32_t count,
-                           const char* name = __declared_name)
-        : __bytes(__bytes_of<T>(count)) {
-        __address = (T*)__static_tensor(name, (__Hardware)GetPhyType(position), address, __bytes_of<T>(count));
-    }
-    __aicore__ LocalTensor& operator=(const LocalTensor& other) {
-        __address = other.__address;
-        __bytes = other.__bytes;
-        return *this;
-    }
-    __aicore__ void operator=(const __Operation<T>& it) {
-        __binary(it.op, __scalar_number(T), __address, __scalar_number(T), it.a, it.b,
-                 {__Selector::Count, GetSize()});
-    }
-    __aicore__ LocalTensor operator[](uint32_t offset) const {
-        if constexpr (__bits_in<T> == 4) return {__address + offset / 2, __bytes - offset / 2};
-        else return {__address + offset, (uint32_t)(__bytes - offset * sizeof(T))};
-    }
-    __aicore__ T& operator()(uint32_t offset) const { return __address[offset]; }
-    __aicore__ T GetValue(uint32_t offset) const { return __address[offset]; }
-    template <class U>
-    __aicore__ void SetValue(uint32_t offset, U value) const {
-        __address[offset] = (T)value;
-    }
-    __aicore__ uint64_t GetPhyAddr(uint32_t offset = 0) const {
-        return (uint64_t)(__address + offset) & ~__VIA_MASK;
-    }
-    __aicore__ uint32_t GetSize() const { return __count_in<T>(__bytes); }
-    __aicore__ uint32_t GetLength() const { return __bytes; }
-    __aicore__ void SetSize(uint32_t count) { __bytes = __bytes_of<T>(count); }
-    __aicore__ void SetBufferLen(uint32_t bytes) { __bytes = bytes; }
-    template <class U>
-    __aicore__ LocalTensor<U> ReinterpretCast() const {
-        return {__address, __bytes};
-    }
-};
-
-template <Hardware memory = Hardware::UB>
-struct LocalMemAllocator {
-    uint32_t __next = 0;
-    __aicore__ uint32_t GetCurAddr() const { return __next; }
-    template <class T>
-    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
-        uint32_t start = __next;
-        __next += __bytes_of<T>(count);
-        return {__static_tensor(name, (__Hardware)memory, start, __bytes_of<T>(count)), __next - start};
-    }
-    template <TPosition position, class T>
-    __aicore__ LocalTensor<T> Alloc(uint32_t count, const char* name = __declared_name) {
-        static_assert(GetPhyType(position) == memory, "the position must lie in the allocator's memory");
-        return Alloc<T>(count, name);
-    }
-    template <class T, uint32_t count>
-    __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
-        return Alloc<T>(count, name);
-    }
-    template <TPosition position, class T, uint32_t count>
-    __aicore__ LocalTensor<T> Alloc(const char* name = __declared_name) {
-        return Alloc<position, T>(count, name);
-    }
-};
-
-// The event of EnQue and DeQue between two memories: GetQueEvt in Huawei's kernel_event.h. FreeTensor has its reverse.
-constexpr HardEvent __queue_event(Hardware from, Hardware to) {
-    if (from == Hardware::GM)
-        return to == Hardware::UB   ? HardEvent::MTE2_V
-               : to == Hardware::L1 ? HardEvent::MTE2_MTE1
-                                    : HardEvent::MTE2_M;
-    if (from == Hardware::UB)
-        return to == Hardware::GM   ? HardEvent::V_MTE3
-               : to == Hardware::L1 ? HardEvent::MTE3_MTE1
-               : to == Hardware::UB ? HardEvent::MTE2_MTE3
-                                    : HardEvent::V_V;
-    if (from == Hardware::L1)
-        return to == Hardware::UB       ? HardEvent::MTE1_V
-               : to == Hardware::FIXBUF ? HardEvent::MTE1_FIX
-                                        : HardEvent::MTE1_M;
-    return from == Hardware::L0C && __NPU_ARCH__ > 2002 ? HardEvent::M_FIX : HardEvent::M_V;
 }
-
-// Where the data of a TQue at a position come from, and where they go.
-constexpr TPosition __source_of(TPosition position) {
-    switch (position) {
-    case TPosition::A1:
-    case TPosition::B1:
-    case TPosition::C1:
-    case TPosition::TSCM:
-    case TPosition::VECIN: return TPosition::GM;
-    case TPosition::A2: return TPosition::A1;
-    case TPosition::B2:
-    case TPosition::C2PIPE2GM: return TPosition::B1;
-    case TPosition::C2: return TPosition::C1;
-    case TPosition::SPM: return TPosition::VECOUT;
-    default: return position;
-    }
-}
-constexpr TPosition __destination_of(TPosition position) {
-    if (position == TPosition::CO1) return TPosition::CO2;
-    bool leaves = position == TPosition::VECOUT || position == TPosition::CO2 || position == TPosition::SPM;
-    return leaves ? TPosition::GM : position;
-}
-
-// A queue and a TBuf differ only in their kind.
-struct __Queue {
-    uint32_t __number;
-    template <class T>
-    __aicore__ LocalTensor<T> AllocTensor() {
-        return {__alloc_tensor(__number), __last_buffer_bytes()};
-    }
-    template <class T>
-    __aicore__ void AllocTensor(LocalTensor<T>& tensor) {
-        tensor = AllocTensor<T>();
-    }
-    template <class T>
-    __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        __en_que(__number, tensor.__address);
-        return true;
-    }
-    template <TPosition from, TPosition to, class T>
-    __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
-        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
-        __en_que_for(__number, tensor.__address, __PIPES_OF(event));
-        return true;
-    }
-    template <class T>
-    __aicore__ LocalTensor<T> DeQue() {
-        return {__de_que(__number), __last_buffer_bytes()};
-    }
-    template <class T>
-    __aicore__ void DeQue(LocalTensor<T>& tensor) {
-        tensor = DeQue<T>();
-    }
-    template <TPosition from, TPosition to, class T>
-    __aicore__ LocalTensor<T> DeQue() {
-        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
-        return {__de_que_for(__number, __PIPES_OF(event)), __last_buffer_bytes()};
-    }
-    template <class T>
-    __aicore__ void FreeTensor(LocalTensor<T>& tensor) {
-        __free_tensor(__number, tensor.__address);
-    }
-    __aicore__ int32_t GetTensorCountInQue() { return __queued_tensors(__number); }
-    __aicore__ bool HasTensorInQue() { return __queued_tensors(__number) > 0; }
-    __aicore__ bool VacantInQue() { return __is_queue_vacant(__number); }
-    __aicore__ bool HasIdleBuffer() { return __has_idle_buffer(__number); }
-    __aicore__ void FreeAllEvent() { __free_all_events(__number); }
-};
-
-template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
-struct TQueBind : __Queue {
-    __aicore__ TQueBind(const char* name = __declared_name) {
-        constexpr TPosition home = to == TPosition::GM || to == TPosition::CO2 ? from : to;
-        constexpr Hardware memory = GetPhyType(home);
-        constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
-        __number = __declare_queue(name, (__Position)home, (__Hardware)memory, __PIPES_OF(event), depth);
-    }
-};
-template <TPosition from, int32_t depth = 1, auto mask = 0>
-using TSCM = TQueBind<from, TPosition::TSCM, depth, mask>;
-
-template <TPosition position, int32_t depth, auto mask = 0>
-struct TQue : TQueBind<__source_of(position), __destination_of(position), depth, mask> {
-    __aicore__ TQue(const char* name = __declared_name)
-        : TQueBind<__source_of(position), __destination_of(position), depth, mask>(name) {}
-};
-
-template <TPosition position = TPosition::LCM>
-struct TBuf : __Queue {
-    __aicore__ TBuf(const char* name = __declared_name) {
-        constexpr Hardware memory = GetPhyType(position);
-        __number = __declare_queue(name, (__Position)position, (__Hardware)memory, PIPE_ALL, PIPE_ALL, 0);
-    }
-    template <class T>
-    __aicore__ LocalTensor<T> Get() {
-        return {__get_buffer(__number), __last_buffer_bytes()};
-    }
-    template <class T>
-    __aicore__ LocalTensor<T> Get(uint32_t count) {
-        return GetWithOffset<T>(count, 0);
-    }
-    template <class T>
-    __aicore__ LocalTensor<T> GetWithOffset(uint32_t count, uint32_t bytes) {
-        return {(uint8_t*)__get_buffer(__number) + bytes, (uint32_t)__bytes_of<T>(count)};
-    }
-};
-
-// The device keeps a pipe's state. The number 0 stands for the latest that was made.
-struct __Pipe {
-    uint32_t __number;
-    __aicore__ void Init() { __reset_pipe(__number); }
-    __aicore__ void Destroy() { __close_pipe(__number); }
-    __aicore__ void Reset() { __reset_pipe(__number); }
-    __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
-        __init_buffer(__number, queue.__number, count, bytes);
-        return true;
-    }
-    template <TPosition position>
-    __aicore__ bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
-        return InitBuffer((__Queue&)buffer, 1, bytes);
-    }
-    template <TPosition position>
-    __aicore__ bool InitBuffer(TBuf<position>& buffer, uint8_t count, uint32_t bytes) = delete;
-    __aicore__ TEventID FetchEventID(HardEvent event) { return __fetch_event_id(__PIPES_OF(event)); }
-    template <HardEvent event>
-    __aicore__ TEventID FetchEventID() {
-        return FetchEventID(event);
-    }
-    template <HardEvent event>
-    __aicore__ TEventID AllocEventID() {
-        return __alloc_event_id(__PIPES_OF(event));
-    }
-    template <HardEvent event>
-    __aicore__ void ReleaseEventID(TEventID id) {
-        __release_event_id(__PIPES_OF(event), id);
-    }
-};
-struct TPipe : __Pipe {
-    __aicore__ TPipe() { __number = __open_pipe(); }
-    __aicore__ ~TPipe() { __close_pipe(__number); }
-};
-const __Pipe __the_pipe = {};
-__aicore__ TPipe* GetTPipePtr() { return (TPipe*)&__the_pipe; }
-
-// A struct of parameters is made of none of its fields, or of all.
-struct DataCopyParams {
-    uint16_t blockCount = 1, blockLen = 0;
-    union {
-        uint16_t srcStride = 0, srcGap;
-    };
-    union {
-        uint16_t dstStride = 0, dstGap;
-    };
-    DataCopyParams() {}
-    DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
-        : blockCount(count), blockLen(length) {
-        srcStride = src;
-        dstStride = dst;
-    }
-};
-#if __NPU_ARCH__ == 3510
-#define __STRIDE int64_t
-#else
-#define __STRIDE uint32_t
-#endif
-struct DataCopyExtParams {
-    uint16_t blockCount = 1;
-    uint32_t blockLen = 0;
-    __STRIDE srcStride = 0, dstStride = 0;
-    uint32_t rsv = 0;
-    DataCopyExtParams() {}
-    DataCopyExtParams(uint16_t count, uint32_t length, __STRIDE src, __STRIDE dst, uint32_t reserved)
-        : blockCount(count), blockLen(length), srcStride(src), dstStride(dst), rsv(reserved) {}
-};
-struct DataCopyPadParams {
-    bool isPad = false;
-    uint8_t leftPadding = 0, rightPadding = 0;
-    uint64_t paddingValue = 0;
-    DataCopyPadParams() {}
-    DataCopyPadParams(bool pads, uint8_t left, uint8_t right, uint64_t value)
-        : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(value) {}
-};
-template <class T>
-struct DataCopyPadExtParams {
-    bool isPad = false;
-    uint8_t leftPadding = 0, rightPadding = 0;
-    T paddingValue = 0;
-    DataCopyPadExtParams() {}
-    DataCopyPadExtParams(bool pads, uint8_t left, uint8_t right, T value)
-        : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(value) {}
-};
-enum class PaddingMode : uint8_t { Normal, Compact };
-
-#define __DATA_COPY(Dst, Src) \
-    template <class T> \
-    __aicore__ void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) { \
-        __copy(__scalar_number(T), dst.__address, src.__address, count); \
-    } \
-    template <class T> \
-    __aicore__ void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) { \
-        __copy_bursts(__scalar_number(T), dst.__address, src.__address, params.blockCount, params.blockLen, \
-                      params.srcStride, params.dstStride); \
-    }
-__DATA_COPY(LocalTensor, GlobalTensor)
-__DATA_COPY(GlobalTensor, LocalTensor)
-__DATA_COPY(LocalTensor, LocalTensor)
-
-// What fills the padding of a copy that brings no value of its own.
-bool __has_pad_value = false;
-uint64_t __pad_value = 0;
-template <class T, TPosition position = TPosition::MAX>
-__aicore__ void SetPadValue(T value) {
-    __has_pad_value = true;
-    __pad_value = __bits(value);
-}
-
-#if __NPU_ARCH__ == 3510
-#define __PAD_HEAD class T, PaddingMode mode = PaddingMode::Normal
-#define __IS_COMPACT (mode == PaddingMode::Compact)
-#else
-#define __PAD_HEAD class T
-#define __IS_COMPACT false
-#endif
-#define __BURSTS_OF(params) \
-    {params.blockCount, params.blockLen, (uint64_t)params.srcStride, (uint64_t)params.dstStride, __IS_COMPACT}
-// The padding has 32 bits. All that matters of a wider value is whether it is 0.
-#define __DATA_COPY_PAD(Params, Padding) \
-    template <__PAD_HEAD> \
-    __aicore__ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, \
-                                const Padding& pad) { \
-        uint64_t bits = pad.isPad ? __bits(pad.paddingValue) : __pad_value; \
-        if constexpr (sizeof(T) == 8) bits |= bits >> 32; \
-        __Padding padding = {pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, \
-                             (uint32_t)bits}; \
-        __copy_pad_with(__scalar_number(T), dst.__address, src.__address, __BURSTS_OF(params), padding); \
-    } \
-    template <__PAD_HEAD> \
-    __aicore__ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, \
-                                const Params& params) { \
-        __copy_pad(__scalar_number(T), dst.__address, src.__address, __BURSTS_OF(params)); \
-    }
-__DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
-__DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
-
-template <class T>
-__aicore__ void SetAtomicAdd() {
-    __set_atomic(__Atomic::Add, __scalar_number(T));
-}
-template <class T>
-__aicore__ void SetAtomicMax() {
-    __set_atomic(__Atomic::Max, __scalar_number(T));
-}
-template <class T>
-__aicore__ void SetAtomicMin() {
-    __set_atomic(__Atomic::Min, __scalar_number(T));
-}
-__aicore__ void SetAtomicNone() { __disable_atomic(); }
-__aicore__ void DisableDmaAtomic() { __disable_atomic(); }
-
-template <HardEvent event>
-__aicore__ void SetFlag(int32_t id) {
-    __set_flag(__PIPES_OF(event), id);
-}
-template <HardEvent event>
-__aicore__ void WaitFlag(int32_t id) {
-    __wait_flag(__PIPES_OF(event), id);
-}
-template <pipe_t from, pipe_t to>
-struct TQueSync {
-    __aicore__ void SetFlag(TEventID id) { set_flag(from, to, id); }
-    __aicore__ void WaitFlag(TEventID id) { wait_flag(from, to, id); }
-};
-template <pipe_t pipe>
-__aicore__ void PipeBarrier() {
-    __pipe_barrier(pipe);
-}
-template <bool isAivOnly = true>
-__aicore__ void SyncAll() {
-    __sync_all(isAivOnly);
-}
-template <bool isAivOnly = true>
-__aicore__ void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
-    __sync_all_in_software(gm.__address, ub.__address, cores);
-}
-
-template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT>
-__aicore__ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
-    dcci(tensor.__address, (cache_line_t)lines, (dcci_dst_t)where);
-}
-template <class T, CacheLine lines, DcciDst where>
-__aicore__ void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
-    dcci(tensor.__address, (cache_line_t)lines, (dcci_dst_t)where);
-}
-template <class T>
-__aicore__ T ReadGmByPassDCache(T* address) {
-    return *(T*)((uint64_t)address & ~__VIA_MASK | __VIA_UPPER);
-}
-template <class T>
-__aicore__ void WriteGmByPassDCache(T* address, T value) {
-    *(T*)((uint64_t)address & ~__VIA_MASK | __VIA_UPPER) = value;
-}
-
-template <class T>
-__aicore__ void __dump(const T* first, uint32_t label, uint32_t count) {
-    __pipe_barrier(PIPE_ALL);
-    printf("DumpTensor: desc=%u\n[", label);
-    for (uint32_t i = 0; i < count; i++)
-        printf(std::is_integral_v<T> ? "%s%ld" : "%s%f", i == 0 ? "" : ", ", first[i]);
-    printf("]\n");
-}
-template <class T>
-__aicore__ void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
-    __dump(tensor.__address, label, count);
-}
-template <class T>
-__aicore__ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
-    __dump(tensor.__address, label, count);
-}
-}
-using AscendC::GetTPipePtr;

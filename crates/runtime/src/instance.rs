@@ -1,6 +1,6 @@
 //! One running copy of a kernel: the interpreter's thread, the core that it drives, and what passes between the two.
 
-use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, rc::Rc, vec::Vec};
 
 use ascend_device::isa::{Address, Loaded};
 use ascend_device::record::{Origin, Use};
@@ -17,6 +17,8 @@ pub(crate) struct Instance {
     pub thread: Thread,
     /// The size of the buffer that was last handed out.
     pub buffer_bytes: u64,
+    /// What `SetShapeInfo` has been given, each with the number that tensors carry.
+    pub shapes: BTreeMap<Box<[u8]>, u32>,
     /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
     pub declared_matmuls: Vec<(MatmulConfig, Option<TCubeTiling>)>,
     pub matmuls: Vec<MatmulClient>,
@@ -31,7 +33,7 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn new(core: Core, invocation: Rc<Invocation>) -> Self {
-        let mut thread = Thread::new(invocation.memory.fork());
+        let mut thread = Thread::new(invocation.build_for(&core).memory.fork());
         thread.is_watched =
             invocation.journal.notes().watch.as_ref().is_some_and(|watch| watch.block == core.block_idx());
         Self {
@@ -39,6 +41,7 @@ impl Instance {
             invocation,
             thread,
             buffer_bytes: 0,
+            shapes: BTreeMap::new(),
             declared_matmuls: Vec::new(),
             matmuls: Vec::new(),
             has_finished: false,

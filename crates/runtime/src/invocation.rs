@@ -2,10 +2,12 @@
 
 use alloc::{rc::Rc, vec::Vec};
 
-use ascend_device::Chip;
+use ascend_device::{Chip, Core};
+use cxx_vm::image::Entry;
 use cxx_vm::pointer::advance;
 use cxx_vm::{FunctionId, Image, Memory, Trap, Value};
 
+use crate::executable::Executable;
 use crate::journal::Journal;
 use crate::limits::MAX_SPARE_TILES;
 
@@ -31,13 +33,39 @@ impl Workspaces {
     }
 }
 
-/// A kernel with its arguments, as all its instances start.
-pub struct Invocation {
+/// A kernel with its arguments, as one kind of core has it.
+pub(crate) struct Build {
     pub image: Rc<Image>,
     pub kernel: FunctionId,
     pub arguments: Vec<Value>,
     /// The globals, and the structs among the arguments.
     pub memory: Memory,
+}
+
+impl Build {
+    fn new(image: &Rc<Image>, kernel: &Entry) -> Self {
+        Self { image: image.clone(), kernel: kernel.function, arguments: Vec::new(), memory: image.memory.fork() }
+    }
+
+    fn pass(&mut self, passed: &Passed) -> Result<(), Trap> {
+        let bits = match passed {
+            Passed::Bits(bits) => *bits,
+            Passed::Struct(bytes) => {
+                let address = self.memory.allocate_static(bytes.len() as u64)?;
+                self.memory.write(address, bytes).map(|()| address)?
+            }
+        };
+        self.arguments.push(bits.into());
+        Ok(())
+    }
+}
+
+/// A kernel with its arguments, as all its instances start.
+pub struct Invocation {
+    build: Build,
+    cube_build: Option<Build>,
+    /// Whether the cube cores run Matmul objects for the vector cores.
+    pub(crate) serves_matmuls: bool,
     pub tiling_key: u64,
     pub workspaces: Workspaces,
     /// What the allocations among the arguments are called.
@@ -50,13 +78,12 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(image: Rc<Image>, kernel: FunctionId, journal: Journal) -> Self {
-        let memory = image.memory.fork();
+    pub fn new(executable: &Executable, kernel: &Entry, journal: Journal) -> Self {
+        let for_cube = executable.cube.as_ref().zip(executable.twin(kernel));
         Self {
-            image,
-            kernel,
-            arguments: Vec::new(),
-            memory,
+            build: Build::new(&executable.image, kernel),
+            cube_build: for_cube.map(|(cube, twin)| Build::new(&cube.image, twin)),
+            serves_matmuls: executable.serves_matmuls(kernel),
             tiling_key: 0,
             workspaces: Workspaces::default(),
             names: Vec::new(),
@@ -68,14 +95,10 @@ impl Invocation {
 
     /// Adds the next argument.
     pub fn pass(&mut self, passed: &Passed) -> Result<(), Trap> {
-        let bits = match passed {
-            Passed::Bits(bits) => *bits,
-            Passed::Struct(bytes) => {
-                let address = self.memory.allocate_static(bytes.len() as u64)?;
-                self.memory.write(address, bytes).map(|()| address)?
-            }
-        };
-        self.arguments.push(bits.into());
-        Ok(())
+        self.cube_build.iter_mut().chain([&mut self.build]).try_for_each(|build| build.pass(passed))
+    }
+
+    pub(crate) fn build_for(&self, core: &Core) -> &Build {
+        self.cube_build.as_ref().filter(|_| core.is_aic()).unwrap_or(&self.build)
     }
 }

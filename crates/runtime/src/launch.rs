@@ -13,7 +13,7 @@ use cxx_vm::{Exit, Pointer, Scalar, Taint, Trap, Value};
 use crate::binding::{address_at, unmarked};
 use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
-use crate::invocation::Invocation;
+use crate::invocation::{Build, Invocation};
 use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
 use crate::printing::{format_call, printed_values};
 use crate::snapshot::{Snapshot, Viewer};
@@ -61,9 +61,9 @@ impl Instance {
 
     async fn execute(&mut self) -> Result<()> {
         let invocation = self.invocation.clone();
-        let image = &invocation.image;
-        let kernel = image.routine(invocation.kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
-        self.thread.call(kernel, &invocation.arguments).map_err(|trap| self.trap(&trap))?;
+        let Build { image, kernel, arguments, .. } = invocation.build_for(&self.core);
+        let kernel = image.routine(*kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
+        self.thread.call(kernel, arguments).map_err(|trap| self.trap(&trap))?;
         self.core.begin_tile(0);
         let mut progress = Progress::default();
         let mut unbilled = 0;
@@ -209,7 +209,8 @@ impl Instance {
     }
 
     fn snapshot(&mut self, last_variable: Option<u32>) {
-        let Invocation { image, journal, names, .. } = &*self.invocation;
+        let Invocation { journal, names, .. } = &*self.invocation;
+        let image = &self.invocation.build_for(&self.core).image;
         let Some(watch) = &mut journal.notes().watch else { return };
         watch.statements += 1;
         if watch.statements > watch.from && watch.snapshots.len() < watch.count {

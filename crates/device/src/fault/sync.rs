@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use super::Wait;
 use crate::chip::Pipe;
-use crate::launch::KernelKind;
+use crate::opcode::Call;
 use crate::site::Site;
 
 /// One of a core's counters for `CrossCoreWaitFlag`.
@@ -27,7 +27,7 @@ pub enum SyncFault {
     /// A kernel with so many Matmul objects sets an id that they use.
     MatmulsId { id: u8, objects: u8 },
     /// Hardware synchronisation in a kernel of this kind, for which the scheduler is not turned on.
-    NoScheduler(KernelKind),
+    NoScheduler { qualifier: &'static str },
     /// A flag is set on `PIPE_S`, on `PIPE_ALL` (`None`), or on a pipe that the core lacks.
     FlagPipe(Option<Pipe>),
     /// `Lock` of a mutex that this call has locked.
@@ -56,7 +56,20 @@ pub enum Peer {
     /// The chip runs only so many blocks at once.
     NotStarted { at_once: u32 },
     /// A kernel of this kind has no such core.
-    Absent(KernelKind),
+    Absent { qualifier: &'static str },
+}
+
+impl Wait {
+    /// The call that the core is in.
+    pub fn call(self) -> Call {
+        match self {
+            Self::CoreFlag { .. } => Call::CrossCoreWaitFlag,
+            Self::Word { call, .. } => call,
+            Self::AllCores | Self::NoBarrierHardware => Call::SyncAll,
+            Self::MatmulRequest | Self::BothVectorCores => Call::RegistMatmul,
+            Self::CubeCore => Call::Iterate,
+        }
+    }
 }
 
 impl SyncFault {
@@ -69,7 +82,7 @@ impl SyncFault {
             Self::Stuck(stuck) => {
                 let peer = match stuck.peer {
                     Peer::Ended(site) | Peer::Waits(site, _) => Some(site),
-                    Peer::NotStarted { .. } | Peer::Absent(_) => None,
+                    Peer::NotStarted { .. } | Peer::Absent { .. } => None,
                 };
                 peer.into_iter().chain(stuck.stray.map(|(_, site)| site)).collect()
             }

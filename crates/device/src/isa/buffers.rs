@@ -3,10 +3,11 @@
 use super::Issuer;
 use crate::chip::{Arch, Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::fault::{Discouraged, Fault, QueueFault};
-use crate::machine::{Core, CoreState, Machine};
-use crate::memory::{Address, Flag, LARGEST_EXTENT, PipeId, QueueStatus, Route, TscmShare};
+use crate::machine::{Core, CoreState, Machine, PipeFlag};
+use crate::memory::{Address, Flag, LARGEST_EXTENT, PipeId, QueueStatus, Route, Tenure, TscmShare};
 use crate::opcode::Call;
 use crate::site::{Name, Site};
+use crate::units::BLOCK_BYTES;
 
 /// How many queues one instance may declare, in a loop for instance.
 const MAX_DECLARED: usize = 1 << 16;
@@ -52,6 +53,7 @@ impl Core {
         let machine = &mut *self.machine();
         let Some(core) = machine.cores.get_mut(self.slot) else { return };
         core.buffers.close_pipe(pipe);
+        core.flags.lower_those_of_pipe();
         core.order.drain();
         if machine.chip.arch == Arch::Dav2002 {
             machine.clean_data_cache(self.slot);
@@ -98,8 +100,50 @@ impl Core {
             sub_blocks: self.get_task_ratio().into(),
         };
         self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
-            core.buffers.place(pipe, queue, count, bytes, share, site)
+            let bytes = bytes.min(LARGEST_EXTENT).next_multiple_of(BLOCK_BYTES);
+            let start = core.buffers.next_start(pipe, queue, u64::from(count.min(256)) * bytes, share);
+            core.buffers.place(Tenure::Pipe(pipe), queue, count, start..start + bytes, site)
         });
+    }
+
+    /// `TBufPool::InitBuffer`, from the address `start` on. `pool` is the number of a `TBuf` that stands for the pool.
+    pub fn init_pooled_buffer(&self, pool: u32, queue: u32, count: u32, bytes: u32, start: u32) {
+        let first = u64::from(start)..u64::from(start) + u64::from(bytes).next_multiple_of(BLOCK_BYTES);
+        self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
+            core.buffers.place(Tenure::Pool(pool), queue, count, first, site)
+        });
+    }
+
+    pub fn pipe_end(&self, pipe: PipeId, memory: Memory) -> u64 {
+        self.machine().cores[self.slot].buffers.pipe_end(pipe, memory)
+    }
+
+    pub fn reset_pool(&self, pool: u32) {
+        let core = &mut self.machine().cores[self.slot];
+        core.buffers.reset_pool(pool, &mut core.order);
+    }
+
+    /// Reports that a pool of `bytes` has given out `used`.
+    pub fn report_pool_overflow(&self, pool: &str, used: u64, bytes: u64) {
+        let fault = Fault::Discouraged(Discouraged::PoolOverflow { pool: pool.into(), used, bytes });
+        self.machine().report(self.slot, Call::InitBuffer, fault);
+    }
+
+    /// The position of the queue or the `TBuf` that `tensor` came from.
+    pub fn position_of(&self, tensor: Address) -> Option<TPosition> {
+        self.machine().cores[self.slot].buffers.position(tensor.buffer()?)
+    }
+
+    /// On a core with a cube, a `TPipe` keeps three flags of `M_MTE1` raised for Matmul (Huawei's `TPipe::Init`).
+    pub fn reserve_matmul_flags(&self) {
+        let machine = &mut *self.machine();
+        let core = &mut machine.cores[self.slot];
+        if core.instance.role.has_pipe(Pipe::M) && !matches!(machine.chip.arch, Arch::Dav1001 | Arch::Dav2002) {
+            core.flags.of_pipe = [PipeFlag::Raised; 3];
+            for _ in core.flags.of_pipe {
+                core.buffers.event_ids.take(HardEvent(Pipe::M, Pipe::Mte1));
+            }
+        }
     }
 
     /// `TBuf::Get`.
@@ -143,6 +187,14 @@ impl Core {
         self.local_buffer(self.on_queue(queue, Call::DeQue, |core, queue, _| {
             core.buffers.dequeue(queue, consumer, &mut core.order)
         }))
+    }
+
+    /// `DeQue(tensor)` of a queue of depth 0.
+    pub fn de_que_in_place(&self, queue: u32, tensor: Address) {
+        self.on_queue(queue, Call::DeQue, |core, queue, _| {
+            core.buffers.bring_forward(queue, tensor.buffer())?;
+            core.buffers.dequeue(queue, None, &mut core.order)
+        });
     }
 
     /// `FreeTensor`.

@@ -74,6 +74,11 @@ impl Core {
         self.machine().cores[self.slot].order.times.moment(Pipe::S).cycles as u64
     }
 
+    /// `SetSaturationFlag`, and bit 48 of `SetCtrlSpr`.
+    pub fn set_saturation(&self, saturates: bool) {
+        self.machine().cores[self.slot].saturates = Some(saturates);
+    }
+
     pub fn has_values(&self) -> bool {
         self.machine().has_values
     }

@@ -94,6 +94,6 @@ fn admit_flag(issuer: &mut Issuer, mode: FlagMode, id: u16, pipe: Option<Pipe>) 
 /// The documents say that only a mix kernel has the scheduler. Huawei's samples count on it in `__vector__` kernels too.
 pub(super) fn check_scheduler(issuer: &mut Issuer) {
     if let kind @ (KernelKind::Vector | KernelKind::Cube) = issuer.machine.launch.kind {
-        issuer.report(Fault::Sync(SyncFault::NoScheduler(kind)));
+        issuer.report(Fault::Sync(SyncFault::NoScheduler { qualifier: kind.qualifier() }));
     }
 }

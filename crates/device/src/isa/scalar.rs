@@ -46,6 +46,11 @@ impl Issue for GetValue {
 
     fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
         self.size = self.size.clamp(1, 8);
+        // That is how `DumpTensor` reads, in any memory.
+        if self.via == Via::Bypass {
+            self.from = issuer.admit(self.from)?;
+            return Some(());
+        }
         admit(issuer, &mut self.from)
     }
 

@@ -6,7 +6,7 @@ use crate::check::Signal;
 use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
 use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, SyncFault, Use, Wait};
 use crate::launch::KernelKind;
-use crate::machine::{BarrierForm, Core, CoreState, Machine};
+use crate::machine::{BarrierForm, Core, CoreState, Machine, PipeFlag};
 use crate::memory::{Address, Flag};
 use crate::opcode::Call;
 use crate::ranges::Span;
@@ -36,6 +36,9 @@ impl Issue for SetFlag {
             issuer.report(Fault::Discouraged(Discouraged::QueuesFlag { event, id, queue }));
         } else if buffers.has_static_tensors() && RESERVED_IDS.contains(&id) {
             issuer.report(Fault::Discouraged(Discouraged::ReservedEventId { id }));
+        }
+        if issuer.core().flags.of_pipe(Flag { event, id }).is_some_and(|flag| *flag == PipeFlag::Raised) {
+            issuer.report(Fault::Discouraged(Discouraged::PipesFlag { id }));
         }
         change_flag(issuer, Flag { event, id }, raise)
     }
@@ -92,6 +95,11 @@ fn raise(core: &mut CoreState, flag: Flag) -> Option<FlagFault> {
 
 fn lower(core: &mut CoreState, flag: Flag) -> Option<FlagFault> {
     let waiter = flag.event.1;
+    let is_raised = core.flags.raised.iter().any(|(raised, ..)| *raised == flag);
+    if let Some(of_pipe @ PipeFlag::Raised) = core.flags.of_pipe(flag).filter(|_| !is_raised) {
+        *of_pipe = PipeFlag::Taken;
+        return None;
+    }
     match core.flags.raised.iter().position(|(raised, ..)| *raised == flag) {
         Some(place) => core.order.wait(waiter, &core.flags.raised.swap_remove(place).1),
         None if flag.event == HardEvent(Pipe::V, Pipe::V) => {}

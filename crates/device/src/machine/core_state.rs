@@ -36,6 +36,8 @@ pub(crate) struct CoreState {
     pub unended_matmul: Option<(usize, Site)>,
     pub atomic: Option<AtomicMode>,
     pub registers: Registers,
+    /// Whether halves saturate, once the kernel has said so in the control register.
+    pub saturates: Option<bool>,
     /// By [`Memory`].
     pub memories: [LocalMemory; Memory::ALL.len()],
 }
@@ -96,6 +98,7 @@ impl CoreState {
             unended_matmul: None,
             atomic: None,
             registers: Registers::default(),
+            saturates: None,
             memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
         }
     }
@@ -122,6 +125,7 @@ impl CoreState {
             unended_matmul,
             atomic,
             registers,
+            saturates,
             memories,
         } = self;
         instance.block = block;
@@ -140,6 +144,7 @@ impl CoreState {
         *unended_matmul = None;
         *atomic = None;
         *registers = Registers::default();
+        *saturates = None;
         order.restart();
         memories.iter_mut().for_each(LocalMemory::restart);
     }

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::Machine;
+use super::{CoreState, Machine};
 use crate::chip::{Pipe, Role};
 use crate::fault::{Fault, Peer, Stuck, SyncFault, Wait};
 use crate::opcode::Call;
@@ -54,11 +54,11 @@ impl Machine {
         };
         let blocks = self.channels.len() as u32;
         let is_in_block = matches!(wait, Wait::CoreFlag { .. }) && peer.is_some();
-        let stray = core
+        let mut stray = core
             .core_flags
             .untaken()
             .chain(peer.into_iter().flat_map(|it| self.cores[it].core_flags.unmatched()));
-        let holds_one_pipe = |core: &super::CoreState| matches!(core.waiting, Some(Wait::CoreFlag { pipe, .. }) if pipe != Pipe::S);
+        let holds_one_pipe = |core: &CoreState| matches!(core.waiting, Some(Wait::CoreFlag { pipe, .. }) if pipe != Pipe::S);
         let stuck = Stuck {
             wait,
             peer: match peer.map(|peer| &self.cores[peer]) {
@@ -67,9 +67,9 @@ impl Machine {
                     Some(wait) => Peer::Waits(peer.site(wait.call()), wait),
                     None => Peer::Ended(peer.site(Call::Return)),
                 },
-                None => Peer::Absent(self.launch.kind),
+                None => Peer::Absent { qualifier: self.launch.kind.qualifier() },
             },
-            stray: { stray }.next(),
+            stray: stray.next(),
             is_certain: peer.is_none_or(|peer| self.cores[peer].finished)
                 || !self.cores.iter().any(holds_one_pipe),
         };

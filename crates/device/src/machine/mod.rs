@@ -31,7 +31,7 @@ pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
-pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex};
+pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex, PipeFlag};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::words::Word;
 use crate::check::GmHistory;

@@ -4,7 +4,7 @@ use alloc::{rc::Rc, vec::Vec};
 
 use super::Machine;
 use crate::check::{News, Signal};
-use crate::chip::{Pipe, Role};
+use crate::chip::{HardEvent, Pipe, Role};
 use crate::fault::{Fault, FlagFault, SyncFault};
 use crate::memory::Flag;
 use crate::site::Site;
@@ -20,6 +20,31 @@ pub(crate) struct Flags {
     pub mutexes: Vec<Mutex>,
     /// The form of `SyncAll` that the core is in.
     pub barrier: Option<BarrierForm>,
+    /// The first ids of `M_MTE1`.
+    pub of_pipe: [PipeFlag; 3],
+}
+
+/// A flag that a `TPipe` raises when it begins, and waits for when it ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PipeFlag {
+    #[default]
+    Absent,
+    Raised,
+    /// The kernel has waited for it, and is to raise it again.
+    Taken,
+}
+
+impl Flags {
+    pub fn of_pipe(&mut self, flag: Flag) -> Option<&mut PipeFlag> {
+        self.of_pipe.get_mut(usize::from(flag.id)).filter(|_| flag.event == HardEvent(Pipe::M, Pipe::Mte1))
+    }
+
+    pub fn lower_those_of_pipe(&mut self) {
+        for (id, state) in (0..).zip(core::mem::take(&mut self.of_pipe)) {
+            let flag = Flag { event: HardEvent(Pipe::M, Pipe::Mte1), id };
+            self.raised.retain(|(raised, ..)| state != PipeFlag::Taken || *raised != flag);
+        }
+    }
 }
 
 #[derive(Debug, Default)]

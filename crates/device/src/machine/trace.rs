@@ -171,7 +171,7 @@ impl Machine {
 
     fn buffer_views(&mut self, slot: usize) -> Vec<BufferView> {
         let buffers = &self.cores[slot].buffers;
-        let in_ub = (0..buffers.count()).filter(|buffer| buffers.memory(*buffer) == Some(Memory::Ub));
+        let in_ub = buffers.numbers().filter(|buffer| buffers.memory(*buffer) == Some(Memory::Ub));
         let shown: Vec<u16> = in_ub.take(MOST_BUFFERS_SHOWN).collect();
         let view = |buffer: u16| {
             let core = &self.cores[slot];

@@ -3,7 +3,7 @@
 use alloc::{borrow::ToOwned, vec::Vec};
 
 use super::{AtomicMode, Machine};
-use crate::memory::{Operand, POISON, Space};
+use crate::memory::{Loaded, Operand, POISON, Space};
 use crate::ranges::{Span, clip};
 
 impl Machine {

@@ -9,7 +9,6 @@ use crate::chip::{HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, BufferState, QueueFault};
 use crate::site::{Name, Site};
-use crate::units::BLOCK_BYTES;
 
 /// No memory comes near this size, and sums of such sizes cannot overflow.
 pub(crate) const LARGEST_EXTENT: u64 = 1 << 48;
@@ -18,6 +17,8 @@ const MAX_BUFFERS: u32 = 64;
 const MAX_STATIC_TENSORS: usize = 256;
 /// The buffers of all the `TPipe`s of one instance, if it has several at once.
 const MAX_BUFFERS_OF_ALL_PIPES: usize = 1024;
+/// Beyond this many buffers, new ones take the numbers of lapsed ones.
+const MOST_KEPT_BUFFERS: usize = 128;
 
 /// A `TPipe`, within its core. Each lays its buffers out from address 0, as if it were the only one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,11 +78,21 @@ pub(crate) struct TscmShare {
     pub sub_blocks: u64,
 }
 
+/// What keeps a buffer in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tenure {
+    Pipe(PipeId),
+    /// A `TBufPool`, by the number of the `TBuf` that stands for it.
+    Pool(u32),
+    Static,
+    /// Its pipe or pool has been reset. A tensor that is left over still reaches its bytes, as it does on a chip.
+    Lapsed,
+}
+
 #[derive(Debug)]
 struct Buffer {
     queue: usize,
-    /// `None` for a static tensor, and once its pipe's layout has been given up.
-    pipe: Option<PipeId>,
+    tenure: Tenure,
     memory: Memory,
     extent: Range<u64>,
     state: BufferState,
@@ -93,6 +104,17 @@ struct Buffer {
     flag: Option<Flag>,
     /// What a source kernel last took its elements for.
     dtype: Option<DType>,
+}
+
+impl Buffer {
+    fn new(queue: usize, tenure: Tenure, memory: Memory, extent: Range<u64>, state: BufferState) -> Self {
+        Self { queue, tenure, memory, extent, state, holder: None, signal: Signal::default(), flag: None, dtype: None }
+    }
+
+    /// A pool's buffers lie in the room that the pool has taken.
+    fn takes_room_in(&self, memory: Memory) -> bool {
+        self.memory == memory && matches!(self.tenure, Tenure::Pipe(_) | Tenure::Static)
+    }
 }
 
 #[derive(Debug)]
@@ -126,6 +148,7 @@ pub(crate) struct Buffers {
     leaked: Vec<(Name, Site)>,
     /// What the queues at `TSCM` have taken, from the top of L1 downwards.
     tscm_bytes: u64,
+    static_tensors: usize,
 }
 
 impl Buffers {
@@ -207,16 +230,22 @@ impl Buffers {
     }
 
     pub fn has_static_tensors(&self) -> bool {
-        self.buffers.first().is_some_and(|buffer| self.queues[buffer.queue].route == Route::Static)
+        self.static_tensors > 0
     }
 
     /// Whether an `InitBuffer` has placed something in `memory`.
     pub fn has_pipe_buffers(&self, memory: Memory) -> bool {
-        self.buffers.iter().any(|buffer| buffer.pipe.is_some() && buffer.memory == memory)
+        self.buffers.iter().any(|buffer| matches!(buffer.tenure, Tenure::Pipe(_)) && buffer.memory == memory)
     }
 
-    pub fn count(&self) -> u16 {
-        self.buffers.len() as u16
+    /// The numbers of the buffers that have not lapsed.
+    pub fn numbers(&self) -> impl Iterator<Item = u16> {
+        (0..).zip(&self.buffers).filter(|(_, buffer)| buffer.tenure != Tenure::Lapsed).map(|(number, _)| number)
+    }
+
+    /// `None` for a static tensor.
+    pub fn position(&self, buffer: u16) -> Option<TPosition> {
+        self.queues[self.buffers.get(usize::from(buffer))?.queue].route.position()
     }
 
     pub fn state(&self, buffer: u16) -> BufferState {
@@ -236,7 +265,7 @@ impl Buffers {
     pub fn index_in_queue(&self, buffer: u16) -> u32 {
         let first =
             self.buffers.get(usize::from(buffer)).map_or(0, |buffer| self.queues[buffer.queue].buffers.start);
-        (usize::from(buffer) - first) as u32
+        usize::from(buffer).saturating_sub(first) as u32
     }
 
     /// The producer and the consumer.
@@ -267,7 +296,7 @@ impl Buffers {
     /// The buffers that are laid out upwards from address 0 of `memory`.
     fn laid_upwards(&self, memory: Memory) -> impl Iterator<Item = &Buffer> {
         let is_tscm = |buffer: &Buffer| self.queues[buffer.queue].route.position() == Some(TPosition::Tscm);
-        self.buffers.iter().filter(move |buffer| buffer.memory == memory && !is_tscm(buffer))
+        self.buffers.iter().filter(move |buffer| buffer.takes_room_in(memory) && !is_tscm(buffer))
     }
 
     /// How much of `memory` the layout takes.
@@ -278,61 +307,63 @@ impl Buffers {
 
     /// Just past the buffers that `pipe` has placed in `memory`. It knows nothing of static tensors.
     pub fn pipe_end(&self, pipe: PipeId, memory: Memory) -> u64 {
-        let placed = self.laid_upwards(memory).filter(|buffer| buffer.pipe == Some(pipe));
+        let placed = self.laid_upwards(memory).filter(|buffer| buffer.tenure == Tenure::Pipe(pipe));
         placed.map(|buffer| buffer.extent.end).max().unwrap_or(0)
     }
 
-    /// `InitBuffer`: places the buffers one after another, above all earlier ones of `pipe`.
+    /// Where `InitBuffer` of `pipe` puts `bytes` for a queue: above all its earlier buffers, or for `TSCM` below them.
+    pub fn next_start(&mut self, pipe: PipeId, queue: usize, bytes: u64, share: TscmShare) -> u64 {
+        let Queue { route, memory, .. } = self.queues[queue];
+        if route.position() != Some(TPosition::Tscm) {
+            return self.pipe_end(pipe, memory);
+        }
+        self.tscm_bytes += share.sub_blocks * bytes;
+        share.l1_bytes.saturating_sub(self.tscm_bytes) + share.sub_block * bytes
+    }
+
+    /// `InitBuffer`: places `count` buffers one after another, the first at `first`.
     pub fn place(
         &mut self,
-        pipe: PipeId,
+        tenure: Tenure,
         queue: usize,
         count: u32,
-        bytes: u64,
-        share: TscmShare,
+        first: Range<u64>,
         site: Site,
     ) -> Result<(), QueueFault> {
-        let Queue { route, memory, .. } = self.queues[queue];
-        let of_pipe = self.buffers.iter().filter(|buffer| buffer.pipe == Some(pipe));
-        let in_pipe = (of_pipe.count() as u32).saturating_add(count);
+        let memory = self.queues[queue].memory;
+        let of_owner = self.buffers.iter().filter(|buffer| buffer.tenure == tenure);
+        let in_owner = (of_owner.count() as u32).saturating_add(count);
         if !(1..=MAX_BUFFERS).contains(&count) {
             return Err(QueueFault::BufferCount { count });
-        } else if bytes == 0 {
+        } else if first.is_empty() {
             return Err(QueueFault::ZeroLength);
         } else if !self.queues[queue].buffers.is_empty() {
             return Err(QueueFault::InitialisedTwice);
-        } else if in_pipe > MAX_BUFFERS {
-            return Err(QueueFault::TooManyInKernel { count: in_pipe });
-        } else if self.buffers.len() >= MAX_BUFFERS_OF_ALL_PIPES {
-            return Err(QueueFault::TooManyInKernel { count: self.buffers.len() as u32 + count });
-        } else if self.queues.iter().any(|queue| queue.route == Route::Static) {
+        } else if in_owner > MAX_BUFFERS {
+            return Err(QueueFault::TooManyInKernel { count: in_owner });
+        } else if self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.memory == memory) {
             return Err(QueueFault::StaticBesidePipe);
         }
-        let bytes = bytes.min(LARGEST_EXTENT).next_multiple_of(BLOCK_BYTES);
-        self.queues[queue].buffers = self.buffers.len()..self.buffers.len() + count as usize;
-        let top = if route.position() == Some(TPosition::Tscm) {
-            let of_core = u64::from(count) * bytes;
-            self.tscm_bytes += share.sub_blocks * of_core;
-            share.l1_bytes.saturating_sub(self.tscm_bytes) + share.sub_block * of_core
-        } else {
-            self.pipe_end(pipe, memory)
-        };
+        let numbers = self.free_numbers(queue, count as usize)?;
         let state = if self.is_scratch(queue) { BufferState::Unmanaged } else { BufferState::Free };
-        for start in (0..count).map(|index| top + u64::from(index) * bytes) {
-            self.buffers.push(Buffer {
-                queue,
-                pipe: Some(pipe),
-                memory,
-                extent: start..start + bytes,
-                state,
-                holder: None,
-                signal: Signal::default(),
-                flag: None,
-                dtype: None,
-            });
-        }
+        let bytes = first.end - first.start;
+        let starts = (0..u64::from(count)).map(|index| first.start + index * bytes);
+        let placed = starts.map(|start| Buffer::new(queue, tenure, memory, start..start + bytes, state));
+        self.buffers.splice(numbers.start..numbers.end.min(self.buffers.len()), placed);
+        self.queues[queue].buffers = numbers;
         self.unchecked = Some(site);
         Ok(())
+    }
+
+    /// `count` numbers in a row: those that the queue had before if they fit, and else new ones while there are few.
+    fn free_numbers(&self, queue: usize, count: usize) -> Result<Range<usize>, QueueFault> {
+        let len = self.buffers.len();
+        let is_free = |it: &Buffer| it.tenure == Tenure::Lapsed && (it.queue == queue || len >= MOST_KEPT_BUFFERS);
+        match self.buffers.windows(count).position(|run| run.iter().all(is_free)) {
+            Some(first) => Ok(first..first + count),
+            None if len < MAX_BUFFERS_OF_ALL_PIPES => Ok(len..len + count),
+            None => Err(QueueFault::TooManyInKernel { count: (len + count) as u32 }),
+        }
     }
 
     /// Declares a static tensor. Declaring the same one again, as a loop does, adds nothing.
@@ -343,29 +374,23 @@ impl Buffers {
         extent: Range<u64>,
         site: Site,
     ) -> Result<Option<u16>, QueueFault> {
-        if self.buffers.first().is_some_and(|buffer| self.queues[buffer.queue].route != Route::Static) {
+        if self.pipes.iter().any(|pipe| self.pipe_end(*pipe, memory) > 0) {
             return Err(QueueFault::StaticBesidePipe);
         }
         let known = self.buffers.iter().position(|buffer| {
-            buffer.memory == memory && buffer.extent == extent && *self.queues[buffer.queue].name == *name
+            buffer.tenure == Tenure::Static
+                && buffer.memory == memory
+                && buffer.extent == extent
+                && *self.queues[buffer.queue].name == *name
         });
-        if known.is_some() || self.buffers.len() >= MAX_STATIC_TENSORS {
+        if known.is_some() || self.static_tensors >= MAX_STATIC_TENSORS {
             return Ok(known.map(|number| number as u16));
         }
         let queue = self.declare(name, Route::Static, memory, 0);
         let number = self.buffers.len();
         self.queues[queue].buffers = number..number + 1;
-        self.buffers.push(Buffer {
-            queue,
-            pipe: None,
-            memory,
-            extent,
-            state: BufferState::Unmanaged,
-            holder: None,
-            signal: Signal::default(),
-            flag: None,
-            dtype: None,
-        });
+        self.buffers.push(Buffer::new(queue, Tenure::Static, memory, extent, BufferState::Unmanaged));
+        self.static_tensors += 1;
         self.unchecked = Some(site);
         Ok(Some(number as u16))
     }
@@ -398,23 +423,12 @@ impl Buffers {
     /// initialised again.
     pub fn reopen_pipe(&mut self, pipe: PipeId) {
         self.close_pipe(pipe);
-        let has_ended = |buffer: &&mut Buffer| buffer.pipe.is_some_and(|own| !self.pipes.contains(&own));
-        for buffer in self.buffers.iter_mut().filter(has_ended) {
-            let queue = &mut self.queues[buffer.queue];
-            if buffer.state != BufferState::Free && self.leaked.len() < MAX_BUFFERS as usize {
-                self.leaked.extend(buffer.holder.map(|holder| (queue.name.clone(), holder)));
+        for number in 0..self.buffers.len() {
+            match self.buffers[number].tenure {
+                Tenure::Pipe(own) if !self.pipes.contains(&own) => self.lapse(number),
+                Tenure::Pool(_) if self.pipes.is_empty() => self.lapse(number),
+                _ => {}
             }
-            buffer.flag.take().into_iter().for_each(|flag| self.event_ids.release(flag));
-            buffer.pipe = None;
-            buffer.holder = None;
-            buffer.extent = 0..0;
-            queue.buffers = 0..0;
-            queue.cursor = 0;
-            queue.is_in_use = false;
-            queue.queued.clear();
-        }
-        if !self.has_static_tensors() {
-            while self.buffers.pop_if(|buffer| buffer.pipe.is_none()).is_some() {}
         }
         if self.pipes.is_empty() {
             self.event_ids = EventIds::default();
@@ -425,6 +439,40 @@ impl Buffers {
             self.pipes.remove(0);
         }
         self.pipes.push(pipe);
+    }
+
+    /// `TBufPool::Reset`. The producer of each free buffer waits for its last consumer.
+    pub fn reset_pool(&mut self, pool: u32, order: &mut Order) {
+        for number in 0..self.buffers.len() {
+            let Buffer { queue, tenure, state, .. } = self.buffers[number];
+            if tenure == Tenure::Pool(pool) {
+                if state == BufferState::Free {
+                    self.await_buffer(number, self.ends(queue).0, order);
+                }
+                self.lapse(number);
+            }
+        }
+    }
+
+    /// Gives a buffer's place up. Its queue can be initialised again.
+    fn lapse(&mut self, number: usize) {
+        let buffer = &mut self.buffers[number];
+        let queue = &mut self.queues[buffer.queue];
+        if buffer.state != BufferState::Free && self.leaked.len() < MAX_BUFFERS as usize {
+            self.leaked.extend(buffer.holder.map(|holder| (queue.name.clone(), holder)));
+        }
+        buffer.flag.take().into_iter().for_each(|flag| self.event_ids.release(flag));
+        buffer.tenure = Tenure::Lapsed;
+        buffer.state = BufferState::Unmanaged;
+        buffer.holder = None;
+        queue.buffers = 0..0;
+        queue.cursor = 0;
+        queue.is_in_use = false;
+        queue.queued.clear();
+    }
+
+    pub fn has_live_pipe(&self) -> bool {
+        !self.pipes.is_empty()
     }
 
     /// Ends `pipe`. Its buffers keep their places until another is opened.
@@ -477,6 +525,15 @@ impl Buffers {
         Ok(self.signal_buffer(number, event.unwrap_or(HardEvent(producer, consumer)), order))
     }
 
+    /// Makes `buffer` the next that `dequeue` gives, as a queue of depth 0 has no order.
+    pub fn bring_forward(&mut self, queue: usize, buffer: Option<u16>) -> Result<(), QueueFault> {
+        let (number, _) = self.own_buffer(queue, buffer)?;
+        let queued = &mut self.queues[queue].queued;
+        let place = queued.iter().position(|it| *it == number).ok_or(QueueFault::Empty)?;
+        queued.swap(0, place);
+        Ok(())
+    }
+
     pub fn dequeue(
         &mut self,
         queue: usize,
@@ -510,7 +567,7 @@ impl Buffers {
     /// The buffers in `memory`, queue by queue.
     pub fn groups(&self, memory: Memory) -> Vec<BufferGroup> {
         let groups =
-            self.buffers.chunk_by(|a, b| a.queue == b.queue).filter(|group| group[0].memory == memory);
+            self.buffers.chunk_by(|a, b| a.queue == b.queue).filter(|group| group[0].takes_room_in(memory));
         let groups = groups.map(|group| BufferGroup {
             name: self.name(group[0].queue),
             count: group.len() as u64,

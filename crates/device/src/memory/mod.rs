@@ -10,7 +10,7 @@ mod writes;
 
 pub use self::address::{Address, GmAddr};
 pub(crate) use self::address::{Checks, FURTHEST_ADDRESS, LocalAddr, Operand, Space};
-pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route, TscmShare};
+pub(crate) use self::buffers::{Buffers, LARGEST_EXTENT, Route, Tenure, TscmShare};
 pub use self::buffers::{PipeId, QueueStatus};
 pub(crate) use self::event_ids::Flag;
 pub(crate) use self::gm::{Allocation, Guard};

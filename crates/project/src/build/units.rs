@@ -1,10 +1,9 @@
 //! Compiles files together with the parts of the library that they need.
 
-use alloc::{borrow::Cow, rc::Rc, string::String};
+use alloc::{borrow::Cow, rc::Rc, string::String, vec::Vec};
 
 use ascend_runtime::headers::{self, Header};
-use ascend_runtime::{Executable, device_code};
-use cxx_base::Position;
+use ascend_runtime::{CoreKind, CubeBuild, Executable, device_code};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result};
 use cxx_sema::{Options, Unit, headers as standard};
 use cxx_syntax::{Include, base_name};
@@ -30,17 +29,26 @@ impl Parts {
 pub struct Compiled {
     pub unit: Unit,
     is_cube_only: bool,
-    core_macro: Option<Position>,
+    pub(super) recipe: Recipe,
+    pub(super) cube: Option<CubeBuild>,
+}
+
+/// What a unit is compiled from.
+#[derive(Clone)]
+pub(super) struct Recipe {
+    sources: Vec<usize>,
+    generated: String,
+    parts: Parts,
 }
 
 impl Compiled {
     /// All that has been compiled so far.
     pub fn executable(&mut self) -> Rc<Executable> {
-        let Self { unit, is_cube_only, core_macro } = self;
+        let Self { unit, is_cube_only, cube, .. } = self;
         Rc::new(Executable {
             image: unit.image().into(),
             is_cube_only: *is_cube_only,
-            core_macro: *core_macro,
+            cube: cube.clone(),
             role_of,
         })
     }
@@ -49,16 +57,29 @@ impl Compiled {
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
-        let Parts { has_device, has_host } = parts;
+        self.compile_for(CoreKind::Vector, &Recipe { sources: sources.into(), generated: generated.into(), parts })
+    }
+
+    pub(super) fn compile_for(&self, core: CoreKind, recipe: &Recipe) -> Result<Compiled> {
+        let Recipe { sources, generated, parts } = recipe;
+        let Parts { has_device, has_host } = *parts;
         let is_program = has_host && has_device;
         let headers = [
             (true, Header::plain(standard::CORE)),
             (true, headers::TYPES),
+            (true, headers::SHAPES),
             (has_device, headers::KERNEL),
             (true, headers::TILING),
+            (has_device, headers::CONSTANTS),
+            (has_device, headers::CORES),
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
             (has_device, headers::BITS),
+            (has_device, headers::SCALAR_CAST),
+            (has_device, headers::REGISTERS),
+            (has_device, headers::POOLS),
+            (has_device, headers::LISTS),
+            (has_device, headers::DEBUG),
             (has_device, headers::MATMUL),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
@@ -80,6 +101,9 @@ impl Project<'_> {
         }
         let mut preprocessor =
             self.library.read(macros, &headers, &self.words, &files, &include_folders(&self.files))?;
+        if has_device {
+            preprocessor.read_text(&core.prelude(self.request.chip.arch))?;
+        }
         preprocessor.read_text(generated)?;
         for (name, value) in &self.request.defines {
             preprocessor.predefine(name, value)?;
@@ -95,7 +119,6 @@ impl Project<'_> {
             .map(|(number, _)| number);
         let is_cube_only = preprocessor.has_macro(headers::CUBE_ONLY);
         let is_simt = headers::SIMT_MARKS.iter().any(|mark| preprocessor.mentions(mark));
-        let core_macro = preprocessor.first_test_of(headers::is_core_macro);
         let mut tokens = preprocessor.finish();
         for include in tokens.missing_includes.iter().chain(&tokens.system_includes) {
             if let Some(error) = headers::invented(&include.path) {
@@ -117,6 +140,6 @@ impl Project<'_> {
                 device_code::target_of(self.request.chip.arch)
             },
         };
-        Ok(Compiled { unit: Unit::new(tokens, options)?, is_cube_only, core_macro })
+        Ok(Compiled { unit: Unit::new(tokens, options)?, is_cube_only, recipe: recipe.clone(), cube: None })
     }
 }

@@ -103,6 +103,28 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
             );
             (Code::EventId, message, hint)
         }
+        Discouraged::PipesFlag { id } => (
+            Code::EventId,
+            text!(
+                "SetFlag<M_MTE1>({id}) raises a flag that the TPipe has raised for Matmul, so its WaitFlag may be satisfied too early.",
+                "SetFlag<M_MTE1>({id}) 置位的标志已被 TPipe 为 Matmul 预先置位，对应的 WaitFlag 可能提前通过。"
+            ),
+            Text::new(
+                "A TPipe holds the ids 0 to 2 of M_MTE1 until it ends. Take the id from AllocEventID, or call Destroy first.",
+                "TPipe 在销毁之前一直占用 M_MTE1 的 0 到 2 号 ID。请用 AllocEventID 获取 ID，或先调用 Destroy。",
+            ),
+        ),
+        Discouraged::PoolOverflow { pool, used, bytes } => (
+            Code::ForbiddenUse,
+            text!(
+                "The buffers of {pool} take {used} B, and InitBufPool has given it {bytes} B. The rest lies over whatever follows the pool.",
+                "{pool} 中的缓冲共需 {used} B，而 InitBufPool 只分给它 {bytes} B，超出的部分会覆盖内存池之后的空间。"
+            ),
+            Text::new(
+                "Make the pool larger. After Reset it has no room until the next InitBufPool.",
+                "请增大内存池。注意 Reset 之后，须再次调用 InitBufPool 它才有空间。",
+            ),
+        ),
         Discouraged::ReservedEventId { id } => (
             Code::EventId,
             text!(

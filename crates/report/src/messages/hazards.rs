@@ -56,6 +56,11 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
             "The compiler synchronises a tensor's GetValue and SetValue, but not a plain pointer. Use those, or SetFlag and WaitFlag on {from}_{to}.",
             "编译器只为 Tensor 的 GetValue、SetValue 自动同步，不处理裸指针。请改用它们，或使用 {from}_{to} 事件的 SetFlag 与 WaitFlag。"
         )
+    } else if cfg!(feature = "source") && earlier.site.instance != later.site.instance {
+        text!(
+            "Two cores do not share flags or queues. Use CrossCoreSetFlag on PIPE_{from} in the one, and CrossCoreWaitFlag in the other.",
+            "两个核之间不能通过队列或核内标志同步。请在前者的 PIPE_{from} 上调用 CrossCoreSetFlag，在后者调用 CrossCoreWaitFlag。"
+        )
     } else if from == to {
         text!(
             "Keep the two copies apart in memory, or put PipeBarrier<PIPE_{to}> between them.",
@@ -90,8 +95,8 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
     let is_with_own_cube = one.block == other.block && (one.role == Role::Cube || other.role == Role::Cube);
     let hint = if cfg!(feature = "source") && is_with_own_cube {
         Text::new(
-            "After IterateAll<false>, call WaitIterateAll before C is read or an operand is changed. Before a Matmul call, finish the copies that write its operands.",
-            "IterateAll<false> 之后，读取 C 或改写操作数之前须调用 WaitIterateAll；调用 Matmul 之前，写入其操作数的搬运须已完成。",
+            "Between a cube core and its vector cores, use CrossCoreSetFlag on the pipe of the first access and CrossCoreWaitFlag before the second. After IterateAll<false>, call WaitIterateAll before C is read or an operand is changed. Before a Matmul call, finish the copies that write its operands.",
+            "Cube 核与其 Vector 核之间，请在先发生的访问所在的流水上调用 CrossCoreSetFlag，并在后一次访问之前调用 CrossCoreWaitFlag。IterateAll<false> 之后，读取 C 或改写操作数之前须调用 WaitIterateAll；调用 Matmul 之前，写入其操作数的搬运须已完成。",
         )
     } else if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
         Text::new(

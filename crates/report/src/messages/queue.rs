@@ -12,6 +12,11 @@ pub(super) const FEWER_BUFFERS: Text = Text::new(
     "请减少缓冲个数：每个队列两块即可实现 DoubleBuffer。用完的队列可用 FreeAllEvent 归还其事件 ID。",
 );
 
+pub(super) const SAME_CALLS: Text = Text::new(
+    "Every core that takes part must make the same synchronising calls, equally often.",
+    "参与同步的每个核都必须以相同的次数调用同步接口。",
+);
+
 pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Finding {
     let in_order = Text::new(
         "Each tensor goes once through AllocTensor, EnQue, DeQue and FreeTensor of one queue, in that order.",
@@ -222,16 +227,14 @@ pub(super) fn deadlock(waiting: &[(Instance, Wait)]) -> Finding {
             Wait::BothVectorCores => text!("{core} waits for both vector cores to call GetTensorC", "{core}在等待两个 Vector 核都调用 GetTensorC"; core),
             Wait::AllCores => text!("{core} waits in SyncAll for a core that skips it, or that cannot start until this one ends", "{core} 在 SyncAll 中等待，而有的核跳过了它，或要等本核结束后才能启动"; core),
             Wait::NoBarrierHardware => text!("{core} waits in a SyncAll that needs __mix__(0, 1) and isAIVOnly in a vector kernel", "{core} 在 SyncAll 中等待；纯 Vector 核函数须声明为 __mix__(0, 1) 且 isAIVOnly 为 true"; core),
+            Wait::CoreFlag { .. } | Wait::Word { .. } => text!("{core} waits for another core", "{core}在等待另一个核"; core),
             Wait::CubeCore => text!("{core} waits for its cube core", "{core} 在等待它的 Cube 核"; core),
         }
     }));
     let mut finding = Finding::new(
         Code::Deadlock,
         text!("No core can go on: {waits}.", "所有核都无法继续：{waits}。"; waits),
-        Text::new(
-            "Every core that takes part must make the same synchronising calls, equally often.",
-            "参与同步的每个核都必须以相同的次数调用同步接口。",
-        ),
+        SAME_CALLS,
     );
     finding.block = waiting.first().map(|(instance, _)| instance.block);
     finding

@@ -1,5 +1,5 @@
 //! A pointer into GM or UB says in two spare bits how the kernel came by it, since the compiler synchronises a tensor's
-//! accessors and not plain pointers. The headers set and clear the same bits: see `__VIA_MASK` in `kernel.h`.
+//! accessors and not plain pointers. The headers set and clear the same bits: see `__VIA_MASK` in `tensors.h`.
 
 use ascend_device::isa::Via;
 use cxx_vm::Pointer;

@@ -9,6 +9,10 @@ macro_rules! enumeration {
         $crate::binding::enumeration!(@ $Type, "enum", $name $enumerators);
     };
     (@ $Type:ty, $keyword:literal, $name:ident { $($enumerator:ident => $value:expr,)* }) => {
+        impl $crate::binding::Enumeration for $Type {
+            const VALUES: &[Self] = &[$($value),*];
+        }
+
         impl $crate::binding::Word for $Type {
             const SCALAR: cxx_base::Scalar = cxx_base::Scalar::I32;
 
@@ -21,7 +25,8 @@ macro_rules! enumeration {
 
             #[inline]
             fn from_bits(bits: u64, call: &$crate::binding::Call) -> cxx_base::diagnostic::Result<Self> {
-                let value = usize::try_from(bits).ok().and_then(|number| [$($value),*].get(number).copied());
+                let values = <Self as $crate::binding::Enumeration>::VALUES;
+                let value = usize::try_from(bits).ok().and_then(|number| values.get(number).copied());
                 value.ok_or_else(|| call.no_such_enumerator(stringify!($name), bits))
             }
         }

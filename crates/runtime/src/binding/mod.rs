@@ -51,6 +51,12 @@ impl<T: Word> Argument for T {
     }
 }
 
+/// A type that C++ sees as an enum.
+pub(crate) trait Enumeration: Copy + 'static {
+    /// In the order of the enumerators.
+    const VALUES: &[Self];
+}
+
 /// What a row can give back.
 pub(crate) trait Answer {
     const CXX_TYPE: &str;

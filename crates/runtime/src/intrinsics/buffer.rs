@@ -8,7 +8,7 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_vm::Pointer;
 
 use super::sync::{Pipes, event};
-use crate::binding::{RawPointer, enumeration, held_by_tensor, unmarked};
+use crate::binding::{Enumeration, RawPointer, enumeration, held_by_tensor, unmarked};
 use crate::instance::Instance;
 
 // In the order of `TPosition` and of `Hardware`, whose values the headers cast to these. `None` is GM, or no place.
@@ -45,7 +45,9 @@ enumeration!(Option<Memory> as enum class __Hardware {
 
 impl Instance {
     pub(super) fn open_pipe(&mut self) -> u32 {
-        self.core.open_pipe().0
+        let pipe = self.core.open_pipe();
+        self.core.reserve_matmul_flags();
+        pipe.0
     }
 
     pub(super) fn close_pipe(&mut self, pipe: u32) {
@@ -89,6 +91,23 @@ impl Instance {
         self.core.init_buffer(self.pipe(pipe), queue, count, bytes);
     }
 
+    pub(super) fn init_pooled_buffer(&mut self, pool: u32, queue: u32, count: u32, bytes: u32, start: u32) {
+        self.core.init_pooled_buffer(pool, queue, count, bytes, start);
+    }
+
+    pub(super) fn reset_pool(&mut self, pool: u32) {
+        self.core.reset_pool(pool);
+    }
+
+    pub(super) fn report_pool_overflow(&mut self, name: String, used: u64, bytes: u64) {
+        self.core.report_pool_overflow(&name, used, bytes);
+    }
+
+    /// Where the next `InitBuffer` of `pipe` would begin.
+    pub(super) fn pipe_end(&mut self, pipe: u32, memory: Option<Memory>) -> u64 {
+        memory.map_or(0, |memory| self.core.pipe_end(self.pipe(pipe), memory))
+    }
+
     pub(super) fn alloc_tensor(&mut self, queue: u32) -> Address {
         self.hand_out(self.core.alloc_tensor(queue))
     }
@@ -103,6 +122,10 @@ impl Instance {
 
     pub(super) fn de_que(&mut self, queue: u32) -> Address {
         self.hand_out(self.core.de_que(queue, None))
+    }
+
+    pub(super) fn de_que_in_place(&mut self, queue: u32, tensor: Address) {
+        self.core.de_que_in_place(queue, tensor);
     }
 
     /// With positions among its template arguments, which choose the event.
@@ -128,6 +151,38 @@ impl Instance {
     ) -> Result<Address> {
         let memory = memory.ok_or_else(|| self.not_local(&name))?;
         Ok(self.hand_out(self.core.static_tensor(&name, memory, offset, bytes)))
+    }
+
+    /// A place that belongs to no buffer.
+    pub(super) fn local_address(&mut self, memory: Option<Memory>, offset: u32) -> Address {
+        Address::local(memory.unwrap_or(Memory::Ub), offset.into())
+    }
+
+    /// As `TPosition` counts. A tensor from no queue or `TBuf` has its memory's first position.
+    pub(super) fn position_of(&mut self, tensor: Option<Address>) -> i32 {
+        let by_memory = || match tensor?.memory()? {
+            Memory::L1 => Some(TPosition::A1),
+            Memory::L0A => Some(TPosition::A2),
+            Memory::L0B => Some(TPosition::B2),
+            Memory::L0C => Some(TPosition::Co1),
+            Memory::BiasTable => Some(TPosition::C2),
+            Memory::FixBuffer => Some(TPosition::C2Pipe2Gm),
+            _ => Some(TPosition::VecCalc),
+        };
+        let position = tensor.and_then(|tensor| self.core.position_of(tensor)).or_else(by_memory);
+        <Option<TPosition> as Enumeration>::VALUES.iter().position(|it| *it == position).unwrap_or(0) as i32
+    }
+
+    /// A tensor has room only for a number, which stands for the `bytes` of a `ShapeInfo`. 0 is none.
+    pub(super) fn keep_shape(&mut self, shape: RawPointer, bytes: u64) -> Result<u32> {
+        let shape = self.thread.memory.read(shape.0, bytes).map_err(|trap| self.trap(&trap))?;
+        let next = self.shapes.len() as u32 + 1;
+        Ok(*self.shapes.entry(shape.into()).or_insert(next))
+    }
+
+    pub(super) fn load_shape(&mut self, to: RawPointer, number: u32) -> Result<()> {
+        let Some((shape, _)) = self.shapes.iter().find(|(_, own)| **own == number) else { return Ok(()) };
+        self.thread.memory.write(to.0, shape).map_err(|trap| self.trap(&trap))
     }
 
     /// The size of the buffer that was last handed out, since a row has only one result.

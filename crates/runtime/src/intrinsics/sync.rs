@@ -1,8 +1,7 @@
-//! The rows behind flags and barriers.
+//! The rows behind the flags, barriers and mutexes of one core.
 
-use ascend_device::isa::{Address, PipeBarrier, SetFlag, SyncAll, WaitFlag};
-use ascend_device::{HardEvent, KernelKind, Pipe};
-use cxx_base::diagnostic::{Kind, Result, say};
+use ascend_device::isa::{Lock, PipeBarrier, SetFlag, Unlock, WaitFlag};
+use ascend_device::{HardEvent, Pipe};
 
 use crate::binding::enumeration;
 use crate::instance::Instance;
@@ -25,9 +24,20 @@ enumeration!(Pipes as enum pipe_t {
     PIPE_ALL => Pipes::All,
 });
 
+impl Pipes {
+    pub fn one(self) -> Option<Pipe> {
+        if let Self::One(pipe) = self { Some(pipe) } else { None }
+    }
+
+    /// Holding the scalar unit holds all pipes.
+    pub fn or_scalar(self) -> Pipe {
+        self.one().unwrap_or(Pipe::S)
+    }
+}
+
 /// A flag leads from one pipe to one pipe. The calls do nothing with `PIPE_ALL`.
 pub(super) fn event(from: Pipes, to: Pipes) -> Option<HardEvent> {
-    if let (Pipes::One(from), Pipes::One(to)) = (from, to) { Some(HardEvent(from, to)) } else { None }
+    Some(HardEvent(from.one()?, to.one()?))
 }
 
 impl Instance {
@@ -64,20 +74,11 @@ impl Instance {
         });
     }
 
-    pub(super) async fn sync_all(&mut self, is_aiv_only: bool) -> Result<()> {
-        if self.core.is_aiv() && self.core.kernel_kind() == KernelKind::Vector {
-            let message = say!(
-                "What SyncAll does in a `__vector__` kernel is not modelled: Huawei's documents say that it cannot work there, yet some of its samples do it.",
-                "`__vector__` 核函数中的 SyncAll 尚未建模：官方文档称此时无法正常同步，但部分官方样例又这样使用。"
-            );
-            let hint = say!("Declare the kernel `__mix__(0, 1)`.", "请把核函数声明为 `__mix__(0, 1)`。");
-            return Err(self.fault(Kind::Unsupported, message).hint(hint));
-        }
-        SyncAll::Hardware { is_aiv_only }.issue(&self.core).await;
-        Ok(())
+    pub(super) fn lock(&mut self, pipes: Pipes, id: u8) {
+        self.core.issue(Lock { pipe: pipes.or_scalar(), id });
     }
 
-    pub(super) async fn sync_all_in_software(&mut self, gm: Address, ub: Address, used_cores: u32) {
-        SyncAll::Software { gm, ub, used_cores }.issue(&self.core).await;
+    pub(super) fn unlock(&mut self, pipes: Pipes, id: u8) {
+        self.core.issue(Unlock { pipe: pipes.or_scalar(), id });
     }
 }

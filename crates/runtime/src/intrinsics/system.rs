@@ -1,10 +1,20 @@
 //! The rows that tell a core of itself and of its launch.
 
-use ascend_device::Arch;
-use ascend_device::isa::{Address, CleanDataCache};
+use ascend_device::{Arch, DType};
+use ascend_device::isa::{Address, CleanDataCache, ScalarAtomic, Update};
+use cxx_base::Scalar;
+use cxx_base::diagnostic::Result;
 
-use crate::binding::RawPointer;
+use crate::binding::{RawPointer, enumeration};
 use crate::instance::Instance;
+
+enumeration!(Update as enum class __Update {
+    Add => Update::Add,
+    Min => Update::Min,
+    Max => Update::Max,
+    Exchange => Update::Exchange,
+    ExchangeIf => Update::ExchangeIf(0),
+});
 
 impl Instance {
     /// The block of the launch, which a mix kernel's cube core shares with its vector cores.
@@ -50,6 +60,27 @@ impl Instance {
 
     pub(super) fn user_workspace(&mut self) -> RawPointer {
         RawPointer(self.invocation.workspaces.user)
+    }
+
+    pub(super) fn set_saturation(&mut self, saturates: bool) {
+        self.core.set_saturation(saturates);
+    }
+
+    /// Stores the value that GM held in the variable `old`, as a row's result cannot be marked as unknown.
+    pub(super) fn scalar_atomic(
+        &mut self,
+        update: Update,
+        dtype: DType,
+        address: Address,
+        bits: u64,
+        expected: u64,
+        old: RawPointer,
+    ) -> Result<()> {
+        let update = if let Update::ExchangeIf(_) = update { Update::ExchangeIf(expected) } else { update };
+        self.note_read(address);
+        self.note_write(address);
+        let value = self.value_of(self.core.issue(ScalarAtomic { update, dtype, address, bits }));
+        self.thread.memory.store(old.0, Scalar::U64, value).map_err(|trap| self.trap(&trap))
     }
 
     pub(super) fn clean_cache_line(&mut self, address: Address) {

@@ -1,0 +1,75 @@
+// TBufPool, which lays buffers out in a part of a TPipe's memory, and the tags that buffers can carry.
+
+namespace AscendC {
+struct __Pool {
+    // That of a TBuf, which stands for the pool on the device.
+    uint32_t __number;
+    const char* __name;
+    uint32_t __start = 0, __next = 0, __bytes = 0;
+    __aicore__ void __Begin(uint32_t start, uint32_t bytes) {
+        __start = __next = start;
+        __bytes = AlignUp(bytes, 32);
+    }
+    __aicore__ uint32_t __Take(uint32_t count, uint32_t bytes) {
+        uint32_t first = __next;
+        __next += count * AlignUp(bytes, 32);
+        if (__next - __start > __bytes) __report_pool_overflow(__name, __next - __start, __bytes);
+        return first;
+    }
+    __aicore__ void Reset() {
+        __reset_pool(__number);
+        __Begin(0, 0);
+    }
+    __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
+        __init_pooled_buffer(__number, queue.__number, count, bytes, __Take(count, bytes));
+        return true;
+    }
+    template <TPosition position>
+    __aicore__ bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
+        return InitBuffer(buffer, 1, bytes);
+    }
+    __aicore__ bool InitBufPool(__Pool& pool, uint32_t bytes) {
+        pool.__Begin(__Take(1, bytes), bytes);
+        return true;
+    }
+    __aicore__ bool InitBufPool(__Pool& pool, uint32_t bytes, __Pool& shared) {
+        pool.__Begin(shared.__start, shared.__bytes);
+        return true;
+    }
+};
+
+template <TPosition position, uint32_t bufIDSize = 4>
+struct TBufPool : __Pool {
+    static_assert(GetPhyType(position) == Hardware::UB || GetPhyType(position) == Hardware::L1,
+                  "a TBufPool lies in UB or in L1");
+    static constexpr TPosition poolPos = position;
+    __aicore__ TBufPool(const char* name = __declared_name) {
+        __number = TBuf<position>(name).__number;
+        __name = name;
+    }
+    __aicore__ ~TBufPool() { Reset(); }
+};
+
+// A tag belongs to the buffer, so it passes through a queue. One that was never set is -1.
+struct __Tagged {
+    const void* address;
+    TTagType tag;
+};
+__Tagged __tags[64];
+__aicore__ TTagType& __tag_of(const void* address) {
+    for (__Tagged& it : __tags) {
+        if (it.address == nullptr) it = {address, -1};
+        if (it.address == address) return it.tag;
+    }
+    __refuse("SetUserTag (> 64)");
+    return __tags[0].tag;
+}
+template <class T>
+__aicore__ void LocalTensor<T>::SetUserTag(TTagType tag) {
+    __tag_of(__address) = tag;
+}
+template <class T>
+__aicore__ TTagType LocalTensor<T>::GetUserTag() const {
+    return __tag_of(__address);
+}
+}
