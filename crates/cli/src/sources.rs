@@ -2,14 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use ascend_scenario::files::invalid_file;
-use ascend_scenario::source::{self, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, build};
+use ascend_scenario::source::{self, Entry, SourceFile, Tree, build};
 use ascend_scenario::{Finding, Kernel, Scenario, Text};
 use clap::Args;
 
 use crate::disk::{entries, file_name, read, unreadable};
-
-const DEEPEST_FOLDER: usize = 6;
 
 #[derive(Args)]
 pub struct SourceArguments {
@@ -61,103 +58,74 @@ pub fn readme(folder: &Path) -> String {
     build::READMES.iter().find_map(|name| text_of(&folder.join(name))).unwrap_or_default()
 }
 
-fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Finding> {
-    for path in entries(folder).map_err(|error| unreadable(folder, &error))? {
-        if path.is_file() && source::is_source_path(&file_name(&path)) {
-            found.push(path);
-        } else if path.is_dir()
-            && !path.is_symlink()
-            && !source::is_build_folder(&file_name(&path))
-            && depth < DEEPEST_FOLDER
-        {
-            walk(&path, depth + 1, found)?;
-        }
-    }
-    Ok(())
+/// The disk, as far as source may be taken from it. Its paths are absolute.
+struct Disk {
+    /// If there are any, only what lies in one of these.
+    allowed: Vec<PathBuf>,
 }
 
-/// The files, those in the folders, and the headers that lie where they include them, or in the folders of `include`. Only those may be outside `within`.
-/// They are named from the folder that holds them all, so a link tells nothing more of this machine.
+fn spelled(path: &Path) -> String {
+    path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/")
+}
+
+/// A file keeps the name that it is included by, even if it is a link.
+fn placed(path: &Path) -> String {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    spelled(&folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path))))
+}
+
+impl Disk {
+    fn allows(&self, path: &Path) -> bool {
+        let lies_in = |folder: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(folder));
+        self.allowed.is_empty() || self.allowed.iter().any(lies_in)
+    }
+}
+
+impl Tree for Disk {
+    fn file(&self, path: &str) -> Option<String> {
+        let path = Path::new(path);
+        (path.is_absolute() && path.is_file() && self.allows(path)).then(|| placed(path))
+    }
+
+    fn is_folder(&self, path: &str) -> bool {
+        Path::new(path).is_absolute() && Path::new(path).is_dir()
+    }
+
+    fn entries(&self, folder: &str) -> Result<Vec<Entry>, Finding> {
+        let folder = Path::new(folder);
+        let paths = entries(folder).map_err(|error| unreadable(folder, &error))?;
+        let entry = |path: PathBuf| match path.is_dir() {
+            true => (!path.is_symlink()).then(|| Entry::Folder(file_name(&path))),
+            false => (path.is_file() && self.allows(&path)).then(|| Entry::File(file_name(&path))),
+        };
+        Ok(paths.into_iter().filter_map(entry).collect())
+    }
+
+    fn text(&self, path: &str) -> Result<String, Finding> {
+        let (name, bytes) = read(Path::new(path))?;
+        Ok(source::decode(&name, &bytes)?.text)
+    }
+}
+
+/// The files, those in the folders, and what they need of other folders. Only those of `include` may be outside `within`.
 pub fn gather(
     paths: &[PathBuf],
     include: &[PathBuf],
     within: Option<&Path>,
 ) -> Result<Vec<SourceFile>, Finding> {
-    let mut waiting = Vec::new();
-    for path in paths {
-        let before = waiting.len();
-        if path.is_dir() {
-            walk(path, 0, &mut waiting)?
-        } else {
-            waiting.push(path.clone())
-        }
-        if waiting.len() == before {
-            let fact = Text::new(
-                "this folder holds no .asc, .cpp or .h file.",
-                "该文件夹中没有 .asc、.cpp 或 .h 文件。",
-            );
-            let hint = Text::new("Name the source with --source.", "请用 --source 指定源码。");
-            return Err(invalid_file(&path.to_string_lossy(), &fact, hint));
-        }
-    }
-    // A file keeps the name that it is included by, even if it is a link.
-    let placed = |path: &Path| {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        folder.canonicalize().map_or(path.into(), |folder| folder.join(file_name(path)))
-    };
-    let within = within.and_then(|folder| folder.canonicalize().ok());
     let real_folder = |folder: &PathBuf| {
         entries(folder).and_then(|_| folder.canonicalize()).map_err(|error| unreadable(folder, &error))
     };
     let include = include.iter().map(real_folder).collect::<Result<Vec<_>, _>>()?;
-    let is_allowed = |path: &Path| {
-        let lies_in = |folder: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(folder));
-        within.as_ref().is_none_or(lies_in) || include.iter().any(lies_in)
+    let within = within.and_then(|folder| folder.canonicalize().ok());
+    let disk = Disk { allowed: within.map(|within| [&[within], &include[..]].concat()).unwrap_or_default() };
+    let root = |path: &PathBuf| match path.is_dir() {
+        true => real_folder(path).map(|folder| Some(spelled(&folder))),
+        false => match path.metadata() {
+            Ok(_) => Ok(disk.allows(path).then(|| placed(path))),
+            Err(error) => Err(unreadable(path, &error)),
+        },
     };
-    let (mut waiting, mut files) =
-        (std::collections::VecDeque::from(waiting), Vec::<(PathBuf, SourceFile)>::new());
-    let mut size = 0;
-    // Past the limits, packing refuses what has been read.
-    while let Some(path) =
-        waiting.pop_front().filter(|_| files.len() <= MAX_SOURCE_FILES && size <= MAX_SOURCE_BYTES)
-    {
-        let place = placed(&path);
-        if !is_allowed(&path) || files.iter().any(|(known, _)| *known == place) {
-            continue;
-        }
-        let file = read(&path).and_then(|(name, bytes)| source::decode(&name, &bytes))?;
-        for (quote, name) in source::includes(&file.text).filter(|(_, name)| Path::new(name).is_relative()) {
-            let folders = place
-                .parent()
-                .filter(|_| quote == '"')
-                .into_iter()
-                .chain(include.iter().map(PathBuf::as_path));
-            let mut paths = folders.map(|folder| folder.join(name.replace('\\', "/")));
-            waiting.extend(paths.find(|path| path.is_file() && source::is_source_path(&file_name(path))));
-        }
-        size += file.text.len();
-        files.push((place, file));
-    }
-    Ok(named(files, &include))
-}
-
-/// Names the files from the folder that holds them all, and adds the file that lists the include folders in use.
-fn named(files: Vec<(PathBuf, SourceFile)>, include: &[PathBuf]) -> Vec<SourceFile> {
-    let used: Vec<&PathBuf> =
-        include.iter().filter(|folder| files.iter().any(|(path, _)| path.starts_with(folder))).collect();
-    let holds_all = |root: &&Path| {
-        files.iter().map(|file| &file.0).chain(used.iter().copied()).all(|path| path.starts_with(root))
-    };
-    let root =
-        files.first().and_then(|(path, _)| path.ancestors().skip(1).find(holds_all)).map(PathBuf::from);
-    let name = |path: &Path| {
-        root.as_ref()
-            .and_then(|root| path.strip_prefix(root).ok())
-            .unwrap_or(path)
-            .to_string_lossy()
-            .replace('\\', "/")
-    };
-    let flags: String = used.iter().map(|folder| format!("-I{}\n", name(folder))).collect();
-    let flags = (!flags.is_empty()).then(|| SourceFile { name: source::FLAGS_FILE.into(), text: flags });
-    files.into_iter().map(|(path, file)| SourceFile { name: name(&path), ..file }).chain(flags).collect()
+    let roots = paths.iter().map(root).filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
+    source::gather(&disk, &roots, &include.iter().map(|folder| spelled(folder)).collect::<Vec<_>>())
 }

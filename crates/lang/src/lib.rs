@@ -19,6 +19,8 @@ pub use ascend_project::{
     FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request,
     TensorRequest, UnusedDefine, prepare,
 };
+#[doc(hidden)]
+pub use ascend_project::{Scan, repository};
 pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,
 };

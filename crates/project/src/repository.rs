@@ -4,6 +4,7 @@
 use alloc::{string::String, vec::Vec};
 
 use ascend_device::Arch;
+use ascend_runtime::headers;
 use cxx_syntax::base_name;
 
 use crate::scan::Scan;
@@ -117,4 +118,14 @@ impl Linked<'_> {
                 || is_companion
                 || (!shared.is_empty() && scan.exports.iter().any(|name| is_used(name))))
     }
+}
+
+/// Whether the built-in headers stand for the one that `#include "path"` names, so that it need not be sought far.
+pub fn is_built_in(path: &str) -> bool {
+    headers::stand_for(path) || cxx_sema::headers::stand_for(path)
+}
+
+/// Whether the built-in headers replace the file at `path`, so that what it includes does not matter.
+pub fn is_replaced(path: &str) -> bool {
+    headers::framework::replace(path)
 }

@@ -1,7 +1,5 @@
 //! The element types of tensors, the C++ types that they are, and their numbers in an operator's definition.
 
-use alloc::{format, string::String};
-
 use ascend_device::DType;
 use cxx_base::Scalar;
 
@@ -66,11 +64,4 @@ pub fn dtype_numbered(number: u64) -> Option<DType> {
 
 pub fn number_of(dtype: DType) -> u64 {
     DTYPES.iter().find(|row| row.2 == dtype).map_or(0, |row| row.0)
-}
-
-/// `DT_FLOAT`, `FORMAT_ND` and their kin, which a kernel's preprocessor knows.
-pub fn dtype_macros() -> String {
-    let formats = [(0, "NCHW"), (1, "NHWC"), (2, "ND"), (3, "NC1HWC0"), (29, "FRACTAL_NZ")];
-    let formats = formats.iter().map(|(number, name)| format!("#define FORMAT_{name} {number}\n"));
-    DTYPES.iter().map(|(number, name, _)| format!("#define DT_{name} {number}\n")).chain(formats).collect()
 }

@@ -31,7 +31,7 @@ mod serving;
 mod snapshot;
 
 pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
-pub use dtypes::{dtype_macros, dtype_numbered, dtype_of, number_of, scalar_of};
+pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{Executable, ParameterRole, asks_block_index, stated_tiling_structs, uses_matmul_tiler};
 pub use host::{Destination, Folder};
 pub use invocation::{Invocation, Passed, Workspaces};

@@ -52,8 +52,8 @@ pub mod source {
     pub use ascend_report::Checked;
     #[doc(hidden)]
     pub use ascend_source::{
-        Example, FLAGS_FILE, Host, Opener, check, edit_as_source, examples, includes, is_build_folder,
-        is_source_path, refused_path, says_failure,
+        Entry, Example, FLAGS_FILE, Host, Opener, Tree, check, edit_as_source, examples, gather,
+        gather_dropped, is_build_folder, is_source_path, refused_path, says_failure,
     };
     pub use ascend_source::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, decode, pack, unpack};
 }

@@ -42,11 +42,3 @@ pub fn is_source_path(path: &str) -> bool {
         && !parts.any(is_build_folder)
         && EXTENSIONS.contains(&&*stem_and_extension(path).1)
 }
-
-/// What each `#include` of a file names, with its opening `"` or `<`.
-pub fn includes(text: &str) -> impl Iterator<Item = (char, &str)> {
-    text.lines().filter_map(|line| {
-        let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-        Some((name.chars().next()?, name.strip_prefix(['"', '<'])?.split(['"', '>']).next()?))
-    })
-}

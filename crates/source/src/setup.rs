@@ -366,7 +366,8 @@ impl Setup {
 
     /// Why the source cannot run on this chip, for a run that ends before it gets that far.
     pub fn needs_another_chip(&self) -> Text {
-        let has_split_m = self.sources.iter().any(|file| file.text.contains("SplitMMatmulPolicy"));
+        let has_split_m =
+            self.sources.iter().any(|file| ascend_lang::Scan::of(&file.text).has("SplitMMatmulPolicy"));
         if has_split_m && self.scenario.chip().arch != Arch::Dav3510 {
             return Text::new(
                 "Its SplitM policy also needs a 950: give chip=950.",
