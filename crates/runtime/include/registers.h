@@ -42,7 +42,7 @@ struct AscendCUtils {
     static constexpr int32_t GetC0Size() { return 32; }
     static constexpr int32_t GetC0Count(int32_t elementBytes) { return 32 / elementBytes; }
     static constexpr int32_t GetDefaultBlockNum() { return 8; }
-    static __aicore__ int64_t GetRsvdCnt() { return __kept_count(); }
+    static __aicore__ int64_t GetRsvdCnt() { return AscendC::__last_kept; }
     static __aicore__ void SetOverflow(uint64_t keepsInfinity) { SetCtrlSpr<48, 48>(keepsInfinity == 1); }
     template <class T, bool isSetMask = true>
     static __aicore__ void SetMask(uint64_t high, uint64_t low) {
@@ -94,7 +94,7 @@ __aicore__ void SetAtomicType() {
 
 __aicore__ int64_t get_ctrl() { return AscendC::__control; }
 __aicore__ void set_ctrl(uint64_t bits) { AscendC::__set_control(bits); }
-__aicore__ int64_t get_rsvd_cnt() { return __kept_count(); }
+__aicore__ int64_t get_rsvd_cnt() { return AscendC::__last_kept; }
 
 // The type turns atomic copies on, and the kind stays as it was last set.
 __aicore__ void __choose_atomic(__Atomic kind) {

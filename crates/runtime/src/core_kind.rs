@@ -38,11 +38,14 @@ impl CoreKind {
         };
         let mut text = format!("constexpr int32_t g_coreType = AscendC::{core_type};\n");
         for (name, test) in [("AIC", "== 1"), ("AIV", "== 2"), ("NOT_AIC", "!= 1"), ("NOT_AIV", "!= 2")] {
-            text += &format!("#undef ASCEND_IS_{name}\n#define ASCEND_IS_{name} constexpr (g_coreType {test})\n");
+            text +=
+                &format!("#undef ASCEND_IS_{name}\n#define ASCEND_IS_{name} constexpr (g_coreType {test})\n");
         }
         if let Some(unit) = unit {
             let core = if arch == Arch::Dav2201 { "C220" } else { "C310" };
-            text += &format!("#define __DAV_{unit}__ 1\n#define __DAV_{core}_{unit}__ 1\n#define SPLIT_CORE_{unit}\n");
+            text += &format!(
+                "#define __DAV_{unit}__ 1\n#define __DAV_{core}_{unit}__ 1\n#define SPLIT_CORE_{unit}\n"
+            );
         }
         text
     }

@@ -27,7 +27,7 @@ pub static DIALECT: Dialect = Dialect {
     launch_parameters: &[("numBlocks", Scalar::U32), ("dynUBufSize", Scalar::U64), ("stream", Scalar::U64)],
     launch_example: "<<<numBlocks, 0, stream>>>(…)",
     namespace: "AscendC",
-    variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num"), ("g_coreType", "__core_type")],
+    variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num")],
     is_built_in_header: crate::headers::stand_for,
     real_names: include_str!("../include/real_names.txt"),
     real_prefixes: &[

@@ -3,9 +3,9 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use ascend_device::{DType, KernelKind};
-use cxx_vm::{FunctionId, Image};
 use cxx_vm::image::{Attribute, Entry, Parameter};
 use cxx_vm::layout::{LayoutId, Layouts};
+use cxx_vm::{FunctionId, Image};
 
 use crate::dialect::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD};
 use crate::intrinsics::{Group, Intrinsic};
@@ -58,7 +58,9 @@ impl Executable {
     /// What cores a kernel runs on: as its qualifier says, or a macro in it, or else what it does.
     pub fn kernel_kind(&self, kernel: &Entry, tiling_key: u64) -> KernelKind {
         let mut builds = [kernel].into_iter().chain(self.twin(kernel));
-        builds.find_map(|build| declared_kind(build, tiling_key)).unwrap_or_else(|| self.inferred_kind(kernel))
+        builds
+            .find_map(|build| declared_kind(build, tiling_key))
+            .unwrap_or_else(|| self.inferred_kind(kernel))
     }
 
     /// Huawei's build looks for cube instructions in the one binary, and for vector instructions in the other
@@ -66,7 +68,7 @@ impl Executable {
     fn inferred_kind(&self, kernel: &Entry) -> KernelKind {
         use Intrinsic::{copy, copy_bursts, set_core_flag, sync_all, wait_core_flag};
         let on_cube = self.twin(kernel).unwrap_or(kernel);
-        let is_cubes = |it: Intrinsic| matches!(it.group(), Some(Group::Cube | Group::Matmul)) && !it.serves_both();
+        let is_cubes = |it: Intrinsic| matches!(it.group(), Some(Group::Matmul)) && !it.serves_both();
         let uses_cube = reached(on_cube).any(is_cubes);
         // A plain copy fills L1 if it stands among the cube's code.
         let is_mixed_in = reached(kernel).any(is_cubes);
@@ -74,7 +76,9 @@ impl Executable {
             copy | copy_bursts | set_core_flag => !is_mixed_in,
             _ => it.is_instruction() && !is_cubes(it) && !it.serves_both(),
         });
-        let synchronises = reached(kernel).chain(reached(on_cube)).any(|it| [sync_all, set_core_flag, wait_core_flag].contains(&it));
+        let synchronises = reached(kernel)
+            .chain(reached(on_cube))
+            .any(|it| [sync_all, set_core_flag, wait_core_flag].contains(&it));
         match (uses_cube, synchronises) {
             (true, _) if uses_vector || self.serves_matmuls(kernel) => KernelKind::Mix1To2,
             (true, true) => KernelKind::Mix1To0,
@@ -99,7 +103,7 @@ impl Executable {
 impl Intrinsic {
     /// Whether it is a copy that tells nothing of the kind of core.
     fn serves_both(self) -> bool {
-        matches!(self, Self::copy_to_nz | Self::copy_from_nz | Self::scalar_atomic)
+        matches!(self, Self::scalar_atomic)
     }
 }
 

@@ -56,7 +56,24 @@ pub const TYPES: Header = Header::plain(include_str!("../include/types.h"));
 pub const TILING: Header = Header::plain(include_str!("../include/tiling.h"));
 
 /// A kernel's tensors, queues, copies and synchronisation.
-pub const KERNEL: Header = Header::plain(include_str!("../include/kernel.h")).with_group(Group::Kernel);
+pub const KERNEL: Header = Header::plain(concat!(
+    include_str!("../include/kernel.h"),
+    include_str!("../include/tensors.h"),
+    include_str!("../include/queues.h"),
+    include_str!("../include/data_copy.h"),
+    include_str!("../include/sync.h")
+))
+.with_group(Group::Kernel);
+/// `ShapeInfo` and `DataFormat`, for host and kernel.
+pub const SHAPES: Header = Header::plain(include_str!("../include/shapes.h"));
+pub const CONSTANTS: Header = Header::on_demand(include_str!("../include/constants.h"), &[]);
+pub const CORES: Header = Header::on_demand(include_str!("../include/cores.h"), &[]);
+pub const POOLS: Header =
+    Header::on_demand(include_str!("../include/pools.h"), &["SetUserTag", "GetUserTag"]);
+pub const LISTS: Header = Header::on_demand(include_str!("../include/lists.h"), &[]);
+pub const REGISTERS: Header = Header::on_demand(include_str!("../include/registers.h"), &[]);
+pub const SCALAR_CAST: Header = Header::on_demand(include_str!("../include/scalar_cast.h"), &["Cast"]);
+pub const DEBUG: Header = Header::on_demand(include_str!("../include/debug.h"), &[]);
 pub const VECTOR: Header = Header::plain(concat!(
     include_str!("../include/vector.h"),
     include_str!("../include/elementwise.h"),
@@ -120,19 +137,14 @@ pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known)) || framework::stand_for(path)
 }
 
-/// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
-pub fn is_core_macro(name: &str) -> bool {
-    name.starts_with("__DAV_") && (name.ends_with("CUBE__") || name.ends_with("VEC__"))
-}
-
 /// What the real compiler predefines for device code.
 pub fn architecture_macros(arch: Arch) -> String {
     let (core, marks): (_, &[&str]) = match arch {
         Arch::Dav1001 => (100, &["C100"]),
         Arch::Dav2002 => (200, &["M200"]),
-        Arch::Dav2201 => (220, &["C220", "C220_VEC", "VEC"]),
+        Arch::Dav2201 => (220, &["C220"]),
         Arch::Dav3002 => (300, &["M300"]),
-        _ => (310, &["C310", "C310_VEC", "VEC"]),
+        _ => (310, &["C310"]),
     };
     let number = arch.name().trim_start_matches("dav-");
     let marks: String = marks.iter().map(|mark| format!("#define __DAV_{mark}__ 1\n")).collect();

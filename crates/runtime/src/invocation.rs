@@ -44,7 +44,12 @@ pub(crate) struct Build {
 
 impl Build {
     fn new(image: &Rc<Image>, kernel: &Entry) -> Self {
-        Self { image: image.clone(), kernel: kernel.function, arguments: Vec::new(), memory: image.memory.fork() }
+        Self {
+            image: image.clone(),
+            kernel: kernel.function,
+            arguments: Vec::new(),
+            memory: image.memory.fork(),
+        }
     }
 
     fn pass(&mut self, passed: &Passed) -> Result<(), Trap> {

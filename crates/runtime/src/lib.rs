@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod binding;
+mod core_kind;
 pub mod device_code;
 mod dialect;
 mod dtypes;
@@ -30,9 +31,12 @@ mod real_headers;
 mod serving;
 mod snapshot;
 
+pub use core_kind::{CORE_MARKS, CoreKind};
 pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
 pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};
-pub use executable::{Executable, ParameterRole, asks_block_index, stated_tiling_structs, uses_matmul_tiler};
+pub use executable::{
+    CubeBuild, Executable, ParameterRole, declared_kind, stated_tiling_structs, uses_matmul_tiler,
+};
 pub use host::{Destination, Folder};
 pub use invocation::{Invocation, Passed, Workspaces};
 pub use journal::{Journal, Printed, Usage};

@@ -136,11 +136,10 @@ impl Process {
         let layouts = &executable.image.layouts;
         let kernel = launched.kernel;
         let at = self.thread.position();
-        let mut launch = Launch::new(executable.kernel_kind(&kernel, 0)?, launched.num_blocks);
+        let mut launch = Launch::new(executable.kernel_kind(&kernel, 0), launched.num_blocks);
         launch.dyn_ub_size = Bytes(launched.dyn_ub_size);
         launch.stream = launched.stream;
-        let mut invocation =
-            Invocation::new(executable.image.clone(), kernel.function, self.acl.services.journal.clone());
+        let mut invocation = Invocation::new(executable, &kernel, self.acl.services.journal.clone());
         for (parameter, mut passed) in kernel.parameters.iter().zip(launched.arguments) {
             if let Passed::Bits(bits) = passed
                 && layouts.is_pointer(parameter.layout)

@@ -9,7 +9,6 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::GmAccess;
-use crate::chip::Pipe;
 use crate::fault::{AccessKind, CacheHazard, Party};
 use crate::ranges::{ElementSet, Span};
 use crate::site::Instance;

@@ -3,6 +3,7 @@
 mod conventions;
 mod evidence;
 mod log;
+mod sync;
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
@@ -12,9 +13,11 @@ pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::sync::{CoreFlag, Peer, Stuck, SyncFault};
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
-use crate::chip::{Feature, HardEvent, Memory, TPosition};
+use crate::chip::{Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
+use crate::opcode::Call;
 use crate::site::{Instance, Name, Site};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +90,7 @@ pub enum Fault {
     Deadlock {
         waiting: Vec<(Instance, Wait)>,
     },
+    Sync(SyncFault),
     OverBudget(Limit),
     PipeRace(Box<Race>),
     CoreOverlap(Box<Race>),
@@ -146,8 +150,7 @@ pub enum Gap {
     SequentialIterateAll,
     LocalOperand,
     MatmulSize,
-    /// Cores that clean their data caches, and wait for each other by polling GM.
-    FlagsInGm,
+
     /// A copy between two memories that the model has no path between.
     CopyRoute,
 }
@@ -245,6 +248,10 @@ pub enum Wait {
     AllCores,
     /// In a form of `SyncAll` that this kind of kernel cannot pass.
     NoBarrierHardware,
+    /// In `CrossCoreWaitFlag`, which holds `pipe`.
+    CoreFlag { flag: CoreFlag, pipe: Pipe },
+    /// For a word of GM, which did not start as 0 if it `is_dirty`.
+    Word { call: Call, is_dirty: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,6 +271,9 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Sync(fault) = self {
+            return fault.stops();
+        }
         if let Self::Vector(fault) = self {
             return fault.stops();
         }
@@ -297,6 +307,7 @@ impl Fault {
             | Self::Discouraged(
                 Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
             ) => [*site].into(),
+            Self::Sync(fault) => fault.related_sites(),
             _ => Vec::new(),
         }
     }

@@ -19,22 +19,43 @@ pub struct CoreFlag {
 pub enum SyncFault {
     Stuck(Box<Stuck>),
     /// Nothing keeps this set from being the sixteenth that no wait has taken.
-    CounterOverflow { id: u8, waited_at: Option<Site> },
+    CounterOverflow {
+        id: u8,
+        waited_at: Option<Site>,
+    },
     /// The kernel ends, and no wait has taken this set.
-    FlagLeft { id: u8 },
+    FlagLeft {
+        id: u8,
+    },
     /// The flag is set while `SyncAll` waits for the same id.
-    SyncAllsId { id: u8, sync_all: Site },
+    SyncAllsId {
+        id: u8,
+        sync_all: Site,
+    },
     /// A kernel with so many Matmul objects sets an id that they use.
-    MatmulsId { id: u8, objects: u8 },
+    MatmulsId {
+        id: u8,
+        objects: u8,
+    },
     /// Hardware synchronisation in a kernel of this kind, for which the scheduler is not turned on.
-    NoScheduler { qualifier: &'static str },
+    NoScheduler {
+        qualifier: &'static str,
+    },
     /// A flag is set on `PIPE_S`, on `PIPE_ALL` (`None`), or on a pipe that the core lacks.
     FlagPipe(Option<Pipe>),
     /// `Lock` of a mutex that this call has locked.
-    Relocked { id: u8, locked_at: Site },
+    Relocked {
+        id: u8,
+        locked_at: Site,
+    },
     /// `Unlock` of a mutex that the same pipe has not locked.
-    NotLocked { id: u8, pipe: Pipe },
-    LeftLocked { id: u8 },
+    NotLocked {
+        id: u8,
+        pipe: Pipe,
+    },
+    LeftLocked {
+        id: u8,
+    },
 }
 
 /// A core that waits for ever.
@@ -54,9 +75,13 @@ pub enum Peer {
     Ended(Site),
     Waits(Site, Wait),
     /// The chip runs only so many blocks at once.
-    NotStarted { at_once: u32 },
+    NotStarted {
+        at_once: u32,
+    },
     /// A kernel of this kind has no such core.
-    Absent { qualifier: &'static str },
+    Absent {
+        qualifier: &'static str,
+    },
 }
 
 impl Wait {

@@ -138,7 +138,8 @@ impl Core {
     pub fn reserve_matmul_flags(&self) {
         let machine = &mut *self.machine();
         let core = &mut machine.cores[self.slot];
-        if core.instance.role.has_pipe(Pipe::M) && !matches!(machine.chip.arch, Arch::Dav1001 | Arch::Dav2002) {
+        if core.instance.role.has_pipe(Pipe::M) && !matches!(machine.chip.arch, Arch::Dav1001 | Arch::Dav2002)
+        {
             core.flags.of_pipe = [PipeFlag::Raised; 3];
             for _ in core.flags.of_pipe {
                 core.buffers.event_ids.take(HardEvent(Pipe::M, Pipe::Mte1));

@@ -93,6 +93,15 @@ impl Core {
         self.machine().report(self.slot, Call::GetValue, Fault::Uninitialized { origin, reaches });
     }
 
+    /// Stops the run, because the chip lacks a `call` that issues no instruction of its own.
+    pub fn report_missing_call(&self, call: &str) {
+        self.machine().report(
+            self.slot,
+            Call::Scalar,
+            Fault::NoSuchForm { form: call.into(), allowed: "".into() },
+        );
+    }
+
     /// Stops the run, because a value that it does not know steers the kernel.
     pub fn report_needs_values(&self) {
         self.machine().report(self.slot, Call::GetValue, Fault::NeedsValues);

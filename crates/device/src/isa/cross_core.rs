@@ -63,12 +63,16 @@ impl CrossCoreWaitFlag {
         }
         let Self { mode, pipe, id } = self;
         let slot = core.slot;
-        let Some(flag) = admit_flag(&mut Issuer::new(&mut core.machine(), slot, call), mode, id, Some(pipe)) else {
+        let Some(flag) = admit_flag(&mut Issuer::new(&mut core.machine(), slot, call), mode, id, Some(pipe))
+        else {
             return;
         };
         core.machine().explain_deadlocks();
         let site = core.machine().cores[slot].site(call);
-        core.wait_for(Wait::CoreFlag { flag, pipe }, |machine| machine.take_core_flag(slot, flag, pipe, site)).await;
+        core.wait_for(Wait::CoreFlag { flag, pipe }, |machine| {
+            machine.take_core_flag(slot, flag, pipe, site)
+        })
+        .await;
         core.machine().end_call(slot, call, None);
     }
 }

@@ -6,7 +6,8 @@
 //! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
 //! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
 //! | `cube` | [`LoadData`], [`Mmad`], [`Fixpipe`] |
-//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`CleanDataCache`] |
+//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`ScalarAtomic`], [`CleanDataCache`] |
+//! | `cross_core`, `words`, `mutex` | [`CrossCoreSetFlag`], [`CrossCoreWaitFlag`]; [`WordStep`]; [`Lock`], [`Unlock`] |
 //! | `sync` | [`SetFlag`], [`WaitFlag`], [`PipeBarrier`], [`SyncAll`] |
 //!
 //! `buffers` has `TPipe` and the queues, which are bookkeeping and no instructions. `control` has what else an
@@ -20,28 +21,35 @@
 mod buffers;
 mod control;
 mod copy;
+mod cross_core;
 mod cube;
 mod issuer;
 mod matrix;
+mod mutex;
 mod scalar;
 mod sync;
 mod vector;
+mod words;
 
 pub use self::buffers::{LocalBuffer, QueueKind};
 pub use self::copy::{
     Atomic, CopyLength, DataCopy, DataCopyExtParams, DataCopyPad, DataCopyPadExtParams, DataCopyParams,
     DisableDmaAtomic, Nd2Nz, SetAtomic,
 };
+pub use self::cross_core::{CrossCoreSetFlag, CrossCoreWaitFlag};
 pub(crate) use self::cube::Spoiled;
 pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
 pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
-pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, SetValue, Via};
+pub use self::mutex::{Lock, Unlock};
+pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, ScalarAtomic, SetValue, Update, Via};
 pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
 pub(crate) use self::vector::Add;
 pub use self::vector::{Extent, Mask, Scratch, SetVectorRegister, Source, Stride, VectorCall};
+pub use self::words::WordStep;
 pub use crate::library::{Options, TmpSize, Usage, tmp_size};
 use crate::machine::Core;
+pub use crate::machine::FlagMode;
 pub use crate::memory::{Address, PipeId, QueueStatus};
 use crate::opcode::Call;
 pub use crate::opcode::Op;

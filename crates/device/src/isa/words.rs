@@ -32,7 +32,8 @@ impl WordStep {
         let key = word.parts();
         if let Some(awaited) = awaited {
             // A `GroupBarrier` counts on through its rounds, and the others go back to 0.
-            let has_come = |word: &&Word| word.value == awaited || (self.is_group_barrier() && word.value > awaited);
+            let has_come =
+                |word: &&Word| word.value == awaited || (self.is_group_barrier() && word.value > awaited);
             let is_dirty = core.machine().words[&key].is_dirty;
             let news = |machine: &mut Machine| Some(machine.words.get(&key).filter(has_come)?.news.clone());
             let news = core.wait_for(Wait::Word { call, is_dirty }, news).await;
@@ -66,7 +67,10 @@ impl WordStep {
         }
         if !issuer.machine.words.contains_key(&word.parts()) {
             let value = self.first_value(issuer, word);
-            issuer.machine.words.insert(word.parts(), Word { value, is_dirty: value != 0, ..Word::default() });
+            issuer
+                .machine
+                .words
+                .insert(word.parts(), Word { value, is_dirty: value != 0, ..Word::default() });
         }
         Some(word)
     }

@@ -58,7 +58,8 @@ impl Machine {
             .core_flags
             .untaken()
             .chain(peer.into_iter().flat_map(|it| self.cores[it].core_flags.unmatched()));
-        let holds_one_pipe = |core: &CoreState| matches!(core.waiting, Some(Wait::CoreFlag { pipe, .. }) if pipe != Pipe::S);
+        let holds_one_pipe =
+            |core: &CoreState| matches!(core.waiting, Some(Wait::CoreFlag { pipe, .. }) if pipe != Pipe::S);
         let stuck = Stuck {
             wait,
             peer: match peer.map(|peer| &self.cores[peer]) {

@@ -108,7 +108,17 @@ struct Buffer {
 
 impl Buffer {
     fn new(queue: usize, tenure: Tenure, memory: Memory, extent: Range<u64>, state: BufferState) -> Self {
-        Self { queue, tenure, memory, extent, state, holder: None, signal: Signal::default(), flag: None, dtype: None }
+        Self {
+            queue,
+            tenure,
+            memory,
+            extent,
+            state,
+            holder: None,
+            signal: Signal::default(),
+            flag: None,
+            dtype: None,
+        }
     }
 
     /// A pool's buffers lie in the room that the pool has taken.
@@ -240,7 +250,10 @@ impl Buffers {
 
     /// The numbers of the buffers that have not lapsed.
     pub fn numbers(&self) -> impl Iterator<Item = u16> {
-        (0..).zip(&self.buffers).filter(|(_, buffer)| buffer.tenure != Tenure::Lapsed).map(|(number, _)| number)
+        (0..)
+            .zip(&self.buffers)
+            .filter(|(_, buffer)| buffer.tenure != Tenure::Lapsed)
+            .map(|(number, _)| number)
     }
 
     /// `None` for a static tensor.
@@ -341,7 +354,8 @@ impl Buffers {
             return Err(QueueFault::InitialisedTwice);
         } else if in_owner > MAX_BUFFERS {
             return Err(QueueFault::TooManyInKernel { count: in_owner });
-        } else if self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.memory == memory) {
+        } else if self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.memory == memory)
+        {
             return Err(QueueFault::StaticBesidePipe);
         }
         let numbers = self.free_numbers(queue, count as usize)?;
@@ -358,7 +372,8 @@ impl Buffers {
     /// `count` numbers in a row: those that the queue had before if they fit, and else new ones while there are few.
     fn free_numbers(&self, queue: usize, count: usize) -> Result<Range<usize>, QueueFault> {
         let len = self.buffers.len();
-        let is_free = |it: &Buffer| it.tenure == Tenure::Lapsed && (it.queue == queue || len >= MOST_KEPT_BUFFERS);
+        let is_free =
+            |it: &Buffer| it.tenure == Tenure::Lapsed && (it.queue == queue || len >= MOST_KEPT_BUFFERS);
         match self.buffers.windows(count).position(|run| run.iter().all(is_free)) {
             Some(first) => Ok(first..first + count),
             None if len < MAX_BUFFERS_OF_ALL_PIPES => Ok(len..len + count),

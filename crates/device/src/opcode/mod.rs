@@ -43,6 +43,23 @@ pub enum Call {
     WaitFlag,
     PipeBarrier,
     SyncAll,
+    CrossCoreSetFlag,
+    CrossCoreWaitFlag,
+    #[strum(serialize = "IBSet")]
+    IbSet,
+    #[strum(serialize = "IBWait")]
+    IbWait,
+    WaitPreBlock,
+    NotifyNextBlock,
+    #[strum(serialize = "GroupBarrier::Arrive")]
+    GroupArrive,
+    #[strum(serialize = "GroupBarrier::Wait")]
+    GroupWait,
+    Lock,
+    Unlock,
+    /// `AtomicAdd` and its kin.
+    #[strum(serialize = "Atomic…")]
+    ScalarAtomic,
     SetAtomicAdd,
     SetAtomicMax,
     SetAtomicMin,

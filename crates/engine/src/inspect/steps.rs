@@ -287,6 +287,16 @@ fn note(event: &Event, is_mix: bool) -> Text {
         Call::PipeBarrier => {
             ("Later work waits for the earlier work to end.", "后续指令等待之前的指令全部完成。")
         }
+        Call::CrossCoreSetFlag | Call::IbSet | Call::NotifyNextBlock | Call::GroupArrive => {
+            ("Tells other cores that its earlier work is done.", "通知其他核：之前的任务已经完成。")
+        }
+        Call::CrossCoreWaitFlag | Call::IbWait | Call::WaitPreBlock | Call::GroupWait => {
+            ("Waits for word from other cores.", "等待其他核的通知。")
+        }
+        Call::Lock => ("Holds its pipe until the mutex is free.", "阻塞所在流水，直到 Mutex 被释放。"),
+        Call::Unlock => {
+            ("Frees the mutex after its pipe's earlier work.", "所在流水完成之前的指令后释放 Mutex。")
+        }
         Call::SyncAll => ("Waits until every core has come this far.", "等待所有核都执行到这里。"),
         Call::SetAtomicAdd | Call::SetAtomicMax | Call::SetAtomicMin => {
             ("Later copies to GM combine with what is there.", "之后写往 GM 的搬运会与原有数据合并。")

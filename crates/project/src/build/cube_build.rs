@@ -30,7 +30,8 @@ impl Project<'_> {
         let main = compiled.unit.main();
         let all = compiled.unit.image().entries;
         let is_wanted = |entry: &&Rc<Entry>| {
-            let is_launched = if main == Some(root) { entry.function != root } else { entry.function == root };
+            let is_launched =
+                if main == Some(root) { entry.function != root } else { entry.function == root };
             is_launched && self.may_run_on_cube(entry, stated)
         };
         let wanted: Vec<_> = all.iter().filter(is_wanted).collect();
@@ -67,7 +68,10 @@ fn find_twin(unit: &mut Unit, kernel: &Entry, all: &[Rc<Entry>]) -> Result<Funct
     let entries = unit.image().entries;
     let namesakes: Vec<_> = entries.iter().filter(is_namesake).collect();
     let own: Vec<_> = all.iter().filter(is_namesake).collect();
-    let place = own.iter().position(|entry| entry.function == kernel.function).filter(|_| own.len() == namesakes.len());
+    let place = own
+        .iter()
+        .position(|entry| entry.function == kernel.function)
+        .filter(|_| own.len() == namesakes.len());
     let by_name = namesakes.iter().find(|entry| entry.full_name == kernel.full_name);
     if let Some(twin) = by_name.or(place.map(|place| &namesakes[place])) {
         return Ok(twin.function);

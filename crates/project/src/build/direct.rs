@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::{DType, Device, GmAddr, Launch};
 use ascend_runtime::host::{Acl, Launched, Services};
-use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor, asks_block_index};
+use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor};
 use cxx_base::diagnostic::{Diagnostic, Result, say};
 use cxx_sema::{KernelName, Unit};
 use cxx_vm::image::{self, Entry};
@@ -75,8 +75,8 @@ impl Project<'_> {
             }
             (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
         };
-        let built = self.build(unit, function);
-        let kernel = unit.entry(function);
+        let built = self.build_for_cores(&mut compiled, function, None);
+        let kernel = compiled.unit.entry(function);
         let executable = compiled.executable();
         self.interface.entry.clone_from(&kernel.full_name);
         self.interface.uses_our_tiler =
@@ -90,12 +90,12 @@ impl Project<'_> {
             .request
             .num_blocks
             .or(example.as_ref().map(|example| example.launched.num_blocks))
-            .or((!asks_block_index(&kernel)).then_some(1));
+            .or((!executable.asks_block_index(&kernel)).then_some(1));
         self.interface.num_blocks = num_blocks.unwrap_or(0);
         built.and_then(|()| self.check_names(true))?;
         let arguments = arguments.into_iter().collect::<Result<_>>()?;
         let launch = Launch::new(
-            executable.kernel_kind(&kernel, 0)?,
+            executable.kernel_kind(&kernel, 0),
             num_blocks.ok_or_else(|| {
                 left_open("numBlocks").hint(say!(
                     "Nothing launches the kernel. Set numBlocks, to 8 for example, or add its main or its op_host files.",

@@ -1,5 +1,6 @@
 //! Builds a project: finds out what kind it is, compiles its units, and settles what the request leaves open.
 
+mod cube_build;
 mod defines;
 mod direct;
 mod formats;
@@ -190,7 +191,7 @@ impl<'a> Project<'a> {
         if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
             let main = Main::of(&mut compiled.unit)?;
-            self.build(&mut compiled.unit, main.function)?;
+            self.build_for_cores(&mut compiled, main.function, None)?;
             check_request(&compiled.unit.entry(main.function), self.request)?;
             return Ok(Program::Main(MainProgram {
                 executable: compiled.executable(),

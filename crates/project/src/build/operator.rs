@@ -157,11 +157,11 @@ impl Project<'_> {
         };
         self.interface.entry = String::from(&*named.name);
         let function = unit.kernel_instance(&named, &arguments)?;
-        self.build(unit, function)?;
-        let kernel = unit.entry(function);
+        self.build_for_cores(&mut compiled, function, stated_kind)?;
+        let kernel = compiled.unit.entry(function);
         let executable = compiled.executable();
 
-        let kind = stated_kind.map_or_else(|| executable.kernel_kind(&kernel, tiling.key), Ok)?;
+        let kind = stated_kind.unwrap_or_else(|| executable.kernel_kind(&kernel, tiling.key));
         let launch = Launch::new(kind, self.interface.num_blocks);
         let arguments = self.kernel_arguments(&executable.image.layouts, &kernel, definition, tiling)?;
         let program = KernelProgram {

@@ -57,7 +57,10 @@ impl Compiled {
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
-        self.compile_for(CoreKind::Vector, &Recipe { sources: sources.into(), generated: generated.into(), parts })
+        self.compile_for(
+            CoreKind::Vector,
+            &Recipe { sources: sources.into(), generated: generated.into(), parts },
+        )
     }
 
     pub(super) fn compile_for(&self, core: CoreKind, recipe: &Recipe) -> Result<Compiled> {

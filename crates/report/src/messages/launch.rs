@@ -158,9 +158,7 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
             ("IterateAll with enSequentialWrite", "开启 enSequentialWrite 的 IterateAll")
         }
         Gap::LocalOperand => ("Matmul with A, B or the bias outside GM", "A、B 或 Bias 不在 GM 上的 Matmul"),
-        Gap::FlagsInGm => {
-            ("cores that wait for each other through flags in GM", "多核通过 GM 上的标志互相等待")
-        }
+
         Gap::MatmulSize => {
             ("Matmul with M or N above 2^26, or K above 2^20", "M 或 N 超过 2^26、或 K 超过 2^20 的 Matmul")
         }

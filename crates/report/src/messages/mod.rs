@@ -9,6 +9,7 @@ mod launch;
 mod memory;
 mod output;
 mod queue;
+mod sync;
 mod tiling;
 mod vector;
 
@@ -66,6 +67,7 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::WrongState { queue, state } => queue::wrong_state(call, queue, *state),
         Fault::NeedsValues => hazards::needs_values(),
         Fault::Flag { event, id, fault } => hazards::flag(*event, *id, *fault),
+        Fault::Sync(fault) => sync::describe(diagnostic.site, fault),
         Fault::ScalarBarrier => hazards::scalar_barrier(),
         Fault::AtomicLeftOn => hazards::atomic_left_on(),
         Fault::DataCache { hazard, race, is_certain } => conventions::data_cache(*hazard, race, *is_certain),

@@ -15,7 +15,9 @@ const IN_PAIRS: Text = Text::new(
 pub(super) fn describe(site: Option<Site>, fault: &SyncFault) -> Finding {
     let call = site.map_or("", |site| site.call.name());
     let (code, message, hint) = match fault {
-        SyncFault::Stuck(stuck) => return site.map_or_else(|| super::unworded(call), |site| deadlock(site, stuck)),
+        SyncFault::Stuck(stuck) => {
+            return site.map_or_else(|| super::unworded(call), |site| deadlock(site, stuck));
+        }
         SyncFault::CounterOverflow { id, .. } => (
             Code::CrossCoreFlag,
             text!(
@@ -104,7 +106,10 @@ pub(super) fn describe(site: Option<Site>, fault: &SyncFault) -> Finding {
         }
         SyncFault::LeftLocked { id } => (
             Code::LeftoverState,
-            text!("The kernel ends with mutex {id} still locked.", "核函数结束时 Mutex {id} 仍处于锁定状态。"),
+            text!(
+                "The kernel ends with mutex {id} still locked.",
+                "核函数结束时 Mutex {id} 仍处于锁定状态。"
+            ),
             IN_PAIRS,
         ),
     };

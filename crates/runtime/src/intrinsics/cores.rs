@@ -58,6 +58,8 @@ impl Instance {
     ) {
         self.note_read(word);
         let staging = staging.map(|address| (address, staging_bytes));
-        WordStep { call, word, staging, awaited: (awaited >= 0).then_some(awaited), added }.issue(&self.core).await;
+        WordStep { call, word, staging, awaited: (awaited >= 0).then_some(awaited), added }
+            .issue(&self.core)
+            .await;
     }
 }

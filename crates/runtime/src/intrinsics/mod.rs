@@ -6,6 +6,7 @@
 
 mod buffer;
 mod copy;
+mod cores;
 mod cube;
 mod library;
 mod sync;
@@ -24,6 +25,7 @@ table! {
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
         Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
+        Kernel: scalar_atomic;
     }
     // A core's other calls.
     calls {
@@ -32,6 +34,9 @@ table! {
         Kernel: open_pipe, close_pipe, reset_pipe, declare_queue, init_buffer, alloc_tensor, free_tensor;
         Kernel: en_que, en_que_for, de_que, de_que_for, get_buffer, static_tensor, last_buffer_bytes, adopt;
         Kernel: queued_tensors, is_queue_vacant, has_idle_buffer, free_all_events;
+        Kernel: init_pooled_buffer, reset_pool, report_pool_overflow, pipe_end, de_que_in_place;
+        Kernel: local_address, position_of, keep_shape, load_shape, not_on_chip, set_saturation;
+        Kernel: set_core_flag, lock, unlock;
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
@@ -40,7 +45,7 @@ table! {
     }
     // Those that may have to wait for other cores.
     waits {
-        Kernel: sync_all, sync_all_in_software;
+        Kernel: sync_all, sync_all_in_software, wait_core_flag, step_word;
         Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
     }
     // The host's calls, by the state that they need.

@@ -1,7 +1,9 @@
 //! The rows that tell a core of itself and of its launch.
 
-use ascend_device::{Arch, DType};
+use alloc::string::String;
+
 use ascend_device::isa::{Address, CleanDataCache, ScalarAtomic, Update};
+use ascend_device::{Arch, DType};
 use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
 
@@ -60,6 +62,10 @@ impl Instance {
 
     pub(super) fn user_workspace(&mut self) -> RawPointer {
         RawPointer(self.invocation.workspaces.user)
+    }
+
+    pub(super) fn not_on_chip(&mut self, call: String) {
+        self.core.report_missing_call(&call);
     }
 
     pub(super) fn set_saturation(&mut self, saturates: bool) {

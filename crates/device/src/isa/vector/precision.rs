@@ -95,7 +95,8 @@ impl Unit<'_> {
     }
 
     pub fn saturates(&self) -> bool {
-        self.generation.saturates_halves && self.call.dst_dtype == DType::Half
+        let is_on = self.machine.cores[self.slot].saturates.unwrap_or(self.generation.saturates_halves);
+        is_on && self.call.dst_dtype == DType::Half
     }
 
     /// Never-written lanes keep their poison.
