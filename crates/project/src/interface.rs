@@ -71,8 +71,9 @@ pub struct Interface {
     pub uses_our_tiler: bool,
     /// What the tiling function printed.
     pub printed: String,
-    /// The headers whose lack may be why the project does not compile.
+    /// The headers that an operator of a repository includes in vain, and the folders that they likely lie in.
     pub missing_headers: Vec<String>,
+    pub missing_folders: Vec<String>,
     pub unused_defines: Vec<UnusedDefine>,
     /// If there are such defines: the names in the source that may be those of macros.
     pub macro_names: Vec<String>,

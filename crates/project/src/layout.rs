@@ -20,7 +20,11 @@ pub struct Layout {
     pub kernel: Vec<usize>,
     /// An operator's definition and tiling function.
     pub host: Vec<usize>,
-    /// The file that is both of the above.
+    /// Other chips' host files that register nothing, and so may be added if those turn out to need them.
+    pub spare_host: Vec<usize>,
+    /// The definition has `MC2()`.
+    pub has_collectives: bool,
+    /// The file that has both the kernel and the host.
     pub joined: Option<usize>,
     /// Its shape inference, if that stands apart from them.
     pub inference: Vec<usize>,
@@ -152,6 +156,13 @@ impl Layout {
         let has_tiling = |host: &Vec<&File>| host.iter().any(|file| file.names_tiling_function(operator));
         let host = choices.find(has_tiling).unwrap_or_else(|| host_from(Fit::Any));
         self.host = host.iter().map(|file| file.index).collect();
+
+        let is_spare = |file: &&&File| {
+            let registers = repository::registered_operators(file.scan).next().is_some();
+            file.fit < Fit::Any && !file.is_inference() && !registers && !self.host.contains(&file.index)
+        };
+        self.spare_host = own.iter().filter(is_spare).map(|file| file.index).collect();
+        self.has_collectives = definition.has("MC2") && definition.has("HcclGroup");
 
         let is_inference = |file: &&File| file.fit >= Fit::Any && file.is_inference();
         let roots = own.iter().copied().filter(is_inference).collect();

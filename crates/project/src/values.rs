@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
+use ascend_device::DType;
 use ascend_formats::number;
 use ascend_runtime::Parameter;
 use ascend_runtime::host::Attribute;
@@ -45,6 +46,13 @@ pub fn parse_list(key: &str, text: &str, scalar: Scalar) -> Result<Vec<u64>> {
         .split([',', '，'])
         .filter(|item| !item.trim().is_empty());
     items.map(|item| parse_scalar(key, item, scalar)).collect()
+}
+
+/// The type that a tensor's values begin with, as `int32:1,2,3` do, and the rest.
+pub fn typed_values(text: &str) -> (Option<DType>, &str) {
+    let named = |name: &str| DType::ALL.iter().copied().find(|dtype| dtype.name() == name.trim());
+    let typed = text.split_once(':').and_then(|(name, rest)| Some((Some(named(name)?), rest)));
+    typed.unwrap_or((None, text))
 }
 
 pub fn spell_list(values: impl IntoIterator<Item = u64>, scalar: Scalar) -> String {

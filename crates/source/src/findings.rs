@@ -188,6 +188,23 @@ pub(crate) fn unused_define(define: &UnusedDefine, interface: &Interface) -> Fin
     )
 }
 
+/// Empty if an operator has come with all its headers.
+pub(crate) fn missing_headers_hint(interface: &Interface) -> Text {
+    const MOST_NAMED: usize = 8;
+    let listed = |names: &[String]| {
+        names[..names.len().min(MOST_NAMED)].join(", ") + if names.len() > MOST_NAMED { ", …" } else { "" }
+    };
+    let headers = listed(&interface.missing_headers);
+    let folders = listed(&interface.missing_folders);
+    if headers.is_empty() {
+        return Text::default();
+    }
+    text!(
+        "The operator includes headers that are not among the files: {headers}. They likely lie in its repository's {folders}.",
+        "该算子包含的这些头文件不在所给的文件中：{headers}。它们可能位于其代码仓的 {folders} 中。"
+    )
+}
+
 /// The next step for a missing file, if it is known where its bytes go.
 pub(crate) fn missing_file_hint(path: &str, destination: Destination, interface: &Interface) -> Option<Text> {
     let kernel = interface.entries.first().map_or("", String::as_str);

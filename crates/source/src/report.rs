@@ -126,6 +126,9 @@ impl SourceRun {
         {
             root.hint = root.hint.then(&setup.zeros(root.code)).then(&setup.assumptions());
         }
+        if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
+            gap.hint = findings::missing_headers_hint(&setup.interface).then(&gap.hint);
+        }
         if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {
             let last = self.missing_files.last();
             let hint = last.and_then(|(path, to)| findings::missing_file_hint(path, *to, &setup.interface));
@@ -202,6 +205,7 @@ impl SourceRun {
             exit_status: self.exit_status,
             written_files: written.collect(),
             missing_files: missing.collect(),
+            missing_folders: setup.interface.missing_folders.clone(),
         }
     }
 }

@@ -87,6 +87,10 @@ impl Checker {
             }
             definition => definition,
         };
+        // A table of virtual functions may ask for a defaulted destructor before anything else has.
+        if let Some(class) = self[function].owner.filter(|_| definition.is_none()) {
+            self.ensure_special_members(class)?;
+        }
         let is_defaulted = self[function].special.is_some()
             || definition
                 .as_ref()

@@ -16,7 +16,7 @@ use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::main_program::Main;
 use crate::parameters::{role_of, tiling_struct};
-use crate::values::{find, left_open, parse_scalar};
+use crate::values::{find, left_open, parse_list, parse_scalar, typed_values};
 
 /// The shape of a tensor that nothing gives one: that of the add sample.
 pub const DEFAULT_SHAPE: [u64; 2] = [8, 2048];
@@ -189,13 +189,16 @@ impl Project<'_> {
         let requested = self.request.tensors.iter().find(|tensor| tensor.name == name);
         let is_pointer = layouts.is_pointer(parameter.layout);
         let passed = example.as_ref().and_then(|example| example.launched.arguments.get(index).cloned());
+        if let Some(text) = find(&self.request.arguments, &name).filter(|_| is_pointer) {
+            return self.given_values(name, role.element, text);
+        }
         if is_pointer && requested.is_none() && matches!(passed, Some(Passed::Bits(0))) {
             return Ok(Argument::Value(Passed::Bits(0)));
         }
         if layouts.record(parameter.layout).is_some() || (requested.is_none() && role.is_tiling) {
             let given = example.as_mut().and_then(|example| example.bytes(index));
             let fields = if is_pointer {
-                tiling_struct(image, kernel, parameter.layout)
+                tiling_struct(image, kernel, parameter.layout, &self.request.tiling)
             } else {
                 Some(parameter.layout)
             };
@@ -249,6 +252,25 @@ impl Project<'_> {
             value,
         });
         bits.map(|bits| Argument::Value(Passed::Bits(bits)))
+    }
+
+    /// A pointer to the values that `arg.NAME` lists, or a null pointer for `none`.
+    fn given_values(&mut self, name: String, element: Option<DType>, text: &str) -> Result<Argument> {
+        let key = format!("arg.{name}");
+        let (dtype, values) = typed_values(text);
+        self.interface.arguments.push(Parameter { name, type_name: "[]".into(), value: text.into() });
+        if text.trim().eq_ignore_ascii_case("none") {
+            return Ok(Argument::Value(Passed::Bits(0)));
+        }
+        let scalar = dtype.or(element).map(ascend_runtime::scalar_of).ok_or_else(|| {
+            Diagnostic::request(say!(
+                "{key} gives a pointer's values, and needs their type before them, as in int32:1,2,3.",
+                "{key} 给出的是指针所指的数据，需要在前面写出类型，如 int32:1,2,3。"
+            ))
+            .about(&key)
+        })?;
+        let bytes = |bits: u64| bits.to_le_bytes().into_iter().take(scalar.size());
+        Ok(Argument::Bytes(parse_list(&key, values, scalar)?.into_iter().flat_map(bytes).collect()))
     }
 
     /// Gives each tensor the type and the direction that the kernel's use of it shows, and the size that `main` does.

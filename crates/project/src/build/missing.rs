@@ -6,35 +6,34 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Note, say};
 use cxx_syntax::Include;
 
 use super::Project;
+use crate::interface::Interface;
 
 impl Project<'_> {
     pub(super) fn note_missing_headers(&self, includes: &[Include]) {
         self.missing_headers.replace(includes.into());
     }
 
-    /// Without all its headers, nobody can tell whether code is wrong.
-    pub(super) fn blame_missing_headers(&mut self, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
-        const MOST_NAMED: usize = 8;
+    /// Lists the headers that the last unit has missed.
+    pub(super) fn list_missing_headers(&mut self) {
+        let Interface { missing_headers, missing_folders, .. } = &mut self.interface;
+        for Include { path, .. } in self.missing_headers.borrow().iter() {
+            missing_headers.extend(Some(path.clone()).filter(|it| !missing_headers.contains(it)));
+            missing_folders.extend(Some(likely_folder(path)).filter(|it| !missing_folders.contains(it)));
+        }
+    }
+
+    /// Without all its headers, nobody can tell whether code is wrong. Its first errors become notes.
+    pub(super) fn blame_missing_headers(&self, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
         let missing = self.missing_headers.take();
         let Some(first) = missing.first().filter(|_| error.kind == Kind::Compile) else { return error };
-        let paths = &mut self.interface.missing_headers;
-        let mut folders: Vec<String> = Vec::new();
-        for include in missing.iter().filter(|it| it.at.is_users()) {
-            if !paths.contains(&include.path) {
-                paths.push(include.path.clone());
-                folders.extend(Some(likely_folder(&include.path)).filter(|it| !folders.contains(it)));
-            }
-        }
-        let more = if paths.len() > MOST_NAMED { ", …" } else { "" };
-        let paths = paths[..paths.len().min(MOST_NAMED)].join(", ") + more;
-        let folders = folders[..folders.len().min(MOST_NAMED)].join(", ");
+        let path = &first.path;
         let message = say!(
-            "The operator does not compile, and includes headers that are not among the files: {paths}.",
-            "该算子无法编译，而它包含的这些头文件不在所给的文件中：{paths}。"
+            "The operator does not compile without \"{path}\", which is included but is not among the files.",
+            "缺少 \"{path}\"，该算子无法编译：代码包含了这个头文件，但所给的文件中没有它。"
         );
         let mut blamed = Diagnostic::new(Kind::Unsupported, first.at, message).hint(say!(
-            "They likely lie in the repository's {folders}. Add that folder, or name it with -I.",
-            "它们可能位于代码仓的 {folders} 中。请一并提供该文件夹，或用 -I 指定。"
+            "Add the header, or name its folder with -I.",
+            "请一并提供该头文件，或用 -I 指定它所在的目录。"
         ));
         let further = core::mem::take(&mut error.further);
         let errors = [*error].into_iter().chain(further).take(3);

@@ -5,6 +5,7 @@ mod direct;
 mod formats;
 mod framework;
 mod generated;
+mod guesses;
 mod missing;
 mod operator;
 mod pins;
@@ -112,10 +113,13 @@ struct Project<'a> {
     scans: Vec<Scan>,
     /// As in [`Layout`].
     is_part_of_library: bool,
+    has_definition_file: bool,
     /// The quoted includes that the last unit has not found.
     missing_headers: RefCell<Vec<Include>>,
     /// What each port of an operator's definition stands for.
     operands: Vec<ports::Operand>,
+    /// What stands in for the shapes and the optional inputs that the request leaves open.
+    guess: guesses::Guess,
     /// The file that has both an operator's host and its kernel.
     joined: Option<usize>,
     /// What has become of the request's macros, in each unit that was read.
@@ -132,6 +136,7 @@ impl<'a> Project<'a> {
             journal: Journal::new(files.clone()),
             scans: files.iter().map(|file| Scan::of(&file.text)).collect(),
             is_part_of_library: false,
+            has_definition_file: false,
             missing_headers: RefCell::default(),
             words: Words::of(&files),
             files,
@@ -139,6 +144,7 @@ impl<'a> Project<'a> {
             request,
             interface: Interface::default(),
             operands: Vec::new(),
+            guess: guesses::Guess::default(),
             joined: None,
             define_fates: RefCell::default(),
         }
@@ -159,17 +165,14 @@ impl<'a> Project<'a> {
     fn program(&mut self) -> Result<Program> {
         let layout = Layout::of(&self.files, &self.scans, self.entry().0, self.request.chip.arch)?;
         self.is_part_of_library = layout.is_part_of_library;
+        self.has_definition_file = layout.has_definition_file;
         self.interface.entries.clone_from(&layout.other_kernels);
         self.joined = layout.joined;
         if self.joined.is_none() && layout.host.iter().any(|file| layout.kernel.contains(file)) {
             return Err(no_kernel());
         }
         if !layout.host.is_empty() {
-            let is_of_repository = layout.has_definition_file;
-            return match self.operator(layout) {
-                Err(error) if is_of_repository => Err(self.blame_missing_headers(error)),
-                built => built.map(Program::Kernel),
-            };
+            return self.operator(layout).map(Program::Kernel);
         }
         let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
         let is_about_kernel =

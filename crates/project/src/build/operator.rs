@@ -14,31 +14,98 @@ use cxx_vm::layout::Layouts;
 use cxx_vm::{FunctionId, Pointer};
 
 use super::generated::{TILING_CLASS, tiling_structs};
+use super::guesses::Guess;
 use super::template_key::TemplateKey;
 use super::units::{Compiled, Parts};
 use super::{Project, Purpose};
+use crate::interface::Interface;
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::layout::Layout;
 use crate::repository::is_same_name;
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
 
+/// An operator's host, once it has run.
+struct Tiled {
+    host: Unit,
+    definition: Definition,
+    tiling: Tiling,
+}
+
 impl Project<'_> {
-    pub(super) fn operator(&mut self, mut layout: Layout) -> Result<KernelProgram> {
+    pub(super) fn operator(&mut self, layout: Layout) -> Result<KernelProgram> {
+        let built = self.operator_program(layout);
+        if !self.has_definition_file {
+            return built;
+        }
+        self.list_missing_headers();
+        built.map_err(|error| self.blame_missing_headers(error))
+    }
+
+    fn operator_program(&mut self, mut layout: Layout) -> Result<KernelProgram> {
+        if layout.has_collectives {
+            let message = say!(
+                "The operator's definition has MC2(): it communicates with other devices through HCCL, which is not supported.",
+                "算子原型中有 MC2()：它要通过 HCCL 与其他设备通信，暂不支持。"
+            );
+            return Err(Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message));
+        }
         self.check_inference(&layout)?;
+        let mut tiled = self.run_host(&mut layout);
+        // A chip's tiling strategy may build on a class whose file is named after another chip.
+        if !layout.spare_host.is_empty() && tiled.as_ref().is_err_and(|error| error.kind == Kind::Unsupported)
+        {
+            let known = (self.interface.clone(), self.gaps.clone(), self.missing_headers.take());
+            layout.host.splice(0..0, core::mem::take(&mut layout.spare_host));
+            self.gaps.clear();
+            match self.run_host(&mut layout) {
+                Err(error) if matches!(error.kind, Kind::Unsupported | Kind::Compile) => {
+                    (self.interface, self.gaps, *self.missing_headers.get_mut()) = known;
+                }
+                again => tiled = again,
+            }
+        }
+        let Tiled { mut host, definition, tiling } = tiled?;
+        if self.has_definition_file {
+            self.list_missing_headers();
+        }
+        self.operator_kernel(&mut host, &layout, &definition, &tiling)
+    }
+
+    /// Compiles the host, reads the definition, and runs the tiling function.
+    fn run_host(&mut self, layout: &mut Layout) -> Result<Tiled> {
         let mut host = self.compile_host(&layout.host)?;
-        let mut services = Services::new(self.request.chip, &self.request.tiling, self.journal.clone());
+        let mut services = self.services();
         self.note_gaps(&host);
         let mut definition = read_definition(&mut host, &mut services)?;
         let config = definition.adopt_config(&self.request.chip);
         if let Some(name) = &config.kernel_file {
             layout.choose_kernel_file(&self.files, name);
         }
-        let tiled = self.tile(&mut host, &layout, &mut definition, services);
-        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, &layout, &definition, failure))?;
+        self.guess = Guess::default();
+        let mut inference = None;
+        let mut tiled = self.tile(&mut host, &mut inference, layout, &mut definition, services);
+        let is_refusal = |error: &Diagnostic| !matches!(error.kind, Kind::Compile | Kind::OverBudget);
+        if layout.has_definition_file && tiled.as_ref().is_err_and(|error| is_refusal(error)) {
+            let first = (self.interface.clone(), core::mem::take(&mut self.operands));
+            let accepted = self.other_guesses(&definition).into_iter().find_map(|guess| {
+                self.guess = guess;
+                host.refuel();
+                self.tile(&mut host, &mut inference, layout, &mut definition, self.services()).ok()
+            });
+            match accepted {
+                Some(tiling) => tiled = Ok(tiling),
+                None => (self.interface, self.operands) = first,
+            }
+        }
+        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
         if let Some(name) = config.kernel_name {
             definition.name = name;
         }
-        self.operator_kernel(&mut host, &layout, &definition, &tiling)
+        Ok(Tiled { host, definition, tiling })
+    }
+
+    fn services(&self) -> Services {
+        Services::new(self.request.chip, &self.request.tiling, self.journal.clone())
     }
 
     fn compile_host(&self, sources: &[usize]) -> Result<Unit> {
@@ -79,10 +146,14 @@ impl Project<'_> {
     fn tile(
         &mut self,
         host: &mut Unit,
+        inference: &mut Option<Unit>,
         layout: &Layout,
         definition: &mut Definition,
         mut services: Services,
     ) -> Result<Tiling> {
+        self.operands.clear();
+        self.interface =
+            Interface { entries: core::mem::take(&mut self.interface.entries), ..Interface::default() };
         self.interface.chips = definition.chips.iter().map(|chip| chip.name.clone()).collect();
         let mut settled = self.choose_operands(definition);
         for attribute in &mut definition.attributes {
@@ -99,7 +170,7 @@ impl Project<'_> {
         }
         self.check_names(false).and(settled)?;
         let missing_headers = self.missing_headers.take();
-        let inferred = self.infer_shapes(host, layout, definition);
+        let inferred = self.infer_shapes(host, inference, layout, definition);
         self.missing_headers.replace(missing_headers);
         self.shape_outputs(definition, &inferred.unwrap_or_default());
 
@@ -202,18 +273,20 @@ impl Project<'_> {
     fn infer_shapes(
         &mut self,
         host: &mut Unit,
+        apart: &mut Option<Unit>,
         layout: &Layout,
         definition: &Definition,
     ) -> Option<Vec<Vec<u64>>> {
         if !self.leaves_an_output_open(definition) {
             return None;
         }
-        let mut apart;
         let (host, function) = if layout.inference.is_empty() || definition.inference != 0 {
             (host, definition.inference)
         } else {
-            apart = self.compile_host(&layout.inference).ok()?;
-            (&mut apart, 0)
+            if apart.is_none() {
+                *apart = self.compile_host(&layout.inference).ok();
+            }
+            (apart.as_mut()?, 0)
         };
         let mut services =
             Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));

@@ -12,7 +12,7 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use super::{Project, formats};
 use crate::interface::TensorRequest;
 use crate::kernel_program::Argument;
-use crate::values::{find, parse_list, spell_list};
+use crate::values::{find, parse_list, spell_list, typed_values};
 
 /// What a port stands for.
 pub struct Operand {
@@ -54,9 +54,15 @@ impl Project<'_> {
         self.requested(&port.name).map_or(members, |tensor| [(0, tensor)].into())
     }
 
+    fn wanted_dtype(&self, port: &Port) -> Option<DType> {
+        let of_values = || typed_values(find(&self.request.arguments, &port.name)?).0;
+        self.requested_for(port).first().map(|(_, tensor)| tensor.dtype).or_else(of_values)
+    }
+
     /// The port's format in a combination, and how badly it suits the request.
     fn format_in(&self, definition: &Definition, port: &Port, combination: usize) -> (u32, u64) {
         let rank = self.requested_for(port).first().map(|(_, tensor)| tensor.shape.len());
+        let rank = rank.or(self.guess.shape.map(<[u64]>::len));
         let wanted = find(&self.request.formats, &port.name);
         let formats = definition.formats(port, combination).iter().copied();
         let rated = formats.map(|format| (formats::misfit(format, wanted, rank), format));
@@ -65,7 +71,7 @@ impl Project<'_> {
 
     /// Of the definition's combinations that have the types of the request, takes the first whose formats suit it best.
     pub(super) fn choose_operands(&mut self, definition: &Definition) -> Result<()> {
-        let wanted = |port: &Port| self.requested_for(port).first().map(|(_, tensor)| tensor.dtype);
+        let wanted = |port: &Port| self.wanted_dtype(port);
         let combinations = definition.ports.iter().map(|port| port.dtypes.len()).max().unwrap_or(1);
         let misfit = |index: &usize| -> u32 {
             definition.ports.iter().map(|port| self.format_in(definition, port, *index).0).sum()
@@ -75,12 +81,15 @@ impl Project<'_> {
         let dtypes = chosen.map_or(definition.dtypes(0, |_| None), |index| definition.dtypes(index, wanted));
         let mut result = Ok(());
         for (index, port) in definition.ports.iter().enumerate() {
-            let given = self.requested_for(port).first().map(|(_, tensor)| tensor.dtype);
+            let given = self.wanted_dtype(port);
             let dtype = given.or(dtypes.as_ref().map(|dtypes| dtypes[index])).unwrap_or(DType::Float);
             let format = self.format_in(definition, port, chosen.unwrap_or(0)).1;
             let mut operand = Operand { held: Held::Absent, dtype, format };
             let is_attribute = definition.attributes.iter().any(|attribute| attribute.name == port.name);
-            let held = match find(&self.request.arguments, &port.name) {
+            let is_omitted = self.guess.omits_optional
+                && port.presence == Presence::Optional
+                && self.requested(&port.name).is_none();
+            let held = match find(&self.request.arguments, &port.name).or(is_omitted.then_some("none")) {
                 Some(text) if !port.is_output && !is_attribute => {
                     self.constant(definition, port, &operand, text)
                 }
@@ -141,13 +150,14 @@ impl Project<'_> {
         let lists = || definition.ports.iter().filter(|port| port.presence == Presence::Dynamic);
         let list = lists().find_map(given);
         let first = || definition.ports.iter().find_map(given).map(|shapes| shapes[0].clone());
+        let guessed = self.guess.shape.map(Vec::from);
         match given(port) {
             Some(shapes) => shapes,
             None if port.is_scalar => [[1].into()].into(),
             None if port.is_scalar_list => [[list.map_or(1, |list| list.len() as u64)].into()].into(),
-            None => list
-                .filter(|_| port.presence == Presence::Dynamic)
-                .unwrap_or_else(|| [first().unwrap_or_else(|| formats::default_shape(format))].into()),
+            None => list.filter(|_| port.presence == Presence::Dynamic).unwrap_or_else(|| {
+                [first().or(guessed).unwrap_or_else(|| formats::default_shape(format))].into()
+            }),
         }
     }
 
@@ -189,9 +199,12 @@ impl Project<'_> {
         let key = format!("arg.{name}");
         let is_left_out = text.trim().eq_ignore_ascii_case("none");
         let scalar = scalar_of(dtype);
-        let values = if is_left_out { Ok(Vec::new()) } else { parse_list(&key, text, scalar) };
+        let values =
+            if is_left_out { Ok(Vec::new()) } else { parse_list(&key, typed_values(text).1, scalar) };
         let value = match &values {
-            Ok(values) if !is_left_out => spell_list(values.iter().copied(), scalar),
+            Ok(values) if !is_left_out && typed_values(text).0.is_none() => {
+                spell_list(values.iter().copied(), scalar)
+            }
             _ => text.into(),
         };
         let type_name = format!("{}[]", dtype.cpp_name());
@@ -278,6 +291,7 @@ impl Project<'_> {
         };
         OperatorContext {
             name: definition.name.clone(),
+            has_own_caller: self.has_definition_file,
             ports: definition.ports.iter().zip(&self.operands).map(facts).collect(),
             attributes: definition.attributes.clone(),
             ..OperatorContext::default()

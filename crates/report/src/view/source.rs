@@ -44,6 +44,9 @@ pub struct SourceView {
     pub written_files: Vec<WrittenFile>,
     /// Those that the program wanted and its folder lacks, also where one was then generated.
     pub missing_files: Vec<MissingFile>,
+    /// The folders of its repository that an operator's missing headers likely lie in. It may run without them.
+    #[serde(default)]
+    pub missing_folders: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -172,7 +172,7 @@ struct OpDef {
     OpAICoreDef& AICore() { return __core; }
     OpAICPUDef& AICPU() { return *new OpAICPUDef; }
     OpHostCPUDef& HostCPU() { return AICPU(); }
-    OpMC2Def& MC2() { __unsupported("MC2 (HCCL collectives)"); }
+    OpMC2Def& MC2() { __unsupported("MC2"); }
     OpDef& SetInferShape(__Inference function) {
         __set_inference_function((void*)function);
         return *this;

@@ -9,6 +9,10 @@
 #define DLOG_EVENT 16
 #define ASCENDC_EXTERN_C
 #define OPBASE_API
+#define FMK_FUNC_HOST_VISIBILITY
+#define GE_FUNC_HOST_VISIBILITY
+#define GE_FUNC_DEV_VISIBILITY
+#define VISIBILITY_EXPORT
 char __logged[1024];
 #define __LOG(isError, ...) (snprintf(__logged, sizeof(__logged), __VA_ARGS__), __log_line(isError, __logged))
 #define __LOG_ERROR(node, ...) __LOG(true, __VA_ARGS__)

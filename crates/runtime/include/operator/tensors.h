@@ -134,7 +134,7 @@ struct RuntimeAttrs {
     size_t GetAttrNum() const { return __attribute_count(); }
     template <class T>
     const T* GetAttrPointer(size_t index) const {
-        return (const T*)__attribute_value(index);
+        return (const T*)__attribute_value(index, std::is_same<std::remove_cv_t<T>, double>::value);
     }
     const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
     const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }

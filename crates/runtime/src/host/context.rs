@@ -19,6 +19,8 @@ const MAX_RANK: usize = 25;
 pub struct OperatorContext {
     /// The operator's type, such as `AddCustom`.
     pub name: String,
+    /// It is called by code of its own, as those of Huawei's repositories are, which may pass a `Float` as a `double`.
+    pub has_own_caller: bool,
     /// In the order of the definition.
     pub ports: Vec<PortFacts>,
     pub attributes: Vec<Attribute>,
@@ -134,8 +136,17 @@ impl OperatorContext {
     }
 
     /// Null past the last.
-    pub(crate) fn attribute_value(&mut self, thread: &mut Thread, index: u64) -> Result<RawPointer> {
+    pub(crate) fn attribute_value(
+        &mut self,
+        thread: &mut Thread,
+        index: u64,
+        as_double: bool,
+    ) -> Result<RawPointer> {
         let attribute = usize::try_from(index).ok().and_then(|index| self.attributes.get(index));
+        let float = attribute.filter(|it| as_double && self.has_own_caller && it.scalar == Scalar::F32);
+        if let Some([bits]) = float.and_then(|it| it.values.as_deref()) {
+            return place_bytes(thread, &f64::from(f32::from_bits(*bits as u32)).to_le_bytes());
+        }
         let placed = attribute.map_or(Ok(0), |attribute| attribute.place(&mut thread.memory));
         placed.map(RawPointer).map_err(|trap| trap.diagnostic(thread.position()))
     }
