@@ -72,6 +72,15 @@ fn with_note(hint: &Text, note: &Wording, location: Option<&Location>) -> Text {
     Text::owned(line(hint.en(), &note.en), line(hint.zh(), &note.zh))
 }
 
+/// Adds to the hint's own line, which its notes follow.
+pub(crate) fn before_notes(hint: &Text, more: &Text) -> Text {
+    let split = |text: &str| text.find('\n').unwrap_or(text.len());
+    let (en, en_notes) = hint.en().split_at(split(hint.en()));
+    let (zh, zh_notes) = hint.zh().split_at(split(hint.zh()));
+    let first = Text::owned(en.into(), zh.into()).then(more);
+    Text::owned([first.en(), en_notes].concat(), [first.zh(), zh_notes].concat())
+}
+
 /// For a diagnostic that brings none of its own.
 fn next_step(code: Code) -> Text {
     let (en, zh) = match code {

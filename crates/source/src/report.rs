@@ -124,7 +124,8 @@ impl SourceRun {
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
         {
-            root.hint = root.hint.then(&setup.zeros(root.code)).then(&setup.assumptions());
+            root.hint =
+                findings::before_notes(&root.hint, &setup.zeros(root.code).then(&setup.assumptions()));
         }
         if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
             gap.hint = findings::missing_headers_hint(&setup.interface).then(&gap.hint);

@@ -395,11 +395,18 @@ fn tiling_failure(at: Position, services: &Services) -> Box<Diagnostic> {
             "它没有给出原因。请查看它接受哪些形状和数据类型。"
         ));
     };
-    let text: String = text.chars().take(300).collect();
-    let message = say!(
-        "The tiling function returns a failure for these tensors. It last said: “{text}”",
-        "对于这些 Tensor，Tiling 函数返回了失败。它最后输出的是：“{text}”"
-    );
+    let shortened = |text: &str| text.chars().take(300).collect::<String>();
+    let last = shortened(&text);
+    let message = match services.logged_errors.first().map(|first| shortened(&first.1)) {
+        Some(first) if first != last => say!(
+            "The tiling function refuses these tensors. It says “{first}”, and last “{last}”.",
+            "Tiling 函数不接受这些 Tensor。它先输出“{first}”，最后输出“{last}”。"
+        ),
+        _ => say!(
+            "The tiling function refuses these tensors. It says “{last}”.",
+            "Tiling 函数不接受这些 Tensor。它输出了“{last}”。"
+        ),
+    };
     let failure = Diagnostic::new(Kind::TilingFailed, if place.is_users() { place } else { at }, message)
         .hint(say!(
             "Give it shapes, types and attributes that it accepts.",

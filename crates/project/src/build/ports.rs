@@ -153,8 +153,10 @@ impl Project<'_> {
         let guessed = self.guess.shape.map(Vec::from);
         match given(port) {
             Some(shapes) => shapes,
-            None if port.is_scalar => [[1].into()].into(),
-            None if port.is_scalar_list => [[list.map_or(1, |list| list.len() as u64)].into()].into(),
+            None if port.is_scalar || port.name == "scalar" => [[1].into()].into(),
+            None if port.is_scalar_list || port.name == "scalars" => {
+                [[list.map_or(1, |list| list.len() as u64)].into()].into()
+            }
             None => list.filter(|_| port.presence == Presence::Dynamic).unwrap_or_else(|| {
                 [first().or(guessed).unwrap_or_else(|| formats::default_shape(format))].into()
             }),
