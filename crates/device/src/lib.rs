@@ -88,7 +88,7 @@ pub use isa::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 pub use launch::{KernelKind, Launch, Stream};
 pub use machine::Core;
 #[doc(hidden)]
-pub use matmul::{Completion, MatmulClient, Output};
+pub use matmul::client::{self as matmul_client, MatmulClient};
 pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 pub use memory::GmAddr;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
@@ -99,6 +99,7 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 pub mod record {
     pub use crate::chip::Role;
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
+    pub use crate::fault::MatmulFault;
     pub use crate::fault::{
         AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,
         FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,

@@ -3,12 +3,14 @@
 mod support;
 
 use ascend_device::isa::{Address, Atomic};
+use ascend_device::matmul_client::{
+    Completion, Declaration, Form, Home, Iteration, Outcome, Output, Purpose,
+};
 use ascend_device::record::{Fault, Line};
 use ascend_device::{
-    Bytes, Completion, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulConfig,
-    MatmulPolicy, TCubeTiling, f16,
+    Bytes, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulClient, MatmulConfig,
+    TCubeTiling, f16,
 };
-use ascend_device::{MatmulClient, Output};
 use support::{Shorthand, device, download, faults, scratch, tiling, upload};
 
 const M: u64 = 40;
@@ -52,27 +54,32 @@ fn to(address: Address) -> Output {
 fn launch(
     device: &mut Device,
     (kind, blocks): (KernelKind, u32),
-    (config, tiling): (MatmulConfig, TCubeTiling),
+    (form, tiling): (Form, TCubeTiling),
     kernel: impl AsyncFn(&Core, &mut MatmulClient, Tensors) + Copy + 'static,
 ) -> GmAddr {
-    let a = upload(device, "a", (0..M * K).map(|at| a(at / K, at % K))).into();
-    let b = upload(device, "b", (0..K * N).map(|at| b(at / N, at % N))).into();
+    let a: Address = upload(device, "a", (0..M * K).map(|at| a(at / K, at % K))).into();
+    let b: Address = upload(device, "b", (0..K * N).map(|at| b(at / N, at % N))).into();
     let c = device.malloc("c", DType::Float, M * N);
     let workspace = device.malloc_bytes("workspace", 17 << 20).into();
     device.launch(Launch::new(kind, blocks), move |core| async move {
-        if let Some(mut objects) =
-            MatmulClient::regist(&core, Some(workspace), &[(config, Some(tiling))]).await
+        if let Some(mut objects) = MatmulClient::regist(
+            &core,
+            Some(workspace),
+            0,
+            &[Declaration { form, tiling: Some(tiling.into()) }],
+        )
+        .await
         {
-            objects[0].set_tensor(false, a, false);
-            objects[0].set_tensor(true, b, false);
+            objects[0].set_tensor(Purpose::A, a.into());
+            objects[0].set_tensor(Purpose::B, b.into());
             kernel(&core, &mut objects[0], Tensors { a, b, c: c.into(), workspace }).await;
         }
     });
     c
 }
 
-fn plain() -> (MatmulConfig, TCubeTiling) {
-    (MatmulConfig::new(DType::Float), whole())
+fn plain() -> (Form, TCubeTiling) {
+    (Form::new(MatmulConfig::new(DType::Float)), whole())
 }
 
 fn assert_product(device: &mut Device, c: GmAddr, expected: Vec<f32>) {
@@ -91,12 +98,15 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
             async move |core, matmul, Tensors { a, c, workspace, .. }| {
                 let (first, rows) = [(0, 24), (24, 16)][core.get_sub_block_idx() as usize];
                 let ub = scratch(core, 1024);
+                let iteration = Iteration { is_asynchronous: !is_synchronous, ..Iteration::default() };
                 let row_blocks = u64::div_ceil(rows, 16);
-                matmul.set_tensor(false, a.plus(first * K * 4), false);
+                matmul.set_tensor(Purpose::A, a.plus(first * K * 4).into());
                 matmul.set_tail([rows as i32, -1, -1]);
                 matmul.set_workspace(Some(workspace.plus((16 << 20) + first * N * 4)));
                 for block in 0..row_blocks * 3 {
-                    assert!((block > 0 && !is_synchronous) || matmul.iterate(is_synchronous).await);
+                    assert!(
+                        (block > 0 && !is_synchronous) || matmul.iterate(iteration).await == Outcome::Block
+                    );
                     matmul.get_tensor_c(Output { is_sequential: true, ..to(ub) }).await;
                     let row = block % row_blocks * 16;
                     let column = block / row_blocks * 16;
@@ -110,7 +120,7 @@ fn each_vector_core_is_a_client_with_its_own_tensors_and_tail() {
                     core.copy_pad(DType::Float, c.plus(((first + row) * N + column) * 4), ub, params);
                     core.pipe_barrier_all();
                 }
-                assert!(!matmul.iterate(true).await);
+                assert_eq!(matmul.iterate(Iteration::default()).await, Outcome::Finished);
             },
         );
         assert_product(&mut device, c, product(|_| 0.0));
@@ -154,8 +164,8 @@ fn split_k_adds_up_atomically_onto_what_gm_holds() {
             plain(),
             async |core, matmul, Tensors { a, b, c, .. }| {
                 let first = 20 * u64::from(core.block_idx());
-                matmul.set_tensor(false, a.plus(first * 4), false);
-                matmul.set_tensor(true, b.plus(first * N * 4), false);
+                matmul.set_tensor(Purpose::A, a.plus(first * 4).into());
+                matmul.set_tensor(Purpose::B, b.plus(first * N * 4).into());
                 matmul.set_tail([-1, -1, (K - first).min(20) as i32]);
                 matmul
                     .iterate_all(Output { atomic: Some(Atomic::Add), ..to(c) }, Completion::Synchronous)
@@ -176,22 +186,22 @@ fn split_k_adds_up_atomically_onto_what_gm_holds() {
 #[test]
 fn a_half_bias_is_widened_and_stored_shapes_can_be_set_later() {
     let mut device = device("A2");
-    let (mut config, _) = plain();
+    let (mut form, _) = plain();
     let mut small = tiling(16, 16, 16);
-    config.bias = DType::Half;
+    form.config.bias = DType::Half;
     small.is_bias = 1;
     let bias = device.malloc("bias", DType::Half, N);
     device.memcpy_to_device(
         bias,
         (0..N).flat_map(|at| f16::from_f32(at as f32 / 2.0).to_le_bytes()).collect::<Vec<_>>().into(),
     );
-    let c = launch(&mut device, (KernelKind::Cube, 1), (config, small), async move |_, matmul, tensors| {
+    let c = launch(&mut device, (KernelKind::Cube, 1), (form, small), async move |_, matmul, tensors| {
         matmul.end();
         matmul.set_org_shape([M, N, K, K, 0].map(|extent| extent as i32));
-        matmul.set_tensor(false, tensors.a, false);
-        matmul.set_tensor(true, tensors.b, false);
+        matmul.set_tensor(Purpose::A, tensors.a.into());
+        matmul.set_tensor(Purpose::B, tensors.b.into());
         matmul.set_tail([M, N, K].map(|extent| extent as i32));
-        matmul.set_bias(Some(bias.into()));
+        matmul.set_tensor(Purpose::Bias, Address::from(bias).into());
         matmul.iterate_all(to(tensors.c), Completion::Synchronous).await;
     });
     assert_product(&mut device, c, product(|column| column as f32 / 2.0));
@@ -200,11 +210,12 @@ fn a_half_bias_is_widened_and_stored_shapes_can_be_set_later() {
 #[test]
 fn split_m_delivers_a_half_to_each_vector_core() {
     let mut device = device("950");
-    let (mut config, tiling) = plain();
-    config.policy = MatmulPolicy::SplitM;
-    let c = launch(&mut device, (KernelKind::Mix1To2, 1), (config, tiling), async |core, matmul, tensors| {
+    let (mut form, tiling) = plain();
+    form.inputs.iter_mut().for_each(|input| input.is_shared = true);
+    form.c.home = Home::Ub;
+    let c = launch(&mut device, (KernelKind::Mix1To2, 1), (form, tiling), async |core, matmul, tensors| {
         let ub = scratch(core, 512);
-        matmul.iterate(true).await;
+        matmul.iterate(Iteration::default()).await;
         matmul.get_tensor_c(Output { is_sequential: true, ..to(ub) }).await;
         core.copy(DType::Float, tensors.c.plus(u64::from(core.get_sub_block_idx()) * 8 * N * 4), ub, 16);
     });
@@ -222,8 +233,8 @@ fn wild_shapes_and_orders_stop_the_run() {
             match case {
                 0 => matmul.set_tail([-65, 16, 16]),
                 1 => matmul.set_org_shape([i32::MAX; 5]),
-                2 => matmul.get_tensor_c(to(tensors.c)).await,
-                _ => matmul.set_tensor(false, tensors.a.plus(1 << 40), true),
+                2 => _ = matmul.get_tensor_c(to(tensors.c)).await,
+                _ => matmul.set_tensor(Purpose::A, tensors.a.plus(1 << 40).into()),
             }
             matmul.iterate_all(to(tensors.c), Completion::Synchronous).await;
         });

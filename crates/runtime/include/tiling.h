@@ -1,6 +1,6 @@
 // The tiling structs of the high-level APIs, which host and kernel share.
 
-enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
+enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 
 struct TCubeTiling {
     __SIGNED(usedCoreNum)

@@ -66,7 +66,12 @@ pub const VECTOR: Header = Header::plain(concat!(
 pub const LIBRARY: Header =
     Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
 pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
-pub const MATMUL: Header = Header::plain(include_str!("../include/matmul.h")).with_group(Group::Matmul);
+pub const MATMUL: Header = Header::plain(concat!(
+    include_str!("../include/matmul_config.h"),
+    include_str!("../include/matmul_types.h"),
+    include_str!("../include/matmul.h")
+))
+.with_group(Group::Matmul);
 
 /// Follows the device's headers. They take pointers into any memory, but the user's code must keep them apart.
 pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");

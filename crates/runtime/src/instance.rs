@@ -4,7 +4,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use ascend_device::isa::{Address, Loaded};
 use ascend_device::record::{Origin, Use};
-use ascend_device::{Core, MatmulClient, MatmulConfig, TCubeTiling};
+use ascend_device::{Core, MatmulClient, matmul_client};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
 use cxx_vm::{Sink, Taint, Thread, Trap, Value};
 
@@ -18,7 +18,7 @@ pub(crate) struct Instance {
     /// The size of the buffer that was last handed out.
     pub buffer_bytes: u64,
     /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
-    pub declared_matmuls: Vec<(MatmulConfig, Option<TCubeTiling>)>,
+    pub declared_matmuls: Vec<matmul_client::Declaration>,
     pub matmuls: Vec<MatmulClient>,
     /// The rest of the kernel is not for this core.
     pub has_finished: bool,

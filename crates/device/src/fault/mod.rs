@@ -3,6 +3,7 @@
 mod conventions;
 mod evidence;
 mod log;
+mod matmul;
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
@@ -12,6 +13,7 @@ pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::matmul::MatmulFault;
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, TPosition};
 use crate::dtype::DType;
@@ -80,6 +82,7 @@ pub enum Fault {
         queue: Name,
         fault: QueueFault,
     },
+    Matmul(MatmulFault),
     /// A Matmul call came before the call that it depends on.
     MatmulOrder {
         missing: &'static str,
@@ -139,12 +142,10 @@ pub enum Gap {
     SplitMTemplate,
     SplitMKernel,
     SplitMOutput,
-    SplitMObjects,
+
     DefaultPolicy,
     CubeToUb,
-    AtomicToUb,
-    SequentialIterateAll,
-    LocalOperand,
+
     MatmulSize,
     /// Cores that clean their data caches, and wait for each other by polling GM.
     FlagsInGm,
@@ -264,6 +265,9 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Matmul(fault) = self {
+            return fault.stops();
+        }
         if let Self::Vector(fault) = self {
             return fault.stops();
         }

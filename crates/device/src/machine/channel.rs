@@ -70,6 +70,10 @@ pub(crate) struct Channel {
     pub delivered: Signal,
     /// Under the default policy: the cube core has reached `REGIST_MATMUL_OBJ`, and no vector core is using it.
     pub is_idle: bool,
+    /// For each vector core: the calls that it has made of objects that both share, and the cube core's signals that
+    /// it has not waited for yet. Each comes with its object's number.
+    pub posted: [VecDeque<(usize, Signal)>; 2],
+    pub answered: [VecDeque<(usize, Signal)>; 2],
 }
 
 impl Machine {

@@ -1,19 +1,21 @@
 //! The cube core's side of a Matmul object: GM to L1 to L0A and L0B, Mmad into L0C, and Fixpipe out.
+//!
+//! The engine has the library's buffers and their timing. Which instructions bring an operand is up to its [`Stages`],
+//! so that the built-in kernels carry none of what only source can ask for.
 
 use core::ops::Range;
 
-use super::feed::Feed;
+use super::feed::{Feed, Located};
 use super::traversal::{self, Position};
 use super::{CubeFormat, MatmulConfig, MatmulTemplate, TCubeTiling};
 use crate::chip::{ACCUMULATOR_BYTES, Memory, Pipe, Role};
-use crate::clock::{Cost, Moment};
-use crate::fault::{Fault, Origin};
+use crate::clock::Moment;
+use crate::fault::Fault;
 use crate::isa::{
-    Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder,
-    Spoiled, Start,
+    Accumulator, CubeOperand, Delivery, Fixpipe, Issuer, LoadData, Matrix, Mmad, OperandOrder, Spoiled, Start,
 };
-use crate::machine::{Core, Instruction, Machine, MatmulSetting, OutputLayout};
-use crate::memory::{Address, Checks, GmAddr};
+use crate::machine::{Core, Machine, MatmulSetting, OutputLayout};
+use crate::memory::Address;
 use crate::opcode::Call;
 use crate::ranges::Span;
 use crate::units::BLOCK_BYTES;
@@ -22,8 +24,9 @@ use crate::units::BLOCK_BYTES;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Progress {
     /// M, N and K of this core, after `SetTail`.
-    extents: [u64; 3],
-    iterations: u64,
+    pub extents: [u64; 3],
+    /// The blocks that have been begun.
+    pub iterations: u64,
 }
 
 impl Progress {
@@ -53,98 +56,119 @@ impl Progress {
     }
 }
 
+/// The instructions that take the operands to the cube. A is operand 0, and B is 1.
+pub(super) trait Stages {
+    /// Brings a chunk into L1.
+    fn fetch(&mut self, issuer: &mut Issuer, operand: usize, feed: &Feed, located: &Located);
+
+    /// Brings a block from L1 to `to` in L0, with its rows packed.
+    fn load(&mut self, issuer: &mut Issuer, operand: usize, feed: &Feed, located: &Located, to: Address);
+
+    fn has_bias(&self) -> bool;
+
+    /// Brings these bytes of the bias to `to` in L1.
+    fn fetch_bias(&mut self, issuer: &mut Issuer, bytes: Span, to: Address);
+
+    fn multiply(&mut self, issuer: &mut Issuer, mmad: &Mmad);
+
+    /// What never-written bytes have gone into the latest block of C.
+    fn spoiled(&self) -> &Spoiled;
+}
+
+/// A base block of C, and its place in L0C.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Block {
+    pub at: Position,
+    pub c: Accumulator,
+}
+
+/// One Mmad of a block.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub block: Block,
+    pub k_block: u64,
+    /// It starts from the bias or from 0, and not from what L0C holds.
+    pub is_first: bool,
+}
+
 #[derive(Debug)]
-pub(super) struct Engine {
-    core: Core,
+pub(super) struct Engine<S> {
+    pub core: Core,
     /// The core whose task runs it: the cube core itself, or the vector core that it works for.
     pub driver: Core,
-    config: MatmulConfig,
-    tiling: TCubeTiling,
+    pub config: MatmulConfig,
+    pub tiling: TCubeTiling,
+    pub stages: S,
     /// The row length of C.
-    pitch: u64,
-    progress: Progress,
-    feeds: [Feed; 2],
-    bias: Option<GmAddr>,
+    pub pitch: u64,
+    pub progress: Progress,
+    pub feeds: [Feed; 2],
     /// How many Mmads and how many blocks of C there have been, which picks the L0 buffers.
     mmads: u64,
     blocks: u64,
     /// The block that is waiting in L0C.
-    result: Option<(Position, Accumulator)>,
-    spoiled: Spoiled,
+    pub result: Option<Block>,
     /// When each L0 buffer, and the bias's two, can be filled again.
     operands_released: [Moment; 2],
     accumulators_released: [Moment; 2],
     bias_released: [Moment; 2],
 }
 
-impl Engine {
+impl<S: Stages> Engine<S> {
     /// `tiling` must have passed its check.
-    pub fn new(core: Core, config: MatmulConfig, tiling: TCubeTiling) -> Self {
+    pub fn new(core: Core, config: MatmulConfig, tiling: TCubeTiling, stages: S) -> Self {
         Self {
             driver: core.clone(),
             core,
             config,
             tiling,
+            stages,
             pitch: tiling.n.into(),
             progress: Progress::new(&tiling),
             feeds: Feed::pair(&config, &tiling),
-            bias: None,
             mmads: 0,
             blocks: 0,
             result: None,
-            spoiled: Spoiled::default(),
             operands_released: Default::default(),
             accumulators_released: Default::default(),
             bias_released: Default::default(),
         }
     }
 
-    pub fn apply(&mut self, setting: MatmulSetting) {
+    /// Takes in a setting, apart from the tensors' addresses, which are the stages' to keep.
+    pub fn reshape(&mut self, setting: MatmulSetting) {
         self.progress.apply(&setting);
         match setting {
-            MatmulSetting::Tensor { operand, address, transposed } => {
-                let feed = &mut self.feeds[operand];
-                let is_b = operand == 1;
-                feed.address = Some(address);
-                feed.order = if transposed == is_b { OperandOrder::AlongK } else { OperandOrder::AcrossK };
-            }
-            MatmulSetting::Bias(address) => self.bias = address.filter(|_| self.tiling.is_bias == 1),
+            MatmulSetting::Tensor { operand, transposed, .. } => self.orient(operand, transposed),
             MatmulSetting::OrgShape(shape) => {
                 let [m, n, ka, kb, pitch] = shape.map(u64::from);
                 self.feeds[0].stored = [m, ka];
                 self.feeds[1].stored = [n, kb];
                 self.pitch = pitch;
             }
-            MatmulSetting::Tail(_) => {}
+            MatmulSetting::Bias(_) | MatmulSetting::Tail(_) => {}
             MatmulSetting::End => self.result = None,
         }
     }
 
-    /// An asynchronous computation passes all of this core's C through `area`. Here the blocks go straight to the
-    /// kernel, so at its start the area is only marked as overwritten.
-    pub fn spoil_staging(&self, area: GmAddr) {
-        let Progress { extents: [m, n, _], iterations: 0 } = self.progress else { return };
-        let bytes = m * n * self.config.output.size();
-        let writes = [area.operand(Span::run(0, bytes))];
-        let machine = &mut *self.core.machine();
-        let site = machine.cores[self.core.slot].site(Call::Fixpipe);
-        let instruction = Instruction::new(Call::Fixpipe, Pipe::Fix, &[], &writes, Cost::Nothing);
-        machine.execute(self.core.slot, &instruction, |machine| {
-            machine.fill(site, &writes[0], &[(0, 0..bytes, Origin::Staging)]);
-        });
+    pub fn orient(&mut self, operand: usize, is_transposed: bool) {
+        let is_b = operand == 1;
+        self.feeds[operand].order =
+            if is_transposed == is_b { OperandOrder::AlongK } else { OperandOrder::AcrossK };
     }
 
-    /// Computes the next block of C over all of K. Returns false when there is none.
-    pub async fn iterate(&mut self) -> bool {
-        let tiling = self.tiling;
-        let Some(at) = self.progress.next(&tiling) else { return false };
+    pub fn k_blocks(&self) -> u64 {
+        self.progress.extents[2].div_ceil(self.tiling.base_k.into())
+    }
+
+    /// Takes the next buffer of L0C for the block `at`.
+    pub fn begin(&mut self, at: Position) -> Block {
         let [m, n, k] = self.progress.extents;
-        let [base_m, base_n, base_k] = [tiling.base_m, tiling.base_n, tiling.base_k].map(u64::from);
-        let k_blocks = k.div_ceil(base_k);
+        let [base_m, base_n] = [self.tiling.base_m, self.tiling.base_n].map(u64::from);
         if self.progress.iterations == 1 {
             self.feeds.iter_mut().for_each(|feed| feed.restart(k));
         }
-        let buffer = self.blocks % u64::from(tiling.db_l0c);
+        let buffer = self.blocks % u64::from(self.tiling.db_l0c);
         let c = Accumulator {
             address: Address::local(Memory::L0C, buffer * base_m * base_n * ACCUMULATOR_BYTES),
             rows: base_m.min(m - at.row * base_m),
@@ -156,17 +180,10 @@ impl Engine {
             .order
             .times
             .hold(Pipe::M, self.accumulators_released[self.accumulator()]);
-        self.announce(at, c);
-        for k_block in 0..k_blocks {
-            self.pause().await;
-            self.multiply(at, c, k_block);
-        }
-        self.pause().await;
-        self.result = Some((at, c));
-        true
+        Block { at, c }
     }
 
-    fn pause(&self) -> impl Future<Output = ()> {
+    pub fn pause(&self) -> impl Future<Output = ()> {
         let cores = &mut self.core.machine().cores;
         cores[self.driver.slot].clock = cores[self.driver.slot].clock.max(cores[self.core.slot].clock);
         self.driver.pause()
@@ -178,63 +195,47 @@ impl Engine {
     }
 
     /// The rows of A (0) or the columns of B (1) that feed a block of C.
-    fn lanes(&self, operand: usize, at: Position, c: Accumulator) -> Range<u64> {
+    pub fn lanes(&self, operand: usize, Block { at, c }: Block) -> Range<u64> {
         let (block, base, count) =
             [(at.row, self.tiling.base_m, c.rows), (at.column, self.tiling.base_n, c.columns)][operand];
         block * u64::from(base)..block * u64::from(base) + count
     }
 
-    fn stored_bias(&self, at: Position, c: Accumulator) -> Option<Matrix> {
-        let size = self.config.bias.size();
-        let bytes = Span::run(self.lanes(1, at, c).start * size, c.columns * size);
-        Some(Matrix::within(self.bias?.into(), bytes))
+    /// The bytes that a block takes of a row with `size` bytes for each column of C.
+    pub fn columns_of(&self, block: Block, size: u64) -> Span {
+        Span::run(self.lanes(1, block).start * size, block.c.columns * size)
     }
 
-    /// Declares the strips of A and B that a block reads, and notes the rows and columns that they spoil.
-    fn announce(&mut self, at: Position, c: Accumulator) {
-        let core = self.core.clone();
-        let machine = &mut *core.machine();
-        let [Some(a), Some(b)] = [0, 1].map(|operand| {
-            let strip = self.feeds[operand].in_gm(&[self.lanes(operand, at, c), 0..self.progress.extents[2]]);
-            strip.map(|strip| strip.operand(core.slot).with(Checks::Summary))
-        }) else {
-            return machine.report(
-                core.slot,
-                Call::Iterate,
-                Fault::MatmulOrder { missing: "SetTensorA, SetTensorB" },
-            );
-        };
-        machine.execute(
-            core.slot,
-            &Instruction::new(Call::Iterate, Pipe::Mte2, &[a, b], &[], Cost::Nothing),
-            |_| (),
-        );
-        self.spoiled = Spoiled::default();
-        self.spoiled.rows.add(machine.holes(&a), self.feeds[0].order, self.config.input);
-        self.spoiled.columns.add(machine.holes(&b), self.feeds[1].order, self.config.input);
-        if let Some(bias) = self.stored_bias(at, c) {
-            self.spoiled.columns.add(
-                machine.holes(&bias.operand(core.slot)),
-                OperandOrder::AcrossK,
-                self.config.bias,
-            );
-        }
+    /// Finds a step's blocks of A and B their places in L1.
+    pub fn locate(&mut self, Step { block: Block { at, .. }, k_block, .. }: Step) -> [Located; 2] {
+        let [m, n, k] = self.progress.extents;
+        [(0, at.row, m), (1, at.column, n)]
+            .map(|(operand, block, lanes)| self.feeds[operand].locate(at, [block, k_block], [lanes, k]))
     }
 
     /// One step along K. As in the library, both operands are waited for together and released together, so with one
     /// slot each in L1 the loads from GM and into L0 take turns.
-    fn multiply(&mut self, at: Position, c: Accumulator, k_block: u64) {
+    pub fn multiply(&mut self, Step { block, k_block, is_first }: Step, located: &[Located; 2]) {
         let core = self.core.clone();
         let machine = &mut *core.machine();
         let slot = core.slot;
-        let [m, n, k] = self.progress.extents;
         let scalar_work =
             machine.clock.rates.matmul_step[usize::from(self.config.template == MatmulTemplate::Mdl)];
         machine.spend(slot, Call::Iterate, scalar_work);
-        let fetched = [(0, at.row, m), (1, at.column, n)].map(|(operand, block, lanes)| {
-            self.feeds[operand].fetch(machine, slot, at, [block, k_block], [lanes, k])
+        let [a_filled, b_filled] = [0, 1].map(|operand| {
+            let feed = &mut self.feeds[operand];
+            if located[operand].is_missing {
+                machine.cores[slot].order.times.hold(Pipe::Mte2, feed.slot().released);
+                self.stages.fetch(
+                    &mut Issuer::new(machine, slot, Call::Nd2Nz),
+                    operand,
+                    feed,
+                    &located[operand],
+                );
+                feed.slot().filled = machine.cores[slot].order.times.moment(Pipe::Mte2);
+            }
+            feed.slot().filled
         });
-        let [Some((a, a_filled)), Some((b, b_filled))] = fetched else { return };
 
         let buffer = self.mmads % self.tiling.l0_buffers();
         let base_k = u64::from(self.tiling.base_k);
@@ -242,44 +243,53 @@ impl Engine {
             .order
             .times
             .hold(Pipe::Mte1, a_filled.later(b_filled).later(self.operands_released[buffer as usize]));
-        let operands = [(0, a, Memory::L0A, self.tiling.base_m), (1, b, Memory::L0B, self.tiling.base_n)];
-        let [a, b] = operands.map(|(operand, from, memory, base)| {
-            let to = Address::local(memory, buffer * u64::from(base) * base_k * self.config.input.size());
-            LoadData { to, from }.execute_in_matmul(&mut Issuer::new(machine, slot, Call::LoadData));
-            CubeOperand { operand: to, order: self.feeds[operand].order }
+        let operands = [(0, Memory::L0A, self.tiling.base_m), (1, Memory::L0B, self.tiling.base_n)];
+        let [a, b] = operands.map(|(operand, memory, base)| {
+            let feed = &self.feeds[operand];
+            let to = Address::local(memory, buffer * u64::from(base) * base_k * feed.bits / 8);
+            self.stages.load(
+                &mut Issuer::new(machine, slot, Call::LoadData),
+                operand,
+                feed,
+                &located[operand],
+                to,
+            );
+            CubeOperand { operand: to, order: feed.order }
         });
         let loaded = machine.cores[slot].order.times.moment(Pipe::Mte1);
-        self.feeds.iter_mut().for_each(|feed| feed.release(loaded));
-        let start = match self.stored_bias(at, c) {
-            _ if k_block > 0 => Start::Accumulator,
-            Some(bias) => Start::Bias { address: self.load_bias(machine, bias), dtype: self.config.bias },
-            None => Start::Zero,
+        self.feeds.iter_mut().for_each(|feed| feed.slot().released = loaded);
+        let start = if !is_first {
+            Start::Accumulator
+        } else if self.stages.has_bias() {
+            Start::Bias { address: self.load_bias(machine, block), dtype: self.config.bias }
+        } else {
+            Start::Zero
         };
 
         let times = &mut machine.cores[slot].order.times;
         times.hold(Pipe::M, times.moment(Pipe::Mte1));
-        let depth = base_k.min(k - k_block * base_k);
-        let mmad = Mmad { dtype: self.config.input, c, a, b, depth, start };
-        mmad.execute_in_matmul(&mut Issuer::new(machine, slot, Call::Mmad));
+        let depth = base_k.min(self.progress.extents[2] - k_block * base_k);
+        let mmad = Mmad { dtype: self.config.input, c: block.c, a, b, depth, start };
+        self.stages.multiply(&mut Issuer::new(machine, slot, Call::Mmad), &mmad);
         let multiplied = machine.cores[slot].order.times.moment(Pipe::M);
         self.operands_released[buffer as usize] = multiplied;
-        if k_block == 0 {
+        if is_first {
             self.bias_released[1] = multiplied;
         }
         self.mmads += 1;
     }
 
-    fn load_bias(&mut self, machine: &mut Machine, stored: Matrix) -> Address {
+    fn load_bias(&mut self, machine: &mut Machine, block: Block) -> Address {
         let slot = self.core.slot;
+        let bytes = self.columns_of(block, self.config.bias.size());
         let in_l1 = Address::local(Memory::L1, self.feeds[1].l1_end());
         let in_table = Address::local(Memory::BiasTable, 0);
         machine.cores[slot].order.times.hold(Pipe::Mte2, self.bias_released[0]);
-        // A single row needs no reordering, so it goes by the name of a plain copy. No summary covers it.
-        Nd2Nz { to: in_l1, from: stored }
-            .execute_in_matmul(&mut Issuer::new(machine, slot, Call::DataCopy), Checks::All);
+        // A single row needs no reordering, so it goes by the name of a plain copy.
+        self.stages.fetch_bias(&mut Issuer::new(machine, slot, Call::DataCopy), bytes, in_l1);
         let times = &mut machine.cores[slot].order.times;
         times.hold(Pipe::Mte1, times.moment(Pipe::Mte2).later(self.bias_released[1]));
-        let load = LoadData { to: in_table, from: stored.packed_at(in_l1) };
+        let load = LoadData { to: in_table, from: Matrix::packed(in_l1, 1, bytes.len) };
         load.execute_in_matmul(&mut Issuer::new(machine, slot, Call::LoadData));
         self.bias_released[0] = machine.cores[slot].order.times.moment(Pipe::Mte1);
         in_table
@@ -306,8 +316,8 @@ impl Engine {
     }
 
     /// The finished block, and the bytes that each of its `parts` takes at its destination.
-    fn place(&self, layout: OutputLayout, parts: u64) -> Option<(Accumulator, Span)> {
-        let Some((at, c)) = self.result else {
+    pub fn place(&self, layout: OutputLayout, parts: u64) -> Option<(Accumulator, Span)> {
+        let Some(Block { at, c }) = self.result else {
             self.core.machine().report(
                 self.core.slot,
                 Call::GetTensorC,
@@ -332,12 +342,17 @@ impl Engine {
     }
 
     fn fixpipe(&mut self, from: Accumulator, first: Delivery, second: Option<Delivery>) {
+        let fixpipe = Fixpipe { dtype: self.config.output, from, first, second };
+        self.unload(|issuer, stages| fixpipe.execute_in_matmul(issuer, stages.spoiled()));
+    }
+
+    /// Lets `fixpipe` empty the latest block's buffer, once its products are complete.
+    pub fn unload(&mut self, fixpipe: impl FnOnce(&mut Issuer, &mut S)) {
         let core = self.core.clone();
         let machine = &mut *core.machine();
         let times = &mut machine.cores[core.slot].order.times;
         times.hold(Pipe::Fix, times.moment(Pipe::M));
-        let fixpipe = Fixpipe { dtype: self.config.output, from, first, second };
-        fixpipe.execute_in_matmul(&mut Issuer::new(machine, core.slot, Call::Fixpipe), &self.spoiled);
+        fixpipe(&mut Issuer::new(machine, core.slot, Call::Fixpipe), &mut self.stages);
         self.accumulators_released[self.accumulator()] =
             machine.cores[core.slot].order.times.moment(Pipe::Fix);
     }

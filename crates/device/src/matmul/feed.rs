@@ -1,29 +1,51 @@
-//! The way of A or B from GM into L1.
+//! The room of A or B in L1: which part of the operand lies where, and when.
 //!
-//! Blocks keep their stored orientation, packed row by row. Fractal layouts count only in sizes.
+//! Blocks keep their stored orientation.
 
 use core::ops::Range;
 
-use super::l1_cache::L1Cache;
+use super::l1_cache::{L1Cache, Slot};
 use super::traversal::Position;
 use super::{MatmulConfig, MatmulTemplate, TCubeTiling};
-use crate::chip::{Memory, Pipe};
-use crate::clock::Moment;
-use crate::isa::{Issuer, Matrix, Nd2Nz, OperandOrder};
-use crate::machine::Machine;
-use crate::memory::{Address, Checks, GmAddr};
-use crate::opcode::Call;
+use crate::chip::Memory;
+use crate::isa::{Matrix, OperandOrder};
+use crate::memory::Address;
 use crate::ranges::Span;
 
 /// Part of an operand: its *lanes*, which are A's rows or B's columns, and its stretch of K.
 pub(super) type Part = [Range<u64>; 2];
 
+/// Where a base block is to be found in L1.
+#[derive(Clone, Debug)]
+pub(super) struct Located {
+    pub in_l1: Address,
+    /// What is loaded there at once: the block itself, or under MDL a chunk of blocks.
+    pub chunk: Part,
+    pub block: Part,
+    /// Whether the chunk has yet to be loaded.
+    pub is_missing: bool,
+}
+
+impl Located {
+    /// The block, counted from the corner of its chunk.
+    pub fn within_chunk(&self) -> Part {
+        let Self { block, chunk, .. } = self;
+        core::array::from_fn(|axis| {
+            block[axis].start - chunk[axis].start..block[axis].end - chunk[axis].start
+        })
+    }
+
+    pub fn chunk_extents(&self) -> [u64; 2] {
+        self.chunk.each_ref().map(|range| range.end - range.start)
+    }
+}
+
 /// A or B, and its room in L1.
 #[derive(Debug)]
 pub(super) struct Feed {
-    pub address: Option<GmAddr>,
     pub order: OperandOrder,
-    element_size: u64,
+    /// Of one element.
+    pub bits: u64,
     /// Along the lanes and along K: the stored extents, the base block, and the steps.
     pub stored: [u64; 2],
     base: [u64; 2],
@@ -32,7 +54,7 @@ pub(super) struct Feed {
     /// Whether the inner loop of the traversal steps through this operand.
     is_inner: bool,
     l1_address: u64,
-    slot_bytes: u64,
+    pub slot_bytes: u64,
     cache: L1Cache,
     /// The slot that is being read.
     slot: usize,
@@ -51,9 +73,8 @@ impl Feed {
             let [lanes, k, base, step, step_k, depth] = fields[operand].map(u64::from);
             let blocks_per_slot = if config.template == MatmulTemplate::Mdl { step * step_k } else { 1 };
             Self {
-                address: None,
                 order: OperandOrder::AcrossK,
-                element_size: config.input.size(),
+                bits: config.bits(operand),
                 stored: [lanes, k],
                 base: [base, t.base_k.into()],
                 steps: [step, step_k],
@@ -79,35 +100,32 @@ impl Feed {
         );
     }
 
-    /// Where `part` lies in a matrix of these `extents`.
-    fn span(&self, part: &Part, extents: [u64; 2]) -> Span {
-        let [across, along] = if self.order == OperandOrder::AlongK { [0, 1] } else { [1, 0] };
+    /// The axes of a [`Part`] that the stored rows count, and that they run along.
+    pub fn stored_axes(&self) -> [usize; 2] {
+        if self.order == OperandOrder::AlongK { [0, 1] } else { [1, 0] }
+    }
+
+    /// Where `part` lies in a matrix of these `extents` that is stored row by row.
+    pub fn span(&self, part: &Part, extents: [u64; 2]) -> Span {
+        let [across, along] = self.stored_axes();
         let rows = &part[across];
         let columns = &part[along];
-        let size = self.element_size;
-        let pitch = extents[along] * size;
+        let pitch = extents[along] * self.bits / 8;
         Span {
-            start: rows.start * pitch + columns.start * size,
-            len: (columns.end - columns.start) * size,
+            start: rows.start * pitch + columns.start * self.bits / 8,
+            len: (columns.end - columns.start) * self.bits / 8,
             pitch,
             rows: rows.end - rows.start,
         }
     }
 
-    pub fn in_gm(&self, part: &Part) -> Option<Matrix> {
-        Some(Matrix::within(self.address?.into(), self.span(part, self.stored)))
+    /// The bytes of a block in a chunk whose rows are packed.
+    pub fn packed_block(&self, located: &Located) -> Matrix {
+        Matrix::within(located.in_l1, self.span(&located.within_chunk(), located.chunk_extents()))
     }
 
-    /// Finds the base block `block` in L1, loading it or its chunk if need be. `extents` are the core's lanes and K.
-    /// Gives its bytes, and when they will have arrived.
-    pub fn fetch(
-        &mut self,
-        machine: &mut Machine,
-        core: usize,
-        at: Position,
-        block: [u64; 2],
-        extents: [u64; 2],
-    ) -> Option<(Matrix, Moment)> {
+    /// Finds the base block `block` a place in L1. `extents` are the core's lanes and K.
+    pub fn locate(&mut self, at: Position, block: [u64; 2], extents: [u64; 2]) -> Located {
         let is_mdl = self.template == MatmulTemplate::Mdl;
         let steps = if is_mdl { self.steps } else { [1; 2] };
         let cut = |axis: usize, first: u64, blocks: u64| {
@@ -125,25 +143,12 @@ impl Feed {
         } else {
             self.cache.block((at.outer, at.middle), block[1])
         };
-
         let in_l1 = Address::local(Memory::L1, self.l1_address + self.slot as u64 * self.slot_bytes);
-        if is_missing {
-            let load = Nd2Nz { to: in_l1, from: self.in_gm(&chunk)? };
-            machine.cores[core].order.times.hold(Pipe::Mte2, self.cache.slots[self.slot].released);
-            load.execute_in_matmul(&mut Issuer::new(machine, core, Call::Nd2Nz), Checks::Summarised);
-            self.cache.slots[self.slot].filled = machine.cores[core].order.times.moment(Pipe::Mte2);
-        }
-        let within: Part = core::array::from_fn(|axis| {
-            own[axis].start - chunk[axis].start..own[axis].end - chunk[axis].start
-        });
-        Some((
-            Matrix::within(in_l1, self.span(&within, chunk.map(|range| range.end - range.start))),
-            self.cache.slots[self.slot].filled,
-        ))
+        Located { in_l1, chunk, block: own, is_missing }
     }
 
-    /// Says when the block that was fetched last has been read.
-    pub fn release(&mut self, moment: Moment) {
-        self.cache.slots[self.slot].released = moment;
+    /// The slot of the block that was located last.
+    pub fn slot(&mut self) -> &mut Slot {
+        &mut self.cache.slots[self.slot]
     }
 }

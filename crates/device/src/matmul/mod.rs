@@ -1,19 +1,17 @@
 //! The Matmul high-level API: the library's loops and buffers, over the cube instructions of `isa`.
 
-mod client;
+pub mod client;
 mod engine;
 mod feed;
 mod l1_cache;
 mod object;
-mod protocol;
+mod plain;
 mod rules;
 mod server;
 mod tiling;
 mod traversal;
 
-pub use self::client::{MatmulClient, Output};
 pub use self::object::Matmul;
-pub use self::protocol::Completion;
 pub use self::tiling::TCubeTiling;
 use crate::chip::FRACTAL;
 use crate::dtype::DType;
@@ -68,6 +66,9 @@ pub struct MatmulConfig {
     pub policy: MatmulPolicy,
     /// How A and B reach L1.
     pub template: MatmulTemplate,
+    /// Whether A, and B, have two elements to a byte: `int4b_t`, or a sparse `int8_t`. Only source has such operands.
+    #[doc(hidden)]
+    pub is_packed: [bool; 2],
 }
 
 impl MatmulConfig {
@@ -77,7 +78,24 @@ impl MatmulConfig {
         let policy = MatmulPolicy::Default;
         let template = MatmulTemplate::Norm;
         let output = input.accumulator();
-        Self { input, output, bias: output, trans_a: false, trans_b: false, format, policy, template }
+        let is_packed = [false; 2];
+        Self {
+            input,
+            output,
+            bias: output,
+            trans_a: false,
+            trans_b: false,
+            format,
+            policy,
+            template,
+            is_packed,
+        }
+    }
+
+    /// The bits that an element of A (0) or B (1) takes.
+    #[doc(hidden)]
+    pub fn bits(&self, operand: usize) -> u64 {
+        if self.is_packed[operand] { 4 } else { 8 * self.input.size() }
     }
 
     /// What `baseK` must be a multiple of.

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::engine::{Engine, Progress};
+use super::plain::Plain;
 use super::server::serve;
 use super::{MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::api::{GlobalTensor, LocalTensor};
@@ -24,7 +25,7 @@ pub struct Matmul {
 #[derive(Debug)]
 enum Side {
     /// In a cube-only kernel the calls drive the cube directly.
-    Cube(Box<Engine>),
+    Cube(Box<Engine<Plain>>),
     /// On a vector core they become requests to its cube core.
     Vector { tiling: TCubeTiling, progress: Progress },
 }
@@ -34,18 +35,20 @@ impl Matmul {
     /// until they return, and gives `None`: the kernel has nothing more to do there.
     pub async fn regist(core: &Core, config: MatmulConfig, tiling: TCubeTiling) -> Option<Self> {
         let kind = core.machine().launch.kind;
-        let is_mix = kind == KernelKind::Mix1To2;
-        let is_cube_only = matches!(kind, KernelKind::Cube | KernelKind::Mix1To0);
         let chip = core.machine().chip;
-        core.machine().accept_matmul(core.slot, &config, tiling.check(&chip, &config), is_cube_only);
+        let mut faults = tiling.check(&chip, &config);
+        if let Some(what) = gap(&config, kind).filter(|_| faults.is_empty()) {
+            faults = vec![Fault::NotModelled(what)];
+        }
+        core.machine().accept_matmul(core.slot, faults);
         core.pause().await;
         let side = if core.is_aiv() {
             Side::Vector { tiling, progress: Progress::new(&tiling) }
-        } else if is_mix {
-            serve(core, Engine::new(core.clone(), config, tiling)).await;
+        } else if kind == KernelKind::Mix1To2 {
+            serve(core, Engine::plain(core.clone(), config, tiling)).await;
             return None;
         } else {
-            Side::Cube(Box::new(Engine::new(core.clone(), config, tiling)))
+            Side::Cube(Box::new(Engine::plain(core.clone(), config, tiling)))
         };
         Some(Self { core: core.clone(), side })
     }
@@ -155,32 +158,26 @@ impl Matmul {
     }
 }
 
-impl Machine {
-    /// Stops the run if this Matmul object cannot work. `faults` are its tiling's, and `takes_default_policy` says
-    /// whether the caller models that policy in this kind of kernel.
-    pub(super) fn accept_matmul(
-        &mut self,
-        slot: usize,
-        config: &MatmulConfig,
-        mut faults: Vec<Fault>,
-        takes_default_policy: bool,
-    ) {
-        let not_modelled = match config.policy {
-            _ if config.input.is_integer()
-                && (config.input, config.output) != (DType::Int8, DType::Int32) =>
-            {
-                Some(Gap::IntegerMatmul)
-            }
-            _ if config.output.is_integer() && !config.input.is_integer() => Some(Gap::QuantisedMatmul),
-            MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => Some(Gap::SplitMTemplate),
-            MatmulPolicy::SplitM if self.launch.kind != KernelKind::Mix1To2 => Some(Gap::SplitMKernel),
-            MatmulPolicy::SplitM if config.output != DType::Float => Some(Gap::SplitMOutput),
-            MatmulPolicy::Default if !takes_default_policy => Some(Gap::DefaultPolicy),
-            _ => None,
-        };
-        if let Some(what) = not_modelled.filter(|_| faults.is_empty()) {
-            faults = vec![Fault::NotModelled(what)];
+/// What keeps a kernel written in Rust from using such an object.
+fn gap(config: &MatmulConfig, kind: KernelKind) -> Option<Gap> {
+    match config.policy {
+        _ if config.input.is_integer() && (config.input, config.output) != (DType::Int8, DType::Int32) => {
+            Some(Gap::IntegerMatmul)
         }
+        _ if config.output.is_integer() && !config.input.is_integer() => Some(Gap::QuantisedMatmul),
+        MatmulPolicy::SplitM if config.template != MatmulTemplate::Norm => Some(Gap::SplitMTemplate),
+        MatmulPolicy::SplitM if kind != KernelKind::Mix1To2 => Some(Gap::SplitMKernel),
+        MatmulPolicy::SplitM if config.output != DType::Float => Some(Gap::SplitMOutput),
+        MatmulPolicy::Default if !matches!(kind, KernelKind::Cube | KernelKind::Mix1To0) => {
+            Some(Gap::DefaultPolicy)
+        }
+        _ => None,
+    }
+}
+
+impl Machine {
+    /// Sets a Matmul object up. Its `faults`, if it has any, stop the run.
+    pub(super) fn accept_matmul(&mut self, slot: usize, faults: Vec<Fault>) {
         self.faults.report_all(faults, Some(self.cores[slot].site(Call::RegistMatmul)));
         self.spend(slot, Call::RegistMatmul, self.clock.rates.matmul_setup);
         self.end_call(slot, Call::RegistMatmul, None);

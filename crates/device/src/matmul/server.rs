@@ -1,13 +1,14 @@
 //! In a mix kernel the user's code runs on the vector cores, and their cube core serves its Matmul calls.
 
 use super::engine::Engine;
+use super::plain::Plain;
 use crate::chip::Pipe;
 use crate::fault::Wait;
 use crate::machine::{Core, Machine, MatmulRequest};
 use crate::memory::LocalAddr;
 
 /// Serves requests until both vector cores have returned.
-pub(super) async fn serve(core: &Core, mut engine: Engine) {
+pub(super) async fn serve(core: &Core, mut engine: Engine<Plain>) {
     let slot = core.slot;
     let next_request = |machine: &mut Machine| match machine.channel(slot).requests.pop_front() {
         None if !machine.group(slot).skip(1).all(|vector| machine.cores[vector].finished) => None,

@@ -109,13 +109,11 @@ impl TCubeTiling {
     #[doc(hidden)]
     pub fn l1_block_bytes(&self, config: &MatmulConfig) -> [u64; 2] {
         let c0 = config.input.per_block();
-        [(self.base_m, !config.trans_a), (self.base_n, config.trans_b)].map(|(lanes, depth_is_contiguous)| {
+        let operands = [(0, self.base_m, !config.trans_a), (1, self.base_n, config.trans_b)];
+        operands.map(|(operand, lanes, depth_is_contiguous)| {
             let (lane_unit, depth_unit) = if depth_is_contiguous { (1, c0) } else { (c0, c0.max(FRACTAL)) };
             let depth = u64::from(self.base_k).next_multiple_of(depth_unit);
-            u64::from(lanes)
-                .next_multiple_of(lane_unit)
-                .saturating_mul(depth)
-                .saturating_mul(config.input.size())
+            u64::from(lanes).next_multiple_of(lane_unit).saturating_mul(depth * config.bits(operand) / 8)
         })
     }
 
@@ -132,8 +130,8 @@ impl TCubeTiling {
                 let operands = [group("A1", self.depth_a1.into(), a), group("B1", self.depth_b1.into(), b)];
                 operands.into_iter().chain(bias("bias")).collect()
             }
-            Memory::L0A => vec![group("A2", self.l0_buffers(), (m * k).saturating_mul(config.input.size()))],
-            Memory::L0B => vec![group("B2", self.l0_buffers(), (n * k).saturating_mul(config.input.size()))],
+            Memory::L0A => vec![group("A2", self.l0_buffers(), m.saturating_mul(k * config.bits(0) / 8))],
+            Memory::L0B => vec![group("B2", self.l0_buffers(), n.saturating_mul(k * config.bits(1) / 8))],
             Memory::L0C => vec![group("CO1", self.db_l0c.into(), (m * n).saturating_mul(ACCUMULATOR_BYTES))],
             Memory::BiasTable => bias("C2").into_iter().collect(),
         }

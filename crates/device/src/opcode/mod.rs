@@ -60,6 +60,11 @@ pub enum Call {
     GetTensorC,
     IterateAll,
     WaitIterateAll,
+    IterateBatch,
+    SetQuantScalar,
+    SetQuantVector,
+    SetSparseIndex,
+    SetHF32,
     /// GM to L1.
     #[strum(serialize = "DataCopy (ND to NZ)")]
     Nd2Nz,

@@ -14,6 +14,12 @@ use super::{Pinned, Tiler};
 const MOST_CORES: u32 = 1024;
 /// K is not cut into slices shorter than this.
 const LEAST_SLICE: u32 = 512;
+/// `NBuffer33MatmulPolicy` keeps this many blocks of A along each axis.
+const KEPT_BLOCKS: u32 = 3;
+/// The longest side of a base block that is chosen here, and not by [`Tiler`].
+const LONGEST_SIDE: u32 = 128;
+/// The room in L1 for the quantisation parameters of the widest block.
+const QUANT_BYTES: u64 = 256 * 8;
 
 /// What the setters of a tiling object have been told. `None` is their -1.
 #[derive(Clone, Debug)]
@@ -23,6 +29,19 @@ pub struct TilingRequest {
     pub config: MatmulConfig,
     /// Whether `SetCType` names a position in UB.
     pub is_c_in_ub: bool,
+    /// Whether C is in NZ or `ND_ALIGN`, so that a block has to end where a data block does.
+    pub is_c_padded: bool,
+    /// Of A and B.
+    pub is_nz: [bool; 2],
+    /// The kernel keeps all of the operand in L1, so it is not cut among the cores.
+    pub is_in_l1: [bool; 2],
+    /// `SetDequantType(DequantType::TENSOR)`.
+    pub has_quant_vector: bool,
+    /// `ScheduleType::N_BUFFER_33`: a core's A stays in L1, as at most 3 x 3 blocks.
+    pub keeps_a: bool,
+    /// `SetSingleRange`.
+    pub least_single: [Option<u32>; 3],
+    pub most_single: [Option<u32>; 3],
     /// `SetDim`. `MatmulApiTiling` has 1.
     pub dim: u32,
     /// `SetOrgShape`: M, N, Ka and Kb.
@@ -50,6 +69,13 @@ impl TilingRequest {
             chip,
             config,
             is_c_in_ub: false,
+            is_c_padded: false,
+            is_nz: [false; 2],
+            is_in_l1: [false; 2],
+            has_quant_vector: false,
+            keeps_a: false,
+            least_single: [None; 3],
+            most_single: [None; 3],
             dim: 1,
             org_shape: [None; 4],
             shape: [None; 3],
@@ -76,13 +102,21 @@ impl TilingRequest {
         let or_pin = |names: [&str; 3], set: [Option<u32>; 3]| -> [Option<u32>; 3] {
             core::array::from_fn(|axis| pin(names[axis]).or(set[axis]).map(|value| value.min(1 << 30)))
         };
-        let single = or_pin(["singleCoreM", "singleCoreN", "singleCoreK"], self.single_shape);
+        let mut single = or_pin(["singleCoreM", "singleCoreN", "singleCoreK"], self.single_shape);
+        for axis in (0..2).filter(|axis| self.is_in_l1[*axis]) {
+            single[axis].get_or_insert([m, n][axis]);
+        }
         let mut base = or_pin(["baseM", "baseN", "baseK"], self.fix_split);
         let cores = pin("usedCoreNum").unwrap_or(self.dim).clamp(1, MOST_CORES);
-        let units = [0, 1].map(|axis| self.unit(axis, base[axis].unwrap_or(16)));
-        let [rows, columns] = cut([m, n], [single[0], single[1]], units, cores, self.is_c_in_ub);
+        let units = [0, 1].map(|axis| self.unit(axis, base[axis].unwrap_or(self.fractal(axis))));
+        let even = cut([m, n], [single[0], single[1]], units, cores, self.is_c_in_ub);
+        let [rows, columns] =
+            [0, 1].map(|axis| single[axis].unwrap_or_else(|| self.in_range(axis, even[axis], [m, n][axis])));
         let tiles = m.div_ceil(rows.max(1)).saturating_mul(n.div_ceil(columns.max(1)));
-        let depth = single[2].unwrap_or_else(|| self.slice_of_k(k, cores / tiles));
+        let depth = single[2].unwrap_or_else(|| self.in_range(2, self.slice_of_k(k, cores / tiles), k));
+        for (axis, extent) in [rows, columns, depth].into_iter().enumerate() {
+            base[axis] = base[axis].or_else(|| self.required_base(axis, extent));
+        }
         if self.is_c_in_ub {
             [base[0], base[1]] = self.base_for_ub([rows, columns], [base[0], base[1]]).map(Some);
         }
@@ -95,10 +129,16 @@ impl TilingRequest {
                 chip.set_capacity(memory, u64::from(bytes).min(chip.capacity(memory)) as u32)
             });
         }
+        if self.has_quant_vector {
+            chip.set_capacity(Memory::L1, chip.capacity(Memory::L1).saturating_sub(QUANT_BYTES) as u32);
+        }
         // What is legal under MDL is legal under Norm, and the kernel may use either.
         let mut config = self.config;
         config.template = MatmulTemplate::Mdl;
         config.policy = MatmulPolicy::Default;
+        let kept = |axis: usize, extent: u32| {
+            base[axis].filter(|_| self.keeps_a).map(|base| extent.div_ceil(base.max(1)))
+        };
         let pinned = Pinned {
             used_core_num: None,
             single_core_m: Some(rows),
@@ -106,10 +146,10 @@ impl TilingRequest {
             base_m: base[0],
             base_n: base[1],
             base_k: base[2],
-            step_m: pin("stepM").or(Some(1)),
+            step_m: pin("stepM").or(kept(0, rows)).or(Some(1)),
             step_n: pin("stepN").or(Some(1)),
-            step_ka: pin("stepKa"),
-            step_kb: pin("stepKb"),
+            step_ka: pin("stepKa").or(kept(2, depth)),
+            step_kb: pin("stepKb").or(kept(2, depth)),
             depth_a1: pin("depthA1"),
             depth_b1: pin("depthB1"),
             db_l0a: pin("dbL0A"),
@@ -135,9 +175,45 @@ impl TilingRequest {
             is_pinned |= pin(name).is_some();
             *value = pin(name).unwrap_or(*value);
         }
-        let fits = tiling.base_m <= m.next_multiple_of(16) && tiling.base_n <= n.next_multiple_of(32);
+        let fits = tiling.base_m <= m.next_multiple_of(self.fractal(0))
+            && tiling.base_n <= n.next_multiple_of(self.fractal(1).max(32));
+        let fits = fits && !(self.keeps_a && tiling.step_m.max(tiling.step_ka) > KEPT_BLOCKS);
         let is_legal = (fits && tiling.check(&chip, &config).is_empty()) || !chip.arch.is_split();
         (is_legal || is_pinned).then_some(tiling)
+    }
+
+    /// What the formats make a base block a multiple of along `axis`, where that is more than 16.
+    fn fractal(&self, axis: usize) -> u32 {
+        let config = &self.config;
+        let c0 = |operand: usize| (256 / config.bits(operand)) as u32;
+        let of_c = if self.is_c_padded { config.output.per_block() as u32 } else { 16 };
+        let needed = match axis {
+            0 if self.is_nz[0] && config.trans_a => c0(0),
+            1 if self.is_nz[1] && !config.trans_b => c0(1).max(of_c),
+            1 => of_c,
+            2 if config.is_packed[1] => c0(1),
+            _ => 16,
+        };
+        needed.max(16)
+    }
+
+    /// The base block's side along `axis`, where formats or the policy leave [`Tiler`] no free choice.
+    fn required_base(&self, axis: usize, extent: u32) -> Option<u32> {
+        let unit = self.fractal(axis);
+        if self.keeps_a && axis != 1 {
+            let unit = unit.max(self.config.input.per_block() as u32);
+            return Some(
+                extent.div_ceil(extent.div_ceil(LONGEST_SIDE).clamp(1, KEPT_BLOCKS)).next_multiple_of(unit),
+            );
+        }
+        (unit > 16).then(|| extent.next_multiple_of(unit).min(LONGEST_SIDE))
+    }
+
+    /// A core's `extent` along `axis`, brought within `SetSingleRange`.
+    fn in_range(&self, axis: usize, extent: u32, whole: u32) -> u32 {
+        let may_cut = axis < 2 || self.may_split_k;
+        let most = self.most_single[axis].filter(|most| *most > 0 && may_cut).unwrap_or(whole);
+        extent.max(self.least_single[axis].unwrap_or(0)).min(most).min(whole)
     }
 
     /// The K of each core, if `parts` cores can share one tile. Slices are equal, so that no kernel needs a tail.

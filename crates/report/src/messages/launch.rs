@@ -141,10 +141,7 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
         Gap::SplitMTemplate => ("SplitM with a template other than Norm", "Norm 以外模板下的 SplitM"),
         Gap::SplitMKernel => ("SplitM outside a __mix__(1, 2) kernel", "__mix__(1, 2) 核函数之外的 SplitM"),
         Gap::SplitMOutput => ("SplitM with a C other than float in UB", "C 不是 UB 上的 float 时的 SplitM"),
-        Gap::SplitMObjects => (
-            "SplitM beside another Matmul object, or with a later Init",
-            "与其他 Matmul 对象并用、或之后才 Init 的 SplitM",
-        ),
+
         Gap::DefaultPolicy => (
             "the default Matmul policy in a mix kernel written in Rust",
             "Rust 编写的 Mix 核函数中的默认 Matmul 策略",
@@ -153,11 +150,7 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
             ("a Matmul result in UB in a cube-only kernel", "纯 Cube 核函数中输出到 UB 的 Matmul")
         }
         Gap::CopyRoute => ("a copy between these two memories", "这两种存储之间的搬运"),
-        Gap::AtomicToUb => ("enAtomic with a result in UB", "输出到 UB 时的 enAtomic"),
-        Gap::SequentialIterateAll => {
-            ("IterateAll with enSequentialWrite", "开启 enSequentialWrite 的 IterateAll")
-        }
-        Gap::LocalOperand => ("Matmul with A, B or the bias outside GM", "A、B 或 Bias 不在 GM 上的 Matmul"),
+
         Gap::FlagsInGm => {
             ("cores that wait for each other through flags in GM", "多核通过 GM 上的标志互相等待")
         }

@@ -6,6 +6,7 @@ mod conventions;
 mod fold;
 mod hazards;
 mod launch;
+mod matmul;
 mod memory;
 mod output;
 mod queue;
@@ -73,6 +74,7 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
         Fault::UnsignalledWait => conventions::unsignalled_wait(),
         Fault::NoStaging => conventions::no_staging(),
+        Fault::Matmul(fault) => matmul::describe(call, fault),
         Fault::Vector(fault) => vector::describe(diagnostic.site.map(|site| site.call), fault, chip),
     };
     finding.count *= diagnostic.count;

@@ -2,7 +2,8 @@
 
 use alloc::string::ToString;
 
-use ascend_device::{DType, MatmulConfig};
+use ascend_device::record::BufferGroup;
+use ascend_device::{DType, MatmulConfig, Memory};
 use ascend_kernels::matmul::TilingRequest;
 use cxx_base::diagnostic::Result;
 use cxx_vm::Thread;
@@ -13,6 +14,8 @@ use crate::operands::Parameter;
 
 /// What one run of the tiler costs the program's budget.
 const TILER_STEPS: u64 = 100_000;
+/// The places of `shareL1Size` and `shareL0CSize` in `TCubeTiling`, which say what the tiling takes of these memories.
+const USED_SIZES: [(usize, Memory); 2] = [(19, Memory::L1), (20, Memory::L0C)];
 
 record! {
     /// What the setters of a `MatmulApiTiling` have been told. A negative number leaves the choice to the tiler.
@@ -22,7 +25,16 @@ record! {
         bias: Option<DType> = -1,
         trans_a: bool = false,
         trans_b: bool = false,
+        is_int4: bool = false,
+        is_sparse: bool = false,
+        is_a_nz: bool = false,
+        is_b_nz: bool = false,
+        is_a_in_l1: bool = false,
+        is_b_in_l1: bool = false,
         is_c_in_ub: bool = false,
+        is_c_padded: bool = false,
+        has_quant_vector: bool = false,
+        keeps_a: bool = false,
         has_bias: bool = false,
         may_split_k: bool = false,
         cores: i32 = 1,
@@ -37,6 +49,12 @@ record! {
         single_m: i32 = -1,
         single_n: i32 = -1,
         single_k: i32 = -1,
+        least_m: i32 = -1,
+        least_n: i32 = -1,
+        least_k: i32 = -1,
+        most_m: i32 = -1,
+        most_n: i32 = -1,
+        most_k: i32 = -1,
         base_m: i32 = -1,
         base_n: i32 = -1,
         base_k: i32 = -1,
@@ -59,8 +77,14 @@ impl Services {
         to: RawPointer,
     ) -> Result<bool> {
         thread.charge(TILER_STEPS);
-        let Some(mut tiling) = self.tiling_request(&settings).tiling() else { return Ok(false) };
-        thread.memory.write(to.0, &tiling.to_bytes()).map_err(|trap| trap.diagnostic(thread.position()))?;
+        let request = self.tiling_request(&settings);
+        let Some(mut tiling) = request.tiling() else { return Ok(false) };
+        let mut bytes = tiling.to_bytes();
+        for (index, memory) in USED_SIZES {
+            let used = BufferGroup::total(&tiling.buffers(&request.config, memory)) as u32;
+            bytes.as_chunks_mut().0[index] = used.to_le_bytes();
+        }
+        thread.memory.write(to.0, &bytes).map_err(|trap| trap.diagnostic(thread.position()))?;
         let parameter = |(_, name, value): (_, &str, &mut u32)| Parameter {
             name: name.into(),
             type_name: "int32_t".into(),
@@ -77,13 +101,21 @@ impl Services {
         config.bias = set.bias.unwrap_or(DType::Float);
         config.trans_a = set.trans_a;
         config.trans_b = set.trans_b;
+        config.is_packed = [set.is_int4, set.is_int4 || set.is_sparse];
         // A pin may name the tiling's place in a larger struct first.
         let pinned = self
             .pins
             .iter()
             .filter_map(|(name, value)| Some((name.rsplit('.').next()?.into(), value.trim().parse().ok()?)));
         TilingRequest {
+            is_nz: [set.is_a_nz, set.is_b_nz],
+            is_in_l1: [set.is_a_in_l1, set.is_b_in_l1],
             is_c_in_ub: set.is_c_in_ub,
+            is_c_padded: set.is_c_padded,
+            has_quant_vector: set.has_quant_vector,
+            keeps_a: set.keeps_a,
+            least_single: [set.least_m, set.least_n, set.least_k].map(given),
+            most_single: [set.most_m, set.most_n, set.most_k].map(given),
             dim: given(set.cores).unwrap_or(0),
             iterate_order: given(set.iterate_order),
             is_bias: set.has_bias,

@@ -35,13 +35,14 @@ table! {
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
-        Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
-        Matmul: set_tail, set_org_shape, end_matmul, set_matmul_workspace, fake_iterate_all, wait_iterate_all;
+        Matmul: declare_matmul, init_matmul, set_matmul_tensor, set_scalar_a, disable_bias, set_quant_scalar;
+        Matmul: set_tail, set_org_shape, set_matmul_hf32, end_matmul, set_matmul_workspace, matmul_copy;
     }
     // Those that may have to wait for other cores.
     waits {
         Kernel: sync_all, sync_all_in_software;
-        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
+        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all, iterate_batch, resume_matmul;
+        Matmul: fake_iterate_all, wait_iterate_all;
     }
     // The host's calls, by the state that they need.
     host Services {

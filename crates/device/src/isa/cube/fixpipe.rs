@@ -97,7 +97,7 @@ impl Fixpipe {
         let mut held = if atomic.is_some() { issuer.machine.settled_holes(&writes[0]) } else { Vec::new() };
         let instruction = Instruction {
             is_atomic: atomic.is_some(),
-            ..Instruction::new(issuer.call, Pipe::Fix, &reads, writes, cost(issuer.rates(), writes))
+            ..Instruction::new(issuer.call, Pipe::Fix, &reads, writes, Self::cost(issuer.rates(), writes))
         };
         issuer.machine.execute(slot, &instruction, |machine| {
             for (delivery, to) in deliveries.into_iter().zip(writes) {
@@ -156,12 +156,15 @@ impl Fixpipe {
             }
         });
     }
-}
 
-fn cost(rates: &Rates, writes: &[Operand]) -> Cost {
-    if writes[0].memory().is_none() {
-        return Cost::GmCopy(rates.l0c_to_gm);
+    pub(crate) fn cost(rates: &Rates, writes: &[Operand]) -> Cost {
+        if writes[0].memory().is_none() {
+            return Cost::GmCopy(rates.l0c_to_gm);
+        }
+        let bytes: u64 = writes.iter().map(|to| to.span.size()).sum();
+        Cost::LocalCopy {
+            occupancy: rates.l0c_to_gm.spacing.max(bytes as f64 / rates.l0c_to_ub),
+            at_peak: 0.0,
+        }
     }
-    let bytes: u64 = writes.iter().map(|to| to.span.size()).sum();
-    Cost::LocalCopy { occupancy: rates.l0c_to_gm.spacing.max(bytes as f64 / rates.l0c_to_ub), at_peak: 0.0 }
 }

@@ -55,7 +55,7 @@ impl LoadData {
         RowCopy { pipe: Pipe::Mte1, cost, to, from }.execute(issuer);
     }
 
-    fn cost(&self, rates: &Rates, bytes: u64) -> Cost {
+    pub(crate) fn cost(&self, rates: &Rates, bytes: u64) -> Cost {
         let [to_l0a, to_l0b, to_bias_table] = rates.l1_to_l0;
         let bytes_per_cycle = match self.to.memory() {
             Some(Memory::L0A) => to_l0a,

@@ -7,7 +7,7 @@ use crate::clock::{Cost, Rates};
 use crate::dtype::DType;
 use crate::isa::{Issue, Issuer, Matrix};
 use crate::machine::{Instruction, Machine};
-use crate::math::{self, Block};
+use crate::math::{self, Block, Scratch};
 use crate::memory::{Address, Checks, Operand, POISON};
 use crate::opcode::Call;
 use crate::ranges::{Span, clip};
@@ -85,7 +85,8 @@ impl Issue for Mmad {
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
         let site = issuer.site();
         let slot = issuer.slot;
-        self.run(issuer, Checks::All, |machine, footprint| {
+        let footprint = |mmad: &Self| mmad.footprint(slot, Checks::All, [8 * mmad.dtype.size(); 2]);
+        self.run(issuer, footprint, 1.0, |machine, footprint| {
             let holes = self.holes(machine, slot, footprint);
             machine.fill(site, &self.c.padded().operand(slot), &holes);
             if !machine.has_values {
@@ -105,36 +106,64 @@ impl Issue for Mmad {
 impl Mmad {
     /// For the Matmul object, whose tiling has been checked against the memories.
     pub(crate) fn execute_in_matmul(&self, issuer: &mut Issuer) {
-        self.run(issuer, Checks::Summarised, |machine, footprint| {
+        let slot = issuer.slot;
+        let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, [8 * mmad.dtype.size(); 2]);
+        self.run(issuer, footprint, 1.0, |machine, footprint| {
             if machine.has_values {
                 self.multiply(machine, footprint);
             }
         });
     }
 
+    /// The same for operands that have `bits` to an element in L0, and that `decode` turns into elements of `dtype`.
+    /// The cube takes twice as many of those in a cycle.
+    pub(crate) fn execute_decoded(
+        &self,
+        issuer: &mut Issuer,
+        bits: [u64; 2],
+        decode: impl Fn(usize, &[u8]) -> alloc::vec::Vec<u8>,
+    ) {
+        let slot = issuer.slot;
+        let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, bits);
+        self.run(issuer, footprint, 0.5, |machine, footprint| {
+            if !machine.has_values {
+                return;
+            }
+            let mut scratch = core::mem::take(&mut machine.scratch);
+            for (operand, stored) in footprint.reads[..2].iter().enumerate() {
+                let decoded = decode(operand, &machine.source(stored)[stored.span.start as usize..]);
+                self.load(&mut scratch, operand, &decoded);
+            }
+            self.accumulate(machine, footprint, scratch);
+        });
+    }
+
+    /// `share` is that of the cycles which products of `dtype` take.
     fn run(
         &self,
         issuer: &mut Issuer,
-        checks: Checks,
+        footprint: impl FnOnce(&Self) -> Footprint,
+        share: f64,
         effect: impl FnOnce(&mut Machine, &Footprint),
     ) -> Option<()> {
         let Self { c, depth, .. } = *self;
         issuer.at_most("m, n, k", c.rows.max(c.columns).max(depth), MAX_EXTENT)?;
-        let footprint = self.footprint(issuer.slot, checks);
+        let footprint = footprint(self);
         let reads = &footprint.reads[..if self.start == Start::Zero { 2 } else { 3 }];
         let writes = core::slice::from_ref(&footprint.c);
-        let instruction = Instruction::new(issuer.call, Pipe::M, reads, writes, self.cost(issuer.rates()));
+        let instruction =
+            Instruction::new(issuer.call, Pipe::M, reads, writes, self.cost(issuer.rates(), share));
         issuer.machine.execute(issuer.slot, &instruction, |machine| effect(machine, &footprint));
         Some(())
     }
 
-    fn footprint(&self, slot: usize, checks: Checks) -> Footprint {
-        let stored = |input: CubeOperand, lanes: u64| {
+    fn footprint(&self, slot: usize, checks: Checks, bits: [u64; 2]) -> Footprint {
+        let stored = |input: CubeOperand, lanes: u64, bits: u64| {
             let [rows, columns] = match input.order {
                 OperandOrder::AlongK => [lanes, self.depth],
                 OperandOrder::AcrossK => [self.depth, lanes],
             };
-            Matrix::packed(input.operand, rows, columns * self.dtype.size()).operand(slot).with(checks)
+            Matrix::packed(input.operand, rows, columns * bits / 8).operand(slot).with(checks)
         };
         let c = self.c.operand(slot).with(checks);
         let start = match self.start {
@@ -143,11 +172,14 @@ impl Mmad {
             }
             Start::Zero | Start::Accumulator => c,
         };
-        Footprint { reads: [stored(self.a, self.c.rows), stored(self.b, self.c.columns), start], c }
+        Footprint {
+            reads: [stored(self.a, self.c.rows, bits[0]), stored(self.b, self.c.columns, bits[1]), start],
+            c,
+        }
     }
 
-    fn cost(&self, rates: &Rates) -> Cost {
-        let at_peak = rates.cube_cycles(self.dtype, [self.c.rows, self.c.columns, self.depth]);
+    fn cost(&self, rates: &Rates, share: f64) -> Cost {
+        let at_peak = share * rates.cube_cycles(self.dtype, [self.c.rows, self.c.columns, self.depth]);
         Cost::Arithmetic { occupancy: at_peak + rates.mmad_startup, latency: rates.mmad_latency, at_peak }
     }
 
@@ -169,18 +201,35 @@ impl Mmad {
 
     /// Every operand has to be inside its tensor.
     fn multiply(&self, machine: &mut Machine, footprint: &Footprint) {
-        let Self { c, depth, .. } = *self;
-        let [a, b, start] = &footprint.reads;
-        machine.work += c.rows * c.columns * depth / PRODUCTS_PER_WORK;
-
         let mut scratch = core::mem::take(&mut machine.scratch);
-        if self.dtype.is_integer() {
-            scratch.integer_panels.load(0, self.block(machine, a, self.a.order, c.rows));
-            scratch.integer_panels.load(1, self.block(machine, b, self.b.order, c.columns));
-        } else {
-            scratch.panels.load_a(self.block(machine, a, self.a.order, c.rows));
-            scratch.panels.load_b(self.block(machine, b, self.b.order, c.columns));
+        for (operand, stored) in footprint.reads[..2].iter().enumerate() {
+            self.load(&mut scratch, operand, &machine.source(stored)[stored.span.start as usize..]);
         }
+        self.accumulate(machine, footprint, scratch);
+    }
+
+    /// Lays A (0) or B (1) out for the arithmetic.
+    fn load(&self, scratch: &mut Scratch, operand: usize, bytes: &[u8]) {
+        let (input, lanes) = [(self.a, self.c.rows), (self.b, self.c.columns)][operand];
+        let block = Block {
+            bytes,
+            dtype: self.dtype,
+            lanes: lanes as usize,
+            depth: self.depth as usize,
+            depth_is_contiguous: input.order == OperandOrder::AlongK,
+        };
+        match operand {
+            _ if self.dtype.is_integer() => scratch.integer_panels.load(operand, block),
+            0 => scratch.panels.load_a(block),
+            _ => scratch.panels.load_b(block),
+        }
+    }
+
+    /// Adds the product of the loaded operands to its start, and gives the machine its `scratch` back.
+    fn accumulate(&self, machine: &mut Machine, footprint: &Footprint, scratch: Scratch) {
+        let Self { c, depth, .. } = *self;
+        let [.., start] = &footprint.reads;
+        machine.work += c.rows * c.columns * depth / PRODUCTS_PER_WORK;
         machine.write_to(&footprint.c, |machine, l0c| {
             let sums = &mut l0c[footprint.c.span.start as usize..];
             let pitch = c.pitch() as usize;
@@ -202,21 +251,5 @@ impl Mmad {
             }
         });
         machine.scratch = scratch;
-    }
-
-    fn block<'a>(
-        &self,
-        machine: &'a mut Machine,
-        operand: &Operand,
-        order: OperandOrder,
-        lanes: u64,
-    ) -> Block<'a> {
-        Block {
-            bytes: &machine.source(operand)[operand.span.start as usize..],
-            dtype: self.dtype,
-            lanes: lanes as usize,
-            depth: self.depth as usize,
-            depth_is_contiguous: order == OperandOrder::AlongK,
-        }
     }
 }

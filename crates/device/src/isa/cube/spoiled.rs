@@ -34,7 +34,7 @@ impl SpoiledLanes {
 impl Spoiled {
     /// The never-written bytes of `to`, when that takes the rows of `c` from `first_row` on as elements of `size`
     /// bytes. What `to` has beyond the real rows and columns is padding.
-    pub(super) fn holes(&self, c: &Accumulator, first_row: u64, size: u64, to: &Matrix) -> Vec<Hole> {
+    pub(crate) fn holes(&self, c: &Accumulator, first_row: u64, size: u64, to: &Matrix) -> Vec<Hole> {
         let Self { rows: SpoiledLanes(rows), columns: SpoiledLanes(columns) } = self;
         let real_rows = c.rows.saturating_sub(first_row);
         let real_bytes = to.row_bytes.min(c.columns * size);

@@ -3,11 +3,9 @@
 
 use alloc::collections::VecDeque;
 
-use crate::check::Signal;
-use crate::chip::{Arch, Memory, Pipe, Role};
+use crate::chip::{Arch, Memory, Role};
 use crate::fault::{Discouraged, Fault, WorkspaceFault};
 use crate::isa::Issuer;
-use crate::machine::MatmulSetting;
 use crate::memory::{Address, Guard};
 use crate::site::Site;
 
@@ -33,14 +31,14 @@ pub(super) struct Protocol {
     pub expects_bias: bool,
     /// Where `SetWorkspace` has told it to stage blocks.
     pub staging: Option<Address>,
-    /// The signals that the cube core sends and that nothing has waited for yet, each with the call that asked for it.
-    pub signals: VecDeque<(Signal, Site)>,
+    /// The calls that have asked the cube core for a signal which nothing has waited for yet.
+    pub asked: VecDeque<Site>,
     /// The first call of the next computation that `SetOrgShape` has to precede.
     first_operand: Option<Site>,
 }
 
 /// Whether the core is a vector core, whose calls are messages to its cube core.
-pub(super) fn is_client(issuer: &mut Issuer) -> bool {
+fn is_client(issuer: &mut Issuer) -> bool {
     matches!(issuer.core().instance.role, Role::Vector(_))
 }
 
@@ -49,23 +47,28 @@ impl Protocol {
         Self { number, ..Self::default() }
     }
 
-    pub fn check_setting(&mut self, issuer: &mut Issuer, setting: &MatmulSetting) {
-        match setting {
-            MatmulSetting::End => {
-                self.first_operand = None;
-                issuer.core().unended_matmul.take_if(|(number, _)| *number == self.number);
-            }
-            MatmulSetting::OrgShape(_) => {
-                if let Some(after) = self.first_operand {
-                    issuer.report(Fault::Discouraged(Discouraged::LateOrgShape { after }));
-                }
-            }
-            MatmulSetting::Bias(None) => {}
-            MatmulSetting::Bias(Some(_)) if !self.expects_bias => {
-                issuer.report(Fault::Discouraged(Discouraged::UnplannedBias));
-            }
-            _ => _ = self.first_operand.get_or_insert(issuer.site()),
+    /// For the setters that `SetOrgShape` has to precede.
+    pub fn check_operand(&mut self, issuer: &mut Issuer) {
+        self.first_operand.get_or_insert(issuer.site());
+    }
+
+    pub fn check_bias(&mut self, issuer: &mut Issuer) {
+        if self.expects_bias {
+            self.check_operand(issuer);
+        } else {
+            issuer.report(Fault::Discouraged(Discouraged::UnplannedBias));
         }
+    }
+
+    pub fn check_org_shape(&mut self, issuer: &mut Issuer) {
+        if let Some(after) = self.first_operand {
+            issuer.report(Fault::Discouraged(Discouraged::LateOrgShape { after }));
+        }
+    }
+
+    pub fn note_end(&mut self, issuer: &mut Issuer) {
+        self.first_operand = None;
+        issuer.core().unended_matmul.take_if(|(number, _)| *number == self.number);
     }
 
     /// For `Iterate` and `IterateAll`. After an asynchronous one `End` does nothing, so none is missed.
@@ -86,22 +89,9 @@ impl Protocol {
         }
     }
 
-    /// `WaitIterateAll`, or the wait of a synchronous `IterateAll`. Either takes the oldest signal.
-    pub fn wait(&mut self, issuer: &mut Issuer) {
-        match self.signals.pop_front() {
-            Some((signal, _)) => {
-                let core = issuer.core();
-                core.order.wait(Pipe::S, &signal);
-                core.clock = core.clock.max(core.order.times.moment(Pipe::S).cycles as u64);
-            }
-            None if is_client(issuer) => issuer.report(Fault::UnsignalledWait),
-            None => {}
-        }
-    }
-
     /// For the end of the kernel.
-    pub fn check_end(&mut self, issuer: &mut Issuer) {
-        if let Some((_, site)) = self.signals.pop_back() {
+    pub fn check_return(&mut self, issuer: &mut Issuer) {
+        if let Some(site) = self.asked.pop_back() {
             issuer.machine.report_at(site, Fault::Discouraged(Discouraged::UnawaitedSignal));
         }
     }

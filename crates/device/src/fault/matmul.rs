@@ -1,0 +1,26 @@
+//! Misuse of the Matmul object. Calls, options and conditions are spelt as in source, so they need no translation.
+
+use crate::site::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MatmulFault {
+    /// A call or an option is used without what its page asks for.
+    Needs { what: &'static str, needs: &'static str },
+    /// Two calls or options that their pages keep apart.
+    Excludes { what: &'static str, with: &'static str },
+    /// A call or an option has a `rule` about the tiling or the shape, which these `values` break.
+    Shape { what: &'static str, rule: &'static str, values: Name },
+    /// C's type is reached by quantisation, and no parameter has been set.
+    NoQuantisation { from: &'static str, to: &'static str },
+    /// An operand whose elements are not 16 bits wide is transposed otherwise than its `ISTRANS` says.
+    UndeclaredTranspose { is_transposed: bool },
+    /// The chip can do it, but the model cannot.
+    NotModelled(&'static str),
+}
+
+impl MatmulFault {
+    /// Whether the run ends here.
+    pub fn stops(&self) -> bool {
+        !matches!(self, Self::UndeclaredTranspose { .. })
+    }
+}

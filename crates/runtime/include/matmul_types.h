@@ -1,0 +1,92 @@
+// The template arguments of a Matmul object: the types of its matrices, its callbacks and its policy.
+
+namespace AscendC {
+using ::CubeFormat;
+using ::LayoutMode;
+
+template <TPosition position, CubeFormat order, class Element, bool isTransposed = false,
+          LayoutMode batches = LayoutMode::NONE, bool isShared = false, TPosition source = TPosition::GM>
+struct MatmulType {
+    typedef Element T;
+    static constexpr TPosition pos = position;
+    static constexpr CubeFormat format = order;
+    static constexpr LayoutMode layout = batches;
+    static constexpr TPosition srcPos = source;
+    static constexpr bool isTrans = isTransposed, ibShare = isShared, __is_sparse = false;
+};
+template <TPosition position, TPosition index, CubeFormat order, class Element, bool isTransposed = false,
+          LayoutMode batches = LayoutMode::NONE, bool isShared = false>
+struct SparseMatmulType : MatmulType<position, order, Element, isTransposed, batches, isShared> {
+    static constexpr TPosition indexPosition = index;
+    static constexpr bool __is_sparse = true;
+};
+
+// The type in which the cube sums products of T.
+template <class T>
+struct GetMmDstType {
+    typedef std::conditional_t<std::is_same_v<T, int8_t> || std::is_same_v<T, int4b_t>, int32_t, float> Type;
+};
+constexpr bool PhyPosIsGM(TPosition position) { return position == TPosition::GM; }
+constexpr bool PhyPosIsUB(TPosition position) { return GetPhyType(position) == Hardware::UB; }
+constexpr bool PhyPosIsL1(TPosition position) { return GetPhyType(position) == Hardware::L1; }
+constexpr bool PhyPosIsL0C(TPosition position) { return GetPhyType(position) == Hardware::L0C; }
+
+template <auto copyOut = nullptr, auto copyA = nullptr, auto copyB = nullptr>
+struct MatmulCallBackFunc {
+    static constexpr auto DataCopyOutPtr = copyOut;
+    static constexpr auto CopyA1Ptr = copyA;
+    static constexpr auto CopyB1Ptr = copyB;
+};
+
+#define __POLICY_PARAMETERS const auto& config, class Object, class A, class B, class C, class Bias
+#define MATMUL_POLICY_TEMPLATE_OF(name) \
+    template <const auto&, class, class, class, class, class> \
+    class name
+#define MATMUL_POLICY_DEFAULT_OF(policy) MATMUL_POLICY_TEMPLATE_OF(MATMUL_POLICY) = AscendC::Impl::Detail::policy
+// A policy of the kernel's own replaces parts of the library that this one does not have.
+template <MATMUL_POLICY_TEMPLATE_OF(Policy)>
+struct __PolicyOf {
+    static constexpr bool isBuiltIn = false;
+    static constexpr __MatmulPolicy value = __MatmulPolicy::Default;
+};
+#define __MATMUL_POLICY(Name, number) \
+    namespace Impl { \
+    namespace Detail { \
+    template <__POLICY_PARAMETERS> \
+    struct Name {}; \
+    } \
+    } \
+    template <> \
+    struct __PolicyOf<Impl::Detail::Name> { \
+        static constexpr bool isBuiltIn = true; \
+        static constexpr __MatmulPolicy value = __MatmulPolicy::number; \
+    };
+__MATMUL_POLICY(MatmulPolicy, Default)
+__MATMUL_POLICY(SplitMMatmulPolicy, SplitM)
+__MATMUL_POLICY(SplitNMatmulPolicy, SplitN)
+__MATMUL_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
+__MATMUL_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
+__MATMUL_POLICY(NBuffer33MatmulPolicy, NBuffer33)
+namespace Impl {
+constexpr int32_t QUEUE_DEPTH = 1;
+}
+
+template <class Type>
+__aicore__ __MatrixType __matrix_type(bool hasCallback) {
+    typedef typename Type::T T;
+    constexpr bool isInt4 = std::is_same_v<T, int4b_t>;
+    if constexpr (__is_class(T) && !isInt4) __unsupported("Matmul<fp8, fp4, hifloat8_t>");
+    __Home home = PhyPosIsUB(Type::pos)    ? __Home::Ub
+                  : PhyPosIsL1(Type::pos)  ? __Home::L1
+                  : PhyPosIsL0C(Type::pos) ? __Home::L0C
+                                           : __Home::Gm;
+    return {isInt4 ? __scalar_number(int8_t) : __scalar_number(T),
+            home,
+            (__Format)Type::format,
+            (__Layout)Type::layout,
+            Type::isTrans,
+            Type::ibShare,
+            isInt4 || Type::__is_sparse,
+            hasCallback};
+}
+}
