@@ -39,6 +39,8 @@ impl Project<'_> {
         let lacks_registry = REGISTRY_HEADERS.iter().any(|name| lacks(name))
             && !REGISTRY_HEADERS.iter().any(|name| self.has_file(name));
         let has_log_stubs = self.includes(base_name(SYSTEM_LOG_HEADER)) || lacks("ops_log.h");
+        let has_tuning =
+            framework::TUNING_FILES.iter().chain(&["op_cache_tiling.h"]).any(|name| self.includes(name));
         let has_opbase = self.words.has("Ops") || lacks_registry || has_log_stubs;
         chosen(&[
             (has_opbase, framework::OPBASE),
@@ -46,6 +48,7 @@ impl Project<'_> {
             (has_opbase && !self.has_file("tiling_util.cpp"), framework::TILING_UTIL_BODIES),
             (lacks_registry, framework::STRATEGY_REGISTRY),
             (has_log_stubs, framework::LOG_STUBS),
+            (has_tuning, framework::TUNING),
             (self.has_template_key(), framework::HOST_TEMPLATE_KEY),
         ])
     }

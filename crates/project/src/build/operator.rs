@@ -86,22 +86,41 @@ impl Project<'_> {
         let mut tiled = self.tile(&mut host, &mut inference, layout, &mut definition, services);
         let is_refusal = |error: &Diagnostic| !matches!(error.kind, Kind::Compile | Kind::OverBudget);
         if layout.has_definition_file && tiled.as_ref().is_err_and(|error| is_refusal(error)) {
-            let first = (self.interface.clone(), core::mem::take(&mut self.operands));
-            let accepted = self.other_guesses(&definition).into_iter().find_map(|guess| {
-                self.guess = guess;
-                host.refuel();
-                self.tile(&mut host, &mut inference, layout, &mut definition, self.services()).ok()
-            });
-            match accepted {
-                Some(tiling) => tiled = Ok(tiling),
-                None => (self.interface, self.operands) = first,
-            }
+            tiled =
+                self.tile_other_guesses(&mut host, &mut inference, layout, &mut definition).unwrap_or(tiled);
         }
         let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
         if let Some(name) = config.kernel_name {
             definition.name = name;
         }
         Ok(Tiled { host, definition, tiling })
+    }
+
+    /// The outcome of the first guess that the tiling function accepts, or else of one that gets as far as something
+    /// unsupported. With neither, all is left as it was.
+    fn tile_other_guesses(
+        &mut self,
+        host: &mut Unit,
+        inference: &mut Option<Unit>,
+        layout: &Layout,
+        definition: &mut Definition,
+    ) -> Option<Result<Tiling>> {
+        let mut best = None;
+        let mut state = (self.interface.clone(), core::mem::take(&mut self.operands));
+        for guess in self.other_guesses(definition) {
+            self.guess = guess;
+            host.refuel();
+            match self.tile(host, inference, layout, definition, self.services()) {
+                Ok(tiling) => return Some(Ok(tiling)),
+                Err(error) if error.kind == Kind::Unsupported && best.is_none() => {
+                    best = Some(Err(error));
+                    state = (self.interface.clone(), core::mem::take(&mut self.operands));
+                }
+                Err(_) => {}
+            }
+        }
+        (self.interface, self.operands) = state;
+        best
     }
 
     fn services(&self) -> Services {

@@ -41,6 +41,7 @@ pub const TILING_UTIL: &str = parts!("tiling_util.h");
 pub const TILING_UTIL_BODIES: &str = parts!("tiling_util_bodies.h");
 pub const STRATEGY_REGISTRY: &str = parts!("registry.h");
 pub const LOG_STUBS: &str = parts!("log_stubs.h");
+pub const TUNING: &str = parts!("tuning.h");
 pub const HOST_TEMPLATE_KEY: &str = parts!("template_key.h", "template_key_host.h");
 
 /// `Ops::Base` in a kernel.
@@ -51,6 +52,18 @@ pub const KERNEL_TEMPLATE_KEY: &str = parts!("template_key.h", "template_key_ker
 
 /// The header that [`LOG_STUBS`] stands in for.
 pub const SYSTEM_LOG_HEADER: &str = "log/inner/dfx_base.h";
+
+/// The files that [`TUNING`] stands in for, and those that only load closed libraries.
+pub const TUNING_FILES: [&str; 8] = [
+    "tuning_tiling_registry.h",
+    "tuning_bank_key_registry.h",
+    "tuning_tiling_reflection_utils.h",
+    "runtime_kb_api.h",
+    "runtime_kb_api.cpp",
+    "op_cache_tiling.cpp",
+    "tbe_tiling_api.cpp",
+    "legacy_common_manager.cpp",
+];
 
 /// How the paths of opbase's modelled headers begin, from its `op_common`.
 const OPBASE_HEADERS: [&str; 9] = [
@@ -84,6 +97,7 @@ pub(super) fn stand_for(path: &str) -> bool {
 pub fn replace(path: &str) -> bool {
     let of_opbase = path.rsplit_once("op_common/").map(|(_, rest)| rest);
     path.ends_with(SYSTEM_LOG_HEADER)
+        || path.rsplit('/').next().is_some_and(|name| TUNING_FILES.contains(&name))
         || of_opbase.is_some_and(|rest| OPBASE_HEADERS.iter().any(|known| rest.starts_with(known)))
 }
 
