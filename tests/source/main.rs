@@ -11,6 +11,8 @@ mod defines;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
+#[cfg(not(target_arch = "wasm32"))]
+mod matmul;
 mod programs;
 mod runs;
 mod views;

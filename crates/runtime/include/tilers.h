@@ -224,9 +224,9 @@ struct MultiCoreMatmulTiling : MatmulApiTilingBase {
         return 0;
     }
     int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
-        __set.single_m = m;
-        __set.single_n = n;
-        __set.single_k = k;
+        if (m > 0) __set.single_m = m;
+        if (n > 0) __set.single_n = n;
+        if (k > 0) __set.single_k = k;
         return 0;
     }
     int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) {

@@ -73,6 +73,8 @@ impl Shadow {
 #[derive(Debug, Default)]
 pub(crate) struct GmShadow {
     pub elements: ElementSet,
+    /// Those of them that are the padding of a C in `ND_ALIGN` or NZ. It is part of the format, so the host may fetch it.
+    padding: ElementSet,
     /// The lowest such writes that still stand in part, by their first element, each with its end.
     sites: BTreeMap<u64, (u64, Site, Origin)>,
     /// For an element whose own write is no longer among `sites`.
@@ -81,6 +83,10 @@ pub(crate) struct GmShadow {
 
 impl GmShadow {
     pub fn mark(&mut self, run: Range<u64>, site: Site, origin: &Origin) {
+        if site.call == crate::opcode::Call::Fixpipe && *origin == Origin::Padding {
+            self.padding.insert(run.clone());
+            return self.elements.insert(run);
+        }
         self.sites.insert(run.start, (run.end, site, origin.clone()));
         self.elements.insert(run);
         self.latest = Some((site, origin.clone()));
@@ -93,7 +99,18 @@ impl GmShadow {
         while let Some((&start, _)) = self.sites.range(run.clone()).find(|(_, (end, ..))| *end <= run.end) {
             self.sites.remove(&start);
         }
+        self.padding.remove(run.clone());
         self.elements.remove(run);
+    }
+
+    /// The first of the `elements` that the host must not read, and how many there are.
+    pub fn unfit_in(&self, elements: Range<u64>) -> Option<(u64, u64)> {
+        let past_padding = |run: Range<u64>| {
+            let padding = self.padding.runs_in(run.clone()).next().filter(|padding| padding.start == run.start);
+            Some(padding.map_or(run.start, |padding| padding.end)).filter(|first| *first < run.end)
+        };
+        let first = self.elements.runs_in(elements.clone()).find_map(past_padding)?;
+        Some((first, self.elements.count_in(elements.clone()) - self.padding.count_in(elements)))
     }
 
     /// Whether `element` holds what a Matmul object has staged.

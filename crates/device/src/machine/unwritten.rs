@@ -119,13 +119,10 @@ impl Machine {
     /// Reports never-written bytes among the `elements` of an allocation that the host is about to read.
     pub fn check_download(&mut self, number: u32, elements: Range<u64>) {
         let allocation = &mut self.gm[number as usize];
-        let Some(Range { start: first, .. }) = allocation.shadow.elements.runs_in(elements.clone()).next()
-        else {
-            return;
-        };
+        let Some((first, count)) = allocation.shadow.unfit_in(elements) else { return };
         if let Some((site, origin)) = allocation.shadow.take_site(first) {
             let tensor = allocation.name.clone();
-            let count = allocation.shadow.elements.count_in(elements);
+
             let reaches = Use::Output { tensor, first, count };
             self.faults.report(Fault::Uninitialized { origin, reaches }, Some(site));
         }

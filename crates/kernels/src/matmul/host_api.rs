@@ -5,8 +5,8 @@
 
 use alloc::{string::String, vec::Vec};
 
-use ascend_device::MatmulClient;
-use ascend_device::{Chip, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
+use ascend_device::record::{BrokenRule, Fault};
+use ascend_device::{Chip, MatmulClient, MatmulConfig, MatmulPolicy, MatmulTemplate, Memory, TCubeTiling};
 
 use super::{Pinned, Tiler};
 
@@ -175,10 +175,10 @@ impl TilingRequest {
             is_pinned |= pin(name).is_some();
             *value = pin(name).unwrap_or(*value);
         }
-        let fits = tiling.base_m <= m.next_multiple_of(self.fractal(0))
-            && tiling.base_n <= n.next_multiple_of(self.fractal(1).max(32));
-        let fits = fits && !(self.keeps_a && tiling.step_m.max(tiling.step_ka) > KEPT_BLOCKS);
-        let is_legal = (fits && tiling.check(&chip, &config).is_empty()) || !chip.arch.is_split();
+        // Like Huawei's, it lets blocks and a core's part exceed the shape: such a kernel sets its own shapes.
+        let is_harmless = |fault: &Fault| matches!(fault, Fault::Tiling(BrokenRule::Exceeds { .. }));
+        let fits = !(self.keeps_a && tiling.step_m.max(tiling.step_ka) > KEPT_BLOCKS);
+        let is_legal = (fits && tiling.check(&chip, &config).iter().all(is_harmless)) || !chip.arch.is_split();
         (is_legal || is_pinned).then_some(tiling)
     }
 

@@ -455,9 +455,12 @@ impl MatmulClient {
         }
     }
 
-    /// `End`.
+    /// `End`. While the blocks of an `Iterate<false>` are being collected it does nothing, as in the library.
     pub fn end(&mut self) {
         self.follow(Call::End, Protocol::note_end);
+        if self.work.is_asynchronous {
+            return self.on(Call::End, |issuer| issuer.end());
+        }
         self.set(MatmulSetting::End);
     }
 
