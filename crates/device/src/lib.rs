@@ -46,8 +46,9 @@ extern crate alloc;
 
 // The layers, from the bottom up. A module imports only from those that are named before it in these comments.
 
-// Numbers: units, dtype, math, ranges.
+// Numbers: units, dtype, math, ranges, layout.
 mod dtype;
+mod layout;
 mod math;
 mod ranges;
 mod units;
@@ -104,6 +105,8 @@ pub mod record {
         FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,
     };
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
+    pub use crate::fault::{CubeFault, CubeOrigin};
+    pub use crate::machine::{Movement, Picture};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::memory::{WriteRun, Writes};
     pub use crate::opcode::Call;

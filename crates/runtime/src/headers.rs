@@ -65,6 +65,18 @@ pub const VECTOR: Header = Header::plain(concat!(
 ));
 pub const LIBRARY: Header =
     Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
+/// The cube by hand. A copy that takes its parameters in braces names none of it, but it does name a position.
+pub const CUBE: Header = Header::on_demand(
+    concat!(
+        include_str!("../include/cube_copies.h"),
+        include_str!("../include/cube_loads.h"),
+        include_str!("../include/cube_results.h")
+    ),
+    &["A1", "B1", "C1", "CO1", "TSCM"],
+)
+.with_group(Group::Cube);
+/// Copies of slices, and of many dimensions.
+pub const SLICES: Header = Header::on_demand(include_str!("../include/slices.h"), &[]).with_group(Group::Slices);
 pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
 pub const MATMUL: Header = Header::plain(include_str!("../include/matmul.h")).with_group(Group::Matmul);
 

@@ -1,6 +1,7 @@
 //! What can go wrong on the device, as data. Words for it live with the scenario.
 
 mod conventions;
+mod cube;
 mod evidence;
 mod log;
 mod vector;
@@ -10,6 +11,7 @@ use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
+pub use self::cube::{CubeFault, CubeOrigin};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
@@ -71,6 +73,7 @@ pub enum Fault {
     /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
     OperandOverlap(Name),
     Vector(VectorFault),
+    Cube(CubeFault),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -264,6 +267,9 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Cube(fault) = self {
+            return fault.stops();
+        }
         if let Self::Vector(fault) = self {
             return fault.stops();
         }
@@ -297,6 +303,7 @@ impl Fault {
             | Self::Discouraged(
                 Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
             ) => [*site].into(),
+            Self::Cube(fault) => fault.related_site().into_iter().collect(),
             _ => Vec::new(),
         }
     }

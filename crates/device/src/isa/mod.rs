@@ -5,7 +5,8 @@
 //! |---|---|
 //! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
 //! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
-//! | `cube` | [`LoadData`], [`Mmad`], [`Fixpipe`] |
+//! | `cube` | The Matmul object's steps, on blocks that lie row by row: [`LoadData`], [`Mmad`], [`Fixpipe`] |
+//! | [`fractal`] | The cube by hand, on bytes in the chip's own order, and the copies that rearrange |
 //! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`CleanDataCache`] |
 //! | `sync` | [`SetFlag`], [`WaitFlag`], [`PipeBarrier`], [`SyncAll`] |
 //!
@@ -21,6 +22,7 @@ mod buffers;
 mod control;
 mod copy;
 mod cube;
+pub mod fractal;
 mod issuer;
 mod matrix;
 mod scalar;

@@ -31,6 +31,8 @@ pub(crate) struct CoreState {
     pub unended_matmul: Option<(usize, Site)>,
     pub atomic: Option<AtomicMode>,
     pub registers: Registers,
+    /// Made by the first of the cube's instructions that a kernel issues by hand.
+    pub cube: Option<alloc::boxed::Box<super::CubeState>>,
     /// By [`Memory`].
     pub memories: [LocalMemory; Memory::ALL.len()],
 }
@@ -88,6 +90,7 @@ impl CoreState {
             unended_matmul: None,
             atomic: None,
             registers: Registers::default(),
+            cube: None,
             memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
         }
     }
@@ -111,6 +114,7 @@ impl CoreState {
             unended_matmul,
             atomic,
             registers,
+            cube,
             memories,
         } = self;
         instance.block = block;
@@ -126,6 +130,7 @@ impl CoreState {
         *unended_matmul = None;
         *atomic = None;
         *registers = Registers::default();
+        *cube = None;
         order.restart();
         memories.iter_mut().for_each(LocalMemory::restart);
     }

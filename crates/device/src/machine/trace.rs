@@ -45,6 +45,8 @@ pub struct Event {
     /// The UB buffers of the block's cores, after the call.
     pub buffers: Vec<BufferView>,
     pub faults: Vec<Fault>,
+    /// The matrices that it read and wrote, for an instruction of the cube that the kernel issued by hand.
+    pub movement: Option<alloc::rc::Rc<super::Movement>>,
 }
 
 /// An operand of a traced call.
@@ -117,7 +119,10 @@ impl Machine {
             let has_left =
                 |member: usize| self.cores[member].finished || self.cores[member].tile > request.from_tile;
             trace.is_full = group.clone().all(has_left);
-            let is_inner = is_on_cube && !matches!(site.call, Call::Iterate | Call::Fixpipe);
+            let is_by_hand = instruction
+                .and_then(|instruction| instruction.writes.first())
+                .is_some_and(|to| to.checks == crate::memory::Checks::All);
+            let is_inner = is_on_cube && !is_by_hand && !matches!(site.call, Call::Iterate | Call::Fixpipe);
             if is_inner || site.tile != request.from_tile {
                 return;
             }
@@ -135,7 +140,8 @@ impl Machine {
         let buffers = group.flat_map(|member| self.buffer_views(member)).collect();
         let pipe = instruction.map(|instruction| instruction.pipe);
         if let Some(trace) = &mut self.trace {
-            trace.events.push(Event { number, site, pipe, queue, reads, writes, buffers, faults });
+            let movement = None;
+            trace.events.push(Event { number, site, pipe, queue, reads, writes, buffers, faults, movement });
             trace.is_full |= trace.events.len() >= request.most_events;
         }
     }

@@ -65,7 +65,15 @@ pub enum Call {
     Nd2Nz,
     /// L1 to L0A, L0B or the bias table.
     LoadData,
+    LoadDataWithTranspose,
+    LoadDataWithSparse,
+    /// In L1, L0A or L0B.
+    Fill,
+    #[strum(serialize = "BroadCastVecToMM")]
+    BroadcastToL0c,
     Mmad,
+    MmadWithSparse,
+    SetFixPipeConfig,
     Fixpipe,
     /// Arithmetic and branches between calls.
     Scalar,

@@ -59,6 +59,8 @@ impl Project<'_> {
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
             (has_device, headers::BITS),
+            (has_device, headers::CUBE),
+            (has_device, headers::SLICES),
             (has_device, headers::MATMUL),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),

@@ -3,6 +3,7 @@
 mod basis;
 mod chip;
 mod conventions;
+mod cube;
 mod fold;
 mod hazards;
 mod launch;
@@ -73,6 +74,7 @@ pub fn describe(diagnostic: &Diagnostic, chip: &Chip) -> Finding {
         Fault::Workspace { fault, is_certain } => conventions::workspace(call, fault, *is_certain),
         Fault::UnsignalledWait => conventions::unsignalled_wait(),
         Fault::NoStaging => conventions::no_staging(),
+        Fault::Cube(fault) => cube::describe(call, fault),
         Fault::Vector(fault) => vector::describe(diagnostic.site.map(|site| site.call), fault, chip),
     };
     finding.count *= diagnostic.count;

@@ -7,7 +7,9 @@
 mod buffer;
 mod copy;
 mod cube;
+mod fractal;
 mod library;
+mod slices;
 mod sync;
 mod system;
 mod table;
@@ -21,6 +23,10 @@ table! {
     // A core's work that the device counts against a limit of its own. Each line is of one `Group`.
     instructions {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
+        Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
+        Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
+        Cube: mmad, fixpipe, clear_unit_flags;
+        Slices: copy_dimensions;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
         Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
@@ -68,6 +74,8 @@ table! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Kernel,
+    Cube,
+    Slices,
     Matmul,
     Platform,
     Tilers,

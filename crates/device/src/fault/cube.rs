@@ -1,0 +1,71 @@
+//! What can go wrong with the cube by hand.
+
+use core::mem::discriminant;
+
+use crate::site::{Name, Site};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CubeFault {
+    /// An operand does not start on a multiple of this many bytes.
+    Misaligned { tensor: Name, address: u64, multiple_of: u64 },
+    /// One instruction writes some bytes twice. `strides` names the parameters that place them.
+    WritesTwice { tensor: Name, bytes: u64, strides: &'static str },
+    /// Fixpipe's `quantPre` does not turn the one type into the other. `fitting` are the modes that do.
+    WrongMode { mode: &'static str, from: &'static str, to: &'static str, fitting: Name },
+    /// A mode with a scale for each column has no tensor of them, or the other way round.
+    Scales { mode: &'static str, wants_tensor: bool },
+    /// The call depends on a setting that this other call has not made.
+    Unset { setter: &'static str },
+    /// Fixpipe's `srcStride` is not the height, in whole fractals, that an Mmad has given the block.
+    SourceStride { given: u64, rows: u64, product: Site },
+    /// An Mmad with a unit flag waits for fractals that no Fixpipe has released.
+    UnitFlagFull { fractals: u32, accumulates: bool, product: Option<Site> },
+    /// A Fixpipe with a unit flag waits for fractals that no Mmad has handed over. With the latest, and its flag.
+    UnitFlagEmpty { fractals: u32, product: Option<(Site, u8)> },
+    /// A small Mmad adds to the result of this one, with no barrier between them.
+    NoBarrier { shape: [u64; 2], product: Site },
+    /// An Mmad is given a bias, and told to start from zero.
+    BiasIgnored,
+    /// The documents want a multiple, but the chip is known to cope.
+    Ragged { name: &'static str, value: u64, multiple_of: u64 },
+    /// A copy by count into a memory whose bursts have this `unit` drops the rest.
+    Truncated { bytes: u64, unit: u64 },
+    /// A form that the model lacks, as source spells it.
+    NotModelled(Name),
+}
+
+impl CubeFault {
+    pub(super) fn stops(&self) -> bool {
+        !matches!(
+            self,
+            Self::WritesTwice { .. }
+                | Self::SourceStride { .. }
+                | Self::NoBarrier { .. }
+                | Self::BiasIgnored
+                | Self::Ragged { .. }
+                | Self::Truncated { .. }
+        )
+    }
+
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        discriminant(self) == discriminant(other)
+    }
+
+    pub(super) fn related_site(&self) -> Option<Site> {
+        match self {
+            Self::SourceStride { product, .. } | Self::NoBarrier { product, .. } => Some(*product),
+            Self::UnitFlagFull { product, .. } => *product,
+            Self::UnitFlagEmpty { product, .. } => product.map(|(site, _)| site),
+            _ => None,
+        }
+    }
+}
+
+/// How never-written bytes got into a product.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CubeOrigin {
+    /// Mmad's `k` reaches past the part of this operand that was `filled`.
+    Tail { tensor: Name, k: u64, filled: u64 },
+    /// Mmad added to a block of L0C that held no result.
+    Accumulator(Name),
+}

@@ -1,0 +1,231 @@
+//! One operand of an instruction of this level: a tensor, and the rectangles of it that are touched.
+
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+
+use super::ElementType;
+use crate::chip::{Arch, Memory, Role, TPosition};
+use crate::fault::{AccessKind, CubeFault, Fault, Limit, Origin};
+use crate::isa::Issuer;
+use crate::layout::{End, Layout, Mapping, bytes_of};
+use crate::machine::{Machine, Picture};
+use crate::memory::{Address, Operand};
+use crate::ranges::Span;
+use crate::site::Site;
+
+/// No instruction of a chip moves more than 16 MiB, or reaches further than this. Both are in bits.
+const LARGEST_VOLUME: i64 = 1 << 27;
+const FURTHEST: i64 = 1 << 60;
+
+/// Never-written bits, by their address, and where they came from.
+pub(super) type Stain = (Range<i64>, Origin);
+
+/// A tensor that has been admitted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tensor {
+    pub address: Address,
+    pub element: ElementType,
+    /// The core whose memory it is in.
+    pub owner: usize,
+}
+
+impl Tensor {
+    /// It has to start on a data block, and in the cube's inner memories on a fractal or a burst.
+    pub fn admit(issuer: &mut Issuer, address: Address, element: ElementType) -> Option<Self> {
+        let address = issuer.admit(address)?;
+        let tensor = Self { address, element, owner: issuer.machine.home(issuer.slot, address).0 };
+        element.dtype().into_iter().for_each(|dtype| issuer.note_dtype(address, dtype));
+        let multiple_of = match address.memory() {
+            None => 1,
+            Some(Memory::Ub | Memory::L1) => 32,
+            Some(Memory::L0A | Memory::L0B) => 512,
+            Some(Memory::L0C | Memory::BiasTable) => 64,
+            Some(Memory::FixBuffer) => 128,
+        };
+        tensor.align(issuer, multiple_of).map(|()| tensor)
+    }
+
+    /// The same, for one that has to be in `memory`.
+    pub fn admit_in(issuer: &mut Issuer, memory: Memory, address: Address, element: ElementType) -> Option<Self> {
+        let address = issuer.admit_in(memory, address)?.into();
+        Self::admit(issuer, address, element)
+    }
+
+    pub fn align(&self, issuer: &mut Issuer, multiple_of: u64) -> Option<()> {
+        let operand = self.address.operand(issuer.slot, Span::run(0, 0));
+        let address = operand.span.start;
+        if address.is_multiple_of(multiple_of) {
+            return Some(());
+        }
+        let tensor = issuer.machine.tensor_name(&operand);
+        issuer.refuse(Fault::Cube(CubeFault::Misaligned { tensor, address, multiple_of }))
+    }
+
+    /// The tensor at the same address in the UB of one of the block's vector cores.
+    pub fn on_sub_block(self, issuer: &mut Issuer, sub_block: u8) -> Option<Self> {
+        let role = if issuer.arch().is_split() { Role::Vector(sub_block) } else { Role::Coupled };
+        let Some(owner) = issuer.machine.member(issuer.slot, role) else {
+            let form = alloc::format!("UB of V{sub_block}");
+            return issuer.refuse_form(&form, "__mix__(1, 2)").map(|()| self);
+        };
+        Some(Self { owner, ..self })
+    }
+
+    /// Its first bit, from the start of its memory.
+    pub fn start(&self) -> i64 {
+        let (Address::Gm { offset, .. } | Address::Local { offset, .. }) = self.address;
+        8 * offset as i64
+    }
+
+    pub fn bits(&self) -> i64 {
+        self.element.bits()
+    }
+
+    /// `layout` as a trace shows it.
+    pub fn picture(&self, arch: Arch, layout: Layout) -> Picture {
+        let memory = self.address.memory();
+        let is_by_rows = layout.columns.step == layout.bits;
+        let (order, layout) = match memory {
+            // In both of these a data block runs along K.
+            Some(Memory::L0A) => {
+                let order = if arch == Arch::Dav3510 { "NZ" } else { "ZZ" };
+                (order, if is_by_rows { layout } else { layout.transposed() })
+            }
+            Some(Memory::L0B) => ("ZN", if is_by_rows { layout.transposed() } else { layout }),
+            _ if layout.columns.tile > 1 => ("NZ", layout),
+            _ => (if is_by_rows { "ND" } else { "DN" }, layout),
+        };
+        Picture { memory, type_name: self.element.name(), dtype: self.element.dtype(), order, layout }
+    }
+}
+
+/// Whether this core makes a copy from `from` to `to`. On the other kind of core the call does nothing.
+pub(super) fn on_its_core(issuer: &mut Issuer, to: Address, from: Address) -> Option<()> {
+    let position = to.buffer().and_then(|buffer| issuer.core().buffers.position(buffer));
+    match (from.memory(), to.memory()) {
+        // A vector core asks its cube core for this one.
+        (None, Some(Memory::L1)) if position == Some(TPosition::Tscm) => Some(()),
+        (Some(Memory::Ub), _) | (None, Some(Memory::Ub) | None) => issuer.on_vector_unit(),
+        _ => issuer.on_cube_unit(),
+    }
+}
+
+/// Ends a copy between two memories that the chip has no such path between.
+pub(super) fn refuse_route(issuer: &mut Issuer, to: Address, from: Address, allowed: &str) -> Option<()> {
+    let [to, from] = [to, from].map(|end| end.memory().map_or("GM", Memory::name));
+    issuer.refuse_form(&alloc::format!("{from} → {to}"), allowed)
+}
+
+#[derive(Debug)]
+pub(super) struct Place {
+    pub operands: Vec<Operand>,
+    /// From the start of its memory to the last byte that is touched.
+    pub reach: Operand,
+}
+
+impl Place {
+    /// What `mapping` touches at one of its ends. It is the first to be asked, and finds whether the mapping is sound.
+    pub fn of(issuer: &mut Issuer, tensor: Tensor, mapping: &Mapping, end: End) -> Option<Self> {
+        let kind = if end == End::To { AccessKind::Write } else { AccessKind::Read };
+        let hull = mapping.hull(end).unwrap_or(tensor.start()..tensor.start());
+        if hull.start < tensor.start() {
+            let back = tensor.start().saturating_sub(hull.start).min(FURTHEST) as u64;
+            issuer.admit(tensor.address.plus(back.div_ceil(8).wrapping_neg()))?;
+        }
+        if hull.end > FURTHEST || mapping.volume() > LARGEST_VOLUME {
+            let bytes = bytes_of(&(hull.start.min(FURTHEST)..hull.end.min(FURTHEST)));
+            let operand = operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
+            issuer.machine.check_bounds(issuer.slot, issuer.call, &operand, kind);
+            issuer.refuse(Fault::OverBudget(Limit::Work))?;
+        }
+        Some(Self::at(issuer, tensor, mapping.footprint(end), kind))
+    }
+
+    /// The `spans` count from the start of the memory.
+    pub fn at(issuer: &mut Issuer, tensor: Tensor, spans: Vec<Span>, kind: AccessKind) -> Self {
+        let mut address = tensor.address;
+        if let (Address::Local { memory, offset, .. }, true) = (address, tensor.owner != issuer.slot) {
+            // Only this core knows the buffer, and so how far it may go.
+            for span in &spans {
+                issuer.machine.check_bounds(issuer.slot, issuer.call, &operand(issuer.slot, address, *span), kind);
+            }
+            address = Address::local(memory, offset);
+        }
+        let end = spans.iter().map(Span::end).max().unwrap_or(0);
+        Self {
+            operands: spans.into_iter().map(|span| operand(tensor.owner, address, span)).collect(),
+            reach: operand(tensor.owner, address, Span::run(0, end)),
+        }
+    }
+
+    /// One run of `bytes` from the tensor's start.
+    pub fn run(issuer: &mut Issuer, tensor: Tensor, bytes: u64, kind: AccessKind) -> Self {
+        Self::at(issuer, tensor, vec![Span::run(tensor.start() as u64 / 8, bytes)], kind)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.operands.iter().map(|operand| operand.span.size()).sum()
+    }
+
+    /// Keeps the rows of a matrix in GM apart even where they touch, since each costs time.
+    pub fn keep_rows(&mut self, layout: &Layout) {
+        let len = (layout.columns.extent * layout.bits as u64) / 8;
+        for operand in self.operands.iter_mut().filter(|operand| operand.memory().is_none()) {
+            let span = &mut operand.span;
+            if layout.columns.tile == 1 && span.rows == 1 && len > 0 && span.len.is_multiple_of(len) {
+                *span = Span { start: span.start, len, pitch: len, rows: span.len / len };
+            }
+        }
+    }
+
+    /// Reports a mapping that writes some of these bytes twice, as the chip does that in no fixed order.
+    pub fn check_written_once(&self, issuer: &mut Issuer, mapping: &Mapping, strides: &'static str) {
+        let bytes = (mapping.volume() as u64 / 8).saturating_sub(self.size());
+        if bytes > 0 {
+            let tensor = issuer.machine.tensor_name(&self.reach);
+            issuer.report(Fault::Cube(CubeFault::WritesTwice { tensor, bytes, strides }));
+        }
+    }
+
+    /// Its never-written bits, in order.
+    pub fn stains(&self, machine: &mut Machine) -> Vec<Stain> {
+        let mut stains = Vec::new();
+        for operand in &self.operands {
+            stains.extend(machine.holes(operand).into_iter().map(|(row, bytes, origin)| {
+                let start = operand.span.row(row).start;
+                (8 * (start + bytes.start) as i64..8 * (start + bytes.end) as i64, origin)
+            }));
+        }
+        stains.sort_unstable_by_key(|(bits, _)| bits.start);
+        stains
+    }
+
+    /// The same for a write that combines with what GM holds. That has to be seen before the write is recorded.
+    pub fn settled_stains(&self, machine: &mut Machine) -> Vec<Stain> {
+        machine.settled_holes(&Operand { span: Span::run(0, 0), ..self.reach });
+        self.stains(machine)
+    }
+
+    /// Marks all of it as written, except for `stains`.
+    pub fn fill(&self, machine: &mut Machine, site: Site, stains: Vec<Stain>) {
+        self.operands.iter().for_each(|operand| machine.fill(site, operand, &[]));
+        self.stain(machine, site, stains);
+    }
+
+    pub fn stain(&self, machine: &mut Machine, site: Site, stains: Vec<Stain>) {
+        if !stains.is_empty() {
+            let holes: Vec<_> = stains.into_iter().map(|(bits, origin)| (0, bytes_of(&bits), origin)).collect();
+            machine.fill(site, &Operand { span: Span::run(0, 0), ..self.reach }, &holes);
+        }
+    }
+}
+
+fn operand(slot: usize, address: Address, span: Span) -> Operand {
+    Operand { span, ..address.operand(slot, Span::run(0, 0)) }
+}
+
+/// The bytes that `mapping` leaves open, as never-written ones.
+pub(super) fn left_open(mapping: &Mapping, origin: &Origin) -> impl Iterator<Item = Stain> {
+    let runs = mapping.left_open().into_iter().flat_map(Span::runs);
+    runs.map(|bytes| (8 * bytes.start as i64..8 * bytes.end as i64, origin.clone()))
+}
