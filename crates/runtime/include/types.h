@@ -60,6 +60,21 @@ template <class T>
 constexpr uint64_t __count_in(uint64_t bytes) {
     return __bits_in<T> == 4 ? bytes * 2 : bytes / sizeof(T);
 }
+// An element type as the cube's intrinsics take it: see src/intrinsics/fractal.
+template <class T>
+constexpr int __element = __scalar_number(T);
+#define __ELEMENT(T, number) \
+    template <> \
+    constexpr int __element<T> = number;
+__ELEMENT(AscendC::int4b_t, 100)
+__ELEMENT(float8_e4m3_t, 101)
+__ELEMENT(float8_e5m2_t, 102)
+__ELEMENT(hifloat8_t, 103)
+__ELEMENT(float4_e2m1x2_t, 104)
+__ELEMENT(float4_e1m2x2_t, 104)
+__ELEMENT(float8_e8m0_t, 105)
+__ELEMENT(AscendC::mx_fp8_e4m3_t, 105)
+__ELEMENT(AscendC::mx_fp8_e5m2_t, 105)
 // What a plain copy takes the elements for: those of a narrow type are bytes to it.
 template <class T>
 using __Moved = std::conditional_t<__is_class(T) && sizeof(T) == 1, uint8_t, T>;

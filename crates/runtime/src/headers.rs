@@ -4,7 +4,6 @@ use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
 
-
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
 pub use crate::real_headers::invented;
@@ -75,7 +74,8 @@ pub const CUBE: Header = Header::on_demand(
 )
 .with_group(Group::Cube);
 /// Copies of slices, and of many dimensions.
-pub const SLICES: Header = Header::on_demand(include_str!("../include/slices.h"), &[]).with_group(Group::Slices);
+pub const SLICES: Header =
+    Header::on_demand(include_str!("../include/slices.h"), &[]).with_group(Group::Slices);
 pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
 pub const MATMUL: Header = Header::plain(include_str!("../include/matmul.h")).with_group(Group::Matmul);
 
@@ -131,8 +131,6 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 pub fn stand_for(path: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
 }
-
-
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
 pub fn is_core_macro(name: &str) -> bool {

@@ -111,6 +111,16 @@ impl Arch {
         }
     }
 
+    /// Whether results leave L0C through Fixpipe. The chips that have none also lack the bias table and the unit flag.
+    pub(crate) fn has_fixpipe(self) -> bool {
+        !matches!(self, Self::Dav1001 | Self::Dav2002)
+    }
+
+    /// The bits after the point that a float keeps as HF32, by the figures on its page.
+    pub(crate) fn hf32_fraction_bits(self) -> u32 {
+        if self == Self::Dav3510 { 10 } else { 11 }
+    }
+
     /// How many flags each event has: `QUE_MAX_EVENT`.
     pub(crate) fn event_ids(self) -> u8 {
         if self == Self::Dav1001 { 4 } else { 8 }

@@ -5,7 +5,7 @@
 //! - *kpp*: the single-core throughput tables of msKPP.
 //! - *measured*: derived from the pipe times or durations of the asc-devkit best-practice samples.
 
-use crate::chip::{Arch, Chip};
+use crate::chip::{Arch, Chip, Memory};
 use crate::dtype::DType;
 
 /// One core's path to or from GM.
@@ -78,6 +78,22 @@ const fn transfer(bytes_per_cycle: f64, cycles_per_row: f64, spacing: f64, waste
 }
 
 impl Rates {
+    /// The cycles of a load out of L1. A path whose rate is not published has that of L0B.
+    pub(crate) fn l1_load_cycles(&self, to: Memory, bytes: u64) -> f64 {
+        let [to_l0a, to_l0b, to_bias_table] = self.l1_to_l0;
+        let bytes_per_cycle = match to {
+            Memory::L0A => to_l0a,
+            Memory::BiasTable => to_bias_table,
+            _ => to_l0b,
+        };
+        self.l1_startup + bytes as f64 / bytes_per_cycle
+    }
+
+    /// The cycles of a Fixpipe into UB or L1.
+    pub(crate) fn l0c_to_local_cycles(&self, bytes: u64) -> f64 {
+        self.l0c_to_gm.spacing.max(bytes as f64 / self.l0c_to_ub)
+    }
+
     /// The cycles that the cube needs for `m` x `n` x `k`, in whole fractals (*doc*).
     pub fn cube_cycles(&self, dtype: DType, [m, n, k]: [u64; 3]) -> f64 {
         let depth_per_cycle =

@@ -67,6 +67,8 @@ pub enum Origin {
     Staging,
     /// Bytes that a call in this line has used as its scratch.
     Scratch { op: Op, line: Option<Line> },
+    /// They went into a product that a kernel has issued by hand.
+    Cube(Rc<super::CubeOrigin>),
     /// A byte of a comparison's result, in which only these bits come from never-written lanes.
     SomeBits(u8, Rc<Self>),
 }

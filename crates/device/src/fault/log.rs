@@ -24,6 +24,7 @@ impl Fault {
             }
             (Self::Uninitialized { reaches: a, .. }, Self::Uninitialized { reaches: b, .. }) => a == b,
             (Self::Vector(a), Self::Vector(b)) => a.repeats(b),
+            (Self::Cube(a), Self::Cube(b)) => a.repeats(b),
             (Self::Discouraged(a), Self::Discouraged(b)) => discriminant(a) == discriminant(b),
             (Self::DataCache { is_certain: a, .. }, Self::DataCache { is_certain: b, .. })
             | (Self::Workspace { is_certain: a, .. }, Self::Workspace { is_certain: b, .. }) => a == b,

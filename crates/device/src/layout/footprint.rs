@@ -13,7 +13,8 @@ pub(crate) fn bytes_of(bits: &Range<i64>) -> Range<u64> {
 
 /// Rectangles that cover exactly what one nest touches. They may overlap.
 pub(super) fn rectangles(nest: Inner, end: End) -> Vec<Span> {
-    let mut strides: Vec<[u64; 2]> = nest.loops.iter().map(|it| [it.stride(end).unsigned_abs(), it.count]).collect();
+    let mut strides: Vec<[u64; 2]> =
+        nest.loops.iter().map(|it| [it.stride(end).unsigned_abs(), it.count]).collect();
     strides.sort_unstable();
     let mut len = nest.len as u64;
     let mut apart: Vec<[u64; 2]> = Vec::new();
@@ -42,7 +43,8 @@ pub(super) fn rectangles(nest: Inner, end: End) -> Vec<Span> {
 pub(super) fn union(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_unstable_by_key(|span| span.start);
     spans.dedup_by(|right, left| {
-        let is_beside = [left.pitch, left.rows, left.start + left.len] == [right.pitch, right.rows, right.start]
+        let is_beside = [left.pitch, left.rows, left.start + left.len]
+            == [right.pitch, right.rows, right.start]
             && left.len + right.len <= left.pitch;
         if is_beside {
             left.len += right.len;

@@ -103,7 +103,12 @@ impl Layout {
 
     /// In fractals of 16 rows of a data block each, which lie `leaps` apart: downwards, and to the right.
     pub fn in_fractals(start: i64, bits: i64, [rows, columns]: [u64; 2], leaps: [i64; 2]) -> Self {
-        Self::new(start, bits, Side::of_rows(rows, BLOCK_BITS, leaps[0]), Side::of_blocks(columns, bits, leaps[1]))
+        Self::new(
+            start,
+            bits,
+            Side::of_rows(rows, BLOCK_BITS, leaps[0]),
+            Side::of_blocks(columns, bits, leaps[1]),
+        )
     }
 
     /// NZ with rows of 16 elements whatever their size, as in L0C. Columns of fractals lie `leap` apart.
@@ -217,9 +222,11 @@ mod tests {
 
     #[test]
     fn a_mapping_does_what_a_loop_over_the_elements_would() {
-        let source: Vec<u8> = (0..65536_u32).map(|byte| (byte.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+        let source: Vec<u8> =
+            (0..65536_u32).map(|byte| (byte.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
         let part = Part { rows: 3..71, columns: 6..90 };
-        let elements = || part.rows.clone().flat_map(|row| part.columns.clone().map(move |column| (row, column)));
+        let elements =
+            || part.rows.clone().flat_map(|row| part.columns.clone().map(move |column| (row, column)));
         for bits in [4, 8, 16, 32] {
             let orders = orders(bits, [71, 90]);
             for (to, from) in orders.iter().flat_map(|to| orders.iter().map(move |from| (to, from))) {
@@ -235,7 +242,8 @@ mod tests {
                     assert_eq!(element(&bytes, at, bits), element(&source, origin, bits));
                     assert!((row + column) % 23 != 0 || mapping.source_of(at) == Some(origin));
                     written.extend(at as u64 / 8..((at + bits) as u64).div_ceil(8));
-                    spoiled.extend((0..bits).filter(|bit| hole.contains(&(origin + bit))).map(|bit| at + bit));
+                    spoiled
+                        .extend((0..bits).filter(|bit| hole.contains(&(origin + bit))).map(|bit| at + bit));
                 }
                 let footprint = mapping.footprint(End::To);
                 assert!(footprint.iter().flat_map(|span| span.runs().flatten()).eq(written), "{to:?}");

@@ -49,8 +49,12 @@ impl Machine {
             Cost::GmCopy(path) => {
                 let mut demand = self.cross_bus(slot, pipe, path, &reads[0], &writes[0]);
                 // A copy that rearranges may touch several rectangles of GM.
-                let loads = reads[1..].iter().map(|from| [from, &writes[0]]).filter(|[from, _]| from.memory().is_none());
-                let stores = writes[1..].iter().map(|to| [&reads[0], to]).filter(|[_, to]| to.memory().is_none());
+                let loads = reads[1..]
+                    .iter()
+                    .map(|from| [from, &writes[0]])
+                    .filter(|[from, _]| from.memory().is_none());
+                let stores =
+                    writes[1..].iter().map(|to| [&reads[0], to]).filter(|[_, to]| to.memory().is_none());
                 for [from, to] in loads.chain(stores) {
                     let next = self.cross_bus(slot, pipe, path, from, to);
                     let occupancy = demand.occupancy + next.occupancy;

@@ -28,3 +28,16 @@ pub(crate) struct Scratch {
     pub panels: Panels,
     pub integer_panels: IntegerPanels,
 }
+
+/// `sums += a @ b`. The rows of `sums` are `pitch` bytes apart, and it is padded to whole fractals.
+pub(crate) fn multiply(scratch: &mut Scratch, [a, b]: [Block; 2], sums: &mut [u8], pitch: usize) {
+    if a.dtype.is_integer() {
+        scratch.integer_panels.load(0, a);
+        scratch.integer_panels.load(1, b);
+        scratch.integer_panels.accumulate(sums, pitch);
+    } else {
+        scratch.panels.load_a(a);
+        scratch.panels.load_b(b);
+        scratch.panels.accumulate(sums, pitch);
+    }
+}

@@ -256,6 +256,10 @@ impl Buffers {
         self.buffers.get(usize::from(buffer)).map(|buffer| buffer.memory)
     }
 
+    pub fn position(&self, buffer: u16) -> Option<TPosition> {
+        self.queues[self.buffers.get(usize::from(buffer))?.queue].route.position()
+    }
+
     pub fn owner(&self, buffer: u16) -> Name {
         self.buffers.get(usize::from(buffer)).map_or_else(|| "UB".into(), |buffer| self.name(buffer.queue))
     }

@@ -262,7 +262,9 @@ fn note(event: &Event, is_mix: bool) -> Text {
         Call::LoadDataWithTranspose | Call::LoadDataWithSparse | Call::BroadcastToL0c => {
             return text!("Moves {bytes} B from {from} to {to}.", "把 {bytes} B 从 {from} 搬到 {to}。");
         }
-        Call::Fill => return text!("Fills {bytes} B of {to} with one value.", "用同一个值填充 {to} 中的 {bytes} B。"),
+        Call::Fill => {
+            return text!("Fills {bytes} B of {to} with one value.", "用同一个值填充 {to} 中的 {bytes} B。");
+        }
         Call::MmadWithSparse => (
             "Multiplies A by a B that keeps two elements of every four, and adds the product in L0C.",
             "把 A 与每四个元素保留两个的稀疏 B 相乘，累加到 L0C。",

@@ -120,7 +120,8 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
         Origin::PastEnd(name) => text!("past the end of {name}", "{name} 末尾之外"),
         Origin::SomeBits(_, origin) => return uninitialized(origin, reaches),
         // No built-in kernel calls the library, and its names would weigh on the page's first load.
-        Origin::Scratch { .. } if cfg!(not(feature = "source")) => Text::default(),
+        Origin::Scratch { .. } | Origin::Cube(_) if cfg!(not(feature = "source")) => Text::default(),
+        Origin::Cube(origin) => super::cube::source(origin),
         Origin::Scratch { op, line } => {
             let call = op.api_name();
             let line = line.map_or(0, Line::number);
@@ -150,7 +151,9 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
             text!("An address or a length depends on bytes from {source}.", "地址或长度依赖于来自 {source}的数据。"; source)
         }
     };
-    let hint = if cfg!(feature = "source") && matches!(origin, Origin::Scratch { .. }) {
+    let hint = if let (true, Origin::Cube(origin)) = (cfg!(feature = "source"), origin) {
+        super::cube::remedy(origin)
+    } else if cfg!(feature = "source") && matches!(origin, Origin::Scratch { .. }) {
         Text::new(
             "Keep what is needed later out of a call's temporary buffer, a source that it may reuse, the free end of UB and its reserved part.",
             "之后还要用的数据，不要放在接口的临时缓冲、允许复用的源操作数、UB 末尾的空闲空间或预留区中。",

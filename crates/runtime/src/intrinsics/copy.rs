@@ -1,7 +1,10 @@
 //! The rows behind `DataCopy`, `DataCopyPad` and the atomic modes.
 
+use ascend_device::isa::fractal::CopyBursts;
 use ascend_device::isa::{Address, Atomic, CopyLength, DataCopy, DataCopyPad, DisableDmaAtomic, SetAtomic};
-use ascend_device::{Bytes, DType, DataBlocks, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
+use ascend_device::{
+    Bytes, DType, DataBlocks, DataCopyExtParams, DataCopyPadExtParams, DataCopyParams, Memory,
+};
 
 use crate::binding::{enumeration, record};
 use crate::instance::Instance;
@@ -36,8 +39,16 @@ record! {
 
 impl Instance {
     pub(super) fn copy(&mut self, dtype: DType, to: Address, from: Address, count: u32) {
-        self.note_copy(to, from);
-        self.core.issue(DataCopy { dtype, to, from, length: CopyLength::Count(count) });
+        self.issue_copy(DataCopy { dtype, to, from, length: CopyLength::Count(count) });
+    }
+
+    fn issue_copy(&mut self, copy: DataCopy) {
+        self.note_copy(copy.to, copy.from);
+        if [copy.to, copy.from].iter().all(|end| matches!(end.memory(), None | Some(Memory::Ub))) {
+            self.core.issue(copy);
+        } else {
+            self.core.issue(CopyBursts { copy, to_type: copy.dtype, sub_block: None });
+        }
     }
 
     /// The length and the gaps count data blocks.
@@ -58,8 +69,7 @@ impl Instance {
             src_gap: DataBlocks(src_gap),
             dst_gap: DataBlocks(dst_gap),
         };
-        self.note_copy(to, from);
-        self.core.issue(DataCopy { dtype, to, from, length: CopyLength::Bursts(params) });
+        self.issue_copy(DataCopy { dtype, to, from, length: CopyLength::Bursts(params) });
     }
 
     pub(super) fn copy_pad(&mut self, dtype: DType, to: Address, from: Address, bursts: PaddedBursts) {
@@ -90,7 +100,7 @@ impl Instance {
         self.core.issue(DataCopyPad { dtype, to, from, params, padding, is_compact: bursts.is_compact });
     }
 
-    fn note_copy(&mut self, to: Address, from: Address) {
+    pub(super) fn note_copy(&mut self, to: Address, from: Address) {
         if let Address::Gm { .. } = from {
             self.note_tile_input();
         }

@@ -110,7 +110,7 @@ impl DataCopy {
 
     /// Reports the bytes `lost` to rounding down, and notes them for the map of a tensor in GM.
     #[cold]
-    fn report_truncation(&self, issuer: &mut Issuer, count: u32, lost: core::ops::Range<u64>) {
+    pub(crate) fn report_truncation(&self, issuer: &mut Issuer, count: u32, lost: core::ops::Range<u64>) {
         let to = self.to.operand(issuer.slot, Span::run(lost.start, lost.end - lost.start));
         issuer.machine.check_layout(issuer.slot);
         if issuer.require(Feature::DataCopy(self.dtype)).is_some() {

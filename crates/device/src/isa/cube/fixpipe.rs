@@ -163,5 +163,5 @@ fn cost(rates: &Rates, writes: &[Operand]) -> Cost {
         return Cost::GmCopy(rates.l0c_to_gm);
     }
     let bytes: u64 = writes.iter().map(|to| to.span.size()).sum();
-    Cost::LocalCopy { occupancy: rates.l0c_to_gm.spacing.max(bytes as f64 / rates.l0c_to_ub), at_peak: 0.0 }
+    Cost::LocalCopy { occupancy: rates.l0c_to_local_cycles(bytes), at_peak: 0.0 }
 }

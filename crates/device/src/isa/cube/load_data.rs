@@ -56,12 +56,7 @@ impl LoadData {
     }
 
     fn cost(&self, rates: &Rates, bytes: u64) -> Cost {
-        let [to_l0a, to_l0b, to_bias_table] = rates.l1_to_l0;
-        let bytes_per_cycle = match self.to.memory() {
-            Some(Memory::L0A) => to_l0a,
-            Some(Memory::L0B) => to_l0b,
-            _ => to_bias_table,
-        };
-        Cost::LocalCopy { occupancy: rates.l1_startup + bytes as f64 / bytes_per_cycle, at_peak: 0.0 }
+        let to = self.to.memory().unwrap_or(Memory::BiasTable);
+        Cost::LocalCopy { occupancy: rates.l1_load_cycles(to, bytes), at_peak: 0.0 }
     }
 }

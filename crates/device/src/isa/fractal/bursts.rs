@@ -59,7 +59,8 @@ impl Issue for CopyBursts {
             let widen = |row: &mut [u8], source: &mut [u8], _: &[u8]| {
                 row.copy_from_slice(bytemuck::cast_slice(&math::floats(dtype, source)));
             };
-            return Conversion::between(matrix(to, dst_gap), matrix(from, src_gap), "dstGap").execute(issuer, widen);
+            return Conversion::between(matrix(to, dst_gap), matrix(from, src_gap), "dstGap")
+                .execute(issuer, widen);
         }
         await_vector_unit(issuer, from);
         Transfer::between(matrix(to, dst_gap), matrix(from, src_gap), "dstGap").execute(issuer)
@@ -73,7 +74,8 @@ impl CopyBursts {
         let DataCopy { dtype, to, from, .. } = self.copy;
         let arch = issuer.arch();
         let is_950 = arch == Arch::Dav3510;
-        let widens = self.to_type == DType::Float && (dtype == DType::Half || (is_950 && dtype == DType::BFloat16));
+        let widens =
+            self.to_type == DType::Float && (dtype == DType::Half || (is_950 && dtype == DType::BFloat16));
         if self.to_type != dtype && !(widens && to.memory() == Some(BiasTable)) {
             let form = alloc::format!("{} → {}", dtype.cpp_name(), self.to_type.cpp_name());
             issuer.refuse_form(&form, "half → float (L1 → BT)")?;
@@ -149,7 +151,8 @@ impl Issue for FillBlocks {
         if self.dtype.size() != 2 && (self.dtype.size() != 4 || !arch.has_fixpipe()) {
             return issuer.refuse_form(self.dtype.cpp_name(), "half, int16_t, uint16_t");
         }
-        for (name, value) in [("repeatTimes", self.repeats), ("blockNum", self.blocks), ("dstGap", self.gap)] {
+        for (name, value) in [("repeatTimes", self.repeats), ("blockNum", self.blocks), ("dstGap", self.gap)]
+        {
             issuer.at_most(name, value.into(), 32767)?;
         }
         let tensor = Tensor::admit(issuer, self.to, ElementType::Plain(self.dtype))?;
@@ -160,7 +163,8 @@ impl Issue for FillBlocks {
             [FRACTAL_BITS, 0]
         };
         let columns = Side::plain((len / tensor.bits()) as u64, tensor.bits());
-        let layout = Layout::new(tensor.start(), tensor.bits(), Side::plain(self.repeats.into(), len + gap), columns);
+        let layout =
+            Layout::new(tensor.start(), tensor.bits(), Side::plain(self.repeats.into(), len + gap), columns);
         let mut mapping = Mapping::default();
         mapping.fill(&layout, layout.whole());
         mapping.filler = filler(self.value.into(), tensor.bits());

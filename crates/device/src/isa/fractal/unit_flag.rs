@@ -40,7 +40,12 @@ impl Passed {
 }
 
 /// The wait of an Mmad that writes the `block` of L0C.
-pub(super) fn await_empty(issuer: &mut Issuer, flag: u8, block: Range<u64>, accumulates: bool) -> Option<Passed> {
+pub(super) fn await_empty(
+    issuer: &mut Issuer,
+    flag: u8,
+    block: Range<u64>,
+    accumulates: bool,
+) -> Option<Passed> {
     let mut fractals = Fractals::default();
     fractals.cover(block.clone());
     let full = fractals.and(issuer.core().cube.get_or_insert_default().full).count();
@@ -52,7 +57,11 @@ pub(super) fn await_empty(issuer: &mut Issuer, flag: u8, block: Range<u64>, accu
 }
 
 /// The wait of a Fixpipe that reads these `runs` of L0C.
-pub(super) fn await_full(issuer: &mut Issuer, flag: u8, runs: impl Iterator<Item = Range<u64>>) -> Option<Passed> {
+pub(super) fn await_full(
+    issuer: &mut Issuer,
+    flag: u8,
+    runs: impl Iterator<Item = Range<u64>>,
+) -> Option<Passed> {
     if !is_on(issuer, flag)? {
         return Some(Passed { turn: None });
     }
@@ -81,7 +90,10 @@ fn is_on(issuer: &mut Issuer, flag: u8) -> Option<bool> {
 /// The latest Mmad that has written any of `bytes`.
 pub(super) fn latest(issuer: &mut Issuer, bytes: &Range<u64>) -> Option<Product> {
     let products = &issuer.core().cube.as_ref()?.products;
-    products.iter().rfind(|product| product.bytes.start < bytes.end && bytes.start < product.bytes.end).cloned()
+    products
+        .iter()
+        .rfind(|product| product.bytes.start < bytes.end && bytes.start < product.bytes.end)
+        .cloned()
 }
 
 fn pass(issuer: &mut Issuer, flag: u8, fractals: Fractals, pipe: Pipe) -> Passed {

@@ -49,7 +49,12 @@ pub use crate::math::cube_inputs::Ties;
 
 impl Issuer<'_> {
     /// A parameter has to lie in `allowed`.
-    fn within(&mut self, name: &'static str, value: u64, allowed: core::ops::RangeInclusive<u64>) -> Option<()> {
+    fn within(
+        &mut self,
+        name: &'static str,
+        value: u64,
+        allowed: core::ops::RangeInclusive<u64>,
+    ) -> Option<()> {
         if allowed.contains(&value) {
             return Some(());
         }

@@ -48,7 +48,8 @@ impl Slide {
 
     /// The places at which that is no padding.
     fn inside(&self, tap: u64) -> Range<u64> {
-        let reaching = |index: i64| ((index - self.under(0, tap)).max(0) as u64).div_ceil(self.stride() as u64);
+        let reaching =
+            |index: i64| ((index - self.under(0, tap)).max(0) as u64).div_ceil(self.stride() as u64);
         reaching(0)..reaching(self.size.into())
     }
 
@@ -84,7 +85,8 @@ impl Windows {
     /// The feature map as a matrix with a row for each pixel.
     fn as_matrix(&self) -> Matrix {
         let leaps = [FRACTAL_BITS, times(self.pixels(), BLOCK_BITS)];
-        let layout = Layout::in_fractals(self.from.start(), self.from.bits(), [self.pixels(), self.channels], leaps);
+        let layout =
+            Layout::in_fractals(self.from.start(), self.from.bits(), [self.pixels(), self.channels], leaps);
         Matrix { tensor: self.from, layout }
     }
 
@@ -100,10 +102,12 @@ impl Windows {
 
         let bits = self.from.bits();
         let per_block = self.from.element.per_block();
-        let is_matrix = self.height.is_plain() && self.width.is_plain() && self.channels.is_multiple_of(per_block);
+        let is_matrix =
+            self.height.is_plain() && self.width.is_plain() && self.channels.is_multiple_of(per_block);
         if is_matrix && self.boundary.is_none() {
             let mut from = self.as_matrix().layout;
-            from.start += from.address(origin[0], origin[1]) - from.address(part.rows.start, part.columns.start);
+            from.start +=
+                from.address(origin[0], origin[1]) - from.address(part.rows.start, part.columns.start);
             return mapping.copy(to, &from, Part { rows: real_rows, columns: real_columns });
         }
         let mut column = real_columns.start;
@@ -114,16 +118,30 @@ impl Windows {
             let width = per_block.min(self.channels - group * per_block);
             let within = unfolded % (per_block * self.taps());
             let columns = column..real_columns.end.min(column + width - within % width);
-            let first = self.from.start() + times(group * self.pixels(), BLOCK_BITS) + times(within % width, bits);
+            let first =
+                self.from.start() + times(group * self.pixels(), BLOCK_BITS) + times(within % width, bits);
             let pixel = Side::plain(0, times(width, bits));
             let from = Layout::new(first - times(column, bits), bits, pixel, Side::plain(0, bits));
             column = columns.end;
-            self.load_tap(mapping, [to, &from], Part { rows: real_rows.clone(), columns }, origin[0], within / width);
+            self.load_tap(
+                mapping,
+                [to, &from],
+                Part { rows: real_rows.clone(), columns },
+                origin[0],
+                within / width,
+            );
         }
     }
 
     /// The columns of one `tap`, line by line of the result. `from` has a row for each pixel.
-    fn load_tap(&self, mapping: &mut Mapping, [to, from]: [&Layout; 2], part: Part, first_place: u64, tap: u64) {
+    fn load_tap(
+        &self,
+        mapping: &mut Mapping,
+        [to, from]: [&Layout; 2],
+        part: Part,
+        first_place: u64,
+        tap: u64,
+    ) {
         let [down, across] = [tap / u64::from(self.width.filter), tap % u64::from(self.width.filter)];
         let inside = self.width.inside(across);
         let rows_of = |rows: Range<u64>| Part { rows, columns: part.columns.clone() };
@@ -142,7 +160,8 @@ impl Windows {
                 + self.width.under(first as i64 - row as i64, across);
             let rows = Side::plain(0, from.rows.step * self.width.stride());
             let from = Layout { start: from.start + pixel * from.rows.step, rows, ..*from };
-            let beyond = |boundary| real.clone().find(|row| from.address(*row, part.columns.start) >= boundary);
+            let beyond =
+                |boundary| real.clone().find(|row| from.address(*row, part.columns.start) >= boundary);
             let wraps_at = self.boundary.and_then(beyond).unwrap_or(real.end);
             mapping.copy(to, &from, rows_of(real.start..wraps_at));
             let wrapped = Layout { start: from.start - self.boundary.unwrap_or(0), ..from };
@@ -249,7 +268,11 @@ impl LoadWindows {
         }
         if self.is_transposed() && self.element.bits() < 16 && arch != Arch::Dav3510 {
             let form = alloc::format!("{}, LoadData3DParamsV2, enTranspose", self.element.name());
-            return if arch == Arch::Dav2002 { issuer.lacks(&form) } else { issuer.refuse_form(&form, "LoadDataWithTranspose") };
+            return if arch == Arch::Dav2002 {
+                issuer.lacks(&form)
+            } else {
+                issuer.refuse_form(&form, "LoadDataWithTranspose")
+            };
         }
         for (name, value, most) in [
             ("l1H", height.size, 32767),
@@ -269,7 +292,8 @@ impl LoadWindows {
         if self.boundary > 0 {
             issuer.within("boundaryValue", self.boundary.into(), 1024..=u32::MAX.into())?;
         }
-        let extents = [height.size, width.size, height.filter, width.filter, self.channels, self.repeat.times.into()];
+        let extents =
+            [height.size, width.size, height.filter, width.filter, self.channels, self.repeat.times.into()];
         extents.iter().chain(&self.extension).all(|extent| *extent > 0).then_some(())
     }
 
@@ -284,7 +308,12 @@ impl LoadWindows {
             _ if self.is_transposed() => [depth.next_multiple_of(16).div_ceil(per_block), 1],
             _ => [depth.div_ceil(per_block), 1],
         };
-        let layout = Layout::in_fractals(to.start(), to.bits(), [lanes, depth], leaps.map(|leap| times(leap, FRACTAL_BITS)));
+        let layout = Layout::in_fractals(
+            to.start(),
+            to.bits(),
+            [lanes, depth],
+            leaps.map(|leap| times(leap, FRACTAL_BITS)),
+        );
         if self.is_transposed() { layout.transposed() } else { layout }
     }
 }
@@ -335,7 +364,11 @@ impl Issue for LoadWindowsV1 {
             return issuer.refuse_form("LoadData3DParamsV1", "LoadData3DParamsV2");
         }
         if self.has_small_channels || self.to.memory() == Some(Memory::L0B) {
-            return issuer.lacks(if self.has_small_channels { "cSize = 1" } else { "L0B, LoadData3DParamsV1" });
+            return issuer.lacks(if self.has_small_channels {
+                "cSize = 1"
+            } else {
+                "L0B, LoadData3DParamsV1"
+            });
         }
         let Some([height, width]) = self.slides else {
             return issuer.refuse(Fault::Cube(CubeFault::Unset { setter: "SetFmatrix" }));
@@ -356,10 +389,18 @@ impl Issue for LoadWindowsV1 {
         let groups = u64::from(self.c1_index) + u64::from(self.repeats) + 1;
         let windows = Windows { from, height, width, channels: groups * per_block, boundary: None };
         let tap = u64::from(self.fetch_filter[0]) * u64::from(width.filter) + u64::from(self.fetch_filter[1]);
-        let origin = [place[0] * width.places() + place[1], (u64::from(self.c1_index) * windows.taps() + tap) * per_block];
+        let origin = [
+            place[0] * width.places() + place[1],
+            (u64::from(self.c1_index) * windows.taps() + tap) * per_block,
+        ];
         let repeats = u64::from(self.repeats);
         let shape = if self.is_along_m { [16 * repeats, per_block] } else { [16, per_block * repeats] };
-        let layout = Layout::in_fractals(to.start(), to.bits(), shape, [times(self.jump_stride.into(), FRACTAL_BITS); 2]);
+        let layout = Layout::in_fractals(
+            to.start(),
+            to.bits(),
+            shape,
+            [times(self.jump_stride.into(), FRACTAL_BITS); 2],
+        );
         let mut mapping = Mapping::default();
         mapping.filler = filler(self.pad_value.into(), to.bits());
         windows.load(&mut mapping, &layout, layout.whole(), origin);

@@ -26,7 +26,12 @@ pub(super) fn admit_ends(
 }
 
 /// The same for a plain load, which may also come from GM.
-fn admit_plain_ends(issuer: &mut Issuer, element: ElementType, to: Address, from: Address) -> Option<[Tensor; 2]> {
+fn admit_plain_ends(
+    issuer: &mut Issuer,
+    element: ElementType,
+    to: Address,
+    from: Address,
+) -> Option<[Tensor; 2]> {
     issuer.on_cube_unit()?;
     match (from.memory(), to.memory()) {
         (None, Some(Memory::L1)) => {}
@@ -69,7 +74,14 @@ impl Issue for Load2d {
         Call::LoadData
     }
 
-    fn execute(self, issuer: &mut Issuer) -> Option<()> {
+    fn execute(mut self, issuer: &mut Issuer) -> Option<()> {
+        if issuer.arch() == Arch::Dav3510 {
+            if !(self.transposes && self.to.memory() == Some(Memory::L0B)) {
+                return self.on_the_950().execute(issuer);
+            }
+            // Its library makes this one fractal by fractal, and from the first.
+            self.start_index = 0;
+        }
         let [to, from] = admit_plain_ends(issuer, self.element, self.to, self.from)?;
         // The library passes `ifTranspose` on only from L1, and on A2 and A3 not for `int4b_t`.
         let is_ignored = self.element == ElementType::Int4 && issuer.arch() == Arch::Dav2201;
@@ -93,6 +105,24 @@ impl Issue for Load2d {
             fractals(to, 0, [16, columns], [1, dst_leap])
         };
         Transfer::between(to, from, "dstGap").execute(issuer)
+    }
+}
+
+impl Load2d {
+    /// What the 950's library makes of it. Then `startIndex` counts whole strides, and a transposed load has no gaps.
+    fn on_the_950(&self) -> Load2dV2 {
+        Load2dV2 {
+            element: self.element,
+            to: self.to,
+            from: self.from,
+            m_start: 0,
+            k_start: self.start_index.into(),
+            m_step: if self.from.memory().is_some() { 1 } else { self.src_stride % 256 },
+            k_step: self.repeats.into(),
+            src_stride: self.src_stride.cast_signed().into(),
+            dst_stride: self.dst_gap.wrapping_add(1),
+            transposes: self.transposes,
+        }
     }
 }
 
@@ -129,7 +159,8 @@ impl Issue for Load2dV2 {
         let transposes = self.transposes && is_from_l1;
         if is_from_l1 {
             // A transposition takes squares, which for most types are several fractals.
-            let [m_unit, k_unit] = if transposes { [per_block.div_ceil(16), 16_u64.div_ceil(per_block)] } else { [1, 1] };
+            let [m_unit, k_unit] =
+                if transposes { [per_block.div_ceil(16), 16_u64.div_ceil(per_block)] } else { [1, 1] };
             issuer.in_steps("mStep", self.m_step.into(), m_unit, 255)?;
             issuer.in_steps("kStep", self.k_step.into(), k_unit, 255)?;
         }
@@ -187,7 +218,8 @@ impl Issue for LoadTransposed {
             return issuer.lacks(self.element.name());
         }
         let side = self.element.per_block().max(16);
-        let unit = if self.src_frac_gap.is_some() { 1 } else { (side * side) as i64 * to.bits() / FRACTAL_BITS };
+        let unit =
+            if self.src_frac_gap.is_some() { 1 } else { (side * side) as i64 * to.bits() / FRACTAL_BITS };
         let square = |tensor, first, gap: u16, pitch: i64| {
             let matrix = fractals(tensor, first, [side, side], [i64::from(gap) + 1; 2]);
             Matrix { tensor, layout: matrix.layout.repeated(self.repeats.into(), pitch * FRACTAL_BITS) }
@@ -232,18 +264,22 @@ impl Issue for LoadSparse {
         let loaded = Place::run(issuer, to, 4 * index.size(), AccessKind::Write);
         let site = issuer.site();
         let from = fractals(from, self.start_index.into(), shape, [1, 1]);
-        Transfer::between(fractals(to, 0, shape, [1, 1]), from, "").execute_with(issuer, Some(&index), |machine| {
-            let bits = to.start()..to.start() + 8 * loaded.size() as i64;
-            let spoiled = index.stains(machine).pop().map(|(_, origin)| (bits, origin));
-            loaded.stain(machine, site, spoiled.into_iter().collect());
-            if machine.has_values {
-                let bytes = bytes_in(machine, &index);
-                let room = machine.chip.capacity(Memory::L0B) as usize / 4;
-                let held = &mut machine.cores[to.owner].cube.get_or_insert_default().sparse_index;
-                held.resize(room, 0);
-                let first = (to.start() as u64 / 32).min(room as u64) as usize;
-                held[first..].iter_mut().zip(bytes).for_each(|(held, byte)| *held = byte);
-            }
-        })
+        Transfer::between(fractals(to, 0, shape, [1, 1]), from, "").execute_with(
+            issuer,
+            Some(&index),
+            |machine| {
+                let bits = to.start()..to.start() + 8 * loaded.size() as i64;
+                let spoiled = index.stains(machine).pop().map(|(_, origin)| (bits, origin));
+                loaded.stain(machine, site, spoiled.into_iter().collect());
+                if machine.has_values {
+                    let bytes = bytes_in(machine, &index);
+                    let room = machine.chip.capacity(Memory::L0B) as usize / 4;
+                    let held = &mut machine.cores[to.owner].cube.get_or_insert_default().sparse_index;
+                    held.resize(room, 0);
+                    let first = (to.start() as u64 / 32).min(room as u64) as usize;
+                    held[first..].iter_mut().zip(bytes).for_each(|(held, byte)| *held = byte);
+                }
+            },
+        )
     }
 }

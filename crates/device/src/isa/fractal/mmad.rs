@@ -88,7 +88,8 @@ impl Issue for Mmad {
         let [height, width] = shape.map(|extent| extent.next_multiple_of(16));
         let c = Matrix { tensor: c, layout: Layout::in_squares(c.start(), 32, shape, times(height, 512)) };
         let result = Place::run(issuer, c.tensor, 4 * height * width, AccessKind::Write);
-        let factors = [self.lanes(issuer, a, self.left(issuer.arch(), a))?, self.lanes(issuer, b, self.right(b))?];
+        let factors =
+            [self.lanes(issuer, a, self.left(issuer.arch(), a))?, self.lanes(issuer, b, self.right(b))?];
         let bias = self.bias(issuer)?;
         let accumulates = !self.starts_from_zero && bias.is_none();
 
@@ -97,15 +98,21 @@ impl Issue for Mmad {
         let wait = unit_flag::await_empty(issuer, self.unit_flag, block.clone(), accumulates)?;
         self.note_product(issuer, block, accumulates);
         let started = bias.iter().chain(accumulates.then_some(&result));
-        let reads: Vec<Operand> =
-            factors.iter().map(|lanes| &lanes.place).chain(started).flat_map(|it| &it.operands).copied().collect();
+        let reads: Vec<Operand> = factors
+            .iter()
+            .map(|lanes| &lanes.place)
+            .chain(started)
+            .flat_map(|it| &it.operands)
+            .copied()
+            .collect();
         let instruction = instruction(issuer, Pipe::M, self.cost(issuer), [&reads, &result.operands], None);
         issuer.machine.execute(issuer.slot, &instruction, |machine| {
             let mut stains = self.stains(machine, &c.layout, &factors, bias.as_ref());
             if accumulates {
                 let name = machine.tensor_name(&result.reach);
                 let origin = Origin::Cube(Rc::new(CubeOrigin::Accumulator(name.clone())));
-                let untouched = result.stains(machine).into_iter().filter(|it| it.1 == Origin::Tensor(name.clone()));
+                let untouched =
+                    result.stains(machine).into_iter().filter(|it| it.1 == Origin::Tensor(name.clone()));
                 stains.extend(untouched.map(|(bits, _)| (bits, origin.clone())));
                 result.stain(machine, site, stains);
             } else {
@@ -128,7 +135,14 @@ impl Mmad {
         let arch = issuer.arch();
         let is_950 = arch == Arch::Dav3510;
         let is_old = !arch.has_fixpipe();
-        let form = || alloc::format!("{} × {} → {}", self.a.element.name(), self.b.element.name(), self.sum_type.cpp_name());
+        let form = || {
+            alloc::format!(
+                "{} × {} → {}",
+                self.a.element.name(),
+                self.b.element.name(),
+                self.sum_type.cpp_name()
+            )
+        };
         let exists = match (self.a.element, self.b.element, self.sum_type) {
             _ if self.is_sparse && arch != Arch::Dav2201 => return issuer.refuse_form("int8_t", ""),
             (Plain(Int8), Plain(Int8), Int32) => true,
@@ -140,12 +154,18 @@ impl Mmad {
             (HiFloat8, HiFloat8, Float) | (Float4, Float4, Float) | (Mx8, Mx8, Float) if is_950 => {
                 return issuer.lacks(&form());
             }
-            (Plain(UInt8), Plain(Int8 | UInt8), Int32 | UInt32) | (Plain(Half), Plain(Half), Half) if is_old => {
+            (Plain(UInt8), Plain(Int8 | UInt8), Int32 | UInt32) | (Plain(Half), Plain(Half), Half)
+                if is_old =>
+            {
                 return issuer.lacks(&form());
             }
             _ => false,
         };
-        let allowed = if is_old { "half → float; int8_t → int32_t" } else { "half, bfloat16_t, float → float; int8_t → int32_t" };
+        let allowed = if is_old {
+            "half → float; int8_t → int32_t"
+        } else {
+            "half, bfloat16_t, float → float; int8_t → int32_t"
+        };
         if exists { Some(()) } else { issuer.refuse_form(&form(), allowed) }
     }
 
@@ -160,7 +180,11 @@ impl Mmad {
             8 if self.aligns_k => 16,
             _ => per_block,
         };
-        let leaps = if arch == Arch::Dav3510 { [1, m.div_ceil(16)] } else { [k.next_multiple_of(unit) / per_block, 1] };
+        let leaps = if arch == Arch::Dav3510 {
+            [1, m.div_ceil(16)]
+        } else {
+            [k.next_multiple_of(unit) / per_block, 1]
+        };
         Layout::in_fractals(a.start(), a.bits(), [m, k], leaps.map(|leap| times(leap, FRACTAL_BITS)))
     }
 
@@ -168,7 +192,12 @@ impl Mmad {
     fn right(&self, b: Tensor) -> Layout {
         let [n, k] = [self.n, self.k].map(u64::from);
         let depth = if self.is_sparse { k.div_ceil(4) * 2 } else { k };
-        Layout::in_fractals(b.start(), b.bits(), [n, depth], [FRACTAL_BITS, times(n.div_ceil(16), FRACTAL_BITS)])
+        Layout::in_fractals(
+            b.start(),
+            b.bits(),
+            [n, depth],
+            [FRACTAL_BITS, times(n.div_ceil(16), FRACTAL_BITS)],
+        )
     }
 
     fn lanes(&self, issuer: &mut Issuer, tensor: Tensor, layout: Layout) -> Option<Lanes> {
@@ -179,7 +208,11 @@ impl Mmad {
         let place = Place::run(issuer, tensor, ((end - tensor.start()) as u64).div_ceil(8), AccessKind::Read);
         if place.size() > 16 * issuer.machine.chip.capacity(Memory::L0A) {
             issuer.machine.check_bounds(issuer.slot, issuer.call, &place.operands[0], AccessKind::Read);
-            issuer.at_most("m × k, k × n (bytes)", place.size(), issuer.machine.chip.capacity(Memory::L0A))?;
+            issuer.at_most(
+                "m × k, k × n (bytes)",
+                place.size(),
+                issuer.machine.chip.capacity(Memory::L0A),
+            )?;
         }
         Some(Lanes { matrix: Matrix { tensor, layout }, place, gather, pitch })
     }
@@ -214,7 +247,13 @@ impl Mmad {
         if products.len() == MOST_PRODUCTS_KEPT {
             products.remove(0);
         }
-        products.push(Product { bytes, shape, unit_flag: self.unit_flag, site, stamp: core.order.stamp(Pipe::M) });
+        products.push(Product {
+            bytes,
+            shape,
+            unit_flag: self.unit_flag,
+            site,
+            stamp: core.order.stamp(Pipe::M),
+        });
         if let Some(product) = unfenced {
             issuer.report(Fault::Cube(CubeFault::NoBarrier { shape, product }));
         }
@@ -234,7 +273,13 @@ impl Mmad {
     }
 
     /// What is never-written in C: its padding, and each row or column that never-written bytes have gone into.
-    fn stains(&self, machine: &mut Machine, c: &Layout, factors: &[Lanes; 2], bias: Option<&Place>) -> Vec<Stain> {
+    fn stains(
+        &self,
+        machine: &mut Machine,
+        c: &Layout,
+        factors: &[Lanes; 2],
+        bias: Option<&Place>,
+    ) -> Vec<Stain> {
         let mut stains = Vec::new();
         let mut spoil = |part: Part, origin: &Origin| {
             let mut mapping = Mapping::default();
@@ -244,7 +289,10 @@ impl Mmad {
         let Part { rows, columns } = c.whole();
         if self.starts_from_zero || bias.is_some() {
             let padded = c.padded().whole();
-            spoil(Part { rows: rows.end..padded.rows.end, columns: padded.columns.clone() }, &Origin::Padding);
+            spoil(
+                Part { rows: rows.end..padded.rows.end, columns: padded.columns.clone() },
+                &Origin::Padding,
+            );
             spoil(Part { rows: rows.clone(), columns: columns.end..padded.columns.end }, &Origin::Padding);
         }
         for (lanes, origin) in self.spoiled_lanes(machine, &factors[0], &factors[1]) {
@@ -263,12 +311,18 @@ impl Mmad {
         stains
     }
 
-    fn spoiled_lanes(&self, machine: &mut Machine, factor: &Lanes, other: &Lanes) -> Vec<(Range<u64>, Origin)> {
+    fn spoiled_lanes(
+        &self,
+        machine: &mut Machine,
+        factor: &Lanes,
+        other: &Lanes,
+    ) -> Vec<(Range<u64>, Origin)> {
         let stains = factor.gather.images(&factor.place.stains(machine));
         let bits = factor.matrix.layout.bits;
         let lane = times(factor.pitch, bits);
         let depth = factor.matrix.layout.columns.extent;
-        let is_tail = |stain: &Stain| stain.0.start % lane > 0 && (stain.0.end - 1) % lane + 1 == times(depth, bits);
+        let is_tail =
+            |stain: &Stain| stain.0.start % lane > 0 && (stain.0.end - 1) % lane + 1 == times(depth, bits);
         let filled = stains.iter().map(|stain| (stain.0.start % lane / bits) as u64).min();
         let tail = filled.filter(|filled| *filled > 0 && stains.last().is_some_and(is_tail));
         if let Some(filled) = tail
@@ -306,7 +360,9 @@ impl Mmad {
             return false;
         }
         let (_, elements) = self.elements(machine, factor);
-        elements.chunks(factor.pitch as usize).all(|lane| lane[first as usize..].iter().all(|element| *element == 0))
+        elements
+            .chunks(factor.pitch as usize)
+            .all(|lane| lane[first as usize..].iter().all(|element| *element == 0))
     }
 
     /// Its lanes one after another, in a type that the arithmetic takes.
@@ -314,7 +370,8 @@ impl Mmad {
         let Matrix { tensor, layout } = factor.matrix;
         let mut bytes = vec![0; (layout.rows.extent * factor.pitch * layout.bits as u64 / 8) as usize];
         factor.gather.apply(&mut bytes, machine.source(&factor.place.reach));
-        let floats = |widen: fn(u8) -> f32| bytes.iter().flat_map(|code| widen(*code).to_le_bytes()).collect();
+        let floats =
+            |widen: fn(u8) -> f32| bytes.iter().flat_map(|code| widen(*code).to_le_bytes()).collect();
         match (tensor.element, self.hf32) {
             (ElementType::Int4, _) => (DType::Int8, cube_inputs::unpack_int4(&bytes)),
             (ElementType::E4M3, _) => (DType::Float, floats(cube_inputs::from_e4m3)),
@@ -331,7 +388,8 @@ impl Mmad {
     fn spread(&self, machine: &mut Machine, dense: &[u8], b: &Lanes, depth: usize) -> Vec<u8> {
         let held = &machine.cores[b.matrix.tensor.owner].cube.get_or_insert_default().sparse_index;
         // With a byte for each of its two bits, the index lies as B does.
-        let places: Vec<u8> = held.iter().flat_map(|byte| [0, 2, 4, 6].map(|shift| byte >> shift & 3)).collect();
+        let places: Vec<u8> =
+            held.iter().flat_map(|byte| [0, 2, 4, 6].map(|shift| byte >> shift & 3)).collect();
         let mut gathered = vec![0; dense.len()];
         b.gather.apply(&mut gathered, &places);
         let packed = |four: &[u8; 4]| four.iter().rev().fold(0, |byte, place| byte << 2 | place & 3);
@@ -340,7 +398,14 @@ impl Mmad {
         full.chunks(2 * b.pitch as usize).flat_map(|lane| &lane[..depth]).copied().collect()
     }
 
-    fn multiply(&self, machine: &mut Machine, c: &Layout, result: &Place, [a, b]: &[Lanes; 2], bias: Option<&Place>) {
+    fn multiply(
+        &self,
+        machine: &mut Machine,
+        c: &Layout,
+        result: &Place,
+        [a, b]: &[Lanes; 2],
+        bias: Option<&Place>,
+    ) {
         let [m, n, depth] = [self.m.into(), self.n.into(), a.pitch as usize];
         machine.work += (m * n * depth) as u64 / PRODUCTS_PER_WORK;
         let (dtype, left) = self.elements(machine, a);

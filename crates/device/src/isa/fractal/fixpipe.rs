@@ -115,10 +115,12 @@ impl Issue for Fixpipe {
                 return math::narrow(dtype, row, sums);
             }
             let parameters = parameters.as_chunks().0;
-            let parameter = |column| parameters.get(column).map_or(scalar, |bytes| u64::from_le_bytes(*bytes)) & mask;
+            let parameter =
+                |column| parameters.get(column).map_or(scalar, |bytes| u64::from_le_bytes(*bytes)) & mask;
             quant::quantise(self.sum_type, dtype, row, sums, parameter);
         };
-        Conversion { from, targets, strides: "dstStride, dstNdStride", parameters }.execute(issuer, convert)?;
+        Conversion { from, targets, strides: "dstStride, dstNdStride", parameters }
+            .execute(issuer, convert)?;
         wait.end(issuer);
         Some(())
     }
@@ -134,9 +136,10 @@ impl Fixpipe {
                 issuer.refuse_form("CFG_COLUMN_MAJOR", "CFG_ROW_MAJOR, CFG_NZ")
             }
             (None, _) | (Some(Memory::L1), Arch::Dav3510) => Some(()),
-            (Some(Memory::L1), _) if self.to_type.bits() == 32 => {
-                issuer.refuse_form(&alloc::format!("{} → L1", self.to_type.name()), "half, bfloat16_t, int8_t, uint8_t")
-            }
+            (Some(Memory::L1), _) if self.to_type.bits() == 32 => issuer.refuse_form(
+                &alloc::format!("{} → L1", self.to_type.name()),
+                "half, bfloat16_t, int8_t, uint8_t",
+            ),
             (Some(Memory::L1), _) if is_nz => Some(()),
             (Some(Memory::L1), _) => issuer.refuse_form("L1, nz2ndEn", "NZ"),
             (Some(Memory::Ub), Arch::Dav3510) if self.receivers == Receivers::Nobody => {
@@ -172,13 +175,18 @@ impl Fixpipe {
         let mode = self.mode.name();
         let fault = match (self.scales.tensor, self.mode.scales_by_column()) {
             (Some(address), true) => {
-                let memory = if address.memory() == Some(Memory::FixBuffer) { Memory::FixBuffer } else { Memory::L1 };
+                let memory =
+                    if address.memory() == Some(Memory::FixBuffer) { Memory::FixBuffer } else { Memory::L1 };
                 let tensor = Tensor::admit_in(issuer, memory, address, ElementType::Plain(DType::UInt64))?;
                 return Some(Some(Place::run(issuer, tensor, 8 * u64::from(self.n_size), AccessKind::Read)));
             }
             (None, true) => CubeFault::Scales { mode, wants_tensor: true },
-            (Some(address), false) if address.memory() == Some(Memory::L1) => CubeFault::Scales { mode, wants_tensor: false },
-            _ if self.mode.scales() && self.scales.scalar.is_none() => CubeFault::Unset { setter: "SetFixpipePreQuantFlag" },
+            (Some(address), false) if address.memory() == Some(Memory::L1) => {
+                CubeFault::Scales { mode, wants_tensor: false }
+            }
+            _ if self.mode.scales() && self.scales.scalar.is_none() => {
+                CubeFault::Unset { setter: "SetFixpipePreQuantFlag" }
+            }
             _ => return Some(None),
         };
         issuer.refuse(Fault::Cube(fault)).map(|()| None)
@@ -193,7 +201,11 @@ impl Fixpipe {
             Arrangement::Nz { splits_channels, .. } => {
                 let multiple_of = if splits_channels { 8 } else { 16 };
                 if !columns.is_multiple_of(multiple_of) {
-                    issuer.report(Fault::Cube(CubeFault::Ragged { name: "nSize", value: columns, multiple_of }));
+                    issuer.report(Fault::Cube(CubeFault::Ragged {
+                        name: "nSize",
+                        value: columns,
+                        multiple_of,
+                    }));
                     columns = columns.next_multiple_of(multiple_of);
                 }
                 Batch { count: 1, src_stride: 0, dst_stride: 0 }
@@ -207,7 +219,11 @@ impl Fixpipe {
                 batch
             }
             Arrangement::Dn(batch, step) => {
-                issuer.within("srcNzC0Stride", step.into(), 1..=if self.unit_flag == 0 { 65535 } else { 1 })?;
+                issuer.within(
+                    "srcNzC0Stride",
+                    step.into(),
+                    1..=if self.unit_flag == 0 { 65535 } else { 1 },
+                )?;
                 row_step = step.into();
                 batch
             }
@@ -216,7 +232,8 @@ impl Fixpipe {
             issuer.at_most("srcNdStride", batch.src_stride.into(), 512)?;
         }
         (rows * columns * u64::from(batch.count) > 0).then_some(())?;
-        let mut layout = Layout::in_squares(from.start(), 32, [rows, columns], times(self.src_stride.into(), ROW_BITS));
+        let mut layout =
+            Layout::in_squares(from.start(), 32, [rows, columns], times(self.src_stride.into(), ROW_BITS));
         layout.rows = Side::of_rows(rows, row_step * ROW_BITS, 16 * row_step * ROW_BITS);
         let unit = if is_950 { ROW_BITS } else { 16 * ROW_BITS };
         Some(layout.repeated(batch.count.into(), times(batch.src_stride.into(), unit)))
@@ -235,7 +252,9 @@ impl Fixpipe {
         let (shape, second) = match self.receivers {
             _ if to.address.memory() != Some(Memory::Ub) => return Some(vec![self.target(to, result)]),
             Receivers::Nobody => return None,
-            Receivers::One(sub_block) => return Some(vec![self.target(to.on_sub_block(issuer, sub_block)?, result)]),
+            Receivers::One(sub_block) => {
+                return Some(vec![self.target(to.on_sub_block(issuer, sub_block)?, result)]);
+            }
             Receivers::ByRows => {
                 issuer.in_steps("mSize", rows, 2, 65535)?;
                 ([rows / 2, columns], result.address(rows / 2, 0))
@@ -246,7 +265,8 @@ impl Fixpipe {
                 ([rows, columns / 2], result.address(0, columns / 2))
             }
         };
-        if self.mode != QuantMode::NoQuant || self.has_relu || matches!(self.arrangement, Arrangement::Dn(..)) {
+        if self.mode != QuantMode::NoQuant || self.has_relu || matches!(self.arrangement, Arrangement::Dn(..))
+        {
             issuer.refuse_form("dualDstCtl", "NoQuant, reluEn = false, NZ, ND")?;
         }
         let half = |start| Layout {
@@ -264,7 +284,9 @@ impl Fixpipe {
         let [rows, columns] = result.shape();
         let bits = to.bits();
         let stride = u64::from(self.dst_stride);
-        let batched = |layout: Layout, batch: Batch| layout.repeated(result.count, times(batch.dst_stride.into(), bits));
+        let batched = |layout: Layout, batch: Batch| {
+            layout.repeated(result.count, times(batch.dst_stride.into(), bits))
+        };
         let in_strips = |start, width: u64, leap| {
             let step = times(width, bits);
             let columns = Side { extent: columns, tile: width, step: bits, leap };

@@ -59,7 +59,8 @@ impl Transfer {
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| to.reach.memory().is_none());
         let mut stains = if atomic.is_some() { to.settled_stains(issuer.machine) } else { Vec::new() };
-        let reads: Vec<Operand> = [&from].into_iter().chain(beside).flat_map(|it| &it.operands).copied().collect();
+        let reads: Vec<Operand> =
+            [&from].into_iter().chain(beside).flat_map(|it| &it.operands).copied().collect();
         let (pipe, cost) = path(issuer, &to, &from);
         let instruction = instruction(issuer, pipe, cost, [&reads, &to.operands], atomic);
         issuer.machine.execute(issuer.slot, &instruction, |machine| {
@@ -115,7 +116,8 @@ impl Conversion {
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| writes[0].memory().is_none());
         let mut held = if atomic.is_some() { places[0].settled_stains(issuer.machine) } else { Vec::new() };
-        let reads: Vec<Operand> = [&from].into_iter().chain(&self.parameters).flat_map(|it| &it.operands).copied().collect();
+        let reads: Vec<Operand> =
+            [&from].into_iter().chain(&self.parameters).flat_map(|it| &it.operands).copied().collect();
         let (pipe, cost) = path(issuer, &places[0], &from);
         let instruction = instruction(issuer, pipe, cost, [&reads, &writes], atomic);
         issuer.machine.execute(issuer.slot, &instruction, |machine| {
@@ -142,7 +144,8 @@ impl Conversion {
         if let Some((_, origin)) = self.parameters.as_ref().and_then(|place| place.stains(machine).pop()) {
             return vec![(0..i64::MAX, origin)];
         }
-        let scaled = |(bits, origin): Stain| (bits.start / from * to..(bits.end + from - 1) / from * to, origin);
+        let scaled =
+            |(bits, origin): Stain| (bits.start / from * to..(bits.end + from - 1) / from * to, origin);
         stains.into_iter().map(scaled).collect()
     }
 
@@ -155,8 +158,8 @@ impl Conversion {
     ) -> Vec<u8> {
         let layout = &self.from.layout;
         let rows = (layout.count * layout.rows.extent) as usize;
-        let [to_row, from_row] =
-            [self.targets[0].0.layout.bits, layout.bits].map(|bits| (layout.columns.extent * bits as u64 / 8) as usize);
+        let [to_row, from_row] = [self.targets[0].0.layout.bits, layout.bits]
+            .map(|bits| (layout.columns.extent * bits as u64 / 8) as usize);
         let mut source = vec![0; rows * from_row];
         gather.apply(&mut source, machine.source(&from.reach));
         let parameters = self.parameters.as_ref().map_or_else(Vec::new, |place| bytes_in(machine, place));
@@ -220,7 +223,9 @@ fn path(issuer: &Issuer, to: &Place, from: &Place) -> (Pipe, Cost) {
         (None, _) => (Pipe::Mte2, Cost::GmCopy(rates.gm_to_l1)),
         (Some(Memory::L0C), None) => (Pipe::Fix, Cost::GmCopy(rates.l0c_to_gm)),
         (Some(_), None) => (Pipe::Mte3, Cost::GmCopy(rates.ub_to_gm)),
-        (Some(Memory::L0C), _) if issuer.arch().has_fixpipe() => (Pipe::Fix, local(rates.l0c_to_local_cycles(bytes))),
+        (Some(Memory::L0C), _) if issuer.arch().has_fixpipe() => {
+            (Pipe::Fix, local(rates.l0c_to_local_cycles(bytes)))
+        }
         (Some(Memory::L0C), _) | (Some(Memory::Ub), Some(Memory::L0C)) => {
             (Pipe::V, local(rates.vector_startup + bytes.div_ceil(REPEAT_BYTES) as f64))
         }
@@ -232,7 +237,13 @@ fn path(issuer: &Issuer, to: &Place, from: &Place) -> (Pipe, Cost) {
 }
 
 /// Adds its matrices to the trace's event for the call at `site`, if there is one.
-pub(super) fn draw(issuer: &mut Issuer, site: Site, to: Matrix, from: &[Matrix], legs: impl FnOnce() -> Vec<Mapping>) {
+pub(super) fn draw(
+    issuer: &mut Issuer,
+    site: Site,
+    to: Matrix,
+    from: &[Matrix],
+    legs: impl FnOnce() -> Vec<Mapping>,
+) {
     let arch = issuer.arch();
     let event = issuer.machine.trace.as_mut().and_then(|trace| trace.events.last_mut());
     if let Some(event) = event.filter(|event| event.site == site) {

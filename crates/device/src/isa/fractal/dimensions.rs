@@ -56,9 +56,11 @@ impl CopyDimensions {
 
     fn pieces(&self, to: Tensor, from: Tensor) -> Vec<Piece> {
         let bits = to.bits();
-        let mut pieces = vec![Piece { to: to.start(), from: from.start(), loops: Vec::new(), is_padding: false }];
+        let mut pieces =
+            vec![Piece { to: to.start(), from: from.start(), loops: Vec::new(), is_padding: false }];
         for dimension in &self.dimensions {
-            let [left, size, right] = [dimension.left.into(), dimension.size, dimension.right.into()].map(u64::from);
+            let [left, size, right] =
+                [dimension.left.into(), dimension.size, dimension.right.into()].map(u64::from);
             let [to, from] = [dimension.dst_stride, dimension.src_stride].map(|stride| times(stride, bits));
             // Each with its first index in the destination and in the source.
             let parts = [
@@ -74,7 +76,11 @@ impl CopyDimensions {
                     is_padding: piece.is_padding || is_padding,
                 })
             };
-            pieces = pieces.iter().flat_map(cut).filter(|piece| piece.loops.iter().all(|it| it.count > 0)).collect();
+            pieces = pieces
+                .iter()
+                .flat_map(cut)
+                .filter(|piece| piece.loops.iter().all(|it| it.count > 0))
+                .collect();
         }
         pieces
     }
@@ -98,7 +104,10 @@ impl Issue for CopyDimensions {
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
         on_its_core(issuer, self.to, self.from)?;
-        if !matches!((self.from.memory(), self.to.memory()), (None, Some(Memory::Ub)) | (Some(Memory::Ub), None)) {
+        if !matches!(
+            (self.from.memory(), self.to.memory()),
+            (None, Some(Memory::Ub)) | (Some(Memory::Ub), None)
+        ) {
             return refuse_route(issuer, self.to, self.from, "GM → UB, UB → GM");
         }
         issuer.at_most("dim", self.dimensions.len() as u64, Self::MOST as u64)?;

@@ -46,7 +46,12 @@ impl Tensor {
     }
 
     /// The same, for one that has to be in `memory`.
-    pub fn admit_in(issuer: &mut Issuer, memory: Memory, address: Address, element: ElementType) -> Option<Self> {
+    pub fn admit_in(
+        issuer: &mut Issuer,
+        memory: Memory,
+        address: Address,
+        element: ElementType,
+    ) -> Option<Self> {
         let address = issuer.admit_in(memory, address)?.into();
         Self::admit(issuer, address, element)
     }
@@ -134,7 +139,8 @@ impl Place {
         }
         if hull.end > FURTHEST || mapping.volume() > LARGEST_VOLUME {
             let bytes = bytes_of(&(hull.start.min(FURTHEST)..hull.end.min(FURTHEST)));
-            let operand = operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
+            let operand =
+                operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
             issuer.machine.check_bounds(issuer.slot, issuer.call, &operand, kind);
             issuer.refuse(Fault::OverBudget(Limit::Work))?;
         }
@@ -147,7 +153,12 @@ impl Place {
         if let (Address::Local { memory, offset, .. }, true) = (address, tensor.owner != issuer.slot) {
             // Only this core knows the buffer, and so how far it may go.
             for span in &spans {
-                issuer.machine.check_bounds(issuer.slot, issuer.call, &operand(issuer.slot, address, *span), kind);
+                issuer.machine.check_bounds(
+                    issuer.slot,
+                    issuer.call,
+                    &operand(issuer.slot, address, *span),
+                    kind,
+                );
             }
             address = Address::local(memory, offset);
         }
@@ -214,7 +225,8 @@ impl Place {
 
     pub fn stain(&self, machine: &mut Machine, site: Site, stains: Vec<Stain>) {
         if !stains.is_empty() {
-            let holes: Vec<_> = stains.into_iter().map(|(bits, origin)| (0, bytes_of(&bits), origin)).collect();
+            let holes: Vec<_> =
+                stains.into_iter().map(|(bits, origin)| (0, bytes_of(&bits), origin)).collect();
             machine.fill(site, &Operand { span: Span::run(0, 0), ..self.reach }, &holes);
         }
     }

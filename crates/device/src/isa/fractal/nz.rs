@@ -54,7 +54,9 @@ impl Issue for CopyToNz {
         on_its_core(issuer, self.to, self.from)?;
         match (self.from.memory(), self.to.memory(), self.source) {
             (None, Some(Memory::L1), _) | (None, Some(Memory::Ub), NzSource::Nd) => {}
-            (Some(Memory::Ub), Some(Memory::L1), NzSource::Nd) => issuer.at_most("ndNum", self.matrices, 1)?,
+            (Some(Memory::Ub), Some(Memory::L1), NzSource::Nd) => {
+                issuer.at_most("ndNum", self.matrices, 1)?
+            }
             _ => return refuse_route(issuer, self.to, self.from, "GM → L1, GM → UB, UB → L1"),
         }
         self.check_ranges(issuer)?;
@@ -71,8 +73,11 @@ impl Issue for CopyToNz {
         let source = source.repeated(self.matrices, times(self.src_matrix_stride, bits));
         let layout = self.destination(to);
         let strides = "dstNzC0Stride, dstNzNStride, dstNzMatrixStride";
-        let mut transfer =
-            Transfer::between(Matrix { tensor: to, layout }, Matrix { tensor: from, layout: source }, strides);
+        let mut transfer = Transfer::between(
+            Matrix { tensor: to, layout },
+            Matrix { tensor: from, layout: source },
+            strides,
+        );
         let padding = Part { rows: 0..self.rows, columns: self.columns..layout.columns.padded().extent };
         transfer.mapping.fill(&layout, padding);
         await_vector_unit(issuer, from);
@@ -154,8 +159,9 @@ impl Issue for CopyFromNz {
         let to = Tensor::admit(issuer, to, element)?;
         let shape = [self.rows, self.columns].map(u64::from);
         let matrices = self.matrices.into();
-        let source = Layout::in_squares(from.start(), bits, shape, times(self.src_n_stride.into(), 16 * bits))
-            .repeated(matrices, times(self.src_matrix_stride.into(), 256 * bits));
+        let source =
+            Layout::in_squares(from.start(), bits, shape, times(self.src_n_stride.into(), 16 * bits))
+                .repeated(matrices, times(self.src_matrix_stride.into(), 256 * bits));
         let layout = Layout::by_rows(to.start(), bits, shape, self.dst_d_stride.into())
             .repeated(matrices, times(self.dst_matrix_stride.into(), bits));
         let strides = "dstDStride, dstNdMatrixStride";

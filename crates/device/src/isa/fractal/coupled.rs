@@ -57,7 +57,9 @@ impl Issue for CopyFractals {
         use DType::{Float, Half, Int32, UInt32};
         issuer.on_cube_unit()?;
         let ends = [self.from.memory(), self.to.memory()];
-        if issuer.arch().is_split() || !(ends.contains(&Some(Memory::Ub)) && ends.contains(&Some(Memory::L0C))) {
+        if issuer.arch().is_split()
+            || !(ends.contains(&Some(Memory::Ub)) && ends.contains(&Some(Memory::L0C)))
+        {
             return refuse_route(issuer, self.to, self.from, "Fixpipe");
         }
         if issuer.arch().has_fixpipe() {
@@ -65,10 +67,16 @@ impl Issue for CopyFractals {
         }
         let scale = match (self.from_type, self.to_type, self.deq_scale) {
             _ if self.block_mode == BlockMode::Other => return issuer.lacks("blockMode"),
-            (Float, Float | Half, DeqScale::None) | (Int32, Int32, DeqScale::None) | (UInt32, UInt32, DeqScale::None) => None,
-            (Int32, Half, DeqScale::Deq) => Some(half::f16::from_bits(self.deq_value as u16).to_f32().to_bits().into()),
+            (Float, Float | Half, DeqScale::None)
+            | (Int32, Int32, DeqScale::None)
+            | (UInt32, UInt32, DeqScale::None) => None,
+            (Int32, Half, DeqScale::Deq) => {
+                Some(half::f16::from_bits(self.deq_value as u16).to_f32().to_bits().into())
+            }
             (Int32, Half, DeqScale::Deq16) => Some(self.deq_value),
-            (from, to, _) => return issuer.lacks(&alloc::format!("{} → {}, deqScale", from.cpp_name(), to.cpp_name())),
+            (from, to, _) => {
+                return issuer.lacks(&alloc::format!("{} → {}, deqScale", from.cpp_name(), to.cpp_name()));
+            }
         };
         issuer.at_most("blockCount", self.bursts.block_count.into(), 4095)?;
         let to = self.matrix(issuer, self.to, self.to_type, self.bursts.dst_gap.0)?;
@@ -97,8 +105,10 @@ impl CopyFractals {
             // Each row is the first of a fractal, as a product with one row leaves it.
             _ => Side::plain(len, if is_in_l0c { 16 * row } else { row }),
         };
-        let leap = times(rows.tiles(), rows.leap) + times(gap.into(), if is_in_l0c { 16 * row } else { BLOCK_BITS });
-        let columns = Side { extent: 16 * u64::from(self.bursts.block_count), tile: 16, step: tensor.bits(), leap };
+        let leap =
+            times(rows.tiles(), rows.leap) + times(gap.into(), if is_in_l0c { 16 * row } else { BLOCK_BITS });
+        let columns =
+            Side { extent: 16 * u64::from(self.bursts.block_count), tile: 16, step: tensor.bits(), leap };
         Some(Matrix { tensor, layout: Layout::new(tensor.start(), tensor.bits(), rows, columns) })
     }
 }
@@ -140,6 +150,7 @@ impl Issue for BroadcastToL0c {
             .repeated(self.bursts.into(), (i64::from(self.len) + i64::from(self.dst_gap)) * 256 * bits);
         let source = Layout::by_rows(from.start(), bits, shape, 0)
             .repeated(self.bursts.into(), times(shape[1], bits) + times(self.src_gap.into(), BLOCK_BITS));
-        Transfer::between(Matrix { tensor: to, layout }, Matrix { tensor: from, layout: source }, "dstGap").execute(issuer)
+        Transfer::between(Matrix { tensor: to, layout }, Matrix { tensor: from, layout: source }, "dstGap")
+            .execute(issuer)
     }
 }

@@ -1,0 +1,219 @@
+//! Faults of the cube by hand: addresses, strides, Fixpipe's modes and the unit flag.
+
+use ascend_device::record::{CubeFault, CubeOrigin, Site};
+use ascend_finding::text::{Grouped, Text, text};
+use ascend_finding::{Code, Finding};
+
+use super::place;
+
+pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
+    match fault {
+        CubeFault::Misaligned { tensor, address, multiple_of } => Finding::new(
+            Code::MisalignedAddress,
+            text!(
+                "{call} uses {tensor} at address {address}, which is not a multiple of {multiple_of} bytes.",
+                "{call} 使用的 {tensor} 位于地址 {address}，没有按 {multiple_of} 字节对齐。"
+            ),
+            Text::new(
+                "An index counts elements. Step by whole fractals in L0A, L0B and L0C, and by whole 32-byte blocks in L1 and UB.",
+                "下标的单位是元素。在 L0A、L0B 和 L0C 中请按整个分形偏移，在 L1 和 UB 中请按 32 字节的整块偏移。",
+            ),
+        ),
+        CubeFault::WritesTwice { tensor, bytes, strides } => {
+            let bytes = Grouped(*bytes);
+            Finding::new(
+                Code::IllegalParameter,
+                text!(
+                    "The strides of {call} make its own writes overlap: {bytes} B land on a part of {tensor} that it also fills with other data.",
+                    "{call} 的步长使它自己的写入相互重叠：有 {bytes} B 落在 {tensor} 中同时被其他数据写入的位置。"
+                ),
+                text!(
+                    "Check the unit and the axis of {strides}. From one column of fractals to the next, NZ takes the number of rows; from one row to the next, ND takes the number of columns.",
+                    "请核对 {strides} 的单位和所属的轴：NZ 中相邻两列分形的间隔取行数，ND 中相邻两行的间隔取列数。"
+                ),
+            )
+        }
+        CubeFault::WrongMode { mode, from, to, fitting } => Finding::new(
+            if fitting.is_empty() { Code::UnsupportedOnChip } else { Code::IllegalParameter },
+            text!(
+                "{call} is to turn {from} into {to}, which its quantPre = {mode} does not do.",
+                "{call} 要把 {from} 转为 {to}，但 quantPre = {mode} 不做这种转换。"
+            ),
+            if fitting.is_empty() {
+                Text::new(
+                    "No mode of this chip does. Write another type, and Cast it on the vector unit.",
+                    "该芯片没有能做这种转换的模式。请先输出其他类型，再在矢量单元上用 Cast 转换。",
+                )
+            } else {
+                text!(
+                    "The mode is never deduced from the types. For these it is: {fitting}.",
+                    "该模式不会根据类型自动推导。这两种类型可用的是：{fitting}。"
+                )
+            },
+        ),
+        CubeFault::Scales { mode, wants_tensor } => Finding::new(
+            Code::IllegalParameter,
+            if *wants_tensor {
+                text!(
+                    "quantPre = {mode} has a scale for each column, but {call} is given no tensor of them.",
+                    "quantPre = {mode} 需要每列一个量化参数，但没有给 {call} 传入量化参数 Tensor。"
+                )
+            } else {
+                text!(
+                    "{call} is given a tensor of scales, but its quantPre = {mode} takes none, and then the call writes nothing.",
+                    "{call} 传入了量化参数 Tensor，但 quantPre = {mode} 不使用它，此时该调用不会写出任何数据。"
+                )
+            },
+            Text::new(
+                "The modes that begin with V take a tensor: in L1 for Fixpipe, or through SetFixPipeConfig for DataCopy. The others take deqScalar.",
+                "以 V 开头的模式需要 Tensor：Fixpipe 从 L1 传入，DataCopy 通过 SetFixPipeConfig 设置；其余模式使用 deqScalar。",
+            ),
+        ),
+        CubeFault::Unset { setter } => Finding::new(
+            Code::IllegalParameter,
+            text!(
+                "{call} depends on a register that {setter} has not set.",
+                "{call} 依赖的寄存器还没有通过 {setter} 设置。"
+            ),
+            text!(
+                "Call {setter} first. Until then the register holds whatever an earlier kernel left.",
+                "请先调用 {setter}；在此之前，寄存器里是之前的核函数留下的值。"
+            ),
+        ),
+        CubeFault::SourceStride { given, rows, product } => {
+            let product = place(product);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "{call} is given srcStride = {given}, but the Mmad at {product} has laid this block out with {rows} rows in each column of fractals. From column 16 on it reads the wrong elements.",
+                    "{call} 的 srcStride = {given}，但 {product} 的 Mmad 写出的每列分形有 {rows} 行，从第 16 列起会读到错误的元素。"; product
+                ),
+                Text::new(
+                    "srcStride is Mmad's m, rounded up to a multiple of 16.",
+                    "srcStride 应为 Mmad 的 m 向上对齐到 16 的倍数。",
+                ),
+            )
+        }
+        CubeFault::UnitFlagFull { fractals, accumulates, product } => {
+            unit_flag_full(call, *fractals, *accumulates, *product)
+        }
+        CubeFault::UnitFlagEmpty { fractals, product } => unit_flag_empty(call, *fractals, *product),
+        CubeFault::NoBarrier { shape: [m, n], product } => {
+            let product = place(product);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "{call} adds to the {m} × {n} result of the one at {product} with no barrier between them. With fewer than 10 fractals, that result may not be in L0C yet.",
+                    "{call} 在 {product} 的 {m} × {n} 结果上累加，但两者之间没有同步。分形少于 10 个时，前一个结果可能还没有写入 L0C。"; product
+                ),
+                Text::new(
+                    "Put PipeBarrier<PIPE_M>() after an Mmad whose (m / 16) * (n / 16) is below 10.",
+                    "当 (m / 16) * (n / 16) 小于 10 时，请在 Mmad 之后加上 PipeBarrier<PIPE_M>()。",
+                ),
+            )
+        }
+        CubeFault::BiasIgnored => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "{call} is given a bias, but cmatrixInitVal = true starts C from zero, so the bias is not added.",
+                "{call} 传入了 bias，但 cmatrixInitVal = true 会把 C 初始化为 0，因此 bias 不会被加上。"
+            ),
+            Text::new("Set cmatrixInitVal to false.", "请把 cmatrixInitVal 设为 false。"),
+        ),
+        CubeFault::Ragged { name, value, multiple_of } => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "{call} is given {name} = {value}, which for a result in NZ must be a multiple of {multiple_of}. It is taken to write whole fractals.",
+                "{call} 的 {name} = {value}，但输出 NZ 时它必须是 {multiple_of} 的倍数。这里按写出完整分形处理。"
+            ),
+            text!("Round {name} up, and leave room for that.", "请把 {name} 向上对齐，并预留相应的空间。"),
+        ),
+        CubeFault::Truncated { bytes, unit } => {
+            let moved = bytes - bytes % unit;
+            Finding::new(
+                Code::CopyTruncated,
+                text!(
+                    "{call} is asked for {bytes} B, but this path moves whole bursts of {unit} B, so only {moved} B arrive.",
+                    "{call} 要搬运 {bytes} B，但这条通路以 {unit} B 为单位，实际只搬运了 {moved} B。"
+                ),
+                text!(
+                    "Round the count up to a multiple of {unit} B.",
+                    "请把长度向上对齐到 {unit} B 的倍数。"
+                ),
+            )
+        }
+        CubeFault::NotModelled(form) => Finding::new(
+            Code::NotModelled,
+            text!("The simulator does not model {form}.", "模拟器暂不支持 {form}。"),
+            Text::new("This says nothing against the kernel.", "这并不表示核函数有问题。"),
+        ),
+    }
+}
+
+fn unit_flag_full(call: &str, fractals: u32, accumulates: bool, product: Option<Site>) -> Finding {
+    let earlier = match product.as_ref().map(place) {
+        Some(place) => text!("the Mmad at {place}", "{place} 的 Mmad"; place),
+        None => Text::new("an earlier Mmad", "之前的 Mmad"),
+    };
+    let hint = if accumulates {
+        Text::new(
+            "Along K, give unitFlag = 2 to every Mmad but the last, and 3 to the last.",
+            "沿 K 累加时，除最后一次 Mmad 的 unitFlag 设为 3 外，其余都应设为 2。",
+        )
+    } else {
+        Text::new(
+            "Give unitFlag = 3 to the last Fixpipe of each block, and let it take all that Mmad has computed; or clear the flags with SetFixPipeConfig.",
+            "请把每块结果最后一次 Fixpipe 的 unitFlag 设为 3，并搬出 Mmad 算出的全部数据；或者用 SetFixPipeConfig 清除标志。",
+        )
+    };
+    let message = text!(
+        "{call} hangs on its unit flag: {earlier} has marked {fractals} of its fractals in L0C as full, and no Fixpipe has released them.",
+        "{call} 因单元标志而卡死：它要写的 L0C 分形中有 {fractals} 个已被 {earlier} 标记为已写满，且没有被 Fixpipe 释放。"; earlier
+    );
+    Finding::new(Code::Deadlock, message, hint)
+}
+
+fn unit_flag_empty(call: &str, fractals: u32, product: Option<(Site, u8)>) -> Finding {
+    let hint = match product.map(|(site, flag)| (place(&site), flag)) {
+        Some((place, flag @ 0..=2)) => text!(
+            "The last Mmad of this block, at {place}, has unitFlag = {flag}. Give it 3, or use an M_FIX flag and no unit flag at all.",
+            "这块结果的最后一次 Mmad（{place}）的 unitFlag = {flag}。请改为 3；或者完全不用单元标志，改用 M_FIX 同步。"; place
+        ),
+        _ => Text::new(
+            "Read only what the last Mmad with unitFlag = 3 has computed. Where several Fixpipes read one fractal, give 2 to all but the last.",
+            "请只读取最后一次 unitFlag = 3 的 Mmad 算出的部分。多次 Fixpipe 读同一个分形时，除最后一次外都应设为 2。",
+        ),
+    };
+    let message = text!(
+        "{call} hangs on its unit flag: no Mmad has marked {fractals} of the fractals that it reads in L0C as full.",
+        "{call} 因单元标志而卡死：它要读的 L0C 分形中有 {fractals} 个没有被 Mmad 标记为已写满。"
+    );
+    Finding::new(Code::Deadlock, message, hint)
+}
+
+/// Where never-written bytes come from, to follow "they come from".
+pub(super) fn source(origin: &CubeOrigin) -> Text {
+    match origin {
+        CubeOrigin::Tail { tensor, k, filled } => text!(
+            "the unfilled K tail of {tensor}: Mmad is given k = {k}, but only the first {filled} elements along K were written",
+            "{tensor} 在 K 方向未填充的尾部（Mmad 的 k = {k}，但 K 方向只写入了前 {filled} 个元素）"
+        ),
+        CubeOrigin::Accumulator(tensor) => text!(
+            "{tensor}, which an Mmad has added to before anything was written there",
+            "{tensor}（Mmad 在其中从未写入的位置上做了累加）"
+        ),
+    }
+}
+
+pub(super) fn remedy(origin: &CubeOrigin) -> Text {
+    match origin {
+        CubeOrigin::Tail { .. } => Text::new(
+            "Give Mmad the true k, and not one rounded up to a fractal: it ignores what lies beyond. If k is right, check the strides of the copy and the load that fill this operand.",
+            "请给 Mmad 传入真实的 k，而不是对齐到分形的值，超出的部分会被忽略。如果 k 没有问题，请检查填充该操作数的 DataCopy 和 LoadData 的步长。",
+        ),
+        CubeOrigin::Accumulator(_) => Text::new(
+            "Give the first Mmad of each block cmatrixInitVal = true, or a bias.",
+            "请把每块结果第一次 Mmad 的 cmatrixInitVal 设为 true，或传入 bias。",
+        ),
+    }
+}
