@@ -1,12 +1,17 @@
-//! What each file of a project is for. It is told from the text, since the files cannot be compiled before it is known.
+//! What each file of a project is for. It is told from their tokens, since the files cannot be compiled before it is known.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{collections::BTreeSet, rc::Rc, string::String, vec::Vec};
 use core::cmp::Reverse;
 
+use ascend_device::Arch;
 use ascend_runtime::limits::MAX_FILES;
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_syntax::{Position, base_name};
+use cxx_syntax::{IncludeSearch, Position, base_name};
+
+use crate::flags::include_folders;
+use crate::repository::{self, Fit, Linked, fit, is_same_name, operator_folder, stem};
+use crate::scan::Scan;
 
 /// Files, as indices. Headers come in by being included.
 #[derive(Default)]
@@ -27,20 +32,23 @@ pub struct Layout {
     pub reads_tiling: bool,
     /// The kernels of the other files.
     pub other_kernels: Vec<String>,
+    /// The sources in the kernel's `op_kernel`, of which a chip's configuration may name one. The fittest are first.
+    kernel_files: Vec<usize>,
+    /// The operator is built with more than the host files here: those of other chips, or of other folders.
+    pub is_part_of_library: bool,
+    /// The operator's definition has a file to itself, as in Huawei's repositories.
+    pub has_definition_file: bool,
 }
 
 struct File<'a> {
     index: usize,
     path: &'a str,
-    stem: &'a str,
-    extension: String,
-    /// The text without its comments.
-    code: String,
-    kernels: Vec<String>,
+    scan: &'a Scan,
+    fit: Fit,
 }
 
 impl Layout {
-    pub fn of(files: &[SourceFile], entry: &str) -> Result<Self> {
+    pub fn of(files: &[SourceFile], scans: &[Scan], entry: &str, arch: Arch) -> Result<Self> {
         if files.len() > MAX_FILES {
             return Err(Diagnostic::new(
                 Kind::OverBudget,
@@ -48,33 +56,23 @@ impl Layout {
                 say!("A project may have {MAX_FILES} files.", "一个工程最多 {MAX_FILES} 个文件。"),
             ));
         }
-        let all: Vec<File> = files.iter().enumerate().map(File::new).collect();
-        // A kernel in a header or in a text file counts only if there is no other, and so does a spare copy.
-        let rank = |file: &&File| {
-            (
-                !file.kernels.is_empty(),
-                !file.is_test(),
-                file.is_source(),
-                file.kernels.iter().any(|name| name == entry),
-                file.path.contains("op_kernel/") != (entry == "main"),
-                !file.has_main() || file.extension == "asc",
-                file.kernels.iter().any(|name| name == file.stem),
-                Reverse(file.index),
-            )
+        let file = |index: usize| {
+            let path = &*files[index].name;
+            File { index, path, scan: &scans[index], fit: fit(path, arch) }
         };
-        let is_code = |file: &&File| all.len() == 1 || !matches!(&*file.extension, "md" | "py" | "json");
-        let kernel = all.iter().filter(is_code).filter(|file| file.has("__global__")).max_by_key(rank);
+        let all: Vec<File> = (0..files.len()).map(file).collect();
+        let kernel = choose_kernel(&all, entry);
         let is_other = |file: &&File| kernel.is_none_or(|kernel| kernel.index != file.index);
         let others: Vec<&File> =
             all.iter().filter(is_other).filter(|file| file.is_source() && !file.is_test()).collect();
 
-        let reads_tiling = kernel.is_some_and(|kernel| kernel.has("GET_TILING_DATA"));
+        let reads_tiling = kernel.is_some_and(|kernel| kernel.scan.has_start("GET_TILING_DATA"));
         let mut layout = Self { reads_tiling, ..Self::default() };
         if entry != "main" && !kernel.is_some_and(File::launches_itself) {
             layout.joined = kernel.filter(|kernel| kernel.has("OP_ADD")).map(|kernel| kernel.index);
             match layout.joined {
                 Some(file) => layout.host.push(file),
-                None => layout.find_host(kernel, &others),
+                None => layout.find_host(files, &all, kernel, &others),
             }
         }
         let mains = others.iter().filter(|file| file.has_main() && !kernel.is_some_and(File::has_main));
@@ -88,78 +86,211 @@ impl Layout {
         let headers = all.iter().filter(|file| file.has("BEGIN_TILING_DATA_DEF"));
         layout.tiling_headers =
             headers.map(|file| file.index).filter(|file| !layout.kernel.contains(file)).collect();
-        layout.other_kernels = others.iter().flat_map(|file| file.kernels.clone()).collect();
+        let kernels = others.iter().flat_map(|file| &file.scan.kernels);
+        layout.other_kernels = kernels.map(|kernel| kernel.0.clone()).collect();
+        let is_beside = |file: &&File| kernel.is_some_and(|kernel| kernel.folder() == file.folder());
+        let mut beside: Vec<&File> = all.iter().filter(is_beside).filter(|it| it.is_in_op_kernel()).collect();
+        beside.sort_by_key(|file| Reverse(file.fit));
+        layout.kernel_files = beside.iter().map(|file| file.index).collect();
         Ok(layout)
     }
 
+    /// Takes the kernel from the file that `opFile.value` names, if it is there.
+    pub fn choose_kernel_file(&mut self, files: &[SourceFile], name: &str) {
+        if let Some(file) = self.kernel_files.iter().find(|file| stem(&files[**file].name) == stem(name)) {
+            self.kernel = [*file].into();
+        }
+    }
+
     /// A folder may hold several operators. The kernel's own lies nearest to it, and is named like it.
-    fn find_host(&mut self, kernel: Option<&File>, others: &[&File]) {
-        let nearest = others.iter().filter(|file| file.is_host()).map(|file| file.nearness(kernel)).max();
-        let near = || others.iter().filter(|file| Some(file.nearness(kernel)) == nearest);
+    fn find_host(&mut self, files: &[SourceFile], all: &[File], kernel: Option<&File>, others: &[&File]) {
+        let nearness = |file: &File| match (file.folder(), kernel.and_then(File::folder)) {
+            (Some(own), Some(kernels)) if own == kernels => usize::MAX,
+            _ => file.nearness(kernel),
+        };
+        let nearest = others.iter().filter(|file| file.is_host()).map(|file| nearness(file)).max();
+        let near = || others.iter().copied().filter(|file| Some(nearness(file)) == nearest);
         let is_kernels = |operator: &str| {
-            kernel.is_some_and(|kernel| kernel.kernels.iter().any(|name| is_same_name(name, operator)))
+            kernel.is_some_and(|kernel| kernel.scan.kernels.iter().any(|it| is_same_name(&it.0, operator)))
         };
-        let likeness = |file: &&&File| {
-            let has_same_stem = kernel.is_some_and(|kernel| kernel.stem == file.stem);
-            (file.operator().is_some_and(is_kernels), has_same_stem, Reverse(file.stem.len()))
+        let likeness = |file: &&File| {
+            let has_same_stem = kernel.is_some_and(|kernel| kernel.stem() == file.stem());
+            (file.defined().is_some_and(is_kernels), has_same_stem, file.fit, Reverse(file.stem().len()))
         };
-        let definition = near().filter(|file| file.has("OP_ADD")).max_by_key(likeness);
-        let operator = definition.and_then(|file| file.operator());
-        let is_its = |file: &&&File| match definition {
-            Some(definition) if file.has("OP_ADD") => file.index == definition.index,
-            Some(_) => file.operator().is_none_or(|name| Some(name) == operator),
-            None => true,
+        let Some(definition) = near().filter(|file| file.defined().is_some()).max_by_key(likeness) else {
+            // The host of a PyTorch extension cannot run, though it may have a `TilingContext` of its own.
+            if !near().any(|file| repository::is_wrapper(file.scan)) {
+                self.host = near().filter(|file| file.is_host()).map(|file| file.index).collect();
+            }
+            return;
         };
-        let (host, rest): (Vec<&&File>, Vec<_>) = near().filter(is_its).partition(|file| file.is_host());
-        // `util.cpp` has the bodies of what `util.h` declares.
-        let helpers = rest.iter().filter(|file| {
-            let header = [file.stem, ".h"].concat();
-            file.path.contains("op_host/") && host.iter().any(|host| host.has(&header))
-        });
-        self.host = helpers.chain(&host).map(|file| file.index).collect();
-        let inference = rest.iter().find(|file| file.has("InferShapeContext") && file.operator().is_some());
-        self.inference.extend(inference.map(|file| file.index));
+        self.has_definition_file = definition.stem().ends_with("_def");
+        let named = definition.defined().filter(|name| !name.is_empty());
+        let operator = named.unwrap_or(definition.stem().trim_end_matches("_def"));
+        let is_its = |file: &&File| {
+            let mut registered = repository::registered_operators(file.scan).peekable();
+            let is_for_it =
+                registered.peek().is_none() || registered.any(|name| is_same_name(name, operator));
+            let is_host_code = file.is_host() || file.is_inference() || file.path.contains("op_host/");
+            file.defined().is_none() && is_for_it && is_host_code && !repository::is_wrapper(file.scan)
+        };
+        let is_built = |file: &&File| self.has_definition_file || file.is_host() || file.is_inference();
+        let (own, helpers): (Vec<&File>, Vec<&File>) = near().filter(is_its).partition(is_built);
+        let foreign = others.iter().copied().filter(|file| Some(nearness(file)) != nearest);
+        let candidates: Vec<&File> = foreign.chain(helpers).filter(|file| !file.has("__global__")).collect();
+
+        let folders = include_folders(files);
+        let search = IncludeSearch { files, folders: &folders, dialect: &ascend_runtime::DIALECT };
+        let linker = Linker { search, all, operator };
+        // Names are no sure guide: another chip's files are taken if the chip has no tiling function without them.
+        let host_from = |least: Fit| {
+            let is_taken = |file: &&File| file.fit >= least && !file.is_inference();
+            let roots = own.iter().copied().filter(is_taken).chain([definition]).collect();
+            linker.link(roots, candidates.iter().copied().filter(is_taken).collect())
+        };
+        let mut choices = [Fit::Any, Fit::Other, Fit::Alien].into_iter().map(host_from);
+        let has_tiling = |host: &Vec<&File>| host.iter().any(|file| file.names_tiling_function(operator));
+        let host = choices.find(has_tiling).unwrap_or_else(|| host_from(Fit::Any));
+        self.host = host.iter().map(|file| file.index).collect();
+
+        let is_inference = |file: &&File| file.fit >= Fit::Any && file.is_inference();
+        let roots = own.iter().copied().filter(is_inference).collect();
+        let inference = linker.link(roots, candidates.iter().copied().filter(is_inference).collect());
+        self.inference = inference.iter().map(|file| file.index).collect();
+
+        let is_outside = |file: &usize| !all[*file].path.starts_with(definition.folder().unwrap_or_default());
+        self.is_part_of_library = self.has_definition_file
+            && (own.iter().any(|file| file.fit < Fit::Any) || linker.reached(&host).iter().any(is_outside));
+    }
+}
+
+/// A kernel in a header or in a text file counts only if there is no other, and so does a spare copy.
+fn choose_kernel<'a>(all: &'a [File<'a>], entry: &str) -> Option<&'a File<'a>> {
+    let defined: Vec<&str> =
+        all.iter().filter(|it| it.defined().is_some()).filter_map(File::folder).collect();
+    let is_operators =
+        |file: &File| file.is_in_op_kernel() && file.folder().is_some_and(|it| defined.contains(&it));
+    let is_named_after_folder = |file: &File| {
+        let is_definition = |it: &&File| it.stem().strip_suffix("_def") == Some(file.stem());
+        is_operators(file) && all.iter().filter(is_definition).any(|it| it.folder() == file.folder())
+    };
+    let rank = |file: &&File| {
+        let has_kernel = |name: &str| file.scan.kernels.iter().any(|kernel| kernel.0 == name);
+        (
+            !file.scan.kernels.is_empty() || is_named_after_folder(file),
+            !file.is_test(),
+            file.is_source(),
+            has_kernel(entry),
+            file.path.contains("op_kernel/") != (entry == "main"),
+            is_operators(file),
+            file.fit,
+            !file.has_main() || file.path.ends_with(".asc"),
+            has_kernel(file.stem()),
+            Reverse(file.index),
+        )
+    };
+    let is_prose =
+        |file: &File| [".md", ".py", ".json"].iter().any(|end| file.path.to_lowercase().ends_with(end));
+    let code = all.iter().filter(|file| all.len() == 1 || !is_prose(file));
+    code.filter(|file| file.has("__global__") || is_named_after_folder(file)).max_by_key(rank)
+}
+
+struct Linker<'a> {
+    search: IncludeSearch<'a>,
+    all: &'a [File<'a>],
+    operator: &'a str,
+}
+
+impl<'a> Linker<'a> {
+    /// The sources, and the headers that they include in any branch.
+    fn reached(&self, sources: &[&File]) -> BTreeSet<usize> {
+        let mut waiting: Vec<usize> = sources.iter().map(|file| file.index).collect();
+        let mut reached = BTreeSet::new();
+        while let Some(file) = waiting.pop() {
+            if reached.insert(file) {
+                waiting
+                    .extend(self.all[file].scan.includes.iter().filter_map(|it| self.search.find(file, it)));
+            }
+        }
+        reached
+    }
+
+    /// `sources`, and those of `candidates` that they need. A later registration wins, so the chip's own come last.
+    fn link(&self, mut sources: Vec<&'a File<'a>>, mut candidates: Vec<&'a File<'a>>) -> Vec<&'a File<'a>> {
+        while !candidates.is_empty() {
+            let reached = self.reached(&sources);
+            let linked = Linked {
+                operator: self.operator.into(),
+                sources: sources.iter().map(|file| file.scan).collect(),
+                headers: reached.iter().map(|file| self.all[*file].path).collect(),
+            };
+            let is_needed =
+                |file: &mut &File| !reached.contains(&file.index) && linked.needs(file.path, file.scan);
+            let needed: Vec<&File> = candidates.extract_if(.., is_needed).collect();
+            if needed.is_empty() {
+                break;
+            }
+            sources.splice(0..0, needed);
+        }
+        sources.sort_by_key(|file| file.fit);
+        sources
     }
 }
 
 impl<'a> File<'a> {
-    fn new((index, file): (usize, &'a SourceFile)) -> Self {
-        let name = base_name(&file.name);
-        let ((stem, extension), code) =
-            (name.rsplit_once('.').unwrap_or((name, "")), uncommented(&file.text));
-        let kernels = code.split("__global__").skip(1).filter_map(defined_name).map(String::from).collect();
-        Self { index, path: &file.name, stem, extension: extension.to_lowercase(), code, kernels }
-    }
-
     fn has(&self, word: &str) -> bool {
-        self.code.contains(word)
+        self.scan.has(word)
     }
 
     fn has_main(&self) -> bool {
-        self.has(" main(") || self.has(" main (")
+        self.scan.has_main
+    }
+
+    fn stem(&self) -> &'a str {
+        stem(self.path)
+    }
+
+    fn folder(&self) -> Option<&'a str> {
+        operator_folder(self.path)
     }
 
     fn is_source(&self) -> bool {
-        matches!(&*self.extension, "asc" | "cpp" | "cc" | "cxx" | "cce" | "c" | "")
+        repository::is_source(self.path)
+    }
+
+    fn is_in_op_kernel(&self) -> bool {
+        self.is_source() && self.path.contains("op_kernel/")
     }
 
     fn is_test(&self) -> bool {
-        self.has("gtest") || (self.has("aclnn") && self.has("main("))
+        let has_gtest = self.scan.include_paths().any(|path| base_name(path) == "gtest.h");
+        let calls_aclnn =
+            self.scan.has_start("aclnn") || self.scan.include_paths().any(|it| it.contains("aclnn"));
+        has_gtest || (calls_aclnn && self.has_main())
     }
 
     fn is_host(&self) -> bool {
-        (self.has("OP_ADD") || self.has("TilingContext")) && !self.has("__global__")
+        (self.defined().is_some() || self.has("TilingContext")) && !self.has("__global__")
+    }
+
+    fn is_inference(&self) -> bool {
+        let infers = self.has("InferShapeContext") || self.has("IMPL_OP_INFERSHAPE");
+        infers && !self.is_host() && !self.has("IMPL_OP_OPTILING")
     }
 
     fn launches_itself(&self) -> bool {
-        self.has("<<<") && !self.has("GET_TILING_DATA") && !self.path.contains("op_kernel/")
+        self.scan.has_launch && !self.scan.has_start("GET_TILING_DATA") && !self.path.contains("op_kernel/")
     }
 
-    /// The operator that the file registers something for.
-    fn operator(&self) -> Option<&str> {
-        let macros = ["OP_ADD(", "IMPL_OP_OPTILING(", "IMPL_OP_INFERSHAPE(", "IMPL_OP("];
-        let (_, rest) = macros.iter().find_map(|name| self.code.split_once(name))?;
-        rest.split([',', ')']).next().map(str::trim)
+    fn defined(&self) -> Option<&'a str> {
+        repository::defined_operator(self.path, self.scan)
+    }
+
+    fn names_tiling_function(&self, operator: &str) -> bool {
+        let registers = |(name, first): &(Rc<str>, String)| {
+            matches!(&**name, "IMPL_OP_OPTILING" | "IMPL_OP") && is_same_name(first, operator)
+        };
+        self.has("SetTiling") || self.scan.macro_uses.iter().any(registers)
     }
 
     /// How many folders the file shares with `other`.
@@ -167,33 +298,4 @@ impl<'a> File<'a> {
         let parts = self.path.split('/').zip(other.map_or("", |other| other.path).split('/'));
         parts.take_while(|(a, b)| a == b).count()
     }
-}
-
-/// Whether the two are one name, as `AddCustom` and `add_custom` are.
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    a.replace('_', "").eq_ignore_ascii_case(&b.replace('_', ""))
-}
-
-/// The name of the function whose head `code` starts in, unless it is only declared.
-fn defined_name(code: &str) -> Option<&str> {
-    let end = code.find(['{', ';']).filter(|end| code[*end..].starts_with('{'))?;
-    let name = code[..end].split('(').filter_map(|before| before.split_whitespace().next_back());
-    name.into_iter()
-        .find(|name| !name.starts_with("__") && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-}
-
-fn uncommented(text: &str) -> String {
-    let (mut code, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(start) = rest.find(['/', '"']) {
-        let (before, from) = rest.split_at(start);
-        let (is_kept, len) = match from.as_bytes() {
-            [b'/', b'/', ..] => (false, from.find('\n').unwrap_or(from.len())),
-            [b'/', b'*', ..] => (false, from[2..].find("*/").map_or(from.len(), |end| end + 4)),
-            [b'"', ..] => (true, from[1..].find(['"', '\n']).map_or(from.len(), |end| end + 2)),
-            _ => (true, 1),
-        };
-        code.extend([before, if is_kept { &from[..len] } else { " " }]);
-        rest = &from[len..];
-    }
-    code + rest
 }

@@ -18,30 +18,25 @@ pub const TILING_CLASS: &str = "__tiling_class";
 impl Project<'_> {
     /// The struct for `GET_TILING_DATA` and the `DTYPE_` macros, for an operator's kernel that comes without its host.
     pub(super) fn tiling_without_host(&self, layout: &Layout) -> Result<String> {
-        let mut generated = String::new();
-        let Some(text) =
-            layout.kernel.first().map(|file| &self.files[*file].text).filter(|_| layout.reads_tiling)
-        else {
+        let Some(file) = layout.kernel.first().copied() else { return Ok(String::new()) };
+        let mut generated = self.kernel_framework(file);
+        if !layout.reads_tiling {
             return Ok(generated);
-        };
+        }
         let tensors = &self.request.tensors;
-        let pointers =
-            text.split("GM_ADDR").skip(1).filter_map(|rest| rest.split([',', ')']).next()).map(str::trim);
-        for name in pointers.filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
-            let model = tensors.iter().find(|tensor| tensor.name == name).or(tensors.first());
+        for name in self.scans[file].kernels.iter().flat_map(|kernel| &kernel.1) {
+            let model = tensors.iter().find(|tensor| tensor.name == *name).or(tensors.first());
             let ty = model.map_or(DType::Float, |tensor| tensor.dtype).cpp_name();
             generated += &format!("#define DTYPE_{} {ty}\n", name.to_uppercase());
         }
-        let mentions = |word: &str| self.files.iter().any(|file| file.text.contains(word));
+        let mentions = |start: &str| self.scans.iter().any(|scan| scan.has_start(start));
+        let is_own_macro =
+            self.scans.iter().any(|scan| scan.macros.iter().any(|it| &**it == "GET_TILING_DATA"));
         if !layout.tiling_headers.is_empty() {
-            generated += &tiling_structs(
-                &mut self.compile(&layout.tiling_headers, "", Parts::OPERATOR_HOST)?.unit,
-                None,
-            )?;
-        } else if !mentions("REGISTER_TILING")
-            && !mentions("define GET_TILING_DATA")
-            && !mentions("_WITH_STRUCT")
-        {
+            let mut host =
+                self.compile(&layout.tiling_headers, &self.host_framework(), Parts::OPERATOR_HOST)?;
+            generated += &tiling_structs(&mut host.unit, None)?;
+        } else if !mentions("REGISTER_TILING") && !is_own_macro && self.scans[file].has("GET_TILING_DATA") {
             let message = say!(
                 "The kernel calls GET_TILING_DATA, but no other file defines its tiling struct.",
                 "核函数调用了 GET_TILING_DATA，但其他文件中都没有定义它的 Tiling 结构体。"
