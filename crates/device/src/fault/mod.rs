@@ -4,16 +4,18 @@ mod conventions;
 mod cube;
 mod evidence;
 mod log;
+mod matmul;
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
-pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::cube::{CubeFault, CubeOrigin};
+pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::matmul::MatmulFault;
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, TPosition};
 use crate::dtype::DType;
@@ -83,6 +85,7 @@ pub enum Fault {
         queue: Name,
         fault: QueueFault,
     },
+    Matmul(MatmulFault),
     /// A Matmul call came before the call that it depends on.
     MatmulOrder {
         missing: &'static str,
@@ -142,12 +145,10 @@ pub enum Gap {
     SplitMTemplate,
     SplitMKernel,
     SplitMOutput,
-    SplitMObjects,
+
     DefaultPolicy,
     CubeToUb,
-    AtomicToUb,
-    SequentialIterateAll,
-    LocalOperand,
+
     MatmulSize,
     /// Cores that clean their data caches, and wait for each other by polling GM.
     FlagsInGm,
@@ -268,6 +269,9 @@ impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
         if let Self::Cube(fault) = self {
+            return fault.stops();
+        }
+        if let Self::Matmul(fault) = self {
             return fault.stops();
         }
         if let Self::Vector(fault) = self {

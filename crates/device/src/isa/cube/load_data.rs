@@ -55,7 +55,7 @@ impl LoadData {
         RowCopy { pipe: Pipe::Mte1, cost, to, from }.execute(issuer);
     }
 
-    fn cost(&self, rates: &Rates, bytes: u64) -> Cost {
+    pub(crate) fn cost(&self, rates: &Rates, bytes: u64) -> Cost {
         let to = self.to.memory().unwrap_or(Memory::BiasTable);
         Cost::LocalCopy { occupancy: rates.l1_load_cycles(to, bytes), at_peak: 0.0 }
     }
