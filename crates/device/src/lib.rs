@@ -46,8 +46,9 @@ extern crate alloc;
 
 // The layers, from the bottom up. A module imports only from those that are named before it in these comments.
 
-// Numbers: units, dtype, math, ranges.
+// Numbers: units, dtype, math, ranges, layout.
 mod dtype;
+mod layout;
 mod math;
 mod ranges;
 mod units;
@@ -88,7 +89,7 @@ pub use isa::{DataCopyExtParams, DataCopyPadExtParams, DataCopyParams};
 pub use launch::{KernelKind, Launch, Stream};
 pub use machine::Core;
 #[doc(hidden)]
-pub use matmul::{Completion, MatmulClient, Output};
+pub use matmul::client::{self as matmul_client, MatmulClient};
 pub use matmul::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 pub use memory::GmAddr;
 pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
@@ -99,13 +100,19 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 pub mod record {
     pub use crate::chip::Role;
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
+    pub use crate::fault::MatmulFault;
     pub use crate::fault::{
         AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,
         FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,
     };
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
+<<<<<<< HEAD
     pub use crate::fault::{CoreFlag, Peer, Stuck, SyncFault};
+=======
+    pub use crate::fault::{CubeFault, CubeOrigin};
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
+    pub use crate::machine::{Movement, Picture};
     pub use crate::memory::{WriteRun, Writes};
     pub use crate::opcode::Call;
     pub use crate::ranges::{ElementSet, Span};

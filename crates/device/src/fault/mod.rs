@@ -1,19 +1,29 @@
 //! What can go wrong on the device, as data. Words for it live with the scenario.
 
 mod conventions;
+mod cube;
 mod evidence;
 mod log;
+<<<<<<< HEAD
 mod sync;
+=======
+mod matmul;
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
+pub use self::cube::{CubeFault, CubeOrigin};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+<<<<<<< HEAD
 pub use self::sync::{CoreFlag, Peer, Stuck, SyncFault};
+=======
+pub use self::matmul::MatmulFault;
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
@@ -74,6 +84,7 @@ pub enum Fault {
     /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
     OperandOverlap(Name),
     Vector(VectorFault),
+    Cube(CubeFault),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -83,6 +94,7 @@ pub enum Fault {
         queue: Name,
         fault: QueueFault,
     },
+    Matmul(MatmulFault),
     /// A Matmul call came before the call that it depends on.
     MatmulOrder {
         missing: &'static str,
@@ -143,12 +155,10 @@ pub enum Gap {
     SplitMTemplate,
     SplitMKernel,
     SplitMOutput,
-    SplitMObjects,
+
     DefaultPolicy,
     CubeToUb,
-    AtomicToUb,
-    SequentialIterateAll,
-    LocalOperand,
+
     MatmulSize,
 
     /// A copy between two memories that the model has no path between.
@@ -271,7 +281,14 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+<<<<<<< HEAD
         if let Self::Sync(fault) = self {
+=======
+        if let Self::Cube(fault) = self {
+            return fault.stops();
+        }
+        if let Self::Matmul(fault) = self {
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             return fault.stops();
         }
         if let Self::Vector(fault) = self {
@@ -307,7 +324,11 @@ impl Fault {
             | Self::Discouraged(
                 Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
             ) => [*site].into(),
+<<<<<<< HEAD
             Self::Sync(fault) => fault.related_sites(),
+=======
+            Self::Cube(fault) => fault.related_site().into_iter().collect(),
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             _ => Vec::new(),
         }
     }

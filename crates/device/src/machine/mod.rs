@@ -7,12 +7,17 @@ mod bounds;
 mod channel;
 mod core_flags;
 mod core_state;
+mod cube_state;
 mod data_cache;
 mod deadlock;
 mod execute;
 mod handle;
 mod instruction;
+<<<<<<< HEAD
 mod polling;
+=======
+mod movement;
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
 mod races;
 mod schedule;
 mod sync;
@@ -28,10 +33,16 @@ pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayo
 pub use self::core_flags::FlagMode;
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
+pub(crate) use self::cube_state::{CubeState, Fractals, Product};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
+<<<<<<< HEAD
 pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex, PipeFlag};
+=======
+pub use self::movement::{Movement, Picture};
+pub(crate) use self::sync::{Barrier, BarrierForm, Flags};
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::words::Word;
 use crate::check::GmHistory;

@@ -8,7 +8,9 @@ mod buffer;
 mod copy;
 mod cores;
 mod cube;
+mod fractal;
 mod library;
+mod slices;
 mod sync;
 mod system;
 mod table;
@@ -22,6 +24,10 @@ table! {
     // A core's work that the device counts against a limit of its own. Each line is of one `Group`.
     instructions {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
+        Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
+        Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
+        Cube: mmad, fixpipe, clear_unit_flags;
+        Slices: copy_dimensions;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
         Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
@@ -40,13 +46,19 @@ table! {
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
-        Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
-        Matmul: set_tail, set_org_shape, end_matmul, set_matmul_workspace, fake_iterate_all, wait_iterate_all;
+        Matmul: declare_matmul, init_matmul, set_matmul_tensor, set_scalar_a, disable_bias, set_quant_scalar;
+        Matmul: set_tail, set_org_shape, set_matmul_hf32, end_matmul, set_matmul_workspace, matmul_copy;
     }
     // Those that may have to wait for other cores.
     waits {
+<<<<<<< HEAD
         Kernel: sync_all, sync_all_in_software, wait_core_flag, step_word;
         Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
+=======
+        Kernel: sync_all, sync_all_in_software;
+        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all, iterate_batch, resume_matmul;
+        Matmul: fake_iterate_all, wait_iterate_all;
+>>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
     }
     // The host's calls, by the state that they need.
     host Services {
@@ -75,6 +87,8 @@ table! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Kernel,
+    Cube,
+    Slices,
     Matmul,
     Platform,
     Tilers,
