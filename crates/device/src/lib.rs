@@ -106,11 +106,8 @@ pub mod record {
         FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,
     };
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
-<<<<<<< HEAD
     pub use crate::fault::{CoreFlag, Peer, Stuck, SyncFault};
-=======
     pub use crate::fault::{CubeFault, CubeOrigin};
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};
     pub use crate::memory::{WriteRun, Writes};

@@ -154,6 +154,7 @@ enum class HardEvent : uint8_t {
 // clang-format on
 typedef int8_t TEventID;
 typedef int32_t TTagType;
+typedef uint8_t* TBufHandle;
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };

@@ -50,6 +50,25 @@ struct TBufPool : __Pool {
     __aicore__ ~TBufPool() { Reset(); }
 };
 
+// What a pool of the user's own class needs. Its queues are placed by InitBufHandle, with their first buffer.
+#define EXTERN_IMPL_BUFPOOL(Class, position, handles) \
+public: \
+    static constexpr AscendC::TPosition poolPos = position; \
+    AscendC::TBufPool<position> __own; \
+    const char* __name = #Class; \
+    uint8_t __handles[handles], __used = 0; \
+    __aicore__ void __Begin(uint32_t start, uint32_t bytes) { __own.__Begin(start, bytes); } \
+    __aicore__ void Init() { __Begin(0, __used = 0); } \
+    __aicore__ void Reset() { \
+        __own.Reset(); \
+        __used = 0; \
+    } \
+    __aicore__ AscendC::TBufHandle GetBufHandle(uint8_t index) { return __handles + index; } \
+    __aicore__ uint32_t GetCurAddr() { return __own.__next; } \
+    __aicore__ void SetCurAddr(uint32_t address) { __own.__Take(1, address - __own.__next); } \
+    __aicore__ uint8_t GetCurBufSize() { return __used; } \
+    __aicore__ void SetCurBufSize(uint8_t count) { __used = count; }
+
 // A tag belongs to the buffer, so it passes through a queue. One that was never set is -1.
 struct __Tagged {
     const void* address;

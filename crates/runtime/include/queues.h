@@ -77,6 +77,15 @@ struct __Queue {
     __aicore__ bool VacantInQue() { return __is_queue_vacant(__number); }
     __aicore__ bool HasIdleBuffer() { return __has_idle_buffer(__number); }
     __aicore__ void FreeAllEvent() { __free_all_events(__number); }
+    // For EXTERN_IMPL_BUFPOOL. A queue's buffers have to lie one after another.
+    uint32_t __count, __next;
+    __aicore__ void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t bytes) { __count = count; }
+    template <class Pool>
+    __aicore__ void InitBufHandle(Pool* pool, uint32_t index, TBufHandle handle, uint32_t address, uint32_t bytes) {
+        if (index == 0) __init_pooled_buffer(pool->__own.__number, __number, __count, bytes, address);
+        else if (address != __next) __refuse("InitBufHandle(…, curPoolAddr)");
+        __next = address + AlignUp(bytes, 32);
+    }
 };
 
 // Its options only tune the library's scalar code, or the 310P's copies to NZ.

@@ -68,7 +68,8 @@ impl Executable {
     fn inferred_kind(&self, kernel: &Entry) -> KernelKind {
         use Intrinsic::{copy, copy_bursts, set_core_flag, sync_all, wait_core_flag};
         let on_cube = self.twin(kernel).unwrap_or(kernel);
-        let is_cubes = |it: Intrinsic| matches!(it.group(), Some(Group::Matmul)) && !it.serves_both();
+        let is_cubes =
+            |it: Intrinsic| matches!(it.group(), Some(Group::Cube | Group::Matmul)) && !it.serves_both();
         let uses_cube = reached(on_cube).any(is_cubes);
         // A plain copy fills L1 if it stands among the cube's code.
         let is_mixed_in = reached(kernel).any(is_cubes);
@@ -103,7 +104,7 @@ impl Executable {
 impl Intrinsic {
     /// Whether it is a copy that tells nothing of the kind of core.
     fn serves_both(self) -> bool {
-        matches!(self, Self::scalar_atomic)
+        matches!(self, Self::copy_to_nz | Self::copy_from_nz | Self::scalar_atomic)
     }
 }
 

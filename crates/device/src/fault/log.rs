@@ -24,11 +24,8 @@ impl Fault {
             }
             (Self::Uninitialized { reaches: a, .. }, Self::Uninitialized { reaches: b, .. }) => a == b,
             (Self::Vector(a), Self::Vector(b)) => a.repeats(b),
-<<<<<<< HEAD
             (Self::Sync(a), Self::Sync(b)) => discriminant(a) == discriminant(b),
-=======
             (Self::Cube(a), Self::Cube(b)) => a.repeats(b),
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             (Self::Discouraged(a), Self::Discouraged(b)) => discriminant(a) == discriminant(b),
             (Self::DataCache { is_certain: a, .. }, Self::DataCache { is_certain: b, .. })
             | (Self::Workspace { is_certain: a, .. }, Self::Workspace { is_certain: b, .. }) => a == b,

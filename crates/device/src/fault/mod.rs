@@ -4,11 +4,8 @@ mod conventions;
 mod cube;
 mod evidence;
 mod log;
-<<<<<<< HEAD
-mod sync;
-=======
 mod matmul;
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
+mod sync;
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
@@ -19,11 +16,8 @@ pub use self::cube::{CubeFault, CubeOrigin};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
-<<<<<<< HEAD
-pub use self::sync::{CoreFlag, Peer, Stuck, SyncFault};
-=======
 pub use self::matmul::MatmulFault;
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
+pub use self::sync::{CoreFlag, Peer, Stuck, SyncFault};
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
@@ -281,14 +275,13 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
-<<<<<<< HEAD
         if let Self::Sync(fault) = self {
-=======
+            return fault.stops();
+        }
         if let Self::Cube(fault) = self {
             return fault.stops();
         }
         if let Self::Matmul(fault) = self {
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             return fault.stops();
         }
         if let Self::Vector(fault) = self {
@@ -324,11 +317,8 @@ impl Fault {
             | Self::Discouraged(
                 Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
             ) => [*site].into(),
-<<<<<<< HEAD
             Self::Sync(fault) => fault.related_sites(),
-=======
             Self::Cube(fault) => fault.related_site().into_iter().collect(),
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             _ => Vec::new(),
         }
     }

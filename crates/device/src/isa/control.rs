@@ -1,10 +1,13 @@
 //! What an interpreter needs of its core beside instructions: lines, turns, time and counters.
 
+use alloc::rc::Rc;
+
 use crate::chip::{Chip, Pipe};
 use crate::dtype::DType;
 use crate::fault::{Fault, Origin, Use};
 use crate::launch::KernelKind;
 use crate::machine::Core;
+use crate::memory::{Allocation, GmAddr, POISON};
 use crate::opcode::Call;
 use crate::site::{Instance, Line};
 
@@ -86,6 +89,24 @@ impl Core {
     /// `Device::adopt`, for `SetGlobalBuffer`.
     pub fn adopt(&self, allocation: u32, name: &str, dtype: DType) {
         self.machine().adopt(allocation, name, dtype);
+    }
+
+    /// An allocation that holds these `bytes` of the kernel's own binary. All cores that ask for them get the same.
+    pub fn constant_table(&self, bytes: &[u8], dtype: DType) -> GmAddr {
+        let machine = &mut *self.machine();
+        let known = machine.tables.iter().find(|(known, _)| **known == bytes).map(|(_, table)| *table);
+        known.unwrap_or_else(|| {
+            let table = GmAddr { allocation: machine.gm.len() as u32, offset: 0 };
+            let size = bytes.len() as u64;
+            let dtype = if size.is_multiple_of(dtype.size()) { dtype } else { DType::UInt8 };
+            let reserved = machine.chip.arch.allocation_size(size);
+            let mut allocation = Allocation::new("(constant)".into(), dtype, size, reserved, None, POISON);
+            let bytes = Rc::new(bytes.to_vec());
+            allocation.upload(bytes.clone(), machine.has_values);
+            machine.gm.push(allocation);
+            machine.tables.push((bytes, table));
+            table
+        })
     }
 
     /// Reports that a never-written value steers the kernel. The run goes on.

@@ -5,15 +5,10 @@
 //! |---|---|
 //! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
 //! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
-<<<<<<< HEAD
-//! | `cube` | [`LoadData`], [`Mmad`], [`Fixpipe`] |
-//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`ScalarAtomic`], [`CleanDataCache`] |
-//! | `cross_core`, `words`, `mutex` | [`CrossCoreSetFlag`], [`CrossCoreWaitFlag`]; [`WordStep`]; [`Lock`], [`Unlock`] |
-=======
 //! | `cube` | The Matmul object's steps, on blocks that lie row by row: [`LoadData`], [`Mmad`], [`Fixpipe`] |
 //! | [`fractal`] | The cube by hand, on bytes in the chip's own order, and the copies that rearrange |
-//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`CleanDataCache`] |
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
+//! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`ScalarAtomic`], [`CleanDataCache`] |
+//! | `cross_core`, `words`, `mutex` | [`CrossCoreSetFlag`], [`CrossCoreWaitFlag`]; [`WordStep`]; [`Lock`], [`Unlock`] |
 //! | `sync` | [`SetFlag`], [`WaitFlag`], [`PipeBarrier`], [`SyncAll`] |
 //!
 //! `buffers` has `TPipe` and the queues, which are bookkeeping and no instructions. `control` has what else an

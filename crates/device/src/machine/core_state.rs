@@ -36,13 +36,10 @@ pub(crate) struct CoreState {
     pub unended_matmul: Option<(usize, Site)>,
     pub atomic: Option<AtomicMode>,
     pub registers: Registers,
-<<<<<<< HEAD
     /// Whether halves saturate, once the kernel has said so in the control register.
     pub saturates: Option<bool>,
-=======
     /// Made by the first of the cube's instructions that a kernel issues by hand.
     pub cube: Option<alloc::boxed::Box<super::CubeState>>,
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
     /// By [`Memory`].
     pub memories: [LocalMemory; Memory::ALL.len()],
 }
@@ -103,11 +100,8 @@ impl CoreState {
             unended_matmul: None,
             atomic: None,
             registers: Registers::default(),
-<<<<<<< HEAD
             saturates: None,
-=======
             cube: None,
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
         }
     }
@@ -134,11 +128,8 @@ impl CoreState {
             unended_matmul,
             atomic,
             registers,
-<<<<<<< HEAD
             saturates,
-=======
             cube,
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             memories,
         } = self;
         instance.block = block;
@@ -157,11 +148,8 @@ impl CoreState {
         *unended_matmul = None;
         *atomic = None;
         *registers = Registers::default();
-<<<<<<< HEAD
         *saturates = None;
-=======
         *cube = None;
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
         order.restart();
         memories.iter_mut().for_each(LocalMemory::restart);
     }

@@ -13,11 +13,8 @@ mod deadlock;
 mod execute;
 mod handle;
 mod instruction;
-<<<<<<< HEAD
-mod polling;
-=======
 mod movement;
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
+mod polling;
 mod races;
 mod schedule;
 mod sync;
@@ -26,7 +23,7 @@ mod transfer;
 mod unwritten;
 mod words;
 
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::{collections::BinaryHeap, rc::Rc, vec::Vec};
 use core::cmp::Reverse;
 
 pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayout};
@@ -37,12 +34,8 @@ pub(crate) use self::cube_state::{CubeState, Fractals, Product};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
-<<<<<<< HEAD
-pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex, PipeFlag};
-=======
 pub use self::movement::{Movement, Picture};
-pub(crate) use self::sync::{Barrier, BarrierForm, Flags};
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
+pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex, PipeFlag};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::words::Word;
 use crate::check::GmHistory;
@@ -52,7 +45,7 @@ use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, FaultLog, StackUse};
 use crate::launch::{KernelKind, Launch};
 use crate::math::Scratch;
-use crate::memory::{Address, Allocation, LocalMemory};
+use crate::memory::{Address, Allocation, GmAddr, LocalMemory};
 use crate::opcode::Call;
 use crate::site::Site;
 
@@ -62,6 +55,8 @@ pub(crate) struct Machine {
     /// Whether tensors hold bytes.
     pub has_values: bool,
     pub gm: Vec<Allocation>,
+    /// The allocations that hold constants of the kernels, by their bytes.
+    pub tables: Vec<(Rc<Vec<u8>>, GmAddr)>,
     pub launch: Launch,
     /// The physical cores in use, block by block. A core's index here is its *slot*.
     pub cores: Vec<CoreState>,
@@ -96,6 +91,7 @@ impl Machine {
             chip,
             has_values: true,
             gm: Vec::new(),
+            tables: Vec::new(),
             launch: Launch::new(KernelKind::Vector, 0),
             cores: Vec::new(),
             channels: Vec::new(),

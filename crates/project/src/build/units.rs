@@ -78,16 +78,13 @@ impl Project<'_> {
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
             (has_device, headers::BITS),
-<<<<<<< HEAD
             (has_device, headers::SCALAR_CAST),
             (has_device, headers::REGISTERS),
             (has_device, headers::POOLS),
             (has_device, headers::LISTS),
             (has_device, headers::DEBUG),
-=======
             (has_device, headers::CUBE),
             (has_device, headers::SLICES),
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
             (has_device, headers::MATMUL),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),

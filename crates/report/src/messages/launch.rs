@@ -150,19 +150,6 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
             ("a Matmul result in UB in a cube-only kernel", "纯 Cube 核函数中输出到 UB 的 Matmul")
         }
         Gap::CopyRoute => ("a copy between these two memories", "这两种存储之间的搬运"),
-<<<<<<< HEAD
-        Gap::AtomicToUb => ("enAtomic with a result in UB", "输出到 UB 时的 enAtomic"),
-        Gap::SequentialIterateAll => {
-            ("IterateAll with enSequentialWrite", "开启 enSequentialWrite 的 IterateAll")
-        }
-        Gap::LocalOperand => ("Matmul with A, B or the bias outside GM", "A、B 或 Bias 不在 GM 上的 Matmul"),
-
-=======
-
-        Gap::FlagsInGm => {
-            ("cores that wait for each other through flags in GM", "多核通过 GM 上的标志互相等待")
-        }
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
         Gap::MatmulSize => {
             ("Matmul with M or N above 2^26, or K above 2^20", "M 或 N 超过 2^26、或 K 超过 2^20 的 Matmul")
         }

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::String};
 use ascend_device::isa::{Address, LocalBuffer, PipeId, QueueKind};
 use ascend_device::{DType, Memory, TPosition};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_vm::Pointer;
+use cxx_vm::{Pointer, Trap};
 
 use super::sync::{Pipes, event};
 use crate::binding::{Enumeration, RawPointer, enumeration, held_by_tensor, unmarked};
@@ -214,6 +214,7 @@ impl Instance {
     /// `SetGlobalBuffer` is the first to say what an allocation holds. A bad pointer or type counts only when it is used.
     /// Gives the pointer that the tensor is to hold.
     pub(super) fn adopt(&mut self, buffer: RawPointer, dtype: Option<DType>) -> RawPointer {
+        let buffer = self.table_in_gm(buffer, dtype).unwrap_or(buffer);
         if let Pointer::Device { allocation, .. } = unmarked(buffer.0).0
             && let Some(dtype) = dtype
             && let Some((_, name)) = self.invocation.names.iter().find(|name| name.0 == allocation)
@@ -222,5 +223,16 @@ impl Instance {
             self.core.adopt(allocation, name, dtype);
         }
         RawPointer(held_by_tensor(buffer.0))
+    }
+
+    /// A kernel's global tables lie in GM. The interpreter keeps its own, so the device gets a copy when a tensor is first
+    /// set to one.
+    fn table_in_gm(&self, pointer: RawPointer, dtype: Option<DType>) -> Option<RawPointer> {
+        let Pointer::Heap { block, offset } = Pointer::from_bits(pointer.0) else { return None };
+        let start = Pointer::Heap { block, offset: 0 }.bits();
+        let globals = &self.invocation.build_for(&self.core).image.memory;
+        let Err(Trap::Outside { size, .. }) = globals.read(start, u64::MAX) else { return None };
+        let table = self.core.constant_table(self.thread.memory.read(start, size).ok()?, dtype?);
+        Some(RawPointer(Pointer::Device { allocation: table.parts().0, offset }.bits()))
     }
 }

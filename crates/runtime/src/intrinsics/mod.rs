@@ -51,14 +51,9 @@ table! {
     }
     // Those that may have to wait for other cores.
     waits {
-<<<<<<< HEAD
         Kernel: sync_all, sync_all_in_software, wait_core_flag, step_word;
-        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
-=======
-        Kernel: sync_all, sync_all_in_software;
         Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all, iterate_batch, resume_matmul;
         Matmul: fake_iterate_all, wait_iterate_all;
->>>>>>> 05ca7c30cd7292341e8f8a92f1d310fb78a9cb6a
     }
     // The host's calls, by the state that they need.
     host Services {
