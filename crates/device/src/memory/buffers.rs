@@ -256,11 +256,6 @@ impl Buffers {
             .map(|(number, _)| number)
     }
 
-    /// `None` for a static tensor.
-    pub fn position(&self, buffer: u16) -> Option<TPosition> {
-        self.queues[self.buffers.get(usize::from(buffer))?.queue].route.position()
-    }
-
     pub fn state(&self, buffer: u16) -> BufferState {
         self.buffers.get(usize::from(buffer)).map_or(BufferState::Unmanaged, |buffer| buffer.state)
     }
