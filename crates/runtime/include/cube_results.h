@@ -169,8 +169,8 @@ __aicore__ void SetFixPipeConfig(const LocalTensor<T>& relu, const LocalTensor<T
 template <class T, class U>
 __aicore__ void __fixpipe_with(T* dst, U* src, const void* scales, const FixpipeParamsV220& params,
                                const FixpipeConfig& config, bool isLocal) {
-    __Format format = isLocal && __NPU_ARCH__ == 2201 ? __Format::Nz : (__Format)config.format;
-    if (format == __Format::Nd) SetFixpipeNz2ndFlag(params.ndNum, params.srcNdStride, params.dstNdStride);
+    __Arrangement format = isLocal && __NPU_ARCH__ == 2201 ? __Arrangement::Nz : (__Arrangement)config.format;
+    if (format == __Arrangement::Nd) SetFixpipeNz2ndFlag(params.ndNum, params.srcNdStride, params.dstNdStride);
     __fixpipe(dst, src,
               {__OUTLET(params), params.reluEn, params.unitFlag, params.isChannelSplit && !isLocal, format,
                __NPU_ARCH__ != 3510, __Receivers::First},
@@ -208,7 +208,7 @@ __aicore__ void __fixpipe_with(T* dst, U* src, const void* scales,
     bool hasRelu = params.reluEn || params.preReluMode == ReluMode::NORMAL_RELU;
     __fixpipe(dst, src,
               {__OUTLET(params), hasRelu, params.unitFlag, params.isChannelSplit && !isLocal,
-               (__Format)format, false, receivers},
+               (__Arrangement)format, false, receivers},
               __outlet_batch, {true, params.deqScalar, scales});
 }
 __FIXPIPE(GlobalTensor, FixpipeParamsArch3510<config.format>, false)
@@ -239,7 +239,7 @@ struct DataCopyCO12DstParams {
             __refuse("DataCopy from L0C with a leaky or a clipped ReLU, or with eltWiseOp"); \
         __fixpipe(dst.__address, src.__address, \
                   {__OUTLET(params), params.reluPre == 1, params.unitFlag, params.channelSplit, \
-                   params.nz2ndEn ? __Format::Nd : __Format::Nz, true, __Receivers::First}, \
+                   params.nz2ndEn ? __Arrangement::Nd : __Arrangement::Nz, true, __Receivers::First}, \
                   __outlet_batch, __outlet_scales); \
     }
 __COPY_FROM_L0C(GlobalTensor)

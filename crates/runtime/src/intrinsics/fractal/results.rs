@@ -51,7 +51,7 @@ enum Format {
     Dn,
 }
 
-enumeration!(Format as enum class __Format {
+enumeration!(Format as enum class __Arrangement {
     Nz => Format::Nz,
     Nd => Format::Nd,
     Dn => Format::Dn,
