@@ -99,6 +99,8 @@ void __fail(const char* why);
 void __refuse(const char* what);
 void __exit(int status);
 constexpr size_t __check_index(size_t index, size_t bound);
+// How many `try` blocks the run is in.
+int __handlers = 0;
 #define assert(condition, ...) \
     do { \
         if (!(condition)) __fail("assert(" #condition ")"); \

@@ -1,18 +1,22 @@
-// <map> and <set>. Items never move: each is a node of a list in the order of the keys, and a sorted array of the
-// nodes finds one by halving. The unordered ones are the same, so they are walked in order too.
+// <map> and <set>, and the chain of nodes that they share with the unordered containers and list.
+// A sorted array of the nodes finds a key by halving.
 
 namespace std {
 template <class T> struct __Node {
     __Node *previous, *next;
+    // An unordered container's hash of the key.
+    size_t code;
     T item;
-    template <class... A> __Node(A&&... arguments) : item((A&&)arguments...) {}
+    template <class... A> explicit __Node(A&&... arguments) : item((A&&)arguments...) {}
 };
 
 // The end is no node. `__last` is where the container keeps what lies before it.
-template <class Stored, class T> struct __Link {
+template <class Stored, class T> struct __Link : iterator<bidirectional_iterator_tag, Stored, ptrdiff_t, T*, T&> {
     __Node<Stored>* __node = nullptr;
     __Node<Stored>* const* __last = nullptr;
-    operator __Link<Stored, const T>() const { return {__node, __last}; }
+    __Link() = default;
+    __Link(__Node<Stored>* node, __Node<Stored>* const* last) : __node(node), __last(last) {}
+    __Link(const __Link<Stored, Stored>& other) : __Link(other.__node, other.__last) {}
     T& operator*() const { return __node->item; }
     T* operator->() const { return &__node->item; }
     __Link& operator++() { return __node = __node->next, *this; }
@@ -24,114 +28,179 @@ template <class Stored, class T> struct __Link {
 };
 
 // `Seen` is what an iterator shows of an item.
-template <class K, class T, class Seen, class Before> struct __Sorted {
-    typedef K key_type;
-    typedef T value_type;
-    typedef size_t size_type;
+template <class T, class Seen> struct __Chain {
+    typedef T value_type, &reference;
+    typedef const T& const_reference;
     typedef __Link<T, Seen> iterator;
     typedef __Link<T, const T> const_iterator;
+    __Node<T> *__head = nullptr, *__tail = nullptr;
+    size_t __size = 0;
+    size_t size() const { return __size; }
+    iterator __at(__Node<T>* node) const { return {node, &__tail}; }
+    iterator begin() { return __at(__head); }
+    iterator end() { return __at(nullptr); }
+    const_iterator begin() const { return __at(__head); }
+    const_iterator end() const { return __at(nullptr); }
+    iterator __link(__Node<T>* node, __Node<T>* next) {
+        node->next = next;
+        node->previous = std::exchange(next ? next->previous : __tail, node);
+        (node->previous ? node->previous->next : __head) = node;
+        return __size++, __at(node);
+    }
+    __Node<T>* __unlink(__Node<T>* node) {
+        (node->previous ? node->previous->next : __head) = node->next;
+        (node->next ? node->next->previous : __tail) = node->previous;
+        return __size--, node;
+    }
+    iterator __drop(__Node<T>* node) {
+        iterator next = __at(node->next);
+        return delete __unlink(node), next;
+    }
+    void __swap(__Chain& other) { std::swap(__head, other.__head), std::swap(__tail, other.__tail), std::swap(__size, other.__size); }
+};
+
+// The members that follow from __find, __add and erase. `__key` gives an item's key.
+#define __KEYED \
+    typedef K key_type; \
+    using typename __Chain<T, Seen>::iterator; \
+    using typename __Chain<T, Seen>::const_iterator; \
+    using __Chain<T, Seen>::size, __Chain<T, Seen>::begin, __Chain<T, Seen>::end, __Chain<T, Seen>::__at; \
+    static const K& __key(const T& item) { if constexpr (is_same_v<K, T>) return item; else return item.first; } \
+    iterator find(const K& key) { return __at(__find(key)); } \
+    const_iterator find(const K& key) const { return __at(__find(key)); } \
+    template <class... A> auto __add_if_new(const K& key, A&&... arguments) { \
+        if constexpr (repeats) return __add(new __Node<T>((A&&)arguments...)); \
+        else if (__Node<T>* old = __find(key)) return pair<iterator, bool>(__at(old), false); \
+        else return pair<iterator, bool>(__add(new __Node<T>((A&&)arguments...)), true); \
+    } \
+    template <class... A> auto emplace(A&&... arguments) { \
+        __Node<T>* node = new __Node<T>((A&&)arguments...); \
+        if constexpr (repeats) return __add(node); \
+        else if (__Node<T>* old = __find(__key(node->item))) return delete node, pair<iterator, bool>(__at(old), false); \
+        else return pair<iterator, bool>(__add(node), true); \
+    } \
+    auto insert(const T& item) { return __add_if_new(__key(item), item); } \
+    auto insert(T&& item) { return __add_if_new(__key(item), (T&&)item); } \
+    template <class P, class = enable_if_t<!is_same_v<K, T> && !is_same_v<decay_t<P>, T> && __is_constructible(T, P)>> \
+    auto insert(P&& item) { return emplace((P&&)item); } \
+    template <class It, class = __category<It>> void insert(It first, It last) { __EACH insert(*first); } \
+    void insert(initializer_list<T> all) { insert(all.begin(), all.end()); } \
+    iterator erase(const_iterator first, const_iterator last) { \
+        while (first != last) first = erase(first); \
+        return __at(last.__node); \
+    }
+
+template <class K, class T, class Seen, class Before, bool repeats> struct __Sorted : __Chain<T, Seen> {
+    __KEYED
+    __REVERSIBLE(, __Sorted)
+    __BY_ITEMS(, __Sorted)
+    typedef Before key_compare;
     vector<__Node<T>*> __nodes;
-    __Node<T>* __last = nullptr;
     Before __before;
 
-    __Sorted() = default;
+    __Sorted() : __before() {}
     explicit __Sorted(const Before& before) : __before(before) {}
-    __Sorted(initializer_list<T> all) { insert(all.begin(), all.end()); }
-    template <class It, class = decltype(*declval<It>())> __Sorted(It first, It last) { insert(first, last); }
+    __Sorted(initializer_list<T> all, const Before& before = Before()) : __before(before) { insert(all); }
+    template <class It, class = __category<It>> __Sorted(It first, It last, const Before& before = Before()) : __before(before) {
+        insert(first, last);
+    }
     __Sorted(const __Sorted& other) : __before(other.__before) { insert(other.begin(), other.end()); }
-    __Sorted(__Sorted&& other) : __before(other.__before) { swap(other); }
-    __Sorted& operator=(const __Sorted& other) { if (this != &other) clear(), insert(other.begin(), other.end()); return *this; }
-    __Sorted& operator=(__Sorted&& other) { if (this != &other) clear(), swap(other); return *this; }
+    __Sorted(__Sorted&& other) noexcept : __before(other.__before) { __take(other); }
+    __Sorted& operator=(const __Sorted& other) {
+        if (this != &other) clear(), __before = other.__before, insert(other.begin(), other.end());
+        return *this;
+    }
+    __Sorted& operator=(__Sorted&& other) noexcept { return clear(), __before = other.__before, __take(other), *this; }
     ~__Sorted() { clear(); }
-    void swap(__Sorted& other) { __nodes.swap(other.__nodes), std::swap(__last, other.__last); }
+    void __take(__Sorted& other) { this->__swap(other), __nodes.swap(other.__nodes); }
+    void swap(__Sorted& other) { __take(other), std::swap(__before, other.__before); }
+    // From the last, as libstdc++'s tree is taken down.
     void clear() {
-        for (__Node<T>* node : __nodes) delete node;
+        while (this->__tail) this->__drop(this->__tail);
         __nodes.clear();
-        __last = nullptr;
     }
-    friend bool operator==(const __Sorted& a, const __Sorted& b) { return __are_equal(a, b); }
-    friend bool operator!=(const __Sorted& a, const __Sorted& b) { return !__are_equal(a, b); }
+    void __refill(initializer_list<T> all) { clear(), insert(all); }
+    Before key_comp() const { return __before; }
 
-    size_t size() const { return __nodes.size(); }
-    bool empty() const { return __nodes.empty(); }
-    static const K& __key(const T& item) { if constexpr (is_same_v<K, T>) return item; else return item.first; }
-    iterator __at(size_t index) const { return {index < size() ? __nodes[index] : nullptr, &__last}; }
-    size_t __lower(const K& key) const {
-        auto is_before = [&](__Node<T>* node) { return __before(__key(node->item), key); };
-        return std::partition_point(__nodes.begin(), __nodes.end(), is_before) - __nodes.begin();
+    // The index of the first key that is not before `key`, or of the first that is after it.
+    template <bool after> size_t __bound(const K& key) const {
+        size_t low = 0;
+        for (size_t high = size(); low < high;) {
+            size_t middle = (low + high) / 2;
+            const K& other = __key(__nodes.__first[middle]->item);
+            if (after ? !((Before&)__before)(key, other) : ((Before&)__before)(other, key)) low = middle + 1;
+            else high = middle;
+        }
+        return low;
     }
-    bool __holds(size_t index, const K& key) const { return index < size() && !__before(key, __key(__nodes[index]->item)); }
-    size_t count(const K& key) const { return __holds(__lower(key), key); }
-#define __PLACES(Iterator, qualifier) \
-    Iterator begin() qualifier { return __at(0); } \
-    Iterator end() qualifier { return __at(size()); } \
-    auto rbegin() qualifier { return reverse_iterator<Iterator>(end()); } \
-    auto rend() qualifier { return reverse_iterator<Iterator>(begin()); } \
-    Iterator lower_bound(const K& key) qualifier { return __at(__lower(key)); } \
-    Iterator upper_bound(const K& key) qualifier { return __at(__lower(key) + count(key)); } \
-    Iterator find(const K& key) qualifier { size_t index = __lower(key); return __at(__holds(index, key) ? index : size()); }
-    __PLACES(iterator, )
-    __PLACES(const_iterator, const)
-    const_iterator cbegin() const { return begin(); }
-    const_iterator cend() const { return end(); }
+    __Node<T>* __nth(size_t index) const { return index < size() ? __nodes.__first[index] : nullptr; }
+    __Node<T>* __find(const K& key) const {
+        __Node<T>* node = __nth(__bound<false>(key));
+        return node && !((Before&)__before)(key, __key(node->item)) ? node : nullptr;
+    }
+    size_t count(const K& key) const { return repeats ? __bound<true>(key) - __bound<false>(key) : __find(key) != nullptr; }
+#define __BOUNDS(Iterator, qualifier) \
+    Iterator lower_bound(const K& key) qualifier { return __at(__nth(__bound<false>(key))); } \
+    Iterator upper_bound(const K& key) qualifier { return __at(__nth(__bound<true>(key))); } \
+    pair<Iterator, Iterator> equal_range(const K& key) qualifier { return {lower_bound(key), upper_bound(key)}; }
+    __BOUNDS(iterator, )
+    __BOUNDS(const_iterator, const)
 
-    iterator __link(size_t index, __Node<T>* node) {
-        node->next = __at(index).__node;
-        node->previous = index > 0 ? __nodes[index - 1] : nullptr;
-        if (node->previous) node->previous->next = node;
-        (node->next ? node->next->previous : __last) = node;
-        __nodes.push_back(node);
-        memmove(__nodes.data() + index + 1, __nodes.data() + index, (size() - 1 - index) * sizeof(node));
-        __nodes[index] = node;
-        return __at(index);
+    iterator __add(__Node<T>* node) {
+        size_t index = __bound<true>(__key(node->item));
+        __Node<T>* next = __nth(index);
+        __nodes.insert(__nodes.begin() + index, node);
+        return this->__link(node, next);
     }
-    template <class... A> pair<iterator, bool> emplace(A&&... arguments) {
-        __Node<T>* node = new __Node<T>((A&&)arguments...);
-        size_t index = __lower(__key(node->item));
-        if (!__holds(index, __key(node->item))) return {__link(index, node), true};
-        delete node;
-        return {__at(index), false};
+    // Among equal keys the hint would choose the place.
+    iterator insert(const_iterator hint, const T& item) {
+        if constexpr (repeats) return __refuse("multimap::insert(hint, item)"), end();
+        else return insert(item).first;
     }
-    pair<iterator, bool> insert(const T& item) { return emplace(item); }
-    pair<iterator, bool> insert(T&& item) { return emplace((T&&)item); }
-    template <class It, class = decltype(*declval<It>())> void insert(It first, It last) { for (; first != last; ++first) emplace(*first); }
-    void insert(initializer_list<T> all) { insert(all.begin(), all.end()); }
     iterator erase(const_iterator place) {
-        __Node<T>* node = place.__node;
-        size_t index = __lower(__key(node->item));
-        if (node->previous) node->previous->next = node->next;
-        (node->next ? node->next->previous : __last) = node->previous;
-        memmove(__nodes.data() + index, __nodes.data() + index + 1, (size() - 1 - index) * sizeof(node));
-        __nodes.pop_back();
-        delete node;
-        return __at(index);
+        __nodes.erase(std::find(__nodes.begin() + __bound<false>(__key(*place)), __nodes.end(), place.__node));
+        return this->__drop(place.__node);
     }
-    size_t erase(const K& key) { return count(key) ? (erase(find(key)), 1) : 0; }
+    size_t erase(const K& key) {
+        size_t old = size();
+        return erase(lower_bound(key), upper_bound(key)), old - size();
+    }
 };
 
-template <class K, class Before = less<K>> struct set : __Sorted<K, K, const K, Before> {
-    using __Sorted<K, K, const K, Before>::__Sorted;
-};
-
-template <class K, class V, class Before = less<K>> struct map : __Sorted<K, pair<const K, V>, pair<const K, V>, Before> {
+// What a map has beyond a set of pairs.
+template <class K, class V, class Base> struct __Mapping : Base {
     typedef V mapped_type;
-    using __Sorted<K, pair<const K, V>, pair<const K, V>, Before>::__Sorted;
-    template <class... A> auto try_emplace(const K& key, A&&... arguments) {
-        size_t index = this->__lower(key);
-        if (this->__holds(index, key)) return make_pair(this->__at(index), false);
-        return make_pair(this->__link(index, new __Node<pair<const K, V>>(key, V((A&&)arguments...))), true);
+    using Base::Base;
+    template <class Key = K, class... A> auto try_emplace(Key&& key, A&&... arguments) {
+        return this->__add_if_new(key, piecewise_construct, forward_as_tuple((Key&&)key), forward_as_tuple((A&&)arguments...));
     }
-    V& operator[](const K& key) {
-        size_t index = this->__lower(key);
-        return (this->__holds(index, key) ? this->__at(index) : try_emplace(key).first)->second;
+    template <class U> auto insert_or_assign(const K& key, U&& value) {
+        auto placed = try_emplace(key, (U&&)value);
+        if (!placed.second) placed.first->second = (U&&)value;
+        return placed;
     }
+    V& operator[](const K& key) { return try_emplace(key).first->second; }
+    V& operator[](K&& key) { return try_emplace((K&&)key).first->second; }
     V& at(const K& key) {
-        if (!this->count(key)) __fail("std::map::at");
-        return this->find(key)->second;
+        auto* node = this->__find(key);
+        if (!node) __throw_as("std::out_of_range", "map::at");
+        return node->item.second;
     }
-    const V& at(const K& key) const { return ((map*)this)->at(key); }
+    const V& at(const K& key) const { return ((__Mapping*)this)->at(key); }
 };
 
-template <class K> struct unordered_set : set<K> { using set<K>::set; void reserve(size_t count) {} };
-template <class K, class V> struct unordered_map : map<K, V> { using map<K, V>::map; void reserve(size_t count) {} };
+#define __DERIVED(Self, Name, ...) \
+    struct Self : __VA_ARGS__ { \
+        using __VA_ARGS__::Name; \
+        Self() = default; \
+        Self& operator=(initializer_list<typename __VA_ARGS__::value_type> all) { return this->__refill(all), *this; } \
+        friend void swap(Self& a, Self& b) { a.swap(b); } \
+    };
+template <class K, class Before = less<K>> __DERIVED(set, __Sorted, __Sorted<K, K, const K, Before, false>)
+template <class K, class Before = less<K>> __DERIVED(multiset, __Sorted, __Sorted<K, K, const K, Before, true>)
+template <class K, class V, class Before = less<K>>
+__DERIVED(map, __Mapping, __Mapping<K, V, __Sorted<K, pair<const K, V>, pair<const K, V>, Before, false>>)
+template <class K, class V, class Before = less<K>>
+__DERIVED(multimap, __Sorted, __Sorted<K, pair<const K, V>, pair<const K, V>, Before, true>)
+template <class K> set(initializer_list<K>) -> set<K>;
 }

@@ -14,7 +14,7 @@ typedef bool_constant<true> true_type;
 typedef bool_constant<false> false_type;
 template <class T> struct __Type { typedef T type; };
 template <class...> using void_t = void;
-template <class T> T&& declval();
+template <class T> T&& declval() noexcept;
 
 template <bool holds, class A, class B> struct conditional { typedef A type; };
 template <class A, class B> struct conditional<false, A, B> { typedef B type; };
@@ -77,10 +77,11 @@ template <class T> constexpr int __number_of = -1;
 __NUMBER(bool) __NUMBER(char) __NUMBER(int8_t) __NUMBER(uint8_t) __NUMBER(int16_t) __NUMBER(uint16_t)
 __NUMBER(int32_t) __NUMBER(uint32_t) __NUMBER(int64_t) __NUMBER(uint64_t) __NUMBER(long long)
 __NUMBER(unsigned long long) __NUMBER(float) __NUMBER(double)
+template <> constexpr int __number_of<long double> = 14;
 __PROPERTY(is_integral, __number_of<remove_cv_t<T>> >= 0 && __number_of<remove_cv_t<T>> < 10)
 __PROPERTY(is_floating_point, __number_of<remove_cv_t<T>> >= 12)
 __PROPERTY(is_arithmetic, __number_of<remove_cv_t<T>> >= 0)
-template <class T> using __number = conditional_t<is_arithmetic_v<T>, T, unsigned>;
+template <class T> using __number = conditional_t<is_integral_v<T>, T, conditional_t<is_arithmetic_v<T>, int, unsigned>>;
 __PROPERTY(is_signed, __number<T>(-1) < __number<T>(0))
 __PROPERTY(is_unsigned, is_integral_v<T> && !is_signed_v<T>)
 __PROPERTY(is_const, !is_same_v<T, remove_const_t<T>>)
@@ -92,15 +93,15 @@ __PROPERTY(is_lvalue_reference, false)
 template <class T> constexpr bool is_lvalue_reference_v<T&> = true;
 __PROPERTY(is_rvalue_reference, false)
 template <class T> constexpr bool is_rvalue_reference_v<T&&> = true;
-__PROPERTY(is_member_pointer, false)
-template <class T, class C> constexpr bool is_member_pointer_v<T C::*> = true;
-__PROPERTY(is_member_function_pointer, false)
-template <class T, class C> constexpr bool is_member_function_pointer_v<T C::*> = __is_function(T);
+template <class T> struct __Member : __Type<void> {};
+template <class T, class C> struct __Member<T C::*> : __Type<T> {};
+__PROPERTY(is_member_pointer, !is_void_v<typename __Member<remove_cv_t<T>>::type>)
+__PROPERTY(is_member_function_pointer, __is_function(typename __Member<remove_cv_t<T>>::type))
 __PROPERTY(is_fundamental, is_arithmetic_v<T> || is_void_v<T> || is_null_pointer_v<T>)
 __PROPERTY(is_scalar, (is_fundamental_v<T> && !is_void_v<T>) || is_enum_v<T> || is_pointer_v<T> || is_member_pointer_v<T>)
 __PROPERTY(is_default_constructible, __is_constructible(T))
-__PROPERTY(is_copy_constructible, __is_constructible(T, const T&))
-__PROPERTY(is_move_constructible, __is_constructible(T, T&&))
+__PROPERTY(is_copy_constructible, __is_constructible(T, add_lvalue_reference_t<const T>))
+__PROPERTY(is_move_constructible, __is_constructible(T, add_rvalue_reference_t<T>))
 template <class B, class D> constexpr bool is_base_of_v = __is_base_of(B, D);
 template <class B, class D> struct is_base_of : bool_constant<is_base_of_v<B, D>> {};
 template <class From, class To> constexpr bool is_convertible_v = __is_convertible(From, To);
@@ -110,8 +111,8 @@ template <class T, class... A> struct is_constructible : bool_constant<is_constr
 template <class T, class U, class = void> constexpr bool is_assignable_v = false;
 template <class T, class U> constexpr bool is_assignable_v<T, U, void_t<decltype(declval<T>() = declval<U>())>> = true;
 template <class T, class U> struct is_assignable : bool_constant<is_assignable_v<T, U>> {};
-__PROPERTY(is_copy_assignable, is_assignable_v<T&, const T&>)
-__PROPERTY(is_move_assignable, is_assignable_v<T&, T&&>)
+__PROPERTY(is_copy_assignable, is_assignable_v<add_lvalue_reference_t<T>, add_lvalue_reference_t<const T>>)
+__PROPERTY(is_move_assignable, is_assignable_v<add_lvalue_reference_t<T>, add_rvalue_reference_t<T>>)
 template <class T> constexpr size_t alignment_of_v = alignof(T);
 template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
 
@@ -128,9 +129,14 @@ template <class B> constexpr bool negation_v = negation<B>::value;
 
 template <class T, class T1, class T2, class T4, class T8>
 using __of_size = conditional_t<sizeof(T) == 1, T1, conditional_t<sizeof(T) == 2, T2, conditional_t<sizeof(T) == 4, T4, T8>>>;
-template <class T> constexpr bool __is_long_long = is_same_v<T, long long> || is_same_v<T, unsigned long long>;
-__TRANSFORM(make_signed, __of_size<T, int8_t, int16_t, int32_t, conditional_t<__is_long_long<T>, long long, int64_t>>)
-__TRANSFORM(make_unsigned, __of_size<T, uint8_t, uint16_t, uint32_t, conditional_t<__is_long_long<T>, unsigned long long, uint64_t>>)
+template <class T, class U> using __const_as = conditional_t<is_const_v<T>, const U, U>;
+template <class T, class U> using __qualified_as = conditional_t<is_volatile_v<T>, volatile __const_as<T, U>, __const_as<T, U>>;
+template <class T> constexpr bool __is_long_long = is_same_v<const volatile T, const volatile long long> ||
+                                                   is_same_v<const volatile T, const volatile unsigned long long>;
+__TRANSFORM(make_signed,
+            __qualified_as<T, __of_size<T, int8_t, int16_t, int32_t, conditional_t<__is_long_long<T>, long long, int64_t>>>)
+__TRANSFORM(make_unsigned,
+            __qualified_as<T, __of_size<T, uint8_t, uint16_t, uint32_t, conditional_t<__is_long_long<T>, unsigned long long, uint64_t>>>)
 template <int number, class... T> struct __Nth;
 template <class T, class... R> struct __Nth<0, T, R...> : __Type<T> {};
 template <int number, class T, class... R> struct __Nth<number, T, R...> : __Nth<number - 1, R...> {};
@@ -138,8 +144,12 @@ __TRANSFORM(underlying_type, typename __Nth<__scalar_number(T), bool, char, int8
 template <class... T> struct common_type { typedef void __is_whole; };
 template <class... T> using common_type_t = typename common_type<T...>::type;
 template <class T> struct common_type<T> : decay<T> {};
-template <class A, class B, class... R>
-struct common_type<A, B, R...> : common_type<decltype(false ? declval<decay_t<A>>() : declval<decay_t<B>>()), R...> {};
+template <class Void, class A, class B, class... R> struct __Common { typedef void __is_whole; };
+template <class A, class B, class... R> struct __Common<decltype(void(false ? declval<A>() : declval<B>())), A, B, R...>
+    : common_type<decltype(false ? declval<A>() : declval<B>()), R...> {};
+template <class A, class B, class... R> struct common_type<A, B, R...> : __Common<void, decay_t<A>, decay_t<B>, R...> {
+    typedef void __is_whole;
+};
 
 template <class T> struct numeric_limits {
     static constexpr bool __is_double = sizeof(T) == 8, __is_half = is_same_v<T, __half>;
@@ -152,6 +162,11 @@ template <class T> struct numeric_limits {
     }
     static constexpr T lowest() { return is_integer ? (is_signed ? (T)(-max() - 1) : (T)0) : (T)-max(); }
     static constexpr T min() { return is_integer ? lowest() : (T)(__is_double ? DBL_MIN : __is_half ? 6.103515625e-5 : FLT_MIN); }
+    static constexpr bool is_specialized = __scalar_number(T) >= 0 && !is_enum_v<T>, is_exact = is_integer;
+    static constexpr bool has_infinity = !is_integer, has_quiet_NaN = !is_integer, is_iec559 = !is_integer;
+    static constexpr int radix = 2, digits10 = (digits - !is_integer) * 643 / 2136;
+    static constexpr int max_digits10 = is_integer ? 0 : 2 + digits * 643 / 2136;
+    static constexpr T denorm_min() { return is_integer ? (T)0 : (T)((double)min() * (double)epsilon()); }
     static constexpr T epsilon() { return __is_double ? DBL_EPSILON : __is_half ? 0.0009765625 : sizeof(T) == 2 ? 0.0078125 : FLT_EPSILON; }
     static constexpr T infinity() { return is_integer ? (T)0 : (T)INFINITY; }
     static constexpr T quiet_NaN() { return is_integer ? (T)0 : (T)NAN; }

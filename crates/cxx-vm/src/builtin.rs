@@ -1,6 +1,6 @@
 //! Library functions that need nothing but the thread's own memory.
 
-use crate::{Memory, Scalar, Taint, Trap, Value, format::format};
+use crate::{Memory, Scalar, Taint, Trap, Value, format::format, parse::leading_real};
 
 /// Declares an enum of the library's functions that have no body, with the name that each has there.
 macro_rules! named_functions {
@@ -24,13 +24,16 @@ named_functions! {
     /// A function that works alike in a kernel, on the host and in a constant.
     Builtin {
         Malloc "malloc", Free "free", Memmove "memmove", Memset "memset", Memcmp "memcmp", Strlen "strlen",
-        Strcmp "strcmp", Snprintf "snprintf", Atof "atof", Fail "__fail", Refuse "__refuse", CheckIndex "__check_index",
+        Strcmp "strcmp", Snprintf "snprintf", ParseReal "__parse_real",
+        Fail "__fail", Refuse "__refuse", CheckIndex "__check_index",
         Trusted "__trusted",
         Sqrt "__sqrt", Cbrt "__cbrt", Exp "__exp", Exp2 "__exp2", Expm1 "__expm1", Log "__log", Log2 "__log2",
         Log10 "__log10", Log1p "__log1p", Sin "__sin", Cos "__cos", Tan "__tan", Asin "__asin", Acos "__acos",
         Atan "__atan", Sinh "__sinh", Cosh "__cosh", Tanh "__tanh", Asinh "__asinh", Acosh "__acosh", Atanh "__atanh",
         Erf "__erf", Erfc "__erfc", Floor "__floor", Ceil "__ceil", Round "__round", Trunc "__trunc", Rint "__rint",
         Fabs "__fabs", Pow "__pow", Fmod "__fmod", Atan2 "__atan2", Fmax "__fmax", Fmin "__fmin",
+        Lgamma "__lgamma", Tgamma "__tgamma", Hypot "__hypot", Remainder "__remainder", Copysign "__copysign",
+        Ldexp "__ldexp", Ilogb "__ilogb",
     }
 }
 
@@ -43,7 +46,7 @@ impl Builtin {
     /// The result, and how many bytes it went through.
     pub fn apply(self, arguments: &[Value], memory: &mut Memory) -> Result<(Value, u64), Trap> {
         let [a, b, c] = core::array::from_fn(|n| arguments.get(n).map_or(0, |value| value.bits));
-        let order = |a: &[u8], b: &[u8]| (a.cmp(b) as i64 as u64, a.len() as u64);
+        let order = |a: &[u8], b: &[u8]| (difference(a, b) as u64, a.len() as u64);
         let (bits, bytes) = match self {
             Self::Malloc => (memory.allocate(a)?, a),
             Self::Free => memory.free(a).map(|()| (0, 0))?,
@@ -62,13 +65,12 @@ impl Builtin {
                 }
                 (len, 32 * len)
             }
-            Self::Atof => {
-                let text = memory.text(a)?;
-                let mut starts = (1..=text.len().min(64)).rev().filter_map(|len| text.get(..len));
-                (
-                    starts.find_map(|start| start.trim().parse().ok()).unwrap_or(0.0_f64).to_bits(),
-                    text.len() as u64,
-                )
+            Self::ParseReal => {
+                let scalar = if c == 4 { Scalar::F32 } else { Scalar::F64 };
+                let text = memory.c_string(a)?;
+                let (bytes, (value, len)) = (text.len() as u64, leading_real(text, scalar)?);
+                memory.store(b, Scalar::U64, (len as u64).into())?;
+                (value.to_bits(), bytes + 32 * len as u64)
             }
             Self::Fail => return Err(Trap::Assertion(memory.text(a)?)),
             Self::Refuse => return Err(Trap::Refused(memory.text(a)?)),
@@ -115,7 +117,21 @@ impl Builtin {
             Self::Atan2 => libm::atan2(x, y),
             Self::Fmax => libm::fmax(x, y),
             Self::Fmin => libm::fmin(x, y),
+            Self::Lgamma => libm::lgamma(x),
+            Self::Tgamma => libm::tgamma(x),
+            Self::Hypot => libm::hypot(x, y),
+            Self::Remainder => libm::remainder(x, y),
+            Self::Copysign => libm::copysign(x, y),
+            Self::Ldexp => libm::ldexp(x, y as i32),
+            Self::Ilogb => libm::ilogb(x).into(),
             _ => libm::fabs(x),
         }
     }
+}
+
+/// Between the first bytes that differ, as glibc's `memcmp` and `strcmp` give it. Past its end a text has a zero.
+fn difference(a: &[u8], b: &[u8]) -> i64 {
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let next = |bytes: &[u8]| bytes.get(same).map_or(0, |byte| i64::from(*byte));
+    next(a) - next(b)
 }

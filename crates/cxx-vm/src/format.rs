@@ -6,7 +6,7 @@ use cxx_base::limits::MAX_PRINTED_BYTES;
 
 use crate::{Memory, Scalar, Taint, Trap, Value};
 
-/// Wider fields and more digits than this are cut to it.
+/// Wider fields and more digits than this are unsupported.
 const MAX_FIELD: usize = 400;
 
 /// `arguments` are the format, and then each value after the number of its [`Scalar`].
@@ -24,31 +24,35 @@ pub fn format(memory: &Memory, arguments: &[Value]) -> Result<Vec<u8>, Trap> {
         let mut number = |pattern: &mut &[u8]| match take(pattern, |byte| *byte == b'*') {
             [] => take(pattern, u8::is_ascii_digit)
                 .iter()
-                .fold(0, |n, digit| MAX_FIELD.min(n * 10 + usize::from(digit - b'0'))),
-            _ => {
-                values.next().map_or(0, |(_, value)| (value.bits as i64).clamp(0, MAX_FIELD as i64) as usize)
-            }
+                .fold(0, |n, digit| i64::from(i32::MAX).min(n * 10 + i64::from(digit - b'0'))),
+            _ => values.next().map_or(0, |(_, value)| i64::from(value.bits as i32)),
         };
+        // A negative width pads on the right, and a negative precision is none.
         let width = number(&mut pattern);
-        let precision = (!take(&mut pattern, |byte| *byte == b'.').is_empty()).then(|| number(&mut pattern));
+        let precision = (!take(&mut pattern, |byte| *byte == b'.').is_empty())
+            .then(|| number(&mut pattern))
+            .and_then(|digits| usize::try_from(digits).ok());
         let length = take(&mut pattern, |byte| b"hlzjtL".contains(byte));
-        let Some(&conversion) = pattern.split_off_first().filter(|byte| b"diuxXopcsfFeEgG".contains(byte))
-        else {
+        let conversion = pattern.split_off_first();
+        if conversion.is_some_and(|byte| b"aAn".contains(byte)) {
+            return Err(Trap::Refused("printf(\"%a\"), printf(\"%n\")".into()));
+        }
+        let Some(&conversion) = conversion.filter(|byte| b"diuxXopcsfFeEgG".contains(byte)) else {
             text.push(b'%');
             continue;
         };
         let (scalar, value) = values.next().ok_or(Trap::Format)?;
+        if width.unsigned_abs() > MAX_FIELD as u64 || (conversion != b's' && precision > Some(MAX_FIELD)) {
+            return Err(Trap::Refused(format!("printf(\"%*d\", width > {MAX_FIELD})")));
+        }
+        let is_real = b"fFeEgG".contains(&conversion);
         let mut field = match conversion {
             _ if value.taint == Taint::UNKNOWN => b"?".into(),
             b'c' => [value.bits as u8].into(),
-            b's' => memory
-                .c_string(value.bits)?
-                .iter()
-                .take(precision.unwrap_or(MAX_PRINTED_BYTES))
-                .copied()
-                .collect(),
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' => {
-                float(scalar.to_f64(value.bits), conversion, precision.unwrap_or(6)).into_bytes()
+            b's' => string(memory, value.bits, precision)?.into(),
+            b'p' if value.bits == 0 => b"(nil)".into(),
+            _ if is_real => {
+                float(scalar.to_f64(value.bits), conversion, flags, precision.unwrap_or(6)).into_bytes()
             }
             _ => integer(scalar.convert(Scalar::I64, value.bits), conversion, length, flags, precision)
                 .into_bytes(),
@@ -57,14 +61,18 @@ pub fn format(memory: &Memory, arguments: &[Value]) -> Result<Vec<u8>, Trap> {
         if is_number && field.first() != Some(&b'-') && !b"uxXop".contains(&conversion) {
             field.splice(..0, [b'+', b' '].into_iter().find(|sign| flags.contains(sign)));
         }
+        let takes_zeros = if is_real { scalar.to_f64(value.bits).is_finite() } else { precision.is_none() };
         let (at, filler) = match () {
-            _ if flags.contains(&b'-') => (field.len(), b' '),
-            _ if is_number && flags.contains(&b'0') => {
-                (usize::from(matches!(field.first(), Some(b'-' | b'+'))), b'0')
-            }
+            _ if flags.contains(&b'-') || width < 0 => (field.len(), b' '),
+            _ if is_number && flags.contains(&b'0') && takes_zeros => match field[..] {
+                [b'-' | b'+' | b' ', ..] => (1, b'0'),
+                [b'0', b'x' | b'X', ..] => (2, b'0'),
+                _ => (0, b'0'),
+            },
             _ => (0, b' '),
         };
-        field.splice(at..at, core::iter::repeat_n(filler, width.saturating_sub(field.len())));
+        let missing = (width.unsigned_abs() as usize).saturating_sub(field.len());
+        field.splice(at..at, core::iter::repeat_n(filler, missing));
         text.append(&mut field);
     }
     Ok(text)
@@ -72,6 +80,13 @@ pub fn format(memory: &Memory, arguments: &[Value]) -> Result<Vec<u8>, Trap> {
 
 fn take<'a>(rest: &mut &'a [u8], belongs: impl Fn(&u8) -> bool) -> &'a [u8] {
     rest.split_off(..rest.iter().take_while(|byte| belongs(byte)).count()).unwrap_or_default()
+}
+
+/// With a precision, the text need not end in a zero.
+fn string(memory: &Memory, pointer: u64, precision: Option<usize>) -> Result<&[u8], Trap> {
+    let most = precision.unwrap_or(MAX_PRINTED_BYTES).min(MAX_PRINTED_BYTES);
+    let bytes = memory.read(pointer, most as u64).or_else(|_| memory.c_string(pointer))?;
+    Ok(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
 fn integer(bits: u64, conversion: u8, length: &[u8], flags: &[u8], precision: Option<usize>) -> String {
@@ -84,6 +99,7 @@ fn integer(bits: u64, conversion: u8, length: &[u8], flags: &[u8], precision: Op
     let (value, digits, is_marked) =
         (unsigned.wrap(bits), precision.unwrap_or(1), flags.contains(&b'#') && bits != 0);
     match conversion {
+        _ if value == 0 && digits == 0 => String::new(),
         b'u' => format!("{value:0digits$}"),
         b'o' => format!("{}{value:0digits$o}", if is_marked { "0" } else { "" }),
         b'x' | b'p' => {
@@ -97,20 +113,21 @@ fn integer(bits: u64, conversion: u8, length: &[u8], flags: &[u8], precision: Op
     }
 }
 
-fn float(value: f64, conversion: u8, precision: usize) -> String {
+fn float(value: f64, conversion: u8, flags: &[u8], precision: usize) -> String {
+    let keeps_point = flags.contains(&b'#');
     let scientific = |precision: usize| {
         let text = format!("{value:.precision$e}");
         let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
         (String::from(digits), exponent.parse::<i32>().unwrap_or(0))
     };
     let trim = |digits: &str| {
-        String::from(if digits.contains('.') {
+        String::from(if digits.contains('.') && !keeps_point {
             digits.trim_end_matches('0').trim_end_matches('.')
         } else {
             digits
         })
     };
-    let text = match conversion.to_ascii_lowercase() {
+    let mut text = match conversion.to_ascii_lowercase() {
         _ if !value.is_finite() => format!("{value}").to_lowercase(),
         b'f' => format!("{value:.precision$}"),
         b'e' => {
@@ -124,6 +141,9 @@ fn float(value: f64, conversion: u8, precision: usize) -> String {
             (digits, exponent) => format!("{}e{exponent:+03}", trim(&digits)),
         },
     };
+    if keeps_point && value.is_finite() && !text.contains('.') {
+        text.insert(text.find('e').unwrap_or(text.len()), '.');
+    }
     if conversion.is_ascii_uppercase() { text.to_uppercase() } else { text }
 }
 

@@ -16,6 +16,7 @@ mod format;
 pub mod image;
 pub mod layout;
 mod memory;
+mod parse;
 pub mod pointer;
 mod thread;
 mod trap;

@@ -79,9 +79,7 @@ namespace AscendC {
 using ::GetSysWorkSpacePtr;
 using ::printf;
 #define PRINTF printf
-namespace Std {
-using namespace std;
-}
+
 template <class A, class B>
 using IsSameType = std::is_same<A, B>;
 template <bool holds, class A, class B>

@@ -96,6 +96,11 @@ pub const TILERS: Header =
     Header::plain(concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")))
         .with_group(Group::Tilers);
 pub const ACL: Header = Header::plain(include_str!("../include/acl.h")).with_group(Group::Acl);
+pub const MORE_ACL: Header = Header::on_demand(include_str!("../include/acl_more.h"), &[]);
+/// `op::fp16_t` and `op::bfloat16`.
+pub const HOST_FLOATS: Header = Header::on_demand(include_str!("../include/host_floats.h"), &[]);
+/// `AscendC::Std`.
+pub const STD: Header = Header::on_demand(include_str!("../include/std.h"), &[]);
 /// The macros of the samples' `data_utils.h`.
 pub const DATA_UTILS: Header = Header::on_demand(include_str!("../include/data_utils.h"), &[]);
 pub use self::framework::OPERATOR;
@@ -104,7 +109,10 @@ pub use self::framework::OPERATOR;
 pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];
 
 /// How the headers of CANN and of the C library begin. The built-in headers stand for all of them.
-const KNOWN_HEADERS: [&str; 20] = [
+const KNOWN_HEADERS: &[&str] = &[
+    "opdev/fp16_t.h",
+    "opdev/bfloat16.h",
+    "runtime/rt_ffts.h",
     "kernel_",
     "acl",
     "lib/",

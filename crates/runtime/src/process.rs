@@ -114,12 +114,17 @@ impl Process {
     /// copy waits too.
     fn awaited(&self, exit: &Exit) -> Result<Vec<Stream>> {
         use Intrinsic::{acl_memcpy_async, acl_memset_async, destroy_stream, synchronize_stream};
+        let at = self.thread.position();
         Ok(match *exit {
             Exit::Returned(_) => self.acl.busy_streams(None),
             Exit::Intrinsic(id, count) => match Intrinsic::of(id) {
                 Intrinsic::exit | Intrinsic::synchronize_device => self.acl.busy_streams(None),
                 synchronize_stream | destroy_stream | acl_memcpy_async | acl_memset_async => {
-                    self.acl.busy_streams(Some(self.first_argument::<StreamHandle>(count)?))
+                    let stream: StreamHandle = self.first_argument(count)?;
+                    self.acl.busy_streams(Some(self.acl.end_of(stream, at)?))
+                }
+                Intrinsic::synchronize_event | Intrinsic::wait_for_event => {
+                    self.acl.busy_streams(Some(self.acl.event(self.first_argument(count)?, at)?))
                 }
                 _ => Vec::new(),
             },
@@ -164,8 +169,9 @@ impl Process {
             }
             invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
         }
+        let ticket = self.acl.issue(launch.stream);
         self.acl.unsynchronized.push(Unsynchronized {
-            stream: launch.stream,
+            ticket,
             allocations: invocation.names.iter().map(|name| name.0).collect(),
             kernel: kernel.name.clone(),
         });

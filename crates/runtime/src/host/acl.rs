@@ -12,12 +12,13 @@ use cxx_vm::{FunctionId, Image, Pointer, Taint, Thread, Trap};
 use hashbrown::HashMap;
 
 use super::files::WrittenFile;
+use super::order::{Point, Ticket};
 use super::unset::{freed_early, set_parts};
 use super::{Folder, Services};
 use crate::binding::{Call, Declarations, RawPointer, Word, enumeration, record};
 use crate::invocation::Passed;
 
-/// The most allocations, and the most streams.
+/// The most allocations, streams and events.
 const MAX_HANDLES: usize = 4096;
 /// The values in `<<<…>>>`, which come before the kernel's arguments.
 const LAUNCH_PARAMETERS: usize = 3;
@@ -40,10 +41,19 @@ pub struct Acl {
     /// By their numbers on the device.
     pub(crate) allocations: Vec<Allocation>,
     /// A stream's handle is its index here. One that has been destroyed is `None`.
-    streams: Vec<Option<Stream>>,
+    streams: Vec<Option<OpenStream>>,
+    /// Where each event was last recorded.
+    events: Vec<Point>,
+    issued: u64,
     pub(crate) unsynchronized: Vec<Unsynchronized>,
     /// Asynchronous copies to the host, which arrive when their stream is synchronised.
-    arriving: Vec<(Stream, u64, Vec<u8>)>,
+    arriving: Vec<(Ticket, u64, Vec<u8>)>,
+}
+
+#[derive(Clone, Default)]
+struct OpenStream {
+    stream: Stream,
+    end: Point,
 }
 
 #[derive(Debug, Default)]
@@ -60,7 +70,7 @@ pub(crate) struct Allocation {
 
 /// A launch that the host has not waited for.
 pub(crate) struct Unsynchronized {
-    pub stream: Stream,
+    pub ticket: Ticket,
     /// Those that it was given.
     pub allocations: Vec<u32>,
     pub kernel: Rc<str>,
@@ -145,25 +155,35 @@ impl Acl {
             file_in_buffer: HashMap::new(),
             tensor_in_buffer: HashMap::new(),
             allocations: Vec::new(),
-            streams: [Some(Stream::default())].into(),
+            streams: [Some(OpenStream::default())].into(),
+            events: Vec::new(),
+            issued: 0,
             unsynchronized: Vec::new(),
             arriving: Vec::new(),
         }
     }
 
-    /// The streams with launches that the host has not waited for: all of them, or those that are `only` this one.
-    pub(crate) fn busy_streams(&self, only: Option<StreamHandle>) -> Vec<Stream> {
-        let is_meant = |stream: &Stream| {
-            only.is_none_or(|handle| self.stream(handle, Position::NOWHERE).ok() == Some(*stream))
-        };
-        self.unsynchronized.iter().map(|launch| launch.stream).filter(is_meant).collect()
+    /// The streams with launches that the host has not waited for: all of them, or those that end `before` a point.
+    pub(crate) fn busy_streams(&self, before: Option<&Point>) -> Vec<Stream> {
+        let tickets = self.unsynchronized.iter().map(|launch| launch.ticket);
+        tickets.filter(|it| before.is_none_or(|point| point.follows(*it))).map(|it| it.stream).collect()
+    }
+
+    /// Puts a launch or a copy at the end of `stream`.
+    pub(crate) fn issue(&mut self, stream: Stream) -> Ticket {
+        self.issued += 1;
+        let ticket = Ticket { stream, number: self.issued };
+        if let Some(open) = self.streams.iter_mut().flatten().find(|open| open.stream == stream) {
+            open.end.add(ticket);
+        }
+        ticket
     }
 
     pub(crate) fn create_stream(&mut self, thread: &mut Thread) -> Result<RawPointer> {
         if self.streams.len() >= MAX_HANDLES {
             return Err(Trap::OutOfMemory.diagnostic(thread.position()));
         }
-        self.streams.push(Some(self.device.create_stream()));
+        self.streams.push(Some(OpenStream { stream: self.device.create_stream(), end: Point::default() }));
         Ok(RawPointer(self.streams.len() as u64 - 1))
     }
 
@@ -178,16 +198,75 @@ impl Acl {
 
     /// Whoever runs the thread has let the stream's launches end before it calls this.
     pub(crate) fn synchronize_stream(&mut self, thread: &mut Thread, handle: StreamHandle) -> Result<()> {
-        let stream = self.stream(handle, thread.position())?;
-        self.synchronized(thread, Some(stream))
+        let end = self.end_of(handle, thread.position())?.clone();
+        self.synchronized(thread, Some(&end))
     }
 
     pub(crate) fn synchronize_device(&mut self, thread: &mut Thread) -> Result<()> {
         self.synchronized(thread, None)
     }
 
-    fn stream(&self, handle: StreamHandle, at: Position) -> Result<Stream> {
-        let stream = usize::try_from(handle.0).ok().and_then(|handle| *self.streams.get(handle)?);
+    pub(crate) fn create_event(&mut self, thread: &mut Thread) -> Result<u64> {
+        if self.events.len() >= MAX_HANDLES {
+            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+        }
+        self.events.push(Point::default());
+        Ok(self.events.len() as u64 - 1)
+    }
+
+    pub(crate) fn record_event(
+        &mut self,
+        thread: &mut Thread,
+        event: u64,
+        handle: StreamHandle,
+    ) -> Result<()> {
+        self.event(event, thread.position())?;
+        self.events[event as usize] = self.end_of(handle, thread.position())?.clone();
+        Ok(())
+    }
+
+    /// Whoever runs the thread has let the launches before the event end, for this and the next.
+    pub(crate) fn synchronize_event(&mut self, thread: &mut Thread, event: u64) -> Result<()> {
+        let point = self.event(event, thread.position())?.clone();
+        self.synchronized(thread, Some(&point))
+    }
+
+    /// The stream waits, and the host does not.
+    pub(crate) fn wait_for_event(
+        &mut self,
+        thread: &mut Thread,
+        event: u64,
+        handle: StreamHandle,
+    ) -> Result<()> {
+        let mut open = self.stream(handle, thread.position())?.clone();
+        open.end.join(self.event(event, thread.position())?);
+        self.streams[handle.0 as usize] = Some(open);
+        Ok(())
+    }
+
+    pub(crate) fn event(&self, event: u64, at: Position) -> Result<&Point> {
+        let point = usize::try_from(event).ok().and_then(|event| self.events.get(event));
+        point.ok_or_else(|| Trap::Wild.diagnostic(at))
+    }
+
+    /// `aclrtGetSocName`.
+    pub(crate) fn chip_name(
+        &mut self,
+        thread: &mut Thread,
+        RawPointer(to): RawPointer,
+        room: u64,
+    ) -> Result<()> {
+        let name = self.services.chip.name.bytes().take(room.saturating_sub(1) as usize);
+        let text: Vec<u8> = name.chain([0]).collect();
+        thread.memory.write(to, &text).map_err(|trap| trap.diagnostic(thread.position()))
+    }
+
+    pub(crate) fn end_of(&self, handle: StreamHandle, at: Position) -> Result<&Point> {
+        self.stream(handle, at).map(|open| &open.end)
+    }
+
+    fn stream(&self, handle: StreamHandle, at: Position) -> Result<&OpenStream> {
+        let stream = usize::try_from(handle.0).ok().and_then(|handle| self.streams.get(handle)?.as_ref());
         stream.ok_or_else(|| {
             Diagnostic::new(
                 Kind::UseAfterFree,
@@ -200,13 +279,13 @@ impl Acl {
         })
     }
 
-    fn synchronized(&mut self, thread: &mut Thread, stream: Option<Stream>) -> Result<()> {
-        let is_it = |other: Stream| stream.is_none_or(|stream| stream == other);
-        self.unsynchronized.retain(|launch| !is_it(launch.stream));
+    fn synchronized(&mut self, thread: &mut Thread, up_to: Option<&Point>) -> Result<()> {
+        let is_it = |ticket: Ticket| up_to.is_none_or(|point| point.follows(ticket));
+        self.unsynchronized.retain(|launch| !is_it(launch.ticket));
         self.deliver(thread, is_it)
     }
 
-    fn deliver(&mut self, thread: &mut Thread, is_it: impl Fn(Stream) -> bool) -> Result<()> {
+    fn deliver(&mut self, thread: &mut Thread, is_it: impl Fn(Ticket) -> bool) -> Result<()> {
         for (_, to, bytes) in self.arriving.extract_if(.., |copy| is_it(copy.0)) {
             thread.memory.write(to, &bytes).map_err(|trap| freed_early(&trap, thread.position()))?;
         }
@@ -271,14 +350,18 @@ impl Acl {
         }
     }
 
-    /// Reports the host's use of memory that a launch may still be using.
-    fn check_idle(&self, address: GmAddr, call: &str, except: Option<Stream>, at: Position) {
-        let allocation = address.parts().0;
-        if let Some(Unsynchronized { kernel, .. }) = self
-            .unsynchronized
+    /// A launch that may still be using `allocation` when the host, or the next work `on` a stream, gets to it.
+    fn user_of(&self, allocation: u32, on: Option<&OpenStream>) -> Option<&Unsynchronized> {
+        let may_run = |ticket| on.is_none_or(|open| !open.end.follows(ticket));
+        self.unsynchronized
             .iter()
-            .find(|launch| Some(launch.stream) != except && launch.allocations.contains(&allocation))
-        {
+            .find(|launch| launch.allocations.contains(&allocation) && may_run(launch.ticket))
+    }
+
+    /// Reports the host's use of memory that a launch may still be using.
+    fn check_idle(&self, address: GmAddr, call: &str, on: Option<&OpenStream>, at: Position) {
+        let allocation = address.parts().0;
+        if let Some(Unsynchronized { kernel, .. }) = self.user_of(allocation, on) {
             let name = self.allocations[allocation as usize].name.clone().unwrap_or_default();
             let message = say!(
                 "{call} touches `{name}` while `{kernel}` may still be running: a launch returns at once.",
@@ -319,11 +402,11 @@ impl Acl {
         handle: StreamHandle,
         copy: Memcpy,
     ) -> Result<()> {
-        let stream = self.stream(handle, thread.position())?;
-        self.memcpy(thread, Some(stream), copy)
+        let stream = self.stream(handle, thread.position())?.clone();
+        self.memcpy(thread, Some(&stream), copy)
     }
 
-    fn memcpy(&mut self, thread: &mut Thread, stream: Option<Stream>, copy: Memcpy) -> Result<()> {
+    fn memcpy(&mut self, thread: &mut Thread, stream: Option<&OpenStream>, copy: Memcpy) -> Result<()> {
         let Memcpy { to: RawPointer(to), room, from: RawPointer(from), count, kind } = copy;
         let at = thread.position();
         check_room("aclrtMemcpy", count, room, at)?;
@@ -351,7 +434,7 @@ impl Acl {
             Some(_) => {}
             // A stream keeps its copies in order.
             None if thread.memory.taints(from, count).contains(&Taint::ARRIVING.0) => {
-                self.deliver(thread, |other| Some(other) == stream)?;
+                self.deliver(thread, |ticket| stream.is_some_and(|open| open.end.follows(ticket)))?;
                 self.services.check_arrived(thread.memory.taints(from, count), at);
             }
             None => {}
@@ -383,10 +466,7 @@ impl Acl {
             return Ok(());
         }
         if let Some((number, 0)) = source.map(GmAddr::parts) {
-            let is_early = self
-                .unsynchronized
-                .iter()
-                .any(|launch| Some(launch.stream) != stream && launch.allocations.contains(&number));
+            let is_early = self.user_of(number, stream).is_some();
             let allocation = &mut self.allocations[number as usize];
             allocation.early_copy = (is_early && count == allocation.bytes).then(|| Rc::new(bytes.clone()));
         }
@@ -404,7 +484,8 @@ impl Acl {
             }
             Some(stream) => {
                 thread.memory.fill(to, count, 0, Taint::ARRIVING).map_err(on_host)?;
-                self.arriving.push((stream, to, bytes));
+                let ticket = self.issue(stream.stream);
+                self.arriving.push((ticket, to, bytes));
             }
             None => thread.memory.write(to, &bytes).map_err(on_host)?,
         }
@@ -421,11 +502,11 @@ impl Acl {
         handle: StreamHandle,
         fill: Memset,
     ) -> Result<()> {
-        let stream = self.stream(handle, thread.position())?;
-        self.memset(thread, Some(stream), fill)
+        let stream = self.stream(handle, thread.position())?.clone();
+        self.memset(thread, Some(&stream), fill)
     }
 
-    fn memset(&mut self, thread: &mut Thread, stream: Option<Stream>, fill: Memset) -> Result<()> {
+    fn memset(&mut self, thread: &mut Thread, stream: Option<&OpenStream>, fill: Memset) -> Result<()> {
         let Memset { to: RawPointer(to), room, byte, count } = fill;
         let at = thread.position();
         check_room("aclrtMemset", count, room, at)?;
@@ -481,7 +562,7 @@ impl Acl {
             });
         }
         thread.answer(count, 0.into());
-        Ok(Launched { kernel, num_blocks, dyn_ub_size, stream: self.stream(stream, at)?, arguments })
+        Ok(Launched { kernel, num_blocks, dyn_ub_size, stream: self.stream(stream, at)?.stream, arguments })
     }
 }
 

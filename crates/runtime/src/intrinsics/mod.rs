@@ -59,6 +59,7 @@ table! {
     host Acl {
         Acl: device_malloc, host_malloc, device_free, acl_memcpy, acl_memcpy_async, acl_memset, acl_memset_async;
         Acl: create_stream, destroy_stream, synchronize_stream, synchronize_device;
+        Acl: create_event, record_event, synchronize_event, wait_for_event, chip_name;
         Acl: read_file, has_file, write_file, hold_file, write_at;
     }
     host Definition {
