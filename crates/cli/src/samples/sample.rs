@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use ascend_scenario::files::{Files, Role};
+use ascend_scenario::files::{Files, Role, check_size};
 use ascend_scenario::source::build::{cmake, recipe};
 use ascend_scenario::source::{self, Host, says_failure};
 use ascend_scenario::{Code, Finding, Key, Progress, Report, Scenario, Session, Severity, Text, Verdict};
@@ -52,6 +52,12 @@ impl From<io::Error> for Outcome {
     fn from(error: io::Error) -> Self {
         outcome(Class::Unverified, Text::code(error))
     }
+}
+
+/// Whether `gen_data.py` has made a file that is larger than any that a run reads.
+fn has_oversized_input(work: &Path) -> bool {
+    let inputs = entries(&work.join("input")).unwrap_or_default();
+    inputs.iter().any(|path| path.metadata().is_ok_and(|it| check_size("", it.len()).is_err()))
 }
 
 /// Leaves out links and build output.
@@ -188,7 +194,9 @@ fn attempt(original: &Path, arguments: &Arguments, interrupt: &Interrupt) -> Res
     Folder::open(&work)?.written_files(&mut session)?.iter().try_for_each(WrittenFile::save)?;
     let report = session.report().ok_or_else(|| io::Error::other("no report"))?;
     if let Some(finding) = error(&session) {
-        return Err(finding.into());
+        let is_our_limit = finding.code == Code::InvalidFile && has_oversized_input(&work);
+        let outcome = Outcome::from(finding);
+        return Err(if is_our_limit { Outcome { class: Class::Unsupported, ..outcome } } else { outcome });
     }
     if let Some(script) = script("verify_result.py") {
         let default = ["output/output.bin", "output/golden.bin"].map(String::from).into();
