@@ -8,6 +8,8 @@ use crate::site::{Name, Site};
 pub enum CubeFault {
     /// An operand does not start on a multiple of this many bytes.
     Misaligned { tensor: Name, address: u64, multiple_of: u64 },
+    /// An instruction reaches `bytes` past a tensor of this `size` in the cube's memories, and writes to no other.
+    Overhang { tensor: Name, size: u64, bytes: u64, is_write: bool },
     /// One instruction writes some bytes twice. `strides` names the parameters that place them.
     WritesTwice { tensor: Name, bytes: u64, strides: &'static str },
     /// Fixpipe's `quantPre` does not turn the one type into the other. `fitting` are the modes that do.
@@ -38,7 +40,8 @@ impl CubeFault {
     pub(super) fn stops(&self) -> bool {
         !matches!(
             self,
-            Self::WritesTwice { .. }
+            Self::Overhang { .. }
+                | Self::WritesTwice { .. }
                 | Self::SourceStride { .. }
                 | Self::NoBarrier { .. }
                 | Self::BiasIgnored

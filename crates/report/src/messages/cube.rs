@@ -19,6 +19,22 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 "下标的单位是元素。在 L0A、L0B 和 L0C 中请按整个分形偏移，在 L1 和 UB 中请按 32 字节的整块偏移。",
             ),
         ),
+        CubeFault::Overhang { tensor, size, bytes, is_write } => {
+            let size = Grouped(*size);
+            let bytes = Grouped(*bytes);
+            let verb = if *is_write { Text::new("writes", "写") } else { Text::new("reads", "读") };
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "{call} {verb} up to {bytes} B past the end of {tensor} ({size} B).",
+                    "{call} 越过 {tensor}（{size} B）的末尾，多{verb}了最多 {bytes} B。"; verb
+                ),
+                Text::new(
+                    "The chip does not check a tensor's size, and here it goes on as the chip would. Size the tensor in whole fractals; if it is, check the strides and the repeats.",
+                    "芯片不检查 Tensor 的大小，这里按芯片的行为继续执行。请按完整分形申请 Tensor；如果已经如此，请检查步长和迭代次数。",
+                ),
+            )
+        }
         CubeFault::WritesTwice { tensor, bytes, strides } => {
             let bytes = Grouped(*bytes);
             Finding::new(

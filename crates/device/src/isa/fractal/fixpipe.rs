@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::place::{Place, Tensor, refuse_route};
+use super::place::{Place, Tensor, check_soundness, refuse_route};
 use super::transfer::{Conversion, Matrix};
 use super::{ElementType, QuantMode, unit_flag};
 use crate::chip::{Arch, Memory};
@@ -100,8 +100,8 @@ impl Issue for Fixpipe {
         let targets = self.targets(issuer, to, &from.layout)?;
         let parameters = self.parameters(issuer)?;
         let read = Mapping::between(&from.layout, &from.layout);
-        let read = Place::of(issuer, from.tensor, &read, End::From)?;
-        let runs = read.operands.iter().flat_map(|operand| Span::runs(operand.span));
+        check_soundness(issuer, from.tensor, &read, End::From)?;
+        let runs = read.footprint(End::From).into_iter().flat_map(Span::runs);
         let wait = unit_flag::await_full(issuer, self.unit_flag, runs)?;
         self.check_source_stride(issuer, from.tensor);
 

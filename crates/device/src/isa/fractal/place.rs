@@ -126,47 +126,74 @@ pub(super) struct Place {
     pub operands: Vec<Operand>,
     /// From the start of its memory to the last byte that is touched.
     pub reach: Operand,
+    /// The bit from which on it reads another tensor, whose contents count as never written.
+    limit: Option<(i64, Origin)>,
 }
 
 impl Place {
-    /// What `mapping` touches at one of its ends. It is the first to be asked, and finds whether the mapping is sound.
+    /// What `mapping` touches at one of its ends.
     pub fn of(issuer: &mut Issuer, tensor: Tensor, mapping: &Mapping, end: End) -> Option<Self> {
-        let kind = if end == End::To { AccessKind::Write } else { AccessKind::Read };
-        let hull = mapping.hull(end).unwrap_or(tensor.start()..tensor.start());
-        if hull.start < tensor.start() {
-            let back = tensor.start().saturating_sub(hull.start).min(FURTHEST) as u64;
-            issuer.admit(tensor.address.plus(back.div_ceil(8).wrapping_neg()))?;
-        }
-        if hull.end > FURTHEST || mapping.volume() > LARGEST_VOLUME {
-            let bytes = bytes_of(&(hull.start.min(FURTHEST)..hull.end.min(FURTHEST)));
-            let operand =
-                operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
-            issuer.machine.check_bounds(issuer.slot, issuer.call, &operand, kind);
-            issuer.refuse(Fault::OverBudget(Limit::Work))?;
-        }
-        Some(Self::at(issuer, tensor, mapping.footprint(end), kind))
+        check_soundness(issuer, tensor, mapping, end)?;
+        Some(Self::at(issuer, tensor, mapping.footprint(end), access_at(end)))
     }
 
     /// The `spans` count from the start of the memory.
     pub fn at(issuer: &mut Issuer, tensor: Tensor, spans: Vec<Span>, kind: AccessKind) -> Self {
-        let mut address = tensor.address;
-        if let (Address::Local { memory, offset, .. }, true) = (address, tensor.owner != issuer.slot) {
+        let whole = Span::run(0, spans.iter().map(Span::end).max().unwrap_or(0));
+        let mut place = Self {
+            operands: spans.into_iter().map(|span| operand(issuer.slot, tensor.address, span)).collect(),
+            reach: operand(issuer.slot, tensor.address, whole),
+            limit: None,
+        };
+        if let (Some(memory), true) = (tensor.address.memory(), tensor.owner != issuer.slot) {
             // Only this core knows the buffer, and so how far it may go.
-            for span in &spans {
-                issuer.machine.check_bounds(
-                    issuer.slot,
-                    issuer.call,
-                    &operand(issuer.slot, address, *span),
-                    kind,
-                );
-            }
-            address = Address::local(memory, offset);
+            place
+                .operands
+                .iter()
+                .for_each(|it| issuer.machine.check_bounds(issuer.slot, issuer.call, it, kind));
+            place.unbind(tensor.owner, memory);
+        } else {
+            place.allow_overhang(issuer, kind);
         }
-        let end = spans.iter().map(Span::end).max().unwrap_or(0);
-        Self {
-            operands: spans.into_iter().map(|span| operand(tensor.owner, address, span)).collect(),
-            reach: operand(tensor.owner, address, Span::run(0, end)),
+        place
+    }
+
+    /// Lets it reach anywhere in that `memory` of the core `owner`.
+    fn unbind(&mut self, owner: usize, memory: Memory) {
+        for operand in self.operands.iter_mut().chain([&mut self.reach]) {
+            *operand = Operand::local(owner, memory, operand.span);
         }
+    }
+
+    /// The cube works in whole fractals, and even Huawei's samples size their tensors for less. That does no harm while
+    /// it writes to no other tensor, and nothing comes of what it reads from one.
+    fn allow_overhang(&mut self, issuer: &mut Issuer, kind: AccessKind) {
+        let machine = &*issuer.machine;
+        let Some(memory) = self.reach.memory().filter(|memory| *memory != Memory::Ub) else { return };
+        let bounds = machine.bounds(&self.reach);
+        let beyond = bounds.end..self.reach.span.end();
+        if beyond.is_empty() || beyond.end > machine.chip.capacity(memory) {
+            return;
+        }
+        let buffers = &machine.cores[issuer.slot].buffers;
+        let meets_another = (0..buffers.count()).filter(|it| buffers.memory(*it) == Some(memory)).any(|it| {
+            let extent = buffers.extent(it);
+            extent.start < beyond.end && beyond.start < extent.end
+        });
+        let is_write = kind != AccessKind::Read;
+        if is_write && meets_another {
+            return;
+        }
+        let tensor = machine.tensor_name(&self.reach);
+        self.limit = meets_another.then(|| (8 * beyond.start as i64, Origin::PastEnd(tensor.clone())));
+        let size = bounds.end - bounds.start;
+        issuer.report(Fault::Cube(CubeFault::Overhang {
+            tensor,
+            size,
+            bytes: beyond.end - beyond.start,
+            is_write,
+        }));
+        self.unbind(issuer.slot, memory);
     }
 
     /// One run of `bytes` from the tensor's start.
@@ -208,6 +235,13 @@ impl Place {
             }));
         }
         stains.sort_unstable_by_key(|(bits, _)| bits.start);
+        if let Some((limit, origin)) = self.limit.clone() {
+            stains.retain_mut(|(bits, _)| {
+                bits.end = bits.end.min(limit);
+                !bits.is_empty()
+            });
+            stains.push((limit..8 * self.reach.span.end() as i64, origin));
+        }
         stains
     }
 
@@ -230,6 +264,31 @@ impl Place {
             machine.fill(site, &Operand { span: Span::run(0, 0), ..self.reach }, &holes);
         }
     }
+}
+
+/// Ends a call whose mapping starts before its tensor, or is too large to be looked at any further.
+pub(super) fn check_soundness(
+    issuer: &mut Issuer,
+    tensor: Tensor,
+    mapping: &Mapping,
+    end: End,
+) -> Option<()> {
+    let hull = mapping.hull(end).unwrap_or(tensor.start()..tensor.start());
+    if hull.start < tensor.start() {
+        let back = tensor.start().saturating_sub(hull.start).min(FURTHEST) as u64;
+        issuer.admit(tensor.address.plus(back.div_ceil(8).wrapping_neg()))?;
+    }
+    if hull.end > FURTHEST || mapping.volume() > LARGEST_VOLUME {
+        let bytes = bytes_of(&(hull.start.min(FURTHEST)..hull.end.min(FURTHEST)));
+        let operand = operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
+        issuer.machine.check_bounds(issuer.slot, issuer.call, &operand, access_at(end));
+        issuer.refuse(Fault::OverBudget(Limit::Work))?;
+    }
+    Some(())
+}
+
+fn access_at(end: End) -> AccessKind {
+    if end == End::To { AccessKind::Write } else { AccessKind::Read }
 }
 
 fn operand(slot: usize, address: Address, span: Span) -> Operand {
