@@ -55,7 +55,7 @@ struct monostate {
     friend bool operator==(monostate, monostate) { return true; }
     friend bool operator<(monostate, monostate) { return false; }
 };
-// Calls `f` with the number `index` as a constant.
+// Calls `f` with the number `index` as a type.
 template <size_t count, size_t i = 0, class F> decltype(auto) __with_index(size_t index, F&& f) {
     if constexpr (i + 1 < count) if (index != i) return __with_index<count, i + 1>(index, f);
     return f(integral_constant<size_t, i>());
@@ -64,11 +64,12 @@ template <class... T> struct __OneOf {
     alignas(std::max({alignof(T)...})) mutable char __room[std::max({sizeof(T)...})];
     uint8_t __index;
     template <size_t i> auto& __get() const { return *(typename __Nth<i, T...>::type*)__room; }
+    template <size_t i> auto& __get(integral_constant<size_t, i>) const { return __get<i>(); }
     template <class F> decltype(auto) __each(F&& f) const { return __with_index<sizeof...(T)>(__index, f); }
     template <size_t i, class... A> auto& __make(A&&... arguments) {
         return __index = i, *new (__room) typename __Nth<i, T...>::type((A&&)arguments...);
     }
-    void __clear() { __each([&](auto i) { __destroy(&__get<i>(), &__get<i>() + 1); }); }
+    void __clear() { __each([&](auto i) { __destroy(&__get(i), &__get(i) + 1); }); }
     // [variant.assign]: a copy that may throw is made before the old value goes.
     template <size_t i, class U> void __set(U&& value) {
         typedef typename __Nth<i, T...>::type New;
@@ -84,15 +85,17 @@ template <class... T> struct __OneOf {
 };
 template <class... T> struct __OwnedOneOf : __OneOf<T...> {
     __OwnedOneOf() = default;
-    __OwnedOneOf(const __OwnedOneOf& other) { other.__each([&](auto i) { this->template __make<i>(as_const(other.template __get<i>())); }); }
+    __OwnedOneOf(const __OwnedOneOf& other) {
+        other.__each([&](auto i) { this->template __make<decltype(i)::value>(as_const(other.__get(i))); });
+    }
     __OwnedOneOf(__OwnedOneOf&& other) noexcept((__moves_safely<T> && ...)) {
-        other.__each([&](auto i) { this->template __make<i>(std::move(other.template __get<i>())); });
+        other.__each([&](auto i) { this->template __make<decltype(i)::value>(std::move(other.__get(i))); });
     }
     __OwnedOneOf& operator=(const __OwnedOneOf& other) {
-        return other.__each([&](auto i) { this->template __set<i>(as_const(other.template __get<i>())); }), *this;
+        return other.__each([&](auto i) { this->template __set<decltype(i)::value>(as_const(other.__get(i))); }), *this;
     }
     __OwnedOneOf& operator=(__OwnedOneOf&& other) {
-        return other.__each([&](auto i) { this->template __set<i>(std::move(other.template __get<i>())); }), *this;
+        return other.__each([&](auto i) { this->template __set<decltype(i)::value>(std::move(other.__get(i))); }), *this;
     }
     ~__OwnedOneOf() { this->__clear(); }
 };
@@ -121,11 +124,11 @@ template <class... T> struct variant : conditional_t<(__is_trivially_copyable(T)
     template <size_t i, class... A> auto& emplace(A&&... arguments) { return this->__clear(), this->template __make<i>((A&&)arguments...); }
     template <class U, class... A> U& emplace(A&&... arguments) { return emplace<__index_of<U, T...>()>((A&&)arguments...); }
     friend bool operator==(const variant& a, const variant& b) {
-        return a.index() == b.index() && a.__each([&](auto i) -> bool { return a.template __get<i>() == b.template __get<i>(); });
+        return a.index() == b.index() && a.__each([&](auto i) -> bool { return a.__get(i) == b.__get(i); });
     }
     friend bool operator<(const variant& a, const variant& b) {
         if (a.index() != b.index()) return a.index() < b.index();
-        return a.__each([&](auto i) -> bool { return a.template __get<i>() < b.template __get<i>(); });
+        return a.__each([&](auto i) -> bool { return a.__get(i) < b.__get(i); });
     }
     __ORDERED(variant)
 };
@@ -150,7 +153,8 @@ __ALTERNATIVE(, &&)
 template <size_t i, class V> auto* get_if(V* one) { return one && one->index() == i ? &get<i>(*one) : nullptr; }
 template <class U, class V> auto* get_if(V* one) { return one && holds_alternative<U>(*one) ? &get<U>(*one) : nullptr; }
 template <class F, class V, class... R> decltype(auto) visit(F&& f, V&& one, R&&... rest) {
-    return one.__each([&](auto i) -> decltype(auto) {
+    return one.__each([&](auto index) -> decltype(auto) {
+        constexpr size_t i = decltype(index)::value;
         if constexpr (sizeof...(R) == 0) return std::invoke((F&&)f, get<i>((V&&)one));
         else return std::visit([&](auto&&... others) -> decltype(auto) { return f(get<i>((V&&)one), (decltype(others))others...); }, (R&&)rest...);
     });

@@ -82,12 +82,12 @@ template <class T> struct shared_ptr {
     template <class U, class D> void __own(U* object, D&& deleter) {
         __object = object;
         __shared = new __SharedBy<U*, decay_t<D>>(object, std::move(deleter));
-        __introduce(object, object);
+        __introduce(object);
     }
-    template <class U> void __introduce(const enable_shared_from_this<U>* base, const U* object) {
-        if (base && base->__self.expired()) base->__self = shared_ptr<U>(*this, (U*)object);
+    template <class U> void __introduce(const enable_shared_from_this<U>* base) {
+        if (base && base->__self.expired()) base->__self = shared_ptr<U>(*this, (U*)base);
     }
-    void __introduce(const volatile void* base, const volatile void* object) {}
+    void __introduce(const volatile void* other) {}
     template <class U, class D, class = enable_if_t<is_convertible_v<U*, T*>>> shared_ptr(unique_ptr<U, D>&& owner) {
         if (owner) __own(owner.release(), owner.get_deleter());
     }

@@ -261,6 +261,8 @@ template <class Allocator> struct vector<bool, Allocator> {
         return iterator(__bytes.insert(__Pointer<char>(place.__at), count, value).__at);
     }
     iterator insert(const_iterator place, bool value) { return insert(place, 1, value); }
+    iterator emplace(const_iterator place, bool value = false) { return insert(place, 1, value); }
+    iterator insert(const_iterator place, initializer_list<bool> all) { return insert(place, all.begin(), all.end()); }
     template <class It, class = __category<It>> iterator insert(const_iterator place, It first, It last) {
         vector<char> all;
         __EACH all.push_back((bool)*first);

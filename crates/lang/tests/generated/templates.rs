@@ -41,7 +41,7 @@ pub fn packs(dice: &mut Dice) -> String {
 pub fn detection(dice: &mut Dice) -> String {
     const MEMBERS: [&str; 9] = [
         "«typedef int type;¦int type;¦using type = void;¦struct type {};»",
-        "«static constexpr int value = @3;¦int value;¦enum { value = @3 };¦static int value();»",
+        "«static constexpr int value = @3;¦static int value;¦enum { value = @3 };¦static int value();»",
         "«int size() const;¦int size();¦int size(int);¦int size() &&;¦void size() = delete;»",
         "«template <class> struct rebind {};¦template <class T> int rebind();»",
         "«int operator+(int) const;¦int operator+(void*);¦int operator+() const;»",
