@@ -78,6 +78,8 @@ pub enum Kind {
     UseAfterFree,
     /// The host touches memory that a launch, not yet synchronised, uses. The run goes on.
     NotSynchronized,
+    /// The host frees memory that a launch, not yet synchronised, uses. It is a warning.
+    FreedEarly,
     /// A path that leads out of the program's folder.
     PathRefused,
     /// A file that the program reads is not in its folder.

@@ -118,11 +118,11 @@ template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {
 
 template <class... B> struct conjunction : true_type {};
 template <class B> struct conjunction<B> : B {};
-template <class B, class... R> struct conjunction<B, R...> : conditional_t<(bool)B::value, conjunction<R...>, B> {};
+template <class B, class C, class... R> struct conjunction<B, C, R...> : conditional_t<(bool)B::value, conjunction<C, R...>, B> {};
 template <class... B> constexpr bool conjunction_v = conjunction<B...>::value;
 template <class... B> struct disjunction : false_type {};
 template <class B> struct disjunction<B> : B {};
-template <class B, class... R> struct disjunction<B, R...> : conditional_t<(bool)B::value, B, disjunction<R...>> {};
+template <class B, class C, class... R> struct disjunction<B, C, R...> : conditional_t<(bool)B::value, B, disjunction<C, R...>> {};
 template <class... B> constexpr bool disjunction_v = disjunction<B...>::value;
 template <class B> struct negation : bool_constant<!bool(B::value)> {};
 template <class B> constexpr bool negation_v = negation<B>::value;

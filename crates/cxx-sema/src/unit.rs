@@ -59,16 +59,19 @@ impl Unit {
         self.0.functions_named("main").into_iter().find(|function| self.0.is_main(*function))
     }
 
-    /// `argc` and `argv`, or as many of them as `main` takes, for a program that is started as `command`.
-    pub fn main_arguments(&mut self, main: FunctionId, command: &str) -> Result<Vec<Value>> {
-        let name = self.0.string(command.as_bytes(), Position::NOWHERE)?;
-        let argv = self.0.static_storage(16, Position::NOWHERE)?;
-        self.0
-            .memory()
-            .store(argv, Scalar::U64, name.into())
-            .map_err(|trap| trap.diagnostic(Position::NOWHERE))?;
+    /// `argc` and `argv`, or as many of them as `main` takes, for the words of a command line.
+    pub fn main_arguments(&mut self, main: FunctionId, command: &[&str]) -> Result<Vec<Value>> {
+        let argc = command.len() as u64;
+        let argv = self.0.static_storage(8 * (argc + 1), Position::NOWHERE)?;
+        for (offset, word) in (0..).step_by(8).zip(command) {
+            let text = self.0.string(word.as_bytes(), Position::NOWHERE)?;
+            self.0
+                .memory()
+                .store(cxx_vm::pointer::advance(argv, offset), Scalar::U64, text.into())
+                .map_err(|trap| trap.diagnostic(Position::NOWHERE))?;
+        }
         let count = self.0.parameter_types(main)?.len();
-        Ok([1, argv].into_iter().map(Value::from).take(count).collect())
+        Ok([argc, argv].into_iter().map(Value::from).take(count).collect())
     }
 
     /// The classes that the functions named `marker` take a pointer to, which is how a macro can mark one.

@@ -74,8 +74,8 @@ impl Builtin {
             }
             Self::Fail => return Err(Trap::Assertion(memory.text(a)?)),
             Self::Refuse => return Err(Trap::Refused(memory.text(a)?)),
-            Self::CheckIndex if a >= b => return Err(Trap::Index { index: a as i64, bound: b }),
-            Self::CheckIndex | Self::Trusted => (a, 0),
+            Self::CheckIndex => (check_index(a, b)?, 0),
+            Self::Trusted => (a, 0),
             _ => (Scalar::F64.nearest(self.maths(f64::from_bits(a), f64::from_bits(b))), 0),
         };
         let taints = arguments.iter().map(|value| value.taint).filter(|_| self.is_pure());
@@ -127,6 +127,11 @@ impl Builtin {
             _ => libm::fabs(x),
         }
     }
+}
+
+#[inline(always)]
+pub(crate) fn check_index(index: u64, bound: u64) -> Result<u64, Trap> {
+    if index < bound { Ok(index) } else { Err(Trap::Index { index: index as i64, bound }) }
 }
 
 /// Between the first bytes that differ, as glibc's `memcmp` and `strcmp` give it. Past its end a text has a zero.

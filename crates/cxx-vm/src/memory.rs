@@ -213,6 +213,12 @@ impl Memory {
             return Ok(());
         }
         let taints = source.taints.get(range.clone()).filter(|taints| taints.iter().any(|taint| *taint != 0));
+        // A small object, such as an element of a vector, needs no allocation.
+        let mut small = [0; 32];
+        if let (None, Some(small)) = (taints, small.get_mut(..range.len())) {
+            small.copy_from_slice(&source.data[range]);
+            return self.write(to, small);
+        }
         let (data, taints) = (source.data[range].to_vec(), taints.map(<[u8]>::to_vec));
         self.write(to, &data)?;
         if let Some(taints) = taints {

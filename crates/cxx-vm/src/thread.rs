@@ -6,8 +6,9 @@ use cxx_base::IntrinsicId;
 use cxx_base::Position;
 use cxx_base::limits::{MAX_CALL_DEPTH, MAX_STACK_BYTES};
 
+use crate::builtin::check_index;
 use crate::pointer::advance;
-use crate::{FunctionId, Memory, Op, Pointer, Routine, Scalar, Taint, Trap, Value};
+use crate::{Builtin, FunctionId, Memory, Op, Pointer, Routine, Scalar, Taint, Trap, Value};
 
 /// By function; `None` for one that has not been compiled.
 pub type Routines = [Option<Rc<Routine>>];
@@ -330,6 +331,11 @@ impl Thread {
                         Pointer::Null => Err(Exit::Trapped(Trap::Null)),
                         _ => Err(Exit::Trapped(Trap::Wild)),
                     };
+                }
+                // Every subscript of a container comes here.
+                Op::Builtin(Builtin::CheckIndex, 2) => {
+                    let (bound, index) = (self.pop().bits, self.pop().bits);
+                    check_index(index, bound).map_err(Exit::Trapped)?.into()
                 }
                 Op::Builtin(builtin, count) => {
                     let floor = self.values.len().saturating_sub(count.into());

@@ -95,6 +95,7 @@ codes! {
     BufferLeak "buffer-leak" Warning,
     TensorState "tensor-state" Warning,
     LeftoverState "leftover-state" Warning,
+    FreedEarly "freed-early" Warning,
     CoarseResult "coarse-result" Note,
     ClippedResult "clipped-result" Note,
     ReadAs "read-as" Note,

@@ -207,6 +207,10 @@ impl Code {
                 "The host touches memory that a launch or an asynchronous copy uses, before it has waited for it.",
                 "Host 没有等待核函数或异步拷贝结束，就访问了它使用的内存。",
             ),
+            Self::FreedEarly => (
+                "The host frees device memory that a launch uses, before it has waited for the launch.",
+                "Host 没有等待核函数结束，就释放了它使用的 Device 内存。",
+            ),
             Self::ExitStatus => ("main returns something other than 0.", "main 的返回值不是 0。"),
             Self::PrintedFailure => {
                 ("main prints that something failed, and returns 0.", "main 打印了失败信息，却返回 0。")

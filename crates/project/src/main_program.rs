@@ -28,7 +28,7 @@ pub(crate) struct Main {
 }
 
 impl Main {
-    pub fn of(unit: &mut Unit) -> Result<Self> {
+    pub fn of(unit: &mut Unit, argv: &[String]) -> Result<Self> {
         let function = unit.main().ok_or_else(|| {
             Diagnostic::request(say!(
                 "entry is main, but the source has no main().",
@@ -36,7 +36,8 @@ impl Main {
             ))
             .about_unknown("entry", "main")
         })?;
-        Ok(Self { function, arguments: unit.main_arguments(function, "./demo")? })
+        let command: Vec<&str> = ["./demo"].into_iter().chain(argv.iter().map(String::as_str)).collect();
+        Ok(Self { function, arguments: unit.main_arguments(function, &command)? })
     }
 }
 

@@ -15,7 +15,7 @@ use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
 use crate::invocation::Invocation;
 use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
-use crate::printing::{format_call, printed_values};
+use crate::printing::format_call;
 use crate::snapshot::{Snapshot, Viewer};
 
 /// How many steps the interpreter takes before it lets the device look at its clock.
@@ -89,9 +89,7 @@ impl Instance {
                 Exit::Intrinsic(id, count) => {
                     let bits = match Intrinsic::of(id) {
                         Intrinsic::exit => return Ok(()),
-                        intrinsic @ (Intrinsic::printf | Intrinsic::fprintf) => {
-                            self.print(intrinsic, count)?
-                        }
+                        Intrinsic::printf => self.print(count)?,
                         intrinsic if intrinsic.may_wait() => self.call_waiting(intrinsic, count).await?,
                         intrinsic => self.call(intrinsic, count)?,
                     };
@@ -147,8 +145,7 @@ impl Instance {
         Err(self.fault(Kind::OverBudget, message))
     }
 
-    fn print(&mut self, intrinsic: Intrinsic, count: u8) -> Result<u64> {
-        let count = printed_values(intrinsic, count);
+    fn print(&mut self, count: u8) -> Result<u64> {
         let text = format_call(&mut self.thread, count).map_err(|trap| self.trap(&trap))?;
         self.invocation.journal.print(self.core.instance(), &text);
         Ok(text.len() as u64)

@@ -1,15 +1,9 @@
-//! `printf` and `fprintf`, which kernels and host code call alike.
+//! `printf`, which kernels and host code call alike.
 
 use alloc::vec::Vec;
 
 use cxx_vm::{Thread, Trap, format};
 
-use crate::intrinsics::Intrinsic;
-
-/// How many of a call's `count` values are the format and what it prints. All streams go to one place.
-pub(crate) fn printed_values(intrinsic: Intrinsic, count: u8) -> u8 {
-    count - u8::from(intrinsic == Intrinsic::fprintf)
-}
 
 /// The text of the format that is the first of the top `count` values. The thread pays for it in steps.
 pub(crate) fn format_call(thread: &mut Thread, count: u8) -> Result<Vec<u8>, Trap> {

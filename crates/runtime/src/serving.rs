@@ -8,7 +8,7 @@ use cxx_vm::{Exit, Taint, Thread, Trap};
 use crate::host::{Acl, Definition, OperatorContext, Services};
 use crate::intrinsics::Intrinsic;
 use crate::journal::append;
-use crate::printing::{format_call, printed_values};
+use crate::printing::format_call;
 
 impl Acl {
     /// For `main`, apart from its launches and its end.
@@ -53,9 +53,7 @@ impl Services {
         };
         match exit {
             Exit::Intrinsic(id, count) => match Intrinsic::of(id) {
-                intrinsic @ (Intrinsic::printf | Intrinsic::fprintf) => {
-                    self.print(thread, intrinsic, count)?
-                }
+                Intrinsic::printf => self.print(thread, count)?,
                 intrinsic => self.call(thread, intrinsic, count)?.then_some(()).ok_or_else(unsupported)?,
             },
             Exit::Tainted(Taint::UNSET, _) => self.journal.report_unset(at, None),
@@ -71,12 +69,11 @@ impl Services {
         Ok(())
     }
 
-    fn print(&mut self, thread: &mut Thread, intrinsic: Intrinsic, count: u8) -> Result<()> {
+    fn print(&mut self, thread: &mut Thread, count: u8) -> Result<()> {
         let at = thread.position();
-        let printed = printed_values(intrinsic, count);
-        let taints: Vec<_> = thread.arguments(printed).iter().map(|value| value.taint.0).collect();
+        let taints: Vec<_> = thread.arguments(count).iter().map(|value| value.taint.0).collect();
         self.check_arrived(&taints, at);
-        let text = format_call(thread, printed).map_err(|trap| trap.diagnostic(at))?;
+        let text = format_call(thread, count).map_err(|trap| trap.diagnostic(at))?;
         append(&mut self.printed, &text);
         thread.answer(count, (text.len() as u64).into());
         Ok(())

@@ -34,6 +34,7 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
         Kind::WrongSide => Code::WrongSide,
         Kind::UseAfterFree => Code::UseAfterFree,
         Kind::NotSynchronized => Code::NotSynchronized,
+        Kind::FreedEarly => Code::FreedEarly,
         Kind::PathRefused => Code::PathRefused,
         Kind::MissingFile => Code::MissingFile,
     };

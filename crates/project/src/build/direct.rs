@@ -129,7 +129,7 @@ impl Project<'_> {
 
     /// Runs `main` up to its first launch of `wanted`. Nothing that goes wrong on the way concerns the kernel.
     fn example(&self, unit: &mut Unit, wanted: Option<&KernelName>) -> Option<Example> {
-        let main = Main::of(unit).ok()?;
+        let main = Main::of(unit, &self.request.argv).ok()?;
         let services =
             Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));
         let mut acl = Acl::new(Device::new(self.request.chip), services, None);

@@ -192,7 +192,7 @@ impl<'a> Project<'a> {
         self.note_gaps(&compiled.unit);
         if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
-            let main = Main::of(&mut compiled.unit)?;
+            let main = Main::of(&mut compiled.unit, &self.request.argv)?;
             self.build(&mut compiled.unit, main.function)?;
             check_request(&compiled.unit.entry(main.function), self.request)?;
             return Ok(Program::Main(MainProgram {

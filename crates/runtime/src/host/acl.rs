@@ -387,7 +387,16 @@ impl Acl {
         if address.parts().1 != 0 {
             return Err(Trap::BadFree.diagnostic(at));
         }
-        self.check_idle(address, "aclrtFree", None, at);
+        // Huawei's own samples do this with their workspace and tiling, so the launch still sees the bytes.
+        if let Some(Unsynchronized { kernel, .. }) = self.user_of(address.parts().0, None) {
+            let name = self.allocations[address.parts().0 as usize].name.clone().unwrap_or_default();
+            let message = say!(
+                "aclrtFree frees `{name}` while `{kernel}` may still be using it.",
+                "`{kernel}` 可能仍在使用 `{name}`，aclrtFree 就释放了它。"
+            );
+            let hint = say!("Call aclrtSynchronizeStream first.", "请先调用 aclrtSynchronizeStream。");
+            self.services.journal.report(*Diagnostic::new(Kind::FreedEarly, at, message).hint(hint));
+        }
         self.allocations[address.parts().0 as usize].is_freed = true;
         Ok(0)
     }

@@ -17,9 +17,8 @@ macro_rules! table {
         #[allow(non_camel_case_types)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Intrinsic {
-            /// The standard headers declare this and the next two, and whatever runs a thread serves them itself.
+            /// The standard headers declare this and the next, and whatever runs a thread serves them itself.
             printf,
-            fprintf,
             exit,
             $($($instruction,)*)*
             $($($call,)*)*
@@ -30,7 +29,6 @@ macro_rules! table {
         impl Intrinsic {
             pub const ALL: &[Self] = &[
                 Self::printf,
-                Self::fprintf,
                 Self::exit,
                 $($(Self::$instruction,)*)*
                 $($(Self::$call,)*)*
@@ -52,7 +50,7 @@ macro_rules! table {
             pub fn named(name: &str) -> Option<Self> {
                 Some(match name {
                     "printf" => Self::printf,
-                    "fprintf" => Self::fprintf,
+
                     "__exit" => Self::exit,
                     $($(concat!("__", stringify!($instruction)) => Self::$instruction,)*)*
                     $($(concat!("__", stringify!($call)) => Self::$call,)*)*
@@ -64,7 +62,7 @@ macro_rules! table {
 
             pub fn group(self) -> Option<Group> {
                 Some(match self {
-                    Self::printf | Self::fprintf | Self::exit => return None,
+                    Self::printf | Self::exit => return None,
                     $($(Self::$instruction)|* => Group::$instruction_group,)*
                     $($(Self::$call)|* => Group::$call_group,)*
                     $($(Self::$wait)|* => Group::$wait_group,)*
@@ -84,7 +82,7 @@ macro_rules! table {
 
             pub fn declare(self, out: &mut Declarations) {
                 match self {
-                    Self::printf | Self::fprintf | Self::exit => {}
+                    Self::printf | Self::exit => {}
                     $($(Self::$instruction => CoreRow::declare(Instance::$instruction, stringify!($instruction), out),)*)*
                     $($(Self::$call => CoreRow::declare(Instance::$call, stringify!($call), out),)*)*
                     $($(Self::$wait => WaitingRow::declare(Instance::$wait, stringify!($wait), out),)*)*
