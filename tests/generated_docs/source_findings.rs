@@ -176,7 +176,8 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "aclrtMemset(x, 32, 0, 32); aclrtFree(x);",
         ),
         Code::FreedEarly => {
-            let launch = LAUNCH.replace("aclrtMemcpy(&result, 4, z, 4, ACL_MEMCPY_DEVICE_TO_HOST)", "aclrtFree(z)");
+            let launch =
+                LAUNCH.replace("aclrtMemcpy(&result, 4, z, 4, ACL_MEMCPY_DEVICE_TO_HOST)", "aclrtFree(z)");
             (format!("{FILL}{}", launch.replace("*z, result", "*z")), "entry=main")
         }
         Code::ExitStatus => in_main("", "return 1;", "return 0;"),

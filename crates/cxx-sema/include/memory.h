@@ -95,6 +95,7 @@ template <class T> struct shared_ptr {
         __own(object, default_delete<conditional_t<is_array_v<T>, T, U>>());
     }
     template <class U, class D> shared_ptr(U* object, D deleter) { __own(object, deleter); }
+    template <class D> shared_ptr(nullptr_t, D deleter) { __own((element_type*)nullptr, deleter); }
     template <class U> shared_ptr(const shared_ptr<U>& other, element_type* object) noexcept : __object(object), __shared(other.__shared) {
         if (__shared) __shared->__owners++;
     }

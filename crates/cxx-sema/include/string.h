@@ -114,6 +114,7 @@ struct string {
         return other.clear(), *this;
     }
     string& operator=(const char* text) { return assign(text); }
+    string& operator=(initializer_list<char> all) { return assign(all.begin(), all.size()); }
     string& operator=(char character) { return assign(1, character); }
     template <class View, class = enable_if_t<__is_view<View>>>
     string& operator=(const View& view) { return assign(view); }

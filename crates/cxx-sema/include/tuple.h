@@ -7,7 +7,7 @@ template <size_t i, class T, bool = __is_empty(T) && __is_trivially_copyable(T)>
     template <class U> constexpr __Leaf(int, U&& value) : __value((U&&)value) {}
     constexpr T& __get() const { return (T&)__value; }
 };
-// An empty one takes no room.
+// An empty one that is copied as bytes takes no room.
 template <size_t i, class T> struct __Leaf<i, T, true> {
     constexpr __Leaf() { (void)T(); }
     template <class U> constexpr __Leaf(int, U&& value) { T made((U&&)value); }

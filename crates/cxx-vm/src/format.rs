@@ -99,9 +99,11 @@ fn integer(bits: u64, conversion: u8, length: &[u8], flags: &[u8], precision: Op
     let (value, digits, is_marked) =
         (unsigned.wrap(bits), precision.unwrap_or(1), flags.contains(&b'#') && bits != 0);
     match conversion {
+        b'o' if value == 0 && digits == 0 && flags.contains(&b'#') => "0".into(),
         _ if value == 0 && digits == 0 => String::new(),
         b'u' => format!("{value:0digits$}"),
-        b'o' => format!("{}{value:0digits$o}", if is_marked { "0" } else { "" }),
+        b'o' if is_marked => format!("0{value:0rest$o}", rest = digits.saturating_sub(1)),
+        b'o' => format!("{value:0digits$o}"),
         b'x' | b'p' => {
             format!("{}{value:0digits$x}", if is_marked || conversion == b'p' { "0x" } else { "" })
         }

@@ -97,7 +97,8 @@ impl Journal {
     #[doc(hidden)]
     pub fn report(&self, diagnostic: Diagnostic) {
         let known = &mut self.notes().diagnostics;
-        let goes_on = matches!(diagnostic.kind, Kind::Uninitialized | Kind::NotSynchronized | Kind::FreedEarly);
+        let goes_on =
+            matches!(diagnostic.kind, Kind::Uninitialized | Kind::NotSynchronized | Kind::FreedEarly);
         if !goes_on
             || (known.len() < MAX_DIAGNOSTICS
                 && known.iter().all(|it| (it.kind, it.place) != (diagnostic.kind, diagnostic.place)))

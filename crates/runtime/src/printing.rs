@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use cxx_vm::{Thread, Trap, format};
 
-
 /// The text of the format that is the first of the top `count` values. The thread pays for it in steps.
 pub(crate) fn format_call(thread: &mut Thread, count: u8) -> Result<Vec<u8>, Trap> {
     let text = format(&thread.memory, thread.arguments(count))?;

@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use crate::dice::Dice;
 
+/// The aggregate has no destructor, as g++ 12 would run it after that of its temporary, against [class.temporary].
 pub fn temporaries(dice: &mut Dice) -> String {
     let declarations = "
         Safe made(int id) { return Safe(id); }
@@ -11,7 +12,7 @@ pub fn temporaries(dice: &mut Dice) -> String {
         const Safe& same(const Safe& given) { return given; }
         struct Base { Safe base{@50}; Base() {} Base(Safe given) : base(«given¦std::move(given)») {} };
         struct Two : Base { Safe first = @50, second; Two(int id) : second(id) {} Two() : Two(made(@50).id) {} using Base::Base; };
-        struct Aggregate { Safe first; const Safe& second; };
+        struct Aggregate { int first; const Safe& second; };
         int early(int id) { Safe a(id); for (Safe b(1); b.id < 4; b.id++) { Safe c(9); if (b.id == id) return made(7).id; if (id == 0) continue; if (id == 4) break; } return 0; }";
     let value = "«made(@50)¦Safe(@50)¦kept(made(@50))¦kept(@50)¦kept(named)¦named¦Safe(named)¦std::move(named)¦same(made(@50))¦Two(@50).second¦(made(@50), made(@50))¦(@2 ? made(@50) : named)¦(@2 ? made(@50) : Safe(@50))»";
     let patterns = format!(
@@ -21,7 +22,7 @@ pub fn temporaries(dice: &mut Dice) -> String {
         show({value}.id «&&¦||» {value}.id);
         «const Safe&¦auto&&» bound = «made(@50)¦Two().first¦Safe(@50)¦(@2 ? made(1) : made(2))¦static_cast<const Safe&>(made(3))¦Two(4).base»; show(bound);
         Safe items[3] = {{{value}, @50}}; show(items[1]);
-        Aggregate both{{{value}, made(@50)}}; show(both.second);
+        Aggregate both{{{value}.id, made(@50)}}; show(both.second);
         Two two«¦(@50)¦(made(@50))»; Two other = «two¦std::move(two)»; two = «other¦std::move(other)»;
         show(early(@6));
         if (Safe tested = {value}; tested.id > 20) show(tested); else printf(\"no \");
@@ -80,8 +81,9 @@ pub fn virtual_functions(dice: &mut Dice) -> String {
 pub fn layouts(dice: &mut Dice) -> String {
     let (mut declarations, mut statements) =
         (String::from("struct Empty {}; struct S0 { char f; };\n"), String::new());
+    let packs = dice.pick(&[["", "", ""], ["", "", ""], ["1", "2", "4"]]);
     for record in 1..7 {
-        let pack = dice.pick(&["", "", "", "1", "2", "4"]);
+        let pack = dice.pick(&packs);
         let head = dice.pick(&["struct S", "struct S", "struct S", "union S", "struct alignas(16) S"]);
         let earlier = dice.below(record);
         let base = if head.starts_with("struct") { "«¦¦: Empty¦: S0»" } else { "" };

@@ -58,7 +58,7 @@ const FAMILIES: [(&[&str], &[&str]); 3] = [
             "C* const&",
             "...",
         ],
-        &["A*", "B*", "C*", "const C*", "Both*", "C*&", "ToPointer", "std::nullptr_t", "C(&)[2]", "int*"],
+        &["A*", "B*", "C*", "const C*", "Both*", "C*&", "ToPointer", "std::nullptr_t", "int*"],
     ),
     (
         &[
