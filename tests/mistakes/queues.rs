@@ -25,12 +25,11 @@ fn assert_misuse(outcome: Outcome, expected: QueueFault) {
 
 #[test]
 fn the_limits_of_init_buffer() {
-    let cases: [(Calls, QueueFault); 6] = [
+    let cases: [(Calls, QueueFault); 5] = [
         (
             |core, pipe, _| _ = queue(core, pipe, TPosition::VecOut, "q", 0, 32),
             QueueFault::BufferCount { count: 0 },
         ),
-        (|core, pipe, _| _ = queue(core, pipe, TPosition::VecOut, "q", 1, 0), QueueFault::ZeroLength),
         (|_, pipe, input| pipe.init_buffer(input, 1, Bytes(32)), QueueFault::InitialisedTwice),
         (|core, _, _| _ = TBuf::new(core, "buffer").get::<f32>(), QueueFault::NotInitialised),
         (
@@ -93,7 +92,7 @@ fn a_tensor_may_be_queued_again_or_freed_without_being_queued() {
 #[test]
 fn ub_has_one_owner_at_a_time() {
     assert_misuse(
-        run(|core, _, _| _ = LocalTensor::<f32>::at_address(core, "static", Bytes(1024), 8)),
+        run(|core, _, _| _ = LocalTensor::<f32>::at_address(core, "static", Bytes(0), 8)),
         QueueFault::StaticBesidePipe,
     );
     let two_allocators = host(8).run(async |core, _| (0..2).for_each(|_| _ = LocalMemAllocator::new(&core)));

@@ -23,12 +23,16 @@ constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64, ONE_REPEAT_HALF_SIZE = 128, FLOAT
 constexpr uint32_t F32_INF = 0x7f800000, F32_NEG_INF = 0xff800000, F32_NAN = 0x7fc00000;
 constexpr uint32_t CTRL_46_BIT = 46, CTRL_47_BIT = 47, CTRL_48_BIT = 48, CTRL_53_BIT = 53;
 constexpr int32_t K_MAX_DIM = 8, QUE_MAX_EVENT = __NPU_ARCH__ == 1001 ? 4 : 8;
+constexpr uint32_t CACHE_LINE_SIZE = 64, SINGLE_MSG_SIZE = 64;
 constexpr TEventID INVALID_TEVENTID = -1;
 constexpr uint32_t RESERVED_WORKSPACE = (__NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3510 ? 16 : 2) << 20;
 #if __NPU_ARCH__ == 3510
 constexpr uint32_t VECTOR_REG_WIDTH = 256, ONE_BLOCK_SIZE = 32;
 #endif
 
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+typedef std::true_type TrueType;
+typedef std::false_type FalseType;
 template <class T>
 struct SizeOfBits {
     static constexpr uint32_t value = __bits_in<T>;
@@ -46,6 +50,13 @@ constexpr bool SupportEnum() {
 constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0; }
 constexpr uint32_t GetVecLen() { return __NPU_ARCH__ == 3510 ? 256 : 0; }
 __aicore__ uint32_t GetRuntimeUBSize() { return GetUBSizeInBytes(); }
+
+__aicore__ int64_t GetBlockIdxImpl() { return GetBlockIdx(); }
+__aicore__ int64_t GetSubBlockIdxImpl() { return GetSubBlockIdx(); }
+__aicore__ int64_t GetTaskRationImpl() { return GetTaskRatio(); }
+// It serves Huawei's own bounds check, and every access is checked here.
+template <class T>
+__aicore__ void OOMCheckAddrRange(T* address, uint64_t bytes) {}
 
 // Hints that only change the time. The estimate leaves them out.
 __aicore__ void ICachePreLoad(int64_t length) {}

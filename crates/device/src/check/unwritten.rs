@@ -114,10 +114,11 @@ impl GmShadow {
         Some((first, self.elements.count_in(elements.clone()) - self.padding.count_in(elements)))
     }
 
-    /// Whether `element` holds what a Matmul object has staged.
-    pub fn is_staged(&self, element: u64) -> bool {
-        let latest = self.sites.range(..=element).next_back();
-        latest.is_some_and(|(_, (end, _, origin))| *end > element && *origin == Origin::Staging)
+    /// Where the bytes come from that a kernel has written to `element`. A mark in GM is for a whole element.
+    pub fn origin_of(&self, element: u64) -> Option<Origin> {
+        let (_, (_, _, origin)) =
+            self.sites.range(..=element).next_back().filter(|(_, (end, ..))| *end > element)?;
+        Some(if let Origin::SomeBits(_, whole) = origin { (**whole).clone() } else { origin.clone() })
     }
 
     /// The write behind `element`, or `None` if nothing was marked since the last call.

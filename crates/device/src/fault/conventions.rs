@@ -1,6 +1,6 @@
 //! Faults against the library's conventions: the data cache, event ids, the order of Matmul's calls, and the workspace.
 
-use crate::chip::{HardEvent, TPosition};
+use crate::chip::{HardEvent, Memory, TPosition};
 use crate::site::{Name, Site};
 
 /// How the scalar unit's data cache comes between two accesses to GM.
@@ -29,6 +29,10 @@ pub enum Discouraged {
     ReservedEventId { id: u8 },
     /// `SetFlag` raises one of the flags that a `TPipe` keeps raised on a cube core.
     PipesFlag { id: u8 },
+    /// `InitBuffer` with a length of 0, which only a debug build refuses.
+    EmptyBuffer,
+    /// This memory has static tensors beside a `TPipe`'s buffers, though they do not overlap.
+    MixedLayouts(Memory),
     /// The buffers of a `TBufPool` take `used` of its `bytes`.
     PoolOverflow { pool: Name, used: u64, bytes: u64 },
     /// `REGIST_MATMUL_OBJ` comes after an `InitBuffer`.

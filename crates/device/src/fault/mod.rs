@@ -207,7 +207,7 @@ pub enum QueueFault {
     BufferCount {
         count: u32,
     },
-    ZeroLength,
+
     InitialisedTwice,
     NotInitialised,
     TooManyInKernel {

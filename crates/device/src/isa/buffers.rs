@@ -94,6 +94,9 @@ impl Core {
 
     /// `InitBuffer`. A `TBuf` has a `count` of 1.
     pub fn init_buffer(&self, pipe: PipeId, queue: u32, count: u32, bytes: u64) {
+        if bytes == 0 {
+            self.machine().report(self.slot, Call::InitBuffer, Fault::Discouraged(Discouraged::EmptyBuffer));
+        }
         let share = TscmShare {
             l1_bytes: self.chip().capacity(Memory::L1),
             sub_block: self.get_sub_block_idx().into(),

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Machine;
 use crate::chip::Memory;
-use crate::fault::{AccessKind, BufferGroup, Fault, Overrun, WorkspaceFault};
+use crate::fault::{AccessKind, BufferGroup, Discouraged, Fault, Overrun, WorkspaceFault};
 use crate::memory::{Checks, Operand, Space};
 use crate::opcode::Call;
 use crate::ranges::Span;
@@ -115,7 +115,11 @@ impl Machine {
         if used > BufferGroup::total(&self.fullest[memory as usize]) {
             self.fullest[memory as usize] = buffers.groups(memory);
         }
+        if buffers.mixes_layouts(memory) {
+            self.report_at(site, Fault::Discouraged(Discouraged::MixedLayouts(memory)));
+        }
         if used > capacity {
+            let buffers = &self.cores[slot].buffers;
             let mut buffers = buffers.groups(memory);
             // Static tensors can leave gaps, which take room as well.
             let gaps = used.saturating_sub(BufferGroup::total(&buffers));

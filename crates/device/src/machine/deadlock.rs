@@ -22,7 +22,12 @@ impl Machine {
         let waiting: Vec<_> =
             self.cores.iter().filter_map(|core| Some((core.instance, core.waiting?))).collect();
         if !waiting.is_empty() && !self.deadlock_report.is_some_and(|report| report(self)) {
-            self.faults.report(Fault::Deadlock { waiting }, None);
+            // A cube core that serves Matmul objects waits in the library, so the user's line is a vector core's.
+            let from_source = self.cores.iter().rev().filter(|core| core.line.is_some());
+            let site = from_source
+                .filter_map(|core| Some(core.site(core.waiting?.call())))
+                .min_by_key(|site| site.instance.block);
+            self.faults.report(Fault::Deadlock { waiting }, site);
         }
     }
 

@@ -52,8 +52,8 @@ impl Machine {
                 Space::Gm(number) => {
                     let allocation = &self.gm[number as usize];
                     for hole in allocation.holes(inside) {
-                        let is_staged = allocation.shadow.is_staged(hole.start / allocation.dtype.size());
-                        push(hole, if is_staged { Origin::Staging } else { own() });
+                        let origin = allocation.shadow.origin_of(hole.start / allocation.dtype.size());
+                        push(hole, origin.unwrap_or_else(own));
                     }
                 }
                 Space::Local { slot, memory } => {

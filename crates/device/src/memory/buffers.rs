@@ -121,6 +121,10 @@ impl Buffer {
         }
     }
 
+    fn meets(&self, memory: Memory, bytes: &Range<u64>) -> bool {
+        self.memory == memory && self.extent.start < bytes.end && bytes.start < self.extent.end
+    }
+
     /// A pool's buffers lie in the room that the pool has taken.
     fn takes_room_in(&self, memory: Memory) -> bool {
         self.memory == memory && matches!(self.tenure, Tenure::Pipe(_) | Tenure::Static)
@@ -347,23 +351,23 @@ impl Buffers {
         site: Site,
     ) -> Result<(), QueueFault> {
         let memory = self.queues[queue].memory;
+        let bytes = first.end - first.start;
         let of_owner = self.buffers.iter().filter(|buffer| buffer.tenure == tenure);
         let in_owner = (of_owner.count() as u32).saturating_add(count);
         if !(1..=MAX_BUFFERS).contains(&count) {
             return Err(QueueFault::BufferCount { count });
-        } else if first.is_empty() {
-            return Err(QueueFault::ZeroLength);
         } else if !self.queues[queue].buffers.is_empty() {
             return Err(QueueFault::InitialisedTwice);
         } else if in_owner > MAX_BUFFERS {
             return Err(QueueFault::TooManyInKernel { count: in_owner });
-        } else if self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.memory == memory)
+        }
+        let extent = first.start..first.start + u64::from(count) * bytes;
+        if self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.meets(memory, &extent))
         {
             return Err(QueueFault::StaticBesidePipe);
         }
         let numbers = self.free_numbers(queue, count as usize)?;
         let state = if self.is_scratch(queue) { BufferState::Unmanaged } else { BufferState::Free };
-        let bytes = first.end - first.start;
         let starts = (0..u64::from(count)).map(|index| first.start + index * bytes);
         let placed = starts.map(|start| Buffer::new(queue, tenure, memory, start..start + bytes, state));
         self.buffers.splice(numbers.start..numbers.end.min(self.buffers.len()), placed);
@@ -392,7 +396,7 @@ impl Buffers {
         extent: Range<u64>,
         site: Site,
     ) -> Result<Option<u16>, QueueFault> {
-        if self.pipes.iter().any(|pipe| self.pipe_end(*pipe, memory) > 0) {
+        if self.of_live_pipes().any(|buffer| buffer.meets(memory, &extent)) {
             return Err(QueueFault::StaticBesidePipe);
         }
         let known = self.buffers.iter().position(|buffer| {
@@ -489,8 +493,16 @@ impl Buffers {
         queue.queued.clear();
     }
 
-    pub fn has_live_pipe(&self) -> bool {
-        !self.pipes.is_empty()
+    fn of_live_pipes(&self) -> impl Iterator<Item = &Buffer> {
+        self.buffers
+            .iter()
+            .filter(|buffer| matches!(buffer.tenure, Tenure::Pipe(own) if self.pipes.contains(&own)))
+    }
+
+    /// Whether `memory` has both static tensors and buffers of a `TPipe` that is alive.
+    pub fn mixes_layouts(&self, memory: Memory) -> bool {
+        self.buffers.iter().any(|buffer| buffer.tenure == Tenure::Static && buffer.memory == memory)
+            && self.of_live_pipes().any(|buffer| buffer.memory == memory)
     }
 
     /// Ends `pipe`. Its buffers keep their places until another is opened.

@@ -114,6 +114,29 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
                 "TPipe 在销毁之前一直占用 M_MTE1 的 0 到 2 号 ID。请用 AllocEventID 获取 ID，或先调用 Destroy。",
             ),
         ),
+        Discouraged::EmptyBuffer => (
+            Code::ForbiddenUse,
+            Text::new(
+                "InitBuffer is given a length of 0. That does no harm while the buffer is not used, but a debug build aborts.",
+                "InitBuffer 的长度为 0。只要不使用这块缓冲就没有影响，但调试版本会直接中止。",
+            ),
+            Text::new(
+                "Let a core that has no elements return before InitBuffer.",
+                "没有分到元素的核应在 InitBuffer 之前返回。",
+            ),
+        ),
+        Discouraged::MixedLayouts(memory) => {
+            let memory = memory.name();
+            let message = text!(
+                "{memory} has both static tensors and TPipe buffers. They do not overlap here, but know nothing of each other.",
+                "{memory} 中同时存在静态 Tensor 和 TPipe 缓冲。这次它们没有重叠，但两者互不感知。"
+            );
+            let hint = Text::new(
+                "Use one way of placing buffers for the whole kernel.",
+                "整个核函数请只用一种方式分配缓冲。",
+            );
+            (Code::ForbiddenUse, message, hint)
+        }
         Discouraged::PoolOverflow { pool, used, bytes } => (
             Code::ForbiddenUse,
             text!(

@@ -30,16 +30,6 @@ pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Fin
             ),
             Text::new("Use 1, or 2 for double buffering.", "请取 1，或取 2 开启 DoubleBuffer。"),
         ),
-        QueueFault::ZeroLength => (
-            text!(
-                "InitBuffer gives {queue} buffers of 0 bytes.",
-                "InitBuffer 为 {queue} 申请的缓冲长度为 0。"
-            ),
-            Text::new(
-                "Let a core that has no elements return before InitBuffer.",
-                "没有分到元素的核应在 InitBuffer 之前返回。",
-            ),
-        ),
         QueueFault::TooManyInKernel { count } => (
             text!(
                 "With {queue} the kernel has {count} buffers; the limit is 64.",
@@ -66,8 +56,8 @@ pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Fin
         ),
         QueueFault::StaticBesidePipe => (
             text!(
-                "With {queue}, the kernel has both static tensors and TPipe buffers, which know nothing of each other.",
-                "加上 {queue} 后，核函数同时使用了静态 Tensor 和 TPipe 缓冲，而两者互不感知。"
+                "With {queue}, a static tensor and a TPipe buffer lie on the same bytes. The two kinds know nothing of each other.",
+                "加上 {queue} 后，静态 Tensor 与 TPipe 缓冲的地址发生了重叠，而两者互不感知。"
             ),
             Text::new(
                 "Use one way of placing buffers for the whole kernel.",
