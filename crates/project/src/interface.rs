@@ -4,6 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_device::{Chip, DType};
 use ascend_runtime::{Parameter, Tensor};
+use cxx_base::diagnostic::Diagnostic;
 
 /// What the user has settled. Whatever is left out comes from the source, or has a default.
 #[derive(Clone, Debug)]
@@ -74,6 +75,8 @@ pub struct Interface {
     /// The headers that an operator of a repository includes in vain, and the folders that they likely lie in.
     pub missing_headers: Vec<String>,
     pub missing_folders: Vec<String>,
+    /// All that the source needs and we lack, once each, whether a run gets there or not.
+    pub gaps: Vec<Diagnostic>,
     pub unused_defines: Vec<UnusedDefine>,
     /// If there are such defines: the names in the source that may be those of macros.
     pub macro_names: Vec<String>,

@@ -52,5 +52,8 @@ pub fn tiling_struct(
     let elsewhere = || image.variables.iter().map(held).flat_map(|it| [it].into_iter().chain(of_members(it)));
     let is_users =
         |it: &LayoutId| is_named_so(it) && layouts.record(*it).is_some_and(|it| &*it.name != "TCubeTiling");
-    stated.or_else(|| elsewhere().find(has_pinned)).or_else(|| elsewhere().find(is_users))
+    let named = || elsewhere().filter(is_users);
+    stated.or_else(|| {
+        named().find(has_pinned).or_else(|| named().next()).or_else(|| elsewhere().find(has_pinned))
+    })
 }

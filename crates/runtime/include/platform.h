@@ -32,7 +32,9 @@ struct PlatFormInfos {
     uint64_t __number(const char* section, const char* key) const {
         std::string text;
         GetPlatformRes(section, key, text);
-        return atof(text.c_str());
+        uint64_t number = 0;
+        for (char digit : text) number = 10 * number + (digit - '0');
+        return number;
     }
     void GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) const {
         const char* keys[] = {"l0_a_size", "l0_b_size", "l0_c_size", "l1_size", "l2_size", "ub_size", "memory_size"};

@@ -197,6 +197,26 @@ pub(crate) fn unused_define(define: &UnusedDefine, interface: &Interface) -> Fin
     )
 }
 
+/// Lists the rest of what the source lacks in the hint of `first`, so that nobody has to find it out run by run.
+pub(crate) fn add_other_gaps(first: &mut Finding, gaps: &[Diagnostic], sources: &[SourceFile]) {
+    const MOST_LISTED: usize = 12;
+    let place = |finding: &Finding| finding.locations.first().cloned();
+    let others = gaps.iter().map(|gap| (gap, place(&of_source(gap, sources))));
+    let others: Vec<_> = others.filter(|(_, at)| at.is_some() && *at != place(first)).collect();
+    if others.is_empty() {
+        return;
+    }
+    let count = others.len();
+    let heading = Wording {
+        en: alloc::format!("Elsewhere, in code that this run may not need ({count}):"),
+        zh: alloc::format!("其他位置还有 {count} 处，本次运行未必用到："),
+    };
+    first.hint = with_note(&first.hint, &heading, None);
+    for (gap, at) in others.iter().take(MOST_LISTED) {
+        first.hint = with_note(&first.hint, &gap.message, at.as_ref());
+    }
+}
+
 /// Empty if an operator has come with all its headers.
 pub(crate) fn missing_headers_hint(interface: &Interface) -> Text {
     const MOST_NAMED: usize = 8;

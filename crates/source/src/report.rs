@@ -128,7 +128,8 @@ impl SourceRun {
                 findings::before_notes(&root.hint, &setup.zeros(root.code).then(&setup.assumptions()));
         }
         if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
-            gap.hint = findings::missing_headers_hint(&setup.interface).then(&gap.hint);
+            gap.hint = findings::before_notes(&gap.hint, &findings::missing_headers_hint(&setup.interface));
+            findings::add_other_gaps(gap, &setup.interface.gaps, &setup.sources);
         }
         if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {
             let last = self.missing_files.last();

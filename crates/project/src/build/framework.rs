@@ -48,6 +48,7 @@ impl Project<'_> {
             (has_opbase && !self.has_file("tiling_util.cpp"), framework::TILING_UTIL_BODIES),
             (lacks_registry, framework::STRATEGY_REGISTRY),
             (has_log_stubs, framework::LOG_STUBS),
+            (self.words.has("REG_OP"), framework::PROTOTYPE),
             (has_tuning, framework::TUNING),
             (self.has_template_key(), framework::HOST_TEMPLATE_KEY),
         ])

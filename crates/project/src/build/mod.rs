@@ -55,6 +55,11 @@ impl Library {
         let mut project = Project::new(files, self, request, Purpose::Run);
         let program = project.program().map_err(|error| error.measured(&project.files).into());
         project.find_unused_defines();
+        for gap in core::mem::take(&mut project.gaps) {
+            if project.interface.gaps.iter().all(|known| known.message != gap.message) {
+                project.interface.gaps.push(gap.measured(&project.files));
+            }
+        }
         Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
     }
 
@@ -157,9 +162,7 @@ impl<'a> Project<'a> {
     }
 
     fn note_gaps(&mut self, unit: &Unit) {
-        if self.purpose == Purpose::Check {
-            self.gaps.extend(unit.gaps());
-        }
+        self.gaps.extend(unit.gaps());
     }
 
     fn program(&mut self) -> Result<Program> {

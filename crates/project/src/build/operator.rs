@@ -75,7 +75,10 @@ impl Project<'_> {
     fn run_host(&mut self, layout: &mut Layout) -> Result<Tiled> {
         let mut host = self.compile_host(&layout.host)?;
         let mut services = self.services();
-        self.note_gaps(&host);
+        // Other chips' functions are missing from a library's host on purpose.
+        if !layout.is_part_of_library {
+            self.note_gaps(&host);
+        }
         let mut definition = read_definition(&mut host, &mut services)?;
         let config = definition.adopt_config(&self.request.chip);
         if let Some(name) = &config.kernel_file {
@@ -150,15 +153,21 @@ impl Project<'_> {
         definition: &Definition,
         failure: Box<Diagnostic>,
     ) -> Box<Diagnostic> {
-        // Without a key, a library's kernel may be another than the one that it would build.
-        let has_structs = !layout.is_part_of_library && tiling_structs(host, None).is_ok();
+        let is_wanted = !layout.is_part_of_library || failure.kind == Kind::Unsupported;
+        let has_structs = is_wanted && tiling_structs(host, None).is_ok();
+        let missing_headers = self.missing_headers.borrow().clone();
         let error = (failure.kind != Kind::Compile && has_structs)
             .then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
         let Some(Ok(compiled)) = error else { return failure };
         self.note_gaps(&compiled.unit);
         // With several tiling structs, only the tiling function knows which one the kernel reads.
         let is_certain = host.marked_classes(TILING_CLASS).is_ok_and(|classes| classes.len() <= 1);
-        compiled.unit.check().err().filter(|_| is_certain).unwrap_or(failure)
+        // Without a key, a library's kernel may be another than the one that it would build.
+        let error = compiled.unit.check().err().filter(|_| is_certain && !layout.is_part_of_library);
+        if error.is_none() {
+            self.missing_headers.replace(missing_headers);
+        }
+        error.unwrap_or(failure)
     }
 
     /// Settles the operands and attributes, and runs the tiling function.

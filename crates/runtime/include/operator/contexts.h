@@ -197,13 +197,16 @@ struct TilingContext : ExtendedKernelContext {
 // Only a graph uses these, so functions that take them are checked, but never run.
 struct InferDataTypeContext : ExtendedKernelContext {
     __INPUT_QUERIES(ge::DataType, DataType, tensor ? tensor->__type : ge::DT_UNDEFINED)
-    ge::DataType GetOutputDataType(size_t index) const;
-    ge::graphStatus SetOutputDataType(size_t index, ge::DataType type);
+    ge::DataType GetOutputDataType(size_t index) const { return GetOutputDesc(index)->__type; }
+    ge::graphStatus SetOutputDataType(size_t index, ge::DataType type) {
+        __node.__outputs.__at(index)->__type = type;
+        return ge::GRAPH_SUCCESS;
+    }
 };
 struct InferShapeRangeContext : ExtendedKernelContext {
     __INPUT_QUERIES(const Range<Shape>*, ShapeRange, nullptr)
     __INPUT_QUERIES(const Range<Tensor>*, TensorRange, nullptr)
-    Range<Shape>* GetOutputShapeRange(size_t index);
+    Range<Shape>* GetOutputShapeRange(size_t index) { return nullptr; }
 };
 enum class TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
 }

@@ -41,6 +41,7 @@ pub const TILING_UTIL: &str = parts!("tiling_util.h");
 pub const TILING_UTIL_BODIES: &str = parts!("tiling_util_bodies.h");
 pub const STRATEGY_REGISTRY: &str = parts!("registry.h");
 pub const LOG_STUBS: &str = parts!("log_stubs.h");
+pub const PROTOTYPE: &str = parts!("prototype.h");
 pub const TUNING: &str = parts!("tuning.h");
 pub const HOST_TEMPLATE_KEY: &str = parts!("template_key.h", "template_key_host.h");
 
