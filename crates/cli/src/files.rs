@@ -95,6 +95,15 @@ impl FileArguments {
         }
     }
 
+    /// The scenario of `text` with the files read into it, and the tensors among them.
+    pub fn read(&self, text: &str) -> Result<(Scenario, Files), Vec<Finding>> {
+        let (scenario, build_note) = sources::scenario(text, &self.source, self.dir.as_deref())?;
+        let imported = self.host(Vec::new()).and_then(|host| self.import(&scenario, &host));
+        let Import { scenario, mut files, notes, .. } = imported.map_err(|finding| vec![finding])?;
+        files.notes = build_note.into_iter().chain(notes).collect();
+        Ok((scenario, files))
+    }
+
     fn host(&self, outputs: Vec<String>) -> Result<Host, Finding> {
         let folder = self.dir.as_deref().map(Folder::open).transpose()?.map(Folder::opener);
         Ok(Host { folder, outputs })

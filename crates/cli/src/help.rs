@@ -8,6 +8,11 @@ const EXIT_STATUS: &str =
 
 pub const TUNE: &str = "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused or past a limit.";
 
+pub const TEST: &str = "\
+Give a source's outputs their formulas, as in 'tensor.x=half:8x2048&expect.y=softmax(x)', or only the checks decide.
+Axes of equal extent change together, and a range. key stays as it is. The key seed chooses the random shapes and values.
+Exit status: 0 if nothing fails, 1 if something does, 2 if the scenario is invalid, unsupported or over budget.";
+
 pub const SAMPLES: &str = "\
 A sample is a folder with a CMakeLists.txt, which gives its chip and its macros. It runs in a temporary copy.
 It passes only if something verified it: its verify_result.py, a golden file, or its own main().
@@ -16,7 +21,7 @@ Exit status: 1 if any sample fails, 2 if there is none, and else 0.";
 const SOURCE_KEYS: &str = "
 Keys of source, whose names are the source's own:
   tensor.NAME   A tensor's type and shape, such as half:8x2048.
-  range.NAME    The range of an input's random values, such as -1:1.
+  range.NAME    The range of an input's random values, such as -1:1, or -4:4:0.5 in steps.
   expect.NAME   The formula that an output is verified against, such as x+y or matmul(a,b).
   arg.NAME      A scalar argument or an attribute.
   tiling.FIELD  A tiling field, in place of the tiling function's.
@@ -33,6 +38,8 @@ Examples:
   ascend-sim explain copy-truncated
   # Check a matmul on another chip, for a script
   ascend-sim run 'kernel=matmul&chip=950PR&M=256&N=256&K=64' --json
+  # Look for a type or a shape on which it fails
+  ascend-sim test 'kernel=add&scheme=even'
   # Find a fast tiling
   ascend-sim tune 'kernel=add&shape=65536'
   # Find the first shape that breaks a tiling

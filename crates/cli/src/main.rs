@@ -18,6 +18,7 @@ mod search;
 mod snippet;
 mod sources;
 mod terminal;
+mod testing;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -50,6 +51,9 @@ enum Command {
     Run(Box<RunArguments>),
     /// Compiles every side of a source, runs nothing, and lists all its errors
     Check(check::Arguments),
+    /// Looks for the types, shapes and values on which a kernel fails, and shrinks each cause to a small scenario
+    #[command(after_help = help::TEST)]
+    Test(Box<testing::Arguments>),
     /// Searches the tiling keys that are not given, and lists the fastest tilings that pass every check
     #[command(after_help = help::TUNE)]
     Tune(SearchArguments),
@@ -58,7 +62,7 @@ enum Command {
     Sweep {
         #[command(flatten)]
         arguments: SearchArguments,
-        /// Such as shape=1..4096 or baseM=16..256:16; for source also tensor.x, arg.n, tiling.FIELD or define.NAME. Both ends are included
+        /// Such as shape=1..4096 or baseM=16..256:16; for source also tensor.x, arg.n, tiling.FIELD or define.NAME. shape[1] or tensor.x[1] is one axis. Both ends are included
         #[arg(value_name = "KEY=FROM..TO[:STEP]")]
         range: String,
     },
@@ -176,6 +180,7 @@ fn main() -> ExitCode {
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
         Command::Check(arguments) => check::run(arguments, language(cli.lang)),
+        Command::Test(arguments) => testing::run(arguments, language(cli.lang)),
         Command::Tune(it) => search::run(&it.scenario, &it.source, &Goal::Tune, it.json, language(cli.lang)),
         Command::Sweep { arguments: it, range } => {
             search::run(&it.scenario, &it.source, &Goal::Sweep(range.clone()), it.json, language(cli.lang))

@@ -10,6 +10,7 @@ use ascend_scenario::{
 
 const LISTED_MISMATCHES: usize = 5;
 const LISTED_FIELDS: usize = 40;
+pub const NOT_VERIFIED: Text = Text::new("NOT VERIFIED", "未验证");
 
 /// A source's scenario as the user set it. The packed source and the whole tiling would fill the screen.
 pub fn brief(scenario: &str) -> String {
@@ -66,15 +67,11 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
     }
 
     let status = match overview.status {
-        Status::Pass if !overview.basis.is_verified => say("NOT VERIFIED", "未验证"),
-        Status::Pass if overview.basis.leaves_out_a_file => {
+        Status::Pass if overview.basis.is_verified && overview.basis.leaves_out_a_file => {
             say("PASS WITHOUT A GIVEN FILE", "通过（有文件未被使用）")
         }
-        Status::Pass => say("PASS", "通过"),
-        Status::Fail => say("FAIL", "未通过"),
-        Status::Invalid => say("INVALID", "输入无效"),
-        Status::OverBudget => say("OVER BUDGET", "超出上限"),
-        _ => say("UNSUPPORTED", "尚未建模"),
+        Status::Pass if !overview.basis.is_verified => NOT_VERIFIED.get(language).into(),
+        status => status_word(status).get(language).into(),
     };
     if overview.status == Status::Invalid {
         writeln!(out, "{status}")?;
@@ -106,6 +103,16 @@ fn print_plan(out: &mut impl Write, plan: &Plan, tiling: &[String], language: La
         }
     }
     writeln!(out)
+}
+
+pub fn status_word(status: Status) -> Text {
+    match status {
+        Status::Pass => Text::new("PASS", "通过"),
+        Status::Fail => Text::new("FAIL", "未通过"),
+        Status::Invalid => Text::new("INVALID", "输入无效"),
+        Status::OverBudget => Text::new("OVER BUDGET", "超出上限"),
+        _ => Text::new("UNSUPPORTED", "尚未建模"),
+    }
 }
 
 pub fn severity_word(severity: Severity) -> Text {

@@ -10,6 +10,8 @@ use rand_pcg::Pcg32;
 use super::{Operation, Problem, TensorSpec, numbers, share};
 
 const WORK_PER_ELEMENT: u64 = 3;
+/// How many different draws there are.
+const DRAWS: f64 = (1_u64 << 32) as f64;
 
 /// `[low, high)`, as one type has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +20,8 @@ pub struct Interval {
     high: f64,
     /// The least and the greatest float of the type in it. Rounding to the type must not leave it.
     bounds: [f32; 2],
+    /// If it has only values this far apart, from `low` on.
+    step: Option<f64>,
 }
 
 impl Interval {
@@ -36,6 +40,7 @@ impl Interval {
                 low,
                 high,
                 bounds: [0.0; 2],
+                step: None,
             });
         }
         // Half the range, so that the width is finite too.
@@ -47,7 +52,29 @@ impl Interval {
             let near = numbers::round(dtype, end) as f32;
             if f64::from(near) < end { numbers::next_up(dtype, near) } else { near }
         });
-        (first < past).then(|| Self { low, high, bounds: [first, -numbers::next_up(dtype, -past)] })
+        (first < past).then(|| Self {
+            low,
+            high,
+            bounds: [first, -numbers::next_up(dtype, -past)],
+            step: None,
+        })
+    }
+
+    /// Only the values that are whole steps from its lower end. `None` if `dtype` cannot take such steps, or there are
+    /// more of them than a draw can tell apart.
+    pub fn in_steps(self, dtype: DType, step: f64) -> Option<Self> {
+        let fits_type = step.is_finite() && (!dtype.is_integer() || libm::trunc(step) == step);
+        let is_sound =
+            fits_type && step > 0.0 && (self.high - self.low) / step <= DRAWS && self.step.is_none();
+        is_sound.then_some(Self { step: Some(step), ..self })
+    }
+
+    /// The value that the draw `bits` picks among those in steps of `step`.
+    fn on_step(self, dtype: DType, step: f64, bits: u32) -> f64 {
+        // An upper end that is a whole number of steps away is left out, however the division rounds.
+        let count = libm::ceil((self.high - self.low) / step * (1.0 - 4.0 * f64::EPSILON));
+        let value = self.low + step * libm::floor(count * f64::from(bits) / DRAWS);
+        if dtype.is_integer() { value } else { value.clamp(self.bounds[0].into(), self.bounds[1].into()) }
     }
 }
 
@@ -76,7 +103,12 @@ impl Generator {
         };
         // Both ends are exact in every type.
         let bounds = [low, -numbers::next_up(spec.dtype, -high)];
-        Self::new(spec, Interval { low: low.into(), high: high.into(), bounds }, problem.seed, number)
+        Self::new(
+            spec,
+            Interval { low: low.into(), high: high.into(), bounds, step: None },
+            problem.seed,
+            number,
+        )
     }
 
     /// Works for about `budget` units. Returns the share that is done: exactly 1 at the end.
@@ -84,11 +116,19 @@ impl Generator {
     pub fn advance(&mut self, budget: u64) -> f32 {
         let start = self.bytes.len();
         let wanted = (budget / WORK_PER_ELEMENT).max(1).saturating_mul(self.dtype.size());
-        self.bytes.resize(start + wanted.min((self.size - start) as u64) as usize, 0);
+        let length = wanted.min((self.size - start) as u64) as usize;
+        if let Some(step) = self.interval.step {
+            for _ in 0..length as u64 / self.dtype.size() {
+                let value = self.interval.on_step(self.dtype, step, self.rng.next_u32());
+                numbers::store(self.dtype, &[value], &mut self.bytes);
+            }
+            return share(self.bytes.len() as f64, self.size as f64, self.bytes.len() == self.size);
+        }
+        self.bytes.resize(start + length, 0);
         let bytes = &mut self.bytes[start..];
         let rng = &mut self.rng;
 
-        let Interval { low, high, bounds: [least, most] } = self.interval;
+        let Interval { low, high, bounds: [least, most], .. } = self.interval;
         let origin = low as f32;
         let width = (high - low) as f32;
         let real = |bits: u32| {
@@ -160,6 +200,25 @@ mod tests {
             assert_eq!(dtype.get(&generator.into_bytes(), 8), Some(value));
         }
         assert_eq!([Interval::new(DType::Int8, 0.5, 0.5), Interval::new(DType::Half, 1e9, 1e9)], [None; 2]);
+    }
+
+    #[test]
+    fn steps_give_each_value_below_the_upper_end() {
+        let distinct = |dtype: DType, low, high, step| {
+            let spec = TensorSpec { name: "x".into(), dtype, shape: [200].into() };
+            let interval = Interval::new(dtype, low, high)?.in_steps(dtype, step)?;
+            let mut generator = Generator::new(&spec, interval, 1, 0);
+            while generator.advance(100) < 1.0 {}
+            let mut values = crate::perturbation::values(&spec, &generator.into_bytes());
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            Some(values)
+        };
+        assert_eq!(distinct(DType::Half, -1.0, 1.0, 0.5).unwrap(), [-1.0, -0.5, 0.0, 0.5]);
+        assert_eq!(distinct(DType::Int32, 0.0, 9.0, 4.0).unwrap(), [0.0, 4.0, 8.0]);
+        assert_eq!(distinct(DType::Float, 0.1, 0.4, 0.1).unwrap().len(), 3);
+        assert_eq!(distinct(DType::Int32, 0.0, 9.0, 0.5), None);
+        assert_eq!(distinct(DType::Float, 0.0, 9.0, 0.0), None);
     }
 
     #[test]

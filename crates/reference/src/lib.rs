@@ -8,10 +8,12 @@
 
 extern crate alloc;
 
+mod enclosure;
 pub mod formula;
 mod golden;
 mod inputs;
 mod numbers;
+pub mod perturbation;
 mod reference;
 mod verify;
 
@@ -19,9 +21,10 @@ use alloc::{borrow::Cow, rc::Rc, vec, vec::Vec};
 
 use ascend_device::DType;
 
+pub use self::enclosure::{Enclosure, Precision};
 use self::golden::Golden;
 pub use self::inputs::{Generator, Interval};
-pub use self::verify::{Comparison, Tolerances, hash_all};
+pub use self::verify::{Comparison, Tolerances, has_non_finite, hash_all};
 
 /// What is computed. Two scenarios with equal problems share their inputs and their reference.
 #[derive(Clone, Debug, PartialEq)]

@@ -175,7 +175,7 @@ fn pairs(dtype: DType, actual: &[u8], expected: &[u8]) -> impl Iterator<Item = (
 }
 
 /// NaN and infinity have every bit of the exponent set, so adding its lowest bit carries into the sign.
-fn has_non_finite(dtype: DType, bytes: &[u8]) -> bool {
+pub fn has_non_finite(dtype: DType, bytes: &[u8]) -> bool {
     let (exponents, lowest_bits): (u32, u32) = match dtype {
         DType::Float => (0x7f80_0000, 0x0080_0000),
         DType::Half => (0x7c00_7c00, 0x0400_0400),

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Found {
-    /// `Pass` if a tuner found a tiling, or if every run of a sweep passed.
+    /// `Pass` if a tuner found a tiling, if every run of a sweep passed, or if a test found no failure.
     pub status: Status,
-    /// A tuner's candidates or the chips, fastest first; or a sweep's runs, in order.
+    /// A tuner's candidates or the chips, fastest first; a sweep's runs, in order; or a test's failures.
     pub trials: Vec<Trial>,
     /// The position of the first of them that does not pass.
     pub first_break: Option<usize>,
@@ -20,11 +20,40 @@ pub struct Found {
     pub summary: Text,
     /// Why there was no search.
     pub findings: Vec<Finding>,
+    /// What a test has covered.
+    pub tested: Tested,
+}
+
+/// What a test has covered, apart from its failures.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tested {
+    /// All runs, those that shrink a failure too.
+    pub tried: u32,
+    /// Runs whose shapes the tiling function declined.
+    pub declined: u32,
+    /// Runs on whose inputs the reference has no finite result.
+    pub undefined: u32,
+    /// Runs that are outside the tolerance by rounding alone.
+    pub rounding: u32,
+    /// Runs without a verdict: they need what is not modelled, or are past a limit.
+    pub unfinished: u32,
+    /// Every output was held against a reference.
+    pub is_verified: bool,
+    /// The first passing run with each kind of warning.
+    pub warned: Vec<Trial>,
 }
 
 impl Found {
     pub fn new(status: Status, trials: Vec<Trial>, summary: Text) -> Self {
-        Self { status, trials, first_break: None, baseline_us: None, summary, findings: Vec::new() }
+        Self {
+            status,
+            trials,
+            first_break: None,
+            baseline_us: None,
+            summary,
+            findings: Vec::new(),
+            tested: Tested::default(),
+        }
     }
 
     pub fn refusal(findings: Vec<Finding>) -> Self {
@@ -47,4 +76,6 @@ pub struct Trial {
     pub total_us: Option<f64>,
     /// Its first error or warning.
     pub cause: Option<(Code, Text)>,
+    /// In a test: all its findings, the root cause first.
+    pub findings: Vec<Finding>,
 }

@@ -72,8 +72,8 @@ pub mod files {
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub mod search {
-    pub use ascend_report::search::{Found, Trial};
-    pub use ascend_search::Search;
+    pub use ascend_report::search::{Found, Tested, Trial};
+    pub use ascend_search::{Search, testing};
     pub use ascend_spec::search::{Goal, MAX_RUNS};
 }
 

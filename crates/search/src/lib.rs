@@ -1,6 +1,7 @@
-//! Searches over many runs: the fastest tiling, one key over a range, and one tiling over all chips.
+//! Searches over many runs: the fastest tiling, one key over a range, one tiling over all chips, and the inputs on
+//! which a kernel fails.
 //!
-//! A search advances in steps, like a session. Its runs have no values and look for no fixes: the checks and the
+//! A search advances in steps, like a session. But for a test's, its runs have no values and look for no fixes: the checks and the
 //! clock depend on neither. Only a source kernel, whose path can depend on them, keeps its values.
 //!
 //! This crate is internal, and its items may change in any release.
@@ -17,10 +18,12 @@ mod ranking;
 mod source;
 mod strategy;
 mod sweep;
+pub mod testing;
 mod trial;
 mod tune;
 
 use alloc::{boxed::Box, vec, vec::Vec};
+use core::ops::ControlFlow;
 
 use ascend_engine::Progress;
 use ascend_engine::files::Files;
@@ -30,16 +33,58 @@ use ascend_spec::search::Goal;
 use ascend_spec::{Kernel, Scenario};
 
 use self::strategy::Strategy;
+use self::testing::Stepped;
 use self::trial::Running;
 
 /// One search.
 pub struct Search {
-    strategy: Option<Box<dyn Strategy>>,
+    state: State,
+    share: f32,
+}
+
+enum State {
+    Trying(Box<Trying>),
+    Testing(Box<Stepped>),
+    Finished(Box<Found>),
+}
+
+/// A search whose strategy chooses one run after another.
+struct Trying {
+    strategy: Box<dyn Strategy>,
     files: Files,
     running: Option<Running>,
     done: Vec<Trial>,
-    share: f32,
-    found: Option<Found>,
+}
+
+impl Trying {
+    /// The share that is done, or the result.
+    fn step(&mut self, budget: u64) -> ControlFlow<Box<Found>, f32> {
+        if self.running.is_none() {
+            let next = self.strategy.next(&self.done);
+            self.running = next.map(|(label, scenario)| Running::new(label, scenario, &self.files));
+        }
+        let Some(running) = &mut self.running else {
+            return ControlFlow::Break(Box::new(self.strategy.conclude(core::mem::take(&mut self.done))));
+        };
+        let runs = self.done.len() as f32 + running.advance(budget);
+        let share = runs / self.strategy.expected(&self.done) as f32;
+        self.done.extend(self.running.take_if(|running| running.is_finished()).map(Running::finish));
+        ControlFlow::Continue(share)
+    }
+}
+
+fn begin(scenario: Scenario, goal: &Goal, files: &Files) -> Result<State, Finding> {
+    let is_source = scenario.kernel() == Kernel::Source;
+    let strategy: Box<dyn Strategy> = match goal {
+        Goal::Test => return Ok(State::Testing(Box::new(Stepped::new(scenario, files)))),
+        Goal::Tune if is_source => return Err(source::no_tuning()),
+        Goal::Sweep(range) if is_source => Box::new(source::over_range(scenario, range, files)?),
+        Goal::Chips if is_source => Box::new(source::over_chips(scenario)),
+        Goal::Tune => Box::new(tune::Tune::new(scenario)?),
+        Goal::Sweep(range) => Box::new(sweep::Sweep::over_range(scenario, range)?),
+        Goal::Chips => Box::new(sweep::Sweep::over_chips(scenario)?),
+    };
+    Ok(State::Trying(Box::new(Trying { strategy, files: files.clone(), running: None, done: Vec::new() })))
 }
 
 impl Search {
@@ -49,58 +94,45 @@ impl Search {
     }
 
     /// The same for work with files. Each run of a source takes those that fit it; a built-in kernel's have no values.
+    /// A test takes them for its first run.
     pub fn with_files(text: &str, goal: &Goal, files: &Files) -> Self {
-        let strategy = Scenario::parse(text).and_then(|scenario| {
-            match goal {
-                _ if scenario.kernel() == Kernel::Source => {
-                    source::sweep(scenario, goal, files).map(|it| Box::new(it) as Box<dyn Strategy>)
-                }
-                Goal::Tune => tune::Tune::new(scenario).map(|it| Box::new(it) as Box<dyn Strategy>),
-                Goal::Sweep(range) => sweep::Sweep::over_range(scenario, range).map(|it| Box::new(it) as _),
-                Goal::Chips => sweep::Sweep::over_chips(scenario).map(|it| Box::new(it) as _),
-            }
-            .map_err(|finding| vec![finding])
-        });
-        let (strategy, found) = match strategy {
-            Ok(strategy) => (Some(strategy), None),
-            Err(findings) => (None, Some(Found::refusal(findings))),
-        };
-        Self { strategy, files: files.clone(), running: None, done: Vec::new(), share: 0.0, found }
+        let begun =
+            Scenario::parse(text).and_then(|it| begin(it, goal, files).map_err(|finding| vec![finding]));
+        begun.map_or_else(Self::refuse, |state| Self { state, share: 0.0 })
     }
 
     /// A search that cannot begin, for these reasons.
     pub fn refuse(findings: Vec<Finding>) -> Self {
-        Self {
-            strategy: None,
-            files: Files::default(),
-            running: None,
-            done: Vec::new(),
-            share: 0.0,
-            found: Some(Found::refusal(findings)),
-        }
+        Self { state: State::Finished(Box::new(Found::refusal(findings))), share: 0.0 }
     }
 
     /// Does about `budget` units of work, as a step of a session does.
     pub fn step(&mut self, budget: u64) -> Progress {
-        let (Some(strategy), None) = (&mut self.strategy, &self.found) else { return Progress::Finished };
-        if self.running.is_none() {
-            self.running =
-                strategy.next(&self.done).map(|(label, scenario)| Running::new(label, scenario, &self.files));
-        }
-        let Some(running) = &mut self.running else {
-            self.found = Some(strategy.conclude(core::mem::take(&mut self.done)));
-            return Progress::Finished;
+        let stepped = match &mut self.state {
+            State::Trying(trying) => trying.step(budget),
+            State::Testing(testing) => testing.step(budget),
+            State::Finished(_) => return Progress::Finished,
         };
-        let runs = self.done.len() as f32 + running.advance(budget);
-        // A tuner can find that it needs more runs than it expected, but progress never goes back.
-        self.share = self.share.max(runs / strategy.expected(&self.done) as f32).min(1.0);
-        self.done.extend(self.running.take_if(|running| running.is_finished()).map(Running::finish));
-        Progress::Running(self.share)
+        match stepped {
+            ControlFlow::Continue(share) => {
+                // A search can find that it needs more runs than it expected, but progress never goes back.
+                self.share = self.share.max(share).min(1.0);
+                Progress::Running(self.share)
+            }
+            ControlFlow::Break(found) => {
+                self.state = State::Finished(found);
+                Progress::Finished
+            }
+        }
     }
 
     /// Runs what is left of the search, and gives its result.
     pub fn finish(mut self) -> Found {
-        while self.step(u64::MAX) != Progress::Finished {}
-        self.found.expect("a search ends with a result")
+        loop {
+            if let State::Finished(found) = self.state {
+                return *found;
+            }
+            self.step(u64::MAX);
+        }
     }
 }

@@ -3,14 +3,15 @@
 use alloc::{string::String, vec::Vec};
 
 use ascend_report::{Code, Finding};
+use ascend_spec::Value;
 use ascend_spec::search::MAX_RUNS;
 use ascend_spec::text::{Grouped, Text, quoted, text};
 use ascend_spec::typed::to_ascii;
 
 pub(crate) fn invalid(message: Text) -> Finding {
     let hint = Text::new(
-        "A range reads like shape=1..4096, or baseM=16..256:16 with a step.",
-        "范围的写法如 shape=1..4096；带步长时如 baseM=16..256:16。",
+        "A range reads like shape=1..4096, or baseM=16..256:16 with a step. shape[1]=1..64 varies one axis.",
+        "范围的写法如 shape=1..4096；带步长时如 baseM=16..256:16。shape[1]=1..64 只改变其中一维。",
     );
     Finding::new(Code::InvalidScenario, message, hint)
 }
@@ -24,6 +25,36 @@ pub(crate) fn split(range: &str) -> Result<[&str; 4], Finding> {
     })?;
     let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
     Ok([name, from, to, step])
+}
+
+/// The key and the axis of `shape[1]` or `tensor.x[-1]`.
+pub(crate) fn split_axis(name: &str) -> Result<(&str, Option<i64>), Finding> {
+    let Some((key, axis)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')) else {
+        return Ok((name, None));
+    };
+    let shown = quoted(axis);
+    let axis = axis
+        .trim()
+        .parse()
+        .map_err(|_| invalid(text!("{shown} is no number of an axis.", "{shown} 不是维度的序号。")))?;
+    Ok((key.trim(), Some(axis)))
+}
+
+pub(crate) fn no_axes(key: &str) -> Finding {
+    let key = quoted(key);
+    invalid(text!("{key} is no shape, so it has no axes.", "{key} 不是形状，没有维度。"))
+}
+
+/// A negative axis counts from the end.
+pub(crate) fn axis_of(shape: &[u64], axis: i64) -> Result<usize, Finding> {
+    let rank = shape.len() as i64;
+    (-rank..rank).contains(&axis).then(|| axis.rem_euclid(rank) as usize).ok_or_else(|| {
+        let shape = Value::Shape(shape.into());
+        invalid(text!(
+            "The shape {shape} has no axis {axis}. The first is 0.",
+            "形状 {shape} 没有第 {axis} 维（从 0 数起）。"
+        ))
+    })
 }
 
 /// A range in ASCII, with the two dots that an editor or a Chinese keyboard makes an ellipsis of.

@@ -10,13 +10,15 @@ use ascend_spec::search::can_sweep;
 use ascend_spec::text::{Grouped, Text, plural, quoted, text};
 use ascend_spec::{Group, Key, Scenario, Value, unknown_key};
 
-use crate::range::{invalid, numbers, plain, split};
+use crate::range::{axis_of, invalid, no_axes, numbers, plain, split, split_axis};
 use crate::ranking::sort_by_cost;
 use crate::strategy::Strategy;
 
 pub(crate) struct Sweep {
     base: Scenario,
     key: Key,
+    /// The one axis of the shape that changes.
+    axis: Option<usize>,
     values: Vec<Value>,
 }
 
@@ -24,7 +26,12 @@ impl Sweep {
     pub fn over_range(base: Scenario, range: &str) -> Result<Self, Finding> {
         let range = plain(range);
         let [name, from, to, step] = split(&range)?;
+        let (name, axis) = split_axis(name)?;
         let key = Key::named(name).ok_or_else(|| unknown_key(name))?;
+        let axis = match axis {
+            Some(_) if key != Key::Shape => return Err(no_axes(name)),
+            axis => axis.map(|axis| axis_of(&base.shape(), axis)).transpose()?,
+        };
         let name = key.name();
         if !can_sweep(key) {
             return Err(invalid(text!(
@@ -63,7 +70,7 @@ impl Sweep {
         let numbers = numbers(name, from, to, step)?.into_iter();
         let value =
             |number| if key == Key::Shape { Value::Shape([number].into()) } else { (number as u32).into() };
-        Ok(Self { base, key, values: numbers.map(value).collect() })
+        Ok(Self { base, key, axis, values: numbers.map(value).collect() })
     }
 
     /// The tiler's choices for the scenario's own chip are pinned, so that every chip runs the same tiling.
@@ -73,7 +80,12 @@ impl Sweep {
             base.edit(key, Some(value));
         }
         Key::ALL.iter().filter(|key| key.field().group == Group::CustomChip).for_each(|key| base.unset(*key));
-        Ok(Self { base, key: Key::Chip, values: Chip::all().map(|chip| Value::Word(chip.name)).collect() })
+        Ok(Self {
+            base,
+            key: Key::Chip,
+            axis: None,
+            values: Chip::all().map(|chip| Value::Word(chip.name)).collect(),
+        })
     }
 }
 
@@ -81,7 +93,15 @@ impl Strategy for Sweep {
     fn next(&mut self, done: &[Trial]) -> Option<(String, Scenario)> {
         let value = self.values.get(done.len())?;
         let mut scenario = self.base.clone();
-        scenario.edit(self.key, Some(value.clone()));
+        let whole = match (self.axis, value) {
+            (Some(axis), Value::Shape(length)) => {
+                let mut shape = self.base.shape();
+                shape[axis] = length[0];
+                Value::Shape(shape)
+            }
+            _ => value.clone(),
+        };
+        scenario.edit(self.key, Some(whole));
         Some((value.to_string(), scenario))
     }
 
@@ -90,7 +110,8 @@ impl Strategy for Sweep {
     }
 
     fn conclude(&self, done: Vec<Trial>) -> Found {
-        conclude(self.key.name(), done)
+        let axis = self.axis.map(|axis| alloc::format!("[{axis}]")).unwrap_or_default();
+        conclude(&[self.key.name(), &axis].concat(), done)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One run of a search.
 
-use alloc::{boxed::Box, string::String, vec};
+use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 use ascend_engine::files::Files;
 use ascend_engine::run::Run;
@@ -72,6 +72,7 @@ impl Running {
             total_us: report.timing.as_ref().map(|timing| timing.total_us),
             cause: cause.map(|finding| (finding.code, finding.message.clone())),
             scenario: report.scenario,
+            findings: Vec::new(),
         }
     }
 }

@@ -58,9 +58,7 @@ pub fn spell(dtype: DType, shape: &[u64]) -> String {
 /// The value of `range.NAME`, given or by default. Positive values suit most kernels, but a matmul's sums of them
 /// would soon overflow, and indices have to fit an axis of any length.
 pub(crate) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_matmul: bool) -> &'a str {
-    let is_index = ["index", "indices", "idx", "target", "label"]
-        .iter()
-        .any(|word| name.to_ascii_lowercase().contains(word));
+    let is_index = names_indices(name);
     scenario.named(&format!("range.{name}")).unwrap_or(match dtype {
         DType::Bool => "0:2",
         _ if is_index && dtype.is_integer() => "0:2",
@@ -70,8 +68,23 @@ pub(crate) fn range<'a>(scenario: &'a Scenario, name: &str, dtype: DType, is_mat
     })
 }
 
+/// Whether integers under this name are taken for indices.
+pub fn names_indices(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["index", "indices", "idx", "target", "label"].iter().any(|word| name.contains(word))
+}
+
 pub(crate) fn interval(name: &str, typed: &str, dtype: DType) -> Result<Interval, Finding> {
     let refuse = |hint| cannot_be(&format!("range.{name}"), typed, hint);
+    if let Some((ends, step)) = typed.rsplit_once(':').filter(|(ends, _)| ends.contains(':')) {
+        let interval = interval(name, ends, dtype)?;
+        return number::real(step).and_then(|step| interval.in_steps(dtype, step)).ok_or_else(|| {
+            refuse(Text::new(
+                "The third number is the step, as in -4:4:0.5. It is above 0, whole for an integer type, and gives at most 2^32 values.",
+                "第三个数是步长，如 -4:4:0.5。步长须大于 0，对整数类型须为整数，且取值最多 2^32 个。",
+            ))
+        });
+    }
     let bracketed =
         typed.strip_prefix(['[', '(']).and_then(|ends| ends.strip_suffix([']', ')'])?.split_once(','));
     let ends = bracketed.or_else(|| [":", "..", "~"].into_iter().find_map(|sign| typed.split_once(sign)));

@@ -15,6 +15,8 @@ pub enum Goal {
     Sweep(String),
     /// The scenario's whole tiling on every chip.
     Chips,
+    /// The types, shapes and values on which the kernel fails.
+    Test,
 }
 
 /// The most runs in one sweep.

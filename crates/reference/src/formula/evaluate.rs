@@ -25,6 +25,7 @@ impl Stream {
     fn work_per_element(&self) -> u64 {
         let work = |operation: &Operation| match operation {
             Operation::Unary(_) | Operation::Binary(Binary::Other(_)) | Operation::LookUp { .. } => 10,
+            Operation::Compound(_) => 10,
             Operation::Round(_) => 4,
             _ => 1,
         };
@@ -185,7 +186,7 @@ impl Evaluation {
             match (operation, &mut stack[..height]) {
                 (Operation::Constant(value), [.., top]) => top[..count].fill(*value),
                 (Operation::Load(view), [.., top]) => self.load(view, first, &mut top[..count]),
-                (Operation::Unary(function), [.., top]) => {
+                (Operation::Unary(function) | Operation::Compound(function), [.., top]) => {
                     top[..count].iter_mut().for_each(|it| *it = function(*it))
                 }
                 (Operation::Round(dtype), [.., top]) => {

@@ -28,10 +28,18 @@ const UNARY: &[(&str, Unary)] = &[
     ("cbrt", libm::cbrt),
     ("exp", libm::exp),
     ("exp2", libm::exp2),
-    ("expm1", libm::expm1),
     ("log ln", libm::log),
     ("log2", libm::log2),
     ("log10", libm::log10),
+    ("isnan", |x| x.is_nan().into()),
+    ("isinf", |x| x.is_infinite().into()),
+    ("isfinite", |x| x.is_finite().into()),
+    ("relu", |x| maximum(x, 0.0)),
+];
+
+/// Those that a kernel puts together from several instructions.
+const COMPOUND: &[(&str, Unary)] = &[
+    ("expm1", libm::expm1),
     ("log1p", libm::log1p),
     ("sin", libm::sin),
     ("cos", libm::cos),
@@ -48,10 +56,6 @@ const UNARY: &[(&str, Unary)] = &[
     ("erf", libm::erf),
     ("erfc", libm::erfc),
     ("lgamma", libm::lgamma),
-    ("isnan", |x| x.is_nan().into()),
-    ("isinf", |x| x.is_infinite().into()),
-    ("isfinite", |x| x.is_finite().into()),
-    ("relu", |x| maximum(x, 0.0)),
     ("sigmoid", sigmoid),
     ("logsigmoid", |x| -softplus(-x)),
     ("silu swish", |x| x * sigmoid(x)),
@@ -82,7 +86,8 @@ pub(super) const CONCATENATE_USAGE: &str = "([x, y], axis=0)";
 
 /// The name of every function. Those of the types, which round to that type, come last.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    let listed = UNARY.iter().map(|it| it.0).chain(BINARY.iter().map(|it| it.0)).chain([OTHERS]);
+    let unary = UNARY.iter().chain(COMPOUND).map(|it| it.0);
+    let listed = unary.chain(BINARY.iter().map(|it| it.0)).chain([OTHERS]);
     listed.flat_map(|names| names.split(' ')).chain(DType::ALL.iter().map(|dtype| dtype.name()))
 }
 
@@ -135,6 +140,13 @@ impl Call {
         let is_named = |names: &str| names.split(' ').any(|known| known == name);
         if let Some((_, function)) = UNARY.iter().find(|it| is_named(it.0)) {
             return self.exactly("(x)").map(|[x]| x.map(*function));
+        }
+        if let Some(&(_, function)) = COMPOUND.iter().find(|it| is_named(it.0)) {
+            let [x] = self.exactly("(x)")?;
+            return match x.as_constant() {
+                Some(_) => Ok(x.map(function)),
+                None => Stream::join(vec![x], Operation::Compound(function)),
+            };
         }
         if let Some((_, function, default)) = BINARY.iter().find(|it| is_named(it.0)) {
             self.operands.extend(default.filter(|_| self.operands.len() == 1).map(Stream::constant));

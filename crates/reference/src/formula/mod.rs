@@ -3,6 +3,7 @@
 //! It is evaluated in `f64` and rounded once, to the output's type. Element-wise work streams through a few short
 //! buffers; only the results of reductions and the operands of a matmul are kept whole.
 
+mod bounds;
 mod build;
 mod evaluate;
 mod functions;
@@ -16,6 +17,7 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_device::DType;
 
+pub use self::bounds::Bounds;
 pub use self::evaluate::Evaluation;
 pub use self::functions::names as function_names;
 use crate::TensorSpec;
@@ -109,6 +111,8 @@ enum Operation {
     Constant(f64),
     Load(View),
     Unary(fn(f64) -> f64),
+    /// A function that no instruction computes, so that a kernel puts it together from several.
+    Compound(fn(f64) -> f64),
     Round(DType),
     Binary(Binary),
     /// The condition, the value where it holds, and the value elsewhere.

@@ -1,0 +1,6 @@
+#pragma once
+#include "kernel_tiling/kernel_tiling.h"
+
+struct MatmulBiasTilingData {
+    TCubeTiling cube;
+};

@@ -1,0 +1,218 @@
+//! Does one job of a test, in slices of a fixed size, so that it ends alike whatever the caller's budget.
+
+use alloc::{boxed::Box, format, string::String, string::ToString, vec, vec::Vec};
+
+use ascend_engine::files::Files;
+use ascend_engine::run::Run;
+use ascend_lang::Interface;
+use ascend_reference::formula::{Formula, Names};
+use ascend_reference::{Data, Operation};
+use ascend_report::basis::{OutputBasis, Reference};
+use ascend_report::{Code, Report, Status};
+use ascend_source::{Cache, Host, ObservedOutput, SourceRun};
+use ascend_spec::Kernel;
+
+use super::judge::{Evidence, Judgement, Oracle};
+use super::outcome::{Cause, Job, Outcome, Task, Verdict};
+
+const SLICE: u64 = 50_000;
+/// About this many slices of any run go to changing from one stage to the next.
+const IDLE_SLICES: u64 = 12;
+
+/// Does a test's jobs, and keeps what is compiled from one to the next.
+#[derive(Default)]
+pub struct Bench {
+    cache: Cache,
+    oracle: Option<Box<dyn Oracle>>,
+}
+
+enum Subject {
+    BuiltIn(Box<(Run, Data)>),
+    Source(Box<SourceRun>),
+    Refused(Box<Report>),
+}
+
+pub(super) struct Attempt {
+    subject: Subject,
+    task: Task,
+    slices: u64,
+}
+
+impl Bench {
+    /// One that holds outputs against `oracle`.
+    pub fn with_oracle(oracle: Box<dyn Oracle>) -> Self {
+        Self { oracle: Some(oracle), ..Self::default() }
+    }
+
+    /// `files` are the user's, for a job that [needs them](Job::needs_files).
+    pub fn run(&mut self, job: &Job, files: &Files) -> Outcome {
+        let mut attempt = self.begin(job, files);
+        loop {
+            if let Some(outcome) = self.advance(&mut attempt, u64::MAX) {
+                return outcome;
+            }
+        }
+    }
+
+    pub(super) fn begin(&mut self, job: &Job, files: &Files) -> Attempt {
+        let files = if job.needs_files() { files } else { &Files::default() };
+        let scenario = job.scenario.clone();
+        let subject = if scenario.kernel() == Kernel::Source {
+            self.cache.forget_tensors();
+            Subject::Source(Box::new(SourceRun::new(scenario, files, &Host::default(), &mut self.cache)))
+        } else {
+            match Run::new(scenario).and_then(|run| run.with_files(files)) {
+                Ok(run) => {
+                    let data = Data::with_supplied(run.problem.clone(), run.supplied());
+                    Subject::BuiltIn(Box::new((run, data)))
+                }
+                Err(finding) => Subject::Refused(Box::new(Report::new(&job.scenario, vec![finding]))),
+            }
+        };
+        Attempt { subject, task: job.task, slices: 0 }
+    }
+
+    /// Works for about `budget` units, and gives the outcome once there is one.
+    pub(super) fn advance(&mut self, attempt: &mut Attempt, budget: u64) -> Option<Outcome> {
+        let most_work = match attempt.task {
+            Task::Prepare => 0,
+            Task::RunAsGiven => u64::MAX,
+            Task::Run { most_work, .. } => most_work,
+        };
+        for _ in 0..=budget / SLICE {
+            if attempt.is_finished() || attempt.slices >= most_work / SLICE {
+                return Some(self.conclude(attempt));
+            }
+            attempt.slices += 1;
+            match &mut attempt.subject {
+                Subject::BuiltIn(built_in) => _ = built_in.0.advance(&mut built_in.1, SLICE),
+                Subject::Source(run) => _ = run.advance(&mut self.cache, SLICE),
+                Subject::Refused(_) => {}
+            }
+        }
+        None
+    }
+
+    fn conclude(&self, attempt: &Attempt) -> Outcome {
+        let mut outcome = Outcome {
+            verdict: Verdict::Unfinished,
+            scenario: String::new(),
+            findings: Vec::new(),
+            interface: Interface::default(),
+            ranges: Vec::new(),
+            work: attempt.slices.saturating_sub(IDLE_SLICES) * SLICE,
+            has_reference: false,
+        };
+        if let Subject::Source(run) = &attempt.subject {
+            outcome.interface = run.interface().clone();
+            outcome.ranges =
+                run.interface().tensors.iter().map(|it| run.range_of(&it.name, it.dtype).into()).collect();
+        }
+        if !attempt.is_finished() {
+            return outcome;
+        }
+        let (report, evidence) = match &attempt.subject {
+            Subject::BuiltIn(built_in) => {
+                (built_in.0.report(), evidence_of_built_in(&built_in.0, &built_in.1))
+            }
+            Subject::Source(run) => (run.report(), evidence_of_source(run)),
+            Subject::Refused(report) => ((**report).clone(), Evidence::default()),
+        };
+        let has_chosen_values = matches!(attempt.task, Task::Run { has_chosen_values: true, .. });
+        let fault = report
+            .findings
+            .first()
+            .filter(|root| report.status == Status::Fail && root.code != Code::WrongValues);
+        let is_worth_judging =
+            matches!(report.status, Status::Pass | Status::Fail) && (fault.is_none() || has_chosen_values);
+        let would_verify = self.oracle.is_some() || evidence.outputs.iter().all(|it| it.formula.is_some());
+        let judgement =
+            if is_worth_judging { evidence.judge(self.oracle.as_deref()) } else { Judgement::default() };
+        outcome.verdict = verdict(&report, &judgement);
+        let basis = &report.basis;
+        let has_own = |output: &OutputBasis| {
+            output.reference != Reference::None || judgement.asked.contains(&output.name)
+        };
+        // Of a run that fails a check, only what it would have been held against is known.
+        let has_reference = if fault.is_some() {
+            would_verify
+        } else {
+            !basis.outputs.is_empty() && basis.outputs.iter().all(has_own)
+        };
+        outcome.has_reference =
+            has_reference && !basis.tolerates_all && (basis.has_values || fault.is_some());
+        outcome.findings = judgement
+            .findings
+            .into_iter()
+            .filter(|_| fault.is_none())
+            .chain(report.findings.clone())
+            .collect();
+        outcome.findings.retain(|finding| finding.code != Code::NotVerified || !outcome.has_reference);
+        outcome.scenario = report.scenario;
+        outcome
+    }
+}
+
+impl Attempt {
+    fn is_finished(&self) -> bool {
+        match &self.subject {
+            Subject::BuiltIn(built_in) => built_in.0.is_finished(),
+            Subject::Source(run) => run.is_finished(),
+            Subject::Refused(_) => true,
+        }
+    }
+}
+
+fn verdict(report: &Report, judgement: &Judgement) -> Verdict {
+    let root = report.findings.first().filter(|_| report.status != Status::Pass);
+    match root {
+        // With the given types it compiles, so it is one of the others that the operator declares which does not.
+        Some(root) if root.code == Code::CompileError => Verdict::Failed(Cause::of(root)),
+        Some(root) if root.code == Code::TilingFailed || report.status == Status::Invalid => {
+            Verdict::Declined
+        }
+        Some(_) if report.status != Status::Fail => Verdict::Unfinished,
+        _ if judgement.is_refused => Verdict::Declined,
+        _ if judgement.is_undefined => Verdict::Undefined,
+        Some(root) if root.code != Code::WrongValues => Verdict::Failed(Cause::of(root)),
+        _ if judgement.is_wrong => {
+            let cause = judgement.findings.first().or(root).map(Cause::of);
+            cause.map_or(Verdict::Passed, |cause| {
+                Verdict::Failed(Cause { is_not_finite: judgement.is_not_finite, ..cause })
+            })
+        }
+        Some(_) => Verdict::Rounding,
+        None => Verdict::Passed,
+    }
+}
+
+fn evidence_of_source(run: &SourceRun) -> Evidence<'_> {
+    let (inputs, bytes) = run.observed_inputs();
+    let arguments = run.interface().arguments.iter().map(|it| (it.name.clone(), it.value.clone()));
+    Evidence { inputs, bytes, outputs: run.observed_outputs(), arguments: arguments.collect() }
+}
+
+fn evidence_of_built_in<'a>(run: &'a Run, data: &'a Data) -> Evidence<'a> {
+    if !run.has_values || run.outcome.is_none() {
+        return Evidence::default();
+    }
+    let formula = match run.problem.operation {
+        Operation::Matmul(shape) => {
+            let transposed = |is_transposed| if is_transposed { ".T" } else { "" };
+            let bias = if shape.is_bias { " + bias" } else { "" };
+            format!("a{} @ b{}{bias}", transposed(shape.trans_a), transposed(shape.trans_b))
+        }
+        _ => "x + y".to_string(),
+    };
+    let inputs = run.problem.inputs();
+    let spec = run.problem.output();
+    let formula = Formula::new(&formula, Names { tensors: &inputs, scalars: &[] }, &spec).ok();
+    let has_golden = run.supplied().last().is_some_and(Option::is_some);
+    let output = ObservedOutput {
+        spec,
+        run: Some(run),
+        reference: Some(data.reference()),
+        formula: formula.filter(|_| !has_golden),
+    };
+    Evidence { inputs, bytes: data.inputs.clone(), outputs: vec![output], arguments: Vec::new() }
+}

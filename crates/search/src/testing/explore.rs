@@ -1,0 +1,214 @@
+//! The procedure of a test: the scenario as given, each type, awkward values, shapes, and then shrinking.
+
+use alloc::{string::String, vec, vec::Vec};
+
+use ascend_report::search::{Found, Tested};
+use ascend_report::{Code, Finding, Severity, Status};
+use ascend_spec::{Kernel, Scenario, Text};
+
+use super::edges::{Shapes, plain_case, value_cases};
+use super::lab::Lab;
+use super::outcome::{Job, Outcome, Task, Verdict};
+use super::shrink::{self, Failure, shrink};
+use super::space::{Case, Space};
+use super::summary;
+use super::survey::survey;
+
+/// More causes than this are not shrunk or listed.
+const MOST_CAUSES: usize = 8;
+/// How many cases are run together when the test ends at its first failure.
+const TOGETHER: usize = 8;
+
+/// How a test goes about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// How many shapes it tries.
+    pub shapes: usize,
+    /// It ends at the first failure, and does not shrink that.
+    pub fails_fast: bool,
+    /// The scenario comes with files.
+    pub has_files: bool,
+}
+
+impl Options {
+    pub const DEFAULT_SHAPES: usize = 100;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { shapes: Self::DEFAULT_SHAPES, fails_fast: false, has_files: false }
+    }
+}
+
+pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Found {
+    base.release_auto();
+    lab.expect(2 * options.shapes);
+    if let Err(refusal) = choose_kernel(&lab, &mut base).await {
+        return Found::refusal(vec![refusal]);
+    }
+    let mut given = lab.run(Job { scenario: base.clone(), task: Task::RunAsGiven }).await;
+    if Status::of(&given.findings) != Status::Pass
+        && !matches!(given.verdict, Verdict::Failed(_) | Verdict::Rounding | Verdict::Undefined)
+        || given.cause().is_some_and(|cause| cause.code == Code::CompileError)
+    {
+        return summary::refusal(given, &lab);
+    }
+    let mut tested = Tested::default();
+    let mut failures = Vec::new();
+    if options.has_files {
+        // The files fit only this run, but they have told the types and the shapes.
+        count(&mut tested, &given, String::new);
+        failures.extend(given.cause().is_some().then(|| summary::trial(summary::AS_GIVEN.into(), &given)));
+        for tensor in &given.interface.tensors {
+            let value = ascend_source::settings::spell(tensor.dtype, &tensor.shape);
+            base.pin_named(alloc::format!("tensor.{}", tensor.name), value);
+        }
+        given = lab
+            .run(Job {
+                scenario: base.clone(),
+                task: Task::Run { most_work: u64::MAX, has_chosen_values: false },
+            })
+            .await;
+    }
+    let space = survey(&lab, base, &given).await;
+    tested.is_verified = given.has_reference;
+    let mut exploration = Exploration { lab: &lab, space: &space, options, tested, found: Vec::new() };
+    exploration.note(Case { counts_every_element: false, ..space.given() }, given);
+    exploration.explore().await;
+
+    let mut shrunk: Vec<Failure> = Vec::new();
+    let found = core::mem::take(&mut exploration.found);
+    let causes = found.len().min(if options.fails_fast { 1 } else { MOST_CAUSES });
+    for (number, failure) in found.into_iter().take(causes).enumerate() {
+        lab.expect((causes - number) * shrink::MOST_RUNS / 2);
+        let failure = if options.fails_fast { failure } else { shrink(&lab, &space, failure).await };
+        if shrunk.iter().all(|known| !is_alike(known, &failure)) {
+            shrunk.push(failure);
+        }
+    }
+    failures.extend(shrunk.iter().map(|it| summary::trial(space.label(&it.case), &it.outcome)));
+    summary::found(&space, failures, Tested { tried: lab.done() as u32, ..exploration.tested })
+}
+
+/// A `main` allocates its own tensors, so it is its kernel that is tested, with the arguments that `main` gives it.
+async fn choose_kernel(lab: &Lab, base: &mut Scenario) -> Result<(), Finding> {
+    if base.kernel() != Kernel::Source {
+        return Ok(());
+    }
+    let Outcome { interface, .. } = lab.run(Job { scenario: base.clone(), task: Task::Prepare }).await;
+    match &interface.entries[..] {
+        _ if interface.entry != "main" => Ok(()),
+        [kernel, _main] => base.set_named("entry", kernel),
+        entries => {
+            let kernels = entries.iter().map(String::as_str).filter(|entry| *entry != "main");
+            let message = Text::new(
+                "A test varies one kernel's tensors. Name the kernel with entry.",
+                "测试会改变某一个核函数的张量，请用 entry 指定该核函数。",
+            );
+            Err(Finding::new(Code::InvalidScenario, message, ascend_source::settings::choices("", kernels)))
+        }
+    }
+}
+
+/// Wrong values have no line of their own, so those that only awkward inputs give count apart from the others.
+fn is_alike(a: &Failure, b: &Failure) -> bool {
+    let is_of_values = a.outcome.cause().is_some_and(|cause| cause.code == Code::WrongValues);
+    a.outcome.cause() == b.outcome.cause()
+        && (!is_of_values || a.case.has_chosen_values() == b.case.has_chosen_values())
+}
+
+fn count(tested: &mut Tested, outcome: &Outcome, label: impl Fn() -> String) {
+    match outcome.verdict {
+        Verdict::Rounding => tested.rounding += 1,
+        Verdict::Declined => tested.declined += 1,
+        Verdict::Undefined => tested.undefined += 1,
+        Verdict::Unfinished => tested.unfinished += 1,
+        Verdict::Passed | Verdict::Failed(_) => {}
+    }
+    let warnings =
+        outcome.findings.iter().filter(|it| it.severity == Severity::Warning && outcome.is_sound());
+    for warning in warnings {
+        if tested.warned.iter().all(|known| known.findings[0].code != warning.code) {
+            let only = Outcome { findings: vec![warning.clone()], ..outcome.clone() };
+            tested.warned.push(summary::trial(label(), &only));
+        }
+    }
+}
+
+struct Exploration<'a> {
+    lab: &'a Lab,
+    space: &'a Space,
+    options: Options,
+    tested: Tested,
+    /// The smallest failure of each cause, in the order in which the causes were found.
+    found: Vec<Failure>,
+}
+
+impl Exploration<'_> {
+    async fn explore(&mut self) {
+        let space = self.space;
+        let plain: Vec<Case> = (0..space.types.len()).map(|types| plain_case(space, types)).collect();
+        let verdicts = self.try_all(&plain).await;
+        // Where a type does not compile, or the chip or the model lacks it, no shape has more to tell.
+        let is_worth_more = |verdict: &Verdict| match verdict {
+            Verdict::Failed(cause) => !matches!(cause.code, Code::CompileError | Code::UnsupportedOnChip),
+            verdict => !matches!(verdict, Verdict::Declined | Verdict::Unfinished),
+        };
+        let mut types: Vec<usize> = (0..verdicts.len()).filter(|it| is_worth_more(&verdicts[*it])).collect();
+        if types.is_empty() {
+            types.push(0);
+        }
+        let has_values = |types: &&usize| {
+            matches!(verdicts.get(**types), Some(Verdict::Passed | Verdict::Rounding | Verdict::Undefined))
+        };
+        let of_values: Vec<Case> =
+            types.iter().filter(has_values).flat_map(|it| value_cases(space, &plain[*it])).collect();
+        self.lab.expect(of_values.len() + self.options.shapes + TOGETHER);
+        let verdicts = self.try_all(&of_values).await;
+        let sound = of_values
+            .into_iter()
+            .zip(verdicts)
+            .filter(|(_, it)| matches!(it, Verdict::Passed | Verdict::Rounding));
+        let sound: Vec<Case> = sound.map(|(case, _)| case).collect();
+        self.try_all(&Shapes { space, types, sound: &sound }.cases(self.options.shapes)).await;
+    }
+
+    /// The verdicts of the cases, as far as the test goes on.
+    async fn try_all(&mut self, cases: &[Case]) -> Vec<Verdict> {
+        let mut verdicts = Vec::new();
+        for cases in cases.chunks(if self.options.fails_fast { TOGETHER } else { usize::MAX }) {
+            if self.options.fails_fast && !self.found.is_empty() {
+                break;
+            }
+            let outcomes = self.lab.run_all(cases.iter().map(|case| self.space.job(case)).collect()).await;
+            for (case, outcome) in cases.iter().zip(outcomes) {
+                verdicts.push(self.note(case.clone(), outcome));
+            }
+        }
+        verdicts
+    }
+
+    fn note(&mut self, case: Case, mut outcome: Outcome) -> Verdict {
+        // A built-in kernel's tiler declines what the chip lacks, and shapes that its pins do not allow.
+        let is_refusal = |code| matches!(code, Code::UnsupportedOnChip | Code::IllegalTiling);
+        let is_given = case.types == 0 && case.extents == self.space.given().extents;
+        if self.space.base.kernel() != Kernel::Source
+            && !is_given
+            && outcome.cause().is_some_and(|it| is_refusal(it.code))
+        {
+            outcome.verdict = Verdict::Declined;
+        }
+        count(&mut self.tested, &outcome, || self.space.label(&case));
+        let verdict = outcome.verdict.clone();
+        if outcome.cause().is_some() {
+            let failure = Failure { case, outcome };
+            let size = |failure: &Failure| self.space.elements(&failure.case.extents);
+            match self.found.iter_mut().find(|known| is_alike(known, &failure)) {
+                Some(known) if size(&failure) < size(known) => *known = failure,
+                Some(_) => {}
+                None => self.found.push(failure),
+            }
+        }
+        verdict
+    }
+}
