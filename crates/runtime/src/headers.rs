@@ -1,9 +1,10 @@
 //! Ascend C's API, as C++ of our own. A unit reads the headers that it needs before the user's source.
 
+pub mod framework;
+
 use alloc::{borrow::Cow, format, string::String};
 
 use ascend_device::Arch;
-
 
 use crate::binding::Declarations;
 use crate::intrinsics::{Group, Intrinsic};
@@ -64,8 +65,26 @@ pub const VECTOR: Header = Header::plain(concat!(
 ));
 pub const LIBRARY: Header =
     Header::plain(concat!(include_str!("../include/library.h"), include_str!("../include/library_matrix.h")));
+/// The cube by hand. A copy that takes its parameters in braces names none of it, but it does name a position.
+pub const CUBE: Header = Header::on_demand(
+    concat!(
+        include_str!("../include/cube_copies.h"),
+        include_str!("../include/cube_loads.h"),
+        include_str!("../include/cube_results.h")
+    ),
+    &["A1", "B1", "C1", "CO1", "TSCM"],
+)
+.with_group(Group::Cube);
+/// Copies of slices, and of many dimensions.
+pub const SLICES: Header =
+    Header::on_demand(include_str!("../include/slices.h"), &[]).with_group(Group::Slices);
 pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
-pub const MATMUL: Header = Header::plain(include_str!("../include/matmul.h")).with_group(Group::Matmul);
+pub const MATMUL: Header = Header::plain(concat!(
+    include_str!("../include/matmul_config.h"),
+    include_str!("../include/matmul_types.h"),
+    include_str!("../include/matmul.h")
+))
+.with_group(Group::Matmul);
 
 /// Follows the device's headers. They take pointers into any memory, but the user's code must keep them apart.
 pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");
@@ -77,16 +96,23 @@ pub const TILERS: Header =
     Header::plain(concat!(include_str!("../include/tilers.h"), include_str!("../include/tmp_sizes.h")))
         .with_group(Group::Tilers);
 pub const ACL: Header = Header::plain(include_str!("../include/acl.h")).with_group(Group::Acl);
+pub const MORE_ACL: Header = Header::on_demand(include_str!("../include/acl_more.h"), &[]);
+/// `op::fp16_t` and `op::bfloat16`.
+pub const HOST_FLOATS: Header = Header::on_demand(include_str!("../include/host_floats.h"), &[]);
+/// `AscendC::Std`.
+pub const STD: Header = Header::on_demand(include_str!("../include/std.h"), &[]);
 /// The macros of the samples' `data_utils.h`.
 pub const DATA_UTILS: Header = Header::on_demand(include_str!("../include/data_utils.h"), &[]);
-/// An operator's definition, and the context of its tiling function.
-pub const OPERATOR: Header = Header::plain(include_str!("../include/operator.h")).with_group(Group::Operator);
+pub use self::framework::OPERATOR;
 
 /// The functions of a sample's own `data_utils.h` that give way to those of [`ACL`].
 pub const DATA_UTILS_FUNCTIONS: &[&str] = &["ReadFile", "WriteFile"];
 
 /// How the headers of CANN and of the C library begin. The built-in headers stand for all of them.
-const KNOWN_HEADERS: [&str; 20] = [
+const KNOWN_HEADERS: &[&str] = &[
+    "opdev/fp16_t.h",
+    "opdev/bfloat16.h",
+    "runtime/rt_ffts.h",
     "kernel_",
     "acl",
     "lib/",
@@ -117,10 +143,8 @@ pub const CUBE_ONLY: &str = "ASCENDC_CUBE_ONLY";
 
 /// Whether the built-in headers stand for the one that `#include "path"` names.
 pub fn stand_for(path: &str) -> bool {
-    KNOWN_HEADERS.iter().any(|known| path.starts_with(known))
+    KNOWN_HEADERS.iter().any(|known| path.starts_with(known)) || framework::stand_for(path)
 }
-
-
 
 /// Whether the real compiler defines this macro for only one of the two builds of a mix kernel.
 pub fn is_core_macro(name: &str) -> bool {

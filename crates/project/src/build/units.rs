@@ -53,19 +53,41 @@ impl Project<'_> {
         let is_program = has_host && has_device;
         let headers = [
             (true, Header::plain(standard::CORE)),
+            (true, Header::on_demand(standard::MORE_TRAITS, &[])),
+            (true, Header::on_demand(standard::MORE_MATHS, &[])),
+            (true, Header::on_demand(standard::FUNCTIONAL, &[])),
             (true, headers::TYPES),
+            (true, headers::STD),
             (has_device, headers::KERNEL),
             (true, headers::TILING),
             (has_device, headers::VECTOR),
             (has_device, headers::LIBRARY),
             (has_device, headers::BITS),
+            (has_device, headers::CUBE),
+            (has_device, headers::SLICES),
             (has_device, headers::MATMUL),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
+            (has_host, Header::on_demand(standard::C_TEXT, &[])),
+            (has_host, Header::on_demand(standard::SORTING, &[])),
+            (has_host, Header::on_demand(standard::MORE_ALGORITHMS, &[])),
+            (has_host, Header::on_demand(standard::NUMBERS, &[])),
+            (has_host, Header::on_demand(standard::STRING_VIEW, &[])),
+            (has_host, Header::on_demand(standard::ISTREAM, &[])),
+            (has_host, Header::on_demand(standard::OPTIONAL, &[])),
+            (has_host, Header::on_demand(standard::ANY, &[])),
+            (has_host, Header::on_demand(standard::UNORDERED, &[])),
+            (has_host, Header::on_demand(standard::QUEUES, &[])),
+            (has_host, Header::on_demand(standard::THREADS, &[])),
+            (has_host, Header::on_demand(standard::TIME, &[])),
+            (has_host, Header::on_demand(standard::RANDOM, &[])),
+            (has_host, headers::HOST_FLOATS),
             (has_host, headers::PLATFORM),
             (has_host, headers::TILERS),
             (is_program, headers::ACL),
+            (is_program, headers::MORE_ACL),
             (is_program, Header::on_demand(standard::FSTREAM, &[])),
+            (is_program, Header::on_demand(standard::STDIO, &[])),
             (is_program, headers::DATA_UTILS),
             (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
@@ -105,10 +127,11 @@ impl Project<'_> {
         let is_modelled =
             |include: &Include| standard::stand_for(&include.path) || headers::stand_for(&include.path);
         tokens.missing_includes.retain(|include| !is_modelled(include));
+        self.note_missing_headers(&tokens.missing_includes);
         let options = Options {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
-            has_foreign_headers: !tokens.system_includes.iter().all(is_modelled),
+            has_foreign_headers: self.is_part_of_library || !tokens.system_includes.iter().all(is_modelled),
             has_device_code: has_device,
             target: if is_simt {
                 device_code::SIMT_TARGET
