@@ -7,6 +7,7 @@ mod single_file;
 mod site;
 mod stages;
 mod tools;
+mod wheel;
 
 use std::process::ExitCode;
 
@@ -68,7 +69,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse().task) {
+    match wheel::stand_in_for_cargo().unwrap_or_else(|| run(Arguments::parse().task)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::shell::{Run, Shell, say};
 use crate::tools::{self, browser, firefox, python, rust};
-use crate::{layers, site, tools::node};
+use crate::{layers, site, tools::node, wheel};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Stage {
@@ -20,6 +20,8 @@ pub enum Stage {
     NoStd,
     /// Unit, property and acceptance tests on this machine
     Native,
+    /// Lint and type-check the Python package, and test its wheel outside the checkout
+    Python,
     /// The acceptance tests again, in headless Chrome
     Wasm,
     /// Check the scripts, build the release site and use it with Playwright
@@ -27,6 +29,8 @@ pub enum Stage {
     /// The acceptance tests and the page's main paths in headless Firefox. Runs only when named
     Firefox,
 }
+
+const NATIVE_TESTS: &str = "cargo test --workspace --exclude bindgen-for-trunk";
 
 /// Only the root package has tests for a browser, so the others' need not be built.
 const ROOT_PACKAGE: [&str; 3] = [".", "--package", "ascend-playground"];
@@ -62,7 +66,8 @@ impl Stage {
         match self {
             Self::Lint => lint(shell)?,
             Self::NoStd => return no_std(shell),
-            Self::Native => shell.line("cargo test --workspace --exclude bindgen-for-trunk").run()?,
+            Self::Native => shell.line(NATIVE_TESTS).run()?,
+            Self::Python => wheel::test(shell, NATIVE_TESTS)?,
             Self::Wasm => wasm(shell)?,
             Self::E2e => end_to_end(shell)?,
             Self::Firefox => in_firefox(shell)?,

@@ -1,8 +1,8 @@
 //! The cases that a test tries: each kind of awkward values, and then shapes at the edges of the chip and the tiling.
 
 use alloc::{vec, vec::Vec};
+use core::iter::repeat;
 
-use ascend_device::DType;
 use ascend_spec::Key;
 use rand_core::Rng;
 use rand_pcg::Pcg32;
@@ -13,19 +13,23 @@ use super::values::Values;
 /// Other extents give way so that a case has no more elements than this, and one about values than the second.
 const USUAL_ELEMENTS: u64 = 1 << 17;
 const FEW_ELEMENTS: u64 = 1 << 14;
+/// An extent above this is tried only once, since the others have to give way to it in any case.
+const LONG: u64 = 40_000;
 /// The first inputs are also given each kind of values alone.
 const MOST_SINGLE_INPUTS: usize = 3;
 /// One shape in this many is drawn at random.
 const RANDOM_EVERY: usize = 5;
 
-/// The lengths at which something changes for elements of `dtype`, the likeliest to find something first.
-fn edges(space: &Space, dtype: DType) -> Vec<u64> {
+/// The lengths at which something changes with a combination of types, the likeliest to find something first.
+fn edges(space: &Space, types: usize) -> Vec<u64> {
+    let dtype = space.dtype(types);
     // Copies move blocks of 32 bytes, and a vector instruction takes up to 255 repeats of 8 of them.
     let block = dtype.per_block();
     let repeat = 8 * block;
     let cores = u64::from(space.chip.vector_cores).max(2);
-    let tile = space.tiles.first().copied().unwrap_or(1024);
-    let other_tile = space.tiles.get(1).copied().unwrap_or(2 * tile);
+    let tiles = space.tiles.get(types).filter(|tiles| !tiles.is_empty()).unwrap_or(&space.tiles[0]);
+    let tile = tiles.first().copied().unwrap_or(1024);
+    let other_tile = tiles.get(1).copied().unwrap_or(2 * tile);
     let ub = space.chip.reported_ub() / dtype.size();
     let whole_blocks = |length: u64| length.next_multiple_of(block);
     vec![
@@ -38,7 +42,7 @@ fn edges(space: &Space, dtype: DType) -> Vec<u64> {
         256 * repeat + block,
         (1 << 16) + block,
         block,
-        2 * tile + 1,
+        2 * tile,
         3,
         4097,
         cores * block + block,
@@ -53,7 +57,7 @@ fn edges(space: &Space, dtype: DType) -> Vec<u64> {
         (1 << 16) - 1,
         cores - 1,
         256,
-        3 * tile,
+        2 * tile + 1,
     ]
 }
 
@@ -82,10 +86,20 @@ pub(super) fn plain_case(space: &Space, types: usize) -> Case {
     if space.allows(&case.extents) { case } else { Case { types, ..space.given() } }
 }
 
-/// `plain` with each kind of values in all its inputs, and then in one at a time.
+/// A small shape that fills no block. What padding does to a result depends on the values beside it.
+pub(super) fn ragged_case(space: &Space, types: usize) -> Option<Case> {
+    let mut case = Case { types, ..space.given() };
+    for (number, length) in space.varying().into_iter().rev().zip([37, 5, 11].into_iter().chain(repeat(3))) {
+        case.extents[number] = space.extents[number].least.max(length);
+    }
+    Some(case).filter(|case| space.allows(&case.extents) && !space.varying().is_empty())
+}
+
+/// `plain` with each kind of values in all its inputs. With the given types, then in one at a time.
 pub(super) fn value_cases(space: &Space, plain: &Case) -> Vec<Case> {
     let inputs = space.free_inputs.len();
-    let singles = (0..inputs.min(MOST_SINGLE_INPUTS)).filter(|_| inputs > 1).map(Some);
+    let has_singles = inputs > 1 && *plain == plain_case(space, 0);
+    let singles = (0..inputs.min(MOST_SINGLE_INPUTS)).filter(|_| has_singles).map(Some);
     let choices = [None].into_iter().chain(singles).flat_map(|only| Values::ALL.map(|values| (values, only)));
     let cases = choices.map(|(values, only)| with_values(space, plain.clone(), values, only));
     distinct(space, cases.filter(Case::has_chosen_values)).collect()
@@ -116,7 +130,10 @@ impl Shapes<'_> {
             let case = at_edge.unwrap_or_else(|| self.at_random(&varying, &mut rng));
             (self.space.elements(&case.extents) <= self.space.most_elements).then_some(case)
         });
-        distinct(self.space, all).take(count).collect()
+        let mut cases: Vec<Case> = distinct(self.space, all).take(count).collect();
+        // The slow ones come last, for a test that ends at its first failure.
+        cases.sort_by_key(|case| case.extents.iter().any(|extent| *extent > LONG));
+        cases
     }
 
     fn case(&self, turn: usize, values: Option<Values>) -> Case {
@@ -128,22 +145,20 @@ impl Shapes<'_> {
         wanted.filter(is_sound).unwrap_or(plain)
     }
 
-    fn dtype(&self, case: &Case) -> DType {
-        self.space.types[case.types].first().copied().unwrap_or(DType::Float)
-    }
-
     /// Each edge for each extent: once beside the given extents, which are likely to be aligned, and once alone.
     fn at_edges(&self, varying: &[usize]) -> Vec<Case> {
         let space = self.space;
         let mut cases = Vec::new();
-        for edge in 0..edges(space, DType::Float).len() {
+        for edge in 0..edges(space, 0).len() {
             for (place, &number) in varying.iter().enumerate() {
                 let ways = [(None, USUAL_ELEMENTS), (Some(Values::Negative), 0)];
                 for (way, (values, most)) in ways.into_iter().enumerate() {
                     let mut case = self.case(edge + place + way, values);
-                    case.extents[number] = edges(space, self.dtype(&case))[edge];
+                    case.extents[number] = edges(space, case.types)[edge];
                     space.fit(&mut case.extents, Some(number), most.min(space.most_elements));
-                    cases.push(case);
+                    if case.extents[number] <= LONG || way == 0 {
+                        cases.push(case);
+                    }
                 }
             }
         }
@@ -154,7 +169,7 @@ impl Shapes<'_> {
     /// One in which each core has more elements than 16 bits count, if a run of that ends in time.
     fn large(&self, varying: &[usize]) -> Case {
         let space = self.space;
-        let widest = (0..self.types.len()).max_by_key(|turn| self.dtype(&self.case(*turn, None)).size());
+        let widest = (0..self.types.len()).max_by_key(|turn| space.dtype(self.types[*turn]).size());
         let mut case = self.case(widest.unwrap_or(0), None);
         let wanted = (u64::from(space.chip.vector_cores) * ((1 << 16) + 256)).min(space.most_elements);
         let number = varying[0];
@@ -167,7 +182,7 @@ impl Shapes<'_> {
         let mut below = |count: usize| rng.next_u32() as usize % count;
         let values = Values::ALL.get(below(Values::ALL.len() + 2)).copied();
         let mut case = self.case(below(self.types.len()), values);
-        let block = self.dtype(&case).per_block();
+        let block = self.space.dtype(case.types).per_block();
         for &number in varying {
             let bits = 2 + below(11);
             let length = 1 + below(1 << bits) as u64;

@@ -3,10 +3,10 @@
 use alloc::{string::String, vec, vec::Vec};
 
 use ascend_report::search::{Found, Tested};
-use ascend_report::{Code, Finding, Severity, Status};
+use ascend_report::{Code, Finding, Severity};
 use ascend_spec::{Kernel, Scenario, Text};
 
-use super::edges::{Shapes, plain_case, value_cases};
+use super::edges::{Shapes, plain_case, ragged_case, value_cases};
 use super::lab::Lab;
 use super::outcome::{Job, Outcome, Task, Verdict};
 use super::shrink::{self, Failure, shrink};
@@ -47,10 +47,11 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         return Found::refusal(vec![refusal]);
     }
     let mut given = lab.run(Job { scenario: base.clone(), task: Task::RunAsGiven }).await;
-    if Status::of(&given.findings) != Status::Pass
-        && !matches!(given.verdict, Verdict::Failed(_) | Verdict::Rounding | Verdict::Undefined)
-        || given.cause().is_some_and(|cause| cause.code == Code::CompileError)
-    {
+    let is_a_start = match &given.verdict {
+        Verdict::Failed(cause) => cause.code != Code::CompileError,
+        verdict => !matches!(verdict, Verdict::Declined | Verdict::Unfinished),
+    };
+    if !is_a_start {
         return summary::refusal(given, &lab);
     }
     let mut tested = Tested::default();
@@ -158,11 +159,12 @@ impl Exploration<'_> {
         if types.is_empty() {
             types.push(0);
         }
-        let has_values = |types: &&usize| {
-            matches!(verdicts.get(**types), Some(Verdict::Passed | Verdict::Rounding | Verdict::Undefined))
-        };
-        let of_values: Vec<Case> =
-            types.iter().filter(has_values).flat_map(|it| value_cases(space, &plain[*it])).collect();
+        let ragged: Vec<Case> = types.iter().filter_map(|types| ragged_case(space, *types)).collect();
+        let ragged_verdicts = self.try_all(&ragged).await;
+        let tried = plain.iter().zip(verdicts).chain(ragged.iter().zip(ragged_verdicts));
+        let sound =
+            tried.filter(|(_, it)| matches!(it, Verdict::Passed | Verdict::Rounding | Verdict::Undefined));
+        let of_values: Vec<Case> = sound.flat_map(|(case, _)| value_cases(space, case)).collect();
         self.lab.expect(of_values.len() + self.options.shapes + TOGETHER);
         let verdicts = self.try_all(&of_values).await;
         let sound = of_values

@@ -9,8 +9,10 @@ use ascend_reference::formula::{Bounds, Formula};
 use ascend_reference::{Enclosure, Precision, TensorSpec, Tolerances, perturbation};
 use ascend_report::{Code, Finding};
 use ascend_source::ObservedOutput;
-use ascend_spec::Value;
 use ascend_spec::text::{Grouped, Text, text};
+
+/// More wrong elements than this are not looked at.
+const ENOUGH_WRONG: u64 = 1 << 16;
 
 /// A reference that can only be called, such as a Python function.
 pub trait Oracle {
@@ -93,6 +95,7 @@ impl Judgement {
         let mut first = None;
         let mut count = 0;
         let mut is_not_finite = false;
+        let tolerated = (tolerances.error_tol * spec.elements() as f64) as u64;
         for (index, enclosure) in enclosures {
             let actual = actual(run, index);
             self.is_undefined |= !enclosure.fits(spec.dtype);
@@ -101,8 +104,11 @@ impl Judgement {
                 is_not_finite |= !actual.is_finite();
                 count += 1;
             }
+            if count > tolerated + ENOUGH_WRONG {
+                break;
+            }
         }
-        let first = first.filter(|_| count as f64 > tolerances.error_tol * spec.elements() as f64)?;
+        let first = first.filter(|_| count > tolerated)?;
         self.is_wrong = true;
         self.is_not_finite |= is_not_finite;
         Some((count, first))
@@ -214,20 +220,14 @@ impl Evidence<'_> {
 fn differs_from_oracle(spec: &TensorSpec, count: u64, first: &Wrong) -> Finding {
     let name = &spec.name;
     let wrong = Grouped(count);
+    let least = if count > ENOUGH_WRONG { Text::new("At least ", "至少") } else { Text::default() };
     let total = Grouped(spec.elements());
     let index = first.index;
-    let shown = |value: f64| {
-        alloc::format!(
-            "{}{}",
-            if value < 0.0 { "-" } else { "" },
-            Value::Real(alloc::format!("{:.6e}", value.abs()).parse().unwrap_or(value))
-        )
-    };
-    let actual = shown(first.actual);
-    let expected = shown(first.expected);
+    let actual = first.actual as f32;
+    let expected = first.expected as f32;
     let message = text!(
-        "{wrong} of the {total} elements of {name} differ from the reference function's by more than rounding explains. Element {index} is {actual}, and should be {expected}.",
-        "{name} 的 {total} 个元素中有 {wrong} 个与参考函数的结果不符，且不能用舍入误差解释。第 {index} 个元素是 {actual}，应为 {expected}。"
+        "{least}{wrong} of the {total} elements of {name} differ from the reference function's by more than rounding explains. Element {index} is {actual:?}, and should be {expected:?}.",
+        "{name} 的 {total} 个元素中{least}有 {wrong} 个与参考函数的结果不符，且不能用舍入误差解释。第 {index} 个元素是 {actual:?}，应为 {expected:?}。"; least
     );
     let mut finding = Finding::new(Code::WrongValues, message, Text::default());
     finding.count = count;

@@ -57,7 +57,7 @@ impl Shrinking<'_> {
     fn shorter(&self, number: usize) -> Vec<Case> {
         let best = &self.best.case;
         let length = best.extents[number];
-        let block = self.space.types[best.types].first().map_or(1, |dtype| dtype.per_block());
+        let block = self.space.dtype(best.types).per_block();
         let rest = length % block;
         let shares = [length / 64, length / 8, length / 2, length - length / 4];
         let alike = shares.map(|share| share / block * block + rest);

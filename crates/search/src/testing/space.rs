@@ -62,8 +62,8 @@ pub(super) struct Space {
     /// The combinations of the tensors' types, the given one first. A built-in kernel's have only its `dtype`.
     pub types: Vec<Vec<DType>>,
     pub free_inputs: Vec<FreeInput>,
-    /// Numbers in the tiling that may be a tile's length.
-    pub tiles: Vec<u64>,
+    /// For each combination, as far as they are known: the numbers in its tiling that may be a tile's length.
+    pub tiles: Vec<Vec<u64>>,
     /// The most elements that a tensor is given, so that a run ends in time.
     pub most_elements: u64,
     pub most_work: u64,
@@ -98,6 +98,11 @@ impl Space {
             ranges: vec![None; self.free_inputs.len()],
             counts_every_element: !self.base.is_set(Key::ErrorTol),
         }
+    }
+
+    /// The first tensor's type in a combination.
+    pub fn dtype(&self, types: usize) -> DType {
+        self.types[types].first().copied().unwrap_or(DType::Float)
     }
 
     /// The numbers of the extents that can change.

@@ -64,12 +64,9 @@ fn of_built_in(space: &mut Space, given: &Outcome) {
     let others = others.filter(|dtype| *dtype != base.dtype() && !is_pinned);
     space.types = [base.dtype()].into_iter().chain(others).map(|dtype| vec![dtype]).collect();
     let ran = Scenario::salvage(&given.scenario).0;
-    space.tiles = [Key::TileLength, Key::BaseM, Key::BaseK]
-        .iter()
-        .filter_map(|key| ran.given_integer(*key))
-        .map(u64::from)
-        .collect();
-    space.tiles.dedup();
+    let tiles =
+        [Key::TileLength, Key::BaseM, Key::BaseK].into_iter().filter_map(|key| ran.given_integer(key));
+    space.tiles = vec![tiles.filter(|tile| *tile > 1).map(u64::from).collect()];
 }
 
 async fn of_source(lab: &Lab, space: &mut Space, given: &Outcome) {
@@ -92,10 +89,15 @@ async fn of_source(lab: &Lab, space: &mut Space, given: &Outcome) {
     for literal in literals_of_shapes(&space.base) {
         layout.fix(literal, &interface.tensors);
     }
+    // A format other than ND has axes that must be 16 or 32 bytes long.
+    if settings::family(&space.base, "format.").any(|(_, format)| !format.eq_ignore_ascii_case("ND")) {
+        layout.extents.iter_mut().for_each(|extent| extent.is_fixed = true);
+    }
     space.extents = layout.extents;
     space.sized = layout.sized;
-    space.tiles = tiles(interface, &space.extents);
-    space.types = types(lab, &space.base, interface).await;
+    let typed = typed_interfaces(lab, &space.base, interface).await;
+    space.tiles = typed.iter().map(|interface| tiles(interface, &space.extents)).collect();
+    space.types = typed.iter().map(dtypes_of).collect();
     choose_free_inputs(space, given);
 
     let has_pins = !told.is_empty() || space.base.is_set(Key::NumBlocks);
@@ -127,7 +129,11 @@ fn literals_of_shapes(scenario: &Scenario) -> Vec<u64> {
 /// The likeliest lengths of a tile first.
 fn tiles(interface: &Interface, extents: &[Extent]) -> Vec<u64> {
     let mut numbers = numbers(interface);
-    let total = interface.tensors.iter().map(|tensor| tensor.shape.iter().product()).max();
+    let total = interface
+        .tensors
+        .iter()
+        .map(|tensor| tensor.shape.iter().copied().fold(1, u64::saturating_mul))
+        .max();
     numbers.retain(|it| (16..1 << 18).contains(&it.value) && Some(it.value) != total);
     numbers.retain(|it| it.is_of_tiles() || extents.iter().all(|extent| extent.given != it.value));
     numbers.sort_by_key(|it| (!it.key.to_ascii_lowercase().contains("tile"), !it.is_of_tiles()));
@@ -140,27 +146,30 @@ fn tiles(interface: &Interface, extents: &[Extent]) -> Vec<u64> {
     tiles
 }
 
-/// Combinations in which each tensor has each type that the operator declares for it. Given one tensor's type, the
-/// operator's definition says what goes with it.
-async fn types(lab: &Lab, base: &Scenario, interface: &Interface) -> Vec<Vec<DType>> {
-    let dtypes_of = |interface: &Interface| interface.tensors.iter().map(|it| it.dtype).collect::<Vec<_>>();
-    let mut types = vec![dtypes_of(interface)];
-    for (place, tensor) in interface.tensors.iter().enumerate() {
-        let missing = tensor.dtypes.iter().filter(|dtype| types.iter().all(|known| known[place] != **dtype));
-        let jobs = missing.map(|dtype| {
+fn dtypes_of(interface: &Interface) -> Vec<DType> {
+    interface.tensors.iter().map(|tensor| tensor.dtype).collect()
+}
+
+/// `given`, and as many others as it takes for each tensor to have each type that the operator declares for it. Told
+/// one tensor's type, the operator's definition says what goes with it.
+async fn typed_interfaces(lab: &Lab, base: &Scenario, given: &Interface) -> Vec<Interface> {
+    let mut typed = vec![given.clone()];
+    for (place, tensor) in given.tensors.iter().enumerate() {
+        let is_missing = |dtype: &&DType| typed.iter().all(|known| known.tensors[place].dtype != **dtype);
+        let jobs = tensor.dtypes.iter().filter(is_missing).map(|dtype| {
             let mut scenario = base.clone();
             scenario.remove_family("tensor.");
             scenario.pin_named(format!("tensor.{}", tensor.name), settings::spell(*dtype, &tensor.shape));
             Job { scenario, task: Task::Prepare }
         });
-        for outcome in lab.run_all(jobs.collect()).await {
-            let dtypes = dtypes_of(&outcome.interface);
-            if dtypes.len() == interface.tensors.len() && !types.contains(&dtypes) {
-                types.push(dtypes);
+        for Outcome { interface, .. } in lab.run_all(jobs.collect()).await {
+            let is_new = typed.iter().all(|known| dtypes_of(known) != dtypes_of(&interface));
+            if is_new && interface.tensors.len() == given.tensors.len() {
+                typed.push(interface);
             }
         }
     }
-    types
+    typed
 }
 
 /// Integers that may be indices, offsets or lengths keep their range, and what they may point into stays that long.

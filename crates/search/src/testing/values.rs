@@ -19,11 +19,12 @@ pub(super) enum Values {
     Fractions,
     /// Towards the ends of the type, but so that a product of a few fits a float.
     Huge,
+    HugeNegative,
 }
 
 impl Values {
     /// The likeliest to find something first.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Negative,
         Self::BothSigns,
         Self::Zero,
@@ -35,6 +36,7 @@ impl Values {
         Self::Equal,
         Self::Fractions,
         Self::Huge,
+        Self::HugeNegative,
     ];
 
     /// `None` where the default has to do, as `dtype` has no such values.
@@ -55,6 +57,8 @@ impl Values {
             Self::Fractions => "0.001:1",
             Self::Huge if dtype == DType::Half => "-30000:30000",
             Self::Huge => "-1e9:1e9",
+            Self::HugeNegative if dtype == DType::Half => "-30000:-10000",
+            Self::HugeNegative => "-1e9:-1e8",
         })
     }
 
@@ -80,6 +84,9 @@ impl Values {
             (Self::Tens, _) => "-50:50",
             (Self::LargeNegative, DType::Int8) => "-64:-32",
             (Self::LargeNegative, _) => "-1000:-100",
+            (Self::HugeNegative, DType::Int8) => "-128:-100",
+            (Self::HugeNegative, DType::Int16) => "-16000:-10000",
+            (Self::HugeNegative, _) => "-1e9:-1e8",
         })
     }
 }

@@ -38,6 +38,7 @@ pub fn everything(shell: &mut Shell) -> Result<()> {
     if let Err(error) = rust::target(shell, rust::BARE) {
         say(format!("The no-std stage will be skipped: {error:#}"));
     }
+    python::with_package_tools(shell)?;
     node::find(shell)?;
     let chrome = browser::chrome(shell)?;
     let driver = browser::driver(shell, &chrome)?;

@@ -1,0 +1,100 @@
+"""Calls the user's reference function, for a run or on the command's behalf.
+
+`crates/cli/src/testing/oracle.rs` describes the questions and the answers.
+"""
+
+import inspect
+import json
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+#: Computes a kernel's outputs. Its parameters are named after the kernel's inputs, or take them in order;
+#: one that is named after a scalar argument or an attribute gets that. Floating inputs come as float64. It
+#: returns the only output, all of them in a tuple, or some in a dict.
+Reference = Callable[..., ArrayLike | tuple[ArrayLike, ...] | Mapping[str, ArrayLike]]
+
+_DOUBLE = np.dtype("<f8")
+_FLOATING = ("float", "half", "bfloat16")
+
+
+def _argument(text: str) -> Any:
+    """The number, the truth value or the list that a key spells; or else its text."""
+    try:
+        values = json.loads(f"[{text}]")
+    except ValueError:
+        return text
+    return values[0] if len(values) == 1 else values
+
+
+def call(
+    reference: Reference,
+    inputs: Mapping[str, NDArray[Any]],
+    arguments: Mapping[str, str],
+    outputs: Sequence[str],
+) -> dict[str, NDArray[Any]]:
+    """The reference's results by their outputs' names."""
+    try:
+        parameters = inspect.signature(reference).parameters
+    except ValueError:  # Some functions of C have none.
+        parameters = inspect.Signature().parameters
+    named = {
+        name for name, it in parameters.items() if it.kind in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY)
+    }
+    scalars = {name: _argument(text) for name, text in arguments.items() if name in named}
+    with np.errstate(all="ignore"):
+        if named >= inputs.keys():
+            results = reference(**inputs, **scalars)
+        else:
+            results = reference(*inputs.values(), **scalars)
+    if not isinstance(results, Mapping):
+        listed = results if isinstance(results, tuple) else (results,)
+        if len(listed) != len(outputs):
+            raise ValueError(f"the reference gives {len(listed)} results for the outputs {list(outputs)}")
+        results = dict(zip(outputs, listed, strict=True))
+    if unknown := results.keys() - set(outputs):
+        raise ValueError(f"the reference gives {sorted(unknown)}, but the outputs are {list(outputs)}")
+    return {name: np.asarray(result) for name, result in results.items()}
+
+
+class Oracle:
+    """Answers a test's questions."""
+
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        self._has_answered = False
+
+    def answer(self, line: bytes, questions: IO[bytes], answers: IO[bytes]) -> None:
+        question = json.loads(line)
+        inputs = {tensor["name"]: self._read(tensor, questions) for tensor in question["inputs"]}
+        try:
+            results = self._results(question, inputs)
+        except Exception as error:
+            # On the given scenario it is the user's to see. On others it declines the input.
+            if not self._has_answered:
+                raise
+            answers.write(json.dumps({"error": repr(error)}).encode() + b"\n")
+        else:
+            self._has_answered = True
+            answers.write(json.dumps({"outputs": [it is not None for it in results]}).encode() + b"\n")
+            answers.writelines(it.astype(_DOUBLE).tobytes() for it in results if it is not None)
+        answers.flush()
+
+    @staticmethod
+    def _read(tensor: dict[str, Any], questions: IO[bytes]) -> NDArray[Any]:
+        data = questions.read(math.prod(tensor["shape"]) * _DOUBLE.itemsize)
+        dtype = "float64" if tensor["dtype"] in _FLOATING else tensor["dtype"]
+        return np.frombuffer(data, _DOUBLE).reshape(tensor["shape"]).astype(dtype)
+
+    def _results(
+        self, question: dict[str, Any], inputs: dict[str, NDArray[Any]]
+    ) -> list[NDArray[Any] | None]:
+        shapes = {tensor["name"]: tensor["shape"] for tensor in question["outputs"]}
+        results = call(self._reference, inputs, dict(question["arguments"]), list(shapes))
+        for name, result in results.items():
+            if result.size != math.prod(shapes[name]):
+                raise ValueError(f"the reference gives {name} the shape {result.shape}, not {shapes[name]}")
+        return [results[name].astype(np.float64) if name in results else None for name in shapes]
