@@ -24,7 +24,7 @@ struct MmadParams {
 
 enum class HF32Mode { ENABLE, DISABLE };
 enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
-bool __is_hf32 = false, __hf32_ties_to_zero = false;
+
 __aicore__ void SetHF32Mode(bool isOn) { __is_hf32 = isOn; }
 __aicore__ void SetHF32Mode(HF32Mode mode) { __is_hf32 = mode == HF32Mode::ENABLE; }
 __aicore__ void SetHF32TransMode(bool isToZero) { __hf32_ties_to_zero = isToZero; }

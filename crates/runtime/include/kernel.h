@@ -49,6 +49,8 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_AIC_1_2,
     KERNEL_TYPE_AICORE
 };
+// The cube's HF32 mode, which Mmad and the Matmul object both follow.
+bool __is_hf32 = false, __hf32_ties_to_zero = false;
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 template <class A, class B>

@@ -27,7 +27,7 @@ struct Matmul {
     int __number = -1;
     // The cube core calls it itself, and not through a vector core's messages.
     bool __is_direct = false;
-    uint8_t __sub_block = 0;
+    uint8_t __sub_block = 0, __hf32_mode = 0;
     const void* __workspace = nullptr;
     // What the asynchronous calls have handed out of the workspace, and the elements of a block and of a product.
     uint64_t __handed_out = 0, __block_size = 0, __product_size = 0;
@@ -55,6 +55,7 @@ struct Matmul {
         __block_size = (uint64_t)tiling.baseM * tiling.baseN;
         __product_size = (uint64_t)tiling.singleCoreM * tiling.singleCoreN;
         __batch_a = __batch_b = tiling.BatchNum;
+        __hf32_mode = 0;
         return tiling;
     }
     __aicore__ void __declare(bool isDirect, const TCubeTiling* given) {
@@ -133,7 +134,16 @@ struct Matmul {
         __set_org_shape(__number, m, n, ka, kb, kc);
     }
     __aicore__ void SetHF32(bool isEnabled = false, int32_t transMode = 0) {
-        __set_matmul_hf32(__number, isEnabled, transMode);
+        __is_hf32 = isEnabled;
+        __hf32_ties_to_zero = transMode == 1;
+    }
+    // That sets the core's own mode, as SetHF32Mode does. The object takes it up before it multiplies floats.
+    __aicore__ void __follow_hf32() {
+        if constexpr (std::is_same_v<typename A::T, float>) {
+            int mode = __is_hf32 ? 1 + __hf32_ties_to_zero : 0;
+            if (mode != __hf32_mode) __set_matmul_hf32(__number, __is_hf32, __hf32_ties_to_zero);
+            __hf32_mode = mode;
+        }
     }
     __aicore__ void SetUserDefInfo(uint64_t info) { __user_info = info; }
     __aicore__ void SetSelfDefineData(uint64_t data) { __user_data = data; }
@@ -186,10 +196,12 @@ struct Matmul {
             __set_matmul_workspace(__number, __workspace);
             __handed_out = 0;
         }
+        __follow_hf32();
         return __finish(__iterate(__number, !sync && !__is_direct, addsUp, nullptr));
     }
     template <bool sync = true, class T>
     __aicore__ bool Iterate(bool addsUp, const LocalTensor<T>& inL0C) {
+        __follow_hf32();
         return __finish(__iterate(__number, false, addsUp, inL0C.__address));
     }
 #define __MATMUL_OUTPUT(Tensor) \
@@ -201,6 +213,7 @@ struct Matmul {
     __aicore__ void IterateAll(const Tensor<__Result>& c, uint8_t atomic = 0, bool isSequential = false, \
                                bool waits = false, bool isFake = false) { \
         if (isFake && !__is_direct) return __fake_iterate_all(__number, __completion(sync, waits)); \
+        __follow_hf32(); \
         __finish(__iterate_all(__number, c.__address, atomic, __completion(sync, waits))); \
     } \
     /* On the cube core the two numbers after C are enPartialSum and enAtomic, and SetBatchNum gives the batches. */ \
@@ -209,7 +222,8 @@ struct Matmul {
                                  uint32_t strideA = 0, uint32_t strideB = 0, uint32_t strideC = 0, \
                                  bool addsUp = false, uint8_t atomic = 0) { \
         if (__is_direct ? batchA : addsUp) __refuse("IterateBatch(enPartialSum = true)"); \
-        __Batches batches = {__is_direct ? __batch_a : batchA, __is_direct ? __batch_b : batchB, strideA, strideB, 0}; \
+        __MatmulBatches batches = {__is_direct ? __batch_a : batchA, __is_direct ? __batch_b : batchB, strideA, strideB, 0}; \
+        __follow_hf32(); \
         __iterate_batch(__number, c.__address, __is_direct ? batchB : atomic, isSequential, batches, \
                         __completion(sync, waits)); \
     }
@@ -254,6 +268,7 @@ struct Matmul {
         if (__workspace == nullptr) __fail("IterateNBatch: SetWorkspace");
         if (addsUp) __refuse("IterateNBatch(enPartialSum = true)");
         __handed_out = 0;
+        __follow_hf32();
         for (uint32_t round = 0; round < rounds; round++) {
             __Completion completion = !sync && !waits       ? __Completion::Signalled
                                       : round + 1 == rounds ? __completion(sync, waits)

@@ -76,14 +76,14 @@ __aicore__ __MatrixType __matrix_type(bool hasCallback) {
     typedef typename Type::T T;
     constexpr bool isInt4 = std::is_same_v<T, int4b_t>;
     if constexpr (__is_class(T) && !isInt4) __unsupported("Matmul<fp8, fp4, hifloat8_t>");
-    __Home home = PhyPosIsUB(Type::pos)    ? __Home::Ub
-                  : PhyPosIsL1(Type::pos)  ? __Home::L1
-                  : PhyPosIsL0C(Type::pos) ? __Home::L0C
-                                           : __Home::Gm;
+    __MatmulHome home = PhyPosIsUB(Type::pos)    ? __MatmulHome::Ub
+                  : PhyPosIsL1(Type::pos)  ? __MatmulHome::L1
+                  : PhyPosIsL0C(Type::pos) ? __MatmulHome::L0C
+                                           : __MatmulHome::Gm;
     return {isInt4 ? __scalar_number(int8_t) : __scalar_number(T),
             home,
-            (__Format)Type::format,
-            (__Layout)Type::layout,
+            (__CubeFormat)Type::format,
+            (__LayoutMode)Type::layout,
             Type::isTrans,
             Type::ibShare,
             isInt4 || Type::__is_sparse,

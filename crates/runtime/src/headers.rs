@@ -79,12 +79,19 @@ pub const CUBE: Header = Header::on_demand(
 pub const SLICES: Header =
     Header::on_demand(include_str!("../include/slices.h"), &[]).with_group(Group::Slices);
 pub const BITS: Header = Header::on_demand(include_str!("../include/bits.h"), &[]);
-pub const MATMUL: Header = Header::plain(concat!(
-    include_str!("../include/matmul_config.h"),
-    include_str!("../include/matmul_types.h"),
-    include_str!("../include/matmul.h")
-))
+pub const MATMUL: Header = Header::on_demand(
+    concat!(
+        include_str!("../include/matmul_config.h"),
+        include_str!("../include/matmul_types.h"),
+        include_str!("../include/matmul.h")
+    ),
+    &["matmul", "REGIST_MATMUL_OBJ"],
+)
 .with_group(Group::Matmul);
+/// Only for a source that includes one of [`MATMUL_INCLUDES`]: the others often have their own of these names.
+pub const MATMUL_UTILS: Header = Header::on_demand(include_str!("../include/matmul_utils.h"), &["Ceil"]);
+/// How the names of Huawei's Matmul headers end.
+pub const MATMUL_INCLUDES: [&str; 3] = ["matmul_intf.h", "matmul/matmul.h", "adv_api/kernel_api.h"];
 
 /// Follows the device's headers. They take pointers into any memory, but the user's code must keep them apart.
 pub const ADDRESS_SPACES: Header = Header::plain("#undef __gm__\n");

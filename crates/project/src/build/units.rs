@@ -46,6 +46,10 @@ impl Compiled {
     }
 }
 
+fn includes_matmul(file: &cxx_base::SourceFile) -> bool {
+    headers::MATMUL_INCLUDES.iter().any(|name| file.text.contains(name))
+}
+
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
@@ -66,6 +70,7 @@ impl Project<'_> {
             (has_device, headers::CUBE),
             (has_device, headers::SLICES),
             (has_device, headers::MATMUL),
+            (has_device && self.files.iter().any(includes_matmul), headers::MATMUL_UTILS),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
             (has_host, Header::on_demand(standard::C_TEXT, &[])),

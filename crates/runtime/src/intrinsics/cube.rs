@@ -101,7 +101,7 @@ record! {
 
 record! {
     /// The numbers that `IterateBatch` is given.
-    pub(super) struct GivenBatches as __Batches {
+    pub(super) struct GivenBatches as __MatmulBatches {
         count_a: u32,
         count_b: u32,
         stride_a: u32,
@@ -124,7 +124,7 @@ enumeration!(Purpose as enum class __Purpose {
     SparseIndex => Purpose::SparseIndex,
 });
 
-enumeration!(Home as enum class __Home {
+enumeration!(Home as enum class __MatmulHome {
     Gm => Home::Gm,
     Ub => Home::Ub,
     L1 => Home::L1,
@@ -141,7 +141,7 @@ enumeration!(Policy as enum class __MatmulPolicy {
 });
 
 // These three are in the order of `CubeFormat`, `LayoutMode` and `BatchMode`.
-enumeration!(Format as enum class __Format {
+enumeration!(Format as enum class __CubeFormat {
     Nd => Format::Nd,
     Nz => Format::Nz,
     Zn => Format::Inner,
@@ -153,7 +153,7 @@ enumeration!(Format as enum class __Format {
     ColumnMajor => Format::ColumnMajor,
 });
 
-enumeration!(Layout as enum class __Layout {
+enumeration!(Layout as enum class __LayoutMode {
     None => Layout::None,
     Bsngd => Layout::Bsngd,
     Sbngd => Layout::Sbngd,
@@ -283,8 +283,8 @@ impl Instance {
         self.matmul(object).map(|matmul| matmul.set_quant_scalar(parameter))
     }
 
-    pub(super) fn set_matmul_hf32(&mut self, object: MatmulId, is_enabled: bool, mode: i32) -> Result<()> {
-        self.matmul(object).map(|matmul| matmul.set_hf32(is_enabled, mode))
+    pub(super) fn set_matmul_hf32(&mut self, object: MatmulId, is_enabled: bool, ties_to_zero: bool) -> Result<()> {
+        self.matmul(object).map(|matmul| matmul.set_hf32(is_enabled, ties_to_zero))
     }
 
     /// An extent of -1 stays as it is.

@@ -384,13 +384,10 @@ impl MatmulClient {
         }
         self.on(call, |issuer| issuer.end());
         let is_local = |home| self.form.inputs.iter().any(|input| input.home == home);
-        self.link
-            .borrow_cube(
-                is_local(Home::Ub) || is_local(Home::L1) || self.deferred.iter().any(Option::is_some),
-            )
-            .await;
+        let sends_operands = is_local(Home::Ub) || is_local(Home::L1) || self.deferred.iter().any(Option::is_some);
+        self.link.borrow_cube(sends_operands).await;
         if is_local(Home::L1) {
-            self.link.order_cube(Pipe::Mte2, Pipe::Mte1);
+            self.link.await_tscm();
         }
     }
 

@@ -86,6 +86,14 @@ impl Link {
         }
     }
 
+    /// A vector core's copies into its cube core's L1 are requests too, which that serves in their order.
+    pub fn await_tscm(&self) {
+        for pipe in [Pipe::Mte2, Pipe::Mte3] {
+            let copied = self.core.machine().cores[self.core.slot].order.signal(pipe);
+            self.hold_cube(Pipe::Mte1, &copied);
+        }
+    }
+
     pub fn return_cube(&self) {
         if self.half.is_some() {
             self.core.machine().channel(self.core.slot).is_idle = true;

@@ -348,6 +348,9 @@ impl MatmulClient {
                     None if purpose == Purpose::Bias => n * self.form.config.bias.size(),
                     None => n * DType::UInt64.size(),
                 };
+                if address.memory() == Some(Memory::L1) && self.link.half.is_some() {
+                    self.link.await_tscm();
+                }
                 self.on(call, |issuer| Snapshot::take(issuer, address, bytes, needed))
             }
         };
@@ -412,8 +415,9 @@ impl MatmulClient {
         }
     }
 
-    /// `SetHF32`, with its `transMode`.
-    pub fn set_hf32(&mut self, is_enabled: bool, mode: i32) {
+    /// `SetHF32`. Its page says that `transMode` 1 takes a tie away from zero, and that of `SetHF32TransMode`, which
+    /// sets the same bit, towards it.
+    pub fn set_hf32(&mut self, is_enabled: bool, ties_to_zero: bool) {
         let call = Call::SetHF32;
         if !self.is_set_up(call) {
             return;
@@ -421,7 +425,7 @@ impl MatmulClient {
         match &mut self.state {
             State::Ready(engine) => {
                 engine.stages.hf32 =
-                    is_enabled.then_some(if mode == 1 { Ties::ToZero } else { Ties::ToEven });
+                    is_enabled.then_some(if ties_to_zero { Ties::ToZero } else { Ties::ToEven });
             }
             _ if is_enabled => self.refuse(call, MatmulFault::NotModelled("SetHF32 (SplitM)")),
             _ => {}

@@ -10,7 +10,7 @@ use super::form::{Form, Format};
 use super::source::{Source, packed_rows, put};
 use super::strips::Strips;
 use crate::check::Hole;
-use crate::chip::{Arch, FRACTAL, Memory, Pipe};
+use crate::chip::{FRACTAL, Memory, Pipe};
 use crate::clock::Cost;
 use crate::dtype::DType;
 use crate::isa::{Issuer, LoadData, Matrix, Mmad, OperandOrder, Spoiled};
@@ -232,7 +232,7 @@ impl Stages for Operands {
         if !is_rounded && !config.is_packed[1] {
             return mmad.execute_in_matmul(issuer);
         }
-        let fraction_bits = if issuer.arch() == Arch::Dav3510 { 10 } else { 11 };
+        let fraction_bits = issuer.arch().hf32_fraction_bits();
         mmad.execute_decoded(issuer, [config.bits(0), config.bits(1)], |operand, bytes| {
             self.decode(mmad, fraction_bits, operand, bytes)
         });

@@ -34,9 +34,6 @@ impl Snapshot {
     pub fn take(issuer: &mut Issuer, tensor: Address, bytes: u64, needed: u64) -> Self {
         let (slot, tensor) = issuer.machine.home(issuer.slot, tensor);
         let cube = issuer.machine.group(slot).start;
-        if slot != issuer.slot {
-            issuer.machine.cores[cube].order.pass_signal(Pipe::Mte2, Pipe::Mte1);
-        }
         let room = issuer.machine.bounds(&tensor.operand(slot, Span::default()));
         let start = tensor.operand(slot, Span::default()).span.start;
         let bytes = bytes.min(room.end.saturating_sub(start));

@@ -6,6 +6,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use crate::check::Hole;
+use crate::layout::{Layout, Mapping, Side, times};
 use crate::memory::POISON;
 use crate::ranges::Span;
 
@@ -29,32 +30,26 @@ impl Strips {
         }
     }
 
-    /// For each piece of each row: its bytes among the packed rows, and where it starts among the packed strips.
-    fn pieces(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        let [width, rows, row_bytes] = [self.width, self.rows, self.row_bytes].map(|count| count as usize);
-        (0..row_bytes).step_by(width).flat_map(move |byte| {
-            let len = width.min(row_bytes - byte);
-            (0..rows).map(move |row| {
-                (row * row_bytes + byte..row * row_bytes + byte + len, byte * rows + row * width)
-            })
-        })
+    /// Its bytes by rows and by strips, each packed from address 0.
+    fn layouts(&self) -> [Layout; 2] {
+        let Self { width, rows, row_bytes } = *self;
+        let bytes = Side { extent: row_bytes, tile: width, step: 8, leap: times(rows * width, 8) };
+        [Layout::by_rows(0, 8, [rows, row_bytes], row_bytes), Layout::new(0, 8, Side::plain(rows, times(width, 8)), bytes)]
     }
 
     /// From packed strips to packed rows.
     pub fn to_rows(self, strips: &[u8]) -> Vec<u8> {
+        let [by_rows, by_strips] = self.layouts();
         let mut rows = vec![0; (self.rows * self.row_bytes) as usize];
-        for (piece, start) in self.pieces() {
-            rows[piece.clone()].copy_from_slice(&strips[start..start + piece.len()]);
-        }
+        Mapping::between(&by_rows, &by_strips).apply(&mut rows, strips);
         rows
     }
 
     /// From packed rows to packed strips.
     pub fn to_strips(self, rows: &[u8]) -> Vec<u8> {
+        let [by_rows, by_strips] = self.layouts();
         let mut strips = vec![POISON; self.span(self.rows, [0; 2]).size() as usize];
-        for (piece, start) in self.pieces() {
-            strips[start..start + piece.len()].copy_from_slice(&rows[piece]);
-        }
+        Mapping::between(&by_strips, &by_rows).apply(&mut strips, rows);
         strips
     }
 
