@@ -106,7 +106,8 @@ impl GmShadow {
     /// The first of the `elements` that the host must not read, and how many there are.
     pub fn unfit_in(&self, elements: Range<u64>) -> Option<(u64, u64)> {
         let past_padding = |run: Range<u64>| {
-            let padding = self.padding.runs_in(run.clone()).next().filter(|padding| padding.start == run.start);
+            let padding =
+                self.padding.runs_in(run.clone()).next().filter(|padding| padding.start == run.start);
             Some(padding.map_or(run.start, |padding| padding.end)).filter(|first| *first < run.end)
         };
         let first = self.elements.runs_in(elements.clone()).find_map(past_padding)?;

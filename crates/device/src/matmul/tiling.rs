@@ -11,6 +11,7 @@ use crate::machine::{Core, Instruction};
 use crate::memory::GmAddr;
 use crate::opcode::Call;
 use crate::ranges::Span;
+use crate::units::BLOCK_BYTES;
 
 macro_rules! tiling_fields {
     ($($(#[$doc:meta])* $index:literal $field:ident $name:literal,)*) => {
@@ -108,9 +109,9 @@ impl TCubeTiling {
     /// The bytes of one base block of A and of B in L1, padded as the library allocates them.
     #[doc(hidden)]
     pub fn l1_block_bytes(&self, config: &MatmulConfig) -> [u64; 2] {
-        let c0 = config.input.per_block();
         let operands = [(0, self.base_m, !config.trans_a), (1, self.base_n, config.trans_b)];
         operands.map(|(operand, lanes, depth_is_contiguous)| {
+            let c0 = 8 * BLOCK_BYTES / config.bits(operand);
             let (lane_unit, depth_unit) = if depth_is_contiguous { (1, c0) } else { (c0, c0.max(FRACTAL)) };
             let depth = u64::from(self.base_k).next_multiple_of(depth_unit);
             u64::from(lanes).next_multiple_of(lane_unit).saturating_mul(depth * config.bits(operand) / 8)

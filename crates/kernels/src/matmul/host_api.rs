@@ -178,7 +178,8 @@ impl TilingRequest {
         // Like Huawei's, it lets blocks and a core's part exceed the shape: such a kernel sets its own shapes.
         let is_harmless = |fault: &Fault| matches!(fault, Fault::Tiling(BrokenRule::Exceeds { .. }));
         let fits = !(self.keeps_a && tiling.step_m.max(tiling.step_ka) > KEPT_BLOCKS);
-        let is_legal = (fits && tiling.check(&chip, &config).iter().all(is_harmless)) || !chip.arch.is_split();
+        let is_legal =
+            (fits && tiling.check(&chip, &config).iter().all(is_harmless)) || !chip.arch.is_split();
         (is_legal || is_pinned).then_some(tiling)
     }
 

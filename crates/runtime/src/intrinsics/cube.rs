@@ -283,7 +283,12 @@ impl Instance {
         self.matmul(object).map(|matmul| matmul.set_quant_scalar(parameter))
     }
 
-    pub(super) fn set_matmul_hf32(&mut self, object: MatmulId, is_enabled: bool, ties_to_zero: bool) -> Result<()> {
+    pub(super) fn set_matmul_hf32(
+        &mut self,
+        object: MatmulId,
+        is_enabled: bool,
+        ties_to_zero: bool,
+    ) -> Result<()> {
         self.matmul(object).map(|matmul| matmul.set_hf32(is_enabled, ties_to_zero))
     }
 

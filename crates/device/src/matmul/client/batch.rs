@@ -6,21 +6,21 @@
 use alloc::{format, vec};
 
 use super::compute::Output;
-use super::form::{Axes, BatchMode, Format, Home, Layout};
+use super::form::{Axes, BatchMode, Format, Home, Layout, MatrixType};
+use super::legality::{check_computation, excludes, needs, refuse_first};
 use super::operands::Operands;
 use super::protocol::Completion;
 use super::{MatmulClient, State};
 use crate::chip::{FRACTAL, Memory, Pipe};
 use crate::fault::{BufferGroup, Fault, MatmulFault};
-use crate::isa::{Atomic, OperandOrder};
+use crate::isa::{Atomic, Issuer, OperandOrder};
 use crate::matmul::MatmulTemplate;
 use crate::matmul::engine::Engine;
 use crate::opcode::Call;
 
-/// More than any chip's GM holds of the smallest products.
-const MAX_BATCHES: u64 = 1 << 24;
-/// The most elements of one layout, which keeps every offset far from overflowing.
-const MAX_ELEMENTS: u64 = 1 << 40;
+/// The most products of one call, and the most elements of a layout or a matrix. They keep offsets from overflowing.
+const MAX_PRODUCTS: u64 = 1 << 20;
+const MAX_ELEMENTS: u64 = 1 << 34;
 
 /// The arguments of `IterateBatch`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,9 +61,7 @@ impl MatmulClient {
         let call = Call::IterateBatch;
         let Some(to) = self.destination(call, output).await else { return };
         self.follow(call, |protocol, issuer| protocol.check_computation(issuer, Completion::Unsignalled));
-        if let Some(fault) = self.batch_fault(output, batches) {
-            self.on(call, |issuer| issuer.refuse(fault));
-        }
+        self.on(call, |issuer| self.check_batch(issuer, output, batches));
         self.core.pause().await;
         if self.link.is_follower {
             self.offer(output);
@@ -99,6 +97,15 @@ impl MatmulClient {
             }
             let own_bias = if self.form.options.reuses_bias { 0 } else { product * columns };
             engine.stages.bias_offset = (first_bias + own_bias) * config.bias.size();
+            if product == 0 {
+                // The rows are those of the layout only now.
+                check_computation(
+                    &mut Issuer::new(&mut self.core.machine(), self.core.slot, call),
+                    &self.form,
+                    engine,
+                );
+                self.core.pause().await;
+            }
             self.compute_all(Output {
                 to: to.plus(c.offset(product) * config.output.size()),
                 atomic,
@@ -191,69 +198,70 @@ impl MatmulClient {
             * width.next_multiple_of(c0)
     }
 
-    /// What the page of `IterateBatch` forbids, or the model lacks.
-    fn batch_fault(&self, output: Output, batches: Batches) -> Option<Fault> {
-        let what = "IterateBatch";
+    /// Stops the run for what the page of `IterateBatch` forbids, or the model lacks.
+    fn check_batch(&self, issuer: &mut Issuer, output: Output, batches: Batches) -> Option<()> {
+        const INTERLEAVED: &str = "LayoutMode::BSNGD, LayoutMode::SBNGD";
+        let call = "IterateBatch";
         let form = &self.form;
         let [a, b] = form.inputs;
-        let [count_a, count_b] = batches.counts.map(u64::from);
-        let is_interleaved = |layout| matches!(layout, Layout::Bsngd | Layout::Sbngd);
-        let elements = |Axes { b, s, n, g, d }: Axes| {
-            [b, s, n, g, d]
-                .into_iter()
-                .fold(1_u64, |product, extent| product.saturating_mul(extent.max(1).into()))
-        };
+        let matrices = [a, b, form.c];
         let State::Ready(engine) = &self.state else {
-            return Some(Fault::Matmul(MatmulFault::Needs { what, needs: "LayoutMode" }));
+            return issuer.refuse(Fault::Matmul(needs(call, "LayoutMode")));
         };
+        let is_interleaved = |matrix: &MatrixType| matches!(matrix.layout, Layout::Bsngd | Layout::Sbngd);
+        let [count_a, count_b] = batches.counts;
+        let fewer = count_a.min(count_b);
+        let uneven = MatmulFault::Shape {
+            what: call,
+            rule: "max(batchA, batchB) % min(batchA, batchB) = 0",
+            values: format!("batchA = {count_a}, batchB = {count_b}").into(),
+        };
+        let lacks_axes = self.tiling.axes.iter().any(|axes| axes.n == 0 || axes.d == 0);
+        let is_supplied = [a, b].iter().any(|input| input.home == Home::Ub || input.has_callback);
+        let rules = [
+            (
+                matrices.iter().any(|matrix| matrix.layout == Layout::None),
+                needs(call, "LayoutMode (A, B, C)"),
+            ),
+            (a.layout != b.layout, needs(call, "A_TYPE::layout == B_TYPE::layout")),
+            (form.config.template != MatmulTemplate::Norm, needs(call, "CFG_NORM")),
+            (form.is_int4(), excludes(call, "int4b_t")),
+            (form.options.is_dual_master, excludes(call, "enableMixDualMaster")),
+            (is_interleaved(&form.c) && output.is_sequential, excludes("enSequentialWrite", INTERLEAVED)),
+            (
+                matrices.iter().any(|matrix| is_interleaved(matrix) && matrix.format == Format::Nz),
+                excludes("CubeFormat::NZ", INTERLEAVED),
+            ),
+            (fewer == 0 || !count_a.max(count_b).is_multiple_of(fewer), uneven),
+            (
+                matrices.iter().any(is_interleaved) && lacks_axes,
+                needs(call, "SetALayout, SetBLayout, SetCLayout"),
+            ),
+            (is_supplied, MatmulFault::NotModelled("IterateBatch (TPosition::VECOUT, MatmulCallBackFunc)")),
+            (form.is_quantised(), MatmulFault::NotModelled("IterateBatch (SetQuantScalar, SetQuantVector)")),
+            (
+                self.is_too_large(engine, batches),
+                MatmulFault::NotModelled("IterateBatch (batch > 2^20, size > 2^34)"),
+            ),
+        ];
+        refuse_first(issuer, rules)?;
+        self.overflow(issuer, engine, batches).map_or(Some(()), |fault| issuer.refuse(fault))
+    }
+
+    fn is_too_large(&self, engine: &Engine<Operands>, batches: Batches) -> bool {
+        let elements =
+            |extents: &[u64]| extents.iter().fold(1_u64, |all, extent| all.saturating_mul(*extent.max(&1)));
         let [m, n, k] = engine.progress.extents;
-        let matrices = count_a.max(count_b).saturating_mul(u64::from(batches.round) + 1);
-        let largest = self
-            .tiling
-            .axes
-            .map(elements)
-            .into_iter()
-            .chain([m.max(n).saturating_mul(k.max(m.min(n)))])
-            .max();
-        let fault = if [a, b, form.c].iter().any(|matrix| matrix.layout == Layout::None) {
-            MatmulFault::Needs { what, needs: "LayoutMode (A, B, C)" }
-        } else if a.layout != b.layout {
-            MatmulFault::Needs { what, needs: "A_TYPE::layout == B_TYPE::layout" }
-        } else if form.config.template != MatmulTemplate::Norm {
-            MatmulFault::Needs { what, needs: "CFG_NORM" }
-        } else if form.is_int4() {
-            MatmulFault::Excludes { what, with: "int4b_t" }
-        } else if form.options.is_dual_master {
-            MatmulFault::Excludes { what, with: "enableMixDualMaster" }
-        } else if is_interleaved(form.c.layout) && output.is_sequential {
-            MatmulFault::Excludes { what: "enSequentialWrite", with: "LayoutMode::BSNGD, LayoutMode::SBNGD" }
-        } else if [a, b, form.c]
-            .iter()
-            .any(|matrix| is_interleaved(matrix.layout) && matrix.format == Format::Nz)
-        {
-            MatmulFault::Excludes { what: "CubeFormat::NZ", with: "LayoutMode::BSNGD, LayoutMode::SBNGD" }
-        } else if [a, b].iter().any(|input| input.home == Home::Ub || input.has_callback) {
-            MatmulFault::NotModelled("IterateBatch (TPosition::VECOUT, MatmulCallBackFunc)")
-        } else if form.is_quantised() {
-            MatmulFault::NotModelled("IterateBatch (SetQuantScalar, SetQuantVector)")
-        } else if matrices > MAX_BATCHES
-            || largest > Some(MAX_ELEMENTS)
-            || largest?.saturating_mul(matrices) > 1 << 56
-        {
-            MatmulFault::NotModelled("IterateBatch (> 2^24 × 2^40)")
-        } else if count_a.min(count_b) == 0 || !count_a.max(count_b).is_multiple_of(count_a.min(count_b)) {
-            let values = format!("batchA = {count_a}, batchB = {count_b}").into();
-            MatmulFault::Shape { what, rule: "max(batchA, batchB) % min(batchA, batchB) = 0", values }
-        } else if is_interleaved(a.layout) && self.tiling.axes.iter().any(|axes| axes.n == 0 || axes.d == 0) {
-            MatmulFault::Needs { what, needs: "SetALayout, SetBLayout, SetCLayout" }
-        } else {
-            return self.overflow(engine, batches);
-        };
-        Some(Fault::Matmul(fault))
+        let planned = [engine.tiling.single_core_m, engine.tiling.single_core_n].map(u64::from);
+        let layouts =
+            self.tiling.axes.map(|Axes { b, s, n, g, d }| elements(&[b, s, n, g, d].map(u64::from)));
+        let sizes = [[m, n], [m, k], [k, n], planned].map(|matrix| elements(&matrix));
+        let products = u64::from(batches.counts[0].max(batches.counts[1])) * (u64::from(batches.round) + 1);
+        products > MAX_PRODUCTS || layouts.into_iter().chain(sizes).any(|size| size > MAX_ELEMENTS)
     }
 
     /// The matrices that the batch mode loads at once have to fit L1.
-    fn overflow(&self, engine: &Engine<Operands>, batches: Batches) -> Option<Fault> {
+    fn overflow(&self, issuer: &Issuer, engine: &Engine<Operands>, batches: Batches) -> Option<Fault> {
         let counts = match self.form.options.batch_mode {
             BatchMode::AllFit => batches.counts,
             BatchMode::OneFits => [1; 2],
@@ -265,7 +273,7 @@ impl MatmulClient {
             bytes: self.padded_elements(engine, operand) * self.form.config.input.size(),
         };
         let buffers = vec![group(0, "batchA"), group(1, "batchB")];
-        let capacity = self.core.chip().capacity(Memory::L1);
+        let capacity = issuer.machine.chip.capacity(Memory::L1);
         (BufferGroup::total(&buffers) > capacity).then_some(Fault::Capacity {
             memory: Memory::L1,
             capacity,

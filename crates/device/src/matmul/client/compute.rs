@@ -102,6 +102,12 @@ pub(super) struct Work {
     latest: Option<(Block, Option<Address>)>,
 }
 
+impl Work {
+    pub fn is_in_callback(&self) -> bool {
+        self.job.is_some()
+    }
+}
+
 impl MatmulClient {
     /// `Iterate`. The asynchronous form gives the same blocks at the same times.
     pub async fn iterate(&mut self, iteration: Iteration) -> Outcome {
@@ -384,7 +390,8 @@ impl MatmulClient {
         }
         self.on(call, |issuer| issuer.end());
         let is_local = |home| self.form.inputs.iter().any(|input| input.home == home);
-        let sends_operands = is_local(Home::Ub) || is_local(Home::L1) || self.deferred.iter().any(Option::is_some);
+        let sends_operands =
+            is_local(Home::Ub) || is_local(Home::L1) || self.deferred.iter().any(Option::is_some);
         self.link.borrow_cube(sends_operands).await;
         if is_local(Home::L1) {
             self.link.await_tscm();

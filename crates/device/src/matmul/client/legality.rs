@@ -26,18 +26,21 @@ const SHARED_L0_BYTES: u64 = 32 << 10;
 const KEPT_BLOCKS: u32 = 3;
 
 /// Stops the run with the first fault whose condition holds.
-fn refuse_first(issuer: &mut Issuer, rules: impl IntoIterator<Item = (bool, MatmulFault)>) -> Option<()> {
+pub(super) fn refuse_first(
+    issuer: &mut Issuer,
+    rules: impl IntoIterator<Item = (bool, MatmulFault)>,
+) -> Option<()> {
     match rules.into_iter().find(|(is_broken, _)| *is_broken) {
         Some((_, fault)) => issuer.refuse(Fault::Matmul(fault)),
         None => Some(()),
     }
 }
 
-fn needs(what: &'static str, needs: &'static str) -> MatmulFault {
+pub(super) fn needs(what: &'static str, needs: &'static str) -> MatmulFault {
     MatmulFault::Needs { what, needs }
 }
 
-fn excludes(what: &'static str, with: &'static str) -> MatmulFault {
+pub(super) fn excludes(what: &'static str, with: &'static str) -> MatmulFault {
     MatmulFault::Excludes { what, with }
 }
 

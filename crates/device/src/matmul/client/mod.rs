@@ -501,6 +501,10 @@ impl MatmulClient {
         if matches!(self.state, State::AwaitsTiling) {
             self.refuse_order(call, "Init");
         }
+        if self.work.is_in_callback() {
+            self.refuse(call, MatmulFault::Excludes { what: call.name(), with: "MatmulCallBackFunc" });
+            return false;
+        }
         matches!(self.state, State::Ready(_) | State::Served(_))
     }
 

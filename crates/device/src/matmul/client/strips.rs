@@ -34,7 +34,10 @@ impl Strips {
     fn layouts(&self) -> [Layout; 2] {
         let Self { width, rows, row_bytes } = *self;
         let bytes = Side { extent: row_bytes, tile: width, step: 8, leap: times(rows * width, 8) };
-        [Layout::by_rows(0, 8, [rows, row_bytes], row_bytes), Layout::new(0, 8, Side::plain(rows, times(width, 8)), bytes)]
+        [
+            Layout::by_rows(0, 8, [rows, row_bytes], row_bytes),
+            Layout::new(0, 8, Side::plain(rows, times(width, 8)), bytes),
+        ]
     }
 
     /// From packed strips to packed rows.
