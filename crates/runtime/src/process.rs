@@ -169,6 +169,13 @@ impl Process {
             }
             invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
         }
+        for allocation in launched.inner_allocations {
+            let name = self.acl.allocations[allocation as usize].name.clone().unwrap_or_default();
+            if name.to_lowercase().contains("workspace") {
+                self.workspaces.push(allocation);
+            }
+            invocation.names.push((allocation, name));
+        }
         let ticket = self.acl.issue(launch.stream);
         self.acl.unsynchronized.push(Unsynchronized {
             ticket,

@@ -8,10 +8,12 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_HEAP_BYTES;
 use cxx_base::{Position, Scalar};
 use cxx_vm::image::Entry;
-use cxx_vm::{FunctionId, Image, Pointer, Taint, Thread, Trap};
+use cxx_vm::pointer::advance;
+use cxx_vm::{FunctionId, Image, Pointer, Taint, Thread, Trap, Value};
 use hashbrown::HashMap;
 
 use super::files::WrittenFile;
+use super::members::pointer_members;
 use super::order::{Point, Ticket};
 use super::unset::{freed_early, set_parts};
 use super::{Folder, Services};
@@ -140,6 +142,8 @@ pub struct Launched {
     pub dyn_ub_size: u64,
     pub stream: Stream,
     pub arguments: Vec<Passed>,
+    /// The allocations that the structs among the arguments point to.
+    pub(crate) inner_allocations: Vec<u32>,
 }
 
 impl Acl {
@@ -544,6 +548,7 @@ impl Acl {
         let at = thread.position();
         let kernel = image.entry(kernel).ok_or_else(|| Trap::Wild.diagnostic(at))?.clone();
         let mut arguments = Vec::new();
+        let mut inner_allocations = Vec::new();
         for (parameter, value) in kernel.parameters.iter().zip(&thread.arguments(count)[LAUNCH_PARAMETERS..])
         {
             let name = parameter.name.clone().unwrap_or_default();
@@ -557,7 +562,19 @@ impl Acl {
             }
             if image.layouts.is_pointer(parameter.layout) && value.bits != 0 {
                 let (allocation, _) = self.device_address(value.bits, &name, at)?.parts();
-                self.allocations[allocation as usize].name.get_or_insert(name);
+                self.allocations[allocation as usize].name.get_or_insert(name.clone());
+            }
+            if image.layouts.record(parameter.layout).is_some() {
+                for member in pointer_members(&image.layouts, parameter.layout, &name) {
+                    let held = thread.memory.load(advance(value.bits, member.offset as i64), Scalar::U64);
+                    // The kernel may never look at a member, so one that leads nowhere is no fault yet.
+                    if let Ok(Value { bits, taint: Taint::CLEAN }) = held
+                        && let Ok(address) = self.device_address(bits, &member.name, at)
+                    {
+                        self.allocations[address.parts().0 as usize].name.get_or_insert(member.name);
+                        inner_allocations.push(address.parts().0);
+                    }
+                }
             }
             arguments.push(match image.layouts.record(parameter.layout) {
                 Some(_) => Passed::Struct(
@@ -571,7 +588,8 @@ impl Acl {
             });
         }
         thread.answer(count, 0.into());
-        Ok(Launched { kernel, num_blocks, dyn_ub_size, stream: self.stream(stream, at)?.stream, arguments })
+        let stream = self.stream(stream, at)?.stream;
+        Ok(Launched { kernel, num_blocks, dyn_ub_size, stream, arguments, inner_allocations })
     }
 }
 
