@@ -20,6 +20,12 @@ template <class It> using __value = typename iterator_traits<It>::value_type;
 template <class It> constexpr bool __can_jump = __is_base_of(random_access_iterator_tag, __category<It>);
 template <class It> constexpr bool __can_repeat = __is_base_of(forward_iterator_tag, __category<It>);
 
+__OF_CONTAINER(rbegin)
+__OF_CONTAINER(rend)
+__OF_CONTAINER(data)
+template <class T, size_t n> constexpr T* data(T (&all)[n]) { return all; }
+template <class C> constexpr auto empty(const C& all) -> decltype(all.empty()) { return all.empty(); }
+
 template <class It> constexpr ptrdiff_t distance(It first, It last) {
     ptrdiff_t n = 0;
     if constexpr (__can_jump<It>) n = last - first;

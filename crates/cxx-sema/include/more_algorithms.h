@@ -176,14 +176,18 @@ T inner_product(A first, A last, B b, T sum, Add add = Add(), Multiply multiply 
     return sum;
 }
 // In fours, as libstdc++'s, which shows in a sum of floats.
-template <class It, class T = __value<It>, class F = plus<>> T reduce(It first, It last, T sum = T(), F add = F()) {
+template <class It, class T, class Add, class F> T transform_reduce(It first, It last, T sum, Add add, F f) {
     if constexpr (__can_jump<It>) {
         for (; last - first >= 4; first += 4) {
-            T low = add(first[0], first[1]), high = add(first[2], first[3]), both = add(low, high);
+            T low = add(f(first[0]), f(first[1])), high = add(f(first[2]), f(first[3])), both = add(low, high);
             sum = add(sum, both);
         }
     }
-    return std::accumulate(first, last, sum, add);
+    __EACH sum = add(sum, f(*first));
+    return sum;
+}
+template <class It, class T = __value<It>, class F = plus<>> T reduce(It first, It last, T sum = T(), F add = F()) {
+    return std::transform_reduce(first, last, sum, add, [](auto&& item) -> auto&& { return item; });
 }
 template <class In, class Out, class F = plus<>> Out partial_sum(In first, In last, Out to, F add = F()) {
     if (first == last) return to;

@@ -138,4 +138,6 @@ template <size_t i, class P> constexpr auto& __of_pair(P& both) { if constexpr (
 template <size_t i, class A, class B> constexpr auto& get(pair<A, B>& both) { return __of_pair<i>(both); }
 template <size_t i, class A, class B> constexpr auto& get(const pair<A, B>& both) { return __of_pair<i>(both); }
 template <size_t i, class A, class B> constexpr auto&& get(pair<A, B>&& both) { return (typename __Nth<i, A, B>::type&&)__of_pair<i>(both); }
+template <class T, class A, class B> constexpr T& get(pair<A, B>& both) { return __of_pair<is_same_v<T, B>>(both); }
+template <class T, class A, class B> constexpr const T& get(const pair<A, B>& both) { return __of_pair<is_same_v<T, B>>(both); }
 }

@@ -13,12 +13,18 @@ pub(super) struct PointerMember {
 /// Those of an object of `layout` that is called `name`, however deep they lie. Tilings may have long arrays of
 /// numbers, which cost one look each.
 pub(super) fn pointer_members(layouts: &Layouts, layout: LayoutId, name: &Rc<str>) -> Vec<PointerMember> {
-    let moved = |member: &PointerMember, by: u64| PointerMember { name: member.name.clone(), offset: member.offset + by };
+    let moved = |member: &PointerMember, by: u64| PointerMember {
+        name: member.name.clone(),
+        offset: member.offset + by,
+    };
     match layouts.form(layout) {
         Form::Pointer(_) => [PointerMember { name: name.clone(), offset: 0 }].into(),
         Form::Array { element, len } => {
             let (stride, in_first) = (layouts.size(*element), pointer_members(layouts, *element, name));
-            in_first.iter().flat_map(|member| (0..*len).map(move |index| moved(member, index * stride))).collect()
+            in_first
+                .iter()
+                .flat_map(|member| (0..*len).map(move |index| moved(member, index * stride)))
+                .collect()
         }
         Form::Record(record) => {
             let mut all = record.base.map_or_else(Vec::new, |base| pointer_members(layouts, base, name));

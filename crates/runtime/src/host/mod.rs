@@ -5,6 +5,7 @@ mod acl;
 mod context;
 mod definition;
 mod files;
+mod members;
 mod order;
 mod platform;
 mod services;
