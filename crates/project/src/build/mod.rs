@@ -1,5 +1,6 @@
 //! Builds a project: finds out what kind it is, compiles its units, and settles what the request leaves open.
 
+mod cube_build;
 mod defines;
 mod direct;
 mod formats;
@@ -192,8 +193,8 @@ impl<'a> Project<'a> {
         self.note_gaps(&compiled.unit);
         if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
-            let main = Main::of(&mut compiled.unit)?;
-            self.build(&mut compiled.unit, main.function)?;
+            let main = Main::of(&mut compiled.unit, &self.request.argv)?;
+            self.build_for_cores(&mut compiled, main.function, None)?;
             check_request(&compiled.unit.entry(main.function), self.request)?;
             return Ok(Program::Main(MainProgram {
                 executable: compiled.executable(),

@@ -150,10 +150,6 @@ pub(super) fn not_modelled(gap: Gap) -> Finding {
             ("a Matmul result in UB in a cube-only kernel", "纯 Cube 核函数中输出到 UB 的 Matmul")
         }
         Gap::CopyRoute => ("a copy between these two memories", "这两种存储之间的搬运"),
-
-        Gap::FlagsInGm => {
-            ("cores that wait for each other through flags in GM", "多核通过 GM 上的标志互相等待")
-        }
         Gap::MatmulSize => {
             ("Matmul with M or N above 2^26, or K above 2^20", "M 或 N 超过 2^26、或 K 超过 2^20 的 Matmul")
         }
