@@ -82,12 +82,12 @@ template <class T> struct shared_ptr {
     template <class U, class D> void __own(U* object, D&& deleter) {
         __object = object;
         __shared = new __SharedBy<U*, decay_t<D>>(object, std::move(deleter));
-        __introduce(object, object);
+        __introduce(object);
     }
-    template <class U> void __introduce(const enable_shared_from_this<U>* base, const U* object) {
-        if (base && base->__self.expired()) base->__self = shared_ptr<U>(*this, (U*)object);
+    template <class U> void __introduce(const enable_shared_from_this<U>* base) {
+        if (base && base->__self.expired()) base->__self = shared_ptr<U>(*this, (U*)base);
     }
-    void __introduce(const volatile void* base, const volatile void* object) {}
+    void __introduce(const volatile void* other) {}
     template <class U, class D, class = enable_if_t<is_convertible_v<U*, T*>>> shared_ptr(unique_ptr<U, D>&& owner) {
         if (owner) __own(owner.release(), owner.get_deleter());
     }
@@ -95,6 +95,7 @@ template <class T> struct shared_ptr {
         __own(object, default_delete<conditional_t<is_array_v<T>, T, U>>());
     }
     template <class U, class D> shared_ptr(U* object, D deleter) { __own(object, deleter); }
+    template <class D> shared_ptr(nullptr_t, D deleter) { __own((element_type*)nullptr, deleter); }
     template <class U> shared_ptr(const shared_ptr<U>& other, element_type* object) noexcept : __object(object), __shared(other.__shared) {
         if (__shared) __shared->__owners++;
     }
