@@ -10,6 +10,10 @@ pub enum MatmulFault {
     Excludes { what: &'static str, with: &'static str },
     /// A call or an option has a `rule` about the tiling or the shape, which these `values` break.
     Shape { what: &'static str, rule: &'static str, values: Name },
+    /// The stored rows of an operand have this many elements, more than one copy can step over.
+    LongRows { operand: &'static str, length: u64 },
+    /// `enPartialSum` finds no block of its size in L0C.
+    NothingToAddTo,
     /// C's type is reached by quantisation, and no parameter has been set.
     NoQuantisation { from: &'static str, to: &'static str },
     /// An operand whose elements are not 16 bits wide is transposed otherwise than its `ISTRANS` says.

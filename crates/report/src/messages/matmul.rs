@@ -9,10 +9,7 @@ pub(super) fn describe(call: &str, fault: &MatmulFault) -> Finding {
         MatmulFault::Needs { what, needs } => (
             Code::IllegalParameter,
             text!("Matmul's {what} needs {needs}.", "Matmul 的 {what} 要求 {needs}。"),
-            text!(
-                "The library does not check this on a chip. Provide that, or do without {what}.",
-                "在芯片上，库不会检查这一点。请满足该条件，或不使用 {what}。"
-            ),
+            text!("Provide that, or do without {what}.", "请满足该条件，或不使用 {what}。"),
         ),
         MatmulFault::Excludes { what, with } => (
             Code::IllegalParameter,
@@ -28,6 +25,28 @@ pub(super) fn describe(call: &str, fault: &MatmulFault) -> Finding {
             Text::new(
                 "Change the tiling or the shape. The host's tiler has to be told the same types and options as the kernel.",
                 "请修改 Tiling 或形状。Host 侧 Tiling 设置的类型和选项必须与核函数一致。",
+            ),
+        ),
+        MatmulFault::LongRows { operand, length } => (
+            Code::IllegalTiling,
+            text!(
+                "The stored rows of {operand} have {length} elements, and one copy into L1 can step over at most 65,535.",
+                "{operand} 每行存储 {length} 个元素，而一次搬入 L1 的指令最多只能跨过 65,535 个。"
+            ),
+            Text::new(
+                "Set intrinsicsCheck in the MatmulConfig, as in GetNormalConfig(true).",
+                "请在 MatmulConfig 中开启 intrinsicsCheck，例如 GetNormalConfig(true)。",
+            ),
+        ),
+        MatmulFault::NothingToAddTo => (
+            Code::IllegalParameter,
+            Text::new(
+                "Iterate with enPartialSum adds to what L0C holds, and no earlier Iterate has left a block of this size there.",
+                "开启 enPartialSum 的 Iterate 会累加到 L0C 现有的数据上，但之前没有 Iterate 在那里留下同样大小的块。",
+            ),
+            Text::new(
+                "Compute the first part without enPartialSum. A core's C has to be one base block.",
+                "第一段请不要开启 enPartialSum；单核的 C 必须只有一个基本块。",
             ),
         ),
         MatmulFault::NoQuantisation { from, to } => (

@@ -520,8 +520,12 @@ impl MatmulClient {
                     block.c = latest.c;
                 }
                 latest => {
-                    let fault =
-                        legality::partial_sum_fault(latest.is_some_and(|(_, into)| into != iteration.into));
+                    let fault = match latest {
+                        Some((_, into)) if into != iteration.into => {
+                            MatmulFault::NotModelled("enPartialSum (localCmatrix ≠ localCmatrix)")
+                        }
+                        _ => MatmulFault::NothingToAddTo,
+                    };
                     self.refuse(Call::Iterate, fault);
                     return false;
                 }
@@ -577,7 +581,7 @@ impl MatmulClient {
                 self.on(call, |issuer| issuer.note_dtype(output.to, config.output))
             }
             (Some(Some(_)), _) => self.refuse(call, MatmulFault::NotModelled("C (TSCM)")),
-            (Some(None), _) if is_split => {
+            (Some(None), _) if matches!(self.form.policy, Policy::SplitM | Policy::SplitN) => {
                 self.on(call, |issuer| issuer.refuse(Fault::NotModelled(Gap::SplitMOutput)));
             }
             (Some(None), Some(_)) => {
@@ -610,7 +614,7 @@ impl MatmulClient {
         // What has arrived has also been read.
         self.link.order_cube(Pipe::Mte2, Pipe::Fix);
         self.link.order_cube(Pipe::Mte1, Pipe::Fix);
-        let split = self.split();
+        let split = self.split().filter(|_| output.to.memory().is_some());
         let cube = self.link.cube.slot;
         let State::Ready(engine) = &mut self.state else { return };
         let mode = self.core.machine().cores[cube].atomic;

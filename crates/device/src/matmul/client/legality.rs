@@ -326,18 +326,6 @@ pub(super) fn check_iterate(
     refuse_first(issuer, rules)
 }
 
-/// `enPartialSum` finds no block of the same size in L0C, or one in another tensor of the kernel's.
-pub(super) fn partial_sum_fault(is_in_another_tensor: bool) -> MatmulFault {
-    if is_in_another_tensor {
-        MatmulFault::NotModelled("enPartialSum (localCmatrix ≠ localCmatrix)")
-    } else {
-        needs(
-            "Iterate(enPartialSum = true)",
-            "Iterate(enPartialSum = false) (singleCoreM = baseM, singleCoreN = baseN)",
-        )
-    }
-}
-
 /// The tensors and the shapes that a computation starts with.
 pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engine<Operands>) -> Option<()> {
     let operands = &engine.stages;
@@ -349,7 +337,6 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
     }
     let [m, n, k] = engine.progress.extents;
     let TCubeTiling { base_m, base_n, base_k, step_m, step_ka, step_kb, .. } = engine.tiling;
-    let is_950 = issuer.arch() == Arch::Dav3510;
     let mut require = |holds: bool, what, rule, values: &dyn Fn() -> alloc::string::String| {
         if holds {
             Some(())
@@ -406,11 +393,22 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
             || format!("{} = {own} ({row})", if feed.order == OperandOrder::AlongK { "K" } else { "N" });
         let is_even = own.is_multiple_of(2) && (is_in_strips || row.is_multiple_of(2));
         require(!form.is_int4() || is_even, "int4b_t", "K % 2 = 0, N % 2 = 0", &lengths)?;
-        let is_short = row * feed.bits.min(8) / 8 <= MAX_ROW || is_in_strips || (is_row && operand == 0);
-        let is_split_up = form.options.takes_long_rows || is_950;
-        require(is_short || is_split_up, "CubeFormat::ND", "intrinsicsCheck = true (> 65535)", &|| {
-            format!("SetOrgShape: {row}")
-        })?;
     }
-    Some(())
+    check_row_lengths(issuer, form, engine)
+}
+
+/// Before the 950, the pitch of a copy from ND has 16 bits, unless `intrinsicsCheck` has the library copy row by row.
+fn check_row_lengths(issuer: &mut Issuer, form: &Form, engine: &Engine<Operands>) -> Option<()> {
+    if form.options.takes_long_rows || issuer.arch() == Arch::Dav3510 {
+        return Some(());
+    }
+    let rules = [0, 1].map(|operand| {
+        let input = form.inputs[operand];
+        let feed = &engine.feeds[operand];
+        let length = engine.stages.inputs[operand].stored[feed.stored_axes()[1]];
+        let is_copied = input.format == Format::Nd && input.home != Home::L1 && !input.has_callback;
+        let is_long = length * feed.bits.min(8) / 8 > MAX_ROW;
+        (is_copied && is_long, MatmulFault::LongRows { operand: ["A", "B"][operand], length })
+    });
+    refuse_first(issuer, rules)
 }

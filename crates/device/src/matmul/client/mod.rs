@@ -209,7 +209,7 @@ impl MatmulClient {
         let shared = MatrixType { is_shared: true, ..MatrixType::default() };
         let Form { inputs, policy, options, .. } = self.form;
         self.split() == Some(Policy::SplitM)
-            && matches!(policy, Policy::Default | Policy::SplitM)
+            && policy == Policy::SplitM
             && (inputs, options) == ([shared; 2], Options::default())
     }
 
@@ -227,6 +227,7 @@ impl MatmulClient {
         let call = Call::RegistMatmul;
         match self.state {
             State::Absent => return,
+            State::Served(_) if tiling == self.tiling => return,
             State::Served(_) => return self.refuse(call, MatmulFault::NotModelled("Init (SplitM)")),
             State::AwaitsTiling | State::Ready(_) => {}
         }
