@@ -77,7 +77,8 @@ fn find_twin(unit: &mut Unit, kernel: &Entry, all: &[Rc<Entry>]) -> Result<Funct
         return Ok(twin.function);
     }
     let name = &kernel.name;
-    let Some(named) = unit.kernels().into_iter().find(|named| named.name == *name) else {
+    let overloads = unit.kernels().into_iter().filter(|named| named.name == *name);
+    let Some(named) = overloads.min_by_key(|named| named.at != kernel.at) else {
         let message = say!(
             "The kernel `{name}` is missing when the source is compiled for the cube cores.",
             "为 Cube 核编译源码时找不到核函数 `{name}`。"
