@@ -296,7 +296,11 @@ impl Thread {
                             *next -= 1;
                             return Err(Exit::Tainted(Taint::UNSET, Sink::Branch));
                         }
-                        None => return Err(division_by_zero()),
+                        // One value stays in the quotient's place, so that the caller may answer and go on.
+                        None => {
+                            self.values.push(left);
+                            return Err(division_by_zero());
+                        }
                     };
                     Value { bits, taint: left.taint.max(right.taint) }
                 }

@@ -1,4 +1,5 @@
-// The library's constants and small helpers that operators use (Huawei's kernel_utils_constants.h and kernel_utils_base.h).
+// The library's constants and small helpers that operators use (Huawei's kernel_utils_constants.h and
+// kernel_utils_base.h).
 
 #if __NPU_ARCH__ <= 2002
 #define ASCEND_IS_AICORE constexpr(true)

@@ -54,7 +54,8 @@ __aicore__ void SetNextTaskStart() {}
 template <bool force = false>
 __aicore__ void WaitPreTaskEnd() {}
 
-// Each pair of a block and an event has a data block of the workspace, whose first word is 1 between the two calls.
+// Each pair of a block and an event has a data block of the workspace, whose first word is 1 between the two
+// calls.
 __aicore__ const int32_t* __word_of(const GlobalTensor<int32_t>& gm, bool isAivOnly, int32_t block,
                                     int32_t event) {
     if (__NPU_ARCH__ == 3002) __not_on_chip("IBSet, IBWait");
@@ -74,7 +75,8 @@ __aicore__ void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTens
     __step_word(__WordCall::IbWait, word, ubWorkspace.__address, 32, 1, -1);
 }
 
-// The blocks take turns. A word says whose it is, and lies in the workspace's last data block so that its size is checked.
+// The blocks take turns. A word says whose it is, and lies in the workspace's last data block so that its
+// size is checked.
 bool __takes_turns = false;
 __aicore__ void InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace,
                                               LocalTensor<int32_t>& ubWorkspace) {
@@ -95,8 +97,8 @@ __aicore__ void NotifyNextBlock(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<
     __step_turn(__WordCall::NotifyNextBlock, gmWorkspace.__address, ubWorkspace.__address, -1, added);
 }
 
-// One word counts the arrivals of all rounds, and one the waits. The library keeps a copy of both for each member, 512
-// bytes apart. Here the last copy stands for all.
+// One word counts the arrivals of all rounds, and one the waits. The library keeps a copy of both for each
+// member, 512 bytes apart. Here the last copy stands for all.
 enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
 template <PipeMode mode>
 struct GroupBarrier {

@@ -91,7 +91,8 @@ __aicore__ void SetPadValue(T value) {
         if constexpr (sizeof(T) == 8) bits |= bits >> 32; \
         __Padding padding = {pad.isPad || __has_pad_value, pad.leftPadding, pad.rightPadding, \
                              (uint32_t)bits}; \
-        __copy_pad_with(__scalar_number(__Moved<T>), dst.__address, src.__address, __BURSTS_OF(params), padding); \
+        __copy_pad_with(__scalar_number(__Moved<T>), dst.__address, src.__address, __BURSTS_OF(params), \
+                        padding); \
     } \
     template <__PAD_HEAD> \
     __aicore__ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, \
@@ -104,7 +105,9 @@ __DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 // The two fields of the control register for atomic copies. A type of -1 turns them off.
 __Atomic __atomic_kind = __Atomic::Add;
 int __atomic_type = -1;
-__aicore__ void __enable_atomic(__Atomic kind, int type) { __set_atomic(__atomic_kind = kind, __atomic_type = type); }
+__aicore__ void __enable_atomic(__Atomic kind, int type) {
+    __set_atomic(__atomic_kind = kind, __atomic_type = type);
+}
 template <class T>
 __aicore__ void SetAtomicAdd() {
     __enable_atomic(__Atomic::Add, __scalar_number(T));

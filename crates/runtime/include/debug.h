@@ -5,7 +5,7 @@ namespace AscendC {
 template <class T>
 __aicore__ void __dump(const T* first, uint32_t label, uint32_t count, uint32_t columns = 0) {
     Hardware memory = GetPhyType((TPosition)__position_of(first));
-    if (memory == Hardware::UB ? __core_type() == AIC : memory != Hardware::GM && __core_type() == AIV) return;
+    if (memory != Hardware::GM && __core_type() == (memory == Hardware::UB ? AIC : AIV)) return;
     __pipe_barrier(PIPE_ALL);
     printf("DumpTensor: desc=%u\n[", label);
     for (uint32_t i = 0; i < count; i++) {
@@ -21,17 +21,21 @@ __aicore__ void __dump(const T* first, uint32_t label, uint32_t count, uint32_t 
         __dump(tensor.__address, label, count); \
     } \
     template <class T> \
-    __aicore__ void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& info) { \
+    __aicore__ void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, \
+                               const ShapeInfo& info) { \
         __dump(tensor.__address, label, count, info.shapeDim > 1 ? info.shape[info.shapeDim - 1] : 0); \
     } \
     template <class T> \
-    __aicore__ void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t first, uint32_t count) { \
+    __aicore__ void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t first, \
+                                    uint32_t count) { \
         __dump(tensor.__address + first, label, count); \
     }
 __DUMP(LocalTensor)
 __DUMP(GlobalTensor)
 
-__aicore__ void PrintTimeStamp(uint32_t label) { printf("desc_id is %u, timestamp is %ld\n", label, GetSystemCycle()); }
+__aicore__ void PrintTimeStamp(uint32_t label) {
+    printf("desc_id is %u, timestamp is %ld\n", label, GetSystemCycle());
+}
 __aicore__ void MetricsProfStart() {}
 __aicore__ void MetricsProfStop() {}
 }

@@ -1,4 +1,5 @@
-// What all of a kernel's API stands on: qualifiers, macros, positions, events, and what a core knows of its launch.
+// What all of a kernel's API stands on: qualifiers, macros, positions, events, and what a core knows of its
+// launch.
 // A name that starts with __ is private to the headers. One that is not defined here is an intrinsic: its
 // declaration is generated from its row in src/intrinsics.
 
@@ -24,7 +25,8 @@
 #define ASCENDC_DEBUG_ASSERT(...)
 #define KERNEL_LOG(...)
 #define ascendc_assert assert
-// These serve the built-in headers, which are the same for both kinds of core. The user's code gets constants.
+// These serve the built-in headers, which are the same for both kinds of core. The user's code gets
+// constants.
 #define ASCEND_IS_AIC (__core_type() == 1)
 #define ASCEND_IS_AIV (__core_type() == 2)
 #define ASCEND_IS_NOT_AIC (__core_type() != 1)

@@ -1,5 +1,6 @@
-// A list of tensors in GM, as a DYNAMIC operand is passed (Huawei's page on ListTensorDesc). In words of 64 bits it has the
-// offset of its pointers in bytes; for each tensor its rank, an index in the upper half, and its extents; and the pointers.
+// A list of tensors in GM, as a DYNAMIC operand is passed (Huawei's page on ListTensorDesc). In words of 64
+// bits it has the offset of its pointers in bytes; for each tensor its rank, an index in the upper half, and
+// its extents; and the pointers.
 
 namespace AscendC {
 template <class T>
@@ -48,7 +49,8 @@ struct ListTensorDesc {
         desc.__data = GetDataPtr<T>(index);
         desc.__rank = __rank;
         desc.__index = index;
-        for (uint32_t axis = 0; axis < __rank; axis++) desc.__shape[axis] = __shapes[index * (1 + __rank) + 1 + axis];
+        for (uint32_t axis = 0; axis < __rank; axis++)
+            desc.__shape[axis] = __shapes[index * (1 + __rank) + 1 + axis];
     }
 };
 }

@@ -1,7 +1,8 @@
 // TPipe, and the queues and buffers that it places.
 
 namespace AscendC {
-// The event of EnQue and DeQue between two memories: GetQueEvt in Huawei's kernel_event.h. FreeTensor has its reverse.
+// The event of EnQue and DeQue between two memories: GetQueEvt in Huawei's kernel_event.h. FreeTensor has its
+// reverse.
 constexpr HardEvent __queue_event(Hardware from, Hardware to) {
     if (from == Hardware::GM)
         return to == Hardware::UB   ? HardEvent::MTE2_V
@@ -81,7 +82,8 @@ struct __Queue {
     uint32_t __count, __next;
     __aicore__ void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t bytes) { __count = count; }
     template <class Pool>
-    __aicore__ void InitBufHandle(Pool* pool, uint32_t index, TBufHandle handle, uint32_t address, uint32_t bytes) {
+    __aicore__ void InitBufHandle(Pool* pool, uint32_t index, TBufHandle handle, uint32_t address,
+                                  uint32_t bytes) {
         if (index == 0) __init_pooled_buffer(pool->__own.__number, __number, __count, bytes, address);
         else if (address != __next) __refuse("InitBufHandle(…, curPoolAddr)");
         __next = address + AlignUp(bytes, 32);
@@ -180,7 +182,7 @@ struct __Pipe {
     }
     template <TPosition position>
     __aicore__ TBuffAddr GetAbsAddr(int32_t offset, int32_t bytes) const {
-        return LocalTensor<uint8_t>(__local_address((__Hardware)GetPhyType(position), offset), bytes).address_;
+        return GetAbsAddr<position, uint8_t>(offset, bytes).address_;
     }
     template <TPosition position, class T>
     __aicore__ LocalTensor<T> GetAbsAddr(int32_t offset, int32_t count) const {

@@ -1,11 +1,14 @@
 // The control register, the modes of atomic copies under the compiler's names, and scalar atomics.
 
 namespace AscendC {
-// The runtime starts a kernel with infinities and NaN turned on, in bit 48. Bit 60 lets that bit count on the 950.
-constexpr uint64_t __KEEPS_INFINITY = 1UL << 48, __FIRST_CONTROL = __KEEPS_INFINITY | (__NPU_ARCH__ == 3510 ? 1UL << 60 : 0);
+// The runtime starts a kernel with infinities and NaN turned on, in bit 48. Bit 60 lets that bit count on the
+// 950.
+constexpr uint64_t __KEEPS_INFINITY = 1UL << 48;
+constexpr uint64_t __FIRST_CONTROL = __KEEPS_INFINITY | (__NPU_ARCH__ == 3510 ? 1UL << 60 : 0);
 uint64_t __control = __FIRST_CONTROL;
 __aicore__ void __set_control(uint64_t bits) {
-    if (((bits ^ __FIRST_CONTROL) & ~__KEEPS_INFINITY) != 0 || __NPU_ARCH__ <= 2002) __refuse("CTRL ≠ CTRL[48]");
+    if (((bits ^ __FIRST_CONTROL) & ~__KEEPS_INFINITY) != 0 || __NPU_ARCH__ <= 2002)
+        __refuse("CTRL ≠ CTRL[48]");
     __control = bits;
     __set_saturation((bits & __KEEPS_INFINITY) == 0);
 }
@@ -14,7 +17,8 @@ constexpr uint64_t __FIELD = (~0UL >> (63 - last)) & (~0UL << first);
 template <int8_t startBit, int8_t endBit>
 __aicore__ void SetCtrlSpr(int64_t value) {
     static_assert(__NPU_ARCH__ == 3510 || (startBit == 48 && endBit == 48), "this chip only has CTRL[48]");
-    __set_control(__control & ~__FIELD<startBit, endBit> | (uint64_t)value << startBit & __FIELD<startBit, endBit>);
+    constexpr uint64_t field = __FIELD<startBit, endBit>;
+    __set_control((__control & ~field) | ((uint64_t)value << startBit & field));
 }
 template <int8_t startBit, int8_t endBit>
 __aicore__ int64_t GetCtrlSpr() {

@@ -27,7 +27,8 @@ __aicore__ To ScalarCast(From value) {
         static_assert(mode == RoundMode::CAST_ODD, "a scalar becomes a half only with CAST_ODD");
         return __to_odd(value);
     } else {
-        static_assert(std::is_same_v<To, int32_t> && mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_ROUND,
+        constexpr bool hasMode = mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_ROUND;
+        static_assert(std::is_same_v<To, int32_t> && hasMode,
                       "a scalar becomes an int32_t, with CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND");
         return __to_whole(value, mode);
     }

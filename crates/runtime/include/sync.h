@@ -25,10 +25,11 @@ struct SyncAllConfig {
 constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 template <bool isAivOnly, const SyncAllConfig& config>
 __aicore__ void SyncAll() {
-    if (!isAivOnly || config.triggerPipe == PIPE_ALL && config.waitPipe == PIPE_ALL) return __sync_all(isAivOnly);
+    constexpr pipe_t trigger = config.triggerPipe;
+    if (!isAivOnly || (trigger == PIPE_ALL && config.waitPipe == PIPE_ALL)) return __sync_all(isAivOnly);
     if ASCEND_IS_AIC return;
-    __pipe_barrier(config.triggerPipe);
-    __set_core_flag(__FlagMode::AllOfKind, config.triggerPipe == PIPE_ALL ? PIPE_MTE3 : config.triggerPipe, 14);
+    __pipe_barrier(trigger);
+    __set_core_flag(__FlagMode::AllOfKind, trigger == PIPE_ALL ? PIPE_MTE3 : trigger, 14);
     __wait_core_flag(__FlagMode::AllOfKind, config.waitPipe, 14);
 }
 #endif

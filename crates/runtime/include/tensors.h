@@ -1,8 +1,9 @@
 // Tensors. Each is a pointer into GM or into one of the core's memories, and a length.
 
 namespace AscendC {
-// Two bits of a pointer into GM or UB say how the kernel came by it: see src/binding/access.rs. A tensor's address
-// has the lower one. The upper one alone bypasses the data cache, and both mark operator() of a GlobalTensor.
+// Two bits of a pointer into GM or UB say how the kernel came by it: see src/binding/access.rs. A tensor's
+// address has the lower one. The upper one alone bypasses the data cache, and both mark operator() of a
+// GlobalTensor.
 constexpr uint64_t __VIA_MASK = 3UL << 59, __VIA_UPPER = 2UL << 59;
 
 __aicore__ ShapeInfo __shape_numbered(uint32_t number) {
@@ -52,13 +53,14 @@ struct __Operation {
     const T *a, *b;
 };
 
-// The library keeps a tensor's position and its offset in fields that operators assign. Here both are views of the pointer.
+// The library keeps a tensor's position and its offset in fields that operators assign. Here both are views
+// of the pointer.
 struct __PositionView {
     void* __address;
     __aicore__ operator uint8_t() const { return __position_of(__address); }
     __aicore__ void operator=(uint8_t position) {
         Hardware memory = GetPhyType((TPosition)position);
-        if (memory != GetPhyType((TPosition)(uint8_t) * this))
+        if (memory != GetPhyType((TPosition)__position_of(__address)))
             __address = __local_address((__Hardware)memory, (uint64_t)__address);
     }
 };
@@ -107,7 +109,8 @@ struct LocalTensor {
     __aicore__ LocalTensor(TPosition position, uint32_t address, uint32_t count,
                            const char* name = __declared_name)
         : __bytes(__bytes_of<T>(count)) {
-        __address = (T*)__static_tensor(name, (__Hardware)GetPhyType(position), address, __bytes_of<T>(count));
+        __Hardware memory = (__Hardware)GetPhyType(position);
+        __address = (T*)__static_tensor(name, memory, address, __bytes_of<T>(count));
     }
     __aicore__ LocalTensor& operator=(const LocalTensor& other) {
         __address = other.__address;
@@ -142,7 +145,9 @@ struct LocalTensor {
     }
     __aicore__ int32_t GetPosition() const { return __position_of(__address); }
     __aicore__ uint8_t* GetBufferHandle() const { return (uint8_t*)__address; }
-    __aicore__ void SetAddr(const TBuffAddr& address) { *this = {address.bufferHandle, address.dataLen, __shape}; }
+    __aicore__ void SetAddr(const TBuffAddr& address) {
+        *this = {address.bufferHandle, address.dataLen, __shape};
+    }
     template <class U>
     __aicore__ void SetAddrWithOffset(LocalTensor<U>& other, uint32_t offset) {
         *this = other[offset].template ReinterpretCast<T>();

@@ -5,11 +5,15 @@ use alloc::{boxed::Box, collections::BTreeMap, rc::Rc, vec::Vec};
 use ascend_device::isa::{Address, Loaded};
 use ascend_device::record::{Origin, Use};
 use ascend_device::{Core, MatmulClient, matmul_client};
+use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
 use cxx_vm::{Sink, Taint, Thread, Trap, Value};
 
 use crate::binding::{Answer, Argument, Call, CoreRow};
 use crate::invocation::Invocation;
+
+/// The taint of what a division by zero has given. It is above those of the origins, so it outlasts them.
+const UNDEFINED_QUOTIENT: Taint = Taint(u8::MAX);
 
 pub(crate) struct Instance {
     pub core: Core,
@@ -29,6 +33,8 @@ pub(crate) struct Instance {
     has_stored: bool,
     /// What each taint from [`Taint::FIRST_ORIGIN`] on stands for.
     origins: Vec<Origin>,
+    /// The latest division by zero.
+    pub divided_by_zero: Option<Position>,
 }
 
 impl Instance {
@@ -46,6 +52,7 @@ impl Instance {
             matmuls: Vec::new(),
             has_finished: false,
             origins: Vec::new(),
+            divided_by_zero: None,
             tile: 0,
             has_stored: false,
         }
@@ -71,6 +78,7 @@ impl Instance {
     pub fn steer(&self, taint: Taint, sink: Sink) {
         match taint {
             Taint::CLEAN => {}
+            UNDEFINED_QUOTIENT => self.check_quotient(taint),
             _ if self.invocation.is_probe => {}
             Taint::UNSET => {
                 self.invocation.journal.report_unset(self.thread.position(), Some(self.core.get_block_idx()))
@@ -83,6 +91,30 @@ impl Instance {
         }
     }
 
+    /// A core does not trap on a division by zero, and CATLASS computes such quotients that it never uses. So the kernel
+    /// goes on, until the value decides something or leaves the scalar unit.
+    pub fn divide_by_zero(&mut self) {
+        self.divided_by_zero = Some(self.thread.position());
+        self.thread.answer(1, Value { bits: 0, taint: UNDEFINED_QUOTIENT });
+    }
+
+    /// Stops the run if a value with this taint, which is being used, comes from a division by zero.
+    pub fn check_quotient(&self, taint: Taint) {
+        if let Some(at) = self.divided_by_zero.filter(|_| taint == UNDEFINED_QUOTIENT) {
+            self.stop(*Trap::DivisionByZero.diagnostic(at));
+        }
+    }
+
+    /// Stops the run with `diagnostic`, unless it has stopped already.
+    pub fn stop(&self, diagnostic: Diagnostic) {
+        if !self.core.has_stopped() {
+            self.invocation
+                .journal
+                .report(Diagnostic { core: Some(self.core.get_block_idx()), ..diagnostic });
+        }
+        self.core.halt();
+    }
+
     fn origin(&self, taint: Taint) -> Option<Origin> {
         self.origins.get(usize::from(taint.0.checked_sub(Taint::FIRST_ORIGIN.0)?)).cloned()
     }
@@ -93,7 +125,7 @@ impl Instance {
             None if loaded.bits.is_some() => Taint::CLEAN,
             None => Taint::UNKNOWN,
             Some(origin) => {
-                let most = usize::from(u8::MAX - Taint::FIRST_ORIGIN.0);
+                let most = usize::from(UNDEFINED_QUOTIENT.0 - 1 - Taint::FIRST_ORIGIN.0);
                 let number = self
                     .origins
                     .iter()
@@ -111,6 +143,7 @@ impl Instance {
 
     /// A value as data for the device, which follows it on if it was never written.
     pub fn data_of(&self, value: Value) -> Loaded {
+        self.check_quotient(value.taint);
         let origin = if value.taint == Taint::UNSET {
             Some(Origin::Tensor("(variable)".into()))
         } else {

@@ -5,7 +5,7 @@ use alloc::{rc::Rc, string::String, vec};
 use ascend_device::isa::{CopyTiling, GetValue, SetValue};
 use ascend_device::record::Line;
 use ascend_device::{Device, Launch, MatmulClient};
-use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_base::diagnostic::{Kind, Result, say};
 use cxx_base::limits::MAX_VARIABLE_BYTES;
 use cxx_vm::pointer::advance;
 use cxx_vm::{Exit, Pointer, Scalar, Taint, Trap, Value};
@@ -49,13 +49,10 @@ struct Progress {
 impl Instance {
     async fn run(mut self) {
         if let Err(diagnostic) = self.execute().await {
-            if !self.core.has_stopped() {
-                self.invocation
-                    .journal
-                    .report(Diagnostic { core: Some(self.core.get_block_idx()), ..*diagnostic });
-            }
-            self.core.halt();
+            self.stop(*diagnostic);
             self.core.pause().await;
+        } else if let Some(at) = self.divided_by_zero {
+            self.core.report_unused_quotient(Line::new(at.file.into(), at.line));
         }
     }
 
@@ -84,6 +81,7 @@ impl Instance {
                     self.matmuls.iter_mut().for_each(MatmulClient::finish);
                     return Ok(());
                 }
+                Exit::Trapped(Trap::DivisionByZero) => self.divide_by_zero(),
                 Exit::Trapped(trap) => return Err(self.trap(&trap)),
                 Exit::OutOfFuel => {}
                 Exit::Intrinsic(id, count) => {
@@ -146,6 +144,7 @@ impl Instance {
     }
 
     fn print(&mut self, count: u8) -> Result<u64> {
+        self.thread.arguments(count).iter().for_each(|value| self.check_quotient(value.taint));
         let text = format_call(&mut self.thread, count).map_err(|trap| self.trap(&trap))?;
         self.invocation.journal.print(self.core.instance(), &text);
         Ok(text.len() as u64)
@@ -181,7 +180,14 @@ impl Instance {
         let mut bytes = vec![0; len as usize];
         let mut taint = Taint::CLEAN;
         match self.thread.memory.read(from, len) {
-            Ok(own) => bytes.copy_from_slice(own),
+            Ok(own) => {
+                bytes.copy_from_slice(own);
+                self.thread
+                    .memory
+                    .taints(from, len)
+                    .iter()
+                    .for_each(|taint| self.check_quotient(Taint(*taint)));
+            }
             Err(Trap::DeviceMemory) => {
                 let address = address_at(from, &self.thread)?;
                 self.note_read(address);

@@ -33,6 +33,10 @@ pub enum Discouraged {
     EmptyBuffer,
     /// This memory has static tensors beside a `TPipe`'s buffers, though they do not overlap.
     MixedLayouts(Memory),
+    /// An integer is divided by zero, and nothing comes of the result.
+    UnusedQuotient,
+    /// `DeQue` on an empty queue of depth 1, whose last tensor is still held.
+    DequeuedAgain { queue: Name },
     /// The buffers of a `TBufPool` take `used` of its `bytes`.
     PoolOverflow { pool: Name, used: u64, bytes: u64 },
     /// `REGIST_MATMUL_OBJ` comes after an `InitBuffer`.

@@ -105,6 +105,10 @@ impl Core {
         self.on_queue(queue, Call::InitBuffer, |core, queue, site| {
             let bytes = bytes.min(LARGEST_EXTENT).next_multiple_of(BLOCK_BYTES);
             let start = core.buffers.next_start(pipe, queue, u64::from(count.min(256)) * bytes, share);
+            // Fixpipe has further tables behind that of its scales, and CATLASS takes them all as one buffer.
+            let is_of_fixpipe = core.buffers.memory_of_queue(queue) == Memory::FixBuffer && count == 1;
+            let room = core.memories[Memory::FixBuffer as usize].capacity.saturating_sub(start);
+            let bytes = if is_of_fixpipe { bytes.min(room) } else { bytes };
             core.buffers.place(Tenure::Pipe(pipe), queue, count, start..start + bytes, site)
         });
     }
@@ -191,6 +195,18 @@ impl Core {
         self.local_buffer(self.on_queue(queue, Call::DeQue, |core, queue, _| {
             core.buffers.dequeue(queue, consumer, &mut core.order)
         }))
+    }
+
+    /// `DeQue` for the second time, which Huawei's own operators do. `None` unless the library would get away with it.
+    pub fn de_que_again(&self, queue: u32) -> Option<LocalBuffer> {
+        let buffer = self.machine().cores[self.slot].buffers.remembered(queue as usize)?;
+        let name = self.machine().cores[self.slot].buffers.name(queue as usize);
+        self.machine().report(
+            self.slot,
+            Call::DeQue,
+            Fault::Discouraged(Discouraged::DequeuedAgain { queue: name }),
+        );
+        Some(self.local_buffer(self.on_queue(queue, Call::DeQue, |_, _, _| Ok(buffer))))
     }
 
     /// `DeQue(tensor)` of a queue of depth 0.

@@ -4,12 +4,12 @@ use alloc::rc::Rc;
 
 use crate::chip::{Chip, Pipe};
 use crate::dtype::DType;
-use crate::fault::{Fault, Origin, Use};
+use crate::fault::{Discouraged, Fault, Origin, Use};
 use crate::launch::KernelKind;
 use crate::machine::Core;
 use crate::memory::{Allocation, GmAddr, POISON};
 use crate::opcode::Call;
-use crate::site::{Instance, Line};
+use crate::site::{Instance, Line, Site};
 
 /// What one scalar operation takes to interpret, in units of work.
 const WORK_PER_OPERATION: u64 = 8;
@@ -121,6 +121,13 @@ impl Core {
             Call::Scalar,
             Fault::NoSuchForm { form: call.into(), allowed: "".into() },
         );
+    }
+
+    /// Reports a division by zero in `line` whose result has decided nothing.
+    pub fn report_unused_quotient(&self, line: Option<Line>) {
+        let machine = &mut *self.machine();
+        let site = Site { line, ..machine.cores[self.slot].site(Call::Scalar) };
+        machine.report_at(site, Fault::Discouraged(Discouraged::UnusedQuotient));
     }
 
     /// Stops the run, because a value that it does not know steers the kernel.

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::Machine;
-use crate::chip::Memory;
+use crate::chip::{Memory, Role};
 use crate::fault::{AccessKind, BufferGroup, Discouraged, Fault, Overrun, WorkspaceFault};
 use crate::memory::{Checks, Operand, Space};
 use crate::opcode::Call;
@@ -125,7 +125,7 @@ impl Machine {
             let gaps = used.saturating_sub(BufferGroup::total(&buffers));
             buffers.extend((gaps > 0).then(|| BufferGroup { name: "…".into(), count: 1, bytes: gaps }));
             self.report_at(site, Fault::Capacity { memory, capacity, buffers });
-        } else if used > usable {
+        } else if used > usable && self.cores[slot].instance.role != Role::Cube {
             self.report_at(site, Fault::ReservedUb { used, usable });
         }
     }

@@ -141,6 +141,7 @@ struct Queue {
     /// Where the search for a free buffer starts.
     cursor: usize,
     queued: VecDeque<u16>,
+    last_dequeued: Option<u16>,
     /// Something has been enqueued since `InitBuffer` or `FreeAllEvent`.
     is_in_use: bool,
 }
@@ -175,6 +176,7 @@ impl Buffers {
             buffers: 0..0,
             cursor: 0,
             queued: VecDeque::new(),
+            last_dequeued: None,
             is_in_use: false,
         });
         self.queues.len() - 1
@@ -307,6 +309,10 @@ impl Buffers {
 
     pub fn owner(&self, buffer: u16) -> Name {
         self.buffers.get(usize::from(buffer)).map_or_else(|| "UB".into(), |buffer| self.name(buffer.queue))
+    }
+
+    pub fn memory_of_queue(&self, queue: usize) -> Memory {
+        self.queues[queue].memory
     }
 
     pub fn name(&self, queue: usize) -> Name {
@@ -491,6 +497,7 @@ impl Buffers {
         queue.cursor = 0;
         queue.is_in_use = false;
         queue.queued.clear();
+        queue.last_dequeued = None;
     }
 
     fn of_live_pipes(&self) -> impl Iterator<Item = &Buffer> {
@@ -555,6 +562,12 @@ impl Buffers {
         Ok(self.signal_buffer(number, event.unwrap_or(HardEvent(producer, consumer)), order))
     }
 
+    /// The buffer that an empty queue of depth 1 still remembers, if the kernel still holds it.
+    pub fn remembered(&self, queue: usize) -> Option<u16> {
+        let queue = self.queues.get(queue).filter(|queue| queue.depth == 1 && queue.queued.is_empty())?;
+        queue.last_dequeued.filter(|number| self.state(*number) == BufferState::Dequeued)
+    }
+
     /// Makes `buffer` the next that `dequeue` gives, as a queue of depth 0 has no order.
     pub fn bring_forward(&mut self, queue: usize, buffer: Option<u16>) -> Result<(), QueueFault> {
         let (number, _) = self.own_buffer(queue, buffer)?;
@@ -571,6 +584,7 @@ impl Buffers {
         order: &mut Order,
     ) -> Result<u16, QueueFault> {
         let number = self.queues[queue].queued.pop_front().ok_or(QueueFault::Empty)?;
+        self.queues[queue].last_dequeued = Some(number);
         self.buffers[usize::from(number)].state = BufferState::Dequeued;
         self.await_buffer(number.into(), consumer.unwrap_or(self.ends(queue).1), order);
         Ok(number)

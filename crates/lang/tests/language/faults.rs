@@ -123,7 +123,7 @@ fn what_no_run_can_reach_need_not_be_modelled() {
 #[test]
 fn faults_at_run_time_end_in_a_finding() {
     let cases = [
-        ("int zero = GetBlockNum() - 1; int a = 1 §/ zero;", DivisionByZero, "zero"),
+        ("int zero = GetBlockNum() - 1; int a = 1 §/ zero; if (a) return;", DivisionByZero, "zero"),
         ("int a[4] = {}; int i = 4; a§[i] = 1;", BadAccess, "index 4 is outside an array of 4"),
         ("struct { int a[2]; int b; } s = {}; int i = -1; s.a§[i] = 1;", BadAccess, "index -1"),
         ("int a[4] = {}; int* p = a; p[4] = 1;", BadAccess, "offset 16 of an object of 16 bytes"),

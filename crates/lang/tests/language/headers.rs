@@ -23,7 +23,10 @@ fn assert_accepted(name: &str, macros: &str, parts: &[Header]) {
 #[test]
 fn gcc_accepts_those_of_a_program() {
     use headers::{ACL, BITS, KERNEL, LIBRARY, MATMUL, PLATFORM, TILERS, TILING, TYPES, VECTOR};
-    let parts = [TYPES, KERNEL, TILING, VECTOR, LIBRARY, BITS, MATMUL, PLATFORM, TILERS, ACL];
+    use headers::{CONSTANTS, CORES, DEBUG, LISTS, POOLS, REGISTERS, SCALAR_CAST, SHAPES};
+    let first = [TYPES, SHAPES, KERNEL, TILING, CONSTANTS, CORES, VECTOR, LIBRARY, BITS];
+    let parts =
+        [&first[..], &[SCALAR_CAST, REGISTERS, POOLS, LISTS, DEBUG, MATMUL, PLATFORM, TILERS, ACL]].concat();
     for arch in [Arch::Dav2201, Arch::Dav3510] {
         assert_accepted(arch.name(), &headers::architecture_macros(arch), &parts);
     }

@@ -137,6 +137,22 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
             );
             (Code::ForbiddenUse, message, hint)
         }
+        Discouraged::UnusedQuotient => (
+            Code::ForbiddenUse,
+            Text::new(
+                "An integer is divided by zero, though the result is not used.",
+                "整数除以零，不过其结果没有被使用。",
+            ),
+            Text::new("Divide only where the divisor is not 0.", "请只在除数不为 0 时才做除法。"),
+        ),
+        Discouraged::DequeuedAgain { queue } => (
+            Code::ForbiddenUse,
+            text!(
+                "DeQue on {queue}, which is empty. With a depth of 1 the library gives the last tensor again, and waits for nothing.",
+                "对空队列 {queue} 调用了 DeQue。深度为 1 时，库会再次返回上一个张量，且不做任何同步。"
+            ),
+            Text::new("Call EnQue before each DeQue.", "每次 DeQue 之前都应先调用 EnQue。"),
+        ),
         Discouraged::PoolOverflow { pool, used, bytes } => (
             Code::ForbiddenUse,
             text!(

@@ -121,7 +121,7 @@ impl Instance {
     }
 
     pub(super) fn de_que(&mut self, queue: u32) -> Address {
-        self.hand_out(self.core.de_que(queue, None))
+        self.hand_out(self.core.de_que_again(queue).unwrap_or_else(|| self.core.de_que(queue, None)))
     }
 
     pub(super) fn de_que_in_place(&mut self, queue: u32, tensor: Address) {
