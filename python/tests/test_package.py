@@ -18,7 +18,7 @@ KEYS = "numBlocks=4&arg.length=4096&arg.factor=0.3"
 SHAPED = KEYS + "&tensor.x=half:4096"
 
 
-def scaled(x: NDArray[Any], factor: float) -> NDArray[Any]:
+def scaled(x: NDArray[Any], factor: float) -> Any:
     return x * factor
 
 
@@ -74,13 +74,13 @@ def test_a_sound_kernel_passes_its_test(tmp_path: Path) -> None:
 def test_each_cause_is_found_and_repeats() -> None:
     keys = SHAPED + "&define.RECTIFIES=1&define.LOSES_TAIL=1"
     result = ascend_sim.test(keys, source=SCALE, reference=scaled, shapes=10)
-    assert [failure.findings[0].code for failure in result.failures] == ["wrong-values", "copy-truncated"]
+    assert [failure.findings[0].code for failure in result.failures] == ["copy-truncated", "wrong-values"]
     for failure in result.failures:
         assert ascend_sim.run(failure.scenario, reference=scaled).status == "fail"
 
 
 def test_a_reference_may_decline_an_input_but_not_the_given_one() -> None:
-    def of_positives(x: NDArray[Any]) -> NDArray[Any]:
+    def of_positives(x: NDArray[Any]) -> Any:
         if (x < 0).any():
             raise ValueError("negative")
         return 0.3 * x

@@ -109,6 +109,11 @@ impl Bench {
                 run.interface().tensors.iter().map(|it| run.range_of(&it.name, it.dtype).into()).collect();
         }
         if !attempt.is_finished() {
+            outcome.scenario = match &attempt.subject {
+                Subject::Source(run) if attempt.task != Task::Prepare => run.spelled_out().to_string(),
+                Subject::BuiltIn(built_in) => built_in.0.planned().to_string(),
+                _ => String::new(),
+            };
             return outcome;
         }
         let (report, evidence) = match &attempt.subject {

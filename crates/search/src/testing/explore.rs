@@ -88,7 +88,7 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         }
     }
     failures.extend(shrunk.iter().map(|it| summary::trial(space.label(&it.case), &it.outcome)));
-    summary::found(&space, failures, Tested { tried: lab.done() as u32, ..exploration.tested })
+    summary::found(&space, failures, Tested { tried: lab.runs(), ..exploration.tested })
 }
 
 /// A `main` allocates its own tensors, so it is its kernel that is tested, with the arguments that `main` gives it.

@@ -5,13 +5,15 @@ use core::cell::RefCell;
 use core::future::poll_fn;
 use core::task::Poll;
 
-use super::outcome::{Job, Outcome};
+use super::outcome::{Job, Outcome, Task};
 
 #[derive(Default)]
 struct Exchange {
     jobs: Vec<Job>,
     outcomes: Vec<Outcome>,
     done: usize,
+    /// The jobs that run a kernel, and do not only compile it.
+    runs: u32,
     /// How many will be done in the end, as far as that is known.
     expected: usize,
 }
@@ -22,6 +24,7 @@ pub(super) struct Lab(Rc<RefCell<Exchange>>);
 impl Lab {
     pub async fn run_all(&self, jobs: Vec<Job>) -> Vec<Outcome> {
         let count = jobs.len();
+        self.0.borrow_mut().runs += jobs.iter().filter(|job| job.task != Task::Prepare).count() as u32;
         self.0.borrow_mut().jobs = jobs;
         poll_fn(|_| {
             let outcomes = &mut self.0.borrow_mut().outcomes;
@@ -40,8 +43,8 @@ impl Lab {
         exchange.expected = exchange.done + jobs;
     }
 
-    pub fn done(&self) -> usize {
-        self.0.borrow().done
+    pub fn runs(&self) -> u32 {
+        self.0.borrow().runs
     }
 
     pub fn take_jobs(&self) -> Vec<Job> {

@@ -66,7 +66,8 @@ pub(super) struct Space {
     pub tiles: Vec<Vec<u64>>,
     /// The most elements that a tensor is given, so that a run ends in time.
     pub most_elements: u64,
-    pub most_work: u64,
+    /// The work of the given run.
+    pub given_work: u64,
 }
 
 /// One choice.
@@ -87,6 +88,11 @@ impl Case {
     }
 }
 
+/// What one run may take, in units of about a nanosecond, unless the given one took more.
+const MOST_WORK: u64 = 600_000_000;
+/// A small one may take less, so that a kernel which loops for ever does not hold the test up.
+const LEAST_WORK: u64 = 20_000_000;
+const WORK_PER_ELEMENT: u64 = 20_000;
 /// A matmul's work is the product of all its extents. It may be this many times the most elements.
 const PRODUCTS_PER_ELEMENT: u64 = 16;
 
@@ -122,6 +128,12 @@ impl Space {
         } else {
             0
         })
+    }
+
+    /// After this a run with so many elements is given up.
+    pub fn most_work(&self, elements: u64) -> u64 {
+        let by_size = elements.saturating_mul(WORK_PER_ELEMENT).clamp(LEAST_WORK, MOST_WORK);
+        by_size.max(self.given_work.saturating_mul(4))
     }
 
     /// Whether the kernel can be told of these extents.
@@ -178,7 +190,10 @@ impl Space {
         }
         Job {
             scenario,
-            task: Task::Run { most_work: self.most_work, has_chosen_values: case.has_chosen_values() },
+            task: Task::Run {
+                most_work: self.most_work(self.elements(&case.extents)),
+                has_chosen_values: case.has_chosen_values(),
+            },
         }
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn refusal(given: Outcome, lab: &Lab) -> Found {
         let errors = given.findings.into_iter().filter(|it| it.severity == ascend_report::Severity::Error);
         Found::refusal(errors.collect())
     };
-    found.tested.tried = lab.done() as u32;
+    found.tested.tried = lab.runs();
     found
 }
 

@@ -13,8 +13,6 @@ use super::lab::Lab;
 use super::outcome::{Job, Outcome, Task};
 use super::space::{Extent, FreeInput, Size, SizedKey, Space};
 
-/// What one run may take, in units of about a nanosecond, unless the given one took more.
-const MOST_WORK: u64 = 600_000_000;
 /// Enough for 65,536 elements on each of 64 cores.
 const MOST_ELEMENTS: u64 = (1 << 22) + (1 << 16);
 /// Of the numbers that may or may not be lengths, this many are tried in every combination.
@@ -34,7 +32,7 @@ pub(super) async fn survey(lab: &Lab, base: Scenario, given: &Outcome) -> Space 
         free_inputs: Vec::new(),
         tiles: Vec::new(),
         most_elements: MOST_ELEMENTS,
-        most_work: MOST_WORK.max(given.work.saturating_mul(4)),
+        given_work: given.work,
     };
     if space.base.kernel() == Kernel::Source {
         of_source(lab, &mut space, given).await;
@@ -42,7 +40,7 @@ pub(super) async fn survey(lab: &Lab, base: Scenario, given: &Outcome) -> Space 
         of_built_in(&mut space, given);
     }
     let work_per_element = given.work.div_ceil(space.elements(&space.given().extents).max(1));
-    space.most_elements = MOST_ELEMENTS.min(space.most_work / 2 / work_per_element.max(1));
+    space.most_elements = MOST_ELEMENTS.min(space.most_work(MOST_ELEMENTS) / 2 / work_per_element.max(1));
     space
 }
 
