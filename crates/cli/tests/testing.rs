@@ -77,6 +77,15 @@ fn a_pinned_range_stays_and_an_undefined_reference_is_no_failure() {
 }
 
 #[test]
+fn a_loop_that_does_not_end_is_a_warning() {
+    let stalls = kernel(", uint32_t n", "n", "xs.GetValue(i)")
+        .replace("    for (", "    while (n == 1) {}\n    for (");
+    let result = test(&stalls, "arg.n=64&expect.y=x");
+    assert_eq!(result["warnings"][0]["findings"][0]["code"], "over-budget", "{result:#}");
+    assert!(result["warnings"][0]["keys"].as_str().unwrap().contains("arg.n=1&"));
+}
+
+#[test]
 fn cancellation_is_no_failure_although_a_run_fails() {
     let result = test(&kernel("", "64", "(xs.GetValue(i) + 0.3f) - xs.GetValue(i)"), "expect.y=(x+0.3)-x");
     assert_eq!(result["status"], "pass", "{result:#}");

@@ -111,7 +111,7 @@ pub(super) struct Shapes<'a> {
     pub space: &'a Space,
     /// The combinations of types that are worth trying.
     pub types: Vec<usize>,
-    /// The cases about values that have passed.
+    /// The cases that have passed so far.
     pub sound: &'a [Case],
 }
 
@@ -139,10 +139,11 @@ impl Shapes<'_> {
     fn case(&self, turn: usize, values: Option<Values>) -> Case {
         let plain = Case { types: self.types[turn % self.types.len()], ..self.space.given() };
         let wanted = values.map(|values| with_values(self.space, plain.clone(), values, None));
-        let is_sound = |wanted: &Case| {
-            self.sound.iter().any(|it| it.types == wanted.types && it.ranges == wanted.ranges)
-        };
-        wanted.filter(is_sound).unwrap_or(plain)
+        let sound = || self.sound.iter().filter(|it| it.types == plain.types).map(|it| &it.ranges);
+        // The first is the default, unless that lies outside the formula's domain.
+        let ranges =
+            sound().find(|it| wanted.as_ref().is_some_and(|wanted| wanted.ranges == **it)).or(sound().next());
+        Case { ranges: ranges.unwrap_or(&plain.ranges).clone(), ..plain }
     }
 
     /// Each edge for each extent: once beside the given extents, which are likely to be aligned, and once alone.

@@ -19,6 +19,9 @@ const MOST_CAUSES: usize = 8;
 /// How many cases are run together when the test ends at its first failure.
 const TOGETHER: usize = 8;
 
+/// A run with no more elements than this has no reason to be slow.
+const SMALL_ELEMENTS: u64 = 1 << 12;
+
 /// How a test goes about it.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -72,10 +75,13 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
             .await;
     }
     let space = survey(&lab, base, &given).await;
-    tested.is_verified = given.has_reference;
-    let mut exploration = Exploration { lab: &lab, space: &space, options, tested, found: Vec::new() };
+    let has_reference = given.has_reference;
+    let mut exploration =
+        Exploration { lab: &lab, space: &space, options, tested, has_compared: false, found: Vec::new() };
     exploration.note(Case { counts_every_element: false, ..space.given() }, given);
     exploration.explore().await;
+    exploration.tested.is_verified =
+        has_reference && (exploration.has_compared || !exploration.found.is_empty());
 
     let mut shrunk: Vec<Failure> = Vec::new();
     let found = core::mem::take(&mut exploration.found);
@@ -128,11 +134,14 @@ fn count(tested: &mut Tested, outcome: &Outcome, label: impl Fn() -> String) {
     }
     let warnings =
         outcome.findings.iter().filter(|it| it.severity == Severity::Warning && outcome.is_sound());
-    for warning in warnings {
-        if tested.warned.iter().all(|known| known.findings[0].code != warning.code) {
-            let only = Outcome { findings: vec![warning.clone()], ..outcome.clone() };
-            tested.warned.push(summary::trial(label(), &only));
-        }
+    warnings.for_each(|warning| warn(tested, outcome, warning, &label));
+}
+
+fn warn(tested: &mut Tested, outcome: &Outcome, warning: &Finding, label: impl Fn() -> String) {
+    if tested.warned.iter().all(|known| known.findings[0].code != warning.code) {
+        let mut warning = warning.clone();
+        warning.severity = Severity::Warning;
+        tested.warned.push(summary::trial(label(), &Outcome { findings: vec![warning], ..outcome.clone() }));
     }
 }
 
@@ -141,6 +150,8 @@ struct Exploration<'a> {
     space: &'a Space,
     options: Options,
     tested: Tested,
+    /// Some run has had values that are right.
+    has_compared: bool,
     /// The smallest failure of each cause, in the order in which the causes were found.
     found: Vec<Failure>,
 }
@@ -161,17 +172,17 @@ impl Exploration<'_> {
         }
         let ragged: Vec<Case> = types.iter().filter_map(|types| ragged_case(space, *types)).collect();
         let ragged_verdicts = self.try_all(&ragged).await;
-        let tried = plain.iter().zip(verdicts).chain(ragged.iter().zip(ragged_verdicts));
-        let sound =
-            tried.filter(|(_, it)| matches!(it, Verdict::Passed | Verdict::Rounding | Verdict::Undefined));
-        let of_values: Vec<Case> = sound.flat_map(|(case, _)| value_cases(space, case)).collect();
+        let mut tried: Vec<(Case, Verdict)> =
+            plain.into_iter().zip(verdicts).chain(ragged.into_iter().zip(ragged_verdicts)).collect();
+        let starts = tried
+            .iter()
+            .filter(|(_, it)| matches!(it, Verdict::Passed | Verdict::Rounding | Verdict::Undefined));
+        let of_values: Vec<Case> = starts.flat_map(|(case, _)| value_cases(space, case)).collect();
         self.lab.expect(of_values.len() + self.options.shapes + TOGETHER);
         let verdicts = self.try_all(&of_values).await;
-        let sound = of_values
-            .into_iter()
-            .zip(verdicts)
-            .filter(|(_, it)| matches!(it, Verdict::Passed | Verdict::Rounding));
-        let sound: Vec<Case> = sound.map(|(case, _)| case).collect();
+        tried.extend(of_values.into_iter().zip(verdicts));
+        tried.retain(|(_, verdict)| matches!(verdict, Verdict::Passed | Verdict::Rounding));
+        let sound: Vec<Case> = tried.into_iter().map(|(case, _)| case).collect();
         self.try_all(&Shapes { space, types, sound: &sound }.cases(self.options.shapes)).await;
     }
 
@@ -201,6 +212,12 @@ impl Exploration<'_> {
             outcome.verdict = Verdict::Declined;
         }
         count(&mut self.tested, &outcome, || self.space.label(&case));
+        self.has_compared |= outcome.is_sound();
+        if outcome.verdict == Verdict::Unfinished {
+            let is_small = self.space.elements(&case.extents) <= SMALL_ELEMENTS;
+            let why = outcome.findings.first().cloned().or_else(|| is_small.then(summary::does_not_end));
+            why.iter().for_each(|why| warn(&mut self.tested, &outcome, why, || self.space.label(&case)));
+        }
         let verdict = outcome.verdict.clone();
         if outcome.cause().is_some() {
             let failure = Failure { case, outcome };

@@ -3,7 +3,7 @@
 use alloc::{string::String, string::ToString, vec, vec::Vec};
 
 use ascend_report::search::{Found, Tested, Trial};
-use ascend_report::{Code, Status};
+use ascend_report::{Code, Finding, Severity, Status};
 use ascend_spec::text::{Grouped, Text, plural, text};
 
 use super::lab::Lab;
@@ -38,11 +38,25 @@ pub(super) fn refusal(given: Outcome, lab: &Lab) -> Found {
             summary,
         )
     } else {
-        let errors = given.findings.into_iter().filter(|it| it.severity == ascend_report::Severity::Error);
+        let errors = given.findings.into_iter().filter(|it| it.severity == Severity::Error);
         Found::refusal(errors.collect())
     };
     found.tested.tried = lab.runs();
     found
+}
+
+pub(super) fn does_not_end() -> Finding {
+    Finding::new(
+        Code::OverBudget,
+        Text::new(
+            "The run was given up, as it takes far longer than its size explains.",
+            "运行耗时远超其规模所需，已放弃。",
+        ),
+        Text::new(
+            "A loop may never end, as when an unsigned count of 0 has 1 taken from it. Run this scenario to see.",
+            "可能有循环不会结束，例如对为 0 的无符号计数减 1。请单独运行该场景查看。",
+        ),
+    )
 }
 
 pub(super) fn found(space: &Space, failures: Vec<Trial>, tested: Tested) -> Found {
@@ -121,8 +135,8 @@ fn unverified(tested: &Tested) -> Text {
     match tested.is_verified {
         true => Text::default(),
         false => Text::new(
-            "Not all values were verified. A source needs expect.NAME for each output.",
-            "并非所有数值都经过验证。源码的每个输出都需要 expect.NAME。",
+            "Not all values were verified. A source needs expect.NAME for each output, and inputs on which that is finite.",
+            "并非所有数值都经过验证。源码的每个输出都需要 expect.NAME，且输入须使其取有限值。",
         ),
     }
 }
