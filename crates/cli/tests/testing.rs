@@ -51,7 +51,8 @@ fn a_size_that_is_fixed_in_the_source_stays() {
 
 #[test]
 fn a_length_that_is_an_argument_follows_the_shape_and_is_shrunk() {
-    let result = test(&kernel(", uint32_t n", "n / 2 * 2", "xs.GetValue(i)"), "arg.n=64&expect.y=x");
+    let result =
+        test(&kernel(", uint32_t n", "n / 2 * 2", "xs.GetValue(i)"), "arg.n=64&expect.y=x&range.picks=0:1");
     assert_eq!(keys_of_failures(&result), ["tensor.x=float:1&tensor.picks=int32:1&tensor.y=float:1&arg.n=1"]);
     assert_eq!(result["failures"][0]["findings"][0]["code"], "unwritten-output");
 }
@@ -80,7 +81,7 @@ fn a_pinned_range_stays_and_an_undefined_reference_is_no_failure() {
 fn a_loop_that_does_not_end_is_a_warning() {
     let stalls = kernel(", uint32_t n", "n", "xs.GetValue(i)")
         .replace("    for (", "    while (n == 1) {}\n    for (");
-    let result = test(&stalls, "arg.n=64&expect.y=x");
+    let result = test(&stalls, "arg.n=64&expect.y=x&range.picks=0:1");
     assert_eq!(result["warnings"][0]["findings"][0]["code"], "over-budget", "{result:#}");
     assert!(result["warnings"][0]["keys"].as_str().unwrap().contains("arg.n=1&"));
 }

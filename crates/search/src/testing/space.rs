@@ -142,8 +142,13 @@ impl Space {
             *value == extent.given || (!extent.is_fixed && *value >= extent.least)
         };
         let mut sizes = self.sized.iter().flat_map(|key| &key.axes);
+        // A launch of more blocks than cores would be the test's own doing.
+        let mut blocks =
+            self.sized.iter().filter(|sized| sized.key == Key::NumBlocks.name()).flat_map(|it| &it.axes);
+        let given = self.given().extents;
         self.extents.iter().zip(extents).all(is_allowed)
             && sizes.all(|size| size.whole(extents).is_multiple_of(size.parts))
+            && blocks.all(|size| size.value(extents) <= size.value(&given).max(self.chip.vector_cores.into()))
     }
 
     /// Halves the largest extents but the one that is `kept`, until there are at most `most` elements or none can be.
