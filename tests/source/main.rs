@@ -13,6 +13,8 @@ mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 mod matmul;
+#[cfg(not(target_arch = "wasm32"))]
+mod operators;
 mod programs;
 mod runs;
 mod views;

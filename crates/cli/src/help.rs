@@ -23,7 +23,9 @@ Keys of source, whose names are the source's own:
   tensor.NAME   A tensor's type and shape, such as half:8x2048.
   range.NAME    The range of an input's random values, such as -1:1, or -4:4:0.5 in steps.
   expect.NAME   The formula that an output is verified against, such as x+y or matmul(a,b).
-  arg.NAME      A scalar argument or an attribute.
+  arg.NAME      A scalar argument or an attribute; or a pointer's values, such as int32:1,2,3, or none.
+  format.NAME   The format of an operator's tensor, such as NCHW.
+  argv          The arguments of main, separated by spaces.
   tiling.FIELD  A tiling field, in place of the tiling function's.
   define.NAME   A macro.
   entry         The kernel, with any template arguments, or main.

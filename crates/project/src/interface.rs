@@ -24,6 +24,8 @@ pub struct Request {
     pub outputs: Vec<String>,
     /// The arguments of `main`, after the program's name.
     pub argv: Vec<String>,
+    /// The bytes of the small inputs that come from files, for a tiling function that reads them.
+    pub values: Vec<(String, Vec<u8>)>,
     /// The formats of an operator's ports, without `FORMAT_`.
     pub formats: Vec<(String, String)>,
 }
@@ -40,6 +42,7 @@ impl Request {
             tiling: Vec::new(),
             outputs: Vec::new(),
             argv: Vec::new(),
+            values: Vec::new(),
             formats: Vec::new(),
         }
     }

@@ -90,6 +90,8 @@ pub(crate) fn sort(given: &Files, tensors: &[Tensor], files: &mut Files) -> Resu
 
 /// Lets `.npy` files give their tensors' types and shapes, where the user has not, and names the outputs.
 pub(crate) fn inform(request: &mut Request, scenario: &Scenario, files: &Files) {
+    /// A tiling function reads shapes and lengths, not data.
+    const MOST_BYTES_FOR_HOST: usize = 16 << 10;
     for file in &files.tensors {
         let name = file.tensor.clone();
         if file.role != Role::Input && !request.outputs.contains(&name) {
@@ -106,6 +108,14 @@ pub(crate) fn inform(request: &mut Request, scenario: &Scenario, files: &Files) 
                 dtype,
                 shape: if shape.is_empty() { [1].into() } else { shape },
             });
+        }
+        let is_as_requested = |tensor: &TensorRequest| {
+            let stated = file.stated.as_ref();
+            tensor.name == file.tensor && stated.is_none_or(|it| DType::named(&it.0) == Some(tensor.dtype))
+        };
+        let is_small_input = file.role == Role::Input && file.bytes.len() <= MOST_BYTES_FOR_HOST;
+        if is_small_input && request.tensors.iter().any(is_as_requested) {
+            request.values.push((file.tensor.clone(), file.bytes.to_vec()));
         }
     }
 }

@@ -110,7 +110,11 @@ impl SourceRun {
         let names: Vec<&str> = unverified.map(|output| &*output.name).collect();
         let known: Vec<&str> = self.inputs.iter().map(|input| &*input.spec.name).collect();
         all.extend((!names.is_empty()).then(|| findings::not_verified(&names, &known)));
-        all.extend(self.exit_status.filter(|status| *status != 0).map(findings::exit_status));
+        all.extend(self.exit_status.filter(|status| *status != 0).map(|status| {
+            let mut finding = findings::exit_status(status);
+            finding.hint = finding.hint.then(&setup.lacks_arguments());
+            finding
+        }));
         all.extend(self.printed_failure().map(findings::printed_failure));
         all.extend(basis.outputs.iter().filter_map(not_finite));
         let tensors: Vec<_> = setup.interface.tensors.iter().map(interface::spec).collect();

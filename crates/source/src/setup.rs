@@ -364,6 +364,18 @@ impl Setup {
         }
     }
 
+    /// The next step for a `main` that reads its arguments, and has been given none.
+    pub fn lacks_arguments(&self) -> Text {
+        let reads_them = |file: &SourceFile| ascend_lang::Scan::of(&file.text).has("argv");
+        if self.scenario.named("argv").is_some() || !self.sources.iter().any(reads_them) {
+            return Text::default();
+        }
+        Text::new(
+            "If it needs arguments, give them as argv=256 512 1024.",
+            "如果它需要命令行参数，请用 argv=256 512 1024 的形式给出。",
+        )
+    }
+
     /// Why the source cannot run on this chip, for a run that ends before it gets that far.
     pub fn needs_another_chip(&self) -> Text {
         let has_split_m =

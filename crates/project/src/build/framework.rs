@@ -42,16 +42,17 @@ impl Project<'_> {
         let has_tuning =
             framework::TUNING_FILES.iter().chain(&["op_cache_tiling.h"]).any(|name| self.includes(name));
         let has_opbase = self.words.has("Ops") || lacks_registry || has_log_stubs;
-        chosen(&[
-            (has_opbase, framework::OPBASE),
-            (has_opbase && !self.has_file("tiling_util.h"), framework::TILING_UTIL),
-            (has_opbase && !self.has_file("tiling_util.cpp"), framework::TILING_UTIL_BODIES),
-            (lacks_registry, framework::STRATEGY_REGISTRY),
-            (has_log_stubs, framework::LOG_STUBS),
-            (self.words.has("REG_OP"), framework::PROTOTYPE),
-            (has_tuning, framework::TUNING),
-            (self.has_template_key(), framework::HOST_TEMPLATE_KEY),
-        ])
+        self.library_macros()
+            + &chosen(&[
+                (has_opbase, framework::OPBASE),
+                (has_opbase && !self.has_file("tiling_util.h"), framework::TILING_UTIL),
+                (has_opbase && !self.has_file("tiling_util.cpp"), framework::TILING_UTIL_BODIES),
+                (lacks_registry, framework::STRATEGY_REGISTRY),
+                (has_log_stubs, framework::LOG_STUBS),
+                (self.words.has("REG_OP"), framework::PROTOTYPE),
+                (has_tuning, framework::TUNING),
+                (self.has_template_key(), framework::HOST_TEMPLATE_KEY),
+            ])
     }
 
     pub(super) fn has_template_key(&self) -> bool {
@@ -73,7 +74,19 @@ impl Project<'_> {
             (self.words.has("Ops") && includes_opbase, framework::KERNEL_OPBASE),
             (TILING_WORDS.iter().any(|word| self.words.has(word)), framework::KERNEL_TILING),
         ]);
-        text + &self.tiling_struct_by_key(file)
+        self.library_macros() + &text + &self.tiling_struct_by_key(file)
+    }
+
+    /// CATLASS chooses its code by a macro that only the top of its build sets, to the chip's architecture.
+    fn library_macros(&self) -> String {
+        const MACRO: &str = "CATLASS_ARCH";
+        let is_defined = self.scans.iter().flat_map(|scan| &scan.macros).any(|name| &**name == MACRO);
+        let number = self.request.chip.arch.name().trim_start_matches("dav-");
+        if self.words.has(MACRO) && !is_defined {
+            format!("#define {MACRO} {number}\n")
+        } else {
+            String::new()
+        }
     }
 
     /// Makes `GET_TILING_DATA` read the struct that `REGISTER_TILING_FOR_TILINGKEY` names for this build's key.

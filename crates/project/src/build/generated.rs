@@ -50,10 +50,26 @@ impl Project<'_> {
     }
 }
 
-/// A plain struct for each `BEGIN_TILING_DATA_DEF`. `GET_TILING_DATA` reads the one that was `saved`, or the last.
-pub fn tiling_structs(host: &mut Unit, saved: Option<LayoutId>) -> Result<String> {
+/// The struct that `REGISTER_TILING_DATA_CLASS` names for an operator's key, or else for the operator.
+pub fn registered_struct(host: &mut Unit, operator: &str, key: u64) -> Result<Option<LayoutId>> {
+    let for_key = host.marked_classes(&format!("{TILING_CLASS}_of_{operator}_{key}"))?;
+    Ok(for_key
+        .first()
+        .copied()
+        .or(host.marked_classes(&format!("{TILING_CLASS}_of_{operator}"))?.first().copied()))
+}
+
+/// The size of the largest tiling struct, which is what a build makes room for.
+pub fn tiling_room(host: &mut Unit) -> Result<usize> {
     let classes = host.marked_classes(TILING_CLASS)?;
-    let Some(default) = saved.filter(|saved| classes.contains(saved)).or(classes.last().copied()) else {
+    let layouts = host.image().layouts;
+    Ok(classes.iter().map(|class| layouts.size(*class) as usize).max().unwrap_or(0))
+}
+
+/// A plain struct for each `BEGIN_TILING_DATA_DEF`. `GET_TILING_DATA` reads the `wanted` one, or the last.
+pub fn tiling_structs(host: &mut Unit, wanted: Option<LayoutId>) -> Result<String> {
+    let classes = host.marked_classes(TILING_CLASS)?;
+    let Some(default) = wanted.filter(|wanted| classes.contains(wanted)).or(classes.last().copied()) else {
         return Ok(String::new());
     };
     let layouts = host.image().layouts;

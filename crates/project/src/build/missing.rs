@@ -3,10 +3,12 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use cxx_base::diagnostic::{Diagnostic, Kind, Note, say};
-use cxx_syntax::Include;
+use cxx_syntax::{Include, IncludeSearch};
 
 use super::Project;
+use crate::flags::include_folders;
 use crate::interface::Interface;
+use crate::repository::{Fit, fit, is_built_in};
 
 impl Project<'_> {
     pub(super) fn note_missing_headers(&self, includes: &[Include]) {
@@ -15,11 +17,37 @@ impl Project<'_> {
 
     /// Lists the headers that the last unit has missed.
     pub(super) fn list_missing_headers(&mut self) {
-        let Interface { missing_headers, missing_folders, .. } = &mut self.interface;
-        for Include { path, .. } in self.missing_headers.borrow().iter() {
-            missing_headers.extend(Some(path.clone()).filter(|it| !missing_headers.contains(it)));
-            missing_folders.extend(Some(likely_folder(path)).filter(|it| !missing_folders.contains(it)));
+        let missing = self.missing_headers.borrow().clone();
+        missing.iter().for_each(|include| self.list_missing(&include.path));
+    }
+
+    /// Lists those that a kernel would miss, for a build that stops before it.
+    pub(super) fn list_headers_missing_from(&mut self, kernel: &[usize]) {
+        let files = self.files.clone();
+        let folders = include_folders(&files);
+        let search = IncludeSearch { files: &files, folders: &folders, dialect: &ascend_runtime::DIALECT };
+        let mut reached = Vec::from(kernel);
+        let mut missing = Vec::new();
+        let mut next = 0;
+        while let Some(file) = reached.get(next).copied() {
+            next += 1;
+            let scan = &self.scans[file];
+            let is_for_chip = |(_, path): &(&String, &str)| fit(path, self.request.chip.arch) >= Fit::Any;
+            for (name, path) in scan.includes.iter().zip(scan.include_paths()).filter(is_for_chip) {
+                match search.find(file, name) {
+                    Some(header) if !reached.contains(&header) => reached.push(header),
+                    None if name.starts_with('"') && !is_built_in(path) => missing.push(String::from(path)),
+                    _ => {}
+                }
+            }
         }
+        missing.iter().for_each(|path| self.list_missing(path));
+    }
+
+    fn list_missing(&mut self, path: &str) {
+        let Interface { missing_headers, missing_folders, .. } = &mut self.interface;
+        missing_headers.extend(Some(String::from(path)).filter(|it| !missing_headers.contains(it)));
+        missing_folders.extend(Some(likely_folder(path)).filter(|it| !missing_folders.contains(it)));
     }
 
     /// Without all its headers, nobody can tell whether code is wrong. Its first errors become notes.

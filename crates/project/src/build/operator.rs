@@ -13,7 +13,7 @@ use cxx_vm::image::Entry;
 use cxx_vm::layout::Layouts;
 use cxx_vm::{FunctionId, Pointer};
 
-use super::generated::{TILING_CLASS, tiling_structs};
+use super::generated::{TILING_CLASS, registered_struct, tiling_room, tiling_structs};
 use super::guesses::Guess;
 use super::template_key::TemplateKey;
 use super::units::{Compiled, Parts};
@@ -29,6 +29,7 @@ struct Tiled {
     host: Unit,
     definition: Definition,
     tiling: Tiling,
+    kernel_name: String,
 }
 
 impl Project<'_> {
@@ -64,11 +65,18 @@ impl Project<'_> {
                 again => tiled = again,
             }
         }
-        let Tiled { mut host, definition, tiling } = tiled?;
         if self.has_definition_file {
             self.list_missing_headers();
+            if tiled.as_ref().is_err_and(|error| matches!(error.kind, Kind::Unsupported | Kind::Compile)) {
+                self.list_headers_missing_from(&layout.kernel);
+            }
         }
-        self.operator_kernel(&mut host, &layout, &definition, &tiling)
+        let Tiled { mut host, definition, mut tiling, kernel_name } = tiled?;
+        if self.has_definition_file {
+            // A kernel may read the default struct before it looks at the key.
+            tiling.bytes.resize(tiling.bytes.len().max(tiling_room(&mut host)?), 0);
+        }
+        self.operator_kernel(&mut host, &layout, &definition, &tiling, &kernel_name)
     }
 
     /// Compiles the host, reads the definition, and runs the tiling function.
@@ -93,10 +101,8 @@ impl Project<'_> {
                 self.tile_other_guesses(&mut host, &mut inference, layout, &mut definition).unwrap_or(tiled);
         }
         let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
-        if let Some(name) = config.kernel_name {
-            definition.name = name;
-        }
-        Ok(Tiled { host, definition, tiling })
+        let kernel_name = config.kernel_name.unwrap_or_else(|| definition.name.clone());
+        Ok(Tiled { host, definition, tiling, kernel_name })
     }
 
     /// The outcome of the first guess that the tiling function accepts, or else of one that gets as far as something
@@ -223,7 +229,8 @@ impl Project<'_> {
         let key = format!("#define __tiling_key() {}UL\n", tiling.key);
         let framework: String = layout.kernel.iter().map(|file| self.kernel_framework(*file)).collect();
         let template_key = if self.has_template_key() { KERNEL_TEMPLATE_KEY } else { "" };
-        let structs = tiling_structs(host, tiling.saved)?;
+        let registered = registered_struct(host, &definition.name, tiling.key)?;
+        let structs = tiling_structs(host, registered.or(tiling.saved))?;
         let generated = [&key, &self.port_macros(definition), &framework, template_key, &structs].concat();
         self.compile(&layout.kernel, &generated, Parts::KERNEL)
     }
@@ -234,11 +241,12 @@ impl Project<'_> {
         layout: &Layout,
         definition: &Definition,
         tiling: &Tiling,
+        kernel_name: &str,
     ) -> Result<KernelProgram> {
         let mut compiled = self.compile_kernel(host, layout, definition, tiling)?;
         let unit = &mut compiled.unit;
         self.list_entries(unit);
-        let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, &definition.name));
+        let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, kernel_name));
         let named = self.named_kernel(unit)?.or_else(own).ok_or_else(|| self.choose_entry())?;
         let tiling_function = match Pointer::from_bits(definition.tiling) {
             Pointer::Function(function) => host.position_of(FunctionId(function)),
@@ -352,6 +360,9 @@ impl Project<'_> {
         services: &mut Services,
     ) -> Result<Tiling> {
         let Pointer::Function(function) = Pointer::from_bits(definition.tiling) else {
+            if self.has_definition_file {
+                return Err(tiling_lies_elsewhere(&definition.name));
+            }
             let message =
                 say!("The operator definition names no tiling function.", "算子原型没有注册 Tiling 函数。");
             return Err(Diagnostic::new(Kind::Compile, Position::NOWHERE, message)
@@ -405,6 +416,18 @@ impl Project<'_> {
         }
         Ok(arguments)
     }
+}
+
+/// A family of operators shares one tiling source, and CANN has some of its own.
+fn tiling_lies_elsewhere(operator: &str) -> Box<Diagnostic> {
+    let message = say!(
+        "None of the files registers a tiling function for {operator}.",
+        "所给的文件都没有为 {operator} 注册 Tiling 函数。"
+    );
+    Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message).hint(say!(
+        "Add the folder that has its IMPL_OP_OPTILING, or call AICore().SetTiling(…).",
+        "请一并提供含有其 IMPL_OP_OPTILING 的文件夹，或调用 AICore().SetTiling(…)。"
+    ))
 }
 
 /// `at` is where the tiling function is. The last error that it has logged is nearest to its `return`, and the first to

@@ -255,6 +255,7 @@ impl Project<'_> {
                 let own = inferred.filter(|shape| Some(*shape) != inputs.first()).cloned().or(followed);
                 let shape = match port.presence {
                     Presence::Dynamic => inferred.cloned(),
+                    _ if self.is_part_of_library && inferred.is_some() => inferred.cloned(),
                     _ => own.or(broadcast.clone().filter(|shape| !shape.is_empty())).or(inferred.cloned()),
                 };
                 shapes.extend(shape.map(|shape| (*index, shape)));
@@ -282,7 +283,8 @@ impl Project<'_> {
     /// What host code is told of the operator's tensors and attributes.
     pub(super) fn context(&self, definition: &Definition) -> OperatorContext {
         let facts = |(port, operand): (&Port, &Operand)| {
-            let values = if let Held::Constant(bytes) = &operand.held { Some(bytes) } else { None };
+            let of_file = self.request.values.iter().find(|(name, _)| *name == port.name).map(|it| &it.1);
+            let values = if let Held::Constant(bytes) = &operand.held { Some(bytes) } else { of_file };
             let tensor = |shape| GivenTensor { dtype: operand.dtype, shape, values: values.cloned() };
             PortFacts {
                 name: port.name.clone(),

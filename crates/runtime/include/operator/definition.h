@@ -22,12 +22,14 @@ struct OpParamDef {
         return *this;
     }
     OpParamDef& DataType(std::vector<ge::DataType> types) {
+        __mark_port(__index, __PortMark::NewTypes);
         for (auto type : types) __add_port_type(__index, type);
         return *this;
     }
     OpParamDef& DataTypeList(std::vector<ge::DataType> types) {
+        DataType(types);
         __mark_port(__index, __PortMark::Independent);
-        return DataType(types);
+        return *this;
     }
     OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType> types) { return *this; }
     OpParamDef& FormatForBinQuery(std::vector<ge::Format> formats) { return *this; }
@@ -61,6 +63,7 @@ struct OpParamDef {
         return *this;
     }
     OpParamDef& Format(std::vector<ge::Format> formats) {
+        __mark_port(__index, __PortMark::NewFormats);
         for (auto format : formats) __add_port_format(__index, format);
         return *this;
     }
@@ -111,8 +114,13 @@ struct OpAttrDef {
     __IGNORED(OpAttrDef, Version)
 };
 struct OpAICoreConfig {
-    int __index = __add_config();
-    OpAICoreConfig(const char* soc = nullptr) {}
+    int __index;
+    OpAICoreConfig(const char* soc = nullptr) : __index(__add_config(-1)) {}
+    OpAICoreConfig(const OpAICoreConfig& other) : __index(__add_config(other.__index)) {}
+    OpAICoreConfig& operator=(const OpAICoreConfig& other) {
+        __index = __add_config(other.__index);
+        return *this;
+    }
     OpParamDef& Input(const char* name) { return *new OpParamDef{__add_port(__index, name, false)}; }
     OpParamDef& Output(const char* name) { return *new OpParamDef{__add_port(__index, name, true)}; }
     __IGNORED(OpAICoreConfig, DynamicCompileStaticFlag)

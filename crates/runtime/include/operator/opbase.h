@@ -26,8 +26,8 @@ __IfWhole<T> CeilAlign(T a, T b) {
 }
 template <class T>
 bool IsFloatEqual(T a, T b) {
-    if (std::isinf(a) || std::isinf(b)) return a == a && b == b && (a < 0) == (b < 0);
-    return std::fabs(a - b) <= std::numeric_limits<T>::epsilon();
+    if (a == INFINITY || a == -INFINITY || b == INFINITY || b == -INFINITY) return a == a && b == b && (a < 0) == (b < 0);
+    return (a < b ? b - a : a - b) <= std::numeric_limits<T>::epsilon();
 }
 
 template <class T>

@@ -94,6 +94,10 @@ void __run_tiling(__TilingFunction function) {
 void __run_inference(__Inference function) {
     gert::InferShapeContext context;
     if (function == nullptr) function = __registration_of(context.GetNodeType()).__inference;
+    for (gert::Shape& shape : context.__shapes) shape.__is_unset = true;
     if (function == nullptr || function(&context) != ge::GRAPH_SUCCESS) return;
-    for (gert::Shape& shape : context.__shapes) __add_inferred_shape(shape.__dims, shape.__rank);
+    for (gert::Shape& shape : context.__shapes) {
+        if (shape.IsScalar() && !shape.__is_unset) shape.AppendDim(1);
+        __add_inferred_shape(shape.__dims, shape.__rank);
+    }
 }

@@ -8,6 +8,8 @@ struct Shape {
     static constexpr int64_t kInvalidDimValue = INT64_MIN;
     size_t __rank = 0;
     int64_t __dims[kMaxDimNum] = {};
+    // It tells an output that InferShape has left alone from one that it has made a scalar.
+    bool __is_unset = false;
     Shape() = default;
     Shape(std::initializer_list<int64_t> dims) {
         for (int64_t dim : dims) AppendDim(dim);
@@ -22,8 +24,11 @@ struct Shape {
         return size;
     }
     bool IsScalar() const { return __rank == 0; }
-    void SetScalar() { __rank = 0; }
-    void SetDimNum(size_t rank) { __rank = rank; }
+    void SetScalar() { SetDimNum(0); }
+    void SetDimNum(size_t rank) {
+        __rank = rank;
+        __is_unset = false;
+    }
     void SetDim(size_t axis, int64_t dim) {
         if (axis < kMaxDimNum) {
             __dims[axis] = dim;

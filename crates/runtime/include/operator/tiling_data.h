@@ -55,5 +55,7 @@ __Mirror __mirror = {};
     } \
     T* get_##name() { return name; }
 #define TILING_DATA_FIELD_DEF_STRUCT(T, name) T name = {};
-#define REGISTER_TILING_DATA_CLASS(Operator, Name)
+// `Operator` may end in `_` and a tiling key.
+#define REGISTER_TILING_DATA_CLASS(Operator, Name) \
+    void __tiling_class_of_##Operator(Name* marker) {}
 namespace optiling {}

@@ -121,8 +121,8 @@ impl OperatorContext {
         let Some(bytes) = port.tensors.first().and_then(|tensor| tensor.values.as_ref()) else {
             let name = port.name.clone();
             let message = say!(
-                "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor.",
-                "Tiling 函数会读取 {name} 的值。请用 arg.{name} 给出这些值，而不是作为 Tensor 给出。"
+                "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor, or in a file.",
+                "Tiling 函数会读取 {name} 的值。请用 arg.{name} 代替 Tensor 给出这些值，或通过文件给出。"
             );
             let key = format!("arg.{name}");
             self.wanted_values = Some(name);

@@ -13,6 +13,7 @@ use crate::dtypes::dtype_numbered;
 
 /// The most ports, attributes, configurations and values of a list.
 const MAX_ITEMS: usize = 256;
+const MAX_CONFIG_PORTS: usize = 2048;
 const MAX_COMBINATIONS: usize = 2048;
 
 #[derive(Debug, Default)]
@@ -100,6 +101,9 @@ pub(crate) enum PortMark {
     ShapedByKernel,
     Independent,
     AnyFormat,
+    /// A list follows, in place of any earlier one.
+    NewTypes,
+    NewFormats,
 }
 
 enumeration!(PortMark as enum class __PortMark {
@@ -109,6 +113,8 @@ enumeration!(PortMark as enum class __PortMark {
     Filled => PortMark::Filled,
     ShapedByKernel => PortMark::ShapedByKernel,
     AnyFormat => PortMark::AnyFormat,
+    NewTypes => PortMark::NewTypes,
+    NewFormats => PortMark::NewFormats,
     Independent => PortMark::Independent,
 });
 
@@ -118,12 +124,17 @@ impl Definition {
         self.name = name;
     }
 
-    pub(crate) fn add_config(&mut self, thread: &mut Thread) -> Result<i32> {
-        if self.configs.len() >= MAX_ITEMS {
+    /// A copy of `model`, or an empty one if that is negative.
+    pub(crate) fn add_config(&mut self, thread: &mut Thread, model: i32) -> Result<i32> {
+        if self.configs.len() >= MAX_ITEMS || self.config_ports.len() >= MAX_CONFIG_PORTS {
             return Err(Trap::OutOfMemory.diagnostic(thread.position()));
         }
-        self.configs.push(ChipConfig::default());
-        Ok(self.configs.len() as i32 - 1)
+        let index = self.configs.len() as i32;
+        let config = item(&mut self.configs, model).cloned().unwrap_or_default();
+        self.configs.push(config);
+        let ports = self.config_ports.iter().filter(|it| it.0 == model).map(|it| (index, it.1.clone()));
+        self.config_ports.extend(ports.collect::<Vec<_>>());
+        Ok(index)
     }
 
     pub(crate) fn extend_config(&mut self, _: &mut Thread, config: i32, key: String, value: String) {
@@ -164,7 +175,7 @@ impl Definition {
         if config >= 0 {
             let known = self.config_ports.iter().position(|it| it.0 == config && it.1.is_namesake(&new));
             if known.is_none() {
-                if self.config_ports.len() >= 8 * MAX_ITEMS {
+                if self.config_ports.len() >= MAX_CONFIG_PORTS {
                     return Err(Trap::OutOfMemory.diagnostic(thread.position()));
                 }
                 self.config_ports.push((config, new));
@@ -214,6 +225,8 @@ impl Definition {
             PortMark::ScalarList => port.is_scalar_list = true,
             PortMark::ShapedByKernel => port.is_shaped_by_kernel = port.is_output,
             PortMark::Independent => port.is_independent = true,
+            PortMark::NewTypes => port.dtypes.clear(),
+            PortMark::NewFormats => port.formats.clear(),
             PortMark::AnyFormat => port.takes_any_format = true,
         }
     }
@@ -322,6 +335,8 @@ impl Definition {
                 port.takes_any_format = own.takes_any_format;
                 port.is_cleared |= own.is_cleared;
                 port.dtype_of = None;
+            } else {
+                self.ports.push(own.clone());
             }
         }
         config

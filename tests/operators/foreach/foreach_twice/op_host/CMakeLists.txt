@@ -1,0 +1,1 @@
+add_modules_sources(OPTYPE foreach_twice DEPENDENCIES foreach_utils)

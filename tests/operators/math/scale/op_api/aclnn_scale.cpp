@@ -1,0 +1,1 @@
+#error A run needs no call wrapper.
