@@ -229,6 +229,14 @@ impl Memory {
         Ok(())
     }
 
+    /// How many lie between `pointer` and the end of its object.
+    pub fn bytes_from(&self, pointer: u64) -> Result<u64, Trap> {
+        match self.locate(pointer, u64::MAX) {
+            Err(Trap::Outside { offset, size, .. }) => Ok(size.saturating_sub(offset as u64)),
+            located => located.map(|_| u64::MAX),
+        }
+    }
+
     /// The bytes from `pointer` up to a zero.
     pub fn c_string(&self, pointer: u64) -> Result<&[u8], Trap> {
         let (_, bytes, at) = self.locate(pointer, 1)?;

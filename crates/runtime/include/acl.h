@@ -55,7 +55,12 @@ aclError aclrtFreeHost(void* pointer) {
     free(pointer);
     return ACL_SUCCESS;
 }
+// Huawei's class of a BEGIN_TILING_DATA_DEF is larger than its data, and ours is not. Samples allocate its sizeof for
+// SaveToBuffer and then copy more than the data, so a copy from that buffer may be longer than the buffer is here.
+const void* __saved_tiling = nullptr;
+#define __NOTE_SAVED_TILING(buffer) __saved_tiling = buffer
 aclError aclrtMemcpy(void* dst, size_t room, const void* src, size_t bytes, aclrtMemcpyKind kind) {
+    if (src && src == __saved_tiling && bytes <= room) bytes = std::min(bytes, __bytes_from(src));
     if (bytes > 0) __acl_memcpy({dst, room, src, bytes, kind});
     return ACL_SUCCESS;
 }
