@@ -13,8 +13,6 @@ int snprintf(char* buffer, size_t room, const char* format, ...);
 void (*__write_to_file)(FILE* file, const char* text, size_t count) = nullptr;
 void* malloc(size_t bytes);
 void free(void* pointer);
-// How many lie between `pointer` and the end of its object.
-size_t __bytes_from(const void* pointer);
 int memcmp(const void* a, const void* b, size_t bytes);
 size_t strlen(const char* text);
 int strcmp(const char* a, const char* b);

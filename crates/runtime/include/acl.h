@@ -55,6 +55,8 @@ aclError aclrtFreeHost(void* pointer) {
     free(pointer);
     return ACL_SUCCESS;
 }
+// How many bytes lie between `pointer` and the end of its object.
+size_t __bytes_from(const void* pointer);
 // Huawei's class of a BEGIN_TILING_DATA_DEF is larger than its data, and ours is not. Samples allocate its sizeof for
 // SaveToBuffer and then copy more than the data, so a copy from that buffer may be longer than the buffer is here.
 const void* __saved_tiling = nullptr;

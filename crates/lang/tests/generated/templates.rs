@@ -146,7 +146,7 @@ pub fn partial_ordering(dice: &mut Dice) -> String {
 pub fn traits(dice: &mut Dice) -> String {
     let declarations = "
         struct Base { int field; }; struct Hidden : private Base {}; struct Open : Base {}; struct Empty {};
-        struct Odd { «Odd(const Odd&);¦Odd(Odd&&);¦Odd(Odd&&) noexcept;¦~Odd();¦Odd(int);¦const int fixed = 1;¦virtual void f();¦Odd& operator=(const Odd&) = delete;» };";
+        struct Odd { char field; «Odd(const Odd&);¦Odd(Odd&&);¦Odd(Odd&&) noexcept;¦~Odd();¦Odd(int);¦const int fixed = 1;¦virtual void f();¦Odd& operator=(const Odd&) = delete;» };";
     let item = "«int¦char¦double¦Base¦Empty¦Odd¦Safe¦Risky¦std::string¦std::unique_ptr<int>»";
     let ty = format!(
         "«{item}¦std::optional<{item}>¦std::pair<{item}, {item}>¦std::tuple<{item}, {item}>¦std::array<{item}, 2>¦std::shared_ptr<int>¦std::function<void()>¦std::vector<int>»"

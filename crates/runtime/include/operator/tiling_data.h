@@ -11,6 +11,11 @@ struct __Mirror {
 };
 __Mirror __mirror = {};
 
+// Only a host program has acl's.
+#ifndef __NOTE_SAVED_TILING
+#define __NOTE_SAVED_TILING(buffer)
+#endif
+
 // The host has only the setters and getters. A kernel in the same unit reads the fields.
 #ifdef __NPU_ARCH__
 #define __FIELD_ACCESS public
@@ -23,6 +28,7 @@ __Mirror __mirror = {};
     struct Name { \
         void SaveToBuffer(void* buffer, size_t room) { \
             gert::__saved_type = __type_number(Name); \
+            __NOTE_SAVED_TILING(buffer); \
             memcpy(buffer, this, sizeof(Name)); \
         } \
         void SetDataPtr(void* buffer) { \
