@@ -2,9 +2,13 @@
 
 mod support;
 
-use ascend_device::isa::{Address, Extent, Loaded, Mask, Op, SetVectorRegister, Source, Stride, VectorCall};
+use ascend_device::isa::{
+    Address, CmpMode, Extent, Loaded, Mask, Mode, Op, ReduceOrder, RoundMode, SelMode, SetVectorRegister,
+    Source, Stride, VectorCall,
+};
 use ascend_device::record::{Fault, Use, VectorFault};
 use ascend_device::{Bytes, Chip, Core, DType, DataCopyExtParams, Device, bf16, f16};
+use strum::VariantArray;
 use support::{Shorthand, faults, on_one_core, scratch};
 
 use DType::{BFloat16, Float, Half, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32};
@@ -174,7 +178,8 @@ fn functions_agree_with_the_standard_library() {
     }
 }
 
-fn cast(chip: &str, from: DType, to: DType, mode: u32, values: &[f64]) -> Outcome {
+fn cast(chip: &str, from: DType, to: DType, mode: RoundMode, values: &[f64]) -> Outcome {
+    let mode = Mode::Round(mode);
     let count = values.len() as u32;
     run(chip, &[encode(from, values.iter().copied())], (to, count.into()), move |core, [x, _, _, z]| {
         core.issue(VectorCall { dst_dtype: to, mode, ..call(Op::Cast, from, z, &[x], Count(count)) });
@@ -183,7 +188,9 @@ fn cast(chip: &str, from: DType, to: DType, mode: u32, values: &[f64]) -> Outcom
 
 #[test]
 fn casts_round_and_saturate_in_each_mode() {
-    for (mode, expected) in (1..).zip([[2, -2], [2, -2], [3, -1], [3, -2], [2, -1]]) {
+    for (mode, expected) in
+        RoundMode::VARIANTS[1..].iter().copied().zip([[2, -2], [2, -2], [3, -1], [3, -2], [2, -1]])
+    {
         cast("A2", Float, Int32, mode, &[2.5, -1.5]).is(expected);
     }
     let inf = f64::INFINITY;
@@ -197,16 +204,17 @@ fn casts_round_and_saturate_in_each_mode() {
         [2048.0, -2050.0, 65504.0],
         [2050.0, -2050.0, 65504.0],
     ];
-    for (mode, expected) in (0..).zip(halves) {
+    for (mode, expected) in RoundMode::VARIANTS.iter().copied().zip(halves) {
         cast("A2", Float, Half, mode, &[2049.0, -2051.0, 1e6]).is(expected);
     }
-    cast("A2", Float, Half, 3, &[1e-30]).is([2_f64.powi(-24)]);
-    cast("A2", Float, BFloat16, 4, &[257.0]).is([258]);
-    cast("A2", Half, Int8, 0, &[300.0, -300.0, f64::NAN]).is([127, -128, 0]);
-    cast("A2", Half, UInt8, 0, &[300.0, -3.0]).is([255, 0]);
-    cast("A2", Int32, Int16, 0, &[40000.0]).is([32767]);
-    cast("A2", Int64, Float, 3, &[2_f64.powi(60) + 256.0]).is([2_f64.powi(60) + 2_f64.powi(37)]);
-    cast("310B1", Int32, Half, 0, &[7.0]).is([7]);
+    cast("A2", Float, Half, RoundMode::Ceil, &[1e-30]).is([2_f64.powi(-24)]);
+    cast("A2", Float, BFloat16, RoundMode::Round, &[257.0]).is([258]);
+    cast("A2", Half, Int8, RoundMode::None, &[300.0, -300.0, f64::NAN]).is([127, -128, 0]);
+    cast("A2", Half, UInt8, RoundMode::None, &[300.0, -3.0]).is([255, 0]);
+    cast("A2", Int32, Int16, RoundMode::None, &[40000.0]).is([32767]);
+    cast("A2", Int64, Float, RoundMode::Ceil, &[2_f64.powi(60) + 256.0])
+        .is([2_f64.powi(60) + 2_f64.powi(37)]);
+    cast("310B1", Int32, Half, RoundMode::None, &[7.0]).is([7]);
 }
 
 #[test]
@@ -216,8 +224,11 @@ fn a_type_or_mode_that_the_chip_lacks_names_what_it_has() {
         other => panic!("{other:?}"),
     };
     assert_eq!(form(lanewise("A2", Op::Div, Int32, &[1.0], &[1.0])), "Div(int32_t): float, half");
-    assert_eq!(form(cast("A2", Half, Float, 1, &[1.0])), "Cast(half → float, CAST_RINT): CAST_NONE");
-    assert_eq!(form(cast("A2", Int8, Float, 0, &[1.0])), "Cast(int8_t → float): int8_t → half");
+    assert_eq!(
+        form(cast("A2", Half, Float, RoundMode::Rint, &[1.0])),
+        "Cast(half → float, CAST_RINT): CAST_NONE"
+    );
+    assert_eq!(form(cast("A2", Int8, Float, RoundMode::None, &[1.0])), "Cast(int8_t → float): int8_t → half");
     assert!(Op::ALL.iter().all(|op| op.name().parse().ok() == Some(*op) && op.name() == format!("{op:?}")));
 }
 
@@ -274,13 +285,16 @@ fn clip(chip: &str, compared: u32, count: u32) -> Outcome {
         core.issue(call(Op::Abs, Float, x, &[five], Count(5)));
         let sources = [Source::Tensor(x), scalar(Float, 3.0)];
         core.issue(VectorCall {
-            mode: 4,
+            mode: Mode::Compare(CmpMode::Ge),
             ..VectorCall::new(Op::CompareScalar, Float, bits, sources, Count(compared))
         });
         core.issue(call(Op::Not, UInt16, bits, &[bits], Count(16)));
         core.issue(call(Op::And, UInt16, bits, &[bits, bits], Count(16)));
         let sources = [Source::Tensor(x), scalar(Float, -1.0), Source::Tensor(bits)];
-        core.issue(VectorCall { mode: 1, ..VectorCall::new(Op::Select, Float, z, sources, Count(count)) });
+        core.issue(VectorCall {
+            mode: Mode::Select(SelMode::TensorScalar),
+            ..VectorCall::new(Op::Select, Float, z, sources, Count(count))
+        });
     })
 }
 
@@ -310,7 +324,7 @@ fn select_passes_on_only_the_side_that_it_picks() {
     let pick = |bits: u8| {
         run("A2", &[floats(0..4), vec![bits]], (Float, 4), |core, [x, bits, never_written, z]| {
             core.issue(VectorCall {
-                mode: 2,
+                mode: Mode::Select(SelMode::TensorTensor),
                 ..call(Op::Select, Float, z, &[x, never_written, bits], Count(4))
             });
         })
@@ -324,34 +338,39 @@ fn nan_differs_from_itself_except_on_a2() {
     for (chip, expected) in [("A2", 0), ("310B1", 2)] {
         let x = encode(Float, (0..64).map(|lane| if lane == 1 { f64::NAN } else { 0.0 }));
         let bits = run(chip, &[x], (UInt8, 1), |core, [x, _, _, z]| {
-            core.issue(VectorCall { mode: 5, ..call(Op::Compare, Float, z, &[x, x], Count(64)) });
+            core.issue(VectorCall {
+                mode: Mode::Compare(CmpMode::Ne),
+                ..call(Op::Compare, Float, z, &[x, x], Count(64))
+            });
         });
         bits.is([expected]);
     }
 }
 
-fn reduce(op: Op, mode: u32, extent: Extent, result: (DType, u64)) -> Outcome {
+fn reduce(op: Op, mode: Mode, extent: Extent, result: (DType, u64)) -> Outcome {
     let x = floats((0..200).map(|lane| if lane == 70 { 500 } else { lane }));
     run("A2", &[x], result, move |core, [x, work, _, z]| {
-        core.issue(VectorCall { mode, outputs: [Some(work), None], ..call(op, Float, z, &[x], extent) });
+        core.issue(VectorCall { mode, output: Some(work), ..call(op, Float, z, &[x], extent) });
     })
 }
 
 #[test]
 fn reductions_cover_their_lanes_and_no_others() {
     let two = |lanes| repeats(Mask::Lanes(lanes), 2, [[1, 1], [1, 8], [0, 0]]);
-    reduce(Op::ReduceSum, 0, Count(200), (Float, 1)).is([199 * 100 + 430]);
-    assert_eq!(reduce(Op::ReduceSum, 0, Count(201), (Float, 1)).unwritten, Some((0, 1)));
-    reduce(Op::ReduceMax, 1, Count(200), (Int32, 2)).is([500_f32.to_bits(), 70]);
-    reduce(Op::WholeReduceSum, 0, two(3), (Float, 2)).is([3, 195]);
-    reduce(Op::WholeReduceMin, 2, two(64), (Float, 2)).is([0, 64]);
-    reduce(Op::WholeReduceMax, 3, two(64), (UInt32, 2)).is([63, 6]);
-    reduce(Op::BlockReduceMax, 0, two(64), (Float, 10)).is([7, 15, 23, 31, 39, 47, 55, 63, 500, 79]);
-    reduce(Op::PairReduceSum, 0, two(64), (Float, 3)).is([1, 5, 9]);
+    reduce(Op::ReduceSum, Mode::Usual, Count(200), (Float, 1)).is([199 * 100 + 430]);
+    assert_eq!(reduce(Op::ReduceSum, Mode::Usual, Count(201), (Float, 1)).unwritten, Some((0, 1)));
+    reduce(Op::ReduceMax, Mode::Order(ReduceOrder::ValueIndex), Count(200), (Int32, 2))
+        .is([500_f32.to_bits(), 70]);
+    reduce(Op::WholeReduceSum, Mode::Usual, two(3), (Float, 2)).is([3, 195]);
+    reduce(Op::WholeReduceMin, Mode::Order(ReduceOrder::OnlyValue), two(64), (Float, 2)).is([0, 64]);
+    reduce(Op::WholeReduceMax, Mode::Order(ReduceOrder::OnlyIndex), two(64), (UInt32, 2)).is([63, 6]);
+    reduce(Op::BlockReduceMax, Mode::Usual, two(64), (Float, 10))
+        .is([7, 15, 23, 31, 39, 47, 55, 63, 500, 79]);
+    reduce(Op::PairReduceSum, Mode::Usual, two(64), (Float, 3)).is([1, 5, 9]);
     let rows = Extent::Rows { rows: 2, columns: 3, pitch: 8 };
-    reduce(Op::Sum, 0, rows, (Float, 2)).is([3, 27]);
-    reduce(Op::RowSum, 1, rows, (Float, 3)).is([8, 10, 12]);
-    reduce(Op::Mean, 0, rows, (Float, 2)).is([1, 9]);
+    reduce(Op::Sum, Mode::Usual, rows, (Float, 2)).is([3, 27]);
+    reduce(Op::RowSum, Mode::ByColumn, rows, (Float, 3)).is([8, 10, 12]);
+    reduce(Op::Mean, Mode::Usual, rows, (Float, 2)).is([1, 9]);
 }
 
 #[test]
@@ -361,20 +380,6 @@ fn a_sum_of_halves_is_a_tree() {
         core.issue(call(Op::ReduceSum, Half, z, &[x], Count(4)));
     });
     sum.is([2050]);
-}
-
-#[test]
-fn soft_max_normalises_each_row() {
-    let x = encode(Float, [0.0, 3_f64.ln(), 9.0, 9.0, 9.0, 9.0, 9.0, 9.0, 5.0, 5.0]);
-    let rows = run("A2", &[x], (Float, 10), |core, [x, _, _, z]| {
-        core.issue(call(Op::SoftMax, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 8 }));
-    });
-    assert_eq!(rows.unwritten, Some((2, 6)));
-    assert!(
-        [(0, 0.25), (1, 0.75), (9, 0.5)]
-            .iter()
-            .all(|(lane, share)| (rows.values[*lane] - share).abs() < 1e-7)
-    );
 }
 
 #[test]
@@ -396,7 +401,7 @@ fn elements_are_rearranged_as_documented() {
     })
     .is((0..17).map(|lane| lane / 8));
     with(offsets.clone(), 32, |[x, _, _, z]| VectorCall {
-        mode: 4,
+        mode: Mode::Pattern(4),
         ..call(Op::GatherMask, Float, z, &[x], repeats(Mask::Register, 2, [[1, 8]; 3]))
     })
     .is((1..128).step_by(4));
@@ -405,7 +410,7 @@ fn elements_are_rearranged_as_documented() {
     })
     .is([1, 2, 65, 66]);
     with(offsets, 4, |[x, _, _, z]| VectorCall {
-        mode: 1,
+        mode: Mode::ByColumn,
         ..call(Op::Broadcast, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 2 })
     })
     .is([0, 0, 1, 1]);

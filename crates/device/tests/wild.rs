@@ -4,10 +4,11 @@
 mod support;
 
 use ascend_device::isa::{
-    Accumulator, Address, Atomic, CleanDataCache, CopyLength, CopyTiling, CubeOperand, DataCopy, DataCopyPad,
-    Delivery, Extent, Fixpipe, GetValue, LoadData, Loaded, Mask, Matrix, Mmad, Nd2Nz, Op, OperandOrder,
-    Options, QueueKind, Scratch, SetAtomic, SetValue, SetVectorRegister, Source, Start, Stride, VectorCall,
-    Via,
+    Accumulator, Address, Atomic, BlockList, CleanDataCache, CmpMode, CopyLength, CopyTiling, CubeOperand,
+    DataCopy, DataCopyPad, Delivery, Element, Extent, Fixpipe, GetSpecial, GetValue, LoadData, Loaded, Mask,
+    Matrix, Merge, Mmad, Mode, Nd2Nz, Op, OperandOrder, Options, QueueKind, ReduceOrder, RoundMode, Routine,
+    Scratch, SelMode, SetAtomic, SetValue, SetVectorRegister, Source, Special, Start, StatedScratch, Stride,
+    TransDataTo5Hd, VectorCall, Via, View,
 };
 use ascend_device::record::{Origin, Role, TraceRequest};
 use ascend_device::{
@@ -97,8 +98,8 @@ impl Dice {
             sources: [(); 3].map(|()| {
                 if self.below(6) == 0 { Source::Scalar(self.value()) } else { Source::Tensor(self.ub()) }
             }),
-            outputs: [(); 2].map(|()| (self.below(2) == 0).then(|| self.ub())),
-            mode: self.number(4) as u32,
+            output: (self.below(2) == 0).then(|| self.ub()),
+            mode: self.mode(),
             extent: self.pick(&extents),
             scratch: match self.below(3) {
                 0 => Scratch::Stack,
@@ -112,7 +113,84 @@ impl Dice {
                 is_precise: self.below(3) == 0,
                 is_fast: self.below(3) == 0,
                 rows_at_once: (self.below(3) == 0).then(|| self.number(5) as u32),
+                stated: (self.below(3) == 0).then(|| StatedScratch {
+                    asked: self.number(900) as u32,
+                    needed: self.number(900) as u32,
+                    used: self.number(900) as u32,
+                }),
             },
+        }
+    }
+
+    fn mode(&mut self) -> Mode {
+        let modes = [
+            Mode::Usual,
+            Mode::Round(self.pick(&[RoundMode::None, RoundMode::Rint, RoundMode::Odd])),
+            Mode::Compare(CmpMode::Ne),
+            Mode::Select(self.pick(&[SelMode::TensorScalar, SelMode::TensorTensor])),
+            Mode::Order(self.pick(&[
+                ReduceOrder::ValueIndex,
+                ReduceOrder::IndexValue,
+                ReduceOrder::OnlyIndex,
+            ])),
+            Mode::Pattern(self.number(9) as u8),
+            Mode::ByColumn,
+            Mode::Ascending,
+        ];
+        self.pick(&modes)
+    }
+
+    fn view(&mut self) -> View {
+        let elements = [Element::Nibble, Element::Bit];
+        View {
+            source: match self.below(12) {
+                0 => Source::None,
+                1 => Source::Scalar(self.value()),
+                _ => Source::Tensor(self.ub()),
+            },
+            element: if self.below(12) == 0 { self.pick(&elements) } else { Element::Whole(self.dtype()) },
+            offset: self.below(2) as u32,
+            extents: [1, 1, self.number(4) as u32, self.number(20) as u32],
+            strides: [0, 0, self.number(20) as u32, self.below(3) as u32],
+        }
+    }
+
+    fn routine(&mut self) -> Routine {
+        let VectorCall { op, mode, scratch, options, .. } = self.vector();
+        let columns = self.number(20) as u32;
+        Routine {
+            op,
+            outputs: (0..self.below(5)).map(|_| self.view()).collect(),
+            inputs: (0..self.below(7)).map(|_| self.view()).collect(),
+            extent: Extent::Rows {
+                rows: self.number(5) as u32,
+                columns,
+                pitch: columns.saturating_add(self.below(9) as u32),
+            },
+            mode,
+            scratch,
+            options,
+        }
+    }
+
+    fn block_list(&mut self) -> BlockList {
+        let start = self.below(100);
+        let mut starts =
+            core::array::from_fn(|block| Address::local(Memory::Ub, 32 * (start + block as u64)));
+        starts[7] = self.ub();
+        BlockList { starts, stride: self.number(17) as u16, is_upper_half: self.below(2) == 0 }
+    }
+
+    fn merge(&mut self) -> Merge {
+        Merge {
+            op: self.pick(&[Op::MrgSort, Op::MrgSort4]),
+            dtype: self.dtype(),
+            dst: self.ub(),
+            lists: [(); 4].map(|()| (self.below(9) > 0).then(|| self.ub())),
+            lengths: [(); 4].map(|()| self.number(9) as u16),
+            valid: self.pick(&[1, 3, 7, 15, 15, 16]),
+            stops_early: self.below(2) == 0,
+            repeats: self.number(3) as u8,
         }
     }
 
@@ -228,6 +306,23 @@ impl Dice {
             },
             12 => core.issue(self.pick(&[SetVectorRegister::MaskCount, SetVectorRegister::MaskNorm])),
             13 => core.adopt(queue, "adopted", dtype),
+            14 => core.issue(self.merge()),
+            15 => core.issue(TransDataTo5Hd {
+                dtype,
+                dst: self.block_list(),
+                src: self.block_list(),
+                repeats: self.number(4) as u8,
+            }),
+            16 => {
+                let register =
+                    self.pick(&[Special::Sum, Special::Extreme, Special::Merged, Special::Compare]);
+                core.issue(GetSpecial {
+                    register,
+                    offset: self.number(9) as u8,
+                    bytes: self.number(9) as u8,
+                });
+            }
+            17..24 => core.issue(self.routine()),
             _ => _ = core.issue(self.vector()),
         }
     }

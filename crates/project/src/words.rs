@@ -33,7 +33,7 @@ impl Words {
 
 /// The names that a built-in header declares and uses.
 pub struct Outline {
-    /// At namespace scope. It may have a few more, such as template parameters with defaults.
+    /// At namespace scope. It may have a few more, such as the arguments of a macro.
     pub declared: BTreeSet<Rc<str>>,
     pub used: BTreeSet<Rc<str>>,
 }
@@ -55,9 +55,17 @@ fn declared<'a>(tokens: &'a [Token], symbols: &Symbols) -> Vec<&'a Token> {
     // For each open bracket, whether what it holds is at namespace scope.
     let mut brackets: Vec<bool> = Vec::new();
     let mut opens_scope = false;
+    let mut is_in_directive = false;
     for (at, token) in tokens.iter().enumerate() {
         let before = text(at.wrapping_sub(1));
         let after = text(at + 1);
+        if token.starts_line {
+            is_in_directive = text(at) == "#";
+        }
+        // These are parameters and locals. As common words, they would have every source read the header.
+        let is_local_to_macro = is_in_directive && text(at).starts_with(char::is_lowercase);
+        let is_template_parameter = matches!(text(at.wrapping_sub(2)), "<" | ",")
+            && matches!(before, "class" | "typename" | "bool" | "uint8_t");
         match text(at) {
             "namespace" | "extern" => opens_scope = true,
             "enum" => opens_scope = !matches!(after, "class" | "struct"),
@@ -70,6 +78,7 @@ fn declared<'a>(tokens: &'a [Token], symbols: &Symbols) -> Vec<&'a Token> {
             }
             "}" | ")" => drop(brackets.pop()),
             _ if before == "define" => found.push(token),
+            _ if is_local_to_macro || is_template_parameter => {}
             _ if brackets.iter().all(|is_scope| *is_scope) => {
                 let is_introduced = matches!(before, "struct" | "class" | "union" | "enum" | "namespace");
                 if is_introduced || matches!(after, "(" | ")" | "=" | "[" | "{" | "}" | "," | ";") {

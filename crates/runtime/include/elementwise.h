@@ -130,14 +130,15 @@ using __Agreed = std::enable_if_t<std::is_same_v<T, U>, T>;
     __aicore__ void name(const LocalTensor<T>& dst, const A& a, const B& b, __Mask mask, uint8_t repeats, \
                          const UnaryRepeatParams& params) { \
         __EITHER_SCALAR(T, a, b); \
-        __Lanes lanes = \
-            __by_strides(isSetMask, mask.__of, repeats, params.dstBlkStride, params.dstRepStride, \
-                         params.srcBlkStride, params.srcRepStride, params.srcBlkStride, \
-                         params.srcRepStride); \
+        __Lanes lanes = __by_strides(isSetMask, mask.__of, repeats, params.dstBlkStride, \
+                                     params.dstRepStride, params.srcBlkStride, params.srcRepStride, \
+                                     params.srcBlkStride, params.srcRepStride); \
         __with_operands(__Op::name, __scalar_number(T), dst.__address, first.Get(), second.Get(), lanes); \
     }
 #if __NPU_ARCH__ == 3510
-#define __ARITHMETIC_WITH_SCALAR(name) __WITH_ANY_SCALAR(name) __WITH_SPELLED_SCALAR(name)
+#define __ARITHMETIC_WITH_SCALAR(name) \
+    __WITH_ANY_SCALAR(name) \
+    __WITH_SPELLED_SCALAR(name)
 #else
 #define __ARITHMETIC_WITH_SCALAR(name) __WITH_SCALAR(name)
 #endif
@@ -216,15 +217,27 @@ __aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Con
                          params.srcStride, params.srcRepeatSize));
 }
 template <class D, class T>
+__aicore__ void __cast_lanes(const LocalTensor<D>& dst, const LocalTensor<T>& src, RoundMode mode,
+                             const __Lanes& lanes) {
+    constexpr bool packs = std::is_same_v<D, int4b_t>;
+    if constexpr (packs || std::is_same_v<T, int4b_t>) {
+        typedef std::conditional_t<packs, T, D> Wide;
+        if constexpr (__NPU_ARCH__ == 3510 && !std::is_same_v<Wide, half>) __unsupported("Cast<int4b_t>");
+        __cast(packs ? __Op::CastToInt4 : __Op::CastFromInt4, __scalar_number(Wide), dst.__address,
+               __scalar_number(Wide), src.__address, (__RoundMode)mode, lanes);
+    } else {
+        __cast(__Op::Cast, __scalar_number(D), dst.__address, __scalar_number(T), src.__address,
+               (__RoundMode)mode, lanes);
+    }
+}
+template <class D, class T>
 __aicore__ void Cast(const LocalTensor<D>& dst, const LocalTensor<T>& src, RoundMode mode, uint32_t count) {
-    __cast(__scalar_number(D), dst.__address, __scalar_number(T), src.__address, (uint32_t)mode,
-           __by_count(count));
+    __cast_lanes(dst, src, mode, __by_count(count));
 }
 template <class D, class T, bool isSetMask = true>
 __aicore__ void Cast(const LocalTensor<D>& dst, const LocalTensor<T>& src, RoundMode mode, __ConstMask mask,
                      uint8_t repeats, const UnaryRepeatParams& params) {
-    __cast(__scalar_number(D), dst.__address, __scalar_number(T), src.__address, (uint32_t)mode,
-           __by_unary_params(isSetMask, mask.__of, repeats, params));
+    __cast_lanes(dst, src, mode, __by_unary_params(isSetMask, mask.__of, repeats, params));
 }
 
 // The 950 also takes a tensor where the others take a scalar.

@@ -3,7 +3,7 @@
 namespace AscendC {
 // Comparisons write a bit for each lane, and Select reads one.
 #define __COMPARE(name, a, b, lanes) \
-    __compare(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), a, b, (uint32_t)mode, lanes)
+    __compare(__Op::name, __scalar_number(D), dst.__address, __scalar_number(T), a, b, (__CmpMode)mode, lanes)
 template <class T, class D>
 __aicore__ void Compare(const LocalTensor<D>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
                         CMPMODE mode, uint32_t count) {
@@ -14,34 +14,29 @@ __aicore__ void Compare(const LocalTensor<D>& dst, const LocalTensor<T>& a, cons
                         CMPMODE mode, __ConstMask mask, uint8_t repeats, const BinaryRepeatParams& params) {
     __COMPARE(Compare, __TENSOR(a), __TENSOR(b), __by_binary_params(isSetMask, mask.__of, repeats, params));
 }
+// These three go through the compare register.
 template <class T, bool isSetMask = true>
 __aicore__ void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, __ConstMask mask,
                         const BinaryRepeatParams& params) {
-    __refuse("Compare(src0, src1, cmpMode, …)");
+    __compare(__Op::CompareToRegister, __scalar_number(T), a.__address, __scalar_number(T), __TENSOR(a),
+              __TENSOR(b), (__CmpMode)mode, __by_binary_params(isSetMask, mask.__of, 1, params));
 }
 template <class T, SELMODE mode>
 __aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
                        uint8_t repeats, const BinaryRepeatParams& params) {
-    __refuse("Select(dst, src0, src1, repeatTime, …)");
+    __select(__scalar_number(T), dst.__address, __NOTHING, __TENSOR(a), __TENSOR(b), (__SelMode)mode,
+             __by_binary_params(false, {}, repeats, params));
 }
 template <class T, class D>
 __aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<D>& bits, const LocalTensor<T>& a,
                        uint8_t repeats, const BinaryRepeatParams& params) {
-    __refuse("Select(dst, selMask, src0, repeatTime, …)");
+    __select(__scalar_number(T), dst.__address, __TENSOR(bits), __TENSOR(a), __NOTHING,
+             __SelMode::TensorScalar, __by_binary_params(false, {}, repeats, params));
 }
 #define __SELECT(a, b, lanes) \
-    __select(__scalar_number(T), dst.__address, bits.__address, a, b, (uint32_t)mode, lanes)
+    __select(__scalar_number(T), dst.__address, __TENSOR(bits), a, b, (__SelMode)mode, lanes)
 
 #if __NPU_ARCH__ == 3510
-// The type of whichever of the two is a tensor.
-template <class A, class B>
-struct __ElementOf {
-    typedef typename B::PrimType Type;
-};
-template <class T, class B>
-struct __ElementOf<LocalTensor<T>, B> {
-    typedef T Type;
-};
 #define __COMPARE_SCALAR(name) \
     template <class U = BinaryDefaultType, class V = BinaryDefaultType, bool isSetMask = true, \
               const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class D, class A, class B> \
@@ -64,8 +59,8 @@ struct __ElementOf<LocalTensor<T>, B> {
 // One of two tensors is the scalar only in the mode that has one.
 #define __SELECT_EITHER(lanes) \
     bool hasScalar = std::is_same_v<A, B> && mode == SELMODE::VSEL_TENSOR_SCALAR_MODE; \
-    __Either<T> first(a, hasScalar && config.scalarTensorIndex == 0); \
-    __Either<T> second(b, hasScalar && config.scalarTensorIndex != 0); \
+    __Either<T> first(a, hasScalar&& config.scalarTensorIndex == 0); \
+    __Either<T> second(b, hasScalar&& config.scalarTensorIndex != 0); \
     __SELECT(first.Get(), second.Get(), lanes)
 template <class U = BinaryDefaultType, class D, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T,
           class A, class B>
@@ -114,19 +109,20 @@ __COMPARE_SCALAR(Compares)
 template <class T>
 __aicore__ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                        const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count) {
-    __gather(__scalar_number(T), dst.__address, src.__address, offsets.__address, &base, __by_count(count));
+    __gather(__Op::Gather, __scalar_number(T), dst.__address, src.__address, offsets.__address, &base,
+             __by_count(count));
 }
 template <class T>
 __aicore__ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                        const LocalTensor<uint32_t>& offsets, uint32_t base, __ConstMask mask, uint8_t repeats,
                        uint16_t repStride) {
-    __gather(__scalar_number(T), dst.__address, src.__address, offsets.__address, &base,
+    __gather(__Op::Gather, __scalar_number(T), dst.__address, src.__address, offsets.__address, &base,
              __by_strides(true, mask.__of, repeats, 1, repStride));
 }
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
 __aicore__ __Lanes __by_gather_params(bool counts, uint32_t lanes, const GatherMaskParams& params) {
-    return __by_strides(counts, {__Selector::Lanes, lanes, 0}, params.repeatTimes, 1, 8,
-                        params.src0BlockStride, params.src0RepeatStride, 1, params.src1RepeatStride);
+    return __by_strides(true, {counts ? __Selector::Lanes : __Selector::Bits, lanes, 0}, params.repeatTimes,
+                        1, 8, params.src0BlockStride, params.src0RepeatStride, 1, params.src1RepeatStride);
 }
 template <class T, class D, GatherMaskMode __version = GatherMaskMode::VERSION_V1>
 __aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src,

@@ -21,11 +21,11 @@ __aicore__ bool PopStackBuffer(LocalTensor<T>& tensor) {
 
 #define __SOURCES_ONE const LocalTensor<T>& src
 #define __OPERANDS_ONE __TENSOR(src), __NOTHING, __NOTHING
-#define __SOURCES_TWO const LocalTensor<T>& src, const LocalTensor<T>& other
+#define __SOURCES_TWO const LocalTensor<T>&src, const LocalTensor<T>&other
 #define __OPERANDS_TWO __TENSOR(src), __TENSOR(other), __NOTHING
-#define __SOURCES_EXPONENT const LocalTensor<T>& src, T exponent
+#define __SOURCES_EXPONENT const LocalTensor<T>&src, T exponent
 #define __OPERANDS_EXPONENT __TENSOR(src), __SCALAR(exponent), __NOTHING
-#define __SOURCES_BASE T base, const LocalTensor<T>& src
+#define __SOURCES_BASE T base, const LocalTensor<T>&src
 #define __OPERANDS_BASE __SCALAR(base), __TENSOR(src), __NOTHING
 
 #define __HEAD_USUAL(name) class T, bool reuses = false
@@ -34,7 +34,7 @@ __aicore__ bool PopStackBuffer(LocalTensor<T>& tensor) {
 #define __OPTIONS_TUNED reuses, __ALGORITHM != 0
 #define __HEAD_GELU(name) class T, bool highPrecision = false, bool highPerformance = false
 #define __OPTIONS_GELU false, highPrecision, highPerformance
-#define __HEAD_CONFIG_FIRST(name) const name##Config& __config = __default_##name, class T
+#define __HEAD_CONFIG_FIRST(name) const name##Config &__config = __default_##name, class T
 #define __OPTIONS_CONFIG_FIRST false
 
 #define __FUNCTION(name, count, setting, ...) \

@@ -1,12 +1,8 @@
 // Ascend C's library functions of a matrix. They take their scratch as those of library.h do.
 
-struct SoftMaxTiling;
-struct LogSoftMaxTiling;
-
 namespace AscendC {
-#define __OF_MATRIX(op, first, second, mode, rows, setting) \
-    __matrix_function(op, __scalar_number(T), dst.__address, src.__address, first, second, mode, rows, \
-                      setting)
+#define __OF_MATRIX(op, output, byColumn, rows, setting) \
+    __matrix_function(op, __scalar_number(T), dst.__address, src.__address, output, byColumn, rows, setting)
 
 struct SumParams {
     uint32_t outter = 1, inner = 0, n = 0;
@@ -16,7 +12,7 @@ template <class T>
 __aicore__ void __of_rows(__Op op, const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const SumParams& params, const __Setting& setting) {
     __Rows rows = {params.outter, params.n, params.inner};
-    __OF_MATRIX(op, nullptr, nullptr, 0, rows, setting);
+    __OF_MATRIX(op, nullptr, false, rows, setting);
 }
 #define __OF_ROWS(name, widens, ...) \
     template <class T, __VA_ARGS__> \
@@ -32,6 +28,7 @@ __OF_ROWS(Sum, false, int32_t axis = -1, bool reuses = false, bool isBasicBlock 
 __OF_ROWS(Mean, (sizeof(Accumulator) > sizeof(T)), class Accumulator = T, bool reuses = false,
           bool isBasicBlock = false, int32_t axis = -1)
 
+enum class ReducePattern : uint32_t { AR, RA };
 namespace Pattern {
 namespace Reduce {
 struct AR {
@@ -47,7 +44,7 @@ __aicore__ void __by_pattern(__Op op, const LocalTensor<T>& dst, const LocalTens
                              const uint32_t* shape, bool isPadded, const __Setting& setting) {
     uint32_t pitch = isPadded ? AlignUp(shape[1], 32 / sizeof(T)) : shape[1];
     __Rows rows = {shape[0], shape[1], pitch};
-    __OF_MATRIX(op, nullptr, nullptr, byColumn, rows, setting);
+    __OF_MATRIX(op, nullptr, byColumn, rows, setting);
 }
 #define __BY_PATTERN(name, op) \
     template <class T, class Axes, bool reuses = false> \
@@ -82,7 +79,7 @@ __aicore__ void __cum_sum(const LocalTensor<T>& dst, const LocalTensor<T>& lastR
                           const CumSumConfig& config, const CumSumInfo& shape, const __Setting& setting) {
     __Rows rows = {shape.outter, shape.inner, shape.inner};
     const T* last = config.outputLastRow ? lastRow.__address : nullptr;
-    __OF_MATRIX(__Op::CumSum, last, nullptr, !config.isLastAxis, rows, setting);
+    __OF_MATRIX(__Op::CumSum, last, !config.isLastAxis, rows, setting);
 }
 template <class T, const CumSumConfig& config = defaultCumSumConfig>
 __aicore__ void CumSum(LocalTensor<T>& dst, LocalTensor<T>& lastRow, const LocalTensor<T>& src,
@@ -107,7 +104,7 @@ __aicore__ void __broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src
     if (sources == total) rows = {total, 1, 1};
     if (sources == 1) rows = {1, total, total};
     if (sources == total || sources == 1) axis = 1;
-    __OF_MATRIX(__Op::Broadcast, nullptr, nullptr, axis, rows, setting);
+    __OF_MATRIX(__Op::Broadcast, nullptr, axis == 0, rows, setting);
 }
 #define __BROADCAST(name) \
     template <class T, int32_t rank, int32_t axis, bool reuses = false> \
@@ -141,64 +138,5 @@ template <class T, bool isBasicBlock = false>
 __aicore__ void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
                         const LocalTensor<uint8_t>& work, T epsilon, const RmsNormTiling& tiling) {
     __normalise(dst, src, gamma, epsilon, tiling, {__IN(work)});
-}
-
-struct SoftMaxShapeInfo {
-    uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
-};
-// A tiling that was made for another shape is ignored, and the function makes its own.
-template <class T, class S, class Tiling>
-__aicore__ void __soft_max(__Op op, const LocalTensor<T>& dst, const S* sum, const S* max,
-                           const LocalTensor<T>& src, bool isNz, const Tiling& tiling,
-                           const SoftMaxShapeInfo& shape, __Setting setting) {
-    if (isNz) __refuse("SoftMax<isDataFormatNZ = true>");
-    __Rows rows = {shape.srcM, shape.oriSrcK, shape.srcK};
-    if (shape.srcM == 0) rows = {tiling.srcM, tiling.srcK, tiling.srcK};
-    if (rows.rows > 0 && tiling.srcM == rows.rows && tiling.srcK == rows.pitch)
-        setting.rows_at_once = tiling.splitM;
-    __OF_MATRIX(op, sum, max, sizeof(S) > sizeof(T), rows, setting);
-}
-template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
-__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                        const LocalTensor<T>& src, const SoftMaxTiling& tiling,
-                        const SoftMaxShapeInfo& shape = {}) {
-    __soft_max(__Op::SoftMax, dst, sum.__address, max.__address, src, isNz, tiling, shape, {__ON_STACK});
-}
-template <class T, bool reuses = false, bool isBasicBlock = false, bool isNz = false, class S = T>
-__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                        const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
-                        const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    __soft_max(__Op::SoftMax, dst, sum.__address, max.__address, src, isNz, tiling, shape, {__IN(work)});
-}
-template <class T, bool reuses = false, bool isBasicBlock = false>
-__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
-                        const SoftMaxShapeInfo& shape = {}) {
-    const T* none = nullptr;
-    __soft_max(__Op::SoftMax, dst, none, none, src, false, tiling, shape, {__ON_STACK});
-}
-template <class T, bool reuses = false, bool isBasicBlock = false>
-__aicore__ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                        const LocalTensor<uint8_t>& work, const SoftMaxTiling& tiling,
-                        const SoftMaxShapeInfo& shape = {}) {
-    const T* none = nullptr;
-    __soft_max(__Op::SoftMax, dst, none, none, src, false, tiling, shape, {__IN(work)});
-}
-template <class T, bool reuses = false, bool isNz = false>
-__aicore__ void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
-                           const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,
-                           const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    __soft_max(__Op::LogSoftMax, dst, sum.__address, max.__address, src, isNz, tiling, shape, {__IN(work)});
-}
-template <class T, class S, bool isNz = false, uint8_t step = 0>
-__aicore__ bool AdjustSoftMaxRes(const LocalTensor<T>& results, const LocalTensor<S>& max, uint32_t bits,
-                                 T value, const SoftMaxShapeInfo& shape) {
-    if (isNz || step != 0) __refuse("AdjustSoftMaxRes<isDataFormatNZ, stepSizeMode>");
-    bool isAdjusted = false;
-    for (uint32_t row = 0; row < shape.srcM; row++) {
-        if (__bits(max.GetValue(row * 32 / sizeof(S))) != bits) continue;
-        Duplicate(results[row * shape.srcK], value, shape.srcK);
-        isAdjusted = true;
-    }
-    return isAdjusted;
 }
 }

@@ -30,7 +30,7 @@ __REDUCE_TO_EXTREME(ReduceMin)
 // Reductions of each repeat take the mask first, and those of each data block or pair the repeats.
 #define __REDUCE_EACH(op, D, order) \
     __reduce_parts(op, __scalar_number(D), dst.__address, __scalar_number(T), src.__address, \
-                   (uint32_t)order, \
+                   (__ReduceOrder)order, \
                    __by_strides(isSetMask, mask.__of, repeats, 1, dstRepStride, blkStride, repStride))
 template <class T, bool isSetMask = true, class D = T>
 __aicore__ void WholeReduceSum(const LocalTensor<D>& dst, const LocalTensor<T>& src, __ConstMask mask,

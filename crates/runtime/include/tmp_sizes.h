@@ -4,7 +4,9 @@
 namespace AscendC {
 using TensorShape = ge::Shape;
 using TensorDataType = ge::DataType;
-enum class ReducePattern { AR, RA };
+#ifndef __NPU_ARCH__
+enum class ReducePattern : uint32_t { AR, RA };
+#endif
 
 void __bounds(const char* op, const __SizeQuery& query, uint32_t& most, uint32_t& least) {
     most = __tmp_size(op, query, __Figure::Most);
@@ -32,7 +34,9 @@ __SizeQuery __matrix(const ge::Shape& shape, uint32_t size, bool reuses = false,
     void Get##name##TmpBufferFactorSize(uint32_t size, uint32_t& factor, uint32_t& extra) { \
         __factors(#op, {size}, factor, extra); \
     }
-#define __ASKS_AS(name, op) __ASKS_BOUNDS(name, op) __ASKS_FACTOR(name, op)
+#define __ASKS_AS(name, op) \
+    __ASKS_BOUNDS(name, op) \
+    __ASKS_FACTOR(name, op)
 #define __ASKS(name) __ASKS_AS(name, name)
 __ASKS(Tanh)
 __ASKS(Erf)
@@ -192,8 +196,10 @@ void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform
                                uint32_t& least) {
     uint32_t total = dst.GetShapeSize();
     __SizeQuery query = {size, 1, total};
-    if (src.GetShapeSize() == total) query = {size, total, 1};
-    else if (src.GetShapeSize() != 1) query = __matrix(dst, size, false, __matrix(src, size).columns != 1);
+    if (src.GetShapeSize() == total)
+        query = {size, total, 1};
+    else if (src.GetShapeSize() != 1)
+        query = __matrix(dst, size, false, __matrix(src, size).columns != 1);
     __bounds("Broadcast", query, most, least);
 }
 
@@ -234,42 +240,4 @@ bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& unpadded, uin
     tiling.inputTailPos = rows * columns - tiling.tailBshLength;
     return true;
 }
-
-// It takes as many rows at once as fit into `room`, and prefers a multiple of 8 that divides them all.
-template <class Tiling>
-void __tile_soft_max(const ge::Shape& shape, uint32_t size, uint32_t room, Tiling& tiling) {
-    uint32_t rows = __matrix(shape, size).rows, columns = __matrix(shape, size).columns;
-    uint32_t perBlock = 32 / size;
-    uint32_t atOnce = room / 4 / (perBlock + columns + 64);
-    if (atOnce >= rows) atOnce = rows;
-    else if (atOnce > 8) atOnce = atOnce / 8 * 8;
-    if (atOnce > 8 && rows % 8 == 0 && columns % 64 == 0) {
-        while (rows % atOnce != 0) atOnce -= 8;
-        while (atOnce * columns >= 64 * 256) atOnce /= 2;
-    }
-    tiling.srcM = tiling.outMaxM = rows;
-    tiling.srcK = tiling.splitK = columns;
-    tiling.srcSize = rows * columns;
-    tiling.outMaxK = tiling.reduceK = perBlock;
-    tiling.outMaxSize = rows * perBlock;
-    tiling.splitM = tiling.reduceM = atOnce;
-    tiling.splitSize = atOnce * columns;
-    tiling.reduceSize = atOnce * perBlock;
-    tiling.rangeM = atOnce == 0 ? 0 : rows / atOnce;
-    tiling.tailM = atOnce == 0 ? 0 : rows % atOnce;
-    tiling.tailSplitSize = tiling.tailM * columns;
-    tiling.tailReduceSize = tiling.tailM * perBlock;
-}
-#define __SOFT_MAX_ASKS(name) \
-    uint32_t Get##name##MinTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) { \
-        return __tmp_size(#name, __matrix(shape, size), __Figure::Least); \
-    } \
-    uint32_t Get##name##MaxTmpSize(const ge::Shape& shape, uint32_t size, bool reuses) { \
-        return __tmp_size(#name, __matrix(shape, size), __Figure::Most); \
-    } \
-    void name##TilingFunc(const ge::Shape& shape, uint32_t size, uint32_t room, name##Tiling& tiling) { \
-        __tile_soft_max(shape, size, room, tiling); \
-    }
-__SOFT_MAX_ASKS(SoftMax)
-__SOFT_MAX_ASKS(LogSoftMax)
 }

@@ -11,7 +11,8 @@ enum class RoundMode : uint8_t {
     CAST_CEIL,
     CAST_ROUND,
     CAST_TRUNC,
-    CAST_ODD
+    CAST_ODD,
+    CAST_HYBRID
 };
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
@@ -75,8 +76,7 @@ struct __MaskOf {
     template <size_t words>
     __MaskOf(Word (&bits)[words]) : __of{__Selector::Bits, bits[0], words > 1 ? bits[words > 1] : 0} {}
     // An array must not come this way, since one for floats may have a single word.
-    template <class P,
-              std::enable_if_t<std::is_same_v<P, uint64_t*> || std::is_same_v<P, Word*>, int> = 0>
+    template <class P, std::enable_if_t<std::is_same_v<P, uint64_t*> || std::is_same_v<P, Word*>, int> = 0>
     __MaskOf(const P& bits) : __of{__Selector::Bits, bits[0], bits[1]} {}
 };
 typedef __MaskOf<uint64_t> __Mask;
@@ -150,6 +150,15 @@ struct __Either {
         return __SCALAR(scalar);
     }
 };
+// The type of whichever of the two is a tensor.
+template <class A, class B>
+struct __ElementOf {
+    typedef typename B::PrimType Type;
+};
+template <class T, class B>
+struct __ElementOf<LocalTensor<T>, B> {
+    typedef T Type;
+};
 // On the 950 many calls take a scalar of any type in either place. Of two tensors, `config` names it.
 struct BinaryDefaultType {};
 struct BinaryConfig {
@@ -157,8 +166,8 @@ struct BinaryConfig {
 };
 constexpr BinaryConfig DEFAULT_BINARY_CONFIG = {1};
 #define __EITHER_SCALAR(T, a, b) \
-    __Either<T> first(a, std::is_same_v<A, B> && config.scalarTensorIndex == 0); \
-    __Either<T> second(b, std::is_same_v<A, B> && config.scalarTensorIndex != 0)
+    __Either<T> first(a, std::is_same_v<A, B>&& config.scalarTensorIndex == 0); \
+    __Either<T> second(b, std::is_same_v<A, B>&& config.scalarTensorIndex != 0)
 
 // Some calls have a further template argument on the 950, which picks an algorithm.
 #if __NPU_ARCH__ == 3510
@@ -169,7 +178,7 @@ constexpr BinaryConfig DEFAULT_BINARY_CONFIG = {1};
 #define __ALGORITHM 0
 #endif
 #define __ALGORITHMS(name, usual, ...) \
-    enum class name##Algo { __VA_ARGS__ }; \
+    enum class name##Algo{__VA_ARGS__}; \
     struct name##Config { \
         name##Algo algo = (name##Algo)0; \
     }; \

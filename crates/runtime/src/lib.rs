@@ -29,6 +29,7 @@ mod real_forms;
 mod real_headers;
 mod serving;
 mod snapshot;
+pub mod vector_headers;
 
 pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
 pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};

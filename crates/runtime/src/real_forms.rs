@@ -8,7 +8,7 @@ use ascend_device::isa::Op;
 /// for arguments like these. A call that fits none is then the user's mistake, and not something that is missing here.
 pub fn has_every_form(name: &str, argument_types: &[String]) -> bool {
     // Huawei's have further forms of these, or other functions of the same name.
-    const PARTIAL: [Op; 9] = [
+    const PARTIAL: [Op; 11] = [
         Op::Abs,
         Op::Max,
         Op::Min,
@@ -17,7 +17,9 @@ pub fn has_every_form(name: &str, argument_types: &[String]) -> bool {
         Op::Transpose,
         Op::Broadcast,
         Op::Fill,
-        Op::SoftMax,
+        Op::AscendQuant,
+        Op::AscendDequant,
+        Op::AscendAntiQuant,
     ];
     const OTHERS: [&str; 12] = [
         "UnaryRepeatParams",

@@ -52,6 +52,19 @@ pub enum Breach {
         value: u64,
         allowed: Range<u64>,
     },
+    /// The same for a parameter that a header checks.
+    Stated {
+        name: Name,
+        value: i64,
+        allowed: Range<u64>,
+        multiple_of: u64,
+    },
+    /// A list that is merged is not in descending order.
+    Unsorted,
+    /// A merge has several repeats, but not of four equal lists that follow each other.
+    IrregularMerge,
+    /// Two lanes of `Scatter` have this byte offset.
+    RepeatedOffset(u64),
 }
 
 /// What a breach does on the chip.
@@ -81,7 +94,13 @@ impl Harm {
 
 impl VectorFault {
     pub(super) fn stops(&self) -> bool {
-        matches!(self, Self::Breach(Breach::ScratchSize { .. } | Breach::Parameter { .. }, Harm::Certain))
+        matches!(
+            self,
+            Self::Breach(
+                Breach::ScratchSize { .. } | Breach::Parameter { .. } | Breach::Stated { .. },
+                Harm::Certain
+            )
+        )
     }
 
     pub(super) fn repeats(&self, other: &Self) -> bool {

@@ -4,7 +4,7 @@
 //! | Module | Instructions |
 //! |---|---|
 //! | `copy` | [`DataCopy`], [`DataCopyPad`], [`Nd2Nz`], [`SetAtomic`], [`DisableDmaAtomic`] |
-//! | `vector` | [`VectorCall`], which runs any [`Op`], and [`SetVectorRegister`] |
+//! | `vector` | [`VectorCall`], which runs most [`Op`]s; [`Routine`], [`Merge`], [`TransDataTo5Hd`], [`SetVectorRegister`], [`GetSpecial`] |
 //! | `cube` | The Matmul object's steps, on blocks that lie row by row: [`LoadData`], [`Mmad`], [`Fixpipe`] |
 //! | [`fractal`] | The cube by hand, on bytes in the chip's own order, and the copies that rearrange |
 //! | `scalar` | [`GetValue`], [`SetValue`], [`CopyTiling`], [`CleanDataCache`] |
@@ -41,8 +41,11 @@ pub use self::matrix::Matrix;
 pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, SetValue, Via};
 pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
 pub(crate) use self::vector::Add;
-pub use self::vector::{Extent, Mask, Scratch, SetVectorRegister, Source, Stride, VectorCall};
-pub use crate::library::{Options, TmpSize, Usage, tmp_size};
+pub use self::vector::{
+    BlockList, BrokenRule, CmpMode, Element, Extent, GetSpecial, Mask, Merge, Mode, ReduceOrder, RoundMode,
+    Routine, Scratch, SelMode, SetVectorRegister, Source, Special, Stride, TransDataTo5Hd, VectorCall, View,
+};
+pub use crate::library::{Options, StatedScratch, TmpSize, Usage, tmp_size};
 use crate::machine::Core;
 pub use crate::memory::{Address, PipeId, QueueStatus};
 use crate::opcode::Call;

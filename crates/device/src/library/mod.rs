@@ -25,6 +25,19 @@ pub struct Options {
     pub is_fast: bool,
     /// The `splitM` of a `SoftMaxTiling` that was made for the call's shape, or the `mainBsLength` of a `RmsNormTiling`.
     pub rows_at_once: Option<u32>,
+    /// It takes the place of the tables here, for a function whose scratch follows from its tiling.
+    pub stated: Option<StatedScratch>,
+}
+
+/// In bytes, from the same formulas in the headers that the host's functions use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StatedScratch {
+    /// The least of its `Get…TmpSize`.
+    pub asked: u32,
+    /// With less, its code fails.
+    pub needed: u32,
+    /// It works in so much, if it has it.
+    pub used: u32,
 }
 
 /// One use of a library function, as far as its scratch depends on it.

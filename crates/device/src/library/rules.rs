@@ -17,6 +17,15 @@ pub(crate) fn in_place(usage: &Usage) -> InPlace {
     use Op::*;
     match usage.op {
         Gelu | FasterGelu | FasterGeluV2 | SoftMax | RmsNorm | Trunc | Round | CumSum => InPlace::Allowed,
+        SimpleSoftMax | SoftmaxFlash | SoftmaxFlashV2 | SoftmaxFlashV3 | SoftmaxGrad | SoftmaxGradFront => {
+            InPlace::Allowed
+        }
+        LayerNorm | DeepNorm | GroupNorm | BatchNorm | LayerNormGrad | LayerNormGradBeta => InPlace::Allowed,
+        AscendQuant | Quantize | DropOut | SelectWithBytesMask | Pad | UnPad => InPlace::Allowed,
+        RpSort16 | MergeRuns | MergeProposals | ProposalExtract | Extract => InPlace::Allowed,
+        // Their results outrun their sources, or land on other elements.
+        Sort32 | SortRuns if usage.rows > 1 => InPlace::Wrong,
+        Transpose4D | TransData | Interleave | DeInterleave | ConfusionTranspose => InPlace::Wrong,
         Broadcast if usage.columns > 1 => InPlace::Wrong,
         // The 950 loads a repeat into registers before it stores anything.
         _ if usage.is_on_950() => InPlace::Survives,
@@ -53,7 +62,20 @@ pub(crate) fn passes_through_int32(op: Op, arch: Arch) -> bool {
 /// 310P's header has the library's `Exp`, and published kernels for the 310B use the functions that its pages deny it.
 pub(crate) fn is_documented(op: Op, arch: Arch) -> bool {
     match arch {
-        Arch::Dav3002 => matches!(op, Op::Floor | Op::Xor | Op::SoftMax | Op::Fill),
+        Arch::Dav3002 => {
+            use Op::*;
+            matches!(
+                op,
+                Floor
+                    | Xor
+                    | Fill
+                    | SoftMax
+                    | SimpleSoftMax
+                    | SoftmaxFlashV2
+                    | SoftmaxGrad
+                    | SoftmaxGradFront
+            )
+        }
         Arch::Dav2002 => op != Op::TaylorExp,
         _ => true,
     }

@@ -68,6 +68,9 @@ impl Layout {
 /// The 310B's library is not published, and is taken to be A2's.
 pub(crate) fn layout(usage: &Usage) -> Layout {
     use Op::*;
+    if let Some(stated) = usage.options.stated {
+        return Layout::Front { least: stated.needed.into(), most: stated.used.into() };
+    }
     let cut = |tensors, size, granule| match tensors {
         0 => Layout::Unused,
         _ => Layout::Cut { constants: 0, tensors, size, granule },
@@ -154,6 +157,9 @@ pub(crate) fn layout(usage: &Usage) -> Layout {
 
 /// Whether it takes up the offer of `isReuseSource`, and so leaves other values in its source.
 pub(crate) fn spoils_source(usage: &Usage) -> bool {
+    if usage.options.stated.is_some() {
+        return usage.options.reuses_source;
+    }
     let options = Options { reuses_source: false, ..usage.options };
     usage.options.reuses_source && layout(usage).least() < layout(&Usage { options, ..*usage }).least()
 }

@@ -53,13 +53,21 @@ pub(crate) struct Registers {
     pub mask: u128,
     pub is_counter: bool,
     pub deq_scale: Option<f32>,
+    /// The bytes of each `isa::Special`, with where they come from if they were never written.
+    pub special: [alloc::vec::Vec<(u8, Option<crate::fault::Origin>)>; 5],
     /// No register: the bytes that the latest `Not` read and wrote, and how many instructions the core had issued then.
     pub complements: Option<([Range<u64>; 2], u64)>,
 }
 
 impl Default for Registers {
     fn default() -> Self {
-        Self { mask: u128::MAX, is_counter: false, deq_scale: None, complements: None }
+        Self {
+            mask: u128::MAX,
+            is_counter: false,
+            deq_scale: None,
+            special: Default::default(),
+            complements: None,
+        }
     }
 }
 

@@ -31,20 +31,30 @@ pub(crate) enum Effect {
     },
     Move,
     Cast,
+    CastNibbles,
+    /// It computes in floats, and casts the result to a narrower type.
+    Narrowing(fn(f32, f32) -> f32),
     Count,
     Compare,
     Select,
     Reduce(Fold, Scope),
-    SoftMax,
     RmsNorm,
     CumSum,
     Gather,
+    GatherBlocks,
+    Scatter,
+    SetCmpMask,
+    GetCmpMask,
     GatherMask,
     Brcb,
     Transpose,
     Broadcast,
     /// The header makes it of other instructions. Only its types and its scratch are judged.
     Composite,
+    /// A `Routine`, whose formula says what its operands are.
+    Routine,
+    /// It has a struct of its own.
+    Apart,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,6 +156,10 @@ const FLOATS: ByArch<Types> = all(F, NONE);
 const LATER_FLOATS: ByArch<Types> = from_310p(F, NONE);
 const F32: Types = enum_set!(DType::Float);
 const U8: Types = enum_set!(DType::UInt8);
+/// The instructions on region proposals, which later chips replace with records of 8 bytes.
+const PROPOSALS: ByArch<Types> = ByArch { v100: F16, v200: F, ..only_950(NONE) };
+const PADDED: ByArch<Types> = from_310p(enum_set_union!(F, B16, B32), NONE);
+const TRUTHS: ByArch<Types> = only_950(enum_set_union!(NUMBERS, BOOL));
 
 /// The first 910 reduces only halves.
 const fn reducing(more: Types) -> ByArch<Types> {
@@ -234,6 +248,11 @@ impl Op {
             Self::RowProduct => "ReduceProd",
             Self::RowAny => "ReduceAny",
             Self::RowAll => "ReduceAll",
+            Self::CastToInt4 | Self::CastFromInt4 => "Cast",
+            Self::CompareToRegister => "Compare",
+            Self::Transpose4D | Self::ConfusionTranspose => "Transpose",
+            Self::SortRuns | Self::MergeRuns | Self::MergeProposals | Self::SortValues => "Sort",
+            Self::SelectWithBytesMask => "Select",
             _ => self.name(),
         }
     }
@@ -288,34 +307,66 @@ instructions! {
     /// Its source is the scalar.
     Duplicate: Move, all(F | BF | B16 | B32, NUMBERS | BOOL), FAST;
     Copy: Move, from_a2(F | BF | B16 | B32, NUMBERS), FAST;
-    /// `mode` is the `RoundMode`. Its pairs of types have a table of their own.
+    /// Its pairs of types have a table of their own.
     Cast: Effect::Cast, all(NUMBERS | BOOL, NONE), FAST;
+    /// The type of this and the next is that of their halves.
+    CastToInt4: CastNibbles, ByArch { v300: NONE, ..from_a2(F16, NONE) }, FAST;
+    CastFromInt4: CastNibbles, ByArch { v300: NONE, ..from_a2(F16, NONE) }, FAST;
+    AddReluCast: Narrowing(|a, b| larger(a + b, 0.0)), ByArch { v300: F, ..from_310p(F | I16, NONE) }, FAST;
+    SubReluCast: Narrowing(|a, b| larger(a - b, 0.0)), ByArch { v300: F, ..from_310p(F | I16, NONE) }, FAST;
+    MulCast: Narrowing(|a, b| a * b), from_310p(F16, NONE), FAST;
+    /// It multiplies by `SetDeqScale`.
+    AddDeqRelu: Narrowing(|a, b| a + b), ByArch { v300: NONE, ..from_310p(I32, NONE) }, Repeat(7);
     /// Its source is the first value.
     CreateVecIndex: Count, from_310p(BASE, I8 | I64), FAST;
-    /// `mode` is the `CMPMODE`.
     Compare: Effect::Compare, ByArch { a2: F | I32, ..all(F, NUMBERS) }, FAST;
     CompareScalar: Effect::Compare, ByArch { a2: F | I32, v300: F | B16 | B32, ..from_310p(F, NUMBERS) }, FAST;
     Compares: Effect::Compare, ByArch { a2: F | I32, v300: F | B16 | B32, ..from_310p(F, NUMBERS) }, FAST;
-    /// The third source is `selMask`, and `mode` is the `SELMODE`.
+    /// Of one repeat. It has no destination.
+    CompareToRegister: Effect::Compare, ByArch { v300: NONE, ..from_310p(F, NUMBERS) }, FAST;
+    /// The tensor of this and the next is the destination.
+    SetCmpMask: Effect::SetCmpMask, ByArch { v300: NONE, ..from_310p(NUMBERS | BOOL, NONE) }, FAST;
+    GetCmpMask: Effect::GetCmpMask, ByArch { v300: NONE, ..from_310p(NUMBERS | BOOL, NONE) }, FAST;
+    /// The third source is `selMask`. The compare register stands for a source that is left out.
     Select: Effect::Select, all(F, NUMBERS), FAST;
     /// The sources are `src`, `srcOffset` and the scalar `srcBaseAddr`.
     Gather: Effect::Gather,
         ByArch { a2: F | BF | B16 | B32, v300: F | B8 | B16 | B32, ..from_310p(F | B16 | B32, NUMBERS) }, Rate(5);
-    /// The pattern is the second source if that is a tensor, and otherwise `mode`. The extent is repeats, with
+    /// The same without a base, by repeats.
+    Gatherb: GatherBlocks, ByArch { v300: NUMBERS, ..from_a2(F | BF | B16 | B32, NUMBERS) }, Rate(1);
+    /// The sources are `src`, `dstOffset` and the scalar `dstBaseAddr`.
+    Scatter: Effect::Scatter, ByArch { v200: F | U, v300: F | B8 | B16 | B32, ..only_950(NUMBERS) }, Rate(5);
+    /// The pattern is the second source if that is a tensor, and otherwise the mode. The extent is repeats, with
     /// `Mask::Lanes` if `reduceMode` is set.
     GatherMask: Effect::GatherMask, from_310p(F | BF | B16 | B32, B8), Repeat(2);
     /// The extent is repeats, of which only the destination's strides count.
     Brcb: Effect::Brcb, ByArch { a2: F | BF | B16 | B32, ..from_310p(F | B16 | B32, NUMBERS) }, FAST;
     /// Of 16 x 16 elements, whatever the extent.
     Transpose: Effect::Transpose, all(F16 | B16, NONE), FAST;
-    /// The first output is the working buffer.
+    /// The enhanced `Transpose`, between NCHW and NHWC.
+    Transpose4D: Routine, ByArch { v300: NONE, ..from_310p(F | B8 | B16 | B32, BF) }, Repeat(64);
+    TransDataTo5HD: Apart, all(F | B8 | B16 | B32, BF).with_910(F16 | B8 | B16), Repeat(2);
+    Interleave: Routine, only_950(NUMBERS), FAST;
+    DeInterleave: Routine, only_950(NUMBERS), FAST;
+    Sort32: Routine, from_a2(F, NONE), Rate(2);
+    /// Its speed counts records.
+    MrgSort: Apart, from_a2(F, NONE), Rate(1);
+    ProposalConcat: Routine, PROPOSALS, Rate(16);
+    ProposalExtract: Routine, PROPOSALS, Rate(16);
+    RpSort16: Routine, PROPOSALS, Rate(8);
+    MrgSort4: Apart, PROPOSALS, Rate(1);
+    /// The steps of `Sort`: runs of 32, and then all of them.
+    SortRuns: Routine, from_a2(F, NONE), Rate(2);
+    MergeRuns: Routine, from_a2(F, NONE), Rate(1);
+    MergeProposals: Routine, PROPOSALS, Rate(2);
+    Extract: Routine, all(F, NONE).with_910(F16), Repeat(8);
+    /// The further output is the working buffer.
     ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), TREE;
-    /// The same, and `mode` is `calIndex`.
+    /// The same, and with `calIndex` the mode is `ReduceOrder::ValueIndex`.
     ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), TREE;
     ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), TREE;
     /// The destination's repeat stride is `dstRepStride`, in results. 16-bit integers add up to 32-bit ones.
     WholeReduceSum: Reduce(Sum, Scope::Repeat), reducing(B16 | B32), TREE;
-    /// The same, and `mode` is the `ReduceOrder`.
     WholeReduceMax: Reduce(Max, Scope::Repeat), reducing(B16 | B32), TREE;
     WholeReduceMin: Reduce(Min, Scope::Repeat), reducing(B16 | B32), TREE;
     BlockReduceSum: Reduce(Sum, Scope::Block), reducing(NONE), Halves(7);
@@ -328,7 +379,7 @@ instructions! {
     /// This and the next take `Extent::Rows`, and give one element for each row.
     Sum: Reduce(Sum, Scope::Row), from_310p(F, B32 | B64), TREE;
     Mean: Reduce(Mean, Scope::Row), LATER_FLOATS, TREE;
-    /// The reductions by pattern do the same. With `mode` 1 they give one element for each column.
+    /// The reductions by pattern do the same. `Mode::ByColumn` gives one element for each column.
     RowSum: Reduce(Sum, Scope::Row), ByArch { v300: F, ..from_a2(F32, B32 | B64) }, TREE;
     RowMean: Reduce(Mean, Scope::Row), from_a2(F32, NONE), TREE;
     RowMax: Reduce(Max, Scope::Row), from_a2(F, NUMBERS), TREE;
@@ -337,15 +388,58 @@ instructions! {
     /// This and the next take zeros and ones.
     RowAny: Reduce(Max, Scope::Row), from_a2(F32 | U8, NONE), TREE;
     RowAll: Reduce(Min, Scope::Row), from_a2(F32 | U8, NONE), TREE;
-    /// Along each row, or with `mode` 1 down each column. The first output takes the last row.
+    /// Along each row, or down each column. The further output takes the last row.
     CumSum: Effect::CumSum, LATER_FLOATS, Repeat(8);
-    /// Of each of its rows. The outputs take a block of each row's sum and maximum; with `mode` 1 those are floats.
-    SoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(24);
-    /// The same, and then the logarithm to base 10, as its page says.
-    LogSoftMax: Effect::SoftMax, LATER_FLOATS, Repeat(28);
+    SoftMax: Routine, LATER_FLOATS, Repeat(24);
+    LogSoftMax: Routine, LATER_FLOATS, Repeat(28);
+    SimpleSoftMax: Routine, LATER_FLOATS, Repeat(8);
+    SoftmaxFlash: Routine, LATER_FLOATS, Repeat(26);
+    SoftmaxFlashV2: Routine, LATER_FLOATS, Repeat(12);
+    SoftmaxFlashV3: Routine, from_a2(F16, NONE), Repeat(32);
+    SoftmaxGrad: Routine, LATER_FLOATS, Repeat(10);
+    SoftmaxGradFront: Routine, LATER_FLOATS, Repeat(6);
+    LayerNorm: Routine, from_310p(F, BF), Repeat(24);
+    DeepNorm: Routine, LATER_FLOATS, Repeat(28);
+    GroupNorm: Routine, from_a2(F, NONE), Repeat(24);
+    BatchNorm: Routine, LATER_FLOATS, Repeat(12);
+    Normalize: Routine, from_310p(F, BF), Repeat(8);
+    LayerNormGrad: Routine, LATER_FLOATS, Repeat(40);
+    LayerNormGradBeta: Routine, LATER_FLOATS, Repeat(5);
+    WelfordUpdate: Routine, from_310p(F, BF), Repeat(8);
+    WelfordFinalize: Routine, from_310p(F32, NONE), Repeat(20);
+    AscendQuant: Routine, all(F, BF), Repeat(4);
+    AscendDequant: Routine, from_310p(I32, NONE), Repeat(4);
+    AscendAntiQuant: Routine, from_310p(I8, NONE), Repeat(8);
+    Quantize: Routine, only_950(F | BF), Repeat(4);
+    Dequantize: Routine, only_950(I32 | F32), Repeat(4);
+    AntiQuantize: Routine, only_950(I8), Repeat(8);
+    Pad: Routine, PADDED, Repeat(16);
+    UnPad: Routine, PADDED, Repeat(2);
+    ConfusionTranspose: Routine, from_310p(F | B16 | B32, BF | B8), Repeat(4);
+    TransData: Routine, from_a2(F16 | BF | B16, NONE), Repeat(4);
+    TopK: Routine, from_310p(F, NUMBERS), Repeat(192);
+    /// `Sort` with a `SortConfig`.
+    SortValues: Routine, only_950(NUMBERS), Repeat(192);
+    DropOut: Routine, from_310p(F, BF), Repeat(4);
+    SelectWithBytesMask: Routine, LATER_FLOATS, Repeat(4);
+    Where: Routine, TRUTHS, Repeat(2);
+    Fma: Routine, only_950(F), Repeat(2);
+    IsNan: Routine, only_950(F), Repeat(2);
+    IsInf: Routine, only_950(F), Repeat(2);
+    IsFinite: Routine, only_950(F | BF), Repeat(2);
+    LogicalNot: Routine, TRUTHS, Repeat(2);
+    LogicalAnd: Routine, TRUTHS, Repeat(3);
+    LogicalAnds: Routine, TRUTHS, Repeat(3);
+    LogicalOr: Routine, TRUTHS, Repeat(3);
+    LogicalOrs: Routine, TRUTHS, Repeat(3);
+    LogicalXor: Routine, TRUTHS, Repeat(3);
+    SinCos: Routine, only_950(F), Repeat(48);
+    PhiloxRandom: Routine, only_950(F32 | B32), Repeat(24);
+    ReduceXorSum: Routine, from_310p(I16, NONE), Repeat(20);
+    Hypot: real(2, |a, b, _| libm::hypotf(a, b)), only_950(F | BF), Repeat(16);
     /// Of each of its rows. The sources are `src`, one row of `gamma`, and the scalar `epsilon`.
     RmsNorm: Effect::RmsNorm, LATER_FLOATS, Repeat(10);
-    /// The rows are the destination's. With `mode` 0 the source is one row, and with 1 one column.
+    /// The rows are the destination's. The source is one column, or by `Mode::ByColumn` one row.
     Broadcast: Effect::Broadcast, from_310p(F | B8, NUMBERS), Repeat(2);
     Arange: Composite, from_310p(BASE, I64), FAST;
     /// It fills GM from the stack. Its page leaves `bfloat16_t` out on A2, but its code is only a `Duplicate`.

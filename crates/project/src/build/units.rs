@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, rc::Rc, string::String};
 
 use ascend_runtime::headers::{self, Header};
-use ascend_runtime::{Executable, device_code};
+use ascend_runtime::{Executable, device_code, vector_headers};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result};
 use cxx_sema::{Options, Unit, headers as standard};
@@ -71,6 +71,12 @@ impl Project<'_> {
             (is_program, headers::DATA_UTILS),
             (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
+        let mut headers = headers.to_vec();
+        for (is_read, families) in
+            [(true, vector_headers::SHARED), (has_device, vector_headers::DEVICE), (has_host, vector_headers::HOST)]
+        {
+            headers.extend(families.iter().map(|family| (is_read, *family)));
+        }
         let macros = if parts.has_device {
             headers::architecture_macros(self.request.chip.arch)
         } else {

@@ -1,5 +1,7 @@
 //! Faults of vector instructions and library functions: scratch, overlap, ranges and precision.
 
+use core::ops::Range;
+
 use ascend_device::Chip;
 use ascend_device::isa::Op;
 use ascend_device::record::{Breach, Call, Harm, ScratchPlace, VectorFault};
@@ -142,10 +144,45 @@ fn breached(call: &str, breach: &Breach, harm: Harm) -> Finding {
             };
             (finding.code, finding.message.clone(), hint)
         }
+        Breach::Stated { name, value, allowed, multiple_of } => {
+            stated(call, name, *value, allowed, *multiple_of)
+        }
+        Breach::Unsorted => (
+            Code::IllegalParameter,
+            text!(
+                "A list that {call} merges is not sorted by descending score, so the result is not sorted either.",
+                "{call} 归并的某个队列没有按 score 降序排列，因此结果也不是有序的。"
+            ),
+            Text::new(
+                "Sort each list first. Check that elementLengths counts records, and that each list starts at a sorted run.",
+                "请先对每个队列排序；并确认 elementLengths 的单位是记录数，且每个队列都从一段有序数据的开头开始。",
+            ),
+        ),
+        Breach::IrregularMerge => (
+            Code::IllegalParameter,
+            text!(
+                "{call} has more than one repeat, which takes effect only on four lists of equal length that follow each other.",
+                "{call} 的迭代次数大于 1，但只有四个队列等长且连续存放时，迭代才会生效。"
+            ),
+            Text::new(
+                "Use validBit = 15 and no ifExhaustedSuspension, or make one call for each merge.",
+                "请令 validBit = 15 且不开启 ifExhaustedSuspension，或者每次归并单独调用一次。",
+            ),
+        ),
+        Breach::RepeatedOffset(offset) => (
+            Code::IllegalParameter,
+            text!(
+                "Several elements of {call} go to the same byte offset, {offset}. Which of them stays there is not defined.",
+                "{call} 有多个元素写到同一个字节偏移 {offset}，最终保留哪一个是不确定的。"
+            ),
+            Text::new("Give each element an offset of its own.", "请让每个元素的偏移各不相同。"),
+        ),
     };
     let mut finding =
         Finding::new(if harm == Harm::Certain { code } else { Code::ForbiddenUse }, message, hint);
-    if finding.code == Code::IllegalParameter && !matches!(breach, Breach::Parameter { .. }) {
+    if finding.code == Code::IllegalParameter
+        && !matches!(breach, Breach::Parameter { .. } | Breach::Stated { .. })
+    {
         finding.rule = Some(Text::new(
             "Each call's page says which operands may overlap, and which lengths are aligned.",
             "每个接口的文档都规定了哪些操作数可以重叠、哪些长度必须对齐。",
@@ -156,6 +193,29 @@ fn breached(call: &str, breach: &Breach, harm: Harm) -> Finding {
         ));
     }
     finding
+}
+
+fn stated(call: &str, name: &str, value: i64, allowed: &Range<u64>, multiple_of: u64) -> (Code, Text, Text) {
+    let least = Grouped(allowed.start);
+    let most = Grouped(allowed.end.saturating_sub(1));
+    let rule = match multiple_of {
+        _ if allowed.start + 1 == allowed.end => text!("{least}", "等于 {least}"),
+        1 => text!("from {least} to {most}", "在 {least} 到 {most} 之间"),
+        _ => text!(
+            "a multiple of {multiple_of} from {least} to {most}",
+            "是 {least} 到 {most} 之间的 {multiple_of} 的倍数"
+        ),
+    };
+    let hint = if name.starts_with("tiling.") {
+        Text::new(
+            "Fill the tiling with the function's own tiling function, for this shape, and give that at least the least TmpSize.",
+            "请用该接口对应的 Tiling 函数按当前形状生成 Tiling，且传入的空间不小于最小 TmpSize。",
+        )
+    } else {
+        Text::new("Keep it within the range of the call's page.", "请按该接口文档规定的范围取值。")
+    };
+    let message = text!("{call} is given {name} = {value}, which must be {rule}.", "{call} 的 {name} = {value}，但它必须{rule}。"; rule);
+    (Code::IllegalParameter, message, hint)
 }
 
 fn scratch_size(call: &str, place: ScratchPlace, bytes: u64, least: u64) -> (Code, Text, Text) {

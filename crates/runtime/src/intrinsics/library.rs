@@ -1,7 +1,7 @@
 //! The rows behind the library functions, which have scratch and options beside their operands.
 
 use ascend_device::DType;
-use ascend_device::isa::{Address, Extent, Op, Options, Scratch, VectorCall};
+use ascend_device::isa::{Address, Extent, Mode, Op, Options, Scratch, StatedScratch, VectorCall};
 use cxx_base::diagnostic::Result;
 
 use super::vector::{Operand, Read, Rows, Typed, tensor};
@@ -20,22 +20,37 @@ record! {
         is_fast: bool = false,
         /// Negative if there is none.
         rows_at_once: i32 = -1,
+        /// Whether the next three hold, which are those of a [`StatedScratch`].
+        is_stated: bool = false,
+        asked: u32 = 0,
+        needed: u32 = 0,
+        used: u32 = 0,
     }
 }
 
 impl Setting {
-    fn apply(self, call: VectorCall) -> VectorCall {
-        let Self { has_buffer, buffer, bytes, reuses_source, is_precise, is_fast, rows_at_once } = self;
-        VectorCall {
-            scratch: if has_buffer { Scratch::Buffer { address: buffer, bytes } } else { Scratch::Stack },
-            options: Options {
-                reuses_source,
-                is_precise,
-                is_fast,
-                rows_at_once: rows_at_once.try_into().ok(),
-            },
-            ..call
+    pub fn scratch(&self) -> Scratch {
+        if self.has_buffer {
+            Scratch::Buffer { address: self.buffer, bytes: self.bytes }
+        } else {
+            Scratch::Stack
         }
+    }
+
+    pub fn options(&self) -> Options {
+        let &Self { reuses_source, is_precise, is_fast, asked, needed, used, .. } = self;
+        let stated = self.is_stated.then_some(StatedScratch { asked, needed, used });
+        Options {
+            reuses_source,
+            is_precise,
+            is_fast,
+            rows_at_once: self.rows_at_once.try_into().ok(),
+            stated,
+        }
+    }
+
+    fn apply(self, call: VectorCall) -> VectorCall {
+        VectorCall { scratch: self.scratch(), options: self.options(), ..call }
     }
 }
 
@@ -56,20 +71,21 @@ impl Instance {
         Ok(())
     }
 
-    /// A function of a matrix. [`Op`] says what its further `outputs` and its `mode` are.
+    /// A function of a matrix. [`Op`] says what its further output is.
     #[expect(clippy::too_many_arguments, reason = "a row has a parameter for each operand")]
     pub(super) fn matrix_function(
         &mut self,
         op: Op,
         dst: Typed,
         src: Read,
-        outputs: (Option<Address>, Option<Address>),
-        mode: u32,
+        output: Option<Address>,
+        by_column: bool,
         rows: Rows,
         setting: Setting,
     ) {
         let call = VectorCall::new(op, dst.dtype, dst.address, [tensor(src)], rows.extent());
-        self.core.issue(setting.apply(VectorCall { outputs: outputs.into(), mode, ..call }));
+        let mode = if by_column { Mode::ByColumn } else { Mode::Usual };
+        self.core.issue(setting.apply(VectorCall { output, mode, ..call }));
     }
 
     pub(super) fn rms_norm(

@@ -9,6 +9,7 @@ mod copy;
 mod cube;
 mod fractal;
 mod library;
+mod routine;
 mod slices;
 mod sync;
 mod system;
@@ -29,7 +30,7 @@ table! {
         Slices: copy_dimensions;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
-        Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
+        Kernel: reduce, reduce_parts, function, matrix_function, rms_norm, routine, transpose_blocks, merge;
     }
     // A core's other calls.
     calls {
@@ -41,6 +42,7 @@ table! {
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
+        Kernel: get_special, require, lacks_form;
         Matmul: declare_matmul, init_matmul, set_matmul_tensor, set_scalar_a, disable_bias, set_quant_scalar;
         Matmul: set_tail, set_org_shape, set_matmul_hf32, end_matmul, set_matmul_workspace, matmul_copy;
     }

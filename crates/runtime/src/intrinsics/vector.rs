@@ -4,7 +4,10 @@
 use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::DType;
-use ascend_device::isa::{Address, Extent, Mask, Op, Options, SetVectorRegister, Source, Stride, VectorCall};
+use ascend_device::isa::{
+    Address, CmpMode, Extent, Mask, Mode, Op, Options, ReduceOrder, RoundMode, SelMode, SetVectorRegister,
+    Source, Stride, VectorCall,
+};
 use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
 use cxx_vm::Pointer;
@@ -30,6 +33,39 @@ impl Word for Op {
         op.copied().ok_or_else(|| call.no_such_enumerator("__Op", bits))
     }
 }
+
+enumeration!(RoundMode as enum class __RoundMode {
+    None => RoundMode::None,
+    Rint => RoundMode::Rint,
+    Floor => RoundMode::Floor,
+    Ceil => RoundMode::Ceil,
+    Round => RoundMode::Round,
+    Trunc => RoundMode::Trunc,
+    Odd => RoundMode::Odd,
+    Hybrid => RoundMode::Hybrid,
+});
+
+enumeration!(CmpMode as enum class __CmpMode {
+    Lt => CmpMode::Lt,
+    Gt => CmpMode::Gt,
+    Eq => CmpMode::Eq,
+    Le => CmpMode::Le,
+    Ge => CmpMode::Ge,
+    Ne => CmpMode::Ne,
+});
+
+enumeration!(SelMode as enum class __SelMode {
+    SameBits => SelMode::SameBits,
+    TensorScalar => SelMode::TensorScalar,
+    TensorTensor => SelMode::TensorTensor,
+});
+
+enumeration!(ReduceOrder as enum class __ReduceOrder {
+    ValueIndex => ReduceOrder::ValueIndex,
+    IndexValue => ReduceOrder::IndexValue,
+    OnlyValue => ReduceOrder::OnlyValue,
+    OnlyIndex => ReduceOrder::OnlyIndex,
+});
 
 /// A destination whose type may differ from that of the sources.
 pub(super) struct Typed {
@@ -57,7 +93,7 @@ pub(super) fn tensor(tensor: Read) -> Source {
 }
 
 #[derive(Clone, Copy)]
-enum OperandKind {
+pub(super) enum OperandKind {
     None,
     Tensor,
     Scalar,
@@ -74,6 +110,12 @@ record! {
     pub(super) struct Operand as __Operand {
         kind: OperandKind,
         pointer: RawPointer,
+    }
+}
+
+impl Operand {
+    pub fn new(kind: OperandKind, pointer: RawPointer) -> Self {
+        Self { kind, pointer }
     }
 }
 
@@ -148,7 +190,6 @@ impl Rows {
     }
 }
 
-/// A `mode` or an `order` is the value of an enum of Ascend C's, which [`Op`] names.
 #[expect(clippy::too_many_arguments, reason = "a row has a parameter for each operand")]
 impl Instance {
     /// A scalar is passed by its address, since it is data: if it was never written, so is the result.
@@ -247,8 +288,17 @@ impl Instance {
         Ok(())
     }
 
-    pub(super) fn cast(&mut self, dst: Typed, dtype: DType, src: Read, mode: u32, lanes: Lanes) {
-        let call = VectorCall::new(Op::Cast, dtype, dst.address, [tensor(src)], lanes.extent());
+    pub(super) fn cast(
+        &mut self,
+        op: Op,
+        dst: Typed,
+        dtype: DType,
+        src: Read,
+        mode: RoundMode,
+        lanes: Lanes,
+    ) {
+        let mode = Mode::Round(mode);
+        let call = VectorCall::new(op, dtype, dst.address, [tensor(src)], lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
     }
 
@@ -259,9 +309,10 @@ impl Instance {
         dtype: DType,
         a: Operand,
         b: Operand,
-        mode: u32,
+        mode: CmpMode,
         lanes: Lanes,
     ) -> Result<()> {
+        let mode = Mode::Compare(mode);
         let sources = [self.source(dtype, a)?, self.source(dtype, b)?];
         let call = VectorCall::new(op, dtype, dst.address, sources, lanes.extent());
         self.core.issue(VectorCall { dst_dtype: dst.dtype, mode, ..call });
@@ -272,21 +323,23 @@ impl Instance {
         &mut self,
         dtype: DType,
         dst: Address,
-        bits: Read,
+        bits: Operand,
         a: Operand,
         b: Operand,
-        mode: u32,
+        mode: SelMode,
         lanes: Lanes,
     ) -> Result<()> {
-        let sources = [self.source(dtype, a)?, self.source(dtype, b)?, tensor(bits)];
+        let mode = Mode::Select(mode);
+        let sources = [self.source(dtype, a)?, self.source(dtype, b)?, self.source(dtype, bits)?];
         self.core
             .issue(VectorCall { mode, ..VectorCall::new(Op::Select, dtype, dst, sources, lanes.extent()) });
         Ok(())
     }
 
-    /// `base` is a `uint32_t` that is added to each of the `offsets`.
+    /// Also scatters. `base` is a `uint32_t` that is added to each of the `offsets`.
     pub(super) fn gather(
         &mut self,
+        op: Op,
         dtype: DType,
         dst: Address,
         src: Read,
@@ -295,7 +348,7 @@ impl Instance {
         lanes: Lanes,
     ) -> Result<()> {
         let sources = [tensor(src), tensor(offsets), self.scalar(DType::UInt32, base)?];
-        self.core.issue(VectorCall::new(Op::Gather, dtype, dst, sources, lanes.extent()));
+        self.core.issue(VectorCall::new(op, dtype, dst, sources, lanes.extent()));
         Ok(())
     }
 
@@ -323,11 +376,11 @@ impl Instance {
         dtype: DType,
         dst: Address,
         src: Read,
-        pattern: u32,
+        pattern: u8,
         lanes: Lanes,
     ) -> u64 {
         let call = VectorCall::new(Op::GatherMask, dtype, dst, [tensor(src)], lanes.extent());
-        self.core.issue(VectorCall { mode: pattern, ..call })
+        self.core.issue(VectorCall { mode: Mode::Pattern(pattern), ..call })
     }
 
     /// Reduces all the lanes to one result.
@@ -342,7 +395,8 @@ impl Instance {
         lanes: Lanes,
     ) {
         let call = VectorCall::new(op, dtype, dst, [tensor(src)], lanes.extent());
-        self.core.issue(VectorCall { outputs: [work, None], mode: with_index.into(), ..call });
+        let mode = Mode::Order(if with_index { ReduceOrder::ValueIndex } else { ReduceOrder::OnlyValue });
+        self.core.issue(VectorCall { output: work, mode, ..call });
     }
 
     /// Reduces each repeat, data block or pair.
@@ -352,11 +406,11 @@ impl Instance {
         dst: Typed,
         dtype: DType,
         src: Read,
-        order: u32,
+        order: ReduceOrder,
         lanes: Lanes,
     ) {
         let call = VectorCall::new(op, dtype, dst.address, [tensor(src)], lanes.extent());
-        self.core.issue(VectorCall { dst_dtype: dst.dtype, mode: order, ..call });
+        self.core.issue(VectorCall { dst_dtype: dst.dtype, mode: Mode::Order(order), ..call });
     }
 
     pub(super) fn set_mask(&mut self, high: u64, low: u64) {

@@ -2,16 +2,17 @@
 
 use alloc::vec::Vec;
 
+use strum::VariantArray;
+
 use super::VectorCall;
 use super::generation::Casts;
+use super::mode::RoundMode;
 use super::unit::Unit;
 use crate::dtype::DType;
-use crate::math::{floats, from_floats, from_integers, integers};
+use crate::math::{floats, from_floats, from_integers, integers, larger};
+use crate::opcode::Op;
 
-/// `RoundMode`'s enumerators, by value.
-const MODES: [&str; 7] =
-    ["CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"];
-/// Sets of those.
+/// Sets of `RoundMode`s.
 const NONE: u8 = 1;
 const RINT: u8 = 1 << 1;
 const ROUNDING: u8 = 0b11_1110;
@@ -50,20 +51,21 @@ fn modes(casts: Casts, from: DType, to: DType) -> u8 {
     }
 }
 
-/// Rounds to a whole number in the `RoundMode` of this value.
-fn to_whole(value: f64, mode: u32) -> f64 {
+pub(super) fn to_whole(value: f64, mode: RoundMode) -> f64 {
     match mode {
-        2 => libm::floor(value),
-        3 => libm::ceil(value),
-        4 => libm::round(value),
-        5 => libm::trunc(value),
-        6 if libm::trunc(value) != value => (2.0 * libm::floor(value.abs() / 2.0) + 1.0).copysign(value),
+        RoundMode::Floor => libm::floor(value),
+        RoundMode::Ceil => libm::ceil(value),
+        RoundMode::Round => libm::round(value),
+        RoundMode::Trunc => libm::trunc(value),
+        RoundMode::Odd if libm::trunc(value) != value => {
+            (2.0 * libm::floor(value.abs() / 2.0) + 1.0).copysign(value)
+        }
         _ => libm::rint(value),
     }
 }
 
 /// Rounds to the float type `dtype`.
-fn to_float(value: f64, dtype: DType, mode: u32) -> f32 {
+fn to_float(value: f64, dtype: DType, mode: RoundMode) -> f32 {
     // The bits of the fraction, and the exponent of the least normal number.
     let (fraction, least, largest) = match dtype {
         DType::Half => (10, -14, half::f16::MAX.to_f32()),
@@ -79,7 +81,12 @@ fn to_float(value: f64, dtype: DType, mode: u32) -> f32 {
     if rounded.abs() <= f64::from(largest) {
         return rounded as f32;
     }
-    let goes_inwards = matches!((mode, value < 0.0), (5 | 6, _) | (2, false) | (3, true));
+    let goes_inwards = match mode {
+        RoundMode::Trunc | RoundMode::Odd => true,
+        RoundMode::Floor => value > 0.0,
+        RoundMode::Ceil => value < 0.0,
+        _ => false,
+    };
     if goes_inwards { largest } else { f32::INFINITY }.copysign(value as f32)
 }
 
@@ -94,7 +101,57 @@ fn to_double(value: i128) -> f64 {
     if value < 0 { -(kept as f64) } else { kept as f64 }
 }
 
+fn saturated(value: i128, to: DType) -> i128 {
+    let bits = 8 * to.size() - u64::from(to.is_signed());
+    value.clamp(if to.is_signed() { -1 << bits } else { 0 }, (1 << bits) - 1)
+}
+
+/// Elements of any type, rounded to floats.
+pub(super) fn to_reals(dtype: DType, bytes: &[u8]) -> Vec<f32> {
+    if dtype.is_integer() {
+        integers(dtype, bytes).into_iter().map(|value| value as f32).collect()
+    } else {
+        floats(dtype, bytes)
+    }
+}
+
+/// Floats round to nearest even. Integers round by `mode`, and saturate.
+pub(super) fn from_reals(dtype: DType, values: &[f32], mode: RoundMode) -> Vec<u8> {
+    if !dtype.is_integer() {
+        return from_floats(dtype, values);
+    }
+    from_integers(dtype, values.iter().map(|value| saturated(to_whole((*value).into(), mode) as i128, dtype)))
+}
+
 impl Unit<'_> {
+    /// The types of an instruction that computes and then casts.
+    pub fn check_narrowing(&mut self) -> Option<()> {
+        use DType::{Half, Int8, Int16, UInt8};
+        let &VectorCall { op, dtype, dst_dtype, .. } = self.call;
+        let own: &[DType] = match dtype {
+            Half if op == Op::MulCast => &[Int8, UInt8],
+            Half | Int16 => &[Int8],
+            _ => &[Half],
+        };
+        let pair = |to: &DType| [dtype.cpp_name(), to.cpp_name()].join(" → ");
+        if !own.contains(&dst_dtype) {
+            return self.refuse(&[&pair(&dst_dtype)], &own.iter().map(pair).collect::<Vec<_>>().join(", "));
+        } else if op == Op::AddDeqRelu && self.machine.cores[self.slot].registers.deq_scale.is_none() {
+            return self.refuse(&[&pair(&dst_dtype)], "SetDeqScale(half) + AddDeqRelu");
+        }
+        Some(())
+    }
+
+    pub fn narrow(&self, lane: fn(f32, f32) -> f32, sources: [&[u8]; 2]) -> Vec<u8> {
+        let &VectorCall { op, dtype, dst_dtype, .. } = self.call;
+        let scale = self.machine.cores[self.slot].registers.deq_scale.filter(|_| op == Op::AddDeqRelu);
+        let [a, b] = sources.map(|bytes| to_reals(dtype, bytes));
+        let results = a.into_iter().zip(b).map(|(a, b)| lane(a, b));
+        let results: Vec<_> =
+            results.map(|result| scale.map_or(result, |scale| larger(result * scale, 0.0))).collect();
+        from_reals(dst_dtype, &results, RoundMode::Rint)
+    }
+
     fn is_scaled(&self) -> bool {
         (self.call.dtype, self.call.dst_dtype) == (DType::Int32, DType::Half)
             && self.generation.scales_int32_to_half
@@ -110,11 +167,11 @@ impl Unit<'_> {
             let others: Vec<_> = others.map(|to| [dtype.cpp_name(), to.cpp_name()].join(" → ")).collect();
             return self.refuse(&[&types], &others.join(", "));
         }
-        if mode >= 7 || own >> mode & 1 == 0 {
-            let allowed: Vec<_> =
-                (0..7).filter(|mode| own >> mode & 1 == 1).map(|mode| MODES[mode]).collect();
-            let name = MODES.get(mode as usize).unwrap_or(&"CAST_HYBRID");
-            return self.refuse(&[&types, name], &allowed.join(", "));
+        let has = |mode: &RoundMode| own >> *mode as u8 & 1 == 1;
+        if !has(&mode.rounding()) {
+            let allowed: Vec<&str> =
+                RoundMode::VARIANTS.iter().filter(|mode| has(mode)).map(Into::into).collect();
+            return self.refuse(&[&types, mode.rounding().into()], &allowed.join(", "));
         }
         if self.is_scaled() && self.machine.cores[self.slot].registers.deq_scale.is_none() {
             return self.refuse(&[&types], "SetDeqScale(half) + Cast, int32_t → float → half");
@@ -124,14 +181,15 @@ impl Unit<'_> {
 
     /// Integers saturate, and NaN becomes 0.
     pub fn cast(&self, bytes: &[u8]) -> Vec<u8> {
-        let VectorCall { dtype: from, dst_dtype: to, mut mode, .. } = *self.call;
-        let bits = 8 * to.size() - u64::from(to.is_signed());
-        let saturate =
-            |value: i128| value.clamp(if to.is_signed() { -1 << bits } else { 0 }, (1 << bits) - 1);
+        let VectorCall { dtype: from, dst_dtype: to, mode, .. } = *self.call;
+        let mut mode = mode.rounding();
+        let saturate = |value| saturated(value, to);
         let mut values: Vec<f64> = match (from.is_integer(), to.is_integer()) {
             (true, true) => return from_integers(to, integers(from, bytes).into_iter().map(saturate)),
             (true, false) => integers(from, bytes).into_iter().map(to_double).collect(),
-            (false, false) if from != to && mode <= 1 => return from_floats(to, &floats(from, bytes)),
+            (false, false) if from != to && matches!(mode, RoundMode::None | RoundMode::Rint) => {
+                return from_floats(to, &floats(from, bytes));
+            }
             (false, _) => floats(from, bytes).into_iter().map(f64::from).collect(),
         };
         if to.is_integer() {
@@ -142,7 +200,7 @@ impl Unit<'_> {
         }
         if let Some(scale) = self.machine.cores[self.slot].registers.deq_scale.filter(|_| self.is_scaled()) {
             values.iter_mut().for_each(|value| *value *= f64::from(scale));
-            mode = 1;
+            mode = RoundMode::Rint;
         }
         let round = |value| if from == to { to_whole(value, mode) as f32 } else { to_float(value, to, mode) };
         from_floats(to, &values.into_iter().map(round).collect::<Vec<_>>())

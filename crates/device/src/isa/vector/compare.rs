@@ -4,29 +4,37 @@ use alloc::{vec, vec::Vec};
 use core::cmp::Ordering;
 
 use super::lanes::{Lanes, Region};
-use super::unit::{Pack, Unit, marks};
-use super::{Extent, VectorCall};
+use super::special::{COMPARE_BYTES, Special};
+use super::unit::{Pack, Unit, VectorInput, marks};
+use super::{CmpMode, Extent, SelMode, Source, VectorCall};
+use crate::chip::Memory;
 use crate::dtype::DType;
-use crate::fault::Fault;
+use crate::fault::{Fault, Use};
+use crate::isa::Loaded;
 use crate::math::{floats, integers};
+use crate::memory::{Address, LocalAddr};
+use crate::opcode::Op;
+use crate::units::BLOCK_BYTES;
 
-/// `CMPMODE`'s enumerators, by value.
-const MODES: [&str; 6] = ["LT", "GT", "EQ", "LE", "GE", "NE"];
-const SELECT_MODES: [&str; 3] = ["VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE", "VSEL_TENSOR_TENSOR_MODE"];
-const EQUAL: u32 = 2;
-const NOT_EQUAL: u32 = 5;
-
-fn holds(mode: u32, order: Ordering) -> bool {
-    [order.is_lt(), order.is_gt(), order.is_eq(), order.is_le(), order.is_ge(), order.is_ne()][mode as usize]
+fn holds(mode: CmpMode, order: Ordering) -> bool {
+    match mode {
+        CmpMode::Lt => order.is_lt(),
+        CmpMode::Gt => order.is_gt(),
+        CmpMode::Eq => order.is_eq(),
+        CmpMode::Le => order.is_le(),
+        CmpMode::Ge => order.is_ge(),
+        CmpMode::Ne => order.is_ne(),
+    }
 }
 
 impl Unit<'_> {
     pub fn compare(&mut self) -> Option<()> {
         let &VectorCall { dtype, mode, extent, .. } = self.call;
         let generation = self.generation;
-        self.at_most("cmpMode", mode.into(), NOT_EQUAL.into())?;
-        if dtype == DType::Int32 && !generation.orders_int32 && mode != EQUAL {
-            return self.refuse(&[dtype.cpp_name(), MODES[mode as usize]], "EQ");
+        let mode = mode.comparison();
+        let is_to_register = self.call.op == Op::CompareToRegister;
+        if dtype == DType::Int32 && !generation.orders_int32 && mode != CmpMode::Eq {
+            return self.refuse(&[dtype.cpp_name(), mode.into()], "EQ");
         }
         let mut lanes = self.lanes(dtype)?;
         match extent {
@@ -43,7 +51,7 @@ impl Unit<'_> {
                     multiple_of,
                 });
             }
-            Extent::Repeats { .. } if generation.compares_whole_repeats => {
+            Extent::Repeats { .. } if generation.compares_whole_repeats && !is_to_register => {
                 lanes.segments = (0..lanes.repeats).map(|repeat| (repeat, 0..lanes.per_repeat)).collect();
             }
             _ => {}
@@ -52,7 +60,7 @@ impl Unit<'_> {
         let inputs = [self.input(0)?, self.input(1)?];
         let len = (lanes.repeats * lanes.per_repeat / 8) as usize;
         let reads = self.regions(&inputs, &lanes);
-        let written = [Region::first(dst, DType::UInt8, len as u64)];
+        let written = [Region::first(dst, DType::UInt8, if is_to_register { 0 } else { len as u64 })];
         let bits_of = |repeat: u64, _: &Lanes| {
             let mut bits = Region::empty(dst, DType::UInt8);
             bits.push(repeat * lanes.per_repeat / 8, lanes.per_repeat / 8);
@@ -76,12 +84,16 @@ impl Unit<'_> {
             };
             let mut bytes = vec![0; len * usize::from(unit.machine.has_values)];
             for (lane, order) in lanes.numbers().zip(orders) {
-                let is_set =
-                    order.map_or(mode == NOT_EQUAL && generation.nan_is_unequal, |order| holds(mode, order));
+                let is_set = order
+                    .map_or(mode == CmpMode::Ne && generation.nan_is_unequal, |order| holds(mode, order));
                 bytes[lane as usize / 8] |= u8::from(is_set) << (lane % 8);
             }
             let marks = unit.mark_comparison([&a, &b], &lanes, len);
-            unit.store(&written[0], &Pack { bytes, marks });
+            if is_to_register {
+                unit.latch(Special::Compare, &Pack { bytes, marks }, COMPARE_BYTES as usize);
+            } else {
+                unit.store(&written[0], &Pack { bytes, marks });
+            }
         })
     }
 
@@ -100,29 +112,64 @@ impl Unit<'_> {
         unwritten.into_iter().map(|(bits, mark)| self.mark_bits(bits, mark)).collect()
     }
 
+    /// The first `bytes` of the compare register.
+    fn held_scalar(&mut self, bytes: usize) -> Loaded {
+        let held = self.compare_register().part(0, bytes);
+        let bits = held.bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(*byte));
+        Loaded {
+            bits: self.machine.has_values.then_some(bits),
+            origin: self.marked_origin(held.mark(0, bytes)),
+        }
+    }
+
+    /// Where `selMask` is, or `None` if its bits are those of the compare register.
+    fn selection_bits(&mut self, mode: SelMode) -> Option<Option<LocalAddr>> {
+        if self.call.sources[2] != Source::None {
+            return self.tensor(2).map(Some);
+        } else if mode != SelMode::TensorTensor {
+            return Some(None);
+        }
+        // The register holds its address.
+        let Loaded { bits, origin } = self.held_scalar(4);
+        let Some(offset) = bits else { return self.stop(Fault::NeedsValues) };
+        if let Some(origin) = origin {
+            self.report(Fault::Uninitialized { origin, reaches: Use::Address });
+            return Some(None);
+        }
+        self.aligned(Address::local(Memory::Ub, offset), BLOCK_BYTES).map(Some)
+    }
+
     pub fn select(&mut self) -> Option<()> {
-        let VectorCall { dtype, mode, .. } = *self.call;
-        self.at_most("selMode", mode.into(), 2)?;
-        if mode >= self.generation.select_modes {
-            return self.refuse(&[SELECT_MODES[mode as usize]], SELECT_MODES[0]);
+        let dtype = self.call.dtype;
+        let mode = self.call.mode.selection();
+        if mode != SelMode::SameBits && !self.generation.has_later_selects {
+            return self.refuse(&[mode.into()], SelMode::SameBits.into());
         }
         let lanes = self.lanes(dtype)?;
         let size = dtype.size() as usize;
         let dst = self.dst()?;
-        let inputs = [self.input(0)?, self.input(1)?];
-        let bits = self.tensor(2)?;
-        // `VSEL_CMPMASK_SPR` uses the first repeat's bits in every repeat.
-        let period = if mode == 0 { lanes.per_repeat } else { u64::MAX };
+        let held = (self.call.sources[1] == Source::None).then(|| self.held_scalar(size));
+        let second = held.as_ref().map(VectorInput::Scalar);
+        let inputs = [self.input(0)?, second.or_else(|| self.input(1))?];
+        let bits = self.selection_bits(mode)?;
+        let period = match bits {
+            None => lanes.per_repeat.min(8 * COMPARE_BYTES),
+            Some(_) if mode == SelMode::SameBits => lanes.per_repeat,
+            Some(_) => u64::MAX,
+        };
         let past = lanes.segments.last().map_or(0, |(repeat, last)| repeat * lanes.per_repeat + last.end);
-        let bits = Region::first(bits, DType::UInt8, past.min(period).div_ceil(8));
+        let bits = bits.map(|bits| Region::first(bits, DType::UInt8, past.min(period).div_ceil(8)));
         let mut reads = self.regions(&inputs, &lanes);
         let written = [lanes.region(dst, dtype, 0)];
         self.check_operands(&inputs, &lanes, &reads, &written[0])?;
         let parallel = reads.len();
-        reads.push(bits.clone());
+        reads.extend(bits.clone());
         self.issue([&reads, &written], lanes.passes(), parallel, &mut |unit| {
             let [a, b] = [0, 1].map(|number| unit.fetch_input(inputs[number], &lanes, number));
-            let bits = unit.fetch(&bits);
+            let bits = match &bits {
+                Some(bits) => unit.fetch(bits),
+                None => unit.compare_register(),
+            };
             let is_marked = [&a, &b, &bits].iter().any(|pack| !pack.marks.is_empty());
             let places =
                 lanes.numbers().take(if is_marked || unit.machine.has_values { usize::MAX } else { 0 });

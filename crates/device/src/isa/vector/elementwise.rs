@@ -17,6 +17,7 @@ impl Unit<'_> {
             Effect::Map { sources, reads_dst, .. } => (sources, reads_dst),
             Effect::Bitwise { sources, .. } => (sources, false),
             Effect::Cast => self.check_cast().map(|()| (1, false))?,
+            Effect::Narrowing(_) => self.check_narrowing().map(|()| (2, false))?,
             _ => (1, false),
         };
         let lanes = self.lanes(if dst_dtype.size() > dtype.size() { dst_dtype } else { dtype })?;
@@ -140,6 +141,7 @@ impl Unit<'_> {
                 )
             }
             Effect::Map { float, .. } => self.map_floats(float, &packs, count),
+            Effect::Narrowing(lane) => self.narrow(lane, [&a.bytes, &b.bytes]),
             _ => self.cast(&a.bytes),
         };
         let marks = marks(is_marked, count, dst_size, &mut |index| {

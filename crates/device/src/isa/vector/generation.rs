@@ -1,12 +1,7 @@
 //! How the generations of the vector unit differ, apart from the types that each instruction takes.
 
+use super::mode::ReduceOrder::{self, IndexValue, OnlyIndex, OnlyValue, ValueIndex};
 use crate::chip::{Arch, ByArch};
-
-/// What the result of a reduction holds, as `ReduceOrder` counts.
-pub(super) const VALUE_INDEX: u32 = 0;
-pub(super) const INDEX_VALUE: u32 = 1;
-pub(super) const VALUE: u32 = 2;
-pub(super) const INDEX: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Generation {
@@ -27,10 +22,9 @@ pub(super) struct Generation {
     pub accumulates_sums: bool,
     /// `ReduceMax` and `ReduceMin` need no working buffer.
     pub accumulates_extremes: bool,
-    /// The values of `ReduceOrder` that it takes.
-    pub orders: &'static [u32],
-    /// How many of the `SELMODE`s it takes, from the first.
-    pub select_modes: u32,
+    pub orders: &'static [ReduceOrder],
+    /// Otherwise `Select` has only `VSEL_CMPMASK_SPR`.
+    pub has_later_selects: bool,
     /// `SetMaskCount` and `SetDeqScale`, which the first 910 lacks.
     pub has_later_registers: bool,
     pub copies_by_count: bool,
@@ -79,8 +73,8 @@ const V200: Generation = Generation {
     fills_idle_groups: false,
     accumulates_sums: false,
     accumulates_extremes: false,
-    orders: &[VALUE_INDEX, INDEX_VALUE],
-    select_modes: 3,
+    orders: &[ValueIndex, IndexValue],
+    has_later_selects: true,
     has_later_registers: true,
     copies_by_count: false,
     unset_mask: UnsetMask::IgnoresCount,
@@ -90,8 +84,8 @@ const V200: Generation = Generation {
 
 const V100: Generation = Generation {
     casts: Casts::Fewest,
-    orders: &[VALUE_INDEX],
-    select_modes: 1,
+    orders: &[ValueIndex],
+    has_later_selects: false,
     has_later_registers: false,
     unset_mask: UnsetMask::MasksEachRepeat,
     saturates_halves: false,
@@ -103,7 +97,7 @@ const A2: Generation = Generation {
     orders_int32: false,
     nan_is_unequal: false,
     accumulates_sums: true,
-    orders: &[VALUE_INDEX, INDEX_VALUE, VALUE, INDEX],
+    orders: &[ValueIndex, IndexValue, OnlyValue, OnlyIndex],
     estimates: Estimates::Coarse,
     saturates_halves: false,
     ..V200
@@ -114,7 +108,7 @@ const V300: Generation = Generation {
     scales_int32_to_half: false,
     compares_whole_repeats: false,
     fills_idle_groups: true,
-    orders: &[VALUE_INDEX, VALUE],
+    orders: &[ValueIndex, OnlyValue],
     unset_mask: UnsetMask::ChangesNothing,
     saturates_halves: false,
     ..V200

@@ -74,6 +74,12 @@ impl Lanes {
         Self { per_repeat, repeats, segments: vec![(0, 0..count)], strides }
     }
 
+    /// Every lane of so many repeats.
+    pub fn whole(repeats: u64, per_repeat: u64, strides: [Stride; 3]) -> Self {
+        let segments = (0..repeats).map(|repeat| (repeat, 0..per_repeat)).collect();
+        Self { per_repeat, repeats, segments, strides }
+    }
+
     pub fn passes(&self) -> Passes {
         Passes { repeats: self.repeats, per_repeat: self.per_repeat }
     }
@@ -162,6 +168,11 @@ impl Region {
             Some(last) if last.end == start => last.end += len,
             _ => self.runs.push(start..start + len),
         }
+    }
+
+    /// The same, so many bytes further on.
+    pub fn shifted(&self, bytes: u64) -> Self {
+        Self { runs: self.runs.iter().map(|run| run.start + bytes..run.end + bytes).collect(), ..*self }
     }
 
     pub fn bytes(&self) -> usize {
@@ -282,7 +293,7 @@ impl Unit<'_> {
     fn has_mask_form(&self, dtype: DType) -> bool {
         match dtype.size() {
             1 => false,
-            8 => matches!(self.call.op, Op::Cast | Op::Copy | Op::Gather),
+            8 => matches!(self.call.op, Op::Cast | Op::Copy | Op::Gather | Op::Scatter),
             _ => true,
         }
     }

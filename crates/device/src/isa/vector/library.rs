@@ -3,11 +3,11 @@
 use super::lanes::Region;
 use super::overlap::overlap;
 use super::unit::Unit;
-use super::{Extent, Source, VectorCall};
+use super::{Extent, Mode, Source, VectorCall};
 use crate::chip::Arch;
 use crate::fault::{Breach, Fault, Harm, VectorFault};
 use crate::library::{InPlace, Usage, in_place, input_range, is_documented};
-use crate::opcode::{Effect, Scope};
+use crate::opcode::Effect;
 
 impl Unit<'_> {
     pub fn usage(&self) -> Usage {
@@ -15,7 +15,7 @@ impl Unit<'_> {
         let (rows, columns) = match extent {
             Extent::Count(count) | Extent::CountWithoutMask(count) => (1, count),
             Extent::Rows { rows, pitch, .. }
-                if matches!(self.row.effect, Effect::SoftMax | Effect::RmsNorm) =>
+                if matches!(self.row.effect, Effect::Routine | Effect::RmsNorm) =>
             {
                 (rows, pitch)
             }
@@ -29,11 +29,7 @@ impl Unit<'_> {
             is_integer: dtype.is_integer(),
             rows: u64::from(rows).min(1 << 20),
             columns: columns.into(),
-            by_column: match self.row.effect {
-                Effect::Broadcast => mode == 0,
-                Effect::Reduce(_, Scope::Row) | Effect::CumSum => mode == 1,
-                _ => false,
-            },
+            by_column: mode == Mode::ByColumn,
             has_scalar: self.call.sources.iter().any(|source| matches!(source, Source::Scalar(_))),
             options,
         }
@@ -45,14 +41,18 @@ impl Unit<'_> {
         if arch == Arch::Dav3002 && !is_documented(self.call.op, arch) { Harm::Unproven } else { harm }
     }
 
-    /// Checks the chip, and that the destination keeps off the sources.
+    /// Checks the chip, and that the destination keeps off the sources. A routine sees to that itself.
     pub fn check_library_call(&mut self, sources: &[Region], dst: Option<&Region>) -> Option<()> {
         let usage = self.usage();
         if !is_documented(usage.op, usage.arch) {
             self.report(Fault::Vector(VectorFault::Undocumented));
         }
         let rule = in_place(&usage);
-        let Some(dst) = dst.filter(|_| rule != InPlace::Allowed) else { return Some(()) };
+        let Some(dst) =
+            dst.filter(|_| rule != InPlace::Allowed && !matches!(self.row.effect, Effect::Routine))
+        else {
+            return Some(());
+        };
         for source in sources.iter().filter(|source| overlap(source, dst)) {
             let is_in_place = source.tensor.offset == dst.tensor.offset && source.dtype == dst.dtype;
             let harm = self.on_this_chip(Harm::certain_if(rule == InPlace::Wrong || !is_in_place));

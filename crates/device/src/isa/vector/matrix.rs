@@ -1,16 +1,14 @@
-//! The library's functions of a matrix, apart from its reductions.
+//! The library's functions of a matrix, apart from its reductions and its routines.
 
 use alloc::{vec, vec::Vec};
 
-use super::VectorCall;
-use super::lanes::{Lanes, Passes, Region};
+use super::lanes::{Lanes, Region};
 use super::overlap::overlap;
 use super::unit::{Mark, Pack, Unit, marks};
+use super::{Mode, VectorCall};
 use crate::chip::Arch;
-use crate::dtype::DType;
 use crate::fault::{Breach, Harm};
-use crate::math::{floats, from_floats, larger};
-use crate::opcode::Op;
+use crate::math::{floats, from_floats};
 use crate::units::BLOCK_BYTES;
 
 impl Unit<'_> {
@@ -29,73 +27,16 @@ impl Unit<'_> {
         let [rows, columns, _] = shape;
         // One row or one column is only a fill or a copy. The 950's code gathers rows of any length.
         let arch = self.machine.chip.arch;
-        if rows > 1 && columns > 1 && mode == 0 {
+        if rows > 1 && columns > 1 && mode == Mode::ByColumn {
             self.check_row_length("srcShape[1]", columns, Harm::certain_if(arch != Arch::Dav3510))?;
         } else if rows > 1 && columns > 1 && arch == Arch::Dav2002 {
             self.check_row_length("srcShape[0]", rows, Harm::Certain)?;
         }
         let written = Region::rows(self.dst()?, dtype, shape);
-        let read = Region::first(self.tensor(0)?, dtype, if mode == 0 { columns } else { rows });
+        let read = Region::first(self.tensor(0)?, dtype, if mode == Mode::ByColumn { columns } else { rows });
         let indices = (0..rows * columns)
-            .map(|index| if mode == 0 { index % columns } else { index / columns } as usize);
+            .map(|index| if mode == Mode::ByColumn { index % columns } else { index / columns } as usize);
         self.permute(&[read], written, &indices.collect::<Vec<_>>(), self.passes_for(rows * columns))
-    }
-
-    pub fn soft_max(&mut self) -> Option<()> {
-        let dtype = self.call.dtype;
-        let shape = self.matrix()?;
-        let dst = self.dst()?;
-        let src = self.tensor(0)?;
-        let [rows, columns, pitch] = shape;
-        self.check_row_length("srcK", pitch, Harm::certain_if(rows > 1))?;
-        if self.call.options.rows_at_once == Some(0) && self.machine.chip.arch != Arch::Dav3510 {
-            // The host's tiling function was told of too little room, and the call would do nothing.
-            self.breach(Breach::Parameter { name: "splitM", value: 0, allowed: 1..rows + 1 }, Harm::Certain)?;
-        }
-        let summary = if self.call.mode == 1 { DType::Float } else { dtype };
-        let mut written = vec![Region::rows(dst, dtype, shape)];
-        for output in self.call.outputs {
-            let (tensor, rows): (_, _) = match output {
-                Some(address) => (self.aligned(address, BLOCK_BYTES)?, rows),
-                None => (dst, 0),
-            };
-            written.push(Region::first(tensor, summary, rows * summary.per_block()));
-        }
-        let read = [Region::rows(src, dtype, shape)];
-        let per_row = self.passes_for(columns);
-        self.issue([&read, &written], Passes { repeats: rows * per_row.repeats, ..per_row }, 1, &mut |unit| {
-            let pack = unit.fetch(&read[0]);
-            let row_bytes = (columns * dtype.size()) as usize;
-            let mut results: [Pack; 3] = Default::default();
-            for row in 0..rows as usize {
-                let mark = pack.mark(row, row_bytes);
-                let mark = if mark == 0 { 0 } else { unit.mark_bits(0xff, mark) };
-                for (result, len) in
-                    results.iter_mut().zip([row_bytes, BLOCK_BYTES as usize, BLOCK_BYTES as usize])
-                {
-                    result
-                        .marks
-                        .extend(core::iter::repeat_n(mark, len * usize::from(!pack.marks.is_empty())));
-                }
-                if unit.machine.has_values {
-                    let mut lanes = floats(dtype, &pack.bytes[row * row_bytes..][..row_bytes]);
-                    let max = lanes.iter().copied().fold(f32::NEG_INFINITY, larger);
-                    lanes.iter_mut().for_each(|lane| *lane = libm::expf(*lane - max));
-                    let sum = lanes.iter().map(|lane| f64::from(*lane)).sum::<f64>() as f32;
-                    lanes.iter_mut().for_each(|lane| *lane /= sum);
-                    if unit.call.op == Op::LogSoftMax {
-                        lanes.iter_mut().for_each(|lane| *lane = libm::log10f(*lane));
-                    }
-                    results[0].bytes.extend(from_floats(dtype, &lanes));
-                    for (result, value) in results[1..].iter_mut().zip([sum, max]) {
-                        result
-                            .bytes
-                            .extend(from_floats(summary, &[value; 16][..summary.per_block() as usize]));
-                    }
-                }
-            }
-            written.iter().zip(&results).for_each(|(region, result)| unit.store(region, result));
-        })
     }
 
     /// The mean square is that of a row's true columns, but its padding is scaled too.
@@ -140,12 +81,12 @@ impl Unit<'_> {
 
     /// Its sums are floats, and are rounded to the type as they are stored.
     pub fn cumulative_sum(&mut self) -> Option<()> {
-        let &VectorCall { dtype, mode, outputs, .. } = self.call;
+        let &VectorCall { dtype, mode, output, .. } = self.call;
         let shape = self.matrix()?;
         let [rows, columns, _] = shape;
         self.check_row_length("inner", columns, Harm::Certain)?;
         let mut written = vec![Region::rows(self.dst()?, dtype, shape)];
-        if let Some(last_row) = outputs[0].filter(|_| rows > 0) {
+        if let Some(last_row) = output.filter(|_| rows > 0) {
             written.push(Region::first(self.aligned(last_row, BLOCK_BYTES)?, dtype, columns));
         }
         let read = [Region::rows(self.tensor(0)?, dtype, shape)];
@@ -157,7 +98,7 @@ impl Unit<'_> {
             let mut sums = floats(dtype, &pack.bytes);
             for index in 0..count {
                 let before = match mode {
-                    1 => index.checked_sub(columns),
+                    Mode::ByColumn => index.checked_sub(columns),
                     _ => (index % columns > 0).then(|| index - 1),
                 };
                 let Some(before) = before else { continue };

@@ -11,17 +11,32 @@ mod generation;
 mod lanes;
 mod library;
 mod matrix;
+mod merge;
+mod mode;
+mod nibbles;
 mod overlap;
 mod precision;
 mod rearrange;
+mod records;
 mod reduce;
+mod requirement;
+mod routine;
+mod scatter;
 mod scratch;
+mod special;
+mod transpose;
 mod unit;
 
 pub(crate) use self::add::Add;
 use self::generation::Generation;
 pub use self::lanes::{Extent, Mask, Stride};
+pub use self::merge::Merge;
+pub use self::mode::{CmpMode, Mode, ReduceOrder, RoundMode, SelMode};
+pub use self::requirement::BrokenRule;
+pub use self::routine::{Element, Routine, View};
 pub use self::scratch::Scratch;
+pub use self::special::{GetSpecial, Special};
+pub use self::transpose::{BlockList, TransDataTo5Hd};
 use self::unit::Unit;
 use crate::dtype::DType;
 use crate::fault::Fault;
@@ -48,14 +63,13 @@ pub struct VectorCall {
     pub op: Op,
     /// The type of the sources.
     pub dtype: DType,
-    /// The type of `dst`. Only `Cast`, `Axpy`, `MulAddDst` and `WholeReduceSum` let it differ; a comparison ignores it.
+    /// The type of `dst`. Only casts, `Axpy`, `MulAddDst` and `WholeReduceSum` let it differ; a comparison ignores it.
     pub dst_dtype: DType,
     pub dst: Address,
     pub sources: [Source; 3],
-    /// Further tensors that it writes.
-    pub outputs: [Option<Address>; 2],
-    /// An enumerator's value, such as a `RoundMode`'s, or a flag.
-    pub mode: u32,
+    /// A further tensor that it writes.
+    pub output: Option<Address>,
+    pub mode: Mode,
     pub extent: Extent,
     /// Only a library function has any.
     pub scratch: Scratch,
@@ -63,7 +77,7 @@ pub struct VectorCall {
 }
 
 impl VectorCall {
-    /// A call on one type, in mode 0. Sources beyond the third are dropped.
+    /// A call on one type, in the usual mode. Sources beyond the third are dropped.
     #[inline]
     pub fn new(
         op: Op,
@@ -80,8 +94,8 @@ impl VectorCall {
             dst_dtype: dtype,
             dst,
             sources,
-            outputs: [None; 2],
-            mode: 0,
+            output: None,
+            mode: Mode::Usual,
             extent,
             scratch: Scratch::Stack,
             options: Options::default(),
@@ -99,24 +113,24 @@ impl Issue for VectorCall {
 
     /// Which operands count depends on the row, so each kind of instruction admits its own.
     fn execute(self, issuer: &mut Issuer) -> Option<u64> {
-        issuer.machine.check_layout(issuer.slot);
-        issuer.on_vector_unit()?;
-        if issuer.machine.faults.stopped {
-            return None;
-        }
-        let mut unit = Unit::new(issuer.machine, issuer.slot, &self);
-        unit.check_types()?;
+        let mut unit = Unit::begin(issuer, &self)?;
         match unit.row.effect {
             Effect::Map { .. } | Effect::Bitwise { .. } | Effect::Move | Effect::Cast => unit.elementwise(),
+            Effect::Narrowing(_) => unit.elementwise(),
+            Effect::CastNibbles => unit.cast_nibbles(),
             Effect::Count => unit.count_up(),
             Effect::Compare => unit.compare(),
             Effect::Select => unit.select(),
             Effect::Reduce(fold, scope) => unit.reduce(fold, scope),
-            Effect::SoftMax => unit.soft_max(),
             Effect::RmsNorm => unit.rms_norm(),
             Effect::CumSum => unit.cumulative_sum(),
             Effect::Composite => unit.composite(),
             Effect::Gather => unit.gather(),
+            Effect::GatherBlocks => unit.gather_blocks(),
+            Effect::Scatter => unit.scatter(),
+            Effect::SetCmpMask => unit.load_compare_register(),
+            Effect::GetCmpMask => unit.store_compare_register(),
+            Effect::Routine | Effect::Apart => unit.refuse(&["dst, src"], ""),
             Effect::GatherMask => return unit.gather_mask(),
             Effect::Brcb => unit.fill_blocks(),
             Effect::Transpose => unit.transpose(),

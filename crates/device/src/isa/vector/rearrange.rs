@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use super::lanes::{Lanes, Passes, Region};
-use super::unit::Unit;
-use super::{Extent, Mask, Source, VectorCall};
+use super::special::Special;
+use super::unit::{Pack, Unit};
+use super::{Extent, Mask, Mode, Source, VectorCall};
 use crate::chip::REPEAT_BYTES;
 use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm, Use};
-use crate::math::integers;
 use crate::units::BLOCK_BYTES;
 
 impl Unit<'_> {
@@ -35,13 +35,7 @@ impl Unit<'_> {
             return self.refuse(&["count"], "repeatTime");
         };
         let repeats = self.at_most("repeatTime", repeats.into(), 255)?;
-        let per_repeat = 8 * dtype.per_block();
-        let lanes = Lanes {
-            per_repeat,
-            repeats,
-            segments: (0..repeats).map(|repeat| (repeat, 0..per_repeat)).collect(),
-            strides,
-        };
+        let lanes = Lanes::whole(repeats, 8 * dtype.per_block(), strides);
         let written = lanes.region(self.dst()?, dtype, 0);
         let read = Region::first(self.tensor(0)?, dtype, 8 * repeats);
         if strides[0].block == 0 && repeats > 0 {
@@ -65,77 +59,22 @@ impl Unit<'_> {
         self.permute(&[read], written, &indices, self.passes_for(256))
     }
 
-    pub fn gather(&mut self) -> Option<()> {
-        let dtype = self.call.dtype;
-        let size = self.call.dtype.size();
-        let lanes = self.lanes(dtype)?;
-        let dst = self.dst()?;
-        let src = self.tensor(0)?;
-        let offsets = self.tensor(1)?;
-        let past = lanes.segments.last().map_or(0, |(repeat, last)| repeat * lanes.per_repeat + last.end);
-        let base = if let Source::Scalar(base) = &self.call.sources[2] { base.bits } else { Some(0) };
-        let Some(base) = base.filter(|_| self.machine.has_values) else {
-            return self.stop(Fault::NeedsValues);
-        };
-        let offsets = Region::first(offsets, DType::UInt32, past);
-        let pack = self.fetch(&offsets);
-        let values = integers(DType::UInt32, &pack.bytes);
-        let mut read = Region::empty(src, dtype);
-        // A lane whose offset was never written reads the tensor's first element here, and counts as never-written.
-        let marks: Vec<_> = lanes.numbers().map(|lane| pack.mark(lane as usize, 4)).collect();
-        let offset_of = |lane: u64| match pack.mark(lane as usize, 4) {
-            0 => u64::from(base as u32) + values[lane as usize] as u64,
-            _ => 0,
-        };
-        for offset in lanes.numbers().map(offset_of) {
-            if !offset.is_multiple_of(size) {
-                let allowed = 0..self.most_elements() + 1 - size;
-                return self.stop(Fault::Parameter {
-                    name: "srcOffset",
-                    value: offset,
-                    allowed,
-                    multiple_of: size,
-                });
-            }
-            read.push(offset, size);
-        }
-        if let Some(mark) = marks.iter().find(|mark| **mark != 0) {
-            self.report(Fault::Uninitialized { origin: self.origin(*mark), reaches: Use::Address });
-        }
-        let reads = [read, offsets];
-        let written = [lanes.region(dst, dtype, 0)];
-        self.forbid_overlap([&reads[0], &written[0]], &lanes.cut_into_repeats(), &|_, part| {
-            let mut gathered = Region::empty(src, dtype);
-            part.numbers().for_each(|lane| gathered.push(offset_of(lane), size));
-            [gathered, part.region(dst, dtype, 0)]
-        })?;
-        self.issue(
-            [&reads, &written],
-            Passes { repeats: lanes.count() as u64, per_repeat: 1 },
-            1,
-            &mut |unit| {
-                let mut result = unit.fetch(&reads[0]);
-                for (index, mark) in marks.iter().enumerate().filter(|(_, mark)| **mark != 0) {
-                    result.marks.resize(result.bytes.len(), 0);
-                    result.marks[index * size as usize..][..size as usize].fill(*mark);
-                }
-                unit.store(&written[0], &result);
-            },
-        )
-    }
-
     /// Gives how many elements it kept.
     pub fn gather_mask(&mut self) -> Option<u64> {
         let VectorCall { dtype, mode, extent: Extent::Repeats { mask, repeats, strides }, .. } = *self.call
         else {
             return self.refuse(&["count"], "GatherMaskParams");
         };
-        let per_repeat = if let Mask::Lanes(count) = mask { count } else { REPEAT_BYTES / dtype.size() };
+        let registers = &self.machine.cores[self.slot].registers;
+        let per_repeat = match mask {
+            Mask::Lanes(count) => count,
+            Mask::Register if registers.is_counter => registers.mask as u64,
+            _ => REPEAT_BYTES / dtype.size(),
+        };
         let per_repeat = self.at_most("mask", per_repeat, self.most_elements())?;
         let repeats =
             self.at_most("repeatTimes", repeats.into(), self.most_elements() / per_repeat.max(1))?;
-        let segments = (0..repeats).map(|repeat| (repeat, 0..per_repeat)).collect();
-        let lanes = Lanes { per_repeat, repeats, segments, strides };
+        let lanes = Lanes::whole(repeats, per_repeat, strides);
         let dst = self.dst()?;
         let mut reads = alloc::vec![lanes.region(self.tensor(0)?, dtype, 1)];
         let mut kept = Vec::new();
@@ -165,6 +104,7 @@ impl Unit<'_> {
             }
         } else {
             // The built-in patterns keep one element of every two or every four, or all of them.
+            let mode = if let Mode::Pattern(number) = mode { number } else { 0 };
             let (period, phase) = match mode {
                 1 | 2 => (2, mode - 1),
                 3..=6 => (4, mode - 3),
@@ -182,6 +122,8 @@ impl Unit<'_> {
         }
         let written = Region::first(dst, dtype, kept.len() as u64);
         self.permute(&reads, written, &kept, self.passes_for(lanes.count() as u64))?;
-        Some(kept.len() as u64)
+        let count = kept.len() as u64;
+        self.latch(Special::Kept, &Pack { bytes: count.to_le_bytes().into(), marks: Vec::new() }, 8);
+        Some(count)
     }
 }

@@ -3,21 +3,21 @@
 use alloc::{vec, vec::Vec};
 use core::cell::Cell;
 
-use super::generation::{INDEX, INDEX_VALUE, VALUE, VALUE_INDEX};
 use super::lanes::{Lanes, Passes, Region};
+use super::mode::Mode;
+use super::mode::ReduceOrder::{self, IndexValue, OnlyIndex, OnlyValue, ValueIndex};
 use super::precision::saturated;
+use super::records::{NAN_KEY, keys};
+use super::special::Special;
 use super::unit::{Mark, Pack, Unit, VectorInput};
 use super::{Extent, VectorCall};
-use crate::chip::{Arch, REPEAT_BYTES};
+use crate::chip::{Arch, Pipe, REPEAT_BYTES};
 use crate::dtype::DType;
-use crate::fault::{Fault, Harm, VectorFault};
+use crate::fault::{Fault, Harm, Origin, VectorFault};
 use crate::math::{floats, from_floats, from_integers, integers, larger, smaller};
 use crate::memory::LocalAddr;
 use crate::opcode::{Fold, Op, Scope};
 use crate::units::BLOCK_BYTES;
-
-/// `ReduceOrder`'s enumerators, by value.
-const ORDERS: [&str; 4] = ["ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX"];
 
 /// The lanes of one result: each one's place in the tree, and its index in the pack.
 type Group = Vec<(usize, usize)>;
@@ -123,6 +123,13 @@ fn work_elements(dtype: DType, repeats: u64, fold: Fold, has_index: bool) -> u64
     earlier + results
 }
 
+/// The extreme of one group.
+struct Winner {
+    value: Vec<u8>,
+    lane: usize,
+    mark: Mark,
+}
+
 /// The lanes that a reduction reads, and where their results go.
 struct Plan {
     read: Region,
@@ -138,7 +145,11 @@ impl Unit<'_> {
         let accumulates_sums = self.generation.accumulates_sums && is_by_count;
         let size = dst_dtype.size();
         let order = self.order(fold, scope)?;
-        let result_bytes = [2 * size, 2 * size, size, 4][order as usize];
+        let result_bytes = match order {
+            ValueIndex | IndexValue => 2 * size,
+            OnlyValue => size,
+            OnlyIndex => 4,
+        };
         let alignment = match scope {
             Scope::All => size,
             Scope::Repeat => result_bytes,
@@ -161,9 +172,8 @@ impl Unit<'_> {
             Extent::Count(count) if fold != Fold::Sum => u64::from(count) / passes.per_repeat,
             _ => passes.repeats,
         };
-        if let Some(work) = self.call.outputs[0].filter(|_| scope == Scope::All && repeats > 1 && !keeps_them)
-        {
-            let elements = work_elements(dtype, repeats, fold, order == VALUE_INDEX);
+        if let Some(work) = self.call.output.filter(|_| scope == Scope::All && repeats > 1 && !keeps_them) {
+            let elements = work_elements(dtype, repeats, fold, order == ValueIndex);
             written.push(Region::first(self.aligned(work, BLOCK_BYTES)?, dtype, elements));
         }
 
@@ -174,48 +184,82 @@ impl Unit<'_> {
             let pack = unit.fetch(&read);
             let mut results = Pack::default();
             let numbers = Numbers::new(dtype, dst_dtype, &pack.bytes, unit.saturates());
-            for group in &groups {
+            let mut winners = Vec::new();
+            for (number, group) in groups.iter().enumerate() {
                 let mark = first_mark(&pack, dtype.size() as usize, group);
                 let mark = if mark == 0 { 0 } else { unit.mark_bits(0xff, mark) };
                 results.marks.extend(core::iter::repeat_n(mark, result_bytes as usize));
-                if unit.machine.has_values {
-                    let (value, place) = numbers.fold(fold, group, tree);
-                    if numbers.has_saturated.take() && mark == 0 {
-                        unit.report(Fault::Vector(VectorFault::Saturated));
-                    }
-                    let place = (place as u64).to_le_bytes();
-                    results.bytes.extend(match order {
-                        VALUE_INDEX => [&value, &place[..size as usize]].concat(),
-                        INDEX_VALUE => [&place[..size as usize], &value].concat(),
-                        VALUE => value,
-                        _ => place[..4].to_vec(),
-                    });
+                let (value, place) = if unit.machine.has_values {
+                    numbers.fold(fold, group, tree)
+                } else {
+                    Default::default()
+                };
+                if numbers.has_saturated.take() && mark == 0 {
+                    unit.report(Fault::Vector(VectorFault::Saturated));
                 }
+                let index = (place as u64).to_le_bytes();
+                let parts: [&[u8]; 2] = match order {
+                    _ if value.is_empty() => [&[], &[]],
+                    ValueIndex => [&value, &index[..size as usize]],
+                    IndexValue => [&index[..size as usize], &value],
+                    OnlyValue => [&value, &[]],
+                    OnlyIndex => [&index[..4], &[]],
+                };
+                parts.iter().for_each(|part| results.bytes.extend_from_slice(part));
+                if matches!((fold, scope), (Fold::Max | Fold::Min, Scope::All | Scope::Repeat)) {
+                    winners.push(Winner { value, lane: number * passes.per_repeat as usize + place, mark });
+                }
+            }
+            unit.latch_extreme(fold, scope, &winners);
+            if (fold, scope) == (Fold::Sum, Scope::All) && is_by_count {
+                unit.latch(Special::Sum, &results, 8);
             }
             if let Some(work) = written.get(1) {
                 unit.spoil(&[work.operand(unit.slot, work.spans()[0])]);
             }
             unit.store(&written[0], &results);
-        })
+        })?;
+        if is_sequential && self.call.op == Op::ReduceSum {
+            // Its code waits for the vector unit, and stores the sum from the scalar unit.
+            self.machine.cores[self.slot].order.pass_signal(Pipe::V, Pipe::S);
+        }
+        Some(())
     }
 
     /// What each result holds.
-    fn order(&mut self, fold: Fold, scope: Scope) -> Option<u32> {
-        let mode = self.call.mode;
+    fn order(&mut self, fold: Fold, scope: Scope) -> Option<ReduceOrder> {
+        let Mode::Order(order) = self.call.mode else { return Some(OnlyValue) };
+        let allowed = self.generation.orders;
         match scope {
-            _ if !matches!(fold, Fold::Max | Fold::Min) => Some(VALUE),
-            Scope::All if mode != 0 => Some(VALUE_INDEX),
+            _ if !matches!(fold, Fold::Max | Fold::Min) => Some(OnlyValue),
+            Scope::All if order == ValueIndex => Some(order),
+            Scope::Repeat if allowed.contains(&order) => Some(order),
             Scope::Repeat => {
-                self.at_most("order", mode.into(), INDEX.into())?;
-                let allowed = self.generation.orders;
-                if allowed.contains(&mode) {
-                    return Some(mode);
-                }
-                let allowed: Vec<_> = allowed.iter().map(|order| ORDERS[*order as usize]).collect();
-                self.refuse(&[ORDERS[mode as usize]], &allowed.join(", "))
+                let allowed: Vec<&str> = allowed.iter().map(|order| order.into()).collect();
+                self.refuse(&[order.into()], &allowed.join(", "))
             }
-            _ => Some(VALUE),
+            _ => Some(OnlyValue),
         }
+    }
+
+    /// Leaves the extreme of all `winners` in its register. Only a reduction by repeat leaves the true index.
+    fn latch_extreme(&mut self, fold: Fold, scope: Scope, winners: &[Winner]) {
+        let dtype = self.call.dst_dtype;
+        let rank = |winner: &&Winner| {
+            keys(dtype, &winner.value)
+                .first()
+                .map(|key| if fold == Fold::Max || *key == NAN_KEY { -key } else { *key })
+        };
+        let Some(best) = winners.iter().min_by_key(rank) else { return };
+        let mut bytes = best.value.clone();
+        bytes.resize(4, 0);
+        bytes.extend((best.lane as u32).to_le_bytes());
+        let mut marks = vec![winners.iter().map(|winner| winner.mark).fold(0, Ord::max); 8];
+        if scope == Scope::All {
+            let line = self.machine.cores[self.slot].line;
+            marks[4..].fill(self.mark_for(Origin::Scratch { op: self.call.op, line }));
+        }
+        self.latch(Special::Extreme, &Pack { bytes, marks }, 8);
     }
 
     fn plan_rows(&mut self, dst: LocalAddr, src: LocalAddr) -> Option<Plan> {
@@ -228,8 +272,11 @@ impl Unit<'_> {
         } else if self.machine.chip.arch != Arch::Dav3510 {
             self.check_row_length("srcShape[1]", pitch, Harm::certain_if(rows > 1))?;
         }
-        let (results, each, steps) =
-            if mode != 1 { (rows, columns, [columns, 1]) } else { (columns, rows, [1, columns]) };
+        let (results, each, steps) = if mode != Mode::ByColumn {
+            (rows, columns, [columns, 1])
+        } else {
+            (columns, rows, [1, columns])
+        };
         let group = |result| {
             (0..each).map(|place| (place as usize, (result * steps[0] + place * steps[1]) as usize)).collect()
         };

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::lanes::Region;
 use super::overlap::overlap;
 use super::unit::Unit;
-use super::{Extent, Source, VectorCall};
+use super::{Extent, Mode, SelMode, Source, VectorCall};
 use crate::chip::{Arch, Memory};
 use crate::fault::{Breach, Fault, Harm, Origin, ScratchPlace, StackUse};
 use crate::isa::{Issue, LocalBuffer};
@@ -58,6 +58,8 @@ impl Unit<'_> {
         let mut claim = Claim::default();
         if self.call.op.is_library() {
             self.check_library_call(sources, writes.first())?;
+        }
+        if self.call.op.is_library() || self.call.options.stated.is_some() {
             self.claim_for_library(sources, writes, &mut claim)?;
         }
         if let Some(reserved) = self.reserved_bytes() {
@@ -76,7 +78,8 @@ impl Unit<'_> {
         // The 950's `Sin` and `Cos` ask for none when they are told their algorithm, and the default one needs none.
         let is_free =
             usage.arch == Arch::Dav3510 && matches!(usage.op, Op::Sin | Op::Cos) && layout == Layout::Unused;
-        let least = if is_free { 0 } else { tmp_size(&usage).least.max(layout.least()) };
+        let asked = usage.options.stated.map_or_else(|| tmp_size(&usage).least, |stated| stated.asked.into());
+        let least = if is_free { 0 } else { asked.max(layout.least()) };
         let (place, address, bytes) = match self.call.scratch {
             Scratch::Buffer { address, bytes } => (ScratchPlace::Buffer, address, bytes.into()),
             Scratch::Stack => {
@@ -95,8 +98,12 @@ impl Unit<'_> {
             self.breach(Breach::ScratchSize { place, bytes, least }, harm)?;
         }
         if spoils_source(&usage) {
-            let apart =
-                sources.iter().filter(|source| !writes.iter().any(|written| overlap(source, written)));
+            // Those that state their scratch take only their first source.
+            let taken = if usage.options.stated.is_some() { 1 } else { sources.len() };
+            let apart = sources
+                .iter()
+                .take(taken)
+                .filter(|source| !writes.iter().any(|written| overlap(source, written)));
             for source in apart {
                 claim.after.extend(source.spans().into_iter().map(|span| source.operand(self.slot, span)));
             }
@@ -143,10 +150,14 @@ impl Unit<'_> {
     fn reserved_bytes(&self) -> Option<Span> {
         let &VectorCall { op, dtype, mode, extent, .. } = self.call;
         let chip = &self.machine.chip;
+        // A form that goes by the compare register leaves loading it to the kernel.
+        let selects = |own| mode == Mode::Select(own) && !self.call.sources.contains(&Source::None);
         let bytes = match (chip.arch, op) {
             // 32 copies of the scalar, or of the address of the bits.
-            (Arch::Dav2002 | Arch::Dav2201, Op::Select) if mode == 1 => 32 * dtype.size(),
-            (Arch::Dav2002 | Arch::Dav2201, Op::Select) if mode == 2 => 32 * 4,
+            (Arch::Dav2002 | Arch::Dav2201, Op::Select) if selects(SelMode::TensorScalar) => {
+                32 * dtype.size()
+            }
+            (Arch::Dav2002 | Arch::Dav2201, Op::Select) if selects(SelMode::TensorTensor) => 32 * 4,
             (Arch::Dav2201, Op::Power | Op::Sign | Op::Lgamma | Op::Digamma) => 32 * 4,
             (Arch::Dav2002, Op::Brcb) => RESERVED_BYTES,
             // It has no mask register for these, and loads the mask from there.

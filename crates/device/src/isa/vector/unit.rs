@@ -37,6 +37,22 @@ impl Pack {
         marks.iter().copied().find(|mark| *mark != 0).unwrap_or(0)
     }
 
+    /// Its `len` bytes from `start` on.
+    pub fn part(&self, start: usize, len: usize) -> Self {
+        let bytes = self.bytes.get(start..start + len).unwrap_or_default().to_vec();
+        Self { bytes, marks: self.marks.get(start..start + len).unwrap_or_default().to_vec() }
+    }
+
+    /// Adds the `len` bytes of `other` to its own, which are `before`.
+    pub fn append(&mut self, before: usize, other: Self, len: usize) {
+        self.bytes.extend(other.bytes);
+        if !self.marks.is_empty() || !other.marks.is_empty() {
+            self.marks.resize(before, 0);
+            self.marks.extend(other.marks);
+            self.marks.resize(before + len, 0);
+        }
+    }
+
     /// The elements at `indices`, in their order.
     pub fn take(&self, size: usize, indices: &[usize]) -> Self {
         fn each<T: Copy>(items: &[T], size: usize, indices: &[usize]) -> Vec<T> {
@@ -78,9 +94,21 @@ pub(super) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(machine: &'a mut Machine, slot: usize, call: &'a VectorCall) -> Self {
+    fn new(machine: &'a mut Machine, slot: usize, call: &'a VectorCall) -> Self {
         let generation = Generation::of(machine.chip.arch);
         Self { machine, slot, call, row: call.op.row(), generation, origins: Vec::new() }
+    }
+
+    /// Starts a call, unless the core has no vector unit or the chip lacks its types.
+    pub fn begin(issuer: &'a mut Issuer, call: &'a VectorCall) -> Option<Self> {
+        issuer.machine.check_layout(issuer.slot);
+        issuer.on_vector_unit()?;
+        if issuer.machine.faults.stopped {
+            return None;
+        }
+        let mut unit = Self::new(issuer.machine, issuer.slot, call);
+        unit.check_types()?;
+        Some(unit)
     }
 
     fn issuer(&mut self) -> Issuer<'_> {
@@ -123,7 +151,7 @@ impl<'a> Unit<'a> {
         self.stop(Fault::Parameter { name, value, allowed: 0..most + 1, multiple_of: 1 })
     }
 
-    pub fn check_types(&mut self) -> Option<()> {
+    fn check_types(&mut self) -> Option<()> {
         let VectorCall { dtype, dst_dtype, .. } = *self.call;
         let types = self.row.types.on(self.machine.chip.arch);
         if types.is_empty() {
@@ -139,7 +167,8 @@ impl<'a> Unit<'a> {
             }
             _ => false,
         };
-        if dtype != dst_dtype && !is_mixed && !matches!(self.row.effect, Effect::Cast | Effect::Compare) {
+        let checks_its_own = matches!(self.row.effect, Effect::Cast | Effect::Narrowing(_) | Effect::Compare);
+        if dtype != dst_dtype && !is_mixed && !checks_its_own {
             return self.refuse(&[dst_dtype.cpp_name(), dtype.cpp_name()], &[dtype.cpp_name(); 2].join(", "));
         }
         Some(())
@@ -149,7 +178,15 @@ impl<'a> Unit<'a> {
     fn form(&self) -> String {
         let op = self.call.op;
         let is_by_pattern = op.name() != op.api_name() && matches!(self.row.effect, Effect::Reduce(..));
-        [op.api_name(), if is_by_pattern { "<T, Pattern>" } else { "" }].concat()
+        let detail = match op {
+            _ if is_by_pattern => "<T, Pattern>",
+            Op::CastToInt4 | Op::CastFromInt4 => "<int4b_t>",
+            Op::CompareToRegister => "(src0, src1, cmpMode, …)",
+            Op::Transpose4D => "(dst, src, sharedTmpBuffer, TransposeParamsExt)",
+            Op::SortValues => "<T, isReuseSource, SortConfig>",
+            _ => "",
+        };
+        [op.api_name(), detail].concat()
     }
 
     /// A tensor that starts on a multiple of `alignment`.
@@ -268,6 +305,10 @@ impl<'a> Unit<'a> {
         }
     }
 
+    pub fn marked_origin(&self, mark: Mark) -> Option<Origin> {
+        usize::from(mark).checked_sub(1).map(|index| self.origins[index].clone())
+    }
+
     /// The bits of a byte with this mark that are never-written.
     pub fn unwritten_bits(&self, mark: Mark) -> u8 {
         match usize::from(mark).checked_sub(1).map(|index| &self.origins[index]) {
@@ -319,15 +360,17 @@ impl<'a> Unit<'a> {
     pub fn fetch_input(&mut self, input: VectorInput, lanes: &Lanes, number: usize) -> Pack {
         match input {
             VectorInput::Tensor(tensor) => self.fetch(&lanes.region(tensor, self.call.dtype, number + 1)),
-            VectorInput::Scalar(Loaded { bits, origin }) => {
-                let size = self.call.dtype.size() as usize;
-                let count = lanes.count();
-                let bytes = bits.unwrap_or(u64::MAX).to_le_bytes()[..size]
-                    .repeat(count * usize::from(self.machine.has_values));
-                let marks = origin.clone().map(|origin| vec![self.mark_for(origin); count * size]);
-                Pack { bytes, marks: marks.unwrap_or_default() }
-            }
+            VectorInput::Scalar(scalar) => self.spread(scalar, self.call.dtype, lanes.count()),
         }
+    }
+
+    /// So many copies of a scalar.
+    pub fn spread(&mut self, Loaded { bits, origin }: &Loaded, dtype: DType, count: usize) -> Pack {
+        let size = dtype.size() as usize;
+        let copies = count * usize::from(self.machine.has_values);
+        let bytes = bits.unwrap_or(u64::MAX).to_le_bytes()[..size].repeat(copies);
+        let marks = origin.clone().map(|origin| vec![self.mark_for(origin); count * size]);
+        Pack { bytes, marks: marks.unwrap_or_default() }
     }
 
     pub fn store(&mut self, region: &Region, pack: &Pack) {
