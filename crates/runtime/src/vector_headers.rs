@@ -30,6 +30,7 @@ pub const DEVICE: &[Header] = &[
     family!("softmax.h"),
     family!("norms.h"),
     family!("quant.h"),
+    family!("coordinates.h"),
     family!("layout.h", "ConfusionTransposeTiling"),
     family!("filter.h"),
     // The host's macros have these words too, which hides that only this header declares them.
