@@ -15,6 +15,8 @@ mod links;
 mod matmul;
 mod programs;
 mod runs;
+#[cfg(not(target_arch = "wasm32"))]
+mod vector;
 mod views;
 
 use ascend_scenario::files::Files;
