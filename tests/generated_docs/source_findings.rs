@@ -186,6 +186,11 @@ __global__ __mix__(1, 2) void example() {
             "aclrtFree(x); aclrtMemset(x, 32, 0, 32);",
             "aclrtMemset(x, 32, 0, 32); aclrtFree(x);",
         ),
+        Code::FreedEarly => {
+            let launch =
+                LAUNCH.replace("aclrtMemcpy(&result, 4, z, 4, ACL_MEMCPY_DEVICE_TO_HOST)", "aclrtFree(z)");
+            (format!("{FILL}{}", launch.replace("*z, result", "*z")), "entry=main")
+        }
         Code::ExitStatus => in_main("", "return 1;", "return 0;"),
         Code::PrintedFailure => in_main("", "printf(\"test failed!\\n\");", "printf(\"0 errors\\n\");"),
         Code::NotFinite => {

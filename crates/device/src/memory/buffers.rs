@@ -248,17 +248,16 @@ impl Buffers {
         self.buffers.iter().any(|buffer| matches!(buffer.tenure, Tenure::Pipe(_)) && buffer.memory == memory)
     }
 
+    pub fn count(&self) -> u16 {
+        self.buffers.len() as u16
+    }
+
     /// The numbers of the buffers that have not lapsed.
     pub fn numbers(&self) -> impl Iterator<Item = u16> {
         (0..)
             .zip(&self.buffers)
             .filter(|(_, buffer)| buffer.tenure != Tenure::Lapsed)
             .map(|(number, _)| number)
-    }
-
-    /// `None` for a static tensor.
-    pub fn position(&self, buffer: u16) -> Option<TPosition> {
-        self.queues[self.buffers.get(usize::from(buffer))?.queue].route.position()
     }
 
     pub fn state(&self, buffer: u16) -> BufferState {
