@@ -17,6 +17,8 @@ mod matmul;
 mod operators;
 mod programs;
 mod runs;
+#[cfg(not(target_arch = "wasm32"))]
+mod vector;
 mod views;
 
 use ascend_scenario::files::Files;
