@@ -98,7 +98,6 @@ __aicore__ void SetAtomicType() {
 
 __aicore__ int64_t get_ctrl() { return AscendC::__control; }
 __aicore__ void set_ctrl(uint64_t bits) { AscendC::__set_control(bits); }
-__aicore__ int64_t get_rsvd_cnt() { return AscendC::__last_kept; }
 
 // The type turns atomic copies on, and the kind stays as it was last set.
 __aicore__ void __choose_atomic(__Atomic kind) {
