@@ -30,6 +30,7 @@ mod real_forms;
 mod real_headers;
 mod serving;
 mod snapshot;
+pub mod vector_headers;
 
 pub use core_kind::{CORE_MARKS, CoreKind};
 pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
