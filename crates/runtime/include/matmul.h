@@ -22,6 +22,7 @@ struct Matmul {
     typedef Bias BiasType;
     typedef typename C::T __Result;
     static constexpr MatmulConfig __config = ToMatmulConfig(constants);
+    static constexpr bool __is_constant = std::is_same_v<std::decay_t<decltype(constants)>, MatmulApiStaticTiling>;
     static constexpr bool __copies_a = Callbacks::CopyA1Ptr != nullptr, __copies_b = Callbacks::CopyB1Ptr != nullptr;
 
     int __number = -1;
@@ -40,7 +41,7 @@ struct Matmul {
     __aicore__ TCubeTiling __settle(const TCubeTiling* given) {
         TCubeTiling tiling;
         if (given != nullptr) tiling = *given;
-        if constexpr (std::is_same_v<std::decay_t<decltype(constants)>, MatmulApiStaticTiling>) constants.__put(tiling);
+        if constexpr (__is_constant) constants.__put(tiling);
         if constexpr (__config.doBasicBlock || __config.doSpecialBasicBlock) {
             tiling.baseM = __config.basicM;
             tiling.baseN = __config.basicN;
@@ -79,7 +80,8 @@ struct Matmul {
                                    __config.enableKdimReorderLoad,
                                    __config.enableRelu,
                                    !__config.isBiasBatch,
-                                   IsFullStaticTiling(constants)};
+                                   IsFullStaticTiling(constants),
+                                   __is_constant};
         TCubeTiling tiling = __settle(given);
         __number = __declare_matmul(__matrix_type<A>(__copies_a), __matrix_type<B>(__copies_b), __matrix_type<C>(false),
                                     options, given != nullptr || IsFullStaticTiling(constants) ? &tiling : nullptr);

@@ -96,6 +96,7 @@ record! {
         rectifies: bool,
         reuses_bias: bool,
         has_constant_shape: bool,
+        assumes_bias: bool,
     }
 }
 
@@ -196,6 +197,7 @@ impl MatmulOptions {
             reuses_bias: self.reuses_bias,
             batch_mode: self.batch_mode,
             has_constant_shape: self.has_constant_shape,
+            assumes_bias: self.assumes_bias,
         };
         let inputs = [a.matrix_type(), b.matrix_type()];
         Form { config, inputs, c: c.matrix_type(), policy: self.policy, options, is_direct: self.is_direct }

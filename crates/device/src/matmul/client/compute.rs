@@ -322,7 +322,7 @@ impl MatmulClient {
             }
         }
         let faults = core::mem::take(&mut self.unless_reshaped);
-        self.on(call, |issuer| issuer.machine.faults.report_all(faults, Some(issuer.site())));
+        self.report_all(call, faults);
         let State::Ready(engine) = &self.state else { return };
         let stored = [0, 1].map(|operand| self.stored(engine, operand));
         let State::Ready(engine) = &mut self.state else { return };

@@ -97,6 +97,8 @@ pub struct Options {
     pub batch_mode: BatchMode,
     /// The tiling's shapes are constants of the kernel.
     pub has_constant_shape: bool,
+    /// Its `isBias` is one too, and so is 1 unless `enableSetBias` is off, whether or not there is a bias.
+    pub assumes_bias: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

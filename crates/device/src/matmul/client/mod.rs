@@ -30,7 +30,7 @@ use self::protocol::{Protocol, check_registration};
 use self::results::Quantisation;
 use self::source::{Snapshot, Source};
 use super::engine::Engine;
-use super::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate};
+use super::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::chip::{Arch, Chip, Memory, Pipe, Role};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, Fault, MatmulFault, Wait};
@@ -110,6 +110,7 @@ pub struct MatmulClient {
     deferred: [Option<Deferred>; Purpose::ALL.len()],
     /// Faults of the tiling that count only if the kernel does not give shapes of its own.
     unless_reshaped: Vec<Fault>,
+    is_bias_unchecked: bool,
 }
 
 #[derive(Debug)]
@@ -192,6 +193,7 @@ impl MatmulClient {
             quantisation: None,
             deferred: Default::default(),
             unless_reshaped: Vec::new(),
+            is_bias_unchecked: false,
         };
         client.on(Call::RegistMatmul, |issuer| legality::check_form(issuer, &form));
         client
@@ -232,11 +234,12 @@ impl MatmulClient {
             State::AwaitsTiling | State::Ready(_) => {}
         }
         self.note_buffers(&tiling);
-        self.on(call, |issuer| legality::check_tiling(issuer, &self.form, &tiling.cube));
         let cube = legality::as_modelled(&self.form, tiling.cube);
+        // A bias that is only assumed has to be legal once there is one.
+        self.is_bias_unchecked = self.form.options.assumes_bias && cube.is_bias == 1;
+        let is_bias = if self.is_bias_unchecked { 0 } else { cube.is_bias };
         let faults;
-        (self.unless_reshaped, faults) =
-            legality::tiling_faults(&Self::ruling_chip(&self.core.chip()), &self.form.config, &cube);
+        (self.unless_reshaped, faults) = self.check(call, &TCubeTiling { is_bias, ..cube });
         self.core.machine().accept_matmul(self.core.slot, faults);
         if !self.core.has_stopped() {
             let mut engine =
@@ -245,6 +248,12 @@ impl MatmulClient {
             self.state = State::Ready(Box::new(engine));
             self.work = Work::default();
         }
+    }
+
+    /// Gives the tiling's faults: those that shapes of the kernel's own would mend, and the others.
+    fn check(&self, call: Call, tiling: &TCubeTiling) -> (Vec<Fault>, Vec<Fault>) {
+        self.on(call, |issuer| legality::check_tiling(issuer, &self.form, tiling));
+        legality::tiling_faults(&Self::ruling_chip(&self.core.chip()), &self.form.config, tiling)
     }
 
     fn note_buffers(&mut self, tiling: &Tiling) {
@@ -276,6 +285,10 @@ impl MatmulClient {
         let admitted = self.on(call, |issuer| legality::admit_tensor(issuer, &self.form, purpose, given));
         let Some(address) = admitted else { return };
         given.address = address;
+        if purpose == Purpose::Bias && core::mem::take(&mut self.is_bias_unchecked) {
+            let (_, faults) = self.check(call, &legality::as_modelled(&self.form, self.tiling.cube));
+            self.report_all(call, faults);
+        }
         match purpose {
             Purpose::A | Purpose::B => self.follow(call, Protocol::check_operand),
             Purpose::Bias => self.follow(call, Protocol::check_bias),
@@ -512,6 +525,10 @@ impl MatmulClient {
     /// Shows a call to the rules of order.
     fn follow(&mut self, call: Call, rule: impl FnOnce(&mut Protocol, &mut Issuer)) {
         rule(&mut self.protocol, &mut Issuer::new(&mut self.core.machine(), self.core.slot, call));
+    }
+
+    fn report_all(&self, call: Call, faults: Vec<Fault>) {
+        self.on(call, |issuer| faults.into_iter().for_each(|fault| issuer.report(fault)));
     }
 
     /// Stops the run.
