@@ -1,7 +1,7 @@
 // The Matmul object. Its state is the device's; here it is only a number.
 
-// Under ASCENDC_CUBE_ONLY the cube core calls its objects itself. The kernel defines that after this header is read, so
-// the test is whether the name still spells itself.
+// Under ASCENDC_CUBE_ONLY the cube core calls its objects itself. The kernel defines that after this header
+// is read, so the test is whether the name still spells itself.
 #define __SPELLING(name) #name
 #define __EXPANSION(name) __SPELLING(name)
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
@@ -14,7 +14,8 @@
 
 namespace AscendC {
 template <class A, class B, class C, class Bias = C, const auto& constants = CFG_NORM,
-          class Callbacks = MatmulCallBackFunc<>, MATMUL_POLICY_TEMPLATE_OF(Policy) = Impl::Detail::MatmulPolicy>
+          class Callbacks = MatmulCallBackFunc<>,
+          MATMUL_POLICY_TEMPLATE_OF(Policy) = Impl::Detail::MatmulPolicy>
 struct Matmul {
     typedef A AType;
     typedef B BType;
@@ -22,15 +23,18 @@ struct Matmul {
     typedef Bias BiasType;
     typedef typename C::T __Result;
     static constexpr MatmulConfig __config = ToMatmulConfig(constants);
-    static constexpr bool __is_constant = std::is_same_v<std::decay_t<decltype(constants)>, MatmulApiStaticTiling>;
-    static constexpr bool __copies_a = Callbacks::CopyA1Ptr != nullptr, __copies_b = Callbacks::CopyB1Ptr != nullptr;
+    static constexpr bool __is_constant =
+        std::is_same_v<std::decay_t<decltype(constants)>, MatmulApiStaticTiling>;
+    static constexpr bool __copies_a = Callbacks::CopyA1Ptr != nullptr,
+                          __copies_b = Callbacks::CopyB1Ptr != nullptr;
 
     int __number = -1;
     // The cube core calls it itself, and not through a vector core's messages.
     bool __is_direct = false;
     uint8_t __sub_block = 0, __hf32_mode = 0;
     const void* __workspace = nullptr;
-    // What the asynchronous calls have handed out of the workspace, and the elements of a block and of a product.
+    // What the asynchronous calls have handed out of the workspace, and the elements of a block and of a
+    // product.
     uint64_t __handed_out = 0, __block_size = 0, __product_size = 0;
     // For the callbacks.
     const void *__a = nullptr, *__b = nullptr;
@@ -52,7 +56,8 @@ struct Matmul {
             tiling.singleCoreN = __config.singleCoreN;
             tiling.singleCoreK = __config.singleCoreK;
         }
-        if constexpr (__config.iterateOrder != IterateOrder::UNDEF) tiling.iterateOrder = (int)__config.iterateOrder;
+        if constexpr (__config.iterateOrder != IterateOrder::UNDEF)
+            tiling.iterateOrder = (int)__config.iterateOrder;
         __block_size = (uint64_t)tiling.baseM * tiling.baseN;
         __product_size = (uint64_t)tiling.singleCoreM * tiling.singleCoreN;
         __batch_a = __batch_b = tiling.BatchNum;
@@ -66,25 +71,27 @@ struct Matmul {
         if constexpr (__config.intraBlockPartSum) __unsupported("MatmulConfig::intraBlockPartSum");
         if constexpr (__config.isCO1Shared) __unsupported("MatmulConfig::isCO1Shared");
         __is_direct |= isDirect;
-        __MatmulOptions options = {__scalar_number(typename Bias::T),
-                                   __PolicyOf<Policy>::value,
-                                   (__BatchMode)__config.batchMode,
-                                   __is_direct,
-                                   __config.doMultiDataLoad || __config.doSpecialMDL,
-                                   __config.intrinsicsCheck,
-                                   __config.doSpecialMDL || __config.scheduleType == ScheduleType::OUTER_PRODUCT,
-                                   __config.isPartialOutput,
-                                   __config.enableMixDualMaster,
-                                   __config.isA2B2Shared,
-                                   __config.isEnableChannelSplit,
-                                   __config.enableKdimReorderLoad,
-                                   __config.enableRelu,
-                                   !__config.isBiasBatch,
-                                   IsFullStaticTiling(constants),
-                                   __is_constant};
+        __MatmulOptions options = {
+            __scalar_number(typename Bias::T),
+            __PolicyOf<Policy>::value,
+            (__BatchMode)__config.batchMode,
+            __is_direct,
+            __config.doMultiDataLoad || __config.doSpecialMDL,
+            __config.intrinsicsCheck,
+            __config.doSpecialMDL || __config.scheduleType == ScheduleType::OUTER_PRODUCT,
+            __config.isPartialOutput,
+            __config.enableMixDualMaster,
+            __config.isA2B2Shared,
+            __config.isEnableChannelSplit,
+            __config.enableKdimReorderLoad,
+            __config.enableRelu,
+            !__config.isBiasBatch,
+            IsFullStaticTiling(constants),
+            __is_constant};
         TCubeTiling tiling = __settle(given);
-        __number = __declare_matmul(__matrix_type<A>(__copies_a), __matrix_type<B>(__copies_b), __matrix_type<C>(false),
-                                    options, given != nullptr || IsFullStaticTiling(constants) ? &tiling : nullptr);
+        __number = __declare_matmul(__matrix_type<A>(__copies_a), __matrix_type<B>(__copies_b),
+                                    __matrix_type<C>(false), options,
+                                    given != nullptr || IsFullStaticTiling(constants) ? &tiling : nullptr);
     }
     // An object that has not been registered is a MatmulImpl.
     __aicore__ void Init(const TCubeTiling* given, TPipe* pipe = nullptr) {
@@ -116,7 +123,9 @@ struct Matmul {
     __aicore__ void SetBias(const Tensor<typename Bias::T>& bias) { \
         if constexpr (__config.enableSetBias) __set(__Purpose::Bias, bias); \
     } \
-    __aicore__ void SetQuantVector(const Tensor<uint64_t>& parameters) { __set(__Purpose::QuantVector, parameters); }
+    __aicore__ void SetQuantVector(const Tensor<uint64_t>& parameters) { \
+        __set(__Purpose::QuantVector, parameters); \
+    }
     __MATMUL_INPUTS(GlobalTensor)
     __MATMUL_INPUTS(LocalTensor)
     __aicore__ void SetTensorA(typename A::T scalar) {
@@ -125,7 +134,9 @@ struct Matmul {
         __set_scalar_a(__number, bits);
     }
     __aicore__ void SetTensorB(typename B::T scalar) { __unsupported("SetTensorB(bScalar)"); }
-    __aicore__ void SetSparseIndex(const GlobalTensor<uint8_t>& index) { __set(__Purpose::SparseIndex, index); }
+    __aicore__ void SetSparseIndex(const GlobalTensor<uint8_t>& index) {
+        __set(__Purpose::SparseIndex, index);
+    }
     __aicore__ void SetQuantScalar(uint64_t parameter) { __set_quant_scalar(__number, parameter); }
     __aicore__ void DisableBias() { __disable_bias(__number); }
     __aicore__ void ClearBias() { DisableBias(); }
@@ -184,9 +195,10 @@ struct Matmul {
         return outcome == 1;
     }
     template <class To, class From, class... Rest, class Copy>
-    __aicore__ void __call(void (*callback)(To, From, Rest...), const LocalTensor<int8_t>& to, const void* from,
-                           const Copy& copy) {
-        callback(to, (From)(uint64_t)from, copy.row, copy.column, copy.height, copy.width, __user_info, __user_data);
+    __aicore__ void __call(void (*callback)(To, From, Rest...), const LocalTensor<int8_t>& to,
+                           const void* from, const Copy& copy) {
+        callback(to, (From)(uint64_t)from, copy.row, copy.column, copy.height, copy.width, __user_info,
+                 __user_data);
     }
     static constexpr __Completion __completion(bool sync, bool waits) {
         return sync ? __Completion::Synchronous : waits ? __Completion::Signalled : __Completion::Unsignalled;
@@ -218,13 +230,15 @@ struct Matmul {
         __follow_hf32(); \
         __finish(__iterate_all(__number, c.__address, atomic, __completion(sync, waits))); \
     } \
-    /* On the cube core the two numbers after C are enPartialSum and enAtomic, and SetBatchNum gives the batches. */ \
+    /* On the cube core the two numbers after C are enPartialSum and enAtomic, and SetBatchNum gives the \
+     * batches. */ \
     template <bool sync = true, bool waits = false> \
-    __aicore__ void IterateBatch(const Tensor<__Result>& c, uint32_t batchA, uint32_t batchB, bool isSequential, \
-                                 uint32_t strideA = 0, uint32_t strideB = 0, uint32_t strideC = 0, \
-                                 bool addsUp = false, uint8_t atomic = 0) { \
+    __aicore__ void IterateBatch(const Tensor<__Result>& c, uint32_t batchA, uint32_t batchB, \
+                                 bool isSequential, uint32_t strideA = 0, uint32_t strideB = 0, \
+                                 uint32_t strideC = 0, bool addsUp = false, uint8_t atomic = 0) { \
         if (__is_direct ? batchA : addsUp) __refuse("IterateBatch(enPartialSum = true)"); \
-        __MatmulBatches batches = {__is_direct ? __batch_a : batchA, __is_direct ? __batch_b : batchB, strideA, strideB, 0}; \
+        __MatmulBatches batches = {__is_direct ? __batch_a : batchA, __is_direct ? __batch_b : batchB, \
+                                   strideA, strideB, 0}; \
         __follow_hf32(); \
         __iterate_batch(__number, c.__address, __is_direct ? batchB : atomic, isSequential, batches, \
                         __completion(sync, waits)); \
@@ -275,19 +289,21 @@ struct Matmul {
             __Completion completion = !sync && !waits       ? __Completion::Signalled
                                       : round + 1 == rounds ? __completion(sync, waits)
                                                             : __Completion::Unsignalled;
-            __iterate_batch(__number, __workspace, atomic, isSequential, {batchA, batchB, strideA, strideB, round},
-                            completion);
+            __iterate_batch(__number, __workspace, atomic, isSequential,
+                            {batchA, batchB, strideA, strideB, round}, completion);
         }
     }
     template <bool sync = true>
-    __aicore__ GlobalTensor<__Result> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool isSequential = false) {
+    __aicore__ GlobalTensor<__Result> GetBatchTensorC(uint32_t batchA, uint32_t batchB,
+                                                      bool isSequential = false) {
         __wait_iterate_all(__number);
         return __from_workspace((batchA > batchB ? batchA : batchB) * __product_size);
     }
     template <bool sync = true>
     __aicore__ void GetBatchTensorC(const LocalTensor<__Result>& c, uint32_t batchA, uint32_t batchB,
                                     bool isSequential = false) {
-        if constexpr (C::layout == LayoutMode::BSNGD || C::layout == LayoutMode::SBNGD || C::format != CubeFormat::ND)
+        if constexpr (C::layout == LayoutMode::BSNGD || C::layout == LayoutMode::SBNGD ||
+                      C::format != CubeFormat::ND)
             __unsupported("GetBatchTensorC(LocalTensor) (BSNGD, SBNGD, NZ, ND_ALIGN)");
         GlobalTensor<__Result> products = GetBatchTensorC(batchA, batchB);
         DataCopy(c, products, products.GetSize());
@@ -300,7 +316,8 @@ struct Matmul {
 
 // What the cube core calls itself. On a vector core its calls do nothing.
 template <class A, class B, class C, class Bias = C, const auto& constants = CFG_NORM,
-          class Callbacks = MatmulCallBackFunc<>, MATMUL_POLICY_TEMPLATE_OF(Policy) = Impl::Detail::MatmulPolicy>
+          class Callbacks = MatmulCallBackFunc<>,
+          MATMUL_POLICY_TEMPLATE_OF(Policy) = Impl::Detail::MatmulPolicy>
 struct MatmulImpl : Matmul<A, B, C, Bias, constants, Callbacks, Policy> {
     __aicore__ MatmulImpl() { this->__is_direct = true; }
 };

@@ -39,7 +39,8 @@ struct MatmulConfig {
 };
 
 // What all the templates start from.
-constexpr MatmulConfig __matmul_config(bool takesLongRows, bool isNBatch, BatchMode batchMode, bool enUnitFlag) {
+constexpr MatmulConfig __matmul_config(bool takesLongRows, bool isNBatch, BatchMode batchMode,
+                                       bool enUnitFlag) {
     MatmulConfig config{};
     config.intrinsicsCheck = takesLongRows;
     config.isNBatch = isNBatch;
@@ -48,13 +49,11 @@ constexpr MatmulConfig __matmul_config(bool takesLongRows, bool isNBatch, BatchM
     config.enableUBReuse = true;
     return config;
 }
-constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchLoop = false,
-                                       bool isVecND2NZ = false,
-                                       BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isMsgReuse = true,
-                                       IterateOrder iterateOrder = IterateOrder::UNDEF,
-                                       ScheduleType scheduleType = ScheduleType::INNER_PRODUCT,
-                                       bool enUnitFlag = true, bool enableMixDualMaster = false,
-                                       BatchOutMode bmmOutMode = SINGLE_BATCH) {
+constexpr MatmulConfig GetNormalConfig(
+    bool intrinsicsLimit = false, bool batchLoop = false, bool isVecND2NZ = false,
+    BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isMsgReuse = true,
+    IterateOrder iterateOrder = IterateOrder::UNDEF, ScheduleType scheduleType = ScheduleType::INNER_PRODUCT,
+    bool enUnitFlag = true, bool enableMixDualMaster = false, BatchOutMode bmmOutMode = SINGLE_BATCH) {
     MatmulConfig config = __matmul_config(intrinsicsLimit, batchLoop, bmmMode, enUnitFlag);
     config.doNorm = true;
     config.enVecND2NZ = isVecND2NZ;
@@ -66,11 +65,11 @@ constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchL
     return config;
 }
 constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false,
-                                    uint32_t doMTE2Preload = 0, bool isVecND2NZ = false, bool isPerTensor = false,
-                                    bool hasAntiQuantOffset = false, bool enUnitFlag = false,
-                                    bool isMsgReuse = true, bool enableUBReuse = true,
-                                    bool enableL1CacheUB = false, bool enableMixDualMaster = false,
-                                    bool enableKdimReorderLoad = false,
+                                    uint32_t doMTE2Preload = 0, bool isVecND2NZ = false,
+                                    bool isPerTensor = false, bool hasAntiQuantOffset = false,
+                                    bool enUnitFlag = false, bool isMsgReuse = true,
+                                    bool enableUBReuse = true, bool enableL1CacheUB = false,
+                                    bool enableMixDualMaster = false, bool enableKdimReorderLoad = false,
                                     bool enableL1BankConflictOptimise = false) {
     MatmulConfig config = __matmul_config(intrinsicsLimit, batchLoop, BatchMode::NONE, enUnitFlag);
     config.doMultiDataLoad = true;
@@ -235,12 +234,12 @@ constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { ret
 constexpr bool IsFullStaticTiling(const MatmulConfig& config) { return false; }
 constexpr bool IsFullStaticTiling(const MatmulApiStaticTiling& tiling) { return tiling.singleCoreM != -1; }
 
-// The plan for L1 is this project's own, like the host's: one block along M and N, and as much of K as fits twice.
+// The plan for L1 is this project's own, like the host's: one block along M and N, and as much of K as fits
+// twice.
 template <class A, class B, class C, class Bias>
-constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config,
-                                                   int32_t l1Size = __NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3510
-                                                                        ? 512 * 1024
-                                                                        : 1024 * 1024) {
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(
+    const MatmulConfig& config,
+    int32_t l1Size = __NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3510 ? 512 * 1024 : 1024 * 1024) {
     MatmulApiStaticTiling tiling;
     tiling.cfg = config;
     if (config.basicM == 0 || config.basicN == 0 || config.basicK == 0) return tiling;

@@ -38,11 +38,12 @@ struct MatmulCallBackFunc {
     static constexpr auto CopyB1Ptr = copyB;
 };
 
-#define __POLICY_PARAMETERS const auto& config, class Object, class A, class B, class C, class Bias
+#define __POLICY_PARAMETERS const auto &config, class Object, class A, class B, class C, class Bias
 #define MATMUL_POLICY_TEMPLATE_OF(name) \
     template <const auto&, class, class, class, class, class> \
     class name
-#define MATMUL_POLICY_DEFAULT_OF(policy) MATMUL_POLICY_TEMPLATE_OF(MATMUL_POLICY) = AscendC::Impl::Detail::policy
+#define MATMUL_POLICY_DEFAULT_OF(policy) \
+    MATMUL_POLICY_TEMPLATE_OF(MATMUL_POLICY) = AscendC::Impl::Detail::policy
 // A policy of the kernel's own replaces parts of the library that this one does not have.
 template <MATMUL_POLICY_TEMPLATE_OF(Policy)>
 struct __PolicyOf {
@@ -77,9 +78,9 @@ __aicore__ __MatrixType __matrix_type(bool hasCallback) {
     constexpr bool isInt4 = std::is_same_v<T, int4b_t>;
     if constexpr (__is_class(T) && !isInt4) __unsupported("Matmul<fp8, fp4, hifloat8_t>");
     __MatmulHome home = PhyPosIsUB(Type::pos)    ? __MatmulHome::Ub
-                  : PhyPosIsL1(Type::pos)  ? __MatmulHome::L1
-                  : PhyPosIsL0C(Type::pos) ? __MatmulHome::L0C
-                                           : __MatmulHome::Gm;
+                        : PhyPosIsL1(Type::pos)  ? __MatmulHome::L1
+                        : PhyPosIsL0C(Type::pos) ? __MatmulHome::L0C
+                                                 : __MatmulHome::Gm;
     return {isInt4 ? __scalar_number(int8_t) : __scalar_number(T),
             home,
             (__CubeFormat)Type::format,

@@ -1,5 +1,5 @@
-// Helpers that come with Huawei's Matmul headers, and that operators call. Kernels without those headers often have
-// their own of the same names, so they do not see these.
+// Helpers that come with Huawei's Matmul headers, and that operators call. Kernels without those headers
+// often have their own of the same names, so they do not see these.
 
 namespace AscendC {
 template <class T>

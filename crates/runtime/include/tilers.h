@@ -2,8 +2,8 @@
 
 namespace matmul_tiling {
 using ::CubeFormat;
-constexpr int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 4, C0_SIZE = 16, C0_BYTE_SIZE = 32,
-                  BITS_PER_BYTE = 8;
+constexpr int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 4, C0_SIZE = 16,
+                  C0_BYTE_SIZE = 32, BITS_PER_BYTE = 8;
 // clang-format off
 enum class TPosition : int32_t {
     GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX
@@ -32,9 +32,13 @@ struct MatmulConfigParams {
     ScheduleType scheduleType;
     MatrixTraverse traverse;
     bool enVecND2NZ;
-    MatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = ScheduleType::INNER_PRODUCT,
+    MatmulConfigParams(int32_t type = 1, bool cachesUb = false,
+                       ScheduleType schedule = ScheduleType::INNER_PRODUCT,
                        MatrixTraverse order = MatrixTraverse::NOSET, bool reordersInUb = false)
-        : mmConfigType(type), enableL1CacheUB(cachesUb), scheduleType(schedule), traverse(order),
+        : mmConfigType(type),
+          enableL1CacheUB(cachesUb),
+          scheduleType(schedule),
+          traverse(order),
           enVecND2NZ(reordersInUb) {}
 };
 
@@ -72,7 +76,10 @@ struct MatmulApiTilingBase {
         __set.is_int4 = type == DataType::DT_INT4;
         __set.is_a_nz = format == CubeFormat::NZ;
         __set.is_a_in_l1 = __is_in_l1(position);
-        __fractal_depth = __set.is_int4 ? 64 : type == DataType::DT_INT8 ? 32 : type == DataType::DT_FLOAT ? 8 : 16;
+        __fractal_depth = __set.is_int4                ? 64
+                          : type == DataType::DT_INT8  ? 32
+                          : type == DataType::DT_FLOAT ? 8
+                                                       : 16;
         return 0;
     }
     int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
@@ -166,7 +173,9 @@ struct MatmulApiTilingBase {
     }
     int32_t SetBias(bool hasBias = false) { return EnableBias(hasBias); }
     // Huawei's pages call these two unsupported.
-    int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool toNz = true, bool toNd = true) { return 0; }
+    int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool toNz = true, bool toNd = true) {
+        return 0;
+    }
     int32_t SetSplitRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1,
                           int32_t minN = -1, int32_t minK = -1) {
         return 0;

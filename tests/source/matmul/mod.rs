@@ -19,9 +19,10 @@ fn links() -> Vec<(String, String)> {
         let [chip, program, m, n, k, macros @ ..] = &words[..] else { panic!("`{line}` is too short") };
         let (text, sizes) = if *program == "forms" { (FORMS, 49..80_u32) } else { (BATCHES, 9..22) };
         let choices = ([sizes.clone(), sizes.clone(), sizes], any::<[bool; 3]>());
-        let (sizes, switches) = choices.new_tree(&mut runner).unwrap().current();
+        let (sizes, switches) = choices.new_tree(&mut runner).expect("nothing is filtered").current();
         let sizes = ["SIZE_M", "SIZE_N", "SIZE_K"].into_iter().zip(sizes).zip([m, n, k]);
-        let sizes = sizes.map(|((name, size), unit)| (name, size.next_multiple_of(unit.parse().unwrap())));
+        let sizes = sizes
+            .map(|((name, size), unit)| (name, size.next_multiple_of(unit.parse().expect("it is a number"))));
         let switches = ["TRANS_A", "TRANS_B", "IS_MDL"].into_iter().zip(switches);
         let switches = switches.filter(|(name, _)| text.contains(name) && !line.contains(name));
         let defines: String = (sizes.map(|(name, size)| format!("{name}={size}")))
