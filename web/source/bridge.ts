@@ -29,8 +29,8 @@ export interface Page {
   (question: ['work']): [work: Work, visit: number, isFromLink: boolean];
   /** The work after a change of files, or null if that is refused. The page says which, and why. */
   (question: ['import', job: ImportJob]): Promise<Work | null>;
-  /** `Statements` as JSON, or null if the run or the question has been superseded. */
-  (question: ['statements', block: number, from: number]): Promise<string | null>;
+  /** `Statements` or `Fractals` as JSON, or null if the run or the question has been superseded. */
+  (question: ['statements', block: number, from: number] | ['fractals', block: number, call: number, ...stationRowAndColumn: number[]]): Promise<string | null>;
 }
 
 /** web/worker/src/full/library.rs. Its functions refuse by throwing a `Finding`. */
@@ -44,6 +44,8 @@ export interface Library {
   withKey(settings: string, key: string, value: string): string;
   pack(names: string[], texts: string[]): string;
   unpack(packed: string): [name: string, text: string][];
+  gather(names: string[], texts: string[]): [name: string, text: string][];
+  flagsFile(): string;
   zip(paths: string[], texts: string[]): Uint8Array<ArrayBuffer> | undefined;
   decode(path: string, bytes: Uint8Array): string;
   isSourcePath(path: string): boolean;
@@ -223,4 +225,34 @@ export interface Variable {
   name: string;
   typeName: string;
   value: string | null;
+}
+
+// These are ascend_scenario's `view::fractals`.
+
+export interface Fractals {
+  stations: Station[];
+  trail: Whereabouts[];
+}
+
+export interface Station {
+  matrix: 'A' | 'B' | 'C';
+  memory: string;
+  tensor: string;
+  order: string;
+  typeName: string;
+  shape: [rows: number, columns: number];
+  fractal: [rows: number, columns: number];
+  fractals: { rank: number; isTouched: boolean }[];
+  isTouched: boolean;
+}
+
+export interface Whereabouts {
+  station: number | null;
+  memory: string;
+  tensor: string;
+  /** Null for all rows. */
+  row: number | null;
+  column: number | null;
+  byte: number;
+  index: number[];
 }

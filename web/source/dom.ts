@@ -56,16 +56,15 @@ const ICONS = {
   up: 'M4.5 9.5L8 6l3.5 3.5',
 };
 
-export function icon(name: keyof typeof ICONS) {
-  const make = (tag: string, attributes: Record<string, string>) => {
-    const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    return made;
-  };
-  const svg = make('svg', { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': 'true' });
-  svg.append(make('path', { d: ICONS[name] }));
-  return svg;
+export function svg(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
+  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
 }
+
+export const icon = (name: keyof typeof ICONS): SVGElement =>
+  svg('svg', { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': 'true' }, svg('path', { d: ICONS[name] }));
 
 export const iconButton = (name: keyof typeof ICONS, label: string, attributes: Attributes) =>
   element('button', { class: 'button quiet', 'aria-label': label, title: label, ...attributes }, icon(name));

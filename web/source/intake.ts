@@ -7,11 +7,16 @@ import type { Attachments } from './files/attachments';
 import { type Dropped, type Gathered, gather, isBuildFile } from './files/gather';
 import { hasKernel, inTabOrder, place } from './placement';
 import type { Project } from './project';
+import { Repository } from './repository';
 import { Refusal, pick } from './words';
 
 /** Each of its methods throws a `Refusal` or a `Finding` for what it cannot take. */
 export class Intake {
-  constructor(private page: Page, private library: Library, private code: Code, private project: Project, private attachments: Attachments) {}
+  private repository: Repository;
+
+  constructor(private page: Page, private library: Library, private code: Code, private project: Project, private attachments: Attachments) {
+    this.repository = new Repository(library);
+  }
 
   /** A tiling, a chip or both, as text. */
   pasteSettings(text: string): Promise<void> {
@@ -30,8 +35,11 @@ export class Intake {
     const code = gathered.files.filter(({ path }) => this.library.isSourcePath(path));
     const others = gathered.files.filter((file) => !code.includes(file));
     const data = others.filter(({ path }) => !isBuildFile(path));
-    const sources = inTabOrder(await Promise.all(code.map((file) => this.decode(file))));
+    const decoded = await Promise.all(code.map((file) => this.decode(file)));
     const isOpen = this.project.scenario.isSource;
+    const extended = isOpen && visit === this.visit ? this.repository.extend(this.code.files, gathered.root, decoded) : undefined;
+    if (extended) return this.project.regroup(inTabOrder(extended));
+    const sources = inTabOrder(gathered.isFolder ? this.repository.open(decoded) : decoded);
 
     if (!sources.some(hasKernel) && (!isOpen || isTilingCode(sources))) {
       // Loose code without a kernel can only be here for the tiling that it sets.

@@ -6,6 +6,7 @@ import { SourceEditor } from './editor';
 import code from './styles/code.css';
 import files from './styles/files.css';
 import form from './styles/form.css';
+import fractals from './styles/fractals.css';
 import pane from './styles/pane.css';
 
 /** A browser remembers a failed import, so each attempt has its own fragment. */
@@ -15,6 +16,6 @@ let attempts = 0;
 export async function mount(page: Page, [script, module]: [string, WebAssembly.Module]) {
   const library = (await import(`${script}#${attempts++}`)) as Library;
   await library.default({ module_or_path: module });
-  document.head.append(element('style', {}, pane, code, form, files));
+  document.head.append(element('style', {}, pane, code, form, files, fractals));
   return new SourceEditor(page, library);
 }

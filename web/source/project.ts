@@ -110,6 +110,15 @@ export class Project {
     this.finishEdit();
   }
 
+  /** The same project under other paths and with more files, as one edit. */
+  regroup(files: SourceFile[]): void {
+    this.flush();
+    this.finishEdit();
+    this.load(files, this.pack(files));
+    this.publish();
+    this.finishEdit();
+  }
+
   /** Sets keys, or with empty values unsets them. Throws a `Finding` for a value that a key cannot take. */
   set(...pairs: [key: string, value: string][]): void {
     this.flush();

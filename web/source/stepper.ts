@@ -3,6 +3,7 @@
 
 import type { Line, Page, Statement } from './bridge';
 import { element, fill, group, icon, span } from './dom';
+import { FractalView } from './fractals';
 import { STACKED } from './frame';
 import type { Lighting } from './lighting';
 import { BlockStatements, Superseded } from './statements';
@@ -24,6 +25,7 @@ export type Place = { block: number } & (AfterCall | { statement: number });
 
 export class Stepper {
   readonly variables = new Variables();
+  private fractals: FractalView;
   private remark = element('span', { id: 'line-remark', role: 'status' });
   private controls = group('line-controls');
   private isOpen = false;
@@ -37,6 +39,7 @@ export class Stepper {
   private waiting = 0;
 
   constructor(private page: Page, private lighting: Lighting) {
+    this.fractals = new FractalView(page);
     document.addEventListener('keydown', (event) => this.onKey(event));
     STACKED.addEventListener('change', () => this.isOpen && this.placeControls());
   }
@@ -54,6 +57,7 @@ export class Stepper {
     this.isOpen = false;
     this.place = undefined;
     this.controls.remove();
+    this.fractals.hide();
     this.lighting.stopStepping();
   }
 
@@ -107,6 +111,9 @@ export class Stepper {
     if (place !== this.place || !this.lighting.isCurrent) return;
     if (last) return this.goTo(last);
     if ('statement' in place) this.lighting.step(statement?.line);
+    const call = 'call' in place ? place.call : Math.max((statement?.calls ?? 0) - 1, 0);
+    if (('call' in place ? place.unit : statement && unitName(statement)) === 'AIC') this.fractals.show(place.block, call);
+    else this.fractals.hide();
     if (!statement) return this.variables.explain(pick('This core executes no statement here.', '该核在此处没有执行任何语句。'));
     // The page knows the statement only by its number. A new run may have made other calls by then.
     if ('statement' in place && this.told !== statement) this.goTo(statement);

@@ -229,6 +229,19 @@ impl Session {
         self.report.as_ref()?.source.as_deref().cloned()
     }
 
+    /// The matrices around a call of a cube core. `None` means the same as for [`Self::statements`].
+    pub fn fractals(
+        &mut self,
+        block: u32,
+        call: u64,
+        pointed: Option<ascend_report::view::Pointed>,
+    ) -> Option<ascend_report::view::Fractals> {
+        match self.source.as_ref().filter(|source| source.is_finished()) {
+            Some(source) => source.fractals(&mut self.replays, block, call, pointed),
+            None => Some(ascend_report::view::Fractals::default()),
+        }
+    }
+
     /// Some of the statements that `block` executes, from number `from` on. `None` means that a slice of the work
     /// has been done: ask the same again.
     pub fn statements(&mut self, block: u32, from: u64) -> Option<ascend_report::view::Statements> {

@@ -68,6 +68,20 @@ const STATIC_ADD: Project = Project {
     scenario: "entry=main&expect.z=x+y",
     files: &[("static_add.asc", include_str!("../kernels/static_add.asc"))],
 };
+const ROW_PRODUCT: (&str, &str) = ("row_product.h", include_str!("../kernels/cube/row_product.h"));
+const PRODUCT: Project = Project {
+    scenario: "numBlocks=4&arg.k=72&tensor.a=half:192x72&tensor.b=half:72x64&tensor.c=float:192x64&expect.c=a@b",
+    files: &[("product.asc", include_str!("../kernels/cube/product.asc")), ROW_PRODUCT],
+};
+const SHALLOW_PRODUCT: Project = Project {
+    scenario: "numBlocks=4&arg.k=24&tensor.a=half:192x24&tensor.b=half:24x64&tensor.c=float:192x64&expect.c=a@b",
+    ..PRODUCT
+};
+const PRODUCT_TANH: Project = Project {
+    scenario: "numBlocks=4&arg.k=64&tensor.a=half:192x64&tensor.b=half:64x64&tensor.product=float:192x64&tensor.y=float:192x64\
+               &range.a=-0.5:0.5&range.b=-0.5:0.5&expect.product=a@b&expect.y=tanh(a@b)",
+    files: &[("product_tanh.asc", include_str!("../kernels/cube/product_tanh.asc")), ROW_PRODUCT],
+};
 const SPLIT_M: Project =
     Project { scenario: "kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=32&baseN=64", files: &[] };
 
@@ -110,6 +124,26 @@ static RECIPES: &[ExampleRecipe] = &[
             "main() 申请内存、启动核函数、等待并校验结果；核函数使用静态 Tensor 和 PipeBarrier。",
         ),
         project: &STATIC_ADD,
+        mistake: None,
+    },
+    ExampleRecipe {
+        name: "cube-by-hand",
+        title: Text::new("A matmul by hand", "手写矩阵乘"),
+        description: Text::new(
+            "DataCopy, LoadData, Mmad and Fixpipe, with no Matmul object. The Steps tab draws the fractals in each memory.",
+            "不用 Matmul 对象，直接调用 DataCopy、LoadData、Mmad 和 Fixpipe。“单步”页会画出各级存储中的分形。",
+        ),
+        project: &PRODUCT,
+        mistake: None,
+    },
+    ExampleRecipe {
+        name: "cube-and-vector",
+        title: Text::new("From the cube to the vector cores", "从 Cube 核到 Vector 核"),
+        description: Text::new(
+            "tanh(A × B): a cube core leaves the product in GM, and a cross-core flag tells its two vector cores.",
+            "tanh(A × B)：Cube 核把乘积写到 GM，再用核间同步标志通知它的两个 Vector 核。",
+        ),
+        project: &PRODUCT_TANH,
         mistake: None,
     },
     ExampleRecipe {
@@ -217,6 +251,36 @@ static RECIPES: &[ExampleRecipe] = &[
         ),
         project: &STATIC_ADD,
         mistake: Some((Code::NotSynchronized, "    aclrtSynchronizeStream(stream);\n", "")),
+    },
+    ExampleRecipe {
+        name: "stride-of-wrong-axis",
+        title: Text::new("A stride from the wrong axis", "步长取错了轴"),
+        description: Text::new(
+            "In L1 the fractals of a column lie together, so a row's next fractal is a whole column away. The stride counts A's rows, not its depth.",
+            "L1 中同一列的分形连续存放，因此同一行的下一个分形要隔开一整列。步长应按 A 的行数计，而不是按 K。",
+        ),
+        project: &PRODUCT,
+        mistake: Some((Code::WrongValues, "srcStride = ROWS / SIDE", "srcStride = DEPTH / SIDE")),
+    },
+    ExampleRecipe {
+        name: "k-rounded-up",
+        title: Text::new("K rounded up to whole fractals", "K 向上取整到了整个分形"),
+        description: Text::new(
+            "LoadData moves whole fractals, but nothing has filled B's rows past K. Give Mmad the true K, and it leaves them out.",
+            "LoadData 按整个分形搬运，但 B 中超出 K 的那些行从未写入。给 Mmad 传真实的 K，它就不会用到这些行。",
+        ),
+        project: &SHALLOW_PRODUCT,
+        mistake: Some((Code::UninitializedRead, "product.k = depth;", "product.k = DEPTH;")),
+    },
+    ExampleRecipe {
+        name: "no-cross-core-flag",
+        title: Text::new("Reading before the cube has written", "Cube 核还没写完就读"),
+        description: Text::new(
+            "The cores of a group run side by side, and nothing but CrossCoreWaitFlag makes a vector core wait for the product.",
+            "同一组的各个核并行执行，只有 CrossCoreWaitFlag 才能让 Vector 核等待乘积写完。",
+        ),
+        project: &PRODUCT_TANH,
+        mistake: Some((Code::CoreOverlap, "    CrossCoreWaitFlag(PRODUCT_READY);\n", "")),
     },
     ExampleRecipe {
         name: "no-halving",

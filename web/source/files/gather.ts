@@ -19,6 +19,8 @@ export interface Gathered {
   files: Dropped[];
   /** They came in a folder or a zip, whose other files are left out. */
   isFolder: boolean;
+  /** The folder that holds all of them, with its slash; or empty. */
+  root: string;
 }
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
@@ -94,10 +96,10 @@ async function unzip(library: Library, { path, file }: Dropped): Promise<Dropped
 }
 
 /** `input/` and `output/` are part of the paths that a program reads. */
-function withoutRoot(files: Dropped[]): Dropped[] {
+function withoutRoot(files: Dropped[]): Omit<Gathered, 'isFolder'> {
   const root = files[0]?.path.match(/^[^/]+\//)?.[0] ?? '';
   const hasRoot = !/^(input|output|op_host|op_kernel)\/$/.test(root) && files.every(({ path }) => path.startsWith(root));
-  return files.map(({ path, file }) => ({ path: hasRoot ? path.slice(root.length) : path, file }));
+  return hasRoot ? { root, files: files.map(({ path, file }) => ({ path: path.slice(root.length), file })) } : { root: '', files };
 }
 
 /** Throws a `Refusal` or a `Finding` past a limit, and a `DOMException` if the browser cannot read a file. */
@@ -118,7 +120,7 @@ export async function gather(library: Library, files: File[], entries: (FileSyst
   found.sort((a, b) => (a.path < b.path ? -1 : 1));
   for (const { path, file } of found) library.checkSize(path, file.size);
   checkTotal(found.reduce((sum, { file }) => sum + file.size, 0));
-  return { files: withoutRoot(found), isFolder };
+  return { ...withoutRoot(found), isFolder };
 }
 
 /** Chrome lets no page that was opened from the disk look into a dropped folder. Its own dialog still works. */

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use ascend_report::view::{Answer, Export};
+use ascend_report::view::{Answer, Export, Pointed};
 use ascend_spec::work::Imported;
 use ascend_spec::{Key, Scenario, Text};
 use ascend_worker::protocol::{Question, Reply, WorkerRequest, from_bytes, to_bytes};
@@ -61,17 +61,24 @@ impl Source {
             "openWork" => self.editor.open_work(work(), Arrival::Draft),
             "revise" => self.editor.revise(work()),
             "import" => return future_to_promise(self.import(request.get(1))).into(),
-            "statements" => {
-                let answer =
-                    self.app.put(Question::Statements { block: number(1) as u32, from: number(2) as u64 });
-                let json = async move {
-                    Ok(if let Some(Answer::Text(json)) = answer.await { json.into() } else { JsValue::NULL })
-                };
-                return future_to_promise(json).into();
+            "statements" => return self.json(Question::Statements { block: number(1) as u32, from: number(2) as u64 }),
+            "fractals" => {
+                let [station, row, column] = [3, 4, 5].map(|position| number(position) as u32);
+                let pointed = (request.length() > 3).then_some(Pointed { station, row, column });
+                return self.json(Question::Fractals { block: number(1) as u32, call: number(2) as u64, pointed });
             }
             _ => {}
         }
         JsValue::NULL
+    }
+
+    /// A promise of the answer's text, or of null if the question is superseded.
+    fn json(self, question: Question) -> JsValue {
+        let answer = self.app.put(question);
+        let json = async move {
+            Ok(if let Some(Answer::Text(json)) = answer.await { json.into() } else { JsValue::NULL })
+        };
+        future_to_promise(json).into()
     }
 
     /// Has a worker make a change of files, and says what came of it. It gives the new work, or null.

@@ -4,7 +4,7 @@
 //! therefore cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`.
 
 use ascend_report::search::Found;
-use ascend_report::view::{Answer, Overview, Query};
+use ascend_report::view::{Answer, Overview, Pointed, Query};
 use ascend_report::{Code, Finding};
 use ascend_spec::search::Goal;
 use ascend_spec::work::Imported;
@@ -53,6 +53,12 @@ pub enum Question {
     Statements {
         block: u32,
         from: u64,
+    },
+    /// The matrices around a call of a cube core, likewise.
+    Fractals {
+        block: u32,
+        call: u64,
+        pointed: Option<Pointed>,
     },
 }
 
@@ -120,7 +126,7 @@ pub fn is_source(scenario: &str) -> bool {
 impl Question {
     /// Whether only the full module can answer it, whatever the kernel.
     pub fn needs_full_module(&self) -> bool {
-        matches!(self, Self::View(Query::Export(_) | Query::ChromeTrace) | Self::Statements { .. })
+        matches!(self, Self::View(Query::Export(_) | Query::ChromeTrace) | Self::Statements { .. } | Self::Fractals { .. })
     }
 }
 

@@ -90,8 +90,10 @@ impl Simulator {
 
     /// The page shows one story and one window of steps, so it no longer wants an older one of the same kind.
     fn queue_slow(&mut self, id: u32, question: Question) {
-        let kind =
-            |it: &Question| if let Question::View(query) = it { Some(discriminant(query)) } else { None };
+        let kind = |it: &Question| match it {
+            Question::View(query) => Ok(discriminant(query)),
+            other => Err(discriminant(other)),
+        };
         let older = self.slow_questions.iter().position(|(_, it)| kind(it) == kind(&question));
         if let Some((id, _)) = older.and_then(|position| self.slow_questions.remove(position)) {
             post(&Reply::Answer { id, answer: Answer::Pending });
@@ -157,8 +159,10 @@ impl Simulator {
             Question::View(ref query) => self.form.ask(query),
             #[cfg(feature = "full")]
             Question::Statements { block, from } => crate::source::statements(&mut self.form, block, from),
+            #[cfg(feature = "full")]
+            Question::Fractals { block, call, pointed } => crate::source::fractals(&mut self.form, block, call, pointed),
             #[cfg(not(feature = "full"))]
-            Question::Statements { .. } => Answer::Nothing,
+            Question::Statements { .. } | Question::Fractals { .. } => Answer::Nothing,
         };
         match answer {
             Answer::Pending => self.heartbeat(&Reply::Busy),

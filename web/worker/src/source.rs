@@ -1,6 +1,6 @@
 //! What the full module adds about a source run. The editor's script reads it as JSON, so the page needs no code for it.
 
-use ascend_scenario::view::{Answer, Form, FormField, FormTensor, Overview, SourceView};
+use ascend_scenario::view::{Answer, Form, FormField, FormTensor, Overview, Pointed, SourceView};
 use ascend_scenario::{Finding, Session};
 use serde::Serialize;
 
@@ -43,6 +43,10 @@ fn sweeps(form: &Form) -> Vec<(String, u64)> {
     let all_alike = tensors.clone().next().and_then(size).map(|size| ("shape".into(), size));
     let fields = tensors.chain(&form.arguments).chain(&form.tiling);
     all_alike.into_iter().chain(fields.filter_map(|it| Some((it.key.clone(), size(it)?)))).collect()
+}
+
+pub fn fractals(session: &mut Session, block: u32, call: u64, pointed: Option<Pointed>) -> Answer {
+    session.fractals(block, call, pointed).map_or(Answer::Pending, |fractals| Answer::Text(json(&fractals)))
 }
 
 pub fn statements(session: &mut Session, block: u32, from: u64) -> Answer {

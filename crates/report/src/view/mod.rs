@@ -5,6 +5,7 @@
 
 mod explain;
 mod export;
+mod fractals;
 mod map;
 mod performance;
 mod source;
@@ -20,6 +21,7 @@ pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, S
 pub use self::export::{Export, ExportedFile};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
 pub use self::performance::{Bar, Lane, Performance, PipeTime, TimeWindow, Timeline, Traffic, WaitedFor};
+pub use self::fractals::{Fractal, Fractals, Matrix, Pointed, Station, Whereabouts};
 pub use self::source::{
     Form, FormField, FormTensor, Line, MissingFile, OutputSummary, Printed, SourceView, Statement,
     Statements, Variable, WrittenFile,

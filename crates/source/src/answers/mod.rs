@@ -1,6 +1,8 @@
 //! Detail of a finished source run. What does not depend on a plan is answered as for a built-in kernel.
 
+mod fractals;
 mod statements;
+mod trail;
 
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -8,7 +10,7 @@ use core::ops::Range;
 use ascend_device::record::WriteRun;
 use ascend_engine::inspect::{self, Replays, elements};
 use ascend_reference::Data;
-use ascend_report::view::{Answer, Element, Export, Layout, Query, Statements};
+use ascend_report::view::{Answer, Element, Export, Fractals, Layout, Pointed, Query, Statements};
 use ascend_spec::text::text;
 
 use crate::outputs::OutputRun;
@@ -33,6 +35,14 @@ impl SourceRun {
                 Answer::Numbers(output.input_numbers(tensor, rows, columns).unwrap_or_default())
             }
             _ => inspect::answer(&output.run, output.values(), replays, query),
+        }
+    }
+
+    /// The product that this call of `block` belongs to. `None` if it needs more slices.
+    pub fn fractals(&self, replays: &mut Replays, block: u32, call: u64, pointed: Option<Pointed>) -> Option<Fractals> {
+        match self.shown() {
+            Some(shown) => fractals::fractals(&self.outputs[shown], replays, block, call, pointed),
+            None => Some(Fractals::default()),
         }
     }
 

@@ -93,16 +93,34 @@ pub fn with_key(settings: &str, key: &str, value: &str) -> Result<String, JsValu
     Ok(scenario.to_string())
 }
 
+fn source_files(names: Vec<String>, texts: Vec<String>) -> Vec<SourceFile> {
+    names.into_iter().zip(texts).map(|(name, text)| SourceFile { name, text }).collect()
+}
+
+fn names_and_texts(files: &[SourceFile]) -> JsValue {
+    plain_object(&files.iter().map(|file| (&file.name, &file.text)).collect::<Vec<_>>())
+}
+
 #[wasm_bindgen]
 pub fn pack(names: Vec<String>, texts: Vec<String>) -> Result<String, JsValue> {
-    let files: Vec<_> = names.into_iter().zip(texts).map(|(name, text)| SourceFile { name, text }).collect();
-    source::pack(&files).map_err(thrown)
+    source::pack(&source_files(names, texts)).map_err(thrown)
+}
+
+/// The first operator among these files, and what it needs of the others.
+#[wasm_bindgen]
+pub fn gather(names: Vec<String>, texts: Vec<String>) -> Result<JsValue, JsValue> {
+    Ok(names_and_texts(&source::gather_dropped(&source_files(names, texts)).map_err(thrown)?))
+}
+
+/// The name of the file in which [`gather`] lists the include folders.
+#[wasm_bindgen(js_name = flagsFile)]
+pub fn flags_file() -> String {
+    source::FLAGS_FILE.into()
 }
 
 #[wasm_bindgen]
 pub fn unpack(packed: &str) -> Result<JsValue, JsValue> {
-    let files = source::unpack(packed).map_err(thrown)?;
-    Ok(plain_object(&files.iter().map(|file| (&file.name, &file.text)).collect::<Vec<_>>()))
+    Ok(names_and_texts(&source::unpack(packed).map_err(thrown)?))
 }
 
 /// `None` if the texts are too large for a zip.
