@@ -39,7 +39,8 @@ export class Intake {
     const isOpen = this.project.scenario.isSource;
     const extended = isOpen && visit === this.visit ? this.repository.extend(this.code.files, gathered.root, decoded) : undefined;
     if (extended) return this.project.regroup(inTabOrder(extended));
-    const sources = inTabOrder(gathered.isFolder ? this.repository.open(decoded) : decoded);
+    const lists = await Promise.all(others.filter(({ path }) => path.endsWith('CMakeLists.txt')).map((file) => this.decode(file)));
+    const sources = inTabOrder(gathered.isFolder ? this.repository.open(decoded, lists) : decoded);
 
     if (!sources.some(hasKernel) && (!isOpen || isTilingCode(sources))) {
       // Loose code without a kernel can only be here for the tiling that it sets.

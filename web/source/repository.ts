@@ -21,9 +21,12 @@ export class Repository {
   constructor(private library: Library) {}
 
   /** A folder with one operator, without its tests and wrappers. Any other folder stays as it is. */
-  open(files: SourceFile[]): SourceFile[] {
-    this.given = [];
-    return definitions(files).length === 1 ? this.gather(files) : files;
+  open(files: SourceFile[], buildLists: SourceFile[]): SourceFile[] {
+    const [only, ...others] = definitions(files);
+    if (!only || others.length > 0) return files;
+    const [, home, operator] = only;
+    this.given = home ? [...files, ...buildLists] : under(`${operator}/`, buildLists);
+    return this.gather([...files, ...buildLists]);
   }
 
   /** The open operator with what it needs of `files`, which lay in `folder`; or nothing, if they are another project. */
