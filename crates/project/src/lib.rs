@@ -18,6 +18,8 @@ mod layout;
 mod library;
 mod main_program;
 mod parameters;
+pub mod repository;
+mod scan;
 mod values;
 mod words;
 
@@ -27,4 +29,5 @@ pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
 pub use kernel_program::KernelProgram;
 pub use library::Library;
 pub use main_program::{HostRun, MainProgram};
+pub use scan::Scan;
 pub use words::Words;

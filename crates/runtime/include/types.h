@@ -60,6 +60,21 @@ template <class T>
 constexpr uint64_t __count_in(uint64_t bytes) {
     return __bits_in<T> == 4 ? bytes * 2 : bytes / sizeof(T);
 }
+// An element type as the cube's intrinsics take it: see src/intrinsics/fractal.
+template <class T>
+constexpr int __element = __scalar_number(T);
+#define __ELEMENT(T, number) \
+    template <> \
+    constexpr int __element<T> = number;
+__ELEMENT(AscendC::int4b_t, 100)
+__ELEMENT(float8_e4m3_t, 101)
+__ELEMENT(float8_e5m2_t, 102)
+__ELEMENT(hifloat8_t, 103)
+__ELEMENT(float4_e2m1x2_t, 104)
+__ELEMENT(float4_e1m2x2_t, 104)
+__ELEMENT(float8_e8m0_t, 105)
+__ELEMENT(AscendC::mx_fp8_e4m3_t, 105)
+__ELEMENT(AscendC::mx_fp8_e5m2_t, 105)
 // What a plain copy takes the elements for: those of a narrow type are bytes to it.
 template <class T>
 using __Moved = std::conditional_t<__is_class(T) && sizeof(T) == 1, uint8_t, T>;
@@ -126,13 +141,35 @@ enum DataType {
     DT_DOUBLE = 11,
     DT_BOOL = 12,
     DT_STRING = 13,
-    DT_COMPLEX64 = 16,
-    DT_COMPLEX128 = 17,
+    DT_DUAL_SUB_INT8,
+    DT_DUAL_SUB_UINT8,
+    DT_COMPLEX64,
+    DT_COMPLEX128,
+    DT_QINT8,
+    DT_QINT16,
+    DT_QINT32,
+    DT_QUINT8,
+    DT_QUINT16,
+    DT_RESOURCE,
+    DT_STRING_REF,
+    DT_DUAL,
+    DT_VARIANT,
     DT_BF16 = 27,
     DT_UNDEFINED = 28,
     DT_INT4 = 29,
-    DT_COMPLEX32 = 33,
-    DT_MAX = 64
+    DT_UINT1,
+    DT_INT2,
+    DT_UINT2,
+    DT_COMPLEX32,
+    DT_HIFLOAT8,
+    DT_FLOAT8_E5M2,
+    DT_FLOAT8_E4M3FN,
+    DT_FLOAT8_E8M0,
+    DT_FLOAT6_E3M2,
+    DT_FLOAT6_E2M3,
+    DT_FLOAT4_E2M1,
+    DT_FLOAT4_E1M2,
+    DT_MAX
 };
 }
 enum {

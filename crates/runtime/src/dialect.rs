@@ -28,6 +28,7 @@ pub static DIALECT: Dialect = Dialect {
     launch_example: "<<<numBlocks, 0, stream>>>(…)",
     namespace: "AscendC",
     variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num"), ("g_coreType", "__core_type")],
+    is_built_in_header: crate::headers::stand_for,
     real_names: include_str!("../include/real_names.txt"),
     real_prefixes: &[
         "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",
@@ -39,7 +40,7 @@ pub static DIALECT: Dialect = Dialect {
     late_constant: Intrinsic::core_type.id(),
     check_attribute,
     explain_argument,
-    is_modelled_whole: crate::headers::has_every_form,
+    is_modelled_whole: crate::real_forms::has_every_form,
     check_device_code: crate::device_code::check,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };

@@ -60,12 +60,25 @@ pub enum Call {
     GetTensorC,
     IterateAll,
     WaitIterateAll,
+    IterateBatch,
+    SetQuantScalar,
+    SetQuantVector,
+    SetSparseIndex,
+    SetHF32,
     /// GM to L1.
     #[strum(serialize = "DataCopy (ND to NZ)")]
     Nd2Nz,
     /// L1 to L0A, L0B or the bias table.
     LoadData,
+    LoadDataWithTranspose,
+    LoadDataWithSparse,
+    /// In L1, L0A or L0B.
+    Fill,
+    #[strum(serialize = "BroadCastVecToMM")]
+    BroadcastToL0c,
     Mmad,
+    MmadWithSparse,
+    SetFixPipeConfig,
     Fixpipe,
     /// Arithmetic and branches between calls.
     Scalar,

@@ -1,18 +1,23 @@
 //! What all host code can ask for: printing, and the facts of the chip.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use ascend_device::{Chip, Memory};
+use cxx_base::Position;
+use cxx_base::diagnostic::Result;
 use cxx_vm::Thread;
 
-use crate::binding::enumeration;
-use crate::journal::Journal;
+use super::platform::fact;
+use crate::binding::{RawPointer, enumeration};
+use crate::journal::{Journal, append};
 use crate::operands::Parameter;
 
 pub struct Services {
     pub chip: Chip,
     pub journal: Journal,
     pub printed: String,
+    /// The first few errors that have been logged and the last, each with where.
+    pub logged_errors: Vec<(Position, String)>,
     /// The request's tiling fields, for the matmul tiler.
     pub pins: Vec<(String, String)>,
     /// The last tiling that the matmul tiler made.
@@ -41,7 +46,14 @@ enumeration!(ReportedMemory as enum class __Memory {
 
 impl Services {
     pub fn new(chip: Chip, pins: &[(String, String)], journal: Journal) -> Self {
-        Self { chip, journal, printed: String::new(), pins: pins.into(), cube_tiling: Vec::new() }
+        Self {
+            chip,
+            journal,
+            printed: String::new(),
+            logged_errors: Vec::new(),
+            pins: pins.into(),
+            cube_tiling: Vec::new(),
+        }
     }
 
     pub(crate) fn memory_bytes(&mut self, _: &mut Thread, memory: ReportedMemory) -> u64 {
@@ -50,6 +62,27 @@ impl Services {
             ReportedMemory::Ub => self.chip.reported_ub(),
             ReportedMemory::L1 => self.chip.reported_l1(),
             ReportedMemory::L2 => self.chip.l2_bytes,
+        }
+    }
+
+    /// A string, or null if it is not known.
+    pub(crate) fn platform_fact(
+        &mut self,
+        thread: &mut Thread,
+        section: String,
+        key: String,
+    ) -> Result<RawPointer> {
+        fact(&self.chip, &section, &key).map_or(Ok(RawPointer::default()), |text| place_text(thread, &text))
+    }
+
+    /// An error or a warning of the operator's.
+    pub(crate) fn log_line(&mut self, thread: &mut Thread, is_error: bool, text: String) {
+        const MOST_ERRORS: usize = 4;
+        let level = if is_error { "ERROR" } else { "WARNING" };
+        append(&mut self.printed, format!("[{level}] {}\n", text.trim_end()).as_bytes());
+        if is_error {
+            self.logged_errors.truncate(MOST_ERRORS - 1);
+            self.logged_errors.push((thread.position(), text.trim().into()));
         }
     }
 
@@ -69,4 +102,15 @@ impl Services {
     pub(crate) fn architecture(&mut self, _: &mut Thread) -> u32 {
         self.chip.arch.name().trim_start_matches("dav-").parse().unwrap_or(0)
     }
+}
+
+/// A copy that lives as long as the program.
+pub(super) fn place_bytes(thread: &mut Thread, bytes: &[u8]) -> Result<RawPointer> {
+    let memory = &mut thread.memory;
+    let copy = memory.allocate_static(bytes.len() as u64).and_then(|to| memory.write(to, bytes).map(|()| to));
+    copy.map(RawPointer).map_err(|trap| trap.diagnostic(thread.position()))
+}
+
+pub(super) fn place_text(thread: &mut Thread, text: &str) -> Result<RawPointer> {
+    place_bytes(thread, &[text.as_bytes(), &[0]].concat())
 }

@@ -7,7 +7,9 @@
 mod buffer;
 mod copy;
 mod cube;
+mod fractal;
 mod library;
+mod slices;
 mod sync;
 mod system;
 mod table;
@@ -21,6 +23,10 @@ table! {
     // A core's work that the device counts against a limit of its own. Each line is of one `Group`.
     instructions {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
+        Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
+        Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
+        Cube: mmad, fixpipe, clear_unit_flags;
+        Slices: copy_dimensions;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
         Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
@@ -35,17 +41,19 @@ table! {
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
-        Matmul: declare_matmul, init_matmul, set_tensor_a, set_tensor_b, set_bias, disable_bias;
-        Matmul: set_tail, set_org_shape, end_matmul, set_matmul_workspace, fake_iterate_all, wait_iterate_all;
+        Matmul: declare_matmul, init_matmul, set_matmul_tensor, set_scalar_a, disable_bias, set_quant_scalar;
+        Matmul: set_tail, set_org_shape, set_matmul_hf32, end_matmul, set_matmul_workspace, matmul_copy;
     }
     // Those that may have to wait for other cores.
     waits {
         Kernel: sync_all, sync_all_in_software;
-        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all;
+        Matmul: regist_matmuls, iterate, get_tensor_c, iterate_all, iterate_batch, resume_matmul;
+        Matmul: fake_iterate_all, wait_iterate_all;
     }
     // The host's calls, by the state that they need.
     host Services {
-        Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture;
+        Platform: memory_bytes, cube_cores, vector_cores, system_workspace_bytes, architecture, platform_fact;
+        Operator: log_line;
         Tilers: matmul_tiling, tmp_size;
     }
     host Acl {
@@ -55,12 +63,13 @@ table! {
     }
     host Definition {
         Operator: name_operator, add_chip, set_tiling_function, set_inference_function;
-        Operator: add_port, add_port_type, set_port_presence, mark_port, follow_port;
+        Operator: add_config, extend_config;
+        Operator: add_port, add_port_type, add_port_format, set_port_presence, mark_port, follow_port;
         Operator: add_attribute, set_attribute_type, set_attribute_default;
     }
     host OperatorContext {
-        Operator: port_count, is_given, tensor_type, tensor_rank, tensor_extent, tensor_values;
-        Operator: attribute_count, attribute_value, add_inferred_shape, template_key, tiling_result;
+        Operator: operator_name, port_count, port_length, tensor_facts, tensor_values;
+        Operator: attribute_count, attribute_value, add_inferred_shape, tiling_result;
     }
 }
 
@@ -68,6 +77,8 @@ table! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Kernel,
+    Cube,
+    Slices,
     Matmul,
     Platform,
     Tilers,
