@@ -8,6 +8,7 @@ mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod chip;
 mod defines;
+mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
