@@ -12,6 +12,8 @@ mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
+#[cfg(not(target_arch = "wasm32"))]
+mod matmul;
 mod programs;
 mod runs;
 mod views;
