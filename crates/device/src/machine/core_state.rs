@@ -3,7 +3,9 @@
 use core::ops::Range;
 
 use super::Flags;
-use crate::check::{Order, PointerStores};
+use super::core_flags::CoreFlags;
+use super::polling::Poller;
+use crate::check::{Hearsay, Order, PointerStores};
 use crate::chip::{Chip, Memory};
 use crate::dtype::DType;
 use crate::fault::Wait;
@@ -25,12 +27,17 @@ pub(crate) struct CoreState {
     pub finished: bool,
     pub buffers: Buffers,
     pub order: Order,
+    pub hearsay: Hearsay,
     pub flags: Flags,
+    pub core_flags: CoreFlags,
+    pub poller: Poller,
     pub pointer_stores: PointerStores,
     /// The Matmul object that has computed and not had its `End`, by its number, and where it computed.
     pub unended_matmul: Option<(usize, Site)>,
     pub atomic: Option<AtomicMode>,
     pub registers: Registers,
+    /// Whether halves saturate, once the kernel has said so in the control register.
+    pub saturates: Option<bool>,
     /// Made by the first of the cube's instructions that a kernel issues by hand.
     pub cube: Option<alloc::boxed::Box<super::CubeState>>,
     /// By [`Memory`].
@@ -85,11 +92,15 @@ impl CoreState {
             finished: false,
             buffers: Buffers::default(),
             order: Order::new(instance.role),
+            hearsay: Hearsay::default(),
             flags: Flags::default(),
+            core_flags: CoreFlags::default(),
+            poller: Poller::default(),
             pointer_stores: PointerStores::default(),
             unended_matmul: None,
             atomic: None,
             registers: Registers::default(),
+            saturates: None,
             cube: None,
             memories: Memory::ALL.map(|memory| LocalMemory::new(chip.capacity(memory))),
         }
@@ -109,11 +120,15 @@ impl CoreState {
             finished,
             buffers,
             order,
+            hearsay,
             flags,
+            core_flags,
+            poller,
             pointer_stores,
             unended_matmul,
             atomic,
             registers,
+            saturates,
             cube,
             memories,
         } = self;
@@ -125,11 +140,15 @@ impl CoreState {
         *waiting = None;
         *finished = false;
         *buffers = Buffers::default();
+        *hearsay = Hearsay::default();
         *flags = Flags::default();
+        *core_flags = CoreFlags::default();
+        *poller = Poller::default();
         *pointer_stores = PointerStores::default();
         *unended_matmul = None;
         *atomic = None;
         *registers = Registers::default();
+        *saturates = None;
         *cube = None;
         order.restart();
         memories.iter_mut().for_each(LocalMemory::restart);
