@@ -61,11 +61,17 @@ impl Source {
             "openWork" => self.editor.open_work(work(), Arrival::Draft),
             "revise" => self.editor.revise(work()),
             "import" => return future_to_promise(self.import(request.get(1))).into(),
-            "statements" => return self.json(Question::Statements { block: number(1) as u32, from: number(2) as u64 }),
+            "statements" => {
+                return self.json(Question::Statements { block: number(1) as u32, from: number(2) as u64 });
+            }
             "fractals" => {
                 let [station, row, column] = [3, 4, 5].map(|position| number(position) as u32);
                 let pointed = (request.length() > 3).then_some(Pointed { station, row, column });
-                return self.json(Question::Fractals { block: number(1) as u32, call: number(2) as u64, pointed });
+                return self.json(Question::Fractals {
+                    block: number(1) as u32,
+                    call: number(2) as u64,
+                    pointed,
+                });
             }
             _ => {}
         }

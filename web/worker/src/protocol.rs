@@ -126,7 +126,12 @@ pub fn is_source(scenario: &str) -> bool {
 impl Question {
     /// Whether only the full module can answer it, whatever the kernel.
     pub fn needs_full_module(&self) -> bool {
-        matches!(self, Self::View(Query::Export(_) | Query::ChromeTrace) | Self::Statements { .. } | Self::Fractals { .. })
+        matches!(
+            self,
+            Self::View(Query::Export(_) | Query::ChromeTrace)
+                | Self::Statements { .. }
+                | Self::Fractals { .. }
+        )
     }
 }
 

@@ -160,7 +160,9 @@ impl Simulator {
             #[cfg(feature = "full")]
             Question::Statements { block, from } => crate::source::statements(&mut self.form, block, from),
             #[cfg(feature = "full")]
-            Question::Fractals { block, call, pointed } => crate::source::fractals(&mut self.form, block, call, pointed),
+            Question::Fractals { block, call, pointed } => {
+                crate::source::fractals(&mut self.form, block, call, pointed)
+            }
             #[cfg(not(feature = "full"))]
             Question::Statements { .. } | Question::Fractals { .. } => Answer::Nothing,
         };

@@ -122,8 +122,10 @@ impl Scene<'_> {
         let across = columns.div_ceil(width);
         let count = rows.div_ceil(height).saturating_mul(across);
         let drawn = if height * width > 1 && count <= MOST_FRACTALS { count } else { 0 };
-        let corners: Vec<[u64; 2]> = (0..drawn).map(|at| [at / across * height, at % across * width]).collect();
-        let mut addresses: Vec<u64> = corners.iter().map(|[top, left]| picture.address(*top, *left)).collect();
+        let corners: Vec<[u64; 2]> =
+            (0..drawn).map(|at| [at / across * height, at % across * width]).collect();
+        let mut addresses: Vec<u64> =
+            corners.iter().map(|[top, left]| picture.address(*top, *left)).collect();
         addresses.sort_unstable();
         let fractal = |&[top, left]: &[u64; 2]| Fractal {
             rank: addresses.partition_point(|address| *address < picture.address(top, left)) as u32,
@@ -148,12 +150,14 @@ impl Scene<'_> {
         // Every Mmad that adds to one block of L0C has the same picture of it.
         let is_drawn = |(_, stop): &(Matrix, Stop)| {
             let drawn = self.calls.picture(*stop);
-            let is_same_block = (drawn.memory, drawn.address(0, 0)) == (picture.memory, picture.address(0, 0));
+            let is_same_block =
+                (drawn.memory, drawn.address(0, 0)) == (picture.memory, picture.address(0, 0));
             *stop == spot.stop || (picture.memory == Some(Memory::L0C) && is_same_block)
         };
         let tensor = self.tensor(spot.stop);
         let byte = self.calls.byte(spot);
-        let in_gm = run.problem.tensors().into_iter().find(|it| picture.memory.is_none() && it.name == tensor);
+        let in_gm =
+            run.problem.tensors().into_iter().find(|it| picture.memory.is_none() && it.name == tensor);
         let element = byte * 8 / picture.bits();
         Whereabouts {
             station: self.stops.iter().position(is_drawn).map(|at| at as u32),

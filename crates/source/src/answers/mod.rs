@@ -39,7 +39,13 @@ impl SourceRun {
     }
 
     /// The product that this call of `block` belongs to. `None` if it needs more slices.
-    pub fn fractals(&self, replays: &mut Replays, block: u32, call: u64, pointed: Option<Pointed>) -> Option<Fractals> {
+    pub fn fractals(
+        &self,
+        replays: &mut Replays,
+        block: u32,
+        call: u64,
+        pointed: Option<Pointed>,
+    ) -> Option<Fractals> {
         match self.shown() {
             Some(shown) => fractals::fractals(&self.outputs[shown], replays, block, call, pointed),
             None => Some(Fractals::default()),

@@ -134,7 +134,8 @@ impl<'a> Calls<'a> {
     fn writer(&self, read: Spot) -> Option<Spot> {
         let picture = Some(self.picture(read.stop)).filter(|picture| is_on_cube(picture))?;
         let byte = self.byte(read);
-        let writers = (0..read.stop.call).rev().filter(|call| self.movement(*call).written.memory == picture.memory);
+        let writers =
+            (0..read.stop.call).rev().filter(|call| self.movement(*call).written.memory == picture.memory);
         writers.map(|call| Stop { call, side: Side::Written }).find_map(|stop| self.spot(stop, byte, read))
     }
 
