@@ -1,13 +1,14 @@
+import { CUBE_CALLS } from '../../web/source/api/cube.ts';
 import { HOST_CALLS } from '../../web/source/api/host.ts';
 import { KERNEL_CALLS } from '../../web/source/api/kernel.ts';
 import { MATMUL_CALLS } from '../../web/source/api/matmul.ts';
 import { CONSTANTS, QUALIFIERS, TYPES } from '../../web/source/api/names.ts';
-import { signatures, vectorCalls } from '../../web/source/api/signatures.js';
+import { signatures, tensorCalls } from '../../web/source/api/signatures.js';
 import { VECTOR_CALLS } from '../../web/source/api/vector.ts';
 import { KERNEL, code, link, openSource, typeAtStart } from './source-support.js';
 import { expect, expectAccessible, test } from './support.js';
 
-const CALLS = [...KERNEL_CALLS, ...VECTOR_CALLS, ...MATMUL_CALLS, ...HOST_CALLS];
+const CALLS = [...KERNEL_CALLS, ...VECTOR_CALLS, ...CUBE_CALLS, ...MATMUL_CALLS, ...HOST_CALLS];
 const ALL = [...CALLS, ...TYPES, ...QUALIFIERS, ...CONSTANTS];
 const card = (page) => page.locator('.api-card');
 
@@ -25,8 +26,8 @@ test('every call that is explained is declared by the headers, which also name t
   // The compiler itself knows printf.
   expect(CALLS.map(({ key }) => key).filter((key) => !declared[key])).toEqual(['printf']);
   expect(keys.filter((key, position) => keys.indexOf(key) !== position)).toEqual([]);
-  expect(vectorCalls().length).toBeGreaterThan(100);
-  expect(vectorCalls()).toEqual(expect.arrayContaining(['Add', 'Select', 'ReduceSum', 'Tanh', 'SoftMax']));
+  expect(tensorCalls().length).toBeGreaterThan(100);
+  expect(tensorCalls()).toEqual(expect.arrayContaining(['Add', 'Select', 'ReduceSum', 'Tanh', 'SoftMax']));
   expect(declared.Adds[0]).toBe('void Adds<T>(LocalTensor<T> dst, LocalTensor<T> src, T scalar, int32_t count)');
   expect(declared.DataCopyParams).toEqual(['DataCopyParams { uint16_t blockCount, blockLen; uint16_t srcStride; uint16_t dstStride; }']);
 });

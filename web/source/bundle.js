@@ -3,7 +3,7 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
-import { signatures, vectorCalls } from './api/signatures.js';
+import { signatures, tensorCalls } from './api/signatures.js';
 
 const ROOT = new URL('../../', import.meta.url);
 const BUNDLE = new URL('www/source.js', ROOT);
@@ -24,7 +24,7 @@ const library = {
   name: 'library',
   setup(bundler) {
     bundler.onResolve({ filter: /^library:signatures$/ }, ({ path }) => ({ path, namespace: 'library' }));
-    bundler.onLoad({ filter: /./, namespace: 'library' }, () => ({ contents: JSON.stringify({ signatures: signatures(), vectorCalls: vectorCalls() }), loader: 'json' }));
+    bundler.onLoad({ filter: /./, namespace: 'library' }, () => ({ contents: JSON.stringify({ signatures: signatures(), tensorCalls: tensorCalls() }), loader: 'json' }));
   },
 };
 

@@ -1,6 +1,7 @@
 // The names of Ascend C that the editor colours, completes and explains. What runs is the compiler's business.
 
 import DECLARED from 'library:signatures';
+import { CUBE_CALLS } from './cube';
 import { HOST_CALLS } from './host';
 import { KERNEL_CALLS } from './kernel';
 import { MATMUL_CALLS } from './matmul';
@@ -19,9 +20,9 @@ export interface Name extends Entry {
 const ofKind = (kind: Name['kind'], entries: Entry[]): Name[] =>
   entries.map((entry) => ({ ...entry, kind, name: entry.key.replace('.', ''), isMember: entry.key.startsWith('.'), signatures: DECLARED.signatures[entry.key] ?? [] }));
 
-const CALLS = [...KERNEL_CALLS, ...VECTOR_CALLS, ...MATMUL_CALLS, ...HOST_CALLS];
+const CALLS = [...KERNEL_CALLS, ...VECTOR_CALLS, ...CUBE_CALLS, ...MATMUL_CALLS, ...HOST_CALLS];
 /** These are offered by their signatures alone. */
-const UNEXPLAINED = DECLARED.vectorCalls.filter((name) => !CALLS.some(({ key }) => key === name)).map((key) => ({ key, rules: [] }));
+const UNEXPLAINED = DECLARED.tensorCalls.filter((name) => !CALLS.some(({ key }) => key === name)).map((key) => ({ key, rules: [] }));
 
 export const NAMES = [
   ...ofKind('function', [...CALLS, ...UNEXPLAINED]),

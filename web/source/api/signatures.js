@@ -1,10 +1,12 @@
 // Reads the signatures of the API off the built-in headers, when the editor is bundled.
 
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
-const VECTOR_HEADERS = ['vector', 'elementwise', 'lanes', 'reduce', 'library', 'library_matrix'];
-const HEADERS = ['types', 'kernel', ...VECTOR_HEADERS, 'bits', 'matmul', 'tiling', 'platform', 'tilers', 'tmp_sizes', 'operator', 'acl'];
+const ALL_HEADERS = readdirSync(LIBRARY, { recursive: true }).map((path) => path.replaceAll('\\', '/')).filter((path) => path.endsWith('.h'));
+/** A name's everyday forms are in these, and are shown first. */
+const FIRST = ['types', 'kernel', 'queues', 'tensors', 'data_copy', 'sync', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'matmul'].map((name) => `${name}.h`);
+const HEADERS = [...FIRST, ...ALL_HEADERS.filter((path) => !FIRST.includes(path)).sort()];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
@@ -23,7 +25,8 @@ function pastBracket(text, start) {
 function splitList(text, openers) {
   const parts = [''];
   for (let at = 0; at < text.length; ) {
-    const next = openers.includes(text[at]) ? pastBracket(text, at) : at + 1;
+    const isOperator = text[at] === '<' && !/\w/.test(text[at - 1]);
+    const next = openers.includes(text[at]) && !isOperator ? pastBracket(text, at) : at + 1;
     if (text[at] === ',') parts.push('');
     else parts[parts.length - 1] += text.slice(at, next);
     at = next;
@@ -104,7 +107,7 @@ function scan(text, owner, add) {
 }
 
 /** The signatures of each name. A member's name begins with a dot. */
-export function signatures(headers = HEADERS) {
+export function signatures() {
   const all = {};
   const add = (name, signature, owner) => {
     if (name.startsWith('__') || signature.includes('__')) return;
@@ -112,18 +115,18 @@ export function signatures(headers = HEADERS) {
     all[key] = [...new Set([...(all[key] ?? []), signature])];
   };
   const macros = new Map();
-  for (const header of headers) {
-    const text = readFileSync(new URL(`${header}.h`, LIBRARY), 'utf8').replace(/\\\r?\n/g, ' ').replace(/"(?:\\.|[^"\\\n])*"|\/\/.*/g, (it) => (it[0] === '"' ? '""' : ''));
-    const code = text.replace(/^#(?:define (\w+)(?:\(([^)]*)\))?)?(.*)/gm, (_, name, list, body) => {
+  const withoutMacros = (header) => {
+    const text = readFileSync(new URL(header, LIBRARY), 'utf8').replace(/\\\r?\n/g, ' ').replace(/"(?:\\.|[^"\\\n])*"|\/\/.*/g, (it) => (it[0] === '"' ? '""' : ''));
+    return text.replace(/^#(?:define (\w+)(?:\(([^)]*)\))?)?(.*)/gm, (_, name, list, body) => {
       const parameters = list === undefined ? undefined : splitList(list, '');
       if (name?.startsWith('__')) macros.set(name, { parameters, body: body.trim() });
       else if (name && parameters) add(name, `${name}(${parameters.join(', ')})`, '');
       return '';
     });
-    scan(expand(code, macros).replace(/\s+/g, ' ').replaceAll('( ', '('), '', add);
-  }
+  };
+  for (const header of HEADERS) scan(expand(withoutMacros(header), macros).replace(/\s+/g, ' ').replaceAll('( ', '('), '', add);
   return all;
 }
 
-/** The names of the vector instructions and the library functions. */
-export const vectorCalls = () => Object.entries(signatures(VECTOR_HEADERS)).filter(([, [first]]) => first.endsWith(')')).map(([name]) => name);
+/** The names of the functions that work on a tensor in the core. */
+export const tensorCalls = () => Object.entries(signatures()).filter(([name, [first]]) => /^[A-Z]/.test(name) && /LocalTensor.*\)$/.test(first)).map(([name]) => name);
