@@ -56,6 +56,8 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_VECTOR_CORE,
     KERNEL_TYPE_MAX
 };
+// The cube's HF32 mode, which Mmad and the Matmul object both follow.
+bool __is_hf32 = false, __hf32_ties_to_zero = false;
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 template <class A, class B>
