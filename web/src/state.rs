@@ -34,6 +34,7 @@ pub enum Tab {
     Cores,
     Steps,
     Performance,
+    Test,
 }
 
 /// The call that the stepper is to show.

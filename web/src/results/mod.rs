@@ -17,11 +17,12 @@ use crate::attachments::Attached;
 use crate::i18n::{pick, t};
 use crate::map::BlockMap;
 use crate::performance::Performance;
+use crate::search::{Mode, Search};
 use crate::state::{Activity, App, Tab, use_app};
 use crate::stepper::Stepper;
-use crate::widgets::{aria, focus, watch};
+use crate::widgets::{aria, focus, group, watch};
 
-const TABS: [Tab; 5] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps, Tab::Performance];
+const TABS: [Tab; 6] = [Tab::Map, Tab::Values, Tab::Cores, Tab::Steps, Tab::Performance, Tab::Test];
 
 impl Tab {
     fn id(self) -> &'static str {
@@ -31,6 +32,7 @@ impl Tab {
             Self::Cores => "cores",
             Self::Steps => "steps",
             Self::Performance => "performance",
+            Self::Test => "test",
         }
     }
 
@@ -41,6 +43,7 @@ impl Tab {
             Self::Cores => pick("Cores", "各核"),
             Self::Steps => pick("Steps", "单步"),
             Self::Performance => pick("Performance", "性能"),
+            Self::Test => pick("Test", "测试"),
         }
     }
 }
@@ -68,7 +71,7 @@ fn stand_in(app: App) -> Memo<Option<&'static str>> {
                 "Nothing ran, so there is nothing to show. The reason is above.",
                 "没有运行任何内容，原因见上方。",
             ))),
-            Some(_) if has_answers || matches!(tab, Tab::Map | Tab::Performance) => None,
+            Some(_) if has_answers || matches!(tab, Tab::Map | Tab::Performance | Tab::Test) => None,
             Some(_) => reason.or(waiting),
         }
     })
@@ -114,6 +117,7 @@ pub fn Results() -> impl IntoView {
                 {panel(Tab::Cores, (move || cores_open.get().then(cores::Cores)).into_any())}
                 {panel(Tab::Steps, (move || steps_open.get().then(Stepper)).into_any())}
                 {panel(Tab::Performance, view! { <Performance /> }.into_any())}
+                {panel(Tab::Test, group("search", vec![view! { <Search mode=Mode::Test /> }.into_any()]))}
                 <p class="panel nothing" hidden=move || stand_in.get().is_none()>{move || stand_in.get()}</p>
                 <story::StoryPane />
             </div>

@@ -62,7 +62,7 @@ pub fn SelectionLine() -> impl IntoView {
     };
     let link = move |tab: Tab, en: &'static str, zh: &'static str| {
         let applies = move || match tab {
-            Tab::Cores | Tab::Steps | Tab::Performance => app.selected_place().is_some(),
+            Tab::Cores | Tab::Steps | Tab::Performance | Tab::Test => app.selected_place().is_some(),
             Tab::Map => app.selection.read().is_some(),
             Tab::Values => element().is_some(),
         };

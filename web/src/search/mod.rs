@@ -1,4 +1,4 @@
-//! Searches from the form's scenario: the tuner, a sweep of one key, and one tiling over all chips.
+//! Searches from the form's scenario: for a failing input, the tuner, a sweep of one key, and all chips.
 
 mod plot;
 mod range;
@@ -24,6 +24,7 @@ use crate::widgets::{action, live, span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
+    Test,
     Tune,
     Sweep,
     Chips,
@@ -33,6 +34,13 @@ impl Mode {
     /// Its button, and what it does.
     fn words(self) -> [&'static str; 2] {
         match self {
+            Self::Test => [
+                pick("Find a failing input", "查找出错的输入"),
+                pick(
+                    "Tries other types, shapes at the chip's edges and awkward values, and shrinks each failure to a small case.",
+                    "尝试其他数据类型、边界形状和特殊数值，并把每种失败缩减成一个小用例。",
+                ),
+            ],
             Self::Tune => [
                 pick("Find the fastest tilings", "搜索最快的 Tiling"),
                 pick(
@@ -105,7 +113,9 @@ pub fn Search(mode: Mode) -> impl IntoView {
         match range {
             _ if untrack(is_running) => panel.end(Job::Idle),
             Some(range) => panel.start(Goal::Sweep(range.text())),
-            None => panel.start(if mode == Mode::Tune { Goal::Tune } else { Goal::Chips }),
+            None if mode == Mode::Test => panel.start(Goal::Test),
+            None if mode == Mode::Tune => panel.start(Goal::Tune),
+            None => panel.start(Goal::Chips),
         }
     };
     view! {

@@ -1,4 +1,4 @@
-//! A tuner's candidates, or one tiling on every chip. Each row is one click from being the form's scenario.
+//! A test's failures, a tuner's candidates, or one tiling on every chip. Each row is one click from being the form's scenario.
 
 use ascend_report::Status;
 use ascend_report::search::{Found, Trial};
@@ -67,5 +67,10 @@ pub(super) fn table(panel: Panel, found: &Found) -> AnyView {
         .into_any()
     };
     let rows: Vec<_> = found.trials.iter().enumerate().map(row).collect();
-    view! { <ul class={if is_tuning { "search-list" } else { "search-list by-chip" }}>{rows}</ul> }.into_any()
+    let class = match panel.mode {
+        Mode::Tune => "search-list",
+        Mode::Test => "search-list failures",
+        Mode::Sweep | Mode::Chips => "search-list by-chip",
+    };
+    view! { <ul class=class>{rows}</ul> }.into_any()
 }
