@@ -132,3 +132,14 @@ test('a sweep’s boxes take numbers as the command does', async ({ page }) => {
   await press(page, 'Run the sweep');
   await expect(said(page)).toContainText('3 of 3 runs pass');
 });
+
+test('Test finds a shape that breaks a tiling, and opens it in one click', async ({ page }) => {
+  await open(page, 'v=1&kernel=add&dtype=half&scheme=even');
+  await settled(page, 'pass');
+  await page.locator('#tab-test').click();
+  await page.getByRole('button', { name: 'Find a failing input' }).click();
+  await expect(rows(page).first()).toContainText('shape=', { timeout: 30_000 });
+  await rows(page).first().getByRole('button', { name: 'Open' }).click();
+  await settled(page, 'fail');
+  await expect(rows(page).first().getByRole('button', { name: 'In use' })).toBeFocused();
+});

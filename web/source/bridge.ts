@@ -162,6 +162,8 @@ export interface SourceView {
   printed: { core: string; text: string }[];
   exitStatus: number | null;
   writtenFiles: { path: string; bytes: number; tensor: string | null }[];
+  /** Where the headers that an operator lacks are likely to lie. */
+  missingFolders: string[];
   missingFiles: { path: string; bytes: number; generate: Field; readAs: string | null; canGenerate: boolean }[];
 }
 

@@ -104,7 +104,7 @@ export class SourceForm {
     this.shown.fields = new Map((form ? fieldsOf(form) : []).map((field) => [field.key, field]));
     this.shown.faults = this.run?.findings.filter(({ code }) => code === 'invalid-scenario') ?? [];
     this.shown.wanted = (this.run ? leftOpen(this.run) : []).map(({ key }) => key);
-    showWanted(this.run);
+    showWanted(this.page, this.run);
     const given = this.project.scenario.given.map(([key]) => key).filter((key) => key.startsWith(DEFINE));
     const typedIn = this.defines.filter((key) => document.activeElement?.id === `source-${key}`);
     this.defines = [...new Set([...given, ...typedIn])].sort();

@@ -1,6 +1,6 @@
-// The boxes of the form that a run is waiting for. Findings name keys, so a line under the verdict leads to the boxes.
+// What a run is waiting for: boxes of the form, or a folder. A line under the verdict leads to them.
 
-import type { Field, Form, Run } from './bridge';
+import type { Field, Form, Page, Run } from './bridge';
 import { action, element, fill, span } from './dom';
 import { pick } from './words';
 
@@ -37,8 +37,16 @@ export function focusBox({ key }: Field): void {
 const MOST_LINKS = 6;
 const line = element('p', { id: 'source-wanted' });
 
-export function showWanted(run?: Run): void {
+function askForFolders(page: Page, folders: string[]): void {
+  line.classList.add('is-needed');
+  const words = pick("Drop this folder of the operator's repository too:", '请把该算子所在代码仓的这个文件夹也拖进来：');
+  const choose = action('link', pick('Choose it…', '选择…'), () => page(['choose', true]), 'wanted-folder');
+  fill(line, span('', words), ...folders.slice(0, MOST_LINKS).map((folder) => span('mono', folder)), choose);
+}
+
+export function showWanted(page: Page, run?: Run): void {
   if (!line.isConnected) document.getElementById('source-outputs')?.before(line);
+  if (run?.blocks === null && run.view.missingFolders.length > 0) return askForFolders(page, run.view.missingFolders);
   const open = run ? leftOpen(run) : [];
   const fields = open.length > 0 || !run ? open : missingFormulas(run);
   const words = open.length > 0 ? pick('Fill in the form:', '请在表单中填写：') : pick('To verify the values, give a formula for', '要验证数值，请为以下输出填写公式：');

@@ -8,7 +8,7 @@ const ALL_HEADERS = readdirSync(LIBRARY, { recursive: true }).map((path) => path
 const FIRST = ['types', 'kernel', 'queues', 'tensors', 'data_copy', 'sync', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'matmul'].map((name) => `${name}.h`);
 const HEADERS = [...FIRST, ...ALL_HEADERS.filter((path) => !FIRST.includes(path)).sort()];
 /** Bases that only the headers know, by the type that users write. */
-const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', __Context: 'TilingContext' };
+const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', ExtendedKernelContext: 'TilingContext' };
 const CLOSERS = { '(': ')', '{': '}', '<': '>' };
 
 /** The position just after the bracket that closes the one at `start`. */

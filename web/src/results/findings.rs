@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ascend_report::{Finding, Severity, Status};
+use ascend_report::{Code, Finding, Severity, Status};
 use ascend_spec::{Grouped, Text};
 use leptos::prelude::*;
 use web_sys::MouseEvent;
@@ -77,11 +77,14 @@ fn finding(app: App, editor: Editor, source: Source, finding: &Finding) -> impl 
         let words = words.map(say).filter(|words| !words.is_empty())?;
         Some(view! { <dt>{name}</dt><dd class=class>{with_code(&words)}</dd> })
     };
+    // A compiler's hint is mostly its notes: the candidates, and the chain of instantiations.
+    let is_compilers = finding.code == Code::CompileError;
+    let hint = if is_compilers { pick("Notes", "说明") } else { pick("Next step", "下一步") };
     let rows = [
         row("place", pick("Where", "位置"), finding.place.as_ref()),
         row("rule", pick("Rule", "规则"), finding.rule.as_ref()),
         row("on-chip", pick("On a chip", "上板表现"), finding.on_chip.as_ref()),
-        row("hint", pick("Next step", "下一步"), Some(&finding.hint)),
+        row("hint", hint, Some(&finding.hint)),
     ];
     let fix = finding.fix.clone().map(|fix| {
         let label = finding.fix_label.as_ref().map_or_else(|| pick("Apply the fix", "应用修复").into(), say);

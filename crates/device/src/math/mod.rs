@@ -1,25 +1,48 @@
 //! The device's arithmetic. Every result is the same on every host: no fused multiply-add, a fixed order of
 //! summation, and one bit pattern for NaN.
 
-mod convert;
 pub(crate) mod cube_inputs;
-mod elementwise;
 mod estimate;
 pub(crate) mod functions;
-mod mmad;
-mod mmad_int8;
 mod number;
 pub(crate) mod quant;
-mod vectors;
 
 use alloc::vec::Vec;
 
-pub(crate) use self::convert::{narrow, widen};
-pub(crate) use self::elementwise::add;
+pub(crate) use ascend_simd::Block;
+use ascend_simd::{IntegerPanels, Number, Panels};
+
 pub(crate) use self::estimate::{reciprocal_estimate, rsqrt_estimate};
-pub(crate) use self::mmad::{Block, Panels};
-pub(crate) use self::mmad_int8::IntegerPanels;
 pub(crate) use self::number::{floats, from_floats, from_integers, integers, larger, smaller};
+use crate::dtype::DType;
+
+impl From<DType> for Number {
+    fn from(dtype: DType) -> Self {
+        match dtype {
+            DType::Float => Self::Float,
+            DType::Half => Self::Half,
+            DType::BFloat16 => Self::BFloat16,
+            DType::Int8 | DType::UInt8 | DType::Bool => Self::Int8,
+            DType::Int16 | DType::UInt16 => Self::Int16,
+            DType::Int32 | DType::UInt32 => Self::Int32,
+            DType::Int64 | DType::UInt64 => Self::Int64,
+        }
+    }
+}
+
+/// Reads floats of `dtype` from `bytes`.
+pub(crate) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
+    ascend_simd::widen(dtype.into(), floats, bytes);
+}
+
+/// Writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
+pub(crate) fn narrow(dtype: DType, to: &mut [u8], from: &[u8]) {
+    ascend_simd::narrow(dtype.into(), to, from);
+}
+
+pub(crate) fn add(dtype: DType, dst: &mut [u8], a: &[u8], b: &[u8]) {
+    ascend_simd::add(dtype.into(), dst, a, b);
+}
 
 /// Working space that is kept between instructions.
 #[derive(Debug, Default)]
@@ -31,7 +54,7 @@ pub(crate) struct Scratch {
 
 /// `sums += a @ b`. The rows of `sums` are `pitch` bytes apart, and it is padded to whole fractals.
 pub(crate) fn multiply(scratch: &mut Scratch, [a, b]: [Block; 2], sums: &mut [u8], pitch: usize) {
-    if a.dtype.is_integer() {
+    if a.dtype == Number::Int8 {
         scratch.integer_panels.load(0, a);
         scratch.integer_panels.load(1, b);
         scratch.integer_panels.accumulate(sums, pitch);

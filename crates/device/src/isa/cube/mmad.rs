@@ -213,7 +213,7 @@ impl Mmad {
         let (input, lanes) = [(self.a, self.c.rows), (self.b, self.c.columns)][operand];
         let block = Block {
             bytes,
-            dtype: self.dtype,
+            dtype: self.dtype.into(),
             lanes: lanes as usize,
             depth: self.depth as usize,
             depth_is_contiguous: input.order == OperandOrder::AlongK,

@@ -10,7 +10,7 @@ const _: () = assert!(cfg!(target_endian = "little"));
 
 /// Fills `to` with `lanes` of `a` and `b`, as far as all three reach. A short last vector is padded with zeros.
 #[inline(always)]
-pub(super) fn map<From: Pod, To: Pod>(to: &mut [u8], a: &[u8], b: &[u8], lanes: impl Fn(From, From) -> To) {
+pub(crate) fn map<From: Pod, To: Pod>(to: &mut [u8], a: &[u8], b: &[u8], lanes: impl Fn(From, From) -> To) {
     let read = size_of::<From>();
     let written = size_of::<To>();
     let sources = a.chunks_exact(read).zip(b.chunks_exact(read));

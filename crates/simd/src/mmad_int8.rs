@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use wide::{i16x8, i32x4};
 
-use super::Block;
+use crate::Block;
 
 /// Both operands widened, each lane's elements together and padded with zeros to whole vectors.
 #[derive(Debug, Default)]
-pub(crate) struct IntegerPanels {
+pub struct IntegerPanels {
     lanes: [Vec<[i16; 8]>; 2],
     vectors_per_lane: usize,
 }

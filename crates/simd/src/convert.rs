@@ -6,19 +6,19 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u16x8, u32x4};
 
-use super::vectors::map;
-use crate::DType;
+use crate::Number;
+use crate::vectors::map;
 
 const NAN: u32 = 0x7fc0_0000;
 
 /// Hosts disagree on the payload of a NaN that arithmetic produces.
 #[inline(always)]
-pub(super) fn with_one_nan(values: f32x4) -> f32x4 {
+pub(crate) fn with_one_nan(values: f32x4) -> f32x4 {
     values.simd_eq(values).select(values, f32x4::splat(f32::from_bits(NAN)))
 }
 
 #[inline(always)]
-pub(super) fn from_half(upper: u32x4) -> f32x4 {
+pub(crate) fn from_half(upper: u32x4) -> f32x4 {
     let exponent = i32x4::splat(0x1f << 23);
     let placed = (cast::<_, i32x4>(upper) >> 3_u32) & i32x4::splat(!(7 << 28 | 0x1fff));
     let not_finite = (placed & exponent).simd_eq(exponent) & i32x4::splat(0xff << 23);
@@ -27,7 +27,7 @@ pub(super) fn from_half(upper: u32x4) -> f32x4 {
 }
 
 #[inline(always)]
-pub(super) fn to_half(values: f32x4) -> u32x4 {
+pub(crate) fn to_half(values: f32x4) -> u32x4 {
     let splat = i32x4::splat;
     let bits: i32x4 = cast(values);
     let sign = (bits >> 16_u32) & splat(0x8000);
@@ -40,19 +40,19 @@ pub(super) fn to_half(values: f32x4) -> u32x4 {
 }
 
 #[inline(always)]
-pub(super) fn from_bfloat(upper: u32x4) -> f32x4 {
+pub(crate) fn from_bfloat(upper: u32x4) -> f32x4 {
     cast(upper & u32x4::splat(0xffff_0000))
 }
 
 #[inline(always)]
-pub(super) fn to_bfloat(values: f32x4) -> u32x4 {
+pub(crate) fn to_bfloat(values: f32x4) -> u32x4 {
     let bits: u32x4 = cast(with_one_nan(values));
     (bits + u32x4::splat(0x7fff) + ((bits >> 16_u32) & u32x4::splat(1))) >> 16_u32
 }
 
 /// Reads floats of `dtype` from `bytes`.
 #[inline(never)]
-pub(crate) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
+pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
     #[inline(always)]
     fn each(to: &mut [u8], from: &[u8], convert: impl Fn(u32x4) -> f32x4) {
         map(to, from, from, |from: u16x8, _| {
@@ -62,25 +62,25 @@ pub(crate) fn widen(dtype: DType, floats: &mut [f32], bytes: &[u8]) {
     }
     let to = bytemuck::cast_slice_mut(floats);
     match dtype {
-        DType::Half => each(to, bytes, from_half),
-        DType::BFloat16 => each(to, bytes, from_bfloat),
+        Number::Half => each(to, bytes, from_half),
+        Number::BFloat16 => each(to, bytes, from_bfloat),
         _ => map(to, bytes, bytes, |from: [f32x4; 2], _| from),
     }
 }
 
 /// Fixpipe's cast: writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
 #[inline(never)]
-pub(crate) fn narrow(dtype: DType, to: &mut [u8], from: &[u8]) {
+pub fn narrow(dtype: Number, to: &mut [u8], from: &[u8]) {
     #[inline(always)]
     fn each(to: &mut [u8], from: &[u8], convert: impl Fn(f32x4) -> u32x4) {
         map(to, from, from, |from: f32x4, _| convert(from).to_array().map(|lane| lane as u16));
     }
-    let len = to.len() & !(dtype.size() as usize - 1);
+    let len = to.len() & !(dtype.size() - 1);
     let to = &mut to[..len];
     match dtype {
-        DType::Half => each(to, from, to_half),
-        DType::BFloat16 => each(to, from, to_bfloat),
-        DType::Float => map(to, from, from, |from, _| with_one_nan(from)),
+        Number::Half => each(to, from, to_half),
+        Number::BFloat16 => each(to, from, to_bfloat),
+        Number::Float => map(to, from, from, |from, _| with_one_nan(from)),
         _ => map(to, from, from, |from: u32x4, _| from),
     }
 }
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn every_16_bit_float_widens_as_in_half() {
         let patterns: Vec<u16> = (0..=u16::MAX).chain(1..4).collect();
-        let [halves, bfloats] = [DType::Half, DType::BFloat16].map(|dtype| {
+        let [halves, bfloats] = [Number::Half, Number::BFloat16].map(|dtype| {
             let mut floats = vec![0.0; patterns.len()];
             widen(dtype, &mut floats, bytemuck::cast_slice(&patterns));
             floats
@@ -113,7 +113,7 @@ mod tests {
     fn floats_around_every_tie_narrow_as_in_half() {
         let patterns: Vec<u32> =
             (0..1_u32 << 20).flat_map(|top| [0, 1, 0xfff].map(|low| top << 12 | low)).skip(1).collect();
-        let [halves, bfloats] = [DType::Half, DType::BFloat16].map(|dtype| {
+        let [halves, bfloats] = [Number::Half, Number::BFloat16].map(|dtype| {
             let mut narrowed = vec![0_u16; patterns.len()];
             narrow(dtype, bytemuck::cast_slice_mut(&mut narrowed), bytemuck::cast_slice(&patterns));
             narrowed

@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use bytemuck::{bytes_of, pod_read_unaligned};
 use wide::f32x4;
 
-use super::convert::widen;
-use crate::DType;
+use crate::Number;
+use crate::convert::widen;
 
 /// The patch of C that stays in registers: 8 accumulators, which with their operands fit 16 vector registers.
 const PATCH_ROWS: usize = 4;
@@ -17,9 +17,9 @@ const PATCH_COLUMNS: usize = 8;
 
 /// One operand of an Mmad: `lanes` rows of A or columns of B, each `depth` long.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block<'a> {
+pub struct Block<'a> {
     pub bytes: &'a [u8],
-    pub dtype: DType,
+    pub dtype: Number,
     pub lanes: usize,
     pub depth: usize,
     /// Whether the elements of a lane lie together, as in a plain A or a transposed B.
@@ -28,7 +28,7 @@ pub(crate) struct Block<'a> {
 
 /// Both operands as floats, in the order in which the inner loop reads them.
 #[derive(Debug, Default)]
-pub(crate) struct Panels {
+pub struct Panels {
     floats: Vec<f32>,
     a: Vec<[f32; PATCH_ROWS]>,
     b: Vec<[f32; PATCH_COLUMNS]>,
