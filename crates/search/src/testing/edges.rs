@@ -155,7 +155,7 @@ impl Shapes<'_> {
                 let ways = [(None, USUAL_ELEMENTS), (Some(Values::Negative), 0)];
                 for (way, (values, most)) in ways.into_iter().enumerate() {
                     let mut case = self.case(edge + place + way, values);
-                    case.extents[number] = edges(space, case.types)[edge];
+                    case.extents[number] = edges(space, case.types)[edge].max(space.extents[number].least);
                     space.fit(&mut case.extents, Some(number), most.min(space.most_elements));
                     if case.extents[number] <= LONG || way == 0 {
                         cases.push(case);

@@ -76,7 +76,9 @@ pub(super) struct Cause {
 
 impl Cause {
     pub fn of(root: &Finding) -> Self {
-        let line = root.locations.first().map(|location| (location.file.clone(), location.line));
+        // What is never written has no line of its own, only that of a write nearby if there is one.
+        let location = root.locations.first().filter(|_| root.code != Code::UnwrittenOutput);
+        let line = location.map(|location| (location.file.clone(), location.line));
         Self { code: root.code, line, is_not_finite: false }
     }
 }
