@@ -7,6 +7,8 @@ mod basis;
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod chip;
+#[cfg(not(target_arch = "wasm32"))]
+mod cube;
 mod defines;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;

@@ -217,6 +217,50 @@ __FIXPIPE(LocalTensor, FixpipeParamsArch3510<config.format>, true)
 __FIXPIPE(GlobalTensor, FixpipeParamsV220, false)
 __FIXPIPE(LocalTensor, FixpipeParamsV220, true)
 
+#if __NPU_ARCH__ == 2201
+// The older form, whose bursts are columns of fractals, and whose strides are the gaps between them.
+struct QuantParams {
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+    QuantParams() {}
+    QuantParams(QuantMode_t quantPre, uint64_t deqScalar = 0) : quantPre(quantPre), deqScalar(deqScalar) {}
+};
+struct Nz2NdParams {
+    bool nz2ndEn = false;
+    uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+    Nz2NdParams() {}
+    Nz2NdParams(bool nz2ndEn, uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, uint16_t nSize)
+        : nz2ndEn(nz2ndEn), ndNum(ndNum), srcNdStride(srcNdStride), dstNdStride(dstNdStride),
+          originalNSize(nSize) {}
+};
+template <class T = int32_t>
+struct FixpipeParams {
+    uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    uint8_t unitFlag = 0;
+    FixpipeParams() {}
+    FixpipeParams(uint16_t count, uint16_t length, uint16_t srcStride, uint32_t dstStride)
+        : cburstNum(count), burstLen(length), srcStride(srcStride), dstStride(dstStride) {}
+};
+template <class T, class U>
+__aicore__ void __fixpipe_with(T* dst, U* src, const void* scales, const FixpipeParams<U>& old,
+                               const FixpipeConfig&, bool isLocal) {
+    const Nz2NdParams& nd = old.nz2ndParams;
+    uint16_t rows = old.burstLen / 2;
+    FixpipeParamsV220 params(nd.nz2ndEn ? nd.originalNSize : old.cburstNum * 16, rows,
+                             (old.srcStride + (rows + 15) / 16) * 16,
+                             old.dstStride + (nd.nz2ndEn ? 0 : old.burstLen * sizeof(T) / 4), old.reluEn,
+                             old.quantParams.quantPre, old.quantParams.deqScalar, nd.ndNum, nd.srcNdStride,
+                             nd.dstNdStride, old.unitFlag);
+    __fixpipe_with(dst, src, scales, params, nd.nz2ndEn ? CFG_ROW_MAJOR : CFG_NZ, isLocal);
+}
+__FIXPIPE(GlobalTensor, FixpipeParams<U>, false)
+__FIXPIPE(LocalTensor, FixpipeParams<U>, true)
+#endif
+
 struct DataCopyCO12DstParams {
     uint16_t nSize = 0, mSize = 0;
     uint32_t dstStride = 0;

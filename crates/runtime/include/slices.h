@@ -88,6 +88,28 @@ __aicore__ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     uint64_t value = isPadded && !config.isNearestValueMode ? __bits(*(__Moved<T>*)&params.constantValue) : 0;
     __copy_dimensions(__element<T>, dst.__address, src.__address, dimensions, config.isNearestValueMode, value);
 }
+
+// Until it is reset, each DataCopy and DataCopyPad in one direction runs inside two loops. Their strides count bytes.
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+struct LoopModeParams {
+    uint32_t loop1Size = 0, loop2Size = 0;
+    uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+    LoopModeParams() {}
+    LoopModeParams(uint32_t inner, uint32_t outer, uint64_t innerSrc, uint64_t innerDst, uint64_t outerSrc,
+                   uint64_t outerDst)
+        : loop1Size(inner), loop2Size(outer), loop1SrcStride(innerSrc), loop1DstStride(innerDst),
+          loop2SrcStride(outerSrc), loop2DstStride(outerDst) {}
+};
+__aicore__ void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType direction) {
+    if ((uint64_t)loops.loop1Size * loops.loop2Size > 65536)
+        __refuse("SetLoopModePara with more than 65,536 turns");
+    __set_copy_loops(direction == DataCopyMVType::OUT_TO_UB,
+                     {loops.loop1Size, loops.loop1SrcStride, loops.loop1DstStride},
+                     {loops.loop2Size, loops.loop2SrcStride, loops.loop2DstStride});
+}
+__aicore__ void ResetLoopModePara(DataCopyMVType direction) {
+    __reset_copy_loops(direction == DataCopyMVType::OUT_TO_UB);
+}
 #endif
 // The model has no cache for these copies to go stale in.
 __aicore__ void NdDmaDci() {}

@@ -20,6 +20,8 @@ pub(crate) struct Instance {
     /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
     pub declared_matmuls: Vec<matmul_client::Declaration>,
     pub matmuls: Vec<MatmulClient>,
+    /// What `SetLoopModePara` has set for the copies out of UB, and for those into it: the inner and the outer loop.
+    pub copy_loops: [Option<[crate::intrinsics::CopyLoop; 2]>; 2],
     /// The rest of the kernel is not for this core.
     pub has_finished: bool,
     pub tile: u32,
@@ -41,6 +43,7 @@ impl Instance {
             buffer_bytes: 0,
             declared_matmuls: Vec::new(),
             matmuls: Vec::new(),
+            copy_loops: [None; 2],
             has_finished: false,
             origins: Vec::new(),
             tile: 0,

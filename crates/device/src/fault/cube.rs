@@ -26,6 +26,8 @@ pub enum CubeFault {
     UnitFlagEmpty { fractals: u32, product: Option<(Site, u8)> },
     /// A small Mmad adds to the result of this one, with no barrier between them.
     NoBarrier { shape: [u64; 2], product: Site },
+    /// The tensor in L0C was never given an address, and so starts at 0.
+    NoAddress,
     /// An Mmad is given a bias, and told to start from zero.
     BiasIgnored,
     /// The documents want a multiple, but the chip is known to cope.
@@ -44,6 +46,7 @@ impl CubeFault {
                 | Self::WritesTwice { .. }
                 | Self::SourceStride { .. }
                 | Self::NoBarrier { .. }
+                | Self::NoAddress
                 | Self::BiasIgnored
                 | Self::Ragged { .. }
                 | Self::Truncated { .. }
@@ -68,7 +71,15 @@ impl CubeFault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CubeOrigin {
     /// Mmad's `k` reaches past the part of this operand that was `filled`.
-    Tail { tensor: Name, k: u64, filled: u64 },
+    Tail { tensor: Name, k: u64, filled: u64, product: Site },
     /// Mmad added to a block of L0C that held no result.
-    Accumulator(Name),
+    Accumulator { tensor: Name, product: Site },
+}
+
+impl CubeOrigin {
+    /// The Mmad.
+    pub(super) fn site(&self) -> Site {
+        let (Self::Tail { product, .. } | Self::Accumulator { product, .. }) = self;
+        *product
+    }
 }

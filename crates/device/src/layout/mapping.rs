@@ -19,10 +19,15 @@ pub(crate) struct Mapping {
     fills: Vec<Nest>,
     junk: Vec<Nest>,
     /// The bytes that the fills repeat, from any address that is a multiple of 8.
-    pub filler: [u8; 8],
+    filler: [u8; 8],
 }
 
 impl Mapping {
+    /// One whose fills will have this `filler`, and not zeros.
+    pub fn filled_with(filler: [u8; 8]) -> Self {
+        Self { filler, ..Self::default() }
+    }
+
     /// The copy of whole matrices.
     pub fn between(to: &Layout, from: &Layout) -> Self {
         Self { copies: nests(to, from, from.whole()), ..Self::default() }

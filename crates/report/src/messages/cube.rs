@@ -128,6 +128,14 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 ),
             )
         }
+        CubeFault::NoAddress => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "{call} is given a LocalTensor that has no address. It is taken to start at address 0 of L0C.",
+                "传给 {call} 的 LocalTensor 没有地址，这里按从 L0C 的地址 0 开始处理。"
+            ),
+            Text::new("Take the tensor from a buffer at CO1.", "请从 CO1 位置的缓冲中获取这个 Tensor。"),
+        ),
         CubeFault::BiasIgnored => Finding::new(
             Code::ForbiddenUse,
             text!(
@@ -210,11 +218,11 @@ fn unit_flag_empty(call: &str, fractals: u32, product: Option<(Site, u8)>) -> Fi
 /// Where never-written bytes come from, to follow "they come from".
 pub(super) fn source(origin: &CubeOrigin) -> Text {
     match origin {
-        CubeOrigin::Tail { tensor, k, filled } => text!(
+        CubeOrigin::Tail { tensor, k, filled, .. } => text!(
             "the unfilled K tail of {tensor}: Mmad is given k = {k}, but only the first {filled} elements along K were written",
             "{tensor} 在 K 方向未填充的尾部（Mmad 的 k = {k}，但 K 方向只写入了前 {filled} 个元素）"
         ),
-        CubeOrigin::Accumulator(tensor) => text!(
+        CubeOrigin::Accumulator { tensor, .. } => text!(
             "{tensor}, which an Mmad has added to before anything was written there",
             "{tensor}（Mmad 在其中从未写入的位置上做了累加）"
         ),
@@ -227,7 +235,7 @@ pub(super) fn remedy(origin: &CubeOrigin) -> Text {
             "Give Mmad the true k, and not one rounded up to a fractal: it ignores what lies beyond. If k is right, check the strides of the copy and the load that fill this operand.",
             "请给 Mmad 传入真实的 k，而不是对齐到分形的值，超出的部分会被忽略。如果 k 没有问题，请检查填充该操作数的 DataCopy 和 LoadData 的步长。",
         ),
-        CubeOrigin::Accumulator(_) => Text::new(
+        CubeOrigin::Accumulator { .. } => Text::new(
             "Give the first Mmad of each block cmatrixInitVal = true, or a bias.",
             "请把每块结果第一次 Mmad 的 cmatrixInitVal 设为 true，或传入 bias。",
         ),

@@ -45,7 +45,7 @@ impl Instance {
     fn issue_copy(&mut self, copy: DataCopy) {
         self.note_copy(copy.to, copy.from);
         if [copy.to, copy.from].iter().all(|end| matches!(end.memory(), None | Some(Memory::Ub))) {
-            self.core.issue(copy);
+            self.in_copy_loops(copy.to, copy.from, |to, from| self.core.issue(DataCopy { to, from, ..copy }));
         } else {
             self.core.issue(CopyBursts { copy, to_type: copy.dtype, sub_block: None });
         }
@@ -97,7 +97,9 @@ impl Instance {
             padding_bits: padding.bits,
         };
         self.note_copy(to, from);
-        self.core.issue(DataCopyPad { dtype, to, from, params, padding, is_compact: bursts.is_compact });
+        self.in_copy_loops(to, from, |to, from| {
+            self.core.issue(DataCopyPad { dtype, to, from, params, padding, is_compact: bursts.is_compact });
+        });
     }
 
     pub(super) fn note_copy(&mut self, to: Address, from: Address) {

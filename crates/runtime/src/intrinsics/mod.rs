@@ -15,6 +15,7 @@ mod system;
 mod table;
 mod vector;
 
+pub(crate) use self::slices::CopyLoop;
 use self::table::table;
 use crate::host::{Acl, Definition, OperatorContext, Services};
 use crate::instance::Instance;
@@ -26,7 +27,7 @@ table! {
         Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
         Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
         Cube: mmad, fixpipe, clear_unit_flags;
-        Slices: copy_dimensions;
+        Slices: copy_dimensions, set_copy_loops, reset_copy_loops;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
         Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;

@@ -1,13 +1,14 @@
-//! The row behind the copies of slices and of many dimensions.
+//! The rows behind the copies of slices and of many dimensions, and behind the loops around a copy.
 
 use alloc::{string::String, vec::Vec};
 
+use ascend_device::Memory;
 use ascend_device::isa::Address;
 use ascend_device::isa::fractal::{CopyDimensions, Dimension, ElementType, Filler};
 use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
 
-use crate::binding::{Call, Declarations, Word};
+use crate::binding::{Call, Declarations, Word, record};
 use crate::instance::Instance;
 
 /// An array of as many as a copy can have, of which those that it does not have are of size 1.
@@ -43,7 +44,44 @@ impl Word for Dimensions {
     }
 }
 
+record! {
+    /// One of the two loops of `SetLoopModePara`. Its strides count bytes.
+    #[derive(Clone, Copy)]
+    pub(crate) struct CopyLoop as __CopyLoop {
+        turns: u32,
+        src_stride: u64,
+        dst_stride: u64,
+    }
+}
+
 impl Instance {
+    pub(super) fn set_copy_loops(&mut self, is_into_ub: bool, inner: CopyLoop, outer: CopyLoop) {
+        self.copy_loops[usize::from(is_into_ub)] = Some([inner, outer]);
+    }
+
+    pub(super) fn reset_copy_loops(&mut self, is_into_ub: bool) {
+        self.copy_loops[usize::from(is_into_ub)] = None;
+    }
+
+    /// Has `issue` make a copy: once, or for each turn of the loops that are set for its direction.
+    #[inline]
+    pub(super) fn in_copy_loops(&self, to: Address, from: Address, issue: impl Fn(Address, Address)) {
+        let loops = match (from.memory(), to.memory()) {
+            (Some(Memory::Ub), None) => &self.copy_loops[0],
+            (None, Some(Memory::Ub)) => &self.copy_loops[1],
+            _ => &None,
+        };
+        let Some([inner, outer]) = loops else { return issue(to, from) };
+        for far in 0..u64::from(outer.turns) {
+            for near in 0..u64::from(inner.turns) {
+                let offset =
+                    |[short, long]: [u64; 2]| near.wrapping_mul(short).wrapping_add(far.wrapping_mul(long));
+                let to = to.plus(offset([inner.dst_stride, outer.dst_stride]));
+                issue(to, from.plus(offset([inner.src_stride, outer.src_stride])));
+            }
+        }
+    }
+
     pub(super) fn copy_dimensions(
         &mut self,
         element: ElementType,

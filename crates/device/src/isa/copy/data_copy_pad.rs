@@ -2,12 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::{MAX_BURSTS, RowCopy, admit_ends};
+use super::{MAX_BURSTS, RowCopy, admit_ends, on_its_unit};
 use crate::check::Hole;
 use crate::chip::{Arch, ByArch, Feature, Memory, Pipe};
 use crate::clock::Cost;
 use crate::dtype::DType;
-use crate::fault::{Breach, Fault, Gap, Harm, Origin, VectorFault};
+use crate::fault::{Breach, Fault, Harm, Origin, VectorFault};
 use crate::isa::{Issue, Issuer};
 use crate::machine::Instruction;
 use crate::memory::{Address, Operand, POISON};
@@ -56,7 +56,7 @@ pub struct DataCopyPadExtParams {
     pub padding_bits: u32,
 }
 
-/// `DataCopyPad`, from GM into UB or the other way.
+/// `DataCopyPad`, from GM into UB or the other way, and on the 950 into L1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DataCopyPad {
     pub dtype: DType,
@@ -84,9 +84,11 @@ impl Issue for DataCopyPad {
         }
         match (self.from.memory(), self.to.memory()) {
             (None, Some(Memory::Ub)) | (Some(Memory::Ub), None) => Some(()),
-            (Some(Memory::Ub), Some(Memory::Ub)) => issuer.refuse_form("UB → UB", ROUTES),
-            (None, None) => issuer.refuse_form("GM → GM", ROUTES),
-            _ => issuer.refuse(Fault::NotModelled(Gap::CopyRoute)),
+            (None, Some(Memory::L1)) if issuer.arch() == Arch::Dav3510 => Some(()),
+            (from, to) => {
+                let [from, to] = [from, to].map(|memory| memory.map_or("GM", Memory::name));
+                issuer.refuse_form(&alloc::format!("{from} → {to}"), ROUTES)
+            }
         }
     }
 
@@ -95,7 +97,7 @@ impl Issue for DataCopyPad {
             self.padding.left_padding = 0;
             self.padding.right_padding = 0;
         }
-        issuer.on_vector_unit()?;
+        on_its_unit(issuer, self.to, self.from)?;
         self.check_bursts(issuer)?;
         if self.to.memory().is_some() {
             self.check_padding(issuer)?;
@@ -184,7 +186,9 @@ impl DataCopyPad {
         let read = if pitch < len { Operand { span: stretch, ..from } } else { from };
 
         let site = issuer.site();
-        let cost = Cost::GmCopy(issuer.rates().gm_to_ub);
+        let rates = issuer.rates();
+        let cost =
+            Cost::GmCopy(if whole.memory() == Some(Memory::L1) { rates.gm_to_l1 } else { rates.gm_to_ub });
         let call = issuer.call;
         issuer.machine.execute(
             issuer.slot,

@@ -165,9 +165,8 @@ impl Issue for FillBlocks {
         let columns = Side::plain((len / tensor.bits()) as u64, tensor.bits());
         let layout =
             Layout::new(tensor.start(), tensor.bits(), Side::plain(self.repeats.into(), len + gap), columns);
-        let mut mapping = Mapping::default();
+        let mut mapping = Mapping::filled_with(filler(self.value.into(), tensor.bits()));
         mapping.fill(&layout, layout.whole());
-        mapping.filler = filler(self.value.into(), tensor.bits());
         Transfer { to: Matrix { tensor, layout }, from: None, mapping, strides: "dstGap" }.execute(issuer)
     }
 }

@@ -115,12 +115,14 @@ impl Issue for CopyDimensions {
         let element = self.element.in_whole_bytes();
         let to = Tensor::admit(issuer, self.to, element)?;
         let from = Tensor::admit(issuer, self.from, element)?;
-        let mut mapping = Mapping::default();
+        let mut mapping = match self.filler {
+            Filler::Bits(value) => Mapping::filled_with(filler(value, to.bits())),
+            Filler::Nearest => Mapping::default(),
+        };
         for piece in self.pieces(to, from) {
-            if let (Filler::Bits(value), true) = (self.filler, piece.is_padding) {
+            if piece.is_padding && self.filler != Filler::Nearest {
                 let loops = piece.loops.iter().map(|it| Loop { from: it.to, ..*it });
                 mapping.fill_loops(Nest::new(piece.to, piece.to, to.bits(), loops));
-                mapping.filler = filler(value, to.bits());
             } else {
                 mapping.copy_loops(Nest::new(piece.to, piece.from, to.bits(), piece.loops));
             }

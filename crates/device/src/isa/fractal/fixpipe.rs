@@ -68,7 +68,8 @@ pub enum Receivers {
 pub struct Fixpipe {
     pub to: Address,
     pub to_type: ElementType,
-    pub from: Address,
+    /// `None` for a tensor that was never given an address.
+    pub from: Option<Address>,
     pub sum_type: DType,
     pub m_size: u16,
     pub n_size: u16,
@@ -94,7 +95,7 @@ impl Issue for Fixpipe {
         issuer.on_cube_unit()?;
         self.check_route(issuer)?;
         let dtype = self.check_mode(issuer)?;
-        let from = Tensor::admit_in(issuer, Memory::L0C, self.from, ElementType::Plain(self.sum_type))?;
+        let from = Tensor::admit_sums(issuer, self.from, self.sum_type)?;
         let to = Tensor::admit(issuer, self.to, self.to_type)?;
         let from = Matrix { tensor: from, layout: self.source(issuer, from)? };
         let targets = self.targets(issuer, to, &from.layout)?;
@@ -130,6 +131,7 @@ impl Fixpipe {
     fn check_route(&self, issuer: &mut Issuer) -> Option<()> {
         let arch = issuer.arch();
         let is_nz = matches!(self.arrangement, Arrangement::Nz { .. });
+        let l0c = Address::local(Memory::L0C, 0);
         match (self.to.memory(), arch) {
             _ if !arch.has_fixpipe() => issuer.refuse_form("L0C", "DataCopy(DataCopyEnhancedParams)"),
             _ if matches!(self.arrangement, Arrangement::Dn(..)) && arch != Arch::Dav3510 => {
@@ -146,8 +148,8 @@ impl Fixpipe {
                 issuer.refuse_form("UB, isToUB = false", "FixpipeConfig{format, true}")
             }
             (Some(Memory::Ub), Arch::Dav3510 | Arch::Dav3002) => Some(()),
-            (_, Arch::Dav2201) => refuse_route(issuer, self.to, self.from, "L0C → GM, L0C → L1"),
-            _ => refuse_route(issuer, self.to, self.from, "L0C → GM, L0C → L1, L0C → UB"),
+            (_, Arch::Dav2201) => refuse_route(issuer, self.to, l0c, "L0C → GM, L0C → L1"),
+            _ => refuse_route(issuer, self.to, l0c, "L0C → GM, L0C → L1, L0C → UB"),
         }
     }
 

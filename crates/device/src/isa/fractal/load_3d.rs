@@ -235,8 +235,7 @@ impl Issue for LoadWindows {
         let layout = self.destination(issuer.arch(), to, shape);
         fits_its_memory(issuer, to, &layout)?;
 
-        let mut mapping = Mapping::default();
-        mapping.filler = filler(self.pad_value.into(), to.bits());
+        let mut mapping = Mapping::filled_with(filler(self.pad_value.into(), to.bits()));
         let padded = layout.padded().shape();
         for turn in 0..u64::from(self.repeat.times) {
             let mut origin = self.start.map(u64::from);
@@ -401,8 +400,7 @@ impl Issue for LoadWindowsV1 {
             shape,
             [times(self.jump_stride.into(), FRACTAL_BITS); 2],
         );
-        let mut mapping = Mapping::default();
-        mapping.filler = filler(self.pad_value.into(), to.bits());
+        let mut mapping = Mapping::filled_with(filler(self.pad_value.into(), to.bits()));
         windows.load(&mut mapping, &layout, layout.whole(), origin);
         windows.transfer(Matrix { tensor: to, layout }, mapping).execute(issuer)
     }

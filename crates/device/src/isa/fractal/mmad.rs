@@ -34,7 +34,8 @@ pub struct Factor {
 /// `Mmad` and `MmadWithSparse`. With an extent of 0 it does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mmad {
-    pub c: Address,
+    /// `None` for a tensor that was never given an address.
+    pub c: Option<Address>,
     pub sum_type: DType,
     pub a: Factor,
     pub b: Factor,
@@ -78,8 +79,7 @@ impl Issue for Mmad {
         for (name, extent) in [("m", self.m), ("n", self.n), ("k", self.k)] {
             issuer.at_most(name, extent.into(), MOST_EXTENT)?;
         }
-        let sums = ElementType::Plain(self.sum_type);
-        let c = Tensor::admit_in(issuer, Memory::L0C, self.c, sums)?;
+        let c = Tensor::admit_sums(issuer, self.c, self.sum_type)?;
         c.align(issuer, 1024)?;
         let a = Tensor::admit_in(issuer, Memory::L0A, self.a.address, self.a.element)?;
         let b = Tensor::admit_in(issuer, Memory::L0B, self.b.address, self.b.element)?;
@@ -110,7 +110,8 @@ impl Issue for Mmad {
             let mut stains = self.stains(machine, &c.layout, &factors, bias.as_ref());
             if accumulates {
                 let name = machine.tensor_name(&result.reach);
-                let origin = Origin::Cube(Rc::new(CubeOrigin::Accumulator(name.clone())));
+                let origin =
+                    Origin::Cube(Rc::new(CubeOrigin::Accumulator { tensor: name.clone(), product: site }));
                 let untouched =
                     result.stains(machine).into_iter().filter(|it| it.1 == Origin::Tensor(name.clone()));
                 stains.extend(untouched.map(|(bits, _)| (bits, origin.clone())));
@@ -301,7 +302,7 @@ impl Mmad {
         for (lanes, origin) in self.spoiled_lanes(machine, &factors[1], &factors[0]) {
             spoil(Part { rows: rows.clone(), columns: lanes }, &origin);
         }
-        for bias in bias.into_iter() {
+        if let Some(bias) = bias {
             let start = 8 * bias.operands[0].span.start as i64;
             for (bits, origin) in bias.stains(machine) {
                 let columns = (bits.start - start) as u64 / 32..((bits.end - start) as u64).div_ceil(32);
@@ -334,7 +335,8 @@ impl Mmad {
         }
         let tail = tail.map(|filled| {
             let tensor = machine.tensor_name(&factor.place.reach);
-            Origin::Cube(Rc::new(CubeOrigin::Tail { tensor, k: depth, filled }))
+            let product = machine.cores[factor.matrix.tensor.owner].site(self.call());
+            Origin::Cube(Rc::new(CubeOrigin::Tail { tensor, k: depth, filled, product }))
         });
         let mut lanes: Vec<(Range<u64>, Origin)> = Vec::new();
         for (bits, origin) in stains {

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::ElementType;
 use crate::chip::{Arch, Memory, Role, TPosition};
+use crate::dtype::DType;
 use crate::fault::{AccessKind, CubeFault, Fault, Limit, Origin};
 use crate::isa::Issuer;
 use crate::layout::{End, Layout, Mapping, bytes_of};
@@ -54,6 +55,15 @@ impl Tensor {
     ) -> Option<Self> {
         let address = issuer.admit_in(memory, address)?.into();
         Self::admit(issuer, address, element)
+    }
+
+    /// The same for a block in L0C. Published operators pass a tensor there that was only declared.
+    pub fn admit_sums(issuer: &mut Issuer, address: Option<Address>, dtype: DType) -> Option<Self> {
+        if address.is_none() {
+            issuer.report(Fault::Cube(CubeFault::NoAddress));
+        }
+        let address = address.unwrap_or(Address::local(Memory::L0C, 0));
+        Self::admit_in(issuer, Memory::L0C, address, ElementType::Plain(dtype))
     }
 
     pub fn align(&self, issuer: &mut Issuer, multiple_of: u64) -> Option<()> {

@@ -118,7 +118,7 @@ record! {
 impl Instance {
     pub(crate) fn mmad(
         &mut self,
-        c: Address,
+        c: Option<Address>,
         a: Address,
         b: Address,
         bias: Option<Address>,
@@ -151,7 +151,7 @@ impl Instance {
     pub(crate) fn fixpipe(
         &mut self,
         to: Address,
-        from: Address,
+        from: Option<Address>,
         outlet: Outlet,
         batch: OutletBatch,
         scales: OutletScales,
@@ -164,7 +164,7 @@ impl Instance {
             Format::Nd => Arrangement::Nd(batch.is_set.then_some(matrices)),
             Format::Dn => Arrangement::Dn(matrices, batch.row_step),
         };
-        self.note_copy(to, from);
+        self.note_write(to);
         self.core.issue(Fixpipe {
             to,
             to_type: outlet.to_type,
