@@ -1,10 +1,13 @@
 //! What an interpreter needs of its core beside instructions: lines, turns, time and counters.
 
+use alloc::rc::Rc;
+
 use crate::chip::{Chip, Pipe};
 use crate::dtype::DType;
 use crate::fault::{Fault, Origin, Use};
 use crate::launch::KernelKind;
 use crate::machine::Core;
+use crate::memory::{Allocation, GmAddr, POISON};
 use crate::opcode::Call;
 use crate::site::{Instance, Line};
 
@@ -74,6 +77,11 @@ impl Core {
         self.machine().cores[self.slot].order.times.moment(Pipe::S).cycles as u64
     }
 
+    /// `SetSaturationFlag`, and bit 48 of `SetCtrlSpr`.
+    pub fn set_saturation(&self, saturates: bool) {
+        self.machine().cores[self.slot].saturates = Some(saturates);
+    }
+
     pub fn has_values(&self) -> bool {
         self.machine().has_values
     }
@@ -83,9 +91,36 @@ impl Core {
         self.machine().adopt(allocation, name, dtype);
     }
 
+    /// An allocation that holds these `bytes` of the kernel's own binary. All cores that ask for them get the same.
+    pub fn constant_table(&self, bytes: &[u8], dtype: DType) -> GmAddr {
+        let machine = &mut *self.machine();
+        let known = machine.tables.iter().find(|(known, _)| **known == bytes).map(|(_, table)| *table);
+        known.unwrap_or_else(|| {
+            let table = GmAddr { allocation: machine.gm.len() as u32, offset: 0 };
+            let size = bytes.len() as u64;
+            let dtype = if size.is_multiple_of(dtype.size()) { dtype } else { DType::UInt8 };
+            let reserved = machine.chip.arch.allocation_size(size);
+            let mut allocation = Allocation::new("(constant)".into(), dtype, size, reserved, None, POISON);
+            let bytes = Rc::new(bytes.to_vec());
+            allocation.upload(bytes.clone(), machine.has_values);
+            machine.gm.push(allocation);
+            machine.tables.push((bytes, table));
+            table
+        })
+    }
+
     /// Reports that a never-written value steers the kernel. The run goes on.
     pub fn report_unwritten(&self, origin: Origin, reaches: Use) {
         self.machine().report(self.slot, Call::GetValue, Fault::Uninitialized { origin, reaches });
+    }
+
+    /// Stops the run, because the chip lacks a `call` that issues no instruction of its own.
+    pub fn report_missing_call(&self, call: &str) {
+        self.machine().report(
+            self.slot,
+            Call::Scalar,
+            Fault::NoSuchForm { form: call.into(), allowed: "".into() },
+        );
     }
 
     /// Stops the run, because a value that it does not know steers the kernel.

@@ -1,5 +1,6 @@
 //! Builds a project: finds out what kind it is, compiles its units, and settles what the request leaves open.
 
+mod cube_build;
 mod defines;
 mod direct;
 mod formats;
@@ -55,6 +56,11 @@ impl Library {
         let mut project = Project::new(files, self, request, Purpose::Run);
         let program = project.program().map_err(|error| error.measured(&project.files).into());
         project.find_unused_defines();
+        for gap in core::mem::take(&mut project.gaps) {
+            if project.interface.gaps.iter().all(|known| known.message != gap.message) {
+                project.interface.gaps.push(gap.measured(&project.files));
+            }
+        }
         Prepared { interface: project.interface, program, diagnostics: project.journal.diagnostics() }
     }
 
@@ -157,9 +163,7 @@ impl<'a> Project<'a> {
     }
 
     fn note_gaps(&mut self, unit: &Unit) {
-        if self.purpose == Purpose::Check {
-            self.gaps.extend(unit.gaps());
-        }
+        self.gaps.extend(unit.gaps());
     }
 
     fn program(&mut self) -> Result<Program> {
@@ -193,7 +197,7 @@ impl<'a> Project<'a> {
         if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
             self.interface.entry = "main".into();
             let main = Main::of(&mut compiled.unit, &self.request.argv)?;
-            self.build(&mut compiled.unit, main.function)?;
+            self.build_for_cores(&mut compiled, main.function, None)?;
             check_request(&compiled.unit.entry(main.function), self.request)?;
             return Ok(Program::Main(MainProgram {
                 executable: compiled.executable(),
