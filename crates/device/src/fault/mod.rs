@@ -319,6 +319,7 @@ impl Fault {
             ) => [*site].into(),
             Self::Sync(fault) => fault.related_sites(),
             Self::Cube(fault) => fault.related_site().into_iter().collect(),
+            Self::Uninitialized { origin: Origin::Cube(origin), .. } => [origin.site()].into(),
             _ => Vec::new(),
         }
     }

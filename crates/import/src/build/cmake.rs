@@ -108,6 +108,13 @@ pub fn read(text: &str, variables: &mut Variables) -> Build {
             }
             ("set", [name, values @ ..]) => drop(variables.insert(name.clone(), values.join(";"))),
             ("option", [name, _, value]) => _ = variables.entry(name.clone()).or_insert(value.clone()),
+            // The one pattern that is known: the first number, as of an architecture.
+            ("string", [regex, mode, pattern, name, text])
+                if [regex, mode] == ["REGEX", "MATCH"] && pattern.trim_matches(['(', ')']) == "[0-9]+" =>
+            {
+                let number = text.split(|c: char| !c.is_ascii_digit()).find(|part| !part.is_empty());
+                variables.insert(name.clone(), number.unwrap_or_default().into());
+            }
             ("add_executable", [_, sources @ ..]) if build.sources.is_empty() => {
                 build.sources = sources.iter().flat_map(|list| list.split(';')).map(String::from).collect();
             }

@@ -186,7 +186,7 @@ impl Place {
             return;
         }
         let buffers = &machine.cores[issuer.slot].buffers;
-        let meets_another = (0..buffers.count()).filter(|it| buffers.memory(*it) == Some(memory)).any(|it| {
+        let meets_another = buffers.numbers().filter(|it| buffers.memory(*it) == Some(memory)).any(|it| {
             let extent = buffers.extent(it);
             extent.start < beyond.end && beyond.start < extent.end
         });
