@@ -280,8 +280,8 @@ impl Code {
                 "访问不能超出张量范围；SetGlobalBuffer 传入的长度并不会阻止越界。",
             ),
             Self::CoreOverlap => (
-                "Cores run in no fixed order. Only SyncAll orders them, and only atomic adds may share bytes without it.",
-                "各核的执行顺序不确定。只有 SyncAll 能保证先后；除此之外，只有原子加可以共用同一段数据。",
+                "Cores run in no fixed order. Only SyncAll and flags between cores order them, and only atomic adds may share bytes without that.",
+                "各核的执行顺序不确定。只有 SyncAll 和核间同步标志能保证先后；除此之外，只有原子加可以共用同一段数据。",
             ),
             Self::PipeRace => (
                 "Pipes run side by side, and copies on one pipe may overlap. Only queues, flags and barriers order them.",

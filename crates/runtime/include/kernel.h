@@ -184,9 +184,6 @@ constexpr Hardware GetPhyType(TPosition position) {
     }
 }
 
-// How many elements the last GatherMask has kept.
-uint64_t __last_kept = 0;
-
 __aicore__ int64_t GetBlockIdx() { return __get_block_idx(); }
 __aicore__ int64_t GetBlockNum() { return __block_num(); }
 __aicore__ int64_t GetSubBlockIdx() { return __sub_block_idx(); }

@@ -128,13 +128,13 @@ template <class T, class D, GatherMaskMode __version = GatherMaskMode::VERSION_V
 __aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<D>& pattern, bool counts, uint32_t lanes,
                            const GatherMaskParams& params, uint64_t& kept) {
-    kept = __last_kept = __gather_mask(__scalar_number(T), dst.__address, src.__address, pattern.__address,
+    kept = __gather_mask(__scalar_number(T), dst.__address, src.__address, pattern.__address,
                          __by_gather_params(counts, lanes, params));
 }
 template <class T, GatherMaskMode __version = GatherMaskMode::VERSION_V1>
 __aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counts,
                            uint32_t lanes, const GatherMaskParams& params, uint64_t& kept) {
-    kept = __last_kept = __gather_fixed_mask(__scalar_number(T), dst.__address, src.__address, pattern,
+    kept = __gather_fixed_mask(__scalar_number(T), dst.__address, src.__address, pattern,
                                __by_gather_params(counts, lanes, params));
 }
 template <class T>

@@ -46,7 +46,11 @@ struct AscendCUtils {
     static constexpr int32_t GetC0Size() { return 32; }
     static constexpr int32_t GetC0Count(int32_t elementBytes) { return 32 / elementBytes; }
     static constexpr int32_t GetDefaultBlockNum() { return 8; }
-    static __aicore__ int64_t GetRsvdCnt() { return AscendC::__last_kept; }
+    static __aicore__ int64_t GetRsvdCnt() {
+        int64_t kept = 0;
+        if ASCEND_IS_NOT_AIC __get_special(__Special::Kept, 0, __scalar_number(int64_t), &kept);
+        return kept;
+    }
     static __aicore__ void SetOverflow(uint64_t keepsInfinity) { SetCtrlSpr<48, 48>(keepsInfinity == 1); }
     template <class T, bool isSetMask = true>
     static __aicore__ void SetMask(uint64_t high, uint64_t low) {

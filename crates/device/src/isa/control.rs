@@ -18,7 +18,9 @@ const WORK_PER_OPERATION: u64 = 8;
 impl Core {
     /// Says which line the calls that follow come from.
     pub fn set_line(&self, line: Option<Line>) {
-        self.machine().cores[self.slot].line = line;
+        let core = &mut self.machine().cores[self.slot];
+        core.line = line;
+        core.last_line = line.or(core.last_line);
     }
 
     /// Whether [`Self::pause`] would suspend the kernel: its turn is over, or the run has stopped.

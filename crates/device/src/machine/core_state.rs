@@ -18,6 +18,8 @@ pub(crate) struct CoreState {
     pub instance: Instance,
     pub tile: Option<u32>,
     pub line: Option<Line>,
+    /// It outlasts the return from the kernel, which has no line.
+    pub last_line: Option<Line>,
     /// Calls made by this instance.
     pub steps: u64,
     pub summary: CoreSummary,
@@ -93,6 +95,7 @@ impl CoreState {
             instance,
             tile: None,
             line: None,
+            last_line: None,
             steps: 0,
             summary: CoreSummary::default(),
             clock: 0,
@@ -121,6 +124,7 @@ impl CoreState {
             instance,
             tile,
             line,
+            last_line,
             steps,
             summary,
             clock: _,
@@ -143,6 +147,7 @@ impl CoreState {
         instance.block = block;
         *tile = None;
         *line = None;
+        *last_line = None;
         *steps = 0;
         *summary = CoreSummary::default();
         *waiting = None;

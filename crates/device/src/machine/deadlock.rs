@@ -71,7 +71,7 @@ impl Machine {
                 _ if self.launch.num_blocks > blocks && !is_in_block => Peer::NotStarted { at_once: blocks },
                 Some(peer) => match peer.waiting {
                     Some(wait) => Peer::Waits(peer.site(wait.call()), wait),
-                    None => Peer::Ended(peer.site(Call::Return)),
+                    None => Peer::Ended(Site { line: peer.last_line, ..peer.site(Call::Return) }),
                 },
                 None => Peer::Absent { qualifier: self.launch.kind.qualifier() },
             },

@@ -138,8 +138,12 @@ fn deadlock(site: Site, stuck: &Stuck) -> Finding {
         Peer::Waits(site, wait) => waiting(site, wait),
         Peer::Ended(site) => {
             let core = core(site.instance);
-            let line = line(&site);
-            text!("{core} has ended, in line {line}", "{core}已在第 {line} 行结束"; core)
+            match site.line.map(Line::number) {
+                Some(line) => {
+                    text!("{core} has ended after line {line}", "{core}已在第 {line} 行之后结束"; core)
+                }
+                None => text!("{core} has ended", "{core}已经结束"; core),
+            }
         }
         Peer::NotStarted { at_once } => text!(
             "the blocks from {at_once} on cannot start until others end",
