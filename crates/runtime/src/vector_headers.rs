@@ -22,7 +22,7 @@ pub const SHARED: &[Header] = &[
 pub const DEVICE: &[Header] = &[
     family!("routine.h"),
     family!("registers.h"),
-    family!("fused.h"),
+    family!("fused.h", "SetDeqScale"),
     family!("scatter.h"),
     family!("transpose.h"),
     family!("sort.h"),

@@ -315,6 +315,10 @@ instructions! {
     AddReluCast: Narrowing(|a, b| larger(a + b, 0.0)), ByArch { v300: F, ..from_310p(F | I16, NONE) }, FAST;
     SubReluCast: Narrowing(|a, b| larger(a - b, 0.0)), ByArch { v300: F, ..from_310p(F | I16, NONE) }, FAST;
     MulCast: Narrowing(|a, b| a * b), from_310p(F16, NONE), FAST;
+    Prelu: real(2, |a, slope, _| if a >= 0.0 { a } else { a * slope }), only_950(F), FAST;
+    AbsSub: real(2, |a, b, _| (a - b).abs()), only_950(F), FAST;
+    /// From `int16_t`. From `int32_t` it is a `Cast`.
+    CastDequant: Routine, ByArch { v300: NONE, ..from_310p(I16, NONE) }, FAST;
     /// It multiplies by `SetDeqScale`.
     AddDeqRelu: Narrowing(|a, b| a + b), ByArch { v300: NONE, ..from_310p(I32, NONE) }, Repeat(7);
     /// Its source is the first value.

@@ -231,6 +231,18 @@ __aicore__ void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t
 __BUILTIN_COPY(copy_gm_to_ubuf)
 __BUILTIN_COPY(copy_ubuf_to_gm)
 __BUILTIN_COPY(copy_ubuf_to_ubuf)
+// Huawei's own wrappers of them, which some operators call.
+#define __COPY_BY_POINTERS(name) \
+    template <class To, class From> \
+    __aicore__ void name(To dst, From src, const AscendC::DataCopyParams& params) { \
+        copy_ubuf_to_ubuf(dst, src, 0, params.blockCount, params.blockLen, params.srcStride, \
+                          params.dstStride); \
+    }
+namespace AscendC {
+__COPY_BY_POINTERS(DataCopyGM2UBImpl)
+__COPY_BY_POINTERS(DataCopyUB2GMImpl)
+__COPY_BY_POINTERS(DataCopyUB2UBImpl)
+}
 #define __PADDED_BURSTS \
     uint8_t stream, uint16_t bursts, uint32_t bytes, uint8_t left, uint8_t right, uint32_t srcGap, \
         uint32_t dstGap

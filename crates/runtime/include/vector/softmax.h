@@ -184,7 +184,7 @@ __BOTH_FORMS(SoftmaxFlashV3, (class T, class S, __FLASH_V2_HEAD),
                            __only_if(isUpdate, rows.In(inMax)), __only_if(isUpdate, rows.In(inMean)),
                            __scalar_view(params.alpha), __scalar_view(params.loopCnt)},
                           rows.Scratch(setting, __flash_v3_room(rows.Use(sizeof(T), sizeof(S), isUpdate)),
-                                       __flash_v3_row(sizeof(S), rows.shape.pitch)));
+                                       rows.shape.pitch + 64 + 4 * __PER_BLOCK<S>));
              })
 
 template <class T>

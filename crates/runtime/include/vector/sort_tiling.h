@@ -27,10 +27,10 @@ struct TopkTiling {
     __UNSIGNED(vreduceIdxMask1)
     __TILING_FIELD(uint16_t, vreducehalfValMask0)
     __TILING_FIELD(uint16_t, vreducehalfValMask1)
-    __TILING_FIELD(uint16_t, vreducehalfValMask2) __TILING_FIELD(uint16_t, vreducehalfValMask3)
-        __TILING_FIELD(uint16_t, vreducehalfValMask4) __TILING_FIELD(uint16_t, vreducehalfValMask5)
-            __TILING_FIELD(uint16_t, vreducehalfValMask6) __TILING_FIELD(uint16_t, vreducehalfValMask7)
-                __SAVES(TopkTiling)
+    __TILING_FIELD(uint16_t, vreducehalfValMask2)
+    __TILING_FIELD(uint16_t, vreducehalfValMask3) __TILING_FIELD(uint16_t, vreducehalfValMask4)
+        __TILING_FIELD(uint16_t, vreducehalfValMask5) __TILING_FIELD(uint16_t, vreducehalfValMask6)
+            __TILING_FIELD(uint16_t, vreducehalfValMask7) __SAVES(TopkTiling)
 };
 __EXPORT_TILING(TopkTiling)
 

@@ -87,6 +87,16 @@ pub(super) fn antiquantise(it: &Operands) -> Option<Vec<Outcome>> {
     it.map(|[x, scale, offset]| scale * if is_half { as_half(x + offset) } else { x + offset })
 }
 
+/// `dst` from `src` and the two halves of a word of `DEQSCALE`: a scale, of which 19 bits count, and from bit 5 on
+/// an offset of 9 bits. The product has 9 bits too.
+pub(super) fn dequantise_shorts(it: &Operands) -> Option<Vec<Outcome>> {
+    it.map(|[x, scale, upper]| {
+        let scale = f32::from_bits(scale.to_bits() & !0x1FFF);
+        let offset = (upper as i32) << 18 >> 23;
+        libm::rintf(x * scale).clamp(-256.0, 255.0) + offset as f32
+    })
+}
+
 pub(super) fn sin_cos(it: &Operands) -> Option<Vec<Outcome>> {
     let mut outcomes = it.map(|[x, ..]| libm::sinf(x))?;
     outcomes.extend(it.map(|[x, ..]| libm::cosf(x))?);

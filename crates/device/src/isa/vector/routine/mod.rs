@@ -78,6 +78,7 @@ fn formula(op: Op) -> Option<Formula> {
         Quantize => lanewise::quantise,
         AscendDequant | Dequantize => lanewise::dequantise,
         AscendAntiQuant | AntiQuantize => lanewise::antiquantise,
+        CastDequant => lanewise::dequantise_shorts,
         Fma => |it| it.map(|[a, b, c]| libm::fmaf(a, b, c)),
         IsNan => |it| it.test(|x, _| x.is_nan()),
         IsInf => |it| it.test(|x, _| x.is_infinite()),
