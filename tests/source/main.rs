@@ -15,8 +15,12 @@ mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 mod matmul;
+#[cfg(not(target_arch = "wasm32"))]
+mod operators;
 mod programs;
 mod runs;
+#[cfg(not(target_arch = "wasm32"))]
+mod vector;
 mod views;
 
 use ascend_scenario::files::Files;

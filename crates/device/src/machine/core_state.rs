@@ -18,6 +18,8 @@ pub(crate) struct CoreState {
     pub instance: Instance,
     pub tile: Option<u32>,
     pub line: Option<Line>,
+    /// It outlasts the return from the kernel, which has no line.
+    pub last_line: Option<Line>,
     /// Calls made by this instance.
     pub steps: u64,
     pub summary: CoreSummary,
@@ -60,13 +62,21 @@ pub(crate) struct Registers {
     pub mask: u128,
     pub is_counter: bool,
     pub deq_scale: Option<f32>,
+    /// The bytes of each `isa::Special`, with where they come from if they were never written.
+    pub special: [alloc::vec::Vec<(u8, Option<crate::fault::Origin>)>; 5],
     /// No register: the bytes that the latest `Not` read and wrote, and how many instructions the core had issued then.
     pub complements: Option<([Range<u64>; 2], u64)>,
 }
 
 impl Default for Registers {
     fn default() -> Self {
-        Self { mask: u128::MAX, is_counter: false, deq_scale: None, complements: None }
+        Self {
+            mask: u128::MAX,
+            is_counter: false,
+            deq_scale: None,
+            special: Default::default(),
+            complements: None,
+        }
     }
 }
 
@@ -85,6 +95,7 @@ impl CoreState {
             instance,
             tile: None,
             line: None,
+            last_line: None,
             steps: 0,
             summary: CoreSummary::default(),
             clock: 0,
@@ -113,6 +124,7 @@ impl CoreState {
             instance,
             tile,
             line,
+            last_line,
             steps,
             summary,
             clock: _,
@@ -135,6 +147,7 @@ impl CoreState {
         instance.block = block;
         *tile = None;
         *line = None;
+        *last_line = None;
         *steps = 0;
         *summary = CoreSummary::default();
         *waiting = None;

@@ -66,7 +66,8 @@ pub(super) struct Space {
     pub tiles: Vec<Vec<u64>>,
     /// The most elements that a tensor is given, so that a run ends in time.
     pub most_elements: u64,
-    pub most_work: u64,
+    /// The work of the given run.
+    pub given_work: u64,
 }
 
 /// One choice.
@@ -87,6 +88,11 @@ impl Case {
     }
 }
 
+/// What one run may take, in units of about a nanosecond, unless the given one took more.
+const MOST_WORK: u64 = 600_000_000;
+/// A small one may take less, so that a kernel which loops for ever does not hold the test up.
+const LEAST_WORK: u64 = 20_000_000;
+const WORK_PER_ELEMENT: u64 = 20_000;
 /// A matmul's work is the product of all its extents. It may be this many times the most elements.
 const PRODUCTS_PER_ELEMENT: u64 = 16;
 
@@ -124,14 +130,25 @@ impl Space {
         })
     }
 
+    /// After this a run with so many elements is given up.
+    pub fn most_work(&self, elements: u64) -> u64 {
+        let by_size = elements.saturating_mul(WORK_PER_ELEMENT).clamp(LEAST_WORK, MOST_WORK);
+        by_size.max(self.given_work.saturating_mul(4))
+    }
+
     /// Whether the kernel can be told of these extents.
     pub fn allows(&self, extents: &[u64]) -> bool {
         let is_allowed = |(extent, value): (&Extent, &u64)| {
             *value == extent.given || (!extent.is_fixed && *value >= extent.least)
         };
         let mut sizes = self.sized.iter().flat_map(|key| &key.axes);
+        // A launch of more blocks than cores would be the test's own doing.
+        let mut blocks =
+            self.sized.iter().filter(|sized| sized.key == Key::NumBlocks.name()).flat_map(|it| &it.axes);
+        let given = self.given().extents;
         self.extents.iter().zip(extents).all(is_allowed)
             && sizes.all(|size| size.whole(extents).is_multiple_of(size.parts))
+            && blocks.all(|size| size.value(extents) <= size.value(&given).max(self.chip.vector_cores.into()))
     }
 
     /// Halves the largest extents but the one that is `kept`, until there are at most `most` elements or none can be.
@@ -178,7 +195,10 @@ impl Space {
         }
         Job {
             scenario,
-            task: Task::Run { most_work: self.most_work, has_chosen_values: case.has_chosen_values() },
+            task: Task::Run {
+                most_work: self.most_work(self.elements(&case.extents)),
+                has_chosen_values: case.has_chosen_values(),
+            },
         }
     }
 }
