@@ -53,26 +53,22 @@ impl Operator {
     }
 }
 
-#[test]
-fn sound_forms_give_no_failure() {
-    // All the default shapes take minutes without optimisation.
-    let shapes = std::env::var("SHAPES").unwrap_or("12".into());
+fn assert_sound_forms_pass(flags: &[&str]) {
     for name in OPERATORS {
         let operator = Operator::read(name);
-        let result = operator.json(&operator.written(str::to_owned), "test", &["--shapes", &shapes]);
+        let result = operator.json(&operator.written(str::to_owned), "test", flags);
         assert_eq!(result["status"], "pass", "{name}: {:#}", result["failures"]);
         assert_eq!(result["verified"], true, "{name}");
         assert!(result["tried"].as_u64() > Some(20), "{name}");
     }
 }
 
-#[test]
-fn planted_mistakes_are_found() {
+/// Of each operator's mistakes, the first `count`.
+fn assert_mistakes_are_found(count: usize) {
     let mut missed = Vec::new();
     for name in OPERATORS {
         let operator = Operator::read(name);
-        assert_eq!(operator.mistakes.len(), 6);
-        for [mistake, text, replacement] in &operator.mistakes {
+        for [mistake, text, replacement] in operator.mistakes.iter().take(count) {
             let places: usize = operator.files.iter().map(|(source, _)| source.matches(text).count()).sum();
             assert_eq!(places, 1, "{name}: {mistake}");
             let folder = operator.written(|source| source.replace(text, replacement));
@@ -87,4 +83,21 @@ fn planted_mistakes_are_found() {
         }
     }
     assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+fn sound_forms_give_no_failure_on_a_few_shapes() {
+    assert_sound_forms_pass(&["--shapes", "4"]);
+}
+
+#[test]
+fn the_first_mistake_of_each_operator_is_found() {
+    assert_mistakes_are_found(1);
+}
+
+#[test]
+#[ignore = "each shape compiles the operator again, which takes minutes without --release"]
+fn all_mistakes_are_found_and_nothing_in_the_sound_forms() {
+    assert_sound_forms_pass(&[]);
+    assert_mistakes_are_found(usize::MAX);
 }

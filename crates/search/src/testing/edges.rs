@@ -98,7 +98,8 @@ pub(super) fn ragged_case(space: &Space, types: usize) -> Option<Case> {
 /// `plain` with each kind of values in all its inputs. With the given types, then in one at a time.
 pub(super) fn value_cases(space: &Space, plain: &Case) -> Vec<Case> {
     let inputs = space.free_inputs.len();
-    let has_singles = inputs > 1 && *plain == plain_case(space, 0);
+    let is_quick = space.elements(&plain.extents) <= USUAL_ELEMENTS;
+    let has_singles = inputs > 1 && is_quick && *plain == plain_case(space, 0);
     let singles = (0..inputs.min(MOST_SINGLE_INPUTS)).filter(|_| has_singles).map(Some);
     let choices = [None].into_iter().chain(singles).flat_map(|only| Values::ALL.map(|values| (values, only)));
     let cases = choices.map(|(values, only)| with_values(space, plain.clone(), values, only));
