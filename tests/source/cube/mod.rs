@@ -32,7 +32,7 @@ fn a_product_by_hand_has_the_hash_of_the_matmul_object() {
     {
         for _ in 0..3 {
             let shape @ [m, n, k] = [1..100_u32, 1..130, 1..200].new_tree(&mut runner).unwrap().current();
-            let object = run(&format!("kernel=matmul&chip={chip}&dtype={dtype}&m={m}&n={n}&k={k}"));
+            let object = run(&format!("kernel=matmul&chip={chip}&dtype={dtype}&M={m}&N={n}&K={k}&isBias=0"));
             let report = run(&by_hand(chip, dtype, shape, ""));
             assert_eq!((report.status, faults(&report)), (Status::Pass, vec![]), "{chip} {dtype} {shape:?}");
             assert!(object.values.hash.is_some());
