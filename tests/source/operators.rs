@@ -95,7 +95,7 @@ fn a_refusal_quotes_the_log_at_its_line() {
         "“The shape of x cannot be [3, 5]: its size must be a multiple of 64”, and last “Tiling failed.”";
     assert!(words(&report).contains(message), "{}", words(&report));
     let lines: Vec<u32> = report.findings[0].locations.iter().map(|at| at.line).collect();
-    assert!(matches!(lines[..], [30 | 31, 9 | 10]), "{lines:?}");
+    assert_eq!(lines, [31, 10]);
 }
 
 #[test]

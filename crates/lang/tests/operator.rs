@@ -239,7 +239,10 @@ fn a_tiling_function_may_use_helpers_and_containers() {
 fn the_tiling_key_chooses_template_arguments_and_branches() {
     let keyed = host("Pick", PORTS, "context->SetTilingKey(GET_TPL_TILING_KEY(C_DT_INT32, 16, true))", "");
     let kernel = kernel("pick", "sizeof(T) + tiles + 100 * splits");
-    let template = format!("template <class T, uint32_t tiles, bool splits> {kernel}");
+    let declaration = "ASCENDC_TPL_ARGS_DECL(Pick, ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_INT32),
+        ASCENDC_TPL_UINT_DECL(tiles, 2, ASCENDC_TPL_UI_LIST, 8, 16), ASCENDC_TPL_BOOL_DECL(splits, 0, 1));";
+    let keyed = format!("{declaration}\n{keyed}");
+    let template = format!("{declaration}\ntemplate <class T, uint32_t tiles, bool splits> {kernel}");
     let files = [("op_host/pick.cpp", &*keyed), ("op_kernel/pick.cpp", &template)];
     assert_eq!(first_output(project(&files, &request(&[], &[]))), 120);
 

@@ -12,6 +12,7 @@ mod operator;
 mod pins;
 mod ports;
 mod template_key;
+mod tiling;
 mod units;
 
 use alloc::{rc::Rc, string::String, vec::Vec};

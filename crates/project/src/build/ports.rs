@@ -27,7 +27,7 @@ enum Held {
     Tensors(Vec<usize>),
     /// The values that `arg.NAME` gives an input.
     Constant(Vec<u8>),
-    /// An optional input that `arg.NAME=none` leaves out.
+    /// An optional port that `arg.NAME=none` leaves out.
     Absent,
 }
 
@@ -87,10 +87,11 @@ impl Project<'_> {
             let mut operand = Operand { held: Held::Absent, dtype, format };
             let is_attribute = definition.attributes.iter().any(|attribute| attribute.name == port.name);
             let is_omitted = self.guess.omits_optional
+                && !port.is_output
                 && port.presence == Presence::Optional
                 && self.requested(&port.name).is_none();
             let held = match find(&self.request.arguments, &port.name).or(is_omitted.then_some("none")) {
-                Some(text) if !port.is_output && !is_attribute => {
+                Some(text) if !is_attribute && (!port.is_output || is_left_out(port, text)) => {
                     self.constant(definition, port, &operand, text)
                 }
                 _ => Ok(Held::Tensors(self.add_tensors(definition, port, &operand))),
@@ -210,7 +211,10 @@ impl Project<'_> {
             _ => text.into(),
         };
         let type_name = format!("{}[]", dtype.cpp_name());
-        self.interface.arguments.push(Parameter { name: name.clone(), type_name, value });
+        // An output may have an input's name.
+        if self.interface.arguments.iter().all(|known| known.name != *name) {
+            self.interface.arguments.push(Parameter { name: name.clone(), type_name, value });
+        }
         if self.requested(name).is_some() {
             self.add_tensors(definition, port, operand);
             return Err(Diagnostic::request(say!(
@@ -361,6 +365,10 @@ impl Project<'_> {
                 .collect(),
         }
     }
+}
+
+fn is_left_out(port: &Port, text: &str) -> bool {
+    port.presence == Presence::Optional && text.trim().eq_ignore_ascii_case("none")
 }
 
 /// The shape that NumPy broadcasts the two to.

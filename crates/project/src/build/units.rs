@@ -121,9 +121,11 @@ impl Project<'_> {
             (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
         let mut headers = headers.to_vec();
-        for (is_read, families) in
-            [(true, vector_headers::SHARED), (has_device, vector_headers::DEVICE), (has_host, vector_headers::HOST)]
-        {
+        for (is_read, families) in [
+            (true, vector_headers::SHARED),
+            (has_device, vector_headers::DEVICE),
+            (has_host, vector_headers::HOST),
+        ] {
             headers.extend(families.iter().map(|family| (is_read, *family)));
         }
         let macros = if parts.has_device {

@@ -152,7 +152,9 @@ impl OperatorContext {
     }
 
     pub(crate) fn add_inferred_shape(&mut self, thread: &mut Thread, extents: RawPointer, rank: u64) {
-        let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (1..1 << 32).contains(extent));
+        // A repository's operator makes an output empty on purpose. Elsewhere, a 0 is an extent that nobody has set.
+        let least = u64::from(!self.has_own_caller);
+        let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (least..1 << 32).contains(extent));
         let shape = read_values(thread, extents, rank.min(MAX_RANK as u64), Scalar::U64);
         self.inferred_shapes.push(shape.ok().filter(is_usable).unwrap_or_default());
     }
