@@ -4,8 +4,6 @@
 //! with `<<<…>>>`, and an API that ends in functions without bodies. What these are called, and what an attribute or
 //! an intrinsic means, only the dialect's owner knows.
 
-use alloc::string::String;
-
 use crate::Scalar;
 use crate::diagnostic::Wording;
 
@@ -31,6 +29,8 @@ pub struct Dialect {
     /// our headers lack is unsupported, and no error of the user's.
     pub real_names: &'static str,
     pub real_prefixes: &'static [&'static str],
+    /// The members of the vendor's classes and enumerations, where all are known: a line `Name Other: member…` for each.
+    pub real_members: &'static str,
     /// How the names begin of the vendor's number types that are not modelled.
     pub lacking_types: &'static [&'static str],
     /// The intrinsic that a function of the headers is, by its name.
@@ -44,7 +44,11 @@ pub struct Dialect {
     pub explain_argument: fn(function: &str, argument_type: &str) -> Option<Explanation>,
     /// Whether the headers have every overload that the vendor's have of a function, so that a call which fits none
     /// is an error.
-    pub is_modelled_whole: fn(function: &str, argument_types: &[String]) -> bool,
+    pub is_modelled_whole: fn(function: &str, arguments: &[ArgumentKind]) -> bool,
+    /// Whether a unit with just these includes certainly lacks a header of C, which is named as in C.
+    pub lacks_c_header: fn(header: &str, includes: &[&str]) -> bool,
+    /// The predefined macro whose value builds give to a macro that nothing defines, if a condition compares it with this number.
+    pub implied_macro: fn(name: &str, number: &str) -> Option<&'static str>,
     /// Why the vendor's compiler refuses something in code for a device, if it does. The dialect numbers the devices.
     pub check_device_code: fn(target: u32, DeviceUse) -> Option<Explanation>,
     /// What to do in place of returning a value from a kernel.
@@ -93,17 +97,54 @@ pub struct Keywords {
 
 pub const MAX_ATTRIBUTE_KEYWORDS: usize = 8;
 
+/// As much of an argument's type as tells the overloads of an API apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentKind<'a> {
+    /// By its name, without template arguments.
+    Class(&'a str),
+    /// A list in braces, which may stand for any class.
+    Braces,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateArgument<'a> {
+    Number(Scalar),
+    Enumerator(&'a str),
+    Other,
+}
+
 /// Something that the user's device code does, and that C++ allows.
 #[derive(Clone, Copy, Debug)]
 pub enum DeviceUse<'a> {
-    /// An arithmetic operator or a comparison is applied in this type, to something that is no constant.
+    /// An arithmetic operator or a comparison is applied in this type or to an operand of it, and gives no constant.
     Operator(Scalar),
     /// Something that is no constant is converted.
-    Conversion { from: Scalar, to: Scalar, is_explicit: bool },
-    /// A function of the standard library is called.
+    Conversion {
+        from: Scalar,
+        to: Scalar,
+        is_explicit: bool,
+    },
+    /// The same, in code that the optimiser keeps. In a template, that is known only when a run gets there.
+KeptConversion { from: Scalar, to: Scalar },
+/// A function of the standard library is called.
     StandardFunction(&'a str),
+    /// A member of this class of the standard library is called.
+    StandardClass(&'a str),
     /// A function of the vendor's is called.
-    VendorFunction(&'a str),
+    VendorFunction {
+        name: &'a str,
+        template_arguments: &'a [TemplateArgument<'a>],
+        parameters: usize,
+    },
+    /// A `constexpr` function that is not marked for the device is called at run time, in the unit of this file.
+    UnmarkedConstexpr {
+        name: &'a str,
+        unit: &'a str,
+    },
+    VirtualCall,
+    /// `new` or `delete`.
+    Heap,
     /// A variable or a parameter gets this name.
     Variable(&'a str),
 }

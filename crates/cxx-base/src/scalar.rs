@@ -199,6 +199,21 @@ impl Binary {
         Some(scalar.wrap(bits))
     }
 
+    /// Whether C++ leaves the result undefined because it does not fit ([expr]/4, [expr.shift]/1).
+    pub fn overflows(self, scalar: Scalar, a: u64, b: u64) -> bool {
+        let [x, y] = [a, b].map(|bits| i128::from(bits as i64));
+        let exact = match self {
+            _ if scalar.is_float() => return false,
+            Self::ShiftLeft | Self::ShiftRight => return b >= 8 * scalar.size() as u64,
+            Self::Add => x + y,
+            Self::Subtract => x - y,
+            Self::Multiply => x * y,
+            Self::Divide if y != 0 => x / y,
+            _ => return false,
+        };
+        scalar.is_signed() && exact != i128::from(scalar.wrap(exact as u64) as i64)
+    }
+
     /// A double has more than twice the digits of any narrower float, so rounding twice is harmless here.
     fn apply_to_floats(self, scalar: Scalar, a: f64, b: f64) -> u64 {
         scalar.nearest(match self {

@@ -98,6 +98,8 @@ pub enum Node {
     Call(Callee, Vec<Expr>),
     /// Marks the function with the attribute of that number.
     Attribute(u32),
+    /// The constant that follows has wrapped around, so it is no constant expression. A run passes over this.
+    Overflow,
     /// Ends the run.
     Fault(Rc<Diagnostic>),
 }
@@ -185,6 +187,14 @@ impl Expr {
             Node::Constant(bits) if self.category == Category::Prvalue => Some(bits),
             Node::LiteralZero => Some(0),
             _ => None,
+        }
+    }
+
+    /// Whether it is a bit-field, or a choice of which one is.
+    pub fn is_bit_field(&self) -> bool {
+        match &self.node {
+            Node::Conditional(operands) => self.is_glvalue() && operands[1..].iter().any(Self::is_bit_field),
+            node => matches!(node, Node::BitField { .. }),
         }
     }
 

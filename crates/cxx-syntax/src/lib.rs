@@ -18,7 +18,7 @@ pub mod tree;
 
 pub use cxx_base::Position;
 pub use lexer::lex;
-pub use preprocessor::{Fate, Include, Preprocessor, TranslationUnit, base_name};
+pub use preprocessor::{CMacroUse, Fate, Include, Preprocessor, TranslationUnit, UnitFile, base_name};
 pub use source::Source;
 pub use symbol::{Symbol, Symbols, sym};
 pub use token::{Token, TokenKind};

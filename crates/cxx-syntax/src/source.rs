@@ -14,12 +14,14 @@ pub struct Source {
     tokens: Vec<Token>,
     /// For an opening bracket, the index of the one that closes it.
     partners: Vec<u32>,
+    /// The parentheses and square brackets that have no partner, by their index. Their tokens have become strays, so that each spoils only its own statement.
+    pub strays: Vec<(u32, Diagnostic)>,
 }
 
 impl Source {
     /// No bracket may stay open across one of `boundaries`, where one unit ends and the next starts.
     pub fn new(symbols: Symbols, tokens: Vec<Token>, boundaries: &[usize]) -> Result<Self> {
-        let mut source = Self { symbols, partners: alloc::vec![0; tokens.len()], tokens };
+        let mut source = Self { symbols, partners: alloc::vec![0; tokens.len()], tokens, strays: Vec::new() };
         let mut start = 0;
         for end in boundaries.iter().copied().chain([source.tokens.len()]) {
             source.pair_brackets(start, end)?;
@@ -35,6 +37,9 @@ impl Source {
         self.tokens.extend(tokens.into_iter().map(|token| Token { at, ..token }));
         self.partners.resize(self.tokens.len(), 0);
         self.pair_brackets(start, self.tokens.len())?;
+        if let Some((_, error)) = self.strays.pop_if(|stray| stray.0 as usize >= start) {
+            return Err(error.into());
+        }
         Ok(Span { start: start as u32, end: self.tokens.len() as u32 })
     }
 
@@ -82,14 +87,34 @@ impl Source {
                 sym::RBRACE => sym::LBRACE,
                 _ => continue,
             };
-            match open.pop() {
-                Some(last) if self.tokens[last].symbol == opener => self.partners[last] = index as u32,
-                // Inside braces, a closer of another kind is the one that is astray.
-                Some(last) if self.tokens[last].symbol != sym::LBRACE => return Err(self.unpaired(last)),
-                _ => return Err(self.unpaired(index)),
+            // Inside braces, a closer of another kind is the one that is astray.
+            while let Some(last) =
+                open.pop_if(|last| ![opener, sym::LBRACE].contains(&self.tokens[*last].symbol))
+            {
+                self.set_aside(last)?;
+            }
+            match open.pop_if(|last| self.tokens[*last].symbol == opener) {
+                Some(last) => self.partners[last] = index as u32,
+                None => self.set_aside(index)?,
             }
         }
-        open.pop().map_or(Ok(()), |last| Err(self.unpaired(last)))
+        open.into_iter().rev().try_for_each(|last| self.set_aside(last))
+    }
+
+    /// Nothing can be read after a brace without a partner, since it is not known where anything ends.
+    fn set_aside(&mut self, index: usize) -> Result<()> {
+        const MOST_STRAYS: usize = 16;
+        let error = self.unpaired(index);
+        let token = &mut self.tokens[index];
+        if matches!(token.symbol, sym::LBRACE | sym::RBRACE)
+            || !token.at.is_users()
+            || self.strays.len() >= MOST_STRAYS
+        {
+            return Err(self.strays.first().map_or(error, |first| first.1.clone().into()));
+        }
+        *token = Token { kind: TokenKind::Stray, symbol: sym::UNPAIRED, ..*token };
+        self.strays.push((index as u32, *error));
+        Ok(())
     }
 
     fn unpaired(&self, index: usize) -> alloc::boxed::Box<Diagnostic> {

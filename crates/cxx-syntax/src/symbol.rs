@@ -83,7 +83,7 @@ symbols! {
     VA_ARGS "__VA_ARGS__", VA_OPT "__VA_OPT__", LINE "__LINE__", FILE "__FILE__", COUNTER "__COUNTER__",
     FINAL "final", OVERRIDE "override", MAIN "main", ZERO "0", ONE "1", CONSTRUCTOR "constructor()",
     DESTRUCTOR "destructor()", CONVERSION "conversion()", CALL "()", SUBSCRIPT "[]",
-    DOT_STAR ".*", ARROW_STAR "->*", STD "std", INITIALIZER_LIST "initializer_list", BEGIN "begin", END "end",
+    UNPAIRED "(unpaired)", DOT_STAR ".*", ARROW_STAR "->*", STD "std", INITIALIZER_LIST "initializer_list", BEGIN "begin", END "end",
     GET "get", VALUE "value", TYPE "type", TUPLE_SIZE "tuple_size", TUPLE_ELEMENT "tuple_element",
     PRAGMA_PACK "__pragma_pack", IS_WHOLE "__is_whole", FUNC "__func__", FUNCTION "__FUNCTION__",
     PRETTY_FUNCTION "__PRETTY_FUNCTION__", DECLARED_NAME "__declared_name", UNSUPPORTED "__unsupported",

@@ -40,7 +40,7 @@ impl<T> Deferred<T> {
 }
 
 /// A statement or a declaration that could not be read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Broken {
     pub error: Box<Diagnostic>,
     /// Up to the token that the parser stopped at.
@@ -305,7 +305,7 @@ pub enum ExprKind {
         pointer: Box<Expr>,
     },
     Lambda(Rc<Lambda>),
-    Throw,
+    Throw(Option<Box<Expr>>),
     Expansion(Box<Expr>, Mentions),
     Fold(Box<Fold>),
     Trait(Word, Vec<Argument>),
@@ -381,6 +381,8 @@ pub enum StatementKind {
     Expression(Expr),
     Declaration(Declaration),
     Block(Vec<Statement>),
+    /// Its handlers are left out.
+    Try(Box<Statement>),
     If {
         is_constexpr: bool,
         condition: Box<Condition>,
@@ -449,7 +451,7 @@ pub enum Declaration {
         target: Rc<Name>,
     },
     UsingDirective(Rc<Name>),
-    Using(Vec<Rc<Name>>),
+    Using(Vec<UsedName>),
     StaticAssert {
         at: Position,
         condition: Expr,
@@ -460,6 +462,13 @@ pub enum Declaration {
     /// The tokens between the parentheses of `#pragma pack`.
     Pack(Span),
     Broken(Broken),
+}
+
+/// What a using-declaration names.
+#[derive(Debug)]
+pub struct UsedName {
+    pub name: Rc<Name>,
+    pub pack: Option<Mentions>,
 }
 
 #[derive(Debug)]

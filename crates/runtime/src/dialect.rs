@@ -29,9 +29,26 @@ pub static DIALECT: Dialect = Dialect {
     namespace: "AscendC",
     variables: &[("block_idx", "__block_idx"), ("block_num", "__block_num"), ("g_coreType", "__core_type")],
     real_names: include_str!("../include/real_names.txt"),
+    real_members: include_str!("../include/real_members.txt"),
     real_prefixes: &[
-        "__", "acl", "ACL_", "asc_", "ASC_", "ASCENDC_", "KERNEL_", "Hccl", "HCCL", "OP_", "TORCH_", "ICPU_",
-        "fp8_", "fp4", "vector_", "mspti",
+        "__",
+        "GET_TILING_",
+        "REGISTER_",
+        "acl",
+        "ACL_",
+        "asc_",
+        "ASC_",
+        "ASCENDC_",
+        "KERNEL_",
+        "Hccl",
+        "HCCL",
+        "OP_",
+        "TORCH_",
+        "ICPU_",
+        "fp8_",
+        "fp4",
+        "vector_",
+        "mspti",
     ],
     lacking_types: &["int4b_t", "int2b_t", "fp8_", "fp4", "float8_", "hifloat8_t", "complex32", "complex64"],
     intrinsic: |name| Intrinsic::named(name).map(Intrinsic::id),
@@ -40,6 +57,12 @@ pub static DIALECT: Dialect = Dialect {
     check_attribute,
     explain_argument,
     is_modelled_whole: crate::real_forms::has_every_form,
+    lacks_c_header: crate::real_headers::lacks_c_header,
+    // Template libraries leave it to their builds to say which architecture they are compiled for.
+    implied_macro: |name, number| {
+        let is_architecture = matches!(number, "2002" | "2201" | "3002" | "3510");
+        (name.ends_with("_ARCH") && is_architecture).then_some("__NPU_ARCH__")
+    },
     check_device_code: crate::device_code::check,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };

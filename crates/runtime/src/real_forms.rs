@@ -1,12 +1,11 @@
 //! Which functions we model with all their overloads.
 
-use alloc::string::String;
-
 use ascend_device::isa::Op;
+use cxx_base::dialect::ArgumentKind;
 
 /// Whether the headers have every overload of this function, or every constructor of this struct, that Huawei's have
 /// for arguments like these. A call that fits none is then the user's mistake, and not something that is missing here.
-pub fn has_every_form(name: &str, argument_types: &[String]) -> bool {
+pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
     // Huawei's have further forms of these, or other functions of the same name.
     const PARTIAL: [Op; 9] = [
         Op::Abs,
@@ -33,14 +32,20 @@ pub fn has_every_form(name: &str, argument_types: &[String]) -> bool {
         "InitGlobalMemory",
         "InitOutput",
     ];
-    let is_into_local = argument_types.first().is_some_and(|ty| ty.contains("LocalTensor"));
-    let may_be_struct = |ty: &String| ["Params", "SliceInfo", "{"].iter().any(|mark| ty.contains(mark));
+    let is_into_local = arguments.first() == Some(&ArgumentKind::Class("LocalTensor"));
+    let may_be_struct = |argument: &ArgumentKind| {
+        !matches!(argument, ArgumentKind::Other | ArgumentKind::Class("LocalTensor" | "GlobalTensor"))
+    };
     match name {
         "Max" | "Min" => is_into_local,
-        "Fill" => is_into_local && argument_types.len() == 3,
+        "Fill" => is_into_local && arguments.len() == 3,
         // All the copies that are missing take a struct.
-        "DataCopy" | "DataCopyPad" => !argument_types.iter().any(may_be_struct),
-        "GetAttrNum" => true,
+        "DataCopy" | "DataCopyPad" => {
+            let has_two_tensors = matches!(arguments, [ArgumentKind::Class(_), ArgumentKind::Class(_), ..]);
+            // Slices are described by arrays, after the two tensors.
+            !has_two_tensors || (arguments.len() <= 3 && !arguments.iter().any(may_be_struct))
+        }
+        "GetAttrNum" | "AllocTensor" => true,
         _ => OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op)),
     }
 }

@@ -95,7 +95,12 @@ impl Checker {
     /// The value of a scalar prvalue.
     pub(super) fn required_constant(&mut self, value: Expr) -> Result<u64> {
         let at = value.at;
+        let overflows = value.has(&|node| matches!(node, Node::Overflow));
         match self.evaluate(value, Need::Required)? {
+            Evaluated::NotConstant(_) if overflows => Err(self.not_constant(at, None).hint(say!(
+                "Its arithmetic overflows. Use a wider type.",
+                "其中的运算发生溢出，请使用更宽的类型。"
+            ))),
             Evaluated::Constant(bits) => Ok(bits),
             Evaluated::NotConstant(trap) => Err(self.not_constant(at, trap)),
             Evaluated::Late => Err(self.unknown(

@@ -7,6 +7,7 @@ use core::cmp::Ordering;
 
 use cxx_base::Position;
 use cxx_base::diagnostic::say;
+use cxx_base::dialect::ArgumentKind;
 use cxx_syntax::tree::Word;
 use cxx_vm::FunctionId;
 
@@ -14,7 +15,7 @@ use super::failure::{Failure, Result};
 use super::overload::{Explicit, Overloads};
 use super::{Checker, Context};
 use crate::typed::{Category, Expr, Node, Storage};
-use crate::types::{Arithmetic, Qualifiers, ReferenceKind, Shape, Type};
+use crate::types::{Arithmetic, Qualifiers, ReferenceKind, Shape, Type, ClassId};
 
 /// What can be passed or initialise something. Only an expression has a type of its own.
 #[derive(Clone, Debug)]
@@ -74,7 +75,9 @@ pub struct Conversion {
     pub rank: Rank,
     /// How far up the bases it goes, or how far it is from an enumeration's own type.
     pub distance: usize,
-    pub is_pointer_to_bool: bool,
+    /// The class that it leads to, if it may be a base.
+pub base: Option<ClassId>,
+pub is_pointer_to_bool: bool,
     /// What it adds to the type that a pointer points to.
     pub added: Qualifiers,
     /// What a reference that it binds refers to.
@@ -93,7 +96,7 @@ impl Conversion {
             route: Route::Standard,
             rank,
             distance: 0,
-            is_pointer_to_bool: false,
+            base: None, is_pointer_to_bool: false,
             added: Qualifiers::NONE,
             referent: None,
             reference: None,
@@ -189,10 +192,7 @@ impl Checker {
             return self.standard_conversion(value, target.plain());
         }
         if let Some(distance) = self.derivation(value.ty, target)? {
-            return Ok(Some(Conversion::to_base(distance)));
-        }
-        if user == UserDefined::Forbidden {
-            return Ok(None);
+            return Ok(Some(Conversion { base: self.types.class(target), ..Conversion::to_base(distance) })); } if user == UserDefined::Forbidden { return Ok(None);
         }
         self.user_conversion(value, target.plain())
     }
@@ -219,15 +219,12 @@ impl Checker {
         if let Some(distance) = self.relation(value.ty, referent)? {
             let fits = match kind {
                 _ if self.types.function(referent).is_some() => true,
-                ReferenceKind::Lvalue => {
-                    takes_rvalues || (is_lvalue && !matches!(value.node, Node::BitField { .. }))
-                }
+                ReferenceKind::Lvalue => takes_rvalues || (is_lvalue && !value.is_bit_field()),
                 ReferenceKind::Rvalue => !is_lvalue,
             };
             let keeps_qualifiers = referent.qualifiers.contains(value.ty.qualifiers.cv());
-            return Ok(
-                (fits && keeps_qualifiers).then(|| Conversion::to_base(distance).binding(referent, kind))
-            );
+            let conversion = Conversion { base: self.types.class(referent), ..Conversion::to_base(distance) };
+return Ok((fits && keeps_qualifiers).then(|| conversion.binding(referent, kind)));
         }
         if user == UserDefined::Allowed
             && kind == ReferenceKind::Lvalue
@@ -309,7 +306,7 @@ impl Checker {
         let changes_space = from.qualifiers.address_space() != to.qualifiers.address_space();
         Ok(conversion.map(|it| Conversion {
             added: to.qualifiers.without(from.qualifiers).cv(),
-            distance: it.distance + usize::from(changes_space),
+            distance: it.distance + usize::from(changes_space), base: self.types.class(to),
             ..it
         }))
     }
@@ -405,6 +402,18 @@ impl Checker {
             Operand::Braces(_) | Operand::Designated(..) => "{…}".into(),
             Operand::Overloads(overloads) => format!("{}(…)", self.text(overloads.word.symbol)),
         }
+    }
+
+    /// What the dialect tells overloads apart by.
+    pub(super) fn argument_kinds(&self, operands: &[Operand]) -> Vec<ArgumentKind<'_>> {
+        let kind = |operand: &Operand| match operand {
+            Operand::Expr(value) => self.types.class(value.ty).map_or(ArgumentKind::Other, |class| {
+                ArgumentKind::Class(self.source.text(self[class].name.symbol))
+            }),
+            Operand::Braces(_) | Operand::Designated(..) => ArgumentKind::Braces,
+            Operand::Overloads(_) => ArgumentKind::Other,
+        };
+        operands.iter().map(kind).collect()
     }
 
     /// Whether it is a class of the standard's, which has more constructors and operators than ours.

@@ -5,9 +5,7 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::sym;
-use cxx_syntax::tree::{
-    self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word,
-};
+use cxx_syntax::tree::{self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word, UsedName};
 
 use super::entity::{Entity, Enumeration, Friend, ScopeId};
 use super::failure::{Failure, Result};
@@ -24,6 +22,7 @@ impl Checker {
                 self.parse(Span { start, ..span }, |parser| (parser.next_declaration(), parser.position()));
             self.context.blame = self.source.token(start).at;
             self.declare(&declaration, Access::Public)?;
+            self.note_templates(&declaration, Span { start, end });
             start = end.max(start + 1);
         }
         Ok(())
@@ -120,7 +119,13 @@ impl Checker {
                 self.scopes[self.context.scope].directives.push((namespace, name.span.start));
                 Ok(())
             }
-            Declaration::Using(names) => names.iter().try_for_each(|name| self.declare_using(name, access)),
+            Declaration::Using(names) => names.iter().try_for_each(|UsedName { name, pack }| {
+    let scope = self.context.scope;
+    match pack {
+        Some(mentions) => self.expand(mentions, name.last.word.at, |this| this.declare_using(name, scope, access)).map(drop),
+        None => self.declare_using(name, scope, access),
+    }
+}),
             Declaration::StaticAssert { at, condition, message } => {
                 self.static_assertion(*at, condition, message)
             }
@@ -219,9 +224,7 @@ impl Checker {
         }
     }
 
-    fn declare_using(&mut self, name: &Name, access: Access) -> Result<()> {
-        let word = name.last.word;
-        let scope = self.context.scope;
+    fn declare_using(&mut self, name: &Name, scope: ScopeId, access: Access) -> Result<()> { let word = name.last.word;
         let is_constructor = name.qualifiers.last().is_some_and(|part| part.word.symbol == word.symbol)
             && self.scopes.class(scope).is_some();
         let (bindings, is_dependent) = self.watching(|this| match is_constructor {
@@ -423,7 +426,7 @@ pub(super) fn declared_names(declaration: &Declaration) -> Vec<Word> {
         }
         Declaration::Template { declaration, .. } => declared_names(declaration),
         Declaration::Alias { name, .. } | Declaration::NamespaceAlias { name, .. } => [*name].into(),
-        Declaration::Using(names) => names.iter().map(|name| name.last.word).collect(),
+        Declaration::Using(names) => names.iter().map(|used| used.name.last.word).collect(),
         Declaration::Broken(broken) => broken.names.clone(),
         _ => Vec::new(),
     }

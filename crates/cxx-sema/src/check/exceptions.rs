@@ -1,22 +1,59 @@
-//! Which functions and expressions cannot throw ([except.spec], [expr.unary.noexcept]). Nothing is ever thrown in a
-//! run, but programs choose by the answers.
+//! `throw` and `try`, and which functions and expressions cannot throw ([except.spec], [expr.unary.noexcept]).
+//!
+//! Nothing is ever caught: a run ends at a `throw`. The library says how, by whether a `try` is active.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
+use cxx_base::Position;
 use cxx_syntax::sym;
-use cxx_syntax::tree::{Exceptions, Prototype};
+use cxx_syntax::tree::{self, Exceptions, Prototype, Statement, Word};
 use cxx_vm::{Builtin, FunctionId};
 
-use super::entity::{Entity, Special};
-use super::failure::Result;
-use super::lookup::ScopeKind;
+use super::entity::{Entity, ScopeId, Special};
+use super::failure::{Failure, Result};
+use super::initialize::Init;
+use super::lookup::{Found, ScopeKind, Want};
+use super::overload::Overloads;
 use super::{Checker, Context};
-use crate::typed::{Callee, Category, Expr, Node};
+use crate::typed::{Callee, Category, Expr, Node, Stmt};
 use crate::types::{FunctionType, Qualifiers, Shape, Type};
 
 impl Checker {
+    /// What the host's library declares under a name, unless this is code for a device.
+    fn host_library(&mut self, name: &str, at: Position) -> Option<(Word, Found)> {
+        let symbol = self.source.symbols.find(name).filter(|_| !self.context.side.is_device())?;
+        let word = Word { symbol, index: 0, at };
+        let found = self.find_in(ScopeId::GLOBAL, word, Want::Any).ok()?;
+        (!found.is_empty()).then_some((word, found))
+    }
+
+    pub(super) fn throw(&mut self, thrown: Option<&tree::Expr>, at: Position) -> Result<Expr> {
+        let end = self.trap(&self.lacking(at, "throw"), at);
+        let Some((thrown, (word, found))) = thrown.zip(self.host_library("__throw", at)) else {
+            return Ok(end);
+        };
+        let call = self
+            .operand(thrown)
+            .and_then(|thrown| self.call_overloads(Overloads::new(word, found, None), [thrown].into()));
+        match call {
+            Ok(call) => Ok(call.then(end)),
+            // A run that does not get here has lost nothing.
+            Err(Failure::Unknown(_)) => Ok(end),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    pub(super) fn try_block(&mut self, body: &Statement, out: &mut Vec<Stmt>) -> Result<()> {
+        if let Some((_, found)) = self.host_library("__Trying", body.at)
+            && let Some(&Entity::Type(guard)) = found.first()
+        {
+            let value = self.initialize(guard, Init::Default, body.at)?;
+            self.hidden_variable(guard, value.into(), out)?;
+        }
+        self.statement(body, out)
+    }
     /// What a prototype says, in the current scope. In a pattern, a condition that depends on it counts as false.
     pub(super) fn promises_no_throw(&mut self, prototype: &Prototype) -> Result<bool> {
         let condition = match &prototype.exceptions {

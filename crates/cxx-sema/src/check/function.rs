@@ -14,7 +14,7 @@ use super::entity::{
     Defaulted, Entity, Form, Friend, Function, Lazy, ScopeId, Side, Signature, Subject, Written,
 };
 use super::failure::{Failure, Result};
-use super::lookup::{Binding, Sight, Want};
+use super::lookup::{Binding, ScopeKind, Sight, Want};
 use crate::types::{FunctionType, Shape, Type};
 
 impl Checker {
@@ -199,6 +199,20 @@ impl Checker {
         let defines = !matches!(written.declarator.definition, Definition::None);
         if defines && let Some(earlier) = &self[id].definition {
             return Err(self.redeclared(word, earlier.declarator.word().at));
+        }
+        let parameters = written.declarator.prototype().map_or(&[][..], |it| &it.parameters);
+        let is_in_block = self.scopes[written.scope].kind == ScopeKind::Block;
+        let is_checked = self[id].name.at.is_users() && !is_in_block;
+        for (index, parameter) in parameters.iter().enumerate().filter(|_| is_checked) {
+            if let Some((default, (earlier, scope))) =
+                parameter.default.as_ref().zip(self.default_of(id, index))
+                && self.scopes[scope].kind != ScopeKind::Block
+            {
+                let message =
+                    say!("This parameter has a default argument already.", "这个形参已经有默认实参了。");
+                let note = say!("It is given here.", "它在此处给出。");
+                self.report(&self.invalid(default.at, message).note(earlier.at, note))?;
+            }
         }
         let function = &mut self[id];
         if !function.name.at.is_users() && word.at.is_users() {
@@ -398,6 +412,19 @@ impl Checker {
         self.note_use(function, at);
         self.program.address_taken.push(function);
     }
+}
+
+/// Whether a function may run on the device only because it is `constexpr`.
+pub(super) fn is_unmarked_constexpr(function: &Function) -> bool {
+    let is_unmarked = |it: &Written| {
+        let declarator = &it.declarator;
+        declarator.specifiers.is_constexpr
+            && !declarator.specifiers.is_device
+            && !matches!(declarator.definition, Definition::Defaulted)
+    };
+    function.side == Side::Both
+        && !function.declarations.is_empty()
+        && function.declarations.iter().all(is_unmarked)
 }
 
 fn side_of(declarator: &Declarator) -> Side {

@@ -117,8 +117,9 @@ impl Checker {
         let mut layouts = Layouts::default();
         let mut next = 0;
         while let Some(&ty) = self.program.layouts.get(next) {
-            let name = Rc::<str>::from(self.spell(ty));
-            let plain_name = if ty == ty.plain() { name.clone() } else { self.spell(ty.plain()).into() };
+            let name = Rc::<str>::from(self.exact_speller().ty(ty));
+            let plain_name =
+                if ty == ty.plain() { name.clone() } else { self.exact_speller().ty(ty.plain()).into() };
             layouts.insert(
                 LayoutId(next as u32),
                 Layout { name, plain_name, size: self.types.size(ty), form: self.form(ty) },

@@ -385,8 +385,7 @@ impl Checker {
         if self.value_conversion(&value, ty, UserDefined::Allowed)?.is_none() {
             return Err(self.cannot_convert(&value.into(), ty));
         }
-        let is_related =
-            self.relation(value.ty, referent)?.is_some() && !matches!(value.node, Node::BitField { .. });
+        let is_related = self.relation(value.ty, referent)?.is_some() && !value.is_bit_field();
         let is_by_function =
             !is_related && kind == ReferenceKind::Lvalue && self.types.class(value.ty).is_some();
         let value = match () {
@@ -476,8 +475,7 @@ impl Checker {
                 ),
             ));
         }
-        self.check_device_conversion(&value, target, Explicit::Forbidden)?;
-        Ok(self.converted(value, target))
+        self.converted_on_side(value, target, Explicit::Forbidden)
     }
 
     /// On the device, a pointer's address space is part of its type.

@@ -4,12 +4,13 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use cxx_base::say;
 use cxx_syntax::tree::Word;
 use cxx_vm::FunctionId;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::Checker;
-use super::entity::{GlobalId, ScopeId, Side, Stored};
+use super::entity::{Function, GlobalId, ScopeId, Side, Stored, Written};
 use super::failure::Result;
 use super::lookup::ScopeKind;
 use crate::types::{Argument, ClassId, Shape};
@@ -17,7 +18,7 @@ use crate::types::{Argument, ClassId, Shape};
 impl Checker {
     fn link_name(&mut self, function: FunctionId) -> Option<String> {
         let ty = self.signature(function).ok()?.ty.clone();
-        let parameters = self.spell_types(&ty.parameters);
+        let parameters = self.exact_speller().list(&ty.parameters);
         // The host sees no address spaces.
         let parameters = parameters.replace(&format!("{} ", self.dialect.keywords.global_memory), "");
         let own = self[function].origin.iter().flat_map(|origin| origin.1.iter().cloned());
@@ -135,6 +136,47 @@ impl Checker {
         exact.or_else(|| others.into_iter().find(|other| is_c(self, *other)))
     }
 
+    /// [basic.def.odr]/4. Only a program is known to be linked whole: an operator's files make several libraries.
+    pub(super) fn find_double_definitions(&mut self) {
+        if !self.scopes.has_several_units() || self.functions_named("main").len() != 1 {
+            return;
+        }
+        let is_unique = |function: &FunctionId| {
+            let is_inline = |it: &Written| {
+                let specifiers = &it.declarator.specifiers;
+                specifiers.is_inline || specifiers.is_constexpr || specifiers.is_friend
+            };
+            let Function { name, side, owner, declarations, .. } = &self[*function];
+            let is_in_class = owner.is_some() && declarations.len() == 1;
+            name.at.is_users()
+                && *side == Side::Host
+                && !is_in_class
+                && !self.is_internal(*function)
+                && !declarations.iter().any(is_inline)
+        };
+        let namesakes = self.program.definitions.values().filter(|functions| functions.len() > 1);
+        let mut functions: Vec<FunctionId> = namesakes.flatten().copied().filter(is_unique).collect();
+        functions.sort_by_key(|function| function.0);
+        let mut first_of = HashMap::new();
+        for function in functions {
+            let Some(key) = self.link_name(function) else { continue };
+            let first = *first_of.entry(key).or_insert(function);
+            if first != function {
+                let name = self.qualified_function_name(function);
+                let message =
+                    say!("`{name}` is defined in two units.", "`{name}` 在两个编译单元中都有定义。");
+                let failure = self
+                    .invalid(self[function].name.at, message)
+                    .hint(say!(
+                        "Keep one definition, or mark it `inline` or `static`.",
+                        "请只保留一处定义，或加上 `inline` 或 `static`。"
+                    ))
+                    .note(self[first].name.at, say!("This is the other definition.", "此处是另一处定义。"));
+                self.program.undefined.extend([(first, failure.clone()), (function, failure)]);
+            }
+        }
+    }
+
     fn is_external(&mut self, global: GlobalId) -> bool {
         let specifiers = &self[global].written.declarator.specifiers;
         match () {
@@ -184,7 +226,7 @@ impl Checker {
             "{}{}{}{}",
             self.path(global.home),
             self.text(global.name.symbol),
-            self.spell_arguments(arguments),
+            self.exact_speller().arguments(arguments),
             self.homes(global.home, arguments.into())
         ))
     }

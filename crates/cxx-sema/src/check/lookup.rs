@@ -170,6 +170,10 @@ impl Scopes {
         self.latest.keys().filter(|(scope, _)| scopes.contains(scope)).map(|(_, name)| *name)
     }
 
+    pub fn all_names(&self) -> impl Iterator<Item = Symbol> {
+        self.latest.keys().map(|(_, name)| *name)
+    }
+
     pub fn len(&self) -> usize {
         self.bindings.len()
     }

@@ -12,6 +12,7 @@ mod class;
 mod constant;
 mod convert;
 mod declare;
+mod device;
 mod entity;
 mod exceptions;
 mod expr;
@@ -20,6 +21,8 @@ mod function;
 mod global;
 mod image;
 mod initialize;
+mod jumps;
+mod known_names;
 mod link;
 mod lists;
 mod lookup;
@@ -39,7 +42,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use cxx_base::limits::{MAX_COMPILER_WORK, MAX_CONSTANT_STEPS, MAX_NESTING};
 use cxx_base::{Dialect, Position};
-use cxx_syntax::{Include, Source, Symbol, sym};
+use cxx_syntax::{Include, Source, Symbol, UnitFile, sym};
 use cxx_vm::{FunctionId, Memory};
 use hashbrown::HashMap;
 
@@ -109,8 +112,9 @@ pub struct Checker {
     options: Options,
     /// Quoted includes that are not among the files.
     missing_includes: Vec<Include>,
-    /// The file that each unit is.
-    unit_files: Vec<u16>,
+    unit_files: Vec<UnitFile>,
+    /// The user writes `int` more often than its other name, so messages do.
+    says_int: bool,
     /// Why some using-directives, enumerations and macros could not be read, each after its token. They may have brought any name.
     unread_names: Vec<(u32, Failure)>,
 
@@ -156,6 +160,7 @@ impl Checker {
             options,
             missing_includes,
             unit_files: Vec::new(),
+            says_int: false,
             unread_names: Vec::new(),
             types: Types::new(),
             scopes,

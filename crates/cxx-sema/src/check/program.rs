@@ -26,16 +26,23 @@ pub struct Program {
     /// The functions that have bodies and come from no template, by name.
     pub definitions: HashMap<Symbol, Vec<FunctionId>>,
     /// The instances that an explicit specialisation has taken from their templates.
-    pub specialized: HashSet<FunctionId>,
+    /// Each has the token of its first declaration.
+    pub specialized: HashMap<FunctionId, Word>,
     /// Of the copies that units have of an inline function, the one that gives them all their address.
     pub addressed: HashMap<String, FunctionId>,
-    /// The functions that are still to be compiled.
+    /// For a virtual function, the one that a pointer to it holds.
+pub dispatchers: HashMap<FunctionId, FunctionId>,
+/// The functions that are still to be compiled.
     pub queue: VecDeque<FunctionId>,
     pub routines: Vec<Option<Rc<Routine>>>,
     /// Their copies for evaluating constants.
     pub pure_routines: Vec<Option<Rc<Routine>>>,
     pub address_taken: Vec<FunctionId>,
-    /// It is an error only if one of these is reached.
+    /// The errors of the preprocessor and of brackets.
+    pub early_errors: Vec<Failure>,
+    /// The user's declarations that have templates in them.
+    pub templated: Vec<(Span, ScopeId)>,
+    /// The functions with no definition, or with two. It is an error only if one of these is reached.
     pub undefined: Vec<(FunctionId, Failure)>,
     /// What `__attribute_of_entry` has said.
     pub attributes: Vec<Attribute>,
@@ -79,6 +86,8 @@ impl Checker {
             library_len,
             mut unit_starts,
             unit_files,
+            errors,
+            c_macro_uses,
             missing_includes,
             ..
         } = unit;
@@ -88,11 +97,23 @@ impl Checker {
         let starts: Vec<u32> = unit_starts.iter().map(|start| *start as u32).collect();
         // The last token only marks the end.
         let ends: Vec<u32> = starts.iter().copied().chain([tokens.len() as u32 - 1]).collect();
-        let source = Source::new(symbols, tokens, &unit_starts)?;
+        let count =
+            |symbol| tokens[library_len..].iter().filter(|token| Some(token.symbol) == symbol).count();
+        let says_int = count(Some(sym::INT)) > count(symbols.find("int32_t"));
+        let source = Source::new(symbols, tokens, &unit_starts)
+            .map_err(|error| errors.first().cloned().map_or(error, Box::new))?;
+        let strays = source.strays.iter().map(|stray| stray.1.clone());
+        let early_errors = errors.into_iter().chain(strays).map(|error| Box::new(error).into()).collect();
 
         let mut checker =
             Self::empty(source, Scopes::new(library_len as u32, starts), options, missing_includes);
         checker.unit_files = unit_files;
+        checker.says_int = says_int;
+        checker.program.early_errors = early_errors;
+        for used in c_macro_uses {
+            let checked = checker.check_c_header(used.header, used.unit, used.name.symbol, used.name.at);
+            checker.program.early_errors.extend(checked.err());
+        }
         let mut start = 0;
         for end in ends {
             checker.packing.clear();
@@ -102,6 +123,8 @@ impl Checker {
         checker.program.is_read = true;
         checker.initialize_globals()?;
         checker.compile_wanted()?;
+        checker.survey_templates()?;
+        checker.find_double_definitions();
         Ok(checker)
     }
 
@@ -175,6 +198,7 @@ impl Checker {
                 .iter()
                 .filter(counts)
                 .map(|report| &report.failure)
+                .chain(&self.program.early_errors)
                 .chain(undefined)
                 .filter(|it| matches!(it, Failure::Invalid(_))),
         )

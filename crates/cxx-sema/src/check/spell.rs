@@ -3,6 +3,7 @@
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
 use cxx_syntax::sym;
+use cxx_syntax::tree::TemplateParameter;
 use cxx_vm::FunctionId;
 
 use super::Checker;
@@ -16,13 +17,15 @@ use crate::types::{
 const MOST_PARTS: u32 = 48;
 
 /// Spells within a budget, since a type of few tokens can have very many parts.
-struct Speller<'a> {
+pub(super) struct Speller<'a> {
     checker: &'a Checker,
+    /// It tells every type from all others. Otherwise it is for a message, and keeps to the user's words.
+    is_exact: bool,
     parts_left: u32,
 }
 
 impl Speller<'_> {
-    fn ty(&mut self, ty: Type) -> String {
+    pub fn ty(&mut self, ty: Type) -> String {
         let checker = self.checker;
         if self.parts_left == 0 {
             return "…".into();
@@ -40,6 +43,7 @@ impl Speller<'_> {
         let plain = match checker.types.shape(ty) {
             Shape::Void => "void".into(),
             Shape::Null => "nullptr_t".into(),
+            Shape::Arithmetic(Arithmetic::Int) if checker.says_int && !self.is_exact => "int".into(),
             Shape::Arithmetic(Arithmetic::LongLong) => "long long".into(),
             Shape::Arithmetic(Arithmetic::UnsignedLongLong) => "unsigned long long".into(),
             Shape::Arithmetic(arithmetic) => checker.dialect.type_name(scalar_of(*arithmetic)).into(),
@@ -72,7 +76,7 @@ impl Speller<'_> {
         self.ty(ty) + &bounds
     }
 
-    fn list(&mut self, types: &[Type]) -> String {
+    pub fn list(&mut self, types: &[Type]) -> String {
         types.iter().take(MOST_PARTS as usize).map(|ty| self.ty(*ty)).collect::<Vec<_>>().join(", ")
     }
 
@@ -81,10 +85,26 @@ impl Speller<'_> {
         let name = self
             .checker
             .name_or(class.name.symbol, if class.closure.is_some() { "lambda" } else { "struct" });
-        class.origin.as_ref().map_or(name.clone(), |(_, arguments)| name + &self.arguments(arguments))
+        if !self.is_exact && !class.name.at.is_users() && name.starts_with("__") && class.definition.is_some()
+        {
+            return if name.ends_with("Iterator") { "iterator" } else { "…" }.into();
+        }
+        let Some((template, arguments)) = &class.origin else { return name };
+        let header = &self.checker[*template].forms[0].header;
+        // The standard's templates end in helpers, such as `default_delete<T>`, that programs leave to their defaults.
+        let is_helper = |(parameter, argument): &(&TemplateParameter, &Argument)| {
+            let Argument::Type(ty) = argument else { return false };
+            let is_standard = |class: ClassId| self.checker.is_in_std(self.checker[class].home);
+            !self.is_exact
+                && !class.name.at.is_users()
+                && parameter.default.is_some()
+                && self.checker.types.class(*ty).is_some_and(is_standard)
+        };
+        let helpers = header.iter().zip(arguments.iter()).rev().take_while(is_helper).count();
+        name + &self.arguments(&arguments[..arguments.len() - helpers])
     }
 
-    fn arguments(&mut self, arguments: &[Argument]) -> String {
+    pub fn arguments(&mut self, arguments: &[Argument]) -> String {
         let each: Vec<String> =
             flattened(arguments).iter().take(MOST_PARTS as usize).map(|it| self.argument(it)).collect();
         format!("<{}>", each.join(", "))
@@ -106,7 +126,11 @@ impl Speller<'_> {
 
 impl Checker {
     fn speller(&self) -> Speller<'_> {
-        Speller { checker: self, parts_left: MOST_PARTS }
+        Speller { checker: self, is_exact: false, parts_left: MOST_PARTS }
+    }
+
+    pub(super) fn exact_speller(&self) -> Speller<'_> {
+        Speller { is_exact: true, ..self.speller() }
     }
 
     fn name_or(&self, name: cxx_syntax::Symbol, otherwise: &str) -> String {
@@ -150,17 +174,15 @@ impl Checker {
     /// With its template arguments.
     pub(super) fn full_function_name(&self, function: FunctionId) -> String {
         let arguments =
-            self[function].origin.as_ref().map(|(_, arguments)| self.speller().arguments(arguments));
+            self[function].origin.as_ref().map(|(_, arguments)| self.exact_speller().arguments(arguments));
         format!("{}{}", self.function_name(function), arguments.unwrap_or_default())
     }
 
-    pub(super) fn spell_arguments(&self, arguments: &[Argument]) -> String {
-        self.speller().arguments(arguments)
-    }
-
-    /// With its class too.
+    /// With its class too, for a message.
     pub(super) fn qualified_function_name(&self, function: FunctionId) -> String {
-        let name = self.full_function_name(function);
+        let arguments =
+            self[function].origin.as_ref().map(|(_, arguments)| self.speller().arguments(arguments));
+        let name = format!("{}{}", self.function_name(function), arguments.unwrap_or_default());
         self[function].owner.map_or(name.clone(), |class| format!("{}::{name}", self.spell_class(class)))
     }
 
@@ -169,7 +191,7 @@ impl Checker {
         let name = |scope: ScopeId| match self.scopes[scope].kind {
             ScopeKind::Namespace(name) if name.is_invented() => Some(format!("{}", scope.0)),
             ScopeKind::Namespace(name) => Some(String::from(&*self.text(name))),
-            ScopeKind::Class(class) => Some(self.spell_class(class)),
+            ScopeKind::Class(class) => Some(self.exact_speller().class(class)),
             _ => None,
         };
         self.scopes

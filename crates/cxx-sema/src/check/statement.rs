@@ -15,6 +15,7 @@ use super::constant::{Evaluated, Need};
 use super::convert::Operand;
 use super::entity::Entity;
 use super::failure::{Failure, Result};
+use super::jumps::Jumps;
 use super::lookup::{ScopeKind, Want};
 use super::{Checker, Context};
 use crate::typed::{Category, Expr, Label, LocalId, Stmt};
@@ -35,7 +36,9 @@ pub struct BodyState {
     /// Why a statement was not read to its end, if one was not.
     pub unread: Option<Failure>,
     switches: Vec<Switch>,
-    labels: Vec<WrittenLabel>,
+    pub jumps: Jumps,
+    /// For each array of variable length, the local that holds its size in bytes.
+    pub array_sizes: Vec<(LocalId, LocalId)>,
 }
 
 /// Where `break` and `continue` go.
@@ -47,14 +50,10 @@ pub struct Exits {
 
 struct Switch {
     ty: Type,
+    /// The token after its condition.
+    start: u32,
     /// `None` is `default`.
     cases: Vec<(Option<u64>, Label)>,
-}
-
-struct WrittenLabel {
-    word: Word,
-    label: Label,
-    is_defined: bool,
 }
 
 impl BodyState {
@@ -69,7 +68,8 @@ impl BodyState {
             exits: Exits::default(),
             unread: None,
             switches: Vec::new(),
-            labels: Vec::new(),
+            jumps: Jumps::default(),
+            array_sizes: Vec::new(),
         }
     }
 }
@@ -101,7 +101,7 @@ pub fn returned_name(statements: &[Statement]) -> Option<Word> {
                 declared.extend(variable.bindings.iter().copied().chain([variable.word()]));
                 pending.push(body);
             }
-            StatementKind::DoWhile(body, _) => pending.push(body),
+            StatementKind::DoWhile(body, _) | StatementKind::Try(body) => pending.push(body),
             _ => {}
         }
     }
@@ -162,9 +162,13 @@ impl Checker {
             StatementKind::Declaration(declaration) => {
                 matches!(declaration, Declaration::Simple { declarators, .. } if declarators.iter().any(|it| !it.specifiers.is_typedef))
             }
-            kind => {
-                !matches!(kind, StatementKind::Block(_) | StatementKind::Case(_) | StatementKind::Label(_))
-            }
+            kind => !matches!(
+                kind,
+                StatementKind::Block(_)
+                    | StatementKind::Try(_)
+                    | StatementKind::Case(_)
+                    | StatementKind::Label(_)
+            ),
         };
         if is_step {
             self.mark(at, out);
@@ -186,6 +190,7 @@ impl Checker {
             }
             StatementKind::Declaration(declaration) => return self.local_declaration(declaration, at, out),
             StatementKind::Block(_) => Stmt::Block(self.substatement(statement)?),
+            StatementKind::Try(body) => Stmt::Block(self.block(|this, out| this.try_block(body, out))?),
             StatementKind::If { is_constexpr: true, condition, then, otherwise } => Stmt::Block(
                 self.block(|this, out| this.constexpr_if(condition, then, otherwise.as_deref(), out))?,
             ),
@@ -207,7 +212,7 @@ impl Checker {
             }
             StatementKind::Case(value) => Stmt::Label(self.case(value.as_deref(), at)?),
             StatementKind::Label(word) => Stmt::Label(self.define_label(*word)?),
-            StatementKind::Goto(word) => Stmt::Goto(self.written_label(*word).label, at),
+            StatementKind::Goto(word) => Stmt::Goto(self.goto_label(*word), at),
             StatementKind::Break | StatementKind::Continue => {
                 let exits = self.body().exits;
                 let target =
@@ -296,11 +301,12 @@ impl Checker {
         {
             return Err(self.cannot_convert(&value.into(), Type::INT));
         }
-        self.check_cases_pass_nothing(body)?;
+
         let local = self.new_local();
         let end = self.new_label();
         out.push(Stmt::Declare(local, self.converted(value, ty)));
-        self.body().switches.push(Switch { ty, cases: Vec::new() });
+        let start = condition.test.as_ref().map_or(0, |test| test.span.end);
+        self.body().switches.push(Switch { ty, start, cases: Vec::new() });
         let exits = Exits { end: Some(end), ..self.body().exits };
         let body = self.with_exits(exits, body);
         let cases = self.body().switches.pop().map(|switch| switch.cases).unwrap_or_default();
@@ -318,36 +324,6 @@ impl Checker {
         Ok(())
     }
 
-    /// A `case` may not lie in the scope of a variable whose initialiser it passes ([stmt.dcl]/3).
-    fn check_cases_pass_nothing(&self, body: &Statement) -> Result<()> {
-        let StatementKind::Block(statements) = &body.kind else { return Ok(()) };
-        let mut passed = None;
-        for statement in statements {
-            match (&statement.kind, passed) {
-                (StatementKind::Declaration(tree::Declaration::Simple { declarators, .. }), None) => {
-                    let is_initialized = |it: &&alloc::rc::Rc<tree::Declarator>| {
-                        !it.specifiers.is_static && !matches!(it.initializer, tree::Initializer::None)
-                    };
-                    passed = declarators.iter().find(is_initialized).map(|it| it.word());
-                }
-                (StatementKind::Case(_), Some(word)) => {
-                    let name = self.text(word.symbol);
-                    let message = say!(
-                        "A jump to this label passes the initialisation of `{name}`.",
-                        "跳转到此标签会越过 `{name}` 的初始化。"
-                    );
-                    let hint = say!(
-                        "Put braces around the case that declares it.",
-                        "请用花括号括起声明它的那个分支。"
-                    );
-                    return Err(self.invalid(statement.at, message).hint(hint));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn with_exits(&mut self, exits: Exits, body: &Statement) -> Result<Vec<Stmt>> {
         let outer = core::mem::replace(&mut self.body().exits, exits);
         let body = self.substatement(body);
@@ -356,12 +332,13 @@ impl Checker {
     }
 
     fn case(&mut self, value: Option<&tree::Expr>, at: Position) -> Result<Label> {
-        let Some(ty) = self.body().switches.last().map(|switch| switch.ty) else {
+        let Some(&Switch { ty, start, .. }) = self.body().switches.last() else {
             return Err(self.invalid(
                 at,
                 say!("This label stands outside any `switch`.", "这个标签不在任何 `switch` 之内。"),
             ));
         };
+        self.check_case_passes_nothing(start, at)?;
         let constant = |this: &mut Self, value| {
             let operand = this.operand(value)?;
             this.copy_initialize(ty, operand).and_then(|value| this.required_constant(value))
@@ -379,31 +356,6 @@ impl Checker {
             }
         }
         Ok(label)
-    }
-
-    fn written_label(&mut self, word: Word) -> &mut WrittenLabel {
-        let label = Label { is_written: true, ..self.new_label() };
-        let labels = &mut self.body().labels;
-        let index = labels.iter().position(|it| it.word.symbol == word.symbol).unwrap_or_else(|| {
-            labels.push(WrittenLabel { word, label, is_defined: false });
-            labels.len() - 1
-        });
-        &mut labels[index]
-    }
-
-    fn define_label(&mut self, word: Word) -> Result<Label> {
-        let written = self.written_label(word);
-        let WrittenLabel { label, is_defined, .. } = *written;
-        written.is_defined = true;
-        if is_defined { Err(self.redeclared(word, Position::NOWHERE)) } else { Ok(label) }
-    }
-
-    pub(super) fn check_labels(&mut self) -> Result<()> {
-        let Some(word) = self.body().labels.iter().find(|it| !it.is_defined).map(|it| it.word) else {
-            return Ok(());
-        };
-        let name = self.text(word.symbol);
-        Err(self.invalid(word.at, say!("There is no label `{name}`.", "没有名为 `{name}` 的标签。")))
     }
 
     fn return_statement(

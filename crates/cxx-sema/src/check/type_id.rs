@@ -259,7 +259,13 @@ impl Checker {
     /// The type that a variable or a member was declared with, if `expr` is only its name.
     fn declared_type(&mut self, expr: &tree::Expr) -> Result<Option<Type>> {
         let found = match &expr.kind {
-            ExprKind::Name(name) => self.look_up(name, Want::Any)?.found,
+            ExprKind::Name(name) => {
+    let found = self.look_up(name, Want::Any)?.found;
+    if let (Some(class), [binding]) = (found.class, &found.bindings[..]) {
+        self.check_access(class, binding.access, name.last.word)?;
+    }
+    found
+}
             ExprKind::Member { object, operator, name } => {
                 let object = self.accessed_object(object, *operator)?;
                 self.member_named(&object, name)?
@@ -366,7 +372,12 @@ impl Checker {
     /// Makes sure that objects of the type can be made.
     pub(super) fn require_complete(&mut self, ty: Type, at: Position) -> Result<()> {
         if self.is_complete(ty, at)? {
-            return Ok(());
+            return match self.types.class(ty).map(|class| &self[class]) {
+                Some(class) if class.bound.as_ref().is_some_and(|bound| bound.is_empty()) => {
+                    self.check_specialized_in_time(class.name, at)
+                }
+                _ => Ok(()),
+            };
         }
         let is_librarys = self
             .types

@@ -3,26 +3,17 @@
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::Position;
-use cxx_base::diagnostic::say;
+use cxx_base::diagnostic::{Wording, say};
+use cxx_base::dialect::DeviceUse;
 use cxx_syntax::sym;
 use cxx_syntax::tree::{Broken, ClassKey, Word};
 
 use super::Checker;
 use super::entity::{Entity, Lazy, ScopeId};
 use super::failure::{Failure, Result};
+use super::known_names::{C_NAMES, STD_NAMES, lists};
 use super::lookup::{Bases, Binding, Found, ScopeKind, Sight, Want};
 use crate::types::{ClassId, Type};
-
-/// Names of the standard that the headers may lack: those of `std`, and the global ones and keywords.
-const STD_NAMES: &str = include_str!("../../include/std_names.txt");
-const C_NAMES: &str = include_str!("../../include/c_names.txt");
-
-fn lists(names: &str, name: &str) -> bool {
-    let is_gap = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
-    names
-        .match_indices(name)
-        .any(|(at, _)| is_gap(names.as_bytes()[..at].last()) && is_gap(names.as_bytes().get(at + name.len())))
-}
 
 impl Checker {
     /// A number type of the vendor's that is not modelled can still be named and compared. Any other name fails.
@@ -74,6 +65,22 @@ impl Checker {
             return flaw;
         }
         let nearest = self.nearest(&text, qualifier);
+        if let Some(real) = qualifier.filter(|_| is_open).and_then(|scope| self.real_members(scope)) {
+            return self.missing_member(word, &real, nearest, message);
+        }
+        // Code for a device alone is read without the host's library.
+        if qualifier.is_none_or(|scope| self.is_in_std(scope))
+            && let Err(refusal) = self.check_device_use(
+                if qualifier.is_some() {
+                    DeviceUse::StandardClass(&text)
+                } else {
+                    DeviceUse::StandardFunction(&text)
+                },
+                word.at,
+            )
+        {
+            return refusal;
+        }
         let unseen = self
             .may_come_from_unseen(word)
             .filter(|_| qualifier.is_none_or(|it| self.scopes.is_namespace(it)));
@@ -95,6 +102,29 @@ impl Checker {
         self.invalid(word.at, message).hint(hint)
     }
 
+    /// For a member that we lack, of a class whose real members are those in `lists`.
+    fn missing_member(
+        &self,
+        word: Word,
+        real: &[&str],
+        nearest: Option<Rc<str>>,
+        message: Wording,
+    ) -> Failure {
+        let text = self.text(word.symbol);
+        let names = || real.iter().flat_map(|list| list.split_ascii_whitespace());
+        if names().any(|name| *name == *text) {
+            return self.lacking(word.at, &text);
+        }
+        let misspelt = near_name::nearest(&text, names()).filter(|it| it.1 <= text.len() / 4).map(|it| it.0);
+        let longer =
+            || names().find(|name| name.starts_with(&*text) || (name.len() > 3 && text.starts_with(name)));
+        let failure = self.invalid(word.at, message);
+        match nearest.as_deref().or(misspelt).or_else(longer) {
+            Some(nearest) => failure.hint(say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？")),
+            None => failure,
+        }
+    }
+
     /// Whether the real headers may declare a name that ours do not.
     fn may_be_real(&self, text: &str, qualifier: Option<ScopeId>, is_near_another: bool) -> bool {
         let dialect = self.dialect;
@@ -109,6 +139,9 @@ impl Checker {
             matches!(namespace.kind, ScopeKind::Namespace(name) if *self.text(name) == *dialect.namespace)
         });
         let may_be_foreign = self.options.has_foreign_headers && !self.context.side.is_device();
+        if qualifier.is_some_and(|scope| self.scopes[scope].kind == ScopeKind::Namespace(sym::STD)) {
+            return lists(STD_NAMES, text) || text.starts_with('_');
+        }
         (is_open && in_std && !is_global)
             || (is_global && (lists(C_NAMES, text) || (lists(STD_NAMES, text) && uses_std())))
             || lists(dialect.real_names, text)
@@ -231,6 +264,10 @@ impl Checker {
 
     /// Why something could not be parsed. A name that we lack may be a macro or a template that gives it its shape.
     pub(super) fn unreadable(&mut self, broken: &Broken) -> Failure {
+        let is_inside = |stray: &&(u32, _)| (broken.whole.start..broken.whole.end).contains(&stray.0);
+        if let Some((_, error)) = self.source.strays.iter().find(is_inside) {
+            return Failure::Invalid(error.clone().into());
+        }
         let error = &broken.error;
         let first = self.source.token(broken.whole.start);
         if error.kind != cxx_base::diagnostic::Kind::Compile {

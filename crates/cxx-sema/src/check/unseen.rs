@@ -74,9 +74,13 @@ impl Checker {
     pub(super) fn starts_with_unknown_macro(&mut self, span: Span) -> bool {
         let token = self.source.token(span.start);
         let word = Word { symbol: token.symbol, index: span.start, at: token.at };
-        token.is_name()
-            && self.is_macro_like(word)
-            && self.source.token(span.start + 1).symbol == sym::LPAREN
+        token.is_name() && self.is_unknown_macro(word)
+    }
+
+    /// Whether it is written like the use of a macro with arguments, and is not declared.
+    pub(super) fn is_unknown_macro(&mut self, word: Word) -> bool {
+        self.is_macro_like(word)
+            && self.source.token(word.index + 1).symbol == sym::LPAREN
             && self.find(word, Want::Any).is_ok_and(|found| found.is_empty())
     }
 
@@ -110,7 +114,7 @@ impl Checker {
             "`{name}` is declared and used, but none of the files defines it.",
             "`{name}` 已声明并被使用，但没有任何文件定义它。"
         );
-        let is_in_header = !self.unit_files.contains(&at.file);
+        let is_in_header = self.unit_files.iter().all(|unit| unit.number != at.file);
         if (is_in_header && !side.is_device()) || !self.missing_includes.is_empty() {
             return self
                 .unknown(at, message)

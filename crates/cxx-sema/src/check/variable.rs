@@ -2,21 +2,23 @@
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
-use cxx_base::Position;
 use cxx_base::diagnostic::say;
 use cxx_base::dialect::DeviceUse;
-use cxx_syntax::tree::{Access, Declaration, Declarator, Initializer, Name, TypeExpr, Word};
+use cxx_base::{Binary, Position, Scalar};
+use cxx_syntax::tree::{
+    self, Access, Declaration, Declarator, ExprKind, Initializer, Name, Tag, TypeExpr, Word,
+};
 use cxx_syntax::{Symbol, sym};
 
-use super::Checker;
 use super::convert::Operand;
 use super::declare::declared_names;
 use super::entity::{Alias, Entity, Side, Variable, VariableId};
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::initialize::Init;
 use super::lookup::{Bases, Binding, Found, Want};
 use super::overload::Overloads;
 use super::template::Given;
+use super::{Checker, Context};
 use crate::typed::{Category, Expr, LocalId, Node, Stmt, Temporary};
 use crate::types::{Argument, Qualifiers, ReferenceKind, Type};
 
@@ -100,6 +102,10 @@ impl Checker {
             let names = declared_names(declaration);
             if let Some(failure) = self.or_poison(result, &names[..1])?.filter(|_| declarators.is_empty()) {
                 self.note_unread_names(names[0].index, &failure);
+            } else if let (Tag::Class(_), true) =
+                (tag, declarators.is_empty() && names[0].symbol.is_invented())
+            {
+                self.anonymous_union(names[0], out)?;
             }
         }
         for declarator in declarators {
@@ -114,6 +120,22 @@ impl Checker {
                 }
             };
             self.or_poison(result, &[declarator.word()])?;
+        }
+        Ok(())
+    }
+
+    /// Makes the object of the unnamed union that has just been declared, and names its members ([class.union.anon]).
+    fn anonymous_union(&mut self, name: Word, out: &mut Vec<Stmt>) -> Result<()> {
+        let Some(Entity::Type(ty)) = self.scopes.latest(self.context.scope, name.symbol) else {
+            return Ok(());
+        };
+        let Some(class) = self.types.class(ty) else { return Ok(()) };
+        let value = self.initialize(ty, Init::Default, name.at)?;
+        let object = self.hidden_variable(ty, value.into(), out)?;
+        for (word, class, index) in self.anonymous_members(class) {
+            let expr = self.field(object.clone(), class, index)?;
+            let alias = Alias { declared: expr.ty, expr, function: self.context.function };
+            self.bind_new(word, Binding::new(Entity::Alias(Rc::new(alias)), word.index))?;
         }
         Ok(())
     }
@@ -176,13 +198,23 @@ impl Checker {
         self.or_trap(result, declarator, out)
     }
 
-    /// A variable whose type is known stays usable after its initialiser has failed.
+    /// A variable whose type is known stays usable after its initialiser has failed, unless it may be a constant.
     fn or_trap(&mut self, result: Result<()>, declarator: &Declarator, out: &mut Vec<Stmt>) -> Result<()> {
         let Err(failure) = result else { return Ok(()) };
         out.push(Stmt::Evaluate(self.fault(&failure, declarator.word().at)?));
         let scope = self.context.scope;
         for word in declarator.bindings.iter().chain([&declarator.word()]) {
-            if self.scopes.all(scope, word.symbol).next().is_none() {
+            let is_usable = match self.scopes.latest(scope, word.symbol) {
+                Some(Entity::Variable(variable)) => {
+                    let ty = self[variable].ty;
+                    let may_be_constant = ty.is_const()
+                        && self.promoted(ty).is_some()
+                        && matches!(failure, Failure::Unknown(_));
+                    !declarator.specifiers.is_constexpr && !may_be_constant
+                }
+                entity => entity.is_some(),
+            };
+            if !is_usable {
                 self.scopes.bind(
                     scope,
                     word.symbol,
@@ -265,7 +297,12 @@ impl Checker {
             ));
         }
         let early = known.map(|ty| self.bind_variable(word, ty, is_dependent)).transpose()?;
-        let (ty, value) = self.initial_value(declarator, known, given)?;
+        let side = if declarator.specifiers.is_constexpr { Side::Both } else { self.context.side };
+        let (ty, value) = self
+            .within(Context { side, ..self.context }, |this| this.initial_value(declarator, known, given))?;
+        if !matches!(declarator.initializer, Initializer::None) || value.has_effects() {
+            self.note_initialized(word);
+        }
         if declarator.specifiers.is_constexpr && (self.types.is_compound(ty) || self.types.is_reference(ty)) {
             return self.constant_local(declarator, ty, value);
         }
@@ -366,16 +403,42 @@ impl Checker {
             Init::Copy(Operand::Braces(list)) => Init::DirectList(list),
             init => init,
         };
-        let first = self.new_array(element, count, init, word.at)?;
+        let [counted, size] = [self.new_local(), self.new_local()];
+        let held = Expr::local(counted, Type::SIZE, word.at).loaded();
+        let first = self.new_array(element, held.clone(), init, word.at)?;
+        let stride = Expr::constant(Type::SIZE, self.types.size(element), word.at);
+        out.extend([
+            Stmt::Declare(counted, count),
+            Stmt::Declare(size, held.binary(Binary::Multiply, Scalar::U64, stride, word.at)),
+        ]);
         let array = self.types.array(element, None);
         let variable = self.bind_variable(word, array, false)?;
         self[variable].is_indirect = true;
+        let array = self[variable].local;
+        self.body().array_sizes.push((array, size));
+        self.note_initialized(word);
         let pointer = Expr::local(self[variable].local, first.ty, word.at);
         out.extend([
             Stmt::Declare(self[variable].local, first),
             Stmt::Defer(self.delete_array(pointer, word.at)?),
         ]);
         Ok(true)
+    }
+
+    /// `sizeof` of such an array, if that is what the operand names.
+    pub(super) fn variable_size(&mut self, operand: &tree::Argument, at: Position) -> Result<Option<Expr>> {
+        let tree::Argument::Expr(tree::Expr { kind: ExprKind::Name(name), .. }) = operand else {
+            return Ok(None);
+        };
+        if self.bodies.last().is_none_or(|body| body.array_sizes.is_empty()) {
+            return Ok(None);
+        }
+        let Some(&Entity::Variable(variable)) = self.look_up(name, Want::Any)?.found.first() else {
+            return Ok(None);
+        };
+        let array = self[variable].local;
+        let size = self.body().array_sizes.iter().find(|it| it.0 == array);
+        Ok(size.map(|it| Expr::local(it.1, Type::SIZE, at).loaded()))
     }
 
     /// [dcl.struct.bind].

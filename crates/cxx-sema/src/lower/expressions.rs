@@ -124,6 +124,8 @@ impl<'a> Lowering<'a> {
                 return self.push_address(place, at);
             }
             Node::Call(callee, arguments) => self.call(*callee, arguments),
+            Node::Overflow if self.calls == Calls::Constexpr => Op::Unreachable,
+            Node::Overflow => Op::Constant(0),
             Node::Attribute(number) => Op::Attribute(*number),
             Node::Fault(reason) => {
                 self.faults.push(reason.clone());

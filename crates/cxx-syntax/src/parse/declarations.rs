@@ -8,10 +8,7 @@ use super::declarators::Naming;
 use super::names::Context;
 use super::tags::access;
 use super::{NameKind, Parser, named};
-use crate::tree::{
-    Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers,
-    Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word,
-};
+use crate::tree::{Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers, Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word, UsedName};
 use crate::{Symbol, TokenKind, sym};
 
 impl Parser<'_> {
@@ -100,16 +97,13 @@ impl Parser<'_> {
             Declaration::Alias { name, ty }
         } else {
             let mut names = Vec::new();
-            while names.is_empty() || self.eat(sym::COMMA) {
-                let name = self.name(Context::Type)?;
-                let kind = self.kind_of(&name);
-                self.declare_alias(name.last.word, kind, Some(&name));
-                names.push(name);
-            }
-            if self.is(sym::ELLIPSIS) {
-                return Err(self.unsupported("using Bases::name..."));
-            }
-            Declaration::Using(names)
+while names.is_empty() || self.eat(sym::COMMA) {
+    let name = self.name(Context::Type)?;
+    let kind = self.kind_of(&name);
+    self.declare_alias(name.last.word, kind, Some(&name));
+    names.push(UsedName { pack: self.ellipsis(name.span.start), name });
+}
+Declaration::Using(names)
         };
         self.expect(sym::SEMICOLON).map(|()| declaration)
     }
@@ -280,6 +274,8 @@ impl Parser<'_> {
             self.declare_type(last.word, &declarator.ty);
         } else if qualifiers.is_empty() && !is_overload {
             self.declare(last.word, NameKind::Value);
+        } else if self.survey.is_some() {
+            self.declaring_tokens.push(last.word.index);
         }
     }
 
@@ -336,6 +332,7 @@ impl Parser<'_> {
                 }
                 self.skip();
                 declarator.definition = Definition::Body(Deferred::new(self.since(start)));
+                self.survey_body(self.since(start), declarator.prototype().map_or(&[], |it| &it.parameters));
                 return Ok(());
             }
             _ => return Ok(()),

@@ -153,10 +153,8 @@ impl Parser<'_> {
             }
             sym::THROW => {
                 self.bump();
-                if !matches!(self.ahead(0), sym::SEMICOLON | sym::RPAREN | sym::COLON) {
-                    self.nested(Self::assignment)?;
-                }
-                ExprKind::Throw
+                let is_bare = matches!(self.ahead(0), sym::SEMICOLON | sym::RPAREN | sym::COLON);
+                ExprKind::Throw(if is_bare { None } else { Some(Box::new(self.nested(Self::assignment)?)) })
             }
             sym::LPAREN => match self.cast_type()? {
                 Some(ty) if self.is(sym::LBRACE) => {
@@ -338,6 +336,7 @@ impl Parser<'_> {
             }
             _ if self.starts_name() || self.is(sym::DECLTYPE) => {
                 let name = self.name(Context::Expression)?;
+                self.note_mention(&name);
                 at = name.last.word.at;
                 let is_type =
                     name.has_typename || (self.is(sym::LBRACE) && self.kind_of(&name) != NameKind::Value);

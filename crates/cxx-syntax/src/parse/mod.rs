@@ -11,7 +11,10 @@ mod names;
 mod recovery;
 mod specifiers;
 mod statements;
+mod survey;
 mod tags;
+
+pub use self::survey::Survey;
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
@@ -68,6 +71,8 @@ pub struct Parser<'a> {
     expanded: Vec<Span>,
     /// The tokens that have declared something in a block.
     declaring_tokens: Vec<u32>,
+    /// If there is one, no body is stepped over.
+    survey: Option<Survey>,
 }
 
 impl<'a> Parser<'a> {
@@ -86,6 +91,7 @@ impl<'a> Parser<'a> {
             read_names: HashMap::new(),
             expanded: Vec::new(),
             declaring_tokens: Vec::new(),
+            survey: None,
         }
     }
 

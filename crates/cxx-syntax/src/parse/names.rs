@@ -31,6 +31,12 @@ pub(super) enum Context {
     Member,
 }
 
+/// Whether an `&&` or a `||` joins it, which makes it the middle of two comparisons rather than an argument.
+pub(super) fn is_logical(argument: &Argument) -> bool {
+    let Argument::Expr(expr) = argument else { return false };
+    matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR))
+}
+
 impl Parser<'_> {
     pub(super) fn declare(&mut self, word: Word, kind: NameKind) {
         self.declare_alias(word, kind, None);
@@ -262,7 +268,7 @@ impl Parser<'_> {
     /// Whether the `<…>` before the cursor would make no sense as two comparisons.
     fn are_plainly_arguments(&self, arguments: &[Argument], context: Context) -> bool {
         use crate::tree::ExprKind::Binary;
-        let is_logical = |argument: &Argument| matches!(argument, Argument::Expr(expr) if matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR)));
+        
         if arguments.is_empty() || arguments.iter().any(|argument| matches!(argument, Argument::Type(_))) {
             return true;
         }
@@ -329,7 +335,12 @@ impl Parser<'_> {
         };
         if may_be_type
             && let Some(ty) =
-                self.attempt(|this| Ok(Some(this.type_id()?).filter(|_| ends(this.ahead(0)))))?
+                self.attempt(|this| {
+    let ty = this.type_id()?;
+    // `Kind(value)` is a cast, and no function's type.
+    let is_cast = matches!(*ty, TypeExpr::Function { .. }) && this.starts_with_value(&ty);
+    Ok((!is_cast && ends(this.ahead(0))).then_some(ty))
+})?
         {
             return Ok(Argument::Type(ty));
         }

@@ -30,7 +30,11 @@ impl Parser<'_> {
         for name in &names {
             self.declare(*name, NameKind::Unresolved);
         }
-        Err(Broken { error, read: Span { start, end: stop + 1 }, whole, names })
+        let broken = Broken { error, read: Span { start, end: stop + 1 }, whole, names };
+        if let Some(survey) = &mut self.survey {
+            survey.broken.push(broken.clone());
+        }
+        Err(broken)
     }
 
     /// Goes to the end of the phrase that token `stop` belongs to.

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use cxx_base::diagnostic::Result;
 
-use super::names::Context;
+use super::names::{Context, is_logical};
 use super::specifiers::is_type_keyword;
 use super::{NameKind, Parser};
 use crate::sym;
@@ -162,8 +162,8 @@ impl Parser<'_> {
 
     /// A run ends at a `throw`, so no handler is ever entered.
     fn try_statement(&mut self) -> Result<StatementKind> {
-        self.bump();
-        let block = self.block()?;
+        let at = self.bump().at;
+        let block = Statement { kind: StatementKind::Block(self.block()?), at };
         while self.is(sym::CATCH) && self.ahead(1) == sym::LPAREN {
             self.bump();
             self.skip();
@@ -172,7 +172,7 @@ impl Parser<'_> {
             }
             self.skip();
         }
-        Ok(StatementKind::Block(block))
+        Ok(StatementKind::Try(Box::new(block)))
     }
 
     /// How many `;` stand directly in the parentheses at the cursor.
@@ -306,7 +306,7 @@ impl Parser<'_> {
     fn starts_template_type(&mut self) -> bool {
         let start = self.next;
         let is_type = self.is(sym::LESS)
-            && self.template_arguments().is_ok()
+            && self.template_arguments().is_ok_and(|arguments| !arguments.iter().any(is_logical))
             && (self.peek().is_name() || self.starts_pointer_declarator());
         self.next = start;
         is_type

@@ -66,7 +66,9 @@ impl Parser<'_> {
         }
         let mut members = None;
         if self.is(sym::LBRACE) {
-            members = Some(Deferred::new(self.skip()));
+            let span = self.skip();
+            self.survey_members(name.last.word.symbol, span);
+            members = Some(Deferred::new(span));
             self.attributes(&mut layout)?;
         } else if !bases.is_empty() {
             return Err(self.missing(sym::LBRACE));

@@ -108,6 +108,11 @@ impl Preprocessor<'_> {
                 done.push(token);
                 continue;
             }
+            // What another macro's body supplies may be the headers' own use.
+            let is_written = || pending.iter().rev().take(2).all(|next| next.kind != TokenKind::End);
+            if definition.is_built_in && is_written() {
+                self.note_use_of_built_in(token);
+            }
             let arguments = match &definition.parameters {
                 None => Vec::new(),
                 Some(parameters) => {

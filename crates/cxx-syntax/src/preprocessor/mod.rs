@@ -5,12 +5,14 @@ mod includes;
 mod macros;
 mod standard;
 
+use alloc::boxed::Box;
 use alloc::{format, string::String, vec::Vec};
 
 use crate::lexer::lex;
 
 pub use self::macros::Fate;
 use self::macros::MacroSlot;
+pub use self::standard::CMacroUse;
 use crate::{Position, Symbol, Symbols, Token, TokenKind, sym};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_MACRO_NESTING;
@@ -31,8 +33,9 @@ pub struct Preprocessor<'a> {
     library_len: usize,
     /// Where the tokens of each unit start.
     unit_starts: Vec<usize>,
-    /// The file that each unit is.
-    unit_files: Vec<u16>,
+    unit_files: Vec<UnitFile>,
+    errors: Vec<Diagnostic>,
+    c_macro_uses: Vec<CMacroUse>,
     /// The macros that every unit starts with, once the first has begun.
     first_macros: Option<Vec<MacroSlot>>,
     /// Files that are not read again.
@@ -56,12 +59,24 @@ pub struct TranslationUnit {
     pub library_len: usize,
     /// Where the tokens of each of the user's units start.
     pub unit_starts: Vec<usize>,
-    /// The file that each unit is.
-    pub unit_files: Vec<u16>,
+    pub unit_files: Vec<UnitFile>,
+    /// Those that reading could go on after.
+    pub errors: Vec<Diagnostic>,
+    /// The first use in each unit of a macro of `<float.h>`.
+    pub c_macro_uses: Vec<CMacroUse>,
     /// Quoted includes that are not among the files.
     pub missing_includes: Vec<Include>,
     /// The same in `<…>`.
     pub system_includes: Vec<Include>,
+}
+
+/// The file that a unit is.
+#[derive(Clone, Debug)]
+pub struct UnitFile {
+    pub number: u16,
+    pub name: String,
+    /// The paths of all its includes that found no file.
+    pub outside_includes: Vec<String>,
 }
 
 /// An `#include` that found no file.
@@ -97,6 +112,8 @@ impl<'a> Preprocessor<'a> {
             library_len: 0,
             unit_starts: Vec::new(),
             unit_files: Vec::new(),
+            errors: Vec::new(),
+            c_macro_uses: Vec::new(),
             first_macros: None,
             finished: Vec::new(),
             include_folders: Vec::new(),
@@ -132,7 +149,11 @@ impl<'a> Preprocessor<'a> {
         }
         self.finished.clear();
         self.unit_starts.push(self.tokens.len());
-        self.unit_files.push(file as u16);
+        self.unit_files.push(UnitFile {
+            number: file as u16,
+            name: self.files[file].name.clone(),
+            outside_includes: Vec::new(),
+        });
         self.include(file, 0)
     }
 
@@ -181,6 +202,8 @@ impl<'a> Preprocessor<'a> {
             library_len,
             unit_starts,
             unit_files,
+            errors,
+            c_macro_uses,
             missing_includes,
             system_includes,
             ..
@@ -191,6 +214,8 @@ impl<'a> Preprocessor<'a> {
             library_len,
             unit_starts,
             unit_files,
+            errors,
+            c_macro_uses,
             missing_includes,
             system_includes,
         }
@@ -247,6 +272,31 @@ impl<'a> Preprocessor<'a> {
         Ok(())
     }
 
+    /// Keeps an error that spoils only its own line.
+    fn go_on_after(&mut self, error: Box<Diagnostic>) -> Result<()> {
+        const MOST_KEPT: usize = 50;
+        if self.errors.len() >= MOST_KEPT || error.place.is_none() {
+            return Err(error);
+        }
+        self.errors.push(*error);
+        Ok(())
+    }
+
+    /// Defines what a build would, of the macros that a condition compares with a number.
+    fn define_implied_macros(&mut self, condition: &[Token]) -> Result<()> {
+        for window in condition.windows(3).filter(|window| window[1].symbol == sym::EQUAL) {
+            let [name, number] = [window[0], window[2]].map(|token| self.symbols.text(token.symbol).clone());
+            if let Some(value) = (self.symbols.dialect.implied_macro)(&name, &number)
+                && self.has_macro(value)
+                && !self.has_macro(&name)
+            {
+                let value = Token { symbol: self.symbols.intern(value), follows_space: true, ..window[0] };
+                self.define(window[0].at, &[window[0], value])?;
+            }
+        }
+        Ok(())
+    }
+
     fn is_defined(&mut self, name: &Token) -> bool {
         self.tested.push(*name);
         self.slot(name.symbol).meet(Fate::Used).definition.is_some()
@@ -283,7 +333,10 @@ impl<'a> Preprocessor<'a> {
                 ("else" | "endif", _) => true,
                 ("ifdef", Some(name)) => self.is_defined(name),
                 ("ifndef", Some(name)) => !self.is_defined(name),
-                _ => self.condition(at, rest)?,
+                _ => {
+                    self.define_implied_macros(rest)?;
+                    self.condition(at, rest)?
+                }
             };
         last.is_settled |= last.is_active;
         if directive == "endif" {
@@ -297,7 +350,11 @@ impl<'a> Preprocessor<'a> {
             self.flush()?;
         }
         match (directive, rest.first()) {
-            ("define", _) => self.define(at, rest)?,
+            ("define", _) => {
+                if let Err(error) = self.define(at, rest) {
+                    self.go_on_after(error)?;
+                }
+            }
             ("undef", Some(name)) => self.slot(name.symbol).meet(Fate::Replaced).definition = None,
             ("include", Some(first)) => {
                 let mut name = rest.into();
@@ -313,7 +370,11 @@ impl<'a> Preprocessor<'a> {
                     }
                     Some(file) => self.include(file, depth + 1)?,
                     None => {
-                        let path = name.trim_matches(['"', '<', '>']).into();
+                        let path = String::from(name.trim_matches(['"', '<', '>']));
+                        self.unit_files
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|unit| unit.outside_includes.push(path.clone()));
                         let include = Include { path, at: first.at, next_token: self.tokens.len() as u32 };
                         let list = if name.starts_with('"') {
                             &mut self.missing_includes
@@ -336,14 +397,14 @@ impl<'a> Preprocessor<'a> {
             ("pragma" | "warning" | "line", _) => {}
             ("error", _) => {
                 let text = self.spell(rest);
-                return Err(Diagnostic::new(Kind::Compile, at, say!("#error {text}", "#error {text}")));
+                self.go_on_after(Diagnostic::new(Kind::Compile, at, say!("#error {text}", "#error {text}")))?;
             }
             _ => {
                 let message = say!(
                     "#{directive} is unknown or incomplete.",
                     "#{directive} 是未知或不完整的预处理指令。"
                 );
-                return Err(Diagnostic::new(Kind::Compile, at, message));
+                self.go_on_after(Diagnostic::new(Kind::Compile, at, message))?;
             }
         }
         Ok(())

@@ -5,6 +5,15 @@ use super::Preprocessor;
 use crate::symbol::sym;
 use crate::token::{Token, TokenKind};
 
+/// A use of a macro of the C library.
+#[derive(Clone, Debug)]
+pub struct CMacroUse {
+    pub name: Token,
+    pub header: &'static str,
+    /// From 0.
+    pub unit: usize,
+}
+
 /// The headers that define a macro, if they are not among those that every unit gets through another (C17, 7.7, 7.10
 /// and 7.12).
 fn headers_of(name: &str) -> Option<[&'static str; 2]> {
@@ -19,6 +28,14 @@ fn headers_of(name: &str) -> Option<[&'static str; 2]> {
 }
 
 impl Preprocessor<'_> {
+    pub(super) fn note_use_of_built_in(&mut self, name: Token) {
+        let Some(unit) = self.unit_starts.len().checked_sub(1).filter(|_| name.at.is_users()) else { return };
+        if let Some([header @ "float.h", _]) = headers_of(self.symbols.text(name.symbol))
+            && self.c_macro_uses.last().is_none_or(|last| last.unit != unit)
+        {
+            self.c_macro_uses.push(CMacroUse { name, header, unit });
+        }
+    }
     /// Whether `name`, which a built-in macro has, is being declared here by a unit that cannot have that macro.
     pub(super) fn redeclares_standard_macro(
         &self,

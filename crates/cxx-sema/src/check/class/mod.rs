@@ -88,7 +88,8 @@ impl Checker {
         self[class].completion = Lazy::Waiting;
         self[class].definition = Some(specifier.clone());
         self[class].packing = self.packing.last().copied().filter(|limit| *limit > 0);
-        if is_alone && word.symbol.is_invented() {
+        // In a block, the statement makes its object.
+        if is_alone && word.symbol.is_invented() && self.scopes[home].kind != ScopeKind::Block {
             return self.declare_anonymous(class, access);
         }
         if word.at.is_users() && !self.scopes[home].is_templated {
@@ -103,23 +104,34 @@ impl Checker {
         let Some(outer) = self.scopes.class(self.context.scope) else {
             return Err(self.unknown(
                 name.at,
-                say!("An anonymous union outside a class is not supported.", "暂不支持类之外的匿名联合体。"),
+                say!(
+                    "An anonymous union in a namespace is not supported.",
+                    "暂不支持命名空间中的匿名联合体。"
+                ),
             ));
         };
         self.complete(inner, name.at)?;
         let ty = self.class_type(inner);
         self[inner].anonymous_in = Some((outer, self[outer].fields.len()));
         self[outer].fields.push(Field::plain(name, ty));
-        let mut classes = Vec::from([inner]);
-        while let Some(class) = classes.pop() {
-            for (index, field) in self[class].fields.clone().into_iter().enumerate() {
-                classes.extend(self.types.class(field.ty).filter(|it| self[*it].anonymous_in.is_some()));
-                let binding =
-                    Binding { access, ..Binding::new(Entity::Field(class, index), field.name.index) };
-                self.scopes.bind(self[outer].scope, field.name.symbol, binding);
-            }
+        for (name, class, index) in self.anonymous_members(inner) {
+            let binding = Binding { access, ..Binding::new(Entity::Field(class, index), name.index) };
+            self.scopes.bind(self[outer].scope, name.symbol, binding);
         }
         Ok(())
+    }
+
+    /// The fields of a class and of the anonymous ones in it, each with its class and its index there.
+    pub(super) fn anonymous_members(&self, class: ClassId) -> Vec<(Word, ClassId, usize)> {
+        let mut members = Vec::new();
+        let mut classes = Vec::from([class]);
+        while let Some(class) = classes.pop() {
+            for (index, field) in self[class].fields.iter().enumerate() {
+                classes.extend(self.types.class(field.ty).filter(|it| self[*it].anonymous_in.is_some()));
+                members.push((field.name, class, index));
+            }
+        }
+        members
     }
 
     pub(super) fn befriend(&mut self, friend: Friend) -> Result<()> {

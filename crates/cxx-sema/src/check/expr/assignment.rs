@@ -31,7 +31,24 @@ impl Checker {
     pub(super) fn assignment(&mut self, operator: Word, target: Expr, operand: Operand) -> Result<Expr> {
         self.check_assignable(operator, &target)?;
         let value = self.copy_initialize(target.ty.plain(), operand)?;
-        Ok(self.store(target, value, operator.at))
+        self.on_each_branch(target, &mut |this, target| Ok(this.store(target, value.clone(), operator.at)))
+    }
+
+    /// Changes an object. A bit-field has no address to choose, so for a choice of them each branch has its own change.
+    pub(super) fn on_each_branch(
+        &mut self,
+        target: Expr,
+        change: &mut dyn FnMut(&mut Self, Expr) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let is_bit_field = target.is_bit_field();
+        match target.node {
+            Node::Conditional(operands) if is_bit_field => {
+                let [test, then, otherwise] = *operands;
+                let then = self.on_each_branch(then, change)?;
+                Ok(test.choosing(then, self.on_each_branch(otherwise, change)?))
+            }
+            _ => change(self, target),
+        }
     }
 
     /// `operator` is the one without the `=`.
@@ -39,10 +56,12 @@ impl Checker {
         self.check_assignable(operator, &target)?;
         let value = self.scalar_operand(value)?;
         let change = |this: &mut Self, value: Expr| {
-            this.with_stable(target, |this, target| {
-                let result = this.arithmetic(operator, target.clone(), value)?;
-                let result = this.convert_implicitly(result, target.ty.plain())?;
-                Ok(this.store(target, result, operator.at))
+            this.on_each_branch(target, &mut |this, target| {
+                this.with_stable(target, |this, target| {
+                    let result = this.arithmetic(operator, target.clone(), value.clone())?;
+                    let result = this.convert_implicitly(result, target.ty.plain())?;
+                    Ok(this.store(target, result, operator.at))
+                })
             })
         };
         if !value.has_effects() || self.types.scalar(value.ty).is_none() {

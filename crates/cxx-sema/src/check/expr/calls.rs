@@ -15,7 +15,7 @@ use cxx_vm::{Builtin, FunctionId};
 
 use crate::check::Checker;
 use crate::check::convert::Operand;
-use crate::check::entity::{Defaulted, Entity, ScopeId, Side, Special, Subject};
+use crate::check::entity::{Defaulted, Entity, ScopeId, Special, Subject};
 use crate::check::failure::{Failure, Result};
 use crate::check::initialize::Init;
 use crate::check::lookup::{Bases, Found, Want};
@@ -333,6 +333,7 @@ impl Checker {
             return Ok(self.copied(object, passed.remove(0), at));
         }
         if self[function].is_virtual && dispatch == Dispatch::Dynamic {
+            self.check_device_use(DeviceUse::VirtualCall, at)?;
             let local = self.new_local();
             if let Some((this, pointer)) =
                 self.dispatch(function, &Expr::local(local, Type::ADDRESS, at).loaded())?
@@ -489,61 +490,10 @@ impl Checker {
         if self.context.is_unevaluated || !at.is_users() {
             return Ok(());
         }
-        if self.context.side.is_device() && !self[function].name.at.is_users() {
-            let name = self.function_name(function);
-            let is_standard = self.is_in_std(self[function].home);
-            let what = if is_standard {
-                DeviceUse::StandardFunction(&name)
-            } else {
-                DeviceUse::VendorFunction(&name)
-            };
-            self.check_device_use(what, at)?;
+        if let Some(specialization) = self.program.specialized.get(&function) {
+            self.check_specialized_in_time(*specialization, at)?;
         }
-        let sides = (self.context.side, self[function].side);
-        if matches!(
-            sides,
-            (_, Side::Kernel) | (Side::Device | Side::Kernel, Side::Host) | (Side::Host, Side::Device)
-        ) {
-            Err(self.wrong_side(function, at))
-        } else {
-            Ok(())
-        }
-    }
-
-    #[cold]
-    fn wrong_side(&self, function: FunctionId, at: Position) -> Failure {
-        let name = self.function_name(function);
-        let launch = self.dialect.launch_example;
-        let device = self.dialect.keywords.device;
-        let (message, hint) = match self[function].side {
-            Side::Kernel => (
-                say!(
-                    "`{name}` is a kernel, and cannot be called like a function.",
-                    "`{name}` 是核函数，不能像普通函数那样调用。"
-                ),
-                say!("Launch it from the host: {name}{launch}.", "请在 Host 侧启动它：{name}{launch}。"),
-            ),
-            Side::Host => (
-                say!(
-                    "`{name}` is a host function, and device code cannot call it.",
-                    "`{name}` 是 Host 侧函数，Device 侧代码不能调用它。"
-                ),
-                say!(
-                    "A function for the device is marked `{device}`.",
-                    "Device 侧函数需要用 `{device}` 修饰。"
-                ),
-            ),
-            _ => (
-                say!(
-                    "`{name}` is a device function, and host code cannot call it.",
-                    "`{name}` 是 Device 侧函数，Host 侧代码不能调用它。"
-                ),
-                say!(
-                    "Call it from a kernel, or mark the caller `{device}`.",
-                    "请在核函数中调用它，或给调用方加上 `{device}`。"
-                ),
-            ),
-        };
-        self.invalid(at, message).hint(hint)
+        self.check_maths_header(function, at)?;
+        self.check_side(function, at)
     }
 }

@@ -170,8 +170,7 @@ impl Checker {
         let is_number = |ty: Type| matches!(self.types.shape(ty), Shape::Arithmetic(_) | Shape::Enum(_));
         if is_number(value.ty) && is_number(ty) {
             let value = Expr { at: if at.is_users() { at } else { value.at }, ..value };
-            self.check_device_conversion(&value, referent, Explicit::Allowed)?;
-            return Ok(Ok(self.converted(value, referent)));
+            return self.converted_on_side(value, referent, Explicit::Allowed).map(Ok);
         }
         let is_possible = self.standard_conversion(&value, referent)?.is_some()
             || (referent == Type::BOOL && value.ty == Type::NULL);

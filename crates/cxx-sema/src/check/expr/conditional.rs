@@ -15,9 +15,9 @@ impl Checker {
         let test = self.expr(&written[0]).and_then(|test| self.condition(test))?;
         let mut then = self.expr(&written[1])?;
         let mut otherwise = self.expr(&written[2])?;
-        if matches!(written[1].kind, ExprKind::Throw) {
+        if matches!(written[1].kind, ExprKind::Throw(_)) {
             then = Expr { node: then.node, ..otherwise };
-        } else if matches!(written[2].kind, ExprKind::Throw) {
+        } else if matches!(written[2].kind, ExprKind::Throw(_)) {
             otherwise = Expr { node: otherwise.node, ..then };
         }
         let [then, otherwise] = self.agreeing(then, otherwise, at)?;
@@ -29,20 +29,23 @@ impl Checker {
     /// Gives both branches one type and category.
     fn agreeing(&mut self, mut a: Expr, mut b: Expr, at: Position) -> Result<[Expr; 2]> {
         let has_class = self.types.class(a.ty).is_some() || self.types.class(b.ty).is_some();
-        if a.ty != b.ty && (has_class || a.ty.plain() == b.ty.plain()) {
+        let qualifiers = a.ty.with(b.ty.qualifiers).qualifiers.cv();
+let is_one_class = a.ty.plain() == b.ty.plain();
+if a.ty != b.ty && (has_class || a.ty.plain() == b.ty.plain()) {
             match (self.matching_type(&a, &b)?, self.matching_type(&b, &a)?) {
                 (Some(ty), None) => a = self.copy_initialize(ty, a.into())?,
                 (None, Some(ty)) => b = self.copy_initialize(ty, b.into())?,
                 _ => {}
             }
         }
-        let is_bits = |value: &Expr| matches!(value.node, Node::BitField { .. });
-        if a.ty == b.ty && a.category == b.category && !is_bits(&a) && !is_bits(&b) {
+
+        if a.ty == b.ty && a.category == b.category && (a.is_glvalue() || !has_class) {
             return Ok([a, b]);
         }
         if a.ty.plain() == b.ty.plain() && self.types.class(a.ty).is_some() {
             let ty = a.ty.plain();
-            return Ok([self.copy_initialize(ty, a.into())?, self.copy_initialize(ty, b.into())?]);
+            let branches = [self.copy_initialize(ty, a.into())?, self.copy_initialize(ty, b.into())?];
+return Ok(branches.map(|branch| Expr { ty: if is_one_class { ty.with(qualifiers) } else { ty }, ..branch }));
         }
         let a = self.scalar_operand(a)?;
         let b = self.scalar_operand(b)?;

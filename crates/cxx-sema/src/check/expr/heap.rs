@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use cxx_base::diagnostic::say;
+use cxx_base::dialect::DeviceUse;
 use cxx_base::{Binary, Position, Scalar};
 use cxx_syntax::sym;
 use cxx_syntax::tree::{self, TypeExpr, Word};
@@ -60,11 +60,8 @@ impl Checker {
                 _ => return Err(self.lacking(at, "operator new")),
             }
         }
-        if address.is_none() && self.is_users_device_code(at) {
-            return Err(self.unknown(
-                at,
-                say!("`new` in device code is not supported.", "暂不支持在 Device 侧代码中使用 `new`。"),
-            ));
+        if address.is_none() {
+            self.check_device_use(DeviceUse::Heap, at)?;
         }
         let init = self.init(initializer)?;
         if let TypeExpr::Array { element, len: Some(len) } = written {
@@ -163,6 +160,7 @@ impl Checker {
         at: Position,
         release: impl FnOnce(&mut Self, Expr) -> Result<Expr>,
     ) -> Result<Expr> {
+        self.check_device_use(DeviceUse::Heap, at)?;
         let pointer = self.scalar_operand(pointer)?;
         let Some(ty) = self.types.pointee(pointer.ty) else {
             return Err(self.no_operator(Word { symbol: sym::DELETE, index: 0, at }, &[pointer.ty]));

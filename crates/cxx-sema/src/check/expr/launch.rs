@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use cxx_base::{Position, say};
 use cxx_syntax::tree::{self, CastStyle};
+use cxx_vm::{FunctionId, Pointer};
 
 use crate::check::Checker;
 use crate::check::convert::Operand;
@@ -22,17 +23,10 @@ impl Checker {
         arguments: &[tree::Expr],
     ) -> Result<Expr> {
         let at = kernel.at;
-        let Operand::Overloads(overloads) = self.operand(kernel)? else {
-            return Err(self.unknown(
-                at,
-                say!("A launch through a pointer is not supported.", "暂不支持通过指针启动核函数。"),
-            ));
-        };
+        let kernel = self.operand(kernel)?;
         let mut passed = self.launch_configuration(configuration, at)?;
         let operands = self.operands(arguments)?;
-        let request =
-            Request { given: overloads.given.as_deref(), ..Request::new(overloads.word, &operands) };
-        let function = self.choose(&overloads.found.bindings, &request)?.function;
+        let function = self.launched(kernel, &operands)?;
         if self[function].side != Side::Kernel {
             let name = self.function_name(function);
             let keyword = self.dialect.keywords.kernel;
@@ -54,6 +48,26 @@ impl Checker {
         let function = self.linked_function(function).unwrap_or(function);
         self.want(function, at);
         self.emit_call(Callee::Launch(function), Type::VOID, passed, at)
+    }
+
+    /// The function that a name or a constant pointer means.
+    fn launched(&mut self, kernel: Operand, operands: &[Operand]) -> Result<FunctionId> {
+        let at = kernel.at();
+        if let Operand::Overloads(overloads) = kernel {
+            let request =
+                Request { given: overloads.given.as_deref(), ..Request::new(overloads.word, operands) };
+            return Ok(self.choose(&overloads.found.bindings, &request)?.function);
+        }
+        let pointer = self.operand_value(kernel).and_then(|value| self.rvalue(value))?;
+        let ty = self.types.pointee(pointer.ty).and_then(|it| self.types.function(it));
+        let fits = ty.is_some_and(|ty| ty.parameters.len() == operands.len());
+        match self.constant_value(pointer)?.map(Pointer::from_bits) {
+            Some(Pointer::Function(function)) if fits => Ok(FunctionId(function)),
+            _ => Err(self.unknown(
+                at,
+                say!("A launch through this pointer is not supported.", "暂不支持通过这个指针启动核函数。"),
+            )),
+        }
     }
 
     fn launch_configuration(&mut self, written: &[tree::Expr], at: Position) -> Result<Vec<Expr>> {

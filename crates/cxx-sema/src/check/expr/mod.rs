@@ -14,7 +14,6 @@ mod traits;
 use alloc::{boxed::Box, vec::Vec};
 
 use cxx_base::diagnostic::say;
-use cxx_base::dialect::DeviceUse;
 use cxx_base::{Position, Scalar};
 use cxx_syntax::tree::{self, ExprKind, Fold, FoldSide};
 use cxx_syntax::{Symbol, literal, sym};
@@ -22,9 +21,8 @@ use cxx_syntax::{Symbol, literal, sym};
 use super::Checker;
 use super::convert::{BraceList, Operand};
 use super::failure::{Failure, Result};
-use super::overload::Explicit;
 use crate::typed::{Category, Expr, Node, Storage};
-use crate::types::{Arithmetic, Qualifiers, ReferenceKind, Shape, Type, arithmetic_of, scalar_of};
+use crate::types::{Arithmetic, Qualifiers, ReferenceKind, Shape, Type, arithmetic_of};
 
 impl Checker {
     /// An expression that has a type of its own.
@@ -126,9 +124,10 @@ impl Checker {
                 let ty = self.type_for(ty, &init, at)?;
                 self.functional_cast(ty, init, at)
             }
-            ExprKind::SizeOf(operand) => {
-                self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.size, at))
-            }
+            ExprKind::SizeOf(operand) => match self.variable_size(operand, at)? {
+                Some(size) => Ok(size),
+                None => self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.size, at)),
+            },
             ExprKind::AlignOf(operand) => {
                 self.measured(operand, at).map(|it| Expr::constant(Type::SIZE, it.alignment, at))
             }
@@ -152,8 +151,7 @@ impl Checker {
             }
             ExprKind::Delete { pointer, .. } => self.expr(pointer).and_then(|it| self.delete_array(it, at)),
             ExprKind::Lambda(lambda) => self.lambda(lambda, at),
-            // Nothing is ever caught, so a run that gets here ends. One that does not has lost nothing.
-            ExprKind::Throw => Ok(self.trap(&self.lacking(at, "throw"), at)),
+            ExprKind::Throw(thrown) => self.throw(thrown.as_deref(), at),
             ExprKind::Fold(fold) => self.fold(fold, at),
             ExprKind::Trait(word, arguments) => self.type_trait(*word, arguments),
             _ => Err(self.invalid(at, say!("A pack cannot be expanded here.", "此处不能展开参数包。"))),
@@ -267,7 +265,10 @@ impl Checker {
             // Only the branch that is taken is read, so each may be a constant that has no storage here.
             Node::Conditional(operands) => {
                 let [test, then, otherwise] = *operands;
-                return test.choosing(self.load(then), self.load(otherwise));
+                let [then, otherwise] = [then, otherwise].map(|branch| self.load(branch));
+                // A narrow bit-field is promoted as it is read, which the other branch may not be.
+                let ty = if then.ty == otherwise.ty { then.ty } else { ty.plain() };
+                return Expr { ty, ..test.choosing(then, otherwise) };
             }
             _ if ty.qualifiers.contains(Qualifiers::VOLATILE) => None,
             _ => self
@@ -306,42 +307,5 @@ impl Checker {
             Shape::Enum(id) if !self[id].is_scoped => Some(self[id].promoted),
             _ => None,
         }
-    }
-
-    pub(super) fn is_users_device_code(&self, at: Position) -> bool {
-        at.is_users() && self.context.side.is_device() && !self.context.is_unevaluated
-    }
-
-    /// Applies the vendor's rules for what a device can do.
-    pub(super) fn check_device_use(&self, what: DeviceUse, at: Position) -> Result<()> {
-        match self
-            .is_users_device_code(at)
-            .then(|| (self.dialect.check_device_code)(self.options.target, what))
-            .flatten()
-        {
-            Some(refusal) => Err(self.invalid(at, refusal.message).hint(refusal.hint)),
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn check_device_conversion(
-        &mut self,
-        value: &Expr,
-        target: Type,
-        explicit: Explicit,
-    ) -> Result<()> {
-        let (Some(from), Some(to)) =
-            (value.ty.arithmetic().map(scalar_of), target.arithmetic().map(scalar_of))
-        else {
-            return Ok(());
-        };
-        if from == to || value.bits().is_some() {
-            return Ok(());
-        }
-        let refusal = self.check_device_use(
-            DeviceUse::Conversion { from, to, is_explicit: explicit == Explicit::Allowed },
-            value.at,
-        );
-        if refusal.is_err() && self.constant_value(value.clone())?.is_some() { Ok(()) } else { refusal }
     }
 }

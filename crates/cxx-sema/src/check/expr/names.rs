@@ -380,17 +380,16 @@ impl Checker {
         if self[function].has_this && !(overloads.is_address && overloads.is_qualified) {
             return Err(self.uncalled(overloads));
         }
-        if self[function].is_virtual || self.built_in(function).is_some() {
+        if self.built_in(function).is_some() {
             return Err(self.unknown(
                 at,
                 say!(
-                    "The address of a virtual or built-in function is not supported.",
-                    "暂不支持取虚函数或内置函数的地址。"
+                    "The address of a built-in function is not supported.", "暂不支持取内置函数的地址。"
                 ),
             ));
         }
         let ty = self.address_type(function, overloads)?;
-        let function = self.addressed(function);
+        let function = if self[function].is_virtual { self.dispatcher(function, at)? } else { self.addressed(function) };
         self.want_address(function, at);
         Ok(Expr {
             node: Node::Function(function),

@@ -3,7 +3,6 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use cxx_base::diagnostic::say;
-use cxx_base::dialect::DeviceUse;
 use cxx_base::{Binary, Scalar};
 use cxx_syntax::tree::{self, ExprKind, Word};
 use cxx_syntax::{operators, sym};
@@ -261,17 +260,17 @@ impl Checker {
         if binary.needs_integers() && (scalar.is_float() || scalar_of(b).is_float()) {
             return Err(self.no_operator(operator, &types));
         }
+        // A constant is converted while compiling.
+        let [first, second] = [(&left, a), (&right, b)]
+            .map(|(value, own)| if value.bits().is_some() { scalar } else { scalar_of(own) });
         let left = self.converted(left, Type::of(ty));
+        let right = self.converted(right, Type::of(if is_shift { b } else { ty }));
+        let overflows = at.is_users()
+            && left.bits().zip(right.bits()).is_some_and(|(a, b)| binary.overflows(scalar, a, b));
+        let result = left.binary(binary, scalar, right, at);
         let result =
-            left.binary(binary, scalar, self.converted(right, Type::of(if is_shift { b } else { ty })), at);
-        self.check_device_operator(result, scalar)
-    }
-
-    fn check_device_operator(&mut self, result: Expr, scalar: Scalar) -> Result<Expr> {
-        match self.check_device_use(DeviceUse::Operator(scalar), result.at) {
-            Err(refusal) if self.constant_value(result.clone())?.is_none() => Err(refusal),
-            _ => Ok(result),
-        }
+            if overflows { Expr::value(Node::Overflow, Type::VOID, at).then(result) } else { result };
+        self.check_device_operator(result, &[scalar, first, second])
     }
 
     /// On pointers and scoped enumerations.
@@ -489,7 +488,7 @@ impl Checker {
                     || Node::Negate(Box::new(value)),
                     |bits| Node::Constant(scalar_of(ty).negate(bits)),
                 );
-                Ok(Expr::value(node, Type::of(ty), at))
+                self.check_device_operator(Expr::value(node, Type::of(ty), at), &[scalar_of(ty)])
             }
             (sym::TILDE, Some(ty), _) if !scalar_of(ty).is_float() => {
                 let ones = Expr::constant(Type::of(ty), scalar_of(ty).wrap(u64::MAX), at);
@@ -500,7 +499,7 @@ impl Checker {
     }
 
     fn built_in_address(&mut self, operator: Word, mut object: Expr) -> Result<Expr> {
-        if object.category != Category::Lvalue || matches!(object.node, Node::BitField { .. }) {
+        if object.category != Category::Lvalue || object.is_bit_field() {
             return Err(self.invalid(
                 operator.at,
                 say!(
@@ -527,13 +526,15 @@ impl Checker {
                 Resolution::BuiltIn(mut operands) => value = self.operand_value(operands.remove(0))?,
             }
         }
-        self.with_stable(value, |this, object| {
-            let local = this.new_local();
-            let ty = object.ty.without(Qualifiers::VOLATILE).plain();
-            let changed = this.increment(operator, object.clone())?;
-            Ok(this
-                .load(object)
-                .held_during(local, changed.then(Expr::local(local, ty, operator.at).loaded())))
+        self.on_each_branch(value, &mut |this, value| {
+            this.with_stable(value, |this, object| {
+                let local = this.new_local();
+                let ty = object.ty.without(Qualifiers::VOLATILE).plain();
+                let changed = this.increment(operator, object.clone())?;
+                Ok(this
+                    .load(object)
+                    .held_during(local, changed.then(Expr::local(local, ty, operator.at).loaded())))
+            })
         })
     }
 }

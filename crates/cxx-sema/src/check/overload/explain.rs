@@ -60,11 +60,7 @@ impl Checker {
     }
 
     pub(in crate::check) fn describe_all(&self, operands: &[Operand]) -> String {
-        self.describe_each(operands).join(", ")
-    }
-
-    fn describe_each(&self, operands: &[Operand]) -> Vec<String> {
-        operands.iter().take(12).map(|operand| self.describe(operand)).collect()
+        operands.iter().take(12).map(|operand| self.describe(operand)).collect::<Vec<_>>().join(", ")
     }
 
     #[cold]
@@ -80,7 +76,7 @@ impl Checker {
         );
         // The real headers may be written so that one is better.
         let is_ours = functions.iter().any(|function| !self[*function].name.at.is_users())
-            && !(self.dialect.is_modelled_whole)(&name, &self.describe_each(operands));
+            && !(self.dialect.is_modelled_whole)(&name, &self.argument_kinds(operands));
         let failure = if is_ours { self.unknown(word.at, message) } else { self.invalid(word.at, message) };
         functions.into_iter().take(MOST_CANDIDATES_TOLD).fold(failure, |failure, function| {
             let (signature, at) = self.candidate(&Entity::Function(function));
@@ -145,12 +141,14 @@ impl Checker {
         // These fail in the same way for any function that is worth the name.
         let is_certain = match nearest {
             Rejection::Conflict(..) => true,
+            Rejection::Object if is_standard => {
+                homes().all(|(home, word)| self.always_changes_object(home, word))
+            }
             Rejection::Object | Rejection::Undeduced(_) | Rejection::TooFew => !is_standard,
             _ => false,
         };
-        let described = self.describe_each(call.operands);
-        if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name, &described))
-        {
+        let kinds = self.argument_kinds(call.operands);
+        if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name, &kinds)) {
             return self.unknown(
                 call.word.at,
                 say!(

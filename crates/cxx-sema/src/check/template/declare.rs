@@ -2,6 +2,7 @@
 
 use alloc::{rc::Rc, vec::Vec};
 
+use cxx_base::Position;
 use cxx_base::diagnostic::say;
 use cxx_syntax::tree::{
     Access, Declaration, Declarator, Definition, Name, Tag, TemplateHeader, TemplateParameterKind, Word,
@@ -83,7 +84,8 @@ impl Checker {
         }
         if header.is_empty() {
             let function = self.specialize_function(declarator)?;
-            let is_first = self.program.specialized.insert(function);
+            let is_first = !self.program.specialized.contains_key(&function);
+            self.program.specialized.entry(function).or_insert(declarator.word());
             if is_first && !matches!(declarator.definition, Definition::Body(_) | Definition::Deleted) {
                 self[function].definition = None;
             }
@@ -298,6 +300,25 @@ impl Checker {
             self[function].name.at = word.at;
         }
         Ok(function)
+    }
+
+    /// An explicit specialisation must come before any use that would instantiate its template ([temp.expl.spec]/6).
+    pub(in crate::check) fn check_specialized_in_time(
+        &self,
+        specialization: Word,
+        used: Position,
+    ) -> Result<()> {
+        let at = specialization.at;
+        let is_late = used.is_users() && used.file == at.file && used.line < at.line;
+        if !is_late || self.context.is_unevaluated || self.scopes[self.context.scope].is_templated {
+            return Ok(());
+        }
+        let name = self.text(specialization.symbol);
+        let message = say!(
+            "This specialisation of `{name}` comes after a use of it.",
+            "`{name}` 的这个特化出现在对它的使用之后。"
+        );
+        Err(self.invalid(at, message).note(used, say!("It is used here.", "它在此处被使用。")))
     }
 
     pub(in crate::check) fn most_specialized(

@@ -8,6 +8,7 @@ mod instances;
 mod ordering;
 mod outside;
 mod packs;
+mod uninstantiated;
 
 pub use self::arguments::Given;
 pub use self::deduce::{Deduction, Fit};

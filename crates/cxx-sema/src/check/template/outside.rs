@@ -22,7 +22,7 @@ impl Checker {
         &mut self,
         function: FunctionId,
     ) -> Result<Option<Written>> {
-        if self.program.specialized.contains(&function) {
+        if self.program.specialized.contains_key(&function) {
             return Ok(None);
         }
         let origin = self[function].origin.clone();

@@ -1,0 +1,4 @@
+// why: [class.virtual]/4.
+struct Base { virtual void f() final {} };
+struct Derived : Base { void f() {} };  // <-- here
+int main() {}
