@@ -31,6 +31,8 @@ pub struct Dialect {
     pub real_prefixes: &'static [&'static str],
     /// The members of the vendor's classes and enumerations, where all are known: a line `Name Other: member…` for each.
     pub real_members: &'static str,
+    /// Whether the built-in headers stand for the one that an `#include` names by this path.
+    pub is_built_in_header: fn(&str) -> bool,
     /// How the names begin of the vendor's number types that are not modelled.
     pub lacking_types: &'static [&'static str],
     /// The intrinsic that a function of the headers is, by its name.

@@ -72,6 +72,15 @@ fn with_note(hint: &Text, note: &Wording, location: Option<&Location>) -> Text {
     Text::owned(line(hint.en(), &note.en), line(hint.zh(), &note.zh))
 }
 
+/// Adds to the hint's own line, which its notes follow.
+pub(crate) fn before_notes(hint: &Text, more: &Text) -> Text {
+    let split = |text: &str| text.find('\n').unwrap_or(text.len());
+    let (en, en_notes) = hint.en().split_at(split(hint.en()));
+    let (zh, zh_notes) = hint.zh().split_at(split(hint.zh()));
+    let first = Text::owned(en.into(), zh.into()).then(more);
+    Text::owned([first.en(), en_notes].concat(), [first.zh(), zh_notes].concat())
+}
+
 /// For a diagnostic that brings none of its own.
 fn next_step(code: Code) -> Text {
     let (en, zh) = match code {
@@ -185,6 +194,23 @@ pub(crate) fn unused_define(define: &UnusedDefine, interface: &Interface) -> Fin
         Code::UnusedDefine,
         text!("Nothing in the source uses define.{name}.", "源码中没有任何地方用到 define.{name}。"),
         nearest.then(&Text::new("Correct the key, or remove it.", "请更正或删除该参数。")),
+    )
+}
+
+/// Empty if an operator has come with all its headers.
+pub(crate) fn missing_headers_hint(interface: &Interface) -> Text {
+    const MOST_NAMED: usize = 8;
+    let listed = |names: &[String]| {
+        names[..names.len().min(MOST_NAMED)].join(", ") + if names.len() > MOST_NAMED { ", …" } else { "" }
+    };
+    let headers = listed(&interface.missing_headers);
+    let folders = listed(&interface.missing_folders);
+    if headers.is_empty() {
+        return Text::default();
+    }
+    text!(
+        "The operator includes headers that are not among the files: {headers}. They likely lie in its repository's {folders}.",
+        "该算子包含的这些头文件不在所给的文件中：{headers}。它们可能位于其代码仓的 {folders} 中。"
     )
 }
 

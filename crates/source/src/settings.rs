@@ -110,6 +110,8 @@ pub(crate) fn request(scenario: &Scenario) -> Result<Request, Finding> {
     request.num_blocks = scenario.given_integer(Key::NumBlocks);
     request.defines = pairs("define.");
     request.arguments = pairs("arg.");
+    request.argv = scenario.named("argv").unwrap_or_default().split_whitespace().map(String::from).collect();
+    request.formats = pairs("format.");
     request.tiling = pairs("tiling.");
     request.tensors =
         family(scenario, "tensor.").map(|(name, typed)| tensor(name, typed)).collect::<Result<_, _>>()?;

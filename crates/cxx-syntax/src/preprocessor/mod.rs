@@ -10,6 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use crate::lexer::lex;
 
+pub use self::includes::IncludeSearch;
 pub use self::macros::Fate;
 use self::macros::MacroSlot;
 pub use self::standard::CMacroUse;

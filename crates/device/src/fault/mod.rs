@@ -1,17 +1,21 @@
 //! What can go wrong on the device, as data. Words for it live with the scenario.
 
 mod conventions;
+mod cube;
 mod evidence;
 mod log;
+mod matmul;
 mod vector;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
+pub use self::cube::{CubeFault, CubeOrigin};
 pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
+pub use self::matmul::MatmulFault;
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, TPosition};
 use crate::dtype::DType;
@@ -71,6 +75,7 @@ pub enum Fault {
     /// A later repeat of a vector instruction reads what an earlier one has written to this tensor.
     OperandOverlap(Name),
     Vector(VectorFault),
+    Cube(CubeFault),
     Misaligned {
         tensor: Name,
         address: u64,
@@ -80,6 +85,7 @@ pub enum Fault {
         queue: Name,
         fault: QueueFault,
     },
+    Matmul(MatmulFault),
     /// A Matmul call came before the call that it depends on.
     MatmulOrder {
         missing: &'static str,
@@ -139,12 +145,10 @@ pub enum Gap {
     SplitMTemplate,
     SplitMKernel,
     SplitMOutput,
-    SplitMObjects,
+
     DefaultPolicy,
     CubeToUb,
-    AtomicToUb,
-    SequentialIterateAll,
-    LocalOperand,
+
     MatmulSize,
     /// Cores that clean their data caches, and wait for each other by polling GM.
     FlagsInGm,
@@ -264,6 +268,12 @@ pub enum Limit {
 impl Fault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
+        if let Self::Cube(fault) = self {
+            return fault.stops();
+        }
+        if let Self::Matmul(fault) = self {
+            return fault.stops();
+        }
         if let Self::Vector(fault) = self {
             return fault.stops();
         }
@@ -297,6 +307,7 @@ impl Fault {
             | Self::Discouraged(
                 Discouraged::LateOrgShape { after: site } | Discouraged::MissingEnd { other: site },
             ) => [*site].into(),
+            Self::Cube(fault) => fault.related_site().into_iter().collect(),
             _ => Vec::new(),
         }
     }

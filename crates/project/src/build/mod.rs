@@ -2,10 +2,15 @@
 
 mod defines;
 mod direct;
+mod formats;
+mod framework;
 mod generated;
+mod guesses;
+mod missing;
 mod operator;
 mod pins;
 mod ports;
+mod template_key;
 mod units;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
@@ -15,7 +20,7 @@ use ascend_runtime::Journal;
 use cxx_base::diagnostic::{Diagnostic, Kind, RequestError, Result, say};
 use cxx_base::{Position, SourceFile};
 use cxx_sema::{KernelName, Unit};
-use cxx_syntax::Fate;
+use cxx_syntax::{Fate, Include};
 use cxx_vm::FunctionId;
 
 use crate::interface::{Interface, Request};
@@ -23,6 +28,7 @@ use crate::kernel_program::KernelProgram;
 use crate::layout::Layout;
 use crate::library::Library;
 use crate::main_program::{Main, MainProgram, check_request};
+use crate::scan::Scan;
 use crate::words::Words;
 
 /// The interface is filled in as far as the project could be read, also when there is no program.
@@ -103,8 +109,17 @@ struct Project<'a> {
     request: &'a Request,
     interface: Interface,
     journal: Journal,
+    /// One for each file.
+    scans: Vec<Scan>,
+    /// As in [`Layout`].
+    is_part_of_library: bool,
+    has_definition_file: bool,
+    /// The quoted includes that the last unit has not found.
+    missing_headers: RefCell<Vec<Include>>,
     /// What each port of an operator's definition stands for.
     operands: Vec<ports::Operand>,
+    /// What stands in for the shapes and the optional inputs that the request leaves open.
+    guess: guesses::Guess,
     /// The file that has both an operator's host and its kernel.
     joined: Option<usize>,
     /// What has become of the request's macros, in each unit that was read.
@@ -113,17 +128,23 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(files: &[SourceFile], library: &'a Library, request: &'a Request, purpose: Purpose) -> Self {
-        let files: Rc<[SourceFile]> = files.iter().map(without_cell_magic).collect();
+        let files: Rc<[SourceFile]> =
+            files.iter().map(without_cell_magic).map(framework::unless_replaced).collect();
         Self {
             purpose,
             gaps: Vec::new(),
             journal: Journal::new(files.clone()),
+            scans: files.iter().map(|file| Scan::of(&file.text)).collect(),
+            is_part_of_library: false,
+            has_definition_file: false,
+            missing_headers: RefCell::default(),
             words: Words::of(&files),
             files,
             library,
             request,
             interface: Interface::default(),
             operands: Vec::new(),
+            guess: guesses::Guess::default(),
             joined: None,
             define_fates: RefCell::default(),
         }
@@ -142,14 +163,16 @@ impl<'a> Project<'a> {
     }
 
     fn program(&mut self) -> Result<Program> {
-        let layout = Layout::of(&self.files, self.entry().0)?;
+        let layout = Layout::of(&self.files, &self.scans, self.entry().0, self.request.chip.arch)?;
+        self.is_part_of_library = layout.is_part_of_library;
+        self.has_definition_file = layout.has_definition_file;
         self.interface.entries.clone_from(&layout.other_kernels);
         self.joined = layout.joined;
         if self.joined.is_none() && layout.host.iter().any(|file| layout.kernel.contains(file)) {
             return Err(no_kernel());
         }
         if !layout.host.is_empty() {
-            return self.operator(&layout).map(Program::Kernel);
+            return self.operator(layout).map(Program::Kernel);
         }
         let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
         let is_about_kernel =

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use ascend_device::Launch;
+use ascend_runtime::headers::framework::KERNEL_TEMPLATE_KEY;
 use ascend_runtime::host::{Definition, OperatorContext, Services, Tiling};
 use ascend_runtime::{Direction, Journal, Parameter};
 use cxx_base::Position;
@@ -10,34 +11,114 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_sema::Unit;
 use cxx_vm::image::Entry;
 use cxx_vm::layout::Layouts;
-use cxx_vm::pointer::advance;
-use cxx_vm::{FunctionId, Pointer, Scalar};
+use cxx_vm::{FunctionId, Pointer};
 
 use super::generated::{TILING_CLASS, tiling_structs};
+use super::guesses::Guess;
+use super::template_key::TemplateKey;
 use super::units::{Compiled, Parts};
 use super::{Project, Purpose};
+use crate::interface::Interface;
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
-use crate::layout::{Layout, is_same_name};
+use crate::layout::Layout;
+use crate::repository::is_same_name;
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
 
+/// An operator's host, once it has run.
+struct Tiled {
+    host: Unit,
+    definition: Definition,
+    tiling: Tiling,
+}
+
 impl Project<'_> {
-    pub(super) fn operator(&mut self, layout: &Layout) -> Result<KernelProgram> {
-        let mut host = self.compile(&layout.host, "", Parts::OPERATOR_HOST)?.unit;
-        let mut services = Services::new(self.request.chip, &self.request.tiling, self.journal.clone());
-        self.note_gaps(&host);
-        let mut definition = read_definition(&mut host, &mut services)?;
-        self.check_inference(layout)?;
-        let tiled = self.tile(&mut host, layout, &mut definition, services);
-        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
-        self.operator_kernel(&mut host, layout, &definition, &tiling)
+    pub(super) fn operator(&mut self, layout: Layout) -> Result<KernelProgram> {
+        let built = self.operator_program(layout);
+        if !self.has_definition_file {
+            return built;
+        }
+        self.list_missing_headers();
+        built.map_err(|error| self.blame_missing_headers(error))
     }
 
-    /// Huawei's build compiles the shape inference, whether a run needs it or not.
+    fn operator_program(&mut self, mut layout: Layout) -> Result<KernelProgram> {
+        if layout.has_collectives {
+            let message = say!(
+                "The operator's definition has MC2(): it communicates with other devices through HCCL, which is not supported.",
+                "算子原型中有 MC2()：它要通过 HCCL 与其他设备通信，暂不支持。"
+            );
+            return Err(Diagnostic::new(Kind::Unsupported, Position::NOWHERE, message));
+        }
+        self.check_inference(&layout)?;
+        let mut tiled = self.run_host(&mut layout);
+        // A chip's tiling strategy may build on a class whose file is named after another chip.
+        if !layout.spare_host.is_empty() && tiled.as_ref().is_err_and(|error| error.kind == Kind::Unsupported)
+        {
+            let known = (self.interface.clone(), self.gaps.clone(), self.missing_headers.take());
+            layout.host.splice(0..0, core::mem::take(&mut layout.spare_host));
+            self.gaps.clear();
+            match self.run_host(&mut layout) {
+                Err(error) if matches!(error.kind, Kind::Unsupported | Kind::Compile) => {
+                    (self.interface, self.gaps, *self.missing_headers.get_mut()) = known;
+                }
+                again => tiled = again,
+            }
+        }
+        let Tiled { mut host, definition, tiling } = tiled?;
+        if self.has_definition_file {
+            self.list_missing_headers();
+        }
+        self.operator_kernel(&mut host, &layout, &definition, &tiling)
+    }
+
+    /// Compiles the host, reads the definition, and runs the tiling function.
+    fn run_host(&mut self, layout: &mut Layout) -> Result<Tiled> {
+        let mut host = self.compile_host(&layout.host)?;
+        let mut services = self.services();
+        self.note_gaps(&host);
+        let mut definition = read_definition(&mut host, &mut services)?;
+        let config = definition.adopt_config(&self.request.chip);
+        if let Some(name) = &config.kernel_file {
+            layout.choose_kernel_file(&self.files, name);
+        }
+        self.guess = Guess::default();
+        let mut inference = None;
+        let mut tiled = self.tile(&mut host, &mut inference, layout, &mut definition, services);
+        let is_refusal = |error: &Diagnostic| !matches!(error.kind, Kind::Compile | Kind::OverBudget);
+        if layout.has_definition_file && tiled.as_ref().is_err_and(|error| is_refusal(error)) {
+            let first = (self.interface.clone(), core::mem::take(&mut self.operands));
+            let accepted = self.other_guesses(&definition).into_iter().find_map(|guess| {
+                self.guess = guess;
+                host.refuel();
+                self.tile(&mut host, &mut inference, layout, &mut definition, self.services()).ok()
+            });
+            match accepted {
+                Some(tiling) => tiled = Ok(tiling),
+                None => (self.interface, self.operands) = first,
+            }
+        }
+        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
+        if let Some(name) = config.kernel_name {
+            definition.name = name;
+        }
+        Ok(Tiled { host, definition, tiling })
+    }
+
+    fn services(&self) -> Services {
+        Services::new(self.request.chip, &self.request.tiling, self.journal.clone())
+    }
+
+    fn compile_host(&self, sources: &[usize]) -> Result<Unit> {
+        Ok(self.compile(sources, &self.host_framework(), Parts::OPERATOR_HOST)?.unit)
+    }
+
+    /// Huawei's build compiles the shape inference, whether a run needs it or not. A library's may lean on more than
+    /// is here.
     fn check_inference(&mut self, layout: &Layout) -> Result<()> {
-        if layout.inference.is_empty() {
+        if layout.inference.is_empty() || layout.is_part_of_library {
             return Ok(());
         }
-        let unit = self.compile(&layout.inference, "", Parts::OPERATOR_HOST)?.unit;
+        let unit = self.compile_host(&layout.inference)?;
         self.note_gaps(&unit);
         unit.check()
     }
@@ -50,7 +131,8 @@ impl Project<'_> {
         definition: &Definition,
         failure: Box<Diagnostic>,
     ) -> Box<Diagnostic> {
-        let has_structs = tiling_structs(host, None).is_ok();
+        // Without a key, a library's kernel may be another than the one that it would build.
+        let has_structs = !layout.is_part_of_library && tiling_structs(host, None).is_ok();
         let error = (failure.kind != Kind::Compile && has_structs)
             .then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
         let Some(Ok(compiled)) = error else { return failure };
@@ -64,11 +146,15 @@ impl Project<'_> {
     fn tile(
         &mut self,
         host: &mut Unit,
+        inference: &mut Option<Unit>,
         layout: &Layout,
         definition: &mut Definition,
         mut services: Services,
     ) -> Result<Tiling> {
-        self.interface.chips.clone_from(&definition.chips);
+        self.operands.clear();
+        self.interface =
+            Interface { entries: core::mem::take(&mut self.interface.entries), ..Interface::default() };
+        self.interface.chips = definition.chips.iter().map(|chip| chip.name.clone()).collect();
         let mut settled = self.choose_operands(definition);
         for attribute in &mut definition.attributes {
             let given = find(&self.request.arguments, &attribute.name)
@@ -83,7 +169,9 @@ impl Project<'_> {
             self.interface.arguments.push(attribute_parameter(attribute));
         }
         self.check_names(false).and(settled)?;
-        let inferred = self.infer_shapes(host, layout, definition);
+        let missing_headers = self.missing_headers.take();
+        let inferred = self.infer_shapes(host, inference, layout, definition);
+        self.missing_headers.replace(missing_headers);
         self.shape_outputs(definition, &inferred.unwrap_or_default());
 
         let tiling = self.run_tiling_function(host, definition, &mut services);
@@ -105,7 +193,10 @@ impl Project<'_> {
     ) -> Result<Compiled> {
         // Each key has a build of its own.
         let key = format!("#define __tiling_key() {}UL\n", tiling.key);
-        let generated = [key, self.port_macros(definition), tiling_structs(host, tiling.saved)?].concat();
+        let framework: String = layout.kernel.iter().map(|file| self.kernel_framework(*file)).collect();
+        let template_key = if self.has_template_key() { KERNEL_TEMPLATE_KEY } else { "" };
+        let structs = tiling_structs(host, tiling.saved)?;
+        let generated = [&key, &self.port_macros(definition), &framework, template_key, &structs].concat();
         self.compile(&layout.kernel, &generated, Parts::KERNEL)
     }
 
@@ -121,9 +212,13 @@ impl Project<'_> {
         self.list_entries(unit);
         let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, &definition.name));
         let named = self.named_kernel(unit)?.or_else(own).ok_or_else(|| self.choose_entry())?;
-        let values =
-            tiling.template_keys.iter().find(|known| known.0 == tiling.key).map(|known| known.1.clone());
-        let values = values.unwrap_or_else(|| {
+        let tiling_function = match Pointer::from_bits(definition.tiling) {
+            Pointer::Function(function) => host.position_of(FunctionId(function)),
+            _ => Position::NOWHERE,
+        };
+        let template_key = TemplateKey::of(unit, tiling.key, tiling_function)?;
+        let stated_kind = template_key.as_ref().and_then(|key| key.kind);
+        let values = template_key.map(|key| key.values).unwrap_or_else(|| {
             named.parameters.first().filter(|first| !first.is_type).map(|_| tiling.key).into_iter().collect()
         });
         let arguments = if self.entry().1.is_empty() {
@@ -137,7 +232,8 @@ impl Project<'_> {
         let kernel = unit.entry(function);
         let executable = compiled.executable();
 
-        let launch = Launch::new(executable.kernel_kind(&kernel, tiling.key)?, self.interface.num_blocks);
+        let kind = stated_kind.map_or_else(|| executable.kernel_kind(&kernel, tiling.key), Ok)?;
+        let launch = Launch::new(kind, self.interface.num_blocks);
         let arguments = self.kernel_arguments(&executable.image.layouts, &kernel, definition, tiling)?;
         let program = KernelProgram {
             executable,
@@ -177,19 +273,20 @@ impl Project<'_> {
     fn infer_shapes(
         &mut self,
         host: &mut Unit,
+        apart: &mut Option<Unit>,
         layout: &Layout,
         definition: &Definition,
     ) -> Option<Vec<Vec<u64>>> {
         if !self.leaves_an_output_open(definition) {
             return None;
         }
-        let mut apart;
         let (host, function) = if layout.inference.is_empty() || definition.inference != 0 {
             (host, definition.inference)
         } else {
-            apart = self.compile(&layout.inference, "", Parts::OPERATOR_HOST).ok()?.unit;
-            let function = registered(&mut apart, Registered::Inference).ok()??;
-            (&mut apart, function)
+            if apart.is_none() {
+                *apart = self.compile_host(&layout.inference).ok();
+            }
+            (apart.as_mut()?, 0)
         };
         let mut services =
             Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));
@@ -238,14 +335,7 @@ impl Project<'_> {
             self.run_in_context(host, "__run_tiling", definition.tiling, definition, services)?.tiling;
         tiling.saved = tiling.saved.filter(|ty| host.image().layouts.record(*ty).is_some());
         if tiling.status != 0 {
-            let message = say!(
-                "The tiling function returns a failure for these tensors.",
-                "对于这些 Tensor，Tiling 函数返回了失败。"
-            );
-            return Err(Diagnostic::new(Kind::TilingFailed, at, message).hint(say!(
-                "See what it printed, and which shapes and types it accepts.",
-                "请查看它的打印信息，以及它接受哪些形状和数据类型。"
-            )));
+            return Err(tiling_failure(at, services));
         }
         if tiling.saved.is_some() && tiling.bytes.is_empty() {
             let message = say!(
@@ -289,19 +379,43 @@ impl Project<'_> {
     }
 }
 
-/// The two pointers that a `__Registration` of the headers starts with, by their offsets.
-#[derive(Clone, Copy)]
-enum Registered {
-    Tiling = 0,
-    Inference = 8,
-}
-
-/// The function that `IMPL_OP` or its kin name, if they do. They start a global's initialiser.
-fn registered(host: &mut Unit, which: Registered) -> Result<Option<u64>> {
-    let globals = host.globals_of_class("__Registration")?;
-    let memory = host.memory();
-    let function = |address| memory.load(advance(address, which as i64), Scalar::U64).ok();
-    Ok(globals.into_iter().filter_map(function).map(|pointer| pointer.bits).find(|pointer| *pointer != 0))
+/// `at` is where the tiling function is. The last error that it has logged is nearest to its `return`, and the first to
+/// the cause.
+fn tiling_failure(at: Position, services: &Services) -> Box<Diagnostic> {
+    // Some operators log with `printf`.
+    let printed =
+        services.printed.lines().rfind(|line| !line.trim().is_empty()).map(|line| (at, line.into()));
+    let Some((place, text)) = services.logged_errors.last().cloned().or(printed) else {
+        let message = say!(
+            "The tiling function returns a failure for these tensors.",
+            "对于这些 Tensor，Tiling 函数返回了失败。"
+        );
+        return Diagnostic::new(Kind::TilingFailed, at, message).hint(say!(
+            "It gives no reason. See which shapes and types it accepts.",
+            "它没有给出原因。请查看它接受哪些形状和数据类型。"
+        ));
+    };
+    let shortened = |text: &str| text.chars().take(300).collect::<String>();
+    let last = shortened(&text);
+    let message = match services.logged_errors.first().map(|first| shortened(&first.1)) {
+        Some(first) if first != last => say!(
+            "The tiling function refuses these tensors. It says “{first}”, and last “{last}”.",
+            "Tiling 函数不接受这些 Tensor。它先输出“{first}”，最后输出“{last}”。"
+        ),
+        _ => say!(
+            "The tiling function refuses these tensors. It says “{last}”.",
+            "Tiling 函数不接受这些 Tensor。它输出了“{last}”。"
+        ),
+    };
+    let failure = Diagnostic::new(Kind::TilingFailed, if place.is_users() { place } else { at }, message)
+        .hint(say!(
+            "Give it shapes, types and attributes that it accepts.",
+            "请给出它接受的形状、数据类型和属性。"
+        ));
+    let earlier = services.logged_errors.iter().rev().skip(1);
+    earlier.fold(failure, |failure, (at, text)| {
+        failure.note(*at, say!("Before that: “{text}”", "在此之前：“{text}”"))
+    })
 }
 
 fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definition> {
@@ -320,7 +434,5 @@ fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definitio
     host.build(constructors[0])?;
     let mut definition = Definition::default();
     host.run(constructors[0], &[], &mut |_, thread, exit| definition.serve(services, thread, exit))?;
-    definition.tiling = registered(host, Registered::Tiling)?.unwrap_or(definition.tiling);
-    definition.inference = registered(host, Registered::Inference)?.unwrap_or(definition.inference);
     Ok(definition)
 }
