@@ -128,8 +128,11 @@ pub enum DeviceUse<'a> {
         is_explicit: bool,
     },
     /// The same, in code that the optimiser keeps. In a template, that is known only when a run gets there.
-KeptConversion { from: Scalar, to: Scalar },
-/// A function of the standard library is called.
+    KeptConversion {
+        from: Scalar,
+        to: Scalar,
+    },
+    /// A function of the standard library is called.
     StandardFunction(&'a str),
     /// A member of this class of the standard library is called.
     StandardClass(&'a str),

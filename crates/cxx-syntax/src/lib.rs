@@ -18,7 +18,9 @@ pub mod tree;
 
 pub use cxx_base::Position;
 pub use lexer::lex;
-pub use preprocessor::{CMacroUse, Fate, Include, IncludeSearch, Preprocessor, TranslationUnit, UnitFile, base_name};
+pub use preprocessor::{
+    CMacroUse, Fate, Include, IncludeSearch, Preprocessor, TranslationUnit, UnitFile, base_name,
+};
 pub use source::Source;
 pub use symbol::{Symbol, Symbols, sym};
 pub use token::{Token, TokenKind};

@@ -66,7 +66,8 @@ fn not_in_folder(folder: &str, name: &str) -> Option<Wording> {
 /// A function of the high-level API has a header of its own name, in a folder that no build searches.
 fn without_its_folder(name: &str) -> Option<Wording> {
     let is_general = name.contains("util") || name.contains("common") || name.contains("types");
-    let (folder, _) = listed().find(|(folder, real)| folder.starts_with("adv_api/") && *real == name && !is_general)?;
+    let (folder, _) =
+        listed().find(|(folder, real)| folder.starts_with("adv_api/") && *real == name && !is_general)?;
     Some(say!(
         "CANN's is {folder}/{name}.h. If the header is your own, add it, or name its folder with -I.",
         "CANN 的同名头文件是 {folder}/{name}.h。如果这是你自己的头文件，请一并提供，或用 -I 指定它所在的目录。"

@@ -15,7 +15,7 @@ use super::failure::{Failure, Result};
 use super::overload::{Explicit, Overloads};
 use super::{Checker, Context};
 use crate::typed::{Category, Expr, Node, Storage};
-use crate::types::{Arithmetic, Qualifiers, ReferenceKind, Shape, Type, ClassId};
+use crate::types::{Arithmetic, ClassId, Qualifiers, ReferenceKind, Shape, Type};
 
 /// What can be passed or initialise something. Only an expression has a type of its own.
 #[derive(Clone, Debug)]
@@ -76,8 +76,8 @@ pub struct Conversion {
     /// How far up the bases it goes, or how far it is from an enumeration's own type.
     pub distance: usize,
     /// The class that it leads to, if it may be a base.
-pub base: Option<ClassId>,
-pub is_pointer_to_bool: bool,
+    pub base: Option<ClassId>,
+    pub is_pointer_to_bool: bool,
     /// What it adds to the type that a pointer points to.
     pub added: Qualifiers,
     /// What a reference that it binds refers to.
@@ -96,7 +96,8 @@ impl Conversion {
             route: Route::Standard,
             rank,
             distance: 0,
-            base: None, is_pointer_to_bool: false,
+            base: None,
+            is_pointer_to_bool: false,
             added: Qualifiers::NONE,
             referent: None,
             reference: None,
@@ -192,7 +193,10 @@ impl Checker {
             return self.standard_conversion(value, target.plain());
         }
         if let Some(distance) = self.derivation(value.ty, target)? {
-            return Ok(Some(Conversion { base: self.types.class(target), ..Conversion::to_base(distance) })); } if user == UserDefined::Forbidden { return Ok(None);
+            return Ok(Some(Conversion { base: self.types.class(target), ..Conversion::to_base(distance) }));
+        }
+        if user == UserDefined::Forbidden {
+            return Ok(None);
         }
         self.user_conversion(value, target.plain())
     }
@@ -224,7 +228,7 @@ impl Checker {
             };
             let keeps_qualifiers = referent.qualifiers.contains(value.ty.qualifiers.cv());
             let conversion = Conversion { base: self.types.class(referent), ..Conversion::to_base(distance) };
-return Ok((fits && keeps_qualifiers).then(|| conversion.binding(referent, kind)));
+            return Ok((fits && keeps_qualifiers).then(|| conversion.binding(referent, kind)));
         }
         if user == UserDefined::Allowed
             && kind == ReferenceKind::Lvalue
@@ -306,7 +310,8 @@ return Ok((fits && keeps_qualifiers).then(|| conversion.binding(referent, kind))
         let changes_space = from.qualifiers.address_space() != to.qualifiers.address_space();
         Ok(conversion.map(|it| Conversion {
             added: to.qualifiers.without(from.qualifiers).cv(),
-            distance: it.distance + usize::from(changes_space), base: self.types.class(to),
+            distance: it.distance + usize::from(changes_space),
+            base: self.types.class(to),
             ..it
         }))
     }

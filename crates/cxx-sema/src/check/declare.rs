@@ -5,7 +5,9 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::sym;
-use cxx_syntax::tree::{self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word, UsedName};
+use cxx_syntax::tree::{
+    self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, UsedName, Word,
+};
 
 use super::entity::{Entity, Enumeration, Friend, ScopeId};
 use super::failure::{Failure, Result};
@@ -120,12 +122,14 @@ impl Checker {
                 Ok(())
             }
             Declaration::Using(names) => names.iter().try_for_each(|UsedName { name, pack }| {
-    let scope = self.context.scope;
-    match pack {
-        Some(mentions) => self.expand(mentions, name.last.word.at, |this| this.declare_using(name, scope, access)).map(drop),
-        None => self.declare_using(name, scope, access),
-    }
-}),
+                let scope = self.context.scope;
+                match pack {
+                    Some(mentions) => self
+                        .expand(mentions, name.last.word.at, |this| this.declare_using(name, scope, access))
+                        .map(drop),
+                    None => self.declare_using(name, scope, access),
+                }
+            }),
             Declaration::StaticAssert { at, condition, message } => {
                 self.static_assertion(*at, condition, message)
             }
@@ -224,7 +228,8 @@ impl Checker {
         }
     }
 
-    fn declare_using(&mut self, name: &Name, scope: ScopeId, access: Access) -> Result<()> { let word = name.last.word;
+    fn declare_using(&mut self, name: &Name, scope: ScopeId, access: Access) -> Result<()> {
+        let word = name.last.word;
         let is_constructor = name.qualifiers.last().is_some_and(|part| part.word.symbol == word.symbol)
             && self.scopes.class(scope).is_some();
         let (bindings, is_dependent) = self.watching(|this| match is_constructor {

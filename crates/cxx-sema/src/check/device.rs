@@ -98,23 +98,33 @@ impl Checker {
     }
 
     /// Converts a scalar, if the dialect allows that.
-pub(super) fn converted_on_side(&mut self, value: Expr, target: Type, explicit: Explicit) -> Result<Expr> {
-    let at = value.at;
-    let scalars = value.ty.arithmetic().map(scalar_of).zip(target.arithmetic().map(scalar_of));
-    let Some((from, to)) = scalars.filter(|(from, to)| from != to && value.bits().is_none()) else {
-        return Ok(self.converted(value, target));
-    };
-    let written = self.check_device_use(DeviceUse::Conversion { from, to, is_explicit: explicit == Explicit::Allowed }, at);
-    let kept = self.check_device_use(DeviceUse::KeptConversion { from, to }, at);
-    if (written.is_ok() && kept.is_ok()) || self.constant_value(value.clone())?.is_some() {
-        return Ok(self.converted(value, target));
+    pub(super) fn converted_on_side(
+        &mut self,
+        value: Expr,
+        target: Type,
+        explicit: Explicit,
+    ) -> Result<Expr> {
+        let at = value.at;
+        let scalars = value.ty.arithmetic().map(scalar_of).zip(target.arithmetic().map(scalar_of));
+        let Some((from, to)) = scalars.filter(|(from, to)| from != to && value.bits().is_none()) else {
+            return Ok(self.converted(value, target));
+        };
+        let written = self.check_device_use(
+            DeviceUse::Conversion { from, to, is_explicit: explicit == Explicit::Allowed },
+            at,
+        );
+        let kept = self.check_device_use(DeviceUse::KeptConversion { from, to }, at);
+        if (written.is_ok() && kept.is_ok()) || self.constant_value(value.clone())?.is_some() {
+            return Ok(self.converted(value, target));
+        }
+        let converted = self.converted(value, target);
+        match written.map(|()| kept)? {
+            Err(refusal) if self.scopes[self.context.scope].is_templated => {
+                Ok(self.trap(&refusal, at).then(converted))
+            }
+            kept => kept.map(|()| converted),
+        }
     }
-    let converted = self.converted(value, target);
-    match written.map(|()| kept)? {
-        Err(refusal) if self.scopes[self.context.scope].is_templated => Ok(self.trap(&refusal, at).then(converted)),
-        kept => kept.map(|()| converted),
-    }
-}
 
     #[cold]
     fn wrong_side(&self, function: FunctionId, at: Position) -> Failure {

@@ -31,8 +31,8 @@ pub struct Program {
     /// Of the copies that units have of an inline function, the one that gives them all their address.
     pub addressed: HashMap<String, FunctionId>,
     /// For a virtual function, the one that a pointer to it holds.
-pub dispatchers: HashMap<FunctionId, FunctionId>,
-/// The functions that are still to be compiled.
+    pub dispatchers: HashMap<FunctionId, FunctionId>,
+    /// The functions that are still to be compiled.
     pub queue: VecDeque<FunctionId>,
     pub routines: Vec<Option<Rc<Routine>>>,
     /// Their copies for evaluating constants.

@@ -260,12 +260,12 @@ impl Checker {
     fn declared_type(&mut self, expr: &tree::Expr) -> Result<Option<Type>> {
         let found = match &expr.kind {
             ExprKind::Name(name) => {
-    let found = self.look_up(name, Want::Any)?.found;
-    if let (Some(class), [binding]) = (found.class, &found.bindings[..]) {
-        self.check_access(class, binding.access, name.last.word)?;
-    }
-    found
-}
+                let found = self.look_up(name, Want::Any)?.found;
+                if let (Some(class), [binding]) = (found.class, &found.bindings[..]) {
+                    self.check_access(class, binding.access, name.last.word)?;
+                }
+                found
+            }
             ExprKind::Member { object, operator, name } => {
                 let object = self.accessed_object(object, *operator)?;
                 self.member_named(&object, name)?

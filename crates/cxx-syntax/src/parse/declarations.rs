@@ -8,7 +8,10 @@ use super::declarators::Naming;
 use super::names::Context;
 use super::tags::access;
 use super::{NameKind, Parser, named};
-use crate::tree::{Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers, Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word, UsedName};
+use crate::tree::{
+    Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers,
+    Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, UsedName, Word,
+};
 use crate::{Symbol, TokenKind, sym};
 
 impl Parser<'_> {
@@ -97,13 +100,13 @@ impl Parser<'_> {
             Declaration::Alias { name, ty }
         } else {
             let mut names = Vec::new();
-while names.is_empty() || self.eat(sym::COMMA) {
-    let name = self.name(Context::Type)?;
-    let kind = self.kind_of(&name);
-    self.declare_alias(name.last.word, kind, Some(&name));
-    names.push(UsedName { pack: self.ellipsis(name.span.start), name });
-}
-Declaration::Using(names)
+            while names.is_empty() || self.eat(sym::COMMA) {
+                let name = self.name(Context::Type)?;
+                let kind = self.kind_of(&name);
+                self.declare_alias(name.last.word, kind, Some(&name));
+                names.push(UsedName { pack: self.ellipsis(name.span.start), name });
+            }
+            Declaration::Using(names)
         };
         self.expect(sym::SEMICOLON).map(|()| declaration)
     }

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use cxx_base::diagnostic::Result;
 
 use super::{NameKind, Parser, named};
-use crate::tree::{Argument, Mentions, Name, Part, Root, Span, TypeExpr, Word};
+use crate::tree::{Argument, Mentions, Name, Part, Root, Span, TypeExpr, Word, ExprKind};
 use crate::{Symbol, TokenKind, operators, sym};
 
 /// A name that the piece itself declares. A using-directive has the symbol of `using`.
@@ -34,7 +34,7 @@ pub(super) enum Context {
 /// Whether an `&&` or a `||` joins it, which makes it the middle of two comparisons rather than an argument.
 pub(super) fn is_logical(argument: &Argument) -> bool {
     let Argument::Expr(expr) = argument else { return false };
-    matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR))
+    matches!(&expr.kind, ExprKind::Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR))
 }
 
 impl Parser<'_> {
@@ -267,8 +267,8 @@ impl Parser<'_> {
 
     /// Whether the `<…>` before the cursor would make no sense as two comparisons.
     fn are_plainly_arguments(&self, arguments: &[Argument], context: Context) -> bool {
-        use crate::tree::ExprKind::Binary;
         
+
         if arguments.is_empty() || arguments.iter().any(|argument| matches!(argument, Argument::Type(_))) {
             return true;
         }
@@ -334,13 +334,12 @@ impl Parser<'_> {
             self.starts_specifier()
         };
         if may_be_type
-            && let Some(ty) =
-                self.attempt(|this| {
-    let ty = this.type_id()?;
-    // `Kind(value)` is a cast, and no function's type.
-    let is_cast = matches!(*ty, TypeExpr::Function { .. }) && this.starts_with_value(&ty);
-    Ok((!is_cast && ends(this.ahead(0))).then_some(ty))
-})?
+            && let Some(ty) = self.attempt(|this| {
+                let ty = this.type_id()?;
+                // `Kind(value)` is a cast, and no function's type.
+                let is_cast = matches!(*ty, TypeExpr::Function { .. }) && this.starts_with_value(&ty);
+                Ok((!is_cast && ends(this.ahead(0))).then_some(ty))
+            })?
         {
             return Ok(Argument::Type(ty));
         }

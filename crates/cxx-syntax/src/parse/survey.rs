@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Parser, NameKind};
+use super::{NameKind, Parser};
 use crate::symbol::{Symbol, sym};
-use crate::tree::{Broken, Name, Span, Word, Parameter};
+use crate::tree::{Broken, Name, Parameter, Span, Word};
 
 #[derive(Default)]
 pub struct Survey {
@@ -40,10 +40,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn survey_body(&mut self, body: Span, parameters: &[Parameter]) {
-self.survey_part(body, |this| {
-    parameters.iter().for_each(|parameter| this.declare(parameter.name, NameKind::Value));
-    this.function_body();
-});
+        self.survey_part(body, |this| {
+            parameters.iter().for_each(|parameter| this.declare(parameter.name, NameKind::Value));
+            this.function_body();
+        });
     }
 
     fn survey_part(&mut self, span: Span, read: impl FnOnce(&mut Self)) {

@@ -18,7 +18,7 @@ use crate::check::Checker;
 use crate::check::entity::{Entity, Special};
 use crate::check::failure::Result;
 use crate::check::type_id::Fingerprint;
-use crate::typed::{Category, Expr, Body, Callee, LocalId, Node, Stmt};
+use crate::typed::{Body, Callee, Category, Expr, LocalId, Node, Stmt};
 use crate::types::{ClassId, Type};
 
 const ROW_BYTES: u64 = 16;
@@ -313,31 +313,35 @@ impl Checker {
     }
 
     /// A function that passes its arguments on to the overrider of a virtual one.
-pub(in crate::check) fn dispatcher(&mut self, function: FunctionId, at: Position) -> Result<FunctionId> {
-    if let Some(known) = self.program.dispatchers.get(&function) {
-        return Ok(*known);
+    pub(in crate::check) fn dispatcher(&mut self, function: FunctionId, at: Position) -> Result<FunctionId> {
+        if let Some(known) = self.program.dispatchers.get(&function) {
+            return Ok(*known);
+        }
+        let ty = self.signature(function)?.ty.clone();
+        let has_result = self.types.class(ty.returns).is_some();
+        let held = |ty: Type| {
+            if ty.arithmetic().is_some() || self.types.enumeration(ty).is_some() { ty } else { Type::ADDRESS }
+        };
+        let returns = held(ty.returns);
+        let leading = core::iter::repeat_n(Type::ADDRESS, 1 + usize::from(has_result));
+        let types: Vec<Type> = leading.chain(ty.parameters.iter().copied().map(held)).collect();
+        let parameters: Vec<LocalId> = types.iter().map(|_| self.new_local()).collect();
+        let mut passed: Vec<Expr> =
+            parameters.iter().zip(types).map(|(local, ty)| Expr::local(*local, ty, at).loaded()).collect();
+        let object = &mut passed[usize::from(has_result)];
+        let Some((this, pointer)) = self.dispatch(function, object)?.filter(|_| !ty.is_variadic) else {
+            return Err(self.lacking(at, "&Class::virtualFunction"));
+        };
+        *object = this;
+        passed.push(pointer);
+        let statements = [Stmt::Return(Expr::value(Node::Call(Callee::Pointer, passed), returns, at))].into();
+        let made =
+            self.made_function(self[function].name, Body { parameters, statements, named_result: None });
+        self.program.dispatchers.insert(function, made);
+        Ok(made)
     }
-    let ty = self.signature(function)?.ty.clone();
-    let has_result = self.types.class(ty.returns).is_some();
-    let held = |ty: Type| if ty.arithmetic().is_some() || self.types.enumeration(ty).is_some() { ty } else { Type::ADDRESS };
-    let returns = held(ty.returns);
-    let leading = core::iter::repeat_n(Type::ADDRESS, 1 + usize::from(has_result));
-    let types: Vec<Type> = leading.chain(ty.parameters.iter().copied().map(held)).collect();
-    let parameters: Vec<LocalId> = types.iter().map(|_| self.new_local()).collect();
-    let mut passed: Vec<Expr> = parameters.iter().zip(types).map(|(local, ty)| Expr::local(*local, ty, at).loaded()).collect();
-    let object = &mut passed[usize::from(has_result)];
-    let Some((this, pointer)) = self.dispatch(function, object)?.filter(|_| !ty.is_variadic) else {
-        return Err(self.lacking(at, "&Class::virtualFunction"));
-    };
-    *object = this;
-    passed.push(pointer);
-    let statements = [Stmt::Return(Expr::value(Node::Call(Callee::Pointer, passed), returns, at))].into();
-    let made = self.made_function(self[function].name, Body { parameters, statements, named_result: None });
-    self.program.dispatchers.insert(function, made);
-    Ok(made)
-}
 
-/// The address of the whole object that a polymorphic one is part of.
+    /// The address of the whole object that a polymorphic one is part of.
     pub(in crate::check) fn whole_object(pointer: &Expr) -> Expr {
         pointer.clone().indexed(Self::table_word(pointer, 0, Type::LONG), 1, Type::CHAR, pointer.at).address()
     }

@@ -30,8 +30,8 @@ impl Checker {
     fn agreeing(&mut self, mut a: Expr, mut b: Expr, at: Position) -> Result<[Expr; 2]> {
         let has_class = self.types.class(a.ty).is_some() || self.types.class(b.ty).is_some();
         let qualifiers = a.ty.with(b.ty.qualifiers).qualifiers.cv();
-let is_one_class = a.ty.plain() == b.ty.plain();
-if a.ty != b.ty && (has_class || a.ty.plain() == b.ty.plain()) {
+        let is_one_class = a.ty.plain() == b.ty.plain();
+        if a.ty != b.ty && (has_class || a.ty.plain() == b.ty.plain()) {
             match (self.matching_type(&a, &b)?, self.matching_type(&b, &a)?) {
                 (Some(ty), None) => a = self.copy_initialize(ty, a.into())?,
                 (None, Some(ty)) => b = self.copy_initialize(ty, b.into())?,
@@ -45,7 +45,8 @@ if a.ty != b.ty && (has_class || a.ty.plain() == b.ty.plain()) {
         if a.ty.plain() == b.ty.plain() && self.types.class(a.ty).is_some() {
             let ty = a.ty.plain();
             let branches = [self.copy_initialize(ty, a.into())?, self.copy_initialize(ty, b.into())?];
-return Ok(branches.map(|branch| Expr { ty: if is_one_class { ty.with(qualifiers) } else { ty }, ..branch }));
+            return Ok(branches
+                .map(|branch| Expr { ty: if is_one_class { ty.with(qualifiers) } else { ty }, ..branch }));
         }
         let a = self.scalar_operand(a)?;
         let b = self.scalar_operand(b)?;

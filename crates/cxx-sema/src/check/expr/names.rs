@@ -383,13 +383,12 @@ impl Checker {
         if self.built_in(function).is_some() {
             return Err(self.unknown(
                 at,
-                say!(
-                    "The address of a built-in function is not supported.", "暂不支持取内置函数的地址。"
-                ),
+                say!("The address of a built-in function is not supported.", "暂不支持取内置函数的地址。"),
             ));
         }
         let ty = self.address_type(function, overloads)?;
-        let function = if self[function].is_virtual { self.dispatcher(function, at)? } else { self.addressed(function) };
+        let function =
+            if self[function].is_virtual { self.dispatcher(function, at)? } else { self.addressed(function) };
         self.want_address(function, at);
         Ok(Expr {
             node: Node::Function(function),

@@ -351,9 +351,12 @@ impl Checker {
         for pair in a.conversions.iter().zip(&b.conversions) {
             let (Some(mine), Some(theirs)) = pair else { continue };
             // The nearer of two bases is better only if it derives from the other ([over.ics.rank]/4).
-let are_unrelated = mine.base.zip(theirs.base).is_some_and(|(a, b)| a != b && !self.has_base(a, b) && !self.has_base(b, a));
-let distance = if are_unrelated { theirs.distance } else { mine.distance };
-match (Conversion { distance, ..*mine }).compare(theirs) {
+            let are_unrelated = mine
+                .base
+                .zip(theirs.base)
+                .is_some_and(|(a, b)| a != b && !self.has_base(a, b) && !self.has_base(b, a));
+            let distance = if are_unrelated { theirs.distance } else { mine.distance };
+            match (Conversion { distance, ..*mine }).compare(theirs) {
                 Ordering::Greater => return Ok(false),
                 this_one => order = order.then(this_one),
             }

@@ -220,11 +220,11 @@ impl Checker {
         let is_covered = self.unify_lists(&mut Deduction::of(&b), &patterns[1], &patterns[0])?;
         let covers = self.unify_lists(&mut Deduction::of(&a), &patterns[0], &patterns[1])?;
         if is_covered && covers {
-// A pack that takes nothing still makes a pattern more general ([temp.deduct.partial]/11).
-let [own, others] = patterns.map(|pattern| self.expansions_in(&pattern));
-if own != others {
-    return Ok(own < others);
-}
+            // A pack that takes nothing still makes a pattern more general ([temp.deduct.partial]/11).
+            let [own, others] = patterns.map(|pattern| self.expansions_in(&pattern));
+            if own != others {
+                return Ok(own < others);
+            }
             // One is only declared, or they are one specialisation that two units both have.
             let units = [&a, &b].map(|form| self.scopes.unit(self.name_of_form(form).index));
             let is_defined = [&a, &b].map(|form| form.subject.is_definition());
@@ -238,19 +238,19 @@ if own != others {
     }
 
     fn expansions_in(&self, patterns: &[Argument]) -> usize {
-    let count = |pattern: &Argument| match pattern {
-        Argument::Expansion(_) => 1,
-        Argument::Pack(elements) => self.expansions_in(elements),
-        Argument::Type(ty) => match self.types.shape(*ty) {
-            Shape::Specialization(_, arguments) => self.expansions_in(arguments),
+        let count = |pattern: &Argument| match pattern {
+            Argument::Expansion(_) => 1,
+            Argument::Pack(elements) => self.expansions_in(elements),
+            Argument::Type(ty) => match self.types.shape(*ty) {
+                Shape::Specialization(_, arguments) => self.expansions_in(arguments),
+                _ => 0,
+            },
             _ => 0,
-        },
-        _ => 0,
-    };
-    patterns.iter().map(count).sum()
-}
+        };
+        patterns.iter().map(count).sum()
+    }
 
-fn name_of_form(&self, form: &Form) -> Word {
+    fn name_of_form(&self, form: &Form) -> Word {
         match &form.subject {
             Subject::Class(class) => class.name.last.word,
             Subject::Function(declarator) | Subject::Variable(declarator) => declarator.word(),

@@ -53,10 +53,14 @@ impl Checker {
                 let survey = Parser::new(&source, span, &mut Outer(this)).survey();
                 declared.extend(survey.declared);
                 // A macro that we lack may declare anything, and take anything.
-if this.unqualified_words(span).into_iter().any(|word| !declared.contains(&word.symbol) && this.is_unknown_macro(word)) {
-    return Ok(());
-}
-operands.extend(survey.operands.into_iter().map(|word| (word, scope)));
+                if this
+                    .unqualified_words(span)
+                    .into_iter()
+                    .any(|word| !declared.contains(&word.symbol) && this.is_unknown_macro(word))
+                {
+                    return Ok(());
+                }
+                operands.extend(survey.operands.into_iter().map(|word| (word, scope)));
                 survey.broken.iter().try_for_each(|broken| {
                     let failure = this.unreadable(broken);
                     this.report_if_invalid(&failure)
@@ -68,7 +72,7 @@ operands.extend(survey.operands.into_iter().map(|word| (word, scope)));
             return Ok(());
         }
         declared.extend(self.scopes.all_names());
-declared.extend(self.dialect.variables.iter().filter_map(|(name, _)| source.symbols.find(name)));
+        declared.extend(self.dialect.variables.iter().filter_map(|(name, _)| source.symbols.find(name)));
         let library = (0..).take_while(|index| self.scopes.is_librarys(*index));
         declared.extend(library.map(|index| source.token(index).symbol));
         for (word, scope) in operands {
