@@ -66,6 +66,21 @@ fn only_what_exists_is_unsupported() {
         ("", "TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 1, 32);", "invalid"),
         ("#include \"kernel_operator_math.h\"", "", "invalid"),
         ("#include \"kernel_tensor.h\"", "", "pass"),
+        ("#include \"adv_api/math/tanhh.h\"", "", "invalid"),
+        ("#include \"adv_api/math/tanh.h\"", "", "pass"),
+        ("#include \"sigmoid.h\"", "", "invalid"),
+        ("", "t.Fill(0.0f);", "invalid"),
+        ("", "t.GetTensorTrait();", "unsupported"),
+        ("", "TPipe pipe; pipe.AllocBuffer(32);", "invalid"),
+        ("", "Cast(t, t, RoundMode::CAST_NEAREST, 8);", "invalid"),
+        ("", "DataCopy(t, y, 8);", "invalid"),
+        ("", "y[0] = -FLT_MAX;", "invalid"),
+        ("#include <cfloat>", "y[0] = -FLT_MAX;", "pass"),
+        ("", "int* p = new int;", "invalid"),
+        ("", "std::vector<int> v;", "invalid"),
+        ("struct S { __aicore__ virtual void f() {} };", "S s; S* p = &s; p->f();", "invalid"),
+        ("constexpr int Twice(int n) { return 2 * n; }", "y[0] = Twice(GetBlockIdx());", "invalid"),
+        ("constexpr int Twice(int n) { return 2 * n; }", "constexpr int n = Twice(2); y[0] = n;", "pass"),
     ] {
         let report = checked("", &kernel(before, &format!("{tensor} {body}")));
         assert_eq!(report["status"], status, "{before}{body}: {report}");
@@ -76,6 +91,18 @@ fn only_what_exists_is_unsupported() {
 fn the_rules_of_device_code_depend_on_the_chip() {
     for (body, refusing, accepting) in [
         ("half a = y[0]; y[0] = a + a;", "chip=910B1", "chip=950"),
+        ("half a = y[0]; y[0] = -a;", "chip=910B1", "chip=950"),
+        ("half a = y[0]; y[0] = a * 2.0f;", "chip=910B1", "chip=950"),
+        ("y[0] = (float)*(__gm__ double*)y;", "chip=950", "chip=910B1"),
+        ("uint32_t n = 1; float f = n; y[0] = f;", "chip=910B1", "chip=950"),
+        ("*(__gm__ bfloat16_t*)y = y[1];", "chip=910B1", "chip=950"),
+        ("PipeBarrier<PIPE_S>();", "chip=950", "chip=910B1"),
+        ("LocalTensor<float> t; Copy(t, t, 8);", "chip=910B1", "chip=950"),
+        (
+            "LocalTensor<int32_t> t; LocalTensor<int8_t> b; Cast(t, b, RoundMode::CAST_NONE, 8);",
+            "chip=910B1",
+            "chip=950",
+        ),
         ("y[0] = y[0] * 100.0;", "chip=950", "chip=910B1"),
         ("y[0] = *(__gm__ bfloat16_t*)y;", "chip=910B1", "chip=950"),
         ("uint32_t n = 1; y[0] = (float)n;", "chip=910B1", "chip=950"),
@@ -93,6 +120,44 @@ fn what_is_unsupported_costs_a_run_nothing_until_it_is_reached() {
     let status = |keys| json(files.path(), &["run", keys, "--source", "k.asc"])["status"].clone();
     assert_eq!(status("tensor.y=float:1&numBlocks=1"), "pass");
     assert_eq!(status("tensor.y=float:1&numBlocks=2"), "unsupported");
+}
+
+#[test]
+fn what_an_unseen_header_or_macro_may_declare_is_no_error() {
+    let report = checked("", &kernel("#include \"common/sizes.h\"", "y[0] = Sizes::TILE;"));
+    assert_eq!(report["status"], "unsupported");
+    let message = report["findings"][1]["message"].as_str().unwrap();
+    assert!(message.contains("`Sizes`") && message.contains("common/sizes.h"), "{message}");
+    let report =
+        checked("", &kernel("struct S { int n; };", "GET_TILING_DATA_SOMEHOW(S, data, y);\ny[0] = data.n;"));
+    assert_eq!(report["status"], "unsupported", "{report}");
+}
+
+#[test]
+fn a_stray_parenthesis_or_directive_hides_no_other_error() {
+    let report = checked("", &kernel("#inclde <cstdint>", "int a = (1 + 2;\nint b = missing;\ny[0] = 1);"));
+    assert_eq!(lines(&report), [3, 5, 6, 7], "{report}");
+}
+
+#[test]
+fn a_library_learns_the_architecture_that_its_build_would_tell_it() {
+    let source = kernel(
+        "#if defined(LIBRARY_ARCH) && LIBRARY_ARCH == 2201\nconstexpr int N = 1;\n#endif",
+        "y[0] = N;",
+    );
+    assert_eq!(checked("chip=910B1", &source)["status"], "pass");
+    assert_eq!(checked("chip=950", &source)["status"], "invalid");
+}
+
+#[test]
+fn a_conversion_in_a_template_is_refused_only_if_the_optimiser_keeps_it() {
+    let before = "template <class T> __aicore__ float Read(__gm__ T* x, bool is_plain) { return is_plain ? (float)*x : 0; }";
+    let status = |is_plain| {
+        let source = kernel(before, &format!("y[0] = 1; y[0] = Read((__gm__ bfloat16_t*)y, {is_plain});"));
+        let files = folder(&[("k.asc", source.as_bytes())]);
+        json(files.path(), &["run", "tensor.y=float:1&numBlocks=1", "--source", "k.asc"])["status"].clone()
+    };
+    assert_eq!([status(false), status(true)], ["pass", "invalid"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@
 //! A template is instantiated by walking its tree in a scope where its parameters are bound. Bound to placeholders
 //! instead, the same walk gives the patterns that arguments are deduced from.
 
+mod bindings;
 mod body;
 mod class;
 mod constant;
@@ -30,6 +31,7 @@ mod loops;
 mod names;
 mod overload;
 mod program;
+mod scalars;
 mod spell;
 mod statement;
 mod template;

@@ -275,7 +275,7 @@ impl Parser<'_> {
         let is_overload = declarator.prototype().is_some() && self.class.is_some();
         if declarator.specifiers.is_typedef {
             self.declare_type(last.word, &declarator.ty);
-        } else if qualifiers.is_empty() && !is_overload {
+        } else if qualifiers.is_empty() && !is_overload && last.arguments.is_none() {
             self.declare(last.word, NameKind::Value);
         } else if self.survey.is_some() {
             self.declaring_tokens.push(last.word.index);

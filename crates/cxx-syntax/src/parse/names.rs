@@ -5,7 +5,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use cxx_base::diagnostic::Result;
 
 use super::{NameKind, Parser, named};
-use crate::tree::{Argument, Mentions, Name, Part, Root, Span, TypeExpr, Word, ExprKind};
+use crate::tree::{Argument, ExprKind, Mentions, Name, Part, Root, Span, TypeExpr, Word};
 use crate::{Symbol, TokenKind, operators, sym};
 
 /// A name that the piece itself declares. A using-directive has the symbol of `using`.
@@ -267,8 +267,6 @@ impl Parser<'_> {
 
     /// Whether the `<…>` before the cursor would make no sense as two comparisons.
     fn are_plainly_arguments(&self, arguments: &[Argument], context: Context) -> bool {
-        
-
         if arguments.is_empty() || arguments.iter().any(|argument| matches!(argument, Argument::Type(_))) {
             return true;
         }

@@ -41,6 +41,17 @@ fn a_variable_template_and_an_inline_function_are_one() {
 }
 
 #[test]
+fn a_function_is_defined_in_one_unit_only() {
+    let files = [
+        ("a.cpp", "int f() { return 1; }"),
+        ("main.cpp", "int f() { return 2; }\nint main() { return f(); }"),
+    ];
+    let files = files.map(|(name, text)| SourceFile { name: name.into(), text: text.into() });
+    let error = ascend_lang::prepare(&files, &Request::new(chip())).program.err().expect("it does not link");
+    assert!(error.message.en.contains("two units"), "{}", error.message.en);
+}
+
+#[test]
 fn what_is_internal_is_not_linked_to() {
     let units = ["static int a = 1; const int b = 1;", "int a = 2; extern const int b = 3;"];
     let arguments = r#""%d", [] { extern int a; extern const int b; return 10 * a + b; }()"#;

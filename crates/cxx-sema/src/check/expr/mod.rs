@@ -10,6 +10,7 @@ mod launch;
 mod names;
 mod operators;
 mod traits;
+mod unary;
 
 use alloc::{boxed::Box, vec::Vec};
 

@@ -1,20 +1,15 @@
-//! Deduces template arguments by matching patterns against types ([temp.deduct.type], [temp.deduct.call]).
+//! Deduces template arguments by matching patterns against types ([temp.deduct.type]).
 
 use alloc::vec::Vec;
 
-use cxx_base::diagnostic::say;
 use cxx_syntax::tree::Word;
 
 use super::Given;
 use crate::check::Checker;
-use crate::check::convert::Operand;
 use crate::check::entity::Form;
 use crate::check::failure::Result;
 use crate::check::lookup::ScopeKind;
-use crate::typed::Category;
-use crate::types::{
-    Argument, Arguments, FunctionType, Placeholder, Qualifiers, ReferenceKind, Shape, Type, flattened,
-};
+use crate::types::{Argument, Arguments, FunctionType, Placeholder, Shape, Type, flattened};
 
 /// What is known so far of one template's arguments.
 #[derive(Clone)]
@@ -54,7 +49,22 @@ impl Deduction {
         Self { owner: form.owner(), slots: slots.collect(), ignores_address_spaces: false, conflict: None }
     }
 
-    fn slot(&self, placeholder: Placeholder) -> Option<usize> {
+    /// For `auto` and `decltype(auto)`.
+    pub(super) fn of_auto() -> Self {
+        Self {
+            owner: Placeholder::AUTO.owner,
+            slots: alloc::vec![Slot::default(); 2],
+            ignores_address_spaces: false,
+            conflict: None,
+        }
+    }
+
+    /// What `auto` has been deduced as.
+    pub(super) fn auto(&self) -> Option<&Argument> {
+        self.slots[0].value.as_ref()
+    }
+
+    pub(super) fn slot(&self, placeholder: Placeholder) -> Option<usize> {
         Some(placeholder.index as usize)
             .filter(|index| placeholder.owner == self.owner && *index < self.slots.len())
     }
@@ -73,7 +83,7 @@ impl Deduction {
         }
     }
 
-    fn is_explicit(&self, slot: usize) -> bool {
+    pub(super) fn is_explicit(&self, slot: usize) -> bool {
         !self.slots[slot].is_pack && !self.slots[slot].explicit.is_empty()
     }
 }
@@ -150,7 +160,7 @@ impl Checker {
     }
 
     /// The parameters that a pattern can deduce.
-    fn slots_in(&self, deduction: &Deduction, pattern: &Argument, slots: &mut Vec<usize>) {
+    pub(super) fn slots_in(&self, deduction: &Deduction, pattern: &Argument, slots: &mut Vec<usize>) {
         let mut visit = |ty: &Type| self.slots_in(deduction, &Argument::Type(*ty), slots);
         let ty = match pattern {
             Argument::Placeholder(placeholder) => return slots.extend(deduction.slot(*placeholder)),
@@ -183,12 +193,7 @@ impl Checker {
     }
 
     pub(in crate::check) fn has_auto(&self, ty: Type) -> bool {
-        let deduction = Deduction {
-            owner: Placeholder::AUTO.owner,
-            slots: alloc::vec![Slot::default(); 2],
-            ignores_address_spaces: false,
-            conflict: None,
-        };
+        let deduction = Deduction::of_auto();
         let mut slots = Vec::new();
         self.slots_in(&deduction, &Argument::Type(ty), &mut slots);
         !slots.is_empty()
@@ -331,7 +336,7 @@ impl Checker {
         }
     }
 
-    fn unify_argument(
+    pub(super) fn unify_argument(
         &mut self,
         deduction: &mut Deduction,
         pattern: &Argument,
@@ -382,7 +387,7 @@ impl Checker {
     }
 
     /// Deduces one element of the packs in `pattern` from each of `actuals`.
-    fn unify_expansion<T>(
+    pub(super) fn unify_expansion<T>(
         &mut self,
         deduction: &mut Deduction,
         pattern: &Argument,
@@ -416,154 +421,5 @@ impl Checker {
             agrees &= deduction.set(slot, Argument::Pack(elements.into()));
         }
         Ok(agrees)
-    }
-
-    /// Deduces from a call's arguments. The error is the index of one that does not match.
-    pub(in crate::check) fn deduce_from_call(
-        &mut self,
-        deduction: &mut Deduction,
-        parameters: &[Type],
-        operands: &[Operand],
-    ) -> Result<Option<usize>> {
-        for (index, parameter) in parameters.iter().enumerate() {
-            let matches = match (self.types.shape(*parameter), operands.get(index)) {
-                (Shape::Expansion(_), _) if index + 1 < parameters.len() => break,
-                (&Shape::Expansion(pattern), _) => {
-                    let rest = operands.get(index..).unwrap_or_default();
-                    self.unify_expansion(
-                        deduction,
-                        &Argument::Type(pattern),
-                        rest,
-                        |this, deduction, operand| this.deduce_from(deduction, pattern, operand),
-                    )?
-                }
-                (_, Some(operand)) => self.deduce_from(deduction, *parameter, operand)?,
-                (_, None) => break,
-            };
-            if !matches {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
-    }
-
-    fn deduce_from(&mut self, deduction: &mut Deduction, parameter: Type, operand: &Operand) -> Result<bool> {
-        let mut slots = Vec::new();
-        self.slots_in(deduction, &Argument::Type(parameter), &mut slots);
-        // With nothing left to deduce, the argument may be converted.
-        if slots.iter().all(|slot| deduction.is_explicit(*slot)) {
-            return Ok(true);
-        }
-        let pattern = self.types.without_reference(parameter);
-        let (ty, category) = match operand {
-            Operand::Expr(value) => (value.ty, value.category),
-            Operand::Braces(list) => return self.deduce_from_braces(deduction, pattern, &list.items),
-            Operand::Designated(..) => return Ok(true),
-            Operand::Overloads(overloads) => match self.only_function(overloads)? {
-                Some(function) => (self.address_type(function, overloads)?, Category::Lvalue),
-                None => return Ok(true),
-            },
-        };
-        let ty = ty.without(ty.qualifiers.address_space());
-        let is_own = |this: &Self| matches!(this.types.shape(pattern), Shape::Placeholder(it) if deduction.slot(*it).is_some());
-        match self.types.referent(parameter) {
-            Some((_, ReferenceKind::Rvalue))
-                if pattern.qualifiers == Qualifiers::NONE && is_own(self) && category == Category::Lvalue =>
-            {
-                let forwarded = self.types.reference(ty, ReferenceKind::Lvalue);
-                self.unify(deduction, pattern, forwarded, Fit::Exact)
-            }
-            Some(_) => self.unify(deduction, pattern, ty, Fit::Argument),
-            None => {
-                let decayed = self.types.decayed(ty);
-                self.unify(deduction, pattern.plain(), decayed, Fit::Argument)
-            }
-        }
-    }
-
-    fn deduce_from_braces(
-        &mut self,
-        deduction: &mut Deduction,
-        pattern: Type,
-        items: &[Operand],
-    ) -> Result<bool> {
-        let element = match self.types.shape(pattern).clone() {
-            _ if items.is_empty() => return Ok(true),
-            Shape::Specialization(Argument::Template(template), arguments)
-                if self.is_initializer_list(template) =>
-            {
-                match arguments.first() {
-                    Some(Argument::Type(element)) => *element,
-                    _ => return Ok(true),
-                }
-            }
-            Shape::Array(element, _) => element,
-            Shape::DependentArray(element, len) => {
-                if !self.unify_argument(deduction, &len, &Argument::Value(Type::SIZE, items.len() as u64))? {
-                    return Ok(false);
-                }
-                element
-            }
-            _ => return Ok(true),
-        };
-        for item in items {
-            if !self.nested(|this| this.deduce_from(deduction, element, item))? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// The type that one with `auto` in it is, for an initialiser ([dcl.type.auto.deduct]).
-    pub(in crate::check) fn deduce_auto(&mut self, declared: Type, operand: &Operand) -> Result<Type> {
-        if let (Type::DECLTYPE_AUTO, Operand::Expr(value)) = (declared, operand) {
-            return Ok(self.type_with_category(value.ty, value.category));
-        }
-        let mut deduction = Deduction {
-            owner: Placeholder::AUTO.owner,
-            slots: [Slot::default()].into(),
-            ignores_address_spaces: false,
-            conflict: None,
-        };
-        let matches = match operand {
-            Operand::Braces(list) => {
-                let array = self.types.array(Type::AUTO, None);
-                self.deduce_from_braces(&mut deduction, array, &list.items)?
-            }
-            _ => self.deduce_from(&mut deduction, declared, operand)?,
-        };
-        let Some(Argument::Type(mut deduced)) = deduction.slots[0].value.clone().filter(|_| matches) else {
-            if let Operand::Overloads(overloads) = operand {
-                return Err(self.uncalled(overloads));
-            }
-            let declared = self.spell(declared);
-            let actual = self.describe(operand);
-            return Err(self.invalid(
-                operand.at(),
-                say!(
-                    "`{declared}` cannot be deduced from `{actual}`.",
-                    "无法由 `{actual}` 推导出 `{declared}`。"
-                ),
-            ));
-        };
-        if matches!(operand, Operand::Braces(_)) {
-            deduced = self.initializer_list_of(deduced, operand.at())?;
-        }
-        Ok(self.with_auto_as(declared, deduced))
-    }
-
-    fn with_auto_as(&mut self, declared: Type, deduced: Type) -> Type {
-        let ty = match self.types.shape(declared).clone() {
-            Shape::Pointer(inner) => {
-                let inner = self.with_auto_as(inner, deduced);
-                self.types.pointer(inner)
-            }
-            Shape::Reference(inner, kind) => {
-                let inner = self.with_auto_as(inner, deduced);
-                self.types.reference(inner, kind)
-            }
-            _ => deduced,
-        };
-        self.types.qualified(ty, declared.qualifiers)
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod declare;
 mod deduce;
+mod from_values;
 mod guides;
 mod instances;
 mod ordering;
