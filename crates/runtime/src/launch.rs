@@ -13,9 +13,9 @@ use cxx_vm::{Exit, Pointer, Scalar, Taint, Trap, Value};
 use crate::binding::{address_at, unmarked};
 use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
-use crate::invocation::Invocation;
+use crate::invocation::{Build, Invocation};
 use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
-use crate::printing::{format_call, printed_values};
+use crate::printing::format_call;
 use crate::snapshot::{Snapshot, Viewer};
 
 /// How many steps the interpreter takes before it lets the device look at its clock.
@@ -61,9 +61,9 @@ impl Instance {
 
     async fn execute(&mut self) -> Result<()> {
         let invocation = self.invocation.clone();
-        let image = &invocation.image;
-        let kernel = image.routine(invocation.kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
-        self.thread.call(kernel, &invocation.arguments).map_err(|trap| self.trap(&trap))?;
+        let Build { image, kernel, arguments, .. } = invocation.build_for(&self.core);
+        let kernel = image.routine(*kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
+        self.thread.call(kernel, arguments).map_err(|trap| self.trap(&trap))?;
         self.core.begin_tile(0);
         let mut progress = Progress::default();
         let mut unbilled = 0;
@@ -89,9 +89,7 @@ impl Instance {
                 Exit::Intrinsic(id, count) => {
                     let bits = match Intrinsic::of(id) {
                         Intrinsic::exit => return Ok(()),
-                        intrinsic @ (Intrinsic::printf | Intrinsic::fprintf) => {
-                            self.print(intrinsic, count)?
-                        }
+                        Intrinsic::printf => self.print(count)?,
                         intrinsic if intrinsic.may_wait() => self.call_waiting(intrinsic, count).await?,
                         intrinsic => self.call(intrinsic, count)?,
                     };
@@ -147,8 +145,7 @@ impl Instance {
         Err(self.fault(Kind::OverBudget, message))
     }
 
-    fn print(&mut self, intrinsic: Intrinsic, count: u8) -> Result<u64> {
-        let count = printed_values(intrinsic, count);
+    fn print(&mut self, count: u8) -> Result<u64> {
         let text = format_call(&mut self.thread, count).map_err(|trap| self.trap(&trap))?;
         self.invocation.journal.print(self.core.instance(), &text);
         Ok(text.len() as u64)
@@ -209,7 +206,8 @@ impl Instance {
     }
 
     fn snapshot(&mut self, last_variable: Option<u32>) {
-        let Invocation { image, journal, names, .. } = &*self.invocation;
+        let Invocation { journal, names, .. } = &*self.invocation;
+        let image = &self.invocation.build_for(&self.core).image;
         let Some(watch) = &mut journal.notes().watch else { return };
         watch.statements += 1;
         if watch.statements > watch.from && watch.snapshots.len() < watch.count {
