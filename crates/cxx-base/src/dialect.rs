@@ -102,7 +102,7 @@ pub const MAX_ATTRIBUTE_KEYWORDS: usize = 8;
 /// As much of an argument's type as tells the overloads of an API apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgumentKind<'a> {
-    /// By its name, without template arguments.
+    /// By its name, without template arguments. An array of them, or a pointer to one, counts too.
     Class(&'a str),
     /// A list in braces, which may stand for any class.
     Braces,

@@ -42,8 +42,7 @@ pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
         // All the copies that are missing take a struct.
         "DataCopy" | "DataCopyPad" => {
             let has_two_tensors = matches!(arguments, [ArgumentKind::Class(_), ArgumentKind::Class(_), ..]);
-            // Slices are described by arrays, after the two tensors.
-            !has_two_tensors || (arguments.len() <= 3 && !arguments.iter().any(may_be_struct))
+            !has_two_tensors || !arguments.iter().any(may_be_struct)
         }
         "GetAttrNum" | "AllocTensor" => true,
         _ => OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op)),

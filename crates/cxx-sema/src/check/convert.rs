@@ -412,9 +412,12 @@ impl Checker {
     /// What the dialect tells overloads apart by.
     pub(super) fn argument_kinds(&self, operands: &[Operand]) -> Vec<ArgumentKind<'_>> {
         let kind = |operand: &Operand| match operand {
-            Operand::Expr(value) => self.types.class(value.ty).map_or(ArgumentKind::Other, |class| {
-                ArgumentKind::Class(self.source.text(self[class].name.symbol))
-            }),
+            Operand::Expr(value) => self
+                .types
+                .class(self.types.pointee(value.ty).unwrap_or(self.types.innermost(value.ty)))
+                .map_or(ArgumentKind::Other, |class| {
+                    ArgumentKind::Class(self.source.text(self[class].name.symbol))
+                }),
             Operand::Braces(_) | Operand::Designated(..) => ArgumentKind::Braces,
             Operand::Overloads(_) => ArgumentKind::Other,
         };

@@ -203,7 +203,21 @@ impl Checker {
     /// Binds a name that the current scope must not have yet.
     pub(super) fn bind_new(&mut self, name: Word, binding: Binding) -> Result<()> {
         let scope = self.context.scope;
+        let is_new_tag = matches!(binding.entity, Entity::Type(ty) if match *self.types.shape(ty) {
+            Shape::Class(class) => self[class].name.index == name.index,
+            Shape::Enum(enumeration) => self[enumeration].name.index == name.index,
+            _ => false,
+        });
         for earlier in self.own(scope, name.symbol, Sight::Before(name.index), Want::Any) {
+            // A variable or a function hides a class of its scope, whichever comes first ([basic.scope.hiding]/2).
+            if is_new_tag
+                && !self.scopes.is_librarys(earlier.since)
+                && matches!(earlier.entity, Entity::Global(_) | Entity::Function(_))
+            {
+                self.scopes.bind(scope, name.symbol, binding);
+                self.scopes.bind(scope, name.symbol, earlier);
+                return Ok(());
+            }
             let is_tag = |entity: &Entity| matches!(entity, Entity::Type(ty) if matches!(self.types.shape(*ty), Shape::Class(_) | Shape::Enum(_)));
             let may_coexist = matches!(earlier.entity, Entity::Poison(_))
                 || (matches!(earlier.entity, Entity::Type(_)) && is_same(&earlier.entity, &binding.entity))

@@ -6,7 +6,7 @@ use cxx_base::Position;
 use cxx_base::diagnostic::{Kind, say};
 use cxx_base::limits::MAX_VARIABLE_BYTES;
 use cxx_syntax::sym;
-use cxx_syntax::tree::{self, ExprKind};
+use cxx_syntax::tree::{self, ExprKind, Word};
 
 use super::Checker;
 use super::class::Subobject;
@@ -338,6 +338,9 @@ impl Checker {
             return self.nested(|this| this.construct(class, best, operands, at));
         }
         let value = self.operand_value(operands.remove(0))?;
+        if let Some(owner) = self[function].owner {
+            self.check_access(owner, best.access, Word { at, ..self[function].name })?;
+        }
         // A lambda without captures becomes a pointer to a function.
         if !self[function].has_this {
             self.want_address(function, at);

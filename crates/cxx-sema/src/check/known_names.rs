@@ -58,7 +58,7 @@ impl Checker {
 
     /// Whether a member of a class of the standard's can never be called on a `const` object.
     pub(super) fn always_changes_object(&self, class: ScopeId, member: Word) -> bool {
-        let is_map = |class: ClassId| self.text(self[class].name.symbol).to_lowercase().ends_with("map");
+        let is_map = |class: ClassId| self.text(self[class].name.symbol).to_lowercase().contains("map");
         match self.source.text(member.symbol) {
             "[]" => self.scopes.class(class).is_some_and(is_map),
             name => lists(MUTATORS, name),

@@ -208,7 +208,8 @@ impl Checker {
     pub(crate) fn gaps(&self) -> Vec<Diagnostic> {
         let headers: Vec<Failure> =
             self.missing_includes.iter().map(|include| self.unseen_header(include)).collect();
-        let undefined = self.program.undefined.iter().map(|it| &it.1);
+        let undefined =
+            self.program.undefined.iter().filter(|it| self[it.0].name.at.is_users()).map(|it| &it.1);
         let failures = self.reports.iter().map(|report| &report.failure).chain(&headers).chain(undefined);
         distinct(failures.filter(|it| !matches!(it, Failure::Invalid(_))))
     }

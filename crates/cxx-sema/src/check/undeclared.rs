@@ -224,6 +224,9 @@ impl Checker {
             return None;
         };
         self.library_entity(vendors, word.symbol).filter(|_| !lists(C_NAMES, &text))?;
+        if let Some(unseen) = self.may_come_from_unseen(word) {
+            return Some(unseen);
+        }
         let message = say!("`{text}` is not declared in this scope.", "`{text}` 在此作用域中没有声明。");
         Some(self.invalid(word.at, message).hint(say!(
             "Write `{namespace}::{text}`, or add `using namespace {namespace};`.",

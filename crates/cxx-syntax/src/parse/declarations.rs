@@ -276,7 +276,9 @@ impl Parser<'_> {
         if declarator.specifiers.is_typedef {
             self.declare_type(last.word, &declarator.ty);
         } else if qualifiers.is_empty() && !is_overload && last.arguments.is_none() {
-            self.declare(last.word, NameKind::Value);
+            // A survey reads a function's body before it is known whether that is a template.
+            let is_open = self.survey.is_some() && declarator.prototype().is_some();
+            self.declare(last.word, if is_open { NameKind::Unresolved } else { NameKind::Value });
         } else if self.survey.is_some() {
             self.declaring_tokens.push(last.word.index);
         }

@@ -303,7 +303,13 @@ impl Parser<'_> {
         let kind = match (self.peek().kind, first.symbol) {
             (TokenKind::Number, _) => ExprKind::Number(self.bump().symbol),
             (TokenKind::Character, _) => ExprKind::Character(self.bump().symbol),
-            (TokenKind::String, _) => ExprKind::String(self.string_literal()),
+            (TokenKind::String, _) => {
+                let bytes = self.string_literal();
+                if self.peek().is_name() && !self.peek().follows_space {
+                    return Err(self.unsupported(&alloc::format!("\"…\"{}", self.source.text(self.ahead(0)))));
+                }
+                ExprKind::String(bytes)
+            }
             (_, sym::TRUE | sym::FALSE) => ExprKind::Bool(self.bump().symbol == sym::TRUE),
             (_, sym::NULLPTR) => {
                 self.bump();

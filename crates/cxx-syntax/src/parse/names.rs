@@ -310,6 +310,18 @@ impl Parser<'_> {
         })
     }
 
+    /// Whether it has the form `bool(T::value)`. Without `typename`, a member of an unknown class is no type.
+    fn takes_unknown_member(&mut self, ty: &TypeExpr) -> bool {
+        let TypeExpr::Function { returns, prototype } = ty else { return false };
+        match (&**returns, &prototype.parameters[..]) {
+            (TypeExpr::Void, _) => false,
+            (_, [only]) => {
+                matches!(&*only.ty, TypeExpr::Named(name) if name.is_qualified() && self.kind_of(name) == NameKind::Unresolved)
+            }
+            _ => false,
+        }
+    }
+
     /// A type or an expression. What can be both is a type ([temp.arg]/2), but a bare name is left open.
     pub(super) fn argument(&mut self) -> Result<Argument> {
         let ends = |symbol| {
@@ -335,7 +347,8 @@ impl Parser<'_> {
             && let Some(ty) = self.attempt(|this| {
                 let ty = this.type_id()?;
                 // `Kind(value)` is a cast, and no function's type.
-                let is_cast = matches!(*ty, TypeExpr::Function { .. }) && this.starts_with_value(&ty);
+                let is_cast = matches!(*ty, TypeExpr::Function { .. })
+                    && (this.starts_with_value(&ty) || this.takes_unknown_member(&ty));
                 Ok((!is_cast && ends(this.ahead(0))).then_some(ty))
             })?
         {

@@ -13,12 +13,21 @@
 #define END_TILING_DATA_DEF \
     } \
     ;
+// Huawei's host side has only the accessors. A kernel in the same unit reads the fields themselves.
+#ifdef __CCE__
+#define __TILING_STORAGE(...) __VA_ARGS__;
+#else
+#define __TILING_STORAGE(...) \
+private: \
+    __VA_ARGS__; \
+public:
+#endif
 #define TILING_DATA_FIELD_DEF(T, name) \
-    T name = 0; \
+    __TILING_STORAGE(T name = 0) \
     void set_##name(T value) { this->name = value; } \
     T get_##name() const { return name; }
 #define TILING_DATA_FIELD_DEF_ARR(T, count, name) \
-    T name[count] = {}; \
+    __TILING_STORAGE(T name[count] = {}) \
     void set_##name(const T* values) { memcpy(this->name, values, sizeof(T) * (count)); } \
     T* get_##name() { return name; }
 #define TILING_DATA_FIELD_DEF_STRUCT(T, name) T name = {};

@@ -34,16 +34,16 @@ impl Placing {
     }
 
     /// A packed bit-field starts at the next bit. Gives the offset of the byte that has it.
-fn place_packed_bits(&mut self, bits: &mut Bits) -> u64 {
-    let offset = self.bits / 8;
-    bits.shift = (self.bits % 8) as u8;
-    self.bits += u64::from(bits.width);
-    self.size = self.size.max(self.bits.div_ceil(8));
-    offset
-}
+    fn place_packed_bits(&mut self, bits: &mut Bits) -> u64 {
+        let offset = self.bits / 8;
+        bits.shift = (self.bits % 8) as u8;
+        self.bits += u64::from(bits.width);
+        self.size = self.size.max(self.bits.div_ceil(8));
+        offset
+    }
 
-/// Any other never straddles a unit of its type. Gives the unit's offset.
-fn place_bits(&mut self, unit: u64, bits: &mut Bits) -> u64 {
+    /// Any other never straddles a unit of its type. Gives the unit's offset.
+    fn place_bits(&mut self, unit: u64, bits: &mut Bits) -> u64 {
         let width = u64::from(bits.width);
         if width == 0 || self.bits % (8 * unit) + width > 8 * unit {
             self.bits = self.bits.next_multiple_of(8 * unit);
@@ -129,19 +129,19 @@ impl Checker {
         }
         let mut fields = core::mem::take(&mut self[class].fields);
         for field in &mut fields {
-    if self[class].key == ClassKey::Union {
-        placing.bits = 0;
-    }
-    let inner = self.types.class(self.types.innermost(field.ty));
-    if placing.bits == 0 && inner.is_some_and(|inner| self.collides(inner, &mut at_start.clone())) {
-        placing.bits = 8;
-    }
-    self.place_field(field, &mut placing);
-}
-let size = placing.size.max(1).next_multiple_of(placing.alignment);
-let fitted = fields.iter_mut().try_for_each(|field| self.fit_unit(field, size));
-self[class].fields = fields;
-fitted?;
+            if self[class].key == ClassKey::Union {
+                placing.bits = 0;
+            }
+            let inner = self.types.class(self.types.innermost(field.ty));
+            if placing.bits == 0 && inner.is_some_and(|inner| self.collides(inner, &mut at_start.clone())) {
+                placing.bits = 8;
+            }
+            self.place_field(field, &mut placing);
+        }
+        let size = placing.size.max(1).next_multiple_of(placing.alignment);
+        let fitted = fields.iter_mut().try_for_each(|field| self.fit_unit(field, size));
+        self[class].fields = fields;
+        fitted?;
         if placing.size >= MOST_BYTES {
             return Err(cxx_vm::Trap::OutOfMemory.diagnostic(self.context.blame).into());
         }
@@ -152,20 +152,22 @@ fitted?;
     }
 
     /// A bit-field is read as a whole scalar of its type, which has to hold it and to lie inside its class.
-fn fit_unit(&self, field: &mut Field, class_size: u64) -> Result<()> {
-    let Some(bits) = field.bits.as_mut().filter(|_| !field.name.symbol.is_invented()) else { return Ok(()) };
-    let unit = self.types.size(field.ty);
-    let excess = (field.offset + unit).saturating_sub(class_size);
-    if excess > field.offset || u64::from(bits.shift) + u64::from(bits.width) + 8 * excess > 8 * unit {
-        let message = say!("This packed bit-field is not supported.", "暂不支持这个紧凑排布的位域。");
-        return Err(self.unknown(field.name.at, message));
+    fn fit_unit(&self, field: &mut Field, class_size: u64) -> Result<()> {
+        let Some(bits) = field.bits.as_mut().filter(|_| !field.name.symbol.is_invented()) else {
+            return Ok(());
+        };
+        let unit = self.types.size(field.ty);
+        let excess = (field.offset + unit).saturating_sub(class_size);
+        if excess > field.offset || u64::from(bits.shift) + u64::from(bits.width) + 8 * excess > 8 * unit {
+            let message = say!("This packed bit-field is not supported.", "暂不支持这个紧凑排布的位域。");
+            return Err(self.unknown(field.name.at, message));
+        }
+        field.offset -= excess;
+        bits.shift += 8 * excess as u8;
+        Ok(())
     }
-    field.offset -= excess;
-    bits.shift += 8 * excess as u8;
-    Ok(())
-}
 
-fn place_field(&self, field: &mut Field, placing: &mut Placing) {
+    fn place_field(&self, field: &mut Field, placing: &mut Placing) {
         let own = self.types.extent(field.ty);
         let natural = if field.is_packed { 1 } else { own.alignment.min(placing.limit) };
         let alignment = natural.max(field.alignment.unwrap_or(1));
@@ -174,8 +176,10 @@ fn place_field(&self, field: &mut Field, placing: &mut Placing) {
                 placing.alignment =
                     placing.alignment.max(if field.name.symbol.is_invented() { 1 } else { alignment });
                 let is_packed = (field.is_packed || placing.limit != u64::MAX) && bits.width > 0;
-if is_packed { placing.place_packed_bits(bits) } else { placing.place_bits(own.size, bits) }
-} None => placing.place(Extent { alignment, ..own }, own.size), };
+                if is_packed { placing.place_packed_bits(bits) } else { placing.place_bits(own.size, bits) }
+            }
+            None => placing.place(Extent { alignment, ..own }, own.size),
+        };
     }
 
     /// The padding at the end of such a class is never used by one that is derived from it.

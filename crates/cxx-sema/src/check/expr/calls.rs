@@ -472,20 +472,25 @@ impl Checker {
         Ok(passed)
     }
 
+    #[cold]
+    pub(super) fn deleted(&self, function: FunctionId, at: Position) -> Failure {
+        let name = self.qualified_function_name(function);
+        let message = match self[function].special.is_some_and(Special::has_source) {
+            true => say!(
+                "`{name}` is deleted: this type cannot be copied or assigned.",
+                "`{name}` 已被删除：这个类型不能被复制或赋值。"
+            ),
+            false if !self[function].name.at.is_users() && !self.is_in_std(self[function].home) => {
+                say!("`{name}` does not take these arguments.", "`{name}` 不接受这些实参。")
+            }
+            false => say!("`{name}` is deleted, and cannot be used.", "`{name}` 已被删除，不能使用。"),
+        };
+        self.invalid(at, message)
+    }
+
     fn check_callable(&mut self, function: FunctionId, at: Position) -> Result<()> {
         if self.is_deleted(function)? {
-            let name = self.qualified_function_name(function);
-            let message = match self[function].special.is_some_and(Special::has_source) {
-                true => say!(
-                    "`{name}` is deleted: this type cannot be copied or assigned.",
-                    "`{name}` 已被删除：这个类型不能被复制或赋值。"
-                ),
-                false if !self[function].name.at.is_users() && !self.is_in_std(self[function].home) => {
-                    say!("`{name}` does not take these arguments.", "`{name}` 不接受这些实参。")
-                }
-                false => say!("`{name}` is deleted, and cannot be used.", "`{name}` 已被删除，不能使用。"),
-            };
-            return Err(self.invalid(at, message));
+            return Err(self.deleted(function, at));
         }
         if self.context.is_unevaluated || !at.is_users() {
             return Ok(());

@@ -165,7 +165,7 @@ impl Checker {
         let Some((scalar, bits)) = literal::number(text) else {
             let is_real = text.contains('_')
                 || (text.starts_with("0x") && text.contains(['p', 'P']))
-                || text.ends_with("f16");
+                || ["f16", "s", "min"].iter().any(|suffix| text.ends_with(suffix));
             return Err(if is_real {
                 self.lacking(at, text)
             } else {

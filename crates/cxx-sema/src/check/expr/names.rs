@@ -126,6 +126,12 @@ impl Checker {
         }
         Ok(match variable.known {
             Some(bits) => Expr::lvalue(Node::KnownLocal(variable.local, bits), variable.ty, at),
+            // An empty parameter has nothing to read, so a constant may use it.
+            None if self.context.is_unevaluated
+                && self.types.class(variable.ty).is_some_and(|it| self.is_empty_class(it)) =>
+            {
+                Expr::local(variable.local, variable.ty, at)
+            }
             None if variable.is_indirect => Expr::local(variable.local, Type::ADDRESS, at)
                 .loaded()
                 .retyped(self.types.without_reference(variable.ty), Category::Lvalue),
@@ -379,6 +385,9 @@ impl Checker {
         let at = overloads.word.at;
         if self[function].has_this && !(overloads.is_address && overloads.is_qualified) {
             return Err(self.uncalled(overloads));
+        }
+        if self.is_deleted(function)? {
+            return Err(self.deleted(function, at));
         }
         if self.built_in(function).is_some() {
             return Err(self.unknown(

@@ -338,7 +338,7 @@ impl Checker {
 
     /// Compilers let a `void*` count in bytes.
     fn stride(&mut self, element: Type, operator: Word) -> Result<u64> {
-        if element.is_void() {
+        if element.is_void() && !self.context.is_substituting {
             Ok(1)
         } else {
             self.require_complete(element, operator.at).map(|()| self.types.size(element))

@@ -14,7 +14,7 @@ use crate::check::entity::Entity;
 use crate::check::failure::Result;
 use crate::check::lookup::Want;
 use crate::typed::{Category, Expr, Node};
-use crate::types::{Qualifiers, Shape, Type, scalar_of};
+use crate::types::{FunctionType, Qualifiers, Shape, Type, scalar_of};
 
 impl Checker {
     pub(super) fn address_of(&mut self, operator: Word, inner: &tree::Expr) -> Result<Operand> {
@@ -71,6 +71,21 @@ impl Checker {
                 ));
             }
             sym::INCREMENT | sym::DECREMENT => return self.increment(operator, value),
+            sym::PLUS => {
+                let closure = self.types.class(value.ty).filter(|class| self[*class].closure.is_some());
+                if let Some(Entity::Function(call)) =
+                    closure.and_then(|class| self.scopes.latest(self[class].scope, sym::CALL))
+                {
+                    let ty = self.function_type(call, at)?;
+                    let own = self
+                        .types
+                        .function(ty)
+                        .map(|it| FunctionType { qualifiers: Qualifiers::NONE, ..(**it).clone() });
+                    let ty = own.map_or(ty, |own| self.types.intern(Shape::Function(own.into())));
+                    let pointer = self.types.pointer(ty);
+                    return self.copy_initialize(pointer, value.into());
+                }
+            }
             _ => {}
         }
         let value = self.scalar_operand(value)?;

@@ -9,7 +9,7 @@ use crate::check::Checker;
 use crate::check::entity::Form;
 use crate::check::failure::Result;
 use crate::check::lookup::ScopeKind;
-use crate::types::{Argument, Arguments, FunctionType, Placeholder, Shape, Type, flattened};
+use crate::types::{Argument, Arguments, FunctionType, Placeholder, Qualifiers, Shape, Type, flattened};
 
 /// What is known so far of one template's arguments.
 #[derive(Clone)]
@@ -261,6 +261,11 @@ impl Checker {
         };
         Ok(match (shape, self.types.shape(actual).clone()) {
             (Shape::Opaque(_), _) => true,
+            (Shape::Pointer(p), Shape::Pointer(a))
+                if p.qualifiers != Qualifiers::NONE && self.types.function(a).is_some() =>
+            {
+                false
+            }
             (Shape::Pointer(p), Shape::Pointer(a)) => self.unify(deduction, p, a, inner)?,
             (Shape::Reference(p, wanted), Shape::Reference(a, kind)) => {
                 wanted == kind && self.unify(deduction, p, a, Fit::Exact)?

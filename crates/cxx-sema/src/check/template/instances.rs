@@ -237,7 +237,7 @@ impl Checker {
         Ok(is_covered || a.header.is_empty())
     }
 
-    fn expansions_in(&self, patterns: &[Argument]) -> usize {
+    pub(super) fn expansions_in(&self, patterns: &[Argument]) -> usize {
         let count = |pattern: &Argument| match pattern {
             Argument::Expansion(_) => 1,
             Argument::Pack(elements) => self.expansions_in(elements),

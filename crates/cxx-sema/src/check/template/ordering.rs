@@ -36,6 +36,10 @@ impl Checker {
             }
             is_better |= beats(mine, theirs);
         }
+        let inner_packs = |types: &[Type]| {
+            self.expansions_in(&types.iter().map(|ty| self.compared(*ty)).collect::<Vec<_>>())
+        };
+        is_better |= inner_packs(a.1) < inner_packs(b.1);
         Ok(is_better || (self.ends_in_pack(b.0)? && !self.ends_in_pack(a.0)?))
     }
 
