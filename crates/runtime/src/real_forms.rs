@@ -7,7 +7,7 @@ use cxx_base::dialect::ArgumentKind;
 /// for arguments like these. A call that fits none is then the user's mistake, and not something that is missing here.
 pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
     // Huawei's have further forms of these, or other functions of the same name.
-    const PARTIAL: [Op; 9] = [
+    const PARTIAL: [Op; 11] = [
         Op::Abs,
         Op::Max,
         Op::Min,
@@ -16,7 +16,9 @@ pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
         Op::Transpose,
         Op::Broadcast,
         Op::Fill,
-        Op::SoftMax,
+        Op::AscendQuant,
+        Op::AscendDequant,
+        Op::AscendAntiQuant,
     ];
     const OTHERS: [&str; 12] = [
         "UnaryRepeatParams",

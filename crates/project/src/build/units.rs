@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, rc::Rc, string::String, vec::Vec};
 
 use ascend_runtime::headers::{self, Header};
-use ascend_runtime::{CoreKind, CubeBuild, Executable, device_code};
+use ascend_runtime::{CoreKind, CubeBuild, Executable, device_code, vector_headers};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result};
 use cxx_sema::{Options, Unit, headers as standard};
 use cxx_syntax::{Include, base_name};
@@ -54,6 +54,10 @@ impl Compiled {
     }
 }
 
+fn includes_matmul(file: &cxx_base::SourceFile) -> bool {
+    headers::MATMUL_INCLUDES.iter().any(|name| file.text.contains(name))
+}
+
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
@@ -90,6 +94,7 @@ impl Project<'_> {
             (has_device, headers::CUBE),
             (has_device, headers::SLICES),
             (has_device, headers::MATMUL),
+            (has_device && self.files.iter().any(includes_matmul), headers::MATMUL_UTILS),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
             (has_host, Header::on_demand(standard::C_TEXT, &[])),
@@ -115,6 +120,12 @@ impl Project<'_> {
             (is_program, headers::DATA_UTILS),
             (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
+        let mut headers = headers.to_vec();
+        for (is_read, families) in
+            [(true, vector_headers::SHARED), (has_device, vector_headers::DEVICE), (has_host, vector_headers::HOST)]
+        {
+            headers.extend(families.iter().map(|family| (is_read, *family)));
+        }
         let macros = if parts.has_device {
             headers::architecture_macros(self.request.chip.arch)
         } else {
