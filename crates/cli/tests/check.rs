@@ -57,7 +57,7 @@ fn notes_name_the_candidates_and_the_instantiation() {
 fn only_what_exists_is_unsupported() {
     let tensor = "LocalTensor<float> t;";
     for (before, body, status) in [
-        ("", "MrgSort4(t, t, t);", "unsupported"),
+        ("", "Conv3D(t, t, t);", "unsupported"),
         ("", "SetZero(t);", "invalid"),
         ("struct S { __aicore__ S() {} __aicore__ S(S other) {} };", "S a; S b = a;", "invalid"),
         ("", "switch (GetBlockIdx()) { case 0: int x = 1; case 1: break; }", "invalid"),
@@ -115,7 +115,7 @@ fn the_rules_of_device_code_depend_on_the_chip() {
 
 #[test]
 fn what_is_unsupported_costs_a_run_nothing_until_it_is_reached() {
-    let source = kernel("", "LocalTensor<float> t; if (GetBlockIdx() == 1) MrgSort4(t, t, t);\ny[0] = 1;");
+    let source = kernel("", "LocalTensor<float> t; if (GetBlockIdx() == 1) Conv3D(t, t, t);\ny[0] = 1;");
     let files = folder(&[("k.asc", source.as_bytes())]);
     let status = |keys| json(files.path(), &["run", keys, "--source", "k.asc"])["status"].clone();
     assert_eq!(status("tensor.y=float:1&numBlocks=1"), "pass");

@@ -53,7 +53,7 @@ fn syntax_and_type_errors_point_at_their_token() {
         ("int a = §TILE_LENGTH;", Compile, "define.TILE_LENGTH"),
         ("int a; float §a;", Compile, "already declared"),
         ("const int a = 1; a §= 2;", Compile, "const"),
-        ("int* p = §x;", Compile, "`__gm__ uint8_t*` cannot be converted to `int32_t*`"),
+        ("int* p = §x;", Compile, "`__gm__ uint8_t*` cannot be converted to `int*`"),
         ("float f = 1; f §% 2;", Compile, "cannot be applied"),
         ("TPipe pipe; pipe§->Reset();", Compile, "not a pointer"),
         ("TPipe pipe; pipe.§Initbuffer();", Compile, "`InitBuffer`"),
@@ -102,7 +102,7 @@ fn the_rules_for_kernels_hold() {
 #[test]
 fn what_is_not_modelled_is_named() {
     let cases = [
-        ("LocalTensor<half> a; §Mmad(a, a, a);", Unsupported, "`Mmad`"),
+        ("LocalTensor<half> a; a.§GetTensorTrait();", Unsupported, "`GetTensorTrait`"),
         ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
         ("LocalTensor<int4b_t> a; a.§GetSize();", Unsupported, "`int4b_t`"),
         ("struct B {}; struct S : virtual §B {}; S s;", Unsupported, "virtual"),
@@ -115,7 +115,7 @@ fn what_is_not_modelled_is_named() {
 #[test]
 fn what_no_run_can_reach_need_not_be_modelled() {
     let text = "#include <torch/extension.h>\n\
-                template <int n> __aicore__ void cube() { AscendC::Mmad(); }\nvoid host() { torch::Tensor t; }\n\
+                template <int n> __aicore__ void cube() { AscendC::Conv3D(); }\nvoid host() { torch::Tensor t; }\n\
                 __global__ __aicore__ void k() { int n = 0; if (n > 99) { cube<1>(); } }";
     assert_eq!(run(text).1, []);
 }
