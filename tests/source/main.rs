@@ -7,12 +7,16 @@ mod basis;
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod chip;
+#[cfg(not(target_arch = "wasm32"))]
+mod cube;
 mod defines;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 mod matmul;
+#[cfg(not(target_arch = "wasm32"))]
+mod operators;
 mod programs;
 mod runs;
 #[cfg(not(target_arch = "wasm32"))]
