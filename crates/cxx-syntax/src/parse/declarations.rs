@@ -10,7 +10,7 @@ use super::tags::access;
 use super::{NameKind, Parser, named};
 use crate::tree::{
     Argument, Declaration, Declarator, Deferred, Definition, Initializer, LayoutAttributes, Name, Specifiers,
-    Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, Word,
+    Tag, TemplateHeader, TemplateParameter, TemplateParameterKind, TypeExpr, UsedName, Word,
 };
 use crate::{Symbol, TokenKind, sym};
 
@@ -104,10 +104,7 @@ impl Parser<'_> {
                 let name = self.name(Context::Type)?;
                 let kind = self.kind_of(&name);
                 self.declare_alias(name.last.word, kind, Some(&name));
-                names.push(name);
-            }
-            if self.is(sym::ELLIPSIS) {
-                return Err(self.unsupported("using Bases::name..."));
+                names.push(UsedName { pack: self.ellipsis(name.span.start), name });
             }
             Declaration::Using(names)
         };
@@ -278,8 +275,12 @@ impl Parser<'_> {
         let is_overload = declarator.prototype().is_some() && self.class.is_some();
         if declarator.specifiers.is_typedef {
             self.declare_type(last.word, &declarator.ty);
-        } else if qualifiers.is_empty() && !is_overload {
-            self.declare(last.word, NameKind::Value);
+        } else if qualifiers.is_empty() && !is_overload && last.arguments.is_none() {
+            // A survey reads a function's body before it is known whether that is a template.
+            let is_open = self.survey.is_some() && declarator.prototype().is_some();
+            self.declare(last.word, if is_open { NameKind::Unresolved } else { NameKind::Value });
+        } else if self.survey.is_some() {
+            self.declaring_tokens.push(last.word.index);
         }
     }
 
@@ -336,6 +337,7 @@ impl Parser<'_> {
                 }
                 self.skip();
                 declarator.definition = Definition::Body(Deferred::new(self.since(start)));
+                self.survey_body(self.since(start), declarator.prototype().map_or(&[], |it| &it.parameters));
                 return Ok(());
             }
             _ => return Ok(()),

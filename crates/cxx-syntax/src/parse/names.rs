@@ -5,7 +5,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use cxx_base::diagnostic::Result;
 
 use super::{NameKind, Parser, named};
-use crate::tree::{Argument, Mentions, Name, Part, Root, Span, TypeExpr, Word};
+use crate::tree::{Argument, ExprKind, Mentions, Name, Part, Root, Span, TypeExpr, Word};
 use crate::{Symbol, TokenKind, operators, sym};
 
 /// A name that the piece itself declares. A using-directive has the symbol of `using`.
@@ -29,6 +29,12 @@ pub(super) enum Context {
     Expression,
     /// After `.` or `->`.
     Member,
+}
+
+/// Whether an `&&` or a `||` joins it, which makes it the middle of two comparisons rather than an argument.
+pub(super) fn is_logical(argument: &Argument) -> bool {
+    let Argument::Expr(expr) = argument else { return false };
+    matches!(&expr.kind, ExprKind::Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR))
 }
 
 impl Parser<'_> {
@@ -261,8 +267,6 @@ impl Parser<'_> {
 
     /// Whether the `<…>` before the cursor would make no sense as two comparisons.
     fn are_plainly_arguments(&self, arguments: &[Argument], context: Context) -> bool {
-        use crate::tree::ExprKind::Binary;
-        let is_logical = |argument: &Argument| matches!(argument, Argument::Expr(expr) if matches!(&expr.kind, Binary(operator, ..) if matches!(operator.symbol, sym::AND | sym::OR)));
         if arguments.is_empty() || arguments.iter().any(|argument| matches!(argument, Argument::Type(_))) {
             return true;
         }
@@ -306,6 +310,18 @@ impl Parser<'_> {
         })
     }
 
+    /// Whether it has the form `bool(T::value)`. Without `typename`, a member of an unknown class is no type.
+    fn takes_unknown_member(&mut self, ty: &TypeExpr) -> bool {
+        let TypeExpr::Function { returns, prototype } = ty else { return false };
+        match (&**returns, &prototype.parameters[..]) {
+            (TypeExpr::Void, _) => false,
+            (_, [only]) => {
+                matches!(&*only.ty, TypeExpr::Named(name) if name.is_qualified() && self.kind_of(name) == NameKind::Unresolved)
+            }
+            _ => false,
+        }
+    }
+
     /// A type or an expression. What can be both is a type ([temp.arg]/2), but a bare name is left open.
     pub(super) fn argument(&mut self) -> Result<Argument> {
         let ends = |symbol| {
@@ -328,8 +344,13 @@ impl Parser<'_> {
             self.starts_specifier()
         };
         if may_be_type
-            && let Some(ty) =
-                self.attempt(|this| Ok(Some(this.type_id()?).filter(|_| ends(this.ahead(0)))))?
+            && let Some(ty) = self.attempt(|this| {
+                let ty = this.type_id()?;
+                // `Kind(value)` is a cast, and no function's type.
+                let is_cast = matches!(*ty, TypeExpr::Function { .. })
+                    && (this.starts_with_value(&ty) || this.takes_unknown_member(&ty));
+                Ok((!is_cast && ends(this.ahead(0))).then_some(ty))
+            })?
         {
             return Ok(Argument::Type(ty));
         }
