@@ -254,10 +254,6 @@ impl Buffers {
         self.buffers.iter().any(|buffer| matches!(buffer.tenure, Tenure::Pipe(_)) && buffer.memory == memory)
     }
 
-    pub fn count(&self) -> u16 {
-        self.buffers.len() as u16
-    }
-
     /// The numbers of the buffers that have not lapsed.
     pub fn numbers(&self) -> impl Iterator<Item = u16> {
         (0..)
