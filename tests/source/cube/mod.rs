@@ -15,10 +15,13 @@ fn by_hand(chip: &str, dtype: &str, [m, n, k]: [u32; 3], more: &str) -> String {
         "bfloat16" => ("bfloat16_t", "float"),
         plain => (plain, "float"),
     };
+    // The inputs of the built-in Matmul.
+    let range = if dtype == "int8" { "-128:128" } else { "-1:1" };
     let blocks = m.div_ceil(32);
     let keys = format!(
         "chip={chip}&numBlocks={blocks}&define.INPUT={input}&arg.m={m}&arg.n={n}&arg.k={k}\
-        &tensor.a={dtype}:{m}x{k}&tensor.b={dtype}:{k}x{n}&tensor.c={sum}:{m}x{n}&expect.c=a@b{more}"
+        &tensor.a={dtype}:{m}x{k}&tensor.b={dtype}:{k}x{n}&tensor.c={sum}:{m}x{n}\
+        &range.a={range}&range.b={range}&expect.c=a@b{more}"
     );
     link(PRODUCT, &keys)
 }

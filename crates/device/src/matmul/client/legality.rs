@@ -337,6 +337,17 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
     }
     let [m, n, k] = engine.progress.extents;
     let TCubeTiling { base_m, base_n, base_k, step_m, step_ka, step_kb, .. } = engine.tiling;
+    // The cores may not cut an operand in NZ inside its fractals.
+    let cuts = [
+        (("singleCoreM", engine.tiling.single_core_m), engine.tiling.m, m),
+        (("singleCoreN", engine.tiling.single_core_n), engine.tiling.n, n),
+    ];
+    for (input, (field, whole, own)) in form.inputs.iter().zip(cuts) {
+        let is_cut = input.home == Home::Gm && field.1 < whole && own == u64::from(field.1);
+        if input.format == Format::Nz && is_cut && !field.1.is_multiple_of(16) {
+            issuer.refuse(Fault::Tiling(BrokenRule::NotAMultiple { field, of: 16 }))?;
+        }
+    }
     let mut require = |holds: bool, what, rule, values: &dyn Fn() -> alloc::string::String| {
         if holds {
             Some(())
