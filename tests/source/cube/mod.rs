@@ -15,10 +15,13 @@ fn by_hand(chip: &str, dtype: &str, [m, n, k]: [u32; 3], more: &str) -> String {
         "bfloat16" => ("bfloat16_t", "float"),
         plain => (plain, "float"),
     };
+    // The inputs of the built-in Matmul.
+    let range = if dtype == "int8" { "-128:128" } else { "-1:1" };
     let blocks = m.div_ceil(32);
     let keys = format!(
         "chip={chip}&numBlocks={blocks}&define.INPUT={input}&arg.m={m}&arg.n={n}&arg.k={k}\
-        &tensor.a={dtype}:{m}x{k}&tensor.b={dtype}:{k}x{n}&tensor.c={sum}:{m}x{n}&expect.c=a@b{more}"
+        &tensor.a={dtype}:{m}x{k}&tensor.b={dtype}:{k}x{n}&tensor.c={sum}:{m}x{n}\
+        &range.a={range}&range.b={range}&expect.c=a@b{more}"
     );
     link(PRODUCT, &keys)
 }
@@ -32,7 +35,7 @@ fn a_product_by_hand_has_the_hash_of_the_matmul_object() {
     {
         for _ in 0..3 {
             let shape @ [m, n, k] = [1..100_u32, 1..130, 1..200].new_tree(&mut runner).unwrap().current();
-            let object = run(&format!("kernel=matmul&chip={chip}&dtype={dtype}&m={m}&n={n}&k={k}"));
+            let object = run(&format!("kernel=matmul&chip={chip}&dtype={dtype}&M={m}&N={n}&K={k}&isBias=0"));
             let report = run(&by_hand(chip, dtype, shape, ""));
             assert_eq!((report.status, faults(&report)), (Status::Pass, vec![]), "{chip} {dtype} {shape:?}");
             assert!(object.values.hash.is_some());

@@ -126,6 +126,12 @@ impl Checker {
         }
         Ok(match variable.known {
             Some(bits) => Expr::lvalue(Node::KnownLocal(variable.local, bits), variable.ty, at),
+            // An empty parameter has nothing to read, so a constant may use it.
+            None if self.context.is_unevaluated
+                && self.types.class(variable.ty).is_some_and(|it| self.is_empty_class(it)) =>
+            {
+                Expr::local(variable.local, variable.ty, at)
+            }
             None if variable.is_indirect => Expr::local(variable.local, Type::ADDRESS, at)
                 .loaded()
                 .retyped(self.types.without_reference(variable.ty), Category::Lvalue),
@@ -380,17 +386,18 @@ impl Checker {
         if self[function].has_this && !(overloads.is_address && overloads.is_qualified) {
             return Err(self.uncalled(overloads));
         }
-        if self[function].is_virtual || self.built_in(function).is_some() {
+        if self.is_deleted(function)? {
+            return Err(self.deleted(function, at));
+        }
+        if self.built_in(function).is_some() {
             return Err(self.unknown(
                 at,
-                say!(
-                    "The address of a virtual or built-in function is not supported.",
-                    "暂不支持取虚函数或内置函数的地址。"
-                ),
+                say!("The address of a built-in function is not supported.", "暂不支持取内置函数的地址。"),
             ));
         }
         let ty = self.address_type(function, overloads)?;
-        let function = self.addressed(function);
+        let function =
+            if self[function].is_virtual { self.dispatcher(function, at)? } else { self.addressed(function) };
         self.want_address(function, at);
         Ok(Expr {
             node: Node::Function(function),
