@@ -7,6 +7,8 @@ mod basis;
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod chip;
+#[cfg(not(target_arch = "wasm32"))]
+mod cube;
 mod defines;
 mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
@@ -14,8 +16,12 @@ mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 mod matmul;
+#[cfg(not(target_arch = "wasm32"))]
+mod operators;
 mod programs;
 mod runs;
+#[cfg(not(target_arch = "wasm32"))]
+mod vector;
 mod views;
 
 use ascend_scenario::files::Files;

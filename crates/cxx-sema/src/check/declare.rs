@@ -6,7 +6,7 @@ use cxx_base::Position;
 use cxx_base::diagnostic::{Kind, say};
 use cxx_syntax::sym;
 use cxx_syntax::tree::{
-    self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, Word,
+    self, Access, Declaration, Declarator, EnumSpecifier, Name, Span, Tag, TypeExpr, UsedName, Word,
 };
 
 use super::entity::{Entity, Enumeration, Friend, ScopeId};
@@ -24,6 +24,7 @@ impl Checker {
                 self.parse(Span { start, ..span }, |parser| (parser.next_declaration(), parser.position()));
             self.context.blame = self.source.token(start).at;
             self.declare(&declaration, Access::Public)?;
+            self.note_templates(&declaration, Span { start, end });
             start = end.max(start + 1);
         }
         Ok(())
@@ -120,7 +121,15 @@ impl Checker {
                 self.scopes[self.context.scope].directives.push((namespace, name.span.start));
                 Ok(())
             }
-            Declaration::Using(names) => names.iter().try_for_each(|name| self.declare_using(name, access)),
+            Declaration::Using(names) => names.iter().try_for_each(|UsedName { name, pack }| {
+                let scope = self.context.scope;
+                match pack {
+                    Some(mentions) => self
+                        .expand(mentions, name.last.word.at, |this| this.declare_using(name, scope, access))
+                        .map(drop),
+                    None => self.declare_using(name, scope, access),
+                }
+            }),
             Declaration::StaticAssert { at, condition, message } => {
                 self.static_assertion(*at, condition, message)
             }
@@ -194,7 +203,21 @@ impl Checker {
     /// Binds a name that the current scope must not have yet.
     pub(super) fn bind_new(&mut self, name: Word, binding: Binding) -> Result<()> {
         let scope = self.context.scope;
+        let is_new_tag = matches!(binding.entity, Entity::Type(ty) if match *self.types.shape(ty) {
+            Shape::Class(class) => self[class].name.index == name.index,
+            Shape::Enum(enumeration) => self[enumeration].name.index == name.index,
+            _ => false,
+        });
         for earlier in self.own(scope, name.symbol, Sight::Before(name.index), Want::Any) {
+            // A variable or a function hides a class of its scope, whichever comes first ([basic.scope.hiding]/2).
+            if is_new_tag
+                && !self.scopes.is_librarys(earlier.since)
+                && matches!(earlier.entity, Entity::Global(_) | Entity::Function(_))
+            {
+                self.scopes.bind(scope, name.symbol, binding);
+                self.scopes.bind(scope, name.symbol, earlier);
+                return Ok(());
+            }
             let is_tag = |entity: &Entity| matches!(entity, Entity::Type(ty) if matches!(self.types.shape(*ty), Shape::Class(_) | Shape::Enum(_)));
             let may_coexist = matches!(earlier.entity, Entity::Poison(_))
                 || (matches!(earlier.entity, Entity::Type(_)) && is_same(&earlier.entity, &binding.entity))
@@ -219,9 +242,8 @@ impl Checker {
         }
     }
 
-    fn declare_using(&mut self, name: &Name, access: Access) -> Result<()> {
+    fn declare_using(&mut self, name: &Name, scope: ScopeId, access: Access) -> Result<()> {
         let word = name.last.word;
-        let scope = self.context.scope;
         let is_constructor = name.qualifiers.last().is_some_and(|part| part.word.symbol == word.symbol)
             && self.scopes.class(scope).is_some();
         let (bindings, is_dependent) = self.watching(|this| match is_constructor {
@@ -423,7 +445,7 @@ pub(super) fn declared_names(declaration: &Declaration) -> Vec<Word> {
         }
         Declaration::Template { declaration, .. } => declared_names(declaration),
         Declaration::Alias { name, .. } | Declaration::NamespaceAlias { name, .. } => [*name].into(),
-        Declaration::Using(names) => names.iter().map(|name| name.last.word).collect(),
+        Declaration::Using(names) => names.iter().map(|used| used.name.last.word).collect(),
         Declaration::Broken(broken) => broken.names.clone(),
         _ => Vec::new(),
     }

@@ -121,8 +121,8 @@ impl OperatorContext {
         let Some(bytes) = port.tensors.first().and_then(|tensor| tensor.values.as_ref()) else {
             let name = port.name.clone();
             let message = say!(
-                "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor.",
-                "Tiling 函数会读取 {name} 的值。请用 arg.{name} 给出这些值，而不是作为 Tensor 给出。"
+                "The tiling function reads the values of {name}. Give them as arg.{name}, in place of a tensor, or in a file.",
+                "Tiling 函数会读取 {name} 的值。请用 arg.{name} 代替 Tensor 给出这些值，或通过文件给出。"
             );
             let key = format!("arg.{name}");
             self.wanted_values = Some(name);
@@ -152,7 +152,9 @@ impl OperatorContext {
     }
 
     pub(crate) fn add_inferred_shape(&mut self, thread: &mut Thread, extents: RawPointer, rank: u64) {
-        let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (1..1 << 32).contains(extent));
+        // A repository's operator makes an output empty on purpose. Elsewhere, a 0 is an extent that nobody has set.
+        let least = u64::from(!self.has_own_caller);
+        let is_usable = |shape: &Vec<u64>| shape.iter().all(|extent| (least..1 << 32).contains(extent));
         let shape = read_values(thread, extents, rank.min(MAX_RANK as u64), Scalar::U64);
         self.inferred_shapes.push(shape.ok().filter(is_usable).unwrap_or_default());
     }

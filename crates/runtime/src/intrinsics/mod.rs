@@ -10,12 +10,14 @@ mod cores;
 mod cube;
 mod fractal;
 mod library;
+mod routine;
 mod slices;
 mod sync;
 mod system;
 mod table;
 mod vector;
 
+pub(crate) use self::slices::CopyLoop;
 use self::table::table;
 use crate::host::{Acl, Definition, OperatorContext, Services};
 use crate::instance::Instance;
@@ -27,10 +29,10 @@ table! {
         Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
         Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
         Cube: mmad, fixpipe, clear_unit_flags;
-        Slices: copy_dimensions;
+        Slices: copy_dimensions, set_copy_loops, reset_copy_loops;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;
-        Kernel: reduce, reduce_parts, function, matrix_function, rms_norm;
+        Kernel: reduce, reduce_parts, function, matrix_function, rms_norm, routine, transpose_blocks, merge;
         Kernel: scalar_atomic;
     }
     // A core's other calls.
@@ -46,6 +48,7 @@ table! {
         Kernel: set_atomic, disable_atomic;
         Kernel: set_flag, wait_flag, fetch_event_id, alloc_event_id, release_event_id, pipe_barrier;
         Kernel: set_mask, set_mask_count, set_mask_norm, set_deq_scale, composite, pop_stack;
+        Kernel: get_special, require, lacks_form;
         Matmul: declare_matmul, init_matmul, set_matmul_tensor, set_scalar_a, disable_bias, set_quant_scalar;
         Matmul: set_tail, set_org_shape, set_matmul_hf32, end_matmul, set_matmul_workspace, matmul_copy;
     }

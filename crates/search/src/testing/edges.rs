@@ -98,7 +98,8 @@ pub(super) fn ragged_case(space: &Space, types: usize) -> Option<Case> {
 /// `plain` with each kind of values in all its inputs. With the given types, then in one at a time.
 pub(super) fn value_cases(space: &Space, plain: &Case) -> Vec<Case> {
     let inputs = space.free_inputs.len();
-    let has_singles = inputs > 1 && *plain == plain_case(space, 0);
+    let is_quick = space.elements(&plain.extents) <= USUAL_ELEMENTS;
+    let has_singles = inputs > 1 && is_quick && *plain == plain_case(space, 0);
     let singles = (0..inputs.min(MOST_SINGLE_INPUTS)).filter(|_| has_singles).map(Some);
     let choices = [None].into_iter().chain(singles).flat_map(|only| Values::ALL.map(|values| (values, only)));
     let cases = choices.map(|(values, only)| with_values(space, plain.clone(), values, only));
@@ -111,7 +112,7 @@ pub(super) struct Shapes<'a> {
     pub space: &'a Space,
     /// The combinations of types that are worth trying.
     pub types: Vec<usize>,
-    /// The cases about values that have passed.
+    /// The cases that have passed so far.
     pub sound: &'a [Case],
 }
 
@@ -139,10 +140,11 @@ impl Shapes<'_> {
     fn case(&self, turn: usize, values: Option<Values>) -> Case {
         let plain = Case { types: self.types[turn % self.types.len()], ..self.space.given() };
         let wanted = values.map(|values| with_values(self.space, plain.clone(), values, None));
-        let is_sound = |wanted: &Case| {
-            self.sound.iter().any(|it| it.types == wanted.types && it.ranges == wanted.ranges)
-        };
-        wanted.filter(is_sound).unwrap_or(plain)
+        let sound = || self.sound.iter().filter(|it| it.types == plain.types).map(|it| &it.ranges);
+        // The first is the default, unless that lies outside the formula's domain.
+        let ranges =
+            sound().find(|it| wanted.as_ref().is_some_and(|wanted| wanted.ranges == **it)).or(sound().next());
+        Case { ranges: ranges.unwrap_or(&plain.ranges).clone(), ..plain }
     }
 
     /// Each edge for each extent: once beside the given extents, which are likely to be aligned, and once alone.
@@ -154,7 +156,7 @@ impl Shapes<'_> {
                 let ways = [(None, USUAL_ELEMENTS), (Some(Values::Negative), 0)];
                 for (way, (values, most)) in ways.into_iter().enumerate() {
                     let mut case = self.case(edge + place + way, values);
-                    case.extents[number] = edges(space, case.types)[edge];
+                    case.extents[number] = edges(space, case.types)[edge].max(space.extents[number].least);
                     space.fit(&mut case.extents, Some(number), most.min(space.most_elements));
                     if case.extents[number] <= LONG || way == 0 {
                         cases.push(case);
