@@ -10,6 +10,7 @@ mod chip;
 #[cfg(not(target_arch = "wasm32"))]
 mod cube;
 mod defines;
+mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
