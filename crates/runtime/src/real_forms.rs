@@ -35,15 +35,15 @@ pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
         "InitOutput",
     ];
     let is_into_local = arguments.first() == Some(&ArgumentKind::Class("LocalTensor"));
-    let may_be_struct = |argument: &ArgumentKind| {
-        !matches!(argument, ArgumentKind::Other | ArgumentKind::Class("LocalTensor" | "GlobalTensor"))
-    };
+    let is_tensor =
+        |argument: &ArgumentKind| matches!(argument, ArgumentKind::Class("LocalTensor" | "GlobalTensor"));
+    let may_be_struct = |argument: &ArgumentKind| *argument != ArgumentKind::Other && !is_tensor(argument);
     match name {
         "Max" | "Min" => is_into_local,
         "Fill" => is_into_local && arguments.len() == 3,
         // All the copies that are missing take a struct.
         "DataCopy" | "DataCopyPad" => {
-            let has_two_tensors = matches!(arguments, [ArgumentKind::Class(_), ArgumentKind::Class(_), ..]);
+            let has_two_tensors = arguments.iter().take(2).all(is_tensor);
             !has_two_tensors || !arguments.iter().any(may_be_struct)
         }
         "GetAttrNum" | "AllocTensor" => true,

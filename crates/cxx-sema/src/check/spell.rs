@@ -116,6 +116,13 @@ impl Speller<'_> {
             Argument::Type(ty) => self.ty(ty),
             Argument::Template(template) => String::from(&*checker.text(checker[template].name.symbol)),
             Argument::Value(ty, bits) => match (checker.types.shape(ty), checker.types.scalar(ty)) {
+                (Shape::Enum(id), Some(scalar)) if !self.is_exact => {
+                    let enumerator = checker[*id].values.iter().find(|value| value.1 == bits);
+                    enumerator.map_or_else(
+                        || cxx_vm::shortest(scalar, bits),
+                        |it| String::from(&*checker.text(it.0)),
+                    )
+                }
                 (Shape::Arithmetic(_) | Shape::Enum(_), Some(scalar)) => cxx_vm::shortest(scalar, bits),
                 _ => "…".into(),
             },
