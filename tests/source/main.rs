@@ -7,7 +7,10 @@ mod basis;
 mod built_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod chip;
+#[cfg(not(target_arch = "wasm32"))]
+mod cube;
 mod defines;
+mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
