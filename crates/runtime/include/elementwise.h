@@ -156,8 +156,9 @@ __WITH_SCALAR(ShiftRight)
 template <class T, bool isSetMask = true>
 __aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, __Mask mask,
                            uint8_t repeats, const UnaryRepeatParams& params, bool rounds) {
-    if (rounds) __refuse("ShiftRight(roundEn = true)");
-    ShiftRight<T, isSetMask>(dst, src, scalar, mask, repeats, params);
+    __with_scalar(rounds && std::is_signed_v<T> ? __Op::ShiftRightRounded : __Op::ShiftRight,
+                  __scalar_number(T), dst.__address, __scalar_number(T), src.__address, &scalar,
+                  __by_unary_params(isSetMask, mask.__of, repeats, params));
 }
 template <class D, class T>
 __aicore__ void Axpy(const LocalTensor<D>& dst, const LocalTensor<T>& src, T scalar, int32_t count) {

@@ -158,6 +158,7 @@ const F32: Types = enum_set!(DType::Float);
 const U8: Types = enum_set!(DType::UInt8);
 /// The instructions on region proposals, which later chips replace with records of 8 bytes.
 const PROPOSALS: ByArch<Types> = ByArch { v100: F16, v200: F, ..only_950(NONE) };
+const ONLY_A2_SIGNED: ByArch<Types> = ByArch { a2: enum_set_union!(I16, I32), ..only_950(NONE) };
 const PADDED: ByArch<Types> = from_310p(enum_set_union!(F, B16, B32), NONE);
 const TRUTHS: ByArch<Types> = only_950(enum_set_union!(NUMBERS, BOOL));
 
@@ -249,6 +250,7 @@ impl Op {
             Self::RowAny => "ReduceAny",
             Self::RowAll => "ReduceAll",
             Self::CastToInt4 | Self::CastFromInt4 => "Cast",
+            Self::ShiftRightRounded => "ShiftRight",
             Self::CompareToRegister => "Compare",
             Self::Transpose4D | Self::ConfusionTranspose => "Transpose",
             Self::SortRuns | Self::MergeRuns | Self::MergeProposals | Self::SortValues => "Sort",
@@ -304,6 +306,8 @@ instructions! {
     Not: NOT, all(B16, F | INTEGERS), FAST;
     ShiftLeft: whole(|x, by, _| x << by.clamp(0, 64)), from_a2(B16 | B32, INTEGERS), FAST;
     ShiftRight: whole(|x, by, _| x >> by.clamp(0, 64)), from_a2(B16 | B32, INTEGERS), FAST;
+    /// With `roundEn`: it adds the last bit that was shifted out.
+    ShiftRightRounded: whole(|x, by, _| (((x << 1) >> by.clamp(0, 64)) + 1) >> 1), ONLY_A2_SIGNED, FAST;
     /// Its source is the scalar.
     Duplicate: Move, all(F | BF | B16 | B32, NUMBERS | BOOL), FAST;
     Copy: Move, from_a2(F | BF | B16 | B32, NUMBERS), FAST;

@@ -58,9 +58,10 @@ __aicore__ void SetDeqScale(__Local<T> vdeq, const VdeqInfo& info) {
     __deq_table = (void*)vdeq.__address;
 }
 // Each data block of the source fills half of one of the destination, whose type stands for signMode.
+// Each repeat has `count` lanes.
 template <class D, class T>
-__aicore__ void __dequant_shorts(__Local<D> dst, __Local<T> src, uint32_t count, bool isVecDeq,
-                                 bool isUpper) {
+__aicore__ void __dequant_shorts(__Local<D> dst, __Local<T> src, uint32_t count, uint32_t repeats,
+                                 const UnaryRepeatParams& params, bool isVecDeq, bool isUpper) {
     constexpr __Op op = __Op::CastDequant;
     if ASCEND_IS_AIC
         return;
@@ -74,9 +75,12 @@ __aicore__ void __dequant_shorts(__Local<D> dst, __Local<T> src, uint32_t count,
     float scale = *(float*)&bits;
     for (uint32_t done = 0; done < count;) {
         uint32_t lanes = __smaller(16, count - done), blocks = (count - done) / lanes;
+        uint32_t to = 32 * params.dstBlkStride, from = 16 * params.srcBlkStride;
         __run_flat(
-            op, {__view(dst, 2 * done + 16 * isUpper, {blocks, 32}, {lanes, 1})},
-            {__view(src, done, {blocks * lanes, 1}),
+            op,
+            {__view(dst, done / 16 * to + 16 * isUpper, {repeats, 32U * params.dstRepStride}, {blocks, to},
+                    {lanes, 1})},
+            {__view(src, done / 16 * from, {repeats, 16U * params.srcRepStride}, {blocks, from}, {lanes, 1}),
              isVecDeq ? __view(table, 0, {lanes, 2}) : __scalar_view(scale),
              isVecDeq ? __view(table.ReinterpretCast<uint32_t>(), 1, {lanes, 2}) : __scalar_view(rest)},
             __no_scratch());
@@ -88,15 +92,19 @@ __aicore__ void __dequant_shorts(__Local<D> dst, __Local<T> src, uint32_t count,
     template <class D, class T, bool isVecDeq = true, bool halfBlock = true> \
     __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, uint32_t count) { \
         if constexpr (sizeof(T) != 4) \
-            __dequant_shorts(dst, src, count, isVecDeq, halfBlock); \
+            __dequant_shorts(dst, src, count, 1, UnaryRepeatParams(), isVecDeq, halfBlock); \
         else \
             Cast(dst, src, RoundMode::CAST_RINT, count); \
     } \
     template <class D, class T, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true> \
     __aicore__ void name(const LocalTensor<D>& dst, const LocalTensor<T>& src, __ConstMask mask, \
                          uint8_t repeats, const UnaryRepeatParams& params) { \
-        if constexpr (sizeof(T) != 4) __unsupported("CastDequant(int16_t, mask)"); \
-        Cast<D, T, isSetMask>(dst, src, RoundMode::CAST_RINT, mask, repeats, params); \
+        if constexpr (sizeof(T) == 4) \
+            Cast<D, T, isSetMask>(dst, src, RoundMode::CAST_RINT, mask, repeats, params); \
+        else if (!isSetMask || mask.__of.selector != __Selector::Lanes) \
+            __refuse("CastDequant(int16_t, mask[])"); \
+        else if (__require(__Op::CastDequant, "mask", mask.__of.low, {0, 128})) \
+            __dequant_shorts(dst, src, mask.__of.low, repeats, params, isVecDeq, halfBlock); \
     }
 __CAST_DEQUANT(CastDequant)
 __CAST_DEQUANT(CastDeq)
