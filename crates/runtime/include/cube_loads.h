@@ -215,11 +215,13 @@ __aicore__ void SetLoadDataBoundary(uint32_t bytes) {
     __load_settings.boundary = bytes;
 }
 __aicore__ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
+    if (__NPU_ARCH__ <= 2002) __not_on_chip("SetLoadDataRepeat");
     __load_settings.stride = params.repeatStride * (__NPU_ARCH__ == 3002 && params.repeatMode == 1 ? 2 : 1);
     __load_settings.times = params.repeatTime;
     __load_settings.is_along_k = params.repeatMode == 1;
 }
 __aicore__ void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& params) {
+    if (__NPU_ARCH__ != 3510) __not_on_chip("SetLoadDataRepeatWithStride");
     __load_settings = {params.repeatStride, params.repeatTime, params.repeatMode == 1, params.dstStride};
 }
 
@@ -241,8 +243,8 @@ __aicore__ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                        params.cSize == 1});
 }
 __LOAD_3D_HEAD
-__aicore__ void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                                   const LoadData3DParamsV2<U>& params) {
+__aicore__ void __load_3d_v2(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                             const LoadData3DParamsV2<U>& params) {
     __SET_3D_REGISTERS(params)
     if (params.enSmallK) __refuse("LoadData with enSmallK");
     __load_windows(__element<T>, dst.__address, src.__address, __feature_maps[params.fMatrixCtrl],
@@ -258,7 +260,13 @@ __aicore__ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                          const LoadData3DParamsV2<U>& params) {
     // Only the 950 has this stride. Its library goes by enTranspose, even for L0B.
     __load_settings.dst_stride = ((params.enTranspose ? params.kExtension : params.mExtension) + 15) / 16;
-    LoadDataWithStride<T, config, U>(dst, src, params);
+    __load_3d_v2<T, config, U>(dst, src, params);
+}
+__LOAD_3D_HEAD
+__aicore__ void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                   const LoadData3DParamsV2<U>& params) {
+    if (__NPU_ARCH__ != 3510) return __not_on_chip("LoadDataWithStride");
+    __load_3d_v2<T, config, U>(dst, src, params);
 }
 template <class T>
 __aicore__ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,

@@ -25,8 +25,11 @@ struct MmadParams {
 enum class HF32Mode { ENABLE, DISABLE };
 enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
-__aicore__ void SetHF32Mode(bool isOn) { __is_hf32 = isOn; }
-__aicore__ void SetHF32Mode(HF32Mode mode) { __is_hf32 = mode == HF32Mode::ENABLE; }
+__aicore__ void SetHF32Mode(bool isOn) {
+    if (__NPU_ARCH__ <= 2002 && isOn) __not_on_chip("SetHF32Mode");
+    __is_hf32 = isOn;
+}
+__aicore__ void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 __aicore__ void SetHF32TransMode(bool isToZero) { __hf32_ties_to_zero = isToZero; }
 __aicore__ void SetHF32TransMode(HF32TransMode mode) {
     __hf32_ties_to_zero = mode == HF32TransMode::NEAREST_ZERO;

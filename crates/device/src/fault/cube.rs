@@ -20,6 +20,8 @@ pub enum CubeFault {
     Unset { setter: &'static str },
     /// Fixpipe's `srcStride` is not the height, in whole fractals, that an Mmad has given the block.
     SourceStride { given: u64, rows: u64, product: Site },
+    /// LoadData's `srcStride` goes neither across nor down a matrix that a copy has given columns of this many `rows`.
+    LoadStride { given: u64, rows: u64, copy: Site },
     /// An Mmad with a unit flag waits for fractals that no Fixpipe has released.
     UnitFlagFull { fractals: u32, accumulates: bool, product: Option<Site> },
     /// A Fixpipe with a unit flag waits for fractals that no Mmad has handed over. With the latest, and its flag.
@@ -45,6 +47,7 @@ impl CubeFault {
             Self::Overhang { .. }
                 | Self::WritesTwice { .. }
                 | Self::SourceStride { .. }
+                | Self::LoadStride { .. }
                 | Self::NoBarrier { .. }
                 | Self::NoAddress
                 | Self::BiasIgnored
@@ -60,6 +63,7 @@ impl CubeFault {
     pub(super) fn related_site(&self) -> Option<Site> {
         match self {
             Self::SourceStride { product, .. } | Self::NoBarrier { product, .. } => Some(*product),
+            Self::LoadStride { copy, .. } => Some(*copy),
             Self::UnitFlagFull { product, .. } => *product,
             Self::UnitFlagEmpty { product, .. } => product.map(|(site, _)| site),
             _ => None,

@@ -49,8 +49,19 @@ pub(crate) struct Product {
     pub stamp: Stamp,
 }
 
+/// A matrix that a copy has put into L1 in NZ.
+#[derive(Clone, Debug)]
+pub(crate) struct Staged {
+    pub bits: Range<i64>,
+    /// The bits from one column of fractals to the next.
+    pub height: i64,
+    pub site: Site,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct CubeState {
+    /// Those that nothing has been written over since.
+    pub staged: Vec<Staged>,
     /// The fractals whose unit flag says that they hold a result.
     pub full: Fractals,
     /// For each fractal, the pipe that last turned its unit flag, and what a wait for that learns.

@@ -30,7 +30,7 @@ pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayo
 pub use self::core_flags::FlagMode;
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
-pub(crate) use self::cube_state::{CubeState, Fractals, Product};
+pub(crate) use self::cube_state::{CubeState, Fractals, Product, Staged};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;

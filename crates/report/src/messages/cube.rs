@@ -110,6 +110,20 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 ),
             )
         }
+        CubeFault::LoadStride { given, rows, copy } => {
+            let copy = place(copy);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "{call} is given srcStride = {given} fractals of 16 rows, but the copy at {copy} has laid this matrix out with {rows} rows in each column of fractals. It steps through the matrix at a slant.",
+                    "{call} 的 srcStride = {given} 个分形（每个 16 行），但 {copy} 的搬运写出的每列分形有 {rows} 行，读取会斜着穿过矩阵。"; copy
+                ),
+                Text::new(
+                    "To go along a row of an NZ matrix, srcStride is dstNzC0Stride / 16, where dstNzC0Stride is the number of rows, rounded up to a multiple of 16. To go down a column, it is 1.",
+                    "沿 NZ 矩阵的行方向读取时，srcStride 应为 dstNzC0Stride / 16，其中 dstNzC0Stride 是行数向上对齐到 16 的倍数；沿列方向读取时为 1。",
+                ),
+            )
+        }
         CubeFault::UnitFlagFull { fractals, accumulates, product } => {
             unit_flag_full(call, *fractals, *accumulates, *product)
         }

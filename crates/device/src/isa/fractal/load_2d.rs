@@ -5,9 +5,10 @@ use super::place::{Place, Tensor, refuse_route};
 use super::transfer::{Matrix, Transfer, bytes_in};
 use crate::chip::{Arch, Memory};
 use crate::dtype::DType;
-use crate::fault::AccessKind;
+use crate::fault::{AccessKind, CubeFault, Fault};
 use crate::isa::{Issue, Issuer};
-use crate::layout::{FRACTAL_BITS, Layout, times};
+use crate::layout::{BLOCK_BITS, FRACTAL_BITS, Layout, times};
+use crate::machine::Staged;
 use crate::memory::Address;
 use crate::opcode::Call;
 
@@ -50,6 +51,26 @@ fn fractals(tensor: Tensor, first: i64, shape: [u64; 2], leaps: [i64; 2]) -> Mat
 
 fn transposed(matrix: Matrix) -> Matrix {
     Matrix { layout: matrix.layout.transposed(), ..matrix }
+}
+
+/// Reports a load from L1 that goes at a slant through the matrix that was copied there.
+fn check_source_stride(issuer: &mut Issuer, from: &Matrix) -> Option<()> {
+    let Layout { start, rows, columns, .. } = from.layout;
+    (from.tensor.address.memory() == Some(Memory::L1) && columns.tiles() > 1 && columns.leap > 0)
+        .then_some(())?;
+    let last = start.saturating_add(times(columns.tiles() - 1, columns.leap));
+    let staged = &issuer.core().cube.as_ref()?.staged;
+    let Staged { bits, height, site } =
+        staged.iter().find(|staged| staged.bits.contains(&start) && staged.bits.contains(&last))?.clone();
+    let goes_across = columns.leap % height == 0;
+    let goes_down =
+        (start - bits.start) / height == (last - bits.start) / height || height % columns.leap == 0;
+    let reads_twice = columns.leap < times(rows.tiles(), FRACTAL_BITS);
+    if !goes_across && (!goes_down || reads_twice) {
+        let [given, rows] = [columns.leap / FRACTAL_BITS, height / BLOCK_BITS].map(i64::unsigned_abs);
+        issuer.report(Fault::Cube(CubeFault::LoadStride { given, rows, copy: site }));
+    }
+    Some(())
 }
 
 /// `LoadData` with `LoadData2DParams`. All of it counts fractals.
@@ -99,6 +120,7 @@ impl Issue for Load2d {
         let dst_leap = i64::from(self.dst_gap) + 1;
         let columns = u64::from(self.repeats) * self.element.per_block();
         let from = fractals(from, self.start_index.into(), [16, columns], [1, src_leap]);
+        check_source_stride(issuer, &from);
         let to = if transposes {
             transposed(fractals(to, 0, [columns, 16], [dst_leap, 1]))
         } else {
@@ -168,6 +190,7 @@ impl Issue for Load2dV2 {
         let src_leap = i64::from(self.src_stride);
         let first = times(self.k_start.into(), src_leap.abs()).saturating_add(self.m_start.into());
         let from = fractals(from, first, [rows, columns], [1, src_leap]);
+        check_source_stride(issuer, &from);
         let leaps = [1, self.dst_stride.into()];
         let to = if transposes {
             transposed(fractals(to, 0, [columns, rows], leaps))

@@ -7,6 +7,7 @@ use super::transfer::{Matrix, Transfer};
 use crate::chip::{Arch, Memory};
 use crate::isa::{Issue, Issuer};
 use crate::layout::{BLOCK_BITS, Layout, Part, Side, times};
+use crate::machine::Staged;
 use crate::memory::Address;
 use crate::opcode::Call;
 
@@ -81,7 +82,15 @@ impl Issue for CopyToNz {
         let padding = Part { rows: 0..self.rows, columns: self.columns..layout.columns.padded().extent };
         transfer.mapping.fill(&layout, padding);
         await_vector_unit(issuer, from);
-        transfer.execute(issuer)
+        let site = issuer.site();
+        transfer.execute(issuer)?;
+        let is_plain = self.matrices == 1 && self.dst_n_stride == 1 && layout.columns.tiles() > 1;
+        if is_plain && self.to.memory() == Some(Memory::L1) && to.owner == issuer.slot {
+            let height = layout.columns.leap;
+            let bits = layout.start..layout.start.saturating_add(times(layout.columns.tiles(), height));
+            issuer.core().cube.get_or_insert_default().staged.push(Staged { bits, height, site });
+        }
+        Some(())
     }
 }
 

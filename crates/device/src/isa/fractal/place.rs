@@ -8,9 +8,9 @@ use crate::chip::{Arch, Memory, Role, TPosition};
 use crate::dtype::DType;
 use crate::fault::{AccessKind, CubeFault, Fault, Limit, Origin};
 use crate::isa::Issuer;
-use crate::layout::{End, Layout, Mapping, bytes_of};
+use crate::layout::{End, Layout, Mapping, bytes_of, times};
 use crate::machine::{Machine, Picture};
-use crate::memory::{Address, Operand};
+use crate::memory::{Address, Operand, Space};
 use crate::ranges::Span;
 use crate::site::Site;
 
@@ -263,7 +263,15 @@ impl Place {
 
     /// Marks all of it as written, except for `stains`.
     pub fn fill(&self, machine: &mut Machine, site: Site, stains: Vec<Stain>) {
-        self.operands.iter().for_each(|operand| machine.fill(site, operand, &[]));
+        for operand in &self.operands {
+            machine.fill(site, operand, &[]);
+            if let Space::Local { slot, memory: Memory::L1 } = operand.space
+                && let Some(cube) = &mut machine.cores[slot as usize].cube
+            {
+                let [start, end] = [operand.span.start, operand.span.end()].map(|byte| times(byte, 8));
+                cube.staged.retain(|staged| staged.bits.end <= start || end <= staged.bits.start);
+            }
+        }
         self.stain(machine, site, stains);
     }
 
