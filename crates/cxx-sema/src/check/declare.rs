@@ -192,9 +192,12 @@ impl Checker {
     }
 
     pub(super) fn declare_alias(&mut self, name: Word, ty: &TypeExpr, access: Access) -> Result<()> {
+        let defines_class = matches!(ty, TypeExpr::Elaborated(_) | TypeExpr::Qualified(..));
         let (ty, is_dependent) = self.watching(|this| this.concrete_type(ty))?;
         // An unnamed class takes the name of its typedef.
-        if let Some(class) = self.types.class(ty).filter(|class| self[*class].name.symbol.is_invented()) {
+        if let Some(class) = self.types.class(ty).filter(|class| {
+            defines_class && self[*class].closure.is_none() && self[*class].name.symbol.is_invented()
+        }) {
             self[class].name.symbol = name.symbol;
         }
         self.bind_new(name, Binding { access, is_dependent, ..Binding::new(Entity::Type(ty), name.index) })

@@ -103,6 +103,15 @@ impl Checker {
         if cfg!(debug_assertions) { failure.note(at, message) } else { failure }
     }
 
+    /// An error that the user's types cause in the standard library, however that is written.
+    #[cold]
+    pub(super) fn invalid_in_any_library(&self, at: Position, message: Wording) -> Failure {
+        match self.is_in_std(self.context.scope) {
+            true => self.failure(Kind::Compile, at, message),
+            false => self.invalid(at, message),
+        }
+    }
+
     /// Something that we lack, which is spelled alike in both languages.
     #[cold]
     pub(super) fn lacking(&self, at: Position, what: &str) -> Failure {

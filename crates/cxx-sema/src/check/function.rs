@@ -109,6 +109,7 @@ impl Checker {
         let home =
             if self.scopes.class(scope).is_some() { scope } else { self.scopes.namespace_around(scope) };
         let earlier = self.earlier_declaration(&written, home, word)?;
+        self.check_function_declaration(declarator, scope, earlier)?;
         let function = match earlier {
             Some(earlier) => self.redeclare(earlier, written)?,
             None if qualifier.is_some() => return Err(self.matches_no_declaration(word, scope)),

@@ -60,6 +60,12 @@ impl Checker {
                 }
                 _ => None,
             });
+        if is_member && qualifier.is_none() {
+            self.check_static_member(declarator)?;
+        }
+        if let Some(global) = earlier.filter(|_| word.at.is_users()) {
+            self.check_same_type(global, declarator, scope)?;
+        }
         let global = match earlier {
             // A member that has its value in the class may be defined once more, without one.
             Some(global) if !is_definition || (is_member && !has_initializer && self[global].is_defined) => {
@@ -95,7 +101,7 @@ impl Checker {
 
     pub(super) fn global_value(&mut self, global: GlobalId, at: Position) -> Result<Expr> {
         self.blame(at);
-        let Stored { ty, address, timing } = self.storage(global)?;
+        let Stored { ty, address, timing } = self.storage_if_needed(global)?;
         if timing == Timing::Dynamic && self.is_users_device_code(at) {
             let name = self.text(self[global].name.symbol);
             return Err(self.unknown(
@@ -110,6 +116,22 @@ impl Checker {
         let Some((referent, _)) = self.types.referent(ty) else { return Ok(object) };
         let bound = self.load(Expr { ty: Type::ADDRESS, ..object });
         Ok(bound.retyped(referent, Category::Lvalue))
+    }
+
+    /// Where nothing is evaluated, a variable needs no definition ([basic.def.odr]/3).
+    pub(super) fn storage_if_needed(&mut self, global: GlobalId) -> Result<Stored> {
+        let stored = self.storage(global);
+        if !matches!(stored, Err(Failure::Invalid(_)))
+            || self[global].is_defined
+            || !self.context.is_unevaluated
+        {
+            return stored;
+        }
+        let Written { declarator, scope } = self[global].written.clone();
+        match self.in_scope(scope, |this| this.type_ahead(&declarator))? {
+            Some(ty) => Ok(Stored { ty, address: 0, timing: Timing::Static }),
+            None => stored,
+        }
     }
 
     /// Makes room for a global and initialises it, unless that has been done.

@@ -55,6 +55,7 @@ impl Checker {
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
         if let Some(first) = &condition.first {
+            self.check_loop_variables(first, body)?;
             // The loop's own mark stands for it.
             let start = out.len();
             self.statement(first, out)?;

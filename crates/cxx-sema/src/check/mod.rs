@@ -39,6 +39,7 @@ mod type_id;
 mod undeclared;
 mod unseen;
 mod variable;
+mod well_formed;
 
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 

@@ -279,7 +279,7 @@ impl Checker {
         self.dependent_uses += u32::from(found.bindings.iter().any(|binding| binding.is_dependent));
         Ok(match entity {
             Some(Entity::Variable(variable)) => Some(self[*variable].ty),
-            Some(Entity::Global(global)) => Some(self.storage(*global)?.ty),
+            Some(Entity::Global(global)) => Some(self.storage_if_needed(*global)?.ty),
             Some(Entity::Field(class, index)) => Some(self[*class].fields[*index].ty),
             Some(Entity::Alias(alias)) => Some(alias.declared),
             Some(Entity::Parameter(ty) | Entity::Constant(ty, _)) => Some(*ty),

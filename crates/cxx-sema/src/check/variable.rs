@@ -117,7 +117,7 @@ impl Checker {
             };
             self.or_poison(result, &[declarator.word()])?;
         }
-        Ok(())
+        if declarators.len() > 1 { self.check_one_auto(declarators) } else { Ok(()) }
     }
 
     /// Makes the object of the unnamed union that has just been declared, and names its members ([class.union.anon]).
@@ -328,6 +328,7 @@ impl Checker {
     }
 
     fn bind_variable(&mut self, word: Word, ty: Type, is_dependent: bool) -> Result<VariableId> {
+        self.check_hides_no_parameter(word)?;
         let variable = self.new_variable(word.symbol, ty);
         self.bind_new(
             word,

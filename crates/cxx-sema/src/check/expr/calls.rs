@@ -456,7 +456,12 @@ impl Checker {
                     if value.ty.is_void()
                         || !(self.context.is_unevaluated || self.is_trivially_copyable(value.ty, value.at)?)
                     {
-                        return Err(self.cannot_convert(&value.into(), Type::LONG));
+                        let ty = self.spell(value.ty.plain());
+                        let message = say!(
+                            "A `{ty}` cannot be passed to a function's `...`.",
+                            "`{ty}` 不能传给函数的可变参数 `...`。"
+                        );
+                        return Err(self.invalid(value.at, message));
                     }
                     passed.push(Expr::constant(
                         Type::INT,
@@ -485,7 +490,7 @@ impl Checker {
             }
             false => say!("`{name}` is deleted, and cannot be used.", "`{name}` 已被删除，不能使用。"),
         };
-        self.invalid(at, message)
+        self.invalid_in_any_library(at, message)
     }
 
     fn check_callable(&mut self, function: FunctionId, at: Position) -> Result<()> {

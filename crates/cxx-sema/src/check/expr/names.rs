@@ -386,6 +386,14 @@ impl Checker {
         if self[function].has_this && !(overloads.is_address && overloads.is_qualified) {
             return Err(self.uncalled(overloads));
         }
+        let binding = overloads
+            .found
+            .bindings
+            .iter()
+            .find(|it| matches!(it.entity, Entity::Function(own) if own == function));
+        if let Some(class) = overloads.found.class {
+            self.check_access(class, binding.map_or(self[function].access, |it| it.access), overloads.word)?;
+        }
         if self.is_deleted(function)? {
             return Err(self.deleted(function, at));
         }

@@ -209,10 +209,12 @@ impl Checker {
                 say!("`{text}` on ({spelled}) is not supported.", "暂不支持对 ({spelled}) 使用 `{text}`。"),
             );
         }
-        self.invalid(
-            operator.at,
-            say!("`{text}` cannot be applied to ({spelled}).", "不能对 ({spelled}) 使用 `{text}`。"),
-        )
+        let message =
+            say!("`{text}` cannot be applied to ({spelled}).", "不能对 ({spelled}) 使用 `{text}`。");
+        if operator.symbol == sym::LESS && types.iter().all(is_users) {
+            return self.invalid_in_any_library(operator.at, message);
+        }
+        self.invalid(operator.at, message)
     }
 
     fn built_in_binary(&mut self, operator: Word, left: Expr, right: Operand) -> Result<Expr> {

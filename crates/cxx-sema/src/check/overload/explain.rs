@@ -13,6 +13,7 @@ use crate::check::Checker;
 use crate::check::convert::Operand;
 use crate::check::entity::{Entity, ScopeId, Subject};
 use crate::check::failure::{Failure, Result};
+use crate::types::Argument;
 
 const MOST_CANDIDATES_TOLD: usize = 8;
 
@@ -213,6 +214,14 @@ impl Checker {
                         "第 {number} 个实参是 `{actual}`，与形参不符。"
                     ),
                 }
+            }
+            Rejection::Conflict(first @ Argument::Value(..), second) => {
+                let first = self.spell_argument(first);
+                let second = self.spell_argument(second);
+                say!(
+                    "a template argument would have to be both `{first}` and `{second}`.",
+                    "同一个模板实参不能既是 `{first}` 又是 `{second}`。"
+                )
             }
             Rejection::Conflict(first, second) => {
                 let first = self.spell_argument(first);

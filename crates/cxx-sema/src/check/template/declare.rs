@@ -25,6 +25,7 @@ impl Checker {
         access: Access,
     ) -> Result<()> {
         let header = headers.last().cloned().unwrap_or_else(|| Rc::from([]));
+        self.check_template_header(&header)?;
         let scope = self.context.scope;
         match declaration {
             Declaration::Alias { name, ty } => {
@@ -90,6 +91,14 @@ impl Checker {
                 self[function].definition = None;
             }
             return Ok(());
+        }
+        if name.last.arguments.is_some() && !declarator.specifiers.lacks_type {
+            let message =
+                say!("A function template cannot be partially specialised.", "函数模板不能偏特化。");
+            return Err(self.invalid(name.last.word.at, message).hint(say!(
+                "Overload it: leave out the `<…>` after its name.",
+                "请改用重载：去掉函数名之后的 `<…>`。"
+            )));
         }
         self.declare_function_template(header, declarator, access)
     }
@@ -165,6 +174,7 @@ impl Checker {
             if form.subject.is_definition() {
                 self[template].packing = self.packing.last().copied().filter(|limit| *limit > 0);
             }
+            self.check_template_defaults(template, &form.header)?;
             self[template].forms.push(form);
         } else if self[template].name.at.is_users() {
             return Err(self.redeclared(word, self[template].name.at));
@@ -205,6 +215,7 @@ impl Checker {
             }
             let first = self[template].forms[0].clone();
             if self.are_equivalent(&first, &form)? {
+                self.check_template_defaults(template, &form.header)?;
                 self[template].forms.push(form);
                 return Ok(());
             }
@@ -309,7 +320,8 @@ impl Checker {
         used: Position,
     ) -> Result<()> {
         let at = specialization.at;
-        let is_late = used.is_users() && used.file == at.file && used.line < at.line;
+        let is_late =
+            used.is_users() && used.file == at.file && (used.line, used.column) < (at.line, at.column);
         if !is_late || self.context.is_unevaluated || self.scopes[self.context.scope].is_templated {
             return Ok(());
         }

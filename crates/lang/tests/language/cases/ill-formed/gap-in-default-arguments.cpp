@@ -1,0 +1,3 @@
+// why: [dcl.fct.default]/4.
+void f(int a = 1, int b) {}  // <-- here
+int main() {}

@@ -1,0 +1,4 @@
+// why: [basic.link]/10.
+extern int x;
+float x;  // <-- here
+int main() {}
