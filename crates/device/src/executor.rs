@@ -112,6 +112,9 @@ impl Executor {
         if machine.cores[slot].atomic.is_some() {
             machine.report(slot, Call::Return, Fault::AtomicLeftOn);
         }
+        if let Some(fault) = machine.cores[slot].cube.as_ref().and_then(|cube| cube.leftover()) {
+            machine.report(slot, Call::Return, fault);
+        }
         machine.end_call(slot, Call::Return, None);
         machine.clock_out(slot);
         machine.wake_group(slot);

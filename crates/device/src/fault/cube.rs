@@ -28,6 +28,18 @@ pub enum CubeFault {
     UnitFlagEmpty { fractals: u32, product: Option<(Site, u8)> },
     /// A small Mmad adds to the result of this one, with no barrier between them.
     NoBarrier { shape: [u64; 2], product: Site },
+    /// The kernel ends with unit flags set. With the latest Mmad that has set any.
+    UnitFlagsLeft { fractals: u32, product: Option<Site> },
+    /// An Mmad starts afresh on the block of this one, which nothing has read.
+    Overwritten { product: Site },
+    /// The float in `deqScalar` is infinite, NaN or denormal.
+    OddScale { bits: u32 },
+    /// A 3D load goes a fractal or more past the `rows` that its feature map unfolds to.
+    BeyondMap { end: u64, rows: u64 },
+    /// Mmad is given B and then A.
+    Swapped,
+    /// Mmad in a kernel that has only vector cores.
+    NoCube,
     /// The tensor in L0C was never given an address, and so starts at 0.
     NoAddress,
     /// An Mmad is given a bias, and told to start from zero.
@@ -49,6 +61,11 @@ impl CubeFault {
                 | Self::SourceStride { .. }
                 | Self::LoadStride { .. }
                 | Self::NoBarrier { .. }
+                | Self::UnitFlagsLeft { .. }
+                | Self::Overwritten { .. }
+                | Self::OddScale { .. }
+                | Self::BeyondMap { .. }
+                | Self::NoCube
                 | Self::NoAddress
                 | Self::BiasIgnored
                 | Self::Ragged { .. }
@@ -64,7 +81,8 @@ impl CubeFault {
         match self {
             Self::SourceStride { product, .. } | Self::NoBarrier { product, .. } => Some(*product),
             Self::LoadStride { copy, .. } => Some(*copy),
-            Self::UnitFlagFull { product, .. } => *product,
+            Self::Overwritten { product } => Some(*product),
+            Self::UnitFlagFull { product, .. } | Self::UnitFlagsLeft { product, .. } => *product,
             Self::UnitFlagEmpty { product, .. } => product.map(|(site, _)| site),
             _ => None,
         }

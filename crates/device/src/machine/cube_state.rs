@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use crate::check::{Signal, Stamp};
 use crate::chip::Pipe;
+use crate::fault::{CubeFault, Fault};
 use crate::site::Site;
 
 /// Some of L0C's fractals, by their numbers. The largest L0C has 256.
@@ -45,6 +46,8 @@ pub(crate) struct Product {
     /// `m` and `n`.
     pub shape: [u64; 2],
     pub unit_flag: u8,
+    /// Some of it has left L0C since.
+    pub is_read: bool,
     pub site: Site,
     pub stamp: Stamp,
 }
@@ -70,4 +73,14 @@ pub(crate) struct CubeState {
     pub products: Vec<Product>,
     /// What `LoadDataWithSparse` has loaded beside L0B: two bits for each of its bytes.
     pub sparse_index: Vec<u8>,
+}
+
+impl CubeState {
+    /// What is wrong with ending a kernel in this state.
+    pub fn leftover(&self) -> Option<Fault> {
+        let fractals = self.full.count();
+        let product =
+            self.products.iter().rfind(|product| product.unit_flag == 3).map(|product| product.site);
+        (fractals > 0).then_some(Fault::Cube(CubeFault::UnitFlagsLeft { fractals, product }))
+    }
 }

@@ -102,7 +102,7 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 Code::ForbiddenUse,
                 text!(
                     "{call} is given srcStride = {given}, but the Mmad at {product} has laid this block out with {rows} rows in each column of fractals. From column 16 on it reads the wrong elements.",
-                    "{call} 的 srcStride = {given}，但 {product} 的 Mmad 写出的每列分形有 {rows} 行，从第 16 列起会读到错误的元素。"; product
+                    "{call} 的 srcStride = {given}，但{product}的 Mmad 写出的每列分形有 {rows} 行，从第 16 列起会读到错误的元素。"; product
                 ),
                 Text::new(
                     "srcStride is Mmad's m, rounded up to a multiple of 16.",
@@ -116,7 +116,7 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 Code::ForbiddenUse,
                 text!(
                     "{call} is given srcStride = {given} fractals of 16 rows, but the copy at {copy} has laid this matrix out with {rows} rows in each column of fractals. It steps through the matrix at a slant.",
-                    "{call} 的 srcStride = {given} 个分形（每个 16 行），但 {copy} 的搬运写出的每列分形有 {rows} 行，读取会斜着穿过矩阵。"; copy
+                    "{call} 的 srcStride = {given} 个分形（每个 16 行），但{copy}的搬运写出的每列分形有 {rows} 行，读取会斜着穿过矩阵。"; copy
                 ),
                 Text::new(
                     "To go along a row of an NZ matrix, srcStride is dstNzC0Stride / 16, where dstNzC0Stride is the number of rows, rounded up to a multiple of 16. To go down a column, it is 1.",
@@ -134,7 +134,7 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 Code::ForbiddenUse,
                 text!(
                     "{call} adds to the {m} × {n} result of the one at {product} with no barrier between them. With fewer than 10 fractals, that result may not be in L0C yet.",
-                    "{call} 在 {product} 的 {m} × {n} 结果上累加，但两者之间没有同步。分形少于 10 个时，前一个结果可能还没有写入 L0C。"; product
+                    "{call} 在{product}的 {m} × {n} 结果上累加，但两者之间没有同步。分形少于 10 个时，前一个结果可能还没有写入 L0C。"; product
                 ),
                 Text::new(
                     "Put PipeBarrier<PIPE_M>() after an Mmad whose (m / 16) * (n / 16) is below 10.",
@@ -142,6 +142,78 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 ),
             )
         }
+        CubeFault::UnitFlagsLeft { fractals, .. } => Finding::new(
+            Code::LeftoverState,
+            text!(
+                "The kernel ends with the unit flags of {fractals} fractals in L0C still marked as full. The next Mmad that uses a unit flag there would hang.",
+                "核函数结束时，L0C 中仍有 {fractals} 个分形的单元标志处于已写满状态，之后在这里使用单元标志的 Mmad 会卡死。"
+            ),
+            Text::new(
+                "After an Mmad with unitFlag = 3, give unitFlag = 3 to the last Fixpipe of the block too; or give neither a unit flag.",
+                "Mmad 的 unitFlag = 3 时，这块结果最后一次 Fixpipe 的 unitFlag 也要设为 3；或者两者都不用单元标志。",
+            ),
+        ),
+        CubeFault::Overwritten { product } => {
+            let product = place(product);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "{call} starts this block of L0C afresh, though nothing has read the sums of the Mmad at {product}. They are lost.",
+                    "{call} 重新初始化了这块 L0C，但{product}的 Mmad 算出的结果还没有被读取，这些结果丢失了。"; product
+                ),
+                Text::new(
+                    "Along K, only the first Mmad has cmatrixInitVal = true, which is the default, or a bias. Give the others cmatrixInitVal = false and no bias.",
+                    "沿 K 累加时，只有第一次 Mmad 使用 cmatrixInitVal = true（默认值）或 bias，其余各次应设为 false，且不传 bias。",
+                ),
+            )
+        }
+        CubeFault::OddScale { bits } => {
+            let bits = alloc::format!("{bits:#x}");
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "The low 32 bits of the deqScalar of {call} are {bits}, which as a float is infinite, NaN or denormal. A scale may be none of these.",
+                    "{call} 的 deqScalar 低 32 位为 {bits}，按 float 解释是 inf、nan 或非规格化数，不能用作量化系数。"
+                ),
+                Text::new(
+                    "deqScalar holds the bits of the float, and not its value: *reinterpret_cast<uint32_t*>(&scale).",
+                    "deqScalar 存放的是 float 的二进制位，而不是它的数值：*reinterpret_cast<uint32_t*>(&scale)。",
+                ),
+            )
+        }
+        CubeFault::BeyondMap { end, rows } => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "{call} is given mStartPt + mExtension = {end}, but its feature map unfolds to only {rows} rows. The rest holds no data.",
+                "{call} 的 mStartPt + mExtension = {end}，但特征图展开后只有 {rows} 行，超出的部分没有有效数据。"
+            ),
+            Text::new(
+                "There is a row for each place of the filter, Ho × Wo. Check l1H, l1W, the padding and the strides.",
+                "卷积核的每个位置对应一行，共 Ho × Wo 行。请检查 l1H、l1W、填充和步长。",
+            ),
+        ),
+        CubeFault::Swapped => Finding::new(
+            Code::IllegalParameter,
+            text!(
+                "The left matrix of {call} is in L0B, and the right one in L0A.",
+                "{call} 的左矩阵位于 L0B，右矩阵位于 L0A。"
+            ),
+            Text::new(
+                "Swap them: after C comes the tensor at A2, and then the one at B2.",
+                "请交换两者：C 之后先传 A2 位置的 Tensor，再传 B2 位置的。",
+            ),
+        ),
+        CubeFault::NoCube => Finding::new(
+            Code::ForbiddenUse,
+            text!(
+                "{call} does nothing, as this kernel runs only on vector cores.",
+                "该核函数只在 Vector 核上运行，{call} 不会执行。"
+            ),
+            Text::new(
+                "Declare the kernel __cube__, or __mix__(1, 2) if it needs both kinds of core.",
+                "请把核函数声明为 __cube__；两种核都需要时声明为 __mix__(1, 2)。",
+            ),
+        ),
         CubeFault::NoAddress => Finding::new(
             Code::ForbiddenUse,
             text!(
@@ -190,7 +262,7 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
 
 fn unit_flag_full(call: &str, fractals: u32, accumulates: bool, product: Option<Site>) -> Finding {
     let earlier = match product.as_ref().map(place) {
-        Some(place) => text!("the Mmad at {place}", "{place} 的 Mmad"; place),
+        Some(place) => text!("the Mmad at {place}", "{place}的 Mmad"; place),
         None => Text::new("an earlier Mmad", "之前的 Mmad"),
     };
     let hint = if accumulates {
@@ -206,7 +278,7 @@ fn unit_flag_full(call: &str, fractals: u32, accumulates: bool, product: Option<
     };
     let message = text!(
         "{call} hangs on its unit flag: {earlier} has marked {fractals} of its fractals in L0C as full, and no Fixpipe has released them.",
-        "{call} 因单元标志而卡死：它要写的 L0C 分形中有 {fractals} 个已被 {earlier} 标记为已写满，且没有被 Fixpipe 释放。"; earlier
+        "{call} 因单元标志而卡死：它要写的 L0C 分形中有 {fractals} 个已被{earlier} 标记为已写满，且没有被 Fixpipe 释放。"; earlier
     );
     Finding::new(Code::Deadlock, message, hint)
 }

@@ -108,6 +108,11 @@ impl Issue for Fixpipe {
 
         let mask = if issuer.arch() == Arch::Dav3510 { !quant::SHIFTS } else { u64::MAX };
         let scalar = self.scales.scalar.unwrap_or(0);
+        let scale = f32::from_bits(scalar as u32);
+        if self.mode.scales() && !self.mode.scales_by_column() && (scale.is_subnormal() || !scale.is_finite())
+        {
+            issuer.report(Fault::Cube(CubeFault::OddScale { bits: scale.to_bits() }));
+        }
         let convert = |row: &mut [u8], sums: &mut [u8], parameters: &[u8]| {
             if self.has_relu {
                 quant::rectify(self.sum_type, sums);
@@ -323,7 +328,7 @@ impl Fixpipe {
         let Some(product) = unit_flag::latest(issuer, &(start..start + 1)) else { return };
         let rows = product.shape[0].next_multiple_of(16);
         let given = u64::from(self.src_stride);
-        if self.n_size > 16 && product.shape[1] > 16 && !given.is_multiple_of(rows) {
+        if self.n_size > 16 && product.shape[1] > 16 && (given == 0 || !given.is_multiple_of(rows)) {
             issuer.report(Fault::Cube(CubeFault::SourceStride { given, rows, product: product.site }));
         }
     }

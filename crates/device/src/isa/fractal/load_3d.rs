@@ -226,6 +226,11 @@ impl Issue for LoadWindows {
         self.check(issuer, [height, width])?;
         let boundary = (self.boundary > 0).then(|| 8 * i64::from(self.boundary));
         let windows = Windows { from, height, width, channels: self.channels.into(), boundary };
+        let [rows, _] = windows.shape();
+        let end = u64::from(self.start[0]) + u64::from(self.extension[0]);
+        if end >= rows + 16 {
+            issuer.report(Fault::Cube(CubeFault::BeyondMap { end, rows }));
+        }
 
         let along = usize::from(self.repeat.is_along_k);
         let unit = [16, self.element.per_block()];

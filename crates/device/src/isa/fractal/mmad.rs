@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::place::{Place, Stain, Tensor, left_open};
 use super::transfer::{Matrix, bytes_in, draw, instruction};
 use super::{ElementType, Ties, unit_flag};
-use crate::chip::{Arch, Memory, Pipe};
+use crate::chip::{Arch, Memory, Pipe, Role};
 use crate::clock::Cost;
 use crate::dtype::DType;
 use crate::fault::{AccessKind, CubeFault, CubeOrigin, Fault, Origin};
@@ -74,8 +74,16 @@ impl Issue for Mmad {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
-        issuer.on_cube_unit()?;
+        if issuer.on_cube_unit().is_none() {
+            if issuer.machine.member(issuer.slot, Role::Cube).is_none() {
+                issuer.report(Fault::Cube(CubeFault::NoCube));
+            }
+            return None;
+        }
         self.check_types(issuer)?;
+        if [self.a, self.b].map(|factor| factor.address.memory()) == [Some(Memory::L0B), Some(Memory::L0A)] {
+            return issuer.refuse(Fault::Cube(CubeFault::Swapped));
+        }
         for (name, extent) in [("m", self.m), ("n", self.n), ("k", self.k)] {
             issuer.at_most(name, extent.into(), MOST_EXTENT)?;
         }
@@ -210,7 +218,7 @@ impl Mmad {
         if place.size() > 16 * issuer.machine.chip.capacity(Memory::L0A) {
             issuer.machine.check_bounds(issuer.slot, issuer.call, &place.operands[0], AccessKind::Read);
             issuer.at_most(
-                "m × k, k × n (bytes)",
+                "max(m, n) × k × sizeof(T)",
                 place.size(),
                 issuer.machine.chip.capacity(Memory::L0A),
             )?;
@@ -244,6 +252,8 @@ impl Mmad {
             .filter(|last| accumulates && is_small && last.bytes == bytes)
             .filter(|last| !core.order.has_waited_for(Pipe::M, last.stamp))
             .map(|last| last.site);
+        let lost =
+            products.iter().find(|it| !accumulates && !it.is_read && it.bytes == bytes).map(|it| it.site);
         products.retain(|product| product.bytes.end <= bytes.start || bytes.end <= product.bytes.start);
         if products.len() == MOST_PRODUCTS_KEPT {
             products.remove(0);
@@ -252,9 +262,13 @@ impl Mmad {
             bytes,
             shape,
             unit_flag: self.unit_flag,
+            is_read: false,
             site,
             stamp: core.order.stamp(Pipe::M),
         });
+        if let Some(product) = lost {
+            issuer.report(Fault::Cube(CubeFault::Overwritten { product }));
+        }
         if let Some(product) = unfenced {
             issuer.report(Fault::Cube(CubeFault::NoBarrier { shape, product }));
         }

@@ -150,6 +150,15 @@ impl Place {
     /// The `spans` count from the start of the memory.
     pub fn at(issuer: &mut Issuer, tensor: Tensor, spans: Vec<Span>, kind: AccessKind) -> Self {
         let whole = Span::run(0, spans.iter().map(Span::end).max().unwrap_or(0));
+        if kind == AccessKind::Read
+            && tensor.address.memory() == Some(Memory::L0C)
+            && let Some(cube) = &mut issuer.core().cube
+        {
+            let read = tensor.start() as u64 / 8..whole.end();
+            for product in &mut cube.products {
+                product.is_read |= product.bytes.start < read.end && read.start < product.bytes.end;
+            }
+        }
         let mut place = Self {
             operands: spans.into_iter().map(|span| operand(issuer.slot, tensor.address, span)).collect(),
             reach: operand(issuer.slot, tensor.address, whole),
