@@ -145,12 +145,14 @@ fn lone_block(machine: &Machine) -> Option<u32> {
 
 /// The core to resume, or `None` when the launch has ended, stopped or deadlocked.
 fn next_core(machine: &mut Machine) -> Option<usize> {
-    if machine.faults.stopped || machine.trace.as_ref().is_some_and(|trace| trace.is_full) {
+    if machine.trace.as_ref().is_some_and(|trace| trace.is_full) {
         return None;
     }
-    let Some(Reverse((_, slot))) = machine.ready.pop() else {
+    if machine.faults.stopped || machine.ready.is_empty() {
         machine.check_polling_at_end();
         machine.report_deadlock();
+    }
+    let Some(Reverse((_, slot))) = machine.ready.pop().filter(|_| !machine.faults.stopped) else {
         (0..machine.cores.len()).for_each(|slot| machine.check_core_flags_at_end(slot));
         return None;
     };

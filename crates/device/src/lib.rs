@@ -106,7 +106,7 @@ pub mod record {
         FlagFault, Gap, Limit, Origin, Overrun, Party, QueueFault, Race, Use, Wait, WorkspaceFault,
     };
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
-    pub use crate::fault::{CoreFlag, Peer, Stuck, SyncFault};
+    pub use crate::fault::{CoreFlag, Peer, Stray, Stuck, SyncFault};
     pub use crate::fault::{CubeFault, CubeOrigin};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};

@@ -17,7 +17,7 @@ pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origi
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
 pub use self::matmul::MatmulFault;
-pub use self::sync::{CoreFlag, Peer, Stuck, SyncFault};
+pub use self::sync::{CoreFlag, Peer, Stray, Stuck, SyncFault};
 pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
@@ -254,8 +254,8 @@ pub enum Wait {
     NoBarrierHardware,
     /// In `CrossCoreWaitFlag`, which holds `pipe`.
     CoreFlag { flag: CoreFlag, pipe: Pipe },
-    /// For a word of GM, which did not start as 0 if it `is_dirty`.
-    Word { call: Call, is_dirty: bool },
+    /// For a word of GM.
+    Word { call: Call },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

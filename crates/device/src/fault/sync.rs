@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use super::Wait;
 use crate::chip::Pipe;
 use crate::opcode::Call;
-use crate::site::Site;
+use crate::site::{Name, Site};
 
 /// One of a core's counters for `CrossCoreWaitFlag`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,16 @@ pub enum SyncFault {
     CounterOverflow {
         id: u8,
         waited_at: Option<Site>,
+    },
+    /// A set in `mode` is not ordered after the wait for a set of the same id in another.
+    MixedModes {
+        mode: u8,
+        other: Stray,
+    },
+    /// The word of GM that software synchronisation counts in holds this at first, and not 0.
+    DirtyWorkspace {
+        tensor: Name,
+        value: i32,
     },
     /// The kernel ends, and no wait has taken this set.
     FlagLeft {
@@ -58,14 +68,22 @@ pub enum SyncFault {
     },
 }
 
+/// A set of a flag between cores, with its `modeId`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stray {
+    pub id: u8,
+    pub mode: u8,
+    pub site: Site,
+}
+
 /// A core that waits for ever.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stuck {
     pub wait: Wait,
     pub peer: Peer,
     /// A flag that has been set and not taken, which may be the one that was meant.
-    pub stray: Option<(u8, Site)>,
-    /// On the 950 a wait can hold one pipe and let the core go on, whereas here it holds the core.
+    pub stray: Option<Stray>,
+    /// On the 950 a wait can hold one pipe and let the core go on to a set that ends the standstill. That is not modelled.
     pub is_certain: bool,
 }
 
@@ -99,7 +117,10 @@ impl Wait {
 
 impl SyncFault {
     pub(super) fn stops(&self) -> bool {
-        matches!(self, Self::Stuck(_) | Self::Relocked { .. } | Self::NotLocked { .. })
+        matches!(
+            self,
+            Self::Stuck(_) | Self::DirtyWorkspace { .. } | Self::Relocked { .. } | Self::NotLocked { .. }
+        )
     }
 
     pub(super) fn related_sites(&self) -> Vec<Site> {
@@ -109,9 +130,10 @@ impl SyncFault {
                     Peer::Ended(site) | Peer::Waits(site, _) => Some(site),
                     Peer::NotStarted { .. } | Peer::Absent { .. } => None,
                 };
-                peer.into_iter().chain(stuck.stray.map(|(_, site)| site)).collect()
+                peer.into_iter().chain(stuck.stray.map(|stray| stray.site)).collect()
             }
             Self::CounterOverflow { waited_at: Some(site), .. }
+            | Self::MixedModes { other: Stray { site, .. }, .. }
             | Self::SyncAllsId { sync_all: site, .. }
             | Self::Relocked { locked_at: site, .. } => [*site].into(),
             _ => Vec::new(),

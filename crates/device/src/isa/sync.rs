@@ -4,7 +4,7 @@ use super::cross_core::check_scheduler;
 use super::{Issue, Issuer};
 use crate::check::Signal;
 use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
-use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, SyncFault, Use, Wait};
+use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Stray, SyncFault, Use, Wait};
 use crate::launch::KernelKind;
 use crate::machine::{BarrierForm, Core, CoreState, Machine, PipeFlag};
 use crate::memory::{Address, Flag};
@@ -209,8 +209,8 @@ impl SyncAll {
             (BarrierForm::AllCores, Role::Cube) => &[11, 12],
             (BarrierForm::AllCores, _) => &[13],
         };
-        let taken_for_its_own = core.core_flags.untaken().find(|(id, _)| ids.contains(id));
-        if let Some((id, site)) = taken_for_its_own {
+        let taken_for_its_own = core.core_flags.untaken().find(|stray| ids.contains(&stray.id));
+        if let Some(Stray { id, site, .. }) = taken_for_its_own {
             issuer.machine.report_at(site, Fault::Sync(SyncFault::SyncAllsId { id, sync_all }));
         }
     }

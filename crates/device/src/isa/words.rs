@@ -5,7 +5,7 @@ use alloc::rc::Rc;
 
 use super::Issuer;
 use crate::chip::{Memory, Pipe};
-use crate::fault::{AccessKind, Fault, Use, Wait};
+use crate::fault::{AccessKind, Fault, Origin, Peer, Stuck, SyncFault, Use, Wait};
 use crate::machine::{Core, Machine, Word};
 use crate::memory::{Address, GmAddr};
 use crate::opcode::Call;
@@ -34,9 +34,8 @@ impl WordStep {
             // A `GroupBarrier` counts on through its rounds, and the others go back to 0.
             let has_come =
                 |word: &&Word| word.value == awaited || (self.is_group_barrier() && word.value > awaited);
-            let is_dirty = core.machine().words[&key].is_dirty;
             let news = |machine: &mut Machine| Some(machine.words.get(&key).filter(has_come)?.news.clone());
-            let news = core.wait_for(Wait::Word { call, is_dirty }, news).await;
+            let news = core.wait_for(Wait::Word { call }, news).await;
             core.machine().hear(slot, Pipe::S, &news);
         }
         let machine = &mut *core.machine();
@@ -61,31 +60,46 @@ impl WordStep {
             let staging = issuer.admit_in(Memory::Ub, address)?.operand(issuer.slot, Span::run(0, bytes));
             issuer.machine.check_alignment(issuer.slot, self.call, &staging);
             issuer.machine.check_bounds(issuer.slot, self.call, &staging, AccessKind::Write);
+            let site = issuer.site();
+            issuer.machine.fill(site, &staging, &[(0, 0..bytes, Origin::Tensor("ubWorkspace".into()))]);
         }
         if !self.is_group_barrier() {
             issuer.machine.drain(issuer.slot);
+            self.check_rounds(issuer)?;
         }
         if !issuer.machine.words.contains_key(&word.parts()) {
-            let value = self.first_value(issuer, word);
-            issuer
-                .machine
-                .words
-                .insert(word.parts(), Word { value, is_dirty: value != 0, ..Word::default() });
+            self.check_zeros(issuer, word)?;
+            issuer.machine.words.insert(word.parts(), Word::default());
         }
         Some(word)
     }
 
+    /// The pages of these calls say that a launch of several rounds hangs in them.
+    fn check_rounds(self, issuer: &mut Issuer) -> Option<()> {
+        let launch = issuer.machine.launch;
+        let at_once = launch.kind.blocks_per_round(&issuer.machine.chip);
+        if launch.num_blocks <= at_once {
+            return Some(());
+        }
+        let wait = Wait::Word { call: self.call };
+        let stuck = Stuck { wait, peer: Peer::NotStarted { at_once }, stray: None, is_certain: true };
+        issuer.refuse(Fault::Sync(SyncFault::Stuck(stuck.into())))
+    }
+
     /// `InitDetermineComputeWorkspace` clears its own workspace. The other calls need the host or the kernel to.
-    fn first_value(self, issuer: &mut Issuer, word: GmAddr) -> i32 {
-        let operand = word.operand(Span::run(0, 4));
+    fn check_zeros(self, issuer: &mut Issuer, word: GmAddr) -> Option<()> {
         if matches!(self.call, Call::WaitPreBlock | Call::NotifyNextBlock) {
-            return 0;
+            return Some(());
         }
-        if let Some((_, _, origin)) = issuer.machine.holes(&operand).pop() {
+        let operand = word.operand(Span::run(0, 4));
+        let first = issuer.machine.peek(&operand);
+        if let Some(origin) = first.origin {
             issuer.report(Fault::Uninitialized { origin, reaches: Use::Branch });
-            return 0;
+        } else if let Some(bits @ 1..) = first.bits {
+            let tensor = issuer.machine.tensor_name(&operand);
+            issuer.refuse(Fault::Sync(SyncFault::DirtyWorkspace { tensor, value: bits as i32 }))?;
         }
-        issuer.machine.peek(&operand).bits.unwrap_or(0) as i32
+        Some(())
     }
 }
 

@@ -8,7 +8,7 @@ use alloc::{collections::VecDeque, rc::Rc, vec::Vec};
 use super::Machine;
 use crate::check::{News, Signal, Stamp};
 use crate::chip::{Pipe, Role};
-use crate::fault::{CoreFlag, Fault, Limit, SyncFault, Wait};
+use crate::fault::{CoreFlag, Fault, Limit, Stray, SyncFault, Wait};
 use crate::site::Site;
 
 /// A counter has four bits.
@@ -28,7 +28,7 @@ pub enum FlagMode {
     /// 2: from a cube core to its vector cores, or from all of those to it.
     CubeAndVector,
     /// 4: between a cube core and one of its vector cores.
-    Direct,
+    Direct = 4,
 }
 
 /// One set of a flag, on its way.
@@ -38,7 +38,14 @@ struct Raise {
     signal: Signal,
     /// Of all blocks, in mode 0.
     news: Option<Rc<News>>,
+    mode: FlagMode,
     site: Site,
+}
+
+impl Raise {
+    fn stray(&self, id: u8) -> Stray {
+        Stray { id, mode: self.mode as u8, site: self.site }
+    }
 }
 
 #[derive(Debug)]
@@ -49,6 +56,10 @@ struct Counter {
     waits: VecDeque<(Stamp, Site)>,
     /// A set that may find the counter full. It is told at the next wait, so that the finding has both lines.
     overflow: Option<Site>,
+    /// The set that has come last.
+    latest: Option<Stray>,
+    /// Its core has waited for it at a standstill.
+    is_stuck: bool,
 }
 
 /// A core's sets that still lack those of other cores.
@@ -73,6 +84,8 @@ impl CoreFlags {
                 raised: VecDeque::new(),
                 waits: VecDeque::new(),
                 overflow: None,
+                latest: None,
+                is_stuck: false,
             });
             self.counters.len() - 1
         });
@@ -91,21 +104,28 @@ impl CoreFlags {
         self.reports.iter().any(|it| it.mode == mode && it.id == id && !it.raised.is_empty())
     }
 
+    pub fn note_stuck(&mut self, flag: CoreFlag) {
+        self.counter(flag).is_stuck = true;
+    }
+
     /// The flags that have come to this core and that it has not taken, each with the call that set it.
-    pub fn untaken(&self) -> impl Iterator<Item = (u8, Site)> {
-        self.counters.iter().filter_map(|counter| Some((counter.flag.id, counter.raised.front()?.site)))
+    pub fn untaken(&self) -> impl Iterator<Item = Stray> {
+        self.counters.iter().filter_map(|counter| Some(counter.raised.front()?.stray(counter.flag.id)))
     }
 
     /// This core's own sets that have reached no one.
-    pub fn unmatched(&self) -> impl Iterator<Item = (u8, Site)> {
-        self.reports.iter().filter_map(|reports| Some((reports.id, reports.raised.front()?.site)))
+    pub fn unmatched(&self) -> impl Iterator<Item = Stray> {
+        self.reports.iter().filter_map(|reports| Some(reports.raised.front()?.stray(reports.id)))
     }
 }
 
 impl Machine {
     /// Sets the flag `id` behind the work on `pipe`.
     pub fn set_core_flag(&mut self, slot: usize, mode: FlagMode, id: u8, pipe: Pipe, site: Site) {
-        let raise = Raise { signal: self.signal_for_others(slot, pipe), news: None, site };
+        let raise = Raise { signal: self.signal_for_others(slot, pipe), news: None, mode, site };
+        if raise.signal.is_stalled() {
+            return;
+        }
         let role = self.cores[slot].instance.role;
         let receivers = self.receivers(slot, mode, id);
         if mode == FlagMode::Direct && !receivers.is_empty() {
@@ -143,7 +163,7 @@ impl Machine {
             self.deliver(
                 receiver,
                 CoreFlag { id, is_direct: false },
-                Raise { signal, news: news.clone(), site },
+                Raise { signal, news: news.clone(), mode, site },
             );
         }
     }
@@ -186,8 +206,21 @@ impl Machine {
         if !has_room {
             counter.overflow.get_or_insert(site);
         }
+        if counter.is_stuck {
+            self.faults.stopped = true;
+            return;
+        }
+        // An id may change its mode only once all its earlier sets have been taken.
+        let is_settled = counter.raised.is_empty()
+            && counter.waits.back().is_none_or(|(stamp, _)| raise.signal.covers(*stamp));
+        let stray = raise.stray(flag.id);
+        let other = counter.latest.replace(stray).filter(|earlier| earlier.mode != stray.mode && !is_settled);
         counter.raised.push_back(raise);
-        if counter.raised.len() > MOST_KEPT {
+        let kept = counter.raised.len();
+        if let Some(other) = other {
+            self.report_at(site, Fault::Sync(SyncFault::MixedModes { mode: stray.mode, other }));
+        }
+        if kept > MOST_KEPT {
             self.report_at(site, Fault::Sync(SyncFault::CounterOverflow { id: flag.id, waited_at: None }));
             self.report_at(site, Fault::OverBudget(Limit::Work));
         }
@@ -200,6 +233,11 @@ impl Machine {
     pub fn take_core_flag(&mut self, slot: usize, flag: CoreFlag, pipe: Pipe, site: Site) -> Option<()> {
         let stamp = self.cores[slot].order.stamp(Pipe::S);
         let counter = self.cores[slot].core_flags.counter(flag);
+        if self.standstill.is_some() && pipe != Pipe::S && counter.raised.is_empty() {
+            counter.is_stuck = true;
+            self.cores[slot].order.wait(pipe, &Signal::stalled());
+            return Some(());
+        }
         let raise = counter.raised.pop_front()?;
         if counter.waits.len() == MOST_RAISED {
             counter.waits.pop_front();
@@ -238,7 +276,7 @@ impl Machine {
     pub fn check_core_flags_at_end(&mut self, slot: usize) {
         let flags = &self.cores[slot].core_flags;
         let left = flags.untaken().chain(flags.unmatched()).next();
-        if let Some((id, site)) = left {
+        if let Some(Stray { id, site, .. }) = left {
             self.report_at(site, Fault::Sync(SyncFault::FlagLeft { id }));
         }
     }

@@ -9,8 +9,6 @@ use crate::check::News;
 #[derive(Debug, Default)]
 pub(crate) struct Word {
     pub value: i32,
-    /// It did not start as 0.
-    pub is_dirty: bool,
     /// What those that have changed it had finished.
     pub news: Rc<News>,
 }

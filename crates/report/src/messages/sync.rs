@@ -1,7 +1,7 @@
 //! Faults of synchronisation between cores, and of mutexes.
 
 use ascend_device::Pipe;
-use ascend_device::record::{Call, Line, Peer, Site, Stuck, SyncFault, Wait};
+use ascend_device::record::{Call, Line, Peer, Site, Stray, Stuck, SyncFault, Wait};
 use ascend_finding::text::{Text, text};
 use ascend_finding::{Code, Finding};
 
@@ -28,6 +28,26 @@ pub(super) fn describe(site: Option<Site>, fault: &SyncFault) -> Finding {
                 "Let the waiting core answer with another flag, and wait for that at least once in 15 sets.",
                 "请让等待的一方用另一个标志回应，并且每置位 15 次至少等待一次这个回应。",
             ),
+        ),
+        SyncFault::MixedModes { mode, other } => {
+            let Stray { id, mode: earlier, site } = other;
+            let line = line(site);
+            (
+                Code::CrossCoreFlag,
+                text!(
+                    "Flag {id} is set in mode {mode}, and its set in mode {earlier} in line {line} may not have been taken yet. Both go to one counter, so either wait may take either.",
+                    "标志 {id} 以模式 {mode} 置位时，第 {line} 行以模式 {earlier} 的置位可能还没有被取走。两者共用一个计数器，等待可能取到错误的那一次。"
+                ),
+                Text::new("Give each mode ids of its own.", "请为每种模式使用各自的 ID。"),
+            )
+        }
+        SyncFault::DirtyWorkspace { tensor, value } => (
+            Code::IllegalParameter,
+            text!(
+                "{call} needs its workspace in GM to start as zeros, and its word of {tensor} holds {value}.",
+                "{call} 要求 GM 上的工作空间初值为 0，而 {tensor} 中它所用的字为 {value}。"
+            ),
+            Text::new("Clear the workspace before the launch.", "请在启动前把工作空间清零。"),
         ),
         SyncFault::FlagLeft { id } => (
             Code::LeftoverState,
@@ -155,12 +175,12 @@ fn deadlock(site: Site, stuck: &Stuck) -> Finding {
         ),
     };
     let mut message = text!("No core can go on: {first}, and {second}.", "所有核都无法继续：{first}，而{second}。"; first, second);
-    if let Some((id, site)) = stuck.stray {
+    if let Some(Stray { id, mode, site }) = stuck.stray {
         let core = core(site.instance);
         let line = line(&site);
         message = message.then(&text!(
-            "Flag {id}, which {core} has set in line {line}, has not been taken.",
-            "{core}在第 {line} 行置位的标志 {id} 还没有被取走。"; core
+            "Flag {id}, which {core} has set in line {line} in mode {mode}, has not been taken.",
+            "{core}在第 {line} 行以模式 {mode} 置位的标志 {id} 还没有被取走。"; core
         ));
     }
     if !stuck.is_certain {
@@ -174,10 +194,6 @@ fn deadlock(site: Site, stuck: &Stuck) -> Finding {
         (Peer::NotStarted { at_once }, _) => {
             text!("Launch at most {at_once} blocks.", "Block 数请不要超过 {at_once}。")
         }
-        (_, Wait::Word { is_dirty: true, .. }) => Text::new(
-            "Its workspace in GM does not start as zeros. Clear it before the launch.",
-            "它在 GM 上的工作空间初值不为 0，请在启动前清零。",
-        ),
         (_, Wait::Word { call: Call::IbSet | Call::IbWait, .. }) => Text::new(
             "Pair each IBSet with one IBWait of the same workspace, blockIdx and eventID.",
             "每个 IBSet 都应对应一个 IBWait，且两者的工作空间、blockIdx 和 eventID 相同。",
