@@ -20,6 +20,7 @@ impl Checker {
             self.check_device_call(function, at)?;
         }
         match (self.context.side, self[function].side) {
+            (Side::Device | Side::Kernel, Side::Kernel) if self.options.may_call_kernels => Ok(()),
             (_, Side::Kernel) | (Side::Device | Side::Kernel, Side::Host) | (Side::Host, Side::Device) => {
                 Err(self.wrong_side(function, at))
             }

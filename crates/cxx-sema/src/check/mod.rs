@@ -67,6 +67,8 @@ pub struct Options {
     pub has_foreign_headers: bool,
     /// The vendor's compiler reads it, which is clang. Host code alone is read by g++, which lets more pass.
     pub has_device_code: bool,
+    /// The build makes plain functions of the kernels, so device code may call one.
+    pub may_call_kernels: bool,
     /// The device, as the dialect's rules number it.
     pub target: u32,
 }
