@@ -30,7 +30,7 @@ pub(crate) use self::channel::{Channel, MatmulRequest, MatmulSetting, OutputLayo
 pub use self::core_flags::FlagMode;
 pub use self::core_state::CoreSummary;
 pub(crate) use self::core_state::{AtomicMode, Combine, CoreState};
-pub(crate) use self::cube_state::{CubeState, Fractals, Product};
+pub(crate) use self::cube_state::{CubeState, Fractals, Product, Staged};
 pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
@@ -74,6 +74,7 @@ pub(crate) struct Machine {
     pub stack_use: Option<StackUse>,
     pub words: words::Words,
     polling: polling::Polling,
+    standstill: Option<deadlock::Standstill>,
     deadlock_report: Option<deadlock::DeadlockReport>,
     cache_check: Option<data_cache::CacheCheck>,
     pub instructions: u64,
@@ -102,6 +103,7 @@ impl Machine {
             trace: None,
             words: Default::default(),
             polling: Default::default(),
+            standstill: None,
             deadlock_report: None,
             cache_check: None,
             fullest: Default::default(),
