@@ -79,7 +79,7 @@ fn a_result_that_is_copied_back_too_early_is_wrong_and_is_told_once() {
     let report = ascend_scenario::run(&super::example("no-synchronize"));
     assert_eq!(report.values.verdict, ascend_scenario::Verdict::Fail);
     assert_eq!(super::words(&report).matches("may still be running").count(), 1);
-    assert!(report.findings[0].count > 1);
+    assert_eq!(faults(&report).iter().filter(|code| **code == Code::NotSynchronized).count(), 1);
 }
 
 /// Each missing file's path, the type that it is read as, and whether it can be generated.
@@ -160,5 +160,6 @@ fn what_a_stream_saves_is_followed_as_what_write_file_saves_is() {
     let unset = "char* unset; aclrtMallocHost((void**)&unset, 64); std::ofstream out(OUTPUT);
         for (int at = 0; at < 64; at += 4) out.write(unset + at, 4);";
     assert_eq!(saving(unset).0, [Code::UninitializedVariable]);
-    assert_eq!(saving(r#"fclose(fopen(OUTPUT, "r+b"));"#).0, [Code::NotModelled]);
+    let by_c = r#"FILE* out = fopen(OUTPUT, "wb"); fwrite(host, 1, bytes, out); fclose(out);"#;
+    assert_eq!(saving(by_c), saving(whole));
 }

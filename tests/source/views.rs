@@ -95,8 +95,10 @@ fn the_form_has_the_operator_s_tensors_attributes_and_tiling() {
 #[test]
 fn every_query_about_every_example_is_answered() {
     for example in examples() {
-        let (mut session, report) = finished(&example.scenario, &Files::default());
-        let (overview, last) = (session.overview().unwrap(), report.values.total.saturating_sub(1));
+        let (mut session, _) = finished(&example.scenario, &Files::default());
+        let overview = session.overview().unwrap();
+        let shown = overview.plan.as_ref().and_then(|plan| plan.tensors.last());
+        let last = shown.map_or(0, |tensor| tensor.shape.iter().product::<u64>().saturating_sub(1));
         let mut queries = vec![
             Query::Raster(Window { rows: 0..1 << 40, columns: 0..1 << 40, height: 50, width: 50 }),
             Query::Elements(last..last + 5),

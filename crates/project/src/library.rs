@@ -17,8 +17,8 @@ const KEPT: usize = 4;
 #[derive(Default)]
 pub struct Library {
     kept: RefCell<Vec<Kept>>,
-    /// One for each header.
-    outlines: OnceCell<Vec<Outline>>,
+    /// One for each header, made when it is first needed.
+    outlines: OnceCell<Vec<OnceCell<Outline>>>,
 }
 
 struct Kept {
@@ -55,23 +55,22 @@ impl Library {
 
     /// A header needs only those before it, so the choice goes backwards.
     fn choose(&self, headers: &[(bool, Header)], words: &Words) -> Vec<bool> {
-        let outline = |(_, header): &(bool, Header)| Outline::of(&header.source());
-        let outlines = self.outlines.get_or_init(|| headers.iter().map(outline).collect());
+        let outlines = self.outlines.get_or_init(|| headers.iter().map(|_| OnceCell::new()).collect());
+        let outline = |at: usize| outlines[at].get_or_init(|| Outline::of(&headers[at].1.source()));
         let is_always_read =
             |(is_allowed, header): &(bool, Header)| *is_allowed && header.also_wanted_by().is_none();
         let mut chosen: Vec<bool> = headers.iter().map(is_always_read).collect();
-        let always: Vec<&Outline> =
-            outlines.iter().zip(&chosen).filter_map(|(it, is)| is.then_some(it)).collect();
+        let always: Vec<usize> = (0..headers.len()).filter(|at| chosen[*at]).collect();
         let mut on_demand: Vec<&Outline> = Vec::new();
         for (at, (is_allowed, header)) in headers.iter().enumerate().rev() {
             let Some(others) = header.also_wanted_by().filter(|_| *is_allowed) else { continue };
             let is_wanted = |name: &Rc<str>| {
                 (words.has(name) || on_demand.iter().any(|later| later.used.contains(name)))
-                    && !always.iter().any(|outline| outline.declared.contains(name))
+                    && !always.iter().any(|at| outline(*at).declared.contains(name))
             };
-            if outlines[at].declared.iter().any(is_wanted) || others.iter().any(|word| words.has(word)) {
+            if outline(at).declared.iter().any(is_wanted) || others.iter().any(|word| words.has(word)) {
                 chosen[at] = true;
-                on_demand.push(&outlines[at]);
+                on_demand.push(outline(at));
             }
         }
         chosen

@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, rc::Rc, vec::Vec};
 
 use ascend_runtime::DIALECT;
 use cxx_base::SourceFile;
-use cxx_syntax::{Symbols, Token, lex};
+use cxx_syntax::{Symbol, Symbols, Token, TokenKind, lex};
 
 /// A set of identifiers and literals.
 pub struct Words {
@@ -19,9 +19,7 @@ impl Words {
         let mut symbols = Symbols::new(&DIALECT);
         let mut is_present = Vec::new();
         for token in files.iter().flat_map(|file| lex(&file.text, 0, &mut symbols).unwrap_or_default()) {
-            let index = token.symbol.index();
-            is_present.resize(is_present.len().max(index + 1), false);
-            is_present[index] = true;
+            mark(&mut is_present, token.symbol);
         }
         Self { symbols, is_present }
     }
@@ -29,6 +27,12 @@ impl Words {
     pub fn has(&self, word: &str) -> bool {
         self.symbols.find(word).is_some_and(|symbol| self.is_present.get(symbol.index()) == Some(&true))
     }
+}
+
+/// Returns whether it was not marked before.
+fn mark(marks: &mut Vec<bool>, symbol: Symbol) -> bool {
+    marks.resize(marks.len().max(symbol.index() + 1), false);
+    !core::mem::replace(&mut marks[symbol.index()], true)
 }
 
 /// The names that a built-in header declares and uses.
@@ -43,7 +47,9 @@ impl Outline {
         let mut symbols = Symbols::new(&DIALECT);
         let tokens = lex(text, 0, &mut symbols).unwrap_or_default();
         let names = |tokens: Vec<&Token>| {
-            tokens.iter().filter(|it| it.is_name()).map(|it| symbols.text(it.symbol).clone()).collect()
+            let mut is_seen = Vec::new();
+            let is_new = |it: &&Token| it.is_name() && mark(&mut is_seen, it.symbol);
+            tokens.into_iter().filter(is_new).map(|it| symbols.text(it.symbol).clone()).collect()
         };
         Self { declared: names(declared(&tokens, &symbols)), used: names(tokens.iter().collect()) }
     }
@@ -57,11 +63,15 @@ fn declared<'a>(tokens: &'a [Token], symbols: &Symbols) -> Vec<&'a Token> {
     let mut opens_scope = false;
     let mut is_in_directive = false;
     for (at, token) in tokens.iter().enumerate() {
-        let before = text(at.wrapping_sub(1));
-        let after = text(at + 1);
         if token.starts_line {
             is_in_directive = text(at) == "#";
         }
+        // Most words are in bodies.
+        if token.kind != TokenKind::Punctuation && !is_in_directive && brackets.last() == Some(&false) {
+            continue;
+        }
+        let before = text(at.wrapping_sub(1));
+        let after = text(at + 1);
         // These are parameters and locals. As common words, they would have every source read the header.
         let is_local_to_macro = is_in_directive && text(at).starts_with(char::is_lowercase);
         let is_template_parameter = matches!(text(at.wrapping_sub(2)), "<" | ",")
