@@ -193,7 +193,7 @@ struct MatmulApiTilingBase {
     bool EnableL1BankConflictOptimise() { return false; }
     int64_t GetTiling(TCubeTiling& tiling) {
         if (!__matmul_tiling(__set, &__last)) return -1;
-        constexpr size_t first = offsetof(TCubeTiling, ALayoutInfoB);
+        size_t first = (char*)&__last.ALayoutInfoB - (char*)&__last;
         memcpy((char*)&__last + first, (char*)&__batches + first, sizeof(TCubeTiling) - first);
         tiling = __last;
         return 0;
