@@ -133,6 +133,14 @@ fn a_list_has_a_tensor_for_each_key() {
     assert!(words(&report).contains("ForeachTwice has lists of two lengths."), "{}", words(&report));
     let (report, _) = run(&files, "tensor.x_0=float:32&tensor.x_1=half:32");
     assert_eq!(faults(&report), [Code::InvalidScenario]);
+    assert!(words(&run(&files, "arg.x=1,2").0).contains("x is a list of tensors"));
+}
+
+#[test]
+fn the_key_chooses_the_tiling_struct_that_is_registered_for_it() {
+    let files = gathered("math/keyed");
+    verified(&files, "tensor.y=float:1&arg.is_long=false&expect.y=7");
+    verified(&files, "tensor.y=float:1&arg.is_long=true&expect.y=4321");
 }
 
 #[test]

@@ -34,6 +34,19 @@ fn gcc_accepts_those_of_a_program() {
 
 #[test]
 fn gcc_accepts_those_of_an_operators_host() {
+    use headers::framework as more;
     use headers::{OPERATOR, PLATFORM, TILERS, TILING, TYPES};
-    assert_accepted("host", "", &[TYPES, TILING, PLATFORM, TILERS, OPERATOR]);
+    let stand_ins = [
+        "#include <map>\n#include <memory>\n#include <set>\n",
+        more::OPBASE,
+        more::TILING_UTIL,
+        more::TILING_UTIL_BODIES,
+        more::STRATEGY_REGISTRY,
+        more::LOG_STUBS,
+        more::PROTOTYPE,
+        more::TUNING,
+        more::HOST_TEMPLATE_KEY,
+    ];
+    let parts = [&[TYPES, TILING, PLATFORM, TILERS, OPERATOR][..], &stand_ins.map(Header::plain)].concat();
+    assert_accepted("host", "", &parts);
 }

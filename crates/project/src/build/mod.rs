@@ -179,6 +179,13 @@ impl<'a> Project<'a> {
         if !layout.host.is_empty() {
             return self.operator(layout).map(Program::Kernel);
         }
+        if let Some((name, _)) = self.request.formats.first() {
+            let message = say!(
+                "format.{name} needs an operator definition, and the source has none.",
+                "format.{name} 需要算子原型定义，而源码中没有。"
+            );
+            return Err(Diagnostic::request(message).about_unknown("format", name));
+        }
         let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
         let is_about_kernel =
             !tensors.is_empty() || !arguments.is_empty() || !outputs.is_empty() || num_blocks.is_some();

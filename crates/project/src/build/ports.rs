@@ -224,6 +224,11 @@ impl Project<'_> {
             .about(&key));
         }
         match (is_left_out, port.presence) {
+            (false, Presence::Dynamic) => Err(Diagnostic::request(say!(
+                "{name} is a list of tensors. Give them as tensor.{name}_0, tensor.{name}_1 and so on.",
+                "{name} 是 Tensor 列表，请用 tensor.{name}_0、tensor.{name}_1 等给出。"
+            ))
+            .about(&key)),
             (true, Presence::Optional | Presence::Dynamic) => Ok(Held::Absent),
             (true, _) => Err(Diagnostic::request(say!(
                 "{name} cannot be left out: its ParamType is not OPTIONAL.",

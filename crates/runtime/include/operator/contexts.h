@@ -13,7 +13,8 @@ struct TilingData {
     void SetDataSize(size_t bytes) { __size = bytes; }
     void* Expand(size_t bytes) {
         if (__size + bytes > __CAPACITY) return nullptr;
-        return __data + std::exchange(__size, __size + bytes);
+        __size += bytes;
+        return __data + __size - bytes;
     }
     template <class T>
     ge::graphStatus Append(const T* values, size_t count) {
