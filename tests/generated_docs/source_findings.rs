@@ -152,15 +152,16 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "SetFlag<HardEvent::V_S>(0); WaitFlag<HardEvent::V_S>(0);",
         ),
         Code::CrossCoreFlag => {
-            let kernel = "#include \"kernel_operator.h\"
+            let head = "#include \"kernel_operator.h\"
 using namespace AscendC;
 __global__ __mix__(1, 2) void example() {
-    for (int tile = 0; tile < 16; tile++) {
+    for (int tile = 0; tile < 32; tile++) {
         if ASCEND_IS_AIC CrossCoreSetFlag<2, PIPE_FIX>(0);
-        if ASCEND_IS_AIV CrossCoreWaitFlag(0);
-    }
-}";
-            (kernel.into(), "chip=910B1&numBlocks=1")
+        if ASCEND_IS_AIV CrossCoreWaitFlag(0);";
+            let unanswered = "    // Nothing holds the cube core back.";
+            let answered =
+                "    if ASCEND_IS_AIV CrossCoreSetFlag<2, PIPE_MTE3>(1); else CrossCoreWaitFlag(1);";
+            (either(head, unanswered, answered, "    }\n}"), "chip=910B1&numBlocks=1")
         }
         Code::SurplusGroups => {
             let kernel = "#include \"kernel_operator.h\"\n__global__ __mix__(1, 2) void example() {}";

@@ -54,8 +54,8 @@ fn they_pass_through_a_workspace() {
         })
     };
     run(32).is_clean();
-    assert_reaches_z(&run(40), Origin::Tensor("workspace".into()), 32, 8);
-    assert_reaches_z(&run(64), Origin::Tensor("workspace".into()), 32, 32);
+    assert_reaches_z(&run(40), Origin::Tensor("first".into()), 32, 8);
+    assert_reaches_z(&run(64), Origin::Tensor("first".into()), 32, 32);
 }
 
 #[test]

@@ -21,6 +21,7 @@ struct __Pool {
         __Begin(0, 0);
     }
     __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
+        queue.__bytes = bytes;
         __init_pooled_buffer(__number, queue.__number, count, bytes, __Take(count, bytes));
         return true;
     }

@@ -44,7 +44,7 @@ constexpr TPosition __destination_of(TPosition position) {
 
 // A queue and a TBuf differ only in their kind.
 struct __Queue {
-    uint32_t __number;
+    uint32_t __number, __bytes;
     template <class T>
     __aicore__ LocalTensor<T> AllocTensor() {
         return {__alloc_tensor(__number), __last_buffer_bytes()};
@@ -73,6 +73,9 @@ struct __Queue {
     __aicore__ void FreeTensor(LocalTensor<T>& tensor) {
         __free_tensor(__number, tensor.__address);
     }
+    __aicore__ TBuffAddr GetBufferAddr(TBufHandle handle) {
+        return LocalTensor<uint8_t>(handle, AlignUp(__bytes, 32)).address_;
+    }
     __aicore__ int32_t GetTensorCountInQue() { return __queued_tensors(__number); }
     __aicore__ bool HasTensorInQue() { return __queued_tensors(__number) > 0; }
     __aicore__ bool VacantInQue() { return __is_queue_vacant(__number); }
@@ -84,7 +87,7 @@ struct __Queue {
     template <class Pool>
     __aicore__ void InitBufHandle(Pool* pool, uint32_t index, TBufHandle handle, uint32_t address,
                                   uint32_t bytes) {
-        if (index == 0) __init_pooled_buffer(pool->__own.__number, __number, __count, bytes, address);
+        if (index == 0) __init_pooled_buffer(pool->__own.__number, __number, __count, __bytes = bytes, address);
         else if (address != __next) __refuse("InitBufHandle(…, curPoolAddr)");
         __next = address + AlignUp(bytes, 32);
     }
@@ -157,7 +160,7 @@ struct __Pipe {
     __aicore__ void DestroyWithoutPipeAll() { __close_pipe(__number); }
     __aicore__ void Reset() { __reset_pipe(__number); }
     __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
-        __init_buffer(__number, queue.__number, count, bytes);
+        __init_buffer(__number, queue.__number, count, queue.__bytes = bytes);
         return true;
     }
     template <TPosition position>

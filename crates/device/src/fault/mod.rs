@@ -208,6 +208,8 @@ pub enum QueueFault {
         count: u32,
     },
 
+    /// `AllocTensor` of a buffer of no bytes.
+    ZeroLength,
     InitialisedTwice,
     NotInitialised,
     TooManyInKernel {

@@ -520,6 +520,8 @@ impl Buffers {
         let buffers = &mut self.buffers[own.clone()];
         if buffers.is_empty() {
             return Err(QueueFault::NotInitialised);
+        } else if buffers[0].extent.is_empty() {
+            return Err(QueueFault::ZeroLength);
         }
         let Some(found) =
             (*cursor..buffers.len()).chain(0..*cursor).find(|n| buffers[*n].state == BufferState::Free)

@@ -23,6 +23,13 @@ pub(super) fn misuse(call: &'static str, queue: &str, fault: &QueueFault) -> Fin
         "每个张量应在同一个队列上依次经过 AllocTensor、EnQue、DeQue、FreeTensor 各一次。",
     );
     let (message, hint) = match fault {
+        QueueFault::ZeroLength => (
+            text!(
+                "{call} takes a buffer of {queue}, to which InitBuffer has given 0 bytes.",
+                "{call} 从 {queue} 取缓冲，而 InitBuffer 为它申请的长度为 0。"
+            ),
+            Text::new("Let a core that has no elements return first.", "没有分到元素的核应提前返回。"),
+        ),
         QueueFault::BufferCount { count } => (
             text!(
                 "InitBuffer gives {queue} {count} buffers; it takes from 1 to 64.",

@@ -146,10 +146,10 @@ fn waiting(site: Site, wait: Wait) -> Text {
     let line = line(&site);
     if let Wait::CoreFlag { flag, .. } = wait {
         let id = flag.id;
-        return text!("{core} waits in line {line} for flag {id}", "{core}在第 {line} 行等待标志 {id}"; core);
+        return text!("{core} waits in line {line} for flag {id}", "{core} 在第 {line} 行等待标志 {id}"; core);
     }
     let call = wait.call().name();
-    text!("{core} waits in {call} in line {line}", "{core}在第 {line} 行的 {call} 中等待"; core)
+    text!("{core} waits in {call} in line {line}", "{core} 在第 {line} 行的 {call} 中等待"; core)
 }
 
 fn deadlock(site: Site, stuck: &Stuck) -> Finding {
@@ -160,9 +160,9 @@ fn deadlock(site: Site, stuck: &Stuck) -> Finding {
             let core = core(site.instance);
             match site.line.map(Line::number) {
                 Some(line) => {
-                    text!("{core} has ended after line {line}", "{core}已在第 {line} 行之后结束"; core)
+                    text!("{core} has ended after line {line}", "{core} 已在第 {line} 行之后结束"; core)
                 }
-                None => text!("{core} has ended", "{core}已经结束"; core),
+                None => text!("{core} has ended", "{core} 已经结束"; core),
             }
         }
         Peer::NotStarted { at_once } => text!(
@@ -180,7 +180,7 @@ fn deadlock(site: Site, stuck: &Stuck) -> Finding {
         let line = line(&site);
         message = message.then(&text!(
             "Flag {id}, which {core} has set in line {line} in mode {mode}, has not been taken.",
-            "{core}在第 {line} 行以模式 {mode} 置位的标志 {id} 还没有被取走。"; core
+            "{core} 在第 {line} 行以模式 {mode} 置位的标志 {id} 还没有被取走。"; core
         ));
     }
     if !stuck.is_certain {
