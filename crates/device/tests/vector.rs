@@ -409,9 +409,8 @@ fn elements_are_rearranged_as_documented() {
         call(Op::GatherMask, Float, z, &[x, bits], repeats(Mask::Register, 2, [[1, 8], [1, 8], [0, 0]]))
     })
     .is([1, 2, 65, 66]);
-    with(offsets, 4, |[x, _, _, z]| VectorCall {
-        mode: Mode::ByColumn,
-        ..call(Op::Broadcast, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 2 })
+    with(offsets, 4, |[x, _, _, z]| {
+        call(Op::Broadcast, Float, z, &[x], Extent::Rows { rows: 2, columns: 2, pitch: 2 })
     })
     .is([0, 0, 1, 1]);
     let transposed = run("A2", &[encode(Half, (0..256).map(f64::from))], (Half, 3), |core, [x, _, _, z]| {
