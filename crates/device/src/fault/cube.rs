@@ -36,6 +36,8 @@ pub enum CubeFault {
     OddScale { bits: u32 },
     /// A 3D load goes a fractal or more past the `rows` that its feature map unfolds to.
     BeyondMap { end: u64, rows: u64 },
+    /// On the 950, a load has put A's fractals along K nearer together than the `fractals` that a column of it has.
+    LeftOrder { given: u64, fractals: u64, load: Site },
     /// Mmad is given B and then A.
     Swapped,
     /// Mmad in a kernel that has only vector cores.
@@ -65,6 +67,7 @@ impl CubeFault {
                 | Self::Overwritten { .. }
                 | Self::OddScale { .. }
                 | Self::BeyondMap { .. }
+                | Self::LeftOrder { .. }
                 | Self::NoCube
                 | Self::NoAddress
                 | Self::BiasIgnored
@@ -81,6 +84,7 @@ impl CubeFault {
         match self {
             Self::SourceStride { product, .. } | Self::NoBarrier { product, .. } => Some(*product),
             Self::LoadStride { copy, .. } => Some(*copy),
+            Self::LeftOrder { load, .. } => Some(*load),
             Self::Overwritten { product } => Some(*product),
             Self::UnitFlagFull { product, .. } | Self::UnitFlagsLeft { product, .. } => *product,
             Self::UnitFlagEmpty { product, .. } => product.map(|(site, _)| site),

@@ -65,6 +65,8 @@ pub(crate) struct Staged {
 pub(crate) struct CubeState {
     /// Those that nothing has been written over since.
     pub staged: Vec<Staged>,
+    /// On the 950, a 2D load along K into L0A that no Mmad has followed yet: its first bit, and its `dstStride`.
+    pub left_load: Option<(i64, u64, Site)>,
     /// The fractals whose unit flag says that they hold a result.
     pub full: Fractals,
     /// For each fractal, the pipe that last turned its unit flag, and what a wait for that learns.

@@ -192,6 +192,20 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 "卷积核的每个位置对应一行，共 Ho × Wo 行。请检查 l1H、l1W、填充和步长。",
             ),
         ),
+        CubeFault::LeftOrder { given, fractals, load } => {
+            let load = place(load);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "On this chip {call} reads A in NZ, with a stride of {fractals} fractals along K, but the LoadData at {load} has written it with a stride of {given}.",
+                    "该芯片的 {call} 按 NZ 读取 A，沿 K 方向的步长为 {fractals} 个分形，但{load}的 LoadData 写入时的步长是 {given}。"; load
+                ),
+                Text::new(
+                    "L0A is ZZ on A2 and A3, but NZ on the 950. Use LoadData2DParamsV2, with dstStride = m / 16, rounded up.",
+                    "L0A 在 A2、A3 上是 ZZ，在 950 上是 NZ。请使用 LoadData2DParamsV2，并把 dstStride 设为 m / 16（向上取整）。",
+                ),
+            )
+        }
         CubeFault::Swapped => Finding::new(
             Code::IllegalParameter,
             text!(

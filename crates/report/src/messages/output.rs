@@ -144,22 +144,27 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, finding
         "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
         "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
     );
-    let mut finding =
-        match findings.iter().find(|finding| cfg!(feature = "source") && can_cause(finding, values)) {
-            Some(cause) => {
-                let why = &cause.message;
-                let message =
-                    text!("{fact}. The likely cause: {why}", "{fact}。可能的原因：{why}"; fact, why);
-                let mut finding = Finding::new(Code::WrongValues, message, cause.hint.clone());
-                finding.locations.clone_from(&cause.locations);
-                finding
-            }
-            None => Finding::new(
-                Code::WrongValues,
-                text!("{fact}, and no check found a cause.", "{fact}，各项检查均未发现原因。"; fact),
-                if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding },
-            ),
-        };
+    let mut finding = match findings
+        .iter()
+        .find(|finding| cfg!(feature = "source") && can_cause(finding, values))
+    {
+        Some(cause) => {
+            let why = &cause.message;
+            let message = text!("{fact}. The likely cause: {why}", "{fact}。可能的原因：{why}"; fact, why);
+            let mut finding = Finding::new(Code::WrongValues, message, cause.hint.clone());
+            finding.locations.clone_from(&cause.locations);
+            finding
+        }
+        None => Finding::new(
+            Code::WrongValues,
+            if findings.iter().any(|finding| finding.code == Code::ForbiddenUse) {
+                text!("{fact}. A forbidden-use warning may tell why.", "{fact}，原因可能见 forbidden-use 警告。"; fact)
+            } else {
+                text!("{fact}, and no check found a cause.", "{fact}，各项检查均未发现原因。"; fact)
+            },
+            if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding },
+        ),
+    };
     finding.count = count.0;
     finding.element = values.first_mismatches.first().map(|mismatch| mismatch.index);
     finding

@@ -53,8 +53,9 @@ fn transposed(matrix: Matrix) -> Matrix {
     Matrix { layout: matrix.layout.transposed(), ..matrix }
 }
 
-/// Reports a load from L1 that goes at a slant through the matrix that was copied there.
-fn check_source_stride(issuer: &mut Issuer, from: &Matrix) -> Option<()> {
+/// Reports a load from L1 that goes at a slant through the matrix that was copied there. Says whether it goes along
+/// its rows, where that is known.
+fn check_source_stride(issuer: &mut Issuer, from: &Matrix) -> Option<bool> {
     let Layout { start, rows, columns, .. } = from.layout;
     (from.tensor.address.memory() == Some(Memory::L1) && columns.tiles() > 1 && columns.leap > 0)
         .then_some(())?;
@@ -70,7 +71,7 @@ fn check_source_stride(issuer: &mut Issuer, from: &Matrix) -> Option<()> {
         let [given, rows] = [columns.leap / FRACTAL_BITS, height / BLOCK_BITS].map(i64::unsigned_abs);
         issuer.report(Fault::Cube(CubeFault::LoadStride { given, rows, copy: site }));
     }
-    Some(())
+    Some(goes_across)
 }
 
 /// `LoadData` with `LoadData2DParams`. All of it counts fractals.
@@ -190,7 +191,11 @@ impl Issue for Load2dV2 {
         let src_leap = i64::from(self.src_stride);
         let first = times(self.k_start.into(), src_leap.abs()).saturating_add(self.m_start.into());
         let from = fractals(from, first, [rows, columns], [1, src_leap]);
-        check_source_stride(issuer, &from);
+        let is_along_k = check_source_stride(issuer, &from) == Some(true) && !transposes;
+        if self.to.memory() == Some(Memory::L0A) {
+            let strip = is_along_k.then(|| (to.start(), self.dst_stride.into(), issuer.site()));
+            issuer.core().cube.get_or_insert_default().left_load = strip;
+        }
         let leaps = [1, self.dst_stride.into()];
         let to = if transposes {
             transposed(fractals(to, 0, [columns, rows], leaps))

@@ -98,6 +98,7 @@ impl Issue for Mmad {
         let result = Place::run(issuer, c.tensor, 4 * height * width, AccessKind::Write);
         let factors =
             [self.lanes(issuer, a, self.left(issuer.arch(), a))?, self.lanes(issuer, b, self.right(b))?];
+        check_left_load(issuer, &factors[0].matrix.layout);
         let bias = self.bias(issuer)?;
         let accumulates = !self.starts_from_zero && bias.is_none();
 
@@ -134,6 +135,19 @@ impl Issue for Mmad {
         wait.end(issuer);
         draw(issuer, site, c, &factors.map(|lanes| lanes.matrix), Vec::new);
         Some(())
+    }
+}
+
+/// Reports a load that has put the fractals of one row of `a` where the 950 takes them for a column, as code for A2 does.
+fn check_left_load(issuer: &mut Issuer, a: &Layout) {
+    let Some((start, given, load)) = issuer.core().cube.as_mut().and_then(|cube| cube.left_load.take())
+    else {
+        return;
+    };
+    let fractals = a.rows.tiles();
+    let bits = a.start..a.start + times(fractals * a.columns.tiles(), FRACTAL_BITS);
+    if a.columns.tiles() > 1 && given < fractals && bits.contains(&start) {
+        issuer.report(Fault::Cube(CubeFault::LeftOrder { given, fractals, load }));
     }
 }
 
