@@ -114,9 +114,17 @@ fn softplus(x: f64) -> f64 {
     maximum(x, 0.0) + libm::log1p(libm::exp(-x.abs()))
 }
 
+/// In C `max(x, 1)` is the larger of the two. In `np.max(x, 1)` and `x.max(1)`, 1 is an axis.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    C,
+    Arrays,
+}
+
 pub(super) struct Call {
     /// In lower case.
     pub name: String,
+    pub dialect: Dialect,
     pub operands: Vec<Stream>,
     /// Such as `axis=1`.
     pub options: Vec<(String, Stream)>,
@@ -159,7 +167,12 @@ impl Call {
                 let [x, low, high] = self.exactly("(x, low, high)")?;
                 x.combine(Binary::Other(maximum), low)?.combine(Binary::Other(minimum), high)
             }
-            "max" | "min" if self.operands.len() > 1 => {
+            "max" | "min"
+                if self
+                    .operands
+                    .get(1)
+                    .is_some_and(|it| self.dialect == Dialect::C || whole(it).is_none()) =>
+            {
                 let [x, y] = self.exactly("(x, y) | (x, axis=-1, keepdims=1)")?;
                 x.combine(Binary::Other(if name == "max" { maximum } else { minimum }), y)
             }

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec, vec::Vec};
 
 use super::build::Builder;
-use super::functions::{self, Call};
+use super::functions::{self, Call, Dialect};
 use super::index::Subscript;
 use super::{Binary, Error, MAX_CHARACTERS, MAX_DEPTH, Names, Operation, Origin, Stream};
 
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
                 base.permute(&order)
             } else {
                 let name = self.next();
-                self.call(name, vec![base])?
+                self.call(name, vec![base], Dialect::Arrays)?
             };
         }
     }
@@ -207,7 +207,8 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self) -> Result<Stream, Error> {
-        self.rest = MODULES.iter().find_map(|module| self.rest.strip_prefix(module)).unwrap_or(self.rest);
+        let module = MODULES.into_iter().find(|module| self.rest.starts_with(module)).unwrap_or_default();
+        self.rest = &self.rest[module.len()..];
         let token = self.next();
         if token == "(" {
             let inner = self.nested(Self::expression)?;
@@ -218,7 +219,8 @@ impl<'a> Parser<'a> {
             return number.map(Stream::constant).map_err(|_| Error::Unexpected(token.into()));
         }
         if self.peek() == "(" {
-            return self.call(token, Vec::new());
+            let is_on_arrays = matches!(module, "np." | "numpy." | "torch.");
+            return self.call(token, Vec::new(), if is_on_arrays { Dialect::Arrays } else { Dialect::C });
         }
         if let Some(input) = self.names.tensors.iter().position(|tensor| tensor.name == token) {
             return Ok(Stream::load(Origin::Input(input), self.names.tensors[input].shape.clone()));
@@ -253,8 +255,8 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn call(&mut self, name: &str, operands: Vec<Stream>) -> Result<Stream, Error> {
-        let mut call = Call { name: name.to_ascii_lowercase(), operands, options: Vec::new() };
+    fn call(&mut self, name: &str, operands: Vec<Stream>, dialect: Dialect) -> Result<Stream, Error> {
+        let mut call = Call { name: name.to_ascii_lowercase(), dialect, operands, options: Vec::new() };
         self.expect("(")?;
         if matches!(call.name.as_str(), "concatenate" | "cat") {
             call.operands.extend(self.list()?);
