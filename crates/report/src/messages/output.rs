@@ -132,7 +132,7 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, finding
     let largest = values.max_abs_error;
     let is_finite = |mismatch: &Mismatch| mismatch.expected.and(mismatch.actual).is_some();
     let size = match values.first_mismatches.iter().all(is_finite) {
-        true if largest < 0.01 => text!("by up to {largest:.2e}", "最大误差 {largest:.2e}"),
+        true if !(0.01..1e9).contains(&largest) => text!("by up to {largest:.2e}", "最大误差 {largest:.2e}"),
         true => text!("by up to {largest:.2}", "最大误差 {largest:.2}"),
         false => Text::new("with NaN or infinity among them", "其中有 NaN 或无穷大"),
     };
