@@ -73,7 +73,8 @@ impl Project<'_> {
 /// A path that climbs names a sibling operator. Any other is found from the common folder, unless it is a library's.
 fn likely_folder(path: &str) -> String {
     let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "." | "..")).collect();
-    match &*parts {
+    let side = parts.iter().position(|part| matches!(*part, "op_host" | "op_kernel"));
+    match &parts[side.map_or(0, |side| side.saturating_sub(1))..] {
         ["catlass" | "tla", _, ..] => "catlass/include/".into(),
         [first, _, ..] if first.starts_with("arch") => format!("{first}/"),
         ["inc" | "op_host" | "op_kernel" | "tiling_base" | "err" | "error" | "kernel", ..] | [_] | [] => {

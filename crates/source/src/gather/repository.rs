@@ -74,6 +74,9 @@ impl Repository {
     /// what its `op_kernel` held, and beside them the common headers.
     pub fn installed(&self, path: &str) -> Vec<String> {
         let path = path.trim_start_matches("./").trim_start_matches("../");
+        // A path from the repository's top names the operator's category, which a dropped folder has lost.
+        let category = path.split_once("/op_").and_then(|(operator, _)| operator.rfind('/'));
+        let path = &path[category.map_or(0, |end| end + 1)..];
         let Some((first, rest)) = path.split_once('/') else { return Vec::new() };
         let of_operators = self.categories.iter().flat_map(|category| {
             ["op_kernel/", "", "op_host/"].map(|side| join(category, &format!("{first}/{side}{rest}")))
