@@ -135,7 +135,7 @@ fn what_an_unseen_header_or_macro_may_declare_is_no_error() {
 
 #[test]
 fn a_stray_parenthesis_or_directive_hides_no_other_error() {
-    let report = checked("", &kernel("#inclde <cstdint>", "int a = (1 + 2;\nint b = missing;\ny[0] = 1);"));
+    let report = checked("", &kernel("#inclde <cstdint>", "int a = (1 + 2;\nint b = missing;\ny[0] = 1];"));
     assert_eq!(lines(&report), [3, 5, 6, 7], "{report}");
 }
 

@@ -13,6 +13,18 @@ typedef __half __fp16, _Float16;
 typedef __bfloat16 __bf16;
 
 #define __cplusplus 201703L
+// What g++ and Huawei's clang both predefine, on a 64-bit Linux.
+#define __GNUC__ 4
+#define __linux__ 1
+#define __LP64__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __CHAR_BIT__ 8
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_POINTER__ 8
+#define __SIZEOF_SIZE_T__ 8
 #define NULL 0L
 #define and &&
 #define or ||

@@ -85,7 +85,7 @@ fn continuation(rest: &str) -> usize {
 
 fn line_comment(rest: &str) -> usize {
     let mut ends = rest.match_indices('\n').map(|(end, _)| end);
-    ends.find(|end| !rest[..*end].trim_end_matches('\r').ends_with('\\')).unwrap_or(rest.len())
+    ends.find(|end| !rest[..*end].trim_end_matches([' ', '\t', '\r']).ends_with('\\')).unwrap_or(rest.len())
 }
 
 fn word_or_literal(rest: &str) -> (TokenKind, usize) {

@@ -42,11 +42,23 @@ pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
         "Max" | "Min" => is_into_local,
         "Fill" => is_into_local && arguments.len() == 3,
         // All the copies that are missing take a struct.
+        "DataCopyPad"
+            if matches!(
+                arguments,
+                [ArgumentKind::Class("LocalTensor"), ArgumentKind::Class("GlobalTensor"), _]
+            ) =>
+        {
+            true
+        }
         "DataCopy" | "DataCopyPad" => {
             let has_two_tensors = arguments.iter().take(2).all(is_tensor);
             !has_two_tensors || !arguments.iter().any(may_be_struct)
         }
-        "GetAttrNum" | "AllocTensor" => true,
+        "GetAttrNum" | "AllocTensor" | "SetGlobalBuffer" | "PipeBarrier" => true,
+        // Its other form takes tuples of addresses.
+        "InitBuffer" => arguments.iter().skip(1).all(|argument| *argument == ArgumentKind::Other),
+        // The first is the object.
+        "operator=" => matches!(arguments, [tensor, ArgumentKind::Other] if is_tensor(tensor)),
         _ => OTHERS.contains(&name) || name.parse().is_ok_and(|op| !PARTIAL.contains(&op)),
     }
 }

@@ -17,7 +17,7 @@ pub fn invented(path: &str) -> Option<Explanation> {
         return None;
     }
     let hint = match (stem.rsplit_once('/'), stem.strip_prefix("kernel_")) {
-        (Some((folder, name)), _) => not_in_folder(folder, name)?,
+        (Some((folder, name)), _) => misspelt(path).or_else(|| not_in_folder(folder, name))?,
         (None, Some(name)) => not_a_kernel_header(name)?,
         (None, None) => without_its_folder(stem)?,
     };
@@ -47,6 +47,20 @@ fn not_a_kernel_header(name: &str) -> Option<Wording> {
         Some((near, 0..=2)) => Some(say!("Did you mean kernel_{near}.h?", "是不是想写 kernel_{near}.h？")),
         _ => Some(usual_hint()),
     }
+}
+
+/// The folders of these are not known whole, but no real header's path is that near to theirs.
+fn misspelt(path: &str) -> Option<Wording> {
+    const COMMON: [&str; 5] = [
+        "lib/matmul_intf.h",
+        "register/op_def_registry.h",
+        "register/tilingdata_base.h",
+        "tiling/platform/platform_ascendc.h",
+        "tiling/tiling_api.h",
+    ];
+    let (near, _) =
+        near_name::nearest(path, COMMON.into_iter()).filter(|(near, slips)| *near != path && *slips <= 2)?;
+    Some(say!("Did you mean {near}?", "是不是想写 {near}？"))
 }
 
 /// Headers move between subfolders from one version of CANN to the next, so only the name counts.

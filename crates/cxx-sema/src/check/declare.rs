@@ -44,9 +44,7 @@ impl Checker {
             let is_field =
                 self.scopes.class(self.context.scope).is_some() && !declarator.specifiers.is_static;
             let result = match declarator.prototype() {
-                _ if declarator.specifiers.is_typedef => {
-                    self.declare_alias(declarator.word(), &declarator.ty, access)
-                }
+                _ if declarator.specifiers.is_typedef => self.declare_typedef(declarator, access),
                 Some(_) => self.declare_function(declarator, access),
                 None if is_field => self.declare_field(declarator, access),
                 None => self.declare_global(declarator, access),
@@ -189,6 +187,18 @@ impl Checker {
                 ))
             }
         }
+    }
+
+    pub(super) fn declare_typedef(&mut self, declarator: &Declarator, access: Access) -> Result<()> {
+        let word = declarator.word();
+        if let Some(alignment) = self.alignment(&declarator.layout)? {
+            let ty = self.concrete_type(&declarator.ty)?;
+            self.require_complete(ty, word.at)?;
+            if alignment != self.types.extent(ty).alignment {
+                return Err(self.lacking(word.at, "typedef __attribute__((aligned))"));
+            }
+        }
+        self.declare_alias(word, &declarator.ty, access)
     }
 
     pub(super) fn declare_alias(&mut self, name: Word, ty: &TypeExpr, access: Access) -> Result<()> {

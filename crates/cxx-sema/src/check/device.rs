@@ -20,6 +20,8 @@ impl Checker {
             self.check_device_call(function, at)?;
         }
         match (self.context.side, self[function].side) {
+            // Huawei's own operators call an instance of a kernel template from their entry.
+            (Side::Kernel, Side::Kernel) if self[function].origin.is_some() => Ok(()),
             (Side::Device | Side::Kernel, Side::Kernel) if self.options.may_call_kernels => Ok(()),
             (_, Side::Kernel) | (Side::Device | Side::Kernel, Side::Host) | (Side::Host, Side::Device) => {
                 Err(self.wrong_side(function, at))

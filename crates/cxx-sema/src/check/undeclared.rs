@@ -1,6 +1,6 @@
 //! What to say of a name that means nothing here: a slip of the user's, or something real that is not modelled.
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::{rc::Rc, string::String, vec::Vec};
 
 use cxx_base::Position;
 use cxx_base::diagnostic::{Wording, say};
@@ -45,7 +45,11 @@ impl Checker {
         let text = self.text(word.symbol);
         let is_open = qualifier.is_some_and(|scope| self.is_partly_modelled(scope));
         let class = qualifier.and_then(|scope| self.scopes.class(scope));
-        let message = match class.map(|class| self.spell_class(class)) {
+        let enumeration = qualifier.and_then(|scope| match self.scopes[scope].kind {
+            ScopeKind::Enum(enumeration) => Some(String::from(&*self.text(self[enumeration].name.symbol))),
+            _ => None,
+        });
+        let message = match class.map(|class| self.spell_class(class)).or(enumeration) {
             Some(owner) => say!("`{owner}` has no member `{text}`.", "`{owner}` 没有名为 `{text}` 的成员。"),
             None => say!("`{text}` is not declared.", "`{text}` 没有声明。"),
         };
@@ -91,7 +95,11 @@ impl Checker {
         if let Some(failure) = unseen {
             return failure;
         }
-        let hint = match nearest {
+        // A header that has it may not have been read.
+        let mut real = self.dialect.real_names.split_ascii_whitespace();
+        let in_other_case =
+            real.find(|name| is_foreign && name.eq_ignore_ascii_case(&text) && **name != *text);
+        let hint = match nearest.as_deref().or(in_other_case) {
             Some(nearest) => say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？"),
             _ if qualifier.is_none() && !text.contains(char::is_lowercase) => say!(
                 "If the build defines it as a macro, give it as define.{text}=VALUE.",
@@ -119,7 +127,9 @@ impl Checker {
         let longer =
             || names().find(|name| name.starts_with(&*text) || (name.len() > 3 && text.starts_with(name)));
         let failure = self.invalid(word.at, message);
-        match nearest.as_deref().or(misspelt).or_else(longer) {
+        let getter =
+            || names().find(|name| name.strip_prefix("Get").is_some_and(|it| it.eq_ignore_ascii_case(&text)));
+        match nearest.as_deref().or(misspelt).or_else(getter).or_else(longer) {
             Some(nearest) => failure.hint(say!("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？")),
             None => failure,
         }

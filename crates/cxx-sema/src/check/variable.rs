@@ -106,9 +106,7 @@ impl Checker {
         }
         for declarator in declarators {
             let result = match declarator.prototype() {
-                _ if declarator.specifiers.is_typedef => {
-                    self.declare_alias(declarator.word(), &declarator.ty, Access::Public)
-                }
+                _ if declarator.specifiers.is_typedef => self.declare_typedef(declarator, Access::Public),
                 Some(_) => self.declare_local_function(declarator),
                 None => {
                     self.local_declarator(declarator, out)?;

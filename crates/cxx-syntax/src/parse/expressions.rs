@@ -41,6 +41,11 @@ impl Parser<'_> {
         }
         let open = self.bump();
         let items = self.separated(sym::RBRACE, |this| {
+            let is_index =
+                this.is(sym::LBRACKET) && this.token(this.source.after(this.next)).symbol == sym::ASSIGN;
+            if is_index || (this.peek().is_name() && this.ahead(1) == sym::COLON) {
+                return Err(this.unsupported(if is_index { "{[index] = value}" } else { "{name: value}" }));
+            }
             if !this.is(sym::DOT) {
                 return this.expandable();
             }

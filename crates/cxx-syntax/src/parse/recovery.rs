@@ -95,6 +95,7 @@ impl Parser<'_> {
                         | sym::LBRACE
                         | sym::LBRACKET
                         | sym::COLON
+                        | sym::ATTRIBUTE
                 );
             match self.token(index).symbol {
                 sym::ASSIGN => is_in_initializer = self.token(span.start).symbol != sym::TEMPLATE,

@@ -36,6 +36,9 @@ impl Parser<'_> {
             }
             return Ok((TypeExpr::Elaborated(name), None));
         }
+        if keyword == sym::ENUM && layout.is_packed {
+            return Err(self.unsupported("enum __attribute__((packed))"));
+        }
         if let Some(word) = name.identifier() {
             self.declare(word, NameKind::Type);
         }

@@ -127,10 +127,49 @@ impl Preprocessor<'_> {
             if depth > MAX_MACRO_NESTING {
                 return Err(self.explosion(token.at));
             }
+            if definition.is_built_in && &**self.symbols.text(token.symbol) == "_Pragma" {
+                self.pragma_operator(token, &arguments.concat(), done, depth)?;
+                continue;
+            }
             let replacement = self.substitute(token, &definition, &definition.body, &arguments, depth)?;
             self.slot(token.symbol).is_being_replaced = true;
             pending.push(Token::new(TokenKind::End, token.symbol, token.at));
             pending.extend(replacement.into_iter().rev());
+        }
+        Ok(())
+    }
+
+    /// Of all that `_Pragma` can say, only `pack` changes what a program does.
+    fn pragma_operator(
+        &mut self,
+        name: Token,
+        argument: &[Token],
+        done: &mut Vec<Token>,
+        depth: u32,
+    ) -> Result<()> {
+        let mut literal = Vec::new();
+        self.expand(argument.into(), &mut literal, depth + 1)?;
+        let text = self.spell(&literal);
+        if let Some(limits) = text.trim_matches(['"', ' ']).strip_prefix("pack") {
+            let tokens = lex(&format!("__pragma_pack {limits}"), Position::LIBRARY, &mut self.symbols)?;
+            self.spend(tokens.len(), name.at)?;
+            done.extend(tokens.into_iter().map(|token| Token { at: name.at, ..token }));
+        }
+        Ok(())
+    }
+
+    /// `line` follows `#pragma`.
+    pub(super) fn push_or_pop_macro(&mut self, line: &[Token]) -> Result<()> {
+        let [verb, _, name, ..] = line else { return Ok(()) };
+        self.flush()?;
+        let text = self.symbols.text(name.symbol).clone();
+        let name = self.symbols.intern(text.trim_matches('"'));
+        if &**self.symbols.text(verb.symbol) == "push_macro" {
+            let saved = self.slot(name).clone();
+            self.pushed_macros.push((name, saved));
+        } else if let Some(index) = self.pushed_macros.iter().rposition(|pushed| pushed.0 == name) {
+            let (_, saved) = self.pushed_macros.remove(index);
+            self.slot(name).definition = saved.definition;
         }
         Ok(())
     }

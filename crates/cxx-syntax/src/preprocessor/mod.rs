@@ -36,6 +36,8 @@ pub struct Preprocessor<'a> {
     unit_starts: Vec<usize>,
     unit_files: Vec<UnitFile>,
     errors: Vec<Diagnostic>,
+    /// What `#pragma push_macro` has saved.
+    pushed_macros: Vec<(Symbol, MacroSlot)>,
     c_macro_uses: Vec<CMacroUse>,
     /// The macros that every unit starts with, once the first has begun.
     first_macros: Option<Vec<MacroSlot>>,
@@ -114,6 +116,7 @@ impl<'a> Preprocessor<'a> {
             unit_starts: Vec::new(),
             unit_files: Vec::new(),
             errors: Vec::new(),
+            pushed_macros: Vec::new(),
             c_macro_uses: Vec::new(),
             first_macros: None,
             finished: Vec::new(),
@@ -388,6 +391,7 @@ impl<'a> Preprocessor<'a> {
             }
             ("pragma", Some(first)) => match &**self.symbols.text(first.symbol) {
                 "once" => self.finished.push(at.file.into()),
+                "push_macro" | "pop_macro" => self.push_or_pop_macro(rest)?,
                 // The compiler reads it as a declaration, since it changes the layout of what follows.
                 "pack" => {
                     self.pending.push(Token { symbol: self.symbols.intern("__pragma_pack"), ..*first });

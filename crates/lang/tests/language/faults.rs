@@ -104,7 +104,7 @@ fn what_is_not_modelled_is_named() {
     let cases = [
         ("LocalTensor<half> a; a.§GetTensorTrait();", Unsupported, "`GetTensorTrait`"),
         ("AscendC::§MicroAPI::RegTensor<float> r;", Unsupported, "`MicroAPI`"),
-        ("LocalTensor<int4b_t> a; a.§GetSize();", Unsupported, "`int4b_t`"),
+        ("long double a = 1;", Unsupported, "`long double`"),
         ("struct B {}; struct S : virtual §B {}; S s;", Unsupported, "virtual"),
         ("§asm(\"nop\");", Unsupported, "`asm`"),
         ("if (x != nullptr) { §Conv3D(); }", Unsupported, "`Conv3D`"),
@@ -185,9 +185,9 @@ fn host_programs_have_their_own_faults() {
         ),
         ("§WriteFile(\"/x.bin\", &d, 1);", PathRefused, "/x.bin"),
         ("size_t n; §ReadFile(\"./input//x.bin\", n, &d, 8);", MissingFile, "input/x.bin"),
-        ("struct timeval now; §gettimeofday(&now, nullptr);", Unsupported, "gettimeofday"),
+        ("§system(\"ls\");", Unsupported, "system"),
         ("std::vector<int> v(3); v§[3] = 1;", BadAccess, "index 3"),
-        ("try { if (d) §throw std::runtime_error(\"no\"); } catch (...) {}", Unsupported, "`throw`"),
+        ("try { if (d) §throw std::runtime_error(\"no\"); } catch (...) {}", Unsupported, "`catch`"),
         ("std::vector<float> v(1UL << 40);", OverBudget, "host memory"),
     ];
     let copy_back = "float h[16]; aclrtMemset(d, 64, 0, 64); aclrtMemcpyAsync(h, 64, d, 64, ACL_MEMCPY_DEVICE_TO_HOST, nullptr);";

@@ -57,7 +57,7 @@ impl Placing {
 }
 
 impl Checker {
-    pub(super) fn alignment(&mut self, layout: &LayoutAttributes) -> Result<Option<u64>> {
+    pub(in crate::check) fn alignment(&mut self, layout: &LayoutAttributes) -> Result<Option<u64>> {
         let Some(written) = &layout.alignment else { return Ok(None) };
         let at = self.context.blame;
         let alignment = match self.given_argument(written)? {

@@ -351,7 +351,9 @@ impl Checker {
             }
         }
         // The object of an assignment is evaluated last ([expr.ass]/1).
-        if is_assignment && !object.is_simple() {
+        let is_compound =
+            cxx_syntax::operators::compounded(self[function].name.symbol).is_some() && passed.len() == 1;
+        if (is_assignment || is_compound) && !object.is_simple() {
             let local = self.new_local();
             let held = Expr::local(local, passed[0].ty, at).loaded();
             let call = self.call_directly(function, [object.address(), held].into(), at)?;

@@ -4,6 +4,7 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 
 use cxx_base::Position;
 use cxx_base::diagnostic::{Wording, say};
+use cxx_base::dialect::ArgumentKind;
 use cxx_syntax::sym;
 use cxx_syntax::tree::{Declarator, Span, Word};
 use cxx_vm::FunctionId;
@@ -148,7 +149,10 @@ impl Checker {
             Rejection::Object | Rejection::Undeduced(_) | Rejection::TooFew => !is_standard,
             _ => false,
         };
-        let kinds = self.argument_kinds(call.operands);
+        let mut kinds = self.argument_kinds(call.operands);
+        if let (sym::ASSIGN, Some(class)) = (call.word.symbol, self.scopes.class(self.home_of(entity).0)) {
+            kinds.insert(0, ArgumentKind::Class(self.source.text(self[class].name.symbol)));
+        }
         if is_librarys && !is_certain && (is_standard || !(self.dialect.is_modelled_whole)(name, &kinds)) {
             return self.unknown(
                 call.word.at,
@@ -163,6 +167,7 @@ impl Checker {
         let particular = say!("`{name}` cannot be called so: {en}", "不能这样调用 `{name}`：{zh}");
         match nearest {
             Rejection::Argument(index, _) if is_only => self.invalid(call.at(*index), particular),
+            Rejection::TooFew if !is_only => self.invalid(call.word.at, general()),
             _ if is_only || is_certain => self.invalid(call.word.at, particular),
             _ => self.invalid(call.word.at, general()),
         }
@@ -174,7 +179,9 @@ impl Checker {
             Rejection::TooFew => {
                 say!("it needs more arguments than {count}.", "它需要的实参多于 {count} 个。")
             }
-            Rejection::TooMany => say!("{count} arguments are too many.", "{count} 个实参太多了。"),
+            Rejection::TooMany => {
+                say!("it takes fewer arguments than {count}.", "它接受的实参少于 {count} 个。")
+            }
             Rejection::NoTemplate => {
                 say!("it does not take these template arguments.", "它不接受这些模板实参。")
             }

@@ -180,12 +180,13 @@ impl Checker {
                 ),
             ));
         }
+        let value = self.copy_initialize(ty, operand.clone())?;
+        let value = if self.types.is_reference(ty) { value.address() } else { value };
+        let bits = self.required_constant(value)?;
         if ty != Type::BOOL {
             self.check_narrowing(&operand, ty)?;
         }
-        let value = self.copy_initialize(ty, operand)?;
-        let value = if self.types.is_reference(ty) { value.address() } else { value };
-        Ok(Argument::Value(ty, self.required_constant(value)?))
+        Ok(Argument::Value(ty, bits))
     }
 
     /// The expression that an enumerator or a template's value parameter is.

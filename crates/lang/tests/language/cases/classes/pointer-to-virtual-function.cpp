@@ -1,3 +1,4 @@
+// prints: -30 5 1.5 1
 // why: [expr.mptr.oper]: a call through a pointer to a virtual function finds the overrider.
 #include <cstdio>
 struct Pair { int a; float b; };

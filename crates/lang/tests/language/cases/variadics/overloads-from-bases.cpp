@@ -1,3 +1,4 @@
+// prints: 1 2 1 2 1
 // why: [namespace.udecl]/1: a using-declaration may be a pack expansion. An empty pack still makes a pattern more general.
 #include <cstdio>
 template <class... F> struct Overloaded : F... { using F::operator()...; };
