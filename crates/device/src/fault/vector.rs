@@ -39,6 +39,8 @@ pub enum Breach {
     },
     /// The destination overlaps a source in this tensor, and the call allows no overlap.
     Overlap(Name),
+    /// Two outputs of one call share bytes of this tensor.
+    SharedOutputs(Name),
     /// Within one repeat, the destination overlaps a source in this tensor only in part.
     PartialOverlap(Name),
     /// The parameter `name` gives a length that is no multiple of 32 bytes.

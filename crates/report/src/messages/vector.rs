@@ -104,6 +104,14 @@ fn breached(call: &str, breach: &Breach, harm: Harm) -> Finding {
             ),
             Text::new("Give the result a buffer of its own.", "请为结果单独分配缓冲。"),
         ),
+        Breach::SharedOutputs(tensor) => (
+            Code::IllegalParameter,
+            text!(
+                "Two outputs of {call} overlap in {tensor}, so one overwrites the other.",
+                "{call} 的两个输出在 {tensor} 中地址重叠，其中一个会覆盖另一个。"
+            ),
+            Text::new("Give each output a place of its own.", "请为每个输出单独分配空间。"),
+        ),
         Breach::PartialOverlap(tensor) => (
             Code::IllegalParameter,
             text!(

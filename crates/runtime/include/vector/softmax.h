@@ -82,6 +82,11 @@ struct __SoftMaxRows {
         uint32_t planned = 4 * perRow * (atOnce < 0 ? shape.rows : atOnce);
         return __with_scratch(setting, room.least, atOnce < 0 ? 4 * perRow : planned, planned);
     }
+    // Its code also has a way for a single row.
+    __aicore__ void RequireBasicBlock(__Op op) const {
+        __require(op, "srcK (isBasicBlock)", shape.pitch, {64, __ANY_SIZE, 64, false});
+        if (shape.rows > 1) __require(op, "srcM (isBasicBlock)", shape.rows, {8, __ANY_SIZE, 8, false});
+    }
     __aicore__ void Run(__Op op, __Views outputs, __Views inputs, __Setting setting) const {
         if (isNz && __NPU_ARCH__ == 3002) return __lacks_form(op, "isDataFormatNZ = true", "ND");
         if (isNz && !__require(op, "srcK", shape.pitch, {0, __ANY_SIZE, 16})) return;
@@ -147,6 +152,7 @@ __BOTH_FORMS(SoftmaxFlash, (__SOFT_MAX_HEAD, __SUMS_OF_T), (__Local<T> dst, __FL
          __SOFT_MAX_CONFIG
 #define __FLASH_V2(reduceMax) \
     __SoftMaxRows rows(src, tiling, shape, isNz, config); \
+    if (isBasicBlock && !isNz) rows.RequireBasicBlock(__Op::SoftmaxFlashV2); \
     rows.isUnspread = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC && !isNz; \
     __FLASH(__Op::SoftmaxFlashV2, reduceMax, \
             __flash_v2_room(rows.Use(sizeof(T), sizeof(S), isUpdate, isBasicBlock)), \

@@ -161,10 +161,24 @@ impl Issue for Routine {
 impl Unit<'_> {
     /// Holds the outputs to the rule of the call's page on overlap.
     fn check_apart(&mut self, reads: &[Region], writes: &[Region]) -> Option<()> {
+        let is_shared = |at: &usize| writes[..*at].iter().any(|earlier| overlap(earlier, &writes[*at]));
+        if let Some(at) = (0..writes.len()).find(is_shared) {
+            self.breach(Breach::SharedOutputs(self.name_of(&writes[at])), Harm::Unproven)?;
+        }
         let rule = in_place(&self.usage());
-        let read = reads.iter().find(|read| writes.iter().any(|written| overlap(read, written)));
-        match read.filter(|_| rule != InPlace::Allowed) {
-            Some(read) => {
+        // Its page lets only the result take the place of `x`.
+        let is_strict = self.call.op == Op::LayerNorm;
+        let may_share = |input: usize, output: usize| {
+            rule == InPlace::Allowed && (!is_strict || (input == 0 && output == 0))
+        };
+        let clashes = |input: usize, read: &Region| {
+            writes
+                .iter()
+                .enumerate()
+                .any(|(output, written)| !may_share(input, output) && overlap(read, written))
+        };
+        match reads.iter().enumerate().find(|(input, read)| clashes(*input, read)) {
+            Some((_, read)) => {
                 self.breach(Breach::Overlap(self.name_of(read)), Harm::certain_if(rule == InPlace::Wrong))
             }
             None => Some(()),
