@@ -25,7 +25,8 @@ pub(super) fn rectangles(nest: Inner, end: End) -> Vec<Span> {
             _ => apart.push([stride, count]),
         }
     }
-    let longest = (0..apart.len()).filter(|it| apart[*it][0] % 8 == 0).max_by_key(|it| apart[*it][1]);
+    let longest =
+        (0..apart.len()).filter(|it| apart[*it][0].is_multiple_of(8)).max_by_key(|it| apart[*it][1]);
     let [pitch, rows] = longest.map_or([len, 1], |longest| apart.remove(longest));
     let mut starts = vec![nest.hull(end).start as u64];
     for [stride, count] in apart {

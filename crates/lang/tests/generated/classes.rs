@@ -48,17 +48,21 @@ pub fn virtual_functions(dice: &mut Dice) -> String {
         let mut all: Vec<usize> = bases.iter().flat_map(|base| ancestors[*base].clone()).collect();
         let list: Vec<String> = bases.iter().map(|base| format!("C{base}")).collect();
         let head = if list.is_empty() { String::new() } else { format!(": {}", list.join(", ")) };
-        writeln!(declarations, "struct C{class} {head} {{ «char¦int¦long¦short» v{class} = @100;").unwrap();
+        writeln!(declarations, "struct C{class} {head} {{ «char¦int¦long¦short» v{class} = @100;")
+            .expect("a string takes any text");
         writeln!(
             declarations,
             "C{class}() {{ show(f{class}()); }} virtual ~C{class}() {{ show(-f{class}()); }}"
         )
         .unwrap();
-        writeln!(declarations, "virtual int f{class}(int by = {class}) {{ return v{class} + by; }}").unwrap();
-        writeln!(declarations, "virtual C{class}* self() {{ return this; }}").unwrap();
+        writeln!(declarations, "virtual int f{class}(int by = {class}) {{ return v{class} + by; }}")
+            .expect("a string takes any text");
+        writeln!(declarations, "virtual C{class}* self() {{ return this; }}")
+            .expect("a string takes any text");
         for base in &all {
             let body = format!("{{ return 1000 * {class} + v{class} + by «+ C{base}::f{base}()¦»; }}");
-            writeln!(declarations, "«int f{base}(int by = 50) override {body}¦»").unwrap();
+            writeln!(declarations, "«int f{base}(int by = 50) override {body}¦»")
+                .expect("a string takes any text");
         }
         declarations += "};\n";
         all.push(class);
@@ -87,7 +91,8 @@ pub fn layouts(dice: &mut Dice) -> String {
         let head = dice.pick(&["struct S", "struct S", "struct S", "union S", "struct alignas(16) S"]);
         let earlier = dice.below(record);
         let base = if head.starts_with("struct") { "«¦¦: Empty¦: S0»" } else { "" };
-        writeln!(declarations, "#pragma pack({pack})\n{head}{record} {base} {{").unwrap();
+        writeln!(declarations, "#pragma pack({pack})\n{head}{record} {base} {{")
+            .expect("a string takes any text");
         writeln!(
             statements,
             "{{ S{record} s; memset((void*)&s, 0, sizeof s); show(sizeof s); show(alignof(S{record}));"
@@ -104,15 +109,18 @@ pub fn layouts(dice: &mut Dice) -> String {
             ]);
             if dice.below(2) == 0 {
                 let width = 1 + dice.below(bits);
-                writeln!(declarations, "{ty} f{field} : {width}; «¦¦¦{ty} : 0;¦{ty} : 1;»").unwrap();
+                writeln!(declarations, "{ty} f{field} : {width}; «¦¦¦{ty} : 0;¦{ty} : 1;»")
+                    .expect("a string takes any text");
                 writeln!(
                     statements,
                     "s.f{field} = «¦-»@100000; s.f{field} «+=¦^=¦|=» @300; show(s.f{field} + 0);"
                 )
                 .unwrap();
             } else {
-                writeln!(declarations, "«{ty}¦{ty}¦double¦S{earlier}¦Empty¦void*» f{field}«¦¦[3]»;").unwrap();
-                writeln!(statements, "show((char*)&s.f{field} - (char*)&s);").unwrap();
+                writeln!(declarations, "«{ty}¦{ty}¦double¦S{earlier}¦Empty¦void*» f{field}«¦¦[3]»;")
+                    .expect("a string takes any text");
+                writeln!(statements, "show((char*)&s.f{field} - (char*)&s);")
+                    .expect("a string takes any text");
             }
         }
         declarations += "};\n#pragma pack()\n";
@@ -142,7 +150,7 @@ pub fn static_initialisers(dice: &mut Dice) -> String {
             «¦Registrar r{global}({value});¦struct H{global} {{ static int member; }}; int H{global}::member = {value};»"
         )
         .unwrap();
-        writeln!(statements, "show(g{global}); show(counter<@4>()); for (int i : {{1, 2}}) {{ static int once = {value} + i; show(once++); }}").unwrap();
+        writeln!(statements, "show(g{global}); show(counter<@4>()); for (int i : {{1, 2}}) {{ static int once = {value} + i; show(once++); }}").expect("a string takes any text");
     }
     dice.program(&declarations, "show_all(log()); puts(\"\");", &(statements + "show_all(log());"))
 }

@@ -74,7 +74,7 @@ fn native_outputs(programs: &[Generated]) -> Vec<String> {
     let mut text: String = programs.iter().map(Generated::in_namespace).collect();
     text += "int main() {\n";
     for program in programs {
-        writeln!(text, "{}::run(); putchar('\\f');", program.name).unwrap();
+        writeln!(text, "{}::run(); putchar('\\f');", program.name).expect("a string takes any text");
     }
     let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("generated");
     let source = built.with_extension("cpp");

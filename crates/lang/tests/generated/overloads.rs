@@ -86,7 +86,8 @@ pub fn conversions(dice: &mut Dice) -> String {
         let count = 2 + dice.below(4);
         for (number, parameter) in (1..).zip(dice.some(count, parameters)) {
             let second = if parameter == "..." { "" } else { ", «int¦int¦long¦double»" };
-            writeln!(declarations, "char (&f{set}({parameter}{second}))[{number}];").unwrap();
+            writeln!(declarations, "char (&f{set}({parameter}{second}))[{number}];")
+                .expect("a string takes any text");
         }
         declarations += &format!(
             "«template <class T> char (&f{set}(«T¦T&¦const T&¦T&&¦T*», int))[9];¦¦»
@@ -95,7 +96,8 @@ pub fn conversions(dice: &mut Dice) -> String {
                 sizeof(f{set}(std::declval<T>(), 0));\n"
         );
         for argument in dice.some(8, arguments) {
-            writeln!(statements, "show(chosen{set}<{argument}>); puts(\"{argument}\");").unwrap();
+            writeln!(statements, "show(chosen{set}<{argument}>); puts(\"{argument}\");")
+                .expect("a string takes any text");
         }
     }
     dice.program(&declarations, "", &statements)

@@ -68,7 +68,8 @@ pub fn detection(dice: &mut Dice) -> String {
     ];
     let (mut declarations, mut statements) = (String::new(), String::new());
     for class in 0..5 {
-        writeln!(declarations, "struct S{class} {{ {} }};", dice.some(6, &MEMBERS).join(" ")).unwrap();
+        writeln!(declarations, "struct S{class} {{ {} }};", dice.some(6, &MEMBERS).join(" "))
+            .expect("a string takes any text");
     }
     for (number, probe) in dice.some(6, &PROBES).into_iter().enumerate() {
         writeln!(
@@ -80,7 +81,8 @@ pub fn detection(dice: &mut Dice) -> String {
         )
         .unwrap();
         for ty in ["S0", "S1", "S2", "S3", "S4", "«int¦int*¦double»"] {
-            writeln!(statements, "show(Has{number}<{ty}>::value); puts(\"{number}\");").unwrap();
+            writeln!(statements, "show(Has{number}<{ty}>::value); puts(\"{number}\");")
+                .expect("a string takes any text");
         }
     }
     dice.program(&declarations, "", &statements)
@@ -119,7 +121,8 @@ pub fn partial_ordering(dice: &mut Dice) -> String {
         (String::from("template <class...> struct Box {};\n"), String::new());
     for set in 0..5 {
         for (number, (parameters, form)) in (1..).zip(dice.some(6, &FORMS)) {
-            writeln!(declarations, "template <{parameters}> char (&f{set}({form}))[{number}];").unwrap();
+            writeln!(declarations, "template <{parameters}> char (&f{set}({form}))[{number}];")
+                .expect("a string takes any text");
         }
         writeln!(
             declarations,
@@ -137,7 +140,7 @@ pub fn partial_ordering(dice: &mut Dice) -> String {
             .unwrap();
         }
         for argument in ARGUMENTS {
-            writeln!(statements, "printf(\"%d %d {argument}\\n\", decltype(chosen{set}<{argument}>(0))::value, Kind{set}<{argument}>::value);").unwrap();
+            writeln!(statements, "printf(\"%d %d {argument}\\n\", decltype(chosen{set}<{argument}>(0))::value, Kind{set}<{argument}>::value);").expect("a string takes any text");
         }
     }
     dice.program(&declarations, "", &statements)
