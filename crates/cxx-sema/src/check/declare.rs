@@ -363,10 +363,23 @@ impl Checker {
                 id
             }
         };
-        specifier
-            .enumerators
-            .as_ref()
-            .map_or(Ok(()), |enumerators| self.declare_enumerators(id, enumerators, access))
+        let Some(enumerators) = &specifier.enumerators else { return Ok(()) };
+        self.declare_enumerators(id, enumerators, access)?;
+        if specifier.is_packed && fixed.is_none() {
+            let is_signed = scalar_of(self.types.underlying[id.0 as usize]).is_signed();
+            let narrow = if is_signed {
+                [Arithmetic::SignedChar, Arithmetic::Short]
+            } else {
+                [Arithmetic::UnsignedChar, Arithmetic::UnsignedShort]
+            };
+            let holds_all = |integer: &Arithmetic| {
+                self[id].values.iter().all(|value| scalar_of(*integer).wrap(value.1) == value.1)
+            };
+            if let Some(integer) = narrow.into_iter().find(holds_all) {
+                self.types.underlying[id.0 as usize] = integer;
+            }
+        }
+        Ok(())
     }
 
     fn declare_enumerators(

@@ -203,9 +203,7 @@ impl Parser<'_> {
     pub(super) fn simple_declaration(&mut self) -> Result<Declaration> {
         let start = self.next;
         let read = self.specifiers(true)?;
-        if matches!(read.tag, Some(Tag::Enum(_))) && read.specifiers.layout.is_packed {
-            return Err(self.unsupported("enum __attribute__((packed))"));
-        }
+
         if self.eat(sym::SEMICOLON) {
             return Ok(match &*read.ty {
                 TypeExpr::Named(name) | TypeExpr::Elaborated(name) if read.specifiers.is_friend => {

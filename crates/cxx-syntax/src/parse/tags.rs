@@ -36,9 +36,7 @@ impl Parser<'_> {
             }
             return Ok((TypeExpr::Elaborated(name), None));
         }
-        if keyword == sym::ENUM && layout.is_packed {
-            return Err(self.unsupported("enum __attribute__((packed))"));
-        }
+
         if let Some(word) = name.identifier() {
             self.declare(word, NameKind::Type);
         }
@@ -48,7 +46,7 @@ impl Parser<'_> {
             _ => ClassKey::Union,
         };
         let tag = match keyword {
-            sym::ENUM => Tag::Enum(self.enumeration(name.clone(), is_scoped)?),
+            sym::ENUM => Tag::Enum(self.enumeration(name.clone(), is_scoped, layout)?),
             _ => Tag::Class(Rc::new(ClassSpecifier {
                 is_final,
                 ..self.class_specifier(key, name.clone(), layout)?
@@ -94,7 +92,12 @@ impl Parser<'_> {
         Ok(Base { ty: Rc::new(ty), at: first.at, access, is_virtual, pack: self.ellipsis(first.index) })
     }
 
-    fn enumeration(&mut self, name: Rc<Name>, is_scoped: bool) -> Result<Rc<EnumSpecifier>> {
+    fn enumeration(
+        &mut self,
+        name: Rc<Name>,
+        is_scoped: bool,
+        mut layout: LayoutAttributes,
+    ) -> Result<Rc<EnumSpecifier>> {
         let underlying =
             if self.eat(sym::COLON) { Some(self.nested(Self::typed_specifiers)?.ty) } else { None };
         let outer = self.locals.len();
@@ -111,6 +114,7 @@ impl Parser<'_> {
         if is_scoped {
             self.locals.truncate(outer);
         }
-        Ok(Rc::new(EnumSpecifier { name, is_scoped, underlying, enumerators }))
+        self.attributes(&mut layout)?;
+        Ok(Rc::new(EnumSpecifier { name, is_scoped, is_packed: layout.is_packed, underlying, enumerators }))
     }
 }

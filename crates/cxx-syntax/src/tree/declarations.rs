@@ -185,6 +185,8 @@ pub struct EnumSpecifier {
     /// Invented, if it has none.
     pub name: Rc<Name>,
     pub is_scoped: bool,
+    /// It is as small as its values allow.
+    pub is_packed: bool,
     pub underlying: Option<Rc<TypeExpr>>,
     pub enumerators: Option<Vec<(Word, Option<Expr>)>>,
 }

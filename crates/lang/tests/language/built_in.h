@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -6,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <limits>
+#include <ostream>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -30,6 +32,7 @@ typedef __Float16<1> __bfloat16;
 
 void __unsupported(const char* what);
 void __fail(const char* why);
+long __read_clock();
 void __refuse(const char* what);
 constexpr size_t __check_index(size_t index, size_t) { return index; }
 template <class T> constexpr uint64_t __bits(T) { return 0; }

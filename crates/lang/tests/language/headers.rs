@@ -4,6 +4,7 @@ use std::process::Command;
 
 use ascend_device::Arch;
 use ascend_runtime::headers::{self, Header};
+use ascend_runtime::vector_headers;
 
 /// Stands in for what is built into our compiler.
 const BUILT_IN: &str = include_str!("built_in.h");
@@ -27,6 +28,9 @@ fn gcc_accepts_those_of_a_program() {
     let first = [TYPES, SHAPES, KERNEL, TILING, CONSTANTS, CORES, VECTOR, LIBRARY, BITS];
     let parts =
         [&first[..], &[SCALAR_CAST, REGISTERS, POOLS, LISTS, DEBUG, MATMUL, PLATFORM, TILERS, ACL]].concat();
+    let rare = [headers::MATMUL_UTILS, headers::MORE_ACL, headers::HOST_FLOATS, headers::STD];
+    let parts =
+        [&parts[..], &rare, vector_headers::SHARED, vector_headers::DEVICE, vector_headers::HOST].concat();
     for arch in [Arch::Dav2201, Arch::Dav3510] {
         assert_accepted(arch.name(), &headers::architecture_macros(arch), &parts);
     }
