@@ -67,7 +67,11 @@ struct Matmul {
     __aicore__ void __declare(bool isDirect, const TCubeTiling* given) {
         if constexpr (!std::is_same_v<typename A::T, typename B::T>) __unsupported("Matmul<A::T ≠ B::T>");
         if constexpr (Callbacks::DataCopyOutPtr != nullptr) __unsupported("MatmulCallBackFunc<DataCopyOut>");
-        if constexpr (!__PolicyOf<Policy>::isBuiltIn) __unsupported("struct … : MatmulPolicy");
+        if constexpr (!__PolicyOf<Policy>::isBuiltIn) {
+            typedef Impl::Detail::MatmulPolicy<constants, Matmul, A, B, C, Bias> Default;
+            if (!__replaces_nothing<Policy<constants, Matmul, A, B, C, Bias>, Default>())
+                __unsupported("struct … : MatmulPolicy { using … }");
+        }
         if constexpr (__config.intraBlockPartSum) __unsupported("MatmulConfig::intraBlockPartSum");
         if constexpr (__config.isCO1Shared) __unsupported("MatmulConfig::isCO1Shared");
         __is_direct |= isDirect;

@@ -44,7 +44,12 @@ struct MatmulCallBackFunc {
     class name
 #define MATMUL_POLICY_DEFAULT_OF(policy) \
     MATMUL_POLICY_TEMPLATE_OF(MATMUL_POLICY) = AscendC::Impl::Detail::policy
-// A policy of the kernel's own replaces parts of the library that this one does not have.
+// The parts of the library that a policy of the kernel's own can replace. This library does not have them.
+struct __Modules {
+    typedef __Modules L0cT, Context, CubeOutBuffer, CopyCubeOut, CopyCubeInA, CopyCubeInB, CubeInBufferA,
+        CubeInBufferB, Scheduler, BatchScheduler, BiasScheduler;
+    typedef uint64_t UserDefDataType;
+};
 template <MATMUL_POLICY_TEMPLATE_OF(Policy)>
 struct __PolicyOf {
     static constexpr bool isBuiltIn = false;
@@ -54,7 +59,7 @@ struct __PolicyOf {
     namespace Impl { \
     namespace Detail { \
     template <__POLICY_PARAMETERS> \
-    struct Name {}; \
+    struct Name : __Modules {}; \
     } \
     } \
     template <> \
@@ -68,6 +73,18 @@ __MATMUL_POLICY(SplitNMatmulPolicy, SplitN)
 __MATMUL_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
 __MATMUL_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
 __MATMUL_POLICY(NBuffer33MatmulPolicy, NBuffer33)
+// Whether a policy only gives the default one another name.
+template <class Own, class Default>
+__aicore__ constexpr bool __replaces_nothing() {
+#define __KEEPS(name) std::is_same_v<typename Own::name, typename Default::name>
+    if constexpr (!std::is_base_of_v<Default, Own>)
+        return false;
+    else
+        return __KEEPS(L0cT) && __KEEPS(Context) && __KEEPS(CubeOutBuffer) && __KEEPS(CopyCubeOut) &&
+               __KEEPS(CopyCubeInA) && __KEEPS(CopyCubeInB) && __KEEPS(CubeInBufferA) &&
+               __KEEPS(CubeInBufferB) && __KEEPS(Scheduler) && __KEEPS(BatchScheduler) &&
+               __KEEPS(BiasScheduler) && __KEEPS(UserDefDataType);
+}
 namespace Impl {
 constexpr int32_t QUEUE_DEPTH = 1;
 }

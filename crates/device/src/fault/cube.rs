@@ -53,6 +53,12 @@ pub enum CubeFault {
 }
 
 impl CubeFault {
+    /// What is wrong with the float in a quantisation parameter, if anything is.
+    pub(crate) fn of_scale(parameter: u64) -> Option<Self> {
+        let scale = f32::from_bits(parameter as u32);
+        (scale.is_subnormal() || !scale.is_finite()).then_some(Self::OddScale { bits: scale.to_bits() })
+    }
+
     pub(super) fn stops(&self) -> bool {
         !matches!(
             self,

@@ -66,6 +66,8 @@ pub enum Origin {
     Padding,
     /// The area that `SetWorkspace` has given a Matmul object for its blocks.
     Staging,
+    /// The part of a cube's memory in which a Matmul object has worked, for a call in this line.
+    Matmul { memory: crate::chip::Memory, line: Option<Line> },
     /// Bytes that a call in this line has used as its scratch.
     Scratch { op: Op, line: Option<Line> },
     /// They went into a product that a kernel has issued by hand.

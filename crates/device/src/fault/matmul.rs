@@ -12,6 +12,14 @@ pub enum MatmulFault {
     Shape { what: &'static str, rule: &'static str, values: Name },
     /// The stored rows of an operand have this many elements, more than one copy can step over.
     LongRows { operand: &'static str, length: u64 },
+    /// The argument `length` of `SetOrgShape`, which is that of an operand's stored rows, is 0.
+    EmptyRows { operand: &'static str, length: &'static str },
+    /// A side of a matrix, or of a core's part of it, is below 0.
+    NegativeExtent { name: &'static str, value: i32 },
+    /// The object is used, and has not been given a tiling.
+    NoTiling,
+    /// The kernel has placed a buffer in L0A or L0B after the object had taken all of it.
+    BufferBehindObject { memory: &'static str },
     /// `enPartialSum` finds no block of its size in L0C.
     NothingToAddTo,
     /// C's type is reached by quantisation, and no parameter has been set.
@@ -25,6 +33,6 @@ pub enum MatmulFault {
 impl MatmulFault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
-        !matches!(self, Self::UndeclaredTranspose { .. })
+        !matches!(self, Self::UndeclaredTranspose { .. } | Self::BufferBehindObject { .. })
     }
 }

@@ -162,7 +162,9 @@ pub(crate) struct Buffers {
     /// What was still held when an earlier `TPipe` ended.
     leaked: Vec<(Name, Site)>,
     /// What the queues at `TSCM` have taken, from the top of L1 downwards.
-    tscm_bytes: u64,
+    pub tscm_bytes: u64,
+    /// What the Matmul objects have taken from the `TPipe`, by memory. They share it.
+    pub matmul_room: [Range<u64>; Memory::ALL.len()],
     static_tensors: usize,
 }
 
@@ -324,13 +326,14 @@ impl Buffers {
     /// How much of `memory` the layout takes.
     pub fn top(&self, memory: Memory) -> u64 {
         let top = self.laid_upwards(memory).map(|buffer| buffer.extent.end).max().unwrap_or(0);
+        let top = top.max(self.matmul_room[memory as usize].end);
         top + if memory == Memory::L1 { self.tscm_bytes } else { 0 }
     }
 
     /// Just past the buffers that `pipe` has placed in `memory`. It knows nothing of static tensors.
     pub fn pipe_end(&self, pipe: PipeId, memory: Memory) -> u64 {
         let placed = self.laid_upwards(memory).filter(|buffer| buffer.tenure == Tenure::Pipe(pipe));
-        placed.map(|buffer| buffer.extent.end).max().unwrap_or(0)
+        placed.map(|buffer| buffer.extent.end).fold(self.matmul_room[memory as usize].end, u64::max)
     }
 
     /// Where `InitBuffer` of `pipe` puts `bytes` for a queue: above all its earlier buffers, or for `TSCM` below them.
@@ -457,6 +460,7 @@ impl Buffers {
         if self.pipes.is_empty() {
             self.event_ids = EventIds::default();
             self.tscm_bytes = 0;
+            self.matmul_room = Default::default();
         }
         // A kernel that makes pipes without end has no use for the oldest.
         if self.pipes.len() == MAX_BUFFERS as usize {
@@ -615,6 +619,9 @@ impl Buffers {
             count: group.len() as u64,
             bytes: group[0].extent.end - group[0].extent.start,
         });
-        groups.collect()
+        let Range { start, end } = self.matmul_room[memory as usize];
+        let matmul =
+            (end > start).then(|| BufferGroup { name: "Matmul".into(), count: 1, bytes: end - start });
+        groups.chain(matmul).collect()
     }
 }

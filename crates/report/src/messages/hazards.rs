@@ -125,7 +125,12 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
         Origin::PastEnd(name) => text!("past the end of {name}", "{name} 末尾之外"),
         Origin::SomeBits(_, origin) => return uninitialized(origin, reaches),
         // No built-in kernel calls the library, and its names would weigh on the page's first load.
-        Origin::Scratch { .. } | Origin::Cube(_) if cfg!(not(feature = "source")) => Text::default(),
+        Origin::Scratch { .. } | Origin::Cube(_) | Origin::Matmul { .. } if cfg!(not(feature = "source")) => {
+            Text::default()
+        }
+        Origin::Matmul { memory, line } => {
+            super::matmul::overwritten(memory.name(), line.map_or(0, Line::number))
+        }
         Origin::Cube(origin) => super::cube::source(origin),
         Origin::Scratch { op, line } => {
             let call = op.api_name();
@@ -158,6 +163,8 @@ pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
     };
     let hint = if let (true, Origin::Cube(origin)) = (cfg!(feature = "source"), origin) {
         super::cube::remedy(origin)
+    } else if cfg!(feature = "source") && matches!(origin, Origin::Matmul { .. }) {
+        super::matmul::keep_clear()
     } else if cfg!(feature = "source") && matches!(origin, Origin::Scratch { .. }) {
         Text::new(
             "Keep what is needed later out of a call's temporary buffer, a source that it may reuse, the free end of UB and its reserved part.",

@@ -4,6 +4,22 @@ use ascend_device::record::MatmulFault;
 use ascend_finding::text::{Text, text};
 use ascend_finding::{Code, Finding};
 
+/// Where never-written bytes come from, if the object has worked where they lie.
+pub(super) fn overwritten(memory: &str, line: u32) -> Text {
+    text!(
+        "a part of {memory} that the Matmul object has overwritten in line {line}",
+        "{memory} 中被第 {line} 行的 Matmul 对象覆盖的区域"
+    )
+}
+
+/// The remedy for that.
+pub(super) fn keep_clear() -> Text {
+    Text::new(
+        "Matmul works in L0A and L0B from address 0, and in L1 and L0C in room from the TPipe. Finish with such data before it computes, or take their buffers in L1 and L0C from InitBuffer.",
+        "Matmul 从地址 0 起使用 L0A 和 L0B，在 L1 和 L0C 中则使用从 TPipe 分得的空间。请在它计算之前用完这些数据，或改用 InitBuffer 分配 L1 和 L0C 中的缓冲。",
+    )
+}
+
 pub(super) fn describe(call: &str, fault: &MatmulFault) -> Finding {
     let (code, message, hint) = match fault {
         MatmulFault::Needs { what, needs } => (
@@ -36,6 +52,50 @@ pub(super) fn describe(call: &str, fault: &MatmulFault) -> Finding {
             Text::new(
                 "Set intrinsicsCheck in the MatmulConfig, as in GetNormalConfig(true).",
                 "请在 MatmulConfig 中开启 intrinsicsCheck，例如 GetNormalConfig(true)。",
+            ),
+        ),
+        MatmulFault::EmptyRows { operand, length } => (
+            Code::IllegalParameter,
+            text!(
+                "The stored rows of {operand} have a length of 0: {length} of SetOrgShape, or the tiling's value for it, is 0.",
+                "{operand} 每行的存储长度为 0：SetOrgShape 的 {length}（或 Tiling 中对应的值）是 0。"
+            ),
+            Text::new(
+                "Give SetOrgShape the shapes of the whole matrices, as they lie in GM.",
+                "请向 SetOrgShape 传入完整矩阵在 GM 中的形状。",
+            ),
+        ),
+        MatmulFault::NegativeExtent { name, value } => (
+            Code::IllegalParameter,
+            text!(
+                "{call} gives the Matmul object {name} = {value}, and a size cannot be negative.",
+                "{call} 为 Matmul 对象设置了 {name} = {value}，而尺寸不能为负数。"
+            ),
+            Text::new(
+                "A core beyond the last tile computes such a tail: let it skip the product. In SetTail only -1 keeps a value.",
+                "超出最后一个分块的核会算出这样的尾块，请让它跳过矩阵乘。SetTail 中只有 -1 表示保持原值。",
+            ),
+        ),
+        MatmulFault::NoTiling => (
+            Code::QueueMisuse,
+            text!(
+                "{call} is called on a Matmul object that has no tiling: so far Init and REGIST_MATMUL_OBJ have been given none, or a null pointer.",
+                "调用 {call} 时 Matmul 对象还没有 Tiling：此前 Init 和 REGIST_MATMUL_OBJ 没有传入 Tiling，或传入的是空指针。"
+            ),
+            Text::new(
+                "Give one of them the tiling first. A null pointer will do only if GetMatmulApiTiling has made all of the tiling constant.",
+                "请先向其中之一传入 Tiling。只有用 GetMatmulApiTiling 把 Tiling 全部常量化后，才可以传空指针。",
+            ),
+        ),
+        MatmulFault::BufferBehindObject { memory } => (
+            Code::ForbiddenUse,
+            text!(
+                "InitBuffer has placed a buffer in {memory} after the Matmul object was set up. The object takes all of {memory} from the TPipe, so on a chip that buffer lies past its end.",
+                "Matmul 对象初始化之后，InitBuffer 又在 {memory} 中分配了缓冲。该对象会从 TPipe 取走整个 {memory}，因此在芯片上这块缓冲位于其末尾之外。"
+            ),
+            Text::new(
+                "Call that InitBuffer before Init or REGIST_MATMUL_OBJ. The two then use the same bytes in turn.",
+                "请在 Init 或 REGIST_MATMUL_OBJ 之前调用该 InitBuffer，两者将轮流使用同一块空间。",
             ),
         ),
         MatmulFault::NothingToAddTo => (

@@ -108,10 +108,11 @@ impl Issue for Fixpipe {
 
         let mask = if issuer.arch() == Arch::Dav3510 { !quant::SHIFTS } else { u64::MAX };
         let scalar = self.scales.scalar.unwrap_or(0);
-        let scale = f32::from_bits(scalar as u32);
-        if self.mode.scales() && !self.mode.scales_by_column() && (scale.is_subnormal() || !scale.is_finite())
+        if self.mode.scales()
+            && !self.mode.scales_by_column()
+            && let Some(fault) = CubeFault::of_scale(scalar)
         {
-            issuer.report(Fault::Cube(CubeFault::OddScale { bits: scale.to_bits() }));
+            issuer.report(Fault::Cube(fault));
         }
         let convert = |row: &mut [u8], sums: &mut [u8], parameters: &[u8]| {
             if self.has_relu {

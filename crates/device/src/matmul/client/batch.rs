@@ -206,7 +206,7 @@ impl MatmulClient {
         let [a, b] = form.inputs;
         let matrices = [a, b, form.c];
         let State::Ready(engine) = &self.state else {
-            return issuer.refuse(Fault::Matmul(needs(call, "LayoutMode")));
+            return issuer.refuse(Fault::Matmul(needs(call, "A_TYPE::layout != LayoutMode::NONE")));
         };
         let is_interleaved = |matrix: &MatrixType| matches!(matrix.layout, Layout::Bsngd | Layout::Sbngd);
         let [count_a, count_b] = batches.counts;
@@ -221,7 +221,7 @@ impl MatmulClient {
         let rules = [
             (
                 matrices.iter().any(|matrix| matrix.layout == Layout::None),
-                needs(call, "LayoutMode (A, B, C)"),
+                needs(call, "A_TYPE::layout, B_TYPE::layout, C_TYPE::layout != LayoutMode::NONE"),
             ),
             (a.layout != b.layout, needs(call, "A_TYPE::layout == B_TYPE::layout")),
             (form.config.template != MatmulTemplate::Norm, needs(call, "CFG_NORM")),
@@ -241,7 +241,9 @@ impl MatmulClient {
             (form.is_quantised(), MatmulFault::NotModelled("IterateBatch (SetQuantScalar, SetQuantVector)")),
             (
                 self.is_too_large(engine, batches),
-                MatmulFault::NotModelled("IterateBatch (batch > 2^20, size > 2^34)"),
+                MatmulFault::NotModelled(
+                    "IterateBatch (batchA, batchB > 2^20 || B × S × N × G × D, M × N, M × K, K × N > 2^34)",
+                ),
             ),
         ];
         refuse_first(issuer, rules)?;

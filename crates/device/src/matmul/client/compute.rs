@@ -128,7 +128,7 @@ impl MatmulClient {
         let is_paired = self.link.is_paired;
         self.on(call, |issuer| legality::check_iterate(issuer, &self.form, &self.tiling.cube, is_paired));
         if iteration.into.is_some() != (self.form.c.home == Home::L0C) {
-            let what = "TPosition::CO1 (C)";
+            let what = "C_TYPE::pos == TPosition::CO1";
             self.refuse(
                 call,
                 MatmulFault::Needs {
@@ -292,13 +292,16 @@ impl MatmulClient {
         if self.form.inputs[0].layout != Layout::None {
             self.refuse(
                 call,
-                MatmulFault::Needs { what: "LayoutMode", needs: "IterateBatch, IterateNBatch" },
+                MatmulFault::Needs {
+                    what: "A_TYPE::layout != LayoutMode::NONE",
+                    needs: "IterateBatch, IterateNBatch",
+                },
             );
         }
         if self.link.is_follower {
             return self.follow_leader(job).await;
         }
-        self.prepare(call);
+        self.prepare(if matches!(job, Job::All(..)) { Call::IterateAll } else { call });
         match job {
             Job::Iterate(_) => self.borrow_cube(call).await,
             Job::Collect(_) => self.meet(Pipe::Fix, call).await,
@@ -461,8 +464,11 @@ impl MatmulClient {
 
     /// Computes the next block of C, or the rest of the one that is under way.
     async fn compute_block(&mut self, iteration: Iteration) -> Outcome {
-        if self.work.walk.is_none() && !self.begin_block(iteration) {
-            return Outcome::Finished;
+        if self.work.walk.is_none() {
+            if !self.begin_block(iteration) {
+                return Outcome::Finished;
+            }
+            self.occupy_room();
         }
         let State::Ready(engine) = &mut self.state else { return Outcome::Finished };
         let Some(walk) = &mut self.work.walk else {
@@ -574,13 +580,18 @@ impl MatmulClient {
             (Some(Some(Memory::Ub)), None) if self.link.is_paired && !is_split => {
                 self.refuse(
                     call,
-                    MatmulFault::Needs { what: "IBSHARE (A, B)", needs: "IterateAll(GlobalTensor)" },
+                    MatmulFault::Needs {
+                        what: "A_TYPE::ibShare && B_TYPE::ibShare",
+                        needs: "IterateAll(GlobalTensor)",
+                    },
                 );
             }
             (Some(Some(Memory::Ub)), None) => {
                 self.on(call, |issuer| issuer.note_dtype(output.to, config.output))
             }
-            (Some(Some(_)), _) => self.refuse(call, MatmulFault::NotModelled("C (TSCM)")),
+            (Some(Some(_)), _) => {
+                self.refuse(call, MatmulFault::NotModelled("C_TYPE::pos == TPosition::TSCM"))
+            }
             (Some(None), _) if matches!(self.form.policy, Policy::SplitM | Policy::SplitN) => {
                 self.on(call, |issuer| issuer.refuse(Fault::NotModelled(Gap::SplitMOutput)));
             }

@@ -3,7 +3,7 @@
 
 use alloc::{format, vec::Vec};
 
-use super::form::{Declaration, Form, Format, Home, Policy};
+use super::form::{Declaration, Form, Format, Home, Layout, Policy};
 use super::operands::Operands;
 use super::{Given, Purpose};
 use crate::chip::{Arch, Chip, FRACTAL, Feature, Memory, Role};
@@ -52,7 +52,10 @@ pub(super) fn check_company(issuer: &mut Issuer, objects: &[Declaration]) -> Opt
             .any(|pair| !pair[0].form.is_direct && option(&pair[0].form) != option(&pair[1].form))
     };
     let rules = [
-        (differ(Form::shares_both), excludes("IBSHARE (A, B)", "Matmul<IBSHARE = false>")),
+        (
+            differ(Form::shares_both),
+            excludes("A_TYPE::ibShare && B_TYPE::ibShare", "Matmul<IBSHARE = false>"),
+        ),
         (
             differ(|form| form.options.is_dual_master),
             excludes("enableMixDualMaster", "enableMixDualMaster = false"),
@@ -79,17 +82,20 @@ pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
     let rules = [
         (
             matches!(a.format, Format::Inner | Format::NdAlign),
-            needs("A", "CubeFormat::ND, NZ, VECTOR, COLUMN_MAJOR"),
+            needs("A_TYPE::format", "CubeFormat::ND / NZ / VECTOR / COLUMN_MAJOR"),
         ),
         (
             !matches!(b.format, Format::Nd | Format::Nz | Format::ColumnMajor),
-            needs("B", "CubeFormat::ND, NZ, COLUMN_MAJOR"),
+            needs("B_TYPE::format", "CubeFormat::ND / NZ / COLUMN_MAJOR"),
         ),
         (
             matches!(c.format, Format::Inner | Format::Scalar | Format::Vector),
-            needs("C", "CubeFormat::ND, NZ, ND_ALIGN, COLUMN_MAJOR"),
+            needs("C_TYPE::format", "CubeFormat::ND / NZ / ND_ALIGN / COLUMN_MAJOR"),
         ),
-        (a.home == Home::L0C || b.home == Home::L0C, needs("A, B", "TPosition::GM, VECOUT, TSCM")),
+        (
+            a.home == Home::L0C || b.home == Home::L0C,
+            needs("A_TYPE::pos, B_TYPE::pos", "TPosition::GM / VECOUT / TSCM"),
+        ),
         (
             [a, b].iter().filter(in_l1).any(|input| input.format == Format::Vector),
             MatmulFault::NotModelled("CubeFormat::VECTOR (TSCM)"),
@@ -100,9 +106,9 @@ pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
         ),
         (
             c.home == Home::L0C && (c.format != Format::Nz || config.output != config.input.accumulator()),
-            needs("TPosition::CO1 (C)", "CubeFormat::NZ, GetMmDstType<A>"),
+            needs("C_TYPE::pos == TPosition::CO1", "CubeFormat::NZ, GetMmDstType<A>"),
         ),
-        (c.home == Home::L0C && is_served, needs("TPosition::CO1 (C)", cube_only)),
+        (c.home == Home::L0C && is_served, needs("C_TYPE::pos == TPosition::CO1", cube_only)),
         (
             options.splits_channels
                 && (c.format != Format::Nz || config.output != DType::Float || c.home != Home::Gm),
@@ -116,11 +122,11 @@ pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
         ),
         (
             options.is_dual_master && is_served && cores == 3 && !form.shares_both(),
-            needs("enableMixDualMaster", "IBSHARE (A, B)"),
+            needs("enableMixDualMaster", "A_TYPE::ibShare && B_TYPE::ibShare"),
         ),
         (
             options.is_dual_master && (a.home != Home::Gm || b.home != Home::Gm),
-            needs("enableMixDualMaster", "TPosition::GM (A, B)"),
+            needs("enableMixDualMaster", "A_TYPE::pos == TPosition::GM && B_TYPE::pos == TPosition::GM"),
         ),
         (policy == Policy::NBuffer33 && !is_mdl, needs("NBuffer33MatmulPolicy", "CFG_MDL")),
         (policy == Policy::NBuffer33 && is_served, needs("NBuffer33MatmulPolicy", cube_only)),
@@ -135,13 +141,22 @@ pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
         ),
         (
             is_split && !(form.shares_both() && c.home == Home::Ub),
-            needs("SplitMMatmulPolicy, SplitNMatmulPolicy", "IBSHARE (A, B), TPosition::VECIN (C)"),
+            needs(
+                "SplitMMatmulPolicy, SplitNMatmulPolicy",
+                "A_TYPE::ibShare && B_TYPE::ibShare && C_TYPE::pos == TPosition::VECIN",
+            ),
         ),
         (
             splits && (is_mdl || config.output != DType::Float),
-            needs("IBSHARE (A, B), TPosition::VECIN (C)", "CFG_NORM, float (C)"),
+            needs(
+                "A_TYPE::ibShare && B_TYPE::ibShare && C_TYPE::pos == TPosition::VECIN",
+                "CFG_NORM, C_TYPE::T = float",
+            ),
         ),
-        (splits && options.rectifies, excludes("IBSHARE (A, B), TPosition::VECIN (C)", "enableRelu")),
+        (
+            splits && options.rectifies,
+            excludes("A_TYPE::ibShare && B_TYPE::ibShare && C_TYPE::pos == TPosition::VECIN", "enableRelu"),
+        ),
         (splits && !is_by_rows, MatmulFault::NotModelled("SplitM (CubeFormat::NZ)")),
         (
             splits && (options.is_partial || options.is_dual_master),
@@ -171,7 +186,7 @@ fn check_types(issuer: &mut Issuer, form: &Form) -> Option<()> {
     }
     let input = if form.is_int4() { "int4b_t" } else { input.cpp_name() };
     let allowed: Vec<_> = outputs.iter().map(|output| output.cpp_name()).collect();
-    issuer.refuse_form(&format!("{input}, C {}", output.cpp_name()), &allowed.join(", "))
+    issuer.refuse_form(&format!("{input}, C_TYPE::T = {}", output.cpp_name()), &allowed.join(", "))
 }
 
 /// What only some chips have.
@@ -203,11 +218,11 @@ pub(super) fn check_tiling(issuer: &mut Issuer, form: &Form, tiling: &TCubeTilin
     let accumulator = input.accumulator();
     let is_narrow = bias == DType::Half || (bias == DType::BFloat16 && issuer.arch() == Arch::Dav3510);
     if tiling.is_bias == 1 && bias != accumulator && (input.is_integer() || !is_narrow) {
-        let form = format!("{}, bias {}", input.cpp_name(), bias.cpp_name());
+        let form = format!("{}, BIAS_TYPE::T = {}", input.cpp_name(), bias.cpp_name());
         issuer.refuse_form(&form, accumulator.cpp_name())?;
     }
-    check_extents(issuer, [tiling.m, tiling.n, 0]).then_some(())?;
-    check_extents(issuer, [tiling.ka, tiling.kb, 0]).then_some(())?;
+    check_sides(issuer, &[("M", tiling.m), ("N", tiling.n), ("Ka", tiling.ka), ("Kb", tiling.kb)])
+        .then_some(())?;
     check_extents(issuer, [tiling.single_core_m, tiling.single_core_n, tiling.single_core_k]).then_some(())?;
     let TCubeTiling { base_m, base_n, base_k, .. } = *tiling;
     let values = || format!("baseM = {base_m}, baseN = {base_n}, baseK = {base_k}").into();
@@ -255,11 +270,17 @@ pub(super) fn tiling_faults(
 
 /// Whether M, N and K can be simulated. If not, the run stops.
 pub(super) fn check_extents(issuer: &mut Issuer, [m, n, k]: [u32; 3]) -> bool {
-    let named = [("M", m), ("N", n), ("K", k)];
-    // A negative `int32_t` is what a core beyond the last tile computes.
-    if named.into_iter().all(|(name, value)| issuer.at_most(name, value.into(), i32::MAX as u64).is_some())
-        && (m.max(n) > MAX_SIDE || k > MAX_DEPTH)
-    {
+    if check_sides(issuer, &[("singleCoreM", m), ("singleCoreN", n), ("singleCoreK", k)]) && k > MAX_DEPTH {
+        issuer.refuse(Fault::NotModelled(Gap::MatmulSize));
+    }
+    !issuer.machine.faults.stopped
+}
+
+/// The same for the sides of matrices, by their names. Each has the bits of an `int32_t`.
+pub(super) fn check_sides(issuer: &mut Issuer, sides: &[(&'static str, u32)]) -> bool {
+    if let Some(&(name, value)) = sides.iter().find(|(_, value)| value.cast_signed() < 0) {
+        issuer.refuse(Fault::Matmul(MatmulFault::NegativeExtent { name, value: value.cast_signed() }));
+    } else if sides.iter().any(|(_, value)| *value > MAX_SIDE) {
         issuer.refuse(Fault::NotModelled(Gap::MatmulSize));
     }
     !issuer.machine.faults.stopped
@@ -317,7 +338,10 @@ pub(super) fn check_iterate(
     let rules = [
         (form.options.is_dual_master, excludes(what, "enableMixDualMaster")),
         (form.policy == Policy::NBuffer33, excludes(what, "NBuffer33MatmulPolicy")),
-        (is_paired && issuer.arch() != Arch::Dav3510, needs("IBSHARE (A, B)", "IterateAll(GlobalTensor)")),
+        (
+            is_paired && issuer.arch() != Arch::Dav3510,
+            needs("A_TYPE::ibShare && B_TYPE::ibShare", "IterateAll(GlobalTensor)"),
+        ),
         (
             form.options.pairs_blocks && tiling.step_m.max(tiling.step_n) > 1,
             MatmulFault::NotModelled("Iterate (ScheduleType::OUTER_PRODUCT, doSpecialMDL)"),
@@ -329,8 +353,10 @@ pub(super) fn check_iterate(
 /// The tensors and the shapes that a computation starts with.
 pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engine<Operands>) -> Option<()> {
     let operands = &engine.stages;
-    if (0..2).any(|operand| operands.inputs[operand].source.is_none() && !form.inputs[operand].has_callback) {
-        issuer.refuse(Fault::MatmulOrder { missing: "SetTensorA, SetTensorB" })?;
+    for (operand, missing) in ["SetTensorA", "SetTensorB"].into_iter().enumerate() {
+        if operands.inputs[operand].source.is_none() && !form.inputs[operand].has_callback {
+            issuer.refuse(Fault::MatmulOrder { missing })?;
+        }
     }
     if form.is_sparse() && operands.sparse_index.is_none() {
         issuer.refuse(Fault::MatmulOrder { missing: "SetSparseIndex" })?;
@@ -396,7 +422,7 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
         };
         require(
             !is_in_strips || starts_strips,
-            ["CubeFormat::NZ (A)", "CubeFormat::NZ (B)"][operand],
+            ["A_TYPE::format == CubeFormat::NZ", "B_TYPE::format == CubeFormat::NZ"][operand],
             rule,
             &shape,
         )?;
@@ -405,7 +431,26 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
         let is_even = own.is_multiple_of(2) && (is_in_strips || row.is_multiple_of(2));
         require(!form.is_int4() || is_even, "int4b_t", "K % 2 = 0, N % 2 = 0", &lengths)?;
     }
+    check_pitches(issuer, form, engine)?;
     check_row_lengths(issuer, form, engine)
+}
+
+/// The rows of an operand in GM may not all start in one place. The library asserts that `SetOrgShape` is given no 0.
+fn check_pitches(issuer: &mut Issuer, form: &Form, engine: &Engine<Operands>) -> Option<()> {
+    let extents = engine.progress.extents;
+    let rules = [0, 1].map(|operand| {
+        let input = form.inputs[operand];
+        let [across, along] = engine.feeds[operand].stored_axes();
+        let is_by_rows = input.home == Home::Gm
+            && input.format == Format::Nd
+            && input.layout == Layout::None
+            && !input.has_callback;
+        let has_rows = !extents.contains(&0) && [extents[operand], extents[2]][across] > 1;
+        let is_empty = engine.stages.inputs[operand].stored[along] == 0;
+        let length = [["orgM", "orgKa"], ["orgN", "orgKb"]][operand][along];
+        (is_by_rows && has_rows && is_empty, MatmulFault::EmptyRows { operand: ["A", "B"][operand], length })
+    });
+    refuse_first(issuer, rules)
 }
 
 /// Before the 950, the pitch of a copy from ND has 16 bits, unless `intrinsicsCheck` has the library copy row by row.

@@ -1,8 +1,8 @@
 //! The Matmul object of a kernel that runs from source.
 //!
 //! This file has its registration and its settings. `compute` and `batch` have the calls that multiply, `link` what
-//! passes between a vector core and its cube core, and `legality` and `protocol` the rules. What an object keeps in L1
-//! and L0 stays its own, so objects take no room from each other or from the kernel.
+//! passes between a vector core and its cube core, and `legality` and `protocol` the rules. An object keeps its own copy
+//! of what it has in L1 and L0, and `room` accounts for the place that this takes on a chip.
 
 mod batch;
 mod compute;
@@ -12,6 +12,7 @@ mod link;
 mod operands;
 mod protocol;
 mod results;
+mod room;
 mod source;
 mod strips;
 
@@ -28,12 +29,13 @@ use self::operands::Operands;
 pub use self::protocol::Completion;
 use self::protocol::{Protocol, check_registration};
 use self::results::Quantisation;
+use self::room::Room;
 use self::source::{Snapshot, Source};
 use super::engine::Engine;
 use super::{CubeFormat, Matmul, MatmulConfig, MatmulPolicy, MatmulTemplate, TCubeTiling};
 use crate::chip::{Arch, Chip, Memory, Pipe, Role};
 use crate::dtype::DType;
-use crate::fault::{BufferGroup, Fault, MatmulFault, Wait};
+use crate::fault::{BufferGroup, CubeFault, Fault, MatmulFault, Wait};
 use crate::isa::{Issuer, OperandOrder};
 use crate::machine::{Core, Machine, MatmulSetting};
 use crate::math::cube_inputs::Ties;
@@ -105,6 +107,8 @@ pub struct MatmulClient {
     state: State,
     protocol: Protocol,
     work: Work,
+    /// A vector core takes it at its first block, when its cube core is sure to have placed its own buffers.
+    room: Option<Room>,
     quantisation: Option<Quantisation>,
     /// By [`Purpose`].
     deferred: [Option<Deferred>; Purpose::ALL.len()],
@@ -190,6 +194,7 @@ impl MatmulClient {
             state: if is_absent { State::Absent } else { State::AwaitsTiling },
             protocol: Protocol::new(number),
             work: Work::default(),
+            room: None,
             quantisation: None,
             deferred: Default::default(),
             unless_reshaped: Vec::new(),
@@ -247,7 +252,23 @@ impl MatmulClient {
             engine.driver = self.core.clone();
             self.state = State::Ready(Box::new(engine));
             self.work = Work::default();
+            self.room = self.link.half.is_none().then(|| self.take_room(call));
         }
+    }
+
+    fn take_room(&self, call: Call) -> Room {
+        let mut tiling = legality::as_modelled(&self.form, self.tiling.cube);
+        if self.is_bias_unchecked {
+            tiling.is_bias = 0;
+        }
+        self.on(call, |issuer| Room::take(issuer, self.link.cube.slot, &self.form, &tiling))
+    }
+
+    fn occupy_room(&mut self) {
+        let call = Call::Iterate;
+        let mut room = self.room.take().unwrap_or_else(|| self.take_room(call));
+        self.on(call, |issuer| room.occupy(issuer));
+        self.room = Some(room);
     }
 
     /// Gives the tiling's faults: those that shapes of the kernel's own would mend, and the others.
@@ -425,6 +446,9 @@ impl MatmulClient {
         if self.is_set_up(Call::SetQuantScalar) {
             self.deferred[Purpose::QuantVector as usize] = None;
             self.quantisation = Some(Quantisation::Scalar(parameter));
+            if let Some(fault) = CubeFault::of_scale(parameter).filter(|_| self.form.is_quantised()) {
+                self.on(Call::SetQuantScalar, |issuer| issuer.report(Fault::Cube(fault)));
+            }
             self.on(Call::SetQuantScalar, |issuer| issuer.end());
         }
     }
@@ -464,9 +488,8 @@ impl MatmulClient {
     pub fn set_org_shape(&mut self, shape: [i32; 5]) {
         let call = Call::SetOrgShape;
         let [m, n, ka, kb, kc] = shape.map(i32::cast_unsigned);
-        if self.is_set_up(call) && self.on(call, |issuer| legality::check_extents(issuer, [m, n.max(kc), 0]))
-        {
-            self.on(call, |issuer| legality::check_extents(issuer, [ka, kb, 0]));
+        let sides = [("orgM", m), ("orgN", n), ("orgKa", ka), ("orgKb", kb), ("orgKc", kc)];
+        if self.is_set_up(call) && self.on(call, |issuer| legality::check_sides(issuer, &sides)) {
             self.follow(call, Protocol::check_org_shape);
             self.unless_reshaped.clear();
             self.set(MatmulSetting::OrgShape([m, n, ka, kb, if kc == 0 { n } else { kc }]));
@@ -513,7 +536,7 @@ impl MatmulClient {
     /// Whether `call` has an object to work on. Without a tiling the run stops.
     fn is_set_up(&self, call: Call) -> bool {
         if matches!(self.state, State::AwaitsTiling) {
-            self.refuse_order(call, "Init");
+            self.refuse(call, MatmulFault::NoTiling);
         }
         if self.work.is_in_callback() {
             self.refuse(call, MatmulFault::Excludes { what: call.name(), with: "MatmulCallBackFunc" });
