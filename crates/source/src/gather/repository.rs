@@ -75,8 +75,13 @@ impl Repository {
     pub fn installed(&self, path: &str) -> Vec<String> {
         let path = path.trim_start_matches("./").trim_start_matches("../");
         // A path from the repository's top names the operator's category, which a dropped folder has lost.
-        let category = path.split_once("/op_").and_then(|(operator, _)| operator.rfind('/'));
-        let path = &path[category.map_or(0, |end| end + 1)..];
+        let side = path.find("/op_host/").or(path.find("/op_kernel/"));
+        let from_operator = side.and_then(|side| path[..side].rfind('/')).map(|end| &path[end + 1..]);
+        [path].into_iter().chain(from_operator).flat_map(|path| self.beside_others(path)).collect()
+    }
+
+    /// The places of a path that begins with the folder of an operator, or of the common headers.
+    fn beside_others(&self, path: &str) -> Vec<String> {
         let Some((first, rest)) = path.split_once('/') else { return Vec::new() };
         let of_operators = self.categories.iter().flat_map(|category| {
             ["op_kernel/", "", "op_host/"].map(|side| join(category, &format!("{first}/{side}{rest}")))
