@@ -141,6 +141,9 @@ fn the_key_chooses_the_tiling_struct_that_is_registered_for_it() {
     let files = gathered("math/keyed");
     verified(&files, "tensor.y=float:1&arg.is_long=false&expect.y=7");
     verified(&files, "tensor.y=float:1&arg.is_long=true&expect.y=4321");
+    verified(&files, "tensor.y=float:1&arg.is_long=false&arg.more=5,5&expect.y=9");
+    assert!(words(&run(&files, "").0).contains("no default for: arg.is_long (bool)."));
+    assert!(words(&run(&files, "arg.is_long=false").0).contains("infers no shape for y"));
 }
 
 #[test]

@@ -65,6 +65,8 @@ pub struct Interface {
     pub chips: Vec<String>,
     /// In the order of the kernel's parameters, without the workspace and the tiling. Empty for `main`.
     pub tensors: Vec<Tensor>,
+    /// An operator's outputs whose shapes come neither from the request nor from the operator.
+    pub guessed_outputs: Vec<String>,
     /// Tensors that the kernel takes for another type than the one that they were given, with that type.
     pub retyped: Vec<(String, DType)>,
     pub arguments: Vec<Parameter>,

@@ -128,8 +128,13 @@ impl SourceRun {
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
         {
-            root.hint =
-                findings::before_notes(&root.hint, &setup.zeros(root.code).then(&setup.assumptions()));
+            let more = setup.zeros(root.code).then(&setup.assumptions()).then(&setup.output_sizes(root.code));
+            root.hint = findings::before_notes(&root.hint, &more);
+        }
+        if let Some(root) =
+            all.first_mut().filter(|it| matches!(it.code, Code::CompileError | Code::NotModelled))
+        {
+            root.hint = findings::before_notes(&root.hint, &setup.other_chips());
         }
         if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
             gap.hint = findings::before_notes(&gap.hint, &findings::missing_headers_hint(&setup.interface));

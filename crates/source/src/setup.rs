@@ -322,16 +322,7 @@ impl Setup {
                 "没有给出形状，本次运行假定 {key}；请给出该核函数预期的形状。"
             )
         });
-        let chip = self.scenario.chip().name;
-        let is_registered =
-            interface.chips.iter().any(|family| chip.to_ascii_lowercase().starts_with(family));
-        let elsewhere = (!is_registered && !interface.chips.is_empty()).then(|| {
-            let families = quoted(&interface.chips.join(", "));
-            text!(
-                "The operator registers only for {families}, and this run is on {chip}; choose its chip.",
-                "该算子只注册了 {families}，而本次运行在 {chip} 上；请选择对应的芯片。"
-            )
-        });
+        let elsewhere = Some(self.other_chips());
         let retyped = interface.retyped.first().map(|(name, dtype)| {
             let dtype = dtype.name();
             text!(
@@ -360,6 +351,43 @@ impl Setup {
             Code::QueueMisuse | Code::DivisionByZero if !names.is_empty() => {
                 text!("These tiling fields are 0: {names}.", "以下 Tiling 字段为 0：{names}。")
             }
+            _ => Text::default(),
+        }
+    }
+
+    /// Empty unless the operator registers only for other chips.
+    pub fn other_chips(&self) -> Text {
+        let chips = &self.interface.chips;
+        let chip = self.scenario.chip().name;
+        // That is the 950's earlier name.
+        let has_chip = |family: &String| {
+            chip.to_ascii_lowercase().starts_with(&family.replace("ascend910_95", "ascend950"))
+        };
+        if chips.is_empty() || chips.iter().any(has_chip) {
+            return Text::default();
+        }
+        let families = chips.iter().take(12).map(|family| quoted(family)).collect::<Vec<_>>().join(", ");
+        text!(
+            "The operator registers only for {families}, and this run is on {chip}; choose its chip.",
+            "该算子只注册了 {families}，而本次运行在 {chip} 上；请选择对应的芯片。"
+        )
+    }
+
+    /// What may make an operator's kernel write too much or too little of its outputs.
+    pub fn output_sizes(&self, code: Code) -> Text {
+        let tensors = &self.interface.tensors;
+        let outputs = tensors.iter().filter(|it| it.direction == Direction::Output && !it.dtypes.is_empty());
+        let outputs = outputs.count();
+        let guessed = self.interface.guessed_outputs.join(", ");
+        match code {
+            Code::OutOfBounds | Code::UnwrittenOutput if !guessed.is_empty() => text!(
+                "The operator infers no shape for {guessed}, so that is a guess; give it with a tensor. key.",
+                "该算子没有推导 {guessed} 的形状，其形状是假定的；请用 tensor. 参数给出。"
+            ),
+            Code::UnwrittenOutput if outputs > 1 => Text::new(
+                "If this mode does not write an output, make it empty, as in tensor.NAME=float:0.",
+                "如果当前模式不写某个输出，请把它设为空，如 tensor.名称=float:0。",
+            ),
             _ => Text::default(),
         }
     }

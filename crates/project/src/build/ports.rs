@@ -251,6 +251,7 @@ impl Project<'_> {
         let broadcast = inputs.iter().try_fold(Vec::new(), |shape, input| broadcast(&shape, input));
         let mut inferred = inferred.iter();
         let mut shapes = Vec::new();
+        let mut guessed = Vec::new();
         for (port, operand) in ports().filter(|(port, _)| port.is_output) {
             let Held::Tensors(indices) = &operand.held else { continue };
             let is_input = definition.ports.iter().any(|it| !it.is_output && it.name == port.name);
@@ -261,6 +262,9 @@ impl Project<'_> {
                 }
                 let followed =
                     port.shape_of.and_then(|other| self.shapes_of(self.operands.get(other)?).pop());
+                if inferred.is_none() && followed.is_none() {
+                    guessed.push(self.interface.tensors[*index].name.clone());
+                }
                 let own = inferred.filter(|shape| Some(*shape) != inputs.first()).cloned().or(followed);
                 let shape = match port.presence {
                     Presence::Dynamic => inferred.cloned(),
@@ -270,6 +274,7 @@ impl Project<'_> {
                 shapes.extend(shape.map(|shape| (*index, shape)));
             }
         }
+        self.interface.guessed_outputs = guessed;
         for (index, shape) in shapes {
             self.interface.tensors[index].shape = shape;
         }

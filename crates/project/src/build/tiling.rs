@@ -32,16 +32,10 @@ impl Project<'_> {
         for attribute in &mut definition.attributes {
             let given = find(&self.request.arguments, &attribute.name)
                 .map_or(Ok(()), |text| set_attribute(attribute, text));
-            settled = settled.and(given).and(
-                attribute
-                    .values
-                    .as_ref()
-                    .map(drop)
-                    .ok_or_else(|| left_open(&format!("arg.{}", attribute.name))),
-            );
+            settled = settled.and(given);
             self.interface.arguments.push(attribute_parameter(attribute));
         }
-        self.check_names(false).and(settled)?;
+        self.check_names(false).and(settled).and_then(|()| check_attributes(definition))?;
         let missing_headers = self.missing_headers.take();
         let inferred = self.infer_shapes(host, inference, layout, definition);
         self.missing_headers.replace(missing_headers);
@@ -171,6 +165,19 @@ impl Project<'_> {
         }
         Ok(tiling)
     }
+}
+
+/// Fails if an attribute has no value, and names all that have none.
+fn check_attributes(definition: &Definition) -> Result<()> {
+    let open: Vec<Parameter> =
+        definition.attributes.iter().filter(|it| it.values.is_none()).map(attribute_parameter).collect();
+    let Some(first) = open.first() else { return Ok(()) };
+    let keys: Vec<String> = open.iter().map(|it| format!("arg.{} ({})", it.name, it.type_name)).collect();
+    let keys = keys.join(", ");
+    Err(left_open(&format!("arg.{}", first.name)).hint(say!(
+        "The operator definition has no default for: {keys}.",
+        "算子原型没有为这些属性给出默认值：{keys}。"
+    )))
 }
 
 /// A family of operators shares one tiling source, and CANN has some of its own.

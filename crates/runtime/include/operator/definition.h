@@ -81,6 +81,8 @@ struct OpParamDef {
 };
 struct OpAttrDef {
     int __index;
+    // An optional list without a default is empty.
+    bool __is_optional = false;
     template <class T>
     OpAttrDef& __is(bool isList) {
         __set_attribute_type(__index, __scalar_number(T), isList);
@@ -98,11 +100,14 @@ struct OpAttrDef {
         std::copy(all.begin(), all.end(), values);
         return __is(true, values, all.size());
     }
-    OpAttrDef& AttrType(Option option) { return *this; }
+    OpAttrDef& AttrType(Option option) {
+        __is_optional = option == OPTIONAL;
+        return *this;
+    }
 #define __ATTRIBUTE_KIND(Name, T) \
     OpAttrDef& Name() { return __is<T>(false); } \
     OpAttrDef& Name(T value) { return __is(false, &value, 1); } \
-    OpAttrDef& List##Name() { return __is<T>(true); } \
+    OpAttrDef& List##Name() { return __is_optional ? __is_list(std::vector<T>()) : __is<T>(true); } \
     OpAttrDef& List##Name(std::vector<T> all) { return __is_list(all); }
     __ATTRIBUTE_KIND(Int, int64_t)
     __ATTRIBUTE_KIND(Float, float)

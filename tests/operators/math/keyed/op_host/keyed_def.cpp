@@ -10,7 +10,7 @@ static ge::graphStatus Tile(gert::TilingContext* context)
         *context->GetTilingData<LongTiling>() = {{1, 2}, {3, 4}};
         context->SetTilingKey(12);
     } else {
-        context->GetTilingData<ShortTiling>()->value = 7;
+        context->GetTilingData<ShortTiling>()->value = 7 + context->GetAttrs()->GetListInt(1)->GetSize();
     }
     return context->SetBlockDim(1);
 }
@@ -21,6 +21,7 @@ struct Keyed : OpDef {
     {
         Output("y").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
         Attr("is_long").Bool();
+        Attr("more").AttrType(OPTIONAL).ListInt();
         AICore().SetTiling(Tile);
     }
 };
