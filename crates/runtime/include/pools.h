@@ -6,6 +6,8 @@ struct __Pool {
     uint32_t __number;
     const char* __name;
     uint32_t __start = 0, __next = 0, __bytes = 0;
+    // The library keeps the buffers in an array of bufIDSize.
+    uint32_t __buffers = 0, __most_buffers = 0;
     __aicore__ void __Begin(uint32_t start, uint32_t bytes) {
         __start = __next = start;
         __bytes = AlignUp(bytes, 32);
@@ -19,8 +21,11 @@ struct __Pool {
     __aicore__ void Reset() {
         __reset_pool(__number);
         __Begin(0, 0);
+        __buffers = 0;
     }
     __aicore__ bool InitBuffer(__Queue& queue, uint8_t count, uint32_t bytes) {
+        __buffers += count;
+        if (__buffers > __most_buffers) __fail("TBufPool: buffers <= bufIDSize");
         queue.__bytes = bytes;
         __init_pooled_buffer(__number, queue.__number, count, bytes, __Take(count, bytes));
         return true;
@@ -34,6 +39,7 @@ struct __Pool {
         return true;
     }
     __aicore__ bool InitBufPool(__Pool& pool, uint32_t bytes, __Pool& shared) {
+        if (bytes > shared.__bytes) __report_pool_overflow(shared.__name, bytes, shared.__bytes);
         pool.__Begin(shared.__start, shared.__bytes);
         return true;
     }
@@ -47,6 +53,7 @@ struct TBufPool : __Pool {
     __aicore__ TBufPool(const char* name = __declared_name) {
         __number = TBuf<position>(name).__number;
         __name = name;
+        __most_buffers = bufIDSize;
     }
     __aicore__ ~TBufPool() { Reset(); }
 };

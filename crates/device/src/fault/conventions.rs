@@ -37,6 +37,8 @@ pub enum Discouraged {
     UnusedQuotient,
     /// `DeQue` on an empty queue of depth 1, whose last tensor is still held.
     DequeuedAgain { queue: Name },
+    /// Cores copy the same bytes to the same place of this workspace, in no fixed order.
+    SameBytes { tensor: Name },
     /// The buffers of a `TBufPool` take `used` of its `bytes`.
     PoolOverflow { pool: Name, used: u64, bytes: u64 },
     /// `REGIST_MATMUL_OBJ` comes after an `InitBuffer`.

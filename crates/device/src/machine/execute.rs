@@ -39,6 +39,9 @@ impl Machine {
     pub fn execute(&mut self, slot: usize, instruction: &Instruction, effect: impl FnOnce(&mut Self)) {
         if self.issue(slot, instruction) {
             effect(self);
+            if self.rewrite.is_some() {
+                self.judge_rewrite();
+            }
         }
         self.end(slot, instruction.call, None, Some(instruction));
     }

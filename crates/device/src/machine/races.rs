@@ -1,18 +1,26 @@
 //! Shows each access to the history of its memory, and reports the races that turn up.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 use super::Machine;
 use super::between::follows;
 use crate::check::{Access, GmAccess, MAX_RECORDS, PipeSet};
 use crate::chip::{Memory, Pipe};
-use crate::fault::{AccessKind, CacheHazard, Fault, Limit, Party, Race};
-use crate::memory::Operand;
+use crate::fault::{AccessKind, CacheHazard, Discouraged, Fault, Limit, Party, Race};
+use crate::memory::{GmAddr, Operand};
 use crate::opcode::Call;
-use crate::ranges::Span;
+use crate::ranges::{Span, clip};
 
 const WORK_PER_RECORD: u64 = 8;
+
+/// A copy to a workspace that races with another core's. How bad that is depends on whether it changes a byte.
+#[derive(Debug)]
+pub(super) struct Rewrite {
+    race: Box<Race>,
+    operand: Operand,
+    before: Vec<u8>,
+}
 
 impl Machine {
     /// Checks and records an access by the core `slot` to a `memory` of the core `owner`.
@@ -153,10 +161,33 @@ impl Machine {
         let Some((earlier, bytes)) = conflicts.between_cores else { return false };
         let parties =
             if earlier.site.instance < party.site.instance { [earlier, party] } else { [party, earlier] };
-        if let Some(race) = self.unless_polling(self.race_in_gm(number, parties, bytes)) {
+        let Some(race) = self.unless_polling(self.race_in_gm(number, parties, bytes)) else { return true };
+        let are_copies = parties.iter().all(|it| it.kind == AccessKind::Write && it.pipe != Pipe::S);
+        let is_workspace = self.gm[number as usize].system_part > 0;
+        if are_copies && is_workspace && self.has_values && self.rewrite.is_none() {
+            let operand = GmAddr { allocation: number, offset: 0 }.operand(access.span);
+            self.rewrite = Some(Rewrite { race, operand, before: self.bytes_of(&operand) });
+        } else {
             self.report_at(parties[0].site, Fault::CoreOverlap(race));
         }
         true
+    }
+
+    /// Call it after the effect. Huawei's operators clear a workspace from all cores at once, and that does no harm.
+    #[cold]
+    pub(super) fn judge_rewrite(&mut self) {
+        let Some(Rewrite { race, operand, before }) = self.rewrite.take() else { return };
+        let site = race.parties[0].site;
+        if self.bytes_of(&operand) == before {
+            self.report_at(site, Fault::Discouraged(Discouraged::SameBytes { tensor: race.tensor }));
+        } else {
+            self.report_at(site, Fault::CoreOverlap(race));
+        }
+    }
+
+    fn bytes_of(&mut self, operand: &Operand) -> Vec<u8> {
+        let memory = self.source(operand);
+        operand.span.runs().flat_map(|run| &memory[clip(run, memory.len())]).copied().collect()
     }
 
     fn race_in_gm(&self, number: u32, parties: [Party; 2], bytes: Range<u64>) -> Box<Race> {

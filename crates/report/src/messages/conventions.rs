@@ -153,6 +153,14 @@ pub(super) fn discouraged(call: &str, what: &Discouraged) -> Finding {
             ),
             Text::new("Call EnQue before each DeQue.", "每次 DeQue 之前都应先调用 EnQue。"),
         ),
+        Discouraged::SameBytes { tensor } => (
+            Code::ForbiddenUse,
+            text!(
+                "Several cores write the same part of {tensor} in no fixed order. With these inputs they write the same bytes, so it does no harm.",
+                "多个核无序地写入 {tensor} 的同一区域。在这组输入下它们写入的内容相同，因此没有影响。"
+            ),
+            Text::new("Let each core write a part of its own.", "请让每个核只写属于自己的部分。"),
+        ),
         Discouraged::PoolOverflow { pool, used, bytes } => (
             Code::ForbiddenUse,
             text!(
