@@ -20,7 +20,8 @@ pub fn has_every_form(name: &str, arguments: &[ArgumentKind]) -> bool {
         Op::AscendDequant,
         Op::AscendAntiQuant,
     ];
-    const OTHERS: [&str; 12] = [
+    const OTHERS: [&str; 13] = [
+        "Sort",
         "UnaryRepeatParams",
         "BinaryRepeatParams",
         "CopyRepeatParams",
