@@ -64,6 +64,7 @@ struct __Queue {
     __aicore__ LocalTensor<T> DeQue() {
         return {__de_que(__number), __last_buffer_bytes()};
     }
+    __aicore__ TBufHandle DeQue() { return (TBufHandle)__de_que(__number); }
     template <TPosition from, TPosition to, class T>
     __aicore__ LocalTensor<T> DeQue() {
         constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));

@@ -61,7 +61,7 @@ fn syntax_and_type_errors_point_at_their_token() {
         ("LocalTensor<half> a; GlobalTensor<half> b; Add(a, §b, a, 8);", Compile, "needs a LocalTensor"),
         ("§LocalTensor t;", Compile, "needs its arguments"),
         ("LocalTensor<half> a; GlobalTensor<float> b; §DataCopy(a, b, 8);", Compile, "`half` and `float`"),
-        ("TQue<TPosition::VECIN, 1> q; q.§DeQue();", Compile, "template argument `T`"),
+        ("TQue<TPosition::VECIN, 1> q; q.§AllocTensor();", Compile, "template argument `T`"),
         ("int n = 2; TQue<TPosition::VECIN, §n> q;", Compile, "constant"),
         ("§static_assert(sizeof(half) == 4, \"wide\");", Compile, "wide"),
         ("§break;", Compile, "outside any loop"),
