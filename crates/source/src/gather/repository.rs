@@ -74,6 +74,14 @@ impl Repository {
     /// what its `op_kernel` held, and beside them the common headers.
     pub fn installed(&self, path: &str) -> Vec<String> {
         let path = path.trim_start_matches("./").trim_start_matches("../");
+        // A path from the repository's top names the operator's category, which a dropped folder has lost.
+        let side = path.find("/op_host/").or(path.find("/op_kernel/"));
+        let from_operator = side.and_then(|side| path[..side].rfind('/')).map(|end| &path[end + 1..]);
+        [path].into_iter().chain(from_operator).flat_map(|path| self.beside_others(path)).collect()
+    }
+
+    /// The places of a path that begins with the folder of an operator, or of the common headers.
+    fn beside_others(&self, path: &str) -> Vec<String> {
         let Some((first, rest)) = path.split_once('/') else { return Vec::new() };
         let of_operators = self.categories.iter().flat_map(|category| {
             ["op_kernel/", "", "op_host/"].map(|side| join(category, &format!("{first}/{side}{rest}")))
