@@ -38,6 +38,8 @@ pub enum CubeFault {
     BeyondMap { end: u64, rows: u64 },
     /// On the 950, a load has put A's fractals along K nearer together than the `fractals` that a column of it has.
     LeftOrder { given: u64, fractals: u64, load: Site },
+    /// The two vector cores of a block copy to the same bytes of L1, by the same line and in no order.
+    BothVectorCores { bytes: u64 },
     /// Mmad is given B and then A.
     Swapped,
     /// Mmad in a kernel that has only vector cores.
@@ -74,6 +76,7 @@ impl CubeFault {
                 | Self::OddScale { .. }
                 | Self::BeyondMap { .. }
                 | Self::LeftOrder { .. }
+                | Self::BothVectorCores { .. }
                 | Self::NoCube
                 | Self::NoAddress
                 | Self::BiasIgnored

@@ -53,6 +53,14 @@ impl Machine {
             race.or(store)
         };
         if let Some((earlier, bytes)) = race {
+            // Huawei's sample of the copy from UB to L1 has both vector cores bring the same data.
+            let is_twin = earlier.site.instance != party.site.instance
+                && earlier.site.line == party.site.line
+                && [earlier, party].iter().all(|it| it.pipe == Pipe::Mte3 && it.kind == AccessKind::Write);
+            if is_twin && memory == Memory::L1 {
+                let fault = crate::fault::CubeFault::BothVectorCores { bytes: bytes.end - bytes.start };
+                return self.report(slot, party.site.call, Fault::Cube(fault));
+            }
             let race = Race {
                 tensor: self.tensor_name(operand),
                 memory: Some(memory),

@@ -58,6 +58,32 @@ pub(crate) fn from_e5m2(code: u8) -> f32 {
     half::f16::from_bits(u16::from(code) << 8).to_f32()
 }
 
+/// Huawei's HiFloat8. After the sign, a prefix says how many of the remaining bits are the exponent's.
+pub(crate) fn from_hifloat8(code: u8) -> f32 {
+    let rest = i32::from(code & 0x7f);
+    let (exponent_bits, fraction_bits) = match rest >> 3 {
+        0 | 1 => (0, 3),
+        2 | 3 => (1, 3),
+        4..8 => (2, 3),
+        8..12 => (3, 2),
+        _ => (4, 1),
+    };
+    // The exponent's first bit is its sign, and stands in the place of its leading 1.
+    let top = (1 << exponent_bits) >> 1;
+    let field = rest >> fraction_bits;
+    let size = if top == 0 { 0 } else { top | (field & (top - 1)) };
+    let exponent = if field & top == 0 { size } else { -size };
+    let fraction = rest & ((1 << fraction_bits) - 1);
+    let value = match rest {
+        0 if code == 0 => 0.0,
+        0 => f32::NAN,
+        1..8 => libm::ldexpf(1.0, rest - 23),
+        0x6f => f32::INFINITY,
+        _ => libm::ldexpf(((1 << fraction_bits) + fraction) as f32, exponent - fraction_bits),
+    };
+    if code & 0x80 == 0 { value } else { -value }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,6 +93,9 @@ mod tests {
         assert_eq!(unpack_int4(&[118, 0x8f]), [6, 7, 255, 248]);
         assert_eq!([0x38, 0x7e, 0x81].map(from_e4m3), [1.0, 448.0, -1.0 / 512.0]);
         assert_eq!([0x3c, 0x7b].map(from_e5m2), [1.0, 57344.0]);
+        // These come from the Python package en_dtypes.
+        assert_eq!([8, 0x18, 0x6e, 0xa9].map(from_hifloat8), [1.0, 0.5, 32768.0, -9.0]);
+        assert_eq!([1, 0x7f].map(from_hifloat8), [1.0 / 4_194_304.0, 1.5 / 32768.0]);
         assert_eq!(expand_sparse(&[1, 2, 3, 4], &[0b0100_1001]), [0, 1, 0, 2, 3, 0, 4, 0]);
     }
 

@@ -206,6 +206,20 @@ pub(super) fn describe(call: &str, fault: &CubeFault) -> Finding {
                 ),
             )
         }
+        CubeFault::BothVectorCores { bytes } => {
+            let bytes = Grouped(*bytes);
+            Finding::new(
+                Code::ForbiddenUse,
+                text!(
+                    "Both vector cores of the block write the same {bytes} B of L1 with this {call}, in no fixed order. That is harmless only if they bring the same data.",
+                    "同一个 Block 的两个 Vector 核都通过这条 {call} 写入 L1 中相同的 {bytes} B，先后顺序不确定。只有两者的数据相同时才没有影响。"
+                ),
+                Text::new(
+                    "Give each a part of its own by GetSubBlockIdx(), or let only one of them copy.",
+                    "请按 GetSubBlockIdx() 给两个核各分一块区域，或者只让其中一个核搬运。",
+                ),
+            )
+        }
         CubeFault::Swapped => Finding::new(
             Code::IllegalParameter,
             text!(

@@ -173,8 +173,8 @@ impl Mmad {
             (Plain(Half), Plain(Half), Float) => true,
             (Plain(Float), Plain(Float), Float) | (Plain(BFloat16), Plain(BFloat16), Float) => !is_old,
             (Int4, Int4, Int32) => !is_950 && arch != Arch::Dav1001,
-            (E4M3 | E5M2, E4M3 | E5M2, Float) => is_950,
-            (HiFloat8, HiFloat8, Float) | (Float4, Float4, Float) | (Mx8, Mx8, Float) if is_950 => {
+            (E4M3 | E5M2, E4M3 | E5M2, Float) | (HiFloat8, HiFloat8, Float) => is_950,
+            (Float4, Float4, Float) | (Mx8, Mx8, Float) if is_950 => {
                 return issuer.lacks(&form());
             }
             (Plain(UInt8), Plain(Int8 | UInt8), Int32 | UInt32) | (Plain(Half), Plain(Half), Half)
@@ -406,6 +406,7 @@ impl Mmad {
             (ElementType::Int4, _) => (DType::Int8, cube_inputs::unpack_int4(&bytes)),
             (ElementType::E4M3, _) => (DType::Float, floats(cube_inputs::from_e4m3)),
             (ElementType::E5M2, _) => (DType::Float, floats(cube_inputs::from_e5m2)),
+            (ElementType::HiFloat8, _) => (DType::Float, floats(cube_inputs::from_hifloat8)),
             (ElementType::Plain(DType::Float), Some(ties)) => {
                 cube_inputs::round_to_hf32(&mut bytes, machine.chip.arch.hf32_fraction_bits(), ties);
                 (DType::Float, bytes)
