@@ -182,7 +182,7 @@ __aicore__ void __fixpipe_with(T* dst, U* src, const void* scales, const Fixpipe
 #define __FIXPIPE(Dst, Params, isLocal) \
     template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR> \
     __aicore__ void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const Params& params) { \
-        __fixpipe_with(dst.__address, src.__address, nullptr, params, config, isLocal); \
+        __fixpipe_with(dst.__address, src.__address, __outlet_scales.tensor, params, config, isLocal); \
     } \
     template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR, class S = uint64_t> \
     __aicore__ void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales, \
