@@ -16,6 +16,8 @@ pub enum MatmulFault {
     EmptyRows { operand: &'static str, length: &'static str },
     /// A side of a matrix, or of a core's part of it, is below 0.
     NegativeExtent { name: &'static str, value: i32 },
+    /// `dbL0A`, `dbL0B` and `dbL0C` are not all 1 or 2, and the library takes them for other values.
+    OddBuffering { given: [i32; 3], taken: [u32; 3] },
     /// The object is used, and has not been given a tiling.
     NoTiling,
     /// The kernel has placed a buffer in L0A or L0B after the object had taken all of it.
@@ -33,6 +35,9 @@ pub enum MatmulFault {
 impl MatmulFault {
     /// Whether the run ends here.
     pub fn stops(&self) -> bool {
-        !matches!(self, Self::UndeclaredTranspose { .. } | Self::BufferBehindObject { .. })
+        !matches!(
+            self,
+            Self::UndeclaredTranspose { .. } | Self::BufferBehindObject { .. } | Self::OddBuffering { .. }
+        )
     }
 }

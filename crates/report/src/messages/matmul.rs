@@ -76,6 +76,17 @@ pub(super) fn describe(call: &str, fault: &MatmulFault) -> Finding {
                 "超出最后一个分块的核会算出这样的尾块，请让它跳过矩阵乘。SetTail 中只有 -1 表示保持原值。",
             ),
         ),
+        MatmulFault::OddBuffering { given: [a, b, c], taken: [as_a, as_b, as_c] } => (
+            Code::ForbiddenUse,
+            text!(
+                "The tiling has dbL0A = {a}, dbL0B = {b} and dbL0C = {c}, though each may only be 1 or 2. The library takes them as {as_a}, {as_b} and {as_c}.",
+                "Tiling 中 dbL0A = {a}、dbL0B = {b}、dbL0C = {c}，而它们只能取 1 或 2。Matmul 库会分别按 {as_a}、{as_b}、{as_c} 处理。"
+            ),
+            Text::new(
+                "Set each to 1 for a single buffer, or to 2 for a double one.",
+                "请把每一项设为 1（单缓冲）或 2（双缓冲）。",
+            ),
+        ),
         MatmulFault::NoTiling => (
             Code::QueueMisuse,
             text!(

@@ -242,6 +242,21 @@ pub(super) fn check_tiling(issuer: &mut Issuer, form: &Form, tiling: &TCubeTilin
     refuse_first(issuer, rules)
 }
 
+/// `dbL0A`, `dbL0B` and `dbL0C` may only be 1 or 2, but the library makes one of those of any value, and Huawei's sample
+/// `matmul_s4` counts on it: `tbuf_pool_l0_base.h` and `cube_out_buffer_no_unit_flag.h`.
+pub(super) fn settle_buffering(issuer: &mut Issuer, tiling: &mut TCubeTiling) {
+    let given = [tiling.db_l0a, tiling.db_l0b, tiling.db_l0c];
+    if given.iter().all(|count| matches!(*count, 1 | 2)) {
+        return;
+    }
+    let are_operands_doubled = (tiling.db_l0a.wrapping_sub(1) & tiling.db_l0b.wrapping_sub(1)) != 0;
+    tiling.db_l0a = if are_operands_doubled { 2 } else { 1 };
+    tiling.db_l0b = tiling.db_l0a;
+    tiling.db_l0c = if tiling.db_l0c == 2 { 2 } else { 1 };
+    let taken = [tiling.db_l0a, tiling.db_l0b, tiling.db_l0c];
+    issuer.report(Fault::Matmul(MatmulFault::OddBuffering { given: given.map(u32::cast_signed), taken }));
+}
+
 /// The tiling with which the engine gives the same results. It computes one block at a time, so where the library
 /// pairs blocks along N without holding all of K, it holds one.
 pub(super) fn as_modelled(form: &Form, mut tiling: TCubeTiling) -> TCubeTiling {

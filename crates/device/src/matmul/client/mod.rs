@@ -230,7 +230,7 @@ impl MatmulClient {
     }
 
     /// `Init(&tiling)`. It checks the tiling.
-    pub fn init(&mut self, tiling: Tiling) {
+    pub fn init(&mut self, mut tiling: Tiling) {
         let call = Call::RegistMatmul;
         match self.state {
             State::Absent => return,
@@ -238,6 +238,7 @@ impl MatmulClient {
             State::Served(_) => return self.refuse(call, MatmulFault::NotModelled("Init (SplitM)")),
             State::AwaitsTiling | State::Ready(_) => {}
         }
+        self.on(call, |issuer| legality::settle_buffering(issuer, &mut tiling.cube));
         self.note_buffers(&tiling);
         let cube = legality::as_modelled(&self.form, tiling.cube);
         // A bias that is only assumed has to be legal once there is one.
