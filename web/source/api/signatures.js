@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 const LIBRARY = new URL('../../../crates/runtime/include/', import.meta.url);
 const ALL_HEADERS = readdirSync(LIBRARY, { recursive: true }).map((path) => path.replaceAll('\\', '/')).filter((path) => path.endsWith('.h'));
 /** A name's everyday forms are in these, and are shown first. */
-const FIRST = ['types', 'kernel', 'queues', 'tensors', 'data_copy', 'sync', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'matmul'].map((name) => `${name}.h`);
+const FIRST = ['types', 'kernel', 'queues', 'tensors', 'data_copy', 'sync', 'vector', 'elementwise', 'lanes', 'reduce', 'library', 'vector/routine', 'matmul'].map((name) => `${name}.h`);
 const HEADERS = [...FIRST, ...ALL_HEADERS.filter((path) => !FIRST.includes(path)).sort()];
 /** Bases that only the headers know, by the type that users write. */
 const OWNERS = { __Queue: 'TQue', __Pipe: 'TPipe', ExtendedKernelContext: 'TilingContext' };
@@ -40,6 +40,7 @@ function expand(text, macros) {
   let from = 0;
   for (let found; (found = names.exec(text)); ) {
     const macro = macros.get(found[0]);
+    while (macro?.parameters && text[names.lastIndex] === ' ') names.lastIndex++;
     if (!macro || (macro.parameters && text[names.lastIndex] !== '(')) continue;
     const end = macro.parameters ? pastBracket(text, names.lastIndex) : names.lastIndex;
     const given = splitList(text.slice(names.lastIndex + 1, Math.max(end - 1, names.lastIndex)), '(');
@@ -55,6 +56,7 @@ function expand(text, macros) {
 function tidy(declaration) {
   return declaration
     .replace(/__same<(\w+)>/g, '$1')
+    .replace(/\b__Local</g, 'LocalTensor<')
     .replace(/\b__(Const)?Mask\b/g, 'uint64_t')
     .replace(/\b__Queue\b/g, 'TQue')
     .replace(/typename (\w+::T)/g, '$1')
@@ -70,7 +72,7 @@ function fields(body) {
 
 /** `template <…>` as the arguments that follow a name. */
 function templateArguments(list) {
-  const parameters = splitList(list, '<(').filter((it) => !/\b(__\w+|isSetMask|reuses|isBasicBlock)\b/.test(it));
+  const parameters = splitList(list, '<(').filter((it) => !/\b(__\w+|isSetMask|reuses|isBasicBlock|enable_if_t)\b/.test(it));
   return parameters.length > 0 ? `<${parameters.map((it) => tidy(it).replace(/^(class|auto) /, '')).join(', ')}>` : '';
 }
 
