@@ -53,7 +53,7 @@ pub(super) struct Feed {
     template: MatmulTemplate,
     /// Whether the inner loop of the traversal steps through this operand.
     is_inner: bool,
-    l1_address: u64,
+    pub l1_address: u64,
     pub slot_bytes: u64,
     cache: L1Cache,
     /// The slot that is being read.

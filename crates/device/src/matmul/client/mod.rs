@@ -269,6 +269,9 @@ impl MatmulClient {
         let call = Call::Iterate;
         let mut room = self.room.take().unwrap_or_else(|| self.take_room(call));
         self.on(call, |issuer| room.occupy(issuer));
+        if let State::Ready(engine) = &mut self.state {
+            room.place_callbacks(&self.form, &mut engine.feeds);
+        }
         self.room = Some(room);
     }
 

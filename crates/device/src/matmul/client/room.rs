@@ -11,6 +11,7 @@ use crate::chip::{ACCUMULATOR_BYTES, Memory};
 use crate::fault::{BufferGroup, Fault, MatmulFault, Origin};
 use crate::isa::Issuer;
 use crate::matmul::TCubeTiling;
+use crate::matmul::feed::Feed;
 
 const OPERAND_MEMORIES: [Memory; 2] = [Memory::L0A, Memory::L0B];
 
@@ -18,6 +19,7 @@ const OPERAND_MEMORIES: [Memory; 2] = [Memory::L0A, Memory::L0B];
 pub(super) struct Room {
     /// The slot of the cube core.
     cube: usize,
+    l1_start: u64,
     /// What a computation writes over.
     parts: Vec<(Memory, Range<u64>)>,
     /// How far the `TPipe` had come in L0A and L0B. `None` once the first computation has looked again.
@@ -54,7 +56,20 @@ impl Room {
             }
         }
         let operand_ends = Some(OPERAND_MEMORIES.map(|memory| buffers.pipe_end(buffers.latest_pipe, memory)));
-        Self { cube, parts, operand_ends }
+        let l1_start = buffers.matmul_room[Memory::L1 as usize].start;
+        Self { cube, l1_start, parts, operand_ends }
+    }
+
+    /// A callback writes to the kernel's L1 and not to the object's copy, so its blocks have to lie in the room.
+    pub fn place_callbacks(&self, form: &Form, feeds: &mut [Feed; 2]) {
+        let mut start = self.l1_start;
+        for (input, feed) in form.inputs.iter().zip(feeds).filter(|(input, _)| input.home != Home::L1) {
+            let bytes = feed.l1_end() - feed.l1_address;
+            if input.has_callback {
+                feed.l1_address = start;
+            }
+            start += bytes;
+        }
     }
 
     /// For each block that is computed: whatever the kernel has left in the room is gone.
