@@ -68,7 +68,13 @@ fn only_what_exists_is_unsupported() {
         ("#include \"kernel_tensor.h\"", "", "pass"),
         ("#include \"adv_api/math/tanhh.h\"", "", "invalid"),
         ("#include \"adv_api/math/tanh.h\"", "", "pass"),
-        ("#include \"sigmoid.h\"", "", "invalid"),
+        ("#include \"sigmoid.h\"", "", "unsupported"),
+        ("", "GlobalTensor<float> g; g.SetGlobalBuffer((float*)y, 8);", "invalid"),
+        ("", "GlobalTensor<float> g; float* p = g.GetPhyAddr(0);", "invalid"),
+        ("", "GlobalTensor<float> g; g.SetGlobalBuffer(g.GetPhyAddr(1)); g.SetGlobalBuffer(&g(1));", "pass"),
+        ("", "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(GetUserWorkspace((GM_ADDR)y) + 32);", "pass"),
+        ("__aicore__ void Clear(float& x) { x = 0; }", "Clear(y[0]);", "invalid"),
+        ("template <class T> __aicore__ void Clear(T& x) { x = 0; }", "auto& x = y[0]; Clear(x);", "pass"),
         ("", "t.Fill(0.0f);", "invalid"),
         ("", "t.GetTensorTrait();", "unsupported"),
         ("", "TPipe pipe; pipe.AllocBuffer(32);", "invalid"),
@@ -140,9 +146,9 @@ fn a_stray_parenthesis_or_directive_hides_no_other_error() {
 }
 
 #[test]
-fn a_library_learns_the_architecture_that_its_build_would_tell_it() {
+fn catlass_learns_the_architecture_that_its_build_would_tell_it() {
     let source = kernel(
-        "#if defined(LIBRARY_ARCH) && LIBRARY_ARCH == 2201\nconstexpr int N = 1;\n#endif",
+        "#if defined(CATLASS_ARCH) && CATLASS_ARCH == 2201\nconstexpr int N = 1;\n#endif",
         "y[0] = N;",
     );
     assert_eq!(checked("chip=910B1", &source)["status"], "pass");
@@ -158,6 +164,19 @@ fn a_conversion_in_a_template_is_refused_only_if_the_optimiser_keeps_it() {
         json(files.path(), &["run", "tensor.y=float:1&numBlocks=1", "--source", "k.asc"])["status"].clone()
     };
     assert_eq!([status(false), status(true)], ["pass", "invalid"]);
+}
+
+#[test]
+fn a_floats_abs_is_unsupported_where_it_may_be_that_of_an_int() {
+    for (before, status) in [
+        ("#include <cmath>", "unsupported"),
+        ("#include <math.h>", "pass"),
+        ("#include <cmath>\nusing namespace std;", "pass"),
+        ("#include <cmath>\nusing std::abs;", "pass"),
+    ] {
+        let report = checked("", &format!("{before}\nint main() {{ return abs(-2) < abs(-2.5f); }}"));
+        assert_eq!(report["status"], status, "{before}: {report}");
+    }
 }
 
 #[test]

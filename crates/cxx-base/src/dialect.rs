@@ -49,8 +49,6 @@ pub struct Dialect {
     pub is_modelled_whole: fn(function: &str, arguments: &[ArgumentKind]) -> bool,
     /// Whether a unit with just these includes certainly lacks a header of C, which is named as in C.
     pub lacks_c_header: fn(header: &str, includes: &[&str]) -> bool,
-    /// The predefined macro whose value builds give to a macro that nothing defines, if a condition compares it with this number.
-    pub implied_macro: fn(name: &str, number: &str) -> Option<&'static str>,
     /// Why the vendor's compiler refuses something in code for a device, if it does. The dialect numbers the devices.
     pub check_device_code: fn(target: u32, DeviceUse) -> Option<Explanation>,
     /// What to do in place of returning a value from a kernel.
@@ -147,6 +145,8 @@ pub enum DeviceUse<'a> {
         name: &'a str,
         unit: &'a str,
     },
+    /// A function of the vendor's gets a pointer with no address space, and declares one into global memory.
+    PlainPointerForGlobalMemory,
     VirtualCall,
     /// `new` or `delete`.
     Heap,

@@ -35,4 +35,7 @@ constexpr long long llround(double x) { return __round(x); }
 }
 }
 using namespace std::__maths;
-using std::abs, std::isnan, std::isinf, std::isfinite;
+using std::isnan, std::isinf, std::isfinite;
+// Not `std::abs` itself, so that the compiler can tell when only C's would be found. The pack makes it the worse of the two.
+template <class T, class... None, class = std::enable_if_t<sizeof...(None) == 0>>
+constexpr auto abs(T x, None...) -> decltype(std::abs(x)) { return std::abs(x); }

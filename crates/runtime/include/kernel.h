@@ -3,6 +3,9 @@
 // A name that starts with __ is private to the headers. One that is not defined here is an intrinsic: its
 // declaration is generated from its row in src/intrinsics.
 
+// The headers' own pointers have no address space, but for those that are marked with this.
+template <class T>
+using __InGm = __gm__ T;
 #define __gm__
 #define __kfc_workspace__ __workspace__
 #define __host_aicore__ __host__ __aicore__
@@ -83,7 +86,7 @@ __aicore__ void dcci(const void* address, cache_line_t lines, dcci_dst_t where =
     if (lines == cache_line_t::ENTIRE_DATA_CACHE) return __clean_cache();
     __clean_cache_line(address);
 }
-__aicore__ uint8_t* GetSysWorkSpacePtr() { return (uint8_t*)__system_workspace(); }
+__aicore__ __InGm<uint8_t>* GetSysWorkSpacePtr() { return (uint8_t*)__system_workspace(); }
 __aicore__ void trap() { __fail("Trap()"); }
 
 namespace AscendC {
@@ -192,7 +195,7 @@ __aicore__ int64_t GetTaskRatio() { return __task_ratio(); }
 __aicore__ int64_t GetTaskRation() { return __task_ratio(); }
 __aicore__ int64_t GetSystemCycle() { return __system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
-__aicore__ uint8_t* GetUserWorkspace(uint8_t* workspace) { return (uint8_t*)__user_workspace(); }
+__aicore__ __InGm<uint8_t>* GetUserWorkspace(uint8_t* workspace) { return (uint8_t*)__user_workspace(); }
 __aicore__ void SetSysWorkspace(uint8_t* workspace) {}
 __aicore__ void SetSysWorkSpace(uint8_t* workspace) {}
 __aicore__ void Trap() { __fail("Trap()"); }

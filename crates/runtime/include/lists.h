@@ -41,7 +41,7 @@ struct ListTensorDesc {
     }
     __aicore__ uint32_t GetSize() { return __count; }
     template <class T>
-    __aicore__ T* GetDataPtr(uint32_t index) {
+    __aicore__ __InGm<T>* GetDataPtr(uint32_t index) {
         return (T*)__pointers[index];
     }
     template <class T>

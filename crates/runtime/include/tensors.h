@@ -18,7 +18,7 @@ struct GlobalTensor {
     T* __address = nullptr;
     uint64_t __size = 0;
     uint32_t __shape = 0;
-    __aicore__ void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
+    __aicore__ void SetGlobalBuffer(__InGm<T>* buffer, uint64_t size = 0) {
         __address = (T*)__adopt(buffer, __scalar_number(__Moved<T>));
         __size = size;
     }
@@ -27,12 +27,12 @@ struct GlobalTensor {
         if constexpr (__bits_in<T> == 4) offset /= 2;
         return {__address + offset, rest, __shape};
     }
-    __aicore__ T& operator()(uint64_t offset) const {
-        return *(T*)(__address == nullptr ? 0 : (uint64_t)(__address + offset) | __VIA_UPPER);
+    __aicore__ __InGm<T>& operator()(uint64_t offset) const {
+        return *(__InGm<T>*)(__address == nullptr ? 0 : (uint64_t)(__address + offset) | __VIA_UPPER);
     }
     __aicore__ T GetValue(uint64_t offset) const { return __address[offset]; }
     __aicore__ void SetValue(uint64_t offset, T value) const { __address[offset] = value; }
-    __aicore__ T* GetPhyAddr(uint64_t offset = 0) const {
+    __aicore__ __InGm<T>* GetPhyAddr(uint64_t offset = 0) const {
         return (T*)((uint64_t)(__address + offset) & ~__VIA_MASK);
     }
     __aicore__ uint64_t GetSize() const { return __size; }

@@ -176,6 +176,16 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                 "Device 侧函数需要用 `__aicore__` 修饰。"
             ),
         ),
+        DeviceUse::PlainPointerForGlobalMemory if target != SIMT_TARGET => (
+            say!(
+                "A `__gm__` pointer is wanted here, and this one is plain: the address space is part of the type.",
+                "此处需要 `__gm__` 指针，传入的却是普通指针：地址空间是类型的一部分。"
+            ),
+            say!(
+                "Keep `__gm__` in every cast and declaration, as in `(__gm__ float*)x`.",
+                "请在每处类型转换和声明中都保留 `__gm__`，例如 `(__gm__ float*)x`。"
+            ),
+        ),
         DeviceUse::VirtualCall if target != SIMT_TARGET => (
             say!("Device code cannot call a virtual function.", "Device 侧代码不能调用虚函数。"),
             say!("Choose the class with a template parameter.", "请改用模板形参来选择类。"),

@@ -59,11 +59,6 @@ pub static DIALECT: Dialect = Dialect {
     explain_argument,
     is_modelled_whole: crate::real_forms::has_every_form,
     lacks_c_header: crate::real_headers::lacks_c_header,
-    // Template libraries leave it to their builds to say which architecture they are compiled for.
-    implied_macro: |name, number| {
-        let is_architecture = matches!(number, "2002" | "2201" | "3002" | "3510");
-        (name.ends_with("_ARCH") && is_architecture).then_some("__NPU_ARCH__")
-    },
     check_device_code: crate::device_code::check,
     kernel_result_hint: || say!("Write the result to a tensor in GM.", "请把结果写入 GM 上的 Tensor。"),
 };

@@ -19,7 +19,8 @@ pub fn invented(path: &str) -> Option<Explanation> {
     let hint = match (stem.rsplit_once('/'), stem.strip_prefix("kernel_")) {
         (Some((folder, name)), _) => misspelt(path).or_else(|| not_in_folder(folder, name))?,
         (None, Some(name)) => not_a_kernel_header(name)?,
-        (None, None) => without_its_folder(stem)?,
+        // It may be the user's own, even if one in CANN's folders has that name.
+        (None, None) => return None,
     };
     let message = say!(
         "{path} is neither among the files nor a header of CANN's.",
@@ -75,17 +76,6 @@ fn not_in_folder(folder: &str, name: &str) -> Option<Wording> {
         Some((folder, near)) => say!("Did you mean {folder}/{near}.h?", "是不是想写 {folder}/{near}.h？"),
         None => usual_hint(),
     })
-}
-
-/// A function of the high-level API has a header of its own name, in a folder that no build searches.
-fn without_its_folder(name: &str) -> Option<Wording> {
-    let is_general = name.contains("util") || name.contains("common") || name.contains("types");
-    let (folder, _) =
-        listed().find(|(folder, real)| folder.starts_with("adv_api/") && *real == name && !is_general)?;
-    Some(say!(
-        "CANN's is {folder}/{name}.h. If the header is your own, add it, or name its folder with -I.",
-        "CANN 的同名头文件是 {folder}/{name}.h。如果这是你自己的头文件，请一并提供，或用 -I 指定它所在的目录。"
-    ))
 }
 
 /// Whether a unit with just these includes certainly lacks `<float.h>` or `<math.h>`. Recorded builds have failed for

@@ -12,7 +12,7 @@ use super::failure::{Failure, Result};
 use super::function::is_unmarked_constexpr;
 use super::overload::Explicit;
 use crate::typed::Expr;
-use crate::types::{Argument, Type, scalar_of};
+use crate::types::{Argument, Qualifiers, Type, scalar_of};
 
 impl Checker {
     pub(super) fn check_side(&mut self, function: FunctionId, at: Position) -> Result<()> {
@@ -59,6 +59,15 @@ impl Checker {
             DeviceUse::VendorFunction { name: &name, template_arguments: &arguments, parameters },
             at,
         )
+    }
+
+    /// A parameter that the headers declare as a pointer into global memory takes no plain one.
+    pub(super) fn check_vendors_pointer(&self, value: &Expr, parameter: Type) -> Result<()> {
+        let space = |pointer: Type| self.types.pointee(pointer).map(|it| it.qualifiers.address_space());
+        if space(parameter) == Some(Qualifiers::GLOBAL_MEMORY) && space(value.ty) == Some(Qualifiers::NONE) {
+            return self.check_device_use(DeviceUse::PlainPointerForGlobalMemory, value.at);
+        }
+        Ok(())
     }
 
     fn template_argument(&self, argument: &Argument) -> TemplateArgument<'_> {

@@ -85,6 +85,31 @@ impl Checker {
         }
     }
 
+    /// With the C++ headers alone, the global `abs` is C's, which takes an `int`. `<math.h>` and `<stdlib.h>` add the
+    /// overloads ([depr.c.headers]), and any other `.h` may include those.
+    pub(super) fn check_global_abs(&mut self, function: FunctionId, at: Position) -> Result<()> {
+        let name = self[function].name;
+        if name.at.is_users()
+            || self[function].home != ScopeId::GLOBAL
+            || self.context.side.is_device()
+            || self.source.text(name.symbol) != "abs"
+        {
+            return Ok(());
+        }
+        let signature = self.signature(function)?;
+        let number = signature.ty.parameters.first().and_then(|ty| self.types.scalar(*ty));
+        let unit = self.context.function.and_then(|caller| self.unit_file(self[caller].name.index));
+        let is_for_int = unit.is_some_and(|unit| !unit.outside_includes.iter().any(|it| it.ends_with(".h")));
+        if !is_for_int || !number.is_some_and(|number| number.is_float()) {
+            return Ok(());
+        }
+        let message = say!(
+            "With these headers `abs` may be C's, which cuts its argument to an `int`. That depends on the library.",
+            "只包含这些头文件时，`abs` 可能是 C 库的版本，会把实参截断为 `int`；这取决于所用的标准库。"
+        );
+        Err(self.unknown(at, message).hint(say!("Write `std::abs`.", "请写成 `std::abs`。")))
+    }
+
     /// The headers are built in, so only the dialect can tell whether the real ones would have brought this one.
     pub(super) fn check_c_header(&self, header: &str, unit: usize, name: Symbol, at: Position) -> Result<()> {
         let includes = self.unit_files.get(unit).into_iter().flat_map(|unit| &unit.outside_includes);

@@ -19,7 +19,7 @@ impl Checker {
         }
         let value = self.rvalue(value)?;
         if let (Some(from), Some(to)) = (self.types.pointee(value.ty), self.types.pointee(target)) {
-            self.check_address_space(from, to, value.at)?;
+            self.check_address_space(from, to, '*', value.at)?;
             if let (Some(derived), Some(base)) = (self.types.class(from), self.types.class(to)) {
                 self.check_base_access(derived, base, value.at)?;
                 let offset = self.base_offset(derived, base).unwrap_or(0);
@@ -42,8 +42,8 @@ impl Checker {
         self.converted_on_side(value, target, Explicit::Forbidden)
     }
 
-    /// On the device, a pointer's address space is part of its type.
-    fn check_address_space(&self, from: Type, to: Type, at: Position) -> Result<()> {
+    /// On the device, the address space is part of the type that a pointer or a reference refers to.
+    pub(super) fn check_address_space(&self, from: Type, to: Type, sign: char, at: Position) -> Result<()> {
         let space = from.qualifiers.address_space();
         if space == Qualifiers::NONE
             || space == to.qualifiers.address_space()
@@ -57,12 +57,13 @@ impl Checker {
         let from = self.spell(from);
         let to = self.spell(to);
         let message = say!(
-            "`{from}*` cannot be converted to `{to}*`: the address space is part of the type.",
-            "`{from}*` 不能转换为 `{to}*`：地址空间是类型的一部分。"
+            "`{from}{sign}` cannot be converted to `{to}{sign}`: the address space is part of the type.",
+            "`{from}{sign}` 不能转换为 `{to}{sign}`：地址空间是类型的一部分。"
         );
-        Err(self
-            .invalid(at, message)
-            .hint(say!("Declare that pointer with `{keyword}` too.", "请给那个指针也加上 `{keyword}`。")))
+        Err(self.invalid(at, message).hint(say!(
+            "Declare that pointer or reference with `{keyword}` too.",
+            "请给那个指针或引用也加上 `{keyword}`。"
+        )))
     }
 
     /// A pointer to a base or a derived class. Null stays null.

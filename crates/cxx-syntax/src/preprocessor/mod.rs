@@ -286,21 +286,6 @@ impl<'a> Preprocessor<'a> {
         Ok(())
     }
 
-    /// Defines what a build would, of the macros that a condition compares with a number.
-    fn define_implied_macros(&mut self, condition: &[Token]) -> Result<()> {
-        for window in condition.windows(3).filter(|window| window[1].symbol == sym::EQUAL) {
-            let [name, number] = [window[0], window[2]].map(|token| self.symbols.text(token.symbol).clone());
-            if let Some(value) = (self.symbols.dialect.implied_macro)(&name, &number)
-                && self.has_macro(value)
-                && !self.has_macro(&name)
-            {
-                let value = Token { symbol: self.symbols.intern(value), follows_space: true, ..window[0] };
-                self.define(window[0].at, &[window[0], value])?;
-            }
-        }
-        Ok(())
-    }
-
     fn is_defined(&mut self, name: &Token) -> bool {
         self.tested.push(*name);
         self.slot(name.symbol).meet(Fate::Used).definition.is_some()
@@ -337,10 +322,7 @@ impl<'a> Preprocessor<'a> {
                 ("else" | "endif", _) => true,
                 ("ifdef", Some(name)) => self.is_defined(name),
                 ("ifndef", Some(name)) => !self.is_defined(name),
-                _ => {
-                    self.define_implied_macros(rest)?;
-                    self.condition(at, rest)?
-                }
+                _ => self.condition(at, rest)?,
             };
         last.is_settled |= last.is_active;
         if directive == "endif" {

@@ -199,13 +199,24 @@ fn host_programs_have_their_own_faults() {
     });
 }
 
+// The next two use up all the steps of a host program, which takes long, so each is a test of its own.
+#[test]
+fn constructors_that_double_end_within_their_budget() {
+    let structs: String = (1..=26).map(|n| format!("struct S{n} {{ S{0} a, b; }};\n", n - 1)).collect();
+    let source = format!("struct S0 {{ char c = 1; }};\n{structs}int main() {{ new S26; }}");
+    assert_faults(&[(&source, OverBudget, "")], str::to_string);
+}
+
+#[test]
+fn an_endless_array_length_ends_within_its_budget() {
+    let source = "constexpr int f() { while (true) {} return 0; }\nint main() { int a[f()]; }";
+    assert_faults(&[(source, OverBudget, "")], str::to_string);
+}
+
 #[test]
 fn explosions_end_within_their_budget() {
     let lines = |count: usize, line: &dyn Fn(usize) -> String| (1..=count).map(line).collect::<String>();
     let doubling_macros = lines(60, &|n| format!("#define M{n} M{0} M{0}\n", n - 1)) + "int main() { M60; }";
-    let doubling_structs = lines(28, &|n| format!("struct S{n} {{ S{0} a, b; }};\n", n - 1));
-    let doubling_structs =
-        format!("struct S0 {{ char c = 1; }};\n{doubling_structs}int main() {{ new S26; }}");
     let deep = |open: &str, close: &str| {
         format!("int main() {{ {}1{}; }}", open.repeat(50_000), close.repeat(50_000))
     };
@@ -215,7 +226,6 @@ fn explosions_end_within_their_budget() {
     let stars = format!("int main() {{ int {}p; }}", "* ".repeat(50_000));
     let cases = [
         &*doubling_macros,
-        &doubling_structs,
         &parentheses,
         &blocks,
         &signs,
@@ -225,7 +235,6 @@ fn explosions_end_within_their_budget() {
         "#include \"test.asc\"\n",
         "int f(int n) { return f(n + 1) + 1; }\nint main() { return f(0); }",
         "int main() { char huge[1 << 28]; }",
-        "constexpr int f() { while (true) {} return 0; }\nint main() { int a[f()]; }",
         "template <int n> struct R { static constexpr int v = R<n + 1>::v; };\nint main() { return R<0>::v; }",
         "template <long n> void f() { f<2 * n>(); f<2 * n + 1>(); }\nint main() { f<1>(); }",
         "template <int n> auto f() { return f<n + 1>(); }\nint main() { return f<0>(); }",

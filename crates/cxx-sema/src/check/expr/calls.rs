@@ -424,6 +424,11 @@ impl Checker {
     ) -> Result<Vec<Expr>> {
         let signature = self.signature(function)?;
         if !self[function].name.at.is_users() && !self.is_in_std(self[function].home) {
+            for (operand, parameter) in operands.iter().zip(signature.ty.parameters.iter()) {
+                if let Operand::Expr(value) = operand {
+                    self.check_vendors_pointer(value, *parameter)?;
+                }
+            }
             operands.iter_mut().for_each(|operand| self.forget_address_space(operand));
         }
         for source in signature.sources.iter().skip(operands.len()) {
@@ -506,6 +511,7 @@ impl Checker {
             self.check_specialized_in_time(*specialization, at)?;
         }
         self.check_maths_header(function, at)?;
+        self.check_global_abs(function, at)?;
         self.check_side(function, at)
     }
 }
