@@ -65,7 +65,9 @@ struct Matmul {
         return tiling;
     }
     __aicore__ void __declare(bool isDirect, const TCubeTiling* given) {
-        if constexpr (!std::is_same_v<typename A::T, typename B::T>) __unsupported("Matmul<A::T ≠ B::T>");
+        if constexpr (!__go_together<typename A::T, typename B::T>) __unsupported("Matmul<A::T ≠ B::T>");
+        if constexpr (__narrow_float<__Result> != __MatmulFloat::None)
+            __unsupported("C_TYPE::T = fp8, hifloat8_t");
         if constexpr (Callbacks::DataCopyOutPtr != nullptr) __unsupported("MatmulCallBackFunc<DataCopyOut>");
         if constexpr (!__PolicyOf<Policy>::isBuiltIn) {
             typedef Impl::Detail::MatmulPolicy<constants, Matmul, A, B, C, Bias> Default;
@@ -123,6 +125,12 @@ struct Matmul {
     __aicore__ void SetTensorB(const Tensor<typename B::T>& b, bool isTransposed = false) { \
         __b = b.__address; \
         __set(__Purpose::B, b, isTransposed); \
+    } \
+    __aicore__ void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scales, bool isTransposed = false) { \
+        __set(__Purpose::ScaleA, scales, isTransposed); \
+    } \
+    __aicore__ void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scales, bool isTransposed = true) { \
+        __set(__Purpose::ScaleB, scales, isTransposed); \
     } \
     __aicore__ void SetBias(const Tensor<typename Bias::T>& bias) { \
         if constexpr (__config.enableSetBias) __set(__Purpose::Bias, bias); \

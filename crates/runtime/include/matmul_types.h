@@ -12,7 +12,16 @@ struct MatmulType {
     static constexpr CubeFormat format = order;
     static constexpr LayoutMode layout = batches;
     static constexpr TPosition srcPos = source;
-    static constexpr bool isTrans = isTransposed, ibShare = isShared, __is_sparse = false;
+    static constexpr bool isTrans = isTransposed, ibShare = isShared, __is_sparse = false, __has_scales = false;
+};
+template <TPosition position, TPosition scales, CubeFormat order, class Element, bool isTransposed = false,
+          TPosition source = TPosition::GM, CubeFormat scaleOrder = order,
+          bool areScalesTransposed = isTransposed, TPosition scaleSource = source>
+struct MatmulTypeWithScale
+    : MatmulType<position, order, Element, isTransposed, LayoutMode::NONE, false, source> {
+    static constexpr TPosition scalePosition = scales, srcScalePos = scaleSource;
+    static constexpr CubeFormat scaleFormat = scaleOrder;
+    static constexpr bool isScaleTrans = areScalesTransposed, __has_scales = true;
 };
 template <TPosition position, TPosition index, CubeFormat order, class Element, bool isTransposed = false,
           LayoutMode batches = LayoutMode::NONE, bool isShared = false>
@@ -68,6 +77,7 @@ struct __PolicyOf {
         static constexpr __MatmulPolicy value = __MatmulPolicy::number; \
     };
 __MATMUL_POLICY(MatmulPolicy, Default)
+__MATMUL_POLICY(MatmulWithScalePolicy, Default)
 __MATMUL_POLICY(SplitMMatmulPolicy, SplitM)
 __MATMUL_POLICY(SplitNMatmulPolicy, SplitN)
 __MATMUL_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
@@ -89,22 +99,49 @@ namespace Impl {
 constexpr int32_t QUEUE_DEPTH = 1;
 }
 
+template <class T>
+constexpr __MatmulFloat __narrow_float = std::is_same_v<T, float8_e4m3_t>     ? __MatmulFloat::E4M3
+                                         : std::is_same_v<T, float8_e5m2_t>   ? __MatmulFloat::E5M2
+                                         : std::is_same_v<T, hifloat8_t>      ? __MatmulFloat::HiFloat8
+                                         : std::is_same_v<T, float4_e2m1x2_t> ? __MatmulFloat::E2M1
+                                         : std::is_same_v<T, float4_e1m2x2_t> ? __MatmulFloat::E1M2
+                                                                              : __MatmulFloat::None;
+// The two 8-bit floats go with each other, and so do the two 4-bit ones.
+template <class T>
+constexpr bool __has_a_sibling =
+    __narrow_float<T> != __MatmulFloat::None && __narrow_float<T> != __MatmulFloat::HiFloat8;
+template <class A, class B>
+constexpr bool __go_together =
+    std::is_same_v<A, B> || (__has_a_sibling<A> && __has_a_sibling<B> && __bits_in<A> == __bits_in<B>);
+
+__aicore__ constexpr __MatmulHome __home_at(TPosition position) {
+    return PhyPosIsUB(position)    ? __MatmulHome::Ub
+           : PhyPosIsL1(position)  ? __MatmulHome::L1
+           : PhyPosIsL0C(position) ? __MatmulHome::L0C
+                                   : __MatmulHome::Gm;
+}
 template <class Type>
 __aicore__ __MatrixType __matrix_type(bool hasCallback) {
     typedef typename Type::T T;
-    constexpr bool isInt4 = std::is_same_v<T, int4b_t>;
-    if constexpr (__is_class(T) && !isInt4) __unsupported("Matmul<fp8, fp4, hifloat8_t>");
-    __MatmulHome home = PhyPosIsUB(Type::pos)    ? __MatmulHome::Ub
-                        : PhyPosIsL1(Type::pos)  ? __MatmulHome::L1
-                        : PhyPosIsL0C(Type::pos) ? __MatmulHome::L0C
-                                                 : __MatmulHome::Gm;
-    return {isInt4 ? __scalar_number(int8_t) : __scalar_number(T),
-            home,
+    constexpr bool isNarrow = std::is_same_v<T, int4b_t> || __narrow_float<T> != __MatmulFloat::None;
+    if constexpr (__is_class(T) && !isNarrow) __unsupported("MatmulType<fp8_e8m0_t, mx_fp8_*>");
+    __MatmulHome scaleHome = __MatmulHome::Gm;
+    CubeFormat scaleFormat = CubeFormat::ND;
+    if constexpr (Type::__has_scales) {
+        scaleHome = __home_at(Type::scalePosition);
+        scaleFormat = Type::scaleFormat;
+    }
+    return {isNarrow ? __scalar_number(int8_t) : __scalar_number(T),
+            __home_at(Type::pos),
             (__CubeFormat)Type::format,
             (__LayoutMode)Type::layout,
             Type::isTrans,
             Type::ibShare,
-            isInt4 || Type::__is_sparse,
-            hasCallback};
+            __bits_in<T> == 4 || Type::__is_sparse,
+            hasCallback,
+            __narrow_float<T>,
+            Type::__has_scales,
+            scaleHome,
+            (__CubeFormat)scaleFormat};
 }
 }

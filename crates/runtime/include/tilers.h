@@ -48,6 +48,7 @@ struct MatmulApiTilingBase {
     TCubeTiling __last, __batches;
     // The elements of A in 32 bytes.
     int32_t __fractal_depth = 8;
+    bool __is_mx = false;
 
     MatmulApiTilingBase() {}
     explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform) {}
@@ -73,7 +74,8 @@ struct MatmulApiTilingBase {
     int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool isTransposed = false) {
         __set.input = __scalar(type);
         __set.trans_a = isTransposed != (format == CubeFormat::COLUMN_MAJOR);
-        __set.is_int4 = type == DataType::DT_INT4;
+        __set.is_int4 =
+            type == DataType::DT_INT4 || type == DataType::DT_FLOAT4_E2M1 || type == DataType::DT_FLOAT4_E1M2;
         __set.is_a_nz = format == CubeFormat::NZ;
         __set.is_a_in_l1 = __is_in_l1(position);
         __fractal_depth = __set.is_int4                ? 64
@@ -107,9 +109,12 @@ struct MatmulApiTilingBase {
         return 0;
     }
     int32_t SetMadType(MatrixMadType type) {
-        if (type == MatrixMadType::MXMODE) __refuse("MatrixMadType::MXMODE");
+        __is_mx = type == MatrixMadType::MXMODE;
         return 0;
     }
+    // The tiler leaves no room for the scales, so where they lie changes nothing.
+    int32_t SetScaleAType(TPosition position, CubeFormat format, bool isTransposed = false) { return 0; }
+    int32_t SetScaleBType(TPosition position, CubeFormat format, bool isTransposed = true) { return 0; }
 #define __SET_LAYOUT(X, S, D) \
     int32_t Set##X##Layout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { \
         if (b <= 0 || s <= 0 || n <= 0 || g <= 0 || d <= 0) return -1; \
@@ -192,7 +197,10 @@ struct MatmulApiTilingBase {
     }
     bool EnableL1BankConflictOptimise() { return false; }
     int64_t GetTiling(TCubeTiling& tiling) {
-        if (!__matmul_tiling(__set, &__last)) return -1;
+        // A base block has to have whole pairs of scales.
+        __TilerSettings settings = __set;
+        if (__is_mx && settings.base_k < 0) settings.base_k = 64;
+        if (!__matmul_tiling(settings, &__last)) return -1;
         size_t first = (char*)&__last.ALayoutInfoB - (char*)&__last;
         memcpy((char*)&__last + first, (char*)&__batches + first, sizeof(TCubeTiling) - first);
         tiling = __last;

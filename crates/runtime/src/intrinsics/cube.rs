@@ -5,7 +5,7 @@ use alloc::string::String;
 use ascend_device::isa::{Address, Atomic};
 use ascend_device::matmul_client::{
     Axes, BatchMode, Batches, Completion, Declaration, Form, Format, Given, Home, Iteration, Layout,
-    MatrixType, Options, Outcome, Output, Policy, Purpose, Tiling,
+    MatrixType, NarrowFloat, Options, Outcome, Output, Policy, Purpose, Tiling,
 };
 use ascend_device::{DType, MatmulClient, MatmulConfig, MatmulTemplate};
 use cxx_base::Scalar;
@@ -21,6 +21,8 @@ const MAX_REGISTERED: usize = 4;
 const MAX_OBJECTS: usize = 32;
 /// The place of `ALayoutInfoB` in `TCubeTiling`. The other axes of the three layouts follow.
 const FIRST_AXIS: usize = 33;
+/// The place of `dbL0C`.
+const DB_L0C: usize = 32;
 
 /// What [`Instance::declare_matmul`] has given an object. It is negative before that.
 #[derive(Clone, Copy)]
@@ -50,14 +52,21 @@ impl Word for Option<Tiling> {
         if bits == 0 {
             return Ok(None);
         }
-        let field = |index: usize| call.fields(cxx_vm::pointer::advance(bits, 4 * index as i64), 4)?.next();
+        let place = |index: usize| cxx_vm::pointer::advance(bits, 4 * index as i64);
         let mut tiling = Tiling::default();
         for (index, _, value) in tiling.cube.fields_mut() {
-            *value = field(index)?;
+            // Huawei's sample `matmul_s4` leaves `dbL0C` unwritten, and no result depends on it.
+            *value = if index == DB_L0C {
+                call.peek(place(index))?.0
+            } else {
+                call.fields(place(index), 4)?.next()?
+            };
         }
         for (first, Axes { b, s, n, g, d }) in (FIRST_AXIS..).step_by(5).zip(&mut tiling.axes) {
             for (index, value) in (first..).zip([b, s, n, g, d]) {
-                *value = field(index)?;
+                // Only a batch reads them, and to that one that is unwritten is missing.
+                let (axis, is_written) = call.peek(place(index))?;
+                *value = if is_written { axis } else { 0 };
             }
         }
         Ok(Some(tiling))
@@ -75,6 +84,10 @@ record! {
         is_shared: bool,
         is_packed: bool,
         has_callback: bool,
+        narrow: Option<NarrowFloat>,
+        has_scales: bool,
+        scale_home: Home,
+        scale_format: Format,
     }
 }
 
@@ -123,6 +136,17 @@ enumeration!(Purpose as enum class __Purpose {
     Bias => Purpose::Bias,
     QuantVector => Purpose::QuantVector,
     SparseIndex => Purpose::SparseIndex,
+    ScaleA => Purpose::ScaleA,
+    ScaleB => Purpose::ScaleB,
+});
+
+enumeration!(Option<NarrowFloat> as enum class __MatmulFloat {
+    None => None,
+    E4M3 => Some(NarrowFloat::E4M3),
+    E5M2 => Some(NarrowFloat::E5M2),
+    HiFloat8 => Some(NarrowFloat::HiFloat8),
+    E2M1 => Some(NarrowFloat::E2M1),
+    E1M2 => Some(NarrowFloat::E1M2),
 });
 
 enumeration!(Home as enum class __MatmulHome {
@@ -171,8 +195,9 @@ enumeration!(BatchMode as enum class __BatchMode {
 
 impl DeclaredMatrix {
     fn matrix_type(&self) -> MatrixType {
-        let Self { home, format, layout, is_shared, has_callback, .. } = *self;
-        MatrixType { home, format, layout, is_shared, has_callback }
+        let Self { home, format, layout, is_shared, has_callback, narrow, .. } = *self;
+        let scales = self.has_scales.then_some((self.scale_home, self.scale_format));
+        MatrixType { home, format, layout, is_shared, has_callback, narrow, scales }
     }
 }
 

@@ -116,16 +116,17 @@ impl Mmad {
     }
 
     /// The same for operands that have `bits` to an element in L0, and that `decode` turns into elements of `dtype`.
-    /// The cube takes twice as many of those in a cycle.
+    /// They take this `share` of the cycles of that type.
     pub(crate) fn execute_decoded(
         &self,
         issuer: &mut Issuer,
         bits: [u64; 2],
+        share: f64,
         decode: impl Fn(usize, &[u8]) -> alloc::vec::Vec<u8>,
     ) {
         let slot = issuer.slot;
         let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, bits);
-        self.run(issuer, footprint, 0.5, |machine, footprint| {
+        self.run(issuer, footprint, share, |machine, footprint| {
             if !machine.has_values {
                 return;
             }

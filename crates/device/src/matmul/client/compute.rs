@@ -330,6 +330,11 @@ impl MatmulClient {
         let stored = [0, 1].map(|operand| self.stored(engine, operand));
         let State::Ready(engine) = &mut self.state else { return };
         engine.stages.bias_offset = 0;
+        for operand in 0..2 {
+            let is_in_gm = matches!(self.form.inputs[operand].scales, Some((Home::Gm, _)));
+            let own = [engine.progress.extents[operand], engine.progress.extents[2]];
+            engine.stages.scales[operand].stored = if is_in_gm { engine.feeds[operand].stored } else { own };
+        }
         for (input, stored) in engine.stages.inputs.iter_mut().zip(stored) {
             input.stored = stored;
             input.offset = 0;
@@ -568,7 +573,7 @@ impl MatmulClient {
                 && self.quantisation.is_none()
                 && self.deferred[Purpose::QuantVector as usize].is_none() =>
             {
-                let from = config.input.accumulator().cpp_name();
+                let from = self.form.accumulator().cpp_name();
                 self.refuse(call, MatmulFault::NoQuantisation { from, to: config.output.cpp_name() });
             }
             (Some(Some(Memory::Ub)), _) if self.core.is_aic() => {

@@ -1,5 +1,7 @@
 //! What the template arguments of a Matmul object say, and its tiling.
 
+use super::narrow::NarrowFloat;
+use crate::dtype::DType;
 use crate::matmul::{MatmulConfig, TCubeTiling};
 
 /// Where a matrix is declared to lie.
@@ -51,6 +53,10 @@ pub struct MatrixType {
     pub is_shared: bool,
     /// The kernel copies its blocks into L1 itself.
     pub has_callback: bool,
+    /// Its elements, if they are narrow floats. [`MatmulConfig`] then has them as `int8_t` or `int4b_t`.
+    pub narrow: Option<NarrowFloat>,
+    /// Where and how its scales lie, if it is a `MatmulTypeWithScale`.
+    pub scales: Option<(Home, Format)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,7 +139,12 @@ impl Form {
     }
 
     pub(super) fn is_int4(&self) -> bool {
-        self.config.is_packed[0]
+        self.config.is_packed[0] && self.inputs[0].narrow.is_none()
+    }
+
+    /// The type of the sums.
+    pub(super) fn accumulator(&self) -> DType {
+        if self.inputs[0].narrow.is_some() { DType::Float } else { self.config.input.accumulator() }
     }
 
     pub(super) fn is_sparse(&self) -> bool {
@@ -142,8 +153,8 @@ impl Form {
 
     /// Whether the sums reach C's type through a scale: `IsQuantSenario` in Huawei's `quant_processor_utils.h`.
     pub(super) fn is_quantised(&self) -> bool {
-        let MatmulConfig { input, output, .. } = self.config;
-        output.size() == 1 || (input.is_integer() && output.size() == 2)
+        let output = self.config.output;
+        output.size() == 1 || (self.accumulator().is_integer() && output.size() == 2)
     }
 }
 

@@ -4,6 +4,7 @@
 use alloc::{format, vec::Vec};
 
 use super::form::{Declaration, Form, Format, Home, Layout, Policy};
+use super::narrow;
 use super::operands::Operands;
 use super::{Given, Purpose};
 use crate::chip::{Arch, Chip, FRACTAL, Feature, Memory, Role};
@@ -24,6 +25,7 @@ const MAX_ROW: u64 = u16::MAX as u64;
 const SHARED_L0_BYTES: u64 = 32 << 10;
 /// `NBuffer33MatmulPolicy` keeps this many blocks of A along each axis.
 const KEPT_BLOCKS: u32 = 3;
+const SCALE_SETTERS: [&str; 2] = ["SetTensorScaleA", "SetTensorScaleB"];
 
 /// Stops the run with the first fault whose condition holds.
 pub(super) fn refuse_first(
@@ -67,6 +69,7 @@ pub(super) fn check_company(issuer: &mut Issuer, objects: &[Declaration]) -> Opt
 
 /// The template arguments by themselves.
 pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
+    narrow::check_form(issuer, form)?;
     check_types(issuer, form)?;
     check_chip(issuer, form)?;
     let Form { config, inputs: [a, b], c, policy, options, .. } = *form;
@@ -105,7 +108,7 @@ pub(super) fn check_form(issuer: &mut Issuer, form: &Form) -> Option<()> {
             needs("CubeFormat::COLUMN_MAJOR", "TPosition::GM"),
         ),
         (
-            c.home == Home::L0C && (c.format != Format::Nz || config.output != config.input.accumulator()),
+            c.home == Home::L0C && (c.format != Format::Nz || config.output != form.accumulator()),
             needs("C_TYPE::pos == TPosition::CO1", "CubeFormat::NZ, GetMmDstType<A>"),
         ),
         (c.home == Home::L0C && is_served, needs("C_TYPE::pos == TPosition::CO1", cube_only)),
@@ -175,6 +178,7 @@ fn check_types(issuer: &mut Issuer, form: &Form) -> Option<()> {
     use DType::{BFloat16, Float, Half, Int8, Int32, UInt8};
     let MatmulConfig { input, output, .. } = form.config;
     let outputs: &[DType] = match input {
+        _ if form.inputs[0].narrow.is_some() => &[Float, Half, BFloat16],
         _ if form.is_int4() => &[Int32, Half],
         Int8 if issuer.arch() == Arch::Dav3510 => &[Int32, Half, BFloat16, Int8, UInt8],
         Int8 => &[Int32, Half, Int8, UInt8],
@@ -184,9 +188,17 @@ fn check_types(issuer: &mut Issuer, form: &Form) -> Option<()> {
     if outputs.contains(&output) {
         return Some(());
     }
-    let input = if form.is_int4() { "int4b_t" } else { input.cpp_name() };
+    let input = input_name(form);
     let allowed: Vec<_> = outputs.iter().map(|output| output.cpp_name()).collect();
     issuer.refuse_form(&format!("{input}, C_TYPE::T = {}", output.cpp_name()), &allowed.join(", "))
+}
+
+fn input_name(form: &Form) -> &'static str {
+    match form.inputs[0].narrow {
+        Some(narrow) => narrow.cpp_name(),
+        None if form.is_int4() => "int4b_t",
+        None => form.config.input.cpp_name(),
+    }
 }
 
 /// What only some chips have.
@@ -214,11 +226,11 @@ fn check_chip(issuer: &mut Issuer, form: &Form) -> Option<()> {
 
 /// What the rules of `TCubeTiling` leave open.
 pub(super) fn check_tiling(issuer: &mut Issuer, form: &Form, tiling: &TCubeTiling) -> Option<()> {
-    let MatmulConfig { input, bias, .. } = form.config;
-    let accumulator = input.accumulator();
+    let bias = form.config.bias;
+    let accumulator = form.accumulator();
     let is_narrow = bias == DType::Half || (bias == DType::BFloat16 && issuer.arch() == Arch::Dav3510);
-    if tiling.is_bias == 1 && bias != accumulator && (input.is_integer() || !is_narrow) {
-        let form = format!("{}, BIAS_TYPE::T = {}", input.cpp_name(), bias.cpp_name());
+    if tiling.is_bias == 1 && bias != accumulator && (accumulator.is_integer() || !is_narrow) {
+        let form = format!("{}, BIAS_TYPE::T = {}", input_name(form), bias.cpp_name());
         issuer.refuse_form(&form, accumulator.cpp_name())?;
     }
     check_sides(issuer, &[("M", tiling.m), ("N", tiling.n), ("Ka", tiling.ka), ("Kb", tiling.kb)])
@@ -319,6 +331,16 @@ pub(super) fn admit_tensor(
     if home == Home::Ub && issuer.core().instance.role == Role::Cube {
         issuer.refuse(Fault::Matmul(excludes("TPosition::VECOUT", "ASCENDC_CUBE_ONLY, MatmulImpl")))?;
     }
+    if let Some(operand) = purpose.scaled_operand()
+        && form.inputs[operand].scales.is_none_or(|(declared, _)| declared != home)
+    {
+        let declared = match home {
+            Home::Gm => "MatmulTypeWithScale<…, TPosition::GM>",
+            Home::Ub => "MatmulTypeWithScale<…, TPosition::VECOUT>",
+            Home::L1 | Home::L0C => "MatmulTypeWithScale<…, TPosition::TSCM>",
+        };
+        issuer.refuse(Fault::Matmul(needs(SCALE_SETTERS[operand], declared)))?;
+    }
     let Some(operand) = purpose.operand() else { return Some(address) };
     let declared = form.inputs[operand].home;
     let tensor = match declared {
@@ -373,6 +395,11 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
             issuer.refuse(Fault::MatmulOrder { missing })?;
         }
     }
+    for (operand, missing) in SCALE_SETTERS.into_iter().enumerate() {
+        if form.inputs[operand].scales.is_some() && operands.scales[operand].source.is_none() {
+            issuer.refuse(Fault::MatmulOrder { missing })?;
+        }
+    }
     if form.is_sparse() && operands.sparse_index.is_none() {
         issuer.refuse(Fault::MatmulOrder { missing: "SetSparseIndex" })?;
     }
@@ -400,6 +427,13 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
     let is_row = matches!(form.inputs[0].format, Format::Vector | Format::Scalar);
     require(!is_row || m <= 1, "CubeFormat::VECTOR", "M = 1", &shape)?;
     require(!form.is_sparse() || k.is_multiple_of(8), "SparseMatmulType", "K % 8 = 0", &shape)?;
+    if form.inputs[0].scales.is_some() {
+        let what = "MatmulTypeWithScale";
+        let depth = u64::from(base_k);
+        require(k <= depth || depth.is_multiple_of(narrow::PAIR), what, "baseK % 64 = 0", &shape)?;
+        let is_in_gm = form.inputs.iter().all(|input| input.home == Home::Gm);
+        require(is_in_gm || k.div_ceil(32).is_multiple_of(2), what, "Ceil(K, 32) % 2 = 0", &shape)?;
+    }
     if form.policy == Policy::SplitN {
         let is_one_block = m <= base_m.into() && n <= base_n.into() && k <= base_k.into();
         require(
@@ -444,7 +478,7 @@ pub(super) fn check_computation(issuer: &mut Issuer, form: &Form, engine: &Engin
         let lengths =
             || format!("{} = {own} ({row})", if feed.order == OperandOrder::AlongK { "K" } else { "N" });
         let is_even = own.is_multiple_of(2) && (is_in_strips || row.is_multiple_of(2));
-        require(!form.is_int4() || is_even, "int4b_t", "K % 2 = 0, N % 2 = 0", &lengths)?;
+        require(!form.config.is_packed[0] || is_even, input_name(form), "K % 2 = 0, N % 2 = 0", &lengths)?;
     }
     check_pitches(issuer, form, engine)?;
     check_row_lengths(issuer, form, engine)

@@ -9,6 +9,7 @@ mod compute;
 mod form;
 mod legality;
 mod link;
+mod narrow;
 mod operands;
 mod protocol;
 mod results;
@@ -25,6 +26,8 @@ pub use self::form::{
     Axes, BatchMode, Declaration, Form, Format, Home, Layout, MatrixType, Options, Policy, Tiling,
 };
 use self::link::Link;
+pub use self::narrow::NarrowFloat;
+use self::narrow::{PairOrder, Scales};
 use self::operands::Operands;
 pub use self::protocol::Completion;
 use self::protocol::{Protocol, check_registration};
@@ -41,6 +44,7 @@ use crate::machine::{Core, Machine, MatmulSetting};
 use crate::math::cube_inputs::Ties;
 use crate::memory::Address;
 use crate::opcode::Call;
+use crate::units::BLOCK_BYTES;
 
 /// As many as `REGIST_MATMUL_OBJ` takes.
 const MAX_OBJECTS: u64 = 4;
@@ -53,19 +57,27 @@ pub enum Purpose {
     Bias,
     QuantVector,
     SparseIndex,
+    ScaleA,
+    ScaleB,
 }
 
 impl Purpose {
-    const ALL: [Self; 5] = [Self::A, Self::B, Self::Bias, Self::QuantVector, Self::SparseIndex];
+    const ALL: [Self; 7] =
+        [Self::A, Self::B, Self::Bias, Self::QuantVector, Self::SparseIndex, Self::ScaleA, Self::ScaleB];
 
     fn call(self) -> Call {
         match self {
-            Self::A => Call::SetTensorA,
-            Self::B => Call::SetTensorB,
+            Self::A | Self::ScaleA => Call::SetTensorA,
+            Self::B | Self::ScaleB => Call::SetTensorB,
             Self::Bias => Call::SetBias,
             Self::QuantVector => Call::SetQuantVector,
             Self::SparseIndex => Call::SetSparseIndex,
         }
+    }
+
+    /// The operand whose scales it is.
+    fn scaled_operand(self) -> Option<usize> {
+        [Self::ScaleA, Self::ScaleB].iter().position(|scales| *scales == self)
     }
 
     /// 0 for A and 1 for B.
@@ -297,11 +309,11 @@ impl MatmulClient {
             machine.local_mut(cube, memory).dtype = Some(config.input);
         }
         for memory in [Memory::L0C, Memory::BiasTable] {
-            machine.local_mut(cube, memory).dtype = Some(config.input.accumulator());
+            machine.local_mut(cube, memory).dtype = Some(self.form.accumulator());
         }
     }
 
-    /// `SetTensorA`, `SetTensorB`, `SetBias`, `SetQuantVector` or `SetSparseIndex`.
+    /// `SetTensorA`, `SetTensorB`, `SetBias`, `SetQuantVector`, `SetSparseIndex`, or a `SetTensorScale`.
     pub fn set_tensor(&mut self, purpose: Purpose, mut given: Given) {
         let call = purpose.call();
         if !self.is_set_up(call) {
@@ -317,7 +329,8 @@ impl MatmulClient {
         match purpose {
             Purpose::A | Purpose::B => self.follow(call, Protocol::check_operand),
             Purpose::Bias => self.follow(call, Protocol::check_bias),
-            Purpose::QuantVector | Purpose::SparseIndex => {}
+            Purpose::QuantVector => self.refuse_quantised_floats(call),
+            Purpose::SparseIndex | Purpose::ScaleA | Purpose::ScaleB => {}
         }
         self.work.is_asynchronous = false;
         if matches!(self.state, State::Served(_)) {
@@ -327,6 +340,13 @@ impl MatmulClient {
             let is_by_columns = self.form.inputs[operand].format == Format::ColumnMajor;
             engine.orient(operand, given.is_transposed != is_by_columns);
             self.restart();
+        }
+        if let (Some(operand), State::Ready(engine)) = (purpose.scaled_operand(), &mut self.state) {
+            engine.stages.scales[operand].order = match self.form.inputs[operand].scales {
+                Some((_, Format::Nz)) => PairOrder::Fractals,
+                _ if given.is_transposed == (operand == 1) => PairOrder::AlongK,
+                _ => PairOrder::AcrossK,
+            };
         }
         self.deferred[purpose as usize] = None;
         match address.memory() {
@@ -367,6 +387,8 @@ impl MatmulClient {
             Purpose::Bias => engine.stages.bias = Some(source).filter(|_| self.protocol.expects_bias),
             Purpose::QuantVector => self.quantisation = Some(Quantisation::Vector(source)),
             Purpose::SparseIndex => engine.stages.sparse_index = Some(source),
+            Purpose::ScaleA => engine.stages.scales[0].source = Some(source),
+            Purpose::ScaleB => engine.stages.scales[1].source = Some(source),
         }
     }
 
@@ -385,6 +407,8 @@ impl MatmulClient {
                         engine.feeds[operand].span(&whole, self.stored(engine, operand)).end()
                     }
                     None if purpose == Purpose::Bias => n * self.form.config.bias.size(),
+                    None if purpose == Purpose::ScaleA => Scales::fractal_bytes(m, k),
+                    None if purpose == Purpose::ScaleB => Scales::fractal_bytes(n, k),
                     None => n * DType::UInt64.size(),
                 };
                 if address.memory() == Some(Memory::L1) && self.link.half.is_some() {
@@ -408,7 +432,7 @@ impl MatmulClient {
             Home::L1 if is_mdl && (is_950 || self.form.options.has_constant_shape) => return feed.stored,
             Home::Ub if is_950 => {
                 let along = usize::from(feed.order == OperandOrder::AlongK);
-                own[along] = own[along].next_multiple_of(self.form.config.input.per_block());
+                own[along] = own[along].next_multiple_of(8 * BLOCK_BYTES / feed.bits);
             }
             _ => {}
         }
@@ -448,12 +472,23 @@ impl MatmulClient {
     /// `SetQuantScalar`.
     pub fn set_quant_scalar(&mut self, parameter: u64) {
         if self.is_set_up(Call::SetQuantScalar) {
+            self.refuse_quantised_floats(Call::SetQuantScalar);
             self.deferred[Purpose::QuantVector as usize] = None;
             self.quantisation = Some(Quantisation::Scalar(parameter));
             if let Some(fault) = CubeFault::of_scale(parameter).filter(|_| self.form.is_quantised()) {
                 self.on(Call::SetQuantScalar, |issuer| issuer.report(Fault::Cube(fault)));
             }
             self.on(Call::SetQuantScalar, |issuer| issuer.end());
+        }
+    }
+
+    /// The library lets a parameter scale the product of narrow floats, whatever C's type is.
+    fn refuse_quantised_floats(&self, call: Call) {
+        if self.form.inputs[0].narrow.is_some() {
+            self.refuse(
+                call,
+                MatmulFault::NotModelled("SetQuantScalar, SetQuantVector (fp8, fp4, hifloat8_t)"),
+            );
         }
     }
 

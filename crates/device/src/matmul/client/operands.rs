@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::form::{Form, Format};
+use super::narrow::Scales;
 use super::source::{Source, packed_rows, put};
 use super::strips::Strips;
 use crate::check::Hole;
@@ -43,6 +44,7 @@ pub(super) struct Operands {
     pub bias: Option<Source>,
     pub bias_offset: u64,
     pub sparse_index: Option<Source>,
+    pub scales: [Scales; 2],
     /// The rows of the index for the block of B in L0.
     loaded_index: Vec<u8>,
     /// `SetHF32`.
@@ -60,6 +62,7 @@ impl Operands {
             bias: None,
             bias_offset: 0,
             sparse_index: None,
+            scales: Default::default(),
             loaded_index: Vec::new(),
             hf32: None,
             spoiled: Spoiled::default(),
@@ -180,6 +183,18 @@ impl Operands {
 
     /// An operand's block in L0, as the plain elements that it stands for.
     fn decode(&self, mmad: &Mmad, fraction_bits: u32, operand: usize, bytes: &[u8]) -> Vec<u8> {
+        if let Some(narrow) = self.form.inputs[operand].narrow {
+            let mut elements = narrow.widen(bytes);
+            if self.form.inputs[operand].scales.is_some() {
+                let lanes = [mmad.c.rows, mmad.c.columns][operand];
+                self.scales[operand].apply(
+                    &mut elements,
+                    [lanes, mmad.depth],
+                    [mmad.a, mmad.b][operand].order,
+                );
+            }
+            return elements.into_iter().flat_map(f32::to_le_bytes).collect();
+        }
         if self.form.is_int4() {
             return unpack_int4(bytes);
         }
@@ -210,6 +225,12 @@ impl Stages for Operands {
         } else {
             LoadData { to, from: feed.packed_block(located) }.execute_in_matmul(issuer);
         }
+        if self.form.inputs[operand].scales.is_some() {
+            let issuer = &mut Issuer::new(issuer.machine, issuer.slot, Call::DataCopy);
+            let holes = self.scales[operand].load(issuer, &located.block);
+            let lanes = if operand == 0 { &mut self.spoiled.rows } else { &mut self.spoiled.columns };
+            lanes.add(holes, OperandOrder::AlongK, DType::UInt8);
+        }
         if operand == 1 && self.form.is_sparse() {
             self.load_index(issuer, feed, &located.block);
         }
@@ -229,12 +250,21 @@ impl Stages for Operands {
     fn multiply(&mut self, issuer: &mut Issuer, mmad: &Mmad) {
         let config = self.form.config;
         let is_rounded = self.hf32.is_some() && mmad.dtype == DType::Float;
-        if !is_rounded && !config.is_packed[1] {
+        let is_narrow = self.form.inputs[0].narrow.is_some();
+        if !is_rounded && !is_narrow && !config.is_packed[1] {
             return mmad.execute_in_matmul(issuer);
         }
+        // The cube takes twice as many of these in a cycle. Narrow floats take the time of integers of their size.
+        let mut share = if is_rounded || config.is_packed[1] { 0.5 } else { 1.0 };
+        let mut mmad = *mmad;
+        if is_narrow {
+            let cycles = |dtype| issuer.rates().cube_cycles(dtype, [1, 1, mmad.depth]);
+            share *= cycles(DType::Int8) / cycles(DType::Float);
+            mmad.dtype = DType::Float;
+        }
         let fraction_bits = issuer.arch().hf32_fraction_bits();
-        mmad.execute_decoded(issuer, [config.bits(0), config.bits(1)], |operand, bytes| {
-            self.decode(mmad, fraction_bits, operand, bytes)
+        mmad.execute_decoded(issuer, [config.bits(0), config.bits(1)], share, |operand, bytes| {
+            self.decode(&mmad, fraction_bits, operand, bytes)
         });
     }
 

@@ -212,7 +212,7 @@ impl Transfer<'_> {
 
     /// The rows that are written, as C's type.
     fn convert(&self, mut sums: Vec<u8>, pitch: u64) -> Vec<u8> {
-        let from = self.form.config.input.accumulator();
+        let from = self.form.accumulator();
         let to = self.form.config.output;
         if self.form.options.rectifies {
             quant::rectify(from, &mut sums);
