@@ -7,6 +7,7 @@ mod formats;
 mod framework;
 mod generated;
 mod guesses;
+mod headers;
 mod missing;
 mod operator;
 mod pins;

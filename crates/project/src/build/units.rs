@@ -2,8 +2,7 @@
 
 use alloc::{borrow::Cow, rc::Rc, string::String, vec::Vec};
 
-use ascend_runtime::headers::{self, Header};
-use ascend_runtime::{CoreKind, CubeBuild, Executable, device_code, vector_headers};
+use ascend_runtime::{CoreKind, CubeBuild, Executable, device_code, headers};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result};
 use cxx_sema::{Options, Unit, headers as standard};
 use cxx_syntax::{Include, base_name};
@@ -15,8 +14,8 @@ use crate::parameters::role_of;
 
 #[derive(Clone, Copy)]
 pub struct Parts {
-    has_device: bool,
-    has_host: bool,
+    pub(super) has_device: bool,
+    pub(super) has_host: bool,
 }
 
 impl Parts {
@@ -54,10 +53,6 @@ impl Compiled {
     }
 }
 
-fn includes_matmul(file: &cxx_base::SourceFile) -> bool {
-    headers::MATMUL_INCLUDES.iter().any(|name| file.text.contains(name))
-}
-
 impl Project<'_> {
     /// Reads each of `sources` as a unit, after the library and `generated`.
     pub(super) fn compile(&self, sources: &[usize], generated: &str, parts: Parts) -> Result<Compiled> {
@@ -70,64 +65,7 @@ impl Project<'_> {
     pub(super) fn compile_for(&self, core: CoreKind, recipe: &Recipe) -> Result<Compiled> {
         let Recipe { sources, generated, parts } = recipe;
         let Parts { has_device, has_host } = *parts;
-        let is_program = has_host && has_device;
-        let headers = [
-            (true, Header::plain(standard::CORE)),
-            (true, Header::on_demand(standard::MORE_TRAITS, &[])),
-            (true, Header::on_demand(standard::MORE_MATHS, &[])),
-            (true, Header::on_demand(standard::FUNCTIONAL, &[])),
-            (true, headers::TYPES),
-            (true, headers::SHAPES),
-            (true, headers::STD),
-            (has_device, headers::KERNEL),
-            (true, headers::TILING),
-            (has_device, headers::CONSTANTS),
-            (has_device, headers::CORES),
-            (has_device, headers::VECTOR),
-            (has_device, headers::LIBRARY),
-            (has_device, headers::BITS),
-            (has_device, headers::SCALAR_CAST),
-            (has_device, headers::REGISTERS),
-            (has_device, headers::POOLS),
-            (has_device, headers::LISTS),
-            (has_device, headers::DEBUG),
-            (has_device, headers::CUBE),
-            (has_device, headers::SLICES),
-            (has_device, headers::MATMUL),
-            (has_device && self.files.iter().any(includes_matmul), headers::MATMUL_UTILS),
-            (has_device, headers::ADDRESS_SPACES),
-            (has_host, Header::plain(standard::HOST)),
-            (has_host, Header::on_demand(standard::C_TEXT, &[])),
-            (has_host, Header::on_demand(standard::SORTING, &[])),
-            (has_host, Header::on_demand(standard::MORE_ALGORITHMS, &[])),
-            (has_host, Header::on_demand(standard::NUMBERS, &[])),
-            (has_host, Header::on_demand(standard::STRING_VIEW, &[])),
-            (has_host, Header::on_demand(standard::ISTREAM, &[])),
-            (has_host, Header::on_demand(standard::OPTIONAL, &[])),
-            (has_host, Header::on_demand(standard::ANY, &[])),
-            (has_host, Header::on_demand(standard::UNORDERED, &[])),
-            (has_host, Header::on_demand(standard::QUEUES, &[])),
-            (has_host, Header::on_demand(standard::THREADS, &[])),
-            (has_host, Header::on_demand(standard::TIME, &[])),
-            (has_host, Header::on_demand(standard::RANDOM, &[])),
-            (has_host, headers::HOST_FLOATS),
-            (has_host, headers::PLATFORM),
-            (has_host, headers::TILERS),
-            (is_program, headers::ACL),
-            (is_program, headers::MORE_ACL),
-            (is_program, Header::on_demand(standard::FSTREAM, &[])),
-            (is_program, Header::on_demand(standard::STDIO, &[])),
-            (is_program, headers::DATA_UTILS),
-            (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
-        ];
-        let mut headers = headers.to_vec();
-        for (is_read, families) in [
-            (true, vector_headers::SHARED),
-            (has_device, vector_headers::DEVICE),
-            (has_host, vector_headers::HOST),
-        ] {
-            headers.extend(families.iter().map(|family| (is_read, *family)));
-        }
+        let headers = self.headers(*parts);
         let macros = if parts.has_device {
             headers::architecture_macros(self.request.chip.arch)
         } else {
