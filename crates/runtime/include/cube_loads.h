@@ -77,7 +77,10 @@ template <class T, class U = T>
 __aicore__ void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src,
                          const LocalTensor<fp8_e8m0_t>& scales, const LoadData2DParamsV2& params,
                          const LoadData2DMxParams& mx) {
-    __refuse("LoadData with MX scales");
+    __load_scaled(__element<T>, dst.__address, src.__address, scales.__address,
+                  {params.mStartPosition, params.kStartPosition, params.mStep, params.kStep, params.srcStride,
+                   params.dstStride, params.ifTranspose},
+                  {mx.xStartPosition, mx.yStartPosition, mx.xStep, mx.yStep, mx.srcStride, mx.dstStride});
 }
 #endif
 #define __LOAD_2D(Src) \

@@ -61,6 +61,29 @@ __aicore__ void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const 
     __mmad(dst.__address, fm.__address, filter.__address, bias.__address,
            __PRODUCT(params, params.cmatrixInitVal && !(params.isBias && __NPU_ARCH__ != 2201), false));
 }
+#if __NPU_ARCH__ == 3510
+// The type whose product has scales. A 4-bit float always has them.
+template <class T>
+using __Scaled = std::conditional_t<std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t,
+                                    std::conditional_t<std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t, T>>;
+template <class T, class A, class B>
+__aicore__ void __mmad_mx(T* dst, A* fm, B* filter, const void* bias, const MmadParams& params) {
+    typedef __Scaled<A> U;
+    typedef __Scaled<B> S;
+    static_assert(__element<U> >= __element<fp4x2_e2m1_t>, "MmadMx takes 8-bit and 4-bit floats.");
+    __mmad(dst, fm, filter, bias, __PRODUCT(params, params.cmatrixInitVal && !params.isBias, false));
+}
+template <class T, class U, class S>
+__aicore__ void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                       const MmadParams& params) {
+    __mmad_mx(dst.__address, fm.__address, filter.__address, nullptr, params);
+}
+template <class T, class U, class S, class V>
+__aicore__ void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                       const LocalTensor<V>& bias, const MmadParams& params) {
+    __mmad_mx(dst.__address, fm.__address, filter.__address, bias.__address, params);
+}
+#endif
 template <class T = int32_t, class U = int8_t>
 __aicore__ void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm,
                                const LocalTensor<U>& filter, const MmadParams& params) {

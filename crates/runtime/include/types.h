@@ -71,10 +71,10 @@ __ELEMENT(float8_e4m3_t, 101)
 __ELEMENT(float8_e5m2_t, 102)
 __ELEMENT(hifloat8_t, 103)
 __ELEMENT(float4_e2m1x2_t, 104)
-__ELEMENT(float4_e1m2x2_t, 104)
-__ELEMENT(float8_e8m0_t, 105)
-__ELEMENT(AscendC::mx_fp8_e4m3_t, 105)
-__ELEMENT(AscendC::mx_fp8_e5m2_t, 105)
+__ELEMENT(float4_e1m2x2_t, 105)
+__ELEMENT(AscendC::mx_fp8_e4m3_t, 106)
+__ELEMENT(AscendC::mx_fp8_e5m2_t, 107)
+__ELEMENT(float8_e8m0_t, 108)
 // What a plain copy takes the elements for: those of a narrow type are bytes to it.
 template <class T>
 using __Moved = std::conditional_t<__is_class(T) && sizeof(T) == 1, uint8_t, T>;

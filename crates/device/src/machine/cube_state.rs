@@ -75,6 +75,8 @@ pub(crate) struct CubeState {
     pub products: Vec<Product>,
     /// What `LoadDataWithSparse` has loaded beside L0B: two bits for each of its bytes.
     pub sparse_index: Vec<u8>,
+    /// The MX scales beside L0A and L0B, one for each 16 of their bytes. `None` is never-written.
+    pub mx_scales: [Vec<Option<u8>>; 2],
 }
 
 impl CubeState {

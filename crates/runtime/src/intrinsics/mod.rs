@@ -28,7 +28,7 @@ table! {
         Kernel: copy, copy_bursts, copy_pad, copy_pad_with;
         Cube: copy_to_nz, copy_from_nz, copy_bias, copy_to_sub_block, copy_fractals, broadcast_to_l0c, fill_blocks;
         Cube: load_2d, load_2d_v2, load_transposed, load_sparse, load_windows, load_windows_v1;
-        Cube: mmad, fixpipe, clear_unit_flags;
+        Cube: load_scaled, mmad, fixpipe, clear_unit_flags;
         Slices: copy_dimensions, set_copy_loops, reset_copy_loops;
         Kernel: unary, binary, with_scalar, with_operands, keeping_subnormals, fill, cast, compare;
         Kernel: select, gather, gather_mask, gather_fixed_mask;

@@ -172,9 +172,15 @@ impl Issue for Load2dV2 {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        self.transfer(issuer)?.execute(issuer)
+    }
+}
+
+impl Load2dV2 {
+    pub(super) fn transfer(self, issuer: &mut Issuer) -> Option<Transfer> {
         issuer.on_cube_unit()?;
         if issuer.arch() != Arch::Dav3510 {
-            return issuer.refuse_form("LoadData2DParamsV2", "LoadData2DParams");
+            issuer.refuse_form("LoadData2DParamsV2", "LoadData2DParams")?;
         }
         let [to, from] = admit_plain_ends(issuer, self.element, self.to, self.from)?;
         let per_block = self.element.per_block();
@@ -202,7 +208,7 @@ impl Issue for Load2dV2 {
         } else {
             fractals(to, 0, [rows, columns], leaps)
         };
-        Transfer::between(to, from, "dstStride").execute(issuer)
+        Some(Transfer::between(to, from, "dstStride"))
     }
 }
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::place::{Place, Stain, Tensor, left_open};
 use super::transfer::{Matrix, bytes_in, draw, instruction};
-use super::{ElementType, Ties, unit_flag};
+use super::{ElementType, Ties, mx, unit_flag};
 use crate::chip::{Arch, Memory, Pipe, Role};
 use crate::clock::Cost;
 use crate::dtype::DType;
@@ -92,6 +92,9 @@ impl Issue for Mmad {
         let a = Tensor::admit_in(issuer, Memory::L0A, self.a.address, self.a.element)?;
         let b = Tensor::admit_in(issuer, Memory::L0B, self.b.address, self.b.element)?;
         (self.m > 0 && self.n > 0 && self.k > 0).then_some(())?;
+        if a.element.scaled().is_some() {
+            self.check_mx(issuer, [a, b])?;
+        }
         let shape = [self.m, self.n].map(u64::from);
         let [height, width] = shape.map(|extent| extent.next_multiple_of(16));
         let c = Matrix { tensor: c, layout: Layout::in_squares(c.start(), 32, shape, times(height, 512)) };
@@ -154,7 +157,7 @@ fn check_left_load(issuer: &mut Issuer, a: &Layout) {
 impl Mmad {
     fn check_types(&self, issuer: &mut Issuer) -> Option<()> {
         use DType::{BFloat16, Float, Half, Int8, Int32, UInt8, UInt32};
-        use ElementType::{E4M3, E5M2, Float4, HiFloat8, Int4, Mx8, Plain};
+        use ElementType::{E1M2, E2M1, E4M3, E5M2, HiFloat8, Int4, MxE4M3, MxE5M2, Plain};
         let arch = issuer.arch();
         let is_950 = arch == Arch::Dav3510;
         let is_old = !arch.has_fixpipe();
@@ -174,9 +177,7 @@ impl Mmad {
             (Plain(Float), Plain(Float), Float) | (Plain(BFloat16), Plain(BFloat16), Float) => !is_old,
             (Int4, Int4, Int32) => !is_950 && arch != Arch::Dav1001,
             (E4M3 | E5M2, E4M3 | E5M2, Float) | (HiFloat8, HiFloat8, Float) => is_950,
-            (Float4, Float4, Float) | (Mx8, Mx8, Float) if is_950 => {
-                return issuer.lacks(&form());
-            }
+            (E2M1 | E1M2, E2M1 | E1M2, Float) | (MxE4M3 | MxE5M2, MxE4M3 | MxE5M2, Float) => is_950,
             (Plain(UInt8), Plain(Int8 | UInt8), Int32 | UInt32) | (Plain(Half), Plain(Half), Half)
                 if is_old =>
             {
@@ -190,6 +191,15 @@ impl Mmad {
             "half, bfloat16_t, float → float; int8_t → int32_t"
         };
         if exists { Some(()) } else { issuer.refuse_form(&form(), allowed) }
+    }
+
+    fn check_mx(&self, issuer: &mut Issuer, operands: [Tensor; 2]) -> Option<()> {
+        if self.m == 1 && self.allows_gemv {
+            return issuer.lacks("MX, m = 1, disableGemv = false");
+        }
+        issuer.in_steps("k", self.k.into(), mx::PAIR, MOST_EXTENT)?;
+        // So that the scales start on a data block, or for 8-bit floats on two.
+        operands.iter().try_for_each(|operand| operand.align(issuer, 128 * operand.bits() as u64))
     }
 
     fn left(&self, arch: Arch, a: Tensor) -> Layout {
@@ -293,7 +303,7 @@ impl Mmad {
         let [m, n, k] = [self.m, self.n, self.k].map(u64::from);
         let (dtype, depth) = match self.a.element {
             _ if self.is_sparse => (DType::Int8, k.div_ceil(2)),
-            ElementType::Int4 => (DType::Int8, k.div_ceil(2)),
+            element if element.bits() == 4 => (DType::Int8, k.div_ceil(2)),
             ElementType::Plain(DType::Float) if self.hf32.is_some() => (DType::Half, 2 * k),
             element => (element.dtype().unwrap_or(DType::Int8), k),
         };
@@ -329,6 +339,20 @@ impl Mmad {
         }
         for (lanes, origin) in self.spoiled_lanes(machine, &factors[1], &factors[0]) {
             spoil(Part { rows: rows.clone(), columns: lanes }, &origin);
+        }
+        for (factor, is_left) in factors.iter().zip([true, false]) {
+            let Matrix { tensor, layout } = factor.matrix;
+            if tensor.element.scaled().is_none() {
+                continue;
+            }
+            let origin = Origin::Tensor(if is_left { "L0A_MX" } else { "L0B_MX" }.into());
+            let scales = mx::scales(machine, tensor, layout.shape());
+            let lanes = (0_u64..).zip(scales.chunks((layout.columns.extent / mx::GROUP) as usize));
+            for (lane, _) in lanes.filter(|(_, scales)| scales.contains(&None)) {
+                let [rows, columns] =
+                    if is_left { [lane..lane + 1, columns.clone()] } else { [rows.clone(), lane..lane + 1] };
+                spoil(Part { rows, columns }, &origin);
+            }
         }
         if let Some(bias) = bias {
             let start = 8 * bias.operands[0].span.start as i64;
@@ -400,6 +424,11 @@ impl Mmad {
         let Matrix { tensor, layout } = factor.matrix;
         let mut bytes = vec![0; (layout.rows.extent * factor.pitch * layout.bits as u64 / 8) as usize];
         factor.gather.apply(&mut bytes, machine.source(&factor.place.reach));
+        if let Some(coding) = tensor.element.scaled() {
+            let mut elements = coding.widen(&bytes);
+            mx::apply(&mut elements, &mx::scales(machine, tensor, layout.shape()));
+            return (DType::Float, elements.into_iter().flat_map(f32::to_le_bytes).collect());
+        }
         let floats =
             |widen: fn(u8) -> f32| bytes.iter().flat_map(|code| widen(*code).to_le_bytes()).collect();
         match (tensor.element, self.hf32) {

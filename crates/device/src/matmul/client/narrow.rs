@@ -41,7 +41,7 @@ impl NarrowFloat {
     }
 
     /// Of two elements in a byte, the first is in the lower half.
-    pub(super) fn widen(self, bytes: &[u8]) -> Vec<f32> {
+    pub(crate) fn widen(self, bytes: &[u8]) -> Vec<f32> {
         let whole = |value: fn(u8) -> f32| -> Vec<f32> { bytes.iter().copied().map(value).collect() };
         let halves = |magnitudes: [f32; 8]| -> Vec<f32> {
             let value = |code: u8| magnitudes[usize::from(code & 7)] * if code & 8 == 0 { 1.0 } else { -1.0 };

@@ -2,7 +2,8 @@
 
 use ascend_device::isa::Address;
 use ascend_device::isa::fractal::{
-    ElementType, Load2d, Load2dV2, LoadSparse, LoadTransposed, LoadWindows, LoadWindowsV1, Repeat, Slide,
+    ElementType, Load2d, Load2dV2, LoadScaled, LoadSparse, LoadTransposed, LoadWindows, LoadWindowsV1,
+    Repeat, Slide,
 };
 
 use crate::binding::record;
@@ -28,6 +29,24 @@ record! {
         src_stride: i32,
         dst_stride: u16,
         transposes: bool,
+    }
+}
+
+record! {
+    pub(crate) struct ScaleGrid as __ScaleGrid {
+        x_start: u16,
+        y_start: u16,
+        x_step: u8,
+        y_step: u8,
+        src_stride: u16,
+        dst_stride: u16,
+    }
+}
+
+impl FractalGrid {
+    fn load(self, element: ElementType, to: Address, from: Address) -> Load2dV2 {
+        let Self { m_start, k_start, m_step, k_step, src_stride, dst_stride, transposes } = self;
+        Load2dV2 { element, to, from, m_start, k_start, m_step, k_step, src_stride, dst_stride, transposes }
     }
 }
 
@@ -147,19 +166,27 @@ impl Instance {
         from: Address,
         params: FractalGrid,
     ) {
-        let FractalGrid { m_start, k_start, m_step, k_step, src_stride, dst_stride, transposes } = params;
         self.note_copy(to, from);
-        self.core.issue(Load2dV2 {
-            element,
-            to,
-            from,
-            m_start,
-            k_start,
-            m_step,
-            k_step,
-            src_stride,
-            dst_stride,
-            transposes,
+        self.core.issue(params.load(element, to, from));
+    }
+
+    pub(crate) fn load_scaled(
+        &mut self,
+        element: ElementType,
+        to: Address,
+        from: Address,
+        scales: Address,
+        params: FractalGrid,
+        grid: ScaleGrid,
+    ) {
+        self.note_copy(to, from);
+        self.core.issue(LoadScaled {
+            load: params.load(element, to, from),
+            scales,
+            start: [grid.x_start, grid.y_start],
+            steps: [grid.x_step, grid.y_step],
+            src_stride: grid.src_stride,
+            dst_stride: grid.dst_stride,
         });
     }
 

@@ -14,13 +14,16 @@ use cxx_base::diagnostic::Result;
 use crate::binding::{Call, Declarations, Word};
 
 /// The types that are no scalars, from [`FIRST_NARROW`] on, in the order of `__element` in `types.h`.
-const NARROW: [ElementType; 6] = [
+const NARROW: [ElementType; 9] = [
     ElementType::Int4,
     ElementType::E4M3,
     ElementType::E5M2,
     ElementType::HiFloat8,
-    ElementType::Float4,
-    ElementType::Mx8,
+    ElementType::E2M1,
+    ElementType::E1M2,
+    ElementType::MxE4M3,
+    ElementType::MxE5M2,
+    ElementType::E8M0,
 ];
 const FIRST_NARROW: u64 = 100;
 
