@@ -12,7 +12,7 @@ use super::failure::{Failure, Result};
 use super::function::is_unmarked_constexpr;
 use super::overload::Explicit;
 use crate::typed::Expr;
-use crate::types::{Argument, Qualifiers, Type, scalar_of};
+use crate::types::{Argument, Qualifiers, ReferenceKind, Type, scalar_of};
 
 impl Checker {
     pub(super) fn check_side(&mut self, function: FunctionId, at: Position) -> Result<()> {
@@ -68,6 +68,18 @@ impl Checker {
             return self.check_device_use(DeviceUse::PlainPointerForGlobalMemory, value.at);
         }
         Ok(())
+    }
+
+    /// A plain `T&` takes no object that has an address space. A reference to a constant might bind to a copy.
+    pub(super) fn check_reference_parameter(&self, value: &Expr, parameter: Type) -> Result<()> {
+        match self.types.referent(parameter) {
+            Some((to, ReferenceKind::Lvalue))
+                if !to.is_const() && self.types.class(to) == self.types.class(value.ty) =>
+            {
+                self.check_address_space(value.ty, to, '&', value.at)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn template_argument(&self, argument: &Argument) -> TemplateArgument<'_> {

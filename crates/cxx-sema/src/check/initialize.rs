@@ -391,10 +391,6 @@ impl Checker {
         let is_related = self.relation(value.ty, referent)?.is_some() && !value.is_bit_field();
         let is_by_function =
             !is_related && kind == ReferenceKind::Lvalue && self.types.class(value.ty).is_some();
-        // A reference to a constant might bind to a copy.
-        if is_related && kind == ReferenceKind::Lvalue && !referent.is_const() {
-            self.check_address_space(value.ty, referent, '&', value.at)?;
-        }
         let value = match () {
             _ if is_related => value,
             _ if is_by_function && self.user_conversion(&value, ty)?.is_some() => {

@@ -431,6 +431,15 @@ impl Checker {
             }
             operands.iter_mut().for_each(|operand| self.forget_address_space(operand));
         }
+        // Deduction drops a reference's address space here, so templates are let off.
+        let callee = &self[function];
+        if callee.name.at.is_users() && callee.origin.is_none() && !self.scopes[callee.home].is_templated {
+            for (operand, parameter) in operands.iter().zip(signature.ty.parameters.iter()) {
+                if let Operand::Expr(value) = operand {
+                    self.check_reference_parameter(value, *parameter)?;
+                }
+            }
+        }
         for source in signature.sources.iter().skip(operands.len()) {
             let Some((default, scope)) = self.default_of(function, *source) else { break };
             let operand = self.deeper(4, |this| this.in_scope(scope, |this| this.operand(&default)))?;
