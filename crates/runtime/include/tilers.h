@@ -200,6 +200,9 @@ struct MatmulApiTilingBase {
         // A base block has to have whole pairs of scales.
         __TilerSettings settings = __set;
         if (__is_mx && settings.base_k < 0) settings.base_k = 64;
+        // Like Huawei's tiler, which prefers to cut the rows of B into pieces of 256 bytes.
+        if (__is_mx && settings.align_n < 0 && !settings.trans_b && !settings.is_b_nz)
+            settings.align_n = settings.is_int4 ? 512 : 256;
         if (!__matmul_tiling(settings, &__last)) return -1;
         size_t first = (char*)&__last.ALayoutInfoB - (char*)&__last;
         memcpy((char*)&__last + first, (char*)&__batches + first, sizeof(TCubeTiling) - first);
