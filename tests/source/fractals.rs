@@ -82,6 +82,21 @@ fn an_element_of_a_is_followed_from_gm_to_its_row_of_c() {
 }
 
 #[test]
+fn an_element_of_c_leads_back_to_a_row_of_a_and_a_column_of_b() {
+    let (mut session, call) = at_call("Mmad", 0);
+    let trail = fractals(&mut session, call, Some(Pointed { station: 7, row: 40, column: 9 })).trail;
+    assert_eq!(
+        trail.iter().map(|it| (it.station, it.row, it.column)).collect::<Vec<_>>(),
+        [
+            (Some(2), Some(40), None),
+            (Some(5), None, Some(9)),
+            (Some(6), Some(40), Some(9)),
+            (Some(7), Some(40), Some(9))
+        ]
+    );
+}
+
+#[test]
 fn a_kernel_without_the_cube_has_no_pictures() {
     let (mut session, _) = finished(&example("activation"), &Files::default());
     assert_eq!(fractals(&mut session, 5, None), Fractals::default());

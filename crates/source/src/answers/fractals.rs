@@ -145,22 +145,25 @@ impl Scene<'_> {
         }
     }
 
+    /// The Mmads that add to one block of L0C share it, and the whole rows of A and columns of B that go into it.
+    fn shows(&self, drawn: Stop, spot: Spot) -> bool {
+        let sums = |call: usize| {
+            self.calls.is_product(call).then(|| self.calls.movement(call).written.address(0, 0))
+        };
+        let is_same_sum = sums(drawn.call).is_some() && sums(drawn.call) == sums(spot.stop.call);
+        let is_shared = drawn.side == Side::Written || spot.row.is_none() || spot.column.is_none();
+        drawn == spot.stop || (is_same_sum && drawn.side == spot.stop.side && is_shared)
+    }
+
     fn whereabouts(&self, run: &Run, spot: Spot) -> Whereabouts {
         let picture = self.calls.picture(spot.stop);
-        // Every Mmad that adds to one block of L0C has the same picture of it.
-        let is_drawn = |(_, stop): &(Matrix, Stop)| {
-            let drawn = self.calls.picture(*stop);
-            let is_same_block =
-                (drawn.memory, drawn.address(0, 0)) == (picture.memory, picture.address(0, 0));
-            *stop == spot.stop || (picture.memory == Some(Memory::L0C) && is_same_block)
-        };
         let tensor = self.tensor(spot.stop);
         let byte = self.calls.byte(spot);
         let in_gm =
             run.problem.tensors().into_iter().find(|it| picture.memory.is_none() && it.name == tensor);
         let element = byte * 8 / picture.bits();
         Whereabouts {
-            station: self.stops.iter().position(is_drawn).map(|at| at as u32),
+            station: self.stops.iter().position(|(_, stop)| self.shows(*stop, spot)).map(|at| at as u32),
             memory: memory_name(picture),
             row: spot.row,
             column: spot.column,
