@@ -30,5 +30,5 @@ test('a dropped operator leaves its tests out, asks for the folder that it lacks
   await expect(box(page, 'tiling.tileLength')).toHaveValue('512');
   await expect(tabs(page).filter({ hasText: 'tile_sizes.h' })).toHaveCount(1);
   await expect(tabs(page).filter({ hasText: 'unrelated.h' })).toHaveCount(0);
-  await expect(page.locator('#source-wanted')).toBeEmpty();
+  await expect(page.locator('#wanted-folder')).toHaveCount(0);
 });

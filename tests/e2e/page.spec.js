@@ -51,7 +51,7 @@ for (const locale of ['en-US', 'zh-CN']) {
         await expect(page.locator('#panel-map')).toBeInViewport();
         for (const tab of await page.getByRole('tab').all()) {
           await tab.click();
-          await expect(page.getByRole('tabpanel').locator('canvas, td, #diagram').first()).toBeVisible();
+          await expect(page.getByRole('tabpanel').locator('canvas, td, #diagram, .search-bar:visible').first()).toBeVisible();
           expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
         }
       }

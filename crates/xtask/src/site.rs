@@ -46,5 +46,19 @@ fn name_by_contents(site: &Path) -> Result<()> {
         fs::rename(site.join(&plain), site.join(&hashed))?;
         page = page.replace(&format!("\"./{plain}\""), &format!("\"./{hashed}\""));
     }
-    Ok(fs::write(index, page)?)
+    Ok(fs::write(index, without_style_comments(&page))?)
+}
+
+/// They are a tenth of the gzipped page. Trunk's own minifier would also respell the colours that the canvas reads.
+fn without_style_comments(page: &str) -> String {
+    let stripped = |style: &str| -> String {
+        let mut parts = style.split("/*");
+        let first = parts.next();
+        first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect()
+    };
+    let parts = page.split_inclusive("<style>").map(|part| match part.split_once("</style>") {
+        Some((style, rest)) => format!("{}</style>{rest}", stripped(style)),
+        None => part.into(),
+    });
+    parts.collect()
 }
