@@ -73,6 +73,7 @@ fn only_what_exists_is_unsupported() {
         ("", "GlobalTensor<float> g; float* p = g.GetPhyAddr(0);", "invalid"),
         ("", "GlobalTensor<float> g; g.SetGlobalBuffer(g.GetPhyAddr(1)); g.SetGlobalBuffer(&g(1));", "pass"),
         ("", "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(GetUserWorkspace((GM_ADDR)y) + 32);", "pass"),
+        ("", "GlobalTensor<float> g; auto& first = y[0]; g.SetGlobalBuffer(&first);", "pass"),
         ("__aicore__ void Clear(float& x) { x = 0; }", "Clear(y[0]);", "invalid"),
         ("template <class T> __aicore__ void Clear(T& x) { x = 0; }", "auto& x = y[0]; Clear(x);", "pass"),
         ("", "t.Fill(0.0f);", "invalid"),

@@ -11,7 +11,7 @@ use super::entity::Side;
 use super::failure::{Failure, Result};
 use super::function::is_unmarked_constexpr;
 use super::overload::Explicit;
-use crate::typed::Expr;
+use crate::typed::{Expr, Node};
 use crate::types::{Argument, Qualifiers, ReferenceKind, Type, scalar_of};
 
 impl Checker {
@@ -64,6 +64,11 @@ impl Checker {
     /// A parameter that the headers declare as a pointer into global memory takes no plain one.
     pub(super) fn check_vendors_pointer(&self, value: &Expr, parameter: Type) -> Result<()> {
         let space = |pointer: Type| self.types.pointee(pointer).map(|it| it.qualifiers.address_space());
+        // `&object` is let off, since the object may be an `auto&` that has lost its address space here. It looks like
+        // a cast, but not one from a pointer into global memory.
+        if matches!(&value.node, Node::Retyped(from) if space(from.ty) != Some(Qualifiers::GLOBAL_MEMORY)) {
+            return Ok(());
+        }
         if space(parameter) == Some(Qualifiers::GLOBAL_MEMORY) && space(value.ty) == Some(Qualifiers::NONE) {
             return self.check_device_use(DeviceUse::PlainPointerForGlobalMemory, value.at);
         }
