@@ -81,8 +81,7 @@ test('the core table pages through 65,535 blocks', async ({ page }) => {
 test('a SplitM base block shows the variables of its two halves', async ({ page }) => {
   await open(page, 'kernel=splitm&singleCoreM=64&singleCoreN=64&baseM=48&baseN=48&baseK=16');
   await tab(page, 'Block map').press('End');
-  await page.keyboard.press('ArrowLeft');
-  await page.keyboard.press('ArrowLeft');
+  for (let step = 0; step < 3; step++) await page.keyboard.press('ArrowLeft');
   await expect(page.locator('#cores tbody tr')).toHaveCount(12);
   await expect(page.locator('#cores thead')).toContainText('mCoreIndex');
   await page.locator('#cores tbody tr').last().click();

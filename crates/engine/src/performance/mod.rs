@@ -15,15 +15,20 @@ pub(crate) use self::timeline::Recordings;
 use crate::run::Run;
 
 /// The paths that bytes take, in the order in which they take them. `None` is GM.
-const PATHS: [(Option<Memory>, Option<Memory>); 9] = [
+const PATHS: [(Option<Memory>, Option<Memory>); 14] = [
     (None, Some(Memory::L1)),
     (Some(Memory::L1), Some(Memory::L0A)),
     (Some(Memory::L1), Some(Memory::L0B)),
     (Some(Memory::L1), Some(Memory::BiasTable)),
+    (Some(Memory::L1), Some(Memory::FixBuffer)),
+    (Some(Memory::L1), Some(Memory::Ub)),
+    (Some(Memory::L1), None),
     (Some(Memory::L0C), None),
+    (Some(Memory::L0C), Some(Memory::L1)),
     (Some(Memory::L0C), Some(Memory::Ub)),
     (None, Some(Memory::Ub)),
     (Some(Memory::Ub), Some(Memory::Ub)),
+    (Some(Memory::Ub), Some(Memory::L1)),
     (Some(Memory::Ub), None),
 ];
 
