@@ -49,8 +49,8 @@ test('the pointer on a call shows its signatures and its rules, in either langua
   await expect(card(page)).toContainText('multiple of 32 bytes');
   await expect(card(page)).toBeInViewport({ ratio: 0.999 });
   await expectAccessible(page);
-  await card(page).getByRole('button', { name: '2 more' }).click();
-  await expect(card(page).locator('.signatures li')).toHaveCount(6);
+  await card(page).getByRole('button', { name: /^\d+ more$/ }).click();
+  await expect(card(page).locator('.signatures li')).toHaveCount(signatures().DataCopy.length);
 
   await page.getByRole('button', { name: '中文' }).click();
   await page.locator('.code-call', { hasText: 'InitBuffer' }).first().hover();

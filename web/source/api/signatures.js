@@ -57,6 +57,8 @@ function tidy(declaration) {
   return declaration
     .replace(/__same<(\w+)>/g, '$1')
     .replace(/\b__Local</g, 'LocalTensor<')
+    .replace(/\b__InGm<(\w+)>/g, '__gm__ $1')
+    .replace(/\b__Result\b/g, 'T')
     .replace(/\b__(Const)?Mask\b/g, 'uint64_t')
     .replace(/\b__Queue\b/g, 'TQue')
     .replace(/typename (\w+::T)/g, '$1')
@@ -112,7 +114,7 @@ function scan(text, owner, add) {
 export function signatures() {
   const all = {};
   const add = (name, signature, owner) => {
-    if (name.startsWith('__') || signature.includes('__')) return;
+    if (name.startsWith('__') || signature.replaceAll('__gm__', '').includes('__')) return;
     const key = owner ? `.${name}` : name;
     all[key] = [...new Set([...(all[key] ?? []), signature])];
   };
