@@ -65,6 +65,8 @@ pub struct Options {
     pub replaced_files: Vec<u16>,
     /// A header is included that is neither among the files nor modelled, so any name may come from it.
     pub has_foreign_headers: bool,
+    /// The files are no part of a larger repository, whose build would find more of them.
+    pub stands_alone: bool,
     /// The vendor's compiler reads it, which is clang. Host code alone is read by g++, which lets more pass.
     pub has_device_code: bool,
     /// The build makes plain functions of the kernels, so device code may call one.

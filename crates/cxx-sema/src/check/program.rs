@@ -204,14 +204,14 @@ impl Checker {
         )
     }
 
-    /// All that the user's code needs and we lack, in the order of its places.
+    /// All that the user's code needs and we lack, and the headers that it lacks, in the order of its places.
     pub(crate) fn gaps(&self) -> Vec<Diagnostic> {
         let headers: Vec<Failure> =
             self.missing_includes.iter().map(|include| self.unseen_header(include)).collect();
         let undefined =
             self.program.undefined.iter().filter(|it| self[it.0].name.at.is_users()).map(|it| &it.1);
-        let failures = self.reports.iter().map(|report| &report.failure).chain(&headers).chain(undefined);
-        distinct(failures.filter(|it| !matches!(it, Failure::Invalid(_))))
+        let failures = self.reports.iter().map(|report| &report.failure).chain(undefined);
+        distinct(failures.filter(|it| !matches!(it, Failure::Invalid(_))).chain(&headers))
     }
 
     /// The first failure of a declaration, which may have been that of something that is missed.

@@ -1,5 +1,5 @@
 //! Code that we have not seen: a header that was not found, the body of an unknown macro, a file that was left out.
-//! A name may come from there, so its absence is no error of the user's.
+//! A name may come from there, so its absence alone is no error of the user's.
 
 use cxx_base::diagnostic::{Kind, Wording};
 use cxx_base::{Position, say};
@@ -31,7 +31,14 @@ impl Checker {
             "\"{path}\" is included, but is not among the files.",
             "代码包含了 \"{path}\"，但所给的文件中没有它。"
         );
-        self.unknown(include.at, message).hint(add_the_header())
+        self.for_want_of(include, include.at, message)
+    }
+
+    /// A header without a folder belongs with the files, and a compiler stops without it. Any other may be a library's.
+    fn for_want_of(&self, include: &Include, at: Position, message: Wording) -> Failure {
+        let is_own = self.options.stands_alone && !include.path.contains(['/', '\\']);
+        let is_certain = is_own && !self.context.is_substituting;
+        if is_certain { self.invalid(at, message) } else { self.unknown(at, message) }.hint(add_the_header())
     }
 
     /// Why we cannot tell that `word` is undeclared, if something before it in its unit was not seen.
@@ -54,7 +61,7 @@ impl Checker {
             "`{text}` is not declared, and may come from \"{path}\", which is included but is not among the files.",
             "`{text}` 没有声明，它可能来自 \"{path}\"：代码包含了这个头文件，但所给的文件中没有它。"
         );
-        let failure = self.unknown(word.at, message).hint(add_the_header());
+        let failure = self.for_want_of(first, word.at, message);
         Some(headers.take(MOST_TOLD).fold(failure, |failure, other| {
             let path = &other.path;
             failure.note(

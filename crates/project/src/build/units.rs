@@ -109,6 +109,7 @@ impl Project<'_> {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
             has_foreign_headers: self.is_part_of_library || !tokens.system_includes.iter().all(is_modelled),
+            stands_alone: !self.is_part_of_library,
             has_device_code: has_device,
             // An operator's build defines `__global__` as `inline` (CANN's compile_op.py).
             may_call_kernels: has_device && !has_host,
