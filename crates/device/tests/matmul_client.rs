@@ -6,7 +6,7 @@ use ascend_device::isa::{Address, Atomic};
 use ascend_device::matmul_client::{
     Completion, Declaration, Form, Home, Iteration, Outcome, Output, Purpose,
 };
-use ascend_device::record::{Fault, Line};
+use ascend_device::record::{Fault, Line, MatmulFault};
 use ascend_device::{
     Bytes, Core, DType, DataCopyExtParams, Device, GmAddr, KernelKind, Launch, MatmulClient, MatmulConfig,
     TCubeTiling, f16,
@@ -240,7 +240,10 @@ fn wild_shapes_and_orders_stop_the_run() {
         });
         faults(&mut device)
     };
-    assert!(matches!(stop(KernelKind::Cube, 0)[..], [Fault::Parameter { name: "M", .. }]));
+    assert!(matches!(
+        stop(KernelKind::Cube, 0)[..],
+        [Fault::Matmul(MatmulFault::NegativeExtent { name: "singleCoreM", value: -65 })]
+    ));
     assert!(matches!(stop(KernelKind::Cube, 1)[..], [Fault::NotModelled(_)]));
     assert_eq!(stop(KernelKind::Mix1To2, 2), [Fault::MatmulOrder { missing: "Iterate" }]);
     assert!(matches!(stop(KernelKind::Mix1To1, 3)[..], [Fault::OutOfBounds(_)]));

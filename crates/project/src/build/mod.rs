@@ -122,6 +122,8 @@ struct Project<'a> {
     /// As in [`Layout`].
     is_part_of_library: bool,
     has_definition_file: bool,
+    /// The operator's definition does not have the request's types together.
+    has_refused_types: bool,
     /// The quoted includes that the last unit has not found.
     missing_headers: RefCell<Vec<Include>>,
     /// What each port of an operator's definition stands for.
@@ -145,6 +147,7 @@ impl<'a> Project<'a> {
             scans: files.iter().map(|file| Scan::of(&file.text)).collect(),
             is_part_of_library: false,
             has_definition_file: false,
+            has_refused_types: false,
             missing_headers: RefCell::default(),
             words: Words::of(&files),
             files,

@@ -126,7 +126,9 @@ impl Project<'_> {
         definition: &Definition,
         failure: Box<Diagnostic>,
     ) -> Box<Diagnostic> {
-        let is_wanted = !layout.is_part_of_library || failure.kind == Kind::Unsupported;
+        // No build compiles the kernel for types that its definition refuses.
+        let is_refused = self.has_refused_types && failure.kind == Kind::Request;
+        let is_wanted = !is_refused && (!layout.is_part_of_library || failure.kind == Kind::Unsupported);
         let has_structs = is_wanted && tiling_structs(host, None).is_ok();
         let missing_headers = self.missing_headers.borrow().clone();
         let error = (failure.kind != Kind::Compile && has_structs)

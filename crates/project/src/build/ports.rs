@@ -102,6 +102,7 @@ impl Project<'_> {
             }
             self.operands.push(operand);
         }
+        self.has_refused_types = chosen.is_none();
         chosen.ok_or_else(|| no_such_types(definition, combinations))?;
         result.and_then(|()| self.check_operands(definition))
     }
