@@ -75,8 +75,8 @@ impl Project<'_> {
         if let Some(file) = self.joined {
             files.to_mut()[file].text = one_side(&self.files[file].text, !parts.has_device);
         }
-        let mut preprocessor =
-            self.library.read(macros, &headers, &self.words, &files, &include_folders(&self.files))?;
+        let include_folders = include_folders(&self.files);
+        let mut preprocessor = self.library.read(macros, &headers, &self.words, &files, &include_folders)?;
         if has_device {
             preprocessor.read_text(&core.prelude(self.request.chip.arch))?;
         }
@@ -109,7 +109,7 @@ impl Project<'_> {
             replaced_functions: headers::DATA_UTILS_FUNCTIONS,
             replaced_files: data_utils.collect(),
             has_foreign_headers: self.is_part_of_library || !tokens.system_includes.iter().all(is_modelled),
-            stands_alone: !self.is_part_of_library,
+            stands_alone: !self.is_part_of_library && include_folders.is_empty(),
             has_device_code: has_device,
             // An operator's build defines `__global__` as `inline` (CANN's compile_op.py).
             may_call_kernels: has_device && !has_host,
