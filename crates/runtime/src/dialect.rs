@@ -5,13 +5,7 @@ use cxx_base::dialect::{Explanation, Keywords};
 use cxx_base::{Dialect, Scalar};
 
 use crate::intrinsics::Intrinsic;
-
-/// The qualifiers that say which cores a kernel runs on. The last takes the ratio of cube to vector cores.
-pub(crate) const VECTOR_KEYWORD: &str = "__vector__";
-pub(crate) const CUBE_KEYWORD: &str = "__cube__";
-pub(crate) const MIX_KEYWORD: &str = "__mix__";
-/// Marks the parameter of a kernel that is its workspace.
-pub const WORKSPACE_KEYWORD: &str = "__workspace__";
+use crate::keywords::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD, WORKSPACE_KEYWORD};
 
 pub static DIALECT: Dialect = Dialect {
     keywords: Keywords {

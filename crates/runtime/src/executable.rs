@@ -7,8 +7,8 @@ use cxx_vm::image::{Attribute, Entry, Parameter};
 use cxx_vm::layout::{LayoutId, Layouts};
 use cxx_vm::{FunctionId, Image};
 
-use crate::dialect::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD};
 use crate::intrinsics::{Group, Intrinsic};
+use crate::keywords::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD};
 
 /// An image, and what its build has found out beside it.
 pub struct Executable {

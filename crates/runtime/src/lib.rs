@@ -21,6 +21,7 @@ mod instance;
 mod intrinsics;
 mod invocation;
 mod journal;
+mod keywords;
 mod launch;
 pub mod limits;
 mod operands;
@@ -33,7 +34,7 @@ mod snapshot;
 pub mod vector_headers;
 
 pub use core_kind::{CORE_MARKS, CoreKind};
-pub use dialect::{DIALECT, WORKSPACE_KEYWORD};
+pub use dialect::DIALECT;
 pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{
     CubeBuild, Executable, ParameterRole, declared_kind, stated_tiling_structs, uses_matmul_tiler,
@@ -41,6 +42,7 @@ pub use executable::{
 pub use host::{Destination, Folder};
 pub use invocation::{Invocation, Passed, Workspaces};
 pub use journal::{Journal, Printed, Usage};
+pub use keywords::WORKSPACE_KEYWORD;
 pub use operands::{Direction, Parameter, Tensor};
 pub use process::Process;
 pub use snapshot::{Snapshot, Variable};

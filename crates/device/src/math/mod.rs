@@ -4,6 +4,7 @@
 pub(crate) mod cube_inputs;
 mod estimate;
 pub(crate) mod functions;
+pub(crate) mod narrow_float;
 mod number;
 pub(crate) mod quant;
 

@@ -1,7 +1,7 @@
 //! The types that the cube's memories hold, which are more than a tensor of a scenario can have.
 
 use crate::dtype::DType;
-use crate::matmul::client::NarrowFloat;
+use crate::math::narrow_float::NarrowFloat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ElementType {

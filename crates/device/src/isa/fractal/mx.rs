@@ -12,14 +12,12 @@ use crate::chip::Memory;
 use crate::fault::AccessKind;
 use crate::isa::{Issue, Issuer};
 use crate::machine::Machine;
+pub(super) use crate::math::narrow_float::{GROUP, PAIR};
 use crate::memory::Address;
 use crate::opcode::Call;
 use crate::ranges::Span;
 use crate::units::BLOCK_BYTES;
 
-/// The elements along K that have one scale, and those of a pair of scales.
-pub(super) const GROUP: u64 = 32;
-pub(super) const PAIR: u64 = 2 * GROUP;
 const BYTES_PER_SCALE: u64 = 16;
 
 /// `LoadData` with `LoadData2DMxParams`. All of those count data blocks, first across K and then along it.
