@@ -69,8 +69,7 @@ impl KernelProgram {
     }
 
     fn invocation(&self, device: &mut Device, tensors: &[GmAddr]) -> Invocation {
-        let mut invocation =
-            Invocation::new(&self.executable, &self.kernel, Journal::new(self.files.clone()));
+        let mut invocation = self.executable.invocation(&self.kernel, Journal::new(self.files.clone()));
         invocation.tiling_key = self.tiling_key;
         for (argument, parameter) in self.arguments.iter().zip(&self.kernel.parameters) {
             let name = parameter.name.clone().unwrap_or_default();

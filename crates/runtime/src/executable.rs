@@ -8,6 +8,8 @@ use cxx_vm::layout::{LayoutId, Layouts};
 use cxx_vm::{FunctionId, Image};
 
 use crate::intrinsics::{Group, Intrinsic};
+use crate::invocation::{Build, Invocation};
+use crate::journal::Journal;
 use crate::keywords::{CUBE_KEYWORD, MIX_KEYWORD, VECTOR_KEYWORD};
 
 /// An image, and what its build has found out beside it.
@@ -50,6 +52,15 @@ const KERNEL_TYPES: [KernelKind; 6] = [
 ];
 
 impl Executable {
+    /// A launch of `kernel`, still without its arguments.
+    pub fn invocation(&self, kernel: &Entry, journal: Journal) -> Invocation {
+        let for_cube = self.cube.as_ref().zip(self.twin(kernel));
+        let cube_build = for_cube.map(|(cube, twin)| Build::new(&cube.image, twin));
+        let mut invocation = Invocation::new(Build::new(&self.image, kernel), cube_build, journal);
+        invocation.serves_matmuls = self.serves_matmuls(kernel);
+        invocation
+    }
+
     /// `kernel` as the cube cores have it, if they have a build of their own.
     pub(crate) fn twin(&self, kernel: &Entry) -> Option<&Entry> {
         self.cube.as_ref()?.kernels.iter().find(|(own, _)| *own == kernel.function).map(|(_, twin)| &**twin)

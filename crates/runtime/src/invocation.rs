@@ -7,7 +7,6 @@ use cxx_vm::image::Entry;
 use cxx_vm::pointer::advance;
 use cxx_vm::{FunctionId, Image, Memory, Trap, Value};
 
-use crate::executable::Executable;
 use crate::journal::Journal;
 use crate::limits::MAX_SPARE_TILES;
 
@@ -43,7 +42,7 @@ pub(crate) struct Build {
 }
 
 impl Build {
-    fn new(image: &Rc<Image>, kernel: &Entry) -> Self {
+    pub fn new(image: &Rc<Image>, kernel: &Entry) -> Self {
         Self {
             image: image.clone(),
             kernel: kernel.function,
@@ -83,12 +82,11 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(executable: &Executable, kernel: &Entry, journal: Journal) -> Self {
-        let for_cube = executable.cube.as_ref().zip(executable.twin(kernel));
+    pub(crate) fn new(build: Build, cube_build: Option<Build>, journal: Journal) -> Self {
         Self {
-            build: Build::new(&executable.image, kernel),
-            cube_build: for_cube.map(|(cube, twin)| Build::new(&cube.image, twin)),
-            serves_matmuls: executable.serves_matmuls(kernel),
+            build,
+            cube_build,
+            serves_matmuls: false,
             tiling_key: 0,
             workspaces: Workspaces::default(),
             names: Vec::new(),

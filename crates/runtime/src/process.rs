@@ -144,7 +144,7 @@ impl Process {
         let mut launch = Launch::new(executable.kernel_kind(&kernel, 0), launched.num_blocks);
         launch.dyn_ub_size = Bytes(launched.dyn_ub_size);
         launch.stream = launched.stream;
-        let mut invocation = Invocation::new(executable, &kernel, self.acl.services.journal.clone());
+        let mut invocation = executable.invocation(&kernel, self.acl.services.journal.clone());
         for (parameter, mut passed) in kernel.parameters.iter().zip(launched.arguments) {
             if let Passed::Bits(bits) = passed
                 && layouts.is_pointer(parameter.layout)
