@@ -27,7 +27,7 @@ pub(crate) struct Instance {
     pub declared_matmuls: Vec<matmul_client::Declaration>,
     pub matmuls: Vec<MatmulClient>,
     /// What `SetLoopModePara` has set for the copies out of UB, and for those into it: the inner and the outer loop.
-    pub copy_loops: [Option<[crate::intrinsics::CopyLoop; 2]>; 2],
+    pub copy_loops: [Option<[CopyLoop; 2]>; 2],
     /// The rest of the kernel is not for this core.
     pub has_finished: bool,
     pub tile: u32,
@@ -198,4 +198,12 @@ impl Instance {
             say!("A kernel calls a function that only the host has.", "核函数调用了只有 Host 侧才有的函数。"),
         )
     }
+}
+
+/// One of the two loops of `SetLoopModePara`. Its strides count bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct CopyLoop {
+    pub turns: u32,
+    pub src_stride: u64,
+    pub dst_stride: u64,
 }

@@ -10,7 +10,7 @@ use crate::binding::{Argument, Call};
 use crate::executable::Executable;
 use crate::host::{Acl, Destination, Launched, StreamHandle, Unsynchronized, WrittenFile};
 use crate::intrinsics::Intrinsic;
-use crate::invocation::{Invocation, Passed, Workspaces};
+use crate::invocation::{Passed, Workspaces};
 use crate::journal::Journal;
 use crate::limits::MAX_HOST_STEPS;
 use crate::operands::{Direction, Parameter, Tensor};

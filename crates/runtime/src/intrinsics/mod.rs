@@ -17,7 +17,6 @@ mod system;
 mod table;
 mod vector;
 
-pub(crate) use self::slices::CopyLoop;
 use self::table::table;
 use crate::host::{Acl, Definition, OperatorContext, Services};
 use crate::instance::Instance;

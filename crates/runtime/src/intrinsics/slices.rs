@@ -9,7 +9,7 @@ use cxx_base::Scalar;
 use cxx_base::diagnostic::Result;
 
 use crate::binding::{Call, Declarations, Word, record};
-use crate::instance::Instance;
+use crate::instance::{CopyLoop, Instance};
 
 /// An array of as many as a copy can have, of which those that it does not have are of size 1.
 pub(super) struct Dimensions(Vec<Dimension>);
@@ -45,9 +45,7 @@ impl Word for Dimensions {
 }
 
 record! {
-    /// One of the two loops of `SetLoopModePara`. Its strides count bytes.
-    #[derive(Clone, Copy)]
-    pub(crate) struct CopyLoop as __CopyLoop {
+    pub(crate) struct LoopParams as __CopyLoop {
         turns: u32,
         src_stride: u64,
         dst_stride: u64,
@@ -55,8 +53,13 @@ record! {
 }
 
 impl Instance {
-    pub(super) fn set_copy_loops(&mut self, is_into_ub: bool, inner: CopyLoop, outer: CopyLoop) {
-        self.copy_loops[usize::from(is_into_ub)] = Some([inner, outer]);
+    pub(super) fn set_copy_loops(&mut self, is_into_ub: bool, inner: LoopParams, outer: LoopParams) {
+        let loops = [inner, outer].map(|LoopParams { turns, src_stride, dst_stride }| CopyLoop {
+            turns,
+            src_stride,
+            dst_stride,
+        });
+        self.copy_loops[usize::from(is_into_ub)] = Some(loops);
     }
 
     pub(super) fn reset_copy_loops(&mut self, is_into_ub: bool) {
