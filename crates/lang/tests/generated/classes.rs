@@ -54,7 +54,7 @@ pub fn virtual_functions(dice: &mut Dice) -> String {
             declarations,
             "C{class}() {{ show(f{class}()); }} virtual ~C{class}() {{ show(-f{class}()); }}"
         )
-        .unwrap();
+        .expect("a string takes any text");
         writeln!(declarations, "virtual int f{class}(int by = {class}) {{ return v{class} + by; }}")
             .expect("a string takes any text");
         writeln!(declarations, "virtual C{class}* self() {{ return this; }}")
@@ -75,7 +75,7 @@ pub fn virtual_functions(dice: &mut Dice) -> String {
                 show(dynamic_cast<C{other}*>(part) != nullptr); show(static_cast<C{class}*>(part)->v{class});
                 C{base} sliced = *part; show(sliced.f{base}()); delete part; }} puts(\"\");"
             )
-            .unwrap();
+            .expect("a string takes any text");
         }
         ancestors.push(all);
     }
@@ -97,7 +97,7 @@ pub fn layouts(dice: &mut Dice) -> String {
             statements,
             "{{ S{record} s; memset((void*)&s, 0, sizeof s); show(sizeof s); show(alignof(S{record}));"
         )
-        .unwrap();
+        .expect("a string takes any text");
         for field in 0..1 + dice.below(6) {
             let (ty, bits) = dice.pick(&[
                 ("uint8_t", 8),
@@ -115,7 +115,7 @@ pub fn layouts(dice: &mut Dice) -> String {
                     statements,
                     "s.f{field} = «¦-»@100000; s.f{field} «+=¦^=¦|=» @300; show(s.f{field} + 0);"
                 )
-                .unwrap();
+                .expect("a string takes any text");
             } else {
                 writeln!(declarations, "«{ty}¦{ty}¦double¦S{earlier}¦Empty¦void*» f{field}«¦¦[3]»;")
                     .expect("a string takes any text");
@@ -149,7 +149,7 @@ pub fn static_initialisers(dice: &mut Dice) -> String {
             "«static¦const¦» int g{global} = {value};
             «¦Registrar r{global}({value});¦struct H{global} {{ static int member; }}; int H{global}::member = {value};»"
         )
-        .unwrap();
+        .expect("a string takes any text");
         writeln!(statements, "show(g{global}); show(counter<@4>()); for (int i : {{1, 2}}) {{ static int once = {value} + i; show(once++); }}").expect("a string takes any text");
     }
     dice.program(&declarations, "show_all(log()); puts(\"\");", &(statements + "show_all(log());"))

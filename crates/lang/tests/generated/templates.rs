@@ -79,7 +79,7 @@ pub fn detection(dice: &mut Dice) -> String {
             template <class T, class = {probe}> std::true_type test{number}(int); template <class> std::false_type test{number}(...);
             template <class T> using Has{number} = decltype(test{number}<T>(0));»"
         )
-        .unwrap();
+        .expect("a string takes any text");
         for ty in ["S0", "S1", "S2", "S3", "S4", "«int¦int*¦double»"] {
             writeln!(statements, "show(Has{number}<{ty}>::value); puts(\"{number}\");")
                 .expect("a string takes any text");
@@ -130,14 +130,14 @@ pub fn partial_ordering(dice: &mut Dice) -> String {
             template <class T> std::false_type chosen{set}(long);
             template <class T> struct Kind{set} {{ enum {{ value = 0 }}; }};"
         )
-        .unwrap();
+        .expect("a string takes any text");
         // Of these, any two that match one type are ordered.
         for (number, (parameters, form)) in (1..).zip(dice.some(5, &FORMS[1..10])) {
             writeln!(
                 declarations,
                 "template <{parameters}> struct Kind{set}<{form}> {{ enum {{ value = {number} }}; }};"
             )
-            .unwrap();
+            .expect("a string takes any text");
         }
         for argument in ARGUMENTS {
             writeln!(statements, "printf(\"%d %d {argument}\\n\", decltype(chosen{set}<{argument}>(0))::value, Kind{set}<{argument}>::value);").expect("a string takes any text");
