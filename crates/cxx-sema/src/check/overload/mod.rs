@@ -355,8 +355,9 @@ impl Checker {
                 .base
                 .zip(theirs.base)
                 .is_some_and(|(a, b)| a != b && !self.has_base(a, b) && !self.has_base(b, a));
-            let distance = if are_unrelated { theirs.distance } else { mine.distance };
-            match (Conversion { distance, ..*mine }).compare(theirs) {
+            // Nor do qualifiers rank pointers to different classes.
+            let Conversion { distance, added, .. } = if are_unrelated { *theirs } else { *mine };
+            match (Conversion { distance, added, ..*mine }).compare(theirs) {
                 Ordering::Greater => return Ok(false),
                 this_one => order = order.then(this_one),
             }

@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use cxx_base::say;
+
 use super::Deduction;
 use crate::check::Checker;
 use crate::check::failure::Result;
@@ -18,6 +20,13 @@ impl Checker {
             return Ok(false);
         }
         if !self.covers(a, b.1)? {
+            if a.1.iter().zip(b.1).any(|(mine, theirs)| self.is_disputed(*mine, *theirs)) {
+                let message = say!(
+                    "Compilers disagree on which of two function templates this call means.",
+                    "对于这个调用应选择两个函数模板中的哪一个，不同编译器的结论不一致。"
+                );
+                return Err(self.unknown(self[b.0].name.at, message));
+            }
             return Ok(true);
         }
         // They are alike but for their references (/9), or for a pack that takes no argument (/11).
@@ -41,6 +50,15 @@ impl Checker {
         };
         is_better |= inner_packs(a.1) < inner_packs(b.1);
         Ok(is_better || (self.ends_in_pack(b.0)? && !self.ends_in_pack(a.0)?))
+    }
+
+    /// By [temp.deduct.type]/9 `Box<H, T...>` is more specialised than `C<T>`, and g++ finds neither so.
+    fn is_disputed(&self, mine: Type, theirs: Type) -> bool {
+        let Argument::Type(pattern) = self.compared(theirs) else { return false };
+        let takes_template =
+            matches!(self.types.shape(pattern), Shape::Specialization(Argument::Placeholder(_), _));
+        takes_template
+            && self.expansions_in(&[self.compared(mine)]) > self.expansions_in(&[Argument::Type(pattern)])
     }
 
     fn ends_in_pack(&mut self, template: TemplateId) -> Result<bool> {
