@@ -33,7 +33,7 @@ template <size_t bytes, size_t alignment = 16> using aligned_storage_t = typenam
 template <class T, class = void> constexpr bool __can_destroy = is_reference_v<T>;
 template <class T> constexpr bool __can_destroy<T, decltype(declval<T*>()->~T())> = !is_void_v<T>;
 __PROPERTY(is_destructible, __can_destroy<remove_all_extents_t<T>>)
-__PROPERTY(is_trivially_destructible, is_destructible_v<T> && __has_trivial_destructor(T))
+__PROPERTY(is_trivially_destructible, is_destructible_v<T> && __has_trivial_destructor(typename __DestroyedAs<T>::type))
 template <class T, class... A> constexpr bool is_nothrow_constructible_v = __is_nothrow_constructible(T, A...);
 template <class T, class... A> struct is_nothrow_constructible : bool_constant<is_nothrow_constructible_v<T, A...>> {};
 __PROPERTY(is_nothrow_default_constructible, __is_nothrow_constructible(T))

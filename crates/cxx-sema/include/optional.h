@@ -53,6 +53,8 @@ template <class T> struct __OwnedMaybe : __Maybe<T> {
 template <class T> struct optional;
 template <class T> constexpr bool __is_optional = false;
 template <class T> constexpr bool __is_optional<optional<T>> = true;
+template <class T> struct optional;
+template <class T> struct __DestroyedAs<optional<T>> : __DestroyedAs<T> {};
 template <class T> struct optional : conditional_t<__is_trivially_copyable(T), __Maybe<T>, __OwnedMaybe<T>>, __Like<T> {
     typedef T value_type;
     template <class U> static constexpr bool __takes = !is_same_v<decay_t<U>, optional> && !is_same_v<decay_t<U>, in_place_t> &&

@@ -69,7 +69,11 @@ __PROPERTY(is_function, __is_function(T))
 __PROPERTY(is_empty, __is_empty(T))
 __PROPERTY(is_polymorphic, __is_polymorphic(T))
 __PROPERTY(is_abstract, __is_abstract(T))
-__PROPERTY(is_trivially_copyable, __is_trivially_copyable(T))
+// The type whose destructor says whether that of a T is trivial.
+template <class T> struct __DestroyedAs { using type = T; };
+// libstdc++'s tuple has a move constructor of its own, whatever it holds.
+template <class T> constexpr bool __is_never_trivial = false;
+__PROPERTY(is_trivially_copyable, __is_trivially_copyable(T) && !__is_never_trivial<T>)
 __PROPERTY(is_trivial, __is_plain(T))
 // The numbers of scalars run from bool (0) over the integers to half (10), bfloat16_t, float and double (13).
 template <class T> constexpr int __number_of = -1;

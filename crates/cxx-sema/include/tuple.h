@@ -1,6 +1,8 @@
 // <tuple>, and invoke and apply. As in libstdc++, the last element lies first and is made first.
 
 namespace std {
+template <class... T> struct tuple;
+template <class H, class... T> constexpr bool __is_never_trivial<tuple<H, T...>> = true;
 template <size_t i, class T, bool = __is_empty(T) && __is_trivially_copyable(T)> struct __Leaf {
     T __value;
     constexpr __Leaf() : __value() {}

@@ -7,6 +7,7 @@ mod explain;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
+use cxx_base::say;
 use cxx_syntax::tree::{Access, Prototype, Word};
 use cxx_vm::FunctionId;
 
@@ -355,6 +356,22 @@ impl Checker {
                 .base
                 .zip(theirs.base)
                 .is_some_and(|(a, b)| a != b && !self.has_base(a, b) && !self.has_base(b, a));
+            // g++ does not rank a reference to one base against a copy of another, and clang does.
+            let is_mixed = mine.reference.is_some() != theirs.reference.is_some();
+            let are_both_bases = mine.distance.min(theirs.distance) > 0 && mine.rank == theirs.rank;
+            if let (Some(function), Some(one), Some(other)) = (a.function, mine.base, theirs.base)
+                && one != other
+                && is_mixed
+                && are_both_bases
+                && !are_unrelated
+                && mine.referent.or(theirs.referent).is_some_and(|ty| self.types.class(ty).is_some())
+            {
+                let message = say!(
+                    "Compilers disagree on which of two functions this call means.",
+                    "对于这个调用应选择两个函数中的哪一个，不同编译器的结论不一致。"
+                );
+                return Err(self.unknown(self[function].name.at, message));
+            }
             // Nor do qualifiers rank pointers to different classes.
             let Conversion { distance, added, .. } = if are_unrelated { *theirs } else { *mine };
             match (Conversion { distance, added, ..*mine }).compare(theirs) {
