@@ -4,7 +4,7 @@ use super::{Issue, Issuer};
 use crate::chip::{Arch, Feature, Memory, Pipe};
 use crate::clock::{Cost, Rates};
 use crate::dtype::DType;
-use crate::machine::Instruction;
+use crate::machine::{Core, Instruction};
 pub use crate::memory::Loaded;
 use crate::memory::{Address, GmAddr, Operand, POISON, Space};
 use crate::opcode::Call;
@@ -21,6 +21,21 @@ pub enum Via {
     Pointer,
     /// `ReadGmByPassDCache` or `WriteGmByPassDCache`.
     Bypass,
+}
+
+#[doc(hidden)]
+impl Core {
+    /// Issues a load.
+    #[inline]
+    pub fn load(&self, load: GetValue) -> Loaded {
+        self.issue(load)
+    }
+
+    /// Issues a store.
+    #[inline]
+    pub fn store(&self, store: SetValue) {
+        self.issue(store);
+    }
 }
 
 /// `GetValue`, or another load.
