@@ -24,4 +24,4 @@ mod types;
 mod unit;
 
 pub use self::check::{KernelName, KernelParameter, Options, World};
-pub use self::unit::Unit;
+pub use self::unit::{RunState, Unit};

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use cxx_base::diagnostic::{Diagnostic, Result};
+use cxx_base::limits::MAX_CONSTANT_STEPS;
 use cxx_base::{Position, Scalar};
 use cxx_syntax::TranslationUnit;
 use cxx_vm::image::Entry;
@@ -13,6 +14,29 @@ use crate::check::{Checker, KernelName, Options, World};
 
 /// The units of one side of a program, read and checked. A template is compiled when an instance is asked for.
 pub struct Unit(Checker);
+
+/// What runs have made of a unit's globals, and the steps that are left to them. The unit itself stays as it was, so
+/// a copy of this can start over.
+#[derive(Clone)]
+pub struct RunState {
+    image: Rc<Image>,
+    memory: Memory,
+    /// Those of the globals, until they have run.
+    initializers: Vec<FunctionId>,
+    fuel: i64,
+}
+
+impl RunState {
+    /// All that had been compiled at the start.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// Gives back the steps of the runs so far.
+    pub fn refuel(&mut self) {
+        self.fuel = MAX_CONSTANT_STEPS as i64;
+    }
+}
 
 impl Unit {
     /// Errors in the code are kept for [`Self::check`] and [`Self::build`], unless nothing can be read after them.
@@ -80,8 +104,7 @@ impl Unit {
         self.0.marked_classes(marker)
     }
 
-    /// The addresses in [`Self::memory`] of the globals of a class of that name. Those that are no constants have
-    /// their values after the first [`Self::run`].
+    /// The addresses in [`Self::memory`] of the globals of a class of that name. Only constants have their values.
     pub fn globals_of_class(&mut self, name: &str) -> Result<Vec<u64>> {
         self.0.globals_of_class(name)
     }
@@ -97,26 +120,31 @@ impl Unit {
         together(self.0.errors(Some(root)))
     }
 
-    /// Runs a function now, after the initialisers of the globals. Its steps count as the compiler's.
-    ///
-    /// `main` is a whole program, so it leaves the globals as it found them.
-    pub fn run(&mut self, function: FunctionId, arguments: &[Value], world: &mut World) -> Result<()> {
-        self.0.compile(function)?;
+    /// Compiles the functions that are going to be [run](Self::run), and gives the state before the first run.
+    pub fn start(&mut self, roots: &[FunctionId]) -> Result<RunState> {
+        roots.iter().try_for_each(|root| self.0.compile(*root))?;
         let image = self.0.image();
-        if self.0.is_main(function) {
-            let result = self.0.run_now(&image, function, arguments, world);
-            *self.0.memory() = image.memory;
-            return result;
-        }
-        for initializer in self.0.take_initializers() {
-            self.0.run_now(&image, initializer, &[], world)?;
-        }
-        self.0.run_now(&image, function, arguments, world)
+        Ok(RunState {
+            memory: image.memory.fork(),
+            image: image.into(),
+            initializers: self.0.initializers(),
+            fuel: MAX_CONSTANT_STEPS as i64,
+        })
     }
 
-    /// Gives back the steps of the runs so far.
-    pub fn refuel(&mut self) {
-        self.0.refuel();
+    /// Runs a function now, after the initialisers of the globals. `main` calls those itself.
+    pub fn run(
+        &self,
+        state: &mut RunState,
+        function: FunctionId,
+        arguments: &[Value],
+        world: &mut World,
+    ) -> Result<()> {
+        let RunState { image, memory, initializers, fuel } = state;
+        for initializer in core::mem::take(initializers).into_iter().filter(|_| !self.0.is_main(function)) {
+            self.0.run_now(image, memory, fuel, initializer, &[], world)?;
+        }
+        self.0.run_now(image, memory, fuel, function, arguments, world)
     }
 
     /// A kernel or `main`, as far as it has been compiled.

@@ -2,6 +2,7 @@
 
 use alloc::{collections::BTreeSet, rc::Rc, string::String, vec::Vec};
 use core::cmp::Reverse;
+use core::convert::Infallible;
 
 use ascend_device::Arch;
 use ascend_runtime::limits::MAX_FILES;
@@ -10,7 +11,7 @@ use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_syntax::{IncludeSearch, Position, base_name};
 
 use crate::flags::include_folders;
-use crate::repository::{self, Fit, Linked, fit, is_same_name, operator_folder, stem};
+use crate::repository::{self, Fit, HostCode, fit, is_same_name, operator_folder, stem};
 use crate::scan::Scan;
 
 /// Files, as indices. Headers come in by being included.
@@ -227,24 +228,39 @@ impl<'a> Linker<'a> {
     }
 
     /// `sources`, and those of `candidates` that they need. A later registration wins, so the chip's own come last.
-    fn link(&self, mut sources: Vec<&'a File<'a>>, mut candidates: Vec<&'a File<'a>>) -> Vec<&'a File<'a>> {
-        while !candidates.is_empty() {
-            let reached = self.reached(&sources);
-            let linked = Linked {
-                operator: self.operator.into(),
-                sources: sources.iter().map(|file| file.scan).collect(),
-                headers: reached.iter().map(|file| self.all[*file].path).collect(),
-            };
-            let is_needed =
-                |file: &mut &File| !reached.contains(&file.index) && linked.needs(file.path, file.scan);
-            let needed: Vec<&File> = candidates.extract_if(.., is_needed).collect();
-            if needed.is_empty() {
-                break;
-            }
-            sources.splice(0..0, needed);
-        }
-        sources.sort_by_key(|file| file.fit);
-        sources
+    fn link(&self, sources: Vec<&'a File<'a>>, candidates: Vec<&'a File<'a>>) -> Vec<&'a File<'a>> {
+        let mut linking = Linking { linker: self, sources, candidates };
+        let Ok(()) = linking.link(self.operator);
+        linking.sources.sort_by_key(|file| file.fit);
+        linking.sources
+    }
+}
+
+struct Linking<'l, 'a> {
+    linker: &'l Linker<'a>,
+    sources: Vec<&'a File<'a>>,
+    candidates: Vec<&'a File<'a>>,
+}
+
+impl HostCode for Linking<'_, '_> {
+    type Error = Infallible;
+
+    fn sources(&self) -> Vec<&Scan> {
+        self.sources.iter().map(|file| file.scan).collect()
+    }
+
+    fn reached(&self) -> Vec<&str> {
+        self.linker.reached(&self.sources).into_iter().map(|file| self.linker.all[file].path).collect()
+    }
+
+    fn candidates(&self) -> Vec<(&str, &Scan)> {
+        self.candidates.iter().map(|file| (file.path, file.scan)).collect()
+    }
+
+    fn add(&mut self, paths: &[String]) -> core::result::Result<(), Infallible> {
+        let named = self.candidates.iter().filter(|file| paths.iter().any(|path| path == file.path));
+        self.sources.splice(0..0, named.copied());
+        Ok(())
     }
 }
 

@@ -22,6 +22,7 @@ pub struct MainProgram {
 }
 
 /// `main`, and the arguments that it is called with.
+#[derive(Clone)]
 pub(crate) struct Main {
     pub function: FunctionId,
     pub arguments: Vec<Value>,

@@ -93,18 +93,51 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
     a.replace('_', "").eq_ignore_ascii_case(&b.replace('_', ""))
 }
 
-/// An operator's host code so far, to which the build would link the sources of other folders.
-pub struct Linked<'a> {
-    /// The operator's type, or its folder's name.
-    pub operator: String,
-    pub sources: Vec<&'a Scan>,
-    /// The paths of the headers that those include.
-    pub headers: Vec<&'a str>,
+/// An operator's host code so far, to which the build would link the sources of other folders. Files go by their paths.
+pub trait HostCode {
+    type Error;
+
+    fn sources(&self) -> Vec<&Scan>;
+
+    /// The sources, and the headers that they include.
+    fn reached(&self) -> Vec<&str>;
+
+    /// The sources that could be linked to it.
+    fn candidates(&self) -> Vec<(&str, &Scan)>;
+
+    /// Takes some of the candidates.
+    fn add(&mut self, paths: &[String]) -> Result<(), Self::Error>;
+
+    /// Takes all that it needs, and what those need. `operator` is the operator's type, or its folder's name.
+    fn link(&mut self, operator: &str) -> Result<(), Self::Error> {
+        let mut asked: Vec<String> = Vec::new();
+        loop {
+            let mut candidates = self.candidates();
+            candidates.retain(|(path, _)| !asked.iter().any(|known| known == path));
+            if candidates.is_empty() {
+                return Ok(());
+            }
+            let linked = Linked { operator, sources: self.sources(), headers: self.reached() };
+            candidates.retain(|(path, scan)| !linked.headers.contains(path) && linked.needs(path, scan));
+            let needed: Vec<String> = candidates.into_iter().map(|(path, _)| path.into()).collect();
+            if needed.is_empty() {
+                return Ok(());
+            }
+            self.add(&needed)?;
+            asked.extend(needed);
+        }
+    }
+}
+
+struct Linked<'a> {
+    operator: &'a str,
+    sources: Vec<&'a Scan>,
+    headers: Vec<&'a str>,
 }
 
 impl Linked<'_> {
     /// Whether a source registers something for the operator, or has the bodies of what the host code uses.
-    pub fn needs(&self, path: &str, scan: &Scan) -> bool {
+    fn needs(&self, path: &str, scan: &Scan) -> bool {
         let is_used = |name: &str| {
             self.sources.iter().any(|it| it.has(name))
                 && !self.sources.iter().any(|it| it.exports.contains(name))
@@ -114,7 +147,7 @@ impl Linked<'_> {
         let is_companion = shared.iter().any(|header| stem(header) == stem(path));
         !is_wrapper(scan)
             && !scan.has("OP_ADD")
-            && (registered_operators(scan).any(|name| is_same_name(name, &self.operator))
+            && (registered_operators(scan).any(|name| is_same_name(name, self.operator))
                 || is_companion
                 || (!shared.is_empty() && scan.exports.iter().any(|name| is_used(name))))
     }

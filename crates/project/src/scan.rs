@@ -5,7 +5,7 @@ use alloc::{collections::BTreeSet, rc::Rc, string::String, vec::Vec};
 use ascend_runtime::DIALECT;
 use cxx_syntax::{Symbols, Token, TokenKind, lex};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scan {
     words: BTreeSet<Rc<str>>,
     /// Each `#include`'s path, with its quotes or angle brackets.
@@ -14,6 +14,10 @@ pub struct Scan {
     pub kernels: Vec<(String, Vec<String>)>,
     /// The macros that it defines.
     pub macros: Vec<Rc<str>>,
+    /// The names that its conditions test.
+    pub tested: BTreeSet<Rc<str>>,
+    /// The macros that it defines as a number, each with that number as it is written.
+    pub number_macros: Vec<(Rc<str>, String)>,
     pub has_main: bool,
     pub has_launch: bool,
     /// The macros that it uses outside functions, each with its first argument, without quotes.
@@ -43,7 +47,18 @@ impl Scan {
             match &*line {
                 ["#", "include", "<", path @ ..] => scan.includes.push(["<", &path.concat()].concat()),
                 ["#", "include", path, ..] if path.starts_with('"') => scan.includes.push((*path).into()),
-                ["#", "define", name, ..] => scan.macros.push((*name).into()),
+                ["#", "define", name, body @ ..] => {
+                    scan.macros.push((*name).into());
+                    if let [number] | ["(", number, ")"] = body
+                        && number.starts_with(|c: char| c.is_ascii_digit())
+                    {
+                        scan.number_macros.push(((*name).into(), (*number).into()));
+                    }
+                }
+                ["#", "if" | "ifdef" | "ifndef" | "elif", condition @ ..] => {
+                    let names = condition.iter().filter(|it| is_word(it) && **it != "defined");
+                    scan.tested.extend(names.map(|name| Rc::from(*name)));
+                }
                 ["#", ..] => {}
                 _ => code.extend(line),
             }
@@ -56,6 +71,10 @@ impl Scan {
 
     pub fn has(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| &**word)
     }
 
     /// Whether a word begins so.

@@ -3,10 +3,11 @@
 use alloc::{collections::BTreeSet, rc::Rc, vec::Vec};
 
 use ascend_runtime::DIALECT;
-use cxx_base::SourceFile;
 use cxx_syntax::{Symbol, Symbols, Token, TokenKind, lex};
 
-/// A set of identifiers and literals.
+use crate::scan::Scan;
+
+/// The identifiers and keywords of all of a project's files.
 pub struct Words {
     symbols: Symbols,
     /// By symbol.
@@ -14,12 +15,11 @@ pub struct Words {
 }
 
 impl Words {
-    /// A file whose comment is never closed has none, and the compiler will say so.
-    pub fn of(files: &[SourceFile]) -> Self {
+    pub fn of(scans: &[Scan]) -> Self {
         let mut symbols = Symbols::new(&DIALECT);
         let mut is_present = Vec::new();
-        for token in files.iter().flat_map(|file| lex(&file.text, 0, &mut symbols).unwrap_or_default()) {
-            mark(&mut is_present, token.symbol);
+        for word in scans.iter().flat_map(Scan::words) {
+            mark(&mut is_present, symbols.intern(word));
         }
         Self { symbols, is_present }
     }

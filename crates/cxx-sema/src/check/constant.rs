@@ -311,22 +311,24 @@ impl Checker {
         Ok(address)
     }
 
-    /// Runs a function of `image` to its end, in the compiler's memory.
+    /// Runs a function of `image` to its end.
     pub(crate) fn run_now(
-        &mut self,
+        &self,
         image: &Image,
+        memory: &mut cxx_vm::Memory,
+        fuel: &mut i64,
         function: FunctionId,
         arguments: &[Value],
         world: &mut World,
     ) -> diagnostic::Result<()> {
         let start = self[function].name.at;
-        let mut thread = Thread::new(core::mem::take(&mut self.memory));
+        let mut thread = Thread::new(core::mem::take(memory));
         let routine = image.routine(function).cloned().ok_or(Trap::Wild);
         let mut state = routine
             .and_then(|routine| thread.call(routine, arguments))
             .map_err(|trap| trap.diagnostic(start));
         while state.is_ok() {
-            let exit = thread.run(&image.routines, &mut self.constant_fuel);
+            let exit = thread.run(&image.routines, fuel);
             let at = Some(thread.position()).filter(|at| at.is_users()).unwrap_or(start);
             state = match exit {
                 Exit::Returned(_) => break,
@@ -336,14 +338,9 @@ impl Checker {
                 exit => world(image, &mut thread, exit),
             };
         }
-        self.memory = thread.memory;
-        self.memory.top = 0;
+        *memory = thread.memory;
+        memory.top = 0;
         state
-    }
-
-    /// Gives back the steps of a run that did not count.
-    pub(crate) fn refuel(&mut self) {
-        self.constant_fuel = MAX_CONSTANT_STEPS as i64;
     }
 }
 

@@ -157,9 +157,9 @@ impl Checker {
         *self.program.startup.insert(startup)
     }
 
-    /// The functions that initialise globals and have not been taken yet, in order.
-    pub(crate) fn take_initializers(&mut self) -> Vec<FunctionId> {
-        self.program.initializers.drain(..).map(|initializer| initializer.1).collect()
+    /// The functions that initialise globals, in order.
+    pub(crate) fn initializers(&self) -> Vec<FunctionId> {
+        self.program.initializers.iter().map(|initializer| initializer.1).collect()
     }
 
     /// Compiles `root` and all that is wanted by now.

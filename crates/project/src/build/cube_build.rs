@@ -24,7 +24,7 @@ impl Project<'_> {
         stated: Option<KernelKind>,
     ) -> Result<()> {
         self.build(&mut compiled.unit, root)?;
-        if !self.request.chip.arch.is_split() || !CORE_MARKS.iter().any(|mark| self.words.has(mark)) {
+        if !self.request.chip.arch.is_split() || !CORE_MARKS.iter().any(|mark| self.source.words.has(mark)) {
             return Ok(());
         }
         let main = compiled.unit.main();
@@ -56,7 +56,7 @@ impl Project<'_> {
     fn may_run_on_cube(&self, kernel: &Entry, stated: Option<KernelKind>) -> bool {
         match stated.or_else(|| declared_kind(kernel, self.interface.tiling_key)) {
             Some(kind) => !matches!(kind, KernelKind::Vector | KernelKind::Mix0To1),
-            None => CUBE_WORDS.iter().any(|word| self.words.has(word)),
+            None => CUBE_WORDS.iter().any(|word| self.source.words.has(word)),
         }
     }
 }

@@ -1,98 +1,49 @@
-//! A kernel that is launched with `<<<…>>>`. Its `main`, if it has one, is run as far as the launch, and supplies
-//! whatever the request leaves out.
+//! The arguments and the launch of a kernel that is launched with `<<<…>>>`. What the request leaves out comes from the
+//! launch that its `main` makes, if it has one.
 
 use alloc::{format, string::String, vec::Vec};
 
-use ascend_device::{DType, Device, GmAddr, Launch};
-use ascend_runtime::host::{Acl, Launched, Services};
-use ascend_runtime::{Direction, Journal, Parameter, Passed, Tensor};
+use ascend_device::{DType, Launch};
+use ascend_runtime::{Direction, Parameter, Passed, Tensor};
 use cxx_base::diagnostic::{Diagnostic, Result, say};
-use cxx_sema::{KernelName, Unit};
-use cxx_vm::image::{self, Entry};
-use cxx_vm::{Exit, Image, Pointer, Scalar, shortest};
+use cxx_sema::KernelName;
+use cxx_vm::image::Entry;
+use cxx_vm::{Image, Scalar, shortest};
 
-use super::units::Compiled;
+use super::standalone::{Example, ExampleArgument, Standalone};
 use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
-use crate::main_program::Main;
 use crate::parameters::{role_of, tiling_struct};
 use crate::values::{find, left_open, parse_list, parse_scalar, typed_values};
 
 /// The shape of a tensor that nothing gives one: that of the add sample.
 pub const DEFAULT_SHAPE: [u64; 2] = [8, 2048];
 
-/// The launch that `main` makes, and the device as it is then.
-struct Example {
-    launched: Launched,
-    acl: Acl,
-}
-
-impl Example {
-    /// The address and the size of the allocation that is argument `index`.
-    fn allocation(&self, index: usize) -> Option<(GmAddr, u64)> {
-        let Some(Passed::Bits(bits)) = self.launched.arguments.get(index) else { return None };
-        let Pointer::Device { allocation, offset } = Pointer::from_bits(*bits) else { return None };
-        Some((
-            GmAddr::from_parts(allocation, offset as u64),
-            self.acl.device.allocation(allocation)?.2.checked_sub(offset as u64)?,
-        ))
-    }
-
-    fn bytes(&mut self, index: usize) -> Option<Vec<u8>> {
-        match self.launched.arguments.get(index)? {
-            Passed::Struct(bytes) => Some(bytes.clone()),
-            Passed::Bits(_) => self
-                .allocation(index)
-                .filter(|held| held.1 <= 1 << 20)
-                .and_then(|(address, size)| self.acl.device.read_bytes(address, size).ok()?),
-        }
-    }
-}
-
 impl Project<'_> {
-    pub(super) fn direct(&mut self, mut compiled: Compiled) -> Result<KernelProgram> {
-        let unit = &mut compiled.unit;
-        let named = self.named_kernel(unit)?;
-        let arguments = self.entry().1;
-        let is_settled = |kernel: &&KernelName| !arguments.is_empty() || kernel.parameters.is_empty();
-        let settled = named
-            .as_ref()
-            .filter(is_settled)
-            .map(|kernel| unit.kernel_instance(kernel, arguments))
-            .transpose()?;
-        let mut example = match settled.filter(|kernel| self.gives_everything(&unit.entry(*kernel))) {
-            Some(_) => None,
-            None if self.purpose == Purpose::Check => None,
-            None => self.example(unit, named.as_ref()),
-        };
-        let launched = example.as_ref().map(|example| example.launched.kernel.function);
-        let function = match (settled.or(launched), &named) {
-            (Some(function), _) => function,
-            (None, Some(named)) => {
-                let arguments =
-                    self.template_arguments(named, &[]).or_else(|open| unit.check().and(Err(open)))?;
-                unit.kernel_instance(named, &arguments)?
-            }
-            (None, None) => return Err(unit.check().err().unwrap_or_else(|| self.choose_entry())),
-        };
-        let built = self.build_for_cores(&mut compiled, function, None);
-        let kernel = compiled.unit.entry(function);
-        let executable = compiled.executable();
+    /// `errors` are those of the kernel's build.
+    pub(super) fn direct(
+        &mut self,
+        standalone: &Standalone,
+        example: Option<&Example>,
+        errors: Result<()>,
+    ) -> Result<KernelProgram> {
+        let kernel = standalone.entry.clone();
+        let executable = standalone.executable.clone();
         self.interface.entry.clone_from(&kernel.full_name);
-        self.interface.uses_our_tiler =
-            example.as_ref().is_some_and(|example| !example.acl.services.cube_tiling.is_empty());
+        self.interface.uses_our_tiler = example.is_some_and(|example| example.uses_our_tiler);
 
         // The form is filled in as far as it goes, and the first thing that is wrong is told after that.
+        let from_main = |index: usize| example?.arguments.get(index);
         let arguments: Vec<_> = (0..kernel.parameters.len())
-            .map(|index| self.argument(&executable.image, &kernel, index, example.as_mut()))
+            .map(|index| self.argument(&executable.image, &kernel, index, from_main(index)))
             .collect();
         let num_blocks = self
             .request
             .num_blocks
-            .or(example.as_ref().map(|example| example.launched.num_blocks))
+            .or(example.map(|example| example.num_blocks))
             .or((!executable.asks_block_index(&kernel)).then_some(1));
         self.interface.num_blocks = num_blocks.unwrap_or(0);
-        built.and_then(|()| self.check_names(true))?;
+        errors.and_then(|()| self.check_names(true))?;
         let arguments = arguments.into_iter().collect::<Result<_>>()?;
         let launch = Launch::new(
             executable.kernel_kind(&kernel, 0),
@@ -113,38 +64,9 @@ impl Project<'_> {
             files: self.files.clone(),
         };
         if self.purpose == Purpose::Run {
-            self.settle_tensors(&program, example.as_ref());
+            self.settle_tensors(&program, example);
         }
         Ok(program)
-    }
-
-    fn gives_everything(&self, kernel: &Entry) -> bool {
-        let is_given = |parameter: &image::Parameter| {
-            let name = parameter.name.as_deref().unwrap_or_default();
-            self.request.tensors.iter().any(|tensor| tensor.name == name)
-                || find(&self.request.arguments, name).is_some()
-        };
-        self.request.num_blocks.is_some() && kernel.parameters.iter().all(is_given)
-    }
-
-    /// Runs `main` up to its first launch of `wanted`. Nothing that goes wrong on the way concerns the kernel.
-    fn example(&self, unit: &mut Unit, wanted: Option<&KernelName>) -> Option<Example> {
-        let main = Main::of(unit, &self.request.argv).ok()?;
-        let services =
-            Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));
-        let mut acl = Acl::new(Device::new(self.request.chip), services, None);
-        let mut found = None;
-        let _ = unit.run(main.function, &main.arguments, &mut |image, thread, exit| match exit {
-            Exit::Launch(kernel, count) => {
-                found = Some(acl.launched(image, thread, kernel, count)?)
-                    .filter(|launched| wanted.is_none_or(|it| it.name == launched.kernel.name));
-                // Any error ends the run.
-                found.as_ref().map_or(Ok(()), |_| Err(Diagnostic::request(Default::default())))
-            }
-            exit => acl.serve(thread, exit),
-        });
-        unit.refuel();
-        Some(Example { launched: found?, acl })
     }
 
     /// `<…>` for a kernel whose arguments only `values` and the tensors' type can give.
@@ -180,7 +102,7 @@ impl Project<'_> {
         image: &Image,
         kernel: &Entry,
         index: usize,
-        mut example: Option<&mut Example>,
+        example: Option<&ExampleArgument>,
     ) -> Result<Argument> {
         let layouts = &image.layouts;
         let parameter = &kernel.parameters[index];
@@ -188,7 +110,7 @@ impl Project<'_> {
         let name = parameter.name.as_deref().map_or(format!("arg{index}"), String::from);
         let requested = self.request.tensors.iter().find(|tensor| tensor.name == name);
         let is_pointer = layouts.is_pointer(parameter.layout);
-        let passed = example.as_ref().and_then(|example| example.launched.arguments.get(index).cloned());
+        let passed = example.map(|example| example.passed.clone());
         if let Some(text) = find(&self.request.arguments, &name).filter(|_| is_pointer) {
             return self.given_values(name, role.element, text);
         }
@@ -196,7 +118,7 @@ impl Project<'_> {
             return Ok(Argument::Value(Passed::Bits(0)));
         }
         if layouts.record(parameter.layout).is_some() || (requested.is_none() && role.is_tiling) {
-            let given = example.as_mut().and_then(|example| example.bytes(index));
+            let given = example.and_then(|example| example.bytes.clone());
             let fields = if is_pointer {
                 tiling_struct(image, kernel, parameter.layout, &self.request.tiling)
             } else {
@@ -215,7 +137,7 @@ impl Project<'_> {
             };
         }
         if requested.is_none() && role.is_workspace {
-            let bytes = example.and_then(|example| example.allocation(index)).map(|held| held.1);
+            let bytes = example.and_then(|example| example.allocated);
             return Ok(Argument::Workspace {
                 bytes: bytes.unwrap_or(self.request.chip.arch.system_workspace() + (16 << 20)),
                 part: if role.is_marked_workspace { WorkspacePart::User } else { WorkspacePart::Unsaid },
@@ -278,7 +200,7 @@ impl Project<'_> {
         let usages = program.probe(&self.interface.tensors);
         let is_told = !self.request.outputs.is_empty();
         let is_any_written = usages.iter().any(|usage| usage.is_written);
-        let positions = (0..)
+        let positions = (0_usize..)
             .zip(&program.arguments)
             .filter(|(_, argument)| matches!(argument, Argument::Tensor(_)))
             .map(|(index, _)| index);
@@ -289,8 +211,8 @@ impl Project<'_> {
             if self.request.tensors.iter().all(|requested| requested.name != tensor.name) {
                 tensor.dtype = usage.dtype.unwrap_or(tensor.dtype);
                 // Sizes from `main` and sizes from the request would not fit one another.
-                if let Some((_, bytes)) = example
-                    .and_then(|example| example.allocation(index))
+                if let Some(bytes) = example
+                    .and_then(|example| example.arguments.get(index)?.allocated)
                     .filter(|_| self.request.tensors.is_empty())
                 {
                     tensor.shape = [bytes / tensor.dtype.size()].into();

@@ -30,7 +30,7 @@ impl Project<'_> {
     }
 
     fn includes(&self, name: &str) -> bool {
-        self.scans.iter().flat_map(|scan| scan.include_paths()).any(|path| base_name(path) == name)
+        self.source.scans.iter().flat_map(|scan| scan.include_paths()).any(|path| base_name(path) == name)
     }
 
     /// A repository's own registry and utilities are compiled if they are there, since they differ between versions.
@@ -41,7 +41,7 @@ impl Project<'_> {
         let has_log_stubs = self.includes(base_name(SYSTEM_LOG_HEADER)) || lacks("ops_log.h");
         let has_tuning =
             framework::TUNING_FILES.iter().chain(&["op_cache_tiling.h"]).any(|name| self.includes(name));
-        let has_opbase = self.words.has("Ops") || lacks_registry || has_log_stubs;
+        let has_opbase = self.source.words.has("Ops") || lacks_registry || has_log_stubs;
         self.library_macros()
             + &chosen(&[
                 (has_opbase, framework::OPBASE),
@@ -49,14 +49,14 @@ impl Project<'_> {
                 (has_opbase && !self.has_file("tiling_util.cpp"), framework::TILING_UTIL_BODIES),
                 (lacks_registry, framework::STRATEGY_REGISTRY),
                 (has_log_stubs, framework::LOG_STUBS),
-                (self.words.has("REG_OP"), framework::PROTOTYPE),
+                (self.source.words.has("REG_OP"), framework::PROTOTYPE),
                 (has_tuning, framework::TUNING),
                 (self.has_template_key(), framework::HOST_TEMPLATE_KEY),
             ])
     }
 
     pub(super) fn has_template_key(&self) -> bool {
-        self.words.has("ASCENDC_TPL_ARGS_DECL") || self.words.has("GET_TPL_TILING_KEY")
+        self.source.words.has("ASCENDC_TPL_ARGS_DECL") || self.source.words.has("GET_TPL_TILING_KEY")
     }
 
     /// For the kernel in `file`, with or without its host.
@@ -71,8 +71,8 @@ impl Project<'_> {
         ];
         let includes_opbase = self.includes("math_util.h") || self.includes("platform_util.h");
         let text = chosen(&[
-            (self.words.has("Ops") && includes_opbase, framework::KERNEL_OPBASE),
-            (TILING_WORDS.iter().any(|word| self.words.has(word)), framework::KERNEL_TILING),
+            (self.source.words.has("Ops") && includes_opbase, framework::KERNEL_OPBASE),
+            (TILING_WORDS.iter().any(|word| self.source.words.has(word)), framework::KERNEL_TILING),
         ]);
         self.library_macros() + &text + &self.tiling_struct_by_key(file)
     }
@@ -80,9 +80,9 @@ impl Project<'_> {
     /// CATLASS chooses its code by a macro that only the top of its build sets, to the chip's architecture.
     fn library_macros(&self) -> String {
         const MACRO: &str = "CATLASS_ARCH";
-        let is_defined = self.scans.iter().flat_map(|scan| &scan.macros).any(|name| &**name == MACRO);
+        let is_defined = self.source.scans.iter().flat_map(|scan| &scan.macros).any(|name| &**name == MACRO);
         let number = self.request.chip.arch.name().trim_start_matches("dav-");
-        if self.words.has(MACRO) && !is_defined {
+        if self.source.words.has(MACRO) && !is_defined {
             format!("#define {MACRO} {number}\n")
         } else {
             String::new()
@@ -97,6 +97,6 @@ impl Project<'_> {
                  #define GET_TILING_DATA(...) GET_TILING_DATA_WITH_STRUCT({name}, __VA_ARGS__)\n#endif\n#endif\n"
             )
         };
-        self.scans[file].tiling_structs_by_key.iter().rev().map(choice).collect()
+        self.source.scans[file].tiling_structs_by_key.iter().rev().map(choice).collect()
     }
 }

@@ -4,17 +4,14 @@ use alloc::vec::Vec;
 
 use ascend_runtime::headers::{self, Header};
 use ascend_runtime::vector_headers;
-use cxx_base::SourceFile;
 use cxx_sema::headers as standard;
 
 use super::Project;
 use super::units::Parts;
-use crate::Scan;
+use crate::scan::Scan;
 
-fn includes_matmul(file: &SourceFile) -> bool {
-    let names_it = |text: &str| headers::MATMUL_INCLUDES.iter().any(|name| text.contains(name));
-    // The search of the whole text only saves reading the tokens of most files.
-    names_it(&file.text) && Scan::of(&file.text).includes.iter().any(|path| names_it(path))
+fn includes_matmul(scan: &Scan) -> bool {
+    scan.includes.iter().any(|path| headers::MATMUL_INCLUDES.iter().any(|name| path.contains(name)))
 }
 
 impl Project<'_> {
@@ -44,7 +41,7 @@ impl Project<'_> {
             (has_device, headers::CUBE),
             (has_device, headers::SLICES),
             (has_device, headers::MATMUL),
-            (has_device && self.files.iter().any(includes_matmul), headers::MATMUL_UTILS),
+            (has_device && self.source.scans.iter().any(includes_matmul), headers::MATMUL_UTILS),
             (has_device, headers::ADDRESS_SPACES),
             (has_host, Header::plain(standard::HOST)),
             (has_host, Header::on_demand(standard::C_TEXT, &[])),
@@ -68,7 +65,7 @@ impl Project<'_> {
             (is_program, Header::on_demand(standard::FSTREAM, &[])),
             (is_program, Header::on_demand(standard::STDIO, &[])),
             (is_program, headers::DATA_UTILS),
-            (has_host && (!has_device || self.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
+            (has_host && (!has_device || self.source.words.has("BEGIN_TILING_DATA_DEF")), headers::OPERATOR),
         ];
         let mut headers = headers.to_vec();
         for (is_read, families) in [

@@ -31,7 +31,7 @@ impl Project<'_> {
         let mut next = 0;
         while let Some(file) = reached.get(next).copied() {
             next += 1;
-            let scan = &self.scans[file];
+            let scan = &self.source.scans[file];
             let is_for_chip = |(_, path): &(&String, &str)| fit(path, self.request.chip.arch) >= Fit::Any;
             for (name, path) in scan.includes.iter().zip(scan.include_paths()).filter(is_for_chip) {
                 match search.find(file, name) {

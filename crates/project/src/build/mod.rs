@@ -8,10 +8,13 @@ mod framework;
 mod generated;
 mod guesses;
 mod headers;
+mod host;
+mod kept;
 mod missing;
 mod operator;
 mod pins;
 mod ports;
+mod standalone;
 mod template_key;
 mod tiling;
 mod units;
@@ -26,13 +29,13 @@ use cxx_sema::{KernelName, Unit};
 use cxx_syntax::{Fate, Include};
 use cxx_vm::FunctionId;
 
+pub use self::kept::Library;
+use self::kept::Source;
+use self::standalone::Start;
 use crate::interface::{Interface, Request};
 use crate::kernel_program::KernelProgram;
 use crate::layout::Layout;
-use crate::library::Library;
-use crate::main_program::{Main, MainProgram, check_request};
-use crate::scan::Scan;
-use crate::words::Words;
+use crate::main_program::{MainProgram, check_request};
 
 /// The interface is filled in as far as the project could be read, also when there is no program.
 pub struct Prepared {
@@ -91,17 +94,7 @@ impl Library {
     }
 }
 
-/// A notebook's cell starts with a line such as `%%writefile add.asc`, which is no part of the file that it writes.
-fn without_cell_magic(file: &SourceFile) -> SourceFile {
-    let mut file = file.clone();
-    let start = file.text.len() - file.text.trim_start().len();
-    if file.text[start..].starts_with("%%writefile") {
-        file.text.replace_range(start..start + 2, "//");
-    }
-    file
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Purpose {
     Run,
     Check,
@@ -112,13 +105,11 @@ struct Project<'a> {
     /// What the units that have been built need, and we lack.
     gaps: Vec<Diagnostic>,
     files: Rc<[SourceFile]>,
-    words: Words,
+    source: Rc<Source>,
     library: &'a Library,
     request: &'a Request,
     interface: Interface,
     journal: Journal,
-    /// One for each file.
-    scans: Vec<Scan>,
     /// As in [`Layout`].
     is_part_of_library: bool,
     has_definition_file: bool,
@@ -138,18 +129,17 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(files: &[SourceFile], library: &'a Library, request: &'a Request, purpose: Purpose) -> Self {
-        let files: Rc<[SourceFile]> =
-            files.iter().map(without_cell_magic).map(framework::unless_replaced).collect();
+        let source = library.source(files);
+        let files = source.files.clone();
         Self {
             purpose,
             gaps: Vec::new(),
             journal: Journal::new(files.clone()),
-            scans: files.iter().map(|file| Scan::of(&file.text)).collect(),
             is_part_of_library: false,
             has_definition_file: false,
             has_refused_types: false,
             missing_headers: RefCell::default(),
-            words: Words::of(&files),
+            source,
             files,
             library,
             request,
@@ -172,7 +162,7 @@ impl<'a> Project<'a> {
     }
 
     fn program(&mut self) -> Result<Program> {
-        let layout = Layout::of(&self.files, &self.scans, self.entry().0, self.request.chip.arch)?;
+        let layout = Layout::of(&self.files, &self.source.scans, self.entry().0, self.request.chip.arch)?;
         self.is_part_of_library = layout.is_part_of_library;
         self.has_definition_file = layout.has_definition_file;
         self.interface.entries.clone_from(&layout.other_kernels);
@@ -190,35 +180,22 @@ impl<'a> Project<'a> {
             );
             return Err(Diagnostic::request(message).about_unknown("format", name));
         }
-        let Request { entry, tensors, arguments, outputs, num_blocks, .. } = self.request;
-        let is_about_kernel =
-            !tensors.is_empty() || !arguments.is_empty() || !outputs.is_empty() || num_blocks.is_some();
-        let wants_main = entry.as_ref().map_or(!is_about_kernel, |entry| entry.trim() == "main");
-        let generated = self.tiling_without_host(&layout)?;
-        let compile = |sources: &[usize]| self.compile(sources, &generated, units::Parts::WHOLE_PROGRAM);
-        // A kernel does not depend on the program that launches it.
-        let mut compiled = match compile(&[&layout.kernel[..], &layout.launchers[..]].concat()) {
-            Ok(compiled) if self.purpose == Purpose::Check || compiled.unit.check().is_ok() => compiled,
-            _ if !layout.launchers.is_empty() && entry.as_deref() != Some("main") && !wants_main => {
-                compile(&layout.kernel)?
+        let standalone = self.standalone(&layout)?;
+        match &standalone.start {
+            Start::Main(main) => {
+                self.interface.entry = "main".into();
+                check_request(&standalone.entry, self.request)?;
+                Ok(Program::Main(MainProgram {
+                    executable: standalone.executable.clone(),
+                    main: main.clone(),
+                    request: self.request.clone(),
+                    files: self.files.clone(),
+                }))
             }
-            compiled => compiled?,
-        };
-        self.list_entries(&compiled.unit);
-        self.note_gaps(&compiled.unit);
-        if wants_main && (entry.is_some() || compiled.unit.main().is_some()) {
-            self.interface.entry = "main".into();
-            let main = Main::of(&mut compiled.unit, &self.request.argv)?;
-            self.build_for_cores(&mut compiled, main.function, None)?;
-            check_request(&compiled.unit.entry(main.function), self.request)?;
-            return Ok(Program::Main(MainProgram {
-                executable: compiled.executable(),
-                main,
-                request: self.request.clone(),
-                files: self.files.clone(),
-            }));
+            Start::Kernel { example, errors } => {
+                self.direct(&standalone, example.as_ref(), errors.clone()).map(Program::Kernel)
+            }
         }
-        self.direct(compiled).map(Program::Kernel)
     }
 
     /// The name in `entry`, and its `<…>`.

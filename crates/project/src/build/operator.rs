@@ -1,22 +1,22 @@
 //! An operator project: `op_host` is compiled and run first, and settles how `op_kernel` is compiled and launched.
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 
-use ascend_device::Launch;
-use ascend_runtime::Direction;
+use ascend_device::{KernelKind, Launch};
 use ascend_runtime::headers::framework::KERNEL_TEMPLATE_KEY;
 use ascend_runtime::host::{Definition, Services, Tiling};
+use ascend_runtime::{Direction, Executable};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_sema::Unit;
 use cxx_vm::image::Entry;
 use cxx_vm::layout::Layouts;
 use cxx_vm::{FunctionId, Pointer};
 
-use super::generated::{TILING_CLASS, registered_struct, tiling_room, tiling_structs};
+use super::generated::{registered_struct, tiling_room, tiling_structs};
 use super::guesses::Guess;
+use super::host::{DEFINE_OPERATOR, Host};
 use super::template_key::TemplateKey;
-use super::units::{Compiled, Parts};
+use super::units::Parts;
 use super::{Project, Purpose};
 use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
 use crate::layout::Layout;
@@ -24,10 +24,20 @@ use crate::repository::is_same_name;
 
 /// An operator's host, once it has run.
 struct Tiled {
-    host: Unit,
+    host: Host,
     definition: Definition,
     tiling: Tiling,
     kernel_name: String,
+}
+
+/// An operator's kernel, for one set of types and one tiling key.
+pub(super) struct OperatorKernel {
+    /// What `entry` can be, and what it is.
+    entries: Vec<String>,
+    name: String,
+    kernel: Rc<Entry>,
+    executable: Rc<Executable>,
+    kind: KernelKind,
 }
 
 impl Project<'_> {
@@ -69,12 +79,12 @@ impl Project<'_> {
                 self.list_headers_missing_from(&layout.kernel);
             }
         }
-        let Tiled { mut host, definition, mut tiling, kernel_name } = tiled?;
+        let Tiled { host, definition, mut tiling, kernel_name } = tiled?;
         if self.has_definition_file {
             // A kernel may read the default struct before it looks at the key.
-            tiling.bytes.resize(tiling.bytes.len().max(tiling_room(&mut host)?), 0);
+            tiling.bytes.resize(tiling.bytes.len().max(tiling_room(&host)?), 0);
         }
-        self.operator_kernel(&mut host, &layout, &definition, &tiling, &kernel_name)
+        self.operator_kernel(&host, &layout, &definition, &tiling, &kernel_name)
     }
 
     /// Compiles the host, reads the definition, and runs the tiling function.
@@ -83,7 +93,7 @@ impl Project<'_> {
         let mut services = self.services();
         // Other chips' functions are missing from a library's host on purpose.
         if !layout.is_part_of_library {
-            self.note_gaps(&host);
+            self.gaps.extend_from_slice(host.gaps());
         }
         let mut definition = read_definition(&mut host, &mut services)?;
         let config = definition.adopt_config(&self.request.chip);
@@ -98,13 +108,9 @@ impl Project<'_> {
             tiled =
                 self.tile_other_guesses(&mut host, &mut inference, layout, &mut definition).unwrap_or(tiled);
         }
-        let tiling = tiled.map_err(|failure| self.kernel_error(&mut host, layout, &definition, failure))?;
+        let tiling = tiled.map_err(|failure| self.kernel_error(&host, layout, &definition, failure))?;
         let kernel_name = config.kernel_name.unwrap_or_else(|| definition.name.clone());
         Ok(Tiled { host, definition, tiling, kernel_name })
-    }
-
-    pub(super) fn compile_host(&self, sources: &[usize]) -> Result<Unit> {
-        Ok(self.compile(sources, &self.host_framework(), Parts::OPERATOR_HOST)?.unit)
     }
 
     /// Huawei's build compiles the shape inference, whether a run needs it or not. A library's may lean on more than
@@ -113,15 +119,15 @@ impl Project<'_> {
         if layout.inference.is_empty() || layout.is_part_of_library {
             return Ok(());
         }
-        let unit = self.compile_host(&layout.inference)?;
-        self.note_gaps(&unit);
-        unit.check()
+        let inference = self.compile_host(&layout.inference)?;
+        self.gaps.extend_from_slice(inference.gaps());
+        inference.check()
     }
 
     /// A kernel that does not compile comes before whatever has gone wrong in running the host.
     fn kernel_error(
         &mut self,
-        host: &mut Unit,
+        host: &Host,
         layout: &Layout,
         definition: &Definition,
         failure: Box<Diagnostic>,
@@ -131,12 +137,14 @@ impl Project<'_> {
         let is_wanted = !is_refused && (!layout.is_part_of_library || failure.kind == Kind::Unsupported);
         let has_structs = is_wanted && tiling_structs(host, None).is_ok();
         let missing_headers = self.missing_headers.borrow().clone();
-        let error = (failure.kind != Kind::Compile && has_structs)
-            .then(|| self.compile_kernel(host, layout, definition, &Tiling::default()));
+        let error = (failure.kind != Kind::Compile && has_structs).then(|| {
+            let generated = self.kernel_prelude(host, layout, definition, &Tiling::default())?;
+            self.compile(&layout.kernel, &generated, Parts::KERNEL)
+        });
         let Some(Ok(compiled)) = error else { return failure };
         self.note_gaps(&compiled.unit);
         // With several tiling structs, only the tiling function knows which one the kernel reads.
-        let is_certain = host.marked_classes(TILING_CLASS).is_ok_and(|classes| classes.len() <= 1);
+        let is_certain = host.tiling_classes().is_ok_and(|classes| classes.len() <= 1);
         // Without a key, a library's kernel may be another than the one that it would build.
         let error = compiled.unit.check().err().filter(|_| is_certain && !layout.is_part_of_library);
         if error.is_none() {
@@ -145,58 +153,50 @@ impl Project<'_> {
         error.unwrap_or(failure)
     }
 
-    fn compile_kernel(
+    /// What the build puts before the kernel's source.
+    fn kernel_prelude(
         &self,
-        host: &mut Unit,
+        host: &Host,
         layout: &Layout,
         definition: &Definition,
         tiling: &Tiling,
-    ) -> Result<Compiled> {
+    ) -> Result<String> {
         // Each key has a build of its own.
         let key = format!("#define __tiling_key() {}UL\n", tiling.key);
         let framework: String = layout.kernel.iter().map(|file| self.kernel_framework(*file)).collect();
         let template_key = if self.has_template_key() { KERNEL_TEMPLATE_KEY } else { "" };
         let registered = registered_struct(host, &definition.name, tiling.key)?;
         let structs = tiling_structs(host, registered.or(tiling.saved))?;
-        let generated = [&key, &self.port_macros(definition), &framework, template_key, &structs].concat();
-        self.compile(&layout.kernel, &generated, Parts::KERNEL)
+        Ok([&key, &self.port_macros(definition), &framework, template_key, &structs].concat())
     }
 
     fn operator_kernel(
         &mut self,
-        host: &mut Unit,
+        host: &Host,
         layout: &Layout,
         definition: &Definition,
         tiling: &Tiling,
         kernel_name: &str,
     ) -> Result<KernelProgram> {
-        let mut compiled = self.compile_kernel(host, layout, definition, tiling)?;
-        let unit = &mut compiled.unit;
-        self.list_entries(unit);
-        let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, kernel_name));
-        let named = self.named_kernel(unit)?.or_else(own).ok_or_else(|| self.choose_entry())?;
+        let generated = self.kernel_prelude(host, layout, definition, tiling)?;
         let tiling_function = match Pointer::from_bits(definition.tiling) {
             Pointer::Function(function) => host.position_of(FunctionId(function)),
             _ => Position::NOWHERE,
         };
-        let template_key = TemplateKey::of(unit, tiling.key, tiling_function)?;
-        let stated_kind = template_key.as_ref().and_then(|key| key.kind);
-        let values = template_key.map(|key| key.values).unwrap_or_else(|| {
-            named.parameters.first().filter(|first| !first.is_type).map(|_| tiling.key).into_iter().collect()
-        });
-        let arguments = if self.entry().1.is_empty() {
-            self.template_arguments(&named, &values)?
-        } else {
-            self.entry().1.into()
-        };
-        self.interface.entry = String::from(&*named.name);
-        let function = unit.kernel_instance(&named, &arguments)?;
-        self.build_for_cores(&mut compiled, function, stated_kind)?;
-        let kernel = compiled.unit.entry(function);
-        let executable = compiled.executable();
-
-        let kind = stated_kind.unwrap_or_else(|| executable.kernel_kind(&kernel, tiling.key));
-        let launch = Launch::new(kind, self.interface.num_blocks);
+        // A template's type parameters take the first tensor's type.
+        let dtype = self.interface.tensors.first().map(|tensor| tensor.dtype);
+        let built = self.once(
+            |source| &source.kernels,
+            (&layout.kernel, &generated, kernel_name, dtype),
+            |project| {
+                project.build_operator_kernel(layout, &generated, kernel_name, tiling.key, tiling_function)
+            },
+        )?;
+        self.interface.entries.clone_from(&built.entries);
+        self.interface.entry.clone_from(&built.name);
+        let kernel = built.kernel.clone();
+        let executable = built.executable.clone();
+        let launch = Launch::new(built.kind, self.interface.num_blocks);
         let arguments = self.kernel_arguments(&executable.image.layouts, &kernel, definition, tiling)?;
         let program = KernelProgram {
             executable,
@@ -211,6 +211,44 @@ impl Project<'_> {
             self.find_tensors_changed_in_place(&program);
         }
         Ok(program)
+    }
+
+    /// `tiling_function` is where `key` was chosen.
+    fn build_operator_kernel(
+        &mut self,
+        layout: &Layout,
+        generated: &str,
+        kernel_name: &str,
+        key: u64,
+        tiling_function: Position,
+    ) -> Result<OperatorKernel> {
+        let mut compiled = self.compile(&layout.kernel, generated, Parts::KERNEL)?;
+        let unit = &mut compiled.unit;
+        self.list_entries(unit);
+        let own = || unit.kernels().into_iter().find(|kernel| is_same_name(&kernel.name, kernel_name));
+        let named = self.named_kernel(unit)?.or_else(own).ok_or_else(|| self.choose_entry())?;
+        let template_key = TemplateKey::of(unit, key, tiling_function)?;
+        let stated_kind = template_key.as_ref().and_then(|key| key.kind);
+        let values = template_key.map(|key| key.values).unwrap_or_else(|| {
+            named.parameters.first().filter(|first| !first.is_type).map(|_| key).into_iter().collect()
+        });
+        let arguments = if self.entry().1.is_empty() {
+            self.template_arguments(&named, &values)?
+        } else {
+            self.entry().1.into()
+        };
+        self.interface.entry = String::from(&*named.name);
+        let function = unit.kernel_instance(&named, &arguments)?;
+        self.build_for_cores(&mut compiled, function, stated_kind)?;
+        let kernel = compiled.unit.entry(function);
+        let executable = compiled.executable();
+        Ok(OperatorKernel {
+            entries: self.interface.entries.clone(),
+            name: self.interface.entry.clone(),
+            kind: stated_kind.unwrap_or_else(|| executable.kernel_kind(&kernel, key)),
+            kernel,
+            executable,
+        })
     }
 
     /// An operator without an output of its own changes an input.
@@ -261,10 +299,10 @@ impl Project<'_> {
     }
 }
 
-fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definition> {
-    let constructors = host.functions_named("__define_operator");
+fn read_definition(host: &mut Host, services: &mut Services) -> Result<Definition> {
+    let constructors = host.functions_named(DEFINE_OPERATOR);
     if constructors.is_empty() {
-        host.unread_declaration().map_or(Ok(()), Err)?;
+        host.unread_declaration()?;
         let message = say!(
             "There is a tiling function, but no operator definition: no file has OP_ADD.",
             "有 Tiling 函数，却没有算子原型定义：没有任何文件使用 OP_ADD。"
@@ -274,7 +312,7 @@ fn read_definition(host: &mut Unit, services: &mut Services) -> Result<Definitio
             "请一并提供含有 OpDef 类的 op_host 文件。"
         )));
     }
-    host.build(constructors[0])?;
+    host.check_from(constructors[0])?;
     let mut definition = Definition::default();
     host.run(constructors[0], &[], &mut |_, thread, exit| definition.serve(services, thread, exit))?;
     Ok(definition)

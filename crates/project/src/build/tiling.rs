@@ -6,10 +6,10 @@ use ascend_runtime::host::{Definition, OperatorContext, Services, Tiling};
 use ascend_runtime::{Journal, Parameter};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_sema::Unit;
 use cxx_vm::{FunctionId, Pointer};
 
 use super::Project;
+use super::host::{Host, RUN_INFERENCE, RUN_TILING};
 use crate::interface::Interface;
 use crate::layout::Layout;
 use crate::values::{attribute_parameter, find, left_open, set_attribute};
@@ -18,8 +18,8 @@ impl Project<'_> {
     /// Settles the operands and attributes, and runs the tiling function.
     pub(super) fn tile(
         &mut self,
-        host: &mut Unit,
-        inference: &mut Option<Unit>,
+        host: &mut Host,
+        inference: &mut Option<Host>,
         layout: &Layout,
         definition: &mut Definition,
         mut services: Services,
@@ -47,7 +47,7 @@ impl Project<'_> {
         let mut tiling = tiling?;
         self.interface.num_blocks = self.request.num_blocks.unwrap_or(tiling.num_blocks);
         self.interface.tiling_key = tiling.key;
-        tiling.saved.map(|ty| self.pin_fields(&host.image().layouts, ty, &mut tiling.bytes)).transpose()?;
+        tiling.saved.map(|ty| self.pin_fields(host.layouts(), ty, &mut tiling.bytes)).transpose()?;
         self.check_names(true).map(|()| tiling)
     }
 
@@ -55,8 +55,8 @@ impl Project<'_> {
     /// unsupported. With neither, all is left as it was.
     pub(super) fn tile_other_guesses(
         &mut self,
-        host: &mut Unit,
-        inference: &mut Option<Unit>,
+        host: &mut Host,
+        inference: &mut Option<Host>,
         layout: &Layout,
         definition: &mut Definition,
     ) -> Option<Result<Tiling>> {
@@ -85,8 +85,8 @@ impl Project<'_> {
     /// What `InferShape` gives each output. It only stands in for the user, so nothing that goes wrong in it matters.
     fn infer_shapes(
         &mut self,
-        host: &mut Unit,
-        apart: &mut Option<Unit>,
+        host: &mut Host,
+        apart: &mut Option<Host>,
         layout: &Layout,
         definition: &Definition,
     ) -> Option<Vec<Vec<u64>>> {
@@ -103,15 +103,15 @@ impl Project<'_> {
         };
         let mut services =
             Services::new(self.request.chip, &self.request.tiling, Journal::new(self.files.clone()));
-        let ran = self.run_in_context(host, "__run_inference", function, definition, &mut services);
+        let ran = self.run_in_context(host, RUN_INFERENCE, function, definition, &mut services);
         host.refuel();
         ran.ok().map(|context| context.inferred_shapes)
     }
 
-    /// Runs the function of the headers that is named `driver`, which makes a context and calls `function` with it.
+    /// Runs the function of the headers that is named `driver`, which calls `function`.
     fn run_in_context(
         &mut self,
-        host: &mut Unit,
+        host: &mut Host,
         driver: &str,
         function: u64,
         definition: &Definition,
@@ -132,7 +132,7 @@ impl Project<'_> {
 
     fn run_tiling_function(
         &mut self,
-        host: &mut Unit,
+        host: &mut Host,
         definition: &Definition,
         services: &mut Services,
     ) -> Result<Tiling> {
@@ -145,11 +145,11 @@ impl Project<'_> {
             return Err(Diagnostic::new(Kind::Compile, Position::NOWHERE, message)
                 .hint(say!("Call AICore().SetTiling(…).", "请调用 AICore().SetTiling(…)。")));
         };
-        host.build(FunctionId(function))?;
+        host.check_from(FunctionId(function))?;
         let at = host.position_of(FunctionId(function));
         let mut tiling =
-            self.run_in_context(host, "__run_tiling", definition.tiling, definition, services)?.tiling;
-        tiling.saved = tiling.saved.filter(|ty| host.image().layouts.record(*ty).is_some());
+            self.run_in_context(host, RUN_TILING, definition.tiling, definition, services)?.tiling;
+        tiling.saved = tiling.saved.filter(|ty| host.layouts().record(*ty).is_some());
         if tiling.status != 0 {
             return Err(tiling_failure(at, services));
         }

@@ -76,7 +76,8 @@ impl Project<'_> {
             files.to_mut()[file].text = one_side(&self.files[file].text, !parts.has_device);
         }
         let include_folders = include_folders(&self.files);
-        let mut preprocessor = self.library.read(macros, &headers, &self.words, &files, &include_folders)?;
+        let mut preprocessor =
+            self.library.headers.read(macros, &headers, &self.source.words, &files, &include_folders)?;
         if has_device {
             preprocessor.read_text(&core.prelude(self.request.chip.arch))?;
         }

@@ -131,10 +131,7 @@ impl Shapes<'_> {
             let case = at_edge.unwrap_or_else(|| self.at_random(&varying, &mut rng));
             (self.space.elements(&case.extents) <= self.space.most_elements).then_some(case)
         });
-        let mut cases: Vec<Case> = distinct(self.space, all).take(count).collect();
-        // The slow ones come last, for a test that ends at its first failure.
-        cases.sort_by_key(|case| case.extents.iter().any(|extent| *extent > LONG));
-        cases
+        distinct(self.space, all).take(count).collect()
     }
 
     fn case(&self, turn: usize, values: Option<Values>) -> Case {

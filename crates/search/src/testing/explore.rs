@@ -6,6 +6,7 @@ use ascend_report::search::{Found, Tested};
 use ascend_report::{Code, Finding, Severity};
 use ascend_spec::{Kernel, Scenario, Text};
 
+use super::allowance::Allowance;
 use super::edges::{Shapes, plain_case, ragged_case, value_cases};
 use super::lab::Lab;
 use super::outcome::{Job, Outcome, Task, Verdict};
@@ -76,8 +77,15 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
     }
     let space = survey(&lab, base, &given).await;
     let has_reference = given.has_reference;
-    let mut exploration =
-        Exploration { lab: &lab, space: &space, options, tested, has_compared: false, found: Vec::new() };
+    let mut exploration = Exploration {
+        lab: &lab,
+        space: &space,
+        options,
+        tested,
+        has_compared: false,
+        found: Vec::new(),
+        allowance: Allowance::new(options.shapes),
+    };
     exploration.note(Case { counts_every_element: false, ..space.given() }, given);
     exploration.explore().await;
     exploration.tested.is_verified =
@@ -154,6 +162,7 @@ struct Exploration<'a> {
     has_compared: bool,
     /// The smallest failure of each cause, in the order in which the causes were found.
     found: Vec<Failure>,
+    allowance: Allowance,
 }
 
 impl Exploration<'_> {
@@ -183,7 +192,12 @@ impl Exploration<'_> {
         tried.extend(of_values.into_iter().zip(verdicts));
         tried.retain(|(_, verdict)| matches!(verdict, Verdict::Passed | Verdict::Rounding));
         let sound: Vec<Case> = tried.into_iter().map(|(case, _)| case).collect();
-        self.try_all(&Shapes { space, types, sound: &sound }.cases(self.options.shapes)).await;
+        let shapes = Shapes { space, types, sound: &sound }.cases(self.options.shapes);
+        let (long, short): (Vec<Case>, Vec<Case>) = shapes.into_iter().partition(Allowance::is_long);
+        self.try_all(&short).await;
+        let long = self.allowance.choose(long);
+        self.lab.expect(long.len() + TOGETHER);
+        self.try_all(&long).await;
     }
 
     /// The verdicts of the cases, as far as the test goes on.
@@ -213,6 +227,9 @@ impl Exploration<'_> {
         }
         count(&mut self.tested, &outcome, || self.space.label(&case));
         self.has_compared |= outcome.is_sound();
+        if outcome.is_sound() {
+            self.allowance.learn(&case, outcome.work);
+        }
         if outcome.verdict == Verdict::Unfinished {
             let is_small = self.space.elements(&case.extents) <= SMALL_ELEMENTS;
             let why = outcome.findings.first().cloned().or_else(|| is_small.then(summary::does_not_end));

@@ -3,6 +3,7 @@
 //! A [`Test`] only asks for runs, in batches, and what it asks depends on nothing but their outcomes. A [`Bench`] does
 //! them. So the page, which has one bench, and the command, which has one on each core, find the same.
 
+mod allowance;
 mod attempt;
 mod edges;
 mod explore;

@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use ascend_engine::files::invalid_file;
 use ascend_lang::repository::{
-    LEFT_OUT_FOLDERS, Linked, is_built_in, is_replaced, is_source, is_wrapper, stem,
+    HostCode, LEFT_OUT_FOLDERS, is_built_in, is_replaced, is_source, is_wrapper, stem,
 };
 use ascend_lang::{FLAGS_FILE, Scan, SourceFile};
 use ascend_report::Finding;
@@ -72,7 +72,7 @@ pub fn gather<T: Tree + ?Sized>(
     }
     gathering.follow_includes()?;
     if is_operator {
-        gathering.link(home)?;
+        gathering.link_host(home)?;
     }
     Ok(gathering.named())
 }
@@ -204,31 +204,13 @@ impl<T: Tree + ?Sized> Gathering<'_, T> {
     }
 
     /// Adds the host sources of other folders that the operator in `home` needs.
-    fn link(&mut self, home: &str) -> Result<(), Finding> {
+    fn link_host(&mut self, home: &str) -> Result<(), Finding> {
         let definition =
             self.files.iter().map(|file| stem(&file.path)).find_map(|it| it.strip_suffix("_def"));
         let Some(operator) = definition.map(String::from) else { return Ok(()) };
-        // `None` for one that cannot be read, which is then not needed.
-        let mut candidates: BTreeMap<String, Option<File>> = BTreeMap::new();
-        loop {
-            for path in self.candidates(home) {
-                candidates.entry(path.clone()).or_insert_with(|| File::read(self.tree, path).ok());
-            }
-            let linked = Linked {
-                operator: operator.clone(),
-                sources: self.files.iter().filter(|it| it.is_host_source()).map(|it| &it.scan).collect(),
-                headers: self.files.iter().map(|file| &*file.path).collect(),
-            };
-            let is_needed = |file: &&File| !self.has(&file.path) && linked.needs(&file.path, &file.scan);
-            let needed: Vec<String> =
-                candidates.values().flatten().filter(is_needed).map(|file| file.path.clone()).collect();
-            let before = self.files.len();
-            needed.into_iter().try_for_each(|path| self.take(path))?;
-            if self.files.len() == before {
-                return Ok(());
-            }
-            self.follow_includes()?;
-        }
+        let mut linking = Linking { gathering: self, home, candidates: BTreeMap::new() };
+        linking.read_candidates();
+        linking.link(&operator)
     }
 
     /// The sources of the operators that this one depends on, those beside the host headers of other folders, and the
@@ -268,5 +250,45 @@ impl<T: Tree + ?Sized> Gathering<'_, T> {
         let flags = (!flags.is_empty()).then(|| SourceFile { name: FLAGS_FILE.into(), text: flags });
         let files = self.files.into_iter().map(|file| SourceFile { name: name(&file.path), text: file.text });
         files.chain(flags).collect()
+    }
+}
+
+/// The host code of the operator in `home`.
+struct Linking<'l, 'a, T: ?Sized> {
+    gathering: &'l mut Gathering<'a, T>,
+    home: &'l str,
+    /// `None` for one that cannot be read, which is then not needed.
+    candidates: BTreeMap<String, Option<File>>,
+}
+
+impl<T: Tree + ?Sized> Linking<'_, '_, T> {
+    fn read_candidates(&mut self) {
+        let tree = self.gathering.tree;
+        for path in self.gathering.candidates(self.home) {
+            self.candidates.entry(path.clone()).or_insert_with(|| File::read(tree, path).ok());
+        }
+    }
+}
+
+impl<T: Tree + ?Sized> HostCode for Linking<'_, '_, T> {
+    type Error = Finding;
+
+    fn sources(&self) -> Vec<&Scan> {
+        self.gathering.files.iter().filter(|file| file.is_host_source()).map(|file| &file.scan).collect()
+    }
+
+    fn reached(&self) -> Vec<&str> {
+        self.gathering.files.iter().map(|file| &*file.path).collect()
+    }
+
+    fn candidates(&self) -> Vec<(&str, &Scan)> {
+        self.candidates.values().flatten().map(|file| (&*file.path, &file.scan)).collect()
+    }
+
+    fn add(&mut self, paths: &[String]) -> Result<(), Finding> {
+        paths.iter().try_for_each(|path| self.gathering.take(path.clone()))?;
+        self.gathering.follow_includes()?;
+        self.read_candidates();
+        Ok(())
     }
 }

@@ -13,9 +13,8 @@ use crate::words::{Outline, Words};
 /// An operator needs two sets of headers, and a third while its chip changes.
 const KEPT: usize = 4;
 
-/// What [`Library::prepare`] keeps from one project to the next.
 #[derive(Default)]
-pub struct Library {
+pub struct Preprocessed {
     kept: RefCell<Vec<Kept>>,
     /// One for each header, made when it is first needed.
     outlines: OnceCell<Vec<OnceCell<Outline>>>,
@@ -27,10 +26,10 @@ struct Kept {
     preprocessor: Preprocessor<'static>,
 }
 
-impl Library {
+impl Preprocessed {
     /// A preprocessor for `files` that has read `macros`, and then those of `headers` that it needs. They are the
     /// same list each time, and each comes with whether this side may have it.
-    pub(crate) fn read<'a>(
+    pub fn read<'a>(
         &self,
         macros: String,
         headers: &[(bool, Header)],
