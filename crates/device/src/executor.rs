@@ -41,6 +41,9 @@ impl Executor {
     }
 
     fn start(&mut self, machine: &mut Machine) {
+        if let Some(what_if) = &machine.clock.what_if {
+            self.launch.num_blocks = what_if.num_blocks(self.launch.num_blocks);
+        }
         if let Some(fault) = self.launch.check(&machine.chip) {
             return machine.faults.report(fault, None);
         }

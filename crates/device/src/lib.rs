@@ -100,6 +100,7 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 pub mod record {
     pub use crate::chip::Role;
     pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
+    pub use crate::clock::{Account, Copies, Ledger, WhatIf};
     pub use crate::fault::MatmulFault;
     pub use crate::fault::{
         AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,

@@ -18,6 +18,8 @@ pub struct Estimate {
     /// What the arithmetic would take at the units' peak rates, summed over the cores.
     pub cube_cycles: f64,
     pub vector_cycles: f64,
+    /// Empty unless the kernel runs from source.
+    pub lines: super::Ledger,
     /// Summed over the cube cores (0) and over the others (1).
     busy: [[f64; Pipe::ALL.len()]; 2],
     moved: [[u64; PLACES]; PLACES],
@@ -58,6 +60,7 @@ pub(crate) struct Clock {
     pub origin: f64,
     pub estimate: Estimate,
     pub recorder: Option<Recorder>,
+    pub what_if: Option<alloc::rc::Rc<dyn super::WhatIf>>,
     bus: Bus,
 }
 
@@ -69,6 +72,7 @@ impl Clock {
             origin: 0.0,
             estimate: Estimate::default(),
             recorder: None,
+            what_if: None,
             bus: Bus::new(chip.l2_bytes),
         }
     }

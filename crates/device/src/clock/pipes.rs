@@ -41,6 +41,8 @@ pub(crate) struct PipeTimes {
     /// The starts of each pipe's latest instructions, as a ring.
     starts: [[f64; QUEUE_DEPTH]; PIPES],
     issued: [usize; PIPES],
+    /// How long waits have kept each pipe idle, since that was last taken.
+    waits: Option<[f64; PIPES]>,
 }
 
 /// An instruction's place in time.
@@ -61,12 +63,13 @@ impl PipeTimes {
             gates: Default::default(),
             starts: [[0.0; QUEUE_DEPTH]; PIPES],
             issued: [0; PIPES],
+            waits: None,
         }
     }
 
     /// Starts a block at `cycles` at the earliest. Until then the other pipes are not waiting for anything.
     pub fn begin(&mut self, cycles: f64) {
-        self.hold(Pipe::S, Moment { cycles, cause: Cause::Launch });
+        self.close_gate(Pipe::S, Moment { cycles, cause: Cause::Launch });
         self.done[1..].iter_mut().for_each(|done| *done = done.max(cycles));
     }
 
@@ -77,9 +80,25 @@ impl PipeTimes {
         self.gates[pipe as usize].later(own)
     }
 
-    /// Keeps `pipe` from starting anything more before `until`.
+    /// Keeps `pipe` from starting anything more before `until`. It waits from when the scalar unit has issued this,
+    /// and its own work is complete.
     #[inline]
     pub fn hold(&mut self, pipe: Pipe, until: Moment) {
+        let idle = until.cycles - self.moment(pipe).later(self.moment(Pipe::S)).cycles;
+        if idle > 0.0 {
+            self.waits.get_or_insert_default()[pipe as usize] += idle;
+        }
+        self.close_gate(pipe, until);
+    }
+
+    /// By [`Pipe`], what [`Self::hold`] has cost since the last call, if anything.
+    #[inline]
+    pub fn take_waits(&mut self) -> Option<[f64; PIPES]> {
+        self.waits.take()
+    }
+
+    #[inline]
+    fn close_gate(&mut self, pipe: Pipe, until: Moment) {
         self.gates[pipe as usize] = self.gates[pipe as usize].later(until);
     }
 
@@ -106,7 +125,7 @@ impl PipeTimes {
         if pipe != Pipe::S {
             self.issued[number] = (self.issued[number] + 1) % QUEUE_DEPTH;
             let oldest = core::mem::replace(&mut self.starts[number][self.issued[number]], start);
-            self.hold(Pipe::S, Moment { cycles: oldest, cause: Cause::Pipe(self.role, pipe) });
+            self.close_gate(Pipe::S, Moment { cycles: oldest, cause: Cause::Pipe(self.role, pipe) });
         }
         Placement { start: start.max(before), end: self.done[number], waited: (start - before).max(0.0) }
     }

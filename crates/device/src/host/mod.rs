@@ -163,6 +163,12 @@ impl Device {
         self.machine.borrow_mut().clock.recorder.take()
     }
 
+    /// Makes the launches that have not begun depart from their source.
+    #[doc(hidden)]
+    pub fn try_out(&mut self, what_if: Rc<dyn crate::clock::WhatIf>) {
+        self.machine.borrow_mut().clock.what_if = Some(what_if);
+    }
+
     /// Everything that the checks have found.
     #[doc(hidden)]
     pub fn diagnostics(&self) -> Vec<Diagnostic> {

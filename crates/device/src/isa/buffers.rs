@@ -55,6 +55,8 @@ impl Core {
         core.buffers.close_pipe(pipe);
         core.flags.lower_those_of_pipe();
         core.order.drain();
+        // As at the kernel's end, which this mostly is, no line is to blame for the wait.
+        core.order.times.take_waits();
         if machine.chip.arch == Arch::Dav2002 {
             machine.clean_data_cache(self.slot);
         }
@@ -64,6 +66,7 @@ impl Core {
     pub fn reset_pipe(&self, pipe: PipeId) {
         let machine = &mut *self.machine();
         machine.cores[self.slot].order.drain();
+        machine.charge_waits(self.slot);
         prepare_for_pipe(machine, self.slot);
         machine.cores[self.slot].buffers.reopen_pipe(pipe);
     }
@@ -97,6 +100,7 @@ impl Core {
         if bytes == 0 {
             self.machine().report(self.slot, Call::InitBuffer, Fault::Discouraged(Discouraged::EmptyBuffer));
         }
+        let count = self.buffer_count(queue, count);
         let share = TscmShare {
             l1_bytes: self.chip().capacity(Memory::L1),
             sub_block: self.get_sub_block_idx().into(),
@@ -113,6 +117,23 @@ impl Core {
         });
     }
 
+    /// The buffers that `queue` gets when the kernel has `asked` for so many: the same, except in a trial.
+    fn buffer_count(&self, queue: u32, asked: u32) -> u32 {
+        let machine = &mut *self.machine();
+        let core = &machine.cores[self.slot];
+        if queue as usize >= core.buffers.declared() || core.buffers.is_scratch(queue as usize) {
+            return asked;
+        }
+        if let Some(what_if) = &machine.clock.what_if {
+            let name = core.buffers.name(queue as usize);
+            return what_if.buffer_count(core.site(Call::InitBuffer), queue, &name, asked);
+        }
+        if let Some(account) = machine.account(self.slot) {
+            account.has_single_buffer |= asked == 1;
+        }
+        asked
+    }
+
     /// `TBufPool::InitBuffer`, from the address `start` on. `pool` is the number of a `TBuf` that stands for the pool.
     pub fn init_pooled_buffer(&self, pool: u32, queue: u32, count: u32, bytes: u32, start: u32) {
         let first = u64::from(start)..u64::from(start) + u64::from(bytes).next_multiple_of(BLOCK_BYTES);
@@ -126,8 +147,10 @@ impl Core {
     }
 
     pub fn reset_pool(&self, pool: u32) {
-        let core = &mut self.machine().cores[self.slot];
+        let machine = &mut *self.machine();
+        let core = &mut machine.cores[self.slot];
         core.buffers.reset_pool(pool, &mut core.order);
+        machine.charge_waits(self.slot);
     }
 
     /// Reports that a pool of `bytes` has given out `used`.
@@ -230,9 +253,11 @@ impl Core {
 
     /// `FreeAllEvent`.
     pub fn free_all_events(&self, queue: u32) {
-        let core = &mut self.machine().cores[self.slot];
+        let machine = &mut *self.machine();
+        let core = &mut machine.cores[self.slot];
         if (queue as usize) < core.buffers.declared() {
             core.buffers.free_events(queue as usize, &mut core.order);
+            machine.charge_waits(self.slot);
         }
     }
 
@@ -288,6 +313,9 @@ impl Core {
             return None;
         }
         let site = core.site(call);
+        if let Some(what_if) = machine.clock.what_if.as_ref().filter(|_| call == Call::AllocTensor) {
+            what_if.note_allocation(site, queue as u32);
+        }
         let result = change(core, queue, site).map_err(|fault| {
             let name = machine.cores[self.slot].buffers.name(queue);
             report_misuse(machine, self.slot, call, name, fault);

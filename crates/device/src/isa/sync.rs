@@ -132,6 +132,12 @@ impl Issue for PipeBarrier {
         if self == Self::One(Pipe::S) {
             issuer.report(Fault::ScalarBarrier);
         }
+        if self == Self::All
+            && let Some(what_if) = issuer.machine.clock.what_if.clone()
+            && let Some(waits) = what_if.narrower_waits(issuer.site())
+        {
+            return waits.iter().try_for_each(|event| wait_narrowly(issuer, *event));
+        }
         match self {
             Self::One(pipe) => issuer.core().order.pass_signal(pipe, pipe),
             Self::All => issuer.machine.drain(issuer.slot),
@@ -139,6 +145,17 @@ impl Issue for PipeBarrier {
         issuer.end();
         Some(())
     }
+}
+
+/// Makes the calls that the user would write for one wait, with the id that `FetchEventID` gives.
+#[cold]
+fn wait_narrowly(issuer: &mut Issuer, event: HardEvent) -> Option<()> {
+    if event.0 == event.1 {
+        return PipeBarrier::One(event.0).execute(issuer);
+    }
+    let id = issuer.core().buffers.event_ids.lowest_free(event);
+    SetFlag { event, id }.execute(&mut Issuer::new(issuer.machine, issuer.slot, Call::SetFlag))?;
+    WaitFlag { event, id }.execute(&mut Issuer::new(issuer.machine, issuer.slot, Call::WaitFlag))
 }
 
 /// The barrier among cores. It is the one instruction that suspends the kernel, so it has an `issue` of its own.

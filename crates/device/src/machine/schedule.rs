@@ -1,10 +1,12 @@
-//! Gives each instruction its place in time on its pipe.
+//! Gives each instruction its place in time on its pipe, and charges that time to its line.
 
 use super::{Instruction, Machine};
 use crate::chip::Pipe;
-use crate::clock::{Bar, Clock, Cost, Demand, Direction, Transfer};
+use crate::clock::{Account, Bar, Clock, Cost, Demand, Direction, Transfer};
 use crate::memory::{Operand, Space};
 use crate::opcode::Call;
+use crate::ranges::Span;
+use crate::site::{Line, Site};
 
 impl Machine {
     /// Holds a core until the launch has handed it its block.
@@ -25,7 +27,34 @@ impl Machine {
     /// Keeps the scalar unit busy.
     #[inline]
     pub fn spend(&mut self, slot: usize, call: Call, cycles: f64) {
-        self.occupy(slot, call, Pipe::S, Demand { occupancy: cycles, ..Demand::default() });
+        self.spend_on(slot, call, self.cores[slot].line, cycles);
+    }
+
+    /// The same, for another line than the one that the core has reached.
+    #[inline]
+    pub fn spend_on(&mut self, slot: usize, call: Call, line: Option<Line>, cycles: f64) {
+        let is_free = match (&self.clock.what_if, line) {
+            (Some(what_if), Some(line)) => what_if.is_scalar_work_free(line),
+            _ => false,
+        };
+        let occupancy = if is_free { 0.0 } else { cycles };
+        self.occupy(slot, call, line, Pipe::S, Demand { occupancy, ..Demand::default() });
+    }
+
+    /// The account of the line that the core has reached.
+    pub fn account(&mut self, slot: usize) -> Option<&mut Account> {
+        let core = &self.cores[slot];
+        Some(self.clock.estimate.lines.account(core.line.or(core.last_line)?, core.instance.role))
+    }
+
+    /// Charges the waits of the call that the core is making to that call's line.
+    #[inline]
+    pub fn charge_waits(&mut self, slot: usize) {
+        if let Some(waits) = self.cores[slot].order.times.take_waits()
+            && let Some(account) = self.account(slot)
+        {
+            account.waited.iter_mut().zip(waits).for_each(|(sum, wait)| *sum += wait);
+        }
     }
 
     pub(super) fn schedule(&mut self, slot: usize, instruction: &Instruction) {
@@ -63,7 +92,7 @@ impl Machine {
                 demand
             }
         };
-        self.occupy(slot, call, pipe, demand);
+        self.occupy(slot, call, self.cores[slot].line, pipe, demand);
     }
 
     fn cross_bus(
@@ -79,6 +108,7 @@ impl Machine {
             (_, Space::Gm(allocation)) => (Direction::Store, allocation, to.span),
             _ => return Demand::default(),
         };
+        let span = self.charge_copy(slot, path, span);
         let demand = self.clock.cross_bus(path, direction, allocation, span);
         self.clock.estimate.count_moved(from.memory(), to.memory(), demand.bytes);
         // The executor runs the cores in the order of their loads. A store is issued about a tile ahead of its time,
@@ -92,8 +122,33 @@ impl Machine {
         demand
     }
 
+    /// Counts a transfer of `span` in GM for its line, and gives the span that the clock is to time.
+    fn charge_copy(&mut self, slot: usize, path: &Transfer, span: Span) -> Span {
+        let gm_line = self.clock.rates.line;
+        let Some(Account { line, copies, .. }) = self.account(slot) else { return span };
+        let line = *line;
+        let rows = if span.is_contiguous() { Span::run(span.start, span.size()) } else { span };
+        let pitch = if rows.rows > 1 { rows.pitch } else { 0 };
+        let is_unaligned = rows.len >= gm_line && !(rows.start | pitch).is_multiple_of(gm_line);
+        copies.count += 1;
+        copies.bytes += span.size();
+        copies.rows += rows.rows;
+        copies.unaligned += u64::from(is_unaligned);
+        copies.at_peak += span.size() as f64 / path.bytes_per_cycle;
+        if !is_unaligned || !self.clock.what_if.as_ref().is_some_and(|it| it.is_aligned(line)) {
+            return span;
+        }
+        let pitch = if span.is_contiguous() { span.pitch } else { pitch.next_multiple_of(gm_line) };
+        Span { start: span.start - span.start % gm_line, pitch, ..span }
+    }
+
     #[inline]
-    fn occupy(&mut self, slot: usize, call: Call, pipe: Pipe, demand: Demand) {
+    fn occupy(&mut self, slot: usize, call: Call, line: Option<Line>, pipe: Pipe, demand: Demand) {
+        // At its end every kernel waits for the work that is left, which is no line's doing.
+        if call == Call::Return {
+            self.cores[slot].order.times.take_waits();
+        }
+        self.charge_waits(slot);
         let core = &mut self.cores[slot];
         let start = core.order.times.next_start(pipe);
         let alone = start.cycles + demand.occupancy;
@@ -104,6 +159,18 @@ impl Machine {
         if pipe == Pipe::S {
             core.clock = core.clock.max(free as u64);
         }
+        if let Some(line) = line.or(core.last_line) {
+            let account = self.clock.estimate.lines.account(line, core.instance.role);
+            account.busy[pipe as usize] += busy;
+            if call == Call::Scalar {
+                account.scalar_code += busy;
+            } else if call.accesses_an_element() {
+                account.scalar_accesses += busy;
+            }
+        }
+        if let Some(what_if) = &self.clock.what_if {
+            what_if.note_call(Site { line, ..core.site(call) }, pipe);
+        }
         if let Some(recorder) = &mut self.clock.recorder {
             let bytes = demand.bytes as u32;
             let waited = placed.waited as f32;
@@ -113,7 +180,7 @@ impl Machine {
                 end: placed.end,
                 busy,
                 count: 1,
-                site: core.site(call),
+                site: Site { line, ..core.site(call) },
                 bytes,
                 waited,
                 cause: start.cause,

@@ -109,4 +109,10 @@ impl Call {
     pub fn name(self) -> &'static str {
         if let Self::Vector(op) = self { op.api_name() } else { self.into() }
     }
+
+    /// Whether the scalar unit loads or stores one element of a tensor.
+    pub fn accesses_an_element(self) -> bool {
+        use Call::{Dereference, GetValue, SetValue, Subscript, UncachedRead, UncachedWrite};
+        matches!(self, GetValue | SetValue | Subscript | Dereference | UncachedRead | UncachedWrite)
+    }
 }
