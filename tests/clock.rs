@@ -89,7 +89,7 @@ proptest! {
             "x" => elements(0) / 64.0 / f64::from(chip.vector_cores),
             _ => elements(0) * tensors[1].shape[1] as f64 / 4096.0 / f64::from(chip.cube_cores),
         };
-        prop_assert!(performance.total_us >= cycles / f64::from(chip.megahertz));
+        prop_assert!(performance.total_us >= cycles / f64::from(chip.running_megahertz()));
         prop_assert!(performance.pipes.iter().all(|pipe| pipe.ratio > 0.0 && pipe.ratio <= 1.0));
     }
 

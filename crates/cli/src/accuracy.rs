@@ -5,6 +5,7 @@
 
 use std::io::{self, Write};
 
+use ascend_device::record::Fitted;
 use ascend_device::{Chip, Device, Memory};
 use ascend_kernels::calibration::CopyTest;
 
@@ -40,6 +41,17 @@ fn estimate(setup: &str) -> Option<f64> {
     CopyTest { to, cores, shape: [m, n], tile: [tile_m, tile_n], passes }.launch(&mut device);
     device.synchronize_device();
     (!device.has_stopped()).then(|| device.estimated_microseconds())
+}
+
+/// Reads the `NAME=CYCLES` of `--try-constant`, by which `bench/fit` tries other values without a build.
+pub fn trial(text: &str) -> Result<(Fitted, f32), String> {
+    let (name, cycles) = text.split_once('=').ok_or("it is not NAME=CYCLES")?;
+    let constant = name.parse().map_err(|_| {
+        let names: Vec<_> = Fitted::ALL.iter().map(|constant| constant.name()).collect();
+        format!("the constants are {}", names.join(", "))
+    })?;
+    let cycles = cycles.parse().ok().filter(|cycles| (0.001..=1e6).contains(cycles));
+    Ok((constant, cycles.ok_or("the cycles are not a number from 0.001 to 1000000")?))
 }
 
 /// Prints a Markdown table, a row at a time, and then its summary.

@@ -36,6 +36,9 @@ struct Cli {
     /// The language of the readable output [default: from LC_ALL, LC_MESSAGES or LANG]
     #[arg(long, global = true, value_enum)]
     lang: Option<Lang>,
+    /// Replaces a fitted constant of the cost model, for `bench/fit`
+    #[arg(long, global = true, hide = true, value_name = "NAME=CYCLES", value_parser = accuracy::trial)]
+    try_constant: Vec<(ascend_device::record::Fitted, f32)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -177,6 +180,7 @@ fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
+    cli.try_constant.iter().for_each(|&(constant, cycles)| constant.try_out(cycles));
     let outcome = match &cli.command {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
         Command::Check(arguments) => check::run(arguments, language(cli.lang)),

@@ -62,7 +62,9 @@ impl Executor {
         machine.begin_launch(self.launch);
         machine.cores = instances.map(|instance| CoreState::new(instance, &machine.chip)).collect();
         machine.channels = first_round.map(|_| Channel::default()).collect();
-        machine.clock.origin = machine.clock.estimate.cycles;
+        let tensor_bytes =
+            machine.gm.iter().map(|tensor| tensor.size.saturating_sub(tensor.system_part)).sum();
+        machine.clock.begin_launch(machine.cores.len(), tensor_bytes);
         (0..machine.cores.len()).for_each(|slot| machine.dispatch(slot));
         machine.ready =
             machine.cores.iter().enumerate().map(|(slot, core)| Reverse((core.clock, slot))).collect();

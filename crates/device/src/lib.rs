@@ -99,8 +99,8 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 #[doc(hidden)]
 pub mod record {
     pub use crate::chip::Role;
-    pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
     pub use crate::clock::{Account, Copies, Ledger, WhatIf};
+    pub use crate::clock::{Bar, Cause, Estimate, Fitted, Rates, Recorder, ScalarOp, Transfer};
     pub use crate::fault::MatmulFault;
     pub use crate::fault::{
         AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,

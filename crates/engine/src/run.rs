@@ -309,6 +309,9 @@ impl Run {
         if self.scenario.word(Key::GmFill) == "zero" {
             device.zero_fresh_gm();
         }
+        if self.scenario.word(Key::L2) == "warm" {
+            device.warm_l2();
+        }
         let mut launch = self.workload.launch();
         launch.stream = device.create_stream();
         let tensors: Vec<GmAddr> = self

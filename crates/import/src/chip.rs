@@ -143,7 +143,7 @@ impl Import {
         if let Some((clock, _)) = sizes("cube_freq").filter(|(clock, _)| *clock != chip.megahertz.to_string())
         {
             let clock = quoted(clock);
-            let used = chip.megahertz;
+            let used = chip.running_megahertz();
             self.notes.push(text!(
                 "Its cube_freq is {clock}, but estimates use {used} MHz.",
                 "文件中的 cube_freq 为 {clock}，但耗时仍按 {used} MHz 估算。"

@@ -13,6 +13,7 @@ pub(crate) struct Launcher {
     pub prepared: Rc<Prepared>,
     pub chip: Chip,
     pub zeroes_gm: bool,
+    pub is_l2_warm: bool,
     /// A kernel's path can depend on them, so a replay has values if the run had.
     pub has_values: bool,
     /// The bytes of each of a kernel's tensors that has some to begin with.
@@ -32,6 +33,9 @@ impl Launcher {
             if self.has_values { Device::new(self.chip) } else { Device::without_values(self.chip) };
         if self.zeroes_gm {
             device.zero_fresh_gm();
+        }
+        if self.is_l2_warm {
+            device.warm_l2();
         }
         let kernel = match self.prepared.program.as_ref().ok()? {
             Program::Main(main) => {

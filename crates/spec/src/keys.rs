@@ -374,6 +374,12 @@ keys! {
         "What fresh GM holds. Either way it counts as never written.",
         "新申请的 GM 中的内容；两种情况都视为未写入。"
     }
+    L2 "l2" for ALL in Verification, unfolded for NONE {
+        Kind::Word(&["cold", "warm"]), default Fixed("cold");
+        "L2 at launch", "启动时的 L2";
+        "warm times a launch that repeats on the same tensors, as in a profiler's loop: L2 holds them if they all fit.",
+        "warm 按在相同张量上重复启动来估算耗时（如性能分析工具的循环）：张量全部放得下时，它们已在 L2 中。"
+    }
     Rtol "rtol" for ALL in Verification, unfolded for NONE {
         Kind::Real(1e30), default Depends(DefaultRule::Rtol, "by dtype");
         "Relative tolerance", "相对误差容限";

@@ -9,7 +9,8 @@ pub(super) type Row = (&'static str, Family, u32, u32, u32, u32);
 
 /// The bandwidth is the published one where there is one. Elsewhere it is inferred from the platform file's
 /// `ddr_rate`, which is weak evidence outside the 950 and 310P families. For A2 and A3 the inferred figures are scaled
-/// so that the 910B1's matches its published one.
+/// so that the 910B1's matches its published one, but the 910B2 has the 1.6 TB/s of the example in Huawei's guide to
+/// memory access, which its recorded streaming kernels bear out.
 pub(super) const ROWS: &[Row] = &[
     ("Ascend310B1", Atlas200I, 1, 1224, 4, 21),
     ("Ascend310B2", Atlas200I, 1, 1224, 4, 21),
@@ -25,7 +26,7 @@ pub(super) const ROWS: &[Row] = &[
     ("Ascend910ProA", Training, 32, 1100, 32, 1126),
     ("Ascend910ProB", Training, 30, 1150, 32, 1104),
     ("Ascend910B1", A2, 24, 1850, 192, 1800),
-    ("Ascend910B2", A2, 24, 1800, 192, 1750),
+    ("Ascend910B2", A2, 24, 1800, 192, 1600),
     ("Ascend910B2C", A2, 24, 1800, 192, 1750),
     ("Ascend910B3", A2, 20, 1800, 192, 1460),
     ("Ascend910B4", A2, 20, 1500, 96, 1220),

@@ -1,8 +1,11 @@
 //! The state of the cost model during a run, and the totals that it keeps.
 
-use super::{Bus, Demand, Direction, Rates, Recorder, Transfer};
+use alloc::vec::Vec;
+
+use super::{Bus, Demand, Direction, Rates, Recorder, ScalarUnit, Transfer};
 use crate::chip::{Chip, Memory, Pipe, Role};
 use crate::ranges::Span;
+use crate::units::BLOCK_BYTES;
 
 /// The on-chip memories, and GM.
 const PLACES: usize = Memory::ALL.len() + 1;
@@ -61,6 +64,10 @@ pub(crate) struct Clock {
     pub estimate: Estimate,
     pub recorder: Option<Recorder>,
     pub what_if: Option<alloc::rc::Rc<dyn super::WhatIf>>,
+    /// Each launch is timed as a repeat of itself, as in a profiler's loop.
+    pub is_l2_warm: bool,
+    /// By slot.
+    pub(super) scalar_units: Vec<ScalarUnit>,
     bus: Bus,
 }
 
@@ -73,7 +80,18 @@ impl Clock {
             estimate: Estimate::default(),
             recorder: None,
             what_if: None,
+            is_l2_warm: false,
+            scalar_units: Vec::new(),
             bus: Bus::new(chip.l2_bytes),
+        }
+    }
+
+    /// Starts a launch on so many `cores`, where the last one ended. `tensor_bytes` is the size of all that is in GM.
+    pub fn begin_launch(&mut self, cores: usize, tensor_bytes: u64) {
+        self.origin = self.estimate.cycles;
+        self.scalar_units = alloc::vec![ScalarUnit::default(); cores];
+        if self.is_l2_warm {
+            self.bus.warm_up(tensor_bytes);
         }
     }
 
@@ -87,13 +105,15 @@ impl Clock {
         span: Span,
     ) -> Demand {
         let bytes = span.size();
-        let occupancy =
-            path.spacing.max(bytes as f64 / path.bytes_per_cycle + span.rows as f64 * path.cycles_per_row);
         if bytes == 0 {
-            return Demand { occupancy, ..Demand::default() };
+            return Demand { occupancy: path.spacing, ..Demand::default() };
         }
         let passage = self.bus.pass(self.now, &self.rates, path, allocation, span, direction);
         *if passage.is_hit { &mut self.estimate.l2_hit_bytes } else { &mut self.estimate.gm_bytes } += bytes;
+        let bytes_per_cycle = if passage.is_hit { path.l2_bytes_per_cycle } else { path.bytes_per_cycle };
+        let is_aligned = span.rows == 1 || span.pitch.is_multiple_of(BLOCK_BYTES);
+        let per_row = path.cycles_per_row + if is_aligned { 0.0 } else { path.cycles_per_unaligned_row };
+        let occupancy = path.spacing.max(bytes as f64 / bytes_per_cycle + span.rows as f64 * per_row);
         let latency = match direction {
             Direction::Store => self.rates.store_latency,
             Direction::Load => self.rates.load_latency[usize::from(passage.is_hit)],

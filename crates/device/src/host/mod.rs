@@ -48,6 +48,11 @@ impl Device {
         self.gm_fill = 0;
     }
 
+    /// Times each later launch as a repeat of itself: L2 holds the tensors already, if it has room for them all.
+    pub fn warm_l2(&mut self) {
+        self.machine.borrow_mut().clock.is_l2_warm = true;
+    }
+
     /// `aclrtMalloc`, for a tensor of `elements`. The name appears in diagnostics.
     pub fn malloc(&mut self, name: &str, dtype: DType, elements: u64) -> GmAddr {
         let machine = &mut *self.machine.borrow_mut();
@@ -144,7 +149,7 @@ impl Device {
     /// An estimate of how long the launches so far would take on the chip, in microseconds.
     pub fn estimated_microseconds(&self) -> f64 {
         let machine = self.machine.borrow();
-        machine.clock.estimate.cycles / f64::from(machine.chip.megahertz)
+        machine.clock.estimate.cycles / f64::from(machine.chip.running_megahertz())
     }
 
     #[doc(hidden)]

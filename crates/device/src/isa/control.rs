@@ -49,6 +49,12 @@ impl Core {
         machine.faults.stopped || machine.turn_is_over(self.slot)
     }
 
+    /// The kernel has passed a branch or a turn of a loop, so its next load cannot overlap with its last.
+    #[inline]
+    pub fn note_jump(&self) {
+        self.machine().clock.note_jump(self.slot);
+    }
+
     pub fn instance(&self) -> Instance {
         self.machine().cores[self.slot].instance
     }

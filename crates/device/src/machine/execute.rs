@@ -28,7 +28,7 @@ impl Machine {
                 self.trace_call(slot, self.cores[slot].site(call), queue, instruction);
             }
         }
-        self.spend(slot, call, self.clock.rates.call);
+        self.spend(slot, call, self.clock.rates.issue_cycles(call));
         self.cores[slot].steps += 1;
         self.work += WORK_PER_CALL;
     }

@@ -108,6 +108,7 @@ pub(super) struct Engine<S> {
     blocks: u64,
     /// The block that is waiting in L0C.
     pub result: Option<Block>,
+    has_unit_flag: bool,
     /// When each L0 buffer, and the bias's two, can be filled again.
     operands_released: [Moment; 2],
     accumulators_released: [Moment; 2],
@@ -117,7 +118,10 @@ pub(super) struct Engine<S> {
 impl<S: Stages> Engine<S> {
     /// `tiling` must have passed its check.
     pub fn new(core: Core, config: MatmulConfig, tiling: TCubeTiling, stages: S) -> Self {
+        let has_unit_flag =
+            config.template != MatmulTemplate::Mdl && core.machine().clock.rates.has_unit_flag;
         Self {
+            has_unit_flag,
             driver: core.clone(),
             core,
             config,
@@ -189,9 +193,10 @@ impl<S: Stages> Engine<S> {
         self.driver.pause()
     }
 
-    /// The L0C buffer of the latest block.
+    /// The L0C buffer of the latest block, as the clock counts them. The unit flag makes one as good as two.
     fn accumulator(&self) -> usize {
-        (self.blocks.wrapping_sub(1) % u64::from(self.tiling.db_l0c)) as usize
+        let buffers = if self.has_unit_flag { 2 } else { self.tiling.db_l0c };
+        (self.blocks.wrapping_sub(1) % u64::from(buffers)) as usize
     }
 
     /// The rows of A (0) or the columns of B (1) that feed a block of C.

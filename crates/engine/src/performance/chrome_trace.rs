@@ -27,7 +27,10 @@ pub(super) fn write(run: &Run, recording: &Recorder) -> String {
         }
         name("thread_name", pipe.name());
         events.extend(
-            recording.bars(slot, pipe).iter().map(|bar| event(bar, &ids, f64::from(run.chip.megahertz))),
+            recording
+                .bars(slot, pipe)
+                .iter()
+                .map(|bar| event(bar, &ids, f64::from(run.chip.running_megahertz()))),
         );
     }
     let about = format!(r#""chip":"{}","note":"estimated by a cost model, not measured""#, run.chip.name);

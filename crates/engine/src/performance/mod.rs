@@ -64,7 +64,7 @@ fn lane(run: &Run, role: Role, pipe: Pipe) -> Lane {
 
 /// To the nanosecond, which is already finer than the model is good for.
 fn microseconds(run: &Run, cycles: f64) -> f64 {
-    (cycles * 1000.0 / f64::from(run.chip.megahertz) + 0.5) as u64 as f64 / 1000.0
+    (cycles * 1000.0 / f64::from(run.chip.running_megahertz()) + 0.5) as u64 as f64 / 1000.0
 }
 
 fn describe(pipe: Pipe) -> (&'static str, Text) {

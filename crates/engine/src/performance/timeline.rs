@@ -72,7 +72,7 @@ impl Recordings {
             return Answer::Nothing;
         };
         let kinds = lanes(run);
-        let megahertz = f64::from(run.chip.megahertz);
+        let megahertz = f64::from(run.chip.running_megahertz());
         let per_group = kinds.len() as u32;
         let members = run.workload.launch().kind.roles(&run.chip).len();
         let shown = window.lanes.start..window.lanes.end.min(groups(run) * per_group);

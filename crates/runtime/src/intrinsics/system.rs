@@ -49,7 +49,7 @@ impl Instance {
     pub(super) fn system_cycle(&mut self) -> i64 {
         let chip = self.core.chip();
         let megahertz = if chip.arch == Arch::Dav3510 { 1000 } else { 50 };
-        (self.core.cycles() * megahertz / u64::from(chip.megahertz.max(1))) as i64
+        (self.core.cycles() * megahertz / u64::from(chip.running_megahertz().max(1))) as i64
     }
 
     pub(super) fn tiling_key(&mut self) -> u64 {

@@ -182,6 +182,7 @@ impl SourceRun {
             prepared: setup.prepared.clone()?,
             chip: setup.scenario.chip(),
             zeroes_gm: setup.scenario.word(Key::GmFill) == "zero",
+            is_l2_warm: setup.scenario.word(Key::L2) == "warm",
             has_values: setup.has_values,
             inputs: setup.interface.tensors.iter().enumerate().map(bytes).collect(),
             folder: setup.folder.clone()?,

@@ -13,7 +13,7 @@ use crate::fault::{Breach, Fault, Harm, Origin, VectorFault};
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::machine::{Instruction, Machine};
 use crate::memory::{Address, LocalAddr, Operand, POISON};
-use crate::opcode::{Effect, Op, Quirk, Row, Speed};
+use crate::opcode::{Effect, Op, Quirk, Row, Scope, Speed};
 use crate::ranges::{Span, clip};
 use crate::site::Name;
 use crate::units::BLOCK_BYTES;
@@ -266,7 +266,20 @@ impl<'a> Unit<'a> {
             effect(unit);
             unit.spoil(&scratch.after);
         });
+        self.finish_reduction();
         Some(())
+    }
+
+    /// On A2 the scalar unit waits for a whole reduction and stores its result, so nothing else is issued meanwhile
+    /// (Huawei's `kernel_operator_vec_reduce_impl.h`).
+    fn finish_reduction(&mut self) {
+        if let Effect::Reduce(_, Scope::All) = self.row.effect
+            && let Some(cycles) = self.machine.clock.rates.reduction_end
+        {
+            let times = &mut self.machine.cores[self.slot].order.times;
+            times.hold(Pipe::S, times.moment(Pipe::V));
+            self.machine.spend(self.slot, self.call.call(), cycles);
+        }
     }
 
     fn cost(&self, Passes { repeats, per_repeat }: Passes, parallel: usize) -> Cost {
@@ -280,7 +293,22 @@ impl<'a> Unit<'a> {
         // Sources that are fetched together share banks.
         let fetching = if parallel > 1 { repeats as f64 * rates.cycles_per_binary_repeat } else { 0.0 };
         let stall = (fetching - at_peak).max(0.0);
-        Cost::Arithmetic { occupancy: rates.vector_startup + at_peak + stall, latency: 0.0, at_peak }
+        let startup = self.instructions() * rates.vector_startup;
+        Cost::Arithmetic { occupancy: startup + at_peak + stall, latency: 0.0, at_peak }
+    }
+
+    /// How many instructions the call is made of, one after another.
+    fn instructions(&self) -> f64 {
+        match (self.call.op, self.row.effect, self.row.speed) {
+            // These reduce the results of the repeats, and then the results of that.
+            (Op::ReduceMax | Op::ReduceMin, ..) => 3.0,
+            (_, Effect::Reduce(..), _) => 1.0,
+            // About half of a library function's instructions take two cycles for a repeat.
+            (op, _, Speed::Repeat(cycles)) if op.is_library() => {
+                f64::from((2 * u16::from(cycles)).div_ceil(3))
+            }
+            _ => 1.0,
+        }
     }
 
     /// For so many elements of the sources' type.
