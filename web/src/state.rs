@@ -1,5 +1,7 @@
 //! What every part of the page shares: the run on show, and what is selected in it.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ascend_report::Code;
@@ -9,7 +11,7 @@ use ascend_worker::protocol::{GivenFiles, Question, SourceRun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::client::{Client, Event};
+use crate::client::{Client, Event, Finished};
 use crate::i18n::pick;
 use crate::preferences;
 use crate::widgets::{focus, watch};
@@ -82,6 +84,9 @@ pub enum Activity {
 pub struct App {
     /// The last finished run. It stays while a newer one is under way.
     pub overview: RwSignal<Option<Arc<Overview>>>,
+    /// The same a moment sooner, for the map: it fetches its picture, and then calls [`Self::present`].
+    pub arrived: RwSignal<Option<Arc<Overview>>>,
+    unpresented: StoredValue<Option<Finished>>,
     /// A later run that could not begin, after an edit of a source. It has the verdict, and the views stay, dimmed.
     pub refused: RwSignal<Option<Arc<Overview>>>,
     /// It goes with [`Self::latest`].
@@ -138,9 +143,7 @@ impl App {
     }
 
     pub fn provide() -> Self {
-        let [overview, refused] = [None::<Arc<Overview>>, None].map(RwSignal::new);
-        let source_run = RwSignal::new(None);
-        let is_edit = StoredValue::new(false);
+        let refused = RwSignal::new(None::<Arc<Overview>>);
         let activity = RwSignal::new(Activity::Running(None));
         let selection = RwSignal::new(None::<Selection>);
         let half_typed = RwSignal::new(false);
@@ -149,51 +152,23 @@ impl App {
         let wants_story = RwSignal::new(None);
         let element = RwSignal::new(None::<Element>);
         let [usage, planned, waiting] = [const { None }; 3].map(RwSignal::new);
-        let client = Client::new(move |mut event| {
-            match &mut event {
-                Event::Progress(_, scenario @ Some(_)) => planned.set(scenario.take()),
-                Event::Finished(_, _, of_files) => {
-                    usage.set(of_files.take());
-                    planned.set(None);
-                }
-                _ => {}
-            }
-            activity.set(match event {
-                Event::Progress(share, _) => Activity::Running(Some(share)),
-                Event::Crashed => Activity::Crashed,
-                Event::Unavailable => Activity::Unavailable,
-                Event::Finished(finished, Some(source), _)
-                    if is_edit.get_value()
-                        && finished.plan.is_none()
-                        && overview.get_untracked().is_some_and(|run| run.plan.is_some()) =>
-                {
-                    source_run.set(Some(Arc::new(source)));
-                    refused.set(Some(Arc::from(finished)));
-                    Activity::Finished
-                }
-                Event::Finished(finished, source, _) => {
-                    source_run.set(source.map(Arc::new));
-                    refused.set(None);
-                    if selection.get_untracked().is_some_and(|selection| !selection.is_in(&finished)) {
-                        selection.set(None);
-                    }
-                    if !Selection::Core(cursor.get_untracked().block).is_in(&finished) {
-                        cursor.set(Cursor::at(0, None));
-                    }
-                    overview.set(Some(Arc::from(finished)));
-                    Activity::Finished
-                }
-            });
+        // The client reports to the app that holds it.
+        let listener = Rc::new(OnceCell::<Self>::new());
+        let client = Client::new({
+            let listener = Rc::clone(&listener);
+            move |event| _ = listener.get().map(|app| app.follow(event))
         });
         let app = Self {
-            overview,
+            overview: RwSignal::new(None),
+            arrived: RwSignal::new(None),
+            unpresented: StoredValue::new(None),
             refused,
-            source_run,
+            source_run: RwSignal::new(None),
             usage,
             planned,
             waiting,
             line: RwSignal::new(None),
-            is_edit,
+            is_edit: StoredValue::new(false),
             activity,
             half_typed,
             stale: Memo::new(move |was_stale| match activity.get() {
@@ -216,6 +191,7 @@ impl App {
             }),
             client: StoredValue::new_local(client),
         };
+        listener.set(app).ok();
         app.keep_answered(
             app.element,
             move || match selection.get()? {
@@ -239,6 +215,57 @@ impl App {
         app
     }
 
+    fn follow(self, event: Event) {
+        self.present();
+        self.activity.set(match event {
+            Event::Progress(share, planned) => {
+                if planned.is_some() {
+                    self.planned.set(planned);
+                }
+                Activity::Running(Some(share))
+            }
+            Event::Crashed => Activity::Crashed,
+            Event::Unavailable => Activity::Unavailable,
+            Event::Finished(run) if self.is_refusal(&run) => {
+                self.refused.set(Some(Arc::clone(&run.overview)));
+                return self.conclude(run);
+            }
+            Event::Finished(run) => {
+                self.arrived.set(Some(Arc::clone(&run.overview)));
+                return self.unpresented.set_value(Some(run));
+            }
+        });
+    }
+
+    fn is_refusal(self, run: &Finished) -> bool {
+        self.is_edit.get_value()
+            && run.source.is_some()
+            && run.overview.plan.is_none()
+            && self.overview.get_untracked().is_some_and(|run| run.plan.is_some())
+    }
+
+    /// Shows the run that has arrived, unless that has been done. Were it shown before the map had its picture, the
+    /// browser would spend a frame on the results, and the map would have to wait for the next.
+    pub fn present(self) {
+        let Some(run) = self.unpresented.write_value().take() else { return };
+        self.refused.set(None);
+        if self.selection.get_untracked().is_some_and(|selection| !selection.is_in(&run.overview)) {
+            self.selection.set(None);
+        }
+        if !Selection::Core(self.cursor.get_untracked().block).is_in(&run.overview) {
+            self.cursor.set(Cursor::at(0, None));
+        }
+        self.overview.set(Some(Arc::clone(&run.overview)));
+        self.conclude(run);
+    }
+
+    fn conclude(self, run: Finished) {
+        self.source_run.set(run.source.map(Arc::new));
+        self.usage.set(run.usage);
+        self.planned.set(None);
+        self.activity.set(Activity::Finished);
+    }
+
     /// The run that the verdict is about.
     pub fn latest(self) -> Option<Arc<Overview>> {
         self.refused.get().or_else(|| self.overview.get())
@@ -246,6 +273,7 @@ impl App {
 
     /// Runs `work`, whose scenario `text` spells. `is_edit` tells a change to the work on show from other work.
     pub fn run(self, work: &Work, text: String, is_edit: bool) {
+        self.present();
         self.is_edit.set_value(is_edit);
         self.activity.set(Activity::Running(None));
         self.planned.set(None);
@@ -264,6 +292,7 @@ impl App {
     }
 
     pub fn cancel(self) {
+        self.present();
         self.client.with_value(Client::cancel);
         self.activity.set(Activity::Cancelled);
     }
@@ -277,7 +306,7 @@ impl App {
 
     /// As [`Self::ask`], for any question.
     pub fn put(self, question: Question) -> impl Future<Output = Option<Answer>> + 'static {
-        let is_current = self.refused.read_untracked().is_none();
+        let is_current = self.refused.read_untracked().is_none() || self.unpresented.read_value().is_some();
         let answer = is_current.then(|| self.client.with_value(|client| client.ask(question)));
         async move { answer?.await.ok().filter(|answer| !matches!(answer, Answer::Pending)) }
     }

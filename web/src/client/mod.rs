@@ -8,6 +8,7 @@ mod spawn;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ascend_report::view::{Answer, Overview};
@@ -33,12 +34,18 @@ const PATIENCE_AT_START: u32 = 20;
 pub enum Event {
     /// The share that is done, and the first time the scenario with the tiler's choices.
     Progress(f32, Option<String>),
-    /// With what it made of its files, if it had any.
-    Finished(Box<Overview>, Option<SourceRun>, Option<String>),
+    Finished(Finished),
     /// The run killed one worker after another.
     Crashed,
     /// No worker would start.
     Unavailable,
+}
+
+pub struct Finished {
+    pub overview: Arc<Overview>,
+    pub source: Option<SourceRun>,
+    /// What it made of its files, if it had any.
+    pub usage: Option<String>,
 }
 
 #[derive(Clone)]
@@ -315,8 +322,11 @@ impl Client {
             Reply::Shown { run, overview, source, usage } => {
                 let form = state.form.as_mut().filter(|form| form.id == run)?;
                 form.under_way = false;
-                return (!std::mem::replace(&mut form.shown, true))
-                    .then_some(Event::Finished(overview, source, usage));
+                return (!std::mem::replace(&mut form.shown, true)).then_some(Event::Finished(Finished {
+                    overview: overview.into(),
+                    source,
+                    usage,
+                }));
             }
             Reply::Answer { id, answer } => {
                 // The asker may have left the page meanwhile.

@@ -139,7 +139,7 @@ fn observe_size(map: Map, canvas: HtmlCanvasElement) {
 fn follow_run(map: Map, input: MapGestures) {
     let app = map.app;
     Effect::new(move || {
-        let overview = app.overview.get();
+        let overview = app.arrived.get();
         input.pointing.set(None);
         let selected = if let Some(Selection::Element(index)) = app.selection.get_untracked() {
             Some(index)

@@ -209,12 +209,18 @@ impl Map {
     }
 
     fn schedule(self, view: &mut View) {
-        // A new run's picture is asked for at once, which saves a frame between a keystroke and its map.
+        if !view.frame_due {
+            set_busy(view, true);
+        }
+        // A new run's picture is asked for at once, and one frame then shows it with the rest of the results.
         if view.holding {
             self.fetch(view);
+            if view.in_flight {
+                return;
+            }
         }
+        self.app.present();
         if !std::mem::replace(&mut view.frame_due, true) {
-            set_busy(view, true);
             request_animation_frame(move || self.draw());
         }
     }

@@ -1,5 +1,7 @@
 //! The verdict: whether the values match and the run is safe, who is to blame, and whether all that is current.
 
+use std::cell::RefCell;
+
 use ascend_report::view::Overview;
 use ascend_report::{Blame, Code, Severity, Status, Verdict as ValuesVerdict};
 use ascend_spec::gallery::MISTAKES;
@@ -176,8 +178,20 @@ fn blame(app: App, overview: &Overview) -> Option<impl IntoView + use<>> {
 
 /// While the form holds one of the gallery's pairs, the way to the other of the two.
 fn twin(editor: Editor, source: Source) -> Option<AnyView> {
+    thread_local! {
+        /// The gallery's scenarios as far as they have been read, which is too slow to do at every keystroke.
+        static READ: RefCell<Vec<(&'static str, Option<Scenario>)>> = const { RefCell::new(Vec::new()) };
+    }
     let scenario = editor.scenario.read();
-    let is_open = |text: &str| Scenario::parse(text).is_ok_and(|it| it == *scenario);
+    let is_open = |text: &'static str| {
+        READ.with_borrow_mut(|read| {
+            let place = read.iter().position(|it| it.0 == text).unwrap_or_else(|| {
+                read.push((text, Scenario::parse(text).ok()));
+                read.len() - 1
+            });
+            read[place].1.as_ref() == Some(&*scenario)
+        })
+    };
     let mut pairs: Vec<(&str, &str)> = MISTAKES.iter().map(|it| (it.scenario, it.repaired)).collect();
     if scenario.kernel() == Kernel::Source {
         let examples = source.examples.get()?.iter();
