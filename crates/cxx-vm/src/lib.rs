@@ -21,6 +21,7 @@ pub mod pointer;
 mod thread;
 mod trap;
 mod value;
+mod wraps;
 
 pub use builtin::Builtin;
 pub use code::{FunctionId, Instruction, Op, Routine};
@@ -32,3 +33,4 @@ pub use pointer::Pointer;
 pub use thread::{Exit, Sink, Thread};
 pub use trap::Trap;
 pub use value::{Taint, Value};
+pub use wraps::Wrapping;

@@ -21,6 +21,8 @@ const BYTES_PER_STEP: u64 = 32;
 pub enum Sink {
     Branch,
     Address,
+    /// Of an intrinsic.
+    Argument,
 }
 
 /// Why a thread hands control back. After all but the first two it can be run again.

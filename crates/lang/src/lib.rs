@@ -22,10 +22,11 @@ pub use ascend_project::{
 #[doc(hidden)]
 pub use ascend_project::{Scan, repository};
 pub use ascend_runtime::{
-    Destination, Direction, Folder, Journal, Parameter, Printed, Snapshot, Tensor, Variable,
+    Destination, Direction, Folder, Journal, Parameter, Printed, Sink, Snapshot, Tensor, Variable, Wrap,
+    WrapUse, Wrapping,
 };
-pub use cxx_base::SourceFile;
 pub use cxx_base::diagnostic::{Diagnostic, Kind, Note, Place, RequestError, Wording};
+pub use cxx_base::{Scalar, SourceFile};
 
 /// Every limit on what a program may ask for. They count steps and bytes, so they hold alike on every computer.
 pub mod limits {

@@ -79,6 +79,11 @@ impl Journal {
         printed
     }
 
+    /// The values that wrapped around and were then used, in the order in which their places first wrapped.
+    pub fn wraps(&self) -> Vec<crate::wraps::Wrap> {
+        Vec::new()
+    }
+
     /// Before the run: keeps `count` of the statements that the cores of `block` execute, from number `from` on.
     pub fn watch(&self, block: u32, from: u64, count: usize) {
         self.notes().watch = Some(Watch { block, from, count, statements: 0, snapshots: Vec::new() });

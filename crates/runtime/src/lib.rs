@@ -32,8 +32,10 @@ mod real_headers;
 mod serving;
 mod snapshot;
 pub mod vector_headers;
+mod wraps;
 
 pub use core_kind::{CORE_MARKS, CoreKind};
+pub use cxx_vm::{Sink, Wrapping};
 pub use dialect::DIALECT;
 pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{
@@ -46,3 +48,4 @@ pub use keywords::WORKSPACE_KEYWORD;
 pub use operands::{Direction, Parameter, Tensor};
 pub use process::Process;
 pub use snapshot::{Snapshot, Variable};
+pub use wraps::{Wrap, WrapUse};
