@@ -29,8 +29,8 @@ export interface Page {
   (question: ['work']): [work: Work, visit: number, isFromLink: boolean];
   /** The work after a change of files, or null if that is refused. The page says which, and why. */
   (question: ['import', job: ImportJob]): Promise<Work | null>;
-  /** `Statements` or `Fractals` as JSON, or null if the run or the question has been superseded. */
-  (question: ['statements', block: number, from: number] | ['fractals', block: number, call: number, ...stationRowAndColumn: number[]]): Promise<string | null>;
+  /** `Statements`, `Fractals` or `Advised` as JSON, or null if the run or the question has been superseded. */
+  (question: ['statements', block: number, from: number] | ['fractals', block: number, call: number, ...stationRowAndColumn: number[]] | ['advice', isFull: boolean]): Promise<string | null>;
 }
 
 /** web/worker/src/full/library.rs. Its functions refuse by throwing a `Finding`. */
@@ -130,6 +130,40 @@ export interface Run {
   findings: Finding[];
   /** Null if nothing ran. */
   blocks: number | null;
+  /** Null if the run stopped early. */
+  timing: { totalUs: number; lines: LineTime[]; mayAdvise: boolean } | null;
+}
+
+// These are as the report's JSON has them.
+
+export interface LineTime {
+  file: string;
+  line: number;
+  pipe: string;
+  core: string;
+  busyUs: number;
+  waitUs: number;
+}
+
+export interface Advised {
+  advice: Advice[];
+  adviceComplete: boolean;
+}
+
+type AdviceWords = Record<'message' | 'hint' | 'gain', string>;
+
+export interface Advice extends AdviceWords, Partial<Location> {
+  related: Location[];
+  tried: boolean;
+  edits: Edit[];
+  zh: AdviceWords;
+}
+
+/** New text for one line. */
+export interface Edit {
+  file: string;
+  line: number;
+  text: string;
 }
 
 export interface Finding {

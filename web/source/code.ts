@@ -7,10 +7,11 @@ import { type Diagnostic, lintGutter, nextDiagnostic, setDiagnostics } from '@co
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
 import { Compartment, EditorState, type Text, StateEffect, StateField, type TransactionSpec } from '@codemirror/state';
 import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
-import type { Finding, Location, SourceFile } from './bridge';
+import type { Edit, Finding, Location, SourceFile } from './bridge';
 import { completion } from './completion';
 import { type Line, newLines } from './difference';
 import { group, span, withCode } from './dom';
+import { type Heat, type Scale, heatGutter, heatMarkers, setHeat } from './heat';
 import { hover } from './hover';
 import { hasKernel, isAnotherKernel } from './placement';
 import { syntax } from './syntax';
@@ -102,6 +103,14 @@ export class Code {
     return Boolean(this.view.state.field(differing, false)?.size);
   }
 
+  get hasHeat(): boolean {
+    return this.names.some((name) => this.state(name).field(heatMarkers).size > 0);
+  }
+
+  lineText({ file, line }: Line): string {
+    return lineAt(this.state(file).doc, line).text;
+  }
+
   /** Replaces all files, and shows the one with the kernel, or where a variant of the old files differs from them. */
   load(files: SourceFile[]) {
     this.wasTyped = false;
@@ -151,6 +160,30 @@ export class Code {
       const marks = findings.flatMap((finding) => here(finding).map((it) => diagnostic(state.doc, finding, it)));
       this.update(name, setDiagnostics(state, marks));
     }
+  }
+
+  /** Fills each file's gutter of time, or empties them all. */
+  heat(of?: (file: string) => { lines: Heat[]; scale: Scale }): void {
+    for (const name of this.names) {
+      const heat = of?.(name);
+      if (heat?.lines.length || this.state(name).field(heatMarkers).size > 0) this.update(name, { effects: setHeat.of(heat ?? null) });
+    }
+  }
+
+  /** One edit of each file, which can be undone. Empty text takes its line away. */
+  replaceLines(edits: Edit[]): void {
+    for (const file of new Set(edits.map((edit) => edit.file))) {
+      this.show(file);
+      const { doc } = this.view.state;
+      const change = ({ line, text }: Edit) => {
+        const { from, to } = lineAt(doc, line);
+        return { from, to: text === '' ? Math.min(to + 1, doc.length) : to, insert: text };
+      };
+      const changes = edits.filter((edit) => edit.file === file).map(change);
+      const anchor = changes[0]?.from ?? 0;
+      this.view.dispatch({ changes, selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: 'center' }), userEvent: 'input.paste' });
+    }
+    this.view.focus();
   }
 
   /** Brings a line into view, unless that would take the caret from someone who is typing. */
@@ -231,6 +264,7 @@ export class Code {
       extensions: [
         lintGutter(),
         lineNumbers(),
+        heatGutter,
         highlightActiveLineGutter(),
         highlightSpecialChars(),
         highlightSelectionMatches({ minSelectionLength: 2 }),

@@ -1,14 +1,17 @@
-// Below the editor: what the run printed, a host program's files, and the stepper's variables.
+// Below the editor: what the run printed, a host program's files, the time by line, and the stepper's variables.
 
 import type { Page, Run, SourceFile, SourceView } from './bridge';
 import type { Code } from './code';
-import { action, element, fill, group, icon, span } from './dom';
+import { type Child, action, element, fill, group, icon, span } from './dom';
 import { STACKED } from './frame';
 import { choose, verdict } from './outputs';
+import type { Profile } from './profile';
 import type { Project } from './project';
-import { grouped, pick } from './words';
+import { grouped, pick, plural } from './words';
 
-type Part = 'output' | 'files' | 'lines';
+type Part = 'output' | 'files' | 'time' | 'lines';
+
+const titles = () => ({ output: pick('Output', '输出'), files: pick('Files', '文件'), time: pick('Time', '耗时'), lines: pick('Variables', '变量') });
 
 /** For a file that no kernel was seen to read: of the types that divide the file, the one that the source names most. A bias is mostly float. */
 function likelyType(files: SourceFile[], path: string, bytes: number) {
@@ -30,7 +33,7 @@ export class Drawer {
   /** The output is of an earlier run. */
   private isStale = false;
 
-  constructor(private page: Page, private code: Code, private project: Project, private variables: HTMLElement) {}
+  constructor(private page: Page, private code: Code, private project: Project, private variables: HTMLElement, private profile: Profile) {}
 
   /** The variables come and go with the Steps tab. */
   setStepping(isStepping: boolean): void {
@@ -60,13 +63,24 @@ export class Drawer {
   }
 
   render() {
+    if (this.part === 'files' && this.fileCount === 0) this.part = undefined;
+    const { view, part } = this;
+    this.renderBar();
+    this.body.hidden = !part;
+    this.body.tabIndex = part === 'lines' ? -1 : 0;
+    this.body.ariaLabel = part ? titles()[part] : null;
+    const standing = part === 'lines' ? this.variables : part === 'time' ? this.profile.element : undefined;
+    this.body.classList.toggle('stale', this.isStale && !standing);
+    if (standing?.isConnected) return;
+    fill(this.body, ...(standing ? [standing] : part === 'files' && view ? this.files(view) : this.printed()));
+  }
+
+  renderBar(): void {
     const { view } = this;
     const texts = [view?.hostPrinted ?? '', ...(view?.printed ?? []).map(({ text }) => text)];
     const lines = texts.reduce((sum, text) => sum + (text ? text.trimEnd().split('\n').length : 0), 0);
-    const files = (view?.missingFiles.length ?? 0) + (view?.writtenFiles.length ?? 0);
-    if (this.part === 'files' && files === 0) this.part = undefined;
-    const titles = { output: pick('Output', '输出'), files: pick('Files', '文件'), lines: pick('Variables', '变量') };
-    const button = (part: Part, count = 0) => {
+    const files = this.fileCount;
+    const button = (part: Part, tag?: Child) => {
       const toggle = () => {
         // Giving the stepper the focus would scroll a phone away from the editor.
         if (part === 'lines' && !this.isStepping) return STACKED.matches ? document.getElementById('tab-steps')?.click() : this.page(['showSteps']);
@@ -75,15 +89,16 @@ export class Drawer {
         this.render();
       };
       const attributes = { id: `drawer-${part}`, 'aria-expanded': this.part === part, 'aria-controls': 'drawer-body', click: toggle };
-      return element('button', attributes, titles[part], count > 0 && span('tag', grouped(count)), this.part === part && icon('down'));
+      return element('button', attributes, titles()[part], tag, this.part === part && icon('down'));
     };
-    fill(this.bar, button('output', lines), files > 0 && button('files', files), button('lines'));
-    this.body.hidden = !this.part;
-    this.body.tabIndex = this.part === 'lines' ? -1 : 0;
-    this.body.classList.toggle('stale', this.isStale && this.part !== 'lines');
-    this.body.ariaLabel = this.part ? titles[this.part] : null;
-    if (this.part === 'lines' && this.variables.isConnected) return;
-    fill(this.body, ...(this.part === 'lines' ? [this.variables] : this.part === 'files' && view ? this.files(view) : this.printed()));
+    const counted = (count: number) => count > 0 && span('tag', grouped(count));
+    const tips = this.profile.adviceCount;
+    const advice = tips > 0 && span('tag advised', span('heat-mark'), pick(`${tips} tip${plural(tips)}`, `${tips} 条建议`));
+    fill(this.bar, button('output', counted(lines)), files > 0 && button('files', counted(files)), button('lines'), button('time', advice));
+  }
+
+  private get fileCount(): number {
+    return (this.view?.missingFiles.length ?? 0) + (this.view?.writtenFiles.length ?? 0);
   }
 
   private printed() {

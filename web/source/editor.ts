@@ -14,6 +14,7 @@ import { splitter, sidebarToggle } from './frame';
 import { Intake } from './intake';
 import { Lighting } from './lighting';
 import { showOutputs } from './outputs';
+import { Profile } from './profile';
 import { Project } from './project';
 import { Stepper } from './stepper';
 import { Tabs } from './tabs';
@@ -33,6 +34,7 @@ export class SourceEditor {
   private form: SourceForm;
   private lighting: Lighting;
   private stepper: Stepper;
+  private profile: Profile;
   private drawer: Drawer;
   private frame = [sidebarToggle(), splitter()] as const;
   private run?: Run;
@@ -61,7 +63,8 @@ export class SourceEditor {
     this.form = new SourceForm(page, this.project);
     this.lighting = new Lighting(this.code);
     this.stepper = new Stepper(page, this.lighting);
-    this.drawer = new Drawer(page, this.code, this.project, this.stepper.variables.element);
+    this.profile = new Profile(page, this.code, this.project, this.lighting, () => this.drawer.renderBar());
+    this.drawer = new Drawer(page, this.code, this.project, this.stepper.variables.element, this.profile);
     this.code.view.contentDOM.addEventListener('blur', () => {
       this.project.flush();
       this.project.finishEdit();
@@ -107,6 +110,7 @@ export class SourceEditor {
     this.form.finish(this.run);
     if (this.isFresh && this.mayTakeFocus()) this.form.focusWanted();
     this.isFresh &&= this.run.view.form.entry.value === '';
+    this.profile.finish(this.run);
     this.drawer.finish(this.run);
     this.mark();
   }
@@ -200,6 +204,7 @@ export class SourceEditor {
   private relight(): void {
     queueMicrotask(() => {
       this.lighting.check();
+      this.profile.check();
       this.stepper.refresh();
     });
   }
@@ -213,6 +218,7 @@ export class SourceEditor {
     this.run = undefined;
     this.isFresh = true;
     this.form.reset();
+    this.profile.finish();
     this.drawer.reset();
     this.tabs.reset();
     this.drafts.render();
@@ -235,7 +241,7 @@ export class SourceEditor {
   private translate() {
     document.getElementById('source')?.setAttribute('aria-label', pick('Source', '源码'));
     this.code.translate();
-    for (const part of [this.strip, this.tabs, this.drafts, this.form, this.stepper, this.drawer, ...this.frame]) part.render();
+    for (const part of [this.strip, this.tabs, this.drafts, this.form, this.stepper, this.profile, this.drawer, ...this.frame]) part.render();
     this.mark();
   }
 }

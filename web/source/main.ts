@@ -8,6 +8,7 @@ import files from './styles/files.css';
 import form from './styles/form.css';
 import fractals from './styles/fractals.css';
 import pane from './styles/pane.css';
+import profile from './styles/profile.css';
 
 /** A browser remembers a failed import, so each attempt has its own fragment. */
 let attempts = 0;
@@ -16,6 +17,6 @@ let attempts = 0;
 export async function mount(page: Page, [script, module]: [string, WebAssembly.Module]) {
   const library = (await import(`${script}#${attempts++}`)) as Library;
   await library.default({ module_or_path: module });
-  document.head.append(element('style', {}, pane, code, form, files, fractals));
+  document.head.append(element('style', {}, pane, code, form, files, fractals, profile));
   return new SourceEditor(page, library);
 }

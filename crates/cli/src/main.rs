@@ -10,6 +10,7 @@ mod folder;
 mod help;
 mod outputs;
 mod overwrites;
+mod profile;
 mod progress;
 mod readable;
 mod replace;
@@ -23,6 +24,7 @@ mod testing;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use ascend_scenario::profile::Effort;
 use ascend_scenario::search::Goal;
 use ascend_scenario::{Language, Report, Session, Severity, Status, Text};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -98,6 +100,9 @@ struct RunArguments {
     /// Exits with 1 also on a warning, an output that nothing verified, or a given file that was not used
     #[arg(long)]
     strict: bool,
+    /// For a source: lists the time of every line, and tries changes for advice however long that takes
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     files: files::FileArguments,
     #[command(flatten)]
@@ -142,13 +147,17 @@ fn run(arguments: &RunArguments, language: Language) -> (Status, io::Result<()>)
         session.refuse(&ran, refusal.clone());
     }
     let status = session.report().map_or(Status::Invalid, |report| report.status);
+    let effort = if arguments.profile { Effort::Full } else { Effort::Quick };
+    let activity = Text::new("trying changes", "正在试运行各项改动");
+    progress::drive(language, &activity, |budget| session.advise(effort, budget));
     let printed = if arguments.json {
         let out = &mut io::stdout().lock();
         serde_json::to_writer_pretty(&mut *out, &session.report())
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out))
     } else {
-        readable::print(&mut terminal::readable(), &mut session, language)
+        let detail = if arguments.profile { profile::Detail::Full } else { profile::Detail::Short };
+        readable::print(&mut terminal::readable(), &mut session, language, detail)
     };
     let written = if finished.is_ok() { outputs.write(&mut session, language) } else { Ok(()) };
     let objection =

@@ -8,6 +8,8 @@ use ascend_scenario::{
     Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value, Verdict,
 };
 
+use crate::profile::{self, Detail};
+
 const LISTED_MISMATCHES: usize = 5;
 const LISTED_FIELDS: usize = 40;
 pub const NOT_VERIFIED: Text = Text::new("NOT VERIFIED", "未验证");
@@ -36,7 +38,12 @@ fn print_output(out: &mut impl Write, source: &SourceView, language: Language) -
     if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", lines.join("\n")) }
 }
 
-pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
+pub fn print(
+    out: &mut impl Write,
+    session: &mut Session,
+    language: Language,
+    detail: Detail,
+) -> io::Result<()> {
     let (Some(overview), Some(report)) = (session.overview(), session.report()) else { return Ok(()) };
     let say = |en: &'static str, zh: &'static str| Text::new(en, zh).get(language).to_owned();
     let mut tiling: Vec<String> =
@@ -64,6 +71,11 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
             if performance.is_calibrated { String::new() } else { say(" (uncalibrated)", "（未校准）") };
         let (label, time) = (say("Estimated time: ", "估算耗时："), performance.total_us);
         writeln!(out, "{label}{time:.1} µs{caveat}\n  {}\n", performance.bottleneck.get(language))?;
+    }
+    // Where a faulty kernel spends its time would only distract from its faults.
+    let is_wanted = overview.status == Status::Pass || detail == Detail::Full;
+    if let Some(timing) = session.report().and_then(|report| report.timing.as_ref()).filter(|_| is_wanted) {
+        profile::print(out, timing, &sources, language, detail)?;
     }
 
     let status = match overview.status {

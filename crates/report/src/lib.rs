@@ -11,6 +11,8 @@ pub mod basis;
 mod json;
 pub mod messages;
 mod output;
+#[cfg(feature = "source")]
+pub mod profile;
 mod report;
 pub mod search;
 pub mod view;

@@ -124,6 +124,14 @@ pub struct Timing {
     /// The bytes moved on each path.
     #[serde(serialize_with = "as_object")]
     pub bytes: Vec<(String, u64)>,
+    /// For a source, what each line costs on each pipe, the costliest first.
+    #[cfg(feature = "source")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Vec<crate::profile::LineTime>>,
+    /// For a source that passes, once advice has been asked for.
+    #[cfg(feature = "source")]
+    #[serde(flatten)]
+    pub advised: Option<crate::profile::Advised>,
 }
 
 impl Timing {
@@ -139,6 +147,10 @@ impl Timing {
                 .into_iter()
                 .map(|traffic| (traffic.path.en().into(), traffic.bytes))
                 .collect(),
+            #[cfg(feature = "source")]
+            lines: None,
+            #[cfg(feature = "source")]
+            advised: None,
         }
     }
 }

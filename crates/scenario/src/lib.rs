@@ -58,6 +58,13 @@ pub mod source {
     pub use ascend_source::{MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SourceFile, decode, pack, unpack};
 }
 
+/// Where a source's time goes, and advice on it: the parts of [`Timing`] that only a source has.
+#[cfg(feature = "source")]
+pub mod profile {
+    pub use ascend_report::profile::{Advice, AdviceKind, Advised, Edit, LineTime};
+    pub use ascend_source::Effort;
+}
+
 /// Tensors, tilings and chips from files, and a run's results as files.
 #[cfg(feature = "source")]
 #[doc(hidden)]

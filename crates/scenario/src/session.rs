@@ -29,6 +29,8 @@ pub struct Session {
     #[cfg(feature = "source")]
     source: Option<SourceRun>,
     #[cfg(feature = "source")]
+    adviser: Option<ascend_source::Adviser>,
+    #[cfg(feature = "source")]
     cache: Cache,
 }
 
@@ -144,6 +146,30 @@ impl Session {
     /// The report, once the run has finished.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
+    }
+
+    /// Does about `budget` units of work on advice for a source that has passed. At the end the report's timing has it.
+    #[cfg(feature = "source")]
+    pub fn advise(&mut self, effort: ascend_source::Effort, budget: u64) -> Progress {
+        let passed = self.report.as_mut().filter(|report| report.status == ascend_report::Status::Pass);
+        let (Some(source), Some(timing)) = (&self.source, passed.and_then(|report| report.timing.as_mut()))
+        else {
+            return Progress::Finished;
+        };
+        if timing.advised.as_ref().is_some_and(|it| it.is_complete || effort == ascend_source::Effort::Quick)
+        {
+            return Progress::Finished;
+        }
+        let begun = self.adviser.take().filter(|adviser| adviser.effort == effort);
+        let Some(mut adviser) = begun.or_else(|| ascend_source::Adviser::new(source, effort)) else {
+            return Progress::Finished;
+        };
+        let Some(advised) = adviser.advance(budget) else {
+            self.adviser = Some(adviser);
+            return Progress::Running(1.0);
+        };
+        timing.advised = Some(advised);
+        Progress::Finished
     }
 
     /// The scenario with the tiler's choices spelled out. It is known as soon as the run has started.

@@ -9,6 +9,7 @@ use ascend_lang::{Direction, HostRun, Journal, Prepared, Program};
 use crate::folder::Folder;
 use crate::interface::spec;
 
+#[derive(Clone)]
 pub(crate) struct Launcher {
     pub prepared: Rc<Prepared>,
     pub chip: Chip,

@@ -9,6 +9,7 @@
 
 extern crate alloc;
 
+mod advice;
 mod answers;
 mod attached;
 mod built_in;
@@ -36,6 +37,7 @@ pub mod settings;
 pub mod setup;
 mod story;
 
+pub use advice::{Adviser, Effort};
 pub use ascend_lang::{FLAGS_FILE, SourceFile};
 pub use built_in::edit_as_source;
 pub use cache::Cache;

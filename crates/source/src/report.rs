@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 
 use ascend_engine::data::{empty_tensors, skipped_values};
+use ascend_engine::performance;
 use ascend_engine::run::Run;
 use ascend_lang::{Destination, Direction};
 use ascend_reference::Tolerances;
@@ -84,7 +85,11 @@ impl SourceRun {
         report.findings = self.findings(&reports, &report.basis);
         report.status = Status::of(&report.findings);
         report.scenario = self.spelled_out().to_string();
-        report.source = Some(Box::new(self.view(&reports)));
+        let view = self.view(&reports);
+        if let (Some(timing), Some(run)) = (&mut report.timing, self.shown_run()) {
+            timing.lines = Some(performance::lines(run, &view.files));
+        }
+        report.source = Some(Box::new(view));
         report
     }
 

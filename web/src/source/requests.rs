@@ -64,6 +64,7 @@ impl Source {
             "statements" => {
                 return self.json(Question::Statements { block: number(1) as u32, from: number(2) as u64 });
             }
+            "advice" => return self.json(Question::Advice { is_full: request.get(1).is_truthy() }),
             "fractals" => {
                 let [station, row, column] = [3, 4, 5].map(|position| number(position) as u32);
                 let pointed = (request.length() > 3).then_some(Pointed { station, row, column });

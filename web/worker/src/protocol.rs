@@ -60,6 +60,10 @@ pub enum Question {
         call: u64,
         pointed: Option<Pointed>,
     },
+    /// Advice on a source kernel, likewise. Unless `is_full`, its trials end after a moment.
+    Advice {
+        is_full: bool,
+    },
 }
 
 /// What a source run has beyond its overview.

@@ -163,8 +163,12 @@ impl Simulator {
             Question::Fractals { block, call, pointed } => {
                 crate::source::fractals(&mut self.form, block, call, pointed)
             }
+            #[cfg(feature = "full")]
+            Question::Advice { is_full } => crate::source::advice(&mut self.form, is_full),
             #[cfg(not(feature = "full"))]
-            Question::Statements { .. } | Question::Fractals { .. } => Answer::Nothing,
+            Question::Statements { .. } | Question::Fractals { .. } | Question::Advice { .. } => {
+                Answer::Nothing
+            }
         };
         match answer {
             Answer::Pending => self.heartbeat(&Reply::Busy),

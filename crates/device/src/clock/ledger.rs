@@ -39,6 +39,8 @@ pub struct Copies {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
+    /// How many launches it covers.
+    pub launches: u32,
     accounts: Vec<Account>,
     /// By file, line number and kind of core: one more than the account's index, or 0.
     places: Vec<Vec<[u32; 2]>>,

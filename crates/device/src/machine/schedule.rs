@@ -16,6 +16,7 @@ impl Machine {
         let cycles = origin + rates.launch + rates.per_block * f64::from(core.instance.block + 1);
         core.order.times.begin(cycles);
         core.clock = core.clock.max(cycles as u64);
+        self.clock.estimate.lines.launches += u32::from(slot == 0 && core.instance.block == 0);
     }
 
     /// Notes that a core has ended its block.

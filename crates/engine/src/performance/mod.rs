@@ -2,15 +2,19 @@
 
 mod bottleneck;
 mod chrome_trace;
+#[cfg(feature = "source")]
+mod lines;
 mod timeline;
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
-use ascend_device::record::Role;
+use ascend_device::record::{Estimate, Role};
 use ascend_device::{Memory, Pipe};
 use ascend_report::view::{Lane, Performance, PipeTime, Traffic};
 use ascend_spec::text::Text;
 
+#[cfg(feature = "source")]
+pub use self::lines::lines;
 pub(crate) use self::timeline::Recordings;
 use crate::run::Run;
 
@@ -34,8 +38,12 @@ const PATHS: [(Option<Memory>, Option<Memory>); 14] = [
 
 /// The lanes of one group: a core's place in the group, the core, and one of its pipes.
 fn lanes(run: &Run) -> Vec<(usize, Role, Pipe)> {
+    let multiplies = run.outcome.as_ref().is_some_and(|outcome| outcome.estimate.cube_cycles > 0.0);
     let pipes = |role| match role {
         Role::Cube => &[Pipe::S, Pipe::Mte2, Pipe::Mte1, Pipe::M, Pipe::Fix][..],
+        Role::Coupled if multiplies => {
+            &[Pipe::S, Pipe::Mte2, Pipe::Mte1, Pipe::M, Pipe::Fix, Pipe::V, Pipe::Mte3]
+        }
         _ => &[Pipe::S, Pipe::Mte2, Pipe::V, Pipe::Mte3],
     };
     let roles = run.workload.launch().kind.roles(&run.chip).iter().enumerate();
@@ -48,16 +56,40 @@ fn groups(run: &Run) -> u32 {
     launch.num_blocks.min(launch.kind.blocks_per_round(&run.chip))
 }
 
-fn lane(run: &Run, role: Role, pipe: Pipe) -> Lane {
-    let (core, index) = match role {
-        Role::Cube => ("AIC", 0),
-        Role::Vector(sub_block) => ("AIV", sub_block.into()),
-        Role::Coupled => ("AI Core", 0),
+/// The pipes that do any work, once for each kind of core.
+fn used_pipes(run: &Run, estimate: &Estimate) -> impl Iterator<Item = (Role, Pipe)> {
+    let pipes = lanes(run).into_iter().map(|(_, role, pipe)| (role, pipe));
+    pipes.filter(|(role, pipe)| *role != Role::Vector(1) && estimate.busy(*role, *pipe) > 0.0)
+}
+
+/// The cores that a pipe's time is averaged over.
+fn cores_of_kind(run: &Run, role: Role) -> f64 {
+    f64::from(groups(run) * run.workload.launch().task_ratio(role))
+}
+
+fn core_kind(role: Role) -> &'static str {
+    match role {
+        Role::Cube => "AIC",
+        Role::Vector(_) => "AIV",
+        Role::Coupled => "AI Core",
+    }
+}
+
+/// What msprof calls a pipe's busy time.
+fn column(role: Role, pipe: Pipe) -> String {
+    let kind = match role {
+        Role::Cube => "aic_",
+        Role::Vector(_) => "aiv_",
+        Role::Coupled => "",
     };
+    format!("{kind}{}_time(us)", describe(pipe).0)
+}
+
+fn lane(run: &Run, role: Role, pipe: Pipe) -> Lane {
     Lane {
-        core: core.into(),
+        core: core_kind(role).into(),
         per_group: run.workload.launch().task_ratio(role),
-        index,
+        index: if let Role::Vector(sub_block) = role { sub_block.into() } else { 0 },
         pipe: pipe.name().into(),
     }
 }
@@ -84,23 +116,13 @@ pub fn summary(run: &Run) -> Option<Performance> {
     let estimate = &run.outcome.as_ref()?.estimate;
     let lanes = lanes(run);
     let groups = groups(run);
-    let used =
-        lanes.iter().filter(|(_, role, pipe)| *role != Role::Vector(1) && estimate.busy(*role, *pipe) > 0.0);
-    let pipes: Vec<PipeTime> = used
-        .map(|&(_, role, pipe)| {
-            let cycles =
-                estimate.busy(role, pipe) / f64::from(groups * run.workload.launch().task_ratio(role));
-            let (unit, what) = describe(pipe);
-            let kind = match role {
-                Role::Cube => "aic_",
-                Role::Vector(_) => "aiv_",
-                Role::Coupled => "",
-            };
-            let column = format!("{kind}{unit}_time(us)");
+    let pipes: Vec<PipeTime> = used_pipes(run, estimate)
+        .map(|(role, pipe)| {
+            let cycles = estimate.busy(role, pipe) / cores_of_kind(run, role);
             PipeTime {
-                column,
+                column: column(role, pipe),
                 pipe: pipe.name().into(),
-                role: what,
+                role: describe(pipe).1,
                 us: microseconds(run, cycles),
                 ratio: cycles / estimate.cycles,
             }

@@ -1,0 +1,172 @@
+//! Lets the pipes overlap: tries second buffers, and narrower waits in place of `PipeBarrier<PIPE_ALL>`.
+//!
+//! Each hides what the other would gain, and so do two barriers in one loop. So the search first makes every change
+//! that passes the checks, and then takes back those that gain nothing.
+
+use alloc::vec::Vec;
+
+use ascend_device::record::{Account, Line};
+use ascend_device::{HardEvent, Pipe};
+use ascend_report::profile::Advice;
+
+use super::changes::{Changes, Survey};
+use super::subject::{Subject, Worth};
+use super::trials::{Outcome, Trials};
+use super::words;
+
+/// Of each kind, so many lines are tried.
+const MOST_LINES: usize = 12;
+/// A barrier that needs more waits than this is better left as it is.
+const MOST_WAITS: usize = 4;
+/// A change is taken back if the run then takes no more than this share longer.
+const NEGLIGIBLE: f64 = 0.005;
+
+/// Changes that have passed the checks, and the cycles that they take.
+#[derive(Clone)]
+struct Plan {
+    changes: Changes,
+    cycles: f64,
+}
+
+impl Plan {
+    /// Goes over to `changes` if they pass, and take at most `most` cycles.
+    async fn adopt(&mut self, trials: &mut Trials<'_>, changes: Changes, most: f64) -> Outcome {
+        let outcome = trials.check(&changes).await;
+        if let Some(cycles) = outcome.cycles().filter(|cycles| *cycles <= most) {
+            *self = Self { changes, cycles };
+        }
+        outcome
+    }
+}
+
+pub(super) async fn advise(trials: &mut Trials<'_>) -> Vec<Advice> {
+    let subject = trials.subject;
+    let is_worth = |cycles: f64| subject.is_worth(subject.total() - cycles, Worth::OF_A_TRIAL);
+    let barriers = barrier_lines(subject);
+    let has_candidates = !barriers.is_empty() || subject.accounts().any(|it| it.has_single_buffer);
+    if !has_candidates || !is_worth(subject.floor()) {
+        return Vec::new();
+    }
+    let Some(survey) = trials.survey().await else { return Vec::new() };
+    let mut plan = Plan { changes: Changes::default(), cycles: subject.total() };
+    for line in barriers {
+        narrow(trials, &survey, &mut plan, line).await;
+    }
+    double(trials, &survey, &mut plan).await;
+    if !is_worth(plan.cycles) {
+        return Vec::new();
+    }
+    take_back_what_gains_nothing(trials, &mut plan).await;
+
+    let mut plans = halves(trials, &plan).await;
+    plans.retain(|half| is_worth(half.cycles));
+    let best_half = plans.iter().map(|half| half.cycles).fold(subject.total(), f64::min);
+    if subject.is_worth(best_half - plan.cycles, Worth::OF_A_TRIAL) {
+        plans.push(plan);
+    }
+    let mut advice = Vec::new();
+    for Plan { changes, cycles } in plans {
+        if !trials.changes_outputs(&changes).await {
+            advice.push(words::overlap(subject, &survey, &changes, cycles));
+        }
+    }
+    advice
+}
+
+/// The user's own barriers at which the scalar unit waits, the longest wait first. Those inside a library call are
+/// not theirs to change.
+fn barrier_lines(subject: &Subject) -> Vec<Line> {
+    let wait = |account: &Account| account.waited[Pipe::S as usize];
+    let is_barrier = |line: Line| subject.text(line).contains("PIPE_ALL");
+    let mut accounts: Vec<_> =
+        subject.accounts().filter(|it| wait(it) > 0.0 && is_barrier(it.line)).collect();
+    accounts.sort_by(|a, b| wait(b).total_cmp(&wait(a)));
+    let mut lines = Vec::new();
+    for account in accounts.into_iter().take(MOST_LINES) {
+        if !lines.contains(&account.line) {
+            lines.push(account.line);
+        }
+    }
+    lines
+}
+
+/// Takes a barrier out, and puts in the wait that each race then asks for.
+async fn narrow(trials: &mut Trials<'_>, survey: &Survey, plan: &mut Plan, line: Line) {
+    let Some(around) = survey.barriers.get(&line).filter(|around| !around.guards_a_call) else { return };
+    let mut waits: Vec<HardEvent> =
+        around.neighbours.iter().copied().filter(is_left_to_the_compiler).collect();
+    while waits.len() <= MOST_WAITS && waits.iter().all(exists) {
+        let mut changes = plan.changes.clone();
+        changes.narrowed.insert(line, waits.clone());
+        match plan.adopt(trials, changes, f64::INFINITY).await {
+            Outcome::Raced(wait) if !waits.contains(&wait) => waits.push(wait),
+            _ => return,
+        }
+    }
+}
+
+/// The race check trusts the compiler's automatic synchronisation with these. A kernel that has a barrier there may
+/// be built without that, so they stay.
+fn is_left_to_the_compiler(wait: &HardEvent) -> bool {
+    match *wait {
+        HardEvent(Pipe::S, Pipe::S) => false,
+        HardEvent(Pipe::S, _) | HardEvent(_, Pipe::S) => true,
+        HardEvent(from, to) => from == to && !matches!(from, Pipe::Mte2 | Pipe::Mte3),
+    }
+}
+
+/// Whether `HardEvent` has it, or `PipeBarrier` takes its one pipe (Huawei's `kernel_event.h`).
+fn exists(wait: &HardEvent) -> bool {
+    use Pipe::{Fix, M, Mte1, Mte3, S};
+    !matches!(
+        *wait,
+        HardEvent(S, S | Mte1 | M | Fix) | HardEvent(Mte3, M | Fix) | HardEvent(Mte1, S) | HardEvent(M, Mte3)
+    )
+}
+
+/// Gives a second buffer to all the queues that reuse their one, or else to as many as there is room for.
+async fn double(trials: &mut Trials<'_>, survey: &Survey, plan: &mut Plan) {
+    let subject = trials.subject;
+    let reused = survey.single_buffers.iter().filter(|(_, it)| it.is_reused).map(|(line, _)| *line);
+    let lines: Vec<Line> =
+        reused.filter(|line| subject.text(*line).contains("InitBuffer")).take(MOST_LINES).collect();
+    if lines.is_empty() {
+        return;
+    }
+    let all = Changes { doubled: lines.clone(), ..plan.changes.clone() };
+    if plan.adopt(trials, all, f64::INFINITY).await.cycles().is_some() || lines.len() == 1 {
+        return;
+    }
+    for line in lines {
+        let mut changes = plan.changes.clone();
+        changes.doubled.push(line);
+        plan.adopt(trials, changes, f64::INFINITY).await;
+    }
+}
+
+async fn take_back_what_gains_nothing(trials: &mut Trials<'_>, plan: &mut Plan) {
+    let most = plan.cycles * (1.0 + NEGLIGIBLE);
+    let Changes { doubled, narrowed, .. } = plan.changes.clone();
+    for line in doubled.into_iter().chain(narrowed.into_keys()) {
+        let mut changes = plan.changes.clone();
+        changes.doubled.retain(|other| *other != line);
+        changes.narrowed.remove(&line);
+        if !changes.doubled.is_empty() || !changes.narrowed.is_empty() {
+            plan.adopt(trials, changes, most).await;
+        }
+    }
+}
+
+/// If the plan has both kinds of change, each kind on its own.
+async fn halves(trials: &mut Trials<'_>, plan: &Plan) -> Vec<Plan> {
+    let Changes { doubled, narrowed, .. } = plan.changes.clone();
+    let mut halves = Vec::new();
+    if doubled.is_empty() || narrowed.is_empty() {
+        return halves;
+    }
+    for changes in [Changes { doubled, ..Changes::default() }, Changes { narrowed, ..Changes::default() }] {
+        let cycles = trials.check(&changes).await.cycles();
+        halves.extend(cycles.map(|cycles| Plan { changes, cycles }));
+    }
+    halves
+}
