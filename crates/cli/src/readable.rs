@@ -144,16 +144,16 @@ pub fn print_finding(
     let fix = finding.fix_label.as_ref().zip(finding.fix.as_ref());
     let fix = fix.map(|(label, scenario)| format!("{}\n    {scenario}", label.get(language)));
     let in_words = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
-    for (label, words) in [
+    let (hint, notes) = finding.hint_and_notes(language);
+    let notes = notes.into_iter().map(|note| (Text::new("note: ", "说明："), Some(note.to_owned())));
+    let rows = [
         (Text::new("first at: ", "首次出现："), in_words(&finding.place)),
         (Text::new("rule: ", "规则："), in_words(&finding.rule)),
         (Text::new("on a chip: ", "上板表现："), in_words(&finding.on_chip)),
-        (
-            Text::new("hint: ", "建议："),
-            Some(finding.hint.get(language).to_owned()).filter(|hint| !hint.is_empty()),
-        ),
+        (Text::new("hint: ", "建议："), Some(hint.to_owned()).filter(|hint| !hint.is_empty())),
         (Text::new("fix: ", "修复："), fix),
-    ] {
+    ];
+    for (label, words) in rows.into_iter().chain(notes) {
         words.iter().try_for_each(|words| {
             writeln!(out, "  {}{}", label.get(language), words.replace('\n', "\n    "))
         })?;

@@ -109,6 +109,7 @@ pub mod record {
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
     pub use crate::fault::{CoreFlag, Peer, Stray, Stuck, SyncFault};
     pub use crate::fault::{CubeFault, CubeOrigin};
+    pub use crate::fault::{SyncCall, SyncKind};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};
     pub use crate::memory::{WriteRun, Writes};

@@ -5,6 +5,7 @@ use core::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::Language;
 use crate::{Code, Severity, Status, Text};
 
 /// One kind of fault, with its repeats folded in. It reads as its [`FindingData`].
@@ -46,6 +47,9 @@ pub struct FindingData {
     /// The scenario keys whose values it refuses, so that a form can show it at their fields.
     #[doc(hidden)]
     pub keys: Vec<String>,
+    /// How many of the last lines of `hint` are the compiler's notes, such as a chain of instantiations.
+    #[doc(hidden)]
+    pub notes: u32,
 }
 
 /// A stretch of one line of the source.
@@ -79,10 +83,20 @@ impl Finding {
             tile: None,
             locations: Vec::new(),
             keys: Vec::new(),
+            notes: 0,
             place: None,
             rule: code.rule(),
             on_chip: code.on_chip(),
         }))
+    }
+
+    /// The hint without its notes, and those.
+    #[doc(hidden)]
+    pub fn hint_and_notes(&self, language: Language) -> (&str, Vec<&str>) {
+        let mut notes: Vec<&str> = self.hint.get(language).rsplitn(self.notes as usize + 1, '\n').collect();
+        let hint = if notes.len() > self.notes as usize { notes.pop() } else { None };
+        notes.reverse();
+        (hint.unwrap_or_default(), notes)
     }
 
     /// Blames the value of a scenario key.

@@ -48,6 +48,14 @@ impl Text {
         Self { en: en.into(), zh: zh.into() }
     }
 
+    /// The same, for Chinese that has [`Inset`]s.
+    #[doc(hidden)]
+    pub fn with_insets(en: String, zh: String) -> Self {
+        let mut spaced = String::with_capacity(zh.len());
+        zh.split(SEAM).for_each(|part| append_chinese(&mut spaced, part));
+        Self::owned(en, spaced)
+    }
+
     /// Code or a name, which reads the same in every language.
     #[doc(hidden)]
     pub fn code(code: impl fmt::Display) -> Self {
@@ -86,15 +94,50 @@ impl Text {
     }
 }
 
+/// Marks the ends of an [`Inset`]. It is no character of any text.
+const SEAM: char = '\u{ffff}';
+
+/// Chinese words inside other Chinese words. The format string cannot know how they begin and end, so the spaces
+/// around them are settled afterwards.
+#[doc(hidden)]
+pub struct Inset<'a>(pub &'a str);
+
+impl fmt::Display for Inset<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SEAM}{}{SEAM}", self.0)
+    }
+}
+
+/// One space parts a Chinese character from a Latin letter or a digit. None stands between two Chinese characters, or
+/// beside a full-width mark.
+fn append_chinese(words: &mut String, next: &str) {
+    let is_han = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}');
+    let is_mark = |c: char| matches!(c, '\u{3001}'..='\u{303f}' | '\u{ff01}'..='\u{ff5e}');
+    let is_latin = |c: char| c.is_ascii_alphanumeric() || matches!(c, '`' | '[' | ']' | ')' | '>' | '%');
+    let before = words.trim_end_matches(' ');
+    let after = next.trim_start_matches(' ');
+    let gap = match (before.chars().next_back(), after.chars().next()) {
+        (Some(a), Some(b)) if is_mark(a) || is_mark(b) || (is_han(a) && is_han(b)) => "",
+        (Some(a), Some(b)) if (is_han(a) && is_latin(b)) || (is_latin(a) && is_han(b)) => " ",
+        _ => return words.push_str(next),
+    };
+    words.truncate(before.len());
+    words.push_str(gap);
+    words.push_str(after);
+}
+
 /// Formats a [`Text`] from an English and a Chinese format string. Each `name` after the semicolon is itself a
 /// `Text`, and stands for its wording in the same language.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __text {
-    ($en:literal, $zh:literal $(; $($name:ident),+)?) => {
-        $crate::text::Text::owned(
-            alloc::format!($en $($(, $name = $name.en())+)?),
-            alloc::format!($zh $($(, $name = $name.zh())+)?),
+    ($en:literal, $zh:literal) => {
+        $crate::text::Text::owned(alloc::format!($en), alloc::format!($zh))
+    };
+    ($en:literal, $zh:literal; $($name:ident),+) => {
+        $crate::text::Text::with_insets(
+            alloc::format!($en $(, $name = $name.en())+),
+            alloc::format!($zh $(, $name = $crate::text::Inset($name.zh()))+),
         )
     };
 }

@@ -2,16 +2,15 @@
 
 use alloc::{string::String, vec::Vec};
 
-use ascend_device::Chip;
-use ascend_device::record::{self, Line};
+use ascend_device::record::Line;
 use ascend_lang::{
     Destination, Diagnostic, Interface, Kind, Place, RequestError, SourceFile, UnusedDefine, Wording,
 };
 use ascend_reference::TensorSpec;
 use ascend_reference::formula::{self, Error, Names};
-use ascend_report::{Code, Finding, Location, messages};
+use ascend_report::{Code, Finding, Location};
 use ascend_spec::suggest;
-use ascend_spec::text::{Grouped, Text, quoted, text};
+use ascend_spec::text::{Grouped, Language, Text, quoted, text};
 
 use crate::settings;
 
@@ -58,28 +57,31 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
     }
     for note in &diagnostic.notes {
         let location = locate(note.place);
-        finding.hint = with_note(&finding.hint, &note.message, location.as_ref());
+        add_note(&mut finding, &note.message, location.as_ref());
         finding.locations.extend(location.filter(|_| diagnostic.place.is_some()));
     }
     finding
 }
 
 /// Each note is a line of the hint, after its file and line if it has them.
-fn with_note(hint: &Text, note: &Wording, location: Option<&Location>) -> Text {
+fn add_note(finding: &mut Finding, note: &Wording, location: Option<&Location>) {
     let place = location.map(|it| alloc::format!("{}:{}: ", it.file, it.line)).unwrap_or_default();
     let line = |before: &str, words: &str| {
-        [before, if before.is_empty() { "" } else { "\n" }, &place, words].concat()
+        [before, if before.is_empty() { "" } else { "\n" }, &place, &words.replace('\n', " ")].concat()
     };
-    Text::owned(line(hint.en(), &note.en), line(hint.zh(), &note.zh))
+    finding.hint = Text::owned(line(finding.hint.en(), &note.en), line(finding.hint.zh(), &note.zh));
+    finding.notes += 1;
 }
 
-/// Adds to the hint's own line, which its notes follow.
-pub(crate) fn before_notes(hint: &Text, more: &Text) -> Text {
-    let split = |text: &str| text.find('\n').unwrap_or(text.len());
-    let (en, en_notes) = hint.en().split_at(split(hint.en()));
-    let (zh, zh_notes) = hint.zh().split_at(split(hint.zh()));
-    let first = Text::owned(en.into(), zh.into()).then(more);
-    Text::owned([first.en(), en_notes].concat(), [first.zh(), zh_notes].concat())
+/// Adds to the hint's own words, which its notes follow.
+pub(crate) fn add_to_hint(finding: &mut Finding, more: &Text) {
+    let own = Text::with(|language| finding.hint_and_notes(language).0.into()).then(more);
+    let with_notes = |language: Language| {
+        let mut lines = finding.hint_and_notes(language).1;
+        lines.splice(0..0, Some(own.get(language)).filter(|own| !own.is_empty()));
+        lines.join("\n")
+    };
+    finding.hint = Text::with(with_notes);
 }
 
 /// For a diagnostic that brings none of its own.
@@ -119,18 +121,6 @@ pub(crate) fn locate(line: Line, call: &str, sources: &[SourceFile]) -> Option<L
     let column = text[..start].chars().count() as u32 + 1;
     let length = part.chars().count() as u32;
     Some(Location::new(file.name.clone(), line.number(), column, length))
-}
-
-pub(crate) fn of_device(diagnostic: &record::Diagnostic, chip: &Chip, sources: &[SourceFile]) -> Finding {
-    let mut finding = messages::describe(diagnostic, chip);
-    let sites = diagnostic.site.into_iter().chain(diagnostic.fault.related_sites());
-    finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), sources)).collect();
-    if let record::Fault::Uninitialized { origin: record::Origin::Scratch { op, line: Some(line) }, .. } =
-        diagnostic.fault
-    {
-        finding.locations.extend(locate(line, op.api_name(), sources));
-    }
-    finding
 }
 
 pub(crate) fn not_verified(names: &[&str], inputs: &[&str]) -> Finding {
@@ -212,9 +202,9 @@ pub(crate) fn add_other_gaps(first: &mut Finding, gaps: &[Diagnostic], sources: 
         en: alloc::format!("Elsewhere, in code that this run may not need ({count}):"),
         zh: alloc::format!("其他位置还有 {count} 处，本次运行未必用到："),
     };
-    first.hint = with_note(&first.hint, &heading, None);
+    add_note(first, &heading, None);
     for (gap, at) in others.iter().take(MOST_LISTED) {
-        first.hint = with_note(&first.hint, &gap.message, at.as_ref());
+        add_note(first, &gap.message, at.as_ref());
     }
 }
 

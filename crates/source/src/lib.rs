@@ -13,6 +13,7 @@ mod answers;
 mod attached;
 mod built_in;
 mod cache;
+mod causes;
 mod check;
 mod examples;
 mod export;

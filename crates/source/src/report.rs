@@ -129,15 +129,15 @@ impl SourceRun {
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
         {
             let more = setup.zeros(root.code).then(&setup.assumptions()).then(&setup.output_sizes(root.code));
-            root.hint = findings::before_notes(&root.hint, &more);
+            findings::add_to_hint(root, &more);
         }
         if let Some(root) =
             all.first_mut().filter(|it| matches!(it.code, Code::CompileError | Code::NotModelled))
         {
-            root.hint = findings::before_notes(&root.hint, &setup.other_chips());
+            findings::add_to_hint(root, &setup.other_chips());
         }
         if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
-            gap.hint = findings::before_notes(&gap.hint, &findings::missing_headers_hint(&setup.interface));
+            findings::add_to_hint(gap, &findings::missing_headers_hint(&setup.interface));
             findings::add_other_gaps(gap, &setup.interface.gaps, &setup.sources);
         }
         if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {

@@ -1,9 +1,9 @@
 //! What faults tell of: races, never-written bytes, buffers and the rules of a tiling.
 
-use alloc::rc::Rc;
+use alloc::{rc::Rc, vec::Vec};
 use core::ops::Range;
 
-use crate::chip::{Memory, Pipe};
+use crate::chip::{HardEvent, Memory, Pipe};
 use crate::opcode::{Call, Op};
 use crate::site::{Line, Name, Site};
 
@@ -51,6 +51,35 @@ pub struct Race {
     pub parties: [Party; 2],
     /// How many of the tensor's elements were written again by a write that races with another core.
     pub written_twice: u64,
+    /// What the cores of the two parties had done by then to synchronise, none of which has ordered them.
+    pub syncs: Vec<SyncCall>,
+}
+
+/// A line of source in which one core synchronises by hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SyncCall {
+    pub kind: SyncKind,
+    /// The latest call in that line.
+    pub site: Site,
+    /// The `step` of the first.
+    pub first_step: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyncKind {
+    SetFlag(HardEvent),
+    WaitFlag(HardEvent),
+    /// `PipeBarrier` on this pipe alone.
+    Barrier(Pipe),
+    /// `CrossCoreSetFlag`, with its `modeId`.
+    CoreSet {
+        mode: u8,
+        pipe: Pipe,
+    },
+    /// `CrossCoreWaitFlag`, with the pipe that it holds.
+    CoreWait(Pipe),
+    /// A form of `SyncAll` that leaves the cube cores out.
+    VectorBarrier,
 }
 
 /// Where never-written bytes were first read.
@@ -60,6 +89,8 @@ pub enum Origin {
     Tensor(Name),
     /// The same, for a row of a copy whose rows UB pads to whole data blocks. The row starts at `element`.
     PaddedRow { tensor: Name, row: u64, element: u64 },
+    /// What a tensor in GM held when the atomic mode of this call, which `line` has set, combined a write with it.
+    Uncleared { tensor: Name, mode: Call, line: Option<Line> },
     /// Past the end of this one.
     PastEnd(Name),
     /// Padding whose contents the instruction leaves open.

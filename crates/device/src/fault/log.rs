@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem::discriminant;
 
-use super::Fault;
+use super::{Fault, Overrun};
 use crate::site::Site;
 
 /// A fault, with its repeats folded in.
@@ -67,6 +67,14 @@ impl FaultLog {
             known.fault = fault;
             known.site = site;
         }
+    }
+
+    /// The overruns that are told at `site`.
+    pub fn overruns_at(&mut self, site: Site) -> impl Iterator<Item = &mut Overrun> {
+        self.diagnostics.iter_mut().filter_map(move |known| match &mut known.fault {
+            Fault::OutOfBounds(overrun) if known.site == Some(site) => Some(overrun),
+            _ => None,
+        })
     }
 
     /// Records faults that were found together, each of which stops the run.

@@ -13,7 +13,7 @@ use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::cube::{CubeFault, CubeOrigin};
-pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race};
+pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race, SyncCall, SyncKind};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
 pub use self::matmul::MatmulFault;
@@ -22,7 +22,8 @@ pub use self::vector::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
 use crate::chip::{Feature, HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
 use crate::opcode::Call;
-use crate::site::{Instance, Name, Site};
+use crate::ranges::Span;
+use crate::site::{Instance, Line, Name, Site};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
@@ -197,6 +198,16 @@ pub struct Overrun {
     pub furthest: u64,
     /// In a workspace, the bytes before the user's part.
     pub system_part: u64,
+    /// The rows that make up `bytes`, also from the tensor's start.
+    pub rows: Span,
+    /// The size of the tensor's elements, where the device knows it.
+    pub element_size: Option<u64>,
+    /// Where a local tensor starts in its memory.
+    pub address: u64,
+    /// The line of the `InitBuffer` that has given a local tensor its size.
+    pub sized_in: Option<Line>,
+    /// For an access by a tensor of offsets, what the call adds to each.
+    pub base: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

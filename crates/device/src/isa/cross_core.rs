@@ -1,8 +1,9 @@
 //! `CrossCoreSetFlag` and `CrossCoreWaitFlag`.
 
+use super::sync::note;
 use super::{Issue, Issuer};
 use crate::chip::{Arch, Pipe};
-use crate::fault::{CoreFlag, Fault, SyncFault, Wait};
+use crate::fault::{CoreFlag, Fault, SyncFault, SyncKind, Wait};
 use crate::launch::KernelKind;
 use crate::machine::{Core, FlagMode};
 use crate::opcode::Call;
@@ -39,6 +40,7 @@ impl Issue for CrossCoreSetFlag {
         if pipe.is_none() {
             issuer.machine.drain(issuer.slot);
         }
+        pipe.into_iter().for_each(|pipe| note(issuer, SyncKind::CoreSet { mode: mode as u8, pipe }));
         let site = issuer.site();
         issuer.machine.set_core_flag(issuer.slot, mode, id, pipe.unwrap_or(Pipe::S), site);
         issuer.end();
@@ -69,6 +71,7 @@ impl CrossCoreWaitFlag {
         };
         core.machine().explain_deadlocks();
         let site = core.machine().cores[slot].site(call);
+        core.machine().cores[slot].flags.note(SyncKind::CoreWait(pipe), site);
         core.wait_for(Wait::CoreFlag { flag, pipe }, |machine| {
             machine.take_core_flag(slot, flag, pipe, site)
         })

@@ -4,7 +4,7 @@ use super::cross_core::check_scheduler;
 use super::{Issue, Issuer};
 use crate::check::Signal;
 use crate::chip::{Feature, HardEvent, Memory, Pipe, Role};
-use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Stray, SyncFault, Use, Wait};
+use crate::fault::{AccessKind, Discouraged, Fault, FlagFault, Stray, SyncFault, SyncKind, Use, Wait};
 use crate::launch::KernelKind;
 use crate::machine::{BarrierForm, Core, CoreState, Machine, PipeFlag};
 use crate::memory::{Address, Flag};
@@ -40,6 +40,7 @@ impl Issue for SetFlag {
         if issuer.core().flags.of_pipe(Flag { event, id }).is_some_and(|flag| *flag == PipeFlag::Raised) {
             issuer.report(Fault::Discouraged(Discouraged::PipesFlag { id }));
         }
+        note(issuer, SyncKind::SetFlag(event));
         change_flag(issuer, Flag { event, id }, raise)
     }
 }
@@ -59,8 +60,14 @@ impl Issue for WaitFlag {
     }
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
+        note(issuer, SyncKind::WaitFlag(self.event));
         change_flag(issuer, Flag { event: self.event, id: self.id }, lower)
     }
+}
+
+pub(super) fn note(issuer: &mut Issuer, kind: SyncKind) {
+    let site = issuer.site();
+    issuer.core().flags.note(kind, site);
 }
 
 /// The rules that setting and waiting share.
@@ -139,7 +146,10 @@ impl Issue for PipeBarrier {
             return waits.iter().try_for_each(|event| wait_narrowly(issuer, *event));
         }
         match self {
-            Self::One(pipe) => issuer.core().order.pass_signal(pipe, pipe),
+            Self::One(pipe) => {
+                note(issuer, SyncKind::Barrier(pipe));
+                issuer.core().order.pass_signal(pipe, pipe);
+            }
             Self::All => issuer.machine.drain(issuer.slot),
         }
         issuer.end();
@@ -176,6 +186,9 @@ impl SyncAll {
             let machine = &mut *core.machine();
             machine.explain_deadlocks();
             let issuer = &mut Issuer::new(machine, core.slot, Call::SyncAll);
+            if self.form() != BarrierForm::AllCores {
+                note(issuer, SyncKind::VectorBarrier);
+            }
             self.admit(issuer).and_then(|()| self.prepare(issuer)).map(|wait| {
                 let is_vector_only = issuer.machine.launch.kind == KernelKind::Vector;
                 if wait == Wait::AllCores || !is_vector_only || self.form() != BarrierForm::VectorCores {

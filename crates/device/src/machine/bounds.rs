@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::Machine;
 use crate::chip::{Memory, Role};
+use crate::dtype::DType;
 use crate::fault::{AccessKind, BufferGroup, Discouraged, Fault, Overrun, WorkspaceFault};
 use crate::memory::{Checks, Operand, Space};
 use crate::opcode::Call;
@@ -61,6 +62,14 @@ impl Machine {
         let bounds = self.bounds(operand);
         let offset = operand.span.start.saturating_sub(bounds.start);
         let end = operand.span.end();
+        let (element_size, sized_in) = match (operand.space, operand.buffer) {
+            (Space::Gm(number), _) => (Some(self.gm[number as usize].dtype.size()), None),
+            (Space::Local { slot, .. }, Some(buffer)) => {
+                let buffers = &self.cores[slot as usize].buffers;
+                (buffers.dtype(buffer).map(DType::size), buffers.sized_in(buffer))
+            }
+            (Space::Local { .. }, None) => (None, None),
+        };
         let overrun = Overrun {
             tensor: self.tensor_name(operand),
             memory: operand.memory(),
@@ -72,6 +81,11 @@ impl Machine {
                 Space::Gm(number) => self.gm[number as usize].system_part,
                 Space::Local { .. } => 0,
             },
+            rows: Span { start: offset, ..operand.span },
+            element_size,
+            address: bounds.start,
+            sized_in,
+            base: None,
         };
         let in_padding =
             matches!(operand.space, Space::Gm(number) if end <= self.gm[number as usize].reserved_size);
@@ -80,6 +94,13 @@ impl Machine {
             call,
             if in_padding { Fault::Padding(overrun) } else { Fault::OutOfBounds(overrun) },
         );
+    }
+
+    /// Notes that the call at `site` has reached `tensor` by offsets, to each of which it has added `base`.
+    pub fn note_base(&mut self, site: Site, tensor: &str, base: u64) {
+        for overrun in self.faults.overruns_at(site).filter(|overrun| *overrun.tensor == *tensor) {
+            overrun.base = Some(base);
+        }
     }
 
     /// Checks that a write to the allocation `number` stays out of the part that Matmul is using.

@@ -54,6 +54,9 @@ pub(crate) type Combine = fn(DType, &mut [u8], &[u8], &[u8]);
 pub(crate) struct AtomicMode {
     pub dtype: DType,
     pub combine: Combine,
+    /// The call that sets this mode, and its line unless a Matmul call has asked for the mode.
+    pub call: Call,
+    pub line: Option<Line>,
 }
 
 /// The vector unit's settings.

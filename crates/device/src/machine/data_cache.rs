@@ -60,6 +60,7 @@ impl Machine {
             element_size: Some(size),
             parties: [earlier, party],
             written_twice: 0,
+            syncs: Default::default(),
         };
         // Wrong values are on record between cores. Within one there is only the documents' word, and kernels that work.
         let is_certain = is_lasting && earlier.site.instance != party.site.instance;

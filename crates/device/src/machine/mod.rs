@@ -122,7 +122,8 @@ impl Machine {
         self.report_at(self.cores[slot].site(call), fault);
     }
 
-    pub fn report_at(&mut self, site: Site, fault: Fault) {
+    pub fn report_at(&mut self, site: Site, mut fault: Fault) {
+        self.add_syncs(&mut fault);
         if let Some(trace) = self.trace.as_mut().filter(|_| !self.faults.stopped) {
             trace.faults.push(fault.clone());
         }

@@ -68,6 +68,7 @@ impl Machine {
                 element_size: None,
                 parties: [earlier, party],
                 written_twice: 0,
+                syncs: Vec::new(),
             };
             self.report(slot, party.site.call, Fault::PipeRace(race.into()));
         }
@@ -201,7 +202,8 @@ impl Machine {
     fn race_in_gm(&self, number: u32, parties: [Party; 2], bytes: Range<u64>) -> Box<Race> {
         let allocation = &self.gm[number as usize];
         let element_size = Some(allocation.dtype.size());
-        Race { tensor: allocation.name.clone(), memory: None, bytes, element_size, parties, written_twice: 0 }
-            .into()
+        let tensor = allocation.name.clone();
+        let syncs = Vec::new();
+        Race { tensor, memory: None, bytes, element_size, parties, written_twice: 0, syncs }.into()
     }
 }

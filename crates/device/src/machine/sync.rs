@@ -5,9 +5,12 @@ use alloc::{rc::Rc, vec::Vec};
 use super::Machine;
 use crate::check::{News, Signal};
 use crate::chip::{HardEvent, Pipe, Role};
-use crate::fault::{Fault, FlagFault, SyncFault};
+use crate::fault::{Fault, FlagFault, SyncCall, SyncFault, SyncKind};
 use crate::memory::Flag;
 use crate::site::Site;
+
+/// A race is told with the synchronisation in at most this many lines of each core.
+const MOST_SYNC_LINES: usize = 48;
 
 /// The flags of one core that the kernel itself has raised or waits for.
 #[derive(Debug, Default)]
@@ -22,6 +25,8 @@ pub(crate) struct Flags {
     pub barrier: Option<BarrierForm>,
     /// The first ids of `M_MTE1`.
     pub of_pipe: [PipeFlag; 3],
+    /// The lines in which the core has synchronised by hand.
+    calls: Vec<SyncCall>,
 }
 
 /// A flag that a `TPipe` raises when it begins, and waits for when it ends.
@@ -35,6 +40,18 @@ pub(crate) enum PipeFlag {
 }
 
 impl Flags {
+    /// Remembers a call for the hint of a race. Only source has lines to show.
+    pub fn note(&mut self, kind: SyncKind, site: Site) {
+        if site.line.is_none() {
+            return;
+        }
+        if let Some(known) = self.calls.iter_mut().find(|it| it.site.line == site.line && it.kind == kind) {
+            known.site = site;
+        } else if self.calls.len() < MOST_SYNC_LINES {
+            self.calls.push(SyncCall { kind, site, first_step: site.step });
+        }
+    }
+
     pub fn of_pipe(&mut self, flag: Flag) -> Option<&mut PipeFlag> {
         self.of_pipe.get_mut(usize::from(flag.id)).filter(|_| flag.event == HardEvent(Pipe::M, Pipe::Mte1))
     }
@@ -80,6 +97,15 @@ pub(crate) struct Barrier {
 }
 
 impl Machine {
+    /// Adds to a race what the cores of its parties have done to synchronise.
+    pub(super) fn add_syncs(&self, fault: &mut Fault) {
+        let (Fault::PipeRace(race) | Fault::CoreOverlap(race)) = fault else { return };
+        let parties = race.parties;
+        for core in self.cores.iter().filter(|core| parties.iter().any(|it| it.site.instance == core.instance)) {
+            race.syncs.extend_from_slice(&core.flags.calls);
+        }
+    }
+
     /// Waits for every pipe of the core, which hangs if one is stalled.
     pub fn drain(&mut self, slot: usize) {
         self.cores[slot].order.drain();

@@ -87,7 +87,8 @@ impl Machine {
     }
 
     /// Combines the rows of `from` with those of `to`, which is in GM.
-    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, AtomicMode { dtype, combine }: AtomicMode) {
+    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, atomic: AtomicMode) {
+        let AtomicMode { dtype, combine, .. } = atomic;
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {
             let source = machine.source(from);

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Machine;
+use super::{AtomicMode, Machine};
 use crate::check::Hole;
 use crate::fault::{Fault, Origin, Use};
 use crate::memory::{Operand, Space};
@@ -25,12 +25,23 @@ impl Machine {
         if is_written { Vec::new() } else { self.find_holes(operand, end) }
     }
 
-    /// The same for a write that adds to what GM holds. That has to be seen before the write is recorded.
-    pub fn settled_holes(&mut self, operand: &Operand) -> Vec<Hole> {
+    /// The same for a write that combines with what GM holds. That has to be seen before the write is recorded.
+    pub fn settled_holes(&mut self, operand: &Operand, atomic: Option<AtomicMode>) -> Vec<Hole> {
+        let Some(atomic) = atomic else { return Vec::new() };
         if let Space::Gm(number) = operand.space {
             self.gm[number as usize].settle();
         }
-        self.holes(operand)
+        let mut holes = self.holes(operand);
+        holes.iter_mut().for_each(|(_, _, origin)| self.blame_atomic(operand, atomic, origin));
+        holes
+    }
+
+    /// Tells bytes of `operand` that nothing has cleared from those that a kernel has spoiled.
+    pub fn blame_atomic(&self, operand: &Operand, atomic: AtomicMode, origin: &mut Origin) {
+        let tensor = self.tensor_name(operand);
+        if matches!(origin, Origin::Tensor(own) if *own == tensor) {
+            *origin = Origin::Uncleared { tensor, mode: atomic.call, line: atomic.line };
+        }
     }
 
     fn find_holes(&self, operand: &Operand, end: u64) -> Vec<Hole> {

@@ -8,7 +8,7 @@ use crate::check::{Order, Signal};
 use crate::chip::{HardEvent, Memory, Pipe, TPosition};
 use crate::dtype::DType;
 use crate::fault::{BufferGroup, BufferState, QueueFault};
-use crate::site::{Name, Site};
+use crate::site::{Line, Name, Site};
 
 /// No memory comes near this size, and sums of such sizes cannot overflow.
 pub(crate) const LARGEST_EXTENT: u64 = 1 << 48;
@@ -142,6 +142,8 @@ struct Queue {
     cursor: usize,
     queued: VecDeque<u16>,
     last_dequeued: Option<u16>,
+    /// The line of its `InitBuffer`.
+    sized_in: Option<Line>,
     /// Something has been enqueued since `InitBuffer` or `FreeAllEvent`.
     is_in_use: bool,
 }
@@ -179,6 +181,7 @@ impl Buffers {
             cursor: 0,
             queued: VecDeque::new(),
             last_dequeued: None,
+            sized_in: None,
             is_in_use: false,
         });
         self.queues.len() - 1
@@ -305,6 +308,10 @@ impl Buffers {
         self.queues[self.buffers.get(usize::from(buffer))?.queue].route.position()
     }
 
+    pub fn sized_in(&self, buffer: u16) -> Option<Line> {
+        self.queues[self.buffers.get(usize::from(buffer))?.queue].sized_in
+    }
+
     pub fn owner(&self, buffer: u16) -> Name {
         self.buffers.get(usize::from(buffer)).map_or_else(|| "UB".into(), |buffer| self.name(buffer.queue))
     }
@@ -377,6 +384,7 @@ impl Buffers {
         let placed = starts.map(|start| Buffer::new(queue, tenure, memory, start..start + bytes, state));
         self.buffers.splice(numbers.start..numbers.end.min(self.buffers.len()), placed);
         self.queues[queue].buffers = numbers;
+        self.queues[queue].sized_in = site.line;
         self.unchecked = Some(site);
         Ok(())
     }

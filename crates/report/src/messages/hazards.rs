@@ -1,6 +1,6 @@
 //! Faults that a serial run hides: races, never-written bytes and flags.
 
-use ascend_device::record::{AccessKind, Call, FlagFault, Line, Origin, Party, Race, Role, Use};
+use ascend_device::record::{AccessKind, FlagFault, Line, Origin, Party, Race, Use};
 use ascend_device::{HardEvent, Pipe};
 use ascend_finding::text::{Grouped, Text, plural, text};
 use ascend_finding::{Code, Finding};
@@ -51,17 +51,7 @@ pub(super) fn pipe_race(race: &Race) -> Finding {
         "{second} {what}, with nothing to make it wait until {first} them ({before}, call {call}).",
         "{second} {what} 时，没有任何同步保证 {first}（{before}，第 {call} 次调用）已经完成。"; first, second, what, before
     );
-    let hint = if race.parties.iter().any(|party| party.site.call == Call::Dereference) {
-        text!(
-            "The compiler synchronises a tensor's GetValue and SetValue, but not a plain pointer. Use those, or SetFlag and WaitFlag on {from}_{to}.",
-            "编译器只为 Tensor 的 GetValue、SetValue 自动同步，不处理裸指针。请改用它们，或使用 {from}_{to} 事件的 SetFlag 与 WaitFlag。"
-        )
-    } else if cfg!(feature = "source") && earlier.site.instance != later.site.instance {
-        text!(
-            "Two cores do not share flags or queues. Use CrossCoreSetFlag on PIPE_{from} in the one, and CrossCoreWaitFlag in the other.",
-            "两个核之间不能通过队列或核内标志同步。请在前者的 PIPE_{from} 上调用 CrossCoreSetFlag，在后者调用 CrossCoreWaitFlag。"
-        )
-    } else if from == to {
+    let hint = if from == to {
         text!(
             "Keep the two copies apart in memory, or put PipeBarrier<PIPE_{to}> between them.",
             "请避免两次搬运的地址重叠，或在它们之间插入 PipeBarrier<PIPE_{to}>。"
@@ -80,7 +70,7 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
     let what = contested(race);
     let message = text!(
         "Two cores touch {what}, in no fixed order: {first} them in {a}, and {second} them in {b}.",
-        "两个核无序地访问 {what}：{a} 由 {first}，{b} 由 {second}。"; what, a, first, b, second
+        "两个核无序地访问 {what}：一处是 {first}（{a}），另一处是 {second}（{b}）。"; what, a, first, b, second
     );
     let tensor = &race.tensor;
     let twice = Grouped(race.written_twice);
@@ -91,14 +81,7 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
             "{tensor} 中共有 {twice} 个元素被重复写入。"
         ),
     };
-    let [one, other] = race.parties.map(|party| party.site.instance);
-    let is_with_own_cube = one.block == other.block && (one.role == Role::Cube || other.role == Role::Cube);
-    let hint = if cfg!(feature = "source") && is_with_own_cube {
-        Text::new(
-            "Between a cube core and its vector cores, use CrossCoreSetFlag on the pipe of the first access and CrossCoreWaitFlag before the second. After IterateAll<false>, call WaitIterateAll before C is read or an operand is changed. Before a Matmul call, finish the copies that write its operands.",
-            "Cube 核与其 Vector 核之间，请在先发生的访问所在的流水上调用 CrossCoreSetFlag，并在后一次访问之前调用 CrossCoreWaitFlag。IterateAll<false> 之后，读取 C 或改写操作数之前须调用 WaitIterateAll；调用 Matmul 之前，写入其操作数的搬运须已完成。",
-        )
-    } else if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
+    let hint = if race.parties.iter().any(|party| party.is_cached() && party.kind == AccessKind::Write) {
         Text::new(
             "A scalar store writes back its whole 64-byte cache line. Give each core a line of its own, or write with DataCopyPad.",
             "标量写入会写回整条 64 字节的 Cache Line。请让每个核独占一条，或改用 DataCopyPad 写出。",
@@ -117,7 +100,9 @@ pub(super) fn core_overlap(race: &Race) -> Finding {
 
 pub(super) fn uninitialized(origin: &Origin, reaches: &Use) -> Finding {
     let source = match origin {
-        Origin::Tensor(name) => text!("a part of {name} that nothing had written", "{name} 中从未写入的部分"),
+        Origin::Tensor(name) | Origin::Uncleared { tensor: name, .. } => {
+            text!("a part of {name} that nothing had written", "{name} 中从未写入的部分")
+        }
         Origin::PaddedRow { tensor, row, element } => text!(
             "a part of {tensor} that nothing had written: UB pads each row to 32 bytes, so row {row} sits at element {element}",
             "{tensor} 中从未写入的部分：UB 中每行都补齐到 32 字节，因此第 {row} 行从第 {element} 个元素开始"

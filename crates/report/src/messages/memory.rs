@@ -154,8 +154,8 @@ pub(super) fn out_of_bounds(call: &str, fault: &Overrun) -> Finding {
             "请把最后一个核、最后一个 Tiling 块限制在张量末尾以内。",
         ),
         Some(_) => Text::new(
-            "InitBuffer takes bytes, not elements: size the buffer for the longest tile, rounded up to 32.",
-            "InitBuffer 的单位是字节而不是元素：请按最长的 Tiling 块申请，并向上对齐到 32。",
+            "Size the buffer for the longest tile, in bytes and rounded up to 32.",
+            "请按最长的 Tiling 块申请缓冲，单位为字节，并向上对齐到 32。",
         ),
     };
     let in_workspace = cfg!(feature = "source").then(|| super::conventions::workspace_hint(fault)).flatten();

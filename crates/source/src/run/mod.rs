@@ -18,7 +18,7 @@ use ascend_spec::work::Role;
 use ascend_spec::{Key, Scenario};
 
 use crate::cache::Cache;
-use crate::findings;
+use crate::{causes, findings};
 use crate::folder::Host;
 use crate::interface::{self, spec};
 use crate::launcher::{Launcher, Started};
@@ -247,6 +247,7 @@ impl SourceRun {
             diagnostics = device.diagnostics();
         }
 
+        let of_device = causes::of_device(&diagnostics, &self.setup);
         let Setup { findings: found, sources, folder, .. } = &mut self.setup;
         let refusal = folder.as_ref().and_then(|folder| folder.reads.borrow().refusal.clone());
         for mut finding in journal.diagnostics().iter().map(|it| findings::of_source(it, sources)) {
@@ -256,7 +257,7 @@ impl SourceRun {
             }
             messages::tell_once(found, finding);
         }
-        found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
+        found.extend(of_device);
         let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
         let printed = journal.printed().into_iter().map(|printed| {
             let block = printed.instance.block;

@@ -18,13 +18,21 @@ pub enum Atomic {
 }
 
 impl Atomic {
+    fn call(self) -> Call {
+        match self {
+            Self::Add => Call::SetAtomicAdd,
+            Self::Max => Call::SetAtomicMax,
+            Self::Min => Call::SetAtomicMin,
+        }
+    }
+
     pub(crate) fn on(self, dtype: DType) -> AtomicMode {
         let combine: Combine = match self {
             Self::Add => math::add,
             Self::Max => |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Greater),
             Self::Min => |dtype, to, a, b| pick(dtype, to, [a, b], Ordering::Less),
         };
-        AtomicMode { dtype, combine }
+        AtomicMode { dtype, combine, call: self.call(), line: None }
     }
 }
 
@@ -39,11 +47,7 @@ impl Issue for SetAtomic {
     type Output = ();
 
     fn call(&self) -> Call {
-        match self.atomic {
-            Atomic::Add => Call::SetAtomicAdd,
-            Atomic::Max => Call::SetAtomicMax,
-            Atomic::Min => Call::SetAtomicMin,
-        }
+        self.atomic.call()
     }
 
     fn admit(&mut self, issuer: &mut Issuer) -> Option<()> {
@@ -57,7 +61,7 @@ impl Issue for SetAtomic {
 
     fn execute(self, issuer: &mut Issuer) -> Option<()> {
         let is_supported = issuer.require(Feature::AtomicAdd(self.dtype));
-        issuer.core().atomic = Some(self.atomic.on(self.dtype));
+        issuer.core().atomic = Some(AtomicMode { line: issuer.site().line, ..self.atomic.on(self.dtype) });
         issuer.end();
         is_supported
     }

@@ -5,8 +5,6 @@ mod data_copy;
 mod data_copy_pad;
 mod nd2nz;
 
-use alloc::vec::Vec;
-
 pub use self::atomic::{Atomic, DisableDmaAtomic, SetAtomic};
 pub use self::data_copy::{CopyLength, DataCopy, DataCopyParams};
 pub use self::data_copy_pad::{DataCopyExtParams, DataCopyPad, DataCopyPadExtParams};
@@ -36,7 +34,7 @@ impl RowCopy {
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| *pipe == Pipe::Mte3);
         // A sum is never-written if what GM held is.
-        let mut holes = if atomic.is_some() { issuer.machine.settled_holes(to) } else { Vec::new() };
+        let mut holes = issuer.machine.settled_holes(to, atomic);
         let instruction = Instruction {
             is_atomic: atomic.is_some(),
             ..Instruction::new(

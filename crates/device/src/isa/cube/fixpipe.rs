@@ -94,7 +94,7 @@ impl Fixpipe {
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| writes[0].memory().is_none());
         // A sum is never-written if what GM held is.
-        let mut held = if atomic.is_some() { issuer.machine.settled_holes(&writes[0]) } else { Vec::new() };
+        let mut held = issuer.machine.settled_holes(&writes[0], atomic);
         let instruction = Instruction {
             is_atomic: atomic.is_some(),
             ..Instruction::new(issuer.call, Pipe::Fix, &reads, writes, Self::cost(issuer.rates(), writes))
@@ -148,7 +148,7 @@ impl Fixpipe {
                 let (data, junk) = bytes[target].split_at_mut(real);
                 let held = atomic.map(|atomic| (atomic, data.to_vec()));
                 math::narrow(dtype, data, sums);
-                if let Some((AtomicMode { dtype, combine }, held)) = held {
+                if let Some((AtomicMode { dtype, combine, .. }, held)) = held {
                     let new = data.to_vec();
                     combine(dtype, data, &held, &new);
                 }

@@ -9,7 +9,7 @@ use crate::dtype::DType;
 use crate::fault::{AccessKind, CubeFault, Fault, Limit, Origin};
 use crate::isa::Issuer;
 use crate::layout::{End, Layout, Mapping, bytes_of, times};
-use crate::machine::{Machine, Picture};
+use crate::machine::{AtomicMode, Machine, Picture};
 use crate::memory::{Address, Operand, Space};
 use crate::ranges::Span;
 use crate::site::Site;
@@ -265,9 +265,12 @@ impl Place {
     }
 
     /// The same for a write that combines with what GM holds. That has to be seen before the write is recorded.
-    pub fn settled_stains(&self, machine: &mut Machine) -> Vec<Stain> {
-        machine.settled_holes(&Operand { span: Span::run(0, 0), ..self.reach });
-        self.stains(machine)
+    pub fn settled_stains(&self, machine: &mut Machine, atomic: Option<AtomicMode>) -> Vec<Stain> {
+        let Some(mode) = atomic else { return Vec::new() };
+        machine.settled_holes(&Operand { span: Span::run(0, 0), ..self.reach }, atomic);
+        let mut stains = self.stains(machine);
+        stains.iter_mut().for_each(|(_, origin)| machine.blame_atomic(&self.reach, mode, origin));
+        stains
     }
 
     /// Marks all of it as written, except for `stains`.

@@ -58,7 +58,7 @@ impl Transfer {
 
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| to.reach.memory().is_none());
-        let mut stains = if atomic.is_some() { to.settled_stains(issuer.machine) } else { Vec::new() };
+        let mut stains = to.settled_stains(issuer.machine, atomic);
         let reads: Vec<Operand> =
             [&from].into_iter().chain(beside).flat_map(|it| &it.operands).copied().collect();
         let (pipe, cost) = path(issuer, &to, &from);
@@ -115,7 +115,7 @@ impl Conversion {
 
         let site = issuer.site();
         let atomic = issuer.core().atomic.filter(|_| writes[0].memory().is_none());
-        let mut held = if atomic.is_some() { places[0].settled_stains(issuer.machine) } else { Vec::new() };
+        let mut held = places[0].settled_stains(issuer.machine, atomic);
         let reads: Vec<Operand> =
             [&from].into_iter().chain(&self.parameters).flat_map(|it| &it.operands).copied().collect();
         let (pipe, cost) = path(issuer, &places[0], &from);
@@ -195,7 +195,7 @@ pub(super) fn instruction<'a>(
 }
 
 fn write(mapping: &Mapping, to: &mut [u8], from: &[u8], atomic: Option<AtomicMode>) {
-    let Some(AtomicMode { dtype, combine }) = atomic else { return mapping.apply(to, from) };
+    let Some(AtomicMode { dtype, combine, .. }) = atomic else { return mapping.apply(to, from) };
     let mut held = Vec::new();
     mapping.combine(to, from, |to, new| {
         held.clear();

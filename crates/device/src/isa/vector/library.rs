@@ -54,6 +54,9 @@ impl Unit<'_> {
             return Some(());
         };
         for source in sources.iter().filter(|source| overlap(source, dst)) {
+            if self.overruns(source) || self.overruns(dst) {
+                continue;
+            }
             let is_in_place = source.tensor.offset == dst.tensor.offset && source.dtype == dst.dtype;
             let harm = self.on_this_chip(Harm::certain_if(rule == InPlace::Wrong || !is_in_place));
             self.breach(Breach::Overlap(self.name_of(source)), harm)?;

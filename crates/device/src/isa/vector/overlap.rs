@@ -8,7 +8,7 @@ use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm};
 use crate::library::{InPlace, in_place};
 use crate::opcode::Quirk;
-use crate::ranges::ElementSet;
+use crate::ranges::{ElementSet, Span};
 
 pub(super) fn overlap(a: &Region, b: &Region) -> bool {
     // Walk the shorter list, and look into the longer only for runs inside its hull.
@@ -37,6 +37,11 @@ fn starts_within(written: &Region, read: &Region) -> bool {
 }
 
 impl Unit<'_> {
+    /// Whether an operand leaves its buffer. That is then the fault, and not the neighbour that it runs into.
+    pub fn overruns(&self, region: &Region) -> bool {
+        region.hull().end > self.machine.bounds(&region.operand(self.slot, Span::default())).end
+    }
+
     /// For a call that allows no overlap at all. `in_repeat` gives the parts of `read` and `written` that one of the
     /// `lanes`' repeats has. Published kernels get away with an overlap in which no repeat overtakes another.
     pub fn forbid_overlap(
@@ -45,7 +50,7 @@ impl Unit<'_> {
         lanes: &Lanes,
         in_repeat: &dyn Fn(u64, &Lanes) -> [Region; 2],
     ) -> Option<()> {
-        if !overlap(read, written) {
+        if !overlap(read, written) || self.overruns(read) || self.overruns(written) {
             return Some(());
         }
         let harm = Harm::certain_if(self.overtakes(lanes, in_repeat));
@@ -75,6 +80,9 @@ impl Unit<'_> {
         let &VectorCall { op, dtype, dst_dtype, extent, .. } = self.call;
         if op.is_library() && in_place(&self.usage()) != InPlace::Allowed {
             // It has a stricter rule of its own.
+            return Some(());
+        }
+        if reads.iter().chain([written]).any(|region| self.overruns(region)) {
             return Some(());
         }
         if self.row.quirks.contains(Quirk::Widens) && dtype != dst_dtype {

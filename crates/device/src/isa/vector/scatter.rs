@@ -9,6 +9,7 @@ use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm, Use};
 use crate::math::integers;
 use crate::memory::LocalAddr;
+use crate::opcode::Op;
 use crate::units::BLOCK_BYTES;
 
 /// The second source of a call, with the third added to each element.
@@ -16,6 +17,7 @@ struct Offsets {
     region: Region,
     /// One that was never written is 0 here.
     values: Vec<u64>,
+    base: u32,
     marks: Vec<Mark>,
 }
 
@@ -50,12 +52,14 @@ impl Unit<'_> {
         if let Some(mark) = used.iter().map(|number| marks[*number as usize]).find(|mark| *mark != 0) {
             self.report(Fault::Uninitialized { origin: self.origin(mark), reaches: Use::Address });
         }
-        Some(Offsets { region, values, marks })
+        Some(Offsets { region, values, base: base as u32, marks })
     }
 
     /// Moves pieces of `len` bytes. One whose offset was never written counts as never-written.
     fn move_by(&mut self, offsets: &Offsets, used: &[u64], len: u64, ends: [Region; 2]) -> Option<()> {
         let [read, written] = ends;
+        let site = self.machine.cores[self.slot].site(self.call.call());
+        let indexed = self.name_of(if self.call.op == Op::Scatter { &written } else { &read });
         let reads = [read, offsets.region.clone()];
         let written = [written];
         self.issue([&reads, &written], Passes { repeats: used.len() as u64, per_repeat: 1 }, 1, &mut |unit| {
@@ -66,7 +70,9 @@ impl Unit<'_> {
                 result.marks[index * len as usize..][..len as usize].fill(mark);
             }
             unit.store(&written[0], &result);
-        })
+        })?;
+        self.machine.note_base(site, &indexed, offsets.base.into());
+        Some(())
     }
 
     pub fn gather(&mut self) -> Option<()> {

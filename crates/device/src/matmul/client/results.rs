@@ -170,9 +170,7 @@ impl Transfer<'_> {
         let site = machine.cores[slot].site(instruction.call);
         let mut holes = self.holes(operands);
         // A sum is never-written if what GM held is.
-        if atomic.is_some() {
-            holes.append(&mut machine.settled_holes(&self.to));
-        }
+        holes.append(&mut machine.settled_holes(&self.to, atomic));
         let sums = machine.has_values.then(|| packed_rows(machine.source(&reads[0]), reads[0].span));
         if is_in_l0c {
             operands.swap_memory(machine, slot, Memory::L0C);
@@ -233,7 +231,7 @@ impl Transfer<'_> {
     }
 
     fn write(&self, machine: &mut Machine, mut bytes: Vec<u8>, atomic: Option<AtomicMode>) {
-        if let Some(AtomicMode { dtype, combine }) = atomic {
+        if let Some(AtomicMode { dtype, combine, .. }) = atomic {
             let held = packed_rows(machine.source(&self.to), self.to.span);
             let new = bytes.clone();
             combine(dtype, &mut bytes, &held, &new);

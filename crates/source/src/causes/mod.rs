@@ -1,0 +1,125 @@
+//! Hints that fit the case. The device's faults have words that hold for any kernel; here the numbers of one run, its
+//! other faults and its source say which mistake it was.
+
+mod atomic;
+mod between_cores;
+mod overrun;
+mod race;
+
+use alloc::vec::Vec;
+use core::mem::discriminant;
+
+use ascend_device::record::{Diagnostic, Fault, Line, Origin, Overrun, Site};
+use ascend_report::{Finding, messages};
+use ascend_spec::text::{Text, text};
+
+use crate::findings::locate;
+use crate::setup::Setup;
+
+/// All that is known of a run.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    diagnostics: &'a [Diagnostic],
+    setup: &'a Setup,
+}
+
+/// A next step, and the line that it speaks of beside those of the fault.
+struct Advice {
+    hint: Text,
+    line: Option<Line>,
+}
+
+impl From<Text> for Advice {
+    fn from(hint: Text) -> Self {
+        Self { hint, line: None }
+    }
+}
+
+impl<'a> Scene<'a> {
+    /// In the order in which they first happened.
+    fn overruns(self) -> impl Iterator<Item = (Site, &'a Overrun)> {
+        self.diagnostics.iter().filter_map(|diagnostic| match &diagnostic.fault {
+            Fault::OutOfBounds(overrun) => Some((diagnostic.site?, overrun)),
+            _ => None,
+        })
+    }
+
+    /// Whether the code of `line` has this identifier or keyword.
+    fn has_word(self, line: Option<Line>, word: &str) -> bool {
+        let text = line.and_then(|line| {
+            self.setup.sources.get(line.file())?.text.lines().nth(line.number() as usize - 1)
+        });
+        let code = text.and_then(|text| text.split("//").next()).unwrap_or_default();
+        code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
+    }
+
+    /// The fault that has left bytes from `origin` unwritten, if they are only its consequence.
+    fn behind(self, origin: &Origin) -> Option<Site> {
+        let tensor = match origin {
+            Origin::PastEnd(tensor) => {
+                return self.overruns().find(|(_, it)| it.tensor == *tensor).map(|(site, _)| site);
+            }
+            Origin::SomeBits(_, whole) => return self.behind(whole),
+            Origin::Tensor(tensor) | Origin::PaddedRow { tensor, .. } | Origin::Uncleared { tensor, .. } => tensor,
+            _ => return None,
+        };
+        self.diagnostics.iter().find_map(|diagnostic| match &diagnostic.fault {
+            Fault::OutOfBounds(overrun) if overrun.is_write && overrun.tensor == *tensor => diagnostic.site,
+            Fault::CopyTruncated { tensor: cut, .. } if cut == tensor => diagnostic.site,
+            Fault::CoreOverlap(race) if race.tensor == *tensor && between_cores::may_read_too_early(race) => {
+                diagnostic.site
+            }
+            _ => None,
+        })
+    }
+}
+
+/// The number of a call's line, for a message.
+fn line_of(site: Site) -> u32 {
+    site.line.map_or(0, Line::number)
+}
+
+/// The device's diagnostics as findings, with their places in the source.
+pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Finding> {
+    let scene = Scene { diagnostics, setup };
+    let chip = setup.scenario.chip();
+    let mut told = Vec::new();
+    let mut findings = Vec::new();
+    for diagnostic in diagnostics {
+        let mut finding = messages::describe(diagnostic, &chip);
+        let sites = diagnostic.site.into_iter().chain(diagnostic.fault.related_sites());
+        finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), &setup.sources)).collect();
+        let advice = match (&diagnostic.fault, diagnostic.site) {
+            (Fault::OutOfBounds(overrun), Some(site)) if overrun.system_part == 0 => {
+                // The overruns of a run fold into one finding, which names each kind of mistake once.
+                let mistake = overrun::judge(scene, site, overrun).filter(|it| !told.contains(&discriminant(it)));
+                told.extend(mistake.as_ref().map(discriminant));
+                Some(mistake.map_or(Text::default().into(), |it| it.advice(site.call, overrun)))
+            }
+            (Fault::PipeRace(race) | Fault::CoreOverlap(race), _) => race::advise(scene, race),
+            (Fault::Uninitialized { origin, reaches }, Some(site)) => match scene.behind(origin) {
+                Some(cause) => Some(consequence_of(cause).into()),
+                None => atomic::explain(scene, &mut finding, site, origin, reaches),
+            },
+            _ => None,
+        };
+        if let Some(Advice { hint, line }) = advice {
+            finding.hint = hint;
+            finding.locations.extend(line.and_then(|line| locate(line, "", &setup.sources)));
+        }
+        if let Fault::Uninitialized { origin: Origin::Scratch { op, line: Some(line) }, .. } = diagnostic.fault {
+            finding.locations.extend(locate(line, op.api_name(), &setup.sources));
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+fn consequence_of(cause: Site) -> Text {
+    let call = cause.call.name();
+    let line = line_of(cause);
+    text!(
+        "This follows from the fault of {call} in line {line}: mend that first.",
+        "这是第 {line} 行 {call} 的错误造成的，请先修复它。"
+    )
+}
