@@ -121,6 +121,9 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
             "AscendC::printf(\"%u\", 64 / ((n + 7) / 8));",
         ),
         Code::BadAccess => in_kernel("\n    int32_t dims[4] = {};", "dims[n] = 1;", "dims[n - 1] = 1;"),
+        Code::EndlessLoop => {
+            in_kernel("\n    uint32_t done = 0;", "while (done < n) {}", "while (done < n) ++done;")
+        }
         Code::Aborted => in_kernel("", "if (n < 8) AscendC::Trap();", "if (n < 8) return;"),
         Code::ScratchTooSmall => {
             on_floats("arg.value=1", "Tanh(y, x, work[192], 64);", "Tanh(y, x, work, 64);")

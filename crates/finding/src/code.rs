@@ -64,6 +64,7 @@ codes! {
     WrongSide "wrong-side" Error,
     UseAfterFree "use-after-free" Error,
     Aborted "aborted" Error,
+    EndlessLoop "endless-loop" Error,
     Deadlock "deadlock" Error,
     UninitializedVariable "uninitialized-variable" Error,
     NotSynchronized "not-synchronized" Error,

@@ -199,6 +199,7 @@ impl Code {
             Self::UseAfterFree => {
                 ("Memory is used or freed after it was freed.", "内存释放之后又被使用或再次释放。")
             }
+            Self::EndlessLoop => ("A loop can never end.", "某个循环永远不会结束。"),
             Self::Aborted => (
                 "An assertion fails, the program aborts, or a function ends without its value.",
                 "断言失败、程序中止，或函数没有返回值就结束了。",

@@ -124,6 +124,7 @@ impl SourceRun {
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         all.extend(setup.files.findings().filter(|_| self.launcher.is_some()));
         let mut all = messages::fold(all);
+        crate::causes::blame_wraps(&mut all, &self.wraps, setup);
         if let Some(root) = all
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)

@@ -13,7 +13,9 @@ use core::ops::Range;
 
 pub use self::conventions::{CacheHazard, Discouraged, WorkspaceFault};
 pub use self::cube::{CubeFault, CubeOrigin};
-pub use self::evidence::{AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race, SyncCall, SyncKind};
+pub use self::evidence::{
+    AccessKind, BrokenRule, BufferGroup, BufferState, Origin, Party, Race, SyncCall, SyncKind,
+};
 pub use self::log::Diagnostic;
 pub(crate) use self::log::FaultLog;
 pub use self::matmul::MatmulFault;

@@ -101,7 +101,9 @@ impl Machine {
     pub(super) fn add_syncs(&self, fault: &mut Fault) {
         let (Fault::PipeRace(race) | Fault::CoreOverlap(race)) = fault else { return };
         let parties = race.parties;
-        for core in self.cores.iter().filter(|core| parties.iter().any(|it| it.site.instance == core.instance)) {
+        for core in
+            self.cores.iter().filter(|core| parties.iter().any(|it| it.site.instance == core.instance))
+        {
             race.syncs.extend_from_slice(&core.flags.calls);
         }
     }

@@ -52,14 +52,17 @@ fn effect(reaches: &Use) -> Text {
             )
         }
         Use::Branch => Text::new("A branch depends on the result.", "分支条件依赖于其结果。"),
-        Use::Address => Text::new("An address or a length depends on the result.", "地址或长度依赖于其结果。"),
+        Use::Address => {
+            Text::new("An address or a length depends on the result.", "地址或长度依赖于其结果。")
+        }
     }
 }
 
 /// For an output whose first elements are sound, so that something has cleared them.
 fn spoiled_part(scene: Scene, tensor: &str, reaches: &Use) -> Option<Text> {
     let Use::Output { tensor: output, first: first @ 1.., .. } = reaches else { return None };
-    let declared = scene.setup.interface.tensors.iter().find(|it| it.name == tensor && **output == *tensor)?;
+    let declared =
+        scene.setup.interface.tensors.iter().find(|it| it.name == tensor && **output == *tensor)?;
     let total = Grouped(declared.shape.iter().product());
     Some(text!(
         "Only a part is cleared: {tensor}[{first}] is not. Clear all {total} elements, the tail and every core's share included, before any core's first atomic write.",

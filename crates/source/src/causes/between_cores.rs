@@ -5,7 +5,7 @@ use ascend_device::record::{AccessKind, Party, Race, Role, SyncCall, SyncKind};
 use ascend_lang::Scan;
 use ascend_spec::text::{Text, text};
 
-use super::{Advice, Scene, line_of};
+use super::{Advice, Scene, has_word, line_of};
 
 /// The calls of a Matmul object for which its cube core reads the operands or writes C.
 const MATMUL_CALLS: [&str; 4] = ["Iterate", "IterateAll", "IterateBatch", "GetTensorC"];
@@ -96,7 +96,7 @@ impl<'a> Pair<'a> {
             _ => [self.second, self.first],
         };
         let is_served = self.mode() == Some(2)
-            && MATMUL_CALLS.iter().any(|call| scene.has_word(cube.site.line, call))
+            && MATMUL_CALLS.iter().any(|call| has_word(scene.setup, cube.site.line, call))
             && scene.setup.sources.iter().any(|file| Scan::of(&file.text).has("REGIST_MATMUL_OBJ"));
         if !is_served {
             return None;
@@ -252,7 +252,9 @@ fn flag_between(mode: u8, first: &Party, second: &Party) -> Text {
     let others = match (mode, first.site.instance.role) {
         (0, _) => Text::new("Every cube core has to set it.", "所有 Cube 核都必须置位。"),
         (_, Role::Cube) => Text::default(),
-        _ => Text::new("Each vector core of the block has to set it.", "该 Block 的每个 Vector 核都必须置位。"),
+        _ => {
+            Text::new("Each vector core of the block has to set it.", "该 Block 的每个 Vector 核都必须置位。")
+        }
     };
     flag.then(&others)
 }

@@ -5,6 +5,7 @@ mod atomic;
 mod between_cores;
 mod overrun;
 mod race;
+mod wrap;
 
 use alloc::vec::Vec;
 use core::mem::discriminant;
@@ -13,6 +14,7 @@ use ascend_device::record::{Diagnostic, Fault, Line, Origin, Overrun, Site};
 use ascend_report::{Finding, messages};
 use ascend_spec::text::{Text, text};
 
+pub(crate) use self::wrap::blame_wraps;
 use crate::findings::locate;
 use crate::setup::Setup;
 
@@ -44,15 +46,6 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// Whether the code of `line` has this identifier or keyword.
-    fn has_word(self, line: Option<Line>, word: &str) -> bool {
-        let text = line.and_then(|line| {
-            self.setup.sources.get(line.file())?.text.lines().nth(line.number() as usize - 1)
-        });
-        let code = text.and_then(|text| text.split("//").next()).unwrap_or_default();
-        code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
-    }
-
     /// The fault that has left bytes from `origin` unwritten, if they are only its consequence.
     fn behind(self, origin: &Origin) -> Option<Site> {
         let tensor = match origin {
@@ -60,7 +53,9 @@ impl<'a> Scene<'a> {
                 return self.overruns().find(|(_, it)| it.tensor == *tensor).map(|(site, _)| site);
             }
             Origin::SomeBits(_, whole) => return self.behind(whole),
-            Origin::Tensor(tensor) | Origin::PaddedRow { tensor, .. } | Origin::Uncleared { tensor, .. } => tensor,
+            Origin::Tensor(tensor) | Origin::PaddedRow { tensor, .. } | Origin::Uncleared { tensor, .. } => {
+                tensor
+            }
             _ => return None,
         };
         self.diagnostics.iter().find_map(|diagnostic| match &diagnostic.fault {
@@ -72,6 +67,14 @@ impl<'a> Scene<'a> {
             _ => None,
         })
     }
+}
+
+/// Whether the code of `line` has this identifier or keyword.
+fn has_word(setup: &Setup, line: Option<Line>, word: &str) -> bool {
+    let text =
+        line.and_then(|line| setup.sources.get(line.file())?.text.lines().nth(line.number() as usize - 1));
+    let code = text.and_then(|text| text.split("//").next()).unwrap_or_default();
+    code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
 }
 
 /// The number of a call's line, for a message.
@@ -88,11 +91,13 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
     for diagnostic in diagnostics {
         let mut finding = messages::describe(diagnostic, &chip);
         let sites = diagnostic.site.into_iter().chain(diagnostic.fault.related_sites());
-        finding.locations = sites.filter_map(|site| locate(site.line?, site.call.name(), &setup.sources)).collect();
+        finding.locations =
+            sites.filter_map(|site| locate(site.line?, site.call.name(), &setup.sources)).collect();
         let advice = match (&diagnostic.fault, diagnostic.site) {
             (Fault::OutOfBounds(overrun), Some(site)) if overrun.system_part == 0 => {
                 // The overruns of a run fold into one finding, which names each kind of mistake once.
-                let mistake = overrun::judge(scene, site, overrun).filter(|it| !told.contains(&discriminant(it)));
+                let mistake =
+                    overrun::judge(scene, site, overrun).filter(|it| !told.contains(&discriminant(it)));
                 told.extend(mistake.as_ref().map(discriminant));
                 Some(mistake.map_or(Text::default().into(), |it| it.advice(site.call, overrun)))
             }
@@ -107,7 +112,9 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
             finding.hint = hint;
             finding.locations.extend(line.and_then(|line| locate(line, "", &setup.sources)));
         }
-        if let Fault::Uninitialized { origin: Origin::Scratch { op, line: Some(line) }, .. } = diagnostic.fault {
+        if let Fault::Uninitialized { origin: Origin::Scratch { op, line: Some(line) }, .. } =
+            diagnostic.fault
+        {
             finding.locations.extend(locate(line, op.api_name(), &setup.sources));
         }
         findings.push(finding);

@@ -5,7 +5,7 @@ use ascend_device::record::{Call, Overrun, Site, Span};
 use ascend_device::{BLOCK_BYTES, Memory};
 use ascend_spec::text::{Grouped, Text, text};
 
-use super::{Advice, Scene};
+use super::{Advice, Scene, has_word};
 
 /// What the vector unit takes from each operand in one repeat.
 const REPEAT_BYTES: u64 = 256;
@@ -94,7 +94,10 @@ impl Numbers {
 
 fn is_scalar(call: Call) -> bool {
     use Call::{Dereference, GetValue, ScalarAtomic, SetValue, Subscript, UncachedRead, UncachedWrite};
-    matches!(call, GetValue | SetValue | Subscript | Dereference | UncachedRead | UncachedWrite | ScalarAtomic)
+    matches!(
+        call,
+        GetValue | SetValue | Subscript | Dereference | UncachedRead | UncachedWrite | ScalarAtomic
+    )
 }
 
 fn is_vector(call: Call) -> bool {
@@ -106,7 +109,8 @@ fn is_binary(call: Call) -> bool {
     use Op::{Add, And, Compare, Div, FusedMulAdd, Max, Min, Mul, MulAddDst, Or, Sub};
     matches!(
         call,
-        Call::Add | Call::Vector(Add | Sub | Mul | Div | Max | Min | And | Or | Compare | MulAddDst | FusedMulAdd)
+        Call::Add
+            | Call::Vector(Add | Sub | Mul | Div | Max | Min | And | Or | Compare | MulAddDst | FusedMulAdd)
     )
 }
 
@@ -122,14 +126,19 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
     if overrun.memory.is_none() {
         return beside().all(|other| other.memory.is_none()).then(|| in_gm(site.call, numbers));
     }
-    let has_size_in_bytes = overrun.sized_in.is_none() || scene.has_word(overrun.sized_in, "sizeof");
+    let has_size_in_bytes = overrun.sized_in.is_none() || has_word(scene.setup, overrun.sized_in, "sizeof");
     let is_alone = beside().next().is_none();
     let leaves_gm_too = beside().any(|other| other.memory.is_none());
     let rows = numbers.rows;
     Some(match overrun.base {
         Some(base) if base > 0 && base == overrun.address => Mistake::AddressAsBase,
         Some(_) => Mistake::Index,
-        None if is_binary(site.call) && !overrun.is_write && is_alone && rows.start == 0 && rows.is_contiguous() => {
+        None if is_binary(site.call)
+            && !overrun.is_write
+            && is_alone
+            && rows.start == 0
+            && rows.is_contiguous() =>
+        {
             Mistake::NoBroadcast
         }
         None if !has_size_in_bytes && !leaves_gm_too && numbers.is_too_large_by(numbers.element) => {
@@ -141,7 +150,9 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
         None if site.call == Call::Vector(Op::Cast)
             && overrun.is_write
             && is_alone
-            && [2, 4].into_iter().any(|factor| factor <= numbers.element && numbers.is_too_large_by(factor)) =>
+            && [2, 4]
+                .into_iter()
+                .any(|factor| factor <= numbers.element && numbers.is_too_large_by(factor)) =>
         {
             Mistake::SizedForNarrowerType
         }
@@ -197,11 +208,18 @@ fn of_one_run(call: Call, numbers: Numbers) -> Mistake {
     let is_copy = call == Call::DataCopy;
     if rows.start == 0 && (is_copy || is_vector(call)) && needed == size * element {
         Mistake::CountInBytes
-    } else if rows.start == 0 && is_copy && [BLOCK_BYTES, BLOCK_BYTES / element].iter().any(|by| length == size * by) {
+    } else if rows.start == 0
+        && is_copy
+        && [BLOCK_BYTES, BLOCK_BYTES / element].iter().any(|by| length == size * by)
+    {
         Mistake::LengthNotInBlocks
     } else if rows.start < size && excess < BLOCK_BYTES && length.is_multiple_of(BLOCK_BYTES) {
         Mistake::WholeBlocks
-    } else if rows.start < size && is_vector(call) && excess < REPEAT_BYTES && length.is_multiple_of(REPEAT_BYTES) {
+    } else if rows.start < size
+        && is_vector(call)
+        && excess < REPEAT_BYTES
+        && length.is_multiple_of(REPEAT_BYTES)
+    {
         Mistake::WholeRepeats
     } else if last > 0 && element > 2 && furthest == last * element {
         Mistake::OffsetInBytes

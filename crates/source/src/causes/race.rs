@@ -102,7 +102,9 @@ fn other_way(race: &Race) -> Text {
 /// The queue would have ordered the two, had the earlier access come before `FreeTensor`.
 fn freed_early(scene: Scene, earlier: &Party) -> Option<Text> {
     let queue = scene.diagnostics.iter().find_map(|diagnostic| match &diagnostic.fault {
-        Fault::WrongState { queue, state: BufferState::Free } if diagnostic.site?.line == earlier.site.line => {
+        Fault::WrongState { queue, state: BufferState::Free }
+            if diagnostic.site?.line == earlier.site.line =>
+        {
             Some(queue)
         }
         _ => None,

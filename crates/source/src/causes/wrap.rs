@@ -16,8 +16,8 @@ use crate::setup::Setup;
 /// Whether a wrong count, length or offset in its own line can cause a finding of this code.
 fn follows_from_numbers(code: Code) -> bool {
     use Code::{
-        AllocationPadding, CapacityExceeded, CopyTruncated, IllegalLaunch, IllegalParameter, MisalignedAddress,
-        ScratchTooSmall,
+        AllocationPadding, CapacityExceeded, CopyTruncated, IllegalLaunch, IllegalParameter,
+        MisalignedAddress, ScratchTooSmall,
     };
     shows_elsewhere(code)
         || is_trap(code)
@@ -60,7 +60,8 @@ pub(crate) fn blame_wraps(findings: &mut [Finding], wraps: &[Wrap], setup: &Setu
         }
     }
 
-    let Some(root) = findings.first_mut().filter(|it| it.severity == Severity::Error && shows_elsewhere(it.code))
+    let Some(root) =
+        findings.first_mut().filter(|it| it.severity == Severity::Error && shows_elsewhere(it.code))
     else {
         return;
     };
@@ -71,7 +72,9 @@ pub(crate) fn blame_wraps(findings: &mut [Finding], wraps: &[Wrap], setup: &Setu
         let fact = fact(wrap, setup);
         let line = used.line.number();
         let reach = match used.sink {
-            Sink::Branch => text!("That decides a condition in line {line}.", "该值决定了第 {line} 行的条件。"),
+            Sink::Branch => {
+                text!("That decides a condition in line {line}.", "该值决定了第 {line} 行的条件。")
+            }
             _ => text!("That goes into the call in line {line}.", "该值传入了第 {line} 行的调用。"),
         };
         let suspicion = text!("A possible cause: {fact}", "可能的原因：{fact}"; fact);

@@ -58,6 +58,7 @@ pub struct SourceRun {
     pub(crate) outputs: Vec<OutputRun>,
     pub(crate) printed: Vec<Printed>,
     pub(crate) exit_status: Option<i32>,
+    pub(crate) wraps: Vec<ascend_lang::Wrap>,
     pub(crate) written_files: Vec<SavedFile>,
     /// The files that a `main` needs and its folder lacks, each with where its bytes go.
     pub(crate) missing_files: Vec<(String, Destination)>,
@@ -90,6 +91,7 @@ impl SourceRun {
             outputs: Vec::new(),
             printed: Vec::new(),
             exit_status: None,
+            wraps: Vec::new(),
             written_files: Vec::new(),
             missing_files: Vec::new(),
             stepping: None,
@@ -247,6 +249,7 @@ impl SourceRun {
             diagnostics = device.diagnostics();
         }
 
+        self.wraps = journal.wraps();
         let of_device = causes::of_device(&diagnostics, &self.setup);
         let Setup { findings: found, sources, folder, .. } = &mut self.setup;
         let refusal = folder.as_ref().and_then(|folder| folder.reads.borrow().refusal.clone());

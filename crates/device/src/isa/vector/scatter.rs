@@ -62,15 +62,20 @@ impl Unit<'_> {
         let indexed = self.name_of(if self.call.op == Op::Scatter { &written } else { &read });
         let reads = [read, offsets.region.clone()];
         let written = [written];
-        self.issue([&reads, &written], Passes { repeats: used.len() as u64, per_repeat: 1 }, 1, &mut |unit| {
-            let mut result = unit.fetch(&reads[0]);
-            let marks = used.iter().map(|number| offsets.marks[*number as usize]).enumerate();
-            for (index, mark) in marks.filter(|(_, mark)| *mark != 0) {
-                result.marks.resize(result.bytes.len(), 0);
-                result.marks[index * len as usize..][..len as usize].fill(mark);
-            }
-            unit.store(&written[0], &result);
-        })?;
+        self.issue(
+            [&reads, &written],
+            Passes { repeats: used.len() as u64, per_repeat: 1 },
+            1,
+            &mut |unit| {
+                let mut result = unit.fetch(&reads[0]);
+                let marks = used.iter().map(|number| offsets.marks[*number as usize]).enumerate();
+                for (index, mark) in marks.filter(|(_, mark)| *mark != 0) {
+                    result.marks.resize(result.bytes.len(), 0);
+                    result.marks[index * len as usize..][..len as usize].fill(mark);
+                }
+                unit.store(&written[0], &result);
+            },
+        )?;
         self.machine.note_base(site, &indexed, offsets.base.into());
         Some(())
     }
