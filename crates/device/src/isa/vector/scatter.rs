@@ -7,6 +7,7 @@ use super::unit::{Mark, Unit};
 use super::{Extent, Source, VectorCall};
 use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm, Use};
+use crate::isa::Issue;
 use crate::math::integers;
 use crate::memory::LocalAddr;
 use crate::opcode::Op;
