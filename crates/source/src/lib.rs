@@ -14,6 +14,7 @@ mod answers;
 mod attached;
 mod built_in;
 mod cache;
+mod causes;
 mod check;
 mod examples;
 mod export;
