@@ -109,6 +109,10 @@ pub fn Performance() -> impl IntoView {
         }
     };
     let has_estimate = move || app.overview.get().is_some_and(|run| run.performance.is_some());
+    // While its tab is hidden, a keystroke pays nothing for the figures.
+    let while_shown = move |parts: fn(Panel) -> Vec<AnyView>| {
+        live(move || if app.tab.get() == Tab::Performance { parts(panel) } else { Vec::new() })
+    };
     let is_searching = move || matches!(part.get(), Part::Search(_));
     let lacks_chart = move || is_searching() || !has_estimate();
     let search = move |mode: Mode| {
@@ -136,8 +140,8 @@ pub fn Performance() -> impl IntoView {
         <div class="perf-body" hidden=lacks_chart>
             {timeline::timeline(chart, input)}
             <section class="perf-figures" tabindex="0" aria-label=t("Estimates", "估算结果")>
-                <div>{live(move || panel.figures().unwrap_or_default())}</div>
-                <div class="perf-actions">{live(move || vec![panel.actions()])}</div>
+                <div>{while_shown(|panel| panel.figures().unwrap_or_default())}</div>
+                <div class="perf-actions">{while_shown(|panel| vec![panel.actions()])}</div>
             </section>
         </div>
         {Vec::from([Mode::Tune, Mode::Sweep, Mode::Chips].map(search))}

@@ -72,8 +72,9 @@ pub fn timeline(chart: Chart, input: ChartGestures) -> AnyView {
     let listed = words(list, Some(is_listed));
     let tooltip = move || {
         chart.drawn.track();
-        let style = canvas.get().map(|canvas| tooltip_style(&canvas, input.resting())).unwrap_or_default();
         let tooltip = |words| {
+            let style =
+                canvas.get().map(|canvas| tooltip_style(&canvas, input.resting())).unwrap_or_default();
             view! { <div class="map-tooltip perf-words" role="tooltip" style=style>{lines(words)}</div> }
                 .into_any()
         };
