@@ -6,10 +6,10 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u16x8, u32x4};
 
-use crate::Number;
 use crate::vectors::map;
+use crate::{Level, Number};
 
-const NAN: u32 = 0x7fc0_0000;
+pub(crate) const NAN: u32 = 0x7fc0_0000;
 
 /// Hosts disagree on the payload of a NaN that arithmetic produces.
 #[inline(always)]
@@ -51,8 +51,17 @@ pub(crate) fn to_bfloat(values: f32x4) -> u32x4 {
 }
 
 /// Reads floats of `dtype` from `bytes`.
-#[inline(never)]
 pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
+    Level::widest().widen(dtype, floats, bytes);
+}
+
+/// Fixpipe's cast: writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
+pub fn narrow(dtype: Number, to: &mut [u8], from: &[u8]) {
+    Level::widest().narrow(dtype, to, from);
+}
+
+#[inline(never)]
+pub(crate) fn widen_by_fours(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
     #[inline(always)]
     fn each(to: &mut [u8], from: &[u8], convert: impl Fn(u32x4) -> f32x4) {
         map(to, from, from, |from: u16x8, _| {
@@ -68,9 +77,8 @@ pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
     }
 }
 
-/// Fixpipe's cast: writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
 #[inline(never)]
-pub fn narrow(dtype: Number, to: &mut [u8], from: &[u8]) {
+pub(crate) fn narrow_by_fours(dtype: Number, to: &mut [u8], from: &[u8]) {
     #[inline(always)]
     fn each(to: &mut [u8], from: &[u8], convert: impl Fn(f32x4) -> u32x4) {
         map(to, from, from, |from: f32x4, _| convert(from).to_array().map(|lane| lane as u16));
@@ -97,9 +105,12 @@ mod tests {
     fn every_16_bit_float_widens_as_in_half() {
         let patterns: Vec<u16> = (0..=u16::MAX).chain(1..4).collect();
         let [halves, bfloats] = [Number::Half, Number::BFloat16].map(|dtype| {
-            let mut floats = vec![0.0; patterns.len()];
-            widen(dtype, &mut floats, bytemuck::cast_slice(&patterns));
-            floats
+            let bits = Level::agreed(|level| {
+                let mut bits = vec![0_u32; patterns.len()];
+                level.widen(dtype, bytemuck::cast_slice_mut(&mut bits), bytemuck::cast_slice(&patterns));
+                bits
+            });
+            bits.into_iter().map(f32::from_bits)
         });
         let same =
             |ours: f32, theirs: f32| ours.to_bits() == theirs.to_bits() || (ours.is_nan() && theirs.is_nan());
@@ -113,10 +124,12 @@ mod tests {
     fn floats_around_every_tie_narrow_as_in_half() {
         let patterns: Vec<u32> =
             (0..1_u32 << 20).flat_map(|top| [0, 1, 0xfff].map(|low| top << 12 | low)).skip(1).collect();
-        let [halves, bfloats] = [Number::Half, Number::BFloat16].map(|dtype| {
-            let mut narrowed = vec![0_u16; patterns.len()];
-            narrow(dtype, bytemuck::cast_slice_mut(&mut narrowed), bytemuck::cast_slice(&patterns));
-            narrowed
+        let [halves, bfloats, _] = [Number::Half, Number::BFloat16, Number::Float].map(|dtype| {
+            Level::agreed(|level| {
+                let mut narrowed = vec![0_u16; patterns.len() * dtype.size() / 2];
+                level.narrow(dtype, bytemuck::cast_slice_mut(&mut narrowed), bytemuck::cast_slice(&patterns));
+                narrowed
+            })
         });
         for (bits, ours) in patterns.into_iter().zip(halves.into_iter().zip(bfloats)) {
             let value = f32::from_bits(bits);

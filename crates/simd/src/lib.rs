@@ -1,5 +1,5 @@
-//! The device's inner loops, on the host's vectors. Every result is the same on every host: no fused multiply-add, a
-//! fixed order of summation, and one bit pattern for NaN.
+//! The device's inner loops, on the host's vectors. Every result is the same on every host: a fixed order of
+//! summation, one bit pattern for NaN, and a fused multiply-add only where the product is exact.
 //!
 //! They are a crate of their own so that the page can have them compiled for speed, and the rest of the device for size.
 //!
@@ -11,12 +11,16 @@ extern crate alloc;
 
 mod convert;
 mod elementwise;
+mod level;
 mod mmad;
 mod mmad_int8;
 mod vectors;
+#[cfg(all(target_arch = "x86_64", any(unix, windows)))]
+mod x86;
 
 pub use convert::{narrow, widen};
 pub use elementwise::add;
+pub use level::{Level, Loop, Vectors};
 pub use mmad::{Block, Panels};
 pub use mmad_int8::IntegerPanels;
 

@@ -1,5 +1,5 @@
-//! The device's arithmetic. Every result is the same on every host: no fused multiply-add, a fixed order of
-//! summation, and one bit pattern for NaN.
+//! The device's arithmetic. Every result is the same on every host: each product is rounded, sums have a fixed
+//! order, and there is one bit pattern for NaN.
 
 pub(crate) mod cube_inputs;
 mod estimate;
@@ -53,7 +53,7 @@ pub(crate) struct Scratch {
     pub integer_panels: IntegerPanels,
 }
 
-/// `sums += a @ b`. The rows of `sums` are `pitch` bytes apart, and it is padded to whole fractals.
+/// `sums += a @ b`. The rows of `sums` are `pitch` bytes apart.
 pub(crate) fn multiply(scratch: &mut Scratch, [a, b]: [Block; 2], sums: &mut [u8], pitch: usize) {
     if a.dtype == Number::Int8 {
         scratch.integer_panels.load(0, a);
