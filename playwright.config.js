@@ -8,7 +8,7 @@ const baseURL = `http://127.0.0.1:${port}/some/sub-path/`;
 
 /** $CHROME, else a browser on PATH, else the one that Playwright installed. */
 function browserPath() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
   const folders = (process.env.PATH ?? '').split(delimiter);
   return process.env.CHROME || names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }

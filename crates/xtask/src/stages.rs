@@ -154,7 +154,7 @@ fn wasm_pack(shell: &Shell, capabilities: &Value) -> Result<Command> {
 }
 
 fn end_to_end(shell: &mut Shell) -> Result<()> {
-    let chrome = browser::chrome(shell)?;
+    let chrome = browser::for_playwright(shell)?;
     node_packages(shell)?;
     shell.line("npm run lint").run()?;
     shell.line("npm run typecheck").run()?;

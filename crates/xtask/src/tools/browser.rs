@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{installers, version_of};
-use crate::shell::{Shell, setting};
+use crate::shell::{Shell, say, setting};
+
+const HEADLESS_SHELL: &str = "chromium-headless-shell";
 
 const CHROMES: &[&str] = &[
     "chromium",
@@ -20,6 +22,20 @@ const CHROMES: &[&str] = &[
 pub fn chrome(shell: &Shell) -> Result<PathBuf> {
     find(shell, "CHROME", CHROMES)
         .context("the browser tests need Chrome or Chromium: put it on PATH, or set CHROME")
+}
+
+/// The browser for Playwright. Chromium's headless shell needs two fifths less processor time than the whole browser.
+pub fn for_playwright(shell: &Shell) -> Result<PathBuf> {
+    let chrome = chrome(shell)?;
+    if setting("CHROME").is_some() {
+        return Ok(chrome);
+    }
+    if shell.find(HEADLESS_SHELL).is_none()
+        && let Err(error) = installers::apt(shell, &[HEADLESS_SHELL])
+    {
+        say(format!("Going on without {HEADLESS_SHELL}: {error:#}"));
+    }
+    Ok(shell.find(HEADLESS_SHELL).unwrap_or(chrome))
 }
 
 pub fn driver(shell: &Shell, chrome: &Path) -> Result<PathBuf> {
