@@ -110,6 +110,13 @@ fn each_rule_of_the_chip_holds() {
         let case = Case { text: std::fs::read_to_string(path).expect("it can be read") };
         Some(format!("{} {}", path.display(), case.problem()?))
     };
-    let problems: Vec<_> = paths.iter().filter_map(problem).collect();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let problems: Vec<_> = std::thread::scope(|scope| {
+        let shares: Vec<_> = (0..threads)
+            .map(|first| paths.iter().skip(first).step_by(threads))
+            .map(|share| scope.spawn(|| share.filter_map(problem).collect::<Vec<_>>()))
+            .collect();
+        shares.into_iter().flat_map(|share| share.join().expect("no case panics")).collect()
+    });
     assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
