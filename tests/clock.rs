@@ -193,3 +193,25 @@ fn the_chrome_trace_has_each_instruction_once_and_no_overlap() {
         );
     }
 }
+
+#[test]
+fn a_warm_l2_serves_tensors_that_fit_and_no_others() {
+    let bytes = |scenario: &str| {
+        let timing = run(&format!("{scenario}&values=off")).timing.expect("the run ends");
+        serde_json::to_value(timing).expect("it is JSON")["bytes"].clone()
+    };
+    let fitting = "dtype=half&shape=8388608";
+    assert_eq!(bytes(&format!("{fitting}&l2=warm"))["loads that L2 serves"], 2 * 2 * 8_388_608);
+    assert_eq!(bytes(fitting)["traffic on GM itself"], 3 * 2 * 8_388_608);
+    assert_eq!(microseconds(&format!("{fitting}&l2=cold")), microseconds(fitting));
+    assert!(microseconds(&format!("{fitting}&l2=warm")) < 0.6 * microseconds(fitting));
+    let too_large = "dtype=half&shape=67108864";
+    assert_eq!(microseconds(&format!("{too_large}&l2=warm")), microseconds(too_large));
+}
+
+#[test]
+fn under_norm_the_unit_flag_lets_fixpipe_overlap_the_cube() {
+    let scenario = "kernel=matmul&dtype=float&M=1024&N=1024&K=64&isBias=0&dim=1&baseM=128&baseN=128&baseK=64";
+    let [norm, mdl] = ["norm", "mdl"].map(|it| microseconds(&format!("{scenario}&dbL0C=1&template={it}")));
+    assert!(norm < 0.75 * mdl, "{norm} and {mdl}");
+}

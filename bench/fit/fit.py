@@ -27,6 +27,8 @@ START: Constants = {
     # A load and a store of UB.
     "queue_call": 22,
     "reduction_end": 22,
+    # Huawei's rate for a reduction of each repeat.
+    "reduction_repeat": 7,
     # The latency of a load from GM, for the code.
     "kernel_start": 345,
     "gm_to_ub_kib": 22,

@@ -42,7 +42,9 @@ pub enum Fitted {
     LineTurn,
     /// What a row adds to a copy into L1 if it does not start on a data block.
     UnalignedRow,
-    /// The scalar unit's part of `ReduceSum`, `ReduceMax` or `ReduceMin`, once the vector unit has done its own.
+    /// A repeat of `ReduceSum`, `ReduceMax` or `ReduceMin`, for which Huawei gives no rate.
+    ReductionRepeat,
+    /// The scalar unit's part of such a call, once the vector unit has done its own.
     ReductionEnd,
 }
 
@@ -71,7 +73,7 @@ impl Fitted {
     fn found(self) -> f64 {
         match self {
             Self::KernelStart => 200.0,
-            Self::QueueCall => 20.0,
+            Self::QueueCall => 34.0,
             Self::Integer => 0.5,
             Self::Float => 1.5,
             Self::Branch => 2.0,
@@ -92,6 +94,7 @@ impl Fitted {
             Self::L2Latency => 130.0,
             Self::LineTurn => 83.0,
             Self::UnalignedRow => 8.0,
+            Self::ReductionRepeat => 5.5,
             Self::ReductionEnd => 30.0,
         }
     }

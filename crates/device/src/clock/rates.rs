@@ -41,7 +41,9 @@ pub struct Rates {
     pub queue_call: f64,
     /// Arithmetic, loads and stores (*fitted*).
     pub(super) scalar: ScalarRates,
-    /// What the scalar unit does to finish a whole reduction, if it has a part in that (*fitted*).
+    /// A repeat of a whole reduction (*fitted*; on the 950, A2's *doc* for a reduction of each repeat).
+    pub reduction_repeat: f64,
+    /// What the scalar unit does to finish one, if it has a part in that (*fitted*).
     pub reduction_end: Option<f64>,
     /// A `GetValue` or `SetValue` (*measured*: Add as a scalar loop).
     pub scalar_access: f64,
@@ -161,6 +163,7 @@ impl Chip {
             call: 2.0,
             queue_call: Fitted::QueueCall.cycles(),
             scalar: ScalarRates::new(),
+            reduction_repeat: Fitted::ReductionRepeat.cycles(),
             reduction_end: Some(Fitted::ReductionEnd.cycles()),
             scalar_access: 13.0,
             matmul_setup: 6500.0,
@@ -196,6 +199,7 @@ impl Chip {
         let a5 = Rates {
             launch: 1.2 * microsecond,
             per_block: 0.015 * microsecond,
+            reduction_repeat: 7.0,
             reduction_end: None,
             matmul_step: [460.0, 245.0],
             gm_to_ub: transfer(61.0, 0.0, 39.0, 14.0),

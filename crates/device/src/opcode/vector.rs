@@ -78,8 +78,13 @@ pub(crate) enum Scope {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Speed {
-    /// Cycles for each repeat of 256 bytes. For a library function it is a rough count of its instructions.
+    /// Cycles for each repeat of 256 bytes. For a library function it is the sum over the instructions in its header:
+    /// counted for the activations and `Erf`, and rough for the rest.
     Repeat(u8),
+    /// The same for a library function that casts halves to floats, and its results back.
+    InFloats(u8),
+    /// `ReduceSum` and its kin, which the header makes of vector and scalar instructions.
+    WholeReduction,
     /// Elements in each cycle, whatever their size.
     Rate(u8),
     /// Cycles for each repeat of halves; a repeat of floats takes one.
@@ -369,10 +374,10 @@ instructions! {
     MergeProposals: Routine, PROPOSALS, Rate(2);
     Extract: Routine, all(F, NONE).with_910(F16), Repeat(8);
     /// The further output is the working buffer.
-    ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), TREE;
+    ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), WholeReduction;
     /// The same, and with `calIndex` the mode is `ReduceOrder::ValueIndex`.
-    ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), TREE;
-    ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), TREE;
+    ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), WholeReduction;
+    ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), WholeReduction;
     /// The destination's repeat stride is `dstRepStride`, in results. 16-bit integers add up to 32-bit ones.
     WholeReduceSum: Reduce(Sum, Scope::Repeat), reducing(B16 | B32), TREE;
     WholeReduceMax: Reduce(Max, Scope::Repeat), reducing(B16 | B32), TREE;
@@ -398,20 +403,20 @@ instructions! {
     RowAll: Reduce(Min, Scope::Row), from_a2(F32 | U8, NONE), TREE;
     /// Along each row, or down each column. The further output takes the last row.
     CumSum: Effect::CumSum, LATER_FLOATS, Repeat(8);
-    SoftMax: Routine, LATER_FLOATS, Repeat(24);
-    LogSoftMax: Routine, LATER_FLOATS, Repeat(28);
+    SoftMax: Routine, LATER_FLOATS, InFloats(24);
+    LogSoftMax: Routine, LATER_FLOATS, InFloats(28);
     SimpleSoftMax: Routine, LATER_FLOATS, Repeat(8);
     SoftmaxFlash: Routine, LATER_FLOATS, Repeat(26);
     SoftmaxFlashV2: Routine, LATER_FLOATS, Repeat(12);
     SoftmaxFlashV3: Routine, from_a2(F16, NONE), Repeat(32);
     SoftmaxGrad: Routine, LATER_FLOATS, Repeat(10);
     SoftmaxGradFront: Routine, LATER_FLOATS, Repeat(6);
-    LayerNorm: Routine, from_310p(F, BF), Repeat(24);
-    DeepNorm: Routine, LATER_FLOATS, Repeat(28);
-    GroupNorm: Routine, from_a2(F, NONE), Repeat(24);
-    BatchNorm: Routine, LATER_FLOATS, Repeat(12);
+    LayerNorm: Routine, from_310p(F, BF), InFloats(24);
+    DeepNorm: Routine, LATER_FLOATS, InFloats(28);
+    GroupNorm: Routine, from_a2(F, NONE), InFloats(24);
+    BatchNorm: Routine, LATER_FLOATS, InFloats(12);
     Normalize: Routine, from_310p(F, BF), Repeat(8);
-    LayerNormGrad: Routine, LATER_FLOATS, Repeat(40);
+    LayerNormGrad: Routine, LATER_FLOATS, InFloats(40);
     LayerNormGradBeta: Routine, LATER_FLOATS, Repeat(5);
     WelfordUpdate: Routine, from_310p(F, BF), Repeat(8);
     WelfordFinalize: Routine, from_310p(F32, NONE), Repeat(20);
@@ -444,48 +449,48 @@ instructions! {
     SinCos: Routine, only_950(F), Repeat(48);
     PhiloxRandom: Routine, only_950(F32 | B32), Repeat(24);
     ReduceXorSum: Routine, from_310p(I16, NONE), Repeat(20);
-    Hypot: real(2, |a, b, _| libm::hypotf(a, b)), only_950(F | BF), Repeat(16);
+    Hypot: real(2, |a, b, _| libm::hypotf(a, b)), only_950(F | BF), InFloats(16);
     /// Of each of its rows. The sources are `src`, one row of `gamma`, and the scalar `epsilon`.
-    RmsNorm: Effect::RmsNorm, LATER_FLOATS, Repeat(10);
+    RmsNorm: Effect::RmsNorm, LATER_FLOATS, InFloats(10);
     /// The rows are the destination's. The source is one column, or by `Mode::ByColumn` one row.
     Broadcast: Effect::Broadcast, from_310p(F | B8, NUMBERS), Repeat(2);
     Arange: Composite, from_310p(BASE, I64), FAST;
     /// It fills GM from the stack. Its page leaves `bfloat16_t` out on A2, but its code is only a `Duplicate`.
     Fill: Composite, ByArch { v200: F | B16 | B32, ..from_a2(F | BF | B16 | B32, NUMBERS) }, FAST;
-    Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(8);
-    Tanh: real(1, |x, _, _| libm::tanhf(x)), LATER_FLOATS, Repeat(10);
-    Silu: real(1, |x, _, _| x * sigmoid(x)), LATER_FLOATS, Repeat(8);
-    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), LATER_FLOATS, Repeat(8);
-    Gelu: real(1, |x, _, _| gelu(x)), LATER_FLOATS, Repeat(16);
-    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), LATER_FLOATS, Repeat(12);
-    FasterGeluV2: real(1, |x, _, _| faster_gelu_v2(x, |x| x / x.abs())), LATER_FLOATS, Repeat(14);
-    GeGLU: real(2, |a, b, _| a * gelu(b)), LATER_FLOATS, Repeat(18);
-    SwiGLU: real(3, |a, b, beta| a * (b * sigmoid(beta * b))), LATER_FLOATS, Repeat(10);
+    Sigmoid: real(1, |x, _, _| sigmoid(x)), FLOATS, Repeat(7);
+    Tanh: real(1, |x, _, _| libm::tanhf(x)), LATER_FLOATS, InFloats(9);
+    Silu: real(1, |x, _, _| x * sigmoid(x)), LATER_FLOATS, Repeat(6);
+    Swish: real(2, |x, beta, _| x * sigmoid(beta * x)), LATER_FLOATS, Repeat(6);
+    Gelu: real(1, |x, _, _| gelu(x)), LATER_FLOATS, Repeat(22);
+    FasterGelu: real(1, |x, _, _| x * sigmoid(1.702 * x)), LATER_FLOATS, Repeat(8);
+    FasterGeluV2: real(1, |x, _, _| faster_gelu_v2(x, |x| x / x.abs())), LATER_FLOATS, Repeat(18);
+    GeGLU: real(2, |a, b, _| a * gelu(b)), LATER_FLOATS, InFloats(13);
+    SwiGLU: real(3, |a, b, beta| a * (b * sigmoid(beta * b))), LATER_FLOATS, InFloats(8);
     ReGlu: real(2, |a, b, _| a * larger(b, 0.0)), ByArch { v200: F, ..from_a2(F | BF, NONE) }, Repeat(3);
-    Erf: real(1, |x, _, _| erff(x)), LATER_FLOATS, Repeat(24);
-    Erfc: real(1, |x, _, _| libm::erfcf(x)), LATER_FLOATS, Repeat(40);
-    Lgamma: real(1, |x, _, _| libm::lgammaf(x)), LATER_FLOATS, Repeat(80);
-    Digamma: real(1, |x, _, _| digamma(x)), LATER_FLOATS, Repeat(80);
+    Erf: real(1, |x, _, _| erff(x)), LATER_FLOATS, InFloats(35);
+    Erfc: real(1, |x, _, _| libm::erfcf(x)), LATER_FLOATS, InFloats(40);
+    Lgamma: real(1, |x, _, _| libm::lgammaf(x)), LATER_FLOATS, InFloats(80);
+    Digamma: real(1, |x, _, _| digamma(x)), LATER_FLOATS, InFloats(80);
     /// The library's `Exp`, with terms of a Taylor series.
     TaylorExp: real(1, |x, _, _| expf(x)), LATER_FLOATS, SLOW, FlushesSubnormals;
     LibraryAxpy: MUL_ADD, LATER_FLOATS, FAST, Widens;
     Power: map(2, |x, y, _| libm::powf(x, y), |x, y, _| x.wrapping_pow(y as u32)),
-        from_310p(F | I32, BF | B8 | B16 | B32), Repeat(32);
-    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), LATER_FLOATS, Repeat(12);
+        from_310p(F | I32, BF | B8 | B16 | B32), InFloats(32);
+    Fmod: real(2, |x, y, _| libm::fmodf(x, y)), LATER_FLOATS, InFloats(12);
     Log: real(1, |x, _, _| logf(x)), LATER_FLOATS, SLOW;
     Log2: real(1, |x, _, _| libm::log2f(x)), LATER_FLOATS, Repeat(4);
     Log10: real(1, |x, _, _| libm::log10f(x)), LATER_FLOATS, Repeat(4);
-    Sin: real(1, |x, _, _| libm::sinf(x)), LATER_FLOATS, Repeat(32);
-    Cos: real(1, |x, _, _| libm::cosf(x)), LATER_FLOATS, Repeat(32);
-    Tan: real(1, |x, _, _| libm::tanf(x)), LATER_FLOATS, Repeat(40);
-    Asin: real(1, |x, _, _| libm::asinf(x)), LATER_FLOATS, Repeat(40);
-    Acos: real(1, |x, _, _| libm::acosf(x)), LATER_FLOATS, Repeat(40);
-    Atan: real(1, |x, _, _| libm::atanf(x)), LATER_FLOATS, Repeat(40);
-    Sinh: real(1, |x, _, _| libm::sinhf(x)), LATER_FLOATS, Repeat(10);
-    Cosh: real(1, |x, _, _| libm::coshf(x)), LATER_FLOATS, Repeat(10);
-    Asinh: real(1, |x, _, _| libm::asinhf(x)), LATER_FLOATS, Repeat(16);
-    Acosh: real(1, |x, _, _| libm::acoshf(x)), LATER_FLOATS, Repeat(10);
-    Atanh: real(1, |x, _, _| libm::atanhf(x)), LATER_FLOATS, Repeat(10);
+    Sin: real(1, |x, _, _| libm::sinf(x)), LATER_FLOATS, InFloats(32);
+    Cos: real(1, |x, _, _| libm::cosf(x)), LATER_FLOATS, InFloats(32);
+    Tan: real(1, |x, _, _| libm::tanf(x)), LATER_FLOATS, InFloats(40);
+    Asin: real(1, |x, _, _| libm::asinf(x)), LATER_FLOATS, InFloats(40);
+    Acos: real(1, |x, _, _| libm::acosf(x)), LATER_FLOATS, InFloats(40);
+    Atan: real(1, |x, _, _| libm::atanf(x)), LATER_FLOATS, InFloats(40);
+    Sinh: real(1, |x, _, _| libm::sinhf(x)), LATER_FLOATS, InFloats(10);
+    Cosh: real(1, |x, _, _| libm::coshf(x)), LATER_FLOATS, InFloats(10);
+    Asinh: real(1, |x, _, _| libm::asinhf(x)), LATER_FLOATS, InFloats(16);
+    Acosh: real(1, |x, _, _| libm::acoshf(x)), LATER_FLOATS, InFloats(10);
+    Atanh: real(1, |x, _, _| libm::atanhf(x)), LATER_FLOATS, InFloats(10);
     Ceil: real(1, |x, _, _| libm::ceilf(x)), LATER_FLOATS, Repeat(2);
     Floor: real(1, |x, _, _| libm::floorf(x)), LATER_FLOATS, Repeat(2);
     /// Ties go to even.
