@@ -88,12 +88,13 @@ impl Executor {
             }
 
             let machine = &mut *shared.borrow_mut();
+            machine.permits.revoke_all();
             if has_returned {
                 self.retire(machine, slot);
             }
             let core = &machine.cores[slot];
             if !core.finished && core.waiting.is_none() {
-                if has_returned || machine.faults.stopped || core.clock > machine.horizon {
+                if has_returned || machine.faults.stopped || core.has_passed(machine.horizon) {
                     machine.ready.push(Reverse((core.clock, slot)));
                 } else {
                     self.interrupted = Some(slot);

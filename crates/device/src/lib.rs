@@ -98,6 +98,7 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 /// insides, and may change in any release.
 #[doc(hidden)]
 pub mod record {
+    pub use crate::check::MAX_GM_RECORDS;
     pub use crate::chip::Role;
     pub use crate::clock::{Account, Copies, Ledger, WhatIf};
     pub use crate::clock::{Bar, Cause, Estimate, Fitted, Rates, Recorder, ScalarOp, Transfer};
@@ -112,7 +113,7 @@ pub mod record {
     pub use crate::fault::{SyncCall, SyncKind};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};
-    pub use crate::memory::{WriteRun, Writes};
+    pub use crate::memory::{MAX_LISTED_RUNS, WriteRun, Writes};
     pub use crate::opcode::Call;
     pub use crate::ranges::{ElementSet, Span};
     pub use crate::site::{Instance, Line, Name, Site};

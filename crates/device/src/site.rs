@@ -36,6 +36,10 @@ impl Line {
         NonZeroU32::new((file as u32) << Self::NUMBER_BITS | number).filter(|_| fits).map(Self)
     }
 
+    pub(crate) fn bits(self) -> u32 {
+        self.0.get()
+    }
+
     /// An index into the files of the source.
     pub fn file(self) -> usize {
         (self.0.get() >> Self::NUMBER_BITS) as usize

@@ -26,6 +26,7 @@ struct Marked {
 }
 
 impl Marked {
+    #[inline]
     fn add(&mut self, elements: Range<u64>, by: Party) {
         self.elements.insert(elements);
         self.by = Some(by);
@@ -110,29 +111,12 @@ impl DataCaches {
         unordered: &[GmAccess],
     ) -> Option<CacheConflict> {
         let party = access.party;
-        let elsewhere = if self.holds(slot, bytes.start) { &self.reloaded } else { &self.loaded };
-        let may_be_shared = elsewhere.meets(lines_of(&bytes));
-        if party.kind == AccessKind::Write && may_be_shared {
+        if party.kind == AccessKind::Write && self.may_be_shared(slot, &bytes) {
             let others =
                 self.cores.iter_mut().flatten().filter(|lines| lines.instance != party.site.instance);
             others.for_each(|lines| lines.outdate(access));
         }
-        if self.cores.len() <= slot {
-            self.cores.resize_with(slot + 1, || None);
-        }
-        let instance = party.site.instance;
-        self.cores[slot].take_if(|lines| lines.instance != instance);
-        let own = self.cores[slot].get_or_insert_with(|| Lines {
-            instance,
-            loaded: ElementSet::default(),
-            dirty: Marked::default(),
-            stale: Marked::default(),
-        });
-        if own.loaded.gaps_in(lines_of(&bytes)).next().is_some() {
-            own.loaded.insert(lines_of(&bytes));
-            self.loaded.insert_noting(lines_of(&bytes), |lines| self.reloaded.insert(lines));
-            unordered.iter().for_each(|write| own.outdate(write));
-        }
+        let own = self.fill(slot, party.site.instance, &bytes, unordered);
         if party.kind == AccessKind::Write {
             // What the store replaces is not stale any more. The rest of its line will be written back with it.
             own.stale.elements.remove(access.elements_of(bytes.clone()));
@@ -145,6 +129,64 @@ impl DataCaches {
             is_lasting: own.loaded.len() <= SURELY_KEPT_LINES,
         });
         stale.or_else(|| self.left_by_another_core(access))
+    }
+
+    /// Loads the line of an access that takes in all of it, unless that could meet a hazard or make another core's line
+    /// stale. Stores to it then need only [`Self::mark_dirty`].
+    pub fn use_quiet_line(&mut self, slot: usize, line: &GmAccess) -> bool {
+        let instance = line.party.site.instance;
+        let bytes = line.span.row(0);
+        let own = self.cores.get(slot).and_then(Option::as_ref);
+        let is_stale = own.is_some_and(|own| own.stale.meets(line.elements()).is_some());
+        let is_held_by_another =
+            |lines: &Lines| lines.instance != instance && lines.loaded.contains(bytes.start / CACHE_LINE);
+        let outdates = line.party.kind == AccessKind::Write
+            && self.may_be_shared(slot, &bytes)
+            && self.cores.iter().flatten().any(is_held_by_another);
+        let is_quiet = !is_stale && !outdates && self.left_by_another_core(line).is_none();
+        if is_quiet {
+            self.fill(slot, instance, &bytes, &[]);
+        }
+        is_quiet
+    }
+
+    #[inline]
+    pub fn mark_dirty(&mut self, slot: usize, elements: Range<u64>, by: Party) {
+        if let Some(Some(own)) = self.cores.get_mut(slot) {
+            own.dirty.add(elements, by);
+        }
+    }
+
+    /// Whether another core than `slot` may hold a line of `bytes`.
+    fn may_be_shared(&self, slot: usize, bytes: &Range<u64>) -> bool {
+        let elsewhere = if self.holds(slot, bytes.start) { &self.reloaded } else { &self.loaded };
+        elsewhere.meets(lines_of(bytes))
+    }
+
+    /// Brings the lines of `bytes` into the cache of the core `slot`, perhaps before the `unordered` writes.
+    fn fill(
+        &mut self,
+        slot: usize,
+        instance: Instance,
+        bytes: &Range<u64>,
+        unordered: &[GmAccess],
+    ) -> &mut Lines {
+        if self.cores.len() <= slot {
+            self.cores.resize_with(slot + 1, || None);
+        }
+        self.cores[slot].take_if(|lines| lines.instance != instance);
+        let own = self.cores[slot].get_or_insert_with(|| Lines {
+            instance,
+            loaded: ElementSet::default(),
+            dirty: Marked::default(),
+            stale: Marked::default(),
+        });
+        if !lines_of(bytes).all(|line| own.loaded.contains(line)) {
+            own.loaded.insert(lines_of(bytes));
+            self.loaded.insert_noting(lines_of(bytes), |lines| self.reloaded.insert(lines));
+            unordered.iter().for_each(|write| own.outdate(write));
+        }
+        own
     }
 
     /// Follows an access that goes past the caches, such as a copy. `group` are the slots of its block.

@@ -1,166 +1,39 @@
 //! Races in GM: between the pipes of a core, and between cores.
 //!
-//! A barrier among all cores empties the history, and so does the end of a launch. Regular
-//! repeats of an access make one record, and records are searched only when an access touches elements that a
-//! conflicting one has touched. A kernel that reads its inputs and writes its outputs once never searches.
+//! A barrier among all cores empties the history, and so does the end of a launch. It is searched only when an access
+//! touches elements that a conflicting one has touched, or scalar code is at work in a tensor that is written. A kernel
+//! that copies its inputs in and its outputs out once never searches.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::data_cache::whole_lines;
-use super::{PipeSet, Stamp};
+use super::gm_log::Log;
+use super::{CACHE_LINE, Order, PipeSet, Stamp, Visits};
 use crate::chip::Pipe;
 use crate::dtype::DType;
 use crate::fault::{AccessKind, Party};
+use crate::opcode::Call;
 use crate::ranges::{ElementSet, Span};
-use crate::site::Site;
 
-/// The most irregular accesses to one tensor between two barriers, unless all of them are reads.
-pub(crate) const MAX_RECORDS: usize = 1 << 20;
-const BUCKETS: u64 = 1 << 14;
-/// A record that spans more buckets than this is kept in a list that every search reads.
-const MOST_BUCKETS_PER_RECORD: u64 = 512;
+/// The most records of one kind, and the most visits, for one tensor between two barriers. There is no limit for a tensor
+/// that is only read.
+pub const MAX_GM_RECORDS: usize = 1 << 20;
+/// A write that has had to look at more than this makes room.
+const CROWDED: u64 = 64;
 
-/// The parts of an access that change at a steady rate in a regular loop: address, epoch, step and tile.
-type Counters = [u64; 4];
-
-/// `count` accesses of one shape by one call on one pipe.
-#[derive(Debug)]
-struct Record {
-    first: Span,
-    party: Party,
-    epoch: u32,
-    strides: Counters,
-    count: u64,
-    /// The buckets that list it; all of them once it is in the list of wide records.
-    listed: Range<u64>,
-}
-
-fn counters(span: Span, epoch: u32, site: Site) -> Counters {
-    [span.start, epoch.into(), site.step, site.tile.unwrap_or(0).into()]
-}
-
-impl Record {
-    fn extend(&mut self, span: Span, epoch: u32, party: Party) -> bool {
-        let first = counters(self.first, self.epoch, self.party.site);
-        let next = counters(span, epoch, party.site);
-        let strides = if self.count == 1 {
-            core::array::from_fn(|n| next[n].saturating_sub(first[n]))
-        } else {
-            self.strides
-        };
-        let site = party.site;
-        let own = self.party.site;
-        let continues = (0..4).all(|n| first[n] + self.count * strides[n] == next[n])
-            && span == Span { start: span.start, ..self.first }
-            && (site.instance, site.call, site.line, party.pipe)
-                == (own.instance, own.call, own.line, self.party.pipe);
-        if continues {
-            self.strides = strides;
-            self.count += 1;
-        }
-        continues
-    }
-
-    fn nth(&self, n: u64) -> (Span, Stamp, Party) {
-        let [start, epoch, step, tile] = self.strides.map(|stride| n * stride);
-        let Party { site, pipe, .. } = self.party;
-        let site = Site { step: site.step + step, tile: site.tile.map(|first| first + tile as u32), ..site };
-        let stamp = Stamp { role: site.instance.role, pipe, epoch: self.epoch + epoch as u32 };
-        (Span { start: self.first.start + start, ..self.first }, stamp, Party { site, ..self.party })
-    }
-
-    /// Each access as one row, from its first byte to its last.
-    fn hulls(&self) -> Span {
-        Span {
-            start: self.first.start,
-            len: self.first.end() - self.first.start,
-            pitch: self.strides[0],
-            rows: self.count,
-        }
-    }
-}
-
-/// The accesses of one kind to one tensor.
-#[derive(Debug, Default)]
-struct Log {
-    records: Vec<Record>,
-    /// For each physical core, its two latest records: a loop often makes two accesses to a tensor in turn.
-    open: Vec<[usize; 2]>,
-    /// Record numbers by address. It is built at the first search.
-    buckets: Vec<Vec<u32>>,
-    wide: Vec<u32>,
-}
-
-impl Log {
-    fn record(&mut self, slot: usize, span: Span, epoch: u32, party: Party, size: u64) {
-        if self.open.len() <= slot {
-            self.open.resize(slot + 1, [usize::MAX; 2]);
-        }
-        let [latest, before] = self.open[slot];
-        let mut extends = |number: usize, least: u64| {
-            self.records
-                .get_mut(number)
-                .is_some_and(|record| record.count >= least && record.extend(span, epoch, party))
-        };
-        let extended = [(latest, 2), (before, 2), (before, 1), (latest, 1)]
-            .into_iter()
-            .find(|(number, least)| extends(*number, *least));
-        let number = extended.map_or(self.records.len(), |(number, _)| number);
-        if extended.is_none() {
-            self.records.push(Record { first: span, party, epoch, strides: [0; 4], count: 1, listed: 0..0 });
-        }
-        self.open[slot] = [number, if number == latest { before } else { latest }];
-        if !self.buckets.is_empty() {
-            self.list(number, size);
-        }
-    }
-
-    fn list(&mut self, number: usize, size: u64) {
-        let record = &mut self.records[number];
-        let wanted = buckets(record.first.start..record.hulls().end(), size);
-        if wanted.end <= record.listed.end {
-            return;
-        }
-        if wanted.end - wanted.start > MOST_BUCKETS_PER_RECORD {
-            record.listed = 0..u64::MAX;
-            return self.wide.push(number as u32);
-        }
-        (wanted.start.max(record.listed.end)..wanted.end)
-            .for_each(|bucket| self.buckets[bucket as usize].push(number as u32));
-        record.listed = wanted;
-    }
-
-    /// The records that may touch `hull`, each once.
-    fn search(&mut self, hull: Range<u64>, size: u64) -> impl Iterator<Item = &Record> {
-        if self.buckets.is_empty() && !self.records.is_empty() {
-            self.buckets.resize(BUCKETS as usize, Vec::new());
-            (0..self.records.len()).for_each(|number| self.list(number, size));
-        }
-        let log = &*self;
-        let wanted = if self.records.is_empty() { 0..0 } else { buckets(hull, size) };
-        let first = wanted.start;
-        let narrow = wanted.flat_map(move |bucket| {
-            let listed = log.buckets[bucket as usize].iter().map(|number| &log.records[*number as usize]);
-            listed.filter(move |record| {
-                record.listed.end != u64::MAX && bucket == record.listed.start.max(first)
-            })
-        });
-        narrow.chain(log.wide.iter().map(|number| &log.records[*number as usize]))
-    }
-}
-
-fn buckets(bytes: Range<u64>, size: u64) -> Range<u64> {
-    let width = size.div_ceil(BUCKETS).max(1);
-    (bytes.start / width).min(BUCKETS - 1)..bytes.end.div_ceil(width).min(BUCKETS)
-}
+type SearchVisits =
+    fn(&Visits, Span, Party, &dyn Fn(u32, Stamp) -> bool, &mut u64) -> Option<(Party, Range<u64>)>;
 
 /// The accesses to one allocation since the last barrier among all cores.
 #[derive(Debug, Default)]
 pub(crate) struct GmHistory {
     /// By [`AccessKind`].
     logs: [Log; 3],
-    /// The elements that were read. It is kept only once the tensor has been written too.
+    pub visits: Visits,
+    /// Set by the first visit, so that a program whose kernels make none leaves the search out.
+    search_visits: Option<SearchVisits>,
+    /// The elements that the log's reads have touched. It is kept only once the tensor has been written too.
     read: Option<ElementSet>,
     /// Cache lines are wider than what was written, so only a search tells whether one is in the way.
     has_cache_lines: bool,
@@ -192,6 +65,17 @@ impl GmAccess {
         self.party.is_cached() && self.party.kind == AccessKind::Write
     }
 
+    /// Whether the history keeps it among its [`Visits`]: a load of an aligned element through the data cache, or a store
+    /// to one line of it.
+    pub fn is_visit(&self) -> bool {
+        let Span { start, len, .. } = self.span;
+        self.party.is_cached()
+            && self.party.site.call != Call::CopyTiling
+            && len <= CACHE_LINE
+            && len.is_power_of_two()
+            && start.is_multiple_of(len)
+    }
+
     pub(super) fn elements(&self) -> impl Iterator<Item = Range<u64>> {
         self.span.element_runs(self.shift, self.size)
     }
@@ -218,44 +102,77 @@ impl GmHistory {
     /// have written.
     pub fn note_read(&mut self, access: &GmAccess, written: &ElementSet) -> bool {
         let Some(read) = &mut self.read else { return false };
-        access.elements().for_each(|run| read.insert(run));
+        if !access.is_visit() {
+            access.elements().for_each(|run| read.insert(run));
+        }
         self.has_cache_lines || access.elements().any(|run| written.meets(run))
     }
 
     /// Says whether a write needs a search, even if it lands on nothing that was written before.
     pub fn note_write(&mut self, access: &GmAccess) -> bool {
         self.has_cache_lines |= access.dirties_a_line();
-        let reads = &self.logs[AccessKind::Read as usize].records;
+        let reads = &self.logs[AccessKind::Read as usize];
         let read = self.read.get_or_insert_with(|| {
             let mut read = ElementSet::default();
-            let spans = reads.iter().flat_map(|record| (0..record.count).map(|n| record.nth(n).0));
-            spans
+            reads
+                .spans()
                 .flat_map(|span| span.element_runs(access.shift, access.size))
                 .for_each(|run| read.insert(run));
             read
         });
-        self.has_cache_lines || (!read.is_empty() && access.elements().any(|run| read.meets(run)))
+        self.has_cache_lines
+            || self.search_visits.is_some()
+            || (!read.is_empty() && access.elements().any(|run| read.meets(run)))
     }
 
     /// Records an access by the physical core `slot`. Returns whether the history is still within its limit.
     pub fn record(&mut self, slot: usize, access: &GmAccess, epoch: u32) -> bool {
         let GmAccess { span, party, size, .. } = *access;
         let log = &mut self.logs[party.kind as usize];
-        // A line that this core has just dirtied needs no second record.
-        let latest =
-            log.open.get(slot).and_then(|open| log.records.get(open[0])).filter(|_| party.pipe == Pipe::S);
-        if !latest.is_some_and(|record| {
-            record.party.site.instance == party.site.instance
-                && record.party.pipe == Pipe::S
-                && matches!(record.nth(record.count - 1), (last, stamp, _) if last == span && stamp.epoch == epoch)
-        }) {
-            log.record(slot, span, epoch, party, size);
-        }
-        if log.records.len() > MAX_RECORDS && self.read.is_none() {
+        log.record(slot, span, epoch, party, size);
+        if log.len() > MAX_GM_RECORDS && self.read.is_none() {
             *log = Log::default();
             self.has_dropped_reads = true;
         }
-        log.records.len() <= MAX_RECORDS && (party.kind == AccessKind::Read || !self.has_dropped_reads)
+        log.len() <= MAX_GM_RECORDS && self.can_judge(party.kind)
+    }
+
+    /// The same for an access that [`GmAccess::is_visit`], by the core whose `order` this is.
+    pub fn record_visit(&mut self, access: &GmAccess, order: &Order) -> bool {
+        self.search_visits = Some(Visits::race_with);
+        self.visits.record(access.span.row(0), access.party, order);
+        if self.visits.len() > MAX_GM_RECORDS && self.read.is_none() {
+            self.visits = Visits::default();
+            self.has_dropped_reads = true;
+        }
+        self.visits.len() <= MAX_GM_RECORDS && self.can_judge(access.party.kind)
+    }
+
+    fn can_judge(&self, kind: AccessKind) -> bool {
+        kind == AccessKind::Read || !self.has_dropped_reads
+    }
+
+    /// Whether scalar accesses like `line`, which takes in a whole cache line, race with nothing anywhere in it, and need
+    /// no more than a mark in their visit. Adds to `work`.
+    pub fn is_line_quiet(
+        &mut self,
+        line: &GmAccess,
+        follows: &dyn Fn(u32, Stamp) -> bool,
+        work: &mut u64,
+    ) -> bool {
+        let kind = line.party.kind;
+        if self.visits.keeps_accesses_singly() || self.visits.len() >= MAX_GM_RECORDS || !self.can_judge(kind)
+        {
+            return false;
+        }
+        if kind == AccessKind::Write {
+            self.note_write(line);
+        } else if self.read.is_none() {
+            return true;
+        }
+        let found = self.search(line, follows);
+        *work += found.visited;
+        found.within_core.is_none() && found.between_cores.is_none()
     }
 
     /// Other cores' writes to the cache line of the scalar `access` that it is not ordered after.
@@ -269,12 +186,15 @@ impl GmHistory {
         for log in &mut self.logs[AccessKind::Write as usize..] {
             let records = log.search(line.clone(), access.size);
             for record in records.filter(|record| record.party.site.instance != access.party.site.instance) {
-                let near = record.hulls().rows_in(&line).rev().map(|n| record.nth(n));
+                let near = record.near(&line);
                 let unordered =
                     near.take_while(|(_, stamp, party)| !follows(party.site.instance.block, *stamp));
                 writes.extend(unordered.map(|(span, _, party)| GmAccess { span, party, ..*access }));
             }
         }
+        let load = Party { kind: AccessKind::Read, ..access.party };
+        let store = self.visits.race_with(whole_lines(access.span), load, follows, &mut 0);
+        writes.extend(store.map(|(party, _)| GmAccess { span: whole_lines(access.span), party, ..*access }));
         writes
     }
 
@@ -288,8 +208,7 @@ impl GmHistory {
             self.logs.iter_mut().zip(AccessKind::ALL).filter(|(_, kind)| party.kind.conflicts_with(*kind));
         for record in logs.flat_map(|(log, _)| log.search(hull.clone(), size)) {
             // The latest accesses come first: once one is ordered, so are those before it.
-            let candidates =
-                record.hulls().rows_in(&hull).rev().map(|n| record.nth(n)).inspect(|_| found.visited += 1);
+            let candidates = record.near(&hull).inspect(|_| found.visited += 1);
             let mut unordered =
                 candidates.take_while(|(_, stamp, earlier)| !follows(earlier.site.instance.block, *stamp));
             let race = unordered.find_map(|(earlier_span, _, earlier)| {
@@ -308,6 +227,15 @@ impl GmHistory {
                 }
                 None => {}
             }
+        }
+        if found.visited > CROWDED && party.kind == AccessKind::Write && span.is_contiguous() {
+            self.logs.iter_mut().for_each(|log| log.forget_beneath(&hull, size, follows));
+        }
+        if let Some(search) = self.search_visits.filter(|_| found.between_cores.is_none()) {
+            let race = search(&self.visits, span, party, follows, &mut found.visited);
+            found.between_cores = race
+                .filter(|(_, bytes)| bytes.start < size)
+                .map(|(earlier, bytes)| (earlier, bytes.start..bytes.end.min(size)));
         }
         found
     }

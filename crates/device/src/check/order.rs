@@ -92,19 +92,28 @@ pub(crate) struct Order {
     role: Role,
     known: [Signal; Pipe::ALL.len()],
     epochs: [u32; Pipe::ALL.len()],
+    /// The last epoch of S that a signal for another core has stood for.
+    told_to_others: u32,
     /// The clock follows the very signals that the race check does, so it can break no order that holds.
     pub times: PipeTimes,
 }
 
 impl Order {
     pub fn new(role: Role) -> Self {
-        Self { role, known: Default::default(), epochs: [1; Pipe::ALL.len()], times: PipeTimes::new(role) }
+        Self {
+            role,
+            known: Default::default(),
+            epochs: [1; Pipe::ALL.len()],
+            told_to_others: 0,
+            times: PipeTimes::new(role),
+        }
     }
 
     /// Moves on to another block, which shares only the time with the one before.
     pub fn restart(&mut self) {
         self.known = Default::default();
         self.epochs = [1; Pipe::ALL.len()];
+        self.told_to_others = 0;
     }
 
     /// What the next instruction on `pipe` comes after.
@@ -129,6 +138,17 @@ impl Order {
         // The scalar unit has to issue the signal before it can rise.
         signal.1 = self.times.moment(pipe).later(self.times.moment(Pipe::S));
         signal
+    }
+
+    /// The signal of S, for one that goes to another core.
+    pub fn signal_for_others(&mut self) -> Signal {
+        self.told_to_others = self.epochs[Pipe::S as usize];
+        self.signal(Pipe::S)
+    }
+
+    /// Whether another core may know that this `epoch` of S has ended.
+    pub fn may_others_know(&self, epoch: u32) -> bool {
+        epoch <= self.told_to_others
     }
 
     /// Holds `pipe` until `signal`. S dispatches all later instructions, so holding it holds every pipe.

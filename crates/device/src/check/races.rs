@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Order, Stamp};
+use crate::chip::Pipe;
 use crate::fault::{AccessKind, Party};
 use crate::ranges::Span;
 use crate::site::Site;
@@ -73,6 +74,36 @@ impl LocalHistory {
     /// The accesses that `access` would race with, each with the first bytes that both touch.
     pub fn in_the_way(&self, access: &Access, order: &Order) -> impl Iterator<Item = (Party, Range<u64>)> {
         self.accesses.iter().filter_map(|earlier| Some((earlier.party, earlier.race_with(access, order)?)))
+    }
+
+    /// The spans of the accesses that `access` would race with.
+    pub fn spans_in_the_way(&self, access: &Access, order: &Order) -> impl Iterator<Item = Span> {
+        self.accesses.iter().filter(|earlier| earlier.race_with(access, order).is_some()).map(|it| it.span)
+    }
+
+    /// The part of `window` round `bytes` in which no scalar access of this `kind` has anything in its way.
+    pub fn quiet_window(
+        &self,
+        mut window: Range<u64>,
+        bytes: Range<u64>,
+        kind: AccessKind,
+        order: &Order,
+    ) -> Option<Range<u64>> {
+        for earlier in &self.accesses {
+            let hull = earlier.span.start..earlier.span.end();
+            let is_near = hull.start < window.end && window.start < hull.end;
+            if !is_near || !kind.conflicts_with(earlier.party.kind) || order.follows(Pipe::S, earlier.stamp) {
+                continue;
+            }
+            if hull.end <= bytes.start {
+                window.start = hull.end;
+            } else if hull.start >= bytes.end {
+                window.end = hull.start;
+            } else {
+                return None;
+            }
+        }
+        Some(window)
     }
 
     /// Records an access, and returns an earlier one that it races with.

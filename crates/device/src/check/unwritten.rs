@@ -16,37 +16,100 @@ const MAX_SITES: usize = 256;
 /// Never-written bytes of an operand: the row, the bytes from the row's start, and where they came from.
 pub(crate) type Hole = (u64, Range<u64>, Origin);
 
-/// The never-written ranges of one local memory, in order. Those that nothing has touched have no origin yet.
+/// The never-written bytes of one local memory.
 #[derive(Debug)]
-pub(crate) struct Shadow(Vec<(Range<u64>, Option<Origin>)>);
+pub(crate) struct Shadow {
+    /// In order. Those that nothing has touched have no origin yet.
+    ranges: Vec<(Range<u64>, Option<Origin>)>,
+    /// A bit for each byte, set where a scalar store has written it since. Such stores would cut the ranges to shreds.
+    stored: Vec<u64>,
+}
 
 impl Default for Shadow {
     fn default() -> Self {
-        Self(vec![(0..u64::MAX, None)])
+        Self { ranges: vec![(0..u64::MAX, None)], stored: Vec::new() }
     }
+}
+
+/// The word and the bits that stand for an element of up to 8 bytes, which is aligned to its size.
+#[inline]
+fn element_bits(offset: u64, size: u64) -> (usize, u64) {
+    ((offset / 64) as usize, ((1 << size) - 1) << (offset % 64))
 }
 
 impl Shadow {
     fn overlapping(&self, range: &Range<u64>) -> Range<usize> {
-        let first = self.0.partition_point(|(held, _)| held.end <= range.start);
-        first..first + self.0[first..].iter().take_while(|(held, _)| held.start < range.end).count()
+        let first = self.ranges.partition_point(|(held, _)| held.end <= range.start);
+        first..first + self.ranges[first..].iter().take_while(|(held, _)| held.start < range.end).count()
     }
 
     /// Makes all of it never-written again.
     pub fn reset(&mut self) {
-        self.0.clear();
-        self.0.push((0..u64::MAX, None));
+        self.ranges.clear();
+        self.ranges.push((0..u64::MAX, None));
+        self.stored.clear();
     }
 
     /// Whether any byte of `range` is never-written.
     #[inline]
     pub fn meets(&self, range: &Range<u64>) -> bool {
+        self.may_meet(range) && (self.stored.is_empty() || self.within(range.clone()).next().is_some())
+    }
+
+    /// The same, but for scalar stores.
+    #[inline]
+    pub fn may_meet(&self, range: &Range<u64>) -> bool {
         !self.overlapping(range).is_empty()
     }
 
+    /// Whether an aligned element is known at a glance to be written.
+    #[inline]
+    pub fn has_element(&self, offset: u64, size: u64) -> bool {
+        let (word, bits) = element_bits(offset, size);
+        self.stored.get(word).is_some_and(|word| word & bits == bits)
+            || !self.may_meet(&(offset..offset + size))
+    }
+
+    /// Notes a scalar store of an aligned element.
+    #[inline]
+    pub fn note_element(&mut self, offset: u64, size: u64) {
+        let (word, bits) = element_bits(offset, size);
+        if self.stored.len() <= word {
+            self.stored.resize(word + 1, 0);
+        }
+        self.stored[word] |= bits;
+    }
+
+    /// The first byte of `range` whose bit in `stored` differs from those of `passed`, or else its end.
+    fn skip(&self, range: Range<u64>, passed: u64) -> u64 {
+        let mut at = range.start;
+        while at < range.end {
+            let Some(word) = self.stored.get((at / 64) as usize) else {
+                return if passed == 0 { range.end } else { at };
+            };
+            match (word ^ passed) >> (at % 64) {
+                0 => at += 64 - at % 64,
+                differing => return range.end.min(at + u64::from(differing.trailing_zeros())),
+            }
+        }
+        range.end
+    }
+
     pub fn within(&self, range: Range<u64>) -> impl Iterator<Item = (Range<u64>, &Option<Origin>)> {
-        let held = self.0[self.overlapping(&range)].iter();
-        held.map(move |(held, origin)| (held.start.max(range.start)..held.end.min(range.end), origin))
+        let mut left = &self.ranges[self.overlapping(&range)];
+        let mut from = range.start;
+        core::iter::from_fn(move || {
+            loop {
+                let (held, origin) = left.first()?;
+                let end = held.end.min(range.end);
+                let start = self.skip(from.max(held.start)..end, u64::MAX);
+                if start < end {
+                    from = self.skip(start..end, 0);
+                    return Some((start..from, origin));
+                }
+                left = &left[1..];
+            }
+        })
     }
 
     pub fn clear(&mut self, range: Range<u64>) {
@@ -54,18 +117,24 @@ impl Shadow {
         if found.is_empty() || range.is_empty() {
             return;
         }
-        let first = &self.0[found.start];
-        let last = &self.0[found.end - 1];
+        let first = &self.ranges[found.start];
+        let last = &self.ranges[found.end - 1];
         let kept = [(first.0.start..range.start, first.1.clone()), (range.end..last.0.end, last.1.clone())];
-        self.0.splice(found, kept.into_iter().filter(|(kept, _)| !kept.is_empty()));
+        self.ranges.splice(found, kept.into_iter().filter(|(kept, _)| !kept.is_empty()));
     }
 
     pub fn mark(&mut self, range: Range<u64>, origin: &Origin) {
-        if !range.is_empty() {
-            self.clear(range.clone());
-            let place = self.overlapping(&range).start;
-            self.0.insert(place, (range, Some(origin.clone())));
+        if range.is_empty() {
+            return;
         }
+        for word in range.start / 64..range.end.div_ceil(64).min(self.stored.len() as u64) {
+            let from = range.start.saturating_sub(64 * word);
+            let to = (range.end - 64 * word).min(64);
+            self.stored[word as usize] &= !(u64::MAX >> (64 - (to - from)) << from);
+        }
+        self.clear(range.clone());
+        let place = self.overlapping(&range).start;
+        self.ranges.insert(place, (range, Some(origin.clone())));
     }
 }
 

@@ -118,7 +118,6 @@ impl Rates {
             Call::InitBuffer | Call::AllocTensor | Call::EnQue | Call::DeQue | Call::FreeTensor => {
                 self.queue_call
             }
-            Call::GetValue | Call::SetValue | Call::Subscript | Call::Dereference => 0.0,
             _ => self.call,
         }
     }

@@ -17,15 +17,17 @@ const WORK_PER_OPERATION: u64 = 8;
 #[doc(hidden)]
 impl Core {
     /// Says which line the calls that follow come from.
+    #[inline]
     pub fn set_line(&self, line: Option<Line>) {
-        let core = &mut self.machine().cores[self.slot];
+        let core = &mut self.machine_keeping_permits().cores[self.slot];
         core.line = line;
         core.last_line = line.or(core.last_line);
     }
 
     /// Whether [`Self::pause`] would suspend the kernel: its turn is over, or the run has stopped.
+    #[inline]
     pub fn should_pause(&self) -> bool {
-        let machine = self.machine();
+        let machine = self.machine_keeping_permits();
         machine.faults.stopped || machine.turn_is_over(self.slot)
     }
 
@@ -40,7 +42,7 @@ impl Core {
 
     /// Keeps the scalar unit busy for a cycle an operation, and counts the work. Returns [`Self::should_pause`].
     pub fn spend_scalar(&self, operations: u32) -> bool {
-        let machine = &mut *self.machine();
+        let machine = &mut *self.machine_keeping_permits();
         if operations > 0 {
             machine.spend(self.slot, Call::Scalar, operations.into());
             machine.work += u64::from(operations) * WORK_PER_OPERATION;
@@ -52,7 +54,7 @@ impl Core {
     /// The kernel has passed a branch or a turn of a loop, so its next load cannot overlap with its last.
     #[inline]
     pub fn note_jump(&self) {
-        self.machine().clock.note_jump(self.slot);
+        self.machine_keeping_permits().clock.note_jump(self.slot);
     }
 
     pub fn instance(&self) -> Instance {
@@ -66,7 +68,7 @@ impl Core {
 
     /// How many accesses of all cores have been out of bounds.
     pub fn overruns(&self) -> u64 {
-        let machine = self.machine();
+        let machine = self.machine_keeping_permits();
         let overruns =
             machine.faults.diagnostics.iter().filter(|it| matches!(it.fault, Fault::OutOfBounds(_)));
         overruns.map(|it| it.count).sum()

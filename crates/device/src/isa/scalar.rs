@@ -2,9 +2,10 @@
 
 use super::{Issue, Issuer};
 use crate::chip::{Arch, Feature, Memory, Pipe};
-use crate::clock::{Cost, Rates};
+use crate::clock::{Cost, Direction, Rates};
 use crate::dtype::DType;
-use crate::machine::{Core, Instruction};
+use crate::fault::AccessKind;
+use crate::machine::{Core, ElementAccess, Instruction};
 pub use crate::memory::Loaded;
 use crate::memory::{Address, GmAddr, Operand, POISON, Space};
 use crate::opcode::Call;
@@ -25,15 +26,37 @@ pub enum Via {
 
 #[doc(hidden)]
 impl Core {
-    /// Issues a load.
+    /// Does what [`Self::issue`] does with a load, and in a loop takes a fraction of the time.
     #[inline]
     pub fn load(&self, load: GetValue) -> Loaded {
+        let access = ElementAccess { call: load.call(), address: load.from, size: load.size };
+        if load.via != Via::Bypass
+            && let Some(bits) = self.machine_keeping_permits().load_by_permit(self.slot, access)
+        {
+            return Loaded { bits, origin: None };
+        }
+        self.load_in_full(load)
+    }
+
+    /// The same for a store.
+    #[inline]
+    pub fn store(&self, store: SetValue) {
+        let access = ElementAccess { call: store.call(), address: store.to, size: store.size };
+        let is_made = store.via != Via::Bypass
+            && store.value.origin.is_none()
+            && self.machine_keeping_permits().store_by_permit(self.slot, access, store.value.bits).is_some();
+        if !is_made {
+            self.store_in_full(store);
+        }
+    }
+
+    #[cold]
+    fn load_in_full(&self, load: GetValue) -> Loaded {
         self.issue(load)
     }
 
-    /// Issues a store.
-    #[inline]
-    pub fn store(&self, store: SetValue) {
+    #[cold]
+    fn store_in_full(&self, store: SetValue) {
         self.issue(store);
     }
 }
@@ -50,6 +73,7 @@ pub struct GetValue {
 impl Issue for GetValue {
     type Output = Loaded;
 
+    #[inline]
     fn call(&self) -> Call {
         match self.via {
             Via::Accessor => Call::GetValue,
@@ -71,7 +95,7 @@ impl Issue for GetValue {
 
     fn execute(self, issuer: &mut Issuer) -> Option<Loaded> {
         let mut bytes = [0; 8];
-        let cycles = issuer.rates().scalar_access;
+        let cycles = cycles_of(issuer, &self.from.operand(issuer.slot, Span::default()), Direction::Load);
         let is_cached = self.via != Via::Bypass;
         let earlier =
             in_gm(self.from).and_then(|from| issuer.machine.note_load(issuer.slot, from, is_cached));
@@ -123,6 +147,7 @@ pub struct SetValue {
 impl Issue for SetValue {
     type Output = ();
 
+    #[inline]
     fn call(&self) -> Call {
         match self.via {
             Via::Accessor => Call::SetValue,
@@ -233,16 +258,17 @@ impl ScalarAtomic {
 
 fn write(issuer: &mut Issuer, operand: Operand, Loaded { bits, origin }: Loaded) {
     let site = issuer.site();
+    let slot = issuer.slot;
     issuer.machine.use_data_caches();
     let is_atomic = issuer.call == Call::ScalarAtomic;
-    // An atomic has to go all the way to GM and back.
-    let cycles = if is_atomic { issuer.rates().load_latency[0] } else { issuer.rates().scalar_access };
+    let cycles = cycles_of(issuer, &operand, Direction::Store);
     let writes = [operand];
     let instruction = Instruction {
         is_atomic,
         ..Instruction::new(issuer.call, Pipe::S, &[], &writes, Cost::Scalar(cycles))
     };
     issuer.machine.execute(issuer.slot, &instruction, |machine| {
+        machine.record_visit(slot, site.call, &operand, AccessKind::Write);
         machine.fill(site, &operand, origin.map(|origin| (0, 0..operand.span.len, origin)).as_slice());
         if !machine.holds_bytes(&operand) {
             return;
@@ -285,10 +311,14 @@ impl Issue for CleanDataCache {
         issuer.core().poller.cleans_cache = true;
         match self {
             Self::Entire => {
+                let cycles = issuer.machine.clock.clean_cache(issuer.slot);
+                issuer.machine.spend(issuer.slot, issuer.call, cycles);
                 issuer.machine.clean_data_cache(issuer.slot);
                 issuer.machine.publish_stores(issuer.slot, None);
             }
             Self::Line(Address::Gm { allocation, offset }) => {
+                let cycles = issuer.machine.clock.clean_cache_line(issuer.slot, allocation, offset);
+                issuer.machine.spend(issuer.slot, issuer.call, cycles);
                 let tensor = &mut issuer.machine.gm[allocation as usize];
                 tensor.caches.clean_line(issuer.slot, offset, tensor.dtype.size().trailing_zeros());
                 issuer.machine.publish_stores(issuer.slot, Some(GmAddr { allocation, offset }));
@@ -297,6 +327,17 @@ impl Issue for CleanDataCache {
         }
         issuer.end();
         Some(())
+    }
+}
+
+/// The time of a load or a store at `operand`.
+fn cycles_of(issuer: &mut Issuer, operand: &Operand, direction: Direction) -> f64 {
+    let clock = &mut issuer.machine.clock;
+    match (operand.space, issuer.call) {
+        (Space::Local { .. }, _) => clock.ub_access(issuer.slot, direction),
+        // These have to go all the way to GM and back.
+        (_, Call::UncachedRead | Call::UncachedWrite | Call::ScalarAtomic) => clock.rates.load_latency[0],
+        (Space::Gm(allocation), _) => clock.gm_access(issuer.slot, allocation, operand.span.start, direction),
     }
 }
 
@@ -320,6 +361,10 @@ fn read(issuer: &mut Issuer, from: Address, bytes: &mut [u8], cycles: f64) -> Lo
     let instruction = Instruction::new(issuer.call, Pipe::S, &reads, &[], Cost::Scalar(cycles));
     let mut loaded = Loaded::default();
     issuer.machine.use_data_caches();
-    issuer.machine.execute(issuer.slot, &instruction, |machine| loaded = machine.read_into(&operand, bytes));
+    let slot = issuer.slot;
+    issuer.machine.execute(slot, &instruction, |machine| {
+        machine.record_visit(slot, instruction.call, &operand, AccessKind::Read);
+        loaded = machine.read_into(&operand, bytes);
+    });
     loaded
 }

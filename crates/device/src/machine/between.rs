@@ -28,7 +28,7 @@ impl Machine {
         self.gm.iter_mut().for_each(|allocation| allocation.caches.hand_over(slot));
         let order = &mut self.cores[slot].order;
         let mut signal = order.signal(pipe);
-        signal.join(&order.signal(Pipe::S));
+        signal.join(&order.signal_for_others());
         signal
     }
 

@@ -13,6 +13,11 @@ use crate::memory::{Buffers, LocalMemory};
 use crate::opcode::Call;
 use crate::site::{Instance, Line, Site};
 
+/// After this many scalar loads and stores in a row, a core's turn is longer by so many cycles while they go on. They use
+/// nothing that cores share, and changing cores would take longer than making them.
+const LONG_SCALAR_RUN: u64 = 16;
+const SCALAR_LEAD: u64 = 1 << 16;
+
 #[derive(Debug)]
 pub(crate) struct CoreState {
     pub instance: Instance,
@@ -22,6 +27,8 @@ pub(crate) struct CoreState {
     pub last_line: Option<Line>,
     /// Calls made by this instance.
     pub steps: u64,
+    /// The step from which on it has made nothing but scalar loads and stores.
+    pub accesses_since: u64,
     pub summary: CoreSummary,
     /// How far it has come, in cycles. The executor resumes the core that is furthest behind.
     pub clock: u64,
@@ -100,6 +107,7 @@ impl CoreState {
             line: None,
             last_line: None,
             steps: 0,
+            accesses_since: 0,
             summary: CoreSummary::default(),
             clock: 0,
             waiting: None,
@@ -129,6 +137,7 @@ impl CoreState {
             line,
             last_line,
             steps,
+            accesses_since,
             summary,
             clock: _,
             waiting,
@@ -152,6 +161,7 @@ impl CoreState {
         *line = None;
         *last_line = None;
         *steps = 0;
+        *accesses_since = 0;
         *summary = CoreSummary::default();
         *waiting = None;
         *finished = false;
@@ -170,6 +180,14 @@ impl CoreState {
         memories.iter_mut().for_each(LocalMemory::restart);
     }
 
+    /// Whether it has run past the end of a turn.
+    #[inline]
+    pub fn has_passed(&self, horizon: u64) -> bool {
+        let is_in_scalar_run = self.steps - self.accesses_since >= LONG_SCALAR_RUN;
+        self.clock > horizon + if is_in_scalar_run { SCALAR_LEAD } else { 0 }
+    }
+
+    #[inline]
     pub fn site(&self, call: Call) -> Site {
         Site { instance: self.instance, tile: self.tile, step: self.steps, call, line: self.line }
     }

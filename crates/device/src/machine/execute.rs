@@ -28,7 +28,11 @@ impl Machine {
                 self.trace_call(slot, self.cores[slot].site(call), queue, instruction);
             }
         }
-        self.spend(slot, call, self.clock.rates.issue_cycles(call));
+        // The time of a load or a store is all in its cost.
+        if !matches!(call, Call::GetValue | Call::SetValue | Call::Subscript | Call::Dereference) {
+            self.spend(slot, call, self.clock.rates.issue_cycles(call));
+            self.cores[slot].accesses_since = self.cores[slot].steps + 1;
+        }
         self.cores[slot].steps += 1;
         self.work += WORK_PER_CALL;
     }
@@ -44,6 +48,10 @@ impl Machine {
             }
         }
         self.end(slot, instruction.call, None, Some(instruction));
+    }
+
+    pub(super) fn is_within_budget(&self) -> bool {
+        self.instructions < MAX_INSTRUCTIONS && self.work < MAX_WORK
     }
 
     #[inline]

@@ -25,7 +25,17 @@ impl Core {
         Self { machine: self.machine.clone(), slot }
     }
 
+    /// The machine, for anything that may change what the checks would say.
+    #[inline]
     pub(crate) fn machine(&self) -> RefMut<'_, Machine> {
+        let mut machine = self.machine.borrow_mut();
+        machine.permits.revoke_all();
+        machine
+    }
+
+    /// The machine, for what goes on between the accesses of a scalar loop: it may only count time and work.
+    #[inline]
+    pub(crate) fn machine_keeping_permits(&self) -> RefMut<'_, Machine> {
         self.machine.borrow_mut()
     }
 

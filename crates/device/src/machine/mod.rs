@@ -14,8 +14,10 @@ mod execute;
 mod handle;
 mod instruction;
 mod movement;
+mod permits;
 mod polling;
 mod races;
+mod scalar_runs;
 mod schedule;
 mod sync;
 mod trace;
@@ -35,6 +37,7 @@ pub use self::execute::MAX_INSTRUCTIONS;
 pub use self::handle::Core;
 pub(crate) use self::instruction::Instruction;
 pub use self::movement::{Movement, Picture};
+pub(crate) use self::scalar_runs::ElementAccess;
 pub(crate) use self::sync::{Barrier, BarrierForm, Flags, Mutex, PipeFlag};
 pub use self::trace::{BufferView, Event, Touch, Trace, TraceRequest};
 pub(crate) use self::words::Word;
@@ -73,6 +76,7 @@ pub(crate) struct Machine {
     pub fullest: [Vec<BufferGroup>; Memory::ALL.len()],
     pub stack_use: Option<StackUse>,
     pub words: words::Words,
+    pub permits: permits::Permits,
     polling: polling::Polling,
     rewrite: Option<races::Rewrite>,
     standstill: Option<deadlock::Standstill>,
@@ -103,6 +107,7 @@ impl Machine {
             faults: FaultLog::default(),
             trace: None,
             words: Default::default(),
+            permits: Default::default(),
             polling: Default::default(),
             rewrite: None,
             standstill: None,
@@ -131,8 +136,9 @@ impl Machine {
     }
 
     /// Whether the running core should let another run, or let the host have its turn.
+    #[inline]
     pub fn turn_is_over(&self, slot: usize) -> bool {
-        self.work >= self.pause_at_work || self.cores[slot].clock > self.horizon
+        self.work >= self.pause_at_work || self.cores[slot].has_passed(self.horizon)
     }
 
     /// Names and types an allocation that the host has made without either.

@@ -41,6 +41,16 @@ pub(crate) struct Poller {
     instructions: u64,
 }
 
+impl Poller {
+    /// Notes a load by a core that has issued so many `instructions` before it.
+    #[inline]
+    pub fn count_load(&mut self, instructions: u64) {
+        if core::mem::replace(&mut self.instructions, instructions + 1) != instructions {
+            self.loads.clear();
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Polling {
     /// By allocation and offset.
@@ -59,6 +69,7 @@ struct Reader {
 
 impl Machine {
     /// Notes a scalar store to GM, before it is made.
+    #[inline]
     pub fn note_store(&mut self, slot: usize, to: GmAddr, replaced: Loaded) {
         let core = &mut self.cores[slot];
         let store = Store { to, block: core.instance.block, stamp: core.order.stamp(Pipe::S), replaced };
@@ -102,11 +113,7 @@ impl Machine {
     pub fn note_load(&mut self, slot: usize, from: GmAddr, is_cached: bool) -> Option<Loaded> {
         let core = &mut self.cores[slot];
         let poller = &mut core.poller;
-        if core::mem::replace(&mut poller.instructions, core.summary.instructions + 1)
-            != core.summary.instructions
-        {
-            poller.loads.clear();
-        }
+        poller.count_load(core.summary.instructions);
         let caches = &self.gm[from.allocation as usize].caches;
         if is_cached && (!poller.cleans_cache || caches.holds(slot, from.offset)) {
             return None;

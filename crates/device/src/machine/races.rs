@@ -5,21 +5,24 @@ use core::ops::Range;
 
 use super::Machine;
 use super::between::follows;
-use crate::check::{Access, GmAccess, MAX_RECORDS, PipeSet};
+use crate::check::{Access, GmAccess, PipeSet};
 use crate::chip::{Memory, Pipe};
-use crate::fault::{AccessKind, CacheHazard, Discouraged, Fault, Limit, Party, Race};
-use crate::memory::{GmAddr, Operand};
+use crate::fault::{AccessKind, CacheHazard, CubeFault, Discouraged, Fault, Limit, Party, Race};
+use crate::memory::{GmAddr, Operand, Space};
 use crate::opcode::Call;
 use crate::ranges::{Span, clip};
+use crate::site::Site;
 
 const WORK_PER_RECORD: u64 = 8;
 
-/// A copy to a workspace that races with another core's. How bad that is depends on whether it changes a byte.
+/// A copy to a workspace or to L1 that races with another core's. How bad that is depends on whether it changes a byte.
 #[derive(Debug)]
 pub(super) struct Rewrite {
-    race: Box<Race>,
-    operand: Operand,
-    before: Vec<u8>,
+    site: Site,
+    /// The bytes in question, each part with what it held before.
+    parts: Vec<(Operand, Vec<u8>)>,
+    if_same: Fault,
+    if_changed: Fault,
 }
 
 impl Machine {
@@ -40,6 +43,12 @@ impl Machine {
             return;
         }
         let access = Access { span, stamp: self.cores[slot].order.stamp(party.pipe), party };
+        let is_from_vector_core = memory == Memory::L1 && owner != slot && self.has_values;
+        let in_the_way: Vec<Span> = if is_from_vector_core {
+            self.local(owner, memory).history.spans_in_the_way(&access, &self.cores[slot].order).collect()
+        } else {
+            Vec::new()
+        };
         let race = if party.pipe == Pipe::S {
             self.check_scalar_access(slot, memory, &access, operand.buffer)
         } else {
@@ -57,10 +66,7 @@ impl Machine {
             let is_twin = earlier.site.instance != party.site.instance
                 && earlier.site.line == party.site.line
                 && [earlier, party].iter().all(|it| it.pipe == Pipe::Mte3 && it.kind == AccessKind::Write);
-            if is_twin && memory == Memory::L1 {
-                let fault = crate::fault::CubeFault::BothVectorCores { bytes: bytes.end - bytes.start };
-                return self.report(slot, party.site.call, Fault::Cube(fault));
-            }
+            let if_same = Fault::Cube(CubeFault::BothVectorCores { bytes: bytes.end - bytes.start });
             let race = Race {
                 tensor: self.tensor_name(operand),
                 memory: Some(memory),
@@ -70,7 +76,24 @@ impl Machine {
                 written_twice: 0,
                 syncs: Vec::new(),
             };
-            self.report(slot, party.site.call, Fault::PipeRace(race.into()));
+            let fault = Fault::PipeRace(race.into());
+            if !is_twin || memory != Memory::L1 {
+                self.report_at(party.site, fault);
+            } else if self.has_values {
+                let mut rewrite = self.rewrite.take().unwrap_or(Rewrite {
+                    site: party.site,
+                    parts: Vec::new(),
+                    if_same,
+                    if_changed: fault,
+                });
+                for span in in_the_way.iter().flat_map(|earlier| earlier.common_runs(span)) {
+                    let part = Operand { span, ..*operand };
+                    rewrite.parts.push((part, self.bytes_of(&part)));
+                }
+                self.rewrite = Some(rewrite);
+            } else {
+                self.report_at(party.site, if_same);
+            }
         }
     }
 
@@ -140,12 +163,25 @@ impl Machine {
         let races_another_core = may_conflict && self.search_gm(slot, number, &access);
 
         let allocation = &mut self.gm[number as usize];
-        let is_within_limit =
-            allocation.history.record(slot, &access, self.cores[slot].order.stamp(party.pipe).epoch);
-        if !is_within_limit || (party.pipe == Pipe::S && allocation.writes.runs.len() > MAX_RECORDS) {
+        let epoch = self.cores[slot].order.stamp(party.pipe).epoch;
+        if !access.is_visit() && !allocation.history.record(slot, &access, epoch) {
             self.report(slot, party.site.call, Fault::OverBudget(Limit::IrregularAccesses));
         }
         races_another_core
+    }
+
+    /// Records a scalar access that has been checked, if GM's history keeps it among its visits. A program whose kernels
+    /// have no loads and stores leaves this out.
+    pub fn record_visit(&mut self, slot: usize, call: Call, operand: &Operand, kind: AccessKind) {
+        let Space::Gm(number) = operand.space else { return };
+        let core = &self.cores[slot];
+        let allocation = &mut self.gm[number as usize];
+        let party = Party { site: core.site(call), pipe: Pipe::S, kind };
+        let access = GmAccess::new(operand.span, party, allocation.size, allocation.dtype);
+        let is_kept = operand.span.start < allocation.size && access.is_visit();
+        if is_kept && !allocation.history.record_visit(&access, &core.order) {
+            self.report(slot, call, Fault::OverBudget(Limit::IrregularAccesses));
+        }
     }
 
     fn search_gm(&mut self, slot: usize, number: u32, access: &GmAccess) -> bool {
@@ -175,7 +211,12 @@ impl Machine {
         let is_workspace = self.gm[number as usize].system_part > 0;
         if are_copies && is_workspace && self.has_values && self.rewrite.is_none() {
             let operand = GmAddr { allocation: number, offset: 0 }.operand(access.span);
-            self.rewrite = Some(Rewrite { race, operand, before: self.bytes_of(&operand) });
+            self.rewrite = Some(Rewrite {
+                site: parties[0].site,
+                parts: [(operand, self.bytes_of(&operand))].into(),
+                if_same: Fault::Discouraged(Discouraged::SameBytes { tensor: race.tensor.clone() }),
+                if_changed: Fault::CoreOverlap(race),
+            });
         } else {
             self.report_at(parties[0].site, Fault::CoreOverlap(race));
         }
@@ -185,13 +226,9 @@ impl Machine {
     /// Call it after the effect. Huawei's operators clear a workspace from all cores at once, and that does no harm.
     #[cold]
     pub(super) fn judge_rewrite(&mut self) {
-        let Some(Rewrite { race, operand, before }) = self.rewrite.take() else { return };
-        let site = race.parties[0].site;
-        if self.bytes_of(&operand) == before {
-            self.report_at(site, Fault::Discouraged(Discouraged::SameBytes { tensor: race.tensor }));
-        } else {
-            self.report_at(site, Fault::CoreOverlap(race));
-        }
+        let Some(Rewrite { site, parts, if_same, if_changed }) = self.rewrite.take() else { return };
+        let is_same = parts.iter().all(|(part, before)| self.bytes_of(part) == *before);
+        self.report_at(site, if is_same { if_same } else { if_changed });
     }
 
     fn bytes_of(&mut self, operand: &Operand) -> Vec<u8> {

@@ -134,7 +134,7 @@ impl Machine {
         let blocks = self.launch.num_blocks as usize;
         let mut barrier = core::mem::take(&mut self.barriers[form as usize]);
         // All that the core has issued has ended, which its scalar unit knows.
-        let signal = self.cores[slot].order.signal(Pipe::S);
+        let signal = self.cores[slot].order.signal_for_others();
         self.tell(slot, &signal, &mut barrier.gathered);
         self.cores[slot].flags.barrier = Some(form);
         barrier.arrived.push(slot);

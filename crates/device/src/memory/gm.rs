@@ -133,7 +133,7 @@ impl Allocation {
     /// The never-written bytes within `bytes`, in whole elements.
     pub fn holes(&self, bytes: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let shift = self.dtype.size().trailing_zeros();
-        let elements = bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift;
+        let elements = self.elements_of(bytes);
         let uploaded = self.uploaded >> shift;
         let is_plain_input = elements.end <= uploaded && self.shadow.elements.is_empty();
         let holes = (!is_plain_input).then(|| {
@@ -143,6 +143,31 @@ impl Allocation {
             fresh.chain(self.shadow.elements.runs_in(elements))
         });
         holes.into_iter().flatten().map(move |run| run.start << shift..run.end << shift)
+    }
+
+    /// The elements that `bytes` touch.
+    #[inline]
+    pub fn elements_of(&self, bytes: Range<u64>) -> Range<u64> {
+        let shift = self.dtype.size().trailing_zeros();
+        bytes.start >> shift..(bytes.end + self.dtype.size() - 1) >> shift
+    }
+
+    /// Whether there is no hole in `bytes`.
+    pub fn is_written(&self, bytes: Range<u64>) -> bool {
+        let elements = self.elements_of(bytes.clone());
+        if elements.end * self.dtype.size() <= self.uploaded {
+            return !self.shadow.elements.meets(elements);
+        }
+        let may_be = self.writes.written.contains(elements.end - 1) || !self.patched.is_empty();
+        may_be && self.holes(bytes).next().is_none()
+    }
+
+    /// Whether the holes in `bytes` are just the elements that no kernel has written.
+    pub fn has_only_clean_writes(&self, bytes: Range<u64>) -> bool {
+        let elements = self.elements_of(bytes.clone());
+        self.uploaded <= bytes.start
+            && !self.patched.meets(elements.clone())
+            && !self.shadow.elements.meets(elements)
     }
 
     /// A copy from the host. A short one leaves the rest as it was.
@@ -195,6 +220,11 @@ impl Allocation {
             && self.known.gaps_in(bytes.start.min(self.size)..bytes.end.min(self.size)).next().is_none()
     }
 
+    /// Whether any of `bytes` is right, in a run without values.
+    pub fn knows_any(&self, bytes: Range<u64>) -> bool {
+        self.known.meets(bytes)
+    }
+
     /// Notes that a kernel has stored right contents, in a run without values.
     pub fn mark_known(&mut self, bytes: Range<u64>) {
         self.known.insert(bytes.start..bytes.end.min(self.size));
@@ -212,6 +242,17 @@ impl Allocation {
     pub fn bytes(&mut self) -> Option<&Rc<Vec<u8>>> {
         self.settle();
         self.bytes.as_ref()
+    }
+
+    /// The contents from `offset` on, at least to the end of its cache line. It has to hold them, and to be settled.
+    #[inline]
+    pub fn bytes_at(&mut self, offset: u64) -> &[u8] {
+        self.bytes.as_ref().map_or(&[], |bytes| &bytes[offset as usize..])
+    }
+
+    #[inline]
+    pub fn bytes_at_mut(&mut self, offset: u64) -> &mut [u8] {
+        self.bytes.as_mut().map_or(&mut [], |bytes| &mut Rc::make_mut(bytes)[offset as usize..])
     }
 
     /// Takes the contents out for writing; [`Self::put_bytes`] returns them.

@@ -16,7 +16,7 @@ pub(crate) use self::event_ids::Flag;
 pub(crate) use self::gm::{Allocation, Guard};
 pub use self::loaded::Loaded;
 pub(crate) use self::local::LocalMemory;
-pub use self::writes::{WriteRun, Writes};
+pub use self::writes::{MAX_LISTED_RUNS, WriteRun, Writes};
 
 /// What memory holds before anything is written: NaN in every float type, and -1 in every integer type.
 pub(crate) const POISON: u8 = 0xff;

@@ -3,11 +3,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::ranges::{ElementSet, Span};
+use crate::ranges::{ElementSet, LastRun, Span};
 use crate::site::{Instance, Line, Site};
 
 /// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
 const FURTHEST_TRACKED: u64 = 1 << 32;
+/// Scalar stores begin no new run once a tensor has this many. The sets of elements stay exact.
+pub const MAX_LISTED_RUNS: usize = 1 << 20;
+/// How many lines of source can take turns with their scalar stores, and still make one run each.
+const OPEN_RUNS: usize = 4;
 
 /// `count` writes of one shape by one core and line, a fixed distance apart, in one tile or in consecutive ones.
 /// All in elements.
@@ -41,6 +45,7 @@ impl WriteRun {
             .rows_in(range)
     }
 
+    #[inline]
     fn extend(&mut self, tile: u32, span: Span) -> bool {
         let stride = if self.count == 1 { span.start.saturating_sub(self.first.start) } else { self.stride };
         let tile_step = if self.count == 1 { u32::from(tile != self.first_tile) } else { self.tile_step };
@@ -53,6 +58,21 @@ impl WriteRun {
         }
         continues
     }
+
+    /// Takes in a write that comes before its first, as in a loop that counts down.
+    fn extend_downwards(&mut self, tile: u32, span: Span) -> bool {
+        let stride = self.first.start.saturating_sub(span.start);
+        let continues = stride > 0
+            && (self.count == 1 || stride == self.stride)
+            && (self.first_tile, self.tile_step) == (tile, 0)
+            && span == Span { start: span.start, ..self.first };
+        if continues {
+            self.first = span;
+            self.stride = stride;
+            self.count += 1;
+        }
+        continues
+    }
 }
 
 /// The kernel's writes to one tensor.
@@ -60,6 +80,8 @@ impl WriteRun {
 pub struct Writes {
     /// In the order in which they began.
     pub runs: Vec<WriteRun>,
+    /// Some scattered scalar stores are in no run: see [`MAX_LISTED_RUNS`].
+    pub has_unlisted_stores: bool,
     pub written: ElementSet,
     /// Written more than once.
     pub rewritten: ElementSet,
@@ -73,8 +95,8 @@ pub struct Writes {
     pub raced: ElementSet,
     beyond: ElementSet,
     far_beyond: u64,
-    /// For each physical core, its latest run.
-    open: Vec<usize>,
+    /// For each physical core, its latest runs, the very latest first.
+    open: Vec<[usize; OPEN_RUNS]>,
 }
 
 impl Writes {
@@ -93,28 +115,7 @@ impl Writes {
         total: u64,
         again: &mut Vec<Range<u64>>,
     ) {
-        let instance = site.instance;
-        let line = site.line;
-        let tile = site.tile.unwrap_or(0);
-        if self.open.len() <= slot {
-            self.open.resize(slot + 1, usize::MAX);
-        }
-        if !self
-            .runs
-            .get_mut(self.open[slot])
-            .is_some_and(|run| (run.instance, run.line) == (instance, line) && run.extend(tile, span))
-        {
-            self.open[slot] = self.runs.len();
-            self.runs.push(WriteRun {
-                instance,
-                line,
-                first_tile: tile,
-                tile_step: 0,
-                first: span,
-                stride: 0,
-                count: 1,
-            });
-        }
+        let rewritten_before = again.len();
         for run in span.runs() {
             self.written.insert_noting(run.start..run.end.min(total), |run| again.push(run));
             if run.end > total {
@@ -124,5 +125,64 @@ impl Writes {
                 self.far_beyond = self.far_beyond.saturating_add(far).min(u64::MAX >> 1);
             }
         }
+        self.list(slot, site, span, again.len() > rewritten_before);
+    }
+
+    /// Records a scalar store that lies within the tensor and races with nothing. Returns whether all its `elements`
+    /// had been written before.
+    #[inline]
+    pub(crate) fn record_unraced_store(&mut self, slot: usize, site: Site, elements: Range<u64>) -> bool {
+        let len = elements.end - elements.start;
+        let mut again = 0;
+        let mut rewrite = |run: Range<u64>| {
+            again += run.end - run.start;
+            self.rewritten.insert(run.clone());
+            self.rewritten_in_order.insert(run);
+        };
+        match self.written.meet_last_run(&elements) {
+            LastRun::Extended => {}
+            LastRun::Holds => rewrite(elements.clone()),
+            LastRun::Elsewhere => self.written.insert_noting(elements.clone(), rewrite),
+        }
+        self.list(slot, site, Span::run(elements.start, len), again > 0);
+        again == len
+    }
+
+    /// Adds a write to the runs.
+    #[inline]
+    fn list(&mut self, slot: usize, site: Site, span: Span, is_rewrite: bool) {
+        let Site { instance, line, .. } = site;
+        let tile = site.tile.unwrap_or(0);
+        let is_scalar = site.call.accesses_an_element();
+        if self.open.len() <= slot {
+            self.open.resize(slot + 1, [usize::MAX; OPEN_RUNS]);
+        }
+        let open = &mut self.open[slot];
+        // The last write to an element has to lie in the last run that has it.
+        for number in &open[..if is_scalar && !is_rewrite { OPEN_RUNS } else { 1 }] {
+            if let Some(run) = self.runs.get_mut(*number)
+                && run.line == line
+                && run.instance == instance
+                && (run.extend(tile, span) || (is_scalar && run.extend_downwards(tile, span)))
+            {
+                return;
+            }
+        }
+        // Room is kept for the first write to each element.
+        if is_scalar && self.runs.len() >= if is_rewrite { MAX_LISTED_RUNS / 2 } else { MAX_LISTED_RUNS } {
+            self.has_unlisted_stores = true;
+            return;
+        }
+        open.copy_within(..OPEN_RUNS - 1, 1);
+        open[0] = self.runs.len();
+        self.runs.push(WriteRun {
+            instance,
+            line,
+            first_tile: tile,
+            tile_step: 0,
+            first: span,
+            stride: 0,
+            count: 1,
+        });
     }
 }

@@ -12,6 +12,15 @@ pub struct ElementSet {
     len: u64,
 }
 
+/// How a range stands to the last run of its page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LastRun {
+    Extended,
+    Holds,
+    /// Nothing has been inserted.
+    Elsewhere,
+}
+
 impl ElementSet {
     pub fn len(&self) -> u64 {
         self.len
@@ -21,8 +30,31 @@ impl ElementSet {
         self.len == 0
     }
 
+    #[inline]
     pub fn insert(&mut self, range: Range<u64>) {
-        self.insert_noting(range, |_| ());
+        if self.meet_last_run(&range) == LastRun::Elsewhere {
+            self.insert_noting(range, |_| ());
+        }
+    }
+
+    /// Inserts a `range` that lies in the last run of its page, or goes on from it, as most of those in a loop do.
+    #[inline]
+    pub(crate) fn meet_last_run(&mut self, range: &Range<u64>) -> LastRun {
+        let Some(last) = self.pages.get_mut((range.start / PAGE) as usize).and_then(|runs| runs.last_mut())
+        else {
+            return LastRun::Elsewhere;
+        };
+        let start = range.start % PAGE;
+        let end = start + range.end.saturating_sub(range.start);
+        if start == u64::from(last.end) && end <= PAGE {
+            last.end = end as u16;
+            self.len += end - start;
+            LastRun::Extended
+        } else if u64::from(last.start) <= start && end <= u64::from(last.end) {
+            LastRun::Holds
+        } else {
+            LastRun::Elsewhere
+        }
     }
 
     /// Inserts `range`, and tells `already` which parts of it were in the set before.
@@ -88,7 +120,10 @@ impl ElementSet {
     }
 
     pub fn contains(&self, index: u64) -> bool {
-        self.meets(index..index + 1)
+        let wanted = (index % PAGE) as u16;
+        usize::try_from(index / PAGE).ok().and_then(|page| self.pages.get(page)).is_some_and(|runs| {
+            runs.get(runs.partition_point(|run| run.end <= wanted)).is_some_and(|run| run.start <= wanted)
+        })
     }
 
     /// Whether any member lies within `range`.

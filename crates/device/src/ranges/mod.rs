@@ -6,6 +6,7 @@ mod span;
 use core::ops::Range;
 
 pub use self::element_set::ElementSet;
+pub(crate) use self::element_set::LastRun;
 pub use self::span::Span;
 
 /// The part of `range` below `limit`, as indices.

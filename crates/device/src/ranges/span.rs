@@ -81,6 +81,17 @@ impl Span {
         })
     }
 
+    /// Every stretch that both cover.
+    pub(crate) fn common_runs(self, other: Self) -> impl Iterator<Item = Self> {
+        self.runs().flat_map(move |own| {
+            other.rows_in(&own).map(move |row| {
+                let met = other.row(row);
+                let start = own.start.max(met.start);
+                Self::run(start, own.end.min(met.end) - start)
+            })
+        })
+    }
+
     /// The rows that overlap `range`.
     pub fn rows_in(&self, range: &Range<u64>) -> Range<u64> {
         if self.is_empty() || range.is_empty() || range.end <= self.start || range.start >= self.end() {

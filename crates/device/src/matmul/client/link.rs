@@ -61,7 +61,7 @@ impl Link {
         let follows_copies = sends_operands || machine.chip.arch != Arch::Dav3510;
         let order = &mut machine.cores[self.core.slot].order;
         let mut sent = order.signal(if follows_copies { Pipe::Mte3 } else { Pipe::S });
-        sent.include(&order.signal(Pipe::S));
+        sent.include(&order.signal_for_others());
         sent
     }
 
