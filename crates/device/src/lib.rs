@@ -98,8 +98,10 @@ pub use units::{BLOCK_BYTES, Bytes, DataBlocks};
 /// insides, and may change in any release.
 #[doc(hidden)]
 pub mod record {
+    pub use crate::check::MAX_GM_RECORDS;
     pub use crate::chip::Role;
-    pub use crate::clock::{Bar, Cause, Estimate, Rates, Recorder, Transfer};
+    pub use crate::clock::{Account, Copies, Ledger, WhatIf};
+    pub use crate::clock::{Bar, Cause, Estimate, Fitted, Rates, Recorder, ScalarOp, Transfer};
     pub use crate::fault::MatmulFault;
     pub use crate::fault::{
         AccessKind, BrokenRule, BufferGroup, BufferState, CacheHazard, Diagnostic, Discouraged, Fault,
@@ -108,9 +110,10 @@ pub mod record {
     pub use crate::fault::{Breach, Harm, ScratchPlace, StackUse, VectorFault};
     pub use crate::fault::{CoreFlag, Peer, Stray, Stuck, SyncFault};
     pub use crate::fault::{CubeFault, CubeOrigin};
+    pub use crate::fault::{SyncCall, SyncKind};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};
-    pub use crate::memory::{WriteRun, Writes};
+    pub use crate::memory::{MAX_LISTED_RUNS, WriteRun, Writes};
     pub use crate::opcode::Call;
     pub use crate::ranges::{ElementSet, Span};
     pub use crate::site::{Instance, Line, Name, Site};

@@ -9,10 +9,12 @@
 
 extern crate alloc;
 
+mod advice;
 mod answers;
 mod attached;
 mod built_in;
 mod cache;
+mod causes;
 mod check;
 mod examples;
 mod export;
@@ -36,6 +38,7 @@ pub mod settings;
 pub mod setup;
 mod story;
 
+pub use advice::{Adviser, Effort};
 pub use ascend_lang::{FLAGS_FILE, SourceFile};
 pub use built_in::edit_as_source;
 pub use cache::Cache;

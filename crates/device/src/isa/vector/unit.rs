@@ -266,13 +266,30 @@ impl<'a> Unit<'a> {
             effect(unit);
             unit.spoil(&scratch.after);
         });
+        self.finish_reduction();
         Some(())
+    }
+
+    /// On A2 the scalar unit waits for a whole reduction and stores its result, so nothing else is issued meanwhile
+    /// (Huawei's `kernel_operator_vec_reduce_impl.h`).
+    fn finish_reduction(&mut self) {
+        if let Speed::WholeReduction = self.row.speed
+            && let Some(cycles) = self.machine.clock.rates.reduction_end
+        {
+            let times = &mut self.machine.cores[self.slot].order.times;
+            times.hold(Pipe::S, times.moment(Pipe::V));
+            self.machine.spend(self.slot, self.call.call(), cycles);
+        }
     }
 
     fn cost(&self, Passes { repeats, per_repeat }: Passes, parallel: usize) -> Cost {
         let rates = &self.machine.clock.rates;
         let at_peak = match self.row.speed {
-            Speed::Repeat(cycles) => (repeats * u64::from(cycles)) as f64,
+            Speed::InFloats(cycles) if self.call.dtype.size() == 2 => {
+                (2 * repeats * (u64::from(cycles) + 2)) as f64
+            }
+            Speed::Repeat(cycles) | Speed::InFloats(cycles) => (repeats * u64::from(cycles)) as f64,
+            Speed::WholeReduction => repeats as f64 * rates.reduction_repeat,
             Speed::Halves(cycles) if self.call.dtype == DType::Half => (repeats * u64::from(cycles)) as f64,
             Speed::Halves(_) => repeats as f64,
             Speed::Rate(elements) => (repeats * per_repeat) as f64 / f64::from(elements),
@@ -280,7 +297,22 @@ impl<'a> Unit<'a> {
         // Sources that are fetched together share banks.
         let fetching = if parallel > 1 { repeats as f64 * rates.cycles_per_binary_repeat } else { 0.0 };
         let stall = (fetching - at_peak).max(0.0);
-        Cost::Arithmetic { occupancy: rates.vector_startup + at_peak + stall, latency: 0.0, at_peak }
+        let startup = self.instructions() * rates.vector_startup;
+        Cost::Arithmetic { occupancy: startup + at_peak + stall, latency: 0.0, at_peak }
+    }
+
+    /// How many instructions the call is made of, one after another.
+    fn instructions(&self) -> f64 {
+        match (self.call.op, self.row.effect, self.row.speed) {
+            // These reduce the results of the repeats, and then the results of that.
+            (Op::ReduceMax | Op::ReduceMin, ..) => 3.0,
+            (_, Effect::Reduce(..), _) => 1.0,
+            // About half of a library function's instructions take two cycles for a repeat.
+            (op, _, Speed::Repeat(cycles) | Speed::InFloats(cycles)) if op.is_library() => {
+                f64::from((2 * u16::from(cycles)).div_ceil(3))
+            }
+            _ => 1.0,
+        }
     }
 
     /// For so many elements of the sources' type.
