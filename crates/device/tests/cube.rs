@@ -248,7 +248,7 @@ fn each_memory_has_its_capacity_its_bounds_and_its_alignment() {
 
 #[test]
 fn an_operand_in_the_wrong_memory_stops_the_run() {
-    let scalar_in_l1 = faults_of(|core, _| _ = core.load(Address::local(Memory::L1, 0), 4));
+    let scalar_in_l1 = faults_of(|core, _| _ = core.read(Address::local(Memory::L1, 0), 4));
     assert_eq!(scalar_in_l1, [Fault::NoSuchForm { form: "GetValue(L1)".into(), allowed: "UB".into() }]);
 
     let buffer_of_another = faults_of(|core, gm| {

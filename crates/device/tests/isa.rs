@@ -1,5 +1,8 @@
 //! The calls that an interpreter makes.
 
+#[cfg(not(target_arch = "wasm32"))]
+#[path = "isa/scalar_runs.rs"]
+mod scalar_runs;
 mod support;
 
 use std::cell::RefCell;
@@ -48,11 +51,11 @@ fn without_values_only_what_the_host_or_a_known_store_wrote_is_known() {
     let log = seen.clone();
     let found = on_one_core(&mut device, move |core| {
         let tiling = Address::from(tiling);
-        let unknown = core.load(input.into(), 8);
-        core.store(tiling.plus(8), 2, known(0xabcdef));
-        core.store(tiling, 1, unknown.clone());
+        let unknown = core.read(input.into(), 8);
+        core.write(tiling.plus(8), 2, known(0xabcdef));
+        core.write(tiling, 1, unknown.clone());
         let loaded =
-            [core.load(tiling.plus(4), 4), core.load(tiling.plus(8), 2), core.load(tiling, 2), unknown];
+            [core.read(tiling.plus(4), 4), core.read(tiling.plus(8), 2), core.read(tiling, 2), unknown];
         log.borrow_mut().extend(loaded.map(|value| value.bits));
     });
     assert_eq!((found, seen.take()), (vec![], vec![Some(0x1122_3344), Some(0xcdef), None, None]));
@@ -65,7 +68,7 @@ fn an_address_in_no_tensor_or_before_one_stops_the_run() {
         let x = counting(&mut device, "x", 8);
         on_one_core(&mut device, move |core| {
             scratch(core, 32);
-            core.load(address(x.into(), scratch(core, 32)), 4);
+            core.read(address(x.into(), scratch(core, 32)), 4);
         })
     };
     assert_eq!(stop(|x, _| x.plus(4_u64.wrapping_neg())), [Fault::WildAddress(Some("x".into()))]);
@@ -171,14 +174,14 @@ fn a_trace_of_all_blocks_passes_sync_all_and_keeps_one_block() {
     let mut device = device("A2");
     let x = device.malloc("x", DType::Int32, 64);
     device.launch(Launch::new(KernelKind::Mix0To1, 3), move |core: Core| async move {
-        core.store(
+        core.write(
             Address::from(x).plus(64 * u64::from(core.block_idx())),
             4,
             known(core.block_idx().into()),
         );
         core.clean_data_cache();
         core.sync_all(true).await;
-        core.load(Address::from(x).plus(128), 4);
+        core.read(Address::from(x).plus(128), 4);
     });
     device.start_trace(TraceRequest {
         block: 1,

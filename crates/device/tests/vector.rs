@@ -423,8 +423,8 @@ fn elements_are_rearranged_as_documented() {
 fn scalar_and_vector_work_need_no_flags_between_them() {
     let outcome = run("A2", &[floats(1..9)], (Float, 2), |core, [x, _, _, z]| {
         core.issue(call(Op::ReduceSum, Float, z, &[x], Count(8)));
-        let sum = core.load(z, 4);
-        core.store(x, 4, sum.clone());
+        let sum = core.read(z, 4);
+        core.write(x, 4, sum.clone());
         core.issue(VectorCall::new(Op::Adds, Float, z, [Source::Tensor(x), Source::Scalar(sum)], Count(8)));
     });
     outcome.is([72, 38]);

@@ -290,7 +290,7 @@ impl Dice {
                 }
             }
             8 => _ = core.issue(CopyTiling { from, bytes: &mut [0; 200] }),
-            9 => core.store(to, self.number(9), self.value()),
+            9 => core.write(to, self.number(9), self.value()),
             10 => core.issue(SetAtomic { atomic: self.pick(&[Atomic::Add, Atomic::Max]), dtype }),
             11 => match self.below(12) {
                 0 => core.reset_pipe(core.latest_pipe()),

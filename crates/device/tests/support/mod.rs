@@ -46,8 +46,8 @@ pub fn on_one_core(device: &mut Device, calls: impl Fn(&Core) + 'static) -> Vec<
 pub trait Shorthand {
     fn copy(&self, dtype: DType, to: Address, from: Address, count: u32);
     fn copy_pad(&self, dtype: DType, to: Address, from: Address, params: DataCopyExtParams);
-    fn load(&self, from: Address, size: u64) -> Loaded;
-    fn store(&self, to: Address, size: u64, value: Loaded);
+    fn read(&self, from: Address, size: u64) -> Loaded;
+    fn write(&self, to: Address, size: u64, value: Loaded);
 }
 
 impl Shorthand for Core {
@@ -59,11 +59,11 @@ impl Shorthand for Core {
         self.issue(DataCopyPad { dtype, to, from, params, padding: Default::default(), is_compact: false });
     }
 
-    fn load(&self, from: Address, size: u64) -> Loaded {
+    fn read(&self, from: Address, size: u64) -> Loaded {
         self.issue(GetValue { from, size, via: Via::Accessor })
     }
 
-    fn store(&self, to: Address, size: u64, value: Loaded) {
+    fn write(&self, to: Address, size: u64, value: Loaded) {
         self.issue(SetValue { to, size, via: Via::Accessor, value });
     }
 }
