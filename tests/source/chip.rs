@@ -9,6 +9,7 @@
 //! | `// want: warning` | It has a warning or an error on a marked line |
 //! | `// want: only-warning` | It passes, with a warning on a marked line |
 //! | `// says: a\|b` | That finding's message or hint has one of these |
+//! | `// never: a\|b` | No error or warning has any of these |
 //! | `// prints: TEXT` | What `main` prints, with white space collapsed |
 //! | `// <-- here` | Marks a line |
 //!
@@ -39,9 +40,7 @@ impl Case {
     fn points_at_the_cause(&self, finding: &Finding) -> bool {
         let is_marked =
             |line: u32| self.text.lines().nth(line as usize - 1).is_some_and(|it| it.contains("// <-- here"));
-        let words = [&finding.message, &finding.hint].map(|text| text.get(Language::English)).join(" ");
-        let says =
-            |any: &&str| any.split('|').any(|part| words.to_lowercase().contains(&part.to_lowercase()));
+        let says = |any: &&str| says(finding, any);
         finding.locations.iter().any(|place| is_marked(place.line)) && self.values("says").iter().all(says)
     }
 
@@ -49,6 +48,10 @@ impl Case {
         let has = |is_it: fn(&Finding) -> bool| {
             report.findings.iter().any(|finding| is_it(finding) && self.points_at_the_cause(finding))
         };
+        let mut loud = report.findings.iter().filter(|finding| finding.severity != Severity::Note);
+        if loud.any(|finding| self.values("never").iter().any(|any| says(finding, any))) {
+            return false;
+        }
         let status = report.status;
         match self.values("want")[0] {
             "clean" => is_clean(report, keys),
@@ -77,6 +80,12 @@ impl Case {
             (!is_clean(&fixed, keys)).then(|| format!("with {keys} and FIXED: {}", summary(&fixed)))
         })
     }
+}
+
+/// Whether its message or its hint has `any` of some words, which `|` parts.
+fn says(finding: &Finding, any: &str) -> bool {
+    let words = [&finding.message, &finding.hint].map(|text| text.get(Language::English)).join(" ");
+    any.split('|').any(|part| words.to_lowercase().contains(&part.to_lowercase()))
 }
 
 fn is_clean(report: &Report, keys: &str) -> bool {

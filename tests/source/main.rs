@@ -12,6 +12,8 @@ mod cube;
 mod defines;
 mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
+mod hints;
+#[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]

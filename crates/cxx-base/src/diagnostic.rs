@@ -105,6 +105,8 @@ pub struct Diagnostic {
     /// The next step. It may be empty.
     pub hint: Wording,
     pub notes: Vec<Note>,
+    /// It refuses a call of the API that only other chips have.
+    pub is_missing_on_chip: bool,
     /// The other errors of the same compilation.
     pub further: Vec<Diagnostic>,
     /// For [`Kind::Request`], the part that is to blame, if it is one.
@@ -134,6 +136,7 @@ impl Diagnostic {
             message,
             hint: Wording::default(),
             notes: Vec::new(),
+            is_missing_on_chip: false,
             further: Vec::new(),
             request_error: None,
         })

@@ -156,6 +156,8 @@ pub enum DeviceUse<'a> {
 
 #[derive(Debug)]
 pub struct Explanation {
+    /// It refuses a call of the API that only other chips have.
+    pub is_missing_on_chip: bool,
     pub message: Wording,
     pub hint: Wording,
 }

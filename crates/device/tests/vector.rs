@@ -232,6 +232,34 @@ fn a_type_or_mode_that_the_chip_lacks_names_what_it_has() {
     assert!(Op::ALL.iter().all(|op| op.name().parse().ok() == Some(*op) && op.name() == format!("{op:?}")));
 }
 
+#[test]
+fn each_mode_that_a_refused_cast_proposes_works_for_its_types() {
+    let pairs = DType::ALL.iter().flat_map(|from| DType::ALL.iter().map(move |to| (*from, *to)));
+    let mut proposals = 0;
+    for (from, to) in pairs {
+        for chip in ["Ascend910B", "310P3", "310B1", "A2", "950"] {
+            let refused = cast(chip, from, to, RoundMode::Hybrid, &[1.0]);
+            let [Fault::NoSuchForm { allowed, .. }] = &refused.faults[..] else {
+                panic!("{:?}", refused.faults)
+            };
+            for mode in RoundMode::VARIANTS.iter().filter(|mode| allowed.contains(<&str>::from(**mode))) {
+                proposals += 1;
+                match &cast(chip, from, to, *mode, &[1.0]).faults[..] {
+                    [Fault::NoSuchForm { allowed, .. }] if (from, to) == (Int32, Half) => {
+                        assert!(*mode == RoundMode::None && allowed.starts_with("SetDeqScale"));
+                    }
+                    faults => assert_eq!(faults, [], "{chip}: {from:?} to {to:?}, {mode:?}"),
+                }
+            }
+        }
+    }
+    assert!(proposals > 200, "{proposals}");
+    let on_the_950 = cast("950", Half, Int8, RoundMode::Odd, &[1.0]).faults;
+    assert!(matches!(&on_the_950[..], [Fault::NoSuchForm { allowed, .. }] if !allowed.contains("CAST_NONE")));
+    let to_itself = cast("A2", Float, Float, RoundMode::None, &[1.5]).faults;
+    assert_eq!(to_itself, [Fault::Vector(VectorFault::CastToItself(Float))]);
+}
+
 fn repeats(mask: Mask, repeats: u32, strides: [[u16; 2]; 3]) -> Extent {
     Extent::Repeats { mask, repeats, strides: strides.map(|[block, repeat]| Stride { block, repeat }) }
 }

@@ -38,6 +38,10 @@ fn has_cast_on_2201(from: Scalar, to: Scalar) -> bool {
 
 pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
     let is_on = |archs: &[Arch]| archs.iter().any(|arch| target_of(*arch) == target);
+    let is_missing_on_chip = matches!(
+        what,
+        DeviceUse::VendorFunction { name: "Copy" | "Cast" | "PipeBarrier" | "Subs" | "Divs", .. }
+    );
     let (message, hint) = match what {
         DeviceUse::Operator(Scalar::F16) if is_on(&[Arch::Dav2201]) => (
             say!(
@@ -150,8 +154,8 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
                     "该芯片没有从 `{from}` 到 `{to}` 的 `Cast`，华为的编译器不接受这个调用。"
                 ),
                 say!(
-                    "Cast in two steps, through `half` or `float`. Between equal types, copy.",
-                    "请经由 `half` 或 `float` 分两步转换；类型相同时请直接复制。"
+                    "Cast in steps, through `half` or `float`. Between equal types, copy. An unsigned type wider than 8 bits has no `Cast`: `ReinterpretCast` it to the signed one.",
+                    "请经由 `half` 或 `float` 分步转换；类型相同时请直接复制。宽于 8 位的无符号类型没有 `Cast`，请先用 `ReinterpretCast` 转为对应的有符号类型。"
                 ),
             )
         }
@@ -228,5 +232,5 @@ pub(crate) fn check(target: u32, what: DeviceUse) -> Option<Explanation> {
         ),
         _ => return None,
     };
-    Some(Explanation { message, hint })
+    Some(Explanation { message, hint, is_missing_on_chip })
 }

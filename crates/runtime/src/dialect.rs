@@ -72,6 +72,7 @@ fn check_attribute(keyword: &str, arguments: &[u64]) -> Option<Wording> {
 /// Only the copies take a tensor in GM.
 fn explain_argument(function: &str, argument_type: &str) -> Option<Explanation> {
     (!function.contains("Copy") && argument_type.starts_with("GlobalTensor")).then(|| Explanation {
+        is_missing_on_chip: false,
         message: say!(
             "`{function}` is given a GlobalTensor, where it needs a LocalTensor.",
             "`{function}` 在此处需要 LocalTensor，传入的却是 GlobalTensor。"

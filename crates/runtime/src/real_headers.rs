@@ -26,7 +26,7 @@ pub fn invented(path: &str) -> Option<Explanation> {
         "{path} is neither among the files nor a header of CANN's.",
         "{path} 既不在所给的文件中，也不是 CANN 的头文件。"
     );
-    Some(Explanation { message, hint })
+    Some(Explanation { message, hint, is_missing_on_chip: false })
 }
 
 /// Each listed header's folder and name.

@@ -13,7 +13,9 @@ use crate::{findings, settings, unpack};
 pub fn check(scenario: &Scenario) -> Checked {
     let compiled = || -> Result<Vec<Finding>, Finding> {
         let sources = unpack(scenario.packed_source())?;
-        let diagnostics = Library::default().check(&sources, &settings::request(scenario)?);
+        let mut diagnostics = Library::default().check(&sources, &settings::request(scenario)?);
+        // The only question here is whether it compiles, and not why it does not.
+        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.is_missing_on_chip = false);
         Ok(diagnostics.iter().map(|diagnostic| findings::of_source(diagnostic, &sources)).collect())
     };
     Checked::new(compiled().unwrap_or_else(|finding| [finding].into()))

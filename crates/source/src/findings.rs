@@ -21,6 +21,7 @@ pub(crate) const STAND_IN_TILER: Text = Text::new(
 
 pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
     let code = match diagnostic.kind {
+        Kind::Compile if diagnostic.is_missing_on_chip => Code::UnsupportedOnChip,
         Kind::Compile => Code::CompileError,
         Kind::Request => Code::InvalidScenario,
         Kind::Unsupported => Code::NotModelled,

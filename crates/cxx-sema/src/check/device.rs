@@ -121,7 +121,10 @@ impl Checker {
             .then(|| (self.dialect.check_device_code)(self.options.target, what))
             .flatten()
         {
-            Some(refusal) => Err(self.invalid(at, refusal.message).hint(refusal.hint)),
+            Some(refusal) => {
+                let failure = self.invalid(at, refusal.message).hint(refusal.hint);
+                Err(failure.changed(|it| it.is_missing_on_chip = refusal.is_missing_on_chip))
+            }
             None => Ok(()),
         }
     }

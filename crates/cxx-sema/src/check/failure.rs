@@ -69,7 +69,7 @@ impl Failure {
         }
     }
 
-    fn changed(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
+    pub(super) fn changed(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
         if let Self::Invalid(diagnostic) | Self::Unknown(diagnostic) | Self::OverBudget(diagnostic) =
             &mut self
         {

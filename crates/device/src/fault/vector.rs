@@ -10,6 +10,8 @@ use crate::site::Name;
 pub enum VectorFault {
     /// The call breaks a rule of its page.
     Breach(Breach, Harm),
+    /// `Cast` with one type on both sides, and no mode that rounds to whole numbers.
+    CastToItself(DType),
     /// The chip's pages deny it the function, although it is known to work there.
     Undocumented,
     /// The first input that is outside the range of the function's page.
@@ -101,7 +103,7 @@ impl VectorFault {
             Self::Breach(
                 Breach::ScratchSize { .. } | Breach::Parameter { .. } | Breach::Stated { .. },
                 Harm::Certain
-            )
+            ) | Self::CastToItself(_)
         )
     }
 

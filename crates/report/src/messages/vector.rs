@@ -28,6 +28,20 @@ pub(super) fn describe(call: Option<Call>, fault: &VectorFault, chip: &Chip) -> 
     };
     match fault {
         VectorFault::Breach(breach, harm) => breached(call, breach, *harm),
+        VectorFault::CastToItself(dtype) => {
+            let dtype = dtype.cpp_name();
+            Finding::new(
+                Code::UnsupportedOnChip,
+                text!(
+                    "{name} has no Cast from {dtype} to {dtype} that keeps the values, as CAST_NONE would.",
+                    "{name} 没有从 {dtype} 到 {dtype} 且保持数值不变（CAST_NONE）的 Cast。"
+                ),
+                Text::new(
+                    "Use the source as it is, or copy it with DataCopy. In a template, leave the Cast out for this type with `if constexpr`.",
+                    "请直接使用源操作数，或用 DataCopy 复制。在模板中，可用 `if constexpr` 对该类型跳过 Cast。",
+                ),
+            )
+        }
         VectorFault::Undocumented => Finding::new(
             Code::ForbiddenUse,
             text!(

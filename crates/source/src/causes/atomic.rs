@@ -39,7 +39,8 @@ pub(super) fn explain(
         Some(part) => part,
         None => how_to_clear(scene, tensor, mode),
     };
-    Some(Advice { hint: hint.then(&if_not_meant(site, line)), line })
+    let is_in_place = matches!(reaches, Use::Output { tensor: output, .. } if **output == *tensor);
+    Some(Advice { hint: hint.then(&if_not_meant(site, line.filter(|_| is_in_place))), line })
 }
 
 fn effect(reaches: &Use) -> Text {

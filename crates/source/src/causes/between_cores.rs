@@ -251,7 +251,9 @@ fn flag_between(mode: u8, first: &Party, second: &Party) -> Text {
     );
     let others = match (mode, first.site.instance.role) {
         (0, _) => Text::new("Every cube core has to set it.", "所有 Cube 核都必须置位。"),
-        (_, Role::Cube) => Text::default(),
+        (_, Role::Cube) => {
+            Text::new("Each vector core of the block has to wait.", "该 Block 的每个 Vector 核都必须等待。")
+        }
         _ => {
             Text::new("Each vector core of the block has to set it.", "该 Block 的每个 Vector 核都必须置位。")
         }

@@ -10,6 +10,7 @@ mod wrap;
 use alloc::vec::Vec;
 use core::mem::discriminant;
 
+use ascend_device::Chip;
 use ascend_device::record::{Diagnostic, Fault, Line, Origin, Overrun, Site};
 use ascend_report::{Finding, messages};
 use ascend_spec::text::{Text, text};
@@ -103,7 +104,10 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
             }
             (Fault::PipeRace(race) | Fault::CoreOverlap(race), _) => race::advise(scene, race),
             (Fault::Uninitialized { origin, reaches }, Some(site)) => match scene.behind(origin) {
-                Some(cause) => Some(consequence_of(cause).into()),
+                Some(cause) => {
+                    finding.message = plain_effect(diagnostic, &chip).unwrap_or(finding.message.clone());
+                    Some(consequence_of(cause).into())
+                }
                 None => atomic::explain(scene, &mut finding, site, origin, reaches),
             },
             _ => None,
@@ -122,11 +126,19 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
     findings
 }
 
+/// The message without its guess at a cause, which is that the kernel has overlooked the padding of rows.
+fn plain_effect(diagnostic: &Diagnostic, chip: &Chip) -> Option<Text> {
+    let Fault::Uninitialized { origin: Origin::PaddedRow { tensor, .. }, reaches } = &diagnostic.fault else {
+        return None;
+    };
+    let fault = Fault::Uninitialized { origin: Origin::Tensor(tensor.clone()), reaches: reaches.clone() };
+    Some(messages::describe(&Diagnostic { fault, ..*diagnostic }, chip).message.clone())
+}
+
 fn consequence_of(cause: Site) -> Text {
-    let call = cause.call.name();
     let line = line_of(cause);
     text!(
-        "This follows from the fault of {call} in line {line}: mend that first.",
-        "这是第 {line} 行 {call} 的错误造成的，请先修复它。"
+        "This only follows from the error in line {line}: mend that first.",
+        "这只是第 {line} 行错误的后果，请先修复它。"
     )
 }

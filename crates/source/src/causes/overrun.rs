@@ -265,13 +265,13 @@ impl Mistake {
             Self::SizeInElements => {
                 let count = numbers.elements(numbers.needed);
                 text!(
-                    "InitBuffer takes bytes, not elements: {count} elements of {element} B need {needed} B, and {tensor} has {size}. Multiply its length by the sizeof of the type.",
+                    "InitBuffer takes bytes, not elements: {count} elements of {element} B need {needed} B, and {tensor} has {size} B. Multiply its length by the sizeof of the type.",
                     "InitBuffer 的单位是字节而不是元素：{count} 个 {element} B 的元素需要 {needed} B，而 {tensor} 只有 {size} B。请把长度乘以该类型的 sizeof。"
                 )
             }
             Self::CountInBytes => text!(
-                "The count of {count} is {element} times the {held} elements that {tensor} holds, which is their size in bytes. {name} counts elements, so leave any sizeof out of it. If there are that many, work through them in tiles of {held}.",
-                "个数 {count} 恰好是 {tensor} 可容纳的 {held} 个元素的 {element} 倍，即其字节数。{name} 按元素计数，请不要乘以 sizeof；如果确有这么多元素，请按每块 {held} 个分块处理。"
+                "{tensor} holds {held} elements, and the call works on {count}, which is just their size in bytes. If the count has a sizeof in it, take that out: {name} counts elements. If there really are that many, loop over tiles of {held}.",
+                "{tensor} 只能容纳 {held} 个元素，而这次调用处理了 {count} 个，恰好是其字节数。如果个数中乘了 sizeof，请去掉：{name} 按元素计数。如果确有这么多元素，请按每块 {held} 个循环处理。"
             ),
             Self::LengthNotInBlocks => {
                 let blocks = Grouped(numbers.size / BLOCK_BYTES);
@@ -289,8 +289,8 @@ impl Mistake {
                 "{name} 不会广播：它从每个源操作数都读取 {count} 个元素，而 {tensor} 只有 {held} 个。若是单个数值，请改用 Adds、Muls、Maxs 等带标量的接口，或先用 Duplicate 填满；若是一行或一个数据块，请逐行循环，或把该操作数的步长设为 0。"
             ),
             Self::WholeRepeats => text!(
-                "{count} elements are whole repeats of 256 B, and {tensor} has room for only {left}. Give the last repeat a shorter mask, use the form with a count, or round the buffer up to 256 B.",
-                "{count} 个元素是整数次迭代（每次 256 B），而 {tensor} 只能容纳 {left} 个。请为最后一次迭代使用较短的 mask、改用按个数计算的接口，或把缓冲向上对齐到 256 B。"
+                "{count} elements are whole repeats of 256 B, and {tensor} has room for only {left}. Give the last repeat a shorter mask, use the form with a count, or round the buffer up to a multiple of 256 B.",
+                "{count} 个元素是整数次迭代（每次 256 B），而 {tensor} 只能容纳 {left} 个。请为最后一次迭代使用较短的 mask、改用按个数计算的接口，或把缓冲向上对齐到 256 B 的倍数。"
             ),
             Self::WholeBlocks if overrun.memory.is_none() => text!(
                 "Only {left} elements of {tensor} are left there, and the length is rounded up to {count}, a multiple of 32 bytes. Copy the tail with DataCopyPad and its exact length, or end the last copy at the tensor's end by starting it earlier.",
@@ -347,7 +347,7 @@ impl Mistake {
                 "此处 {stride} 的单位是{unit}，间隔取 {gap} 时各行起点相距 {pitch} B。{tensor} 要放下 {rows} 行，间隔最多为 {widest}，请核对其单位。"; unit
             ),
             Self::WideGap if is_vector(call) => text!(
-                "The call's strides put its pieces {pitch} B apart, and {tensor} has room for {fitting} of the {rows}. Strides count 32-byte blocks of that operand: without gaps the block stride is 1, and the repeat stride is the blocks of one repeat, 8 for the widest type.",
+                "The call's strides put its pieces {pitch} B apart, and {tensor} has room for {fitting} of the {rows} pieces. Strides count 32-byte blocks of that operand: without gaps the block stride is 1, and the repeat stride is the blocks of one repeat, 8 for the widest type.",
                 "按给定的步长，各段数据的起点相距 {pitch} B，{tensor} 只能容纳 {rows} 段中的 {fitting} 段。步长的单位是该操作数的 32 字节数据块：连续存放时，块步长为 1，迭代步长为一次迭代所占的块数（最宽的类型为 8）。"
             ),
             _ => text!(
@@ -390,12 +390,12 @@ impl Mistake {
                 "最后一次访问从第 {furthest} 个元素开始（共 {held} 个），恰好是应有位置 {meant} 的两倍。请检查偏移是否加了两次（例如 SetGlobalBuffer 和 [ ] 中各一次），或多乘了 sizeof。"
             ),
             (Self::StartsOutside, _) if overrun.memory.is_none() => text!(
-                "It starts at element {start}, and {tensor} has only {held}. Check the offset and the number of tiles: a core or a tile that has no data left must skip its copy.",
+                "It starts at element {start}, past the last of the {held} in {tensor}. Check the offset and the number of tiles: a core or a tile that has no data left must skip its copy.",
                 "访问从第 {start} 个元素开始，而 {tensor} 只有 {held} 个。请检查偏移和分块个数：已经没有数据的核或分块应跳过搬运。"
             ),
             (Self::StartsOutside, _) => text!(
-                "It starts at element {start}, and a buffer of {tensor} holds only {held}. An index into a LocalTensor counts from the start of that tile, and takes no part of the offset in GM.",
-                "访问从第 {start} 个元素开始，而 {tensor} 的一块缓冲只有 {held} 个。LocalTensor 的下标从本块的起点算起，不应包含 GM 中的偏移。"
+                "It starts at element {start}, past the last of the {held} in a buffer of {tensor}. An index into a LocalTensor counts from the start of that tile: leave the offset in GM out of it, or enlarge the buffer.",
+                "访问从第 {start} 个元素开始，而 {tensor} 的一块缓冲只有 {held} 个。LocalTensor 的下标从本块的起点算起：请不要加上 GM 中的偏移，或增大缓冲。"
             ),
             _ if overrun.memory.is_none() => text!(
                 "From element {start} on, {tensor} has only {left} left, and the call takes {count}. Give the last core and the last tile a shorter length.",

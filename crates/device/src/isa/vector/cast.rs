@@ -9,6 +9,7 @@ use super::generation::Casts;
 use super::mode::RoundMode;
 use super::unit::Unit;
 use crate::dtype::DType;
+use crate::fault::{Fault, VectorFault};
 use crate::math::{floats, from_floats, from_integers, integers, larger};
 use crate::opcode::Op;
 
@@ -49,6 +50,18 @@ fn modes(casts: Casts, from: DType, to: DType) -> u8 {
         | (UInt32, UInt8 | Int16 | UInt16) => NONE,
         _ => 0,
     }
+}
+
+/// Those of its [`modes`] that the chip's page of `Cast` lists too, and that a hint may therefore propose.
+fn documented_modes(casts: Casts, from: DType, to: DType) -> u8 {
+    use DType::{Float, Half, Int8, Int16, Int32, UInt8};
+    let listed = match (from, to) {
+        // It takes no notice of its mode.
+        (Int32, Half) => NONE,
+        (Int16, Half) | (Half, Int8 | UInt8) | (Int32, Float) if casts == Casts::Most => ROUNDING,
+        _ => u8::MAX,
+    };
+    modes(casts, from, to) & listed
 }
 
 pub(super) fn to_whole(value: f64, mode: RoundMode) -> f64 {
@@ -162,15 +175,18 @@ impl Unit<'_> {
         let casts = self.generation.casts;
         let own = modes(casts, dtype, dst_dtype);
         let types = [dtype.cpp_name(), dst_dtype.cpp_name()].join(" → ");
-        if own == 0 {
-            let others = DType::ALL.iter().filter(|to| modes(casts, dtype, **to) != 0);
+        if dtype == dst_dtype && mode.rounding() == RoundMode::None {
+            return self.stop(Fault::Vector(VectorFault::CastToItself(dtype)));
+        } else if own == 0 {
+            let others = DType::ALL.iter().filter(|to| **to != dtype && modes(casts, dtype, **to) != 0);
             let others: Vec<_> = others.map(|to| [dtype.cpp_name(), to.cpp_name()].join(" → ")).collect();
             return self.refuse(&[&types], &others.join(", "));
         }
-        let has = |mode: &RoundMode| own >> *mode as u8 & 1 == 1;
-        if !has(&mode.rounding()) {
+        let has = |modes: u8, mode: RoundMode| modes >> mode as u8 & 1 == 1;
+        if !has(own, mode.rounding()) {
+            let listed = documented_modes(casts, dtype, dst_dtype);
             let allowed: Vec<&str> =
-                RoundMode::VARIANTS.iter().filter(|mode| has(mode)).map(Into::into).collect();
+                RoundMode::VARIANTS.iter().filter(|mode| has(listed, **mode)).map(Into::into).collect();
             return self.refuse(&[&types, mode.rounding().into()], &allowed.join(", "));
         }
         if self.is_scaled() && self.machine.cores[self.slot].registers.deq_scale.is_none() {

@@ -21,7 +21,8 @@ impl Unit<'_> {
         let packs = self.call.op == Op::CastToInt4;
         let mode = self.call.mode.rounding();
         if packs && matches!(mode, RoundMode::Odd | RoundMode::Hybrid) {
-            let allowed = "CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC";
+            // The page of the 950 does not list `CAST_NONE`.
+            let allowed = "CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC";
             return self.refuse(&["half → int4b_t", mode.into()], allowed);
         } else if !packs && mode != RoundMode::None {
             return self.refuse(&["int4b_t → half", mode.into()], "CAST_NONE");
