@@ -202,6 +202,7 @@ fn a_warm_l2_serves_tensors_that_fit_and_no_others() {
     };
     let fitting = "dtype=half&shape=8388608";
     assert_eq!(bytes(&format!("{fitting}&l2=warm"))["loads that L2 serves"], 2 * 2 * 8_388_608);
+    assert_eq!(bytes(&format!("{fitting}&l2=warm"))["stores that L2 keeps"], 2 * 8_388_608);
     assert_eq!(bytes(fitting)["traffic on GM itself"], 3 * 2 * 8_388_608);
     assert_eq!(microseconds(&format!("{fitting}&l2=cold")), microseconds(fitting));
     assert!(microseconds(&format!("{fitting}&l2=warm")) < 0.6 * microseconds(fitting));

@@ -21,6 +21,8 @@ mod operators;
 mod programs;
 mod runs;
 #[cfg(not(target_arch = "wasm32"))]
+mod timing;
+#[cfg(not(target_arch = "wasm32"))]
 mod vector;
 mod views;
 

@@ -15,9 +15,11 @@ const PLACES: usize = Memory::ALL.len() + 1;
 pub struct Estimate {
     /// When the last core ends.
     pub cycles: f64,
-    /// The bytes that GM itself serves or takes, and those that loads find in L2.
+    /// The bytes that GM itself serves or takes, and those that go no further than L2.
     pub gm_bytes: u64,
     pub l2_hit_bytes: u64,
+    /// Those of the latter that are stored, which takes a warm L2.
+    pub l2_kept_bytes: u64,
     /// What the arithmetic would take at the units' peak rates, summed over the cores.
     pub cube_cycles: f64,
     pub vector_cycles: f64,
@@ -110,6 +112,9 @@ impl Clock {
         }
         let passage = self.bus.pass(self.now, &self.rates, path, allocation, span, direction);
         *if passage.is_hit { &mut self.estimate.l2_hit_bytes } else { &mut self.estimate.gm_bytes } += bytes;
+        if passage.is_hit && direction == Direction::Store {
+            self.estimate.l2_kept_bytes += bytes;
+        }
         let bytes_per_cycle = if passage.is_hit { path.l2_bytes_per_cycle } else { path.bytes_per_cycle };
         let is_aligned = span.rows == 1 || span.pitch.is_multiple_of(BLOCK_BYTES);
         let per_row = path.cycles_per_row + if is_aligned { 0.0 } else { path.cycles_per_unaligned_row };

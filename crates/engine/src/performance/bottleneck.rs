@@ -64,8 +64,11 @@ pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Te
         }
         None => Text::default(),
     };
-    let (share, peak) = match cube > gm {
+    let (share, peak) = match cube > if estimate.gm_bytes == 0 { l2 } else { gm } {
         true => (percent(cube), Text::new("the chip's peak rate of multiplication", "芯片矩阵乘峰值算力")),
+        false if estimate.gm_bytes == 0 && l2 > 0.0 => {
+            (percent(l2), Text::new("the L2 bandwidth that a kernel can attain", "实际可用 L2 带宽"))
+        }
         false => (percent(gm), Text::new("the GM bandwidth that a kernel can attain", "实际可用 GM 带宽")),
     };
     text!("{limit}; the run reaches {share} of {peak}.{start}", "{limit}；整体达到{peak}的 {share}。{start}"; limit, peak, start)

@@ -134,7 +134,8 @@ pub fn summary(run: &Run) -> Option<Performance> {
         (Text::code(format_args!("{} → {}", name(from), name(to))), estimate.moved(from, to))
     });
     let shared = [
-        (Text::new("loads that L2 serves", "命中 L2 的搬入"), estimate.l2_hit_bytes),
+        (Text::new("loads that L2 serves", "命中 L2 的搬入"), estimate.l2_hit_bytes - estimate.l2_kept_bytes),
+        (Text::new("stores that L2 keeps", "留在 L2 中的搬出"), estimate.l2_kept_bytes),
         (Text::new("traffic on GM itself", "实际访问 GM"), estimate.gm_bytes),
     ];
     Some(Performance {
