@@ -2,7 +2,7 @@
 
 use alloc::{borrow::ToOwned, vec::Vec};
 
-use super::{AtomicMode, Machine};
+use super::{AtomicMode, Heard, Machine};
 use crate::memory::{Loaded, Operand, POISON, Space};
 use crate::ranges::{Span, clip};
 
@@ -73,6 +73,7 @@ impl Machine {
 
     /// Copies row by row. `to` and `from` have rows of one length; bytes from outside a tensor arrive as poison.
     pub fn copy_bytes(&mut self, to: &Operand, from: &Operand) {
+        self.tell(Heard::Copy { to, from, atomic: None });
         if to.space != from.space {
             return self
                 .write_to(to, |machine, bytes| copy_rows(bytes, to.span, machine.source(from), from.span));
@@ -87,7 +88,9 @@ impl Machine {
     }
 
     /// Combines the rows of `from` with those of `to`, which is in GM.
-    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, AtomicMode { dtype, combine }: AtomicMode) {
+    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, mode: AtomicMode) {
+        self.tell(Heard::Copy { to, from, atomic: Some(mode) });
+        let AtomicMode { dtype, combine, .. } = mode;
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {
             let source = machine.source(from);

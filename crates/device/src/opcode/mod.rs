@@ -2,6 +2,7 @@
 //!
 //! Sites and faults name calls, so this lies below them, apart from the instructions themselves in `isa`.
 
+pub(crate) mod mode;
 mod vector;
 
 use strum::IntoStaticStr;

@@ -11,6 +11,7 @@ use crate::chip::Memory;
 use crate::dtype::DType;
 use crate::fault::{Fault, Use};
 use crate::isa::Loaded;
+use crate::machine::tape::Flow;
 use crate::math::{floats, integers};
 use crate::memory::{Address, LocalAddr};
 use crate::opcode::Op;
@@ -93,6 +94,10 @@ impl Unit<'_> {
                 unit.latch(Special::Compare, &Pack { bytes, marks }, COMPARE_BYTES as usize);
             } else {
                 unit.store(&written[0], &Pack { bytes, marks });
+                unit.note(&written[0], |unit| {
+                    let bits = lanes.numbers().map(|lane| lane as u32).collect();
+                    Flow::Comparison { mode, feeds: unit.feeds(&inputs, &lanes), bits }
+                });
             }
         })
     }
@@ -158,16 +163,16 @@ impl Unit<'_> {
             Some(_) => u64::MAX,
         };
         let past = lanes.segments.last().map_or(0, |(repeat, last)| repeat * lanes.per_repeat + last.end);
-        let bits = bits.map(|bits| Region::first(bits, DType::UInt8, past.min(period).div_ceil(8)));
+        let mask = bits.map(|bits| Region::first(bits, DType::UInt8, past.min(period).div_ceil(8)));
         let mut reads = self.regions(&inputs, &lanes);
         let written = [lanes.region(dst, dtype, 0)];
         self.check_operands(&inputs, &lanes, &reads, &written[0])?;
         let parallel = reads.len();
-        reads.extend(bits.clone());
+        reads.extend(mask.clone());
         self.issue([&reads, &written], lanes.passes(), parallel, &mut |unit| {
             let [a, b] = [0, 1].map(|number| unit.fetch_input(inputs[number], &lanes, number));
-            let bits = match &bits {
-                Some(bits) => unit.fetch(bits),
+            let bits = match &mask {
+                Some(mask) => unit.fetch(mask),
                 None => unit.compare_register(),
             };
             let is_marked = [&a, &b, &bits].iter().any(|pack| !pack.marks.is_empty());
@@ -197,6 +202,15 @@ impl Unit<'_> {
                 unit.report(Fault::NeedsValues);
             }
             unit.store(&written[0], &Pack { bytes, marks });
+            unit.note(&written[0], |unit| {
+                let pick = |(index, lane): (usize, u64)| ((lane % period) as u32, picks_a(index) == Some(true));
+                Flow::Selection {
+                    dtype,
+                    feeds: unit.feeds(&inputs, &lanes),
+                    mask: mask.as_ref().map(|mask| unit.place_of(mask)),
+                    picks: lanes.numbers().enumerate().map(pick).collect(),
+                }
+            });
         })
     }
 }

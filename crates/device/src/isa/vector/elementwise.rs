@@ -7,6 +7,7 @@ use super::unit::{Pack, Unit, VectorInput, marks};
 use super::{Add, Extent, VectorCall};
 use crate::fault::{Breach, Harm};
 use crate::isa::{Issue, Issuer};
+use crate::machine::tape::Flow;
 use crate::math::{floats, from_floats, from_integers, integers};
 use crate::opcode::{Effect, Op};
 
@@ -31,6 +32,7 @@ impl Unit<'_> {
         if let (Op::Add, Extent::Count(count), &[VectorInput::Tensor(a), VectorInput::Tensor(b)]) =
             (op, extent, &inputs[..])
             && !self.saturates()
+            && !self.machine.keeps_tape()
         {
             let buffers = &mut self.machine.cores[self.slot].buffers;
             [dst, a, b].iter().for_each(|tensor| buffers.set_dtype(tensor.buffer, dtype));
@@ -61,6 +63,7 @@ impl Unit<'_> {
                     result.marks.clear();
                 }
                 unit.store(&written, &result);
+                unit.note(&written, |unit| unit.lanewise_flow(&inputs, &part, reads_dst.then_some(&written)));
             }
         })
     }
@@ -179,6 +182,7 @@ impl Unit<'_> {
                 )
             };
             unit.store(&written[0], &Pack { bytes, marks });
+            unit.note(&written[0], |_| Flow::Counted);
         })
     }
 }

@@ -8,6 +8,7 @@ use super::unit::{Mark, Pack, Unit, marks};
 use super::{Mode, VectorCall};
 use crate::chip::Arch;
 use crate::fault::{Breach, Harm};
+use crate::machine::tape::Flow;
 use crate::math::{floats, from_floats};
 use crate::units::BLOCK_BYTES;
 
@@ -55,6 +56,11 @@ impl Unit<'_> {
         }
         self.issue([&reads, &written], self.passes_for(rows * pitch), 2, &mut |unit| {
             let [x, gamma] = reads.each_ref().map(|read| unit.fetch(read));
+            let flow = |unit: &Unit| {
+                let mut feeds: Vec<_> = reads.iter().map(|read| unit.feed(read)).collect();
+                feeds.extend(unit.feeds(&[epsilon], &Lanes::first(1, 1)));
+                Flow::Library(unit.library_output(feeds, [rows, columns, pitch]))
+            };
             let epsilon = unit.fetch_input(epsilon, &Lanes::first(1, 1), 2);
             let size = dtype.size() as usize;
             let [columns, pitch] = [columns, pitch.max(1)].map(|length| length as usize);
@@ -76,6 +82,7 @@ impl Unit<'_> {
                 row.iter_mut().zip(&gamma).for_each(|(lane, gamma)| *lane = *lane * scale * gamma);
             }
             unit.store(&written[0], &Pack { bytes: from_floats(dtype, &lanes), marks });
+            unit.note(&written[0], flow);
         })
     }
 
@@ -112,8 +119,11 @@ impl Unit<'_> {
             }
             pack.bytes = from_floats(dtype, &sums);
             unit.store(&written[0], &pack);
+            unit.note(&written[0], |unit| Flow::Library(unit.library_output(vec![unit.feed(&read[0])], shape)));
             if let Some(last_row) = written.get(1) {
-                unit.store(last_row, &pack.take(size, &(count - columns..count).collect::<Vec<_>>()));
+                let indices: Vec<_> = (count - columns..count).collect();
+                unit.store(last_row, &pack.take(size, &indices));
+                unit.note(last_row, |unit| unit.permutation(&written[..1], &indices));
             }
         })
     }

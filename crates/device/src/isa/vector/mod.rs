@@ -7,12 +7,12 @@ mod add;
 mod cast;
 mod compare;
 mod elementwise;
+mod flows;
 mod generation;
 mod lanes;
 mod library;
 mod matrix;
 mod merge;
-mod mode;
 mod nibbles;
 mod overlap;
 mod precision;
@@ -43,7 +43,7 @@ use crate::fault::Fault;
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::library::Options;
 use crate::memory::Address;
-use crate::opcode::{Call, Effect, Op};
+use crate::opcode::{Call, Effect, Op, mode};
 
 /// An operand that an instruction reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

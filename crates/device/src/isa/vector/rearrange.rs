@@ -26,6 +26,7 @@ impl Unit<'_> {
         self.issue([reads, &written], passes, 1, &mut |unit| {
             let result = unit.fetch(&reads[0]).take(size, indices);
             unit.store(&written[0], &result);
+            unit.note(&written[0], |unit| unit.permutation(&reads[..1], indices));
         })
     }
 

@@ -14,6 +14,7 @@ use super::{Extent, VectorCall};
 use crate::chip::{Arch, Pipe, REPEAT_BYTES};
 use crate::dtype::DType;
 use crate::fault::{Fault, Harm, Origin, VectorFault};
+use crate::machine::tape::{Flow, Reduction};
 use crate::math::{floats, from_floats, from_integers, integers, larger, smaller};
 use crate::memory::LocalAddr;
 use crate::opcode::{Fold, Op, Scope};
@@ -218,6 +219,20 @@ impl Unit<'_> {
                 unit.spoil(&[work.operand(unit.slot, work.spans()[0])]);
             }
             unit.store(&written[0], &results);
+            unit.note(&written[0], |unit| {
+                let lanes = |group: &Group| group.iter().map(|(_, index)| *index as u32).collect();
+                match order {
+                    OnlyIndex => Flow::Unfollowed,
+                    _ => Flow::Reduction(Reduction {
+                        op: unit.call.op,
+                        dtype: dst_dtype,
+                        feed: unit.feed(&read),
+                        groups: groups.iter().map(lanes).collect(),
+                        result_bytes,
+                        value_offset: if order == IndexValue { size } else { 0 },
+                    }),
+                }
+            });
         })?;
         if is_sequential && self.call.op == Op::ReduceSum {
             // Its code waits for the vector unit, and stores the sum from the scalar unit.

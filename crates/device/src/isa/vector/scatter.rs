@@ -7,6 +7,7 @@ use super::unit::{Mark, Unit};
 use super::{Extent, Source, VectorCall};
 use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm, Use};
+use crate::machine::tape::Flow;
 use crate::math::integers;
 use crate::memory::LocalAddr;
 use crate::units::BLOCK_BYTES;
@@ -66,6 +67,7 @@ impl Unit<'_> {
                 result.marks[index * len as usize..][..len as usize].fill(mark);
             }
             unit.store(&written[0], &result);
+            unit.note(&written[0], |unit| Flow::Copy(unit.place_of(&reads[0])));
         })
     }
 

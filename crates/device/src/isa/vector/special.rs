@@ -8,6 +8,7 @@ use super::unit::{Pack, Unit};
 use crate::chip::Pipe;
 use crate::fault::Origin;
 use crate::isa::{Issue, Issuer, Loaded};
+use crate::machine::tape::Flow;
 use crate::memory::POISON;
 use crate::opcode::Call;
 
@@ -68,6 +69,9 @@ impl Issue for GetSpecial {
             let (value, own) = held.get(place).cloned().unwrap_or((POISON, Some(self.register.unset())));
             *byte = value;
             origin = origin.or(own);
+        }
+        if matches!(self.register, Special::Sum | Special::Extreme) && self.offset == 0 {
+            issuer.machine.note_scalar_flow(issuer.slot, bits.into(), Flow::Register);
         }
         // An instruction whose counts depend on values does not run without them.
         let is_known = has_values || matches!(self.register, Special::Merged | Special::Kept);

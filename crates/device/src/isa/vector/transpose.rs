@@ -68,6 +68,11 @@ impl Issue for TransDataTo5Hd {
                 for (number, written) in dst.regions(repeat..repeat + 1).iter().enumerate() {
                     unit.store(written, &result.part(number * dst.len as usize, dst.len as usize));
                 }
+                if unit.machine.keeps_tape() {
+                    let [to, from] = [&dst, &src].map(|blocks| blocks.regions(repeat..repeat + 1));
+                    let flow = unit.permutation(&from, &indices);
+                    unit.machine.note_flow(unit.place_of_all(&to), flow);
+                }
             }
         })
     }

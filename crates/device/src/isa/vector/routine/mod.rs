@@ -26,6 +26,7 @@ use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm};
 use crate::isa::{Issue, Issuer};
 use crate::library::{InPlace, Options, in_place};
+use crate::machine::tape::{Feed, Flow, LibraryOutput};
 use crate::memory::Address;
 use crate::opcode::{Call, Op};
 
@@ -154,11 +155,24 @@ impl Issue for Routine {
                 return unit.report(Fault::NeedsValues);
             };
             outputs.iter().zip(outcomes).for_each(|(output, outcome)| unit.store_view(output, outcome));
+            if unit.machine.keeps_tape() {
+                unit.note_routine(&outputs, &inputs, [rows, columns, pitch].map(|length| length as u64));
+            }
         })
     }
 }
 
 impl Unit<'_> {
+    fn note_routine(&mut self, outputs: &[Placed], inputs: &[Placed], shape: [u64; 3]) {
+        let feeds: Vec<_> = inputs.iter().map(|input| input.feed(self.slot)).collect();
+        for (output, placed) in outputs.iter().enumerate() {
+            if let Feed::Tensor(written, dtype) = placed.feed(self.slot) {
+                let flow = LibraryOutput { output, dtype, ..self.library_output(feeds.clone(), shape) };
+                self.machine.note_flow(written, Flow::Library(flow));
+            }
+        }
+    }
+
     /// Holds the outputs to the rule of the call's page on overlap.
     fn check_apart(&mut self, reads: &[Region], writes: &[Region]) -> Option<()> {
         let is_shared = |at: &usize| writes[..*at].iter().any(|earlier| overlap(earlier, &writes[*at]));

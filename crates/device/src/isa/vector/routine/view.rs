@@ -11,6 +11,7 @@ use super::number::{Array, to_elements};
 use crate::dtype::DType;
 use crate::fault::Fault;
 use crate::isa::Loaded;
+use crate::machine::tape::{Area, Feed, Place};
 use crate::memory::LocalAddr;
 use crate::units::BLOCK_BYTES;
 
@@ -98,6 +99,22 @@ impl Placed<'_> {
             Self::Absent => 0,
             Self::Scalar(..) => 1,
             Self::Tensor(_, view) => view.len() as usize,
+        }
+    }
+
+    /// Its elements in their own order, for the tape of the core `slot`.
+    pub fn feed(&self, slot: usize) -> Feed {
+        match self {
+            Self::Absent => Feed::Absent,
+            Self::Scalar(scalar, dtype) => Feed::Scalar(scalar.bits.unwrap_or(u64::MAX), *dtype),
+            Self::Tensor(tensor, view @ View { element: Element::Whole(dtype), .. }) => {
+                let bytes = |place: usize| {
+                    let [start, len] = view.bytes(place as u64, 1);
+                    tensor.offset + start..tensor.offset + start + len
+                };
+                Feed::Tensor(Place::new(Area::Ub(slot as u16), view.places().into_iter().map(bytes)), *dtype)
+            }
+            Self::Tensor(..) => Feed::Packed,
         }
     }
 

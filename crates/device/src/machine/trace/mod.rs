@@ -1,9 +1,14 @@
 //! A window on one block's calls, for stepping and for tracing an element back. Nothing is kept unless it is asked
 //! for: detail comes from running again.
 
-use alloc::vec::Vec;
+pub mod tape;
+mod taping;
+
+use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
+pub(crate) use self::taping::Heard;
+use self::taping::Listener;
 use super::{Instruction, Machine};
 use crate::chip::{Memory, Pipe, Role};
 use crate::dtype::DType;
@@ -88,11 +93,12 @@ pub struct Trace {
     pub is_full: bool,
     /// Faults of the call in progress.
     pub(super) faults: Vec<Fault>,
+    listener: Option<Box<dyn Listener>>,
 }
 
 impl Trace {
     pub(crate) fn new(request: TraceRequest) -> Self {
-        Self { request, events: Vec::new(), steps: 0, is_full: false, faults: Vec::new() }
+        Self { request, events: Vec::new(), steps: 0, is_full: false, faults: Vec::new(), listener: None }
     }
 }
 

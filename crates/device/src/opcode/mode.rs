@@ -65,15 +65,15 @@ pub enum ReduceOrder {
 }
 
 impl Mode {
-    pub(super) fn rounding(self) -> RoundMode {
+    pub(crate) fn rounding(self) -> RoundMode {
         if let Self::Round(mode) = self { mode } else { RoundMode::None }
     }
 
-    pub(super) fn comparison(self) -> CmpMode {
+    pub(crate) fn comparison(self) -> CmpMode {
         if let Self::Compare(mode) = self { mode } else { CmpMode::Lt }
     }
 
-    pub(super) fn selection(self) -> SelMode {
+    pub(crate) fn selection(self) -> SelMode {
         if let Self::Select(mode) = self { mode } else { SelMode::SameBits }
     }
 }
