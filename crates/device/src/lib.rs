@@ -110,6 +110,7 @@ pub mod record {
     pub use crate::fault::{CoreFlag, Peer, Stray, Stuck, SyncFault};
     pub use crate::fault::{CubeFault, CubeOrigin};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
+    pub use crate::machine::tape::{self, ScalarStep};
     pub use crate::machine::{Movement, Picture};
     pub use crate::memory::{WriteRun, Writes};
     pub use crate::opcode::Call;

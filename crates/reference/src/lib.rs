@@ -9,6 +9,7 @@
 extern crate alloc;
 
 mod enclosure;
+pub mod exact;
 pub mod formula;
 mod golden;
 mod inputs;

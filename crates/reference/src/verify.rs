@@ -26,7 +26,7 @@ pub struct Tolerances {
 
 impl Tolerances {
     #[inline]
-    fn accept(self, actual: f64, expected: f64) -> bool {
+    pub fn accept(self, actual: f64, expected: f64) -> bool {
         let difference = (actual - expected).abs();
         if difference.is_finite() {
             difference <= self.atol + self.rtol * expected.abs()

@@ -202,6 +202,12 @@ impl Device {
         self.machine.borrow_mut().trace = Some(Trace::new(request));
     }
 
+    /// Makes later launches keep a trace that records where their values come from.
+    #[doc(hidden)]
+    pub fn start_tape(&mut self, request: crate::machine::tape::TapeRequest) {
+        self.machine.borrow_mut().trace = Some(Trace::taping(request));
+    }
+
     #[doc(hidden)]
     pub fn take_trace(&mut self) -> Option<Trace> {
         self.machine.borrow_mut().trace.take()

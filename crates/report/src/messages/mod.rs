@@ -26,7 +26,9 @@ use ascend_finding::{Code, Finding};
 pub use self::basis::{empty_tensors, not_finite, random_inputs};
 pub use self::chip::first_generation;
 pub use self::fold::{fold, tell_once};
-pub use self::output::{SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, wrong_values};
+pub use self::output::{
+    SecondOpinion, count_causes, coverage, device_mismatch, idle_cores, mismatches, wrong_values,
+};
 
 /// A fault that is known from the tiling alone.
 pub fn before_launch(fault: Fault, chip: &Chip) -> Finding {

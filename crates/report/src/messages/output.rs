@@ -125,8 +125,8 @@ fn can_cause(finding: &Finding, values: &Values) -> bool {
     }
 }
 
-/// For a run whose values fail although none of its `findings` is an error.
-pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, findings: &[Finding]) -> Finding {
+/// How many values are wrong, and by how much. It has no full stop.
+pub fn mismatches(name: &str, values: &Values) -> Text {
     let count = Grouped(values.mismatches);
     let total = Grouped(values.total);
     let largest = values.max_abs_error;
@@ -136,10 +136,15 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, finding
         true => text!("by up to {largest:.2}", "最大误差 {largest:.2}"),
         false => Text::new("with NaN or infinity among them", "其中有 NaN 或无穷大"),
     };
-    let fact = text!(
+    text!(
         "{count} of the {total} elements of {name} are outside the tolerance, {size}",
         "{name} 的 {total} 个元素中有 {count} 个超出容限，{size}"; size
-    );
+    )
+}
+
+/// For a run whose values fail although none of its `findings` is an error.
+pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, findings: &[Finding]) -> Finding {
+    let fact = mismatches(name, values);
     let rounding = Text::new(
         "Float sums depend on their order, so a tolerance near the rounding error fails right results too.",
         "浮点累加的结果与顺序有关；容限接近舍入误差时，正确的结果也会被判错。",
@@ -165,7 +170,7 @@ pub fn wrong_values(name: &str, values: &Values, opinion: SecondOpinion, finding
             if opinion == SecondOpinion::DoubtsGolden { DOUBT_GOLDEN } else { rounding },
         ),
     };
-    finding.count = count.0;
+    finding.count = values.mismatches;
     finding.element = values.first_mismatches.first().map(|mismatch| mismatch.index);
     finding
 }

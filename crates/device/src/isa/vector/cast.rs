@@ -19,7 +19,7 @@ const ROUNDING: u8 = 0b11_1110;
 const ODD: u8 = 1 << 6;
 
 /// The modes in which a unit casts `from` to `to`. Where the 950's library takes more than its documents, it counts.
-fn modes(casts: Casts, from: DType, to: DType) -> u8 {
+pub(super) fn modes(casts: Casts, from: DType, to: DType) -> u8 {
     use DType::{BFloat16, Float, Half, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32};
     let is_oldest = matches!(casts, Casts::Fewest | Casts::Few);
     match (from, to) {

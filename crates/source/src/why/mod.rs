@@ -1,0 +1,244 @@
+//! Why a value is wrong.
+//!
+//! A replay writes a tape, up to the element's last write (`inquiry`). The element is followed back through it to a
+//! graph of values (`history`, `follow`, `library`). That is computed again in `f64`, and with one thing changed at a
+//! time (`experiment`), until a change reaches the reference (`diagnosis`, `precision`, `surplus`). The cause is data
+//! until it is put into words (`cause`, `chain`, `words`).
+
+mod cause;
+mod chain;
+mod diagnosis;
+mod experiment;
+mod follow;
+mod graph;
+mod history;
+mod inquiry;
+mod library;
+mod precision;
+mod surplus;
+mod words;
+
+use alloc::{format, vec::Vec};
+
+use ascend_device::record::tape::Area;
+use ascend_engine::data::tolerances;
+use ascend_reference::exact::Format;
+use ascend_report::view::StoryLine;
+use ascend_report::{Code, Finding, Verdict, messages};
+use ascend_spec::text::{Text, text};
+use ascend_spec::work::Role;
+
+use self::cause::Diagnosis;
+use self::chain::Chain;
+use self::diagnosis::Case;
+use self::experiment::{Experiment, Target};
+use self::follow::Follower;
+use self::graph::{Graph, Leaf, distance, is_same};
+use self::inquiry::{Account, Inquiry};
+pub(crate) use self::words::Explanation;
+use self::words::Writer;
+use crate::outputs::OutputRun;
+use crate::run::SourceRun;
+
+/// The element to explain is chosen among so many wrong ones.
+const MOST_CANDIDATES: usize = 1 << 20;
+/// The neighbours on each side that are witnesses, and the nodes of all their graphs.
+const WITNESS_REACH: u64 = 32;
+const MOST_WITNESS_NODES: usize = 100_000;
+const MOST_STORY_LINKS: usize = 24;
+
+/// What is known of why an output's values are wrong, and of the element whose story was last asked for.
+#[derive(Default)]
+pub(crate) struct Inquiries {
+    running: Option<Inquiry>,
+    is_explained: bool,
+    explanation: Option<Explanation>,
+    last_told: Option<(u64, Option<Telling>)>,
+}
+
+/// The values that an element was computed from.
+#[derive(Clone)]
+pub(crate) struct Telling {
+    pub lines: Vec<StoryLine>,
+    /// Why it is wrong, if it is.
+    pub cause: Option<Text>,
+}
+
+impl Inquiries {
+    /// `None` if it needs more slices.
+    fn account(&mut self, output: &OutputRun, index: u64, budget: u64) -> Option<Option<Account>> {
+        self.running.take_if(|inquiry| inquiry.index != index);
+        let inquiry = self.running.get_or_insert_with(|| Inquiry::new(output, index));
+        inquiry.advance(output, budget).then(|| self.running.take().and_then(|inquiry| inquiry.account))
+    }
+}
+
+impl SourceRun {
+    /// Once the run has finished, works for about `budget` units on the causes of its wrong values, which its report
+    /// then names. Returns whether that is done. It costs nothing if the values pass.
+    pub fn explain(&self, budget: u64) -> bool {
+        self.outputs.iter().all(|output| {
+            let inquiries = &mut *output.inquiries.borrow_mut();
+            if inquiries.is_explained {
+                return true;
+            }
+            let running = inquiries.running.as_ref().map(|inquiry| inquiry.index);
+            if let Some(index) = running.or_else(|| output.telltale()) {
+                let Some(account) = inquiries.account(output, index, budget) else { return false };
+                let target = self.target(output, index);
+                inquiries.explanation =
+                    account.zip(target).map(|(account, target)| self.study(output, index, &account, Some(target)).1).unwrap_or(None);
+            }
+            inquiries.is_explained = true;
+            true
+        })
+    }
+
+    /// Adds to a `finding` why the element `index` of the output `name` is not what some other reference has `expected`.
+    pub fn explain_element(&self, name: &str, index: u64, expected: f64, finding: &mut Finding) {
+        let Some(output) = self.outputs.iter().find(|output| output.run.problem.output().name == name) else { return };
+        let Some(target) = output.target(index, expected) else { return };
+        let mut inquiry = Inquiry::new(output, index);
+        while !inquiry.advance(output, u64::MAX) {}
+        let target = Target { is_foreign: true, ..target };
+        if let Some(explanation) = inquiry.account.and_then(|it| self.study(output, index, &it, Some(target)).1) {
+            finding.message = finding.message.then(&explanation.message);
+            explanation.advise(finding);
+        }
+    }
+
+    /// `None` if it needs more slices, and `Some(None)` if the element has no values to tell of.
+    pub(crate) fn tell(&self, output: &OutputRun, index: u64, budget: u64) -> Option<Option<Telling>> {
+        let inquiries = &mut *output.inquiries.borrow_mut();
+        if let Some((_, telling)) = inquiries.last_told.as_ref().filter(|(told, _)| *told == index) {
+            return Some(telling.clone());
+        }
+        let account = inquiries.account(output, index, budget)?;
+        let is_wrong = |outcome: &ascend_engine::outcome::Outcome| {
+            outcome.wrong.contains(index) && !outcome.writes.tainted.contains(index) && outcome.everything.is_none()
+        };
+        let target = self.target(output, index).filter(|_| output.run.outcome.as_ref().is_some_and(is_wrong));
+        let is_followed = |account: &Account| {
+            let graph = &account.graph;
+            graph.nodes.len() > 2 || graph.nodes.iter().all(|node| node.leaf() != Some(Leaf::Unfollowed))
+        };
+        let telling = account.filter(is_followed).map(|account| {
+            let (lines, explanation) = self.study(output, index, &account, target);
+            Telling { lines, cause: explanation.map(|it| it.message) }
+        });
+        Some(inquiries.last_told.insert((index, telling)).1.clone())
+    }
+
+    /// An element against the run's own reference, if it has one.
+    fn target(&self, output: &OutputRun, index: u64) -> Option<Target> {
+        output.against.as_ref().filter(|_| !output.is_against_simulation)?;
+        let spec = output.run.problem.output();
+        let target = output.target(index, spec.dtype.get(output.data.reference(), index)?)?;
+        Some(Target { is_foreign: self.setup.files.get(Role::Golden, &spec.name).is_some(), ..target })
+    }
+
+    /// The chain of an element's values, and why it misses its `target`.
+    fn study(&self, output: &OutputRun, index: u64, account: &Account, target: Option<Target>) -> (Vec<StoryLine>, Option<Explanation>) {
+        let graph = &account.graph;
+        let wide = &Experiment::default().run(graph);
+        let row_length = |allocation: u32| {
+            let name = account.tensors.get(allocation as usize)?;
+            self.inputs.iter().find(|input| *input.spec.name == **name)?.spec.shape.last().copied()
+        };
+        let witnesses = || self.witnesses(output, index, account);
+        let diagnose = |target| Case { graph, target, wide, row_length: &row_length, witnesses: &witnesses }.diagnose();
+        let diagnosis: Option<Diagnosis> = target.map(diagnose);
+
+        let element = &format!("{}[{index}]", output.run.problem.output().name);
+        let chain = Chain { graph, wide, tensors: &account.tensors, sources: &self.setup.sources, element };
+        let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
+        let line = |link: &chain::Link| {
+            let node = &graph[link.id];
+            let is_blamed = blamed.iter().any(|id| graph[*id].time == node.time && graph[*id].leaf() == node.leaf());
+            StoryLine {
+                text: chain.sentence(link),
+                step: node.call_number.map(|number| (node.site.instance.block, number)),
+                is_fault: is_blamed || node.leaf() == Some(Leaf::NeverWritten),
+                line: node.site.line.map(Into::into),
+            }
+        };
+        let lines = chain.links(&blamed, MOST_STORY_LINKS).iter().map(line).collect();
+        let explanation = diagnosis.as_ref().zip(target).map(|(diagnosis, target)| {
+            Writer { chain, target, diagnosis, findings: &self.setup.findings }.explanation()
+        });
+        (lines, explanation)
+    }
+
+    /// Those neighbours of an element that its tape has too.
+    fn witnesses(&self, output: &OutputRun, index: u64, account: &Account) -> Vec<(Graph, Target)> {
+        let dtype = output.run.problem.output;
+        let size = account.graph.nodes.len();
+        let witness = |index: u64| {
+            let target = self.target(output, index)?;
+            let area = Area::Gm(output.allocation);
+            let mut follower = Follower::new(account.history.clone(), area, index * dtype.size(), dtype, 2 * size + 16)?;
+            follower.advance(usize::MAX);
+            let graph = follower.into_graph();
+            is_same(graph[graph.root()].value, target.actual).then_some((graph, target))
+        };
+        let neighbours = (1..=WITNESS_REACH).flat_map(|step| [index.checked_sub(step), Some(index + step)]);
+        neighbours.flatten().filter_map(witness).take(MOST_WITNESS_NODES / size).collect()
+    }
+}
+
+impl OutputRun {
+    fn simulated(&self, index: u64) -> Option<f64> {
+        self.run.problem.output.get(self.run.outcome.as_ref()?.simulated.as_ref()?, index)
+    }
+
+    fn target(&self, index: u64, expected: f64) -> Option<Target> {
+        Some(Target {
+            actual: self.simulated(index)?,
+            expected,
+            format: Format::of(self.run.problem.output),
+            tolerances: tolerances(&self.run.scenario),
+            is_foreign: false,
+        })
+    }
+
+    /// The element to explain, if the output has a `wrong-values` finding: the first that is about as wrong as any.
+    /// One that is barely wrong could be put down to rounding while the others are not.
+    fn telltale(&self) -> Option<u64> {
+        let outcome = self.run.outcome.as_ref().filter(|it| !it.wrong.is_empty() && self.against.is_some())?;
+        let report = self.run.report();
+        if report.values.verdict != Verdict::Fail || report.findings.iter().all(|it| it.code != Code::WrongValues) {
+            return None;
+        }
+        let dtype = self.run.problem.output;
+        let format = Format::of(dtype);
+        let tolerances = tolerances(&self.run.scenario);
+        let badness = |index: &u64| match self.simulated(*index).zip(dtype.get(self.data.reference(), *index)) {
+            Some((actual, expected)) if expected.is_finite() => {
+                let allowed = tolerances.atol + tolerances.rtol * expected.abs();
+                distance(actual, expected) / allowed.max(format.step(expected))
+            }
+            _ => 0.0,
+        };
+        let stride = (outcome.wrong.len() as usize).div_ceil(MOST_CANDIDATES);
+        let candidates = || outcome.wrong.runs_in(0..report.values.total).flatten().step_by(stride);
+        let worst = candidates().map(|index| badness(&index)).fold(0.0, f64::max);
+        candidates().find(|index| badness(index) >= worst / 2.0)
+    }
+
+    /// Puts the cause into this output's `wrong-values` finding, if it has been found.
+    pub(crate) fn name_cause(&self, finding: &mut Finding, values: &ascend_report::Values) {
+        let inquiries = self.inquiries.borrow();
+        let Some(explanation) = inquiries.explanation.clone().filter(|_| finding.code == Code::WrongValues) else { return };
+        let fact = messages::mismatches(&self.run.problem.output().name, values);
+        finding.message = text!("{fact}.", "{fact}。"; fact).then(&explanation.message);
+        finding.locations.clear();
+        explanation.advise(finding);
+    }
+}
+
+impl Explanation {
+    fn advise(self, finding: &mut Finding) {
+        finding.hint = self.hint;
+        finding.locations.splice(0..0, self.locations);
+    }
+}
