@@ -8,6 +8,8 @@ use ascend_scenario::{
     Finding, Grouped, Language, Scenario, Session, Severity, Status, Text, Value, Verdict,
 };
 
+use crate::profile::{self, Detail};
+
 const LISTED_MISMATCHES: usize = 5;
 const LISTED_FIELDS: usize = 40;
 pub const NOT_VERIFIED: Text = Text::new("NOT VERIFIED", "未验证");
@@ -36,7 +38,12 @@ fn print_output(out: &mut impl Write, source: &SourceView, language: Language) -
     if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", lines.join("\n")) }
 }
 
-pub fn print(out: &mut impl Write, session: &mut Session, language: Language) -> io::Result<()> {
+pub fn print(
+    out: &mut impl Write,
+    session: &mut Session,
+    language: Language,
+    detail: Detail,
+) -> io::Result<()> {
     let (Some(overview), Some(report)) = (session.overview(), session.report()) else { return Ok(()) };
     let say = |en: &'static str, zh: &'static str| Text::new(en, zh).get(language).to_owned();
     let mut tiling: Vec<String> =
@@ -64,6 +71,11 @@ pub fn print(out: &mut impl Write, session: &mut Session, language: Language) ->
             if performance.is_calibrated { String::new() } else { say(" (uncalibrated)", "（未校准）") };
         let (label, time) = (say("Estimated time: ", "估算耗时："), performance.total_us);
         writeln!(out, "{label}{time:.1} µs{caveat}\n  {}\n", performance.bottleneck.get(language))?;
+    }
+    // Where a faulty kernel spends its time would only distract from its faults.
+    let is_wanted = overview.status == Status::Pass || detail == Detail::Full;
+    if let Some(timing) = session.report().and_then(|report| report.timing.as_ref()).filter(|_| is_wanted) {
+        profile::print(out, timing, &sources, language, detail)?;
     }
 
     let status = match overview.status {
@@ -144,16 +156,16 @@ pub fn print_finding(
     let fix = finding.fix_label.as_ref().zip(finding.fix.as_ref());
     let fix = fix.map(|(label, scenario)| format!("{}\n    {scenario}", label.get(language)));
     let in_words = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
-    for (label, words) in [
+    let (hint, notes) = finding.hint_and_notes(language);
+    let notes = notes.into_iter().map(|note| (Text::new("note: ", "说明："), Some(note.to_owned())));
+    let rows = [
         (Text::new("first at: ", "首次出现："), in_words(&finding.place)),
         (Text::new("rule: ", "规则："), in_words(&finding.rule)),
         (Text::new("on a chip: ", "上板表现："), in_words(&finding.on_chip)),
-        (
-            Text::new("hint: ", "建议："),
-            Some(finding.hint.get(language).to_owned()).filter(|hint| !hint.is_empty()),
-        ),
+        (Text::new("hint: ", "建议："), Some(hint.to_owned()).filter(|hint| !hint.is_empty())),
         (Text::new("fix: ", "修复："), fix),
-    ] {
+    ];
+    for (label, words) in rows.into_iter().chain(notes) {
         words.iter().try_for_each(|words| {
             writeln!(out, "  {}{}", label.get(language), words.replace('\n', "\n    "))
         })?;

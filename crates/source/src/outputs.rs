@@ -1,9 +1,11 @@
 //! One output of a source run, from the bytes that the kernel left to its verdict.
 
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+use core::cell::RefCell;
 
 use ascend_device::Device;
 use ascend_device::record::{ElementSet, Writes};
+use ascend_engine::execution::Execution;
 use ascend_engine::outcome::Outcome;
 use ascend_engine::run::Run;
 use ascend_reference::formula::Evaluation;
@@ -15,6 +17,7 @@ use ascend_spec::{Kernel, Key, Value, default_tolerances};
 use crate::cache::Cache;
 use crate::ran::{Common, Ran};
 use crate::setup::Setup;
+use crate::why::Inquiries;
 use crate::{interface, layout};
 
 /// A tensor that held values when the kernel began.
@@ -27,6 +30,7 @@ pub(crate) struct InputTensor {
 
 /// What the kernel left in a tensor.
 pub(crate) struct Written {
+    pub allocation: u32,
     pub spec: TensorSpec,
     pub is_in_place: bool,
     pub writes: Writes,
@@ -50,6 +54,11 @@ pub(crate) struct OutputRun {
     /// A real device's output has nothing else to be held against.
     pub is_against_simulation: bool,
     pub is_in_place: bool,
+    /// Its number in GM, which is the same in a replay.
+    pub allocation: u32,
+    pub inquiries: RefCell<Inquiries>,
+    /// The replay that the workspace is being read from.
+    pub workspace_replay: RefCell<Option<Box<dyn Execution>>>,
     inputs: Vec<Option<Rc<Vec<u8>>>>,
     reference: Reference,
 }
@@ -97,6 +106,9 @@ impl OutputRun {
             against: None,
             is_against_simulation: false,
             is_in_place: written.is_in_place,
+            allocation: written.allocation,
+            inquiries: RefCell::default(),
+            workspace_replay: RefCell::default(),
             inputs: others.map(|input| input.bytes.clone()).collect(),
             reference: Reference::Taken,
         }

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 
 use ascend_engine::data::{empty_tensors, skipped_values};
+use ascend_engine::performance;
 use ascend_engine::run::Run;
 use ascend_lang::{Destination, Direction};
 use ascend_reference::Tolerances;
@@ -84,7 +85,11 @@ impl SourceRun {
         report.findings = self.findings(&reports, &report.basis);
         report.status = Status::of(&report.findings);
         report.scenario = self.spelled_out().to_string();
-        report.source = Some(Box::new(self.view(&reports)));
+        let view = self.view(&reports);
+        if let (Some(timing), Some(run)) = (&mut report.timing, self.shown_run()) {
+            timing.lines = Some(performance::lines(run, &view.files));
+        }
+        report.source = Some(Box::new(view));
         report
     }
 
@@ -124,20 +129,21 @@ impl SourceRun {
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         all.extend(setup.files.findings().filter(|_| self.launcher.is_some()));
         let mut all = messages::fold(all);
+        crate::causes::blame_wraps(&mut all, &self.wraps, setup);
         if let Some(root) = all
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)
         {
             let more = setup.zeros(root.code).then(&setup.assumptions()).then(&setup.output_sizes(root.code));
-            root.hint = findings::before_notes(&root.hint, &more);
+            findings::add_to_hint(root, &more);
         }
         if let Some(root) =
             all.first_mut().filter(|it| matches!(it.code, Code::CompileError | Code::NotModelled))
         {
-            root.hint = findings::before_notes(&root.hint, &setup.other_chips());
+            findings::add_to_hint(root, &setup.other_chips());
         }
         if let Some(gap) = all.iter_mut().find(|finding| finding.code == Code::NotModelled) {
-            gap.hint = findings::before_notes(&gap.hint, &findings::missing_headers_hint(&setup.interface));
+            findings::add_to_hint(gap, &findings::missing_headers_hint(&setup.interface));
             findings::add_other_gaps(gap, &setup.interface.gaps, &setup.sources);
         }
         if let Some(missing) = all.iter_mut().find(|finding| finding.code == Code::MissingFile) {

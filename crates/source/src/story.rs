@@ -1,28 +1,32 @@
-//! The story of one element of a source kernel's output: the copy that wrote it, and the calls that led there.
+//! The story of one element of a source kernel's output: the copy that wrote it, and the values or calls that led there.
 
 use alloc::{format, string::String, vec, vec::Vec};
 
 use ascend_device::record::{Event, Touch, TraceRequest};
-use ascend_engine::inspect::Replays;
+use ascend_engine::inspect::{Replays, SLICE};
 use ascend_engine::inspect::steps::{dtype, name, part, truncated_count};
 use ascend_engine::inspect::story::{blame, line, locate};
 use ascend_engine::run::Run;
+use ascend_report::Code;
 use ascend_report::view::{Answer, Story, StoryLine};
 use ascend_spec::text::{Text, text};
 
 use crate::outputs::OutputRun;
 use crate::ran::{write_before, write_of};
+use crate::run::SourceRun;
 
 const MOST_WRITERS: usize = 3;
 const MOST_EVENTS: usize = 512;
 const MOST_CALLS: usize = 24;
 
-pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> Answer {
+pub(crate) fn story(source: &SourceRun, output: &OutputRun, replays: &mut Replays, index: u64) -> Answer {
     let run = &output.run;
     let tensor = output.run.problem.output();
     let Some(outcome) = run.outcome.as_ref().filter(|_| index < tensor.elements()) else {
         return Answer::Nothing;
     };
+    let Some(telling) = source.tell(output, index, SLICE) else { return Answer::Pending };
+    let mut faulty_steps = Vec::new();
     let runs = &outcome.writes.runs;
     let byte = index * tensor.dtype.size();
     let mut lines = Vec::new();
@@ -80,14 +84,24 @@ pub(crate) fn story(output: &OutputRun, replays: &mut Replays, index: u64) -> An
         };
         let is_fault = number > 0 || (!is_written && asked.is_some());
         lines.push(StoryLine { line: write.line.map(Into::into), ..line(text, event, is_fault) });
-        lines.extend(
-            store.filter(|_| is_written).into_iter().flat_map(|store| causes(run, &trace.events[..=store])),
-        );
+        let faulty = trace.events.iter().filter(|event| !event.faults.is_empty());
+        faulty_steps.extend(faulty.map(|event| Some((block, event.number))));
+        if let Some(store) = store.filter(|_| is_written && telling.is_none()) {
+            lines.extend(causes(run, &trace.events[..=store]));
+        }
     }
-    Answer::Story(Story { lines, blame: blame(run, index) })
+    let mut blame = blame(run, index);
+    if let Some(telling) = telling {
+        let marked = |line: StoryLine| StoryLine { is_fault: line.is_fault || faulty_steps.contains(&line.step), ..line };
+        lines.extend(telling.lines.into_iter().map(marked));
+        if let (Some((Code::WrongValues, why)), Some(cause)) = (&mut blame, telling.cause) {
+            *why = why.then(&cause);
+        }
+    }
+    Answer::Story(Story { lines, blame })
 }
 
-/// The last of `events` and the calls whose results flow into it, in order.
+/// For an element whose values cannot be followed: the last of `events` and the calls whose results flow into it.
 fn causes(run: &Run, events: &[Event]) -> Vec<StoryLine> {
     let is_same = |a: &Touch, b: &Touch| (a.home, &a.tensor, a.buffer) == (b.home, &b.tensor, b.buffer);
     let mut wanted: Vec<&Touch> = Vec::new();

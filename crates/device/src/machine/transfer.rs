@@ -88,9 +88,9 @@ impl Machine {
     }
 
     /// Combines the rows of `from` with those of `to`, which is in GM.
-    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, mode: AtomicMode) {
-        self.tell(Heard::Copy { to, from, atomic: Some(mode) });
-        let AtomicMode { dtype, combine, .. } = mode;
+    pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, atomic: AtomicMode) {
+        self.tell(Heard::Copy { to, from, atomic: Some(atomic) });
+        let AtomicMode { dtype, combine, .. } = atomic;
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {
             let source = machine.source(from);

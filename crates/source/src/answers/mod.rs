@@ -3,6 +3,7 @@
 mod fractals;
 mod statements;
 mod trail;
+mod workspace;
 
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -23,6 +24,11 @@ const MAX_NUMBERS: u64 = 16_384;
 impl SourceRun {
     pub fn answer(&self, replays: &mut Replays, query: &Query) -> Answer {
         if let Query::Export(what) = query
+            && let Some(answer) = self.export_workspace(what)
+        {
+            return answer;
+        }
+        if let Query::Export(what) = query
             && *what != Export::CoresCsv
         {
             return Answer::File(self.export(what));
@@ -30,7 +36,7 @@ impl SourceRun {
         let Some(output) = self.shown().map(|shown| &self.outputs[shown]) else { return Answer::Nothing };
         match query {
             Query::Elements(indices) => Answer::Elements(output.elements(indices)),
-            Query::Story(index) => story::story(output, replays, *index),
+            Query::Story(index) => story::story(self, output, replays, *index),
             Query::Numbers { tensor, rows, columns } if *tensor != output.run.problem.output().name => {
                 Answer::Numbers(output.input_numbers(tensor, rows, columns).unwrap_or_default())
             }

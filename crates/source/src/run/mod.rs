@@ -18,7 +18,7 @@ use ascend_spec::work::Role;
 use ascend_spec::{Key, Scenario};
 
 use crate::cache::Cache;
-use crate::findings;
+use crate::{causes, findings};
 use crate::folder::Host;
 use crate::interface::{self, spec};
 use crate::launcher::{Launcher, Started};
@@ -58,6 +58,7 @@ pub struct SourceRun {
     pub(crate) outputs: Vec<OutputRun>,
     pub(crate) printed: Vec<Printed>,
     pub(crate) exit_status: Option<i32>,
+    pub(crate) wraps: Vec<ascend_lang::Wrap>,
     pub(crate) written_files: Vec<SavedFile>,
     /// The files that a `main` needs and its folder lacks, each with where its bytes go.
     pub(crate) missing_files: Vec<(String, Destination)>,
@@ -90,6 +91,7 @@ impl SourceRun {
             outputs: Vec::new(),
             printed: Vec::new(),
             exit_status: None,
+            wraps: Vec::new(),
             written_files: Vec::new(),
             missing_files: Vec::new(),
             stepping: None,
@@ -182,6 +184,7 @@ impl SourceRun {
             prepared: setup.prepared.clone()?,
             chip: setup.scenario.chip(),
             zeroes_gm: setup.scenario.word(Key::GmFill) == "zero",
+            is_l2_warm: setup.scenario.word(Key::L2) == "warm",
             has_values: setup.has_values,
             inputs: setup.interface.tensors.iter().enumerate().map(bytes).collect(),
             folder: setup.folder.clone()?,
@@ -246,6 +249,8 @@ impl SourceRun {
             diagnostics = device.diagnostics();
         }
 
+        self.wraps = journal.wraps();
+        let of_device = causes::of_device(&diagnostics, &self.setup);
         let Setup { findings: found, sources, folder, .. } = &mut self.setup;
         let refusal = folder.as_ref().and_then(|folder| folder.reads.borrow().refusal.clone());
         for mut finding in journal.diagnostics().iter().map(|it| findings::of_source(it, sources)) {
@@ -255,7 +260,7 @@ impl SourceRun {
             }
             messages::tell_once(found, finding);
         }
-        found.extend(diagnostics.iter().map(|it| findings::of_device(it, &chip, sources)));
+        found.extend(of_device);
         let (Some(launch), Some(launcher)) = (launch, self.launcher.clone()) else { return };
         let printed = journal.printed().into_iter().map(|printed| {
             let block = printed.instance.block;

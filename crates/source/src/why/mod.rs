@@ -87,7 +87,7 @@ impl SourceRun {
                 let Some(account) = inquiries.account(output, index, budget) else { return false };
                 let target = self.target(output, index);
                 inquiries.explanation =
-                    account.zip(target).map(|(account, target)| self.study(output, index, &account, Some(target)).1).unwrap_or(None);
+                    account.and_then(|account| self.study(output, index, &account, target).1);
             }
             inquiries.is_explained = true;
             true

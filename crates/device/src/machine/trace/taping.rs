@@ -10,10 +10,12 @@ use super::tape::{Area, Entry, Flow, Place, ScalarStep, Tape, TapeRequest};
 use super::{Trace, TraceRequest};
 use crate::chip::{Memory, Pipe};
 use crate::machine::{AtomicMode, Core, Instruction, Machine};
-use crate::math::{from_floats, from_integers};
 use crate::memory::{Operand, POISON, Space};
 use crate::opcode::{Call, Op};
 use crate::ranges::{ElementSet, Span, clip};
+
+/// No write that stays in bounds comes near this, since it passes through a core's own memory.
+const MOST_ENTRY_BYTES: u64 = 1 << 24;
 
 /// What the code that all kernels share tells a listener.
 #[derive(Clone, Copy)]
@@ -54,21 +56,6 @@ fn place_of(operand: &Operand) -> Option<Place> {
     Some(Place::new(area, operand.span.runs()))
 }
 
-/// Which of the three an atomic mode is, by what it makes of 1 and 2.
-fn operation(AtomicMode { dtype, combine, .. }: AtomicMode) -> Op {
-    let [one, two] = [1_u8, 2].map(|value| match dtype.is_integer() {
-        true => from_integers(dtype, [value.into()].into_iter()),
-        false => from_floats(dtype, &[value.into()]),
-    });
-    let mut result = one.clone();
-    combine(dtype, &mut result, &one, &two);
-    match result {
-        _ if result == one => Op::Min,
-        _ if result == two => Op::Max,
-        _ => Op::Add,
-    }
-}
-
 impl Listener for Taper {
     fn hear(&mut self, machine: &mut Machine, heard: Heard) {
         match heard {
@@ -77,7 +64,12 @@ impl Listener for Taper {
                 let flow = match atomic {
                     Some(mode) => {
                         let held = machine.bytes_at(&written);
-                        Flow::Atomic { op: operation(mode), dtype: mode.dtype, from, held }
+                        let op = match mode.call {
+                            Call::SetAtomicMax => Op::Max,
+                            Call::SetAtomicMin => Op::Min,
+                            _ => Op::Add,
+                        };
+                        Flow::Atomic { op, dtype: mode.dtype, from, held }
                     }
                     None => Flow::Copy(from),
                 };
@@ -239,9 +231,6 @@ impl Machine {
         bytes
     }
 }
-
-/// No write that stays in bounds comes near this, since it passes through a core's own memory.
-const MOST_ENTRY_BYTES: u64 = 1 << 24;
 
 #[doc(hidden)]
 impl Core {
