@@ -107,6 +107,9 @@ impl Session {
             if !source.is_finished() {
                 return Progress::Running(done);
             }
+            if !source.explain(budget) {
+                return Progress::Running(1.0);
+            }
             let report = source.report();
             self.conclude(report);
         }

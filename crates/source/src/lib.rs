@@ -37,6 +37,7 @@ mod run;
 pub mod settings;
 pub mod setup;
 mod story;
+mod why;
 
 pub use advice::{Adviser, Effort};
 pub use ascend_lang::{FLAGS_FILE, SourceFile};

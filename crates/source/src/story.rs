@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec, vec::Vec};
 
 use ascend_device::record::{Event, Touch, TraceRequest};
-use ascend_engine::inspect::{Replays, SLICE};
+use ascend_engine::inspect::replay::{Replays, SLICE};
 use ascend_engine::inspect::steps::{dtype, name, part, truncated_count};
 use ascend_engine::inspect::story::{blame, line, locate};
 use ascend_engine::run::Run;
@@ -92,7 +92,10 @@ pub(crate) fn story(source: &SourceRun, output: &OutputRun, replays: &mut Replay
     }
     let mut blame = blame(run, index);
     if let Some(telling) = telling {
-        let marked = |line: StoryLine| StoryLine { is_fault: line.is_fault || faulty_steps.contains(&line.step), ..line };
+        let marked = |line: StoryLine| StoryLine {
+            is_fault: line.is_fault || faulty_steps.contains(&line.step),
+            ..line
+        };
         lines.extend(telling.lines.into_iter().map(marked));
         if let (Some((Code::WrongValues, why)), Some(cause)) = (&mut blame, telling.cause) {
             *why = why.then(&cause);

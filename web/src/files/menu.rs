@@ -1,6 +1,6 @@
 //! The Files menu: what can be opened on the left, and what can be downloaded on the right.
 
-use ascend_report::view::Export;
+use ascend_report::view::{Export, WORKSPACE};
 use ascend_spec::Kernel;
 use ascend_spec::work::{Purpose, Role};
 use leptos::{ev, prelude::*};
@@ -70,7 +70,9 @@ fn ways_out(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
     let save = |words: &str, what| (words.into(), Command::Download(what));
 
     let names = plan.iter().flat_map(|plan| &plan.tensors).map(|tensor| tensor.name.as_str());
-    let tensors = names.chain(["golden"]).map(|name| save(name, Export::Npy(name.into()))).collect();
+    let workspace = (kernel == Kernel::Source).then_some(WORKSPACE);
+    let tensors =
+        names.chain(["golden"]).chain(workspace).map(|name| save(name, Export::Npy(name.into()))).collect();
     let mut tilings = vec![save("C++", Export::TilingCpp), save("JSON", Export::TilingJson)];
     if matches!(kernel, Kernel::SplitM | Kernel::Matmul) {
         tilings.push(save(pick("Binary", "二进制"), Export::TilingBinary));

@@ -78,6 +78,11 @@ impl Device {
         }
     }
 
+    /// The allocation that has been marked as a workspace.
+    pub fn workspace(&self) -> Option<u32> {
+        self.machine.borrow().gm.iter().position(|it| it.system_part > 0).map(|number| number as u32)
+    }
+
     /// `aclrtMemcpy` to the device. A device without values keeps the bytes too.
     pub fn write_bytes(&mut self, to: GmAddr, bytes: &[u8]) -> Result<(), OutsideAllocation> {
         self.machine.borrow_mut().patch(to, bytes.len() as u64, |held| held.copy_from_slice(bytes))

@@ -18,7 +18,7 @@ use ascend_finding::{Finding, Status, Text};
 use serde::{Deserialize, Serialize};
 
 pub use self::explain::{BufferNow, BufferState, Step, Steps, StepsFrom, Story, StoryLine, Touched, Unit};
-pub use self::export::{Export, ExportedFile};
+pub use self::export::{Export, ExportedFile, WORKSPACE};
 pub use self::fractals::{Fractal, Fractals, Matrix, Pointed, Station, Whereabouts};
 pub use self::map::{Band, Cell, Layout, MatmulGrid, Patch, Raster, Strip, Strips, Window, Writer};
 pub use self::performance::{Bar, Lane, Performance, PipeTime, TimeWindow, Timeline, Traffic, WaitedFor};

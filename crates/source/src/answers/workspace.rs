@@ -3,7 +3,7 @@
 use alloc::{format, vec::Vec};
 
 use ascend_device::{Chip, DType, Device, GmAddr};
-use ascend_engine::inspect::SLICE;
+use ascend_engine::inspect::replay::SLICE;
 use ascend_formats::npy;
 use ascend_report::view::{Answer, Export, ExportedFile, WORKSPACE};
 use ascend_spec::text::{Text, quoted, text};
@@ -34,12 +34,18 @@ impl SourceRun {
             return Some(Answer::Pending);
         }
         let Some(mut bytes) = own_part(running.take()?.device(), &output.run.chip) else {
-            return refuse(Text::new("The kernel has no workspace of its own.", "该核函数没有自己的 workspace。"));
+            return refuse(Text::new(
+                "The kernel has no workspace of its own.",
+                "该核函数没有自己的 workspace。",
+            ));
         };
         let elements = bytes.len() as u64 / dtype.size();
         bytes.truncate((elements * dtype.size()) as usize);
         Some(Answer::File(Ok(match what {
-            Export::Npy(_) => ExportedFile { name: format!("{WORKSPACE}.npy"), bytes: npy::write(dtype, &[elements], &bytes) },
+            Export::Npy(_) => ExportedFile {
+                name: format!("{WORKSPACE}.npy"),
+                bytes: npy::write(dtype, &[elements], &bytes),
+            },
             _ => ExportedFile { name: format!("{WORKSPACE}.bin"), bytes },
         })))
     }
@@ -56,7 +62,8 @@ fn own_part(device: &mut Device, chip: &Chip) -> Option<Vec<u8>> {
     let address = GmAddr::from_parts(allocation, 0);
     let bytes = device.memcpy_to_host(address)?;
     let system = chip.arch.system_workspace();
-    let is_used_whole = device.take_writes(address).written.first().is_some_and(|first| first * dtype.size() < system);
+    let is_used_whole =
+        device.take_writes(address).written.first().is_some_and(|first| first * dtype.size() < system);
     let start = if is_used_whole || size < system { 0 } else { system };
     bytes.get(start as usize..).filter(|own| !own.is_empty()).map(Vec::from)
 }

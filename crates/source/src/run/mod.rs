@@ -18,7 +18,6 @@ use ascend_spec::work::Role;
 use ascend_spec::{Key, Scenario};
 
 use crate::cache::Cache;
-use crate::{causes, findings};
 use crate::folder::Host;
 use crate::interface::{self, spec};
 use crate::launcher::{Launcher, Started};
@@ -26,6 +25,7 @@ use crate::outputs::{self, InputTensor, OutputRun, Written};
 use crate::probe::{self, Probe};
 use crate::ran::Common;
 use crate::setup::Setup;
+use crate::{causes, findings};
 
 /// Nothing says how long a source will run, so progress is half way after this much work.
 const TYPICAL_WORK: f32 = 5e8;
@@ -287,6 +287,7 @@ impl SourceRun {
         if written.is_empty() {
             let bytes = self.setup.has_values.then(Rc::default);
             written.push(Written {
+                allocation: 0,
                 spec: interface::no_tensor(),
                 is_in_place: false,
                 writes: Default::default(),
@@ -350,6 +351,7 @@ impl SourceRun {
             if tensor.direction != Direction::Input {
                 let is_in_place = tensor.direction == Direction::InPlace;
                 outputs.push(Written {
+                    allocation: address.parts().0,
                     spec: spec(tensor),
                     is_in_place,
                     writes,

@@ -1,6 +1,6 @@
 //! Why an element is wrong, as data.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 use ascend_device::isa::RoundMode;
 
@@ -34,7 +34,10 @@ pub(super) enum Loss {
     /// A sum has no room for the bits of a small term.
     Absorption,
     /// A running sum has rounded in so many additions, and has not moved at all in so many.
-    Accumulation { additions: u64, lost: u64 },
+    Accumulation {
+        additions: u64,
+        lost: u64,
+    },
     /// The terms of one sum cancel.
     Cancellation,
     /// It is rounded to a type with fewer bits than the output's.
@@ -74,6 +77,26 @@ pub(super) enum Cause {
     Unfollowed(Id),
     /// Nothing explains it, and all was followed.
     Formula,
+}
+
+impl Cause {
+    /// The nodes to blame, the chief one first.
+    pub fn nodes(&self) -> Vec<Id> {
+        match *self {
+            Self::Precision {
+                at,
+                sequel: Some((later, Sequel::Cancellation)),
+                loss: Loss::Rounding,
+                breakdown,
+            } => [later, at].into_iter().chain(breakdown).collect(),
+            Self::Precision { at, sequel, breakdown, .. } => {
+                [at].into_iter().chain(sequel.map(|(later, _)| later)).chain(breakdown).collect()
+            }
+            Self::Surplus { at, origin, .. } => vec![at, origin],
+            Self::RoundedLeaf(at) | Self::NotFinite(at) => vec![at],
+            Self::Reference | Self::Unfollowed(_) | Self::Formula => Vec::new(),
+        }
+    }
 }
 
 /// A cause, and the result of the experiment that shows it.

@@ -19,7 +19,9 @@ const MOST_UNFOLDED: usize = 12;
 pub(super) fn digits(value: f64, count: usize) -> String {
     let decimals = count.saturating_sub(1);
     match format!("{value:.decimals$e}").parse().unwrap_or(value) {
-        short if short == 0.0 || (1e-4..1e10).contains(&f64::abs(short)) || !f64::is_finite(short) => short.to_string(),
+        short if short == 0.0 || (1e-4..1e10).contains(&f64::abs(short)) || !f64::is_finite(short) => {
+            short.to_string()
+        }
         short => format!("{short:e}"),
     }
 }
@@ -49,7 +51,9 @@ pub(super) struct Chain<'a> {
 impl Chain<'_> {
     /// `line 18`, with its file if there are several.
     pub fn line(&self, id: Id) -> Text {
-        let Some(line) = self.graph[id].site.line else { return Text::new("a line of a header", "头文件中的某一行") };
+        let Some(line) = self.graph[id].site.line else {
+            return Text::new("a line of a header", "头文件中的某一行");
+        };
         let number = line.number();
         match self.sources.get(line.file()).filter(|_| self.sources.len() > 1) {
             Some(SourceFile { name, .. }) => text!("line {number} of {name}", "{name} 第 {number} 行"),
@@ -93,7 +97,9 @@ impl Chain<'_> {
                 text!("{name} of {count} values", "{name}（{count} 个值）")
             }
             _ if matches!(name, "+" | "-" | "*" | "/") => Text::code(operands().join(&format!(" {name} "))),
-            _ if name == "convert" => Text::code(format!("{}({})", self.type_name(id), operands().join(", "))),
+            _ if name == "convert" => {
+                Text::code(format!("{}({})", self.type_name(id), operands().join(", ")))
+            }
             _ => Text::code(format!("{name}({})", operands().join(", "))),
         }
     }
@@ -120,16 +126,21 @@ impl Chain<'_> {
         let element = self.element;
         let fact = match node.leaf() {
             Some(Leaf::Input { .. }) => text!("{name} reads {equation}", "{name} 读入 {equation}"; equation),
-            Some(Leaf::NeverWritten) => text!("{name} reads a value that was never written", "{name} 读到了从未写入的值"),
+            Some(Leaf::NeverWritten) => {
+                text!("{name} reads a value that was never written", "{name} 读到了从未写入的值")
+            }
             Some(Leaf::Unfollowed | Leaf::ScalarCode | Leaf::Lost) => {
                 text!("{equation}, which is followed no further", "{equation}，不再继续回溯"; equation)
             }
-            None if self.is_store(*id) => text!("{name} writes {element} = {value}", "{name} 写入 {element} = {value}"),
+            None if self.is_store(*id) => {
+                text!("{name} writes {element} = {value}", "{name} 写入 {element} = {value}")
+            }
             _ => equation,
         };
         let wide = precisely(self.wide[*id], node.dtype);
         let is_off = node.format().is_some_and(|format| {
-            distance(format.round(self.wide[*id], node.mode), node.value) > 0.0 || self.graph.own_error(*id).is_infinite()
+            distance(format.round(self.wide[*id], node.mode), node.value) > 0.0
+                || self.graph.own_error(*id).is_infinite()
         });
         let remark = match is_off && !self.is_store(*id) {
             true => text!(" (in higher precision {wide})", "（高精度下为 {wide}）"),
@@ -153,7 +164,9 @@ impl Chain<'_> {
         };
         let mut nearest: Vec<Id> = Vec::new();
         let mut is_met = vec![false; graph.nodes.len()];
-        let mut meet = |nearest: &mut Vec<Id>, id: Id| nearest.extend((!core::mem::replace(&mut is_met[id], true)).then_some(id));
+        let mut meet = |nearest: &mut Vec<Id>, id: Id| {
+            nearest.extend((!core::mem::replace(&mut is_met[id], true)).then_some(id))
+        };
         wanted.iter().chain([&graph.root()]).for_each(|id| meet(&mut nearest, *id));
         let mut next = 0;
         while let Some(&id) = nearest.get(next) {
@@ -168,7 +181,9 @@ impl Chain<'_> {
         let is_folded = nearest.len() > MOST_UNFOLDED;
         let mut links: Vec<Link> = Vec::new();
         for id in nearest {
-            let is_alike = |link: &&mut Link| kind(link.id) == kind(id) && (is_folded || graph[link.id].time == graph[id].time);
+            let is_alike = |link: &&mut Link| {
+                kind(link.id) == kind(id) && (is_folded || graph[link.id].time == graph[id].time)
+            };
             match links.iter_mut().find(is_alike) {
                 Some(link) => link.count += 1,
                 None => links.push(Link { id, count: 1 }),

@@ -60,7 +60,8 @@ impl Case<'_> {
         let is_beyond = |id: &Id| {
             let exact = graph.unrounded[*id];
             let format = graph[*id].format().filter(|format| format.dtype.is_integer());
-            format.is_some_and(|format| exact.is_finite() && !(format.least..=format.largest).contains(&exact))
+            format
+                .is_some_and(|format| exact.is_finite() && !(format.least..=format.largest).contains(&exact))
         };
         let at = graph.ids().filter(is_beyond).min_by_key(|id| graph[*id].time)?;
         let result = Experiment { has_wide_integers: true, ..Experiment::default() }.result(graph);
@@ -72,14 +73,17 @@ impl Case<'_> {
 
     /// Precision was lost in a `Cast` that does not round to nearest, and would not be if it did.
     fn directed_rounding(&self, cause: &Cause) -> Option<Diagnosis> {
-        let Cause::Precision { at, loss: Loss::Rounding | Loss::NarrowType, .. } = *cause else { return None };
+        let Cause::Precision { at, loss: Loss::Rounding | Loss::NarrowType, .. } = *cause else {
+            return None;
+        };
         let node = &self.graph[at];
         if node.modes == 0 || matches!(node.mode, RoundMode::None | RoundMode::Rint) {
             return None;
         }
         let nearest = MODES[..2].iter().copied().find(|mode| node.modes >> *mode as u8 & 1 == 1)?;
         let result = with_mode(self.graph, node.statement(), nearest, Narrow::All);
-        let cause = Cause::Precision { at, loss: Loss::Mode([nearest].into()), sequel: None, breakdown: None };
+        let cause =
+            Cause::Precision { at, loss: Loss::Mode([nearest].into()), sequel: None, breakdown: None };
         self.target.is_reached_by(result).then_some(Diagnosis { cause, result })
     }
 
@@ -87,7 +91,8 @@ impl Case<'_> {
     fn rounding_mode(&self) -> Option<Diagnosis> {
         const LEAST_WITNESSES_OF_FLOATS: usize = 8;
         let graph = self.graph;
-        let rounds = |id: &Id| graph[*id].modes.count_ones() > 1 && graph.operands(*id).ne([graph[*id].value]);
+        let rounds =
+            |id: &Id| graph[*id].modes.count_ones() > 1 && graph.operands(*id).ne([graph[*id].value]);
         let mut witnesses = None;
         let statements = graph.statements(graph.ids().rev().filter(rounds));
         statements.into_iter().take(self.most_runs() / MODES.len()).find_map(|statement| {
@@ -106,7 +111,9 @@ impl Case<'_> {
                 }
                 let witnesses: &Vec<_> = witnesses.get_or_insert_with(self.witnesses);
                 (is_to_whole || witnesses.len() >= LEAST_WITNESSES_OF_FLOATS)
-                    && witnesses.iter().all(|(graph, it)| it.accepts(with_mode(graph, statement, *mode, narrow)))
+                    && witnesses
+                        .iter()
+                        .all(|(graph, it)| it.accepts(with_mode(graph, statement, *mode, narrow)))
             };
             let modes: Vec<_> = MODES.into_iter().filter(is_other).filter(fits).collect();
             let result = with_mode(graph, statement, *modes.first()?, narrow);
@@ -132,15 +139,18 @@ impl Case<'_> {
     /// The reference lies within what half a step of the leaves can do.
     fn rounded_leaf(&self) -> Option<Diagnosis> {
         let Self { graph, target, .. } = self;
-        let is_rounded = |(user, leaf): &(Id, Id)| self.may_be_rounded(*leaf, graph[*user].family() == Family::Sum);
+        let is_rounded =
+            |(user, leaf): &(Id, Id)| self.may_be_rounded(*leaf, graph[*user].family() == Family::Sum);
         let edges = graph.ids().flat_map(|user| graph[user].operands.iter().map(move |leaf| (user, *leaf)));
         let mut leaves: Vec<Id> = edges.filter(is_rounded).map(|(_, leaf)| leaf).collect();
         leaves.sort_unstable();
         let wide = self.wide[graph.root()];
         let mut shifts = Vec::new();
         for statement in graph.statements(leaves.iter().copied()).into_iter().take(self.most_runs() / 2) {
-            let own: Vec<Id> = leaves.iter().copied().filter(|id| graph[*id].statement() == statement).collect();
-            let results = [0.5, -0.5].map(|share| Experiment { moved: (&own, share), ..Default::default() }.result(graph));
+            let own: Vec<Id> =
+                leaves.iter().copied().filter(|id| graph[*id].statement() == statement).collect();
+            let results = [0.5, -0.5]
+                .map(|share| Experiment { moved: (&own, share), ..Default::default() }.result(graph));
             if !wide.is_finite() {
                 let result = results.into_iter().find(|result| target.is_reached_by(*result));
                 if let Some(result) = result {

@@ -74,7 +74,9 @@ impl Experiment<'_> {
         let exact = node.apply(mode, operands);
         match node.format().filter(|_| is_narrow) {
             None => exact,
-            Some(format) if node.is_integer() && !matches!(node.family(), Family::Conversion | Family::Step) => {
+            Some(format)
+                if node.is_integer() && !matches!(node.family(), Family::Conversion | Family::Step) =>
+            {
                 format.wrap(exact)
             }
             Some(_) if !node.is_integer() && matches!(self.narrow, Narrow::Only(_)) => {

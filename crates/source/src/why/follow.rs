@@ -22,7 +22,11 @@ const MOST_SCALAR_SOURCES: usize = 4;
 enum Origin {
     Written(Spot),
     /// The last copy on the way has read it at this address, which nothing on the tape has written.
-    Unwritten { area: Area, address: u64, reader: usize },
+    Unwritten {
+        area: Area,
+        address: u64,
+        reader: usize,
+    },
 }
 
 pub(super) struct Follower {
@@ -39,7 +43,13 @@ pub(super) struct Follower {
 
 impl Follower {
     /// For the element that the tape leaves at `address`. `None` if nothing on it writes there.
-    pub fn new(history: Rc<History>, area: Area, address: u64, dtype: DType, most_nodes: usize) -> Option<Self> {
+    pub fn new(
+        history: Rc<History>,
+        area: Area,
+        address: u64,
+        dtype: DType,
+        most_nodes: usize,
+    ) -> Option<Self> {
         let store = history.writer(area, address, history.end())?;
         let value = history.value(store, dtype)?;
         let mut follower = Self {
@@ -148,7 +158,9 @@ impl Follower {
         }
         let value = self.history.value(spot, dtype)?;
         let id = match self.origin(spot) {
-            Origin::Unwritten { area, address, reader } => self.unwritten(area, address, value, dtype, reader),
+            Origin::Unwritten { area, address, reader } => {
+                self.unwritten(area, address, value, dtype, reader)
+            }
             Origin::Written(origin) => match self.history.value(origin, dtype) {
                 Some(own) if is_same(own, value) => self.computed(origin, value, Some(dtype)),
                 // The host has changed it between two launches.
@@ -225,7 +237,8 @@ impl Follower {
         let history = self.history.clone();
         let Flow::Load(from) = &history.entry(time).flow else {
             let reduction = history.last_reduction(time)?;
-            let Flow::Reduction(Reduction { dtype: own, value_offset, .. }) = history.entry(reduction).flow else {
+            let Flow::Reduction(Reduction { dtype: own, value_offset, .. }) = history.entry(reduction).flow
+            else {
                 return None;
             };
             let spot = Spot { time: reduction, offset: value_offset };
@@ -238,7 +251,9 @@ impl Follower {
             Some(Origin::Written(spot)) => written_type(&history.entry(spot.time).flow),
             _ => None,
         };
-        own_type.is_none_or(|own| own == dtype).then(|| self.read_known(from.area, address, value, dtype, time))
+        own_type
+            .is_none_or(|own| own == dtype)
+            .then(|| self.read_known(from.area, address, value, dtype, time))
     }
 
     fn read_all(&mut self, feeds: &[Feed], lane: u64, reader: usize) -> Option<Vec<Id>> {
@@ -269,7 +284,9 @@ impl Follower {
         match &entry.flow {
             Flow::Padding => self.end_at(id, Leaf::Padding),
             Flow::Counted => self.end_at(id, Leaf::Constant),
-            Flow::Lanewise(Lanewise { op: Op::Duplicate, .. }) if !is_as_written => self.end_at(id, Leaf::Constant),
+            Flow::Lanewise(Lanewise { op: Op::Duplicate, .. }) if !is_as_written => {
+                self.end_at(id, Leaf::Constant)
+            }
             _ if !is_as_written || !offset.is_multiple_of(dtype.size()) => self.end_at(id, Leaf::Unfollowed),
             Flow::Lanewise(lanewise) => self.expand_lane(id, lanewise, lane, time),
             Flow::Reduction(reduction) => self.expand_reduction(id, reduction, offset, time),
@@ -293,7 +310,10 @@ impl Follower {
             Flow::Store => {
                 let source = self.scalar(value, Some(dtype), time);
                 // Unlike an instruction's scalar, what is stored is seldom a constant.
-                if self.nodes[source].leaf() == Some(Leaf::Constant) && value != 0.0 && history.has_loaded(time) {
+                if self.nodes[source].leaf() == Some(Leaf::Constant)
+                    && value != 0.0
+                    && history.has_loaded(time)
+                {
                     return self.end_at(id, Leaf::ScalarCode);
                 }
                 self.set(id, Rule::Map(Function::SAME), vec![source])
@@ -308,7 +328,8 @@ impl Follower {
         };
         let is_conversion = function.family == Family::Conversion;
         let dtype = step.dtype.filter(|_| !is_conversion);
-        let operands = step.operands[..count].iter().map(|operand| self.scalar(*operand, dtype, time)).collect();
+        let operands =
+            step.operands[..count].iter().map(|operand| self.scalar(*operand, dtype, time)).collect();
         let node = &mut self.nodes[id];
         node.name = step.operation;
         if node.is_integer() {
@@ -348,13 +369,18 @@ impl Follower {
             Op::Sum | Op::RowSum => Some(Fold::Sum),
             Op::Mean | Op::RowMean => Some(Fold::Mean),
             Op::RowProduct => Some(Fold::Product),
-            Op::ReduceMax | Op::WholeReduceMax | Op::BlockReduceMax | Op::RowMax | Op::RowAny => Some(Fold::Max),
-            Op::ReduceMin | Op::WholeReduceMin | Op::BlockReduceMin | Op::RowMin | Op::RowAll => Some(Fold::Min),
+            Op::ReduceMax | Op::WholeReduceMax | Op::BlockReduceMax | Op::RowMax | Op::RowAny => {
+                Some(Fold::Max)
+            }
+            Op::ReduceMin | Op::WholeReduceMin | Op::BlockReduceMin | Op::RowMin | Op::RowAll => {
+                Some(Fold::Min)
+            }
             _ => None,
         };
         let Some(fold) = fold else { return self.end_at(id, Leaf::Unfollowed) };
         let lanes = reduction.groups.get((offset / reduction.result_bytes) as usize)?.iter();
-        let operands: Option<_> = lanes.map(|lane| self.read(&reduction.feed, (*lane).into(), time)).collect();
+        let operands: Option<_> =
+            lanes.map(|lane| self.read(&reduction.feed, (*lane).into(), time)).collect();
         self.set(id, Rule::Fold(fold), operands?)
     }
 

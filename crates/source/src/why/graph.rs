@@ -14,7 +14,10 @@ pub(super) type Id = usize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Leaf {
     /// An element that the host has put into GM.
-    Input { allocation: u32, index: u64 },
+    Input {
+        allocation: u32,
+        index: u64,
+    },
     Constant,
     /// The filler of a `DataCopyPad`.
     Padding,
@@ -231,8 +234,9 @@ impl Graph {
 
     /// The leaf nearest to the element behind which there is more that could not be followed.
     pub fn loose_end(&self) -> Option<Id> {
-        let is_loose =
-            |id: &Id| matches!(self.nodes[*id].leaf(), Some(Leaf::Unfollowed | Leaf::ScalarCode | Leaf::Lost));
+        let is_loose = |id: &Id| {
+            matches!(self.nodes[*id].leaf(), Some(Leaf::Unfollowed | Leaf::ScalarCode | Leaf::Lost))
+        };
         self.ids().filter(is_loose).max_by_key(|id| self.nodes[*id].time)
     }
 

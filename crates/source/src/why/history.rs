@@ -49,7 +49,9 @@ impl History {
         let mut first_loads = BTreeMap::new();
         let mut has_scalar_steps = false;
         for (time, entry) in tape.entries.iter().enumerate() {
-            for page in entry.written.runs().flat_map(|run| run.start / PAGE_BYTES..run.end.div_ceil(PAGE_BYTES)) {
+            for page in
+                entry.written.runs().flat_map(|run| run.start / PAGE_BYTES..run.end.div_ceil(PAGE_BYTES))
+            {
                 let writes = pages.entry((entry.written.area, page)).or_default();
                 if writes.last() != Some(&time) {
                     writes.push(time);

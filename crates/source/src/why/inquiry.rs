@@ -63,7 +63,12 @@ impl Inquiry {
             request.block = if writes > 0 { run.instance.block } else { request.block };
         }
         let can_follow = request.writes > 0 && output.run.has_values;
-        Self { index, request, stage: if can_follow { replay(output, request) } else { Stage::Finished }, account: None }
+        Self {
+            index,
+            request,
+            stage: if can_follow { replay(output, request) } else { Stage::Finished },
+            account: None,
+        }
     }
 
     /// Works for about `budget` units. Returns whether it has finished.
@@ -88,20 +93,28 @@ impl Inquiry {
         let tape = device.take_trace().and_then(Trace::into_tape)?;
         let allocations: Vec<_> = (0..).map_while(|number| device.allocation(number)).collect();
         drop(replay);
-        let holds_data = |number: u32| allocations.get(number as usize).is_some_and(|it| it.1 != DType::UInt8);
+        let holds_data =
+            |number: u32| allocations.get(number as usize).is_some_and(|it| it.1 != DType::UInt8);
         let history = Rc::new(History::new(tape, &holds_data));
         let TapeRequest { allocation, byte, .. } = self.request;
-        let follower = Follower::new(history, Area::Gm(allocation), byte, output.run.problem.output, MOST_NODES)?;
+        let follower =
+            Follower::new(history, Area::Gm(allocation), byte, output.run.problem.output, MOST_NODES)?;
         Some(Stage::Following(follower, allocations.into_iter().map(|(name, ..)| name).collect()))
     }
 
     fn conclude(&mut self, output: &OutputRun, follower: Follower, tensors: Vec<Name>) -> Stage {
         let history = follower.history.clone();
         let account = Account { graph: follower.into_graph(), history, tensors };
-        let wants_more = account.lacks_tape() && self.request.has_all_blocks && output.run.workload.launch().num_blocks > 1;
+        let wants_more = account.lacks_tape()
+            && self.request.has_all_blocks
+            && output.run.workload.launch().num_blocks > 1;
         // A `main` may have read the output too early, or changed it itself.
-        let is_of_output = output.simulated(self.index).is_some_and(|it| is_same(it, account.graph[account.graph.root()].value));
-        if is_of_output && self.account.as_ref().is_none_or(|it| it.graph.nodes.len() <= account.graph.nodes.len()) {
+        let is_of_output = output
+            .simulated(self.index)
+            .is_some_and(|it| is_same(it, account.graph[account.graph.root()].value));
+        if is_of_output
+            && self.account.as_ref().is_none_or(|it| it.graph.nodes.len() <= account.graph.nodes.len())
+        {
             self.account = Some(account);
         }
         if !wants_more {

@@ -39,7 +39,9 @@ impl Follower {
             (AscendAntiQuant | AntiQuantize, 0) => Some(formula.shifted_and_scaled(index)),
             (CumSum, 0) => Some(formula.running_sum(index)),
             (RmsNorm, 0) => Some(formula.rms_norm(index, row)),
-            (LayerNorm | DeepNorm | GroupNorm | BatchNorm | Normalize, 0..4) => Some(formula.norm(index, row)),
+            (LayerNorm | DeepNorm | GroupNorm | BatchNorm | Normalize, 0..4) => {
+                Some(formula.norm(index, row))
+            }
             (SoftMax | LogSoftMax | SoftmaxFlashV2, 0..4) => Some(formula.soft_max(index, row)),
             (SimpleSoftMax, 0) => Some(formula.simple_soft_max(index, row)),
             _ => None,
@@ -179,7 +181,8 @@ impl Formula<'_> {
             } else {
                 let values: Vec<Id> = it.columns(row).map(|at| it.norm_input(at)).collect::<Option<_>>()?;
                 let mean = it.fold(Fold::Mean, "mean", values.clone());
-                let centred = values.into_iter().map(|x| it.step(Function::SUBTRACT, "-", &[x, mean])).collect();
+                let centred =
+                    values.into_iter().map(|x| it.step(Function::SUBTRACT, "-", &[x, mean])).collect();
                 [mean, it.mean_square(centred)]
             };
             Some(vec![mean, variance, it.scale(variance, 3)?])
@@ -225,7 +228,11 @@ impl Formula<'_> {
             return Some(term);
         }
         let share = self.step(Function::DIVIDE, "/", &[term, shared[0]]);
-        Some(if self.call.op == Op::LogSoftMax { self.step(Function::LOG10, "log10", &[share]) } else { share })
+        Some(if self.call.op == Op::LogSoftMax {
+            self.step(Function::LOG10, "log10", &[share])
+        } else {
+            share
+        })
     }
 
     fn simple_soft_max(&mut self, index: u64, row: u64) -> Option<Id> {

@@ -96,12 +96,16 @@ impl SourceRun {
 
     /// Adds to a `finding` why the element `index` of the output `name` is not what some other reference has `expected`.
     pub fn explain_element(&self, name: &str, index: u64, expected: f64, finding: &mut Finding) {
-        let Some(output) = self.outputs.iter().find(|output| output.run.problem.output().name == name) else { return };
+        let Some(output) = self.outputs.iter().find(|output| output.run.problem.output().name == name) else {
+            return;
+        };
         let Some(target) = output.target(index, expected) else { return };
         let mut inquiry = Inquiry::new(output, index);
         while !inquiry.advance(output, u64::MAX) {}
         let target = Target { is_foreign: true, ..target };
-        if let Some(explanation) = inquiry.account.and_then(|it| self.study(output, index, &it, Some(target)).1) {
+        if let Some(explanation) =
+            inquiry.account.and_then(|it| self.study(output, index, &it, Some(target)).1)
+        {
             finding.message = finding.message.then(&explanation.message);
             explanation.advise(finding);
         }
@@ -115,7 +119,9 @@ impl SourceRun {
         }
         let account = inquiries.account(output, index, budget)?;
         let is_wrong = |outcome: &ascend_engine::outcome::Outcome| {
-            outcome.wrong.contains(index) && !outcome.writes.tainted.contains(index) && outcome.everything.is_none()
+            outcome.wrong.contains(index)
+                && !outcome.writes.tainted.contains(index)
+                && outcome.everything.is_none()
         };
         let target = self.target(output, index).filter(|_| output.run.outcome.as_ref().is_some_and(is_wrong));
         let is_followed = |account: &Account| {
@@ -138,7 +144,13 @@ impl SourceRun {
     }
 
     /// The chain of an element's values, and why it misses its `target`.
-    fn study(&self, output: &OutputRun, index: u64, account: &Account, target: Option<Target>) -> (Vec<StoryLine>, Option<Explanation>) {
+    fn study(
+        &self,
+        output: &OutputRun,
+        index: u64,
+        account: &Account,
+        target: Option<Target>,
+    ) -> (Vec<StoryLine>, Option<Explanation>) {
         let graph = &account.graph;
         let wide = &Experiment::default().run(graph);
         let row_length = |allocation: u32| {
@@ -146,7 +158,8 @@ impl SourceRun {
             self.inputs.iter().find(|input| *input.spec.name == **name)?.spec.shape.last().copied()
         };
         let witnesses = || self.witnesses(output, index, account);
-        let diagnose = |target| Case { graph, target, wide, row_length: &row_length, witnesses: &witnesses }.diagnose();
+        let diagnose =
+            |target| Case { graph, target, wide, row_length: &row_length, witnesses: &witnesses }.diagnose();
         let diagnosis: Option<Diagnosis> = target.map(diagnose);
 
         let element = &format!("{}[{index}]", output.run.problem.output().name);
@@ -154,7 +167,8 @@ impl SourceRun {
         let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
         let line = |link: &chain::Link| {
             let node = &graph[link.id];
-            let is_blamed = blamed.iter().any(|id| graph[*id].time == node.time && graph[*id].leaf() == node.leaf());
+            let is_blamed =
+                blamed.iter().any(|id| graph[*id].time == node.time && graph[*id].leaf() == node.leaf());
             StoryLine {
                 text: chain.sentence(link),
                 step: node.call_number.map(|number| (node.site.instance.block, number)),
@@ -176,7 +190,8 @@ impl SourceRun {
         let witness = |index: u64| {
             let target = self.target(output, index)?;
             let area = Area::Gm(output.allocation);
-            let mut follower = Follower::new(account.history.clone(), area, index * dtype.size(), dtype, 2 * size + 16)?;
+            let mut follower =
+                Follower::new(account.history.clone(), area, index * dtype.size(), dtype, 2 * size + 16)?;
             follower.advance(usize::MAX);
             let graph = follower.into_graph();
             is_same(graph[graph.root()].value, target.actual).then_some((graph, target))
@@ -204,15 +219,19 @@ impl OutputRun {
     /// The element to explain, if the output has a `wrong-values` finding: the first that is about as wrong as any.
     /// One that is barely wrong could be put down to rounding while the others are not.
     fn telltale(&self) -> Option<u64> {
-        let outcome = self.run.outcome.as_ref().filter(|it| !it.wrong.is_empty() && self.against.is_some())?;
+        let outcome =
+            self.run.outcome.as_ref().filter(|it| !it.wrong.is_empty() && self.against.is_some())?;
         let report = self.run.report();
-        if report.values.verdict != Verdict::Fail || report.findings.iter().all(|it| it.code != Code::WrongValues) {
+        if report.values.verdict != Verdict::Fail
+            || report.findings.iter().all(|it| it.code != Code::WrongValues)
+        {
             return None;
         }
         let dtype = self.run.problem.output;
         let format = Format::of(dtype);
         let tolerances = tolerances(&self.run.scenario);
-        let badness = |index: &u64| match self.simulated(*index).zip(dtype.get(self.data.reference(), *index)) {
+        let badness = |index: &u64| match self.simulated(*index).zip(dtype.get(self.data.reference(), *index))
+        {
             Some((actual, expected)) if expected.is_finite() => {
                 let allowed = tolerances.atol + tolerances.rtol * expected.abs();
                 distance(actual, expected) / allowed.max(format.step(expected))
@@ -228,7 +247,10 @@ impl OutputRun {
     /// Puts the cause into this output's `wrong-values` finding, if it has been found.
     pub(crate) fn name_cause(&self, finding: &mut Finding, values: &ascend_report::Values) {
         let inquiries = self.inquiries.borrow();
-        let Some(explanation) = inquiries.explanation.clone().filter(|_| finding.code == Code::WrongValues) else { return };
+        let Some(explanation) = inquiries.explanation.clone().filter(|_| finding.code == Code::WrongValues)
+        else {
+            return;
+        };
         let fact = messages::mismatches(&self.run.problem.output().name, values);
         finding.message = text!("{fact}.", "{fact}。"; fact).then(&explanation.message);
         finding.locations.clear();

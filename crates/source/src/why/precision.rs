@@ -37,7 +37,9 @@ pub(super) fn first_not_finite(graph: &Graph) -> Option<Id> {
             Some(nan) => Some(nan),
             // Dividing by an infinity makes none.
             None if node.family() == Family::Quotient => operands[..1].iter().find(is_infinite),
-            None => operands.iter().filter(is_infinite).min_by_key(|operand| graph[**operand].leaf().is_some()),
+            None => {
+                operands.iter().filter(is_infinite).min_by_key(|operand| graph[**operand].leaf().is_some())
+            }
         };
         let Some(next) = next else {
             let is_given = node.leaf().is_some() && graph.loose_end() != Some(id);
@@ -70,7 +72,8 @@ pub(super) fn cause(case: &Case) -> Option<Cause> {
         let own = graph.ids().filter(|id| graph[*id].statement() == statement);
         greatest(own, |id| relative_distance(graph[*id].value, graph.unrounded[*id]))
     })?;
-    let sequel = sequel(case, &path[..path.iter().position(|id| *id == at).map_or(0, |place| place + 1)], &narrow);
+    let sequel =
+        sequel(case, &path[..path.iter().position(|id| *id == at).map_or(0, |place| place + 1)], &narrow);
     let loss = loss(case, at, &own, sequel.is_some());
     let is_told = matches!(loss, Loss::Overflow | Loss::Saturation | Loss::Underflow);
     Some(Cause::Precision { at, loss, sequel: sequel.filter(|_| !is_told), breakdown })
@@ -108,7 +111,8 @@ fn path(case: &Case, end: Id, narrow: &[f64]) -> Vec<Id> {
         let effect = |operand: &Id| match node.rule {
             Rule::Fold(_) => distance(narrow[*operand], wide[*operand]),
             _ => {
-                let operands = node.operands.iter().map(|it| if it == operand { narrow[*it] } else { wide[*it] });
+                let operands =
+                    node.operands.iter().map(|it| if it == operand { narrow[*it] } else { wide[*it] });
                 distance(node.apply(node.mode, operands), wide[id])
             }
         };
@@ -138,7 +142,10 @@ fn sequel(case: &Case, path: &[Id], narrow: &[f64]) -> Option<(Id, Sequel)> {
     };
     let gains = path.windows(2).map(|pair| (pair[0], gain(pair))).filter(|(_, gain)| *gain >= NOTABLE_GAIN);
     let (id, gain) = greatest(gains, |(_, gain)| *gain)?;
-    Some((id, if graph[id].family() == Family::Other { Sequel::Magnification(gain) } else { Sequel::Cancellation }))
+    Some((
+        id,
+        if graph[id].family() == Family::Other { Sequel::Magnification(gain) } else { Sequel::Cancellation },
+    ))
 }
 
 /// `own` has the nodes of its statement on the way to the result.
@@ -165,8 +172,12 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
     } else if is_far && (node.family() == Family::Other || node.part == Part::Outcome) {
         Loss::Approximation
     } else if additions.clone().count() >= LEAST_ADDITIONS && has_drifted(case, own, &format) {
-        let is_lost = |id: &&Id| graph.own_error(**id) > 0.0 && graph.operands(**id).any(|it| it == graph[**id].value);
-        Loss::Accumulation { additions: additions.clone().count() as u64, lost: additions.filter(is_lost).count() as u64 }
+        let is_lost =
+            |id: &&Id| graph.own_error(**id) > 0.0 && graph.operands(**id).any(|it| it == graph[**id].value);
+        Loss::Accumulation {
+            additions: additions.clone().count() as u64,
+            lost: additions.filter(is_lost).count() as u64,
+        }
     } else if node.family() == Family::Sum
         && !is_fold
         && has_sequel

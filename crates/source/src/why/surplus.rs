@@ -54,7 +54,9 @@ fn suspects(case: &Case) -> Vec<Suspects> {
     let beginnings = beginnings(graph);
     let leaf = |id: Id| graph[beginnings[id]?].leaf();
     let row = |id: Id| match leaf(id)? {
-        Leaf::Input { allocation, index } => Some((allocation, index / (case.row_length)(allocation)?.max(1))),
+        Leaf::Input { allocation, index } => {
+            Some((allocation, index / (case.row_length)(allocation)?.max(1)))
+        }
         _ => None,
     };
     let mut groups: Vec<Suspects> = Vec::new();
@@ -68,7 +70,9 @@ fn suspects(case: &Case) -> Vec<Suspects> {
     for (id, node) in graph.nodes.iter().enumerate() {
         match node.rule {
             Rule::Leaf(Leaf::Padding) => suspect(Surplus::Padding, id, id),
-            Rule::Leftover if leaf(id) == Some(Leaf::Constant) && graph[node.operands[0]].operands.len() == 1 => {
+            Rule::Leftover
+                if leaf(id) == Some(Leaf::Constant) && graph[node.operands[0]].operands.len() == 1 =>
+            {
                 suspect(Surplus::Filler, id, id);
             }
             Rule::Leftover => suspect(Surplus::Stale, id, id),
@@ -77,8 +81,11 @@ fn suspects(case: &Case) -> Vec<Suspects> {
                 let is_of_data = leaf(node.operands[0]).is_some_and(|leaf| leaf != Leaf::Constant);
                 let next_row = own_row.map(|(allocation, row)| (allocation, row + 1));
                 // A reduction down the columns has one lane of each row.
-                let runs_on = next_row.is_some() && node.operands.get(1).is_some_and(|it| row(*it) == own_row);
-                for (lane, origin) in node.operands.iter().filter_map(|lane| Some((*lane, beginnings[*lane]?))) {
+                let runs_on =
+                    next_row.is_some() && node.operands.get(1).is_some_and(|it| row(*it) == own_row);
+                for (lane, origin) in
+                    node.operands.iter().filter_map(|lane| Some((*lane, beginnings[*lane]?)))
+                {
                     if is_of_data && leaf(lane) == Some(Leaf::Constant) {
                         suspect(Surplus::Filler, lane, origin);
                     } else if runs_on && row(lane) >= next_row {

@@ -1,6 +1,6 @@
 //! Puts the cause of a wrong value into words.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 use ascend_device::DType;
 use ascend_device::isa::RoundMode;
@@ -32,23 +32,6 @@ pub(crate) struct Explanation {
     pub locations: Vec<Location>,
 }
 
-impl Cause {
-    /// The nodes to blame, the chief one first.
-    pub fn nodes(&self) -> Vec<Id> {
-        match *self {
-            Self::Precision { at, sequel: Some((later, Sequel::Cancellation)), loss: Loss::Rounding, breakdown } => {
-                [later, at].into_iter().chain(breakdown).collect()
-            }
-            Self::Precision { at, sequel, breakdown, .. } => {
-                [at].into_iter().chain(sequel.map(|(later, _)| later)).chain(breakdown).collect()
-            }
-            Self::Surplus { at, origin, .. } => vec![at, origin],
-            Self::RoundedLeaf(at) | Self::NotFinite(at) => vec![at],
-            Self::Reference | Self::Unfollowed(_) | Self::Formula => Vec::new(),
-        }
-    }
-}
-
 pub(super) struct Writer<'a> {
     pub chain: Chain<'a>,
     pub target: Target,
@@ -63,13 +46,20 @@ impl Writer<'_> {
         let element = self.chain.element;
         let actual = show(dtype, self.target.actual);
         let expected = show(dtype, self.target.expected);
-        let fact = text!("{element} is {actual} and should be {expected}.", "{element} 是 {actual}，应为 {expected}。");
+        let fact = text!(
+            "{element} is {actual} and should be {expected}.",
+            "{element} 是 {actual}，应为 {expected}。"
+        );
         let (why, hint) = self.cause();
         let mut nodes = self.diagnosis.cause.nodes();
         if nodes.is_empty() {
             nodes.extend(self.steps().into_iter().rev());
         }
-        Explanation { message: fact.then(&why), hint, locations: nodes.into_iter().filter_map(|id| self.locate(id)).collect() }
+        Explanation {
+            message: fact.then(&why),
+            hint,
+            locations: nodes.into_iter().filter_map(|id| self.locate(id)).collect(),
+        }
     }
 
     fn locate(&self, id: Id) -> Option<Location> {
@@ -85,7 +75,9 @@ impl Writer<'_> {
     fn cause(&self) -> (Text, Text) {
         let result = self.result();
         match self.diagnosis.cause {
-            Cause::Precision { at, ref loss, sequel, breakdown } => self.precision(at, loss, sequel, breakdown),
+            Cause::Precision { at, ref loss, sequel, breakdown } => {
+                self.precision(at, loss, sequel, breakdown)
+            }
             Cause::Surplus { at, origin, kind, lanes } => self.surplus(at, origin, kind, lanes),
             Cause::RoundedLeaf(leaf) => self.rounded_leaf(leaf),
             Cause::NotFinite(at) => self.not_finite(at),
@@ -153,16 +145,26 @@ impl Writer<'_> {
     /// The hint of what the device has noted under `code`, on this node's line if that `must` be.
     fn noted_hint(&self, code: Code, on_line_of: Option<Id>) -> Option<Text> {
         let place = on_line_of.and_then(|id| self.locate(id));
-        let is_there = |finding: &&Finding| place.as_ref().is_none_or(|place| finding.locations.contains(place));
+        let is_there =
+            |finding: &&Finding| place.as_ref().is_none_or(|place| finding.locations.contains(place));
         self.findings.iter().filter(|finding| finding.code == code).find(is_there).map(|it| it.hint.clone())
     }
 
-    fn precision(&self, at: Id, loss: &Loss, sequel: Option<(Id, Sequel)>, breakdown: Option<Id>) -> (Text, Text) {
+    fn precision(
+        &self,
+        at: Id,
+        loss: &Loss,
+        sequel: Option<(Id, Sequel)>,
+        breakdown: Option<Id>,
+    ) -> (Text, Text) {
         let chain = &self.chain;
         let result = self.result();
         let is_alone = *loss == Loss::Rounding && sequel.is_none() && breakdown.is_none();
         let mut message = match is_alone {
-            true => Text::new("Rounding alone explains that, and the largest part of it is this.", "这只是舍入误差，其中最大的一部分如下。"),
+            true => Text::new(
+                "Rounding alone explains that, and the largest part of it is this.",
+                "这只是舍入误差，其中最大的一部分如下。",
+            ),
             false => Text::default(),
         };
         message = message.then(&self.loss(at, loss));
@@ -172,19 +174,30 @@ impl Writer<'_> {
         if let Some(breakdown) = breakdown {
             let line = chain.line(breakdown);
             let equation = chain.equation(breakdown);
-            message = message.then(&text!("So on {line}, {equation}.", "于是在{line}，{equation}。"; line, equation));
+            message = message
+                .then(&text!("So on {line}, {equation}.", "于是在{line}，{equation}。"; line, equation));
         }
         let evidence = match loss {
             Loss::Mode(modes) => {
                 let mode: &str = modes[0].into();
-                text!("With {mode} the same instructions give {result}.", "改用 {mode} 后，同样的指令得到 {result}。")
+                text!(
+                    "With {mode} the same instructions give {result}.",
+                    "改用 {mode} 后，同样的指令得到 {result}。"
+                )
             }
             _ if chain.graph[at].is_integer() => {
-                text!("With wider integers the same instructions give {result}.", "改用更宽的整数后，同样的指令得到 {result}。")
+                text!(
+                    "With wider integers the same instructions give {result}.",
+                    "改用更宽的整数后，同样的指令得到 {result}。"
+                )
             }
-            _ => text!("In higher precision the same instructions give {result}.", "同样的指令在高精度下得到 {result}。"),
+            _ => text!(
+                "In higher precision the same instructions give {result}.",
+                "同样的指令在高精度下得到 {result}。"
+            ),
         };
-        let hint = if is_alone { self.widen() } else { self.remedy(at, loss, sequel.map(|(_, sequel)| sequel)) };
+        let hint =
+            if is_alone { self.widen() } else { self.remedy(at, loss, sequel.map(|(_, sequel)| sequel)) };
         (message.then(&evidence), hint)
     }
 
@@ -244,7 +257,10 @@ impl Writer<'_> {
                 let lost = Grouped(lost);
                 let whole = match lost.0 {
                     0 => Text::default(),
-                    _ => text!("In {lost} of them the term is lost altogether.", "其中 {lost} 次的加数被完全丢掉。"),
+                    _ => text!(
+                        "In {lost} of them the term is lost altogether.",
+                        "其中 {lost} 次的加数被完全丢掉。"
+                    ),
                 };
                 text!(
                     "On {line}, a sum accumulates in {dtype} over {additions} additions. As it grows, small terms are absorbed and their low bits lost to rounding: {operation} gives {value}, not {exact}.",
@@ -294,7 +310,11 @@ impl Writer<'_> {
         // A bfloat16 has the range of a float.
         let has_narrow_range = node.dtype == Some(DType::Half);
         let in_float = |is_of_use: bool, other: Text| match is_of_use {
-            true => Text::new("Cast to float for this part, and back only at the end.", "请把这部分转成 float 计算，最后再转回来。").then(&other),
+            true => Text::new(
+                "Cast to float for this part, and back only at the end.",
+                "请把这部分转成 float 计算，最后再转回来。",
+            )
+            .then(&other),
             false => other,
         };
         let rescale = Text::new(
@@ -359,7 +379,11 @@ impl Writer<'_> {
         let value = chain.value(origin);
         let element = chain.operation(origin);
         let count = Grouped(lanes);
-        let lanes = if lanes == 1 { Text::new("1 lane", "1 个元素") } else { text!("{count} lanes", "{count} 个元素") };
+        let lanes = if lanes == 1 {
+            Text::new("1 lane", "1 个元素")
+        } else {
+            text!("{count} lanes", "{count} 个元素")
+        };
         let what = match kind {
             Surplus::Padding => text!(
                 "padding, which {source} on {from} has filled with {value}",
@@ -415,8 +439,15 @@ impl Writer<'_> {
             "换成一个舍入后与它相同的值，同样的指令在高精度下得到 {result}。"
         );
         let hint = match node.dtype.map(DType::size) {
-            Some(2) => Text::new("Keep this value in float, and the steps that use it.", "请让这个值以及用到它的步骤都使用 float。"),
-            _ => Text::new("Look for a form of the formula that is less sensitive to it.", "请改用对它不那么敏感的公式。").then(&self.widen()),
+            Some(2) => Text::new(
+                "Keep this value in float, and the steps that use it.",
+                "请让这个值以及用到它的步骤都使用 float。",
+            ),
+            _ => Text::new(
+                "Look for a form of the formula that is less sensitive to it.",
+                "请改用对它不那么敏感的公式。",
+            )
+            .then(&self.widen()),
         };
         (fact.then(&evidence), hint)
     }
@@ -433,7 +464,8 @@ impl Writer<'_> {
         let first = text!("The first {what} appears on {line}: {equation}.", "{what}最早出现在{line}：{equation}。"; what, line, equation);
         let operands: Vec<f64> = graph.operands(at).collect();
         let is_reciprocal = matches!(node.name, "Reciprocal" | "Rsqrt" | "rsqrt");
-        let divides_by_zero = (node.family() == Family::Quotient || is_reciprocal) && operands.last() == Some(&0.0);
+        let divides_by_zero =
+            (node.family() == Family::Quotient || is_reciprocal) && operands.last() == Some(&0.0);
         let (why, hint) = match node.leaf() {
             Some(Leaf::Unfollowed | Leaf::ScalarCode | Leaf::Lost) => {
                 let hint = text!(
@@ -443,15 +475,24 @@ impl Writer<'_> {
                 return (first.then(&self.loose_end(at)), hint);
             }
             Some(Leaf::Constant) => (
-                text!("A constant that overflows {dtype} becomes infinite.", "超出 {dtype} 范围的常量会溢出为无穷大。"),
+                text!(
+                    "A constant that overflows {dtype} becomes infinite.",
+                    "超出 {dtype} 范围的常量会溢出为无穷大。"
+                ),
                 Text::new("Use a finite value that the type has.", "请改用该类型能表示的有限值。"),
             ),
             Some(_) => (
                 Text::new("The reference does not let it through.", "真值的计算不会让它传到结果中。"),
-                Text::new("Leave it out, or replace it by Compare and Select.", "请不让它参与计算，或用 Compare 和 Select 替换它。"),
+                Text::new(
+                    "Leave it out, or replace it by Compare and Select.",
+                    "请不让它参与计算，或用 Compare 和 Select 替换它。",
+                ),
             ),
             None if operands.iter().any(|operand| operand.is_infinite()) => (
-                Text::new("Its infinite operands were given, as a mask's fill is.", "其中的无穷大是给定的值，例如掩码的填充值。"),
+                Text::new(
+                    "Its infinite operands were given, as a mask's fill is.",
+                    "其中的无穷大是给定的值，例如掩码的填充值。",
+                ),
                 Text::new(
                     "Fill with a large finite value, or Select the result where all is masked.",
                     "请改用绝对值很大的有限值填充，或在全部被掩蔽的位置用 Select 选定结果。",
@@ -465,7 +506,10 @@ impl Writer<'_> {
                 ),
             ),
             None if node.value.is_nan() || operands.first() == Some(&0.0) => (
-                Text::new("The operand is outside the function's domain: zero or negative, for a root or a logarithm.", "操作数超出了该函数的定义域，例如对 0 或负数开方、取对数。"),
+                Text::new(
+                    "The operand is outside the function's domain: zero or negative, for a root or a logarithm.",
+                    "操作数超出了该函数的定义域，例如对 0 或负数开方、取对数。",
+                ),
                 Text::new(
                     "Clamp the operand or add an epsilon, as the reference does, or check the steps that lead to it.",
                     "请像真值那样先截断操作数或加上 epsilon，或检查它之前的步骤。",
@@ -491,9 +535,17 @@ impl Writer<'_> {
         let line = self.chain.line(end);
         let equation = self.chain.equation(end);
         let why = match self.chain.graph[end].leaf() {
-            Some(Leaf::ScalarCode) => Text::new("the scalar code that it may come from is not followed", "它可能来自标量代码，而这部分无法回溯"),
-            Some(Leaf::Lost) => Text::new("what lies before it is beyond the replay's limits", "更早的部分超出了重放的上限"),
-            _ => Text::new("the replay does not follow values through that call", "重放无法回溯该调用内部的计算"),
+            Some(Leaf::ScalarCode) => Text::new(
+                "the scalar code that it may come from is not followed",
+                "它可能来自标量代码，而这部分无法回溯",
+            ),
+            Some(Leaf::Lost) => {
+                Text::new("what lies before it is beyond the replay's limits", "更早的部分超出了重放的上限")
+            }
+            _ => Text::new(
+                "the replay does not follow values through that call",
+                "重放无法回溯该调用内部的计算",
+            ),
         };
         text!("The chain ends on {line}, at {equation}: {why}.", "回溯止于{line}的 {equation}：{why}。"; line, equation, why)
     }

@@ -203,7 +203,8 @@ impl Unit<'_> {
             }
             unit.store(&written[0], &Pack { bytes, marks });
             unit.note(&written[0], |unit| {
-                let pick = |(index, lane): (usize, u64)| ((lane % period) as u32, picks_a(index) == Some(true));
+                let pick =
+                    |(index, lane): (usize, u64)| ((lane % period) as u32, picks_a(index) == Some(true));
                 Flow::Selection {
                     dtype,
                     feeds: unit.feeds(&inputs, &lanes),

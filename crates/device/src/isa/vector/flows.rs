@@ -58,7 +58,17 @@ impl Unit<'_> {
     pub fn library_output(&self, feeds: Vec<Feed>, [rows, columns, pitch]: [u64; 3]) -> LibraryOutput {
         let &VectorCall { op, dtype, mode, .. } = self.call;
         let is_by_column = mode == Mode::ByColumn;
-        LibraryOutput { op, dtype, output: 0, feeds, rows, columns, pitch, is_by_column, mode: mode.rounding() }
+        LibraryOutput {
+            op,
+            dtype,
+            output: 0,
+            feeds,
+            rows,
+            columns,
+            pitch,
+            is_by_column,
+            mode: mode.rounding(),
+        }
     }
 
     pub fn permutation(&self, from: &[Region], indices: &[usize]) -> Flow {

@@ -119,7 +119,9 @@ impl Unit<'_> {
             }
             pack.bytes = from_floats(dtype, &sums);
             unit.store(&written[0], &pack);
-            unit.note(&written[0], |unit| Flow::Library(unit.library_output(vec![unit.feed(&read[0])], shape)));
+            unit.note(&written[0], |unit| {
+                Flow::Library(unit.library_output(vec![unit.feed(&read[0])], shape))
+            });
             if let Some(last_row) = written.get(1) {
                 let indices: Vec<_> = (count - columns..count).collect();
                 unit.store(last_row, &pack.take(size, &indices));

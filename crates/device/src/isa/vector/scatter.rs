@@ -76,7 +76,7 @@ impl Unit<'_> {
                     result.marks[index * len as usize..][..len as usize].fill(mark);
                 }
                 unit.store(&written[0], &result);
-unit.note(&written[0], |unit| Flow::Copy(unit.place_of(&reads[0])));
+                unit.note(&written[0], |unit| Flow::Copy(unit.place_of(&reads[0])));
             },
         )?;
         self.machine.note_base(site, &indexed, offsets.base.into());

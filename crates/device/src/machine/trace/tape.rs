@@ -168,15 +168,33 @@ pub enum Flow {
     Counted,
     Copy(Place),
     /// Element *n*, of `size` bytes, is element `indices[n]` of the source.
-    Permutation { from: Place, size: u64, indices: Vec<u32> },
+    Permutation {
+        from: Place,
+        size: u64,
+        indices: Vec<u32>,
+    },
     /// A copy that `op` has combined with the bytes that GM `held`.
-    Atomic { op: Op, dtype: DType, from: Place, held: Vec<u8> },
+    Atomic {
+        op: Op,
+        dtype: DType,
+        from: Place,
+        held: Vec<u8>,
+    },
     Lanewise(Lanewise),
     Reduction(Reduction),
     /// Lane *n* of the sources gives bit `bits[n]`.
-    Comparison { mode: CmpMode, feeds: Vec<Feed>, bits: Vec<u32> },
+    Comparison {
+        mode: CmpMode,
+        feeds: Vec<Feed>,
+        bits: Vec<u32>,
+    },
     /// For each lane, its bit of the `mask`, and whether that has picked the first source.
-    Selection { dtype: DType, feeds: Vec<Feed>, mask: Option<Place>, picks: Vec<(u32, bool)> },
+    Selection {
+        dtype: DType,
+        feeds: Vec<Feed>,
+        mask: Option<Place>,
+        picks: Vec<(u32, bool)>,
+    },
     Library(LibraryOutput),
     /// The scalar unit has stored them.
     Store,

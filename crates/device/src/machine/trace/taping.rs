@@ -217,7 +217,9 @@ impl Machine {
     fn bytes_at(&mut self, place: &Place) -> Vec<u8> {
         let hull = Span::run(0, place.runs().map(|run| run.end).max().unwrap_or(0));
         let memory = self.source(&match place.area {
-            Area::Gm(allocation) => Operand { space: Space::Gm(allocation), ..Operand::local(0, Memory::Ub, hull) },
+            Area::Gm(allocation) => {
+                Operand { space: Space::Gm(allocation), ..Operand::local(0, Memory::Ub, hull) }
+            }
             Area::Ub(slot) => Operand::local(slot.into(), Memory::Ub, hull),
         });
         let mut bytes = vec![POISON; place.size().min(MOST_ENTRY_BYTES) as usize];
