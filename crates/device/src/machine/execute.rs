@@ -43,7 +43,7 @@ impl Machine {
     pub fn execute(&mut self, slot: usize, instruction: &Instruction, effect: impl FnOnce(&mut Self)) {
         if self.issue(slot, instruction) {
             effect(self);
-            self.tell(super::Heard::End { slot, instruction });
+            self.tell_listener(super::Heard::End { slot, instruction });
             if self.rewrite.is_some() {
                 self.judge_rewrite();
             }

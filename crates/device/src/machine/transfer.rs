@@ -73,7 +73,7 @@ impl Machine {
 
     /// Copies row by row. `to` and `from` have rows of one length; bytes from outside a tensor arrive as poison.
     pub fn copy_bytes(&mut self, to: &Operand, from: &Operand) {
-        self.tell(Heard::Copy { to, from, atomic: None });
+        self.tell_listener(Heard::Copy { to, from, atomic: None });
         if to.space != from.space {
             return self
                 .write_to(to, |machine, bytes| copy_rows(bytes, to.span, machine.source(from), from.span));
@@ -89,7 +89,7 @@ impl Machine {
 
     /// Combines the rows of `from` with those of `to`, which is in GM.
     pub fn combine_bytes(&mut self, to: &Operand, from: &Operand, atomic: AtomicMode) {
-        self.tell(Heard::Copy { to, from, atomic: Some(atomic) });
+        self.tell_listener(Heard::Copy { to, from, atomic: Some(atomic) });
         let AtomicMode { dtype, combine, .. } = atomic;
         let mut held = core::mem::take(&mut self.scratch.bytes);
         self.write_to(to, |machine, bytes| {

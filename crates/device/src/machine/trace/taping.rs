@@ -171,7 +171,7 @@ impl Machine {
     }
 
     #[inline]
-    pub fn tell(&mut self, heard: Heard) {
+    pub fn tell_listener(&mut self, heard: Heard) {
         if self.keeps_tape() {
             self.with_listener(&mut |listener, machine| listener.hear(machine, heard));
         }
