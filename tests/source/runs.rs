@@ -246,7 +246,7 @@ fn a_sweep_runs_the_source_s_own_tiling_function() {
     assert_eq!(passing("numBlocks=7..8"), ["8"]);
     assert_eq!(passing("tiling.tileLength=1020..1032:4"), ["1024", "1032"]);
     for (goal, status) in
-        [(Goal::Tune, Status::Unsupported), (Goal::Sweep("tensor.q=1..2".into()), Status::Invalid)]
+        [(Goal::Tune, Status::Invalid), (Goal::Sweep("tensor.q=1..2".into()), Status::Invalid)]
     {
         assert_eq!(Search::new(&even, &goal).finish().status, status);
     }

@@ -214,6 +214,8 @@ export interface Form {
   arguments: Field[];
   tiling: Field[];
   strays: Field[];
+  /** Keys that may be worth tuning. Their choices are the values to try, and those that are set are the likeliest. */
+  knobs: Field[];
   tilerNotice: Text | null;
 }
 

@@ -18,6 +18,7 @@ import { Profile } from './profile';
 import { Project } from './project';
 import { Stepper } from './stepper';
 import { Tabs } from './tabs';
+import { Tuning } from './tuning';
 import { showWelcome } from './welcome';
 import { Refusal, onLanguageChange, pick, say } from './words';
 
@@ -36,6 +37,7 @@ export class SourceEditor {
   private stepper: Stepper;
   private profile: Profile;
   private drawer: Drawer;
+  private tuning = new Tuning();
   private frame = [sidebarToggle(), splitter()] as const;
   private run?: Run;
   /** No kernel of this project has been read yet. */
@@ -92,6 +94,7 @@ export class SourceEditor {
   show(): void {
     this.project.follow();
     this.strip.show(this.project.scenario);
+    if (!this.project.scenario.isSource) this.tuning.follow();
     this.welcome();
     this.form.render();
     this.relight();
@@ -112,6 +115,7 @@ export class SourceEditor {
     this.isFresh &&= this.run.view.form.entry.value === '';
     this.profile.finish(this.run);
     this.drawer.finish(this.run);
+    this.tuning.follow(this.run);
     this.mark();
   }
 
@@ -241,7 +245,7 @@ export class SourceEditor {
   private translate() {
     document.getElementById('source')?.setAttribute('aria-label', pick('Source', '源码'));
     this.code.translate();
-    for (const part of [this.strip, this.tabs, this.drafts, this.form, this.stepper, this.profile, this.drawer, ...this.frame]) part.render();
+    for (const part of [this.strip, this.tabs, this.drafts, this.form, this.stepper, this.profile, this.drawer, this.tuning, ...this.frame]) part.render();
     this.mark();
   }
 }

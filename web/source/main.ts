@@ -9,6 +9,7 @@ import form from './styles/form.css';
 import fractals from './styles/fractals.css';
 import pane from './styles/pane.css';
 import profile from './styles/profile.css';
+import tuning from './styles/tuning.css';
 
 /** A browser remembers a failed import, so each attempt has its own fragment. */
 let attempts = 0;
@@ -17,6 +18,6 @@ let attempts = 0;
 export async function mount(page: Page, [script, module]: [string, WebAssembly.Module]) {
   const library = (await import(`${script}#${attempts++}`)) as Library;
   await library.default({ module_or_path: module });
-  document.head.append(element('style', {}, pane, code, form, files, fractals, profile));
+  document.head.append(element('style', {}, pane, code, form, files, fractals, profile, tuning));
   return new SourceEditor(page, library);
 }

@@ -6,7 +6,10 @@ use ascend_scenario::{Kernel, Key, Language};
 const EXIT_STATUS: &str =
     "Exit status: 0 if the run passes, 1 if it fails, 2 if it is invalid, unsupported or over budget.";
 
-pub const TUNE: &str = "Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused or past a limit.";
+pub const TUNE: &str = "\
+With --vary, each combination is run, 10,000 at most. One is kept if it passes, has no new warning, and gives the output of the scenario as given.
+const.NAME is a constant or a macro with a number in the source. Without --vary, a source lists the keys that may be worth a try.
+Times are estimates. Exit status: 0 if a tiling passes, 1 if none does, 2 if the scenario is refused or past a limit.";
 
 pub const TEST: &str = "\
 Give a source's outputs their formulas, as in 'tensor.x=half:8x2048&expect.y=softmax(x)', or only the checks decide.

@@ -3,11 +3,13 @@
 mod accuracy;
 mod check;
 mod chips;
+mod crew;
 mod disk;
 mod explain;
 mod files;
 mod folder;
 mod help;
+mod oracle;
 mod outputs;
 mod overwrites;
 mod profile;
@@ -20,12 +22,12 @@ mod snippet;
 mod sources;
 mod terminal;
 mod testing;
+mod tune;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use ascend_scenario::profile::Effort;
-use ascend_scenario::search::Goal;
 use ascend_scenario::{Language, Report, Session, Severity, Status, Text};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -59,9 +61,9 @@ enum Command {
     /// Looks for the types, shapes and values on which a kernel fails, and shrinks each cause to a small scenario
     #[command(after_help = help::TEST)]
     Test(Box<testing::Arguments>),
-    /// Searches the tiling keys that are not given, and lists the fastest tilings that pass every check
+    /// Searches the tiling keys that are not given, or the keys of --vary, and lists the fastest tilings that pass every check
     #[command(after_help = help::TUNE)]
-    Tune(SearchArguments),
+    Tune(Box<tune::Arguments>),
     /// Runs a scenario for each value of one key, and names the first that breaks
     #[command(after_help = help::sweep())]
     Sweep {
@@ -194,9 +196,9 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run(arguments, language(cli.lang)),
         Command::Check(arguments) => check::run(arguments, language(cli.lang)),
         Command::Test(arguments) => testing::run(arguments, language(cli.lang)),
-        Command::Tune(it) => search::run(&it.scenario, &it.source, &Goal::Tune, it.json, language(cli.lang)),
+        Command::Tune(arguments) => tune::run(arguments, language(cli.lang)),
         Command::Sweep { arguments: it, range } => {
-            search::run(&it.scenario, &it.source, &Goal::Sweep(range.clone()), it.json, language(cli.lang))
+            search::sweep(&it.scenario, &it.source, range, it.json, language(cli.lang))
         }
         Command::Samples(arguments) => samples::run(arguments, language(cli.lang)),
         Command::Chips { json } => {

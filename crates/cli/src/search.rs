@@ -1,9 +1,9 @@
-//! `tune` and `sweep`.
+//! `sweep`, and what it shares with `tune`.
 
 use std::io::{self, Write};
 
 use ascend_scenario::search::{Found, Goal, Search, Trial};
-use ascend_scenario::{Language, Status, Text};
+use ascend_scenario::{Code, Language, Scenario, Status, Text};
 use serde_json::{Value, json};
 
 use crate::readable::brief;
@@ -12,71 +12,64 @@ use crate::{progress, sources, terminal};
 /// A longer sweep is printed as stretches of runs that end alike.
 const LISTED_RUNS: usize = 64;
 
-pub fn run(
-    scenario: &str,
-    sources: &sources::SourceArguments,
-    goal: &Goal,
-    as_json: bool,
-    language: Language,
-) -> (Status, io::Result<()>) {
-    let mut search = match sources::scenario(scenario, sources, None) {
-        Ok((scenario, build_note)) => {
-            build_note.iter().for_each(|note| terminal::complain(note.get(language)));
-            Search::new(&scenario.to_string(), goal)
-        }
-        Err(findings) => Search::refuse(findings),
-    };
+/// Searches on this thread, with a line of progress.
+pub fn finish(scenario: &Scenario, goal: &Goal, language: Language) -> Found {
+    let mut search = Search::new(&scenario.to_string(), goal);
     progress::drive(language, &Text::new("Ctrl-C cancels", "按 Ctrl-C 取消"), |budget| {
         search.step(budget)
     });
-    let found = search.finish();
-    let out = &mut terminal::readable();
-    let printed = match goal {
-        _ if as_json => writeln!(io::stdout(), "{:#}", to_json(&found, goal)),
-        Goal::Tune => print_candidates(out, &found, language),
-        _ => print_runs(out, &found, language),
+    search.finish()
+}
+
+pub fn sweep(
+    scenario: &str,
+    sources: &sources::SourceArguments,
+    range: &str,
+    as_json: bool,
+    language: Language,
+) -> (Status, io::Result<()>) {
+    let found = match sources::scenario(scenario, sources, None) {
+        Ok((scenario, build_note)) => {
+            build_note.iter().for_each(|note| terminal::complain(note.get(language)));
+            finish(&scenario, &Goal::Sweep(range.into()), language)
+        }
+        Err(findings) => Found::refusal(findings),
+    };
+    let printed = if as_json {
+        writeln!(io::stdout(), "{:#}", to_json(&found))
+    } else {
+        print_runs(&mut terminal::readable(), &found, language)
     };
     (found.status, printed)
 }
 
-fn to_json(found: &Found, goal: &Goal) -> Value {
-    let english = |text: &Text| text.get(Language::English).to_owned();
+fn english(text: &Text) -> String {
+    text.get(Language::English).to_owned()
+}
+
+pub fn cause_in_english(trial: &Trial) -> (Option<Code>, Option<String>) {
+    trial.cause.as_ref().map(|(code, message)| (*code, english(message))).unzip()
+}
+
+pub fn outcome_to_json(found: &Found) -> Value {
     let findings = found.findings.iter().map(|finding| {
         json!({ "code": finding.code, "message": english(&finding.message), "hint": english(&finding.hint) })
     });
-    let mut report = json!({ "status": found.status, "summary": english(&found.summary), "findings": Value::from_iter(findings) });
+    json!({ "status": found.status, "summary": english(&found.summary), "findings": Value::from_iter(findings) })
+}
+
+fn to_json(found: &Found) -> Value {
     let run = |trial: &Trial| {
-        let (code, message) = trial.cause.as_ref().map(|(code, message)| (code, english(message))).unzip();
+        let (code, message) = cause_in_english(trial);
         json!({
             "scenario": trial.scenario, "value": trial.label.parse::<u64>().ok(), "status": trial.status,
             "totalUs": trial.total_us, "code": code, "message": message,
         })
     };
-    if *goal == Goal::Tune {
-        let candidate = |trial: &Trial| json!({ "scenario": trial.scenario, "totalUs": trial.total_us });
-        report["candidates"] = found.trials.iter().map(candidate).collect();
-        report["baselineUs"] = found.baseline_us.into();
-    } else {
-        report["runs"] = found.trials.iter().map(run).collect();
-        report["firstBreak"] = found.first_break.map(|position| run(&found.trials[position])).into();
-    }
+    let mut report = outcome_to_json(found);
+    report["runs"] = found.trials.iter().map(run).collect();
+    report["firstBreak"] = found.first_break.map(|position| run(&found.trials[position])).into();
     report
-}
-
-fn print_candidates(out: &mut impl Write, found: &Found, language: Language) -> io::Result<()> {
-    writeln!(out, "{}", found.summary.get(language))?;
-    let Some(best) = found.trials.first() else { return Ok(()) };
-    writeln!(out)?;
-    for (position, trial) in found.trials.iter().enumerate() {
-        let time = trial.total_us.unwrap_or_default();
-        let change = found.baseline_us.map(|given| format!("{:+6.1}%", 100.0 * (time / given - 1.0)));
-        writeln!(out, "{:2}  {time:10.2} µs {}  {}", position + 1, change.unwrap_or_default(), trial.label)?;
-    }
-    writeln!(out)?;
-    if let Some(given) = found.baseline_us {
-        writeln!(out, "{}{given:.2} µs", Text::new("As given: ", "原方案：").get(language))?;
-    }
-    writeln!(out, "{}{}", Text::new("Fastest: ", "最快方案：").get(language), best.scenario)
 }
 
 fn print_runs(out: &mut impl Write, found: &Found, language: Language) -> io::Result<()> {

@@ -15,12 +15,12 @@
 
 #![no_std]
 
+#[doc(hidden)]
+pub use ascend_project::{Constant, Scan, repository};
 pub use ascend_project::{
     FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request,
     TensorRequest, UnusedDefine, prepare,
 };
-#[doc(hidden)]
-pub use ascend_project::{Scan, repository};
 pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Sink, Snapshot, Tensor, Variable, Wrap,
     WrapUse, Wrapping,

@@ -6,6 +6,8 @@ use ascend_device::{Chip, DType};
 use ascend_runtime::{Parameter, Tensor};
 use cxx_base::diagnostic::Diagnostic;
 
+use crate::constant::Constant;
+
 /// What the user has settled. Whatever is left out comes from the source, or has a default.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -85,6 +87,9 @@ pub struct Interface {
     pub unused_defines: Vec<UnusedDefine>,
     /// If there are such defines: the names in the source that may be those of macros.
     pub macro_names: Vec<String>,
+    /// The first definition of each. Those of a large project's headers are left out.
+    #[doc(hidden)]
+    pub constants: Vec<Constant>,
 }
 
 /// A macro of the request's that has no effect.

@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod build;
+mod constant;
 mod flags;
 mod interface;
 mod joined;
@@ -24,6 +25,7 @@ mod values;
 mod words;
 
 pub use build::{Library, Prepared, Program, prepare};
+pub use constant::Constant;
 pub use flags::FLAGS_FILE;
 pub use interface::{Interface, Request, TensorRequest, UnusedDefine};
 pub use kernel_program::KernelProgram;

@@ -5,6 +5,8 @@ use alloc::{collections::BTreeSet, rc::Rc, string::String, vec::Vec};
 use ascend_runtime::DIALECT;
 use cxx_syntax::{Symbols, Token, TokenKind, lex};
 
+use crate::constant::{self, Constant};
+
 #[derive(Clone, Default)]
 pub struct Scan {
     words: BTreeSet<Rc<str>>,
@@ -16,8 +18,7 @@ pub struct Scan {
     pub macros: Vec<Rc<str>>,
     /// The names that its conditions test.
     pub tested: BTreeSet<Rc<str>>,
-    /// The macros that it defines as a number, each with that number as it is written.
-    pub number_macros: Vec<(Rc<str>, String)>,
+    pub constants: Vec<Constant>,
     pub has_main: bool,
     pub has_launch: bool,
     /// The macros that it uses outside functions, each with its first argument, without quotes.
@@ -47,14 +48,7 @@ impl Scan {
             match &*line {
                 ["#", "include", "<", path @ ..] => scan.includes.push(["<", &path.concat()].concat()),
                 ["#", "include", path, ..] if path.starts_with('"') => scan.includes.push((*path).into()),
-                ["#", "define", name, body @ ..] => {
-                    scan.macros.push((*name).into());
-                    if let [number] | ["(", number, ")"] = body
-                        && number.starts_with(|c: char| c.is_ascii_digit())
-                    {
-                        scan.number_macros.push(((*name).into(), (*number).into()));
-                    }
-                }
+                ["#", "define", name, ..] => scan.macros.push((*name).into()),
                 ["#", "if" | "ifdef" | "ifndef" | "elif", condition @ ..] => {
                     let names = condition.iter().filter(|it| is_word(it) && **it != "defined");
                     scan.tested.extend(names.map(|name| Rc::from(*name)));
@@ -65,7 +59,9 @@ impl Scan {
         }
         scan.read_declarations(&code);
         // A macro may stamp out kernels.
-        scan.read_anywhere(&spell(&tokens));
+        let words = spell(&tokens);
+        scan.read_anywhere(&words);
+        scan.constants = constant::find(text, &tokens, &words);
         scan
     }
 

@@ -11,6 +11,7 @@ pub struct Found {
     /// `Pass` if a tuner found a tiling, if every run of a sweep passed, or if a test found no failure.
     pub status: Status,
     /// A tuner's candidates or the chips, fastest first; a sweep's runs, in order; or a test's failures.
+    /// After the candidates of a tuner that varies keys come a few that it has not kept, and that do not pass.
     pub trials: Vec<Trial>,
     /// The position of the first of them that does not pass.
     pub first_break: Option<usize>,
@@ -20,7 +21,7 @@ pub struct Found {
     pub summary: Text,
     /// Why there was no search.
     pub findings: Vec<Finding>,
-    /// What a test has covered.
+    /// What a test has covered. A tuner that varies keys fills in `tried` and `is_verified`.
     pub tested: Tested,
 }
 

@@ -80,7 +80,7 @@ pub mod files {
 #[doc(hidden)]
 pub mod search {
     pub use ascend_report::search::{Found, Tested, Trial};
-    pub use ascend_search::{Search, testing};
+    pub use ascend_search::{Search, bench, testing, vary};
     pub use ascend_spec::search::{Goal, MAX_RUNS};
 }
 

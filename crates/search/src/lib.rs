@@ -1,8 +1,8 @@
 //! Searches over many runs: the fastest tiling, one key over a range, one tiling over all chips, and the inputs on
 //! which a kernel fails.
 //!
-//! A search advances in steps, like a session. But for a test's, its runs have no values and look for no fixes: the checks and the
-//! clock depend on neither. Only a source kernel, whose path can depend on them, keeps its values.
+//! A search advances in steps, like a session. Its runs look for no fixes. Those of a built-in kernel's tuner and
+//! sweeps have no values either, since the checks and the clock do not depend on them.
 //!
 //! This crate is internal, and its items may change in any release.
 
@@ -11,6 +11,7 @@
 extern crate alloc;
 
 mod add;
+pub mod bench;
 mod matmul;
 mod matmul_cost;
 mod range;
@@ -21,6 +22,7 @@ mod sweep;
 pub mod testing;
 mod trial;
 mod tune;
+pub mod vary;
 
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::ops::ControlFlow;
@@ -29,11 +31,12 @@ use ascend_engine::Progress;
 use ascend_engine::files::Files;
 use ascend_report::Finding;
 use ascend_report::search::{Found, Trial};
+use ascend_source::Cache;
 use ascend_spec::search::Goal;
 use ascend_spec::{Kernel, Scenario};
 
+use self::bench::Stepped;
 use self::strategy::Strategy;
-use self::testing::Stepped;
 use self::trial::Running;
 
 /// One search.
@@ -44,7 +47,7 @@ pub struct Search {
 
 enum State {
     Trying(Box<Trying>),
-    Testing(Box<Stepped>),
+    OnBench(Box<Stepped>),
     Finished(Box<Found>),
 }
 
@@ -52,6 +55,7 @@ enum State {
 struct Trying {
     strategy: Box<dyn Strategy>,
     files: Files,
+    cache: Cache,
     running: Option<Running>,
     done: Vec<Trial>,
 }
@@ -61,12 +65,13 @@ impl Trying {
     fn step(&mut self, budget: u64) -> ControlFlow<Box<Found>, f32> {
         if self.running.is_none() {
             let next = self.strategy.next(&self.done);
-            self.running = next.map(|(label, scenario)| Running::new(label, scenario, &self.files));
+            self.running =
+                next.map(|(label, scenario)| Running::new(label, scenario, &self.files, &mut self.cache));
         }
         let Some(running) = &mut self.running else {
             return ControlFlow::Break(Box::new(self.strategy.conclude(core::mem::take(&mut self.done))));
         };
-        let runs = self.done.len() as f32 + running.advance(budget);
+        let runs = self.done.len() as f32 + running.advance(&mut self.cache, budget);
         let share = runs / self.strategy.expected(&self.done) as f32;
         self.done.extend(self.running.take_if(|running| running.is_finished()).map(Running::finish));
         ControlFlow::Continue(share)
@@ -75,16 +80,27 @@ impl Trying {
 
 fn begin(scenario: Scenario, goal: &Goal, files: &Files) -> Result<State, Finding> {
     let is_source = scenario.kernel() == Kernel::Source;
+    let on_bench = |procedure| Ok(State::OnBench(Box::new(Stepped::new(procedure, files))));
     let strategy: Box<dyn Strategy> = match goal {
-        Goal::Test => return Ok(State::Testing(Box::new(Stepped::new(scenario, files)))),
-        Goal::Tune if is_source => return Err(source::no_tuning()),
+        Goal::Test => {
+            let options = testing::Options { has_files: !files.tensors.is_empty(), ..Default::default() };
+            return on_bench(testing::test(scenario, options));
+        }
+        Goal::Vary(keys) => return on_bench(vary::tune(scenario, keys)),
+        Goal::Tune if is_source => return on_bench(vary::tune(scenario, "")),
         Goal::Sweep(range) if is_source => Box::new(source::over_range(scenario, range, files)?),
         Goal::Chips if is_source => Box::new(source::over_chips(scenario)),
         Goal::Tune => Box::new(tune::Tune::new(scenario)?),
         Goal::Sweep(range) => Box::new(sweep::Sweep::over_range(scenario, range)?),
         Goal::Chips => Box::new(sweep::Sweep::over_chips(scenario)?),
     };
-    Ok(State::Trying(Box::new(Trying { strategy, files: files.clone(), running: None, done: Vec::new() })))
+    Ok(State::Trying(Box::new(Trying {
+        strategy,
+        files: files.clone(),
+        cache: Cache::default(),
+        running: None,
+        done: Vec::new(),
+    })))
 }
 
 impl Search {
@@ -110,7 +126,7 @@ impl Search {
     pub fn step(&mut self, budget: u64) -> Progress {
         let stepped = match &mut self.state {
             State::Trying(trying) => trying.step(budget),
-            State::Testing(testing) => testing.step(budget),
+            State::OnBench(stepped) => stepped.step(budget),
             State::Finished(_) => return Progress::Finished,
         };
         match stepped {

@@ -11,7 +11,7 @@ use ascend_report::{Code, Finding, Status};
 use ascend_source::settings::choices;
 use ascend_source::{Cache, Host, SourceRun};
 use ascend_spec::search::can_sweep;
-use ascend_spec::text::{Text, quoted, text};
+use ascend_spec::text::{quoted, text};
 use ascend_spec::{Group, Key, Scenario};
 
 use crate::range::{axis_of, invalid, no_axes, numbers, plain, split, split_axis};
@@ -137,20 +137,6 @@ fn is_same_axis(swept: &[u64], axis: usize, other: &[u64], place: usize) -> bool
     let lies_alike = swept.len() - axis == other.len() - place;
     let is_telling = extent != 1 && swept.iter().filter(|it| **it == extent).count() == 1;
     other[place] == extent && (is_telling || (lies_alike && (extent != 1 || other == swept)))
-}
-
-pub(crate) fn no_tuning() -> Finding {
-    Finding::new(
-        Code::NotModelled,
-        Text::new(
-            "A source kernel cannot be tuned: only its tiling function knows how its fields depend on one another.",
-            "源码核函数无法自动调优：各字段之间的关系只有它自己的 Tiling 函数知道。",
-        ),
-        Text::new(
-            "A sweep gives the time of each value: sweep numBlocks, one field, or a macro that the tiling function reads.",
-            "扫描会给出每个取值的耗时：可以扫描 numBlocks、某个字段，或 Tiling 函数用到的宏。",
-        ),
-    )
 }
 
 impl Strategy for SourceSweep {

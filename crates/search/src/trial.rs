@@ -12,7 +12,7 @@ use ascend_spec::{Kernel, Scenario};
 
 enum Job {
     BuiltIn(Box<(Run, Data)>),
-    Source(Box<(SourceRun, Cache)>),
+    Source(Box<SourceRun>),
     Refused(Box<Report>),
 }
 
@@ -22,11 +22,10 @@ pub(crate) struct Running {
 }
 
 impl Running {
-    pub fn new(label: String, scenario: Scenario, files: &Files) -> Self {
+    pub fn new(label: String, scenario: Scenario, files: &Files, cache: &mut Cache) -> Self {
         if scenario.kernel() == Kernel::Source {
-            let mut cache = Cache::default();
-            let run = SourceRun::new(scenario, files, &Host::default(), &mut cache);
-            return Self { label, job: Job::Source(Box::new((run, cache))) };
+            let run = SourceRun::new(scenario, files, &Host::default(), cache);
+            return Self { label, job: Job::Source(Box::new(run)) };
         }
         let job = match Run::new(scenario.clone()) {
             Ok(mut run) => {
@@ -40,10 +39,10 @@ impl Running {
     }
 
     /// Returns the share that is done.
-    pub fn advance(&mut self, budget: u64) -> f32 {
+    pub fn advance(&mut self, cache: &mut Cache, budget: u64) -> f32 {
         match &mut self.job {
             Job::BuiltIn(job) => job.0.advance(&mut job.1, budget),
-            Job::Source(job) => job.0.advance(&mut job.1, budget),
+            Job::Source(run) => run.advance(cache, budget),
             Job::Refused(_) => 1.0,
         }
     }
@@ -51,7 +50,7 @@ impl Running {
     pub fn is_finished(&self) -> bool {
         match &self.job {
             Job::BuiltIn(job) => job.0.is_finished(),
-            Job::Source(job) => job.0.is_finished(),
+            Job::Source(run) => run.is_finished(),
             Job::Refused(_) => true,
         }
     }
@@ -59,7 +58,7 @@ impl Running {
     pub fn finish(self) -> Trial {
         let report = match self.job {
             Job::BuiltIn(job) => job.0.report(),
-            Job::Source(job) => job.0.report(),
+            Job::Source(run) => run.report(),
             Job::Refused(report) => *report,
         };
         // A sweep over lengths leaves the files of one length out, which is no fault of the kernel's.

@@ -9,7 +9,7 @@ use ascend_spec::work::Role;
 use ascend_spec::{Key, Scenario};
 
 use crate::setup::Setup;
-use crate::{findings, settings};
+use crate::{findings, knobs, settings};
 
 /// `chosen` is the value if the user has given none.
 fn field(scenario: &Scenario, key: String, chosen: &str) -> FormField {
@@ -95,6 +95,7 @@ pub(crate) fn describe(setup: &Setup) -> Form {
             .collect(),
         defines: given(&|key| key.starts_with("define.")),
         strays: Vec::new(),
+        knobs: knobs::of(setup),
         tiler_notice: interface.uses_our_tiler.then_some(findings::STAND_IN_TILER),
     };
     let of_tensors = form

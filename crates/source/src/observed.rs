@@ -7,11 +7,12 @@ use ascend_engine::run::Run;
 use ascend_lang::Interface;
 use ascend_reference::TensorSpec;
 use ascend_reference::formula::Formula;
+use ascend_report::view::FormField;
 use ascend_spec::work::Role;
 
 use crate::cache::Cache;
 use crate::run::SourceRun;
-use crate::settings;
+use crate::{knobs, settings};
 
 /// One output of a kernel.
 pub struct ObservedOutput<'a> {
@@ -27,6 +28,11 @@ pub struct ObservedOutput<'a> {
 impl SourceRun {
     pub fn interface(&self) -> &Interface {
         &self.setup.interface
+    }
+
+    /// The keys that may be worth tuning.
+    pub fn knobs(&self) -> Vec<FormField> {
+        knobs::of(&self.setup)
     }
 
     /// The value of `range.NAME` for an input of this type, given or by default.

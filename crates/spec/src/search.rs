@@ -17,9 +17,11 @@ pub enum Goal {
     Chips,
     /// The types, shapes and values on which the kernel fails.
     Test,
+    /// The fastest combination of some keys' values. Each line is `KEY=A,B,C` or `KEY=FROM..TO:STEP`.
+    Vary(String),
 }
 
-/// The most runs in one sweep.
+/// The most runs in one sweep, and the most combinations that a tuner is given.
 pub const MAX_RUNS: u64 = 10_000;
 
 /// Whether `key` counts something that runs without values can tell apart.

@@ -92,18 +92,10 @@ pub fn Performance() -> impl IntoView {
         scene.all_cores = all_cores.get();
         scene.settle();
     });
-    // A source has its own tiling function, so there are no auto fields to tune.
-    let applies = move |part: Part| part != Part::Search(Mode::Tune) || editor.kernel.get() != Kernel::Source;
-    watch(move || {
-        if !applies(part.get()) {
-            part.set(Part::Timeline);
-        }
-    });
+
     let choice = move |(choice, en, zh): (Part, &'static str, &'static str)| {
         view! {
-            <button
-                hidden=move || !applies(choice)
-                aria-pressed=move || aria(part.get() == choice) on:click=move |_| part.set(choice)>
+            <button aria-pressed=move || aria(part.get() == choice) on:click=move |_| part.set(choice)>
                 {t(en, zh)}
             </button>
         }

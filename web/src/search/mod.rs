@@ -114,13 +114,18 @@ pub fn Search(mode: Mode) -> impl IntoView {
             _ if untrack(is_running) => panel.end(Job::Idle),
             Some(range) => panel.start(Goal::Sweep(range.text())),
             None if mode == Mode::Test => panel.start(Goal::Test),
+            None if mode == Mode::Tune && untrack(|| panel.varies_keys()) => {
+                // The source editor's script has the form for these: web/source/tuning.ts.
+                let keys = document().get_element_by_id("vary").and_then(|it| it.get_attribute("data-keys"));
+                panel.start(Goal::Vary(keys.unwrap_or_default()));
+            }
             None if mode == Mode::Tune => panel.start(Goal::Tune),
             None => panel.start(Goal::Chips),
         }
     };
     view! {
         <form class="search-bar" tabindex="-1" on:submit=submit>
-            {range.map(Range::view)}
+            {range.map(Range::view).or_else(|| (mode == Mode::Tune).then(|| view! { <div id="vary"></div> }.into_any()))}
             <button class="button primary">
                 {move || if is_running() { pick("Cancel", "取消") } else { mode.words()[0] }}
             </button>
@@ -149,6 +154,10 @@ fn in_form(editor: Editor) -> Searched {
 }
 
 impl Panel {
+    fn varies_keys(self) -> bool {
+        self.mode == Mode::Tune && self.editor.kernel.get() == Kernel::Source
+    }
+
     /// Makes one of the result's runs the form's.
     fn take(self, text: &str) {
         proposal::accept(self.editor, text);
@@ -186,6 +195,7 @@ impl Panel {
     fn said(self) -> Vec<AnyView> {
         let words = match self.job.get() {
             Job::Finished(from, found) => return self.conclusion(&from, &found),
+            Job::Idle if self.varies_keys() => "",
             Job::Idle => self.mode.words()[1],
             Job::Running(_) => pick("Searching… You can go on editing.", "正在搜索……可以继续修改参数。"),
             Job::Failed => pick(

@@ -27,14 +27,14 @@ pub(super) fn table(panel: Panel, found: &Found) -> AnyView {
     let row = |(position, trial): (usize, &Trial)| {
         let scenario = editable(&trial.scenario);
         let is_current = *panel.editor.scenario.read() == scenario;
-        let (name, detail) = if is_tuning {
+        let is_candidate = is_tuning && trial.status == Status::Pass;
+        let (name, mut detail) = if is_tuning {
             let groups = trial.label.split("  ").map(|group| span("mono", group.into()));
-            ((position + 1).to_string(), groups.collect())
+            (if is_candidate { (position + 1).to_string() } else { "✕".into() }, groups.collect())
         } else {
-            let mut detail = vec![verdict(trial)];
-            detail.extend(trial.cause.as_ref().map(|(_, message)| span("faint", say(message))));
-            (trial.label.clone(), detail)
+            (trial.label.clone(), vec![verdict(trial)])
         };
+        detail.extend(trial.cause.as_ref().map(|(_, message)| span("faint", say(message))));
         let note = match (trial.total_us, found.baseline_us) {
             (Some(time), Some(given)) if (time / given - 1.0).abs() >= 0.0005 => {
                 format!("{}{:.1}%", if time < given { "−" } else { "+" }, 100.0 * (time / given - 1.0).abs())
@@ -43,7 +43,7 @@ pub(super) fn table(panel: Panel, found: &Found) -> AnyView {
             (Some(_), _) if !scenario.chip().is_calibrated() => pick("uncalibrated", "未校准").into(),
             _ => String::new(),
         };
-        let words = match (is_current, is_tuning) {
+        let words = match (is_current, is_candidate) {
             (true, _) => pick("In use", "使用中"),
             (_, true) => pick("Apply", "应用"),
             _ => pick("Open", "打开"),

@@ -1,21 +1,18 @@
 //! `test`: looks for the inputs on which a kernel fails.
 
-mod crew;
 mod junit;
-mod oracle;
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use ascend_scenario::search::testing::Options;
+use ascend_scenario::search::testing::{self, Options};
 use ascend_scenario::search::{Found, Trial};
 use ascend_scenario::source::{self, Checked};
 use ascend_scenario::{Finding, Language, Severity, Status, Text};
 use clap::Args;
 use serde_json::{Value, json};
 
-use self::crew::Crew;
+use crate::crew::{Crew, GivenFiles};
 use crate::files::FileArguments;
 use crate::overwrites::{self, User};
 use crate::{readable, replace, terminal};
@@ -43,12 +40,8 @@ pub struct Arguments {
     /// Ends at the first failure, and does not shrink it
     #[arg(long)]
     fail_fast: bool,
-    /// How many runs at a time. The result is the same for any [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    /// For the Python package: asks for each run's reference on standard output, and reads it from standard input
-    #[arg(long, hide = true, requires = "json")]
-    ask_reference: bool,
+    #[command(flatten)]
+    crew: Crew,
     #[command(flatten)]
     files: FileArguments,
 }
@@ -66,10 +59,9 @@ pub fn run(arguments: &Arguments, language: Language) -> (Status, io::Result<()>
                 fails_fast: arguments.fail_fast,
                 has_files: !files.tensors.is_empty() || !files.unused.is_empty(),
             };
-            let threads = arguments.threads.or(std::thread::available_parallelism().ok());
-            let crew =
-                Crew { threads: threads.map_or(1, usize::from), asks_reference: arguments.ask_reference };
-            crew.test(scenario, options, &files, language)
+            // Only its first run takes the files.
+            let files = GivenFiles { own: &files, read_again: &|| None };
+            arguments.crew.follow(testing::test(scenario, options), &files, language)
         }
         Err(findings) => Found::refusal(findings),
     };

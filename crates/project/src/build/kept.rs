@@ -15,6 +15,7 @@ use super::host::HostBuild;
 use super::operator::OperatorKernel;
 use super::standalone::Standalone;
 use super::{Project, framework};
+use crate::constant::Constant;
 use crate::preprocessed::Preprocessed;
 use crate::scan::Scan;
 use crate::words::Words;
@@ -36,6 +37,8 @@ pub(super) struct Source {
     /// One for each file.
     pub scans: Vec<Scan>,
     pub words: Words,
+    /// As the interface has them.
+    pub constants: Vec<Constant>,
     pub hosts: Shelf<HostBuild>,
     pub kernels: Shelf<OperatorKernel>,
     pub standalones: Shelf<Standalone>,
@@ -65,6 +68,7 @@ impl Source {
         let scans: Vec<Scan> = files.iter().enumerate().map(scan).collect();
         Self {
             words: Words::of(&scans),
+            constants: constants(&scans),
             files,
             scans,
             hosts: Shelf::new(MOST_HOSTS),
@@ -72,6 +76,18 @@ impl Source {
             standalones: Shelf::new(MOST_KERNELS),
         }
     }
+}
+
+/// An operator's own files come before what they include of other folders.
+fn constants(scans: &[Scan]) -> Vec<Constant> {
+    const MOST_DEFINITIONS: usize = 128;
+    let mut constants: Vec<Constant> = Vec::new();
+    for constant in scans.iter().flat_map(|scan| &scan.constants).take(MOST_DEFINITIONS) {
+        if constants.iter().all(|known| known.name != constant.name) {
+            constants.push(constant.clone());
+        }
+    }
+    constants
 }
 
 /// A notebook's cell starts with a line such as `%%writefile add.asc`, which is no part of the file that it writes.

@@ -61,6 +61,7 @@ impl Library {
         let mut project = Project::new(files, self, request, Purpose::Run);
         let program = project.program().map_err(|error| error.measured(&project.files).into());
         project.find_unused_defines();
+        project.interface.constants.clone_from(&project.source.constants);
         for gap in core::mem::take(&mut project.gaps) {
             if project.interface.gaps.iter().all(|known| known.message != gap.message) {
                 project.interface.gaps.push(gap.measured(&project.files));

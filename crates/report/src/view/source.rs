@@ -63,6 +63,8 @@ pub struct Form {
     pub defines: Vec<FormField>,
     /// Keys that are given and name nothing in the source, so that they can be removed.
     pub strays: Vec<FormField>,
+    /// Keys that may be worth tuning. Their choices are the values to try, and those that are set are the likeliest.
+    pub knobs: Vec<FormField>,
     /// Says so if a matmul's tiling is from this project's tiler.
     pub tiler_notice: Option<Text>,
 }

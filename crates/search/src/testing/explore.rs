@@ -4,16 +4,16 @@ use alloc::{string::String, vec, vec::Vec};
 
 use ascend_report::search::{Found, Tested};
 use ascend_report::{Code, Finding, Severity};
-use ascend_spec::{Kernel, Scenario, Text};
+use ascend_spec::{Kernel, Scenario};
 
-use super::allowance::Allowance;
+use super::allowance::{self, Allowance};
 use super::edges::{Shapes, plain_case, ragged_case, value_cases};
-use super::lab::Lab;
-use super::outcome::{Job, Outcome, Task, Verdict};
 use super::shrink::{self, Failure, shrink};
 use super::space::{Case, Space};
 use super::summary;
 use super::survey::survey;
+use crate::bench::lab::Lab;
+use crate::bench::outcome::{Job, Outcome, Task, Verdict};
 
 /// More causes than this are not shrunk or listed.
 const MOST_CAUSES: usize = 8;
@@ -85,6 +85,7 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         has_compared: false,
         found: Vec::new(),
         allowance: Allowance::new(options.shapes),
+        is_spending: false,
     };
     exploration.note(Case { counts_every_element: false, ..space.given() }, given);
     exploration.explore().await;
@@ -110,19 +111,8 @@ async fn choose_kernel(lab: &Lab, base: &mut Scenario) -> Result<(), Finding> {
     if base.kernel() != Kernel::Source {
         return Ok(());
     }
-    let Outcome { interface, .. } = lab.run(Job { scenario: base.clone(), task: Task::Prepare }).await;
-    match &interface.entries[..] {
-        _ if interface.entry != "main" => Ok(()),
-        [kernel, _main] => base.set_named("entry", kernel),
-        entries => {
-            let kernels = entries.iter().map(String::as_str).filter(|entry| *entry != "main");
-            let message = Text::new(
-                "A test varies one kernel's tensors. Name the kernel with entry.",
-                "测试会改变某一个核函数的张量，请用 entry 指定该核函数。",
-            );
-            Err(Finding::new(Code::InvalidScenario, message, ascend_source::settings::choices("", kernels)))
-        }
-    }
+    let prepared = lab.run(Job { scenario: base.clone(), task: Task::Prepare }).await;
+    if prepared.interface.entry == "main" { prepared.choose_kernel(base) } else { Ok(()) }
 }
 
 /// Wrong values have no line of their own, so those that only awkward inputs give count apart from the others.
@@ -163,6 +153,8 @@ struct Exploration<'a> {
     /// The smallest failure of each cause, in the order in which the causes were found.
     found: Vec<Failure>,
     allowance: Allowance,
+    /// The runs count against it by now.
+    is_spending: bool,
 }
 
 impl Exploration<'_> {
@@ -193,11 +185,15 @@ impl Exploration<'_> {
         tried.retain(|(_, verdict)| matches!(verdict, Verdict::Passed | Verdict::Rounding));
         let sound: Vec<Case> = tried.into_iter().map(|(case, _)| case).collect();
         let shapes = Shapes { space, types, sound: &sound }.cases(self.options.shapes);
-        let (long, short): (Vec<Case>, Vec<Case>) = shapes.into_iter().partition(Allowance::is_long);
+        let (mut long, short): (Vec<Case>, Vec<Case>) = shapes.into_iter().partition(allowance::is_long);
         self.try_all(&short).await;
-        let long = self.allowance.choose(long);
-        self.lab.expect(long.len() + TOGETHER);
-        self.try_all(&long).await;
+        // The slow ones take longer than their number says.
+        self.lab.expect(2 * long.len());
+        self.try_all(&allowance::take_extremes(&mut long)).await;
+        self.is_spending = true;
+        while let cases @ [_, ..] = &self.allowance.take_affordable(&mut long)[..] {
+            self.try_all(cases).await;
+        }
     }
 
     /// The verdicts of the cases, as far as the test goes on.
@@ -227,6 +223,9 @@ impl Exploration<'_> {
         }
         count(&mut self.tested, &outcome, || self.space.label(&case));
         self.has_compared |= outcome.is_sound();
+        if self.is_spending {
+            self.allowance.spend(outcome.work);
+        }
         if outcome.is_sound() {
             self.allowance.learn(&case, outcome.work);
         }

@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::lab::Lab;
-use super::outcome::Outcome;
 use super::space::{Case, Space};
+use crate::bench::lab::Lab;
+use crate::bench::outcome::Outcome;
 
 /// No more runs than about this are spent on one failure.
 pub(super) const MOST_RUNS: usize = 36;

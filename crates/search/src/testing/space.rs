@@ -5,7 +5,7 @@ use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 use ascend_device::{Chip, DType};
 use ascend_spec::{Key, Scenario};
 
-use super::outcome::{Job, Task};
+use crate::bench::outcome::{Job, Task};
 
 /// An extent that several tensors may share.
 #[derive(Clone, Debug, PartialEq)]

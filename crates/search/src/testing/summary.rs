@@ -6,9 +6,9 @@ use ascend_report::search::{Found, Tested, Trial};
 use ascend_report::{Code, Finding, Severity, Status};
 use ascend_spec::text::{Grouped, Text, plural, text};
 
-use super::lab::Lab;
-use super::outcome::Outcome;
 use super::space::Space;
+use crate::bench::lab::Lab;
+use crate::bench::outcome::Outcome;
 
 /// The label of the run of the scenario as it is, which has no keys of its own.
 pub(super) const AS_GIVEN: &str = "";

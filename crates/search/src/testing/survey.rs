@@ -9,9 +9,9 @@ use ascend_source::settings::{self, names_indices};
 use ascend_spec::{Kernel, Key, Scenario};
 
 use super::extents::{Layout, Number, numbers};
-use super::lab::Lab;
-use super::outcome::{Job, Outcome, Task};
 use super::space::{Extent, FreeInput, Size, SizedKey, Space};
+use crate::bench::lab::Lab;
+use crate::bench::outcome::{Job, Outcome, Task};
 
 /// Enough for 65,536 elements on each of 64 cores.
 const MOST_ELEMENTS: u64 = (1 << 22) + (1 << 16);

@@ -1,4 +1,4 @@
-//! Where a test's procedure, which is an `async fn`, leaves its jobs and waits for their outcomes.
+//! Where a procedure, which is an `async fn`, leaves its jobs and waits for their outcomes.
 
 use alloc::{rc::Rc, vec, vec::Vec};
 use core::cell::RefCell;
@@ -19,7 +19,7 @@ struct Exchange {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Lab(Rc<RefCell<Exchange>>);
+pub(crate) struct Lab(Rc<RefCell<Exchange>>);
 
 impl Lab {
     pub async fn run_all(&self, jobs: Vec<Job>) -> Vec<Outcome> {

@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use ascend_scenario::search::testing::{Operand, Oracle, Question};
+use ascend_scenario::search::bench::{Operand, Oracle, Question};
 use serde_json::{Value, json};
 
 pub struct Caller;

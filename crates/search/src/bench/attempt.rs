@@ -1,6 +1,6 @@
-//! Does one job of a test, in slices of a fixed size, so that it ends alike whatever the caller's budget.
+//! Does one job, in slices of a fixed size, so that it ends alike whatever the caller's budget.
 
-use alloc::{boxed::Box, format, string::String, string::ToString, vec, vec::Vec};
+use alloc::{boxed::Box, format, string::String, string::ToString, sync::Arc, vec, vec::Vec};
 
 use ascend_engine::files::Files;
 use ascend_engine::run::Run;
@@ -14,12 +14,13 @@ use ascend_spec::Kernel;
 
 use super::judge::{Evidence, Judgement, Oracle};
 use super::outcome::{Cause, Job, Outcome, Task, Verdict};
+use super::yardstick::Yardstick;
 
 const SLICE: u64 = 50_000;
 /// About this many slices of any run go to changing from one stage to the next.
 const IDLE_SLICES: u64 = 12;
 
-/// Does a test's jobs, and keeps what is compiled from one to the next.
+/// Does a procedure's jobs, and keeps what is compiled from one to the next.
 #[derive(Default)]
 pub struct Bench {
     cache: Cache,
@@ -58,7 +59,10 @@ impl Bench {
         let files = if job.needs_files() { files } else { &Files::default() };
         let scenario = job.scenario.clone();
         let subject = if scenario.kernel() == Kernel::Source {
-            self.cache.forget_tensors();
+            // A tuner's runs share their inputs and their reference.
+            if !job.task.is_tuning() {
+                self.cache.forget_tensors();
+            }
             Subject::Source(Box::new(SourceRun::new(scenario, files, &Host::default(), &mut self.cache)))
         } else {
             match Run::new(scenario).and_then(|run| run.with_files(files)) {
@@ -69,15 +73,15 @@ impl Bench {
                 Err(finding) => Subject::Refused(Box::new(Report::new(&job.scenario, vec![finding]))),
             }
         };
-        Attempt { subject, task: job.task, slices: 0 }
+        Attempt { subject, task: job.task.clone(), slices: 0 }
     }
 
     /// Works for about `budget` units, and gives the outcome once there is one.
     pub(super) fn advance(&mut self, attempt: &mut Attempt, budget: u64) -> Option<Outcome> {
         let most_work = match attempt.task {
             Task::Prepare => 0,
-            Task::RunAsGiven => u64::MAX,
-            Task::Run { most_work, .. } => most_work,
+            Task::RunAsGiven | Task::SetStandard => u64::MAX,
+            Task::Run { most_work, .. } | Task::Compete { most_work, .. } => most_work,
         };
         for _ in 0..=budget / SLICE {
             if attempt.is_finished() || attempt.slices >= most_work / SLICE {
@@ -96,12 +100,17 @@ impl Bench {
     fn conclude(&self, attempt: &Attempt) -> Outcome {
         let mut outcome = Outcome {
             verdict: Verdict::Unfinished,
+            status: Status::OverBudget,
+            total_us: None,
             scenario: String::new(),
             findings: Vec::new(),
             interface: Interface::default(),
             ranges: Vec::new(),
             work: attempt.slices.saturating_sub(IDLE_SLICES) * SLICE,
             has_reference: false,
+            outputs: None,
+            bytes: 0,
+            knobs: Vec::new(),
         };
         if let Subject::Source(run) = &attempt.subject {
             outcome.interface = run.interface().clone();
@@ -153,12 +162,41 @@ impl Bench {
             .chain(report.findings.clone())
             .collect();
         outcome.findings.retain(|finding| finding.code != Code::NotVerified || !outcome.has_reference);
+        outcome.status = report.status;
+        outcome.total_us = report.timing.as_ref().map(|timing| timing.total_us);
+        if attempt.task.is_tuning() {
+            // Values that match only by being NaN, or below `atol`, verify no candidate.
+            outcome.has_reference &= !judgement.asked.is_empty() || basis.doubt().is_none();
+            attempt.compare(&report, &mut outcome);
+        }
         outcome.scenario = report.scenario;
         outcome
     }
 }
 
 impl Attempt {
+    /// Keeps a tuner's first outputs, or holds a later run against them.
+    fn compare(&self, report: &Report, outcome: &mut Outcome) {
+        /// An output, its reference and two inputs, of four bytes each.
+        const BYTES_PER_ELEMENT: u64 = 16;
+        outcome.bytes = report.values.total.saturating_mul(BYTES_PER_ELEMENT);
+        let Subject::Source(run) = &self.subject else { return };
+        match &self.task {
+            Task::SetStandard => {
+                outcome.outputs = Yardstick::of(&run.observed_outputs()).map(Arc::new);
+                outcome.bytes += run.observed_inputs().1.iter().map(|bytes| bytes.len() as u64).sum::<u64>();
+                outcome.knobs = run.knobs();
+            }
+            Task::Compete { against: Some(yardstick), .. } if report.status == Status::Pass => {
+                if let Some(difference) = yardstick.difference(&run.observed_outputs()) {
+                    outcome.verdict = Verdict::Failed(Cause::of(&difference));
+                    outcome.findings.insert(0, difference);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn is_finished(&self) -> bool {
         match &self.subject {
             Subject::BuiltIn(built_in) => built_in.0.is_finished(),
