@@ -8,6 +8,7 @@ use super::{Extent, Source, VectorCall};
 use crate::dtype::DType;
 use crate::fault::{Breach, Fault, Harm, Use};
 use crate::isa::Issue;
+use crate::machine::tape::Flow;
 use crate::math::integers;
 use crate::memory::LocalAddr;
 use crate::opcode::Op;
@@ -75,6 +76,7 @@ impl Unit<'_> {
                     result.marks[index * len as usize..][..len as usize].fill(mark);
                 }
                 unit.store(&written[0], &result);
+                unit.note(&written[0], |unit| Flow::Copy(unit.place_of(&reads[0])));
             },
         )?;
         self.machine.note_base(site, &indexed, offsets.base.into());
