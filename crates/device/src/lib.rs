@@ -112,6 +112,7 @@ pub mod record {
     pub use crate::fault::{CubeFault, CubeOrigin};
     pub use crate::fault::{SyncCall, SyncKind};
     pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
+    pub use crate::machine::tape::{self, ScalarStep};
     pub use crate::machine::{Movement, Picture};
     pub use crate::memory::{MAX_LISTED_RUNS, WriteRun, Writes};
     pub use crate::opcode::Call;
