@@ -1,10 +1,10 @@
 //! The files that `run` writes.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use ascend_scenario::files::{self, Export};
-use ascend_scenario::view::{Answer, Query};
+use ascend_scenario::view::{Answer, Query, WORKSPACE};
 use ascend_scenario::{Finding, Language, Session, Status, Text};
 use clap::Args;
 
@@ -16,7 +16,7 @@ use crate::{replace, terminal};
 
 #[derive(Args)]
 pub struct OutputArguments {
-    /// Writes a tensor, or `golden`: as .npy if FILE ends so, and else raw
+    /// Writes a tensor, `golden`, or `workspace[:TYPE]`: as .npy if FILE ends so, and else raw
     #[arg(long, value_name = "NAME=FILE")]
     output: Vec<Named>,
     /// Writes, by FILE's ending: .zip all tensors; .cpp, .json or .bin the tiling; .csv the core table
@@ -25,6 +25,9 @@ pub struct OutputArguments {
     /// Writes the estimated timeline as Chrome trace JSON, which Perfetto opens
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Tells what happened to the output's element of this flat index, with its values; the key `map` picks the output
+    #[arg(long, value_name = "INDEX", conflicts_with = "json")]
+    story: Vec<u64>,
 }
 
 fn export_target(argument: &str) -> Result<(Export, PathBuf), &'static str> {
@@ -54,10 +57,34 @@ fn has_results(session: &Session) -> bool {
     overview.completed || (overview.status != Status::Invalid && has_tiling())
 }
 
+/// Prints the story of one element of the output that the report shows.
+fn tell_story(session: &mut Session, index: u64, language: Language) -> io::Result<()> {
+    let query = Query::Story(index);
+    let answer = std::iter::repeat_with(|| session.ask(&query)).find(|answer| *answer != Answer::Pending);
+    let Some(Answer::Story(story)) = answer else {
+        let why = Text::new(
+            "the output has no such element, or the run did not finish",
+            "输出中没有这个元素，或运行未完成",
+        );
+        terminal::complain(format_args!("--story {index}: {}", why.get(language)));
+        return Ok(());
+    };
+    let out = &mut terminal::readable();
+    writeln!(out)?;
+    if let Answer::Elements(elements) = session.ask(&Query::Elements(index..index + 1)) {
+        elements.iter().try_for_each(|element| writeln!(out, "{}", element.summary.get(language)))?;
+    }
+    for line in &story.lines {
+        writeln!(out, "  {} {}", if line.is_fault { '!' } else { '-' }, line.text.get(language))?;
+    }
+    story.blame.iter().try_for_each(|(code, why)| writeln!(out, "  {}: {}", code.name(), why.get(language)))
+}
+
 impl OutputArguments {
     /// The names of the tensors that will be saved.
     pub fn tensors(&self) -> Vec<String> {
-        self.output.iter().map(|named| named.name.clone()).collect()
+        let is_workspace = |name: &String| name.split(':').next() == Some(WORKSPACE);
+        self.output.iter().map(|named| named.name.clone()).filter(|name| !is_workspace(name)).collect()
     }
 
     fn requests(&self) -> impl Iterator<Item = (Query, &PathBuf)> {
@@ -115,6 +142,7 @@ impl OutputArguments {
     pub fn write(&self, session: &mut Session, language: Language) -> io::Result<()> {
         let has_completed = session.overview().is_some_and(|overview| overview.completed);
         let has_results = has_results(session);
+        self.story.iter().try_for_each(|index| tell_story(session, *index, language))?;
         let mut failures = Vec::new();
         for (query, path) in self.requests() {
             let failure = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());

@@ -4,11 +4,14 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
+/// The name by which a source kernel's workspace is exported as if it were a tensor. `:TYPE` may follow it.
+pub const WORKSPACE: &str = "workspace";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Export {
     /// `input/*.bin`, `output/golden.bin` and `output/output.bin`, as the samples lay them out.
     Zip,
-    /// One tensor by its name, or `golden`.
+    /// One tensor by its name, `golden`, or [`WORKSPACE`].
     Npy(String),
     Raw(String),
     TilingCpp,
