@@ -80,6 +80,14 @@ __global__ __vector__ void reciprocal(__gm__ float* x, __gm__ float* z)
 {
     z[0] = 1.0f / x[0];
 }"#;
+const SIGN: &str = r#"#include "kernel_operator.h"
+__global__ __vector__ void sign(__gm__ float* x, __gm__ float* z)
+{
+    int first = 16 * AscendC::GetBlockIdx();
+    for (int i = first; i < first + 16; i++) {
+        if (x[i] < 0) z[i] = -1; else z[i] = 1;
+    }
+}"#;
 const LAUNCH: &str = "
 int main()
 {
@@ -201,6 +209,7 @@ __global__ __mix__(1, 2) void example() {
             (RECIPROCAL.into(), "numBlocks=1&tensor.x=float:1&tensor.z=float:1&expect.z=1/x&range.x=0:0")
         }
         Code::UnusedDefine => (in_main("", "return 1;", "return 0;").0, "entry=main&define.REPIARED=1"),
+        Code::Sampled => (SIGN.into(), "numBlocks=8&tensor.x=float:100000000&tensor.z=float:128"),
         Code::NotSynchronized => (format!("{FILL}{LAUNCH}"), "entry=main"),
         Code::NotVerified => (FILL.replace("#include \"acl/acl.h\"\n", ""), "numBlocks=1&tensor.z=float:1"),
         Code::MissingFile => {
@@ -229,6 +238,7 @@ __global__ __mix__(1, 2) void example() {
     let file = SourceFile { name: "example.asc".into(), text };
     let repaired = match code {
         Code::NotFinite => keys.replace("0:0", "1:2"),
+        Code::Sampled => keys.replace("100000000", "128"),
         Code::SurplusGroups => keys.replace("48", "24"),
         Code::UnusedDefine => keys.replace("REPIARED", "REPAIRED"),
         _ => format!("{keys}&{repair}"),

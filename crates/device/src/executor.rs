@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::RefCell;
 use core::cmp::Reverse;
+use core::ops::Range;
 use core::pin::Pin;
 use core::task::{Context, Waker};
 
@@ -19,6 +20,15 @@ pub(crate) type Kernel = Box<dyn Fn(Core) -> Task>;
 /// cores reach the bandwidth that they share in about their real order.
 const TURN: u64 = 256;
 
+/// Chooses the blocks of a launch that runs only some, one at a time.
+pub(crate) trait Sampler {
+    /// A trace may have `wanted` one.
+    fn first_block(&mut self, machine: &mut Machine, wanted: Option<u32>) -> u32;
+
+    /// The block that `began` at so many cycles has ended, or been stopped.
+    fn next_block(&mut self, machine: &mut Machine, began: f64) -> Option<u32>;
+}
+
 pub(crate) struct Executor {
     pub launch: Launch,
     kernel: Kernel,
@@ -29,11 +39,22 @@ pub(crate) struct Executor {
     interrupted: Option<usize>,
     /// By block, then by role.
     pub summaries: Vec<CoreSummary>,
+    pub sampler: Option<Box<dyn Sampler>>,
+    /// When the cores' first blocks began.
+    began: f64,
 }
 
 impl Executor {
     pub fn new(launch: Launch, kernel: Kernel) -> Self {
-        Self { launch, kernel, tasks: Vec::new(), interrupted: None, summaries: Vec::new() }
+        Self {
+            launch,
+            kernel,
+            tasks: Vec::new(),
+            interrupted: None,
+            summaries: Vec::new(),
+            sampler: None,
+            began: 0.0,
+        }
     }
 
     pub fn has_started(&self) -> bool {
@@ -52,24 +73,31 @@ impl Executor {
             let surplus = Discouraged::SurplusGroups { asked: self.launch.num_blocks, groups };
             machine.faults.report(Fault::Discouraged(surplus), None);
         }
-        let roles = self.launch.kind.roles(&machine.chip);
-        let first_round = match lone_block(machine) {
+        let traced = lone_block(machine);
+        let first_round = match self.sampler.as_mut().map(|it| it.first_block(machine, traced)).or(traced) {
             Some(block) => block..self.launch.num_blocks.min(block.saturating_add(1)),
             None => 0..self.launch.num_blocks.min(self.launch.kind.blocks_per_round(&machine.chip)),
         };
-        let instances =
-            first_round.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
         machine.begin_launch(self.launch);
+        self.seat(machine, first_round);
+        let instances = self.launch.num_blocks as usize * self.launch.kind.roles(&machine.chip).len();
+        self.summaries.resize(instances, CoreSummary::default());
+    }
+
+    /// Gives `blocks` to fresh cores.
+    fn seat(&mut self, machine: &mut Machine, blocks: Range<u32>) {
+        let roles = self.launch.kind.roles(&machine.chip);
+        let instances =
+            blocks.clone().flat_map(|block| roles.iter().map(move |&role| Instance { block, role }));
         machine.cores = instances.map(|instance| CoreState::new(instance, &machine.chip)).collect();
-        machine.channels = first_round.map(|_| Channel::default()).collect();
-        let tensor_bytes =
-            machine.gm.iter().map(|tensor| tensor.size.saturating_sub(tensor.system_part)).sum();
+        machine.channels = blocks.map(|_| Channel::default()).collect();
+        let tensor_bytes = machine.tensor_bytes();
         machine.clock.begin_launch(machine.cores.len(), tensor_bytes);
         (0..machine.cores.len()).for_each(|slot| machine.dispatch(slot));
+        self.began = machine.cores.first().map_or(0.0, |core| core.clock as f64);
         machine.ready =
             machine.cores.iter().enumerate().map(|(slot, core)| Reverse((core.clock, slot))).collect();
         self.tasks.resize_with(machine.cores.len(), || None);
-        self.summaries.resize(self.launch.num_blocks as usize * roles.len(), CoreSummary::default());
     }
 
     /// Runs until the machine's `pause_at_work`. Returns whether the launch is over.
@@ -79,8 +107,19 @@ impl Executor {
         }
         loop {
             let Some(slot) = self.interrupted.take().or_else(|| next_core(&mut shared.borrow_mut())) else {
-                return true;
+                let machine = &mut *shared.borrow_mut();
+                let goes_on = self.has_started() && lone_block(machine).is_none();
+                let sampler = self.sampler.as_mut().filter(|_| goes_on);
+                let Some(block) = sampler.and_then(|it| it.next_block(machine, self.began)) else {
+                    return true;
+                };
+                self.seat(machine, block..block + 1);
+                continue;
             };
+            // A sampled block stands for many that are out of step, so its bandwidth is limited only on average.
+            if self.sampler.is_some() {
+                shared.borrow_mut().clock.now = self.began;
+            }
             let task = self.tasks[slot].get_or_insert_with(|| (self.kernel)(Core::new(shared.clone(), slot)));
             let has_returned = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
             if has_returned {
@@ -125,7 +164,7 @@ impl Executor {
         machine.clock_out(slot);
         machine.wake_group(slot);
         let group = machine.group(slot);
-        let is_whole_launch = lone_block(machine).is_none();
+        let is_whole_launch = lone_block(machine).is_none() && self.sampler.is_none();
         let core = &mut machine.cores[slot];
         self.summaries[core.instance.block as usize * group.len() + slot - group.start] =
             CoreSummary { calls: core.steps, ..core.summary };
@@ -144,6 +183,13 @@ impl Executor {
                 }
             }
         }
+    }
+}
+
+impl Machine {
+    /// All that kernels have in GM.
+    pub(crate) fn tensor_bytes(&self) -> u64 {
+        self.gm.iter().map(|tensor| tensor.size.saturating_sub(tensor.system_part)).sum()
     }
 }
 

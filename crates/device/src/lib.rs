@@ -111,10 +111,11 @@ pub mod record {
     pub use crate::fault::{CoreFlag, Peer, Stray, Stuck, SyncFault};
     pub use crate::fault::{CubeFault, CubeOrigin};
     pub use crate::fault::{SyncCall, SyncKind};
-    pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
+    pub use crate::host::Sample;
     pub use crate::machine::tape::{self, ScalarStep};
+    pub use crate::machine::{BufferView, CoreSummary, Event, MAX_INSTRUCTIONS, Touch, Trace, TraceRequest};
     pub use crate::machine::{Movement, Picture};
-    pub use crate::memory::{MAX_LISTED_RUNS, WriteRun, Writes};
+    pub use crate::memory::{InitialBytes, MAX_LISTED_RUNS, WriteRun, Writes};
     pub use crate::opcode::Call;
     pub use crate::ranges::{ElementSet, Span};
     pub use crate::site::{Instance, Line, Name, Site};

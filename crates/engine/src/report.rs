@@ -71,6 +71,7 @@ impl Run {
             has_values: self.has_values,
             tolerates_all: self.values.error_tol >= 1.0,
             own_check: None,
+            sampled_blocks: Vec::new(),
         }
     }
 

@@ -98,6 +98,7 @@ codes! {
     TensorState "tensor-state" Warning,
     LeftoverState "leftover-state" Warning,
     FreedEarly "freed-early" Warning,
+    Sampled "sampled" Warning,
     CoarseResult "coarse-result" Note,
     ClippedResult "clipped-result" Note,
     ReadAs "read-as" Note,

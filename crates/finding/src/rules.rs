@@ -212,6 +212,10 @@ impl Code {
                 "The host touches memory that a launch or an asynchronous copy uses, before it has waited for it.",
                 "Host 没有等待核函数或异步拷贝结束，就访问了它使用的内存。",
             ),
+            Self::Sampled => (
+                "Only a few blocks ran; or, as a note, all ran on random inputs because the kernel branches on its data.",
+                "只运行了少数几个 Block；或（作为提示）因核函数的分支依赖数据，所有 Block 都以随机输入运行。",
+            ),
             Self::FreedEarly => (
                 "The host frees device memory that a launch uses, before it has waited for the launch.",
                 "Host 没有等待核函数结束，就释放了它使用的 Device 内存。",

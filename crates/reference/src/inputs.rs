@@ -111,6 +111,11 @@ impl Generator {
         )
     }
 
+    /// Leaves out the values of so many elements, so that it fills a later part of the same tensor.
+    pub fn skip(&mut self, elements: u64) {
+        self.rng.advance(elements);
+    }
+
     /// Works for about `budget` units. Returns the share that is done: exactly 1 at the end.
     #[inline(never)]
     pub fn advance(&mut self, budget: u64) -> f32 {

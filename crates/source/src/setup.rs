@@ -56,10 +56,12 @@ pub struct Setup {
     pub files: Files,
     pub(crate) folder: Option<Folder>,
     pub has_values: bool,
+    pub(crate) is_too_large_for_values: bool,
     /// The user or an operator definition has said which tensors are outputs.
     pub names_its_outputs: bool,
     /// Tensors that the kernel wrote although they were not named as outputs.
     pub also_written: Vec<String>,
+    /// A run without values makes them only if its kernel turns out to need them.
     pub(crate) seeded: Vec<Seeded>,
     pub findings: Vec<Finding>,
 }
@@ -242,6 +244,7 @@ impl Setup {
                     )
                 })
             });
+        self.is_too_large_for_values = too_large.is_some();
         self.has_values = too_large.is_none() && self.scenario.word(Key::Values) != "off";
         self.findings.extend(too_large.and_then(|why| limits::without_values(&self.scenario, why)));
         if !self.has_values {
@@ -255,7 +258,7 @@ impl Setup {
             let interval = settings::interval(&input.name, range, input.dtype)?;
             let recipe =
                 format!("<{:?} {interval:?} {} {stream}>", spec(input), self.scenario.integer(Key::Seed));
-            if self.has_values && self.files.get(Role::Input, &input.name).is_none() {
+            if self.files.get(Role::Input, &input.name).is_none() {
                 self.seeded.push(Seeded { tensor, stream, interval, recipe });
             }
         }

@@ -33,7 +33,11 @@ pub(crate) fn story(source: &SourceRun, output: &OutputRun, replays: &mut Replay
     let mut writes: Vec<_> =
         runs.iter().filter_map(|run| Some((run, write_of(run, index)?))).take(MOST_WRITERS).collect();
     let is_written = !writes.is_empty();
-    if !is_written {
+    if !is_written && outcome.writes.has_unlisted {
+        let fact =
+            Text::new("The run has no record of which core writes it.", "本次运行没有记录它由哪个核写入。");
+        lines.push(line(fact, None, false));
+    } else if !is_written {
         lines.push(line(Text::new("No core writes it.", "没有任何核写入它。"), None, !output.is_in_place));
         writes.extend(write_before(runs, index).filter(|_| !output.is_in_place));
     }

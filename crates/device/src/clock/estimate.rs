@@ -45,6 +45,20 @@ impl Estimate {
         self.moved[place(from)][place(to)]
     }
 
+    /// Makes the sums over the cores those of `factor` times as many blocks.
+    pub(crate) fn scale_totals(&mut self, factor: f64) {
+        let bytes = [&mut self.gm_bytes, &mut self.l2_hit_bytes, &mut self.l2_kept_bytes];
+        for bytes in bytes.into_iter().chain(self.moved.as_flattened_mut()) {
+            *bytes = (*bytes as f64 * factor) as u64;
+        }
+        for cycles in
+            [&mut self.cube_cycles, &mut self.vector_cycles].into_iter().chain(self.busy.as_flattened_mut())
+        {
+            *cycles *= factor;
+        }
+        self.lines.scale(factor);
+    }
+
     #[inline]
     pub(crate) fn count_busy(&mut self, role: Role, pipe: Pipe, cycles: f64) {
         self.busy[usize::from(role != Role::Cube)][pipe as usize] += cycles;

@@ -62,6 +62,20 @@ impl Ledger {
         }
     }
 
+    /// Makes the accounts those of `factor` times as many blocks.
+    pub(super) fn scale(&mut self, factor: f64) {
+        for Account { busy, waited, scalar_accesses, scalar_code, copies, .. } in &mut self.accounts {
+            for cycles in
+                busy.iter_mut().chain(waited).chain([scalar_accesses, scalar_code, &mut copies.at_peak])
+            {
+                *cycles *= factor;
+            }
+            for count in [&mut copies.count, &mut copies.bytes, &mut copies.rows, &mut copies.unaligned] {
+                *count = (*count as f64 * factor) as u64;
+            }
+        }
+    }
+
     #[cold]
     fn open(&mut self, line: Line, is_on_cube: bool) -> &mut Account {
         let number = line.number() as usize;

@@ -1,11 +1,13 @@
 //! The host's side: the `aclrt` calls and the launch.
 
 mod bytes;
+mod sampling;
 
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
 use core::cell::RefCell;
 
 pub use self::bytes::OutsideAllocation;
+pub use self::sampling::Sample;
 use crate::chip::Chip;
 use crate::clock::{Estimate, Recorder};
 use crate::dtype::DType;
@@ -27,13 +29,21 @@ pub struct Device {
     streams: u32,
     gm_fill: u8,
     summaries: Vec<CoreSummary>,
+    sample: Option<Rc<RefCell<Sample>>>,
 }
 
 impl Device {
     /// A device whose memories hold real bytes.
     pub fn new(chip: Chip) -> Self {
         let machine = Rc::new(RefCell::new(Machine::new(chip)));
-        Self { machine, pending: VecDeque::new(), streams: 0, gm_fill: POISON, summaries: Vec::new() }
+        Self {
+            machine,
+            pending: VecDeque::new(),
+            streams: 0,
+            gm_fill: POISON,
+            summaries: Vec::new(),
+            sample: None,
+        }
     }
 
     /// A device that issues and checks the same instructions, but keeps no tensor data.
@@ -91,7 +101,8 @@ impl Device {
     pub fn memcpy_to_host(&mut self, from: GmAddr) -> Option<Rc<Vec<u8>>> {
         let machine = &mut *self.machine.borrow_mut();
         machine.check_download(from.allocation, 0..u64::MAX);
-        machine.gm[from.allocation as usize].bytes().cloned()
+        let allocation = &mut machine.gm[from.allocation as usize];
+        if allocation.is_sparse() { None } else { allocation.bytes().cloned() }
     }
 
     /// `aclrtCreateStream`.

@@ -274,6 +274,9 @@ fn write(issuer: &mut Issuer, operand: Operand, Loaded { bits, origin }: Loaded)
             return;
         }
         let bytes = bits.map_or([POISON; 8], u64::to_le_bytes);
+        if let Some(number) = machine.sparse(&operand) {
+            return machine.gm[number].write_sparse(operand.span.row(0), &bytes);
+        }
         machine.write_to(&operand, |_, memory| {
             let place = clip(operand.span.row(0), memory.len());
             memory[place].iter_mut().zip(bytes).for_each(|(to, from)| *to = from);

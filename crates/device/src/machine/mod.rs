@@ -19,6 +19,7 @@ mod polling;
 mod races;
 mod scalar_runs;
 mod schedule;
+mod sparse;
 mod sync;
 mod trace;
 mod transfer;

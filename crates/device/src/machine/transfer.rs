@@ -13,6 +13,10 @@ impl Machine {
         if !self.knows_bytes(operand) {
             return Loaded { bits: None, origin };
         }
+        if let Some(number) = self.sparse(operand) {
+            self.gm[number].read_sparse(operand.span.start, bytes);
+            return Loaded { bits: Some(0), origin };
+        }
         let source = self.source(operand);
         let held = &source[clip(operand.span.row(0), source.len())];
         bytes[..held.len()].copy_from_slice(held);
@@ -74,6 +78,9 @@ impl Machine {
     /// Copies row by row. `to` and `from` have rows of one length; bytes from outside a tensor arrive as poison.
     pub fn copy_bytes(&mut self, to: &Operand, from: &Operand) {
         self.tell_listener(Heard::Copy { to, from, atomic: None });
+        if self.copy_sparse(to, from) {
+            return;
+        }
         if to.space != from.space {
             return self
                 .write_to(to, |machine, bytes| copy_rows(bytes, to.span, machine.source(from), from.span));

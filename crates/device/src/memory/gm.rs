@@ -1,9 +1,9 @@
 //! One `aclrtMalloc`.
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::ops::Range;
 
-use super::Writes;
+use super::{POISON, Purpose, Sparse, Writes};
 use crate::check::{DataCaches, GmHistory, GmShadow};
 use crate::dtype::DType;
 use crate::ranges::{ElementSet, Span};
@@ -48,6 +48,8 @@ pub(crate) struct Allocation {
     /// Shared with the host until either side writes. `None` when the run leaves values out, and empty until it is
     /// first used.
     bytes: Option<Rc<Vec<u8>>>,
+    /// In the place of `bytes`, for a large tensor of generated values.
+    sparse: Option<Box<dyn Sparse>>,
     /// The byte that never-written elements should hold and do not yet. Filling waits for the first read, so an
     /// output that is written whole is never filled.
     pending_fill: Option<u8>,
@@ -83,6 +85,7 @@ impl Allocation {
             known: ElementSet::default(),
             raced_before: 0,
             bytes,
+            sparse: None,
             pending_fill: Some(fill),
         }
     }
@@ -92,7 +95,57 @@ impl Allocation {
     }
 
     pub fn holds_bytes(&self) -> bool {
-        self.bytes.is_some()
+        self.bytes.is_some() || self.is_sparse()
+    }
+
+    pub fn hold_sparsely(&mut self, sparse: Box<dyn Sparse>) {
+        self.sparse = Some(sparse);
+        self.pending_fill = None;
+    }
+
+    #[inline]
+    pub fn is_sparse(&self) -> bool {
+        self.sparse.is_some()
+    }
+
+    pub fn has_lost_values(&self) -> bool {
+        self.sparse.as_ref().is_some_and(|sparse| sparse.has_failed())
+    }
+
+    /// Fills `to` from `offset` on. What lies past the end arrives as poison.
+    pub fn read_sparse(&mut self, mut offset: u64, mut to: &mut [u8]) {
+        while !to.is_empty() && offset < self.size {
+            let wanted = (self.size - offset).min(to.len() as u64) as usize;
+            let held = self.bytes_at(offset);
+            let (part, rest) = to.split_at_mut(wanted.min(held.len()));
+            part.copy_from_slice(&held[..part.len()]);
+            offset += part.len() as u64;
+            to = rest;
+        }
+        to.fill(POISON);
+    }
+
+    /// Fills the part of `range` that it has with `from`. Where that ends early, poison follows.
+    pub fn write_sparse(&mut self, mut range: Range<u64>, mut from: &[u8]) {
+        range.end = range.end.min(self.size);
+        while range.start < range.end {
+            let held = self.bytes_at_mut(range.start);
+            let len = (range.end - range.start).min(held.len() as u64) as usize;
+            let (part, rest) = from.split_at(len.min(from.len()));
+            held[..part.len()].copy_from_slice(part);
+            held[part.len()..len].fill(POISON);
+            range.start += len as u64;
+            from = rest;
+        }
+    }
+
+    /// Puts sparse bytes in one piece, if it can.
+    #[inline]
+    fn make_whole(&mut self) {
+        if let Some(bytes) = self.sparse.as_mut().and_then(|sparse| sparse.whole()) {
+            self.bytes = Some(Rc::new(bytes));
+            self.sparse = None;
+        }
     }
 
     pub fn raced_elements(&self) -> u64 {
@@ -209,7 +262,7 @@ impl Allocation {
 
     /// Makes it hold bytes in a run without values too, unless it is large.
     pub fn keep_bytes(&mut self) {
-        if self.bytes.is_none() && self.size <= MOST_KEPT_WITHOUT_VALUES {
+        if !self.holds_bytes() && self.size <= MOST_KEPT_WITHOUT_VALUES {
             self.bytes = Some(Rc::default());
         }
     }
@@ -240,6 +293,7 @@ impl Allocation {
 
     /// The contents, for reading.
     pub fn bytes(&mut self) -> Option<&Rc<Vec<u8>>> {
+        self.make_whole();
         self.settle();
         self.bytes.as_ref()
     }
@@ -247,16 +301,25 @@ impl Allocation {
     /// The contents from `offset` on, at least to the end of its cache line. It has to hold them, and to be settled.
     #[inline]
     pub fn bytes_at(&mut self, offset: u64) -> &[u8] {
-        self.bytes.as_ref().map_or(&[], |bytes| &bytes[offset as usize..])
+        match (&self.bytes, &mut self.sparse) {
+            (Some(bytes), _) => &bytes[offset as usize..],
+            (None, Some(sparse)) => sparse.rest_of_page(offset, Purpose::Reading),
+            (None, None) => &[],
+        }
     }
 
     #[inline]
     pub fn bytes_at_mut(&mut self, offset: u64) -> &mut [u8] {
-        self.bytes.as_mut().map_or(&mut [], |bytes| &mut Rc::make_mut(bytes)[offset as usize..])
+        match (&mut self.bytes, &mut self.sparse) {
+            (Some(bytes), _) => &mut Rc::make_mut(bytes)[offset as usize..],
+            (None, Some(sparse)) => sparse.rest_of_page(offset, Purpose::Writing),
+            (None, None) => &mut [],
+        }
     }
 
     /// Takes the contents out for writing; [`Self::put_bytes`] returns them.
     pub fn take_bytes(&mut self) -> Option<Vec<u8>> {
+        self.make_whole();
         let mut bytes = core::mem::take(Rc::make_mut(self.bytes.as_mut()?));
         if bytes.is_empty() {
             bytes = alloc::vec![0; self.size as usize];

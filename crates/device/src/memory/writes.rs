@@ -80,8 +80,8 @@ impl WriteRun {
 pub struct Writes {
     /// In the order in which they began.
     pub runs: Vec<WriteRun>,
-    /// Some scattered scalar stores are in no run: see [`MAX_LISTED_RUNS`].
-    pub has_unlisted_stores: bool,
+    /// Some writes are in no run: scattered scalar stores past [`MAX_LISTED_RUNS`], or those of blocks that did not run.
+    pub has_unlisted: bool,
     pub written: ElementSet,
     /// Written more than once.
     pub rewritten: ElementSet,
@@ -170,7 +170,7 @@ impl Writes {
         }
         // Room is kept for the first write to each element.
         if is_scalar && self.runs.len() >= if is_rewrite { MAX_LISTED_RUNS / 2 } else { MAX_LISTED_RUNS } {
-            self.has_unlisted_stores = true;
+            self.has_unlisted = true;
             return;
         }
         open.copy_within(..OPEN_RUNS - 1, 1);

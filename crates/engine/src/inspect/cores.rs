@@ -86,6 +86,8 @@ fn variables(run: &Run, block: u32, member: usize) -> Vec<(Text, String)> {
     };
     let summary =
         run.outcome.as_ref().and_then(|outcome| outcome.summaries.get(block as usize * roles.len() + member));
+    // A block that a sample has left out has made no call.
+    let summary = summary.filter(|summary| summary.calls > 0);
     let mut variables = vec![
         (Text::code("block_idx"), block.to_string()),
         (Text::code("GetBlockIdx"), launch.get_block_idx(instance).to_string()),

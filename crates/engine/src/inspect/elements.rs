@@ -186,12 +186,15 @@ pub fn summary(run: &Run, element: &Element, tensor: &str, layout: &Layout) -> T
         (Layout::Matmul(_), [row, column]) => format!("{tensor}[{row}, {column}]"),
         _ => format!("{tensor}[{}]", element.index),
     };
+    let is_unlisted =
+        |outcome: &Outcome| outcome.writes.has_unlisted && outcome.writes.written.contains(element.index);
+    let is_unwritten = element.writes.is_empty() && !run.outcome.as_ref().is_some_and(is_unlisted);
     let value = match (&element.actual, &element.expected) {
         _ if run.outcome.is_none() => text!("{name}: not run.", "{name}：未运行。"),
-        (_, Some(expected)) if element.writes.is_empty() => {
+        (_, Some(expected)) if is_unwritten => {
             text!("{name}: expected {expected}, never written.", "{name}：应为 {expected}，但从未写入。")
         }
-        _ if element.writes.is_empty() => text!("{name}: never written.", "{name}：从未写入。"),
+        _ if is_unwritten => text!("{name}: never written.", "{name}：从未写入。"),
         (Some(actual), Some(expected)) if element.wrong => {
             text!("{name}: expected {expected}, got {actual}.", "{name}：应为 {expected}，实为 {actual}。")
         }

@@ -27,6 +27,9 @@ pub struct Basis {
     /// What `main` has said of its own results.
     #[doc(hidden)]
     pub own_check: Option<OwnCheck>,
+    /// The blocks that ran, if only a sample did.
+    #[doc(hidden)]
+    pub sampled_blocks: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

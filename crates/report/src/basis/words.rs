@@ -11,6 +11,18 @@ pub(super) fn summary(basis: &Basis) -> Text {
     if !basis.has_completed {
         return Text::default();
     }
+    if cfg!(feature = "source")
+        && !basis.has_values
+        && !(basis.inputs.is_empty() && basis.sampled_blocks.is_empty())
+    {
+        let inputs = inputs(basis);
+        let checked = if basis.sampled_blocks.is_empty() {
+            Text::new("only the checks ran", "只进行了各项检查")
+        } else {
+            Text::new("only a sample of the blocks was checked", "只检查了抽样的几个 Block")
+        };
+        return text!("Inputs: {inputs}. No reference: {checked}.", "输入：{inputs}。没有真值：{checked}。"; inputs, checked);
+    }
     if !basis.has_values {
         return Text::new(
             "No inputs and no reference: only the checks ran.",
@@ -89,6 +101,8 @@ pub(super) fn doubt(basis: &Basis) -> Option<Text> {
     };
     if cfg!(feature = "source") && basis.own_check == Some(OwnCheck::Fail) {
         Some(Text::new("main printed a failure", "main 打印了失败信息"))
+    } else if cfg!(feature = "source") && !basis.sampled_blocks.is_empty() {
+        Some(Text::new("only a sample of the blocks ran", "只运行了抽样的几个 Block"))
     } else if !basis.has_values {
         Some(Text::new("the run computed no values", "本次运行没有计算数值"))
     } else if basis.outputs.is_empty() {

@@ -96,6 +96,8 @@ fn basis_as_json<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok,
         inputs: &'a [InputBasis],
         outputs: &'a [OutputBasis],
         own_check: Option<OwnCheck>,
+        #[serde(skip_serializing_if = "<[u32]>::is_empty")]
+        sampled_blocks: &'a [u32],
     }
 
     let basis = &report.basis;
@@ -108,6 +110,7 @@ fn basis_as_json<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok,
         inputs: &basis.inputs,
         outputs: &basis.outputs,
         own_check: basis.own_check,
+        sampled_blocks: &basis.sampled_blocks,
     };
     plain.serialize(serializer)
 }

@@ -39,7 +39,8 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn of(run: &SourceRun) -> Option<Self> {
-        let shown = run.shown_run()?;
+        // A sample of the blocks is too little to try changes on.
+        let shown = run.shown_run().filter(|_| run.sampled_blocks.is_empty())?;
         let outcome = shown.outcome.as_ref()?;
         let outputs = run.outputs.iter().filter_map(|output| {
             let name: String = output.run.problem.output().name.into();

@@ -91,6 +91,7 @@ impl SourceRun {
             has_values: setup.has_values,
             tolerates_all: setup.scenario.get(Key::ErrorTol) == Some(Value::Real(1.0)),
             own_check,
+            sampled_blocks: self.sampled_blocks.clone(),
         }
     }
 }

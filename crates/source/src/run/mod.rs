@@ -1,5 +1,6 @@
 //! One source run, in stages that can each be paused.
 
+mod attempts;
 mod basis;
 mod program;
 
@@ -17,10 +18,11 @@ use ascend_report::{Code, Finding, messages};
 use ascend_spec::work::Role;
 use ascend_spec::{Key, Scenario};
 
+use self::attempts::{Attempt, Attempts, Next};
 use crate::cache::Cache;
 use crate::folder::Host;
 use crate::interface::{self, spec};
-use crate::launcher::{Launcher, Started};
+use crate::launcher::{Blocks, Launcher, Started};
 use crate::outputs::{self, InputTensor, OutputRun, Written};
 use crate::probe::{self, Probe};
 use crate::ran::Common;
@@ -64,6 +66,9 @@ pub struct SourceRun {
     pub(crate) missing_files: Vec<(String, Destination)>,
     /// The replay that statements are being read from, with its block and its first statement.
     pub(crate) stepping: Option<(u32, u64, Started)>,
+    /// Those that ran, in order, if the others did not.
+    pub(crate) sampled_blocks: Vec<u32>,
+    attempts: Attempts,
     stage: Stage,
     /// Output buffers of the run before, until the launch takes them.
     spares: Vec<Vec<u8>>,
@@ -95,6 +100,8 @@ impl SourceRun {
             written_files: Vec::new(),
             missing_files: Vec::new(),
             stepping: None,
+            sampled_blocks: Vec::new(),
+            attempts: Attempts::default(),
             stage,
             spares: Vec::new(),
         }
@@ -119,7 +126,7 @@ impl SourceRun {
     pub fn advance(&mut self, cache: &mut Cache, budget: u64) -> f32 {
         match &mut self.stage {
             Stage::Generating(number, generator) => {
-                let Some(input) = self.setup.seeded.get(*number) else {
+                let Some(input) = self.setup.seeded.get(*number).filter(|_| self.setup.has_values) else {
                     self.stage =
                         self.start(cache).map_or(Stage::Finished, |started| Stage::Running(started, 0.0));
                     return 0.1;
@@ -148,7 +155,7 @@ impl SourceRun {
                 if started.advance(budget)
                     && let Stage::Running(started, _) = core::mem::replace(&mut self.stage, Stage::Verifying)
                 {
-                    self.collect(started, cache);
+                    self.end_attempt(started, cache);
                 }
                 0.1 + 0.6 * done
             }
@@ -177,7 +184,7 @@ impl SourceRun {
         let setup = &self.setup;
         let bytes =
             |(number, tensor): (usize, &Tensor)| match setup.seeded.iter().find(|it| it.tensor == number) {
-                Some(seeded) => cache.tensor(&seeded.recipe),
+                Some(seeded) => cache.tensor(&seeded.recipe).filter(|_| setup.has_values),
                 None => setup.files.get(Role::Input, &tensor.name),
             };
         let launcher = Launcher {
@@ -187,6 +194,8 @@ impl SourceRun {
             is_l2_warm: setup.scenario.word(Key::L2) == "warm",
             has_values: setup.has_values,
             inputs: setup.interface.tensors.iter().enumerate().map(bytes).collect(),
+            generated: Vec::new(),
+            blocks: Blocks::All,
             folder: setup.folder.clone()?,
         };
         let inputs = setup
@@ -214,6 +223,35 @@ impl SourceRun {
         Some(started)
     }
 
+    /// Goes on to another attempt, or takes the results of the best.
+    fn end_attempt(&mut self, started: Started, cache: &Cache) {
+        let Some(launcher) = self.launcher.clone() else { return };
+        match self.attempts.after(Attempt { launcher, started }, &self.setup) {
+            Next::Run(Attempt { launcher, started }) => {
+                self.launcher = Some(launcher);
+                self.stage = Stage::Running(started, TYPICAL_WORK);
+            }
+            Next::Report { attempt: Attempt { launcher, mut started }, mut findings, hint } => {
+                self.sampled_blocks = started.device().sample().map(|it| it.blocks).unwrap_or_default();
+                self.sampled_blocks.sort_unstable();
+                self.setup.has_values &= launcher.blocks == Blocks::All;
+                self.launcher = Some(launcher);
+                self.collect(started, cache);
+
+                let found = &mut self.setup.findings;
+                if findings.iter().any(|finding| finding.code == Code::Sampled) {
+                    // It says that the checks are complete.
+                    found.retain(|finding| finding.code != Code::ValuesSkipped);
+                }
+                findings.retain(|earlier| found.iter().all(|finding| finding.code != earlier.code));
+                found.append(&mut findings);
+                if let Some(stop) = found.iter_mut().find(|finding| finding.code.stops_the_run()) {
+                    stop.hint = hint.then(&stop.hint);
+                }
+            }
+        }
+    }
+
     /// Takes from the device all that the program has left there.
     fn collect(&mut self, mut started: Started, cache: &Cache) {
         let journal = started.journal();
@@ -233,7 +271,9 @@ impl SourceRun {
         let mut written = self.take_outputs(started.device(), &addresses, has_stopped);
         self.origins = match &started {
             Started::Main(host) => basis::program_inputs(&self.setup, host),
-            Started::Kernel { .. } if self.setup.has_values => basis::kernel_inputs(&self.setup),
+            Started::Kernel { .. } if self.launcher.as_ref().is_some_and(|it| it.has_values) => {
+                basis::kernel_inputs(&self.setup)
+            }
             Started::Kernel { .. } => Vec::new(),
         };
         if let (Started::Main(host), false) = (&started, has_stopped) {
@@ -273,7 +313,13 @@ impl SourceRun {
             Printed { block, core: alloc::format!("{kind} {number}"), text: printed.text }
         });
         self.printed = printed.collect();
-        found.extend(idle_cores(&launch, &launcher, &written).filter(|_| !has_stopped));
+        let is_whole = launcher.blocks == Blocks::All;
+        found.extend(idle_cores(&launch, &launcher, &written).filter(|_| is_whole && !has_stopped));
+        // A sample cannot tell that an element is never written.
+        for output in written.iter_mut().filter(|_| !is_whole) {
+            output.writes.written = core::iter::once(0..output.spec.elements()).collect();
+            output.writes.has_unlisted = true;
+        }
 
         let names: Vec<&str> = self.setup.interface.tensors.iter().map(|tensor| &*tensor.name).collect();
         let kernel = match &self.setup.interface.entries[..] {

@@ -1,0 +1,211 @@
+//! Runs a few blocks of a launch, one at a time, and estimates the time of the whole from them.
+//!
+//! Each block gets its share of the bandwidth, on average over its whole run, and its share of L2. GM's history goes on
+//! from block to block, so races between those that run are found.
+
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use core::cell::RefCell;
+
+use super::Device;
+use crate::chip::{Chip, Pipe};
+use crate::clock::Clock;
+use crate::dtype::DType;
+use crate::executor::Sampler;
+use crate::launch::Launch;
+use crate::machine::Machine;
+use crate::memory::{Allocation, GmAddr, InitialBytes, Pages};
+
+/// A tensor of generated values that is no larger than this is held whole.
+const MOST_HELD_WHOLE: u64 = 1 << 24;
+/// An idle block may read as much.
+const TILING_BYTES: u64 = 4096;
+/// Once the first and the last block that have work have run, others do only while the sample has taken less work than this.
+const WORK_FOR_OTHERS: u64 = 1 << 29;
+
+/// What a run of a few blocks has found out, so far.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    /// In the order in which they began.
+    pub blocks: Vec<u32>,
+    /// The work that the costliest of them took to simulate.
+    pub most_work: u64,
+    /// A block waits for others, so it cannot be judged alone.
+    pub needs_other_blocks: bool,
+    /// How long the latest block had run when it ended or was stopped.
+    pub latest_cycles: f64,
+}
+
+/// A block that has run to its end.
+struct Timed {
+    block: u32,
+    cycles: f64,
+    has_work: bool,
+}
+
+struct Plan {
+    launch: Launch,
+    found: Rc<RefCell<Sample>>,
+    timed: Vec<Timed>,
+    /// The block that is running, and the machine's work when it began.
+    block: u32,
+    work_before: u64,
+    /// No block from this one on seems to have any work.
+    idle_from: u32,
+}
+
+impl Plan {
+    fn at_once(&self, chip: &Chip) -> u32 {
+        self.idle_from.min(self.launch.kind.blocks_per_round(chip)).max(1)
+    }
+
+    fn begin(&mut self, machine: &mut Machine, block: u32) -> u32 {
+        let whole = machine.chip.rates();
+        let sharers = f64::from(self.at_once(&machine.chip));
+        machine.clock.rates.gm_bytes_per_cycle = whole.gm_bytes_per_cycle / sharers;
+        machine.clock.rates.l2_bytes_per_cycle = whole.l2_bytes_per_cycle / sharers;
+        // Each block has the limit to itself.
+        machine.instructions = 0;
+        self.block = block;
+        self.work_before = machine.work;
+        self.found.borrow_mut().blocks.push(block);
+        block
+    }
+
+    /// The last block has the tail, unless it is idle. The first has a full share, and the second is its neighbour.
+    fn choose(&self, work: u64) -> Option<u32> {
+        if self.timed.iter().all(|timed| !timed.has_work) && self.block > 0 {
+            let idle = self.launch.num_blocks - self.block;
+            return Some(self.block.saturating_sub(idle));
+        }
+        let others = [1, self.idle_from / 2].into_iter().filter(|_| work < WORK_FOR_OTHERS);
+        let mut wanted = [0].into_iter().chain(others).filter(|block| *block < self.idle_from);
+        wanted.find(|block| self.timed.iter().all(|timed| timed.block != *block))
+    }
+
+    /// Makes the estimate that of the whole launch.
+    fn extrapolate(&self, machine: &mut Machine) {
+        let rates = machine.clock.rates;
+        let working = || self.timed.iter().filter(|timed| timed.has_work);
+        let last = working().map(|timed| timed.block).max();
+        let full: Vec<f64> =
+            working().filter(|timed| Some(timed.block) != last).map(|timed| timed.cycles).collect();
+        let longest = self.timed.iter().map(|timed| timed.cycles).fold(0.0, f64::max);
+        let typical = if full.is_empty() { longest } else { full.iter().sum::<f64>() / full.len() as f64 };
+
+        let at_once = self.at_once(&machine.chip);
+        let rounds = self.idle_from.div_ceil(at_once);
+        let by_cores = rates.per_block * f64::from(at_once) + longest.max(typical * f64::from(rounds));
+        let by_dispatch = rates.per_block * f64::from(self.launch.num_blocks) + self.timed[0].cycles;
+        let sampled: f64 = self.timed.iter().map(|timed| timed.cycles).sum();
+        let unsampled =
+            self.idle_from as usize - self.timed.iter().filter(|it| it.block < self.idle_from).count();
+
+        let estimate = &mut machine.clock.estimate;
+        estimate.scale_totals(1.0 + typical * unsampled as f64 / sampled.max(1.0));
+        estimate.cycles = rates.launch + by_cores.max(by_dispatch);
+    }
+}
+
+impl Sampler for Plan {
+    fn first_block(&mut self, machine: &mut Machine, wanted: Option<u32>) -> u32 {
+        // A timeline shows the first block.
+        let recorded = machine.clock.recorder.as_ref().map(|_| 0);
+        self.begin(machine, wanted.or(recorded).unwrap_or(self.launch.num_blocks - 1))
+    }
+
+    fn next_block(&mut self, machine: &mut Machine, began: f64) -> Option<u32> {
+        let cores = &machine.cores;
+        let ended = cores.iter().map(|core| core.order.times.moment(Pipe::S).cycles).fold(began, f64::max);
+        let has_work = self.block == 0
+            || cores
+                .iter()
+                .any(|core| core.summary.gm_bytes_written > 0 || core.summary.gm_bytes_read > TILING_BYTES);
+        let mut found = self.found.borrow_mut();
+        found.most_work = found.most_work.max(machine.work - self.work_before);
+        found.latest_cycles = ended - began;
+        found.needs_other_blocks |= cores.iter().any(|core| core.hearsay.after(1).is_some());
+        if machine.faults.stopped || found.needs_other_blocks || machine.clock.recorder.is_some() {
+            return None;
+        }
+        drop(found);
+
+        self.timed.push(Timed { block: self.block, cycles: ended - began, has_work });
+        if self.timed.iter().all(|timed| !timed.has_work || timed.block < self.block) {
+            self.idle_from = self.block;
+        }
+        let next = self.choose(machine.work);
+        if next.is_none() {
+            self.extrapolate(machine);
+        }
+        next.map(|block| self.begin(machine, block))
+    }
+}
+
+#[doc(hidden)]
+impl Device {
+    /// Makes the latest launch, which is the device's only one, run just a few of its blocks.
+    pub fn sample_blocks(&mut self) {
+        let Some(executor) = self.pending.back_mut() else { return };
+        let machine = &mut *self.machine.borrow_mut();
+        let launch = executor.launch;
+        let plan = Plan {
+            launch,
+            found: self.sample.insert(Rc::default()).clone(),
+            timed: Vec::new(),
+            block: 0,
+            work_before: 0,
+            idle_from: launch.num_blocks,
+        };
+        if machine.tensor_bytes() > machine.chip.l2_bytes {
+            let mut chip = machine.chip;
+            chip.l2_bytes /= u64::from(plan.at_once(&chip));
+            machine.clock = Clock::new(&chip);
+        }
+        executor.sampler = Some(Box::new(plan));
+    }
+
+    /// `None` unless [`Self::sample_blocks`] has been called.
+    pub fn sample(&self) -> Option<Sample> {
+        Some(self.sample.as_ref()?.borrow().clone())
+    }
+
+    /// How much work the launches so far have taken to simulate, in units of roughly a nanosecond.
+    pub fn work(&self) -> u64 {
+        self.machine.borrow().work
+    }
+
+    /// Allocates a tensor of any size on a device with values. An input's come from `initial` as they are needed.
+    pub fn malloc_lazily(
+        &mut self,
+        name: &str,
+        dtype: DType,
+        elements: u64,
+        initial: Option<InitialBytes>,
+    ) -> GmAddr {
+        let size = elements * dtype.size();
+        if size <= MOST_HELD_WHOLE {
+            let address = self.malloc(name, dtype, elements);
+            if let Some(initial) = initial {
+                let mut bytes = alloc::vec![0; size as usize];
+                initial(0, &mut bytes);
+                self.memcpy_to_device(address, bytes.into());
+            }
+            return address;
+        }
+        let machine = &mut *self.machine.borrow_mut();
+        let fill = self.gm_fill;
+        let reserved = machine.chip.arch.allocation_size(size);
+        let mut allocation = Allocation::new(name.into(), dtype, size, reserved, None, fill);
+        allocation.mark_uploaded(if initial.is_some() { size } else { 0 });
+        let initial = initial.unwrap_or_else(|| Rc::new(move |_: u64, bytes: &mut [u8]| bytes.fill(fill)));
+        allocation.hold_sparsely(Box::new(Pages::new(size, initial)));
+        machine.gm.push(allocation);
+        GmAddr { allocation: machine.gm.len() as u32 - 1, offset: 0 }
+    }
+
+    /// Whether a kernel has needed more of a tensor from [`Self::malloc_lazily`] than it can hold. Its values, and
+    /// what has followed from them, then mean nothing.
+    pub fn has_lost_values(&self) -> bool {
+        self.machine.borrow().gm.iter().any(Allocation::has_lost_values)
+    }
+}
