@@ -18,6 +18,8 @@ mod links;
 mod matmul;
 #[cfg(not(target_arch = "wasm32"))]
 mod operators;
+#[cfg(not(target_arch = "wasm32"))]
+mod profile;
 mod programs;
 mod runs;
 #[cfg(not(target_arch = "wasm32"))]

@@ -31,7 +31,7 @@ pub struct Copies {
     pub bytes: u64,
     /// The contiguous stretches of GM that they touch.
     pub rows: u64,
-    /// Those whose rows fill a line of GM, and yet do not all begin on one.
+    /// Those whose long rows do not all begin on a line of GM, or whose short ones are not whole data blocks apart.
     pub unaligned: u64,
     /// What they would take at their path's best rate.
     pub at_peak: f64,

@@ -19,7 +19,7 @@ pub trait WhatIf: Debug {
     /// Whether a line's scalar work takes no time.
     fn is_scalar_work_free(&self, line: Line) -> bool;
 
-    /// Whether a line's copies are timed as if each row began on a line of GM.
+    /// Whether a line's copies are timed as if they were aligned.
     fn is_aligned(&self, line: Line) -> bool;
 
     /// An `AllocTensor` takes a buffer from `queue`.

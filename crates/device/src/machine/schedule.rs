@@ -7,6 +7,7 @@ use crate::memory::{Operand, Space};
 use crate::opcode::Call;
 use crate::ranges::Span;
 use crate::site::{Line, Site};
+use crate::units::BLOCK_BYTES;
 
 impl Machine {
     /// Holds a core until the launch has handed it its block.
@@ -128,19 +129,13 @@ impl Machine {
         let gm_line = self.clock.rates.line;
         let Some(Account { line, copies, .. }) = self.account(slot) else { return span };
         let line = *line;
-        let rows = if span.is_contiguous() { Span::run(span.start, span.size()) } else { span };
-        let pitch = if rows.rows > 1 { rows.pitch } else { 0 };
-        let is_unaligned = rows.len >= gm_line && !(rows.start | pitch).is_multiple_of(gm_line);
+        let aligned = aligned(span, gm_line);
         copies.count += 1;
         copies.bytes += span.size();
-        copies.rows += rows.rows;
-        copies.unaligned += u64::from(is_unaligned);
-        copies.at_peak += span.size() as f64 / path.bytes_per_cycle;
-        if !is_unaligned || !self.clock.what_if.as_ref().is_some_and(|it| it.is_aligned(line)) {
-            return span;
-        }
-        let pitch = if span.is_contiguous() { span.pitch } else { pitch.next_multiple_of(gm_line) };
-        Span { start: span.start - span.start % gm_line, pitch, ..span }
+        copies.rows += if span.is_contiguous() { 1 } else { span.rows };
+        copies.unaligned += u64::from(aligned != span);
+        copies.at_peak += span.size() as f64 / path.bytes_per_cycle.max(path.l2_bytes_per_cycle);
+        if self.clock.what_if.as_ref().is_some_and(|it| it.is_aligned(line)) { aligned } else { span }
     }
 
     #[inline]
@@ -190,4 +185,14 @@ impl Machine {
             recorder.push(slot, pipe, bar);
         }
     }
+}
+
+/// The nearest span whose rows lie whole data blocks apart, and begin on a line of GM if they are long enough to fill one.
+fn aligned(span: Span, gm_line: u64) -> Span {
+    let stretch = if span.is_contiguous() { span.size() } else { span.len };
+    let is_long = stretch >= gm_line;
+    let unit = if is_long && !span.is_contiguous() { gm_line } else { BLOCK_BYTES };
+    let start = if is_long { span.start & !(gm_line - 1) } else { span.start };
+    let pitch = if span.rows > 1 { span.pitch.next_multiple_of(unit) } else { span.pitch };
+    Span { start, pitch, ..span }
 }

@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String};
 
+use ascend_device::Pipe;
 use ascend_device::record::Estimate;
 use ascend_reference::Operation;
 use ascend_report::view::PipeTime;
@@ -25,7 +26,10 @@ pub(super) fn sentence(run: &Run, estimate: &Estimate, pipes: &[PipeTime]) -> Te
     let gm = estimate.gm_bytes as f64 / rates.gm_bytes_per_cycle / total;
     let l2 = (estimate.gm_bytes + estimate.l2_hit_bytes) as f64 / rates.l2_bytes_per_cycle / total;
     let cube = estimate.cube_cycles / f64::from(run.chip.cube_cores) / total;
-    let setup = if is_matmul { rates.matmul_setup } else { 0.0 };
+    // A kernel that multiplies by hand has no Matmul object to set up, and its scalar unit shows that.
+    let scalar =
+        pipes.iter().filter(|it| it.pipe == Pipe::S.name()).map(|it| it.ratio * total).fold(0.0, f64::max);
+    let setup = if is_matmul && 2.0 * scalar >= rates.matmul_setup { rates.matmul_setup } else { 0.0 };
     let starting = (rates.launch + rates.per_block * f64::from(launch.num_blocks) + setup) / total;
     let busiest = pipes.iter().reduce(|most, pipe| if pipe.ratio > most.ratio { pipe } else { most });
     let used = groups(run);

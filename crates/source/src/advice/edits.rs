@@ -83,6 +83,7 @@ fn with_waits(subject: &Subject, survey: &Survey, line: Line, waits: &[HardEvent
 fn may_be_a_whole_body(subject: &Subject, line: Line) -> bool {
     let earlier =
         subject.file(line).into_iter().flat_map(|file| file.text.lines().take(line.number() as usize - 1));
-    let previous = earlier.map(without_comment).filter(|code| !code.is_empty()).last();
+    let previous =
+        earlier.map(without_comment).filter(|code| !code.is_empty() && !code.starts_with('#')).last();
     !previous.is_some_and(|code| code.ends_with([';', '{', '}']))
 }

@@ -44,15 +44,22 @@ pub(super) async fn advise(trials: &mut Trials<'_>) -> Vec<Advice> {
     let is_worth = |cycles: f64| subject.is_worth(subject.total() - cycles, Worth::OF_A_TRIAL);
     let barriers = barrier_lines(subject);
     let has_candidates = !barriers.is_empty() || subject.accounts().any(|it| it.has_single_buffer);
-    if !has_candidates || !is_worth(subject.floor()) {
+    if !has_candidates || !is_worth(subject.floor_of_overlap()) {
         return Vec::new();
     }
     let Some(survey) = trials.survey().await else { return Vec::new() };
+    let reused = reused_buffers(subject, &survey);
+    // One run with no barrier at all shows whether it is worth finding the waits that each needs.
+    let narrowed = barriers.iter().map(|line| (*line, Vec::new())).collect();
+    let boldest = Changes { doubled: reused.clone(), narrowed, ..Changes::default() };
+    if !barriers.is_empty() && trials.time(&boldest).await.is_some_and(|cycles| !is_worth(cycles)) {
+        return Vec::new();
+    }
     let mut plan = Plan { changes: Changes::default(), cycles: subject.total() };
     for line in barriers {
         narrow(trials, &survey, &mut plan, line).await;
     }
-    double(trials, &survey, &mut plan).await;
+    double(trials, &mut plan, reused).await;
     if !is_worth(plan.cycles) {
         return Vec::new();
     }
@@ -124,12 +131,14 @@ fn exists(wait: &HardEvent) -> bool {
     )
 }
 
-/// Gives a second buffer to all the queues that reuse their one, or else to as many as there is room for.
-async fn double(trials: &mut Trials<'_>, survey: &Survey, plan: &mut Plan) {
-    let subject = trials.subject;
+/// The user's own `InitBuffer`s of one buffer that is used again and again.
+fn reused_buffers(subject: &Subject, survey: &Survey) -> Vec<Line> {
     let reused = survey.single_buffers.iter().filter(|(_, it)| it.is_reused).map(|(line, _)| *line);
-    let lines: Vec<Line> =
-        reused.filter(|line| subject.text(*line).contains("InitBuffer")).take(MOST_LINES).collect();
+    reused.filter(|line| subject.text(*line).contains("InitBuffer")).take(MOST_LINES).collect()
+}
+
+/// Gives a second buffer to all of `lines`, or else to as many as there is room for.
+async fn double(trials: &mut Trials<'_>, plan: &mut Plan, lines: Vec<Line>) {
     if lines.is_empty() {
         return;
     }

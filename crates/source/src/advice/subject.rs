@@ -19,7 +19,7 @@ pub(super) struct Worth {
 impl Worth {
     pub const OF_A_TRIAL: Self = Self { share: 0.05, microseconds: 0.2 };
     /// Only a part of a bound will come true, so it has to be larger.
-    pub const OF_A_BOUND: Self = Self { share: 0.25, microseconds: 1.0 };
+    pub const OF_A_BOUND: Self = Self { share: 0.25, microseconds: 3.0 };
     /// For the bound that a run without just this one cost gives.
     pub const OF_A_CLOSE_BOUND: Self = Self { share: 0.1, microseconds: 0.5 };
 }
@@ -107,10 +107,11 @@ impl Subject {
         f64::from(self.launched_blocks() * self.launch.task_ratio(role))
     }
 
-    /// Until the last of so many blocks has begun, for all launches together.
+    /// What no change saves: the launches, the start of so many blocks, and the wait for one load.
     pub fn starting(&self, blocks: u32) -> f64 {
         let rates = self.launcher.chip.rates();
-        f64::from(self.estimate.lines.launches) * rates.launch + rates.per_block * f64::from(blocks)
+        let launches = f64::from(self.estimate.lines.launches);
+        launches * (rates.launch + rates.load_latency[1]) + rates.per_block * f64::from(blocks)
     }
 
     /// What the run's bytes take at the bandwidth that all cores share.
@@ -138,6 +139,12 @@ impl Subject {
         let on_vector_cores = self.accounts().filter(|it| !it.is_on_cube);
         let accesses: f64 = on_vector_cores.map(|it| it.scalar_accesses / self.cores_of(it)).sum();
         self.floor_without_scalar_work().max(self.starting(1) + accesses)
+    }
+
+    /// The same, with all the work of the scalar unit and of the vector unit as it is. Only waits are saved.
+    pub fn floor_of_overlap(&self) -> f64 {
+        let busy = |pipe| self.estimate.busy(Role::Vector(0), pipe) / self.cores(Role::Vector(0));
+        self.floor().max(busy(Pipe::S)).max(busy(Pipe::V))
     }
 }
 

@@ -15,9 +15,11 @@ use super::subject::Subject;
 use crate::launcher::{Launcher, Started};
 
 /// The work between two pauses. A trial that has gone wrong ends after the slice in which it did.
-pub(super) const SLICE: u64 = 100_000;
-/// The least work that the device counts for a call.
-const WORK_PER_CALL: u64 = 48;
+pub(super) const SLICE: u64 = 50_000;
+/// With [`Effort::Quick`]: the most calls of a run that is tried again, the work of one trial, and that of all.
+const MOST_CALLS: u64 = 60_000;
+const MOST_WORK_FOR_ONE: u64 = 12_000_000;
+const MOST_WORK: u64 = 60_000_000;
 /// A repeat of the unchanged kernel has to come this close to the run's own estimate.
 const MOST_DRIFT: f64 = 0.01;
 
@@ -28,16 +30,6 @@ pub enum Effort {
     Quick,
     /// Whatever they need, which may be some dozens of runs.
     Full,
-}
-
-impl Effort {
-    /// The work of all trials together, and that of one.
-    fn allowance(self) -> [u64; 2] {
-        match self {
-            Self::Quick => [30_000_000, 3_000_000],
-            Self::Full => [u64::MAX; 2],
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,16 +72,15 @@ pub(super) struct Trials<'a> {
     pub subject: &'a Subject,
     /// Some trial was wanted, and not made.
     pub is_cut_short: bool,
+    effort: Effort,
     work_left: u64,
-    most_for_one: u64,
     /// The first trial makes it. The inner `None` says that it cannot be had.
     baseline: Option<Option<Rc<Baseline>>>,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(subject: &'a Subject, effort: Effort) -> Self {
-        let [work_left, most_for_one] = effort.allowance();
-        Self { subject, is_cut_short: false, work_left, most_for_one, baseline: None }
+        Self { subject, is_cut_short: false, effort, work_left: MOST_WORK, baseline: None }
     }
 
     pub async fn survey(&mut self) -> Option<Rc<Survey>> {
@@ -123,7 +114,6 @@ impl<'a> Trials<'a> {
     async fn baseline(&mut self) -> Option<Rc<Baseline>> {
         if self.baseline.is_none() {
             let baseline = self.find_baseline().await;
-            self.is_cut_short |= baseline.is_none() && self.most_for_one < u64::MAX;
             self.baseline = Some(baseline.map(Rc::new));
         }
         self.baseline.clone().flatten()
@@ -132,7 +122,8 @@ impl<'a> Trials<'a> {
     async fn find_baseline(&mut self) -> Option<Baseline> {
         let subject = self.subject;
         let calls: u64 = subject.summaries.iter().map(|core| core.calls).sum();
-        if calls.saturating_mul(WORK_PER_CALL) > self.most_for_one {
+        if self.effort == Effort::Quick && calls > MOST_CALLS {
+            self.is_cut_short = true;
             return None;
         }
         let without_values = (!subject.is_main).then_some(false);
@@ -197,8 +188,10 @@ impl<'a> Trials<'a> {
         started: &mut Started,
         is_decided: impl Fn(&mut Started) -> bool,
     ) -> Option<()> {
-        for _ in 0..self.most_for_one.min(self.work_left) / SLICE {
-            self.work_left -= SLICE;
+        let allowed =
+            if self.effort == Effort::Quick { self.work_left.min(MOST_WORK_FOR_ONE) } else { u64::MAX };
+        for _ in 0..allowed / SLICE {
+            self.work_left = self.work_left.saturating_sub(SLICE);
             let has_ended = started.advance(SLICE) || is_decided(started);
             pause().await;
             if has_ended {

@@ -110,6 +110,10 @@ fn full_barriers(subject: &Subject, changes: &Changes) -> Advice {
             "每个事件依次调用 `SetFlag` 和 `WaitFlag` 即可。",
         ));
     }
+    let hint = hint.then(&Text::new(
+        "Other shapes may take other paths, so test those again.",
+        "其他形状可能走不同的分支，修改后请重新测试。",
+    ));
     let message = Text::new(
         "`PipeBarrier<PIPE_ALL>` holds every pipe, also those that could go on.",
         "`PipeBarrier<PIPE_ALL>` 会挡住所有流水，包括本可以继续工作的流水。",
@@ -215,12 +219,12 @@ pub(super) fn idle_cores(subject: &Subject, working: u32, gain: f64) -> Advice {
 pub(super) fn unaligned_copies(subject: &Subject, lines: &[Line], gain: f64) -> Advice {
     let unit = subject.launcher.chip.rates().line;
     let message = text!(
-        "These copies begin within a {unit}-byte line of GM, so they touch more lines than their bytes need.",
-        "这些搬运的 GM 起始地址没有按 {unit} 字节对齐，实际访问的数据多于所需。"
+        "These copies are not aligned in GM, which is read in lines of {unit} bytes.",
+        "这些搬运的 GM 地址没有对齐，而 GM 是按 {unit} 字节为单位访问的。"
     );
     let hint = text!(
-        "Make each core's share, each tile and the pitch of rows a multiple of {unit} bytes.",
-        "请让每个核的数据量、每个分块以及行间距都是 {unit} 字节的整数倍。"
+        "Make each core's share, each tile and the pitch of rows a multiple of {unit} bytes; for shorter rows, of 32.",
+        "请让每个核的数据量、每个分块以及行间距都是 {unit} 字节的整数倍；较短的行则取 32 字节的整数倍。"
     );
     bounded(Advice::new(AdviceKind::UnalignedCopies, message, hint), subject, lines, gain)
 }
