@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod dot_products;
 mod enclosure;
 pub mod exact;
 pub mod formula;

@@ -6,16 +6,14 @@ use core::ops::Range;
 
 use ascend_device::DType;
 use half::{bf16, f16};
-use wide::f32x4;
 
+use super::dot_products::{self, FLOAT_COLUMNS as COLUMNS, ROWS};
 use super::{MatmulShape, Operation, Problem, share};
 
 /// Elements of an Add in one piece of work.
 const STRETCH: usize = 1 << 16;
 /// Rows, columns and depth of a matmul in one piece of work. The slab of B stays in the host's cache.
 const SLAB: [u64; 3] = [256, 256, 256];
-const ROWS: usize = 4;
-const COLUMNS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Reference {
@@ -130,12 +128,11 @@ impl Reference {
             );
             for (b_strip, first_column) in self.b_slab.chunks(depth).zip(columns.clone().step_by(COLUMNS)) {
                 let width = COLUMNS.min((columns.end - first_column) as usize);
-                for (row, sums) in (first_row..rows.end).zip(dot_products(&a_strip, b_strip)) {
+                for (row, sums) in (first_row..rows.end).zip(dot_products::of_floats(&a_strip, b_strip)) {
                     let c = &mut c[(row * shape.n + first_column) as usize..][..width];
-                    for (offset, (c, sum)) in c.iter_mut().zip(sums).enumerate() {
-                        let bias =
-                            bias.map_or(0.0, |bias| f32::from_le_bytes(bias[first_column as usize + offset]));
-                        *c = (f32::from_le_bytes(*c) + sum + bias).to_le_bytes();
+                    let bias = bias.map_or(&[[0; 4]; COLUMNS][..], |bias| &bias[first_column as usize..]);
+                    for ((c, sum), bias) in c.iter_mut().zip(&sums).zip(bias) {
+                        *c = (f32::from_le_bytes(*c) + sum + f32::from_le_bytes(*bias)).to_le_bytes();
                     }
                 }
             }
@@ -178,20 +175,6 @@ impl Matrix<'_> {
             }
         }
     }
-}
-
-/// The vectors are spelled out because the page's build, which links for size, would leave plain loops scalar.
-#[inline(never)]
-fn dot_products(a: &[[f32; ROWS]], b: &[[f32; COLUMNS]]) -> [[f32; COLUMNS]; ROWS] {
-    let mut sums = [[f32x4::ZERO; 2]; ROWS];
-    for (a, b) in a.iter().zip(b) {
-        let [left, right]: [f32x4; 2] = bytemuck::cast(*b);
-        for (sums, a) in sums.iter_mut().zip(a) {
-            let a = f32x4::splat(*a);
-            *sums = [sums[0] + a * left, sums[1] + a * right];
-        }
-    }
-    bytemuck::cast(sums)
 }
 
 #[cfg(test)]

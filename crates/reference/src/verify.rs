@@ -134,6 +134,8 @@ impl Comparison {
                     self.compare_values(first, floats(actual).zip(floats(expected)));
                 }
             }
+        } else if dtype == DType::Half {
+            self.compare_values(elements.start, halves(actual).zip(halves(expected)));
         } else if dtype.size() == 8 && self.tolerances.rtol == 0.0 && self.tolerances.atol < 1.0 {
             // An `f64` cannot tell all 64-bit integers apart.
             for (index, (actual, expected)) in elements.zip(actual.chunks(8).zip(expected.chunks(8))) {
@@ -194,6 +196,10 @@ pub fn has_non_finite(dtype: DType, bytes: &[u8]) -> bool {
 
 fn floats(bytes: &[u8]) -> impl Iterator<Item = f64> {
     bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes).into())
+}
+
+fn halves(bytes: &[u8]) -> impl Iterator<Item = f64> {
+    bytes.as_chunks().0.iter().map(|bytes| half::f16::from_le_bytes(*bytes).to_f32().into())
 }
 
 /// Whether a whole group of floats differs by less than `limit`. Rounding cannot take a difference below it.

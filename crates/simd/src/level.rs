@@ -7,17 +7,17 @@ use wide::f32x4;
 use crate::x86::Extension;
 use crate::{Number, convert, elementwise};
 
-/// A set of vector instructions that this host has. The default is the widest.
+/// A set of vector instructions that this host has. `None` is the 128 bits that all have. The default is the widest.
 #[derive(Clone, Copy, Debug)]
-pub struct Level(Option<Extension>);
+pub(crate) struct Level(Option<Extension>);
 
 /// A loop that is compiled once for each level. All that it calls has to be inlined into it.
-pub trait Loop {
+pub(crate) trait Loop {
     fn run<const COLUMNS: usize>(self, vectors: impl Vectors<COLUMNS>);
 }
 
 /// A level's arithmetic on rows of `COLUMNS` floats. Four such rows fit its registers, with their operands.
-pub trait Vectors<const COLUMNS: usize>: Copy {
+pub(crate) trait Vectors<const COLUMNS: usize>: Copy {
     type Row: Copy;
     /// Whether [`Self::add_exact_products`] is the faster.
     const CAN_FUSE: bool;
@@ -42,11 +42,6 @@ impl Level {
     #[inline]
     pub fn widest() -> Self {
         Self(Extension::available().next())
-    }
-
-    /// Every level of this host, down to the 128 bits that all hosts have.
-    pub fn all() -> impl Iterator<Item = Self> {
-        Extension::available().map(Some).chain([None]).map(Self)
     }
 
     #[inline(always)]
@@ -81,7 +76,9 @@ impl Level {
     #[cfg(test)]
     pub(crate) fn agreed<T: PartialEq>(compute: impl Fn(Self) -> T) -> T {
         let baseline = compute(Self(None));
-        Self::all().for_each(|level| assert!(compute(level) == baseline, "{level:?} differs"));
+        for level in Extension::available().map(Some).map(Self) {
+            assert!(compute(level) == baseline, "{level:?} differs");
+        }
         baseline
     }
 }

@@ -9,6 +9,7 @@
 
 extern crate alloc;
 
+mod arithmetic;
 mod convert;
 mod elementwise;
 mod level;
@@ -18,11 +19,14 @@ mod vectors;
 #[cfg(all(target_arch = "x86_64", any(unix, windows)))]
 mod x86;
 
+pub use arithmetic::Arithmetic;
 pub use convert::{narrow, widen};
 pub use elementwise::add;
-pub use level::{Level, Loop, Vectors};
+
 pub use mmad::{Block, Panels};
 pub use mmad_int8::IntegerPanels;
+
+use self::level::{Level, Loop, Vectors};
 
 /// What the loops need to know of an element's type. Integers wrap, so their sign does not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,11 +10,13 @@ pub(crate) mod quant;
 
 use alloc::vec::Vec;
 
-pub(crate) use ascend_simd::Block;
+pub(crate) use ascend_simd::{Arithmetic, Block};
 use ascend_simd::{IntegerPanels, Number, Panels};
 
 pub(crate) use self::estimate::{reciprocal_estimate, rsqrt_estimate};
-pub(crate) use self::number::{floats, from_floats, from_integers, integers, larger, smaller};
+pub(crate) use self::number::{
+    floats, from_floats, from_floats_ties_away, from_integers, integers, larger, smaller,
+};
 use crate::dtype::DType;
 
 impl From<DType> for Number {

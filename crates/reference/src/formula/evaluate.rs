@@ -60,7 +60,7 @@ pub struct Evaluation {
     current: Vec<f64>,
     pieces_done: u64,
     stack: Vec<[f64; PIECE]>,
-    slab: Vec<[f64; 4]>,
+    slab: Vec<[f64; crate::dot_products::DOUBLE_COLUMNS]>,
     work_done: u64,
     bytes: Vec<u8>,
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use wide::f64x2;
+use crate::dot_products::{self, DOUBLE_COLUMNS as COLUMNS};
 
 /// Rows, columns and depth of one piece of work. The slab of B stays in the host's cache.
 const SLAB: [u64; 3] = [32, 128, 256];
@@ -28,7 +28,7 @@ impl Product {
     }
 
     /// Adds one slab's products to C. Pieces go down M first, so a slab of B is packed once.
-    pub fn do_piece(&self, piece: u64, kept: &[Vec<f64>], b_slab: &mut Vec<[f64; 4]>, c: &mut [f64]) {
+    pub fn do_piece(&self, piece: u64, kept: &[Vec<f64>], b_slab: &mut Vec<[f64; COLUMNS]>, c: &mut [f64]) {
         let ([m_slabs, n_slabs, k_slabs], [_, m, n, k]) =
             (self.slab_counts(), self.extents.map(|it| it as usize));
         let slab = |number: u64, axis: usize| {
@@ -44,9 +44,11 @@ impl Product {
         // Past an edge the last row or column is read again, and its sums are dropped.
         if rows.start == 0 {
             b_slab.clear();
-            for first in columns.clone().step_by(4) {
+            for first in columns.clone().step_by(COLUMNS) {
                 b_slab.extend(
-                    depths.clone().map(|depth| [0, 1, 2, 3].map(|it| b[depth * n + (first + it).min(n - 1)])),
+                    depths
+                        .clone()
+                        .map(|depth| core::array::from_fn(|it| b[depth * n + (first + it).min(n - 1)])),
                 );
             }
         }
@@ -56,24 +58,11 @@ impl Product {
             a_strip.extend(
                 depths.clone().map(|depth| [0, 1, 2, 3].map(|it| a[(top + it).min(m - 1) * k + depth])),
             );
-            for (b_strip, left) in b_slab.chunks(depths.len()).zip(columns.clone().step_by(4)) {
-                for (row, sums) in (top..m).zip(dot_products(&a_strip, b_strip)) {
+            for (b_strip, left) in b_slab.chunks(depths.len()).zip(columns.clone().step_by(COLUMNS)) {
+                for (row, sums) in (top..m).zip(dot_products::of_doubles(&a_strip, b_strip)) {
                     c[row * n + left..(row + 1) * n].iter_mut().zip(sums).for_each(|(c, sum)| *c += sum);
                 }
             }
         }
     }
-}
-
-#[inline(never)]
-fn dot_products(a: &[[f64; 4]], b: &[[f64; 4]]) -> [[f64; 4]; 4] {
-    let mut sums = [[f64x2::ZERO; 2]; 4];
-    for (a, b) in a.iter().zip(b) {
-        let [left, right]: [f64x2; 2] = bytemuck::cast(*b);
-        for (sums, a) in sums.iter_mut().zip(a) {
-            let a = f64x2::splat(*a);
-            *sums = [sums[0] + a * left, sums[1] + a * right];
-        }
-    }
-    bytemuck::cast(sums)
 }

@@ -10,7 +10,7 @@ use super::mode::RoundMode;
 use super::unit::Unit;
 use crate::dtype::DType;
 use crate::fault::{Fault, VectorFault};
-use crate::math::{floats, from_floats, from_integers, integers, larger};
+use crate::math::{floats, from_floats, from_floats_ties_away, from_integers, integers, larger};
 use crate::opcode::Op;
 
 /// Sets of `RoundMode`s.
@@ -205,6 +205,9 @@ impl Unit<'_> {
             (true, false) => integers(from, bytes).into_iter().map(to_double).collect(),
             (false, false) if from != to && matches!(mode, RoundMode::None | RoundMode::Rint) => {
                 return from_floats(to, &floats(from, bytes));
+            }
+            (false, false) if from != to && to.size() == 2 && mode == RoundMode::Round => {
+                return from_floats_ties_away(to, floats(from, bytes));
             }
             (false, _) => floats(from, bytes).into_iter().map(f64::from).collect(),
         };

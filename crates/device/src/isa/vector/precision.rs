@@ -11,7 +11,7 @@ use crate::dtype::DType;
 use crate::fault::{Fault, VectorFault};
 use crate::library::passes_through_int32;
 use crate::math::functions::{coarse_faster_gelu, coarse_gelu, faster_gelu_v2};
-use crate::math::{floats, from_floats, reciprocal_estimate, rsqrt_estimate};
+use crate::math::{Arithmetic, floats, from_floats, reciprocal_estimate, rsqrt_estimate};
 use crate::opcode::{Lane, Op, Quirk};
 
 /// What the saturating mode makes of a half (Memory矢量计算接口边界值汇总.md).
@@ -21,6 +21,18 @@ pub(super) fn saturated(value: f32) -> f32 {
 
 fn within_int32(value: f32) -> f32 {
     value.clamp(i32::MIN as f32, i32::MAX as f32)
+}
+
+/// The table's arithmetic for `op`, if the host's vectors have it.
+fn on_vectors(op: Op) -> Option<Arithmetic> {
+    Some(match op {
+        Op::Add | Op::Adds => Arithmetic::Add,
+        Op::Sub | Op::Subs => Arithmetic::Subtract,
+        Op::Mul | Op::Muls => Arithmetic::Multiply,
+        Op::Div | Op::Divs => Arithmetic::Divide,
+        Op::Exp => Arithmetic::Exp,
+        _ => return None,
+    })
 }
 
 impl Unit<'_> {
@@ -63,10 +75,12 @@ impl Unit<'_> {
             _ => estimate.unwrap_or(exact),
         };
         let [a, b, result] = &mut lanes;
-        result
-            .iter_mut()
-            .zip(a.iter().zip(b))
-            .for_each(|(third, (a, b))| *third = arithmetic(*a, *b, *third));
+        if let Some(arithmetic) = on_vectors(op) {
+            arithmetic.apply(result, a, b);
+        } else {
+            let lanes = result.iter_mut().zip(a.iter().zip(b));
+            lanes.for_each(|(third, (a, b))| *third = arithmetic(*a, *b, *third));
+        }
         if through_int32 && op != Op::Frac {
             result.iter_mut().for_each(|lane| *lane = within_int32(*lane));
         }
@@ -84,6 +98,11 @@ impl Unit<'_> {
             DType::Half => (f16::MIN_POSITIVE.to_f32(), f16::MIN_POSITIVE_SUBNORMAL.to_f32()),
             _ => (f32::MIN_POSITIVE, f32::from_bits(1)),
         };
+        // Counting needs no branch, so it is the quick way to find that there are none.
+        if lanes.iter().map(|lane| u32::from((lane.abs() < least_normal) & (*lane != 0.0))).sum::<u32>() == 0
+        {
+            return;
+        }
         let mut has_lost_any = false;
         for (index, lane) in lanes.iter_mut().enumerate().filter(|(_, lane)| lane.abs() < least_normal) {
             has_lost_any |= lane.abs() >= least && is_written(index);
