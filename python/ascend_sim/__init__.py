@@ -1,4 +1,4 @@
-"""Runs and tests Ascend C kernels without an NPU.
+"""Runs, tests and tunes Ascend C kernels without an NPU.
 
 >>> result = run("numBlocks=4", source="add.asc", inputs={"x": x, "y": y}, outputs=["z"])
 >>> result.status, result.outputs["z"]
@@ -7,12 +7,13 @@ A scenario is the `key=value&key=value` text that the command `ascend-sim` and t
 fails, and a scenario that cannot be read, give a result with that status. They raise nothing.
 """
 
-from ._api import run, test
+from ._api import run, test, tune
 from ._command import CommandError
 from ._reference import Reference
-from ._results import Failure, Finding, RunResult, Status, TestResult
+from ._results import Candidate, Failure, Finding, RunResult, Status, TestResult, TuneResult
 
 __all__ = [
+    "Candidate",
     "CommandError",
     "Failure",
     "Finding",
@@ -20,6 +21,8 @@ __all__ = [
     "RunResult",
     "Status",
     "TestResult",
+    "TuneResult",
     "run",
     "test",
+    "tune",
 ]

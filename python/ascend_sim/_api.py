@@ -1,4 +1,4 @@
-"""`run` and `test`."""
+"""`run`, `test` and `tune`."""
 
 import os
 import tempfile
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _command, _reference
 from ._reference import Reference
-from ._results import RunResult, TestResult
+from ._results import RunResult, TestResult, TuneResult
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -105,6 +105,39 @@ def test(
 test.__test__ = False  # type: ignore[attr-defined]
 
 
+def tune(
+    scenario: str = "",
+    *,
+    vary: Mapping[str, str | Iterable[object]] | None = None,
+    source: Paths = (),
+    include: Paths = (),
+    inputs: Mapping[str, ArrayLike] | None = None,
+    reference: Reference | None = None,
+) -> TuneResult:
+    """Runs each combination of some keys' values, and ranks those that give the right result.
+
+    Args:
+        scenario: Where to start. The others have to give its outputs.
+        vary: Each key's values, such as `{"numBlocks": [8, 16], "const.TILE": range(256, 2049, 256)}`.
+            Without any, a built-in kernel's tiling is searched.
+        source: Ascend C files or an operator's folder.
+        include: Folders that `#include` looks in.
+        inputs: Arrays by their tensors' names. Other inputs are random.
+        reference: Computes the outputs, where no `expect.` key does.
+    """
+    flags = _source_flags(source, include)
+    for key, values in (vary or {}).items():
+        listed = values if isinstance(values, str) else ",".join(map(str, values))
+        flags.append(f"--vary={key}={listed}")
+    flags += ["--ask-reference"] if reference else []
+    with tempfile.TemporaryDirectory(prefix="ascend-sim-") as folder:
+        flags += _saved(folder, "input", inputs or {})
+        report = _command.report(
+            ["tune", *flags], scenario, _reference.Oracle(reference).answer if reference else None
+        )
+    return TuneResult(report["status"], report["summary"], report)
+
+
 def _source_flags(source: Paths, include: Paths) -> list[str]:
     def listed(paths: Paths) -> list[str]:
         return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
@@ -124,17 +157,22 @@ def _run(
     golden: Mapping[str, ArrayLike],
 ) -> RunResult:
     with tempfile.TemporaryDirectory(prefix="ascend-sim-") as folder:
-        arguments = ["run", *flags]
-        for role, arrays in (("input", inputs), ("golden", golden)):
-            for number, (name, array) in enumerate(arrays.items()):
-                path = _file(folder, role, number, name)
-                np.save(path, np.asarray(array), allow_pickle=False)
-                arguments.append(f"--{role}={name}={path}")
+        arguments = ["run", *flags, *_saved(folder, "input", inputs), *_saved(folder, "golden", golden)]
         saved = {name: _file(folder, "output", number, name) for number, name in enumerate(outputs)}
         arguments += [f"--output={name}={path}" for name, path in saved.items()]
         report = _command.report(arguments, scenario)
         loaded = {name: _load(path) for name, path in saved.items() if path.exists()}
     return RunResult(report["status"], loaded, report)
+
+
+def _saved(folder: str, role: str, arrays: Mapping[str, ArrayLike]) -> list[str]:
+    """Writes the arrays, and gives the flags that name their files."""
+    flags = []
+    for number, (name, array) in enumerate(arrays.items()):
+        path = _file(folder, role, number, name)
+        np.save(path, np.asarray(array), allow_pickle=False)
+        flags.append(f"--{role}={name}={path}")
+    return flags
 
 
 def _file(folder: str, role: str, number: int, name: str) -> Path:

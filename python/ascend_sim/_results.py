@@ -1,4 +1,4 @@
-"""What a run and a test give back."""
+"""What a run, a test and a tuner give back."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -103,3 +103,51 @@ class TestResult:
 
     def __str__(self) -> str:
         return "\n".join([f"{self.status}: {self.summary}", *map(str, self.failures)])
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One choice that passes."""
+
+    #: The values of the keys that were varied, as in `numBlocks=8&const.TILE=512`.
+    keys: str
+    #: The estimate.
+    total_us: float
+    #: All of it, with its source: `run` takes it as it is.
+    scenario: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.total_us:.2f} us  {self.keys}".rstrip()
+
+
+@dataclass(frozen=True)
+class TuneResult:
+    """One search for the fastest choice. It is true if there is a candidate."""
+
+    status: Status
+    summary: str
+    #: The command's JSON report.
+    report: dict[str, Any] = field(repr=False)
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """At most ten, the fastest first."""
+        listed = self.report["candidates"]
+        return [Candidate(it.get("keys", ""), it["totalUs"], it["scenario"]) for it in listed]
+
+    @property
+    def baseline_us(self) -> float | None:
+        """The estimate for the scenario as it was given, if that passes."""
+        time: float | None = self.report["baselineUs"]
+        return time
+
+    @property
+    def verified(self) -> bool:
+        """The candidates' outputs were held against a reference."""
+        return bool(self.report.get("verified"))
+
+    def __bool__(self) -> bool:
+        return self.status == "pass"
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.status}: {self.summary}", *map(str, self.candidates)])

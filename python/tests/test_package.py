@@ -93,6 +93,16 @@ def test_a_reference_may_decline_an_input_but_not_the_given_one() -> None:
         ascend_sim.test(SHAPED, source=SCALE, reference=lambda x: x[:5])
 
 
+def test_tuning_keeps_only_what_gives_the_result() -> None:
+    x = np.linspace(-4, 4, 4096).astype(np.float16)
+    vary = {"const.TILE": range(512, 1025, 512), "arg.length": [2048, 4096]}
+    result = ascend_sim.tune(KEYS, source=SCALE, inputs={"x": x}, vary=vary, reference=scaled)
+    assert result.verified and result.baseline_us, result
+    assert {it.keys for it in result.candidates} == {f"const.TILE={it}&arg.length=4096" for it in (512, 1024)}
+    best = result.candidates[0]
+    assert ascend_sim.run(best.scenario).report["timing"]["totalUs"] == best.total_us
+
+
 def test_the_command_comes_with_it() -> None:
     command = Path(sysconfig.get_path("scripts"), "ascend-sim")
     assert subprocess.run([command, "run", "kernel=add"], capture_output=True).returncode == 0

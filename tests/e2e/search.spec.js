@@ -1,4 +1,5 @@
 import { LONG, MAIN_PATH, edit, expect, expectAccessible, field, hash, open, settled, test } from './support.js';
+import { KERNEL, code, link } from './source-support.js';
 
 const panel = (page) => page.locator('.search:visible');
 const rows = (page) => panel(page).locator('.search-list li');
@@ -27,6 +28,24 @@ test('a tuned tiling is one click from being applied, and one from being undone'
   await press(page, 'Back to the scenario that was searched');
   expect(hash(page)).toBe(scenario);
   await expect(panel(page).locator('.search-bar')).toBeFocused();
+});
+
+test('a source is tuned over the keys that the page suggests, and a constant is applied to its text', async ({ page }) => {
+  const kernel = KERNEL.replace('extern', 'constexpr int BUFFER_NUM = 2;\nextern').replaceAll(', 1, 256)', ', BUFFER_NUM, 256)');
+  await openSearch(page, link(kernel), 'Tune');
+  await expect(panel(page).getByRole('checkbox', { name: 'BUFFER_NUM' })).toBeChecked();
+  await panel(page).getByLabel('Values of numBlocks').fill('1,2');
+  await expect(panel(page)).toContainText('4 combinations');
+  await press(page, 'Find the fastest tilings');
+  await expect(said(page)).toContainText('Kept 2 of 4 combinations. Those listed are verified');
+  await expect(rows(page).last()).toContainText('numBlocks=1');
+  await expectAccessible(page);
+
+  await rows(page).filter({ hasText: 'BUFFER_NUM=1' }).getByRole('button', { name: 'Apply' }).click();
+  await expect(code(page)).toContainText('constexpr int BUFFER_NUM = 1;');
+  await settled(page, 'pass');
+  await press(page, 'Back to the scenario that was searched');
+  await expect(code(page)).toContainText('constexpr int BUFFER_NUM = 2;');
 });
 
 test('a sweep finds the first length that breaks a tiling, and opens it', MAIN_PATH, async ({ page }) => {

@@ -43,6 +43,15 @@ pub fn sweep(
     (found.status, printed)
 }
 
+/// A run's scenario without its source, and then the constants that have been changed in that.
+pub fn in_brief(trial: &Trial, language: Language) -> String {
+    let edits: Vec<&str> =
+        trial.label.split(['&', ' ']).filter_map(|key| key.strip_prefix("const.")).collect();
+    let heading = Text::new("\n  and in the source: ", "\n  并在源码中改为：");
+    let heading = if edits.is_empty() { "" } else { heading.get(language) };
+    format!("{}{heading}{}", brief(&trial.scenario), edits.join(", "))
+}
+
 fn english(text: &Text) -> String {
     text.get(Language::English).to_owned()
 }

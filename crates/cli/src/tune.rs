@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use crate::crew::{Crew, GivenFiles};
 use crate::files::FileArguments;
-use crate::readable::brief;
 use crate::{search, terminal};
 
 #[derive(Args)]
@@ -108,12 +107,5 @@ fn print(out: &mut impl Write, found: &Found, language: Language) -> io::Result<
     if let Some(given) = found.baseline_us {
         writeln!(out, "{}{given:.2} µs", say("As given: ", "原方案："))?;
     }
-    // A constant is no key of a scenario: it is changed in the source, which the brief form leaves out.
-    let edits = best.label.split("  ").filter_map(|key| key.strip_prefix("const."));
-    let edits = edits.collect::<Vec<_>>().join(", ");
-    writeln!(out, "{}{}", say("Fastest: ", "最快方案："), brief(&best.scenario))?;
-    if !edits.is_empty() {
-        writeln!(out, "{}{edits}", say("With these in the source: ", "并在源码中改为："))?;
-    }
-    Ok(())
+    writeln!(out, "{}{}", say("Fastest: ", "最快方案："), search::in_brief(best, language))
 }

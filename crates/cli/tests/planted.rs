@@ -96,7 +96,7 @@ fn the_first_mistake_of_each_operator_is_found() {
 }
 
 #[test]
-#[ignore = "each shape compiles the operator again, which takes minutes without --release"]
+#[ignore = "it takes minutes without --release"]
 fn all_mistakes_are_found_and_nothing_in_the_sound_forms() {
     assert_sound_forms_pass(&[]);
     assert_mistakes_are_found(usize::MAX);

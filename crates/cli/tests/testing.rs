@@ -1,4 +1,4 @@
-//! `test`: what it varies, what it leaves alone, and how it reports.
+//! `test` and `tune --vary`: what they vary, what they leave alone, and how they report.
 #![cfg(not(target_arch = "wasm32"))]
 
 #[allow(dead_code, reason = "the program is for the tests that run one")]
@@ -143,4 +143,107 @@ fn a_sweep_varies_one_axis_and_those_that_share_its_extent() {
     let built_in = json(here.path(), &["sweep", "kernel=add", "shape[0]=2..3"]);
     assert!(built_in["runs"][1]["scenario"].as_str().unwrap().contains("shape=3x2048"));
     assert_eq!(json(here.path(), &["sweep", "kernel=add", "shape[2]=2..3"])["status"], "invalid");
+}
+
+/// A `main` makes the tiling of this kernel from a length in the source.
+#[test]
+fn a_length_that_main_makes_its_tiling_from_is_changed_in_the_source() {
+    let main = "int main() {
+    uint32_t length = 8 * 8;
+    uint8_t* tensors[3];
+    for (auto& tensor : tensors) aclrtMalloc((void**)&tensor, length * 4, ACL_MEM_MALLOC_HUGE_FIRST);
+    k<<<1, nullptr, nullptr>>>(tensors[0], tensors[1], tensors[2], Tiling{length / 2});
+}";
+    let kernel = kernel(", Tiling tiling", "tiling.pairs * 2", "xs.GetValue(i)");
+    let result = test(
+        &format!("struct Tiling {{ unsigned pairs; }};\n{kernel}\n{main}"),
+        "expect.y=x&range.picks=0:1",
+    );
+    let keys = keys_of_failures(&result);
+    assert!(keys.len() == 1 && keys[0].ends_with("tensor.y=float:1&const.length=1"), "{result:#}");
+    let again = ascend_scenario::run(result["failures"][0]["scenario"].as_str().unwrap());
+    assert_eq!(again.findings[0].code.name(), "unwritten-output");
+}
+
+#[test]
+fn a_host_that_is_compiled_once_starts_afresh_in_each_run() {
+    let read =
+        |name| fs::read_to_string(format!("{}/tests/operators/softmax/{name}", env!("CARGO_MANIFEST_DIR")));
+    let host = read("host.cpp").unwrap().replace('\r', "");
+    let start = "TilingContext* context)\n{";
+    assert!(host.contains(start));
+    let host =
+        host.replace(start, &format!("{start} static int calls; if (calls++) return ge::GRAPH_FAILED;"));
+    let work =
+        folder(&[("host.cpp", host.as_bytes()), ("kernel.cpp", read("kernel.cpp").unwrap().as_bytes())]);
+    let swept = json(work.path(), &["sweep", "tensor.x=half:4x16", "tensor.x[0]=1..3", "--source", "."]);
+    assert_eq!(swept["status"], "pass", "{swept:#}");
+    for run in swept["runs"].as_array().unwrap() {
+        let alone = json(work.path(), &["run", run["scenario"].as_str().unwrap()]);
+        assert_eq!((&alone["scenario"], &alone["timing"]["totalUs"]), (&run["scenario"], &run["totalUs"]));
+    }
+}
+
+/// It copies, with `ROUNDS` times the work that it needs, if `OFFSET` is 0.
+fn tune(keys: &str, vary: &[&str], flags: &[&str]) -> Value {
+    let head = "#ifndef OFFSET\n#define OFFSET 0\n#endif\n#define FIXED 1\nconstexpr int ROUNDS = 2 * 2;\n";
+    let body = kernel("", "64", "xs.GetValue(i) * FIXED + OFFSET");
+    let source = head.to_owned()
+        + &body.replace("    for (", "    for (int round = 0; round < ROUNDS; round++) for (");
+    let work = folder(&[("k.asc", source.as_bytes()), ("x.bin", &support::floats(1.0))]);
+    let scenario = format!("{TENSORS}{keys}");
+    let vary: Vec<&str> = vary.iter().flat_map(|key| ["--vary", key]).collect();
+    json(work.path(), &[&["tune", &scenario, "--source", "k.asc"], &vary[..], flags].concat())
+}
+
+fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array().expect("it is a list").iter().filter_map(|it| it[field].as_str()).collect()
+}
+
+#[test]
+fn tune_keeps_only_candidates_that_give_the_same_result() {
+    const VARY: [&str; 2] = ["const.ROUNDS=0..2", "define.OFFSET=0,1"];
+    for (keys, flags) in [("", &[][..]), ("&expect.y=x", &[]), ("", &["--input", "x=x.bin"])] {
+        let result = tune(keys, &VARY, &[flags, &["--threads", "3"]].concat());
+        let kept = [1, 2, 4].map(|rounds| format!("const.ROUNDS={rounds}&define.OFFSET=0"));
+        assert_eq!(column(&result["candidates"], "keys"), kept, "{result:#}");
+        assert_eq!(column(&result["dropped"], "code"), ["unwritten-output", "wrong-values"]);
+        assert_eq!(result["verified"], !keys.is_empty());
+        assert_eq!(result["summary"].as_str().unwrap().contains("Not verified"), keys.is_empty());
+        assert_eq!(result["baselineUs"], result["candidates"][2]["totalUs"]);
+        assert_eq!(result, tune(keys, &VARY, &[flags, &["--threads", "1"]].concat()));
+        let best = &result["candidates"][0];
+        let again = ascend_scenario::run(best["scenario"].as_str().unwrap());
+        assert_eq!(again.timing.map(|timing| timing.total_us), best["totalUs"].as_f64());
+    }
+}
+
+#[test]
+fn tune_says_what_it_could_not_compare_and_can_start_from_a_failure() {
+    let blind = tune("&values=off", &["define.OFFSET=1"], &[]);
+    assert!(blind["summary"].as_str().unwrap().contains("may compute something else"), "{blind:#}");
+    let mended = tune("&expect.y=x+1", &["define.OFFSET=0..2"], &[]);
+    assert_eq!(column(&mended["candidates"], "keys"), ["define.OFFSET=1"]);
+    assert!(mended["baselineUs"].is_null());
+    assert_eq!(tune("&expect.y=x+9", &["define.OFFSET=1,2"], &[])["status"], "fail");
+}
+
+#[test]
+fn tune_refuses_keys_that_cannot_be_varied() {
+    for (vary, status, words) in [
+        (&[][..], "invalid", "--vary numBlocks="),
+        (&["numBlocks=1..200", "const.ROUNDS=1..51"], "over-budget", "10,000"),
+        (&["numBlocks=1..99999999999"], "over-budget", "10,000"),
+        (&["numBlocks=1,x"], "invalid", "numBlocks"),
+        (&["numBlocks"], "invalid", "KEY=A,B,C"),
+        (&["numBlocks=1", "numblocks=2"], "invalid", "twice"),
+        (&["tensor.x=float:8"], "invalid", "cannot be tuned"),
+        (&["arg.n=1,2"], "invalid", "no arg.n"),
+        (&["const.ROUND=1"], "invalid", "ROUNDS"),
+        (&["define.FIXED=2,3"], "invalid", "const.FIXED"),
+    ] {
+        let result = tune("", vary, &[]);
+        assert_eq!(result["status"], status, "{vary:?}");
+        assert!(result["summary"].as_str().unwrap().contains(words), "{result:#}");
+    }
 }

@@ -1,4 +1,4 @@
-//! `const.NAME`: a number in the source's own text, which a tuner changes by editing that text.
+//! `const.NAME`: a number in the source's own text, which a search changes by editing that text.
 
 use alloc::{string::String, vec::Vec};
 
@@ -36,8 +36,8 @@ impl Constants {
         }
         let name = quoted(name);
         let message = text!(
-            "The source has no constant or macro {name} whose value is written as a whole number.",
-            "源码中没有名为 {name}、且直接以整数给出取值的常量或宏。"
+            "The source has no constant, macro or variable {name} that is defined as a whole number.",
+            "源码中没有名为 {name}、且直接以整数定义的常量、宏或变量。"
         );
         Err(Finding::new(Code::InvalidScenario, message, settings::choices(&name, names.into_iter())))
     }
@@ -47,9 +47,14 @@ impl Constants {
     /// # Errors
     /// It has grown past the limits.
     pub fn packed_with(&self, values: &[(&str, &str)]) -> Result<String, Finding> {
+        let is_meant = |constant: &&Constant| {
+            let mut all = self.0.iter().flat_map(|(_, all)| all);
+            !constant.is_variable
+                || all.find(|it| it.name == constant.name).is_some_and(|it| it.value == constant.value)
+        };
         let edited = |(file, constants): &(SourceFile, Vec<Constant>)| {
             let mut file = file.clone();
-            for constant in constants.iter().rev() {
+            for constant in constants.iter().rev().filter(is_meant) {
                 if let Some((_, value)) = values.iter().find(|(name, _)| *name == constant.name) {
                     file.text.replace_range(constant.written.clone(), value);
                 }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::crew::{Crew, GivenFiles};
 use crate::files::FileArguments;
 use crate::overwrites::{self, User};
-use crate::{readable, replace, terminal};
+use crate::{readable, replace, search, terminal};
 
 const MOST_SHAPES: i64 = 10_000;
 
@@ -129,7 +129,7 @@ fn print(
     let warned = found.tested.warned.iter().map(|trial| (trial, Text::new("Warns with: ", "警告见于：")));
     let failed = found.trials.iter().map(|trial| (trial, Text::new("Fails with: ", "出错场景：")));
     for (trial, heading) in warned.chain(failed) {
-        writeln!(out, "{}{}", heading.get(language), readable::brief(&trial.scenario))?;
+        writeln!(out, "{}{}", heading.get(language), search::in_brief(trial, language))?;
         trial
             .findings
             .iter()

@@ -80,7 +80,7 @@ impl Bench {
     pub(super) fn advance(&mut self, attempt: &mut Attempt, budget: u64) -> Option<Outcome> {
         let most_work = match attempt.task {
             Task::Prepare => 0,
-            Task::RunAsGiven | Task::SetStandard => u64::MAX,
+            Task::RunAsGiven | Task::Explain | Task::SetStandard => u64::MAX,
             Task::Run { most_work, .. } | Task::Compete { most_work, .. } => most_work,
         };
         for _ in 0..=budget / SLICE {
@@ -125,6 +125,11 @@ impl Bench {
             };
             return outcome;
         }
+        let explained = match &attempt.subject {
+            Subject::Source(run) if attempt.task == Task::Explain => Some(run),
+            _ => None,
+        };
+        while explained.is_some_and(|run| !run.explain(u64::MAX)) {}
         let (report, evidence) = match &attempt.subject {
             Subject::BuiltIn(built_in) => {
                 (built_in.0.report(), evidence_of_built_in(&built_in.0, &built_in.1))
@@ -140,9 +145,14 @@ impl Bench {
         let is_worth_judging =
             matches!(report.status, Status::Pass | Status::Fail) && (fault.is_none() || has_chosen_values);
         let would_verify = self.oracle.is_some() || evidence.outputs.iter().all(|it| it.formula.is_some());
-        let judgement =
+        let mut judgement =
             if is_worth_judging { evidence.judge(self.oracle.as_deref()) } else { Judgement::default() };
         outcome.verdict = verdict(&report, &judgement);
+        if let (Some(run), Some((name, wrong)), [finding, ..]) =
+            (explained, &judgement.first_wrong, &mut judgement.findings[..])
+        {
+            run.explain_element(name, wrong.index, wrong.expected, finding);
+        }
         let basis = &report.basis;
         let has_own = |output: &OutputBasis| {
             output.reference != Reference::None || judgement.asked.contains(&output.name)

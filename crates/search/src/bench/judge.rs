@@ -69,12 +69,14 @@ pub(super) struct Judgement {
     pub asked: Vec<String>,
     /// What the oracle's answer shows, which the run knows nothing of.
     pub findings: Vec<Finding>,
+    /// The output and the element that the first of them is about.
+    pub first_wrong: Option<(String, Wrong)>,
 }
 
 /// An element that nothing excuses.
-struct Wrong {
-    index: u64,
-    expected: f64,
+pub(super) struct Wrong {
+    pub index: u64,
+    pub expected: f64,
     actual: f64,
 }
 
@@ -197,9 +199,10 @@ impl Evidence<'_> {
             let enclosures = perturbation::enclose(exact, &results, dtype, precision);
             let wrong =
                 judgement.weigh(run, mismatches.into_iter().map(|index| (index, enclosures[index as usize])));
-            judgement
-                .findings
-                .extend(wrong.map(|(count, first)| differs_from_oracle(&output.spec, count, &first)));
+            if let Some((count, first)) = wrong {
+                judgement.findings.push(differs_from_oracle(&output.spec, count, &first));
+                judgement.first_wrong.get_or_insert((output.spec.name.clone().into(), first));
+            }
         }
         Ok(())
     }

@@ -28,6 +28,8 @@ pub(crate) enum Task {
         /// The test chose its values, so they may be outside the operator's domain.
         has_chosen_values: bool,
     },
+    /// Run it again, since it has given wrong values, and say why.
+    Explain,
     /// For a tuner: run it with the user's files, and keep its outputs.
     SetStandard,
     /// For a tuner: run it with the user's files, and hold its outputs against those that were kept.

@@ -102,7 +102,16 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
             shrunk.push(failure);
         }
     }
-    failures.extend(shrunk.iter().map(|it| summary::trial(space.label(&it.case), &it.outcome)));
+    for Failure { case, outcome } in shrunk {
+        let is_of_values = outcome.cause().is_some_and(|cause| cause.code == Code::WrongValues);
+        let is_explained = is_of_values && space.base.kernel() == Kernel::Source;
+        let outcome = if is_explained {
+            lab.run(Job { task: Task::Explain, ..space.job(&case) }).await
+        } else {
+            outcome
+        };
+        failures.push(summary::trial(space.label(&case), &outcome));
+    }
     summary::found(&space, failures, Tested { tried: lab.runs(), ..exploration.tested })
 }
 

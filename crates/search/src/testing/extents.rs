@@ -16,7 +16,8 @@ const OF_TILES: [&str; 9] = ["tile", "block", "core", "buf", "loop", "repeat", "
 const OF_LENGTHS: [&str; 12] =
     ["len", "size", "row", "col", "total", "count", "num", "width", "height", "hidden", "batch", "elem"];
 
-/// An argument or a tiling field that is a whole number.
+/// An argument, a tiling field or a constant that is a whole number.
+#[derive(Clone)]
 pub(super) struct Number {
     pub key: String,
     pub value: u64,
@@ -32,7 +33,7 @@ impl Number {
         self.has_word(&OF_TILES)
     }
 
-    fn is_a_length(&self) -> bool {
+    pub fn is_a_length(&self) -> bool {
         let is_a_letter = self.key.rsplit('.').next().is_some_and(|name| name.len() == 1);
         !self.is_of_tiles() && (is_a_letter || self.has_word(&OF_LENGTHS))
     }

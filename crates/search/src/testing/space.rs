@@ -3,6 +3,7 @@
 use alloc::{format, string::String, string::ToString, vec, vec::Vec};
 
 use ascend_device::{Chip, DType};
+use ascend_source::constants::{self, Constants};
 use ascend_spec::{Key, Scenario};
 
 use crate::bench::outcome::{Job, Task};
@@ -59,6 +60,8 @@ pub(super) struct Space {
     pub chip: Chip,
     pub extents: Vec<Extent>,
     pub sized: Vec<SizedKey>,
+    /// The source, if some of those are its constants.
+    pub constants: Option<Constants>,
     /// The combinations of the tensors' types, the given one first. A built-in kernel's have only its `dtype`.
     pub types: Vec<Vec<DType>>,
     pub free_inputs: Vec<FreeInput>,
@@ -189,9 +192,17 @@ impl Space {
 
     pub fn job(&self, case: &Case) -> Job {
         let mut scenario = self.base.clone();
-        for (key, value) in self.keys(case) {
-            // These are the scenario's own keys, with values that are well within their limits.
-            _ = scenario.set_named(&key, &value);
+        let keys = self.keys(case);
+        let mut edits = Vec::new();
+        for (key, value) in &keys {
+            match key.strip_prefix(constants::FAMILY) {
+                Some(name) => edits.push((name, &**value)),
+                // These are the scenario's own keys, with values that are well within their limits.
+                None => _ = scenario.set_named(key, value),
+            }
+        }
+        if let Some(Ok(packed)) = self.constants.as_ref().map(|constants| constants.packed_with(&edits)) {
+            scenario.set_packed_source(&packed);
         }
         Job {
             scenario,

@@ -5,6 +5,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 use ascend_device::DType;
 use ascend_lang::{Direction, Interface, Tensor};
 use ascend_report::Code;
+use ascend_source::constants::{self, Constants};
 use ascend_source::settings::{self, names_indices};
 use ascend_spec::{Kernel, Key, Scenario};
 
@@ -28,6 +29,7 @@ pub(super) async fn survey(lab: &Lab, base: Scenario, given: &Outcome) -> Space 
         base,
         extents: Vec::new(),
         sized: Vec::new(),
+        constants: None,
         types: Vec::new(),
         free_inputs: Vec::new(),
         tiles: Vec::new(),
@@ -69,19 +71,84 @@ fn of_built_in(space: &mut Space, given: &Outcome) {
 
 async fn of_source(lab: &Lab, space: &mut Space, given: &Outcome) {
     let interface = &given.interface;
-    let is_operator = interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty());
-    let is_pinned =
-        |number: &Number| number.key.starts_with("tiling.") && space.base.named(&number.key).is_some();
+    let typed = typed_interfaces(lab, &space.base, interface).await;
+    space.types = typed.iter().map(dtypes_of).collect();
+    let constants = lengths_of_main(&space.base, interface);
+    if !constants.is_empty() {
+        space.constants = Constants::of(&space.base).ok();
+        find_extents(lab, space, given, Teller::Main(constants)).await;
+    }
+    if space.varying().is_empty() {
+        space.constants = None;
+        let teller = if is_operator(interface) { Teller::TilingFunction } else { Teller::Test };
+        find_extents(lab, space, given, teller).await;
+    }
+    space.tiles = typed.iter().map(|interface| tiles(interface, &space.extents)).collect();
+}
+
+/// Who works out from the shapes what the kernel is told.
+enum Teller {
+    TilingFunction,
+    /// From these constants of the source.
+    Main(Vec<Number>),
+    Test,
+}
+
+fn is_operator(interface: &Interface) -> bool {
+    interface.tensors.iter().any(|tensor| !tensor.dtypes.is_empty())
+}
+
+/// The constants that a `main` may make its tiling from. A kernel with no tiling may as well be written for them.
+fn lengths_of_main(base: &Scenario, interface: &Interface) -> Vec<Number> {
+    let makes_tiling = interface.entries.iter().any(|entry| entry == "main")
+        && !interface.tiling.is_empty()
+        && settings::family(base, "tiling.").next().is_none();
+    let is_an_extent = |number: &Number| {
+        let mut lengths =
+            interface.tensors.iter().map(|it| it.shape.iter().copied().fold(1, u64::saturating_mul));
+        number.value > 1 && number.is_a_length() && lengths.any(|length| length.is_multiple_of(number.value))
+    };
+    let constants = interface.constants.iter().filter(|_| makes_tiling && !is_operator(interface));
+    let numbers =
+        constants.map(|it| Number { key: format!("{}{}", constants::FAMILY, it.name), value: it.value });
+    numbers.filter(is_an_extent).collect()
+}
+
+/// A `TCubeTiling`'s other fields say how a matmul is cut up, and equal an extent only by chance.
+fn may_be_an_extent(number: &Number, interface: &Interface) -> bool {
+    const EXTENTS: [&str; 7] = ["M", "N", "Ka", "Kb", "singleCoreM", "singleCoreN", "singleCoreK"];
+    let (outer, name) = number.key.rsplit_once('.').unwrap_or_default();
+    let is_of_cube =
+        interface.tiling.iter().any(|it| format!("tiling.{}", it.name) == format!("{outer}.baseK"));
+    !is_of_cube || EXTENTS.contains(&name)
+}
+
+/// Fills in the extents, the keys that follow from them, and the inputs whose values are free.
+async fn find_extents(lab: &Lab, space: &mut Space, given: &Outcome, teller: Teller) {
+    let interface = &given.interface;
+    let is_set = |number: &Number| space.base.named(&number.key).is_some();
     let is_listed = |number: &Number| numbers(interface).iter().filter(|it| it.key == number.key).count() > 1;
-    let (mut told, others): (Vec<_>, Vec<_>) = numbers(interface)
-        .into_iter()
-        .partition(|number| (!is_operator || is_pinned(number)) && !is_listed(number));
-    if !is_operator && interface.num_blocks > 1 {
-        told.push(Number { key: Key::NumBlocks.name().into(), value: interface.num_blocks.into() });
+    let is_for_the_test = |number: &Number| match teller {
+        Teller::TilingFunction => number.key.starts_with("tiling.") && is_set(number),
+        Teller::Main(_) => is_set(number),
+        Teller::Test => true,
+    };
+    let candidates = numbers(interface).into_iter().filter(|number| may_be_an_extent(number, interface));
+    let (mut told, others): (Vec<_>, Vec<_>) =
+        candidates.partition(|number| is_for_the_test(number) && !is_listed(number));
+    match &teller {
+        Teller::Main(constants) => told.extend_from_slice(constants),
+        Teller::Test if interface.num_blocks > 1 => {
+            told.push(Number { key: Key::NumBlocks.name().into(), value: interface.num_blocks.into() });
+        }
+        Teller::Test | Teller::TilingFunction => {}
     }
     let mut layout = Layout::of(interface, &space.base, &told);
-    let is_given = |number: &&Number| !is_operator || number.key.starts_with("arg.");
-    for number in others.iter().filter(is_given).filter(|number| number.value > LARGEST_AXIS) {
+    let stays = |number: &&Number| match teller {
+        Teller::TilingFunction => number.key.starts_with("arg."),
+        _ => is_for_the_test(number),
+    };
+    for number in others.iter().filter(stays).filter(|number| number.value > LARGEST_AXIS) {
         layout.fix(number.value, &interface.tensors);
     }
     for literal in literals_of_shapes(&space.base) {
@@ -93,9 +160,7 @@ async fn of_source(lab: &Lab, space: &mut Space, given: &Outcome) {
     }
     space.extents = layout.extents;
     space.sized = layout.sized;
-    let typed = typed_interfaces(lab, &space.base, interface).await;
-    space.tiles = typed.iter().map(|interface| tiles(interface, &space.extents)).collect();
-    space.types = typed.iter().map(dtypes_of).collect();
+    space.free_inputs.clear();
     choose_free_inputs(space, given);
 
     let has_pins = !told.is_empty() || space.base.is_set(Key::NumBlocks);
@@ -103,7 +168,7 @@ async fn of_source(lab: &Lab, space: &mut Space, given: &Outcome) {
     // Nothing but a run shows whether the extents of different inputs depend on one another.
     let may_depend = !given.has_reference && inputs().any(|a| inputs().any(|b| a.shape != b.shape));
     for number in space.varying() {
-        let is_told = match is_operator {
+        let is_told = match matches!(teller, Teller::TilingFunction) {
             true if !is_tiled_by(lab, space, number, interface).await => false,
             true if !has_pins && !may_depend => true,
             true => follows(lab, space, number, given).await,

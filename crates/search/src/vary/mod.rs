@@ -45,6 +45,7 @@ async fn search(lab: &Lab, mut base: Scenario, keys: &str) -> Result<Found, Find
     }
     let given_label = grid.present_label(&base, &given.interface);
     let mut waiting = (0..combinations).filter(|number| grid.label(*number) != given_label).peekable();
+    standings.is_given_a_candidate = (0..combinations).any(|number| grid.label(number) == given_label);
     standings.begin(given_label.clone(), given);
     while waiting.peek().is_some() {
         // Until one has passed, there is nothing to hold the others against.

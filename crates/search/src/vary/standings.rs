@@ -32,6 +32,8 @@ struct Standard {
 pub(super) struct Standings {
     /// The kernel, if it is run by itself although the scenario has a `main`.
     pub runs_without_main: Option<String>,
+    /// The scenario as given is one of the combinations, which is then not run again.
+    pub is_given_a_candidate: bool,
     standard: Option<Standard>,
     baseline_us: Option<f64>,
     /// Why the scenario as given does not pass.
@@ -164,10 +166,12 @@ impl Standings {
     }
 
     fn headline(&self) -> Text {
-        let all = Grouped(self.candidates);
-        let kept = Grouped(self.candidates - self.dropped);
-        let s = plural(self.candidates);
-        text!("Kept {kept} of {all} candidate{s}.", "{all} 个候选方案{s}中保留了 {kept} 个。"; s)
+        let given = u64::from(self.is_given_a_candidate);
+        let all = Grouped(self.candidates + given);
+        let kept =
+            Grouped(self.candidates - self.dropped + if self.given_fault.is_none() { given } else { 0 });
+        let s = plural(all.0);
+        text!("Kept {kept} of {all} combination{s}.", "{all} 种组合{s}中保留了 {kept} 种。"; s)
     }
 
     /// What those that are kept were held against.
