@@ -106,11 +106,11 @@ impl<'a> Pair<'a> {
         let pipe = vector.pipe.name();
         Some(match cube.kind {
             AccessKind::Read => text!(
-                "The Matmul call in line {call} reads its operands on the cube core. If line {own} writes one for it, let that end first with `PipeBarrier<PIPE_ALL>()`, or a {pipe}_S flag, before the call. If it changes one afterwards, an IterateAll<false> needs its WaitIterateAll before line {own}.",
+                "The Matmul call in line {call} reads its operands on the cube core. If line {own} writes one for it, let that end first with `PipeBarrier<PIPE_ALL>()`, or the event {pipe}_S, before the call. If it changes one afterwards, an IterateAll<false> needs its WaitIterateAll before line {own}.",
                 "第 {call} 行的 Matmul 调用在 Cube 核上读取操作数。如果第 {own} 行是在为它准备操作数，请在调用之前用 `PipeBarrier<PIPE_ALL>()` 或 {pipe}_S 标志等待写入完成；如果是在调用之后改写操作数，IterateAll<false> 须在第 {own} 行之前调用 WaitIterateAll。"
             ),
             _ => text!(
-                "The Matmul call in line {call} writes C on the cube core. After an IterateAll<false>, call WaitIterateAll before line {own}. If line {own} comes before the call, let it end first with `PipeBarrier<PIPE_ALL>()`, or a {pipe}_S flag.",
+                "The Matmul call in line {call} writes C on the cube core. After an IterateAll<false>, call WaitIterateAll before line {own}. If line {own} comes before the call, let it end first with `PipeBarrier<PIPE_ALL>()`, or the event {pipe}_S.",
                 "第 {call} 行的 Matmul 调用在 Cube 核上写出 C。IterateAll<false> 之后，须在第 {own} 行之前调用 WaitIterateAll；如果第 {own} 行在调用之前执行，请先用 `PipeBarrier<PIPE_ALL>()` 或 {pipe}_S 标志等待它完成。"
             ),
         })
@@ -140,8 +140,8 @@ impl<'a> Pair<'a> {
         let second = line_of(self.second.site);
         let barrier = |form: &str| {
             text!(
-                "Let every core call `{form}` between line {first} and line {second}.",
-                "请让所有核在第 {first} 行与第 {second} 行之间调用 `{form}`。"
+                "Let every core call `{form}` after line {first} has run and before line {second} does.",
+                "请让所有核在执行完第 {first} 行之后、执行第 {second} 行之前调用 `{form}`。"
             )
         };
         match self.mode() {
@@ -163,34 +163,56 @@ impl<'a> Pair<'a> {
         Some(Advice { hint: why.then(&self.remedy()), line: call.site.line })
     }
 
-    /// A flag that the first core sets, and why it does not order the two.
+    /// The flags that the core of `party` sets, each with its mode and its pipe.
+    fn sets_of(self, party: &'a Party) -> impl Iterator<Item = (&'a SyncCall, u8, Pipe)> {
+        self.calls_of(party).filter_map(|call| match call.kind {
+            SyncKind::CoreSet { mode, pipe } => Some((call, mode, pipe)),
+            _ => None,
+        })
+    }
+
+    /// The set that follows the access of `party`, unless one that follows it is on the access's own pipe. A set in a
+    /// later line follows it in each round of a loop, though this round may not have come to it yet.
+    fn set_on_another_pipe(self, party: &'a Party) -> Option<Advice> {
+        let has_followed = |call: &SyncCall| call.site.step > party.site.step;
+        let follows = |call: &SyncCall| has_followed(call) || call.site.line > party.site.line;
+        if party.pipe == Pipe::S
+            || self.sets_of(party).any(|(call, _, pipe)| pipe == party.pipe && follows(call))
+        {
+            return None;
+        }
+        let sets = self.sets_of(party).filter(|(call, ..)| has_followed(call));
+        let (set, mode, pipe) = sets.min_by_key(|(call, ..)| call.site.step)?;
+        let line = line_of(set.site);
+        let pipe = pipe.name();
+        let own = party.pipe.name();
+        let access = party.site.call.name();
+        let hint = text!(
+            "Line {line} sets its flag on PIPE_{pipe}, so it does not wait for {access}, which runs on {own}. Make it `CrossCoreSetFlag<{mode}, PIPE_{own}>(id)`.",
+            "第 {line} 行在 PIPE_{pipe} 上置位标志，不会等待运行在 {own} 上的 {access}。请改为 `CrossCoreSetFlag<{mode}, PIPE_{own}>(id)`。"
+        );
+        Some(Advice { hint, line: set.site.line })
+    }
+
+    /// A flag between the two cores, and why it does not order the two accesses.
     fn flawed_flag(self) -> Option<Advice> {
         let Self { first, second, .. } = self;
-        let sets = || {
-            self.calls_of(first).filter_map(|call| match call.kind {
-                SyncKind::CoreSet { mode, pipe } => Some((call, mode, pipe)),
-                _ => None,
-            })
-        };
-        let later_sets = || sets().filter(|(call, ..)| call.site.step > first.site.step);
+        // The second core's flag is the one that frees the bytes for the next round.
+        let has_waited = self
+            .calls_of(first)
+            .any(|call| matches!(call.kind, SyncKind::CoreWait(_)) && call.first_step < first.site.step);
+        let back = || self.set_on_another_pipe(second).filter(|_| has_waited);
+        if let Some(advice) = self.set_on_another_pipe(first).or_else(back) {
+            return Some(advice);
+        }
         let advice = |hint: Text, call: &SyncCall| Some(Advice { hint, line: call.site.line });
-        let own = first.pipe.name();
         let access = first.site.call.name();
         let first_line = line_of(first.site);
         let second_line = line_of(second.site);
 
-        let is_on_its_pipe = |pipe: Pipe| pipe == first.pipe || first.pipe == Pipe::S;
-        let on_its_pipe = later_sets().chain(sets()).find(|(.., pipe)| is_on_its_pipe(*pipe));
-        let Some((set, mode, _)) = on_its_pipe else {
-            let (set, mode, pipe) = later_sets().min_by_key(|(call, ..)| call.site.step)?;
-            let line = line_of(set.site);
-            let pipe = pipe.name();
-            let hint = text!(
-                "Line {line} sets its flag on PIPE_{pipe}, so it does not wait for {access}, which runs on {own}. Make it `CrossCoreSetFlag<{mode}, PIPE_{own}>(id)`.",
-                "第 {line} 行在 PIPE_{pipe} 上置位标志，不会等待运行在 {own} 上的 {access}。请改为 `CrossCoreSetFlag<{mode}, PIPE_{own}>(id)`。"
-            );
-            return advice(hint, set);
-        };
+        let on_its_pipe =
+            self.sets_of(first).filter(|(.., pipe)| *pipe == first.pipe || first.pipe == Pipe::S);
+        let (set, mode, _) = on_its_pipe.min_by_key(|(call, ..)| call.site.step < first.site.step)?;
         let line = line_of(set.site);
         let reaches = match self.mode() {
             Some(2) => mode >= 2,

@@ -308,6 +308,11 @@ impl Mistake {
                 "The call needs {needed} B of {tensor}. Enlarge it, or work through the data in smaller tiles.",
                 "这次调用需要 {tensor} 有 {needed} B。请增大它，或把数据分成更小的块处理。"
             ),
+            // A result or a scratch can be larger than the count, as the records of a sort are.
+            _ if is_vector(call) => text!(
+                "A buffer of {tensor} holds {held} elements, and {name} needs room for {count}. Enlarge it to {needed} B, or loop over smaller tiles.",
+                "{tensor} 的一块缓冲只能容纳 {held} 个元素，而 {name} 需要 {count} 个元素的空间。请把它增大到 {needed} B，或分成更小的块循环处理。"
+            ),
             _ => text!(
                 "A buffer of {tensor} holds {held} elements, and the call works on {count}. Loop over tiles of at most {held}, or enlarge the buffer to {needed} B.",
                 "{tensor} 的一块缓冲只能容纳 {held} 个元素，而这次调用处理了 {count} 个。请按每块至多 {held} 个循环处理，或把缓冲增大到 {needed} B。"
