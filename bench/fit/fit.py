@@ -8,8 +8,8 @@ from pathlib import Path
 from cases import Case, Constants, Simulator, read_manifest
 from surrogate import Surrogate, fit
 
-# Where each constant of clock/fitted.rs starts. A fold falls back on these, so none may come from a kernel that has a
-# fold. They come from Huawei's samples and msKPP's tables, or are a cycle for an operation.
+# Where each constant of clock/fitted.rs starts. A fold falls back on these, so none is a fitted value.
+# They come from Huawei's samples and msKPP's tables, or are a cycle for an operation.
 START: Constants = {
     "integer": 1,
     "float": 1,
@@ -99,7 +99,9 @@ def main() -> None:
     outcomes = []
     for case in [surrogate.case for surrogate in surrogates if surrogate.case.is_held_out]:
         if case.kernel not in folds:
-            folds[case.kernel] = fit([other for other in surrogates if other.case.kernel != case.kernel], START)
+            folds[case.kernel] = fit(
+                [other for other in surrogates if other.case.kernel != case.kernel], START
+            )
         fitted = simulator.microseconds(case.small, constants)
         held_out = simulator.microseconds(case.small, folds[case.kernel])
         if fitted is None or held_out is None:

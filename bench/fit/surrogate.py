@@ -1,7 +1,7 @@
 """A cheap stand-in for the simulator, and the fit of the constants to it.
 
-An estimate is the longest path through sums of cycles, so it is close to convex and piecewise linear in the constants.
-The largest of a few tangent planes therefore stands in for it.
+An estimate is the longest path through sums of cycles, so it is close to convex and piecewise linear in the
+constants. The largest of a few tangent planes therefore stands in for it.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Vector = NDArray[np.float64]
 
 STEP = 0.2
-"""The share by which a constant is raised to find its slope. Less would measure the order in which cores run."""
+"""How much a constant is raised to find its slope. Less would measure the order in which cores run."""
 NOISE = 0.1
 """The error, as a logarithm, beyond which a case pulls less and less (Cauchy's loss)."""
 SPREAD = 1.0
