@@ -10,6 +10,7 @@ export const duration = (ms) => (ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `$
 export const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 export const times = (ratio) => `${ratio.toFixed(ratio < 5 ? 2 : 1)} ×`;
 export const against = (target, isMet) => `${target}: ${isMet ? 'met' : '**missed**'}`;
+export const within = (most, ratio) => (most ? against(`${most} ×`, ratio <= most) : 'none');
 
 export function table(heads, rows) {
   const line = (cells) => `| ${cells.join(' | ')} |`;

@@ -11,25 +11,25 @@ export const COMPARISONS = [
     name: 'SplitM 1024³ in half, tiling edit',
     peer: MATMUL,
     scenario: (round) => `${splitM('half')}&${baseM(round)}`,
-    target: 1.25,
+    targets: { page: 1, native: 2.5 },
   },
   {
     name: 'SplitM 1024³ in float, tiling edit',
     peer: MATMUL,
     scenario: (round) => `${splitM('float')}&${baseM(round)}`,
-    target: 1.25,
+    targets: { page: 1, native: 2.5 },
   },
   {
     name: 'SplitM 1024³ in half, new inputs',
     peer: MATMUL,
     scenario: (round) => `${splitM('half')}&seed=${round + 2}`,
-    target: 3,
+    targets: { page: 3 },
   },
   {
     name: 'Add of 2²⁴ floats, tiling edit',
     peer: ADD,
     scenario: (round) => `kernel=add&shape=${2 ** 24}&values=on&tileLength=${round % 2 ? 4096 : 2048}`,
-    target: 1.25,
+    targets: { page: 1.25 },
   },
 ];
 

@@ -1,8 +1,9 @@
-// The native simulator against NumPy. Each is a process that answers a line of work with its milliseconds.
+// The native simulator against NumPy and plain Python. Each is a process that answers a line of work with its milliseconds.
 
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { duration, inTurns, median, medianRatio, table, times } from '../figures.js';
+import { duration, inTurns, median, medianRatio, table, times, within } from '../figures.js';
+import { SCALAR_LOOP } from '../kernels.js';
 import { COMPARISONS } from '../work.js';
 
 function start(program, ...words) {
@@ -17,21 +18,33 @@ function start(program, ...words) {
   return { ask, time: async (line) => Number(await ask(line)), stop: () => child.stdin.end() };
 }
 
+async function compare(simulator, python, { name, peer, scenario, targets }, peerName) {
+  const [ours, theirs] = await inTurns(11, [
+    (round) => simulator.time(scenario(round)),
+    () => python.time([peer.operation, ...peer.shape].join(' ')),
+  ]);
+  const ratio = medianRatio(ours, theirs);
+  return [name, duration(median(ours)), `${duration(median(theirs))}, ${peerName}`, times(ratio), within(targets.native, ratio)];
+}
+
+const LOOP = {
+  name: 'A loop of GetValue and SetValue with a branch, 2²⁰ elements',
+  peer: { operation: 'Loop', shape: [SCALAR_LOOP.length, SCALAR_LOOP.passes] },
+  scenario: (round) => `${SCALAR_LOOP.scenario}&seed=${round + 1}`,
+  targets: { native: 1 },
+};
+
 export async function native() {
   const simulator = start('cargo', ...'run --quiet --release -p ascend-sim --example timed_runs'.split(' '));
-  const numpy = start(process.env.PYTHON, 'bench/numpy_peer.py');
+  const python = start(process.env.PYTHON, 'bench/python_peer.py');
   try {
+    const [numpy, interpreter] = (await python.ask('versions')).split(',');
     const rows = [];
-    for (const { name, peer, scenario } of COMPARISONS) {
-      const [ours, theirs] = await inTurns(11, [
-        (round) => simulator.time(scenario(round)),
-        () => numpy.time([peer.operation, ...peer.shape].join(' ')),
-      ]);
-      rows.push([name, duration(median(ours)), duration(median(theirs)), times(medianRatio(ours, theirs))]);
-    }
-    return table(['Work', 'Native simulator', `NumPy ${await numpy.ask('version')}`, 'Ratio'], rows);
+    for (const work of COMPARISONS) rows.push(await compare(simulator, python, work, numpy));
+    rows.push(await compare(simulator, python, LOOP, interpreter));
+    return table(['Work', 'Native simulator', 'Peer', 'Ratio', 'Target'], rows);
   } finally {
     simulator.stop();
-    numpy.stop();
+    python.stop();
   }
 }

@@ -1,9 +1,9 @@
 // The simulator against onnxruntime-web and TensorFlow.js, in one page.
 
-import { against, duration, inTurns, median, medianRatio, table, times } from '../figures.js';
+import { duration, inTurns, median, medianRatio, table, times, within } from '../figures.js';
 import { COMPARISONS } from '../work.js';
 
-async function compare(playground, { name, peer, scenario, target }) {
+async function compare(playground, { name, peer, scenario, targets }) {
   await playground.call('peers', 'prepare', peer);
   const [ours, onnx, tensorFlow] = await inTurns(11, [
     (round) => playground.time(scenario(round)),
@@ -14,7 +14,7 @@ async function compare(playground, { name, peer, scenario, target }) {
   const ratio = medianRatio(ours, median(onnx) < median(whole) ? onnx : whole);
   const medians = [ours, onnx, whole].map((samples) => duration(median(samples)));
   const alone = `${duration(median(operator))}, ${times(medianRatio(ours, operator))}`;
-  return [name, ...medians, times(ratio), against(`${target} ×`, ratio <= target), alone];
+  return [name, ...medians, times(ratio), within(targets.page, ratio), alone];
 }
 
 export async function peers(site) {
