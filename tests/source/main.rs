@@ -29,6 +29,8 @@ mod timing;
 #[cfg(not(target_arch = "wasm32"))]
 mod vector;
 mod views;
+#[cfg(not(target_arch = "wasm32"))]
+mod why;
 
 use ascend_scenario::files::Files;
 use ascend_scenario::source::{self, SourceFile};

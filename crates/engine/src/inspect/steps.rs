@@ -130,19 +130,55 @@ fn step(run: &Run, event: &Event) -> Step {
         );
         (finding.code, finding.message.clone())
     };
+    let mut note = note(event, run.workload.launch().kind == KernelKind::Mix1To2);
+    if cfg!(feature = "source") {
+        note = note.then(&survey(event));
+    }
     Step {
         number: event.number,
         unit: unit(event.site.instance.role),
         tile: event.site.tile,
         call: call(run, event),
         pipe: event.pipe.map(|pipe| pipe.name().into()),
-        note: note(event, run.workload.launch().kind == KernelKind::Mix1To2),
+        note,
         reads: event.reads.iter().map(touched).collect(),
         writes: event.writes.iter().map(touched).collect(),
         buffers: event.buffers.iter().map(buffer).collect(),
         faults: event.faults.iter().map(fault).collect(),
         line: event.site.line.map(Into::into),
     }
+}
+
+/// The range of a vector call's results, and those that are no numbers. A buffer shows only its first few.
+fn survey(event: &Event) -> Text {
+    let Some(to @ &Touch { dtype: Some(dtype), .. }) = event.writes.first() else {
+        return Text::default();
+    };
+    let size = dtype.size();
+    let bytes: Vec<u8> = to.results.iter().map(|(byte, _)| *byte).collect();
+    let lanes = (0..).zip(to.results.chunks_exact(size as usize));
+    let written = lanes.filter(|(_, lane)| lane.iter().all(|(_, is_written)| *is_written));
+    let values = written.filter_map(|(lane, _)| Some((lane, dtype.get(&bytes, lane)?)));
+    let finite = values.clone().map(|(_, value)| value).filter(|value| value.is_finite());
+    let range = finite.clone().reduce(f64::min).zip(finite.reduce(f64::max)).map(|(least, most)| {
+        let [least, most] = [least, most].map(|value| show(dtype, value));
+        if least == most {
+            text!("Its results are {least}.", "结果为 {least}。")
+        } else {
+            text!("Its results run from {least} to {most}.", "结果的范围是 {least} 到 {most}。")
+        }
+    });
+    let mut others = values.filter(|(_, value)| !value.is_finite());
+    let exceptions = others.next().map(|(lane, value)| {
+        let count = Grouped(1 + others.count() as u64);
+        let index = (to.span.row(lane * size / to.span.len).start + lane * size % to.span.len) / size;
+        let name = name(to);
+        text!(
+            "Results that are NaN or infinite: {count}, starting with {name}[{index}] = {value}.",
+            "有 {count} 个结果是 NaN 或无穷大，第一个是 {name}[{index}] = {value}。"
+        )
+    });
+    range.unwrap_or_default().then(&exceptions.unwrap_or_default())
 }
 
 /// The length that a `DataCopy` was given, if it moved less.

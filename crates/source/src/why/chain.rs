@@ -18,12 +18,10 @@ const MOST_UNFOLDED: usize = 12;
 /// So many significant digits of a value that was computed in `f64`.
 pub(super) fn digits(value: f64, count: usize) -> String {
     let decimals = count.saturating_sub(1);
-    match format!("{value:.decimals$e}").parse().unwrap_or(value) {
-        short if short == 0.0 || (1e-4..1e10).contains(&f64::abs(short)) || !f64::is_finite(short) => {
-            short.to_string()
-        }
-        short => format!("{short:e}"),
-    }
+    let short: f64 = format!("{value:.decimals$e}").parse().unwrap_or(value);
+    let most = (0..count.clamp(6, 19)).fold(1.0, |power, _| 10.0 * power);
+    let is_plain = short == 0.0 || !short.is_finite() || (1e-4..most).contains(&short.abs());
+    if is_plain { short.to_string() } else { format!("{short:e}") }
 }
 
 /// With enough digits to tell it from its neighbours of `dtype`.
@@ -63,7 +61,12 @@ impl Chain<'_> {
 
     pub fn value(&self, id: Id) -> String {
         let node = &self.graph[id];
-        node.dtype.map_or_else(|| digits(node.value, 8), |dtype| show(dtype, node.value))
+        match node.dtype {
+            None => digits(node.value, 8),
+            // The shortest decimal of these is too far from them for the arithmetic to be checked by hand.
+            Some(DType::Half | DType::BFloat16) => precisely(node.value, node.dtype),
+            Some(dtype) => show(dtype, node.value),
+        }
     }
 
     /// What a node's function gives for the operands that it had, before rounding.

@@ -42,7 +42,7 @@ impl Case<'_> {
             let first = precision::first_not_finite(graph).filter(|_| target.expected.is_finite());
             let cause = match (first, graph.loose_end()) {
                 (Some(first), _) => Cause::NotFinite(first),
-                _ if target.is_about(result) && target.is_about(target.actual) => Cause::Reference,
+                _ if target.is_about(result) => Cause::Reference,
                 (None, Some(end)) => Cause::Unfollowed(end),
                 (None, None) => Cause::Formula,
             };

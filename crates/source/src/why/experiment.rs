@@ -130,7 +130,7 @@ impl Target {
         if error.is_infinite() {
             return self.accepts(value) || self.is_about(value);
         }
-        left <= error / 64.0 || (self.accepts(value) && left <= error / 2.0)
+        left <= error / 64.0 || ((self.accepts(value) || self.is_about(value)) && left <= error / 2.0)
     }
 
     /// Whether a result is as near to the reference as two right ways of computing it are to each other.

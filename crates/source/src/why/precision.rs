@@ -136,6 +136,8 @@ fn sequel(case: &Case, path: &[Id], narrow: &[f64]) -> Option<(Id, Sequel)> {
         match node.family() {
             // The errors of several terms add up, and that is no cancellation.
             Family::Sum => (after / before).min(largest_term() / wide[pair[0]].abs()),
+            // Rounding one statement alone can leave a function's domain where the kernel has not.
+            Family::Other if !narrow[pair[0]].is_finite() => 1.0,
             Family::ProductSum | Family::Other => after / before,
             _ => 1.0,
         }
@@ -159,7 +161,7 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
     let is_fold = matches!(node.rule, Rule::Fold(_));
     let is_far = error > MOST_ROUNDING_STEPS * format.step(exact);
     let terms = || graph.operands(at).map(f64::abs);
-    let additions = own.iter().filter(|id| matches!(graph[**id].family(), Family::Sum | Family::ProductSum));
+    let additions = running_sum(graph, own);
     let output = case.target.format;
     if !node.value.is_finite() {
         Loss::Overflow
@@ -171,12 +173,12 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
         Loss::Cancellation
     } else if is_far && (node.family() == Family::Other || node.part == Part::Outcome) {
         Loss::Approximation
-    } else if additions.clone().count() >= LEAST_ADDITIONS && has_drifted(case, own, &format) {
+    } else if additions.len() >= LEAST_ADDITIONS && has_drifted(case, additions[0], &format) {
         let is_lost =
             |id: &&Id| graph.own_error(**id) > 0.0 && graph.operands(**id).any(|it| it == graph[**id].value);
         Loss::Accumulation {
-            additions: additions.clone().count() as u64,
-            lost: additions.filter(is_lost).count() as u64,
+            additions: additions.len() as u64,
+            lost: additions.iter().filter(is_lost).count() as u64,
         }
     } else if node.family() == Family::Sum
         && !is_fold
@@ -191,8 +193,19 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
     }
 }
 
-/// Whether the last of a running sum's `additions` is further off than one rounding could make it.
-fn has_drifted(case: &Case, additions: &[Id], format: &Format) -> bool {
-    let exact = case.wide[additions[0]];
-    distance(case.graph[additions[0]].value, exact) > format.step(exact)
+/// The additions among `own`, the last first, and before those the ones that were still exact.
+fn running_sum(graph: &Graph, own: &[Id]) -> Vec<Id> {
+    let is_addition = |id: &Id| matches!(graph[*id].family(), Family::Sum | Family::ProductSum);
+    let mut additions: Vec<Id> = own.iter().copied().filter(is_addition).collect();
+    let earlier = |id: &Id| {
+        let mut operands = graph[*id].operands.iter().copied().filter(is_addition);
+        operands.find(|operand| graph[*operand].statement() == graph[*id].statement())
+    };
+    additions.extend(core::iter::successors(additions.last().and_then(earlier), earlier));
+    additions
+}
+
+/// Whether a running sum is further off than one rounding could make it.
+fn has_drifted(case: &Case, sum: Id, format: &Format) -> bool {
+    distance(case.graph[sum].value, case.wide[sum]) > format.step(case.wide[sum])
 }

@@ -162,7 +162,7 @@ impl Writer<'_> {
         let is_alone = *loss == Loss::Rounding && sequel.is_none() && breakdown.is_none();
         let mut message = match is_alone {
             true => Text::new(
-                "Rounding alone explains that, and the largest part of it is this.",
+                "Rounding alone explains that, and this step has the largest share in it.",
                 "这只是舍入误差，其中最大的一部分如下。",
             ),
             false => Text::default(),
@@ -271,6 +271,10 @@ impl Writer<'_> {
             Loss::Cancellation => text!(
                 "On {line}, the terms of {operation} cancel, and the bits that their partial results have lost in {dtype} leave {value} in place of {exact}.",
                 "{line}的 {operation} 各项相互抵消，而中间结果已在 {dtype} 中丢失了低位，因此得到 {value}，而不是 {exact}。"; line, operation
+            ),
+            Loss::NarrowType | Loss::Rounding if node.family() == Family::Conversion => text!(
+                "On {line}, {operation} is rounded to {value}, as {dtype} has {bits} significant bits.",
+                "{line}的 {operation} 被舍入为 {value}，因为 {dtype} 只有 {bits} 位有效位。"; line, operation
             ),
             Loss::NarrowType | Loss::Rounding => text!(
                 "On {line}, {operation} is {exact}, which is rounded to {value}, as {dtype} has {bits} significant bits.",

@@ -66,6 +66,8 @@ pub struct Touch {
     pub span: Span,
     /// Its first bytes after the call, if the run has values.
     pub preview: Vec<u8>,
+    /// For a result of a source kernel's vector call, every byte, and whether it was made of written ones.
+    pub results: Vec<(u8, bool)>,
     /// The type of a GM tensor. On the chip, what the latest call of a source kernel took the elements for.
     pub dtype: Option<DType>,
 }
@@ -141,7 +143,14 @@ impl Machine {
             operands.unwrap_or_default().iter().map(|operand| self.touch(operand)).collect()
         };
         let reads = touches(instruction.map(|it| it.reads));
-        let writes = touches(instruction.map(|it| it.writes));
+        let mut writes: Vec<Touch> = touches(instruction.map(|it| it.writes));
+        let is_computed = matches!(site.call, Call::Vector(_) | Call::Add) && site.line.is_some();
+        if let Some(instruction) = instruction.filter(|_| is_computed && self.has_values && !request.is_brief)
+        {
+            for (touch, operand) in writes.iter_mut().zip(instruction.writes) {
+                touch.results = self.results(operand);
+            }
+        }
         let queue = queue.map(|queue| self.cores[slot].buffers.name(queue));
         let buffers = group.flat_map(|member| self.buffer_views(member)).collect();
         let pipe = instruction.map(|instruction| instruction.pipe);
@@ -162,6 +171,20 @@ impl Machine {
         bytes[clip(first.span.row(0), bytes.len())].to_vec()
     }
 
+    fn results(&mut self, operand: &Operand) -> Vec<(u8, bool)> {
+        let span = operand.span;
+        let memory = self.source(operand);
+        let mut results = Vec::new();
+        for row in 0..span.rows {
+            results.extend(memory[clip(span.row(row), memory.len())].iter().map(|byte| (*byte, true)));
+        }
+        for (row, bytes, _) in self.holes(operand) {
+            let hole = clip(row * span.len + bytes.start..row * span.len + bytes.end, results.len());
+            results[hole].iter_mut().for_each(|(_, is_written)| *is_written = false);
+        }
+        results
+    }
+
     fn touch(&mut self, operand: &Operand) -> Touch {
         let (home, buffer, dtype) = match operand.space {
             Space::Gm(number) => (None, None, Some(self.gm[number as usize].dtype)),
@@ -178,7 +201,15 @@ impl Machine {
         };
         let span =
             Span { start: operand.span.start.saturating_sub(self.bounds(operand).start), ..operand.span };
-        Touch { home, tensor: self.tensor_name(operand), buffer, span, preview: self.preview(operand), dtype }
+        Touch {
+            home,
+            tensor: self.tensor_name(operand),
+            buffer,
+            span,
+            preview: self.preview(operand),
+            results: Vec::new(),
+            dtype,
+        }
     }
 
     fn buffer_views(&mut self, slot: usize) -> Vec<BufferView> {
