@@ -28,7 +28,7 @@ struct Marked {
 impl Marked {
     #[inline]
     fn add(&mut self, elements: Range<u64>, by: Party) {
-        self.elements.insert(elements);
+        self.elements.insert_short(elements);
         self.by = Some(by);
     }
 
@@ -182,7 +182,7 @@ impl DataCaches {
             stale: Marked::default(),
         });
         if !lines_of(bytes).all(|line| own.loaded.contains(line)) {
-            own.loaded.insert(lines_of(bytes));
+            own.loaded.insert_short(lines_of(bytes));
             self.loaded.insert_noting(lines_of(bytes), |lines| self.reloaded.insert(lines));
             unordered.iter().for_each(|write| own.outdate(write));
         }

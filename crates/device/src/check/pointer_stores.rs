@@ -34,7 +34,7 @@ impl PointerStores {
             group.stamp == stamp && group.first.site.line == party.site.line && group.buffer == buffer
         };
         if let Some(group) = self.0.iter_mut().find(is_its) {
-            return group.bytes.insert(span.row(0));
+            return group.bytes.insert_short(span.row(0));
         }
         if self.0.len() >= MOST_GROUPS {
             self.merge_oldest();

@@ -280,6 +280,10 @@ pub enum Limit {
     Work,
     /// GM accesses that follow no pattern, which the race check has to remember one by one.
     IrregularAccesses,
+    /// The sets of one cross-core flag that no wait has taken.
+    UntakenSets(usize),
+    /// The bytes that one of the cube's instructions moves.
+    InstructionSize(u64),
     /// The size of one GM allocation.
     Allocation {
         bytes: u64,

@@ -9,7 +9,7 @@ use crate::dtype::DType;
 use crate::fault::BufferGroup;
 use crate::launch::Stream;
 use crate::machine::Machine;
-use crate::memory::GmAddr;
+use crate::memory::{Allocation, GmAddr, POISON};
 use crate::site::Name;
 
 /// A copy that does not lie within one allocation. Nothing was copied.
@@ -47,6 +47,13 @@ impl Device {
         let address = self.malloc(name, DType::UInt8, bytes);
         self.machine.borrow_mut().gm[address.allocation as usize].is_untyped = true;
         address
+    }
+
+    /// Drops all that it holds of an allocation which the host has freed, and which no launch can still use.
+    pub fn release(&mut self, allocation: u32) {
+        if let Some(held) = self.machine.borrow_mut().gm.get_mut(allocation as usize) {
+            *held = Allocation::new(held.name.clone(), held.dtype, 0, 0, Some(Vec::new()), POISON);
+        }
     }
 
     /// Names and types what [`Self::malloc_bytes`] gave. Only the first call counts, and only before a kernel writes.

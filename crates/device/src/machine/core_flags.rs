@@ -139,7 +139,7 @@ impl Machine {
         let reports = self.cores[slot].core_flags.reports(mode, id);
         reports.push_back(raise);
         if reports.len() > MOST_KEPT {
-            return self.report_at(site, Fault::OverBudget(Limit::Work));
+            return self.report_at(site, Fault::OverBudget(Limit::UntakenSets(MOST_KEPT)));
         }
         let is_later_round_missing =
             mode == FlagMode::AllOfKind && self.launch.num_blocks as usize > self.channels.len();
@@ -222,7 +222,7 @@ impl Machine {
         }
         if kept > MOST_KEPT {
             self.report_at(site, Fault::Sync(SyncFault::CounterOverflow { id: flag.id, waited_at: None }));
-            self.report_at(site, Fault::OverBudget(Limit::Work));
+            self.report_at(site, Fault::OverBudget(Limit::UntakenSets(MOST_KEPT)));
         }
         if matches!(self.cores[receiver].waiting, Some(Wait::CoreFlag { .. })) {
             self.wake(receiver..receiver + 1);

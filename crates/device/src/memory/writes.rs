@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::ranges::{ElementSet, LastRun, Span};
+use crate::ranges::{ElementSet, Glance, Span};
 use crate::site::{Instance, Line, Site};
 
 /// Past the tensor's end, elements are told apart up to this distance; further out each write counts anew.
@@ -136,13 +136,13 @@ impl Writes {
         let mut again = 0;
         let mut rewrite = |run: Range<u64>| {
             again += run.end - run.start;
-            self.rewritten.insert(run.clone());
-            self.rewritten_in_order.insert(run);
+            self.rewritten.insert_short(run.clone());
+            self.rewritten_in_order.insert_short(run);
         };
-        match self.written.meet_last_run(&elements) {
-            LastRun::Extended => {}
-            LastRun::Holds => rewrite(elements.clone()),
-            LastRun::Elsewhere => self.written.insert_noting(elements.clone(), rewrite),
+        match self.written.insert_at_a_glance(&elements) {
+            Glance::Inserted => {}
+            Glance::AllThere => rewrite(elements.clone()),
+            Glance::Unsure => self.written.insert_noting(elements.clone(), rewrite),
         }
         self.list(slot, site, Span::run(elements.start, len), again > 0);
         again == len

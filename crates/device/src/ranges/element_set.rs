@@ -3,23 +3,22 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-const PAGE: u64 = 1 << 15;
+use super::page::{Glance, PAGE, Page};
 
-/// Sorted runs that neither overlap nor touch, kept in pages so that an insertion moves little memory.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// It is kept in pages, each as runs or, where those would be many, as bits. So an insertion takes a bounded time.
+#[derive(Clone, Debug, Default)]
 pub struct ElementSet {
-    pages: Vec<Vec<Range<u16>>>,
+    pages: Vec<Page>,
     len: u64,
 }
 
-/// How a range stands to the last run of its page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LastRun {
-    Extended,
-    Holds,
-    /// Nothing has been inserted.
-    Elsewhere,
+impl PartialEq for ElementSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.runs_in(0..u64::MAX).eq(other.runs_in(0..u64::MAX))
+    }
 }
+
+impl Eq for ElementSet {}
 
 impl ElementSet {
     pub fn len(&self) -> u64 {
@@ -30,79 +29,68 @@ impl ElementSet {
         self.len == 0
     }
 
-    #[inline]
     pub fn insert(&mut self, range: Range<u64>) {
-        if self.meet_last_run(&range) == LastRun::Elsewhere {
-            self.insert_noting(range, |_| ());
+        self.insert_noting(range, |_| ());
+    }
+
+    /// Does the same, and takes less time if the range is a few elements.
+    #[inline]
+    pub(crate) fn insert_short(&mut self, range: Range<u64>) {
+        if self.insert_at_a_glance(&range) == Glance::Unsure {
+            self.insert(range);
         }
     }
 
-    /// Inserts a `range` that lies in the last run of its page, or goes on from it, as most of those in a loop do.
+    /// Inserts a few elements, if that needs no search.
     #[inline]
-    pub(crate) fn meet_last_run(&mut self, range: &Range<u64>) -> LastRun {
-        let Some(last) = self.pages.get_mut((range.start / PAGE) as usize).and_then(|runs| runs.last_mut())
-        else {
-            return LastRun::Elsewhere;
-        };
+    pub(crate) fn insert_at_a_glance(&mut self, range: &Range<u64>) -> Glance {
         let start = range.start % PAGE;
-        let end = start + range.end.saturating_sub(range.start);
-        if start == u64::from(last.end) && end <= PAGE {
-            last.end = end as u16;
-            self.len += end - start;
-            LastRun::Extended
-        } else if u64::from(last.start) <= start && end <= u64::from(last.end) {
-            LastRun::Holds
-        } else {
-            LastRun::Elsewhere
-        }
+        let len = range.end.saturating_sub(range.start);
+        let page = usize::try_from(range.start / PAGE).ok().and_then(|page| self.pages.get_mut(page));
+        let Some(page) = page.filter(|_| len > 0 && start + len <= PAGE) else { return Glance::Unsure };
+        let glance = page.insert_at_a_glance(start as u16..(start + len) as u16);
+        self.len += if glance == Glance::Inserted { len } else { 0 };
+        glance
     }
 
     /// Inserts `range`, and tells `already` which parts of it were in the set before.
+    #[inline]
     pub fn insert_noting(&mut self, range: Range<u64>, mut already: impl FnMut(Range<u64>)) {
-        for (page, new) in by_page(range) {
-            if self.pages.len() <= page {
-                self.pages.resize(page + 1, Vec::new());
+        self.insert_page_by_page(range, &mut already);
+    }
+
+    fn insert_page_by_page(&mut self, range: Range<u64>, already: &mut dyn FnMut(Range<u64>)) {
+        for (number, new) in by_page(range) {
+            if self.pages.len() <= number {
+                self.pages.resize_with(number + 1, || Page::Runs(Vec::new()));
             }
-            let runs = &mut self.pages[page];
-            self.len += u64::from(new.end - new.start);
-            if let Some(last) = runs.last_mut().filter(|last| last.end == new.start) {
+            let page = &mut self.pages[number];
+            self.len += new.len() as u64;
+            if let Page::Runs(runs) = page
+                && let Some(last) = runs.last_mut().filter(|last| last.end == new.start)
+            {
                 last.end = new.end;
                 continue;
             }
-            let first = runs.partition_point(|run| run.end < new.start);
-            let mut merged = new.clone();
-            let mut past = first;
-            for run in runs[first..].iter().take_while(|run| run.start <= new.end) {
-                let common = run.start.max(new.start)..run.end.min(new.end);
-                if !common.is_empty() {
-                    self.len -= u64::from(common.end - common.start);
-                    already(absolute(page, &common));
-                }
-                merged = merged.start.min(run.start)..merged.end.max(run.end);
-                past += 1;
+            for common in runs_of(page, new.clone()) {
+                self.len -= common.len() as u64;
+                already(absolute(number, &common));
             }
-            if past == first {
-                runs.insert(first, merged);
-            } else {
-                runs[first] = merged;
-                runs.drain(first + 1..past);
-            }
+            page.insert(new);
         }
     }
 
     pub fn remove(&mut self, range: Range<u64>) {
-        for (page, gone) in by_page(range.start..range.end.min(self.pages.len() as u64 * PAGE)) {
-            let runs = &mut self.pages[page];
-            let found = runs.partition_point(|run| run.end <= gone.start)
-                ..runs.partition_point(|run| run.start < gone.end);
-            if found.is_empty() {
-                continue;
-            }
-            let kept = [runs[found.start].start..gone.start, gone.end..runs[found.end - 1].end];
-            let removed = runs.splice(found, kept.into_iter().filter(|run| !run.is_empty()));
-            self.len -=
-                removed.map(|run| u64::from(run.end.min(gone.end) - run.start.max(gone.start))).sum::<u64>();
+        for (number, gone) in by_page(self.stored(range)) {
+            let page = &mut self.pages[number];
+            self.len -= runs_of(page, gone.clone()).map(|run| run.len() as u64).sum::<u64>();
+            page.remove(gone);
         }
+    }
+
+    /// The part of `range` that it has pages for.
+    fn stored(&self, range: Range<u64>) -> Range<u64> {
+        range.start..range.end.min(self.pages.len() as u64 * PAGE)
     }
 
     /// Removes the members that are in `other` too, and returns them.
@@ -119,40 +107,39 @@ impl ElementSet {
         common
     }
 
+    #[inline]
     pub fn contains(&self, index: u64) -> bool {
         let wanted = (index % PAGE) as u16;
-        usize::try_from(index / PAGE).ok().and_then(|page| self.pages.get(page)).is_some_and(|runs| {
-            runs.get(runs.partition_point(|run| run.end <= wanted)).is_some_and(|run| run.start <= wanted)
-        })
+        let page = usize::try_from(index / PAGE).ok().and_then(|page| self.pages.get(page));
+        page.is_some_and(|page| page.first_run_in(wanted..wanted + 1).is_some())
     }
 
     /// Whether any member lies within `range`.
+    #[inline]
     pub fn meets(&self, range: Range<u64>) -> bool {
-        by_page(range.start..range.end.min(self.pages.len() as u64 * PAGE)).any(|(page, wanted)| {
-            let runs = &self.pages[page];
-            runs.get(runs.partition_point(|run| run.end <= wanted.start))
-                .is_some_and(|run| run.start < wanted.end)
-        })
+        !self.is_empty() && self.first_piece_in(range).is_some()
+    }
+
+    /// The first members within `range`, as far as they go on in their page.
+    fn first_piece_in(&self, range: Range<u64>) -> Option<Range<u64>> {
+        let mut pages = by_page(self.stored(range));
+        pages.find_map(|(number, wanted)| Some(absolute(number, &self.pages[number].first_run_in(wanted)?)))
+    }
+
+    fn first_run_in(&self, range: Range<u64>) -> Option<Range<u64>> {
+        let mut run = self.first_piece_in(range.clone())?;
+        while run.end.is_multiple_of(PAGE) && run.end < range.end && self.contains(run.end) {
+            run.end = self.first_piece_in(run.end..range.end)?.end;
+        }
+        Some(run)
     }
 
     /// The members within `range`, as maximal runs in order.
-    pub fn runs_in(&self, range: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        let stored = range.start..range.end.min(self.pages.len() as u64 * PAGE);
-        let mut pieces = by_page(stored)
-            .flat_map(|(page, wanted)| {
-                let runs = &self.pages[page];
-                runs[runs.partition_point(|run| run.end <= wanted.start)..]
-                    .iter()
-                    .take_while(move |run| run.start < wanted.end)
-                    .map(move |run| absolute(page, &(run.start.max(wanted.start)..run.end.min(wanted.end))))
-            })
-            .peekable();
+    pub fn runs_in(&self, mut range: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         core::iter::from_fn(move || {
-            let mut run = pieces.next()?;
-            while let Some(next) = pieces.next_if(|next| next.start == run.end) {
-                run.end = next.end;
-            }
-            Some(run)
+            let run = self.first_run_in(range.clone());
+            range.start = run.as_ref().map_or(range.end, |run| run.end);
+            run
         })
     }
 
@@ -191,6 +178,15 @@ fn by_page(range: Range<u64>) -> impl Iterator<Item = (usize, Range<u16>)> {
     })
 }
 
+/// The members of `page` within `wanted`.
+fn runs_of(page: &Page, mut wanted: Range<u16>) -> impl Iterator<Item = Range<u16>> {
+    core::iter::from_fn(move || {
+        let run = page.first_run_in(Some(wanted.clone()).filter(|wanted| !wanted.is_empty())?)?;
+        wanted.start = run.end;
+        Some(run)
+    })
+}
+
 fn absolute(page: usize, run: &Range<u16>) -> Range<u64> {
     let base = page as u64 * PAGE;
     base + u64::from(run.start)..base + u64::from(run.end)
@@ -209,11 +205,17 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn agrees_with_a_plain_array(ranges in prop::collection::vec((0..200_u64, 0..30_u64), 0..40)) {
+        fn agrees_with_a_plain_array(
+            ranges in prop::collection::vec((0..200_u64, 0..30_u64), 0..40),
+            is_scattered: bool,
+        ) {
             let origin = PAGE - 100;
             let mut set = ElementSet::default();
             let mut twice = ElementSet::default();
             let mut counts = vec![0; 230];
+            // That turns the first page into bits.
+            (0..if is_scattered { 1000 } else { 0 }).for_each(|n| set.insert_short(2 * n..2 * n + 1));
+            set.remove(0..2000);
             for (start, len) in ranges {
                 set.insert_noting(origin + start..origin + start + len, |run| twice.insert(run));
                 (start..start + len).for_each(|index| counts[index as usize] += 1);

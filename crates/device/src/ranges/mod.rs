@@ -1,12 +1,13 @@
 //! Sets of addresses, kept as shapes and runs so that work on them does not grow with the number of elements.
 
 mod element_set;
+mod page;
 mod span;
 
 use core::ops::Range;
 
 pub use self::element_set::ElementSet;
-pub(crate) use self::element_set::LastRun;
+pub(crate) use self::page::Glance;
 pub use self::span::Span;
 
 /// The part of `range` below `limit`, as indices.

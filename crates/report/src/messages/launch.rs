@@ -1,6 +1,6 @@
 //! Runs that cannot start, or cannot be simulated.
 
-use ascend_device::record::{Gap, Limit, MAX_INSTRUCTIONS};
+use ascend_device::record::{Gap, Limit, MAX_GM_RECORDS, MAX_INSTRUCTIONS};
 use ascend_device::{Chip, Feature};
 use ascend_finding::text::{Grouped, Text, text};
 use ascend_finding::{Code, Finding};
@@ -181,18 +181,44 @@ pub(super) fn over_budget(limit: Limit) -> Finding {
         }
         Limit::Work => (
             Text::new(
-                "The run reached the limit on data moved and computed.",
-                "运行达到了数据搬运与计算量的上限。",
+                "The run reached the limit of 2³⁶ units of work on moving data, computing and checking.",
+                "运行达到了搬运、计算与检查的工作量上限（2³⁶ 个单位）。",
             ),
             without_values,
         ),
-        Limit::IrregularAccesses => (
-            Text::new(
-                "The race check reached its limit of 1,048,576 irregular accesses to one tensor.",
-                "竞争检查达到了上限：对单个张量的无规律访问最多 1,048,576 次。",
-            ),
-            fewer,
-        ),
+        Limit::IrregularAccesses => {
+            let most = Grouped(MAX_GM_RECORDS as u64);
+            (
+                text!(
+                    "The race check reached its limit of {most} records of irregular accesses to one tensor that is written.",
+                    "竞争检查达到了上限：对单个被写入的张量，无规律访问的记录最多 {most} 条。"
+                ),
+                fewer,
+            )
+        }
+        Limit::UntakenSets(_) | Limit::InstructionSize(_) if cfg!(not(feature = "source")) => {
+            Default::default()
+        }
+        Limit::UntakenSets(most) => {
+            let most = Grouped(most as u64);
+            (
+                text!(
+                    "The run reached the limit of {most} sets of one cross-core flag that no wait has taken.",
+                    "运行达到了上限：同一个核间同步标志已置位而未被等待的次数最多 {most} 次。"
+                ),
+                Text::new("Give each set a wait.", "请让每次置位都有对应的等待。"),
+            )
+        }
+        Limit::InstructionSize(most) => {
+            let most = Grouped(most);
+            (
+                text!(
+                    "One instruction moves more than the limit of {most} B, or reaches far outside any memory.",
+                    "单条指令搬运的数据超过 {most} B 的上限，或访问的位置远在任何存储之外。"
+                ),
+                Text::new("Check its counts and strides.", "请检查它的各项个数和步长。"),
+            )
+        }
         Limit::Allocation { bytes, limit } => {
             let bytes = Grouped(bytes);
             let limit = Grouped(limit);

@@ -20,8 +20,11 @@ use super::{Folder, Services};
 use crate::binding::{Call, Declarations, RawPointer, Word, enumeration, record};
 use crate::invocation::Passed;
 
-/// The most allocations, streams and events.
+/// The most streams, and the most events.
 const MAX_HANDLES: usize = 4096;
+/// The most device memory at one time, and the most calls of `aclrtMalloc` in all.
+const MAX_DEVICE_BYTES: u64 = 2 * MAX_HEAP_BYTES;
+const MAX_ALLOCATIONS: usize = 65_536;
 /// The values in `<<<…>>>`, which come before the kernel's arguments.
 const LAUNCH_PARAMETERS: usize = 3;
 
@@ -42,6 +45,10 @@ pub struct Acl {
     pub(crate) tensor_in_buffer: HashMap<u64, (GmAddr, u64)>,
     /// By their numbers on the device.
     pub(crate) allocations: Vec<Allocation>,
+    /// The bytes of all that the device holds.
+    held_bytes: u64,
+    /// Those of them that have been freed, in that order. They are kept for the report while there is room.
+    freed: Vec<u32>,
     /// A stream's handle is its index here. One that has been destroyed is `None`.
     streams: Vec<Option<OpenStream>>,
     /// Where each event was last recorded.
@@ -146,6 +153,14 @@ pub struct Launched {
     pub(crate) inner_allocations: Vec<u32>,
 }
 
+fn too_many_handles(call: &str, most: usize, at: Position) -> Box<Diagnostic> {
+    let message = say!(
+        "The program calls {call} more than {most} times, which is the simulator's limit.",
+        "程序调用 {call} 超过 {most} 次，超出了仿真器的上限。"
+    );
+    Diagnostic::new(Kind::OverBudget, at, message)
+}
+
 impl Acl {
     pub fn new(device: Device, services: Services, folder: Option<Box<dyn Folder>>) -> Self {
         Self {
@@ -159,6 +174,8 @@ impl Acl {
             file_in_buffer: HashMap::new(),
             tensor_in_buffer: HashMap::new(),
             allocations: Vec::new(),
+            held_bytes: 0,
+            freed: Vec::new(),
             streams: [Some(OpenStream::default())].into(),
             events: Vec::new(),
             issued: 0,
@@ -185,7 +202,7 @@ impl Acl {
 
     pub(crate) fn create_stream(&mut self, thread: &mut Thread) -> Result<RawPointer> {
         if self.streams.len() >= MAX_HANDLES {
-            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+            return Err(too_many_handles("aclrtCreateStream", MAX_HANDLES, thread.position()));
         }
         self.streams.push(Some(OpenStream { stream: self.device.create_stream(), end: Point::default() }));
         Ok(RawPointer(self.streams.len() as u64 - 1))
@@ -212,7 +229,7 @@ impl Acl {
 
     pub(crate) fn create_event(&mut self, thread: &mut Thread) -> Result<u64> {
         if self.events.len() >= MAX_HANDLES {
-            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+            return Err(too_many_handles("aclrtCreateEvent", MAX_HANDLES, thread.position()));
         }
         self.events.push(Point::default());
         Ok(self.events.len() as u64 - 1)
@@ -307,21 +324,36 @@ impl Acl {
 
     pub(crate) fn device_malloc(&mut self, thread: &mut Thread, bytes: u64) -> Result<RawPointer> {
         let at = thread.position();
-        let total =
-            self.allocations.iter().fold(bytes, |sum, allocation| sum.saturating_add(allocation.bytes));
-        if total > 2 * MAX_HEAP_BYTES || self.allocations.len() >= MAX_HANDLES {
-            let most = (2 * MAX_HEAP_BYTES) >> 20;
+        if self.allocations.len() >= MAX_ALLOCATIONS {
+            return Err(too_many_handles("aclrtMalloc", MAX_ALLOCATIONS, at));
+        }
+        if !self.make_room(bytes) {
+            let most = MAX_DEVICE_BYTES >> 20;
             let message = say!(
-                "The program allocates more than {most} MiB of device memory, or more than {MAX_HANDLES} times.",
-                "程序申请的 Device 内存超过 {most} MiB，或申请次数超过 {MAX_HANDLES} 次。"
+                "The program holds more than {most} MiB of device memory at one time, which is the simulator's limit.",
+                "程序同时占用的 Device 内存超过 {most} MiB，超出了仿真器的上限。"
             );
             return Err(Diagnostic::new(Kind::OverBudget, at, message));
         }
+        self.held_bytes += bytes;
         let (allocation, _) =
             self.device.malloc_bytes(&format!("GM #{}", self.allocations.len()), bytes).parts();
         self.allocations.resize_with(allocation as usize, Allocation::default);
         self.allocations.push(Allocation { bytes, ..Allocation::default() });
         Ok(RawPointer(Pointer::Device { allocation, offset: 0 }.bits()))
+    }
+
+    /// Forgets freed allocations, the latest first, until so many more `bytes` fit. Returns whether they do.
+    fn make_room(&mut self, bytes: u64) -> bool {
+        while self.held_bytes.saturating_add(bytes) > MAX_DEVICE_BYTES {
+            let is_idle = |number: &u32| self.user_of(*number, None).is_none();
+            let Some(place) = self.freed.iter().rposition(is_idle) else { return false };
+            let number = self.freed.remove(place);
+            let forgotten = Allocation { is_freed: true, ..Allocation::default() };
+            self.held_bytes -= core::mem::replace(&mut self.allocations[number as usize], forgotten).bytes;
+            self.device.release(number);
+        }
+        true
     }
 
     /// The device memory that `pointer` leads into. `role` says what it is for.
@@ -402,6 +434,7 @@ impl Acl {
             self.services.journal.report(*Diagnostic::new(Kind::FreedEarly, at, message).hint(hint));
         }
         self.allocations[address.parts().0 as usize].is_freed = true;
+        self.freed.push(address.parts().0);
         Ok(0)
     }
 

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use ascend_device::{Chip, DType};
-use cxx_base::diagnostic::Result;
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_vm::pointer::advance;
 use cxx_vm::{Memory, Scalar, Thread, Trap};
 
@@ -15,6 +15,14 @@ use crate::dtypes::dtype_numbered;
 const MAX_ITEMS: usize = 256;
 const MAX_CONFIG_PORTS: usize = 2048;
 const MAX_COMBINATIONS: usize = 2048;
+
+fn too_large(thread: &Thread) -> alloc::boxed::Box<Diagnostic> {
+    let message = say!(
+        "The operator's definition passes the simulator's limit of {MAX_ITEMS} inputs, outputs and attributes, or of {MAX_ITEMS} chip configurations with {MAX_CONFIG_PORTS} inputs and outputs in all.",
+        "算子定义超出了仿真器的上限：输入、输出和属性合计 {MAX_ITEMS} 个；芯片配置 {MAX_ITEMS} 份，其中的输入和输出合计 {MAX_CONFIG_PORTS} 个。"
+    );
+    Diagnostic::new(Kind::OverBudget, thread.position(), message)
+}
 
 #[derive(Debug, Default)]
 pub struct Definition {
@@ -127,7 +135,7 @@ impl Definition {
     /// A copy of `model`, or an empty one if that is negative.
     pub(crate) fn add_config(&mut self, thread: &mut Thread, model: i32) -> Result<i32> {
         if self.configs.len() >= MAX_ITEMS || self.config_ports.len() >= MAX_CONFIG_PORTS {
-            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+            return Err(too_large(thread));
         }
         let index = self.configs.len() as i32;
         let config = item(&mut self.configs, model).cloned().unwrap_or_default();
@@ -176,7 +184,7 @@ impl Definition {
             let known = self.config_ports.iter().position(|it| it.0 == config && it.1.is_namesake(&new));
             if known.is_none() {
                 if self.config_ports.len() >= MAX_CONFIG_PORTS {
-                    return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+                    return Err(too_large(thread));
                 }
                 self.config_ports.push((config, new));
             }
@@ -292,7 +300,7 @@ impl Definition {
 
     fn check_room(&self, thread: &Thread) -> Result<()> {
         if self.ports.len() + self.attributes.len() >= MAX_ITEMS {
-            return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+            return Err(too_large(thread));
         }
         Ok(())
     }

@@ -14,6 +14,15 @@ const MAX_WRITTEN_FILES: usize = 256;
 /// One less than the never-written bytes in a row that make a finding.
 const REMEMBERED_TAINTS: usize = 63;
 
+fn too_many_files(thread: &Thread) -> alloc::boxed::Box<Diagnostic> {
+    let most = MAX_HEAP_BYTES >> 20;
+    let message = say!(
+        "The program writes more than {MAX_WRITTEN_FILES} files, or more than {most} MiB to files, which is the simulator's limit.",
+        "程序写出的文件超过 {MAX_WRITTEN_FILES} 个，或总大小超过 {most} MiB，超出了仿真器的上限。"
+    );
+    Diagnostic::new(Kind::OverBudget, thread.position(), message)
+}
+
 /// The only files that a host program sees. A path is relative, and has no `.`, `..` or empty part.
 pub trait Folder {
     /// `None` if there is no such file. `wanted` is the size of the program's buffer in bytes.
@@ -118,7 +127,7 @@ impl Acl {
             || self.folder.as_mut().is_some_and(|folder| folder.read(&path, 0).is_some());
         if !exists && !self.optional.contains(&path) {
             if self.optional.len() >= MAX_WRITTEN_FILES {
-                return Err(Trap::OutOfMemory.diagnostic(thread.position()));
+                return Err(too_many_files(thread));
             }
             self.optional.push(path);
         }
@@ -144,7 +153,7 @@ impl Acl {
         let held: u64 = self.written.iter().map(|file| file.1.len() as u64).sum();
         let bytes = match thread.memory.read(buffer, size) {
             Ok(_) if held + size > MAX_HEAP_BYTES || self.written.len() >= MAX_WRITTEN_FILES => {
-                Err(Trap::OutOfMemory)
+                return Err(too_many_files(thread));
             }
             bytes => bytes,
         };
@@ -193,7 +202,7 @@ impl Acl {
         let growth = start.saturating_add(size).saturating_sub(length);
         let held: u64 = self.written.iter().map(|file| file.1.len() as u64).sum();
         if held.saturating_add(growth) > MAX_HEAP_BYTES || self.written.len() > MAX_WRITTEN_FILES {
-            return Err(Trap::OutOfMemory.diagnostic(at));
+            return Err(too_many_files(thread));
         }
         let tensor = self.tensor_at(buffer, size).filter(|_| start == 0 && size >= length);
         let (_, contents, copy_of) = &mut self.written[number];

@@ -312,7 +312,7 @@ pub(super) fn check_soundness(
         let bytes = bytes_of(&(hull.start.min(FURTHEST)..hull.end.min(FURTHEST)));
         let operand = operand(issuer.slot, tensor.address, Span::run(bytes.start, bytes.end - bytes.start));
         issuer.machine.check_bounds(issuer.slot, issuer.call, &operand, access_at(end));
-        issuer.refuse(Fault::OverBudget(Limit::Work))?;
+        issuer.refuse(Fault::OverBudget(Limit::InstructionSize(LARGEST_VOLUME as u64 / 8)))?;
     }
     Some(())
 }
