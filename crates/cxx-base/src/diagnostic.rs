@@ -63,6 +63,8 @@ pub enum Kind {
     Unsupported,
     /// Past a stated limit: steps, recursion, memory, or the expansion of macros and templates.
     OverBudget,
+    /// A loop that is proved never to end.
+    EndlessLoop,
     DivisionByZero,
     /// A null or wild pointer, or an index outside its array.
     BadAccess,

@@ -159,8 +159,14 @@ impl Binary {
     #[inline(always)]
     pub fn apply(self, scalar: Scalar, a: u64, b: u64) -> Option<u64> {
         if scalar.is_float() {
-            return Some(self.apply_to_floats(scalar, scalar.to_f64(a), scalar.to_f64(b)));
+            Some(self.apply_to_floats(scalar, a, b))
+        } else {
+            self.apply_to_integers(scalar, a, b)
         }
+    }
+
+    #[inline(always)]
+    pub fn apply_to_integers(self, scalar: Scalar, a: u64, b: u64) -> Option<u64> {
         // Narrower integers are extended, so only the widest unsigned type needs unsigned operations.
         let (is_wide, x, y) = (scalar == U64, a as i64, b as i64);
         let count = || b as u32 & (8 * scalar.size() as u32 - 1);
@@ -215,7 +221,8 @@ impl Binary {
     }
 
     /// A double has more than twice the digits of any narrower float, so rounding twice is harmless here.
-    fn apply_to_floats(self, scalar: Scalar, a: f64, b: f64) -> u64 {
+    pub fn apply_to_floats(self, scalar: Scalar, a: u64, b: u64) -> u64 {
+        let [a, b] = [scalar.to_f64(a), scalar.to_f64(b)];
         scalar.nearest(match self {
             Self::Add => a + b,
             Self::Subtract => a - b,

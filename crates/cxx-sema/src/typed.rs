@@ -48,6 +48,11 @@ pub enum Storage {
 #[derive(Clone, Debug)]
 pub enum Node {
     Constant(u64),
+    /// A constant that a conversion has cut. A run converts it again, so that the wrap is noted.
+    Narrowed {
+        bits: u64,
+        exact: i64,
+    },
     /// The literal `0`, which is also a null pointer.
     LiteralZero,
     /// What a scalar that is given no value has.
@@ -184,7 +189,9 @@ impl Expr {
 
     pub fn bits(&self) -> Option<u64> {
         match self.node {
-            Node::Constant(bits) if self.category == Category::Prvalue => Some(bits),
+            Node::Constant(bits) | Node::Narrowed { bits, .. } if self.category == Category::Prvalue => {
+                Some(bits)
+            }
             Node::LiteralZero => Some(0),
             _ => None,
         }
@@ -214,7 +221,12 @@ impl Expr {
         let node = match self.node {
             Node::Retyped(inner) => Node::Retyped(inner),
             Node::LiteralZero if category == Category::Prvalue => Node::Constant(0),
-            Node::Constant(bits) if category == Category::Prvalue => Node::Constant(bits),
+            Node::Narrowed { .. } if category == Category::Prvalue && self.ty.plain() == ty.plain() => {
+                self.node
+            }
+            Node::Constant(bits) | Node::Narrowed { bits, .. } if category == Category::Prvalue => {
+                Node::Constant(bits)
+            }
             Node::BitField { .. } => self.node,
             _ if self.ty.plain() == ty.plain() && self.is_glvalue() == (category != Category::Prvalue) => {
                 self.node
@@ -332,6 +344,7 @@ impl Expr {
     pub fn is_simple(&self) -> bool {
         match &self.node {
             Node::Constant(_)
+            | Node::Narrowed { .. }
             | Node::LiteralZero
             | Node::Local(_)
             | Node::KnownLocal(..)

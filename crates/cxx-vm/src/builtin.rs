@@ -16,6 +16,12 @@ macro_rules! named_functions {
                     _ => None,
                 }
             }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
         }
     };
 }
@@ -83,7 +89,7 @@ impl Builtin {
         Ok((Value { bits, taint: taints.max().unwrap_or_default() }, bytes))
     }
 
-    fn maths(self, x: f64, y: f64) -> f64 {
+    pub(crate) fn maths(self, x: f64, y: f64) -> f64 {
         match self {
             Self::Sqrt => libm::sqrt(x),
             Self::Cbrt => libm::cbrt(x),
@@ -130,8 +136,7 @@ impl Builtin {
     }
 }
 
-#[inline(always)]
-pub(crate) fn check_index(index: u64, bound: u64) -> Result<u64, Trap> {
+fn check_index(index: u64, bound: u64) -> Result<u64, Trap> {
     if index < bound { Ok(index) } else { Err(Trap::Index { index: index as i64, bound }) }
 }
 

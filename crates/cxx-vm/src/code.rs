@@ -1,4 +1,5 @@
-//! The compact form: operations on a stack of values, with variables in a frame of bytes.
+//! The compact form, which the compiler gives: operations on a stack of values, with variables in a frame of bytes.
+//! Each operation is one step, whatever becomes of it before it runs.
 
 use alloc::{rc::Rc, vec::Vec};
 
@@ -11,6 +12,20 @@ use crate::{Binary, Builtin, Scalar};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub u32);
 
+/// The bytes of a frame that one variable or temporary has. Slots that are never alive together may overlap.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub base: u32,
+    pub size: u32,
+}
+
+/// `offset` bytes into one of [`Routine::slots`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub slot: u32,
+    pub offset: u32,
+}
+
 /// A comment `a b → c` gives what an operation takes from the top of the stack and what it leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
@@ -18,12 +33,8 @@ pub enum Op {
     /// The address of a global that can change, which is therefore no constant.
     Global(u64),
     Function(FunctionId),
-    /// `→ address`, `offset` bytes into the variable of `size` bytes at `base` of the frame.
-    Frame {
-        base: u32,
-        size: u32,
-        offset: u32,
-    },
+    /// `→ address`
+    Frame(Spot),
     /// `address → address`
     Offset(u32),
     /// `address index → address`. The index must be below `bound`, unless that is 0.
@@ -34,17 +45,17 @@ pub enum Op {
     /// `address → value`
     Load(Scalar),
     /// `Frame` and `Load` in one.
-    LoadFrame(Scalar, u32),
-    /// `LoadFrame` of the pointer at `slot`, `Offset` and `Load` in one.
+    LoadFrame(Scalar, Spot),
+    /// `LoadFrame` of a pointer, `Offset` and `Load` in one.
     LoadMember {
         scalar: Scalar,
-        slot: u32,
+        pointer: Spot,
         offset: u32,
     },
     /// `value address → address`
     Store(Scalar),
     /// `Frame`, `Store` and `Pop` in one.
-    StoreFrame(Scalar, u32),
+    StoreFrame(Scalar, Spot),
     /// `source destination → destination`
     Copy(u32),
     /// `address → address`
@@ -93,6 +104,8 @@ pub struct Routine {
     /// `None` for an expression that is evaluated while compiling.
     pub function: Option<FunctionId>,
     pub code: Vec<Instruction>,
+    pub slots: Vec<Slot>,
+    pub parameters: u32,
     pub frame_bytes: u32,
     pub faults: Vec<Rc<Diagnostic>>,
 }

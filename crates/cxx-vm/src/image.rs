@@ -5,12 +5,11 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use cxx_base::{IntrinsicId, Position};
 
 use crate::layout::{LayoutId, Layouts};
-use crate::{FunctionId, Memory, Routine};
+use crate::{FunctionId, Memory, Routines};
 
 #[derive(Debug, Default)]
 pub struct Image {
-    /// By function; `None` for one that nothing has needed.
-    pub routines: Vec<Option<Rc<Routine>>>,
+    pub routines: Routines,
     /// By function, as a reader would name it.
     pub function_names: Vec<Rc<str>>,
     /// Globals and literals, as a program finds them when it starts.
@@ -64,10 +63,6 @@ pub struct Variable {
 }
 
 impl Image {
-    pub fn routine(&self, function: FunctionId) -> Option<&Rc<Routine>> {
-        self.routines.get(function.0 as usize)?.as_ref()
-    }
-
     pub fn entry(&self, function: FunctionId) -> Option<&Rc<Entry>> {
         self.entries.iter().find(|entry| entry.function == function)
     }

@@ -48,6 +48,13 @@ impl Bytes {
         }
     }
 
+    /// Sets bytes of the stack to zero.
+    #[inline]
+    pub(crate) fn clear(&mut self, at: usize, len: usize, taint: Taint) {
+        self.data[at..at + len].fill(0);
+        self.taints[at..at + len].fill(taint.0);
+    }
+
     fn taint(&mut self, range: Range<usize>, taint: Taint) {
         if taint != Taint::CLEAN || !self.taints.is_empty() {
             self.taints.resize(self.data.len(), 0);
@@ -165,6 +172,14 @@ impl Memory {
         let (bytes, at) = self.locate_mut(pointer, scalar.size() as u64)?;
         bytes.store(at, scalar, value);
         Ok(())
+    }
+
+    /// Where `len` bytes at `pointer` lie in the stack, if they do and may be accessed.
+    #[inline(always)]
+    pub(crate) fn in_stack(&self, pointer: u64, len: usize) -> Option<usize> {
+        let Pointer::Stack { base, size, offset } = Pointer::from_bits(pointer) else { return None };
+        let is_inside = offset >= 0 && offset + len as i64 <= size.into();
+        (is_inside && (base + size) as usize <= self.top).then(|| base as usize + offset as usize)
     }
 
     pub fn read(&self, pointer: u64, len: u64) -> Result<&[u8], Trap> {

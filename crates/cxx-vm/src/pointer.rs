@@ -86,3 +86,25 @@ pub fn advance(pointer: u64, bytes: i64) -> u64 {
     let offset_bits = if pointer >> 61 == 1 { STACK_OFFSET_BITS } else { OFFSET_BITS };
     if (moved ^ pointer) >> offset_bits == 0 { moved } else { WILD }
 }
+
+/// Whether a thread exits for each access through `pointer`.
+#[inline(always)]
+pub(crate) fn is_on_device(pointer: u64) -> bool {
+    matches!(pointer >> 61, 3 | 4)
+}
+
+/// What to add to a pointer into a frame at the bottom of the stack, for the same frame at `base`.
+#[inline]
+pub(crate) fn relocation(base: usize) -> u64 {
+    (base as u64 / 8) << 42
+}
+
+/// The least and the greatest pointer that [`advance`] can make of one into the stack or the heap.
+pub(crate) fn reach(pointer: u64) -> Option<(u64, u64)> {
+    let offsets = match pointer >> 61 {
+        1 => (1 << STACK_OFFSET_BITS) - 1,
+        2 => (1 << OFFSET_BITS) - 1,
+        _ => return None,
+    };
+    Some((pointer & !offsets, pointer | offsets))
+}

@@ -133,7 +133,8 @@ fn an_endless_scalar_loop_lets_the_host_in() {
     let launch = Launch::new(KernelKind::Vector, 2);
     device.launch(launch, |core| async move {
         loop {
-            if core.spend_scalar(100) {
+            core.count_idle_steps(400);
+            if core.should_pause() {
                 core.pause().await;
             }
         }

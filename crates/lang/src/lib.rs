@@ -21,6 +21,8 @@ pub use ascend_project::{
     FLAGS_FILE, HostRun, Interface, KernelProgram, Library, MainProgram, Prepared, Program, Request,
     TensorRequest, UnusedDefine, prepare,
 };
+#[doc(hidden)]
+pub use ascend_runtime::Optimiser;
 pub use ascend_runtime::{
     Destination, Direction, Folder, Journal, Parameter, Printed, Sink, Snapshot, Tensor, Variable, Wrap,
     WrapUse, Wrapping,

@@ -3,7 +3,7 @@
 use alloc::{rc::Rc, vec, vec::Vec};
 
 use ascend_device::{Chip, DType, Device, GmAddr, Launch};
-use ascend_runtime::{Executable, Invocation, Journal, Passed, Tensor, Usage, Workspaces};
+use ascend_runtime::{Executable, Invocation, Journal, Passed, Tensor, TilingWraps, Usage, Workspaces};
 use cxx_base::SourceFile;
 use cxx_vm::Pointer;
 use cxx_vm::image::Entry;
@@ -27,6 +27,11 @@ pub enum Argument {
     },
     /// A pointer to these bytes in GM.
     Bytes(Vec<u8>),
+    /// The same for what a tiling function has left.
+    Tiling {
+        bytes: Vec<u8>,
+        wraps: TilingWraps,
+    },
     /// A pointer to a list of tensors in GM: these bytes, and then the address of each of these tensors.
     List {
         head: Vec<u8>,
@@ -92,8 +97,11 @@ impl KernelProgram {
                     device.memcpy_to_device(address, Rc::new(bytes));
                     Some(address)
                 }
-                Argument::Bytes(bytes) => {
+                Argument::Bytes(bytes) | Argument::Tiling { bytes, .. } => {
                     let address = device.malloc(&name, DType::UInt8, bytes.len() as u64);
+                    if let Argument::Tiling { wraps, .. } = argument {
+                        invocation.journal.inherit_wraps(wraps, address, bytes);
+                    }
                     device.memcpy_to_device(address, Rc::new(bytes.clone()));
                     Some(address)
                 }

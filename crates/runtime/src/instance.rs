@@ -9,6 +9,7 @@ use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
 use cxx_vm::{Sink, Taint, Thread, Trap, Value};
 
+use crate::billing::Billing;
 use crate::binding::{Answer, Argument, Call, CoreRow};
 use crate::invocation::Invocation;
 
@@ -19,6 +20,9 @@ pub(crate) struct Instance {
     pub core: Core,
     pub invocation: Rc<Invocation>,
     pub thread: Thread,
+    pub billing: Billing,
+    /// Whether some bytes of GM have the marks of wraps.
+    pub has_marks_in_gm: bool,
     /// The size of the buffer that was last handed out.
     pub buffer_bytes: u64,
     /// What `SetShapeInfo` has been given, each with the number that tensors carry.
@@ -42,9 +46,20 @@ pub(crate) struct Instance {
 impl Instance {
     pub fn new(core: Core, invocation: Rc<Invocation>) -> Self {
         let mut thread = Thread::new(invocation.build_for(&core).memory.fork());
-        thread.is_watched =
-            invocation.journal.notes().watch.as_ref().is_some_and(|watch| watch.block == core.block_idx());
+        let notes = invocation.journal.notes();
+        if notes.watch.as_ref().is_some_and(|watch| watch.block == core.block_idx()) {
+            thread.watch_statements();
+        }
+        if core.keeps_tape() {
+            thread.watch_floats();
+        }
+        thread.follow_wraps(notes.wraps.for_device());
+        notes.meter.refuel(&mut thread);
+        let has_marks_in_gm = !notes.marks_in_gm.is_empty();
+        drop(notes);
         Self {
+            billing: Billing::new(&core),
+            has_marks_in_gm,
             core,
             invocation,
             thread,
@@ -64,7 +79,7 @@ impl Instance {
     /// The arguments of an intrinsic, all of which decide what the device does.
     #[inline]
     pub fn arguments<A: Argument>(&self, count: u8) -> Result<A> {
-        Call::arguments(&self.thread, count, &|taint| self.steer(taint, Sink::Address))
+        Call::arguments(&self.thread, count, &|taint| self.steer(taint, Sink::Argument))
     }
 
     #[inline]
@@ -81,6 +96,7 @@ impl Instance {
     pub fn steer(&self, taint: Taint, sink: Sink) {
         match taint {
             Taint::CLEAN => {}
+            _ if taint.is_wrap() => self.thread.note_use(taint, sink),
             UNDEFINED_QUOTIENT => self.check_quotient(taint),
             _ if self.invocation.is_probe => {}
             Taint::UNSET => {
@@ -98,7 +114,7 @@ impl Instance {
     /// goes on, until the value decides something or leaves the scalar unit.
     pub fn divide_by_zero(&mut self) {
         self.divided_by_zero = Some(self.thread.position());
-        self.thread.answer(1, Value { bits: 0, taint: UNDEFINED_QUOTIENT });
+        self.thread.answer(0, Value { bits: 0, taint: UNDEFINED_QUOTIENT });
     }
 
     /// Stops the run if a value with this taint, which is being used, comes from a division by zero.
@@ -123,9 +139,17 @@ impl Instance {
     }
 
     /// A value that the device has given.
+    #[inline]
     pub fn value_of(&mut self, loaded: Loaded) -> Value {
+        match loaded {
+            Loaded { bits: Some(bits), origin: None } => bits.into(),
+            _ => self.tainted_value_of(loaded),
+        }
+    }
+
+    #[inline(never)]
+    fn tainted_value_of(&mut self, loaded: Loaded) -> Value {
         let taint = match loaded.origin {
-            None if loaded.bits.is_some() => Taint::CLEAN,
             None => Taint::UNKNOWN,
             Some(origin) => {
                 let most = usize::from(UNDEFINED_QUOTIENT.0 - 1 - Taint::FIRST_ORIGIN.0);
@@ -145,7 +169,17 @@ impl Instance {
     }
 
     /// A value as data for the device, which follows it on if it was never written.
+    #[inline]
     pub fn data_of(&self, value: Value) -> Loaded {
+        if value.taint.is_trusted() {
+            Loaded { bits: Some(value.bits), origin: None }
+        } else {
+            self.tainted_data_of(value)
+        }
+    }
+
+    #[inline(never)]
+    fn tainted_data_of(&self, value: Value) -> Loaded {
         self.check_quotient(value.taint);
         let origin = if value.taint == Taint::UNSET {
             Some(Origin::Tensor("(variable)".into()))
@@ -156,6 +190,7 @@ impl Instance {
     }
 
     /// Notes a use of GM, for telling inputs from outputs.
+    #[inline]
     pub fn note_read(&mut self, address: Address) {
         if let Address::Gm { allocation, .. } = address {
             let mut usage = self.invocation.journal.usage(allocation);
@@ -163,6 +198,7 @@ impl Instance {
         }
     }
 
+    #[inline]
     pub fn note_write(&mut self, address: Address) {
         if let Address::Gm { allocation, .. } = address {
             self.invocation.journal.usage(allocation).is_written = true;

@@ -5,10 +5,11 @@ use alloc::{rc::Rc, vec::Vec};
 use ascend_device::{Chip, Core};
 use cxx_vm::image::Entry;
 use cxx_vm::pointer::advance;
-use cxx_vm::{FunctionId, Image, Memory, Trap, Value};
+use cxx_vm::{FunctionId, Image, Memory, Scalar, Taint, Trap, Value};
 
 use crate::journal::Journal;
 use crate::limits::MAX_SPARE_TILES;
+use crate::wraps::mark_of;
 
 /// An argument of a launch.
 #[derive(Clone, Debug)]
@@ -62,6 +63,17 @@ impl Build {
         self.arguments.push(bits.into());
         Ok(())
     }
+
+    fn mark_last(&mut self, own: Taint, of_bytes: &[u8]) -> Result<(), Trap> {
+        let Some(argument) = self.arguments.last_mut() else { return Ok(()) };
+        argument.taint = mark_of(&[own.0], 0);
+        for index in (0..of_bytes.len()).filter(|index| mark_of(of_bytes, *index) != Taint::CLEAN) {
+            let address = advance(argument.bits, index as i64);
+            let byte = Value { taint: mark_of(of_bytes, index), ..self.memory.load(address, Scalar::U8)? };
+            self.memory.store(address, Scalar::U8, byte)?;
+        }
+        Ok(())
+    }
 }
 
 /// A kernel with its arguments, as all its instances start.
@@ -101,6 +113,15 @@ impl Invocation {
         self.cube_build.iter_mut().chain([&mut self.build]).try_for_each(|build| build.pass(passed))
     }
 
+    /// Gives the last argument the marks of wraps that it had on the host: its own, and a struct's bytes'.
+    pub(crate) fn mark_last(&mut self, own: Taint, of_bytes: &[u8]) -> Result<(), Trap> {
+        self.cube_build
+            .iter_mut()
+            .chain([&mut self.build])
+            .try_for_each(|build| build.mark_last(own, of_bytes))
+    }
+
+    #[inline]
     pub(crate) fn build_for(&self, core: &Core) -> &Build {
         self.cube_build.as_ref().filter(|_| core.is_aic()).unwrap_or(&self.build)
     }

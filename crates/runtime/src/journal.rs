@@ -9,8 +9,10 @@ use cxx_base::Position;
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::{Diagnostic, Kind, say};
 use cxx_base::limits::MAX_PRINTED_BYTES;
+use cxx_vm::{Meter, Optimiser, Wraps};
 
 use crate::snapshot::Snapshot;
+use crate::wraps::MarksInGm;
 
 /// The most cores whose output is kept, and the most diagnostics.
 const MAX_PRINTERS: usize = 256;
@@ -28,7 +30,10 @@ pub(crate) struct Notes {
     /// By allocation.
     usages: Vec<Usage>,
     pub watch: Option<Watch>,
-    pub steps: u64,
+    /// Of all kernels.
+    pub meter: Meter,
+    pub wraps: Wraps,
+    pub marks_in_gm: MarksInGm,
     /// Steps since the last instruction of any core.
     pub idle_steps: u64,
 }
@@ -79,9 +84,10 @@ impl Journal {
         printed
     }
 
-    /// The values that wrapped around and were then used, in the order in which their places first wrapped.
-    pub fn wraps(&self) -> Vec<crate::wraps::Wrap> {
-        Vec::new()
+    /// Before the run: says when the interpreter optimises. Only a test has reason to.
+    #[doc(hidden)]
+    pub fn set_optimiser(&self, optimiser: Optimiser) {
+        self.notes().meter.optimiser = optimiser;
     }
 
     /// Before the run: keeps `count` of the statements that the cores of `block` execute, from number `from` on.

@@ -2,10 +2,10 @@
 
 use alloc::{rc::Rc, string::String, vec};
 
-use ascend_device::isa::{CopyTiling, GetValue, SetValue};
+use ascend_device::isa::{Address, CopyTiling, GetValue, SetValue};
 use ascend_device::record::Line;
 use ascend_device::{Device, Launch, MatmulClient};
-use cxx_base::diagnostic::{Kind, Result, say};
+use cxx_base::diagnostic::Result;
 use cxx_base::limits::MAX_VARIABLE_BYTES;
 use cxx_vm::pointer::advance;
 use cxx_vm::{Exit, Pointer, Scalar, Taint, Trap, Value};
@@ -14,14 +14,9 @@ use crate::binding::{address_at, unmarked};
 use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
 use crate::invocation::{Build, Invocation};
-use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
 use crate::printing::format_call;
+use crate::progress::Progress;
 use crate::snapshot::{Snapshot, Viewer};
-
-/// How many steps the interpreter takes before it lets the device look at its clock.
-const SLICE: i64 = 4096;
-/// The user's own steps for each cycle of the scalar unit. The library's are in the cost of its calls.
-const STEPS_PER_CYCLE: u64 = 4;
 
 impl Invocation {
     pub fn launch(mut self, device: &mut Device, launch: Launch) {
@@ -37,18 +32,19 @@ impl Invocation {
     }
 }
 
-/// What tells a kernel that gets somewhere from one that only spins.
-#[derive(Default)]
-struct Progress {
-    /// What the last scalar load has read.
-    last_load: u64,
-    /// [`Core::overruns`](ascend_device::Core::overruns) at the last instruction.
-    overruns: u64,
+/// Why an instance cannot go on at once.
+enum Halt {
+    Ended,
+    TurnIsOver,
+    /// It has called an intrinsic that may wait for other cores, with so many arguments.
+    MayWait(Intrinsic, u8),
 }
 
 impl Instance {
     async fn run(mut self) {
-        if let Err(diagnostic) = self.execute().await {
+        let outcome = self.execute().await;
+        self.invocation.journal.notes().meter.collect(&mut self.thread);
+        if let Err(diagnostic) = outcome {
             self.stop(*diagnostic);
             self.core.pause().await;
         } else if let Some(at) = self.divided_by_zero {
@@ -58,50 +54,22 @@ impl Instance {
 
     async fn execute(&mut self) -> Result<()> {
         let invocation = self.invocation.clone();
-        let Build { image, kernel, arguments, .. } = invocation.build_for(&self.core);
-        let kernel = image.routine(*kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
-        self.thread.call(kernel, arguments).map_err(|trap| self.trap(&trap))?;
+        let build = invocation.build_for(&self.core);
+        let kernel = build.image.routines.get(build.kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
+        self.thread.start(kernel, &build.arguments);
         self.core.begin_tile(0);
         let mut progress = Progress::default();
-        let mut unbilled = 0;
         loop {
-            let mut fuel = SLICE;
-            let exit = self.thread.run(&image.routines, &mut fuel);
-            let steps = (SLICE - fuel) as u64;
-            let at = self.thread.position();
-            self.core.set_line(Line::new(at.file.into(), at.line));
-            self.count(steps, &exit, &mut progress)?;
-            // A short stretch between two calls is part of their cost. A long one is scalar work of its own.
-            unbilled = if is_instruction(&exit) { 0 } else { unbilled + steps };
-            if unbilled >= SLICE as u64 {
-                self.core.spend_scalar((core::mem::take(&mut unbilled) / STEPS_PER_CYCLE) as u32);
-            }
-            match exit {
-                Exit::Returned(_) => {
-                    self.matmuls.iter_mut().for_each(MatmulClient::finish);
-                    return Ok(());
-                }
-                Exit::Trapped(Trap::DivisionByZero) => self.divide_by_zero(),
-                Exit::Trapped(trap) => return Err(self.trap(&trap)),
-                Exit::OutOfFuel => {}
-                Exit::Intrinsic(id, count) => {
-                    let bits = match Intrinsic::of(id) {
-                        Intrinsic::exit => return Ok(()),
-                        Intrinsic::printf => self.print(count)?,
-                        intrinsic if intrinsic.may_wait() => self.call_waiting(intrinsic, count).await?,
-                        intrinsic => self.call(intrinsic, count)?,
-                    };
+            match self.take_turn(build, &mut progress)? {
+                Halt::Ended => return Ok(()),
+                Halt::TurnIsOver => {}
+                Halt::MayWait(intrinsic, count) => {
+                    let bits = self.call_waiting(intrinsic, count).await?;
                     if self.has_finished {
                         return Ok(());
                     }
                     self.thread.answer(count, bits.into());
                 }
-                Exit::Load(pointer, scalar) => self.load(pointer.bits(), scalar)?,
-                Exit::Store(pointer, scalar, value) => self.store(pointer.bits(), scalar, value)?,
-                Exit::Copy { to, from, len } => self.copy_by_scalars(to, from, len)?,
-                Exit::Tainted(taint, sink) => self.steer(taint, sink),
-                Exit::Statement(variables) => self.snapshot(variables),
-                Exit::Missing(_) | Exit::Launch(..) => return Err(self.wrong_side()),
             }
             if self.core.should_pause() {
                 self.core.pause().await;
@@ -109,38 +77,69 @@ impl Instance {
         }
     }
 
-    fn count(&mut self, steps: u64, exit: &Exit, progress: &mut Progress) -> Result<()> {
-        // Reading one element again and again gets nowhere.
-        let is_progress = match exit {
-            Exit::Load(pointer, _) => {
-                core::mem::replace(&mut progress.last_load, pointer.bits()) != pointer.bits()
+    /// Runs the thread and serves its exits, for as long as that needs no waiting.
+    fn take_turn(&mut self, build: &Build, progress: &mut Progress) -> Result<Halt> {
+        let routines = &build.image.routines;
+        loop {
+            let exit = self.thread.run(routines);
+            let at = self.thread.position();
+            self.core.set_line(Line::new(at.file.into(), at.line));
+            match exit {
+                Exit::Load(pointer, scalar) => {
+                    self.bill_before_access(routines);
+                    progress.note_load(pointer);
+                    self.load(pointer, scalar)?;
+                }
+                Exit::Store(pointer, scalar, value) => {
+                    self.bill_before_access(routines);
+                    progress.note_instruction();
+                    self.store(pointer, scalar, value)?;
+                }
+                Exit::Copy { to, from, len } => {
+                    self.bill_before_access(routines);
+                    progress.note_instruction();
+                    self.copy_by_scalars(to, from, len)?;
+                }
+                Exit::Intrinsic(id, count) => {
+                    self.bill(routines);
+                    let intrinsic = Intrinsic::of(id);
+                    if intrinsic.is_instruction() {
+                        progress.note_instruction();
+                    }
+                    let bits = match intrinsic {
+                        Intrinsic::exit => return Ok(Halt::Ended),
+                        Intrinsic::printf => self.print(count)?,
+                        _ if intrinsic.may_wait() => return Ok(Halt::MayWait(intrinsic, count)),
+                        _ => self.call(intrinsic, count)?,
+                    };
+                    if self.has_finished {
+                        return Ok(Halt::Ended);
+                    }
+                    self.thread.answer(count, bits.into());
+                }
+                Exit::OutOfFuel => {
+                    self.bill(routines);
+                    self.end_slice(routines, progress)?;
+                }
+                Exit::Returned(_) => {
+                    self.bill(routines);
+                    self.matmuls.iter_mut().for_each(MatmulClient::finish);
+                    return Ok(Halt::Ended);
+                }
+                Exit::Trapped(Trap::DivisionByZero) => self.divide_by_zero(),
+                Exit::Trapped(trap) => return Err(self.trap(&trap)),
+                Exit::Tainted(taint, sink) => self.steer(taint, sink),
+                // A watched run must take its turns where any other does.
+                Exit::Statement(variables) => {
+                    self.snapshot(variables);
+                    continue;
+                }
+                Exit::Missing(_) | Exit::Launch(..) => return Err(self.wrong_side()),
             }
-            _ => is_instruction(exit),
-        };
-        // Nor does a loop whose every access is out of bounds.
-        let is_progress = is_progress
-            && core::mem::replace(&mut progress.overruns, self.core.overruns()) == progress.overruns;
-        let [idle, most] = [MAX_IDLE_STEPS, MAX_STEPS].map(|steps| steps / 1_000_000);
-        let most_tiles = self.invocation.most_tiles;
-        let mut notes = self.invocation.journal.notes();
-        notes.steps += steps;
-        notes.idle_steps = if is_progress { 0 } else { notes.idle_steps + steps };
-        let message = match (notes.idle_steps, notes.steps) {
-            (MAX_IDLE_STEPS.., _) => say!(
-                "The kernel takes {idle} million steps without a useful instruction. This loop may have no end.",
-                "核函数连续执行了 {idle}00 万步而没有发出有效的指令，这个循环可能没有终止条件。"
-            ),
-            (_, MAX_STEPS..) => say!(
-                "The kernel takes more than {most} million steps. A loop may have no end, or the tensors are too large for scalar code.",
-                "核函数执行超过 {most}00 万步，可能是循环没有终止条件，也可能是 Tensor 对标量代码而言太大。"
-            ),
-            _ if u64::from(self.tile) > most_tiles => say!(
-                "One core copies in and out more than {most_tiles} times, far more often than its tensors have elements. This loop may have no end.",
-                "一个核搬入、搬出超过 {most_tiles} 次，远多于 Tensor 的元素个数，这个循环可能没有终止条件。"
-            ),
-            _ => return Ok(()),
-        };
-        Err(self.fault(Kind::OverBudget, message))
+            if self.core.should_pause() {
+                return Ok(Halt::TurnIsOver);
+            }
+        }
     }
 
     fn print(&mut self, count: u8) -> Result<u64> {
@@ -150,25 +149,32 @@ impl Instance {
         Ok(text.len() as u64)
     }
 
+    #[inline]
     fn load(&mut self, pointer: u64, scalar: Scalar) -> Result<()> {
         let from = address_at(pointer, &self.thread)?;
         self.note_read(from);
         let load = GetValue { from, size: scalar.size() as u64, via: unmarked(pointer).1 };
-        let value = self.value_of(self.core.issue(load));
-        self.thread.answer(0, Value { bits: scalar.wrap(value.bits), ..value });
+        let Value { bits, mut taint } = self.value_of(self.core.load(load));
+        if self.has_marks_in_gm {
+            taint = taint.max(self.mark_at(from, 0));
+        }
+        self.thread.answer(0, Value { bits: scalar.wrap(bits), taint });
         Ok(())
     }
 
+    /// The mark of a wrap that the byte `further` after `address` has brought from the host.
+    #[cold]
+    fn mark_at(&self, address: Address, further: u64) -> Taint {
+        let Address::Gm { allocation, offset } = address else { return Taint::CLEAN };
+        self.invocation.journal.notes().marks_in_gm.at(allocation, offset.wrapping_add(further))
+    }
+
+    #[inline]
     fn store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Result<()> {
-        let address = address_at(pointer, &self.thread)?;
-        self.note_write(address);
+        let to = address_at(pointer, &self.thread)?;
+        self.note_write(to);
         let via = unmarked(pointer).1;
-        self.core.issue(SetValue {
-            to: address,
-            size: scalar.size() as u64,
-            via,
-            value: self.data_of(value),
-        });
+        self.core.store(SetValue { to, size: scalar.size() as u64, via, value: self.data_of(value) });
         Ok(())
     }
 
@@ -179,6 +185,7 @@ impl Instance {
         }
         let mut bytes = vec![0; len as usize];
         let mut taint = Taint::CLEAN;
+        let mut marked_source = None;
         match self.thread.memory.read(from, len) {
             Ok(own) => {
                 bytes.copy_from_slice(own);
@@ -193,6 +200,7 @@ impl Instance {
                 self.note_read(address);
                 let loaded = self.core.issue(CopyTiling { from: address, bytes: &mut bytes });
                 taint = self.value_of(loaded).taint;
+                marked_source = self.has_marks_in_gm.then_some(address);
             }
             Err(trap) => return Err(self.trap(&trap)),
         }
@@ -207,6 +215,11 @@ impl Instance {
                     stored => stored.map_err(|trap| self.trap(&trap))?,
                 }
             }
+        }
+        for (offset, byte) in (0..).zip(&bytes).filter(|_| marked_source.is_some() && taint == Taint::CLEAN) {
+            let taint = marked_source.map_or(Taint::CLEAN, |source| self.mark_at(source, offset));
+            // In the device's memory a mark is lost.
+            self.thread.memory.fill(advance(to, offset as i64), 1, *byte, taint).ok();
         }
         Ok(())
     }
@@ -233,14 +246,5 @@ impl Instance {
                 variables: viewer.variables(&self.thread, last_variable),
             });
         }
-    }
-}
-
-/// Whether the device is about to be given work that it counts against a limit of its own.
-fn is_instruction(exit: &Exit) -> bool {
-    match exit {
-        Exit::Load(..) | Exit::Store(..) | Exit::Copy { .. } => true,
-        Exit::Intrinsic(id, _) => Intrinsic::of(*id).is_instruction(),
-        _ => false,
     }
 }

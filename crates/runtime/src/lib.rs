@@ -9,6 +9,7 @@
 
 extern crate alloc;
 
+mod billing;
 mod binding;
 mod core_kind;
 pub mod device_code;
@@ -27,6 +28,7 @@ pub mod limits;
 mod operands;
 mod printing;
 mod process;
+mod progress;
 mod real_forms;
 mod real_headers;
 mod serving;
@@ -35,7 +37,7 @@ pub mod vector_headers;
 mod wraps;
 
 pub use core_kind::{CORE_MARKS, CoreKind};
-pub use cxx_vm::{Sink, Wrapping};
+pub use cxx_vm::{Optimiser, Sink, Wrapping};
 pub use dialect::DIALECT;
 pub use dtypes::{dtype_numbered, dtype_of, number_of, scalar_of};
 pub use executable::{
@@ -48,4 +50,4 @@ pub use keywords::WORKSPACE_KEYWORD;
 pub use operands::{Direction, Parameter, Tensor};
 pub use process::Process;
 pub use snapshot::{Snapshot, Variable};
-pub use wraps::{Wrap, WrapUse};
+pub use wraps::{TilingWraps, Wrap, WrapUse};

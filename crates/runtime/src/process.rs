@@ -4,7 +4,7 @@ use alloc::{format, rc::Rc, string::String, vec::Vec};
 
 use ascend_device::{Bytes, Device, GmAddr, Launch, Stream};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
-use cxx_vm::{Exit, FunctionId, Pointer, Thread, Trap, Value};
+use cxx_vm::{Effect, Exit, FunctionId, Meter, Pointer, Thread, Trap, Value};
 
 use crate::binding::{Argument, Call};
 use crate::executable::Executable;
@@ -18,6 +18,8 @@ use crate::operands::{Direction, Parameter, Tensor};
 /// A step of the interpreter, in the device's units of work.
 const WORK_PER_STEP: u64 = 6;
 const MAX_LAUNCHES: usize = 10_000;
+/// What a launch counts as, so that a loop of them is soon searched for its end.
+const STEPS_PER_LAUNCH: u64 = 10_000;
 
 /// `main()` on its way.
 pub struct Process {
@@ -26,27 +28,30 @@ pub struct Process {
     thread: Thread,
     /// What the program has asked for, which waits for the device.
     pending: Option<Exit>,
-    steps: u64,
+    meter: Meter,
     launches: Vec<Launch>,
     /// Allocations that were passed as a workspace or a tiling.
     workspaces: Vec<u32>,
     /// How many files had been read at the last launch.
     read_before_launch: usize,
     exit_status: Option<i32>,
+    has_begun: bool,
     has_ended: bool,
 }
 
 impl Process {
     pub fn start(executable: Rc<Executable>, main: FunctionId, arguments: &[Value], acl: Acl) -> Self {
         let mut thread = Thread::new(executable.image.memory.fork());
-        let main = executable.image.routine(main).cloned().ok_or(Trap::Wild);
-        let pending = main.and_then(|main| thread.call(main, arguments)).err().map(Exit::Trapped);
+        thread.follow_wraps(acl.services.journal.notes().wraps.clone());
+        let started = executable.image.routines.get(main).map(|main| thread.start(main.clone(), arguments));
+        let pending = started.is_none().then_some(Exit::Trapped(Trap::Wild));
         Self {
             executable,
             acl,
             thread,
             pending,
-            steps: 0,
+            meter: Meter::default(),
+            has_begun: false,
             launches: Vec::new(),
             workspaces: Vec::new(),
             read_before_launch: 0,
@@ -57,6 +62,10 @@ impl Process {
 
     /// Works for about `budget` of the device's units. Returns whether the program has ended or been stopped.
     pub fn advance(&mut self, budget: u64) -> bool {
+        if !core::mem::replace(&mut self.has_begun, true) {
+            self.meter.optimiser = self.acl.services.journal.notes().meter.optimiser;
+            self.meter.refuel(&mut self.thread);
+        }
         if !self.has_ended {
             self.has_ended = self.work(budget).unwrap_or_else(|diagnostic| {
                 self.acl.services.journal.report(*diagnostic);
@@ -68,14 +77,10 @@ impl Process {
     }
 
     fn work(&mut self, budget: u64) -> Result<bool> {
-        let mut fuel = (budget / WORK_PER_STEP).clamp(1, 1 << 24) as i64;
-        while fuel > 0 {
-            let before = fuel;
-            let exit = self
-                .pending
-                .take()
-                .unwrap_or_else(|| self.thread.run(&self.executable.image.routines, &mut fuel));
-            self.steps += (before - fuel) as u64;
+        let end = self.meter.steps_with(&self.thread) + (budget / WORK_PER_STEP).clamp(1, 1 << 24);
+        while self.meter.steps_with(&self.thread) < end {
+            let exit =
+                self.pending.take().unwrap_or_else(|| self.thread.run(&self.executable.image.routines));
             for stream in self.awaited(&exit)? {
                 if self.acl.device.has_pending(Some(stream)) {
                     self.acl.device.advance(stream, budget);
@@ -89,17 +94,14 @@ impl Process {
                 Exit::Intrinsic(id, count) if id == Intrinsic::exit.id() => {
                     self.exit_status = Some(self.first_argument(count)?)
                 }
-                _ if self.steps > MAX_HOST_STEPS || self.launches.len() > MAX_LAUNCHES => {
-                    let message = say!(
-                        "The host program takes more than {MAX_HOST_STEPS} steps or {MAX_LAUNCHES} launches. A loop may have no end.",
-                        "Host 程序执行超过 {MAX_HOST_STEPS} 步或启动核函数超过 {MAX_LAUNCHES} 次，循环可能没有终止条件。"
-                    );
-                    return Err(Diagnostic::new(Kind::OverBudget, self.thread.position(), message));
-                }
+                Exit::OutOfFuel => self.end_slice()?,
                 Exit::Launch(kernel, count) => {
+                    let values = self.thread.arguments(count).to_vec();
                     let launched =
                         self.acl.launched(&self.executable.image, &mut self.thread, kernel, count)?;
-                    self.submit(launched)?;
+                    self.submit(launched, &values)?;
+                    self.thread.charge(STEPS_PER_LAUNCH);
+                    self.check_limits()?;
                 }
                 exit => self.acl.serve(&mut self.thread, exit)?,
             }
@@ -108,6 +110,36 @@ impl Process {
             }
         }
         Ok(false)
+    }
+
+    fn end_slice(&mut self) -> Result<()> {
+        use Intrinsic::{printf, synchronize_device, synchronize_stream};
+        self.meter.collect(&mut self.thread);
+        // What a wait delivers is tainted until then, and so taken to be anything already.
+        self.meter.check_for_end(
+            &self.thread,
+            &self.executable.image.routines,
+            &|id| match Intrinsic::of(id) {
+                printf | synchronize_device | synchronize_stream => Effect::GivesAnything,
+                _ => Effect::Unknown,
+            },
+        )?;
+        self.check_limits()
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        if self.meter.steps() <= MAX_HOST_STEPS && self.launches.len() <= MAX_LAUNCHES {
+            return Ok(());
+        }
+        let message = say!(
+            "The host program takes more than {MAX_HOST_STEPS} steps or {MAX_LAUNCHES} launches. A loop may have no end.",
+            "Host 程序执行超过 {MAX_HOST_STEPS} 步或启动核函数超过 {MAX_LAUNCHES} 次，循环可能没有终止条件。"
+        );
+        Err(Diagnostic::new(
+            Kind::OverBudget,
+            self.meter.hottest_loop().unwrap_or(self.thread.position()),
+            message,
+        ))
     }
 
     /// The streams that have to be idle before `exit` is served. A stream keeps its work in order, so an asynchronous
@@ -136,7 +168,8 @@ impl Process {
         Call::arguments(&self.thread, count, &|_| ())
     }
 
-    fn submit(&mut self, launched: Launched) -> Result<()> {
+    /// The kernel's arguments are the last of the `values`.
+    fn submit(&mut self, launched: Launched, values: &[Value]) -> Result<()> {
         let executable = &self.executable;
         let layouts = &executable.image.layouts;
         let kernel = launched.kernel;
@@ -145,7 +178,8 @@ impl Process {
         launch.dyn_ub_size = Bytes(launched.dyn_ub_size);
         launch.stream = launched.stream;
         let mut invocation = executable.invocation(&kernel, self.acl.services.journal.clone());
-        for (parameter, mut passed) in kernel.parameters.iter().zip(launched.arguments) {
+        let values = &values[values.len().saturating_sub(launched.arguments.len())..];
+        for ((parameter, mut passed), value) in kernel.parameters.iter().zip(launched.arguments).zip(values) {
             if let Passed::Bits(bits) = passed
                 && layouts.is_pointer(parameter.layout)
                 && let Pointer::Device { allocation, .. } = Pointer::from_bits(bits)
@@ -166,7 +200,12 @@ impl Process {
                     self.acl.device.adopt(allocation, &held.name.clone().unwrap_or_default(), dtype);
                 }
             }
-            invocation.pass(&passed).map_err(|trap| trap.diagnostic(at))?;
+            let of_bytes = match &passed {
+                Passed::Struct(bytes) => self.thread.memory.taints(value.bits, bytes.len() as u64),
+                Passed::Bits(_) => &[],
+            };
+            let given = invocation.pass(&passed).and_then(|()| invocation.mark_last(value.taint, of_bytes));
+            given.map_err(|trap| trap.diagnostic(at))?;
         }
         for allocation in launched.inner_allocations {
             let name = self.acl.allocations[allocation as usize].name.clone().unwrap_or_default();

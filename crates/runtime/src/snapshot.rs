@@ -87,7 +87,7 @@ impl Viewer<'_> {
             let Ok(value) = self.memory.load(address, scalar) else { return Some(self.pointer(address)) };
             return match value.taint {
                 Taint::UNKNOWN => Some("?".into()),
-                Taint::CLEAN => self.show_scalar(layouts.form(layout), value.bits, depth),
+                taint if taint.is_trusted() => self.show_scalar(layouts.form(layout), value.bits, depth),
                 _ => None,
             };
         }

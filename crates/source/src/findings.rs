@@ -26,6 +26,7 @@ pub fn of_source(diagnostic: &Diagnostic, sources: &[SourceFile]) -> Finding {
         Kind::Request => Code::InvalidScenario,
         Kind::Unsupported => Code::NotModelled,
         Kind::OverBudget => Code::OverBudget,
+        Kind::EndlessLoop => Code::EndlessLoop,
         Kind::DivisionByZero => Code::DivisionByZero,
         Kind::BadAccess => Code::BadAccess,
         Kind::Uninitialized => Code::UninitializedVariable,

@@ -10,7 +10,10 @@ use cxx_base::limits::MAX_CONSTANT_STEPS;
 use cxx_base::{Position, Scalar};
 use cxx_syntax::tree;
 use cxx_vm::pointer::advance;
-use cxx_vm::{Builtin, Exit, FunctionId, Image, Op, Pointer, Routine, Taint, Thread, Trap, Value};
+use cxx_vm::{
+    Builtin, Callable, Effect, Exit, FunctionId, Image, Meter, Op, Pointer, Routine, Taint, Thread, Trap,
+    Value, Wraps,
+};
 
 use super::entity::Side;
 use super::failure::{Failure, Result};
@@ -59,8 +62,7 @@ fn within_reach(address: u64) -> Option<u64> {
     }
 }
 
-fn purified(routine: &Routine) -> Rc<Routine> {
-    let mut routine = routine.clone();
+fn purified(mut routine: Routine) -> Rc<Routine> {
     for instruction in &mut routine.code {
         instruction.op = match instruction.op {
             Op::Global(address) => Op::Constant(out_of_reach(address)),
@@ -153,16 +155,14 @@ impl Checker {
         self.work += routine.code.len() as u64 / 4 + u64::from(routine.frame_bytes) / 256;
         let allowed =
             if need == Need::Required { self.constant_fuel } else { self.constant_fuel.min(OPTIONAL_STEPS) };
-        let mut fuel = allowed;
         let top = self.memory.top;
         let mut thread = Thread::new(core::mem::take(&mut self.memory));
-        let outcome = match thread.call(purified(&routine), &[]) {
-            Ok(()) => self.run_pure(&mut thread, &mut fuel),
-            Err(trap) => Ok(Exit::Trapped(trap)),
-        };
+        thread.fuel = allowed;
+        thread.start(Callable::new(purified(routine)), &[]);
+        let outcome = self.run_pure(&mut thread);
         self.memory = thread.memory;
         self.memory.top = top;
-        self.constant_fuel -= allowed - fuel;
+        self.constant_fuel -= allowed - thread.fuel;
         Ok(match outcome? {
             Exit::Returned(Value { bits, taint: Taint::CLEAN }) if !is_pointer => Evaluated::Constant(bits),
             Exit::Returned(Value { bits, taint: Taint::CLEAN }) => {
@@ -182,10 +182,10 @@ impl Checker {
     }
 
     /// Runs to the first exit that compiling a function cannot answer.
-    fn run_pure(&mut self, thread: &mut Thread, fuel: &mut i64) -> Result<Exit> {
+    fn run_pure(&mut self, thread: &mut Thread) -> Result<Exit> {
         loop {
-            self.program.pure_routines.resize(self.functions.len(), None);
-            let function = match thread.run(&self.program.pure_routines, fuel) {
+            self.program.pure_routines.make_room(self.functions.len());
+            let function = match thread.run(&self.program.pure_routines) {
                 Exit::Missing(function) => function,
                 exit => return Ok(exit),
             };
@@ -194,7 +194,7 @@ impl Checker {
             core::mem::swap(&mut self.memory, &mut thread.memory);
             let Some(routine) = routine? else { return Ok(Exit::Missing(function)) };
             self.work += routine.code.len() as u64 / 4;
-            self.program.pure_routines[function.0 as usize] = Some(purified(&routine));
+            self.program.pure_routines.insert(function, purified((*routine).clone()));
         }
     }
 
@@ -322,22 +322,31 @@ impl Checker {
         world: &mut World,
     ) -> diagnostic::Result<()> {
         let start = self[function].name.at;
+        let callable = image.routines.get(function).ok_or_else(|| Trap::Wild.diagnostic(start))?;
         let mut thread = Thread::new(core::mem::take(memory));
-        let routine = image.routine(function).cloned().ok_or(Trap::Wild);
-        let mut state = routine
-            .and_then(|routine| thread.call(routine, arguments))
-            .map_err(|trap| trap.diagnostic(start));
+        let mut meter = Meter::default();
+        thread.follow_wraps(Wraps::default());
+        thread.start(callable.clone(), arguments);
+        meter.refuel(&mut thread);
+        let mut state = Ok(());
         while state.is_ok() {
-            let exit = thread.run(&image.routines, fuel);
+            let exit = thread.run(&image.routines);
             let at = Some(thread.position()).filter(|at| at.is_users()).unwrap_or(start);
             state = match exit {
                 Exit::Returned(_) => break,
                 Exit::Trapped(trap) => Err(trap.diagnostic(at)),
                 Exit::Missing(_) => Err(Trap::Wild.diagnostic(at)),
-                Exit::OutOfFuel => Err(out_of_steps(at)),
+                Exit::OutOfFuel => {
+                    *fuel -= meter.collect(&mut thread) as i64;
+                    match *fuel {
+                        ..=0 => Err(out_of_steps(meter.hottest_loop().unwrap_or(at))),
+                        _ => meter.check_for_end(&thread, &image.routines, &|_| Effect::Unknown),
+                    }
+                }
                 exit => world(image, &mut thread, exit),
             };
         }
+        *fuel -= meter.collect(&mut thread) as i64;
         *memory = thread.memory;
         memory.top = 0;
         state

@@ -33,7 +33,7 @@ impl Checker {
         let entries = entries.into_iter().map(|entry| self.entry(entry)).collect();
         let variables = (0..self.variables.len()).map(|index| self.shown_variable(index)).collect();
         Image {
-            routines: self.program.routines.clone(),
+            routines: self.program.routines.iter().cloned().collect(),
             function_names: functions.map(|function| self.function_name(function)).collect(),
             memory: self.memory.fork(),
             variables,

@@ -36,7 +36,7 @@ pub struct Program {
     pub queue: VecDeque<FunctionId>,
     pub routines: Vec<Option<Rc<Routine>>>,
     /// Their copies for evaluating constants.
-    pub pure_routines: Vec<Option<Rc<Routine>>>,
+    pub pure_routines: cxx_vm::Routines,
     pub address_taken: Vec<FunctionId>,
     /// The errors of the preprocessor and of brackets.
     pub early_errors: Vec<Failure>,

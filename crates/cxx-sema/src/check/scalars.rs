@@ -93,6 +93,11 @@ impl Checker {
                 && !to.is_float()
                 && (to.size() == 8 || (to.size() > from.size() && (to.is_signed() || !from.is_signed()))));
         match value.bits() {
+            Some(exact) if value.at.is_users() && loses_high_bits(from, to, exact) => Expr::value(
+                Node::Narrowed { bits: from.convert(to, exact), exact: exact as i64 },
+                target,
+                value.at,
+            ),
             Some(bits) => Expr::constant(target, from.convert(to, bits), value.at),
             None if is_kept => value.retyped(target, Category::Prvalue),
             None => Expr {
@@ -103,4 +108,11 @@ impl Checker {
             },
         }
     }
+}
+
+/// Whether an integer fits `to` neither with a sign nor without, so that it is no idiom such as `(uint32_t)-1`.
+fn loses_high_bits(from: Scalar, to: Scalar, bits: u64) -> bool {
+    let width = 8 * to.size() as u32;
+    let is_narrowing = !from.is_float() && !to.is_float() && to != Scalar::Bool && width < 64;
+    is_narrowing && !(-(1 << (width - 1))..1 << width).contains(&(bits as i64))
 }

@@ -2,7 +2,7 @@
 
 use cxx_base::{Binary, Position, Scalar};
 use cxx_vm::pointer::{MAX_OBJECTS, advance};
-use cxx_vm::{Op, Pointer};
+use cxx_vm::{Op, Pointer, Spot};
 
 use super::{Calls, Cleanup, Lowering, Place};
 use crate::typed::{Callee, Expr, LocalId, Node, Storage, Temporary};
@@ -10,27 +10,26 @@ use crate::typed::{Callee, Expr, LocalId, Node, Storage, Temporary};
 impl Place {
     fn moved(self, bytes: u32) -> Self {
         match self {
-            Self::Frame { base, size, offset } => {
-                Self::Frame { base, size, offset: offset.saturating_add(bytes) }
-            }
-            Self::Via { slot, offset } => Self::Via { slot, offset: offset.saturating_add(bytes) },
+            Self::Frame(spot) => Self::Frame(Spot { offset: spot.offset.saturating_add(bytes), ..spot }),
+            Self::Via { pointer, offset } => Self::Via { pointer, offset: offset.saturating_add(bytes) },
             Self::Constant(address) => Self::Constant(advance(address, bytes.into())),
             Self::Global(address) => Self::Global(advance(address, bytes.into())),
-        }
-    }
-
-    /// Its offset in the frame, if a `scalar` there lies inside its variable.
-    fn slot(self, scalar: Scalar) -> Option<u32> {
-        match self {
-            Self::Frame { base, size, offset } if offset as usize + scalar.size() <= size as usize => {
-                Some(base + offset)
-            }
-            _ => None,
         }
     }
 }
 
 impl<'a> Lowering<'a> {
+    /// The place as part of the frame, if a `scalar` there lies inside its variable.
+    fn spot(&self, place: Place, scalar: Scalar) -> Option<Spot> {
+        let Place::Frame(spot) = place else { return None };
+        let end = u64::from(spot.offset) + scalar.size() as u64;
+        (end <= self.slots[spot.slot as usize].size.into()).then_some(spot)
+    }
+
+    fn spot_of(&self, object: &Expr) -> Option<Spot> {
+        self.spot(self.place(object)?, self.scalar(object))
+    }
+
     fn scalar(&self, expr: &Expr) -> Scalar {
         self.types.scalar(expr.ty).unwrap_or(Scalar::U64)
     }
@@ -44,7 +43,7 @@ impl<'a> Lowering<'a> {
             Node::Retyped(inner) => self.place(inner),
             Node::Offset(inner, bytes) => Some(self.place(inner)?.moved(*bytes)),
             Node::Load(inner) if self.scalar(inner) == Scalar::U64 => {
-                self.place(inner)?.slot(Scalar::U64).map(|slot| Place::Via { slot, offset: 0 })
+                self.spot_of(inner).map(|pointer| Place::Via { pointer, offset: 0 })
             }
             _ => None,
         }
@@ -59,11 +58,11 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn push_address(&mut self, place: Place, at: Position) {
         match place {
-            Place::Frame { base, size, offset } => self.emit(Op::Frame { base, size, offset }, at),
+            Place::Frame(spot) => self.emit(Op::Frame(spot), at),
             Place::Constant(address) => self.emit(Op::Constant(address), at),
             Place::Global(address) => self.emit(Op::Global(address), at),
-            Place::Via { slot, offset } => {
-                self.emit(Op::LoadFrame(Scalar::U64, slot), at);
+            Place::Via { pointer, offset } => {
+                self.emit(Op::LoadFrame(Scalar::U64, pointer), at);
                 if offset > 0 {
                     self.emit(Op::Offset(offset), at);
                 }
@@ -76,6 +75,10 @@ impl<'a> Lowering<'a> {
         let at = expr.at;
         let op = match &expr.node {
             Node::Constant(bits) => Op::Constant(*bits),
+            Node::Narrowed { exact, .. } => {
+                self.emit(Op::Constant(*exact as u64), at);
+                Op::Convert(Scalar::I64, self.scalar(expr))
+            }
             Node::LiteralZero | Node::Indeterminate => Op::Constant(0),
             Node::Function(function) => Op::Function(*function),
             Node::Local(_) | Node::KnownLocal(..) | Node::Static(..) | Node::Offset(..) => {
@@ -151,9 +154,9 @@ impl<'a> Lowering<'a> {
     fn load(&mut self, object: &'a Expr) -> Op {
         let scalar = self.scalar(object);
         let place = self.place(object);
-        match (place, place.and_then(|place| place.slot(scalar))) {
-            (_, Some(slot)) => Op::LoadFrame(scalar, slot),
-            (Some(Place::Via { slot, offset }), _) => Op::LoadMember { scalar, slot, offset },
+        match (place, place.and_then(|place| self.spot(place, scalar))) {
+            (_, Some(spot)) => Op::LoadFrame(scalar, spot),
+            (Some(Place::Via { pointer, offset }), _) => Op::LoadMember { scalar, pointer, offset },
             _ => {
                 self.value(object);
                 Op::Load(scalar)
@@ -212,7 +215,7 @@ impl<'a> Lowering<'a> {
                     &operands[1]
                 }
                 Node::Let(local, operands) => {
-                    let place = self.declare(*local, 8);
+                    let place = Place::Frame(self.declare(*local, 8));
                     self.initialize(place, &operands[0]);
                     &operands[1]
                 }
@@ -222,7 +225,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn temporary(&mut self, temporary: &'a Temporary) -> Place {
-        let place = self.declare(temporary.local, self.types.size(temporary.value.ty));
+        let place = Place::Frame(self.declare(temporary.local, self.types.size(temporary.value.ty)));
+        self.unset_for(place, &temporary.value);
         self.initialize(place, &temporary.value);
         if let Some(action) = &temporary.destruction {
             let flag = (self.conditions > 0).then(|| self.allocate(1));
@@ -247,40 +251,40 @@ impl<'a> Lowering<'a> {
             | Node::Static(..) => {}
             Node::Retyped(inner) => self.effect(inner),
             Node::Conditional(operands) => self.conditional(operands, Self::effect),
-            Node::Assign(operands)
-                if self
-                    .place(&operands[0])
-                    .is_some_and(|it| it.slot(self.scalar(&operands[0])).is_some()) =>
-            {
-                let scalar = self.scalar(&operands[0]);
-                let slot = self.place(&operands[0]).and_then(|place| place.slot(scalar));
-                self.value(&operands[1]);
-                self.emit(Op::StoreFrame(scalar, slot.unwrap_or(0)), expr.at);
-            }
+            Node::Assign(operands) => match self.spot_of(&operands[0]) {
+                Some(spot) => {
+                    self.value(&operands[1]);
+                    self.emit(Op::StoreFrame(self.scalar(&operands[0]), spot), expr.at);
+                }
+                None => self.discard(expr),
+            },
             Node::Initialize(operands) => {
                 let place = self.place(&operands[0]).unwrap_or_else(|| {
-                    let slot = self.allocate(8);
+                    let pointer = self.allocate(8);
                     self.value(&operands[0]);
-                    self.emit(Op::StoreFrame(Scalar::U64, slot), expr.at);
-                    Place::Via { slot, offset: 0 }
+                    self.emit(Op::StoreFrame(Scalar::U64, pointer), expr.at);
+                    Place::Via { pointer, offset: 0 }
                 });
                 self.initialize(place, &operands[1]);
             }
             Node::Build(local, _) => {
-                let place = self.declare(*local, self.types.size(expr.ty));
+                let place = Place::Frame(self.declare(*local, self.types.size(expr.ty)));
+                self.unset_for(place, expr);
                 self.initialize(place, expr);
             }
             Node::Repeat(counter, operands) => self.repeat(*counter, operands),
-            _ => {
-                self.value(expr);
-                self.emit(Op::Pop, expr.at);
-            }
+            _ => self.discard(expr),
         }
+    }
+
+    fn discard(&mut self, expr: &'a Expr) {
+        self.value(expr);
+        self.emit(Op::Pop, expr.at);
     }
 
     fn repeat(&mut self, counter: LocalId, [count, body]: &'a [Expr; 2]) {
         let at = count.at;
-        let slot = self.declare(counter, 8).slot(Scalar::U64).unwrap_or(0);
+        let slot = self.declare(counter, 8);
         let top = self.target();
         let end = self.target();
         self.emit(Op::Constant(0), at);
@@ -313,8 +317,8 @@ impl<'a> Lowering<'a> {
             _ => {
                 let scalar = self.scalar(value);
                 self.value(value);
-                match place.slot(scalar) {
-                    Some(slot) => self.emit(Op::StoreFrame(scalar, slot), value.at),
+                match self.spot(place, scalar) {
+                    Some(spot) => self.emit(Op::StoreFrame(scalar, spot), value.at),
                     None => {
                         self.push_address(place, value.at);
                         self.emit(Op::Store(scalar), value.at);

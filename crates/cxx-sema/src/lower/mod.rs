@@ -6,7 +6,7 @@ use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::diagnostic::Diagnostic;
 use cxx_base::{Position, Scalar};
-use cxx_vm::{FunctionId, Instruction, Op, Routine};
+use cxx_vm::{FunctionId, Instruction, Op, Routine, Slot, Spot};
 use hashbrown::HashMap;
 
 use crate::typed::{Body, Expr, Label, LocalId, Node, Stmt};
@@ -35,6 +35,7 @@ pub fn lower(body: &Body, function: Option<FunctionId>, types: &Types, calls: Ca
         labels: HashMap::new(),
         places: HashMap::new(),
         offsets: HashMap::new(),
+        slots: Vec::new(),
         top: 0,
         frame_bytes: 0,
         blocks: Vec::new(),
@@ -49,8 +50,9 @@ pub fn lower(body: &Body, function: Option<FunctionId>, types: &Types, calls: Ca
     }
     lowering.block(&body.statements);
     let code = lowering.resolved();
-    let Lowering { frame_bytes, faults, offsets, .. } = lowering;
-    Lowered { routine: Routine { function, code, frame_bytes, faults }, offsets }
+    let Lowering { slots, frame_bytes, faults, offsets, .. } = lowering;
+    let parameters = body.parameters.len() as u32;
+    Lowered { routine: Routine { function, code, slots, parameters, frame_bytes, faults }, offsets }
 }
 
 /// A place in the code. Until the end, a jump holds one of these in place of its distance.
@@ -65,15 +67,10 @@ enum Item {
 /// An address that can be computed again at any time, without the stack.
 #[derive(Clone, Copy)]
 enum Place {
-    /// `offset` bytes into the variable of `size` bytes at `base` of the frame.
-    Frame {
-        base: u32,
-        size: u32,
-        offset: u32,
-    },
-    /// `offset` bytes after where the pointer at `slot` of the frame points.
+    Frame(Spot),
+    /// `offset` bytes after where a pointer in the frame points.
     Via {
-        slot: u32,
+        pointer: Spot,
         offset: u32,
     },
     Constant(u64),
@@ -84,7 +81,7 @@ enum Place {
 struct Cleanup<'a> {
     action: &'a Expr,
     /// For an object that is made in one branch of an expression, the slot that says whether it was.
-    flag: Option<u32>,
+    flag: Option<Spot>,
 }
 
 struct OpenBlock<'a> {
@@ -107,6 +104,7 @@ struct Lowering<'a> {
     labels: HashMap<Label, LabelState>,
     places: HashMap<LocalId, Place>,
     offsets: HashMap<LocalId, u32>,
+    slots: Vec<Slot>,
     /// The end of the part of the frame that is in use.
     top: u32,
     frame_bytes: u32,
@@ -157,20 +155,34 @@ impl<'a> Lowering<'a> {
         code
     }
 
-    fn allocate(&mut self, size: u64) -> u32 {
+    fn allocate(&mut self, size: u64) -> Spot {
         let base = self.top;
         // A frame that is too large overflows the interpreter's stack when it is entered.
         self.top = (u64::from(base) + size.max(1).next_multiple_of(8)).min(1 << 30) as u32;
         self.frame_bytes = self.frame_bytes.max(self.top);
-        base
+        self.slots.push(Slot { base, size: size as u32 });
+        Spot { slot: self.slots.len() as u32 - 1, offset: 0 }
     }
 
-    fn declare(&mut self, local: LocalId, size: u64) -> Place {
-        let base = self.allocate(size);
-        let place = Place::Frame { base, size: size as u32, offset: 0 };
-        self.places.insert(local, place);
-        self.offsets.insert(local, base);
-        place
+    fn declare(&mut self, local: LocalId, size: u64) -> Spot {
+        self.offsets.insert(local, self.top);
+        let spot = self.allocate(size);
+        self.places.insert(local, Place::Frame(spot));
+        spot
+    }
+
+    /// Marks what `value` will leave out of the object at `place` as never given a value, whatever lay there before.
+    fn unset_for(&mut self, place: Place, value: &Expr) {
+        let is_filled = |steps: &[Expr]| {
+            steps.first().is_some_and(|first| matches!(first.node, Node::ZeroBytes(_) | Node::CopyBytes(_)))
+        };
+        if matches!(value.node, Node::Indeterminate)
+            || matches!(&value.node, Node::Build(_, steps) if !is_filled(steps))
+        {
+            self.push_address(place, value.at);
+            self.emit(Op::Unset(self.types.size(value.ty) as u32), value.at);
+            self.emit(Op::Pop, value.at);
+        }
     }
 
     fn block(&mut self, statements: &'a [Stmt]) {
@@ -262,24 +274,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn declaration(&mut self, local: LocalId, value: &'a Expr) {
-        let size = self.types.size(value.ty);
-        let mut place = Place::Via { slot: 0, offset: 0 };
+        let mut place = Place::Via { pointer: Spot { slot: 0, offset: 0 }, offset: 0 };
         if self.named_result == Some(local) {
             self.places.insert(local, place);
             self.offsets.insert(local, 0);
         } else {
-            place = self.declare(local, size);
+            place = Place::Frame(self.declare(local, self.types.size(value.ty)));
         }
-        let is_filled = |steps: &[Expr]| {
-            steps.first().is_some_and(|first| matches!(first.node, Node::ZeroBytes(_) | Node::CopyBytes(_)))
-        };
-        if matches!(value.node, Node::Indeterminate)
-            || matches!(&value.node, Node::Build(_, steps) if !is_filled(steps))
-        {
-            self.push_address(place, value.at);
-            self.emit(Op::Unset(size as u32), value.at);
-            self.emit(Op::Pop, value.at);
-        }
+        self.unset_for(place, value);
         self.full_expression(|this| this.initialize(place, value));
     }
 

@@ -3,6 +3,7 @@
 use alloc::rc::Rc;
 
 use crate::chip::{Chip, Pipe};
+use crate::clock::ScalarOp;
 use crate::dtype::DType;
 use crate::fault::{Discouraged, Fault, Origin, Use};
 use crate::launch::KernelKind;
@@ -11,8 +12,8 @@ use crate::memory::{Allocation, GmAddr, POISON};
 use crate::opcode::Call;
 use crate::site::{Instance, Line, Site};
 
-/// What one scalar operation takes to interpret, in units of work.
-const WORK_PER_OPERATION: u64 = 8;
+/// What a step takes to interpret, in units of work.
+const WORK_PER_STEP: u64 = 2;
 
 #[doc(hidden)]
 impl Core {
@@ -40,15 +41,22 @@ impl Core {
         self.machine().faults.stopped = true;
     }
 
-    /// Keeps the scalar unit busy for a cycle an operation, and counts the work. Returns [`Self::should_pause`].
-    pub fn spend_scalar(&self, operations: u32) -> bool {
+    /// The cycles of one operation of the user's scalar code.
+    pub fn scalar_cycles(&self, op: ScalarOp) -> f64 {
+        self.machine_keeping_permits().clock.rates.scalar_op(op)
+    }
+
+    /// Keeps the scalar unit busy with the code of `line`.
+    #[inline]
+    pub fn spend_scalar(&self, line: Option<Line>, cycles: f64) {
+        self.machine_keeping_permits().spend_on(self.slot, Call::Scalar, line, cycles);
+    }
+
+    /// Counts the work of an interpreter's steps that have led to no instruction.
+    pub fn count_idle_steps(&self, steps: u64) {
         let machine = &mut *self.machine_keeping_permits();
-        if operations > 0 {
-            machine.spend(self.slot, Call::Scalar, operations.into());
-            machine.work += u64::from(operations) * WORK_PER_OPERATION;
-            machine.check_budget(self.slot, Call::Scalar);
-        }
-        machine.faults.stopped || machine.turn_is_over(self.slot)
+        machine.work += steps * WORK_PER_STEP;
+        machine.check_budget(self.slot, Call::Scalar);
     }
 
     /// The kernel has passed a branch or a turn of a loop, so its next load cannot overlap with its last.

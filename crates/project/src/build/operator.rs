@@ -281,7 +281,7 @@ impl Project<'_> {
         let (names, mut arguments): (Vec<_>, Vec<_>) = self.port_arguments(definition).into_iter().unzip();
         arguments.extend([
             Argument::Workspace { bytes: tiling.workspace_bytes, part: WorkspacePart::User },
-            Argument::Bytes(tiling.bytes.clone()),
+            Argument::Tiling { bytes: tiling.bytes.clone(), wraps: tiling.wraps.clone() },
         ]);
         let wanted = arguments.len();
         let given = kernel.parameters.len();

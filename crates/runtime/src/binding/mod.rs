@@ -92,7 +92,7 @@ impl<'a> Call<'a> {
     /// Reads a word that need not have been written, and says whether it can be trusted.
     pub fn peek(&self, pointer: u64) -> Result<(u32, bool)> {
         let Fields { bytes, taints, .. } = self.fields(pointer, 4)?;
-        let is_trusted = taints.iter().all(|taint| Taint(*taint) == Taint::CLEAN);
+        let is_trusted = taints.iter().all(|taint| Taint(*taint).is_trusted());
         Ok((u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]), is_trusted))
     }
 

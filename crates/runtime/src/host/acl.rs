@@ -463,6 +463,7 @@ impl Acl {
         if let Some(target) = target {
             // What the host never wrote stays never written on the device.
             let parts = set_parts(thread.memory.taints(from, count), bytes.len());
+            self.services.journal.note_upload(target, thread.memory.taints(from, count));
             let (number, offset) = target.parts();
             for part in parts.iter().cloned().chain(core::iter::once(bytes.len()..bytes.len())) {
                 self.device
@@ -552,7 +553,7 @@ impl Acl {
         for (parameter, value) in kernel.parameters.iter().zip(&thread.arguments(count)[LAUNCH_PARAMETERS..])
         {
             let name = parameter.name.clone().unwrap_or_default();
-            if value.taint != Default::default() {
+            if !value.taint.is_trusted() {
                 // Samples pass an unset pointer for a tensor that they do not use. Using it is reported as null.
                 if image.layouts.is_pointer(parameter.layout) {
                     arguments.push(Passed::Bits(0));
@@ -568,7 +569,8 @@ impl Acl {
                 for member in pointer_members(&image.layouts, parameter.layout, &name) {
                     let held = thread.memory.load(advance(value.bits, member.offset as i64), Scalar::U64);
                     // The kernel may never look at a member, so one that leads nowhere is no fault yet.
-                    if let Ok(Value { bits, taint: Taint::CLEAN }) = held
+                    if let Ok(Value { bits, taint }) = held
+                        && taint.is_trusted()
                         && let Ok(address) = self.device_address(bits, &member.name, at)
                     {
                         self.allocations[address.parts().0 as usize].name.get_or_insert(member.name);

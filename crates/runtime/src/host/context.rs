@@ -11,6 +11,7 @@ use super::definition::{Attribute, read_values};
 use super::services::{place_bytes, place_text};
 use crate::binding::{RawPointer, record};
 use crate::dtypes::number_of;
+use crate::wraps::TilingWraps;
 
 /// `gert::Shape::kMaxDimNum`.
 const MAX_RANK: usize = 25;
@@ -58,6 +59,7 @@ pub struct Tiling {
     pub bytes: Vec<u8>,
     /// The type of what was last saved in the bytes. It is no struct if nothing was.
     pub saved: Option<LayoutId>,
+    pub wraps: TilingWraps,
 }
 
 record! {
@@ -161,12 +163,14 @@ impl OperatorContext {
 
     pub(crate) fn tiling_result(&mut self, thread: &mut Thread, result: TilingResult) -> Result<()> {
         let bytes = thread.memory.read(result.data.0, result.data_bytes);
+        let bytes = bytes.map_err(|trap| trap.diagnostic(thread.position()))?;
         self.tiling = Tiling {
             status: result.status,
             num_blocks: result.num_blocks,
             key: result.key,
             workspace_bytes: result.workspace_bytes,
-            bytes: bytes.map_err(|trap| trap.diagnostic(thread.position()))?.into(),
+            bytes: bytes.into(),
+            wraps: TilingWraps::of(thread, result.data.0, bytes),
             saved: Some(LayoutId(result.saved_type)),
         };
         Ok(())

@@ -1,0 +1,325 @@
+//! A thread: its frames and registers, its calls, and what it hands control back for.
+
+mod execute;
+mod observer;
+
+use alloc::{rc::Rc, vec::Vec};
+
+use cxx_base::limits::{MAX_CALL_DEPTH, MAX_STACK_BYTES};
+use cxx_base::{IntrinsicId, Position, Scalar};
+
+use self::execute::Transfer;
+pub use self::observer::FloatStep;
+use self::observer::Observer;
+use crate::assemble::Code;
+use crate::code::FunctionId;
+use crate::cost::Tally;
+use crate::ir::Label;
+use crate::memory::Memory;
+use crate::pointer::{Pointer, relocation};
+use crate::routines::{Callable, Routines};
+use crate::step::Passing;
+use crate::translate::Tier;
+use crate::trap::Trap;
+use crate::value::{Sink, Taint, Value};
+use crate::wraps::Wraps;
+
+/// Fuel runs out at the end of a loop's turn, which is the same place with and without inlining. Only a thread that
+/// owes this many steps is stopped at a call, as one in a recursion may be.
+const OVERDRAFT: i64 = 1 << 16;
+/// Of all frames together.
+const MAX_REGISTERS: usize = 1 << 22;
+
+/// Why a thread hands control back. After all but the first two it can be run again.
+#[derive(Debug)]
+pub enum Exit {
+    Returned(Value),
+    /// After a division by zero it can go on too, if it is given an answer.
+    Trapped(Trap),
+    OutOfFuel,
+    /// It has so many [`Thread::arguments`], and needs an answer.
+    Intrinsic(IntrinsicId, u8),
+    Launch(FunctionId, u8),
+    /// Through a pointer into the device's memory. It needs an answer. The type is one with the same size and sign.
+    Load(u64, Scalar),
+    Store(u64, Scalar, Value),
+    /// With the device's memory on at least one side.
+    Copy {
+        to: u64,
+        from: u64,
+        len: u64,
+    },
+    /// The thread goes on as if the value could be trusted.
+    Tainted(Taint, Sink),
+    /// A call of a function that has to be compiled first.
+    Missing(FunctionId),
+    /// Only while it is watched.
+    Statement(Option<u32>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Frame {
+    pub code: Rc<Code>,
+    pub next: usize,
+    /// Where its variables start in the stack.
+    pub base: usize,
+    pub first_register: usize,
+    pub caller: Caller,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Caller {
+    /// The innermost place in the user's source among the calls that lead here.
+    pub at: Position,
+    /// How many calls those are, with the inlined ones.
+    pub depth: usize,
+    /// The register that gets the result.
+    pub result: usize,
+}
+
+#[derive(Debug)]
+pub struct Thread {
+    pub memory: Memory,
+    /// The steps that it may still take.
+    pub fuel: i64,
+    pub tally: Tally,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) registers: Vec<Value>,
+    pub(crate) tier: Tier,
+    /// Whether its fuel has last run out at the end of a loop's turn.
+    pub(crate) is_at_loop: bool,
+    observer: Observer,
+    /// What it is to start with.
+    start: Option<Rc<Callable>>,
+    /// The arguments of that, or of an exit.
+    arguments: Vec<Value>,
+    /// The register that the answer to an exit goes to.
+    awaited: usize,
+    at: Position,
+}
+
+impl Thread {
+    pub fn new(memory: Memory) -> Self {
+        Self {
+            memory,
+            fuel: 0,
+            tally: Tally::default(),
+            frames: Vec::new(),
+            registers: Vec::new(),
+            tier: Tier::Plain,
+            is_at_loop: false,
+            observer: Observer::default(),
+            start: None,
+            arguments: Vec::new(),
+            awaited: 0,
+            at: Position::NOWHERE,
+        }
+    }
+
+    /// Gives a new thread the function that it is to run.
+    pub fn start(&mut self, callable: Rc<Callable>, arguments: &[Value]) {
+        self.start = Some(callable);
+        self.arguments = arguments.into();
+    }
+
+    /// Before it runs: makes it exit at each statement of the user's.
+    pub fn watch_statements(&mut self) {
+        self.observer.watches_statements = true;
+    }
+
+    /// Before it runs: makes it keep its operations on floats, until they are taken.
+    pub fn watch_floats(&mut self) {
+        self.observer.float_steps = Some(Vec::new());
+    }
+
+    pub fn take_float_steps(&mut self) -> impl Iterator<Item = FloatStep> {
+        self.observer.float_steps.iter_mut().flat_map(|steps| steps.drain(..))
+    }
+
+    /// Makes it mark the integers that wrap around.
+    pub fn follow_wraps(&mut self, wraps: Wraps) {
+        self.observer.wraps = Some(wraps);
+    }
+
+    pub fn wraps(&self) -> Option<&Wraps> {
+        self.observer.wraps.as_ref()
+    }
+
+    /// Notes that a value with the mark of a wrap has reached a sink of whoever serves the exit.
+    pub fn note_use(&self, mark: Taint, sink: Sink) {
+        self.wraps().into_iter().for_each(|wraps| wraps.note_use(mark, sink, self.at));
+    }
+
+    /// From now on it runs optimised code, unless it is watched.
+    pub(crate) fn optimise(&mut self) {
+        if !self.observer.watches_statements && self.observer.float_steps.is_none() {
+            self.tier = Tier::Optimised;
+        }
+    }
+
+    /// The last `count` arguments of the exit.
+    #[inline]
+    pub fn arguments(&self, count: u8) -> &[Value] {
+        &self.arguments[self.arguments.len().saturating_sub(count.into())..]
+    }
+
+    /// Replaces `count` arguments with a result.
+    #[inline]
+    pub fn answer(&mut self, count: u8, result: Value) {
+        self.arguments.truncate(self.arguments.len().saturating_sub(count.into()));
+        if let Some(register) = self.registers.get_mut(self.awaited) {
+            *register = result;
+        }
+    }
+
+    /// Counts the work of an intrinsic as steps.
+    pub fn charge(&mut self, steps: u64) {
+        self.fuel -= steps.min(1 << 32) as i64;
+    }
+
+    /// The innermost place in the user's source that is being executed.
+    #[inline]
+    pub fn position(&self) -> Position {
+        self.at
+    }
+
+    /// The function that a watched thread is executing.
+    pub fn function(&self) -> Option<FunctionId> {
+        self.frames.last()?.code.function
+    }
+
+    /// The address of `size` bytes at `offset` of a watched thread's innermost frame.
+    pub fn variable(&self, offset: u32, size: u32) -> u64 {
+        let base = self.frames.last().map_or(0, |frame| frame.base as u32);
+        Pointer::Stack { base: base + offset, size, offset: 0 }.bits()
+    }
+
+    /// Runs until something concerns the world outside, or until a little after its fuel is used up.
+    #[inline]
+    pub fn run(&mut self, routines: &Routines) -> Exit {
+        loop {
+            let Some(frame) = self.frames.last() else {
+                match self.enter_first(routines) {
+                    Ok(()) => continue,
+                    Err(exit) => return exit,
+                }
+            };
+            let code = frame.code.clone();
+            let exit = match self.execute(&code) {
+                Transfer::Exit(exit) => return exit,
+                Transfer::Call(function, passing) => self.call(&code, function, passing, routines),
+                Transfer::Return(result) => self.leave(result),
+                Transfer::Turn(label) => self.change_tier(&code, label, routines),
+            };
+            if let Some(exit) = exit {
+                return exit;
+            }
+        }
+    }
+
+    #[cold]
+    fn enter_first(&mut self, routines: &Routines) -> Result<(), Exit> {
+        let callable = self.start.take().ok_or(Exit::Returned(Value::default()))?;
+        let code = callable.code(routines, self.tier);
+        let caller = Caller { at: Position::NOWHERE, depth: 0, result: 0 };
+        self.push_frame(code, self.memory.top, 0, caller).map_err(Exit::Trapped)?;
+        for (index, register) in self.registers[..code.parameters].iter_mut().enumerate() {
+            *register = self.arguments.get(index).copied().unwrap_or(Value::UNSET);
+        }
+        Ok(())
+    }
+
+    /// The stack's top and the position are those of the call.
+    fn call(
+        &mut self,
+        own: &Code,
+        function: FunctionId,
+        passing: Passing,
+        routines: &Routines,
+    ) -> Option<Exit> {
+        let frame = self.frames.last_mut()?;
+        let Some(callee) = routines.get(function) else {
+            frame.next -= 1;
+            return Some(if routines.exists(function) {
+                Exit::Missing(function)
+            } else {
+                Exit::Trapped(Trap::Wild)
+            });
+        };
+        let code = callee.code(routines, self.tier);
+        let own_first = frame.first_register;
+        let first = own_first + own.registers();
+        let depth = frame.caller.depth + 1 + usize::from(own.body.instructions[frame.next - 1].site.depth);
+        let caller = Caller { at: self.at, depth, result: own_first + passing.to as usize };
+        if let Err(trap) = self.push_frame(code, self.memory.top, first, caller) {
+            return Some(Exit::Trapped(trap));
+        }
+        let given = &own.argument_registers[passing.first as usize..][..usize::from(passing.count)];
+        for index in 0..code.parameters {
+            self.registers[first + index] =
+                given.get(index).map_or(Value::UNSET, |given| self.registers[own_first + *given as usize]);
+        }
+        (self.fuel < -OVERDRAFT).then(|| {
+            self.is_at_loop = false;
+            Exit::OutOfFuel
+        })
+    }
+
+    #[inline]
+    fn push_frame(
+        &mut self,
+        code: &Rc<Code>,
+        base: usize,
+        first_register: usize,
+        caller: Caller,
+    ) -> Result<(), Trap> {
+        let top = base + code.frame_bytes;
+        let end = first_register + code.registers();
+        if base + code.own_bytes > MAX_STACK_BYTES || caller.depth >= MAX_CALL_DEPTH || end > MAX_REGISTERS {
+            return Err(Trap::StackOverflow);
+        }
+        let stack = &mut self.memory.stack;
+        if stack.data.len() < top {
+            stack.data.resize(top, 0);
+            stack.taints.resize(top, Taint::UNSET.0);
+        }
+        if self.registers.len() < end {
+            self.registers.resize(end, Value::UNSET);
+        }
+        let constants = &mut self.registers[end - code.constants.len()..end];
+        constants.copy_from_slice(&code.constants);
+        for index in &code.addresses {
+            constants[*index as usize].bits += relocation(base);
+        }
+        self.frames.push(Frame { code: code.clone(), next: 0, base, first_register, caller });
+        Ok(())
+    }
+
+    fn leave(&mut self, result: Value) -> Option<Exit> {
+        let frame = self.frames.pop()?;
+        if self.frames.is_empty() {
+            self.memory.top = frame.base;
+            self.at = Position::NOWHERE;
+            return Some(Exit::Returned(result));
+        }
+        self.registers[frame.caller.result] = result;
+        None
+    }
+
+    /// Lets a plain frame that has come round to the head of a loop go on in optimised code, if it can.
+    #[cold]
+    fn change_tier(&mut self, plain: &Code, head: Label, routines: &Routines) -> Option<Exit> {
+        let code = routines.get(plain.function?)?.code(routines, Tier::Optimised);
+        let (_, next) = code.entrances.iter().find(|(label, _)| *label == head)?;
+        let Frame { base, first_register, caller, .. } = self.frames.pop()?;
+        if let Err(trap) = self.push_frame(code, base, first_register, caller) {
+            return Some(Exit::Trapped(trap));
+        }
+        for home in &code.body.homes {
+            self.registers[first_register + home.register as usize] =
+                self.memory.stack.load(base + home.offset as usize, home.scalar);
+        }
+        self.frames.last_mut()?.next = *next as usize;
+        None
+    }
+}

@@ -1,0 +1,131 @@
+//! Tells a kernel that gets somewhere from one that does not: the limits on its steps, and the search for endless loops.
+
+use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
+use cxx_vm::{Effect, Routines};
+
+use crate::instance::Instance;
+use crate::intrinsics::Intrinsic;
+use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
+
+/// What a core has done in its present slice.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// Those that the device counts against a limit of its own.
+    instructions: u64,
+    /// Loads of what the load before has read, which get nowhere.
+    repeated_loads: u64,
+    last_load: u64,
+    /// [`Core::overruns`](ascend_device::Core::overruns) at the start.
+    overruns: u64,
+}
+
+impl Progress {
+    #[inline]
+    pub fn note_instruction(&mut self) {
+        self.instructions += 1;
+    }
+
+    #[inline]
+    pub fn note_load(&mut self, pointer: u64) {
+        self.instructions += 1;
+        self.repeated_loads += u64::from(core::mem::replace(&mut self.last_load, pointer) == pointer);
+    }
+}
+
+impl Instance {
+    /// The thread has run out of fuel. Gives it more, or fails.
+    pub fn end_slice(&mut self, routines: &Routines, progress: &mut Progress) -> Result<()> {
+        let next =
+            Progress { last_load: progress.last_load, overruns: self.core.overruns(), ..Progress::default() };
+        let slice = core::mem::replace(progress, next);
+        // Nor does an access get anywhere that is out of bounds.
+        let is_useful =
+            slice.instructions > slice.repeated_loads + progress.overruns.saturating_sub(slice.overruns);
+        let journal = self.invocation.journal.clone();
+        let notes = &mut *journal.notes();
+        let steps = notes.meter.collect(&mut self.thread);
+        notes.idle_steps = if is_useful { 0 } else { notes.idle_steps + steps };
+        if slice.instructions == 0 {
+            self.core.count_idle_steps(steps);
+        }
+        notes.meter.check_for_end(&self.thread, routines, &|id| self.effect_of(Intrinsic::of(id)))?;
+
+        let [idle, most] = [MAX_IDLE_STEPS, MAX_STEPS].map(|steps| steps / 1_000_000);
+        let most_tiles = self.invocation.most_tiles;
+        let message = match (notes.idle_steps, notes.meter.steps()) {
+            (MAX_IDLE_STEPS.., _) => say!(
+                "The kernel takes {idle} million steps without a useful instruction. This loop may have no end.",
+                "核函数连续执行了 {idle}00 万步而没有发出有效的指令，这个循环可能没有终止条件。"
+            ),
+            (_, MAX_STEPS..) => say!(
+                "The kernel takes more than {most} million steps, the most in this loop. It may have no end, or the tensors are too large for scalar code.",
+                "核函数执行超过 {most}00 万步，其中这个循环最多。它可能没有终止条件，也可能是 Tensor 对标量代码而言太大。"
+            ),
+            _ if u64::from(self.tile) > most_tiles => say!(
+                "One core copies in and out more than {most_tiles} times, far more often than its tensors have elements. This loop may have no end.",
+                "一个核搬入、搬出超过 {most_tiles} 次，远多于 Tensor 的元素个数，这个循环可能没有终止条件。"
+            ),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::new(
+            Kind::OverBudget,
+            notes.meter.hottest_loop().unwrap_or(self.thread.position()),
+            message,
+        ))
+    }
+
+    /// A row that is not named here ends the search, so a new one is safe.
+    fn effect_of(&self, intrinsic: Intrinsic) -> Effect {
+        use Intrinsic as Row;
+        match intrinsic {
+            Row::block_idx => Effect::Gives(self.core.block_idx().into()),
+            Row::get_block_idx => Effect::Gives(self.core.get_block_idx().into()),
+            Row::block_num => Effect::Gives(self.core.get_block_num().into()),
+            Row::tiling_key => Effect::Gives(self.invocation.tiling_key),
+            Row::alloc_tensor
+            | Row::de_que
+            | Row::de_que_for
+            | Row::get_buffer
+            | Row::static_tensor
+            | Row::local_address
+            | Row::system_workspace
+            | Row::user_workspace => Effect::GivesForeignPointer,
+            Row::adopt => Effect::KeepsForeignPointer,
+            Row::scalar_atomic => Effect::Unknown,
+            Row::printf
+            | Row::sub_block_idx
+            | Row::task_ratio
+            | Row::core_type
+            | Row::system_cycle
+            | Row::clean_cache
+            | Row::clean_cache_line
+            | Row::free_tensor
+            | Row::en_que
+            | Row::en_que_for
+            | Row::de_que_in_place
+            | Row::last_buffer_bytes
+            | Row::position_of
+            | Row::set_core_flag
+            | Row::wait_core_flag
+            | Row::sync_all
+            | Row::set_atomic
+            | Row::disable_atomic
+            | Row::set_flag
+            | Row::wait_flag
+            | Row::fetch_event_id
+            | Row::alloc_event_id
+            | Row::release_event_id
+            | Row::pipe_barrier
+            | Row::set_mask
+            | Row::set_mask_count
+            | Row::set_mask_norm
+            | Row::composite
+            | Row::require
+            | Row::set_matmul_tensor
+            | Row::set_tail
+            | Row::end_matmul => Effect::GivesAnything,
+            _ if intrinsic.is_instruction() => Effect::GivesAnything,
+            _ => Effect::Unknown,
+        }
+    }
+}
