@@ -12,12 +12,16 @@ mod cube;
 mod defines;
 mod fractals;
 #[cfg(not(target_arch = "wasm32"))]
+mod hints;
+#[cfg(not(target_arch = "wasm32"))]
 mod kernels;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 mod matmul;
 #[cfg(not(target_arch = "wasm32"))]
 mod operators;
+#[cfg(not(target_arch = "wasm32"))]
+mod profile;
 mod programs;
 mod runs;
 #[cfg(not(target_arch = "wasm32"))]
@@ -25,6 +29,8 @@ mod timing;
 #[cfg(not(target_arch = "wasm32"))]
 mod vector;
 mod views;
+#[cfg(not(target_arch = "wasm32"))]
+mod why;
 
 use ascend_scenario::files::Files;
 use ascend_scenario::source::{self, SourceFile};
