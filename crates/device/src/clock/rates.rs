@@ -45,8 +45,6 @@ pub struct Rates {
     pub reduction_repeat: f64,
     /// What the scalar unit does to finish one, if it has a part in that (*fitted*).
     pub reduction_end: Option<f64>,
-    /// A `GetValue` or `SetValue` (*measured*: Add as a scalar loop).
-    pub scalar_access: f64,
     /// The Matmul object's scalar work before its first load (*measured* on A2: 3.5 µs).
     pub matmul_setup: f64,
     /// Its scalar work for each step along K, under Norm and under MDL (*measured*: the scalar pipe).
@@ -164,7 +162,6 @@ impl Chip {
             scalar: ScalarRates::new(),
             reduction_repeat: Fitted::ReductionRepeat.cycles(),
             reduction_end: Some(Fitted::ReductionEnd.cycles()),
-            scalar_access: 13.0,
             matmul_setup: 6500.0,
             matmul_step: [450.0, 220.0],
             has_unit_flag: self.arch == Arch::Dav2201,
