@@ -31,7 +31,7 @@ pub struct Copies {
     pub bytes: u64,
     /// The contiguous stretches of GM that they touch.
     pub rows: u64,
-    /// Those whose rows fill a line of GM, and yet do not all begin on one.
+    /// Those whose long rows do not all begin on a line of GM, or whose short ones are not whole data blocks apart.
     pub unaligned: u64,
     /// What they would take at their path's best rate.
     pub at_peak: f64,
@@ -59,6 +59,20 @@ impl Ledger {
         match known.map_or(0, |kinds| kinds[usize::from(is_on_cube)]) {
             0 => self.open(line, is_on_cube),
             place => &mut self.accounts[place as usize - 1],
+        }
+    }
+
+    /// Makes the accounts those of `factor` times as many blocks.
+    pub(super) fn scale(&mut self, factor: f64) {
+        for Account { busy, waited, scalar_accesses, scalar_code, copies, .. } in &mut self.accounts {
+            for cycles in
+                busy.iter_mut().chain(waited).chain([scalar_accesses, scalar_code, &mut copies.at_peak])
+            {
+                *cycles *= factor;
+            }
+            for count in [&mut copies.count, &mut copies.bytes, &mut copies.rows, &mut copies.unaligned] {
+                *count = (*count as f64 * factor) as u64;
+            }
         }
     }
 
