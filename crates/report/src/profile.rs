@@ -19,7 +19,7 @@ pub struct LineTime {
     /// `AIC`, `AIV` or `AI Core`.
     pub core: &'static str,
     /// The entry of [`Timing::pipes`](crate::Timing::pipes) that its busy time is a part of.
-    pub column: String,
+    pub metric: String,
     /// The time in which the line's instructions are under way.
     pub busy_us: f64,
     /// The time in which a queue, a flag or a barrier on the line keeps the pipe idle.
@@ -29,8 +29,8 @@ pub struct LineTime {
 impl LineTime {
     /// With no time yet.
     #[doc(hidden)]
-    pub fn new(file: String, line: u32, pipe: &'static str, core: &'static str, column: String) -> Self {
-        Self { file, line, pipe, core, column, busy_us: 0.0, wait_us: 0.0 }
+    pub fn new(file: String, line: u32, pipe: &'static str, core: &'static str, metric: String) -> Self {
+        Self { file, line, pipe, core, metric, busy_us: 0.0, wait_us: 0.0 }
     }
 }
 

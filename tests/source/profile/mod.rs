@@ -99,7 +99,7 @@ fn the_lines_add_up_to_the_pipes_and_the_costliest_comes_first() {
         let timing = session.run(&link).timing.clone().expect("it ends");
         let lines = timing.lines.expect("it is a source");
         for (column, us) in &timing.pipes {
-            let on_pipe = || lines.iter().filter(|line| line.column == *column);
+            let on_pipe = || lines.iter().filter(|line| line.metric == *column);
             let busy: f64 = on_pipe().map(|line| line.busy_us).sum();
             let waited: f64 = on_pipe().map(|line| line.wait_us).sum();
             assert!((busy - us).abs() < 0.001, "{column}: {busy} against {us} in {lines:?}");
