@@ -25,6 +25,8 @@ mod profile;
 mod programs;
 mod runs;
 #[cfg(not(target_arch = "wasm32"))]
+mod sampled;
+#[cfg(not(target_arch = "wasm32"))]
 mod timing;
 #[cfg(not(target_arch = "wasm32"))]
 mod vector;

@@ -5,7 +5,7 @@ use alloc::{rc::Rc, string::String, vec::Vec};
 use ascend_device::{DType, GmAddr};
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, say};
 use cxx_base::limits::MAX_HEAP_BYTES;
-use cxx_vm::{Scalar, Thread, Trap};
+use cxx_vm::{Scalar, Thread};
 
 use super::Acl;
 use crate::binding::RawPointer;
