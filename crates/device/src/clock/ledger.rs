@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::chip::{Pipe, Role};
+use crate::opcode::Call;
 use crate::site::Line;
 
 const PIPES: usize = Pipe::ALL.len();
@@ -22,6 +23,18 @@ pub struct Account {
     pub copies: Copies,
     /// It gives a queue only one buffer.
     pub has_single_buffer: bool,
+}
+
+impl Account {
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, call: Call, pipe: Pipe, cycles: f64) {
+        self.busy[pipe as usize] += cycles;
+        if matches!(call, Call::Scalar) {
+            self.scalar_code += cycles;
+        } else if call.accesses_an_element() {
+            self.scalar_accesses += cycles;
+        }
+    }
 }
 
 /// A line's transfers to and from GM.

@@ -91,6 +91,11 @@ impl PipeTimes {
         self.close_gate(pipe, until);
     }
 
+    #[inline]
+    pub fn has_waits(&self) -> bool {
+        self.waits.is_some()
+    }
+
     /// By [`Pipe`], what [`Self::hold`] has cost since the last call, if anything.
     #[inline]
     pub fn take_waits(&mut self) -> Option<[f64; PIPES]> {
@@ -113,6 +118,17 @@ impl PipeTimes {
         Moment { cycles: free, cause: Cause::Pipe(self.role, pipe) }
             .later(issued)
             .later(self.gates[pipe as usize])
+    }
+
+    /// [`Self::next_start`] and [`Self::occupy`] for the scalar unit, which has no latency and no queue. Gives the end.
+    #[inline]
+    pub fn occupy_scalar_unit(&mut self, cycles: f64) -> f64 {
+        const S: usize = Pipe::S as usize;
+        let gate = self.gates[S].cycles;
+        let end = cycles + if gate > self.done[S] { gate } else { self.done[S] };
+        self.free[S] = end;
+        self.done[S] = end;
+        end
     }
 
     /// Takes `pipe` from `start` until `free`, for a result that is complete `latency` later.

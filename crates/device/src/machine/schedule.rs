@@ -32,9 +32,25 @@ impl Machine {
         self.spend_on(slot, call, self.cores[slot].line, cycles);
     }
 
-    /// The same, for another line than the one that the core has reached.
-    #[inline]
+    /// The same, for another line than the one that the core has reached. A scalar loop comes here for every access,
+    /// so all that is rare is left to [`Self::spend_in_full`].
+    #[inline(always)]
     pub fn spend_on(&mut self, slot: usize, call: Call, line: Option<Line>, cycles: f64) {
+        let Clock { estimate, recorder, what_if, .. } = &mut self.clock;
+        let core = &mut self.cores[slot];
+        if core.order.times.has_waits() || recorder.is_some() || what_if.is_some() {
+            return self.spend_in_full(slot, call, line, cycles);
+        }
+        // Through `i64`, the conversion is one instruction.
+        core.clock = core.clock.max(core.order.times.occupy_scalar_unit(cycles) as i64 as u64);
+        estimate.count_busy(core.instance.role, Pipe::S, cycles);
+        if let Some(line) = line.or(core.last_line) {
+            estimate.lines.account(line, core.instance.role).charge(call, Pipe::S, cycles);
+        }
+    }
+
+    #[inline(never)]
+    fn spend_in_full(&mut self, slot: usize, call: Call, line: Option<Line>, cycles: f64) {
         let is_free = match (&self.clock.what_if, line) {
             (Some(what_if), Some(line)) => what_if.is_scalar_work_free(line),
             _ => false,
@@ -150,19 +166,13 @@ impl Machine {
         let alone = start.cycles + demand.occupancy;
         let free = if demand.earliest_end > alone { demand.earliest_end } else { alone };
         let placed = core.order.times.occupy(pipe, start.cycles, free, demand.latency);
-        let busy = placed.end - placed.start;
+        let busy = if pipe == Pipe::S { demand.occupancy } else { placed.end - placed.start };
         self.clock.estimate.count_busy(core.instance.role, pipe, busy);
         if pipe == Pipe::S {
             core.clock = core.clock.max(free as u64);
         }
         if let Some(line) = line.or(core.last_line) {
-            let account = self.clock.estimate.lines.account(line, core.instance.role);
-            account.busy[pipe as usize] += busy;
-            if call == Call::Scalar {
-                account.scalar_code += busy;
-            } else if call.accesses_an_element() {
-                account.scalar_accesses += busy;
-            }
+            self.clock.estimate.lines.account(line, core.instance.role).charge(call, pipe, busy);
         }
         if let Some(what_if) = &self.clock.what_if {
             what_if.note_call(Site { line, ..core.site(call) }, pipe);

@@ -112,6 +112,7 @@ impl Call {
     }
 
     /// Whether the scalar unit loads or stores one element of a tensor.
+    #[inline]
     pub fn accesses_an_element(self) -> bool {
         use Call::{Dereference, GetValue, SetValue, Subscript, UncachedRead, UncachedWrite};
         matches!(self, GetValue | SetValue | Subscript | Dereference | UncachedRead | UncachedWrite)

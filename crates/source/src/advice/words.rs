@@ -28,7 +28,7 @@ fn placed(mut advice: Advice, subject: &Subject, lines: &[Line], gain: f64) -> A
 }
 
 fn percent(subject: &Subject, gain: f64) -> u32 {
-    ((100.0 * gain / subject.total() + 0.5) as u32).min(99)
+    (100.0 * gain / subject.total() + 0.5) as u32
 }
 
 fn tried(advice: Advice, subject: &Subject, lines: &[Line], cycles: f64) -> Advice {
