@@ -55,7 +55,11 @@ function role(pipe: string) {
 }
 
 function card({ times, advice }: Heat, scale: Scale) {
-  const row = (time: LineTime, kind: string, state: string, us: number) => {
+  const parts = times.flatMap((time) => [
+    { time, kind: 'heat-busy', state: pick('is busy', '工作'), us: time.busyUs },
+    { time, kind: 'heat-wait', state: pick('waits', '等待'), us: time.waitUs },
+  ]);
+  const row = ({ time, kind, state, us }: (typeof parts)[number]) => {
     const share = (100 * us) / scale.totalUs;
     const cells = [
       [span(`heat-key ${kind}`), element('b', {}, pipeName(time, scale)), ' ', state],
@@ -63,9 +67,9 @@ function card({ times, advice }: Heat, scale: Scale) {
       [`${figure(us)} µs`],
       [span('faint', share < 0.5 ? '<1%' : `${share.toFixed(0)}%`)],
     ];
-    return us > 0 && element('tr', {}, ...cells.map((parts) => element('td', {}, ...parts)));
+    return element('tr', {}, ...cells.map((cell) => element('td', {}, ...cell)));
   };
-  const rows = times.flatMap((time) => [row(time, 'heat-busy', pick('is busy', '工作'), time.busyUs), row(time, 'heat-wait', pick('waits', '等待'), time.waitUs)]);
+  const rows = parts.filter(({ us }) => us > 0).sort((a, b) => b.us - a.us).map(row);
   const total = figure(scale.totalUs);
   return group(
     'heat-card',
