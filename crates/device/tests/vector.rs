@@ -232,19 +232,26 @@ fn a_type_or_mode_that_the_chip_lacks_names_what_it_has() {
     assert!(Op::ALL.iter().all(|op| op.name().parse().ok() == Some(*op) && op.name() == format!("{op:?}")));
 }
 
+/// With no copies around it, which the oldest chips would refuse.
+fn faults_of_cast(chip: &str, from: DType, to: DType, mode: RoundMode) -> Vec<Fault> {
+    let mut device = Device::without_values(Chip::named(chip).expect("a known chip"));
+    on_one_core(&mut device, move |core| {
+        let cast = call(Op::Cast, from, scratch(core, BYTES), &[scratch(core, BYTES)], Count(1));
+        core.issue(VectorCall { dst_dtype: to, mode: Mode::Round(mode), ..cast });
+    })
+}
+
 #[test]
 fn each_mode_that_a_refused_cast_proposes_works_for_its_types() {
     let pairs = DType::ALL.iter().flat_map(|from| DType::ALL.iter().map(move |to| (*from, *to)));
     let mut proposals = 0;
     for (from, to) in pairs {
         for chip in ["Ascend910B", "310P3", "310B1", "A2", "950"] {
-            let refused = cast(chip, from, to, RoundMode::Hybrid, &[1.0]);
-            let [Fault::NoSuchForm { allowed, .. }] = &refused.faults[..] else {
-                panic!("{:?}", refused.faults)
-            };
+            let refused = faults_of_cast(chip, from, to, RoundMode::Hybrid);
+            let [Fault::NoSuchForm { allowed, .. }] = &refused[..] else { panic!("{refused:?}") };
             for mode in RoundMode::VARIANTS.iter().filter(|mode| allowed.contains(<&str>::from(**mode))) {
                 proposals += 1;
-                match &cast(chip, from, to, *mode, &[1.0]).faults[..] {
+                match &faults_of_cast(chip, from, to, *mode)[..] {
                     [Fault::NoSuchForm { allowed, .. }] if (from, to) == (Int32, Half) => {
                         assert!(*mode == RoundMode::None && allowed.starts_with("SetDeqScale"));
                     }
@@ -254,9 +261,9 @@ fn each_mode_that_a_refused_cast_proposes_works_for_its_types() {
         }
     }
     assert!(proposals > 200, "{proposals}");
-    let on_the_950 = cast("950", Half, Int8, RoundMode::Odd, &[1.0]).faults;
+    let on_the_950 = faults_of_cast("950", Half, Int8, RoundMode::Odd);
     assert!(matches!(&on_the_950[..], [Fault::NoSuchForm { allowed, .. }] if !allowed.contains("CAST_NONE")));
-    let to_itself = cast("A2", Float, Float, RoundMode::None, &[1.5]).faults;
+    let to_itself = faults_of_cast("A2", Float, Float, RoundMode::None);
     assert_eq!(to_itself, [Fault::Vector(VectorFault::CastToItself(Float))]);
 }
 
