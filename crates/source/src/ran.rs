@@ -96,8 +96,8 @@ impl Workload for Ran {
             ),
             // One that has a place has a cause, and that cause's hint.
             Code::WrongValues if finding.locations.is_empty() => Text::new(
-                "Compare the kernel's arithmetic with the reference. Each step in half or bfloat16 rounds, so small differences may only need a wider rtol.",
-                "请对照真值检查核函数的计算。half 或 bfloat16 的每一步都会舍入，误差很小时可能只需放宽 rtol。",
+                "Compare the kernel's arithmetic with the reference, and check which elements it reads.",
+                "请对照真值检查核函数的计算，并核对它读取的是哪些元素。",
             ),
             _ => return,
         };

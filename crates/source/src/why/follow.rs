@@ -226,9 +226,9 @@ impl Follower {
                 return source;
             }
         }
-        let is_float = dtype.is_none_or(|dtype| !dtype.is_integer());
-        let is_plain = value.abs() <= 4096.0 && (value * 16.0) as i64 as f64 == value * 16.0;
-        let is_constant = !history.has_loaded(user) || is_plain || (is_float && history.has_scalar_steps);
+        // All arithmetic on floats is on the tape. Integers are not, and a bfloat16 is often made from its bits.
+        let would_be_on_tape = matches!(dtype, None | Some(DType::Float | DType::Half));
+        let is_constant = would_be_on_tape || !history.has_loaded(user);
         self.leaf(if is_constant { Leaf::Constant } else { Leaf::ScalarCode }, value, dtype, user)
     }
 

@@ -22,8 +22,6 @@ pub(super) struct History {
     scalars: BTreeMap<(u16, u64), Vec<(usize, Option<DType>)>>,
     /// When each core first loaded what may be an element of a tensor.
     first_loads: BTreeMap<u16, usize>,
-    /// Whether the interpreter has reported its arithmetic.
-    pub has_scalar_steps: bool,
 }
 
 /// The types that a load of so many bytes is likely to have.
@@ -47,7 +45,6 @@ impl History {
         let mut pages: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         let mut scalars: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut first_loads = BTreeMap::new();
-        let mut has_scalar_steps = false;
         for (time, entry) in tape.entries.iter().enumerate() {
             for page in
                 entry.written.runs().flat_map(|run| run.start / PAGE_BYTES..run.end.div_ceil(PAGE_BYTES))
@@ -59,7 +56,6 @@ impl History {
             }
             let types = match &entry.flow {
                 Flow::Scalar(step) => {
-                    has_scalar_steps = true;
                     scalars.entry((entry.core, key(step.result))).or_default().push((time, None));
                     continue;
                 }
@@ -75,7 +71,7 @@ impl History {
                 }
             }
         }
-        Self { tape, pages, scalars, first_loads, has_scalar_steps }
+        Self { tape, pages, scalars, first_loads }
     }
 
     pub fn entry(&self, time: usize) -> &Entry {
