@@ -1,6 +1,7 @@
 //! The project's chores. Each command installs the tools that it lacks, so a machine needs only Rust.
 
 mod bench;
+mod first_load;
 mod layers;
 mod shell;
 mod single_file;

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::shell::{Run, Shell, say};
-use crate::{single_file, tools};
+use crate::{first_load, single_file, tools};
 
 /// What the page loads on demand, as stems and endings. Trunk puts no hash into these names.
 const ON_DEMAND: [(&str, &str); 3] = [("full", ".js"), ("full", "_bg.wasm"), ("source", ".js")];
@@ -28,10 +28,18 @@ pub fn dist(shell: &mut Shell) -> Result<()> {
     // Relative addresses let the same files work from any sub-path.
     shell.line("trunk build --release --skip-version-check --public-url ./ --dist dist").run()?;
     let site = shell.root().join("dist");
+    first_load::shrink(&of_the_page(&site, "_bg.wasm")?, &of_the_page(&site, ".js")?)?;
     name_by_contents(&site)?;
     single_file::write(&site)?;
     say(format!("The site is in {}. {} there works alone, from a disk.", site.display(), single_file::NAME));
     Ok(())
+}
+
+/// The part of the page's own module with this ending. Trunk puts a hash into its name.
+fn of_the_page(site: &Path, ending: &str) -> Result<PathBuf> {
+    let mut names = fs::read_dir(site)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let name = names.find(|name| name.starts_with("page-") && name.ends_with(ending));
+    Ok(site.join(name.with_context(|| format!("Trunk wrote no page{ending}"))?))
 }
 
 /// Without a hash in its name, a cached part of an older release could meet a newer page.
