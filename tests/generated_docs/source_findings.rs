@@ -132,6 +132,21 @@ pub fn example(code: Code) -> Option<(String, [Vec<Finding>; 2])> {
         Code::EndlessLoop => {
             in_kernel("\n    uint32_t done = 0;", "while (done < n) {}", "while (done < n) ++done;")
         }
+        Code::WrappedOffset => {
+            let head = "#include \"kernel_operator.h\"
+using namespace AscendC;
+__global__ __vector__ void example(GM_ADDR x, uint32_t row)
+{
+    GlobalTensor<float> xGm;
+    LocalTensor<float> head(TPosition::VECCALC, 0, 8);";
+            let text = either(
+                head,
+                "xGm.SetGlobalBuffer((__gm__ float*)(x + row * 1048576));",
+                "xGm.SetGlobalBuffer((__gm__ float*)(x + uint64_t(row) * 1048576));",
+                "    DataCopy(head, xGm, 8);\n}",
+            );
+            (text, "numBlocks=1&tensor.x=float:4097x262144&arg.row=4096&values=off")
+        }
         Code::Aborted => in_kernel("", "if (n < 8) AscendC::Trap();", "if (n < 8) return;"),
         Code::ScratchTooSmall => {
             on_floats("arg.value=1", "Tanh(y, x, work[192], 64);", "Tanh(y, x, work, 64);")

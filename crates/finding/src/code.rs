@@ -76,6 +76,7 @@ codes! {
     CoreOverlap "core-overlap" Error,
     PipeRace "pipe-race" Error,
     DataCache "data-cache" Error,
+    WrappedOffset "wrapped-offset" Error,
     UninitializedRead "uninitialized-read" Error,
     UnwrittenOutput "unwritten-output" Error,
     RandomInputs "random-inputs" Error,

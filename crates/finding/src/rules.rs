@@ -199,6 +199,10 @@ impl Code {
             Self::UseAfterFree => {
                 ("Memory is used or freed after it was freed.", "内存释放之后又被使用或再次释放。")
             }
+            Self::WrappedOffset => (
+                "An offset into a tensor of more than 2 GiB wraps around, and no reference shows the result to be right.",
+                "超过 2 GiB 的张量中，偏移发生了回绕，且没有真值能证明结果正确。",
+            ),
             Self::EndlessLoop => ("A loop can never end.", "某个循环永远不会结束。"),
             Self::Aborted => (
                 "An assertion fails, the program aborts, or a function ends without its value.",

@@ -130,7 +130,11 @@ impl SourceRun {
         all.extend(setup.interface.uses_our_tiler.then(findings::stand_in_tiler));
         all.extend(setup.files.findings().filter(|_| self.launcher.is_some()));
         let mut all = messages::fold(all);
-        crate::causes::blame_wraps(&mut all, &self.wraps, setup);
+        let is_verified = !reports.is_empty() && reports.iter().all(|it| it.values.verdict == Verdict::Pass);
+        if !crate::causes::blame_wraps(&mut all, &self.wraps, setup) && !is_verified {
+            all.extend(crate::causes::wrapped_offset(&self.wraps, setup));
+            all = messages::fold(all);
+        }
         if let Some(root) = all
             .first_mut()
             .filter(|root| root.severity == Severity::Error && root.code.status() == Status::Fail)

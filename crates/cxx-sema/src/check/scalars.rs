@@ -98,6 +98,9 @@ impl Checker {
                 target,
                 value.at,
             ),
+            Some(_) if from == to && matches!(value.node, Node::Narrowed { .. }) => {
+                Expr { ty: target, ..value }
+            }
             Some(bits) => Expr::constant(target, from.convert(to, bits), value.at),
             None if is_kept => value.retyped(target, Category::Prvalue),
             None => Expr {

@@ -15,7 +15,7 @@ use ascend_device::record::{Diagnostic, Fault, Line, Origin, Overrun, Site};
 use ascend_report::{Finding, messages};
 use ascend_spec::text::{Text, text};
 
-pub(crate) use self::wrap::blame_wraps;
+pub(crate) use self::wrap::{blame_wraps, wrapped_offset};
 use crate::findings::locate;
 use crate::setup::Setup;
 
@@ -108,7 +108,8 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
                     finding.message = plain_effect(diagnostic, &chip).unwrap_or(finding.message.clone());
                     Some(consequence_of(cause).into())
                 }
-                None => atomic::explain(scene, &mut finding, site, origin, reaches),
+                None => atomic::explain(scene, &mut finding, site, origin, reaches)
+                    .or_else(|| how_to_fill(origin).map(Advice::from)),
             },
             _ => None,
         };
@@ -133,6 +134,21 @@ fn plain_effect(diagnostic: &Diagnostic, chip: &Chip) -> Option<Text> {
     };
     let fault = Fault::Uninitialized { origin: Origin::Tensor(tensor.clone()), reaches: reaches.clone() };
     Some(messages::describe(&Diagnostic { fault, ..*diagnostic }, chip).message.clone())
+}
+
+/// `None` where the fault's own hint fits.
+fn how_to_fill(origin: &Origin) -> Option<Text> {
+    match origin {
+        Origin::Tensor(tensor) => Some(text!(
+            "Write every element of {tensor} before it is used: compare the count and the offset of the call that fills it with those of the call that reads it, or clear it first.",
+            "请先写入 {tensor} 再使用：对照写入与读取它的两次调用，核对个数和偏移，或先将其初始化。"
+        )),
+        Origin::Padding => Some(Text::new(
+            "Leave the padding out of the count or the mask, or give it a value: DataCopyPad has isPad and paddingValue for that.",
+            "请不要让填充区参与计算（调整个数或 mask），或为它指定数值：DataCopyPad 可通过 isPad 和 paddingValue 指定。",
+        )),
+        _ => None,
+    }
 }
 
 fn consequence_of(cause: Site) -> Text {

@@ -1,9 +1,9 @@
 //! Blames a finding on an integer that wrapped around on its way there.
 //!
-//! A wrap is no fault by itself. It is named only beside a finding: as its cause if the value has reached the finding's
+//! A wrap is no fault by itself. It is named beside a finding: as its likely cause if the value has reached the finding's
 //! own line, and as a possibility if the finding is of a kind that shows far from its cause.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 
 use ascend_lang::{Scalar, Sink, Wrap, WrapUse, Wrapping};
 use ascend_report::{Code, Finding, Location, Severity};
@@ -11,6 +11,7 @@ use ascend_spec::text::{Grouped, Text, text};
 
 use super::has_word;
 use crate::findings::locate;
+use crate::interface::spec;
 use crate::setup::Setup;
 
 /// Whether a wrong count, length or offset in its own line can cause a finding of this code.
@@ -44,50 +45,97 @@ fn shows_elsewhere(code: Code) -> bool {
     matches!(code, OutOfBounds | CoreOverlap | UninitializedRead | UnwrittenOutput | WrongValues)
 }
 
-/// Names a wrap in the first of the `findings` that one explains. They are in order, the root cause first.
-pub(crate) fn blame_wraps(findings: &mut [Finding], wraps: &[Wrap], setup: &Setup) {
+/// No count, pitch or offset of the run is larger than this.
+fn largest_size(setup: &Setup) -> i128 {
+    const LOCAL_MEMORIES: u64 = 1 << 20;
+    setup.interface.tensors.iter().map(|tensor| spec(tensor).bytes()).fold(LOCAL_MEMORIES, u64::max).into()
+}
+
+/// Leaves out the products with a factor that cannot be a size, which are hashes and random numbers.
+fn suspects<'a>(wraps: &'a [Wrap], setup: &Setup) -> Vec<&'a Wrap> {
+    let largest = largest_size(setup);
+    let is_hash =
+        |wrap: &Wrap| wrap.how == Wrapping::Multiply && wrap.operands.iter().any(|it| it.abs() > largest);
+    wraps.iter().filter(|wrap| !is_hash(wrap)).collect()
+}
+
+/// An offset that would have been inside a tensor, had it not wrapped to another place there. No check sees that.
+pub(crate) fn wrapped_offset(wraps: &[Wrap], setup: &Setup) -> Option<Finding> {
+    let mut wraps = suspects(wraps, setup);
+    wraps.retain(|wrap| wrap.scalar.size() == 4 && (0..largest_size(setup)).contains(&wrap.exact));
+    let (wrap, used) = find(&wraps, |_, used| used.sink != Sink::Branch)?;
+    let fact = fact(wrap, setup);
+    let line = used.line.number();
+    let message = text!(
+        "The access in line {line} goes to the wrong place: {fact}",
+        "第 {line} 行访问了错误的位置：{fact}"; fact
+    );
+    let mut finding = Finding::new(Code::WrappedOffset, message, remedy(wrap, used, setup));
+    add_places(&mut finding, wrap, used, setup);
+    Some(finding)
+}
+
+/// Names a wrap in the first of the `findings` that one explains, and returns whether there is one. They are in order,
+/// the root cause first.
+pub(crate) fn blame_wraps(findings: &mut [Finding], wraps: &[Wrap], setup: &Setup) -> bool {
+    let wraps = suspects(wraps, setup);
+    blame_in_its_line(findings, &wraps, setup)
+        .or_else(|| blame_from_afar(findings.first_mut()?, &wraps, setup))
+        .is_some()
+}
+
+fn blame_in_its_line(findings: &mut [Finding], wraps: &[&Wrap], setup: &Setup) -> Option<()> {
     let is_in = |finding: &Finding, used: &WrapUse| {
         let file = setup.sources.get(used.line.file()).map(|file| &file.name);
         finding.locations.iter().any(|at| at.line == used.line.number() && Some(&at.file) == file)
     };
     for finding in findings.iter_mut().filter(|finding| follows_from_numbers(finding.code)) {
         let counts = |used: &WrapUse| used.sink != Sink::Branch || is_trap(finding.code);
-        if let Some((wrap, used)) = find(wraps, |used| counts(used) && is_in(finding, used)) {
+        if let Some((wrap, used)) = find(wraps, |_, used| counts(used) && is_in(finding, used)) {
             let fact = fact(wrap, setup);
-            finding.message = finding.message.then(&text!("The cause: {fact}", "原因：{fact}"; fact));
+            let cause = text!("The likely cause: {fact}", "原因很可能是：{fact}"; fact);
+            finding.message = finding.message.then(&cause);
             finding.hint = remedy(wrap, used, setup);
-            return add_places(finding, wrap, used, setup);
+            add_places(finding, wrap, used, setup);
+            return Some(());
         }
     }
-
-    let Some(root) =
-        findings.first_mut().filter(|it| it.severity == Severity::Error && shows_elsewhere(it.code))
-    else {
-        return;
-    };
-    // An access is where its own arguments put it, so from afar only a condition or a loop's bound can move it.
-    let is_misplaced = matches!(root.code, Code::OutOfBounds | Code::CoreOverlap);
-    let in_call = find(wraps, |used| used.sink != Sink::Branch && !is_misplaced);
-    if let Some((wrap, used)) = in_call.or_else(|| find(wraps, |used| used.sink == Sink::Branch)) {
-        let fact = fact(wrap, setup);
-        let line = used.line.number();
-        let reach = match used.sink {
-            Sink::Branch => {
-                text!("That decides a condition in line {line}.", "该值决定了第 {line} 行的条件。")
-            }
-            _ => text!("That goes into the call in line {line}.", "该值传入了第 {line} 行的调用。"),
-        };
-        let suspicion = text!("A possible cause: {fact}", "可能的原因：{fact}"; fact);
-        root.message = root.message.then(&suspicion).then(&reach);
-        let hint = &root.hint;
-        let otherwise = text!("If that wrap is meant: {hint}", "如果回绕是有意为之：{hint}"; hint);
-        root.hint = remedy(wrap, used, setup).then(&otherwise);
-        add_places(root, wrap, used, setup);
-    }
+    None
 }
 
-fn find(wraps: &[Wrap], fits: impl Fn(&WrapUse) -> bool) -> Option<(&Wrap, &WrapUse)> {
-    wraps.iter().find_map(|wrap| Some((wrap, wrap.uses.iter().find(|used| fits(used))?)))
+fn blame_from_afar(root: &mut Finding, wraps: &[&Wrap], setup: &Setup) -> Option<()> {
+    if root.severity != Severity::Error || !shows_elsewhere(root.code) {
+        return None;
+    }
+    // An access is where its own arguments put it, so from afar only a condition or a loop's bound can move it.
+    let is_misplaced = matches!(root.code, Code::OutOfBounds | Code::CoreOverlap);
+    let in_call = find(wraps, |_, used| used.sink != Sink::Branch && !is_misplaced);
+    // `i - first < count` tests a range, and `i < count; --i` counts down. Both mean to go below zero.
+    let is_idiom = |wrap: &Wrap, used: &WrapUse| {
+        is_below_zero(wrap) && wrap.place.is_some_and(|place| place.line == used.line.number())
+    };
+    let in_condition =
+        |wrap: &Wrap, used: &WrapUse| used.sink == Sink::Branch && (is_misplaced || !is_idiom(wrap, used));
+    let (wrap, used) = in_call.or_else(|| find(wraps, in_condition))?;
+
+    let fact = fact(wrap, setup);
+    let line = used.line.number();
+    let reach = match used.sink {
+        _ if wrap.place.is_some_and(|place| place.line == line) => Text::default(),
+        Sink::Branch => text!("That decides a condition in line {line}.", "该值决定了第 {line} 行的条件。"),
+        _ => text!("That goes into the call in line {line}.", "该值传入了第 {line} 行的调用。"),
+    };
+    let suspicion = text!("A possible cause: {fact}", "可能的原因：{fact}"; fact);
+    root.message = root.message.then(&suspicion).then(&reach);
+    let hint = &root.hint;
+    let otherwise = text!("If the wrap is harmless: {hint}", "如果这次回绕无害：{hint}"; hint);
+    root.hint = remedy(wrap, used, setup).then(&otherwise);
+    add_places(root, wrap, used, setup);
+    Some(())
+}
+
+fn find<'a>(wraps: &[&'a Wrap], fits: impl Fn(&Wrap, &WrapUse) -> bool) -> Option<(&'a Wrap, &'a WrapUse)> {
+    wraps.iter().find_map(|&wrap| Some((wrap, wrap.uses.iter().find(|used| fits(wrap, used))?)))
 }
 
 fn origin(wrap: &Wrap, setup: &Setup) -> Option<Location> {
@@ -161,8 +209,8 @@ fn is_below_zero(wrap: &Wrap) -> bool {
 fn remedy(wrap: &Wrap, used: &WrapUse, setup: &Setup) -> Text {
     if is_below_zero(wrap) {
         return Text::new(
-            "Compare before subtracting, and skip the work or clamp to 0 when nothing is left; or compute in a signed type.",
-            "请先比较再相减，没有剩余数据时跳过处理或取 0；也可以改用有符号类型计算。",
+            "Compare before subtracting, and skip the work or clamp to 0 where the result would be negative.",
+            "请先比较再相减；结果会是负数时，跳过处理或取 0。",
         );
     }
     let bits = 8 * wrap.scalar.size() as u32;
