@@ -30,22 +30,26 @@ impl Line {
     const NUMBER_BITS: u32 = 20;
 
     /// `None` unless `file` is below 4,096 and `number` is from 1 to 2^20 - 1.
+    #[inline]
     pub fn new(file: usize, number: u32) -> Option<Self> {
         let fits =
             file < 1 << (u32::BITS - Self::NUMBER_BITS) && (1..1 << Self::NUMBER_BITS).contains(&number);
         NonZeroU32::new((file as u32) << Self::NUMBER_BITS | number).filter(|_| fits).map(Self)
     }
 
+    #[inline]
     pub(crate) fn bits(self) -> u32 {
         self.0.get()
     }
 
     /// An index into the files of the source.
+    #[inline]
     pub fn file(self) -> usize {
         (self.0.get() >> Self::NUMBER_BITS) as usize
     }
 
     /// From 1.
+    #[inline]
     pub fn number(self) -> u32 {
         self.0.get() % (1 << Self::NUMBER_BITS)
     }

@@ -121,6 +121,10 @@ impl Log {
         self.records.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         self.records.iter().flat_map(|record| (0..record.count).map(|n| record.span(n)))
     }

@@ -204,8 +204,11 @@ impl GmHistory {
         let own = party.site.instance;
         let hull = span.start..span.end().min(size);
         let mut found = Conflicts::default();
-        let logs =
-            self.logs.iter_mut().zip(AccessKind::ALL).filter(|(_, kind)| party.kind.conflicts_with(*kind));
+        let logs = self
+            .logs
+            .iter_mut()
+            .zip(AccessKind::ALL)
+            .filter(|(log, kind)| !log.is_empty() && party.kind.conflicts_with(*kind));
         for record in logs.flat_map(|(log, _)| log.search(hull.clone(), size)) {
             // The latest accesses come first: once one is ordered, so are those before it.
             let candidates = record.near(&hull).inspect(|_| found.visited += 1);

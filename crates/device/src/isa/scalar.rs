@@ -167,7 +167,7 @@ impl Issue for SetValue {
         let operand = to.operand(issuer.slot, Span::run(0, size));
         if let Some(to) = in_gm(to) {
             let replaced = issuer.machine.peek(&operand);
-            issuer.machine.note_store(issuer.slot, to, replaced);
+            issuer.machine.note_store(issuer.slot, to, (&replaced).into());
         }
         write(issuer, operand, value);
         if let Some(to) = in_gm(to).filter(|_| via == Via::Bypass) {
@@ -223,7 +223,7 @@ impl Issue for ScalarAtomic {
         let operand = address.operand(Span::run(0, self.dtype.size()));
         let old = issuer.machine.peek(&operand);
         issuer.machine.hear_store(issuer.slot, address);
-        issuer.machine.note_store(issuer.slot, address, old.clone());
+        issuer.machine.note_store(issuer.slot, address, (&old).into());
         write(
             issuer,
             operand,

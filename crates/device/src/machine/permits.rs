@@ -51,6 +51,7 @@ pub(crate) struct Permits {
     table: Vec<Permit>,
 }
 
+#[inline(always)]
 fn place(holder: Holder, region: u64) -> usize {
     (holder.0.wrapping_add(region << 20).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PLACE_BITS))
         as usize
@@ -63,7 +64,7 @@ impl Permits {
     }
 
     /// The terms for an access at `offset`. A `region` has room for one window of each holder.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, holder: Holder, region: u64, offset: u64) -> Option<Terms> {
         let permit = self.table.get(place(holder, region))?;
         let is_valid = permit.era == self.era && permit.holder == holder;

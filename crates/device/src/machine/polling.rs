@@ -13,7 +13,7 @@ use super::Machine;
 use super::between::follows;
 use crate::check::{CACHE_LINE, News, Stamp};
 use crate::chip::Pipe;
-use crate::fault::{AccessKind, Fault, Race};
+use crate::fault::{AccessKind, Fault, Origin, Race};
 use crate::memory::{GmAddr, Loaded};
 use crate::site::Line;
 
@@ -22,12 +22,26 @@ const MOST_STORES: usize = 16;
 const MOST_LOADS: usize = 256;
 const MOST_PUBLISHED: usize = 1 << 12;
 
-#[derive(Clone, Debug)]
+/// What a store has overwritten.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Replaced {
+    /// As [`Loaded::bits`].
+    pub bits: Option<u64>,
+    pub was_written: bool,
+}
+
+impl From<&Loaded> for Replaced {
+    fn from(loaded: &Loaded) -> Self {
+        Self { bits: loaded.bits, was_written: loaded.origin.is_none() }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 struct Store {
     to: GmAddr,
     block: u32,
     stamp: Stamp,
-    replaced: Loaded,
+    replaced: Replaced,
 }
 
 /// One core's part in it.
@@ -70,7 +84,7 @@ struct Reader {
 impl Machine {
     /// Notes a scalar store to GM, before it is made.
     #[inline]
-    pub fn note_store(&mut self, slot: usize, to: GmAddr, replaced: Loaded) {
+    pub fn note_store(&mut self, slot: usize, to: GmAddr, replaced: Replaced) {
         let core = &mut self.cores[slot];
         let store = Store { to, block: core.instance.block, stamp: core.order.stamp(Pipe::S), replaced };
         if core.poller.unpublished.len() == MOST_STORES {
@@ -96,7 +110,7 @@ impl Machine {
                 if published.len() == MOST_PUBLISHED {
                     published.pop_last();
                 }
-                published.insert(store.to.parts(), (store.clone(), news.clone()));
+                published.insert(store.to.parts(), (*store, news.clone()));
             }
             !is_meant(store)
         });
@@ -134,13 +148,18 @@ impl Machine {
         let group = &self.cores[self.group(slot)];
         let is_unordered =
             |store: &&Store| !follows(group, &self.cores[slot], Pipe::S, store.block, store.stamp);
+        let before = |store: &Store| {
+            let name = &self.gm[from.allocation as usize].name;
+            let origin = (!store.replaced.was_written).then(|| Origin::Tensor(name.clone()));
+            Loaded { bits: store.replaced.bits, origin }
+        };
         let unpublished = self.cores.iter().flat_map(|core| &core.poller.unpublished);
         if let Some(store) = unpublished.filter(|store| store.to == from).find(is_unordered) {
-            return Some(store.replaced.clone());
+            return Some(before(store));
         }
         let store = self.polling.published.get(&from.parts()).map(|(store, _)| store).filter(is_unordered)?;
         if !polls {
-            return Some(store.replaced.clone());
+            return Some(before(store));
         }
         self.hear_store(slot, from);
         None

@@ -8,14 +8,16 @@ use core::ops::Range;
 
 use super::between::follows;
 use super::permits::{Contents, Holder, Terms};
+use super::polling::Replaced;
 use super::{MAX_INSTRUCTIONS, Machine};
 use crate::check::{Access, CACHE_LINE, GmAccess};
 use crate::chip::{Memory, Pipe};
 use crate::clock::Direction;
-use crate::fault::{AccessKind, BufferState, Origin, Party};
-use crate::memory::{Address, GmAddr, Loaded, Operand};
+use crate::fault::{AccessKind, BufferState, Party};
+use crate::memory::{Address, GmAddr, Operand};
 use crate::opcode::Call;
 use crate::ranges::Span;
+use crate::site::Line;
 
 const WORK_PER_ACCESS: u64 = 16;
 const WORK_PER_PERMIT: u64 = 48;
@@ -33,23 +35,28 @@ pub(crate) struct ElementAccess {
 }
 
 impl ElementAccess {
-    /// `place` tells apart the windows that are at the same addresses, in 56 bits.
-    #[inline]
-    fn holder(self, kind: AccessKind, place: u64) -> Holder {
-        let call = match self.call {
-            Call::Dereference => 0,
-            Call::Subscript => 1,
-            _ => 2,
-        };
-        let is_in_gm = matches!(self.address, Address::Gm { .. });
-        let is_load = kind == AccessKind::Read;
-        Holder(place << 8 | self.size << 4 | call << 2 | u64::from(is_in_gm) << 1 | u64::from(is_load))
-    }
-
     /// Whether it is one that a permit can be for.
-    #[inline]
+    #[inline(always)]
     fn is_plain(self, offset: u64) -> bool {
         matches!(self.size, 1 | 2 | 4 | 8) && offset & (self.size - 1) == 0
+    }
+
+    #[inline(always)]
+    fn holder_in_ub(self, kind: AccessKind, buffer: Option<u16>) -> Holder {
+        let buffer = buffer.map_or(0, |buffer| u64::from(buffer) + 1);
+        Holder(buffer << 8 | self.size << 4 | u64::from(kind == AccessKind::Read))
+    }
+
+    /// GM's history tells apart calls and lines of source too.
+    #[inline(always)]
+    fn holder_in_gm(self, kind: AccessKind, allocation: u32, line: Option<Line>) -> Holder {
+        let call = match self.call {
+            Call::Dereference => 1,
+            Call::Subscript => 2,
+            _ => 3,
+        };
+        let place = u64::from(allocation) << 32 | u64::from(line.map_or(0, Line::bits));
+        Holder(place << 8 | self.size << 4 | call << 1 | u64::from(kind == AccessKind::Read))
     }
 
     /// The addresses at which it can begin, to stay within `window`.
@@ -58,7 +65,7 @@ impl ElementAccess {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read_bits(bytes: &[u8], offset: u64, size: u64) -> u64 {
     let bytes = &bytes[offset as usize..];
     match bytes.first_chunk() {
@@ -67,7 +74,7 @@ fn read_bits(bytes: &[u8], offset: u64, size: u64) -> u64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_bits(bytes: &mut [u8], offset: u64, size: u64, bits: u64) {
     let bytes = &mut bytes[offset as usize..];
     match size {
@@ -79,8 +86,8 @@ fn write_bits(bytes: &mut [u8], offset: u64, size: u64, bits: u64) {
 }
 
 impl Machine {
-    /// Makes a load of written bytes, and gives [`Loaded::bits`]. `None` leaves it to the long path.
-    #[inline]
+    /// Makes a load of written bytes, and gives its bits if the run knows them. `None` leaves it to the long path.
+    #[inline(always)]
     pub fn load_by_permit(&mut self, slot: usize, access: ElementAccess) -> Option<Option<u64>> {
         match access.address {
             Address::Local { memory: Memory::Ub, offset, buffer } => {
@@ -101,8 +108,8 @@ impl Machine {
         }
     }
 
-    /// Makes a store of a value that has been written, with [`Loaded::bits`]. `None` leaves it to the long path.
-    #[inline]
+    /// Makes a store of a value that has been written, with its bits if the run knows them. `None` leaves it to the long path.
+    #[inline(always)]
     pub fn store_by_permit(&mut self, slot: usize, access: ElementAccess, bits: Option<u64>) -> Option<()> {
         let bits = if self.has_values { bits? } else { 0 };
         match access.address {
@@ -165,9 +172,8 @@ impl Machine {
         allocation.history.visits.mark(terms.bits, to.offset);
         allocation.caches.mark_dirty(slot, elements.clone(), party);
         let was_written = allocation.writes.record_unraced_store(slot, party.site, elements);
-        let is_written = was_written || terms.contents == Contents::Written;
         let mut replaced =
-            Loaded { bits: None, origin: (!is_written).then(|| Origin::Tensor(allocation.name.clone())) };
+            Replaced { bits: None, was_written: was_written || terms.contents == Contents::Written };
         if terms.has_values {
             let bytes = allocation.bytes_at_mut(to.offset);
             replaced.bits = Some(read_bits(bytes, 0, access.size));
@@ -179,7 +185,7 @@ impl Machine {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_access(&mut self, slot: usize, call: Call, cycles: f64) {
         self.spend(slot, call, cycles);
         let core = &mut self.cores[slot];
@@ -192,7 +198,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn permit_in_ub(
         &mut self,
         slot: usize,
@@ -202,16 +208,13 @@ impl Machine {
         buffer: Option<u16>,
     ) -> Option<Terms> {
         access.is_plain(offset).then_some(())?;
-        let holder = access.holder(kind, buffer.map_or(0, |buffer| u64::from(buffer) + 1));
-        let region = offset / UB_REGION;
-        self.permits.find(holder, region, offset).or_else(|| {
-            let (window, terms) = self.check_ub_window(slot, access, kind, offset, buffer)?;
-            self.permits.grant(holder, region, access.starts_in(&window), terms);
-            Some(terms)
-        })
+        match self.permits.find(access.holder_in_ub(kind, buffer), offset / UB_REGION, offset) {
+            None => self.grant_in_ub(slot, access, kind, offset, buffer),
+            found => found,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn permit_in_gm(
         &mut self,
         slot: usize,
@@ -220,14 +223,11 @@ impl Machine {
         at: GmAddr,
     ) -> Option<Terms> {
         (access.is_plain(at.offset) && at.allocation < MOST_ALLOCATIONS).then_some(())?;
-        let line = self.cores[slot].line.map_or(0, |line| line.bits());
-        let holder = access.holder(kind, u64::from(at.allocation) << 32 | u64::from(line));
-        let region = at.offset / CACHE_LINE;
-        self.permits.find(holder, region, at.offset).or_else(|| {
-            let (window, terms) = self.check_gm_window(slot, access, kind, at)?;
-            self.permits.grant(holder, region, access.starts_in(&window), terms);
-            Some(terms)
-        })
+        let holder = access.holder_in_gm(kind, at.allocation, self.cores[slot].line);
+        match self.permits.find(holder, at.offset / CACHE_LINE, at.offset) {
+            None => self.grant_in_gm(slot, access, kind, at),
+            found => found,
+        }
     }
 
     /// Whether the checks that are the same for every instruction would pass.
@@ -239,16 +239,16 @@ impl Machine {
             && self.cores[slot].buffers.unchecked.is_none()
     }
 
-    /// The window round an access to UB in which none like it is a fault, or has to wait.
+    /// Grants a permit for the window round an access to UB in which none like it is a fault, or has to wait.
     #[inline(never)]
-    fn check_ub_window(
+    fn grant_in_ub(
         &mut self,
         slot: usize,
         access: ElementAccess,
         kind: AccessKind,
         offset: u64,
         buffer: Option<u16>,
-    ) -> Option<(Range<u64>, Terms)> {
+    ) -> Option<Terms> {
         self.may_grant(slot).then_some(())?;
         let core = &self.cores[slot];
         let is_usable = |buffer| {
@@ -269,18 +269,25 @@ impl Machine {
         if self.has_values {
             self.local_mut(slot, Memory::Ub).bytes_to(window.end);
         }
-        Some((window, Terms { contents, has_values: self.has_values, bits: Default::default() }))
+        let terms = Terms { contents, has_values: self.has_values, bits: Default::default() };
+        self.permits.grant(
+            access.holder_in_ub(kind, buffer),
+            offset / UB_REGION,
+            access.starts_in(&window),
+            terms,
+        );
+        Some(terms)
     }
 
     /// The same for a cache line of GM, which it then loads into the data cache.
     #[inline(never)]
-    fn check_gm_window(
+    fn grant_in_gm(
         &mut self,
         slot: usize,
         access: ElementAccess,
         kind: AccessKind,
         at: GmAddr,
-    ) -> Option<(Range<u64>, Terms)> {
+    ) -> Option<Terms> {
         self.may_grant(slot).then_some(())?;
         let group = self.group(slot);
         let core = &self.cores[slot];
@@ -321,6 +328,9 @@ impl Machine {
         if has_values {
             allocation.settle();
         }
-        Some((window, Terms { contents, has_values, bits }))
+        let terms = Terms { contents, has_values, bits };
+        let holder = access.holder_in_gm(kind, at.allocation, core.line);
+        self.permits.grant(holder, at.offset / CACHE_LINE, access.starts_in(&window), terms);
+        Some(terms)
     }
 }
