@@ -5,7 +5,8 @@ use ascend_device::record::{AccessKind, Party, Race, Role, SyncCall, SyncKind};
 use ascend_lang::Scan;
 use ascend_spec::text::{Text, text};
 
-use super::{Advice, Scene, has_word, line_of};
+use super::spelling::has_word;
+use super::{Advice, Scene, line_of};
 
 /// The calls of a Matmul object for which its cube core reads the operands or writes C.
 const MATMUL_CALLS: [&str; 4] = ["Iterate", "IterateAll", "IterateBatch", "GetTensorC"];
@@ -84,8 +85,8 @@ impl<'a> Pair<'a> {
             );
         }
         Text::new(
-            "Give each core its own elements: its offset has to follow from GetBlockIdx(), and its copy has to end where the next core's share starts, which a length rounded up to 32 bytes does not. To sum the cores' results, use SetAtomicAdd.",
-            "请让每个核只写属于自己的元素：偏移须由 GetBlockIdx() 算出，搬运也不能越过下一个核分片的起点（长度向上对齐到 32 字节时就会越过）。若要累加各核的结果，请使用 SetAtomicAdd。",
+            "Give each core its own elements: its offset has to follow from GetBlockIdx(), and its copy has to end where the next core's share starts, which a length rounded up to 32 bytes does not. To sum the cores' results, let one core clear the elements, call SyncAll, and then add with SetAtomicAdd.",
+            "请让每个核只写属于自己的元素：偏移须由 GetBlockIdx() 算出，搬运也不能越过下一个核分片的起点（长度向上对齐到 32 字节时就会越过）。若要累加各核的结果，请只由一个核清零，调用 SyncAll 之后再用 SetAtomicAdd 累加。",
         )
     }
 

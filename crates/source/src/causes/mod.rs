@@ -5,6 +5,7 @@ mod atomic;
 mod between_cores;
 mod overrun;
 mod race;
+mod spelling;
 mod wrap;
 
 use alloc::vec::Vec;
@@ -68,14 +69,6 @@ impl<'a> Scene<'a> {
             _ => None,
         })
     }
-}
-
-/// Whether the code of `line` has this identifier or keyword.
-fn has_word(setup: &Setup, line: Option<Line>, word: &str) -> bool {
-    let text =
-        line.and_then(|line| setup.sources.get(line.file())?.text.lines().nth(line.number() as usize - 1));
-    let code = text.and_then(|text| text.split("//").next()).unwrap_or_default();
-    code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
 }
 
 /// The number of a call's line, for a message.

@@ -5,7 +5,8 @@ use ascend_device::record::{Call, Overrun, Site, Span};
 use ascend_device::{BLOCK_BYTES, Memory};
 use ascend_spec::text::{Grouped, Text, text};
 
-use super::{Advice, Scene, has_word};
+use super::spelling::is_sized_in_bytes;
+use super::{Advice, Scene};
 
 /// What the vector unit takes from each operand in one repeat.
 const REPEAT_BYTES: u64 = 256;
@@ -106,11 +107,13 @@ fn is_vector(call: Call) -> bool {
 
 /// Whether it takes an element of each of two tensors for each result.
 fn is_binary(call: Call) -> bool {
-    use Op::{Add, And, Compare, Div, FusedMulAdd, Max, Min, Mul, MulAddDst, Or, Sub};
+    use Op::{Add, And, Compare, Div, FusedMulAdd, Max, Min, Mul, MulAddDst, Or, Select, Sub};
     matches!(
         call,
         Call::Add
-            | Call::Vector(Add | Sub | Mul | Div | Max | Min | And | Or | Compare | MulAddDst | FusedMulAdd)
+            | Call::Vector(
+                Add | Sub | Mul | Div | Max | Min | And | Or | Compare | Select | MulAddDst | FusedMulAdd
+            )
     )
 }
 
@@ -126,25 +129,23 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
     if overrun.memory.is_none() {
         return beside().all(|other| other.memory.is_none()).then(|| in_gm(site.call, numbers));
     }
-    let has_size_in_bytes = overrun.sized_in.is_none() || has_word(scene.setup, overrun.sized_in, "sizeof");
+    let has_size_in_bytes = overrun.sized_in.is_none_or(|line| is_sized_in_bytes(scene.setup, line));
     let is_alone = beside().next().is_none();
     let leaves_gm_too = beside().any(|other| other.memory.is_none());
+    // The bytes that `Select` reads are its mask.
+    let is_source = !overrun.is_write && (site.call != Call::Vector(Op::Select) || numbers.element > 1);
     let rows = numbers.rows;
     Some(match overrun.base {
         Some(base) if base > 0 && base == overrun.address => Mistake::AddressAsBase,
         Some(_) => Mistake::Index,
-        None if is_binary(site.call)
-            && !overrun.is_write
-            && is_alone
-            && rows.start == 0
-            && rows.is_contiguous() =>
-        {
+        None if is_binary(site.call) && is_source && is_alone && rows.start == 0 && rows.is_contiguous() => {
             Mistake::NoBroadcast
         }
         None if !has_size_in_bytes && !leaves_gm_too && numbers.is_too_large_by(numbers.element) => {
             Mistake::SizeInElements
         }
         None if is_scalar(site.call) => Mistake::Index,
+        None if site.call == Call::Vector(Op::Brcb) && rows.is_contiguous() => Mistake::TooLong,
         None if overrun.memory != Some(Memory::Ub) && rows.start == 0 => Mistake::TooLong,
         None if rows.rows > 1 && rows.start < numbers.size => of_local_rows(site.call, numbers),
         None if site.call == Call::Vector(Op::Cast)

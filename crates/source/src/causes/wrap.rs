@@ -9,7 +9,7 @@ use ascend_lang::{Scalar, Sink, Wrap, WrapUse, Wrapping};
 use ascend_report::{Code, Finding, Location, Severity};
 use ascend_spec::text::{Grouped, Text, text};
 
-use super::has_word;
+use super::spelling::has_word;
 use crate::findings::locate;
 use crate::interface::spec;
 use crate::setup::Setup;

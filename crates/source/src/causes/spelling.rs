@@ -1,0 +1,41 @@
+//! What the spelling of a line adds to the numbers of a run. It only ever chooses between two hints.
+
+use ascend_device::record::Line;
+
+use crate::setup::Setup;
+
+fn without_comment(line: &str) -> &str {
+    line.split("//").next().unwrap_or_default()
+}
+
+fn code_of(setup: &Setup, line: Option<Line>) -> &str {
+    let text =
+        line.and_then(|line| setup.sources.get(line.file())?.text.lines().nth(line.number() as usize - 1));
+    without_comment(text.unwrap_or_default())
+}
+
+fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+    code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Whether the code of `line` has this identifier or keyword.
+pub(super) fn has_word(setup: &Setup, line: Option<Line>, word: &str) -> bool {
+    words(code_of(setup, line)).any(|it| it == word)
+}
+
+/// Whether the `InitBuffer` in `line` is evidently given bytes: its length has a `sizeof`, is named for bytes, or has
+/// a variable that is set with a `sizeof`. A call that goes on in the next line gets the benefit of the doubt.
+pub(super) fn is_sized_in_bytes(setup: &Setup, line: Line) -> bool {
+    let code = code_of(setup, Some(line));
+    let Some((_, length)) = code.split_once(',').filter(|_| code.contains(';')) else { return true };
+    let is_set_with_sizeof = |name: &str| {
+        let lines = setup.sources.iter().flat_map(|file| file.text.lines()).map(without_comment);
+        let mut assignments = lines.filter_map(|line| line.split_once('='));
+        assignments.any(|(target, value)| {
+            words(target).next_back() == Some(name) && words(value).any(|word| word == "sizeof")
+        })
+    };
+    words(length).any(|word| {
+        word == "sizeof" || word.to_ascii_lowercase().contains("byte") || is_set_with_sizeof(word)
+    })
+}
