@@ -1,11 +1,13 @@
 // <map> and <set>, and the chain of nodes that they share with the unordered containers and list.
-// A sorted array of the nodes finds a key by halving.
+// A treap over the chain finds a key: a search tree in which each node has a higher random rank than its children.
 
 namespace std {
 template <class T> struct __Node {
     __Node *previous, *next;
-    // An unordered container's hash of the key.
+    // An unordered container's hash of the key, or the rank in a sorted one.
     size_t code;
+    // Only a sorted container sets these.
+    __Node *parent, *children[2];
     T item;
     template <class... A> explicit __Node(A&&... arguments) : item((A&&)arguments...) {}
 };
@@ -95,7 +97,8 @@ template <class K, class T, class Seen, class Before, bool repeats> struct __Sor
     __REVERSIBLE(, __Sorted)
     __BY_ITEMS(, __Sorted)
     typedef Before key_compare;
-    vector<__Node<T>*> __nodes;
+    __Node<T>* __root = nullptr;
+    size_t __last_rank = 0;
     Before __before;
 
     __Sorted() : __before() {}
@@ -112,45 +115,66 @@ template <class K, class T, class Seen, class Before, bool repeats> struct __Sor
     }
     __Sorted& operator=(__Sorted&& other) noexcept { return clear(), __before = other.__before, __take(other), *this; }
     ~__Sorted() { clear(); }
-    void __take(__Sorted& other) { this->__swap(other), __nodes.swap(other.__nodes); }
+    void __take(__Sorted& other) { this->__swap(other), std::swap(__root, other.__root), std::swap(__last_rank, other.__last_rank); }
     void swap(__Sorted& other) { __take(other), std::swap(__before, other.__before); }
     // From the last, as libstdc++'s tree is taken down.
     void clear() {
         while (this->__tail) this->__drop(this->__tail);
-        __nodes.clear();
+        __root = nullptr;
     }
     void __refill(initializer_list<T> all) { clear(), insert(all); }
     Before key_comp() const { return __before; }
 
-    // The index of the first key that is not before `key`, or of the first that is after it.
-    template <bool after> size_t __bound(const K& key) const {
-        size_t low = 0;
-        for (size_t high = size(); low < high;) {
-            size_t middle = (low + high) / 2;
-            const K& other = __key(__nodes.__first[middle]->item);
-            if (after ? !((Before&)__before)(key, other) : ((Before&)__before)(other, key)) low = middle + 1;
-            else high = middle;
+    // The first node whose key is not before `key`, or the first whose key is after it.
+    template <bool after> __Node<T>* __bound(const K& key) const {
+        __Node<T>* found = nullptr;
+        for (__Node<T>* node = __root; node;) {
+            const K& other = __key(node->item);
+            if (after ? !((Before&)__before)(key, other) : ((Before&)__before)(other, key)) node = node->children[1];
+            else found = node, node = node->children[0];
         }
-        return low;
+        return found;
     }
-    __Node<T>* __nth(size_t index) const { return index < size() ? __nodes.__first[index] : nullptr; }
     __Node<T>* __find(const K& key) const {
-        __Node<T>* node = __nth(__bound<false>(key));
+        __Node<T>* node = __bound<false>(key);
         return node && !((Before&)__before)(key, __key(node->item)) ? node : nullptr;
     }
-    size_t count(const K& key) const { return repeats ? __bound<true>(key) - __bound<false>(key) : __find(key) != nullptr; }
+    size_t count(const K& key) const {
+        if constexpr (repeats) return std::distance(lower_bound(key), upper_bound(key));
+        else return __find(key) != nullptr;
+    }
 #define __BOUNDS(Iterator, qualifier) \
-    Iterator lower_bound(const K& key) qualifier { return __at(__nth(__bound<false>(key))); } \
-    Iterator upper_bound(const K& key) qualifier { return __at(__nth(__bound<true>(key))); } \
+    Iterator lower_bound(const K& key) qualifier { return __at(__bound<false>(key)); } \
+    Iterator upper_bound(const K& key) qualifier { return __at(__bound<true>(key)); } \
     pair<Iterator, Iterator> equal_range(const K& key) qualifier { return {lower_bound(key), upper_bound(key)}; }
     __BOUNDS(iterator, )
     __BOUNDS(const_iterator, const)
 
+    // The pointer of the tree that leads to `node`.
+    __Node<T>*& __way_to(__Node<T>* node) {
+        return node->parent ? node->parent->children[node->parent->children[1] == node] : __root;
+    }
+    // Rotates `node` into its parent's place.
+    void __raise(__Node<T>* node) {
+        __Node<T>* parent = node->parent;
+        bool side = parent->children[1] == node;
+        __way_to(parent) = node;
+        node->parent = std::exchange(parent->parent, node);
+        parent->children[side] = std::exchange(node->children[!side], parent);
+        if (parent->children[side]) parent->children[side]->parent = parent;
+    }
     iterator __add(__Node<T>* node) {
-        size_t index = __bound<true>(__key(node->item));
-        __Node<T>* next = __nth(index);
-        __nodes.insert(__nodes.begin() + index, node);
-        return this->__link(node, next);
+        __Node<T>* next = __bound<true>(__key(node->item));
+        iterator place = this->__link(node, next);
+        // Of two neighbours in the chain, one has no child on the other's side.
+        bool is_left = next && !next->children[0];
+        node->parent = is_left ? next : node->previous;
+        node->children[0] = node->children[1] = nullptr;
+        (node->parent ? node->parent->children[!is_left] : __root) = node;
+        // Knuth's generator for MMIX.
+        node->code = __last_rank = __last_rank * 6364136223846793005UL + 1442695040888963407UL;
+        while (node->parent && node->parent->code < node->code) __raise(node);
+        return place;
     }
     // Among equal keys the hint would choose the place.
     iterator insert(const_iterator hint, const T& item) {
@@ -158,8 +182,11 @@ template <class K, class T, class Seen, class Before, bool repeats> struct __Sor
         else return insert(item).first;
     }
     iterator erase(const_iterator place) {
-        __nodes.erase(std::find(__nodes.begin() + __bound<false>(__key(*place)), __nodes.end(), place.__node));
-        return this->__drop(place.__node);
+        __Node<T>* node = place.__node;
+        for (__Node<T>** below = node->children; below[0] || below[1];)
+            __raise(below[!below[0] || (below[1] && below[0]->code < below[1]->code)]);
+        __way_to(node) = nullptr;
+        return this->__drop(node);
     }
     size_t erase(const K& key) {
         size_t old = size();

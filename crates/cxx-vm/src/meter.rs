@@ -15,9 +15,10 @@ use crate::thread::Thread;
 const SLICE: i64 = 4096;
 /// A shorter run would spend more on the optimiser than it gains.
 const WARM_STEPS: u64 = 1 << 16;
-/// The steps between two searches for an endless loop grow from the first of these to the second.
+/// The steps between two searches for an endless loop grow quickly from the first of these to the second, and
+/// then slowly.
 const FIRST_PAUSE: u64 = 1 << 17;
-const LONGEST_PAUSE: u64 = 1 << 25;
+const LONG_PAUSE: u64 = 1 << 25;
 /// A search may look at one instruction for so many steps since the last.
 const STEPS_PER_LOOK: u64 = 16;
 const MOST_LOOKS: u64 = 1 << 18;
@@ -91,7 +92,7 @@ impl Meter {
         effect_of: &dyn Fn(IntrinsicId) -> Effect,
     ) -> Result<(), Box<Diagnostic>> {
         let pause = self.steps - self.searched;
-        if pause < (3 * self.searched).clamp(FIRST_PAUSE, LONGEST_PAUSE) {
+        if pause < (3 * self.searched).clamp(FIRST_PAUSE, LONG_PAUSE.max(self.searched / 2)) {
             return Ok(());
         }
         self.searched = self.steps;

@@ -80,6 +80,13 @@ struct State {
     cells: Cells,
 }
 
+impl State {
+    /// What copying it counts as.
+    fn looks(&self) -> usize {
+        self.registers.len() / 8 + self.cells.len()
+    }
+}
+
 /// All that can become of a frame.
 struct Walk {
     /// From the first to the last instruction that can be reached.
@@ -128,6 +135,7 @@ impl Search<'_> {
         let mut walk = Walk { reached: start..=start, returned: None };
         while let Some(first) = junctions.pending.pop_first() {
             let state = junctions.states.get(&first)?.0.clone();
+            self.spend(state.looks())?;
             let last = self.follow(code, base, first, state, &mut junctions, &mut walk.returned)?;
             walk.reached = first.min(*walk.reached.start())..=last.max(*walk.reached.end());
         }
@@ -167,6 +175,7 @@ impl Search<'_> {
                     narrow(&mut state, instruction, test, scalar, [a, b]);
                 }
                 Action::Return => {
+                    self.spend(state.looks())?;
                     *returned = Some(match returned.take() {
                         Some((result, cells)) => {
                             (result.join(a), cells.join(&state.cells, &self.thread.memory, Fact::join))
@@ -188,7 +197,7 @@ impl Search<'_> {
     }
 
     fn arrive(&mut self, junctions: &mut Junctions, from: usize, to: usize, state: State) -> Option<()> {
-        self.spend(state.registers.len() / 8 + 2 * state.cells.len())?;
+        self.spend(2 * state.looks())?;
         let Some((old, turns)) = junctions.states.get_mut(&to) else {
             junctions.states.insert(to, (state, 0));
             junctions.pending.insert(to);
