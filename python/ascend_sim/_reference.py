@@ -9,16 +9,17 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
+import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 #: Computes a kernel's outputs. Its parameters are named after the kernel's inputs, or take them in order;
 #: one that is named after a scalar argument or an attribute gets that. Floating inputs come as float64. It
-#: returns the only output, all of them in a tuple, or some in a dict.
-Reference = Callable[..., ArrayLike | tuple[ArrayLike, ...] | Mapping[str, ArrayLike]]
+#: returns the only output, all of them in a tuple or a list, or some in a dict.
+Reference = Callable[..., ArrayLike | Sequence[ArrayLike | None] | Mapping[str, ArrayLike]]
 
 _DOUBLE = np.dtype("<f8")
-_FLOATING = ("float", "half", "bfloat16")
+_FLOATING: dict[str, Any] = {"float": np.float32, "half": np.float16, "bfloat16": ml_dtypes.bfloat16}
 
 
 def _argument(text: str) -> Any:
@@ -44,20 +45,27 @@ def call(
     named = {
         name for name, it in parameters.items() if it.kind in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY)
     }
-    scalars = {name: _argument(text) for name, text in arguments.items() if name in named}
+    # A ufunc has keywords of its own.
+    takes_any = any(it.kind == it.VAR_KEYWORD for it in parameters.values()) and inspect.isroutine(reference)
+    takes_order = any(it.kind in (it.POSITIONAL_ONLY, it.VAR_POSITIONAL) for it in parameters.values())
+    takes_names = named >= inputs.keys() or (takes_any and not takes_order and named <= {*inputs, *arguments})
+    scalars = {name: _argument(text) for name, text in arguments.items() if name in named or takes_any}
     with np.errstate(all="ignore"):
-        if named >= inputs.keys():
+        if takes_names:
             results = reference(**inputs, **scalars)
         else:
             results = reference(*inputs.values(), **scalars)
+    if results is None:
+        raise ValueError(f"the reference returns None, and not the outputs {list(outputs)}")
     if not isinstance(results, Mapping):
-        listed = results if isinstance(results, tuple) else (results,)
+        several = (tuple, list) if len(outputs) > 1 else (tuple,)
+        listed: Any = results if isinstance(results, several) else (results,)
         if len(listed) != len(outputs):
             raise ValueError(f"the reference gives {len(listed)} results for the outputs {list(outputs)}")
         results = dict(zip(outputs, listed, strict=True))
     if unknown := results.keys() - set(outputs):
         raise ValueError(f"the reference gives {sorted(unknown)}, but the outputs are {list(outputs)}")
-    return {name: np.asarray(result) for name, result in results.items()}
+    return {name: np.asarray(result) for name, result in results.items() if result is not None}
 
 
 class Oracle:
@@ -66,6 +74,8 @@ class Oracle:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
         self._has_answered = False
+        #: Each output's type in the scenario as it was given.
+        self._given_types: dict[str, np.dtype[Any]] = {}
 
     def answer(self, line: bytes, questions: IO[bytes], answers: IO[bytes]) -> None:
         question = json.loads(line)
@@ -97,4 +107,13 @@ class Oracle:
         for name, result in results.items():
             if result.size != math.prod(shapes[name]):
                 raise ValueError(f"the reference gives {name} the shape {result.shape}, not {shapes[name]}")
+        for tensor in question["outputs"]:
+            self._check_type(tensor, results.get(tensor["name"]))
         return [results[name].astype(np.float64) if name in results else None for name in shapes]
+
+    def _check_type(self, tensor: dict[str, Any], result: NDArray[Any] | None) -> None:
+        """A function that ends in `.astype(np.float16)` is no reference for the kernel's other types."""
+        dtype = np.dtype(_FLOATING.get(tensor["dtype"], tensor["dtype"]))
+        given = self._given_types.setdefault(tensor["name"], dtype)
+        if result is not None and result.dtype == given and not np.can_cast(dtype, given):
+            raise ValueError(f"the reference gives {tensor['name']} as {given}, which cannot hold {dtype}")

@@ -93,6 +93,32 @@ def test_a_reference_may_decline_an_input_but_not_the_given_one() -> None:
         ascend_sim.test(SHAPED, source=SCALE, reference=lambda x: x[:5])
 
 
+def test_a_reference_that_rounds_to_the_given_type_says_nothing_of_wider_ones() -> None:
+    for dtype in (np.float16, ml_dtypes.bfloat16):
+        keys = f"kernel=add&chip=950&shape=64&dtype={np.dtype(dtype).name}"
+        result = ascend_sim.test(keys, reference=lambda x, y, to=dtype: (x + y).astype(to), shapes=0)
+        assert result and result.verified and "verdict: " in result.summary, result
+
+
+def test_several_outputs_come_in_a_tuple_a_list_or_a_dict(tmp_path: Path) -> None:
+    twice = tmp_path / "twice.asc"
+    text = SCALE.read_text().replace("GM_ADDR y,", "GM_ADDR y, GM_ADDR z,")
+    text = text.replace("xGm, yGm;", "xGm, yGm, zGm; zGm.SetGlobalBuffer((__gm__ half*)z);")
+    copy = "DataCopyPad(zGm[first], result, burst); out.FreeTensor"
+    twice.write_text(text.replace("out.FreeTensor", copy))
+
+    def tested(reference: ascend_sim.Reference) -> ascend_sim.TestResult:
+        return ascend_sim.test(SHAPED + "&tensor.z=half:4096", source=twice, reference=reference, shapes=0)
+
+    both = tested(lambda x, **arguments: [x * arguments["factor"]] * 2)
+    assert both and both.verified, both
+    for partly in (tested(lambda x: (0.3 * x, None)), tested(lambda x: {"z": 0.3 * x})):
+        assert partly and not partly.verified
+    assert "of z differ" in str(tested(lambda x: (0.3 * x, 0.3 * abs(x))))
+    with pytest.raises(ValueError, match="returns None"):
+        tested(lambda x: None)  # type: ignore[arg-type, return-value]
+
+
 def test_tuning_keeps_only_what_gives_the_result() -> None:
     x = np.linspace(-4, 4, 4096).astype(np.float16)
     vary = {"const.TILE": range(512, 1025, 512), "arg.length": [2048, 4096]}

@@ -148,10 +148,8 @@ impl Bench {
         let mut judgement =
             if is_worth_judging { evidence.judge(self.oracle.as_deref()) } else { Judgement::default() };
         outcome.verdict = verdict(&report, &judgement);
-        if let (Some(run), Some((name, wrong)), [finding, ..]) =
-            (explained, &judgement.first_wrong, &mut judgement.findings[..])
-        {
-            run.explain_element(name, wrong.index, wrong.expected, finding);
+        if let Some((run, difference)) = explained.zip(judgement.first_difference.as_ref()) {
+            judgement.findings.iter_mut().take(1).for_each(|finding| difference.explain(run, finding));
         }
         let basis = &report.basis;
         let has_own = |output: &OutputBasis| {

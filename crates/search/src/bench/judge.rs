@@ -8,7 +8,7 @@ use ascend_engine::run::Run;
 use ascend_reference::formula::{Bounds, Formula};
 use ascend_reference::{Enclosure, Precision, TensorSpec, Tolerances, perturbation};
 use ascend_report::{Code, Finding};
-use ascend_source::ObservedOutput;
+use ascend_source::{ObservedOutput, SourceRun};
 use ascend_spec::text::{Grouped, Text, text};
 
 /// More wrong elements than this are not looked at.
@@ -69,14 +69,22 @@ pub(super) struct Judgement {
     pub asked: Vec<String>,
     /// What the oracle's answer shows, which the run knows nothing of.
     pub findings: Vec<Finding>,
-    /// The output and the element that the first of them is about.
-    pub first_wrong: Option<(String, Wrong)>,
+    /// What the first of them is about.
+    pub first_difference: Option<Difference>,
+}
+
+/// An output that is not what the oracle has.
+pub(super) struct Difference {
+    output: String,
+    /// How much of it differs.
+    headline: Text,
+    first: Wrong,
 }
 
 /// An element that nothing excuses.
-pub(super) struct Wrong {
-    pub index: u64,
-    pub expected: f64,
+struct Wrong {
+    index: u64,
+    expected: f64,
     actual: f64,
 }
 
@@ -200,8 +208,9 @@ impl Evidence<'_> {
             let wrong =
                 judgement.weigh(run, mismatches.into_iter().map(|index| (index, enclosures[index as usize])));
             if let Some((count, first)) = wrong {
-                judgement.findings.push(differs_from_oracle(&output.spec, count, &first));
-                judgement.first_wrong.get_or_insert((output.spec.name.clone().into(), first));
+                let difference = Difference::new(&output.spec, count, first);
+                judgement.findings.push(difference.finding(count));
+                judgement.first_difference.get_or_insert(difference);
             }
         }
         Ok(())
@@ -220,20 +229,40 @@ impl Evidence<'_> {
     }
 }
 
-fn differs_from_oracle(spec: &TensorSpec, count: u64, first: &Wrong) -> Finding {
-    let name = &spec.name;
-    let wrong = Grouped(count);
-    let least = if count > ENOUGH_WRONG { Text::new("At least ", "至少") } else { Text::default() };
-    let total = Grouped(spec.elements());
-    let index = first.index;
-    let actual = first.actual as f32;
-    let expected = first.expected as f32;
-    let message = text!(
-        "{least}{wrong} of the {total} elements of {name} differ from the reference function's by more than rounding explains. Element {index} is {actual:?}, and should be {expected:?}.",
-        "{name} 的 {total} 个元素中{least}有 {wrong} 个与参考函数的结果不符，且不能用舍入误差解释。第 {index} 个元素是 {actual:?}，应为 {expected:?}。"; least
-    );
-    let mut finding = Finding::new(Code::WrongValues, message, Text::default());
-    finding.count = count;
-    finding.element = Some(index);
-    finding
+impl Difference {
+    fn new(spec: &TensorSpec, count: u64, first: Wrong) -> Self {
+        let name = &spec.name;
+        let wrong = Grouped(count);
+        let least = if count > ENOUGH_WRONG { Text::new("At least ", "至少") } else { Text::default() };
+        let total = Grouped(spec.elements());
+        let headline = text!(
+            "{least}{wrong} of the {total} elements of {name} differ from the reference function's by more than rounding explains.",
+            "{name} 的 {total} 个元素中{least}有 {wrong} 个与参考函数的结果不符，且不能用舍入误差解释。"; least
+        );
+        Self { output: name.clone().into(), headline, first }
+    }
+
+    fn finding(&self, count: u64) -> Finding {
+        let index = self.first.index;
+        let actual = self.first.actual as f32;
+        let expected = self.first.expected as f32;
+        let element = text!(
+            "Element {index} is {actual:?}, and should be {expected:?}.",
+            "第 {index} 个元素是 {actual:?}，应为 {expected:?}。"
+        );
+        let mut finding = Finding::new(Code::WrongValues, self.headline.then(&element), Text::default());
+        finding.count = count;
+        finding.element = Some(index);
+        finding
+    }
+
+    /// Puts the cause in place of the bare element, if one is found.
+    pub fn explain(&self, run: &SourceRun, finding: &mut Finding) {
+        let mut explained = finding.clone();
+        explained.message = self.headline.clone();
+        run.explain_element(&self.output, self.first.index, self.first.expected, &mut explained);
+        if explained.message != self.headline {
+            *finding = explained;
+        }
+    }
 }

@@ -83,6 +83,7 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         options,
         tested,
         has_compared: false,
+        judged_types: Vec::new(),
         found: Vec::new(),
         allowance: Allowance::new(options.shapes),
         is_spending: false,
@@ -112,7 +113,12 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         };
         failures.push(summary::trial(space.label(&case), &outcome));
     }
-    summary::found(&space, failures, Tested { tried: lab.runs(), ..exploration.tested })
+    summary::found(
+        &space,
+        &exploration.judged_types,
+        failures,
+        Tested { tried: lab.runs(), ..exploration.tested },
+    )
 }
 
 /// A `main` allocates its own tensors, so it is its kernel that is tested, with the arguments that `main` gives it.
@@ -159,6 +165,8 @@ struct Exploration<'a> {
     tested: Tested,
     /// Some run has had values that are right.
     has_compared: bool,
+    /// The combinations of types with which some run has come to a verdict.
+    judged_types: Vec<usize>,
     /// The smallest failure of each cause, in the order in which the causes were found.
     found: Vec<Failure>,
     allowance: Allowance,
@@ -232,6 +240,11 @@ impl Exploration<'_> {
         }
         count(&mut self.tested, &outcome, || self.space.label(&case));
         self.has_compared |= outcome.is_sound();
+        if !matches!(outcome.verdict, Verdict::Declined | Verdict::Unfinished)
+            && !self.judged_types.contains(&case.types)
+        {
+            self.judged_types.push(case.types);
+        }
         if self.is_spending {
             self.allowance.spend(outcome.work);
         }

@@ -6,6 +6,7 @@
 use alloc::{format, string::String, vec, vec::Vec};
 
 use ascend_lang::{Direction, Interface, Tensor};
+use ascend_source::constants;
 use ascend_spec::Scenario;
 
 use super::space::{Extent, Size, SizedKey};
@@ -174,7 +175,9 @@ impl Layout {
     fn add_number(&mut self, number: &Number, interface: &Interface) {
         let blocks = u64::from(interface.num_blocks).max(1);
         let whole = self.size(number.value, &interface.tensors);
-        let is_certain = whole.as_ref().is_some_and(|size| number.is_a_length() || size.extents.len() > 1);
+        // A source has many constants, so one is changed only if the kernel needs that.
+        let is_certain = whole.as_ref().is_some_and(|size| number.is_a_length() || size.extents.len() > 1)
+            && !number.key.starts_with(constants::FAMILY);
         let of_a_block = || {
             Some(Size { parts: blocks, ..self.size(number.value.checked_mul(blocks)?, &interface.tensors)? })
         };

@@ -59,7 +59,8 @@ pub(super) fn does_not_end() -> Finding {
     )
 }
 
-pub(super) fn found(space: &Space, failures: Vec<Trial>, tested: Tested) -> Found {
+/// `judged` are the combinations of types that have had a verdict.
+pub(super) fn found(space: &Space, judged: &[usize], failures: Vec<Trial>, tested: Tested) -> Found {
     let runs = Grouped(tested.tried.into());
     let causes = failures.len();
     let s = plural(causes as u64);
@@ -69,7 +70,7 @@ pub(super) fn found(space: &Space, failures: Vec<Trial>, tested: Tested) -> Foun
             text!("{causes} cause{s} of failure in {runs} runs.", "{runs} 次运行共发现 {causes} 种出错原因{s}。"; s)
         }
     };
-    let summary = [types(space), fixed_extents(space), set_aside(&tested), unverified(&tested)]
+    let summary = [types(space, judged), fixed_extents(space), set_aside(&tested), unverified(&tested)]
         .iter()
         .fold(headline, |all, next| all.then(next));
     let status = if failures.is_empty() { Status::Pass } else { Status::Fail };
@@ -77,16 +78,22 @@ pub(super) fn found(space: &Space, failures: Vec<Trial>, tested: Tested) -> Foun
     Found { first_break, tested, ..Found::new(status, failures, summary) }
 }
 
-fn types(space: &Space) -> Text {
+fn types(space: &Space, judged: &[usize]) -> Text {
     let spell = |dtypes: &Vec<_>| {
         let mut names: Vec<&str> = dtypes.iter().copied().map(ascend_device::DType::name).collect();
         names.dedup();
         names.join("/")
     };
-    let names: Vec<String> = space.types.iter().map(spell).collect();
-    let en = names.join(", ");
-    let zh = names.join("、");
-    if en.is_empty() { Text::default() } else { text!("Types: {en}.", "数据类型：{zh}。") }
+    let listed = |is_judged: bool| {
+        let types = space.types.iter().enumerate().filter(|(number, _)| judged.contains(number) == is_judged);
+        let names: Vec<String> = types.map(|(_, dtypes)| spell(dtypes)).filter(|it| !it.is_empty()).collect();
+        (!names.is_empty()).then(|| [names.join(", "), names.join("、")])
+    };
+    let tested = listed(true).map(|[en, zh]| text!("Types: {en}.", "数据类型：{zh}。"));
+    let others = listed(false).map(|[en, zh]| {
+        text!("Not tested, as no run had a verdict: {en}.", "以下类型的运行均无结论，未能测试：{zh}。")
+    });
+    tested.unwrap_or_default().then(&others.unwrap_or_default())
 }
 
 fn fixed_extents(space: &Space) -> Text {

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec, vec::Vec};
 
 use ascend_device::DType;
-use ascend_lang::{Direction, Interface, Tensor};
+use ascend_lang::{Constant, Direction, Interface, Tensor};
 use ascend_report::Code;
 use ascend_source::constants::{self, Constants};
 use ascend_source::settings::{self, names_indices};
@@ -103,15 +103,16 @@ fn lengths_of_main(base: &Scenario, interface: &Interface) -> Vec<Number> {
     let makes_tiling = interface.entries.iter().any(|entry| entry == "main")
         && !interface.tiling.is_empty()
         && settings::family(base, "tiling.").next().is_none();
-    let is_an_extent = |number: &Number| {
-        let mut lengths =
-            interface.tensors.iter().map(|it| it.shape.iter().copied().fold(1, u64::saturating_mul));
-        number.value > 1 && number.is_a_length() && lengths.any(|length| length.is_multiple_of(number.value))
-    };
     let constants = interface.constants.iter().filter(|_| makes_tiling && !is_operator(interface));
-    let numbers =
-        constants.map(|it| Number { key: format!("{}{}", constants::FAMILY, it.name), value: it.value });
-    numbers.filter(is_an_extent).collect()
+    let number = |it: &Constant| Number { key: format!("{}{}", constants::FAMILY, it.name), value: it.value };
+    let lengths: Vec<Number> = constants.map(number).filter(|it| it.value > 1 && it.is_a_length()).collect();
+    let is_of = |length: u64, tensor: &Tensor| {
+        let elements = tensor.shape.iter().copied().fold(1, u64::saturating_mul);
+        let mut factors = lengths.iter().map(|other| other.value).chain([1]);
+        tensor.shape.contains(&length) || factors.any(|factor| length.checked_mul(factor) == Some(elements))
+    };
+    let is_an_extent = |it: &&Number| interface.tensors.iter().any(|tensor| is_of(it.value, tensor));
+    lengths.iter().filter(is_an_extent).cloned().collect()
 }
 
 /// A `TCubeTiling`'s other fields say how a matmul is cut up, and equal an extent only by chance.
