@@ -1,7 +1,7 @@
 //! Time by line, and advice. Each piece of advice is followed, by editing the source, and has to keep its promise.
 
 use ascend_scenario::profile::{Advice, AdviceKind, Advised, Effort, LineTime};
-use ascend_scenario::{Language, Progress, Session, Status, Timing, source};
+use ascend_scenario::{Code, Language, Progress, Session, Status, Timing, source};
 
 use crate::{example, faults, link};
 
@@ -212,6 +212,21 @@ fn vector_instructions_gain_nearly_the_bound_of_a_scalar_loop() {
     let bound = of_kind(&all, AdviceKind::ScalarLoop).expect("it has one");
     assert_eq!((bound.is_tried, lines_of(bound)[0]), (false, line_of(ELEMENTS, "tile.SetValue")));
     assert_promise_is_kept(bound, before_us, timing(ELEMENTS, &format!("{keys}&define.VECTOR=1")).total_us);
+}
+
+#[test]
+fn a_sample_of_the_blocks_has_lines_and_a_bound() {
+    // The branch needs values, and the tensors are too large for them.
+    let text = ELEMENTS
+        .replace("length / BLOCKS", "8192")
+        .replace("tile.SetValue(", "if (tile.GetValue(i) > 0.0f) tile.SetValue(");
+    let session = &mut Session::default();
+    let report = session.run(&link(&text, &lengths(32_768, 1 << 28)));
+    assert!(report.findings.iter().any(|finding| finding.code == Code::Sampled), "{:?}", report.findings);
+    let timing = report.timing.clone().expect("it has an estimate");
+    assert!(time_of(&timing, line_of(&text, "tile.SetValue"), "S").busy_us > 0.5 * timing.total_us);
+    let advice = advised(session, Effort::Full).expect("it passes").advice;
+    assert_eq!(advice.iter().map(|it| it.kind).collect::<Vec<_>>(), [AdviceKind::ScalarLoop]);
 }
 
 #[test]

@@ -89,7 +89,7 @@ pub(super) async fn idle_cores(trials: &mut Trials<'_>) -> Option<Advice> {
     let subject = trials.subject;
     let working = subject.working_blocks();
     let available = subject.available_blocks();
-    if subject.estimate.lines.launches != 1 || 4 * working > 3 * available {
+    if subject.is_sampled || subject.estimate.lines.launches != 1 || 4 * working > 3 * available {
         return None;
     }
     // Blocks that write nothing may still do their share of a reduction.

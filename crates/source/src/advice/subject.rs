@@ -29,6 +29,8 @@ pub(super) struct Subject {
     pub launcher: Rc<Launcher>,
     pub sources: Rc<[SourceFile]>,
     pub is_main: bool,
+    /// Only a few blocks have run. That is too little to try changes on, or to tell which cores idle.
+    pub is_sampled: bool,
     pub estimate: Estimate,
     /// The last one, and what each of its instances did.
     pub launch: Launch,
@@ -39,8 +41,7 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn of(run: &SourceRun) -> Option<Self> {
-        // A sample of the blocks is too little to try changes on.
-        let shown = run.shown_run().filter(|_| run.sampled_blocks.is_empty())?;
+        let shown = run.shown_run()?;
         let outcome = shown.outcome.as_ref()?;
         let outputs = run.outputs.iter().filter_map(|output| {
             let name: String = output.run.problem.output().name.into();
@@ -51,6 +52,7 @@ impl Subject {
             launcher: run.launcher.clone()?,
             sources: run.setup.sources.clone(),
             is_main: run.setup.is_main(),
+            is_sampled: !run.sampled_blocks.is_empty(),
             estimate: outcome.estimate.clone(),
             launch: shown.workload.launch(),
             summaries: outcome.summaries.clone(),
@@ -94,6 +96,9 @@ impl Subject {
 
     /// How many of those write anything.
     pub fn working_blocks(&self) -> u32 {
+        if self.is_sampled {
+            return self.launched_blocks();
+        }
         let blocks = self.summaries.chunks(self.launch.kind.roles(&self.launcher.chip).len());
         let working = blocks.filter(|cores| cores.iter().any(|core| core.gm_bytes_written > 0));
         (working.count() as u32).clamp(1, self.launched_blocks().max(1))

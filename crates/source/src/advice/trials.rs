@@ -121,6 +121,9 @@ impl<'a> Trials<'a> {
 
     async fn find_baseline(&mut self) -> Option<Baseline> {
         let subject = self.subject;
+        if subject.is_sampled {
+            return None;
+        }
         let calls: u64 = subject.summaries.iter().map(|core| core.calls).sum();
         if self.effort == Effort::Quick && calls > MOST_CALLS {
             self.is_cut_short = true;
