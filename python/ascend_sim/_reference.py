@@ -51,10 +51,7 @@ def call(
     takes_names = named >= inputs.keys() or (takes_any and not takes_order and named <= {*inputs, *arguments})
     scalars = {name: _argument(text) for name, text in arguments.items() if name in named or takes_any}
     with np.errstate(all="ignore"):
-        if takes_names:
-            results = reference(**inputs, **scalars)
-        else:
-            results = reference(*inputs.values(), **scalars)
+        results = reference(**inputs, **scalars) if takes_names else reference(*inputs.values(), **scalars)
     if results is None:
         raise ValueError(f"the reference returns None, and not the outputs {list(outputs)}")
     if not isinstance(results, Mapping):

@@ -41,7 +41,7 @@ export class Tuning {
       value: this.others,
       autocomplete: 'off',
       spellcheck: 'false',
-      placeholder: pick('More: arg.n=64..512:64', '其他：arg.n=64..512:64'),
+      placeholder: pick('More: arg.n=8..64:8', '其他：arg.n=8..64:8'),
       'aria-label': pick('Other keys to vary, with spaces between them', '其他待调参数，以空格分隔'),
       input: () => {
         this.others = others.value;
@@ -91,7 +91,7 @@ export class Tuning {
     else if (Number.isNaN(runs)) this.caption.textContent = pick('Values read like 8,16,24 or 256..2048:256.', '取值的写法如 8,16,24 或 256..2048:256。');
     else {
       this.caption.textContent = pick(
-        `${grouped(runs)} combination${plural(runs)}. Only those that pass and give the same result are kept.`,
+        `${grouped(runs)} combination${plural(runs)}. Those that fail or change the result are dropped.`,
         `共 ${grouped(runs)} 种组合，只保留通过检查且结果不变的方案。`,
       );
     }

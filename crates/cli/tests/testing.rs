@@ -78,10 +78,21 @@ fn a_pinned_range_stays_and_an_undefined_reference_is_no_failure() {
 }
 
 #[test]
-fn a_loop_that_does_not_end_is_a_warning() {
-    let stalls = kernel(", uint32_t n", "n", "xs.GetValue(i)")
-        .replace("    for (", "    while (n == 1) {}\n    for (");
-    let result = test(&stalls, "arg.n=64&expect.y=x&range.picks=0:1");
+fn a_shape_on_which_a_loop_never_ends_is_a_failure() {
+    let stalls = |stall: &str| {
+        let source = kernel(", uint32_t n", "n", "xs.GetValue(i)")
+            .replace("    for (", &format!("{stall}\n    for ("));
+        test(&source, "arg.n=64&expect.y=x&range.picks=0:1")
+    };
+    for endless in
+        ["while (n == 1) {}", "for (uint32_t done = 0; done < n; done += n / 2) { xs.GetValue(0); }"]
+    {
+        let result = stalls(endless);
+        assert_eq!(result["failures"][0]["findings"][0]["code"], "endless-loop", "{result:#}");
+        assert!(keys_of_failures(&result)[0].ends_with("arg.n=1"));
+    }
+    // This one would end, after 2^32 turns.
+    let result = stalls("for (uint32_t left = n / 2 - 1; left > 0; left--) { xs.GetValue(0); }");
     assert_eq!(result["warnings"][0]["findings"][0]["code"], "over-budget", "{result:#}");
     assert!(result["warnings"][0]["keys"].as_str().unwrap().contains("arg.n=1&"));
 }

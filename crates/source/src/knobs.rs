@@ -5,6 +5,7 @@ use alloc::{format, string::String, string::ToString, vec::Vec};
 use ascend_device::KernelKind;
 use ascend_lang::{Parameter, Program};
 use ascend_report::view::FormField;
+use ascend_spec::Key;
 
 use crate::constants;
 use crate::setup::Setup;
@@ -13,7 +14,7 @@ const MOST_KNOBS: usize = 6;
 /// The knobs that are ticked to begin with have at most this many combinations.
 const MOST_COMBINATIONS: usize = 100;
 
-const OF_BUFFERS: [&str; 3] = ["buf", "depth", "stage"];
+const OF_BUFFERS: [&str; 2] = ["buf", "stage"];
 const OF_CORES: [&str; 5] = ["corenum", "numcore", "blockdim", "blocknum", "numblock"];
 const OF_TILES: [&str; 7] = ["tile", "chunk", "base", "split", "buf", "ubsize", "perloop"];
 /// These follow from the chip or from other numbers.
@@ -37,10 +38,14 @@ fn counts(cores: u64, now: u64) -> Vec<u64> {
     counts
 }
 
+fn has_word(key: &str, words: &[&str]) -> bool {
+    let name = key.rsplit('.').next().unwrap_or(key).replace('_', "").to_ascii_lowercase();
+    words.iter().any(|word| name.contains(word))
+}
+
 /// `None` if the name does not sound like a choice.
 fn values(name: &str, now: u64, cores: u64) -> Option<Vec<u64>> {
-    let name = name.rsplit('.').next()?.replace('_', "").to_ascii_lowercase();
-    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let has = |words: &[&str]| has_word(name, words);
     if now == 0 || has(&NO_CHOICE) {
         None
     } else if has(&OF_BUFFERS) && now <= 2 {
@@ -87,7 +92,13 @@ pub(crate) fn of(setup: &Setup) -> Vec<FormField> {
     let mut knobs: Vec<Knob> = constants.chain(arguments).chain(fields).collect();
 
     let now = u64::from(interface.num_blocks);
-    if !interface.entry.is_empty() && !setup.is_matmul() {
+    // Where the source has a number for its blocks, that is what to change, unless the scenario overrules it.
+    let is_of_blocks = |knob: &Knob| has_word(&knob.key, &OF_CORES);
+    if setup.scenario.is_set(Key::NumBlocks) {
+        knobs.retain(|knob| !is_of_blocks(knob));
+    }
+    let has_own = knobs.iter().any(|knob| knob.is_free && is_of_blocks(knob) && knob.now == now.to_string());
+    if !interface.entry.is_empty() && !setup.is_matmul() && !has_own {
         let is_free = setup.sources.iter().any(|file| file.text.contains("GetBlockNum"));
         let now_in_words = if now == 0 { String::new() } else { now.to_string() };
         knobs.insert(

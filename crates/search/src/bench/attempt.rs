@@ -108,6 +108,7 @@ impl Bench {
             ranges: Vec::new(),
             work: attempt.slices.saturating_sub(IDLE_SLICES) * SLICE,
             has_reference: false,
+            is_sampled: false,
             outputs: None,
             bytes: 0,
             knobs: Vec::new(),
@@ -148,6 +149,10 @@ impl Bench {
         let mut judgement =
             if is_worth_judging { evidence.judge(self.oracle.as_deref()) } else { Judgement::default() };
         outcome.verdict = verdict(&report, &judgement);
+        outcome.is_sampled = !report.basis.sampled_blocks.is_empty();
+        if outcome.is_sampled && outcome.is_sound() && matches!(attempt.task, Task::Run { .. }) {
+            outcome.verdict = Verdict::Unfinished;
+        }
         if let Some((run, difference)) = explained.zip(judgement.first_difference.as_ref()) {
             judgement.findings.iter_mut().take(1).for_each(|finding| difference.explain(run, finding));
         }

@@ -66,6 +66,8 @@ pub struct Outcome {
     pub(crate) work: u64,
     /// Every output has a reference.
     pub(crate) has_reference: bool,
+    /// Only a few of its blocks were run.
+    pub(crate) is_sampled: bool,
     /// The rest is only for [`Task::SetStandard`]. The outputs, if they can tell anything.
     pub(crate) outputs: Option<Arc<Yardstick>>,
     /// About how much memory the run takes.

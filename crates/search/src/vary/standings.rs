@@ -45,6 +45,7 @@ pub(super) struct Standings {
     candidates: u64,
     dropped: u64,
     has_unverified: bool,
+    has_sampled: bool,
 }
 
 fn warnings(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
@@ -119,6 +120,7 @@ impl Standings {
 
     fn keep(&mut self, label: String, outcome: Outcome) {
         self.has_unverified |= !outcome.has_reference;
+        self.has_sampled |= outcome.is_sampled;
         let is_given = self.candidates == 0;
         self.standard.get_or_insert_with(|| Standard {
             label: label.clone(),
@@ -181,6 +183,10 @@ impl Standings {
             _ if !self.has_unverified => Text::new(
                 "Those listed are verified; times are estimates.",
                 "所列方案均已通过数值验证，耗时为估算值。",
+            ),
+            _ if self.has_sampled => Text::new(
+                "Not verified: only a few blocks of each were run, so those listed may have faults or compute something else.",
+                "未验证：每个方案只运行了少数几个 Block，所列方案可能存在错误，计算结果也可能不同。",
             ),
             Some(_) if *is_given => Text::new(
                 "Not verified: those listed only match the output of the scenario as given. expect.NAME would verify them.",
