@@ -25,6 +25,21 @@ fn it_stands_in_for_demo() {
 }
 
 #[test]
+fn a_run_lists_its_costliest_lines_and_its_advice_and_profile_lists_all() {
+    let kernel = folder(&[("queues.asc", include_bytes!("../../../tests/source/profile/queues.asc"))]);
+    let keys = "numBlocks=1&arg.length=65536&tensor.x=float:65536&tensor.y=float:65536&define.BUFFERS=1";
+    let run = |more: &[&str]| {
+        ascend_sim(kernel.path(), &[&["run", keys, "--source", "queues.asc"], more].concat()).1
+    };
+    let short = run(&[]);
+    assert!(short.contains("MTE2  queues.asc:26  DataCopy(xLocal, xGm[offset], count);"), "{short}");
+    assert!(short.contains("advice: `inQueue` and `outQueue`") && !short.contains("EnQue("), "{short}");
+    let full = run(&["--profile", "--lang", "zh"]);
+    assert!(full.contains("EnQue(") && full.contains("+ pipe.InitBuffer(inQueue, 2,"), "{full}");
+    assert!(full.contains("已试运行"), "{full}");
+}
+
+#[test]
 fn no_path_leads_out_of_the_folder() {
     let all = folder(&[
         ("in/double.asc", PROGRAM.as_bytes()),
