@@ -27,8 +27,11 @@ pub(super) enum Loss {
     Underflow,
     /// An integer has wrapped.
     Wrap,
-    /// The modes that reach the reference, the likeliest first.
-    Mode(Vec<RoundMode>),
+    /// The `modes` that reach the reference, the likeliest first. With too few elements to try, that may be chance.
+    Mode {
+        modes: Vec<RoundMode>,
+        is_confirmed: bool,
+    },
     /// It is further from its function than rounding would leave it.
     Approximation,
     /// A sum has no room for the bits of a small term.
@@ -73,13 +76,18 @@ pub(super) enum Cause {
     NotFinite(Id),
     /// The reference differs from the exact result by no more than rounding.
     Reference,
-    /// Nothing explains it, and the chain ends at this leaf.
+    /// Nothing explains it, and the chain ends at this leaf or is in doubt at this scalar.
     Unfollowed(Id),
     /// Nothing explains it, and all was followed.
     Formula,
 }
 
 impl Cause {
+    /// Whether taking it away reaches the reference.
+    pub fn is_shown(&self) -> bool {
+        !matches!(self, Self::NotFinite(_) | Self::Unfollowed(_) | Self::Formula)
+    }
+
     /// The nodes to blame, the chief one first.
     pub fn nodes(&self) -> Vec<Id> {
         match *self {

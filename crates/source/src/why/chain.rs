@@ -6,6 +6,7 @@ use ascend_device::DType;
 use ascend_device::record::{Call, Name};
 use ascend_engine::inspect::elements::show;
 use ascend_lang::SourceFile;
+use ascend_reference::exact::Family;
 use ascend_spec::text::{Grouped, Text, text};
 
 use super::graph::{Graph, Id, Leaf, Part, Rule, Statement, distance};
@@ -42,18 +43,20 @@ pub(super) struct Chain<'a> {
     /// By allocation.
     pub tensors: &'a [Name],
     pub sources: &'a [SourceFile],
+    /// Whether the graph has lines of more than one.
+    pub spans_files: bool,
     /// Such as `y[3]`.
     pub element: &'a str,
 }
 
 impl Chain<'_> {
-    /// `line 18`, with its file if there are several.
+    /// `line 18`, with its file if that is in doubt.
     pub fn line(&self, id: Id) -> Text {
         let Some(line) = self.graph[id].site.line else {
             return Text::new("a line of a header", "头文件中的某一行");
         };
         let number = line.number();
-        match self.sources.get(line.file()).filter(|_| self.sources.len() > 1) {
+        match self.sources.get(line.file()).filter(|_| self.spans_files) {
             Some(SourceFile { name, .. }) => text!("line {number} of {name}", "{name} 第 {number} 行"),
             None => text!("line {number}", "第 {number} 行"),
         }
@@ -89,10 +92,10 @@ impl Chain<'_> {
                 let tensor = self.tensors.get(allocation as usize).map_or("GM", |name| name);
                 Text::code(format!("{tensor}[{index}]"))
             }
-            Rule::Leaf(Leaf::Constant | Leaf::ScalarCode) if node.site.call != Call::Scalar => {
+            Rule::Leaf(Leaf::Constant | Leaf::ScalarCode) | Rule::Match if node.site.call != Call::Scalar => {
                 text!("the scalar of {name}", "{name} 的标量")
             }
-            Rule::Leaf(Leaf::Constant | Leaf::ScalarCode) => Text::new("a scalar", "一个标量"),
+            Rule::Leaf(Leaf::Constant | Leaf::ScalarCode) | Rule::Match => Text::new("a scalar", "一个标量"),
             Rule::Leaf(Leaf::Padding) => text!("the padding of {name}", "{name} 的填充值"),
             Rule::Leaf(_) | Rule::Leftover => text!("the result of {name}", "{name} 的结果"),
             _ if node.part == Part::Outcome => text!("the result of {name}", "{name} 的结果"),
@@ -158,11 +161,26 @@ impl Chain<'_> {
         text!("On {line}, {fact}{remark}.{others}", "{line}：{fact}{remark}。{others}"; line, fact, remark, others)
     }
 
+    /// At most so many steps for a message. Those that change nothing are the first to go, and then the earliest.
+    pub fn summary(&self, most: usize) -> Vec<Id> {
+        let graph = self.graph;
+        let mut steps: Vec<Id> = self.links(&[], usize::MAX).into_iter().map(|link| link.id).collect();
+        steps.retain(|id| !self.is_store(*id));
+        if steps.len() > most {
+            steps.retain(|id| graph.operands(*id).next() != Some(graph[*id].value));
+        }
+        while steps.len() > most {
+            let computed = steps.iter().position(|id| graph[*id].leaf().is_none());
+            steps.remove(computed.filter(|place| *place <= 2).unwrap_or(0));
+        }
+        steps
+    }
+
     /// At most so many nodes, in the order of time: those that are `wanted`, and then the nearest to the element.
     pub fn links(&self, wanted: &[Id], most: usize) -> Vec<Link> {
         let graph = self.graph;
         let is_told = |id: &Id| match graph[*id].rule {
-            Rule::Leftover | Rule::Leaf(Leaf::Constant) => false,
+            Rule::Leftover | Rule::Match | Rule::Leaf(Leaf::Constant) => false,
             _ => graph[*id].part != Part::Inner,
         };
         let mut nearest: Vec<Id> = Vec::new();
@@ -173,7 +191,11 @@ impl Chain<'_> {
         wanted.iter().chain([&graph.root()]).for_each(|id| meet(&mut nearest, *id));
         let mut next = 0;
         while let Some(&id) = nearest.get(next) {
-            graph[id].operands.iter().for_each(|operand| meet(&mut nearest, *operand));
+            // A maximum is told by the lane that it has come from.
+            let is_extreme = graph[id].family() == Family::Extreme;
+            let winner =
+                graph[id].operands.iter().find(|it| is_extreme && graph[**it].value == graph[id].value);
+            winner.into_iter().chain(&graph[id].operands).for_each(|operand| meet(&mut nearest, *operand));
             next += 1;
         }
         nearest.retain(is_told);

@@ -40,7 +40,7 @@ impl Case<'_> {
         let shown = self.integer_range().or_else(|| surplus::diagnose(self));
         shown.or_else(|| self.rounding_mode()).or_else(|| self.rounded_leaf()).unwrap_or_else(|| {
             let first = precision::first_not_finite(graph).filter(|_| target.expected.is_finite());
-            let cause = match (first, graph.loose_end()) {
+            let cause = match (first, graph.loose_end().or(graph.doubtful_scalar(self.wide))) {
                 (Some(first), _) => Cause::NotFinite(first),
                 _ if target.is_about(result) => Cause::Reference,
                 (None, Some(end)) => Cause::Unfollowed(end),
@@ -82,18 +82,22 @@ impl Case<'_> {
         }
         let nearest = MODES[..2].iter().copied().find(|mode| node.modes >> *mode as u8 & 1 == 1)?;
         let result = with_mode(self.graph, node.statement(), nearest, Narrow::All);
-        let cause =
-            Cause::Precision { at, loss: Loss::Mode([nearest].into()), sequel: None, breakdown: None };
+        let cause = Cause::Precision {
+            at,
+            loss: Loss::Mode { modes: [nearest].into(), is_confirmed: true },
+            sequel: None,
+            breakdown: None,
+        };
         self.target.is_reached_by(result).then_some(Diagnosis { cause, result })
     }
 
     /// The reference rounds in another way than some `Cast` does.
     fn rounding_mode(&self) -> Option<Diagnosis> {
-        const LEAST_WITNESSES_OF_FLOATS: usize = 8;
+        const LEAST_WITNESSES: usize = 8;
         let graph = self.graph;
         let rounds =
             |id: &Id| graph[*id].modes.count_ones() > 1 && graph.operands(*id).ne([graph[*id].value]);
-        let mut witnesses = None;
+        let mut witnesses: Option<Vec<(Graph, Target)>> = None;
         let statements = graph.statements(graph.ids().rev().filter(rounds));
         statements.into_iter().take(self.most_runs() / MODES.len()).find_map(|statement| {
             let at = graph.ids().filter(rounds).rfind(|id| graph[*id].statement() == statement)?;
@@ -110,14 +114,20 @@ impl Case<'_> {
                     return false;
                 }
                 let witnesses: &Vec<_> = witnesses.get_or_insert_with(self.witnesses);
-                (is_to_whole || witnesses.len() >= LEAST_WITNESSES_OF_FLOATS)
+                (is_to_whole || witnesses.len() >= LEAST_WITNESSES)
                     && witnesses
                         .iter()
                         .all(|(graph, it)| it.accepts(with_mode(graph, statement, *mode, narrow)))
             };
             let modes: Vec<_> = MODES.into_iter().filter(is_other).filter(fits).collect();
             let result = with_mode(graph, statement, *modes.first()?, narrow);
-            let cause = Cause::Precision { at, loss: Loss::Mode(modes), sequel: None, breakdown: None };
+            let is_confirmed = witnesses.as_ref().is_some_and(|all| all.len() >= LEAST_WITNESSES);
+            let cause = Cause::Precision {
+                at,
+                loss: Loss::Mode { modes, is_confirmed },
+                sequel: None,
+                breakdown: None,
+            };
             Some(Diagnosis { cause, result })
         })
     }

@@ -17,6 +17,9 @@ use super::history::{History, Spot};
 pub(super) const MOST_NODES: usize = 400_000;
 /// How many of the latest loads of one value are tried as a scalar's source.
 const MOST_SCALAR_SOURCES: usize = 4;
+const MOST_TWIN_SOURCES: usize = 16;
+/// An `f64` that ends in so many zeros has at most 3 significant bits.
+const ZEROS_OF_A_CONSTANT: u32 = 50;
 
 /// Where a read ends up, once the copies on its way are seen through.
 enum Origin {
@@ -212,19 +215,52 @@ impl Follower {
         Some(self.add(Node { operands: vec![id], ..leftover }))
     }
 
+    /// The load or the operation at `time`, which has given `value`.
+    fn scalar_source(&mut self, (time, loaded_as): (usize, Option<DType>), value: f64) -> Option<Id> {
+        let history = self.history.clone();
+        match &history.entry(time).flow {
+            Flow::Scalar(step) => Some(self.computed(Spot { time, offset: 0 }, value, step.dtype)),
+            _ => self.loaded(time, value, loaded_as?),
+        }
+    }
+
+    fn matched(&mut self, readings: Vec<Id>, user: usize) -> Id {
+        let Node { value, dtype, .. } = self.nodes[readings[0]];
+        self.add(Node { operands: readings, ..self.node(Rule::Match, value, dtype, user) })
+    }
+
+    /// The operands of a difference or a quotient of two equal scalars, which are surely not the same one.
+    fn twins(&mut self, value: f64, user: usize) -> Option<Vec<Id>> {
+        let history = self.history.clone();
+        let line = |source: &(usize, Option<DType>)| history.entry(source.0).site.line;
+        let mut sources = history.scalar_sources(value, user).take(MOST_TWIN_SOURCES);
+        let latest = sources.next()?;
+        // A running sum that has stopped moving is one variable.
+        let before = sources.enumerate().find(|(number, source)| {
+            line(source) != line(&latest) || (*number == 0 && !self.feeds_itself(latest.0, value))
+        });
+        let latest = self.scalar_source(latest, value)?;
+        let (first, second) = match before.and_then(|(_, source)| self.scalar_source(source, value)) {
+            Some(before) => (before, latest),
+            None => (latest, self.leaf(Leaf::Constant, value, self.nodes[latest].dtype, user)),
+        };
+        Some(vec![self.matched(vec![first, second], user), self.matched(vec![second, first], user)])
+    }
+
+    fn feeds_itself(&self, time: usize, value: f64) -> bool {
+        matches!(&self.history.entry(time).flow, Flow::Scalar(step) if step.operands.contains(&value))
+    }
+
     /// A scalar that the entry `user` is given. Scalar code is followed by its values: a scalar comes from the latest
     /// load or operation of its core that has given the same one.
     fn scalar(&mut self, value: f64, dtype: Option<DType>, user: usize) -> Id {
         let history = self.history.clone();
-        for (time, loaded_as) in history.scalar_sources(value, user).take(MOST_SCALAR_SOURCES) {
-            let source = match (&history.entry(time).flow, loaded_as) {
-                (Flow::Scalar(step), _) => Some(self.computed(Spot { time, offset: 0 }, value, step.dtype)),
-                (_, Some(loaded_as)) => self.loaded(time, value, loaded_as),
-                _ => None,
-            };
-            if let Some(source) = source {
-                return source;
-            }
+        let mut sources = history.scalar_sources(value, user).take(MOST_SCALAR_SOURCES);
+        if let Some(source) = sources.find_map(|source| self.scalar_source(source, value)) {
+            // Constants such as 0 and 1 are also what rounding often leaves.
+            let could_be_constant =
+                value.is_finite() && value.to_bits().trailing_zeros() >= ZEROS_OF_A_CONSTANT;
+            return if could_be_constant { self.matched(vec![source], user) } else { source };
         }
         // All arithmetic on floats is on the tape. Integers are not, and a bfloat16 is often made from its bits.
         let would_be_on_tape = matches!(dtype, None | Some(DType::Float | DType::Half));
@@ -328,8 +364,11 @@ impl Follower {
         };
         let is_conversion = function.family == Family::Conversion;
         let dtype = step.dtype.filter(|_| !is_conversion);
-        let operands =
-            step.operands[..count].iter().map(|operand| self.scalar(*operand, dtype, time)).collect();
+        let [left, right] = step.operands;
+        let has_twins = matches!(step.operation, "-" | "/") && left == right;
+        let operands = has_twins.then(|| self.twins(left, time)).flatten().unwrap_or_else(|| {
+            step.operands[..count].iter().map(|operand| self.scalar(*operand, dtype, time)).collect()
+        });
         let node = &mut self.nodes[id];
         node.name = step.operation;
         if node.is_integer() {

@@ -52,6 +52,9 @@ pub(super) enum Rule {
     Select,
     /// Its operand, in a lane that the latest write to its tensor has stopped short of.
     Leftover,
+    /// A scalar that is taken for its first operand, since that has its value. It may be its second, or with none a
+    /// constant.
+    Match,
 }
 
 /// How a node relates to its call.
@@ -107,7 +110,7 @@ impl Node {
             Rule::Fold(Fold::Sum | Fold::Mean) => Family::Sum,
             Rule::Fold(Fold::Product) => Family::Product,
             Rule::Fold(_) => Family::Extreme,
-            Rule::Leaf(_) | Rule::Select | Rule::Leftover => Family::Conversion,
+            Rule::Leaf(_) | Rule::Select | Rule::Leftover | Rule::Match => Family::Conversion,
         }
     }
 
@@ -148,7 +151,7 @@ impl Node {
             })),
             Rule::Select if a == 0.0 => c,
             Rule::Select => b,
-            Rule::Leftover => a,
+            Rule::Leftover | Rule::Match => a,
             Rule::Leaf(_) | Rule::Fold(_) => self.value,
         }
     }
@@ -212,6 +215,28 @@ impl Graph {
         }
         let unrounded = |node: &Node| node.apply(node.mode, node.operands.iter().map(|id| nodes[*id].value));
         Self { unrounded: nodes.iter().map(unrounded).collect(), nodes }
+    }
+
+    /// The same values, with each doubtful scalar taken the other way. `None` if that changes nothing in `wide`.
+    pub fn rematched(&self, wide: &[f64]) -> Option<Self> {
+        self.doubtful_scalar(wide)?;
+        let mut nodes = self.nodes.clone();
+        for node in nodes.iter_mut().filter(|node| matches!(node.rule, Rule::Match)) {
+            node.operands.remove(0);
+            if node.operands.is_empty() {
+                node.rule = Rule::Leaf(Leaf::Constant);
+            }
+        }
+        Some(Self::new(nodes, self.root()))
+    }
+
+    /// A scalar whose two readings differ in `f64`, where the nodes have the values `wide`.
+    pub fn doubtful_scalar(&self, wide: &[f64]) -> Option<Id> {
+        self.ids().rfind(|id| {
+            let node = &self.nodes[*id];
+            let other = || node.operands.get(1).map_or(node.value, |other| wide[*other]);
+            matches!(node.rule, Rule::Match) && !is_same(wide[*id], other())
+        })
     }
 
     pub fn root(&self) -> Id {

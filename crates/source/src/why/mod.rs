@@ -151,19 +151,42 @@ impl SourceRun {
         account: &Account,
         target: Option<Target>,
     ) -> (Vec<StoryLine>, Option<Explanation>) {
-        let graph = &account.graph;
-        let wide = &Experiment::default().run(graph);
         let row_length = |allocation: u32| {
             let name = account.tensors.get(allocation as usize)?;
             self.inputs.iter().find(|input| *input.spec.name == **name)?.spec.shape.last().copied()
         };
         let witnesses = || self.witnesses(output, index, account);
-        let diagnose =
-            |target| Case { graph, target, wide, row_length: &row_length, witnesses: &witnesses }.diagnose();
-        let diagnosis: Option<Diagnosis> = target.map(diagnose);
+        let read = |graph: &Graph| {
+            let wide = Experiment::default().run(graph);
+            let diagnosis: Option<Diagnosis> = target.map(|target| {
+                Case { graph, target, wide: &wide, row_length: &row_length, witnesses: &witnesses }.diagnose()
+            });
+            (wide, diagnosis)
+        };
+        let mut graph = &account.graph;
+        let (mut wide, mut diagnosis) = read(graph);
+        let is_open = diagnosis.as_ref().is_some_and(|it| !it.cause.is_shown());
+        let rematched = is_open.then(|| graph.rematched(&wide)).flatten();
+        if let Some(other) = &rematched
+            && let (other_wide, Some(shown)) = read(other)
+            && shown.cause.is_shown()
+        {
+            graph = other;
+            wide = other_wide;
+            diagnosis = Some(shown);
+        }
+        let mut files = graph.nodes.iter().filter_map(|node| Some(node.site.line?.file()));
+        let spans_files = files.next().is_some_and(|first| files.any(|file| file != first));
 
         let element = &format!("{}[{index}]", output.run.problem.output().name);
-        let chain = Chain { graph, wide, tensors: &account.tensors, sources: &self.setup.sources, element };
+        let chain = Chain {
+            graph,
+            wide: &wide,
+            spans_files,
+            tensors: &account.tensors,
+            sources: &self.setup.sources,
+            element,
+        };
         let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
         let line = |link: &chain::Link| {
             let node = &graph[link.id];

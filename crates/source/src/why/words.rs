@@ -109,8 +109,7 @@ impl Writer<'_> {
     }
 
     fn steps(&self) -> Vec<Id> {
-        let links = self.chain.links(&[], MOST_LINKS + 1).into_iter().map(|link| link.id);
-        links.filter(|id| !self.chain.is_store(*id)).collect()
+        self.chain.summary(MOST_LINKS)
     }
 
     fn listed_steps(&self) -> Text {
@@ -121,8 +120,8 @@ impl Writer<'_> {
         };
         let join = |all: Text, next: Text| text!("{all}; {next}", "{all}；{next}"; all, next);
         let steps = self.steps().into_iter().map(step).reduce(join).unwrap_or_default();
-        if self.chain.links(&[], MOST_LINKS + 2).len() > MOST_LINKS + 1 {
-            return text!("Its last steps: {steps}.", "最后几步是：{steps}。"; steps);
+        if self.chain.summary(usize::MAX).len() > self.steps().len() {
+            return text!("Its main steps: {steps}.", "主要步骤是：{steps}。"; steps);
         }
         text!("Its steps: {steps}.", "各步依次是：{steps}。"; steps)
     }
@@ -178,7 +177,7 @@ impl Writer<'_> {
                 .then(&text!("So on {line}, {equation}.", "于是在{line}，{equation}。"; line, equation));
         }
         let evidence = match loss {
-            Loss::Mode(modes) => {
+            Loss::Mode { modes, .. } => {
                 let mode: &str = modes[0].into();
                 text!(
                     "With {mode} the same instructions give {result}.",
@@ -237,7 +236,7 @@ impl Writer<'_> {
                     "{line}的 {operation} 等于 {exact}，下溢为 {value}：小于 {dtype} 的最小规格化数 {normal} 时，数值会丢失有效位或变成 0。"; line, operation
                 )
             }
-            Loss::Mode(_) => {
+            Loss::Mode { .. } => {
                 let mode: &str = node.mode.into();
                 text!(
                     "On {line}, {operation} gives the {dtype} {value} because its rounding mode is {mode}.",
@@ -338,7 +337,11 @@ impl Writer<'_> {
                 ),
             )),
             Loss::Overflow | Loss::Saturation | Loss::Wrap => in_float(has_narrow_range, rescale),
-            Loss::Mode(modes) => mode_hint(modes),
+            Loss::Mode { modes, is_confirmed: true } => mode_hint(modes),
+            Loss::Mode { modes, .. } => mode_hint(modes).then(&Text::new(
+                "There were few elements to try that on, so check the steps before the Cast too.",
+                "可供验证的元素很少，因此也请检查 Cast 之前的步骤。",
+            )),
             Loss::Approximation => {
                 let noted = self.noted_hint(Code::InputRange, Some(at)).or(self.noted_hint(Code::CoarseResult, None));
                 noted.unwrap_or(Text::new(
@@ -542,6 +545,10 @@ impl Writer<'_> {
             Some(Leaf::ScalarCode) => Text::new(
                 "the scalar code that it may come from is not followed",
                 "它可能来自标量代码，而这部分无法回溯",
+            ),
+            None => Text::new(
+                "several scalars had that value, and which one this is cannot be told",
+                "有多个标量都是这个值，无法判断它来自哪一个",
             ),
             Some(Leaf::Lost) => {
                 Text::new("what lies before it is beyond the replay's limits", "更早的部分超出了重放的上限")
