@@ -106,7 +106,7 @@ fn a_value_is_followed_through_the_workspace_to_another_core() {
     assert!(reads.len() == 2 && reads.iter().any(|it| it.starts_with("x[69] = 2")), "{story:?}");
     let faulty: Vec<_> = story.lines.iter().filter(|it| it.is_fault).map(|it| english(&it.text)).collect();
     assert!(faulty.len() == 1 && faulty[0].starts_with("On line 12, Mul("), "{faulty:?}");
-    assert!(english(&story.blame.expect("it is wrong").1).contains("y[5] is inf"));
+    assert!(story.lines.last().is_some_and(|line| english(&line.text).starts_with("y[5] is inf")));
 }
 
 #[test]

@@ -99,7 +99,6 @@ impl SourceRun {
         for (number, (output, report)) in self.outputs.iter().zip(reports).enumerate() {
             let runs = output.run.outcome.as_ref().map_or(&[][..], |outcome| &outcome.writes.runs);
             for mut finding in report.findings.iter().cloned() {
-                output.name_cause(&mut finding, &report.values);
                 let write = finding.element.and_then(|index| {
                     let writer = runs.iter().rfind(|run| write_of(run, index).is_some());
                     writer.or(write_before(runs, index).map(|(run, _)| run)).or(runs.first())
@@ -107,6 +106,7 @@ impl SourceRun {
                 finding
                     .locations
                     .extend(write.and_then(|run| findings::locate(run.line?, "", &setup.sources)));
+                output.name_cause(&mut finding, &report.values);
                 finding.element.take_if(|_| Some(number) != self.shown());
                 all.push(finding);
             }

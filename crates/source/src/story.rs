@@ -7,7 +7,6 @@ use ascend_engine::inspect::replay::{Replays, SLICE};
 use ascend_engine::inspect::steps::{dtype, name, part, truncated_count};
 use ascend_engine::inspect::story::{blame, line, locate};
 use ascend_engine::run::Run;
-use ascend_report::Code;
 use ascend_report::view::{Answer, Story, StoryLine};
 use ascend_spec::text::{Text, text};
 
@@ -94,18 +93,15 @@ pub(crate) fn story(source: &SourceRun, output: &OutputRun, replays: &mut Replay
             lines.extend(causes(run, &trace.events[..=store]));
         }
     }
-    let mut blame = blame(run, index);
     if let Some(telling) = telling {
         let marked = |line: StoryLine| StoryLine {
             is_fault: line.is_fault || faulty_steps.contains(&line.step),
             ..line
         };
         lines.extend(telling.lines.into_iter().map(marked));
-        if let (Some((Code::WrongValues, why)), Some(cause)) = (&mut blame, telling.cause) {
-            *why = why.then(&cause);
-        }
+        lines.extend(telling.cause.map(|cause| line(cause, None, false)));
     }
-    Answer::Story(Story { lines, blame })
+    Answer::Story(Story { lines, blame: blame(run, index) })
 }
 
 /// For an element whose values cannot be followed: the last of `events` and the calls whose results flow into it.

@@ -31,6 +31,7 @@ pub(super) fn precisely(value: f64, dtype: Option<DType>) -> String {
 }
 
 /// A node that is told, and how many nodes of its statement it stands for.
+#[derive(Clone, Copy)]
 pub(super) struct Link {
     pub id: Id,
     pub count: u64,
@@ -40,6 +41,8 @@ pub(super) struct Chain<'a> {
     pub graph: &'a Graph,
     /// Each node in `f64`.
     pub wide: &'a [f64],
+    /// What [`links`] gives.
+    pub links: &'a [Link],
     /// By allocation.
     pub tensors: &'a [Name],
     pub sources: &'a [SourceFile],
@@ -164,7 +167,7 @@ impl Chain<'_> {
     /// At most so many steps for a message. Those that change nothing are the first to go, and then the earliest.
     pub fn summary(&self, most: usize) -> Vec<Id> {
         let graph = self.graph;
-        let mut steps: Vec<Id> = self.links(&[], usize::MAX).into_iter().map(|link| link.id).collect();
+        let mut steps: Vec<Id> = self.story(usize::MAX).into_iter().map(|link| link.id).collect();
         steps.retain(|id| !self.is_store(*id));
         if steps.len() > most {
             steps.retain(|id| graph.operands(*id).next() != Some(graph[*id].value));
@@ -176,46 +179,49 @@ impl Chain<'_> {
         steps
     }
 
-    /// At most so many nodes, in the order of time: those that are `wanted`, and then the nearest to the element.
-    pub fn links(&self, wanted: &[Id], most: usize) -> Vec<Link> {
-        let graph = self.graph;
-        let is_told = |id: &Id| match graph[*id].rule {
-            Rule::Leftover | Rule::Match | Rule::Leaf(Leaf::Constant) => false,
-            _ => graph[*id].part != Part::Inner,
-        };
-        let mut nearest: Vec<Id> = Vec::new();
-        let mut is_met = vec![false; graph.nodes.len()];
-        let mut meet = |nearest: &mut Vec<Id>, id: Id| {
-            nearest.extend((!core::mem::replace(&mut is_met[id], true)).then_some(id))
-        };
-        wanted.iter().chain([&graph.root()]).for_each(|id| meet(&mut nearest, *id));
-        let mut next = 0;
-        while let Some(&id) = nearest.get(next) {
-            // A maximum is told by the lane that it has come from.
-            let is_extreme = graph[id].family() == Family::Extreme;
-            let winner =
-                graph[id].operands.iter().find(|it| is_extreme && graph[**it].value == graph[id].value);
-            winner.into_iter().chain(&graph[id].operands).for_each(|operand| meet(&mut nearest, *operand));
-            next += 1;
-        }
-        nearest.retain(is_told);
-
-        let kind = |id: Id| -> (Statement, &str, bool) {
-            (graph[id].statement(), graph[id].name, graph[id].leaf() == Some(Leaf::Padding))
-        };
-        let is_folded = nearest.len() > MOST_UNFOLDED;
-        let mut links: Vec<Link> = Vec::new();
-        for id in nearest {
-            let is_alike = |link: &&mut Link| {
-                kind(link.id) == kind(id) && (is_folded || graph[link.id].time == graph[id].time)
-            };
-            match links.iter_mut().find(is_alike) {
-                Some(link) => link.count += 1,
-                None => links.push(Link { id, count: 1 }),
-            }
-        }
-        links.truncate(most);
-        links.sort_by_key(|link| (graph[link.id].time, link.id));
+    /// At most so many links, in the order of time.
+    pub fn story(&self, most: usize) -> Vec<Link> {
+        let mut links: Vec<Link> = self.links.iter().copied().take(most).collect();
+        links.sort_by_key(|link| (self.graph[link.id].time, link.id));
         links
     }
+}
+
+/// The nodes that tell of a graph: those that are `wanted`, and then the others from the element backwards.
+pub(super) fn links(graph: &Graph, wanted: &[Id]) -> Vec<Link> {
+    let is_told = |id: &Id| match graph[*id].rule {
+        Rule::Leftover | Rule::Match | Rule::Leaf(Leaf::Constant) => false,
+        _ => graph[*id].part != Part::Inner,
+    };
+    let mut nearest: Vec<Id> = Vec::new();
+    let mut is_met = vec![false; graph.nodes.len()];
+    let mut meet = |nearest: &mut Vec<Id>, id: Id| {
+        nearest.extend((!core::mem::replace(&mut is_met[id], true)).then_some(id))
+    };
+    wanted.iter().chain([&graph.root()]).for_each(|id| meet(&mut nearest, *id));
+    let mut next = 0;
+    while let Some(&id) = nearest.get(next) {
+        // A maximum is told by the lane that it has come from.
+        let is_extreme = graph[id].family() == Family::Extreme;
+        let winner = graph[id].operands.iter().find(|it| is_extreme && graph[**it].value == graph[id].value);
+        winner.into_iter().chain(&graph[id].operands).for_each(|operand| meet(&mut nearest, *operand));
+        next += 1;
+    }
+    nearest.retain(is_told);
+
+    let kind = |id: Id| -> (Statement, &str, bool) {
+        (graph[id].statement(), graph[id].name, graph[id].leaf() == Some(Leaf::Padding))
+    };
+    let is_folded = nearest.len() > MOST_UNFOLDED;
+    let mut links: Vec<Link> = Vec::new();
+    for id in nearest {
+        let is_alike = |link: &&mut Link| {
+            kind(link.id) == kind(id) && (is_folded || graph[link.id].time == graph[id].time)
+        };
+        match links.iter_mut().find(is_alike) {
+            Some(link) => link.count += 1,
+            None => links.push(Link { id, count: 1 }),
+        }
+    }
+    links
 }

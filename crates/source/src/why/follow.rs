@@ -341,6 +341,7 @@ impl Follower {
                 let held = self.read_known(entry.written.area, address, dtype.get(held, lane)?, dtype, time);
                 let added = self.read_lane(from, dtype, lane, time)?;
                 self.nodes[id].replaces = Some(0);
+                self.nodes[id].name = if *op == Op::Add { "+" } else { op.api_name() };
                 self.set(id, Rule::Map(Function::of(*op, dtype)?), vec![held, added])
             }
             Flow::Store => {

@@ -178,16 +178,18 @@ impl SourceRun {
         let mut files = graph.nodes.iter().filter_map(|node| Some(node.site.line?.file()));
         let spans_files = files.next().is_some_and(|first| files.any(|file| file != first));
 
+        let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
+        let links = &chain::links(graph, &blamed);
         let element = &format!("{}[{index}]", output.run.problem.output().name);
         let chain = Chain {
             graph,
             wide: &wide,
+            links,
             spans_files,
             tensors: &account.tensors,
             sources: &self.setup.sources,
             element,
         };
-        let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
         let line = |link: &chain::Link| {
             let node = &graph[link.id];
             let is_blamed =
@@ -199,7 +201,7 @@ impl SourceRun {
                 line: node.site.line.map(Into::into),
             }
         };
-        let lines = chain.links(&blamed, MOST_STORY_LINKS).iter().map(line).collect();
+        let lines = chain.story(MOST_STORY_LINKS).iter().map(line).collect();
         let explanation = diagnosis.as_ref().zip(target).map(|(diagnosis, target)| {
             Writer { chain, target, diagnosis, findings: &self.setup.findings }.explanation()
         });
@@ -276,7 +278,9 @@ impl OutputRun {
         };
         let fact = messages::mismatches(&self.run.problem.output().name, values);
         finding.message = text!("{fact}.", "{fact}。"; fact).then(&explanation.message);
-        finding.locations.clear();
+        // Its last place is the copy that stored the element, which is to blame only if nothing else is.
+        let store = finding.locations.pop().filter(|_| !explanation.has_culprit);
+        finding.locations = store.into_iter().collect();
         explanation.advise(finding);
     }
 }

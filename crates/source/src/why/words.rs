@@ -30,6 +30,8 @@ pub(crate) struct Explanation {
     pub hint: Text,
     /// The cause's line, and then the others that take part in it.
     pub locations: Vec<Location>,
+    /// Without one, those are the lines of all its steps.
+    pub has_culprit: bool,
 }
 
 pub(super) struct Writer<'a> {
@@ -52,10 +54,12 @@ impl Writer<'_> {
         );
         let (why, hint) = self.cause();
         let mut nodes = self.diagnosis.cause.nodes();
-        if nodes.is_empty() {
+        let has_culprit = !nodes.is_empty();
+        if !has_culprit {
             nodes.extend(self.steps().into_iter().rev());
         }
         Explanation {
+            has_culprit,
             message: fact.then(&why),
             hint,
             locations: nodes.into_iter().filter_map(|id| self.locate(id)).collect(),
@@ -567,8 +571,8 @@ impl Writer<'_> {
         if self.steps().len() > 1 {
             let result = self.result();
             let rest = text!(
-                "The steps that were followed give {result} in higher precision, so their rounding is not the cause.",
-                "已回溯的步骤在高精度下得到 {result}，因此原因不在它们的舍入。"
+                "The steps that were followed give {result} in higher precision, so their rounding alone does not explain it.",
+                "已回溯的步骤在高精度下得到 {result}，因此仅凭它们的舍入无法解释。"
             );
             message = message.then(&rest).then(&self.listed_steps());
         }
