@@ -177,6 +177,20 @@ fn narrower_waits_are_named_and_gain_what_was_tried() {
 }
 
 #[test]
+fn no_order_is_left_to_automatic_synchronisation() {
+    let keys = verified(1, 65_536, "");
+    let (_, all) = advice(BARRIERS, &keys);
+    let edits = &of_kind(&all, AdviceKind::FullBarrier).expect("they gain").edits;
+    let after_vectors = edits.iter().find(|edit| edit.line == line_of(BARRIERS, "// computed"));
+    assert!(after_vectors.is_some_and(|edit| edit.text.contains("PipeBarrier<PIPE_V>();")));
+
+    let text = BARRIERS.replace("Exp(yLocal", "xLocal.SetValue(0, xLocal.GetValue(0)); Exp(yLocal");
+    let (_, all) = advice(&text, &keys);
+    let changed = of_kind(&all, AdviceKind::FullBarrier).map(lines_of);
+    assert_eq!(changed, Some(vec![line_of(BARRIERS, "// stored")]));
+}
+
+#[test]
 fn a_barrier_that_is_the_body_of_an_if_stays_one_statement() {
     let text = BARRIERS
         .replace("PipeBarrier<PIPE_ALL>(); // computed", "if (offset < share)\nPipeBarrier<PIPE_ALL>();");

@@ -25,29 +25,29 @@ pub(super) struct SingleBuffer {
     pub is_reused: bool,
 }
 
-/// What stands around a `PipeBarrier<PIPE_ALL>`.
+/// What a `PipeBarrier<PIPE_ALL>` orders that no race would show, were it taken out. The race check trusts the
+/// compiler's automatic synchronisation, but a kernel with such barriers may be built without that.
 #[derive(Debug, Default)]
-pub(super) struct Surroundings {
-    /// The pipes of the instruction before it and of the one after it, in each pairing that occurs.
-    pub neighbours: Vec<HardEvent>,
-    /// Between those is a call whose need for the barrier no race would show.
-    pub guards_a_call: bool,
+pub(super) struct Duties {
+    /// The pipes that have worked since the barrier before, and whose instructions the check takes to be in order.
+    pub serial_pipes: Vec<Pipe>,
+    /// A call that [needs a fence](needs_fence) lies between it and the barrier before or after.
+    pub is_fence: bool,
 }
 
 #[derive(Debug, Default)]
 struct CoreNotes {
     /// By the queue's number: its `InitBuffer`, and whether its buffer has been taken.
     single_queues: BTreeMap<u32, (Line, bool)>,
-    last_pipe: Option<Pipe>,
-    /// Since that instruction.
-    barriers: Vec<Line>,
-    has_made_guarded_call: bool,
+    last_barrier: Option<Line>,
+    /// Those of the next one, so far.
+    duties: Duties,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
     pub single_buffers: BTreeMap<Line, SingleBuffer>,
-    pub barriers: BTreeMap<Line, Surroundings>,
+    pub barriers: BTreeMap<Line, Duties>,
     /// The kernel takes buffers from a `TPipe`, which then also hands out the ids of flags.
     pub has_pipe: bool,
     cores: BTreeMap<Instance, CoreNotes>,
@@ -79,38 +79,43 @@ impl Survey {
     fn note_barrier(&mut self, site: Site) {
         let Some(line) = site.line else { return };
         let core = self.cores.entry(site.instance).or_default();
-        self.barriers.entry(line).or_default().guards_a_call |= core.has_made_guarded_call;
-        if !core.barriers.contains(&line) {
-            core.barriers.push(line);
-        }
+        core.last_barrier = Some(line);
+        let Duties { serial_pipes, is_fence } = core::mem::take(&mut core.duties);
+        let duties = self.barriers.entry(line).or_default();
+        duties.is_fence |= is_fence;
+        serial_pipes.into_iter().for_each(|pipe| duties.add(pipe));
     }
 
     fn note_call(&mut self, site: Site, pipe: Pipe) {
         self.has_pipe |= site.call == Call::InitBuffer;
-        let is_instruction = pipe != Pipe::S || site.call.accesses_an_element();
-        if !is_instruction && !needs_guard(site.call) {
-            return;
-        }
-        let core = self.cores.entry(site.instance).or_default();
-        core.has_made_guarded_call = needs_guard(site.call);
-        for line in &core.barriers {
-            let around = self.barriers.entry(*line).or_default();
-            around.guards_a_call |= core.has_made_guarded_call;
-            let pair = core.last_pipe.map(|last| HardEvent(last, pipe));
-            around.neighbours.extend(pair.filter(|pair| !around.neighbours.contains(pair)));
-        }
-        if is_instruction {
-            core.barriers.clear();
-            core.last_pipe = Some(pipe);
+        if needs_fence(site.call) {
+            let core = self.cores.entry(site.instance).or_default();
+            core.duties.is_fence = true;
+            if let Some(line) = core.last_barrier.take() {
+                self.barriers.entry(line).or_default().is_fence = true;
+            }
+        } else if !matches!(pipe, Pipe::S | Pipe::Mte2 | Pipe::Mte3) {
+            self.cores.entry(site.instance).or_default().duties.add(pipe);
         }
     }
 }
 
-/// Calls that change a mode of the whole core, or that other cores rely on.
-fn needs_guard(call: Call) -> bool {
+impl Duties {
+    fn add(&mut self, pipe: Pipe) {
+        if !self.serial_pipes.contains(&pipe) {
+            self.serial_pipes.push(pipe);
+        }
+    }
+}
+
+/// A tensor's scalar accessors, and calls that change a mode of the whole core or that other cores rely on.
+fn needs_fence(call: Call) -> bool {
     matches!(
         call,
-        Call::SetAtomicAdd
+        Call::GetValue
+            | Call::SetValue
+            | Call::Subscript
+            | Call::SetAtomicAdd
             | Call::SetAtomicMax
             | Call::SetAtomicMin
             | Call::DisableDmaAtomic

@@ -99,9 +99,8 @@ fn barrier_lines(subject: &Subject) -> Vec<Line> {
 
 /// Takes a barrier out, and puts in the wait that each race then asks for.
 async fn narrow(trials: &mut Trials<'_>, survey: &Survey, plan: &mut Plan, line: Line) {
-    let Some(around) = survey.barriers.get(&line).filter(|around| !around.guards_a_call) else { return };
-    let mut waits: Vec<HardEvent> =
-        around.neighbours.iter().copied().filter(is_left_to_the_compiler).collect();
+    let Some(duties) = survey.barriers.get(&line).filter(|duties| !duties.is_fence) else { return };
+    let mut waits: Vec<HardEvent> = duties.serial_pipes.iter().map(|pipe| HardEvent(*pipe, *pipe)).collect();
     while waits.len() <= MOST_WAITS && waits.iter().all(exists) {
         let mut changes = plan.changes.clone();
         changes.narrowed.insert(line, waits.clone());
@@ -109,16 +108,6 @@ async fn narrow(trials: &mut Trials<'_>, survey: &Survey, plan: &mut Plan, line:
             Outcome::Raced(wait) if !waits.contains(&wait) => waits.push(wait),
             _ => return,
         }
-    }
-}
-
-/// The race check trusts the compiler's automatic synchronisation with these. A kernel that has a barrier there may
-/// be built without that, so they stay.
-fn is_left_to_the_compiler(wait: &HardEvent) -> bool {
-    match *wait {
-        HardEvent(Pipe::S, Pipe::S) => false,
-        HardEvent(Pipe::S, _) | HardEvent(_, Pipe::S) => true,
-        HardEvent(from, to) => from == to && !matches!(from, Pipe::Mte2 | Pipe::Mte3),
     }
 }
 
