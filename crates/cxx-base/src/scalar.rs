@@ -38,10 +38,12 @@ impl Scalar {
         }
     }
 
+    #[inline]
     pub fn is_float(self) -> bool {
         self >= F16
     }
 
+    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, Char | I8 | I16 | I32 | I64)
     }

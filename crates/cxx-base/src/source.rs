@@ -22,6 +22,7 @@ impl Position {
     pub const LIBRARY: u16 = u16::MAX;
     pub const NOWHERE: Self = Self { line: 0, column: 0, file: Self::LIBRARY };
 
+    #[inline]
     pub fn is_users(self) -> bool {
         self.file != Self::LIBRARY
     }

@@ -81,15 +81,14 @@ pub struct Tally {
 
 impl Tally {
     #[inline(always)]
-    pub(crate) fn add(&mut self, charge: Charge) {
-        self.has_jumped |= charge.follows_jump;
-        match self.times.get_mut(charge.number as usize) {
+    pub(crate) fn add(&mut self, number: u32) {
+        match self.times.get_mut(number as usize) {
             Some(times) if *times > 0 => *times = times.wrapping_add(1),
-            _ => self.add_first(charge.number),
+            _ => self.add_first(number),
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn add_first(&mut self, number: u32) {
         if self.times.len() <= number as usize {
             self.times.resize(number as usize + 1, 0);

@@ -15,6 +15,13 @@ use crate::pointer::Pointer;
 use crate::trap::Trap;
 use crate::value::Taint;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tier {
+    /// Every variable is in memory at every statement.
+    Plain,
+    Optimised,
+}
+
 /// The first ones hold the arguments.
 pub(crate) type Register = u32;
 /// The function's own blocks have their numbers. In assembled code it is the index of an instruction.

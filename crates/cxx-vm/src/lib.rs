@@ -10,7 +10,7 @@
 //! |---|---|---|
 //! | [`Routine`] | The compiler | Operations on a stack. Steps and scalar work are counted on these (`flow`, `cost`) |
 //! | `ir::Body` | `translate`, and then `optimise` if the run is long | Instructions on any number of registers |
-//! | `assemble::Code` | `assemble` | What a thread executes |
+//! | `assemble::Code` | `assemble` | The same on few registers, with a short cut (`step`) for most instructions |
 //!
 //! This crate is internal. What stays stable is what `ascend-lang` re-exports.
 
@@ -33,10 +33,11 @@ mod meter;
 mod optimise;
 mod parse;
 pub mod pointer;
+mod port;
 mod routines;
+mod select;
 mod step;
 mod thread;
-mod translate;
 mod trap;
 mod value;
 mod wraps;
@@ -51,6 +52,7 @@ pub use image::Image;
 pub use memory::Memory;
 pub use meter::{Meter, Optimiser};
 pub use pointer::Pointer;
+pub use port::{DeviceAccess, Port};
 pub use routines::{Callable, Routines};
 pub use thread::{Exit, FloatStep, Thread};
 pub use trap::Trap;

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use cxx_base::limits::MAX_HEAP_BYTES;
 
-use crate::pointer::{MAX_OBJECTS, Pointer};
+use crate::pointer::{MAX_OBJECTS, Pointer, stack_parts};
 use crate::{Scalar, Taint, Trap, Value};
 
 /// Bytes, each with its taint.
@@ -48,8 +48,39 @@ impl Bytes {
         }
     }
 
+    /// [`Self::load`] for the stack, which has all its taints.
+    #[inline(always)]
+    pub(crate) fn get(&self, at: usize, scalar: Scalar) -> Option<Value> {
+        let bytes = self.data.get(at..at + scalar.size())?;
+        let bits = match scalar.size() {
+            1 => bytes[0].into(),
+            2 => u16::from_le_bytes(*bytes.first_chunk()?).into(),
+            4 => u32::from_le_bytes(*bytes.first_chunk()?).into(),
+            _ => u64::from_le_bytes(*bytes.first_chunk()?),
+        };
+        Some(Value { bits: scalar.wrap(bits), taint: Taint(*self.taints.get(at)?) })
+    }
+
+    /// [`Self::store`] for the stack.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, at: usize, scalar: Scalar, value: Value) -> Option<()> {
+        match scalar.size() {
+            1 => self.set_bytes::<1>(at, value),
+            2 => self.set_bytes::<2>(at, value),
+            4 => self.set_bytes::<4>(at, value),
+            _ => self.set_bytes::<8>(at, value),
+        }
+    }
+
+    #[inline(always)]
+    fn set_bytes<const N: usize>(&mut self, at: usize, value: Value) -> Option<()> {
+        self.taints.get_mut(at..at + N)?.copy_from_slice(&[value.taint.0; N]);
+        self.data.get_mut(at..at + N)?.copy_from_slice(&value.bits.to_le_bytes()[..N]);
+        Some(())
+    }
+
     /// Sets bytes of the stack to zero.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn clear(&mut self, at: usize, len: usize, taint: Taint) {
         self.data[at..at + len].fill(0);
         self.taints[at..at + len].fill(taint.0);
@@ -174,12 +205,22 @@ impl Memory {
         Ok(())
     }
 
+    #[inline(never)]
+    pub(crate) fn try_load(&self, pointer: u64, scalar: Scalar) -> Option<Value> {
+        self.load(pointer, scalar).ok()
+    }
+
+    #[inline(never)]
+    pub(crate) fn try_store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Option<()> {
+        self.store(pointer, scalar, value).ok()
+    }
+
     /// Where `len` bytes at `pointer` lie in the stack, if they do and may be accessed.
     #[inline(always)]
     pub(crate) fn in_stack(&self, pointer: u64, len: usize) -> Option<usize> {
-        let Pointer::Stack { base, size, offset } = Pointer::from_bits(pointer) else { return None };
-        let is_inside = offset >= 0 && offset + len as i64 <= size.into();
-        (is_inside && (base + size) as usize <= self.top).then(|| base as usize + offset as usize)
+        let (base, size, offset) = stack_parts(pointer)?;
+        let is_inside = offset >= 0 && offset + len as i64 <= size as i64;
+        (is_inside && base + size <= self.top).then(|| base + offset as usize)
     }
 
     pub fn read(&self, pointer: u64, len: u64) -> Result<&[u8], Trap> {

@@ -58,7 +58,7 @@ impl Pointer {
         advance(kind << 61 | u64::from(object) << OFFSET_BITS | 1 << (OFFSET_BITS - 1), offset)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_bits(bits: u64) -> Self {
         let field = |shift: u32, width: u32| (bits >> shift) & ((1 << width) - 1);
         let object = field(OFFSET_BITS, 21) as u32;
@@ -89,8 +89,16 @@ pub fn advance(pointer: u64, bytes: i64) -> u64 {
 
 /// Whether a thread exits for each access through `pointer`.
 #[inline(always)]
-pub(crate) fn is_on_device(pointer: u64) -> bool {
+pub fn is_on_device(pointer: u64) -> bool {
     matches!(pointer >> 61, 3 | 4)
+}
+
+/// The fields of a [`Pointer::Stack`], if `pointer` is one.
+#[inline(always)]
+pub(crate) fn stack_parts(pointer: u64) -> Option<(usize, usize, i64)> {
+    let field = |shift: u32, width: u32| (pointer >> shift) as usize & ((1 << width) - 1);
+    let offset = field(0, STACK_OFFSET_BITS) as i64 - (1 << 20);
+    (pointer >> 61 == 1).then(|| (field(42, 19) * 8, field(STACK_OFFSET_BITS, 20), offset))
 }
 
 /// What to add to a pointer into a frame at the bottom of the stack, for the same frame at `base`.

@@ -1,73 +1,76 @@
-//! The instructions that a thread executes. The common types have their own, so that one dispatch does the work.
-//!
-//! Every operand is a register: constants and the addresses of variables are put in registers when a frame is entered.
+//! Steps: the common cases of instructions, each in a form that takes one dispatch. A step that meets anything else,
+//! such as a taint, an overflow or a trap, leaves its instruction to the general path.
 
-use cxx_base::{Binary, IntrinsicId, Scalar};
+use cxx_base::{Binary, Scalar};
 
-use crate::builtin::Builtin;
-use crate::code::FunctionId;
-use crate::cost::Charge;
-use crate::ir::{Label, Register};
 use crate::value::Taint;
+
+/// How many of a frame's registers steps can name. Constants and the addresses of variables are put in those that the
+/// instructions leave free.
+pub(crate) const WINDOW: usize = 1 << u8::BITS;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unary {
-    pub to: Register,
-    pub a: Register,
+    pub to: u8,
+    pub a: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dyadic {
-    pub to: Register,
-    pub a: Register,
-    pub b: Register,
+    pub to: u8,
+    pub a: u8,
+    pub b: u8,
 }
 
 /// Goes to `target` unless a test holds of `a` and `b`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unless {
-    pub a: Register,
-    pub b: Register,
+    pub a: u8,
+    pub b: u8,
     pub target: u32,
 }
 
 /// A register, and bytes of the frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Direct {
-    pub value: Register,
+    pub value: u8,
     pub offset: u32,
 }
 
 /// A register, and the bytes that lie `offset` after where another points.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Indirect {
-    pub value: Register,
-    pub pointer: Register,
+    pub value: u8,
+    pub pointer: u8,
     pub offset: u32,
-}
-
-/// The registers of a call's arguments are `count` of `Code::argument_registers`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Passing {
-    pub to: Register,
-    pub first: u32,
-    pub count: u8,
 }
 
 /// See [`Action`](crate::ir::Action) for what they mean.
 #[derive(Clone, Copy, Debug)]
-#[repr(u8)]
+#[repr(u8, align(16))]
 pub(crate) enum Step {
+    /// The instruction has no common case.
+    General,
     Count(u32),
-    Bill(u32, Charge),
-    Statement(Option<u32>),
+    Bill {
+        steps: u32,
+        charge: u32,
+    },
+    BillAfterJump {
+        steps: u32,
+        charge: u32,
+    },
+    Statement,
     Move(Unary),
-    Unset(Register),
     Truncate(Scalar, Unary),
-    /// Between integers.
-    Narrow(Scalar, Scalar, Unary),
+    /// A conversion to an integer type whose values are `span` or less after `least`.
+    Narrow {
+        operands: Unary,
+        least: i32,
+        span: u32,
+    },
+    /// From or to a float.
     Convert(Scalar, Scalar, Unary),
-    Negate(Scalar, Unary),
     AddI32(Dyadic),
     AddU32(Dyadic),
     AddI64(Dyadic),
@@ -87,10 +90,11 @@ pub(crate) enum Step {
     Integer(Binary, Scalar, Dyadic),
     Float(Binary, Scalar, Dyadic),
     Offset(Unary, u32),
+    /// For an index from 0 to `most`.
     Index {
         operands: Dyadic,
         stride: u32,
-        bound: u32,
+        most: u32,
     },
     CheckIndex(Dyadic),
     LoadFrame64(Direct),
@@ -107,26 +111,14 @@ pub(crate) enum Step {
     Store64(Indirect),
     Store32(Indirect),
     Store(Scalar, Indirect),
-    Copy {
-        to: Register,
-        from: Register,
-        len: u32,
-    },
-    Fill {
-        taint: Taint,
-        pointer: Register,
-        len: u32,
-    },
     FillFrame {
         taint: Taint,
         offset: u32,
         len: u32,
     },
     Jump(u32),
-    /// A jump back, at which the fuel is checked.
+    /// A jump back, while there is fuel.
     Loop(u32),
-    /// The same in plain code, which may go on at this label of the optimised.
-    PlainLoop(u32, Label),
     UnlessEqual(Unless),
     UnlessNotEqual(Unless),
     UnlessLess(Unless),
@@ -136,12 +128,5 @@ pub(crate) enum Step {
     UnlessBelowEqual(Unless),
     UnlessLessF32(Unless),
     UnlessLessEqualF32(Unless),
-    Unless(Binary, Scalar, Unless),
-    Call(FunctionId, Passing),
-    CallPointer(Register, Passing),
-    Builtin(Builtin, Passing),
-    Intrinsic(IntrinsicId, Passing),
-    Launch(FunctionId, Passing),
-    Return(Register),
-    Trap(u32),
+    UnlessFloats(Binary, Scalar, Unless),
 }

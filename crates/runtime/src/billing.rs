@@ -5,10 +5,9 @@
 
 use ascend_device::Core;
 use ascend_device::record::{Line, ScalarOp, ScalarStep};
-use cxx_vm::{FloatStep, Routines, Work};
+use cxx_vm::{FloatStep, Routines, Thread, Work};
 
 use crate::dtypes::dtype_of;
-use crate::instance::Instance;
 
 pub(crate) struct Billing {
     /// In the order of [`Work::ALL`].
@@ -23,6 +22,63 @@ impl Billing {
         let cycles = Work::ALL.map(|work| core.scalar_cycles(class_of(work)));
         Self { cycles, is_in_run: false, keeps_tape: core.keeps_tape() }
     }
+
+    /// Whether the next access needs nothing billed or told before it, but for a jump.
+    #[inline]
+    pub fn is_in_plain_run(&self) -> bool {
+        self.is_in_run && !self.keeps_tape
+    }
+
+    #[inline]
+    pub fn before_call(&mut self, core: &Core, thread: &mut Thread, routines: &Routines) {
+        self.is_in_run = false;
+        self.between_slices(core, thread, routines);
+    }
+
+    #[inline]
+    pub fn before_access(&mut self, core: &Core, thread: &mut Thread, routines: &Routines) {
+        if core::mem::replace(&mut self.is_in_run, true) {
+            self.tell_course(core, thread);
+        } else {
+            self.between_slices(core, thread, routines);
+        }
+    }
+
+    #[inline]
+    pub fn between_slices(&self, core: &Core, thread: &mut Thread, routines: &Routines) {
+        if !thread.tally.is_settled() {
+            self.settle(core, thread, routines);
+        }
+        self.tell_course(core, thread);
+    }
+
+    #[inline(never)]
+    fn settle(&self, core: &Core, thread: &mut Thread, routines: &Routines) {
+        routines.settle(&mut thread.tally, |work, times| {
+            let parts =
+                work.counts.iter().zip(&self.cycles).map(|(count, cycles)| f64::from(*count) * cycles);
+            core.spend_scalar(Line::new(work.file.into(), work.line), parts.sum::<f64>() * f64::from(times));
+        });
+    }
+
+    /// Tells the device what else it needs to know of the scalar code since its last call.
+    #[inline]
+    fn tell_course(&self, core: &Core, thread: &mut Thread) {
+        if core::mem::take(&mut thread.tally.has_jumped) {
+            core.note_jump();
+        }
+        if self.keeps_tape {
+            tape_floats(core, thread);
+        }
+    }
+}
+
+#[cold]
+fn tape_floats(core: &Core, thread: &mut Thread) {
+    for FloatStep { operation, operands, result, scalar, at } in thread.take_float_steps() {
+        let line = Line::new(at.file.into(), at.line);
+        core.note_scalar(ScalarStep { operation, operands, result, dtype: dtype_of(scalar), line });
+    }
 }
 
 fn class_of(work: Work) -> ScalarOp {
@@ -36,53 +92,5 @@ fn class_of(work: Work) -> ScalarOp {
         Work::Branch => ScalarOp::Branch,
         Work::Loop => ScalarOp::Loop,
         Work::Memory => ScalarOp::Memory,
-    }
-}
-
-impl Instance {
-    #[inline]
-    pub fn bill(&mut self, routines: &Routines) {
-        self.billing.is_in_run = false;
-        if !self.thread.tally.is_settled() {
-            self.settle(routines);
-        }
-        self.tell_course();
-    }
-
-    #[inline]
-    pub fn bill_before_access(&mut self, routines: &Routines) {
-        if !core::mem::replace(&mut self.billing.is_in_run, true) {
-            self.settle(routines);
-        }
-        self.tell_course();
-    }
-
-    #[inline(never)]
-    fn settle(&mut self, routines: &Routines) {
-        routines.settle(&mut self.thread.tally, |work, times| {
-            let parts =
-                work.counts.iter().zip(self.billing.cycles).map(|(count, cycles)| f64::from(*count) * cycles);
-            self.core
-                .spend_scalar(Line::new(work.file.into(), work.line), parts.sum::<f64>() * f64::from(times));
-        });
-    }
-
-    /// Tells the device what it needs to know of the scalar code since its last call.
-    #[inline]
-    fn tell_course(&mut self) {
-        if core::mem::take(&mut self.thread.tally.has_jumped) {
-            self.core.note_jump();
-        }
-        if self.billing.keeps_tape {
-            self.tape_floats();
-        }
-    }
-
-    #[cold]
-    fn tape_floats(&mut self) {
-        for FloatStep { operation, operands, result, scalar, at } in self.thread.take_float_steps() {
-            let line = Line::new(at.file.into(), at.line);
-            self.core.note_scalar(ScalarStep { operation, operands, result, dtype: dtype_of(scalar), line });
-        }
     }
 }

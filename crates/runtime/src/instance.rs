@@ -12,6 +12,7 @@ use cxx_vm::{Sink, Taint, Thread, Trap, Value};
 use crate::billing::Billing;
 use crate::binding::{Answer, Argument, Call, CoreRow};
 use crate::invocation::Invocation;
+use crate::port::{Traffic, Way};
 
 /// The taint of what a division by zero has given. It is above those of the origins, so it outlasts them.
 const UNDEFINED_QUOTIENT: Taint = Taint(u8::MAX);
@@ -35,8 +36,9 @@ pub(crate) struct Instance {
     /// The rest of the kernel is not for this core.
     pub has_finished: bool,
     pub tile: u32,
-    /// Whether the tile has written to GM, so that the next input begins another.
-    has_stored: bool,
+    pub traffic: Traffic,
+    /// [`Core::overruns`] at the start of its present slice.
+    pub overruns: u64,
     /// What each taint from [`Taint::FIRST_ORIGIN`] on stands for.
     origins: Vec<Origin>,
     /// The latest division by zero.
@@ -72,7 +74,8 @@ impl Instance {
             origins: Vec::new(),
             divided_by_zero: None,
             tile: 0,
-            has_stored: false,
+            traffic: Traffic::default(),
+            overruns: 0,
         }
     }
 
@@ -192,7 +195,10 @@ impl Instance {
     /// Notes a use of GM, for telling inputs from outputs.
     #[inline]
     pub fn note_read(&mut self, address: Address) {
-        if let Address::Gm { allocation, .. } = address {
+        if let Address::Gm { allocation, .. } = address
+            && !self.traffic.is_noted(allocation, Way::Read)
+        {
+            self.traffic.note(allocation, Way::Read);
             let mut usage = self.invocation.journal.usage(allocation);
             usage.is_read |= !usage.is_written;
         }
@@ -200,15 +206,17 @@ impl Instance {
 
     #[inline]
     pub fn note_write(&mut self, address: Address) {
-        if let Address::Gm { allocation, .. } = address {
+        let Address::Gm { allocation, .. } = address else { return };
+        self.traffic.has_stored = true;
+        if !self.traffic.is_noted(allocation, Way::Write) {
+            self.traffic.note(allocation, Way::Write);
             self.invocation.journal.usage(allocation).is_written = true;
-            self.has_stored = true;
         }
     }
 
     /// Source does not say where its tiles begin. One is taken to begin with the first data that reach UB after a store to GM.
     pub fn note_tile_input(&mut self) {
-        if core::mem::take(&mut self.has_stored) {
+        if core::mem::take(&mut self.traffic.has_stored) {
             self.tile += 1;
             self.core.begin_tile(self.tile);
         }

@@ -3,8 +3,8 @@
 use alloc::{rc::Rc, string::String, vec::Vec};
 use core::cell::{RefCell, RefMut};
 
-use ascend_device::DType;
 use ascend_device::record::Instance;
+use ascend_device::{DType, GmAddr};
 use cxx_base::Position;
 use cxx_base::SourceFile;
 use cxx_base::diagnostic::{Diagnostic, Kind, say};
@@ -12,7 +12,7 @@ use cxx_base::limits::MAX_PRINTED_BYTES;
 use cxx_vm::{Meter, Optimiser, Wraps};
 
 use crate::snapshot::Snapshot;
-use crate::wraps::MarksInGm;
+use crate::wraps::{MarksInGm, TilingWraps, Wrap};
 
 /// The most cores whose output is kept, and the most diagnostics.
 const MAX_PRINTERS: usize = 256;
@@ -82,6 +82,23 @@ impl Journal {
         let mut printed = self.notes().printed.clone();
         printed.sort_by_key(|printed| printed.instance);
         printed
+    }
+
+    /// The values that wrapped around and were then used, in the order in which their places first wrapped.
+    pub fn wraps(&self) -> Vec<Wrap> {
+        let places = self.notes().wraps.places();
+        places.into_iter().map(Wrap::of).filter(|wrap| !wrap.uses.is_empty()).collect()
+    }
+
+    /// Before the run: says that the tiling `bytes` lie at `address`.
+    #[doc(hidden)]
+    pub fn inherit_wraps(&self, wraps: &TilingWraps, address: GmAddr, bytes: &[u8]) {
+        self.notes().wraps.resume(&wraps.places);
+        self.note_upload(address, &wraps.taints_of(bytes));
+    }
+
+    pub(crate) fn note_upload(&self, to: GmAddr, taints: &[u8]) {
+        self.notes().marks_in_gm.note_upload(to, taints);
     }
 
     /// Before the run: says when the interpreter optimises. Only a test has reason to.

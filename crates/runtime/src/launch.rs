@@ -14,8 +14,8 @@ use crate::binding::{address_at, unmarked};
 use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
 use crate::invocation::{Build, Invocation};
+use crate::port::CorePort;
 use crate::printing::format_call;
-use crate::progress::Progress;
 use crate::snapshot::{Snapshot, Viewer};
 
 impl Invocation {
@@ -58,9 +58,8 @@ impl Instance {
         let kernel = build.image.routines.get(build.kernel).cloned().ok_or_else(|| self.trap(&Trap::Wild))?;
         self.thread.start(kernel, &build.arguments);
         self.core.begin_tile(0);
-        let mut progress = Progress::default();
         loop {
-            match self.take_turn(build, &mut progress)? {
+            match self.take_turn(build)? {
                 Halt::Ended => return Ok(()),
                 Halt::TurnIsOver => {}
                 Halt::MayWait(intrinsic, count) => {
@@ -78,34 +77,37 @@ impl Instance {
     }
 
     /// Runs the thread and serves its exits, for as long as that needs no waiting.
-    fn take_turn(&mut self, build: &Build, progress: &mut Progress) -> Result<Halt> {
+    fn take_turn(&mut self, build: &Build) -> Result<Halt> {
         let routines = &build.image.routines;
         loop {
-            let exit = self.thread.run(routines);
+            let exit = if self.billing.is_in_plain_run() && !self.has_marks_in_gm {
+                let port = &mut CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic };
+                self.thread.run_with(routines, port)
+            } else {
+                self.thread.run(routines)
+            };
             let at = self.thread.position();
             self.core.set_line(Line::new(at.file.into(), at.line));
             match exit {
                 Exit::Load(pointer, scalar) => {
-                    self.bill_before_access(routines);
-                    progress.note_load(pointer);
+                    self.billing.before_access(&self.core, &mut self.thread, routines);
+                    self.traffic.count_load(pointer);
                     self.load(pointer, scalar)?;
                 }
                 Exit::Store(pointer, scalar, value) => {
-                    self.bill_before_access(routines);
-                    progress.note_instruction();
+                    self.billing.before_access(&self.core, &mut self.thread, routines);
+                    self.traffic.instructions += 1;
                     self.store(pointer, scalar, value)?;
                 }
                 Exit::Copy { to, from, len } => {
-                    self.bill_before_access(routines);
-                    progress.note_instruction();
+                    self.billing.before_access(&self.core, &mut self.thread, routines);
+                    self.traffic.instructions += 1;
                     self.copy_by_scalars(to, from, len)?;
                 }
                 Exit::Intrinsic(id, count) => {
-                    self.bill(routines);
+                    self.billing.before_call(&self.core, &mut self.thread, routines);
                     let intrinsic = Intrinsic::of(id);
-                    if intrinsic.is_instruction() {
-                        progress.note_instruction();
-                    }
+                    self.traffic.instructions += u64::from(intrinsic.is_instruction());
                     let bits = match intrinsic {
                         Intrinsic::exit => return Ok(Halt::Ended),
                         Intrinsic::printf => self.print(count)?,
@@ -118,11 +120,11 @@ impl Instance {
                     self.thread.answer(count, bits.into());
                 }
                 Exit::OutOfFuel => {
-                    self.bill(routines);
-                    self.end_slice(routines, progress)?;
+                    self.billing.between_slices(&self.core, &mut self.thread, routines);
+                    self.end_slice(routines)?;
                 }
                 Exit::Returned(_) => {
-                    self.bill(routines);
+                    self.billing.before_call(&self.core, &mut self.thread, routines);
                     self.matmuls.iter_mut().for_each(MatmulClient::finish);
                     return Ok(Halt::Ended);
                 }

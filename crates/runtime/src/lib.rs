@@ -26,6 +26,7 @@ mod keywords;
 mod launch;
 pub mod limits;
 mod operands;
+mod port;
 mod printing;
 mod process;
 mod progress;

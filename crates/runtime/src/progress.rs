@@ -7,45 +7,20 @@ use crate::instance::Instance;
 use crate::intrinsics::Intrinsic;
 use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
 
-/// What a core has done in its present slice.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// Those that the device counts against a limit of its own.
-    instructions: u64,
-    /// Loads of what the load before has read, which get nowhere.
-    repeated_loads: u64,
-    last_load: u64,
-    /// [`Core::overruns`](ascend_device::Core::overruns) at the start.
-    overruns: u64,
-}
-
-impl Progress {
-    #[inline]
-    pub fn note_instruction(&mut self) {
-        self.instructions += 1;
-    }
-
-    #[inline]
-    pub fn note_load(&mut self, pointer: u64) {
-        self.instructions += 1;
-        self.repeated_loads += u64::from(core::mem::replace(&mut self.last_load, pointer) == pointer);
-    }
-}
-
 impl Instance {
     /// The thread has run out of fuel. Gives it more, or fails.
-    pub fn end_slice(&mut self, routines: &Routines, progress: &mut Progress) -> Result<()> {
-        let next =
-            Progress { last_load: progress.last_load, overruns: self.core.overruns(), ..Progress::default() };
-        let slice = core::mem::replace(progress, next);
-        // Nor does an access get anywhere that is out of bounds.
-        let is_useful =
-            slice.instructions > slice.repeated_loads + progress.overruns.saturating_sub(slice.overruns);
+    pub fn end_slice(&mut self, routines: &Routines) -> Result<()> {
+        let instructions = core::mem::take(&mut self.traffic.instructions);
+        let earlier_overruns = core::mem::replace(&mut self.overruns, self.core.overruns());
+        // An access that is out of bounds gets nowhere either.
+        let wasted = core::mem::take(&mut self.traffic.repeated_loads)
+            + self.overruns.saturating_sub(earlier_overruns);
+        let is_useful = instructions > wasted;
         let journal = self.invocation.journal.clone();
         let notes = &mut *journal.notes();
         let steps = notes.meter.collect(&mut self.thread);
         notes.idle_steps = if is_useful { 0 } else { notes.idle_steps + steps };
-        if slice.instructions == 0 {
+        if instructions == 0 {
             self.core.count_idle_steps(steps);
         }
         notes.meter.check_for_end(&self.thread, routines, &|id| self.effect_of(Intrinsic::of(id)))?;

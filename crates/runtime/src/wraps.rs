@@ -9,8 +9,6 @@ use cxx_base::Scalar;
 use cxx_base::diagnostic::Place;
 use cxx_vm::{Overflow, Sink, Taint, Thread, Wrapped, Wrapping};
 
-use crate::journal::Journal;
-
 /// A longer copy to the device is taken for data, whose marks are not followed.
 const LONGEST_MARKED: usize = 1 << 14;
 const MOST_MARKED: usize = 16;
@@ -31,6 +29,16 @@ pub struct Wrap {
     pub uses: Vec<WrapUse>,
 }
 
+impl Wrap {
+    pub(crate) fn of(Wrapped { at, overflow, is_host, uses }: Wrapped) -> Self {
+        let Overflow { how, scalar, operands, exact, kept } = overflow;
+        let uses = uses
+            .into_iter()
+            .filter_map(|(at, sink)| Some(WrapUse { line: Line::new(at.file.into(), at.line)?, sink }));
+        Self { place: Place::of(at), exact, kept, scalar, how, operands, is_host, uses: uses.collect() }
+    }
+}
+
 /// Where something that was computed from a [`Wrap`] has decided what happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WrapUse {
@@ -41,7 +49,7 @@ pub struct WrapUse {
 /// The wraps of a tiling function, and the tiling that it has left if any of them have reached that.
 #[derive(Clone, Debug, Default)]
 pub struct TilingWraps {
-    places: Vec<Wrapped>,
+    pub(crate) places: Vec<Wrapped>,
     bytes: Vec<u8>,
     taints: Vec<u8>,
 }
@@ -55,6 +63,17 @@ impl TilingWraps {
             }
             _ => Self::default(),
         }
+    }
+
+    /// The taints of the tiling as it is launched. A field that was pinned since has lost its mark.
+    pub(crate) fn taints_of(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut taints = self.taints.clone();
+        for (word, (old, new)) in taints.chunks_mut(4).zip(self.bytes.chunks(4).zip(bytes.chunks(4))) {
+            if old != new {
+                word.fill(Taint::CLEAN.0);
+            }
+        }
+        taints
     }
 }
 
@@ -72,6 +91,14 @@ pub(crate) fn mark_of(taints: &[u8], index: usize) -> Taint {
 pub(crate) struct MarksInGm(Vec<(GmAddr, Vec<u8>)>);
 
 impl MarksInGm {
+    /// The host copies bytes with these `taints` to the device.
+    pub fn note_upload(&mut self, to: GmAddr, taints: &[u8]) {
+        self.0.retain(|(start, _)| *start != to);
+        if self.0.len() < MOST_MARKED && has_marks(taints) {
+            self.0.push((to, taints.into()));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -82,42 +109,5 @@ impl MarksInGm {
             index.and_then(|index| usize::try_from(index).ok()).map(|index| mark_of(taints, index))
         };
         self.0.iter().filter_map(mark).max().unwrap_or_default()
-    }
-}
-
-impl Journal {
-    /// The values that wrapped around and were then used, in the order in which their places first wrapped.
-    pub fn wraps(&self) -> Vec<Wrap> {
-        let wrap = |Wrapped { at, overflow, is_host, uses }| {
-            let Overflow { how, scalar, operands, exact, kept } = overflow;
-            let uses = uses.iter().filter_map(|(at, sink)| {
-                Some(WrapUse { line: Line::new(at.file.into(), at.line)?, sink: *sink })
-            });
-            Wrap { place: Place::of(at), exact, kept, scalar, how, operands, is_host, uses: uses.collect() }
-        };
-        let places = self.notes().wraps.places();
-        places.into_iter().map(wrap).filter(|wrap| !wrap.uses.is_empty()).collect()
-    }
-
-    /// Before the run: says that the tiling `bytes` lie at `address`. A field that was pinned since has lost its mark.
-    #[doc(hidden)]
-    pub fn inherit_wraps(&self, wraps: &TilingWraps, address: GmAddr, bytes: &[u8]) {
-        let mut taints = wraps.taints.clone();
-        for (word, (old, new)) in taints.chunks_mut(4).zip(wraps.bytes.chunks(4).zip(bytes.chunks(4))) {
-            if old != new {
-                word.fill(Taint::CLEAN.0);
-            }
-        }
-        self.notes().wraps.resume(&wraps.places);
-        self.note_upload(address, &taints);
-    }
-
-    /// The host copies bytes with these `taints` to the device.
-    pub(crate) fn note_upload(&self, to: GmAddr, taints: &[u8]) {
-        let marked = &mut self.notes().marks_in_gm.0;
-        marked.retain(|(start, _)| *start != to);
-        if marked.len() < MOST_MARKED && has_marks(taints) {
-            marked.push((to, taints.into()));
-        }
     }
 }

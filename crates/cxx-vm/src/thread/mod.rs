@@ -1,25 +1,23 @@
 //! A thread: its frames and registers, its calls, and what it hands control back for.
 
-mod execute;
-mod observer;
+mod general;
+mod quick;
 
 use alloc::{rc::Rc, vec::Vec};
 
 use cxx_base::limits::{MAX_CALL_DEPTH, MAX_STACK_BYTES};
 use cxx_base::{IntrinsicId, Position, Scalar};
 
-use self::execute::Transfer;
-pub use self::observer::FloatStep;
-use self::observer::Observer;
+pub use self::general::FloatStep;
 use crate::assemble::Code;
 use crate::code::FunctionId;
 use crate::cost::Tally;
-use crate::ir::Label;
+use crate::ir::{Site, Tier};
 use crate::memory::Memory;
 use crate::pointer::{Pointer, relocation};
+use crate::port::{Closed, Port};
 use crate::routines::{Callable, Routines};
-use crate::step::Passing;
-use crate::translate::Tier;
+use crate::step::WINDOW;
 use crate::trap::Trap;
 use crate::value::{Sink, Taint, Value};
 use crate::wraps::Wraps;
@@ -40,7 +38,7 @@ pub enum Exit {
     /// It has so many [`Thread::arguments`], and needs an answer.
     Intrinsic(IntrinsicId, u8),
     Launch(FunctionId, u8),
-    /// Through a pointer into the device's memory. It needs an answer. The type is one with the same size and sign.
+    /// Through a pointer into the device's memory. It needs an answer.
     Load(u64, Scalar),
     Store(u64, Scalar, Value),
     /// With the device's memory on at least one side.
@@ -55,6 +53,22 @@ pub enum Exit {
     Missing(FunctionId),
     /// Only while it is watched.
     Statement(Option<u32>),
+}
+
+/// Where a thread goes on after an instruction.
+enum Course {
+    SameFrame,
+    OtherFrame,
+}
+
+/// What a thread notes beside running.
+#[derive(Debug, Default)]
+struct Observer {
+    watches_statements: bool,
+    float_steps: Option<Vec<FloatStep>>,
+    wraps: Option<Wraps>,
+    /// The thread has exited for the tainted value of the instruction that it is about to perform again.
+    is_excused: bool,
 }
 
 #[derive(Debug)]
@@ -91,9 +105,9 @@ pub struct Thread {
     observer: Observer,
     /// What it is to start with.
     start: Option<Rc<Callable>>,
-    /// The arguments of that, or of an exit.
+    /// The arguments of that, or of the call that it is making.
     arguments: Vec<Value>,
-    /// The register that the answer to an exit goes to.
+    /// The register that the result of the present instruction goes to.
     awaited: usize,
     at: Position,
 }
@@ -195,24 +209,31 @@ impl Thread {
     }
 
     /// Runs until something concerns the world outside, or until a little after its fuel is used up.
-    #[inline]
     pub fn run(&mut self, routines: &Routines) -> Exit {
+        self.run_with(routines, &mut Closed)
+    }
+
+    /// The same, with no exit for the accesses that `port` makes.
+    #[inline]
+    pub fn run_with(&mut self, routines: &Routines, port: &mut dyn Port) -> Exit {
         loop {
-            let Some(frame) = self.frames.last() else {
-                match self.enter_first(routines) {
-                    Ok(()) => continue,
-                    Err(exit) => return exit,
-                }
+            let outcome = match self.frames.last() {
+                Some(frame) => self.run_frame(&frame.code.clone(), routines, port),
+                None => self.enter_first(routines),
             };
-            let code = frame.code.clone();
-            let exit = match self.execute(&code) {
-                Transfer::Exit(exit) => return exit,
-                Transfer::Call(function, passing) => self.call(&code, function, passing, routines),
-                Transfer::Return(result) => self.leave(result),
-                Transfer::Turn(label) => self.change_tier(&code, label, routines),
-            };
-            if let Some(exit) = exit {
+            if let Err(exit) = outcome {
                 return exit;
+            }
+        }
+    }
+
+    /// Runs until another frame is the innermost.
+    #[inline]
+    fn run_frame(&mut self, code: &Code, routines: &Routines, port: &mut dyn Port) -> Result<(), Exit> {
+        loop {
+            let index = self.take_steps(code, port).ok_or(Trap::Unreachable)?;
+            if let Course::OtherFrame = self.perform(code, index, routines)? {
+                return Ok(());
             }
         }
     }
@@ -220,51 +241,41 @@ impl Thread {
     #[cold]
     fn enter_first(&mut self, routines: &Routines) -> Result<(), Exit> {
         let callable = self.start.take().ok_or(Exit::Returned(Value::default()))?;
-        let code = callable.code(routines, self.tier);
         let caller = Caller { at: Position::NOWHERE, depth: 0, result: 0 };
-        self.push_frame(code, self.memory.top, 0, caller).map_err(Exit::Trapped)?;
-        for (index, register) in self.registers[..code.parameters].iter_mut().enumerate() {
-            *register = self.arguments.get(index).copied().unwrap_or(Value::UNSET);
-        }
-        Ok(())
+        Ok(self.push_frame(callable.code(routines, self.tier), self.memory.top, 0, caller)?)
     }
 
-    /// The stack's top and the position are those of the call.
+    /// Makes the present instruction the next.
+    fn repeat(&mut self) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.next -= 1;
+        }
+    }
+
     fn call(
         &mut self,
         own: &Code,
         function: FunctionId,
-        passing: Passing,
+        site: &Site,
         routines: &Routines,
-    ) -> Option<Exit> {
-        let frame = self.frames.last_mut()?;
+    ) -> Result<Course, Exit> {
         let Some(callee) = routines.get(function) else {
-            frame.next -= 1;
-            return Some(if routines.exists(function) {
-                Exit::Missing(function)
-            } else {
-                Exit::Trapped(Trap::Wild)
-            });
+            self.repeat();
+            return Err(if routines.exists(function) { Exit::Missing(function) } else { Trap::Wild.into() });
         };
-        let code = callee.code(routines, self.tier);
-        let own_first = frame.first_register;
-        let first = own_first + own.registers();
-        let depth = frame.caller.depth + 1 + usize::from(own.body.instructions[frame.next - 1].site.depth);
-        let caller = Caller { at: self.at, depth, result: own_first + passing.to as usize };
-        if let Err(trap) = self.push_frame(code, self.memory.top, first, caller) {
-            return Some(Exit::Trapped(trap));
-        }
-        let given = &own.argument_registers[passing.first as usize..][..usize::from(passing.count)];
-        for index in 0..code.parameters {
-            self.registers[first + index] =
-                given.get(index).map_or(Value::UNSET, |given| self.registers[own_first + *given as usize]);
-        }
-        (self.fuel < -OVERDRAFT).then(|| {
+        let frame = self.frames.last().ok_or(Trap::Unreachable)?;
+        let first_register = frame.first_register + own.registers();
+        let depth = frame.caller.depth + 1 + usize::from(site.depth);
+        let caller = Caller { at: self.at, depth, result: self.awaited };
+        self.push_frame(callee.code(routines, self.tier), self.memory.top, first_register, caller)?;
+        if self.fuel < -OVERDRAFT {
             self.is_at_loop = false;
-            Exit::OutOfFuel
-        })
+            return Err(Exit::OutOfFuel);
+        }
+        Ok(Course::OtherFrame)
     }
 
+    /// Its first registers get the arguments.
     #[inline]
     fn push_frame(
         &mut self,
@@ -274,7 +285,7 @@ impl Thread {
         caller: Caller,
     ) -> Result<(), Trap> {
         let top = base + code.frame_bytes;
-        let end = first_register + code.registers();
+        let end = first_register + code.registers().max(WINDOW);
         if base + code.own_bytes > MAX_STACK_BYTES || caller.depth >= MAX_CALL_DEPTH || end > MAX_REGISTERS {
             return Err(Trap::StackOverflow);
         }
@@ -286,40 +297,58 @@ impl Thread {
         if self.registers.len() < end {
             self.registers.resize(end, Value::UNSET);
         }
-        let constants = &mut self.registers[end - code.constants.len()..end];
+        let registers = &mut self.registers[first_register..][..code.registers()];
+        for (index, register) in registers[..code.parameters].iter_mut().enumerate() {
+            *register = self.arguments.get(index).copied().unwrap_or(Value::UNSET);
+        }
+        let constants = &mut registers[code.body.registers as usize..];
         constants.copy_from_slice(&code.constants);
         for index in &code.addresses {
-            constants[*index as usize].bits += relocation(base);
+            constants[usize::from(*index)].bits += relocation(base);
         }
         self.frames.push(Frame { code: code.clone(), next: 0, base, first_register, caller });
         Ok(())
     }
 
-    fn leave(&mut self, result: Value) -> Option<Exit> {
-        let frame = self.frames.pop()?;
+    fn leave(&mut self, result: Value) -> Result<Course, Exit> {
+        let frame = self.frames.pop().ok_or(Trap::Unreachable)?;
         if self.frames.is_empty() {
             self.memory.top = frame.base;
             self.at = Position::NOWHERE;
-            return Some(Exit::Returned(result));
+            return Err(Exit::Returned(result));
         }
         self.registers[frame.caller.result] = result;
-        None
+        Ok(Course::OtherFrame)
     }
 
-    /// Lets a plain frame that has come round to the head of a loop go on in optimised code, if it can.
-    #[cold]
-    fn change_tier(&mut self, plain: &Code, head: Label, routines: &Routines) -> Option<Exit> {
-        let code = routines.get(plain.function?)?.code(routines, Tier::Optimised);
-        let (_, next) = code.entrances.iter().find(|(label, _)| *label == head)?;
-        let Frame { base, first_register, caller, .. } = self.frames.pop()?;
-        if let Err(trap) = self.push_frame(code, base, first_register, caller) {
-            return Some(Exit::Trapped(trap));
+    /// Jumps back to the head of a loop.
+    fn jump(&mut self, code: &Code, head: usize, routines: &Routines) -> Result<Course, Exit> {
+        self.frames.last_mut().ok_or(Trap::Unreachable)?.next = head;
+        if self.fuel <= 0 {
+            self.is_at_loop = true;
+            return Err(Exit::OutOfFuel);
         }
+        let callable =
+            code.function.filter(|_| code.tier != self.tier).and_then(|function| routines.get(function));
+        let Some(optimised) = callable.map(|callable| callable.code(routines, self.tier)) else {
+            return Ok(Course::SameFrame);
+        };
+        match optimised.entrance_for(code, head) {
+            Some(next) => self.change_code(optimised, next),
+            None => Ok(Course::SameFrame),
+        }
+    }
+
+    /// Lets a plain frame, which has its variables in memory, go on in optimised code.
+    #[cold]
+    fn change_code(&mut self, code: &Rc<Code>, next: usize) -> Result<Course, Exit> {
+        let Frame { base, first_register, caller, .. } = self.frames.pop().ok_or(Trap::Unreachable)?;
+        self.push_frame(code, base, first_register, caller)?;
         for home in &code.body.homes {
             self.registers[first_register + home.register as usize] =
                 self.memory.stack.load(base + home.offset as usize, home.scalar);
         }
-        self.frames.last_mut()?.next = *next as usize;
-        None
+        self.frames.last_mut().ok_or(Trap::Unreachable)?.next = next;
+        Ok(Course::OtherFrame)
     }
 }

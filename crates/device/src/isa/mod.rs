@@ -29,6 +29,7 @@ mod issuer;
 mod matrix;
 mod mutex;
 mod scalar;
+mod scalar_port;
 mod sync;
 mod vector;
 mod words;
@@ -45,6 +46,7 @@ pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
 pub use self::mutex::{Lock, Unlock};
 pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, ScalarAtomic, SetValue, Update, Via};
+pub use self::scalar_port::ScalarPort;
 pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
 pub(crate) use self::vector::Add;
 pub use self::vector::{

@@ -17,7 +17,7 @@ use std::process::Command;
 use std::rc::Rc;
 
 use ascend_device::{Chip, Device};
-use ascend_lang::{Diagnostic, Folder, Kind, Library, Program, Request, SourceFile};
+use ascend_lang::{Diagnostic, Folder, Kind, Library, Optimiser, Program, Request, SourceFile};
 
 use self::dice::Dice;
 
@@ -105,6 +105,7 @@ fn simulated_output(library: &Library, text: &str) -> Result<String, Box<Diagnos
         panic!("it has a main")
     };
     let mut run = main.start(Device::new(chip), Box::new(NoFiles));
+    run.journal().set_optimiser(Optimiser::Always);
     while !run.advance(1 << 20) {}
     run.journal().diagnostics().into_iter().next().map_or(Ok(run.printed()), |fault| Err(fault.into()))
 }

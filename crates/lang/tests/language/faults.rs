@@ -134,17 +134,71 @@ fn faults_at_run_time_end_in_a_finding() {
         ("int n; if (n §> 2) { n = 0; }", Uninitialized, "never given a value"),
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
-        ("for (uint32_t i = 8; i >= 0; i--) { for (int j = 0; j < 99; j++) {} x[i] = 0; }", OverBudget, "useful instruction"),
-        ("for (uint8_t i = 0; i < 300; i++) {}", OverBudget, "no end"),
         ("x[0] = 1; while (x[0] == 1) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
         (
             "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x); LocalTensor<uint8_t> t(TPosition::VECIN, 0, 32); x[0] = 1;
-             for (uint32_t i = 8; i >= 0; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",
+             §for (uint32_t i = 8; i >= GetTaskRatio() - 1; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",
             OverBudget,
             "copies in and out",
         ),
     ];
     assert_faults(&cases, in_kernel);
+}
+
+#[test]
+fn a_loop_that_cannot_end_is_named() {
+    let loops = [
+        "§for (int i = 0; i < 64;) x[i] = 1;",
+        "§for (uint32_t i = 8; i >= 0; i--) { for (int j = 0; j < 99; j++) {} x[0] = 0; }",
+        "§for (size_t i = 8; i >= 0; --i) {}",
+        "§for (uint8_t i = 0; i < 300; i++) {}",
+        "§for (uint16_t i = 0; i < 65000; i += 1024) {}",
+        "§for (int i = 0; i != 7; i += 2) {}",
+        "§for (int i = 0; i < 10; i = (i + 1) % 10) {}",
+        "§for (int i = 0; i < GetBlockNum(); i += GetBlockIdx()) {}",
+        "for (int i = 0; i < 4; i++) { int j = 0, sum = 0; §while (j < 4) sum += i; }",
+        "int rest = 99, tile = GetBlockIdx(); §while (rest > 0) rest -= rest < tile ? rest : tile;",
+        "x[0] = 1; int hits = 0; §for (int i = 0; i < 64;) { if (x[0] > 0) hits++; }",
+        "struct { int n = 9, sum[4] = {}; void Add() { for (int j = 0; j < 4; j++) sum[j]++; }
+           void Run() { §for (int i = 0; i < n;) Add(); } } object; object.Run();",
+        "TPipe pipe; TQue<TPosition::VECIN, 1> q; pipe.InitBuffer(q, 1, 256); GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x);
+         §for (int i = 0; i < 2;) { auto t = q.AllocTensor<uint8_t>(); DataCopy(g[i * 32], t, 32); PipeBarrier<PIPE_ALL>();
+           q.EnQue(t); t = q.DeQue<uint8_t>(); t.SetValue(0, 1); q.FreeTensor(t); }",
+    ];
+    assert_faults(&loops.map(|body| (body, EndlessLoop, "never ends")), in_kernel);
+    let on_host = [
+        "std::vector<float> v(8); §for (size_t i = 0; i < v.size();) v[i] += 1;",
+        "§for (int i = 0; i < 3;) { k<<<1, 0, nullptr>>>(); aclrtSynchronizeStream(nullptr); }",
+    ];
+    assert_faults(&on_host.map(|body| (body, EndlessLoop, "never ends")), |body| {
+        format!("__global__ __aicore__ void k() {{}}\nint main() {{\n{body}\n}}")
+    });
+}
+
+/// Each is searched on its way, and ends by a way that is easy to miss.
+#[test]
+fn a_long_loop_that_ends_is_not_accused() {
+    let loops = [
+        "for (int i = 0; i < 1;) { if (++count == N) i = 1; }",
+        "int i = 0, *p = &i; while (i < 1) { if (++count == N) *p = 1; }",
+        "int a[4] = {}; while (a[3] == 0) a[++count / (N / 3)] = 1;",
+        "while (true) { if (++count == N) exit(0); }",
+        "while (!done) finish_at(N);",
+        "struct { int a, b; } s = {}, t = {0, 1}; while (s.b == 0) { if (++count == N) s = t; }",
+        "int i = 0; while (i == 0) { if (++count == N) memset(&i, 1, 1); }",
+        "int* p = new int(0); while (*p == 0) { int* q = new int(++count == N); *p = *q; delete q; }",
+        "for (uint16_t i = 1; i != 0; i++) {}",
+        "for (uint32_t i = N; i < N + 1; i--) {}",
+        "for (float f = 0; f < N; f += 1) {}",
+        "void (*step)(int) = finish_at; while (!done) step(N);",
+    ];
+    for body in loops {
+        let source = format!(
+            "constexpr int N = 60000; int count; bool done;\n\
+             void finish_at(int n) {{ for (int i = 0; i < 1; i++) done = ++count == n; }}\nint main() {{ {body} }}"
+        );
+        assert_eq!(run(&source).1, [], "{body}");
+    }
 }
 
 #[test]
@@ -199,7 +253,7 @@ fn host_programs_have_their_own_faults() {
     });
 }
 
-// The next two use up all the steps of a host program, which takes long, so each is a test of its own.
+// It uses up all the steps of a host program, which takes long, so it is a test of its own.
 #[test]
 fn constructors_that_double_end_within_their_budget() {
     let structs: String = (1..=26).map(|n| format!("struct S{n} {{ S{0} a, b; }};\n", n - 1)).collect();
@@ -208,9 +262,9 @@ fn constructors_that_double_end_within_their_budget() {
 }
 
 #[test]
-fn an_endless_array_length_ends_within_its_budget() {
-    let source = "constexpr int f() { while (true) {} return 0; }\nint main() { int a[f()]; }";
-    assert_faults(&[(source, OverBudget, "")], str::to_string);
+fn an_endless_array_length_is_named() {
+    let source = "constexpr int f() { §while (true) {} return 0; }\nint main() { int a[f()]; }";
+    assert_faults(&[(source, EndlessLoop, "")], str::to_string);
 }
 
 #[test]

@@ -5,12 +5,17 @@ mod cases;
 mod faults;
 mod fuzz;
 mod headers;
+mod optimiser;
 mod units;
+mod wraps;
 
 use std::rc::Rc;
 
 use ascend_device::{Chip, Device};
-use ascend_lang::{Diagnostic, Folder, HostRun, Library, Program, Request, SourceFile};
+use ascend_lang::{
+    Diagnostic, Folder, HostRun, Interface, Journal, Kind, Library, Optimiser, Prepared, Program, Request,
+    SourceFile,
+};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -28,29 +33,59 @@ fn chip() -> Chip {
     Chip::named("910B1").expect("it is in the table")
 }
 
-/// Runs `main`, or else the kernel, for at most `slices` short slices. Gives what the host printed, and the faults.
-fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
+fn prepare(text: &str) -> Prepared {
+    let file = SourceFile { name: "test.asc".into(), text: text.into() };
+    LIBRARY.with(|library| library.prepare(&[file], &Request::new(chip())))
+}
+
+/// What a run has left.
+struct Outcome {
+    /// By the host.
+    printed: String,
+    journal: Journal,
+    /// Those of a kernel that is run alone.
+    cycles: f64,
+}
+
+/// Runs `main`, or else the kernel, for at most `slices` short slices.
+fn execute(program: &Program, interface: &Interface, optimiser: Optimiser, slices: usize) -> Outcome {
     const SLICE: u64 = 1 << 20;
-    let prepared = LIBRARY.with(|library| {
-        library.prepare(&[SourceFile { name: "test.asc".into(), text: text.into() }], &Request::new(chip()))
-    });
     let mut device = Device::new(chip());
-    match prepared.program {
-        Err(error) => (String::new(), vec![*error]),
-        Ok(Program::Main(main)) => {
+    match program {
+        Program::Main(main) => {
             let mut run: HostRun = main.start(device, Box::new(NoFiles));
+            run.journal().set_optimiser(optimiser);
             let _ = (0..slices).any(|_| run.advance(SLICE));
-            (run.printed(), run.journal().diagnostics())
+            Outcome { printed: run.printed(), journal: run.journal(), cycles: 0.0 }
         }
-        Ok(Program::Kernel(kernel)) => {
-            let tensors = prepared.interface.tensors.iter();
+        Program::Kernel(kernel) => {
+            let tensors = interface.tensors.iter();
             let tensors: Vec<_> =
                 tensors.map(|it| device.malloc(&it.name, it.dtype, it.shape.iter().product())).collect();
             let journal = kernel.submit(&mut device, kernel.launch(), &tensors);
+            journal.set_optimiser(optimiser);
             let _ = (0..slices).any(|_| device.advance(kernel.launch().stream, SLICE));
-            (String::new(), journal.diagnostics())
+            Outcome { printed: String::new(), journal, cycles: device.estimate().cycles }
         }
     }
+}
+
+/// Gives what the host printed, and the faults. The program runs with every function optimised, and unless that has
+/// used up a limit, once more with none, which must change nothing.
+fn run_for(text: &str, slices: usize) -> (String, Vec<Diagnostic>) {
+    let Prepared { program, interface, .. } = prepare(text);
+    let program = match program {
+        Ok(program) => program,
+        Err(error) => return (String::new(), vec![*error]),
+    };
+    let optimised = execute(&program, &interface, Optimiser::Always, slices);
+    let faults = optimised.journal.diagnostics();
+    if slices == usize::MAX && faults.iter().all(|fault| fault.kind != Kind::OverBudget) {
+        let plain = execute(&program, &interface, Optimiser::Never, slices);
+        assert_eq!((plain.printed, plain.cycles), (optimised.printed.clone(), optimised.cycles), "{text}");
+        assert_eq!(plain.journal.diagnostics(), faults, "{text}");
+    }
+    (optimised.printed, faults)
 }
 
 fn run(text: &str) -> (String, Vec<Diagnostic>) {

@@ -3,26 +3,23 @@
 
 use ascend_device::isa::Via;
 use cxx_vm::Pointer;
+use cxx_vm::pointer::is_on_device;
 
 const SHIFT: u32 = 59;
 const VIAS: [Via; 4] = [Via::Pointer, Via::Accessor, Via::Bypass, Via::Subscript];
 
 /// The pointer without those bits, and what they say.
-#[inline]
+#[inline(always)]
 pub(crate) fn unmarked(bits: u64) -> (Pointer, Via) {
-    match Pointer::from_bits(bits) {
-        Pointer::Device { .. } | Pointer::Local { .. } => {
-            (Pointer::from_bits(bits & !(3 << SHIFT)), VIAS[(bits >> SHIFT & 3) as usize])
-        }
-        pointer => (pointer, Via::Pointer),
+    if is_on_device(bits) {
+        (Pointer::from_bits(bits & !(3 << SHIFT)), VIAS[(bits >> SHIFT & 3) as usize])
+    } else {
+        (Pointer::from_bits(bits), Via::Pointer)
     }
 }
 
 /// A pointer as a tensor holds it.
 #[inline]
 pub(crate) fn held_by_tensor(bits: u64) -> u64 {
-    match unmarked(bits).0 {
-        pointer @ (Pointer::Device { .. } | Pointer::Local { .. }) => pointer.bits() | 1 << SHIFT,
-        _ => bits,
-    }
+    if is_on_device(bits) { bits & !(3 << SHIFT) | 1 << SHIFT } else { bits }
 }

@@ -18,7 +18,7 @@ use cxx_vm::{Taint, Thread, Trap, Value};
 pub(crate) use self::access::{held_by_tensor, unmarked};
 pub(crate) use self::macros::{enumeration, record};
 pub(crate) use self::row::{CoreRow, HostRow, WaitingRow};
-pub(crate) use self::types::{RawPointer, address_at, memory_of};
+pub(crate) use self::types::{RawPointer, address_at, address_of, memory_of};
 
 /// What a row can take: one of a call's words, or several.
 pub(crate) trait Argument: Sized {

@@ -132,14 +132,19 @@ fn pointer_to(address: Address) -> Pointer {
 /// The place in the device's memories that `pointer` leads to.
 #[inline]
 pub(crate) fn address_at(pointer: u64, thread: &Thread) -> Result<Address> {
-    match unmarked(pointer).0 {
-        Pointer::Device { allocation, offset } => Ok(Address::Gm { allocation, offset: offset as u64 }),
+    let pointer = unmarked(pointer).0;
+    address_of(pointer).ok_or_else(|| no_address(pointer, thread))
+}
+
+#[inline(always)]
+pub(crate) fn address_of(pointer: Pointer) -> Option<Address> {
+    match pointer {
+        Pointer::Device { allocation, offset } => Some(Address::Gm { allocation, offset: offset as u64 }),
         Pointer::Local { object, offset } => {
-            let memory = memory_of(object).ok_or_else(|| no_address(Pointer::Wild, thread))?;
             let buffer = (object % (1 << BUFFER_BITS)).checked_sub(1).map(|buffer| buffer as u16);
-            Ok(Address::Local { memory, buffer, offset: offset as u64 })
+            Some(Address::Local { memory: memory_of(object)?, buffer, offset: offset as u64 })
         }
-        pointer => Err(no_address(pointer, thread)),
+        _ => None,
     }
 }
 

@@ -1,14 +1,17 @@
 //! A program's functions, with the forms that have been made of each so far.
 
+mod translate;
+
 use alloc::{rc::Rc, vec, vec::Vec};
 use core::cell::{OnceCell, RefCell};
 
+use self::translate::translate;
 use crate::assemble::{Code, assemble};
 use crate::code::{FunctionId, Op, Routine};
 use crate::cost::{Charge, LineWork, Prices, Tally, charges};
 use crate::flow::Flow;
+use crate::ir::Tier;
 use crate::optimise::optimise;
-use crate::translate::{Tier, translate};
 
 /// The optimiser's memory grows faster than a routine does, so it leaves one with more operations alone.
 const MOST_OPTIMISED: usize = 8000;

@@ -4,12 +4,12 @@ use alloc::{vec, vec::Vec};
 
 use cxx_base::{Binary, Position, Scalar};
 
+use super::{Callable, Outline, Routines};
 use crate::builtin::Builtin;
 use crate::code::{FunctionId, Op, Spot};
 use crate::flow::{falls_through, target_of};
-use crate::ir::{Action, Body, Callee, Instruction, Label, Operand, Register, Site, Variable};
+use crate::ir::{Action, Body, Callee, Instruction, Label, Operand, Register, Site, Tier, Variable};
 use crate::pointer::Pointer;
-use crate::routines::{Callable, Outline, Routines};
 use crate::trap::Trap;
 use crate::value::Taint;
 
@@ -22,14 +22,7 @@ const CROWDED: usize = 6000;
 const MOST_INLINED_BYTES: u32 = 4096;
 const MOST_INLINED_DEPTH: u8 = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tier {
-    /// Every variable is in memory at every statement.
-    Plain,
-    Optimised,
-}
-
-pub(crate) fn translate(callable: &Callable, routines: &Routines, tier: Tier) -> Body {
+pub(super) fn translate(callable: &Callable, routines: &Routines, tier: Tier) -> Body {
     let routine = &callable.routine;
     let site = Site { at: Position::NOWHERE, top: 0, depth: 0, is_users: false };
     let body = Body {

@@ -1,0 +1,272 @@
+//! The interpreter's inner loop. It takes steps for as long as each meets only its common case.
+
+use cxx_base::{Binary, Scalar};
+
+use super::Thread;
+use crate::assemble::Code;
+use crate::pointer::{advance, is_on_device};
+use crate::port::{DeviceAccess, Port};
+use crate::step::{Direct, Dyadic, Indirect, Step, Unary, Unless, WINDOW};
+use crate::value::{Taint, Value};
+
+struct Registers<'a>(&'a mut [Value; WINDOW]);
+
+impl Registers<'_> {
+    #[inline(always)]
+    fn get(&self, register: u8) -> Value {
+        self.0[usize::from(register)]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: u8, value: Value) {
+        self.0[usize::from(register)] = value;
+    }
+
+    #[inline(always)]
+    fn clean(&self, register: u8) -> Option<u64> {
+        let value = self.get(register);
+        (value.taint == Taint::CLEAN).then_some(value.bits)
+    }
+
+    #[inline(always)]
+    fn change(&mut self, Unary { to, a }: Unary, change: impl FnOnce(u64) -> u64) {
+        let value = self.get(a);
+        self.set(to, Value { bits: change(value.bits), ..value });
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, operands: Dyadic, compute: impl FnOnce(u64, u64) -> Option<u64>) -> Option<()> {
+        let a = self.get(operands.a);
+        let b = self.get(operands.b);
+        self.set(operands.to, Value { bits: compute(a.bits, b.bits)?, taint: a.taint.max(b.taint) });
+        Some(())
+    }
+
+    /// For operands of 32 bits, whose exact result 64 hold.
+    #[inline(always)]
+    fn compute_in(&mut self, scalar: Scalar, operands: Dyadic, compute: fn(u64, u64) -> u64) -> Option<()> {
+        self.compute(operands, |a, b| Some(compute(a, b)).filter(|exact| scalar.wrap(*exact) == *exact))
+    }
+
+    /// Every NaN is the one of [`Scalar::nearest`].
+    #[inline(always)]
+    fn compute_floats(&mut self, operands: Dyadic, compute: impl FnOnce(f32, f32) -> f32) -> Option<()> {
+        self.compute(operands, |a, b| {
+            let result = compute(float(a), float(b));
+            Some(if result.is_nan() { f32::NAN } else { result }.to_bits().into())
+        })
+    }
+}
+
+#[inline(always)]
+fn float(bits: u64) -> f32 {
+    f32::from_bits(bits as u32)
+}
+
+/// `None` for a division by zero, and for a shift that may have overflowed.
+#[inline(never)]
+fn integer(operator: Binary, scalar: Scalar, a: u64, b: u64) -> Option<u64> {
+    operator
+        .apply_to_integers(scalar, a, b)
+        .filter(|bits| operator != Binary::ShiftLeft || *bits == a << (b % 64))
+}
+
+#[inline(never)]
+fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
+    from.convert(to, bits)
+}
+
+impl Thread {
+    /// Runs the innermost frame, whose code is `code`, and gives the instruction that needs the general path.
+    pub(super) fn take_steps(&mut self, code: &Code, port: &mut dyn Port) -> Option<usize> {
+        use Scalar::{I32, U32, U64};
+        let frame = self.frames.last()?;
+        let base = frame.base;
+        let steps = &code.steps[..];
+        let mut registers = Registers(self.registers.get_mut(frame.first_register..)?.first_chunk_mut()?);
+        let mut next = frame.next;
+        // The variables of inlined functions lie above this, so pointers to them take the general path.
+        self.memory.top = base + code.own_bytes;
+        loop {
+            // Gives what is in the option, or leaves the instruction to the general path.
+            macro_rules! common {
+                ($option:expr) => {
+                    match $option {
+                        Some(value) => value,
+                        None => return Some(next),
+                    }
+                };
+            }
+            macro_rules! go_to {
+                ($target:expr) => {{
+                    next = $target as usize;
+                    continue;
+                }};
+            }
+            macro_rules! unless {
+                ($operands:expr, |$a:ident, $b:ident| $holds:expr) => {{
+                    let Unless { a, b, target } = $operands;
+                    let $a = common!(registers.clean(a));
+                    let $b = common!(registers.clean(b));
+                    let holds = $holds;
+                    if !holds {
+                        go_to!(target);
+                    }
+                }};
+            }
+            macro_rules! load_frame {
+                ($scalar:expr, $place:expr) => {{
+                    let Direct { value, offset } = $place;
+                    registers.set(value, common!(self.memory.stack.get(base + offset as usize, $scalar)));
+                }};
+            }
+            macro_rules! store_frame {
+                ($scalar:expr, $place:expr) => {{
+                    let Direct { value, offset } = $place;
+                    common!(self.memory.stack.set(base + offset as usize, $scalar, registers.get(value)));
+                }};
+            }
+            macro_rules! on_device {
+                ($pointer:expr, $scalar:expr) => {{
+                    let at = common!(code.body.instructions.get(next)).site.at;
+                    let at = if at.is_users() { at } else { frame.caller.at };
+                    let has_jumped = self.tally.has_jumped;
+                    DeviceAccess { pointer: $pointer, size: $scalar.size() as u8, has_jumped, at }
+                }};
+            }
+            macro_rules! load {
+                ($scalar:expr, $place:expr) => {{
+                    let Indirect { value, pointer, offset } = $place;
+                    let address = advance(common!(registers.clean(pointer)), offset.into());
+                    let loaded = if is_on_device(address) {
+                        let loaded = common!(port.load(&on_device!(address, $scalar)));
+                        self.tally.has_jumped = false;
+                        Value { bits: $scalar.wrap(loaded.bits), ..loaded }
+                    } else if let Some(at) = self.memory.in_stack(address, $scalar.size()) {
+                        common!(self.memory.stack.get(at, $scalar))
+                    } else {
+                        common!(self.memory.try_load(address, $scalar))
+                    };
+                    registers.set(value, loaded);
+                }};
+            }
+            macro_rules! store {
+                ($scalar:expr, $place:expr) => {{
+                    let Indirect { value, pointer, offset } = $place;
+                    let address = advance(common!(registers.clean(pointer)), offset.into());
+                    if is_on_device(address) {
+                        common!(port.store(&on_device!(address, $scalar), registers.get(value)));
+                        self.tally.has_jumped = false;
+                    } else if let Some(at) = self.memory.in_stack(address, $scalar.size()) {
+                        common!(self.memory.stack.set(at, $scalar, registers.get(value)));
+                    } else {
+                        common!(self.memory.try_store(address, $scalar, registers.get(value)));
+                    }
+                }};
+            }
+
+            match *common!(steps.get(next)) {
+                Step::General => return Some(next),
+                Step::Count(steps) => self.fuel -= i64::from(steps),
+                Step::Bill { steps, charge } => {
+                    self.fuel -= i64::from(steps);
+                    self.tally.add(charge);
+                }
+                Step::BillAfterJump { steps, charge } => {
+                    self.fuel -= i64::from(steps);
+                    self.tally.has_jumped = true;
+                    self.tally.add(charge);
+                }
+                Step::Statement if self.observer.watches_statements => return Some(next),
+                Step::Statement => {}
+                Step::Move(operands) => registers.change(operands, |bits| bits),
+                Step::Truncate(scalar, operands) => registers.change(operands, |bits| scalar.wrap(bits)),
+                Step::Narrow { operands: Unary { to, a }, least, span } => {
+                    let fits = |bits: &u64| bits.wrapping_sub(least as u64) <= span.into();
+                    registers.set(to, common!(registers.clean(a).filter(fits)).into());
+                }
+                Step::Convert(from, into, Unary { to, a }) => {
+                    let value = common!(Some(registers.get(a)).filter(|value| !value.taint.is_wrap()));
+                    registers.set(to, Value { bits: convert(from, into, value.bits), ..value });
+                }
+                Step::AddI32(operands) => common!(registers.compute_in(I32, operands, u64::wrapping_add)),
+                Step::AddU32(operands) => common!(registers.compute_in(U32, operands, u64::wrapping_add)),
+                Step::AddI64(operands) => common!(registers.compute_in(U64, operands, u64::wrapping_add)),
+                Step::AddU64(operands) => common!(registers.compute(operands, u64::checked_add)),
+                Step::SubtractI32(operands) => {
+                    common!(registers.compute_in(I32, operands, u64::wrapping_sub))
+                }
+                Step::SubtractU32(operands) => {
+                    common!(registers.compute_in(U32, operands, u64::wrapping_sub))
+                }
+                Step::SubtractI64(operands) => {
+                    common!(registers.compute_in(U64, operands, u64::wrapping_sub))
+                }
+                Step::SubtractU64(operands) => common!(registers.compute(operands, u64::checked_sub)),
+                Step::MultiplyI32(operands) => {
+                    common!(registers.compute_in(I32, operands, u64::wrapping_mul))
+                }
+                Step::MultiplyU32(operands) => {
+                    common!(registers.compute_in(U32, operands, u64::wrapping_mul))
+                }
+                Step::Multiply64(operands) => common!(registers.compute_in(U64, operands, u64::wrapping_mul)),
+                Step::AddF32(operands) => common!(registers.compute_floats(operands, |a, b| a + b)),
+                Step::SubtractF32(operands) => common!(registers.compute_floats(operands, |a, b| a - b)),
+                Step::MultiplyF32(operands) => common!(registers.compute_floats(operands, |a, b| a * b)),
+                Step::DivideF32(operands) => common!(registers.compute_floats(operands, |a, b| a / b)),
+                Step::Integer(operator, scalar, Dyadic { to, a, b }) => {
+                    let a = common!(registers.clean(a));
+                    let b = common!(registers.clean(b));
+                    registers.set(to, common!(integer(operator, scalar, a, b)).into());
+                }
+                Step::Float(operator, scalar, operands) => {
+                    common!(registers.compute(operands, |a, b| Some(operator.apply_to_floats(scalar, a, b))));
+                }
+                Step::Offset(operands, bytes) => {
+                    registers.change(operands, |bits| advance(bits, bytes.into()))
+                }
+                Step::Index { operands, stride, most } => {
+                    common!(registers.compute(operands, |address, index| {
+                        (index <= most.into()).then(|| advance(address, (index * u64::from(stride)) as i64))
+                    }))
+                }
+                Step::CheckIndex(Dyadic { to, a, b }) => {
+                    let index = Some(registers.get(a).bits).filter(|index| *index < registers.get(b).bits);
+                    registers.set(to, common!(index).into());
+                }
+                Step::LoadFrame64(place) => load_frame!(U64, place),
+                Step::LoadFrameI32(place) => load_frame!(I32, place),
+                Step::LoadFrameU32(place) => load_frame!(U32, place),
+                Step::LoadFrame(scalar, place) => load_frame!(scalar, place),
+                Step::StoreFrame64(place) => store_frame!(U64, place),
+                Step::StoreFrame32(place) => store_frame!(U32, place),
+                Step::StoreFrame(scalar, place) => store_frame!(scalar, place),
+                Step::Load64(place) => load!(U64, place),
+                Step::LoadI32(place) => load!(I32, place),
+                Step::LoadU32(place) => load!(U32, place),
+                Step::Load(scalar, place) => load!(scalar, place),
+                Step::Store64(place) => store!(U64, place),
+                Step::Store32(place) => store!(U32, place),
+                Step::Store(scalar, place) => store!(scalar, place),
+                Step::FillFrame { taint, offset, len } => {
+                    self.memory.stack.clear(base + offset as usize, len as usize, taint);
+                }
+                Step::Jump(target) => go_to!(target),
+                Step::Loop(_) if self.fuel <= 0 => return Some(next),
+                Step::Loop(target) => go_to!(target),
+                Step::UnlessEqual(operands) => unless!(operands, |a, b| a == b),
+                Step::UnlessNotEqual(operands) => unless!(operands, |a, b| a != b),
+                Step::UnlessLess(operands) => unless!(operands, |a, b| (a as i64) < b as i64),
+                Step::UnlessLessEqual(operands) => unless!(operands, |a, b| a as i64 <= b as i64),
+                Step::UnlessBelow(operands) => unless!(operands, |a, b| a < b),
+                Step::UnlessBelowEqual(operands) => unless!(operands, |a, b| a <= b),
+                Step::UnlessLessF32(operands) => unless!(operands, |a, b| float(a) < float(b)),
+                Step::UnlessLessEqualF32(operands) => unless!(operands, |a, b| float(a) <= float(b)),
+                Step::UnlessFloats(test, scalar, operands) => {
+                    unless!(operands, |a, b| test.apply_to_floats(scalar, a, b) != 0);
+                }
+            }
+            next += 1;
+        }
+    }
+}
