@@ -5,7 +5,6 @@
 
 use alloc::vec::Vec;
 
-use bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x4;
 
 use crate::{Level, Loop, Number, Vectors};
@@ -23,6 +22,8 @@ pub struct Block<'a> {
     pub depth: usize,
     /// Whether the elements of a lane lie together, as in a plain A or a transposed B.
     pub depth_is_contiguous: bool,
+    /// The bytes from one stored row to the next.
+    pub pitch: usize,
 }
 
 /// Both operands as floats, in the order in which the inner loop reads them.
@@ -81,28 +82,32 @@ impl Loop for LoadB<'_> {
 impl Packed {
     #[inline(always)]
     fn pack<const W: usize>(&mut self, level: Level, floats: &mut Vec<f32>, block: Block) {
-        let Block { lanes, depth, dtype, .. } = block;
+        let Block { lanes, depth, dtype, pitch, .. } = block;
         let len = lanes.next_multiple_of(W) * depth;
         grow(&mut self.storage, len + CACHE_LINE / 4);
         self.start = self.storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / 4;
         self.lanes = lanes;
 
-        // The last panel's spare lanes read on into whatever follows, and their sums are dropped.
-        let as_they_lie = block.bytes.get(..4 * len).filter(|_| dtype == Number::Float);
-        let bytes = as_they_lie.unwrap_or_else(|| {
-            grow(floats, len);
-            level.widen(dtype, &mut floats[..lanes * depth], block.bytes);
-            cast_slice(floats)
-        });
-        let floats: &[[u8; 4]] = bytes.as_chunks().0;
-        let steps =
-            cast_slice_mut::<_, [u8; 4]>(&mut self.storage[self.start..][..len]).as_chunks_mut::<W>().0;
-        for (number, panel) in steps.chunks_exact_mut(depth).enumerate() {
-            if block.depth_is_contiguous {
-                interleave(panel, &floats[number * W * depth..][..W * depth]);
-            } else {
-                for (k, step) in panel.iter_mut().enumerate() {
-                    step.copy_from_slice(&floats[k * lanes + number * W..][..W]);
+        let steps = self.storage[self.start..][..len].as_chunks_mut::<W>().0;
+        let read = |floats: &mut [f32], row: usize| {
+            level.widen(dtype, floats, block.bytes.get(row * pitch..).unwrap_or_default())
+        };
+
+        // The last panel's spare lanes hold whatever `floats` did, and their sums are dropped.
+        if block.depth_is_contiguous {
+            grow(floats, W * depth);
+            for (first, panel) in (0..).step_by(W).zip(steps.chunks_exact_mut(depth)) {
+                for (lane, floats) in (first..lanes).zip(floats[..W * depth].chunks_exact_mut(depth)) {
+                    read(floats, lane);
+                }
+                interleave(panel, floats);
+            }
+        } else {
+            grow(floats, lanes + W);
+            for k in 0..depth {
+                read(&mut floats[..lanes], k);
+                for (panel, step) in steps.chunks_exact_mut(depth).zip(floats.as_chunks().0) {
+                    panel[k] = *step;
                 }
             }
         }
@@ -123,15 +128,15 @@ fn grow(floats: &mut Vec<f32>, len: usize) {
 
 /// Transposes `W` lanes that lie one after another, in squares of four as far as they go.
 #[inline(always)]
-fn interleave<const W: usize>(panel: &mut [[[u8; 4]; W]], lanes: &[[u8; 4]]) {
+fn interleave<const W: usize>(panel: &mut [[f32; W]], lanes: &[f32]) {
     let depth = panel.len();
     let (squares, rest) = panel.as_chunks_mut::<4>();
     for first in (0..W).step_by(4) {
         let [a, b, c, d] = core::array::from_fn(|lane| lanes[(first + lane) * depth..].as_chunks::<4>().0);
         for ((((steps, a), b), c), d) in squares.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-            let square = f32x4::transpose(bytemuck::cast([*a, *b, *c, *d]));
+            let square = f32x4::transpose([*a, *b, *c, *d].map(f32x4::from_array));
             for (step, four) in steps.iter_mut().zip(square) {
-                step[first..first + 4].copy_from_slice(&bytemuck::cast::<_, [[u8; 4]; 4]>(four));
+                step[first..first + 4].copy_from_slice(four.as_array());
             }
         }
     }
@@ -151,10 +156,11 @@ impl Loop for Accumulate<'_> {
     fn run<const COLUMNS: usize>(self, vectors: impl Vectors<COLUMNS>) {
         let Self { panels, c, pitch } = self;
         let mut edge = [[[0_u8; 4]; COLUMNS]; PATCH_ROWS];
-        for (column, b) in panels.b.panels::<COLUMNS>(panels.depth) {
-            let columns = COLUMNS.min(panels.b.lanes - column);
-            for (row, a) in panels.a.panels::<PATCH_ROWS>(panels.depth) {
-                let rows = PATCH_ROWS.min(panels.a.lanes - row);
+        // The cores take turns, so C has left the host's cache. Row by row, the host fetches it ahead.
+        for (row, a) in panels.a.panels::<PATCH_ROWS>(panels.depth) {
+            let rows = PATCH_ROWS.min(panels.a.lanes - row);
+            for (column, b) in panels.b.panels::<COLUMNS>(panels.depth) {
+                let columns = COLUMNS.min(panels.b.lanes - column);
                 let c = &mut c[row * pitch + 4 * column..];
                 // A patch that reaches over the edge of C is worked on in a copy.
                 let is_whole = rows == PATCH_ROWS && columns == COLUMNS;
@@ -240,20 +246,24 @@ mod tests {
         for dtype in [Number::Half, Number::BFloat16, Number::Float] {
             for [m, n, depth] in [[1, 1, 1], [8, 128, 16], [7, 83, 37], [18, 15, 6]] {
                 for [a_is_along_k, b_is_along_k] in [[true, false], [false, true]] {
-                    let a_bytes = elements(dtype, m * depth, 1);
-                    // What follows a block must not matter.
-                    let b_bytes = elements(dtype, 2 * n * depth, 2);
-                    let a =
-                        Block { bytes: &a_bytes, dtype, lanes: m, depth, depth_is_contiguous: a_is_along_k };
-                    let b =
-                        Block { bytes: &b_bytes, dtype, lanes: n, depth, depth_is_contiguous: b_is_along_k };
+                    let [a_bytes, b_bytes] = [1, 2].map(|seed| elements(dtype, 130 * 130, seed));
+                    let block = |bytes, lanes, depth_is_contiguous| Block {
+                        bytes,
+                        dtype,
+                        lanes,
+                        depth,
+                        depth_is_contiguous,
+                        pitch: 130 * dtype.size(),
+                    };
+                    let a = block(&a_bytes, m, a_is_along_k);
+                    let b = block(&b_bytes, n, b_is_along_k);
                     let pitch = n + 3;
                     let ours = Level::agreed(|level| {
                         let mut panels = Panels { level, ..Panels::default() };
                         let mut c = vec![0_u32; (m + 1) * pitch];
                         panels.load_a(a);
                         panels.load_b(b);
-                        (0..2).for_each(|_| panels.accumulate(cast_slice_mut(&mut c), 4 * pitch));
+                        (0..2).for_each(|_| panels.accumulate(bytemuck::cast_slice_mut(&mut c), 4 * pitch));
                         c
                     });
                     for (place, ours) in ours.into_iter().enumerate() {
@@ -268,9 +278,13 @@ mod tests {
     }
 
     fn element(block: Block, lane: usize, k: usize) -> f32 {
-        let index = if block.depth_is_contiguous { lane * block.depth + k } else { k * block.lanes + lane };
+        let [row, column] = if block.depth_is_contiguous { [lane, k] } else { [k, lane] };
         let mut float = [0.0];
-        crate::widen(block.dtype, &mut float, &block.bytes[index * block.dtype.size()..]);
+        crate::widen(
+            block.dtype,
+            &mut float,
+            &block.bytes[row * block.pitch + column * block.dtype.size()..],
+        );
         float[0]
     }
 }

@@ -17,7 +17,7 @@ impl IntegerPanels {
     /// Takes A (0) or B (1).
     pub fn load(&mut self, operand: usize, block: Block) {
         let (lane_step, depth_step) =
-            if block.depth_is_contiguous { (block.depth, 1) } else { (1, block.lanes) };
+            if block.depth_is_contiguous { (block.pitch, 1) } else { (1, block.pitch) };
         self.vectors_per_lane = block.depth.div_ceil(8);
         self.lanes[operand].clear();
         self.lanes[operand].resize(block.lanes * self.vectors_per_lane, [0; 8]);

@@ -3,6 +3,7 @@
 pub mod client;
 mod engine;
 mod feed;
+mod forwarding;
 mod l1_cache;
 mod object;
 mod plain;

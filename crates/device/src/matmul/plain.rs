@@ -2,11 +2,12 @@
 
 use super::engine::{Block, Engine, Stages, Step};
 use super::feed::{Feed, Located};
+use super::forwarding::{self, Forwarding};
 use super::{MatmulConfig, TCubeTiling};
 use crate::chip::Pipe;
 use crate::clock::Cost;
 use crate::fault::Fault;
-use crate::isa::{Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder, Spoiled};
+use crate::isa::{Forwarded, Issuer, LoadData, Matrix, Mmad, Nd2Nz, OperandOrder, Spoiled};
 use crate::machine::{Core, Instruction, MatmulSetting};
 use crate::memory::{Address, Checks, GmAddr};
 use crate::opcode::Call;
@@ -17,18 +18,24 @@ pub(super) struct Plain {
     operands: [Option<GmAddr>; 2],
     bias: Option<GmAddr>,
     spoiled: Spoiled,
+    in_l1: Forwarding,
+    in_l0: [Option<Forwarded>; 2],
 }
 
 impl Stages for Plain {
     fn fetch(&mut self, issuer: &mut Issuer, operand: usize, feed: &Feed, located: &Located) {
         if let Some(address) = self.operands[operand] {
             let from = Matrix::within(address.into(), feed.span(&located.chunk, feed.stored));
-            Nd2Nz { to: located.in_l1, from }.execute_in_matmul(issuer, Checks::Summarised);
+            let copy = Nd2Nz { to: located.in_l1, from };
+            let is_forwarded = self.in_l1.fetch(issuer, copy.to, &from);
+            forwarding::issue(issuer, is_forwarded, |it| copy.execute_in_matmul(it, Checks::Summarised));
         }
     }
 
-    fn load(&mut self, issuer: &mut Issuer, _: usize, feed: &Feed, located: &Located, to: Address) {
-        LoadData { to, from: feed.packed_block(located) }.execute_in_matmul(issuer);
+    fn load(&mut self, issuer: &mut Issuer, operand: usize, feed: &Feed, located: &Located, to: Address) {
+        let copy = LoadData { to, from: feed.packed_block(located) };
+        self.in_l0[operand] = self.in_l1.load(located.in_l1, feed.span(&located.within_chunk(), feed.stored));
+        forwarding::issue(issuer, self.in_l0[operand].is_some(), |it| copy.execute_in_matmul(it));
     }
 
     fn has_bias(&self) -> bool {
@@ -43,7 +50,7 @@ impl Stages for Plain {
     }
 
     fn multiply(&mut self, issuer: &mut Issuer, mmad: &Mmad) {
-        mmad.execute_in_matmul(issuer);
+        mmad.execute_forwarded(issuer, &self.in_l0);
     }
 
     fn spoiled(&self) -> &Spoiled {

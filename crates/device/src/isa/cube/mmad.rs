@@ -1,5 +1,7 @@
 //! The matrix product.
 
+use alloc::{rc::Rc, vec::Vec};
+
 use super::{Accumulator, MAX_EXTENT, Spoiled, admit_type, is_inside};
 use crate::check::Hole;
 use crate::chip::{ACCUMULATOR_BYTES, Memory, Pipe};
@@ -56,6 +58,13 @@ pub struct Mmad {
     pub start: Start,
 }
 
+/// Rows of an input, which stand for a copy of them in L1 or L0. They are all inside `bytes`.
+#[derive(Debug)]
+pub(crate) struct Forwarded {
+    pub bytes: Rc<Vec<u8>>,
+    pub span: Span,
+}
+
 /// The bytes that an Mmad touches.
 struct Footprint {
     /// A, B, and what it starts from, if that is not zero.
@@ -93,7 +102,7 @@ impl Issue for Mmad {
                 return;
             }
             if footprint.reads.iter().chain([&footprint.c]).all(|operand| is_inside(machine, operand)) {
-                return self.multiply(machine, footprint);
+                return self.multiply(machine, footprint, &[None, None]);
             }
             machine.write_to(&footprint.c, |_, l0c| {
                 let block = clip(footprint.c.span.row(0), l0c.len());
@@ -106,11 +115,16 @@ impl Issue for Mmad {
 impl Mmad {
     /// For the Matmul object, whose tiling has been checked against the memories.
     pub(crate) fn execute_in_matmul(&self, issuer: &mut Issuer) {
+        self.execute_forwarded(issuer, &[None, None]);
+    }
+
+    /// The same, where A or B may not have been copied to L0.
+    pub(crate) fn execute_forwarded(&self, issuer: &mut Issuer, operands: &[Option<Forwarded>; 2]) {
         let slot = issuer.slot;
         let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, [8 * mmad.dtype.size(); 2]);
         self.run(issuer, footprint, 1.0, |machine, footprint| {
             if machine.has_values {
-                self.multiply(machine, footprint);
+                self.multiply(machine, footprint, operands);
             }
         });
     }
@@ -122,7 +136,7 @@ impl Mmad {
         issuer: &mut Issuer,
         bits: [u64; 2],
         share: f64,
-        decode: impl Fn(usize, &[u8]) -> alloc::vec::Vec<u8>,
+        decode: impl Fn(usize, &[u8]) -> Vec<u8>,
     ) {
         let slot = issuer.slot;
         let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, bits);
@@ -133,7 +147,7 @@ impl Mmad {
             let mut scratch = core::mem::take(&mut machine.scratch);
             for (operand, stored) in footprint.reads[..2].iter().enumerate() {
                 let decoded = decode(operand, &machine.source(stored)[stored.span.start as usize..]);
-                self.load(&mut scratch, operand, &decoded);
+                self.load(&mut scratch, operand, &decoded, None);
             }
             self.accumulate(machine, footprint, scratch);
         });
@@ -185,7 +199,7 @@ impl Mmad {
     }
 
     /// The never-written bytes of the result, by the rows of the padded block.
-    fn holes(&self, machine: &Machine, slot: usize, footprint: &Footprint) -> alloc::vec::Vec<Hole> {
+    fn holes(&self, machine: &Machine, slot: usize, footprint: &Footprint) -> Vec<Hole> {
         let [a, b, start] = &footprint.reads;
         let mut spoiled = Spoiled::default();
         spoiled.rows.add(machine.holes(a), self.a.order, self.dtype);
@@ -201,23 +215,31 @@ impl Mmad {
     }
 
     /// Every operand has to be inside its tensor.
-    fn multiply(&self, machine: &mut Machine, footprint: &Footprint) {
+    fn multiply(&self, machine: &mut Machine, footprint: &Footprint, forwarded: &[Option<Forwarded>; 2]) {
         let mut scratch = core::mem::take(&mut machine.scratch);
         for (operand, stored) in footprint.reads[..2].iter().enumerate() {
-            self.load(&mut scratch, operand, &machine.source(stored)[stored.span.start as usize..]);
+            let (bytes, span) = match &forwarded[operand] {
+                Some(Forwarded { bytes, span }) => (&bytes[..], span),
+                None => (machine.source(stored), &stored.span),
+            };
+            let pitch = forwarded[operand].as_ref().map(|_| span.pitch);
+            self.load(&mut scratch, operand, &bytes[span.start as usize..], pitch);
         }
         self.accumulate(machine, footprint, scratch);
     }
 
-    /// Lays A (0) or B (1) out for the arithmetic.
-    fn load(&self, scratch: &mut Scratch, operand: usize, bytes: &[u8]) {
+    /// Lays A (0) or B (1) out for the arithmetic. Without a `pitch` its rows are packed.
+    fn load(&self, scratch: &mut Scratch, operand: usize, bytes: &[u8], pitch: Option<u64>) {
         let (input, lanes) = [(self.a, self.c.rows), (self.b, self.c.columns)][operand];
+        let depth_is_contiguous = input.order == OperandOrder::AlongK;
+        let row_length = if depth_is_contiguous { self.depth } else { lanes };
         let block = Block {
             bytes,
             dtype: self.dtype.into(),
             lanes: lanes as usize,
             depth: self.depth as usize,
-            depth_is_contiguous: input.order == OperandOrder::AlongK,
+            depth_is_contiguous,
+            pitch: pitch.unwrap_or(row_length * self.dtype.size()) as usize,
         };
         match operand {
             _ if self.dtype.is_integer() => scratch.integer_panels.load(operand, block),

@@ -9,6 +9,7 @@ mod spoiled;
 
 pub use self::fixpipe::{Delivery, Fixpipe};
 pub use self::load_data::LoadData;
+pub(crate) use self::mmad::Forwarded;
 pub use self::mmad::{CubeOperand, Mmad, OperandOrder, Start};
 pub(crate) use self::spoiled::Spoiled;
 use crate::check::Hole;

@@ -483,8 +483,14 @@ impl Mmad {
         } else if !self.starts_from_zero {
             Mapping::between(&packed, &c).apply(&mut sums, machine.source(&result.reach));
         }
-        let block =
-            |bytes, lanes| Block { bytes, dtype: dtype.into(), lanes, depth, depth_is_contiguous: true };
+        let block = |bytes, lanes| Block {
+            bytes,
+            dtype: dtype.into(),
+            lanes,
+            depth,
+            depth_is_contiguous: true,
+            pitch: depth * dtype.size() as usize,
+        };
         math::multiply(&mut machine.scratch, [block(&left, m), block(&right, n)], &mut sums, pitch);
         machine.write_to(&result.reach, |_, l0c| Mapping::between(&c, &packed).apply(l0c, &sums));
     }
