@@ -4,6 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use ascend_device::DType;
 use ascend_device::isa::RoundMode;
+use ascend_device::record::Call;
 use ascend_engine::inspect::elements::show;
 use ascend_reference::exact::{Family, Format};
 use ascend_report::{Code, Finding, Location};
@@ -17,6 +18,8 @@ use crate::findings::locate;
 
 /// How many steps of a chain go into a message.
 const MOST_LINKS: usize = 8;
+/// A relative error that a long sum of floats can have.
+const SLIGHT: f64 = 1e-5;
 
 const COMPARE: Text = Text::new(
     "Compare these steps with the reference's formula, and check which elements they read.",
@@ -582,6 +585,15 @@ impl Writer<'_> {
             "Check the operands and parameters that lead to {name}, and compare the steps with the reference's formula.",
             "请检查 {name} 之前的操作数和参数，并对照真值的公式检查各个步骤。"
         ));
+        let Target { actual, expected, .. } = self.target;
+        let is_slight = distance(actual, expected) <= SLIGHT * expected.abs().max(1.0);
+        if graph[end].site.call == Call::Fixpipe && is_slight {
+            let order = Text::new(
+                "A difference this small may be only the order of the cube's sums, though the replay cannot confirm that.",
+                "这样小的差别可能只是 Cube 累加顺序不同造成的，但重放无法证实这一点。",
+            );
+            return (message, order.then(&hint));
+        }
         (message, hint)
     }
 }
