@@ -29,6 +29,7 @@ mod issuer;
 mod matrix;
 mod mutex;
 mod scalar;
+mod scalar_port;
 mod sync;
 mod vector;
 mod words;
@@ -39,12 +40,13 @@ pub use self::copy::{
     DisableDmaAtomic, Nd2Nz, SetAtomic,
 };
 pub use self::cross_core::{CrossCoreSetFlag, CrossCoreWaitFlag};
-pub(crate) use self::cube::Spoiled;
+pub(crate) use self::cube::{Forwarded, Spoiled};
 pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
 pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
 pub use self::mutex::{Lock, Unlock};
 pub use self::scalar::{CleanDataCache, CopyTiling, GetValue, Loaded, ScalarAtomic, SetValue, Update, Via};
+pub use self::scalar_port::ScalarPort;
 pub use self::sync::{PipeBarrier, SetFlag, SyncAll, WaitFlag};
 pub(crate) use self::vector::Add;
 pub use self::vector::{

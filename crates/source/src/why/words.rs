@@ -30,6 +30,8 @@ pub(crate) struct Explanation {
     pub hint: Text,
     /// The cause's line, and then the others that take part in it.
     pub locations: Vec<Location>,
+    /// Without one, those are the lines of all its steps.
+    pub has_culprit: bool,
 }
 
 pub(super) struct Writer<'a> {
@@ -52,10 +54,12 @@ impl Writer<'_> {
         );
         let (why, hint) = self.cause();
         let mut nodes = self.diagnosis.cause.nodes();
-        if nodes.is_empty() {
+        let has_culprit = !nodes.is_empty();
+        if !has_culprit {
             nodes.extend(self.steps().into_iter().rev());
         }
         Explanation {
+            has_culprit,
             message: fact.then(&why),
             hint,
             locations: nodes.into_iter().filter_map(|id| self.locate(id)).collect(),
@@ -109,8 +113,7 @@ impl Writer<'_> {
     }
 
     fn steps(&self) -> Vec<Id> {
-        let links = self.chain.links(&[], MOST_LINKS + 1).into_iter().map(|link| link.id);
-        links.filter(|id| !self.chain.is_store(*id)).collect()
+        self.chain.summary(MOST_LINKS)
     }
 
     fn listed_steps(&self) -> Text {
@@ -121,8 +124,8 @@ impl Writer<'_> {
         };
         let join = |all: Text, next: Text| text!("{all}; {next}", "{all}；{next}"; all, next);
         let steps = self.steps().into_iter().map(step).reduce(join).unwrap_or_default();
-        if self.chain.links(&[], MOST_LINKS + 2).len() > MOST_LINKS + 1 {
-            return text!("Its last steps: {steps}.", "最后几步是：{steps}。"; steps);
+        if self.chain.summary(usize::MAX).len() > self.steps().len() {
+            return text!("Its main steps: {steps}.", "主要步骤是：{steps}。"; steps);
         }
         text!("Its steps: {steps}.", "各步依次是：{steps}。"; steps)
     }
@@ -178,7 +181,7 @@ impl Writer<'_> {
                 .then(&text!("So on {line}, {equation}.", "于是在{line}，{equation}。"; line, equation));
         }
         let evidence = match loss {
-            Loss::Mode(modes) => {
+            Loss::Mode { modes, .. } => {
                 let mode: &str = modes[0].into();
                 text!(
                     "With {mode} the same instructions give {result}.",
@@ -237,7 +240,7 @@ impl Writer<'_> {
                     "{line}的 {operation} 等于 {exact}，下溢为 {value}：小于 {dtype} 的最小规格化数 {normal} 时，数值会丢失有效位或变成 0。"; line, operation
                 )
             }
-            Loss::Mode(_) => {
+            Loss::Mode { .. } => {
                 let mode: &str = node.mode.into();
                 text!(
                     "On {line}, {operation} gives the {dtype} {value} because its rounding mode is {mode}.",
@@ -338,7 +341,11 @@ impl Writer<'_> {
                 ),
             )),
             Loss::Overflow | Loss::Saturation | Loss::Wrap => in_float(has_narrow_range, rescale),
-            Loss::Mode(modes) => mode_hint(modes),
+            Loss::Mode { modes, is_confirmed: true } => mode_hint(modes),
+            Loss::Mode { modes, .. } => mode_hint(modes).then(&Text::new(
+                "There were few elements to try that on, so check the steps before the Cast too.",
+                "可供验证的元素很少，因此也请检查 Cast 之前的步骤。",
+            )),
             Loss::Approximation => {
                 let noted = self.noted_hint(Code::InputRange, Some(at)).or(self.noted_hint(Code::CoarseResult, None));
                 noted.unwrap_or(Text::new(
@@ -543,6 +550,10 @@ impl Writer<'_> {
                 "the scalar code that it may come from is not followed",
                 "它可能来自标量代码，而这部分无法回溯",
             ),
+            None => Text::new(
+                "several scalars had that value, and which one this is cannot be told",
+                "有多个标量都是这个值，无法判断它来自哪一个",
+            ),
             Some(Leaf::Lost) => {
                 Text::new("what lies before it is beyond the replay's limits", "更早的部分超出了重放的上限")
             }
@@ -560,8 +571,8 @@ impl Writer<'_> {
         if self.steps().len() > 1 {
             let result = self.result();
             let rest = text!(
-                "The steps that were followed give {result} in higher precision, so their rounding is not the cause.",
-                "已回溯的步骤在高精度下得到 {result}，因此原因不在它们的舍入。"
+                "The steps that were followed give {result} in higher precision, so their rounding alone does not explain it.",
+                "已回溯的步骤在高精度下得到 {result}，因此仅凭它们的舍入无法解释。"
             );
             message = message.then(&rest).then(&self.listed_steps());
         }
