@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::GmAccess;
+use super::{GmAccess, Stamp};
 use crate::fault::{AccessKind, CacheHazard, Party};
 use crate::ranges::{ElementSet, Span};
 use crate::site::Instance;
@@ -17,6 +17,8 @@ use crate::site::Instance;
 pub(crate) const CACHE_LINE: u64 = 64;
 /// A core that has loaded more lines of one tensor than this, 16 KiB, may well have evicted any one of them.
 const SURELY_KEPT_LINES: u64 = 256;
+/// A core remembers so many of its late cleanings.
+const MOST_LATE_CLEANINGS: usize = 8;
 
 /// Some elements, and the latest access that has added to them.
 #[derive(Clone, Debug, Default)]
@@ -75,13 +77,23 @@ pub(crate) struct CacheConflict {
     pub is_lasting: bool,
 }
 
+/// What one core had not written back when it signalled to others.
+#[derive(Debug, Default)]
+struct Unflushed {
+    /// At its latest signal. A later cleaning races with the others' accesses.
+    latest: Marked,
+    is_cleaned_since: bool,
+    /// At earlier ones, each with the next signal, which is the first to come after a cleaning.
+    cleaned_late: Vec<(Marked, Stamp)>,
+}
+
 /// What all cores' caches hold of one allocation, in one launch.
 #[derive(Debug, Default)]
 pub(crate) struct DataCaches {
     /// By slot.
     cores: Vec<Option<Lines>>,
-    /// By slot: what was dirty when the core last signalled to others. A later cleaning races with their accesses.
-    unflushed: Vec<Marked>,
+    /// By slot.
+    unflushed: Vec<Unflushed>,
     /// The lines that some core has loaded, and those that have been loaded more than once.
     loaded: ElementSet,
     reloaded: ElementSet,
@@ -109,6 +121,7 @@ impl DataCaches {
         access: &GmAccess,
         bytes: Range<u64>,
         unordered: &[GmAccess],
+        follows: &dyn Fn(u32, Stamp) -> bool,
     ) -> Option<CacheConflict> {
         let party = access.party;
         if party.kind == AccessKind::Write && self.may_be_shared(slot, &bytes) {
@@ -128,12 +141,17 @@ impl DataCaches {
             elements,
             is_lasting: own.loaded.len() <= SURELY_KEPT_LINES,
         });
-        stale.or_else(|| self.left_by_another_core(access))
+        stale.or_else(|| self.left_by_another_core(access, follows))
     }
 
     /// Loads the line of an access that takes in all of it, unless that could meet a hazard or make another core's line
     /// stale. Stores to it then need only [`Self::mark_dirty`].
-    pub fn use_quiet_line(&mut self, slot: usize, line: &GmAccess) -> bool {
+    pub fn use_quiet_line(
+        &mut self,
+        slot: usize,
+        line: &GmAccess,
+        follows: &dyn Fn(u32, Stamp) -> bool,
+    ) -> bool {
         let instance = line.party.site.instance;
         let bytes = line.span.row(0);
         let own = self.cores.get(slot).and_then(Option::as_ref);
@@ -143,7 +161,7 @@ impl DataCaches {
         let outdates = line.party.kind == AccessKind::Write
             && self.may_be_shared(slot, &bytes)
             && self.cores.iter().flatten().any(is_held_by_another);
-        let is_quiet = !is_stale && !outdates && self.left_by_another_core(line).is_none();
+        let is_quiet = !is_stale && !outdates && self.left_by_another_core(line, follows).is_none();
         if is_quiet {
             self.fill(slot, instance, &bytes, &[]);
         }
@@ -190,8 +208,13 @@ impl DataCaches {
     }
 
     /// Follows an access that goes past the caches, such as a copy. `group` are the slots of its block.
-    pub fn bypass(&mut self, group: Range<usize>, access: &GmAccess) -> Option<CacheConflict> {
-        let mut conflict = self.left_by_another_core(access);
+    pub fn bypass(
+        &mut self,
+        group: Range<usize>,
+        access: &GmAccess,
+        follows: &dyn Fn(u32, Stamp) -> bool,
+    ) -> Option<CacheConflict> {
+        let mut conflict = self.left_by_another_core(access, follows);
         let hull = access.span.start..access.span.end();
         if access.party.kind != AccessKind::Read && self.loaded.meets(lines_of(&hull)) {
             self.cores.iter_mut().flatten().for_each(|lines| lines.outdate(access));
@@ -213,18 +236,38 @@ impl DataCaches {
         conflict
     }
 
-    fn left_by_another_core(&self, access: &GmAccess) -> Option<CacheConflict> {
-        let is_anothers =
-            |dirty: &&Marked| dirty.by.is_some_and(|by| by.site.instance != access.party.site.instance);
-        self.unflushed
-            .iter()
-            .filter(is_anothers)
-            .find_map(|dirty| dirty.meets(access.elements()))
-            .map(unflushed)
+    /// `follows` says whether `access` comes after an access in some block.
+    fn left_by_another_core(
+        &self,
+        access: &GmAccess,
+        follows: &dyn Fn(u32, Stamp) -> bool,
+    ) -> Option<CacheConflict> {
+        let block_of_another = |dirty: &Marked| {
+            dirty
+                .by
+                .map(|by| by.site.instance)
+                .filter(|by| *by != access.party.site.instance)
+                .map(|by| by.block)
+        };
+        let mut left = self.unflushed.iter().flat_map(|core| {
+            let late = core.cleaned_late.iter().filter(|(dirty, next_signal)| {
+                block_of_another(dirty).is_some_and(|block| !follows(block, *next_signal))
+            });
+            let latest = Some(&core.latest).filter(|dirty| block_of_another(dirty).is_some());
+            latest.into_iter().chain(late.map(|(dirty, _)| dirty))
+        });
+        left.find_map(|dirty| dirty.meets(access.elements())).map(unflushed)
+    }
+
+    fn note_cleaning(&mut self, slot: usize) {
+        if let Some(unflushed) = self.unflushed.get_mut(slot) {
+            unflushed.is_cleaned_since = true;
+        }
     }
 
     /// `DataCacheCleanAndInvalid` of the line at `offset`. `shift` is the base-2 logarithm of an element's bytes.
     pub fn clean_line(&mut self, slot: usize, offset: u64, shift: u32) {
+        self.note_cleaning(slot);
         if let Some(Some(own)) = self.cores.get_mut(slot) {
             let line = offset / CACHE_LINE;
             let elements = (line * CACHE_LINE) >> shift..((line + 1) * CACHE_LINE) >> shift;
@@ -236,14 +279,22 @@ impl DataCaches {
 
     /// `DataCacheCleanAndInvalid` of the entire cache.
     pub fn clean_all(&mut self, slot: usize) {
+        self.note_cleaning(slot);
         self.cores.get_mut(slot).and_then(Option::take);
     }
 
-    /// The core `slot` signals to others, which neither writes a line back nor reloads it.
-    pub fn hand_over(&mut self, slot: usize) {
-        if slot < self.cores.len() {
-            self.unflushed.resize_with(self.cores.len(), Marked::default);
-            self.unflushed[slot] = self.cores[slot].as_ref().map(|own| own.dirty.clone()).unwrap_or_default();
+    /// The core `slot` gives a `signal` to others, which neither writes a line back nor reloads it.
+    pub fn hand_over(&mut self, slot: usize, signal: Stamp) {
+        let Some(own) = self.cores.get(slot) else { return };
+        self.unflushed.resize_with(self.cores.len(), Unflushed::default);
+        let unflushed = &mut self.unflushed[slot];
+        let dirty = own.as_ref().map(|own| own.dirty.clone()).unwrap_or_default();
+        let before = core::mem::replace(&mut unflushed.latest, dirty);
+        if core::mem::take(&mut unflushed.is_cleaned_since) && !before.elements.is_empty() {
+            if unflushed.cleaned_late.len() == MOST_LATE_CLEANINGS {
+                unflushed.cleaned_late.remove(0);
+            }
+            unflushed.cleaned_late.push((before, signal));
         }
     }
 }

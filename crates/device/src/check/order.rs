@@ -146,6 +146,11 @@ impl Order {
         self.signal(Pipe::S)
     }
 
+    /// The work of S that the latest such signal stands for.
+    pub fn last_told(&self) -> Stamp {
+        Stamp { epoch: self.told_to_others, ..self.stamp(Pipe::S) }
+    }
+
     /// Whether another core may know that this `epoch` of S has ended.
     pub fn may_others_know(&self, epoch: u32) -> bool {
         epoch <= self.told_to_others

@@ -21,7 +21,7 @@ const MOST_KEPT_SINGLY: usize = 256;
 /// How far back among a page's visits an access looks for its own.
 const MOST_LOOKED_BACK: usize = 1024;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Visit {
     first: Party,
     epoch: u32,
@@ -34,7 +34,7 @@ struct Visit {
 
 #[derive(Clone, Debug, Default)]
 struct Page {
-    visits: Vec<u32>,
+    visits: Vec<Visit>,
     /// The cache lines that some visit has loaded from, and stored to.
     loaded: u64,
     stored: u64,
@@ -51,7 +51,7 @@ pub(crate) struct LineBits {
 pub(crate) struct Visits {
     /// The pages, in chunks that stay empty until they are touched.
     chunks: Vec<Vec<Page>>,
-    visits: Vec<Visit>,
+    len: usize,
     words: Vec<u64>,
     earliest: Vec<(Range<u64>, Party)>,
 }
@@ -85,7 +85,7 @@ impl Visit {
 
 impl Visits {
     pub fn len(&self) -> usize {
-        self.visits.len()
+        self.len
     }
 
     /// Whether each access has to come to [`Self::record`].
@@ -125,14 +125,14 @@ impl Visits {
         let page = &mut chunk[number % PAGES_PER_CHUNK];
         *if party.kind == AccessKind::Read { &mut page.loaded } else { &mut page.stored } |= line;
 
-        let mut recent = page.visits.iter().rev().take(MOST_LOOKED_BACK).map(|visit| *visit as usize);
-        if let Some(own) = recent.find(|visit| self.visits[*visit].is_continued_by(party, shift)) {
-            let visit = &mut self.visits[own];
+        let mut recent = page.visits.iter_mut().rev().take(MOST_LOOKED_BACK);
+        if let Some(visit) = recent.find(|visit| visit.is_continued_by(party, shift)) {
             let word = word_of(visit);
             let has_ended = order.may_others_know(visit.epoch);
             // Whatever would race with a visit to this one place alone races with the access too.
-            let gives_way = visit.lines == line && self.words[word as usize] == bit_in_word(offset, shift);
-            if has_ended && gives_way {
+            let gives_way =
+                has_ended && visit.lines == line && self.words[word as usize] == bit_in_word(offset, shift);
+            if gives_way {
                 visit.first = party;
                 visit.epoch = epoch;
             }
@@ -144,8 +144,10 @@ impl Visits {
         let visit = Visit { first: party, epoch, shift, first_word: self.words.len() as u32, lines: line };
         let word = word_of(&visit);
         self.words.resize(self.words.len() + (PAGE >> shift) as usize / 64, 0);
-        page.visits.push(self.visits.len() as u32);
-        self.visits.push(visit);
+        // Most pages have one.
+        page.visits.reserve_exact(usize::from(page.visits.is_empty()));
+        page.visits.push(visit);
+        self.len += 1;
         LineBits { word, shift }
     }
 
@@ -170,7 +172,7 @@ impl Visits {
                 if (page.stored | loaded) & lines == 0 {
                     continue;
                 }
-                for visit in page.visits.iter().rev().map(|visit| &self.visits[*visit as usize]) {
+                for visit in page.visits.iter().rev() {
                     *visited += 1;
                     let instance = visit.first.site.instance;
                     if visit.lines & lines != 0

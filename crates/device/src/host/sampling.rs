@@ -29,6 +29,8 @@ pub struct Sample {
     pub blocks: Vec<u32>,
     /// The work that the costliest of them took to simulate.
     pub most_work: u64,
+    /// The instructions of the whole launch, by extrapolation; if a block has been stopped, only its own.
+    pub instructions: u64,
     /// A block waits for others, so it cannot be judged alone.
     pub needs_other_blocks: bool,
     /// How long the latest block had run when it ended or was stopped.
@@ -39,6 +41,7 @@ pub struct Sample {
 struct Timed {
     block: u32,
     cycles: f64,
+    instructions: u64,
     has_work: bool,
 }
 
@@ -100,8 +103,11 @@ impl Plan {
         let unsampled =
             self.idle_from as usize - self.timed.iter().filter(|it| it.block < self.idle_from).count();
 
+        let factor = 1.0 + typical * unsampled as f64 / sampled.max(1.0);
+        let instructions: u64 = self.timed.iter().map(|timed| timed.instructions).sum();
+        self.found.borrow_mut().instructions = (instructions as f64 * factor) as u64;
         let estimate = &mut machine.clock.estimate;
-        estimate.scale_totals(1.0 + typical * unsampled as f64 / sampled.max(1.0));
+        estimate.scale_totals(factor);
         estimate.cycles = rates.launch + by_cores.max(by_dispatch);
     }
 }
@@ -122,6 +128,7 @@ impl Sampler for Plan {
                 .any(|core| core.summary.gm_bytes_written > 0 || core.summary.gm_bytes_read > TILING_BYTES);
         let mut found = self.found.borrow_mut();
         found.most_work = found.most_work.max(machine.work - self.work_before);
+        found.instructions = machine.instructions;
         found.latest_cycles = ended - began;
         found.needs_other_blocks |= cores.iter().any(|core| core.hearsay.after(1).is_some());
         if machine.faults.stopped || found.needs_other_blocks || machine.clock.recorder.is_some() {
@@ -129,7 +136,12 @@ impl Sampler for Plan {
         }
         drop(found);
 
-        self.timed.push(Timed { block: self.block, cycles: ended - began, has_work });
+        self.timed.push(Timed {
+            block: self.block,
+            cycles: ended - began,
+            instructions: machine.instructions,
+            has_work,
+        });
         if self.timed.iter().all(|timed| !timed.has_work || timed.block < self.block) {
             self.idle_from = self.block;
         }

@@ -25,11 +25,17 @@ impl Machine {
     /// A signal for other cores, which stands for the work on `pipe` and for the scalar code that has issued it. The
     /// core's data cache stays as dirty as it is.
     pub fn signal_for_others(&mut self, slot: usize, pipe: Pipe) -> Signal {
-        self.gm.iter_mut().for_each(|allocation| allocation.caches.hand_over(slot));
         let order = &mut self.cores[slot].order;
         let mut signal = order.signal(pipe);
         signal.join(&order.signal_for_others());
+        self.hand_over(slot);
         signal
+    }
+
+    /// Notes what is dirty in the core's data cache at the signal that it has just given to others.
+    pub(super) fn hand_over(&mut self, slot: usize) {
+        let signal = self.cores[slot].order.last_told();
+        self.gm.iter_mut().for_each(|allocation| allocation.caches.hand_over(slot, signal));
     }
 
     /// Adds to `news` all that a `signal` of the core `slot` stands for.

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::Machine;
 use super::between::follows;
 use crate::check::{CacheConflict, DataCaches, GmAccess};
-use crate::chip::Pipe;
 use crate::fault::{Fault, Party, Race};
 use crate::ranges::Span;
 
@@ -41,15 +40,15 @@ impl Machine {
         }
         let span = if span.end() <= allocation.size { span } else { span.clipped(allocation.size) };
         let access = GmAccess::new(span, party, allocation.size, allocation.dtype);
+        let cores = &self.cores;
+        let follows = |block, stamp| follows(&cores[group.clone()], &cores[slot], party.pipe, block, stamp);
         let conflict = if party.is_cached() {
-            let cores = &self.cores;
-            let follows = |block, stamp| follows(&cores[group.clone()], &cores[slot], Pipe::S, block, stamp);
             let is_held = allocation.caches.holds(slot, span.start);
             let unordered =
                 if is_held { Vec::new() } else { allocation.history.writes_beside(&access, &follows) };
-            allocation.caches.use_line(slot, &access, span.start..span.end(), &unordered)
+            allocation.caches.use_line(slot, &access, span.start..span.end(), &unordered, &follows)
         } else {
-            allocation.caches.bypass(group, &access)
+            allocation.caches.bypass(group.clone(), &access, &follows)
         };
         let CacheConflict { hazard, earlier, elements, is_lasting } = conflict?;
         let size = allocation.dtype.size();

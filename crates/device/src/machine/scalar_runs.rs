@@ -321,7 +321,7 @@ impl Machine {
         let follows = |block, stamp| follows(&cores[group.clone()], core, Pipe::S, block, stamp);
         allocation.history.is_line_quiet(&line, &follows, &mut self.work).then_some(())?;
         if self.chip.arch.has_data_cache() {
-            allocation.caches.use_quiet_line(slot, &line).then_some(())?;
+            allocation.caches.use_quiet_line(slot, &line, &follows).then_some(())?;
         }
         let place = if kind == AccessKind::Read { bytes } else { line.span.row(0) };
         let bits = allocation.history.visits.open(place, party, &core.order);

@@ -143,7 +143,7 @@ impl Machine {
                 self.forget_gm_accesses();
             }
             for member in barrier.arrived.drain(..) {
-                self.gm.iter_mut().for_each(|allocation| allocation.caches.hand_over(member));
+                self.hand_over(member);
                 self.cores[member].flags.barrier = None;
                 self.wake(member..member + 1);
             }

@@ -111,7 +111,7 @@ impl ElementSet {
     pub fn contains(&self, index: u64) -> bool {
         let wanted = (index % PAGE) as u16;
         let page = usize::try_from(index / PAGE).ok().and_then(|page| self.pages.get(page));
-        page.is_some_and(|page| page.first_run_in(wanted..wanted + 1).is_some())
+        page.is_some_and(|page| page.contains(wanted))
     }
 
     /// Whether any member lies within `range`.

@@ -6,7 +6,7 @@ use core::ops::Range;
 pub(super) const PAGE: u64 = 1 << 15;
 const WORDS: usize = PAGE as usize / 64;
 /// With more runs than this, making room for another would take longer than anything that bits are slower at.
-const MOST_RUNS: usize = 128;
+const MOST_RUNS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) enum Page {
@@ -59,6 +59,14 @@ impl Page {
                 let start = find(words, wanted.clone(), 0)?;
                 Some(start..find(words, start..wanted.end, u64::MAX).unwrap_or(wanted.end))
             }
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, place: u16) -> bool {
+        match self {
+            Self::Runs(_) => self.first_run_in(place..place + 1).is_some(),
+            Self::Bits(words) => words[usize::from(place) / 64] >> (place % 64) & 1 != 0,
         }
     }
 

@@ -5,7 +5,7 @@
 
 use alloc::{rc::Rc, string::ToString, vec::Vec};
 
-use ascend_device::record::{Fault, Sample};
+use ascend_device::record::{Fault, MAX_INSTRUCTIONS, Sample};
 use ascend_engine::execution::Execution;
 use ascend_report::{Code, Finding, Severity};
 use ascend_spec::Key;
@@ -17,6 +17,8 @@ use crate::{causes, findings, settings};
 
 /// A run that passes a limit after less work than this has met one that a sample would meet too.
 const LONG_RUN: u64 = 1 << 30;
+/// A long run with at least so many blocks is set aside for a sample, which tells whether it can end within the limit.
+const MANY_BLOCKS: u32 = 16;
 /// With no more blocks than this, a sample would be all of them.
 const FEW_BLOCKS: u32 = 3;
 
@@ -42,6 +44,8 @@ enum Ending {
     Judged,
     NeedsValues,
     TooLong,
+    /// It is long, and has been set aside.
+    SetAside,
     /// Its tensors could not hold the values that it needed.
     LostValues,
     /// A sampled block waits for another.
@@ -54,6 +58,7 @@ pub(super) struct Attempts {
     whole: Option<(Attempt, Ending)>,
     /// Why a sample is of no use, once one has been.
     against_sampling: Option<Text>,
+    has_looked_ahead: bool,
 }
 
 impl Attempt {
@@ -72,7 +77,7 @@ impl Attempt {
             return Ending::NeedsOtherBlocks;
         }
         if !self.started.device().has_stopped() {
-            return Ending::Judged;
+            return if self.started.device().has_pending(None) { Ending::SetAside } else { Ending::Judged };
         }
         let codes: Vec<Code> = self.findings(setup).iter().map(|finding| finding.code).collect();
         let device = self.started.device();
@@ -91,6 +96,21 @@ impl Attempt {
 }
 
 impl Attempts {
+    /// Works on an attempt for about `budget` units. Returns whether it is time for [`Self::after`].
+    pub fn advance(&self, started: &mut Started, budget: u64, setup: &Setup) -> bool {
+        let looks_ahead = !self.has_looked_ahead
+            && self.against_sampling.is_none()
+            && !setup.is_main()
+            && started.launch().is_some_and(|launch| launch.num_blocks >= MANY_BLOCKS)
+            && started.device().sample().is_none()
+            && may_sample(setup);
+        if !looks_ahead {
+            return started.advance(budget);
+        }
+        let left = LONG_RUN.saturating_sub(started.device().work());
+        started.advance(budget.min(left)) || started.device().work() >= LONG_RUN
+    }
+
     /// Decides what follows an attempt that has ended.
     pub fn after(&mut self, mut attempt: Attempt, setup: &Setup) -> Next {
         if setup.is_main() {
@@ -100,7 +120,22 @@ impl Attempts {
         let launcher = Launcher::clone(&attempt.launcher);
         let num_blocks = attempt.started.launch().map_or(0, |launch| launch.num_blocks);
         let sample = attempt.started.device().sample();
+        let is_past_limit = sample.as_ref().is_some_and(|sample| sample.instructions >= MAX_INSTRUCTIONS);
+        let may_stand_for_all = match ending {
+            Ending::NeedsValues => true,
+            Ending::Judged | Ending::TooLong => is_past_limit,
+            Ending::SetAside | Ending::LostValues | Ending::NeedsOtherBlocks => false,
+        };
+        if !may_stand_for_all
+            && let Some((whole, _)) = self.whole.take_if(|(_, why)| *why == Ending::SetAside)
+        {
+            return Next::Run(whole);
+        }
         let again = match (ending, &sample) {
+            (Ending::SetAside, _) => {
+                self.has_looked_ahead = true;
+                Launcher { blocks: Blocks::Sampled, ..launcher }
+            }
             (Ending::NeedsValues, _) if !launcher.has_values => {
                 let is_sampled =
                     sample.is_some() || (setup.is_too_large_for_values && num_blocks > FEW_BLOCKS);
@@ -212,7 +247,7 @@ fn sampled(sample: &Sample, num_blocks: u32, why: Ending, has_generated_inputs: 
     blocks.sort_unstable();
     let count = blocks.len();
     let list = blocks.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-    let reason = if why == Ending::TooLong {
+    let reason = if why != Ending::NeedsValues {
         Text::new("The launch is too long to simulate whole.", "本次启动过长，无法完整仿真。")
     } else {
         Text::new(

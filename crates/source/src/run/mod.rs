@@ -152,7 +152,7 @@ impl SourceRun {
             Stage::Running(started, work) => {
                 *work += (budget as f32).min(TYPICAL_WORK);
                 let done = *work / (*work + TYPICAL_WORK);
-                if started.advance(budget)
+                if self.attempts.advance(started, budget, &self.setup)
                     && let Stage::Running(started, _) = core::mem::replace(&mut self.stage, Stage::Verifying)
                 {
                     self.end_attempt(started, cache);
