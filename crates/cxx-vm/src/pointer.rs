@@ -87,6 +87,24 @@ pub fn advance(pointer: u64, bytes: i64) -> u64 {
     if (moved ^ pointer) >> offset_bits == 0 { moved } else { WILD }
 }
 
+/// [`advance`], unless the pointer becomes wild.
+#[inline(always)]
+pub(crate) fn checked_advance(pointer: u64, bytes: u64) -> Option<u64> {
+    let moved = pointer.wrapping_add(bytes);
+    let changed = moved ^ pointer;
+    if changed >> STACK_OFFSET_BITS != 0 && (pointer >> 61 == 1 || changed >> OFFSET_BITS != 0) {
+        return None;
+    }
+    Some(moved)
+}
+
+/// The same for a short way. It may also give `None` for a pointer that stays in its object.
+#[inline(always)]
+pub(crate) fn nudge(pointer: u64, bytes: u32) -> Option<u64> {
+    let moved = pointer.wrapping_add(bytes.into());
+    ((moved ^ pointer) >> STACK_OFFSET_BITS == 0).then_some(moved)
+}
+
 /// Whether a thread exits for each access through `pointer`.
 #[inline(always)]
 pub fn is_on_device(pointer: u64) -> bool {

@@ -6,7 +6,7 @@ use cxx_base::{Binary, Scalar};
 
 use crate::cost::Charge;
 use crate::ir::{Action, Body, Instruction, Operand, Tier};
-use crate::step::{Direct, Dyadic, Indirect, Step, Unary, Unless};
+use crate::step::{Direct, Dyadic, Element, Indirect, Step, Unary, Unless};
 use crate::value::Value;
 
 /// How many constants are remembered, so that they can be shared.
@@ -23,8 +23,33 @@ pub(crate) struct Selection {
 pub(crate) fn select(body: &Body, tier: Tier) -> Selection {
     let mut selector = Selector { body, tier, chosen: Selection::default(), recent: [0; RECENT] };
     let step = |(index, instruction)| selector.step(index, instruction).unwrap_or(Step::General);
-    let steps = (0..).zip(&body.instructions).map(step).collect();
+    let mut steps: Vec<Step> = (0..).zip(&body.instructions).map(step).collect();
+    for index in 0..steps.len() {
+        steps[index] = joined(&steps, index).unwrap_or(steps[index]);
+    }
     Selection { steps, ..selector.chosen }
+}
+
+/// A step that also does the work of those after it. They keep their own, for when it stops halfway.
+fn joined(steps: &[Step], index: usize) -> Option<Step> {
+    match steps[index..] {
+        [Step::Index(element), Step::LoadI32(place) | Step::LoadU32(place) | Step::Store32(place), ..]
+            if place.pointer == element.operands.to && place.offset == 0 =>
+        {
+            Some(match steps[index + 1] {
+                Step::LoadI32(_) => Step::IndexAndLoadI32(place.value, element),
+                Step::LoadU32(_) => Step::IndexAndLoadU32(place.value, element),
+                _ => Step::IndexAndStore32(place.value, element),
+            })
+        }
+        [Step::Loop(head), ..] => match steps[head as usize..] {
+            [Step::BillAfterJump { steps, charge }, Step::UnlessLess(Unless { a, b, .. }), ..] => {
+                Some(Step::CountingLoop { counter: a, bound: b, head, steps, charge })
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 struct Selector<'a> {
@@ -95,7 +120,7 @@ impl Selector<'_> {
             Action::Offset(bytes) => Step::Offset(self.unary(instruction)?, bytes),
             Action::Index { stride, bound } => {
                 let most = bound.wrapping_sub(1).min(i32::MAX as u32);
-                Step::Index { operands: self.dyadic(instruction)?, stride, most }
+                Step::Index(Element { operands: self.dyadic(instruction)?, stride, most })
             }
             Action::CheckIndex => Step::CheckIndex(self.dyadic(instruction)?),
             Action::Load { scalar, offset } => {

@@ -3,6 +3,7 @@
 
 use cxx_base::{Binary, Scalar};
 
+use crate::pointer::checked_advance;
 use crate::value::Taint;
 
 /// How many of a frame's registers steps can name. Constants and the addresses of variables are put in those that the
@@ -20,6 +21,22 @@ pub(crate) struct Dyadic {
     pub to: u8,
     pub a: u8,
     pub b: u8,
+}
+
+/// The address of an element whose index is from 0 to `most`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    pub operands: Dyadic,
+    pub stride: u32,
+    pub most: u32,
+}
+
+impl Element {
+    #[inline(always)]
+    pub fn address(&self, start: u64, index: u64) -> Option<u64> {
+        (index <= self.most.into()).then_some(())?;
+        checked_advance(start, index * u64::from(self.stride))
+    }
 }
 
 /// Goes to `target` unless a test holds of `a` and `b`.
@@ -90,12 +107,11 @@ pub(crate) enum Step {
     Integer(Binary, Scalar, Dyadic),
     Float(Binary, Scalar, Dyadic),
     Offset(Unary, u32),
-    /// For an index from 0 to `most`.
-    Index {
-        operands: Dyadic,
-        stride: u32,
-        most: u32,
-    },
+    Index(Element),
+    /// These three also perform the next instruction, which accesses the element with this register.
+    IndexAndLoadI32(u8, Element),
+    IndexAndLoadU32(u8, Element),
+    IndexAndStore32(u8, Element),
     CheckIndex(Dyadic),
     LoadFrame64(Direct),
     LoadFrameI32(Direct),
@@ -119,6 +135,14 @@ pub(crate) enum Step {
     Jump(u32),
     /// A jump back, while there is fuel.
     Loop(u32),
+    /// The same, with the `BillAfterJump` at its `head`, and the `UnlessLess` after that if it does not jump.
+    CountingLoop {
+        counter: u8,
+        bound: u8,
+        head: u32,
+        steps: u32,
+        charge: u32,
+    },
     UnlessEqual(Unless),
     UnlessNotEqual(Unless),
     UnlessLess(Unless),

@@ -116,6 +116,9 @@ impl Instance {
     /// A core does not trap on a division by zero, and CATLASS computes such quotients that it never uses. So the kernel
     /// goes on, until the value decides something or leaves the scalar unit.
     pub fn divide_by_zero(&mut self) {
+        if self.invocation.is_probe {
+            return self.thread.answer(0, self.unknown());
+        }
         self.divided_by_zero = Some(self.thread.position());
         self.thread.answer(0, Value { bits: 0, taint: UNDEFINED_QUOTIENT });
     }
@@ -141,6 +144,12 @@ impl Instance {
         self.origins.get(usize::from(taint.0.checked_sub(Taint::FIRST_ORIGIN.0)?)).cloned()
     }
 
+    /// What stands for a value that the run does not know.
+    #[inline]
+    pub fn unknown(&self) -> Value {
+        Value { bits: 0, taint: if self.invocation.is_probe { Taint::CLEAN } else { Taint::UNKNOWN } }
+    }
+
     /// A value that the device has given.
     #[inline]
     pub fn value_of(&mut self, loaded: Loaded) -> Value {
@@ -153,7 +162,7 @@ impl Instance {
     #[inline(never)]
     fn tainted_value_of(&mut self, loaded: Loaded) -> Value {
         let taint = match loaded.origin {
-            None => Taint::UNKNOWN,
+            None => return self.unknown(),
             Some(origin) => {
                 let most = usize::from(UNDEFINED_QUOTIENT.0 - 1 - Taint::FIRST_ORIGIN.0);
                 let number = self

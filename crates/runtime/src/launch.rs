@@ -81,7 +81,9 @@ impl Instance {
         let routines = &build.image.routines;
         loop {
             let exit = if self.billing.is_in_plain_run() && !self.has_marks_in_gm {
-                let port = &mut CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic };
+                let unknown = self.unknown();
+                let port =
+                    &mut CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic, unknown };
                 self.thread.run_with(routines, port)
             } else {
                 self.thread.run(routines)

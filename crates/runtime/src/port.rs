@@ -49,6 +49,8 @@ impl Traffic {
 pub(crate) struct CorePort<'a> {
     pub device: ScalarPort<'a>,
     pub traffic: &'a mut Traffic,
+    /// What a load gives whose value the run does not know.
+    pub unknown: Value,
 }
 
 impl CorePort<'_> {
@@ -69,7 +71,7 @@ impl Port for CorePort<'_> {
         let (from, via) = self.reach(access, Way::Read)?;
         let bits = self.device.load(GetValue { from, size: access.size.into(), via })?;
         self.traffic.count_load(access.pointer);
-        Some(bits.map_or(Value { bits: 0, taint: Taint::UNKNOWN }, Value::from))
+        Some(bits.map_or(self.unknown, Value::from))
     }
 
     fn store(&mut self, access: &DeviceAccess, value: Value) -> Option<()> {

@@ -4,7 +4,7 @@ use cxx_base::{Binary, Scalar};
 
 use super::Thread;
 use crate::assemble::Code;
-use crate::pointer::{advance, is_on_device};
+use crate::pointer::{is_on_device, nudge};
 use crate::port::{DeviceAccess, Port};
 use crate::step::{Direct, Dyadic, Indirect, Step, Unary, Unless, WINDOW};
 use crate::value::{Taint, Value};
@@ -35,7 +35,7 @@ impl Registers<'_> {
     }
 
     #[inline(always)]
-    fn compute(&mut self, operands: Dyadic, compute: impl FnOnce(u64, u64) -> Option<u64>) -> Option<()> {
+    fn compute(&mut self, operands: &Dyadic, compute: impl FnOnce(u64, u64) -> Option<u64>) -> Option<()> {
         let a = self.get(operands.a);
         let b = self.get(operands.b);
         self.set(operands.to, Value { bits: compute(a.bits, b.bits)?, taint: a.taint.max(b.taint) });
@@ -44,13 +44,13 @@ impl Registers<'_> {
 
     /// For operands of 32 bits, whose exact result 64 hold.
     #[inline(always)]
-    fn compute_in(&mut self, scalar: Scalar, operands: Dyadic, compute: fn(u64, u64) -> u64) -> Option<()> {
+    fn compute_in(&mut self, scalar: Scalar, operands: &Dyadic, compute: fn(u64, u64) -> u64) -> Option<()> {
         self.compute(operands, |a, b| Some(compute(a, b)).filter(|exact| scalar.wrap(*exact) == *exact))
     }
 
     /// Every NaN is the one of [`Scalar::nearest`].
     #[inline(always)]
-    fn compute_floats(&mut self, operands: Dyadic, compute: impl FnOnce(f32, f32) -> f32) -> Option<()> {
+    fn compute_floats(&mut self, operands: &Dyadic, compute: impl FnOnce(f32, f32) -> f32) -> Option<()> {
         self.compute(operands, |a, b| {
             let result = compute(float(a), float(b));
             Some(if result.is_nan() { f32::NAN } else { result }.to_bits().into())
@@ -134,34 +134,56 @@ impl Thread {
                     DeviceAccess { pointer: $pointer, size: $scalar.size() as u8, has_jumped, at }
                 }};
             }
+            macro_rules! load_from {
+                ($address:expr, $scalar:expr, $to:expr) => {{
+                    let loaded = if is_on_device($address) {
+                        let loaded = common!(port.load(&on_device!($address, $scalar)));
+                        self.tally.has_jumped = false;
+                        Value { bits: $scalar.wrap(loaded.bits), ..loaded }
+                    } else if let Some(at) = self.memory.in_stack($address, $scalar.size()) {
+                        common!(self.memory.stack.get(at, $scalar))
+                    } else {
+                        common!(self.memory.try_load($address, $scalar))
+                    };
+                    registers.set($to, loaded);
+                }};
+            }
+            macro_rules! store_to {
+                ($address:expr, $scalar:expr, $from:expr) => {{
+                    let value = registers.get($from);
+                    if is_on_device($address) {
+                        common!(port.store(&on_device!($address, $scalar), value));
+                        self.tally.has_jumped = false;
+                    } else if let Some(at) = self.memory.in_stack($address, $scalar.size()) {
+                        common!(self.memory.stack.set(at, $scalar, value));
+                    } else {
+                        common!(self.memory.try_store($address, $scalar, value));
+                    }
+                }};
+            }
             macro_rules! load {
                 ($scalar:expr, $place:expr) => {{
                     let Indirect { value, pointer, offset } = $place;
-                    let address = advance(common!(registers.clean(pointer)), offset.into());
-                    let loaded = if is_on_device(address) {
-                        let loaded = common!(port.load(&on_device!(address, $scalar)));
-                        self.tally.has_jumped = false;
-                        Value { bits: $scalar.wrap(loaded.bits), ..loaded }
-                    } else if let Some(at) = self.memory.in_stack(address, $scalar.size()) {
-                        common!(self.memory.stack.get(at, $scalar))
-                    } else {
-                        common!(self.memory.try_load(address, $scalar))
-                    };
-                    registers.set(value, loaded);
+                    let address = common!(nudge(common!(registers.clean(pointer)), offset));
+                    load_from!(address, $scalar, value);
                 }};
             }
             macro_rules! store {
                 ($scalar:expr, $place:expr) => {{
                     let Indirect { value, pointer, offset } = $place;
-                    let address = advance(common!(registers.clean(pointer)), offset.into());
-                    if is_on_device(address) {
-                        common!(port.store(&on_device!(address, $scalar), registers.get(value)));
-                        self.tally.has_jumped = false;
-                    } else if let Some(at) = self.memory.in_stack(address, $scalar.size()) {
-                        common!(self.memory.stack.set(at, $scalar, registers.get(value)));
-                    } else {
-                        common!(self.memory.try_store(address, $scalar, registers.get(value)));
-                    }
+                    let address = common!(nudge(common!(registers.clean(pointer)), offset));
+                    store_to!(address, $scalar, value);
+                }};
+            }
+            // The first half of a step that stands for two instructions.
+            macro_rules! index {
+                ($element:expr) => {{
+                    let start = common!(registers.clean($element.operands.a));
+                    let address =
+                        common!($element.address(start, common!(registers.clean($element.operands.b))));
+                    registers.set($element.operands.to, address.into());
+                    next += 1;
+                    address
                 }};
             }
 
@@ -189,46 +211,62 @@ impl Thread {
                     let value = common!(Some(registers.get(a)).filter(|value| !value.taint.is_wrap()));
                     registers.set(to, Value { bits: convert(from, into, value.bits), ..value });
                 }
-                Step::AddI32(operands) => common!(registers.compute_in(I32, operands, u64::wrapping_add)),
-                Step::AddU32(operands) => common!(registers.compute_in(U32, operands, u64::wrapping_add)),
-                Step::AddI64(operands) => common!(registers.compute_in(U64, operands, u64::wrapping_add)),
-                Step::AddU64(operands) => common!(registers.compute(operands, u64::checked_add)),
-                Step::SubtractI32(operands) => {
+                Step::AddI32(ref operands) => common!(registers.compute_in(I32, operands, u64::wrapping_add)),
+                Step::AddU32(ref operands) => common!(registers.compute_in(U32, operands, u64::wrapping_add)),
+                Step::AddI64(ref operands) => common!(registers.compute_in(U64, operands, u64::wrapping_add)),
+                Step::AddU64(ref operands) => common!(registers.compute(operands, u64::checked_add)),
+                Step::SubtractI32(ref operands) => {
                     common!(registers.compute_in(I32, operands, u64::wrapping_sub))
                 }
-                Step::SubtractU32(operands) => {
+                Step::SubtractU32(ref operands) => {
                     common!(registers.compute_in(U32, operands, u64::wrapping_sub))
                 }
-                Step::SubtractI64(operands) => {
+                Step::SubtractI64(ref operands) => {
                     common!(registers.compute_in(U64, operands, u64::wrapping_sub))
                 }
-                Step::SubtractU64(operands) => common!(registers.compute(operands, u64::checked_sub)),
-                Step::MultiplyI32(operands) => {
+                Step::SubtractU64(ref operands) => common!(registers.compute(operands, u64::checked_sub)),
+                Step::MultiplyI32(ref operands) => {
                     common!(registers.compute_in(I32, operands, u64::wrapping_mul))
                 }
-                Step::MultiplyU32(operands) => {
+                Step::MultiplyU32(ref operands) => {
                     common!(registers.compute_in(U32, operands, u64::wrapping_mul))
                 }
-                Step::Multiply64(operands) => common!(registers.compute_in(U64, operands, u64::wrapping_mul)),
-                Step::AddF32(operands) => common!(registers.compute_floats(operands, |a, b| a + b)),
-                Step::SubtractF32(operands) => common!(registers.compute_floats(operands, |a, b| a - b)),
-                Step::MultiplyF32(operands) => common!(registers.compute_floats(operands, |a, b| a * b)),
-                Step::DivideF32(operands) => common!(registers.compute_floats(operands, |a, b| a / b)),
+                Step::Multiply64(ref operands) => {
+                    common!(registers.compute_in(U64, operands, u64::wrapping_mul))
+                }
+                Step::AddF32(ref operands) => common!(registers.compute_floats(operands, |a, b| a + b)),
+                Step::SubtractF32(ref operands) => common!(registers.compute_floats(operands, |a, b| a - b)),
+                Step::MultiplyF32(ref operands) => common!(registers.compute_floats(operands, |a, b| a * b)),
+                Step::DivideF32(ref operands) => common!(registers.compute_floats(operands, |a, b| a / b)),
                 Step::Integer(operator, scalar, Dyadic { to, a, b }) => {
                     let a = common!(registers.clean(a));
                     let b = common!(registers.clean(b));
                     registers.set(to, common!(integer(operator, scalar, a, b)).into());
                 }
-                Step::Float(operator, scalar, operands) => {
+                Step::Float(operator, scalar, ref operands) => {
                     common!(registers.compute(operands, |a, b| Some(operator.apply_to_floats(scalar, a, b))));
                 }
-                Step::Offset(operands, bytes) => {
-                    registers.change(operands, |bits| advance(bits, bytes.into()))
+                Step::Offset(Unary { to, a }, bytes) => {
+                    let value = registers.get(a);
+                    registers.set(to, Value { bits: common!(nudge(value.bits, bytes)), ..value });
                 }
-                Step::Index { operands, stride, most } => {
-                    common!(registers.compute(operands, |address, index| {
-                        (index <= most.into()).then(|| advance(address, (index * u64::from(stride)) as i64))
-                    }))
+                Step::Index(ref element) => {
+                    common!(
+                        registers
+                            .compute(&element.operands, |address, index| element.address(address, index))
+                    );
+                }
+                Step::IndexAndLoadI32(value, ref element) => {
+                    let address = index!(element);
+                    load_from!(address, I32, value);
+                }
+                Step::IndexAndLoadU32(value, ref element) => {
+                    let address = index!(element);
+                    load_from!(address, U32, value);
+                }
+                Step::IndexAndStore32(value, ref element) => {
+                    let address = index!(element);
+                    store_to!(address, U32, value);
                 }
                 Step::CheckIndex(Dyadic { to, a, b }) => {
                     let index = Some(registers.get(a).bits).filter(|index| *index < registers.get(b).bits);
@@ -254,6 +292,17 @@ impl Thread {
                 Step::Jump(target) => go_to!(target),
                 Step::Loop(_) if self.fuel <= 0 => return Some(next),
                 Step::Loop(target) => go_to!(target),
+                Step::CountingLoop { .. } if self.fuel <= 0 => return Some(next),
+                Step::CountingLoop { counter, bound, head, steps, charge } => {
+                    self.fuel -= i64::from(steps);
+                    self.tally.has_jumped = true;
+                    self.tally.add(charge);
+                    let goes_on = matches!(
+                        (registers.clean(counter), registers.clean(bound)),
+                        (Some(counter), Some(bound)) if (counter as i64) < bound as i64
+                    );
+                    go_to!(head + 1 + u32::from(goes_on));
+                }
                 Step::UnlessEqual(operands) => unless!(operands, |a, b| a == b),
                 Step::UnlessNotEqual(operands) => unless!(operands, |a, b| a != b),
                 Step::UnlessLess(operands) => unless!(operands, |a, b| (a as i64) < b as i64),

@@ -155,9 +155,9 @@ fn a_loop_that_cannot_end_is_named() {
         "§for (uint16_t i = 0; i < 65000; i += 1024) {}",
         "§for (int i = 0; i != 7; i += 2) {}",
         "§for (int i = 0; i < 10; i = (i + 1) % 10) {}",
-        "§for (int i = 0; i < GetBlockNum(); i += GetBlockIdx()) {}",
+        "§for (int i = 0; i < GetBlockNum(); i += GetBlockNum() - 1) {}",
         "for (int i = 0; i < 4; i++) { int j = 0, sum = 0; §while (j < 4) sum += i; }",
-        "int rest = 99, tile = GetBlockIdx(); §while (rest > 0) rest -= rest < tile ? rest : tile;",
+        "int rest = 99, tile = GetBlockNum() - 1; §while (rest > 0) rest -= rest < tile ? rest : tile;",
         "x[0] = 1; int hits = 0; §for (int i = 0; i < 64;) { if (x[0] > 0) hits++; }",
         "struct { int n = 9, sum[4] = {}; void Add() { for (int j = 0; j < 4; j++) sum[j]++; }
            void Run() { §for (int i = 0; i < n;) Add(); } } object; object.Run();",

@@ -25,7 +25,7 @@ fn cycles_of_tiles(work: &str) -> f64 {
          using namespace AscendC;
          __global__ __aicore__ void k(GM_ADDR x) {{
              LocalTensor<int> t(TPosition::VECCALC, 0, 64);
-             int s = GetBlockIdx();
+             int s = GetBlockNum();
              for (int tile = 0; tile < 100; tile++) {{
                  {work}
                  Duplicate(t, s, 64);

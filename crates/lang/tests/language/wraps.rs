@@ -22,7 +22,7 @@ fn wraps_of(text: &str) -> Vec<Told> {
 
 fn in_kernel(body: &str) -> Vec<Told> {
     wraps_of(&format!(
-        "__global__ __aicore__ void k(GM_ADDR x) {{ LocalTensor<int> t(TPosition::VECCALC, 0, 64); uint32_t one = GetBlockIdx() + 1; {body} }}"
+        "__global__ __aicore__ void k(GM_ADDR x) {{ LocalTensor<int> t(TPosition::VECCALC, 0, 64); uint32_t one = GetBlockNum(); {body} }}"
     ))
 }
 
