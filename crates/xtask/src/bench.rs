@@ -11,7 +11,7 @@ use crate::tools::{browser, node, python};
 pub enum Section {
     /// The page's simulator in turns with onnxruntime-web and TensorFlow.js
     Peers,
-    /// The native simulator in turns with NumPy
+    /// The native simulator in turns with NumPy, and a scalar loop with CPython
     Native,
     /// Source kernels: the interpreted Add, compiling, and a scalar loop
     Source,
