@@ -41,7 +41,11 @@ impl Extension {
     }
 
     pub fn widen(self, dtype: Number, floats: &mut [f32], bytes: &[u8]) -> usize {
-        if dtype == Number::Half { widen_halves(self.avx2, cast_slice_mut(floats), bytes) } else { 0 }
+        match dtype {
+            Number::Half => widen_halves(self.avx2, cast_slice_mut(floats), bytes),
+            Number::Float => copy_floats(self.avx2, cast_slice_mut(floats), bytes),
+            _ => 0,
+        }
     }
 
     pub fn narrow(self, dtype: Number, to: &mut [u8], from: &[u8]) -> usize {
@@ -150,6 +154,12 @@ kernel!(
             let is_nan = _mm256_cmp_ps::<_CMP_UNORD_Q>(floats, floats);
             cast(_mm256_xor_ps(floats, _mm256_and_ps(is_nan, cast(unset))))
         })
+    }
+);
+
+kernel!(
+    fn copy_floats(_avx2: Avx2, to: &mut [u8], from: &[u8]) -> usize {
+        by_eights::<32, 32>(to, from, from, |floats, _| floats)
     }
 );
 

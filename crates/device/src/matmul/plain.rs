@@ -2,7 +2,7 @@
 
 use super::engine::{Block, Engine, Stages, Step};
 use super::feed::{Feed, Located};
-use super::forwarding::{self, Forwarding};
+use super::forwarding::{self, Forwarding, Postponed};
 use super::{MatmulConfig, TCubeTiling};
 use crate::chip::Pipe;
 use crate::clock::Cost;
@@ -20,6 +20,7 @@ pub(super) struct Plain {
     spoiled: Spoiled,
     in_l1: Forwarding,
     in_l0: [Option<Forwarded>; 2],
+    postponed: Postponed,
 }
 
 impl Stages for Plain {
@@ -50,7 +51,7 @@ impl Stages for Plain {
     }
 
     fn multiply(&mut self, issuer: &mut Issuer, mmad: &Mmad) {
-        mmad.execute_forwarded(issuer, &self.in_l0);
+        self.postponed.multiply(issuer, mmad, core::mem::take(&mut self.in_l0));
     }
 
     fn spoiled(&self) -> &Spoiled {
@@ -83,6 +84,7 @@ impl Engine<Plain> {
             let located = self.locate(step);
             self.multiply(step, &located);
         }
+        self.stages.postponed.finish(&mut self.core.machine(), self.core.slot);
         self.pause().await;
         self.result = Some(block);
         true

@@ -115,18 +115,19 @@ impl Issue for Mmad {
 impl Mmad {
     /// For the Matmul object, whose tiling has been checked against the memories.
     pub(crate) fn execute_in_matmul(&self, issuer: &mut Issuer) {
-        self.execute_forwarded(issuer, &[None, None]);
-    }
-
-    /// The same, where A or B may not have been copied to L0.
-    pub(crate) fn execute_forwarded(&self, issuer: &mut Issuer, operands: &[Option<Forwarded>; 2]) {
         let slot = issuer.slot;
         let footprint = |mmad: &Self| mmad.footprint(slot, Checks::Summarised, [8 * mmad.dtype.size(); 2]);
         self.run(issuer, footprint, 1.0, |machine, footprint| {
             if machine.has_values {
-                self.multiply(machine, footprint, operands);
+                self.multiply(machine, footprint, &[None, None]);
             }
         });
+    }
+
+    /// Its arithmetic alone, where A or B may not have been copied to L0.
+    pub(crate) fn compute(&self, machine: &mut Machine, slot: usize, operands: &[Option<Forwarded>; 2]) {
+        let footprint = self.footprint(slot, Checks::Summarised, [8 * self.dtype.size(); 2]);
+        self.multiply(machine, &footprint, operands);
     }
 
     /// The same for operands that have `bits` to an element in L0, and that `decode` turns into elements of `dtype`.
