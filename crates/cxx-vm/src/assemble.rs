@@ -1,9 +1,10 @@
 //! From the register form to what a thread executes: few registers, no labels, and a step for each instruction.
 
 use alloc::{vec, vec::Vec};
+use core::ops::RangeInclusive;
 
 use crate::code::{FunctionId, Routine};
-use crate::ir::{Action, Body, Home, Label, Operand, Register, Tier};
+use crate::ir::{Action, Body, Home, Instruction, Label, Operand, Register, Tier};
 use crate::select::{Selection, select};
 use crate::step::Step;
 use crate::value::Value;
@@ -20,6 +21,8 @@ pub(crate) struct Code {
     pub constants: Vec<Value>,
     /// Those of the constants that point into the frame, as if that were the first.
     pub addresses: Vec<u8>,
+    /// The registers that steps pass to intrinsics.
+    pub arguments: Vec<u8>,
     /// Without and with the functions that were inlined.
     pub own_bytes: usize,
     pub frame_bytes: usize,
@@ -33,6 +36,15 @@ impl Code {
         self.body.registers as usize + self.constants.len()
     }
 
+    /// The instructions of the outermost loop around one.
+    pub fn loop_around(&self, index: usize) -> Option<RangeInclusive<usize>> {
+        let around = |(end, instruction): (usize, &Instruction)| match instruction.action {
+            Action::Jump(head) if head as usize <= index && index <= end => Some(head as usize..=end),
+            _ => None,
+        };
+        self.body.instructions.iter().enumerate().rev().find_map(around)
+    }
+
     /// The instruction at which a frame can enter that has come to `head` in the `plain` code of the same function.
     pub fn entrance_for(&self, plain: &Self, head: usize) -> Option<usize> {
         let (label, _) = plain.heads.iter().find(|(_, index)| *index as usize == head)?;
@@ -44,7 +56,7 @@ impl Code {
 pub(crate) fn assemble(mut body: Body, routine: &Routine, tier: Tier) -> Code {
     let heads = remove_labels(&mut body);
     share_registers(&mut body, routine.parameters);
-    let Selection { steps, constants, addresses } = select(&body, tier);
+    let Selection { steps, constants, addresses, arguments } = select(&body, tier);
     let frame_bytes = body.instructions.iter().map(|it| it.site.top).fold(routine.frame_bytes, u32::max);
     Code {
         function: routine.function,
@@ -54,6 +66,7 @@ pub(crate) fn assemble(mut body: Body, routine: &Routine, tier: Tier) -> Code {
         parameters: routine.parameters as usize,
         constants,
         addresses,
+        arguments,
         own_bytes: routine.frame_bytes as usize,
         frame_bytes: frame_bytes as usize,
         heads,

@@ -32,7 +32,7 @@ named_functions! {
         Malloc "malloc", Free "free", Memmove "memmove", Memset "memset", Memcmp "memcmp", Strlen "strlen",
         Strcmp "strcmp", Snprintf "snprintf", ParseReal "__parse_real",
         Fail "__fail", Refuse "__refuse", CheckIndex "__check_index",
-        Trusted "__trusted", BytesFrom "__bytes_from",
+        Trusted "__trusted", BytesFrom "__bytes_from", SecondResult "__second_result",
         Sqrt "__sqrt", Cbrt "__cbrt", Exp "__exp", Exp2 "__exp2", Expm1 "__expm1", Log "__log", Log2 "__log2",
         Log10 "__log10", Log1p "__log1p", Sin "__sin", Cos "__cos", Tan "__tan", Asin "__asin", Acos "__acos",
         Atan "__atan", Sinh "__sinh", Cosh "__cosh", Tanh "__tanh", Asinh "__asinh", Acosh "__acosh", Atanh "__atanh",
@@ -82,6 +82,8 @@ impl Builtin {
             Self::Refuse => return Err(Trap::Refused(memory.text(a)?)),
             Self::CheckIndex => (check_index(a, b)?, 0),
             Self::Trusted => (a, 0),
+            // Only a thread knows it, so it is an instruction of its own.
+            Self::SecondResult => return Err(Trap::Unreachable),
             Self::BytesFrom => (memory.bytes_from(a)?, 0),
             _ => (Scalar::F64.nearest(self.maths(f64::from_bits(a), f64::from_bits(b))), 0),
         };

@@ -70,6 +70,8 @@ pub(crate) enum Action {
     Move,
     /// Gives what a variable without a value has.
     Unset,
+    /// Gives [`Thread::second_result`](crate::Thread::second_result).
+    SecondResult,
     /// Gives what storing `a` and loading it as this type would.
     Truncate(Scalar),
     Convert(Scalar, Scalar),

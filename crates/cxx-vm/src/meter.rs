@@ -14,7 +14,7 @@ use crate::thread::Thread;
 /// A thread's fuel.
 const SLICE: i64 = 4096;
 /// A shorter run would spend more on the optimiser than it gains.
-const WARM_STEPS: u64 = 1 << 16;
+const WARM_STEPS: u64 = 1 << 15;
 /// The steps between two searches for an endless loop grow quickly from the first of these to the second, and
 /// then slowly.
 const FIRST_PAUSE: u64 = 1 << 17;
@@ -37,6 +37,8 @@ pub enum Optimiser {
 pub struct Meter {
     pub optimiser: Optimiser,
     steps: u64,
+    /// The same with those of slices that are under way, as far as it has been told.
+    warmth: u64,
     /// The steps at the last search.
     searched: u64,
     /// Loops, and the steps of the slices that have ended in each.
@@ -56,17 +58,32 @@ impl Meter {
     /// Gives a thread its first slice, or the next after [`Self::collect`].
     pub fn refuel(&self, thread: &mut Thread) {
         thread.fuel = SLICE;
+        thread.fuel_at_pause = SLICE;
+        self.choose_code(thread);
+    }
+
+    /// Lets a thread run optimised code, if the time for that has come.
+    #[inline]
+    pub fn choose_code(&self, thread: &mut Thread) {
         if self.optimiser == Optimiser::Always
-            || (self.optimiser == Optimiser::WhenWarm && self.steps >= WARM_STEPS)
+            || (self.optimiser == Optimiser::WhenWarm && self.warmth >= WARM_STEPS)
         {
             thread.optimise();
         }
+    }
+
+    /// A thread lets others run. Many that take turns warm a run up before any has used its slice.
+    #[inline]
+    pub fn note_pause(&mut self, thread: &mut Thread) {
+        self.warmth +=
+            (core::mem::replace(&mut thread.fuel_at_pause, thread.fuel) - thread.fuel).max(0) as u64;
     }
 
     /// Counts the steps of a thread's slice, and gives their number.
     pub fn collect(&mut self, thread: &mut Thread) -> u64 {
         let steps = self.steps_with(thread) - self.steps;
         self.steps += steps;
+        self.note_pause(thread);
         if thread.fuel <= 0 && thread.is_at_loop {
             let at = thread.position();
             let has_room = self.samples.len() < MOST_SAMPLED_LOOPS;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use cxx_base::{Binary, Scalar};
 
 use crate::cost::Charge;
-use crate::ir::{Action, Body, Instruction, Operand, Tier};
+use crate::ir::{Action, Body, Callee, Instruction, Operand, Tier};
 use crate::step::{Direct, Dyadic, Element, Indirect, Step, Unary, Unless};
 use crate::value::Value;
 
@@ -18,6 +18,7 @@ pub(crate) struct Selection {
     pub steps: Vec<Step>,
     pub constants: Vec<Value>,
     pub addresses: Vec<u8>,
+    pub arguments: Vec<u8>,
 }
 
 pub(crate) fn select(body: &Body, tier: Tier) -> Selection {
@@ -107,6 +108,15 @@ impl Selector<'_> {
             },
             Action::Statement(_) => Step::Statement,
             Action::Move => Step::Move(self.unary(instruction)?),
+            Action::SecondResult => Step::SecondResult(u8::try_from(instruction.to?).ok()?),
+            Action::Call { callee: Callee::Intrinsic(intrinsic), count, .. } => {
+                let first = self.chosen.arguments.len() as u32;
+                for argument in &self.body.arguments[instruction.arguments()] {
+                    let register = self.register(*argument)?;
+                    self.chosen.arguments.push(register);
+                }
+                Step::Intrinsic { intrinsic, to: u8::try_from(instruction.to?).ok()?, count, first }
+            }
             Action::Truncate(scalar) => Step::Truncate(scalar, self.unary(instruction)?),
             Action::Convert(from, to) if !from.is_float() && !to.is_float() => {
                 let span = u32::MAX >> 32_u32.checked_sub(8 * to.size() as u32)?;

@@ -1,7 +1,7 @@
 //! Steps: the common cases of instructions, each in a form that takes one dispatch. A step that meets anything else,
 //! such as a taint, an overflow or a trap, leaves its instruction to the general path.
 
-use cxx_base::{Binary, Scalar};
+use cxx_base::{Binary, IntrinsicId, Scalar};
 
 use crate::pointer::checked_advance;
 use crate::value::Taint;
@@ -79,6 +79,14 @@ pub(crate) enum Step {
     },
     Statement,
     Move(Unary),
+    SecondResult(u8),
+    /// Its arguments are in `count` of the registers that `Code::arguments` names.
+    Intrinsic {
+        intrinsic: IntrinsicId,
+        to: u8,
+        count: u8,
+        first: u32,
+    },
     Truncate(Scalar, Unary),
     /// A conversion to an integer type whose values are `span` or less after `least`.
     Narrow {

@@ -48,6 +48,9 @@ using __InGm = __gm__ T;
     __attribute_of_entry("tiling_struct", __type_number(type)); \
     auto name = ((type*)(tiling))->member;
 
+// An intrinsic that hands out a buffer leaves its size here.
+__aicore__ uint32_t __second_result();
+
 enum KernelMetaType {
     KERNEL_TYPE_AIV_ONLY,
     KERNEL_TYPE_AIC_ONLY,

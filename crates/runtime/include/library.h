@@ -11,7 +11,7 @@ template <class T, TPosition position>
 __aicore__ bool PopStackBuffer(LocalTensor<T>& tensor) {
     if (!__is_in_ub(position)) __refuse("PopStackBuffer outside UB");
     void* address = __pop_stack();
-    tensor = LocalTensor<T>(address, __last_buffer_bytes());
+    tensor = LocalTensor<T>(address, __second_result());
     return true;
 }
 
@@ -240,7 +240,7 @@ __aicore__ void Fill(GlobalTensor<T>& tensor, uint64_t count, T value) {
     __pipe_barrier(PIPE_ALL);
     __composite(__Op::Fill, __scalar_number(T));
     T* buffer = (T*)__pop_stack();
-    uint64_t most = min(__last_buffer_bytes(), 8192U) / sizeof(T);
+    uint64_t most = min(__second_result(), 8192U) / sizeof(T);
     __fill(__Op::Duplicate, __scalar_number(T), buffer, &value, __by_count(min(count, most)));
     __pipe_barrier(PIPE_ALL);
     for (uint64_t done = 0; done < count; done += most) {

@@ -47,7 +47,7 @@ struct __Queue {
     uint32_t __number, __bytes;
     template <class T>
     __aicore__ LocalTensor<T> AllocTensor() {
-        return {__alloc_tensor(__number), __last_buffer_bytes()};
+        return {__alloc_tensor(__number), __second_result()};
     }
     template <class T>
     __aicore__ bool EnQue(const LocalTensor<T>& tensor) {
@@ -62,13 +62,13 @@ struct __Queue {
     }
     template <class T>
     __aicore__ LocalTensor<T> DeQue() {
-        return {__de_que(__number), __last_buffer_bytes()};
+        return {__de_que(__number), __second_result()};
     }
     __aicore__ TBufHandle DeQue() { return (TBufHandle)__de_que(__number); }
     template <TPosition from, TPosition to, class T>
     __aicore__ LocalTensor<T> DeQue() {
         constexpr HardEvent event = __queue_event(GetPhyType(from), GetPhyType(to));
-        return {__de_que_for(__number, __PIPES_OF(event)), __last_buffer_bytes()};
+        return {__de_que_for(__number, __PIPES_OF(event)), __second_result()};
     }
     template <class T>
     __aicore__ void FreeTensor(LocalTensor<T>& tensor) {
@@ -141,7 +141,7 @@ struct TBuf : __Queue {
     }
     template <class T>
     __aicore__ LocalTensor<T> Get() {
-        return {__get_buffer(__number), __last_buffer_bytes()};
+        return {__get_buffer(__number), __second_result()};
     }
     template <class T>
     __aicore__ LocalTensor<T> Get(uint32_t count) {

@@ -24,8 +24,6 @@ pub(crate) struct Instance {
     pub billing: Billing,
     /// Whether some bytes of GM have the marks of wraps.
     pub has_marks_in_gm: bool,
-    /// The size of the buffer that was last handed out.
-    pub buffer_bytes: u64,
     /// What `SetShapeInfo` has been given, each with the number that tensors carry.
     pub shapes: BTreeMap<Box<[u8]>, u32>,
     /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
@@ -65,7 +63,6 @@ impl Instance {
             core,
             invocation,
             thread,
-            buffer_bytes: 0,
             shapes: BTreeMap::new(),
             declared_matmuls: Vec::new(),
             matmuls: Vec::new(),

@@ -71,7 +71,9 @@ impl Instance {
                 }
             }
             if self.core.should_pause() {
+                invocation.journal.notes().meter.note_pause(&mut self.thread);
                 self.core.pause().await;
+                invocation.journal.notes().meter.choose_code(&mut self.thread);
             }
         }
     }

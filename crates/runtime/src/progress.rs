@@ -78,7 +78,6 @@ impl Instance {
             | Row::en_que
             | Row::en_que_for
             | Row::de_que_in_place
-            | Row::last_buffer_bytes
             | Row::position_of
             | Row::set_core_flag
             | Row::wait_core_flag

@@ -24,9 +24,10 @@ use crate::code::FunctionId;
 use crate::ir::{Action, Callee, Instruction, Operand};
 use crate::pointer::Pointer;
 use crate::routines::Routines;
-use crate::thread::Thread;
+use crate::thread::{Frame, Thread};
 use crate::value::Taint;
 
+const EVERYWHERE: RangeInclusive<usize> = 0..=usize::MAX;
 const MOST_NESTED_CALLS: usize = 32;
 /// After so many turns of a loop, a range grows straight to the limit of a type.
 const PATIENT_TURNS: u32 = 8;
@@ -54,13 +55,17 @@ pub(crate) fn endless_loop(
     let mut search = Search { thread, routines, effect_of, looks, bounds: BTreeSet::new(), depth: 0 };
     let mut cells = Cells::default();
     let mut returned: Option<(usize, Fact)> = None;
-    for frame in thread.frames.iter().rev() {
+    // Once the outermost loop can be left, there is nothing more to find.
+    let in_loop = |(depth, frame): (usize, &Frame)| Some((depth, frame.code.loop_around(frame.next)?));
+    let (outermost, fence) = thread.frames.iter().enumerate().find_map(in_loop)?;
+    for (depth, frame) in thread.frames.iter().enumerate().skip(outermost).rev() {
         let own = &thread.registers[frame.first_register..][..frame.code.body.registers as usize];
         let mut registers: Vec<Fact> = own.iter().map(|value| Fact::of(*value)).collect();
         if let Some((register, result)) = returned {
             *registers.get_mut(register - frame.first_register)? = result;
         }
-        let walk = search.walk(&frame.code, frame.base, frame.next, State { registers, cells })?;
+        let fence = if depth == outermost { fence.clone() } else { EVERYWHERE };
+        let walk = search.walk(&frame.code, frame.base, frame.next, State { registers, cells }, fence)?;
         let Some((result, after)) = walk.returned else {
             let last = frame.code.body.instructions[*walk.reached.end()];
             let at = if last.site.at.is_users() { last.site.at } else { frame.caller.at };
@@ -97,6 +102,8 @@ struct Walk {
 
 /// The instructions of a frame at which ways meet.
 struct Junctions {
+    /// The search is given up if it gets outside these instructions.
+    fence: RangeInclusive<usize>,
     is_junction: Vec<bool>,
     /// By instruction, with the number of times that a loop has changed the state.
     states: BTreeMap<usize, (State, u32)>,
@@ -121,7 +128,14 @@ impl Search<'_> {
         Some(())
     }
 
-    fn walk(&mut self, code: &Code, base: usize, start: usize, state: State) -> Option<Walk> {
+    fn walk(
+        &mut self,
+        code: &Code,
+        base: usize,
+        start: usize,
+        state: State,
+        fence: RangeInclusive<usize>,
+    ) -> Option<Walk> {
         let instructions = &code.body.instructions;
         self.spend(instructions.len() / 8)?;
         let mut is_junction = vec![false; instructions.len() + 1];
@@ -131,7 +145,7 @@ impl Search<'_> {
             }
         }
         let mut junctions =
-            Junctions { is_junction, states: [(start, (state, 0))].into(), pending: [start].into() };
+            Junctions { fence, is_junction, states: [(start, (state, 0))].into(), pending: [start].into() };
         let mut walk = Walk { reached: start..=start, returned: None };
         while let Some(first) = junctions.pending.pop_first() {
             let state = junctions.states.get(&first)?.0.clone();
@@ -197,6 +211,7 @@ impl Search<'_> {
     }
 
     fn arrive(&mut self, junctions: &mut Junctions, from: usize, to: usize, state: State) -> Option<()> {
+        junctions.fence.contains(&to).then_some(())?;
         self.spend(2 * state.looks())?;
         let Some((old, turns)) = junctions.states.get_mut(&to) else {
             junctions.states.insert(to, (state, 0));
@@ -300,7 +315,8 @@ impl Search<'_> {
             .code(routines, self.thread.tier);
         registers.resize(code.body.registers as usize, Fact::ANY);
         self.depth += 1;
-        let walk = self.walk(code, base, 0, State { registers, cells: core::mem::take(cells) })?;
+        let walk =
+            self.walk(code, base, 0, State { registers, cells: core::mem::take(cells) }, EVERYWHERE)?;
         self.depth -= 1;
         let (result, after) = walk.returned?;
         *cells = after;

@@ -213,6 +213,7 @@ impl Propagator<'_> {
         if is_only_write && facts.scalar.is_none() {
             facts.scalar = match instruction.action {
                 Action::Move => source.and_then(|source| source.scalar),
+                Action::SecondResult => Some(Scalar::U32),
                 Action::Binary(operator, _) if operator.compares() => Some(Scalar::Bool),
                 Action::Truncate(scalar)
                 | Action::Convert(_, scalar)

@@ -85,6 +85,7 @@ fn is_pure(instruction: &Instruction, body: &Body) -> bool {
         Action::Load { .. } => instruction.access(&body.variables).is_some(),
         Action::Move
         | Action::Unset
+        | Action::SecondResult
         | Action::Truncate(_)
         | Action::Convert(..)
         | Action::Negate(_)

@@ -300,6 +300,7 @@ impl Translator<'_> {
             Op::CallPointer(count) => self.call(this, Callee::Pointer, count),
             // Every subscript of a container comes here.
             Op::Builtin(Builtin::CheckIndex, 2) => self.of_two(this, Action::CheckIndex),
+            Op::Builtin(Builtin::SecondResult, 0) => self.unary(Action::SecondResult, Operand::NONE),
             Op::Builtin(builtin, count) => self.call(this, Callee::Builtin(builtin), count),
             Op::Intrinsic(intrinsic, count) => self.call(this, Callee::Intrinsic(intrinsic), count),
             Op::Launch(kernel, count) => self.call(this, Callee::Launch(kernel), count),

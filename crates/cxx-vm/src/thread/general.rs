@@ -2,7 +2,7 @@
 
 use cxx_base::{Binary, Position, Scalar};
 
-use super::{Course, Exit, Thread};
+use super::{Exit, Thread};
 use crate::assemble::Code;
 use crate::code::FunctionId;
 use crate::flow::BYTES_PER_STEP;
@@ -40,11 +40,14 @@ impl From<Trap> for Exit {
 
 impl Thread {
     /// Performs the instruction `index` of the innermost frame. The position and the stack's top become its own.
-    #[inline]
-    pub(super) fn perform(&mut self, code: &Code, index: usize, routines: &Routines) -> Result<Course, Exit> {
-        let instruction = code.body.instructions.get(index).ok_or(Trap::Unreachable)?;
+    #[inline(never)]
+    pub(super) fn perform(&mut self, index: usize, routines: &Routines) -> Result<(), Exit> {
+        let Some(frame) = self.frames.last_mut() else { return self.enter_first(routines) };
+        let code = &*frame.code.clone();
+        let Some(instruction) = code.body.instructions.get(index) else {
+            return Err(Trap::Unreachable.into());
+        };
         let site = &instruction.site;
-        let frame = self.frames.last_mut().ok_or(Trap::Unreachable)?;
         let bases = Bases { stack: frame.base, registers: frame.first_register };
         frame.next = index + 1;
         self.memory.top = frame.base + site.top as usize;
@@ -75,7 +78,7 @@ impl Thread {
                 }
                 self.fuel -= (bytes / BYTES_PER_STEP) as i64;
                 self.registers[self.awaited] = result;
-                Ok(Course::SameFrame)
+                Ok(())
             }
         }
     }
@@ -99,7 +102,7 @@ impl Thread {
         instruction: &Instruction,
         bases: Bases,
         routines: &Routines,
-    ) -> Result<Course, Exit> {
+    ) -> Result<(), Exit> {
         let a = self.read(instruction.a, code, bases);
         let b = self.read(instruction.b, code, bases);
         match instruction.action {
@@ -136,13 +139,14 @@ impl Thread {
                 self.registers[self.awaited] = result;
             }
         }
-        Ok(Course::SameFrame)
+        Ok(())
     }
 
     fn result(&mut self, action: Action, a: Value, b: Value, site: &Site) -> Result<Value, Exit> {
         Ok(match action {
             Action::Move => a,
             Action::Unset => Value::UNSET,
+            Action::SecondResult => u64::from(self.second_result).into(),
             Action::Truncate(scalar) => Value { bits: scalar.wrap(a.bits), ..a },
             Action::Convert(from, to) if from.is_float() || to.is_float() => {
                 let bits = from.convert(to, a.bits);

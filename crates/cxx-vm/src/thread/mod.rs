@@ -9,6 +9,7 @@ use cxx_base::limits::{MAX_CALL_DEPTH, MAX_STACK_BYTES};
 use cxx_base::{IntrinsicId, Position, Scalar};
 
 pub use self::general::FloatStep;
+use self::quick::Pause;
 use crate::assemble::Code;
 use crate::code::FunctionId;
 use crate::cost::Tally;
@@ -55,12 +56,6 @@ pub enum Exit {
     Statement(Option<u32>),
 }
 
-/// Where a thread goes on after an instruction.
-enum Course {
-    SameFrame,
-    OtherFrame,
-}
-
 /// What a thread notes beside running.
 #[derive(Debug, Default)]
 struct Observer {
@@ -97,6 +92,10 @@ pub struct Thread {
     /// The steps that it may still take.
     pub fuel: i64,
     pub tally: Tally,
+    /// An intrinsic may leave a number here beside its answer, for `__second_result()`.
+    pub second_result: u32,
+    /// Its fuel when a [`Meter`](crate::Meter) last heard of it.
+    pub(crate) fuel_at_pause: i64,
     pub(crate) frames: Vec<Frame>,
     pub(crate) registers: Vec<Value>,
     pub(crate) tier: Tier,
@@ -117,6 +116,8 @@ impl Thread {
         Self {
             memory,
             fuel: 0,
+            second_result: 0,
+            fuel_at_pause: 0,
             tally: Tally::default(),
             frames: Vec::new(),
             registers: Vec::new(),
@@ -209,6 +210,7 @@ impl Thread {
     }
 
     /// Runs until something concerns the world outside, or until a little after its fuel is used up.
+    #[inline]
     pub fn run(&mut self, routines: &Routines) -> Exit {
         self.run_with(routines, &mut Closed)
     }
@@ -217,23 +219,12 @@ impl Thread {
     #[inline]
     pub fn run_with(&mut self, routines: &Routines, port: &mut dyn Port) -> Exit {
         loop {
-            let outcome = match self.frames.last() {
-                Some(frame) => self.run_frame(&frame.code.clone(), routines, port),
-                None => self.enter_first(routines),
+            let index = match self.take_steps(port) {
+                Pause::Intrinsic(intrinsic, count) => return Exit::Intrinsic(intrinsic, count),
+                Pause::General(index) => index,
             };
-            if let Err(exit) = outcome {
+            if let Err(exit) = self.perform(index as usize, routines) {
                 return exit;
-            }
-        }
-    }
-
-    /// Runs until another frame is the innermost.
-    #[inline]
-    fn run_frame(&mut self, code: &Code, routines: &Routines, port: &mut dyn Port) -> Result<(), Exit> {
-        loop {
-            let index = self.take_steps(code, port).ok_or(Trap::Unreachable)?;
-            if let Course::OtherFrame = self.perform(code, index, routines)? {
-                return Ok(());
             }
         }
     }
@@ -258,12 +249,12 @@ impl Thread {
         function: FunctionId,
         site: &Site,
         routines: &Routines,
-    ) -> Result<Course, Exit> {
+    ) -> Result<(), Exit> {
         let Some(callee) = routines.get(function) else {
             self.repeat();
             return Err(if routines.exists(function) { Exit::Missing(function) } else { Trap::Wild.into() });
         };
-        let frame = self.frames.last().ok_or(Trap::Unreachable)?;
+        let Some(frame) = self.frames.last() else { return Ok(()) };
         let first_register = frame.first_register + own.registers();
         let depth = frame.caller.depth + 1 + usize::from(site.depth);
         let caller = Caller { at: self.at, depth, result: self.awaited };
@@ -272,7 +263,7 @@ impl Thread {
             self.is_at_loop = false;
             return Err(Exit::OutOfFuel);
         }
-        Ok(Course::OtherFrame)
+        Ok(())
     }
 
     /// Its first registers get the arguments.
@@ -310,19 +301,19 @@ impl Thread {
         Ok(())
     }
 
-    fn leave(&mut self, result: Value) -> Result<Course, Exit> {
-        let frame = self.frames.pop().ok_or(Trap::Unreachable)?;
+    fn leave(&mut self, result: Value) -> Result<(), Exit> {
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
         if self.frames.is_empty() {
             self.memory.top = frame.base;
             self.at = Position::NOWHERE;
             return Err(Exit::Returned(result));
         }
         self.registers[frame.caller.result] = result;
-        Ok(Course::OtherFrame)
+        Ok(())
     }
 
     /// Jumps back to the head of a loop.
-    fn jump(&mut self, code: &Code, head: usize, routines: &Routines) -> Result<Course, Exit> {
+    fn jump(&mut self, code: &Code, head: usize, routines: &Routines) -> Result<(), Exit> {
         self.frames.last_mut().ok_or(Trap::Unreachable)?.next = head;
         if self.fuel <= 0 {
             self.is_at_loop = true;
@@ -331,17 +322,17 @@ impl Thread {
         let callable =
             code.function.filter(|_| code.tier != self.tier).and_then(|function| routines.get(function));
         let Some(optimised) = callable.map(|callable| callable.code(routines, self.tier)) else {
-            return Ok(Course::SameFrame);
+            return Ok(());
         };
         match optimised.entrance_for(code, head) {
             Some(next) => self.change_code(optimised, next),
-            None => Ok(Course::SameFrame),
+            None => Ok(()),
         }
     }
 
     /// Lets a plain frame, which has its variables in memory, go on in optimised code.
     #[cold]
-    fn change_code(&mut self, code: &Rc<Code>, next: usize) -> Result<Course, Exit> {
+    fn change_code(&mut self, code: &Rc<Code>, next: usize) -> Result<(), Exit> {
         let Frame { base, first_register, caller, .. } = self.frames.pop().ok_or(Trap::Unreachable)?;
         self.push_frame(code, base, first_register, caller)?;
         for home in &code.body.homes {
@@ -349,6 +340,6 @@ impl Thread {
                 self.memory.stack.load(base + home.offset as usize, home.scalar);
         }
         self.frames.last_mut().ok_or(Trap::Unreachable)?.next = next;
-        Ok(Course::OtherFrame)
+        Ok(())
     }
 }

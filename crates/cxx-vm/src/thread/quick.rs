@@ -1,13 +1,21 @@
 //! The interpreter's inner loop. It takes steps for as long as each meets only its common case.
 
-use cxx_base::{Binary, Scalar};
+use cxx_base::{Binary, IntrinsicId, Scalar};
 
-use super::Thread;
-use crate::assemble::Code;
+use super::{Frame, Thread};
 use crate::pointer::{is_on_device, nudge};
 use crate::port::{DeviceAccess, Port};
 use crate::step::{Direct, Dyadic, Indirect, Step, Unary, Unless, WINDOW};
 use crate::value::{Taint, Value};
+
+/// Why the inner loop ends.
+#[derive(Clone, Copy)]
+pub(super) enum Pause {
+    /// This instruction needs the general path.
+    General(u32),
+    /// The thread is ready to exit for it.
+    Intrinsic(IntrinsicId, u8),
+}
 
 struct Registers<'a>(&'a mut [Value; WINDOW]);
 
@@ -77,14 +85,20 @@ fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
 }
 
 impl Thread {
-    /// Runs the innermost frame, whose code is `code`, and gives the instruction that needs the general path.
-    pub(super) fn take_steps(&mut self, code: &Code, port: &mut dyn Port) -> Option<usize> {
+    /// Runs the innermost frame.
+    pub(super) fn take_steps(&mut self, port: &mut dyn Port) -> Pause {
         use Scalar::{I32, U32, U64};
-        let frame = self.frames.last()?;
-        let base = frame.base;
+        let Some(Frame { code, next: resumed, base, first_register, caller }) = self.frames.last_mut() else {
+            return Pause::General(0);
+        };
+        let code = &**code;
+        let base = *base;
         let steps = &code.steps[..];
-        let mut registers = Registers(self.registers.get_mut(frame.first_register..)?.first_chunk_mut()?);
-        let mut next = frame.next;
+        let mut next = *resumed;
+        let Some(window) = self.registers.get_mut(*first_register..).and_then(<[_]>::first_chunk_mut) else {
+            return Pause::General(next as u32);
+        };
+        let mut registers = Registers(window);
         // The variables of inlined functions lie above this, so pointers to them take the general path.
         self.memory.top = base + code.own_bytes;
         loop {
@@ -93,7 +107,7 @@ impl Thread {
                 ($option:expr) => {
                     match $option {
                         Some(value) => value,
-                        None => return Some(next),
+                        None => return Pause::General(next as u32),
                     }
                 };
             }
@@ -129,7 +143,7 @@ impl Thread {
             macro_rules! on_device {
                 ($pointer:expr, $scalar:expr) => {{
                     let at = common!(code.body.instructions.get(next)).site.at;
-                    let at = if at.is_users() { at } else { frame.caller.at };
+                    let at = if at.is_users() { at } else { caller.at };
                     let has_jumped = self.tally.has_jumped;
                     DeviceAccess { pointer: $pointer, size: $scalar.size() as u8, has_jumped, at }
                 }};
@@ -188,7 +202,7 @@ impl Thread {
             }
 
             match *common!(steps.get(next)) {
-                Step::General => return Some(next),
+                Step::General => return Pause::General(next as u32),
                 Step::Count(steps) => self.fuel -= i64::from(steps),
                 Step::Bill { steps, charge } => {
                     self.fuel -= i64::from(steps);
@@ -199,9 +213,22 @@ impl Thread {
                     self.tally.has_jumped = true;
                     self.tally.add(charge);
                 }
-                Step::Statement if self.observer.watches_statements => return Some(next),
+                Step::Statement if self.observer.watches_statements => return Pause::General(next as u32),
                 Step::Statement => {}
                 Step::Move(operands) => registers.change(operands, |bits| bits),
+                Step::SecondResult(to) => registers.set(to, u64::from(self.second_result).into()),
+                Step::Intrinsic { intrinsic, to, count, first } => {
+                    let site = &common!(code.body.instructions.get(next)).site;
+                    let given =
+                        common!(code.arguments.get(first as usize..first as usize + usize::from(count)));
+                    self.arguments.clear();
+                    self.arguments.extend(given.iter().map(|given| registers.get(*given)));
+                    self.at = if site.at.is_users() { site.at } else { caller.at };
+                    self.memory.top = base + site.top as usize;
+                    self.awaited = *first_register + usize::from(to);
+                    *resumed = next + 1;
+                    return Pause::Intrinsic(intrinsic, count);
+                }
                 Step::Truncate(scalar, operands) => registers.change(operands, |bits| scalar.wrap(bits)),
                 Step::Narrow { operands: Unary { to, a }, least, span } => {
                     let fits = |bits: &u64| bits.wrapping_sub(least as u64) <= span.into();
@@ -290,9 +317,9 @@ impl Thread {
                     self.memory.stack.clear(base + offset as usize, len as usize, taint);
                 }
                 Step::Jump(target) => go_to!(target),
-                Step::Loop(_) if self.fuel <= 0 => return Some(next),
+                Step::Loop(_) if self.fuel <= 0 => return Pause::General(next as u32),
                 Step::Loop(target) => go_to!(target),
-                Step::CountingLoop { .. } if self.fuel <= 0 => return Some(next),
+                Step::CountingLoop { .. } if self.fuel <= 0 => return Pause::General(next as u32),
                 Step::CountingLoop { counter, bound, head, steps, charge } => {
                     self.fuel -= i64::from(steps);
                     self.tally.has_jumped = true;

@@ -159,8 +159,8 @@ fn a_loop_that_cannot_end_is_named() {
         "for (int i = 0; i < 4; i++) { int j = 0, sum = 0; §while (j < 4) sum += i; }",
         "int rest = 99, tile = GetBlockNum() - 1; §while (rest > 0) rest -= rest < tile ? rest : tile;",
         "x[0] = 1; int hits = 0; §for (int i = 0; i < 64;) { if (x[0] > 0) hits++; }",
-        "struct { int n = 9, sum[4] = {}; void Add() { for (int j = 0; j < 4; j++) sum[j]++; }
-           void Run() { §for (int i = 0; i < n;) Add(); } } object; object.Run();",
+        "struct { int n = 9, sum[4] = {}; __aicore__ void Add() { for (int j = 0; j < 4; j++) sum[j]++; }
+           __aicore__ void Run() { §for (int i = 0; i < n;) Add(); } } object; object.Run();",
         "TPipe pipe; TQue<TPosition::VECIN, 1> q; pipe.InitBuffer(q, 1, 256); GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x);
          §for (int i = 0; i < 2;) { auto t = q.AllocTensor<uint8_t>(); DataCopy(g[i * 32], t, 32); PipeBarrier<PIPE_ALL>();
            q.EnQue(t); t = q.DeQue<uint8_t>(); t.SetValue(0, 1); q.FreeTensor(t); }",

@@ -185,13 +185,8 @@ impl Instance {
         self.thread.memory.write(to.0, shape).map_err(|trap| self.trap(&trap))
     }
 
-    /// The size of the buffer that was last handed out, since a row has only one result.
-    pub(super) fn last_buffer_bytes(&mut self) -> u32 {
-        self.buffer_bytes as u32
-    }
-
     fn hand_out(&mut self, buffer: LocalBuffer) -> Address {
-        self.buffer_bytes = buffer.bytes;
+        self.thread.second_result = buffer.bytes as u32;
         buffer.address
     }
 

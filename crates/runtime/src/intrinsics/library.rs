@@ -116,7 +116,7 @@ impl Instance {
     /// Its size is that of the last buffer.
     pub(super) fn pop_stack(&mut self) -> Address {
         let stack = self.core.stack();
-        self.buffer_bytes = stack.bytes;
+        self.thread.second_result = stack.bytes as u32;
         stack.address
     }
 }

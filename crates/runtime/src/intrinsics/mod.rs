@@ -39,7 +39,7 @@ table! {
         Kernel: block_idx, get_block_idx, block_num, sub_block_idx, task_ratio, core_type, system_cycle;
         Kernel: tiling_key, system_workspace, user_workspace, clean_cache, clean_cache_line;
         Kernel: open_pipe, close_pipe, reset_pipe, declare_queue, init_buffer, alloc_tensor, free_tensor;
-        Kernel: en_que, en_que_for, de_que, de_que_for, get_buffer, static_tensor, last_buffer_bytes, adopt;
+        Kernel: en_que, en_que_for, de_que, de_que_for, get_buffer, static_tensor, adopt;
         Kernel: queued_tensors, is_queue_vacant, has_idle_buffer, free_all_events;
         Kernel: init_pooled_buffer, reset_pool, report_pool_overflow, pipe_end, de_que_in_place;
         Kernel: local_address, position_of, keep_shape, load_shape, not_on_chip, set_saturation;
