@@ -82,7 +82,7 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     parser.add_argument("--sim", default="ascend-sim", help="the command to run")
     parser.add_argument("--cache", type=Path, help="a file that keeps this build's estimates")
-    parser.add_argument("--rounds", type=int, default=3, help="tangent planes for each case")
+    parser.add_argument("--rounds", type=int, default=2, help="tangent planes for each case")
     parser.add_argument("--full", action="store_true", help="takes the figures from runs at full size")
     arguments = parser.parse_args()
 
