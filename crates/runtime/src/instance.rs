@@ -24,8 +24,6 @@ pub(crate) struct Instance {
     pub billing: Billing,
     /// Whether some bytes of GM have the marks of wraps.
     pub has_marks_in_gm: bool,
-    /// The size of the buffer that was last handed out.
-    pub buffer_bytes: u64,
     /// What `SetShapeInfo` has been given, each with the number that tensors carry.
     pub shapes: BTreeMap<Box<[u8]>, u32>,
     /// The objects of a `REGIST_MATMUL_OBJ` that is under way, and those that it has made.
@@ -65,7 +63,6 @@ impl Instance {
             core,
             invocation,
             thread,
-            buffer_bytes: 0,
             shapes: BTreeMap::new(),
             declared_matmuls: Vec::new(),
             matmuls: Vec::new(),
@@ -116,6 +113,9 @@ impl Instance {
     /// A core does not trap on a division by zero, and CATLASS computes such quotients that it never uses. So the kernel
     /// goes on, until the value decides something or leaves the scalar unit.
     pub fn divide_by_zero(&mut self) {
+        if self.invocation.is_probe {
+            return self.thread.answer(0, self.unknown());
+        }
         self.divided_by_zero = Some(self.thread.position());
         self.thread.answer(0, Value { bits: 0, taint: UNDEFINED_QUOTIENT });
     }
@@ -141,6 +141,12 @@ impl Instance {
         self.origins.get(usize::from(taint.0.checked_sub(Taint::FIRST_ORIGIN.0)?)).cloned()
     }
 
+    /// What stands for a value that the run does not know.
+    #[inline]
+    pub fn unknown(&self) -> Value {
+        Value { bits: 0, taint: if self.invocation.is_probe { Taint::CLEAN } else { Taint::UNKNOWN } }
+    }
+
     /// A value that the device has given.
     #[inline]
     pub fn value_of(&mut self, loaded: Loaded) -> Value {
@@ -153,7 +159,7 @@ impl Instance {
     #[inline(never)]
     fn tainted_value_of(&mut self, loaded: Loaded) -> Value {
         let taint = match loaded.origin {
-            None => Taint::UNKNOWN,
+            None => return self.unknown(),
             Some(origin) => {
                 let most = usize::from(UNDEFINED_QUOTIENT.0 - 1 - Taint::FIRST_ORIGIN.0);
                 let number = self
