@@ -12,7 +12,7 @@ use ascend_device::record::tape::{Area, Feed, Flow, Lanewise, Place, Reduction};
 use ascend_reference::exact::{Family, Function};
 
 use super::graph::{Fold, Graph, Id, Leaf, Node, Part, Rule, is_same};
-use super::history::{History, Spot};
+use super::history::{History, ScalarSource, Spot};
 
 pub(super) const MOST_NODES: usize = 400_000;
 /// How many of the latest loads of one value are tried as a scalar's source.
@@ -216,7 +216,7 @@ impl Follower {
     }
 
     /// The load or the operation at `time`, which has given `value`.
-    fn scalar_source(&mut self, (time, loaded_as): (usize, Option<DType>), value: f64) -> Option<Id> {
+    fn scalar_source(&mut self, (time, loaded_as): ScalarSource, value: f64) -> Option<Id> {
         let history = self.history.clone();
         match &history.entry(time).flow {
             Flow::Scalar(step) => Some(self.computed(Spot { time, offset: 0 }, value, step.dtype)),
@@ -232,7 +232,7 @@ impl Follower {
     /// The operands of a difference or a quotient of two equal scalars, which are surely not the same one.
     fn twins(&mut self, value: f64, user: usize) -> Option<Vec<Id>> {
         let history = self.history.clone();
-        let line = |source: &(usize, Option<DType>)| history.entry(source.0).site.line;
+        let line = |source: &ScalarSource| history.entry(source.0).site.line;
         let mut sources = history.scalar_sources(value, user).take(MOST_TWIN_SOURCES);
         let latest = sources.next()?;
         // A running sum that has stopped moving is one variable.

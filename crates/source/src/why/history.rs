@@ -15,11 +15,14 @@ pub(super) struct Spot {
     pub offset: u64,
 }
 
+/// The entry of a load with the type that it is read as, or that of an operation.
+pub(super) type ScalarSource = (usize, Option<DType>);
+
 pub(super) struct History {
     tape: Tape,
     pages: BTreeMap<(Area, u64), Vec<usize>>,
-    /// By core and by the bits of an `f64`: when it had that value, and as which type if it was a load.
-    scalars: BTreeMap<(u16, u64), Vec<(usize, Option<DType>)>>,
+    /// By core and by the bits of an `f64`: what has given that value there.
+    scalars: BTreeMap<(u16, u64), Vec<ScalarSource>>,
     /// When each core first loaded what may be an element of a tensor.
     first_loads: BTreeMap<u16, usize>,
 }
@@ -104,7 +107,7 @@ impl History {
     }
 
     /// The loads and the operations that have given this value on the core of the entry `user`, the latest first.
-    pub fn scalar_sources(&self, value: f64, user: usize) -> impl Iterator<Item = (usize, Option<DType>)> {
+    pub fn scalar_sources(&self, value: f64, user: usize) -> impl Iterator<Item = ScalarSource> {
         let entry = self.entry(user);
         let all = self.scalars.get(&(entry.core, key(value))).map_or(&[][..], |all| all);
         let earlier = all[..all.partition_point(|(time, _)| *time < user)].iter().rev().copied();
