@@ -42,9 +42,9 @@ pub enum Fitted {
     LineTurn,
     /// What a row adds to a copy into L1 if it does not start on a data block.
     UnalignedRow,
-    /// A repeat of `ReduceSum`, `ReduceMax` or `ReduceMin`, for which Huawei gives no rate.
+    /// A repeat of `ReduceSum`, for which Huawei gives no rate.
     ReductionRepeat,
-    /// The scalar unit's part of such a call, once the vector unit has done its own.
+    /// The scalar unit's part of `ReduceSum`, `ReduceMax` or `ReduceMin`, once the vector unit has done its own.
     ReductionEnd,
 }
 

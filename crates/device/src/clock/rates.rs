@@ -41,9 +41,9 @@ pub struct Rates {
     pub queue_call: f64,
     /// Arithmetic, loads and stores (*fitted*).
     pub(super) scalar: ScalarRates,
-    /// A repeat of a whole reduction (*fitted*; on the 950, A2's *doc* for a reduction of each repeat).
+    /// A repeat of `ReduceSum` (*fitted*; on the 950, A2's *doc* for a reduction of each repeat).
     pub reduction_repeat: f64,
-    /// What the scalar unit does to finish one, if it has a part in that (*fitted*).
+    /// What the scalar unit does to finish a whole reduction, if it has a part in that (*fitted*).
     pub reduction_end: Option<f64>,
     /// The Matmul object's scalar work before its first load (*measured* on A2: 3.5 µs).
     pub matmul_setup: f64,

@@ -83,8 +83,8 @@ pub(crate) enum Speed {
     Repeat(u8),
     /// The same for a library function that casts halves to floats, and its results back.
     InFloats(u8),
-    /// `ReduceSum` and its kin, which the header makes of vector and scalar instructions.
-    WholeReduction,
+    /// `ReduceSum`, which on A2 adds up its repeats inside the unit.
+    Accumulating,
     /// Elements in each cycle, whatever their size.
     Rate(u8),
     /// Cycles for each repeat of halves; a repeat of floats takes one.
@@ -374,10 +374,10 @@ instructions! {
     MergeProposals: Routine, PROPOSALS, Rate(2);
     Extract: Routine, all(F, NONE).with_910(F16), Repeat(8);
     /// The further output is the working buffer.
-    ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), WholeReduction;
+    ReduceSum: Reduce(Sum, Scope::All), reducing(B32 | B64), Accumulating;
     /// The same, and with `calIndex` the mode is `ReduceOrder::ValueIndex`.
-    ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), WholeReduction;
-    ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), WholeReduction;
+    ReduceMax: Reduce(Max, Scope::All), reducing(B16 | B32 | B64), TREE;
+    ReduceMin: Reduce(Min, Scope::All), reducing(B16 | B32 | B64), TREE;
     /// The destination's repeat stride is `dstRepStride`, in results. 16-bit integers add up to 32-bit ones.
     WholeReduceSum: Reduce(Sum, Scope::Repeat), reducing(B16 | B32), TREE;
     WholeReduceMax: Reduce(Max, Scope::Repeat), reducing(B16 | B32), TREE;

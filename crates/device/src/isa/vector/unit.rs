@@ -13,7 +13,7 @@ use crate::fault::{Breach, Fault, Harm, Origin, VectorFault};
 use crate::isa::{Issue, Issuer, Loaded};
 use crate::machine::{Instruction, Machine};
 use crate::memory::{Address, LocalAddr, Operand, POISON};
-use crate::opcode::{Effect, Op, Quirk, Row, Speed};
+use crate::opcode::{Effect, Op, Quirk, Row, Scope, Speed};
 use crate::ranges::{Span, clip};
 use crate::site::Name;
 use crate::units::BLOCK_BYTES;
@@ -273,7 +273,7 @@ impl<'a> Unit<'a> {
     /// On A2 the scalar unit waits for a whole reduction and stores its result, so nothing else is issued meanwhile
     /// (Huawei's `kernel_operator_vec_reduce_impl.h`).
     fn finish_reduction(&mut self) {
-        if let Speed::WholeReduction = self.row.speed
+        if let Effect::Reduce(_, Scope::All) = self.row.effect
             && let Some(cycles) = self.machine.clock.rates.reduction_end
         {
             let times = &mut self.machine.cores[self.slot].order.times;
@@ -289,7 +289,7 @@ impl<'a> Unit<'a> {
                 (2 * repeats * (u64::from(cycles) + 2)) as f64
             }
             Speed::Repeat(cycles) | Speed::InFloats(cycles) => (repeats * u64::from(cycles)) as f64,
-            Speed::WholeReduction => repeats as f64 * rates.reduction_repeat,
+            Speed::Accumulating => repeats as f64 * rates.reduction_repeat,
             Speed::Halves(cycles) if self.call.dtype == DType::Half => (repeats * u64::from(cycles)) as f64,
             Speed::Halves(_) => repeats as f64,
             Speed::Rate(elements) => (repeats * per_repeat) as f64 / f64::from(elements),
