@@ -1,7 +1,7 @@
 //! The stated limits of a run. They are checked before anything large is allocated.
 
 use ascend_device::record::MAX_INSTRUCTIONS;
-use ascend_reference::Problem;
+use ascend_reference::{Problem, TensorSpec};
 use ascend_report::{Code, Finding};
 use ascend_spec::text::{Grouped, Text, text};
 use ascend_spec::{Key, Scenario, Value};
@@ -14,12 +14,17 @@ const MAX_PRODUCTS_WITH_VALUES: u64 = 1 << 36;
 
 /// Refuses a problem that cannot run even without values.
 pub fn check_size(problem: &Problem) -> Result<(), Finding> {
-    let Some(tensor) = problem.tensors().into_iter().find(|tensor| tensor.elements() > MAX_ELEMENTS) else {
+    problem.tensors().into_iter().try_for_each(|tensor| check_elements(tensor, MAX_ELEMENTS))
+}
+
+/// Refuses a tensor that has more than the `most` elements.
+pub fn check_elements(tensor: TensorSpec, most: u64) -> Result<(), Finding> {
+    if tensor.elements() <= most {
         return Ok(());
-    };
+    }
     let name = tensor.name;
     let shape = Value::Shape(tensor.shape);
-    let most = Grouped(MAX_ELEMENTS);
+    let most = Grouped(most);
     Err(Finding::new(
         Code::OverBudget,
         text!(

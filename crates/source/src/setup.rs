@@ -21,6 +21,9 @@ use crate::{attached, findings, settings};
 /// With values on: the most bytes in all of a kernel's tensors.
 const MAX_BYTES_WITH_VALUES: u64 = 1 << 30;
 
+/// A source may count in 64 bits, and an input is never mapped. So many elements of 8 bytes fill a chip's 64 GiB.
+const MAX_INPUT_ELEMENTS: u64 = 1 << 33;
+
 /// What is compiled to be run.
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
@@ -229,7 +232,11 @@ impl Setup {
             });
         }
         let all = problem(self.interface.tensors.iter().map(spec).collect(), no_tensor());
-        limits::check_size(&all)?;
+        for tensor in &self.interface.tensors {
+            let most =
+                if tensor.direction == Direction::Input { MAX_INPUT_ELEMENTS } else { limits::MAX_ELEMENTS };
+            limits::check_elements(spec(tensor), most)?;
+        }
         self.check_names()?;
         let bytes = Grouped(all.inputs().iter().map(TensorSpec::bytes).sum());
         let most = Grouped(MAX_BYTES_WITH_VALUES);
