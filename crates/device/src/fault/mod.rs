@@ -275,7 +275,7 @@ pub enum Wait {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    Instructions,
+    Instructions(u64),
     /// Bytes moved and products summed, with values on.
     Work,
     /// GM accesses that follow no pattern, which the race check has to remember one by one.

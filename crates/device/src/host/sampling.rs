@@ -15,6 +15,8 @@ use crate::launch::Launch;
 use crate::machine::Machine;
 use crate::memory::{Allocation, GmAddr, InitialBytes, Pages};
 
+/// More than a whole run may have, since nothing cheaper can be tried after a sample.
+const MAX_SAMPLED_INSTRUCTIONS: u64 = 400_000_000;
 /// A tensor of generated values that is no larger than this is held whole.
 const MOST_HELD_WHOLE: u64 = 1 << 24;
 /// An idle block may read as much.
@@ -29,7 +31,7 @@ pub struct Sample {
     pub blocks: Vec<u32>,
     /// The work that the costliest of them took to simulate.
     pub most_work: u64,
-    /// The instructions of the whole launch, by extrapolation; if a block has been stopped, only its own.
+    /// The instructions of the whole launch, by extrapolation; if a block has been stopped, those so far.
     pub instructions: u64,
     /// A block waits for others, so it cannot be judged alone.
     pub needs_other_blocks: bool,
@@ -41,7 +43,6 @@ pub struct Sample {
 struct Timed {
     block: u32,
     cycles: f64,
-    instructions: u64,
     has_work: bool,
 }
 
@@ -66,8 +67,6 @@ impl Plan {
         let sharers = f64::from(self.at_once(&machine.chip));
         machine.clock.rates.gm_bytes_per_cycle = whole.gm_bytes_per_cycle / sharers;
         machine.clock.rates.l2_bytes_per_cycle = whole.l2_bytes_per_cycle / sharers;
-        // Each block has the limit to itself.
-        machine.instructions = 0;
         self.block = block;
         self.work_before = machine.work;
         self.found.borrow_mut().blocks.push(block);
@@ -104,8 +103,7 @@ impl Plan {
             self.idle_from as usize - self.timed.iter().filter(|it| it.block < self.idle_from).count();
 
         let factor = 1.0 + typical * unsampled as f64 / sampled.max(1.0);
-        let instructions: u64 = self.timed.iter().map(|timed| timed.instructions).sum();
-        self.found.borrow_mut().instructions = (instructions as f64 * factor) as u64;
+        self.found.borrow_mut().instructions = (machine.instructions as f64 * factor) as u64;
         let estimate = &mut machine.clock.estimate;
         estimate.scale_totals(factor);
         estimate.cycles = rates.launch + by_cores.max(by_dispatch);
@@ -136,12 +134,7 @@ impl Sampler for Plan {
         }
         drop(found);
 
-        self.timed.push(Timed {
-            block: self.block,
-            cycles: ended - began,
-            instructions: machine.instructions,
-            has_work,
-        });
+        self.timed.push(Timed { block: self.block, cycles: ended - began, has_work });
         if self.timed.iter().all(|timed| !timed.has_work || timed.block < self.block) {
             self.idle_from = self.block;
         }
@@ -173,6 +166,7 @@ impl Device {
             chip.l2_bytes /= u64::from(plan.at_once(&chip));
             machine.clock = Clock::new(&chip);
         }
+        machine.most_instructions = MAX_SAMPLED_INSTRUCTIONS;
         executor.sampler = Some(Box::new(plan));
     }
 

@@ -52,13 +52,13 @@ impl Machine {
     }
 
     pub(super) fn is_within_budget(&self) -> bool {
-        self.instructions < MAX_INSTRUCTIONS && self.work < MAX_WORK
+        self.instructions < self.most_instructions && self.work < MAX_WORK
     }
 
     #[inline]
     pub fn check_budget(&mut self, slot: usize, call: Call) {
-        if self.instructions >= MAX_INSTRUCTIONS {
-            self.report(slot, call, Fault::OverBudget(Limit::Instructions));
+        if self.instructions >= self.most_instructions {
+            self.report(slot, call, Fault::OverBudget(Limit::Instructions(self.most_instructions)));
         } else if self.work >= MAX_WORK {
             self.report(slot, call, Fault::OverBudget(Limit::Work));
         }

@@ -85,6 +85,7 @@ pub(crate) struct Machine {
     deadlock_report: Option<deadlock::DeadlockReport>,
     cache_check: Option<data_cache::CacheCheck>,
     pub instructions: u64,
+    pub most_instructions: u64,
     pub work: u64,
     /// The running core pauses when `work` reaches this, or when its clock passes `horizon`.
     pub pause_at_work: u64,
@@ -118,6 +119,7 @@ impl Machine {
             fullest: Default::default(),
             stack_use: None,
             instructions: 0,
+            most_instructions: MAX_INSTRUCTIONS,
             work: 0,
             pause_at_work: 0,
             horizon: 0,

@@ -6,10 +6,10 @@
 
 use core::ops::Range;
 
+use super::Machine;
 use super::between::follows;
 use super::permits::{Contents, Holder, Terms};
 use super::polling::Replaced;
-use super::{MAX_INSTRUCTIONS, Machine};
 use crate::check::{Access, CACHE_LINE, GmAccess};
 use crate::chip::{Memory, Pipe};
 use crate::clock::Direction;
@@ -193,7 +193,7 @@ impl Machine {
         core.summary.instructions += 1;
         self.instructions += 1;
         self.work += WORK_PER_ACCESS;
-        if self.instructions >= MAX_INSTRUCTIONS {
+        if self.instructions >= self.most_instructions {
             self.permits.revoke_all();
         }
     }

@@ -1,6 +1,6 @@
 //! Runs that cannot start, or cannot be simulated.
 
-use ascend_device::record::{Gap, Limit, MAX_GM_RECORDS, MAX_INSTRUCTIONS};
+use ascend_device::record::{Gap, Limit, MAX_GM_RECORDS};
 use ascend_device::{Chip, Feature};
 use ascend_finding::text::{Grouped, Text, text};
 use ascend_finding::{Code, Finding};
@@ -169,8 +169,8 @@ pub(super) fn over_budget(limit: Limit) -> Finding {
     );
     let without_values = Text::new("Use values=off, or a smaller shape.", "请使用 values=off，或减小形状。");
     let (message, hint) = match limit {
-        Limit::Instructions => {
-            let most = Grouped(MAX_INSTRUCTIONS);
+        Limit::Instructions(most) => {
+            let most = Grouped(most);
             (
                 text!(
                     "The run reached the limit of {most} instructions.",

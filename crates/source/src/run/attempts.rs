@@ -182,7 +182,7 @@ impl Attempts {
             return Next::Report { attempt: whole, findings: Vec::new(), hint };
         }
         let hint = match (ending, &sample) {
-            (Ending::TooLong, Some(sample)) => one_block_is_too_long(sample, &attempt.launcher),
+            (Ending::TooLong, Some(sample)) => sample_is_too_long(sample, &attempt.launcher),
             (Ending::TooLong, None) => self.against_sampling.take().unwrap_or_default(),
             _ => Text::default(),
         };
@@ -220,12 +220,12 @@ const CANNOT_HOLD: Text = Text::new(
     "已尝试使用生成的输入，但核函数需要同时用到单个张量中超过 256 MiB 的数据。请减小形状。",
 );
 
-fn one_block_is_too_long(sample: &Sample, launcher: &Launcher) -> Text {
+fn sample_is_too_long(sample: &Sample, launcher: &Launcher) -> Text {
     let block = sample.blocks.last().copied().unwrap_or(0);
     let microseconds = Grouped((sample.latest_cycles / f64::from(launcher.chip.running_megahertz())) as u64);
     text!(
-        "Block {block} passes the limit even alone, so there is no estimate. By then it would have run for about {microseconds} µs.",
-        "即使单独运行，Block {block} 也会超出上限，因此无法估算耗时；到中止时它在芯片上约已运行 {microseconds} µs。"
+        "Even a sample of the blocks passes the limit, so there is no estimate. By then block {block} would have run for about {microseconds} µs.",
+        "即使只抽样运行几个 Block 也会超出上限，因此无法估算耗时；到中止时 Block {block} 在芯片上约已运行 {microseconds} µs。"
     )
 }
 
