@@ -206,21 +206,37 @@ impl Memory {
     }
 
     #[inline(never)]
-    pub(crate) fn try_load(&self, pointer: u64, scalar: Scalar) -> Option<Value> {
-        self.load(pointer, scalar).ok()
-    }
-
-    #[inline(never)]
     pub(crate) fn try_store(&mut self, pointer: u64, scalar: Scalar, value: Value) -> Option<()> {
         self.store(pointer, scalar, value).ok()
     }
 
-    /// Where `len` bytes at `pointer` lie in the stack, if they do and may be accessed.
+    /// Where the scalar `further` bytes after `pointer` lies in the stack, if it does and may be accessed.
     #[inline(always)]
-    pub(crate) fn in_stack(&self, pointer: u64, len: usize) -> Option<usize> {
+    pub(crate) fn in_stack(&self, pointer: u64, further: u32, scalar: Scalar) -> Option<usize> {
         let (base, size, offset) = stack_parts(pointer)?;
-        let is_inside = offset >= 0 && offset + len as i64 <= size as i64;
-        (is_inside && base + size <= self.top).then(|| base + offset as usize)
+        let offset = offset + i64::from(further);
+        if offset < 0 || offset + scalar.size() as i64 > size as i64 || base + size > self.top {
+            return None;
+        }
+        Some(base + offset as usize)
+    }
+
+    /// The same for a block, with its bytes.
+    #[inline(always)]
+    pub(crate) fn in_heap(&self, pointer: u64, scalar: Scalar) -> Option<(&Bytes, usize)> {
+        let Pointer::Heap { block, offset } = Pointer::from_bits(pointer) else { return None };
+        let (Block::Static(bytes) | Block::Allocated(bytes)) = self.blocks.get(block as usize)? else {
+            return None;
+        };
+        let at = usize::try_from(offset).ok()?;
+        (at.checked_add(scalar.size())? <= bytes.data.len()).then_some((&**bytes, at))
+    }
+
+    /// What [`Self::read`] and [`Self::taints`] give, for at least one byte.
+    #[inline]
+    pub fn read_with_taints(&self, pointer: u64, len: usize) -> Result<(&[u8], &[u8]), Trap> {
+        let (_, bytes, at) = self.locate(pointer, len as u64)?;
+        Ok((&bytes.data[at..][..len], bytes.taints.get(at..at + len).unwrap_or_default()))
     }
 
     pub fn read(&self, pointer: u64, len: u64) -> Result<&[u8], Trap> {

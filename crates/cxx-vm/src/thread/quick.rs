@@ -92,7 +92,8 @@ impl Thread {
             return Pause::General(0);
         };
         let code = &**code;
-        let base = *base;
+        // The mask changes nothing, but spares the checks for overflow.
+        let base = *base & (usize::MAX >> 2);
         let steps = &code.steps[..];
         let mut next = *resumed;
         let Some(window) = self.registers.get_mut(*first_register..).and_then(<[_]>::first_chunk_mut) else {
@@ -149,44 +150,51 @@ impl Thread {
                 }};
             }
             macro_rules! load_from {
-                ($address:expr, $scalar:expr, $to:expr) => {{
-                    let loaded = if is_on_device($address) {
-                        let loaded = common!(port.load(&on_device!($address, $scalar)));
-                        self.tally.has_jumped = false;
-                        Value { bits: $scalar.wrap(loaded.bits), ..loaded }
-                    } else if let Some(at) = self.memory.in_stack($address, $scalar.size()) {
+                ($pointer:expr, $offset:expr, $scalar:expr, $to:expr) => {{
+                    let loaded = if let Some(at) = self.memory.in_stack($pointer, $offset, $scalar) {
                         common!(self.memory.stack.get(at, $scalar))
                     } else {
-                        common!(self.memory.try_load($address, $scalar))
+                        let address = common!(nudge($pointer, $offset));
+                        if is_on_device(address) {
+                            let loaded = common!(port.load(&on_device!(address, $scalar)));
+                            self.tally.has_jumped = false;
+                            Value { bits: $scalar.wrap(loaded.bits), ..loaded }
+                        } else {
+                            let (bytes, at) = common!(self.memory.in_heap(address, $scalar));
+                            bytes.load(at, $scalar)
+                        }
                     };
                     registers.set($to, loaded);
                 }};
             }
             macro_rules! store_to {
-                ($address:expr, $scalar:expr, $from:expr) => {{
+                ($pointer:expr, $offset:expr, $scalar:expr, $from:expr) => {{
                     let value = registers.get($from);
-                    if is_on_device($address) {
-                        common!(port.store(&on_device!($address, $scalar), value));
-                        self.tally.has_jumped = false;
-                    } else if let Some(at) = self.memory.in_stack($address, $scalar.size()) {
+                    if let Some(at) = self.memory.in_stack($pointer, $offset, $scalar) {
                         common!(self.memory.stack.set(at, $scalar, value));
                     } else {
-                        common!(self.memory.try_store($address, $scalar, value));
+                        let address = common!(nudge($pointer, $offset));
+                        if is_on_device(address) {
+                            common!(port.store(&on_device!(address, $scalar), value));
+                            self.tally.has_jumped = false;
+                        } else {
+                            common!(self.memory.try_store(address, $scalar, value));
+                        }
                     }
                 }};
             }
             macro_rules! load {
                 ($scalar:expr, $place:expr) => {{
                     let Indirect { value, pointer, offset } = $place;
-                    let address = common!(nudge(common!(registers.clean(pointer)), offset));
-                    load_from!(address, $scalar, value);
+                    let pointer = common!(registers.clean(pointer));
+                    load_from!(pointer, offset, $scalar, value);
                 }};
             }
             macro_rules! store {
                 ($scalar:expr, $place:expr) => {{
                     let Indirect { value, pointer, offset } = $place;
-                    let address = common!(nudge(common!(registers.clean(pointer)), offset));
-                    store_to!(address, $scalar, value);
+                    let pointer = common!(registers.clean(pointer));
+                    store_to!(pointer, offset, $scalar, value);
                 }};
             }
             // The first half of a step that stands for two instructions.
@@ -285,15 +293,15 @@ impl Thread {
                 }
                 Step::IndexAndLoadI32(value, ref element) => {
                     let address = index!(element);
-                    load_from!(address, I32, value);
+                    load_from!(address, 0, I32, value);
                 }
                 Step::IndexAndLoadU32(value, ref element) => {
                     let address = index!(element);
-                    load_from!(address, U32, value);
+                    load_from!(address, 0, U32, value);
                 }
                 Step::IndexAndStore32(value, ref element) => {
                     let address = index!(element);
-                    store_to!(address, U32, value);
+                    store_to!(address, 0, U32, value);
                 }
                 Step::CheckIndex(Dyadic { to, a, b }) => {
                     let index = Some(registers.get(a).bits).filter(|index| *index < registers.get(b).bits);

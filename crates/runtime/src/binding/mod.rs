@@ -99,9 +99,9 @@ impl<'a> Call<'a> {
     /// Starts on the `size` bytes of the struct at `pointer`.
     #[inline]
     pub fn fields(&self, pointer: u64, size: usize) -> Result<Fields<'_>> {
-        let memory = &self.thread.memory;
-        let bytes = memory.read(pointer, size as u64).map_err(|trap| self.trap(&trap))?;
-        Ok(Fields { call: self, bytes, taints: memory.taints(pointer, size as u64), offset: 0 })
+        let (bytes, taints) =
+            self.thread.memory.read_with_taints(pointer, size).map_err(|trap| self.trap(&trap))?;
+        Ok(Fields { call: self, bytes, taints, offset: 0 })
     }
 
     #[cold]
