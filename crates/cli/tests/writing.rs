@@ -188,7 +188,7 @@ fn an_interrupted_run_of_samples_leaves_no_folder() {
         ("samples/a/CMakeLists.txt", lists),
         ("samples/a/k.asc", b"int main() {}"),
         ("samples/b/CMakeLists.txt", lists),
-        ("samples/b/k.asc", b"int main() { for (;;) {} }"),
+        ("samples/b/k.asc", b"int main() { for (long i = 1; i != 0; i++) {} }"),
     ]);
     for (name, number) in [("INT", 2), ("TERM", 15)] {
         let temporary = folder(&[]);
