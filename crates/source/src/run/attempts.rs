@@ -18,7 +18,7 @@ use crate::{causes, findings, settings};
 /// A run that passes a limit after less work than this has met one that a sample would meet too.
 const LONG_RUN: u64 = 1 << 30;
 /// A long run with at least so many blocks is set aside for a sample, which tells whether it can end within the limit.
-const MANY_BLOCKS: u32 = 16;
+const MANY_BLOCKS: u32 = 8;
 /// With no more blocks than this, a sample would be all of them.
 const FEW_BLOCKS: u32 = 3;
 
