@@ -206,6 +206,8 @@ fn a_warm_l2_serves_tensors_that_fit_and_no_others() {
     assert_eq!(bytes(fitting)["traffic on GM itself"], 3 * 2 * 8_388_608);
     assert_eq!(microseconds(&format!("{fitting}&l2=cold")), microseconds(fitting));
     assert!(microseconds(&format!("{fitting}&l2=warm")) < 0.6 * microseconds(fitting));
+    let one_core = "dtype=half&shape=1048576&numBlocks=1&tileLength=8192&bufferNum=2";
+    assert!(microseconds(&format!("{one_core}&l2=warm")) < microseconds(one_core));
     let too_large = "dtype=half&shape=67108864";
     assert_eq!(microseconds(&format!("{too_large}&l2=warm")), microseconds(too_large));
 }

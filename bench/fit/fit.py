@@ -32,7 +32,6 @@ START: Constants = {
     # The latency of a load from GM, for the code.
     "kernel_start": 345,
     "gm_to_ub_kib": 22,
-    "l2_to_ub_kib": 22,
     "ub_to_gm_kib": 16,
     "gm_latency": 345,
     "l2_latency": 130,

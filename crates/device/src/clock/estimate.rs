@@ -129,10 +129,9 @@ impl Clock {
         if passage.is_hit && direction == Direction::Store {
             self.estimate.l2_kept_bytes += bytes;
         }
-        let bytes_per_cycle = if passage.is_hit { path.l2_bytes_per_cycle } else { path.bytes_per_cycle };
         let is_aligned = span.rows == 1 || span.pitch.is_multiple_of(BLOCK_BYTES);
         let per_row = path.cycles_per_row + if is_aligned { 0.0 } else { path.cycles_per_unaligned_row };
-        let occupancy = path.spacing.max(bytes as f64 / bytes_per_cycle + span.rows as f64 * per_row);
+        let occupancy = path.spacing.max(bytes as f64 / path.bytes_per_cycle + span.rows as f64 * per_row);
         let latency = match direction {
             Direction::Store => self.rates.store_latency,
             Direction::Load => self.rates.load_latency[usize::from(passage.is_hit)],

@@ -28,10 +28,8 @@ pub enum Fitted {
     /// One that is under way together with the miss before it.
     CacheMissOverlapped,
     CacheStoreMiss,
-    /// A KiB from GM to one core's UB.
+    /// A KiB from GM or L2 to one core's UB.
     GmToUbKib,
-    /// The same from L2.
-    L2ToUbKib,
     UbToGmKib,
     L0cToGmKib,
     /// A KiB of L2's bandwidth, times the number of cube cores.
@@ -72,30 +70,29 @@ impl Fitted {
 
     fn found(self) -> f64 {
         match self {
-            Self::KernelStart => 402.0,
-            Self::QueueCall => 33.9,
-            Self::Integer => 0.511,
-            Self::Float => 0.591,
-            Self::Branch => 1.03,
-            Self::Loop => 0.858,
+            Self::KernelStart => 423.0,
+            Self::QueueCall => 34.0,
+            Self::Integer => 0.51,
+            Self::Float => 0.59,
+            Self::Branch => 1.02,
+            Self::Loop => 0.867,
             Self::UbLoad => 20.3,
             Self::UbLoadOverlapped => 2.48,
             Self::UbStore => 4.84,
-            Self::CacheHit => 5.28,
+            Self::CacheHit => 5.29,
             Self::CacheMiss => 154.0,
             Self::CacheMissOverlapped => 71.1,
             Self::CacheStoreMiss => 78.5,
-            Self::GmToUbKib => 11.4,
-            Self::L2ToUbKib => 13.1,
-            Self::UbToGmKib => 18.2,
+            Self::GmToUbKib => 12.7,
+            Self::UbToGmKib => 18.1,
             Self::L0cToGmKib => 11.0,
-            Self::L2Kib => 9.79,
-            Self::GmLatency => 520.0,
-            Self::L2Latency => 114.0,
+            Self::L2Kib => 10.1,
+            Self::GmLatency => 497.0,
+            Self::L2Latency => 109.0,
             Self::LineTurn => 83.6,
             Self::UnalignedRow => 6.36,
-            Self::ReductionRepeat => 3.09,
-            Self::ReductionEnd => 24.1,
+            Self::ReductionRepeat => 4.0,
+            Self::ReductionEnd => 27.5,
         }
     }
 }

@@ -16,8 +16,6 @@ use crate::opcode::Call;
 pub struct Transfer {
     /// The best case (*fitted*; into L1 and on the 950, *kpp*).
     pub bytes_per_cycle: f64,
-    /// The same for a copy that goes no further than L2.
-    pub l2_bytes_per_cycle: f64,
     /// What each row of a strided copy adds (*measured*: block loads of one unbuffered core).
     pub cycles_per_row: f64,
     /// What it adds beyond that if the rows are not whole data blocks apart (*fitted*).
@@ -91,14 +89,7 @@ pub struct Rates {
 }
 
 const fn transfer(bytes_per_cycle: f64, cycles_per_row: f64, spacing: f64, wasted_per_row: f64) -> Transfer {
-    Transfer {
-        bytes_per_cycle,
-        l2_bytes_per_cycle: bytes_per_cycle,
-        cycles_per_row,
-        cycles_per_unaligned_row: 0.0,
-        spacing,
-        wasted_per_row,
-    }
+    Transfer { bytes_per_cycle, cycles_per_row, cycles_per_unaligned_row: 0.0, spacing, wasted_per_row }
 }
 
 fn bytes_per_cycle(cycles_per_kib: Fitted) -> f64 {
@@ -165,10 +156,7 @@ impl Chip {
             matmul_setup: 6500.0,
             matmul_step: [450.0, 220.0],
             has_unit_flag: self.arch == Arch::Dav2201,
-            gm_to_ub: Transfer {
-                l2_bytes_per_cycle: bytes_per_cycle(Fitted::L2ToUbKib),
-                ..transfer(bytes_per_cycle(Fitted::GmToUbKib), 0.0, 21.0, 12.0)
-            },
+            gm_to_ub: transfer(bytes_per_cycle(Fitted::GmToUbKib), 0.0, 21.0, 12.0),
             ub_to_gm: transfer(bytes_per_cycle(Fitted::UbToGmKib), 0.0, 21.0, 12.0),
             gm_to_l1: Transfer {
                 cycles_per_unaligned_row: Fitted::UnalignedRow.cycles(),
