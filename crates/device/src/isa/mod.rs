@@ -40,8 +40,8 @@ pub use self::copy::{
     DisableDmaAtomic, Nd2Nz, SetAtomic,
 };
 pub use self::cross_core::{CrossCoreSetFlag, CrossCoreWaitFlag};
-pub(crate) use self::cube::{Forwarded, Spoiled};
 pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
+pub(crate) use self::cube::{Forwarded, Spoiled};
 pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
 pub use self::mutex::{Lock, Unlock};
