@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use cxx_base::{Binary, Scalar};
 
 use crate::cost::Charge;
-use crate::ir::{Action, Body, Instruction, Operand, Tier};
-use crate::step::{Direct, Dyadic, Indirect, Step, Unary, Unless};
+use crate::ir::{Action, Body, Callee, Instruction, Operand, Tier};
+use crate::step::{Direct, Dyadic, Element, Indirect, Step, Unary, Unless};
 use crate::value::Value;
 
 /// How many constants are remembered, so that they can be shared.
@@ -18,13 +18,39 @@ pub(crate) struct Selection {
     pub steps: Vec<Step>,
     pub constants: Vec<Value>,
     pub addresses: Vec<u8>,
+    pub arguments: Vec<u8>,
 }
 
 pub(crate) fn select(body: &Body, tier: Tier) -> Selection {
     let mut selector = Selector { body, tier, chosen: Selection::default(), recent: [0; RECENT] };
     let step = |(index, instruction)| selector.step(index, instruction).unwrap_or(Step::General);
-    let steps = (0..).zip(&body.instructions).map(step).collect();
+    let mut steps: Vec<Step> = (0..).zip(&body.instructions).map(step).collect();
+    for index in 0..steps.len() {
+        steps[index] = joined(&steps, index).unwrap_or(steps[index]);
+    }
     Selection { steps, ..selector.chosen }
+}
+
+/// A step that also does the work of those after it. They keep their own, for when it stops halfway.
+fn joined(steps: &[Step], index: usize) -> Option<Step> {
+    match steps[index..] {
+        [Step::Index(element), Step::LoadI32(place) | Step::LoadU32(place) | Step::Store32(place), ..]
+            if place.pointer == element.operands.to && place.offset == 0 =>
+        {
+            Some(match steps[index + 1] {
+                Step::LoadI32(_) => Step::IndexAndLoadI32(place.value, element),
+                Step::LoadU32(_) => Step::IndexAndLoadU32(place.value, element),
+                _ => Step::IndexAndStore32(place.value, element),
+            })
+        }
+        [Step::Loop(head), ..] => match steps[head as usize..] {
+            [Step::BillAfterJump { steps, charge }, Step::UnlessLess(Unless { a, b, .. }), ..] => {
+                Some(Step::CountingLoop { counter: a, bound: b, head, steps, charge })
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 struct Selector<'a> {
@@ -82,6 +108,15 @@ impl Selector<'_> {
             },
             Action::Statement(_) => Step::Statement,
             Action::Move => Step::Move(self.unary(instruction)?),
+            Action::SecondResult => Step::SecondResult(u8::try_from(instruction.to?).ok()?),
+            Action::Call { callee: Callee::Intrinsic(intrinsic), count, .. } => {
+                let first = self.chosen.arguments.len() as u32;
+                for argument in &self.body.arguments[instruction.arguments()] {
+                    let register = self.register(*argument)?;
+                    self.chosen.arguments.push(register);
+                }
+                Step::Intrinsic { intrinsic, to: u8::try_from(instruction.to?).ok()?, count, first }
+            }
             Action::Truncate(scalar) => Step::Truncate(scalar, self.unary(instruction)?),
             Action::Convert(from, to) if !from.is_float() && !to.is_float() => {
                 let span = u32::MAX >> 32_u32.checked_sub(8 * to.size() as u32)?;
@@ -95,7 +130,7 @@ impl Selector<'_> {
             Action::Offset(bytes) => Step::Offset(self.unary(instruction)?, bytes),
             Action::Index { stride, bound } => {
                 let most = bound.wrapping_sub(1).min(i32::MAX as u32);
-                Step::Index { operands: self.dyadic(instruction)?, stride, most }
+                Step::Index(Element { operands: self.dyadic(instruction)?, stride, most })
             }
             Action::CheckIndex => Step::CheckIndex(self.dyadic(instruction)?),
             Action::Load { scalar, offset } => {

@@ -42,9 +42,9 @@ pub enum Fitted {
     LineTurn,
     /// What a row adds to a copy into L1 if it does not start on a data block.
     UnalignedRow,
-    /// A repeat of `ReduceSum`, `ReduceMax` or `ReduceMin`, for which Huawei gives no rate.
+    /// A repeat of `ReduceSum`, for which Huawei gives no rate.
     ReductionRepeat,
-    /// The scalar unit's part of such a call, once the vector unit has done its own.
+    /// The scalar unit's part of `ReduceSum`, `ReduceMax` or `ReduceMin`, once the vector unit has done its own.
     ReductionEnd,
 }
 
@@ -72,30 +72,30 @@ impl Fitted {
 
     fn found(self) -> f64 {
         match self {
-            Self::KernelStart => 200.0,
-            Self::QueueCall => 34.0,
-            Self::Integer => 0.5,
-            Self::Float => 1.5,
-            Self::Branch => 2.0,
-            Self::Loop => 2.0,
-            Self::UbLoad => 21.0,
-            Self::UbLoadOverlapped => 3.0,
-            Self::UbStore => 4.5,
-            Self::CacheHit => 3.0,
-            Self::CacheMiss => 160.0,
-            Self::CacheMissOverlapped => 45.0,
-            Self::CacheStoreMiss => 160.0,
-            Self::GmToUbKib => 16.0,
-            Self::L2ToUbKib => 10.0,
-            Self::UbToGmKib => 16.0,
+            Self::KernelStart => 402.0,
+            Self::QueueCall => 33.9,
+            Self::Integer => 0.511,
+            Self::Float => 0.591,
+            Self::Branch => 1.03,
+            Self::Loop => 0.858,
+            Self::UbLoad => 20.3,
+            Self::UbLoadOverlapped => 2.48,
+            Self::UbStore => 4.84,
+            Self::CacheHit => 5.28,
+            Self::CacheMiss => 154.0,
+            Self::CacheMissOverlapped => 71.1,
+            Self::CacheStoreMiss => 78.5,
+            Self::GmToUbKib => 11.4,
+            Self::L2ToUbKib => 13.1,
+            Self::UbToGmKib => 18.2,
             Self::L0cToGmKib => 11.0,
-            Self::L2Kib => 8.75,
-            Self::GmLatency => 380.0,
-            Self::L2Latency => 130.0,
-            Self::LineTurn => 83.0,
-            Self::UnalignedRow => 8.0,
-            Self::ReductionRepeat => 5.5,
-            Self::ReductionEnd => 30.0,
+            Self::L2Kib => 9.79,
+            Self::GmLatency => 520.0,
+            Self::L2Latency => 114.0,
+            Self::LineTurn => 83.6,
+            Self::UnalignedRow => 6.36,
+            Self::ReductionRepeat => 3.09,
+            Self::ReductionEnd => 24.1,
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::launch::Launch;
 use crate::machine::Machine;
 use crate::memory::{Allocation, GmAddr, InitialBytes, Pages};
 
+/// More than a whole run may have, since nothing cheaper can be tried after a sample.
+const MAX_SAMPLED_INSTRUCTIONS: u64 = 400_000_000;
 /// A tensor of generated values that is no larger than this is held whole.
 const MOST_HELD_WHOLE: u64 = 1 << 24;
 /// An idle block may read as much.
@@ -29,6 +31,8 @@ pub struct Sample {
     pub blocks: Vec<u32>,
     /// The work that the costliest of them took to simulate.
     pub most_work: u64,
+    /// The instructions of the whole launch, by extrapolation; if a block has been stopped, those so far.
+    pub instructions: u64,
     /// A block waits for others, so it cannot be judged alone.
     pub needs_other_blocks: bool,
     /// How long the latest block had run when it ended or was stopped.
@@ -63,8 +67,6 @@ impl Plan {
         let sharers = f64::from(self.at_once(&machine.chip));
         machine.clock.rates.gm_bytes_per_cycle = whole.gm_bytes_per_cycle / sharers;
         machine.clock.rates.l2_bytes_per_cycle = whole.l2_bytes_per_cycle / sharers;
-        // Each block has the limit to itself.
-        machine.instructions = 0;
         self.block = block;
         self.work_before = machine.work;
         self.found.borrow_mut().blocks.push(block);
@@ -100,8 +102,10 @@ impl Plan {
         let unsampled =
             self.idle_from as usize - self.timed.iter().filter(|it| it.block < self.idle_from).count();
 
+        let factor = 1.0 + typical * unsampled as f64 / sampled.max(1.0);
+        self.found.borrow_mut().instructions = (machine.instructions as f64 * factor) as u64;
         let estimate = &mut machine.clock.estimate;
-        estimate.scale_totals(1.0 + typical * unsampled as f64 / sampled.max(1.0));
+        estimate.scale_totals(factor);
         estimate.cycles = rates.launch + by_cores.max(by_dispatch);
     }
 }
@@ -122,6 +126,7 @@ impl Sampler for Plan {
                 .any(|core| core.summary.gm_bytes_written > 0 || core.summary.gm_bytes_read > TILING_BYTES);
         let mut found = self.found.borrow_mut();
         found.most_work = found.most_work.max(machine.work - self.work_before);
+        found.instructions = machine.instructions;
         found.latest_cycles = ended - began;
         found.needs_other_blocks |= cores.iter().any(|core| core.hearsay.after(1).is_some());
         if machine.faults.stopped || found.needs_other_blocks || machine.clock.recorder.is_some() {
@@ -161,6 +166,7 @@ impl Device {
             chip.l2_bytes /= u64::from(plan.at_once(&chip));
             machine.clock = Clock::new(&chip);
         }
+        machine.most_instructions = MAX_SAMPLED_INSTRUCTIONS;
         executor.sampler = Some(Box::new(plan));
     }
 

@@ -6,10 +6,10 @@
 
 use core::ops::Range;
 
+use super::Machine;
 use super::between::follows;
 use super::permits::{Contents, Holder, Terms};
 use super::polling::Replaced;
-use super::{MAX_INSTRUCTIONS, Machine};
 use crate::check::{Access, CACHE_LINE, GmAccess};
 use crate::chip::{Memory, Pipe};
 use crate::clock::Direction;
@@ -193,7 +193,7 @@ impl Machine {
         core.summary.instructions += 1;
         self.instructions += 1;
         self.work += WORK_PER_ACCESS;
-        if self.instructions >= MAX_INSTRUCTIONS {
+        if self.instructions >= self.most_instructions {
             self.permits.revoke_all();
         }
     }
@@ -321,7 +321,7 @@ impl Machine {
         let follows = |block, stamp| follows(&cores[group.clone()], core, Pipe::S, block, stamp);
         allocation.history.is_line_quiet(&line, &follows, &mut self.work).then_some(())?;
         if self.chip.arch.has_data_cache() {
-            allocation.caches.use_quiet_line(slot, &line).then_some(())?;
+            allocation.caches.use_quiet_line(slot, &line, &follows).then_some(())?;
         }
         let place = if kind == AccessKind::Read { bytes } else { line.span.row(0) };
         let bits = allocation.history.visits.open(place, party, &core.order);
