@@ -7,7 +7,7 @@ use ascend_device::record::{Origin, Use};
 use ascend_device::{Core, MatmulClient, matmul_client};
 use cxx_base::Position;
 use cxx_base::diagnostic::{Diagnostic, Kind, Result, Wording, say};
-use cxx_vm::{Sink, Taint, Thread, Trap, Value};
+use cxx_vm::{Exit, Sink, Taint, Thread, Trap, Value};
 
 use crate::billing::Billing;
 use crate::binding::{Answer, Argument, Call, CoreRow};
@@ -21,6 +21,8 @@ pub(crate) struct Instance {
     pub core: Core,
     pub invocation: Rc<Invocation>,
     pub thread: Thread,
+    /// An exit of the thread that is served in the core's next turn.
+    pub deferred: Option<Exit>,
     pub billing: Billing,
     /// Whether some bytes of GM have the marks of wraps.
     pub has_marks_in_gm: bool,
@@ -58,6 +60,7 @@ impl Instance {
         let has_marks_in_gm = !notes.marks_in_gm.is_empty();
         drop(notes);
         Self {
+            deferred: None,
             billing: Billing::new(&core),
             has_marks_in_gm,
             core,

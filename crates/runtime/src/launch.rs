@@ -82,11 +82,20 @@ impl Instance {
     fn take_turn(&mut self, build: &Build) -> Result<Halt> {
         let routines = &build.image.routines;
         loop {
-            let exit = if self.billing.is_in_plain_run() && !self.has_marks_in_gm {
+            let exit = if let Some(exit) = self.deferred.take() {
+                exit
+            } else if self.billing.is_in_plain_run() && !self.has_marks_in_gm {
                 let unknown = self.unknown();
-                let port =
-                    &mut CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic, unknown };
-                self.thread.run_with(routines, port)
+                let mut port =
+                    CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic, unknown };
+                let exit = self.thread.run_with(routines, &mut port);
+                drop(port);
+                // The port's last access may have ended the turn. A replay, which has no port, pauses right there.
+                if self.core.should_pause() {
+                    self.deferred = Some(exit);
+                    return Ok(Halt::TurnIsOver);
+                }
+                exit
             } else {
                 self.thread.run(routines)
             };
