@@ -74,3 +74,25 @@ fn the_hint_of_a_race_on_a_cube_core_orders_its_two_pipes() {
         assert_mended("950", "__cube__", &tensors.join(" "), [other, one]);
     }
 }
+
+#[test]
+fn a_run_with_no_reference_names_a_stride_that_was_cut() {
+    let source = "#include \"kernel_operator.h\"
+using namespace AscendC;
+__global__ __vector__ void heads(__gm__ float* x, __gm__ float* y, uint32_t columns)
+{
+    GlobalTensor<float> xGm, yGm;
+    xGm.SetGlobalBuffer(x);
+    yGm.SetGlobalBuffer(y);
+    LocalTensor<float> tile(TPosition::VECCALC, 0, 32);
+    DataCopyParams rows{4, 32, 0, 0};
+    rows.srcStride = (columns - 8) * sizeof(float);
+    DataCopyPad(tile, xGm, rows, DataCopyPadParams{false, 0, 0, 0});
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(yGm, tile, 32);
+}";
+    let keys = "chip=910B1&numBlocks=1&tensor.x=float:4x20000&tensor.y=float:4x8&arg.columns=20000";
+    let report = run(&link(source, keys));
+    let note = report.findings.iter().find(|finding| finding.code == Code::NotVerified).unwrap();
+    assert!(note.message.get(Language::English).contains("79,968 does not fit uint16_t"));
+}

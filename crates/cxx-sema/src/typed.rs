@@ -59,8 +59,8 @@ pub enum Node {
     Indeterminate,
     Function(FunctionId),
     Local(LocalId),
-    /// A `const` local whose value is known.
-    KnownLocal(LocalId, u64),
+    /// A `const` local whose value is known, with its initialiser if that is `Narrowed`.
+    KnownLocal(LocalId, u64, Option<Box<Expr>>),
     Static(u64, Storage),
     Load(Box<Expr>),
     /// The same bits or address, with another type or category.

@@ -100,6 +100,8 @@ pub struct Variable {
     /// Its slot holds the address of the object, as for a reference.
     pub is_indirect: bool,
     pub known: Option<u64>,
+    /// The initialiser of a known value that a conversion has cut. Each read repeats it, so that the wrap is noted.
+    pub narrowed: Option<crate::typed::Expr>,
     pub function: Option<FunctionId>,
     /// In the frame, once its function is lowered.
     pub offset: u32,

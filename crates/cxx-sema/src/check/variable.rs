@@ -64,6 +64,7 @@ impl Checker {
             local,
             is_indirect,
             known: None,
+            narrowed: None,
             function: self.context.function,
             offset: 0,
             previous,
@@ -310,6 +311,7 @@ impl Checker {
                 false if is_integer => self.constant_value(value.clone())?,
                 false => None,
             };
+            self[variable].narrowed = matches!(value.node, Node::Narrowed { .. }).then(|| value.clone());
         }
         let value =
             self[variable].known.map_or(value, |bits| self.constant_entity(ty.plain(), bits, word.at));

@@ -37,7 +37,7 @@ impl<'a> Lowering<'a> {
     /// The address that `expr` evaluates to, if that needs no code.
     fn place(&self, expr: &Expr) -> Option<Place> {
         match &expr.node {
-            Node::Local(local) | Node::KnownLocal(local, _) => Some(self.place_of_local(*local)),
+            Node::Local(local) | Node::KnownLocal(local, ..) => Some(self.place_of_local(*local)),
             Node::Static(address, Storage::Mutable) => Some(Place::Global(*address)),
             Node::Static(address, _) => Some(Place::Constant(*address)),
             Node::Retyped(inner) => self.place(inner),

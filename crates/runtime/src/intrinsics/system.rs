@@ -83,7 +83,10 @@ impl Instance {
         old: RawPointer,
     ) -> Result<()> {
         let update = if let Update::ExchangeIf(_) = update { Update::ExchangeIf(expected) } else { update };
-        self.note_read(address);
+        // As for an atomic copy, what is only added to is an output, and so starts uncleared.
+        if matches!(update, Update::Exchange | Update::ExchangeIf(_)) {
+            self.note_read(address);
+        }
         self.note_write(address);
         let value = self.value_of(self.core.issue(ScalarAtomic { update, dtype, address, bits }));
         self.thread.memory.store(old.0, Scalar::U64, value).map_err(|trap| self.trap(&trap))

@@ -12,7 +12,8 @@ use alloc::vec::Vec;
 use core::mem::discriminant;
 
 use ascend_device::Chip;
-use ascend_device::record::{Diagnostic, Fault, Line, Origin, Overrun, Site};
+use ascend_device::isa::Op;
+use ascend_device::record::{Call, Diagnostic, Fault, Line, Origin, Overrun, Site};
 use ascend_report::{Finding, messages};
 use ascend_spec::text::{Text, text};
 
@@ -104,6 +105,12 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
                 None => atomic::explain(scene, &mut finding, site, origin, reaches)
                     .or_else(|| how_to_fill(origin).map(Advice::from)),
             },
+            (
+                Fault::Parameter { name: "srcOffset" | "dstOffset", multiple_of: size @ 2.., .. },
+                Some(site),
+            ) if matches!(site.call, Call::Vector(Op::Gather | Op::Scatter)) => {
+                Some(offsets_are_bytes(*size).into())
+            }
             _ => None,
         };
         if let Some(Advice { hint, line }) = advice {
@@ -142,6 +149,13 @@ fn how_to_fill(origin: &Origin) -> Option<Text> {
         )),
         _ => None,
     }
+}
+
+fn offsets_are_bytes(size: u64) -> Text {
+    text!(
+        "The offsets count bytes: multiply each index by {size}, and see that none is negative or left unset.",
+        "偏移的单位是字节：请把每个下标乘以 {size}，并确认其中没有负数或未赋值的元素。"
+    )
 }
 
 fn consequence_of(cause: Site) -> Text {

@@ -5,7 +5,7 @@ use ascend_device::record::{Call, Overrun, Site, Span};
 use ascend_device::{BLOCK_BYTES, Memory};
 use ascend_spec::text::{Grouped, Text, text};
 
-use super::spelling::is_sized_in_bytes;
+use super::spelling::{is_sized_in_bytes, narrow_sizeof};
 use super::{Advice, Scene};
 
 /// What the vector unit takes from each operand in one repeat.
@@ -19,8 +19,10 @@ pub(super) enum Mistake {
     CountInBytes,
     /// `blockLen` of `DataCopyParams` is not in data blocks.
     LengthNotInBlocks,
-    /// The result of a `Cast` has a buffer that is sized for its source.
+    /// The buffer is sized for another type, such as the source of the `Cast` whose result it takes.
     SizedForNarrowerType,
+    /// A reduction writes an index beside each extreme.
+    WithIndices,
     /// One source of an instruction has less than the others.
     NoBroadcast,
     /// The last repeat has more lanes than there are elements.
@@ -84,7 +86,7 @@ impl Numbers {
 
     /// Whether the accesses would just fill the tensor if they were `factor` times smaller.
     fn is_too_large_by(self, factor: u64) -> bool {
-        let meant = self.needed.div_ceil(factor);
+        let meant = self.needed.div_ceil(factor.max(1));
         factor > 1 && (meant == self.size || meant.next_multiple_of(BLOCK_BYTES) == self.size)
     }
 
@@ -129,7 +131,10 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
     if overrun.memory.is_none() {
         return beside().all(|other| other.memory.is_none()).then(|| in_gm(site.call, numbers));
     }
-    let has_size_in_bytes = overrun.sized_in.is_none_or(|line| is_sized_in_bytes(scene.setup, line));
+    let has_size_in_bytes =
+        overrun.sized_in.is_none_or(|line| is_sized_in_bytes(scene.setup, line, numbers.element));
+    let has_narrower_sizeof = narrow_sizeof(scene.setup, overrun.sized_in)
+        .is_some_and(|size| numbers.is_too_large_by(numbers.element / size));
     let is_alone = beside().next().is_none();
     let leaves_gm_too = beside().any(|other| other.memory.is_none());
     // The bytes that `Select` reads are its mask.
@@ -138,6 +143,14 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
     Some(match overrun.base {
         Some(base) if base > 0 && base == overrun.address => Mistake::AddressAsBase,
         Some(_) => Mistake::Index,
+        None if has_narrower_sizeof => Mistake::SizedForNarrowerType,
+        None if matches!(site.call, Call::Vector(Op::WholeReduceMax | Op::WholeReduceMin))
+            && overrun.is_write
+            && rows.is_contiguous()
+            && numbers.is_too_large_by(2) =>
+        {
+            Mistake::WithIndices
+        }
         None if is_binary(site.call) && is_source && is_alone && rows.start == 0 && rows.is_contiguous() => {
             Mistake::NoBroadcast
         }
@@ -270,6 +283,11 @@ impl Mistake {
                     "InitBuffer 的单位是字节而不是元素：{count} 个 {element} B 的元素需要 {needed} B，而 {tensor} 只有 {size} B。请把长度乘以该类型的 sizeof。"
                 )
             }
+            // Tiles are no remedy for a tensor in GM.
+            Self::CountInBytes | Self::LengthNotInBlocks if overrun.memory.is_none() => text!(
+                "{tensor} has only {held} elements, and the call spans {count}. Clamp the length to the tensor, or check its unit: a count is of elements, and the blockLen of a DataCopy counts 32-byte blocks.",
+                "{tensor} 只有 {held} 个元素，而这次调用跨越了 {count} 个。请把长度限制在张量以内，或核对其单位：个数按元素计，DataCopy 的 blockLen 按 32 字节的数据块计。"
+            ),
             Self::CountInBytes => text!(
                 "{tensor} holds {held} elements, and the call works on {count}, which is just their size in bytes. If the count has a sizeof in it, take that out: {name} counts elements. If there really are that many, loop over tiles of {held}.",
                 "{tensor} 只能容纳 {held} 个元素，而这次调用处理了 {count} 个，恰好是其字节数。如果个数中乘了 sizeof，请去掉：{name} 按元素计数。如果确有这么多元素，请按每块 {held} 个循环处理。"
@@ -282,12 +300,16 @@ impl Mistake {
                 )
             }
             Self::SizedForNarrowerType => text!(
-                "The result has elements of {element} B, so it needs {needed} B, and {tensor} has the {size} B of a narrower type. Size it with the sizeof of the type that Cast writes.",
-                "结果的每个元素占 {element} B，共需 {needed} B，而 {tensor} 的 {size} B 是按更窄的类型申请的。请按 Cast 目的类型的 sizeof 申请。"
+                "{name} uses {tensor} for elements of {element} B, so it needs {needed} B, and has the {size} B of a narrower type. Size it with the sizeof of the widest type that it holds.",
+                "{name} 在 {tensor} 中的每个元素占 {element} B，共需 {needed} B，而它的 {size} B 是按更窄的类型申请的。请按它所存放的最宽类型的 sizeof 申请。"
+            ),
+            Self::WithIndices => text!(
+                "By default {name} writes an index beside each value, so it needs {needed} B. For the values alone pass ReduceOrder::ORDER_ONLY_VALUE, where the chip has it; otherwise enlarge {tensor}.",
+                "{name} 默认会在每个值旁边写入其索引，因此需要 {needed} B。若只需要值，请传入 ReduceOrder::ORDER_ONLY_VALUE（须芯片支持）；否则请增大 {tensor}。"
             ),
             Self::NoBroadcast => text!(
-                "{name} does not broadcast: it reads {count} elements of each source, and {tensor} holds {held}. For one value use the form with a scalar, such as Adds, Muls or Maxs, or Duplicate it to the full length. For one row or block, loop over the rows or give that source strides of 0.",
-                "{name} 不会广播：它从每个源操作数都读取 {count} 个元素，而 {tensor} 只有 {held} 个。若是单个数值，请改用 Adds、Muls、Maxs 等带标量的接口，或先用 Duplicate 填满；若是一行或一个数据块，请逐行循环，或把该操作数的步长设为 0。"
+                "{name} does not broadcast: it reads {count} elements of each source, and {tensor} holds {held}. For one value use the form with a scalar, such as Adds, Muls or Maxs, or Duplicate it to the full length. For one row or block, loop over the rows or give that source strides of 0. If it should have all {count}, enlarge it.",
+                "{name} 不会广播：它从每个源操作数都读取 {count} 个元素，而 {tensor} 只有 {held} 个。若是单个数值，请改用 Adds、Muls、Maxs 等带标量的接口，或先用 Duplicate 填满；若是一行或一个数据块，请逐行循环，或把该操作数的步长设为 0；若它本应有 {count} 个元素，请增大它。"
             ),
             Self::WholeRepeats => text!(
                 "{count} elements are whole repeats of 256 B, and {tensor} has room for only {left}. Give the last repeat a shorter mask, use the form with a count, or round the buffer up to a multiple of 256 B.",
@@ -308,6 +330,10 @@ impl Mistake {
             _ if overrun.element_size.is_none() || overrun.memory != Some(Memory::Ub) => text!(
                 "The call needs {needed} B of {tensor}. Enlarge it, or work through the data in smaller tiles.",
                 "这次调用需要 {tensor} 有 {needed} B。请增大它，或把数据分成更小的块处理。"
+            ),
+            _ if call == Call::DataCopyPad && overrun.is_write => text!(
+                "A buffer of {tensor} holds {held} elements, and the copy writes {count}, with any leftPadding and rightPadding and in whole 32-byte blocks. Loop over tiles of at most {held}, or enlarge the buffer to {needed} B.",
+                "{tensor} 的一块缓冲只能容纳 {held} 个元素，而算上 leftPadding、rightPadding 并补齐到 32 字节后，这次搬运写入了 {count} 个。请按每块至多 {held} 个循环处理，或把缓冲增大到 {needed} B。"
             ),
             // A result or a scratch can be larger than the count, as the records of a sort are.
             _ if is_vector(call) => text!(
@@ -392,8 +418,8 @@ impl Mistake {
                 "最后一次访问从第 {furthest} 个元素开始（共 {held} 个），恰好是应有位置 {meant} 的 {element} 倍。[ ] 中的下标和带类型指针的偏移都按元素计，请不要乘以 sizeof。"
             ),
             (Self::OffsetTwice, _) => text!(
-                "The last access starts at element {furthest} of {held}, twice the {meant} at which it would just fit. Look for an offset that is added twice, as in SetGlobalBuffer and again in [ ], or that is multiplied by a sizeof.",
-                "最后一次访问从第 {furthest} 个元素开始（共 {held} 个），恰好是应有位置 {meant} 的两倍。请检查偏移是否加了两次（例如 SetGlobalBuffer 和 [ ] 中各一次），或多乘了 sizeof。"
+                "The last access starts at element {furthest} of {held}, twice the {meant} at which it would just fit. Look for an offset that is added twice, as in SetGlobalBuffer and again in [ ], or that is multiplied by a sizeof. If the offsets are right, there are more cores or tiles than data.",
+                "最后一次访问从第 {furthest} 个元素开始（共 {held} 个），恰好是应有位置 {meant} 的两倍。请检查偏移是否加了两次（例如 SetGlobalBuffer 和 [ ] 中各一次），或多乘了 sizeof。如果偏移无误，则是核数或分块数多于数据所需。"
             ),
             (Self::StartsOutside, _) if overrun.memory.is_none() => text!(
                 "It starts at element {start}, past the last of the {held} in {tensor}. Check the offset and the number of tiles: a core or a tile that has no data left must skip its copy.",

@@ -23,9 +23,20 @@ pub(super) fn has_word(setup: &Setup, line: Option<Line>, word: &str) -> bool {
     words(code_of(setup, line)).any(|it| it == word)
 }
 
-/// Whether the `InitBuffer` in `line` is evidently given bytes: its length has a `sizeof`, is named for bytes, or has
-/// a variable that is set with a `sizeof`. A call that goes on in the next line gets the benefit of the doubt.
-pub(super) fn is_sized_in_bytes(setup: &Setup, line: Line) -> bool {
+/// The bytes of the type whose `sizeof` is in `line`, if that is one of the narrow types by its own name.
+pub(super) fn narrow_sizeof(setup: &Setup, line: Option<Line>) -> Option<u64> {
+    match words(code_of(setup, line)).skip_while(|word| *word != "sizeof").nth(1)? {
+        "int8_t" | "uint8_t" => Some(1),
+        "half" | "bfloat16_t" | "int16_t" | "uint16_t" => Some(2),
+        "float" | "int32_t" | "uint32_t" => Some(4),
+        _ => None,
+    }
+}
+
+/// Whether the `InitBuffer` in `line` is evidently given bytes: its length has a `sizeof`, is named for bytes, is
+/// multiplied by the size of an `element`, or has a variable that is set with a `sizeof`. A call that goes on in the next
+/// line gets the benefit of the doubt.
+pub(super) fn is_sized_in_bytes(setup: &Setup, line: Line, element: u64) -> bool {
     let code = code_of(setup, Some(line));
     let Some((_, length)) = code.split_once(',').filter(|_| code.contains(';')) else { return true };
     let is_set_with_sizeof = |name: &str| {
@@ -35,7 +46,11 @@ pub(super) fn is_sized_in_bytes(setup: &Setup, line: Line) -> bool {
             words(target).next_back() == Some(name) && words(value).any(|word| word == "sizeof")
         })
     };
+    let is_factor = |word: &str| length.contains('*') && word.parse::<u64>() == Ok(element);
     words(length).any(|word| {
-        word == "sizeof" || word.to_ascii_lowercase().contains("byte") || is_set_with_sizeof(word)
+        word == "sizeof"
+            || is_factor(word)
+            || word.to_ascii_lowercase().contains("byte")
+            || is_set_with_sizeof(word)
     })
 }

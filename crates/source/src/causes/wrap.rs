@@ -79,9 +79,28 @@ pub(crate) fn wrapped_offset(wraps: &[Wrap], setup: &Setup) -> Option<Finding> {
 /// the root cause first.
 pub(crate) fn blame_wraps(findings: &mut [Finding], wraps: &[Wrap], setup: &Setup) -> bool {
     let wraps = suspects(wraps, setup);
-    blame_in_its_line(findings, &wraps, setup)
-        .or_else(|| blame_from_afar(findings.first_mut()?, &wraps, setup))
-        .is_some()
+    let blamed = blame_in_its_line(findings, &wraps, setup)
+        .or_else(|| blame_from_afar(findings.first_mut()?, &wraps, setup));
+    if blamed.is_none() {
+        mention_if_unverified(findings, &wraps, setup);
+    }
+    blamed.is_some()
+}
+
+/// A stride that is cut short reads the wrong elements and breaks no rule, so only a reference would show it.
+fn mention_if_unverified(findings: &mut [Finding], wraps: &[&Wrap], setup: &Setup) -> Option<()> {
+    let finding = findings.iter_mut().find(|finding| finding.code == Code::NotVerified)?;
+    let is_cut = |wrap: &Wrap| wrap.how == Wrapping::Conversion && wrap.exact > 0 && wrap.scalar.size() <= 2;
+    let (wrap, used) = find(wraps, |wrap, used| is_cut(wrap) && used.sink == Sink::Argument)?;
+    let fact = fact(wrap, setup);
+    let line = used.line.number();
+    let doubt = text!(
+        "The call in line {line} may make the result wrong: {fact}",
+        "第 {line} 行的调用可能使结果出错：{fact}"; fact
+    );
+    finding.message = finding.message.then(&doubt);
+    add_places(finding, wrap, used, setup);
+    Some(())
 }
 
 fn blame_in_its_line(findings: &mut [Finding], wraps: &[&Wrap], setup: &Setup) -> Option<()> {
@@ -220,8 +239,8 @@ fn remedy(wrap: &Wrap, used: &WrapUse, setup: &Setup) -> Text {
     match (wrap.how, bits) {
         (_, 64) => Text::new("Check the operands: one is far too large.", "请检查操作数：其中有一个过大。"),
         (Wrapping::Conversion, 16) if is_argument && calls("DataCopyPad") => text!(
-            "A field of DataCopyParams holds at most {most}. Use DataCopyExtParams, whose blockLen and strides have 32 bits, and keep the value out of 16-bit variables and casts on its way; or split the copy.",
-            "DataCopyParams 的字段最大为 {most}。请改用 blockLen 和步长都是 32 位的 DataCopyExtParams，且中途不要经过 16 位的变量或类型转换；也可以拆成多次搬运。"
+            "A field of DataCopyParams holds at most {most}. Use DataCopyExtParams, whose blockLen and strides have 32 bits, and keep the value out of 16-bit variables and casts on its way; or split the copy. If it is blockCount, which has 16 bits there too, only splitting helps.",
+            "DataCopyParams 的字段最大为 {most}。请改用 blockLen 和步长都是 32 位的 DataCopyExtParams，且中途不要经过 16 位的变量或类型转换；也可以拆成多次搬运。如果回绕的是 blockCount，它在两种参数中都是 16 位，只能拆分。"
         ),
         (Wrapping::Conversion, 16) if is_argument && calls("DataCopy") => text!(
             "If it is a variable of your own, widen it. A copy's 16-bit fields hold at most {most}: for a wider gap copy row by row, or use DataCopyPad with DataCopyExtParams.",

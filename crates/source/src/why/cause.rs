@@ -25,6 +25,8 @@ pub(super) enum Loss {
     Overflow,
     Saturation,
     Underflow,
+    /// A conversion has saturated where the reference wraps.
+    NoWrap,
     /// An integer has wrapped.
     Wrap,
     /// The `modes` that reach the reference, the likeliest first. With too few elements to try, that may be chance.
@@ -43,7 +45,7 @@ pub(super) enum Loss {
     },
     /// The terms of one sum cancel.
     Cancellation,
-    /// It is rounded to a type with fewer bits than the output's.
+    /// It is rounded to a type with fewer bits than the output's, or with too few for its whole numbers.
     NarrowType,
     Rounding,
 }
@@ -70,6 +72,10 @@ pub(super) enum Cause {
     },
     /// Without so many `lanes` of the reduction `at`, which come from `origin`, they do.
     Surplus { at: Id, origin: Id, kind: Surplus, lanes: u64 },
+    /// They do without the constant `origin`, which the maximum or minimum `at` has kept in place of the data.
+    Bound { at: Id, origin: Id },
+    /// They do without this `Cast` from a float to a float, which rounds to a whole number.
+    MadeWhole(Id),
     /// They do with a value that rounds to this leaf.
     RoundedLeaf(Id),
     /// The first NaN or infinity that matters, which more precision does not mend.
@@ -100,8 +106,8 @@ impl Cause {
             Self::Precision { at, sequel, breakdown, .. } => {
                 [at].into_iter().chain(sequel.map(|(later, _)| later)).chain(breakdown).collect()
             }
-            Self::Surplus { at, origin, .. } => vec![at, origin],
-            Self::RoundedLeaf(at) | Self::NotFinite(at) => vec![at],
+            Self::Surplus { at, origin, .. } | Self::Bound { at, origin } => vec![at, origin],
+            Self::MadeWhole(at) | Self::RoundedLeaf(at) | Self::NotFinite(at) => vec![at],
             Self::Reference | Self::Unfollowed(_) | Self::Formula => Vec::new(),
         }
     }

@@ -8,7 +8,7 @@ use ascend_reference::exact::Family;
 use super::cause::{Cause, Diagnosis, Loss};
 use super::experiment::{Experiment, Narrow, Target};
 use super::graph::{Graph, Id, Leaf, Rule, Statement, distance, greatest, relative_distance};
-use super::{precision, surplus};
+use super::{needless, precision, surplus};
 
 /// One kind of experiment computes about so many nodes in all, but is run at least so often.
 const NODES_PER_KIND: usize = 3_000_000;
@@ -35,11 +35,14 @@ impl Case<'_> {
         let result = self.wide[graph.root()];
         let has_lost_precision = target.is_reached_by(result) && distance(result, target.actual) > 0.0;
         if let Some(cause) = has_lost_precision.then(|| precision::cause(self)).flatten() {
-            return self.directed_rounding(&cause).unwrap_or(Diagnosis { cause, result });
+            let deeper = self.directed_rounding(&cause).or_else(|| self.pushed_out_of_range(&cause));
+            return deeper.unwrap_or(Diagnosis { cause, result });
         }
-        let shown = self.integer_range().or_else(|| surplus::diagnose(self));
-        shown.or_else(|| self.rounding_mode()).or_else(|| self.rounded_leaf()).unwrap_or_else(|| {
-            let first = precision::first_not_finite(graph).filter(|_| target.expected.is_finite());
+        let shown = self.integer_range().or_else(|| surplus::diagnose(self, Narrow::None));
+        let shown = shown.or_else(|| self.rounding_mode()).or_else(|| self.rounded_leaf());
+        shown.or_else(|| needless::diagnose(self)).unwrap_or_else(|| {
+            let first = precision::first_not_finite(graph).or_else(|| precision::infinite_divisor(graph));
+            let first = first.filter(|_| target.expected.is_finite());
             let cause = match (first, graph.loose_end().or(graph.doubtful_scalar(self.wide))) {
                 (Some(first), _) => Cause::NotFinite(first),
                 _ if target.is_about(result) => Cause::Reference,
@@ -66,9 +69,21 @@ impl Case<'_> {
         let at = graph.ids().filter(is_beyond).min_by_key(|id| graph[*id].time)?;
         let result = Experiment { has_wide_integers: true, ..Experiment::default() }.result(graph);
         let saturates = matches!(graph[at].family(), Family::Conversion | Family::Step);
-        let loss = if saturates { Loss::Saturation } else { Loss::Wrap };
-        let cause = Cause::Precision { at, loss, sequel: None, breakdown: None };
-        self.target.is_reached_by(result).then_some(Diagnosis { cause, result })
+        let diagnosis = |loss: Loss, result: f64| {
+            let cause = Cause::Precision { at, loss, sequel: None, breakdown: None };
+            self.target.is_reached_by(result).then_some(Diagnosis { cause, result })
+        };
+        let output = self.target.format;
+        let is_stored = saturates && graph[at].dtype == Some(output.dtype);
+        let wrapped = Some(result).filter(|_| is_stored).map(|result| output.wrap(result));
+        diagnosis(if saturates { Loss::Saturation } else { Loss::Wrap }, result)
+            .or_else(|| diagnosis(Loss::NoWrap, wrapped.filter(|it| *it == self.target.expected)?))
+    }
+
+    /// A value has left its type's range only because of surplus lanes, as when padding is a softmax's maximum.
+    fn pushed_out_of_range(&self, cause: &Cause) -> Option<Diagnosis> {
+        let is_out = matches!(cause, Cause::Precision { loss: Loss::Overflow | Loss::Underflow, .. });
+        is_out.then(|| surplus::diagnose(self, Narrow::All)).flatten()
     }
 
     /// Precision was lost in a `Cast` that does not round to nearest, and would not be if it did.
@@ -133,14 +148,16 @@ impl Case<'_> {
     }
 
     /// Whether a leaf may stand for a number that its type lacks. A constant with few bits is taken to be meant, but for
-    /// a 16-bit 0 that is added: that is what becomes of an epsilon.
-    fn may_be_rounded(&self, id: Id, is_added: bool) -> bool {
+    /// a 16-bit 0 that is a term or a factor: that is what becomes of an epsilon or a tiny scale.
+    fn may_be_rounded(&self, id: Id, user: Id) -> bool {
         let node = &self.graph[id];
         let Some(format) = node.format().filter(|_| !node.is_integer() && node.value.is_finite()) else {
             return false;
         };
         match node.leaf() {
-            Some(Leaf::Constant) if node.value == 0.0 => is_added && format.dtype.size() == 2,
+            Some(Leaf::Constant) if node.value == 0.0 => {
+                matches!(self.graph[user].family(), Family::Sum | Family::Product) && format.dtype.size() == 2
+            }
             Some(Leaf::Constant) => (node.value / format.step(node.value)) as i64 % 16 != 0,
             leaf => matches!(leaf, Some(Leaf::Unfollowed | Leaf::ScalarCode)),
         }
@@ -149,8 +166,7 @@ impl Case<'_> {
     /// The reference lies within what half a step of the leaves can do.
     fn rounded_leaf(&self) -> Option<Diagnosis> {
         let Self { graph, target, .. } = self;
-        let is_rounded =
-            |(user, leaf): &(Id, Id)| self.may_be_rounded(*leaf, graph[*user].family() == Family::Sum);
+        let is_rounded = |(user, leaf): &(Id, Id)| self.may_be_rounded(*leaf, *user);
         let edges = graph.ids().flat_map(|user| graph[user].operands.iter().map(move |leaf| (user, *leaf)));
         let mut leaves: Vec<Id> = edges.filter(is_rounded).map(|(_, leaf)| leaf).collect();
         leaves.sort_unstable();

@@ -24,6 +24,8 @@ pub(super) struct Experiment<'a> {
     pub has_wide_integers: bool,
     /// Another rounding mode for one `Cast`.
     pub mode: Option<(Statement, RoundMode)>,
+    /// A statement that passes its first operand on as it is.
+    pub skipped: Option<Statement>,
     /// Leaves, in order, that are moved by this share of a step of their type.
     pub moved: (&'a [Id], f64),
     /// For each node, whether the reductions and running sums that it goes into leave it out.
@@ -50,6 +52,9 @@ impl Experiment<'_> {
             let (moved, share) = self.moved;
             let format = node.format().filter(|_| moved.binary_search(&id).is_ok());
             return node.value + format.map_or(0.0, |format| share * format.step(node.value));
+        }
+        if let (true, Some(first)) = (self.skipped == Some(node.statement()), node.operands.first()) {
+            return values[*first];
         }
         let is_kept = |operand: &&Id| !self.is_left_out(**operand) || self.is_left_out(id);
         let operands = node.operands.iter().filter(is_kept).map(|operand| values[*operand]);

@@ -257,6 +257,17 @@ impl Graph {
         distance(self.nodes[id].value, self.unrounded[id])
     }
 
+    /// The constant that a node is a mere copy of.
+    pub fn constant_behind(&self, mut id: Id) -> Option<Id> {
+        loop {
+            match self[id].operands[..] {
+                [] => return (self[id].leaf() == Some(Leaf::Constant)).then_some(id),
+                [only] if self[only].value == self[id].value => id = only,
+                _ => return None,
+            }
+        }
+    }
+
     /// The leaf nearest to the element behind which there is more that could not be followed.
     pub fn loose_end(&self) -> Option<Id> {
         let is_loose = |id: &Id| {

@@ -52,6 +52,13 @@ pub(super) fn first_not_finite(graph: &Graph) -> Option<Id> {
     }
 }
 
+/// An infinite constant that something is divided by. It leaves a 0 and no other trace, and is never meant.
+pub(super) fn infinite_divisor(graph: &Graph) -> Option<Id> {
+    let quotients = graph.nodes.iter().filter(|node| node.family() == Family::Quotient);
+    let divisors = quotients.filter_map(|node| node.operands.get(1).copied());
+    divisors.filter(|id| graph[*id].value.is_infinite()).find_map(|id| graph.constant_behind(id))
+}
+
 pub(super) fn cause(case: &Case) -> Option<Cause> {
     let Case { graph, wide, .. } = *case;
     let mut end = graph.root();
@@ -126,8 +133,13 @@ fn path(case: &Case, end: Id, narrow: &[f64]) -> Vec<Id> {
 /// The node of `path` at which the error jumps.
 fn sequel(case: &Case, path: &[Id], narrow: &[f64]) -> Option<(Id, Sequel)> {
     let Case { graph, wide, .. } = *case;
-    if let Some(step) = path.windows(2).map(|pair| pair[0]).rfind(|id| graph[*id].family() == Family::Step) {
-        return Some((step, Sequel::Threshold));
+    // An operand that is a whole unit off is not tipped over by being made whole.
+    let tips = |pair: &&[Id]| match graph[pair[0]].rule {
+        Rule::Whole => distance(narrow[pair[1]], wide[pair[1]]) < 1.0,
+        _ => graph[pair[0]].family() == Family::Step,
+    };
+    if let Some(pair) = path.windows(2).rfind(tips) {
+        return Some((pair[0], Sequel::Threshold));
     }
     let gain = |pair: &[Id]| {
         let node = &graph[pair[0]];
@@ -163,6 +175,8 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
     let terms = || graph.operands(at).map(f64::abs);
     let additions = running_sum(graph, own);
     let output = case.target.format;
+    let is_too_narrow =
+        if output.dtype.is_integer() { format.step(exact) > 1.0 } else { format.bits < output.bits };
     if !node.value.is_finite() {
         Loss::Overflow
     } else if exact.abs() > format.largest + format.step(exact) {
@@ -174,8 +188,10 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
     } else if is_far && (node.family() == Family::Other || node.part == Part::Outcome) {
         Loss::Approximation
     } else if additions.len() >= LEAST_ADDITIONS && has_drifted(case, additions[0], &format) {
-        let is_lost =
-            |id: &&Id| graph.own_error(**id) > 0.0 && graph.operands(**id).any(|it| it == graph[**id].value);
+        let is_lost = |id: &&Id| {
+            let is_a_term = |sum: Id| graph.operands(sum).any(|it| it == graph[**id].value);
+            graph.own_error(**id) > 0.0 && addition_in(graph, **id).is_some_and(is_a_term)
+        };
         Loss::Accumulation {
             additions: additions.len() as u64,
             lost: additions.iter().filter(is_lost).count() as u64,
@@ -186,16 +202,22 @@ fn loss(case: &Case, at: Id, own: &[Id], has_sequel: bool) -> Loss {
         && NOTABLE_GAIN * terms().fold(f64::INFINITY, f64::min) < exact.abs()
     {
         Loss::Absorption
-    } else if !output.dtype.is_integer() && format.bits < output.bits {
+    } else if is_too_narrow {
         Loss::NarrowType
     } else {
         Loss::Rounding
     }
 }
 
+/// The node itself if it adds, or the addition that it narrows: a sum in `bfloat16_t` is added in `float` and cast back.
+fn addition_in(graph: &Graph, id: Id) -> Option<Id> {
+    let narrowed = graph[id].operands.first().copied().filter(|_| graph[id].family() == Family::Conversion);
+    Some(narrowed.unwrap_or(id)).filter(|id| matches!(graph[*id].family(), Family::Sum | Family::ProductSum))
+}
+
 /// The additions among `own`, the last first, and before those the ones that were still exact.
 fn running_sum(graph: &Graph, own: &[Id]) -> Vec<Id> {
-    let is_addition = |id: &Id| matches!(graph[*id].family(), Family::Sum | Family::ProductSum);
+    let is_addition = |id: &Id| addition_in(graph, *id).is_some();
     let mut additions: Vec<Id> = own.iter().copied().filter(is_addition).collect();
     let earlier = |id: &Id| {
         let mut operands = graph[*id].operands.iter().copied().filter(is_addition);

@@ -6,7 +6,7 @@ use ascend_reference::exact::Family;
 
 use super::cause::{Cause, Diagnosis, Surplus};
 use super::diagnosis::Case;
-use super::experiment::Experiment;
+use super::experiment::{Experiment, Narrow};
 use super::graph::{Graph, Id, Leaf, Rule, Statement, distance, greatest};
 
 /// Lanes of one kind from one statement.
@@ -26,13 +26,14 @@ enum Reach {
     RunningResults,
 }
 
-pub(super) fn diagnose(case: &Case) -> Option<Diagnosis> {
+/// The other lanes are rounded as `narrow` says.
+pub(super) fn diagnose(case: &Case, narrow: Narrow) -> Option<Diagnosis> {
     let groups = suspects(case);
     let singly = groups.iter().map(core::slice::from_ref);
     let together = Some(&groups[..]).filter(|all| all.len() > 1);
     let trials = singly.take(case.most_runs() / 2).chain(together);
     let trials = trials.flat_map(|groups| [(groups, Reach::Reductions), (groups, Reach::RunningResults)]);
-    trials.into_iter().find_map(|(groups, reach)| without(case, groups, reach))
+    trials.into_iter().find_map(|(groups, reach)| without(case, groups, reach, narrow))
 }
 
 /// For each node, the leaf that its lane has begun as: an input's element if there is one.
@@ -99,7 +100,7 @@ fn suspects(case: &Case) -> Vec<Suspects> {
     groups
 }
 
-fn without(case: &Case, groups: &[Suspects], reach: Reach) -> Option<Diagnosis> {
+fn without(case: &Case, groups: &[Suspects], reach: Reach, narrow: Narrow) -> Option<Diagnosis> {
     let graph = case.graph;
     // For each node that is left out, the group that it comes from.
     let mut sources: Vec<Option<&Suspects>> = vec![None; graph.nodes.len()];
@@ -126,9 +127,10 @@ fn without(case: &Case, groups: &[Suspects], reach: Reach) -> Option<Diagnosis> 
         return None;
     }
     let left_out: Vec<bool> = sources.iter().map(Option::is_some).collect();
-    let values = Experiment { left_out: &left_out, ..Experiment::default() }.run(graph);
+    let values = Experiment { narrow, left_out: &left_out, ..Experiment::default() }.run(graph);
     let result = values[graph.root()];
-    if !case.target.is_reached_by(result) || case.target.is_reached_by(case.wide[graph.root()]) {
+    let is_owed_to_precision = narrow == Narrow::None && case.target.is_reached_by(case.wide[graph.root()]);
+    if !case.target.is_reached_by(result) || is_owed_to_precision {
         return None;
     }
     let harm = |(id, _): &(Id, &Suspects)| {

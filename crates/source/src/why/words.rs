@@ -3,7 +3,8 @@
 use alloc::{string::String, vec::Vec};
 
 use ascend_device::DType;
-use ascend_device::isa::RoundMode;
+use ascend_device::isa::{Op, RoundMode};
+use ascend_device::record::Call;
 use ascend_device::record::Call;
 use ascend_engine::inspect::elements::show;
 use ascend_reference::exact::{Family, Format};
@@ -61,12 +62,13 @@ impl Writer<'_> {
         if !has_culprit {
             nodes.extend(self.steps().into_iter().rev());
         }
-        Explanation {
-            has_culprit,
-            message: fact.then(&why),
-            hint,
-            locations: nodes.into_iter().filter_map(|id| self.locate(id)).collect(),
+        let mut locations: Vec<Location> = Vec::new();
+        for place in nodes.into_iter().filter_map(|id| self.locate(id)) {
+            if !locations.iter().any(|known| known.line == place.line && known.file == place.file) {
+                locations.push(place);
+            }
         }
+        Explanation { has_culprit, message: fact.then(&why), hint, locations }
     }
 
     fn locate(&self, id: Id) -> Option<Location> {
@@ -86,6 +88,8 @@ impl Writer<'_> {
                 self.precision(at, loss, sequel, breakdown)
             }
             Cause::Surplus { at, origin, kind, lanes } => self.surplus(at, origin, kind, lanes),
+            Cause::Bound { at, origin } => self.bound(at, origin),
+            Cause::MadeWhole(at) => self.made_whole(at),
             Cause::RoundedLeaf(leaf) => self.rounded_leaf(leaf),
             Cause::NotFinite(at) => self.not_finite(at),
             Cause::Reference => (
@@ -148,6 +152,16 @@ impl Writer<'_> {
         )
     }
 
+    fn if_small(&self) -> Text {
+        match distance(self.target.actual, self.target.expected) < 1.0 {
+            true => Text::new(
+                "If errors this small in absolute terms do no harm, set atol.",
+                "如果这样的绝对误差无关紧要，可以设置 atol。",
+            ),
+            false => Text::default(),
+        }
+    }
+
     /// The hint of what the device has noted under `code`, on this node's line if that `must` be.
     fn noted_hint(&self, code: Code, on_line_of: Option<Id>) -> Option<Text> {
         let place = on_line_of.and_then(|id| self.locate(id));
@@ -191,6 +205,10 @@ impl Writer<'_> {
                     "改用 {mode} 后，同样的指令得到 {result}。"
                 )
             }
+            Loss::NoWrap => text!(
+                "The reference wraps round instead, and with that the same instructions give {result}.",
+                "而真值是按回绕处理的；改为回绕后，同样的指令得到 {result}。"
+            ),
             _ if chain.graph[at].is_integer() => {
                 text!(
                     "With wider integers the same instructions give {result}.",
@@ -228,7 +246,7 @@ impl Writer<'_> {
                 "The first infinity appears on {line}: {operation} is {exact}, which overflows {dtype}, whose largest value is {largest}.",
                 "无穷大最早出现在{line}：{operation} 等于 {exact}，超出了 {dtype} 的最大值 {largest}，发生溢出。"; line, operation
             ),
-            Loss::Saturation => text!(
+            Loss::Saturation | Loss::NoWrap => text!(
                 "On {line}, {operation} is {exact}, which overflows the range of {dtype} and saturates at {value}.",
                 "{line}的 {operation} 等于 {exact}，超出了 {dtype} 的范围，被饱和为 {value}。"; line, operation
             ),
@@ -332,6 +350,19 @@ impl Writer<'_> {
             "改写公式可以让每一步都不越界，例如在 Exp 之前减去最大值，或先缩放再相乘、求和。",
         );
         match loss {
+            Loss::NoWrap => Text::new(
+                "To wrap as the reference does, bring the value into the type's range before this step, by keeping only its low bits in a wider integer. If saturation is meant, clip in the reference too.",
+                "若要像真值那样回绕，请在这一步之前用更宽的整数类型只保留低位，使数值落入该类型的范围；如果本意就是饱和，请在真值中也做截断。",
+            ),
+            Loss::NarrowType if self.target.format.dtype.is_integer() => {
+                let dtype = self.chain.type_name(at);
+                let most = Grouped(1 << node.format().map_or(0, |format| format.bits));
+                text!(
+                    "A {dtype} holds every whole number only up to {most}. Keep larger ones in an integer type for this part.",
+                    "{dtype} 只能精确表示不超过 {most} 的整数。更大的数在这一部分请改用整数类型计算。"
+                )
+            }
+            Loss::Underflow if node.site.call == Call::Vector(Op::Exp) => in_float(has_narrow_range, rescale),
             Loss::Saturation | Loss::Wrap if node.is_integer() => Text::new(
                 "Use a wider type for this step, or scale its operands into range first.",
                 "请在这一步改用更宽的类型，或先把操作数缩放到范围之内。",
@@ -370,10 +401,11 @@ impl Writer<'_> {
             _ if *loss == Loss::Cancellation || sequel == Some(Sequel::Cancellation) => in_float(
                 is_narrow,
                 Text::new(
-                    "A form of the formula that subtracts no nearly equal numbers avoids the loss, as the mean of (x − mean)² does for a variance. If errors this small in absolute terms do no harm, set atol.",
-                    "改写公式、避免相近的数相减，可以消除这种误差，例如方差改用 (x − mean)² 的均值。如果这样的绝对误差无关紧要，可以设置 atol。",
+                    "A form of the formula that subtracts no nearly equal numbers avoids the loss, as the mean of (x − mean)² does for a variance.",
+                    "改写公式、避免相近的数相减，可以消除这种误差，例如方差改用 (x − mean)² 的均值。",
                 ),
-            ),
+            )
+            .then(&self.if_small()),
             _ => in_float(
                 is_narrow,
                 Text::new(
@@ -428,6 +460,39 @@ impl Writer<'_> {
         (message, hint)
     }
 
+    fn bound(&self, at: Id, origin: Id) -> (Text, Text) {
+        let chain = &self.chain;
+        let line = chain.line(at);
+        let operation = chain.operation(at);
+        let from = chain.line(origin);
+        let value = chain.value(origin);
+        let result = self.result();
+        let message = text!(
+            "On {line}, {operation} keeps the constant {value} from {from} in place of the data. Without that initial value or bound, the same instructions give {result}.",
+            "{line}的 {operation} 保留了来自{from}的常量 {value}，而不是数据。去掉这个初值或界限后，同样的指令得到 {result}。"; line, operation, from
+        );
+        let hint = Text::new(
+            "Start a running maximum from the type's lowest value, and a minimum from its highest. If this is a clamp, the reference has none, or another bound.",
+            "逐块求最大值时，初值应取该类型的最小值；求最小值时取最大值。如果这一步是截断，那么真值没有截断，或界限不同。",
+        );
+        (message, hint)
+    }
+
+    fn made_whole(&self, at: Id) -> (Text, Text) {
+        let line = self.chain.line(at);
+        let equation = self.chain.equation(at);
+        let result = self.result();
+        let message = text!(
+            "On {line}, {equation}: from float to float, every rounding mode rounds to a whole number. Without that Cast the same instructions give {result}.",
+            "{line}的 {equation}：从 float 转到 float 时，任何舍入模式都会取整。去掉这个 Cast 后，同样的指令得到 {result}。"; line, equation
+        );
+        let hint = Text::new(
+            "Where the two types are the same, copy the tensor or use it as it is: `if constexpr` can leave the Cast out.",
+            "两个类型相同时，请直接复制或沿用原 Tensor：可以用 `if constexpr` 跳过 Cast。",
+        );
+        (message, hint)
+    }
+
     fn rounded_leaf(&self, leaf: Id) -> (Text, Text) {
         let chain = &self.chain;
         let node = &chain.graph[leaf];
@@ -439,8 +504,8 @@ impl Writer<'_> {
         let result = self.result();
         let fact = if node.value == 0.0 {
             text!(
-                "On {line}, {operation} is 0. An epsilon that is too small for {dtype} underflows to that.",
-                "{line}中{operation}是 0。过小的 epsilon 在 {dtype} 中会下溢为 0。"; line, operation
+                "On {line}, {operation} is 0. An epsilon or a scale that is too small for {dtype} underflows to that.",
+                "{line}中{operation}是 0。过小的 epsilon 或系数在 {dtype} 中会下溢为 0。"; line, operation
             )
         } else {
             text!(
@@ -515,8 +580,8 @@ impl Writer<'_> {
             None if divides_by_zero => (
                 Text::new("That is a division by zero.", "这是除以 0。"),
                 Text::new(
-                    "Add the epsilon that the reference has to the divisor, or Select another result where it is 0.",
-                    "请给除数加上真值公式中的 epsilon，或在除数为 0 处用 Select 选用其他结果。",
+                    "If the reference adds an epsilon to the divisor, add it too. Otherwise see in the story why the divisor is 0, or Select another result there.",
+                    "如果真值的公式给除数加了 epsilon，请同样加上；否则请沿该元素的计算过程查明除数为何是 0，或在该处用 Select 选用其他结果。",
                 ),
             ),
             None if node.value.is_nan() || operands.first() == Some(&0.0) => (
@@ -535,6 +600,7 @@ impl Writer<'_> {
             ),
         };
         let evidence = match self.diagnosis.result.is_finite() {
+            _ if node.leaf() == Some(Leaf::Constant) => Text::default(),
             true => text!(
                 "In higher precision the same instructions give {result}, which is not the reference either, so something else is wrong too.",
                 "同样的指令在高精度下得到 {result}，仍与真值不符，因此还有别的问题。"

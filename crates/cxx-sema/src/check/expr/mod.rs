@@ -261,7 +261,8 @@ impl Checker {
         let Expr { ty, at, .. } = object;
         let scalar = self.types.scalar(ty).unwrap_or(Scalar::U64);
         let known = match object.node {
-            Node::KnownLocal(_, bits) => Some(bits),
+            Node::KnownLocal(_, _, Some(narrowed)) => return Expr { ty: ty.plain(), ..*narrowed },
+            Node::KnownLocal(_, bits, None) => Some(bits),
             Node::BitField { unit, shift, width } => return self.load_bits(*unit, shift, width, ty),
             // Only the branch that is taken is read, so each may be a constant that has no storage here.
             Node::Conditional(operands) => {

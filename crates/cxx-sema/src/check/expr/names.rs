@@ -125,7 +125,10 @@ impl Checker {
                 .ok_or_else(|| self.out_of_reach(word));
         }
         Ok(match variable.known {
-            Some(bits) => Expr::lvalue(Node::KnownLocal(variable.local, bits), variable.ty, at),
+            Some(bits) => {
+                let narrowed = variable.narrowed.clone().map(Into::into);
+                Expr::lvalue(Node::KnownLocal(variable.local, bits, narrowed), variable.ty, at)
+            }
             // An empty parameter has nothing to read, so a constant may use it.
             None if self.context.is_unevaluated
                 && self.types.class(variable.ty).is_some_and(|it| self.is_empty_class(it)) =>
