@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ascend_device::isa::{Address, GetValue, Loaded, ScalarPort, SetValue, Via};
+use ascend_device::isa::{Address, GetValue, Loaded, Pointed, ScalarPort, SetValue, Via};
 use ascend_device::record::Line;
 use cxx_vm::{DeviceAccess, Port, Taint, Value};
 
@@ -53,7 +53,28 @@ pub(crate) struct CorePort<'a> {
     pub unknown: Value,
 }
 
+#[inline(always)]
+fn pointed(access: &DeviceAccess) -> Pointed {
+    let place = u64::from(access.at.file) << 32 | u64::from(access.at.line);
+    Pointed { pointer: access.pointer, place, size: access.size }
+}
+
 impl CorePort<'_> {
+    #[inline(never)]
+    fn load_by_address(&mut self, access: &DeviceAccess) -> Option<Option<u64>> {
+        let (from, via) = self.reach(access, Way::Read)?;
+        self.device.load(GetValue { from, size: access.size.into(), via }, pointed(access))
+    }
+
+    #[inline(never)]
+    fn store_by_address(&mut self, access: &DeviceAccess, bits: Option<u64>) -> Option<()> {
+        let (to, via) = self.reach(access, Way::Write)?;
+        let value = Loaded { bits, origin: None };
+        self.device.store(&SetValue { to, size: access.size.into(), via, value }, pointed(access))?;
+        self.traffic.has_stored |= matches!(to, Address::Gm { .. });
+        Some(())
+    }
+
     #[inline(always)]
     fn reach(&mut self, access: &DeviceAccess, way: Way) -> Option<(Address, Via)> {
         let (pointer, via) = unmarked(access.pointer);
@@ -68,8 +89,10 @@ impl CorePort<'_> {
 
 impl Port for CorePort<'_> {
     fn load(&mut self, access: &DeviceAccess) -> Option<Value> {
-        let (from, via) = self.reach(access, Way::Read)?;
-        let bits = self.device.load(GetValue { from, size: access.size.into(), via })?;
+        let bits = match self.device.load_in_lane(pointed(access), access.has_jumped) {
+            Some(bits) => bits,
+            None => self.load_by_address(access)?,
+        };
         self.traffic.count_load(access.pointer);
         Some(bits.map_or(self.unknown, Value::from))
     }
@@ -80,15 +103,10 @@ impl Port for CorePort<'_> {
             Taint::UNKNOWN => None,
             _ => return None,
         };
-        let (to, via) = self.reach(access, Way::Write)?;
-        self.device.store(&SetValue {
-            to,
-            size: access.size.into(),
-            via,
-            value: Loaded { bits, origin: None },
-        })?;
+        if self.device.store_in_lane(pointed(access), bits).is_none() {
+            self.store_by_address(access, bits)?;
+        }
         self.traffic.instructions += 1;
-        self.traffic.has_stored |= matches!(to, Address::Gm { .. });
         Some(())
     }
 }

@@ -24,6 +24,7 @@ struct Group {
 pub(crate) struct PointerStores(Vec<Group>);
 
 impl PointerStores {
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -71,7 +71,7 @@ impl Shadow {
     }
 
     /// Notes a scalar store of an aligned element.
-    #[inline]
+    #[inline(always)]
     pub fn note_element(&mut self, offset: u64, size: u64) {
         let (word, bits) = element_bits(offset, size);
         if self.stored.len() <= word {

@@ -40,8 +40,8 @@ pub use self::copy::{
     DisableDmaAtomic, Nd2Nz, SetAtomic,
 };
 pub use self::cross_core::{CrossCoreSetFlag, CrossCoreWaitFlag};
-pub(crate) use self::cube::{Forwarded, Spoiled};
 pub use self::cube::{Accumulator, CubeOperand, Delivery, Fixpipe, LoadData, Mmad, OperandOrder, Start};
+pub(crate) use self::cube::{Forwarded, Spoiled};
 pub use self::issuer::Issuer;
 pub use self::matrix::Matrix;
 pub use self::mutex::{Lock, Unlock};
@@ -56,7 +56,7 @@ pub use self::vector::{
 pub use self::words::WordStep;
 pub use crate::library::{Options, StatedScratch, TmpSize, Usage, tmp_size};
 use crate::machine::Core;
-pub use crate::machine::FlagMode;
+pub use crate::machine::{FlagMode, Pointed};
 pub use crate::memory::{Address, PipeId, QueueStatus};
 use crate::opcode::Call;
 pub use crate::opcode::Op;

@@ -183,8 +183,13 @@ impl CoreState {
     /// Whether it has run past the end of a turn.
     #[inline]
     pub fn has_passed(&self, horizon: u64) -> bool {
+        self.clock > self.end_of_turn(horizon)
+    }
+
+    #[inline]
+    pub fn end_of_turn(&self, horizon: u64) -> u64 {
         let is_in_scalar_run = self.steps - self.accesses_since >= LONG_SCALAR_RUN;
-        self.clock > horizon + if is_in_scalar_run { SCALAR_LEAD } else { 0 }
+        horizon + if is_in_scalar_run { SCALAR_LEAD } else { 0 }
     }
 
     #[inline]

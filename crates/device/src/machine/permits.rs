@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::Lane;
 use crate::check::LineBits;
 
 /// The base-2 logarithm of the table's length.
@@ -49,6 +50,8 @@ pub(crate) struct Permits {
     era: u64,
     /// Empty until the first is granted.
     table: Vec<Permit>,
+    /// Those of the port that is open, the latest first.
+    pub lanes: Vec<Lane>,
 }
 
 #[inline(always)]
@@ -69,6 +72,12 @@ impl Permits {
         let permit = self.table.get(place(holder, region))?;
         let is_valid = permit.era == self.era && permit.holder == holder;
         (is_valid && offset.wrapping_sub(permit.start) < permit.starts).then_some(permit.terms)
+    }
+
+    /// The addresses at which accesses may begin, by a permit that has been found.
+    pub(super) fn starts(&self, holder: Holder, region: u64) -> Range<u64> {
+        let permit = &self.table[place(holder, region)];
+        permit.start..permit.start + permit.starts
     }
 
     /// Permits accesses that begin at the addresses `starts`.

@@ -19,7 +19,7 @@ use crate::opcode::Call;
 use crate::ranges::Span;
 use crate::site::Line;
 
-const WORK_PER_ACCESS: u64 = 16;
+pub(super) const WORK_PER_ACCESS: u64 = 16;
 const WORK_PER_PERMIT: u64 = 48;
 /// The largest window in UB. One in GM is a cache line.
 const UB_REGION: u64 = 4096;
@@ -32,6 +32,13 @@ pub(crate) struct ElementAccess {
     pub call: Call,
     pub address: Address,
     pub size: u64,
+}
+
+/// What the permit for an access to UB at `offset` allows.
+pub(super) struct Window {
+    pub offset: u64,
+    pub starts: Range<u64>,
+    pub is_all_written: bool,
 }
 
 impl ElementAccess {
@@ -66,7 +73,7 @@ impl ElementAccess {
 }
 
 #[inline(always)]
-fn read_bits(bytes: &[u8], offset: u64, size: u64) -> u64 {
+pub(super) fn read_bits(bytes: &[u8], offset: u64, size: u64) -> u64 {
     let bytes = &bytes[offset as usize..];
     match bytes.first_chunk() {
         Some(word) => u64::from_le_bytes(*word) & u64::MAX >> (64 - 8 * size),
@@ -75,7 +82,7 @@ fn read_bits(bytes: &[u8], offset: u64, size: u64) -> u64 {
 }
 
 #[inline(always)]
-fn write_bits(bytes: &mut [u8], offset: u64, size: u64, bits: u64) {
+pub(super) fn write_bits(bytes: &mut [u8], offset: u64, size: u64, bits: u64) {
     let bytes = &mut bytes[offset as usize..];
     match size {
         4 => bytes[..4].copy_from_slice(&(bits as u32).to_le_bytes()),
@@ -188,14 +195,28 @@ impl Machine {
     #[inline(always)]
     fn end_access(&mut self, slot: usize, call: Call, cycles: f64) {
         self.spend(slot, call, cycles);
+        self.count_accesses(slot, 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn count_accesses(&mut self, slot: usize, count: u64) {
         let core = &mut self.cores[slot];
-        core.steps += 1;
-        core.summary.instructions += 1;
-        self.instructions += 1;
-        self.work += WORK_PER_ACCESS;
+        core.steps += count;
+        core.summary.instructions += count;
+        self.instructions += count;
+        self.work += count * WORK_PER_ACCESS;
         if self.instructions >= self.most_instructions {
             self.permits.revoke_all();
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn window_in_ub(&self, access: ElementAccess, kind: AccessKind) -> Option<Window> {
+        let Address::Local { offset, buffer, .. } = access.address else { return None };
+        let holder = access.holder_in_ub(kind, buffer);
+        let terms = self.permits.find(holder, offset / UB_REGION, offset)?;
+        let starts = self.permits.starts(holder, offset / UB_REGION);
+        Some(Window { offset, starts, is_all_written: terms.contents == Contents::Written })
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use ascend_device::isa::{Address, CleanDataCache, GetValue, Loaded, SetValue, Via};
+use ascend_device::isa::{Address, CleanDataCache, GetValue, Loaded, Pointed, ScalarPort, SetValue, Via};
 use ascend_device::record::{Diagnostic, ElementSet, Estimate, Fault, Line, MAX_GM_RECORDS, WriteRun};
 use ascend_device::{Chip, Core, DType, Device, GmAddr, KernelKind, Launch};
 use proptest::prelude::*;
@@ -17,6 +17,8 @@ const BLOCKS: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Path {
+    /// As an interpreter goes: in lanes where it can, and else by permit.
+    Port,
     Short,
     Long,
 }
@@ -65,6 +67,65 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
+/// A pointer such as an interpreter has.
+fn pointed(address: Address, walk: Walk, line: Line) -> Pointed {
+    let (Address::Gm { offset, .. } | Address::Local { offset, .. }) = address;
+    let pointer = (walk.tensor as u64) << 40 | (walk.via as u64) << 48 | offset;
+    Pointed { pointer, place: line.number().into(), size: walk.size as u8 }
+}
+
+/// A core's loads and stores, along a [`Path`].
+struct Accessor<'a> {
+    core: &'a Core,
+    path: Path,
+    port: Option<ScalarPort<'a>>,
+}
+
+impl Accessor<'_> {
+    async fn load(&mut self, from: Address, walk: Walk, line: Line) -> Loaded {
+        let core = self.core;
+        let load = GetValue { from, size: walk.size, via: walk.via };
+        if self.path == Path::Port {
+            let pointed = pointed(from, walk, line);
+            let port = self.port.get_or_insert_with(|| core.scalar_port());
+            let in_lane = port.load_in_lane(pointed, false);
+            if let Some(bits) =
+                in_lane.or_else(|| port.reach(line, false).and_then(|()| port.load(load, pointed)))
+            {
+                return Loaded { bits, origin: None };
+            }
+        }
+        self.leave_port(line).await;
+        if self.path == Path::Long { core.issue(load) } else { core.load(load) }
+    }
+
+    async fn store(&mut self, to: Address, walk: Walk, line: Line, value: Loaded) {
+        let core = self.core;
+        let store = SetValue { to, size: walk.size, via: walk.via, value };
+        if self.path == Path::Port && store.value.origin.is_none() {
+            let pointed = pointed(to, walk, line);
+            let port = self.port.get_or_insert_with(|| core.scalar_port());
+            let in_lane = port.store_in_lane(pointed, store.value.bits);
+            if in_lane
+                .or_else(|| port.reach(line, false).and_then(|()| port.store(&store, pointed)))
+                .is_some()
+            {
+                return;
+            }
+        }
+        self.leave_port(line).await;
+        if self.path == Path::Long { core.issue(store) } else { core.store(store) }
+    }
+
+    async fn leave_port(&mut self, line: Line) {
+        self.port = None;
+        if self.core.should_pause() {
+            self.core.pause().await;
+        }
+        self.core.set_line(Some(line));
+    }
+}
+
 async fn kernel(core: Core, steps: Vec<Step>, gm: [GmAddr; 3], path: Path, log: Rc<RefCell<Vec<Loaded>>>) {
     let share = 4 * SHARE * u64::from(core.get_block_idx());
     let mut tensors = gm.map(|tensor| Address::from(tensor).plus(share)).to_vec();
@@ -77,22 +138,14 @@ async fn kernel(core: Core, steps: Vec<Step>, gm: [GmAddr; 3], path: Path, log: 
         core.set_line(Line::new(0, 2 * number));
         match step {
             Step::Loop { from, to, turns } => {
+                let lines = [2 * number, 2 * number + 1].map(|number| Line::new(0, number).unwrap());
+                let mut accessor = Accessor { core: &core, path, port: None };
                 for turn in 0..turns {
-                    core.set_line(Line::new(0, 2 * number));
-                    let load = GetValue { from: address(from, turn), size: from.size, via: from.via };
-                    let value = if path == Path::Short { core.load(load) } else { core.issue(load) };
+                    let value = accessor.load(address(from, turn), from, lines[0]).await;
                     log.borrow_mut().push(value.clone());
-                    core.set_line(Line::new(0, 2 * number + 1));
-                    let store = SetValue { to: address(to, turn), size: to.size, via: to.via, value };
-                    if path == Path::Short {
-                        core.store(store)
-                    } else {
-                        core.issue(store)
-                    }
-                    if core.should_pause() {
-                        core.pause().await;
-                    }
+                    accessor.store(address(to, turn), to, lines[1], value).await;
                 }
+                accessor.leave_port(lines[1]).await;
             }
             Step::CopyIn { tensor, buffer } => core.copy(DType::Float, tensors[buffer], tensors[tensor], 800),
             Step::CopyOut { tensor, buffer } => {
@@ -156,6 +209,15 @@ proptest! {
         prop_assert_eq!(&short.diagnostics, &long.diagnostics);
         prop_assert_eq!(&short.estimate, &long.estimate);
         prop_assert!(short == long);
+
+        // Lanes add up their cycles in another order.
+        let port = run(&steps, device(), Path::Port);
+        prop_assert_eq!(&port.diagnostics, &long.diagnostics);
+        prop_assert!((port.estimate.cycles - long.estimate.cycles).abs() < 1e-6);
+        let busy = |run: &Aftermath| run.estimate.lines.accounts().iter().map(|it| it.scalar_accesses).collect::<Vec<_>>();
+        prop_assert!(busy(&port).into_iter().zip(busy(&long)).all(|(port, long)| (port - long).abs() < 1e-6));
+        let port = Aftermath { estimate: long.estimate.clone(), ..port };
+        prop_assert!(port == long);
     }
 
     /// With no order between cores, a store races with any other core's access to its cache line.

@@ -5,7 +5,7 @@
 
 use alloc::{rc::Rc, string::ToString, vec::Vec};
 
-use ascend_device::record::{Fault, MAX_INSTRUCTIONS, Sample};
+use ascend_device::record::{Fault, Limit, MAX_INSTRUCTIONS, Sample};
 use ascend_engine::execution::Execution;
 use ascend_report::{Code, Finding, Severity};
 use ascend_spec::Key;
@@ -15,7 +15,7 @@ use crate::launcher::{Blocks, Launcher, Started};
 use crate::setup::Setup;
 use crate::{causes, findings, settings};
 
-/// A run that passes a limit after less work than this has met one that a sample would meet too.
+/// The work after which a run is worth a look ahead.
 const LONG_RUN: u64 = 1 << 30;
 /// A long run with at least so many blocks is set aside for a sample, which tells whether it can end within the limit.
 const MANY_BLOCKS: u32 = 8;
@@ -56,6 +56,8 @@ enum Ending {
 pub(super) struct Attempts {
     /// The latest run of all blocks, which has stopped short. It is reported if nothing better comes.
     whole: Option<(Attempt, Ending)>,
+    /// A long run of all blocks, while a sample looks ahead.
+    set_aside: Option<Attempt>,
     /// Why a sample is of no use, once one has been.
     against_sampling: Option<Text>,
     has_looked_ahead: bool,
@@ -81,13 +83,18 @@ impl Attempt {
         }
         let codes: Vec<Code> = self.findings(setup).iter().map(|finding| finding.code).collect();
         let device = self.started.device();
-        if device.diagnostics().iter().any(|diagnostic| diagnostic.fault == Fault::NeedsValues) {
+        let faults: Vec<Fault> =
+            device.diagnostics().into_iter().map(|diagnostic| diagnostic.fault).collect();
+        // One block can pass any other limit by a fault of its own, which a sample might miss.
+        let is_of_length =
+            |fault: &Fault| matches!(fault, Fault::OverBudget(Limit::Instructions(_) | Limit::Work));
+        if faults.contains(&Fault::NeedsValues) {
             Ending::NeedsValues
         } else if sample.is_some()
             && codes.iter().any(|code| matches!(code, Code::Deadlock | Code::EndlessLoop))
         {
             Ending::NeedsOtherBlocks
-        } else if codes.contains(&Code::OverBudget) && (sample.is_some() || device.work() >= LONG_RUN) {
+        } else if faults.iter().any(is_of_length) || (sample.is_some() && codes.contains(&Code::OverBudget)) {
             Ending::TooLong
         } else {
             Ending::Judged
@@ -126,9 +133,7 @@ impl Attempts {
             Ending::Judged | Ending::TooLong => is_past_limit,
             Ending::SetAside | Ending::LostValues | Ending::NeedsOtherBlocks => false,
         };
-        if !may_stand_for_all
-            && let Some((whole, _)) = self.whole.take_if(|(_, why)| *why == Ending::SetAside)
-        {
+        if !may_stand_for_all && let Some(whole) = self.set_aside.take() {
             return Next::Run(whole);
         }
         let again = match (ending, &sample) {
@@ -155,14 +160,17 @@ impl Attempts {
         };
         let launcher = Rc::new(again);
         let Some(started) = launcher.start() else { return self.conclude(attempt, ending, setup) };
-        if sample.is_none() {
+        if ending == Ending::SetAside {
+            self.set_aside = Some(attempt);
+        } else if sample.is_none() {
             self.whole = Some((attempt, ending));
         }
         Next::Run(Attempt { launcher, started })
     }
 
     fn conclude(&mut self, mut attempt: Attempt, ending: Ending, setup: &Setup) -> Next {
-        let Some((mut whole, why)) = self.whole.take() else {
+        let set_aside = self.set_aside.take().map(|whole| (whole, Ending::SetAside));
+        let Some((mut whole, why)) = set_aside.or(self.whole.take()) else {
             return Next::Report { attempt, findings: Vec::new(), hint: Text::default() };
         };
         let num_blocks = attempt.started.launch().map_or(0, |launch| launch.num_blocks);
@@ -173,7 +181,8 @@ impl Attempts {
             (Ending::Judged, Some(sample))
                 if why == Ending::TooLong && !attempt.started.device().has_stopped() =>
             {
-                let explains = 2 * sample.most_work * u64::from(num_blocks) >= whole.started.device().work();
+                let explains = sample.instructions >= MAX_INSTRUCTIONS
+                    || sample.most_work * u64::from(num_blocks) >= whole.started.device().work();
                 (!explains).then_some(UNLIKE_THE_REST)
             }
             _ => None,
