@@ -56,7 +56,7 @@ pub use self::vector::{
 pub use self::words::WordStep;
 pub use crate::library::{Options, StatedScratch, TmpSize, Usage, tmp_size};
 use crate::machine::Core;
-pub use crate::machine::FlagMode;
+pub use crate::machine::{FlagMode, Pointed};
 pub use crate::memory::{Address, PipeId, QueueStatus};
 use crate::opcode::Call;
 pub use crate::opcode::Op;
