@@ -166,6 +166,9 @@ impl Case<'_> {
     /// The reference lies within what half a step of the leaves can do.
     fn rounded_leaf(&self) -> Option<Diagnosis> {
         let Self { graph, target, .. } = self;
+        if !target.expected.is_finite() {
+            return None;
+        }
         let is_rounded = |(user, leaf): &(Id, Id)| self.may_be_rounded(*leaf, *user);
         let edges = graph.ids().flat_map(|user| graph[user].operands.iter().map(move |leaf| (user, *leaf)));
         let mut leaves: Vec<Id> = edges.filter(is_rounded).map(|(_, leaf)| leaf).collect();

@@ -5,7 +5,6 @@ use alloc::{string::String, vec::Vec};
 use ascend_device::DType;
 use ascend_device::isa::{Op, RoundMode};
 use ascend_device::record::Call;
-use ascend_device::record::Call;
 use ascend_engine::inspect::elements::show;
 use ascend_reference::exact::{Family, Format};
 use ascend_report::{Code, Finding, Location};
