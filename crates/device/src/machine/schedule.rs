@@ -150,7 +150,7 @@ impl Machine {
         copies.bytes += span.size();
         copies.rows += if span.is_contiguous() { 1 } else { span.rows };
         copies.unaligned += u64::from(aligned != span);
-        copies.at_peak += span.size() as f64 / path.bytes_per_cycle.max(path.l2_bytes_per_cycle);
+        copies.at_peak += span.size() as f64 / path.bytes_per_cycle;
         if self.clock.what_if.as_ref().is_some_and(|it| it.is_aligned(line)) { aligned } else { span }
     }
 
