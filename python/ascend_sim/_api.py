@@ -63,6 +63,7 @@ def run(
     golden = _reference.call(reference, widened, arguments, written)
     for name, result in golden.items():
         output = saved[name]
+        _reference.check_shape(name, result, output.shape)
         # In the output's own type and shape, a golden file changes neither.
         golden[name] = result.astype(output.dtype).reshape(output.shape)
     return _run(scenario, flags, arrays, names, golden)

@@ -65,6 +65,14 @@ def call(
     return {name: np.asarray(result) for name, result in results.items() if result is not None}
 
 
+def check_shape(name: str, result: NDArray[Any], shape: Sequence[int]) -> None:
+    """A result may be flat or have more axes than its output, but not the same axes in another order."""
+    given = [extent for extent in result.shape if extent != 1]
+    wanted = [extent for extent in shape if extent != 1]
+    if result.size != math.prod(shape) or (given != wanted and sorted(given) == sorted(wanted)):
+        raise ValueError(f"the reference gives {name} the shape {result.shape}, not {tuple(shape)}")
+
+
 class Oracle:
     """Answers a test's questions."""
 
@@ -102,8 +110,7 @@ class Oracle:
         shapes = {tensor["name"]: tensor["shape"] for tensor in question["outputs"]}
         results = call(self._reference, inputs, dict(question["arguments"]), list(shapes))
         for name, result in results.items():
-            if result.size != math.prod(shapes[name]):
-                raise ValueError(f"the reference gives {name} the shape {result.shape}, not {shapes[name]}")
+            check_shape(name, result, shapes[name])
         for tensor in question["outputs"]:
             self._check_type(tensor, results.get(tensor["name"]))
         return [results[name].astype(np.float64) if name in results else None for name in shapes]

@@ -119,6 +119,14 @@ def test_several_outputs_come_in_a_tuple_a_list_or_a_dict(tmp_path: Path) -> Non
         tested(lambda x: None)  # type: ignore[arg-type, return-value]
 
 
+def test_a_reference_of_another_shape_is_refused() -> None:
+    keys = "kernel=add&shape=8x2048"
+    for wrong in (lambda x, y: (x + y).T, lambda x, y: np.sum(x + y)):
+        with pytest.raises(ValueError, match=r"not \(8, 2048\)"):
+            ascend_sim.run(keys, reference=wrong)
+    assert ascend_sim.run(keys, reference=lambda x, y: (x + y).ravel())
+
+
 def test_tuning_keeps_only_what_gives_the_result() -> None:
     x = np.linspace(-4, 4, 4096).astype(np.float16)
     vary = {"const.TILE": range(512, 1025, 512), "arg.length": [2048, 4096]}

@@ -255,6 +255,21 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
+    /// The last argument, if it is a list such as `(-1, 1)`. Otherwise nothing is read.
+    fn take_tuple(&mut self, operands: &mut Vec<Stream>) -> bool {
+        let before = self.rest;
+        let inside = before.strip_prefix(['(', '[']).and_then(|rest| rest.split([')', ']', '(', '[']).next());
+        if inside.is_some_and(|inside| inside.contains(','))
+            && let Ok(items) = self.list()
+            && self.peek() == ")"
+        {
+            operands.extend(items);
+            return true;
+        }
+        self.rest = before;
+        false
+    }
+
     fn call(&mut self, name: &str, operands: Vec<Stream>, dialect: Dialect) -> Result<Stream, Error> {
         let mut call = Call { name: name.to_ascii_lowercase(), dialect, operands, options: Vec::new() };
         self.expect("(")?;
@@ -264,7 +279,11 @@ impl<'a> Parser<'a> {
                 self.expect(",")?;
             }
         }
+        let takes_tuple = matches!(call.name.as_str(), "reshape" | "transpose");
         while !self.take(")") {
+            if takes_tuple && call.operands.len() == 1 && self.take_tuple(&mut call.operands) {
+                continue;
+            }
             let before = self.rest;
             let word = String::from(self.next());
             if self.take("=") {

@@ -210,6 +210,10 @@ fn fact(wrap: &Wrap, setup: &Setup) -> Text {
             "{place}, {value} is below zero, so the unsigned {name} underflows and wraps to {kept}.",
             "{place}，{value} 小于 0，无符号的 {name} 下溢，回绕成了 {kept}。"; place
         ),
+        Wrapping::Conversion if was_negative(wrap) => text!(
+            "{place}, a value that was probably negative has become a huge unsigned one, as it does when multiplied by a sizeof, and wraps to {kept} in {name}.",
+            "{place}，一个很可能为负的值变成了极大的无符号数（与 sizeof 相乘时就会这样），转为 {name} 后回绕成了 {kept}。"; place
+        ),
         Wrapping::Conversion => text!(
             "{place}, {value} does not fit {name} and wraps to {kept}.",
             "{place}，{value} 超出了 {name} 的范围，回绕成了 {kept}。"; place
@@ -225,8 +229,13 @@ fn is_below_zero(wrap: &Wrap) -> bool {
     wrap.exact < 0 && !wrap.scalar.is_signed()
 }
 
+/// No size comes near 2⁴⁸, but a negative number in a `size_t` stays beyond it when it is divided by a block's bytes.
+fn was_negative(wrap: &Wrap) -> bool {
+    wrap.how == Wrapping::Conversion && wrap.exact >= 1 << 48
+}
+
 fn remedy(wrap: &Wrap, used: &WrapUse, setup: &Setup) -> Text {
-    if is_below_zero(wrap) {
+    if is_below_zero(wrap) || was_negative(wrap) {
         return Text::new(
             "Compare before subtracting, and skip the work or clamp to 0 where the result would be negative.",
             "请先比较再相减；结果会是负数时，跳过处理或取 0。",
