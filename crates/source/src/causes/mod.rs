@@ -15,7 +15,7 @@ use ascend_device::Chip;
 use ascend_device::isa::Op;
 use ascend_device::record::{Call, Diagnostic, Fault, Line, Origin, Overrun, Site};
 use ascend_report::{Finding, messages};
-use ascend_spec::text::{Text, text};
+use ascend_spec::text::{Grouped, Text, text};
 
 pub(crate) use self::wrap::{blame_wraps, wrapped_offset};
 use crate::findings::locate;
@@ -111,6 +111,11 @@ pub(crate) fn of_device(diagnostics: &[Diagnostic], setup: &Setup) -> Vec<Findin
             ) if matches!(site.call, Call::Vector(Op::Gather | Op::Scatter)) => {
                 Some(offsets_are_bytes(*size).into())
             }
+            (Fault::Parameter { name: "count", value, allowed, multiple_of: unit @ 2.. }, _)
+                if allowed.contains(value) =>
+            {
+                Some(round_up(*value, *unit).into())
+            }
             _ => None,
         };
         if let Some(Advice { hint, line }) = advice {
@@ -155,6 +160,14 @@ fn offsets_are_bytes(size: u64) -> Text {
     text!(
         "The offsets count bytes: multiply each index by {size}, and see that none is negative or left unset.",
         "偏移的单位是字节：请把每个下标乘以 {size}，并确认其中没有负数或未赋值的元素。"
+    )
+}
+
+fn round_up(count: u64, unit: u64) -> Text {
+    let rounded = Grouped(count.next_multiple_of(unit));
+    text!(
+        "Round this call's count up to {rounded}, size its buffers for that, and use only the results that you need.",
+        "请把这次调用的个数向上对齐到 {rounded}，按此大小申请缓冲，并只使用所需的那部分结果。"
     )
 }
 

@@ -5,7 +5,7 @@ use ascend_device::record::{Call, Overrun, Site, Span};
 use ascend_device::{BLOCK_BYTES, Memory};
 use ascend_spec::text::{Grouped, Text, text};
 
-use super::spelling::{is_sized_in_bytes, narrow_sizeof};
+use super::spelling::{has_two_vector_cores, is_sized_in_bytes, narrow_sizeof};
 use super::{Advice, Scene};
 
 /// What the vector unit takes from each operand in one repeat.
@@ -43,6 +43,8 @@ pub(super) enum Mistake {
     /// The index of a slice has been multiplied by the elements' size.
     OffsetInBytes,
     OffsetTwice,
+    /// The vector cores of a mix kernel have taken shares that are sized for its blocks.
+    ShareOfBlock,
     StartsOutside,
     /// It starts inside, and its length alone would fit.
     Tail,
@@ -129,7 +131,15 @@ pub(super) fn judge(scene: Scene, site: Site, overrun: &Overrun) -> Option<Mista
     }
     let numbers = Numbers::of(site.call, overrun);
     if overrun.memory.is_none() {
-        return beside().all(|other| other.memory.is_none()).then(|| in_gm(site.call, numbers));
+        let mistake = match in_gm(site.call, numbers) {
+            Mistake::StartsOutside | Mistake::OffsetTwice
+                if numbers.needed == 2 * numbers.size && has_two_vector_cores(scene.setup) =>
+            {
+                Mistake::ShareOfBlock
+            }
+            mistake => mistake,
+        };
+        return beside().all(|other| other.memory.is_none()).then_some(mistake);
     }
     let has_size_in_bytes =
         overrun.sized_in.is_none_or(|line| is_sized_in_bytes(scene.setup, line, numbers.element));
@@ -259,6 +269,7 @@ impl Mistake {
             | Self::Index
             | Self::OffsetInBytes
             | Self::OffsetTwice
+            | Self::ShareOfBlock
             | Self::StartsOutside
             | Self::Tail => self.about_start(call, overrun, numbers),
             _ => self.about_length(call, overrun, numbers),
@@ -420,6 +431,10 @@ impl Mistake {
             (Self::OffsetTwice, _) => text!(
                 "The last access starts at element {furthest} of {held}, twice the {meant} at which it would just fit. Look for an offset that is added twice, as in SetGlobalBuffer and again in [ ], or that is multiplied by a sizeof. If the offsets are right, there are more cores or tiles than data.",
                 "最后一次访问从第 {furthest} 个元素开始（共 {held} 个），恰好是应有位置 {meant} 的两倍。请检查偏移是否加了两次（例如 SetGlobalBuffer 和 [ ] 中各一次），或多乘了 sizeof。如果偏移无误，则是核数或分块数多于数据所需。"
+            ),
+            (Self::ShareOfBlock, _) => text!(
+                "The cores together reach twice the {held} elements of {tensor}. With two vector cores to a block, their GetBlockIdx() goes up to twice GetBlockNum(): divide the data by GetBlockNum() * GetTaskRatio().",
+                "各核合计访问的范围是 {tensor}（{held} 个元素）的两倍。每个 Block 有两个 Vector 核时，它们的 GetBlockIdx() 会取到 GetBlockNum() 的两倍：请按 GetBlockNum() * GetTaskRatio() 划分数据。"
             ),
             (Self::StartsOutside, _) if overrun.memory.is_none() => text!(
                 "It starts at element {start}, past the last of the {held} in {tensor}. Check the offset and the number of tiles: a core or a tile that has no data left must skip its copy.",

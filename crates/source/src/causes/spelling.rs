@@ -23,6 +23,15 @@ pub(super) fn has_word(setup: &Setup, line: Option<Line>, word: &str) -> bool {
     words(code_of(setup, line)).any(|it| it == word)
 }
 
+/// Whether the source has a kernel with two vector cores to a block.
+pub(super) fn has_two_vector_cores(setup: &Setup) -> bool {
+    let mut lines = setup.sources.iter().flat_map(|file| file.text.lines()).map(without_comment);
+    lines.any(|line| {
+        words(line).any(|word| word == "KERNEL_TYPE_MIX_AIC_1_2")
+            || words(line).skip_while(|word| *word != "__mix__").nth(2) == Some("2")
+    })
+}
+
 /// The bytes of the type whose `sizeof` is in `line`, if that is one of the narrow types by its own name.
 pub(super) fn narrow_sizeof(setup: &Setup, line: Option<Line>) -> Option<u64> {
     match words(code_of(setup, line)).skip_while(|word| *word != "sizeof").nth(1)? {
