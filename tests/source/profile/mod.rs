@@ -166,6 +166,18 @@ fn a_kernel_that_relies_on_its_one_buffer_keeps_it() {
 }
 
 #[test]
+fn without_values_a_second_buffer_still_has_to_leave_the_outputs_written() {
+    // A running sum in the one buffer of the output's queue.
+    let text = QUEUES.replace("Exp(yLocal", "if (offset == 0) Exp(yLocal");
+    let keys = format!("{}&define.BUFFERS=1&values=off", lengths(1, 65_536));
+    let (_, all) = advice(&text, &keys);
+    let advice = of_kind(&all, AdviceKind::SingleBuffer).expect("the input's queue can have two");
+    assert_eq!(lines_of(advice), [line_of(QUEUES, "InitBuffer(inQueue")]);
+    assert!(advice.gain.get(Language::English).contains("not compared"));
+    timing(&edited(&text, advice), &keys);
+}
+
+#[test]
 fn narrower_waits_are_named_and_gain_what_was_tried() {
     for more in ["", "define.STATIC=1", "chip=950"] {
         let advice = follow(BARRIERS, &verified(1, 65_536, more), AdviceKind::FullBarrier);

@@ -118,7 +118,7 @@ pub(super) async fn idle_cores(trials: &mut Trials<'_>) -> Option<Advice> {
 /// that it shares its work out by `GetBlockNum()`.
 async fn try_more_blocks(trials: &mut Trials<'_>, working: u32) -> Option<(u32, f64)> {
     let subject = trials.subject;
-    if subject.outputs.is_empty() || working < subject.launch.num_blocks {
+    if !subject.has_output_values() || working < subject.launch.num_blocks {
         return None;
     }
     let available = subject.available_blocks();

@@ -11,7 +11,7 @@ use ascend_report::profile::Advice;
 
 use super::changes::{Changes, Survey};
 use super::subject::{Subject, Worth};
-use super::trials::{Outcome, Trials};
+use super::trials::{Outcome, Outputs, Trials};
 use super::words;
 
 /// Of each kind, so many lines are tried.
@@ -73,8 +73,11 @@ pub(super) async fn advise(trials: &mut Trials<'_>) -> Vec<Advice> {
     }
     let mut advice = Vec::new();
     for Plan { changes, cycles } in plans {
-        if !trials.changes_outputs(&changes).await {
-            advice.push(words::overlap(subject, &survey, &changes, cycles));
+        let offer = words::overlap(subject, &survey, &changes, cycles);
+        match trials.outputs_with(&changes).await {
+            Outputs::Same => advice.push(offer),
+            Outputs::NotCompared => advice.push(words::not_compared(offer)),
+            Outputs::Changed => {}
         }
     }
     advice

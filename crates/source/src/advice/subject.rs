@@ -35,8 +35,8 @@ pub(super) struct Subject {
     /// The last one, and what each of its instances did.
     pub launch: Launch,
     pub summaries: Vec<CoreSummary>,
-    /// The bytes of each output, by its name. A run without values has none.
-    pub outputs: Vec<(String, Rc<Vec<u8>>)>,
+    /// The name of each output, and its bytes if the run had values.
+    pub outputs: Vec<(String, Option<Rc<Vec<u8>>>)>,
 }
 
 impl Subject {
@@ -45,7 +45,7 @@ impl Subject {
         let outcome = shown.outcome.as_ref()?;
         let outputs = run.outputs.iter().filter_map(|output| {
             let name: String = output.run.problem.output().name.into();
-            let bytes = output.run.outcome.as_ref()?.simulated.clone()?;
+            let bytes = output.run.outcome.as_ref()?.simulated.clone();
             (!name.is_empty()).then_some((name, bytes))
         });
         Some(Self {
@@ -58,6 +58,11 @@ impl Subject {
             summaries: outcome.summaries.clone(),
             outputs: outputs.collect(),
         })
+    }
+
+    /// Whether a trial's outputs can be held against anything.
+    pub fn has_output_values(&self) -> bool {
+        self.outputs.iter().any(|(_, bytes)| bytes.is_some())
     }
 
     pub fn total(&self) -> f64 {

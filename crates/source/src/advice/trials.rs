@@ -49,6 +49,15 @@ impl Outcome {
     }
 }
 
+/// What a change does to the outputs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outputs {
+    Same,
+    Changed,
+    /// The run had no values, or the allowance does not cover a trial with them.
+    NotCompared,
+}
+
 /// How a trial is made and judged.
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
@@ -101,14 +110,16 @@ impl<'a> Trials<'a> {
         self.run(changes, Manner::Timed).await.cycles()
     }
 
-    /// For changes that have passed [`Self::check`]: whether the outputs change, as far as the allowance lets that be
-    /// seen.
-    pub async fn changes_outputs(&mut self, changes: &Changes) -> bool {
-        let was_cut_short = self.is_cut_short;
-        let has_changed = !self.subject.outputs.is_empty()
-            && matches!(self.compare(changes).await, Outcome::Failed | Outcome::Raced(_));
-        self.is_cut_short = was_cut_short;
-        has_changed
+    /// For changes that have passed [`Self::check`].
+    pub async fn outputs_with(&mut self, changes: &Changes) -> Outputs {
+        if !self.subject.has_output_values() {
+            return Outputs::NotCompared;
+        }
+        match self.compare(changes).await {
+            Outcome::Passed(_) => Outputs::Same,
+            Outcome::Failed | Outcome::Raced(_) => Outputs::Changed,
+            Outcome::Untried => Outputs::NotCompared,
+        }
     }
 
     async fn baseline(&mut self) -> Option<Rc<Baseline>> {
@@ -205,30 +216,30 @@ impl<'a> Trials<'a> {
         None
     }
 
-    /// With those that downloading a kernel's outputs brings. A `main` has made its own downloads.
+    /// With those that downloading a kernel's outputs brings, also without values. A `main` has made its own downloads.
     fn final_diagnostics(&self, started: &mut Started) -> Vec<Diagnostic> {
         if !self.subject.is_main {
-            self.has_same_outputs(started);
+            for (name, _) in &self.subject.outputs {
+                self.download(started, name);
+            }
         }
         started.device().diagnostics()
     }
 
-    fn has_same_outputs(&self, started: &mut Started) -> bool {
-        let subject = self.subject;
-        let find = |started: &Started, name: &str| -> Option<GmAddr> {
-            match started {
-                Started::Main(host) => host.tensors().iter().find(|it| it.0.name == name).map(|it| it.1),
-                Started::Kernel { tensors, .. } => {
-                    let declared = &subject.launcher.prepared.interface.tensors;
-                    tensors.get(declared.iter().position(|it| it.name == name)?).copied()
-                }
+    fn download(&self, started: &mut Started, name: &str) -> Option<Rc<Vec<u8>>> {
+        let address: GmAddr = match &*started {
+            Started::Main(host) => host.tensors().iter().find(|it| it.0.name == name)?.1,
+            Started::Kernel { tensors, .. } => {
+                let declared = &self.subject.launcher.prepared.interface.tensors;
+                *tensors.get(declared.iter().position(|it| it.name == name)?)?
             }
         };
-        let differing = subject.outputs.iter().filter(|(name, expected)| {
-            let bytes = find(started, name).and_then(|address| started.device().memcpy_to_host(address));
-            bytes.as_ref() != Some(expected)
-        });
-        differing.count() == 0
+        started.device().memcpy_to_host(address)
+    }
+
+    fn has_same_outputs(&self, started: &mut Started) -> bool {
+        let mut outputs = self.subject.outputs.iter().filter(|(_, expected)| expected.is_some());
+        outputs.all(|(name, expected)| self.download(started, name) == *expected)
     }
 }
 

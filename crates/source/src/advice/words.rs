@@ -27,8 +27,10 @@ fn placed(mut advice: Advice, subject: &Subject, lines: &[Line], gain: f64) -> A
     advice
 }
 
-fn percent(subject: &Subject, gain: f64) -> u32 {
-    (100.0 * gain / subject.total() + 0.5) as u32
+/// No change saves all of the time.
+fn percent(subject: &Subject, gain: f64) -> String {
+    let rounded = (100.0 * gain / subject.total() + 0.5) as u32;
+    if rounded < 100 { format!("{rounded}") } else { "99+".into() }
 }
 
 fn tried(advice: Advice, subject: &Subject, lines: &[Line], cycles: f64) -> Advice {
@@ -41,6 +43,11 @@ fn tried(advice: Advice, subject: &Subject, lines: &[Line], cycles: f64) -> Advi
         "Tried: {before} → {after} µs (−{share}%), and the checks still pass.",
         "已试运行：{before} → {after} µs（−{share}%），各项检查仍然通过。"
     );
+    advice
+}
+
+pub(super) fn not_compared(mut advice: Advice) -> Advice {
+    advice.gain = advice.gain.then(&Text::new("The values were not compared.", "未比较输出的数值。"));
     advice
 }
 
@@ -69,10 +76,13 @@ fn single_buffers(survey: &Survey, lines: &[Line]) -> Advice {
     let queues = lines.iter().filter_map(|line| survey.single_buffers.get(line)).flat_map(|it| &it.queues);
     let queues: Vec<String> = queues.cloned().collect();
     let names = listed(&queues);
-    let has = Text::new(if queues.len() == 1 { "has one buffer" } else { "have one buffer each" }, "");
+    let has = match queues.len() {
+        1 => Text::new("has one buffer", "只有一块缓冲区"),
+        _ => Text::new("have one buffer each", "都只有一块缓冲区"),
+    };
     let message = text!(
         "{names} {has}, so each tile waits until the one before it has left.",
-        "{names} 只有一块缓冲区{has}，每个分块都要等上一个分块用完。"; names, has
+        "{names} {has}，每个分块都要等上一个分块用完。"; names, has
     );
     let hint = Text::new(
         "Give `InitBuffer` 2 buffers of the same size; there is room for them.",
@@ -116,7 +126,7 @@ fn full_barriers(subject: &Subject, changes: &Changes) -> Advice {
     ));
     let message = Text::new(
         "`PipeBarrier<PIPE_ALL>` holds every pipe, also those that could go on.",
-        "`PipeBarrier<PIPE_ALL>` 会挡住所有流水，包括本可以继续工作的流水。",
+        "`PipeBarrier<PIPE_ALL>` 会阻塞所有流水，包括本可以继续工作的流水。",
     );
     Advice::new(AdviceKind::FullBarrier, message, hint)
 }
@@ -188,20 +198,20 @@ fn block_line(subject: &Subject) -> Vec<Line> {
 fn few_cores(subject: &Subject, working: u32) -> Text {
     let available = subject.available_blocks();
     let cores = match subject.launch.kind {
-        KernelKind::Vector | KernelKind::Mix0To1 => Text::new("vector cores", "矢量核"),
+        KernelKind::Vector | KernelKind::Mix0To1 => Text::new("vector cores", "Vector 核"),
         KernelKind::Cube | KernelKind::Mix1To0 => Text::new("cube cores", "Cube 核"),
-        _ => Text::new("groups of cores", "核组"),
+        _ => Text::new("groups of cores", "AI Core"),
     };
     text!(
         "The work is on {working} of the chip's {available} {cores}.",
-        "芯片有 {available} 个{cores}，只有 {working} 个在工作。"; cores
+        "芯片有 {available} 个 {cores}，只有 {working} 个在工作。"; cores
     )
 }
 
 pub(super) fn more_blocks(subject: &Subject, working: u32, blocks: u32, cycles: f64) -> Advice {
     let hint = text!(
         "Launch {blocks} blocks. The kernel shares its work out as it is, and its outputs stay the same.",
-        "请改为启动 {blocks} 个 block。核函数无需修改即可分配任务，输出不变。"
+        "请改为启动 {blocks} 个 Block。核函数无需修改即可分配任务，输出不变。"
     );
     let advice = Advice::new(AdviceKind::IdleCores, few_cores(subject, working), hint);
     tried(advice, subject, &block_line(subject), cycles)
@@ -209,8 +219,8 @@ pub(super) fn more_blocks(subject: &Subject, working: u32, blocks: u32, cycles: 
 
 pub(super) fn idle_cores(subject: &Subject, working: u32, gain: f64) -> Advice {
     let hint = Text::new(
-        "Split the work over more blocks, and let each find its share from `GetBlockIdx()`.",
-        "请把任务切分给更多的 block，各自根据 `GetBlockIdx()` 确定要处理的部分。",
+        "Launch more blocks, and see that each takes its own share by `GetBlockIdx()`.",
+        "请启动更多的 Block，并确保各自根据 `GetBlockIdx()` 处理自己的那一部分。",
     );
     let advice = Advice::new(AdviceKind::IdleCores, few_cores(subject, working), hint);
     bounded(advice, subject, &block_line(subject), gain)
