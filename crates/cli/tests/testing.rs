@@ -240,6 +240,15 @@ fn tune_says_what_it_could_not_compare_and_can_start_from_a_failure() {
 }
 
 #[test]
+fn tune_takes_two_spellings_for_one_value_and_says_if_none_is_kept() {
+    let result = tune("", &["const.ROUNDS=0x2,2,2*2", "chip=910B1,Ascend910B1"], &[]);
+    let kept = [2, 4].map(|rounds| format!("const.ROUNDS={rounds}&chip=Ascend910B1"));
+    assert_eq!(column(&result["candidates"], "keys"), kept, "{result:#}");
+    let none = tune("", &["define.OFFSET=1,2"], &[]);
+    assert!(none["summary"].as_str().unwrap().contains("Only the scenario as given"), "{none:#}");
+}
+
+#[test]
 fn tune_refuses_keys_that_cannot_be_varied() {
     for (vary, status, words) in [
         (&[][..], "invalid", "--vary numBlocks="),
@@ -252,6 +261,11 @@ fn tune_refuses_keys_that_cannot_be_varied() {
         (&["arg.n=1,2"], "invalid", "no arg.n"),
         (&["const.ROUND=1"], "invalid", "ROUNDS"),
         (&["define.FIXED=2,3"], "invalid", "const.FIXED"),
+        (&["define.ROUNDS=2,3"], "invalid", "const.ROUNDS"),
+        (&["ROUNDS=2,3"], "invalid", "const.ROUNDS"),
+        (&["length=2,3"], "invalid", "tiling.FIELD"),
+        (&["const.ROUNDS=2,x"], "invalid", "whole numbers"),
+        (&["numBlocks=1-4"], "invalid", "256..2048"),
     ] {
         let result = tune("", vary, &[]);
         assert_eq!(result["status"], status, "{vary:?}");

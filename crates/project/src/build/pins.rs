@@ -119,16 +119,19 @@ impl Project<'_> {
         ];
         for (group, given, known) in groups {
             if let Some(name) = given.iter().find(|name| !known.contains(name)) {
-                let known = if known.is_empty() {
-                    "—".into()
+                let known = known.iter().take(24).cloned().collect::<Vec<_>>().join(", ");
+                let message = if known.is_empty() {
+                    say!(
+                        "The source has no {group}.{name}, nor any other {group} key.",
+                        "源码中没有 {group}.{name}，也没有其他 {group} 参数。"
+                    )
                 } else {
-                    known.iter().take(24).cloned().collect::<Vec<_>>().join(", ")
+                    say!(
+                        "The source has no {group}.{name}. It has: {known}.",
+                        "源码中没有 {group}.{name}，现有的是：{known}。"
+                    )
                 };
-                return Err(Diagnostic::request(say!(
-                    "The source has no {group}.{name}. It has: {known}.",
-                    "源码中没有 {group}.{name}，现有的是：{known}。"
-                ))
-                .about_unknown(group, name));
+                return Err(Diagnostic::request(message).about_unknown(group, name));
             }
         }
         Ok(())

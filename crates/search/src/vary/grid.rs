@@ -8,7 +8,7 @@ use ascend_report::{Code, Finding};
 use ascend_source::constants::{self, Constants};
 use ascend_spec::search::MAX_RUNS;
 use ascend_spec::text::{Grouped, Text, quoted, text};
-use ascend_spec::{Group, Key, Scenario};
+use ascend_spec::{Group, Kernel, Key, Scenario};
 
 use crate::range::{numbers, plain};
 
@@ -26,12 +26,15 @@ pub(super) struct Grid {
     constants: Option<Constants>,
 }
 
-fn invalid(message: Text) -> Finding {
-    let hint = Text::new(
+fn usage() -> Text {
+    Text::new(
         "A key to vary reads like numBlocks=8,16,24, or define.TILE=256..2048:256 for a range with a step.",
         "待调参数的写法如 numBlocks=8,16,24；带步长的范围如 define.TILE=256..2048:256。",
-    );
-    Finding::new(Code::InvalidScenario, message, hint)
+    )
+}
+
+fn invalid(message: Text) -> Finding {
+    Finding::new(Code::InvalidScenario, message, usage())
 }
 
 fn too_many() -> Finding {
@@ -75,8 +78,43 @@ fn spelled_out(key: &str, item: &str) -> Result<Vec<String>, Finding> {
     }
 }
 
+/// For a key that a source cannot have. Most often it is a name without its family.
+fn keys_of_source(key: &str, base: &Scenario) -> Text {
+    if Constants::of(base).is_ok_and(|constants| constants.check(key).is_ok()) {
+        return text!("Did you mean const.{key}?", "是否想写 const.{key}？");
+    }
+    Text::new(
+        "A source has numBlocks, define.NAME, const.NAME, tiling.FIELD and arg.NAME.",
+        "源码可调的参数有 numBlocks、define.名称、const.名称、tiling.字段 和 arg.名称。",
+    )
+}
+
+/// A value as a scenario spells it, so that two spellings are one candidate. `probe` is left with it.
+fn settled(key: &str, typed: String, probe: &mut Scenario) -> Result<String, Finding> {
+    if key.starts_with(constants::FAMILY) {
+        let shown = quoted(&typed);
+        return number::whole(&typed).map(|it| it.value.to_string()).ok_or_else(|| {
+            invalid(text!(
+                "{key} takes whole numbers, not {shown}.",
+                "{key} 只能取非负整数，不能是 {shown}。"
+            ))
+        });
+    }
+    let known = Key::named(key);
+    if let Err(mut refusal) = probe.set_named(key, &typed) {
+        if known.is_none() && probe.kernel() == Kernel::Source {
+            refusal.hint = keys_of_source(key, probe);
+        } else if typed.starts_with(|first: char| first.is_ascii_digit()) {
+            refusal.hint = refusal.hint.then(&usage());
+        }
+        return Err(refusal);
+    }
+    let value = known.filter(|key| probe.is_set(*key)).and_then(|key| probe.get(key));
+    Ok(value.map_or(typed, |value| value.to_string()))
+}
+
 impl Axis {
-    fn read(line: &str) -> Result<Self, Finding> {
+    fn read(line: &str, probe: &mut Scenario) -> Result<Self, Finding> {
         let shown = quoted(line);
         let (key, items) =
             line.split_once('=').filter(|(_, items)| listed(items).next().is_some()).ok_or_else(|| {
@@ -100,15 +138,19 @@ impl Axis {
             return Err(Finding::new(
                 Code::InvalidScenario,
                 text!(
-                    "{key} says what is computed or how that is verified, so it cannot be tuned.",
-                    "{key} 决定的是计算内容或验证方式，不能用来调优。"
+                    "{key} sets the problem, or how it is run and verified, so it cannot be tuned.",
+                    "{key} 决定的是问题本身或运行、验证的方式，不能用来调优。"
                 ),
-                Text::new("A sweep gives the time of each length.", "要查看各长度的耗时，请使用扫描。"),
+                Text::new(
+                    "Give it one value in the scenario. For the time of each length, use a sweep.",
+                    "请在场景中为它指定一个值；要查看各长度的耗时，请使用扫描。",
+                ),
             ));
         }
         let mut values = Vec::new();
         for item in listed(items) {
-            for value in spelled_out(&key, item)? {
+            for typed in spelled_out(&key, item)? {
+                let value = settled(&key, typed, probe)?;
                 if !values.contains(&value) {
                     values.push(value);
                 }
@@ -126,8 +168,9 @@ impl Grid {
     pub fn read(text: &str, base: &Scenario) -> Result<Self, Finding> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut combinations = 1;
+        let mut probe = base.clone();
         for line in text.lines().map(plain).filter(|line| !line.trim().is_empty()) {
-            let axis = Axis::read(&line)?;
+            let axis = Axis::read(&line, &mut probe)?;
             if axes.iter().any(|known| known.key == axis.key) {
                 let key = quoted(&axis.key);
                 return Err(invalid(text!("{key} is varied twice.", "{key} 被指定了两次。")));
@@ -140,18 +183,19 @@ impl Grid {
         }
         let has_constants = axes.iter().any(|axis| axis.key.starts_with(constants::FAMILY));
         let constants = has_constants.then(|| Constants::of(base)).transpose()?;
-        let mut probe = base.clone();
-        for Axis { key, values } in &axes {
-            match key.strip_prefix(constants::FAMILY).zip(constants.as_ref()) {
-                Some((name, constants)) => constants.check(name)?,
-                None => values.iter().try_for_each(|value| probe.set_named(key, value))?,
-            }
+        if let Some(constants) = &constants {
+            let mut names = axes.iter().filter_map(|axis| axis.key.strip_prefix(constants::FAMILY));
+            names.try_for_each(|name| constants.check(name))?;
         }
         Ok(Self { axes, constants })
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.axes.iter().map(|axis| &*axis.key)
+    }
+
+    pub fn varies_macro(&self, name: &str) -> bool {
+        self.keys().any(|key| key.strip_prefix("define.") == Some(name))
     }
 
     pub fn combinations(&self) -> usize {

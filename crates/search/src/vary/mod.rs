@@ -46,6 +46,7 @@ async fn search(lab: &Lab, mut base: Scenario, keys: &str) -> Result<Found, Find
     let given_label = grid.present_label(&base, &given.interface);
     let mut waiting = (0..combinations).filter(|number| grid.label(*number) != given_label).peekable();
     standings.is_given_a_candidate = (0..combinations).any(|number| grid.label(number) == given_label);
+    let overruled = overruled_constant(&grid, &given);
     standings.begin(given_label.clone(), given);
     while waiting.peek().is_some() {
         // Until one has passed, there is nothing to hold the others against.
@@ -59,7 +60,23 @@ async fn search(lab: &Lab, mut base: Scenario, keys: &str) -> Result<Found, Find
             standings.enter(grid.label(number), outcome);
         }
     }
+    if let Some(name) = overruled.filter(|_| standings.has_dropped_all_for(Code::CompileError)) {
+        return Err(Finding::new(
+            Code::InvalidScenario,
+            text!(
+                "Nothing compiles with define.{name}: the source defines {name} itself.",
+                "使用 define.{name} 时均无法编译：源码自己定义了 {name}。"
+            ),
+            text!("Vary const.{name}, which edits that line.", "请改调 const.{name}，它会直接修改那一行。"),
+        ));
+    }
     Ok(standings.found(lab.runs()))
+}
+
+/// A constant of the source that is varied as a macro, which would replace the name in its very declaration.
+fn overruled_constant(grid: &Grid, given: &Outcome) -> Option<String> {
+    let constants = given.interface.constants.iter().filter(|constant| !constant.is_default);
+    constants.map(|constant| constant.name.clone()).find(|name| grid.varies_macro(name))
 }
 
 /// `main` makes its own launch. Only its macros and constants can be varied, and what it asks the matmul tiler.
@@ -95,8 +112,7 @@ fn nothing_to_vary(given: &Outcome) -> Finding {
 
 /// Refuses a macro that has no effect, since all its values would take the same time. The first candidate shows that.
 fn check_macros(grid: &Grid, outcome: &Outcome, standings: &Standings) -> Result<(), Finding> {
-    let is_varied = |name: &str| grid.keys().any(|key| key.strip_prefix("define.") == Some(name));
-    let unused = outcome.interface.unused_defines.iter().find(|define| is_varied(&define.name));
+    let unused = outcome.interface.unused_defines.iter().find(|define| grid.varies_macro(&define.name));
     let Some(unused) = unused.filter(|_| standings.candidates() == 0) else { return Ok(()) };
     let name = &unused.name;
     let (message, hint) = if unused.is_replaced {

@@ -81,6 +81,10 @@ impl Standings {
         self.candidates
     }
 
+    pub fn has_dropped_all_for(&self, code: Code) -> bool {
+        self.dropped == self.candidates && matches!(&self.causes[..], [only] if only.findings[0].code == code)
+    }
+
     /// Why a run is not kept. A warning that the standard has too is none of the candidate's doing.
     fn objection(&self, outcome: &Outcome) -> Option<Finding> {
         let is_right =
@@ -173,13 +177,18 @@ impl Standings {
         let kept =
             Grouped(self.candidates - self.dropped + if self.given_fault.is_none() { given } else { 0 });
         let s = plural(all.0);
-        text!("Kept {kept} of {all} combination{s}.", "{all} 种组合{s}中保留了 {kept} 种。"; s)
+        let counts = text!("Kept {kept} of {all} combination{s}.", "{all} 种组合{s}中保留了 {kept} 种。"; s);
+        if kept.0 > 0 || self.best.is_empty() {
+            return counts;
+        }
+        counts.then(&Text::new("Only the scenario as given is listed.", "下面只列出原方案。"))
     }
 
     /// What those that are kept were held against.
     fn basis(&self) -> Text {
         let Some(Standard { label, is_given, outputs, .. }) = &self.standard else { return Text::default() };
         match outputs {
+            _ if *is_given && self.dropped == self.candidates && !self.has_unverified => Text::default(),
             _ if !self.has_unverified => Text::new(
                 "Those listed are verified; times are estimates.",
                 "所列方案均已通过数值验证，耗时为估算值。",
