@@ -224,7 +224,8 @@ impl Binary {
 
     /// A double has more than twice the digits of any narrower float, so rounding twice is harmless here.
     pub fn apply_to_floats(self, scalar: Scalar, a: u64, b: u64) -> u64 {
-        let [a, b] = [scalar.to_f64(a), scalar.to_f64(b)];
+        let a = scalar.to_f64(a);
+        let b = scalar.to_f64(b);
         scalar.nearest(match self {
             Self::Add => a + b,
             Self::Subtract => a - b,

@@ -70,7 +70,7 @@ pub(crate) enum Action {
     Move,
     /// Gives what a variable without a value has.
     Unset,
-    /// Gives [`Thread::second_result`](crate::Thread::second_result).
+    /// Gives what an intrinsic has left beside its answer.
     SecondResult,
     /// Gives what storing `a` and loading it as this type would.
     Truncate(Scalar),

@@ -106,7 +106,8 @@ impl Fact {
         if may_be_foreign(self) && may_be_foreign(other) {
             return Self::Foreign;
         }
-        let [a, b] = [self.span(), other.span()];
+        let a = self.span();
+        let b = other.span();
         let fixed = a.fixed.min(b.fixed).min(a.low.wrapping_sub(b.low).trailing_zeros());
         Self::Within(Span { low: a.low.min(b.low), high: a.high.max(b.high), fixed })
     }
@@ -164,7 +165,8 @@ impl Fact {
             _ if self.is_foreign() => return Self::Foreign,
             _ => {}
         }
-        let [own, index] = [self.span(), index.span()];
+        let own = self.span();
+        let index = index.span();
         let Some((first, last)) = own.object() else { return Self::ANY };
         let moved = |address: i64, index: i64| {
             (i128::from(address) + i128::from(index) * i128::from(stride)).clamp(first.into(), last.into())
@@ -177,7 +179,8 @@ impl Fact {
         if let Some(bits) = left.bits().zip(right.bits()).and_then(|(a, b)| operator.apply(scalar, a, b)) {
             return Self::known(bits);
         }
-        let [a, b] = [left.span(), right.span()];
+        let a = left.span();
+        let b = right.span();
         let [a_low, a_high, b_low, b_high] = [a.low, a.high, b.low, b.high].map(i128::from);
         let fixed = a.fixed.min(b.fixed);
         // The top three bits of a pointer are its kind.
@@ -215,7 +218,8 @@ impl Fact {
         if let (Some(a), Some(b)) = (left.bits(), right.bits()) {
             return test.apply(scalar, a, b).map(|holds| holds != 0);
         }
-        let [a, b] = [left.span(), right.span()];
+        let a = left.span();
+        let b = right.span();
         match test {
             _ if scalar.is_float() => None,
             Binary::Equal => {
@@ -235,7 +239,8 @@ impl Fact {
 
     /// At least those of its values for which `test` can hold against `other`.
     pub fn such_that(self, test: Binary, scalar: Scalar, other: Self) -> Self {
-        let [own, b] = [self.span(), other.span()];
+        let own = self.span();
+        let b = other.span();
         if scalar.is_float() || self == Self::Foreign || (scalar == Scalar::U64 && (own.low < 0 || b.low < 0))
         {
             return self;
