@@ -17,12 +17,17 @@ test('the gutter shows the time of the text that ran, and applied advice gains w
   const advice = page.locator('.advice', { hasText: 'one buffer each' });
   const [, promised] = (await advice.textContent()).match(/→ ([\d.]+) µs/);
   expect((await new AxeBuilder({ page }).include('.drawer').analyze()).violations).toEqual([]);
-  await button(page, 'Apply').click();
+  await button(advice, 'Apply').click();
   await expect(code(page)).toContainText('InitBuffer(outQueue, 2,');
   const estimate = async () => Number((await page.locator('#verdict').textContent()).match(/([\d.]+) µs/)?.[1]);
   await expect.poll(estimate).toBeCloseTo(Number(promised), 1);
-  await expect(page.locator('.advice', { hasText: 'vector cores' })).toBeVisible();
+  const moreBlocks = page.locator('.advice', { hasText: 'vector cores' });
+  await expect(moreBlocks).toBeVisible();
   await expect(advice).toHaveCount(0);
+  const [, blocks] = (await moreBlocks.textContent()).match(/Launch (\d+) blocks/);
+  await button(moreBlocks, 'Apply').click();
+  await expect(box(page, 'numBlocks')).toHaveValue(blocks);
+  await expect(waits.first()).toBeAttached();
 
   // The bars go with the edit, before any run could have ended.
   const left = await code(page).evaluate(async (content) => {

@@ -156,6 +156,7 @@ export interface Advice extends AdviceWords, Partial<Location> {
   related: Location[];
   tried: boolean;
   edits: Edit[];
+  numBlocks?: number;
   zh: AdviceWords;
 }
 

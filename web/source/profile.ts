@@ -97,6 +97,11 @@ export class Profile {
     return action('link', words, () => this.code.goTo({ file, line, column: 1, length: 0 }));
   }
 
+  private apply({ edits, numBlocks }: Advice): void {
+    if (numBlocks === undefined) this.code.replaceLines(edits);
+    else this.project.set(['numBlocks', String(numBlocks)]);
+  }
+
   private advice() {
     const { advice = [], adviceComplete = true } = this.advised ?? {};
     const cards = advice.map((it) =>
@@ -108,7 +113,7 @@ export class Profile {
           element('p', {}, element('b', {}, ...adviceWords(it, 'message')), ' ', ...adviceWords(it, 'hint')),
           element('p', { class: 'advice-gain' }, span(it.tried ? 'tried' : 'faint', ...adviceWords(it, 'gain')), ...places(it).map((place) => this.link(place))),
         ),
-        it.edits.length > 0 && action('button', pick('Apply', '应用'), () => this.code.replaceLines(it.edits)),
+        (it.edits.length > 0 || it.numBlocks !== undefined) && action('button', pick('Apply', '应用'), () => this.apply(it)),
       ),
     );
     const note = (...parts: (Node | string)[]) => [...cards, element('p', { class: 'profile-note' }, ...parts)];

@@ -93,6 +93,8 @@ pub struct Advice {
     pub is_tried: bool,
     /// The whole change, if it can be spelled out, and else nothing.
     pub edits: Vec<Edit>,
+    /// If the whole change is to give the scenario this `numBlocks`.
+    pub num_blocks: Option<u32>,
 }
 
 impl Advice {
@@ -108,6 +110,7 @@ impl Advice {
             gain_us: 0.0,
             is_tried: false,
             edits: Vec::new(),
+            num_blocks: None,
         }
     }
 }
@@ -145,6 +148,8 @@ impl Serialize for Advice {
             gain_us: f64,
             tried: bool,
             edits: &'a [Edit],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            num_blocks: Option<u32>,
             zh: Words<'a>,
         }
 
@@ -161,6 +166,7 @@ impl Serialize for Advice {
             gain_us: self.gain_us,
             tried: self.is_tried,
             edits: &self.edits,
+            num_blocks: self.num_blocks,
             zh: words(Text::zh),
         };
         plain.serialize(serializer)

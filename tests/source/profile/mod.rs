@@ -219,9 +219,8 @@ fn a_barrier_that_hides_a_second_buffers_gain_goes_with_it() {
 fn more_blocks_are_tried_where_the_kernel_allows_and_else_bounded() {
     let (before_us, all) = advice(QUEUES, &verified(1, 131_072, ""));
     let tried = of_kind(&all, AdviceKind::IdleCores).expect("47 cores idle");
-    let mut words = tried.hint.get(Language::English).split(' ');
-    let blocks = words.find_map(|word| word.parse().ok()).expect("it names the number");
-    assert!(tried.is_tried);
+    let blocks = tried.num_blocks.expect("it names the number");
+    assert!(tried.is_tried && tried.hint.get(Language::English).contains(&blocks.to_string()));
     assert_promise_is_kept(tried, before_us, timing(QUEUES, &verified(blocks, 131_072, "")).total_us);
 
     let keys = |blocks| format!("{}&define.BLOCKS={blocks}&expect.y=2*x", lengths(blocks, 8192));

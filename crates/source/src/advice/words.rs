@@ -85,8 +85,8 @@ fn single_buffers(survey: &Survey, lines: &[Line]) -> Advice {
         "{names} {has}，每个分块都要等上一个分块用完。"; names, has
     );
     let hint = Text::new(
-        "Give `InitBuffer` 2 buffers of the same size; there is room for them.",
-        "请把 `InitBuffer` 的缓冲区个数改为 2，每块大小不变；空间足够。",
+        "Give `InitBuffer` 2 buffers of the same size; at this shape there is room for them.",
+        "请把 `InitBuffer` 的缓冲区个数改为 2，每块大小不变；当前形状下空间足够。",
     );
     Advice::new(AdviceKind::SingleBuffer, message, hint)
 }
@@ -213,7 +213,9 @@ pub(super) fn more_blocks(subject: &Subject, working: u32, blocks: u32, cycles: 
         "Launch {blocks} blocks. The kernel shares its work out as it is, and its outputs stay the same.",
         "请改为启动 {blocks} 个 Block。核函数无需修改即可分配任务，输出不变。"
     );
-    let advice = Advice::new(AdviceKind::IdleCores, few_cores(subject, working), hint);
+    let mut advice = Advice::new(AdviceKind::IdleCores, few_cores(subject, working), hint);
+    // A `main` makes its own launch.
+    advice.num_blocks = (!subject.is_main).then_some(blocks);
     tried(advice, subject, &block_line(subject), cycles)
 }
 
