@@ -14,7 +14,7 @@ use crate::findings::locate;
 use crate::why::cause::{Cause, Diagnosis, Surplus};
 use crate::why::chain::{Chain, digits, precisely};
 use crate::why::experiment::Target;
-use crate::why::graph::{Id, Leaf, Rule, distance};
+use crate::why::graph::{Id, Leaf, distance};
 
 /// How many steps of a chain go into a message.
 const MOST_LINKS: usize = 8;
@@ -119,8 +119,8 @@ impl Writer<'_> {
             "也请确认真值确实来自这些输入，且数据类型一致。",
         );
         let graph = self.chain.graph;
-        let is_copy = matches!(graph[0].leaf(), Some(Leaf::Input { .. }))
-            && graph.nodes[1..].iter().all(|node| matches!(node.rule, Rule::Leftover));
+        let is_input = |id: Id| matches!(graph[id].leaf(), Some(Leaf::Input { .. }));
+        let is_copy = matches!(self.steps()[..], [only] if is_input(only));
         let hint = if is_copy { ONLY_COPIED } else { COMPARE };
         if self.target.is_foreign { hint.then(&doubt) } else { hint }
     }
@@ -254,7 +254,7 @@ impl Writer<'_> {
         let result = self.result();
         let fact = if node.value == 0.0 {
             text!(
-                "On {line}, {operation} is 0. An epsilon or a scale that is too small for {dtype} underflows to that.",
+                "On {line}, {operation} is 0. An epsilon that is too small for {dtype} underflows to that, and so does a tiny scale.",
                 "{line}中{operation}是 0。过小的 epsilon 或系数在 {dtype} 中会下溢为 0。"; line, operation
             )
         } else {
