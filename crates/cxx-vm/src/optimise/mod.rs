@@ -1,7 +1,8 @@
 //! Makes the register form do the same with fewer instructions.
 //!
 //! Nothing that a run can show may change: values, taints, traps and their places, steps, and scalar work. So no check
-//! is dropped unless it is known to pass, and every `Bill` on a path is kept.
+//! is dropped unless it is known to pass, and every `Bill` on a path is kept. Only a read of a variable outside its
+//! lifetime that no check catches may give another value, as it no longer sees what has taken that variable's place.
 
 mod promote;
 mod propagate;
