@@ -151,9 +151,21 @@ fn a_second_buffer_needs_room_and_more_than_one_tile() {
     {
         assert_eq!(of_kind(&advice(QUEUES, &keys).1, AdviceKind::SingleBuffer), None);
     }
+}
+
+#[test]
+fn room_for_one_more_buffer_goes_to_the_queue_that_gains_by_it() {
     // UB holds three of these tiles, and not four.
     let keys = verified(1, 114_688, "define.BUFFERS=1&define.TILE=14336");
-    assert_eq!(follow(QUEUES, &keys, AdviceKind::SingleBuffer).locations.len(), 1);
+    for (queue, whole, piece) in [
+        ("inQueue", "(xLocal, xGm[offset], count)", "(xLocal[i], xGm[offset + i], 256)"),
+        ("outQueue", "(yGm[offset], yLocal, count)", "(yGm[offset + i], yLocal[i], 256)"),
+    ] {
+        let slowly = format!("for (uint32_t i = 0; i < count; i += 256) DataCopy{piece}");
+        let text = QUEUES.replace(&format!("DataCopy{whole}"), &slowly);
+        let advice = follow(&text, &keys, AdviceKind::SingleBuffer);
+        assert_eq!(lines_of(&advice), [line_of(QUEUES, &format!("InitBuffer({queue}"))]);
+    }
 }
 
 #[test]

@@ -29,6 +29,13 @@ struct Plan {
 }
 
 impl Plan {
+    fn with_doubled(&self, line: Line) -> Changes {
+        let mut changes = self.changes.clone();
+        changes.doubled.push(line);
+        changes.doubled.sort();
+        changes
+    }
+
     /// Goes over to `changes` if they pass, and take at most `most` cycles.
     async fn adopt(&mut self, trials: &mut Trials<'_>, changes: Changes, most: f64) -> Outcome {
         let outcome = trials.check(&changes).await;
@@ -129,7 +136,7 @@ fn reused_buffers(subject: &Subject, survey: &Survey) -> Vec<Line> {
     reused.filter(|line| subject.text(*line).contains("InitBuffer")).take(MOST_LINES).collect()
 }
 
-/// Gives a second buffer to all of `lines`, or else to as many as there is room for.
+/// Gives a second buffer to all of `lines`, or else to as many as there is room for, the most gainful first.
 async fn double(trials: &mut Trials<'_>, plan: &mut Plan, lines: Vec<Line>) {
     if lines.is_empty() {
         return;
@@ -138,9 +145,14 @@ async fn double(trials: &mut Trials<'_>, plan: &mut Plan, lines: Vec<Line>) {
     if plan.adopt(trials, all, f64::INFINITY).await.cycles().is_some() || lines.len() == 1 {
         return;
     }
+    let mut alone = Vec::new();
     for line in lines {
-        let mut changes = plan.changes.clone();
-        changes.doubled.push(line);
+        let cycles = trials.check(&plan.with_doubled(line)).await.cycles();
+        alone.extend(cycles.map(|cycles| (line, cycles)));
+    }
+    alone.sort_by(|a, b| a.1.total_cmp(&b.1));
+    for (line, _) in alone {
+        let changes = plan.with_doubled(line);
         plan.adopt(trials, changes, f64::INFINITY).await;
     }
 }
