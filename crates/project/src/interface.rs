@@ -71,6 +71,8 @@ pub struct Interface {
     pub guessed_outputs: Vec<String>,
     /// Tensors that the kernel takes for another type than the one that they were given, with that type.
     pub retyped: Vec<(String, DType)>,
+    /// Tensors that the trial run had not come to when it was cut short. Only the run itself shows their direction.
+    pub untouched_in_trial: Vec<String>,
     pub arguments: Vec<Parameter>,
     pub tiling: Vec<Parameter>,
     pub num_blocks: u32,

@@ -12,6 +12,14 @@ use cxx_vm::image::Entry;
 const PROBE_SLICE: u64 = 50_000;
 const PROBE_SLICES: usize = 200;
 
+/// What the trial run has seen.
+pub(crate) struct Probe {
+    /// By tensor.
+    pub usages: Vec<Usage>,
+    /// The kernel has run to its end, so a tensor that it has not touched is not just late.
+    pub is_complete: bool,
+}
+
 #[derive(Clone, Debug)]
 pub enum Argument {
     /// An index into the interface's tensors.
@@ -129,7 +137,7 @@ impl KernelProgram {
     }
 
     /// Runs the start of the kernel without values, to see what it does with each tensor.
-    pub(crate) fn probe(&self, tensors: &[Tensor]) -> Vec<Usage> {
+    pub(crate) fn probe(&self, tensors: &[Tensor]) -> Probe {
         let mut device = Device::without_values(self.chip);
         let allocate = |tensor: &Tensor| {
             let address = device.malloc(
@@ -156,6 +164,6 @@ impl KernelProgram {
                 break;
             }
         }
-        usages
+        Probe { usages, is_complete: !device.has_pending(None) && !device.has_stopped() }
     }
 }

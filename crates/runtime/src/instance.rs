@@ -39,6 +39,8 @@ pub(crate) struct Instance {
     pub traffic: Traffic,
     /// [`Core::overruns`] at the start of its present slice.
     pub overruns: u64,
+    /// It has made a call that may wait for other cores.
+    pub has_waited: bool,
     /// What each taint from [`Taint::FIRST_ORIGIN`] on stands for.
     origins: Vec<Origin>,
     /// The latest division by zero.
@@ -76,6 +78,7 @@ impl Instance {
             tile: 0,
             traffic: Traffic::default(),
             overruns: 0,
+            has_waited: false,
         }
     }
 
@@ -208,8 +211,12 @@ impl Instance {
             && !self.traffic.is_noted(allocation, Way::Read)
         {
             self.traffic.note(allocation, Way::Read);
+            // Which of two unordered cores is simulated first must not decide it.
+            let may_follow_a_write = self.traffic.is_noted(allocation, Way::Write)
+                || self.has_waited
+                || self.core.has_heard_from_others();
             let mut usage = self.invocation.journal.usage(allocation);
-            usage.is_read |= !usage.is_written;
+            usage.is_read |= !(usage.is_written && may_follow_a_write);
         }
     }
 

@@ -50,7 +50,7 @@ pub(crate) struct Watch {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub dtype: Option<DType>,
-    /// It was read before anything wrote to it.
+    /// It was read before anything wrote to it, or by a core that had not waited for the one that did.
     pub is_read: bool,
     pub is_written: bool,
 }

@@ -63,6 +63,7 @@ impl Instance {
                 Halt::Ended => return Ok(()),
                 Halt::TurnIsOver => {}
                 Halt::MayWait(intrinsic, count) => {
+                    self.has_waited = true;
                     let bits = self.call_waiting(intrinsic, count).await?;
                     if self.has_finished {
                         return Ok(());

@@ -65,6 +65,11 @@ impl Core {
         self.machine_keeping_permits().clock.note_jump(self.slot);
     }
 
+    /// Whether a barrier, a flag or a poll has ordered it after work of other blocks.
+    pub fn has_heard_from_others(&self) -> bool {
+        self.machine_keeping_permits().cores[self.slot].hearsay.after(1).is_some()
+    }
+
     pub fn instance(&self) -> Instance {
         self.machine().cores[self.slot].instance
     }

@@ -12,7 +12,7 @@ use cxx_vm::{Image, Scalar, shortest};
 
 use super::standalone::{Example, ExampleArgument, Standalone};
 use super::{Project, Purpose};
-use crate::kernel_program::{Argument, KernelProgram, WorkspacePart};
+use crate::kernel_program::{Argument, KernelProgram, Probe, WorkspacePart};
 use crate::parameters::{role_of, tiling_struct};
 use crate::values::{find, left_open, parse_list, parse_scalar, typed_values};
 
@@ -197,7 +197,7 @@ impl Project<'_> {
 
     /// Gives each tensor the type and the direction that the kernel's use of it shows, and the size that `main` does.
     fn settle_tensors(&mut self, program: &KernelProgram, example: Option<&Example>) {
-        let usages = program.probe(&self.interface.tensors);
+        let Probe { usages, is_complete } = program.probe(&self.interface.tensors);
         let is_told = !self.request.outputs.is_empty();
         let is_any_written = usages.iter().any(|usage| usage.is_written);
         let positions = (0_usize..)
@@ -220,6 +220,9 @@ impl Project<'_> {
             }
             let other = usage.dtype.filter(|dtype| *dtype != tensor.dtype);
             self.interface.retyped.extend(other.map(|dtype| (tensor.name.clone(), dtype)));
+            if !is_complete && !is_told && !usage.is_read && !usage.is_written {
+                self.interface.untouched_in_trial.push(tensor.name.clone());
+            }
             let is_output = if is_told {
                 self.request.outputs.contains(&tensor.name)
             } else {

@@ -254,7 +254,7 @@ impl Project<'_> {
     /// An operator without an output of its own changes an input.
     fn find_tensors_changed_in_place(&mut self, program: &KernelProgram) {
         let has_output = self.interface.tensors.iter().any(|tensor| tensor.direction != Direction::Input);
-        let usages = if has_output { Vec::new() } else { program.probe(&self.interface.tensors) };
+        let usages = if has_output { Vec::new() } else { program.probe(&self.interface.tensors).usages };
         for (index, tensor) in self
             .interface
             .tensors

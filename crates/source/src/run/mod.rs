@@ -11,7 +11,7 @@ use ascend_engine::execution::Execution;
 use ascend_engine::files::Files;
 use ascend_engine::workload;
 use ascend_engine::workload::add::EFFICIENT_COPY_BYTES;
-use ascend_lang::{Destination, Direction, HostRun, Tensor};
+use ascend_lang::{Destination, Direction, HostRun, Journal, Tensor};
 use ascend_reference::Generator;
 use ascend_report::view::Printed;
 use ascend_report::{Code, Finding, messages};
@@ -268,7 +268,7 @@ impl SourceRun {
                 self.collect_host(host, has_stopped)
             }
         };
-        let mut written = self.take_outputs(started.device(), &addresses, has_stopped);
+        let mut written = self.take_outputs(started.device(), &journal, &addresses, has_stopped);
         self.origins = match &started {
             Started::Main(host) => basis::program_inputs(&self.setup, host),
             Started::Kernel { .. } if self.launcher.as_ref().is_some_and(|it| it.has_values) => {
@@ -367,7 +367,13 @@ impl SourceRun {
     }
 
     /// Unless something says which tensors are outputs, they are those that the kernel wrote.
-    fn take_outputs(&mut self, device: &mut Device, addresses: &[GmAddr], has_stopped: bool) -> Vec<Written> {
+    fn take_outputs(
+        &mut self,
+        device: &mut Device,
+        journal: &Journal,
+        addresses: &[GmAddr],
+        has_stopped: bool,
+    ) -> Vec<Written> {
         let mut outputs = Vec::new();
         for (tensor, address) in self.setup.interface.tensors.iter_mut().zip(addresses) {
             let download =
@@ -395,7 +401,9 @@ impl SourceRun {
                 false => {}
             }
             if tensor.direction != Direction::Input {
-                let is_in_place = tensor.direction == Direction::InPlace;
+                let is_late_output = self.setup.interface.untouched_in_trial.contains(&tensor.name)
+                    && !journal.usage(address.parts().0).is_read;
+                let is_in_place = tensor.direction == Direction::InPlace && !is_late_output;
                 outputs.push(Written {
                     allocation: address.parts().0,
                     spec: spec(tensor),
