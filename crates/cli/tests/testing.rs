@@ -272,3 +272,12 @@ fn tune_refuses_keys_that_cannot_be_varied() {
         assert!(result["summary"].as_str().unwrap().contains(words), "{result:#}");
     }
 }
+
+#[test]
+fn values_that_go_wrong_in_one_line_are_one_cause() {
+    let source = include_str!("../../../tests/chip/cases/wrong-values/half-exp-overflows.asc");
+    let folder = folder(&[("k.asc", source.as_bytes())]);
+    let keys = "chip=950&numBlocks=1&tensor.x=half:256&tensor.y=half:256&expect.y=sigmoid(x)&rtol=0.01";
+    let result = json(folder.path(), &["test", keys, "--source", "k.asc"]);
+    assert_eq!(keys_of_failures(&result).len(), 1, "{result:#}");
+}

@@ -13,7 +13,7 @@ use super::space::{Case, Space};
 use super::summary;
 use super::survey::survey;
 use crate::bench::lab::Lab;
-use crate::bench::outcome::{Job, Outcome, Task, Verdict};
+use crate::bench::outcome::{Cause, Job, Outcome, Task, Verdict};
 
 /// More causes than this are not shrunk or listed.
 const MOST_CAUSES: usize = 8;
@@ -103,6 +103,8 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
             shrunk.push(failure);
         }
     }
+    // Wrong values get the line of their cause only now, which can show two of them to be one.
+    let mut explained = Vec::new();
     for Failure { case, outcome } in shrunk {
         let is_of_values = outcome.cause().is_some_and(|cause| cause.code == Code::WrongValues);
         let is_explained = is_of_values && space.base.kernel() == Kernel::Source;
@@ -111,6 +113,13 @@ pub(super) async fn test(lab: Lab, mut base: Scenario, options: Options) -> Foun
         } else {
             outcome
         };
+        if is_explained {
+            let cause = (outcome.findings.first().map(Cause::of), case.has_chosen_values());
+            if explained.contains(&cause) {
+                continue;
+            }
+            explained.push(cause);
+        }
         failures.push(summary::trial(space.label(&case), &outcome));
     }
     summary::found(
