@@ -157,12 +157,12 @@ fn a_second_buffer_needs_room_and_more_than_one_tile() {
 fn room_for_one_more_buffer_goes_to_the_queue_that_gains_by_it() {
     // UB holds three of these tiles, and not four.
     let keys = verified(1, 114_688, "define.BUFFERS=1&define.TILE=14336");
-    for (queue, whole, piece) in [
-        ("inQueue", "(xLocal, xGm[offset], count)", "(xLocal[i], xGm[offset + i], 256)"),
-        ("outQueue", "(yGm[offset], yLocal, count)", "(yGm[offset + i], yLocal[i], 256)"),
+    for (queue, pipe, copy) in [
+        ("inQueue", "MTE2", "DataCopy(xLocal, xGm[offset], count);"),
+        ("outQueue", "MTE3", "DataCopy(yGm[offset], yLocal, count);"),
     ] {
-        let slowly = format!("for (uint32_t i = 0; i < count; i += 256) DataCopy{piece}");
-        let text = QUEUES.replace(&format!("DataCopy{whole}"), &slowly);
+        let thrice = format!("for (int i = 0; i < 3; i++) {{ PipeBarrier<PIPE_{pipe}>(); {copy} }}");
+        let text = QUEUES.replace(copy, &thrice);
         let advice = follow(&text, &keys, AdviceKind::SingleBuffer);
         assert_eq!(lines_of(&advice), [line_of(QUEUES, &format!("InitBuffer({queue}"))]);
     }

@@ -54,10 +54,12 @@ pub(super) fn table(panel: Panel, found: &Found) -> AnyView {
             // The list is rebuilt, and the button with it.
             request_animation_frame(|| focus(".search:not([hidden]) [aria-current=true] button"));
         };
+        // A line breaks between keys.
+        let keys: Vec<_> = name.split_inclusive('&').map(|key| span("", key.into())).collect();
         let bar = format!("--share:{:.1}%", 100.0 * trial.total_us.map_or(0.0, |time| time / slowest));
         view! {
             <li aria-current=aria(is_current)>
-                {span("name", name)}
+                <span class="name">{keys}</span>
                 <span class="time" style=bar>{trial.total_us.map_or("–".into(), duration)}</span>
                 {span("change", note)}
                 <span class="detail">{detail}</span>

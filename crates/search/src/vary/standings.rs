@@ -188,7 +188,6 @@ impl Standings {
     fn basis(&self) -> Text {
         let Some(Standard { label, is_given, outputs, .. }) = &self.standard else { return Text::default() };
         match outputs {
-            _ if *is_given && self.dropped == self.candidates && !self.has_unverified => Text::default(),
             _ if !self.has_unverified => Text::new(
                 "Those listed are verified; times are estimates.",
                 "所列方案均已通过数值验证，耗时为估算值。",
