@@ -16,7 +16,7 @@ use crate::machine::Machine;
 use crate::memory::{Allocation, GmAddr, InitialBytes, Pages};
 
 /// More than a whole run may have, since nothing cheaper can be tried after a sample.
-const MAX_SAMPLED_INSTRUCTIONS: u64 = 400_000_000;
+const MAX_SAMPLED_INSTRUCTIONS: u64 = 600_000_000;
 /// A tensor of generated values that is no larger than this is held whole.
 const MOST_HELD_WHOLE: u64 = 1 << 24;
 /// An idle block may read as much.
@@ -73,26 +73,48 @@ impl Plan {
         block
     }
 
-    /// The last block has the tail, unless it is idle. The first has a full share, and the second is its neighbour.
+    /// The last block has the tail, unless it is idle. The first has a full share, the one in the middle is typical, and the
+    /// second is the first's neighbour.
     fn choose(&self, work: u64) -> Option<u32> {
         if self.timed.iter().all(|timed| !timed.has_work) && self.block > 0 {
             let idle = self.launch.num_blocks - self.block;
             return Some(self.block.saturating_sub(idle));
         }
-        let others = [1, self.idle_from / 2].into_iter().filter(|_| work < WORK_FOR_OTHERS);
-        let mut wanted = [0].into_iter().chain(others).filter(|block| *block < self.idle_from);
-        wanted.find(|block| self.timed.iter().all(|timed| timed.block != *block))
+        let middle = self.idle_from / 2;
+        let can_afford = work < WORK_FOR_OTHERS;
+        let wanted = [(0, true), (middle, can_afford || self.are_ends_unlike()), (1, can_afford)];
+        let is_new =
+            |block: u32| block < self.idle_from && self.timed.iter().all(|timed| timed.block != block);
+        wanted.into_iter().find(|(block, is_wanted)| *is_wanted && is_new(*block)).map(|(block, _)| block)
+    }
+
+    fn last_with_work(&self) -> Option<&Timed> {
+        self.timed.iter().filter(|timed| timed.has_work).max_by_key(|timed| timed.block)
+    }
+
+    /// Whether neither the first block nor the last can be taken to stand for those between them.
+    fn are_ends_unlike(&self) -> bool {
+        let first = self.timed.iter().find(|timed| timed.block == 0);
+        first
+            .zip(self.last_with_work())
+            .is_some_and(|(first, last)| first.cycles > 2.0 * last.cycles || last.cycles > 2.0 * first.cycles)
+    }
+
+    /// The cycles of a block that has not run: those of the one nearest to the middle, since the ends may have duties
+    /// of their own.
+    fn typical_cycles(&self) -> f64 {
+        let last = self.last_with_work().map_or(0, |timed| timed.block);
+        let before_last = self.timed.iter().filter(|timed| timed.block < last.max(1));
+        before_last
+            .min_by_key(|timed| timed.block.abs_diff(self.idle_from / 2))
+            .map_or(0.0, |timed| timed.cycles)
     }
 
     /// Makes the estimate that of the whole launch.
     fn extrapolate(&self, machine: &mut Machine) {
         let rates = machine.clock.rates;
-        let working = || self.timed.iter().filter(|timed| timed.has_work);
-        let last = working().map(|timed| timed.block).max();
-        let full: Vec<f64> =
-            working().filter(|timed| Some(timed.block) != last).map(|timed| timed.cycles).collect();
         let longest = self.timed.iter().map(|timed| timed.cycles).fold(0.0, f64::max);
-        let typical = if full.is_empty() { longest } else { full.iter().sum::<f64>() / full.len() as f64 };
+        let typical = self.typical_cycles();
 
         let at_once = self.at_once(&machine.chip);
         let rounds = self.idle_from.div_ceil(at_once);

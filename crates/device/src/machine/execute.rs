@@ -82,7 +82,6 @@ impl Machine {
         }
 
         let site = self.cores[slot].site(call);
-        let written = if is_atomic { AccessKind::AtomicAdd } else { AccessKind::Write };
         for (operands, kind) in [(reads, AccessKind::Read), (writes, written)] {
             for operand in operands.iter().filter(|operand| !operand.span.is_empty()) {
                 self.access(slot, operand, Party { site, pipe, kind });

@@ -127,7 +127,9 @@ impl Attempts {
         let launcher = Launcher::clone(&attempt.launcher);
         let num_blocks = attempt.started.launch().map_or(0, |launch| launch.num_blocks);
         let sample = attempt.started.device().sample();
-        let is_past_limit = sample.as_ref().is_some_and(|sample| sample.instructions >= MAX_INSTRUCTIONS);
+        // An extrapolation can be somewhat too high, and a whole run is worth far more.
+        let is_past_limit =
+            sample.as_ref().is_some_and(|sample| sample.instructions >= MAX_INSTRUCTIONS / 4 * 5);
         let may_stand_for_all = match ending {
             Ending::NeedsValues => true,
             Ending::Judged | Ending::TooLong => is_past_limit,
