@@ -65,6 +65,9 @@ fn statements_come_with_their_variables_and_printf_with_its_core() {
     let statements = std::iter::repeat_with(|| session.statements(3, 0)).flatten().next().unwrap();
     let last = statements.statements.iter().rfind(|statement| statement.line.line == 17).unwrap();
     assert_eq!(last.variables.iter().find(|it| it.name == "start").unwrap().value.as_deref(), Some("192"));
+    // A statement comes before the calls that it makes itself.
+    let calls = |line| statements.statements.iter().find(|it| it.line.line == line).unwrap().calls;
+    assert_eq!([11, 12, 13, 18].map(calls), [0, 1, 2, 7]);
     let printed = &session.source().unwrap().printed[2];
     assert_eq!((&*printed.core, &*printed.text), ("AIV 2", "block 2\n"));
 }

@@ -112,6 +112,10 @@ impl Journal {
         self.notes().watch = Some(Watch { block, from, count, statements: 0, snapshots: Vec::new() });
     }
 
+    pub fn snapshot_count(&self) -> usize {
+        self.notes().watch.as_ref().map_or(0, |watch| watch.snapshots.len())
+    }
+
     /// The statements that were kept, and how many the block has executed so far.
     pub fn snapshots(&self) -> (Vec<Snapshot>, u64) {
         self.notes()

@@ -252,6 +252,7 @@ impl Instance {
                 number: watch.statements - 1,
                 instance: self.core.instance(),
                 calls: self.core.calls(),
+                traced_calls: self.core.traced_calls(),
                 file: at.file.into(),
                 line: at.line,
                 function: self

@@ -22,6 +22,8 @@ pub struct Snapshot {
     pub instance: Instance,
     /// How many calls the core has made on the device, as a `Site`'s `step` counts them.
     pub calls: u64,
+    /// How many all cores of its block have made, if the device is tracing that block.
+    pub traced_calls: u64,
     pub file: usize,
     pub line: u32,
     pub function: String,

@@ -70,6 +70,11 @@ impl Core {
         self.machine_keeping_permits().cores[self.slot].hearsay.after(1).is_some()
     }
 
+    /// The calls that the trace has numbered so far.
+    pub fn traced_calls(&self) -> u64 {
+        self.machine_keeping_permits().trace.as_ref().map_or(0, |trace| trace.steps)
+    }
+
     pub fn instance(&self) -> Instance {
         self.machine().cores[self.slot].instance
     }
