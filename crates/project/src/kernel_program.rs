@@ -154,13 +154,17 @@ impl KernelProgram {
         let journal = invocation.journal.clone();
         let mut usages = vec![Usage::default(); tensors.len()];
         invocation.launch(&mut device, self.launch);
-        for _ in 0..PROBE_SLICES {
+        let mut last_slice = PROBE_SLICES;
+        for slice in 1..=PROBE_SLICES {
             let has_ended = device.advance(self.launch.stream, PROBE_SLICE);
             usages = addresses.iter().map(|address| *journal.usage(address.parts().0)).collect();
-            if has_ended
-                || (usages.iter().all(|it| it.is_read || it.is_written)
-                    && usages.iter().any(|it| it.is_written))
-            {
+            let has_seen_all =
+                usages.iter().all(|it| it.is_read || it.is_written) && usages.iter().any(|it| it.is_written);
+            if has_seen_all {
+                // Another block may be about to read what seems an output, so it goes on for as long again.
+                last_slice = last_slice.min(if self.launch.num_blocks > 1 { 2 * slice } else { slice });
+            }
+            if has_ended || slice == last_slice {
                 break;
             }
         }
