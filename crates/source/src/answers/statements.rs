@@ -1,7 +1,5 @@
 //! Reads a window of one block's statements off a replay, each with its place among the block's calls.
 
-use alloc::vec::Vec;
-
 use ascend_device::record::TraceRequest;
 use ascend_engine::execution::Execution;
 use ascend_engine::inspect::steps;
