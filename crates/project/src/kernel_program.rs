@@ -12,6 +12,14 @@ use cxx_vm::image::Entry;
 const PROBE_SLICE: u64 = 50_000;
 const PROBE_SLICES: usize = 200;
 
+/// What the trial run has seen.
+pub(crate) struct Probe {
+    /// By tensor.
+    pub usages: Vec<Usage>,
+    /// The kernel has run to its end, so a tensor that it has not touched is not just late.
+    pub is_complete: bool,
+}
+
 #[derive(Clone, Debug)]
 pub enum Argument {
     /// An index into the interface's tensors.
@@ -129,7 +137,7 @@ impl KernelProgram {
     }
 
     /// Runs the start of the kernel without values, to see what it does with each tensor.
-    pub(crate) fn probe(&self, tensors: &[Tensor]) -> Vec<Usage> {
+    pub(crate) fn probe(&self, tensors: &[Tensor]) -> Probe {
         let mut device = Device::without_values(self.chip);
         let allocate = |tensor: &Tensor| {
             let address = device.malloc(
@@ -146,16 +154,20 @@ impl KernelProgram {
         let journal = invocation.journal.clone();
         let mut usages = vec![Usage::default(); tensors.len()];
         invocation.launch(&mut device, self.launch);
-        for _ in 0..PROBE_SLICES {
+        let mut last_slice = PROBE_SLICES;
+        for slice in 1..=PROBE_SLICES {
             let has_ended = device.advance(self.launch.stream, PROBE_SLICE);
             usages = addresses.iter().map(|address| *journal.usage(address.parts().0)).collect();
-            if has_ended
-                || (usages.iter().all(|it| it.is_read || it.is_written)
-                    && usages.iter().any(|it| it.is_written))
-            {
+            let has_seen_all =
+                usages.iter().all(|it| it.is_read || it.is_written) && usages.iter().any(|it| it.is_written);
+            if has_seen_all {
+                // Another block may be about to read what seems an output, so it goes on for as long again.
+                last_slice = last_slice.min(if self.launch.num_blocks > 1 { 2 * slice } else { slice });
+            }
+            if has_ended || slice == last_slice {
                 break;
             }
         }
-        usages
+        Probe { usages, is_complete: !device.has_pending(None) && !device.has_stopped() }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Watch {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub dtype: Option<DType>,
-    /// It was read before anything wrote to it.
+    /// It was read before anything wrote to it, or by a core that had not waited for the one that did.
     pub is_read: bool,
     pub is_written: bool,
 }
@@ -110,6 +110,10 @@ impl Journal {
     /// Before the run: keeps `count` of the statements that the cores of `block` execute, from number `from` on.
     pub fn watch(&self, block: u32, from: u64, count: usize) {
         self.notes().watch = Some(Watch { block, from, count, statements: 0, snapshots: Vec::new() });
+    }
+
+    pub fn snapshot_count(&self) -> usize {
+        self.notes().watch.as_ref().map_or(0, |watch| watch.snapshots.len())
     }
 
     /// The statements that were kept, and how many the block has executed so far.

@@ -63,6 +63,7 @@ impl Instance {
                 Halt::Ended => return Ok(()),
                 Halt::TurnIsOver => {}
                 Halt::MayWait(intrinsic, count) => {
+                    self.has_waited = true;
                     let bits = self.call_waiting(intrinsic, count).await?;
                     if self.has_finished {
                         return Ok(());
@@ -251,6 +252,7 @@ impl Instance {
                 number: watch.statements - 1,
                 instance: self.core.instance(),
                 calls: self.core.calls(),
+                traced_calls: self.core.traced_calls(),
                 file: at.file.into(),
                 line: at.line,
                 function: self

@@ -151,9 +151,21 @@ fn a_second_buffer_needs_room_and_more_than_one_tile() {
     {
         assert_eq!(of_kind(&advice(QUEUES, &keys).1, AdviceKind::SingleBuffer), None);
     }
+}
+
+#[test]
+fn room_for_one_more_buffer_goes_to_the_queue_that_gains_by_it() {
     // UB holds three of these tiles, and not four.
     let keys = verified(1, 114_688, "define.BUFFERS=1&define.TILE=14336");
-    assert_eq!(follow(QUEUES, &keys, AdviceKind::SingleBuffer).locations.len(), 1);
+    for (queue, pipe, copy) in [
+        ("inQueue", "MTE2", "DataCopy(xLocal, xGm[offset], count);"),
+        ("outQueue", "MTE3", "DataCopy(yGm[offset], yLocal, count);"),
+    ] {
+        let thrice = format!("for (int i = 0; i < 3; i++) {{ PipeBarrier<PIPE_{pipe}>(); {copy} }}");
+        let text = QUEUES.replace(copy, &thrice);
+        let advice = follow(&text, &keys, AdviceKind::SingleBuffer);
+        assert_eq!(lines_of(&advice), [line_of(QUEUES, &format!("InitBuffer({queue}"))]);
+    }
 }
 
 #[test]
@@ -163,6 +175,18 @@ fn a_kernel_that_relies_on_its_one_buffer_keeps_it() {
     let (_, all) = advice(&text, &format!("{}&define.BUFFERS=1", lengths(1, 65_536)));
     let line = line_of(QUEUES, "InitBuffer(inQueue");
     assert!(of_kind(&all, AdviceKind::SingleBuffer).is_none_or(|it| !lines_of(it).contains(&line)));
+}
+
+#[test]
+fn without_values_a_second_buffer_still_has_to_leave_the_outputs_written() {
+    // A running sum in the one buffer of the output's queue.
+    let text = QUEUES.replace("Exp(yLocal", "if (offset == 0) Exp(yLocal");
+    let keys = format!("{}&define.BUFFERS=1&values=off", lengths(1, 65_536));
+    let (_, all) = advice(&text, &keys);
+    let advice = of_kind(&all, AdviceKind::SingleBuffer).expect("the input's queue can have two");
+    assert_eq!(lines_of(advice), [line_of(QUEUES, "InitBuffer(inQueue")]);
+    assert!(advice.gain.get(Language::English).contains("not compared"));
+    timing(&edited(&text, advice), &keys);
 }
 
 #[test]
@@ -207,9 +231,8 @@ fn a_barrier_that_hides_a_second_buffers_gain_goes_with_it() {
 fn more_blocks_are_tried_where_the_kernel_allows_and_else_bounded() {
     let (before_us, all) = advice(QUEUES, &verified(1, 131_072, ""));
     let tried = of_kind(&all, AdviceKind::IdleCores).expect("47 cores idle");
-    let mut words = tried.hint.get(Language::English).split(' ');
-    let blocks = words.find_map(|word| word.parse().ok()).expect("it names the number");
-    assert!(tried.is_tried);
+    let blocks = tried.num_blocks.expect("it names the number");
+    assert!(tried.is_tried && tried.hint.get(Language::English).contains(&blocks.to_string()));
     assert_promise_is_kept(tried, before_us, timing(QUEUES, &verified(blocks, 131_072, "")).total_us);
 
     let keys = |blocks| format!("{}&define.BLOCKS={blocks}&expect.y=2*x", lengths(blocks, 8192));

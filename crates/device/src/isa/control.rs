@@ -65,6 +65,16 @@ impl Core {
         self.machine_keeping_permits().clock.note_jump(self.slot);
     }
 
+    /// Whether a barrier, a flag or a poll has ordered it after work of other blocks.
+    pub fn has_heard_from_others(&self) -> bool {
+        self.machine_keeping_permits().cores[self.slot].hearsay.after(1).is_some()
+    }
+
+    /// The calls that the trace has numbered so far.
+    pub fn traced_calls(&self) -> u64 {
+        self.machine_keeping_permits().trace.as_ref().map_or(0, |trace| trace.steps)
+    }
+
     pub fn instance(&self) -> Instance {
         self.machine().cores[self.slot].instance
     }
