@@ -67,7 +67,7 @@ fn statements_come_with_their_variables_and_printf_with_its_core() {
     assert_eq!(last.variables.iter().find(|it| it.name == "start").unwrap().value.as_deref(), Some("192"));
     // A statement comes before the calls that it makes itself.
     let calls = |line| statements.statements.iter().find(|it| it.line.line == line).unwrap().calls;
-    assert_eq!([11, 12, 13, 18].map(calls), [0, 1, 2, 7]);
+    assert_eq!([10, 11, 12, 13, 18].map(calls), [0, 3, 4, 5, 10]);
     let printed = &session.source().unwrap().printed[2];
     assert_eq!((&*printed.core, &*printed.text), ("AIV 2", "block 2\n"));
 }

@@ -11,6 +11,8 @@ use crate::ranking::{Ranking, options, overlapped, sort_by_cost};
 
 /// The list is to offer a choice, and not ten tile lengths for one core count.
 const CHOICES_PER_LAUNCH: usize = 3;
+/// Each of three queues hands out, queues, delivers and takes back a buffer.
+const QUEUE_CALLS_PER_TILE: f64 = 12.0;
 
 pub(crate) fn rank(scenario: &Scenario, length: u64) -> Ranking {
     let chip = scenario.chip();
@@ -82,7 +84,8 @@ fn cycles(chip: &Chip, rates: &Rates, blocks: u32, buffers: u32, [share, tile]: 
     let store = bytes / rates.ub_to_gm.bytes_per_cycle + rates.store_latency;
     // A buffer is away from the start of its load to the end of its Add.
     let round_trip = load + rates.load_latency[0] + add;
-    let core = (tiles - 1.0) * load.max(round_trip / f64::from(buffers)) + round_trip + store;
+    let scalar = QUEUE_CALLS_PER_TILE * rates.queue_call;
+    let core = (tiles - 1.0) * load.max(scalar).max(round_trip / f64::from(buffers)) + round_trip + store;
     let gm = f64::from(blocks) * tiles * (3.0 * (bytes + straddle) + rates.wasted_per_store)
         / rates.gm_bytes_per_cycle;
     overlapped(&[

@@ -365,8 +365,8 @@ keys! {
     Values "values" for ALL in Verification, unfolded for NONE {
         Kind::Word(&["auto", "on", "off"]), default Fixed("auto");
         "Values", "数值计算";
-        "off runs the same instructions without data, so maps and checks work at any size.",
-        "off 只执行指令、不计算数值，任意规模都能看到分块图和检查结果。"
+        "off runs the same instructions without data, so maps and checks work at any size. A source that branches on its data gets random inputs even so.",
+        "off 只执行指令、不计算数值，任意规模都能看到分块图和检查结果。源码若按数据分支，仍会得到随机输入。"
     }
     GmFill "gmFill" for ALL in Verification, unfolded for NONE {
         Kind::Word(&["poison", "zero"]), default Fixed("poison");
