@@ -46,7 +46,7 @@ pub use builtin::Builtin;
 pub use code::{FunctionId, Instruction, Op, Routine, Slot, Spot};
 pub use cost::{LineWork, Tally, Work};
 pub use cxx_base::{Binary, Scalar};
-pub use endless::Effect;
+pub use endless::{Effect, OutermostLoop, Recurrence};
 pub use format::{format, shortest};
 pub use image::Image;
 pub use memory::Memory;

@@ -9,7 +9,7 @@ use crate::pointer::{MAX_OBJECTS, Pointer, stack_parts};
 use crate::{Scalar, Taint, Trap, Value};
 
 /// Bytes, each with its taint.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bytes {
     pub data: Vec<u8>,
     /// Empty while every byte is clean.
@@ -99,7 +99,7 @@ fn array<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     bytes[at..].first_chunk().copied().unwrap_or([0; N])
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Block {
     /// Shared between the instances of a kernel until one writes to it.
     Static(Rc<Bytes>),
@@ -107,7 +107,7 @@ enum Block {
     Freed,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory {
     pub stack: Bytes,
     /// The end of the frames that are alive.

@@ -13,6 +13,7 @@ use crate::billing::Billing;
 use crate::binding::{Answer, Argument, Call, CoreRow};
 use crate::invocation::Invocation;
 use crate::port::{Traffic, Way};
+use crate::repetition::Repetition;
 
 /// The taint of what a division by zero has given. It is above those of the origins, so it outlasts them.
 const UNDEFINED_QUOTIENT: Taint = Taint(u8::MAX);
@@ -37,6 +38,7 @@ pub(crate) struct Instance {
     pub has_finished: bool,
     pub tile: u32,
     pub traffic: Traffic,
+    pub repetition: Repetition,
     /// [`Core::overruns`] at the start of its present slice.
     pub overruns: u64,
     /// It has made a call that may wait for other cores.
@@ -77,6 +79,7 @@ impl Instance {
             divided_by_zero: None,
             tile: 0,
             traffic: Traffic::default(),
+            repetition: Repetition::default(),
             overruns: 0,
             has_waited: false,
         }

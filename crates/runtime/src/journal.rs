@@ -11,6 +11,7 @@ use cxx_base::diagnostic::{Diagnostic, Kind, say};
 use cxx_base::limits::MAX_PRINTED_BYTES;
 use cxx_vm::{Meter, Optimiser, Wraps};
 
+use crate::repetition::Standstill;
 use crate::snapshot::Snapshot;
 use crate::wraps::{MarksInGm, TilingWraps, Wrap};
 
@@ -36,6 +37,7 @@ pub(crate) struct Notes {
     pub marks_in_gm: MarksInGm,
     /// Steps since the last instruction of any core.
     pub idle_steps: u64,
+    pub standstill: Standstill,
 }
 
 pub(crate) struct Watch {

@@ -85,7 +85,10 @@ impl Instance {
         loop {
             let exit = if let Some(exit) = self.deferred.take() {
                 exit
-            } else if self.billing.is_in_plain_run() && !self.has_marks_in_gm {
+            } else if self.billing.is_in_plain_run()
+                && !self.has_marks_in_gm
+                && !self.repetition.is_suspected()
+            {
                 let unknown = self.unknown();
                 let mut port =
                     CorePort { device: self.core.scalar_port(), traffic: &mut self.traffic, unknown };
@@ -102,6 +105,9 @@ impl Instance {
             };
             let at = self.thread.position();
             self.core.set_line(Line::new(at.file.into(), at.line));
+            if self.repetition.is_suspected() {
+                self.follow_exit(&exit);
+            }
             match exit {
                 Exit::Load(pointer, scalar) => {
                     self.billing.before_access(&self.core, &mut self.thread, routines);
@@ -171,6 +177,9 @@ impl Instance {
         self.note_read(from);
         let load = GetValue { from, size: scalar.size() as u64, via: unmarked(pointer).1 };
         let Value { bits, mut taint } = self.value_of(self.core.load(load));
+        if self.repetition.is_suspected() {
+            self.follow_load(&load, bits);
+        }
         if self.has_marks_in_gm {
             taint = taint.max(self.mark_at(from, 0));
         }

@@ -32,6 +32,7 @@ mod process;
 mod progress;
 mod real_forms;
 mod real_headers;
+mod repetition;
 mod serving;
 mod snapshot;
 pub mod vector_headers;

@@ -10,6 +10,16 @@ use crate::limits::{MAX_IDLE_STEPS, MAX_STEPS};
 impl Instance {
     /// The thread has run out of fuel. Gives it more, or fails.
     pub fn end_slice(&mut self, routines: &Routines) -> Result<()> {
+        if self.seeks_stuck_loop()? {
+            return Ok(());
+        }
+        let steps = self.invocation.journal.notes().meter.collect(&mut self.thread);
+        self.check_progress(steps, routines)?;
+        self.look_for_repetition(steps);
+        Ok(())
+    }
+
+    fn check_progress(&mut self, steps: u64, routines: &Routines) -> Result<()> {
         let instructions = core::mem::take(&mut self.traffic.instructions);
         let earlier_overruns = core::mem::replace(&mut self.overruns, self.core.overruns());
         // An access that is out of bounds gets nowhere either.
@@ -18,7 +28,6 @@ impl Instance {
         let is_useful = instructions > wasted;
         let journal = self.invocation.journal.clone();
         let notes = &mut *journal.notes();
-        let steps = notes.meter.collect(&mut self.thread);
         notes.idle_steps = if is_useful { 0 } else { notes.idle_steps + steps };
         if instructions == 0 {
             self.core.count_idle_steps(steps);

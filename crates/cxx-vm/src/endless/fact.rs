@@ -54,6 +54,11 @@ impl Span {
         })
     }
 
+    /// Whether all of these are floats from +0 to infinity, which are in the order of their bits.
+    fn is_ordered_as(self, scalar: Scalar) -> bool {
+        scalar == Scalar::F32 && self.low >= 0 && self.high <= f32::INFINITY.to_bits().into()
+    }
+
     /// The pointers that the object has, if all of these point into the same.
     pub fn object(self) -> Option<(i64, i64)> {
         let (first, last) = reach(self.low as u64)?;
@@ -186,6 +191,11 @@ impl Fact {
         // The top three bits of a pointer are its kind.
         let kind_of_mask = right.bits().map(|mask| mask >> 61);
         let exact = match operator {
+            // Rounding keeps the order of sums.
+            Binary::Add if a.is_ordered_as(scalar) && b.is_ordered_as(scalar) => {
+                let sum = |a: i64, b: i64| operator.apply_to_floats(scalar, a as u64, b as u64).into();
+                Self::between(sum(a.low, b.low), sum(a.high, b.high), 0, 0)
+            }
             _ if scalar.is_float() => Self::ANY,
             Binary::Or if left == Self::Foreign && kind_of_mask == Some(0) => left,
             Binary::And if left == Self::Foreign && kind_of_mask == Some(7) => left,
@@ -221,7 +231,7 @@ impl Fact {
         let a = left.span();
         let b = right.span();
         match test {
-            _ if scalar.is_float() => None,
+            _ if scalar.is_float() && !(a.is_ordered_as(scalar) && b.is_ordered_as(scalar)) => None,
             Binary::Equal => {
                 let end_alike = a.low.wrapping_sub(b.low).trailing_zeros() >= a.fixed.min(b.fixed);
                 (a.high < b.low || b.high < a.low || !end_alike).then_some(false)

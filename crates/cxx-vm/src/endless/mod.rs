@@ -5,10 +5,12 @@
 //! in, none will in the real run, unless a fault stops it first.
 //!
 //! Whatever the device gives could be anything, so a loop that polls is never accused. Anything that is not understood,
-//! such as a store through an unknown pointer, ends the search with no result.
+//! such as a store through an unknown pointer, ends the search with no result. `recurrence` is a second way, for a
+//! thread that repeats itself exactly.
 
 mod cells;
 mod fact;
+mod recurrence;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
@@ -18,6 +20,7 @@ use cxx_base::{Binary, IntrinsicId, Position, Scalar};
 
 use self::cells::Cells;
 use self::fact::Fact;
+pub use self::recurrence::{OutermostLoop, Recurrence};
 use crate::assemble::Code;
 use crate::builtin::Builtin;
 use crate::code::FunctionId;
@@ -28,6 +31,7 @@ use crate::thread::{Frame, Thread};
 use crate::value::Taint;
 
 const EVERYWHERE: RangeInclusive<usize> = 0..=usize::MAX;
+const EXPONENT_OF_F32: i64 = f32::INFINITY.to_bits() as i64;
 const MOST_NESTED_CALLS: usize = 32;
 /// After so many turns of a loop, a range grows straight to the limit of a type.
 const PATIENT_TURNS: u32 = 8;
@@ -235,6 +239,10 @@ impl Search<'_> {
     fn compare(&mut self, test: Binary, scalar: Scalar, a: Fact, b: Fact) -> Option<bool> {
         for bound in [a, b].into_iter().filter_map(Fact::bits).filter(|_| !scalar.is_float()) {
             self.bounds.extend([(bound as i64).saturating_sub(1), bound as i64]);
+        }
+        // A float that grows by too small a step stays at a power of two.
+        for bound in [a, b].into_iter().filter_map(Fact::bits).filter(|_| scalar == Scalar::F32) {
+            self.bounds.insert(bound.saturating_sub(1) as i64 & EXPONENT_OF_F32);
         }
         Fact::compare(test, scalar, a, b)
     }

@@ -70,6 +70,11 @@ impl Core {
         self.machine_keeping_permits().cores[self.slot].hearsay.after(1).is_some()
     }
 
+    /// How many other cores can go on: they have not ended, and wait for no barrier, flag or queue.
+    pub fn others_ready(&self) -> usize {
+        self.machine_keeping_permits().ready.len()
+    }
+
     /// The calls that the trace has numbered so far.
     pub fn traced_calls(&self) -> u64 {
         self.machine_keeping_permits().trace.as_ref().map_or(0, |trace| trace.steps)

@@ -4,7 +4,7 @@ use ascend_lang::Kind::{self, *};
 
 use super::run;
 
-fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
+pub fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
     let mut wrong = Vec::new();
     for (marked, kind, words) in cases {
         let text = frame(marked);
@@ -36,7 +36,7 @@ fn assert_faults(cases: &[(&str, Kind, &str)], frame: impl Fn(&str) -> String) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-fn in_kernel(body: &str) -> String {
+pub fn in_kernel(body: &str) -> String {
     format!(
         "#include \"kernel_operator.h\"\r\nusing namespace AscendC; // 长度\r\n__global__ __aicore__ void k(GM_ADDR x) {{\n/* 注释 */ {body}\n}}"
     )
@@ -134,7 +134,7 @@ fn faults_at_run_time_end_in_a_finding() {
         ("int n; if (n §> 2) { n = 0; }", Uninitialized, "never given a value"),
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
-        ("x[0] = 1; while (x[0] == 1) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
+        ("x[0] = 1; for (uint64_t n = 0; x[0] == 1; n++) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
         (
             "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x); LocalTensor<uint8_t> t(TPosition::VECIN, 0, 32); x[0] = 1;
              §for (uint32_t i = 8; i >= GetTaskRatio() - 1; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",

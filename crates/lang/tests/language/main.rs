@@ -6,6 +6,7 @@ mod faults;
 mod fuzz;
 mod headers;
 mod optimiser;
+mod repetition;
 mod units;
 mod wraps;
 
