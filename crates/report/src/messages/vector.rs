@@ -154,7 +154,12 @@ fn breached(call: &str, breach: &Breach, harm: Harm) -> Finding {
         }
         Breach::Parameter { name, value, allowed } => {
             let finding = super::memory::parameter(call, name, *value, allowed, 1);
+            let most = allowed.end.saturating_sub(1);
             let hint = match *name {
+                "mask" => text!(
+                    "A repeat takes at most {most} elements of the call's widest type, and the rest of the mask is ignored. For more elements, use more repeats or the form with a count.",
+                    "按本次调用中最宽的类型，每次迭代最多处理 {most} 个元素，mask 超出的部分不起作用。要处理更多元素，请增加迭代次数，或改用传入个数的接口。"
+                ),
                 "splitM" => Text::new(
                     "Give the host's tiling function at least the room that the function's least TmpSize asks for.",
                     "传给 Host 侧 Tiling 函数的空间不能小于该接口的最小 TmpSize。",

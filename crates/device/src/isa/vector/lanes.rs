@@ -7,6 +7,7 @@ use super::generation::UnsetMask;
 use super::unit::Unit;
 use crate::chip::{Memory, REPEAT_BYTES};
 use crate::dtype::DType;
+use crate::fault::{Breach, Harm};
 use crate::memory::{LocalAddr, Operand};
 use crate::opcode::{Effect, Op, Scope};
 use crate::ranges::Span;
@@ -243,6 +244,7 @@ impl Unit<'_> {
             Extent::Repeats { .. } => return self.refuse(&[dtype.cpp_name(), "mask"], "count"),
             Extent::Rows { .. } => return self.refuse(&["shape"], "count, mask"),
         };
+        self.check_mask(mask, per_repeat)?;
         let registers = &mut self.machine.cores[self.slot].registers;
         registers.mask = match mask {
             Mask::Lanes(count) if registers.is_counter => count.into(),
@@ -281,6 +283,20 @@ impl Unit<'_> {
         }
         let segments = (0..repeats).flat_map(|repeat| runs.iter().map(move |run| (repeat, run.clone())));
         Some(Lanes { per_repeat, repeats, segments: segments.collect(), strides })
+    }
+
+    /// The pages allow a contiguous mask no more than a repeat's lanes, and so does Huawei's `CheckMaskValue`. Their
+    /// `SetMask` turns a longer one into bits that no lane has, so the call works on whole repeats.
+    fn check_mask(&mut self, mask: Mask, per_repeat: u64) -> Option<()> {
+        match mask {
+            Mask::Lanes(value)
+                if value > per_repeat && !self.machine.cores[self.slot].registers.is_counter =>
+            {
+                let allowed = 0..per_repeat + 1;
+                self.breach(Breach::Parameter { name: "mask", value, allowed }, Harm::Unproven)
+            }
+            _ => Some(()),
+        }
     }
 
     /// `ReduceSum` heeds `isSetMask` only where it adds its repeats up in the unit.
