@@ -76,6 +76,8 @@ pub(super) enum Cause {
     Bound { at: Id, origin: Id },
     /// They do without this `Cast` from a float to a float, which rounds to a whole number.
     MadeWhole(Id),
+    /// They do if `at` divides by the `length` of the data, and not by that rounded up to `padded`.
+    PaddedLength { at: Id, padded: u64, length: u64 },
     /// They do with a value that rounds to this leaf.
     RoundedLeaf(Id),
     /// The first NaN or infinity that matters, which more precision does not mend.
@@ -107,6 +109,7 @@ impl Cause {
                 [at].into_iter().chain(sequel.map(|(later, _)| later)).chain(breakdown).collect()
             }
             Self::Surplus { at, origin, .. } | Self::Bound { at, origin } => vec![at, origin],
+            Self::PaddedLength { at, .. } => vec![at],
             Self::MadeWhole(at) | Self::RoundedLeaf(at) | Self::NotFinite(at) => vec![at],
             Self::Reference | Self::Unfollowed(_) | Self::Formula => Vec::new(),
         }

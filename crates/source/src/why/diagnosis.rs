@@ -8,7 +8,7 @@ use ascend_reference::exact::Family;
 use super::cause::{Cause, Diagnosis, Loss};
 use super::experiment::{Experiment, Narrow, Target};
 use super::graph::{Graph, Id, Leaf, Rule, Statement, distance, greatest, relative_distance};
-use super::{needless, precision, surplus};
+use super::{needless, padded_length, precision, surplus};
 
 /// One kind of experiment computes about so many nodes in all, but is run at least so often.
 const NODES_PER_KIND: usize = 3_000_000;
@@ -40,6 +40,7 @@ impl Case<'_> {
         }
         let shown = self.integer_range().or_else(|| surplus::diagnose(self, Narrow::None));
         let shown = shown.or_else(|| self.rounding_mode()).or_else(|| self.rounded_leaf());
+        let shown = shown.or_else(|| padded_length::diagnose(self));
         shown.or_else(|| needless::diagnose(self)).unwrap_or_else(|| {
             let first = precision::first_not_finite(graph).or_else(|| precision::infinite_divisor(graph));
             let first = first.filter(|_| target.expected.is_finite());

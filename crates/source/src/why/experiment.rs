@@ -28,6 +28,8 @@ pub(super) struct Experiment<'a> {
     pub skipped: Option<Statement>,
     /// Leaves, in order, that are moved by this share of a step of their type.
     pub moved: (&'a [Id], f64),
+    /// Nodes, in order, that are given another value.
+    pub replaced: &'a [(Id, f64)],
     /// For each node, whether the reductions and running sums that it goes into leave it out.
     pub left_out: &'a [bool],
 }
@@ -48,6 +50,9 @@ impl Experiment<'_> {
 
     fn value(&self, graph: &Graph, id: Id, values: &[f64]) -> f64 {
         let node = &graph[id];
+        if let Ok(place) = self.replaced.binary_search_by_key(&id, |(id, _)| *id) {
+            return self.replaced[place].1;
+        }
         if let Rule::Leaf(_) = node.rule {
             let (moved, share) = self.moved;
             let format = node.format().filter(|_| moved.binary_search(&id).is_ok());

@@ -2,8 +2,8 @@
 //!
 //! A replay writes a tape, up to the element's last write (`inquiry`). The element is followed back through it to a
 //! graph of values (`history`, `follow`, `library`). That is computed again in `f64`, and with one thing changed at a
-//! time (`experiment`), until a change reaches the reference (`diagnosis`, `precision`, `surplus`, `needless`). The
-//! cause is data until it is put into words (`cause`, `chain`, `words`).
+//! time (`experiment`), until a change reaches the reference (`diagnosis`, `precision`, `surplus`, `needless`,
+//! `padded_length`). The cause is data until it is put into words (`cause`, `chain`, `words`).
 
 mod cause;
 mod chain;
@@ -15,6 +15,7 @@ mod history;
 mod inquiry;
 mod library;
 mod needless;
+mod padded_length;
 mod precision;
 mod surplus;
 mod words;

@@ -1,6 +1,7 @@
 //! Puts the cause of a wrong value into words.
 
 mod precision;
+mod product;
 mod unexplained;
 
 use alloc::{string::String, vec::Vec};
@@ -62,6 +63,9 @@ impl Writer<'_> {
         let mut nodes = self.diagnosis.cause.nodes();
         let has_culprit = !nodes.is_empty();
         if !has_culprit {
+            if let Cause::Unfollowed(end) = self.diagnosis.cause {
+                nodes.extend(self.is_product(end).then_some(end));
+            }
             nodes.extend(self.steps().into_iter().rev());
         }
         let mut locations: Vec<Location> = Vec::new();
@@ -91,8 +95,10 @@ impl Writer<'_> {
             }
             Cause::Surplus { at, origin, kind, lanes } => self.surplus(at, origin, kind, lanes),
             Cause::Bound { at, origin } => self.bound(at, origin),
+            Cause::PaddedLength { at, padded, length } => self.padded_length(at, padded, length),
             Cause::MadeWhole(at) => self.made_whole(at),
             Cause::RoundedLeaf(leaf) => self.rounded_leaf(leaf),
+            Cause::NotFinite(at) if self.is_narrowed_to_infinity(at) => self.narrowed_product(at),
             Cause::NotFinite(at) => self.not_finite(at),
             Cause::Reference => (
                 text!(
@@ -101,6 +107,7 @@ impl Writer<'_> {
                 ),
                 self.widen(),
             ),
+            Cause::Unfollowed(end) if self.is_product(end) => self.wrong_product(end),
             Cause::Unfollowed(end) => self.unfollowed(end),
             Cause::Formula => {
                 let steps = self.listed_steps();
@@ -224,6 +231,23 @@ impl Writer<'_> {
         let hint = Text::new(
             "Start a running maximum from the type's lowest value, and a minimum from its highest. If this is a clamp, the reference has none, or another bound.",
             "逐块求最大值时，初值应取该类型的最小值；求最小值时取最大值。如果这一步是截断，那么真值没有截断，或界限不同。",
+        );
+        (message, hint)
+    }
+
+    fn padded_length(&self, at: Id, padded: u64, length: u64) -> (Text, Text) {
+        let line = self.chain.line(at);
+        let operation = self.chain.operation(at);
+        let padded = Grouped(padded);
+        let length = Grouped(length);
+        let result = self.result();
+        let message = text!(
+            "On {line}, {operation} divides by {padded}, which is the padded length of {length} elements. Divided by {length}, the same instructions give {result}.",
+            "{line}的 {operation} 相当于除以 {padded}，而这是 {length} 个元素对齐后的长度。改为除以 {length} 后，同样的指令得到 {result}。"; line, operation
+        );
+        let hint = Text::new(
+            "Divide a mean or a variance by the true number of elements. The padded length is only for buffers and strides.",
+            "求均值或方差时，请除以真实的元素个数；对齐后的长度只用于缓冲大小和步长。",
         );
         (message, hint)
     }

@@ -2,18 +2,13 @@
 
 use alloc::vec::Vec;
 
-use ascend_device::record::Call;
 use ascend_reference::exact::Family;
 use ascend_report::Code;
 use ascend_spec::text::{Text, text};
 
 use super::Writer;
 use crate::why::cause::Loss;
-use crate::why::experiment::Target;
-use crate::why::graph::{Id, Leaf, distance};
-
-/// A relative error that a long sum of floats can have.
-const SLIGHT: f64 = 1e-5;
+use crate::why::graph::{Id, Leaf};
 
 impl Writer<'_> {
     pub(super) fn not_finite(&self, at: Id) -> (Text, Text) {
@@ -132,26 +127,10 @@ impl Writer<'_> {
         }
         let name = graph[end].site.call.name();
         let noted = [Code::InputRange, Code::CoarseResult, Code::ClippedResult];
-        let usual = match graph[end].site.call {
-            Call::Fixpipe => Text::new(
-                "It is a matmul's result. Check which operands are transposed, the bias, each core's offsets into A, B and C, the length of their rows, and that a sum over K is started afresh only once. The pattern of the wrong elements tells these apart.",
-                "这是矩阵乘的结果。请检查各操作数是否转置、Bias、各核在 A、B、C 中的偏移及其行长，并确认沿 K 的累加只在开始时清零一次。出错元素的分布有助于区分这些原因。",
-            ),
-            _ => text!(
-                "Check the operands and parameters that lead to {name}, and compare the steps with the reference's formula.",
-                "请检查 {name} 之前的操作数和参数，并对照真值的公式检查各个步骤。"
-            ),
-        };
-        let hint = noted.into_iter().find_map(|code| self.noted_hint(code, Some(end))).unwrap_or(usual);
-        let Target { actual, expected, .. } = self.target;
-        let is_slight = distance(actual, expected) <= SLIGHT * expected.abs().max(1.0);
-        if graph[end].site.call == Call::Fixpipe && is_slight {
-            let order = Text::new(
-                "A difference this small may be only the order of the cube's sums, though the replay cannot confirm that.",
-                "这样小的差别可能只是 Cube 累加顺序不同造成的，但重放无法证实这一点。",
-            );
-            return (message, order.then(&hint));
-        }
-        (message, hint)
+        let usual = text!(
+            "Check the operands and parameters that lead to {name}, and compare the steps with the reference's formula.",
+            "请检查 {name} 之前的操作数和参数，并对照真值的公式检查各个步骤。"
+        );
+        (message, noted.into_iter().find_map(|code| self.noted_hint(code, Some(end))).unwrap_or(usual))
     }
 }
