@@ -225,6 +225,7 @@ impl SourceRun {
             host_printed: setup.interface.printed.clone(),
             printed: self.printed.clone(),
             exit_status: self.exit_status,
+            has_workspace: self.has_workspace,
             written_files: written.collect(),
             missing_files: missing.collect(),
             missing_folders: setup.interface.missing_folders.clone(),

@@ -333,14 +333,15 @@ impl Setup {
             )
         });
         let elsewhere = Some(self.other_chips());
-        let retyped = interface.retyped.first().map(|(name, dtype)| {
+        let retyped = interface.retyped.iter().filter_map(|(name, dtype)| {
+            let given = interface.tensors.iter().find(|tensor| tensor.name == *name)?.dtype.name();
             let dtype = dtype.name();
-            text!(
-                "The kernel takes {name} for {dtype}, which is not the type that it was given.",
-                "核函数把 {name} 当作 {dtype} 使用，与给定的数据类型不同。"
-            )
+            Some(text!(
+                "The kernel takes {name} for {dtype}, but it was given as {given}.",
+                "核函数把 {name} 当作 {dtype} 使用，但给定的数据类型是 {given}。"
+            ))
         });
-        [guess, elsewhere, retyped].into_iter().flatten().fold(Text::default(), |all, one| all.then(&one))
+        guess.into_iter().chain(elsewhere).chain(retyped).fold(Text::default(), |all, one| all.then(&one))
     }
 
     /// What the tiling leaves at 0, for a finding that a forgotten value would cause.

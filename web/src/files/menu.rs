@@ -70,7 +70,8 @@ fn ways_out(attachments: Attachments, kernel: Kernel) -> Vec<Row> {
     let save = |words: &str, what| (words.into(), Command::Download(what));
 
     let names = plan.iter().flat_map(|plan| &plan.tensors).map(|tensor| tensor.name.as_str());
-    let workspace = (kernel == Kernel::Source).then_some(WORKSPACE);
+    let has_workspace = kernel == Kernel::Source && app.source_run.get().is_some_and(|run| run.has_workspace);
+    let workspace = has_workspace.then_some(WORKSPACE);
     let tensors =
         names.chain(["golden"]).chain(workspace).map(|name| save(name, Export::Npy(name.into()))).collect();
     let mut tilings = vec![save("C++", Export::TilingCpp), save("JSON", Export::TilingJson)];

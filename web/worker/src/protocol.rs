@@ -71,6 +71,7 @@ pub enum Question {
 pub struct SourceRun {
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
+    pub has_workspace: bool,
     /// The keys that a sweep can vary, with their values.
     pub sweeps: Vec<(String, u64)>,
     /// For the editor: `Run` in `web/source/bridge.ts`.

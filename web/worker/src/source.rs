@@ -46,6 +46,7 @@ pub fn describe(session: &mut Session, overview: &Overview) -> Option<SourceRun>
     Some(SourceRun {
         inputs: names(|tensor| tensor.is_input),
         outputs: names(|tensor| tensor.is_output),
+        has_workspace: view.has_workspace,
         sweeps: sweeps(&view.form),
         json: json(&ForEditor { view: &view, findings: &overview.findings, blocks, timing }),
     })

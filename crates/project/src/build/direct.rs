@@ -218,7 +218,9 @@ impl Project<'_> {
                     tensor.shape = [bytes / tensor.dtype.size()].into();
                 }
             }
-            let other = usage.dtype.filter(|dtype| *dtype != tensor.dtype);
+            let declared =
+                role_of(&program.executable.image.layouts, &program.kernel.parameters[index]).element;
+            let other = usage.dtype.or(declared).filter(|dtype| *dtype != tensor.dtype);
             self.interface.retyped.extend(other.map(|dtype| (tensor.name.clone(), dtype)));
             if !is_complete && !is_told && !usage.is_read && !usage.is_written {
                 self.interface.untouched_in_trial.push(tensor.name.clone());

@@ -47,6 +47,9 @@ pub struct SourceView {
     /// The folders of its repository that an operator's missing headers likely lie in. It may run without them.
     #[serde(default)]
     pub missing_folders: Vec<String>,
+    /// Whether the kernel has a workspace of its own to export.
+    #[serde(default)]
+    pub has_workspace: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

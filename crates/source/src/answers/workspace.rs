@@ -8,7 +8,7 @@ use ascend_formats::npy;
 use ascend_report::view::{Answer, Export, ExportedFile, WORKSPACE};
 use ascend_spec::text::{Text, quoted, text};
 
-use crate::run::SourceRun;
+use crate::run::{SourceRun, workspace};
 
 impl SourceRun {
     /// `None` unless it is the workspace that is asked for.
@@ -53,11 +53,7 @@ impl SourceRun {
 
 /// From where `GetUserWorkspace` points, unless the kernel has written before that: then all of it.
 fn own_part(device: &mut Device, chip: &Chip) -> Option<Vec<u8>> {
-    let is_named_so = |number: &u32| {
-        device.allocation(*number).is_some_and(|(name, ..)| name.to_ascii_lowercase().contains(WORKSPACE))
-    };
-    let named = || (0..).take_while(|number| device.allocation(*number).is_some()).find(is_named_so);
-    let allocation = device.workspace().or_else(named)?;
+    let allocation = workspace::allocation(device)?;
     let (_, dtype, size) = device.allocation(allocation)?;
     let address = GmAddr::from_parts(allocation, 0);
     let bytes = device.memcpy_to_host(address)?;

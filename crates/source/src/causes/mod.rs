@@ -5,6 +5,7 @@ mod atomic;
 mod between_cores;
 mod overrun;
 mod race;
+mod retyped;
 mod spelling;
 mod wrap;
 
@@ -17,6 +18,7 @@ use ascend_device::record::{Call, Diagnostic, Fault, Line, Origin, Overrun, Site
 use ascend_report::{Finding, messages};
 use ascend_spec::text::{Grouped, Text, text};
 
+pub(crate) use self::retyped::note_retyped;
 pub(crate) use self::wrap::{blame_wraps, wrapped_offset};
 use crate::findings::locate;
 use crate::setup::Setup;

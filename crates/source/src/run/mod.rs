@@ -3,6 +3,7 @@
 mod attempts;
 mod basis;
 mod program;
+pub(crate) mod workspace;
 
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 
@@ -61,6 +62,7 @@ pub struct SourceRun {
     pub(crate) printed: Vec<Printed>,
     pub(crate) exit_status: Option<i32>,
     pub(crate) wraps: Vec<ascend_lang::Wrap>,
+    pub(crate) has_workspace: bool,
     pub(crate) written_files: Vec<SavedFile>,
     /// The files that a `main` needs and its folder lacks, each with where its bytes go.
     pub(crate) missing_files: Vec<(String, Destination)>,
@@ -97,6 +99,7 @@ impl SourceRun {
             printed: Vec::new(),
             exit_status: None,
             wraps: Vec::new(),
+            has_workspace: false,
             written_files: Vec::new(),
             missing_files: Vec::new(),
             stepping: None,
@@ -287,7 +290,9 @@ impl SourceRun {
         let device = started.device();
         if !self.setup.is_main() {
             diagnostics = device.diagnostics();
+            causes::note_retyped(&mut self.setup.interface, &journal, &addresses);
         }
+        self.has_workspace = workspace::has_own_part(device, &self.setup.scenario.chip());
 
         self.wraps = journal.wraps();
         let of_device = causes::of_device(&diagnostics, &self.setup);
