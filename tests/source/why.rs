@@ -78,9 +78,17 @@ fn a_wrong_formula_gets_no_numeric_cause_and_no_advice_to_widen() {
 }
 
 #[test]
+fn float_is_advised_only_for_a_value_that_it_holds() {
+    let scenario = case("half-exp-overflows.asc");
+    assert!(words(&run(&scenario)).contains("Cast to float"));
+    let words = words(&run(&scenario.replacen("range.x=12:20", "range.x=100:1000", 1)));
+    assert!(words.contains("subtract the maximum") && !words.contains("Cast to float"), "{words}");
+}
+
+#[test]
 fn a_chain_that_ends_in_the_cube_says_so_and_claims_nothing() {
     let words = words(&run(&example("stride-of-wrong-axis")));
-    assert!(words.contains("No cause was found. The chain ends on"), "{words}");
+    assert!(words.contains("The matmul on line"), "{words}");
     assert!(!words.contains("rtol") && !words.contains("something else"), "{words}");
 }
 
@@ -155,7 +163,8 @@ fn the_stepper_counts_the_results_that_are_not_finite() {
 
 #[test]
 fn the_workspace_is_exported_from_where_the_users_part_starts() {
-    let (mut session, _) = finished(&across_cores("3:3"), &Files::default());
+    let (mut session, report) = finished(&across_cores("3:3"), &Files::default());
+    assert!(report.source.is_some_and(|view| view.has_workspace));
     let mut export = |what| match ask(&mut session, &Query::Export(what)) {
         Answer::File(file) => file,
         other => panic!("{other:?}"),
@@ -166,7 +175,8 @@ fn the_workspace_is_exported_from_where_the_users_part_starts() {
     assert!(String::from_utf8_lossy(&typed.bytes[..128]).contains("<f2"));
     assert!(export(Export::Npy("workspace:quarter".into())).is_err());
 
-    let (mut session, _) = finished(&two_outputs(64, ""), &Files::default());
+    let (mut session, report) = finished(&two_outputs(64, ""), &Files::default());
+    assert!(report.source.is_some_and(|view| !view.has_workspace));
     let Answer::File(Err(why)) = ask(&mut session, &Query::Export(Export::Raw("workspace".into()))) else {
         panic!()
     };

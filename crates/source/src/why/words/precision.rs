@@ -217,7 +217,10 @@ impl Writer<'_> {
                     "先放大数值，或调整各因子的顺序，可以让它们保持在规格化范围内。",
                 ),
             )),
-            Loss::Overflow | Loss::Saturation | Loss::Wrap => in_float(has_narrow_range, rescale),
+            Loss::Overflow | Loss::Saturation | Loss::Wrap => {
+                let fits_float = self.chain.graph.unrounded[at].abs() <= f64::from(f32::MAX);
+                in_float(has_narrow_range && fits_float, rescale)
+            }
             Loss::Mode { modes, is_confirmed: true } => mode_hint(modes),
             Loss::Mode { modes, .. } => mode_hint(modes).then(&Text::new(
                 "There were few elements to try that on, so check the steps before the Cast too.",
