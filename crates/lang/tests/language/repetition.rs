@@ -3,7 +3,7 @@
 use ascend_lang::Kind::{EndlessLoop, OverBudget};
 
 use super::faults::{assert_faults, in_kernel};
-use super::run;
+use super::{run, run_for};
 
 /// With `g` in GM and `t` in UB.
 fn with_tensors(body: &str) -> String {
@@ -12,7 +12,7 @@ fn with_tensors(body: &str) -> String {
     ))
 }
 
-/// Two blocks, and a flag `g(0)` that is 0 at first.
+/// Two blocks, and a flag `g[0]` that is 0 at first.
 fn on_two_cores(body: &str) -> String {
     format!(
         "#include \"kernel_operator.h\"\nusing namespace AscendC;\n\
@@ -51,8 +51,9 @@ fn a_loop_that_counts_outside_its_variables_is_not_accused() {
         "for (float f = 16700000; f < 16777216; f += 1.0f) {}",
         "for (float f = 16777216; f < 17000000; f += 1.5f) {}",
     ];
+    // Only optimised: the cycles of a suspected loop are added up in another order, and differ in their last bits.
     for body in loops {
-        assert_eq!(run(&with_tensors(body)).1, [], "{body}");
+        assert_eq!(run_for(&with_tensors(body), 10_000).1, [], "{body}");
     }
 }
 
