@@ -134,7 +134,7 @@ fn faults_at_run_time_end_in_a_finding() {
         ("int n; if (n §> 2) { n = 0; }", Uninitialized, "never given a value"),
         ("§assert(GetBlockNum() == 2, \"two\");", Aborted, "GetBlockNum() == 2"),
         ("auto f = [](int a) -> int { if (a) return 1; §}; f(0);", Aborted, "without returning"),
-        ("x[0] = 1; for (uint64_t n = 0; x[0] == 1; n++) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
+        ("x[0] = 1; for (uint64_t n = 0; x[0] == 1 && n != 1ULL << 40; n++) { for (int i = 0; i < 100; i++) {} }", OverBudget, "useful instruction"),
         (
             "GlobalTensor<uint8_t> g; g.SetGlobalBuffer(x); LocalTensor<uint8_t> t(TPosition::VECIN, 0, 32); x[0] = 1;
              §for (uint32_t i = 8; i >= GetTaskRatio() - 1; i--) { DataCopy(t, g, 32); PipeBarrier<PIPE_ALL>(); DataCopy(g, t, 32); PipeBarrier<PIPE_ALL>(); }",
