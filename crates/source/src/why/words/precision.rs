@@ -205,7 +205,9 @@ impl Writer<'_> {
                     "{dtype} 只能精确表示不超过 {most} 的整数。更大的数在这一部分请改用整数类型计算。"
                 )
             }
-            Loss::Underflow if node.site.call == Call::Vector(Op::Exp) => in_float(has_narrow_range, rescale),
+            Loss::Underflow if node.site.call == Call::Vector(Op::Exp) => {
+                self.noted_hint(Code::ClippedResult, Some(at)).unwrap_or(in_float(has_narrow_range, rescale))
+            }
             Loss::Saturation | Loss::Wrap if node.is_integer() => Text::new(
                 "Use a wider type for this step, or scale its operands into range first.",
                 "请在这一步改用更宽的类型，或先把操作数缩放到范围之内。",
