@@ -205,7 +205,9 @@ impl Writer<'_> {
                     "{dtype} 只能精确表示不超过 {most} 的整数。更大的数在这一部分请改用整数类型计算。"
                 )
             }
-            Loss::Underflow if node.site.call == Call::Vector(Op::Exp) => in_float(has_narrow_range, rescale),
+            Loss::Underflow if node.site.call == Call::Vector(Op::Exp) => {
+                self.noted_hint(Code::ClippedResult, Some(at)).unwrap_or(in_float(has_narrow_range, rescale))
+            }
             Loss::Saturation | Loss::Wrap if node.is_integer() => Text::new(
                 "Use a wider type for this step, or scale its operands into range first.",
                 "请在这一步改用更宽的类型，或先把操作数缩放到范围之内。",
@@ -217,7 +219,10 @@ impl Writer<'_> {
                     "先放大数值，或调整各因子的顺序，可以让它们保持在规格化范围内。",
                 ),
             )),
-            Loss::Overflow | Loss::Saturation | Loss::Wrap => in_float(has_narrow_range, rescale),
+            Loss::Overflow | Loss::Saturation | Loss::Wrap => {
+                let fits_float = self.chain.graph.unrounded[at].abs() <= f64::from(f32::MAX);
+                in_float(has_narrow_range && fits_float, rescale)
+            }
             Loss::Mode { modes, is_confirmed: true } => mode_hint(modes),
             Loss::Mode { modes, .. } => mode_hint(modes).then(&Text::new(
                 "There were few elements to try that on, so check the steps before the Cast too.",
