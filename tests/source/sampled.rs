@@ -63,7 +63,8 @@ fn microseconds(report: &Report) -> f64 {
 }
 
 fn printed(report: &Report, block: u32) -> &str {
-    &report.source.as_ref().unwrap().printed.iter().find(|it| it.block == block).unwrap().text
+    let printed = &report.source.as_ref().expect("it is a source").printed;
+    &printed.iter().find(|it| it.block == block).expect("the block has printed").text
 }
 
 fn severity_of_sampled(report: &Report) -> Option<Severity> {

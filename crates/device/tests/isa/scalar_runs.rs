@@ -138,7 +138,8 @@ async fn kernel(core: Core, steps: Vec<Step>, gm: [GmAddr; 3], path: Path, log: 
         core.set_line(Line::new(0, 2 * number));
         match step {
             Step::Loop { from, to, turns } => {
-                let lines = [2 * number, 2 * number + 1].map(|number| Line::new(0, number).unwrap());
+                let lines = [2 * number, 2 * number + 1]
+                    .map(|number| Line::new(0, number).expect("lines begin at 1"));
                 let mut accessor = Accessor { core: &core, path, port: None };
                 for turn in 0..turns {
                     let value = accessor.load(address(from, turn), from, lines[0]).await;
