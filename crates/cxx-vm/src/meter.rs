@@ -24,7 +24,7 @@ const STEPS_PER_LOOK: u64 = 16;
 const MOST_LOOKS: u64 = 1 << 18;
 const MOST_SAMPLED_LOOPS: usize = 256;
 
-/// When threads run optimised code. No result of a program with defined behaviour depends on it.
+/// When threads run optimised code. No result of a program that ends, with defined behaviour, depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimiser {
     Never,
