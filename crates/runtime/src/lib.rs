@@ -35,6 +35,7 @@ mod real_headers;
 mod repetition;
 mod serving;
 mod snapshot;
+mod stuck;
 pub mod vector_headers;
 mod wraps;
 

@@ -6,8 +6,8 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u16x8, u32x4};
 
+use crate::Number;
 use crate::vectors::map;
-use crate::{Level, Number};
 
 pub(crate) const NAN: u32 = 0x7fc0_0000;
 
@@ -50,16 +50,6 @@ pub(crate) fn to_bfloat(values: f32x4) -> u32x4 {
     (bits + u32x4::splat(0x7fff) + ((bits >> 16_u32) & u32x4::splat(1))) >> 16_u32
 }
 
-/// Reads floats of `dtype` from `bytes`.
-pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
-    Level::widest().widen(dtype, floats, bytes);
-}
-
-/// Fixpipe's cast: writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
-pub fn narrow(dtype: Number, to: &mut [u8], from: &[u8]) {
-    Level::widest().narrow(dtype, to, from);
-}
-
 #[inline(never)]
 pub(crate) fn widen_by_fours(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
     #[inline(always)]
@@ -100,6 +90,7 @@ mod tests {
     use half::{bf16, f16};
 
     use super::*;
+    use crate::Level;
 
     #[test]
     fn every_16_bit_float_widens_as_in_half() {

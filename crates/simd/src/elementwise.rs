@@ -2,14 +2,9 @@
 
 use wide::{f32x4, i8x16, i16x8, i32x4, u32x4};
 
+use crate::Number;
 use crate::convert::{from_bfloat, from_half, to_bfloat, to_half, with_one_nan};
 use crate::vectors::map;
-use crate::{Level, Number};
-
-/// A sum of 16-bit floats is taken in `f32`. That has over twice their precision, so rounding twice does no harm.
-pub fn add(dtype: Number, dst: &mut [u8], a: &[u8], b: &[u8]) {
-    Level::widest().add(dtype, dst, a, b);
-}
 
 #[inline(never)]
 pub(crate) fn add_by_fours(dtype: Number, dst: &mut [u8], a: &[u8], b: &[u8]) {
@@ -38,6 +33,7 @@ mod tests {
     use alloc::{vec, vec::Vec};
 
     use super::*;
+    use crate::Level;
 
     #[test]
     fn every_level_adds_alike() {

@@ -7,6 +7,21 @@ use wide::f32x4;
 use crate::x86::Extension;
 use crate::{Number, convert, elementwise};
 
+/// Reads floats of `dtype` from `bytes`.
+pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
+    Level::widest().widen(dtype, floats, bytes);
+}
+
+/// Fixpipe's cast: writes the 4-byte accumulators `from` as `dtype`, rounding to nearest even.
+pub fn narrow(dtype: Number, to: &mut [u8], from: &[u8]) {
+    Level::widest().narrow(dtype, to, from);
+}
+
+/// A sum of 16-bit floats is taken in `f32`. That has over twice their precision, so rounding twice does no harm.
+pub fn add(dtype: Number, dst: &mut [u8], a: &[u8], b: &[u8]) {
+    Level::widest().add(dtype, dst, a, b);
+}
+
 /// A set of vector instructions that this host has. `None` is the 128 bits that all have. The default is the widest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Level(Option<Extension>);

@@ -20,9 +20,7 @@ mod vectors;
 mod x86;
 
 pub use arithmetic::Arithmetic;
-pub use convert::{narrow, widen};
-pub use elementwise::add;
-
+pub use level::{add, narrow, widen};
 pub use mmad::{Block, Panels};
 pub use mmad_int8::IntegerPanels;
 

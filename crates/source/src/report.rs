@@ -106,7 +106,7 @@ impl SourceRun {
                 finding
                     .locations
                     .extend(write.and_then(|run| findings::locate(run.line?, "", &setup.sources)));
-                output.name_cause(&mut finding, &report.values);
+                self.why(output).name_cause(&mut finding, &report.values);
                 finding.element.take_if(|_| Some(number) != self.shown());
                 all.push(finding);
             }

@@ -24,7 +24,7 @@ pub(crate) fn story(source: &SourceRun, output: &OutputRun, replays: &mut Replay
     let Some(outcome) = run.outcome.as_ref().filter(|_| index < tensor.elements()) else {
         return Answer::Nothing;
     };
-    let Some(telling) = source.tell(output, index, SLICE) else { return Answer::Pending };
+    let Some(telling) = source.why(output).tell(index, SLICE) else { return Answer::Pending };
     let mut faulty_steps = Vec::new();
     let runs = &outcome.writes.runs;
     let byte = index * tensor.dtype.size();

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod basis;
+mod explain;
 mod program;
 pub(crate) mod workspace;
 

@@ -7,10 +7,10 @@ use ascend_device::record::tape::{Area, TapeRequest};
 use ascend_device::record::{Name, Trace};
 use ascend_engine::execution::Execution;
 
+use super::Subject;
 use super::follow::{Follower, MOST_NODES};
 use super::graph::{Graph, Leaf, is_same};
 use super::history::History;
-use crate::outputs::OutputRun;
 
 const MOST_TAPE_BYTES: usize = 48 << 20;
 /// In the units of a budget.
@@ -47,7 +47,7 @@ pub(super) struct Inquiry {
 }
 
 impl Inquiry {
-    pub fn new(output: &OutputRun, index: u64) -> Self {
+    pub fn new(output: &Subject, index: u64) -> Self {
         let element = index..index + 1;
         let mut request = TapeRequest {
             allocation: output.allocation,
@@ -72,7 +72,7 @@ impl Inquiry {
     }
 
     /// Works for about `budget` units. Returns whether it has finished.
-    pub fn advance(&mut self, output: &OutputRun, budget: u64) -> bool {
+    pub fn advance(&mut self, output: &Subject, budget: u64) -> bool {
         let has_ended = match &mut self.stage {
             Stage::Replaying(replay) => replay.advance(budget),
             Stage::Following(follower, _) => follower.advance((budget / WORK_PER_NODE).min(1 << 30) as usize),
@@ -88,7 +88,7 @@ impl Inquiry {
         matches!(self.stage, Stage::Finished)
     }
 
-    fn follow(&self, output: &OutputRun, mut replay: Box<dyn Execution>) -> Option<Stage> {
+    fn follow(&self, output: &Subject, mut replay: Box<dyn Execution>) -> Option<Stage> {
         let device = replay.device();
         let tape = device.take_trace().and_then(Trace::into_tape)?;
         let allocations: Vec<_> = (0..).map_while(|number| device.allocation(number)).collect();
@@ -102,7 +102,7 @@ impl Inquiry {
         Some(Stage::Following(follower, allocations.into_iter().map(|(name, ..)| name).collect()))
     }
 
-    fn conclude(&mut self, output: &OutputRun, follower: Follower, tensors: Vec<Name>) -> Stage {
+    fn conclude(&mut self, output: &Subject, follower: Follower, tensors: Vec<Name>) -> Stage {
         let history = follower.history.clone();
         let account = Account { graph: follower.into_graph(), history, tensors };
         let wants_more = account.lacks_tape()
@@ -125,7 +125,7 @@ impl Inquiry {
     }
 }
 
-fn replay(output: &OutputRun, request: TapeRequest) -> Stage {
+fn replay(output: &Subject, request: TapeRequest) -> Stage {
     let mut replay = output.run.replay(None);
     replay.device().start_tape(request);
     Stage::Replaying(replay)

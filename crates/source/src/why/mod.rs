@@ -21,10 +21,13 @@ mod surplus;
 mod words;
 
 use alloc::{format, vec::Vec};
+use core::cell::RefCell;
 
 use ascend_device::record::tape::Area;
 use ascend_engine::data::tolerances;
+use ascend_engine::run::Run;
 use ascend_reference::exact::Format;
+use ascend_reference::{Data, TensorSpec};
 use ascend_report::view::StoryLine;
 use ascend_report::{Code, Finding, Verdict, messages};
 use ascend_spec::text::{Text, text};
@@ -39,8 +42,7 @@ use self::graph::{Graph, Leaf, distance, is_same};
 use self::inquiry::{Account, Inquiry};
 pub(crate) use self::words::Explanation;
 use self::words::Writer;
-use crate::outputs::OutputRun;
-use crate::run::SourceRun;
+use crate::setup::Setup;
 
 /// The element to explain is chosen among so many wrong ones.
 const MOST_CANDIDATES: usize = 1 << 20;
@@ -48,6 +50,20 @@ const MOST_CANDIDATES: usize = 1 << 20;
 const WITNESS_REACH: u64 = 32;
 const MOST_WITNESS_NODES: usize = 100_000;
 const MOST_STORY_LINKS: usize = 24;
+
+/// An output of a finished run.
+pub(crate) struct Subject<'a> {
+    pub run: &'a Run,
+    pub data: &'a Data,
+    /// Its number in GM.
+    pub allocation: u32,
+    pub has_reference: bool,
+    /// A real device's output is held against the simulated one.
+    pub is_against_simulation: bool,
+    pub inquiries: &'a RefCell<Inquiries>,
+    pub inputs: Vec<&'a TensorSpec>,
+    pub setup: &'a Setup,
+}
 
 /// What is known of why an output's values are wrong, and of the element whose story was last asked for.
 #[derive(Default)]
@@ -68,96 +84,86 @@ pub(crate) struct Telling {
 
 impl Inquiries {
     /// `None` if it needs more slices.
-    fn account(&mut self, output: &OutputRun, index: u64, budget: u64) -> Option<Option<Account>> {
+    fn account(&mut self, output: &Subject, index: u64, budget: u64) -> Option<Option<Account>> {
         self.running.take_if(|inquiry| inquiry.index != index);
         let inquiry = self.running.get_or_insert_with(|| Inquiry::new(output, index));
         inquiry.advance(output, budget).then(|| self.running.take().and_then(|inquiry| inquiry.account))
     }
 }
 
-impl SourceRun {
-    /// Once the run has finished, works for about `budget` units on the causes of its wrong values, which its report
-    /// then names. Returns whether that is done. It costs nothing if the values pass.
+impl Subject<'_> {
+    /// Works for about `budget` units on the cause of its wrong values. Returns whether that is done.
     pub fn explain(&self, budget: u64) -> bool {
-        self.outputs.iter().all(|output| {
-            let inquiries = &mut *output.inquiries.borrow_mut();
-            if inquiries.is_explained {
-                return true;
-            }
-            let running = inquiries.running.as_ref().map(|inquiry| inquiry.index);
-            if let Some(index) = running.or_else(|| output.telltale()) {
-                let Some(account) = inquiries.account(output, index, budget) else { return false };
-                let target = self.target(output, index);
-                inquiries.explanation =
-                    account.and_then(|account| self.study(output, index, &account, target).1);
-            }
-            inquiries.is_explained = true;
-            true
-        })
+        let inquiries = &mut *self.inquiries.borrow_mut();
+        if inquiries.is_explained {
+            return true;
+        }
+        let running = inquiries.running.as_ref().map(|inquiry| inquiry.index);
+        if let Some(index) = running.or_else(|| self.telltale()) {
+            let Some(account) = inquiries.account(self, index, budget) else { return false };
+            let target = self.own_target(index);
+            inquiries.explanation = account.and_then(|account| self.study(index, &account, target).1);
+        }
+        inquiries.is_explained = true;
+        true
     }
 
-    /// Adds to a `finding` why the element `index` of the output `name` is not what some other reference has `expected`.
-    pub fn explain_element(&self, name: &str, index: u64, expected: f64, finding: &mut Finding) {
-        let Some(output) = self.outputs.iter().find(|output| output.run.problem.output().name == name) else {
-            return;
-        };
-        let Some(target) = output.target(index, expected) else { return };
-        let mut inquiry = Inquiry::new(output, index);
-        while !inquiry.advance(output, u64::MAX) {}
+    /// Adds to a `finding` why the element `index` is not what some other reference has `expected`.
+    pub fn explain_element(&self, index: u64, expected: f64, finding: &mut Finding) {
+        let Some(target) = self.target(index, expected) else { return };
+        let mut inquiry = Inquiry::new(self, index);
+        while !inquiry.advance(self, u64::MAX) {}
         let target = Target { is_foreign: true, ..target };
-        if let Some(explanation) =
-            inquiry.account.and_then(|it| self.study(output, index, &it, Some(target)).1)
-        {
+        if let Some(explanation) = inquiry.account.and_then(|it| self.study(index, &it, Some(target)).1) {
             finding.message = finding.message.then(&explanation.message);
             explanation.advise(finding);
         }
     }
 
     /// `None` if it needs more slices, and `Some(None)` if the element has no values to tell of.
-    pub(crate) fn tell(&self, output: &OutputRun, index: u64, budget: u64) -> Option<Option<Telling>> {
-        let inquiries = &mut *output.inquiries.borrow_mut();
+    pub fn tell(&self, index: u64, budget: u64) -> Option<Option<Telling>> {
+        let inquiries = &mut *self.inquiries.borrow_mut();
         if let Some((_, telling)) = inquiries.last_told.as_ref().filter(|(told, _)| *told == index) {
             return Some(telling.clone());
         }
-        let account = inquiries.account(output, index, budget)?;
+        let account = inquiries.account(self, index, budget)?;
         let is_wrong = |outcome: &ascend_engine::outcome::Outcome| {
             outcome.wrong.contains(index)
                 && !outcome.writes.tainted.contains(index)
                 && outcome.everything.is_none()
         };
-        let target = self.target(output, index).filter(|_| output.run.outcome.as_ref().is_some_and(is_wrong));
+        let target = self.own_target(index).filter(|_| self.run.outcome.as_ref().is_some_and(is_wrong));
         let is_followed = |account: &Account| {
             let graph = &account.graph;
             graph.nodes.len() > 2 || graph.nodes.iter().all(|node| node.leaf() != Some(Leaf::Unfollowed))
         };
         let telling = account.filter(is_followed).map(|account| {
-            let (lines, explanation) = self.study(output, index, &account, target);
+            let (lines, explanation) = self.study(index, &account, target);
             Telling { lines, cause: explanation.map(|it| it.message) }
         });
         Some(inquiries.last_told.insert((index, telling)).1.clone())
     }
 
     /// An element against the run's own reference, if it has one.
-    fn target(&self, output: &OutputRun, index: u64) -> Option<Target> {
-        output.against.as_ref().filter(|_| !output.is_against_simulation)?;
-        let spec = output.run.problem.output();
-        let target = output.target(index, spec.dtype.get(output.data.reference(), index)?)?;
+    fn own_target(&self, index: u64) -> Option<Target> {
+        (self.has_reference && !self.is_against_simulation).then_some(())?;
+        let spec = self.run.problem.output();
+        let target = self.target(index, spec.dtype.get(self.data.reference(), index)?)?;
         Some(Target { is_foreign: self.setup.files.get(Role::Golden, &spec.name).is_some(), ..target })
     }
 
     /// The chain of an element's values, and why it misses its `target`.
     fn study(
         &self,
-        output: &OutputRun,
         index: u64,
         account: &Account,
         target: Option<Target>,
     ) -> (Vec<StoryLine>, Option<Explanation>) {
         let row_length = |allocation: u32| {
             let name = account.tensors.get(allocation as usize)?;
-            self.inputs.iter().find(|input| *input.spec.name == **name)?.spec.shape.last().copied()
+            self.inputs.iter().find(|input| *input.name == **name)?.shape.last().copied()
         };
-        let witnesses = || self.witnesses(output, index, account);
+        let witnesses = || self.witnesses(index, account);
         let read = |graph: &Graph| {
             let wide = Experiment::default().run(graph);
             let diagnosis: Option<Diagnosis> = target.map(|target| {
@@ -182,7 +188,7 @@ impl SourceRun {
 
         let blamed = diagnosis.as_ref().map(|diagnosis| diagnosis.cause.nodes()).unwrap_or_default();
         let links = &chain::links(graph, &blamed);
-        let element = &format!("{}[{index}]", output.run.problem.output().name);
+        let element = &format!("{}[{index}]", self.run.problem.output().name);
         let chain = Chain {
             graph,
             wide: &wide,
@@ -211,12 +217,12 @@ impl SourceRun {
     }
 
     /// Those neighbours of an element that its tape has too.
-    fn witnesses(&self, output: &OutputRun, index: u64, account: &Account) -> Vec<(Graph, Target)> {
-        let dtype = output.run.problem.output;
+    fn witnesses(&self, index: u64, account: &Account) -> Vec<(Graph, Target)> {
+        let dtype = self.run.problem.output;
         let size = account.graph.nodes.len();
         let witness = |index: u64| {
-            let target = self.target(output, index)?;
-            let area = Area::Gm(output.allocation);
+            let target = self.own_target(index)?;
+            let area = Area::Gm(self.allocation);
             let mut follower =
                 Follower::new(account.history.clone(), area, index * dtype.size(), dtype, 2 * size + 16)?;
             follower.advance(usize::MAX);
@@ -226,9 +232,7 @@ impl SourceRun {
         let neighbours = (1..=WITNESS_REACH).flat_map(|step| [index.checked_sub(step), Some(index + step)]);
         neighbours.flatten().filter_map(witness).take(MOST_WITNESS_NODES / size).collect()
     }
-}
 
-impl OutputRun {
     fn simulated(&self, index: u64) -> Option<f64> {
         self.run.problem.output.get(self.run.outcome.as_ref()?.simulated.as_ref()?, index)
     }
@@ -246,8 +250,7 @@ impl OutputRun {
     /// The element to explain, if the output has a `wrong-values` finding: the first that is about as wrong as any.
     /// One that is barely wrong could be put down to rounding while the others are not.
     fn telltale(&self) -> Option<u64> {
-        let outcome =
-            self.run.outcome.as_ref().filter(|it| !it.wrong.is_empty() && self.against.is_some())?;
+        let outcome = self.run.outcome.as_ref().filter(|it| !it.wrong.is_empty() && self.has_reference)?;
         let report = self.run.report();
         if report.values.verdict != Verdict::Fail
             || report.findings.iter().all(|it| it.code != Code::WrongValues)
@@ -272,7 +275,7 @@ impl OutputRun {
     }
 
     /// Puts the cause into this output's `wrong-values` finding, if it has been found.
-    pub(crate) fn name_cause(&self, finding: &mut Finding, values: &ascend_report::Values) {
+    pub fn name_cause(&self, finding: &mut Finding, values: &ascend_report::Values) {
         let inquiries = self.inquiries.borrow();
         let Some(explanation) = inquiries.explanation.clone().filter(|_| finding.code == Code::WrongValues)
         else {
