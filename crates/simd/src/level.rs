@@ -5,7 +5,7 @@ use wide::f32x4;
 
 #[cfg(all(target_arch = "x86_64", any(unix, windows)))]
 use crate::x86::Extension;
-use crate::{Number, convert, elementwise};
+use crate::{Loop, Number, Vectors, convert, elementwise};
 
 /// Reads floats of `dtype` from `bytes`.
 pub fn widen(dtype: Number, floats: &mut [f32], bytes: &[u8]) {
@@ -25,27 +25,6 @@ pub fn add(dtype: Number, dst: &mut [u8], a: &[u8], b: &[u8]) {
 /// A set of vector instructions that this host has. `None` is the 128 bits that all have. The default is the widest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Level(Option<Extension>);
-
-/// A loop that is compiled once for each level. All that it calls has to be inlined into it.
-pub(crate) trait Loop {
-    fn run<const COLUMNS: usize>(self, vectors: impl Vectors<COLUMNS>);
-}
-
-/// A level's arithmetic on rows of `COLUMNS` floats. Four such rows fit its registers, with their operands.
-pub(crate) trait Vectors<const COLUMNS: usize>: Copy {
-    type Row: Copy;
-    /// Whether [`Self::add_exact_products`] is the faster.
-    const CAN_FUSE: bool;
-
-    fn load(self, floats: &[f32; COLUMNS]) -> Self::Row;
-    /// The row at the start of `bytes`.
-    fn read(self, bytes: &[u8]) -> Self::Row;
-    fn write(self, bytes: &mut [u8], row: Self::Row);
-    /// `sums + a * b`, rounded twice.
-    fn add_products(self, sums: Self::Row, a: f32, b: Self::Row) -> Self::Row;
-    /// The same if no product needs rounding.
-    fn add_exact_products(self, sums: Self::Row, a: f32, b: Self::Row) -> Self::Row;
-}
 
 impl Default for Level {
     fn default() -> Self {

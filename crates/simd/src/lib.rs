@@ -16,6 +16,7 @@ mod level;
 mod mmad;
 mod mmad_int8;
 mod vectors;
+mod width;
 #[cfg(all(target_arch = "x86_64", any(unix, windows)))]
 mod x86;
 
@@ -24,7 +25,8 @@ pub use level::{add, narrow, widen};
 pub use mmad::{Block, Panels};
 pub use mmad_int8::IntegerPanels;
 
-use self::level::{Level, Loop, Vectors};
+use self::level::Level;
+use self::width::{Loop, Vectors};
 
 /// What the loops need to know of an element's type. Integers wrap, so their sign does not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
