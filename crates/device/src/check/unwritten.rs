@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use crate::fault::Origin;
 use crate::ranges::ElementSet;
+use crate::ranges::bits;
 use crate::site::Site;
 
 /// Enough places to name the write behind the first bad element of an output.
@@ -80,21 +81,6 @@ impl Shadow {
         self.stored[word] |= bits;
     }
 
-    /// The first byte of `range` whose bit in `stored` differs from those of `passed`, or else its end.
-    fn skip(&self, range: Range<u64>, passed: u64) -> u64 {
-        let mut at = range.start;
-        while at < range.end {
-            let Some(word) = self.stored.get((at / 64) as usize) else {
-                return if passed == 0 { range.end } else { at };
-            };
-            match (word ^ passed) >> (at % 64) {
-                0 => at += 64 - at % 64,
-                differing => return range.end.min(at + u64::from(differing.trailing_zeros())),
-            }
-        }
-        range.end
-    }
-
     pub fn within(&self, range: Range<u64>) -> impl Iterator<Item = (Range<u64>, &Option<Origin>)> {
         let mut left = &self.ranges[self.overlapping(&range)];
         let mut from = range.start;
@@ -102,9 +88,9 @@ impl Shadow {
             loop {
                 let (held, origin) = left.first()?;
                 let end = held.end.min(range.end);
-                let start = self.skip(from.max(held.start)..end, u64::MAX);
+                let start = bits::skip(&self.stored, from.max(held.start)..end, u64::MAX);
                 if start < end {
-                    from = self.skip(start..end, 0);
+                    from = bits::skip(&self.stored, start..end, 0);
                     return Some((start..from, origin));
                 }
                 left = &left[1..];
@@ -127,11 +113,7 @@ impl Shadow {
         if range.is_empty() {
             return;
         }
-        for word in range.start / 64..range.end.div_ceil(64).min(self.stored.len() as u64) {
-            let from = range.start.saturating_sub(64 * word);
-            let to = (range.end - 64 * word).min(64);
-            self.stored[word as usize] &= !(u64::MAX >> (64 - (to - from)) << from);
-        }
+        bits::words_in(&mut self.stored, range.clone()).for_each(|(word, mask)| *word &= !mask);
         self.clear(range.clone());
         let place = self.overlapping(&range).start;
         self.ranges.insert(place, (range, Some(origin.clone())));

@@ -5,7 +5,7 @@ use crate::chip::{Arch, Feature, Memory, Pipe};
 use crate::clock::{Cost, Direction, Rates};
 use crate::dtype::DType;
 use crate::fault::AccessKind;
-use crate::machine::{Core, ElementAccess, Instruction};
+use crate::machine::Instruction;
 pub use crate::memory::Loaded;
 use crate::memory::{Address, GmAddr, Operand, POISON, Space};
 use crate::opcode::Call;
@@ -22,43 +22,6 @@ pub enum Via {
     Pointer,
     /// `ReadGmByPassDCache` or `WriteGmByPassDCache`.
     Bypass,
-}
-
-#[doc(hidden)]
-impl Core {
-    /// Does what [`Self::issue`] does with a load, and in a loop takes a fraction of the time.
-    #[inline]
-    pub fn load(&self, load: GetValue) -> Loaded {
-        let access = ElementAccess { call: load.call(), address: load.from, size: load.size };
-        if load.via != Via::Bypass
-            && let Some(bits) = self.machine_keeping_permits().load_by_permit(self.slot, access)
-        {
-            return Loaded { bits, origin: None };
-        }
-        self.load_in_full(load)
-    }
-
-    /// The same for a store.
-    #[inline]
-    pub fn store(&self, store: SetValue) {
-        let access = ElementAccess { call: store.call(), address: store.to, size: store.size };
-        let is_made = store.via != Via::Bypass
-            && store.value.origin.is_none()
-            && self.machine_keeping_permits().store_by_permit(self.slot, access, store.value.bits).is_some();
-        if !is_made {
-            self.store_in_full(store);
-        }
-    }
-
-    #[cold]
-    fn load_in_full(&self, load: GetValue) -> Loaded {
-        self.issue(load)
-    }
-
-    #[cold]
-    fn store_in_full(&self, store: SetValue) {
-        self.issue(store);
-    }
 }
 
 /// `GetValue`, or another load.

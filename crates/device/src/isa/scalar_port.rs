@@ -1,4 +1,4 @@
-//! A core's loads and stores for an interpreter's inner loop, with the machine borrowed once for all of them.
+//! A core's loads and stores by permit: one at a time, or for an interpreter's inner loop with the machine borrowed once.
 
 use core::cell::RefMut;
 
@@ -24,8 +24,62 @@ impl Drop for ScalarPort<'_> {
     }
 }
 
+impl GetValue {
+    /// `None` if no permit can cover it.
+    #[inline(always)]
+    fn under_permit(&self) -> Option<ElementAccess> {
+        (self.via != Via::Bypass).then(|| ElementAccess {
+            call: self.call(),
+            address: self.from,
+            size: self.size,
+        })
+    }
+}
+
+impl SetValue {
+    /// Nor does one cover a value that was never written.
+    #[inline(always)]
+    fn under_permit(&self) -> Option<ElementAccess> {
+        (self.via != Via::Bypass && self.value.origin.is_none()).then(|| ElementAccess {
+            call: self.call(),
+            address: self.to,
+            size: self.size,
+        })
+    }
+}
+
 #[doc(hidden)]
 impl Core {
+    /// Does what [`Self::issue`] does with a load, and in a loop takes a fraction of the time.
+    #[inline]
+    pub fn load(&self, load: GetValue) -> Loaded {
+        let by_permit = |access| self.machine_keeping_permits().load_by_permit(self.slot, access);
+        match load.under_permit().and_then(by_permit) {
+            Some(bits) => Loaded { bits, origin: None },
+            None => self.load_in_full(load),
+        }
+    }
+
+    /// The same for a store.
+    #[inline]
+    pub fn store(&self, store: SetValue) {
+        let by_permit =
+            |access| self.machine_keeping_permits().store_by_permit(self.slot, access, store.value.bits);
+        if store.under_permit().and_then(by_permit).is_none() {
+            self.store_in_full(store);
+        }
+    }
+
+    #[cold]
+    fn load_in_full(&self, load: GetValue) -> Loaded {
+        self.issue(load)
+    }
+
+    #[cold]
+    fn store_in_full(&self, store: SetValue) {
+        self.issue(store);
+    }
+
     #[inline]
     pub fn scalar_port(&self) -> ScalarPort<'_> {
         ScalarPort { machine: self.machine_keeping_permits(), slot: self.slot, lanes: Lanes::default() }
@@ -64,8 +118,7 @@ impl ScalarPort<'_> {
     /// Follows [`Self::reach`], as [`Self::store`] does. Gives the bits, if the run knows them.
     #[inline(always)]
     pub fn load(&mut self, load: GetValue, pointed: Pointed) -> Option<Option<u64>> {
-        let access = ElementAccess { call: load.call(), address: load.from, size: load.size };
-        (load.via != Via::Bypass).then_some(())?;
+        let access = load.under_permit()?;
         let bits = self.machine.load_by_permit(self.slot, access)?;
         self.lanes = self.machine.reopen_lanes(self.slot, access, AccessKind::Read, pointed);
         Some(bits)
@@ -73,10 +126,8 @@ impl ScalarPort<'_> {
 
     #[inline(always)]
     pub fn store(&mut self, store: &SetValue, pointed: Pointed) -> Option<()> {
-        let access = ElementAccess { call: store.call(), address: store.to, size: store.size };
-        let Loaded { bits, origin: None } = store.value else { return None };
-        (store.via != Via::Bypass).then_some(())?;
-        self.machine.store_by_permit(self.slot, access, bits)?;
+        let access = store.under_permit()?;
+        self.machine.store_by_permit(self.slot, access, store.value.bits)?;
         self.lanes = self.machine.reopen_lanes(self.slot, access, AccessKind::Write, pointed);
         Some(())
     }

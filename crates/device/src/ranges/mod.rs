@@ -1,5 +1,6 @@
 //! Sets of addresses, kept as shapes and runs so that work on them does not grow with the number of elements.
 
+pub(crate) mod bits;
 mod element_set;
 mod page;
 mod span;

@@ -3,6 +3,8 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
+use super::bits;
+
 pub(super) const PAGE: u64 = 1 << 15;
 const WORDS: usize = PAGE as usize / 64;
 /// With more runs than this, making room for another would take longer than anything that bits are slower at.
@@ -25,24 +27,9 @@ pub(crate) enum Glance {
     Unsure,
 }
 
-/// The bits of the word with this `number` that lie in `range`, which meets it.
 #[inline]
-fn mask(number: usize, range: &Range<u16>) -> u64 {
-    let from = usize::from(range.start).saturating_sub(64 * number);
-    let to = (usize::from(range.end) - 64 * number).min(64);
-    u64::MAX >> (64 - (to - from)) << from
-}
-
-fn words_of(range: &Range<u16>) -> Range<usize> {
-    usize::from(range.start) / 64..usize::from(range.end).div_ceil(64)
-}
-
-/// The first place in `range` whose bit differs from those of `passed`.
-fn find(words: &[u64; WORDS], range: Range<u16>, passed: u64) -> Option<u16> {
-    words_of(&range).find_map(|number| {
-        let differing = (words[number] ^ passed) & mask(number, &range);
-        (differing != 0).then(|| 64 * number as u16 + differing.trailing_zeros() as u16)
-    })
+fn widened(range: &Range<u16>) -> Range<u64> {
+    range.start.into()..range.end.into()
 }
 
 /// No range that it is given is empty.
@@ -56,8 +43,9 @@ impl Page {
                 (run.start < wanted.end).then(|| run.start.max(wanted.start)..run.end.min(wanted.end))
             }
             Self::Bits(words) => {
-                let start = find(words, wanted.clone(), 0)?;
-                Some(start..find(words, start..wanted.end, u64::MAX).unwrap_or(wanted.end))
+                let skip = |from, passed| bits::skip(&words[..], widened(&(from..wanted.end)), passed) as u16;
+                let start = skip(wanted.start, 0);
+                (start < wanted.end).then(|| start..skip(start, u64::MAX))
             }
         }
     }
@@ -82,7 +70,7 @@ impl Page {
             },
             Self::Bits(words) => {
                 let number = usize::from(new.start / 64);
-                let mask = mask(number, &new);
+                let mask = bits::mask(number, &widened(&new));
                 match words[number] & mask {
                     _ if new.start / 64 != (new.end - 1) / 64 => return Glance::Unsure,
                     0 => words[number] |= mask,
@@ -105,7 +93,9 @@ impl Page {
                     runs.drain(first + 1..past);
                 }
             }
-            Self::Bits(words) => words_of(&new).for_each(|number| words[number] |= mask(number, &new)),
+            Self::Bits(words) => {
+                bits::words_in(&mut words[..], widened(&new)).for_each(|(word, mask)| *word |= mask)
+            }
         }
         self.keep_runs_few();
     }
@@ -124,7 +114,9 @@ impl Page {
                         .for_each(|run| runs.insert(first, run));
                 }
             }
-            Self::Bits(words) => words_of(&gone).for_each(|number| words[number] &= !mask(number, &gone)),
+            Self::Bits(words) => {
+                bits::words_in(&mut words[..], widened(&gone)).for_each(|(word, mask)| *word &= !mask)
+            }
         }
         self.keep_runs_few();
     }
